@@ -1,4 +1,6 @@
-//! Putting a catalog into effect on this machine, or taking that back: what goes, what waits, and a yes.
+//! The dialog that confirms a change to the catalog that this machine's Eigent reads: applying a catalog or
+//! an override, updating it, or undoing that. The `Rollout` says what would be written now, which changes
+//! wait for interrupted tasks to finish, and whether something stops the change altogether.
 
 use egui::Ui;
 
@@ -13,124 +15,158 @@ use crate::window::views::commands::Command;
 use crate::window::views::resume;
 use crate::window::widgets::{Button, Callout, caption, muted, note, prose};
 
-const MAX_WAITS: usize = 8;
+/// The most overrides that the heading names.
+const MAX_NAMES_IN_HEADING: usize = 2;
+/// The most sentences about waiting changes that are listed.
+const MAX_WAITING_SENTENCES: usize = 8;
 
 pub fn show(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) {
-    let rollout = &applying.rollout;
-    let (heading, verb) = heading_and_verb(scene, &applying.request);
-    shell.heading(ui, dialog_width::FORM, &heading);
-    if !rollout.has_writes() && !rollout.falls_short() {
-        note(ui, Tone::Good, "Nothing to update.");
-        return shell.close(ui);
-    }
-    shell.body(ui, |ui| body(ui, scene, applying, shell));
+    shell.heading(ui, dialog_width::FORM, &heading(scene, &applying.request));
 
-    if rollout.stop.is_some() {
-        return shell.close(ui);
+    let rollout = &applying.rollout;
+    let is_up_to_date = !rollout.has_writes() && !rollout.falls_short();
+    if is_up_to_date {
+        note(ui, Tone::Good, "Nothing to update.");
+        shell.close_footer(ui);
+        return;
     }
-    if applying.needs_explicit_yes() {
-        return shell.explicit_yes(
-            ui,
-            Button::new(format!("{verb} anyway")).filled(Tone::Bad),
-            DialogOutcome::ApplyToMachine,
-        );
-    }
-    let without_waiting = |ui: &mut Ui| {
-        if !rollout.waits.is_empty() {
-            shell.button(ui, Button::new("Don't wait…").quiet(), DialogOutcome::StopWaiting);
-        }
-    };
-    shell.footer(ui, without_waiting, |ui| {
-        shell.default_button(
-            ui,
-            Button::new(verb).primary().enabled(rollout.has_writes()),
-            DialogOutcome::ApplyToMachine,
-        );
-        shell.cancel(ui);
-    });
+
+    shell.scrolling_body(ui, |ui| consequences(ui, scene, applying, shell));
+    footer(ui, applying, shell);
 }
 
-fn heading_and_verb(scene: &Scene, request: &ApplyRequest) -> (String, &'static str) {
+fn heading(scene: &Scene, request: &ApplyRequest) -> String {
     match request {
         ApplyRequest::Catalog { source, .. } => {
-            let name = source
-                .path()
-                .map_or(scene.session.name.clone(), |path| scene.machine.name_of(path));
-            (format!("Apply {name} to this machine?"), "Apply")
+            let name = match source.path() {
+                Some(path) => scene.machine.name_of(path),
+                None => scene.session.name.clone(),
+            };
+            format!("Apply {name} to this machine?")
         }
-        ApplyRequest::Refresh => ("Update this machine?".to_owned(), "Update"),
-        ApplyRequest::AddPersonal(entries) => (
-            format!("Apply {} to this machine?", some_of(entries.iter().map(|entry| &entry.scope), 2)),
-            "Apply",
-        ),
-        ApplyRequest::DropPersonal(scope) => (format!("Remove your override for {scope}?"), "Remove"),
-        ApplyRequest::Undo => ("Undo the last apply?".to_owned(), "Undo"),
+        ApplyRequest::Refresh => "Update this machine?".to_owned(),
+        ApplyRequest::AddPersonal(entries) => {
+            let names = some_of(entries.iter().map(|entry| &entry.scope), MAX_NAMES_IN_HEADING);
+            format!("Apply {names} to this machine?")
+        }
+        ApplyRequest::DropPersonal(scope) => format!("Remove your override for {scope}?"),
+        ApplyRequest::Undo => "Undo the last apply?".to_owned(),
     }
 }
 
-/// What happens comes first, then what waits, and then the entries at risk.
-fn body(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) {
+/// Says what happens, then what waits, and then which entries are at risk.
+fn consequences(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) {
     let rollout = &applying.rollout;
+    let can_go_ahead = rollout.stop.is_none();
+
+    // A stop that "Apply anyway" would overrule is shown too.
     let stop = rollout.stop.as_ref().or(applying.overruled.as_ref());
     if let Some(stop) = stop {
         Callout::new(Tone::Bad, stop.sentence()).show(ui);
     }
-    if rollout.stop.is_none() {
+    if can_go_ahead {
         prose(ui, what_is_written(&applying.request, rollout));
-        waits(ui, rollout);
+        waiting_changes(ui, rollout);
     }
-    if !rollout.plan.entries.is_empty() || rollout.plan.is_rejected {
-        resume::plan(ui, &rollout.plan, &rollout.plan.judgement());
+
+    let plan = &rollout.plan;
+    if !plan.entries.is_empty() || plan.is_rejected {
+        resume::plan(ui, plan, &plan.judgement());
     }
-    let meets_placeholder =
-        stop == Some(&Stop::UnseenBuiltIn) || rollout.plan.entries.iter().any(|entry| entry.is_unknown);
-    if meets_placeholder && !scene.machine.has_eigents_catalog() {
-        let locate = Action::Ask(PromptKind::EigentFolder(AfterLocating::Apply));
-        shell
-            .out
-            .button(ui, Button::new(Command::LocateEigent.label()).small(), || locate);
+
+    // Modelcap has only placeholders for some of Eigent's built-in entries until it finds the real ones.
+    let depends_on_placeholder =
+        stop == Some(&Stop::UnseenBuiltIn) || plan.entries.iter().any(|entry| entry.is_unknown);
+    if depends_on_placeholder && !scene.machine.has_eigents_catalog() {
+        let locate_button = Button::new(Command::LocateEigent.label()).small();
+        if locate_button.clicked(ui) {
+            shell.actions.push(Action::Ask(PromptKind::EigentFolder(AfterLocating::Apply)));
+        }
     }
-    if rollout.stop.is_none() {
-        rollout.notes().iter().for_each(|text| note(ui, Tone::Neutral, text));
-        prose(ui, caption(rollout.plan.basis()));
+
+    if can_go_ahead {
+        for text in rollout.notes() {
+            note(ui, Tone::Neutral, text);
+        }
+        prose(ui, caption(plan.basis()));
     }
 }
 
-fn waits(ui: &mut Ui, rollout: &Rollout) {
+/// Says which catalog Eigent reads afterwards, and whether it needs a restart.
+fn what_is_written(request: &ApplyRequest, rollout: &Rollout) -> Shown {
+    let mut text = match request {
+        ApplyRequest::Catalog { .. } | ApplyRequest::Refresh => Shown::from(
+            "Eigent gets a copy in ~/.eigent/modelcap. The status bar says when the file has changed since.",
+        ),
+        ApplyRequest::AddPersonal(_) => Shown::from(
+            "Eigent uses it on this machine only, and keeps it when the team's catalog is updated.",
+        ),
+        ApplyRequest::DropPersonal(_) => {
+            Shown::from("The team's entry or Eigent's own takes its place, if there is one.")
+        }
+        ApplyRequest::Undo => what_undo_brings_back(rollout),
+    };
+    if rollout.needs_restart() {
+        text += " One line of ~/.eigent/.env changes, and Eigent then needs a restart.";
+    }
+    text
+}
+
+fn what_undo_brings_back(rollout: &Rollout) -> Shown {
+    // A restart is needed only if Eigent is pointed at another file.
+    if !rollout.needs_restart() {
+        return Shown::from("Eigent gets the catalog that it had before.");
+    }
+    match &rollout.path {
+        Some(path) => Shown::from("Eigent goes back to ") + &Shown::path(path) + ".",
+        None => Shown::from("Eigent goes back to its built-in catalog."),
+    }
+}
+
+/// Lists the changes that are held back until this machine's interrupted tasks have finished.
+fn waiting_changes(ui: &mut Ui, rollout: &Rollout) {
     if rollout.waits.is_empty() {
         return;
     }
     let sentences = rollout.waits.sentences();
     Callout::new(Tone::Neutral, rollout.waits.headline()).show_with(ui, |ui| {
-        sentences
-            .iter()
-            .take(MAX_WAITS)
-            .for_each(|sentence| _ = prose(ui, muted(sentence)));
-        resume::more(ui, sentences.len(), MAX_WAITS);
+        for sentence in sentences.iter().take(MAX_WAITING_SENTENCES) {
+            prose(ui, muted(sentence));
+        }
+        resume::more(ui, sentences.len(), MAX_WAITING_SENTENCES);
     });
 }
 
-fn what_is_written(request: &ApplyRequest, rollout: &Rollout) -> Shown {
-    let what = match (request, &rollout.path) {
-        (ApplyRequest::Catalog { .. } | ApplyRequest::Refresh, _) => {
-            "Eigent gets a copy in ~/.eigent/modelcap. The status bar says when the file has changed since."
-                .into()
-        }
-        (ApplyRequest::AddPersonal(_), _) => {
-            "Eigent uses it on this machine only, and keeps it when the team's catalog is updated.".into()
-        }
-        (ApplyRequest::DropPersonal(_), _) => {
-            "The team's entry or Eigent's own takes its place, if there is one.".into()
-        }
-        (ApplyRequest::Undo, _) if !rollout.needs_restart() => {
-            "Eigent gets the catalog that it had before.".into()
-        }
-        (ApplyRequest::Undo, Some(path)) => Shown::from("Eigent goes back to ") + &Shown::path(path) + ".",
-        (ApplyRequest::Undo, None) => "Eigent goes back to its built-in catalog.".into(),
-    };
-    if rollout.needs_restart() {
-        what + " One line of ~/.eigent/.env changes, and Eigent then needs a restart."
-    } else {
-        what
+fn footer(ui: &mut Ui, applying: &Applying, shell: &Shell) {
+    let rollout = &applying.rollout;
+    if rollout.stop.is_some() {
+        shell.close_footer(ui);
+        return;
     }
+
+    let verb = match applying.request {
+        ApplyRequest::Catalog { .. } | ApplyRequest::AddPersonal(_) => "Apply",
+        ApplyRequest::Refresh => "Update",
+        ApplyRequest::DropPersonal(_) => "Remove",
+        ApplyRequest::Undo => "Undo",
+    };
+    if applying.needs_explicit_yes() {
+        let anyway_button = Button::new(format!("{verb} anyway")).filled(Tone::Bad);
+        shell.explicit_yes_footer(ui, anyway_button, DialogOutcome::ApplyToMachine);
+        return;
+    }
+
+    let main_button = Button::new(verb).primary().enabled(rollout.has_writes());
+    shell.footer(
+        ui,
+        |ui| {
+            if !rollout.waits.is_empty() {
+                shell.button(ui, Button::new("Don't wait…").quiet(), DialogOutcome::StopWaiting);
+            }
+        },
+        |ui| {
+            shell.default_button(ui, main_button, DialogOutcome::ApplyToMachine);
+            shell.cancel_button(ui);
+        },
+    );
 }

@@ -1,6 +1,8 @@
-//! Choosing what new entries start from, and settling what the source does not say.
+//! The controls for choosing a base, which is what a new entry starts from: a known model, an existing entry
+//! to copy, or a custom model whose efforts the user ticks. [`search`] draws the search field and its list,
+//! and [`details`] draws what was chosen.
 
-use egui::Ui;
+use egui::{StrokeKind, Ui, UiBuilder, vec2};
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
@@ -16,118 +18,139 @@ use crate::window::widgets::{
     name_and_note, prose, section, segmented, select_all, sides,
 };
 
-const TOOLTIP: &str =
+const SEARCH_TOOLTIP: &str =
     "The model behind the name. Modelcap fills in the efforts and the API from what it knows of that model.";
 
-#[derive(Default)]
-pub struct Picked {
-    /// Another base was chosen.
-    pub has_changed: bool,
-    /// Enter was pressed in the search.
-    pub is_entered: bool,
+/// What the user did in the search during this pass.
+pub struct SearchResponse {
+    /// Whether another base was chosen, by typing or in the list.
+    pub has_base_changed: bool,
+    /// Whether Enter was pressed in the search field.
+    pub is_submitted: bool,
 }
 
-pub fn search_field() -> TextField<'static> {
+/// Draws the search field and the list of matching bases, which together fill `height`.
+pub fn search(
+    ui: &mut Ui,
+    scene: &Scene,
+    picker: &mut BasePicker,
+    height: f32,
+    takes_focus: bool,
+) -> SearchResponse {
+    let bottom = ui.cursor().top() + height;
+    let previous_base = picker.base().cloned();
+
+    line(ui, CONTROL_HEIGHT, |ui| elided(ui, "Which model does it run?").on_hover_text(SEARCH_TOOLTIP));
+    if takes_focus {
+        select_all(ui, search_field().id(), &picker.search);
+    }
+    let response = search_field().show(ui, &mut picker.search).on_hover_text(SEARCH_TOOLTIP);
+    picker.follow_search(scene);
+
+    let list_height = (bottom - ui.cursor().top()).max(CONTROL_HEIGHT);
+    let (_, outline) = ui.allocate_space(vec2(ui.available_width(), list_height));
+    ui.painter()
+        .rect_stroke(outline, CONTROL_RADIUS, (1.0, colors(ui).hairline), StrokeKind::Inside);
+    let inside_outline = UiBuilder::new().max_rect(outline.shrink(1.0));
+    base_list(&mut ui.new_child(inside_outline), scene, picker);
+
+    let has_base_changed = previous_base.as_ref() != picker.base();
+    if has_base_changed {
+        redraw(ui);
+    }
+    SearchResponse { has_base_changed, is_submitted: is_submitted(ui, &response) }
+}
+
+fn search_field() -> TextField<'static> {
     TextField::new("register", "Search models")
         .search()
         .hint("Search, e.g. gpt-6-luna")
 }
 
-/// Fills `height`.
-pub fn search(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker, height: f32, takes_focus: bool) -> Picked {
-    let (bottom, before) = (ui.cursor().top() + height, picker.base().cloned());
-    line(ui, CONTROL_HEIGHT, |ui| elided(ui, "Which model does it run?").on_hover_text(TOOLTIP));
-    if takes_focus {
-        select_all(ui, search_field().id(), &picker.search);
-    }
-    let response = search_field().show(ui, &mut picker.search).on_hover_text(TOOLTIP);
-
-    picker.follow_search(scene);
-    let (_, rect) =
-        ui.allocate_space(egui::vec2(ui.available_width(), (bottom - ui.cursor().top()).max(CONTROL_HEIGHT)));
-    ui.painter()
-        .rect_stroke(rect, CONTROL_RADIUS, (1.0, colors(ui).hairline), egui::StrokeKind::Inside);
-    matches(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(1.0))), scene, picker);
-    let has_changed = before.as_ref() != picker.base();
-    if has_changed {
-        redraw(ui);
-    }
-    Picked { has_changed, is_entered: is_submitted(ui, &response) }
-}
-
-fn matches(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker) {
+/// Lists the bases that match the search. The arrow keys move through them from the search field too.
+fn base_list(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker) {
     let bases = picker.matches(scene);
     let selected = bases.iter().position(|base| picker.is_chosen(base));
+    let suggested = picker.suggested(scene.models()).cloned().map(Base::Model);
+
     let list = List::new("Bases", bases.len())
         .selected(selected)
         .driven_by(search_field().id());
-    let suggested = picker.suggested(scene.models()).cloned().map(Base::Model);
-    if let Some(index) = list.show(ui, |ui, index| row(ui, &bases[index], suggested.as_ref())).picked
+    let response = list.show(ui, |ui, index| base_row(ui, &bases[index], suggested.as_ref()));
+    if let Some(index) = response.picked
         && !picker.is_chosen(&bases[index])
     {
         picker.choose(Some(bases[index].clone()));
     }
 }
 
-/// "low to max".
-fn range(base: &Base) -> String {
-    match (base.efforts().iter().min(), base.efforts().iter().max()) {
-        (Some(low), Some(high)) if low != high => format!("{low} to {high}"),
+/// Draws one base, and returns the row's accessible name. `suggested` is the model that the deployment's name
+/// points to.
+fn base_row(ui: &mut Ui, base: &Base, suggested: Option<&Base>) -> String {
+    if matches!(base, Base::Custom(_)) {
+        elided(ui, bright("Custom model…"));
+        return "Custom model".to_owned();
+    }
+
+    let name = Shown::name(base.name());
+    let origin = Shown::name(base.origin());
+    let is_entry = matches!(base, Base::Entry(_));
+    let efforts = effort_range(base);
+    let remark = if is_entry {
+        format!("copy this entry · {efforts}")
+    } else if suggested == Some(base) {
+        format!("suggested by the name · {efforts}")
+    } else {
+        efforts
+    };
+    sides(
+        ui,
+        |ui| name_and_note(ui, &name, caption(&origin), bright),
+        |ui| ui.label(caption(remark)).on_hover_text("The efforts that it takes"),
+    );
+
+    if is_entry { format!("Copy {origin} / {name}") } else { format!("Model {name}") }
+}
+
+/// The efforts that a base takes, in a few words such as "low to max".
+fn effort_range(base: &Base) -> String {
+    let efforts = base.efforts();
+    let takes_no_effort = matches!(base, Base::Model(model) if model.takes_no_effort());
+    match (efforts.iter().min(), efforts.iter().max()) {
+        (Some(lowest), Some(highest)) if lowest != highest => format!("{lowest} to {highest}"),
         (Some(only), _) => only.to_string(),
-        _ if matches!(base, Base::Model(model) if model.takes_no_effort()) => "no effort".to_owned(),
-        _ => "not known".to_owned(),
+        (None, _) if takes_no_effort => "no effort".to_owned(),
+        (None, _) => "not known".to_owned(),
     }
 }
 
-fn row(ui: &mut Ui, base: &Base, suggested: Option<&Base>) -> String {
-    let (name, origin) = (Shown::name(base.name()), Shown::name(base.origin()));
-    let (kind, label) = match base {
-        Base::Model(_) if suggested == Some(base) => ("suggested by the name · ", format!("Model {name}")),
-        Base::Model(_) => ("", format!("Model {name}")),
-        Base::Entry(_) => ("copy this entry · ", format!("Copy {origin} / {name}")),
-        Base::Custom(_) => {
-            elided(ui, bright("Custom model…"));
-            return "Custom model".to_owned();
-        }
-    };
-    let left = |ui: &mut Ui| name_and_note(ui, &name, caption(&origin), bright);
-    sides(ui, left, |ui| {
-        ui.label(caption(kind.to_owned() + &range(base)))
-            .on_hover_text("The efforts that it takes")
-    });
-    label
-}
-
-/// What is known of the chosen model, or the questions about a custom one. An entry is copied as it is.
+/// Draws what is known of the chosen model, or the questions about a custom one. `platform` and `name` are
+/// those of the entry that is being made.
 ///
-/// Nothing above these changes with them, so they stay under the pointer.
-pub fn values(ui: &mut Ui, picker: &mut BasePicker, platform: &str, name: &str, models: &Models) {
+/// Put nothing above this that changes with the answers, or the controls will move from under the pointer.
+pub fn details(ui: &mut Ui, picker: &mut BasePicker, platform: &str, name: &str, models: &Models) {
     let Some(base) = picker.base().cloned() else { return };
     match &base {
+        // An entry is copied as it is, so there is nothing to ask.
         Base::Entry(_) => {}
         Base::Model(model) => {
-            facts(ui, model);
-            base.why_no_entry()
-                .iter()
-                .for_each(|why| Callout::new(Tone::Neutral, why).show(ui));
+            model_facts(ui, model);
+            if let Some(reason) = base.why_no_entry() {
+                Callout::new(Tone::Neutral, reason).show(ui);
+            }
         }
         Base::Custom(custom) => {
             section(ui, "The efforts that it takes");
-            line(ui, CONTROL_HEIGHT, |ui| efforts(ui, picker, &custom.efforts));
-            control_row(ui, "With tools", &entry_controls::tooltip(Field::ToolsTransport), |ui| {
-                let now = starting_entry(&base, platform, name, models).entry.transport(true, None);
-                if let Some(chosen) =
-                    segmented(ui, "With tools", &now, &Transport::ALL.map(|it| (it, it.label())))
-                {
-                    picker.change_custom(|custom| custom.tools = Some(chosen));
-                    redraw(ui);
-                }
-            });
+            line(ui, CONTROL_HEIGHT, |ui| effort_checkboxes(ui, picker, &custom.efforts));
+
+            let entry = starting_entry(&base, platform, name, models).entry;
+            let has_tools = true;
+            tools_transport_row(ui, picker, entry.transport(has_tools, None));
         }
     }
 }
 
-fn facts(ui: &mut Ui, model: &Model) {
+fn model_facts(ui: &mut Ui, model: &Model) {
     section(ui, &Shown::name(&model.name));
     fact(ui, "Efforts", |ui| prose(ui, model.efforts_text()));
     match model.needs_responses {
@@ -140,16 +163,27 @@ fn facts(ui: &mut Ui, model: &Model) {
     }
 }
 
-fn efforts(ui: &mut Ui, picker: &mut BasePicker, taken: &[Effort]) {
+/// Asks which efforts a custom model takes.
+fn effort_checkboxes(ui: &mut Ui, picker: &mut BasePicker, taken: &[Effort]) {
     ui.spacing_mut().item_spacing.x = space::PANEL;
     for effort in Effort::ALL {
+        let accessible_name = format!("Takes {effort}");
+        let checkbox = Checkbox::new(&accessible_name).label(mono(effort.as_str()));
         let mut is_taken = taken.contains(&effort);
-        if Checkbox::new(&format!("Takes {effort}"))
-            .label(mono(effort.as_str()))
-            .show(ui, &mut is_taken)
-        {
+        if checkbox.show(ui, &mut is_taken) {
             picker.change_custom(|custom| custom.set_effort(effort, is_taken));
             redraw(ui);
         }
     }
+}
+
+/// Asks which transport carries a custom model's requests when they have tools.
+fn tools_transport_row(ui: &mut Ui, picker: &mut BasePicker, current: Transport) {
+    let options = Transport::ALL.map(|transport| (transport, transport.label()));
+    control_row(ui, "With tools", &entry_controls::tooltip(Field::ToolsTransport), |ui| {
+        if let Some(chosen) = segmented(ui, "With tools", &current, &options) {
+            picker.change_custom(|custom| custom.tools = Some(chosen));
+            redraw(ui);
+        }
+    });
 }

@@ -1,9 +1,9 @@
-//! This machine's Eigent: what was found, and each finding with its fix.
+//! The "This machine's Eigent" dialog, which is the window's form of `modelcap doctor`. It shows facts about
+//! the installed Eigent, the overrides that the user applied to it, and each finding with its fix.
 
 use egui::Ui;
 
 use super::shell::Shell;
-
 use crate::base::report::{Block, Tone};
 use crate::tools::apply::{ApplyRequest, PersonalEntry};
 use crate::tools::doctor::Examination;
@@ -11,6 +11,7 @@ use crate::tools::doctor::finding::{DoctorFinding, DoctorFix};
 use crate::upstream::eigent::Release;
 use crate::window::state::{Action, AfterLocating, DialogOutcome, Doctor, PromptKind, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, dialog_width};
+use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
 use crate::window::widgets::{
     Button, Callout, Icon, body, copy_button, line, muted, name_and_note, note, progress, prose,
@@ -19,106 +20,121 @@ use crate::window::widgets::{
 
 pub fn show(ui: &mut Ui, scene: &Scene, doctor: &Doctor, shell: &Shell) {
     shell.heading(ui, dialog_width::REPORT, "This machine's Eigent");
-    match &doctor.examination {
-        Some(examination) => shell.body(ui, |ui| report(ui, examination, shell)),
-        None => _ = ui.horizontal(|ui| progress(ui, "Looking…")),
+    if let Some(examination) = &doctor.examination {
+        shell.scrolling_body(ui, |ui| report(ui, examination, shell));
+    } else {
+        ui.horizontal(|ui| progress(ui, "Looking…"));
     }
-    let left = |ui: &mut Ui| {
-        let Some(examination) = &doctor.examination else { return };
-        copy_button(ui, Button::new("Copy for a ticket"), || examination.report().ticket().to_string());
-        shell
-            .out
-            .button(ui, Button::new("Look again").icon(Icon::RefreshCw).quiet(), || Action::Doctor);
-        let report = || {
-            Action::Ask(PromptKind::Export {
-                name: "report.json".to_owned(),
-                text: examination.report().file_text(),
-            })
-        };
-        shell.out.button(ui, Button::new("Save the report…").quiet(), report);
-    };
-    shell.footer(ui, left, |ui| {
-        shell.default_button(ui, Button::new("Close"), DialogOutcome::Close);
-        if Command::UndoApply.is_enabled(scene) {
-            shell.out.button(ui, Button::new(Command::UndoApply.label()), || {
-                Action::PutIntoEffect(ApplyRequest::Undo)
-            });
-        }
-    });
+
+    shell.footer(ui, |ui| report_buttons(ui, doctor, shell.actions), |ui| main_buttons(ui, scene, shell));
 }
 
 fn report(ui: &mut Ui, examination: &Examination, shell: &Shell) {
     report_block(ui, &Block::Facts(examination.report().facts_without_personal()));
-    personal_entries(ui, &examination.following.personal, shell);
+
+    let personal_entries = &examination.following.personal;
+    if !personal_entries.is_empty() {
+        section(ui, "Personal entries: overrides that you applied");
+    }
+    for entry in personal_entries {
+        line(ui, CONTROL_HEIGHT, |ui| personal_entry_row(ui, entry, shell.actions));
+    }
+
     if examination.findings.is_empty() {
         note(ui, Tone::Good, "Nothing is wrong.");
     }
-    // The list of personal entries has said so.
-    for finding in examination
-        .findings
-        .iter()
-        .filter(|finding| !matches!(finding, DoctorFinding::HidesTeamEntry(_)))
-    {
-        Callout::new(finding.severity().tone(), finding.message())
-            .show_with(ui, |ui| fix(ui, examination, finding, shell));
+    for finding in &examination.findings {
+        // The personal entry's own row has said this already.
+        if matches!(finding, DoctorFinding::HidesTeamEntry(_)) {
+            continue;
+        }
+        let callout = Callout::new(finding.severity().tone(), finding.message());
+        callout.show_with(ui, |ui| offer_fix(ui, examination, finding.fix(), shell));
     }
 }
 
-fn personal_entries(ui: &mut Ui, entries: &[PersonalEntry], shell: &Shell) {
-    if entries.is_empty() {
-        return;
-    }
-    section(ui, "Personal entries: overrides that you applied");
-    for entry in entries {
-        let name = entry.scope.shown();
-        let left = |ui: &mut Ui| {
-            let remark = if entry.hides_team_entry { "hides the team's entry" } else { "" };
-            name_and_note(ui, &name, muted(remark), body);
-        };
-        let right = |ui: &mut Ui| {
-            let button = Button::new("Remove…").name(format!("Remove {name}")).small();
-            shell.out.button(ui, button, || {
-                Action::PutIntoEffect(ApplyRequest::DropPersonal(entry.scope.clone()))
-            });
-        };
-        line(ui, CONTROL_HEIGHT, |ui| sides(ui, left, right));
-    }
+/// Draws one override that the user applied to this machine, with a button that removes it.
+fn personal_entry_row(ui: &mut Ui, entry: &PersonalEntry, actions: &Actions) {
+    let name = entry.scope.shown();
+    let remark = if entry.hides_team_entry { "hides the team's entry" } else { "" };
+    let remove_button = Button::new("Remove…").name(format!("Remove {name}")).small();
+    sides(
+        ui,
+        |ui| name_and_note(ui, &name, muted(remark), body),
+        |ui| {
+            if remove_button.clicked(ui) {
+                actions.push(Action::PutIntoEffect(ApplyRequest::DropPersonal(entry.scope.clone())));
+            }
+        },
+    );
 }
 
-fn fix(ui: &mut Ui, examination: &Examination, finding: &DoctorFinding, shell: &Shell) {
-    let fix = finding.fix();
+/// Describes a finding's fix, and adds a button if Modelcap can help with it.
+fn offer_fix(ui: &mut Ui, examination: &Examination, fix: DoctorFix, shell: &Shell) {
+    // An update's text says to run `modelcap use`, which the button below does instead.
     if fix != DoctorFix::Update {
         prose(ui, fix.text());
     }
-    let (label, action) = match fix {
-        DoctorFix::ReplaceLine { line, .. } => {
-            return copy_button(ui, Button::new("Copy the line").small(), || line);
-        }
-        DoctorFix::ChooseRelease => return releases(ui, shell),
-        DoctorFix::Update => ("Update this machine", Action::UpdateMachine),
+
+    match fix {
+        DoctorFix::ReplaceLine { line, .. } => copy_button(ui, Button::new("Copy the line").small(), || line),
+        DoctorFix::ChooseRelease => release_buttons(ui, shell.actions),
+        DoctorFix::Update => fix_button(ui, "Update this machine", Action::UpdateMachine, shell),
         DoctorFix::PointAtEigent => {
-            (Command::LocateEigent.label(), Action::Ask(PromptKind::EigentFolder(AfterLocating::Examine)))
+            let locate = Action::Ask(PromptKind::EigentFolder(AfterLocating::Examine));
+            fix_button(ui, Command::LocateEigent.label(), locate, shell);
         }
-        DoctorFix::OpenCatalog(path) => ("Open the catalog", Action::OpenFile(path)),
-        DoctorFix::UpdateFromBuiltIn(path) => ("Open it and update", Action::OpenAndUpdate(path)),
-        DoctorFix::ReviewTasks if let Some(journal) = &examination.journal => {
-            ("Show the tasks", Action::ReadJournal(journal.path.clone()))
+        DoctorFix::OpenCatalog(path) => fix_button(ui, "Open the catalog", Action::OpenFile(path), shell),
+        DoctorFix::UpdateFromBuiltIn(path) => {
+            fix_button(ui, "Open it and update", Action::OpenAndUpdate(path), shell);
         }
-        _ => return,
-    };
-    if Button::new(label).small().clicked(ui) {
-        shell.finish(DialogOutcome::Close);
-        shell.out.push(action);
+        DoctorFix::ReviewTasks => {
+            if let Some(journal) = &examination.journal {
+                fix_button(ui, "Show the tasks", Action::ReadJournal(journal.path.clone()), shell);
+            }
+        }
+        // The user has to carry out the other fixes by hand.
+        _ => {}
     }
 }
 
-fn releases(ui: &mut Ui, shell: &Shell) {
+/// Draws a button that closes the dialog and then does `action`.
+fn fix_button(ui: &mut Ui, label: &str, action: Action, shell: &Shell) {
+    if Button::new(label).small().clicked(ui) {
+        shell.finish(DialogOutcome::Close);
+        shell.actions.push(action);
+    }
+}
+
+/// Lets the user say which release of Eigent is installed, and then examines the machine again.
+fn release_buttons(ui: &mut Ui, actions: &Actions) {
     ui.horizontal_wrapped(|ui| {
         for release in Release::all().rev() {
             if Button::new(format!("It is {}", release.label)).small().clicked(ui) {
-                shell.out.push(Action::SetRelease(Some(release)));
-                shell.out.push(Action::Doctor);
+                actions.push(Action::SetRelease(Some(release)));
+                actions.push(Action::Doctor);
             }
         }
     });
+}
+
+/// Draws the buttons at the footer's left, once there is a report.
+fn report_buttons(ui: &mut Ui, doctor: &Doctor, actions: &Actions) {
+    let Some(examination) = &doctor.examination else { return };
+
+    copy_button(ui, Button::new("Copy for a ticket"), || examination.report().ticket().to_string());
+    if Button::new("Look again").icon(Icon::RefreshCw).quiet().clicked(ui) {
+        actions.push(Action::Doctor);
+    }
+    if Button::new("Save the report…").quiet().clicked(ui) {
+        let text = examination.report().file_text();
+        actions.push(Action::Ask(PromptKind::Export { name: "report.json".to_owned(), text }));
+    }
+}
+
+fn main_buttons(ui: &mut Ui, scene: &Scene, shell: &Shell) {
+    shell.default_button(ui, Button::new("Close"), DialogOutcome::Close);
+    if Command::UndoApply.is_enabled(scene) && Button::new(Command::UndoApply.label()).clicked(ui) {
+        shell.actions.push(Action::PutIntoEffect(ApplyRequest::Undo));
+    }
 }

@@ -1,12 +1,15 @@
-//! Dialogs. Only the top one shows; Escape dismisses it.
+//! The window's dialogs. They form a stack, of which only the top one shows, and Escape closes that one.
+//! `modal` puts it on the screen, and `shell` has the parts that all dialogs share.
 
 mod apply;
 mod base_picker;
+mod choose_model;
 mod conflict;
 mod doctor;
 mod info;
 mod modal;
 mod palette;
+mod picker_layout;
 mod promote;
 mod prompt;
 mod register;
@@ -17,4 +20,4 @@ mod shell;
 mod verify;
 
 pub use modal::show;
-pub use prompt::heading as prompt_heading;
+pub use prompt::prompt_heading;

@@ -1,249 +1,177 @@
-//! Adding a deployment, and choosing the model that one runs.
+//! The "Add a deployment" dialog. The user gives a name, a platform and the model that the deployment runs at
+//! the left, and sees what its new entry would do at the right. Pasting several names adds them all at once.
 
-use egui::{Event, Ui, vec2};
+use egui::{Event, Ui};
 
-use super::base_picker;
 use super::shell::Shell;
+use super::{base_picker, picker_layout};
 use crate::base::report::Tone;
 use crate::base::text::{count, some_of};
-use crate::catalog::proposal::{Base, starting_entry};
-use crate::tools::verify;
-use crate::upstream::eigent::{Field, ModelChoice, Scope};
-use crate::upstream::wire::Grid;
-use crate::window::state::{Action, ChooseModel, DialogOutcome, ModelFor, Preview, Register, Scene};
-use crate::window::theme::{dialog_height, dialog_width, ends, space};
+use crate::catalog::proposal::Base;
+use crate::upstream::eigent::Field;
+use crate::window::state::{DialogOutcome, Preview, Register, Scene};
+use crate::window::theme::dialog_width;
 use crate::window::views::actions::redraw;
 use crate::window::views::{entry_controls, grid, names, resume};
 use crate::window::widgets::{
-    Button, Callout, EmptyState, Icon, Scroller, TextField, caption, control_row, is_submitted, muted, note,
-    prose, section, select_all,
+    Button, Callout, Icon, TextField, caption, control_row, is_submitted, note, prose, section, select_all,
 };
 
-/// The base at the left, and what comes of it at the right.
-fn two_columns<T>(
-    ui: &mut Ui,
-    height: f32,
-    state: &mut T,
-    left: impl FnOnce(&mut Ui, &mut T),
-    right: impl FnOnce(&mut Ui, &mut T),
-) {
-    ui.horizontal_top(|ui| {
-        let layout = egui::Layout::top_down(egui::Align::Min);
-        let size = vec2((ui.available_width() * 0.45).round(), height);
-        ui.allocate_ui_with_layout(size, layout, |ui| {
-            ui.set_min_size(size);
-            left(ui, state);
-        });
-        ui.add_space(space::GROUP);
-        ui.allocate_ui_with_layout(vec2(ui.available_width(), height), layout, |ui| {
-            Scroller::new("preview").margin(0.0).show(ui, |ui| {
-                // Leaves the scroll bar a lane.
-                let lane = ends(0.0, space::PANEL);
-                egui::Frame::new().inner_margin(lane).show(ui, |ui| right(ui, state));
-            });
-        });
-    });
-}
-
-fn no_base(ui: &mut Ui) {
-    let sentence = "Modelcap fills in the efforts from it. If yours isn't listed, choose Custom model at the end of the list.";
-    EmptyState::new(Icon::Layers, "Choose the model that it runs", sentence).show(ui);
-}
+/// The most names that the note about deployments which were left out lists.
+const MAX_SKIPPED_NAMES: usize = 5;
 
 pub fn show(ui: &mut Ui, scene: &Scene, register: &mut Register, shell: &Shell) {
     shell.heading(ui, dialog_width::TWO_SIDES, "Add a deployment");
     take_pasted_names(ui, register);
-    let (height, mut is_entered) = (shell.room(ui, 0.0).max(dialog_height::LEAST_COLUMNS), false);
-    let left = |ui: &mut Ui, register: &mut Register| {
-        let bottom = ui.cursor().top() + height;
-        let is_named = name(ui, register, shell.is_fresh);
-        register.follow_name(scene.models());
-        let has_platform = platform(ui, scene, register, is_named);
-        let room = bottom - ui.cursor().top();
-        let picked = base_picker::search(ui, scene, &mut register.picker, room, has_platform);
-        if picked.has_changed {
-            register.keep_model();
-        }
-        is_entered = picked.is_entered;
-    };
-    two_columns(ui, height, register, left, |ui, register| preview(ui, scene, register));
+
+    let height = picker_layout::column_height(ui, shell);
+    let mut is_form_submitted = false;
+    ui.horizontal_top(|ui| {
+        is_form_submitted =
+            picker_layout::left_column(ui, height, |ui| form(ui, scene, register, height, shell));
+        picker_layout::right_column(ui, height, |ui| entry_preview(ui, scene, register));
+    });
 
     let is_ready = register.proposal(scene).is_some();
-    if is_entered && is_ready {
+    if is_form_submitted && is_ready {
         shell.finish(DialogOutcome::AddDeployments);
     }
-    let names = Option::as_ref(&register.preview(scene)).map_or(0, |preview| preview.names);
-    let label = if names > 1 { format!("Add {names} deployments") } else { "Add deployment".to_owned() };
+
+    let add_label = match &*register.preview(scene) {
+        Some(preview) if preview.names > 1 => format!("Add {} deployments", preview.names),
+        _ => "Add deployment".to_owned(),
+    };
+    let add_button = Button::new(add_label).primary().enabled(is_ready);
     shell.footer(
         ui,
-        |ui| verify_button(ui, register.first_scope(), shell),
+        |ui| picker_layout::verify_button(ui, register.first_scope(), shell),
         |ui| {
-            shell.button(ui, Button::new(label).primary().enabled(is_ready), DialogOutcome::AddDeployments);
-            shell.cancel(ui);
+            shell.button(ui, add_button, DialogOutcome::AddDeployments);
+            shell.cancel_button(ui);
         },
     );
 }
 
-/// Returns whether Enter asks to go on to the next field.
-fn name(ui: &mut Ui, register: &mut Register, takes_focus: bool) -> bool {
-    let field = TextField::new("register", "Deployment name").hint("e.g. prod-luna-eu");
-    let mut is_entered = false;
-    control_row(
-        ui,
-        "Name",
-        "The deployment's name. To add many at once, paste their names, one to a line.",
-        |ui| {
-            if register.names.contains('\n') {
-                let lines = register.names.lines().filter(|line| !line.trim().is_empty()).count();
-                let label = format!("{}. Clear", count(lines, "pasted name", "pasted names"));
-                if Button::new(&label).icon(Icon::X).name("Clear the pasted names").clicked(ui) {
-                    register.names.clear();
-                    redraw(ui);
-                }
-                // The field that had the focus has gone.
-                is_entered = ui.memory(|memory| memory.has_focus(field.id()));
-            } else {
-                if takes_focus {
-                    select_all(ui, field.id(), &register.names);
-                }
-                let response = field.show(ui, &mut register.names);
-                is_entered = is_submitted(ui, &response);
+/// Takes a paste of several lines as the names. Otherwise the field with the focus would run them together.
+fn take_pasted_names(ui: &Ui, register: &mut Register) {
+    ui.input_mut(|input| {
+        for event in input.events.extract_if(.., |event| is_multi_line_paste(event)) {
+            if let Event::Paste(text) = event {
+                register.names = text;
             }
-            prose(ui, caption("Must match Model Type in Eigent's settings."));
-        },
-    );
-    is_entered
+        }
+    });
 }
 
-/// Returns whether Enter asks to go on to the next field.
-fn platform(ui: &mut Ui, scene: &Scene, register: &mut Register, takes_focus: bool) -> bool {
+fn is_multi_line_paste(event: &Event) -> bool {
+    matches!(event, Event::Paste(text) if text.trim().contains('\n'))
+}
+
+/// Draws the name, the platform and the search for a model. Enter moves the focus from each to the next.
+/// Returns whether Enter was pressed in the last.
+fn form(ui: &mut Ui, scene: &Scene, register: &mut Register, height: f32, shell: &Shell) -> bool {
+    let bottom = ui.cursor().top() + height;
+
+    let is_name_done = name_row(ui, register, shell.takes_focus);
+    register.follow_name(scene.models());
+    let is_platform_done = platform_row(ui, scene, register, is_name_done);
+
+    let search_height = bottom - ui.cursor().top();
+    let search = base_picker::search(ui, scene, &mut register.picker, search_height, is_platform_done);
+    if search.has_base_changed {
+        register.keep_model();
+    }
+    search.is_submitted
+}
+
+/// Draws the name's field, or a button in its place if several names were pasted. Returns whether the focus
+/// should move on to the next field.
+fn name_row(ui: &mut Ui, register: &mut Register, takes_focus: bool) -> bool {
+    let field = TextField::new("register", "Deployment name").hint("e.g. prod-luna-eu");
+    let tooltip = "The deployment's name. To add many at once, paste their names, one to a line.";
+    let mut is_done = false;
+    control_row(ui, "Name", tooltip, |ui| {
+        if register.names.contains('\n') {
+            clear_names_button(ui, register);
+            // The field is no longer drawn, so it can't keep the focus.
+            is_done = ui.memory(|memory| memory.has_focus(field.id()));
+        } else {
+            if takes_focus {
+                select_all(ui, field.id(), &register.names);
+            }
+            let response = field.show(ui, &mut register.names);
+            is_done = is_submitted(ui, &response);
+        }
+        prose(ui, caption("Must match Model Type in Eigent's settings."));
+    });
+    is_done
+}
+
+fn clear_names_button(ui: &mut Ui, register: &mut Register) {
+    let name_count = register.names.lines().filter(|line| !line.trim().is_empty()).count();
+    let label = format!("{}. Clear", count(name_count, "pasted name", "pasted names"));
+    if Button::new(label).icon(Icon::X).name("Clear the pasted names").clicked(ui) {
+        register.names.clear();
+        redraw(ui);
+    }
+}
+
+/// Draws the platform's field. Returns whether the focus should move on to the next field.
+fn platform_row(ui: &mut Ui, scene: &Scene, register: &mut Register, takes_focus: bool) -> bool {
     let field = TextField::new("register", "Deployment platform").hint("e.g. azure");
-    let mut is_entered = false;
+    let mut is_done = false;
     control_row(ui, "Platform", &entry_controls::tooltip(Field::Platform), |ui| {
         if takes_focus {
             select_all(ui, field.id(), &register.platform);
         }
         let response = names::platform(ui, field, scene.catalog(), &mut register.platform);
-        is_entered = is_submitted(ui, &response);
+        is_done = is_submitted(ui, &response);
     });
-    is_entered
+    is_done
 }
 
-/// Whichever field has the focus would run them together.
-fn take_pasted_names(ui: &Ui, register: &mut Register) {
-    ui.input_mut(|input| {
-        input.events.retain(|event| match event {
-            Event::Paste(text) if text.trim().contains('\n') => {
-                register.names.clone_from(text);
-                false
-            }
-            _ => true,
-        });
-    });
-}
-
-fn preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
+/// Shows the chosen model, and then either what is still missing or what adding the entries would do.
+fn entry_preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
     if register.picker.base().is_none() {
-        return no_base(ui);
+        picker_layout::no_model_chosen(ui);
+        return;
     }
-    base_picker::values(ui, &mut register.picker, &register.platform, &register.names, scene.models());
-    let preview = register.preview(scene);
-    match &*preview {
-        None if matches!(register.picker.base(), Some(Base::Custom(_))) => {
-            Callout::new(Tone::Neutral, "Tick the efforts that this model takes.").show(ui)
-        }
-        None => {}
-        Some(Preview { names: 0, .. }) => Callout::new(Tone::Neutral, "Type the deployment's name.").show(ui),
-        Some(_) if register.platform.trim().is_empty() => {
-            return Callout::new(Tone::Neutral, "Choose the platform that serves it, such as azure.")
-                .show(ui);
-        }
-        Some(Preview { preview: Err(refusal), .. }) => Callout::new(Tone::Bad, refusal.to_string()).show(ui),
-        Some(Preview { preview: Ok(preview), .. }) => resume::preview(ui, preview),
-    }
-    if let Some(preview) = &*preview {
-        if !preview.skipped.is_empty() {
-            let names = some_of(&preview.skipped, 5);
-            note(ui, Tone::Warn, format!("Left out, because the catalog has an entry already: {names}."));
-        }
-        resume::notes(ui, &preview.notes);
-    }
-    let Some(preview) = &*preview else { return };
-    section(
-        ui,
-        if scene.accepted_catalog().is_some() {
-            "What Eigent sends"
-        } else {
-            "What Eigent would send once the file is fixed"
-        },
-    );
-    grid::show(ui, "Preview", &preview.grid, None);
-}
+    base_picker::details(ui, &mut register.picker, &register.platform, &register.names, scene.models());
 
-pub fn choose_model(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel, shell: &Shell) {
-    shell.heading(ui, dialog_width::TWO_SIDES, &format!("Choose the model for {}", choice.title));
-    let height = shell.room(ui, 0.0).max(dialog_height::LEAST_COLUMNS);
-    let mut is_entered = false;
-    let left = |ui: &mut Ui, choice: &mut ChooseModel| {
-        is_entered = base_picker::search(ui, scene, &mut choice.picker, height, shell.is_fresh).is_entered;
+    // There is no preview while the chosen model has no efforts.
+    let Some(preview) = &*register.preview(scene) else {
+        if matches!(register.picker.base(), Some(Base::Custom(_))) {
+            Callout::new(Tone::Neutral, "Tick the efforts that this model takes.").show(ui);
+        }
+        return;
     };
-    two_columns(ui, height, choice, left, |ui, choice| {
-        if choice.picker.base().is_none() {
-            return no_base(ui);
+
+    if preview.names == 0 {
+        Callout::new(Tone::Neutral, "Type the deployment's name.").show(ui);
+    } else if register.platform.trim().is_empty() {
+        Callout::new(Tone::Neutral, "Choose the platform that serves it, such as azure.").show(ui);
+        return;
+    } else {
+        match &preview.preview {
+            Ok(effects) => resume::preview(ui, effects),
+            Err(error) => Callout::new(Tone::Bad, error.to_string()).show(ui),
         }
-        prose(
-            ui,
-            muted(match choice.subject {
-                ModelFor::Imported(_) => "Every imported deployment in this group gets these values.",
-                ModelFor::NewEntry(_) => "This replaces the entry's efforts, APIs and revision.",
-                ModelFor::Trial => "The override starts with these values. You can change them next.",
-            }),
-        );
-        let (platform, name) = choice.scope.written();
-        base_picker::values(ui, &mut choice.picker, platform, name, scene.models());
-        let Some(base) = choice.picker.template() else { return };
-        let new = starting_entry(&base, platform, name, scene.models());
-        resume::notes(ui, &new.notes);
-        let request = ModelChoice {
-            capability_override: new.entry.to_value(),
-            ..ModelChoice::of_scope(&new.entry.scope)
-        };
-        section(ui, "What Eigent sends");
-        grid::show(
-            ui,
-            "Preview",
-            &Grid::new(Some(scene.catalog()), &request, scene.rules(), scene.models()),
-            None,
-        );
-    });
-    let is_ready = choice.picker.template().is_some();
-    if is_entered && is_ready {
-        shell.finish(DialogOutcome::UseModel);
     }
-    shell.footer(
-        ui,
-        |ui| verify_button(ui, Some(choice.scope.clone()), shell),
-        |ui| {
-            shell.button(
-                ui,
-                Button::new("Use this model").primary().enabled(is_ready),
-                DialogOutcome::UseModel,
-            );
-            shell.cancel(ui);
-        },
-    );
+    notes_and_sent_efforts(ui, scene, preview);
 }
 
-/// It needs only the names, and fills in the rest.
-fn verify_button(ui: &mut Ui, scope: Option<Scope>, shell: &Shell) {
-    if verify::AVAILABLE
-        && Button::new("Verify…")
-            .tooltip("Ask the deployment itself which efforts it takes. This needs its address and a key.")
-            .icon(Icon::PlugZap)
-            .quiet()
-            .enabled(scope.is_some())
-            .clicked(ui)
-    {
-        scope.into_iter().for_each(|scope| shell.out.push(Action::VerifyName(scope)));
+/// Shows the notes about the new entries, and a grid of what Eigent sends for each effort.
+fn notes_and_sent_efforts(ui: &mut Ui, scene: &Scene, preview: &Preview) {
+    if !preview.skipped.is_empty() {
+        let names = some_of(&preview.skipped, MAX_SKIPPED_NAMES);
+        note(ui, Tone::Warn, format!("Left out, because the catalog has an entry already: {names}."));
     }
+    resume::notes(ui, &preview.notes);
+
+    let heading = match scene.accepted_catalog() {
+        Some(_) => "What Eigent sends",
+        None => "What Eigent would send once the file is fixed",
+    };
+    section(ui, heading);
+    grid::show(ui, "Preview", &preview.grid, None);
 }

@@ -1,4 +1,6 @@
-//! Choosing what to restore from the history.
+//! The "Restore from history" dialog. An interrupted task resumes only if its model's entry is as it was when
+//! the task started. For each entry that blocks tasks, the user chooses an earlier version from git, or
+//! leaves the entry as it is.
 
 use egui::Ui;
 
@@ -14,57 +16,74 @@ use crate::window::widgets::{Button, Callout, Checkbox, note, prose, radio, sect
 
 pub fn show(ui: &mut Ui, scene: &Scene, restoration: &mut Restoration, shell: &Shell) {
     shell.heading(ui, dialog_width::FORM, "Restore from history");
-    let mut is_ready = false;
-    shell.body(ui, |ui| {
-        if let Some(earlier) = restoration.revision.as_ref().map(|earlier| earlier.text()) {
-            section(ui, "The top-level revision");
-            if Checkbox::new("Restore the top-level revision")
-                .label(earlier)
-                .show(ui, &mut restoration.takes_revision)
-            {
-                redraw(ui);
-            }
+
+    let mut can_restore = false;
+    shell.scrolling_body(ui, |ui| {
+        revision_checkbox(ui, restoration);
+        for choice in restoration.choices_mut() {
+            ui.scope(|ui| entry_versions(ui, choice));
         }
-        restoration.choices_mut().iter_mut().for_each(|choice| versions(ui, choice));
         ui.add_space(space::GROUP);
-        match scene.preview(&restoration.proposal()) {
-            Err(refusal) => Callout::new(Tone::Bad, refusal.to_string()).show(ui),
-            _ if restoration.choices().is_empty() && restoration.revision.is_none() => {
-                note(ui, Tone::Neutral, "No earlier version of an entry would let another task resume.")
-            }
-            Ok(preview) if preview.changes_nothing => note(ui, Tone::Neutral, "Choose what to restore."),
-            Ok(preview) => {
-                resume::preview(ui, &preview);
-                is_ready = true;
-            }
-        }
+        can_restore = verdict(ui, scene, restoration);
     });
-    shell.buttons(ui, |ui| {
-        shell.default_button(
-            ui,
-            Button::new("Restore").primary().enabled(is_ready),
-            DialogOutcome::RestoreEntries,
-        );
-        shell.cancel(ui);
+
+    let restore_button = Button::new("Restore").primary().enabled(can_restore);
+    shell.button_footer(ui, |ui| {
+        shell.default_button(ui, restore_button, DialogOutcome::RestoreEntries);
+        shell.cancel_button(ui);
     });
 }
 
-fn versions(ui: &mut Ui, choice: &mut Choice) {
+/// Offers the catalog's earlier top-level revision, if restoring it would let more tasks resume.
+fn revision_checkbox(ui: &mut Ui, restoration: &mut Restoration) {
+    let Some(earlier_revision) = &restoration.revision else { return };
+
+    section(ui, "The top-level revision");
+    let checkbox = Checkbox::new("Restore the top-level revision").label(earlier_revision.text());
+    if checkbox.show(ui, &mut restoration.takes_revision) {
+        redraw(ui);
+    }
+}
+
+/// Draws an entry's name, a radio button for each earlier version, and one that leaves the entry as it is.
+fn entry_versions(ui: &mut Ui, choice: &mut Choice) {
     let name = choice.scope.shown();
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        prose(ui, strong(&name));
-        let earlier = choice
-            .versions
-            .iter()
-            .enumerate()
-            .map(|(at, earlier)| (Some(at), earlier.text()));
-        let as_it_is = (None, format!("As it is: {} won't resume", count(choice.blocked, "task", "tasks")));
-        for (option, label) in Vec::from_iter(earlier.chain([as_it_is])) {
-            if radio(ui, choice.chosen == option, &label, &format!("{name}: {label}")) {
-                choice.chosen = option;
-                redraw(ui);
-            }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    prose(ui, strong(&name));
+
+    for (index, version) in choice.versions.iter().enumerate() {
+        let label = version.text();
+        if radio(ui, choice.chosen == Some(index), &label, &format!("{name}: {label}")) {
+            choice.chosen = Some(index);
+            redraw(ui);
         }
-    });
+    }
+
+    let label = format!("As it is: {} won't resume", count(choice.blocked, "task", "tasks"));
+    if radio(ui, choice.chosen.is_none(), &label, &format!("{name}: {label}")) {
+        choice.chosen = None;
+        redraw(ui);
+    }
+}
+
+/// Says what restoring the chosen versions would do, and returns whether there is something to restore.
+fn verdict(ui: &mut Ui, scene: &Scene, restoration: &Restoration) -> bool {
+    let preview = match scene.preview(&restoration.proposal()) {
+        Ok(preview) => preview,
+        Err(error) => {
+            Callout::new(Tone::Bad, error.to_string()).show(ui);
+            return false;
+        }
+    };
+
+    if restoration.choices().is_empty() && restoration.revision.is_none() {
+        note(ui, Tone::Neutral, "No earlier version of an entry would let another task resume.");
+        return false;
+    }
+    if preview.changes_nothing {
+        note(ui, Tone::Neutral, "Choose what to restore.");
+        return false;
+    }
+    resume::preview(ui, &preview);
+    true
 }

@@ -1,53 +1,60 @@
-//! The questions that guard edits: closing, writing in place, and a draft left by a crash.
+//! The three questions that keep the user's edits from being lost: whether to save them before leaving the
+//! file, whether to write the file in place, and whether to recover a draft after a crash.
 
 use egui::Ui;
 
 use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::base::text::{age, sentence};
+use crate::base::text::{age, now, sentence};
 use crate::system::drafts::Draft;
 use crate::system::save::{IN_PLACE_RISK, Obstacle};
 use crate::window::state::{DialogOutcome, Session};
 use crate::window::theme::dialog_width;
 use crate::window::widgets::{Button, mono, muted, prose};
 
-pub fn unsaved(ui: &mut Ui, session: &Session, shell: &Shell) {
+/// Asks whether to save before the user quits or opens another file.
+pub fn unsaved_edits(ui: &mut Ui, session: &Session, shell: &Shell) {
     shell.heading(ui, dialog_width::QUESTION, &format!("Save your edits to {}?", session.name));
     prose(ui, "They'll be lost if you don't.");
-    let discard = |ui: &mut Ui| {
-        shell.button(ui, Button::new("Discard edits").toned(Tone::Bad), DialogOutcome::DiscardEdits)
-    };
-    shell.footer(ui, discard, |ui| {
-        shell.default_button(ui, Button::new("Save").name("Save and go on").primary(), DialogOutcome::Save);
-        shell.cancel(ui);
-    });
+
+    let discard_button = Button::new("Discard edits").toned(Tone::Bad);
+    let save_button = Button::new("Save").name("Save and go on").primary();
+    shell.footer(
+        ui,
+        |ui| shell.button(ui, discard_button, DialogOutcome::DiscardEdits),
+        |ui| {
+            shell.default_button(ui, save_button, DialogOutcome::Save);
+            shell.cancel_button(ui);
+        },
+    );
 }
 
-pub fn in_place(ui: &mut Ui, name: &Shown, obstacle: &Obstacle, shell: &Shell) {
-    shell.heading(ui, dialog_width::FORM, &format!("Write {name} in place?"));
+/// Asks whether to write straight into the file. Saving normally replaces a file in one step, and `obstacle`
+/// is why that isn't possible here.
+pub fn confirm_write_in_place(ui: &mut Ui, file_name: &Shown, obstacle: &Obstacle, shell: &Shell) {
+    shell.heading(ui, dialog_width::FORM, &format!("Write {file_name} in place?"));
     prose(ui, Shown::new(sentence(obstacle)));
     prose(ui, muted(IN_PLACE_RISK));
-    shell.explicit_yes(ui, Button::new("Write in place").primary(), DialogOutcome::Save);
+    shell.explicit_yes_footer(ui, Button::new("Write in place").primary(), DialogOutcome::Save);
 }
 
-pub fn recover(ui: &mut Ui, draft: &Draft, shell: &Shell) {
+/// Offers the draft of the edits that were unsaved when Modelcap closed.
+pub fn recover_draft(ui: &mut Ui, draft: &Draft, shell: &Shell) {
     shell.heading(ui, dialog_width::QUESTION, &format!("Recover your edits to {}?", Shown::id(&draft.name)));
-    prose(
-        ui,
-        format!(
-            "Modelcap closed before they were saved. The last was {}.",
-            age(crate::base::text::now() - draft.written_at)
-        ),
-    );
+    let how_long_ago = age(now() - draft.written_at);
+    prose(ui, format!("Modelcap closed before they were saved. The last was {how_long_ago}."));
     if let Some(path) = &draft.path {
         prose(ui, mono(Shown::path(path)).weak());
     }
-    let discard = |ui: &mut Ui| {
-        shell.button(ui, Button::new("Discard them").toned(Tone::Bad), DialogOutcome::DiscardDraft)
-    };
-    shell.footer(ui, discard, |ui| {
-        shell.default_button(ui, Button::new("Recover").primary(), DialogOutcome::RecoverDraft);
-        shell.button(ui, Button::new("Not now"), DialogOutcome::Close);
-    });
+
+    let discard_button = Button::new("Discard them").toned(Tone::Bad);
+    shell.footer(
+        ui,
+        |ui| shell.button(ui, discard_button, DialogOutcome::DiscardDraft),
+        |ui| {
+            shell.default_button(ui, Button::new("Recover").primary(), DialogOutcome::RecoverDraft);
+            shell.button(ui, Button::new("Not now"), DialogOutcome::Close);
+        },
+    );
 }

@@ -1,13 +1,15 @@
-//! Beside the table: the selected deployment, and the bases whose levels are still to be confirmed.
+//! The panel beside the Import page's table. It shows the selected deployment, deployments that may have been
+//! renamed, and a card for each group whose model the user has to choose. A group is the deployments that run
+//! one model whose efforts Modelcap doesn't know, or a single deployment if its list names no model.
 
 use egui::Ui;
 
-use super::rows;
+use super::rows::status_tone;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::{count, join};
 use crate::catalog::proposal::Base;
-use crate::tools::import::Row;
+use crate::tools::import::{Import, Renaming, Row, RowGroup, RowStatus};
 use crate::tools::verify;
 use crate::window::state::{Action, Importer, Scene};
 use crate::window::theme::{TEXT_HEIGHT, space};
@@ -17,118 +19,179 @@ use crate::window::widgets::{
     Button, Icon, badge, caption, card, line, muted, name_label, note, prose, section, sides, strong,
 };
 
-pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) {
-    /// Each card looks through the catalog for suggestions.
-    const MAX_GROUPS: usize = 12;
-    let held = importer.held(scene);
-    let rows = &held.import.rows;
-    if let Some(row) = rows.iter().find(|row| Some(row.scope()) == importer.selected.as_ref()) {
-        selected(ui, scene, importer, row, out);
-    }
-    if !held.renamings.is_empty() {
-        section(ui, "Renamed?");
-        prose(
-            ui,
-            muted(
-                "One deployment has gone, and another of the same model has come. Renaming keeps the entry's default and clamps.",
-            ),
-        );
-    }
-    for renaming in held.renamings.iter().take(MAX_GROUPS) {
-        let (from, to) = (Shown::name(renaming.from.written().1), Shown::name(renaming.to.written().1));
-        card(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = space::TIGHT;
-            prose(ui, format!("{from} → {to}"));
-            let rename = Button::link("Rename the entry").name(format!("Rename {from} to {to}"));
-            out.button(ui, rename, || Action::TakeRenaming(renaming.clone()));
-        });
-    }
-    if !held.groups.is_empty() {
-        section(ui, "Models to choose");
-        prose(ui, muted("Modelcap doesn't know what these take. Choose the model once for each."));
-    }
-    // What is confirmed makes room for what is not.
-    let mut groups: Vec<_> = held.groups.iter().collect();
-    if groups.len() > MAX_GROUPS {
-        groups.sort_by_key(|group| importer.choices().confirmed(&group.key).is_some());
-    }
-    for group in groups.into_iter().take(MAX_GROUPS) {
-        card(ui, |ui| review(ui, scene, importer, &rows[group.rows[0]], group.rows.len(), out));
-    }
-    resume::more(ui, held.groups.len(), MAX_GROUPS);
-    if let Some(heading) = held.import.orphans_heading() {
-        section(ui, "In no list");
-        prose(ui, muted(format!("{}. See the end of the table.", heading.trim_end_matches(':'))));
-        importer
-            .ticked(scene)
-            .sync
-            .kept_note()
-            .iter()
-            .for_each(|why| note(ui, Tone::Neutral, why));
-    }
-}
+/// The most cards in a section. There is a limit because each group's card searches the catalog for
+/// suggestions.
+const MAX_CARDS: usize = 12;
+/// The most models that a group's card suggests.
+const MAX_SUGGESTIONS: usize = 3;
 
-fn selected(ui: &mut Ui, scene: &Scene, importer: &Importer, row: &Row, out: &Actions) {
-    let (name, status) = (row.scope().shown(), row.status());
-    line(ui, TEXT_HEIGHT, |ui| {
-        sides(ui, |ui| name_label(ui, &name, strong), |ui| badge(ui, rows::tone(status), status.label()))
-    });
-    if !row.note().is_empty() {
-        prose(ui, row.note());
-    }
-    if let Some(why) = importer
-        .ticked(scene)
-        .rows_plan
-        .find(row.scope())
-        .and_then(|entry| entry.resume_reason())
+pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, actions: &Actions) {
+    let deployments = importer.held(scene);
+    let rows = &deployments.import.rows;
+
+    if let Some(selected_scope) = &importer.selected
+        && let Some(row) = rows.iter().find(|row| row.scope() == selected_scope)
     {
-        prose(ui, muted(why));
+        selected_deployment(ui, scene, importer, row, actions);
     }
-    if verify::AVAILABLE && status != crate::tools::import::RowStatus::Skipped {
-        out.button(ui, Button::new("Verify…").icon(Icon::PlugZap), || {
-            Action::VerifyRows(vec![row.clone()])
-        });
+    renamings_section(ui, &deployments.renamings, actions);
+    groups_section(ui, scene, importer, &deployments.groups, rows, actions);
+    orphans_section(ui, scene, importer, &deployments.import);
+}
+
+/// Explains a deployment's status, and what its entry would do to interrupted tasks.
+fn selected_deployment(ui: &mut Ui, scene: &Scene, importer: &Importer, row: &Row, actions: &Actions) {
+    let name = row.scope().shown();
+    let status = row.status();
+    line(ui, TEXT_HEIGHT, |ui| {
+        sides(ui, |ui| name_label(ui, &name, strong), |ui| badge(ui, status_tone(status), status.label()));
+    });
+
+    let status_reason = row.note();
+    if !status_reason.is_empty() {
+        prose(ui, status_reason);
+    }
+    if let Some(planned_change) = importer.ticked(scene).rows_plan.find(row.scope())
+        && let Some(resume_reason) = planned_change.resume_reason()
+    {
+        prose(ui, muted(resume_reason));
+    }
+
+    let can_verify = verify::AVAILABLE && status != RowStatus::Skipped;
+    if can_verify && Button::new("Verify…").icon(Icon::PlugZap).clicked(ui) {
+        actions.push(Action::VerifyRows(vec![row.clone()]));
     }
 }
 
-fn review(ui: &mut Ui, scene: &Scene, importer: &mut Importer, row: &Row, size: usize, out: &Actions) {
-    let (key, title) = (row.group_key(), row.base().map_or_else(|| row.scope().shown(), Shown::name));
+fn renamings_section(ui: &mut Ui, renamings: &[Renaming], actions: &Actions) {
+    if renamings.is_empty() {
+        return;
+    }
+
+    section(ui, "Renamed?");
+    let explanation = "One deployment has gone, and another of the same model has come. \
+        Renaming keeps the entry's default and clamps.";
+    prose(ui, muted(explanation));
+    for renaming in renamings.iter().take(MAX_CARDS) {
+        card(ui, |ui| renaming_card(ui, renaming, actions));
+    }
+}
+
+fn renaming_card(ui: &mut Ui, renaming: &Renaming, actions: &Actions) {
+    let (_platform, old_name) = renaming.from.written();
+    let (_platform, new_name) = renaming.to.written();
+    let old_name = Shown::name(old_name);
+    let new_name = Shown::name(new_name);
+
     ui.spacing_mut().item_spacing.y = space::TIGHT;
-    let tally = count(size, "deployment", "deployments");
-    line(ui, TEXT_HEIGHT, |ui| sides(ui, |ui| name_label(ui, &title, strong), |ui| ui.label(caption(tally))));
-    if let Some(base) = importer.choices().confirmed(&key) {
-        let efforts = match base {
+    prose(ui, format!("{old_name} → {new_name}"));
+    let rename_link = Button::link("Rename the entry").name(format!("Rename {old_name} to {new_name}"));
+    if rename_link.clicked(ui) {
+        actions.push(Action::TakeRenaming(renaming.clone()));
+    }
+}
+
+fn groups_section(
+    ui: &mut Ui,
+    scene: &Scene,
+    importer: &mut Importer,
+    groups: &[RowGroup],
+    rows: &[Row],
+    actions: &Actions,
+) {
+    if groups.is_empty() {
+        return;
+    }
+
+    section(ui, "Models to choose");
+    prose(ui, muted("Modelcap doesn't know what these take. Choose the model once for each."));
+
+    // If not all groups get a card, the confirmed ones go last, to make room for the others.
+    let mut listed_groups: Vec<_> = groups.iter().collect();
+    if groups.len() > MAX_CARDS {
+        listed_groups.sort_by_key(|group| importer.choices().confirmed(&group.key).is_some());
+    }
+    for group in listed_groups.into_iter().take(MAX_CARDS) {
+        let first_row = &rows[group.rows[0]];
+        card(ui, |ui| group_card(ui, scene, importer, group, first_row, actions));
+    }
+    resume::more(ui, groups.len(), MAX_CARDS);
+}
+
+/// Draws a group's title, and then either the efforts that were confirmed for it or the ways to choose its
+/// model. The group's first deployment stands for all of them.
+fn group_card(
+    ui: &mut Ui,
+    scene: &Scene,
+    importer: &mut Importer,
+    group: &RowGroup,
+    first_row: &Row,
+    actions: &Actions,
+) {
+    let title = match first_row.base() {
+        Some(model_name) => Shown::name(model_name),
+        None => first_row.scope().shown(),
+    };
+    let size = count(group.rows.len(), "deployment", "deployments");
+    ui.spacing_mut().item_spacing.y = space::TIGHT;
+    line(ui, TEXT_HEIGHT, |ui| sides(ui, |ui| name_label(ui, &title, strong), |ui| ui.label(caption(size))));
+
+    if let Some(confirmed) = importer.choices().confirmed(&group.key) {
+        let efforts = match confirmed {
             Base::Entry(entry) => entry.mapping.sent_levels(),
-            other => other.efforts().to_vec(),
+            model => model.efforts().to_vec(),
         };
         note(ui, Tone::Good, format!("Confirmed: {}", join(efforts)));
         if Button::link("Undo").name(format!("Unconfirm {title}")).clicked(ui) {
-            importer.confirm(scene, &key, None);
+            importer.confirm(scene, &group.key, None);
             redraw(ui);
         }
         return;
     }
-    if row.base().is_none() {
-        prose(ui, caption(row.note()));
+
+    if first_row.base().is_none() {
+        prose(ui, caption(first_row.note()));
     }
-    for base in importer.suggestions(scene, row).iter().take(3) {
-        let label = match base {
-            Base::Entry(entry) if entry.scope == *row.scope() => Shown::from("Its entry is right…"),
-            other => Shown::from("It runs ") + &Shown::name(other.name()) + "…",
-        };
-        out.button(ui, Button::new(&label).small(), || {
-            Action::ChooseModelForGroup(Box::new(row.clone()), Some(base.clone()))
-        });
+    for suggestion in importer.suggestions(scene, first_row).iter().take(MAX_SUGGESTIONS) {
+        suggestion_button(ui, first_row, suggestion, actions);
     }
-    let choose = Button::link("Choose the model…").name(format!("Choose the model for {title}"));
-    ui.horizontal_wrapped(|ui| {
-        out.button(ui, choose, || Action::ChooseModelForGroup(Box::new(row.clone()), None));
-        out.button(
-            ui,
-            Button::link("Needs no entry")
-                .name(format!("Needs no entry: {title}"))
-                .tooltip("Leave it out from now on. This is noted in modelcap.toml, beside the catalog."),
-            || Action::NeedsNoEntry(key.pattern()),
-        );
-    });
+    ui.horizontal_wrapped(|ui| group_links(ui, first_row, &title, actions));
+}
+
+/// Draws a button that opens the "Choose the model" dialog with `suggestion` chosen already.
+fn suggestion_button(ui: &mut Ui, row: &Row, suggestion: &Base, actions: &Actions) {
+    let label = match suggestion {
+        Base::Entry(entry) if entry.scope == *row.scope() => Shown::from("Its entry is right…"),
+        _ => Shown::from("It runs ") + &Shown::name(suggestion.name()) + "…",
+    };
+    if Button::new(label).small().clicked(ui) {
+        actions.push(Action::ChooseModelForGroup(Box::new(row.clone()), Some(suggestion.clone())));
+    }
+}
+
+/// Draws the links for choosing any model for the group of `row`, or leaving that group out for good.
+fn group_links(ui: &mut Ui, row: &Row, title: &Shown, actions: &Actions) {
+    let choose_link = Button::link("Choose the model…").name(format!("Choose the model for {title}"));
+    if choose_link.clicked(ui) {
+        actions.push(Action::ChooseModelForGroup(Box::new(row.clone()), None));
+    }
+
+    let leave_out_link = Button::link("Needs no entry")
+        .name(format!("Needs no entry: {title}"))
+        .tooltip("Leave it out from now on. This is noted in modelcap.toml, beside the catalog.");
+    if leave_out_link.clicked(ui) {
+        actions.push(Action::NeedsNoEntry(row.group_key().pattern()));
+    }
+}
+
+/// Counts the catalog's entries that are in none of the lists, and says why if Sync wouldn't remove them.
+fn orphans_section(ui: &mut Ui, scene: &Scene, importer: &Importer, import: &Import) {
+    let Some(heading) = import.orphans_heading() else { return };
+
+    section(ui, "In no list");
+    // The heading is worded to introduce a list, so it ends in a colon.
+    prose(ui, muted(format!("{}. See the end of the table.", heading.trim_end_matches(':'))));
+    if let Some(reason) = importer.ticked(scene).sync.kept_note() {
+        note(ui, Tone::Neutral, reason);
+    }
 }

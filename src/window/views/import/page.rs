@@ -1,10 +1,13 @@
-//! Adding from a list: the lists that were read, their deployments, and adding the ticked ones.
+//! The layout of the Import page. The user opens or pastes lists of deployments, also called inventories,
+//! such as the output of Azure's command line. The open lists are at the top, their deployments are in the
+//! middle, and the bar at the bottom adds the ticked ones to the catalog.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use egui::{CentralPanel, Event, Panel, Ui};
 
 use super::{details, rows};
+use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::window::state::{Action, Importer, Page, PromptKind, Scene};
@@ -17,156 +20,211 @@ use crate::window::widgets::{
     surface, wrapping_sides,
 };
 
-const AZ_COMMAND: &str = "az cognitiveservices account deployment list -g GROUP -n ACCOUNT";
+/// The command that prints an Azure account's list of deployments.
+const AZURE_LIST_COMMAND: &str = "az cognitiveservices account deployment list -g GROUP -n ACCOUNT";
 
-pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) {
+const SYNC_TOOLTIP: &str = "Add, update and remove entries until the catalog matches these lists. \
+    You review it before you save.";
+
+/// The most warnings about the ticked deployments that the bottom bar shows.
+const MAX_WARNINGS: usize = 3;
+
+pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, actions: &Actions) {
     if !scene.has_dialog {
-        take_paste(ui, importer);
+        take_pasted_lists(ui, importer);
     }
     if !scene.session.document.takes_entries() {
-        banners::banner(
-            ui,
-            "no catalog",
-            Tone::Warn,
-            "Deployments can be added only to a catalog, and the open file isn't one.",
-            |ui| {
-                out.button(ui, Button::new("Open a catalog…"), || Action::Ask(PromptKind::Open));
-            },
-        );
+        not_a_catalog_banner(ui, actions);
     }
-    let (panel, width) = (colors(ui).panel, Pane::DEPLOYMENT.width(ui.available_width()));
-    let top = Panel::top("inventories")
-        .resizable(false)
-        .frame(surface(panel, padding(space::PANEL, space::GROUP)));
-    top.show(ui, |ui| inventories(ui, scene, importer, out));
+
+    let panel_color = colors(ui).panel;
+    let details_width = Pane::DEPLOYMENT.width(ui.available_width());
+    let top_frame = surface(panel_color, padding(space::PANEL, space::GROUP));
+    let top_panel = Panel::top("inventories").resizable(false).frame(top_frame);
+    top_panel.show(ui, |ui| open_lists(ui, scene, importer, actions));
+
     if importer.lists().is_empty() {
-        CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| empty(ui, scene, out));
+        CentralPanel::no_frame()
+            .frame(canvas(0))
+            .show(ui, |ui| no_lists(ui, scene, actions));
         return;
     }
-    bottom_bar(ui, "add the ticked", |ui| footer(ui, scene, importer, out));
-    let table = Panel::left("deployments")
+
+    bottom_bar(ui, "add the ticked", |ui| footer(ui, scene, importer, actions));
+
+    let table_width = ui.available_width() - details_width;
+    let table_panel = Panel::left("deployments")
         .resizable(false)
-        .exact_size(ui.available_width() - width)
+        .exact_size(table_width)
         .frame(canvas(0));
-    table.show(ui, |ui| rows::show(ui, scene, importer, out));
-    CentralPanel::no_frame().frame(surface(panel, 0)).show(ui, |ui| {
-        Scroller::new("import details").show(ui, |ui| details::show(ui, scene, importer, out));
+    table_panel.show(ui, |ui| rows::show(ui, scene, importer, actions));
+
+    CentralPanel::no_frame().frame(surface(panel_color, 0)).show(ui, |ui| {
+        Scroller::new("import details").show(ui, |ui| details::show(ui, scene, importer, actions));
     });
 }
 
-fn take_paste(ui: &Ui, importer: &mut Importer) {
+/// Reads whatever is pasted on this page as a list of deployments.
+fn take_pasted_lists(ui: &Ui, importer: &mut Importer) {
     ui.input_mut(|input| {
-        input.events.retain(|event| {
-            let Event::Paste(text) = event else { return true };
-            importer.paste(text);
-            false
-        });
-    });
-}
-
-fn empty(ui: &mut Ui, scene: &Scene, out: &Actions) {
-    let verbs = if scene.machine.host.loses_drops { "Open or paste" } else { "Open, drop or paste" };
-    let sentence = &format!(
-        "{verbs} Azure's deployment list, LiteLLM's config.yaml, a /v1/models reply or Ollama's tags. Only names are read from them."
-    );
-    EmptyState::new(Icon::Import, "Add many deployments at once", sentence).show_with(ui, |ui| {
-        ui.add_space(space::TIGHT);
-        out.button(ui, Button::new("Open a list…").icon(Icon::FolderOpen).primary(), || {
-            Action::Ask(PromptKind::Inventory)
-        });
-        ui.add_space(space::PANEL);
-        code::well(ui, |ui| prose(ui, small_mono(AZ_COMMAND)));
-        copy_button(ui, Button::link("Copy the command for Azure"), || AZ_COMMAND.to_owned());
-    });
-}
-
-fn inventories(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) {
-    let name_of =
-        |path: &Option<PathBuf>| path.as_ref().map_or("Pasted".into(), |path| scene.machine.name_of(path));
-    let mut removed = None;
-    ui.horizontal_wrapped(|ui| {
-        let back = Button::new("Back to the entries").icon(Icon::ArrowLeft).quiet();
-        out.button(ui, back, || Action::Show(Page::Catalog));
-        for (index, list) in importer.lists().iter().enumerate() {
-            let name = name_of(&list.path);
-            let label = format!("{name} · {}", list.inventory.kind.label());
-            if Button::new(&label)
-                .icon(Icon::X)
-                .name(format!("Remove {name}"))
-                .tooltip("Close this list")
-                .clicked(ui)
-            {
-                removed = Some(index);
+        for event in input.events.extract_if(.., |event| matches!(event, Event::Paste(_))) {
+            if let Event::Paste(text) = event {
+                importer.paste(&text);
             }
         }
-        if !importer.lists().is_empty() {
-            out.button(ui, Button::new("Open another list…").icon(Icon::FolderOpen).quiet(), || {
-                Action::Ask(PromptKind::Inventory)
-            });
+    });
+}
+
+fn not_a_catalog_banner(ui: &mut Ui, actions: &Actions) {
+    let text = "Deployments can be added only to a catalog, and the open file isn't one.";
+    banners::banner(ui, "no catalog", Tone::Warn, text, |ui| {
+        if Button::new("Open a catalog…").clicked(ui) {
+            actions.push(Action::Ask(PromptKind::Open));
         }
     });
-    for list in importer.lists() {
-        match &list.fault {
-            Some(fault) => note(
-                ui,
-                Tone::Bad,
-                name_of(&list.path) + " can't be read any more, so its deployments are left out: " + fault,
-            ),
-            None => list
-                .inventory
-                .notices
-                .iter()
-                .for_each(|notice| note(ui, Tone::Warn, notice.to_string())),
+}
+
+/// Fills the page until a list is opened.
+fn no_lists(ui: &mut Ui, scene: &Scene, actions: &Actions) {
+    let verbs = if scene.machine.host.loses_drops { "Open or paste" } else { "Open, drop or paste" };
+    let sentence = format!(
+        "{verbs} Azure's deployment list, LiteLLM's config.yaml, a /v1/models reply or Ollama's tags. \
+        Only names are read from them."
+    );
+    EmptyState::new(Icon::Import, "Add many deployments at once", &sentence).show_with(ui, |ui| {
+        ui.add_space(space::TIGHT);
+        if Button::new("Open a list…").icon(Icon::FolderOpen).primary().clicked(ui) {
+            actions.push(Action::Ask(PromptKind::Inventory));
         }
-    }
-    importer.refusal.iter().for_each(|refusal| note(ui, Tone::Bad, refusal));
-    if let Some(index) = removed {
+
+        ui.add_space(space::PANEL);
+        code::well(ui, |ui| prose(ui, small_mono(AZURE_LIST_COMMAND)));
+        copy_button(ui, Button::link("Copy the command for Azure"), || AZURE_LIST_COMMAND.to_owned());
+    });
+}
+
+/// Draws the top panel: a button for each open list, and any problems in reading them.
+fn open_lists(ui: &mut Ui, scene: &Scene, importer: &mut Importer, actions: &Actions) {
+    let closed_list = ui.horizontal_wrapped(|ui| list_buttons(ui, scene, importer, actions)).inner;
+    list_problems(ui, scene, importer);
+
+    if let Some(index) = closed_list {
         importer.lists.remove(index);
         redraw(ui);
     }
 }
 
-fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
-    let ticked = importer.ticked(scene);
-    let (held, steps, can_sync) =
-        (importer.held(scene), ticked.proposal.steps.len(), !ticked.sync.proposal.steps.is_empty());
-    let (tone, text) = match &ticked.preview {
-        _ if steps == 0 && can_sync => (
-            Tone::Neutral,
-            format!(
-                "Tick the deployments to add. Sync would {}.",
-                ticked.sync.tally(["add", "update", "remove"])
-            ),
-        ),
-        _ if steps == 0 && held.is_settled() && held.gap.is_some() => {
-            (Tone::Warn, "Some deployments may be missing from these lists.".to_owned())
-        }
-        _ if steps == 0 && held.is_settled() => (Tone::Good, "The catalog is up to date.".to_owned()),
-        _ if steps == 0 => {
-            (Tone::Neutral, "Modelcap needs to know more about the rest. Select one to see why.".to_owned())
-        }
-        Ok(preview) => (preview.judgement.tone, preview.judgement.text().to_string()),
-        Err(refusal) => (Tone::Bad, refusal.to_string()),
-    };
-    let left = |ui: &mut Ui| {
-        ui.add_space(space::TIGHT);
-        note(ui, tone, text);
-    };
-    let right = |ui: &mut Ui| {
-        let label = if steps == 0 {
-            "Add the ticked".to_owned()
-        } else {
-            format!("Add {}", count(steps, "deployment", "deployments"))
-        };
-        let button = Button::new(&label)
-            .primary_if(steps > 0)
-            .enabled(steps > 0 && ticked.preview.is_ok());
-        out.button(ui, button, || Action::Apply(ticked.proposal.clone()));
-        let sync = Button::new("Sync").tooltip("Add, update and remove entries until the catalog matches these lists. You review it before you save.");
-        ui.add_enabled_ui(can_sync, |ui| menus::button(ui, scene, Command::Sync, sync, out));
-    };
-    wrapping_sides(ui, left, right);
-    for warning in ticked.preview.iter().flat_map(|preview| &preview.warnings).take(3) {
-        note(ui, Tone::Warn, warning);
+/// Draws the top panel's buttons, and returns the position of the list that the user closed, if any.
+fn list_buttons(ui: &mut Ui, scene: &Scene, importer: &Importer, actions: &Actions) -> Option<usize> {
+    if Button::new("Back to the entries").icon(Icon::ArrowLeft).quiet().clicked(ui) {
+        actions.push(Action::Show(Page::Catalog));
     }
+
+    let mut closed_list = None;
+    for (index, list) in importer.lists().iter().enumerate() {
+        let name = list_name(scene, list.path.as_deref());
+        let close_button = Button::new(format!("{name} · {}", list.inventory.kind.label()))
+            .icon(Icon::X)
+            .name(format!("Remove {name}"))
+            .tooltip("Close this list");
+        if close_button.clicked(ui) {
+            closed_list = Some(index);
+        }
+    }
+
+    if !importer.lists().is_empty() {
+        let open_button = Button::new("Open another list…").icon(Icon::FolderOpen).quiet();
+        if open_button.clicked(ui) {
+            actions.push(Action::Ask(PromptKind::Inventory));
+        }
+    }
+    closed_list
+}
+
+fn list_problems(ui: &mut Ui, scene: &Scene, importer: &Importer) {
+    for list in importer.lists() {
+        if let Some(read_error) = &list.fault {
+            let name = list_name(scene, list.path.as_deref());
+            let text = name + " can't be read any more, so its deployments are left out: " + read_error;
+            note(ui, Tone::Bad, text);
+            continue;
+        }
+        for notice in &list.inventory.notices {
+            note(ui, Tone::Warn, notice.to_string());
+        }
+    }
+
+    if let Some(paste_error) = &importer.refusal {
+        note(ui, Tone::Bad, paste_error);
+    }
+}
+
+/// What a list is called on the page. A pasted list has no path.
+fn list_name(scene: &Scene, path: Option<&Path>) -> Shown {
+    match path {
+        Some(path) => scene.machine.name_of(path),
+        None => Shown::from("Pasted"),
+    }
+}
+
+/// Draws the bottom bar: what adding the ticked deployments would do, and the Add and Sync buttons.
+fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, actions: &Actions) {
+    wrapping_sides(
+        ui,
+        |ui| {
+            ui.add_space(space::TIGHT);
+            status(ui, scene, importer);
+        },
+        |ui| footer_buttons(ui, scene, importer, actions),
+    );
+
+    if let Ok(preview) = &importer.ticked(scene).preview {
+        for warning in preview.warnings.iter().take(MAX_WARNINGS) {
+            note(ui, Tone::Warn, warning);
+        }
+    }
+}
+
+/// Gives the verdict on the ticked deployments. If none is ticked, says what is left to do.
+fn status(ui: &mut Ui, scene: &Scene, importer: &Importer) {
+    let ticked = importer.ticked(scene);
+    let has_ticks = !ticked.proposal.steps.is_empty();
+    if has_ticks {
+        match &ticked.preview {
+            Ok(preview) => note(ui, preview.judgement.tone, preview.judgement.text()),
+            Err(error) => note(ui, Tone::Bad, error.to_string()),
+        }
+        return;
+    }
+
+    let deployments = importer.held(scene);
+    let can_sync = !ticked.sync.proposal.steps.is_empty();
+    if can_sync {
+        let changes = ticked.sync.tally(["add", "update", "remove"]);
+        note(ui, Tone::Neutral, format!("Tick the deployments to add. Sync would {changes}."));
+    } else if !deployments.is_settled() {
+        note(ui, Tone::Neutral, "Modelcap needs to know more about the rest. Select one to see why.");
+    } else if deployments.gap.is_some() {
+        note(ui, Tone::Warn, "Some deployments may be missing from these lists.");
+    } else {
+        note(ui, Tone::Good, "The catalog is up to date.");
+    }
+}
+
+fn footer_buttons(ui: &mut Ui, scene: &Scene, importer: &Importer, actions: &Actions) {
+    let ticked = importer.ticked(scene);
+    let ticked_count = ticked.proposal.steps.len();
+    let add_button = if ticked_count == 0 {
+        Button::new("Add the ticked").enabled(false)
+    } else {
+        let label = format!("Add {}", count(ticked_count, "deployment", "deployments"));
+        Button::new(label).primary().enabled(ticked.preview.is_ok())
+    };
+    if add_button.clicked(ui) {
+        actions.push(Action::Apply(ticked.proposal.clone()));
+    }
+
+    let can_sync = !ticked.sync.proposal.steps.is_empty();
+    let sync_button = Button::new("Sync").tooltip(SYNC_TOOLTIP);
+    ui.add_enabled_ui(can_sync, |ui| menus::button(ui, scene, Command::Sync, sync_button, actions));
 }

@@ -1,4 +1,6 @@
-//! Each changed entry with what the change does, the worst first.
+//! The Changes tab of the Review sheet. It lists the file's errors, and then each changed entry with what the
+//! change does to new and to interrupted tasks, the worst first. "Changed" means different from the baseline,
+//! which is the version that the file is compared with.
 
 use egui::Ui;
 
@@ -18,121 +20,191 @@ use crate::window::widgets::{
     Button, EmptyState, Icon, List, badge, body, line, muted, name_label, sides, strong, wrapped,
 };
 
+/// The most errors that are listed above the changes.
+const MAX_ERRORS: usize = 20;
+
+/// One row of the list.
 enum Row<'a> {
+    /// An error that makes Eigent reject the file.
     Error(&'a Problem),
+    /// A change of the catalog's top-level revision.
     Revision,
+    /// An entry that was added, changed or removed.
     Entry(&'a PlanEntry),
+    /// An entry that can't be judged, because it is invalid in the file or in the baseline.
     Invalid(&'a InvalidEntry),
 }
 
-pub fn show(ui: &mut Ui, scene: &Scene, plan: &Plan, out: &Actions) {
-    const MAX_ERRORS: usize = 20;
+pub fn show(ui: &mut Ui, scene: &Scene, plan: &Plan, actions: &Actions) {
     let session = scene.session;
-    let errors = session
-        .checked
-        .report
-        .problems
-        .iter()
-        .filter(|it| it.is_error() && !it.finding.code.is_encoding());
-    let mut rows: Vec<_> = errors.take(MAX_ERRORS).map(Row::Error).collect();
-    rows.extend(plan.comparison().moved_revision().map(|_| Row::Revision));
-    rows.extend(plan.entries.iter().map(Row::Entry).chain(plan.invalid.iter().map(Row::Invalid)));
+    let rows = rows(session, plan);
     if rows.is_empty() {
         let sentence = format!("Every entry is as it is in {}.", plan.baseline().first().label);
-        return EmptyState::new(Icon::FileText, "No entry has changed", &sentence).show(ui);
+        EmptyState::new(Icon::FileText, "No entry has changed", &sentence).show(ui);
+        return;
     }
+
+    // Each of the functions that draw a row returns its accessible name.
     let list = List::new("Changed entries", rows.len()).wrapping();
-    let shown = list.show(ui, |ui, at| match rows[at] {
-        Row::Error(error) => {
-            let text = format!("Line {}: {}", error.position.line, error.finding.message);
-            wrapped(ui, body(&text).color(colors(ui).bad));
-            text
-        }
-        Row::Revision => revision(ui, session, plan, out),
-        Row::Entry(changed) => entry(ui, session, plan, changed, out),
-        Row::Invalid(invalid) => {
-            let name = invalid.scope.shown();
-            title(ui, &name, "invalid", |_| ());
-            wrapped(ui, muted(invalid.note()));
-            format!("{name}: invalid")
-        }
+    let response = list.show(ui, |ui, index| match rows[index] {
+        Row::Error(error) => error_row(ui, error),
+        Row::Revision => revision_row(ui, session, plan, actions),
+        Row::Entry(entry) => entry_row(ui, session, plan, entry, actions),
+        Row::Invalid(invalid) => invalid_row(ui, invalid),
     });
-    // A click only selects, or it would close the sheet on someone who is reading it.
-    match shown.activated.filter(|_| shown.picked.is_none()).map(|at| &rows[at]) {
-        Some(Row::Error(error)) => out.push(Navigation::Problem((*error).clone())),
-        Some(Row::Revision) => out.push(Navigation::Select(Selected::File)),
-        Some(Row::Entry(entry)) => out.push(going_to(session, entry.scope())),
-        Some(Row::Invalid(invalid)) => out.push(going_to(session, &invalid.scope)),
-        None => {}
+
+    // Only Enter goes to the row's place, since a click would close the sheet on someone who is reading it.
+    // A click both picks and activates a row, and Enter only activates it.
+    if let Some(index) = response.activated
+        && response.picked.is_none()
+    {
+        actions.push(navigation_to_row(session, &rows[index]));
     }
 }
 
-fn going_to(session: &Session, scope: &Scope) -> Navigation {
-    let slot = session.document.find(scope);
-    Navigation::Select(slot.map_or(Selected::Removed(scope.clone()), |slot| Selected::Entry(slot.id)))
+fn rows<'a>(session: &'a Session, plan: &'a Plan) -> Vec<Row<'a>> {
+    let problems = &session.checked.report.problems;
+    let errors = problems
+        .iter()
+        .filter(|problem| problem.is_error() && !problem.finding.code.is_encoding());
+    let mut rows: Vec<_> = errors.take(MAX_ERRORS).map(Row::Error).collect();
+
+    if plan.comparison().moved_revision().is_some() {
+        rows.push(Row::Revision);
+    }
+    rows.extend(plan.entries.iter().map(Row::Entry));
+    rows.extend(plan.invalid.iter().map(Row::Invalid));
+    rows
 }
 
-fn title(ui: &mut Ui, name: &Shown, kind: &str, right: impl FnOnce(&mut Ui)) {
-    let left = |ui: &mut Ui| {
-        badge(ui, Tone::Neutral, kind);
-        name_label(ui, name, strong);
-    };
-    line(ui, TEXT_HEIGHT + space::TIGHT, |ui| sides(ui, left, right));
+/// The request that shows a row's subject in the editor.
+fn navigation_to_row(session: &Session, row: &Row) -> Navigation {
+    match *row {
+        Row::Error(error) => Navigation::Problem(error.clone()),
+        Row::Revision => Navigation::Select(Selected::File),
+        Row::Entry(entry) => navigation_to_entry(session, entry.scope()),
+        Row::Invalid(invalid) => navigation_to_entry(session, &invalid.scope),
+    }
 }
 
-fn revision(ui: &mut Ui, session: &Session, plan: &Plan, out: &Actions) -> String {
-    title(ui, &"The catalog's revision".into(), "changed", |ui| {
-        out.button(ui, Button::link("Revert").name("Revert the top-level revision"), || {
-            reverting_revision(session)
-        });
+fn navigation_to_entry(session: &Session, scope: &Scope) -> Navigation {
+    match session.document.find(scope) {
+        Some(slot) => Navigation::Select(Selected::Entry(slot.id)),
+        None => Navigation::Select(Selected::Removed(scope.clone())),
+    }
+}
+
+fn error_row(ui: &mut Ui, error: &Problem) -> String {
+    let text = format!("Line {}: {}", error.position.line, error.finding.message);
+    wrapped(ui, body(&text).color(colors(ui).bad));
+    text
+}
+
+fn revision_row(ui: &mut Ui, session: &Session, plan: &Plan, actions: &Actions) -> String {
+    title_line(ui, "changed", &Shown::from("The catalog's revision"), |ui| {
+        if Button::link("Revert").name("Revert the top-level revision").clicked(ui) {
+            actions.push(reverting_revision(session));
+        }
     });
-    if let Some(moved) = plan.comparison().moved_revision() {
-        wrapped(ui, Shown::name(&moved.before) + " → " + &Shown::name(&moved.after));
+    if let Some(revision) = plan.comparison().moved_revision() {
+        wrapped(ui, Shown::name(&revision.before) + " → " + &Shown::name(&revision.after));
     }
     "The catalog's revision: changed".to_owned()
 }
 
-fn entry(ui: &mut Ui, session: &Session, plan: &Plan, entry: &PlanEntry, out: &Actions) -> String {
-    let (name, kind) = (entry.scope().shown(), entry.change.kind().as_str());
-    title(ui, &name, kind, |ui| {
+fn invalid_row(ui: &mut Ui, invalid: &InvalidEntry) -> String {
+    let name = invalid.scope.shown();
+    title_line(ui, "invalid", &name, |_| ());
+    wrapped(ui, muted(invalid.note()));
+    format!("{name}: invalid")
+}
+
+fn entry_row(ui: &mut Ui, session: &Session, plan: &Plan, entry: &PlanEntry, actions: &Actions) -> String {
+    let name = entry.scope().shown();
+    let kind = entry.change.kind().as_str();
+    title_line(ui, kind, &name, |ui| {
         ui.spacing_mut().item_spacing.x = space::HAIR;
-        if entry.change.is_own() {
-            let (verb, tooltip) = match entry.change.kind() {
-                ChangeKind::Added => ("Remove", "Take this new entry out again"),
-                _ => ("Revert", "Put this entry back as it was"),
-            };
-            out.button(ui, Button::link(verb).name(format!("{verb} {name}")).tooltip(tooltip), || {
-                reverting(session, entry.scope())
-            });
-        }
-        out.button(ui, Button::link("Show").name(format!("Show {name}")), || {
-            going_to(session, entry.scope())
-        });
-        if let Some(proposal) = Proposal::sending_nearest(entry) {
-            let clamp = Button::link("Clamp instead").name(format!("Clamp instead on {name}"));
-            out.button(
-                ui,
-                clamp.tooltip("Keep those efforts working, by sending each as the nearest one that's left"),
-                || proposal,
-            );
-        }
-        let as_it_is = || session.checked.report.arrivals_of(session.document.position(entry.scope())?);
-        if let Some(arrivals) = entry.arrivals().or_else(as_it_is) {
-            ui.add_space(space::GROUP);
-            strip::show(ui, arrivals, |effort| entry.tasks.stops.contains(&effort));
-        }
+        entry_links(ui, session, entry, &name, actions);
+        effort_strip(ui, session, entry);
     });
-    let effects = [
-        ("New tasks", plan.new_tasks_text(entry)),
-        ("Interrupted tasks", plan.interrupted_tasks_text(entry)),
-    ];
-    for (whose, (tone, text)) in &effects {
-        let color = if *tone == Tone::Neutral { colors(ui).body } else { tone.color(ui) };
-        wrapped(ui, body(format!("{whose}: {text}.")).color(color));
-    }
+
+    let (new_tone, new_text) = plan.new_tasks_text(entry);
+    let (interrupted_tone, interrupted_text) = plan.interrupted_tasks_text(entry);
+    effect_line(ui, "New tasks", new_tone, &new_text);
+    effect_line(ui, "Interrupted tasks", interrupted_tone, &interrupted_text);
+
+    // An entry may be listed only because the top-level revision changed, which has a row of its own.
     if entry.change.is_own() {
-        resume::stacked(ui, &plan.comparison_of(entry).causes(&entry.change));
+        let changed_values = plan.comparison_of(entry).causes(&entry.change);
+        resume::stacked(ui, &changed_values);
     }
-    let [(_, (_, new)), (_, (_, interrupted))] = &effects;
-    format!("{name}: {kind}. {}. {}", Shown::new(new), Shown::new(interrupted))
+    format!("{name}: {kind}. {}. {}", Shown::new(new_text), Shown::new(interrupted_text))
+}
+
+/// Draws a row's first line: a badge with the kind of change, the name, and `controls` from the right edge.
+fn title_line(ui: &mut Ui, kind: &str, name: &Shown, controls: impl FnOnce(&mut Ui)) {
+    line(ui, TEXT_HEIGHT + space::TIGHT, |ui| {
+        sides(
+            ui,
+            |ui| {
+                badge(ui, Tone::Neutral, kind);
+                name_label(ui, name, strong);
+            },
+            controls,
+        );
+    });
+}
+
+/// Draws the links that take an entry's change back, show the entry, or clamp the efforts it would reject.
+fn entry_links(ui: &mut Ui, session: &Session, entry: &PlanEntry, name: &Shown, actions: &Actions) {
+    if entry.change.is_own() && revert_link(entry.change.kind(), name).clicked(ui) {
+        actions.push(reverting(session, entry.scope()));
+    }
+
+    if Button::link("Show").name(format!("Show {name}")).clicked(ui) {
+        actions.push(navigation_to_entry(session, entry.scope()));
+    }
+
+    if let Some(clamping) = Proposal::sending_nearest(entry) {
+        let clamp_link = Button::link("Clamp instead")
+            .name(format!("Clamp instead on {name}"))
+            .tooltip("Keep those efforts working, by sending each as the nearest one that's left");
+        if clamp_link.clicked(ui) {
+            actions.push(clamping);
+        }
+    }
+}
+
+fn revert_link(kind: ChangeKind, name: &Shown) -> Button {
+    if kind == ChangeKind::Added {
+        Button::link("Remove")
+            .name(format!("Remove {name}"))
+            .tooltip("Take this new entry out again")
+    } else {
+        Button::link("Revert")
+            .name(format!("Revert {name}"))
+            .tooltip("Put this entry back as it was")
+    }
+}
+
+/// Draws five small boxes that show how a new task ends at each effort, and marks those that stop working.
+fn effort_strip(ui: &mut Ui, session: &Session, entry: &PlanEntry) {
+    // The plan has the results only if the entry behaves differently. Otherwise the file's check has them.
+    let mut arrivals = entry.arrivals();
+    if arrivals.is_none()
+        && let Some(position) = session.document.position(entry.scope())
+    {
+        arrivals = session.checked.report.arrivals_of(position);
+    }
+
+    if let Some(arrivals) = arrivals {
+        ui.add_space(space::GROUP);
+        strip::show(ui, arrivals, |effort| entry.tasks.stops.contains(&effort));
+    }
+}
+
+/// Says what the change does to one kind of task.
+fn effect_line(ui: &mut Ui, which_tasks: &str, tone: Tone, effect: &str) {
+    let color = if tone == Tone::Neutral { colors(ui).body } else { tone.color(ui) };
+    wrapped(ui, body(format!("{which_tasks}: {effect}.")).color(color));
 }

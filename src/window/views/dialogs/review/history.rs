@@ -1,6 +1,8 @@
-//! The History tab: the commits on a timeline, the newest first, and under each the tasks that it keeps from resuming.
+//! The History tab of the Review sheet: a timeline of the file's commits, the newest first. Under each commit
+//! are the interrupted tasks that it keeps from resuming. A `Milestone` is one version of the file, which is
+//! either a commit or the uncommitted file on disk.
 
-use egui::Ui;
+use egui::{Frame, Panel, Ui};
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
@@ -17,140 +19,229 @@ use crate::window::widgets::{
     line, muted, note, progress, prose, small_mono, strong, wrapping_sides,
 };
 
-pub fn show(ui: &mut Ui, scene: &Scene, review: &mut Review, out: &Actions) {
-    let frame = egui::Frame::new().inner_margin(padding(space::PANEL, space::HAIR));
+/// The share of the height that the selected commit's details take.
+const DETAILS_SHARE: f32 = 0.45;
+/// The most changed entries that a commit's details list.
+const MAX_LISTED_ENTRIES: usize = 50;
+/// How many of the newest commits are measured to choose the columns' widths.
+const MEASURED_COMMITS: usize = 20;
+
+/// One row of the timeline: a commit, or a task that the commit blocks.
+struct TimelineRow<'a> {
+    /// The commit's position in `History::milestones`, where the oldest is first.
+    milestone_index: usize,
+    /// The blocked task, or `None` in the commit's own row.
+    task: Option<&'a Task>,
+}
+
+pub fn show(ui: &mut Ui, scene: &Scene, review: &mut Review, actions: &Actions) {
+    // The history that was read last stays on show while it is being read again.
     match (&scene.history.read, scene.history.progress()) {
-        (Some(Ok(history)), _) => {
-            frame.show(ui, |ui| headline(ui, scene, history, out));
-            if let Some(milestone) = review.commit.and_then(|at| history.milestones.get(at)) {
-                let panel = egui::Panel::bottom("commit").exact_size((ui.available_height() * 0.45).round());
-                panel.resizable(false).frame(canvas(0)).show(ui, |ui| {
-                    Scroller::new(("commit", review.commit)).show(ui, |ui| commit(ui, milestone));
-                });
-            }
-            if let Some(at) = timeline(ui, history) {
-                review.commit = Some(at);
-                redraw(ui);
-            }
-        }
-        (Some(Err(why)), None) => EmptyState::new(Icon::GitCommitVertical, "No history", why)
-            .show_with(ui, |ui| out.button(ui, Button::new("Read it again").small(), || Action::ReadHistory)),
-        (_, percent) => {
-            frame.show(ui, |ui| {
-                line(ui, ROW_HEIGHT, |ui| {
-                    out.button(ui, Button::link("Cancel").name("Cancel reading the history"), || {
-                        Action::CancelHistory
-                    });
-                    progress(ui, &format!("Reading the history… {}%", percent.unwrap_or_default()));
-                })
-            });
-        }
+        (Some(Ok(history)), _) => show_history(ui, scene, history, review, actions),
+        (Some(Err(reason)), None) => no_history(ui, reason, actions),
+        (_, percent) => reading_progress(ui, percent.unwrap_or_default(), actions),
     }
 }
 
-fn headline(ui: &mut Ui, scene: &Scene, history: &History, out: &Actions) {
-    let (tone, text) = history.headline();
-    let left = |ui: &mut Ui| note(ui, tone, Shown::id(text));
-    let right = |ui: &mut Ui| match history.has_journals() {
-        true if history.blocked() == 0 => {}
-        true => menus::button(ui, scene, Command::Restore, Button::new("Restore…").primary().small(), out),
-        false => menus::button(ui, scene, Command::ReadJournal, Button::link("Read a journal…"), out),
-    };
-    ui.spacing_mut().item_spacing.y = space::TIGHT;
-    ui.add_space(space::TIGHT);
-    wrapping_sides(ui, left, right);
-    history.notes().iter().for_each(|text| _ = prose(ui, muted(text)));
+/// The margin around the tab's first lines.
+fn header_frame() -> Frame {
+    Frame::new().inner_margin(padding(space::PANEL, space::HAIR))
 }
 
-fn commit(ui: &mut Ui, milestone: &Milestone) {
-    const MAX_LISTED: usize = 50;
+fn no_history(ui: &mut Ui, reason: &str, actions: &Actions) {
+    EmptyState::new(Icon::GitCommitVertical, "No history", reason).show_with(ui, |ui| {
+        if Button::new("Read it again").small().clicked(ui) {
+            actions.push(Action::ReadHistory);
+        }
+    });
+}
+
+fn reading_progress(ui: &mut Ui, percent: u8, actions: &Actions) {
+    header_frame().show(ui, |ui| {
+        line(ui, ROW_HEIGHT, |ui| {
+            if Button::link("Cancel").name("Cancel reading the history").clicked(ui) {
+                actions.push(Action::CancelHistory);
+            }
+            progress(ui, &format!("Reading the history… {percent}%"));
+        });
+    });
+}
+
+fn show_history(ui: &mut Ui, scene: &Scene, history: &History, review: &mut Review, actions: &Actions) {
+    header_frame().show(ui, |ui| summary(ui, scene, history, actions));
+
+    if let Some(index) = review.commit
+        && let Some(milestone) = history.milestones.get(index)
+    {
+        let height = (ui.available_height() * DETAILS_SHARE).round();
+        let panel = Panel::bottom("commit").exact_size(height).resizable(false).frame(canvas(0));
+        panel.show(ui, |ui| {
+            Scroller::new(("commit", review.commit)).show(ui, |ui| commit_details(ui, milestone));
+        });
+    }
+
+    if let Some(picked_index) = timeline(ui, history) {
+        review.commit = Some(picked_index);
+        redraw(ui);
+    }
+}
+
+/// Draws the history's headline with the next step beside it, and notes on what the history lacks.
+fn summary(ui: &mut Ui, scene: &Scene, history: &History, actions: &Actions) {
+    let (tone, headline) = history.headline();
+    ui.spacing_mut().item_spacing.y = space::TIGHT;
+    ui.add_space(space::TIGHT);
+    wrapping_sides(
+        ui,
+        |ui| note(ui, tone, Shown::id(headline)),
+        |ui| next_step_button(ui, scene, history, actions),
+    );
+
+    for text in history.notes() {
+        prose(ui, muted(text));
+    }
+}
+
+fn next_step_button(ui: &mut Ui, scene: &Scene, history: &History, actions: &Actions) {
+    if !history.has_journals() {
+        menus::button(ui, scene, Command::ReadJournal, Button::link("Read a journal…"), actions);
+    } else if history.blocked() > 0 {
+        menus::button(ui, scene, Command::Restore, Button::new("Restore…").primary().small(), actions);
+    }
+}
+
+/// Shows the verdict on one commit, and what it changed in each entry.
+fn commit_details(ui: &mut Ui, milestone: &Milestone) {
     ui.spacing_mut().item_spacing.y = space::TIGHT;
     prose(ui, strong(milestone.title()));
     let Some((plan, judgement)) = &milestone.plan else {
-        return note(ui, Tone::Neutral, "This clone lacks the commit before it.");
+        note(ui, Tone::Neutral, "This clone lacks the commit before it.");
+        return;
     };
+
     note(ui, judgement.tone, judgement.headline());
-    for entry in plan.entries.iter().take(MAX_LISTED) {
+    for entry in plan.entries.iter().take(MAX_LISTED_ENTRIES) {
         resume::entry(ui, plan, entry);
-        resume::stacked(ui, &plan.comparison_of(entry).causes(&entry.change));
+        let changed_values = plan.comparison_of(entry).causes(&entry.change);
+        resume::stacked(ui, &changed_values);
     }
-    resume::more(ui, plan.entries.len(), MAX_LISTED);
+    resume::more(ui, plan.entries.len(), MAX_LISTED_ENTRIES);
 }
 
-/// Returns the commit that was picked.
+/// Draws the table of commits. Returns the position in `History::milestones` of the one that the user picked.
 fn timeline(ui: &mut Ui, history: &History) -> Option<usize> {
-    let milestones = history.milestones.iter().enumerate().rev();
-    let rows: Vec<_> = milestones
-        .flat_map(|(at, it)| [None].into_iter().chain(it.blocks.iter().map(Some)).map(move |run| (at, run)))
-        .collect();
-    let sample = || history.milestones.iter().rev().take(20);
-    let columns = [
+    let rows = timeline_rows(history);
+    let columns = timeline_columns(history);
+    let response = TableView::new(List::new("Commits", rows.len()), &columns).show(ui, |cells, row_index| {
+        let row = &rows[row_index];
+        let milestone = &history.milestones[row.milestone_index];
+        cells.add(|ui| paint_graph(ui, row, row_index, milestone));
+        match row.task {
+            Some(task) => task_cells(cells, task, milestone),
+            None => commit_cells(cells, milestone),
+        }
+    });
+
+    let row_index = response.picked.or(response.activated)?;
+    Some(rows[row_index].milestone_index)
+}
+
+fn timeline_rows(history: &History) -> Vec<TimelineRow<'_>> {
+    let mut rows = Vec::new();
+    for (milestone_index, milestone) in history.milestones.iter().enumerate().rev() {
+        rows.push(TimelineRow { milestone_index, task: None });
+        for task in &milestone.blocks {
+            rows.push(TimelineRow { milestone_index, task: Some(task) });
+        }
+    }
+    rows
+}
+
+fn timeline_columns(history: &History) -> [Column<'static>; 7] {
+    let newest = history.milestones.iter().rev().take(MEASURED_COMMITS);
+    let subject_lengths = newest.clone().map(|milestone| milestone.title().len());
+    let change_lengths = newest.map(|milestone| milestone.changes().len());
+    [
         Column::untitled(MARK),
         Column::fixed("When", "When it was committed", column::CHOICE),
         Column::fixed("Commit", "The start of the commit's id", column::BADGE),
-        Column::fitting("Subject", "The commit's message and author", sample().map(|it| it.title().len())),
+        Column::fitting("Subject", "The commit's message and author", subject_lengths),
         Column::fixed(
             "Verdict",
             "Whether the commit was safe for new and interrupted tasks",
             column::SHORT_LABEL,
         ),
-        Column::fitting("Changes", "The entries that it changed", sample().map(|it| it.changes().len())),
+        Column::fitting("Changes", "The entries that it changed", change_lengths),
         Column::fixed(
             "Started under it",
             "The interrupted tasks that started with this version",
             column::CHOICE,
         ),
-    ];
-    let shown = TableView::new(List::new("Commits", rows.len()), &columns).show(ui, |cells, index| {
-        let (milestone, run) = (&history.milestones[rows[index].0], rows[index].1);
-        let tone = milestone.safety().map_or(Tone::Neutral, |safety| safety.tone());
-        cells.add(|ui| rail(ui, tone, run.is_none(), [index > 0, rows[index].0 > 0]));
-        match run {
-            None => commit_row(cells, milestone),
-            Some(run) => run_row(cells, run, milestone),
+    ]
+}
+
+/// Paints a row's piece of the vertical line that joins the commits. A commit is a dot on the line, and a
+/// task is a branch that hangs from the commit above it. Both have the colour of the commit's verdict.
+fn paint_graph(ui: &Ui, row: &TimelineRow, row_index: usize, milestone: &Milestone) {
+    let rect = ui.max_rect();
+    let painter = ui.painter();
+
+    let line_stroke = (stroke::RING, colors(ui).edge);
+    let has_row_above = row_index > 0;
+    if has_row_above {
+        painter.line_segment([rect.center(), rect.center_top()], line_stroke);
+    }
+    let has_older_commit = row.milestone_index > 0;
+    if has_older_commit {
+        painter.line_segment([rect.center(), rect.center_bottom()], line_stroke);
+    }
+
+    let tone = match milestone.safety() {
+        Some(safety) => safety.tone(),
+        None => Tone::Neutral,
+    };
+    if row.task.is_some() {
+        let branch = vec![rect.center_top(), rect.center(), rect.right_center()];
+        painter.line(branch, (stroke::RING, tone.color(ui)));
+    } else {
+        painter.circle_filled(rect.center(), space::TIGHT, tone.color(ui));
+    }
+}
+
+/// Fills a commit's row, and returns its accessible name.
+fn commit_cells(cells: &mut Cells, milestone: &Milestone) -> String {
+    let commit_id = match &milestone.commit {
+        Some(commit) => commit.short_id(),
+        None => "",
+    };
+    let changes = Shown::new(milestone.changes());
+    let started_tasks = count(milestone.started.len(), "task", "tasks");
+
+    cells.text(muted(milestone.when()));
+    cells.text(small_mono(Shown::id(commit_id)));
+    cells.text(bright(milestone.title()));
+    cells.add(|ui| {
+        if let Some(safety) = milestone.safety() {
+            badge(ui, safety.tone(), safety.label());
         }
     });
-    shown.picked.or(shown.activated).map(|index| rows[index].0)
-}
-
-/// A commit is a dot on the line, and a task hangs from the commit above it. `goes_on` is upwards and downwards.
-fn rail(ui: &mut Ui, tone: Tone, is_commit: bool, goes_on: [bool; 2]) {
-    let (rect, painter) = (ui.max_rect(), ui.painter());
-    for (end, _) in [rect.center_top(), rect.center_bottom()]
-        .into_iter()
-        .zip(goes_on)
-        .filter(|(_, goes_on)| *goes_on)
-    {
-        painter.line_segment([rect.center(), end], (stroke::RING, colors(ui).edge));
-    }
-    if is_commit {
-        painter.circle_filled(rect.center(), space::TIGHT, tone.color(ui));
-    } else {
-        painter.line(
-            vec![rect.center_top(), rect.center(), rect.right_center()],
-            (stroke::RING, tone.color(ui)),
-        );
-    }
-}
-
-fn commit_row(cells: &mut Cells, milestone: &Milestone) -> String {
-    let (changes, started) =
-        (Shown::new(milestone.changes()), count(milestone.started.len(), "task", "tasks"));
-    cells.text(muted(milestone.when()));
-    cells.text(small_mono(Shown::id(milestone.commit.as_ref().map_or("", |commit| commit.short_id()))));
-    cells.text(bright(milestone.title()));
-    cells.add(|ui| milestone.safety().map(|safety| badge(ui, safety.tone(), safety.label())));
     cells.text(muted(&changes));
-    cells.text(muted(if milestone.started.is_empty() { "" } else { &started }));
-    format!("{}: {changes}. {started} started under it", milestone.name())
+    cells.text(muted(if milestone.started.is_empty() { "" } else { &started_tasks }));
+
+    format!("{}: {changes}. {started_tasks} started under it", milestone.name())
 }
 
-fn run_row(cells: &mut Cells, run: &Task, milestone: &Milestone) -> String {
-    let model = run.scope().map(|scope| scope.shown()).unwrap_or_default();
+/// Fills the row of a task that `milestone` blocks, and returns its accessible name.
+fn task_cells(cells: &mut Cells, task: &Task, milestone: &Milestone) -> String {
+    let task_id = Shown::id(&task.id);
+    let model = task.scope().map(|scope| scope.shown()).unwrap_or_default();
+
+    // The Commit and Verdict columns stay empty.
     cells.add(|ui| elided(ui, body("won't resume").color(colors(ui).bad)));
     cells.add(|_| ());
-    cells.text(small_mono(Shown::id(&run.id)));
+    cells.text(small_mono(&task_id));
     cells.add(|_| ());
-    cells.text(body(model.clone() + ", " + &Shown::id(&run.project)));
-    format!("{} on {model} won't resume because of {}", Shown::id(&run.id), milestone.name())
+    cells.text(body(model.clone() + ", " + &Shown::id(&task.project)));
+
+    format!("{task_id} on {model} won't resume because of {}", milestone.name())
 }

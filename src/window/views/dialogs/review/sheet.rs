@@ -1,184 +1,241 @@
-//! The sheet's frame: the verdict, the tabs, what it is compared with, and Save.
+//! The frame of the Review sheet: the verdict on the edits, the tabs, what the edits are compared with, and
+//! the buttons. The sheet shows a `Plan`, which says what the edits do to new and to interrupted tasks.
+//! It also serves as Save's question: with a pending save, it shows that save's plan and asks for a yes.
 
-use egui::{Ui, UiBuilder, vec2};
+use egui::{ScrollArea, Ui, UiBuilder, vec2};
 
-use super::super::save;
-use super::super::shell::Shell;
-use super::{changes, history, json, tasks};
+use super::{changes, history, json, laptops, tasks};
 use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::catalog::plan::{Gate, Judgement, LaptopRow, Plan, Safety};
 use crate::window::state::{DialogOutcome, PendingSave, Review, ReviewTab, Scene};
 use crate::window::theme::{PROBLEMS_HEAD_HEIGHT, colors, dialog_height, dialog_width, space};
-use crate::window::views::actions::redraw;
+use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::{Command, TEAM_MENU};
+use crate::window::views::dialogs::save;
+use crate::window::views::dialogs::shell::Shell;
 use crate::window::views::menus;
 use crate::window::widgets::{Button, Callout, Tab, caption, line, menu, note, prose, tabs, wrapping_sides};
 
+/// The largest share of the body's height that the verdict takes. A longer verdict scrolls.
+const MAX_VERDICT_SHARE: f32 = 0.4;
+
+/// What the sheet is about: a pending save if there is one, or else the open file as it is now.
+struct Subject<'a> {
+    plan: &'a Plan,
+    judgement: &'a Judgement,
+    pending_save: Option<&'a PendingSave>,
+}
+
+impl<'a> Subject<'a> {
+    fn new(scene: &Scene<'a>, pending_save: Option<&'a PendingSave>) -> Self {
+        match pending_save {
+            Some(save) => Self { plan: &save.plan, judgement: &save.judgement, pending_save },
+            None => Self { plan: &scene.session.plan, judgement: &scene.session.judgement, pending_save },
+        }
+    }
+}
+
 pub fn show(ui: &mut Ui, scene: &Scene, review: &mut Review, shell: &Shell) {
-    if let Some(pending) = &review.save
-        && let Some(obstacle) = &pending.obstacle
+    if let Some(pending_save) = &review.save
+        && let Some(obstacle) = &pending_save.obstacle
     {
-        return save::in_place(ui, &pending.name, obstacle, shell);
+        save::confirm_write_in_place(ui, &pending_save.name, obstacle, shell);
+        return;
     }
-    // Taken out for this pass, so that the tabs can have the rest of the state.
-    let pending = review.save.take();
-    let session = scene.session;
-    let (plan, judgement) = pending
-        .as_deref()
-        .map_or((&*session.plan, &session.judgement), |it| (&it.plan, &it.judgement));
-    shell.heading(ui, dialog_width::TWO_SIDES, &heading(scene, plan, pending.as_deref()));
-    // One height for every tab, so that the buttons stay where they are.
-    let (_, body) = ui.allocate_space(vec2(
-        ui.available_width(),
-        shell.room(ui, space::PAGE).max(dialog_height::LEAST_COLUMNS),
-    ));
-    let mut inside = ui.new_child(UiBuilder::new().max_rect(body));
-    inside.shrink_clip_rect(body.expand(space::HAIR));
-    verdict(&mut inside, review, judgement, pending.as_deref(), body.height() * 0.4);
-    tab_strip(&mut inside, scene, plan, review);
-    inside.spacing_mut().item_spacing.y = 0.0;
-    match (review.tab, &plan.runs) {
-        (ReviewTab::Json, _) => json::show(&mut inside, session, plan, review),
-        (ReviewTab::History, _) => history::show(&mut inside, scene, review, shell.out),
-        (ReviewTab::Tasks, Some(runs)) => tasks::show(&mut inside, runs),
-        (ReviewTab::Laptops, _) => {
-            tasks::laptops(
-                &mut inside,
-                &review.laptops.get(session.stamp, || LaptopRow::worst_first(plan.laptops())),
-            );
-        }
-        _ => changes::show(&mut inside, scene, plan, shell.out),
-    }
-    basis(ui, scene, plan, pending.is_none(), shell);
-    match pending.as_deref() {
-        Some(pending) => {
-            shell.explicit_yes(ui, save_anyway(judgement, pending.overwrites), DialogOutcome::Save)
-        }
-        None => buttons(ui, scene, shell),
-    }
-    review.save = pending;
+
+    // The save is taken out for this pass, so that the tabs can change `review` while they read its plan.
+    let pending_save = review.save.take();
+    let subject = Subject::new(scene, pending_save.as_deref());
+
+    shell.heading(ui, dialog_width::TWO_SIDES, &heading(scene, &subject));
+    body(ui, scene, &subject, review, shell);
+    basis_line(ui, scene, &subject, shell.actions);
+    footer(ui, scene, &subject, shell);
+
+    review.save = pending_save;
 }
 
-fn heading(scene: &Scene, plan: &Plan, pending: Option<&PendingSave>) -> String {
-    match (pending, plan.change_count()) {
-        (Some(save), _) if save.overwrites => format!("Replace {}?", save.name),
-        (Some(save), _) => format!("Save {}?", save.name),
-        (None, 0) => format!("Review {}", scene.session.name),
-        (None, changes) => {
-            format!("Review {} to {}", count(changes, "change", "changes"), scene.session.name)
-        }
+fn heading(scene: &Scene, subject: &Subject) -> String {
+    if let Some(save) = subject.pending_save {
+        let verb = if save.overwrites { "Replace" } else { "Save" };
+        return format!("{verb} {}?", save.name);
+    }
+
+    let file_name = &scene.session.name;
+    match subject.plan.change_count() {
+        0 => format!("Review {file_name}"),
+        changes => format!("Review {} to {file_name}", count(changes, "change", "changes")),
     }
 }
 
-fn verdict(ui: &mut Ui, review: &Review, judgement: &Judgement, pending: Option<&PendingSave>, most: f32) {
-    egui::ScrollArea::vertical()
+/// Draws the verdict and the tabs. The height is the same for every tab, so that the buttons stay in place.
+fn body(ui: &mut Ui, scene: &Scene, subject: &Subject, review: &mut Review, shell: &Shell) {
+    let height = shell.body_height(ui, space::PAGE).max(dialog_height::LEAST_COLUMNS);
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
+    ui.shrink_clip_rect(rect.expand(space::HAIR));
+
+    ScrollArea::vertical()
         .id_salt("verdict")
-        .max_height(most)
+        .max_height(rect.height() * MAX_VERDICT_SHARE)
         .min_scrolled_height(0.0)
-        .show(ui, |ui| {
-            if let Some(save) = pending.filter(|save| save.overwrites) {
-                note(
-                    ui,
-                    Tone::Bad,
-                    format!("{} already holds something else, which will be lost.", save.name),
-                );
-            }
-            Callout::new(judgement.tone, judgement.headline()).show_with(ui, |ui| {
-                judgement.sentences[1..].iter().for_each(|sentence| _ = prose(ui, sentence));
-            });
-            review.notes.iter().for_each(|text| note(ui, Tone::Neutral, text));
-        });
+        .show(ui, |ui| verdict(ui, subject, review));
+
+    tab_strip(ui, scene, subject.plan, review);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    tab_content(ui, scene, subject.plan, review, shell.actions);
+}
+
+/// Says whether the edits are safe, and why.
+fn verdict(ui: &mut Ui, subject: &Subject, review: &Review) {
+    if let Some(save) = subject.pending_save
+        && save.overwrites
+    {
+        note(ui, Tone::Bad, format!("{} already holds something else, which will be lost.", save.name));
+    }
+
+    let judgement = subject.judgement;
+    Callout::new(judgement.tone, judgement.headline()).show_with(ui, |ui| {
+        // The first sentence is the headline.
+        for sentence in judgement.sentences.iter().skip(1) {
+            prose(ui, sentence);
+        }
+    });
+
+    for text in &review.notes {
+        note(ui, Tone::Neutral, text);
+    }
 }
 
 fn tab_strip(ui: &mut Ui, scene: &Scene, plan: &Plan, review: &mut Review) {
-    let mut all = vec![
-        Tab::new(ReviewTab::Changes, "Changes", "What each edit does to new and to interrupted tasks"),
-        Tab::new(ReviewTab::Json, "JSON", "The lines of the file that differ"),
-    ];
-    if let Some(runs) = &plan.runs {
-        let tab = Tab::new(ReviewTab::Tasks, "Tasks", "The interrupted tasks that these edits affect");
-        all.push(tab.count(runs.affected().len(), Tone::Neutral));
-    }
-    if plan.journals().all().iter().any(|journal| journal.laptop.is_some()) {
-        all.push(Tab::new(ReviewTab::Laptops, "Laptops", "What each laptop's report says"));
-    }
-    if scene.session.found.is_shared || review.tab == ReviewTab::History {
-        all.push(Tab::new(ReviewTab::History, "History", "What each commit of this file did"));
-    }
-    if all.iter().all(|tab| tab.value != review.tab) {
+    let available = available_tabs(scene, plan, review.tab);
+    let is_current_available = available.iter().any(|tab| tab.value == review.tab);
+    if !is_current_available {
         review.tab = ReviewTab::Changes;
     }
+
     line(ui, PROBLEMS_HEAD_HEIGHT, |ui| {
-        ui.painter()
-            .hline(ui.max_rect().x_range(), ui.max_rect().bottom(), (1.0, colors(ui).hairline));
-        if let Some(tab) = tabs(ui, Some(review.tab), all) {
-            review.tab = tab;
+        let rect = ui.max_rect();
+        ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, colors(ui).hairline));
+        if let Some(clicked_tab) = tabs(ui, Some(review.tab), available) {
+            review.tab = clicked_tab;
             redraw(ui);
         }
     });
 }
 
-fn basis(ui: &mut Ui, scene: &Scene, plan: &Plan, can_change: bool, shell: &Shell) {
-    // Journals mean nothing to someone who has none.
-    let mut text =
-        if scene.is_for_a_team() || plan.runs.is_some() { plan.basis() } else { plan.versions_text() };
-    if let Some(accepted) = plan.gate_sentence().filter(|_| plan.is_accepted()) {
-        text = text + " · " + accepted;
+/// The tabs that have something to show. History is also among them if it is the `current` one.
+fn available_tabs(scene: &Scene, plan: &Plan, current: ReviewTab) -> Vec<Tab<'static, ReviewTab>> {
+    let mut available = vec![
+        Tab::new(ReviewTab::Changes, "Changes", "What each edit does to new and to interrupted tasks"),
+        Tab::new(ReviewTab::Json, "JSON", "The lines of the file that differ"),
+    ];
+    if let Some(impact) = &plan.runs {
+        let tab = Tab::new(ReviewTab::Tasks, "Tasks", "The interrupted tasks that these edits affect");
+        available.push(tab.count(impact.affected().len(), Tone::Neutral));
     }
+    if plan.journals().all().iter().any(|journal| journal.laptop.is_some()) {
+        available.push(Tab::new(ReviewTab::Laptops, "Laptops", "What each laptop's report says"));
+    }
+    if scene.session.found.is_shared || current == ReviewTab::History {
+        available.push(Tab::new(ReviewTab::History, "History", "What each commit of this file did"));
+    }
+    available
+}
+
+fn tab_content(ui: &mut Ui, scene: &Scene, plan: &Plan, review: &mut Review, actions: &Actions) {
+    match review.tab {
+        ReviewTab::Changes => changes::show(ui, scene, plan, actions),
+        ReviewTab::Json => json::show(ui, scene.session, plan, review),
+        ReviewTab::Tasks => match &plan.runs {
+            Some(impact) => tasks::show(ui, impact),
+            None => changes::show(ui, scene, plan, actions),
+        },
+        ReviewTab::Laptops => {
+            let rows = review
+                .laptops
+                .get(scene.session.stamp, || LaptopRow::worst_first(plan.laptops()));
+            laptops::show(ui, &rows);
+        }
+        ReviewTab::History => history::show(ui, scene, review, actions),
+    }
+}
+
+/// Says what the verdict rests on: the version that the file is compared with, and the journals that were
+/// read.
+fn basis_line(ui: &mut Ui, scene: &Scene, subject: &Subject, actions: &Actions) {
+    let plan = subject.plan;
+
+    // Journals, which are Eigent's databases of tasks, mean nothing to someone who has none.
+    let mentions_journals = scene.is_for_a_team() || plan.runs.is_some();
+    let mut text = if mentions_journals { plan.basis() } else { plan.versions_text() };
+    if let Some(sentence) = plan.gate_sentence()
+        && plan.is_accepted()
+    {
+        text = text + " · " + sentence;
+    }
+
     wrapping_sides(
         ui,
         |ui| prose(ui, caption(text)),
         |ui| {
-            if can_change {
-                menus::button(
-                    ui,
-                    scene,
-                    Command::Compare,
-                    Button::link("Compare with another version…"),
-                    shell.out,
-                );
+            if subject.pending_save.is_none() {
+                let compare_link = Button::link("Compare with another version…");
+                menus::button(ui, scene, Command::Compare, compare_link, actions);
             }
         },
     );
 }
 
-fn save_anyway(judgement: &Judgement, overwrites: bool) -> Button {
-    let button = Button::new(if overwrites { "Replace" } else { "Save anyway" });
-    if overwrites || judgement.safety == Safety::Harmful {
-        button.filled(Tone::Bad)
-    } else {
-        button.primary()
+fn footer(ui: &mut Ui, scene: &Scene, subject: &Subject, shell: &Shell) {
+    if let Some(save) = subject.pending_save {
+        let yes_button = if save.overwrites {
+            Button::new("Replace").filled(Tone::Bad)
+        } else {
+            save_anyway_button(subject.judgement)
+        };
+        shell.explicit_yes_footer(ui, yes_button, DialogOutcome::Save);
+        return;
+    }
+
+    shell.footer(
+        ui,
+        |ui| command_buttons(ui, scene, shell.actions),
+        |ui| {
+            if scene.session.can_save() {
+                shell.button(ui, save_button(scene), DialogOutcome::Save);
+            }
+            shell.default_button(ui, Button::new("Close"), DialogOutcome::Close);
+        },
+    );
+}
+
+/// Draws the commands at the footer's left.
+fn command_buttons(ui: &mut Ui, scene: &Scene, actions: &Actions) {
+    if scene.is_for_a_team() {
+        let team_button = Button::new("For the team").quiet().opens();
+        menu(ui, team_button, |ui| menus::groups(ui, scene, TEAM_MENU, actions));
+    }
+    if Command::RevertCosmetic.is_enabled(scene) {
+        let revert_button = Button::new(Command::RevertCosmetic.label()).quiet();
+        menus::button(ui, scene, Command::RevertCosmetic, revert_button, actions);
     }
 }
 
-fn buttons(ui: &mut Ui, scene: &Scene, shell: &Shell) {
+fn save_button(scene: &Scene) -> Button {
     let session = scene.session;
-    let left = |ui: &mut Ui| {
-        if scene.is_for_a_team() {
-            menu(ui, Button::new("For the team").quiet().opens(), |ui| {
-                menus::groups(ui, scene, TEAM_MENU, shell.out)
-            });
-        }
-        if Command::RevertCosmetic.is_enabled(scene) {
-            menus::button(
-                ui,
-                scene,
-                Command::RevertCosmetic,
-                Button::new(Command::RevertCosmetic.label()).quiet(),
-                shell.out,
-            );
-        }
-    };
-    shell.footer(ui, left, |ui| {
-        if session.can_save() {
-            let save = match session.plan.gate() {
-                _ if session.path.is_none() => Button::new("Save a copy…").primary(),
-                Gate::Stop => save_anyway(&session.judgement, false),
-                Gate::Go => Button::new("Save").primary(),
-            };
-            shell.button(ui, save, DialogOutcome::Save);
-        }
-        shell.default_button(ui, Button::new("Close"), DialogOutcome::Close);
-    });
+    if session.path.is_none() {
+        return Button::new("Save a copy…").primary();
+    }
+    match session.plan.gate() {
+        Gate::Go => Button::new("Save").primary(),
+        Gate::Stop => save_anyway_button(&session.judgement),
+    }
+}
+
+/// The button that saves edits which aren't known to be safe. It is red if they are known to do harm.
+fn save_anyway_button(judgement: &Judgement) -> Button {
+    let button = Button::new("Save anyway");
+    if judgement.safety == Safety::Harmful { button.filled(Tone::Bad) } else { button.primary() }
 }

@@ -1,147 +1,242 @@
-//! An address and a key for each list or platform, and what would be sent there.
+//! The first step of the Verify dialog: a form that asks for the address and the key of each endpoint, and
+//! says what would be sent there. An endpoint serves the deployments of one imported list, or else those of
+//! one platform. Nothing is sent until the user presses the Send button.
 
 use egui::Ui;
 
-use super::super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::base::text::sentence;
+use crate::system::settings::Endpoint;
 use crate::tools::verify::{self, TargetError};
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
 use crate::window::state::{Action, KeySource, Scene, TypedEndpoint, Verification};
 use crate::window::theme::{CONTROL_HEIGHT, column};
+use crate::window::views::dialogs::shell::Shell;
 use crate::window::widgets::{
     Button, Callout, Checkbox, Icon, TextField, control_row, copy_button, line, menu, menu_item, muted, note,
     prose, section, segmented, select_all, sides, stable_ids,
 };
 
+const EXPLANATION: &str = "Asks each deployment what Eigent would ask it. \
+    This is the only part of Modelcap that uses the network.";
+
+/// How one endpoint's fields are placed in the form.
+struct Placement {
+    /// Whether the form has no other endpoint.
+    is_only_endpoint: bool,
+    /// The ending of each field's accessible name, such as " for azure", since no two fields may share a
+    /// name. It is empty for the only endpoint.
+    name_suffix: String,
+    /// Whether the endpoint's URL field takes the focus in this pass.
+    takes_focus: bool,
+}
+
 pub fn show(ui: &mut Ui, scene: &Scene, verification: &mut Verification, shell: &Shell) {
-    if let Err(why) = &verification.proxy_variables {
-        Callout::new(Tone::Bad, sentence(why)).show(ui);
-        return shell.close(ui);
+    if let Err(reason) = &verification.proxy_variables {
+        Callout::new(Tone::Bad, reason.to_sentence()).show(ui);
+        shell.close_footer(ui);
+        return;
     }
-    let is_alone = verification.endpoints.len() == 1;
+
+    // Each endpoint may have an error. No address would fix a final one, so a form for that alone is no use.
     let errors = verification.errors(scene);
-    if let ([Some(error)], true) = (&errors[..], is_alone)
-        && error.is_final()
+    if let [Some(only_error)] = &errors[..]
+        && only_error.is_final()
     {
-        Callout::new(Tone::Warn, error.to_string()).show(ui);
-        return shell.close(ui);
+        Callout::new(Tone::Warn, only_error.to_string()).show(ui);
+        shell.close_footer(ui);
+        return;
     }
-    prose(
-        ui,
-        muted(
-            "Asks each deployment what Eigent would ask it. This is the only part of Modelcap that uses the network.",
-        ),
-    );
-    shell.body(ui, |ui| {
-        for (at, (endpoint, error)) in verification.endpoints.iter_mut().zip(&errors).enumerate() {
-            let label = endpoint.label();
-            // Each field's name must be the only one of its kind.
-            let of = if is_alone { String::new() } else { format!(" for {label}") };
-            if !is_alone {
-                section(ui, &label);
-            }
-            if !error.as_ref().is_some_and(TargetError::is_final) {
-                stable_ids(ui, &label, |ui| {
-                    address(ui, scene, endpoint, &of, shell.is_fresh && at == 0);
-                    key(ui, endpoint, &of);
-                });
-            }
-            match error {
-                Some(error) if error.is_final() || !endpoint.target.url.trim().is_empty() => {
-                    note(ui, Tone::Bad, error.to_string())
-                }
-                Some(_) if is_alone => note(ui, Tone::Neutral, "Nothing is sent until you say so."),
-                Some(_) => note(ui, Tone::Neutral, "Without an address, these are left out."),
-                None => {}
-            }
-            if *error == Some(TargetError::PlainHttp) || endpoint.target.allows_http {
-                Checkbox::new(&format!("Send the key{of} unencrypted anyway"))
-                    .show(ui, &mut endpoint.target.allows_http);
-            }
+
+    prose(ui, muted(EXPLANATION));
+    shell.scrolling_body(ui, |ui| {
+        let is_only_endpoint = verification.endpoints.len() == 1;
+        for (index, (endpoint, error)) in verification.endpoints.iter_mut().zip(&errors).enumerate() {
+            let name_suffix =
+                if is_only_endpoint { String::new() } else { format!(" for {}", endpoint.label()) };
+            let takes_focus = shell.takes_focus && index == 0;
+            let placement = Placement { is_only_endpoint, name_suffix, takes_focus };
+            endpoint_section(ui, scene, endpoint, error.as_ref(), &placement);
         }
     });
-    let plans = verification.plans(scene);
-    let ready: Vec<_> = plans.iter().flatten().collect();
-    if !ready.is_empty() {
-        Callout::new(Tone::Accent, verify::notice(&ready)).show(ui);
-    }
-    let curl = |ui: &mut Ui| {
-        copy_button(ui, Button::new("Copy as curl commands").quiet().enabled(!ready.is_empty()), || {
-            verification.curl(scene).to_string()
-        })
-    };
-    // Enter in a field starts nothing.
-    shell.footer(ui, curl, |ui| {
-        let label =
-            if ready.is_empty() { "Send".into() } else { Shown::from("Send to ") + &verify::hosts(&ready) };
-        shell
-            .out
-            .button(ui, Button::new(label).primary().enabled(!ready.is_empty()), || Action::StartVerifying);
-        shell.cancel(ui);
-    });
+    notice_and_footer(ui, scene, verification, shell);
 }
 
-fn address(ui: &mut Ui, scene: &Scene, endpoint: &mut TypedEndpoint, of: &str, takes_focus: bool) {
-    let (is_azure, name) = (endpoint.target.platform.eq_ignore_ascii_case("azure"), format!("URL{of}"));
-    let earlier: Vec<_> = scene
-        .machine
-        .settings
-        .endpoints
-        .iter()
-        .filter(|it| it.platform == endpoint.target.platform)
-        .collect();
-    let mut recalled = None;
-    let url = |ui: &mut Ui| {
-        let hint = if is_azure {
-            "https://NAME.openai.azure.com"
+/// Draws one endpoint's fields. `error` is why none of its deployments can be asked as the fields stand.
+fn endpoint_section(
+    ui: &mut Ui,
+    scene: &Scene,
+    endpoint: &mut TypedEndpoint,
+    error: Option<&TargetError>,
+    placement: &Placement,
+) {
+    let label = endpoint.label();
+    if !placement.is_only_endpoint {
+        section(ui, &label);
+    }
+
+    let has_final_error = error.is_some_and(TargetError::is_final);
+    if !has_final_error {
+        stable_ids(ui, &label, |ui| {
+            url_row(ui, scene, endpoint, placement);
+            if is_azure(endpoint) {
+                api_version_row(ui, endpoint, placement);
+            }
+            key_row(ui, endpoint, placement);
+        });
+    }
+
+    if let Some(error) = error {
+        // An address that hasn't been typed yet isn't a mistake.
+        let has_url = !endpoint.target.url.trim().is_empty();
+        if has_final_error || has_url {
+            note(ui, Tone::Bad, error.to_string());
+        } else if placement.is_only_endpoint {
+            note(ui, Tone::Neutral, "Nothing is sent until you say so.");
         } else {
-            "As in Eigent's settings, such as https://HOST/v1"
-        };
-        let field = TextField::new("verify", &name).hint(hint);
-        if takes_focus {
-            select_all(ui, field.id(), &endpoint.target.url);
+            note(ui, Tone::Neutral, "Without an address, these are left out.");
         }
-        // A yes to plain http was for the address that it was given to.
-        endpoint.target.allows_http &= !field.show(ui, &mut endpoint.target.url).changed();
-    };
-    let history = |ui: &mut Ui| {
-        if earlier.len() > 1 {
-            menu(ui, Button::icon_only(Icon::ChevronDown, format!("Earlier addresses{of}")), |ui| {
-                recalled = earlier.iter().filter(|it| menu_item(ui, &Shown::id(&it.url), "", None)).last();
-            });
-        }
-    };
-    control_row(ui, "URL", "The API's address, as in Eigent's settings for this model", |ui| {
-        line(ui, CONTROL_HEIGHT, |ui| sides(ui, url, history))
-    });
-    recalled.into_iter().for_each(|earlier| endpoint.recall(earlier));
-    if is_azure {
-        control_row(ui, "API version", "Azure's API version, as in Eigent's settings for this model", |ui| {
-            let name = format!("API version{of}");
-            let field = TextField::new("verify", &name).hint(AZURE_RESPONSES_VERSION);
-            field.width(column::WIDE_FIELD).show(ui, &mut endpoint.target.api_version)
-        });
+    }
+
+    // Ticking the box clears the error, and the box has to stay so that it can be unticked.
+    if error == Some(&TargetError::PlainHttp) || endpoint.target.allows_http {
+        let checkbox_label = format!("Send the key{} unencrypted anyway", placement.name_suffix);
+        Checkbox::new(&checkbox_label).show(ui, &mut endpoint.target.allows_http);
     }
 }
 
-fn key(ui: &mut Ui, endpoint: &mut TypedEndpoint, of: &str) {
-    control_row(ui, "Key", "The API key. It goes only to this address, and is never stored.", |ui| {
+fn is_azure(endpoint: &TypedEndpoint) -> bool {
+    endpoint.target.platform.eq_ignore_ascii_case("azure")
+}
+
+/// Draws the URL's field, with a menu of the addresses that were used on this platform before.
+fn url_row(ui: &mut Ui, scene: &Scene, endpoint: &mut TypedEndpoint, placement: &Placement) {
+    let remembered = &scene.machine.settings.endpoints;
+    let earlier_endpoints: Vec<_> = remembered
+        .iter()
+        .filter(|earlier| earlier.platform == endpoint.target.platform)
+        .collect();
+
+    let mut chosen = None;
+    control_row(ui, "URL", "The API's address, as in Eigent's settings for this model", |ui| {
         line(ui, CONTROL_HEIGHT, |ui| {
-            let sources = [(KeySource::Typed, "Typed"), (KeySource::Variable, "From a variable")];
-            endpoint.key_source = segmented(ui, &format!("Key{of}"), &endpoint.key_source, &sources)
-                .unwrap_or(endpoint.key_source);
-            match endpoint.key_source {
-                KeySource::Typed => TextField::new("verify", &format!("API key{of}"))
-                    .secret()
-                    .hint("Never stored. A local server may need none")
-                    .show(ui, &mut endpoint.key),
-                KeySource::Variable => TextField::new("verify", &format!("Name of the variable{of}"))
-                    .hint("Such as AZURE_OPENAI_API_KEY")
-                    .show(ui, &mut endpoint.key_variable),
-            }
+            sides(
+                ui,
+                |ui| url_field(ui, endpoint, placement),
+                |ui| chosen = earlier_addresses_menu(ui, &earlier_endpoints, placement),
+            );
         });
-        endpoint.key_error.iter().for_each(|error| note(ui, Tone::Bad, error));
     });
+    if let Some(earlier) = chosen {
+        endpoint.recall(earlier);
+    }
+}
+
+fn url_field(ui: &mut Ui, endpoint: &mut TypedEndpoint, placement: &Placement) {
+    let name = format!("URL{}", placement.name_suffix);
+    let hint = if is_azure(endpoint) {
+        "https://NAME.openai.azure.com"
+    } else {
+        "As in Eigent's settings, such as https://HOST/v1"
+    };
+    let field = TextField::new("verify", &name).hint(hint);
+    if placement.takes_focus {
+        select_all(ui, field.id(), &endpoint.target.url);
+    }
+
+    let response = field.show(ui, &mut endpoint.target.url);
+    if response.changed() {
+        // The user agreed to plain http only for the address as it was.
+        endpoint.target.allows_http = false;
+    }
+}
+
+/// Draws a menu if there are several earlier addresses, and returns the one that the user chose.
+fn earlier_addresses_menu<'a>(
+    ui: &mut Ui,
+    earlier_endpoints: &[&'a Endpoint],
+    placement: &Placement,
+) -> Option<&'a Endpoint> {
+    if earlier_endpoints.len() <= 1 {
+        return None;
+    }
+
+    let button = Button::icon_only(Icon::ChevronDown, format!("Earlier addresses{}", placement.name_suffix));
+    let mut chosen = None;
+    menu(ui, button, |ui| {
+        for &earlier in earlier_endpoints {
+            if menu_item(ui, &Shown::id(&earlier.url), "", None) {
+                chosen = Some(earlier);
+            }
+        }
+    });
+    chosen
+}
+
+fn api_version_row(ui: &mut Ui, endpoint: &mut TypedEndpoint, placement: &Placement) {
+    let name = format!("API version{}", placement.name_suffix);
+    let field = TextField::new("verify", &name)
+        .hint(AZURE_RESPONSES_VERSION)
+        .width(column::WIDE_FIELD);
+    let tooltip = "Azure's API version, as in Eigent's settings for this model";
+    control_row(ui, "API version", tooltip, |ui| field.show(ui, &mut endpoint.target.api_version));
+}
+
+fn key_row(ui: &mut Ui, endpoint: &mut TypedEndpoint, placement: &Placement) {
+    control_row(ui, "Key", "The API key. It goes only to this address, and is never stored.", |ui| {
+        line(ui, CONTROL_HEIGHT, |ui| key_controls(ui, endpoint, placement));
+        if let Some(error) = &endpoint.key_error {
+            note(ui, Tone::Bad, error);
+        }
+    });
+}
+
+/// Draws the switch between a typed key and an environment variable, and the field for the one that is
+/// chosen.
+fn key_controls(ui: &mut Ui, endpoint: &mut TypedEndpoint, placement: &Placement) {
+    let suffix = &placement.name_suffix;
+    let sources = [(KeySource::Typed, "Typed"), (KeySource::Variable, "From a variable")];
+    if let Some(source) = segmented(ui, &format!("Key{suffix}"), &endpoint.key_source, &sources) {
+        endpoint.key_source = source;
+    }
+
+    match endpoint.key_source {
+        KeySource::Typed => {
+            let name = format!("API key{suffix}");
+            let field = TextField::new("verify", &name)
+                .secret()
+                .hint("Never stored. A local server may need none");
+            field.show(ui, &mut endpoint.key);
+        }
+        KeySource::Variable => {
+            let name = format!("Name of the variable{suffix}");
+            let field = TextField::new("verify", &name).hint("Such as AZURE_OPENAI_API_KEY");
+            field.show(ui, &mut endpoint.key_variable);
+        }
+    }
+}
+
+/// Says what would be sent, and draws the buttons. Send isn't a default button, and Enter in a field sends
+/// nothing.
+fn notice_and_footer(ui: &mut Ui, scene: &Scene, verification: &Verification, shell: &Shell) {
+    let plans = verification.plans(scene);
+    let ready_plans: Vec<_> = plans.iter().filter_map(|plan| plan.as_ref().ok()).collect();
+    let can_send = !ready_plans.is_empty();
+    if can_send {
+        Callout::new(Tone::Accent, verify::notice(&ready_plans)).show(ui);
+    }
+
+    let send_label =
+        if can_send { Shown::from("Send to ") + &verify::hosts(&ready_plans) } else { Shown::from("Send") };
+    let curl_button = Button::new("Copy as curl commands").quiet().enabled(can_send);
+    shell.footer(
+        ui,
+        |ui| copy_button(ui, curl_button, || verification.curl(scene).to_string()),
+        |ui| {
+            if Button::new(send_label).primary().enabled(can_send).clicked(ui) {
+                shell.actions.push(Action::StartVerifying);
+            }
+            shell.cancel_button(ui);
+        },
+    );
 }

@@ -1,98 +1,137 @@
-//! One deployment's answers, beside what its entry claims.
+//! The grid of one deployment's answers in the Verify dialog. Each cell is a probe, which is one request.
+//! A probe's column is its transport, with or without tools. Its row is its `Level`: a real effort, a made-up
+//! one, or none at all. The probes that Eigent sends with the current entry are marked "in use".
 
-use egui::{Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Color32, Rect, RichText, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
-use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::tools::verify::{Level, Probe, ProbeVerdict, VerifyReport};
-
+use crate::tools::verify::{Level, Probe, ProbeColumn, ProbeVerdict, VerifyReport};
 use crate::window::theme::{CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, SMALL, colors, column, space};
 use crate::window::widgets::{caption, cell, elided, line, mono, muted, prose, strong};
 
+/// The width of the effort's name at the start of each row.
+const ROW_LABEL_WIDTH: f32 = column::BADGE;
+
+const HEADER_TOOLTIP: &str = "The API that was asked, and whether the request offered the model a tool";
+const LEGEND: &str = "“in use” marks what Eigent sends with the entry as it is. \
+    Accepted means only that the request wasn't rejected.";
+
 pub fn show(ui: &mut Ui, report: &VerifyReport) {
     let columns = report.plan.columns();
-    let width = ((ui.available_width() - column::BADGE - space::PANEL) / columns.len() as f32 - space::TIGHT)
-        .floor()
-        .min(column::WIDE_FIELD);
+    let room = ui.available_width() - ROW_LABEL_WIDTH - space::PANEL;
+    let cell_width = (room / columns.len() as f32 - space::TIGHT).floor().min(column::WIDE_FIELD);
+
     ui.scope(|ui| {
-        ui.spacing_mut().item_spacing = egui::Vec2::splat(space::CELLS);
-        for is_first in [true, false] {
-            line(ui, space::PAGE, |ui| {
-                ui.add_space(column::BADGE + space::GROUP);
-                for column in &columns {
-                    let tools = if column.tools { "with tools" } else { "no tools" };
-                    cell(ui, width, |ui| {
-                        elided(ui, if is_first { strong(column.transport.label()) } else { caption(tools) })
-                            .on_hover_text(
-                                "The API that was asked, and whether the request offered the model a tool",
-                            )
-                    });
+        ui.spacing_mut().item_spacing = Vec2::splat(space::CELLS);
+        header_line(ui, &columns, cell_width, transport_title);
+        header_line(ui, &columns, cell_width, tools_title);
+
+        for level in report.levels() {
+            line(ui, CONTROL_HEIGHT, |ui| {
+                cell(ui, ROW_LABEL_WIDTH, |ui| row_label(ui, level));
+                for &column in &columns {
+                    answer_cell(ui, report, Probe { column, level }, cell_width);
                 }
             });
         }
-        for level in report.levels() {
-            line(ui, CONTROL_HEIGHT, |ui| {
-                cell(ui, column::BADGE, |ui| {
-                    let tooltip = match level {
-                        Level::Nonsense => {
-                            "A made-up effort. A deployment that accepts it may be ignoring the effort."
-                        }
-                        Level::NoEffort => "A request without an effort",
-                        _ => "The effort in the request",
-                    };
-                    ui.label(if level.is_effort() { mono(level.as_str()) } else { muted(level.as_str()) })
-                        .on_hover_text(tooltip)
-                });
-                columns
-                    .iter()
-                    .for_each(|&column| answer_cell(ui, report, Probe { column, level }, width));
-            });
+    });
+    prose(ui, caption(LEGEND));
+}
+
+/// Draws one line of titles above the columns.
+fn header_line(ui: &mut Ui, columns: &[ProbeColumn], cell_width: f32, title: fn(ProbeColumn) -> RichText) {
+    line(ui, space::PAGE, |ui| {
+        ui.add_space(ROW_LABEL_WIDTH + space::GROUP);
+        for &column in columns {
+            cell(ui, cell_width, |ui| elided(ui, title(column)).on_hover_text(HEADER_TOOLTIP));
         }
     });
-    prose(
-        ui,
-        caption(
-            "“in use” marks what Eigent sends with the entry as it is. Accepted means only that the request wasn't rejected.",
-        ),
-    );
+}
+
+fn transport_title(column: ProbeColumn) -> RichText {
+    strong(column.transport.label())
+}
+
+fn tools_title(column: ProbeColumn) -> RichText {
+    caption(if column.tools { "with tools" } else { "no tools" })
+}
+
+fn row_label(ui: &mut Ui, level: Level) {
+    let text = if level.is_effort() { mono(level.as_str()) } else { muted(level.as_str()) };
+    let tooltip = match level {
+        Level::Effort(_) => "The effort in the request",
+        Level::Nonsense => "A made-up effort. A deployment that accepts it may be ignoring the effort.",
+        Level::NoEffort => "A request without an effort",
+    };
+    ui.label(text).on_hover_text(tooltip);
+}
+
+/// What a cell shows.
+struct CellContent {
+    /// The answer in a word or two, such as "accepted".
+    text: &'static str,
+    tone: Tone,
+    /// Whether Eigent sends this request with the entry as it is.
+    is_in_use: bool,
 }
 
 fn answer_cell(ui: &mut Ui, report: &VerifyReport, probe: Probe, width: f32) {
     let (rect, response) = ui.allocate_exact_size(vec2(width, CONTROL_HEIGHT), Sense::hover());
-    let (verdict, is_claimed) = (report.findings.verdict(probe), report.claims.contains(&probe));
-    let tone = match (verdict, probe.level) {
-        (None, Level::Nonsense | Level::NoEffort) if !is_claimed => return,
-        (Some(ProbeVerdict::Accepted), Level::Nonsense) | (Some(ProbeVerdict::Inconclusive), _) => Tone::Warn,
-        (Some(ProbeVerdict::Accepted), _) => Tone::Good,
-        (Some(ProbeVerdict::Refused), _) if is_claimed => Tone::Bad,
-        _ => Tone::Neutral,
-    };
-    let word = verdict.map_or(if report.findings.has_ended { "not asked" } else { "…" }, ProbeVerdict::label);
-    let (fill, outline) =
-        if tone == Tone::Neutral { (egui::Color32::TRANSPARENT, 1.0) } else { (tone.tint(ui), 0.0) };
-    let (painter, padding) = (ui.painter_at(rect), vec2(space::GROUP, 0.0));
-    painter.rect(rect, CONTROL_RADIUS, fill, (outline, colors(ui).hairline), egui::StrokeKind::Inside);
-    painter.text(rect.left_center() + padding, egui::Align2::LEFT_CENTER, word, SMALL, tone.color(ui));
-    if is_claimed {
-        painter.text(
-            rect.right_center() - padding,
-            egui::Align2::RIGHT_CENTER,
-            "in use",
-            CAPTION,
-            colors(ui).body,
-        );
+    let Some(content) = cell_content(report, probe) else { return };
+    paint_cell(ui, rect, &content);
+
+    let mut accessible_name =
+        format!("{} on {}: {}", probe.level.as_str(), probe.column.label(), content.text);
+    if content.is_in_use {
+        accessible_name += ", in use";
     }
-    let name = format!(
-        "{} on {}: {word}{}",
-        probe.level.as_str(),
-        probe.column.label(),
-        if is_claimed { ", in use" } else { "" }
-    );
-    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &name));
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &accessible_name));
+
     if let Some(answer) = report.findings.answer(probe) {
-        response.on_hover_text(Shown::join(
-            [answer.advice(&report.plan)].into_iter().chain(answer.words.clone()),
-            "\n",
-        ));
+        let mut tooltip = answer.advice(&report.plan);
+        if let Some(endpoint_message) = &answer.words {
+            tooltip = tooltip + "\n" + endpoint_message;
+        }
+        response.on_hover_text(tooltip);
+    }
+}
+
+/// Returns `None` for a cell that stays blank: one without a real effort that has no answer and isn't in use.
+fn cell_content(report: &VerifyReport, probe: Probe) -> Option<CellContent> {
+    let is_in_use = report.claims.contains(&probe);
+    let Some(verdict) = report.findings.verdict(probe) else {
+        if !probe.level.is_effort() && !is_in_use {
+            return None;
+        }
+        let text = if report.findings.has_ended { "not asked" } else { "…" };
+        return Some(CellContent { text, tone: Tone::Neutral, is_in_use });
+    };
+
+    let tone = match verdict {
+        // A deployment that accepts a made-up effort may be ignoring the real ones too.
+        ProbeVerdict::Accepted if probe.level == Level::Nonsense => Tone::Warn,
+        ProbeVerdict::Accepted => Tone::Good,
+        // A rejection does harm only if Eigent sends that request.
+        ProbeVerdict::Refused if is_in_use => Tone::Bad,
+        ProbeVerdict::Refused => Tone::Neutral,
+        ProbeVerdict::Inconclusive => Tone::Warn,
+    };
+    Some(CellContent { text: verdict.label(), tone, is_in_use })
+}
+
+/// Paints a cell. A neutral one is outlined, and the others are tinted.
+fn paint_cell(ui: &Ui, rect: Rect, content: &CellContent) {
+    let painter = ui.painter_at(rect);
+    let is_neutral = content.tone == Tone::Neutral;
+    let fill = if is_neutral { Color32::TRANSPARENT } else { content.tone.tint(ui) };
+    let outline_width = if is_neutral { 1.0 } else { 0.0 };
+    painter.rect(rect, CONTROL_RADIUS, fill, (outline_width, colors(ui).hairline), StrokeKind::Inside);
+
+    let padding = vec2(space::GROUP, 0.0);
+    let text_start = rect.left_center() + padding;
+    painter.text(text_start, Align2::LEFT_CENTER, content.text, SMALL, content.tone.color(ui));
+    if content.is_in_use {
+        let text_end = rect.right_center() - padding;
+        painter.text(text_end, Align2::RIGHT_CENTER, "in use", CAPTION, colors(ui).body);
     }
 }

@@ -1,0 +1,75 @@
+//! The dialog that asks which model a deployment runs, when its name is known already. The deployment may be
+//! a new entry, a group of rows on the Import page, or an override that is about to be tried.
+
+use egui::Ui;
+
+use super::shell::Shell;
+use super::{base_picker, picker_layout};
+use crate::catalog::proposal::starting_entry;
+use crate::upstream::eigent::{Entry, ModelChoice};
+use crate::upstream::wire::Grid;
+use crate::window::state::{ChooseModel, DialogOutcome, ModelFor, Scene};
+use crate::window::theme::dialog_width;
+use crate::window::views::{grid, resume};
+use crate::window::widgets::{Button, muted, prose, section};
+
+pub fn show(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel, shell: &Shell) {
+    shell.heading(ui, dialog_width::TWO_SIDES, &format!("Choose the model for {}", choice.title));
+
+    let height = picker_layout::column_height(ui, shell);
+    let mut is_search_submitted = false;
+    ui.horizontal_top(|ui| {
+        let search = picker_layout::left_column(ui, height, |ui| {
+            base_picker::search(ui, scene, &mut choice.picker, height, shell.takes_focus)
+        });
+        is_search_submitted = search.is_submitted;
+        picker_layout::right_column(ui, height, |ui| preview(ui, scene, choice));
+    });
+
+    let is_ready = choice.picker.template().is_some();
+    if is_search_submitted && is_ready {
+        shell.finish(DialogOutcome::UseModel);
+    }
+
+    let use_button = Button::new("Use this model").primary().enabled(is_ready);
+    shell.footer(
+        ui,
+        |ui| picker_layout::verify_button(ui, Some(choice.scope.clone()), shell),
+        |ui| {
+            shell.button(ui, use_button, DialogOutcome::UseModel);
+            shell.cancel_button(ui);
+        },
+    );
+}
+
+/// Shows the chosen model, and what Eigent would send with an entry that is made from it.
+fn preview(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel) {
+    if choice.picker.base().is_none() {
+        picker_layout::no_model_chosen(ui);
+        return;
+    }
+
+    let consequence = match choice.subject {
+        ModelFor::Imported(_) => "Every imported deployment in this group gets these values.",
+        ModelFor::NewEntry(_) => "This replaces the entry's efforts, APIs and revision.",
+        ModelFor::Trial => "The override starts with these values. You can change them next.",
+    };
+    prose(ui, muted(consequence));
+
+    let (platform, name) = choice.scope.written();
+    base_picker::details(ui, &mut choice.picker, platform, name, scene.models());
+
+    // No entry can be made from a model that has no efforts.
+    let Some(base) = choice.picker.template() else { return };
+    let new_entry = starting_entry(&base, platform, name, scene.models());
+    resume::notes(ui, &new_entry.notes);
+    section(ui, "What Eigent sends");
+    grid::show(ui, "Preview", &sent_efforts(scene, &new_entry.entry), None);
+}
+
+/// Works out what Eigent would send for each effort, by trying the entry as an override.
+fn sent_efforts(scene: &Scene, entry: &Entry) -> Grid {
+    let request =
+        ModelChoice { capability_override: entry.to_value(), ..ModelChoice::of_scope(&entry.scope) };
+    Grid::new(Some(scene.catalog()), &request, scene.rules(), scene.models())
+}

@@ -1,0 +1,114 @@
+//! The dialog that takes entries into the open catalog from another version, such as staging's or Eigent's
+//! own. Each entry that differs is an offer, which the user ticks to take it. This file draws what is around
+//! the table of offers: a field that ticks by pattern, the verdict on what is ticked, and the buttons.
+
+use egui::{Ui, vec2};
+
+use super::table;
+use crate::base::redact::Shown;
+use crate::base::report::Tone;
+use crate::catalog::impact::{Bases, Pattern};
+use crate::catalog::proposal::PromotionKind;
+use crate::window::state::{DialogOutcome, Promoting, Scene};
+use crate::window::theme::{ROW_HEIGHT, dialog_width};
+use crate::window::views::actions::redraw;
+use crate::window::views::dialogs::shell::Shell;
+use crate::window::widgets::{Button, Callout, TextField, note, prose};
+
+/// About how much the summary, the pattern field, the differences and the verdict need together.
+const HEIGHT_AROUND_TABLE: f32 = ROW_HEIGHT * 9.0;
+
+pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell) {
+    shell.heading(ui, dialog_width::TWO_SIDES, &heading(scene, promoting));
+    for sentence in promoting.promotion().summary() {
+        prose(ui, Shown::new(sentence));
+    }
+
+    let row_count = table::row_count(promoting.promotion());
+    if row_count == 0 {
+        shell.close_footer(ui);
+        return;
+    }
+    if row_count > 1 {
+        pattern_field(ui, scene, promoting);
+    }
+
+    let height_with_titles = ROW_HEIGHT * (row_count + 1) as f32;
+    let table_height = height_with_titles.min(shell.body_height(ui, HEIGHT_AROUND_TABLE));
+    ui.allocate_ui(vec2(ui.available_width(), table_height), |ui| table::show(ui, promoting));
+    table::selected_differences(ui, promoting.promotion(), promoting.row);
+
+    verdict(ui, scene, promoting);
+    footer(ui, scene, promoting, shell);
+}
+
+fn heading(scene: &Scene, promoting: &Promoting) -> String {
+    let verb = match promoting.promotion().purpose {
+        PromotionKind::Update => "Update",
+        PromotionKind::Promote => "Take entries into",
+    };
+    format!("{verb} {} from {}", scene.session.name, promoting.theirs.label)
+}
+
+/// Draws a field for comma-separated patterns. Each edit of it ticks exactly the entries that match.
+fn pattern_field(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting) {
+    let field = TextField::new("promote", "Tick by pattern")
+        .hint("Tick by pattern, such as azure/team-* or base:gpt-6-luna");
+    let response = field.show(ui, &mut promoting.pattern);
+    if !response.changed() {
+        return;
+    }
+
+    let patterns: Vec<_> = promoting
+        .pattern
+        .split(',')
+        .filter_map(|typed| Pattern::parse(typed).ok())
+        .collect();
+    let other_catalog = promoting.theirs.checked.preview.clone();
+    let bases = Bases { models: scene.models(), catalogs: vec![&other_catalog, scene.catalog()] };
+    promoting.tick(|promotion| promotion.choose(&patterns, &bases));
+}
+
+/// Says whether it is safe to take what is ticked.
+fn verdict(ui: &mut Ui, scene: &Scene, promoting: &Promoting) {
+    if promoting.chosen() == 0 {
+        note(ui, Tone::Neutral, "Tick what you want to take.");
+        return;
+    }
+    match &*promoting.preview(scene) {
+        Ok(preview) => Callout::new(preview.judgement.tone, preview.judgement.text()).show(ui),
+        Err(error) => Callout::new(Tone::Bad, error.to_string()).show(ui),
+    }
+}
+
+fn footer(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell) {
+    let ticked_count = promoting.chosen();
+    let can_take = ticked_count > 0 && promoting.preview(scene).is_ok();
+    let take_button = Button::new(format!("Take {ticked_count}")).primary().enabled(can_take);
+    shell.footer(
+        ui,
+        |ui| tick_links(ui, scene, promoting),
+        |ui| {
+            shell.default_button(ui, take_button, DialogOutcome::TakeEntries);
+            shell.cancel_button(ui);
+        },
+    );
+}
+
+/// Draws the links that tick or untick many rows at once.
+fn tick_links(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting) {
+    if let Ok(preview) = &*promoting.preview(scene) {
+        let has_unsafe_ticks = preview.plan.waiting().next().is_some();
+        if has_unsafe_ticks && Button::link("Tick only the safe").clicked(ui) {
+            promoting.tick(|promotion| promotion.untick_waiting(&preview.plan));
+            redraw(ui);
+        }
+    }
+
+    for (label, is_ticked) in [("Tick all", true), ("Tick none", false)] {
+        if Button::link(label).clicked(ui) {
+            promoting.tick(|promotion| promotion.choose_all(is_ticked));
+            redraw(ui);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! The table of what can be taken from another version of the catalog, with a tick box in each row.
+//! There is a row for each offer, which is an entry to add, change or remove. If the two catalogs differ in
+//! their top-level revision, a row for that comes first.
+
+use egui::{Ui, vec2};
+
+use crate::base::redact::Shown;
+use crate::base::report::Tone;
+use crate::catalog::impact::DigestCause;
+use crate::catalog::proposal::{Offer, OfferKind, Promotion};
+use crate::window::state::Promoting;
+use crate::window::theme::{MARK, ROW_HEIGHT};
+use crate::window::views::actions::redraw;
+use crate::window::views::resume;
+use crate::window::widgets::{
+    Cells, Checkbox, Column, List, Scroller, TableView, badge, bright, elided, muted, name_label, tight,
+};
+
+const REVISION_NAME: &str = "The top-level revision";
+const REVISION_ACTION: &str = "changes every digest";
+/// The width that the last column asks for, in characters.
+const DIFFERENCES_CHARS: usize = 60;
+
+/// What a row of the table stands for.
+enum Subject {
+    Revision,
+    /// The offer at this position in [`Promotion::offers`].
+    Offer(usize),
+}
+
+/// What a row of the table shows.
+struct RowContent {
+    is_ticked: bool,
+    name: Shown,
+    /// What taking the row does to the open file, such as "remove".
+    action: &'static str,
+    action_tone: Tone,
+    differences: Vec<DigestCause>,
+}
+
+pub fn row_count(promotion: &Promotion) -> usize {
+    let revision_rows = if promotion.revision.is_some() { 1 } else { 0 };
+    revision_rows + promotion.offers.len()
+}
+
+fn subject_of(promotion: &Promotion, row: usize) -> Subject {
+    if promotion.revision.is_none() {
+        Subject::Offer(row)
+    } else if row == 0 {
+        Subject::Revision
+    } else {
+        Subject::Offer(row - 1)
+    }
+}
+
+pub fn show(ui: &mut Ui, promoting: &mut Promoting) {
+    let promotion = promoting.promotion();
+    let list = List::new("Offers", row_count(promotion)).selected(Some(promoting.row));
+    let mut clicked_box = None;
+    let response = TableView::new(list, &columns(promotion)).show(ui, |cells, row| {
+        let content = row_content(promotion, row);
+        let is_box_clicked = fill_row(cells, &content);
+        if is_box_clicked && clicked_box.is_none() {
+            clicked_box = Some(row);
+        }
+        content.name.to_string()
+    });
+
+    if let Some(row) = response.picked.or(clicked_box) {
+        promoting.row = row;
+        redraw(ui);
+    }
+    if let Some(row) = clicked_box.or(response.toggled) {
+        promoting.tick(|promotion| toggle(promotion, row));
+        redraw(ui);
+    }
+}
+
+fn columns(promotion: &Promotion) -> [Column<'static>; 4] {
+    let offers = &promotion.offers;
+    let name_lengths = offers
+        .iter()
+        .map(|offer| offer.scope.platform.len() + offer.scope.model.len() + 1);
+    let action_lengths = offers.iter().map(|offer| offer.kind.label().len() + 1);
+    let revision_action_length = if promotion.revision.is_some() { REVISION_ACTION.len() } else { 0 };
+    [
+        Column::untitled(MARK),
+        Column::fitting("Entry", "The platform and the model", name_lengths.chain([REVISION_NAME.len()])),
+        Column::fitting(
+            "Action",
+            "What taking it does to the open file",
+            action_lengths.chain([revision_action_length]),
+        ),
+        Column::fitting("Now → then", "Each value that differs, before and after", [DIFFERENCES_CHARS]),
+    ]
+}
+
+fn row_content(promotion: &Promotion, row: usize) -> RowContent {
+    let differences = differences_of(promotion, row);
+    match subject_of(promotion, row) {
+        Subject::Revision => RowContent {
+            is_ticked: promotion.takes_revision,
+            name: REVISION_NAME.into(),
+            action: REVISION_ACTION,
+            action_tone: Tone::Bad,
+            differences,
+        },
+        Subject::Offer(index) => {
+            let offer = &promotion.offers[index];
+            RowContent {
+                is_ticked: offer.is_chosen,
+                name: offer.scope.shown(),
+                action: offer.kind.label(),
+                action_tone: offer_tone(offer.kind),
+                differences,
+            }
+        }
+    }
+}
+
+fn offer_tone(kind: OfferKind) -> Tone {
+    match kind {
+        OfferKind::Remove => Tone::Bad,
+        OfferKind::Replace => Tone::Warn,
+        OfferKind::Mend | OfferKind::ReplacePlaceholder | OfferKind::Add => Tone::Good,
+    }
+}
+
+/// Draws a row's cells, and returns whether its tick box was clicked.
+fn fill_row(cells: &mut Cells, content: &RowContent) -> bool {
+    let checkbox_name = format!("Take {}", content.name);
+    let mut is_ticked = content.is_ticked;
+    let is_box_clicked = cells.add(|ui| Checkbox::new(&checkbox_name).label("").show(ui, &mut is_ticked));
+    cells.add(|ui| name_label(ui, &content.name, bright));
+    cells.add(|ui| badge(ui, content.action_tone, content.action));
+    cells.add(|ui| elided(ui, resume::in_a_row(ui, &content.differences)));
+    is_box_clicked
+}
+
+fn toggle(promotion: &mut Promotion, row: usize) {
+    let is_ticked = match subject_of(promotion, row) {
+        Subject::Revision => &mut promotion.takes_revision,
+        Subject::Offer(index) => &mut promotion.offers[index].is_chosen,
+    };
+    *is_ticked = !*is_ticked;
+}
+
+/// The values that taking a row would change, each with its text before and after.
+fn differences_of(promotion: &Promotion, row: usize) -> Vec<DigestCause> {
+    match subject_of(promotion, row) {
+        Subject::Offer(index) => promotion.offers.get(index).map(Offer::causes).unwrap_or_default(),
+        Subject::Revision => {
+            let Some(revision) = &promotion.revision else { return Vec::new() };
+            vec![DigestCause {
+                key: "revision",
+                before: revision.before.clone(),
+                after: revision.after.clone(),
+            }]
+        }
+    }
+}
+
+/// Shows the selected row's values in full, since the table cuts long ones short. The height is fixed, so
+/// that selecting another row doesn't move the dialog.
+pub fn selected_differences(ui: &mut Ui, promotion: &Promotion, selected_row: usize) {
+    if promotion.offers.iter().all(|offer| offer.causes().is_empty()) {
+        return;
+    }
+
+    let differences = differences_of(promotion, selected_row);
+    ui.separator();
+    ui.allocate_ui(vec2(ui.available_width(), 2.0 * ROW_HEIGHT), |ui| {
+        Scroller::new(("differences", selected_row)).margin(0.0).show(ui, |ui| {
+            if differences.is_empty() {
+                ui.label(muted("Select a changed entry to see its values in full."));
+            } else {
+                tight(ui, |ui| resume::stacked(ui, &differences));
+            }
+        });
+    });
+}
