@@ -220,8 +220,8 @@ struct Setting {
 }
 
 fn settings(entry: &Entry) -> [Setting; 4] {
-    let transport_with_tools = entry.transport(true, None);
-    let transport_without_tools = entry.transport(false, None);
+    let transport_with_tools = entry.transport_with_tools();
+    let transport_without_tools = entry.default_transport;
     let all_transports = join(entry.transports.iter().map(|transport| transport.label()));
     [
         Setting { label: "Default effort", value: entry.default_effort.to_string() },

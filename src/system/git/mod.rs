@@ -21,4 +21,4 @@ pub use baseline::{CommittedFile, baseline};
 pub use error::GitError;
 pub use log::{Log, SideChange};
 pub use log_record::Commit;
-pub use queries::{commit_times, committed_at, has_commit, reference_paths};
+pub use queries::{RepositoryState, commit_times, committed_at, reference_paths, repository_state};

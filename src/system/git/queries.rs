@@ -12,17 +12,27 @@ use crate::system::paths;
 /// The files and folders in `.git` that say which commit each branch, each tag and `HEAD` stand for.
 const REFERENCE_STORES: [&str; 4] = ["HEAD", "refs", "packed-refs", "reftable"];
 
-/// Whether the repository around `path` has a commit. Returns `None` outside a repository.
-pub fn has_commit(path: &Path) -> Result<Option<bool>, GitError> {
+/// Whether there is a repository around a path, and whether it has a history yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RepositoryState {
+    NoRepository,
+    NoCommits,
+    HasCommits,
+}
+
+pub fn repository_state(path: &Path) -> Result<RepositoryState, GitError> {
     // A symlink may be in a repository itself, or lead into one.
     for candidate in [path, &paths::real(path)] {
         let is_in_repository = paths::steps_to_repository(candidate).is_some();
         if is_in_repository {
             let repository = repository_around(candidate)?;
-            return Ok(Some(repository.resolve("HEAD").is_ok()));
+            return match repository.resolve("HEAD") {
+                Ok(_) => Ok(RepositoryState::HasCommits),
+                Err(_) => Ok(RepositoryState::NoCommits),
+            };
         }
     }
-    Ok(None)
+    Ok(RepositoryState::NoRepository)
 }
 
 /// When `revision` of the repository around `path` was committed, in Unix seconds.
@@ -41,7 +51,7 @@ pub fn commit_times(path: &Path) -> HashMap<PathBuf, f64> {
 }
 
 fn read_commit_times(path: &Path) -> Option<HashMap<PathBuf, f64>> {
-    if !matches!(has_commit(path), Ok(Some(true))) {
+    if !matches!(repository_state(path), Ok(RepositoryState::HasCommits)) {
         return None;
     }
     let repository = repository_around(path).ok()?;

@@ -7,7 +7,8 @@ use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::catalog::plan::Version;
 use crate::system::project::OtherVersion;
-use crate::system::{git, paths};
+use crate::system::git::{self, RepositoryState};
+use crate::system::paths;
 
 /// The result of looking for a baseline.
 #[derive(Clone, Default)]
@@ -63,12 +64,11 @@ impl Setup {
             return Ok(Some(deployed));
         }
 
-        let has_commit = git::has_commit(catalog).map_err(|error| format!("can't read git HEAD: {error}"))?;
-        match has_commit {
-            Some(true) => Ok(Some(OtherVersion::Git("HEAD".to_owned()))),
-            Some(false) => Ok(None),
-            // The file isn't in a repository.
-            None => Ok(Some(OtherVersion::Opened)),
+        let state = git::repository_state(catalog).map_err(|error| format!("can't read git HEAD: {error}"))?;
+        match state {
+            RepositoryState::HasCommits => Ok(Some(OtherVersion::Git("HEAD".to_owned()))),
+            RepositoryState::NoCommits => Ok(None),
+            RepositoryState::NoRepository => Ok(Some(OtherVersion::Opened)),
         }
     }
 

@@ -66,8 +66,8 @@ pub fn has_wrong_transport(entry: &Entry, base: &Base, route: Route) -> bool {
         return false;
     }
 
-    let uses_chat_with_tools = entry.transport(true, None) == Transport::Chat;
-    let uses_chat_without_tools = entry.transport(false, None) == Transport::Chat;
+    let uses_chat_with_tools = entry.transport_with_tools() == Transport::Chat;
+    let uses_chat_without_tools = entry.default_transport == Transport::Chat;
     match base {
         Base::Model(model) => match model.needs_responses {
             Some(NeedsResponses::Always) => uses_chat_with_tools || uses_chat_without_tools,
@@ -75,7 +75,7 @@ pub fn has_wrong_transport(entry: &Entry, base: &Base, route: Route) -> bool {
             None => false,
         },
         Base::Entry(template) => {
-            let tools_need_responses = template.transport(true, None) == Transport::Responses;
+            let tools_need_responses = template.transport_with_tools() == Transport::Responses;
             tools_need_responses && uses_chat_with_tools
         }
         Base::Custom(custom) => custom.tools == Some(Transport::Responses) && uses_chat_with_tools,

@@ -88,8 +88,8 @@ impl Row {
     /// Names the proposed entry's transport. Chat Completions is named only if the list states the route.
     fn transport_clause(&self) -> &'static str {
         if let Some(entry) = &self.proposed {
-            let without_tools = entry.transport(false, None);
-            let with_tools = entry.transport(true, None);
+            let without_tools = entry.default_transport;
+            let with_tools = entry.transport_with_tools();
             if without_tools == Transport::Responses {
                 return ", on Responses";
             }

@@ -110,8 +110,8 @@ fn assert_is_copy_of(row: &Row, template: &Scope) {
     assert_eq!(entry.scope, *template);
 
     let proposed = row.proposed.as_ref().unwrap();
-    let without_tools = proposed.transport(false, None);
-    let with_tools = proposed.transport(true, None);
+    let without_tools = proposed.default_transport;
+    let with_tools = proposed.transport_with_tools();
     assert_eq!(without_tools, Transport::Chat);
     assert_eq!(with_tools, Transport::Responses);
 }

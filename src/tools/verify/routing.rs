@@ -18,7 +18,7 @@ pub(super) struct Routing {
 
 impl Routing {
     pub fn of_entry(entry: &Entry) -> Self {
-        Self { without_tools: entry.transport(false, None), with_tools: entry.transport(true, None) }
+        Self { without_tools: entry.default_transport, with_tools: entry.transport_with_tools() }
     }
 
     /// Whether there is an entry, and it has this routing.

@@ -128,6 +128,11 @@ impl Entry {
         }
         api_mode.unwrap_or(self.default_transport)
     }
+
+    /// The transport of a request that has tools and no `api_mode`, as a task's usually does.
+    pub fn transport_with_tools(&self) -> Transport {
+        self.tools_transport.unwrap_or(self.default_transport)
+    }
 }
 
 impl Serialize for Entry {

@@ -139,8 +139,8 @@ impl Behaviour {
             platform: entry.scope.platform.clone(),
             mapping: entry.mapping,
             default_effort: entry.default_effort,
-            transport_without_tools: entry.transport(false, None),
-            transport_with_tools: entry.transport(true, None),
+            transport_without_tools: entry.default_transport,
+            transport_with_tools: entry.transport_with_tools(),
             is_home_path: is_home_path(&entry.scope.model),
             serving: models.serving(&entry.scope, Some(&entry.revision)),
         }

@@ -25,7 +25,7 @@ fn from_verify_to_a_saved_entry() {
     user.save_anyway();
     let entry = machine.entry("openai", "gpt-6-luna").unwrap();
     assert!(entry.mapping.iter().all(|(_, sent)| sent <= Effort::High));
-    assert_eq!(entry.transport(true, None), Transport::Responses);
+    assert_eq!(entry.transport_with_tools(), Transport::Responses);
 
     user.click("Verify against the deployment…");
     assert_eq!(user.control("URL").value().as_ref(), Some(&server.url));
@@ -164,7 +164,7 @@ fn from_an_inventory_through_verify_to_a_saved_catalog() {
     let tools = |model| {
         machine
             .entry("openai-compatible-model", model)
-            .map(|entry| entry.transport(true, None))
+            .map(|entry| entry.transport_with_tools())
     };
     assert_eq!(
         ["gpt-6-luna", "forgetful", "plain", "down"].map(tools),

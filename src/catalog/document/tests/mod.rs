@@ -36,7 +36,7 @@ pub fn layouts() -> [String; 5] {
 
 /// The digest that a task with tools stores for this entry of the catalog.
 fn entry_digest(catalog: &Catalog, entry: &Arc<Entry>) -> String {
-    Capability::of_entry(entry, Some(&catalog.revision), entry.transport(true, None)).digest()
+    Capability::of_entry(entry, Some(&catalog.revision), entry.transport_with_tools()).digest()
 }
 
 /// The digest that a task with tools stores for this model. `None` if the catalog has no entry for it.

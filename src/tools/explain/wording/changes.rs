@@ -67,7 +67,7 @@ pub fn instruction(change: &Change) -> String {
 fn effect_of_new_entry(entry: &Entry, source: &EntrySource) -> String {
     let model = Shown::name(&entry.model);
     let efforts = join(entry.mapping.sent_levels());
-    let through_responses = match transport_with_tools(entry) {
+    let through_responses = match entry.transport_with_tools() {
         Transport::Responses => ", through the Responses API",
         Transport::Chat => "",
     };
@@ -97,7 +97,7 @@ fn effect_of_edit(before: &Entry, after: &Entry) -> String {
     let mut sent_as_asked = changed_efforts.clone();
     sent_as_asked.retain(|&effort| after.mapping.get(effort) == Some(effort));
     let clamps = clamp_phrases(after, &changed_efforts);
-    let changes_transport = transport_with_tools(before) != transport_with_tools(after)
+    let changes_transport = before.transport_with_tools() != after.transport_with_tools()
         || before.default_transport != after.default_transport;
 
     let mut effects = Vec::new();
@@ -108,7 +108,7 @@ fn effect_of_edit(before: &Entry, after: &Entry) -> String {
         effects.push(format!("sends {}", join(clamps)));
     }
     if changes_transport || effects.is_empty() {
-        let api = match transport_with_tools(after) {
+        let api = match after.transport_with_tools() {
             Transport::Responses => "the Responses API",
             Transport::Chat => "Chat Completions",
         };
@@ -136,13 +136,8 @@ fn clamp_phrases(entry: &Entry, efforts: &[Effort]) -> Vec<String> {
     phrases
 }
 
-/// The transport that the entry selects for a request with tools.
-fn transport_with_tools(entry: &Entry) -> Transport {
-    entry.transport(true, None)
-}
-
 fn uses_responses_on_azure(entry: &Entry) -> bool {
-    *entry.scope.platform == *"azure" && transport_with_tools(entry) == Transport::Responses
+    *entry.scope.platform == *"azure" && entry.transport_with_tools() == Transport::Responses
 }
 
 /// Azure has the Responses API only from a certain API version on.

@@ -235,6 +235,6 @@ fn a_model_that_needs_responses_on_a_server_that_keeps_none_gets_its_entry_with_
         assert!(report.needs_store_off());
         assert!(report.conclusion().contains(r#""store": false"#));
         assert_eq!(report.fails(), Some(true));
-        assert_eq!(report.entry.unwrap().transport(true, None), Responses);
+        assert_eq!(report.entry.unwrap().transport_with_tools(), Responses);
     }
 }

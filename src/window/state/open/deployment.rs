@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::catalog::plan::Version;
 use crate::system::deployed::in_use;
-use crate::system::git;
+use crate::system::git::{self, RepositoryState};
 use crate::system::installation::EigentHome;
 use crate::system::project::OtherVersion;
 use crate::system::setup::{FoundBaseline, LocalEigent, Setup};
@@ -74,11 +74,11 @@ impl Deployment {
         }
         let baseline = setup.find_baseline(choices.baseline.as_ref(), choices.is_catalog);
 
-        // `Ok(None)` means that there is no repository. An error comes from one that git can't read.
+        // An error comes from a repository that git can't read, so that counts as one too.
         let is_in_repository = choices
             .path
             .as_deref()
-            .is_some_and(|path| !matches!(git::has_commit(path), Ok(None)));
+            .is_some_and(|path| !matches!(git::repository_state(path), Ok(RepositoryState::NoRepository)));
         Self {
             in_use: catalogs_in_use_on(&local),
             // If this can't be read, doctor says why.

@@ -5,6 +5,7 @@
 use egui::Ui;
 
 use super::shell::Shell;
+use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::tools::history::{Choice, Restoration};
@@ -39,7 +40,7 @@ fn revision_checkbox(ui: &mut Ui, restoration: &mut Restoration) {
     let Some(earlier_revision) = &restoration.revision else { return };
 
     section(ui, "The top-level revision");
-    let checkbox = Checkbox::new("Restore the top-level revision").label(earlier_revision.text());
+    let checkbox = Checkbox::new("Restore the top-level revision").label(Shown::id(earlier_revision.text()).to_string());
     if checkbox.show(ui, &mut restoration.takes_revision) {
         redraw(ui);
     }
