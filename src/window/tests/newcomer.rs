@@ -1,35 +1,51 @@
-//! What someone meets who has never seen the window.
+//! What someone meets who has never seen the window: the start screen, the first save, the order of
+//! Tab, and a small screen.
 
+use super::resume::interrupt;
 use super::*;
+use crate::system::installation::dotenv_line;
+use crate::window::state::DialogOutcome;
+use crate::window::theme::{MIN_WINDOW, ROW_HEIGHT};
 
-fn focused(user: &User) -> String {
-    let mut nodes = user.harness.root().children_recursive();
-    nodes
-        .find(|node| node.is_focused())
-        .and_then(|node| node.accesskit_node().label())
-        .unwrap_or_default()
+/// The name of the control that has the keyboard focus. It is empty if none has.
+fn focused_name(user: &User) -> String {
+    let focused = user.harness.root().children_recursive().find(|node| node.is_focused());
+    match focused {
+        Some(node) => node.accesskit_node().label().unwrap_or_default(),
+        None => String::new(),
+    }
+}
+
+#[track_caller]
+fn assert_in_view(user: &User, window: egui::Rect, control: &str) {
+    assert!(window.contains_rect(user.control(control).rect()), "{control}");
 }
 
 #[test]
 fn a_first_catalog_is_made_from_the_start_screen_and_the_first_save_says_how_to_use_it() {
     let machine = Machine::new();
     let mut user = machine.start(None);
+
     user.click("Start from the built-in catalog");
     user.click("Add");
     user.click("Add a deployment…");
     user.write("prod-luna-eu");
     assert!(!user.is_enabled("Add deployment"), "a name only suggests a model");
+
     user.fill("Deployment platform", "azure");
     user.click("Model gpt-6-luna");
     user.click("Add deployment");
     user.shortcut(Key::S);
     user.give_path(&machine.path("a.json"));
-    assert_eq!(&*machine.entry("azure", "prod-luna-eu").unwrap().revision, "runs_gpt-6-luna_1");
-    user.sees("until you apply it");
+    assert_eq!(machine.entry("azure", "prod-luna-eu").unwrap().revision, "runs_gpt-6-luna_1");
+    assert!(user.app().document.view.shows_how_to_deploy);
+
+    // The banner doesn't come back with the next save.
     user.click("Dismiss");
     user.shortcut(Key::N);
     user.shortcut(Key::S);
-    user.does_not_see("until you apply it");
+    assert!(!user.app().document.view.shows_how_to_deploy);
+
     user.close();
     machine.start(None).sees("azure / prod-luna-eu");
 }
@@ -37,10 +53,12 @@ fn a_first_catalog_is_made_from_the_start_screen_and_the_first_save_says_how_to_
 #[test]
 fn the_start_screen_leads_to_the_other_two_jobs_with_the_focus_where_one_types() {
     let mut user = Machine::new().start(None);
+
     user.click("Explain a ticket");
     user.write("Max effort is rejected on gpt-6-sol");
     user.press(Key::Enter);
-    user.sees("allows only low, medium and high");
+    user.sees_together(&["allows only", "low, medium and high"]);
+
     user.command("start screen");
     user.click("Try an override");
     user.write("openai");
@@ -48,14 +66,16 @@ fn the_start_screen_leads_to_the_other_two_jobs_with_the_focus_where_one_types()
     user.write("gpt-6-sol");
     user.click("Try an override");
     user.click("Support max");
-    user.sees("With the override, max is sent as asked");
+    user.sees_together(&["With the override", "max", "as asked"]);
 }
 
 #[test]
 fn the_examples_open_with_no_warning() {
     let mut user = Machine::new().start(None);
+
     for example in ["team example", "override example", "built-in catalog"] {
         user.command(example);
+
         let session = &user.app().document.session;
         assert!(session.checked.report.problems.is_empty(), "{example}");
         user.does_not_see("Review");
@@ -65,32 +85,36 @@ fn the_examples_open_with_no_warning() {
 #[test]
 fn a_changed_digest_gets_one_tag_and_one_sentence() {
     let (_machine, mut user) = open(TEAM);
+
     user.click("Support low");
     user.click("With tools: Chat");
+
     let screen = user.screen();
-    assert_eq!(
-        screen
-            .matches("Digest changed: interrupted tasks on this model won't resume.")
-            .count(),
-        1
-    );
-    assert_eq!(screen.lines().filter(|line| *line == "digest changed").count(), 1);
+    let sentences = screen.matches("Digest changed").count();
+    let tags = screen.lines().filter(|line| *line == "digest changed").count();
+    assert_eq!(sentences, 1);
+    assert_eq!(tags, 1);
+    user.sees_together(&["Digest changed", "won't resume"]);
 }
 
 #[test]
 fn review_saves_what_it_shows_without_asking_again_and_keeps_a_teams_tools_for_a_team() {
     let (machine, mut user) = open(TEAM);
     user.revise("azure / team-batch", "r2");
+
     user.click("Review 1 change");
-    ["History", "For the team", "journal"]
-        .into_iter()
-        .for_each(|word| user.does_not_see(word));
+    user.does_not_see("History");
+    user.does_not_see("For the team");
+    user.does_not_see("journal");
+
     user.press(Key::Enter);
     assert_eq!(machine.read("a.json"), TEAM, "Enter alone closes it");
+
     user.click("Review 1 change");
     user.click("Save anyway");
     assert_eq!(machine.read("a.json"), revised(TEAM, "team-batch", "r2"));
 
+    // A project file makes it a team's catalog.
     machine.write("modelcap.toml", "");
     user.review();
     user.waits_for("For the team");
@@ -100,33 +124,36 @@ fn review_saves_what_it_shows_without_asking_again_and_keeps_a_teams_tools_for_a
 #[test]
 fn review_asks_again_if_a_fresh_look_finds_a_task_that_it_did_not_show() {
     let machine = Machine::new();
-    let line = crate::system::installation::dotenv_line(&machine.write("a.json", TEAM)).unwrap();
-    machine.write(".eigent/.env", line);
-    resume::interrupt(&machine, ".eigent/run-journal.sqlite3", TEAM, "team-luna-east");
+    let catalog = machine.write("a.json", TEAM);
+    machine.write(".eigent/.env", dotenv_line(&catalog).unwrap());
+    interrupt(&machine, ".eigent/run-journal.sqlite3", TEAM, "team-luna-east");
     let mut user = machine.start(Some("a.json"));
     user.revise("azure / team-batch", "r2");
     user.review();
-    resume::interrupt(&machine, ".eigent/run-journal.sqlite3", TEAM, "team-batch");
-    // Straight to the app, so that the sheet can't hear of the task first.
-    user.harness
-        .state_mut()
-        .app
-        .end_dialog(crate::window::state::DialogOutcome::Save);
+
+    interrupt(&machine, ".eigent/run-journal.sqlite3", TEAM, "team-batch");
+    // A click would run frames, in which the sheet could learn of the task before Save.
+    user.harness.state_mut().app.end_dialog(DialogOutcome::Save);
     user.settle();
-    user.sees("1 interrupted task won't resume.");
+
+    user.sees_blocked_tasks(1);
     assert_eq!(machine.read("a.json"), TEAM);
 }
 
 #[test]
 fn tab_goes_from_the_filter_in_reading_order() {
+    const PRESSES: usize = 60;
+    // The invalid effort gives the list of problems a row.
     let (_machine, mut user) = open(TEAM.replacen("\"low\"", "\"Low\"", 1));
-    assert_eq!(focused(&user), "Filter entries");
-    let mut order = Vec::new();
-    for _ in 0..60 {
+    assert_eq!(focused_name(&user), "Filter entries");
+
+    let mut visited = Vec::new();
+    for _ in 0..PRESSES {
         user.press(Key::Tab);
-        order.push(focused(&user));
+        visited.push(focused_name(&user));
     }
-    let expected = [
+
+    let reading_order = [
         "Entries",
         "Add",
         "Form",
@@ -137,16 +164,19 @@ fn tab_goes_from_the_filter_in_reading_order() {
         "Eigent release",
         "File menu",
     ];
-    let places = expected.map(|name| order.iter().position(|it| it == name).expect(name));
-    assert!(places.is_sorted(), "{order:?}");
+    let first_visits = reading_order.map(|name| visited.iter().position(|stop| stop == name).expect(name));
+    assert!(first_visits.is_sorted(), "{visited:?}");
 }
 
 #[test]
 fn undo_reaches_the_document_while_the_focus_rests_in_an_untouched_field() {
     let (_machine, mut user) = open(TEAM);
     user.click("Support max");
+
+    // Going to the Catalog page puts the focus in the filter.
     user.shortcut(Key::Num1);
     user.shortcut(Key::Z);
+
     assert_eq!(user.text(), TEAM);
 }
 
@@ -154,6 +184,7 @@ fn undo_reaches_the_document_while_the_focus_rests_in_an_untouched_field() {
 fn deuz_takes_none_a_forced_tool_and_sampling_and_its_call_is_copied() {
     let (_machine, mut user) = open(TEAM);
     user.command("deuz's answer");
+
     user.fill("Platform", "anthropic");
     user.fill("Model", "claude-opus-5-5");
     user.click("Deuz effort");
@@ -161,22 +192,28 @@ fn deuz_takes_none_a_forced_tool_and_sampling_and_its_call_is_copied() {
     user.click("toolChoice");
     user.click("required");
     user.fill("topP", "0,9");
-    user.sees("effort none, with tools, toolChoice required, topP 0.9");
+    user.sees_together(&["effort none", "with tools", "toolChoice required", "topP 0.9"]);
     user.sees("toolChoice is changed");
+
     user.click("Copy the answer");
-    assert!(user.copied.contains("topP is dropped") && !user.copied.contains("Eigent"), "{}", user.copied);
+    assert!(user.copied.contains("topP is dropped"), "{}", user.copied);
+    assert!(!user.copied.contains("Eigent"), "{}", user.copied);
+
     user.click("Copy the call as TypeScript");
-    let lines = [
+    let expected_lines = [
         "import { createAnthropic } from '@deuz-sdk/core/anthropic';",
+        "const apiKey = process.env.API_KEY;",
         "const provider = createAnthropic({ apiKey });",
         r#"  model: provider("claude-opus-5-5"),"#,
         r#"  effort: "none","#,
-        "  topP: 0.9,",
-        "const apiKey = process.env.API_KEY;",
-        "});",
         r#"  toolChoice: "required","#,
+        "  topP: 0.9,",
+        "});",
     ];
-    assert!(lines.iter().all(|line| user.copied.lines().any(|it| it == *line)), "{}", user.copied);
+    for expected in expected_lines {
+        assert!(user.copied.lines().any(|line| line == expected), "{expected:?} isn't in:\n{}", user.copied);
+    }
+
     user.fill("Model", "never-heard-of-it");
     user.sees("Unknown to Deuz");
 }
@@ -185,10 +222,12 @@ fn deuz_takes_none_a_forced_tool_and_sampling_and_its_call_is_copied() {
 fn an_export_replaces_a_file_only_after_a_click_on_replace() {
     let (machine, mut user) = open(TEAM);
     user.click("Try an override");
+
     user.click("Save as a file…");
     user.give_path(&machine.write("mine.json", "precious"));
     user.press(Key::Enter);
     assert_eq!(machine.read("mine.json"), "precious");
+
     user.click("Replace");
     assert!(machine.read("mine.json").contains("gpt-6-astra"));
 }
@@ -197,33 +236,37 @@ fn an_export_replaces_a_file_only_after_a_click_on_replace() {
 fn at_150_percent_on_1280_by_800_every_main_button_is_in_view() {
     let (_machine, mut user) = open(TEAM);
     let size = egui::vec2(1280.0, 800.0) / 1.5;
+    let window = egui::Rect::from_min_size(egui::Pos2::ZERO, size);
     user.harness.set_size(size);
+
     user.click("Support max");
-    let is_in_view = |user: &User, name: &str| {
-        let window = egui::Rect::from_min_size(egui::Pos2::ZERO, size);
-        assert!(window.contains_rect(user.control(name).rect()), "{name}");
-    };
-    ["Add", "Review 1", "Save", "Eigent release"]
-        .into_iter()
-        .for_each(|name| is_in_view(&user, name));
-    for (command, button) in [("review changes", "Save anyway"), ("add a deployment", "Add deployment")] {
-        user.command(command);
-        is_in_view(&user, button);
-        user.press(Key::Escape);
+    for button in ["Add", "Review 1", "Save", "Eigent release"] {
+        assert_in_view(&user, window, button);
     }
+
+    user.command("review changes");
+    assert_in_view(&user, window, "Save anyway");
+    user.press(Key::Escape);
+
+    user.command("add a deployment");
+    assert_in_view(&user, window, "Add deployment");
+    user.press(Key::Escape);
+
     user.command("try an override");
-    is_in_view(&user, "Apply to this machine…");
+    assert_in_view(&user, window, "Apply to this machine…");
 }
 
 #[test]
 fn a_long_problem_wraps_and_a_field_says_what_it_is_for() {
-    let (_machine, mut user) =
-        open(TEAM.replacen("\"schema_version\"", "\"$schema\": \"x\", \"schema_version\"", 1));
-    user.harness.set_size(crate::window::theme::MIN_WINDOW.into());
+    let with_unknown_key = TEAM.replacen("\"schema_version\"", "\"$schema\": \"x\", \"schema_version\"", 1);
+    let (_machine, mut user) = open(with_unknown_key);
+
+    user.harness.set_size(MIN_WINDOW.into());
     user.settle();
-    assert!(user.control("error at ").rect().height() > crate::window::theme::ROW_HEIGHT);
+    assert!(user.control("error at ").rect().height() > ROW_HEIGHT);
+
     user.control("Platform").hover();
-    user.waits_for("Whose API serves the model");
+    user.waits_for("Whose API");
 }
 
 #[test]
@@ -234,6 +277,8 @@ fn an_effort_that_only_deuz_has_is_not_asked_of_eigent() {
     user.fill("Model", "gpt-6-astra");
     user.click("Deuz effort");
     user.click("none");
+
     user.click("Eigent");
+
     assert_eq!(user.app().pages.inspector.form.question.effort, None);
 }

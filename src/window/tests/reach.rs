@@ -1,4 +1,5 @@
-//! Every control on every page and in every dialog has a name, and the keyboard reaches it.
+//! Every control on every page and in every dialog has a name, and the keyboard reaches it. What matters
+//! stays in reach in a small window, and after a restart.
 
 use std::collections::BTreeSet;
 
@@ -6,34 +7,56 @@ use egui_kittest::kittest::Queryable;
 
 use super::resume::interrupt;
 use super::*;
+use crate::tools::verify;
+use crate::window::theme::ROW_HEIGHT;
 
-/// Rows, and what is in them, are reached through their list with the arrow keys.
-fn is_control(node: &Node) -> bool {
-    let node = node.accesskit_node();
-    egui::accessibility::is_input(node.role()) && node.role() != Role::ListBoxOption && !node.is_disabled()
+const SMALL_WINDOW: egui::Vec2 = egui::vec2(900.0, 600.0);
+
+/// A control that Tab should reach.
+struct TabStop {
+    name: String,
+    is_focused: bool,
 }
 
-/// Presses Tab until the focus has come round, and holds the controls that it met against those that there are.
+/// Rows aren't stops, because they are reached through their list with the arrow keys.
+fn is_tab_stop(node: &Node) -> bool {
+    let node = node.accesskit_node();
+    let is_row = node.role() == Role::ListBoxOption;
+    egui::accessibility::is_input(node.role()) && !is_row && !node.is_disabled()
+}
+
+/// The controls of the top dialog, or of the whole window if no dialog is open.
+fn tab_stops(user: &User) -> Vec<TabStop> {
+    let root = user.harness.root();
+    let dialogs = root
+        .children_recursive()
+        .filter(|node| node.accesskit_node().role() == Role::Dialog);
+    let container = dialogs.last().unwrap_or(root);
+
+    let mut stops = Vec::new();
+    for node in container.children_recursive().filter(is_tab_stop) {
+        let name = node.accesskit_node().label().unwrap_or_default();
+        stops.push(TabStop { name, is_focused: node.is_focused() });
+    }
+    stops
+}
+
+/// Presses Tab until every control has had the focus. `place` names the page or dialog if that fails.
 #[track_caller]
-fn sweep(user: &mut User, place: &str) {
-    let controls = |user: &User| {
-        let dialog = user
-            .harness
-            .root()
-            .children_recursive()
-            .filter(|node| node.accesskit_node().role() == Role::Dialog)
-            .last();
-        let all = dialog.unwrap_or(user.harness.root()).children_recursive().filter(is_control);
-        all.map(|node| (node.accesskit_node().label().unwrap_or_default(), node.is_focused()))
-            .collect::<Vec<_>>()
-    };
-    let mut unreached: BTreeSet<_> = controls(user).into_iter().map(|(name, _)| name).collect();
-    assert!(!unreached.is_empty() && !unreached.contains(""), "{place} has a control without a name");
-    for _ in 0..3 * controls(user).len() + 20 {
-        controls(user)
-            .iter()
-            .filter(|(_, is_focused)| *is_focused)
-            .for_each(|(name, _)| _ = unreached.remove(name));
+fn assert_tab_reaches_all(user: &mut User, place: &str) {
+    let stops = tab_stops(user);
+    // This is enough to go round several times.
+    let max_presses = 3 * stops.len() + 20;
+    let mut unreached: BTreeSet<_> = stops.into_iter().map(|stop| stop.name).collect();
+    assert!(!unreached.is_empty(), "{place} has no controls");
+    assert!(!unreached.contains(""), "{place} has a control without a name");
+
+    for _ in 0..max_presses {
+        for stop in tab_stops(user) {
+            if stop.is_focused {
+                unreached.remove(&stop.name);
+            }
+        }
         if unreached.is_empty() {
             return;
         }
@@ -47,7 +70,8 @@ fn sweep(user: &mut User, place: &str) {
 fn every_page() {
     let (_machine, mut user) = open(TEAM);
     user.click("Support max");
-    let places = [
+
+    let commands = [
         "start screen",
         "go to catalog",
         "select all",
@@ -59,28 +83,31 @@ fn every_page() {
         "go to explain",
         "add from a list",
     ];
-    for place in places {
-        user.command(place);
-        sweep(&mut user, place);
+    for command in commands {
+        user.command(command);
+        assert_tab_reaches_all(&mut user, command);
     }
+
     user.paste(include_str!("../../../tests/inventories/az-deployment-list.json"));
-    sweep(&mut user, "an import");
+    assert_tab_reaches_all(&mut user, "an import");
+
     user.shortcut(Key::Num3);
     user.paste(
         "'max' is not supported with the 'team-luna-east' model. Supported values are: 'low' and 'high'.",
     );
-    sweep(&mut user, "a case");
+    assert_tab_reaches_all(&mut user, "a case");
+
     user.command("all models");
     user.fill("Filter models", "batch");
-    sweep(&mut user, "all models");
+    assert_tab_reaches_all(&mut user, "all models");
 }
 
 #[test]
 fn every_dialog() {
     let (machine, mut user) = open(TEAM);
     user.click("Support max");
-    let verify = crate::tools::verify::AVAILABLE.then_some("verify");
-    let places = [
+
+    let mut commands = vec![
         "open…",
         "compare git",
         "register",
@@ -92,54 +119,68 @@ fn every_dialog() {
         "quit",
         "save",
     ];
-    for place in places.into_iter().chain(verify) {
-        user.command(place);
-        sweep(&mut user, place);
-        user.press(Key::Escape);
-        assert!(user.app().dialogs.is_empty(), "{place}");
+    if verify::AVAILABLE {
+        commands.push("verify");
     }
+    for command in commands {
+        user.command(command);
+        assert_tab_reaches_all(&mut user, command);
+        user.press(Key::Escape);
+        assert!(user.app().dialogs.is_empty(), "{command}");
+    }
+
     user.take_entries_from(&machine.write("b.json", built_in()));
-    sweep(&mut user, "promote");
+    assert_tab_reaches_all(&mut user, "promote");
     user.press(Key::Escape);
+
     machine.write("a.json", TEAM.replacen("astra-api", "theirs", 1));
     user.shortcut(Key::S);
-    sweep(&mut user, "a conflict");
+    assert_tab_reaches_all(&mut user, "a conflict");
+}
+
+/// Where a button that is far down the answer is now, which shows how far the answer has scrolled.
+fn digest_button_top(user: &User) -> f32 {
+    user.control("Copy the digest").rect().top()
 }
 
 #[test]
 fn page_keys_scroll_an_answer() {
     let (_machine, mut user) = open(TEAM);
-    user.harness.set_size(egui::vec2(900.0, 600.0));
+    user.harness.set_size(SMALL_WINDOW);
     user.shortcut(Key::Num2);
     user.click("Answer: details of Eigent's check");
-    let top = |user: &User| user.control("Copy the digest").rect().top();
-    let start = top(&user);
-    user.press(Key::PageDown);
-    assert!(top(&user) < start - 300.0);
-    user.press(Key::End);
-    assert!(top(&user) < 600.0);
-    user.press(Key::Home);
-    assert_eq!(top(&user), start);
+    let unscrolled_top = digest_button_top(&user);
 
+    user.press(Key::PageDown);
+    assert!(digest_button_top(&user) < unscrolled_top - SMALL_WINDOW.y / 2.0);
+    user.press(Key::End);
+    assert!(digest_button_top(&user) < SMALL_WINDOW.y);
+    user.press(Key::Home);
+    assert_eq!(digest_button_top(&user), unscrolled_top);
+
+    // The same keys scroll the table of all models.
     user.click("All models");
-    let first = user
-        .screen()
-        .lines()
-        .find(|line| line.contains(" at low: "))
-        .unwrap()
-        .to_owned();
-    for (key, is_at_top) in [(Key::End, false), (Key::Home, true), (Key::PageDown, false)] {
-        user.press(key);
-        assert_eq!(user.screen().contains(&first), is_at_top, "{key:?}");
-    }
+    let screen = user.screen();
+    let first_cell = screen.lines().find(|line| line.contains(" at low: ")).unwrap();
+
+    user.press(Key::End);
+    user.does_not_see(first_cell);
+    user.press(Key::Home);
+    user.sees(first_cell);
+    user.press(Key::PageDown);
+    user.does_not_see(first_cell);
 }
 
 #[test]
-fn a_small_window_shows_all_five_efforts_and_several_runs() {
+fn a_small_window_shows_all_five_efforts_and_several_tasks() {
     let (machine, mut user) = open(TEAM);
-    user.harness.set_size(egui::vec2(900.0, 600.0));
+    user.harness.set_size(SMALL_WINDOW);
     user.settle();
-    assert!(user.control("Support max").rect().bottom() < user.control("Eigent release").rect().top());
+
+    let last_effort = user.control("Support max").rect();
+    let status_bar_button = user.control("Eigent release").rect();
+    assert!(last_effort.bottom() < status_bar_button.top());
+
     for laptop in ["ada", "bo", "cy"] {
         interrupt(&machine, &format!("laptops/{laptop}.db"), TEAM, "team-batch");
     }
@@ -149,8 +190,9 @@ fn a_small_window_shows_all_five_efforts_and_several_runs() {
     user.command("read run journal");
     user.give_path(&machine.path("laptops"));
     user.click("Tasks");
+
     let list = user.harness.get_by_label("Tasks list").rect();
-    assert!(list.height() >= 3.0 * crate::window::theme::ROW_HEIGHT, "{list:?}");
+    assert!(list.height() >= 3.0 * ROW_HEIGHT, "{list:?}");
 }
 
 #[test]
@@ -162,15 +204,19 @@ fn the_next_start_picks_up_the_file_its_baseline_the_journal_the_page_and_the_qu
     user.give_path(&machine.journal("runs.db"));
     user.shortcut(Key::Num2);
     user.click("Effort: xhigh");
+
     user.close();
     let mut user = machine.start(None);
-    user.sees("openai/gpt-6-astra, effort xhigh");
+
+    user.sees_together(&["openai/gpt-6-astra", "effort xhigh"]);
     user.sees("Review 1 change");
     assert_eq!(user.app().references.journals, [machine.path("runs.db")]);
+
+    // The first Enter takes the completion, and the second opens the file.
     user.shortcut(Key::O);
     user.write(machine.path("depl").to_str().unwrap());
-    [Key::ArrowDown, Key::Enter, Key::Enter]
-        .into_iter()
-        .for_each(|key| user.press(key));
+    user.press(Key::ArrowDown);
+    user.press(Key::Enter);
+    user.press(Key::Enter);
     assert_eq!(user.text(), TEAM, "a path completes");
 }

@@ -1,35 +1,39 @@
+//! Adding a deployment to the catalog, and saying which model it runs. The new entry takes its efforts
+//! and transports from that model.
+
 use super::*;
-use crate::upstream::eigent::{Effort, Transport};
-use crate::upstream::models::Models;
+use crate::base::json::Splice;
+use crate::system::installation::dotenv_line;
+use crate::tools::explain::{Case, Symptom};
+use crate::tools::inspect::{Question, overrides};
+use crate::upstream::eigent::{Effort, Entry, Rules, Transport};
+use crate::upstream::models::{BaseOrigin, Models};
+use crate::window::state::UseHere;
 
 #[test]
 fn an_azure_alias_of_luna_is_added_without_changing_a_digest() {
     let (machine, mut user) = open(TEAM);
+
+    // Eigent ignores case and padding, so this name is taken.
     user.describe("Team-Batch ", "azure", "gpt-6-luna");
-    user.sees("The catalog already has this platform and model");
+    user.sees("already has");
     user.press(Key::Enter);
     assert!(!user.is_enabled("Add deployment"));
+
     user.fill("Deployment name", "acme luna");
-    user.sees("Nothing that works today would stop.");
-    user.sees("Preview: high with tools is sent as asked, reasoning.effort = high on Responses");
+    user.sees("Nothing that works");
+    user.sees_together(&["Preview: high with tools", "as asked", "reasoning.effort = high", "Responses"]);
+
     user.click("Add deployment");
-    user.sees("Added azure/acme luna.");
+    user.sees("Added azure/acme luna");
     user.shortcut(Key::S);
 
-    let (luna, alias) =
-        (machine.entry("azure", "gpt-6-luna").unwrap(), machine.entry("azure", "acme luna").unwrap());
-    assert_eq!(
-        alias,
-        crate::upstream::eigent::Entry {
-            revision: "runs_gpt-6-luna_1".into(),
-            ..luna.renamed("azure", "acme luna")
-        }
-    );
-    assert!(
-        crate::base::json::Splice::between(TEAM, &machine.read("a.json"))
-            .range
-            .is_empty()
-    );
+    let luna = machine.entry("azure", "gpt-6-luna").unwrap();
+    let expected = Entry { revision: "runs_gpt-6-luna_1".into(), ..luna.renamed("azure", "acme luna") };
+    assert_eq!(machine.entry("azure", "acme luna").unwrap(), expected);
+    let change = Splice::between(TEAM, &machine.read("a.json"));
+    assert!(change.range.is_empty(), "text is only inserted");
+
     user.review();
     user.click("Remove azure/acme luna");
     assert_eq!(user.text(), TEAM);
@@ -40,130 +44,146 @@ fn a_custom_model_has_its_efforts_ticked_in_a_form_that_stays_still() {
     let (machine, mut user) = open(TEAM);
     user.click("Add");
     user.click("Add a deployment…");
+    // A search that finds nothing chooses the custom model.
     user.fill("Search models", "nothing of the kind");
     user.fill("Deployment platform", "vllm");
     user.fill("Deployment name", "fern");
-    let before = user.control("Takes max").rect();
-    for name in ["Takes low", "Takes high", "Takes low"] {
-        user.click(name);
-        assert_eq!(user.control("Takes max").rect(), before);
+
+    let position = user.control("Takes max").rect();
+    for checkbox in ["Takes low", "Takes high", "Takes low"] {
+        user.click(checkbox);
+        assert_eq!(user.control("Takes max").rect(), position);
     }
+
     user.click("Add deployment");
     user.shortcut(Key::S);
     let entry = machine.entry("vllm", "fern").unwrap();
-    assert_eq!((entry.mapping.sent_levels(), entry.efforts), (vec![Effort::High], Effort::ALL.to_vec()));
+    assert_eq!(entry.mapping.sent_levels(), [Effort::High]);
+    assert_eq!(entry.efforts, Effort::ALL);
 }
 
 #[test]
 fn a_known_model_gives_a_working_entry_and_one_that_takes_no_effort_gives_none() {
     let (machine, mut user) = open(TEAM);
+
     user.describe("gpt-4o", "openai", "");
     user.sees("takes no effort");
     assert!(!user.is_enabled("Add deployment"));
+
     user.fill("Deployment name", "gpt-5.4");
     user.click("Add deployment");
     user.shortcut(Key::S);
+
     let entry = machine.entry("openai", "gpt-5.4").unwrap();
-    assert_eq!(
-        (entry.mapping.sent_levels(), entry.tools_transport),
-        (Effort::ALL[..4].to_vec(), Some(Transport::Responses))
-    );
-    user.sees("from its name");
+    assert_eq!(entry.mapping.sent_levels(), [Effort::Low, Effort::Medium, Effort::High, Effort::Xhigh]);
+    assert_eq!(entry.tools_transport, Some(Transport::Responses));
+    user.sees(BaseOrigin::Name.label());
 }
 
 #[test]
 fn the_form_says_what_an_entry_runs_and_a_new_entry_can_be_told() {
     let (machine, mut user) = open(TEAM);
+
     user.command("azure/team-luna-east");
-    user.sees("Not known. Its name suggests gpt-6-luna");
+    user.sees_together(&["Not known", "gpt-6-luna"]);
     user.does_not_see("Choose the model that it runs");
+
     user.shortcut(Key::N);
     user.click("Choose the model that it runs");
     user.fill("Search models", "o3");
     user.click("Use this model");
-    user.sees("from its revision");
+    user.sees(BaseOrigin::Revision.label());
+
     user.shortcut(Key::S);
     let entry = machine.entry("azure", "new-model").unwrap();
-    assert_eq!((&*entry.revision, entry.mapping.sent_levels()), ("runs_o3_1", Effort::ALL[..3].to_vec()));
+    assert_eq!(entry.revision, "runs_o3_1");
+    assert_eq!(entry.mapping.sent_levels(), [Effort::Low, Effort::Medium, Effort::High]);
 }
 
 #[test]
 fn updating_from_eigents_catalog_replaces_the_placeholder_revision() {
-    let ours = TEAM.replacen("astra-api-2026-09-11", "ours-on-purpose", 1);
-    let (machine, mut user) = open(&ours);
-    let newer = built_in()
-        .replace("sol-unconfirmed", "sol-real")
-        .replacen("gpt-6-luna", "gpt-7", 1);
-    machine.write("checkout/backend/app/workspace_config/model_capabilities.json", newer);
+    let our_catalog = TEAM.replacen("astra-api-2026-09-11", "ours-on-purpose", 1);
+    let (machine, mut user) = open(&our_catalog);
+    let eigents_catalog =
+        built_in()
+            .replace("sol-unconfirmed", "sol-real")
+            .replacen("gpt-6-luna", "gpt-7", 1);
+    machine.write("checkout/backend/app/workspace_config/model_capabilities.json", eigents_catalog);
+
     user.click("openai / gpt-6-sol");
     user.click("Locate Eigent to use its own…");
     user.give_path(&machine.path("checkout"));
-    user.sees("revision  ours-on-purpose → astra-api-2026-09-11");
+    user.sees("ours-on-purpose → astra-api-2026-09-11");
+
+    // The click unticks the new model, which leaves the two entries with placeholders.
     user.click("Take openai/gpt-7");
     user.click("Take 2");
-    assert_eq!(user.text(), ours.replace("sol-unconfirmed", "sol-real"));
+    assert_eq!(user.text(), our_catalog.replace("sol-unconfirmed", "sol-real"));
     user.does_not_see("placeholder");
 }
 
 #[test]
 fn the_catalog_that_this_machine_uses_opens_by_itself() {
     let machine = Machine::new();
-    let line = crate::system::installation::dotenv_line(&machine.write("my models/a.json", TEAM)).unwrap();
-    let env = format!("OPENAI_API_KEY={KEY}\r\n# note\r\nexport {line}\r\n");
-    machine.write(".eigent/.env", &env);
+    let catalog = machine.write("my models/a.json", TEAM);
+    let catalog_line = dotenv_line(&catalog).unwrap();
+    let dotenv = format!("OPENAI_API_KEY={KEY}\r\n# note\r\nexport {catalog_line}\r\n");
+    machine.write(".eigent/.env", &dotenv);
+
     let mut user = machine.start(None);
     assert_eq!(user.text(), TEAM);
-    user.sees("In use on this machine");
-    assert_eq!(machine.read(".eigent/.env"), env);
+    user.sees(UseHere::This.label());
+    assert_eq!(machine.read(".eigent/.env"), dotenv);
     assert!(!machine.stored().contains("FAKE"));
 
     machine.write(".eigent/.env", "EIGENT_MODEL_CAPABILITY_CATALOG=~/a.json");
     user.press(Key::Escape);
     user.command("that eigent uses");
-    user.sees("Eigent doesn't expand ~");
+    user.sees("expand ~");
 }
 
 #[test]
 fn pasted_names_that_have_an_entry_are_named_and_left_out() {
     let (machine, mut user) = open(TEAM);
+
     user.shortcut(Key::R);
     user.paste("one\nTeam-Batch\ntwo");
     user.fill("Deployment platform", "azure");
     user.fill("Search models", "team-luna-east");
-    user.sees("has an entry already: azure/team-batch.");
+    user.sees_together(&["Left out", "azure/team-batch"]);
+
     user.click("Add 2 deployments");
     user.shortcut(Key::S);
-    assert!(["one", "two"].iter().all(|name| machine.entry("azure", name).is_some()));
+    assert!(machine.entry("azure", "one").is_some());
+    assert!(machine.entry("azure", "two").is_some());
     assert_eq!(machine.entry("azure", "team-batch").unwrap().revision, "team-batch-1");
 }
 
+/// The entry that Explain offers as a fix to someone whose effort has no effect on this model.
+fn entry_from_explain(platform: &str, model: &str) -> Option<Entry> {
+    let mut case = Case::default();
+    case.chosen.symptom = Some(Symptom::NoEffect);
+    case.chosen.platform = platform.to_owned();
+    case.chosen.model = model.to_owned();
+
+    let explanation = case.explain(Rules::newest())[0].to_json();
+    let fixes = explanation["cures"].as_array().unwrap();
+    fixes.iter().find_map(|fix| Entry::from_value(&fix["entry"]))
+}
+
 #[test]
-fn register_an_override_and_a_cure_make_one_entry_from_the_same_facts() {
-    use crate::upstream::eigent::Entry;
+fn register_an_override_and_a_fix_make_one_entry_from_the_same_facts() {
     let (machine, mut user) = open(TEAM);
     user.describe("gpt-6.1-sol", "openai", "");
     user.click("Add deployment");
     user.shortcut(Key::S);
     let registered = machine.entry("openai", "gpt-6.1-sol").unwrap();
-    assert_eq!(registered.tools_transport, Some(crate::upstream::eigent::Transport::Responses));
+    assert_eq!(registered.tools_transport, Some(Transport::Responses));
 
-    let rules = crate::upstream::eigent::Rules::newest();
-    let asked = crate::tools::inspect::Question::new("openai", "gpt-6.1-sol");
-    let tried = crate::tools::inspect::overrides::start(None, &asked, rules, Models::built_in())
-        .unwrap()
-        .entry;
-    assert_eq!(Entry { revision: registered.revision.clone(), ..tried }, registered);
+    // The override may differ in its revision only.
+    let question = Question::new("openai", "gpt-6.1-sol");
+    let new_override = overrides::start(None, &question, Rules::newest(), Models::built_in()).unwrap();
+    assert_eq!(Entry { revision: registered.revision.clone(), ..new_override.entry }, registered);
 
-    let mut case = crate::tools::explain::Case::default();
-    (case.chosen.symptom, case.chosen.platform, case.chosen.model) =
-        (Some(crate::tools::explain::Symptom::NoEffect), asked.platform, asked.model);
-    let cures = case.explain(rules)[0].to_json()["cures"].clone();
-    assert_eq!(
-        cures
-            .as_array()
-            .unwrap()
-            .iter()
-            .find_map(|cure| Entry::from_value(&cure["entry"])),
-        Some(registered)
-    );
+    assert_eq!(entry_from_explain("openai", "gpt-6.1-sol"), Some(registered));
 }

@@ -1,73 +1,104 @@
 //! Typing that piles up behind a slow frame must do what it does key by key.
+//!
+//! egui gives all of a frame's input to the control that had the focus at its start. So the window
+//! holds back what is typed after a key that moves the focus.
 
 use eframe::App as _;
 
 use super::*;
 
-fn key(modifiers: Modifiers, key: Key) -> Event {
+fn pressed_with(modifiers: Modifiers, key: Key) -> Event {
     Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
 }
 
-fn text(text: &str) -> Event {
+fn pressed(key: Key) -> Event {
+    pressed_with(Modifiers::NONE, key)
+}
+
+fn shortcut(key: Key) -> Event {
+    pressed_with(Modifiers::COMMAND, key)
+}
+
+fn typed(text: &str) -> Event {
     Event::Text(text.to_owned())
 }
 
-/// Hands over all the events in one frame, through the hook that eframe calls and the harness does not.
-fn burst(user: &mut User, events: Vec<Event>) {
-    let (frames, ctx) = (events.len() * 2, user.harness.ctx.clone());
+/// Hands over all the events in one frame, through the hook that eframe calls and the harness doesn't.
+fn send_at_once(user: &mut User, events: Vec<Event>) {
+    // The hook lets the events that it held back through in later frames.
+    let frames = events.len() * 2;
+    let context = user.harness.ctx.clone();
     let mut input = egui::RawInput { events, ..Default::default() };
+
     for _ in 0..frames {
-        user.harness.state_mut().raw_input_hook(&ctx, &mut input);
+        user.harness.state_mut().raw_input_hook(&context, &mut input);
         user.harness.input_mut().events.append(&mut input.events);
         user.step();
     }
     user.settle();
 }
 
-/// The window's text and the file's after these events, which must not depend on their pace.
-fn after(events: Vec<Event>) -> [String; 2] {
-    let (slow_machine, mut slow) = open(TEAM);
-    events.iter().for_each(|event| slow.send(event.clone()));
-    let (quick_machine, mut quick) = open(TEAM);
-    burst(&mut quick, events);
-    let texts = [quick.text().to_owned(), quick_machine.read("a.json")];
-    assert_eq!(texts, [slow.text().to_owned(), slow_machine.read("a.json")]);
-    texts
+/// Sends the events to one window one by one, and to another all at once. Checks that both end with the
+/// same open text and the same saved file, and returns the open text.
+fn text_at_either_pace(events: Vec<Event>) -> String {
+    let (slow_machine, mut slow_user) = open(TEAM);
+    for event in &events {
+        slow_user.send(event.clone());
+    }
+
+    let (quick_machine, mut quick_user) = open(TEAM);
+    send_at_once(&mut quick_user, events);
+
+    assert_eq!(quick_user.text(), slow_user.text());
+    assert_eq!(quick_machine.read("a.json"), slow_machine.read("a.json"));
+    quick_user.text().to_owned()
+}
+
+/// An entry's platform and model, as they are laid out in [`TEAM`].
+fn written_names(platform: &str, model: &str) -> String {
+    format!("{platform:?},\n      \"model_type\": {model:?}")
 }
 
 #[test]
 fn a_search_does_not_spill_into_the_field_that_enter_moves_to() {
-    let [register, save] = [Key::R, Key::S].map(|letter| key(Modifiers::COMMAND, letter));
-    let enter = || key(Modifiers::NONE, Key::Enter);
-    let [edited, _] = after(vec![
-        register,
-        text("north"),
-        enter(),
-        text("azure"),
-        enter(),
-        text("gpt-6-luna"),
-        enter(),
+    let add_deployment = shortcut(Key::R);
+    let save = shortcut(Key::S);
+
+    let edited = text_at_either_pace(vec![
+        add_deployment,
+        typed("north"),
+        pressed(Key::Enter),
+        typed("azure"),
+        pressed(Key::Enter),
+        typed("gpt-6-luna"),
+        pressed(Key::Enter),
         save,
     ]);
+
     assert!(edited.contains(r#""model_type": "north""#));
 }
 
 #[test]
 fn a_filter_and_two_fields_each_get_their_own_text() {
-    let [find, all] = [Key::F, Key::A].map(|letter| key(Modifiers::COMMAND, letter));
-    let (enter, back) = (key(Modifiers::NONE, Key::Enter), key(Modifiers::SHIFT, Key::Tab));
-    let [edited, _] = after(vec![
+    let find = shortcut(Key::F);
+    let rename = pressed(Key::F2);
+    let previous_field = pressed_with(Modifiers::SHIFT, Key::Tab);
+    let select_all = shortcut(Key::A);
+
+    let edited = text_at_either_pace(vec![
         find,
-        text("team-batch"),
-        enter,
-        key(Modifiers::NONE, Key::F2),
-        text("night"),
-        back,
-        all,
-        text("openai"),
+        typed("team-batch"),
+        pressed(Key::Enter),
+        rename,
+        typed("night"),
+        previous_field,
+        select_all,
+        typed("openai"),
     ]);
-    let names = |platform, model| format!("{platform:?},\n      \"model_type\": {model:?}");
-    assert_eq!(edited, TEAM.replace(&names("azure", "team-batch"), &names("openai", "night")));
+
+    let old_names = written_names("azure", "team-batch");
+    let new_names = written_names("openai", "night");
+    assert_eq!(edited, TEAM.replace(&old_names, &new_names));
     assert_ne!(edited, TEAM);
 }
 
@@ -75,35 +106,36 @@ fn a_filter_and_two_fields_each_get_their_own_text() {
 fn what_is_typed_right_after_f2_goes_into_the_name() {
     let (_machine, mut user) = open(TEAM);
     user.click("azure / team-batch");
-    let f2 = Event::Key {
-        key: Key::F2,
-        physical_key: None,
-        pressed: true,
-        repeat: false,
-        modifiers: Modifiers::NONE,
-    };
-    // All in one frame, as after a slow one.
-    user.harness.input_mut().events = vec![f2, Event::Text("ni".into()), Event::Text("ght".into())];
+
+    // All three arrive in one frame, as they would after a slow one.
+    user.harness.input_mut().events = vec![pressed(Key::F2), typed("ni"), typed("ght")];
     user.settle();
     user.settle();
+
     assert_eq!(user.text(), TEAM.replace("\"team-batch\"", "\"night\""));
 }
 
 #[test]
 fn an_edit_to_a_very_long_value_changes_only_what_it_touches() {
-    let long = "name-".repeat(1000);
-    let (_machine, mut user) = open(TEAM.replace("team-batch-1", &long));
+    let long_revision = "name-".repeat(1000);
+    let (_machine, mut user) = open(TEAM.replace("team-batch-1", &long_revision));
     user.click("azure / team-batch");
     user.control("Revision").focus();
     user.settle();
+
     user.press(Key::End);
     user.press(Key::Backspace);
-    assert_eq!(user.text(), TEAM.replace("team-batch-1", &long[..long.len() - 1]));
+
+    let without_last_character = &long_revision[..long_revision.len() - 1];
+    assert_eq!(user.text(), TEAM.replace("team-batch-1", without_last_character));
 }
 
 #[test]
 fn what_is_typed_into_an_opening_dialog_stays_out_of_the_field_behind_it() {
-    let rename = key(Modifiers::NONE, Key::F2);
-    let [edited, _] = after(vec![rename, key(Modifiers::COMMAND, Key::R), text("north")]);
+    let rename = pressed(Key::F2);
+    let add_deployment = shortcut(Key::R);
+
+    let edited = text_at_either_pace(vec![rename, add_deployment, typed("north")]);
+
     assert_eq!(edited, TEAM);
 }
