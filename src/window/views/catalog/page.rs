@@ -1,23 +1,27 @@
-//! The page's panels.
+//! Lays out the Catalog page.
+//!
+//! A catalog gets three panes: the list of entries, the editor, and the profile, which shows what Eigent
+//! sends to the selected model. An override is a file with just one entry, so it gets only the editor. The
+//! file's problems are listed at the bottom.
 
 use egui::{CentralPanel, Context, Panel, Ui};
 
-use super::{entries, find, form, problems, profile, source};
+use super::editor::Editor;
+use super::{entry_list, find_bar, problems, profile};
 use crate::base::report::Tone;
-use crate::tools::verify;
-use crate::window::state::{Answered, EditView, EditorTab, Navigation, Scene};
-use crate::window::theme::{Pane, TABS_HEIGHT, colors, column, ends, room_for, space};
+use crate::window::state::{Answered, EditView, Scene};
+use crate::window::theme::{Pane, colors, column, room_for};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
 use crate::window::views::{banners, menus, override_screen};
-use crate::window::widgets::{Button, Icon, Tab, at_end, canvas, line, surface, tabs};
+use crate::window::widgets::{Button, Icon, canvas, surface};
 
-/// Whether the keyboard is in a field that searches the document and does not change it.
+/// Whether the keyboard is in a field that searches the document and doesn't change it.
 pub fn is_searching(ctx: &Context) -> bool {
-    entries::filter_has_focus(ctx) || find::has_focus(ctx)
+    entry_list::filter_has_focus(ctx) || find_bar::has_focus(ctx)
 }
 
-/// `open_override` is what the open file does, if it is a valid override.
+/// Draws the page. If the open file is a valid override, `open_override` says what Eigent would send with it.
 pub fn show(
     ui: &mut Ui,
     scene: &Scene,
@@ -25,112 +29,76 @@ pub fn show(
     open_override: Option<&Answered>,
     out: &Actions,
 ) {
-    let (panel, width) = (surface(colors(ui).panel, 0), ui.available_width());
+    let page_width = ui.available_width();
     if scene.session.path.is_none() {
-        unsaved_example(ui, scene, out);
+        no_file_banner(ui, scene, out);
     }
     problems::panel(ui, scene, out);
-    if !scene.session.document.is_catalog() {
-        if let Some(entry) = scene.entry() {
-            override_screen::actions(ui, entry, |_| (), out);
-        }
-        CentralPanel::no_frame()
-            .frame(canvas(0))
-            .show(ui, |ui| editor(ui, scene, view, false, open_override, out));
-        return;
+
+    if scene.session.document.is_catalog() {
+        catalog_panes(ui, scene, view, page_width, out);
+    } else {
+        override_pane(ui, scene, view, open_override, out);
     }
-    let left = |id, width: f32| Panel::left(id).resizable(false).exact_size(width.round());
-    left("entries", Pane::ENTRIES.width(width))
-        .frame(panel)
-        .show(ui, |ui| entries::show(ui, scene, view, out));
-    if width < room_for::THREE_PANES {
-        CentralPanel::no_frame()
-            .frame(canvas(0))
-            .show(ui, |ui| editor(ui, scene, view, true, None, out));
-        return;
-    }
-    // The profile is drawn last, so that Tab goes from the list to the form.
-    let profile_width =
-        if width < room_for::WIDE_PROFILE { Pane::NARROW_PROFILE } else { Pane::PROFILE }.width(width);
-    let editor_panel =
-        left("editor", (ui.available_width() - profile_width).max(column::NAME)).frame(canvas(0));
-    editor_panel.show(ui, |ui| editor(ui, scene, view, false, None, out));
-    CentralPanel::no_frame()
-        .frame(panel)
-        .show(ui, |ui| profile::show(ui, scene, &mut view.shows_deuz, out));
 }
 
-fn unsaved_example(ui: &mut Ui, scene: &Scene, out: &Actions) {
+/// Tells the user that the document, such as an example, hasn't been saved as a file.
+fn no_file_banner(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let text = if scene.session.is_built_in() {
         "A new catalog starts with Eigent's built-in entries. Keep them, add your own, and save it as a file."
     } else {
         "This isn't a file yet. Edit it freely, and save a copy."
     };
     banners::banner(ui, "example", Tone::Accent, text, |ui| {
-        menus::button(ui, scene, Command::Open, Button::new("Open a file…").icon(Icon::FolderOpen), out);
+        let open = Button::new("Open a file…").icon(Icon::FolderOpen);
+        menus::button(ui, scene, Command::Open, open, out);
     });
 }
 
-/// `has_profile` makes what Eigent sends a tab, for a window without room beside the editor.
-fn editor(
+fn override_pane(
     ui: &mut Ui,
     scene: &Scene,
     view: &mut EditView,
-    has_profile: bool,
     open_override: Option<&Answered>,
     out: &Actions,
 ) {
-    view.shows_profile &= has_profile && view.focus.is_none();
-    let (tab, session) = (scene.place.editor_tab, scene.session);
-    let frame = canvas(ends(space::SNUG, space::GROUP));
-    Panel::top("editor tabs")
-        .exact_size(TABS_HEIGHT)
-        .resizable(false)
-        .frame(frame)
-        .show(ui, |ui| {
-            line(ui, ui.available_height(), |ui| {
-                let all = [
-                    Tab::new(Some(EditorTab::Form), "Form", "Edit the selected entry"),
-                    Tab::new(Some(EditorTab::Source), "JSON", "Edit the whole file as text"),
-                ];
-                let profile =
-                    has_profile.then(|| Tab::new(None, profile::TITLE, "What becomes of each effort"));
-                if let Some(tab) =
-                    tabs(ui, Some((!view.shows_profile).then_some(tab)), all.into_iter().chain(profile))
-                {
-                    view.shows_profile = tab.is_none();
-                    tab.into_iter().for_each(|tab| out.push(Navigation::Editor(tab)));
-                }
-                at_end(ui, |ui| {
-                    ui.spacing_mut().item_spacing.x = space::HAIR;
-                    if tab == EditorTab::Source && !view.shows_profile {
-                        source::buttons(ui, session, &mut view.source, out);
-                    } else {
-                        entry_buttons(ui, scene, out);
-                    }
-                });
-            });
-        });
-    match tab {
-        _ if view.shows_profile => profile::show(ui, scene, &mut view.shows_deuz, out),
-        EditorTab::Form => form::show(ui, scene, &mut view.focus, open_override, out),
-        EditorTab::Source => {
-            find::show(ui, session, &mut view.source, out);
-            source::show(ui, scene, view, out);
-        }
+    if let Some(entry) = scene.entry() {
+        let no_more_buttons = |_: &mut Ui| {};
+        override_screen::actions(ui, entry, no_more_buttons, out);
     }
+    let editor = Editor { has_profile_tab: false, open_override };
+    CentralPanel::no_frame()
+        .frame(canvas(0))
+        .show(ui, |ui| editor.show(ui, scene, view, out));
 }
 
-/// From the right.
-fn entry_buttons(ui: &mut Ui, scene: &Scene, out: &Actions) {
-    let of_catalog = [
-        (Command::Remove, Icon::Trash2),
-        (Command::Duplicate, Icon::CopyPlus),
-        (Command::TryOverride, Icon::FlaskConical),
-    ];
-    let of_catalog = of_catalog.into_iter().filter(|_| scene.session.document.is_catalog());
-    let verifies = verify::AVAILABLE.then_some((Command::Verify, Icon::PlugZap));
-    for (command, icon) in of_catalog.chain(verifies).chain([(Command::InspectEntry, Icon::ScanSearch)]) {
-        menus::icon_button(ui, scene, command, icon, out);
+fn catalog_panes(ui: &mut Ui, scene: &Scene, view: &mut EditView, page_width: f32, out: &Actions) {
+    let side_frame = surface(colors(ui).panel, 0);
+    fixed_left_panel("entries", Pane::ENTRIES.width(page_width))
+        .frame(side_frame)
+        .show(ui, |ui| entry_list::show(ui, scene, view, out));
+
+    if page_width < room_for::THREE_PANES {
+        let editor = Editor { has_profile_tab: true, open_override: None };
+        CentralPanel::no_frame()
+            .frame(canvas(0))
+            .show(ui, |ui| editor.show(ui, scene, view, out));
+        return;
     }
+
+    // The editor is a side panel too, and the profile takes what is left. That way the profile is drawn last,
+    // and Tab goes from the list to the form.
+    let profile_pane = if page_width < room_for::WIDE_PROFILE { Pane::NARROW_PROFILE } else { Pane::PROFILE };
+    let editor_width = (ui.available_width() - profile_pane.width(page_width)).max(column::NAME);
+    let editor = Editor { has_profile_tab: false, open_override: None };
+    fixed_left_panel("editor", editor_width)
+        .frame(canvas(0))
+        .show(ui, |ui| editor.show(ui, scene, view, out));
+    CentralPanel::no_frame()
+        .frame(side_frame)
+        .show(ui, |ui| profile::show(ui, scene, &mut view.shows_deuz, out));
+}
+
+fn fixed_left_panel(id: &'static str, width: f32) -> Panel {
+    Panel::left(id).resizable(false).exact_size(width.round())
 }

@@ -1,11 +1,17 @@
-//! Problems, in the list and under their fields.
+//! Shows the errors and warnings of the open file, each with a button for its fix if it has one.
+//!
+//! They appear in two places: [`panel`] lists them at the bottom of the page, and [`in_form`] puts some of
+//! them under the field that they are about.
 
 use egui::{Panel, Ui};
 
+use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::catalog::check::Problem;
-use crate::window::state::{Action, Navigation, Scene, Session};
+use crate::catalog::document::Document;
+use crate::upstream::eigent::Scope;
+use crate::window::state::{Action, Navigation, Scene};
 use crate::window::theme::{PROBLEMS_HEAD_HEIGHT, colors, ends, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
@@ -15,112 +21,149 @@ use crate::window::widgets::{
     wrapped, wrapping_sides,
 };
 
+/// The most problems in one place of a form, which has to stay usable even if an entry has thousands.
+const MAX_IN_FORM: usize = 6;
+/// The largest share of the page's height that the list takes. A longer list scrolls.
+const MAX_LIST_SHARE: f32 = 0.35;
+
 pub fn tone(problem: &Problem) -> Tone {
     problem.finding.code.severity().tone()
 }
 
-pub fn inline<'a>(ui: &mut Ui, mut problems: impl Iterator<Item = &'a Problem>, out: &Actions) {
-    /// A form stays a form even if one entry has thousands.
-    const MAX_SHOWN: usize = 6;
-    for problem in problems.by_ref().take(MAX_SHOWN) {
+/// Draws the first few of these problems as callouts.
+pub fn in_form<'a>(ui: &mut Ui, problems: impl Iterator<Item = &'a Problem>, out: &Actions) {
+    for (index, problem) in problems.enumerate() {
+        if index == MAX_IN_FORM {
+            ui.label(muted("There are more in the Problems list."));
+            break;
+        }
         Callout::new(tone(problem), &problem.finding.message).show_with(ui, |ui| {
             if let Some(fix) = &problem.finding.fix {
-                out.button(ui, Button::new(&fix.label).icon(Icon::Wrench).small(), || {
-                    Action::Fix(problem.clone())
-                });
+                let button = Button::new(&fix.label).icon(Icon::Wrench).small();
+                out.button(ui, button, || Action::Fix(problem.clone()));
             }
         });
     }
-    if problems.next().is_some() {
-        ui.label(muted("There are more in the Problems list."));
-    }
 }
 
-/// Under the page, while there are any.
+/// Draws the panel at the bottom of the page, if the file has problems. It can be folded down to its header.
 pub fn panel(ui: &mut Ui, scene: &Scene, out: &Actions) {
-    /// Of the page's height. A longer list scrolls.
-    const MAX_SHARE: f32 = 0.35;
     let report = &scene.session.checked.report;
     if report.problems.is_empty() {
         return;
     }
-    let problems: Vec<_> = report.by_severity().collect();
-    let list = List::new("Problems list", problems.len() + usize::from(report.unlisted() > 0)).wrapping();
+
+    // The report lists only so many problems. If the file has more, one last row says how many.
+    let problems: Vec<&Problem> = report.by_severity().collect();
+    let row_count = if report.unlisted() > 0 { problems.len() + 1 } else { problems.len() };
+    let list = List::new("Problems list", row_count).wrapping();
+
+    let is_unfolded = scene.place.shows_problems;
     let list_height =
-        if scene.place.shows_problems { list.height(ui).min(ui.available_height() * MAX_SHARE) } else { 0.0 };
-    let panel =
-        Panel::bottom("problems").exact_size((PROBLEMS_HEAD_HEIGHT + list_height).ceil() + space::HAIR);
-    panel.resizable(false).frame(canvas(0)).show(ui, |ui| {
+        if is_unfolded { list.height(ui).min(ui.available_height() * MAX_LIST_SHARE) } else { 0.0 };
+    let panel_height = (PROBLEMS_HEAD_HEIGHT + list_height).ceil() + space::HAIR;
+    let panel = Panel::bottom("problems")
+        .exact_size(panel_height)
+        .resizable(false)
+        .frame(canvas(0));
+    panel.show(ui, |ui| {
         tab_here_last(ui);
         ui.spacing_mut().item_spacing.y = 0.0;
         header(ui, scene, out);
-        if !scene.place.shows_problems {
-            return;
-        }
-        let rest = format!("And {} more, which show once these are fixed.", report.unlisted());
-        let response = list.show(ui, |ui, index| match problems.get(index) {
-            Some(problem) => row(ui, scene.session, problem, out),
-            None => {
-                ui.label(caption(&rest));
-                rest.clone()
-            }
-        });
-        if let Some(problem) = response.activated.and_then(|index| problems.get(index)) {
-            out.push(Navigation::Problem((*problem).clone()));
+        if is_unfolded {
+            show_list(ui, scene, list, &problems, out);
         }
     });
 }
 
 fn header(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let report = &scene.session.checked.report;
+    let total = count(report.errors + report.warnings(), "problem", "problems");
     surface(colors(ui).panel, ends(space::PANEL, space::GROUP)).show(ui, |ui| {
         ui.take_available_width();
         line(ui, PROBLEMS_HEAD_HEIGHT, |ui| {
-            ui.label(strong(count(report.errors + report.warnings(), "problem", "problems")));
-            at_end(ui, |ui| {
-                let icon = if scene.place.shows_problems { Icon::ChevronDown } else { Icon::ChevronUp };
-                menus::icon_button(ui, scene, Command::ToggleProblems, icon, out);
-                if Command::FixAll.is_enabled(scene) {
-                    menus::button(ui, scene, Command::FixAll, Button::link(Command::FixAll.label()), out);
-                }
-            });
+            ui.label(strong(total));
+            at_end(ui, |ui| header_buttons(ui, scene, out));
         });
     });
 }
 
-fn row(ui: &mut Ui, session: &Session, problem: &Problem, out: &Actions) -> String {
-    let (finding, position, code) = (&problem.finding, problem.position, problem.finding.code.as_str());
-    let slots = session.document.slots();
-    let slot = slots.get(slots.partition_point(|slot| slot.span.end <= problem.span().start));
-    let scope = slot
-        .filter(|slot| Some(slot.id) == problem.entry)
-        .and_then(|slot| slot.reading.scope());
-    let place = match scope.filter(|_| session.document.is_catalog()) {
-        Some(scope) => format!("Line {}, {scope}", position.line),
-        None => format!("Line {}", position.line),
-    };
-    let left = |ui: &mut Ui| {
-        ui.add_space(space::HAIR);
-        ui.horizontal_top(|ui| {
-            icon(ui, tone(problem).icon(), tone(problem).color(ui));
-            wrapped(ui, format!("{place}: {}", finding.message));
-        });
-    };
-    wrapping_sides(ui, left, |ui| {
-        ui.spacing_mut().item_spacing.x = space::HAIR;
-        let help = Button::icon_only(Icon::CircleQuestionMark, "More about this problem")
-            .name(format!("About {code}"));
-        out.button(ui, help.small(), || Action::Help(finding.code));
-        if let Some(fix) = &finding.fix {
-            let button = Button::link(&fix.label).name(format!("Fix: {}", fix.label));
-            out.button(ui, button, || Action::Fix(problem.clone()));
-        }
+fn header_buttons(ui: &mut Ui, scene: &Scene, out: &Actions) {
+    let chevron = if scene.place.shows_problems { Icon::ChevronDown } else { Icon::ChevronUp };
+    menus::icon_button(ui, scene, Command::ToggleProblems, chevron, out);
+    if Command::FixAll.is_enabled(scene) {
+        menus::button(ui, scene, Command::FixAll, Button::link(Command::FixAll.label()), out);
+    }
+}
+
+/// Draws the rows. A click or Enter on one goes to its problem.
+fn show_list(ui: &mut Ui, scene: &Scene, list: List, problems: &[&Problem], out: &Actions) {
+    let session = scene.session;
+    let response = list.show(ui, |ui, index| match problems.get(index) {
+        Some(problem) => problem_row(ui, &session.document, problem, out),
+        None => unlisted_row(ui, session.checked.report.unlisted()),
     });
-    format!(
-        "{} at {}:{}, {code}: {}",
-        finding.code.severity().as_str(),
-        position.line,
-        position.column,
-        finding.message
-    )
+    if let Some(index) = response.activated
+        && let Some(&problem) = problems.get(index)
+    {
+        out.push(Navigation::Problem(problem.clone()));
+    }
+}
+
+/// Draws the last row, about the problems that the report leaves out. Returns its name for a screen reader.
+fn unlisted_row(ui: &mut Ui, unlisted_count: usize) -> String {
+    let text = format!("And {unlisted_count} more, which show once these are fixed.");
+    ui.label(caption(&text));
+    text
+}
+
+/// Draws one problem. Returns the row's name for a screen reader.
+fn problem_row(ui: &mut Ui, document: &Document, problem: &Problem, out: &Actions) -> String {
+    wrapping_sides(ui, |ui| row_message(ui, document, problem), |ui| row_buttons(ui, problem, out));
+
+    let severity = problem.finding.code.severity().as_str();
+    let code = problem.finding.code.as_str();
+    let position = problem.position;
+    format!("{severity} at {}:{}, {code}: {}", position.line, position.column, problem.finding.message)
+}
+
+/// Draws an icon, and a text such as "Line 12, azure/prod-luna-eu: Unknown effort…".
+fn row_message(ui: &mut Ui, document: &Document, problem: &Problem) {
+    let mut place = Shown::new(format!("Line {}", problem.position.line));
+    if document.is_catalog()
+        && let Some(scope) = entry_scope(document, problem)
+    {
+        place = place + ", " + &scope.shown();
+    }
+
+    ui.add_space(space::HAIR);
+    ui.horizontal_top(|ui| {
+        icon(ui, tone(problem).icon(), tone(problem).color(ui));
+        wrapped(ui, Shown::labelled(place, &problem.finding.message));
+    });
+}
+
+/// The platform and model of the entry that a problem is in. `None` if it is in none, or they can't be read.
+fn entry_scope<'a>(document: &'a Document, problem: &Problem) -> Option<&'a Scope> {
+    // A slot is an entry's place in the text. They are in order, so a binary search finds the right one.
+    let slots = document.slots();
+    let index = slots.partition_point(|slot| slot.span.end <= problem.span().start);
+    let slot = slots.get(index)?;
+    if problem.entry == Some(slot.id) { slot.reading.scope() } else { None }
+}
+
+/// Draws a problem's buttons, from right to left.
+fn row_buttons(ui: &mut Ui, problem: &Problem, out: &Actions) {
+    let finding = &problem.finding;
+    ui.spacing_mut().item_spacing.x = space::HAIR;
+
+    let help = Button::icon_only(Icon::CircleQuestionMark, "More about this problem")
+        .name(format!("About {}", finding.code.as_str()))
+        .small();
+    out.button(ui, help, || Action::Help(finding.code));
+
+    if let Some(fix) = &finding.fix {
+        let button = Button::link(&fix.label).name(format!("Fix: {}", fix.label));
+        out.button(ui, button, || Action::Fix(problem.clone()));
+    }
 }

@@ -1,9 +1,12 @@
-//! What Eigent sends to the selected model, with Deuz folded under it.
+//! The "What Eigent sends" pane of the Catalog page, which the code calls the profile.
+//!
+//! For the selected entry, it shows a grid of what becomes of each effort, with and without tools. Under that
+//! are the entry's digest and a folded section on the Deuz SDK.
 
 use egui::Ui;
 
-use super::flags::DIGEST_EXPLAINED;
-use super::many;
+use super::digest_warning::DIGEST_EXPLAINED;
+use super::several_entries;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::tools::inspect::{self, Question};
@@ -20,117 +23,157 @@ use crate::window::widgets::{
 
 pub const TITLE: &str = "What Eigent sends";
 
+/// Draws the pane. `shows_deuz` is whether the section on Deuz is unfolded.
 pub fn show(ui: &mut Ui, scene: &Scene, shows_deuz: &mut bool, out: &Actions) {
     let selection = &scene.place.selection;
-    match selection.entry_or_removed(scene.session) {
-        _ if selection.is_many() => Scroller::new("selection").show(ui, |ui| many::summary(ui, scene, out)),
-        Some(entry) => Scroller::new("profile").show(ui, |ui| {
-            eigent(ui, scene, entry, out);
-            ui.add_space(space::TIGHT);
-            if disclosure(ui, "In the Deuz SDK", shows_deuz) {
-                deuz(ui, scene, entry, out);
-            }
-        }),
-        None if scene.slot().is_some() => {
-            let sentence =
-                "This entry isn't valid. Until it's fixed, Eigent rejects every task on any model.";
-            EmptyState::new(Icon::CircleX, "Eigent sends nothing", sentence).show(ui);
+    if selection.is_many() {
+        Scroller::new("selection").show(ui, |ui| several_entries::summary(ui, scene, out));
+        return;
+    }
+    let Some(entry) = selection.entry_or_removed(scene.session) else {
+        no_valid_entry(ui, scene);
+        return;
+    };
+
+    Scroller::new("profile").show(ui, |ui| {
+        eigent_section(ui, scene, entry, out);
+        ui.add_space(space::TIGHT);
+        if disclosure(ui, "In the Deuz SDK", shows_deuz) {
+            tight(ui, |ui| deuz_section(ui, scene, entry, out));
         }
-        None => {
-            let sentence = "Choose one to see what Eigent sends for each effort.";
-            EmptyState::new(Icon::ScanSearch, "No entry is selected", sentence).show(ui);
-        }
+    });
+}
+
+fn no_valid_entry(ui: &mut Ui, scene: &Scene) {
+    let is_entry_selected = scene.slot().is_some();
+    if is_entry_selected {
+        let sentence = "This entry isn't valid. Until it's fixed, Eigent rejects every task on any model.";
+        EmptyState::new(Icon::CircleX, "Eigent sends nothing", sentence).show(ui);
+    } else {
+        let sentence = "Choose one to see what Eigent sends for each effort.";
+        EmptyState::new(Icon::ScanSearch, "No entry is selected", sentence).show(ui);
     }
 }
 
-fn eigent(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
-    let (session, rules) = (scene.session, scene.rules());
-    let grid = Grid::new(Some(scene.catalog()), &ModelChoice::of_scope(&entry.scope), rules, scene.models());
-    line(ui, BADGE_HEIGHT, |ui| sides(ui, |ui| elided(ui, strong(TITLE)), |ui| source(ui, &grid)));
+fn eigent_section(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
+    let model_choice = ModelChoice::of_scope(&entry.scope);
+    let grid = Grid::new(Some(scene.catalog()), &model_choice, scene.rules(), scene.models());
+    line(ui, BADGE_HEIGHT, |ui| {
+        sides(ui, |ui| elided(ui, strong(TITLE)), |ui| no_entry_badge(ui, &grid));
+    });
+
+    // A click on a cell asks about it on the Inspect page.
     if let Some(GridChoice { effort, tools }) = grid::show(ui, "Profile", &grid, None) {
         let effort = effort.map(|effort| effort.to_string());
-        out.push(Action::Inspect(Box::new(Question { effort, tools, ..question_about(entry) })));
+        let question = Question { effort, tools, ..question_about(entry) };
+        out.push(Action::Inspect(Box::new(question)));
     }
+
+    caveats(ui, scene, entry);
+    for clamp in grid.clamps() {
+        note(ui, Tone::Neutral, clamp);
+    }
+    if scene.rules().release().reads_catalogs {
+        digest_section(ui, &grid);
+    }
+}
+
+/// Draws a badge if the grid doesn't come from an entry, for example because the selected one was removed.
+fn no_entry_badge(ui: &mut Ui, grid: &Grid) {
+    let Some(capability) = grid.capability() else { return };
+    match capability.source {
+        Source::Legacy => {
+            let tooltip =
+                "With no entry, Eigent takes a name such as gpt-5 or o3 to allow low, medium and high.";
+            badge(ui, Tone::Neutral, "guessed from its name").on_hover_text(tooltip);
+        }
+        Source::Codex | Source::Unknown => {
+            let tooltip = "With no entry, Eigent sends this model no effort.";
+            badge(ui, Tone::Neutral, "no entry").on_hover_text(tooltip);
+        }
+        Source::Catalog | Source::Override => {}
+    }
+}
+
+/// Gives each reason why Eigent might not do what the grid shows.
+fn caveats(ui: &mut Ui, scene: &Scene, entry: &Entry) {
+    let session = scene.session;
     if session.document.is_broken() {
-        Callout::new(Tone::Warn, "This is from before the JSON broke. Eigent rejects the file as it is now.")
-            .show(ui);
+        let text = "This is from before the JSON broke. Eigent rejects the file as it is now.";
+        Callout::new(Tone::Warn, text).show(ui);
     } else if session.checked.report.is_rejected() {
-        Callout::new(
-            Tone::Warn,
-            "This holds only once the file's errors are fixed. Until then, Eigent rejects it.",
-        )
-        .show(ui);
+        let text = "This holds only once the file's errors are fixed. Until then, Eigent rejects it.";
+        Callout::new(Tone::Warn, text).show(ui);
     }
-    if let Some(caveat) = rules.caveat().or((!rules.release().reads_catalogs).then_some(NO_CATALOGS)) {
+
+    let rules = scene.rules();
+    if let Some(caveat) = rules.caveat() {
         Callout::new(Tone::Warn, caveat).show(ui);
+    } else if !rules.release().reads_catalogs {
+        Callout::new(Tone::Warn, NO_CATALOGS).show(ui);
     }
-    let is_machines_copy = session.path.as_deref() == Some(&scene.machine.host.eigent.copy_path());
-    if session.found.following.has_personal_entry(&entry.scope) && !is_machines_copy {
+
+    // The copy that Apply writes for this machine has the applied overrides in it already.
+    let is_applied_copy = session.path.as_deref() == Some(&scene.machine.host.eigent.copy_path());
+    let has_applied_override = session.found.following.has_personal_entry(&entry.scope);
+    if has_applied_override && !is_applied_copy {
         note(ui, Tone::Accent, "On this machine, the override that you applied is used instead.");
     }
-    grid.clamps().iter().for_each(|clamp| note(ui, Tone::Neutral, clamp));
-    if rules.release().reads_catalogs {
-        digest(ui, &grid);
-    }
 }
 
-/// Said only where the selected entry isn't what decides.
-fn source(ui: &mut Ui, grid: &Grid) {
-    let (words, tooltip) = match grid.capability().map(|capability| capability.source) {
-        Some(Source::Legacy) => (
-            "guessed from its name",
-            "With no entry, Eigent takes a name such as gpt-5 or o3 to allow low, medium and high.",
-        ),
-        Some(Source::Codex | Source::Unknown) => {
-            ("no entry", "With no entry, Eigent sends this model no effort.")
-        }
-        Some(Source::Catalog | Source::Override) | None => return,
-    };
-    badge(ui, Tone::Neutral, words).on_hover_text(tooltip);
-}
-
-/// The one with tools, which is what a task stores.
-fn digest(ui: &mut Ui, grid: &Grid) {
-    let with_tools = grid.columns.iter().find(|column| column.tools);
-    let Some(capability) = with_tools.and_then(|column| column.capability.as_ref().ok()) else { return };
+/// Shows the digest for a request with tools, since that is the one that a task stores.
+fn digest_section(ui: &mut Ui, grid: &Grid) {
+    let Some(with_tools) = grid.columns.iter().find(|column| column.tools) else { return };
+    let Ok(capability) = &with_tools.capability else { return };
     let digest = capability.digest();
+
     section(ui, "Digest");
     tight(ui, |ui| {
-        let copy = |ui: &mut Ui| {
-            copy_button(ui, Button::icon_only(Icon::Copy, "Copy the digest").small(), || digest.clone())
-        };
-        line(ui, TEXT_HEIGHT, |ui| sides(ui, |ui| name_label(ui, Shown::id(&digest), small_mono), copy));
+        line(ui, TEXT_HEIGHT, |ui| digest_row(ui, &digest));
         prose(ui, caption(DIGEST_EXPLAINED));
     });
 }
 
-fn deuz(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
-    const INTRODUCTION: &str =
+fn digest_row(ui: &mut Ui, digest: &str) {
+    let copy = Button::icon_only(Icon::Copy, "Copy the digest").small();
+    sides(
+        ui,
+        |ui| name_label(ui, Shown::id(digest), small_mono),
+        |ui| copy_button(ui, copy, || digest.to_owned()),
+    );
+}
+
+fn deuz_section(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
+    let introduction =
         "Deuz is a TypeScript library that calls the same models, and has no effect on Eigent.";
-    let base = scene
-        .models()
-        .serving(&entry.scope, Some(&entry.revision))
-        .base
-        .map(|base| base.name);
-    let known = base
-        .and_then(|base| Some((inspect::clamps_by_setting(&wire::profile_of(&base)?), Shown::name(base))));
-    tight(ui, |ui| {
-        prose(ui, muted(INTRODUCTION));
-        match known {
-            None => _ = prose(ui, "It doesn't know which model this is."),
-            Some((clamps, base)) if clamps.is_empty() => {
-                _ = prose(ui, format!("For {base}, it changes no value."))
-            }
-            Some((clamps, base)) => {
-                prose(ui, format!("For {base}, it changes these values:"));
-                clamps
-                    .iter()
-                    .for_each(|(setting, text)| fact(ui, setting, |ui| prose(ui, text)));
-            }
-        }
-        if Button::link("Try a Deuz call").clicked(ui) {
-            out.push(Action::Inspect(Box::new(question_about(entry))));
-            out.push(Action::ShowInspector(InspectorTab::Deuz));
-        }
-    });
+    prose(ui, muted(introduction));
+
+    // The entry's name may be a deployment's, so Deuz is asked about the base, which is the model that it
+    // runs.
+    let serving = scene.models().serving(&entry.scope, Some(&entry.revision));
+    if let Some(base) = serving.base
+        && let Some(deuz_profile) = wire::profile_of(&base.name)
+    {
+        deuz_clamps(ui, &Shown::name(&base.name), &inspect::clamps_by_setting(&deuz_profile));
+    } else {
+        prose(ui, "It doesn't know which model this is.");
+    }
+
+    if Button::link("Try a Deuz call").clicked(ui) {
+        out.push(Action::Inspect(Box::new(question_about(entry))));
+        out.push(Action::ShowInspector(InspectorTab::Deuz));
+    }
+}
+
+/// Lists the values that Deuz changes for a model. Each of `clamps` is a setting's name and what changes in
+/// it.
+fn deuz_clamps(ui: &mut Ui, model: &Shown, clamps: &[(&str, Shown)]) {
+    if clamps.is_empty() {
+        prose(ui, format!("For {model}, it changes no value."));
+        return;
+    }
+    prose(ui, format!("For {model}, it changes these values:"));
+    for (setting, changes) in clamps {
+        fact(ui, setting, |ui| prose(ui, changes));
+    }
 }

@@ -1,4 +1,9 @@
-//! The form's row for the model that an entry runs.
+//! The "Runs" row of an entry's form, which names the model behind the entry.
+//!
+//! An entry can be for a deployment with a name of the user's own, such as `prod-luna-eu`. The model that
+//! such a deployment runs is called its base.
+
+use std::sync::Arc;
 
 use egui::Ui;
 
@@ -6,46 +11,74 @@ use crate::base::redact::Shown;
 use crate::catalog::document::Slot;
 use crate::catalog::impact::ChangeKind;
 use crate::catalog::proposal::Base;
+use crate::upstream::models::{Model, Serving};
 use crate::window::state::open::editing::running;
 use crate::window::state::{Action, Session};
 use crate::window::theme::CONTROL_HEIGHT;
 use crate::window::views::actions::Actions;
-use crate::window::widgets::{Button, bright, caption, elided, line, muted, name_and_note, sides};
+use crate::window::widgets::{Button, bright, caption, elided, form_row, line, muted, name_and_note, sides};
 
-pub const TOOLTIP: &str = "The model behind this deployment. Modelcap learns it from the name, from your lists of \
-    deployments, or from a revision such as runs_gpt-6-luna_1. Without it, Modelcap can't say what the provider accepts.";
+const TOOLTIP: &str = "The model behind this deployment. Modelcap learns it from the name, from your lists \
+    of deployments, or from a revision such as runs_gpt-6-luna_1. \
+    Without it, Modelcap can't say what the provider accepts.";
 
+/// Draws the row for the entry in `slot`, which needn't be valid.
 pub fn show(ui: &mut Ui, session: &Session, slot: &Slot, out: &Actions) {
     let serving = session.serving(slot);
-    // Choosing rewrites the revision, which would change an existing entry's digest.
-    let is_new = session.change_of(slot).is_some_and(|change| change.kind() == ChangeKind::Added);
-    let hint = match (&serving.base, slot.reading.scope()) {
-        (None, Some(scope)) => session.models().hinted_by(&scope.model),
-        _ => None,
-    };
-    let what = |ui: &mut Ui| match (&serving.base, &serving.model) {
-        (Some(base), _) => name_and_note(ui, Shown::name(&base.name), caption(base.origin.label()), bright),
-        (None, Some(_)) => _ = elided(ui, muted("Described in modelcap.toml")),
-        (None, None) => {
-            let guess = hint
-                .map(|model| format!(". Its name suggests {}", model.name))
-                .unwrap_or_default();
-            elided(ui, muted(format!("Not known{guess}")));
-        }
-    };
-    let choose = |ui: &mut Ui| {
-        if !is_new {
-            return;
-        }
-        out.button(ui, Button::link("Choose…").name("Choose the model that it runs"), || {
-            Action::ChooseModel
+    let mut suggestion = None;
+    if serving.base.is_none()
+        && let Some(scope) = slot.reading.scope()
+    {
+        suggestion = session.models().hinted_by(&scope.model);
+    }
+
+    form_row(ui, "Runs", TOOLTIP, |ui| {
+        line(ui, CONTROL_HEIGHT, |ui| {
+            sides(
+                ui,
+                |ui| base_label(ui, &serving, suggestion),
+                |ui| choice_buttons(ui, session, slot, suggestion, out),
+            );
         });
-        if let Some(model) = hint.filter(|model| !model.certain_efforts().is_empty())
-            && Button::link("Use it").name(format!("Use {}", model.name)).clicked(ui)
-            && let Some(proposal) = running(session, slot.id, &Base::Model(model.clone()))
-        {
-            out.push(proposal);
-        }
-    };
-    line(ui, CONTROL_HEIGHT, |ui| sides(ui, what, choose));
+    });
+}
+
+/// Names the base and says how it is known. `suggestion` is the model that the entry's name hints at.
+fn base_label(ui: &mut Ui, serving: &Serving, suggestion: Option<&Arc<Model>>) {
+    if let Some(base) = &serving.base {
+        name_and_note(ui, Shown::name(&base.name), caption(base.origin.label()), bright);
+    } else if serving.model.is_some() {
+        elided(ui, muted("Described in modelcap.toml"));
+    } else if let Some(model) = suggestion {
+        elided(ui, muted(format!("Not known. Its name suggests {}", model.name)));
+    } else {
+        elided(ui, muted("Not known"));
+    }
+}
+
+/// Draws the buttons that choose the base, from right to left.
+fn choice_buttons(
+    ui: &mut Ui,
+    session: &Session,
+    slot: &Slot,
+    suggestion: Option<&Arc<Model>>,
+    out: &Actions,
+) {
+    // Choosing rewrites the entry's revision. That would change its digest, so it's only offered for a new
+    // entry.
+    let is_new = session.change_of(slot).is_some_and(|change| change.kind() == ChangeKind::Added);
+    if !is_new {
+        return;
+    }
+    let choose = Button::link("Choose…").name("Choose the model that it runs");
+    out.button(ui, choose, || Action::ChooseModel);
+
+    let Some(model) = suggestion else { return };
+    if model.certain_efforts().is_empty() {
+        return;
+    }
+    let is_accepted = Button::link("Use it").name(format!("Use {}", model.name)).clicked(ui);
+    if is_accepted && let Some(proposal) = running(session, slot.id, &Base::Model(model.clone())) {
+        out.push(proposal);
+    }
 }

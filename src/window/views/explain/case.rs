@@ -1,10 +1,14 @@
-//! The customer's things.
+//! The left pane of the Explain page, which holds the case: everything that the customer sent.
+//!
+//! A case is made of pieces, such as a ticket, a log or a catalog. The pane lists them, has a form for the
+//! case's facts, and shows one piece at the bottom. The viewpoint says which piece that is, and at which
+//! line.
 
-use egui::Ui;
+use egui::{Ui, vec2};
 
 use super::{facts, log};
 use crate::base::report::Tone;
-use crate::tools::explain::{Case, LogPosition, Piece, PieceKind};
+use crate::tools::explain::{Case, Explanation, LogPosition, Piece, PieceKind};
 use crate::window::state::{Action, Explainer, PromptKind, Scene, Viewpoint};
 use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, TEXT_HEIGHT};
 use crate::window::views::actions::{Actions, redraw};
@@ -13,124 +17,158 @@ use crate::window::widgets::{
     note, prose, select_all, sides, strong, take_focus_request,
 };
 
-pub fn message_field() -> TextField<'static> {
+/// With more pieces than this, their list scrolls.
+const MAX_VISIBLE_PIECES: usize = 4;
+const FIRST_LINE: usize = 1;
+
+/// The field into which a ticket is typed or pasted.
+pub fn ticket_field() -> TextField<'static> {
     TextField::new("explain", "The ticket").hint("Paste a ticket, or type and press Enter")
 }
 
 pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
     line(ui, CONTROL_HEIGHT, |ui| {
         ui.label(strong("The case"));
-        at_end(ui, |ui| {
-            out.button(ui, Button::new("New case").enabled(!explainer.is_empty()), || Action::NewCase);
-            out.button(ui, Button::new("Add a file…").name("Add a file to the case").quiet(), || {
-                Action::Ask(PromptKind::Case)
-            });
-        });
+        at_end(ui, |ui| header_buttons(ui, explainer, out));
     });
-    if !scene.has_dialog && take_focus_request(ui, &mut explainer.wants_focus) {
-        select_all(ui, message_field().id(), &explainer.typed);
+    ticket_input(ui, scene, explainer);
+
+    let explanations = explainer.explained(scene);
+    let explanation = explanations.get(explainer.selected);
+    if explainer.viewpoint.is_none()
+        && let Some(place) = starting_place(explainer.case(), explanation)
+    {
+        explainer.viewpoint = Some(Viewpoint { place, is_new: true });
     }
-    let response = message_field()
+
+    piece_list(ui, explainer);
+    catalog_order(ui, explainer);
+    facts::show(ui, scene, explainer, explanation);
+    piece_viewer(ui, explainer, out);
+}
+
+/// Draws the buttons beside the pane's title, from right to left.
+fn header_buttons(ui: &mut Ui, explainer: &Explainer, out: &Actions) {
+    let new_case = Button::new("New case").enabled(!explainer.is_empty());
+    out.button(ui, new_case, || Action::NewCase);
+    let add_file = Button::new("Add a file…").name("Add a file to the case").quiet();
+    out.button(ui, add_file, || Action::Ask(PromptKind::Case));
+}
+
+/// Draws the ticket's field. Enter adds its text to the case.
+fn ticket_input(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer) {
+    if !scene.has_dialog && take_focus_request(ui, &mut explainer.wants_focus) {
+        select_all(ui, ticket_field().id(), &explainer.typed);
+    }
+    let response = ticket_field()
         .show(ui, &mut explainer.typed)
         .on_hover_text("What the customer wrote, an error or part of a log. You can add several.");
     if is_submitted(ui, &response) {
         let typed = std::mem::take(&mut explainer.typed);
         explainer.paste(&typed);
     }
-    explainer.refusal.iter().for_each(|refusal| note(ui, Tone::Bad, refusal));
-    let explained = explainer.explained(scene);
-    let explanation = explained.get(explainer.selected);
-    let latest = explainer
-        .case()
-        .pieces()
-        .len()
-        .checked_sub(1)
-        .map(|piece| LogPosition { piece, line: 1 });
-    if explainer.viewpoint.is_none() {
-        let place = explanation
-            .and_then(|explanation| explanation.places.last().copied())
-            .or(latest);
-        explainer.viewpoint = place.map(|place| Viewpoint { place, is_new: true });
+
+    if let Some(error) = &explainer.refusal {
+        note(ui, Tone::Bad, error);
     }
-    pieces(ui, explainer);
-    catalogs(ui, explainer);
-    facts::show(ui, scene, explainer, explanation);
-    viewer(ui, explainer, out);
 }
 
-fn pieces(ui: &mut Ui, explainer: &mut Explainer) {
+/// The place to show at first: the last mention of the explained error, or else the top of the last piece.
+fn starting_place(case: &Case, explanation: Option<&Explanation>) -> Option<LogPosition> {
+    if let Some(explanation) = explanation
+        && let Some(place) = explanation.places.last()
+    {
+        return Some(*place);
+    }
+    let last_piece = case.pieces().len().checked_sub(1)?;
+    Some(LogPosition { piece: last_piece, line: FIRST_LINE })
+}
+
+fn piece_list(ui: &mut Ui, explainer: &mut Explainer) {
     let pieces = explainer.case().pieces();
     if pieces.is_empty() {
         return;
     }
-    let list =
-        List::new("Pieces of the case", pieces.len()).selected(explainer.viewpoint.map(|at| at.place.piece));
-    let (size, mut removed) =
-        (egui::vec2(ui.available_width(), ROW_HEIGHT * pieces.len().min(4) as f32), None);
-    let shown = ui.allocate_ui(size, |ui| {
+    let viewed_index = explainer.viewpoint.map(|viewpoint| viewpoint.place.piece);
+    let list = List::new("Pieces of the case", pieces.len()).selected(viewed_index);
+    let height = ROW_HEIGHT * pieces.len().min(MAX_VISIBLE_PIECES) as f32;
+
+    let mut index_to_remove = None;
+    let allocated = ui.allocate_ui(vec2(ui.available_width(), height), |ui| {
         list.show(ui, |ui, index| {
             let piece = &pieces[index];
-            let left = |ui: &mut Ui| {
-                name_label(ui, &piece.name, bright);
-                elided(ui, caption(piece.summary()))
-            };
-            sides(ui, left, |ui| {
-                if Button::icon_only(Icon::X, format!("Remove {}", piece.name)).small().clicked(ui) {
-                    removed = Some(index);
-                }
-            });
+            let is_remove_clicked = piece_row(ui, piece);
+            if is_remove_clicked {
+                index_to_remove = Some(index);
+            }
+            // This is the row's name for a screen reader.
             format!("{}: {}", piece.kind().label(), piece.name)
         })
     });
-    if let Some(piece) = shown.inner.picked {
-        let line = pieces[piece]
-            .log()
-            .and_then(|log| log.mentions().last())
-            .map_or(1, |mention| mention.line);
-        explainer.viewpoint = Some(Viewpoint { place: LogPosition { piece, line }, is_new: true });
+
+    if let Some(index) = allocated.inner.picked {
+        let last_error_line = last_error_line(&pieces[index]);
+        let place = LogPosition { piece: index, line: last_error_line.unwrap_or(FIRST_LINE) };
+        explainer.viewpoint = Some(Viewpoint { place, is_new: true });
     }
-    if let Some(index) = removed {
+    if let Some(index) = index_to_remove {
         explainer.change_pieces(|case| case.remove(index));
         redraw(ui);
     }
 }
 
-/// Which of two catalogs is taken for the current one.
-fn catalogs(ui: &mut Ui, explainer: &mut Explainer) {
-    let name = |kind| explainer.case().find(kind).map(|piece| piece.name.clone());
-    let (Some(now), Some(earlier)) = (name(PieceKind::Catalog), name(PieceKind::EarlierCatalog)) else {
-        return;
-    };
-    let swap = |ui: &mut Ui| {
-        if Button::link("Swap").name("Swap the catalogs").clicked(ui) {
-            explainer.change_pieces(Case::swap_catalogs);
-            redraw(ui);
-        }
-    };
+/// Draws a piece's row. Returns whether its Remove button was clicked.
+fn piece_row(ui: &mut Ui, piece: &Piece) -> bool {
+    let remove = Button::icon_only(Icon::X, format!("Remove {}", piece.name)).small();
+    let mut is_remove_clicked = false;
+    sides(
+        ui,
+        |ui| {
+            name_label(ui, &piece.name, bright);
+            elided(ui, caption(piece.summary()));
+        },
+        |ui| is_remove_clicked = remove.clicked(ui),
+    );
+    is_remove_clicked
+}
+
+fn last_error_line(piece: &Piece) -> Option<usize> {
+    let last_mention = piece.log()?.mentions().last()?;
+    Some(last_mention.line)
+}
+
+/// If the case has two catalogs, says which is taken for the customer's current one, and offers to swap them.
+fn catalog_order(ui: &mut Ui, explainer: &mut Explainer) {
+    let Some(current) = explainer.case().find(PieceKind::Catalog) else { return };
+    let Some(earlier) = explainer.case().find(PieceKind::EarlierCatalog) else { return };
+    let text = caption(format!("Now {}, before {}", current.name, earlier.name));
     line(ui, TEXT_HEIGHT, |ui| {
-        sides(ui, |ui| elided(ui, caption(format!("Now {now}, before {earlier}"))), swap)
+        sides(ui, |ui| elided(ui, text), |ui| swap_button(ui, explainer));
     });
 }
 
-fn viewer(ui: &mut Ui, explainer: &mut Explainer, out: &Actions) {
-    let Some(piece) = explainer
-        .viewpoint
-        .and_then(|at| explainer.case().pieces().get(at.place.piece))
-        .cloned()
-    else {
-        return;
-    };
-    match (piece.log(), &mut explainer.viewpoint) {
-        (Some(log), Some(viewpoint)) => log::show(ui, log, viewpoint),
-        _ => document(ui, &piece, out),
+fn swap_button(ui: &mut Ui, explainer: &mut Explainer) {
+    if Button::link("Swap").name("Swap the catalogs").clicked(ui) {
+        explainer.change_pieces(Case::swap_catalogs);
+        redraw(ui);
     }
 }
 
-fn document(ui: &mut Ui, piece: &Piece, out: &Actions) {
+/// Shows the piece that the viewpoint is in: its lines if it has any to show, or else a summary.
+fn piece_viewer(ui: &mut Ui, explainer: &mut Explainer, out: &Actions) {
+    let Some(mut viewpoint) = explainer.viewpoint else { return };
+    let Some(piece) = explainer.case().pieces().get(viewpoint.place.piece) else { return };
+
+    if let Some(piece_log) = piece.log() {
+        log::show(ui, piece_log, &mut viewpoint);
+        explainer.viewpoint = Some(viewpoint);
+        return;
+    }
+
     prose(ui, muted(format!("{}: {}", piece.kind().label(), piece.summary())));
-    if let Some(document) = piece.as_document() {
-        out.button(ui, Button::new("Open a copy in Catalog"), || {
-            Action::OpenCopy(piece.name.clone(), Box::new(document.clone()))
-        });
+    if let Some(document) = piece.as_document()
+        && Button::new("Open a copy in Catalog").clicked(ui)
+    {
+        out.push(Action::OpenCopy(piece.name.clone(), Box::new(document.clone())));
     }
 }

@@ -1,4 +1,7 @@
-//! The case's question. Each field shows what the case says, and where, until something else is set.
+//! The form for the facts of a customer's case: the symptom, the model's settings and the Eigent release.
+//!
+//! Explain detects what it can in the case. Until the engineer sets a field, that field shows the detected
+//! value and where it is from, such as "azure (from main.log)".
 
 use egui::Ui;
 
@@ -12,71 +15,107 @@ use crate::window::views::actions::redraw;
 use crate::window::views::question::{FieldState, FieldStates, QuestionPanel};
 use crate::window::widgets::{form_row, note, select};
 
+/// Draws the form. `explanation` is the selected one, or `None` while there is nothing to explain.
 pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, explanation: Option<&Explanation>) {
-    let facts = explanation.map(|explanation| &explanation.facts);
-    let missing = explanation.map(Explanation::missing).unwrap_or_default();
-    let state =
-        |needed: Missing, found: Option<Shown>| FieldState { found, is_needed: missing.contains(&needed) };
-    let name = |fact: Option<&CaseFact<String>>| found(fact, |name| Shown::name(name));
-
     form_row(ui, "Symptom", "What the customer sees go wrong", |ui| {
-        let detected = found(facts.and_then(|it| it.symptom.as_ref()), |symptom| symptom.label().into());
-        let unset = detected.map_or("Detect automatically".to_owned(), |it| it.to_string());
-        let symptoms = Symptom::ALL.iter().map(|symptom| (Some(*symptom), symptom.label().to_owned()));
-        select(
-            ui,
-            "Symptom",
-            ui.available_width(),
-            &mut explainer.symptom,
-            [(None, unset)].into_iter().chain(symptoms),
-        );
-        if explanation.is_some_and(Explanation::is_other_matter) {
-            note(ui, Tone::Warn, "None could be read. Choose one.");
-        }
+        symptom_choice(ui, &mut explainer.symptom, explanation);
     });
-    let parameters_error = explainer.parameters().err();
-    let panel = QuestionPanel {
-        scope: "explain",
-        catalog: explanation.map_or(scene.rules().built_in(), |explanation| &explanation.setup.catalog),
-        models: Models::built_in(),
-        states: FieldStates {
-            platform: state(Missing::Platform, name(facts.and_then(|it| it.platform.as_ref()))),
-            model: state(Missing::Model, name(facts.and_then(|it| it.model.as_ref()))),
-            base: state(Missing::Base, name(facts.and_then(|it| it.base.as_ref()))),
-            effort: state(
-                Missing::Effort,
-                found(facts.and_then(|it| it.effort.as_ref()), |it| it.as_str().into()),
-            ),
-            parameters: state(
-                Missing::Parameters,
-                found(facts.and_then(|it| it.parameters.as_ref()), |it| Shown::json(&it.clone().into())),
-            ),
-        },
-        parameters_error: parameters_error.as_ref(),
-    };
-    panel.show(ui, &mut explainer.form);
+    model_fields(ui, scene, explainer, explanation);
     form_row(ui, "Their Eigent", "The release that the customer runs", |ui| {
-        let version = facts.and_then(|it| it.version.clone());
-        let detected =
-            found(facts.map(|it| &it.release), |release| version.clone().unwrap_or(release.label.into()));
-        let unset = detected.map_or("Detect automatically".to_owned(), |it| it.to_string());
-        let releases = Release::all().rev().map(|release| (Some(release), release.label.to_owned()));
-        select(
-            ui,
-            "Their Eigent",
-            ui.available_width(),
-            &mut explainer.release,
-            [(None, unset)].into_iter().chain(releases),
-        );
-        state(Missing::Version, None).point_at(ui);
+        release_choice(ui, &mut explainer.release, explanation);
     });
-    if explainer.take_question() {
+
+    let is_question_changed = explainer.take_question();
+    if is_question_changed {
         redraw(ui);
     }
 }
 
-/// "azure (from main.log)". `None` for what the engineer has chosen.
-fn found<T>(fact: Option<&CaseFact<T>>, show: impl Fn(&T) -> Shown) -> Option<Shown> {
-    let fact = fact.filter(|fact| fact.origin != FactOrigin::Chosen)?;
-    Some(show(&fact.value) + " (" + &fact.origin.label() + ")")
+fn symptom_choice(ui: &mut Ui, chosen: &mut Option<Symptom>, explanation: Option<&Explanation>) {
+    let fact = explanation.and_then(|explanation| explanation.facts.symptom.as_ref());
+    let detected = detected_text(fact, |symptom| Shown::from(symptom.label()));
+
+    let mut options = vec![(None, automatic_label(detected))];
+    for &symptom in Symptom::ALL {
+        options.push((Some(symptom), symptom.label().to_owned()));
+    }
+    select(ui, "Symptom", ui.available_width(), chosen, options);
+
+    if explanation.is_some_and(Explanation::is_other_matter) {
+        note(ui, Tone::Warn, "None could be read. Choose one.");
+    }
+}
+
+/// Draws the fields for the model and its settings, which the Inspect page has too.
+fn model_fields(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, explanation: Option<&Explanation>) {
+    let catalog = match explanation {
+        Some(explanation) => &explanation.setup.catalog,
+        None => scene.rules().built_in(),
+    };
+    let parameters_error = explainer.parameters().err();
+    let panel = QuestionPanel {
+        scope: "explain",
+        catalog,
+        models: Models::built_in(),
+        states: explanation.map(field_states).unwrap_or_default(),
+        parameters_error: parameters_error.as_ref(),
+    };
+    panel.show(ui, &mut explainer.form);
+}
+
+/// For each of the model's fields, what was detected, and whether the reply has to ask the customer for it.
+fn field_states(explanation: &Explanation) -> FieldStates {
+    let facts = &explanation.facts;
+    let platform = detected_text(facts.platform.as_ref(), |name| Shown::name(name));
+    let model = detected_text(facts.model.as_ref(), |name| Shown::name(name));
+    let base = detected_text(facts.base.as_ref(), |name| Shown::name(name));
+    let effort = detected_text(facts.effort.as_ref(), |effort| Shown::from(effort.as_str()));
+    let parameters = detected_text(facts.parameters.as_ref(), |config| Shown::json(&config.clone().into()));
+
+    let missing = explanation.missing();
+    FieldStates {
+        platform: FieldState { found: platform, is_needed: missing.contains(&Missing::Platform) },
+        model: FieldState { found: model, is_needed: missing.contains(&Missing::Model) },
+        base: FieldState { found: base, is_needed: missing.contains(&Missing::Base) },
+        effort: FieldState { found: effort, is_needed: missing.contains(&Missing::Effort) },
+        parameters: FieldState { found: parameters, is_needed: missing.contains(&Missing::Parameters) },
+    }
+}
+
+fn release_choice(ui: &mut Ui, chosen: &mut Option<Release>, explanation: Option<&Explanation>) {
+    let detected = explanation.and_then(detected_release);
+    let mut options = vec![(None, automatic_label(detected))];
+    for release in Release::all().rev() {
+        options.push((Some(release), release.label.to_owned()));
+    }
+    select(ui, "Their Eigent", ui.available_width(), chosen, options);
+
+    let is_needed = explanation.is_some_and(|explanation| explanation.missing().contains(&Missing::Version));
+    FieldState { found: None, is_needed }.point_at(ui);
+}
+
+/// The detected release, by its exact version if the case states one.
+fn detected_release(explanation: &Explanation) -> Option<Shown> {
+    let facts = &explanation.facts;
+    detected_text(Some(&facts.release), |release| match &facts.version {
+        Some(version) => version.clone(),
+        None => Shown::from(release.label),
+    })
+}
+
+/// A fact's value and origin, such as "azure (from main.log)". `None` if the engineer chose the value.
+fn detected_text<T>(fact: Option<&CaseFact<T>>, show_value: impl Fn(&T) -> Shown) -> Option<Shown> {
+    let fact = fact?;
+    if fact.origin == FactOrigin::Chosen {
+        return None;
+    }
+    Some(show_value(&fact.value) + " (" + &fact.origin.label() + ")")
+}
+
+/// The label of a drop-down's first option, which leaves the value for Explain to detect.
+fn automatic_label(detected: Option<Shown>) -> String {
+    match detected {
+        Some(text) => text.to_string(),
+        None => "Detect automatically".to_owned(),
+    }
 }

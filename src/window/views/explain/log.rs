@@ -1,7 +1,10 @@
-//! A log of any length, a page at a time, opened at its error.
+//! Shows a customer's log or other text on the Explain page, with buttons that step through its errors.
+//!
+//! A log can be of any length, so only the lines around the current one are drawn. The [`Viewpoint`] holds
+//! the current line. Line numbers start at 1, and line indexes at 0.
 
 use egui::text::LayoutJob;
-use egui::{Align, ScrollArea, TextFormat, Ui};
+use egui::{Align, ScrollArea, TextFormat, Ui, vec2};
 
 use crate::base::report::Tone;
 use crate::tools::explain::{Log, LogLine};
@@ -10,82 +13,116 @@ use crate::window::theme::{LEAST_LOG_HEIGHT, SMALL_MONO, TEXT_HEIGHT, colors, sp
 use crate::window::views::actions::redraw;
 use crate::window::widgets::{Button, Icon, caption, code, line, prose, sides, small_mono};
 
-/// Lines on each side of the one in view.
-const REACH: usize = 40;
+/// How many lines are drawn on each side of the current one.
+const CONTEXT_LINES: usize = 40;
 
 pub fn show(ui: &mut Ui, log: &Log, viewpoint: &mut Viewpoint) {
-    let at = viewpoint.place.line;
-    let shown = at.saturating_sub(REACH + 1)..(at + REACH).min(log.line_count());
-    let mut moved = None;
-    line(ui, TEXT_HEIGHT, |ui| moved = stepping(ui, log, at));
-    let is_new = std::mem::take(&mut viewpoint.is_new);
+    // The number of the line that a click on one of the buttons asks for.
+    let mut destination = None;
+    line(ui, TEXT_HEIGHT, |ui| header(ui, log, viewpoint.place.line, &mut destination));
+
     let height = (ui.available_height() - space::SECTION - space::GROUP).max(LEAST_LOG_HEIGHT);
+    let scroll_area = ScrollArea::vertical()
+        .id_salt("log")
+        .auto_shrink(false)
+        .animated(false)
+        .max_height(height)
+        .min_scrolled_height(height);
     code::well(ui, |ui| {
         ui.spacing_mut().item_spacing.y = space::HAIR;
-        let area = ScrollArea::vertical().id_salt("log").auto_shrink(false).animated(false);
-        area.max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            if shown.start > 0 && Button::link("Earlier lines").clicked(ui) {
-                moved = Some(shown.start);
-            }
-            for one in log.lines(shown.clone()) {
-                let rect = ui
-                    .horizontal_top(|ui| row(ui, &one, shown.end.max(1).ilog10() as usize + 1))
-                    .response
-                    .rect;
-                if is_new && one.number == at {
-                    ui.scroll_to_rect(rect.expand2(egui::vec2(0.0, TEXT_HEIGHT)), Some(Align::Min));
-                }
-            }
-            if shown.end < log.line_count() && Button::link("Later lines").clicked(ui) {
-                moved = Some(shown.end + 1);
-            }
-        });
+        scroll_area.show(ui, |ui| nearby_lines(ui, log, *viewpoint, &mut destination));
     });
-    if let Some(line) = moved {
-        (viewpoint.place.line, viewpoint.is_new) = (line, true);
+    viewpoint.is_new = false;
+
+    if let Some(line_number) = destination {
+        viewpoint.place.line = line_number;
+        viewpoint.is_new = true;
         redraw(ui);
     }
 }
 
-/// Returns the line of the error to go to.
-fn stepping(ui: &mut Ui, log: &Log, at: usize) -> Option<usize> {
-    let mentions = log.mentions();
-    let (before, through) =
-        (mentions.partition_point(|m| m.line < at), mentions.partition_point(|m| m.line <= at));
-    let tally = match mentions.len() {
-        0 => format!("Line {at} of {}", log.line_count()),
-        total if before < through => {
-            format!("Error {} of {total}, on line {at} of {}", before + 1, log.line_count())
-        }
-        total => format!("Line {at} of {}. Errors: {total}", log.line_count()),
-    };
-    let mut moved = None;
-    let steps = |ui: &mut Ui| {
-        let previous = before.checked_sub(1).map(|index| &mentions[index]);
-        for (icon, label, to) in [
-            (Icon::ChevronDown, "Next error", mentions.get(through)),
-            (Icon::ChevronUp, "Previous error", previous),
-        ] {
-            if mentions.len() > 1 || to.is_some() {
-                let is_clicked = Button::icon_only(icon, label).small().enabled(to.is_some()).clicked(ui);
-                moved = moved.or(to.filter(|_| is_clicked).map(|mention| mention.line));
-            }
-        }
-    };
-    sides(ui, |ui| ui.label(caption(tally)), steps);
-    moved
+/// Draws where in the log the current line is, and the buttons for the next and the previous error.
+fn header(ui: &mut Ui, log: &Log, current_line: usize, destination: &mut Option<usize>) {
+    let position = caption(position_text(log, current_line));
+    sides(ui, |ui| ui.label(position), |ui| error_buttons(ui, log, current_line, destination));
 }
 
-fn row(ui: &mut Ui, one: &LogLine, digits: usize) {
-    ui.label(small_mono(format!("{:>digits$}", one.number)).weak());
-    let (colors, mut job) = (colors(ui), LayoutJob::default());
-    let marked = one.highlight.clone().unwrap_or(0..0);
-    let plain = TextFormat::simple(SMALL_MONO, colors.body);
-    let strong = TextFormat { color: colors.strong, background: Tone::Bad.tint(ui), ..plain.clone() };
-    for (span, format) in
-        [(0..marked.start, &plain), (marked.clone(), &strong), (marked.end..one.text.len(), &plain)]
-    {
-        job.append(one.text.get(span).unwrap_or_default(), 0.0, format.clone());
+fn position_text(log: &Log, current_line: usize) -> String {
+    let line_count = log.line_count();
+    let errors = log.mentions();
+    let error_count = errors.len();
+    let errors_before = errors.partition_point(|error| error.line < current_line);
+    let is_on_error = errors.get(errors_before).is_some_and(|error| error.line == current_line);
+
+    if error_count == 0 {
+        format!("Line {current_line} of {line_count}")
+    } else if is_on_error {
+        format!("Error {} of {error_count}, on line {current_line} of {line_count}", errors_before + 1)
+    } else {
+        format!("Line {current_line} of {line_count}. Errors: {error_count}")
     }
+}
+
+/// Draws the buttons from right to left, and sets `destination` if one is clicked.
+fn error_buttons(ui: &mut Ui, log: &Log, current_line: usize, destination: &mut Option<usize>) {
+    // The errors are in the order of their lines.
+    let errors = log.mentions();
+    let earlier_errors = &errors[..errors.partition_point(|error| error.line < current_line)];
+    let later_errors = &errors[errors.partition_point(|error| error.line <= current_line)..];
+
+    for (button, target) in [
+        (Button::icon_only(Icon::ChevronDown, "Next error"), later_errors.first()),
+        (Button::icon_only(Icon::ChevronUp, "Previous error"), earlier_errors.last()),
+    ] {
+        // A button that leads nowhere is greyed out among several errors, and left out otherwise.
+        if target.is_none() && errors.len() <= 1 {
+            continue;
+        }
+        let is_clicked = button.small().enabled(target.is_some()).clicked(ui);
+        if is_clicked && destination.is_none() {
+            *destination = target.map(|error| error.line);
+        }
+    }
+}
+
+/// Draws the lines around the viewpoint, between links that set `destination` to the first line beyond them.
+fn nearby_lines(ui: &mut Ui, log: &Log, viewpoint: Viewpoint, destination: &mut Option<usize>) {
+    let current_line = viewpoint.place.line;
+    let start_index = current_line.saturating_sub(CONTEXT_LINES + 1);
+    let end_index = (current_line + CONTEXT_LINES).min(log.line_count());
+    let number_width = end_index.max(1).ilog10() as usize + 1;
+
+    if start_index > 0 && Button::link("Earlier lines").clicked(ui) {
+        *destination = Some(start_index);
+    }
+    for log_line in log.lines(start_index..end_index) {
+        let row = ui.horizontal_top(|ui| numbered_line(ui, &log_line, number_width));
+        if viewpoint.is_new && log_line.number == current_line {
+            let with_margin = row.response.rect.expand2(vec2(0.0, TEXT_HEIGHT));
+            ui.scroll_to_rect(with_margin, Some(Align::Min));
+        }
+    }
+    if end_index < log.line_count() && Button::link("Later lines").clicked(ui) {
+        *destination = Some(end_index + 1);
+    }
+}
+
+/// Draws a line's number, padded to `number_width` characters, and its text with any error highlighted.
+fn numbered_line(ui: &mut Ui, log_line: &LogLine, number_width: usize) {
+    ui.label(small_mono(format!("{:>number_width$}", log_line.number)).weak());
+
+    let text = &log_line.text;
+    let error_span = log_line.highlight.clone().unwrap_or(0..0);
+    let before_error = text.get(..error_span.start).unwrap_or_default();
+    let after_error = text.get(error_span.end..).unwrap_or_default();
+    let error = text.get(error_span).unwrap_or_default();
+
+    let plain = TextFormat::simple(SMALL_MONO, colors(ui).body);
+    let highlighted =
+        TextFormat { color: colors(ui).strong, background: Tone::Bad.tint(ui), ..plain.clone() };
+    let mut job = LayoutJob::default();
+    job.append(before_error, 0.0, plain.clone());
+    job.append(error, 0.0, highlighted);
+    job.append(after_error, 0.0, plain);
     prose(ui, job);
 }

@@ -1,8 +1,10 @@
-//! The Explain page.
+//! The Explain page, where a support engineer finds out why a customer's task failed. Start with `page`,
+//! which lays out the other parts.
 
-mod answer;
 mod case;
+mod cause;
 mod facts;
+mod fixes;
 mod log;
 mod page;
 mod reply;

@@ -1,9 +1,12 @@
-//! The page's panels: the case at the left, and what it comes to at the right.
+//! Lays out the Explain page.
+//!
+//! At the left is the case, which is everything that the customer sent. At the right is the explanation of
+//! one problem in it: the cause, the fixes, and a reply to the customer.
 
 use egui::{CentralPanel, Event, Panel, Ui};
 
-use super::{answer, case, reply};
-use crate::tools::explain::{Explanation, Symptom};
+use super::{case, cause, fixes, reply};
+use crate::tools::explain::Symptom;
 use crate::window::state::{Action, Explainer, PromptKind, Scene};
 use crate::window::theme::{Pane, colors, max_width, space};
 use crate::window::views::actions::{Actions, redraw};
@@ -11,54 +14,75 @@ use crate::window::widgets::{Button, EmptyState, Icon, Scroller, canvas, muted, 
 
 pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
     if !scene.has_dialog {
-        take_paste(ui, explainer);
+        take_pasted_text(ui, explainer);
     }
-    let width = Pane::CASE.width(ui.available_width());
-    let panel = Panel::left("case")
+
+    let case_panel = Panel::left("case")
         .resizable(false)
-        .exact_size(width)
+        .exact_size(Pane::CASE.width(ui.available_width()))
         .frame(surface(colors(ui).panel, 0));
-    panel.show(ui, |ui| Scroller::new("case").show(ui, |ui| case::show(ui, scene, explainer, out)));
-    let explained = explainer.explained(scene);
-    explainer.selected = explainer.selected.min(explained.len().saturating_sub(1));
-    if let Some(one) = explained.get(explainer.selected) {
-        reply::bar(ui, scene, one, explainer, out);
-    }
-    CentralPanel::no_frame()
-        .frame(canvas(0))
-        .show(ui, |ui| match explained.get(explainer.selected) {
-            Some(one) => {
-                let scroller = Scroller::page(&one.id, max_width::PROSE);
-                scroller.show(ui, |ui| explanation(ui, scene, &explained, one, explainer, out));
-            }
-            None => empty(ui, explainer, out),
-        });
-    // A click in the picture sets the effort.
-    if explainer.take_question() {
+    case_panel.show(ui, |ui| {
+        Scroller::new("case").show(ui, |ui| case::show(ui, scene, explainer, out));
+    });
+
+    explanation_pane(ui, scene, explainer, out);
+
+    // The right side can change the question too, since a click in its picture sets the effort.
+    let is_question_changed = explainer.take_question();
+    if is_question_changed {
         redraw(ui);
     }
 }
 
-fn explanation(
-    ui: &mut Ui,
-    scene: &Scene,
-    all: &[Explanation],
-    one: &Explanation,
-    explainer: &mut Explainer,
-    out: &Actions,
-) {
-    answer::errors(ui, all, explainer);
-    answer::verdict(ui, scene, one, explainer, out);
-    answer::fixes(ui, one, explainer);
-    reply::show(ui, one, explainer);
-    answer::details(ui, one, explainer, out);
+/// Adds pasted text to the case, unless the keyboard is in a field other than the ticket's.
+///
+/// The paste is taken out of egui's input, so that no widget sees the text before it is masked.
+fn take_pasted_text(ui: &Ui, explainer: &mut Explainer) {
+    let is_in_ticket_field = ui.memory(|memory| memory.has_focus(case::ticket_field().id()));
+    if ui.text_edit_focused() && !is_in_ticket_field {
+        return;
+    }
+    ui.input_mut(|input| {
+        for event in &input.events {
+            if let Event::Paste(text) = event {
+                explainer.paste(text);
+            }
+        }
+        input.events.retain(|event| !matches!(event, Event::Paste(_)));
+    });
 }
 
-fn empty(ui: &mut Ui, explainer: &mut Explainer, out: &Actions) {
+fn explanation_pane(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
+    let explanations = explainer.explained(scene);
+    let last_index = explanations.len().saturating_sub(1);
+    explainer.selected = explainer.selected.min(last_index);
+
+    let panel = CentralPanel::no_frame().frame(canvas(0));
+    let Some(explanation) = explanations.get(explainer.selected) else {
+        panel.show(ui, |ui| nothing_to_explain(ui, explainer, out));
+        return;
+    };
+
+    reply::copy_bar(ui, scene, explanation, explainer, out);
+    panel.show(ui, |ui| {
+        Scroller::page(&explanation.id, max_width::PROSE).show(ui, |ui| {
+            cause::problem_list(ui, &explanations, explainer);
+            cause::show(ui, scene.session, explanation, explainer, out);
+            fixes::show(ui, explanation, explainer);
+            reply::show(ui, explanation, explainer);
+            cause::task_details(ui, explanation, explainer, out);
+        });
+    });
+}
+
+/// Offers the ways to start a case.
+fn nothing_to_explain(ui: &mut Ui, explainer: &mut Explainer, out: &Actions) {
     let sentence = "Paste what the customer sent, or add their log, diagnostics zip, catalog or journal. \
         Keys, hosts and addresses are masked, and nothing is written to disk.";
     EmptyState::new(Icon::ClipboardPaste, "Why did their task fail?", sentence).show_with(ui, |ui| {
-        out.button(ui, Button::new("Add a file…").icon(Icon::FolderOpen), || Action::Ask(PromptKind::Case));
+        let add_file = Button::new("Add a file…").icon(Icon::FolderOpen);
+        out.button(ui, add_file, || Action::Ask(PromptKind::Case));
+
         ui.add_space(space::PANEL);
         ui.label(muted("Or start from what they describe"));
         for &symptom in Symptom::ALL {
@@ -66,19 +90,5 @@ fn empty(ui: &mut Ui, explainer: &mut Explainer, out: &Actions) {
                 explainer.symptom = Some(symptom);
             }
         }
-    });
-}
-
-/// A paste joins the case, unless it is meant for a field. It is masked before any widget sees it.
-fn take_paste(ui: &Ui, explainer: &mut Explainer) {
-    if ui.text_edit_focused() && !ui.memory(|memory| memory.has_focus(case::message_field().id())) {
-        return;
-    }
-    ui.input_mut(|input| {
-        input.events.retain(|event| {
-            let Event::Paste(text) = event else { return true };
-            explainer.paste(text);
-            false
-        });
     });
 }

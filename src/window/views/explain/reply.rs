@@ -1,9 +1,12 @@
-//! The reply, which can be edited before it is copied.
+//! The reply to the customer on the Explain page, and the bar from which it is copied.
+//!
+//! The reply is generated from the explanation and the fixes that are ticked. Once the engineer types into
+//! it, their [`Rewritten`] text takes its place until they discard it.
 
 use std::sync::Arc;
 
 use egui::text::LayoutJob;
-use egui::{Galley, TextBuffer, TextEdit, TextFormat, Ui};
+use egui::{Galley, Id, TextBuffer, TextEdit, TextFormat, Ui};
 
 use crate::base::report::{Markup, Tone};
 use crate::tools::explain::Explanation;
@@ -14,89 +17,122 @@ use crate::window::widgets::{
     Button, at_end, bottom_bar, copy_button, line, muted, note, prose, segmented, strong, wrapping_sides,
 };
 
-/// Always in view, under the scrolling answer.
-pub fn bar(ui: &mut Ui, scene: &Scene, explanation: &Explanation, explainer: &mut Explainer, out: &Actions) {
-    let file = explanation.attachment(|fix| explainer.is_in_reply(explanation, fix));
+const MARKUP_OPTIONS: &[(Markup, &str)] = &[(Markup::Text, "Plain"), (Markup::Markdown, "Markdown")];
+
+const OUTDATED_EDITS: &str = "The case or the ticks have changed since you edited this. \
+    Discard your edits to see the new reply.";
+
+/// Draws the bar under the explanation, which stays in view while that scrolls.
+pub fn copy_bar(
+    ui: &mut Ui,
+    scene: &Scene,
+    explanation: &Explanation,
+    explainer: &mut Explainer,
+    out: &Actions,
+) {
+    // A fix can come with a corrected catalog to send along.
+    let attachment = explanation.attachment(|fix| explainer.is_in_reply(explanation, fix));
+    let hint = if attachment.is_some() {
+        "Attach the catalog to the reply."
+    } else {
+        "The reply has what is ticked."
+    };
+
     bottom_bar(ui, "copy the reply", |ui| {
-        let left = |ui: &mut Ui| {
-            ui.add_space(space::TIGHT);
-            prose(
-                ui,
-                muted(if file.is_some() {
-                    "Attach the catalog to the reply."
-                } else {
-                    "The reply has what is ticked."
-                }),
-            )
-        };
-        let right = |ui: &mut Ui| {
-            copy_button(ui, Button::new("Copy the reply").primary(), || {
-                explainer.reply_text(scene).unwrap_or_default()
-            });
-            if let Some(file) = file {
-                // Their own name may be that of the open file.
-                let name = format!("{}-fixed.json", file.name.trim_end_matches(".json"));
-                out.button(ui, Button::new("Save the catalog…").name("Save the corrected catalog"), || {
-                    Action::Ask(PromptKind::Export { name, text: file.text.clone() })
-                });
-            }
-        };
-        wrapping_sides(ui, left, right);
+        wrapping_sides(
+            ui,
+            |ui| {
+                ui.add_space(space::TIGHT);
+                prose(ui, muted(hint));
+            },
+            |ui| {
+                let copy = Button::new("Copy the reply").primary();
+                copy_button(ui, copy, || explainer.reply_text(scene).unwrap_or_default());
+                if let Some(catalog) = attachment {
+                    save_catalog_button(ui, &catalog.name, &catalog.text, out);
+                }
+            },
+        );
     });
 }
 
+fn save_catalog_button(ui: &mut Ui, file_name: &str, text: &str, out: &Actions) {
+    if Button::new("Save the catalog…").name("Save the corrected catalog").clicked(ui) {
+        // The customer's file may have the same name as the open one, so another name is suggested.
+        let name = format!("{}-fixed.json", file_name.trim_end_matches(".json"));
+        out.push(Action::Ask(PromptKind::Export { name, text: text.to_owned() }));
+    }
+}
+
+/// Draws the reply's heading and its editor.
 pub fn show(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
-    let (composed, markup) = (explainer.composed(explanation).to_string(), explainer.markup);
+    let generated = explainer.composed(explanation).to_string();
+    let markup = explainer.markup;
     let rewritten = &mut explainer.edits(explanation).rewritten;
-    let mut text = rewritten.as_ref().map_or(&composed, |reply| &reply.text).clone();
-    let mut chosen = None;
+
+    let mut clicked_markup = None;
     ui.add_space(space::PANEL);
     line(ui, CONTROL_HEIGHT, |ui| {
         ui.label(strong("Reply"));
         at_end(ui, |ui| {
-            chosen =
-                segmented(ui, "Reply", &markup, &[(Markup::Text, "Plain"), (Markup::Markdown, "Markdown")]);
+            clicked_markup = segmented(ui, "Reply", &markup, MARKUP_OPTIONS);
             if rewritten.is_some() && Button::link("Discard my edits").clicked(ui) {
-                (*rewritten, text) = (None, composed.clone());
+                *rewritten = None;
             }
         });
     });
-    if rewritten.as_ref().is_some_and(|reply| reply.source != composed) {
-        note(
-            ui,
-            Tone::Warn,
-            "The case or the ticks have changed since you edited this. Discard your edits to see the new reply.",
-        );
+
+    if rewritten.as_ref().is_some_and(|reply| reply.source != generated) {
+        note(ui, Tone::Warn, OUTDATED_EDITS);
     }
-    let editor = TextEdit::multiline(&mut text)
-        .id(egui::Id::unique("reply"))
-        .font(BODY)
-        .margin(space::GROUP);
-    if ui
-        .add(editor.desired_width(f32::INFINITY).layouter(&mut with_code_in_monospace))
-        .accessible_name("The reply")
-        .changed()
-    {
-        let source = rewritten.take().map_or(composed, |reply| reply.source);
-        *rewritten = (source != text).then_some(Rewritten { source, text });
-        ui.request_repaint();
-    }
-    if let Some(markup) = chosen {
+    reply_editor(ui, generated, rewritten);
+
+    if let Some(markup) = clicked_markup {
         explainer.markup = markup;
         redraw(ui);
     }
 }
 
-/// A reply indents nothing but its code.
-fn with_code_in_monospace(ui: &Ui, text: &dyn TextBuffer, width: f32) -> Arc<Galley> {
+/// Draws the reply's text, and keeps what is typed into it in `rewritten`.
+fn reply_editor(ui: &mut Ui, generated: String, rewritten: &mut Option<Rewritten>) {
+    let mut text = match rewritten {
+        Some(reply) => reply.text.clone(),
+        None => generated.clone(),
+    };
+    let mut layouter = layout_with_code_in_monospace;
+    let editor = TextEdit::multiline(&mut text)
+        .id(Id::unique("reply"))
+        .font(BODY)
+        .margin(space::GROUP)
+        .desired_width(f32::INFINITY)
+        .layouter(&mut layouter);
+    let response = ui.add(editor).accessible_name("The reply");
+    if !response.changed() {
+        return;
+    }
+
+    // If the edits have led back to the text that they started from, the reply counts as unedited again.
+    let source = match rewritten.take() {
+        Some(reply) => reply.source,
+        None => generated,
+    };
+    if text != source {
+        *rewritten = Some(Rewritten { source, text });
+    }
+    ui.request_repaint();
+}
+
+/// Lays out a reply. An indented line is taken for code, since a reply indents nothing else.
+fn layout_with_code_in_monospace(ui: &Ui, text: &dyn TextBuffer, wrap_width: f32) -> Arc<Galley> {
     let mut job = LayoutJob { keep_trailing_whitespace: true, ..LayoutJob::default() };
-    job.wrap.max_width = width;
-    // An empty text still needs a section, for the height of its caret.
-    for line in text.as_str().split_inclusive('\n').chain([""]) {
-        let font = if line.starts_with(' ') { MONO } else { BODY };
-        let format =
-            TextFormat { line_height: Some(CODE_LINE_HEIGHT), ..TextFormat::simple(font, colors(ui).strong) };
-        job.append(line, 0.0, format);
+    job.wrap.max_width = wrap_width;
+
+    // The empty line at the end gives even an empty text a section, which its caret needs for its height.
+    for text_line in text.as_str().split_inclusive('\n').chain([""]) {
+        let font = if text_line.starts_with(' ') { MONO } else { BODY };
+        let mut format = TextFormat::simple(font, colors(ui).strong);
+        format.line_height = Some(CODE_LINE_HEIGHT);
+        job.append(text_line, 0.0, format);
     }
     ui.fonts_mut(|fonts| fonts.layout_job(job))
 }

@@ -1,4 +1,8 @@
-//! Deuz's answer.
+//! The details of the answer on the Inspect page's Deuz tab: what the Deuz SDK sends for the call, and what
+//! it knows about the model.
+//!
+//! The answer arrives as one section for each [`Topic`], made of blocks such as facts and tables. This file
+//! puts them in order, and leaves out what the page already says elsewhere.
 
 use egui::Ui;
 
@@ -10,61 +14,77 @@ use crate::window::views::blocks;
 use crate::window::widgets::{Button, columns, muted, note, prose, report_block, section, tooltip_over};
 
 const CLAMPS_EXPLAINED: &str = "If a call sets Setting to the value under From, Deuz sends what is under To. \
-    Warning is the kind of warning that the call returns, and When says whether that depends on thinking being on.";
+    Warning is the kind of warning that the call returns, and When says whether that depends on thinking \
+    being on.";
+
+/// How many of the topics about the model go in the left column. The rest go in the right one.
+const TOPICS_AT_LEFT: usize = 3;
 
 pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered) {
     prose(ui, muted("Deuz is a TypeScript library that calls the same models. It has no effect on Eigent."));
     blocks::topic(ui, answered, Topic::Warnings);
-    call(ui, answered);
-    if let Some(better) = answered.answer.deuz.route.better
-        && Button::link(format!("Ask on {better}")).clicked(ui)
+    call_section(ui, answered);
+
+    // On another of the provider's APIs, Deuz may know more about this model or take its tools.
+    if let Some(better_protocol) = answered.answer.deuz.route.better
+        && Button::link(format!("Ask on {better_protocol}")).clicked(ui)
     {
-        inspector.form.question.deuz_protocol = Some(better);
+        inspector.form.question.deuz_protocol = Some(better_protocol);
     }
-    clamps(ui, answered);
+
+    clamps_section(ui, answered);
     ui.add_space(space::PANEL);
-    let halves = Topic::PROFILE.split_at(3);
-    columns(ui, min_width::FACTS, |ui, column| {
-        [halves.0, halves.1][column]
-            .iter()
-            .for_each(|&topic| blocks::topic(ui, answered, topic))
-    });
-    if !answered.unknown.is_empty() {
-        ui.add_space(space::TIGHT);
-        note(ui, Tone::Neutral, format!("Not known to Deuz: {}.", answered.unknown.join(", ")));
-    }
+    model_sections(ui, answered);
     blocks::topic(ui, answered, Topic::Caveats);
     blocks::titled(ui, answered, Topic::Differences, "How Eigent differs");
 }
 
-/// The headline has its outcome already.
-fn call(ui: &mut Ui, answered: &Answered) {
+/// Shows what Deuz sends, without the call's outcome, which the headline has already.
+fn call_section(ui: &mut Ui, answered: &Answered) {
     section(ui, "What Deuz sends");
-    for block in answered.section(Topic::Call).into_iter().flat_map(|section| &section.blocks) {
-        match block {
-            Block::Facts(facts) => {
-                facts
-                    .iter()
-                    .filter(|fact| fact.name.id != "outcome")
-                    .for_each(|fact| _ = prose(ui, fact.text()));
-            }
-            other => report_block(ui, other),
+    let Some(call) = answered.section(Topic::Call) else { return };
+    for block in &call.blocks {
+        let Block::Facts(facts) = block else {
+            report_block(ui, block);
+            continue;
+        };
+        for fact in facts.iter().filter(|fact| fact.name.id != "outcome") {
+            prose(ui, fact.text());
         }
     }
 }
 
-/// A badge marks those that this call meets, so the table needs no column for that.
-fn clamps(ui: &mut Ui, answered: &Answered) {
+/// Shows the table of clamps, which are the values that Deuz replaces with others.
+fn clamps_section(ui: &mut Ui, answered: &Answered) {
     section(ui, "Every value that Deuz changes for this model");
-    let left_out: &[_] =
-        if ui.available_width() < max_width::GRID { &["triggered", "warning"] } else { &["triggered"] };
-    for block in answered.section(Topic::Clamps).into_iter().flat_map(|section| &section.blocks) {
-        match block {
-            Block::Table(table) => {
-                let shown = ui.scope(|ui| report_block(ui, &Block::Table(table.without(left_out))));
-                tooltip_over(ui, shown.response.rect, "clamps", CLAMPS_EXPLAINED);
-            }
-            other => report_block(ui, other),
+    let Some(clamps) = answered.section(Topic::Clamps) else { return };
+
+    // A badge marks the clamps that this call triggers, so the table needs no column for that.
+    let is_narrow = ui.available_width() < max_width::GRID;
+    let hidden_columns: &[&str] = if is_narrow { &["triggered", "warning"] } else { &["triggered"] };
+    for block in &clamps.blocks {
+        if let Block::Table(table) = block {
+            let trimmed = Block::Table(table.without(hidden_columns));
+            let table_rect = ui.scope(|ui| report_block(ui, &trimmed)).response.rect;
+            tooltip_over(ui, table_rect, "clamps", CLAMPS_EXPLAINED);
+        } else {
+            report_block(ui, block);
         }
+    }
+}
+
+/// Shows what Deuz knows about the model whatever the call, and then names what it doesn't know.
+fn model_sections(ui: &mut Ui, answered: &Answered) {
+    let (left_topics, right_topics) = Topic::PROFILE.split_at(TOPICS_AT_LEFT);
+    columns(ui, min_width::FACTS, |ui, column_index| {
+        let topics = if column_index == 0 { left_topics } else { right_topics };
+        for &topic in topics {
+            blocks::topic(ui, answered, topic);
+        }
+    });
+
+    if !answered.unknown.is_empty() {
+        ui.add_space(space::TIGHT);
+        note(ui, Tone::Neutral, format!("Not known to Deuz: {}.", answered.unknown.join(", ")));
     }
 }

@@ -1,9 +1,12 @@
-//! Eigent's answer.
+//! Eigent's answer on the Inspect page: its picture, the menu of fixes, and the details.
+//!
+//! The picture has a lane for each effort, which runs through the stages from Eigent's check to the provider.
+//! A stop marks the place where an effort gets no further.
 
 use egui::Ui;
 
 use crate::catalog::proposal::Proposal;
-use crate::tools::inspect::EntryFix;
+use crate::tools::inspect::{Answer, EntryFix};
 use crate::upstream::eigent::Effort;
 use crate::window::state::{Action, Answered, Inspector, Scene};
 use crate::window::theme::space;
@@ -11,76 +14,84 @@ use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::answer;
 use crate::window::widgets::{Button, Icon, code, context_menu, copy_button, menu_item, note};
 
-pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
-    let (asked, eigent) = (&answered.answer.question, &answered.answer.eigent);
-    answered.unusual.iter().for_each(|one| note(ui, one.tone, &one.text));
-    match &eigent.cure {
-        Some(cure) => {
-            code::block(ui, &cure.parameters());
-            copy_button(ui, Button::new("Copy for Model Parameters").primary(), || cure.parameters());
-        }
-        None if asked.capability_override.is_null() => out.button(
-            ui,
-            Button::new("Try an override")
-                .icon(Icon::FlaskConical)
-                .tooltip("Try other efforts for this model, without changing a file"),
-            || Action::TryOverride(Box::new(asked.clone())),
-        ),
-        None => {}
-    }
-    ui.add_space(space::GROUP);
-    answer::stages(ui, answered, &mut inspector.form.question, &mut inspector.folds);
-}
-
-/// The picture, whose lanes set the question's effort and whose stops offer their fixes.
-pub fn way(
+/// Draws the picture. A click on a lane sets the question's effort, and one on a stop opens a menu of fixes.
+pub fn picture_with_fixes(
     ui: &mut Ui,
     scene: &Scene,
-    name: &str,
     inspector: &mut Inspector,
     answered: &Answered,
     out: &Actions,
 ) {
-    let clicks = answer::picture(ui, name, answered, &mut inspector.form.question, &mut inspector.folds);
-    inspector.fixing = clicks.stop.or(inspector.fixing);
-    context_menu(ui, "fixes", clicks.stop.is_some(), |ui| {
-        inspector
-            .fixing
-            .into_iter()
-            .for_each(|effort| fixes(ui, scene, inspector, answered, effort, out))
+    let clicks = answer::picture(ui, "Answer", answered, &mut inspector.form.question, &mut inspector.folds);
+
+    // The menu stays open after the click, so the effort that it is for has to be remembered.
+    let is_stop_clicked = clicks.stop.is_some();
+    if is_stop_clicked {
+        inspector.fixing = clicks.stop;
+    }
+    context_menu(ui, "fixes", is_stop_clicked, |ui| {
+        if let Some(effort) = inspector.fixing {
+            fix_menu_items(ui, scene, inspector, &answered.answer, effort, out);
+        }
     });
 }
 
-/// A fix goes into the tried override if there is one, or else into the open catalog if the entry is from there.
-pub fn fixes(
+/// Draws the items of a menu of fixes for an effort that is stopped.
+pub fn fix_menu_items(
     ui: &mut Ui,
     scene: &Scene,
     inspector: &mut Inspector,
-    answered: &Answered,
+    answer: &Answer,
     effort: Effort,
     out: &Actions,
 ) {
-    let (answer, document) = (&answered.answer, &scene.session.document);
-    let is_in_file =
-        scene.theirs().is_none() && answer.question.capability_override.is_null() && document.takes_entries();
+    // A fix goes into the open catalog if the answer comes from there. Otherwise it is tried as an override.
+    let has_override = !answer.question.capability_override.is_null();
+    let is_customer_setup = scene.theirs().is_some();
+    let edits_catalog = !is_customer_setup && !has_override && scene.session.document.takes_entries();
+    let hint = if edits_catalog { "in the catalog" } else { "as an override" };
+
     for EntryFix { label, entry } in answer.fixes(effort) {
-        match menu_item(ui, &label, if is_in_file { "in the catalog" } else { "as an override" }, None) {
-            false => {}
-            true if is_in_file => out.push(Action::Apply(Proposal::put([entry]).labelled(label))),
-            true => {
-                inspector.begin_trial(&entry, Vec::new());
-                redraw(ui);
-            }
+        let is_clicked = menu_item(ui, &label, hint, None);
+        if !is_clicked {
+            continue;
+        }
+        if edits_catalog {
+            out.push(Action::Apply(Proposal::put([entry]).labelled(label)));
+        } else {
+            inspector.begin_trial(&entry, Vec::new());
+            redraw(ui);
         }
     }
-    match &answer.eigent.cure {
-        Some(cure) if menu_item(ui, "Copy the Model Parameters that set it", "", None) => {
-            ui.copy_text(cure.parameters());
+
+    // For a Claude model, the effort can be set in Eigent's Model Parameters box instead.
+    if let Some(claude_fix) = &answer.eigent.cure {
+        if menu_item(ui, "Copy the Model Parameters that set it", "", None) {
+            ui.copy_text(claude_fix.parameters());
             out.push(Action::Tell("Copied"));
         }
-        None if menu_item(ui, "Try an override…", "", None) => {
-            out.push(Action::TryOverride(Box::new(answer.question.clone())))
-        }
-        _ => {}
+    } else if menu_item(ui, "Try an override…", "", None) {
+        out.push(Action::TryOverride(Box::new(answer.question.clone())));
     }
+}
+
+/// Draws what comes under the picture: notes on anything unusual, something to try, and each stage in detail.
+pub fn details(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
+    for remark in &answered.unusual {
+        note(ui, remark.tone, &remark.text);
+    }
+
+    let question = &answered.answer.question;
+    if let Some(claude_fix) = &answered.answer.eigent.cure {
+        code::block(ui, &claude_fix.parameters());
+        copy_button(ui, Button::new("Copy for Model Parameters").primary(), || claude_fix.parameters());
+    } else if question.capability_override.is_null() {
+        let button = Button::new("Try an override")
+            .icon(Icon::FlaskConical)
+            .tooltip("Try other efforts for this model, without changing a file");
+        out.button(ui, button, || Action::TryOverride(Box::new(question.clone())));
+    }
+
+    ui.add_space(space::GROUP);
+    answer::stages(ui, answered, &mut inspector.form.question, &mut inspector.folds);
 }

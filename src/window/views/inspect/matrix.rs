@@ -1,7 +1,10 @@
-//! Every catalog entry and Deuz row by effort.
+//! The Inspect page's "All models" tab, which the code calls the matrix.
+//!
+//! It is a table with a row for each entry of the catalog and for each model that the Deuz SDK knows. Its
+//! main columns say what is sent for each effort. A [`Heading`] stands for one column.
 
-use egui::{Align, Layout, Margin, Role, ScrollArea, Sense, Ui, WidgetInfo};
-use egui_extras::{Column, TableBuilder, TableRow};
+use egui::{Align, Frame, Layout, Margin, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2};
+use egui_extras::{Column, TableBuilder};
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
@@ -16,129 +19,171 @@ use crate::window::widgets::{
     menu_item, muted, name_label, scroll_by_keys,
 };
 
+/// The share of the page's width that the platform and each effort get, within limits.
+const COLUMN_SHARE: f32 = 0.1;
+
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions) {
-    let (listed, before) = (inspector.listed(scene), inspector.matrix.clone());
-    let view = &mut inspector.matrix;
-    egui::Frame::new()
-        .inner_margin(Margin { top: space::PANEL as i8, ..ends(space::PANEL, space::GROUP) })
-        .show(ui, |ui| {
-            line(ui, CONTROL_HEIGHT, |ui| controls(ui, view, listed.len()));
-            if scene.accepted_catalog().is_none() {
-                Callout::new(
-                    Tone::Warn,
-                    "This holds only once the open file's errors are fixed. Until then, every model fails.",
-                )
-                .show(ui);
-            }
-            if listed.is_empty() {
-                let sentence = format!("No model has “{}”.", Shown::name(&view.filter));
-                return EmptyState::new(Icon::SearchX, "No matches", &sentence).show_with(ui, |ui| {
-                    if Button::new("Clear the filter").clicked(ui) {
-                        view.filter.clear();
-                    }
-                });
-            }
-            let room = ui.available_width();
-            ScrollArea::horizontal().show(ui, |ui| table(ui, scene, &listed, view, room, out));
-        });
-    if before != *view {
+    let models = inspector.listed(scene);
+    let options_before = inspector.matrix.clone();
+    let options = &mut inspector.matrix;
+
+    let margin = Margin { top: space::PANEL as i8, ..ends(space::PANEL, space::GROUP) };
+    Frame::new().inner_margin(margin).show(ui, |ui| {
+        line(ui, CONTROL_HEIGHT, |ui| option_controls(ui, options, models.len()));
+        if scene.accepted_catalog().is_none() {
+            let text =
+                "This holds only once the open file's errors are fixed. Until then, every model fails.";
+            Callout::new(Tone::Warn, text).show(ui);
+        }
+
+        if models.is_empty() {
+            no_matches(ui, &mut options.filter);
+        } else {
+            let page_width = ui.available_width();
+            ScrollArea::horizontal().show(ui, |ui| table(ui, scene, &models, options, page_width, out));
+        }
+    });
+
+    // The rows were filtered and sorted by the options as they were before this frame's input.
+    if *options != options_before {
         redraw(ui);
     }
 }
 
-fn controls(ui: &mut Ui, view: &mut MatrixOptions, total: usize) {
+fn option_controls(ui: &mut Ui, options: &mut MatrixOptions, model_count: usize) {
     TextField::new("matrix", "Filter models")
         .search()
         .hint(FILTER_HINT)
         .width(column::WIDE_FIELD)
-        .show(ui, &mut view.filter);
-    Checkbox::new("Matrix with tools").label("With tools").show(ui, &mut view.tools);
-    menu(ui, Button::new("More columns").quiet().opens(), |ui| {
-        for extra in Extra::ALL {
-            if menu_item(ui, extra.label(), "", Some(view.extras.contains(&extra)))
-                && !view.extras.remove(&extra)
-            {
-                view.extras.insert(extra);
-            }
-        }
-    });
-    at_end(ui, |ui| elided(ui, muted(count(total, "model", "models"))));
+        .show(ui, &mut options.filter);
+    Checkbox::new("Matrix with tools")
+        .label("With tools")
+        .show(ui, &mut options.tools);
+    menu(ui, Button::new("More columns").quiet().opens(), |ui| extra_column_items(ui, options));
+    at_end(ui, |ui| elided(ui, muted(count(model_count, "model", "models"))));
 }
 
-/// The model takes what the other columns leave.
-fn widths(headings: &[Heading], room: f32) -> Vec<f32> {
-    let width = |heading: &Heading| match heading {
-        Heading::Engine => column::WORD,
-        Heading::Model => 0.0,
-        Heading::Platform => (room * 0.1).max(column::BADGE),
-        Heading::Endpoint => column::CHOICE,
-        Heading::Effort(_) | Heading::EffortNone => {
-            (room * 0.1 - space::PANEL).clamp(column::SHORT_LABEL, column::WIDE_LABEL)
+fn extra_column_items(ui: &mut Ui, options: &mut MatrixOptions) {
+    for extra in Extra::ALL {
+        let is_shown = options.extras.contains(&extra);
+        let is_clicked = menu_item(ui, extra.label(), "", Some(is_shown));
+        if is_clicked && is_shown {
+            options.extras.remove(&extra);
+        } else if is_clicked {
+            options.extras.insert(extra);
         }
-        Heading::MaxOutput | Heading::Feature(_) => {
-            (heading.label().len() as f32 * char_width::SMALL + 2.0 * space::INSET).max(column::CHOICE)
+    }
+}
+
+fn no_matches(ui: &mut Ui, filter: &mut String) {
+    let sentence = format!("No model has “{}”.", Shown::name(filter.as_str()));
+    EmptyState::new(Icon::SearchX, "No matches", &sentence).show_with(ui, |ui| {
+        if Button::new("Clear the filter").clicked(ui) {
+            filter.clear();
         }
-    };
-    // With further columns the table scrolls anyway.
-    let least = if headings.last().is_some_and(|last| matches!(last, Heading::Effort(_))) {
-        column::CHOICE
-    } else {
-        column::NAME
-    };
-    let rest =
-        room - headings.iter().map(|heading| width(heading) + space::TIGHT).sum::<f32>() - space::PANEL;
-    headings
-        .iter()
-        .map(|heading| if *heading == Heading::Model { rest.max(least) } else { width(heading) }.floor())
-        .collect()
+    });
 }
 
 fn table(
     ui: &mut Ui,
     scene: &Scene,
-    listed: &[MatrixModel],
-    view: &mut MatrixOptions,
-    room: f32,
+    models: &[MatrixModel],
+    options: &mut MatrixOptions,
+    page_width: f32,
     out: &Actions,
 ) {
-    let (headings, tools) = (view.headings(), view.tools);
-    ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
-    let seen = ui.available_height() - ROW_HEIGHT;
-    let table = TableBuilder::new(ui)
+    let headings = options.headings();
+    ui.spacing_mut().item_spacing = Vec2::ZERO;
+    let visible_height = ui.available_height() - ROW_HEIGHT;
+    let total_height = ROW_HEIGHT * models.len() as f32;
+
+    let mut builder = TableBuilder::new(ui)
         .id_salt(("matrix", headings.len()))
         .auto_shrink(false)
-        .animate_scrolling(false);
-    let table = table
+        .animate_scrolling(false)
         .cell_layout(Layout::left_to_right(Align::Center))
         .cell_margin(padding(space::HAIR, 0.0));
-    let table = widths(&headings, room)
-        .into_iter()
-        .fold(table, |table, width| table.column(Column::exact(width).clip(true)));
-    let header = |mut header: TableRow| {
+    for width in column_widths(&headings, page_width) {
+        builder = builder.column(Column::exact(width).clip(true));
+    }
+
+    let with_header = builder.header(ROW_HEIGHT, |mut header| {
         for &heading in &headings {
-            header.col(|ui| sort_button(ui, view, heading));
+            header.col(|ui| sort_button(ui, options, heading));
         }
-    };
-    table.header(ROW_HEIGHT, header).body(|mut body| {
-        scroll_by_keys(body.ui_mut(), seen, ROW_HEIGHT * listed.len() as f32);
-        body.rows(ROW_HEIGHT, listed.len(), |mut row| {
-            let model = &listed[row.index()];
+    });
+    with_header.body(|mut body| {
+        scroll_by_keys(body.ui_mut(), visible_height, total_height);
+        body.rows(ROW_HEIGHT, models.len(), |mut row| {
+            let model = &models[row.index()];
             for &heading in &headings {
-                row.col(|ui| cell(ui, scene, model, heading, tools, out));
+                row.col(|ui| show_cell(ui, scene, model, heading, options, out));
             }
         });
     });
 }
 
-fn sort_button(ui: &mut Ui, view: &mut MatrixOptions, heading: Heading) {
-    let is_sorted = view.sort == heading;
-    let arrow = match view.descending {
-        _ if !is_sorted || heading == Heading::Engine => "",
-        true => " ↓",
-        false => " ↑",
+/// The width of each column. The model's takes what the others leave.
+fn column_widths(headings: &[Heading], page_width: f32) -> Vec<f32> {
+    let others_width: f32 = headings
+        .iter()
+        .map(|&heading| fixed_width(heading, page_width) + space::TIGHT)
+        .sum();
+    // With columns after the efforts the table scrolls anyway, so the model's needn't be squeezed.
+    let ends_with_efforts = matches!(headings.last(), Some(Heading::Effort(_)));
+    let min_model_width = if ends_with_efforts { column::CHOICE } else { column::NAME };
+    let model_width = (page_width - others_width - space::PANEL).max(min_model_width);
+
+    let mut widths = Vec::new();
+    for &heading in headings {
+        let width = if heading == Heading::Model { model_width } else { fixed_width(heading, page_width) };
+        widths.push(width.floor());
+    }
+    widths
+}
+
+/// The width of a column, or zero for the model's, which has no fixed width.
+fn fixed_width(heading: Heading, page_width: f32) -> f32 {
+    match heading {
+        Heading::Engine => column::WORD,
+        Heading::Model => 0.0,
+        Heading::Platform => (page_width * COLUMN_SHARE).max(column::BADGE),
+        Heading::Endpoint => column::CHOICE,
+        Heading::Effort(_) | Heading::EffortNone => {
+            (page_width * COLUMN_SHARE - space::PANEL).clamp(column::SHORT_LABEL, column::WIDE_LABEL)
+        }
+        Heading::MaxOutput | Heading::Feature(_) => {
+            let label_width = heading.label().len() as f32 * char_width::SMALL;
+            (label_width + 2.0 * space::INSET).max(column::CHOICE)
+        }
+    }
+}
+
+/// Draws a column's heading. A click sorts by that column, and a second click reverses the order.
+fn sort_button(ui: &mut Ui, options: &mut MatrixOptions, heading: Heading) {
+    let is_sort_column = options.sort == heading;
+    let arrow = if !is_sort_column || heading == Heading::Engine {
+        ""
+    } else if options.descending {
+        " ↓"
+    } else {
+        " ↑"
     };
-    let label = format!("{}{arrow}", heading.label());
-    let meaning = match heading {
+    let tone = if is_sort_column { Tone::Accent } else { Tone::Neutral };
+    let button = Button::new(format!("{}{arrow}", heading.label()))
+        .name(format!("Sort by {}", heading.label()))
+        .tooltip(format!("{}. Click to sort.", column_meaning(heading)))
+        .toned(tone)
+        .small();
+
+    if button.clicked(ui) {
+        options.descending = is_sort_column && !options.descending;
+        options.sort = heading;
+    }
+}
+
+fn column_meaning(heading: Heading) -> &'static str {
+    match heading {
         Heading::Engine => {
             "Whether the row is an entry of Eigent's catalog, or a model that the Deuz SDK knows"
         }
@@ -149,41 +194,77 @@ fn sort_button(ui: &mut Ui, view: &mut MatrixOptions, heading: Heading) {
             "What is sent when this effort is asked for. A number is a thinking budget in tokens"
         }
         Heading::MaxOutput | Heading::Feature(_) => "What the Deuz SDK knows of this",
-    };
-    let button = Button::new(&label).name(format!("Sort by {}", heading.label())).small();
-    let button = button.tooltip(format!("{meaning}. Click to sort."));
-    if button.toned(if is_sorted { Tone::Accent } else { Tone::Neutral }).clicked(ui) {
-        (view.descending, view.sort) = (is_sorted && !view.descending, heading);
     }
 }
 
-fn cell(ui: &mut Ui, scene: &Scene, model: &MatrixModel, heading: Heading, tools: bool, out: &Actions) {
-    let cell = model.cell(heading, tools, scene.rules(), scene.models());
+/// Draws one cell. That of an effort is a button, which asks about that model and effort.
+fn show_cell(
+    ui: &mut Ui,
+    scene: &Scene,
+    model: &MatrixModel,
+    heading: Heading,
+    options: &MatrixOptions,
+    out: &Actions,
+) {
+    let cell = model.cell(heading, options.tools, scene.rules(), scene.models());
+    // Only an effort's cell has an outcome.
     let Some(outcome) = cell.outcome else {
-        ui.add_space(space::GROUP);
-        match heading {
-            Heading::Engine => elided(ui, caption(&cell.text)),
-            Heading::Model => name_label(ui, &cell.text, bright),
-            _ => elided(ui, muted(cell.text.trim_end_matches(" Completions"))),
-        };
+        text_cell(ui, heading, &cell.text);
         return;
     };
-    let (_, response) =
-        ui.allocate_exact_size(egui::vec2(ui.available_width(), ROW_HEIGHT - space::TIGHT), Sense::click());
-    let value = cell.text.split(" (").next().unwrap_or_default();
-    let (value, word) = match outcome.tone {
-        // The text is the label itself, and its first word is enough here.
-        Tone::Bad | Tone::Warn if value == outcome.label => (value.split(' ').next().unwrap_or_default(), ""),
-        Tone::Bad => (value, "fails"),
-        Tone::Warn => (value, outcome.label),
-        _ => (value, ""),
+
+    let size = vec2(ui.available_width(), ROW_HEIGHT - space::TIGHT);
+    let (_, response) = ui.allocate_exact_size(size, Sense::click());
+    let short_text = ShortText::new(&cell.text, outcome.tone, outcome.label);
+    let is_chosen = false;
+    grid::paint_cell(ui, &response, outcome.tone, short_text.value, short_text.remark, is_chosen);
+
+    let engine = model.engine().name().label;
+    let model_name = Shown::name(model.platform()) + "/" + &Shown::name(model.model());
+    let description = format!("{engine} {model_name} at {}: {}", heading.label(), cell.text);
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &description));
+
+    let tooltip = match cell.reason {
+        Some(reason) => format!("{description}\n{reason}"),
+        None => description,
     };
-    grid::paint_cell(ui, &response, outcome.tone, value, word, false);
-    let name = Shown::name(model.platform()) + "/" + &Shown::name(model.model());
-    let words = format!("{} {name} at {}: {}", model.engine().name().label, heading.label(), cell.text);
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &words));
-    let tooltip = cell.reason.map_or(words.clone(), |reason| format!("{words}\n{reason}"));
     if response.on_hover_text(tooltip).clicked() {
-        out.push(Action::Inspect(Box::new(model.question(heading, tools))));
+        out.push(Action::Inspect(Box::new(model.question(heading, options.tools))));
+    }
+}
+
+fn text_cell(ui: &mut Ui, heading: Heading, text: &Shown) {
+    ui.add_space(space::GROUP);
+    match heading {
+        Heading::Engine => elided(ui, caption(text)),
+        Heading::Model => name_label(ui, text, bright),
+        // The endpoint "Chat Completions" is shortened to "Chat".
+        _ => elided(ui, muted(text.trim_end_matches(" Completions"))),
+    };
+}
+
+/// The text of an effort's cell, shortened to fit its column.
+struct ShortText<'a> {
+    /// The value that is sent or, if none is, the outcome.
+    value: &'a str,
+    /// What goes wrong with that value. It is empty if nothing does.
+    remark: &'a str,
+}
+
+impl<'a> ShortText<'a> {
+    /// `full_text` is a value such as "high", a value and an outcome such as "high (clamped)", or an outcome
+    /// alone.
+    fn new(full_text: &'a str, tone: Tone, outcome_label: &'a str) -> Self {
+        let value = full_text.split(" (").next().unwrap_or_default();
+        let is_outcome_alone = value == outcome_label;
+        match tone {
+            Tone::Bad | Tone::Warn if is_outcome_alone => {
+                let first_word = value.split(' ').next().unwrap_or_default();
+                Self { value: first_word, remark: "" }
+            }
+            Tone::Bad => Self { value, remark: "fails" },
+            Tone::Warn => Self { value, remark: outcome_label },
+            _ => Self { value, remark: "" },
+        }
     }
 }

@@ -1,79 +1,108 @@
-//! Trying an override on the model that is asked about.
+//! The Inspect page's Override tab, where the user tries an override on the model that they asked about.
+//!
+//! An override is one entry that takes the place of the catalog for one model. One that is being tried, a
+//! trial, is only text in the form's Override box until the user saves or applies it.
 
 use egui::Ui;
 
+use super::question::box_error;
 use crate::base::report::Tone;
 use crate::tools::apply::ApplyRequest;
+use crate::tools::inspect::Question;
 use crate::upstream::eigent::{Entry, Scope};
 use crate::window::state::{Action, Answered, Inspector, Page, Scene, TextBox};
 use crate::window::views::actions::Actions;
 use crate::window::views::entry_controls::EntryControls;
 use crate::window::views::{override_screen, resume};
-use crate::window::widgets::{Button, Callout, EmptyState, Icon, note};
+use crate::window::widgets::{Button, Callout, EmptyState, Icon};
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
-    let (reading, asked) = (inspector.reading(scene), &answered.answer.question);
-    let try_it =
-        |ui: &mut Ui, button: Button| out.button(ui, button, || Action::TryOverride(Box::new(asked.clone())));
-    applied_already(ui, scene, &asked.selection().scope(), out);
-    let Some(text) = inspector.trial_text() else {
-        reading
-            .errors
-            .get(&TextBox::Override)
-            .into_iter()
-            .for_each(|error| note(ui, Tone::Bad, error));
-        if reading.uses_open_override {
-            let sentence = "The open file is an override for this model.";
-            return EmptyState::new(Icon::FlaskConical, "It already has one", sentence).show_with(ui, |ui| {
-                out.button(ui, Button::new("Edit the override").primary(), || Action::Show(Page::Catalog))
-            });
+    let question = &answered.answer.question;
+    let asked_scope = question.selection().scope();
+    applied_override_note(ui, scene, &asked_scope, out);
+
+    let Some(entry_text) = inspector.trial_text() else {
+        box_error(ui, scene, inspector, TextBox::Override);
+        if inspector.reading(scene).uses_open_override {
+            offer_open_override(ui, out);
+        } else {
+            offer_trial(ui, question, out);
         }
-        let sentence =
-            "An override gives one model other efforts than the catalog does. Trying it changes no file.";
-        return EmptyState::new(Icon::FlaskConical, "Try other efforts for this model", sentence)
-            .show_with(ui, |ui| try_it(ui, Button::new("Try an override").primary()));
+        return;
     };
-    if inspector.tried().is_some_and(|entry| entry.scope != asked.selection().scope()) {
-        Callout::new(Tone::Bad, "This override is for another model, so Eigent rejects it.")
-            .show_with(ui, |ui| try_it(ui, Button::new("Make it this model's").small()));
+
+    if inspector.tried().is_some_and(|entry| entry.scope != asked_scope) {
+        wrong_model_warning(ui, question, out);
     }
+
     let mut edit = None;
-    let controls = |ui: &mut Ui| {
-        edit = EntryControls::One(&text).show(ui);
-        reading
-            .errors
-            .get(&TextBox::Override)
-            .into_iter()
-            .for_each(|error| note(ui, Tone::Bad, error));
-        resume::notes(ui, &inspector.trial.notes);
-    };
-    override_screen::show(ui, scene, Some(answered), controls, out);
-    edit.iter().for_each(|edit| inspector.edit_trial(edit));
+    override_screen::show(
+        ui,
+        scene,
+        Some(answered),
+        |ui| {
+            edit = EntryControls::One(&entry_text).show(ui);
+            box_error(ui, scene, inspector, TextBox::Override);
+            resume::notes(ui, &inspector.trial.notes);
+        },
+        out,
+    );
+    if let Some(edit) = edit {
+        inspector.edit_trial(&edit);
+    }
 }
 
-/// The way back, for a model whose override has been applied.
-fn applied_already(ui: &mut Ui, scene: &Scene, scope: &Scope, out: &Actions) {
+/// If the user has applied an override for this model to their machine, says so and offers to remove it.
+fn applied_override_note(ui: &mut Ui, scene: &Scene, scope: &Scope, out: &Actions) {
     if !scene.session.found.following.has_personal_entry(scope) {
         return;
     }
-    Callout::new(Tone::Neutral, "You've applied an override for this model to this machine.").show_with(
-        ui,
-        |ui| {
-            out.button(ui, Button::new("Remove it…").name("Remove the applied override").small(), || {
-                Action::PutIntoEffect(ApplyRequest::DropPersonal(scope.clone()))
-            });
-        },
-    );
+    let text = "You've applied an override for this model to this machine.";
+    Callout::new(Tone::Neutral, text).show_with(ui, |ui| {
+        let remove = Button::new("Remove it…").name("Remove the applied override").small();
+        out.button(ui, remove, || Action::PutIntoEffect(ApplyRequest::DropPersonal(scope.clone())));
+    });
 }
 
-/// The bar under a valid override.
-pub fn actions(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actions) {
+fn offer_open_override(ui: &mut Ui, out: &Actions) {
+    let sentence = "The open file is an override for this model.";
+    EmptyState::new(Icon::FlaskConical, "It already has one", sentence).show_with(ui, |ui| {
+        out.button(ui, Button::new("Edit the override").primary(), || Action::Show(Page::Catalog));
+    });
+}
+
+fn offer_trial(ui: &mut Ui, question: &Question, out: &Actions) {
+    let sentence =
+        "An override gives one model other efforts than the catalog does. Trying it changes no file.";
+    EmptyState::new(Icon::FlaskConical, "Try other efforts for this model", sentence).show_with(ui, |ui| {
+        let button = Button::new("Try an override").primary();
+        out.button(ui, button, || Action::TryOverride(Box::new(question.clone())));
+    });
+}
+
+fn wrong_model_warning(ui: &mut Ui, question: &Question, out: &Actions) {
+    let text = "This override is for another model, so Eigent rejects it.";
+    Callout::new(Tone::Bad, text).show_with(ui, |ui| {
+        let button = Button::new("Make it this model's").small();
+        out.button(ui, button, || Action::TryOverride(Box::new(question.clone())));
+    });
+}
+
+/// Draws the bar at the bottom that applies, saves or discards the trial, if there is a valid one.
+pub fn action_bar(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actions) {
     let reading = inspector.reading(scene);
-    let asked = reading.question.as_ref().filter(|_| !reading.uses_open_override);
-    let Some(entry) = asked.and_then(|asked| Entry::from_value(&asked.capability_override)) else { return };
-    let more = |ui: &mut Ui| {
-        out.button(ui, Button::new("Save as a file…").icon(Icon::Save).quiet(), || Action::SaveOverride);
-        out.button(ui, Button::new("Discard").name("Discard the override").quiet(), || Action::DropOverride);
-    };
-    override_screen::actions(ui, &entry, more, out);
+    // An override from the open file isn't a trial. Its bar is on the Catalog page.
+    if reading.uses_open_override {
+        return;
+    }
+    let Some(question) = &reading.question else { return };
+    let Some(entry) = Entry::from_value(&question.capability_override) else { return };
+    override_screen::actions(ui, &entry, |ui| save_and_discard_buttons(ui, out), out);
+}
+
+fn save_and_discard_buttons(ui: &mut Ui, out: &Actions) {
+    let save = Button::new("Save as a file…").icon(Icon::Save).quiet();
+    out.button(ui, save, || Action::SaveOverride);
+    let discard = Button::new("Discard").name("Discard the override").quiet();
+    out.button(ui, discard, || Action::DropOverride);
 }

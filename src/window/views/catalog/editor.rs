@@ -1,0 +1,101 @@
+//! The Catalog page's main pane: a bar of tabs and buttons, and under it the form or the file's JSON.
+//!
+//! The code calls the JSON tab the source. In a narrow window the profile ("What Eigent sends") has no pane
+//! of its own, and is a third tab here.
+
+use egui::{Panel, Ui};
+
+use super::{find_bar, form, profile, source};
+use crate::tools::verify;
+use crate::window::state::{Answered, EditView, EditorTab, Navigation, Scene};
+use crate::window::theme::{TABS_HEIGHT, ends, space};
+use crate::window::views::actions::Actions;
+use crate::window::views::commands::Command;
+use crate::window::views::menus;
+use crate::window::widgets::{Icon, Tab, at_end, canvas, line, tabs};
+
+/// The pane's options, which depend on the window's width and on the kind of file.
+pub struct Editor<'a> {
+    /// Whether the profile is one of the tabs.
+    pub has_profile_tab: bool,
+    /// What Eigent would send with the open file, if that is a valid override.
+    pub open_override: Option<&'a Answered>,
+}
+
+/// A tab in the bar.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum PaneTab {
+    Editing(EditorTab),
+    Profile,
+}
+
+impl Editor<'_> {
+    pub fn show(&self, ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+        // The profile gives way when a field is to take the focus, since it would hide that field.
+        if !self.has_profile_tab || view.focus.is_some() {
+            view.shows_profile = false;
+        }
+
+        let frame = canvas(ends(space::SNUG, space::GROUP));
+        let bar = Panel::top("editor tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame);
+        bar.show(ui, |ui| {
+            line(ui, ui.available_height(), |ui| {
+                self.tab_buttons(ui, scene, view, out);
+                at_end(ui, |ui| tool_buttons(ui, scene, view, out));
+            });
+        });
+
+        match current_tab(scene, view) {
+            PaneTab::Profile => profile::show(ui, scene, &mut view.shows_deuz, out),
+            PaneTab::Editing(EditorTab::Form) => {
+                form::show(ui, scene, &mut view.focus, self.open_override, out)
+            }
+            PaneTab::Editing(EditorTab::Source) => {
+                find_bar::show(ui, scene.session, &mut view.source, out);
+                source::show(ui, scene, view, out);
+            }
+        }
+    }
+
+    fn tab_buttons(&self, ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+        let mut offered = vec![
+            Tab::new(PaneTab::Editing(EditorTab::Form), "Form", "Edit the selected entry"),
+            Tab::new(PaneTab::Editing(EditorTab::Source), "JSON", "Edit the whole file as text"),
+        ];
+        if self.has_profile_tab {
+            offered.push(Tab::new(PaneTab::Profile, profile::TITLE, "What becomes of each effort"));
+        }
+
+        match tabs(ui, Some(current_tab(scene, view)), offered) {
+            Some(PaneTab::Profile) => view.shows_profile = true,
+            Some(PaneTab::Editing(tab)) => {
+                view.shows_profile = false;
+                out.push(Navigation::Editor(tab));
+            }
+            None => {}
+        }
+    }
+}
+
+fn current_tab(scene: &Scene, view: &EditView) -> PaneTab {
+    if view.shows_profile { PaneTab::Profile } else { PaneTab::Editing(scene.place.editor_tab) }
+}
+
+/// Draws the buttons at the end of the bar, from right to left.
+fn tool_buttons(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+    ui.spacing_mut().item_spacing.x = space::HAIR;
+    if current_tab(scene, view) == PaneTab::Editing(EditorTab::Source) {
+        source::buttons(ui, scene.session, &mut view.source, out);
+        return;
+    }
+
+    if scene.session.document.is_catalog() {
+        menus::icon_button(ui, scene, Command::Remove, Icon::Trash2, out);
+        menus::icon_button(ui, scene, Command::Duplicate, Icon::CopyPlus, out);
+        menus::icon_button(ui, scene, Command::TryOverride, Icon::FlaskConical, out);
+    }
+    if verify::AVAILABLE {
+        menus::icon_button(ui, scene, Command::Verify, Icon::PlugZap, out);
+    }
+    menus::icon_button(ui, scene, Command::InspectEntry, Icon::ScanSearch, out);
+}

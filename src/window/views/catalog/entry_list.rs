@@ -1,0 +1,180 @@
+//! The pane at the left of the Catalog page: a filter, the list of entries, and the Add button.
+//!
+//! This file handles the pane's layout, clicks and keys. `entry_row` draws what is in each row.
+
+use egui::{Context, Frame, InputState, Key, Modifiers, Panel, Ui, UiBuilder};
+
+use super::entry_row;
+use crate::base::redact::Shown;
+use crate::base::text::count;
+use crate::window::state::{EditView, ListRow, Navigation, Pick, Scene};
+use crate::window::theme::{CONTROL_HEIGHT, TABS_HEIGHT, TEXT_HEIGHT, padding, space};
+use crate::window::views::actions::Actions;
+use crate::window::views::commands::{ADD_MENU, Command};
+use crate::window::views::{menus, strip};
+use crate::window::widgets::{
+    Button, EmptyState, Icon, List, ListResponse, TextField, at_end, context_menu, is_submitted, line, menu,
+    select_all, take_focus_request,
+};
+
+const LIST_NAME: &str = "Entries";
+
+const FILTER_TOOLTIP: &str =
+    "Part of a name or platform, or a whole word: max, responses, new, changed, warning";
+
+/// The groups of commands in the menu that a secondary click on a row opens.
+const CONTEXT_MENU: &[&[Command]] = &[
+    &[Command::InspectEntry, Command::TryOverride, Command::Verify],
+    &[Command::SelectAlike, Command::SelectAll],
+    &[Command::Rename, Command::Duplicate, Command::Remove],
+];
+
+fn filter_field() -> TextField<'static> {
+    TextField::new("entries", "Filter entries").search()
+}
+
+pub fn filter_has_focus(ctx: &Context) -> bool {
+    ctx.memory(|memory| memory.has_focus(filter_field().id()))
+}
+
+pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+    let frame = Frame::new().inner_margin(padding(space::GROUP, space::SNUG));
+    let filter_panel = Panel::top("filter").exact_size(TABS_HEIGHT).resizable(false).frame(frame);
+    let is_filter_submitted = filter_panel.show(ui, |ui| show_filter(ui, scene, view, out)).inner;
+    if take_focus_request(ui, &mut view.focuses_list) {
+        ui.memory_mut(|memory| memory.request_focus(List::id(LIST_NAME)));
+    }
+
+    line(ui, TEXT_HEIGHT, |ui| list_header(ui, scene, out));
+    // The rows follow the header with no gap.
+    ui.add_space(-ui.spacing().item_spacing.y);
+
+    // The footer's room is set aside first but filled last, so that Tab reaches the rows before the Add
+    // button.
+    let free_rect = ui.available_rect_before_wrap();
+    let footer_top = ui.max_rect().bottom() - CONTROL_HEIGHT - 2.0 * space::GROUP;
+    let rows_rect = free_rect.with_max_y(footer_top);
+    let footer_rect = free_rect.with_min_y(footer_top).shrink(space::GROUP);
+
+    ui.scope_builder(UiBuilder::new().max_rect(rows_rect), |ui| {
+        show_rows(ui, scene, is_filter_submitted, out);
+    });
+    let mut footer = ui.new_child(UiBuilder::new().max_rect(footer_rect));
+    add_menu(&mut footer, scene, out);
+}
+
+/// Draws the filter's field. Returns whether Enter was pressed in it.
+fn show_filter(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) -> bool {
+    let mut typed = scene.place.list.filter.clone();
+    if !scene.has_dialog && take_focus_request(ui, &mut view.focuses_filter) {
+        select_all(ui, filter_field().id(), &typed);
+    }
+
+    let entry_count = scene.session.document.slots().len();
+    let hint = format!("Filter {}", count(entry_count, "entry", "entries"));
+    let response = filter_field().hint(&hint).show(ui, &mut typed);
+    if response.changed() {
+        out.push(Navigation::Filter(typed));
+    }
+
+    let is_enter_pressed = is_submitted(ui, &response);
+    response.on_hover_text(FILTER_TOOLTIP);
+    is_enter_pressed
+}
+
+/// Draws the button that changes the list's order, and the title over the boxes for each entry's efforts.
+fn list_header(ui: &mut Ui, scene: &Scene, out: &Actions) {
+    let label = if scene.place.list.is_grouped { "By model" } else { "In file order" };
+    let order_button = Button::new(label)
+        .name(Command::GroupByBase.label())
+        .tooltip("Switch between the file's order and groups that run the same model")
+        .icon(Icon::Layers)
+        .quiet()
+        .small();
+    ui.add_space(space::TIGHT);
+    menus::button(ui, scene, Command::GroupByBase, order_button, out);
+
+    at_end(ui, |ui| {
+        ui.add_space(space::PANEL);
+        strip::heading(ui);
+    });
+}
+
+fn add_menu(ui: &mut Ui, scene: &Scene, out: &Actions) {
+    let button = Button::new("Add")
+        .icon(Icon::Plus)
+        .opens()
+        .width(ui.available_width())
+        .enabled(Command::Add.is_enabled(scene));
+    menu(ui, button, |ui| menus::groups(ui, scene, &[ADD_MENU], out));
+}
+
+/// Draws the list, and turns its clicks and keys into actions.
+fn show_rows(ui: &mut Ui, scene: &Scene, is_filter_submitted: bool, out: &Actions) {
+    let session = scene.session;
+    let selection = &scene.place.selection;
+    let rows = scene.place.list.rows(session);
+    if rows.is_empty() {
+        no_matches(ui, &scene.place.list.filter, out);
+        return;
+    }
+
+    // Several rows can be selected. The lead is the one that the keyboard is on.
+    let lead_index = scene.place.list.position(session, &selection.lead);
+    let is_selected = |index: usize| rows[index].id(session).is_some_and(|id| selection.contains(id));
+    let is_heading = |index: usize| matches!(rows[index], ListRow::Group(_));
+    let response = List::new(LIST_NAME, rows.len())
+        .selected(lead_index)
+        .also_selected(&is_selected)
+        .with_headings(&is_heading)
+        .driven_by(filter_field().id())
+        .show(ui, |ui, index| entry_row::show(ui, session, &rows, index));
+
+    if let Some(index) = response.picked {
+        out.push(Navigation::Pick(index, pick_for_modifiers(response.modifiers)));
+    } else if let Some(index) = response.asked_for_menu
+        && !is_selected(index)
+    {
+        out.push(Navigation::Pick(index, Pick::Only));
+    } else if is_filter_submitted {
+        // The focus goes to the list, not to the form. There it would select the entry's name, and the next
+        // key would rename the entry.
+        out.push(Navigation::Pick(lead_index.unwrap_or(0), Pick::Only));
+        out.push(Navigation::FocusList);
+    } else if response.activated.is_some() {
+        out.push(Navigation::FocusEditor);
+    }
+    selection_commands(ui, scene, &response, out);
+}
+
+/// Handles the context menu and the Delete key, which run commands on the selected entries.
+fn selection_commands(ui: &mut Ui, scene: &Scene, response: &ListResponse, out: &Actions) {
+    let opens_menu = response.asked_for_menu.is_some();
+    context_menu(ui, "entry menu", opens_menu, |ui| menus::groups(ui, scene, CONTEXT_MENU, out));
+    if response.has_focus && ui.input(is_delete_pressed) {
+        out.run(Command::Remove);
+    }
+}
+
+fn no_matches(ui: &mut Ui, filter: &str, out: &Actions) {
+    let sentence = format!("No entry has “{}”.", Shown::name(filter.trim()));
+    EmptyState::new(Icon::SearchX, "No matches", &sentence).show_with(ui, |ui| {
+        out.button(ui, Button::new("Clear the filter"), || Navigation::Filter(String::new()));
+    });
+}
+
+/// How a click or an arrow key changes the selection while these keys are held down.
+fn pick_for_modifiers(modifiers: Modifiers) -> Pick {
+    if modifiers.shift {
+        Pick::Range
+    } else if modifiers.command {
+        Pick::Toggle
+    } else {
+        Pick::Only
+    }
+}
+
+fn is_delete_pressed(input: &InputState) -> bool {
+    // The key that a Mac calls delete arrives as Backspace.
+    input.key_pressed(Key::Delete) || (cfg!(target_os = "macos") && input.key_pressed(Key::Backspace))
+}

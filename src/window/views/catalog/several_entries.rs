@@ -1,0 +1,94 @@
+//! What the Catalog page shows while several entries are selected: one form that edits them all, and a
+//! summary that takes the place of "What Eigent sends".
+
+use egui::Ui;
+
+use super::digest_warning::DigestWarning;
+use crate::base::redact::Shown;
+use crate::base::report::Tone;
+use crate::base::text::count;
+use crate::catalog::document::{Edit, Slot};
+use crate::catalog::impact::ChangeKind;
+use crate::catalog::proposal::{Common, Proposal};
+use crate::upstream::eigent::{Entry, Field, Transport};
+use crate::window::state::{Scene, Session};
+use crate::window::theme::{TEXT_HEIGHT, space};
+use crate::window::views::actions::Actions;
+use crate::window::views::entry_controls::EntryControls;
+use crate::window::views::resume;
+use crate::window::widgets::{
+    bright, caption, line, muted, name_and_note, note, prose, section, tight, title,
+};
+
+/// The summary names this many entries, and only counts the rest.
+const MAX_NAMED: usize = 40;
+
+/// Draws the controls for efforts and transports. An edit goes to each selected entry that is valid.
+pub fn form(ui: &mut Ui, scene: &Scene, out: &Actions) {
+    let slots = scene.place.selection.slots(scene.session);
+    let mut valid_ids = Vec::new();
+    let mut valid_entries: Vec<&Entry> = Vec::new();
+    for slot in &slots {
+        if let Some(entry) = slot.reading.entry() {
+            valid_ids.push(slot.id);
+            valid_entries.push(entry);
+        }
+    }
+
+    ui.label(title(format!("{} entries", slots.len())));
+    prose(ui, muted("A change here goes to all of them, as one undo step."));
+    let invalid_count = slots.len() - valid_entries.len();
+    if invalid_count > 0 {
+        let subject = count(invalid_count, "invalid entry is", "invalid entries are");
+        note(ui, Tone::Warn, format!("{subject} left as written."));
+    }
+    ui.add_space(space::TIGHT);
+
+    let Some(common_values) = Common::of(valid_entries) else { return };
+    if let Some(edit) = EntryControls::Many(&common_values).show(ui) {
+        out.push(Proposal::edit(valid_ids, with_needed_transport(edit)));
+    }
+}
+
+/// Returns the edits that carry out `edit`. If it chooses a transport, that is switched on first, because
+/// some of the entries may not have it.
+fn with_needed_transport(edit: Edit) -> Vec<Edit> {
+    if let Edit::Set(Field::DefaultTransport | Field::ToolsTransport, value) = &edit
+        && let Some(transport) = value.as_str().and_then(Transport::parse)
+    {
+        return vec![Edit::Transport(transport, true), edit];
+    }
+    vec![edit]
+}
+
+/// Lists the selected entries, under a warning if some of their digests have changed.
+pub fn summary(ui: &mut Ui, scene: &Scene, out: &Actions) {
+    let slots = scene.place.selection.slots(scene.session);
+    warn_of_changed_digests(ui, scene.session, &slots, out);
+
+    section(ui, "Selected");
+    tight(ui, |ui| {
+        for slot in slots.iter().take(MAX_NAMED) {
+            let (platform, model) = slot.reading.names();
+            let platform = caption(Shown::name(platform));
+            line(ui, TEXT_HEIGHT, |ui| name_and_note(ui, Shown::name(model), platform, bright));
+        }
+        resume::more(ui, slots.len(), MAX_NAMED);
+    });
+}
+
+fn warn_of_changed_digests(ui: &mut Ui, session: &Session, slots: &[&Slot], out: &Actions) {
+    let scopes: Vec<_> = slots
+        .iter()
+        .filter_map(|slot| session.change_of(slot))
+        .filter(|change| change.kind() == ChangeKind::Changed && change.blocks())
+        .map(|change| change.scope())
+        .collect();
+    if scopes.is_empty() {
+        return;
+    }
+    let revert = Proposal::restore(scopes.iter().copied(), &session.baseline().document, &session.document);
+    DigestWarning::new(session, scopes)
+        .with_revert("Revert the selection", revert)
+        .show(ui, out);
+}

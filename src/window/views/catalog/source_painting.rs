@@ -1,0 +1,145 @@
+//! Paints what the JSON tab adds to egui's text editor: the gutter at its left, and the matches of a search.
+//!
+//! The editor holds an [`Excerpt`], which is all of a small file or one part of a large one. egui lays that
+//! text out as a galley of rows, in which a long line wraps onto several rows.
+
+use std::ops::Range;
+
+use egui::text::CCursor;
+use egui::text_edit::TextEditOutput;
+use egui::{Align2, Color32, FontId, Rangef, Rect, Stroke, StrokeKind, Ui, pos2};
+
+use crate::base::report::Tone;
+use crate::window::state::open::excerpt::Excerpt;
+use crate::window::state::{Scene, Session, SourceView};
+use crate::window::theme::{char_width, colors, space, stroke, text_size};
+use crate::window::widgets::code::Underline;
+
+/// The gutter's width comes from an estimate of the last line's number, which takes lines to be this short.
+const ASSUMED_BYTES_PER_LINE: usize = 8;
+const MIN_GUTTER_DIGITS: u32 = 3;
+const MAX_GUTTER_DIGITS: u32 = 9;
+const LINE_NUMBER_OPACITY: f32 = 0.8;
+
+/// How many matches on each side of the current one are painted.
+const NEARBY_MATCHES: usize = 60;
+const MATCH_OPACITY: f32 = 0.22;
+
+/// The editor's position for a byte offset in the file.
+pub fn cursor_at(excerpt: &Excerpt, file_offset: usize) -> CCursor {
+    let text_before = &excerpt.shown[..excerpt.in_shown(file_offset)];
+    CCursor::new(text_before.chars().count())
+}
+
+/// Where on the screen a caret at this position would be.
+pub fn caret_rect(output: &TextEditOutput, cursor: CCursor) -> Rect {
+    output.galley.pos_from_cursor(cursor).translate(output.galley_pos.to_vec2())
+}
+
+/// The margin that the editor has to leave at its left for [`paint_gutter`].
+pub fn gutter_width(excerpt: &Excerpt) -> f32 {
+    let last_line = excerpt.first_line + excerpt.shown.len() / ASSUMED_BYTES_PER_LINE;
+    let digits = (last_line.ilog10() + 1).clamp(MIN_GUTTER_DIGITS, MAX_GUTTER_DIGITS);
+    char_width::SMALL_CODE * digits as f32 + space::SECTION
+}
+
+/// Paints the line numbers, in colour where a problem starts, and a bar along the selected entry.
+pub fn paint_gutter(
+    ui: &Ui,
+    scene: &Scene,
+    excerpt: &Excerpt,
+    underlines: &[Underline],
+    output: &TextEditOutput,
+) {
+    let text_origin = output.galley_pos;
+    let entry_span = selected_entry_span(scene, excerpt);
+    let mut lines = excerpt.shown.split('\n');
+    let mut line_number = excerpt.first_line;
+    // The bytes of the excerpt's text that the current line covers, with its line break.
+    let mut line_span = 0..0;
+    let mut row_starts_line = true;
+
+    for row in &output.galley.rows {
+        if row_starts_line {
+            line_span = match lines.next() {
+                Some(line_text) => line_span.end..line_span.end + line_text.len() + 1,
+                // The galley has more lines than the excerpt in the frame in which the user adds one.
+                None => 0..0,
+            };
+        }
+
+        let row_rect = row.rect().translate(text_origin.to_vec2());
+        let is_visible = ui.clip_rect().y_range().intersects(row_rect.y_range());
+        if is_visible && row_starts_line {
+            let corner = pos2(text_origin.x - space::PAGE, row_rect.top() + stroke::RING);
+            let font = FontId::monospace(text_size::CAPTION);
+            let color = line_number_color(ui, underlines, &line_span);
+            ui.painter().text(corner, Align2::RIGHT_TOP, line_number, font, color);
+        }
+        let is_in_entry = entry_span.as_ref().is_some_and(|span| overlaps(span, &line_span));
+        if is_visible && is_in_entry {
+            let bar_x = Rangef::point(text_origin.x - space::GROUP).expand(stroke::BAR / 2.0);
+            let bar = Rect::from_x_y_ranges(bar_x, row_rect.y_range());
+            ui.painter().rect_filled(bar, 0, colors(ui).accent);
+        }
+
+        row_starts_line = row.ends_with_newline;
+        if row_starts_line {
+            line_number += 1;
+        }
+    }
+}
+
+/// The selected entry's bytes in the excerpt's text. `None` unless the file is a catalog whose JSON can be
+/// read.
+fn selected_entry_span(scene: &Scene, excerpt: &Excerpt) -> Option<Range<usize>> {
+    let document = &scene.session.document;
+    if !document.is_catalog() || document.is_broken() {
+        return None;
+    }
+    let slot = scene.slot()?;
+    Some(excerpt.in_shown(slot.span.start)..excerpt.in_shown(slot.span.end))
+}
+
+fn overlaps(first: &Range<usize>, second: &Range<usize>) -> bool {
+    first.start < second.end && second.start < first.end
+}
+
+/// The colour of a problem that starts on the line, with errors before warnings, or grey if there is none.
+fn line_number_color(ui: &Ui, underlines: &[Underline], line_span: &Range<usize>) -> Color32 {
+    let worst_tone = underlines
+        .iter()
+        .filter(|underline| line_span.contains(&underline.span.start))
+        .map(|underline| underline.tone)
+        .max_by_key(|tone| *tone == Tone::Bad);
+    match worst_tone {
+        Some(tone) => tone.color(ui),
+        None => colors(ui).muted.gamma_multiply(LINE_NUMBER_OPACITY),
+    }
+}
+
+/// Tints the matches near the current one, and outlines that one.
+pub fn paint_matches(
+    ui: &Ui,
+    session: &Session,
+    view: &SourceView,
+    excerpt: &Excerpt,
+    output: &TextEditOutput,
+) {
+    let matches = view.matches(session);
+    let Some(current) = view.current_match(session) else { return };
+    let accent = colors(ui).accent;
+    let tint = accent.gamma_multiply(MATCH_OPACITY);
+
+    let first_nearby = current.saturating_sub(NEARBY_MATCHES);
+    for (index, span) in matches.iter().enumerate().skip(first_nearby).take(2 * NEARBY_MATCHES) {
+        if !excerpt.range.contains(&span.start) {
+            continue;
+        }
+        let start = caret_rect(output, cursor_at(excerpt, span.start));
+        let end = caret_rect(output, cursor_at(excerpt, span.end));
+        let outline = if index == current { Stroke::new(stroke::RING, accent) } else { Stroke::NONE };
+        ui.painter()
+            .rect(start.union(end), space::HAIR, tint, outline, StrokeKind::Outside);
+    }
+}

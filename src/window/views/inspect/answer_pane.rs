@@ -1,0 +1,139 @@
+//! The answer on the Inspect page's Eigent and Deuz tabs.
+//!
+//! Both start with a row that has the verdict, and a headline. Eigent's then has a picture of each effort's
+//! way to the provider. The details under that are drawn by the `eigent` and `deuz` modules.
+
+use egui::Ui;
+
+use super::{caveats, deuz, eigent};
+use crate::base::report::Tone;
+use crate::tools::inspect::Answer;
+use crate::upstream::eigent::Effort;
+use crate::upstream::wire::Outcome;
+use crate::window::state::{Action, Answered, Inspector, InspectorTab, Scene};
+use crate::window::theme::{self, CONTROL_HEIGHT, colors, max_width, space, text_size};
+use crate::window::views::actions::Actions;
+use crate::window::views::way;
+use crate::window::widgets::{
+    Button, Icon, badge, body, caption, line, menu, muted, name_label, prose, sides, stable_ids,
+};
+
+pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
+    let is_copy_clicked = verdict_row(ui, scene, inspector, answered, out);
+
+    // This scope is the part of the window that "Copy as a picture" takes.
+    let copied_part = ui.scope(|ui| {
+        headline(ui, scene, inspector, &answered.answer);
+        if inspector.tab == InspectorTab::Eigent {
+            eigent::picture_with_fixes(ui, scene, inspector, answered, out);
+            picture_caption(ui, scene, &answered.answer);
+        }
+    });
+    if is_copy_clicked {
+        way::copy_picture(ui, copied_part.response.rect.expand(space::TIGHT));
+        out.push(Action::Tell("Copied the picture"));
+    }
+
+    // Notes come and go, so they stand under the picture and the controls, which then stay where they are.
+    caveats::unreliable_answer(ui, scene, inspector, out);
+    if inspector.tab != InspectorTab::Deuz {
+        caveats::eigent_notes(ui, scene, inspector, answered);
+    }
+
+    stable_ids(ui, "answer", |ui| match inspector.tab {
+        InspectorTab::Deuz => deuz::show(ui, inspector, answered),
+        InspectorTab::Eigent => eigent::details(ui, inspector, answered, out),
+        // A fix that was chosen above has just switched to the Override tab.
+        _ => {}
+    });
+}
+
+/// Draws the verdict, what was asked, and Eigent's buttons. Returns whether "Copy as a picture" was clicked.
+fn verdict_row(
+    ui: &mut Ui,
+    scene: &Scene,
+    inspector: &mut Inspector,
+    answered: &Answered,
+    out: &Actions,
+) -> bool {
+    let tab = inspector.tab;
+    let mut is_copy_clicked = false;
+    line(ui, CONTROL_HEIGHT, |ui| {
+        let left = |ui: &mut Ui| verdict_and_subject(ui, tab, &answered.answer);
+        sides(ui, left, |ui| {
+            if tab == InspectorTab::Eigent {
+                is_copy_clicked = Button::icon_only(Icon::Image, "Copy as a picture").clicked(ui);
+                fix_menu(ui, scene, inspector, answered, out);
+            }
+        });
+    });
+    is_copy_clicked
+}
+
+fn verdict_and_subject(ui: &mut Ui, tab: InspectorTab, answer: &Answer) {
+    if tab == InspectorTab::Deuz {
+        deuz_badge(ui, answer);
+        name_label(ui, answer.deuz_subject(), muted);
+    } else {
+        eigent_badge(ui, answer);
+        name_label(ui, answer.subject(), muted);
+    }
+}
+
+fn deuz_badge(ui: &mut Ui, answer: &Answer) {
+    if !answer.deuz.is_built() {
+        badge(ui, Tone::Bad, "Deuz rejects the call");
+    } else if !answer.deuz.is_known() {
+        badge(ui, Tone::Neutral, "Unknown to Deuz");
+    } else if answer.deuz.has_warnings() {
+        badge(ui, Tone::Warn, "Deuz changes the call");
+    } else {
+        badge(ui, Tone::Good, "Deuz accepts the call");
+    }
+}
+
+fn eigent_badge(ui: &mut Ui, answer: &Answer) {
+    // A trip is what becomes of the effort, from Eigent's check up to the provider.
+    let trip = &answer.eigent.trip;
+    let sends_default_effort = trip.outcome() == Outcome::Default && !trip.fails();
+    let label = if sends_default_effort { "sent" } else { trip.label() };
+    badge(ui, trip.tone(), label);
+}
+
+/// Draws the "Fix…" menu, if the effort that was asked about is stopped on its way.
+fn fix_menu(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
+    let Some(effort) = stopped_effort(&answered.answer) else { return };
+    menu(ui, Button::new("Fix…").primary(), |ui| {
+        eigent::fix_menu_items(ui, scene, inspector, &answered.answer, effort, out);
+    });
+}
+
+fn stopped_effort(answer: &Answer) -> Option<Effort> {
+    // The picture has one lane for each effort, in the order of the efforts.
+    let effort = answer.lane()?;
+    let lane = &answer.eigent.way.lanes[effort as usize];
+    if lane.stop.is_some() { Some(effort) } else { None }
+}
+
+/// Draws the answer in one sentence. It is greyed out while something in the question can't be read.
+fn headline(ui: &mut Ui, scene: &Scene, inspector: &Inspector, answer: &Answer) {
+    let sentence =
+        if inspector.tab == InspectorTab::Deuz { answer.deuz_summary() } else { answer.headline() };
+    let is_out_of_date = inspector.reading(scene).question.is_none();
+    let color = if is_out_of_date { colors(ui).muted } else { colors(ui).strong };
+    let size = if ui.available_width() < max_width::PROSE { text_size::HEADING } else { text_size::TITLE };
+
+    ui.scope(|ui| {
+        ui.set_min_height(theme::way::HEADLINE);
+        prose(ui, body(&sentence).font(theme::semibold(size)).color(color));
+    });
+}
+
+/// Says which release and catalog the picture is for. It names the model too, since nothing else in a copied
+/// picture does.
+fn picture_caption(ui: &mut Ui, scene: &Scene, answer: &Answer) {
+    let model = &answer.eigent.way.subject;
+    let release = &answer.rules;
+    let catalog = scene.catalog_name();
+    prose(ui, caption(format!("{model} on {release}, with {catalog}. {}.", answer.runs())));
+}
