@@ -6,9 +6,9 @@ use super::Setup;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::catalog::plan::Version;
-use crate::system::project::OtherVersion;
 use crate::system::git::{self, RepositoryState};
 use crate::system::paths;
+use crate::system::project::OtherVersion;
 
 /// The result of looking for a baseline.
 #[derive(Clone, Default)]
@@ -64,7 +64,8 @@ impl Setup {
             return Ok(Some(deployed));
         }
 
-        let state = git::repository_state(catalog).map_err(|error| format!("can't read git HEAD: {error}"))?;
+        let state =
+            git::repository_state(catalog).map_err(|error| format!("can't read git HEAD: {error}"))?;
         match state {
             RepositoryState::HasCommits => Ok(Some(OtherVersion::Git("HEAD".to_owned()))),
             RepositoryState::NoCommits => Ok(None),

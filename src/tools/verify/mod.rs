@@ -45,6 +45,7 @@ pub use key::{ApiKey, KeyError, KeyVariable};
 pub use overview::{hosts, notice, tally};
 use pace::Pace;
 pub use plan::ProbePlan;
+pub use probe::ProbeColumn;
 pub use probe::{Level, Probe};
 pub use report::VerifyReport;
 pub use target::{Target, TargetError, TypedTarget};

@@ -9,12 +9,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::deployment::{Deployment, SetupChoices};
 use crate::base::text::now;
+use crate::system::git::{self, RepositoryState};
 use crate::system::installation::EigentHome;
+use crate::system::journal;
 use crate::system::project::{OtherVersion, Project};
 use crate::system::setup::{LocalEigent, Setup};
 use crate::system::watch::{Poller, fingerprints};
-use crate::system::git::{self, RepositoryState};
-use crate::system::journal;
 use crate::tools::apply::ApplyRequest;
 use crate::window::state::jobs::{Job, Jobs};
 
@@ -119,7 +119,10 @@ fn fixed_files(choices: &SetupChoices, project: &Project) -> Vec<PathBuf> {
     let mut files = Vec::new();
     if let Some(path) = &choices.path {
         files.extend(Project::candidates(path));
-        let is_in_repository = matches!(git::repository_state(path), Ok(RepositoryState::NoCommits | RepositoryState::HasCommits));
+        let is_in_repository = matches!(
+            git::repository_state(path),
+            Ok(RepositoryState::NoCommits | RepositoryState::HasCommits)
+        );
         if is_in_repository {
             files.extend(git::reference_paths(path));
         }

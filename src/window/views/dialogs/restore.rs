@@ -40,7 +40,8 @@ fn revision_checkbox(ui: &mut Ui, restoration: &mut Restoration) {
     let Some(earlier_revision) = &restoration.revision else { return };
 
     section(ui, "The top-level revision");
-    let checkbox = Checkbox::new("Restore the top-level revision").label(Shown::id(earlier_revision.text()).to_string());
+    let checkbox =
+        Checkbox::new("Restore the top-level revision").label(Shown::id(earlier_revision.text()).to_string());
     if checkbox.show(ui, &mut restoration.takes_revision) {
         redraw(ui);
     }
