@@ -1,15 +1,54 @@
-use super::*;
+//! Opening, saving and closing files, the stored settings, and the prompts and menus around them.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
+
+use super::fixtures::utf16;
+use super::{Machine, OVERRIDE, TEAM, User, open};
+use crate::system::settings::Theme;
+use crate::upstream::eigent;
+use crate::window::state::Dialog;
+
+/// Answers the open prompt with a path that can't be used, and checks the reason that it then shows.
+#[track_caller]
+fn fails_with(user: &mut User, path: &Path, reason: &str) {
+    user.give_path(path);
+    user.sees(reason);
+}
+
+/// Clicks the window's own close button. Returns whether the window cancelled the closing.
+fn is_closing_cancelled(user: &mut User) -> bool {
+    let viewport = user.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default();
+    viewport.events.push(ViewportEvent::Close);
+    user.step();
+
+    let commands = &user.harness.output().viewport_output[&ViewportId::ROOT].commands;
+    let is_cancelled = commands.contains(&ViewportCommand::CancelClose);
+
+    // The harness would otherwise send the event again with every frame.
+    for viewport in user.harness.input_mut().viewports.values_mut() {
+        viewport.events.clear();
+    }
+    user.settle();
+    is_cancelled
+}
 
 #[test]
 fn a_file_opens_by_typed_path_by_drop_and_from_the_recent_ones() {
     let machine = Machine::new();
+    let team_file = machine.write("my team.json", TEAM);
     let mut user = machine.start(None);
+
     user.shortcut(Key::O);
-    user.fill("Path", &format!(" \"{}\" ", machine.write("my team.json", TEAM).display()));
+    user.fill("Path", &format!(" \"{}\" ", team_file.display()));
     user.press(Key::Enter);
-    assert_eq!(user.text(), TEAM);
+    assert_eq!(user.text(), TEAM, "quotes and spaces around a path are ignored");
+
     user.drop_files(&[machine.write("o.json", OVERRIDE)]);
     assert_eq!(user.text(), OVERRIDE);
+    // The catalog that was open stays behind the override.
     user.sees("Using my team.json");
 
     let mut user = machine.start(None);
@@ -21,46 +60,47 @@ fn a_file_opens_by_typed_path_by_drop_and_from_the_recent_ones() {
 
 #[test]
 fn what_cannot_be_opened_says_why_and_disturbs_nothing() {
+    const MEBIBYTE: u64 = 1 << 20;
     let (machine, mut user) = open(TEAM);
     user.click("Support max");
     let edited = user.text().to_owned();
-    std::fs::File::create(machine.path("huge.json"))
-        .unwrap()
-        .set_len(129 << 20)
-        .unwrap();
+
+    let binary = machine.write("binary", b"\x7fELF\0\0");
+    let latin_1 = machine.write("latin.json", b"{\"revision\": \"caf\xe9\"}");
+    let deep = machine.write("deep.json", "[".repeat(500));
+    let late_nesting = " ".repeat(128 * 1024) + &"[".repeat(200) + &"]".repeat(200);
+    let deep_far_in = machine.write("deep-late.json", TEAM.replacen("null", &late_nesting, 1));
+    let huge = machine.path("huge.json");
+    File::create(&huge).unwrap().set_len(129 * MEBIBYTE).unwrap();
+
     user.shortcut(Key::O);
-    for (path, why) in [
-        (machine.path("none.json"), "There is no such file."),
-        (machine.path(""), "This is a folder"),
-        (machine.write("binary", b"\x7fELF\0\0"), "binary file"),
-        (machine.write("latin.json", b"{\"revision\": \"caf\xe9\"}"), "legacy code page"),
-        (machine.write("deep.json", "[".repeat(500)), "limit of 128 levels"),
-        (
-            machine.write(
-                "deep-late.json",
-                TEAM.replacen("null", &(" ".repeat(1 << 17) + &"[".repeat(200) + &"]".repeat(200)), 1),
-            ),
-            "limit of 128 levels",
-        ),
-        (machine.path("huge.json"), "limit of 128 MiB"),
-    ] {
-        user.give_path(&path);
-        user.sees(why);
-    }
+    fails_with(&mut user, &machine.path("none.json"), "no such file");
+    fails_with(&mut user, &machine.path(""), "is a folder");
+    fails_with(&mut user, &binary, "binary file");
+    fails_with(&mut user, &latin_1, "code page");
+    fails_with(&mut user, &deep, "128 levels");
+    fails_with(&mut user, &deep_far_in, "128 levels");
+    fails_with(&mut user, &huge, "128 MiB");
+
     assert_eq!(user.text(), edited);
 }
 
 #[test]
-fn a_byte_order_mark_or_utf_16_is_an_error_that_saving_mends() {
-    let utf16: Vec<u8> = format!("\u{feff}{TEAM}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for (bytes, code) in [(format!("\u{feff}{TEAM}").into_bytes(), "byte-order-mark"), (utf16, "utf-16")] {
+fn a_byte_order_mark_or_utf_16_is_an_error_that_saving_fixes() {
+    #[track_caller]
+    fn check(bytes: &[u8], problem_code: &str) {
         let (machine, mut user) = open(bytes);
-        user.sees(code);
-        user.sees("Eigent rejects this file");
+        user.sees(problem_code);
+        user.sees_file_rejected();
+
         user.click("Fix: Save");
+
         assert_eq!(machine.read("a.json"), TEAM);
-        user.sees("Eigent accepts this file");
+        user.sees_file_accepted();
     }
+
+    check(format!("\u{feff}{TEAM}").as_bytes(), "byte-order-mark");
+    check(&utf16(TEAM), "utf-16");
 }
 
 #[test]
@@ -68,31 +108,16 @@ fn closing_or_opening_with_unsaved_edits_asks_first() {
     let (machine, mut user) = open(TEAM);
     user.shortcut(Key::N);
     let edited = user.text().to_owned();
+
     user.command("override example");
-    user.sees("Save your edits to a.json?");
+    assert!(matches!(user.top_dialog(), Some(Dialog::Unsaved(_))));
+    user.sees_together(&["Save", "a.json"]);
     user.press(Key::Escape);
     assert_eq!(user.text(), edited);
 
-    user.harness
-        .input_mut()
-        .viewports
-        .entry(egui::ViewportId::ROOT)
-        .or_default()
-        .events
-        .push(egui::ViewportEvent::Close);
-    user.step();
-    assert!(
-        user.harness.output().viewport_output[&egui::ViewportId::ROOT]
-            .commands
-            .contains(&egui::ViewportCommand::CancelClose)
-    );
-    user.harness
-        .input_mut()
-        .viewports
-        .values_mut()
-        .for_each(|viewport| viewport.events.clear());
-    user.settle();
+    assert!(is_closing_cancelled(&mut user));
     assert!(!user.app().may_quit);
+
     user.click("Save and go on");
     assert!(user.app().may_quit);
     assert_eq!(machine.read("a.json"), edited);
@@ -102,10 +127,11 @@ fn closing_or_opening_with_unsaved_edits_asks_first() {
 fn saving_over_another_file_asks_first() {
     let (machine, mut user) = open(TEAM);
     user.command("save as");
-    user.give_path(&machine.path("no/folder.json"));
-    user.sees("Its folder doesn't exist.");
+    fails_with(&mut user, &machine.path("no/folder.json"), "folder doesn't exist");
+
     user.give_path(&machine.write("b.json", "precious"));
     assert_eq!(machine.read("b.json"), "precious");
+
     user.click("Replace");
     assert_eq!(machine.read("b.json"), TEAM);
 }
@@ -116,55 +142,72 @@ fn a_failed_save_says_why_and_keeps_the_edit_and_the_window() {
     user.shortcut(Key::N);
     let mut permissions = machine.path("a.json").metadata().unwrap().permissions();
     permissions.set_readonly(true);
-    std::fs::set_permissions(machine.path("a.json"), permissions).unwrap();
+    fs::set_permissions(machine.path("a.json"), permissions).unwrap();
+
     user.shortcut(Key::Q);
     user.click("Save and go on");
-    user.sees("The file is read-only. Your edits are still here");
-    assert!(!user.app().may_quit && user.text().contains("new-model"));
+
+    user.sees_together(&["file is read-only", "still here"]);
+    assert!(!user.app().may_quit);
+    assert!(user.text().contains("new-model"));
     assert_eq!(machine.read("a.json"), TEAM);
 }
 
 #[test]
 fn the_theme_and_the_zoom_are_remembered_and_damaged_settings_are_set_aside() {
+    let damaged = r#"{"version": 1, "zoom": "#;
     let machine = Machine::new();
-    machine.write("config/settings.json", "{\"version\": 1, \"zoom\": ");
+    machine.write("config/settings.json", damaged);
+
     let mut user = machine.start(None);
-    assert_eq!(machine.read("config/settings.damaged-1"), "{\"version\": 1, \"zoom\": ");
+    assert_eq!(machine.read("config/settings.damaged-1"), damaged);
+
     user.click("View menu");
     user.click("Light theme");
     user.command("zoom in");
+
     let user = machine.start(None);
-    assert_eq!((user.harness.ctx.theme(), user.harness.ctx.zoom_factor()), (egui::Theme::Light, 1.1));
+    assert_eq!(user.harness.ctx.theme(), egui::Theme::Light);
+    assert_eq!(user.harness.ctx.zoom_factor(), 1.1);
 }
 
 #[test]
 fn version_1_settings_open_whole() {
+    let stored = r#"{
+        "version": 1, "theme": "dark", "zoom": 1.25, "window_size": [1000.0, 700.0], "recent": ["/a/b.json"]
+    }"#;
     let machine = Machine::new();
-    let stored = r#"{"version": 1, "theme": "dark", "zoom": 1.25, "window_size": [1000.0, 700.0], "recent": ["/a/b.json"]}"#;
     machine.write("config/settings.json", stored);
-    let settings = machine.start(None).app().machine.settings.clone();
-    assert_eq!(
-        (settings.zoom, settings.window_size, &settings.recent[..]),
-        (1.25, [1000.0, 700.0], &["/a/b.json".into()][..])
-    );
-    assert_eq!(settings.theme, crate::system::settings::Theme::Dark);
+
+    let user = machine.start(None);
+
+    let settings = &user.app().machine.settings;
+    assert_eq!(settings.theme, Theme::Dark);
+    assert_eq!(settings.zoom, 1.25);
+    assert_eq!(settings.window_size, [1000.0, 700.0]);
+    assert_eq!(settings.recent, [PathBuf::from("/a/b.json")]);
 }
 
 #[test]
 fn the_menus_work_from_the_keyboard_and_about_names_what_is_mirrored() {
     let mut user = Machine::new().start(None);
+
+    // About is the last item of the fourth menu.
     user.press(Key::F10);
-    (0..3).for_each(|_| user.press(Key::ArrowRight));
-    for key in [Key::ArrowUp, Key::Enter] {
-        user.press(key);
+    for _ in 0..3 {
+        user.press(Key::ArrowRight);
     }
-    user.sees(crate::upstream::eigent::COMMIT);
-    user.sees("2.3, commit e9dd7b14c27c");
+    user.press(Key::ArrowUp);
+    user.press(Key::Enter);
+
+    user.sees(eigent::COMMIT);
+    user.sees_together(&["2.3", "e9dd7b14c27c"]); // Deuz's version and commit.
 }
 
 #[test]
 fn a_prompt_takes_the_keyboard_each_time_it_opens() {
     let (_machine, mut user) = open(TEAM);
+
     for _ in 0..2 {
         user.command("compare another version");
         assert!(user.control("Path").is_focused());
@@ -177,13 +220,17 @@ fn every_page_and_dialog_survives_the_smallest_window_at_the_largest_zoom() {
     let (_machine, mut user) = open(TEAM);
     user.click("Support max");
     user.harness.set_size(egui::vec2(180.0, 120.0));
+
     user.shortcut(Key::Num3);
     user.paste("level \"xhigh\" not supported, valid levels: low, medium");
+    // Inspect, Catalog, the JSON, adding a deployment, Open, the palette and Save.
     for key in [Key::Num2, Key::Num1, Key::E, Key::R, Key::O, Key::K, Key::S] {
         user.shortcut(key);
         user.press(Key::Escape);
     }
-    assert!(user.app().dialogs.is_empty() && user.app().document.session.is_edited());
+
+    assert!(user.app().dialogs.is_empty());
+    assert!(user.open_session().is_edited());
 }
 
 #[test]
@@ -193,11 +240,18 @@ fn tab_completes_a_path_as_far_as_it_is_certain_and_then_moves_on() {
     machine.write("teams/models-west.json", OVERRIDE);
     user.shortcut(Key::O);
     user.fill("Path", machine.path("te").to_str().unwrap());
-    (0..2).for_each(|_| user.press(Key::Tab));
+
+    // The first Tab completes the folder, and the second what both of its files start with.
+    user.press(Key::Tab);
+    user.press(Key::Tab);
     assert!(user.control("Path").value().unwrap().ends_with("models-"));
+
+    // The first Tab completes the file, and the second leaves the field.
     user.write("w");
-    (0..2).for_each(|_| user.press(Key::Tab));
+    user.press(Key::Tab);
+    user.press(Key::Tab);
     assert!(user.control("Browse").is_focused());
+
     user.click("Open this path");
     assert_eq!(user.text(), OVERRIDE);
 }

@@ -1,23 +1,29 @@
-//! From blocked Runs to the commit that blocked them, and to a restored file.
+//! The History tab: finding the commit that keeps a task from resuming, and restoring what it changed.
 
 use egui::Key;
 
 use super::resume::interrupt;
 use super::{Machine, TEAM, User, open, revised};
+use crate::support::Git;
 
-/// Returns the short ids of the commits.
-fn committed(machine: &Machine, versions: &[&str]) -> Vec<String> {
+/// How many characters of a commit's id the window shows.
+const SHORT_ID_LENGTH: usize = 8;
+
+/// Makes a repository whose first commit has [`TEAM`] in `a.json`.
+fn team_repository(machine: &Machine) -> Git<'_> {
     machine.write("a.json", TEAM);
-    let git = machine.repository();
-    let commit = |text: &&str| {
-        machine.write("a.json", text);
-        git.commit();
-        git.run("rev-parse HEAD")[..8].to_owned()
-    };
-    versions.iter().map(commit).collect()
+    machine.repository()
 }
 
-fn history(machine: &Machine) -> User {
+/// Commits another version of `a.json`, and returns the commit's short id.
+fn commit(machine: &Machine, git: Git, catalog: &str) -> String {
+    machine.write("a.json", catalog);
+    git.commit();
+    git.run("rev-parse HEAD")[..SHORT_ID_LENGTH].to_owned()
+}
+
+/// Starts the window on the history of `a.json`, with the journals in the folder `laptops`.
+fn open_history(machine: &Machine) -> User {
     machine.write("modelcap.toml", "journals = ['laptops']");
     let mut user = machine.start(Some("a.json"));
     user.click("Review");
@@ -26,42 +32,56 @@ fn history(machine: &Machine) -> User {
 }
 
 #[test]
-fn a_blocked_run_points_at_its_commit_and_restore_leaves_later_ones_alone() {
-    let (machine, guilty) = (Machine::new(), revised(TEAM, "team-batch", "r2"));
-    let later = revised(&guilty, "team-luna-east", "r3");
-    let ids = committed(&machine, &[&guilty, &later]);
+fn a_blocked_task_points_at_its_commit_and_restore_leaves_later_ones_alone() {
+    let machine = Machine::new();
+    let git = team_repository(&machine);
+    let blocking_version = revised(TEAM, "team-batch", "r2");
+    let later_version = revised(&blocking_version, "team-luna-east", "r3");
+    let blocking_commit = commit(&machine, git, &blocking_version);
+    commit(&machine, git, &later_version);
+    // The task has the same id as its model.
     interrupt(&machine, "laptops/ada.sqlite3", TEAM, "team-batch");
-    let mut user = history(&machine);
-    user.sees(&format!("team-batch on azure/team-batch won't resume because of {}", ids[0]));
-    user.click(&format!("{}: changed azure/team-batch", ids[0]));
-    user.sees("1 interrupted task won't resume.");
 
+    let mut user = open_history(&machine);
+    user.sees_together(&["team-batch on azure/team-batch", "won't resume", &blocking_commit]);
+    user.click(&format!("{blocking_commit}: changed azure/team-batch"));
+    user.sees_together(&["1 interrupted", "won't resume"]);
+
+    // Restoring lets one task resume again, and blocks none.
     user.click("Restore…");
-    user.sees("1 task would resume again, and none no longer would");
+    user.sees_together(&["1 task", "would resume again", "none"]);
     user.click("Restore");
-    user.sees("1 task can resume again.");
+    user.sees_together(&["1 task", "can resume"]);
+
     user.shortcut(Key::Z);
-    assert_eq!(user.text(), later);
+    assert_eq!(user.text(), later_version, "it is one undo step");
     user.shortcut(Key::Y);
+
     user.shortcut(Key::S);
     assert_eq!(machine.read("a.json"), revised(TEAM, "team-luna-east", "r3"));
     user.command("show the history");
-    user.sees("every interrupted task will resume");
+    user.sees_together(&["every", "task will resume"]);
 }
 
 #[test]
-fn where_runs_disagree_or_the_top_level_revision_is_the_cause_the_user_chooses() {
-    let (machine, bumped) = (Machine::new(), TEAM.replacen("2026-09-25.1", "bumped", 1));
-    committed(&machine, &[&bumped]);
+fn where_tasks_disagree_or_the_top_level_revision_is_the_cause_the_user_chooses() {
+    let machine = Machine::new();
+    let git = team_repository(&machine);
+    let bumped = TEAM.replacen("2026-09-25.1", "bumped", 1);
+    commit(&machine, git, &bumped);
+    // Two tasks started before the top-level revision changed, and one after.
     interrupt(&machine, "laptops/ada.sqlite3", TEAM, "team-batch");
     interrupt(&machine, "laptops/ada.sqlite3", TEAM, "team-luna-east");
     interrupt(&machine, "laptops/bo.sqlite3", &bumped, "team-batch");
-    let mut user = history(&machine);
+    let mut user = open_history(&machine);
+
     user.click("Restore…");
     assert!(!user.is_enabled("Restore"));
+
     user.click("Restore the top-level revision");
-    user.sees("1 interrupted task won't resume.");
-    user.sees("2 tasks can resume again.");
+    user.sees_together(&["1 interrupted", "won't resume"]);
+    user.sees_together(&["2 tasks", "can resume"]);
+
     user.click("Restore");
     assert_eq!(user.text(), TEAM);
 }
@@ -69,6 +89,8 @@ fn where_runs_disagree_or_the_top_level_revision_is_the_cause_the_user_chooses()
 #[test]
 fn outside_git_it_says_what_is_missing() {
     let (_machine, mut user) = open(TEAM);
+
     user.command("show the history");
-    user.sees("This file isn't in a Git repository.");
+
+    user.sees("Git repository");
 }

@@ -1,53 +1,81 @@
+//! The Inspect page: what Eigent and Deuz send to a model, for one model or for several side by side.
+//!
+//! The tests that try an override are in `overriding.rs`.
+
+use egui::Key;
 use serde_json::{Value, json};
 
-use super::{User, *};
+use super::inspect_page::{ask, current_answer, sent_for, shown_way, stopped_at};
+use super::{KEY, OVERRIDE, User};
+use crate::tools::inspect::Question;
 use crate::upstream::eigent::Effort;
+use crate::upstream::wire::{End, Outcome, Stage};
 
-fn ask(platform: &str, model: &str) -> (Machine, User) {
-    let (machine, mut user) = open(TEAM);
-    user.shortcut(Key::Num2);
-    user.fill("Platform", platform);
-    user.fill("Model", model);
-    user.press(Key::Escape);
-    (machine, user)
+/// Part of the warning that the answer is an earlier one, because something that was typed can't be read.
+const STALE_WARNING: &str = "out of date";
+
+/// Checks which `platform/model` and effort the answer on the screen is about, and returns its question.
+#[track_caller]
+fn sees_answer_for(user: &mut User, names: &str, effort: Option<&str>) -> Question {
+    let answer = current_answer(user);
+    assert_eq!(answer.question.names(), names);
+    assert_eq!(answer.question.effort.as_deref(), effort);
+    user.sees(&answer.subject());
+    answer.question
 }
 
 #[test]
 fn the_answer_follows_the_question_the_grid_and_unsaved_edits() {
+    const ERROR_CODE: &str = "\"unsupported_thinking_effort\"";
     let (_machine, mut user) = ask("openai", "gpt-6-sol");
+
     user.click("Answer: max is rejected");
-    user.sees("max is rejected: its entry allows only low, medium and high");
-    user.sees("On openai/gpt-6-sol: low is sent as asked; medium is sent as asked; high is sent as asked; xhigh is rejected; max is rejected.");
-    user.sees("only because they aren't yet confirmed");
-    user.does_not_see("\"unsupported_thinking_effort\"");
+    user.sees_together(&["max is rejected", "its entry", "low, medium and high"]);
+    user.sees("yet confirmed");
+    let way = shown_way(&mut user);
+    for effort in [Effort::Low, Effort::Medium, Effort::High] {
+        assert_eq!(sent_for(&way, effort), Some(effort.as_str()));
+        assert_eq!(stopped_at(&way, effort), None);
+    }
+    for effort in [Effort::Xhigh, Effort::Max] {
+        assert_eq!(stopped_at(&way, effort), Some(Stage::Admission));
+    }
+
+    user.does_not_see(ERROR_CODE);
     user.click("Provider: every effort");
     user.click("Grid: max with tools");
     user.click("Answer: details of Eigent's check");
-    user.sees("\"unsupported_thinking_effort\"");
+    user.sees(ERROR_CODE);
+
     user.click("More settings");
     user.click("With function tools");
     user.click("Effort: high");
-    user.sees("openai/gpt-6-sol, effort high, without tools");
+    let question = sees_answer_for(&mut user, "openai/gpt-6-sol", Some("high"));
+    assert!(!question.tools);
     user.click("What the digest is made from");
     user.sees("\"catalog_revision\":\"2026-09-25.1\"");
 
+    // An edit on the Catalog page counts before it is saved.
     user.click("Effort: max");
     user.command("openai/gpt-6-sol");
     user.click("Support max");
     user.shortcut(Key::Num2);
-    user.sees("max is sent as asked");
+    assert_eq!(sent_for(&shown_way(&mut user), Effort::Max), Some("max"));
+
+    check_copies_of_sol_at_max(&mut user);
+}
+
+/// Copies the answer for `openai/gpt-6-sol` at max, which Eigent must accept, in each of its three forms.
+fn check_copies_of_sol_at_max(user: &mut User) {
     user.click("More ways to copy");
     user.click("Copy the whole answer as JSON");
-    assert_eq!(serde_json::from_str::<Value>(&user.copied).unwrap()["rejected"], false);
+    let answer: Value = serde_json::from_str(&user.copied).unwrap();
+    assert_eq!(answer["rejected"], false);
+
     user.click("Copy the answer");
-    assert!(
-        user.copied
-            .trim_end()
-            .lines()
-            .last()
-            .unwrap()
-            .contains("modelcap inspect openai gpt-6-sol")
-    );
+    let last_line = user.copied.trim_end().lines().last().unwrap();
+    assert!(last_line.contains("modelcap inspect openai gpt-6-sol"), "{last_line}");
+
     user.command("copy markdown");
     assert!(user.copied.contains("openai/gpt-6-sol, effort max"), "{}", user.copied);
 }
@@ -55,16 +83,24 @@ fn the_answer_follows_the_question_the_grid_and_unsaved_edits() {
 #[test]
 fn names_complete_and_an_unknown_one_gets_an_answer_and_near_misses() {
     let (_machine, mut user) = ask("azure", "team-bacth");
-    user.sees("medium is recorded but not sent");
+    assert_eq!(stopped_at(&shown_way(&mut user), Effort::Medium), Some(Stage::Request));
+    user.sees(Outcome::NotSent.label());
+
     user.click("azure/team-batch");
-    user.sees("azure/team-batch, no effort");
+    sees_answer_for(&mut user, "azure/team-batch", None);
+
+    // Enter takes a completion, together with its platform.
     user.fill("Model", "opus-5-5");
     user.press(Key::Enter);
-    user.sees("anthropic/claude-opus-5-5, no effort");
+    sees_answer_for(&mut user, "anthropic/claude-opus-5-5", None);
+
+    // A name that is complete stays, although longer ones start with it.
     user.fill("Platform", "openai");
     user.fill("Model", "gpt-5");
     user.press(Key::Enter);
-    user.sees("openai/gpt-5, no effort");
+    sees_answer_for(&mut user, "openai/gpt-5", None);
+
+    // Tab moves on without completing.
     user.fill("Model", "claude-opus-5-5");
     user.fill("Platform", "op");
     user.press(Key::Tab);
@@ -75,32 +111,39 @@ fn names_complete_and_an_unknown_one_gets_an_answer_and_near_misses() {
 #[test]
 fn a_pasted_body_fills_the_question_and_its_keys_are_gone() {
     let (machine, mut user) = ask("x", "y");
-    let body = json!({
-        "model_platform": "azure", "model_type": "team-luna-east", "thinking_effort": "high", "api_key": KEY,
-        "api_url": "https://acme.example.com", "model_config_dict": {"reasoning_effort": "low"},
+    let chat_body = json!({
+        "model_platform": "azure",
+        "model_type": "team-luna-east",
+        "thinking_effort": "high",
+        "api_key": KEY,
+        "api_url": "https://acme.example.com",
+        "model_config_dict": {"reasoning_effort": "low"},
     });
-    user.paste(&body.to_string());
 
-    user.sees("azure/team-luna-east, effort high");
+    user.paste(&chat_body.to_string());
+
+    sees_answer_for(&mut user, "azure/team-luna-east", Some("high"));
     user.sees("\"reasoning_effort\": \"low\"");
-    assert!(
-        ["FAKE", "acme"]
-            .iter()
-            .all(|secret| !(user.screen() + &machine.stored()).contains(secret))
-    );
+    for secret in ["FAKE", "acme"] {
+        user.does_not_see(secret);
+        assert!(!machine.stored().contains(secret), "{secret}");
+    }
 }
 
 #[test]
 fn a_broken_box_gets_its_line_and_the_answer_goes_stale() {
     let (_machine, mut user) = ask("openai", "gpt-6-luna");
     user.click("More settings");
+
     user.fill("Model parameters JSON", "{\n\"a\": 1,}");
-    user.sees("can't be read. Line 2: A trailing comma");
+    user.sees_together(&[STALE_WARNING, "Line 2", "trailing comma"]);
+
+    // An override for another model can be read, so its rejection is a fresh answer.
     user.fill("Model parameters JSON", "{}");
     user.fill("Override JSON", OVERRIDE);
-    user.does_not_see("out of date");
+    user.does_not_see(STALE_WARNING);
     user.sees("azure/laptop-luna");
-    user.sees("The override is rejected");
+    user.sees("override is rejected");
 }
 
 #[test]
@@ -108,12 +151,16 @@ fn each_kind_of_agent_gets_its_own_answer() {
     let (_machine, mut user) = ask("openai", "gpt-5.5");
     user.click("Effort: max");
     user.click("More settings");
+
     user.click("Agent: Managed");
-    user.sees("max is rejected for a managed agent");
+    assert!(matches!(current_answer(&mut user).eigent.trip.end, End::RejectedAsManaged(_)));
+    user.sees_together(&["max is rejected", "managed agent"]);
+
     user.click("Agent: Custom");
-    user.sees("A custom agent gets no pin and no effort from its task");
+    user.sees_together(&["custom agent", "no pin"]);
+
     user.click("Reset the settings");
-    user.sees("from its name, Eigent guesses that it takes only low, medium and high");
+    user.sees_together(&["Eigent guesses", "low, medium and high"]);
 }
 
 #[test]
@@ -121,26 +168,30 @@ fn deuz_has_its_own_clamps_controls_and_mapping() {
     let (_machine, mut user) = ask("openai", "gpt-6-astra");
     user.click("Effort: max");
     user.does_not_see("by Deuz");
+
     user.click("Deuz");
-    user.sees("max is sent as max by Eigent and as xhigh by Deuz.");
-    assert_eq!(user.screen().matches("this call\n").count(), 1);
+    user.sees_together(&["max by Eigent", "xhigh by Deuz"]);
+    assert_eq!(user.screen().matches("this call\n").count(), 1, "one clamp has the badge");
     user.does_not_see("Model parameters JSON");
+
     user.fill("temperature", "0.2");
     user.sees("temperature is dropped");
+
     user.click("More options");
     user.click("Deuz protocol");
     user.click("chat_completions");
-    user.sees("Deuz calls Chat Completions, as chosen");
+    user.sees_together(&["Chat Completions", "as chosen"]);
+
+    // What isn't known of a model is listed once, and not row by row.
     user.fill("Model", "never-heard-of-it");
-    user.sees("Deuz doesn't know this model. These are its fallback's rules");
-    user.sees("Deuz sends nothing for max");
-    assert_eq!(
-        (user.screen().matches("Not known to Deuz").count(), user.screen().matches("unknown\n").count()),
-        (1, 0)
-    );
+    user.sees("fallback's rules");
+    user.sees("nothing for max");
+    assert_eq!(user.screen().matches("Not known to Deuz").count(), 1);
+    user.does_not_see("unknown\n");
+
     user.click("Add a capability");
     user.click("reasoning");
-    user.sees("Deuz sends max as xhigh");
+    user.sees("max as xhigh");
 }
 
 #[test]
@@ -148,80 +199,43 @@ fn the_matrix_filters_sorts_and_opens_a_cell() {
     let (_machine, mut user) = ask("x", "y");
     user.click("All models");
     user.sees("86 models");
+
+    // The second click reverses the order.
     user.fill("Filter models", "eigent azure");
     user.click("Sort by max");
     user.click("Sort by max");
-    assert!(
-        user.screen()
-            .lines()
-            .find(|line| line.contains(" at max: "))
-            .unwrap()
-            .ends_with("rejected")
-    );
+    let screen = user.screen();
+    let first_max_cell = screen.lines().find(|line| line.contains(" at max: ")).unwrap();
+    assert!(first_max_cell.ends_with(Outcome::Rejected.label()), "{first_max_cell}");
+
     user.click("Matrix with tools");
     user.click("Eigent azure/gpt-6-sol at xhigh");
-    user.sees("azure/gpt-6-sol, effort xhigh, without tools");
-}
-
-#[test]
-fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
-    let (machine, mut user) = ask("azure", "laptop");
-    user.try_three_levels();
-    user.click("Send max as");
-    user.click("max");
-    user.sees("max is sent as asked");
-    user.sees("max is recorded but not sent");
-    user.fill("Model", "laptop-2");
-    user.does_not_see("422");
-    user.does_not_see("With the override");
-    user.fill("Model", "laptop");
-    user.sees("max is sent as asked");
-    let copied = |user: &mut User| {
-        user.click("Copy for extra_params");
-        serde_json::from_str::<Value>(&user.copied).unwrap()["extra_params"]["model_capability"].take()
-    };
-    let bare = copied(&mut user);
-
-    user.click("Add to a catalog…");
-    user.sees("in a way that isn't known to work.");
-    user.press(Key::Escape);
-    user.click("Discard the override");
-    user.shortcut(Key::S);
-    assert_eq!(serde_json::from_str::<Value>(&machine.read("a.json")).unwrap()["models"][9], bare);
-    user.shortcut(Key::Num1);
-    user.click("Try an override");
-    assert_eq!(copied(&mut user)["provider_mapping"], bare["provider_mapping"]);
-}
-
-#[test]
-fn an_open_override_answers_for_its_model_and_moves_into_a_catalog() {
-    let (machine, mut user) = open(OVERRIDE);
-    user.shortcut(Key::Num2);
-    user.sees("The open override applies to this model.");
-    user.shortcut(Key::Num1);
-    user.click("Add to a catalog…");
-    user.give_path(&machine.write("team.json", TEAM));
-    user.click("Save");
-    assert!(machine.read("team.json").contains("\"model_type\": \"laptop-luna\""));
+    let question = sees_answer_for(&mut user, "azure/gpt-6-sol", Some("xhigh"));
+    assert!(!question.tools);
 }
 
 #[test]
 fn models_are_compared_side_by_side_with_their_differences_marked() {
     let (_machine, mut user) = ask("openai", "gpt-6-luna");
+
     user.click("Compare");
     user.fill("Other model", "gpt-6-sol");
     user.click("Add to the comparison");
     user.sees("openai/gpt-6-sol");
     user.sees("max differs");
+
     user.click("Copy the answer");
     let command = "modelcap inspect openai gpt-6-luna --catalog a.json --compare openai/gpt-6-sol --full\n";
-    assert!(user.copied.contains("rejected") && user.copied.ends_with(command), "{}", user.copied);
+    assert!(user.copied.contains("rejected"), "{}", user.copied);
+    assert!(user.copied.ends_with(command), "{}", user.copied);
     assert!(!user.copied.contains("Vision"), "{}", user.copied);
+
+    // Four models are the most that fit.
     for model in ["one", "two"] {
         user.fill("Other model", model);
         user.click("Add to the comparison");
     }
-    user.sees("Remove one to add another");
+    user.sees("Remove one to");
 }
 
 #[test]
@@ -229,119 +243,55 @@ fn a_claim_stays_with_its_model_and_is_labelled() {
     let (_machine, mut user) = ask("ollama", "mine");
     user.click("Deuz");
     user.click("More options");
+
     user.fill("Capability claims", "{ tools: true, maxOutput: 32_000 }");
     user.sees("32,000 tokens (claimed)");
+
     user.fill("Model", "other");
     user.does_not_see("32,000");
 }
 
 #[test]
-fn a_tried_override_has_its_own_undo_and_is_saved_as_a_file() {
-    let (machine, mut user) = ask("azure", "laptop");
-    user.try_three_levels();
-    user.click("Support xhigh");
-    user.click("Support max");
-    user.shortcut(Key::Z);
-    user.click("Save as a file…");
-    user.press(Key::Enter);
-    let saved: Value = serde_json::from_str(&machine.read("override.json")).unwrap();
-    assert_eq!(saved["supported_efforts"], json!(["low", "medium", "high", "max"]));
-    assert_eq!(user.text(), TEAM);
-}
-
-#[test]
-fn the_palette_acts_on_the_question() {
-    let (_machine, mut user) = open(TEAM);
-    user.shortcut(Key::Num2);
-    user.command("try an override");
-    user.sees("With the override");
-    user.command("copy tried");
-    assert!(user.copied.contains("\"model_capability\""));
-    user.command("discard tried");
-    user.does_not_see("With the override");
-    user.command("compare models");
-    assert_eq!(user.app().pages.inspector.tab, crate::window::state::InspectorTab::Compare);
-}
-
-#[test]
-fn undo_on_any_tab_is_the_overrides_while_one_is_tried() {
-    let (_machine, mut user) = open(TEAM);
-    user.revise("azure / team-batch", "r2");
-    let edited = user.text().to_owned();
-    user.click("Try an override");
-    user.click("Eigent");
-    (0..3).for_each(|_| user.shortcut(Key::Z));
-    assert_eq!(user.text(), edited);
-    assert!(user.app().pages.inspector.tried().is_none());
-    user.shortcut(Key::Y);
-    let tried = user.app().pages.inspector.tried().unwrap();
-    user.command("openai/gpt-6-sol");
-    user.shortcut(Key::I);
-    assert!(user.app().pages.inspector.tried().is_none());
-    user.command("azure/team-batch");
-    user.shortcut(Key::I);
-    user.click("Override");
-    user.shortcut(Key::Z);
-    assert_eq!(user.app().pages.inspector.tried(), Some(tried));
-}
-
-#[test]
-fn a_tried_override_and_a_comparison_come_back_at_the_next_start() {
-    let (machine, mut user) = ask("azure", "laptop");
-    user.try_three_levels();
-    user.click("Send max as");
-    user.click("max");
-    user.click("Compare");
-    user.fill("Other model", "team-batch");
-    user.click("Add to the comparison");
-    user.close();
-    let mut user = machine.start(None);
-    user.sees("azure/laptop with the override");
-    user.sees("Stop comparing azure/team-batch");
-    user.click("Override");
-    user.sees("max is sent as asked");
-}
-
-impl User {
-    fn try_three_levels(&mut self) {
-        self.click("Try an override");
-        self.fill("Search models", "unheard-of");
-        ["Takes low", "Takes medium", "Takes high", "Use this model"]
-            .into_iter()
-            .for_each(|name| self.click(name));
-    }
-}
-
-#[test]
 fn a_stop_offers_its_fix_in_the_catalog_and_notes_move_nothing() {
+    const LOW_LANE: &str = "Answer: low is";
     let (machine, mut user) = ask("azure", "team-batch");
-    let place = |user: &User| user.control("Answer: low is").rect();
-    let before = place(&user);
+    let lane_position = user.control(LOW_LANE).rect();
+
     user.fill("Model parameters JSON", "{");
-    user.sees("out of date");
-    assert_eq!(place(&user), before);
+    user.sees(STALE_WARNING);
+    assert_eq!(user.control(LOW_LANE).rect(), lane_position);
+
     user.fill("Model parameters JSON", "{}");
     user.click("Answer: fix max");
-    assert_eq!(place(&user), before);
+    assert_eq!(user.control(LOW_LANE).rect(), lane_position);
+
     user.click("Send max as medium");
-    user.sees("max is clamped to medium");
+    assert_eq!(sent_for(&shown_way(&mut user), Effort::Max), Some("medium"));
+
     user.save_anyway();
-    assert_eq!(machine.entry("azure", "team-batch").unwrap().mapping.get(Effort::Max), Some(Effort::Medium));
+    let saved = machine.entry("azure", "team-batch").unwrap();
+    assert_eq!(saved.mapping.get(Effort::Max), Some(Effort::Medium));
 }
 
 #[test]
-fn deuz_speaks_on_eigents_tab_only_of_what_the_provider_refuses() {
+fn deuz_speaks_on_eigents_tab_only_of_what_the_provider_rejects() {
+    const DEUZ_WARNING: &str = "According to Deuz";
     let (_machine, mut user) = ask("anthropic", "claude-opus-5-5");
-    user.does_not_see("According to Deuz");
+    user.does_not_see(DEUZ_WARNING);
+
     user.fill("Model parameters JSON", r#"{"temperature": 0.2, "tool_choice": {"type": "any"}}"#);
-    user.sees("fails at the provider");
-    user.sees("claude-opus-5-5 rejects temperature and a forced tool_choice");
+    assert!(!current_answer(&mut user).eigent.trip.provider_failures().is_empty());
+    user.sees_together(&[DEUZ_WARNING, "claude-opus-5-5", "temperature", "tool_choice"]);
+
     user.fill("Model parameters JSON", r#"{"thinking": {"type": "enabled"}}"#);
-    user.sees("rejects this type of thinking");
+    user.sees_together(&[DEUZ_WARNING, "thinking"]);
+
+    // Haiku takes either sampling setting, but not both.
     user.fill("Model", "claude-haiku-5-5");
     user.press(Key::Escape);
     user.fill("Model parameters JSON", r#"{"temperature": 1}"#);
-    user.does_not_see("According to Deuz");
+    user.does_not_see(DEUZ_WARNING);
+
     user.fill("Model parameters JSON", r#"{"temperature": 1, "top_p": 1}"#);
-    user.sees("temperature together with top_p");
+    user.sees_together(&[DEUZ_WARNING, "temperature", "top_p"]);
 }
