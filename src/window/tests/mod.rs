@@ -4,6 +4,7 @@
 //! [`User`], who clicks and types as a person would and reads the screen as a screen reader would.
 
 // What the tests share.
+mod checks;
 mod fixtures;
 mod inspect_page;
 mod machine;

@@ -3,7 +3,6 @@
 //! Edits are judged against a baseline, which is the version of the catalog that people are using.
 //! A journal is Eigent's database of tasks, and tells whether there are any such tasks.
 
-mod checks;
 mod project;
 
 use super::*;

@@ -18,7 +18,7 @@ use crate::window::state::scene::{Scene, SceneStamps};
 use crate::window::state::undo::Snapshots;
 
 /// A platform and a model, as they were typed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ModelNames {
     pub platform: String,
     pub model: String,
@@ -60,7 +60,7 @@ pub struct Inspector {
     /// The models that the Compare tab shows beside the one that is asked about.
     pub others: Vec<ModelNames>,
     /// The platform and the model that are being typed in to join them.
-    pub next_other: [String; 2],
+    pub next_other: ModelNames,
     pub trial: Trial,
     set_aside: HashMap<Scope, SetAside>,
 

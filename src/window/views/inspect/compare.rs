@@ -56,7 +56,7 @@ fn model_chooser(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
 }
 
 fn add_model_fields(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, has_room: bool) {
-    let [typed_platform, typed_model] = &mut inspector.next_other;
+    let ModelNames { platform: typed_platform, model: typed_model } = &mut inspector.next_other;
     let width = ((ui.available_width() - column::LABEL) / 2.0).min(column::WIDE_FIELD);
     let platform_field = TextField::new("compare", "Other platform").hint("Platform").width(width);
     names::platform(ui, platform_field, scene.catalog(), typed_platform);

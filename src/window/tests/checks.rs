@@ -15,12 +15,6 @@ impl User {
         self.screen().lines().any(|line| parts.iter().all(|part| line.contains(part)))
     }
 
-    /// Checks that one message or label holds all of `parts`, such as a name and a count.
-    #[track_caller]
-    pub fn sees_together(&self, parts: &[&str]) {
-        assert!(self.has_line_with(parts), "no line has {parts:?} in:\n{}", self.screen());
-    }
-
     /// The verdict on the open file's changes, which the Review button shows.
     pub fn plan_safety(&self) -> Safety {
         self.app().document.session.judgement.safety
