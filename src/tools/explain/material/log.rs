@@ -1,145 +1,167 @@
-//! A text with its errors placed and counted, and a cheap view of any of its lines.
+//! A text with its errors found and counted, and with quick access to any of its lines.
+//!
+//! The text may be a log of 100 MB or a customer's short mail. A short one is also read as a [`Ticket`], for
+//! what the customer says in their own words.
 
 use std::ops::Range;
 
-use super::failures::{self, ErrorTally, Mention};
-use super::search::{Progress, Searched, search};
-use crate::base::redact::{self, Shown};
-use crate::tools::explain::finding::Rank;
+use super::clues::has_key;
+use super::failures::Mention;
+use super::log_line::LogLine;
+use super::progress::Progress;
+use super::search::{ErrorSpan, SearchResult, search};
+use super::tally::{Counted, ErrorTally, count_errors};
+use crate::tools::explain::finding::{Diagnosis, Rank};
 use crate::tools::explain::ticket::Ticket;
 
-/// Every so many lines have their start recorded.
-const STEP: usize = 64;
-/// A line is shown up to this many bytes, around its error if it has one.
-const SHOWN_BYTES: usize = 2000;
-/// How much on each side of a line is looked at, since a wrap may have split a secret.
-const CONTEXT: usize = 300;
+/// Only the first line of each block of this many lines has its offset recorded.
+const LINES_PER_BLOCK: usize = 64;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LogLine {
-    /// From 1.
-    pub number: usize,
-    pub text: Shown,
-    /// In bytes of `text`.
-    pub highlight: Option<Range<usize>>,
-}
+/// How many of the last mentions of errors are searched for a key.
+const MENTIONS_SEARCHED_FOR_KEY: usize = 20;
+/// How many bytes on each side of such a mention are searched.
+const KEY_REACH: usize = 2000;
 
+/// What Eigent writes in front of each line from its backend, as in `[error]BACKEND: …`.
+const EIGENT_LOG_SIGN: &str = "]BACKEND: ";
+/// How many bytes at the start of a text are searched for that.
+const EIGENT_LOG_SIGN_REACH: usize = 1 << 20;
+
+/// A text that a customer sent, and the errors in it.
 #[derive(Debug, Default)]
 pub struct Log {
     text: String,
-    starts: Vec<usize>,
+    /// The offset at which each block of lines starts.
+    block_starts: Vec<usize>,
     line_count: usize,
     mentions: Vec<Mention>,
+    /// The distinct errors. Each mention has an index into these.
     pub(in crate::tools::explain) tallies: Vec<ErrorTally>,
+    /// How many possible errors were left unread because there were too many.
     pub(in crate::tools::explain) unread: usize,
+    /// The text as a customer's messages. It has none if the text is long.
     pub(in crate::tools::explain) ticket: Ticket,
 }
 
 impl Log {
-    /// A text to look at, which is not searched.
-    pub(super) fn plain(text: String) -> Self {
-        let breaks = || memchr::memchr_iter(b'\n', text.as_bytes());
-        let starts = std::iter::once(0).chain(breaks().map(|at| at + 1)).step_by(STEP).collect();
-        let line_count = breaks().count() + usize::from(!text.is_empty() && !text.ends_with('\n'));
-        Self { text, starts, line_count, ..Self::default() }
+    /// A text that is only shown, and isn't searched for errors.
+    pub(super) fn unsearched(text: String) -> Self {
+        let mut block_starts = vec![0];
+        let mut line_count = 0;
+        for line_break in memchr::memchr_iter(b'\n', text.as_bytes()) {
+            line_count += 1;
+            if line_count % LINES_PER_BLOCK == 0 {
+                block_starts.push(line_break + 1);
+            }
+        }
+        let has_unfinished_line = !text.is_empty() && !text.ends_with('\n');
+        if has_unfinished_line {
+            line_count += 1;
+        }
+        Self { text, block_starts, line_count, ..Self::default() }
     }
 
-    /// `None` if it was stopped.
+    /// Searches a text for errors. It gives `None` if `progress` cancelled the search.
     pub(super) fn searched(text: String, progress: Progress) -> Option<Self> {
-        let Searched { findings, spans, unread } = search(&text, progress)?;
-        let (mut line, mut counted) = (1, 0);
-        let mentions = spans.into_iter().map(|error_span| {
-            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..error_span.span.start]).count();
-            counted = error_span.span.start;
-            Mention { line, span: error_span.span, error: error_span.finding }
-        });
-        let mentions: Vec<_> = mentions.collect();
-        let printed = mentions.iter().filter(|mention| findings[mention.error].rank == Rank::Error);
-        let mut ticket = Ticket::read(&text, printed.map(|mention| mention.span.clone()));
-        ticket.find_current(&Vec::from_iter(mentions.iter().map(|it| it.span.start)));
-        let (quoted, own): (Vec<_>, Vec<_>) =
-            mentions.into_iter().partition(|mention| ticket.is_history(mention.span.start));
-        // Counted apart, so that an old error hides no notice of today's.
-        let (mut mentions, mut tallies) = failures::tally(&text, &findings, own);
-        let (quoted, quoted_tallies) = failures::tally(&text, &findings, quoted);
-        mentions.extend(quoted.into_iter().map(|it| Mention { error: it.error + tallies.len(), ..it }));
-        mentions.sort_by_key(|mention| mention.span.start);
-        tallies.extend(quoted_tallies.into_iter().map(|tally| ErrorTally { is_quoted: true, ..tally }));
-        Some(Self { mentions, tallies, unread, ticket, ..Self::plain(text) })
+        let SearchResult { findings, spans, unread } = search(&text, progress)?;
+        let mentions = with_line_numbers(&text, spans);
+        let ticket = read_ticket(&text, &findings, &mentions);
+
+        // A mail's quoted history is counted apart, so that an old error doesn't hide a notice of today's.
+        let (quoted, current) = mentions
+            .into_iter()
+            .partition(|mention| ticket.is_in_history(mention.span.start));
+        let current = count_errors(&text, &findings, current);
+        let quoted = count_errors(&text, &findings, quoted);
+        let Counted { tallies, mentions } = with_quoted_errors(current, quoted);
+
+        Some(Self { mentions, tallies, unread, ticket, ..Self::unsearched(text) })
     }
 
     pub(super) fn text(&self) -> &str {
         &self.text
     }
 
-    /// Searching the whole of a long log for keys would take longer than reading it.
+    /// Whether there is a key near one of the last errors. Searching the whole of a long log for keys would
+    /// take longer than reading it.
     pub(super) fn has_key_near_errors(&self) -> bool {
-        let around = |mention: &Mention| {
-            let [start, end] =
-                [mention.span.start.saturating_sub(SHOWN_BYTES), mention.span.end + SHOWN_BYTES]
-                    .map(|at| self.text.floor_char_boundary(at));
-            &self.text[start..end]
-        };
-        self.mentions.iter().rev().take(20).map(around).any(super::clues::has_key)
+        for mention in self.mentions.iter().rev().take(MENTIONS_SEARCHED_FOR_KEY) {
+            let start = self.text.floor_char_boundary(mention.span.start.saturating_sub(KEY_REACH));
+            let end = self.text.floor_char_boundary(mention.span.end + KEY_REACH);
+            if has_key(&self.text[start..end]) {
+                return true;
+            }
+        }
+        false
     }
 
+    /// Whether this is one of Eigent's own logs.
+    // RENAME: is_eigent_log
     pub(in crate::tools::explain) fn is_eigents(&self) -> bool {
-        self.text[..self.text.floor_char_boundary(1 << 20)].contains("]BACKEND: ")
+        self.text[..self.text.floor_char_boundary(EIGENT_LOG_SIGN_REACH)].contains(EIGENT_LOG_SIGN)
     }
 
     pub fn line_count(&self) -> usize {
         self.line_count
     }
 
-    /// In the order of the text.
+    /// The places that tell of an error, in the order of the text.
     pub fn mentions(&self) -> &[Mention] {
         &self.mentions
     }
 
-    /// The lines with these indices, from 0, masked. The cost does not grow with the log.
-    pub fn lines(&self, range: Range<usize>) -> Vec<LogLine> {
-        let Some(&from) = self.starts.get(range.start / STEP) else { return Vec::new() };
-        let ends = memchr::memchr_iter(b'\n', &self.text.as_bytes()[from..])
-            .map(|at| from + at)
-            .chain([self.text.len()]);
-        let spans = ends.scan(from, |start, end| Some(std::mem::replace(start, end + 1)..end));
-        let wanted = range.start..range.end.min(self.line_count);
-        wanted
-            .zip(spans.skip(range.start % STEP))
-            .map(|(index, span)| self.line(index + 1, span))
-            .collect()
-    }
+    /// The lines with these indices, from 0, ready to be shown. The cost doesn't grow with the log.
+    pub fn lines(&self, indices: Range<usize>) -> Vec<LogLine> {
+        let block = indices.start / LINES_PER_BLOCK;
+        let Some(&block_start) = self.block_starts.get(block) else { return Vec::new() };
 
-    fn line(&self, number: usize, whole: Range<usize>) -> LogLine {
-        let text = &self.text;
-        let whole = whole.start..whole.start + text[whole.clone()].trim_end_matches('\r').len();
-        let next = self
-            .mentions
-            .get(self.mentions.partition_point(|mention| mention.span.end <= whole.start));
-        let marked = next.map(|mention| &mention.span).filter(|span| span.start < whole.end);
-        let is_far = |span: &&Range<usize>| span.end > whole.start + SHOWN_BYTES;
-        let start = marked.filter(is_far).map_or(whole.start, |span| {
-            text.floor_char_boundary(span.start.saturating_sub(CONTEXT)).max(whole.start)
-        });
-        let end = text.floor_char_boundary(start + SHOWN_BYTES).min(whole.end);
-
-        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT));
-        let secrets = redact::text_spans(&text[from..text.floor_char_boundary(end + CONTEXT)]);
-        let part = |part: Range<usize>| {
-            let (mut masked, mut done) = (String::new(), part.start);
-            for secret in secrets.iter().map(|secret| from + secret.start..from + secret.end) {
-                if secret.start < part.end && secret.end > done && done < part.end {
-                    masked.extend([&text[done..secret.start.max(done)], redact::MASK]);
-                    done = secret.end.min(part.end);
-                }
+        let mut lines = Vec::new();
+        let mut start = block_start;
+        for index in block * LINES_PER_BLOCK..indices.end.min(self.line_count) {
+            let rest = &self.text.as_bytes()[start..];
+            let end = start + memchr::memchr(b'\n', rest).unwrap_or(rest.len());
+            if index >= indices.start {
+                lines.push(LogLine::new(&self.text, index + 1, start..end, &self.mentions));
             }
-            Shown::new((masked + &text[done..part.end]).replace('\t', "    "))
-        };
-        let inside = marked.map_or(end..end, |span| span.start.clamp(start, end)..span.end.clamp(start, end));
-        let before = Shown::from(if start > whole.start { "… " } else { "" }) + &part(start..inside.start);
-        let middle = part(inside.clone());
-        let highlight = marked.map(|_| before.len()..before.len() + middle.len());
-        let text = before + &middle + &part(inside.end..end) + if end < whole.end { " …" } else { "" };
-        LogLine { number, text, highlight }
+            start = end + 1;
+        }
+        lines
     }
+}
+
+/// Turns spans, which are in the order of the text, into mentions.
+fn with_line_numbers(text: &str, spans: Vec<ErrorSpan>) -> Vec<Mention> {
+    let mut mentions = Vec::with_capacity(spans.len());
+    let mut line = 1;
+    let mut counted_up_to = 0;
+    for ErrorSpan { finding_index, span } in spans {
+        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_up_to..span.start]).count();
+        counted_up_to = span.start;
+        mentions.push(Mention { line, span, error: finding_index });
+    }
+    mentions
+}
+
+fn read_ticket(text: &str, findings: &[Diagnosis], mentions: &[Mention]) -> Ticket {
+    let printed_errors = mentions.iter().filter(|mention| findings[mention.error].rank == Rank::Error);
+    let mut ticket = Ticket::read(text, printed_errors.map(|mention| mention.span.clone()));
+
+    let error_offsets: Vec<usize> = mentions.iter().map(|mention| mention.span.start).collect();
+    ticket.find_current(&error_offsets);
+    ticket
+}
+
+/// Puts the errors of a mail's quoted history after the others, and marks them as quoted.
+fn with_quoted_errors(current: Counted, quoted: Counted) -> Counted {
+    let Counted { mut tallies, mut mentions } = current;
+    for mut mention in quoted.mentions {
+        mention.error += tallies.len();
+        mentions.push(mention);
+    }
+    mentions.sort_by_key(|mention| mention.span.start);
+
+    for tally in quoted.tallies {
+        tallies.push(ErrorTally { is_quoted: true, ..tally });
+    }
+    Counted { tallies, mentions }
 }

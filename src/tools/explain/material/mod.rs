@@ -1,15 +1,35 @@
-//! What a customer sends, read once into pieces of a case.
+//! Reads what a customer sends, such as a paste, a log, a zip or a journal, into the pieces of a case.
+//!
+//! Start at `input`. Each [`Piece`] is read and searched only once, when it is added, so that explaining the
+//! case again costs little.
 
+// From a file or a paste to pieces.
+mod archive;
 mod bytes;
-mod clues;
-mod failures;
+mod input;
+mod journal_piece;
 pub(super) mod limits;
-mod log;
 mod piece;
-mod search;
+mod progress;
+mod text_kind;
 
-pub use bytes::{read_file, read_path};
-pub use clues::{Clues, MentionedNames};
+// Finding and counting the errors in a text.
+mod failures;
+mod log;
+mod log_line;
+mod records;
+mod search;
+mod tally;
+mod timestamps;
+
+// What else a text gives away.
+mod clues;
+mod mentioned_names;
+
+pub use clues::Clues;
+pub use input::{read_file, read_path};
 pub use limits::{MAX_PASTE, Unreadable};
-pub use log::{Log, LogLine};
+pub use log::Log;
+pub use log_line::LogLine;
+pub use mentioned_names::MentionedNames;
 pub use piece::{Piece, PieceContent, PieceKind};

@@ -1,11 +1,9 @@
-//! One thing that a customer sent.
+//! A piece is one thing that a customer sent, such as a paste, a log or a catalog. A case is a list of them.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::clues;
-use super::clues::{Clues, MentionedNames};
+use super::clues::{self, Clues};
 use super::limits::Unreadable;
 use super::log::Log;
 use crate::base::redact::Shown;
@@ -13,70 +11,85 @@ use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::system::doctor_report::DoctorReport;
 use crate::system::installation::ForeignSetting;
-use crate::system::journal::{CallEnd, History, ModelCall};
-use crate::tools::explain::read::is_harmless;
-use crate::upstream::eigent::resume::{FailedTask, Task};
+use crate::system::journal::History;
+use crate::upstream::eigent::resume::Task;
 
+/// The part that a piece plays in its case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PieceKind {
+    /// Text that was pasted, and is none of the kinds below.
     Paste,
+    /// A text file that is none of the kinds below. It may also be a customer's message.
     Log,
     Catalog,
     /// The catalog as it was when the task started.
     EarlierCatalog,
     Override,
+    /// Eigent's database of tasks.
     Journal,
+    /// The report that Modelcap's Doctor wrote on the customer's machine.
     Doctor,
+    /// A `.env` file.
     Env,
-    /// A member of a zip that cannot be read.
+    /// A file in a zip that can't be read.
     PassedOver,
 }
 
+/// A catalog or an override, with what the checker found in it.
 #[derive(Debug)]
 pub struct CatalogFile {
     pub document: Document,
     pub checked: Checked,
 }
 
+/// What is kept of a piece once it has been read.
 #[derive(Debug)]
 pub enum PieceContent {
+    /// A paste or a log.
     Text(Log),
     PassedOver(Unreadable),
+    /// A catalog or an override.
     File(Box<CatalogFile>),
-    /// The log has one failure to a line.
     Journal {
+        /// The journal's failed tasks and calls, written out as a log with one on each line.
         failures: Log,
+        // RENAME: tasks
         runs: Vec<Arc<Task>>,
         history: History,
     },
-    /// Nothing else of a `.env` is kept, since it holds keys. `None` if Eigent can't decode it.
+    /// Which catalog a `.env` file names, or `None` if Eigent can't decode the file. Nothing else of the file
+    /// is kept, because it holds keys.
     Env(Option<ForeignSetting>),
     Doctor {
+        /// The report's text, for showing it. It isn't searched for errors.
         text: Log,
         report: Box<DoctorReport>,
+        /// `None` if the report has no list of tasks.
+        // RENAME: tasks
         runs: Option<Vec<Arc<Task>>>,
     },
 }
 
-/// A clone is cheap.
+/// One thing that a customer sent. A clone is cheap, because it shares the content.
 #[derive(Clone, Debug)]
 pub struct Piece {
     pub name: Shown,
-    /// No other piece has it, even one of the same name and text.
+    /// Tells this piece from every other, even from one with the same name and text.
+    // RENAME: id
     pub(in crate::tools::explain) number: u64,
     pub(in crate::tools::explain) kind: PieceKind,
     pub(in crate::tools::explain) content: Arc<PieceContent>,
     pub(in crate::tools::explain) clues: Clues,
-    /// Of its file, in Unix seconds.
+    /// When its file was last written, in Unix seconds.
     pub(in crate::tools::explain) changed_at: Option<f64>,
 }
 
 impl Piece {
     pub(super) fn new(name: &str, kind: PieceKind, content: PieceContent, clues: Clues) -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
             name: Shown::id(name),
-            number: NEXT.fetch_add(1, Ordering::Relaxed),
+            number: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             kind,
             content: Arc::new(content),
             clues,
@@ -84,102 +97,39 @@ impl Piece {
         }
     }
 
-    /// A catalog or an override, whichever the document is.
+    /// Makes a piece of a catalog or an override, whichever the document is.
     pub fn document(name: &str, document: Document) -> Self {
         let kind = if document.is_catalog() { PieceKind::Catalog } else { PieceKind::Override };
         let checked = Checked::on_any_release(&document);
         let clues = Clues { has_key: clues::has_key(document.text()), ..Clues::default() };
-        Self::new(name, kind, PieceContent::File(CatalogFile { document, checked }.into()), clues)
-    }
-
-    /// `failed` is oldest first.
-    pub fn journal(name: &str, mut failed: Vec<FailedTask>, runs: Vec<Arc<Task>>, history: History) -> Self {
-        failed.extend(lasting_failures(&history));
-        failed.sort_by(|a, b| a.at.unwrap_or_default().total_cmp(&b.at.unwrap_or_default()));
-        let line = |run: &FailedTask| {
-            // A Run that was refused has no model, and must not seem to have the one before it.
-            let named =
-                |name: &Option<String>| name.clone().filter(|name| is_harmless(name)).unwrap_or_default();
-            let names = format!("model_platform={} model_type={}", named(&run.platform), named(&run.model));
-            let names = if run.model.is_some() { &names } else { "" };
-            let time = run
-                .at
-                .and_then(|at| jiff::Timestamp::from_second(at as i64).ok())
-                .map(|time| time.strftime("%F %T ").to_string());
-            format!("{}ERROR {names} {}\n", time.unwrap_or_default(), run.message.replace(['\n', '\r'], " "))
-        };
-        let text: String = failed.iter().map(line).collect();
-        let mut failures = Log::searched(text, &mut |_| ControlFlow::Continue(())).unwrap_or_default();
-        let last_lines: foldhash::HashMap<_, _> = failures
-            .mentions()
-            .iter()
-            .map(|mention| (mention.error, mention.line))
-            .collect();
-        let names_of =
-            |run: &FailedTask| MentionedNames { platform: run.platform.clone(), model: run.model.clone() };
-        for (error, tally) in failures.tallies.iter_mut().enumerate() {
-            tally.names = MentionedNames::default();
-            tally.logged = last_lines
-                .get(&error)
-                .and_then(|line| failed.get(line - 1))
-                .map(names_of)
-                .unwrap_or_default();
-        }
-        let clues = Clues {
-            names: failed.last().map(names_of).unwrap_or_default(),
-            ..Clues::of("", failures.text())
-        };
-        Self::new(name, PieceKind::Journal, PieceContent::Journal { failures, runs, history }, clues)
+        let content = PieceContent::File(Box::new(CatalogFile { document, checked }));
+        Self::new(name, kind, content, clues)
     }
 
     pub fn kind(&self) -> PieceKind {
         self.kind
     }
 
-    /// What there is to look at. A catalog and an override have none.
+    /// The text that can be shown line by line, if the piece has one.
     pub fn log(&self) -> Option<&Log> {
         match &*self.content {
-            PieceContent::Text(log)
-            | PieceContent::Journal { failures: log, .. }
-            | PieceContent::Doctor { text: log, .. } => Some(log),
+            PieceContent::Text(log) => Some(log),
+            PieceContent::Journal { failures, .. } => Some(failures),
+            PieceContent::Doctor { text, .. } => Some(text),
             PieceContent::File(_) | PieceContent::Env(_) | PieceContent::PassedOver(_) => None,
         }
     }
 
-    /// A catalog's or an override's text, for opening it on purpose.
+    /// The document of a catalog or an override, for when the user asks to open it.
     pub fn as_document(&self) -> Option<&Document> {
         self.file().map(|file| &file.document)
     }
 
+    /// The catalog or the override, if the piece is one.
     pub(in crate::tools::explain) fn file(&self) -> Option<&CatalogFile> {
-        if let PieceContent::File(file) = &*self.content { Some(file) } else { None }
+        match &*self.content {
+            PieceContent::File(file) => Some(file),
+            _ => None,
+        }
     }
-}
-
-/// The failed calls, oldest first. One that a call to the same model has outlived is history.
-fn lasting_failures(history: &History) -> Vec<FailedTask> {
-    let newest_of_model = |(at, call): &(usize, &ModelCall)| {
-        history.calls[..*at]
-            .iter()
-            .all(|newer| newer.scope != call.scope || newer.end != CallEnd::Completed)
-    };
-    let failure = |(_, call): (usize, &ModelCall)| {
-        let CallEnd::Failed(message) = &call.end else { return None };
-        let (platform, model) = call.scope.written();
-        Some(FailedTask {
-            id: String::new(),
-            at: call.started_at,
-            message: message.clone(),
-            platform: Some(platform.to_owned()),
-            model: Some(model.to_owned()),
-        })
-    };
-    history
-        .calls
-        .iter()
-        .enumerate()
-        .rev()
-        .filter(newest_of_model)
-        .filter_map(failure)
-        .collect()
 }

@@ -1,4 +1,8 @@
-//! Finding the errors in a text of any length, in time that grows with it and no faster.
+//! Finds the errors in a text of any length, in time that grows no faster than the text.
+//!
+//! Reading a text closely for errors is slow, so only a short text is read whole. In a long log, a few quick
+//! patterns pick the records that may hold an error, and those are read closely within a budget, the newest
+//! first. A "record" is a line of the log together with the lines that belong to it, such as a traceback.
 
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
@@ -6,195 +10,188 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
+use foldhash::quality::FixedState;
 use regex::bytes::Regex;
 
+use super::progress::Progress;
+use super::records::{blank_serial_numbers, records_with};
 use crate::base::text::byte_regex;
 use crate::tools::explain::finding::{Diagnosis, Voice};
 use crate::tools::explain::read::read;
 
-/// A text up to this length is read whole. Of a longer one, only the records that may hold an error are.
-const WHOLE: usize = 64 << 10;
-/// How far a record reaches on each side of the word that drew attention to it.
-const RECORD_BYTES: usize = 2048;
-const RECORD_LINES: usize = 12;
-/// How much of each kind of record may be read closely, the newest first. Repeats cost nothing.
-const BUDGET: usize = 3 << 19;
-const LEAST_COST: usize = 512;
-const MAX_DISTINCT: usize = 100;
-/// How many of the last errors are looked at, whatever they are about.
+/// A text of up to this many bytes is read whole.
+const MAX_SHORT_TEXT: usize = 64 << 10;
+/// How many bytes of each group of records may be read closely. A repeated record costs nothing.
+const BUDGET_BYTES: usize = 1536 << 10;
+/// The least that a record takes from the budget, however short it is.
+const MIN_RECORD_COST: usize = 512;
+const MAX_DISTINCT_ERRORS: usize = 100;
+/// How many of a log's last errors are read, whatever they are about.
 const LAST_ERRORS: usize = 200;
+/// How many records are read between two reports of progress.
+const RECORDS_PER_REPORT: usize = 256;
 
-const SUBJECT: &str = "reasoning|think|thought.?sig|effort|temperature|top_?[pk]|penalty|logprobs|logit_bias|\
-    max(imum)?.?(output|completion|new)?.?tokens|tool.?choice|strict|grammar|capabilit|model_transport|extra_body|\
-    api.?version|/responses|responses api|chat.?completion|keyword argument|model platform|couldn|resume requires|\
-    output_config|\\.adaptive|home path|previous.response|response with id|zero data retention|/chat HTTP/1.1. 422|streaming is|supported values|valid levels|思考|推理|温度";
-const COMPLAINT: &str = "error|exception| 422|not.{0,12}support|n.{1,6}t support|unsupported|invalid|unexpected|unknown|unrecogni|\
-    couldn|changed|requires|must|should be|only|not (permitted|allowed|enabled|registered|accessible|work)|reject|\
-    cannot|not (found|persisted)|too (large|many)|mismatch|missing|conflict|deprecated|mandatory|exceed|unavailable|不|错|无|非|必须|仅|只";
-/// Records with one of these have a budget of their own, so that a flood of vaguer ones cannot crowd them out.
-const REFUSAL: &str = "(code|status|http)[^a-z0-9]{1,4}4[0-9][0-9]|bad.?request|invalid_|unsupported|not support|keyword argument|model platform|\
-    capabilit|resume requires|couldn|不支持";
-const ANY_ERROR: &str = "(?-i:Error|ERROR)|\\[error\\]|\"error\"|错误";
+/// Something that an error which Explain knows may be about. The whole log is scanned for this.
+static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
+    byte_regex(concat!(
+        // Fields of a request: "reasoning_effort", "top_p", "max_completion_tokens"
+        r"(?i)reasoning|think|thought.?sig|effort|temperature|top_?[pk]|penalty|logprobs|logit_bias|",
+        r"max(imum)?.?(output|completion|new)?.?tokens|tool.?choice|strict|grammar|",
+        // Eigent's own errors and the transports: "model capability changed", "/v1/responses"
+        r"capabilit|model_transport|extra_body|api.?version|/responses|responses api|chat.?completion|",
+        // Particular messages: "unexpected keyword argument", "couldn't continue", a 422 from `/chat`
+        r"keyword argument|model platform|couldn|resume requires|output_config|\.adaptive|home path|",
+        r"previous.response|response with id|zero data retention|/chat HTTP/1.1. 422|streaming is|",
+        r"supported values|valid levels|",
+        // Chinese for thinking, reasoning and temperature.
+        r"思考|推理|温度",
+    ))
+});
 
-/// `Break` stops the search. The fraction is of this text.
-pub type Progress<'a> = &'a mut dyn FnMut(f32) -> std::ops::ControlFlow<()>;
+/// Any word that may say that something is wrong: "error", "doesn't support", "must". A record that has a
+/// subject but none of these is skipped.
+static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
+    byte_regex(concat!(
+        r"(?i)error|exception| 422|not.{0,12}support|n.{1,6}t support|unsupported|invalid|unexpected|",
+        r"unknown|unrecogni|couldn|changed|requires|must|should be|only|",
+        r"not (permitted|allowed|enabled|registered|accessible|work)|reject|cannot|not (found|persisted)|",
+        r"too (large|many)|mismatch|missing|conflict|deprecated|mandatory|exceed|unavailable|",
+        // Chinese for not, wrong, must and only.
+        r"不|错|无|非|必须|仅|只",
+    ))
+});
 
+/// A strong sign of a rejected request: "Error code: 400", "BadRequestError", "not supported". Records with
+/// one have a budget of their own, so that a flood of vaguer ones can't crowd them out.
+static REJECTION: LazyLock<Regex> = LazyLock::new(|| {
+    byte_regex(concat!(
+        r"(?i)(code|status|http)[^a-z0-9]{1,4}4[0-9][0-9]|bad.?request|invalid_|unsupported|not support|",
+        r"keyword argument|model platform|capabilit|resume requires|couldn|不支持",
+    ))
+});
+
+/// The sign of an error about anything: "ValueError", "ERROR", `[error]` or the JSON key `"error"`.
+static ANY_ERROR: LazyLock<Regex> =
+    LazyLock::new(|| byte_regex(r#"(?i)(?-i:Error|ERROR)|\[error\]|"error"|错误"#));
+
+/// One place where a text tells of an error.
 #[derive(Clone, Debug)]
 pub struct ErrorSpan {
-    /// An index into [`Searched::findings`].
-    pub finding: usize,
+    /// An index into [`SearchResult::findings`].
+    pub finding_index: usize,
     pub span: Range<usize>,
 }
 
+/// The errors that were found in a text.
 #[derive(Debug, Default)]
-pub struct Searched {
+pub struct SearchResult {
+    /// Each distinct error once.
     pub findings: Vec<Diagnosis>,
-    /// In the order of the text.
+    /// Every place that tells of one of them, in the order of the text.
     pub spans: Vec<ErrorSpan>,
-    /// Older records that might hold an error, but were past the budget or the number of distinct errors.
+    /// How many records were over the budget, plus how many errors were over the limit of distinct ones.
     pub unread: usize,
 }
 
-/// `None` if it was stopped.
-pub fn search(text: &str, progress: Progress) -> Option<Searched> {
-    static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
-        [SUBJECT, COMPLAINT, REFUSAL, ANY_ERROR].map(|source| byte_regex(&format!("(?i){source}")))
-    });
-    let mut searched = Searched::default();
-    if text.len() <= WHOLE {
-        searched.spans = searched.read(text);
-        return Some(searched);
+/// Finds the errors in a text. It gives `None` if `progress` cancelled the search.
+pub fn search(text: &str, progress: Progress) -> Option<SearchResult> {
+    let mut result = SearchResult::default();
+    if text.len() <= MAX_SHORT_TEXT {
+        result.spans = result.read_closely(text);
+        return Some(result);
     }
-    let [subject, complaint, refusal, any_error] = &*PATTERNS;
-    let mut suspects = records(text, subject, &mut |done| progress(0.6 * done))?;
-    suspects.retain(|record| complaint.is_match(&text.as_bytes()[record.clone()]));
-    let (likely, vague): (Vec<_>, Vec<_>) = suspects
-        .into_iter()
-        .partition(|record| refusal.is_match(&text.as_bytes()[record.clone()]));
-    searched.read_records(text, &likely, &mut |done| progress(0.6 + 0.2 * done))?;
-    searched.read_records(text, &vague, &mut |done| progress(0.8 + 0.1 * done))?;
-    let mut others = records(text, any_error, &mut |done| progress(0.9 + 0.1 * done))?;
-    others.drain(..others.len().saturating_sub(LAST_ERRORS));
-    searched.read_records(text, &others, &mut |_| progress(1.0))?;
-    searched.spans.sort_by_key(|error_span| error_span.span.start);
-    searched.spans.dedup_by(|next, kept| next.span.start < kept.span.end);
-    Some(searched)
+
+    // The fractions give each step its share of the progress bar.
+    let mut rejections = Vec::new();
+    let mut complaints = Vec::new();
+    for record in records_with(&SUBJECT, text, &mut |done| progress(0.6 * done))? {
+        let bytes = &text.as_bytes()[record.clone()];
+        if !COMPLAINT.is_match(bytes) {
+            continue;
+        }
+        if REJECTION.is_match(bytes) {
+            rejections.push(record);
+        } else {
+            complaints.push(record);
+        }
+    }
+    result.read_records(text, &rejections, &mut |done| progress(0.6 + 0.2 * done))?;
+    result.read_records(text, &complaints, &mut |done| progress(0.8 + 0.1 * done))?;
+
+    let errors = records_with(&ANY_ERROR, text, &mut |done| progress(0.9 + 0.1 * done))?;
+    let last_errors = &errors[errors.len().saturating_sub(LAST_ERRORS)..];
+    result.read_records(text, last_errors, &mut |_| progress(1.0))?;
+
+    // A record may have been read in two of those steps, so spans that overlap are dropped.
+    result.spans.sort_by_key(|error| error.span.start);
+    result.spans.dedup_by(|next, kept| next.span.start < kept.span.end);
+    Some(result)
 }
 
-impl Searched {
-    fn read(&mut self, text: &str) -> Vec<ErrorSpan> {
-        let mut spans = Vec::new();
-        for found in read(text).into_iter().filter(|found| found.finding.voice != Voice::Loose) {
-            let finding = self
-                .findings
-                .iter()
-                .position(|known| known.is_like(&found.finding))
-                .unwrap_or(self.findings.len());
-            match self.findings.get_mut(finding) {
-                Some(known) => known.complete_from(&found.finding),
-                None if finding < MAX_DISTINCT => self.findings.push(found.finding),
-                None => {
-                    self.unread += 1;
-                    continue;
-                }
+impl SearchResult {
+    /// Reads records closely, the newest first, until the budget is spent. `None` means it was cancelled.
+    fn read_records(&mut self, text: &str, records: &[Range<usize>], progress: Progress) -> Option<()> {
+        let mut budget = BUDGET_BYTES;
+        // Records that differ only in their times and ids have the same hash, and their errors are at the
+        // same offsets. So only the first of them is read.
+        let mut spans_by_hash: HashMap<u64, Vec<ErrorSpan>> = HashMap::default();
+        let hasher = FixedState::default();
+        let mut blanked = Vec::new();
+
+        for (records_done, record) in records.iter().rev().enumerate() {
+            if records_done % RECORDS_PER_REPORT == 0 {
+                progress(records_done as f32 / records.len() as f32).continue_value()?;
             }
-            spans.push(ErrorSpan { finding, span: found.span });
+            let record_text = &text[record.clone()];
+            blank_serial_numbers(record_text, &mut blanked);
+
+            let spans_in_record = match spans_by_hash.entry(hasher.hash_one(&blanked)) {
+                Entry::Occupied(repeat) => repeat.into_mut(),
+                Entry::Vacant(first) => {
+                    let cost = record.len().max(MIN_RECORD_COST);
+                    if cost > budget {
+                        self.unread += 1;
+                        continue;
+                    }
+                    budget -= cost;
+                    first.insert(self.read_closely(record_text))
+                }
+            };
+            for error in spans_in_record {
+                let span = record.start + error.span.start..record.start + error.span.end;
+                self.spans.push(ErrorSpan { finding_index: error.finding_index, span });
+            }
+        }
+        Some(())
+    }
+
+    /// Adds the errors in a short text to the findings, and returns where they are in that text.
+    fn read_closely(&mut self, text: &str) -> Vec<ErrorSpan> {
+        let mut spans = Vec::new();
+        for occurrence in read(text) {
+            // A person's own words describe a symptom, and are no error.
+            if occurrence.finding.voice == Voice::Loose {
+                continue;
+            }
+            match self.add_finding(occurrence.finding) {
+                Some(finding_index) => spans.push(ErrorSpan { finding_index, span: occurrence.span }),
+                None => self.unread += 1,
+            }
         }
         spans
     }
 
-    fn read_records(&mut self, text: &str, records: &[Range<usize>], progress: Progress) -> Option<()> {
-        let (mut seen, mut budget) = (HashMap::<u64, Vec<ErrorSpan>>::default(), BUDGET);
-        let (hasher, mut steady) = (foldhash::quality::FixedState::default(), Vec::new());
-        for (done, record) in records.iter().rev().enumerate() {
-            if done % 256 == 0 {
-                progress(done as f32 / records.len() as f32).continue_value()?;
-            }
-            without_serials(&text[record.clone()], &mut steady);
-            let spans = match seen.entry(hasher.hash_one(&steady)) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    let Some(left) = budget.checked_sub(record.len().max(LEAST_COST)) else {
-                        self.unread += 1;
-                        continue;
-                    };
-                    budget = left;
-                    new.insert(self.read(&text[record.clone()]))
-                }
-            };
-            let placed = |error_span: &ErrorSpan| ErrorSpan {
-                finding: error_span.finding,
-                span: record.start + error_span.span.start..record.start + error_span.span.end,
-            };
-            self.spans.extend(spans.iter().map(placed));
+    /// Merges a finding into one that is like it, or else adds it. Returns its index, or `None` if there are
+    /// too many distinct errors already.
+    fn add_finding(&mut self, finding: Diagnosis) -> Option<usize> {
+        if let Some(index) = self.findings.iter().position(|known| known.is_like(&finding)) {
+            self.findings[index].complete_from(&finding);
+            return Some(index);
         }
-        Some(())
+        if self.findings.len() >= MAX_DISTINCT_ERRORS {
+            return None;
+        }
+        self.findings.push(finding);
+        Some(self.findings.len() - 1)
     }
-}
-
-/// The record with its times, counts and ids blanked, so that repeats are equal. Its length stays.
-fn without_serials(record: &str, steady: &mut Vec<u8>) {
-    steady.clear();
-    steady.extend(record.as_bytes());
-    for word in steady.split_mut(|b| !b.is_ascii_alphanumeric() && !matches!(b, b'-' | b'.' | b'_')) {
-        if !word.iter().any(u8::is_ascii_digit) {
-            continue;
-        }
-        let is_status = matches!(word, [b'4', b'0' | b'2', _]);
-        let is_model = word[0].is_ascii_alphabetic()
-            && word
-                .iter()
-                .take_while(|b| b.is_ascii_alphanumeric())
-                .any(|b| !b.is_ascii_hexdigit())
-            && word
-                .split(|b| !b.is_ascii_alphanumeric())
-                .all(|part| part.len() <= 8 || part.iter().all(u8::is_ascii_alphabetic))
-            && !word.contains(&b'_');
-        if !is_status && !is_model && !word.starts_with(b"modelcap_") && !word.starts_with(b"tools.") {
-            word.fill(b'0');
-        }
-    }
-}
-
-/// The records in which `word` occurs: each such line, with the lines that belong to it.
-fn records(text: &str, word: &Regex, progress: Progress) -> Option<Vec<Range<usize>>> {
-    const STRIDE: usize = 1 << 20;
-    let (mut records, mut at, mut stop) = (Vec::<Range<usize>>::new(), 0, 0);
-    while at < text.len() {
-        if at >= stop {
-            progress(at as f32 / text.len() as f32).continue_value()?;
-            stop = at + STRIDE;
-        }
-        // The overlap is for a word that lies across the stop.
-        match word.find_at(&text.as_bytes()[..text.len().min(stop + 64)], at) {
-            Some(found) => {
-                let record = record_around(text, found.range(), records.last().map_or(0, |last| last.end));
-                at = record.end;
-                records.push(record);
-            }
-            None => at = stop,
-        }
-    }
-    Some(records)
-}
-
-fn record_around(text: &str, word: Range<usize>, floor: usize) -> Range<usize> {
-    let bytes = text.as_bytes();
-    let least = text.ceil_char_boundary(word.start.saturating_sub(RECORD_BYTES).max(floor));
-    let most = text.floor_char_boundary(word.end + RECORD_BYTES);
-    let starts = memchr::memrchr_iter(b'\n', &bytes[least..word.start]).map(|at| least + at + 1);
-    let ends = memchr::memchr_iter(b'\n', &bytes[word.end..most]).map(|at| word.end + at + 1);
-    let is_edge = |(n, at): &(usize, usize)| *n == RECORD_LINES || starts_a_record(&bytes[*at..]);
-    let start = starts.enumerate().find(is_edge).map_or(least, |(_, at)| at);
-    start..ends.enumerate().find(is_edge).map_or(most, |(_, at)| at)
-}
-
-/// Whether a line opens with a time or a level, as the lines of a traceback or a dump do not.
-fn starts_a_record(line: &[u8]) -> bool {
-    let is_time = |part: &[u8]| matches!(part, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9', b':']);
-    let head = line[..line.len().min(32)].split(|b| *b == b'\n').next().unwrap_or_default();
-    let levels: [&[u8]; 8] =
-        [b"[info]", b"[error]", b"[warn]", b"[debug]", b"INFO", b"ERROR", b"WARN", b"DEBUG"];
-    !head.starts_with(b" ")
-        && (head.windows(5).any(is_time) || levels.iter().any(|level| head.starts_with(level)))
 }

@@ -1,9 +1,20 @@
-//! A text as the rules see it: lowercase ASCII with no space, quote or backslash, so no wrapper matters.
+//! The form in which a text is searched for errors: lowercase ASCII without spaces, quotes or backslashes.
+//!
+//! `Invalid value: 'Max'` becomes `invalidvalue:max`, however a log, a mail or a JSON string has wrapped or
+//! escaped it. Chinese is replaced by English words. Each byte remembers where it came from, and what was
+//! taken out in front of it.
 
 use std::ops::Range;
 
+use regex::bytes::Regex;
+
 use super::chinese;
 use crate::base::redact::Unwrapped;
+
+/// How many bytes of the source are looked at when a name or a quoted value is read.
+const NAME_REACH: usize = 400;
+
+const QUOTES: [char; 3] = ['\'', '"', '`'];
 
 /// What was taken out in front of a byte.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,159 +27,291 @@ pub struct Gap {
 impl Gap {
     const SPACE: Self = Self { has_space: true, has_break: false, has_quote: false };
 
-    pub fn is_open(self) -> bool {
-        self.has_space || self.has_break || self.has_quote
+    pub fn is_empty(self) -> bool {
+        !self.has_space && !self.has_break && !self.has_quote
     }
 }
 
+/// A text in compact form. Every index and span counts compact bytes, unless a method says otherwise.
 pub struct CompactText {
-    pub text: String,
+    compact: String,
+    /// The original text without its escapes, colours and repeated log prefixes.
     source: Unwrapped,
-    /// For each byte of `text`, its place in `source`.
+    /// For each compact byte, where its character starts in `source`.
     origins: Vec<usize>,
+    /// For each compact byte, what was taken out in front of it.
     gaps: Vec<Gap>,
 }
 
-fn is_name(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "-_.:/@".contains(c)
-}
-
-pub fn is_word(byte: u8) -> bool {
+/// Whether a byte can be part of a word or an identifier.
+pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 impl CompactText {
     pub fn new(original: &str) -> Self {
         let source = Unwrapped::new(original);
-        let (mut text, mut origins, mut gaps) = (String::new(), Vec::new(), Vec::new());
-        let (mut at, mut gap) = (0, Gap::default());
-        while let Some(c) = source.text[at..].chars().next() {
-            let mut length = c.len_utf8();
-            match c {
-                '"' | '\'' | '`' | '「' | '」' => gap.has_quote = true,
-                '\n' => gap.has_break = true,
-                '\\' | '\r' => {}
-                _ if c.is_ascii_graphic() && c != '*' => {
-                    text.push(c.to_ascii_lowercase());
-                    origins.push(at);
-                    gaps.push(std::mem::take(&mut gap));
-                }
-                _ if chinese::is_chinese(c) => {
-                    let english;
-                    (english, length) =
-                        chinese::translate(&source.text[at..]).unwrap_or((chinese::UNREAD, length));
-                    let is_repeat = english == chinese::UNREAD && text.ends_with(chinese::UNREAD);
-                    for word in english.split(' ').filter(|_| !is_repeat) {
-                        text += word;
-                        origins.resize(text.len(), at);
-                        gaps.push(Gap { has_space: true, has_break: false, ..std::mem::take(&mut gap) });
-                        gaps.resize(text.len(), Gap::default());
-                    }
-                    gap = Gap::SPACE;
-                }
-                _ => gap.has_space = true,
+        let mut builder = Builder::default();
+        let mut origin = 0;
+        while let Some(character) = source.text[origin..].chars().next() {
+            let mut bytes_read = character.len_utf8();
+            if !chinese::is_chinese(character) {
+                builder.add_character(character, origin);
+            } else if let Some(translation) = chinese::translate(&source.text[origin..]) {
+                builder.add_translation(translation.english, origin);
+                bytes_read = translation.bytes_read;
+            } else {
+                builder.add_untranslated(origin);
             }
-            at += length;
+            origin += bytes_read;
         }
-        Self { text, source, origins, gaps }
+        Self { compact: builder.compact, source, origins: builder.origins, gaps: builder.gaps }
     }
 
-    /// The byte at `at`, or 0 past the end.
-    pub fn byte(&self, at: usize) -> u8 {
-        self.text.as_bytes().get(at).copied().unwrap_or(0)
+    pub fn as_str(&self) -> &str {
+        &self.compact
     }
 
-    pub fn gap(&self, at: usize) -> Gap {
-        self.gaps.get(at).copied().unwrap_or(Gap::SPACE)
+    pub fn len(&self) -> usize {
+        self.compact.len()
     }
 
-    pub fn is_capital(&self, at: usize) -> bool {
-        self.origins
-            .get(at)
-            .is_some_and(|&origin| self.source.text.as_bytes()[origin].is_ascii_uppercase())
+    pub fn slice(&self, span: Range<usize>) -> &str {
+        &self.compact[span]
     }
 
-    /// Whether a word may end or start here. A wrap can add an edge, but takes none away.
-    pub fn is_edge(&self, at: usize) -> bool {
-        let (left, right) = (self.byte(at.wrapping_sub(1)), self.byte(at));
-        let gap = self.gap(at);
-        let is_wrapped_name = !gap.has_quote && gap.has_break && (left == b'_' || right == b'_');
-        !is_word(left) || !is_word(right) || (gap.is_open() && !is_wrapped_name)
+    /// The text from `start` to its end.
+    pub fn tail(&self, start: usize) -> &str {
+        &self.compact[start..]
     }
 
-    /// Whether the dot at `at` joins two parts of a path, and so ends no sentence.
-    pub fn is_path_dot(&self, at: usize) -> bool {
-        let gap = self.gap(at + 1);
-        let is_parted = gap.has_quote || gap.has_space || (gap.has_break && self.is_capital(at + 1));
-        self.byte(at) == b'.' && is_word(self.byte(at + 1)) && !is_parted
+    /// The byte at `index`, or 0 past the end.
+    pub fn byte(&self, index: usize) -> u8 {
+        self.compact.as_bytes().get(index).copied().unwrap_or(0)
+    }
+
+    /// The byte in front of `index`, or 0 at the start.
+    pub fn byte_before(&self, index: usize) -> u8 {
+        if index == 0 { 0 } else { self.byte(index - 1) }
+    }
+
+    /// What was taken out in front of `index`. The end of the text counts as a space.
+    pub fn gap_before(&self, index: usize) -> Gap {
+        self.gaps.get(index).copied().unwrap_or(Gap::SPACE)
+    }
+
+    /// Whether the byte at `index` was written as a capital letter.
+    pub fn is_capital(&self, index: usize) -> bool {
+        let Some(&origin) = self.origins.get(index) else { return false };
+        self.source.text.as_bytes()[origin].is_ascii_uppercase()
+    }
+
+    /// Whether a quote stood at each end of `span`.
+    pub fn is_quoted(&self, span: &Range<usize>) -> bool {
+        self.gap_before(span.start).has_quote && self.gap_before(span.end).has_quote
+    }
+
+    /// Whether a word may start or end at `index`. A wrap can add such an edge, but never takes one away.
+    pub fn is_word_edge(&self, index: usize) -> bool {
+        let left = self.byte_before(index);
+        let right = self.byte(index);
+        if !is_word_byte(left) || !is_word_byte(right) {
+            return true;
+        }
+        // A line break beside an underscore has only wrapped an identifier, such as `max_tokens`.
+        let gap = self.gap_before(index);
+        let is_wrapped_identifier = gap.has_break && !gap.has_quote && (left == b'_' || right == b'_');
+        !gap.is_empty() && !is_wrapped_identifier
+    }
+
+    /// Whether the byte at `index` is clearly apart from the one before. A line break may just be a wrap, so
+    /// it counts only in front of a capital.
+    pub fn is_set_apart(&self, index: usize) -> bool {
+        let gap = self.gap_before(index);
+        gap.has_quote || gap.has_space || (gap.has_break && self.is_capital(index))
+    }
+
+    /// Whether the byte at `index` is a dot inside a path or a number, as in `reasoning.effort` or `5.1`.
+    pub fn is_path_dot(&self, index: usize) -> bool {
+        self.byte(index) == b'.' && is_word_byte(self.byte(index + 1)) && !self.is_set_apart(index + 1)
+    }
+
+    /// Whether the byte at `index` is a dot that ends a sentence.
+    pub fn is_full_stop(&self, index: usize) -> bool {
+        self.byte(index) == b'.' && !self.is_path_dot(index)
+    }
+
+    /// Whether a new record of a log starts in `span`: a line that begins with a digit, `[` or "error". Any
+    /// other line may be the wrapped end of the one before.
+    pub fn has_new_record(&self, span: Range<usize>) -> bool {
+        let line_starts = span.filter(|&index| self.gap_before(index).has_break);
+        for start in line_starts {
+            let first = self.byte(start);
+            if first.is_ascii_digit() || first == b'[' || self.tail(start).starts_with("error") {
+                return true;
+            }
+        }
+        false
     }
 
     /// Where the word that starts at `start` ends.
     pub fn word_end(&self, start: usize) -> usize {
-        (start + 1..self.text.len())
-            .find(|&at| self.is_edge(at))
-            .unwrap_or(self.text.len())
+        (start + 1..self.len())
+            .find(|&index| self.is_word_edge(index))
+            .unwrap_or(self.len())
     }
 
-    /// The stretch of the original text that `span` came from.
-    pub fn original(&self, span: &Range<usize>) -> Range<usize> {
-        self.source.source(&(self.origins[span.start]..self.source_end(span.end)))
+    /// The span of each match of `regex` inside `span`.
+    pub fn matches(&self, regex: &Regex, span: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let offset = span.start;
+        let matches = regex.find_iter(self.slice(span).as_bytes());
+        matches.map(move |matched| offset + matched.start()..offset + matched.end())
     }
 
-    fn source_end(&self, end: usize) -> usize {
-        let last = end.checked_sub(1).and_then(|last| self.origins.get(last));
-        last.map_or(0, |&at| self.source.text.ceil_char_boundary(at + 1))
+    /// Like [`Self::matches`], but without the matches that start in the middle of a word.
+    pub fn matches_at_word_start(
+        &self,
+        regex: &Regex,
+        span: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> {
+        self.matches(regex, span).filter(|matched| self.is_word_edge(matched.start))
     }
 
-    /// A stretch with its capitals back.
-    pub fn written(&self, span: Range<usize>) -> String {
-        let letter = |at| {
-            char::from(if self.is_capital(at) { self.byte(at).to_ascii_uppercase() } else { self.byte(at) })
-        };
-        span.map(letter).collect()
+    /// The span of the original text that `span` came from.
+    pub fn original_span(&self, span: &Range<usize>) -> Range<usize> {
+        let in_source = self.origins[span.start]..self.end_in_source(span.end);
+        self.source.source(&in_source)
     }
 
-    /// The source after the first `end` compact bytes, as far as a name can reach.
-    fn after(&self, end: usize) -> &str {
-        let rest = &self.source.text[self.source_end(end)..];
-        rest[..rest.floor_char_boundary(400)].trim_start()
+    /// The text of `span` with its capitals put back. It still has no spaces.
+    pub fn with_capitals(&self, span: Range<usize>) -> String {
+        let mut text = String::with_capacity(span.len());
+        for index in span {
+            let character = char::from(self.byte(index));
+            text.push(if self.is_capital(index) { character.to_ascii_uppercase() } else { character });
+        }
+        text
     }
 
-    /// The quoted text that follows `end`.
+    /// The quoted text that follows the first `end` bytes, with its spaces and capitals.
     pub fn quoted_after(&self, end: usize) -> Option<String> {
-        let inside = self.after(end).strip_prefix(['\'', '"', '`'])?;
-        Some(inside.split_once(['\'', '"', '`'])?.0.replace(['\n', '\\'], ""))
+        let after_quote = self.source_after(end).strip_prefix(QUOTES)?;
+        let (quoted, _) = after_quote.split_once(QUOTES)?;
+        Some(quoted.replace(['\n', '\\'], ""))
     }
 
-    /// The name that follows `end`, quoted or bare, even if a wrap splits it.
+    /// The name that follows the first `end` bytes, with or without quotes.
     pub fn name_after(&self, end: usize) -> Option<String> {
-        self.quoted_after(end).or_else(|| bare_name(self.after(end)))
+        self.quoted_after(end).or_else(|| leading_name(self.source_after(end)))
     }
 
     /// The name that starts at `start`.
     pub fn name_at(&self, start: usize) -> Option<String> {
-        let rest = &self.source.text[*self.origins.get(start)?..];
-        bare_name(&rest[..rest.floor_char_boundary(400)])
+        let origin = *self.origins.get(start)?;
+        leading_name(self.source_from(origin))
+    }
+
+    /// Where the first `end` compact bytes end in the source.
+    fn end_in_source(&self, end: usize) -> usize {
+        let last_origin = end.checked_sub(1).and_then(|last| self.origins.get(last));
+        match last_origin {
+            Some(origin) => self.source.text.ceil_char_boundary(origin + 1),
+            None => 0,
+        }
+    }
+
+    /// The source that follows the first `end` compact bytes, without leading spaces.
+    fn source_after(&self, end: usize) -> &str {
+        self.source_from(self.end_in_source(end)).trim_start()
+    }
+
+    /// The source from its byte `origin` on, as far as a name can reach.
+    fn source_from(&self, origin: usize) -> &str {
+        let rest = &self.source.text[origin..];
+        &rest[..rest.floor_char_boundary(NAME_REACH)]
     }
 }
 
-fn bare_name(text: &str) -> Option<String> {
+/// The parts of a [`CompactText`] while it is being made.
+#[derive(Default)]
+struct Builder {
+    compact: String,
+    origins: Vec<usize>,
+    gaps: Vec<Gap>,
+    /// What has been taken out since the last byte that was kept.
+    pending_gap: Gap,
+}
+
+impl Builder {
+    fn add_character(&mut self, character: char, origin: usize) {
+        match character {
+            '"' | '\'' | '`' | '「' | '」' => self.pending_gap.has_quote = true,
+            '\n' => self.pending_gap.has_break = true,
+            '\\' | '\r' => {}
+            _ if character.is_ascii_graphic() && character != '*' => {
+                self.compact.push(character.to_ascii_lowercase());
+                self.origins.push(origin);
+                self.gaps.push(std::mem::take(&mut self.pending_gap));
+            }
+            _ => self.pending_gap.has_space = true,
+        }
+    }
+
+    /// Adds the English for a Chinese term. Chinese has no spaces, so one is assumed around each word.
+    fn add_translation(&mut self, english: &str, origin: usize) {
+        for word in english.split(' ') {
+            self.compact += word;
+            self.origins.resize(self.compact.len(), origin);
+            self.gaps.push(Gap { has_quote: self.pending_gap.has_quote, ..Gap::SPACE });
+            self.gaps.resize(self.compact.len(), Gap::default());
+            self.pending_gap = Gap::SPACE;
+        }
+    }
+
+    /// Adds a mark for a Chinese character that the glossary lacks. A run of them gets only one mark.
+    fn add_untranslated(&mut self, origin: usize) {
+        if self.compact.ends_with(chinese::UNTRANSLATED) {
+            self.pending_gap = Gap::SPACE;
+        } else {
+            self.add_translation(chinese::UNTRANSLATED, origin);
+        }
+    }
+}
+
+/// The unquoted name that `text` starts with. A wrap may have split it: `"gpt-\n5.1 failed"` gives `gpt-5.1`.
+fn leading_name(text: &str) -> Option<String> {
     let mut name = String::new();
     for line in text.split('\n') {
-        let (word, rest) = line.split_at(line.find(|c| !is_name(c)).unwrap_or(line.len()));
-        let is_date = word.starts_with("20") && word.get(4..5) == Some("-") && !name.ends_with('-');
-        let is_tail = !is_date
-            && !word.contains(char::is_uppercase)
-            && !word.contains('_')
-            && (!rest.starts_with(' ')
-                || word.ends_with('.')
-                || word.contains(|c: char| c.is_ascii_digit() || c == '-'));
-        if name.is_empty() || is_tail {
+        let word_end = line.find(|character| !is_name_character(character)).unwrap_or(line.len());
+        let (word, rest_of_line) = line.split_at(word_end);
+
+        // A word that isn't a part of the name ends it, unless it is as long as the name. Then it is skipped.
+        if name.is_empty() || is_wrapped_part(&name, word, rest_of_line) {
             name += word;
+        } else if word.len() < name.len() {
+            break;
         }
-        if !rest.is_empty() || (name.len() > word.len() && !is_tail) || word.is_empty() {
+        // Only a word that fills its line can go on in the next.
+        if word.is_empty() || !rest_of_line.is_empty() {
             break;
         }
     }
-    Some(name.trim_end_matches(['.', ':']).to_owned()).filter(|name| !name.is_empty())
+    let name = name.trim_end_matches(['.', ':']);
+    if name.is_empty() { None } else { Some(name.to_owned()) }
+}
+
+fn is_name_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "-_.:/@".contains(character)
+}
+
+/// Whether the first word of a line goes on with the name that the line before ended in.
+fn is_wrapped_part(name: &str, word: &str, rest_of_line: &str) -> bool {
+    // A date starts the next record of a log, unless the name is waiting for one, like `gpt-4o-`.
+    let is_date = word.starts_with("20") && word.get(4..5) == Some("-") && !name.ends_with('-');
+    let is_capitalised_or_identifier = word.contains(char::is_uppercase) || word.contains('_');
+    // An ordinary word with a space after it, like "is", goes on with the sentence instead.
+    let is_ordinary_word = rest_of_line.starts_with(' ')
+        && !word.ends_with('.')
+        && !word.contains(|character: char| character.is_ascii_digit() || character == '-');
+    !is_date && !is_capitalised_or_identifier && !is_ordinary_word
 }

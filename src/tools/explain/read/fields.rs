@@ -1,153 +1,202 @@
-//! The request fields and effort words that an error may name.
+//! The request fields and the efforts that an error may name.
+//!
+//! Errors spell a field in many ways, such as `top_p`, `topP` and "top p". Spellings here are compact, which
+//! means in lower case and without spaces.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 use crate::tools::explain::finding::Cause;
 
-/// Words that providers use as efforts. None is the start of another.
-pub const LEVELS: [&str; 8] = ["none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra"];
+/// The words that providers use as efforts, including some that Eigent lacks. None is the start of another.
+pub const EFFORT_WORDS: [&str; 8] = ["none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra"];
 
-pub fn is_level(word: &str) -> bool {
-    LEVELS.contains(&word)
+pub fn is_effort_word(word: &str) -> bool {
+    EFFORT_WORDS.contains(&word)
 }
 
-/// A level that no verbosity or image detail has.
+/// Whether a word is an effort, and can't be a verbosity or an image's detail as well.
 pub fn is_effort_only_word(word: &str) -> bool {
-    is_level(word) && !matches!(word, "low" | "medium" | "high")
+    is_effort_word(word) && !matches!(word, "low" | "medium" | "high")
 }
 
-/// What a field sets.
+/// What a field sets. The rules in `wordings.toml` name these in snake case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SettingKind {
-    /// For a clause that names no field.
+    /// The kind for a clause that names no field.
     #[serde(rename = "none")]
     NoField,
     Effort,
     /// Thinking as a whole, which is also what a gateway turns an effort into.
     Thinking,
+    /// Whether thinking is enabled, disabled or adaptive.
     ThinkingType,
+    /// How many tokens the model may think for.
     Budget,
+    /// Thinking in which the model decides how long to think.
     Adaptive,
+    /// The temperature and its like.
     Sampling,
+    /// The most tokens that the model may put out.
     Cap,
     ToolChoice,
     Verbosity,
 }
 
-use SettingKind::*;
-
 impl SettingKind {
-    /// The cause if the field itself is refused.
-    pub fn refused(self) -> Option<Cause> {
-        Some(match self {
-            Effort | Thinking | ThinkingType => Cause::EffortParameterRejected,
-            Budget => Cause::BudgetTokensRejected,
-            Adaptive => Cause::AdaptiveThinkingRejected,
-            Sampling => Cause::SamplingRejected,
-            Cap => Cause::OutputCapParameter,
-            ToolChoice => Cause::ForcedToolChoiceRejected,
-            Verbosity | NoField => return None,
-        })
+    /// The cause when a field of this kind is rejected, whatever its value.
+    pub fn cause_if_rejected(self) -> Option<Cause> {
+        match self {
+            Self::Effort | Self::Thinking | Self::ThinkingType => Some(Cause::EffortParameterRejected),
+            Self::Budget => Some(Cause::BudgetTokensRejected),
+            Self::Adaptive => Some(Cause::AdaptiveThinkingRejected),
+            Self::Sampling => Some(Cause::SamplingRejected),
+            Self::Cap => Some(Cause::OutputCapParameter),
+            Self::ToolChoice => Some(Cause::ForcedToolChoiceRejected),
+            Self::Verbosity | Self::NoField => None,
+        }
     }
 
     pub fn is_reasoning(self) -> bool {
-        matches!(self, Effort | Thinking | ThinkingType | Budget | Adaptive)
+        matches!(self, Self::Effort | Self::Thinking | Self::ThinkingType | Self::Budget | Self::Adaptive)
     }
 }
 
+/// A field of a request to a model.
 #[derive(Debug, PartialEq, Eq)]
 pub struct RequestField {
-    /// As a request spells it.
+    /// The field's name as a request spells it.
     pub key: &'static str,
-    pub setting: SettingKind,
-    /// The other ways in which errors write it, with `|` between them.
-    also: &'static str,
+    pub kind: SettingKind,
+    /// The other names that errors have for it.
+    aliases: &'static [&'static str],
 }
 
 impl RequestField {
-    /// In compact form. `top_p` stands for `topP` and "top p" too.
-    pub fn spellings(&self) -> impl Iterator<Item = String> {
-        let others = self.also.split('|').filter(|other| !other.is_empty());
-        [self.key.to_owned(), self.key.replace('_', ""), self.key.replace('_', "-")]
-            .into_iter()
-            .chain(others.map(|other| other.replace(' ', "")))
+    /// Every compact spelling. For `top_p` these are `top_p`, `topp` and `top-p`.
+    pub fn spellings(&self) -> Vec<String> {
+        let mut spellings = vec![self.key.to_owned(), self.key.replace('_', ""), self.key.replace('_', "-")];
+        for alias in self.aliases {
+            spellings.push(alias.replace(' ', ""));
+        }
+        spellings
     }
 
-    /// An ordinary word too, so that it counts only right beside a complaint.
+    /// Whether the name is an everyday word too. Such a field counts only right beside a complaint.
     pub fn is_ordinary_word(&self) -> bool {
         matches!(self.key, "thinking" | "think" | "reasoning" | "effort" | "penalty" | "sampling")
     }
 }
 
-const fn field(key: &'static str, setting: SettingKind, also: &'static str) -> RequestField {
-    RequestField { key, setting, also }
+const fn field(key: &'static str, kind: SettingKind, aliases: &'static [&'static str]) -> RequestField {
+    RequestField { key, kind, aliases }
 }
 
+/// The fields that Explain knows. An alias with a comma is for a validator's list: `["reasoning", "effort"]`.
 pub static FIELDS: &[RequestField] = &[
     field(
         "reasoning_effort",
-        Effort,
-        "reasoning level|reasoning_level|thinking effort|thinking_effort|reasoning setting|model_reasoning_effort",
+        SettingKind::Effort,
+        &[
+            "reasoning level",
+            "reasoning_level",
+            "thinking effort",
+            "thinking_effort",
+            "reasoning setting",
+            "model_reasoning_effort",
+        ],
     ),
-    field("reasoning.effort", Effort, "reasoning,effort|reasoning/effort"),
-    field("output_config.effort", Effort, "output_config,effort|outputconfig.effort"),
-    field("thinking_level", Effort, ""),
-    field("effort", Effort, "effort level"),
-    field("reasoning", Effort, ""),
-    field("output_config", Effort, ""),
-    field("thinking", Thinking, "extended thinking|deep thinking"),
-    field("think", Thinking, ""),
-    field("enable_thinking", Thinking, ""),
-    field("reasoning.enabled", Thinking, ""),
-    field("include_thoughts", Thinking, "include_reasoning"),
-    field("thinking_config", Thinking, ""),
-    field("reasoning_config", Thinking, ""),
-    field("thinking.type", ThinkingType, "thinking type|thinking_type|thinking options type|thinking,type"),
-    field("thinking.type.disabled", ThinkingType, ""),
-    field("thinking.type.enabled", Budget, ""),
-    field("thinking.budget_tokens", Budget, "budget_tokens|budget tokens"),
+    field("reasoning.effort", SettingKind::Effort, &["reasoning,effort", "reasoning/effort"]),
+    field("output_config.effort", SettingKind::Effort, &["output_config,effort", "outputconfig.effort"]),
+    field("thinking_level", SettingKind::Effort, &[]),
+    field("effort", SettingKind::Effort, &["effort level"]),
+    field("reasoning", SettingKind::Effort, &[]),
+    field("output_config", SettingKind::Effort, &[]),
+    field("thinking", SettingKind::Thinking, &["extended thinking", "deep thinking"]),
+    field("think", SettingKind::Thinking, &[]),
+    field("enable_thinking", SettingKind::Thinking, &[]),
+    field("reasoning.enabled", SettingKind::Thinking, &[]),
+    field("include_thoughts", SettingKind::Thinking, &["include_reasoning"]),
+    field("thinking_config", SettingKind::Thinking, &[]),
+    field("reasoning_config", SettingKind::Thinking, &[]),
+    field(
+        "thinking.type",
+        SettingKind::ThinkingType,
+        &["thinking type", "thinking_type", "thinking options type", "thinking,type"],
+    ),
+    field("thinking.type.disabled", SettingKind::ThinkingType, &[]),
+    field("thinking.type.enabled", SettingKind::Budget, &[]),
+    field("thinking.budget_tokens", SettingKind::Budget, &["budget_tokens", "budget tokens"]),
     field(
         "thinking_budget",
-        Budget,
-        "reasoning budget|reasoning_budget|thinking_token_budget|thinking budgets",
+        SettingKind::Budget,
+        &["reasoning budget", "reasoning_budget", "thinking_token_budget", "thinking budgets"],
     ),
-    field("reasoning.max_tokens", Budget, ""),
-    field("thinking.type.adaptive", Adaptive, "adaptive thinking"),
-    field("temperature", Sampling, ""),
-    field("top_p", Sampling, ""),
-    field("top_k", Sampling, ""),
-    field("min_p", Sampling, ""),
-    field("presence_penalty", Sampling, ""),
-    field("frequency_penalty", Sampling, ""),
-    field("repetition_penalty", Sampling, ""),
-    field("sampling", Sampling, ""),
-    field("penalty", Sampling, ""),
-    field("logit_bias", Sampling, ""),
-    field("logprobs", Sampling, "top_logprobs"),
-    field("max_tokens", Cap, "maximum tokens|max_new_tokens|max_tokens_to_sample"),
-    field("max_completion_tokens", Cap, ""),
-    field("max_output_tokens", Cap, "maximum output tokens|requested output tokens"),
+    field("reasoning.max_tokens", SettingKind::Budget, &[]),
+    field("thinking.type.adaptive", SettingKind::Adaptive, &["adaptive thinking"]),
+    field("temperature", SettingKind::Sampling, &[]),
+    field("top_p", SettingKind::Sampling, &[]),
+    field("top_k", SettingKind::Sampling, &[]),
+    field("min_p", SettingKind::Sampling, &[]),
+    field("presence_penalty", SettingKind::Sampling, &[]),
+    field("frequency_penalty", SettingKind::Sampling, &[]),
+    field("repetition_penalty", SettingKind::Sampling, &[]),
+    field("sampling", SettingKind::Sampling, &[]),
+    field("penalty", SettingKind::Sampling, &[]),
+    field("logit_bias", SettingKind::Sampling, &[]),
+    field("logprobs", SettingKind::Sampling, &["top_logprobs"]),
+    field("max_tokens", SettingKind::Cap, &["maximum tokens", "max_new_tokens", "max_tokens_to_sample"]),
+    field("max_completion_tokens", SettingKind::Cap, &[]),
+    field("max_output_tokens", SettingKind::Cap, &["maximum output tokens", "requested output tokens"]),
     field(
         "tool_choice",
-        ToolChoice,
-        "forced tool use|forced tool choice|forced function calling|forcing a tool|forced tool call|toolchoice.any|toolchoice.tool",
+        SettingKind::ToolChoice,
+        &[
+            "forced tool use",
+            "forced tool choice",
+            "forced function calling",
+            "forcing a tool",
+            "forced tool call",
+            "toolchoice.any",
+            "toolchoice.tool",
+        ],
     ),
-    field("verbosity", Verbosity, "text.verbosity"),
+    field("verbosity", SettingKind::Verbosity, &["text.verbosity"]),
 ];
 
-pub fn spelt(spelling: &str) -> Option<&'static RequestField> {
-    static SPELLINGS: std::sync::LazyLock<foldhash::HashMap<String, &RequestField>> =
-        std::sync::LazyLock::new(|| {
-            FIELDS
-                .iter()
-                .flat_map(|field| field.spellings().map(move |spelling| (spelling, field)))
-                .collect()
-        });
-    SPELLINGS.get(spelling).copied()
+static FIELDS_BY_SPELLING: LazyLock<HashMap<String, &RequestField>> = LazyLock::new(|| {
+    let mut by_spelling = HashMap::default();
+    for field in FIELDS {
+        for spelling in field.spellings() {
+            by_spelling.insert(spelling, field);
+        }
+    }
+    by_spelling
+});
+
+/// The field that has this compact spelling.
+pub fn by_spelling(spelling: &str) -> Option<&'static RequestField> {
+    FIELDS_BY_SPELLING.get(spelling).copied()
 }
 
-/// The field at the end of a path such as `body.reasoning.effort`. What is in the history is no field.
-pub fn at_end_of(path: &str) -> Option<&'static RequestField> {
-    let in_history = ["messages", "input", "contents"].iter().any(|start| path.starts_with(start));
-    let tails = path.match_indices(['.', ',', '/']).map(|(at, _)| &path[at + 1..]);
-    std::iter::once(path).chain(tails).find_map(spelt).filter(|_| !in_history)
+/// The field that a path ends in. The longest wins, so `body.reasoning.effort` gives `reasoning.effort`.
+///
+/// A path into the conversation's history, such as `messages.1.reasoning`, names no field of the request.
+pub fn at_end_of_path(path: &str) -> Option<&'static RequestField> {
+    if ["messages", "input", "contents"]
+        .iter()
+        .any(|history| path.starts_with(history))
+    {
+        return None;
+    }
+    let mut rest = path;
+    loop {
+        if let Some(field) = by_spelling(rest) {
+            return Some(field);
+        }
+        let (_, after_separator) = rest.split_once(['.', ',', '/'])?;
+        rest = after_separator;
+    }
 }

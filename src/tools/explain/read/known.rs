@@ -1,174 +1,230 @@
-//! Errors in a wording that a wording knows.
+//! Turns the matches of known wordings into findings.
+//!
+//! Many wordings have a fixed cause. Others, such as "Unsupported parameter: '…'", can be said of any field,
+//! so the field decides the cause, or shows that the match is a false alarm. The words that are searched for
+//! here have no spaces or capitals, because the compact text has none.
 
 use std::ops::Range;
 
 use super::compact::CompactText;
-use super::fields::{self, RequestField, SettingKind, is_effort_only_word, is_level};
-use super::surroundings::{Param, Surroundings, list_at};
-use super::wordings::{COMPILED, Meaning, Wording};
-use crate::tools::explain::finding::{Cause, Diagnosis, Rank, RejectedBy};
+use super::fields::{RequestField, SettingKind, is_effort_only_word, is_effort_word};
+use super::occurrence::Occurrence;
+use super::param::{Param, find_param};
+use super::surroundings::{Surroundings, span_between_neighbours};
+use super::values;
+use super::wording_match::{WordingMatch, find_matches};
+use super::wordings::{Hole, Meaning};
+use crate::tools::explain::finding::{Cause, Detail, Diagnosis, Rank, RejectedBy};
 
-/// One match of a wording.
-pub struct Hit {
-    pub wording: &'static Wording,
-    pub span: Range<usize>,
-    holes: Vec<(&'static str, Range<usize>)>,
+/// What a program says when it carries on regardless: "Invalid reasoning_effort: ultra; ignoring."
+const CARRYING_ON: [&str; 5] = ["ignoring", "beignored", "dropping", "skipping", "fallingback"];
+/// How many compact bytes after a message are searched for those words.
+const CARRYING_ON_REACH: usize = 80;
+
+/// How many compact bytes before a message are searched for `messages.`.
+const HISTORY_PATH_REACH: usize = 24;
+
+/// What the known wordings found in a text. Each list is in the order of the text.
+#[derive(Default)]
+pub struct KnownErrors {
+    pub occurrences: Vec<Occurrence>,
+    /// Where the matches start that say only that a field is rejected. They may miss their sentence's point.
+    pub field_only_starts: Vec<usize>,
+    /// The matches that turned out to have no cause, for example because they are about the verbosity.
+    pub false_alarms: Vec<Occurrence>,
 }
 
-/// Disjoint, and in the order of the text.
-pub fn hits(text: &CompactText) -> Vec<Hit> {
-    let mut taken = vec![false; text.text.len()];
-    let mut hits = Vec::new();
-    for (wording, regex) in COMPILED.iter() {
-        for groups in regex.captures_iter(text.text.as_bytes()) {
-            let holes = regex
-                .capture_names()
-                .flatten()
-                .filter_map(|name| Some((name, groups.name(name)?.range())));
-            let hit = Hit { wording, span: groups.get_match().range(), holes: holes.collect() };
-            if hit.has_whole_words(text)
-                && !hit.runs_into_an_offer(text)
-                && !taken[hit.span.clone()].contains(&true)
-            {
-                taken[hit.span.clone()].fill(true);
-                hits.push(hit);
-            }
+pub fn find_known_errors(text: &CompactText) -> KnownErrors {
+    let matches = find_matches(text);
+    let mut known = KnownErrors::default();
+    for (index, matched) in matches.iter().enumerate() {
+        if matched.wording.meaning == Meaning::Nothing {
+            continue;
+        }
+        let bounds = span_between_neighbours(&matches, index, span_if_message);
+        let finding = diagnose(matched, &Surroundings::within(text, matched.span.clone(), bounds));
+
+        if matched.wording.meaning == Meaning::Field && finding.detail == Detail::Plain {
+            known.field_only_starts.push(matched.span.start);
+        }
+        let is_false_alarm = finding.cause == Cause::Unrecognized && finding.rank == Rank::Error;
+        let occurrence = Occurrence { finding, span: matched.span.clone() };
+        if is_false_alarm {
+            known.false_alarms.push(occurrence);
+        } else {
+            known.occurrences.push(occurrence);
         }
     }
-    hits.sort_unstable_by_key(|hit| hit.span.start);
-    hits
+    known
 }
 
-impl Hit {
-    fn hole(&self, name: &str) -> Option<Range<usize>> {
-        self.holes
-            .iter()
-            .find(|(group, _)| group.starts_with(name))
-            .map(|(_, span)| span.clone())
-    }
-
-    /// `reasoning` is not matched in `reasoning_content` or `reasoning.summary`, nor `max` in `max_tokens`.
-    fn has_whole_words(&self, text: &CompactText) -> bool {
-        let is_whole = |span: Range<usize>| text.is_edge(span.start) && text.is_edge(span.end);
-        self.hole("field")
-            .is_none_or(|span| is_whole(span.clone()) && !text.is_path_dot(span.end))
-            && self.hole("effort").is_none_or(|span| text.is_edge(span.end))
-    }
-
-    /// A field in a list of accepted ones is not the refused one.
-    fn runs_into_an_offer(&self, text: &CompactText) -> bool {
-        let lead = self
-            .hole("field")
-            .and_then(|field| text.text[self.span.start..field.start].split_once(','));
-        lead.is_some_and(|(_, listed)| {
-            ["oneof", "expected", "allowed", "valid", "accepted", "supported"]
-                .iter()
-                .any(|word| listed.contains(word))
-        })
-    }
-
-    pub fn field(&self, text: &CompactText) -> Option<&'static RequestField> {
-        fields::spelt(&text.text[self.hole("field")?])
-    }
-
-    /// The facts in the match. The cause is `Unrecognized` if it is about a field that is none of ours.
-    pub fn finding(&self, text: &CompactText, around: &Surroundings) -> Diagnosis {
-        let compact = |name| self.hole(name).map(|span| text.text[span].to_owned());
-        let is_one_word = |span: &Range<usize>| {
-            (span.start + 1..span.end).all(|at| !text.gap(at).has_space || text.gap(at).has_break)
-                && !text.text[span.clone()].ends_with("model")
-        };
-        let name_after = |name| text.name_after(self.hole(name)?.end);
-        let effort = compact("effort")
-            .or_else(|| text.quoted_after(self.hole("quoted")?.end))
-            .or_else(|| self.hole("list").and_then(|_| around.input()));
-        let listed = self.hole("list").map(|span| list_at(text, span.end)).or_else(|| around.list());
-        let mut finding = Diagnosis {
-            rejected_by: Some(self.wording.by.unwrap_or(RejectedBy::Provider)),
-            detail: self.wording.detail.clone(),
-            field: self.field(text).map(|field| field.key.to_owned()).or_else(|| name_after("key")),
-            model: self
-                .hole("model")
-                .filter(is_one_word)
-                .map(|span| text.written(span))
-                .or_else(|| name_after("name")),
-            platform: name_after("platform"),
-            effort,
-            supported: listed.filter(|words| !words.is_empty()),
-            digest: compact("digest"),
-            rank: Rank::Error,
-            ..Diagnosis::default()
-        };
-        finding.cause = self.cause(text, &mut finding, around).unwrap_or_default();
-        if let Meaning::Hint(cause) = self.wording.means {
-            finding.rank = match cause {
-                Cause::DetailsHidden => Rank::GeneralNotice,
-                Cause::Unrecognized => Rank::Scrap,
-                _ => Rank::Hint,
-            };
-        }
-        finding
-    }
-
-    fn cause(&self, text: &CompactText, finding: &mut Diagnosis, around: &Surroundings) -> Option<Cause> {
-        let meaning = self.wording.means;
-        let is_value = match meaning {
-            Meaning::Cause(Cause::UnsupportedEffort) | Meaning::Value => true,
-            Meaning::Cause(cause) | Meaning::Hint(cause) => return Some(cause),
-            Meaning::Field => false,
-            Meaning::Nothing => return None,
-        };
-        if around.is_passed_over() {
-            return None;
-        }
-        // `messages.1.reasoning` is a part of the history, not the request's field.
-        let path = around.before.strip_suffix(['.', ',']).unwrap_or_default();
-        let in_history = path.ends_with(|c: char| c.is_ascii_digit() || c == ']')
-            || around.before[around.before.len().saturating_sub(24)..].contains("messages.");
-        let written = self.field(text).filter(|field| !(in_history && field.is_ordinary_word()));
-        let field = match around.param() {
-            Some(Param::Ours(named)) => {
-                Some(written.filter(|field| field.setting == named.setting).unwrap_or(named))
-            }
-            Some(Param::Other(_)) if meaning == Meaning::Value && written.is_none() => return None,
-            _ => written,
-        };
-        finding.field = field.map(|field| field.key.to_owned());
-        match field.map(|field| field.setting) {
-            None if meaning == Meaning::Value => by_values(finding, around),
-            None => Some(Cause::UnsupportedEffort).filter(|_| is_value),
-            // "Input should be a valid string" is a schema error, whichever field it names.
-            Some(_)
-                if meaning == Meaning::Value && finding.effort.is_none() && finding.supported.is_none() =>
-            {
-                None
-            }
-            Some(SettingKind::Effort | SettingKind::Thinking) if is_value => Some(Cause::UnsupportedEffort),
-            Some(SettingKind::ToolChoice) if is_value && finding.effort.as_deref() != Some("required") => {
-                None
-            }
-            Some(SettingKind::Cap | SettingKind::Budget | SettingKind::ThinkingType) if is_value => None,
-            Some(setting) => setting.refused(),
-        }
+/// The span of a match that is a message of its own, and not just an error code or the like.
+fn span_if_message(matched: &WordingMatch) -> Option<&Range<usize>> {
+    match matched.wording.meaning {
+        Meaning::Hint(_) | Meaning::Nothing => None,
+        Meaning::Cause(_) | Meaning::Field | Meaning::Value => Some(&matched.span),
     }
 }
 
-/// With no field named, only the words can show that a value is an effort.
-fn by_values(finding: &mut Diagnosis, around: &Surroundings) -> Option<Cause> {
-    let listed = finding.supported.as_deref().unwrap_or_default();
-    let lists_effort_word = listed.iter().any(|word| is_effort_only_word(word));
-    let effort = finding.effort.as_ref()?;
-    let fits = if listed.is_empty() {
-        is_level(effort) && effort != "none" && finding.model.is_some()
-    } else {
-        listed.iter().all(|word| is_level(word))
-            && listed != ["none"]
-            && (is_level(effort) || lists_effort_word || listed.len() > 2)
+/// The finding of a match. Its cause is `Unrecognized` if the match is a false alarm.
+fn diagnose(matched: &WordingMatch, around: &Surroundings) -> Diagnosis {
+    let mut finding = read_holes(matched, around);
+    let meaning = matched.wording.meaning;
+
+    let cause = match meaning {
+        Meaning::Cause(Cause::UnsupportedEffort) | Meaning::Field | Meaning::Value => {
+            cause_by_field(matched, around, &mut finding)
+        }
+        Meaning::Cause(cause) | Meaning::Hint(cause) => Some(cause),
+        Meaning::Nothing => None,
     };
-    finding.probable = !is_effort_only_word(effort) && !lists_effort_word;
-    if finding.probable && around.mentions("verbosity") && !around.mentions("effort") {
+    finding.cause = cause.unwrap_or(Cause::Unrecognized);
+
+    finding.rank = match meaning {
+        Meaning::Hint(Cause::DetailsHidden) => Rank::GeneralNotice,
+        Meaning::Hint(Cause::Unrecognized) => Rank::Scrap,
+        Meaning::Hint(_) => Rank::Hint,
+        _ => Rank::Error,
+    };
+    finding
+}
+
+/// A finding with the names and values in the match, but with no cause or rank yet.
+fn read_holes(matched: &WordingMatch, around: &Surroundings) -> Diagnosis {
+    let text = around.text;
+    let name_after = |hole| text.name_after(matched.hole(hole)?.end);
+
+    let field = match matched.field(text) {
+        Some(field) => Some(field.key.to_owned()),
+        None => name_after(Hole::Key),
+    };
+    let accepted = match matched.hole(Hole::List) {
+        Some(list) => Some(values::list_at(text, list.end)),
+        None => values::accepted_values(around),
+    };
+    Diagnosis {
+        rejected_by: Some(matched.wording.rejected_by.unwrap_or(RejectedBy::Provider)),
+        detail: matched.wording.detail.clone(),
+        field,
+        model: captured_model(matched, text).or_else(|| name_after(Hole::Name)),
+        platform: name_after(Hole::Platform),
+        effort: rejected_value(matched, around),
+        supported: accepted.filter(|values| !values.is_empty()),
+        digest: matched.hole(Hole::Digest).map(|span| text.slice(span).to_owned()),
+        ..Diagnosis::default()
+    }
+}
+
+/// What filled the `{model}` hole, unless that is prose such as "this model".
+fn captured_model(matched: &WordingMatch, text: &CompactText) -> Option<String> {
+    let span = matched.hole(Hole::Model)?;
+    // A space at a line break may have come from a wrap, so it doesn't count.
+    let mut inner_gaps = (span.start + 1..span.end).map(|index| text.gap_before(index));
+    let is_several_words = inner_gaps.any(|gap| gap.has_space && !gap.has_break);
+    if is_several_words || text.slice(span.clone()).ends_with("model") {
+        return None;
+    }
+    Some(text.with_capitals(span))
+}
+
+fn rejected_value(matched: &WordingMatch, around: &Surroundings) -> Option<String> {
+    if let Some(span) = matched.hole(Hole::Effort) {
+        return Some(around.text.slice(span).to_owned());
+    }
+    if let Some(mark) = matched.hole(Hole::Quoted)
+        && let Some(quoted) = around.text.quoted_after(mark.end)
+    {
+        return Some(quoted);
+    }
+    // A validator lists the accepted values first, and then says what it received.
+    if matched.hole(Hole::List).is_some() { values::received_value(around) } else { None }
+}
+
+/// The cause of a match that depends on which field is meant. This also corrects `finding.field`.
+fn cause_by_field(matched: &WordingMatch, around: &Surroundings, finding: &mut Diagnosis) -> Option<Cause> {
+    if program_carries_on(around) {
+        return None;
+    }
+    let meaning = matched.wording.meaning;
+
+    // The error's `param` wins over the message, unless both mean the same kind of setting.
+    let field = match (field_in_message(matched, around), find_param(around)) {
+        (Some(field), Some(Param::Known(param))) if field.kind == param.kind => Some(field),
+        (_, Some(Param::Known(param))) => Some(param),
+        (None, Some(Param::Other(_))) if meaning == Meaning::Value => return None,
+        (field, _) => field,
+    };
+    finding.field = field.map(|field| field.key.to_owned());
+
+    let has_values = finding.effort.is_some() || finding.supported.is_some();
+    match (meaning, field) {
+        (Meaning::Field, Some(field)) => field.kind.cause_if_rejected(),
+        (Meaning::Field, None) => None,
+        // "Input should be a valid string" is a schema error, whichever field it names.
+        (Meaning::Value, Some(_)) if !has_values => None,
+        (Meaning::Value, None) => cause_by_values(around, finding),
+        (_, Some(field)) => cause_of_rejected_value(field.kind, finding.effort.as_deref()),
+        // The wording itself says that an effort is rejected.
+        (_, None) => Some(Cause::UnsupportedEffort),
+    }
+}
+
+/// Whether the message's sentence goes on to say that the program carried on regardless.
+fn program_carries_on(around: &Surroundings) -> bool {
+    let start = around.message.end;
+    let latest = start + around.remainder().len().min(CARRYING_ON_REACH);
+    let end = (start..latest).find(|&index| around.text.is_full_stop(index)).unwrap_or(latest);
+    let rest_of_sentence = around.text.slice(start..end);
+    CARRYING_ON.iter().any(|word| rest_of_sentence.contains(word))
+}
+
+/// The field that the message names. In `messages.1.reasoning`, the last word is part of the conversation's
+/// history, and not the request's field of that name.
+fn field_in_message(matched: &WordingMatch, around: &Surroundings) -> Option<&'static RequestField> {
+    let field = matched.field(around.text)?;
+
+    let parent_path = around.before.strip_suffix(['.', ',']).unwrap_or_default();
+    let follows_list_index = parent_path.ends_with(|last: char| last.is_ascii_digit() || last == ']');
+    let just_before = &around.before[around.before.len().saturating_sub(HISTORY_PATH_REACH)..];
+    let is_in_history = follows_list_index || just_before.contains("messages.");
+
+    if is_in_history && field.is_ordinary_word() { None } else { Some(field) }
+}
+
+/// The cause when the provider knows a field of this kind, but rejects its value.
+fn cause_of_rejected_value(kind: SettingKind, value: Option<&str>) -> Option<Cause> {
+    match kind {
+        SettingKind::Effort | SettingKind::Thinking => Some(Cause::UnsupportedEffort),
+        SettingKind::ToolChoice if value != Some("required") => None,
+        SettingKind::Cap | SettingKind::Budget | SettingKind::ThinkingType => None,
+        _ => kind.cause_if_rejected(),
+    }
+}
+
+/// Where no field is named, only the values can show that the error is about an effort.
+///
+/// The verbosity takes low, medium and high too. If the values could be a verbosity's, this marks the finding
+/// as probable, and if the text speaks of verbosity instead of effort, it sets that as the field.
+fn cause_by_values(around: &Surroundings, finding: &mut Diagnosis) -> Option<Cause> {
+    let rejected = finding.effort.as_deref()?;
+    let accepted = finding.supported.as_deref().unwrap_or_default();
+    let accepts_effort_only_word = accepted.iter().any(|value| is_effort_only_word(value));
+
+    finding.probable = !is_effort_only_word(rejected) && !accepts_effort_only_word;
+    let context = around.up_to_message_end();
+    if finding.probable && context.contains("verbosity") && !context.contains("effort") {
         finding.field = Some("verbosity".to_owned());
         return None;
     }
-    fits.then_some(Cause::UnsupportedEffort)
+
+    let is_about_effort = if accepted.is_empty() {
+        // "'max' is not supported with the 'gpt-5' model"
+        is_effort_word(rejected) && rejected != "none" && finding.model.is_some()
+    } else {
+        // "Invalid value: 'turbo'. Supported values are: 'minimal', 'low', and 'high'."
+        let lists_efforts = accepted.iter().all(|value| is_effort_word(value)) && accepted != ["none"];
+        let has_second_sign = is_effort_word(rejected) || accepts_effort_only_word || accepted.len() > 2;
+        lists_efforts && has_second_sign
+    };
+    if is_about_effort { Some(Cause::UnsupportedEffort) } else { None }
 }

@@ -1,42 +1,74 @@
-//! Whether Eigent's Anthropic backend retries a call without `strict`.
+//! Works out whether Eigent's Anthropic backend would retry a failed call without `strict` on its tools.
+//!
+//! Eigent retries only after a 400 whose body has one exact phrase, so this mirrors its check to the letter.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Value;
 
+use super::envelope;
+use super::surroundings::{ENVELOPE_REACH, Surroundings};
 use crate::base::text::regex;
 use crate::tools::explain::finding::Retry;
 
-/// Eigent's rule. `sent_strict` says whether tool number N had both `input_schema` and `strict`.
-fn retry(status: u16, body: &Value, sent_strict: impl Fn(usize) -> bool) -> Retry {
-    static PHRASE: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"\btools\.([0-9]+)\.(?:custom\.)?strict: Extra inputs are not permitted\b"));
-    if status != 400 {
+/// The only status after which Eigent retries.
+const BAD_REQUEST: u16 = 400;
+
+/// The phrase that Eigent looks for: "tools.1.custom.strict: Extra inputs are not permitted". The group is
+/// the number of the tool.
+static RETRY_PHRASE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"\btools\.([0-9]+)\.(?:custom\.)?strict: Extra inputs are not permitted\b"));
+
+/// Whether Eigent would retry after the error in `around`. `original` is the whole text as it was given.
+pub fn would_retry(around: &Surroundings, original: &str) -> Retry {
+    let message = around.text.original_span(&around.message);
+    let start = original.floor_char_boundary(message.start.saturating_sub(ENVELOPE_REACH));
+    let end = original.floor_char_boundary(message.end + ENVELOPE_REACH);
+
+    let body = likely_body(&original[start..end], &phrase_with_spaces(around));
+    let status = envelope::status(around).unwrap_or(BAD_REQUEST);
+    // A paste doesn't show the tools, so the one that it names is taken to be strict.
+    eigents_rule(status, &Value::String(body), |_| true)
+}
+
+/// The message with the spaces that the compact text lacks, and without any line break that a wrap added.
+fn phrase_with_spaces(around: &Surroundings) -> String {
+    const ENDING: &str = ": Extra inputs are not permitted";
+    let without_spaces = around.text.with_capitals(around.message.clone());
+    without_spaces.replace(&ENDING.replace(' ', ""), ENDING)
+}
+
+/// The text that Eigent probably searched for the phrase.
+fn likely_body(paste: &str, phrase: &str) -> String {
+    // An intact phrase shows what stood next to it. One that a wrap has broken is judged alone.
+    let body = if paste.contains(phrase) { paste } else { phrase };
+    let is_in_json = body.find(phrase).is_some_and(|start| body[..start].contains('{'));
+    if is_in_json { escape_like_python(body) } else { body.to_owned() }
+}
+
+/// Eigent's own check. `was_strict` says whether the tool of a number had both `input_schema` and `strict`.
+fn eigents_rule(status: u16, body: &Value, was_strict: impl Fn(usize) -> bool) -> Retry {
+    if status != BAD_REQUEST {
         return Retry::OtherStatus;
     }
-    let text = body.as_str().map_or_else(|| escaped(&body.to_string()), str::to_owned);
-    match PHRASE.captures(&text) {
-        None => Retry::OtherWords,
-        Some(found) if found[1].parse().is_ok_and(sent_strict) => Retry::Yes,
-        Some(_) => Retry::ToolNotStrict,
+    let text = match body {
+        Value::String(text) => text.clone(),
+        json => escape_like_python(&json.to_string()),
+    };
+    let Some(groups) = RETRY_PHRASE.captures(&text) else {
+        return Retry::OtherWords;
+    };
+    match groups[1].parse() {
+        Ok(tool_number) if was_strict(tool_number) => Retry::Yes,
+        _ => Retry::ToolNotStrict,
     }
 }
 
-/// Python escapes what is not ASCII, and an escape ends in a letter or digit.
-fn escaped(json: &str) -> String {
-    json.replace(|c| c > '~', r"\u0000")
-}
-
-/// The rule on a paste, which does not show the tools. `message` is the match, without spaces.
-pub fn judge(paste: &str, message: &str, status: Option<u16>) -> Retry {
-    const ENDING: &str = ": Extra inputs are not permitted";
-    let mended = message.replace(&ENDING.replace(' ', ""), ENDING);
-    // An intact phrase shows what stood next to it. One that a wrap broke is judged alone.
-    let body = if paste.contains(&mended) { paste } else { &mended };
-    let is_in_object = body.find(&mended).is_some_and(|at| body[..at].contains('{'));
-    let body = if is_in_object { escaped(body) } else { body.to_owned() };
-    retry(status.unwrap_or(400), &body.into(), |_| true)
+/// Python's JSON escapes whatever isn't ASCII. An escape ends in a letter or digit, which takes away the word
+/// boundary in front of the phrase. Only that matters, so every character gets the same escape here.
+fn escape_like_python(json: &str) -> String {
+    json.replace(|character| character > '~', r"\u0000")
 }
 
 #[cfg(test)]
@@ -45,25 +77,34 @@ mod tests {
 
     use super::*;
 
+    const PHRASE: &str = "tools.1.custom.strict: Extra inputs are not permitted";
+
+    fn error_object(message: &str) -> Value {
+        json!({"error": {"message": message}})
+    }
+
     #[test]
-    fn the_retry_table_holds() {
-        let phrase = "tools.1.custom.strict: Extra inputs are not permitted";
-        let wrapped = |text: String| json!({"error": {"message": text}});
+    fn eigent_retries_only_for_the_exact_phrase_about_a_strict_tool() {
+        let only_tool_1_is_strict = |tool_number| tool_number == 1;
         for (body, expected) in [
-            (wrapped(phrase.into()), Retry::Yes),
-            (json!(phrase), Retry::Yes),
-            (json!(phrase.replace("custom.", "")), Retry::Yes),
-            (wrapped(format!("upstream: {}", wrapped(phrase.into()))), Retry::Yes),
-            (json!(format!("errors:\n{phrase}")), Retry::Yes),
-            (wrapped(format!("errors:\n{phrase}")), Retry::OtherWords),
-            (wrapped(format!("错误：{phrase}")), Retry::OtherWords),
-            (json!(format!("{}; {phrase}", phrase.replace('1', "0"))), Retry::ToolNotStrict),
-            (json!(phrase.replace('1', &"9".repeat(30))), Retry::ToolNotStrict),
-            (json!(phrase.to_lowercase()), Retry::OtherWords),
+            (error_object(PHRASE), Retry::Yes),
+            (json!(PHRASE), Retry::Yes),
+            (json!(PHRASE.replace("custom.", "")), Retry::Yes),
+            (error_object(&format!("upstream: {}", error_object(PHRASE))), Retry::Yes),
+            (json!(format!("errors:\n{PHRASE}")), Retry::Yes),
+            (error_object(&format!("errors:\n{PHRASE}")), Retry::OtherWords),
+            (error_object(&format!("错误：{PHRASE}")), Retry::OtherWords),
+            (json!(format!("{}; {PHRASE}", PHRASE.replace('1', "0"))), Retry::ToolNotStrict),
+            (json!(PHRASE.replace('1', &"9".repeat(30))), Retry::ToolNotStrict),
+            (json!(PHRASE.to_lowercase()), Retry::OtherWords),
             (Value::Null, Retry::OtherWords),
         ] {
-            assert_eq!(retry(400, &body, |tool| tool == 1), expected, "{body}");
+            assert_eq!(eigents_rule(400, &body, only_tool_1_is_strict), expected, "{body}");
         }
-        assert_eq!(retry(422, &json!(phrase), |_| true), Retry::OtherStatus);
+    }
+
+    #[test]
+    fn eigent_does_not_retry_after_another_status() {
+        assert_eq!(eigents_rule(422, &json!(PHRASE), |_| true), Retry::OtherStatus);
     }
 }

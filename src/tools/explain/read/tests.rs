@@ -1,58 +1,124 @@
-//! Every example and counter-example of `wordings.toml`.
+//! Runs every example and counter-example in `wordings.toml`.
 
-use toml::{Table, Value};
+use std::collections::HashMap;
 
-use super::wordings::{COMPILED, SOURCE, Wordings};
-use super::*;
+use serde::Deserialize;
 
-/// What the text is read as, of the highest rank.
-fn best(text: &str) -> Diagnosis {
-    read(text)
-        .into_iter()
-        .map(|one| one.finding)
-        .rev()
-        .max_by_key(|finding| finding.rank)
-        .unwrap_or_default()
+use super::read;
+use super::wordings::{Meaning, WORDING_PATTERNS, WORDINGS_TOML, Wordings};
+use crate::tools::explain::finding::{Cause, Detail, Diagnosis, OtherTopic};
+
+/// The parts of `wordings.toml` that are there for these tests.
+#[derive(Deserialize)]
+struct ExampleFile {
+    wording: Vec<WordingExamples>,
+    notice: Vec<WordingExamples>,
+    topic: Vec<TopicExamples>,
+    /// Texts that no wording knows, by the cause that the rules must give them.
+    unseen: HashMap<Cause, Vec<String>>,
+}
+
+#[derive(Deserialize)]
+struct WordingExamples {
+    patterns: Vec<String>,
+    means: Meaning,
+    detail: Option<Detail>,
+    #[serde(default)]
+    examples: Vec<Example>,
+    #[serde(default, rename = "not")]
+    counter_examples: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Example {
+    Text(String),
+    /// An example of a wording in which the field decides the cause.
+    WithCause(Cause, String),
+}
+
+#[derive(Deserialize)]
+struct TopicExamples {
+    about: OtherTopic,
+    #[serde(default)]
+    examples: Vec<String>,
+}
+
+fn example_file() -> ExampleFile {
+    toml::from_str(WORDINGS_TOML).unwrap()
+}
+
+fn wordings_and_notices() -> impl Iterator<Item = WordingExamples> {
+    let file = example_file();
+    file.wording.into_iter().chain(file.notice)
+}
+
+/// The first finding of the highest rank in a text.
+fn best_finding(text: &str) -> Diagnosis {
+    let findings = read(text).into_iter().map(|occurrence| occurrence.finding);
+    findings.rev().max_by_key(|finding| finding.rank).unwrap_or_default()
 }
 
 #[test]
-fn every_example_is_read_and_no_counter_example() {
-    toml::from_str::<Wordings>(SOURCE).map(drop).unwrap();
-    let (file, mut faults) = (SOURCE.parse::<Table>().unwrap(), Vec::new());
-    let list = |row: &Value, key: &str| row.get(key).and_then(Value::as_array).cloned().unwrap_or_default();
-    let mut expect = |text: &Value, cause: &Value, holds: &dyn Fn(&Diagnosis) -> bool| {
-        let found = best(text.as_str().unwrap());
-        if found.cause != cause.clone().try_into().unwrap() || !holds(&found) {
-            faults.push(format!("{text} is {:?} {:?}, not {cause}", found.cause, found.detail));
+fn the_file_parses_and_its_patterns_compile() {
+    toml::from_str::<Wordings>(WORDINGS_TOML).unwrap();
+    assert!(!WORDING_PATTERNS.is_empty());
+}
+
+#[test]
+fn every_wording_has_an_example_or_a_counter_example() {
+    for wording in wordings_and_notices() {
+        assert!(wording.examples.len() + wording.counter_examples.len() > 0, "{:?}", wording.patterns);
+    }
+}
+
+#[test]
+fn each_example_of_a_wording_gets_its_cause_for_certain() {
+    for wording in wordings_and_notices() {
+        for example in &wording.examples {
+            let (cause, text) = match (example, wording.means) {
+                (Example::Text(text), Meaning::Cause(cause) | Meaning::Hint(cause)) => (cause, text),
+                (Example::WithCause(cause, text), _) => (*cause, text),
+                (Example::Text(text), _) => panic!("this example needs a cause: {text}"),
+            };
+
+            let finding = best_finding(text);
+            assert_eq!(finding.cause, cause, "{text}");
+            assert!(!finding.probable, "{text}");
+            if let Some(detail) = &wording.detail {
+                assert_eq!(finding.detail, *detail, "{text}");
+            }
         }
-    };
-    let nothing = Value::from("unrecognized");
-    for row in ["wording", "notice"].iter().flat_map(|kind| file[*kind].as_array().unwrap()) {
-        let (examples, counter_examples) = (list(row, "examples"), list(row, "not"));
-        assert!(examples.len() + counter_examples.len() > 0, "{row}");
-        let cause = row["means"].as_table().and_then(|means| means.values().next());
-        let detail: Option<Detail> = row.get("detail").map(|detail| detail.clone().try_into().unwrap());
-        let holds = |found: &Diagnosis| {
-            !found.probable && detail.as_ref().is_none_or(|detail| *detail == found.detail)
-        };
-        examples
-            .iter()
-            .for_each(|it| expect(it.get(1).unwrap_or(it), cause.or(it.get(0)).unwrap(), &holds));
-        counter_examples.iter().for_each(|text| expect(text, &nothing, &|_| true));
     }
-    for row in file["topic"].as_array().unwrap() {
-        let about = Detail::About(row["about"].clone().try_into().unwrap());
-        list(row, "examples")
-            .iter()
-            .for_each(|text| expect(text, &nothing, &|found| found.detail == about));
+}
+
+#[test]
+fn no_counter_example_gets_a_cause() {
+    for wording in wordings_and_notices() {
+        for text in &wording.counter_examples {
+            assert_eq!(best_finding(text).cause, Cause::Unrecognized, "{text}");
+        }
     }
-    for (cause, texts) in file["unseen"].as_table().unwrap() {
-        let holds = |found: &Diagnosis| found.probable || found.cause == Cause::Unrecognized;
-        texts
-            .as_array()
-            .unwrap()
-            .iter()
-            .for_each(|text| expect(text, &Value::from(&**cause), &holds));
+}
+
+#[test]
+fn each_example_of_a_topic_gets_that_topic_and_no_cause() {
+    for topic in example_file().topic {
+        for text in &topic.examples {
+            let finding = best_finding(text);
+            assert_eq!(finding.cause, Cause::Unrecognized, "{text}");
+            assert_eq!(finding.detail, Detail::About(topic.about), "{text}");
+        }
     }
-    assert!(faults.is_empty() && !COMPILED.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
+}
+
+#[test]
+fn the_rules_give_an_unknown_wording_its_probable_cause() {
+    for (cause, texts) in example_file().unseen {
+        for text in &texts {
+            let finding = best_finding(text);
+            assert_eq!(finding.cause, cause, "{text}");
+            assert!(finding.probable || cause == Cause::Unrecognized, "{text}");
+        }
+    }
 }

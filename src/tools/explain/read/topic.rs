@@ -1,29 +1,112 @@
-//! Whole errors that are about something else, so that nobody is asked to send them again.
+//! Finds the errors that are about something other than efforts, such as a wrong key or a rate limit.
+//!
+//! Naming such an error means that the customer isn't asked to send it again. A "sign" is a match of one of
+//! the `[[topic]]` patterns in `wordings.toml`, and one error often has several signs.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::compact::CompactText;
-use super::wordings::TOPICS;
-use crate::tools::explain::finding::OtherTopic;
+use super::occurrence::{Occurrence, sort_by_position};
+use super::surroundings::ENVELOPE_REACH;
+use super::wordings::TOPIC_PATTERNS;
+use crate::tools::explain::finding::{Detail, Diagnosis, OtherTopic, Rank};
 
-/// Signs that are this near, in compact bytes, belong to one error.
-const NEAR: usize = 200;
+/// Signs that are closer than this many compact bytes may belong to one error.
+const SAME_ERROR_DISTANCE: usize = 200;
 
-/// Each error's topic, in the order of the text.
-pub fn topics(text: &CompactText) -> Vec<(OtherTopic, Range<usize>)> {
-    let mut found = Vec::new();
-    for (row, (_, regex)) in TOPICS.iter().enumerate() {
-        let spans = regex.find_iter(text.text.as_bytes()).map(|sign| sign.range());
-        found.extend(spans.filter(|span| text.is_edge(span.start)).map(|span| (row, span)));
-    }
-    found.sort_by_key(|(_, span)| span.start);
-    found.dedup_by(|(row, span), (kept_row, kept)| {
-        let is_same = span.start < kept.end + NEAR
-            && (row != kept_row || !(kept.end..=span.start).any(|at| text.gap(at).has_break));
-        if is_same && row < kept_row {
-            (*kept_row, *kept) = (*row, span.clone());
+/// One match of a topic's pattern.
+struct Sign {
+    topic: OtherTopic,
+    /// The topic's position in `wordings.toml`. Within one error, the lowest wins.
+    row: usize,
+    span: Range<usize>,
+}
+
+/// Whether a topic says so little, like a server's 500, that it's often just the wrapper of another error.
+pub fn is_vague_topic(topic: OtherTopic) -> bool {
+    matches!(topic, OtherTopic::Request | OtherTopic::Server | OtherTopic::Address)
+}
+
+/// Adds the errors about other topics, except where one is only part of an error that was already found.
+///
+/// `false_alarms` matched a known wording but have no cause. Those about the verbosity are added too.
+pub fn add_other_errors(
+    text: &CompactText,
+    occurrences: &mut Vec<Occurrence>,
+    false_alarms: Vec<Occurrence>,
+) {
+    let mut error_starts = BTreeSet::new();
+    for occurrence in occurrences.iter() {
+        if occurrence.finding.rank >= Rank::Hint {
+            error_starts.insert(occurrence.span.start);
         }
-        is_same
-    });
-    found.into_iter().map(|(row, span)| (TOPICS[row].0, span)).collect()
+    }
+
+    for alarm in false_alarms {
+        if alarm.finding.field.as_deref() == Some("verbosity") {
+            error_starts.insert(alarm.span.start);
+            occurrences.push(error_about(OtherTopic::Verbosity, alarm.span));
+        }
+    }
+
+    for sign in best_sign_of_each_error(text) {
+        let nearby = sign.span.start.saturating_sub(ENVELOPE_REACH)..sign.span.end + ENVELOPE_REACH;
+        if !error_starts.range(nearby).any(|&start| is_part_of_error(text, &sign, start)) {
+            occurrences.push(error_about(sign.topic, sign.span));
+        }
+    }
+    sort_by_position(occurrences);
+}
+
+fn error_about(topic: OtherTopic, span: Range<usize>) -> Occurrence {
+    let finding = Diagnosis { detail: Detail::About(topic), rank: Rank::OtherError, ..Diagnosis::default() };
+    Occurrence { finding, span }
+}
+
+/// Whether a sign belongs to the error that starts near it. A vague sign always does, and any other does
+/// unless a new record of the log starts between the two.
+fn is_part_of_error(text: &CompactText, sign: &Sign, error_start: usize) -> bool {
+    let first = error_start.min(sign.span.start);
+    let second = error_start.max(sign.span.start);
+    is_vague_topic(sign.topic) || !text.has_new_record(first + 1..second + 1)
+}
+
+/// One sign for each error, in the order of the text.
+fn best_sign_of_each_error(text: &CompactText) -> Vec<Sign> {
+    let mut best_signs: Vec<Sign> = Vec::new();
+    for sign in all_signs(text) {
+        if let Some(best) = best_signs.last_mut()
+            && are_of_one_error(text, best, &sign)
+        {
+            if sign.row < best.row {
+                *best = sign;
+            }
+        } else {
+            best_signs.push(sign);
+        }
+    }
+    best_signs
+}
+
+/// Every sign, in the order of the text.
+fn all_signs(text: &CompactText) -> Vec<Sign> {
+    let mut signs = Vec::new();
+    for (row, pattern) in TOPIC_PATTERNS.iter().enumerate() {
+        for span in text.matches_at_word_start(&pattern.regex, 0..text.len()) {
+            signs.push(Sign { topic: pattern.topic, row, span });
+        }
+    }
+    signs.sort_by_key(|sign| sign.span.start);
+    signs
+}
+
+/// Signs that are close belong to one error, unless the same topic comes again on a new line.
+fn are_of_one_error(text: &CompactText, earlier: &Sign, later: &Sign) -> bool {
+    if later.span.start >= earlier.span.end + SAME_ERROR_DISTANCE {
+        return false;
+    }
+    let mut between = earlier.span.end..=later.span.start;
+    let is_repeat = later.row == earlier.row && between.any(|index| text.gap_before(index).has_break);
+    !is_repeat
 }

@@ -1,4 +1,7 @@
-//! Whether a program printed an error, or a person only wrote something that reads like one.
+//! Judges whether a program printed an error, or a person only wrote something that reads like one.
+//!
+//! "Maybe max is not supported" has the words of an error, but it is a guess and must not become a cause.
+//! The patterns here are matched against the original text, with its spaces and capitals.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -9,74 +12,112 @@ use super::surroundings::Surroundings;
 use crate::base::text::regex;
 use crate::tools::explain::finding::{Cause, Diagnosis, Rank, RejectedBy, Voice};
 
-/// How far a sentence is followed on each side, in bytes.
-const REACH: usize = 300;
+/// How many bytes a sentence is followed on each side of the message.
+const SENTENCE_REACH: usize = 300;
 
+/// Words of someone who is guessing: "maybe the effort is unsupported".
 static GUESS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"(?i)\b(guess|i think|i suspect|i assume|i believe|i bet|i wonder|maybe|perhaps|probably|could it be|my theory)\b",
-    )
+    regex(concat!(
+        r"(?i)\b(guess|i think|i suspect|i assume|i believe|i bet|i wonder|maybe|perhaps|probably|",
+        r"could it be|my theory)\b",
+    ))
 });
-static PERSONAL: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"\bI\b|(?i)\bi['’]m\b|\b(my|me|we|our|hi|hey|hello|thanks|colleagues?|says|said|resolved|last (week|month)|yesterday)\b|我",
-    )
+
+/// Words that a person writes and a program doesn't: "Hi, my colleague says …".
+static PERSONAL_WORD: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        r"\bI\b|(?i)\bi['’]m\b|",
+        r"\b(my|me|we|our|hi|hey|hello|thanks|colleagues?|says|said|resolved|last (week|month)|yesterday)\b|",
+        r"我",
+    ))
 });
-static ENVELOPE: LazyLock<Regex> = LazyLock::new(|| {
+
+/// What a program prints in front of a message: a brace, `400 Bad`, `status: 400`, `ValueError` or `ERROR`.
+static PROGRAM_OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"\{|\b[45]\d\d( -|:| Bad)|(?i:code|status|http):? [45]\d\d|\w(Error|Exception)\b|\bERROR\b")
 });
-/// An identifier or a quoted word.
-static TECHNICAL: LazyLock<Regex> =
+
+/// An identifier or a quoted word: `reasoning_effort`, `reasoning.effort` or `'max'`.
+static IDENTIFIER_OR_QUOTE: LazyLock<Regex> =
     LazyLock::new(|| regex(r#"[a-z]_[a-z]|[a-z]{3}\.[a-z]{3}|['"`‘“]\w+['"`’”]"#));
-static EVERYDAY_EFFORT: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?i)\b(effort|max|xhigh|high|medium|low)\b"));
-static TRADE_TERM: LazyLock<Regex> =
+
+/// What providers call an effort, and customers don't: "Thinking level MEDIUM is not supported".
+static PROVIDER_TERM: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?i)\b(thinking level|effort parameter|effort level ['`])"));
 
-/// `span` is the error's place in `text`.
-pub fn of(finding: &Diagnosis, text: &str, span: &Range<usize>, around: &Surroundings) -> Voice {
+/// What customers call an effort: "Max is not supported".
+static EVERYDAY_EFFORT: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)\b(effort|max|xhigh|high|medium|low)\b"));
+
+/// The end of a sentence: its punctuation, an empty line, or a line that starts with a capital or `[`. Any
+/// other line break may just be a wrap.
+static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| regex(r"[.!?]\s|[。！？]|\n\s*\n|\n[A-Z\[]"));
+
+/// Whose words the message of `finding` is in. `original` is the whole text as it was given.
+pub fn judge(finding: &Diagnosis, around: &Surroundings, original: &str) -> Voice {
     let is_other_topic = finding.rank == Rank::OtherError;
-    let is_providers = matches!(finding.rejected_by, Some(RejectedBy::Provider | RejectedBy::Gateway));
-    if !is_providers && !is_other_topic {
-        // Nobody says Eigent's own messages by chance.
+    let is_from_outside = matches!(finding.rejected_by, Some(RejectedBy::Provider | RejectedBy::Gateway));
+    if !is_from_outside && !is_other_topic {
+        // Nobody writes one of Eigent's own messages by chance.
         return Voice::Printed;
     }
-    let sentence = sentence_around(text, span);
-    let (lead, whole) = (&text[sentence.start..span.start], &text[sentence.clone()]);
-    let is_personal = PERSONAL.is_match(whole);
-    if ENVELOPE.is_match(&text[sentence.start..span.end]) || around.opening().is_some() {
+
+    let message = around.text.original_span(&around.message);
+    let sentence_span = sentence_around(original, &message);
+    let up_to_message_end = &original[sentence_span.start..message.end];
+    if PROGRAM_OUTPUT.is_match(up_to_message_end) || around.object_start().is_some() {
         return Voice::Printed;
     }
-    if GUESS.is_match(whole) {
+
+    let sentence = &original[sentence_span.clone()];
+    if GUESS.is_match(sentence) || is_everyday_talk_of_efforts(finding, sentence) {
         return Voice::Loose;
     }
-    let is_about_effort = matches!(finding.cause, Cause::UnsupportedEffort | Cause::EffortParameterRejected);
-    let is_plain = !TECHNICAL.is_match(whole) && !TRADE_TERM.is_match(whole) && finding.supported.is_none();
-    if is_about_effort && is_plain && (is_personal || EVERYDAY_EFFORT.is_match(whole)) {
-        return Voice::Loose;
-    }
-    // Somewhere in a person's message, a word such as "rate limit" is theirs unless they cite it.
-    let is_in_message = is_other_topic && !stands_alone(text, &sentence) && PERSONAL.is_match(text);
-    if !is_personal && !is_in_message {
+
+    // In the middle of a person's message, words such as "rate limit" are theirs unless they cite them.
+    let is_inside_personal_text =
+        is_other_topic && !starts_a_line(original, sentence_span.start) && PERSONAL_WORD.is_match(original);
+    if !PERSONAL_WORD.is_match(sentence) && !is_inside_personal_text {
         return Voice::Printed;
     }
+
     let is_known_wording = !finding.probable && !is_other_topic;
+    let lead = &original[sentence_span.start..message.start];
     let is_cited = lead.contains(['"', '“', '„', '«', '`']) || lead.contains(": ");
     if is_known_wording || is_cited { Voice::Retold } else { Voice::Loose }
 }
 
-/// Whether the sentence starts a line, as a pasted one does.
-fn stands_alone(text: &str, sentence: &Range<usize>) -> bool {
-    sentence.start == 0 || text[sentence.start..].chars().take(2).any(|c| c == '\n')
+/// Whether a sentence complains of an effort with nothing technical in it, like "Max effort is rejected".
+fn is_everyday_talk_of_efforts(finding: &Diagnosis, sentence: &str) -> bool {
+    if !matches!(finding.cause, Cause::UnsupportedEffort | Cause::EffortParameterRejected) {
+        return false;
+    }
+    let is_technical = IDENTIFIER_OR_QUOTE.is_match(sentence)
+        || PROVIDER_TERM.is_match(sentence)
+        || finding.supported.is_some();
+    !is_technical && (PERSONAL_WORD.is_match(sentence) || EVERYDAY_EFFORT.is_match(sentence))
 }
 
-/// A single line break may be a wrap, so only a capital after it starts a new sentence.
-fn sentence_around(text: &str, span: &Range<usize>) -> Range<usize> {
-    static END: LazyLock<Regex> = LazyLock::new(|| regex(r"[.!?]\s|[。！？]|\n\s*\n|\n[A-Z\[]"));
-    let from = text.floor_char_boundary(span.start.saturating_sub(REACH));
-    let to = text.floor_char_boundary(span.end + REACH);
-    let before = &text[from..text.ceil_char_boundary(span.start + 1)];
-    let start = END.find_iter(before).last().map_or(from, |end| from + end.start());
-    let end = END.find(&text[span.end..to]).map_or(to, |end| span.end + end.start());
-    start.min(span.start)..end
+/// Whether a sentence starts a line, as a pasted one does. Its first two characters are looked at, because
+/// its span starts with the end of the sentence before, such as `".\n"`.
+fn starts_a_line(text: &str, sentence_start: usize) -> bool {
+    sentence_start == 0 || text[sentence_start..].chars().take(2).any(|character| character == '\n')
+}
+
+/// The span of the sentence that holds `message`. It includes the punctuation that ends the sentence before.
+fn sentence_around(text: &str, message: &Range<usize>) -> Range<usize> {
+    let earliest = text.floor_char_boundary(message.start.saturating_sub(SENTENCE_REACH));
+    // The message's first character is included, since it may be the capital after a line break.
+    let before = &text[earliest..text.ceil_char_boundary(message.start + 1)];
+    let start = match SENTENCE_END.find_iter(before).last() {
+        Some(previous_end) => earliest + previous_end.start(),
+        None => earliest,
+    };
+
+    let latest = text.floor_char_boundary(message.end + SENTENCE_REACH);
+    let end = match SENTENCE_END.find(&text[message.end..latest]) {
+        Some(sentence_end) => message.end + sentence_end.start(),
+        None => latest,
+    };
+    start.min(message.start)..end
 }

@@ -1,109 +1,199 @@
-//! `wordings.toml`, read and compiled once.
+//! Loads `wordings.toml`, which holds the errors that Explain knows, and compiles its patterns once.
+//!
+//! The comments in that file give its notation. A pattern there is a regular expression with "holes" such as
+//! `{effort}`, each of which becomes a named group here.
 
+use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 use serde::Deserialize;
 
-use super::fields::{FIELDS, LEVELS, SettingKind};
+use super::fields::{EFFORT_WORDS, FIELDS, SettingKind};
 use super::words::Word;
 use crate::base::text::byte_regex;
 use crate::tools::explain::finding::{Cause, Detail, OtherTopic, RejectedBy};
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Meaning {
-    Cause(Cause),
-    Hint(Cause),
-    Field,
-    Value,
-    Nothing,
+pub const WORDINGS_TOML: &str = include_str!("wordings.toml");
+
+/// The content of `wordings.toml`. It would be empty if the file didn't parse, which a test rules out.
+pub static WORDINGS: LazyLock<Wordings> = LazyLock::new(|| toml::from_str(WORDINGS_TOML).unwrap_or_default());
+
+/// The four kinds of table in `wordings.toml`, each in the file's order.
+#[derive(Default, Deserialize)]
+pub struct Wordings {
+    #[serde(rename = "wording")]
+    wordings: Vec<Wording>,
+    #[serde(rename = "topic")]
+    topics: Vec<Topic>,
+    /// What Eigent's window shows in place of an error. Their patterns are plain phrases.
+    #[serde(rename = "notice")]
+    pub notices: Vec<Wording>,
+    #[serde(rename = "rule")]
+    pub rules: Vec<Rule>,
 }
 
+/// A message whose words are known.
 #[derive(Deserialize)]
 pub struct Wording {
-    pub means: Meaning,
-    pub by: Option<RejectedBy>,
+    #[serde(rename = "means")]
+    pub meaning: Meaning,
+    /// Who prints this message. `None` stands for the provider.
+    #[serde(rename = "by")]
+    pub rejected_by: Option<RejectedBy>,
     #[serde(default)]
     pub detail: Detail,
     pub patterns: Vec<String>,
 }
 
+/// What it means when a wording is found.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Meaning {
+    /// It is an error with this cause.
+    Cause(Cause),
+    /// It points to this cause, but counts only where the text has nothing better.
+    Hint(Cause),
+    /// A field is rejected, and which field it is decides the cause.
+    Field,
+    /// A field's value is rejected, and which field it is decides the cause.
+    Value,
+    /// It is no error. It only keeps a later wording from matching the same words.
+    Nothing,
+}
+
+/// An error about something other than efforts, such as a wrong key.
 #[derive(Deserialize)]
-pub struct Topic {
-    pub about: OtherTopic,
+struct Topic {
+    about: OtherTopic,
     patterns: Vec<String>,
 }
 
+/// Gives a cause to a clause whose wording isn't known, by the words that the clause has.
 #[derive(Deserialize)]
 pub struct Rule {
     pub cause: Cause,
     #[serde(default)]
     pub detail: Detail,
-    pub of: Option<Vec<SettingKind>>,
-    pub has: Vec<Vec<Word>>,
-    #[serde(default)]
-    pub lacks: Vec<Word>,
+    /// The kinds of field that the clause may reject. `None` allows any.
+    #[serde(rename = "of")]
+    pub field_kinds: Option<Vec<SettingKind>>,
+    /// The clause must have a word from each of these groups.
+    #[serde(rename = "has")]
+    pub required_groups: Vec<Vec<Word>>,
+    /// The clause must have none of these words.
+    #[serde(default, rename = "lacks")]
+    pub forbidden_words: Vec<Word>,
 }
 
-#[derive(Default, Deserialize)]
-pub struct Wordings {
-    wording: Vec<Wording>,
-    topic: Vec<Topic>,
-    pub notice: Vec<Wording>,
-    pub rule: Vec<Rule>,
+/// One compiled pattern of a wording.
+pub struct WordingPattern {
+    pub wording: &'static Wording,
+    pub regex: Regex,
 }
 
-pub const SOURCE: &str = include_str!("wordings.toml");
-
-/// A test shows that it parses.
-pub static WORDINGS: LazyLock<Wordings> = LazyLock::new(|| toml::from_str(SOURCE).unwrap_or_default());
-
-/// One for each pattern, in the file's order.
-pub static COMPILED: LazyLock<Vec<(&Wording, Regex)>> = LazyLock::new(|| {
-    let each =
-        |wording: &'static Wording| wording.patterns.iter().map(move |pattern| (wording, compiled(pattern)));
-    WORDINGS.wording.iter().flat_map(each).collect()
+/// Every pattern of every wording, in the file's order.
+pub static WORDING_PATTERNS: LazyLock<Vec<WordingPattern>> = LazyLock::new(|| {
+    let mut compiled = Vec::new();
+    for wording in &WORDINGS.wordings {
+        for pattern in &wording.patterns {
+            compiled.push(WordingPattern { wording, regex: compile(pattern) });
+        }
+    }
+    compiled
 });
 
-pub static TOPICS: LazyLock<Vec<(OtherTopic, Regex)>> = LazyLock::new(|| {
-    WORDINGS
-        .topic
-        .iter()
-        .map(|topic| (topic.about, compiled(&topic.patterns.join("|"))))
-        .collect()
+/// All the patterns of a topic, compiled into one.
+pub struct TopicPattern {
+    pub topic: OtherTopic,
+    pub regex: Regex,
+}
+
+/// The pattern of each topic, in the file's order.
+pub static TOPIC_PATTERNS: LazyLock<Vec<TopicPattern>> = LazyLock::new(|| {
+    let mut compiled = Vec::new();
+    for topic in &WORDINGS.topics {
+        compiled.push(TopicPattern { topic: topic.about, regex: compile(&topic.patterns.join("|")) });
+    }
+    compiled
 });
 
-/// Every repeat is bounded, which keeps a search for all matches linear.
-fn compiled(pattern: &str) -> Regex {
-    static ANY_FIELD: LazyLock<String> = LazyLock::new(|| {
-        // "Thinking" stands in too many sentences for a pattern to tell what is said of it.
-        let named = FIELDS
-            .iter()
-            .filter(|field| !matches!(field.setting, SettingKind::Thinking | SettingKind::ThinkingType));
-        let mut fields: Vec<_> =
-            named.flat_map(|field| field.spellings()).map(|it| regex::escape(&it)).collect();
-        fields.sort_by_key(|spelling| std::cmp::Reverse(spelling.replace('\\', "").len()));
-        fields.dedup();
-        fields.join("|")
-    });
+/// What a hole in a pattern captures.
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Hole {
+    Effort,
+    Field,
+    Model,
+    Digest,
+    // The rest match no text. Each only marks the place from which something is read afterwards.
+    /// The start of the accepted values.
+    List,
+    /// The start of an effort in quotes.
+    Quoted,
+    /// The start of a model's name.
+    Name,
+    /// The start of a field's name, which needn't be a known one.
+    Key,
+    /// The start of a platform's name.
+    Platform,
+}
+
+impl Hole {
+    /// How the names of this hole's groups start.
+    pub fn group_prefix(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// What `…` in a pattern stands for.
+const SHORT_GAP: &str = ".{0,60}?";
+/// Any value that may be sent as an effort, such as `turbo` or `extra-high`.
+const ANY_VALUE: &str = "[a-z0-9_.-]{1,20}?";
+/// A model's name, such as `acme/fern-2:latest`.
+const ANY_MODEL: &str = "[a-z0-9_.:/@-]{1,120}?";
+/// A digest, which may be cut short: `modelcap_0123456789abcdef`.
+const ANY_DIGEST: &str = "modelcap_[0-9a-f]{8,64}";
+
+/// Any spelling of a known field, such as `top_p` or `topp`. The longest come first, so that they win.
+static ANY_FIELD: LazyLock<String> = LazyLock::new(|| {
+    let mut spellings = Vec::new();
+    for field in FIELDS {
+        // "Thinking" is in too many sentences for a pattern to tell what is said of it.
+        if !matches!(field.kind, SettingKind::Thinking | SettingKind::ThinkingType) {
+            spellings.extend(field.spellings());
+        }
+    }
+    spellings.sort_by_key(|spelling| Reverse(spelling.len()));
+    spellings.dedup();
+
+    let escaped: Vec<String> = spellings.iter().map(|spelling| regex::escape(spelling)).collect();
+    escaped.join("|")
+});
+
+/// Compiles a pattern for compact text, which has no spaces, quotes or capitals.
+///
+/// Every repeat has an upper bound, which keeps a search for all matches linear.
+fn compile(pattern: &str) -> Regex {
     let holes = [
-        ("{effort}", "effort", "[a-z0-9_.-]{1,20}?"),
-        ("{level}", "effort", &LEVELS.join("|")),
-        ("{field}", "field", &ANY_FIELD),
-        ("{model}", "model", "[a-z0-9_.:/@-]{1,120}?"),
-        ("{digest}", "digest", "modelcap_[0-9a-f]{8,64}"),
-        ("{list}", "list", ""),
-        ("{quoted}", "quoted", ""),
-        ("{name}", "name", ""),
-        ("{key}", "key", ""),
-        ("{platform}", "platform", ""),
+        ("{effort}", Hole::Effort, ANY_VALUE),
+        ("{level}", Hole::Effort, &EFFORT_WORDS.join("|")),
+        ("{field}", Hole::Field, &ANY_FIELD),
+        ("{model}", Hole::Model, ANY_MODEL),
+        ("{digest}", Hole::Digest, ANY_DIGEST),
+        ("{list}", Hole::List, ""),
+        ("{quoted}", Hole::Quoted, ""),
+        ("{name}", Hole::Name, ""),
+        ("{key}", Hole::Key, ""),
+        ("{platform}", Hole::Platform, ""),
     ];
-    let mut source = pattern.to_lowercase().replace([' ', '\''], "").replace('…', ".{0,60}?");
-    for (n, (hole, group, body)) in holes.into_iter().enumerate() {
-        // A hole may occur in several alternatives, and each group needs a name of its own.
-        while let Some(at) = source.find(hole) {
-            source.replace_range(at..at + hole.len(), &format!("(?P<{group}_{n}_{at}>{body})"));
+
+    let mut source = pattern.to_lowercase().replace([' ', '\''], "").replace('…', SHORT_GAP);
+    for (row, (notation, hole, body)) in holes.into_iter().enumerate() {
+        while let Some(start) = source.find(notation) {
+            // A hole may occur in several alternatives, and each group needs a name of its own.
+            let group = format!("(?P<{}_{row}_{start}>{body})", hole.group_prefix());
+            source.replace_range(start..start + notation.len(), &group);
         }
     }
     byte_regex(&source)

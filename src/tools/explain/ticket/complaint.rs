@@ -1,4 +1,6 @@
-//! The symptom and the effort that a message complains of. Only English is read.
+//! Reads what a message complains of: the symptom, and the effort that has the trouble.
+//!
+//! Each pattern is matched against one clause at a time. Only English is read.
 
 use std::sync::LazyLock;
 
@@ -9,112 +11,182 @@ use crate::base::text::regex;
 use crate::tools::explain::symptom::Symptom;
 use crate::upstream::eigent::Effort;
 
-/// Each symptom with the patterns that one clause must all match. The first that fits wins.
-const SIGNS: &[(Symptom, &[&str])] = &[
-    (Symptom::Forgets, &[FORGETTING]),
-    (Symptom::CannotResume, &[RESUMING, FAILING]),
-    (Symptom::Rejected, &[EFFORT_WORD, REJECTING]),
-    (Symptom::NoEffect, &[NO_DIFFERENCE]),
-    (Symptom::Fails, &[TASKS_FAILING]),
-];
+/// The order in which the symptoms are tried. The first that a clause shows wins.
+const SYMPTOMS_BY_PRIORITY: [Symptom; 5] =
+    [Symptom::Forgets, Symptom::CannotResume, Symptom::Rejected, Symptom::NoEffect, Symptom::Fails];
 
-const FORGETTING: &str = concat!(
-    r"\b(forgets|forgot|forgetting) (the|my|what|everything|its|it|all)\b|amn[eé]sia|goldfish|never saw (my|the)|no memory|",
-    r"los(es|ing|t) (track|the (task|context|thread|plot)|its (memory|context))|",
-    r"how can i (help|assist)|what (would you like me|(i|you) want(ed)? (it|me)) to do",
-);
-const RESUMING: &str = r"\b(resum(e|es|ed|ing)|pick (it |them )?(back )?up|picks? back up)\b";
-const FAILING: &str =
-    r"n't\b|\b(cannot|cant|wont|not|no|unable|never|fail(s|ed)?|error|refuses?|broken|stuck)\b";
-const EFFORT_WORD: &str =
-    r"\b(effort|thinking|reasoning|levels?|x-?high|extra[ -]high|max)\b|\b(?-i:High|Medium|Low)\b";
-const REJECTING: &str = concat!(
-    r"reject|refus|bounce|unsupported|not (being )?(supported|allowed|accepted|available)|(n't|not) (support|allow|accept|take)|",
-    r"won'?t (even )?(let|start|run|take|accept)|(can'?t|cannot|unable to) (use|pick|select|choose|set)|pop-?up|",
-    r"(get|gives?|throws?|shows?) (me )?(an? |the )?(red )?error|errors out",
-);
-const NO_DIFFERENCE: &str = concat!(
-    r"(no|zero|any|much|little) (\w+ )?(difference|effect)|(does|do|doing|changes?) nothing|nothing changes|",
-    r"(n't|not) (seem to )?(do|change) anything|(is|are|gets?|being) ignored|ignores (the|my|it)|placebo|decorative|",
-    r"\b(setting|effort|choice) ignored|equally (fast|quick|slow|short|long|good)|(seems?|looks?|feels?) (identical|the same)|",
-    r"(same|identical) (speed|answers?|results?|output|latency)|(the same|identical) (on|at|for|whether|regardless)|",
-    r"tell (them|the levels) apart|behave (exactly )?(alike|the same)|flatlines|plateaus",
-);
-const TASKS_FAILING: &str = concat!(
-    r"\btasks? (\w+ ){0,3}(fail|die|crash|error|break|falls? over|(go|turn)(es|s)? red)|nothing (runs|works|starts)|everything (fails|is broken)|",
-    r"(fails?|failing|errors?|dies) (on |for |with )?(every|all|each|immediately|right away|instantly)|",
-    r"(can'?t|cannot) (run|start) (any|a)|(not one|not a single|no) task|stopped working|keeps? failing",
-);
-
-static COMPILED: LazyLock<Vec<(Symptom, Vec<Regex>)>> = LazyLock::new(|| {
-    let all = |patterns: &[&str]| patterns.iter().map(|pattern| regex(&format!("(?i){pattern}"))).collect();
-    SIGNS.iter().map(|(symptom, patterns)| (*symptom, all(patterns))).collect()
+/// Says that the model loses its task.
+static FORGETTING: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        // "it forgets the task", "it never saw my request"
+        r"(?i)\b(forgets|forgot|forgetting) (the|my|what|everything|its|it|all)\b|",
+        r"amn[eé]sia|goldfish|never saw (my|the)|no memory|",
+        // "it loses track"
+        r"los(es|ing|t) (track|the (task|context|thread|plot)|its (memory|context))|",
+        // What the model asks once it has forgotten: "How can I help?"
+        r"how can i (help|assist)|what (would you like me|(i|you) want(ed)? (it|me)) to do",
+    ))
 });
-static ABOUT_EFFORT: LazyLock<Regex> = LazyLock::new(|| regex(&format!("(?i){EFFORT_WORD}")));
+
+/// Speaks of resuming a task: "resume", "pick it back up".
+static RESUMING: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)\b(resum(e|es|ed|ing)|pick (it |them )?(back )?up|picks? back up)\b"));
+
+/// Says that something doesn't work: "won't", "unable", "stuck".
+static NOT_WORKING: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)n't\b|\b(cannot|cant|wont|not|no|unable|never|fail(s|ed)?|error|refuses?|broken|stuck)\b")
+});
+
+/// Speaks of efforts: "thinking", "Max". High, Medium and Low are everyday words, so they need their capital.
+static ABOUT_EFFORT: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)\b(effort|thinking|reasoning|levels?|x-?high|extra[ -]high|max)\b|\b(?-i:High|Medium|Low)\b")
+});
+
+/// Says that something is rejected.
+static REJECTING: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        // "is rejected", "is not supported", "doesn't allow"
+        r"(?i)reject|refus|bounce|unsupported|not (being )?(supported|allowed|accepted|available)|",
+        r"(n't|not) (support|allow|accept|take)|",
+        // "won't let me", "can't pick", "a popup"
+        r"won'?t (even )?(let|start|run|take|accept)|",
+        r"(can'?t|cannot|unable to) (use|pick|select|choose|set)|pop-?up|",
+        // "gives me a red error"
+        r"(get|gives?|throws?|shows?) (me )?(an? |the )?(red )?error|errors out",
+    ))
+});
+
+/// Says that something changes nothing.
+static NO_DIFFERENCE: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        // "makes no real difference", "does nothing"
+        r"(?i)(no|zero|any|much|little) (\w+ )?(difference|effect)|",
+        r"(does|do|doing|changes?) nothing|nothing changes|(n't|not) (seem to )?(do|change) anything|",
+        // "is being ignored", "a placebo"
+        r"(is|are|gets?|being) ignored|ignores (the|my|it)|placebo|decorative|",
+        r"\b(setting|effort|choice) ignored|",
+        // "equally fast", "the same answers", "can't tell them apart"
+        r"equally (fast|quick|slow|short|long|good)|(seems?|looks?|feels?) (identical|the same)|",
+        r"(same|identical) (speed|answers?|results?|output|latency)|",
+        r"(the same|identical) (on|at|for|whether|regardless)|",
+        r"tell (them|the levels) apart|behave (exactly )?(alike|the same)|flatlines|plateaus",
+    ))
+});
+
+/// Says that tasks fail.
+static TASKS_FAILING: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        // "every task dies", "nothing runs"
+        r"(?i)\btasks? (\w+ ){0,3}(fail|die|crash|error|break|falls? over|(go|turn)(es|s)? red)|",
+        r"nothing (runs|works|starts)|everything (fails|is broken)|",
+        // "it fails on every prompt", "dies instantly"
+        r"(fails?|failing|errors?|dies) (on |for |with )?(every|all|each|immediately|right away|instantly)|",
+        // "can't run any", "it stopped working"
+        r"(can'?t|cannot) (run|start) (any|a)|(not one|not a single|no) task|stopped working|keeps? failing",
+    ))
+});
+
+/// Speaks of something else, in words that a symptom has too: "my card was rejected", "I uploaded my resume".
 static OTHER_MATTER: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"(?i)\b(card|invoice|billing|payment|refund|plan|subscription|password|log ?in|sign[ -]?in|download|upload|(my|a|her|his|their) resume|best effort)\b",
-    )
-});
-static PAST: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"(?i)\b(fixed|solved|resolved|sorted|is gone|went away|used to|no (more )?errors?|last (week|month|year)'s)\b",
-    )
+    regex(concat!(
+        r"(?i)\b(card|invoice|billing|payment|refund|plan|subscription|password|log ?in|sign[ -]?in|",
+        r"download|upload|(my|a|her|his|their) resume|best effort)\b",
+    ))
 });
 
-/// What they have tried made no difference either, but that is no symptom.
-static ATTEMPT: LazyLock<Regex> =
+/// Says that a trouble is over: "your file fixed the popup", "it used to fail".
+static SOLVED: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        r"(?i)\b(fixed|solved|resolved|sorted|is gone|went away|used to|no (more )?errors?|",
+        r"last (week|month|year)'s)\b",
+    ))
+});
+
+/// Tells of something that they have tried: "restarting makes no difference".
+static ATTEMPTED_FIX: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?i)\b(already|restart\w*|reinstall\w*|reboot\w*|which made)\b"));
 
+/// Says that other tasks work, and ends there: "most tasks finish just fine".
+static OTHER_TASKS_WORK: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        r"(?i)\b(other|most) tasks (all |still )?(finish|work|run|complete|are)",
+        r"( just)?( fine| ok| okay| well| normally)?\W*$",
+    ))
+});
+
+/// The name of an effort. It is something else if it has a `chip` in front, as in "M3 Max", or a `suffix`, as
+/// in "max_tokens" and "high priority".
+static EFFORT_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        r"(?i)(^|[^\w-])(?<chip>M\d )?",
+        r"(?<effort>x-?high|extra[ -]high|max|high|medium|low)\b",
+        r"(?<suffix>[-_]| tokens| priority| output)?",
+    ))
+});
+
 impl Message {
+    /// What the message says is wrong.
     pub fn symptom(&self) -> Option<Symptom> {
         let is_about_effort = self.clauses.iter().any(|clause| ABOUT_EFFORT.is_match(clause));
-        let counts = |symptom: Symptom, clause: &str| match symptom {
-            _ if OTHER_MATTER.is_match(clause) => false,
-            Symptom::NoEffect => {
-                is_about_effort && (!ATTEMPT.is_match(clause) || ABOUT_EFFORT.is_match(clause))
+        for symptom in SYMPTOMS_BY_PRIORITY {
+            // "It makes no difference" can be said of anything.
+            if symptom == Symptom::NoEffect && !is_about_effort {
+                continue;
             }
-            _ => !PAST.is_match(clause),
-        };
-        let fits = |(symptom, patterns): &&(Symptom, Vec<Regex>)| {
-            let has_all = |clause: &str| patterns.iter().all(|pattern| pattern.is_match(clause));
-            self.clauses.iter().any(|clause| counts(*symptom, clause) && has_all(clause))
-        };
-        COMPILED.iter().find(fits).map(|(symptom, _)| *symptom)
+            if self.clauses.iter().any(|clause| shows_symptom(clause, symptom)) {
+                return Some(symptom);
+            }
+        }
+        None
     }
 
     /// Whether it says that only some tasks fail, and doesn't put that down to another model or effort.
     pub fn says_other_tasks_work(&self) -> bool {
-        static OTHERS_WORK: LazyLock<Regex> = LazyLock::new(|| {
-            regex(
-                r"(?i)\b(other|most) tasks (all |still )?(finish|work|run|complete|are)( just)?( fine| ok| okay| well| normally)?\W*$",
-            )
-        });
-        self.clauses.iter().any(|clause| OTHERS_WORK.is_match(clause))
+        self.clauses.iter().any(|clause| OTHER_TASKS_WORK.is_match(clause))
     }
 
     /// Whether it says that an earlier trouble is over.
     pub(super) fn says_solved(&self) -> bool {
-        self.clauses.iter().any(|clause| PAST.is_match(clause))
+        self.clauses.iter().any(|clause| SOLVED.is_match(clause))
     }
 
-    /// The one effort that its trouble is with.
+    /// The effort that its trouble is with. It is `None` if the message complains of several.
     pub fn effort(&self) -> Option<Effort> {
-        static NAMED: LazyLock<Regex> = LazyLock::new(|| {
-            regex(
-                r"(?i)(^|[^\w-])(?<chip>M\d )?(?<effort>x-?high|extra[ -]high|max|high|medium|low)\b(?<rest>[-_]| tokens| priority| output)?",
-            )
-        });
-        let of_clause = |clause| {
-            let plain = NAMED
-                .captures_iter(clause)
-                .filter(|it| it.name("chip").or(it.name("rest")).is_none());
-            plain.map(|found| Effort::parse(&found["effort"].to_lowercase()).unwrap_or(Effort::Xhigh))
-        };
-        only(
-            self.own_trouble()
-                .filter(|clause| ABOUT_EFFORT.is_match(clause))
-                .flat_map(of_clause),
-        )
+        let clauses = self.trouble_clauses().filter(|clause| ABOUT_EFFORT.is_match(clause));
+        only(clauses.flat_map(efforts_in))
     }
+}
+
+fn shows_symptom(clause: &str, symptom: Symptom) -> bool {
+    if OTHER_MATTER.is_match(clause) {
+        return false;
+    }
+    let is_excused = if symptom == Symptom::NoEffect {
+        // What they have tried made no difference either, but that is no symptom.
+        ATTEMPTED_FIX.is_match(clause) && !ABOUT_EFFORT.is_match(clause)
+    } else {
+        SOLVED.is_match(clause)
+    };
+    if is_excused {
+        return false;
+    }
+
+    match symptom {
+        Symptom::Forgets => FORGETTING.is_match(clause),
+        Symptom::CannotResume => RESUMING.is_match(clause) && NOT_WORKING.is_match(clause),
+        Symptom::Rejected => ABOUT_EFFORT.is_match(clause) && REJECTING.is_match(clause),
+        Symptom::NoEffect => NO_DIFFERENCE.is_match(clause),
+        Symptom::Fails => TASKS_FAILING.is_match(clause),
+    }
+}
+
+fn efforts_in(clause: &str) -> Vec<Effort> {
+    let mut efforts = Vec::new();
+    for groups in EFFORT_NAME.captures_iter(clause) {
+        if groups.name("chip").is_none() && groups.name("suffix").is_none() {
+            // The spellings that don't parse are "x-high", "extra high" and "extra-high".
+            efforts.push(Effort::parse(&groups["effort"].to_lowercase()).unwrap_or(Effort::Xhigh));
+        }
+    }
+    efforts
 }

@@ -1,14 +1,32 @@
-//! What a customer wrote in their own words. It gives facts and a symptom, and never a provider's error.
+//! Reads what a customer wrote in their own words, in a mail or a chat.
+//!
+//! A [`Ticket`] is the text split into its messages, and a [`Message`] has a method for each fact that it may
+//! state, such as the model or Eigent's version. Their words give facts and a symptom, but never a
+//! provider's error.
 
-mod complaint;
-mod details;
+// Splitting a text into messages and clauses.
+mod clauses;
+mod mail;
 mod message;
-mod names;
-#[cfg(test)]
-mod tests;
 mod thread;
 
-pub use details::{System, embedded_catalog};
+// The facts that a message states.
+mod complaint;
+mod details;
+mod model;
+mod platform;
+mod version;
+
+// What those have in common.
+mod braces;
+mod model_candidates;
+mod words;
+
+#[cfg(test)]
+mod tests;
+
+pub use braces::embedded_catalog;
+pub use details::System;
 pub use message::{Message, only};
-pub use names::Named;
-pub use thread::{MAX_TICKET, Ticket};
+pub use model_candidates::Named;
+pub use thread::{MAX_TICKET_BYTES, Ticket};

@@ -1,11 +1,23 @@
-use super::*;
+//! Tests the facts that are read from a customer's own words.
+
+use super::{Message, Ticket};
 use crate::tools::explain::symptom::Symptom;
 use crate::upstream::eigent::{Catalog, Effort};
 
-fn read<T>(text: &str, of: impl Fn(&Message) -> T) -> T {
-    let mut ticket = Ticket::read(text, [].into_iter());
+/// Reads one fact from the current message of a text.
+fn read<T>(text: &str, fact: impl Fn(&Message) -> T) -> T {
+    let mut ticket = Ticket::read(text, std::iter::empty());
     ticket.find_current(&[]);
-    of(ticket.today().next().unwrap())
+    fact(ticket.today().next().unwrap())
+}
+
+/// The platform, the model and its base, with `-` for each that the message doesn't give.
+fn platform_model_and_base(message: &Message) -> String {
+    let model = message.model(&Catalog::default(), None).map(|named| named.model);
+    let model = model.as_deref();
+    let base = model.and_then(|model| message.base_of(model));
+    let platform = message.platform(model);
+    format!("{} {} {}", platform.unwrap_or("-"), model.unwrap_or("-"), base.as_deref().unwrap_or("-"))
 }
 
 #[test]
@@ -41,15 +53,7 @@ fn names_are_read_as_people_write_them() {
         ("gpt-5.4 and gpt-5.5 both fail, we use them together", "- - -"),
         ("I copy-pasted the follow-up into models.json for INC0048812", "- - -"),
     ] {
-        let names = |message: &Message| {
-            let model = message.model(&Catalog::default(), None).map(|named| named.model);
-            let base = model.as_deref().and_then(|model| message.base_of(model));
-            let platform = message.platform(model.as_deref());
-            [platform, model.as_deref(), base.as_deref()]
-                .map(|name| name.unwrap_or("-"))
-                .join(" ")
-        };
-        assert_eq!(read(text, names), expected, "{text}");
+        assert_eq!(read(text, platform_model_and_base), expected, "{text}");
     }
 }
 
@@ -67,9 +71,13 @@ fn the_version_is_the_one_that_they_run() {
 }
 
 #[test]
-fn an_effort_and_a_box_are_taken_only_where_they_are_meant() {
+fn an_effort_is_read_only_where_one_is_meant() {
     assert_eq!(read("Extra High is rejected. High is fine.", Message::effort), Some(Effort::Xhigh));
     assert_eq!(read("On my M3 Max the thinking fails with max_tokens", Message::effort), None);
+}
+
+#[test]
+fn pasted_json_is_read_as_model_parameters_unless_it_is_an_error() {
     assert_eq!(read("my box has {“seed”: 42}", Message::parameters).unwrap()["seed"], 42);
     assert_eq!(read(r#"Model Parameters fail: {"error": {"message": "no"}}"#, Message::parameters), None);
 }

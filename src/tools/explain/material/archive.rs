@@ -1,0 +1,124 @@
+//! Reads a zip, such as Eigent's diagnostics, into a piece for each file in it.
+//!
+//! Nothing is unpacked to the disk. The sizes that a zip declares are only claims, so the limit on how far it
+//! may expand is checked again while it is read.
+
+use std::io::{Cursor, Read};
+
+use zip::ZipArchive;
+
+use super::bytes::read_single_file;
+use super::clues::Clues;
+use super::limits::{MAX_LOG, MAX_ZIP_MEMBERS, Unreadable};
+use super::piece::{Piece, PieceContent, PieceKind};
+use super::progress::Progress;
+
+/// How many bytes are expanded between two checks of the limit and of cancelling.
+const CHUNK_BYTES: u64 = 4 << 20;
+
+/// Whether the bytes start like a zip. The second signature is that of a zip with no files.
+pub fn is_zip(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
+}
+
+/// Reads every file in a zip. One that can't be read becomes a piece that says why.
+pub fn read_zip(zip_name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<Piece>, Unreadable> {
+    let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| Unreadable::BadZip)?;
+    if zip.len() > MAX_ZIP_MEMBERS {
+        return Err(Unreadable::TooManyMembers);
+    }
+    let declared_bytes = declared_size(&mut zip);
+    if declared_bytes > MAX_LOG {
+        return Err(Unreadable::ExpandsTooFar);
+    }
+
+    // Eigent puts its version into the zip's name: `eigent-diagnostics-1.0.7-….zip`.
+    let zip_version = Clues::find(zip_name, "").stated_version;
+    let mut pieces = Vec::new();
+    let mut expansion = Expansion { declared_bytes, earlier_bytes: 0, member_bytes: 0 };
+    for index in 0..zip.len() {
+        let mut member = zip.by_index(index).map_err(|_| Unreadable::BadZip)?;
+        let path = String::from_utf8_lossy(member.name_raw()).into_owned();
+        let bytes = expansion.expand_next(&mut member, progress)?;
+
+        let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+        // For each file, macOS adds one with its metadata, whose name starts with `._`.
+        if bytes.is_empty() || name.starts_with("._") {
+            continue;
+        }
+        let mut member_progress = |fraction| progress(expansion.fraction_of_zip(fraction));
+        match read_single_file(name, bytes, &mut member_progress) {
+            Ok(member_pieces) => {
+                pieces.extend(member_pieces.into_iter().map(|piece| with_version(piece, &zip_version)));
+            }
+            Err(Unreadable::Cancelled) => return Err(Unreadable::Cancelled),
+            Err(reason) => pieces.push(passed_over(name, reason)),
+        }
+    }
+    if pieces.is_empty() { Err(Unreadable::EmptyZip) } else { Ok(pieces) }
+}
+
+/// How many bytes the zip claims to expand to.
+fn declared_size(zip: &mut ZipArchive<Cursor<Vec<u8>>>) -> u64 {
+    let mut total: u64 = 0;
+    for index in 0..zip.len() {
+        if let Ok(member) = zip.by_index_raw(index) {
+            total = total.saturating_add(member.size());
+        }
+    }
+    total
+}
+
+/// Gives a piece the version in the zip's name, unless it states one itself.
+fn with_version(mut piece: Piece, zip_version: &Option<String>) -> Piece {
+    if piece.clues.stated_version.is_none() {
+        piece.clues.stated_version = zip_version.clone();
+    }
+    piece
+}
+
+fn passed_over(name: &str, reason: Unreadable) -> Piece {
+    Piece::new(name, PieceKind::PassedOver, PieceContent::PassedOver(reason), Clues::default())
+}
+
+/// Counts how far a zip has expanded, for the limit and for the progress.
+struct Expansion {
+    /// What the whole zip claims to expand to.
+    declared_bytes: u64,
+    /// What the members before the current one expanded to.
+    earlier_bytes: u64,
+    /// What the current member has expanded to so far.
+    member_bytes: u64,
+}
+
+impl Expansion {
+    /// Expands the next member, and stops as soon as the zip passes the limit.
+    fn expand_next(&mut self, member: &mut impl Read, progress: Progress) -> Result<Vec<u8>, Unreadable> {
+        self.earlier_bytes += self.member_bytes;
+        self.member_bytes = 0;
+
+        let mut bytes = Vec::new();
+        loop {
+            let mut chunk = member.by_ref().take(CHUNK_BYTES);
+            let chunk_length = chunk.read_to_end(&mut bytes).map_err(|_| Unreadable::BadZip)?;
+            if chunk_length == 0 {
+                return Ok(bytes);
+            }
+            self.member_bytes = bytes.len() as u64;
+            if self.earlier_bytes + self.member_bytes > MAX_LOG {
+                return Err(Unreadable::ExpandsTooFar);
+            }
+            // Only searching a member moves the progress on, and expanding it doesn't.
+            if progress(self.fraction_of_zip(0.0)).is_break() {
+                return Err(Unreadable::Cancelled);
+            }
+        }
+    }
+
+    /// The fraction of the whole zip that is done when this fraction of the current member is.
+    fn fraction_of_zip(&self, fraction_of_member: f32) -> f32 {
+        let done = self.earlier_bytes as f32 + fraction_of_member * self.member_bytes as f32;
+        let total = self.declared_bytes.max(self.earlier_bytes + self.member_bytes);
+        done / total as f32
+    }
+}

@@ -1,0 +1,92 @@
+//! The three ways in which material enters a case: as a path, as a file's bytes, or as pasted text.
+//!
+//! A file's kind is told by its content, and never by its name. Only [`read_path`] touches the disk.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::archive::{is_zip, read_zip};
+use super::bytes::read_single_file;
+use super::limits::{MAX_LOG, MAX_PASTE, Unreadable};
+use super::piece::{Piece, PieceKind};
+use super::progress::ignore_progress;
+use super::text_kind::read_text;
+use crate::base::error::ErrorMessage;
+use crate::base::text::Encoding;
+use crate::system::journal::JournalError;
+use crate::system::{files, journal, paths};
+
+/// Reads a file from the disk. `progress` is called with the fraction that is done.
+///
+/// The pieces are named without their folder, because the reply goes to someone else.
+pub fn read_path(
+    path: &Path,
+    cancel: &AtomicBool,
+    progress: &mut dyn FnMut(f32),
+) -> Result<Vec<Piece>, ErrorMessage> {
+    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+    if path.is_file() && journal::is_database(path) {
+        let piece = read_journal(&name, path).map_err(ErrorMessage::new)?;
+        return Ok(vec![piece]);
+    }
+
+    let bytes = files::read_bytes(path, MAX_LOG).map_err(ErrorMessage::new)?;
+    let mut pieces = read_file(&name, bytes, cancel, progress).map_err(ErrorMessage::new)?;
+    for piece in &mut pieces {
+        piece.changed_at = paths::changed_at(path);
+    }
+    Ok(pieces)
+}
+
+fn read_journal(name: &str, path: &Path) -> Result<Piece, JournalError> {
+    let failed_tasks = journal::failures(path)?;
+    let tasks = journal::read(path)?;
+    let history = journal::history(path)?;
+    Ok(Piece::journal(name, failed_tasks, tasks, history))
+}
+
+/// Reads the bytes of a file. `progress` is called with the fraction that is done.
+///
+/// A zip gives a piece for each file in it, and a message with a catalog pasted into it gives two pieces.
+pub fn read_file(
+    name: &str,
+    bytes: Vec<u8>,
+    cancel: &AtomicBool,
+    progress: &mut dyn FnMut(f32),
+) -> Result<Vec<Piece>, Unreadable> {
+    if bytes.len() as u64 > MAX_LOG {
+        return Err(Unreadable::TooLarge);
+    }
+    let mut report_or_cancel = |fraction| {
+        progress(fraction);
+        if cancel.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    if is_zip(&bytes) {
+        read_zip(name, bytes, &mut report_or_cancel)
+    } else {
+        read_single_file(name, bytes, &mut report_or_cancel)
+    }
+}
+
+impl Piece {
+    /// Reads pasted text. A catalog, an override or Doctor's report is recognised, just as in a file.
+    pub fn paste(text: &str) -> Result<Vec<Self>, Unreadable> {
+        if text.len() > MAX_PASTE {
+            return Err(Unreadable::LongPaste);
+        }
+        let pieces = read_text("", text.to_owned(), Encoding::Utf8, &mut ignore_progress)?;
+        Ok(pieces.into_iter().map(Self::pasted).collect())
+    }
+
+    /// Marks a piece as pasted if it has no name, or the name `-` of standard input. A piece with a real
+    /// name, such as a file from a zip, stays as it is.
+    // RENAME: marked_as_pasted
+    pub fn pasted(self) -> Self {
+        if !matches!(&*self.name, "" | "-") {
+            return self;
+        }
+        let kind = if self.kind == PieceKind::Log { PieceKind::Paste } else { self.kind };
+        Self { name: "Pasted text".into(), kind, ..self }
+    }
+}

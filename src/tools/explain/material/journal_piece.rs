@@ -1,0 +1,104 @@
+//! Makes a piece of Eigent's journal, which is its database of tasks.
+//!
+//! The journal's failures are written out as a log with one on each line, so that they are searched and shown
+//! like any other log.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use jiff::Timestamp;
+
+use super::clues::Clues;
+use super::log::Log;
+use super::mentioned_names::MentionedNames;
+use super::piece::{Piece, PieceContent, PieceKind};
+use super::progress::ignore_progress;
+use crate::system::journal::{CallEnd, History, ModelCall};
+use crate::tools::explain::read::is_harmless;
+use crate::upstream::eigent::resume::{FailedTask, Task};
+
+impl Piece {
+    /// Makes a piece of what was read from a journal. `failed` must have the oldest first.
+    pub fn journal(name: &str, mut failed: Vec<FailedTask>, tasks: Vec<Arc<Task>>, history: History) -> Self {
+        failed.extend(unresolved_failures(&history.calls));
+        failed
+            .sort_by(|first, second| first.at.unwrap_or_default().total_cmp(&second.at.unwrap_or_default()));
+
+        let text: String = failed.iter().map(log_line).collect();
+        let mut failures = Log::searched(text, &mut ignore_progress).unwrap_or_default();
+        take_names_from_journal(&mut failures, &failed);
+
+        let mut clues = Clues::find("", failures.text());
+        clues.names = failed.last().map(names_of).unwrap_or_default();
+        Self::new(name, PieceKind::Journal, PieceContent::Journal { failures, runs: tasks, history }, clues)
+    }
+}
+
+/// The failed calls, the oldest first, without those after which a call to the same model has completed.
+/// `calls` has the newest first.
+fn unresolved_failures(calls: &[ModelCall]) -> Vec<FailedTask> {
+    let mut failures = Vec::new();
+    for (index, call) in calls.iter().enumerate().rev() {
+        let CallEnd::Failed(message) = &call.end else { continue };
+        let newer_calls = &calls[..index];
+        if newer_calls
+            .iter()
+            .any(|newer| newer.scope == call.scope && newer.end == CallEnd::Completed)
+        {
+            continue;
+        }
+
+        let (platform, model) = call.scope.written();
+        failures.push(FailedTask {
+            id: String::new(),
+            at: call.started_at,
+            message: message.clone(),
+            platform: Some(platform.to_owned()),
+            model: Some(model.to_owned()),
+        });
+    }
+    failures
+}
+
+/// A failure as a line like `2026-11-02 09:14:07 ERROR model_platform=azure model_type=team-east Message`.
+fn log_line(task: &FailedTask) -> String {
+    let timestamp = task.at.and_then(|seconds| Timestamp::from_second(seconds as i64).ok());
+    let time = match timestamp {
+        Some(timestamp) => timestamp.strftime("%F %T ").to_string(),
+        None => String::new(),
+    };
+    let names = if task.model.is_some() {
+        format!("model_platform={} model_type={}", name_if_safe(&task.platform), name_if_safe(&task.model))
+    } else {
+        String::new()
+    };
+    let message = task.message.replace(['\n', '\r'], " ");
+    format!("{time}ERROR {names} {message}\n")
+}
+
+fn name_if_safe(name: &Option<String>) -> &str {
+    match name {
+        Some(name) if is_harmless(name) => name,
+        _ => "",
+    }
+}
+
+/// Gives each error the platform and the model of the last task that failed with it.
+///
+/// The search took the nearest names in the text. But a task that Eigent rejected has no model, and must not
+/// seem to have the one from the line before.
+fn take_names_from_journal(log: &mut Log, failed: &[FailedTask]) {
+    let mut last_line_of_error = HashMap::default();
+    for mention in log.mentions() {
+        last_line_of_error.insert(mention.error, mention.line);
+    }
+    for (error_index, tally) in log.tallies.iter_mut().enumerate() {
+        let last_task = last_line_of_error.get(&error_index).and_then(|line| failed.get(line - 1));
+        tally.logged = last_task.map(names_of).unwrap_or_default();
+        tally.names = MentionedNames::default();
+    }
+}
+
+fn names_of(task: &FailedTask) -> MentionedNames {
+    MentionedNames { platform: task.platform.clone(), model: task.model.clone() }
+}

@@ -1,0 +1,141 @@
+//! Tells from its content what a text is, and makes a piece of it.
+//!
+//! It may be Doctor's report, a `.env` file, a catalog or an override. Anything else is treated as a log, and
+//! is searched for errors.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::clues::Clues;
+use super::limits::{MAX_PASTE, Unreadable};
+use super::log::Log;
+use super::piece::{Piece, PieceContent, PieceKind};
+use super::progress::Progress;
+use crate::base::json::is_too_deep;
+use crate::base::text::{Encoding, regex};
+use crate::catalog::document::Document;
+use crate::system::doctor_report::DoctorReport;
+use crate::system::installation::ForeignSetting;
+use crate::tools::explain::finding::Rank;
+use crate::tools::explain::ticket::{MAX_TICKET_BYTES, embedded_catalog};
+use crate::upstream::eigent::recognised_kind;
+
+/// A line that sets a variable: `API_URL=…` or `export API_URL=…`, perhaps after a byte-order mark.
+static ENV_ASSIGNMENT: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"^\x{feff}?(export +|set +)?[A-Z][A-Z0-9_]* *="));
+
+/// A `.env` file may have one other line for this many assignments, since a quoted value can span lines.
+const ASSIGNMENTS_PER_OTHER_LINE: usize = 4;
+
+/// Reads a text into one piece, or into two if it is a message with a catalog pasted into it.
+pub fn read_text(
+    name: &str,
+    mut text: String,
+    encoding: Encoding,
+    progress: Progress,
+) -> Result<Vec<Piece>, Unreadable> {
+    let pasted_catalog = cut_out_catalog(&mut text);
+    let mut pieces = vec![piece_of_text(name, text, encoding, progress)?];
+    if let Some(catalog) = pasted_catalog {
+        pieces.push(Piece::document("catalog.json", catalog));
+    }
+    Ok(pieces)
+}
+
+/// Removes a catalog that was pasted into a message, and returns it.
+fn cut_out_catalog(text: &mut String) -> Option<Document> {
+    let is_message = text.len() <= MAX_PASTE && recognised_kind(text).is_none();
+    if !is_message {
+        return None;
+    }
+    let span = embedded_catalog(text)?;
+    if is_too_deep(&text[span.clone()]) {
+        return None;
+    }
+    let catalog = Document::new(&text[span.clone()]);
+    text.replace_range(span, "");
+    Some(catalog)
+}
+
+fn piece_of_text(
+    name: &str,
+    text: String,
+    encoding: Encoding,
+    progress: Progress,
+) -> Result<Piece, Unreadable> {
+    if let Some(report) = DoctorReport::read(&text) {
+        return Ok(doctor_piece(name, text, report));
+    }
+    if is_env_file(&text) {
+        return Ok(env_piece(name, &text, encoding));
+    }
+    let looks_like_document = recognised_kind(&text).is_some() && !is_too_deep(&text);
+    if !looks_like_document {
+        return log_piece(name, text, progress);
+    }
+
+    let document = Document::read(text.clone(), encoding, None);
+    if document.is_catalog() && !document.is_broken() {
+        return Ok(Piece::document(name, document));
+    }
+    // A catalog with an error pasted after it is a log, and so is the dump of a request that has an override.
+    let as_log = log_piece(name, text, progress)?;
+    if as_log.log().is_some_and(has_error_or_hint) { Ok(as_log) } else { Ok(Piece::document(name, document)) }
+}
+
+fn has_error_or_hint(log: &Log) -> bool {
+    log.tallies.iter().any(|tally| tally.finding.rank >= Rank::Hint)
+}
+
+fn log_piece(name: &str, text: String, progress: Progress) -> Result<Piece, Unreadable> {
+    let mut clues = Clues::find(name, &text);
+    let log = Log::searched(text, progress).ok_or(Unreadable::Cancelled)?;
+    clues.has_key = clues.has_key || log.has_key_near_errors();
+    Ok(Piece::new(name, PieceKind::Log, PieceContent::Text(log), clues))
+}
+
+fn doctor_piece(name: &str, text: String, report: DoctorReport) -> Piece {
+    let clues = Clues {
+        stated_version: report.version.clone(),
+        system: Clues::find("", &text).system,
+        ..Clues::default()
+    };
+    let content = PieceContent::Doctor {
+        text: Log::unsearched(text),
+        runs: report.read_tasks(name, Path::new(name)),
+        report: Box::new(report),
+    };
+    Piece::new(name, PieceKind::Doctor, content, clues)
+}
+
+/// Whether nearly every line is blank, is a comment or sets a variable.
+fn is_env_file(text: &str) -> bool {
+    if text.len() > MAX_TICKET_BYTES {
+        return false;
+    }
+    let mut assignments = 0;
+    let mut other_lines = 0;
+    for line in text.lines().map(str::trim) {
+        if ENV_ASSIGNMENT.is_match(line) {
+            assignments += 1;
+        } else if !line.is_empty() && !line.starts_with('#') {
+            other_lines += 1;
+        }
+    }
+    assignments > 0 && other_lines <= assignments / ASSIGNMENTS_PER_OTHER_LINE
+}
+
+fn env_piece(name: &str, text: &str, encoding: Encoding) -> Piece {
+    let setting = match encoding {
+        Encoding::Utf8 => Some(ForeignSetting::read(text)),
+        // Decoding took the byte-order mark off, but Eigent reads the file with it.
+        Encoding::Utf8WithMark => Some(ForeignSetting::read(&format!("\u{feff}{text}"))),
+        // Eigent can't decode any other encoding.
+        _ => None,
+    };
+    let Clues { system, has_key, .. } = Clues::find("", text);
+    let clues = Clues { system, has_key, ..Clues::default() };
+    Piece::new(name, PieceKind::Env, PieceContent::Env(setting), clues)
+}

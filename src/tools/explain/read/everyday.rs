@@ -1,0 +1,67 @@
+//! Tells an everyday sentence from an API's error.
+//!
+//! "The temperature outside is too high" has a field and a complaint, so a rule fits it, but it rejects no
+//! setting.
+
+use super::envelope;
+use super::statement::Statement;
+use super::words::{Word, WordToken, has_word};
+
+/// A word that starts with one of these shows that a sentence is about an API.
+const API_TERMS: [&str; 14] = [
+    "param",
+    "field",
+    "argument",
+    "value",
+    "level",
+    "model",
+    "deployment",
+    "support",
+    "request",
+    "api",
+    "token",
+    "tool",
+    "stream",
+    "schema",
+];
+
+/// Whether a clause has words that errors don't use, and no sign at all of coming from an API.
+pub fn is_everyday_sentence(statement: &Statement) -> bool {
+    has_unknown_word(statement) && !has_sign_of_api(statement)
+}
+
+fn has_sign_of_api(statement: &Statement) -> bool {
+    statement.tokens.iter().any(|token| is_technical(statement, token))
+        || API_TERMS.iter().any(|term| statement.around.message_has_word(term))
+        || envelope::is_from_api(&statement.around)
+        || statement.accepted_efforts().is_some()
+}
+
+/// Whether a token is an identifier, the effort "xhigh", or a quoted word other than a JSON key.
+fn is_technical(statement: &Statement, token: &WordToken) -> bool {
+    let text = statement.around.text;
+    let is_quoted_value = text.is_quoted(&token.span) && text.byte(token.span.end) != b':';
+    is_quoted_value || statement.text_of(token).contains('_') || token.word == Word::Effort("xhigh")
+}
+
+/// Whether the clause has an unknown word, not counting those in a log's prefix such as "ERROR agent:".
+fn has_unknown_word(statement: &Statement) -> bool {
+    let start = end_of_log_prefix(statement).unwrap_or(statement.span.start);
+    statement
+        .tokens
+        .iter()
+        .any(|token| token.word == Word::Plain && token.span.start >= start)
+}
+
+/// The position of the last colon before the clause's first field or complaint.
+fn end_of_log_prefix(statement: &Statement) -> Option<usize> {
+    // In "sensor: temperature out of range", the prefix is the only sign that a thermometer is meant. So
+    // where a temperature comes without a number, the prefix is read as part of the sentence.
+    if !has_word(&statement.tokens, Word::Number) && statement.around.message_has_word("temperature") {
+        return None;
+    }
+    let mut tokens = statement.tokens.iter();
+    let first = tokens.find(|token| matches!(token.word, Word::Field(_)) || token.word.is_complaint())?;
+    let colon = statement.around.text.slice(statement.span.start..first.span.start).rfind(':')?;
+    Some(statement.span.start + colon)
+}

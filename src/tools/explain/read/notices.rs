@@ -1,0 +1,80 @@
+//! Finds the notices that Eigent's window shows in place of an error, such as "This task couldn't continue".
+//!
+//! They come in many languages and scripts, which the compact text doesn't keep. So they are searched for in
+//! the text's letters alone, without regard to case, spaces or punctuation.
+
+use std::ops::Range;
+
+use super::occurrence::{Occurrence, sort_by_position};
+use super::wordings::{Meaning, WORDINGS, Wording};
+use crate::base::redact::Unwrapped;
+use crate::tools::explain::finding::{Cause, Diagnosis, Rank, RejectedBy};
+
+/// Adds each notice in the text. The spans of `occurrences` must be in the original text.
+pub fn add_notices(original: &str, occurrences: &mut Vec<Occurrence>) {
+    let unwrapped = Unwrapped::new(original);
+    let letters = Letters::new(&unwrapped.text);
+
+    for notice in &WORDINGS.notices {
+        let Meaning::Hint(cause) = notice.meaning else { continue };
+        for phrase in &notice.patterns {
+            for span in letters.find(phrase) {
+                let span = unwrapped.source(&span);
+                // The rules may have taken the words of the notice for an error.
+                occurrences.retain(|other| !(other.finding.probable && overlap(&other.span, &span)));
+                occurrences.push(Occurrence { finding: finding_of(notice, cause), span });
+            }
+        }
+    }
+    sort_by_position(occurrences);
+}
+
+fn finding_of(notice: &Wording, cause: Cause) -> Diagnosis {
+    let finding = Diagnosis { cause, detail: notice.detail.clone(), ..Diagnosis::default() };
+    if cause == Cause::DetailsHidden {
+        Diagnosis { rank: Rank::GeneralNotice, ..finding }
+    } else {
+        Diagnosis { rank: Rank::Hint, rejected_by: Some(RejectedBy::Admission), ..finding }
+    }
+}
+
+fn overlap(first: &Range<usize>, second: &Range<usize>) -> bool {
+    first.start < second.end && second.start < first.end
+}
+
+/// The letters of a text in lower case: "Couldn't resume" has the letters `couldntresume`.
+struct Letters<'a> {
+    source: &'a str,
+    letters: String,
+    /// For each byte of `letters`, where its letter starts in `source`.
+    origins: Vec<usize>,
+}
+
+impl<'a> Letters<'a> {
+    fn new(source: &'a str) -> Self {
+        let mut letters = String::new();
+        let mut origins = Vec::new();
+        for (origin, letter) in lowercase_letters(source) {
+            letters.push(letter);
+            origins.resize(letters.len(), origin);
+        }
+        Self { source, letters, origins }
+    }
+
+    /// Each span of the source that has the same letters as `phrase`.
+    fn find(&self, phrase: &str) -> Vec<Range<usize>> {
+        let needle: String = lowercase_letters(phrase).map(|(_, letter)| letter).collect();
+        let mut spans = Vec::new();
+        for (start, _) in self.letters.match_indices(&needle) {
+            let last_letter = self.origins[start + needle.len() - 1];
+            spans.push(self.origins[start]..self.source.ceil_char_boundary(last_letter + 1));
+        }
+        spans
+    }
+}
+
+/// Each letter of a text in lower case, with its offset.
+fn lowercase_letters(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let letters = text.char_indices().filter(|(_, character)| character.is_alphabetic());
+    letters.map(|(offset, letter)| (offset, letter.to_lowercase().next().unwrap_or(letter)))
+}

@@ -1,0 +1,108 @@
+//! The steps that lead from a text to the errors in it.
+//!
+//! Most steps work on a [`CompactText`], which is the text in lower case without spaces and quotes. Positions
+//! are turned back into those of the original text near the end.
+
+use std::ops::Range;
+
+use foldhash::HashSet;
+
+use super::compact::CompactText;
+use super::known::{KnownErrors, find_known_errors};
+use super::occurrence::Occurrence;
+use super::surroundings::{Surroundings, span_between_neighbours};
+use super::{completion, notices, strict, topic, unknown, voice};
+use crate::tools::explain::finding::{Cause, Detail, Diagnosis, Rank};
+
+/// How many hexadecimal digits a whole digest has after its `modelcap_`.
+const DIGEST_DIGITS: usize = 64;
+
+/// Every occurrence of every error, of whatever rank, in the order of the text.
+// RENAME: find_errors
+pub fn read(original: &str) -> Vec<Occurrence> {
+    let text = CompactText::new(original);
+
+    let KnownErrors { mut occurrences, field_only_starts, false_alarms } = find_known_errors(&text);
+    unknown::add_errors(&text, &mut occurrences, &field_only_starts);
+    drop_copies_of_false_alarms(&mut occurrences, &false_alarms);
+    topic::add_other_errors(&text, &mut occurrences, false_alarms);
+    if occurrences.is_empty()
+        && let Some(digest) = as_bare_digest(&text)
+    {
+        occurrences.push(digest);
+    }
+
+    for index in 0..occurrences.len() {
+        let bounds = span_between_neighbours(&occurrences, index, span_if_error);
+        let occurrence = &mut occurrences[index];
+        let around = Surroundings::within(&text, occurrence.span.clone(), bounds);
+        add_details(&mut occurrence.finding, &around, original);
+    }
+
+    for occurrence in &mut occurrences {
+        occurrence.span = text.original_span(&occurrence.span);
+    }
+    notices::add_notices(original, &mut occurrences);
+    occurrences
+}
+
+/// Drops each guess at a rejected effort that has the same values as a false alarm.
+///
+/// A dump often gives a message twice, and only the second time with its `param`. If that shows the message
+/// to be about something else, such as the verbosity, then so is the first copy.
+fn drop_copies_of_false_alarms(occurrences: &mut Vec<Occurrence>, false_alarms: &[Occurrence]) {
+    let values_of = |finding: &Diagnosis| (finding.effort.clone(), finding.supported.clone());
+    let false_values: HashSet<_> = false_alarms.iter().map(|alarm| values_of(&alarm.finding)).collect();
+
+    occurrences.retain(|Occurrence { finding, .. }| {
+        let is_guess =
+            finding.probable && finding.cause == Cause::UnsupportedEffort && finding.field.is_none();
+        let is_copy = is_guess && false_values.contains(&values_of(finding));
+        !is_copy
+    });
+}
+
+/// Reads a text that is nothing but the digits of a digest.
+fn as_bare_digest(text: &CompactText) -> Option<Occurrence> {
+    let digits = text.as_str();
+    if digits.len() != DIGEST_DIGITS || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return None;
+    }
+    let finding = Diagnosis { digest: Some(format!("modelcap_{digits}")), ..Diagnosis::default() };
+    Some(Occurrence { finding, span: 0..DIGEST_DIGITS })
+}
+
+/// The span of a full error. A hint or a notice has none, so it doesn't end its neighbour's surroundings.
+fn span_if_error(occurrence: &Occurrence) -> Option<&Range<usize>> {
+    if occurrence.finding.rank == Rank::Error { Some(&occurrence.span) } else { None }
+}
+
+/// Adds to a finding all that the text around its message says.
+fn add_details(finding: &mut Diagnosis, around: &Surroundings, original: &str) {
+    completion::complete(finding, around);
+    finding.voice = voice::judge(finding, around, original);
+
+    // Eigent may retry after "tools.0.strict: Extra inputs are not permitted".
+    let may_be_retried = finding.cause == Cause::StrictToolsRejected
+        && finding.detail == Detail::Plain
+        && around.message_has_word("extrainputs");
+    if may_be_retried {
+        finding.detail = Detail::StrictFlag(strict::would_retry(around, original));
+    }
+}
+
+/// Reads a text without the known wordings, so that tests can show that the rules work by themselves.
+#[cfg(test)]
+// RENAME: find_by_rules_alone
+pub fn by_facts_alone(original: &str) -> Vec<Diagnosis> {
+    let text = CompactText::new(original);
+    let mut occurrences = Vec::new();
+    unknown::add_errors(&text, &mut occurrences, &[]);
+
+    let mut findings = Vec::new();
+    for Occurrence { mut finding, span } in occurrences {
+        completion::complete(&mut finding, &Surroundings::new(&text, span));
+        findings.push(finding);
+    }
+    findings
+}

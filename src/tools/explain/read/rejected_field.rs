@@ -1,0 +1,105 @@
+//! Decides which of the fields in a clause is the one that the clause rejects.
+//!
+//! That is the field nearest to a complaint, which is a phrase such as "not supported". The distance is the
+//! number of unknown words between the two. Every index here is into the clause's tokens.
+
+use super::fields::RequestField;
+use super::statement::Statement;
+use super::words::{Word, WordToken, has_word};
+
+/// How many unknown words may stand between a field and the complaint about it.
+const MAX_DISTANCE: usize = 5;
+
+/// A field that a complaint may be about.
+struct Candidate {
+    field: &'static RequestField,
+    distance: usize,
+}
+
+/// The field that a clause rejects. An identifier such as `top_p` wins over an ordinary word such as
+/// "thinking". After that the nearest wins, and then the first.
+pub fn rejected_field(statement: &Statement) -> Option<&'static RequestField> {
+    let mut candidates = Vec::new();
+    for (index, token) in statement.before_offer().iter().enumerate() {
+        let Word::Field(field) = token.word else { continue };
+        // In "'messages.4': property 'reasoning' is unsupported", the word is part of the history.
+        let is_in_history = field.is_ordinary_word() && has_word(&statement.tokens[..index], Word::History);
+        if is_in_history || is_circumstance(&statement.tokens, index) {
+            continue;
+        }
+        if let Some(distance) = distance_to_nearest_complaint(statement, field, index) {
+            candidates.push(Candidate { field, distance });
+        }
+    }
+
+    let best = candidates
+        .iter()
+        .min_by_key(|candidate| (candidate.field.is_ordinary_word(), candidate.distance))?;
+    Some(best.field)
+}
+
+/// Whether a field only says when the error happens, as in "not supported with reasoning_effort". A field
+/// with an effort after it, as in "with reasoning_effort 'max'", may still be the rejected one.
+fn is_circumstance(tokens: &[WordToken], field_index: usize) -> bool {
+    let follows_with = field_index > 0 && tokens[field_index - 1].word == Word::With;
+    let has_effort = tokens
+        .get(field_index + 1)
+        .is_some_and(|next| matches!(next.word, Word::Effort(_)));
+    follows_with && !has_effort
+}
+
+fn distance_to_nearest_complaint(
+    statement: &Statement,
+    field: &RequestField,
+    field_index: usize,
+) -> Option<usize> {
+    let tokens = statement.before_offer();
+    let complaint_indices = (0..tokens.len()).filter(|&index| tokens[index].word.is_complaint());
+    complaint_indices
+        .filter_map(|complaint_index| distance(statement, field, field_index, complaint_index))
+        .min()
+}
+
+/// The distance between a field and a complaint, or `None` if the complaint is about something else.
+fn distance(
+    statement: &Statement,
+    field: &RequestField,
+    field_index: usize,
+    complaint_index: usize,
+) -> Option<usize> {
+    let between = &statement.tokens[field_index.min(complaint_index) + 1..field_index.max(complaint_index)];
+    let count = |word| between.iter().filter(|token| token.word == word).count();
+    let names = count(Word::Name);
+    let unknown_words = count(Word::Plain);
+
+    if complaint_index < field_index {
+        // The field may be far down a list, as in "Unknown parameters: store, user, top_p".
+        let is_in_list = names + unknown_words <= count(Word::Comma);
+        if is_in_list {
+            return Some(unknown_words);
+        }
+    } else if has_own_object(statement, complaint_index) {
+        return None;
+    }
+
+    // A name in between takes the complaint for itself, unless it's the field's value: "top_p value 'hot'".
+    let max_names = if has_word(between, Word::Value) { 1 } else { 0 };
+    let max_distance = if field.is_ordinary_word() { 0 } else { MAX_DISTANCE };
+    if names <= max_names && unknown_words <= max_distance { Some(unknown_words) } else { None }
+}
+
+/// Whether a complaint goes straight on to name something else, like "does not support images". A value, a
+/// model or a circumstance, as in "does not support 'max'", still leaves it about the field before.
+fn has_own_object(statement: &Statement, complaint_index: usize) -> bool {
+    let complaint = &statement.tokens[complaint_index];
+    let Some(next) = statement.tokens.get(complaint_index + 1) else { return false };
+
+    let takes_object = statement.text_of(complaint).ends_with("support");
+    let follows_at_once = next.span.start == complaint.span.end;
+    let is_value = matches!(
+        next.word,
+        Word::Effort(_) | Word::Value | Word::Number | Word::Off | Word::On | Word::Forced
+    );
+    let is_model_or_circumstance = matches!(next.word, Word::Model | Word::With);
+    takes_object && follows_at_once && !is_value && !is_model_or_circumstance
+}

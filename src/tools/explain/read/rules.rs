@@ -1,0 +1,89 @@
+//! Gives a cause to a clause whose wording isn't known, by the `[[rule]]` tables of `wordings.toml`.
+//!
+//! A rule looks at the kind of field that the clause rejects, and at the words that it has. The first rule
+//! that fits wins, and its finding is only probable.
+
+use super::everyday::is_everyday_sentence;
+use super::fields::{RequestField, SettingKind};
+use super::param::{Param, find_param};
+use super::rejected_field::rejected_field;
+use super::statement::Statement;
+use super::summary::words_and_facts;
+use super::wordings::{Rule, WORDINGS};
+use super::words::Word;
+use crate::tools::explain::finding::{Cause, Diagnosis, Rank, RejectedBy};
+
+/// An error whose `param` starts with one of these may still be about a setting. With any other `param` that
+/// isn't a known field, it is about something else.
+const GENERAL_PARAMS: [&str; 6] = ["tools", "model", "body", "request", "messages", "input"];
+
+/// The finding of the first rule that fits a clause.
+pub fn diagnose(statement: &Statement) -> Option<Diagnosis> {
+    let in_clause = rejected_field(statement);
+    let field = match find_param(&statement.around) {
+        Some(Param::Known(param)) => Some(choose_field(in_clause, param)),
+        Some(Param::Other(name)) if !is_general_param(name) => return None,
+        _ => in_clause,
+    };
+    let kind = field.map(|field| field.kind).unwrap_or(SettingKind::NoField);
+
+    let words = words_and_facts(statement, field);
+    let rule = WORDINGS.rules.iter().find(|rule| fits(rule, kind, &words))?;
+    if is_everyday_sentence(statement) {
+        return None;
+    }
+
+    let field = better_field_for(rule.cause, statement, kind).or(field);
+    let mut finding = Diagnosis {
+        cause: rule.cause,
+        detail: rule.detail.clone(),
+        field: field.map(|field| field.key.to_owned()),
+        probable: true,
+        rank: Rank::Error,
+        rejected_by: Some(RejectedBy::Provider),
+        ..Diagnosis::default()
+    };
+    if rule.cause == Cause::UnsupportedEffort {
+        finding.effort = statement.rejected_value();
+        finding.supported = statement.accepted_efforts();
+    }
+    Some(finding)
+}
+
+/// The error's `param` wins, unless the clause has an unmistakable name for the same kind of setting.
+fn choose_field(
+    in_clause: Option<&'static RequestField>,
+    param: &'static RequestField,
+) -> &'static RequestField {
+    match in_clause {
+        Some(field) if field.kind == param.kind && !field.is_ordinary_word() => field,
+        _ => param,
+    }
+}
+
+fn is_general_param(name: &str) -> bool {
+    GENERAL_PARAMS.iter().any(|general| name.starts_with(general))
+}
+
+fn fits(rule: &Rule, kind: SettingKind, words: &[Word]) -> bool {
+    let has_any_of = |group: &[Word]| group.iter().any(|word| words.contains(word));
+    let allows_kind = rule.field_kinds.as_ref().is_none_or(|kinds| kinds.contains(&kind));
+    allows_kind
+        && rule.required_groups.iter().all(|group| has_any_of(group))
+        && !has_any_of(&rule.forbidden_words)
+}
+
+/// Another field in the clause that goes with `cause`, if the field that seemed to be rejected doesn't.
+///
+/// In "thinking cannot be used with temperature", the complaint is next to `thinking`, but the cause is about
+/// the temperature.
+fn better_field_for(
+    cause: Cause,
+    statement: &Statement,
+    rejected_kind: SettingKind,
+) -> Option<&'static RequestField> {
+    if rejected_kind.cause_if_rejected() == Some(cause) {
+        return None;
+    }
+    statement.fields().find(|field| field.kind.cause_if_rejected() == Some(cause))
+}

@@ -1,0 +1,77 @@
+//! Finds the errors whose wording isn't known, by trying the rules on each clause of the text.
+//!
+//! One message often has several clauses, and a known wording may have matched it already. So a clause
+//! becomes a new error only if it isn't part of a message that was found before.
+
+use std::ops::Range;
+
+use super::clauses::clauses;
+use super::compact::CompactText;
+use super::occurrence::{Occurrence, sort_by_position};
+use super::statement::Statement;
+use super::surroundings::{MAX_NEIGHBOURS, Surroundings};
+use super::{fields, rules};
+use crate::tools::explain::finding::{Detail, Diagnosis, Rank};
+
+/// Adds to `occurrences`, which holds the known errors in the order of the text.
+///
+/// `field_only_starts` lists, in order, where those known errors start that say only that a field is
+/// rejected. The rules may find a better cause for such an error.
+pub fn add_errors(text: &CompactText, occurrences: &mut Vec<Occurrence>, field_only_starts: &[usize]) {
+    let mut new_errors: Vec<Occurrence> = Vec::new();
+    for clause in clauses(text) {
+        let Some(statement) = Statement::read(text, clause) else { continue };
+        let Some(finding) = rules::diagnose(&statement) else { continue };
+        let span = statement.span;
+
+        if let Some(known) = last_error_starting_before(occurrences, span.end)
+            && is_part_of_message(text, &span, &known.span)
+        {
+            let is_field_only = field_only_starts.binary_search(&known.span.start).is_ok();
+            let overlaps = span.start < known.span.end;
+            if is_field_only && overlaps {
+                replace_if_more_specific(&mut known.finding, finding);
+            }
+        } else if let Some(previous) = new_errors.last_mut()
+            && is_part_of_message(text, &span, &previous.span)
+        {
+            if previous.finding.cause == finding.cause {
+                previous.finding.complete_from(&finding);
+            }
+        } else {
+            new_errors.push(Occurrence { finding, span });
+        }
+    }
+    occurrences.extend(new_errors);
+    sort_by_position(occurrences);
+}
+
+fn last_error_starting_before(occurrences: &mut [Occurrence], position: usize) -> Option<&mut Occurrence> {
+    let count = occurrences.partition_point(|occurrence| occurrence.span.start < position);
+    let mut nearest = occurrences[..count].iter_mut().rev().take(MAX_NEIGHBOURS);
+    nearest.find(|occurrence| occurrence.finding.rank == Rank::Error)
+}
+
+/// Whether a clause belongs to a message. The sentences after a message are its advice, which often names
+/// other fields, so they belong to it too.
+fn is_part_of_message(text: &CompactText, clause: &Range<usize>, message: &Range<usize>) -> bool {
+    if clause.start < message.end {
+        return true;
+    }
+    let advice_end = Surroundings::new(text, message.clone()).remainder_span().end;
+    clause.start < advice_end && !text.has_new_record(message.end..clause.start + 1)
+}
+
+/// Takes the rules' finding if it has another cause, and says more than that its field is rejected.
+///
+/// In "thinking_budget is not supported together with thinking_level", a known wording sees only a rejected
+/// field, but the point is that two settings conflict.
+fn replace_if_more_specific(known: &mut Diagnosis, from_rules: Diagnosis) {
+    let field = from_rules.field.as_deref().and_then(fields::at_end_of_path);
+    let cause_of_field = field.and_then(|field| field.kind.cause_if_rejected());
+    let says_more = cause_of_field != Some(from_rules.cause) || from_rules.detail != Detail::Plain;
+
+    if says_more && known.cause != from_rules.cause {
+        *known = Diagnosis { model: known.model.take(), rejected_by: known.rejected_by, ..from_rules };
+    }
+}
