@@ -21,8 +21,7 @@ pub mod window;
 /// The random seeds for a property test, one for each case. The default count keeps the tests quick, and the
 /// variable `MODELCAP_CASES` replaces it for a long run.
 #[cfg(test)]
-// RENAME: property_test_seeds
-fn cases(default_count: u64) -> std::ops::Range<u64> {
+fn property_test_seeds(default_count: u64) -> std::ops::Range<u64> {
     let setting = std::env::var("MODELCAP_CASES").unwrap_or_default();
     let count = setting.parse().unwrap_or(default_count);
     0..count

@@ -11,7 +11,7 @@ use super::writing::{CatalogWriter, Ending, WriteFlags, WriteKind, WriteOutcome}
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::report::Block;
-use crate::base::text::{join, some_of};
+use crate::base::text::{join, join_at_most};
 use crate::catalog::document::Document;
 use crate::catalog::proposal::{Base, EntryNote, NewEntry, Proposal, starting_entry};
 use crate::system::setup::Setup;
@@ -44,7 +44,7 @@ pub struct Args {
 impl Args {
     /// The platform and model that the entry for `name` will have.
     fn scope_of(&self, name: &str) -> Scope {
-        Scope::new(platforms::alias(self.platform.trim()), name)
+        Scope::new(platforms::resolve_alias(self.platform.trim()), name)
     }
 }
 
@@ -89,7 +89,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
 /// the deployment's own name points to.
 fn known_base(args: &Args, name: &str, models: &Models) -> Result<Base, ErrorMessage> {
     if let Some(base_name) = &args.base {
-        return match models.named(base_name) {
+        return match models.find_or_suggest(base_name) {
             Ok(model) => Ok(Base::Model(model.clone())),
             Err(unknown) => Err(format!("nothing was added. --base {unknown}").into()),
         };
@@ -97,7 +97,7 @@ fn known_base(args: &Args, name: &str, models: &Models) -> Result<Base, ErrorMes
     if let Some(model) = models.serving(&args.scope_of(name), None).model {
         return Ok(Base::Model(model));
     }
-    match models.named(name) {
+    match models.find_or_suggest(name) {
         Ok(model) => Ok(Base::Model(model.clone())),
         Err(unknown) => {
             let advice = "Name the model that it runs with --base, or copy an entry with --like";
@@ -113,7 +113,7 @@ fn entry_to_copy(
     document: &Document,
     rules: &Rules,
 ) -> Result<Base, ErrorMessage> {
-    let in_file = document.find(like).and_then(|slot| slot.reading.entry());
+    let in_file = document.find(like).and_then(|slot| slot.parsed.entry());
     let Some(entry) = in_file.or_else(|| rules.built_in().get(like)) else {
         let file = args.file.display();
         return Err(format!("neither {file} nor the built-in catalog has an entry {like}").into());
@@ -126,7 +126,7 @@ fn why_no_entry(args: &Args, bases: &[Base]) -> Option<String> {
     for (name, base) in args.models.iter().zip(bases) {
         let Some(reason) = base.why_no_entry() else { continue };
         let takes_no_effort = matches!(base, Base::Model(model) if model.takes_no_effort());
-        if takes_no_effort && let Some(name_warning) = wire::effort_by_prefix(&args.scope_of(name)) {
+        if takes_no_effort && let Some(name_warning) = wire::legacy_name_warning(&args.scope_of(name)) {
             return Some(format!("{reason} {name_warning}"));
         }
         return Some(reason);
@@ -164,7 +164,7 @@ fn propose_adding(new_entries: &[NewEntry], document: &Document, flags: &WriteFl
 }
 
 fn has_identical_entry(document: &Document, entry: &Entry) -> bool {
-    let existing = document.find(&entry.scope).and_then(|slot| slot.reading.entry());
+    let existing = document.find(&entry.scope).and_then(|slot| slot.parsed.entry());
     existing.is_some_and(|existing| existing.as_ref() == entry)
 }
 
@@ -179,7 +179,8 @@ fn headline(args: &Args, bases: &[Base], new_entries: &[NewEntry], outcome: &Wri
         .iter()
         .map(|new| &new.entry.scope)
         .filter(|scope| outcome.plan().find(scope).is_some());
-    let mut line = Shown::new(format!("{verb} {} to ", some_of(added, MAX_NAMES))) + &Shown::path(&args.file);
+    let mut line =
+        Shown::new(format!("{verb} {} to ", join_at_most(added, MAX_NAMES))) + &Shown::path(&args.file);
 
     if let Some(like) = &args.like {
         line = line + ", like " + &like.shown();

@@ -13,7 +13,7 @@ use super::writing::{CatalogWriter, WriteFlags, WriteKind};
 use crate::base::error::ErrorMessage;
 use crate::base::text::join;
 use crate::catalog::document::{Document, Edit, EntryId};
-use crate::catalog::impact::{Bases, Pattern};
+use crate::catalog::impact::{BaseLookup, Pattern};
 use crate::catalog::proposal::Proposal;
 use crate::system::setup::Setup;
 use crate::upstream::eigent::{Effort, Field, Scope, Transport};
@@ -132,7 +132,7 @@ fn propose_rename(args: &RenameArgs, document: &Document) -> Proposal {
 
 /// Whether the old and the new name are two entries that differ in nothing else.
 fn has_entry_under_both_names(args: &RenameArgs, document: &Document) -> bool {
-    let entry_named = |scope: &Scope| document.find(scope)?.reading.entry();
+    let entry_named = |scope: &Scope| document.find(scope)?.parsed.entry();
     let new_scope = Scope::new(&args.entry.platform, &args.new_name);
     let Some(old) = entry_named(&args.entry) else { return false };
     let Some(new) = entry_named(&new_scope) else { return false };
@@ -144,7 +144,7 @@ impl Matching {
     /// nothing is an error.
     fn entries(&self, document: &Document, setup: &Setup) -> Result<Vec<EntryId>, ErrorMessage> {
         let catalog = document.preview();
-        let bases = Bases::for_patterns(&self.patterns, setup.models(), vec![&catalog])?;
+        let bases = BaseLookup::for_patterns(&self.patterns, setup.models(), vec![&catalog])?;
 
         let mut is_matched = vec![false; document.slots().len()];
         for pattern in &self.patterns {
@@ -169,7 +169,7 @@ impl Matching {
 }
 
 /// The positions in the file of the entries that one pattern matches.
-fn matching_indices(pattern: &Pattern, document: &Document, bases: &Bases) -> Vec<usize> {
+fn matching_indices(pattern: &Pattern, document: &Document, bases: &BaseLookup) -> Vec<usize> {
     // A script may pass thousands of plain names, so each is looked up without a pass over the file.
     if let Some(scope) = pattern.literal() {
         return match document.position(scope) {
@@ -180,7 +180,7 @@ fn matching_indices(pattern: &Pattern, document: &Document, bases: &Bases) -> Ve
 
     let mut indices = Vec::new();
     for (index, slot) in document.slots().iter().enumerate() {
-        if slot.reading.scope().is_some_and(|scope| pattern.matches(scope, bases)) {
+        if slot.parsed.scope().is_some_and(|scope| pattern.matches(scope, bases)) {
             indices.push(index);
         }
     }
@@ -196,26 +196,26 @@ impl EditFlags {
             let is_clamped = self.map.iter().any(|mapping| mapping.asked == effort && mapping.sent != effort);
             if is_clamped {
                 // The effort only becomes supported here. `--map` says what it is sent as.
-                edits.push(Edit::Effort(effort, true));
+                edits.push(Edit::SupportEffort(effort, true));
             } else {
                 edits.push(Edit::SendAsAsked(effort));
             }
         }
         for &effort in &self.remove_effort {
-            edits.push(Edit::Effort(effort, false));
+            edits.push(Edit::SupportEffort(effort, false));
         }
         for mapping in &self.map {
-            edits.push(Edit::Map(mapping.asked, mapping.sent));
+            edits.push(Edit::SendAs(mapping.asked, mapping.sent));
         }
         if let Some(effort) = self.default_effort {
             edits.push(Edit::Set(Field::DefaultEffort, json!(effort)));
         }
 
         if let Some(transport) = self.add_transport {
-            edits.push(Edit::Transport(transport, true));
+            edits.push(Edit::DeclareTransport(transport, true));
         }
         if let Some(transport) = self.remove_transport {
-            edits.push(Edit::Transport(transport, false));
+            edits.push(Edit::DeclareTransport(transport, false));
         }
         if let Some(transport) = self.default_transport {
             edits.push(Edit::Set(Field::DefaultTransport, json!(transport)));

@@ -36,7 +36,7 @@ pub struct Args {
 pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     let chosen_release = if rules.basis() == Basis::Chosen { Some(rules.release()) } else { None };
     let eigent_dir = args.eigent_dir.as_deref();
-    let home = EigentHome::of_user();
+    let home = EigentHome::for_current_user();
     let mut examination = home.as_owner(|| Ok(Examination::of(&home, eigent_dir, chosen_release)))?;
 
     // An error here is returned only after `--output` is written. The team needs the report most when the
@@ -56,9 +56,9 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     match args.format {
         Format::Text => out.text(&report.text()),
         Format::Json => out.json(&report),
-        Format::Markdown => out.line(&report.ticket().fenced("text")),
+        Format::Markdown => out.line(&report.ticket_text().fenced("text")),
     }
-    Ok(Status::finding_if(examination.fails_models() || !is_as_expected))
+    Ok(Status::finding_if(examination.has_errors() || !is_as_expected))
 }
 
 /// Whether this machine has all that `modelcap use FILE` would give it. The examination records the answer.
@@ -69,7 +69,7 @@ fn has_expected_catalog(
     rules: &Rules,
 ) -> Result<bool, ErrorMessage> {
     let (document, setup) = home.as_owner_if_inside(file, || read_expected(file, rules))?;
-    home.as_owner(|| Ok(examination.expect(file, &document, setup)))
+    home.as_owner(|| Ok(examination.check_expected(file, &document, setup)))
 }
 
 /// Reads the catalog that `--expect` names, and the project around it.
@@ -79,5 +79,5 @@ fn read_expected(file: &Path, rules: &Rules) -> Result<(Document, Setup), ErrorM
         let reason = "Eigent rejects it. `modelcap check` says what to fix";
         return Err(ErrorMessage::cannot("expect", file, reason));
     }
-    Ok((document, Setup::of_source(Some(file))))
+    Ok((document, Setup::for_rollout(Some(file))))
 }

@@ -10,9 +10,9 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Snippet};
 use super::output::Output;
 use crate::base::json::{line_end, line_start};
 use crate::base::redact::Shown;
-use crate::base::redact::source::{masked, pieces};
+use crate::base::redact::source::{masked_range, source_tokens};
 use crate::base::text::escape;
-use crate::catalog::check::{Problem, Remedy, Report, is_harmless};
+use crate::catalog::check::{Problem, Remedy, Report, is_safe_to_repeat};
 use crate::catalog::document::Document;
 
 /// How much of a long line is shown on each side of a problem's start.
@@ -75,7 +75,7 @@ impl MaskedLine {
 
 /// A part of `text`, with dots for what is `hidden` and with no character that could steer a terminal.
 fn printable(text: &str, part: Range<usize>, hidden: &[Range<usize>]) -> String {
-    masked(text, part, hidden).replace(|c| c != '\t' && escape::is_hidden(c), "\u{fffd}")
+    masked_range(text, part, hidden).replace(|c| c != '\t' && escape::is_hidden(c), "\u{fffd}")
 }
 
 /// Adds the problem's place in the file to an excerpt, and its line if there is something to underline.
@@ -121,7 +121,7 @@ fn spans_to_hide(document: &Document, lines: &[Range<usize>]) -> Vec<Range<usize
     let text = document.text();
     let mut hidden = Vec::new();
 
-    let mut tokens = pieces(text).peekable();
+    let mut tokens = source_tokens(text).peekable();
     // The tokens' spans count from this offset.
     let mut scan_start = 0;
     let mut scanned_to = 0;
@@ -132,7 +132,7 @@ fn spans_to_hide(document: &Document, lines: &[Range<usize>]) -> Vec<Range<usize
             let restart = restart_offset(document, line.start, scanned_to);
             if restart > scanned_to {
                 scan_start = restart;
-                tokens = pieces(&text[restart..]).peekable();
+                tokens = source_tokens(&text[restart..]).peekable();
             }
         }
 
@@ -141,7 +141,7 @@ fn spans_to_hide(document: &Document, lines: &[Range<usize>]) -> Vec<Range<usize
             if scanned_to <= line.start {
                 continue;
             }
-            let spans = if is_harmless(&token) { token.secrets() } else { vec![token.span] };
+            let spans = if is_safe_to_repeat(&token) { token.secret_spans() } else { vec![token.span] };
             for span in spans {
                 hidden.push(scan_start + span.start..scan_start + span.end);
             }

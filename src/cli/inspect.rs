@@ -11,12 +11,12 @@ use super::output::{CommandResult, Output, Status, print_stderr};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
-use crate::catalog::check::{override_error, override_value, typed_value};
+use crate::catalog::check::{override_error, override_value, parse_user_json};
 use crate::system::setup::Setup;
-use crate::tools::inspect::{self, Answer, Files, Question, SideBySide};
+use crate::tools::inspect::{self, Answer, Question, QuestionFiles, SideBySide};
 use crate::upstream::deuz::Protocol;
 use crate::upstream::eigent::Rules;
-use crate::upstream::eigent::agent::{Agent, Custom};
+use crate::upstream::eigent::agent::{AgentKind, CustomSettings};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -87,8 +87,8 @@ pub struct Args {
 
 impl Args {
     /// The files that the answer rests on, for the command line that `--short` prints.
-    fn files(&self) -> Files<'_> {
-        Files {
+    fn files(&self) -> QuestionFiles<'_> {
+        QuestionFiles {
             catalog: self.sources.catalog.as_deref(),
             capability_override: self.sources.capability_override.as_deref(),
         }
@@ -99,7 +99,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     let rules = setup.rules();
     let models = setup.models();
     if let Some(base) = &args.base
-        && let Err(unknown) = models.named(base)
+        && let Err(unknown) = models.find_or_suggest(base)
     {
         return Err(format!("--base {unknown}").into());
     }
@@ -125,9 +125,9 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
 fn print_answer(args: &Args, answer: &Answer, out: &mut Output) {
     match args.format.markup() {
         None => out.json_value(&answer.to_json()),
-        Some(markup) if args.short => out.text(&answer.to_short(&args.files(), markup)),
-        Some(Markup::Text) if !args.full => out.text(&answer.brief()),
-        Some(markup) => out.text(&answer.written(markup)),
+        Some(markup) if args.short => out.text(&answer.short_text(&args.files(), markup)),
+        Some(Markup::Text) if !args.full => out.text(&answer.one_screen_text()),
+        Some(markup) => out.text(&answer.full_text(markup)),
     }
 }
 
@@ -143,11 +143,11 @@ fn print_comparison(
     match args.format.markup() {
         None => out.json_value(&comparison.to_json()),
         Some(markup) if args.short => {
-            let command = questions[0].command(&questions[1..], &args.files(), rules);
-            out.text(&comparison.to_short(command, markup));
+            let command = questions[0].command_line(&questions[1..], &args.files(), rules);
+            out.text(&comparison.short_text(command, markup));
         }
-        Some(Markup::Text) if !args.full => out.text(&comparison.brief()),
-        Some(markup) => out.text(&comparison.written(markup)),
+        Some(Markup::Text) if !args.full => out.text(&comparison.one_screen_text()),
+        Some(markup) => out.text(&comparison.full_text(markup)),
     }
 }
 
@@ -164,7 +164,7 @@ fn all_questions(args: &Args) -> Result<Vec<Question>, ErrorMessage> {
         if platform == main.platform && model == main.model {
             questions.push(main.without_override());
         } else {
-            questions.push(main.about(platform, model));
+            questions.push(main.about_model(platform, model));
         }
     }
     Ok(questions)
@@ -174,10 +174,10 @@ fn main_question(args: &Args) -> Result<Question, ErrorMessage> {
     let custom_agent = parse_json_flag("--custom-agent", &args.custom_agent, parse_custom_agent)?;
     let (platform, model) = platform_and_model(args)?;
     let capability_override = read_override(&args.sources)?;
-    let config = parse_json_flag("--config", &args.config, typed_value)?;
-    let extra_params = parse_json_flag("--extra-params", &args.extra_params, typed_value)?;
-    let deuz_options = parse_json_flag("--deuz-options", &args.deuz_options, inspect::options)?;
-    let deuz_claims = parse_json_flag("--deuz-claims", &args.deuz_claims, inspect::claims)?;
+    let config = parse_json_flag("--config", &args.config, parse_user_json)?;
+    let extra_params = parse_json_flag("--extra-params", &args.extra_params, parse_user_json)?;
+    let deuz_options = parse_json_flag("--deuz-options", &args.deuz_options, inspect::parse_options)?;
+    let deuz_claims = parse_json_flag("--deuz-claims", &args.deuz_claims, inspect::parse_claims)?;
 
     Ok(Question {
         base: args.base.clone(),
@@ -190,7 +190,7 @@ fn main_question(args: &Args) -> Result<Question, ErrorMessage> {
         config: config.into(),
         extra_params: extra_params.into(),
         agent: agent_kind(args),
-        custom: custom_agent.unwrap_or(Custom { own_key: true, ..Custom::default() }),
+        custom: custom_agent.unwrap_or(CustomSettings { own_key: true, ..CustomSettings::default() }),
         deuz_provider: args.deuz_provider.clone(),
         deuz_protocol: args.deuz_protocol,
         options: deuz_options.unwrap_or_default(),
@@ -209,14 +209,14 @@ fn platform_and_model(args: &Args) -> Result<(&str, &str), &'static str> {
         .ok_or("inspect needs a platform and a model, such as azure/team-east")
 }
 
-fn agent_kind(args: &Args) -> Agent {
+fn agent_kind(args: &Args) -> AgentKind {
     if args.custom_agent.is_some() {
-        return Agent::Custom;
+        return AgentKind::Custom;
     }
     match args.agent.as_str() {
-        "custom" => Agent::Custom,
-        "managed" => Agent::Managed,
-        _ => Agent::Task,
+        "custom" => AgentKind::Custom,
+        "managed" => AgentKind::Managed,
+        _ => AgentKind::Task,
     }
 }
 
@@ -251,8 +251,8 @@ fn parse_json_flag<T, E: Display>(
     }
 }
 
-fn parse_custom_agent(text: &str) -> Result<Custom, String> {
-    let value = typed_value(text)?;
+fn parse_custom_agent(text: &str) -> Result<CustomSettings, String> {
+    let value = parse_user_json(text)?;
     // Serde quotes the value that it didn't expect, which may be a private address.
     serde_json::from_value(value).map_err(|error| Shown::anonymous(error.to_string()).to_string())
 }

@@ -120,7 +120,7 @@ fn conflict_reason(conflict: &Conflict, merge: &Merge) -> &'static str {
     if !merge.is_by_entry {
         return "it can't be merged by entry, since one side isn't JSON or not the same kind of file.";
     }
-    match conflict.keeping_side() {
+    match conflict.only_side_with_entry() {
         Some(Side::Mine) => "ours changed it, and theirs doesn't have it.",
         Some(Side::Theirs) => "theirs changed it, and ours doesn't have it.",
         None => "the two sides changed this in different ways.",

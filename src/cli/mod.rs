@@ -109,7 +109,7 @@ fn run_command(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) ->
 
 /// Looks for Eigent on this machine.
 fn local_eigent(chosen: Option<&Rules>) -> LocalEigent {
-    LocalEigent::find(EigentHome::of_user(), None, chosen.cloned())
+    LocalEigent::find(EigentHome::for_current_user(), None, chosen.cloned())
 }
 
 /// Reads the project and the inventories around a catalog. Parts that can't be read are left out.
@@ -121,7 +121,7 @@ fn read_setup(catalog: Option<&Path>, chosen: Option<&Rules>) -> Setup {
 
 /// Like [`read_setup`], but fails if a part can't be read.
 fn complete_setup(catalog: Option<&Path>, chosen: Option<&Rules>) -> Result<Setup, ErrorMessage> {
-    read_setup(catalog, chosen).complete()
+    read_setup(catalog, chosen).require_complete()
 }
 
 /// The rules for a command that has no project, or that finds this machine's Eigent by itself.

@@ -29,7 +29,7 @@ pub fn run(args: &Args, models: &Models, out: &mut Output) -> CommandResult {
     let pattern = search_pattern(search);
     let exact_match = models.find(search);
 
-    let deployments = models.of_deployments();
+    let deployments = models.deployment_models();
     let mut listed: Vec<&Model> = Vec::new();
     for model in deployments.iter().chain(models.all()) {
         if exact_match == Some(model) || matches_name_or_maker(&pattern, model) {

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::base::error::ErrorMessage;
 use crate::base::redact::{Show, Shown};
-use crate::base::report::{Block, Markup, written};
+use crate::base::report::{Block, Markup, write_blocks};
 use crate::upstream::eigent::Rules;
 
 /// A command's exit status. A greater one is worse, so `max` combines several.
@@ -68,7 +68,7 @@ impl Output {
     }
 
     pub fn blocks(&mut self, blocks: &[Block], markup: Markup) {
-        self.text(&written(blocks, markup));
+        self.text(&write_blocks(blocks, markup));
     }
 
     /// Adds one line of JSON, with its strings masked. A struct's keys come in the order of its fields.

@@ -9,7 +9,7 @@ use super::writing::{CatalogWriter, WriteFlags, WriteKind};
 use crate::base::error::ErrorMessage;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
-use crate::catalog::impact::{Bases, Pattern};
+use crate::catalog::impact::{BaseLookup, Pattern};
 use crate::catalog::proposal::{Promotion, PromotionKind, Proposal};
 use crate::system::setup::Setup;
 
@@ -49,7 +49,8 @@ fn propose_promotion(
     setup: &Setup,
 ) -> Result<Proposal, ErrorMessage> {
     let target = Checked::of(target, setup.rules());
-    let bases = Bases::for_patterns(&args.patterns, setup.models(), vec![&source.preview, &target.preview])?;
+    let bases =
+        BaseLookup::for_patterns(&args.patterns, setup.models(), vec![&source.preview, &target.preview])?;
     for pattern in &args.patterns {
         let mut entries = target.preview.entries().iter().chain(source.preview.entries());
         if !entries.any(|entry| pattern.matches(&entry.scope, &bases)) {

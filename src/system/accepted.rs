@@ -32,8 +32,7 @@ impl AcceptedFile {
     }
 
     /// The name that a catalog has in this file's lines, which is its path from this file's folder.
-    // RENAME: catalog_name
-    pub fn name_of(&self, catalog: &Path) -> String {
+    pub fn catalog_name(&self, catalog: &Path) -> String {
         let folder = self.path.parent().unwrap_or(&self.path);
         paths::relative(catalog, folder)
     }
@@ -71,7 +70,7 @@ impl AcceptedFile {
         if missing.is_empty() {
             return Decision::leave(Ok(0));
         }
-        Decision::write(accepted.with(&missing), Ok(missing.len()))
+        Decision::write(accepted.text_with(&missing), Ok(missing.len()))
     }
 }
 

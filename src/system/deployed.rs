@@ -78,15 +78,16 @@ fn read_from_git(
 
 /// Fails if the document is neither a catalog nor an override.
 fn comparable_version(label: Shown, document: Document, rules: &Rules) -> Result<Version, ErrorMessage> {
-    Version::new(label, document, rules).readable().map_err(ErrorMessage::from)
+    Version::new(label, document, rules)
+        .require_readable()
+        .map_err(ErrorMessage::from)
 }
 
 /// Reads every catalog that Eigent may be using on this machine.
 ///
 /// Returns at least one version, and a sentence for each that can't be read. Such a catalog is still among
 /// the versions, with no entries.
-// RENAME: catalogs_in_use
-pub fn in_use(configuration: &Configuration, rules: &Rules) -> (Vec<Arc<Version>>, Vec<Shown>) {
+pub fn catalogs_in_use(configuration: &Configuration, rules: &Rules) -> (Vec<Arc<Version>>, Vec<Shown>) {
     let candidates = configuration.candidates();
     if candidates.is_empty() {
         let gap = Shown::new("Which catalog this machine uses isn't known, since a .env can't be read.");
@@ -118,7 +119,7 @@ fn read_configured_catalog(setting: &CatalogSetting, rules: &Rules) -> Result<Ve
         return Err("it names no file".to_owned());
     };
     let document = files::open(file, Some(FileKind::Catalog)).map_err(|error| error.to_string())?;
-    let Ok(version) = Version::new("this machine's catalog", document, rules).readable() else {
+    let Ok(version) = Version::new("this machine's catalog", document, rules).require_readable() else {
         return Err("its JSON is broken, or is no catalog".to_owned());
     };
     Ok(Version { changed_at: paths::changed_at(file), ..version })

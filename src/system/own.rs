@@ -28,8 +28,7 @@ pub struct Folders {
 
 impl Folders {
     /// The operating system's usual folders. `None` if the user's home folder isn't known.
-    // RENAME: for_current_user
-    pub fn of_user() -> Option<Self> {
+    pub fn for_current_user() -> Option<Self> {
         let folders = directories::ProjectDirs::from("", "", "Modelcap")?;
         Some(Self { config: folders.config_dir().to_owned(), data: folders.data_local_dir().to_owned() })
     }

@@ -55,8 +55,7 @@ fn canonical(path: &Path) -> Option<PathBuf> {
 }
 
 /// Reads a path as people type or paste it: perhaps padded, quoted, or starting with `~`.
-// RENAME: from_typed_text
-pub fn typed(text: &str) -> PathBuf {
+pub fn from_typed_text(text: &str) -> PathBuf {
     let home = std::env::home_dir();
     expand_tilde(Path::new(unquoted(text)), home.as_deref())
 }
@@ -96,7 +95,7 @@ pub fn completions(text: &str) -> Vec<PathCompletion> {
     let lowercase_prefix = typed_name.to_lowercase();
 
     let folder = if typed_folder.is_empty() { "." } else { typed_folder };
-    let Ok(entries) = fs::read_dir(typed(folder)) else {
+    let Ok(entries) = fs::read_dir(from_typed_text(folder)) else {
         return Vec::new();
     };
     let mut completions: Vec<_> = entries

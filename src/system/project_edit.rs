@@ -168,7 +168,7 @@ fn is_for_same_deployment(row: &Table, new_row: &ModelRow) -> bool {
 }
 
 fn update_row(row: &mut Table, new_row: &ModelRow, models: &Models) {
-    let new_values = new_row.keys();
+    let new_values = new_row.toml_values();
     for outdated_key in outdated_keys(row, new_row, models) {
         let gets_new_value = new_values.iter().any(|(key, _)| *key == outdated_key);
         if !gets_new_value {

@@ -29,8 +29,7 @@ fn is_region(part: &str) -> bool {
 
 /// Removes a date from the end of a name. A provider answers as `gpt-5-2025-08-07` when it was asked for
 /// `gpt-5`.
-// RENAME: without_date
-pub fn undated(name: &str) -> &str {
+pub fn without_date(name: &str) -> &str {
     /// The ways to write a date, with `0` for any digit.
     const DATE_SHAPES: [&str; 2] = ["-0000-00-00", "-00000000"];
 
@@ -51,7 +50,7 @@ pub fn plain_spelling(name: &str) -> String {
     let name = without_owner(name.trim()).to_lowercase();
     // Most names have none of the punctuation that the other additions need.
     if !name.contains(['.', ':', '@']) {
-        return undated(&name).to_owned();
+        return without_date(&name).to_owned();
     }
 
     let name = without_fine_tune(&name);
@@ -59,8 +58,8 @@ pub fn plain_spelling(name: &str) -> String {
     // Vertex AI writes a version after an `@`.
     let name = part_before(name, "@");
     match name.split_once(':') {
-        Some((name, tag)) => with_size_from_tag(undated(name), tag),
-        None => undated(name).to_owned(),
+        Some((name, tag)) => with_size_from_tag(without_date(name), tag),
+        None => without_date(name).to_owned(),
     }
 }
 
@@ -153,8 +152,7 @@ pub fn gpt_version(name: &str) -> Option<(u8, u8)> {
 /// Whether a name in lower case has the model `base` in it as whole words, and so seems to be a deployment of
 /// it. `acme-gpt-6-luna` has `gpt-6-luna` in it, but `gpt-5.4` doesn't have `gpt-5`, and `ratio3` doesn't
 /// have `o3`.
-// RENAME: contains_base_name
-pub fn names_base(name: &str, base: &str) -> bool {
+pub fn contains_base_name(name: &str, base: &str) -> bool {
     if base.len() <= 1 {
         return false;
     }
@@ -172,8 +170,7 @@ pub fn names_base(name: &str, base: &str) -> bool {
 
 /// Whether the name is that of a model for embeddings, speech, pictures or the like. This is for cases where
 /// nothing but the name says what a model is for.
-// RENAME: is_non_chat_model
-pub fn is_no_chat_model(name: &str) -> bool {
+pub fn is_non_chat_model(name: &str) -> bool {
     #[rustfmt::skip]
     const NON_CHAT_WORDS: &[&str] = &[
         // Search and moderation.
@@ -194,15 +191,13 @@ pub fn is_no_chat_model(name: &str) -> bool {
 }
 
 /// Whether a name in lower case is that of one of OpenAI's models, other than the open `gpt-oss`.
-// RENAME: is_openai_model
-pub fn is_openais(name: &str) -> bool {
+pub fn is_openai_model(name: &str) -> bool {
     const PREFIXES: [&str; 5] = ["gpt-", "o1", "o3", "o4", "codex"];
     PREFIXES.iter().any(|prefix| name.starts_with(prefix)) && !name.starts_with("gpt-oss")
 }
 
 /// The message for a model whose name [`is_home_path`].
-// RENAME: HOME_PATH_MESSAGE
-pub const HOME_PATH: &str = "Eigent rejects a model whose name has a path in a home folder. \
+pub const HOME_PATH_MESSAGE: &str = "Eigent rejects a model whose name has a path in a home folder. \
     Serve it under another name, with --served-model-name in vLLM or --alias in llama.cpp.";
 
 /// Whether a name holds a path in someone's home folder, such as `/home/ann/qwen.gguf`. Eigent rejects such a

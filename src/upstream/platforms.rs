@@ -32,8 +32,7 @@ pub enum Client {
 
 impl Client {
     /// The client for a platform. The name must match exactly, because CAMEL neither trims nor lowercases it.
-    // RENAME: of_platform
-    pub fn of(platform: &str) -> Self {
+    pub fn of_platform(platform: &str) -> Self {
         match find_by_name(platform) {
             Some(row) => row.client,
             None => Self::Unknown,
@@ -45,8 +44,7 @@ impl Client {
 pub const COMPATIBLE: &str = "openai-compatible-model";
 
 /// The hint that is shown wherever the name of a model on Azure is typed.
-// RENAME: AZURE_NAME_HINT
-pub const AZURE_NAME: &str =
+pub const AZURE_NAME_HINT: &str =
     "On Azure, the name must match Model Type in Eigent's settings, not Deployment Name.";
 
 /// One row of the table.
@@ -186,15 +184,13 @@ pub fn forgets_responses(platform: &str) -> bool {
 
 /// A request's platform after Eigent has replaced an alias. The name must match exactly, before any trimming.
 /// Eigent never does this to the platform of an entry.
-// RENAME: resolve_alias
-pub fn alias(platform: &str) -> &str {
+pub fn resolve_alias(platform: &str) -> &str {
     find_by_name(platform).and_then(|row| row.becomes).unwrap_or(platform)
 }
 
 /// If an entry's platform is an alias, in any case, returns the alias and the name that it becomes. No
 /// request reaches such an entry.
-// RENAME: find_alias
-pub fn as_alias(platform: &str) -> Option<(&'static str, &'static str)> {
+pub fn find_alias(platform: &str) -> Option<(&'static str, &'static str)> {
     for row in ROWS {
         if let Some(becomes) = row.becomes
             && row.name.eq_ignore_ascii_case(platform)
@@ -216,20 +212,17 @@ pub fn label(platform: &str) -> Option<&'static str> {
 }
 
 /// The platform for a provider in LiteLLM or models.dev.
-// RENAME: from_listed_provider
-pub fn of_listed(provider: &str) -> Option<&'static str> {
+pub fn from_listed_provider(provider: &str) -> Option<&'static str> {
     ROWS.iter().find(|row| row.listed_as.contains(&provider)).map(|row| row.name)
 }
 
 /// Deuz's provider id for a platform, whose name must be in lower case.
-// RENAME: to_deuz_provider
-pub fn in_deuz(platform: &str) -> &str {
+pub fn to_deuz_provider(platform: &str) -> &str {
     find_by_name(platform).and_then(|row| row.deuz_provider).unwrap_or(platform)
 }
 
 /// The platform for one of Deuz's provider ids. An alias is chosen only if no other platform has that id.
-// RENAME: from_deuz_provider
-pub fn of_deuz(provider: &str) -> &str {
+pub fn from_deuz_provider(provider: &str) -> &str {
     let has_id = |row: &Platform| row.deuz_provider == Some(provider);
     if let Some(row) = ROWS.iter().find(|row| has_id(row) && row.becomes.is_none()) {
         return row.name;
@@ -241,8 +234,7 @@ pub fn of_deuz(provider: &str) -> &str {
 }
 
 /// The platform whose client is in CAMEL's file `{module}_model.py`.
-// RENAME: from_camel_module
-pub fn of_camel_module(module: &str) -> Option<&'static str> {
+pub fn from_camel_module(module: &str) -> Option<&'static str> {
     let name = module.replace('_', "-");
     match name.as_str() {
         "openai-compatible" => Some(COMPATIBLE),
@@ -253,8 +245,7 @@ pub fn of_camel_module(module: &str) -> Option<&'static str> {
 }
 
 /// The platform that a person means by its name or its label, in any case.
-// RENAME: from_name_or_label
-pub fn spoken(words: &str) -> Option<&'static str> {
+pub fn from_name_or_label(words: &str) -> Option<&'static str> {
     let words = words.trim().to_lowercase();
     if words == "azure openai" {
         return Some("azure");
@@ -288,7 +279,7 @@ pub fn nearest_platform(name: &str) -> Option<&'static str> {
             }
         }
     }
-    nearest.map(alias)
+    nearest.map(resolve_alias)
 }
 
 impl Platform {

@@ -15,7 +15,7 @@ type Picking = Pin<Box<dyn Future<Output = Vec<FileHandle>> + Send>>;
 /// Opens the dialog for the prompt that is showing. The prompt gets the result in a later frame.
 pub fn browse(app: &mut App, parent: &eframe::Frame) {
     let Some(Dialog::Prompt { prompt, .. }) = app.dialogs.last_mut() else { return };
-    let typed = paths::typed(&prompt.typed);
+    let typed = paths::from_typed_text(&prompt.typed);
     let mut dialog = AsyncFileDialog::new()
         .set_title(prompt_heading(&prompt.purpose))
         .set_parent(parent);

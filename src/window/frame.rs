@@ -19,7 +19,7 @@ use crate::system::Folders;
 use crate::system::installation::EigentHome;
 use crate::system::settings::Theme;
 use crate::tools::inspect::overrides;
-use crate::window::state::{Action, Answered, App, DialogOutcome, Explainer, Host, Inputs, Page, Scene};
+use crate::window::state::{Action, App, DialogOutcome, Explainer, Host, Inputs, Page, Scene, WordedAnswer};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::{Command, Zoom};
 use crate::window::views::{banners, catalog, dialogs, explain, import, inspect, start, status_bar, toolbar};
@@ -28,7 +28,7 @@ pub struct Window {
     pub app: App,
     /// Set from another thread when the process is told to end.
     pub is_told_to_end: Arc<AtomicBool>,
-    notice: banners::PassingNotice,
+    notice: banners::NoticeTimer,
     /// The title as it was last sent to the system.
     title: String,
     /// The size when the window was last neither maximised nor full screen, for the settings.
@@ -38,7 +38,7 @@ pub struct Window {
 /// The window for benchmarks and tests. It keeps its settings and drafts in `home`, and looks for Eigent only there.
 pub fn bare_window(ctx: &Context, home: &Path, file: Option<PathBuf>) -> impl eframe::App + use<> {
     let folders = Some(Folders { config: home.join("config"), data: home.join("data") });
-    Window::new(ctx, Host { folders, eigent: EigentHome::at(home), ..Host::default() }, file)
+    Window::new(ctx, Host { folders, eigent: EigentHome::isolated(home), ..Host::default() }, file)
 }
 
 impl Window {
@@ -66,9 +66,9 @@ impl Window {
 
     /// Returns the top dialog's outcome, if the user has just ended it.
     fn draw(&mut self, ui: &mut Ui, out: &Actions) -> Option<DialogOutcome> {
-        let notice = self
-            .notice
-            .current(ui, self.app.notice.take(), self.app.document.session.own_stamp);
+        let notice =
+            self.notice
+                .current(ui, self.app.notice.take(), self.app.document.session.document_stamp);
         let draft_trouble = self.app.document.draft.trouble.clone();
         let (scene, mut inputs) = self.app.split();
 
@@ -126,11 +126,11 @@ impl Window {
             Command::Zoom(Zoom::Reset) => ctx.set_zoom_factor(1.0),
             Command::Browse => file_dialog::browse(&mut self.app, frame),
             Command::CopyAnswer(how) => {
-                let text = pages.inspector.shared(how, &scene).map(|text| text.to_string());
+                let text = pages.inspector.text_to_share(how, &scene).map(|text| text.to_string());
                 self.copy(ctx, text);
             }
             Command::CopyOverride => {
-                let text = pages.inspector.tried().as_ref().map(overrides::wrapped);
+                let text = pages.inspector.tried().as_ref().map(overrides::request_json);
                 self.copy(ctx, text);
             }
             Command::CopyReply => {
@@ -212,20 +212,20 @@ fn scroll_if_too_small(ui: &mut Ui, draw: impl FnOnce(&mut Ui)) {
 /// On the Explain page, the status bar is about the customer's setup for the selected error.
 fn show_status_bar(ui: &mut Ui, scene: &Scene, explainer: &Explainer, out: &Actions) {
     if scene.page != Page::Explain {
-        return status_bar::show(ui, scene, scene.theirs(), out);
+        return status_bar::show(ui, scene, scene.customer_setup(), out);
     }
-    let explanations = explainer.explained(scene);
+    let explanations = explainer.explanations(scene);
     let selected = explanations.get(explainer.selected).or(explanations.first());
     status_bar::show(ui, scene, selected.map(|explanation| &explanation.setup), out);
 }
 
 /// `draft_trouble` is why the recovery draft can't be written, if it can't.
 fn show_banners(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, draft_trouble: Option<&str>, out: &Actions) {
-    if scene.theirs().is_some() {
+    if scene.customer_setup().is_some() {
         let release = scene.rules().release().label;
         let text = format!("This is the customer's setup: {} on Eigent {release}.", scene.catalog_name());
         banners::banner(ui, "theirs", Tone::Accent, &text, |ui| {
-            out.button(ui, Button::new("Back to the open file"), || Action::InspectTheirs(None))
+            out.button(ui, Button::new("Back to the open file"), || Action::InspectCustomerSetup(None))
         });
     }
     banners::file_trouble(ui, scene.session, out);
@@ -247,7 +247,7 @@ fn show_page(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, out: &Actions) {
             let open_override = inputs
                 .pages
                 .open_override
-                .get(scene.stamps(), || Answered::of_open_override(scene));
+                .get(scene.stamps(), || WordedAnswer::of_open_override(scene));
             catalog::show(ui, scene, inputs.edit, Option::as_ref(&open_override), out);
         }
         Page::Inspect => inspect::show(ui, scene, &mut inputs.pages.inspector, out),

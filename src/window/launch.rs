@@ -53,8 +53,8 @@ pub fn main() -> ExitCode {
         };
     }
     let host = Host {
-        folders: Folders::of_user(),
-        eigent: EigentHome::of_user(),
+        folders: Folders::for_current_user(),
+        eigent: EigentHome::for_current_user(),
         loses_drops: is_wayland() && !has_local_x11(),
     };
     let start = |renderer| run(renderer, &host, args.file.clone());

@@ -46,7 +46,7 @@ fn take_commands(ui: &Ui, scene: &Scene, out: &Actions) {
 
     for (command, keys) in bindings {
         if ui.input_mut(|input| input.consume_shortcut(&keys)) {
-            out.run(command);
+            out.push_command(command);
         }
     }
 }

@@ -144,7 +144,9 @@ fn defining_module(path: &[String]) -> Option<ModulePath> {
     let module = path[..length].to_vec();
     let item = path.get(length);
 
-    let re_export = declared_paths(&module, "pub use").into_iter().find(|other| other.last() == item);
+    let re_export = declared_paths(&module, "pub use")
+        .into_iter()
+        .find(|other| other.last() == item);
     match re_export {
         Some(original) => defining_module(&original),
         None => Some(module),
@@ -168,7 +170,8 @@ fn no_files_import_each_other_in_a_cycle() {
     loop {
         let remaining: BTreeSet<_> = imports_of.keys().cloned().collect();
         let still_imported: BTreeSet<_> = imports_of.values().flatten().cloned().collect();
-        imports_of.retain(|module, imported| still_imported.contains(module) && !imported.is_disjoint(&remaining));
+        imports_of
+            .retain(|module, imported| still_imported.contains(module) && !imported.is_disjoint(&remaining));
         if imports_of.len() == remaining.len() {
             break;
         }
@@ -220,7 +223,8 @@ fn every_length_in_the_window_is_a_theme_token() {
     let harmless = Regex::new(r#"//.*|"(\\(?s:.)|[^"\\])*"|[A-Z_]{4,} \* \d\.0|\d\.0 \*|[*/] 2\.0"#).unwrap();
     // A number up to 1.0 may be a share or a hairline. Anything larger is taken for a length.
     let float_length = Regex::new(r"\b([2-9]|[1-9]\d+)\.\d|\b1\.[1-9]").unwrap();
-    let integer_length = Regex::new(r"(margin|radius|Margin::\w+)\([1-9]|(left|right|top|bottom): [1-9]").unwrap();
+    let integer_length =
+        Regex::new(r"(margin|radius|Margin::\w+)\([1-9]|(left|right|top|bottom): [1-9]").unwrap();
 
     for (module, code) in MODULES.iter() {
         if module[0] != "window" || matches!(part_of(module), "theme" | "state") {

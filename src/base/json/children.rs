@@ -44,8 +44,7 @@ impl<'a> Children<'a> {
     ///
     /// `inserted` maps an index to the texts that go before the child with that index. `style` is the style
     /// of the level that the container itself is on.
-    // RENAME: remove_and_insert
-    pub fn edited(
+    pub fn remove_and_insert(
         &self,
         removed: &BTreeSet<usize>,
         inserted: &BTreeMap<usize, Vec<String>>,
@@ -85,8 +84,7 @@ impl<'a> Children<'a> {
     ///
     /// Each new child is a pair of its old index, if it had one, and its text. A child that had an index
     /// keeps the separator that stood before it.
-    // RENAME: text_with_children
-    pub fn refilled(
+    pub fn text_with_children(
         &self,
         mut new_children: impl Iterator<Item = (Option<usize>, String)>,
         style: &Style,

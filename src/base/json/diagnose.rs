@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::fault::{Fault, FaultKind};
 use super::lex::{TokenKind, tokens};
-use super::limits::is_crowded;
+use super::limits::has_too_many_values;
 use super::mistakes::common_mistakes;
 use super::node::Node;
 use super::splice::Splice;
@@ -18,8 +18,8 @@ pub fn faults(text: &str) -> Vec<Fault> {
     if text.trim().is_empty() {
         return vec![Fault { kind: FaultKind::Empty, span: 0..0, repair: None }];
     }
-    if is_crowded(text) {
-        return vec![Fault { kind: FaultKind::Crowded, span: 0..0, repair: None }];
+    if has_too_many_values(text) {
+        return vec![Fault { kind: FaultKind::TooManyValues, span: 0..0, repair: None }];
     }
     // Two versions stand side by side in a text with conflicts, so its other faults would mean nothing.
     let conflicts = conflict_faults(text);

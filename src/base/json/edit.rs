@@ -15,19 +15,19 @@ impl Object<'_> {
     ///
     /// If the key is missing, it is added after the last member whose key comes before it in `key_order`.
     pub fn set(&self, name: &str, value: &Value, key_order: &[&str]) -> Splice {
-        let style = Style::of(self);
+        let style = Style::of_members(self);
         if let Some(old_value) = self.get(name) {
             return Splice::new(old_value.span(), style.rewrite(old_value, value));
         }
 
         let earlier_keys = key_order.iter().take_while(|key| **key != name);
-        let index = match earlier_keys.filter_map(|key| self.index(key)).max() {
+        let index = match earlier_keys.filter_map(|key| self.index_of(key)).max() {
             Some(previous_index) => previous_index + 1,
             None => 0,
         };
         let inserted = BTreeMap::from([(index, vec![style.render_member(name, value)])]);
         // One insertion without a removal always gives exactly one splice.
-        let mut splices = self.children().edited(&BTreeSet::new(), &inserted, &style);
+        let mut splices = self.children().remove_and_insert(&BTreeSet::new(), &inserted, &style);
         splices.swap_remove(0)
     }
 }
@@ -58,12 +58,12 @@ impl Style {
     /// Returns `None` if the old or the new object is empty, because then there is no layout to keep.
     fn rewrite_object(&self, node: Node, new_values: &Map<String, Value>) -> Option<String> {
         let old = node.object()?;
-        let member_style = Self::of(&old);
+        let member_style = Self::of_members(&old);
 
         // The members that stay keep their order. One that a later member with the same key shadows isn't
         // changed.
         let mut members = Vec::new();
-        let shadowed_flags = old.shadowed();
+        let shadowed_flags = old.shadowed_flags();
         for (index, member) in old.members.iter().enumerate() {
             let Some(value) = new_values.get(&*member.name) else { continue };
             let key_and_colon = node.slice(member.key.start..member.value.start);
@@ -89,7 +89,7 @@ impl Style {
         }
 
         let children = members.into_iter().map(|member| (member.old_index, member.text));
-        old.children().refilled(children, self)
+        old.children().text_with_children(children, self)
     }
 
     /// Returns `None` if the old or the new list is empty, because then there is no layout to keep.
@@ -106,6 +106,6 @@ impl Style {
             };
             children.push((old_index, text));
         }
-        Children::of_list(node, &old_items).refilled(children.into_iter(), self)
+        Children::of_list(node, &old_items).text_with_children(children.into_iter(), self)
     }
 }

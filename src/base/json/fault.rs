@@ -10,8 +10,7 @@ use super::splice::Splice;
 pub enum FaultKind {
     Empty,
     /// The text has so many tiny values that it isn't examined.
-    // RENAME: TooManyValues
-    Crowded,
+    TooManyValues,
     TrailingComma,
     MissingComma,
     Comment,
@@ -45,7 +44,7 @@ impl Fault {
     pub fn message(&self) -> &str {
         match &self.kind {
             FaultKind::Empty => "There is no JSON here: the text is empty.",
-            FaultKind::Crowded => {
+            FaultKind::TooManyValues => {
                 "This holds over 100,000 values of a few bytes each, which no catalog does. \
                  They aren't checked one by one."
             }

@@ -42,8 +42,7 @@ fn string_end(bytes: &[u8], opening_quote: usize) -> usize {
 }
 
 /// Whether a text has so many tiny values that reading them would take hundreds of times its size in memory.
-// RENAME: has_too_many_values
-pub fn is_crowded(text: &str) -> bool {
+pub fn has_too_many_values(text: &str) -> bool {
     let max_commas = COMMAS_ALWAYS_ALLOWED.max(text.len() / MIN_BYTES_PER_COMMA);
 
     // Counting bytes is much quicker than lexing, but it also counts the commas inside strings.

@@ -24,8 +24,7 @@ pub struct MarkedVersions {
 
 impl MarkedVersions {
     /// Returns `None` if there is no conflict, or if some of its markers have been deleted.
-    // RENAME: from_text
-    pub fn of(text: &str) -> Option<Self> {
+    pub fn from_text(text: &str) -> Option<Self> {
         let mut versions = Self { base: Some(String::new()), ..Self::default() };
         let mut section = Section::Shared;
         let mut section_start = 0;

@@ -29,8 +29,7 @@ pub enum ValueKind {
 
 impl ValueKind {
     /// What a message calls a value of this type.
-    // RENAME: description
-    pub fn described(self) -> &'static str {
+    pub fn description(self) -> &'static str {
         match self {
             Self::Object => "an object",
             Self::Array => "a list",
@@ -79,8 +78,7 @@ impl<'a> Node<'a> {
     }
 
     /// A node for a span of `text`, which the caller already knows to be one value.
-    // RENAME: from_span
-    pub fn at(text: &'a str, span: Range<usize>) -> Self {
+    pub fn from_span(text: &'a str, span: Range<usize>) -> Self {
         Self { start: span.start, text: text.get(span).unwrap_or_default() }
     }
 
@@ -186,20 +184,18 @@ impl<'a> Member<'a> {
 
 impl<'a> Object<'a> {
     /// The index of the last member with this name.
-    // RENAME: index_of
-    pub fn index(&self, name: &str) -> Option<usize> {
+    pub fn index_of(&self, name: &str) -> Option<usize> {
         self.members.iter().rposition(|member| member.name == name)
     }
 
     /// The value of the last member with this name.
     pub fn get(&self, name: &str) -> Option<Node<'a>> {
-        let index = self.index(name)?;
+        let index = self.index_of(name)?;
         Some(self.members[index].value)
     }
 
     /// For each member, whether a later one has the same name.
-    // RENAME: shadowed_flags
-    pub fn shadowed(&self) -> Vec<bool> {
+    pub fn shadowed_flags(&self) -> Vec<bool> {
         let mut later_names = BTreeSet::new();
         let mut flags = vec![false; self.members.len()];
         for (index, member) in self.members.iter().enumerate().rev() {
@@ -212,7 +208,7 @@ impl<'a> Object<'a> {
     fn unshadowed_members(&self) -> impl Iterator<Item = &Member<'a>> {
         self.members
             .iter()
-            .zip(self.shadowed())
+            .zip(self.shadowed_flags())
             .filter(|(_, is_shadowed)| !is_shadowed)
             .map(|(member, _)| member)
     }

@@ -63,8 +63,7 @@ impl Splice {
     }
 
     /// Where `span` is once this splice is applied. A span that the splice touches takes in all the new text.
-    // RENAME: moved_span
-    pub fn moved(&self, span: &Range<usize>) -> Range<usize> {
+    pub fn moved_span(&self, span: &Range<usize>) -> Range<usize> {
         let shifted = |offset: usize| offset - self.range.len() + self.text.len();
         if self.range.end <= span.start {
             shifted(span.start)..shifted(span.end)

@@ -14,8 +14,7 @@ use super::node::{Member, Node, Object, ValueKind};
 /// `read_item` is called for each item, with the text from the item's start to the end of the file. If it
 /// parses the item, it returns the item's length in bytes. If it returns `None`, the item's end is found
 /// here.
-// RENAME: split_object
-pub fn split<'a>(
+pub fn split_object<'a>(
     text: &'a str,
     list_key: &str,
     mut read_item: impl FnMut(Node<'a>) -> Option<usize>,
@@ -66,12 +65,12 @@ impl<'a> Cursor<'a> {
         while let Some(b' ' | b'\t' | b'\r' | b'\n') = bytes.get(self.offset) {
             self.offset += 1;
         }
-        Node::at(self.text, self.offset..self.text.len())
+        Node::from_span(self.text, self.offset..self.text.len())
     }
 
     /// The text from `start` up to the cursor.
     fn node_since(&self, start: usize) -> Node<'a> {
-        Node::at(self.text, start..self.offset)
+        Node::from_span(self.text, start..self.offset)
     }
 
     fn is_next(&mut self, mark: char) -> bool {
@@ -186,9 +185,9 @@ mod tests {
 
     #[test]
     fn it_accepts_exactly_the_objects_that_serde_json_does() {
-        for seed in crate::cases(20_000) {
+        for seed in crate::property_test_seeds(20_000) {
             let text = randomly_edited_object(seed);
-            let spans = split(&text, "m", |_| None).map(|(object, items)| Spans::new(&object, &items));
+            let spans = split_object(&text, "m", |_| None).map(|(object, items)| Spans::new(&object, &items));
             assert_eq!(spans, spans_from_serde_json(&text), "{text}");
         }
     }

@@ -28,8 +28,7 @@ impl Default for Style {
 
 impl Style {
     /// The style of an object's members.
-    // RENAME: of_members
-    pub fn of(object: &Object) -> Self {
+    pub fn of_members(object: &Object) -> Self {
         let (Some(first), Some(last)) = (object.members.first(), object.members.last()) else {
             return Self { newline: String::new(), ..Self::default() };
         };

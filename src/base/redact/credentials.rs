@@ -21,8 +21,7 @@ pub fn holds_credential(text: &str) -> bool {
 
 /// Applies `normalise` to a name, and masks the name both before and after that. A key may be recognisable
 /// only in its original case, or only in lower case.
-// RENAME: normalise_and_mask
-pub fn normalised(name: &str, normalise: impl Fn(&str) -> String) -> String {
+pub fn normalise_and_mask(name: &str, normalise: impl Fn(&str) -> String) -> String {
     let masked = mask_credentials(name);
     mask_credentials(&normalise(&masked))
 }

@@ -31,10 +31,10 @@ mod spans;
 #[cfg(test)]
 mod tests;
 
-pub use credentials::{credential_spans, holds_credential, normalised};
-pub use private::text_spans;
+pub use credentials::{credential_spans, holds_credential, normalise_and_mask};
+pub use private::private_spans;
 pub use secret_names::is_secret_key;
 pub use shown::{Show, Shown};
 pub use spans::MASK;
 pub use unwrapped::Unwrapped;
-pub use values::{Hide, scrubbed};
+pub use values::{Hide, mask_json};

@@ -21,13 +21,12 @@ pub(super) fn mask_credentials_and_places(text: &str) -> String {
 
 /// Masks everything private in foreign text.
 pub(super) fn mask_private(text: &str) -> String {
-    mask_spans(text, &text_spans(text))
+    mask_spans(text, &private_spans(text))
 }
 
 /// Where foreign text holds something private, even if a line break splits it. The spans are sorted and
 /// disjoint.
-// RENAME: private_spans
-pub fn text_spans(text: &str) -> Vec<Span> {
+pub fn private_spans(text: &str) -> Vec<Span> {
     let decoded = without_escapes(text);
     let mut spans = merged(run_all_finders(&decoded.text, WordEdges::Intact));
     if decoded.text.contains('\n') {

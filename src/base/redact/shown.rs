@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::credentials::{mask_credentials, mask_credentials_in_sentence, mask_known_credentials, mask_path};
 use super::private::mask_credentials_and_places;
-use super::values::{Hide, scrubbed};
+use super::values::{Hide, mask_json};
 use crate::base::text::{escape, sentence};
 
 /// A name is shown whole up to this many characters, which is more than Eigent allows.
@@ -35,13 +35,13 @@ impl Shown {
     /// Masks credentials, and escapes line breaks so that the text is one line. Digests and paths are left
     /// alone.
     pub fn new(text: impl AsRef<str>) -> Self {
-        Self(escape::plain(mask_credentials(text.as_ref())))
+        Self(escape::hidden_chars(mask_credentials(text.as_ref())))
     }
 
     /// For a sentence of Modelcap's that was a `Shown` before it was stored as a plain string, as in doctor's
     /// report. It is masked again, but without hiding our own word after a name and a colon.
     pub fn stored_sentence(sentence: &str) -> Self {
-        Self(escape::plain(mask_credentials_in_sentence(sentence)))
+        Self(escape::hidden_chars(mask_credentials_in_sentence(sentence)))
     }
 
     /// Like [`Self::new`], but keeps line breaks.
@@ -51,7 +51,7 @@ impl Shown {
 
     /// Like [`Self::new`], but also masks what identifies someone: hosts, email addresses and home folders.
     pub fn anonymous(text: impl AsRef<str>) -> Self {
-        Self(escape::plain(mask_credentials_and_places(text.as_ref())))
+        Self(escape::hidden_chars(mask_credentials_and_places(text.as_ref())))
     }
 
     /// Like [`Self::anonymous`], but keeps line breaks.
@@ -70,36 +70,36 @@ impl Shown {
         let masked_start = mask_credentials(&text[..text.floor_char_boundary(NAME_SEARCH_BYTES)]);
         let masking_made_it_short = text.len() <= NAME_SEARCH_BYTES && is_short_name(&masked_start);
         if masking_made_it_short {
-            return Self(escape::plain(masked_start));
+            return Self(escape::hidden_chars(masked_start));
         }
         let end_offset = text.ceil_char_boundary(text.len().saturating_sub(NAME_SEARCH_BYTES));
         let masked_end = mask_credentials(&text[end_offset..]);
 
         let start: String = masked_start.chars().take(NAME_START_CHARS).collect();
         let end = last_chars(&masked_end, NAME_END_CHARS);
-        Self(escape::plain(format!("{start}…{end}")))
+        Self(escape::hidden_chars(format!("{start}…{end}")))
     }
 
     /// For text that looks random by nature, such as a task's id or a git revision. A credential in it is
     /// masked only if its prefix or the name in front of it gives it away.
     pub fn id(text: impl AsRef<str>) -> Self {
-        Self(escape::plain(mask_known_credentials(text.as_ref())))
+        Self(escape::hidden_chars(mask_known_credentials(text.as_ref())))
     }
 
     /// For a path, whose folders may look random without being keys.
     pub fn path(path: &Path) -> Self {
-        Self(escape::plain(mask_path(&path.to_string_lossy())))
+        Self(escape::hidden_chars(mask_path(&path.to_string_lossy())))
     }
 
     /// One line of JSON that parses to `value`, except that its credentials are masked.
     pub fn json(value: &Value) -> Self {
-        let masked = scrubbed(value, Hide::Credentials);
+        let masked = mask_json(value, Hide::Credentials);
         Self(escape::json(&masked.to_string()))
     }
 
     /// Like [`Self::json`], but indented over several lines.
     pub fn pretty_json(value: &Value) -> Self {
-        let masked = scrubbed(value, Hide::Credentials);
+        let masked = mask_json(value, Hide::Credentials);
         Self(escape::json(&format!("{masked:#}")))
     }
 
@@ -129,7 +129,7 @@ impl Shown {
 
     /// Writes each line break as `\n`.
     pub fn on_one_line(self) -> Self {
-        Self(escape::plain(self.0))
+        Self(escape::hidden_chars(self.0))
     }
 
     /// Puts `margin` before each line.
@@ -154,8 +154,7 @@ impl Shown {
     }
 
     /// Escapes the text for a GitHub workflow command, either as a property's value or as the message.
-    // RENAME: escaped_for_workflow
-    pub fn workflow(&self, is_property: bool) -> Self {
+    pub fn escaped_for_workflow(&self, is_property: bool) -> Self {
         if is_property {
             Self(escape::workflow_property(&self.0))
         } else {

@@ -45,8 +45,7 @@ pub struct SourceToken<'a> {
 
 impl SourceToken<'_> {
     /// The secrets in this token, as spans of the whole text. Under a secret's key, that is all of the token.
-    // RENAME: secret_spans
-    pub fn secrets(&self) -> Vec<Range<usize>> {
+    pub fn secret_spans(&self) -> Vec<Range<usize>> {
         if self.role == Role::Secret {
             return vec![self.span.clone()];
         }
@@ -60,13 +59,12 @@ impl SourceToken<'_> {
 
 /// Where `text` holds secrets. The spans are sorted and disjoint.
 pub fn secret_spans(text: &str) -> Vec<Range<usize>> {
-    pieces(text).flat_map(|token| token.secrets()).collect()
+    source_tokens(text).flat_map(|token| token.secret_spans()).collect()
 }
 
 /// The part of `text` in `range`, with a dot for each character of a secret except line breaks.
 /// `secrets` must be sorted and disjoint.
-// RENAME: masked_range
-pub fn masked(text: &str, range: Range<usize>, secrets: &[Range<usize>]) -> String {
+pub fn masked_range(text: &str, range: Range<usize>, secrets: &[Range<usize>]) -> String {
     let mut shown = String::with_capacity(range.len());
     let mut read_until = range.start;
     let first_in_range = secrets.partition_point(|secret| secret.end <= range.start);
@@ -84,8 +82,7 @@ pub fn masked(text: &str, range: Range<usize>, secrets: &[Range<usize>]) -> Stri
 }
 
 /// The tokens of `text` that have content, each with its role.
-// RENAME: source_tokens
-pub fn pieces(text: &str) -> impl Iterator<Item = SourceToken<'_>> {
+pub fn source_tokens(text: &str) -> impl Iterator<Item = SourceToken<'_>> {
     SourceReader {
         text,
         tokens: tokens(text).peekable(),

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::credentials::mask_credentials;
 use super::private::mask_private;
-use super::{Hide, MASK, Shown, is_secret_key, scrubbed, source};
+use super::{Hide, MASK, Shown, is_secret_key, mask_json, source};
 
 const KEY: &str = "sk-proj-FAKE0000000000000000000000000000000000";
 
@@ -125,7 +125,7 @@ fn a_key_at_the_end_of_a_line_leaves_the_next_line_alone() {
 fn values_are_masked_at_any_depth() {
     let given = json!({"max_tokens": 5, "extra": [{"default_headers": {"a": "b"}, "url": "https://a.b/v1"}]});
     assert_eq!(
-        scrubbed(&given, Hide::Identity),
+        mask_json(&given, Hide::Identity),
         json!({"max_tokens": 5, "extra": [{"default_headers": MASK, "url": MASK}]})
     );
 }
@@ -194,7 +194,7 @@ fn a_name_with_a_random_part_is_not_masked() {
         "bearer-gpt4o".to_owned(),
     ] {
         assert_eq!(*Shown::name(&name), name);
-        assert_eq!(scrubbed(&json!({"model": name}), Hide::Credentials)["model"], name);
+        assert_eq!(mask_json(&json!({"model": name}), Hide::Credentials)["model"], name);
 
         let sentence = format!("Register azure/{name}.");
         assert_eq!(*Shown::new(&sentence), sentence);
@@ -227,7 +227,7 @@ fn a_value_under_a_key_like_name_is_masked_whatever_its_shape() {
             let object = json!({key: value});
             let text = object.to_string();
 
-            let as_source = source::masked(&text, 0..text.len(), &source::secret_spans(&text));
+            let as_source = source::masked_range(&text, 0..text.len(), &source::secret_spans(&text));
             let as_json = Shown::json(&object).to_string();
             let as_sentence = Shown::new(&text).to_string();
             for shown in [as_source, as_json, as_sentence] {

@@ -28,8 +28,7 @@ impl Unwrapped {
     }
 
     /// Where a span of `text` is in the original.
-    // RENAME: original_span
-    pub fn source(&self, span: &Span) -> Span {
+    pub fn original_span(&self, span: &Span) -> Span {
         let in_decoded_text = self.trimmed.source_span(span);
         self.decoded.source_span(&in_decoded_text)
     }

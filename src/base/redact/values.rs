@@ -31,8 +31,7 @@ struct ParentKey<'a> {
 }
 
 /// A copy of `value` with its secrets masked. A secret's key stays, because its presence can matter.
-// RENAME: mask_json
-pub fn scrubbed(value: &Value, hide: Hide) -> Value {
+pub fn mask_json(value: &Value, hide: Hide) -> Value {
     mask_value(value, ParentKey { name: "", is_secret: false }, hide)
 }
 

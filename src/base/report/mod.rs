@@ -13,4 +13,4 @@ pub use block::{Block, Note};
 pub use fact::{Fact, Name};
 pub use table::Table;
 pub use tone::{Severity, Tone};
-pub use writing::{Markup, written};
+pub use writing::{Markup, write_blocks};

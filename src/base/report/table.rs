@@ -26,8 +26,7 @@ pub struct Table {
     pub columns: Vec<Shown>,
     pub rows: Vec<Vec<Shown>>,
     /// The indexes of the rows that the window highlights, because they apply to the user's question.
-    // RENAME: marked_rows
-    pub marked: Vec<usize>,
+    pub marked_rows: Vec<usize>,
     /// The id of each column. It's empty unless the table was made by [`Table::named`].
     column_ids: Vec<&'static str>,
     /// The greatest width to which aligned text pads a cell.
@@ -68,8 +67,7 @@ impl Table {
     }
 
     /// A copy without the columns that have these ids.
-    // RENAME: without_columns
-    pub fn without(&self, ids: &[&str]) -> Self {
+    pub fn without_columns(&self, ids: &[&str]) -> Self {
         let mut table = self.clone();
         // Going backwards keeps the indexes of the remaining columns valid.
         for (index, id) in self.column_ids.iter().enumerate().rev() {

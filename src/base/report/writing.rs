@@ -25,8 +25,7 @@ pub enum Markup {
 }
 
 /// Writes the blocks with an empty line between them and a line break at the end. Empty blocks are skipped.
-// RENAME: write_blocks
-pub fn written(blocks: &[Block], markup: Markup) -> Shown {
+pub fn write_blocks(blocks: &[Block], markup: Markup) -> Shown {
     let mut paragraphs = Vec::new();
     for block in blocks.iter().filter(|block| !block.is_empty()) {
         let paragraph = match markup {

@@ -22,8 +22,7 @@ pub fn is_hidden(c: char) -> bool {
 }
 
 /// Writes each hidden character as an escape such as `\n` or `\u{202e}`. The result is one line.
-// RENAME: hidden_chars
-pub fn plain<'a>(text: impl Into<Cow<'a, str>>) -> String {
+pub fn hidden_chars<'a>(text: impl Into<Cow<'a, str>>) -> String {
     let text = text.into();
     let is_printable_ascii = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
     if is_printable_ascii {
@@ -44,7 +43,7 @@ pub fn plain<'a>(text: impl Into<Cow<'a, str>>) -> String {
 /// Writes each hidden character as an escape, but keeps line breaks.
 pub fn hidden_chars_in_lines(text: &str) -> String {
     let text = text.replace("\r\n", "\n");
-    let lines: Vec<_> = text.split('\n').map(plain).collect();
+    let lines: Vec<_> = text.split('\n').map(hidden_chars).collect();
     lines.join("\n")
 }
 
@@ -64,7 +63,7 @@ pub fn json(text: &str) -> String {
 
 /// Escapes text as one line of Markdown prose, which is safe in a table cell too.
 pub fn markdown(text: &str) -> String {
-    let text = plain(text);
+    let text = hidden_chars(text);
     let mut escaped = String::with_capacity(text.len());
     for (offset, c) in text.char_indices() {
         let before = &text[..offset];
@@ -110,7 +109,7 @@ fn ends_with_www(text: &str) -> bool {
 
 /// Escapes the message of a GitHub workflow command, as in `::error file=PROPERTY::MESSAGE`.
 pub fn workflow_message(text: &str) -> String {
-    plain(text).replace('%', "%25")
+    hidden_chars(text).replace('%', "%25")
 }
 
 /// Escapes the value of a property of a GitHub workflow command.

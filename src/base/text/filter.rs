@@ -19,12 +19,11 @@ impl WordFilter {
 
     /// Whether each word occurs in at least one of `texts`.
     pub fn matches(&self, texts: &[&str]) -> bool {
-        self.matches_or(texts, |_| false)
+        self.matches_with_tags(texts, |_| false)
     }
 
     /// Like [`Self::matches`], but a word that is in none of the texts also counts if `is_tag` accepts it.
-    // RENAME: matches_with_tags
-    pub fn matches_or(&self, texts: &[&str], is_tag: impl Fn(&str) -> bool) -> bool {
+    pub fn matches_with_tags(&self, texts: &[&str], is_tag: impl Fn(&str) -> bool) -> bool {
         for word in &self.lowercase_words {
             let is_in_a_text = texts.iter().any(|text| contains_ignoring_case(text, word));
             if !is_in_a_text && !is_tag(word) {

@@ -10,5 +10,5 @@ mod words;
 pub use decode::{Decoded, Encoding, decode, decode_owned};
 pub use filter::WordFilter;
 pub use regexes::{byte_regex, literal_regex, regex};
-pub use spelling::{Guess, closest};
-pub use words::{age, count, join, now, sentence, some_of};
+pub use spelling::{Guess, closest_word};
+pub use words::{count, join, join_at_most, now, sentence, time_ago};

@@ -19,8 +19,7 @@ pub struct Guess<T> {
 }
 
 /// The candidate whose spelling is closest to `written`, if any is close enough. The first one wins a tie.
-// RENAME: closest_word
-pub fn closest<T: Copy>(
+pub fn closest_word<T: Copy>(
     written: &str,
     candidates: &[T],
     spelling: impl Fn(T) -> &'static str,

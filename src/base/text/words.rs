@@ -23,8 +23,7 @@ pub fn join<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 }
 
 /// A list that names at most `limit` items and counts the rest: "a, b and 3 more".
-// RENAME: join_at_most
-pub fn some_of<T: Display>(items: impl IntoIterator<Item = T>, limit: usize) -> String {
+pub fn join_at_most<T: Display>(items: impl IntoIterator<Item = T>, limit: usize) -> String {
     let mut items = items.into_iter();
     let mut words: Vec<_> = items.by_ref().take(limit).map(|item| item.to_string()).collect();
     let remaining = items.count();
@@ -40,8 +39,7 @@ pub fn now() -> f64 {
 }
 
 /// How long ago something happened: "just now", "5 min ago", "30 h ago" or, from two days on, "2 days ago".
-// RENAME: time_ago
-pub fn age(seconds: f64) -> String {
+pub fn time_ago(seconds: f64) -> String {
     let minutes = (seconds / SECONDS_PER_MINUTE) as usize;
     if minutes == 0 {
         "just now".to_owned()

@@ -40,9 +40,9 @@ pub fn check(document: &Document, rules: &Rules) -> Vec<Finding> {
     match (document.kind(), document.root()) {
         (FileKind::Catalog, Some(root)) => check_catalog(document, &root, rules),
         (FileKind::Catalog, None) => not_an_object(document),
-        (FileKind::Wrapped, Some(root)) => check_wrapper(document, &root),
+        (FileKind::WrappedOverride, Some(root)) => check_wrapper(document, &root),
         // Neither of these has an object around its entry.
-        (FileKind::Override, _) | (FileKind::Wrapped, None) => Vec::new(),
+        (FileKind::Override, _) | (FileKind::WrappedOverride, None) => Vec::new(),
     }
 }
 
@@ -90,7 +90,7 @@ fn check_catalog(document: &Document, root: &Object, rules: &Rules) -> Vec<Findi
     if let Some(revision) = root.get("revision") {
         findings.extend(keys::check_revision(revision));
     }
-    if let Some(index) = root.index("models") {
+    if let Some(index) = root.index_of("models") {
         findings.extend(check_models(document, &root.members[index], rules));
     }
     findings
@@ -118,7 +118,7 @@ fn check_models(document: &Document, models: &Member, rules: &Rules) -> Option<F
         return None;
     }
     // An entry whose names cannot be read may be the missing one.
-    if document.slots().iter().any(|slot| slot.reading.scope().is_none()) {
+    if document.slots().iter().any(|slot| slot.parsed.scope().is_none()) {
         return None;
     }
 

@@ -13,8 +13,7 @@ pub struct Checked {
     /// The valid entries. Whatever is shown from them is provisional while the file has an error.
     pub preview: Catalog,
     /// The platform and model of each invalid entry in which they can be read.
-    // RENAME: invalid_scopes
-    pub invalid: Vec<Scope>,
+    pub invalid_scopes: Vec<Scope>,
     /// The number of invalid entries whose platform or model cannot be read.
     pub unnamed_count: usize,
     /// Whether the file is an override, bare or wrapped, and not a catalog.
@@ -30,15 +29,15 @@ impl Checked {
 
         // Usually every entry is in the preview, which saves a pass over them.
         if preview.entries().len() != document.slots().len() {
-            for slot in document.slots().iter().filter(|slot| slot.reading.entry().is_none()) {
-                match slot.reading.scope() {
+            for slot in document.slots().iter().filter(|slot| slot.parsed.entry().is_none()) {
+                match slot.parsed.scope() {
                     Some(scope) => scopes_of_invalid.push(scope.clone()),
                     None => unnamed_count += 1,
                 }
             }
         }
         let is_override = !document.is_catalog();
-        Self { report, preview, invalid: scopes_of_invalid, unnamed_count, is_override }
+        Self { report, preview, invalid_scopes: scopes_of_invalid, unnamed_count, is_override }
     }
 
     /// Checks a document from scratch, knowing only the built-in table of models.
@@ -57,7 +56,7 @@ impl Checked {
     pub fn as_baseline(mut document: Document, rules: &Rules) -> (Document, Self) {
         // If git left conflict markers in the file, our side is what it held before the merge.
         if document.is_broken()
-            && let Some(versions) = MarkedVersions::of(document.text())
+            && let Some(versions) = MarkedVersions::from_text(document.text())
         {
             document = Document::new(versions.ours);
         }

@@ -47,14 +47,13 @@ struct CachedEntry {
 impl CachedEntry {
     /// Whether this result is for the text that `slot` holds.
     fn is_for(&self, slot: &Slot) -> bool {
-        Arc::ptr_eq(&self.reading, &slot.reading)
+        Arc::ptr_eq(&self.reading, &slot.parsed)
     }
 }
 
 impl Checker {
     /// A checker that goes by this table of models. The default checker knows only the built-in table.
-    // RENAME: with_models
-    pub fn knowing(models: &Models) -> Self {
+    pub fn with_models(models: &Models) -> Self {
         Self { entry_checker: EntryChecker::new(models), ..Self::default() }
     }
 
@@ -81,7 +80,7 @@ impl Checker {
             self.update_cache(document, rules);
             entries = self.entry_statuses(document);
 
-            let twins = document.twins();
+            let twins = document.duplicates();
             counts.errors += twins.len();
             problems.extend(duplicates::check(document, twins.keys().copied().take(MAX_LISTED)));
 
@@ -112,7 +111,7 @@ impl Checker {
             .collect();
 
         // Being a duplicate depends on the other entries, so the cache doesn't hold that error.
-        for &index in document.twins().keys() {
+        for &index in document.duplicates().keys() {
             statuses[index].severity = Some(Severity::Error);
         }
         statuses
@@ -165,14 +164,14 @@ impl Checker {
         let mut results = Vec::with_capacity(new_middle.len());
         let mut new_counts = ProblemCounts::default();
         for slot in new_middle {
-            if let Some(&cached) = reusable.get(&Arc::as_ptr(&slot.reading)) {
+            if let Some(&cached) = reusable.get(&Arc::as_ptr(&slot.parsed)) {
                 results.push(cached.clone());
                 continue;
             }
             let CheckedEntry { findings, counts, arrivals } = self.entry_checker.check(document, slot, rules);
             let findings = if new_counts.has_room_for(counts) { Some(into_shared(findings)) } else { None };
             new_counts.add(counts);
-            results.push(CachedEntry { reading: slot.reading.clone(), counts, arrivals, findings });
+            results.push(CachedEntry { reading: slot.parsed.clone(), counts, arrivals, findings });
         }
         self.cache.splice(old_middle, results);
     }
@@ -235,8 +234,7 @@ impl Report {
     }
 
     /// The problems of the entry at `index`, even if the report had no room to list them.
-    // RENAME: problems_of_entry
-    pub fn of_entry(
+    pub fn problems_of_entry(
         &self,
         document: &Document,
         index: usize,

@@ -44,9 +44,11 @@ pub fn check(
     let reason = trouble.reason(&entry.scope.masked().platform);
     let (code, outcome, every_task) = match trouble {
         ClientTrouble::UnknownPlatform { nearest } => return unknown_platform(object, reason, *nearest),
-        ClientTrouble::Fails { every_task, failure, .. } => {
-            (Code::ClientFails, format!("fails. {reason} The error is: {}.", failure.error()), *every_task)
-        }
+        ClientTrouble::Fails { every_task, failure, .. } => (
+            Code::ClientFails,
+            format!("fails. {reason} The error is: {}.", failure.python_error()),
+            *every_task,
+        ),
         ClientTrouble::EffortDropped { every_task, .. } => {
             (Code::EffortDropped, format!("runs without its effort. {reason}"), *every_task)
         }
@@ -55,7 +57,7 @@ pub fn check(
     let message = format!("With this entry, {affected} {outcome}");
 
     // On some platforms no entry works, so the only fix is to have none.
-    if let Some(advice) = wire::no_entry_helps(&entry.scope.platform) {
+    if let Some(advice) = wire::why_no_entry_helps(&entry.scope.platform) {
         let finding = finding_at(object, Field::Platform, code, format!("{message} {advice}"));
         if file_kind == FileKind::Catalog {
             return Some(finding.with_fix_removing_entry());
@@ -92,6 +94,6 @@ fn finding_at(object: &Object, field: Field, code: Code, message: String) -> Fin
 /// The change that leaves an entry with only the transports on which a task can finish.
 fn keep_usable_transports(object: &Object, entry: &Entry, models: &Models) -> Splice {
     let mut fixed = EntryText(object.node.text.to_owned());
-    fixed.become_entry(&wire::fitted(entry, models).entry);
+    fixed.update_to_match(&wire::fit_transports(entry, models).entry);
     Splice::between(object.node.text, &fixed.0)
 }

@@ -31,7 +31,7 @@ struct NameLocation {
 pub fn check(document: &Document, indices: impl IntoIterator<Item = usize>) -> Vec<Problem> {
     let mut twins = BTreeMap::new();
     for index in indices {
-        if let Some(&twin) = document.twins().get(&index) {
+        if let Some(&twin) = document.duplicates().get(&index) {
             twins.insert(index, twin);
         }
     }
@@ -41,7 +41,7 @@ pub fn check(document: &Document, indices: impl IntoIterator<Item = usize>) -> V
     let slots = document.slots();
     let mut problems = Vec::new();
     for (index, twin) in twins {
-        let is_exact = slots[index].reading.names() == slots[twin].reading.names();
+        let is_exact = slots[index].parsed.names() == slots[twin].parsed.names();
         let caveat = if is_exact { "" } else { " but for case or padding, which Eigent ignores" };
         let line = locations[&twin].line;
         let message = format!("Duplicate: the entry on line {line} has the same platform and model{caveat}.");

@@ -147,7 +147,7 @@ fn check_list(list: Node, findings: &mut Vec<Finding>) -> Option<Vec<Effort>> {
 fn not_a_list(value: Node) -> Finding {
     let finding = Finding::wrong_type(value, Field::Efforts.key(), "a list");
     let text = value.as_str().unwrap_or_default();
-    let efforts: Option<Vec<Effort>> = text.split(',').map(Effort::requested).collect();
+    let efforts: Option<Vec<Effort>> = text.split(',').map(Effort::parse_lenient).collect();
     match efforts {
         Some(efforts) => finding.with_replacement("Make it a list", &json!(efforts)),
         None => finding,
@@ -199,7 +199,7 @@ fn with_nearest_default(finding: Finding, entry: &Object, target: Effort, candid
 fn check_mapping(entry: &Object, value: Node, supported: Option<&[Effort]>) -> Vec<Finding> {
     let supported_efforts = supported.unwrap_or_default();
     let Some(mapping) = value.object() else {
-        let identity = Style::of(entry).render(&json!(Mapping::identity(supported_efforts)));
+        let identity = Style::of_members(entry).render(&json!(Mapping::identity(supported_efforts)));
         let finding = Finding::wrong_type(value, Field::Mapping.key(), "an object");
         return vec![finding.with_fix("Send each effort as itself", Splice::new(value.span(), identity))];
     };
@@ -239,7 +239,7 @@ fn check_mapping_members(
         }
         if let Spelling::Misspelt { finding, .. } = key {
             // Renaming onto a key that is there already would silently drop one of two values.
-            let is_taken = covered.contains(&effort) || mapping.index(effort.as_str()).is_some();
+            let is_taken = covered.contains(&effort) || mapping.index_of(effort.as_str()).is_some();
             findings.push(if is_taken { with_removal(finding) } else { finding });
         }
         covered.push(effort);

@@ -49,11 +49,11 @@ pub fn check(
     rules: &Rules,
     models: &Models,
 ) -> Vec<Finding> {
-    let valid_entry = slot.reading.entry();
+    let valid_entry = slot.parsed.entry();
     let has_trouble = rules.release().reads_catalogs && trips.is_some_and(|trips| !trips.is_untroubled());
 
     // Nearly every entry leaves here. Its text isn't touched before, since even slicing it is a cache miss.
-    if slot.reading.is_plain && !has_trouble && valid_entry.is_some_and(|entry| !names::has_warning(entry)) {
+    if slot.parsed.is_plain && !has_trouble && valid_entry.is_some_and(|entry| !names::has_warning(entry)) {
         return Vec::new();
     }
 
@@ -88,7 +88,7 @@ pub fn check(
 
 /// The finding for a list or a plain value that stands where an entry belongs.
 fn not_an_object(value: Node, file_kind: FileKind) -> Finding {
-    if file_kind == FileKind::Wrapped && value.kind() == ValueKind::Null {
+    if file_kind == FileKind::WrappedOverride && value.kind() == ValueKind::Null {
         let message = "model_capability is null, which means no override.";
         return Finding::new(Code::NoOverride, value.span(), message);
     }
@@ -106,7 +106,7 @@ fn check_kind(object: &Object) -> Option<Finding> {
             "This is a whole catalog, but one entry belongs here, as in an override. \
              Use a single object from its models list."
         }
-        FileKind::Wrapped => {
+        FileKind::WrappedOverride => {
             "The entry is still wrapped. Only the object under model_capability belongs here."
         }
         FileKind::Catalog | FileKind::Override => return None,
@@ -178,7 +178,7 @@ fn add_request_warnings(
         finding.field == Some(Field::Platform)
             && matches!(finding.code, Code::SecretInName | Code::LocationInName)
     });
-    if let Some(trouble) = &trips.client
+    if let Some(trouble) = &trips.client_trouble
         && !is_platform_private
     {
         findings.extend(client::check(object, entry, trouble, file_kind, models));

@@ -33,7 +33,7 @@ impl EntryChecker {
     }
 
     pub fn check(&mut self, document: &Document, slot: &Slot, rules: &Rules) -> CheckedEntry {
-        let trips = slot.reading.entry().map(|entry| self.trips.of(entry, rules, &self.models));
+        let trips = slot.parsed.entry().map(|entry| self.trips.trips_of(entry, rules, &self.models));
         let findings = entry::check(document, slot, trips, rules, &self.models);
 
         let mut counts = ProblemCounts::of(&findings);

@@ -71,7 +71,7 @@ impl Finding {
 
     /// The error for a value of the wrong JSON type, such as "revision must be text, not a number."
     pub(super) fn wrong_type(value: Node, subject: &str, expected: &str) -> Self {
-        let actual = value.kind().described();
+        let actual = value.kind().description();
         Self::new(Code::WrongType, value.span(), format!("{subject} must be {expected}, not {actual}."))
     }
 

@@ -17,8 +17,7 @@ const MAX_ROUNDS: usize = 16;
 
 impl Problem {
     /// The problem's fix as a change to the document's text. `None` if it has no fix, or one of another kind.
-    // RENAME: fix_splice
-    pub fn splice(&self, document: &Document, rules: &Rules) -> Option<Splice> {
+    pub fn fix_splice(&self, document: &Document, rules: &Rules) -> Option<Splice> {
         let fix = self.finding.fix.as_ref()?;
         match &fix.remedy {
             Remedy::Splice(splice) => Some(splice.clone().shifted(self.base_offset)),
@@ -31,11 +30,11 @@ impl Problem {
             }
             Remedy::RemoveEntry => {
                 let index = document.index_of(self.entry?)?;
-                document.remove(index)
+                document.splice_to_remove(index)
             }
             Remedy::AddBuiltIn => {
                 let end = document.slots().len();
-                document.insert(end, missing_built_in(document, rules))
+                document.splice_to_insert(end, missing_built_in(document, rules))
             }
             Remedy::SaveAsUtf8 | Remedy::TakeFromEigent | Remedy::ResolveConflicts => None,
         }
@@ -94,7 +93,7 @@ pub fn fix_all(document: &mut Document, rules: &Rules) -> usize {
             if code == Code::MissingComma {
                 has_added_comma = true;
             }
-            if let Some(splice) = problem.splice(document, rules) {
+            if let Some(splice) = problem.fix_splice(document, rules) {
                 splices.push(splice);
             }
         }

@@ -7,8 +7,10 @@ use super::code::{Code, Help};
 use super::finding::{Finding, Remedy, opening_brace};
 use super::quoting;
 use crate::base::json::{Member, Node, Object, TokenKind, ValueKind, tokens};
-use crate::base::text::{Guess, closest};
-use crate::upstream::eigent::{Field, MAX_REVISION, is_revision_char, is_valid_revision, is_version_one};
+use crate::base::text::{Guess, closest_word};
+use crate::upstream::eigent::{
+    Field, MAX_REVISION_LENGTH, is_revision_char, is_valid_revision, is_version_one,
+};
 
 /// The help for the codes that this file reports.
 pub const HELP: &[Help] = &[
@@ -51,7 +53,7 @@ const PYTHON_MAX_DIGITS: usize = 4300;
 pub fn effective_members<'a, 'text>(
     object: &'a Object<'text>,
 ) -> impl Iterator<Item = (usize, &'a Member<'text>)> {
-    let is_shadowed = object.shadowed();
+    let is_shadowed = object.shadowed_flags();
     object.members.iter().enumerate().filter(move |(index, _)| !is_shadowed[*index])
 }
 
@@ -64,7 +66,11 @@ pub fn check_unknown(
     owner: &str,
     findings: &mut Vec<Finding>,
 ) -> Vec<&'static str> {
-    let mut absent: Vec<_> = known_keys.iter().copied().filter(|key| object.index(key).is_none()).collect();
+    let mut absent: Vec<_> = known_keys
+        .iter()
+        .copied()
+        .filter(|key| object.index_of(key).is_none())
+        .collect();
     let children = object.children();
 
     for (index, member) in effective_members(object) {
@@ -99,7 +105,7 @@ fn guess_key(written: &str, absent: &[&'static str]) -> Option<Guess<&'static st
     {
         return Some(Guess { meant, is_certain: false });
     }
-    closest(written, absent, |key| key)
+    closest_word(written, absent, |key| key)
 }
 
 /// Eigent's key for a word that people write in its place.
@@ -142,7 +148,7 @@ pub fn missing(object: &Object, key: &str, remedy: Option<Remedy>) -> Finding {
 /// Reports each key that Eigent ignores because the object has it again further on.
 pub fn check_repeated(object: &Object) -> Vec<Finding> {
     let children = object.children();
-    let is_shadowed = object.shadowed();
+    let is_shadowed = object.shadowed_flags();
     let mut findings = Vec::new();
     for (index, member) in object.members.iter().enumerate() {
         if is_shadowed[index] {
@@ -212,7 +218,8 @@ pub fn check_revision(revision: Node) -> Option<Finding> {
 /// The error for a revision whose `text` has a character or a length that Eigent doesn't allow.
 fn bad_revision(revision: Node, text: &str) -> Finding {
     let Some(bad_char) = text.chars().find(|&c| !is_revision_char(c)) else {
-        let message = format!("A revision has 1 to {MAX_REVISION} characters. This one has {}.", text.len());
+        let message =
+            format!("A revision has 1 to {MAX_REVISION_LENGTH} characters. This one has {}.", text.len());
         return Finding::new(Code::BadRevision, revision.span(), message);
     };
 

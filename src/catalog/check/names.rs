@@ -11,7 +11,7 @@ use super::code::{Code, Help};
 use super::finding::{Finding, Remedy, all_under};
 use crate::base::json::{Node, Object, ValueKind};
 use crate::base::redact;
-use crate::upstream::eigent::{Entry, Field, PLACEHOLDER_MODEL, UNCONFIRMED_REVISION, names};
+use crate::upstream::eigent::{Entry, Field, PLACEHOLDER_MODEL, PLACEHOLDER_REVISION, names};
 use crate::upstream::{model_name, platforms};
 
 /// The help for the codes that this file reports.
@@ -122,7 +122,7 @@ fn warnings(field: Field, name: &str, span: Range<usize>) -> Vec<Finding> {
     }
 
     if field == Field::Revision {
-        if name == UNCONFIRMED_REVISION {
+        if name == PLACEHOLDER_REVISION {
             findings.push(placeholder_revision(span));
         }
         return findings;
@@ -133,7 +133,7 @@ fn warnings(field: Field, name: &str, span: Range<usize>) -> Vec<Finding> {
         findings.push(padded_name(field, trimmed, span.clone()));
     }
     if field == Field::Platform
-        && let Some((alias, platform)) = platforms::as_alias(trimmed)
+        && let Some((alias, platform)) = platforms::find_alias(trimmed)
     {
         let message = format!(
             "{alias} is an alias: Eigent turns it into {platform} before it looks for an entry, \
@@ -155,7 +155,7 @@ fn check_secret_or_location(field: Field, name: &str, span: &Range<usize>) -> Op
         return Some(Finding::new(Code::SecretInName, span.clone(), message));
     }
     if field == Field::Model && model_name::is_home_path(name) {
-        return Some(Finding::new(Code::HomePathInName, span.clone(), model_name::HOME_PATH));
+        return Some(Finding::new(Code::HomePathInName, span.clone(), model_name::HOME_PATH_MESSAGE));
     }
     if is_url_or_path(name) {
         let message = format!(

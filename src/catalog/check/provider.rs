@@ -60,7 +60,7 @@ pub const HELP: &[Help] = &[
 /// One warning for each kind of failure in the `trips` of `entry`. `object` is that entry's JSON.
 pub fn check(object: &Object, entry: &Entry, trips: &EntryTrips, file_kind: FileKind) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
-    for failure in &trips.provider {
+    for failure in &trips.provider_failures {
         let Some((code, field)) = code_and_field(failure) else { continue };
         if findings.iter().any(|finding| finding.code == code) {
             continue;
@@ -106,7 +106,7 @@ fn message(entry: &Entry, failure: &ProviderFailure) -> String {
 
     // The failure names one effort, but the one warning has to cover all that the model lacks.
     let accepted = join(model.certain_efforts());
-    let rejected = join(rejected_mapping(entry, model).sent_levels());
+    let rejected = join(rejected_mapping(entry, model).sent_efforts());
     format!("{} takes only {accepted}, so the provider rejects {rejected}.", model.name)
 }
 
@@ -128,31 +128,31 @@ pub struct ProviderFix {
 
 /// The fix for a failure of `entry`, or `None` if no edit to the entry helps.
 pub fn provider_fix(entry: &Entry, failure: &ProviderFailure) -> Option<ProviderFix> {
-    let client_has_responses = Client::of(&entry.scope.platform).has_responses();
+    let client_has_responses = Client::of_platform(&entry.scope.platform).has_responses();
     let mut edits = Vec::new();
     let label = match failure {
         ProviderFailure::EffortNotAccepted(model, _) => return clamping_fix(entry, model),
         ProviderFailure::NeedsResponses(_) if client_has_responses => {
-            edits.extend(Edit::using(Field::DefaultTransport, Transport::Responses));
+            edits.extend(Edit::declare_and_select(Field::DefaultTransport, Transport::Responses));
             if entry.tools_transport.is_some() {
-                edits.extend(Edit::using(Field::ToolsTransport, Transport::Responses));
+                edits.extend(Edit::declare_and_select(Field::ToolsTransport, Transport::Responses));
             }
             "Use Responses for everything"
         }
         ProviderFailure::ToolsNeedResponses(_) if client_has_responses => {
-            edits.extend(Edit::using(Field::ToolsTransport, Transport::Responses));
+            edits.extend(Edit::declare_and_select(Field::ToolsTransport, Transport::Responses));
             "Send tools on Responses"
         }
         ProviderFailure::NoResponses => {
-            let stop_declaring_responses = Edit::Transport(Transport::Responses, false);
-            edits.extend(Edit::using(Field::DefaultTransport, Transport::Chat));
+            let stop_declaring_responses = Edit::DeclareTransport(Transport::Responses, false);
+            edits.extend(Edit::declare_and_select(Field::DefaultTransport, Transport::Chat));
             edits.push(Edit::Set(Field::ToolsTransport, Value::Null));
             edits.push(stop_declaring_responses);
             "Use only Chat Completions"
         }
         // With `Some(model)`, that model needs Responses, so Chat Completions is no way out.
         ProviderFailure::TaskLost(None) => {
-            edits.extend(Edit::using(Field::ToolsTransport, Transport::Chat));
+            edits.extend(Edit::declare_and_select(Field::ToolsTransport, Transport::Chat));
             "Send tools on Chat Completions"
         }
         _ => return None,
@@ -162,13 +162,13 @@ pub fn provider_fix(entry: &Entry, failure: &ProviderFailure) -> Option<Provider
 
 /// The fix that sends each rejected effort as one that the model takes, such as "Send max as high".
 fn clamping_fix(entry: &Entry, model: &Model) -> Option<ProviderFix> {
-    let onto_accepted = Mapping::onto(model.certain_efforts());
+    let onto_accepted = Mapping::clamping_to(model.certain_efforts());
     let mut descriptions = Vec::new();
     let mut edits = Vec::new();
     for (asked, sent) in rejected_mapping(entry, model).iter() {
         let accepted = onto_accepted.get(sent)?;
         descriptions.push(format!("{asked} as {accepted}"));
-        edits.push(Edit::Map(asked, accepted));
+        edits.push(Edit::SendAs(asked, accepted));
     }
     Some(ProviderFix { label: format!("Send {}", join(descriptions)), edits })
 }

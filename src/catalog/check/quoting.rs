@@ -3,7 +3,7 @@
 //! Someone may have pasted a credential anywhere, so text is repeated only if it is known to be something
 //! else.
 
-use super::vocabulary::{is_familiar, is_own_key};
+use super::vocabulary::{is_entry_key, is_familiar};
 use crate::base::json::Node;
 use crate::base::redact;
 use crate::base::redact::source::{Role, SourceToken};
@@ -31,8 +31,7 @@ pub fn key_as_subject(key: &str) -> String {
 
 /// Whether a token of a file may stand in a log or a draft. The caller still has to hide any credential that
 /// it recognises inside the token.
-// RENAME: is_safe_to_repeat
-pub fn is_harmless(token: &SourceToken) -> bool {
+pub fn is_safe_to_repeat(token: &SourceToken) -> bool {
     match token.role {
         Role::Key => is_setting_name(token.text),
         Role::Value => is_safe_value(token),
@@ -52,7 +51,7 @@ fn is_safe_value(value: &SourceToken) -> bool {
 
 /// Whether a key looks like the name of a setting, and not like a credential.
 fn is_setting_name(key: &str) -> bool {
-    if is_own_key(key) {
+    if is_entry_key(key) {
         return true;
     }
     if key.len() > MAX_SETTING_NAME_BYTES {

@@ -82,14 +82,14 @@ fn names_differ(object: &Object, indices: &[usize]) -> bool {
 
 fn normalized_name(member: &Member) -> Option<String> {
     let name = member.value.as_str()?;
-    Some(names::norm(&name))
+    Some(names::normalise(&name))
 }
 
 /// The text of one entry for each of `name_indices`, with commas between them.
 fn separated_text(object: &Object, name_indices: &[usize]) -> Option<String> {
     let separation = Separation::new(object, name_indices)?;
     let children = object.children();
-    let style = Style::of(object);
+    let style = Style::of_members(object);
 
     let mut entries = Vec::new();
     for part in 0..name_indices.len() {
@@ -100,7 +100,7 @@ fn separated_text(object: &Object, name_indices: &[usize]) -> Option<String> {
                 kept_members.push((Some(index), member_text));
             }
         }
-        entries.push(children.refilled(kept_members.into_iter(), &style)?);
+        entries.push(children.text_with_children(kept_members.into_iter(), &style)?);
     }
 
     // If the closing brace is on a line of its own, each entry starts on a new line with that indentation.

@@ -201,7 +201,7 @@ fn code_and_fix_label(kind: &FaultKind) -> (Code, &'static str) {
         FaultKind::OddSpace => (Code::OddSpace, "Use plain spaces"),
         FaultKind::Conflict => (Code::MergeConflict, "Choose sides by entry…"),
         FaultKind::LeftOverMarker => (Code::MergeConflict, ""),
-        FaultKind::Crowded => (Code::TooManyValues, ""),
+        FaultKind::TooManyValues => (Code::TooManyValues, ""),
         FaultKind::Other(_) => (Code::Syntax, ""),
     }
 }

@@ -2,7 +2,7 @@
 //! text, and look at what is reported.
 
 use super::*;
-use crate::base::redact::source::{masked, secret_spans};
+use crate::base::redact::source::{masked_range, secret_spans};
 use crate::base::report::Severity;
 use crate::base::text::Encoding;
 use crate::catalog::document::Document;
@@ -31,7 +31,7 @@ fn codes_in(text: &str) -> Vec<Code> {
 /// Applies the fix of the document's first problem, and returns that problem.
 fn fix_first_problem(document: &mut Document) -> Problem {
     let problem = report_of(document).problems.remove(0);
-    let splice = problem.splice(document, Rules::newest()).unwrap();
+    let splice = problem.fix_splice(document, Rules::newest()).unwrap();
     document.apply(&splice);
     problem
 }
@@ -242,7 +242,7 @@ fn an_entry_past_the_limit_still_has_its_problems() {
     assert_eq!(report.problems.len(), MAX_LISTED);
     assert_eq!(report.unlisted(), 403);
 
-    let problems = report.of_entry(&document, last_index, Rules::newest(), Models::built_in());
+    let problems = report.problems_of_entry(&document, last_index, Rules::newest(), Models::built_in());
     assert_eq!(codes_of(&problems), [Code::DuplicateEntry, Code::PaddedName]);
     assert_eq!(report.severity_of(last_index), Some(Severity::Error));
     assert_eq!(report.severity_of(last_index - 1), None);
@@ -259,7 +259,7 @@ fn a_value_is_hidden_whatever_stands_between_it_and_its_key() {
         "\"api_key\":\n\"hunter2\"",
     ] {
         let text = format!(r#"{{"model_type": "a", {member}, "revision": "r1"}}"#);
-        let shown = masked(&text, 0..text.len(), &secret_spans(&text));
+        let shown = masked_range(&text, 0..text.len(), &secret_spans(&text));
         assert!(!shown.contains("hunter2"), "{shown}");
         assert!(shown.contains(r#""r1""#), "{shown}");
     }

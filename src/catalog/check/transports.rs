@@ -122,7 +122,7 @@ fn check_declarations<'a>(parameters: Node<'a>, findings: &mut Vec<Finding>) -> 
             Spelling::Exact(transport) => transport,
             // A misspelt key can be renamed only if no other key names its transport.
             Spelling::Misspelt { meant, finding }
-                if !transports.contains(&meant) && object.index(meant.as_str()).is_none() =>
+                if !transports.contains(&meant) && object.index_of(meant.as_str()).is_none() =>
             {
                 findings.push(finding);
                 meant

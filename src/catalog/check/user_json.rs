@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::checked::Checked;
-use crate::base::json::{Node, is_crowded};
+use crate::base::json::{Node, has_too_many_values};
 use crate::base::text::Encoding;
 use crate::catalog::document::Document;
 use crate::upstream::eigent::FileKind;
@@ -14,13 +14,12 @@ use crate::upstream::eigent::request::Config;
 const UNREADABLE: &str = "The JSON holds a number out of range or half a character, or nests too deeply.";
 
 /// Parses any JSON value. Blank text is null.
-// RENAME: parse_user_json
-pub fn typed_value(text: &str) -> Result<Value, String> {
+pub fn parse_user_json(text: &str) -> Result<Value, String> {
     if text.trim().is_empty() {
         return Ok(Value::Null);
     }
     if let Ok(node) = Node::parse(text)
-        && !is_crowded(text)
+        && !has_too_many_values(text)
     {
         return node.to_value().ok_or_else(|| UNREADABLE.to_owned());
     }
@@ -29,9 +28,8 @@ pub fn typed_value(text: &str) -> Result<Value, String> {
 }
 
 /// Parses the text of Eigent's Model Parameters box. Blank text is an empty object.
-// RENAME: parse_model_parameters
-pub fn model_parameters(text: &str) -> Result<Config, String> {
-    match typed_value(text)? {
+pub fn parse_model_parameters(text: &str) -> Result<Config, String> {
+    match parse_user_json(text)? {
         Value::Null => Ok(Config::new()),
         Value::Object(config) => Ok(config),
         _ => Err("Model Parameters must be a JSON object, in curly braces.".to_owned()),
@@ -43,18 +41,18 @@ pub fn model_parameters(text: &str) -> Result<Config, String> {
 /// If the document is provider settings with the override wrapped inside, this is only the override, or null
 /// if they have none.
 pub fn override_value(document: &Document) -> Result<Value, String> {
-    if document.is_broken() || document.kind() != FileKind::Wrapped {
-        return typed_value(document.text());
+    if document.is_broken() || document.kind() != FileKind::WrappedOverride {
+        return parse_user_json(document.text());
     }
     match document.slots().first() {
-        Some(slot) => typed_value(document.node(slot).text),
+        Some(slot) => parse_user_json(document.node(slot).text),
         None => Ok(Value::Null),
     }
 }
 
 /// Why Eigent would reject the override in a document, or `None` if it wouldn't.
 pub fn override_error(document: &Document) -> Option<String> {
-    if document.kind() == FileKind::Wrapped {
+    if document.kind() == FileKind::WrappedOverride {
         return first_error(document);
     }
     // The text is read again as an override, since a catalog in its place has to be an error.

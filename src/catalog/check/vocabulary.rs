@@ -2,7 +2,7 @@
 //! which of them a misspelt word was meant as.
 
 use super::finding::Finding;
-use crate::base::text::{Guess, closest};
+use crate::base::text::{Guess, closest_word};
 use crate::upstream::eigent::{Effort, Field, Transport};
 
 /// The most bytes that a misspelling of one of Eigent's words can have.
@@ -23,18 +23,17 @@ pub enum Spelling<T> {
 }
 
 /// Whether an entry can have this key, at its top level or inside its mapping or its transports.
-// RENAME: is_entry_key
-pub fn is_own_key(key: &str) -> bool {
+pub fn is_entry_key(key: &str) -> bool {
     Field::from_key(key).is_some() || Effort::parse(key).is_some() || Transport::parse(key).is_some()
 }
 
 /// The effort that `written` may have been meant as.
 pub fn guess_effort(written: &str) -> Option<Guess<Effort>> {
     // In a request Eigent forgives case, padding and aliases such as "ultra", so their meaning is certain.
-    if let Some(meant) = Effort::requested(&written.replace('-', "_")) {
+    if let Some(meant) = Effort::parse_lenient(&written.replace('-', "_")) {
         return Some(Guess { meant, is_certain: true });
     }
-    closest(written, &Effort::ALL, Effort::as_str)
+    closest_word(written, &Effort::ALL, Effort::as_str)
 }
 
 /// The transport that `written` may have been meant as.
@@ -42,7 +41,7 @@ pub fn guess_transport(written: &str) -> Option<Guess<Transport>> {
     if matches!(written, "chat" | "completions") {
         return Some(Guess { meant: Transport::Chat, is_certain: false });
     }
-    closest(written, &Transport::ALL, Transport::as_str)
+    closest_word(written, &Transport::ALL, Transport::as_str)
 }
 
 /// Whether a value is one of Eigent's words, or so near to one that it can't be a credential.
@@ -50,9 +49,9 @@ pub fn is_familiar(written: &str) -> bool {
     if written.len() > MAX_MISSPELLING_BYTES {
         return false;
     }
-    is_own_key(written)
+    is_entry_key(written)
         || COMMON_MISTAKES.contains(&written)
         || guess_effort(written).is_some()
         || guess_transport(written).is_some()
-        || closest(written, &Transport::ALL, Transport::parameter).is_some()
+        || closest_word(written, &Transport::ALL, Transport::parameter).is_some()
 }

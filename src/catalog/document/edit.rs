@@ -14,37 +14,31 @@ pub enum Edit {
     /// Sets one field, and changes no other.
     Set(Field, Value),
     /// Adds (`true`) or removes (`false`) a supported effort. The mapping and the default effort follow.
-    // RENAME: SupportEffort
-    Effort(Effort, bool),
+    SupportEffort(Effort, bool),
     /// Sends the first effort as the second.
-    // RENAME: SendAs
-    Map(Effort, Effort),
+    SendAs(Effort, Effort),
     /// Supports an effort and sends it as itself. Efforts that were clamped to the nearest one below them
     /// are clamped to this effort instead, if it is nearer.
     SendAsAsked(Effort),
     /// Adds (`true`) or removes (`false`) a transport with its parameter name. The default transport and the
     /// one for tools follow.
-    // RENAME: DeclareTransport
-    Transport(Transport, bool),
+    DeclareTransport(Transport, bool),
 }
 
 impl Edit {
     /// The edits that support `effort` and send it as `sent`.
-    // RENAME: support_and_send_as
-    pub fn sending((effort, sent): (Effort, Effort)) -> [Self; 2] {
-        [Self::Effort(effort, true), Self::Map(effort, sent)]
+    pub fn support_and_send_as((effort, sent): (Effort, Effort)) -> [Self; 2] {
+        [Self::SupportEffort(effort, true), Self::SendAs(effort, sent)]
     }
 
     /// The edits that declare a transport and put it in `field`: the default transport, or the one for tools.
-    // RENAME: declare_and_select
-    pub fn using(field: Field, transport: Transport) -> [Self; 2] {
-        [Self::Transport(transport, true), Self::Set(field, json!(transport))]
+    pub fn declare_and_select(field: Field, transport: Transport) -> [Self; 2] {
+        [Self::DeclareTransport(transport, true), Self::Set(field, json!(transport))]
     }
 }
 
 /// The entry after these edits. `None` if Eigent would reject it.
-// RENAME: entry_after_edits
-pub fn edited(entry: &Entry, edits: impl IntoIterator<Item = Edit>) -> Option<Entry> {
+pub fn entry_after_edits(entry: &Entry, edits: impl IntoIterator<Item = Edit>) -> Option<Entry> {
     let mut text = EntryText(entry.to_value().to_string());
     for edit in edits {
         text.edit(&edit, &[]);
@@ -61,18 +55,18 @@ impl EntryText {
     pub fn edit(&mut self, edit: &Edit, earlier_versions: &[Self]) {
         match *edit {
             Edit::Set(field, ref value) => self.set(field, value),
-            Edit::Map(effort, sent) => self.send_as(effort, sent),
+            Edit::SendAs(effort, sent) => self.send_as(effort, sent),
             Edit::SendAsAsked(effort) => self.send_as_asked(effort),
-            Edit::Effort(effort, true) => {
+            Edit::SupportEffort(effort, true) => {
                 let earlier = earlier_versions.iter().find(|text| text.efforts().contains(&effort));
                 self.add_effort(effort, earlier);
             }
-            Edit::Effort(effort, false) => self.remove_effort(effort),
-            Edit::Transport(transport, true) => {
+            Edit::SupportEffort(effort, false) => self.remove_effort(effort),
+            Edit::DeclareTransport(transport, true) => {
                 let earlier = earlier_versions.iter().find(|text| text.transports().contains(&transport));
                 self.add_transport(transport, earlier);
             }
-            Edit::Transport(transport, false) => self.remove_transport(transport),
+            Edit::DeclareTransport(transport, false) => self.remove_transport(transport),
         }
     }
 
@@ -88,8 +82,8 @@ impl EntryText {
         self.add_effort(effort, None);
         self.send_as(effort, effort);
 
-        let old_nearest = Mapping::onto(&old_mapping.sent_levels());
-        let new_nearest = Mapping::onto(&self.mapping().sent_levels());
+        let old_nearest = Mapping::clamping_to(&old_mapping.sent_efforts());
+        let new_nearest = Mapping::clamping_to(&self.mapping().sent_efforts());
         for (asked, sent) in old_mapping.iter() {
             let was_clamped_to_nearest = asked != sent && old_nearest.get(asked) == Some(sent);
             if was_clamped_to_nearest && new_nearest.get(asked) == Some(effort) {
@@ -141,7 +135,7 @@ impl EntryText {
             && new_default == removed_default
         {
             // Copying leaves the key out again if the earlier version left it out.
-            self.restore(Field::DefaultEffort, earlier);
+            self.copy_field(Field::DefaultEffort, earlier);
         } else if new_default != current_default {
             self.set(Field::DefaultEffort, &json!(new_default));
         }
@@ -168,7 +162,7 @@ impl EntryText {
         if let Some(earlier) = earlier {
             for field in [Field::DefaultTransport, Field::ToolsTransport] {
                 if earlier.value(field) == transport.as_str() {
-                    self.restore(field, earlier);
+                    self.copy_field(field, earlier);
                 }
             }
         }

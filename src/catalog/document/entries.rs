@@ -43,8 +43,7 @@ impl Document {
     }
 
     /// Whether entries can be added and removed: the syntax is whole, and this is a catalog with a list.
-    // RENAME: has_models_list
-    pub fn takes_entries(&self) -> bool {
+    pub fn has_models_list(&self) -> bool {
         self.models_list().is_some()
     }
 
@@ -54,33 +53,32 @@ impl Document {
     }
 
     /// The smallest splice that gives an entry this text.
-    // RENAME: splice_to_rewrite
-    pub fn rewrite(&self, slot: &Slot, text: &EntryText) -> Splice {
+    pub fn splice_to_rewrite(&self, slot: &Slot, text: &EntryText) -> Splice {
         Splice::between(self.node(slot).text, &text.0).shifted(slot.span.start)
     }
 
     /// The splice that turns the slot's entry into `entry`. A valid entry keeps its layout, and an invalid
     /// one takes a neighbour's.
     fn splice_to_replace(&self, slot: &Slot, entry: &Entry) -> Splice {
-        let mut text = if slot.reading.entry().is_some() {
+        let mut text = if slot.parsed.entry().is_some() {
             self.entry_text(slot)
         } else {
             let index = self.slots.partition_point(|other| other.span.start < slot.span.start);
             self.text_like_neighbour(entry, index)
         };
-        text.become_entry(entry);
-        self.rewrite(slot, &text)
+        text.update_to_match(entry);
+        self.splice_to_rewrite(slot, &text)
     }
 
     /// Writes `entry` in the layout of an entry near `index`, or else in that of the catalog's top level.
     fn text_like_neighbour(&self, entry: &Entry, index: usize) -> EntryText {
         if let Some(neighbour) = self.plain_neighbour(index) {
             let mut text = self.entry_text(neighbour);
-            text.become_entry(entry);
+            text.update_to_match(entry);
             return text;
         }
         let style = match self.root() {
-            Some(root) if self.takes_entries() => Style::of(&root).inner(),
+            Some(root) if self.has_models_list() => Style::of_members(&root).inner(),
             _ => Style::default(),
         };
         EntryText(style.render(&entry.to_value()))
@@ -91,14 +89,16 @@ impl Document {
         let (before, after) = self.slots.split_at(index.min(self.slots.len()));
         let backwards = before.iter().rev().take(NEIGHBOURS_SEARCHED);
         let forwards = after.iter().take(NEIGHBOURS_SEARCHED);
-        backwards.chain(forwards).find(|slot| slot.reading.is_plain)
+        backwards.chain(forwards).find(|slot| slot.parsed.is_plain)
     }
 
     /// One splice that makes all the edits, worked out in linear time. A removal wins over a replacement.
     ///
     /// `None` if an index is wrong, the syntax is broken, or there is no list to add to or remove from.
-    // RENAME: splice_to_edit_entries
-    pub fn edit_entries<'a>(&self, edits: impl IntoIterator<Item = EntryEdit<'a>>) -> Option<Splice> {
+    pub fn splice_to_edit_entries<'a>(
+        &self,
+        edits: impl IntoIterator<Item = EntryEdit<'a>>,
+    ) -> Option<Splice> {
         let mut replaced: BTreeMap<usize, Splice> = BTreeMap::new();
         let mut removed: BTreeSet<usize> = BTreeSet::new();
         let mut inserted: BTreeMap<usize, Vec<String>> = BTreeMap::new();
@@ -108,7 +108,7 @@ impl Document {
                     replaced.insert(index, self.splice_to_replace(self.editable_slot(index)?, entry));
                 }
                 EntryEdit::ReplaceText(index, text) => {
-                    replaced.insert(index, self.rewrite(self.editable_slot(index)?, &text));
+                    replaced.insert(index, self.splice_to_rewrite(self.editable_slot(index)?, &text));
                 }
                 EntryEdit::Remove(index) => {
                     self.editable_slot(index)?;
@@ -127,8 +127,8 @@ impl Document {
         if !removed.is_empty() || !inserted.is_empty() {
             let node = self.models_list()?;
             let spans = self.slots.iter().map(|slot| slot.span.clone()).collect();
-            let style = Style::of(&self.root()?);
-            splices = Children { node, spans }.edited(&removed, &inserted, &style);
+            let style = Style::of_members(&self.root()?);
+            splices = Children { node, spans }.remove_and_insert(&removed, &inserted, &style);
         }
         splices.extend(replaced.into_values());
         Some(Splice::combined(&self.text, splices))
@@ -140,19 +140,20 @@ impl Document {
     }
 
     /// The splice that inserts entries before the one at `index`, or last if the index is past the end.
-    // RENAME: splice_to_insert
-    pub fn insert<'a>(&self, index: usize, entries: impl IntoIterator<Item = &'a Entry>) -> Option<Splice> {
-        self.edit_entries(entries.into_iter().map(|entry| EntryEdit::Insert(index, entry)))
+    pub fn splice_to_insert<'a>(
+        &self,
+        index: usize,
+        entries: impl IntoIterator<Item = &'a Entry>,
+    ) -> Option<Splice> {
+        self.splice_to_edit_entries(entries.into_iter().map(|entry| EntryEdit::Insert(index, entry)))
     }
 
-    // RENAME: splice_to_remove
-    pub fn remove(&self, index: usize) -> Option<Splice> {
-        self.edit_entries([EntryEdit::Remove(index)])
+    pub fn splice_to_remove(&self, index: usize) -> Option<Splice> {
+        self.splice_to_edit_entries([EntryEdit::Remove(index)])
     }
 
     /// The splice that sets one of a catalog's top-level keys, such as `revision`.
-    // RENAME: splice_to_set_top_level
-    pub fn set_top_level(&self, key: &str, value: &Value) -> Option<Splice> {
+    pub fn splice_to_set_top_level(&self, key: &str, value: &Value) -> Option<Splice> {
         Some(self.catalog_root()?.set(key, value, &CATALOG_KEYS))
     }
 

@@ -91,15 +91,14 @@ impl EntryText {
     fn remove(&mut self, field: Field) {
         loop {
             let Some(object) = self.object() else { return };
-            let Some(index) = object.index(field.key()) else { return };
+            let Some(index) = object.index_of(field.key()) else { return };
             let splice = object.children().remove(index);
             self.0 = splice.applied_to(&self.0);
         }
     }
 
     /// Gives a field the value that it has in `source`, or removes its key if `source` leaves that out.
-    // RENAME: copy_field
-    pub fn restore(&mut self, field: Field, source: &Self) {
+    pub fn copy_field(&mut self, field: Field, source: &Self) {
         if source.node(field).is_some() {
             self.set(field, &source.value(field));
         } else {
@@ -111,14 +110,13 @@ impl EntryText {
     pub(super) fn with_fields_from(&self, source: &Self, fields: &[Field]) -> Self {
         let mut text = self.clone();
         for &field in fields {
-            text.restore(field, source);
+            text.copy_field(field, source);
         }
         text
     }
 
     /// Gives the text the values of `entry`, and changes only the fields that differ.
-    // RENAME: update_to_match
-    pub fn become_entry(&mut self, entry: &Entry) {
+    pub fn update_to_match(&mut self, entry: &Entry) {
         let fields = match Entry::from_plain_text(&self.0) {
             Some((current, _length)) => current.differences(entry),
             None => Field::ALL.to_vec(),

@@ -12,8 +12,7 @@ const BUDGET_BYTES: usize = 64 * 1024 * 1024;
 
 /// Where the user is typing. Consecutive keystrokes in one place are undone as one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: TypingTarget
-pub enum Typing {
+pub enum TypingTarget {
     /// One field of an entry's form.
     Field(EntryId, Field),
     CatalogRevision,
@@ -44,7 +43,7 @@ pub struct History {
     undo: Vec<UndoStep>,
     redo: Vec<UndoStep>,
     /// Where the last change was typed. More typing in the same place joins that change's step.
-    typing: Option<Typing>,
+    typing: Option<TypingTarget>,
 }
 
 impl History {
@@ -54,7 +53,7 @@ impl History {
         document: &mut Document,
         splice: &Splice,
         label: &str,
-        typing: Option<Typing>,
+        typing: Option<TypingTarget>,
     ) -> bool {
         let Some(replaced_text) = document.text().get(splice.range.clone()) else { return false };
         if replaced_text == splice.text {
@@ -93,16 +92,14 @@ impl History {
     }
 
     /// Records that the newest step came from another program.
-    // RENAME: mark_last_step_external
-    pub fn mark_foreign(&mut self) {
+    pub fn mark_last_step_external(&mut self) {
         if let Some(step) = self.undo.last_mut() {
             step.is_external = true;
         }
     }
 
     /// Whether Undo would reverse a change that another program made.
-    // RENAME: is_next_undo_external
-    pub fn is_next_undo_foreign(&self) -> bool {
+    pub fn is_next_undo_external(&self) -> bool {
         self.undo.last().is_some_and(|step| step.is_external)
     }
 

@@ -21,10 +21,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-pub use edit::{Edit, edited};
+pub use edit::{Edit, entry_after_edits};
 pub use entries::EntryEdit;
 pub use entry_text::{EntryText, field_keys};
-pub use history::{History, Typing};
+pub use history::{History, TypingTarget};
 pub use merge::{Conflict, Merge, Side};
 use name_index::NameIndex;
 use outline::Outline;
@@ -32,7 +32,7 @@ use reparse::{EntryReader, renew_slots};
 pub use revisions::{first_revision, next_revision};
 pub use slot::{EntryId, ParsedEntry, Slot};
 
-use crate::base::json::{Abridged, Member, Node, Object, Splice, is_crowded, is_too_deep};
+use crate::base::json::{Abridged, Member, Node, Object, Splice, has_too_many_values, is_too_deep};
 use crate::base::text::Encoding;
 use crate::upstream::eigent::{Catalog, Entry, FileKind, Scope, recognised_kind};
 
@@ -63,8 +63,7 @@ impl Document {
     }
 
     /// Like [`Self::new`], but without copying the text.
-    // RENAME: from_shared_text
-    pub fn sharing(text: &Arc<String>) -> Self {
+    pub fn from_shared_text(text: &Arc<String>) -> Self {
         Self::read(text.clone(), Encoding::Utf8, None)
     }
 
@@ -162,8 +161,7 @@ impl Document {
     }
 
     /// Maps the index of each entry whose platform and model are repeated to the index of another such entry.
-    // RENAME: duplicates
-    pub fn twins(&self) -> &BTreeMap<usize, usize> {
+    pub fn duplicates(&self) -> &BTreeMap<usize, usize> {
         &self.name_index().duplicates
     }
 
@@ -173,7 +171,7 @@ impl Document {
     }
 
     fn node_at(&self, span: &Range<usize>) -> Node<'_> {
-        Node::at(&self.text, span.clone())
+        Node::from_span(&self.text, span.clone())
     }
 
     /// The outermost object. `None` if the syntax is broken, or the text is another kind of value.
@@ -196,7 +194,7 @@ impl Document {
 
     /// The valid entries, in order.
     pub fn entries(&self) -> impl Iterator<Item = &Arc<Entry>> {
-        self.slots.iter().filter_map(|slot| slot.reading.entry())
+        self.slots.iter().filter_map(|slot| slot.parsed.entry())
     }
 
     /// The valid entries as a catalog. Eigent would load this catalog only if the checks find no error.
@@ -227,12 +225,12 @@ impl Document {
         if let Some(index) = edited_entry
             && let Some(node) = single_value(&self.text[self.slots[index].span.clone()])
         {
-            self.slots[index].reading = Arc::new(ParsedEntry::new(node));
+            self.slots[index].parsed = Arc::new(ParsedEntry::new(node));
             self.slots[index].is_stale = false;
             self.is_broken = false;
             self.name_index = OnceLock::new();
         } else if let Some(old_span) = edited_revision
-            && let Some(node) = single_value(&self.text[splice.moved(&old_span)])
+            && let Some(node) = single_value(&self.text[splice.moved_span(&old_span)])
         {
             self.outline.revision = node.as_str().map(String::from);
         } else {
@@ -260,14 +258,14 @@ impl Document {
         let first_affected = self.slots.partition_point(|slot| slot.span.end <= splice.range.start);
         for slot in &mut self.slots[first_affected..] {
             slot.is_stale |= splice.touches(&slot.span);
-            slot.span = splice.moved(&slot.span);
+            slot.span = splice.moved_span(&slot.span);
         }
     }
 
     /// Finds the outline and the entries again. Entries that no edit has touched keep their parse.
     fn parse_whole_text(&mut self) {
         // A crowded text has so many values that parsing them would take too much memory.
-        if is_crowded(&self.text) {
+        if has_too_many_values(&self.text) {
             self.is_broken = true;
             return;
         }
@@ -297,5 +295,5 @@ fn stays_inside(splice: &Splice, span: &Range<usize>) -> bool {
 fn single_value(text: &str) -> Option<Node<'_>> {
     let node = Node::parse(text).ok()?;
     let fills_text = node.text.len() == text.len();
-    if fills_text && !is_crowded(text) { Some(node) } else { None }
+    if fills_text && !has_too_many_values(text) { Some(node) } else { None }
 }

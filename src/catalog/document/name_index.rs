@@ -22,7 +22,7 @@ impl NameIndex {
         let mut first_by_scope = HashMap::with_capacity(slots.len());
         let mut duplicates = BTreeMap::new();
         for (index, slot) in slots.iter().enumerate() {
-            let Some(scope) = slot.reading.scope() else { continue };
+            let Some(scope) = slot.parsed.scope() else { continue };
             let first = *first_by_scope.entry(scope.clone()).or_insert(index);
             if first != index {
                 duplicates.insert(index, first);

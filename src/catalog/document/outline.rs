@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use crate::base::json::{Node, Object, Splice, split};
-use crate::upstream::eigent::{FileKind, OVERRIDE_KEY, PARAMS_KEY};
+use crate::base::json::{Node, Object, Splice, split_object};
+use crate::upstream::eigent::{EXTRA_PARAMS_KEY, FileKind, OVERRIDE_KEY};
 
 /// The top level of a file. Its spans are byte ranges in the file's text.
 #[derive(Clone, Debug)]
@@ -43,7 +43,7 @@ impl Outline {
         forced_kind: Option<FileKind>,
         read_item: impl FnMut(Node<'a>) -> Option<usize>,
     ) -> Option<(Self, Vec<Node<'a>>)> {
-        let Some((root, models)) = split(text, "models", read_item) else {
+        let Some((root, models)) = split_object(text, "models", read_item) else {
             return Self::read_other_value(text, forced_kind);
         };
 
@@ -51,7 +51,7 @@ impl Outline {
         let entries = match kind {
             FileKind::Catalog => models,
             FileKind::Override => vec![root.node],
-            FileKind::Wrapped => match wrapped_entry(&root) {
+            FileKind::WrappedOverride => match wrapped_entry(&root) {
                 Some(entry) => vec![entry],
                 None => Vec::new(),
             },
@@ -82,18 +82,18 @@ impl Outline {
     /// Moves each span to where its text is after the splice.
     pub fn move_spans(&mut self, splice: &Splice) {
         for member in &mut self.members {
-            member.key = splice.moved(&member.key);
-            member.value = splice.moved(&member.value);
+            member.key = splice.moved_span(&member.key);
+            member.value = splice.moved_span(&member.value);
         }
         if let Some(root) = &mut self.root {
-            *root = splice.moved(root);
+            *root = splice.moved_span(root);
         }
     }
 }
 
 /// The override in a provider's settings. Eigent reads the one in `extra_params`, so that one is preferred.
 fn wrapped_entry<'a>(root: &Object<'a>) -> Option<Node<'a>> {
-    if let Some(params) = root.get(PARAMS_KEY).and_then(Node::object)
+    if let Some(params) = root.get(EXTRA_PARAMS_KEY).and_then(Node::object)
         && let Some(entry) = params.get(OVERRIDE_KEY)
     {
         return Some(entry);

@@ -94,11 +94,11 @@ fn pass_on_ids(dropped_slots: &[Slot], slots: &mut [Slot], new_indices: &[usize]
 
     let mut ids_by_scope: HashMap<_, _> = dropped_slots
         .iter()
-        .map(|slot| (slot.reading.scope().cloned(), slot.id))
+        .map(|slot| (slot.parsed.scope().cloned(), slot.id))
         .collect();
     for &index in new_indices {
         let slot = &mut slots[index];
-        if let Some(id) = ids_by_scope.remove(&slot.reading.scope().cloned()) {
+        if let Some(id) = ids_by_scope.remove(&slot.parsed.scope().cloned()) {
             slot.id = id;
         }
     }

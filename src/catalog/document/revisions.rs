@@ -2,7 +2,7 @@
 //! length and its characters.
 
 use crate::base::redact::holds_credential;
-use crate::upstream::eigent::{MAX_REVISION, is_revision_char};
+use crate::upstream::eigent::{MAX_REVISION_LENGTH, is_revision_char};
 
 /// A valid first revision for a new entry: the model `org/luna east` gets `org-luna-east-1`.
 ///
@@ -13,7 +13,7 @@ pub fn first_revision(model: &str) -> String {
     let words: Vec<_> = model.split(|c| !is_revision_char(c)).filter(|word| !word.is_empty()).collect();
     let is_unusable = words.is_empty() || holds_credential(model);
     let mut stem = if is_unusable { "deployment".to_owned() } else { words.join("-") };
-    stem.truncate(MAX_REVISION - SUFFIX.len());
+    stem.truncate(MAX_REVISION_LENGTH - SUFFIX.len());
     stem + SUFFIX
 }
 
@@ -21,7 +21,7 @@ pub fn first_revision(model: &str) -> String {
 pub fn next_revision(revision: &str) -> String {
     let (stem, number) = split_off_number(revision).unwrap_or((revision, 0));
     let suffix = format!(".{}", u64::from(number) + 1);
-    let stem: String = stem.chars().take(MAX_REVISION - suffix.len()).collect();
+    let stem: String = stem.chars().take(MAX_REVISION_LENGTH - suffix.len()).collect();
     stem + &suffix
 }
 

@@ -28,8 +28,7 @@ pub struct Slot {
     pub id: EntryId,
     /// The entry's bytes in the document's text.
     pub span: Range<usize>,
-    // RENAME: parsed
-    pub reading: Arc<ParsedEntry>,
+    pub parsed: Arc<ParsedEntry>,
     /// Whether the entry's text has changed since it was parsed.
     pub(super) is_stale: bool,
 }
@@ -37,7 +36,7 @@ pub struct Slot {
 impl Slot {
     /// A slot with a new id.
     pub(super) fn new(span: Range<usize>, parsed: ParsedEntry) -> Self {
-        Self { id: EntryId::unused(), span, reading: Arc::new(parsed), is_stale: false }
+        Self { id: EntryId::unused(), span, parsed: Arc::new(parsed), is_stale: false }
     }
 
     /// Parses the entry that `rest` starts with, and ignores what follows. `None` unless the entry is plain.
@@ -48,7 +47,7 @@ impl Slot {
 
     /// Whether the entry's text is known to be a plain entry, without parsing it again.
     pub(super) fn is_untouched_and_plain(&self) -> bool {
-        !self.is_stale && self.reading.is_plain
+        !self.is_stale && self.parsed.is_plain
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::upstream::eigent::resume::Verdict;
-use crate::upstream::eigent::{Entry, Field, Scope, Transport, UNCONFIRMED_REVISION, is_legacy};
+use crate::upstream::eigent::{Entry, Field, PLACEHOLDER_REVISION, Scope, Transport, is_legacy};
 use crate::upstream::platforms;
 
 /// A value in the earlier version of a file, and in the later one.
@@ -168,14 +168,12 @@ impl EntryChange {
     }
 
     /// Whether the entry existed before, and the tasks that used it won't resume.
-    // RENAME: blocks_resume
-    pub fn blocks(&self) -> bool {
+    pub fn blocks_resume(&self) -> bool {
         self.before().is_some() && self.verdict == Verdict::Blocked
     }
 
     /// Whether the entry itself was added, removed or edited, and not only the top-level revision.
-    // RENAME: entry_itself_differs
-    pub fn is_own(&self) -> bool {
+    pub fn entry_itself_differs(&self) -> bool {
         self.kind() != ChangeKind::Changed || !self.fields.is_empty()
     }
 
@@ -189,7 +187,7 @@ impl EntryChange {
     /// Whether the entry had the placeholder revision and gets another, which is how a placeholder is fixed.
     pub fn replaces_placeholder(&self) -> bool {
         let EntryVersions::Changed(BeforeAfter { before, after }) = &self.versions else { return false };
-        before.revision == UNCONFIRMED_REVISION && after.revision != before.revision
+        before.revision == PLACEHOLDER_REVISION && after.revision != before.revision
     }
 
     /// Why the change has its verdict.
@@ -272,7 +270,7 @@ pub(super) fn task_transport(entry: &Entry) -> Transport {
 /// Whether no task can use an entry with these names. That is so if the platform is an alias, because Eigent
 /// replaces an alias before it looks for an entry.
 pub fn is_never_matched(scope: &Scope) -> bool {
-    platforms::as_alias(&scope.platform).is_some()
+    platforms::find_alias(&scope.platform).is_some()
 }
 
 /// Whether Eigent builds the same requests from both entries, whatever their names, revisions and order of

@@ -28,7 +28,7 @@ impl<'a> From<&'a Checked> for ComparedFile<'a> {
     fn from(checked: &'a Checked) -> Self {
         Self {
             catalog: &checked.preview,
-            invalid_scopes: &checked.invalid,
+            invalid_scopes: &checked.invalid_scopes,
             unnamed_count: checked.unnamed_count,
             is_override: checked.is_override,
             is_rejected: checked.report.is_rejected(),

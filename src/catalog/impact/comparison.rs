@@ -27,8 +27,7 @@ pub struct Comparison {
     revisions: Option<BeforeAfter<String>>,
     /// Whether Eigent rejects each file. If it does, only that file's valid entries are compared, and the
     /// result is provisional.
-    // RENAME: rejected
-    pub refused: BeforeAfter<bool>,
+    pub rejected: BeforeAfter<bool>,
     /// The release of Eigent for which the verdicts hold.
     pub release: Release,
     /// Each scope's index in `changes`. It is built on the first call to [`Self::find`].
@@ -43,7 +42,7 @@ impl Comparison {
             first_added: 0,
             invalid: Vec::new(),
             revisions: None,
-            refused: BeforeAfter::default(),
+            rejected: BeforeAfter::default(),
             release: rules.release(),
             index_by_scope: OnceLock::new(),
         }
@@ -59,7 +58,7 @@ impl Comparison {
         let after = after.into();
         let is_rejected = BeforeAfter { before: before.is_rejected, after: after.is_rejected };
         if after.is_unreadable() {
-            return Self { refused: is_rejected, ..Self::empty(rules) };
+            return Self { rejected: is_rejected, ..Self::empty(rules) };
         }
 
         let revisions = top_level_revisions(before, after);
@@ -76,7 +75,7 @@ impl Comparison {
         }
         let first_added = changes.partition_point(|change| change.kind() != ChangeKind::Added);
 
-        Self { changes, first_added, invalid, revisions, refused: is_rejected, ..Self::empty(rules) }
+        Self { changes, first_added, invalid, revisions, rejected: is_rejected, ..Self::empty(rules) }
     }
 
     /// The changed and removed entries in the order of the earlier file, and then the added ones.
@@ -85,14 +84,13 @@ impl Comparison {
     }
 
     /// The changes to entries that the earlier file has.
-    // RENAME: changed_or_removed
-    pub fn existing(&self) -> &[EntryChange] {
+    pub fn changed_or_removed(&self) -> &[EntryChange] {
         &self.changes[..self.first_added]
     }
 
     /// The changed and removed entries whose interrupted tasks won't resume.
     pub fn blocking(&self) -> impl Iterator<Item = &EntryChange> {
-        self.existing().iter().filter(|change| change.blocks())
+        self.changed_or_removed().iter().filter(|change| change.blocks_resume())
     }
 
     /// The change to the entry for `scope`, if there is one.
@@ -118,15 +116,14 @@ impl Comparison {
     }
 
     /// Whether the files are overrides, and not catalogs. It is also true if nothing could be compared.
-    // RENAME: compares_overrides
-    pub fn is_of_overrides(&self) -> bool {
+    pub fn compares_overrides(&self) -> bool {
         self.revisions.is_none()
     }
 
     /// The verdict if the later file were deployed with its errors. A file that Eigent rejects blocks every
     /// task.
     pub fn verdict_as_it_stands(&self, change: &EntryChange) -> Verdict {
-        if self.refused.after && self.release.reads_catalogs { Verdict::Blocked } else { change.verdict() }
+        if self.rejected.after && self.release.reads_catalogs { Verdict::Blocked } else { change.verdict() }
     }
 
     /// The digest that a task stores with each of the two files, or `None` where the file lacks the entry.

@@ -26,8 +26,7 @@ pub struct InvalidEntry {
     /// The entry's platform and model.
     pub scope: Scope,
     /// What each of the two files has for that model.
-    // RENAME: presence
-    pub sides: BeforeAfter<Presence>,
+    pub presence: BeforeAfter<Presence>,
 }
 
 /// Returns the invalid entries in the order of their names. The additions and removals that they explain are
@@ -58,7 +57,7 @@ pub fn take_invalid(
             before: presence_in(before, &invalid_before, scope),
             after: presence_in(after, &invalid_after, scope),
         };
-        invalid_entries.push(InvalidEntry { scope: scope.clone(), sides: in_each_file });
+        invalid_entries.push(InvalidEntry { scope: scope.clone(), presence: in_each_file });
     }
     invalid_entries
 }

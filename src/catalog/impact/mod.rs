@@ -20,4 +20,4 @@ pub use change::{BeforeAfter, ChangeKind, DigestCause, EntryChange, behaves_like
 pub use compared_file::ComparedFile;
 pub use comparison::Comparison;
 pub use invalid::{InvalidEntry, Presence};
-pub use pattern::{Bases, Pattern};
+pub use pattern::{BaseLookup, Pattern};

@@ -11,15 +11,14 @@ use crate::upstream::eigent::{Catalog, Scope};
 use crate::upstream::models::Models;
 
 /// Where a `base:` pattern looks up an entry's base.
-// RENAME: BaseLookup
-pub struct Bases<'a> {
+pub struct BaseLookup<'a> {
     /// The table of models, with the inventories.
     pub models: &'a Models,
     /// The catalogs whose entries' revisions may name a base. The first that has the entry is used.
     pub catalogs: Vec<&'a Catalog>,
 }
 
-impl<'a> Bases<'a> {
+impl<'a> BaseLookup<'a> {
     /// The lookup for a command that acts on what `patterns` match, and so must not miss an entry. It fails
     /// if there is a `base:` pattern and an inventory is incomplete.
     pub fn for_patterns(
@@ -86,7 +85,7 @@ impl Pattern {
     }
 
     /// Whether the pattern picks the entry with this platform and model.
-    pub fn matches(&self, scope: &Scope, bases: &Bases) -> bool {
+    pub fn matches(&self, scope: &Scope, bases: &BaseLookup) -> bool {
         if let Some(platform) = &self.platform {
             return platform.matches(&scope.platform) && self.model.matches(&scope.model);
         }

@@ -9,10 +9,10 @@ use serde_json::json;
 
 use super::change::Reason;
 use super::*;
-use crate::cases;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
+use crate::property_test_seeds;
 use crate::upstream::eigent::resume::{Attempt, Pinned, Task, Verdict};
 use crate::upstream::eigent::{
     Catalog, Effort, Entry, Mapping, ModelChoice, Release, Rules, Scope, Transport, admit,
@@ -22,7 +22,7 @@ use crate::upstream::models::Models;
 impl Comparison {
     /// Whether Eigent accepts both files, and cannot tell them apart.
     pub fn is_identical(&self) -> bool {
-        let accepts_both = !self.refused.before && !self.refused.after;
+        let accepts_both = !self.rejected.before && !self.rejected.after;
         accepts_both && self.changes().is_empty() && self.moved_revision().is_none()
     }
 }
@@ -79,8 +79,7 @@ pub fn random_entry(rng: &mut Rng, platform: &str, model: &str) -> Entry {
 }
 
 /// The platforms and models that a random catalog can have entries for.
-// RENAME: sample_scopes
-pub fn scopes() -> Vec<Scope> {
+pub fn sample_scopes() -> Vec<Scope> {
     let mut all = Vec::new();
     for platform in ["openai", "azure", "gemini"] {
         for model in ["gpt-5.6-x", "o3", "orchid", "lily"] {
@@ -93,7 +92,7 @@ pub fn scopes() -> Vec<Scope> {
 /// A catalog like `base`, with some entries changed, added, removed and moved.
 pub fn random_catalog(rng: &mut Rng, base: &Catalog) -> Catalog {
     let mut entries = Vec::new();
-    for scope in scopes() {
+    for scope in sample_scopes() {
         // A quarter of the models get no entry, a quarter get a new one, and half stay as they are.
         let entry = match rng.u8(..4) {
             0 => None,
@@ -132,8 +131,7 @@ fn stored_digest(catalog: &Catalog, scope: &Scope, rules: &Rules) -> Option<Stri
 }
 
 /// An interrupted task that started on `scope` with this catalog, as if read from the file `journal`.
-// RENAME: task_started_on
-pub fn run_on(catalog: &Catalog, scope: &Scope, journal: &str) -> Arc<Task> {
+pub fn task_started_on(catalog: &Catalog, scope: &Scope, journal: &str) -> Arc<Task> {
     Arc::new(Task {
         id: "0b9f6c1e-52aa-4d0e-9d3c-7e1f08a4b6c2".to_owned(),
         project: "=project".to_owned(),
@@ -150,7 +148,7 @@ pub fn run_on(catalog: &Catalog, scope: &Scope, journal: &str) -> Arc<Task> {
 
 #[test]
 fn every_verdict_and_digest_is_that_of_resuming_a_real_attempt() {
-    for seed in cases(150) {
+    for seed in property_test_seeds(150) {
         let rng = &mut Rng::with_seed(seed);
         let first = random_catalog(rng, &Catalog::default());
         let before = random_catalog(rng, &first);
@@ -159,7 +157,7 @@ fn every_verdict_and_digest_is_that_of_resuming_a_real_attempt() {
         let rules = &Rules::of(rng.choice(releases).unwrap());
 
         let comparison = Comparison::new(&before, &after, rules);
-        for scope in scopes() {
+        for scope in sample_scopes() {
             let attempt = start_attempt(&before, &scope, rules);
             let real_verdict = attempt.resume(Some(&after), &ModelChoice::of_scope(&scope), rules);
             let Some(change) = comparison.find(&scope) else {
@@ -191,8 +189,8 @@ fn an_invalid_entry_is_neither_removed_nor_added_nor_a_match() {
             assert!(comparison.changes().is_empty());
             assert!(!comparison.is_identical());
         }
-        assert_eq!(breaking.find_invalid(&scope).unwrap().sides.after, Presence::Invalid);
-        assert_eq!(fixing.find_invalid(&scope).unwrap().sides.before, Presence::Invalid);
+        assert_eq!(breaking.find_invalid(&scope).unwrap().presence.after, Presence::Invalid);
+        assert_eq!(fixing.find_invalid(&scope).unwrap().presence.before, Presence::Invalid);
     }
     assert!(!compare(&with_bad_effort, &with_bad_effort).is_identical());
     assert!(compare(TEAM, TEAM).is_identical());
@@ -205,7 +203,7 @@ fn what_an_error_hides_is_not_reported_as_changed() {
     for text in ["{", &without_models, &without_revision] {
         let comparison = compare(TEAM, text);
         assert!(comparison.changes().is_empty(), "{text}");
-        assert!(comparison.refused.after, "{text}");
+        assert!(comparison.rejected.after, "{text}");
     }
 }
 
@@ -232,8 +230,8 @@ fn an_override_has_no_exception_and_no_top_level_revision() {
 #[test]
 fn a_pattern_splits_at_its_first_slash_and_ignores_case() {
     let scope = Scope::new("openrouter", "OpenAI/gpt-6");
-    let models = &Models::built_in().with_base(scope.clone(), "gpt-6-luna");
-    let bases = Bases { models, catalogs: Vec::new() };
+    let models = &Models::built_in().with_chosen_base(scope.clone(), "gpt-6-luna");
+    let bases = BaseLookup { models, catalogs: Vec::new() };
 
     for matching in ["*/*", " OpenRouter/*/GPT-?", "base:GPT-6-*"] {
         assert!(Pattern::parse(matching).unwrap().matches(&scope, &bases), "{matching}");

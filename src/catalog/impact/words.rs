@@ -63,7 +63,7 @@ impl DigestCause {
 impl InvalidEntry {
     /// Why the entry can't be compared, in one sentence.
     pub fn note(&self) -> &'static str {
-        match (&self.sides.before, &self.sides.after) {
+        match (&self.presence.before, &self.presence.after) {
             (Presence::Invalid, Presence::Invalid) => "Eigent rejects it in both files, so it has no digest.",
             (Presence::Invalid, _) => {
                 "Eigent rejects the earlier entry, so there is no digest to compare with."

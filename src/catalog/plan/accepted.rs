@@ -66,11 +66,11 @@ impl AcceptLine {
     /// Makes a line that reads back the same once it has been written.
     pub(super) fn new(catalog: &str, scope: &Scope, old_digest: &str, new_digest: &str) -> Self {
         // Characters that can't be typed are escaped, so that a name can't start a line of its own.
-        let scope = Scope::new(&escape::plain(&*scope.platform), &escape::plain(&*scope.model));
+        let scope = Scope::new(&escape::hidden_chars(&*scope.platform), &escape::hidden_chars(&*scope.model));
 
         // The catalog's path must not read as a comment, lose a leading space, or seem to end early.
         let prefix = if catalog.starts_with(['#', ' ']) { "./" } else { "" };
-        let escaped_path = escape::plain(catalog).replace(": ", r":\x20");
+        let escaped_path = escape::hidden_chars(catalog).replace(": ", r":\x20");
         let catalog = format!("{prefix}{escaped_path}");
 
         // The old digest may come from a laptop's report, which can hold any text there.
@@ -183,8 +183,7 @@ impl Accepted {
     }
 
     /// The models that lines of version 1 name, sorted and each once.
-    // RENAME: version_one_scopes
-    pub fn of_version_one(&self) -> Vec<&Scope> {
+    pub fn version_one_scopes(&self) -> Vec<&Scope> {
         let old_lines = self.times_added.keys().filter(|line| line.is_version_one());
         let mut scopes: Vec<_> = old_lines.map(|line| &line.scope).collect();
         scopes.sort();
@@ -194,8 +193,7 @@ impl Accepted {
 
     /// The file's text with `new_lines` added. Each replaces its line of version 1 if there is one, and
     /// otherwise goes at the end.
-    // RENAME: text_with
-    pub fn with(&self, new_lines: &[AcceptLine]) -> String {
+    pub fn text_with(&self, new_lines: &[AcceptLine]) -> String {
         let replacements: HashMap<_, _> =
             new_lines.iter().map(|line| (line.to_version_one(), line)).collect();
         let mut placed = HashSet::default();

@@ -27,7 +27,7 @@ pub struct Agreement {
 impl Agreement {
     /// Remembers everything in `plan` that needs approval.
     pub fn add(&mut self, plan: &Plan) {
-        for scope in plan.needing_yes() {
+        for scope in plan.scopes_needing_approval() {
             self.lines.extend(plan.accept_lines_for(&scope, NO_CATALOG_NAME));
         }
         self.gaps.extend(plan.gaps().cloned());
@@ -68,16 +68,14 @@ impl Plan {
 
     /// Approves everything but the models that one machine holds back. Those lose any approval that they had,
     /// since what a team has accepted doesn't speak for that machine.
-    // RENAME: allow_all_except
-    pub fn hold_only(&mut self, is_held_back: impl Fn(&Scope) -> bool) {
+    pub fn allow_all_except(&mut self, is_held_back: impl Fn(&Scope) -> bool) {
         self.allow_all();
         self.consents.by_scope.retain(|scope, _| !is_held_back(scope));
     }
 
     /// Approves the changes that the accepted file lists. `catalog_name` is what that file calls this
     /// catalog.
-    // RENAME: apply_accepted_file
-    pub fn honour(&mut self, accepted: &Accepted, catalog_name: &str) {
+    pub fn apply_accepted_file(&mut self, accepted: &Accepted, catalog_name: &str) {
         if accepted.is_empty() {
             return;
         }
@@ -102,8 +100,7 @@ impl Plan {
     }
 
     /// Approves what the user has agreed to before.
-    // RENAME: apply_agreement
-    pub fn honour_agreement(&mut self, agreement: &Agreement) {
+    pub fn apply_agreement(&mut self, agreement: &Agreement) {
         self.approve_where(Consent::Allowed, |plan, scope| agreement.covers(plan, scope));
         if self.gaps().all(|gap| agreement.gaps.contains(gap)) {
             self.consents.allows_gaps = true;
@@ -114,7 +111,7 @@ impl Plan {
     /// has an approval already keeps that one.
     fn approve_where(&mut self, consent: Consent, mut is_approved: impl FnMut(&Self, &Scope) -> bool) {
         let mut scopes: Vec<_> = self.entries.iter().map(|entry| entry.scope().clone()).collect();
-        scopes.extend(self.needing_yes());
+        scopes.extend(self.scopes_needing_approval());
         for scope in scopes {
             if is_approved(self, &scope) {
                 self.consents.by_scope.entry(scope).or_insert(consent);

@@ -51,16 +51,14 @@ impl Baseline {
     }
 
     /// A machine's catalog that is missing or broken. `entries` is whatever can still be read of it.
-    // RENAME: of_broken_catalog
-    pub fn failing(entries: &Catalog) -> Self {
+    pub fn of_broken_catalog(entries: &Catalog) -> Self {
         let mut version = Version::of_catalog(entries);
         version.label = "this machine's broken catalog".into();
         Self { fails_to_load: true, ..Self::of_machine(version) }
     }
 
     /// Adds other versions that tasks may have started on too.
-    // RENAME: with_other_versions
-    pub fn and(mut self, others: impl IntoIterator<Item = Arc<Version>>) -> Self {
+    pub fn with_other_versions(mut self, others: impl IntoIterator<Item = Arc<Version>>) -> Self {
         self.versions.extend(others);
         self
     }
@@ -72,8 +70,7 @@ impl Baseline {
     }
 
     /// Makes `first` the version to go back to. The other versions still count.
-    // RENAME: with_first_version
-    pub fn behind(mut self, first: Version) -> Self {
+    pub fn with_first_version(mut self, first: Version) -> Self {
         self.versions.insert(0, first.into());
         self
     }
@@ -117,12 +114,11 @@ impl Version {
     /// repaired.
     pub fn new(label: impl Into<Shown>, document: Document, rules: &Rules) -> Self {
         let (document, checked) = Checked::as_baseline(document, rules);
-        Self::checked(label, document, checked)
+        Self::already_checked(label, document, checked)
     }
 
     /// A version whose document has been checked already.
-    // RENAME: already_checked
-    pub fn checked(label: impl Into<Shown>, document: Document, checked: Checked) -> Self {
+    pub fn already_checked(label: impl Into<Shown>, document: Document, checked: Checked) -> Self {
         Self { label: label.into(), document, checked, is_built_in: false, changed_at: None }
     }
 
@@ -134,7 +130,7 @@ impl Version {
     /// A version whose entries are known without their text.
     pub fn of_catalog(catalog: &Catalog) -> Self {
         let checked = Checked { preview: catalog.clone(), ..Checked::default() };
-        Self::checked("the catalog", Document::new(""), checked)
+        Self::already_checked("the catalog", Document::new(""), checked)
     }
 
     /// What a new override is compared with.
@@ -148,13 +144,12 @@ impl Version {
     /// Finds an entry of the edited document in this version: the one with the same platform and model, or
     /// else the one that it was renamed from.
     pub fn slot_for(&self, slot: &Slot) -> Option<&Slot> {
-        let with_same_names = slot.reading.scope().and_then(|scope| self.document.find(scope));
+        let with_same_names = slot.parsed.scope().and_then(|scope| self.document.find(scope));
         with_same_names.or_else(|| self.document.slot(slot.id))
     }
 
     /// Fails if an error hides this version's entries, since every entry would then pass for an addition.
-    // RENAME: require_readable
-    pub fn readable(self) -> Result<Self, &'static str> {
+    pub fn require_readable(self) -> Result<Self, &'static str> {
         if self.checked.report.is_rejected() && !shows_its_entries(&self.document) {
             return Err("it is neither a catalog nor an override, so there is nothing to compare with");
         }
@@ -167,5 +162,5 @@ fn shows_its_entries(document: &Document) -> bool {
     if document.is_broken() {
         return false;
     }
-    document.takes_entries() || document.slots().iter().any(|slot| slot.reading.scope().is_some())
+    document.has_models_list() || document.slots().iter().any(|slot| slot.parsed.scope().is_some())
 }

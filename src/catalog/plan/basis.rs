@@ -7,12 +7,11 @@
 use super::baseline::Version;
 use super::verdict::Plan;
 use crate::base::redact::Shown;
-use crate::base::text::{age, count, join, now};
+use crate::base::text::{count, join, now, time_ago};
 
 impl Plan {
     /// The whole line: the earlier versions, the releases of Eigent and the journals.
-    // RENAME: basis_text
-    pub fn basis(&self) -> Shown {
+    pub fn basis_text(&self) -> Shown {
         self.versions_text() + " · " + &Shown::new(self.journals_text())
     }
 
@@ -27,7 +26,7 @@ impl Plan {
     }
 
     fn journals_text(&self) -> String {
-        if self.journals().is_all_by_use() {
+        if self.journals().is_every_machine_guarded() {
             return "each machine waits for its own tasks".to_owned();
         }
         let journals: Vec<_> = self.journals().counted().collect();
@@ -35,14 +34,14 @@ impl Plan {
             return "no journal".to_owned();
         }
 
-        let tasks = count(self.journals().runs().len(), "interrupted task", "interrupted tasks");
+        let tasks = count(self.journals().interrupted_tasks().len(), "interrupted task", "interrupted tasks");
         // Only copies and reports have a time. This machine's live journal has none.
         let oldest_time = journals.iter().filter_map(|journal| journal.written_at).reduce(f64::min);
         let Some(oldest_time) = oldest_time else {
             return format!("{tasks} on this machine");
         };
 
-        let oldest_age = age(now() - oldest_time);
+        let oldest_age = time_ago(now() - oldest_time);
         let are_all_reports = journals.iter().all(|journal| journal.laptop.is_some());
         if are_all_reports {
             let laptops = count(journals.len(), "laptop", "laptops");
@@ -57,7 +56,7 @@ impl Plan {
 
 fn version_text(version: &Version) -> String {
     match version.changed_at {
-        Some(time) => format!("{} (changed {})", version.label, age(now() - time)),
+        Some(time) => format!("{} (changed {})", version.label, time_ago(now() - time)),
         None => version.label.to_string(),
     }
 }

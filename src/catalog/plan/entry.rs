@@ -61,15 +61,12 @@ pub enum ResumeRisk {
 pub struct PlanEntry {
     pub change: EntryChange,
     /// What the change does to tasks that start after it.
-    // RENAME: new_tasks
-    pub tasks: Arc<NewTaskImpact>,
+    pub new_tasks: Arc<NewTaskImpact>,
     /// How many interrupted tasks on this model the change blocks. `None` if no journal was read.
-    // RENAME: blocked_task_count
-    pub blocked_tasks: Option<usize>,
+    pub blocked_task_count: Option<usize>,
     /// Whether the only difference is that a revision replaces Modelcap's placeholder in a built-in entry.
     /// Eigent's real entry may have that very revision, so the digest may not change at all.
-    // RENAME: is_digest_change_unknown
-    pub is_unknown: bool,
+    pub is_digest_change_unknown: bool,
     /// Whether the entry is removed and the team's inventories no longer list its deployment.
     pub(super) is_deployment_gone: bool,
     /// Whether each machine gets the change through `modelcap use`, which waits for that machine's own tasks.
@@ -80,11 +77,9 @@ pub struct PlanEntry {
     pub resume_risk: ResumeRisk,
     pub safety: Safety,
     /// Whether the plan must stop unless somebody approves this change.
-    // RENAME: needs_approval
-    pub needs_yes: bool,
+    pub needs_approval: bool,
     /// A sort key that puts changed and removed entries in their earlier order, and added ones after them.
-    // RENAME: file_order
-    pub order: usize,
+    pub file_order: usize,
     /// The index of the baseline's version against which this entry's change is worst.
     pub(super) version_index: usize,
 }
@@ -97,7 +92,7 @@ impl PlanEntry {
 
     /// How a new task would end at each effort after the change. `None` if the entry behaves as it did.
     pub fn arrivals(&self) -> Option<[Arrival; 5]> {
-        let arrivals = self.tasks.arrivals?;
+        let arrivals = self.new_tasks.arrivals?;
         Some(arrivals.map(|arrival| arrival.after))
     }
 
@@ -112,23 +107,23 @@ impl PlanEntry {
     /// Whether the change would block an interrupted task on this model, if there were one.
     pub(super) fn could_block_a_task(&self) -> bool {
         // A model on which every task failed while it had no entry has no task worth resuming.
-        let has_no_tasks = self.is_added() && self.tasks.failed_already;
-        self.change.verdict() == Verdict::Blocked && !self.is_unknown && !has_no_tasks
+        let has_no_tasks = self.is_added() && self.new_tasks.failed_already;
+        self.change.verdict() == Verdict::Blocked && !self.is_digest_change_unknown && !has_no_tasks
     }
 
     /// Whether the change newly sends something that is known to fail, to a deployment that is of use today.
     pub fn breaks_new_tasks(&self) -> bool {
         let removes_useless_entry =
-            self.is_removed() && self.tasks.failed_already && self.tasks.stops.is_empty();
-        !self.tasks.failing.is_empty() && !self.is_deployment_gone && !removes_useless_entry
+            self.is_removed() && self.new_tasks.failed_already && self.new_tasks.stopped_efforts.is_empty();
+        !self.new_tasks.failing.is_empty() && !self.is_deployment_gone && !removes_useless_entry
     }
 
     /// Whether a model loses an entry that may have been of some use to it.
     pub(super) fn loses_entry(&self) -> bool {
         // Removing the entry of a deployment that is gone always gets a caution, even if its tasks would
         // fail.
-        let may_have_been_useful = !self.tasks.failed_already || self.is_deployment_gone;
-        self.is_removed() && self.change.blocks() && !self.is_removal_harmless && may_have_been_useful
+        let may_have_been_useful = !self.new_tasks.failed_already || self.is_deployment_gone;
+        self.is_removed() && self.change.blocks_resume() && !self.is_removal_harmless && may_have_been_useful
     }
 
     /// Works out the resume risk, the safety and the need for approval from the other fields.
@@ -138,11 +133,11 @@ impl PlanEntry {
         // Each step reads the result of the one before it.
         self.resume_risk = self.rate_resume_risk(blind_spot);
         self.safety = self.rate_safety();
-        self.needs_yes = self.rate_need_for_approval(blind_spot);
+        self.needs_approval = self.rate_need_for_approval(blind_spot);
     }
 
     fn rate_resume_risk(&self, blind_spot: Option<BlindSpot>) -> ResumeRisk {
-        if self.blocked_tasks.is_some_and(|count| count > 0) {
+        if self.blocked_task_count.is_some_and(|count| count > 0) {
             return ResumeRisk::Known;
         }
         let journals_show_every_task = blind_spot.is_none();
@@ -157,7 +152,11 @@ impl PlanEntry {
             return Safety::Harmful;
         }
         let may_block_a_task = self.resume_risk != ResumeRisk::None;
-        if may_block_a_task || self.tasks.may_lose_efforts() || self.loses_entry() || self.is_unknown {
+        if may_block_a_task
+            || self.new_tasks.may_lose_efforts()
+            || self.loses_entry()
+            || self.is_digest_change_unknown
+        {
             return Safety::Caution;
         }
         Safety::Safe
@@ -171,7 +170,7 @@ impl PlanEntry {
             Safety::Caution if self.is_added() => {
                 self.resume_risk != ResumeRisk::None && blind_spot == Some(BlindSpot::Unreadable)
             }
-            Safety::Caution => !self.is_unknown,
+            Safety::Caution => !self.is_digest_change_unknown,
             Safety::Harmful => true,
         }
     }
@@ -183,9 +182,9 @@ impl PlanEntry {
     fn badness(&self) -> Badness {
         Badness {
             safety: self.safety,
-            needs_approval: self.needs_yes,
-            blocks_resume: self.change.blocks(),
-            stopped_efforts: self.tasks.stops.len(),
+            needs_approval: self.needs_approval,
+            blocks_resume: self.change.blocks_resume(),
+            stopped_efforts: self.new_tasks.stopped_efforts.len(),
         }
     }
 }

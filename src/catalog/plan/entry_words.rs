@@ -8,7 +8,7 @@ use super::entry::{PlanEntry, ResumeRisk};
 use super::new_tasks::NewTaskImpact;
 use super::verdict::Plan;
 use crate::base::report::Tone;
-use crate::base::text::{join, some_of};
+use crate::base::text::{join, join_at_most};
 use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{Effort, Entry, Scope};
 
@@ -19,9 +19,9 @@ impl PlanEntry {
     /// What happens to the interrupted tasks on this entry's model, in a few words.
     pub fn resume_label(&self) -> (Tone, String) {
         if self.resume_risk == ResumeRisk::Known {
-            return (Tone::Bad, format!("{} won't resume", self.blocked_tasks.unwrap_or_default()));
+            return (Tone::Bad, format!("{} won't resume", self.blocked_task_count.unwrap_or_default()));
         }
-        let (tone, label) = if self.is_unknown {
+        let (tone, label) = if self.is_digest_change_unknown {
             (Tone::Warn, "Not known")
         } else if self.resume_risk == ResumeRisk::IfThereAreAny {
             (Tone::Warn, "Won't resume, if there are any")
@@ -52,7 +52,7 @@ impl PlanEntry {
 
     /// The reason for [`Self::resume_label`]. `None` if the label says it all.
     pub fn resume_reason(&self) -> Option<&'static str> {
-        if self.is_unknown || self.is_guarded_by_use {
+        if self.is_digest_change_unknown || self.is_guarded_by_use {
             return None;
         }
 
@@ -76,11 +76,11 @@ impl Plan {
         let worst_risk = entries.iter().map(|entry| entry.resume_risk).max();
 
         if worst_risk == Some(ResumeRisk::None) {
-            if self.journals().is_all_by_use() {
+            if self.journals().is_every_machine_guarded() {
                 let sentence = "Digest changed: each machine waits for its own interrupted tasks.";
                 return (Tone::Neutral, sentence.to_owned());
             }
-            if entries.iter().all(|entry| !entry.is_unknown) {
+            if entries.iter().all(|entry| !entry.is_digest_change_unknown) {
                 return (Tone::Neutral, "Digest changed: no interrupted task is affected.".to_owned());
             }
         }
@@ -102,14 +102,14 @@ impl Plan {
             text += " on this machine";
         }
 
-        let projects: BTreeSet<_> = self.newly_blocked_on(scope).map(|impact| &impact.run.project).collect();
+        let projects: BTreeSet<_> = self.newly_blocked_on(scope).map(|impact| &impact.task.project).collect();
         if !projects.is_empty() {
-            text += &format!(": {}", some_of(projects, MAX_PROJECT_NAMES));
+            text += &format!(": {}", join_at_most(projects, MAX_PROJECT_NAMES));
         }
         if self.tasks_on(scope).any(|impact| impact.depends_on_api_mode) {
             text += ". That depends on their api_mode";
         }
-        if self.tasks_on(scope).any(|impact| impact.run.is_running) {
+        if self.tasks_on(scope).any(|impact| impact.task.is_running) {
             text += ". A task is running, and reads the change for its next agent";
         }
         (tone, text)
@@ -117,7 +117,7 @@ impl Plan {
 
     /// What the change does to new tasks on the entry's model. The text has no final full stop.
     pub fn new_tasks_text(&self, entry: &PlanEntry) -> (Tone, String) {
-        let impact = &entry.tasks;
+        let impact = &entry.new_tasks;
         if entry.is_deployment_gone {
             return (Tone::Neutral, "None of your lists has this deployment".to_owned());
         }
@@ -205,7 +205,7 @@ fn changed_settings(entry: &PlanEntry) -> Vec<String> {
                 parts.push(format!("{}: {} → {}", old.label, old.value, new.value));
             }
         }
-    } else if let Some(transport) = entry.tasks.changed_tools_transport {
+    } else if let Some(transport) = entry.new_tasks.changed_tools_transport {
         // An added or removed entry has no other side to compare with, so this comes from the simulated
         // requests.
         parts.push(format!("With tools: {} → {}", transport.before.label(), transport.after.label()));

@@ -35,12 +35,11 @@ impl Plan {
     }
 
     /// The models whose change needs approval, each once, whether or not it has been given.
-    // RENAME: scopes_needing_approval
-    pub fn needing_yes(&self) -> Vec<Scope> {
-        let risky_entries = self.entries.iter().filter(|entry| entry.needs_yes);
+    pub fn scopes_needing_approval(&self) -> Vec<Scope> {
+        let risky_entries = self.entries.iter().filter(|entry| entry.needs_approval);
         let mut scopes: Vec<_> = risky_entries.map(|entry| entry.scope().clone()).collect();
         scopes.extend(self.removed_invalid().cloned());
-        scopes.extend(self.newly_blocked_tasks().iter().filter_map(|impact| impact.run.scope()));
+        scopes.extend(self.newly_blocked_tasks().iter().filter_map(|impact| impact.task.scope()));
         without_repeats(scopes)
     }
 
@@ -49,23 +48,22 @@ impl Plan {
         if self.is_rejected || self.has_gaps() {
             return false;
         }
-        let scopes = self.needing_yes();
+        let scopes = self.scopes_needing_approval();
         !scopes.is_empty() && scopes.iter().all(|scope| self.consent_to(scope) == Some(Consent::Accepted))
     }
 
     /// The models whose change needs approval and doesn't have it.
     fn unapproved_scopes(&self) -> Vec<Scope> {
-        let mut scopes = self.needing_yes();
+        let mut scopes = self.scopes_needing_approval();
         scopes.retain(|scope| self.consent_to(scope).is_none());
         scopes
     }
 
     /// The changed entries that need approval and don't have it.
-    // RENAME: unapproved_entries
-    pub fn waiting(&self) -> impl Iterator<Item = &PlanEntry> {
+    pub fn unapproved_entries(&self) -> impl Iterator<Item = &PlanEntry> {
         self.entries
             .iter()
-            .filter(|entry| entry.needs_yes && self.consent_to(entry.scope()).is_none())
+            .filter(|entry| entry.needs_approval && self.consent_to(entry.scope()).is_none())
     }
 
     /// How the change to a model was approved. `None` if it wasn't.
@@ -75,8 +73,7 @@ impl Plan {
 
     /// The lines that the accepted file needs in order to approve the rest of this change.
     /// `catalog_name` is what that file calls this catalog.
-    // RENAME: missing_accept_lines
-    pub fn missing_lines(&self, catalog_name: &str) -> Vec<AcceptLine> {
+    pub fn missing_accept_lines(&self, catalog_name: &str) -> Vec<AcceptLine> {
         if self.is_rejected {
             return Vec::new();
         }
@@ -96,7 +93,7 @@ impl Plan {
     /// approval.
     pub(super) fn accept_lines_for(&self, scope: &Scope, catalog_name: &str) -> Vec<AcceptLine> {
         if let Some(entry) = self.find(scope) {
-            if !entry.needs_yes {
+            if !entry.needs_approval {
                 return Vec::new();
             }
             let digests = self.comparison_of(entry).digests(&entry.change);
@@ -123,7 +120,7 @@ impl Plan {
     /// The line that approves blocking a task whose entry doesn't differ from the baseline.
     fn accept_line_for_task(&self, impact: &TaskImpact, scope: &Scope, catalog_name: &str) -> AcceptLine {
         if impact.is_laptop_behind
-            && let Some(attempt) = impact.run.attempt()
+            && let Some(attempt) = impact.task.attempt()
         {
             // The task's laptop goes from the digest that the task stored to the one that is deployed.
             let deployed_entry = self.baseline.first_catalog().get(scope);

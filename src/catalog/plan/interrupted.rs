@@ -13,8 +13,7 @@ use crate::upstream::eigent::resume::{Task, Verdict};
 /// What a change does to one interrupted task.
 #[derive(Clone, Debug)]
 pub struct TaskImpact {
-    // RENAME: task
-    pub run: Arc<Task>,
+    pub task: Arc<Task>,
     /// Whether the task resumes before the change. `None` if that can't be judged.
     pub before: Option<Verdict>,
     /// Whether the task resumes after the change. `None` if that can't be judged.
@@ -57,8 +56,7 @@ impl TaskImpact {
     }
 
     /// Whether this change lets the task resume again.
-    // RENAME: is_unblocked
-    pub fn is_freed(&self) -> bool {
+    pub fn is_unblocked(&self) -> bool {
         self.before == Some(Verdict::Blocked) && !self.is_blocked()
     }
 
@@ -72,8 +70,7 @@ impl TaskImpact {
 #[derive(Clone, Debug, Default)]
 pub struct ResumeImpact {
     /// First come the tasks that the change blocks, then the others that it affects, and then the rest.
-    // RENAME: tasks
-    pub runs: Vec<TaskImpact>,
+    pub tasks: Vec<TaskImpact>,
     newly_blocked_count: usize,
     /// This count includes the newly blocked tasks.
     affected_count: usize,
@@ -91,7 +88,7 @@ impl ResumeImpact {
 
         let mut indices_by_scope: HashMap<Scope, Vec<usize>> = HashMap::default();
         for (index, impact) in impacts.iter().enumerate() {
-            if let Some(scope) = impact.run.scope() {
+            if let Some(scope) = impact.task.scope() {
                 indices_by_scope.entry(scope).or_default().push(index);
             }
         }
@@ -99,27 +96,26 @@ impl ResumeImpact {
         Self {
             newly_blocked_count: impacts.partition_point(TaskImpact::is_newly_blocked),
             affected_count: impacts.partition_point(TaskImpact::is_affected),
-            runs: impacts,
+            tasks: impacts,
             indices_by_scope,
             journal_count,
         }
     }
 
     /// The tasks that won't resume because of this change.
-    // RENAME: newly_blocked
-    pub fn blocked_tasks(&self) -> &[TaskImpact] {
-        &self.runs[..self.newly_blocked_count]
+    pub fn newly_blocked(&self) -> &[TaskImpact] {
+        &self.tasks[..self.newly_blocked_count]
     }
 
     /// The tasks to which this change gives another verdict, whether better or worse.
     pub fn affected(&self) -> &[TaskImpact] {
-        &self.runs[..self.affected_count]
+        &self.tasks[..self.affected_count]
     }
 
     /// The tasks on one model.
     pub(super) fn tasks_on(&self, scope: &Scope) -> impl Iterator<Item = &TaskImpact> {
         let indices = self.indices_by_scope.get(scope).map(Vec::as_slice).unwrap_or_default();
-        indices.iter().map(|&index| &self.runs[index])
+        indices.iter().map(|&index| &self.tasks[index])
     }
 
     pub(super) fn newly_blocked_count_on(&self, scope: &Scope) -> usize {
@@ -128,6 +124,6 @@ impl ResumeImpact {
 
     /// How many of the tasks meet a condition.
     pub fn count(&self, condition: impl Fn(&TaskImpact) -> bool) -> usize {
-        self.runs.iter().filter(|impact| condition(impact)).count()
+        self.tasks.iter().filter(|impact| condition(impact)).count()
     }
 }

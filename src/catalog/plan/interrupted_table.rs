@@ -3,7 +3,7 @@
 use super::interrupted::{ResumeImpact, TaskImpact};
 use crate::base::redact::Shown;
 use crate::base::report::Table;
-use crate::base::text::{age, now};
+use crate::base::text::{now, time_ago};
 use crate::upstream::eigent::resume::{Task, Verdict};
 
 /// "Journal" must stay last, so that it can be left out.
@@ -32,13 +32,13 @@ impl ResumeImpact {
 
     /// A file for a spreadsheet. It has every task, and always names the task's journal.
     pub fn csv(&self) -> String {
-        Table::new(COLUMNS).rows(self.runs.iter().map(all_cells)).csv()
+        Table::new(COLUMNS).rows(self.tasks.iter().map(all_cells)).csv()
     }
 }
 
 /// One task's text for each of [`COLUMNS`].
 fn all_cells(impact: &TaskImpact) -> [Shown; 8] {
-    let task = &impact.run;
+    let task = &impact.task;
     [
         Shown::id(&task.id),
         Shown::id(&task.project),
@@ -64,7 +64,7 @@ fn model_cell(task: &Task) -> Shown {
 
 fn age_cell(task: &Task) -> Shown {
     match task.updated_at {
-        Some(time) => Shown::new(age(now() - time)),
+        Some(time) => Shown::new(time_ago(now() - time)),
         None => UNKNOWN.into(),
     }
 }

@@ -21,8 +21,7 @@ const IGNORED_AFTER_DAYS: f64 = 30.0;
 #[derive(Clone, Debug)]
 pub struct Journal {
     pub path: PathBuf,
-    // RENAME: interrupted_tasks
-    pub runs: Vec<Arc<Task>>,
+    pub interrupted_tasks: Vec<Arc<Task>>,
     /// When the copy or report was written, in Unix seconds. `None` for a live journal, which is never out of
     /// date.
     pub written_at: Option<f64>,
@@ -35,7 +34,7 @@ pub struct Journal {
 impl Journal {
     /// The journal that a machine's Eigent is writing to.
     pub fn live(path: PathBuf, tasks: Vec<Arc<Task>>) -> Self {
-        Self { path, runs: tasks, written_at: None, laptop: None, reads_file_directly: false }
+        Self { path, interrupted_tasks: tasks, written_at: None, laptop: None, reads_file_directly: false }
     }
 
     /// Whether it is too old to rule tasks out. A copy says nothing of the tasks that were interrupted since.
@@ -91,14 +90,13 @@ pub enum Coverage {
     /// They stand only for this machine, and others may use the catalog too.
     ThisMachine,
     /// `modelcap use` guards each machine's tasks, so only a machine that reads the file directly counts.
-    // RENAME: GuardedByUse
-    ByUse,
+    GuardedByUse,
 }
 
 impl Coverage {
     /// Whether a change is judged by this journal's tasks.
     fn counts(self, journal: &Journal) -> bool {
-        let is_guarded = self == Self::ByUse && !journal.reads_file_directly;
+        let is_guarded = self == Self::GuardedByUse && !journal.reads_file_directly;
         journal.is_usable() && !is_guarded
     }
 }
@@ -140,7 +138,7 @@ impl Journals {
     pub fn new(all: Vec<Journal>, unreadable: Vec<Shown>, coverage: Coverage) -> Self {
         let counted = all.iter().filter(|journal| coverage.counts(journal));
         let interrupted_tasks: Arc<[Arc<Task>]> =
-            counted.flat_map(|journal| &journal.runs).cloned().collect();
+            counted.flat_map(|journal| &journal.interrupted_tasks).cloned().collect();
         let unjudged_count = interrupted_tasks
             .iter()
             .filter(|task| task.pinned == Pinned::Unreadable)
@@ -196,8 +194,7 @@ impl Journals {
     }
 
     /// The tasks by which a change is judged.
-    // RENAME: interrupted_tasks
-    pub fn runs(&self) -> &[Arc<Task>] {
+    pub fn interrupted_tasks(&self) -> &[Arc<Task>] {
         &self.interrupted_tasks
     }
 
@@ -207,18 +204,23 @@ impl Journals {
         let mut tasks = Vec::new();
         for journal in self.usable() {
             if self.coverage.counts(journal) || journal.is_copy() {
-                tasks.extend_from_slice(&journal.runs);
+                tasks.extend_from_slice(&journal.interrupted_tasks);
             } else {
-                tasks.extend(journal.runs.iter().filter(|task| is_reported_as_blocked(task)).cloned());
+                tasks.extend(
+                    journal
+                        .interrupted_tasks
+                        .iter()
+                        .filter(|task| is_reported_as_blocked(task))
+                        .cloned(),
+                );
             }
         }
         tasks
     }
 
     /// Whether `modelcap use` guards the tasks of every machine, as far as is known.
-    // RENAME: is_every_machine_guarded
-    pub fn is_all_by_use(&self) -> bool {
-        self.coverage == Coverage::ByUse && !self.has_counted()
+    pub fn is_every_machine_guarded(&self) -> bool {
+        self.coverage == Coverage::GuardedByUse && !self.has_counted()
     }
 
     pub(super) fn coverage(&self) -> Coverage {
@@ -233,7 +235,7 @@ impl Journals {
     /// Why a change might block tasks that these journals don't show. `None` if they rule that out.
     pub(super) fn blind_spot(&self) -> Option<BlindSpot> {
         // A team whose machines are guarded can do without journals.
-        let needs_journals = self.coverage != Coverage::ByUse;
+        let needs_journals = self.coverage != Coverage::GuardedByUse;
 
         let has_unreadable_file = needs_journals && !self.unreadable.is_empty();
         if has_unreadable_file || self.counted().any(Journal::lacks_tasks) {

@@ -85,7 +85,7 @@ impl Plan {
             "This needs your approval."
         } else if self.is_accepted() {
             "This has been accepted."
-        } else if self.needing_yes().is_empty() && !self.has_gaps() {
+        } else if self.scopes_needing_approval().is_empty() && !self.has_gaps() {
             "This needs no approval."
         } else {
             "It's allowed this time."

@@ -13,7 +13,7 @@ use super::laptop::Laptop;
 use super::verdict::Plan;
 use crate::base::redact::Shown;
 use crate::base::report::{Table, Tone};
-use crate::base::text::{age, now, some_of};
+use crate::base::text::{join_at_most, now, time_ago};
 
 /// How many waiting entries a row names before it says "and 3 more".
 const MAX_WAITING_NAMES: usize = 2;
@@ -25,14 +25,11 @@ pub struct LaptopRow {
     /// Whether the machine uses the deployed catalog. `None` if its report doesn't say which catalog it uses.
     pub has_deployed: Option<bool>,
     /// How many interrupted tasks its report lists.
-    // RENAME: interrupted_tasks
-    pub runs: usize,
+    pub interrupted_tasks: usize,
     /// How many of those tasks won't resume because of the change.
-    // RENAME: newly_blocked
-    pub blocked_tasks: usize,
+    pub newly_blocked: usize,
     /// How many of those tasks can't resume already.
-    // RENAME: already_blocked
-    pub blocked: usize,
+    pub already_blocked: usize,
     /// How old the report is.
     pub age_seconds: f64,
     /// Whether the report is old enough to have missed some tasks.
@@ -58,9 +55,9 @@ impl Plan {
             rows.push(LaptopRow {
                 laptop: laptop.clone(),
                 has_deployed: laptop.uses(self.baseline.first_catalog()),
-                runs: journal.runs.len(),
-                blocked_tasks: counts.newly_blocked,
-                blocked: counts.already_blocked,
+                interrupted_tasks: journal.interrupted_tasks.len(),
+                newly_blocked: counts.newly_blocked,
+                already_blocked: counts.already_blocked,
                 age_seconds: now() - written_at,
                 is_outdated: journal.is_outdated(),
                 is_ignored: journal.is_ignored(),
@@ -72,11 +69,11 @@ impl Plan {
     /// Counts the blocked tasks of each journal whose tasks the plan has judged.
     fn blocked_counts_by_journal(&self) -> HashMap<&Path, BlockedCounts> {
         let mut counts_by_journal: HashMap<&Path, BlockedCounts> = HashMap::default();
-        let Some(interrupted) = &self.runs else {
+        let Some(interrupted) = &self.interrupted_tasks else {
             return counts_by_journal;
         };
-        for impact in &interrupted.runs {
-            let counts = counts_by_journal.entry(&impact.run.journal).or_default();
+        for impact in &interrupted.tasks {
+            let counts = counts_by_journal.entry(&impact.task.journal).or_default();
             if impact.is_newly_blocked() {
                 counts.newly_blocked += 1;
             }
@@ -98,7 +95,11 @@ struct BlockedCounts {
 impl BlockedCounts {
     /// Takes the report's own word, for a machine whose tasks the plan doesn't judge.
     fn as_reported(journal: &Journal) -> Self {
-        let already_blocked = journal.runs.iter().filter(|task| is_reported_as_blocked(task)).count();
+        let already_blocked = journal
+            .interrupted_tasks
+            .iter()
+            .filter(|task| is_reported_as_blocked(task))
+            .count();
         Self { newly_blocked: 0, already_blocked }
     }
 }
@@ -142,8 +143,8 @@ impl LaptopRow {
             is_unwell: !self.is_well(),
             is_still_reporting: !self.is_ignored,
             fails_every_model: laptop.fails_every_model(),
-            has_newly_blocked_tasks: self.blocked_tasks > 0,
-            has_already_blocked_tasks: self.blocked > 0,
+            has_newly_blocked_tasks: self.newly_blocked > 0,
+            has_already_blocked_tasks: self.already_blocked > 0,
             is_behind_without_reason: self.has_deployed != Some(true) && laptop.waiting.is_empty(),
             has_findings: !laptop.findings.is_empty(),
             has_waiting_entries: !laptop.waiting.is_empty(),
@@ -153,13 +154,13 @@ impl LaptopRow {
 
     fn is_well(&self) -> bool {
         let is_up_to_date = self.has_deployed == Some(true) && self.laptop.waiting.is_empty();
-        let has_blocked_tasks = self.blocked_tasks > 0 || self.blocked > 0;
+        let has_blocked_tasks = self.newly_blocked > 0 || self.already_blocked > 0;
         is_up_to_date && self.laptop.findings.is_empty() && !self.is_outdated && !has_blocked_tasks
     }
 
     /// The tone and text for each of [`Self::COLUMNS`].
     pub fn cells(&self) -> [(Tone, Shown); 7] {
-        let tasks_tone = if self.blocked_tasks > 0 { Tone::Bad } else { Tone::Plain };
+        let tasks_tone = if self.newly_blocked > 0 { Tone::Bad } else { Tone::Plain };
         let age_tone = if self.is_outdated { Tone::Warn } else { Tone::Plain };
         [
             (Tone::Plain, Shown::id(&self.laptop.name)),
@@ -168,7 +169,7 @@ impl LaptopRow {
             (Tone::Plain, self.waiting_text()),
             self.findings_cell(),
             (tasks_tone, Shown::new(self.tasks_text())),
-            (age_tone, Shown::new(age(self.age_seconds))),
+            (age_tone, Shown::new(time_ago(self.age_seconds))),
         ]
     }
 
@@ -198,7 +199,7 @@ impl LaptopRow {
         if self.laptop.waiting.is_empty() {
             return Shown::default();
         }
-        Shown::id(some_of(&self.laptop.waiting, MAX_WAITING_NAMES))
+        Shown::id(join_at_most(&self.laptop.waiting, MAX_WAITING_NAMES))
     }
 
     fn findings_cell(&self) -> (Tone, Shown) {
@@ -225,12 +226,12 @@ impl LaptopRow {
             return String::new();
         }
 
-        let mut text = self.runs.to_string();
-        if self.blocked_tasks > 0 {
-            text += &format!(", {} won't resume", self.blocked_tasks);
+        let mut text = self.interrupted_tasks.to_string();
+        if self.newly_blocked > 0 {
+            text += &format!(", {} won't resume", self.newly_blocked);
         }
-        if self.blocked > 0 {
-            text += &format!(", {} can't resume already", self.blocked);
+        if self.already_blocked > 0 {
+            text += &format!(", {} can't resume already", self.already_blocked);
         }
         text
     }

@@ -16,13 +16,13 @@ use crate::upstream::eigent::{
     Catalog, Entry, ModelChoice, Rules, Scope, Transport, is_legacy, transport_without_entry,
 };
 use crate::upstream::models::Models;
-use crate::upstream::wire::{Behaviour, Grid};
+use crate::upstream::wire::{EntryBehaviour, Grid};
 
 /// The cache key for a change. It holds everything about the change that the simulation depends on.
 #[derive(PartialEq, Eq, Hash)]
 struct ChangeClass {
     /// A side is `None` if the model has no entry there.
-    behaviours: BeforeAfter<Option<Behaviour>>,
+    behaviours: BeforeAfter<Option<EntryBehaviour>>,
     /// Whether Eigent knows the model by a prefix such as `o3`, which decides its efforts when it has no
     /// entry.
     is_legacy: bool,
@@ -54,7 +54,7 @@ impl<'a> NewTaskJudge<'a> {
             models: &deployed.models,
             is_override,
             baseline_fails_to_load: baseline.fails_to_load,
-            is_guarded_by_use: !is_override && deployed.journals.is_all_by_use(),
+            is_guarded_by_use: !is_override && deployed.journals.is_every_machine_guarded(),
             cache: HashMap::default(),
             no_impact: Arc::default(),
         }
@@ -93,8 +93,8 @@ impl<'a> NewTaskJudge<'a> {
     fn class_of(&self, change: &EntryChange) -> ChangeClass {
         ChangeClass {
             behaviours: BeforeAfter {
-                before: change.before().map(|entry| Behaviour::of(entry, self.models)),
-                after: change.after().map(|entry| Behaviour::of(entry, self.models)),
+                before: change.before().map(|entry| EntryBehaviour::of(entry, self.models)),
+                after: change.after().map(|entry| EntryBehaviour::of(entry, self.models)),
             },
             is_legacy: is_legacy(change.scope()),
             transport_without_entry: transport_without_entry(change.scope()),
@@ -131,9 +131,9 @@ impl<'a> NewTaskJudge<'a> {
     fn models_with_base(&self, change: &EntryChange) -> Option<Models> {
         let revision_after = change.after().map(|entry| entry.revision.as_str());
         let revision_before = change.before().map(|entry| entry.revision.as_str());
-        let revision = self.models.first_recording([revision_after, revision_before]);
+        let revision = self.models.first_revision_with_base([revision_after, revision_before]);
         let base = self.models.serving(change.scope(), revision).base?;
-        Some(self.models.with_base(change.scope().clone(), &base.name))
+        Some(self.models.with_chosen_base(change.scope().clone(), &base.name))
     }
 
     /// Simulates a request at every effort, with and without tools, for a model that has this entry or none.

@@ -42,8 +42,7 @@ pub struct NewTaskImpact {
     pub arrivals: Option<[BeforeAfter<Arrival>; 5]>,
     /// The efforts that work today and would stop working, whether in Eigent, in its client or at the
     /// provider.
-    // RENAME: stopped_efforts
-    pub stops: BTreeSet<Effort>,
+    pub stopped_efforts: BTreeSet<Effort>,
     /// The stopped efforts that Eigent itself would reject, for each release that has any.
     pub rejected: Vec<(Release, BTreeSet<Effort>)>,
     /// The efforts that are sent today, and whose tasks would run without any effort being sent.
@@ -65,8 +64,7 @@ pub struct NewTaskImpact {
 impl NewTaskImpact {
     /// Whether a task at this effort fails today, and wouldn't after the change. `None` is the Default
     /// effort.
-    // RENAME: fixes
-    pub fn mends(&self, effort: Option<Effort>) -> bool {
+    pub fn fixes(&self, effort: Option<Effort>) -> bool {
         if self.failed_already && !self.fails_every_task {
             return true;
         }
@@ -85,22 +83,23 @@ impl NewTaskImpact {
 
     /// Pairs each effort that Eigent would reject with the nearest effort that `entry` sends, such as
     /// `(Max, High)`.
-    // RENAME: suggested_clamps
-    pub fn nearest(&self, entry: &Entry) -> Vec<(Effort, Effort)> {
+    pub fn suggested_clamps(&self, entry: &Entry) -> Vec<(Effort, Effort)> {
         if self.fails_every_task {
             return Vec::new();
         }
-        let clamped_to_nearest = Mapping::onto(&entry.mapping.sent_levels());
+        let clamped_to_nearest = Mapping::clamping_to(&entry.mapping.sent_efforts());
         clamped_to_nearest
             .iter()
-            .filter(|(asked, _)| self.stops.contains(asked) && entry.mapping.get(*asked).is_none())
+            .filter(|(asked, _)| self.stopped_efforts.contains(asked) && entry.mapping.get(*asked).is_none())
             .collect()
     }
 
     /// The edits that make `entry` send each effort that Eigent would reject as the nearest one.
-    // RENAME: clamping_edits
-    pub fn nearest_edits(&self, entry: &Entry) -> Vec<Edit> {
-        self.nearest(entry).into_iter().flat_map(Edit::sending).collect()
+    pub fn clamping_edits(&self, entry: &Entry) -> Vec<Edit> {
+        self.suggested_clamps(entry)
+            .into_iter()
+            .flat_map(Edit::support_and_send_as)
+            .collect()
     }
 
     /// Adds what the change does under one release. Releases must be added from the oldest to the newest.
@@ -178,7 +177,7 @@ impl NewTaskImpact {
 
     /// Records an effort that works today, given the trip on which it would fail.
     fn add_stopped_effort(&mut self, trip: &Trip, rejected: &mut BTreeSet<Effort>) {
-        insert_asked_effort(&mut self.stops, trip);
+        insert_asked_effort(&mut self.stopped_efforts, trip);
         if trip.end == End::HomePath {
             // Eigent rejects the model's name here, and not the effort.
             self.failing.add(trip);
@@ -190,7 +189,7 @@ impl NewTaskImpact {
     /// Forgets which efforts stop or are sent differently, and keeps what fails. This is for a change to a
     /// catalog that Eigent can't load, under which nothing works today.
     pub(super) fn forget_losses(&mut self) {
-        self.stops.clear();
+        self.stopped_efforts.clear();
         self.rejected.clear();
         self.unsent.clear();
         self.untried = AffectedEfforts::default();
@@ -214,7 +213,7 @@ struct ProviderRequest<'a> {
 
 /// What the provider is asked for. `None` if the trip ends before Eigent hands a request to its client.
 fn provider_request(trip: &Trip) -> Option<ProviderRequest<'_>> {
-    let End::Handed { built, delivery } = &trip.end else {
+    let End::HandedToClient { built, delivery } = &trip.end else {
         return None;
     };
     // Where it isn't established what the client does, assume that it passes Eigent's effort on.

@@ -51,7 +51,7 @@ impl Deployed {
             index_by_scope: index_entries(&entries),
             entries,
             invalid,
-            runs: interrupted,
+            interrupted_tasks: interrupted,
             is_rejected: after.is_rejected,
             deployed: self,
             baseline,
@@ -83,7 +83,7 @@ impl Planner<'_> {
     /// judge.
     fn judge_interrupted_tasks(&self, after: ComparedFile) -> Option<ResumeImpact> {
         let journals = &self.deployed.journals;
-        let has_journals = journals.has_counted() || !journals.runs().is_empty();
+        let has_journals = journals.has_counted() || !journals.interrupted_tasks().is_empty();
         if self.baseline.is_override() || !has_journals {
             return None;
         }
@@ -91,7 +91,7 @@ impl Planner<'_> {
         // A task whose model isn't known is always included. `only` is tested first, because
         // `Task::scope` allocates.
         let covered_tasks = journals
-            .runs()
+            .interrupted_tasks()
             .iter()
             .filter(|task| self.only.is_none() || task.scope().is_none_or(|scope| self.covers(&scope)));
         let catalog_after = if after.is_rejected { None } else { Some(after.catalog) };
@@ -111,7 +111,7 @@ impl Planner<'_> {
                     continue;
                 }
                 let mut entry = self.judge_change(change, version_index, interrupted, &mut new_task_judge);
-                entry.order = entries.len();
+                entry.file_order = entries.len();
                 keep_worst(entry, &mut entries, &mut index_by_scope);
             }
         }
@@ -132,19 +132,20 @@ impl Planner<'_> {
         let is_guarded_by_use = new_task_judge.is_guarded_by_use;
         let mut entry = PlanEntry {
             change: change.clone(),
-            tasks: new_task_judge.judge(change),
-            blocked_tasks: interrupted.map(|impact| impact.newly_blocked_count_on(scope)),
-            is_unknown: !is_guarded_by_use && self.only_replaces_placeholder(change, version_index),
+            new_tasks: new_task_judge.judge(change),
+            blocked_task_count: interrupted.map(|impact| impact.newly_blocked_count_on(scope)),
+            is_digest_change_unknown: !is_guarded_by_use
+                && self.only_replaces_placeholder(change, version_index),
             is_deployment_gone: change.after().is_none() && self.deployed.models.is_gone(scope),
             is_guarded_by_use,
             is_removal_harmless: self.baseline.fails_to_load || new_task_judge.always_has_fallback(scope),
             version_index,
             // The caller sets this.
-            order: 0,
+            file_order: 0,
             // `rate` sets these three.
             resume_risk: ResumeRisk::None,
             safety: Safety::Safe,
-            needs_yes: false,
+            needs_approval: false,
         };
         entry.rate(self.blind_spot);
         entry
@@ -199,7 +200,7 @@ fn index_entries(entries: &[PlanEntry]) -> HashMap<Scope, usize> {
 
 /// Whether `entry` changes what is sent to a deployment whose model isn't known.
 fn changes_requests_to_unknown_model(entry: &PlanEntry, models: &Models) -> bool {
-    let behaves_as_before = entry.tasks.arrivals.is_none();
+    let behaves_as_before = entry.new_tasks.arrivals.is_none();
     if behaves_as_before {
         return false;
     }

@@ -11,7 +11,7 @@ use super::interrupted::TaskImpact;
 use super::journals::{BlindSpot, Coverage};
 use super::verdict::Plan;
 use crate::base::redact::Shown;
-use crate::base::text::{count, some_of};
+use crate::base::text::{count, join_at_most};
 use crate::catalog::impact::Presence;
 use crate::upstream::eigent::Scope;
 
@@ -27,8 +27,8 @@ pub fn harms(plan: &Plan) -> Vec<String> {
     }
 
     let mut sentences = Vec::new();
-    if plan.blocked_tasks() > 0 {
-        let tasks = count(plan.blocked_tasks(), "interrupted task", "interrupted tasks");
+    if plan.blocked_task_count() > 0 {
+        let tasks = count(plan.blocked_task_count(), "interrupted task", "interrupted tasks");
         sentences.push(format!("{tasks} won't resume."));
     }
     let behind_count = count_tasks(plan, |impact| impact.is_newly_blocked() && impact.is_laptop_behind);
@@ -77,7 +77,7 @@ pub fn cautions(plan: &Plan) -> Vec<String> {
             }
         });
     }
-    if let Some(models) = models_where(plan, |entry| entry.is_unknown) {
+    if let Some(models) = models_where(plan, |entry| entry.is_digest_change_unknown) {
         sentences.push(format!(
             "Eigent's own files weren't found here, so the built-in revision of {models} isn't known."
         ));
@@ -91,7 +91,7 @@ pub fn cautions(plan: &Plan) -> Vec<String> {
 }
 
 fn stops_receiving_an_effort(entry: &PlanEntry) -> bool {
-    !entry.tasks.unsent.is_empty() && !entry.is_deployment_gone
+    !entry.new_tasks.unsent.is_empty() && !entry.is_deployment_gone
 }
 
 /// Why the journals that were read don't rule out interrupted tasks. `None` if they do, or if none was read.
@@ -114,7 +114,7 @@ fn invalid_entry_sentences(plan: &Plan) -> Vec<String> {
 
     let removed: Vec<_> = plan.removed_invalid().collect();
     if !removed.is_empty() {
-        let names = some_of(removed, MAX_NAMES);
+        let names = join_at_most(removed, MAX_NAMES);
         sentences.push(format!(
             "An invalid entry goes, and tasks that started on it before it broke won't resume: {names}."
         ));
@@ -123,11 +123,11 @@ fn invalid_entry_sentences(plan: &Plan) -> Vec<String> {
     let remaining: Vec<_> = plan
         .invalid
         .iter()
-        .filter(|entry| entry.sides.after != Presence::Absent)
+        .filter(|entry| entry.presence.after != Presence::Absent)
         .map(|entry| &entry.scope)
         .collect();
     if !remaining.is_empty() {
-        let names = some_of(remaining, MAX_NAMES);
+        let names = join_at_most(remaining, MAX_NAMES);
         sentences.push(format!("Not compared, because they're invalid before or after: {names}."));
     }
     sentences
@@ -150,12 +150,12 @@ pub fn laptop_troubles(plan: &Plan) -> Vec<String> {
     let mut sentences = Vec::new();
     if !failing.is_empty() {
         let laptops = count(failing.len(), "laptop", "laptops");
-        let names = some_of(failing, MAX_NAMES);
+        let names = join_at_most(failing, MAX_NAMES);
         sentences.push(format!("Every model fails on {laptops}: {names}."));
     }
-    if plan.journals().coverage() == Coverage::ByUse && !reading_directly.is_empty() {
+    if plan.journals().coverage() == Coverage::GuardedByUse && !reading_directly.is_empty() {
         let laptops_read = count(reading_directly.len(), "laptop reads", "laptops read");
-        let names = some_of(reading_directly, MAX_NAMES);
+        let names = join_at_most(reading_directly, MAX_NAMES);
         sentences
             .push(format!("{laptops_read} a catalog directly, so no change waits for tasks there: {names}."));
     }
@@ -185,7 +185,7 @@ pub fn task_troubles(plan: &Plan) -> Vec<String> {
 pub fn remarks(plan: &Plan) -> Vec<String> {
     let mut sentences = Vec::new();
 
-    let unblocked = count_tasks(plan, TaskImpact::is_freed);
+    let unblocked = count_tasks(plan, TaskImpact::is_unblocked);
     if unblocked > 0 {
         sentences.push(format!("{} can resume again.", count(unblocked, "task", "tasks")));
     }
@@ -193,7 +193,7 @@ pub fn remarks(plan: &Plan) -> Vec<String> {
     let ignored_journals = plan.journals().all().iter().filter(|journal| journal.is_ignored());
     let ignored_paths: Vec<_> = ignored_journals.map(|journal| Shown::path(&journal.path)).collect();
     if !ignored_paths.is_empty() {
-        let paths = some_of(ignored_paths, MAX_IGNORED_PATHS);
+        let paths = join_at_most(ignored_paths, MAX_IGNORED_PATHS);
         sentences.push(format!("Ignored, because it's over 30 days old: {paths}."));
     }
 
@@ -210,7 +210,7 @@ pub fn remarks(plan: &Plan) -> Vec<String> {
 }
 
 fn count_tasks(plan: &Plan, condition: impl Fn(&TaskImpact) -> bool) -> usize {
-    match &plan.runs {
+    match &plan.interrupted_tasks {
         Some(interrupted) => interrupted.count(condition),
         None => 0,
     }
@@ -266,7 +266,7 @@ fn failing_template(entry: &PlanEntry) -> Option<Template> {
     if !entry.breaks_new_tasks() {
         return None;
     }
-    let impact = &entry.tasks;
+    let impact = &entry.new_tasks;
     if impact.fails_every_task {
         let end =
             if impact.loses_tasks { " would be lost after its first tool call." } else { " would fail." };
@@ -277,7 +277,7 @@ fn failing_template(entry: &PlanEntry) -> Option<Template> {
 }
 
 fn rejected_efforts_template(entry: &PlanEntry) -> Option<Template> {
-    let impact = &entry.tasks;
+    let impact = &entry.new_tasks;
     // If every task would fail, one of the harms says so already.
     let is_among_harms = entry.breaks_new_tasks() && impact.fails_every_task;
     if impact.rejected.is_empty() || entry.is_deployment_gone || is_among_harms {
@@ -293,7 +293,7 @@ fn rejected_efforts_template(entry: &PlanEntry) -> Option<Template> {
 }
 
 fn untried_efforts_template(entry: &PlanEntry) -> Option<Template> {
-    let untried = &entry.tasks.untried;
+    let untried = &entry.new_tasks.untried;
     if untried.is_empty() || entry.is_deployment_gone {
         return None;
     }

@@ -11,7 +11,7 @@ use super::baseline::{Baseline, Version};
 use super::deployed::Deployed;
 use super::interrupted::{ResumeImpact, TaskImpact};
 use crate::upstream::eigent::resume::{Pinned, ReportedResume, Task, Verdict};
-use crate::upstream::eigent::{Catalog, Release, Rules, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{Catalog, PLACEHOLDER_REVISION, Release, Rules};
 
 const LAPTOP_BEHIND_NOTE: &str =
     "Its laptop has another catalog than the deployed one, and it resumes there.";
@@ -48,7 +48,7 @@ impl ResumeJudge<'_> {
                 reported: task.reported.as_ref(),
             };
             let impact_on_class = cache.entry(class).or_insert_with(|| self.judge(task));
-            impacts.push(TaskImpact { run: task.clone(), ..impact_on_class.clone() });
+            impacts.push(TaskImpact { task: task.clone(), ..impact_on_class.clone() });
         }
         ResumeImpact::new(impacts, self.deployed.journals.all().len())
     }
@@ -93,7 +93,7 @@ impl ResumeJudge<'_> {
             && self.baseline.is_previous_step
             && self.leaves_alone(task, self.baseline.first());
         TaskImpact {
-            run: task.clone(),
+            task: task.clone(),
             before,
             after,
             notes,
@@ -172,5 +172,5 @@ impl ResumeJudge<'_> {
 /// Eigent's own.
 fn has_placeholder_for(task: &Task, catalog: &Catalog) -> bool {
     let entry = task.attempt().and_then(|attempt| catalog.get(&attempt.scope()));
-    entry.is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION)
+    entry.is_some_and(|entry| entry.revision == PLACEHOLDER_REVISION)
 }

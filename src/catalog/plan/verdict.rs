@@ -26,8 +26,7 @@ pub struct Plan {
     pub invalid: Vec<InvalidEntry>,
     /// What the change does to each task in the journals. `None` if no journal counts, and for an override,
     /// which no journal can judge.
-    // RENAME: interrupted_tasks
-    pub runs: Option<ResumeImpact>,
+    pub interrupted_tasks: Option<ResumeImpact>,
     /// Whether Eigent would reject the edited file.
     pub is_rejected: bool,
     pub(super) deployed: Deployed,
@@ -45,7 +44,7 @@ pub struct Plan {
 impl Plan {
     /// The worse of two verdicts: that on the worst entry, and that on the file as a whole.
     pub fn safety(&self) -> Safety {
-        let file_safety = if self.is_rejected || self.blocked_tasks() > 0 {
+        let file_safety = if self.is_rejected || self.blocked_task_count() > 0 {
             Safety::Harmful
         } else if self.has_gaps() || !self.invalid.is_empty() {
             Safety::Caution
@@ -60,7 +59,7 @@ impl Plan {
 
     /// The greatest risk to any interrupted task.
     pub fn resume_risk(&self) -> ResumeRisk {
-        if self.blocked_tasks() > 0 {
+        if self.blocked_task_count() > 0 {
             return ResumeRisk::Known;
         }
         let risks = self.entries.iter().map(|entry| entry.resume_risk);
@@ -68,9 +67,8 @@ impl Plan {
     }
 
     /// What becomes of the interrupted tasks on an entry's model. `None` if that can't be judged.
-    // RENAME: resume_verdict
-    pub fn resume_of(&self, entry: &PlanEntry) -> Option<Verdict> {
-        if entry.is_unknown {
+    pub fn resume_verdict(&self, entry: &PlanEntry) -> Option<Verdict> {
+        if entry.is_digest_change_unknown {
             return None;
         }
         if entry.is_guarded_by_use && !self.is_rejected {
@@ -84,27 +82,29 @@ impl Plan {
 
     /// How many entries differ. An entry that is invalid both before and after isn't counted.
     pub fn change_count(&self) -> usize {
-        let changed_invalid = self.invalid.iter().filter(|entry| entry.sides.before != entry.sides.after);
+        let changed_invalid = self
+            .invalid
+            .iter()
+            .filter(|entry| entry.presence.before != entry.presence.after);
         self.entries.len() + changed_invalid.count()
     }
 
     /// How many of the tasks in the journals this change blocks.
-    // RENAME: blocked_task_count
-    pub fn blocked_tasks(&self) -> usize {
+    pub fn blocked_task_count(&self) -> usize {
         self.newly_blocked_tasks().len()
     }
 
     /// The tasks in the journals that this change blocks.
     pub(super) fn newly_blocked_tasks(&self) -> &[TaskImpact] {
-        match &self.runs {
-            Some(impact) => impact.blocked_tasks(),
+        match &self.interrupted_tasks {
+            Some(impact) => impact.newly_blocked(),
             None => &[],
         }
     }
 
     /// The interrupted tasks on one model. There are none if no journal counts.
     pub(super) fn tasks_on(&self, scope: &Scope) -> impl Iterator<Item = &TaskImpact> {
-        self.runs.iter().flat_map(move |impact| impact.tasks_on(scope))
+        self.interrupted_tasks.iter().flat_map(move |impact| impact.tasks_on(scope))
     }
 
     /// A sentence for each thing that the plan needs and that couldn't be read. A plan with a gap is never
@@ -151,7 +151,7 @@ impl Plan {
     pub(super) fn removed_invalid(&self) -> impl Iterator<Item = &Scope> {
         self.invalid
             .iter()
-            .filter(|entry| entry.sides.after == Presence::Absent)
+            .filter(|entry| entry.presence.after == Presence::Absent)
             .map(|entry| &entry.scope)
     }
 }

@@ -6,14 +6,13 @@ use crate::upstream::eigent::{Effort, Entry, Transport};
 
 /// One setting across several entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: SameOrMixed
-pub enum Shared<T> {
+pub enum SameOrMixed<T> {
     /// Every entry has this value.
     Same(T),
     Mixed,
 }
 
-impl<T: PartialEq> Shared<T> {
+impl<T: PartialEq> SameOrMixed<T> {
     /// `None` if there are no values.
     fn of(mut values: impl Iterator<Item = T>) -> Option<Self> {
         let first = values.next()?;
@@ -26,28 +25,27 @@ impl<T: PartialEq> Shared<T> {
 /// A default, a mapping or a choice of transport can be set on all of the entries only if they all have that
 /// effort or transport. [`Self::supports`] and [`Self::declares`] tell whether they do.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// RENAME: CommonSettings
-pub struct Common {
+pub struct CommonSettings {
     /// The number of entries.
     pub count: usize,
-    pub default_effort: Shared<Effort>,
-    pub default_transport: Shared<Transport>,
-    pub tools_transport: Shared<Option<Transport>>,
+    pub default_effort: SameOrMixed<Effort>,
+    pub default_transport: SameOrMixed<Transport>,
+    pub tools_transport: SameOrMixed<Option<Transport>>,
     // These arrays are in the order of `Effort::ALL` and `Transport::ALL`.
-    supports: [Shared<bool>; Effort::ALL.len()],
-    sent: [Option<Shared<Effort>>; Effort::ALL.len()],
-    declares: [Shared<bool>; Transport::ALL.len()],
+    supports: [SameOrMixed<bool>; Effort::ALL.len()],
+    sent: [Option<SameOrMixed<Effort>>; Effort::ALL.len()],
+    declares: [SameOrMixed<bool>; Transport::ALL.len()],
 }
 
-impl Common {
+impl CommonSettings {
     /// `None` if there are no entries.
     pub fn of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Option<Self> {
         let entries: Vec<_> = entries.into_iter().collect();
         Some(Self {
             count: entries.len(),
-            default_effort: Shared::of(entries.iter().map(|entry| entry.default_effort))?,
-            default_transport: Shared::of(entries.iter().map(|entry| entry.default_transport))?,
-            tools_transport: Shared::of(entries.iter().map(|entry| entry.tools_transport))?,
+            default_effort: SameOrMixed::of(entries.iter().map(|entry| entry.default_effort))?,
+            default_transport: SameOrMixed::of(entries.iter().map(|entry| entry.default_transport))?,
+            tools_transport: SameOrMixed::of(entries.iter().map(|entry| entry.tools_transport))?,
             supports: Effort::ALL.map(|effort| all_support(&entries, effort)),
             sent: Effort::ALL.map(|effort| all_send_as(&entries, effort)),
             declares: Transport::ALL.map(|transport| all_declare(&entries, transport)),
@@ -55,43 +53,42 @@ impl Common {
     }
 
     /// Whether the entries support this effort.
-    pub fn supports(&self, effort: Effort) -> Shared<bool> {
+    pub fn supports(&self, effort: Effort) -> SameOrMixed<bool> {
         self.supports[effort as usize]
     }
 
     /// What this effort is sent as, by the entries that support it. `None` if none of them does.
-    pub fn sent(&self, effort: Effort) -> Option<Shared<Effort>> {
+    pub fn sent(&self, effort: Effort) -> Option<SameOrMixed<Effort>> {
         self.sent[effort as usize]
     }
 
     /// Whether the entries declare this transport.
-    pub fn declares(&self, transport: Transport) -> Shared<bool> {
+    pub fn declares(&self, transport: Transport) -> SameOrMixed<bool> {
         self.declares[transport as usize]
     }
 }
 
-fn all_support(entries: &[&Entry], effort: Effort) -> Shared<bool> {
+fn all_support(entries: &[&Entry], effort: Effort) -> SameOrMixed<bool> {
     let answers = entries.iter().map(|entry| entry.efforts.contains(&effort));
-    Shared::of(answers).unwrap_or(Shared::Mixed)
+    SameOrMixed::of(answers).unwrap_or(SameOrMixed::Mixed)
 }
 
-fn all_send_as(entries: &[&Entry], effort: Effort) -> Option<Shared<Effort>> {
+fn all_send_as(entries: &[&Entry], effort: Effort) -> Option<SameOrMixed<Effort>> {
     let sent_efforts = entries.iter().filter_map(|entry| entry.mapping.get(effort));
-    Shared::of(sent_efforts)
+    SameOrMixed::of(sent_efforts)
 }
 
-fn all_declare(entries: &[&Entry], transport: Transport) -> Shared<bool> {
+fn all_declare(entries: &[&Entry], transport: Transport) -> SameOrMixed<bool> {
     let answers = entries.iter().map(|entry| entry.transports.contains(&transport));
-    Shared::of(answers).unwrap_or(Shared::Mixed)
+    SameOrMixed::of(answers).unwrap_or(SameOrMixed::Mixed)
 }
 
 /// The entries with the same efforts, mapping, defaults and transports as `entry`, on any platform.
 /// They are in the file's order.
-// RENAME: entries_behaving_like
-pub fn family(document: &Document, entry: &Entry) -> Vec<EntryId> {
+pub fn entries_behaving_like(document: &Document, entry: &Entry) -> Vec<EntryId> {
     let mut ids = Vec::new();
     for slot in document.slots() {
-        if let Some(other) = slot.reading.entry()
+        if let Some(other) = slot.parsed.entry()
             && behaves_like(entry, other)
         {
             ids.push(slot.id);

@@ -43,7 +43,7 @@ impl fmt::Display for EntryNote {
             }
             Self::LeftOut { transport, platform } => {
                 // If the platform's client has Responses, it must be the server that fails.
-                if Client::of(&names::norm(platform)).has_responses() {
+                if Client::of_platform(&names::normalise(platform)).has_responses() {
                     write!(f, "Left out Responses, on which this server can't finish a task.")
                 } else {
                     let transport = transport.label();
@@ -58,7 +58,7 @@ impl fmt::Display for EntryNote {
                     write!(f, "For Model Parameters: {text}. This model takes {}.", join(efforts))
                 }
             }
-            Self::AzureName => f.write_str(platforms::AZURE_NAME),
+            Self::AzureName => f.write_str(platforms::AZURE_NAME_HINT),
             Self::OtherBase(base) => write!(
                 f,
                 "Its name or an inventory stands for another model than {base}, so Modelcap won't take it \

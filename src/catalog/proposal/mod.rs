@@ -20,11 +20,11 @@ mod tests;
 mod vetted;
 
 pub use base::{Base, CustomModel};
-pub use common::{Common, Shared, family};
+pub use common::{CommonSettings, SameOrMixed, entries_behaving_like};
 pub use entry_note::EntryNote;
 pub use error::ProposalError;
 pub use new_entry::{NewEntry, starting_entry};
-pub use pasted_names::names_in;
+pub use pasted_names::parse_pasted_names;
 pub use promotion::{Offer, OfferKind, Promotion, PromotionKind};
 pub use steps::{EntryContent, Placement, Proposal, Step};
 pub use vetted::{EntryWarning, Vetted};

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::base::{Base, CustomModel};
 use super::entry_note::EntryNote;
-use crate::catalog::document::{Edit, edited, first_revision};
+use crate::catalog::document::{Edit, entry_after_edits, first_revision};
 use crate::upstream::eigent::{
     Catalog, Effort, Entry, Field, Mapping, ModelChoice, Rules, Scope, Transport, names,
     transport_without_entry,
@@ -46,7 +46,7 @@ impl EntryNote {
 /// which ran without it is rejected. If the base has no efforts, the entry has none either and is invalid.
 pub fn starting_entry(base: &Base, platform: &str, name: &str, models: &Models) -> NewEntry {
     let typed_platform = names::strip(platform);
-    let platform = platforms::alias(typed_platform);
+    let platform = platforms::resolve_alias(typed_platform);
     let name = names::strip(name);
     let scope = Scope::new(platform, name);
 
@@ -58,7 +58,7 @@ pub fn starting_entry(base: &Base, platform: &str, name: &str, models: &Models) 
     if models.serving(&scope, None).route == Route::OnlyResponses {
         send_everything_on_responses(&mut entry);
     }
-    let wire::Fitted { entry, left_out } = wire::fitted(&entry, models);
+    let wire::FittedEntry { entry, left_out } = wire::fit_transports(&entry, models);
 
     let mut notes = Vec::new();
     if platform != typed_platform {
@@ -80,12 +80,12 @@ pub fn starting_entry(base: &Base, platform: &str, name: &str, models: &Models) 
 fn entry_for_known_model(model: &Model, platform: &str, name: &str, models: &Models) -> Entry {
     // What the team has written about this very deployment goes on top of what is known about its model.
     let scope = Scope::new(platform, name);
-    let serving = models.with_base(scope.clone(), &model.name).serving(&scope, None);
+    let serving = models.with_chosen_base(scope.clone(), &model.name).serving(&scope, None);
     let deployment = serving.model.as_deref().unwrap_or(model);
 
     let mut entry = entry_for_efforts(platform, name, deployment.certain_efforts(), deployment.default);
     use_responses_where_needed(&mut entry, deployment.needs_responses, serving.route);
-    if let Some(revision) = models.revision_recording(model) {
+    if let Some(revision) = models.revision_for_model(model) {
         entry.revision = revision;
     }
     entry
@@ -113,12 +113,12 @@ fn entry_for_custom_model(custom: &CustomModel, platform: &str, name: &str, mode
 /// interrupted ones resume wherever any entry would.
 fn entry_for_efforts(platform: &str, name: &str, efforts: &[Effort], model_default: Option<Effort>) -> Entry {
     let scope = Scope::new(platform, name);
-    let mapping = Mapping::onto(efforts);
+    let mapping = Mapping::clamping_to(efforts);
     let default_effort = match model_default {
         Some(effort) if efforts.contains(&effort) => effort,
         _ => Effort::Medium.nearest(efforts).unwrap_or(Effort::Medium),
     };
-    let transports = match Client::of(&scope.platform) {
+    let transports = match Client::of_platform(&scope.platform) {
         Client::OpenAi | Client::Azure => Transport::ALL.to_vec(),
         _ => vec![Transport::Chat],
     };
@@ -170,7 +170,7 @@ fn send_everything_on_responses(entry: &mut Entry) {
 fn platform_notes(entry: &Entry, models: &Models) -> Vec<EntryNote> {
     let platform = &*entry.scope.platform;
     let mut notes = Vec::new();
-    if let Some(why) = wire::no_entry_helps(platform) {
+    if let Some(why) = wire::why_no_entry_helps(platform) {
         notes.push(EntryNote::NoEntryHelps(why));
     }
     if platform == "anthropic"
@@ -200,7 +200,7 @@ fn claude_parameters_note(entry: &Entry, models: &Models) -> Option<EntryNote> {
 /// Whether the entry's revision records a model, and yet the deployment is not taken to run `model`.
 /// The deployment's name and an inventory both count for more than the revision.
 fn is_recorded_model_overruled(entry: &Entry, model: &Model, models: &Models) -> bool {
-    if models.recorded_in(&entry.revision).is_none() {
+    if models.base_recorded_in(&entry.revision).is_none() {
         return false;
     }
     let serving = models.serving(&entry.scope, Some(&entry.revision));
@@ -212,8 +212,7 @@ impl NewEntry {
     /// Without a `catalog`, Eigent's built-in one is used.
     ///
     /// `None` if nothing says which efforts the model takes, or if no entry can have these names.
-    // RENAME: starting_override
-    pub fn overriding(
+    pub fn starting_override(
         catalog: Option<&Catalog>,
         choice: &ModelChoice,
         rules: &Rules,
@@ -244,11 +243,11 @@ impl NewEntry {
         // A Codex subscription always uses Responses.
         let mut edits = Vec::new();
         if choice.codex && choice.capability_override.is_null() {
-            edits.extend(Edit::using(Field::DefaultTransport, Transport::Responses));
-            edits.extend(Edit::using(Field::ToolsTransport, Transport::Responses));
+            edits.extend(Edit::declare_and_select(Field::DefaultTransport, Transport::Responses));
+            edits.extend(Edit::declare_and_select(Field::ToolsTransport, Transport::Responses));
         }
         // Even without edits, this checks that Eigent accepts the entry.
-        let entry = edited(&entry, edits)?;
+        let entry = entry_after_edits(&entry, edits)?;
         Some(Self { entry, notes })
     }
 }

@@ -10,8 +10,7 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// The names in a pasted text, which has one on each line.
 ///
 /// Bullets, quotes and trailing commas are removed. A name that is repeated, in any case, is listed once.
-// RENAME: parse_pasted_names
-pub fn names_in(pasted: &str) -> Vec<String> {
+pub fn parse_pasted_names(pasted: &str) -> Vec<String> {
     let mut seen = HashSet::default();
     let mut distinct_names = Vec::new();
     for line in pasted.split(['\n', '\r']) {

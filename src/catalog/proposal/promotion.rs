@@ -9,10 +9,11 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::steps::{Proposal, Step};
-use crate::base::text::{count, some_of};
+use crate::base::text::{count, join_at_most};
 use crate::catalog::check::Checked;
 use crate::catalog::impact::{
-    Bases, BeforeAfter, ChangeKind, Comparison, DigestCause, EntryChange, InvalidEntry, Pattern, Presence,
+    BaseLookup, BeforeAfter, ChangeKind, Comparison, DigestCause, EntryChange, InvalidEntry, Pattern,
+    Presence,
 };
 use crate::catalog::plan::Plan;
 use crate::upstream::eigent::{Entry, Rules, Scope};
@@ -39,8 +40,7 @@ pub enum PromotionKind {
 pub enum OfferKind {
     Remove,
     /// Replaces an entry of ours that is invalid.
-    // RENAME: ReplaceInvalid
-    Mend,
+    ReplaceInvalid,
     Replace,
     /// Replaces an entry of ours whose revision is Modelcap's placeholder for an unknown one.
     ReplacePlaceholder,
@@ -51,7 +51,7 @@ impl OfferKind {
     pub fn label(self) -> &'static str {
         match self {
             Self::Remove => "remove",
-            Self::Mend => "replace an invalid entry",
+            Self::ReplaceInvalid => "replace an invalid entry",
             Self::Replace => "change",
             Self::ReplacePlaceholder => "replace the placeholder",
             Self::Add => "add",
@@ -93,12 +93,12 @@ impl Offer {
 
     /// The offer for an entry that is invalid in one of the catalogs. `None` if it is invalid in theirs.
     fn for_invalid_entry(invalid: &InvalidEntry) -> Option<Self> {
-        let their_entry = match &invalid.sides.after {
+        let their_entry = match &invalid.presence.after {
             Presence::Invalid => return None,
             Presence::Absent => None,
             Presence::Valid(entry) => Some(entry.clone()),
         };
-        let kind = if their_entry.is_some() { OfferKind::Mend } else { OfferKind::Remove };
+        let kind = if their_entry.is_some() { OfferKind::ReplaceInvalid } else { OfferKind::Remove };
         Some(Self { kind, scope: invalid.scope.clone(), their_entry, change: None, is_chosen: true })
     }
 
@@ -119,8 +119,7 @@ impl Offer {
 /// All that can be taken over from their catalog, and what of it is ticked.
 #[derive(Clone, Debug)]
 pub struct Promotion {
-    // RENAME: kind
-    pub purpose: PromotionKind,
+    pub kind: PromotionKind,
     /// The offers, sorted by their kind, so that removals come first.
     pub offers: Vec<Offer>,
     /// Our top-level revision and theirs, if they differ.
@@ -149,17 +148,17 @@ impl Promotion {
         let skipped = comparison
             .invalid()
             .iter()
-            .filter(|invalid| invalid.sides.after == Presence::Invalid)
+            .filter(|invalid| invalid.presence.after == Presence::Invalid)
             .map(|invalid| invalid.scope.clone())
             .collect();
         Self {
-            purpose: promotion_kind,
+            kind: promotion_kind,
             offers,
             revision: comparison.moved_revision().cloned(),
             takes_revision: false,
             skipped,
-            is_ours_rejected: comparison.refused.before,
-            is_theirs_rejected: comparison.refused.after,
+            is_ours_rejected: comparison.rejected.before,
+            is_theirs_rejected: comparison.rejected.after,
         }
     }
 
@@ -173,7 +172,7 @@ impl Promotion {
 
     /// Unticks the changes that the plan holds back until somebody approves them.
     pub fn untick_waiting(&mut self, plan: &Plan) {
-        let waiting_scopes: HashSet<_> = plan.waiting().map(|entry| entry.scope()).collect();
+        let waiting_scopes: HashSet<_> = plan.unapproved_entries().map(|entry| entry.scope()).collect();
         for offer in &mut self.offers {
             if waiting_scopes.contains(&offer.scope) {
                 offer.is_chosen = false;
@@ -181,14 +180,14 @@ impl Promotion {
         }
 
         // An entry that waits although it has no change of its own waits because of the top-level revision.
-        let is_revision_waiting = plan.waiting().any(|entry| !entry.change.is_own());
-        if is_revision_waiting || plan.blocked_tasks() > 0 {
+        let is_revision_waiting = plan.unapproved_entries().any(|entry| !entry.change.entry_itself_differs());
+        if is_revision_waiting || plan.blocked_task_count() > 0 {
             self.takes_revision = false;
         }
     }
 
     /// Ticks the offers that match one of the patterns, and unticks the others.
-    pub fn choose(&mut self, patterns: &[Pattern], bases: &Bases) {
+    pub fn choose(&mut self, patterns: &[Pattern], bases: &BaseLookup) {
         for offer in &mut self.offers {
             offer.is_chosen = patterns.iter().any(|pattern| pattern.matches(&offer.scope, bases));
         }
@@ -218,7 +217,7 @@ impl Promotion {
             lines.push("Eigent rejects the other catalog, so only its valid entries are offered.".to_owned());
         }
         if !self.skipped.is_empty() {
-            lines.push(format!("Invalid there: {}.", some_of(&self.skipped, MAX_INVALID_NAMES)));
+            lines.push(format!("Invalid there: {}.", join_at_most(&self.skipped, MAX_INVALID_NAMES)));
         }
         lines
     }
@@ -231,7 +230,7 @@ impl Promotion {
         if self.is_ours_rejected || self.is_theirs_rejected {
             return "There is no valid entry to take.".to_owned();
         }
-        match self.purpose {
+        match self.kind {
             PromotionKind::Promote => "Both catalogs have the same entries.".to_owned(),
             PromotionKind::Update => "Nothing to update.".to_owned(),
         }

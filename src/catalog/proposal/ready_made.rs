@@ -12,7 +12,7 @@ use crate::upstream::models::Models;
 impl Proposal {
     /// Adds a copy of an entry right behind it, under a free name. `None` if the entry is gone or invalid.
     pub fn duplicate(document: &Document, id: EntryId) -> Option<Self> {
-        let original = document.slot(id)?.reading.entry()?;
+        let original = document.slot(id)?.parsed.entry()?;
         let name = document.free_name(&original.platform, &format!("{}-copy", original.model));
         let base = Base::Entry(original.clone());
         let copy = starting_entry(&base, &original.platform, &name, Models::built_in()).entry;
@@ -23,10 +23,9 @@ impl Proposal {
 
     /// Sends each effort that Eigent would reject after a planned change as the nearest effort that the entry
     /// does send. `None` if there is no such effort, or the change removes the entry.
-    // RENAME: clamp_to_nearest
-    pub fn sending_nearest(plan_entry: &PlanEntry) -> Option<Self> {
+    pub fn clamp_to_nearest(plan_entry: &PlanEntry) -> Option<Self> {
         let changed_entry = plan_entry.change.after()?;
-        let edits = plan_entry.tasks.nearest_edits(changed_entry);
+        let edits = plan_entry.new_tasks.clamping_edits(changed_entry);
         if edits.is_empty() {
             return None;
         }

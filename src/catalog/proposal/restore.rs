@@ -27,17 +27,16 @@ impl Proposal {
 
     /// Reverts the changes that the plan holds back until somebody approves them, and keeps the rest.
     /// The proposal has no steps if there are no such changes.
-    // RENAME: revert_waiting
-    pub fn only_safe(plan: &Plan, document: &Document) -> Self {
+    pub fn revert_waiting(plan: &Plan, document: &Document) -> Self {
         let mut steps = Vec::new();
         // A plan can have several baselines, and each change goes back to the one that it was compared with.
         for version in plan.baseline().versions() {
             let waiting: Vec<&PlanEntry> = plan
-                .waiting()
+                .unapproved_entries()
                 .filter(|entry| std::ptr::eq(plan.version_of(entry), &**version))
                 .collect();
 
-            let edited_entries = waiting.iter().filter(|entry| entry.change.is_own());
+            let edited_entries = waiting.iter().filter(|entry| entry.change.entry_itself_differs());
             let restorer = Restorer::new(&version.document, document, Renames::Ignored);
             steps.extend(restorer.steps(edited_entries.map(|entry| entry.scope())));
 
@@ -55,11 +54,11 @@ impl Proposal {
     /// steps if there are no such changes.
     pub fn undo_cosmetic(comparison: &Comparison) -> Self {
         let mut steps = Vec::new();
-        for change in comparison.existing() {
+        for change in comparison.changed_or_removed() {
             let is_cosmetic_edit = !change.fields.is_empty() && change.is_cosmetic();
             if is_cosmetic_edit && let Some(old_entry) = change.before() {
                 let old_entry = Entry::clone(old_entry);
-                if comparison.is_of_overrides() {
+                if comparison.compares_overrides() {
                     steps.push(Step::Override(old_entry));
                 } else {
                     steps.push(Step::Put(old_entry));
@@ -75,7 +74,7 @@ impl Proposal {
 
 /// Whether the change keeps interrupted tasks from resuming, and there may be such tasks.
 fn may_block_tasks(entry: &PlanEntry) -> bool {
-    entry.change.blocks() && entry.resume_risk != ResumeRisk::None
+    entry.change.blocks_resume() && entry.resume_risk != ResumeRisk::None
 }
 
 /// How restoring treats an entry that was renamed.
@@ -145,7 +144,7 @@ impl<'a> Restorer<'a> {
             }
 
             // An entry from another file takes this file's layout, unless it is invalid.
-            let content = match old_slot.reading.entry() {
+            let content = match old_slot.parsed.entry() {
                 Some(entry) if !is_same_file => EntryContent::Entry(entry.clone()),
                 _ => EntryContent::Text(self.baseline.entry_text(old_slot)),
             };
@@ -181,7 +180,7 @@ impl<'a> Restorer<'a> {
 
     /// What an entry of the baseline has become in the document. `None` if it was removed.
     fn current_slot(&self, old_slot: &Slot) -> Option<&'a Slot> {
-        if let Some(scope) = old_slot.reading.scope()
+        if let Some(scope) = old_slot.parsed.scope()
             && let Some(slot) = self.document.find(scope)
         {
             return Some(slot);
@@ -198,5 +197,5 @@ impl<'a> Restorer<'a> {
 
 /// Whether `document` has no entry with the scope of `slot`, which belongs to the other version.
 fn lacks_scope_of(document: &Document, slot: &Slot) -> bool {
-    slot.reading.scope().is_none_or(|scope| document.find(scope).is_none())
+    slot.parsed.scope().is_none_or(|scope| document.find(scope).is_none())
 }

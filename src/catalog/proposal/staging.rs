@@ -110,7 +110,7 @@ impl<'a> Staging<'a> {
         if document.is_broken() {
             return Err(ProposalError::Broken);
         }
-        let has_models_list = document.takes_entries();
+        let has_models_list = document.has_models_list();
         let has_override = !document.is_catalog() && !document.slots().is_empty();
 
         let mut staging = Self {
@@ -236,7 +236,7 @@ impl<'a> Staging<'a> {
         match self.changes.get(&position) {
             Some(StagedChange::Write(staged)) => staged.scope.as_ref(),
             Some(StagedChange::Remove) => None,
-            None => position.slot_in(self.document)?.reading.scope(),
+            None => position.slot_in(self.document)?.parsed.scope(),
         }
     }
 
@@ -331,7 +331,7 @@ fn alters_document(document: &Document, position: Position, change: &StagedChang
     let StagedChange::Write(staged) = change else { return old_slot.is_some() };
     let Some(old_slot) = old_slot else { return true };
     match &staged.content {
-        EntryContent::Entry(entry) => old_slot.reading.entry() != Some(entry),
+        EntryContent::Entry(entry) => old_slot.parsed.entry() != Some(entry),
         EntryContent::Text(text) => document.node(old_slot).text != text.0,
     }
 }

@@ -99,8 +99,7 @@ impl Proposal {
     }
 
     /// Replaces the one entry of an override file.
-    // RENAME: replace_override
-    pub fn overriding(entry: Entry) -> Self {
+    pub fn replace_override(entry: Entry) -> Self {
         Self { label: "Change the override".to_owned(), steps: vec![Step::Override(entry)] }
     }
 

@@ -13,7 +13,7 @@ use super::staging::{Position, StagedChange, Staging};
 use super::steps::{EntryContent, EntryRef, Proposal, Step};
 use crate::base::json::Splice;
 use crate::base::redact::Shown;
-use crate::base::text::some_of;
+use crate::base::text::join_at_most;
 use crate::catalog::check::{Checked, Checker, Code};
 use crate::catalog::document::{Document, EntryEdit};
 use crate::catalog::impact::ComparedFile;
@@ -56,8 +56,7 @@ impl Proposal {
     /// The catalog as it would be after the proposal. This is for trying a fix where there is no file.
     ///
     /// The steps must name their entries by scope, because a [`Catalog`] has no ids.
-    // RENAME: simulated_on
-    pub fn tried_on(&self, catalog: &Catalog, rules: &Rules) -> Result<Catalog, ProposalError> {
+    pub fn simulated_on(&self, catalog: &Catalog, rules: &Rules) -> Result<Catalog, ProposalError> {
         // Vetting needs a document, and one with only the entries that the steps name is enough.
         let scopes = self.named_scopes();
         let entries: Vec<_> = scopes.iter().filter_map(|scope| catalog.get(scope)).collect();
@@ -97,20 +96,20 @@ fn check_written_entries(
     models: &Models,
 ) -> Result<Vec<EntryWarning>, ProposalError> {
     let mut warnings = Vec::new();
-    let mut checker = Checker::knowing(models);
+    let mut checker = Checker::with_models(models);
     for (position, change) in &staging.changes {
         let StagedChange::Write(staged) = change else { continue };
         let old_slot = position.slot_in(staging.document);
 
         // An entry that has lost its names is reported under those that it had.
-        let old_scope = old_slot.and_then(|slot| slot.reading.scope());
+        let old_scope = old_slot.and_then(|slot| slot.parsed.scope());
         let scope = match staged.scope.as_ref().or(old_scope) {
             Some(scope) => scope.clone(),
             None => Scope::new("?", "?"),
         };
 
         // The text of an invalid entry may be edited without fixing all that is wrong with it.
-        let was_invalid = old_slot.is_some_and(|slot| slot.reading.entry().is_none());
+        let was_invalid = old_slot.is_some_and(|slot| slot.parsed.entry().is_none());
         let allows_errors = was_invalid && matches!(staged.content, EntryContent::Text(_));
 
         let entry_document = Document::new(staged.text().0);
@@ -162,7 +161,7 @@ impl Vetted<'_> {
     fn replaced_scopes(&self) -> impl Iterator<Item = &Scope> {
         let positions = self.staging.changes.keys();
         let old_slots = positions.filter_map(|position| position.slot_in(self.staging.document));
-        old_slots.filter_map(|slot| slot.reading.entry()).map(|entry| &entry.scope)
+        old_slots.filter_map(|slot| slot.parsed.entry()).map(|entry| &entry.scope)
     }
 
     /// The new top-level revision, if the proposal changes it.
@@ -190,7 +189,7 @@ impl Vetted<'_> {
             return entries;
         }
         for (index, slot) in self.staging.document.slots().iter().enumerate() {
-            let Some(entry) = slot.reading.entry() else { continue };
+            let Some(entry) = slot.parsed.entry() else { continue };
             let is_touched = self.staging.changes.contains_key(&Position::Existing(index));
             if !is_touched && scopes.contains(&entry.scope) {
                 entries.push(entry);
@@ -223,7 +222,7 @@ impl Vetted<'_> {
             if changes_one_entry {
                 lines.push(Shown::new(message));
             } else {
-                lines.push(Shown::labelled(some_of(scopes, MAX_NAMES_IN_WARNING), Shown::new(message)));
+                lines.push(Shown::labelled(join_at_most(scopes, MAX_NAMES_IN_WARNING), Shown::new(message)));
             }
         }
         lines
@@ -237,13 +236,13 @@ impl Vetted<'_> {
         let changes = &self.staging.changes;
         let edits = changes.iter().filter_map(|(position, change)| entry_edit(*position, change));
         if !changes.is_empty()
-            && let Some(splice) = document.edit_entries(edits)
+            && let Some(splice) = document.splice_to_edit_entries(edits)
         {
             splices.push(splice);
         }
 
         if let Some(revision) = self.revision()
-            && let Some(splice) = document.set_top_level("revision", &json!(revision))
+            && let Some(splice) = document.splice_to_set_top_level("revision", &json!(revision))
         {
             splices.push(splice);
         }

@@ -17,11 +17,11 @@ use super::output::{CommandResult, Output, Status, print_caveat};
 use crate::base::error::ErrorMessage;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
-use crate::system::applied::Turn;
+use crate::system::applied::WriteLock;
 use crate::system::installation::EigentHome;
 use crate::system::paths;
 use crate::system::setup::{LocalEigent, Setup};
-use crate::tools::apply::{ApplyRequest, Approval, Rollout, Stop};
+use crate::tools::apply::{ApplyRequest, Approval, Rollout, StopReason};
 use crate::upstream::eigent::{Entry, Rules};
 
 const IN_SYSTEM_HOME: &str = "this is the system account's own home, where Eigent has never run. \
@@ -37,13 +37,13 @@ struct NamedFile<'a> {
 impl<'a> NamedFile<'a> {
     fn read(path: &'a Path) -> Result<Self, ErrorMessage> {
         let document = input::read_document(path, None)?;
-        Ok(Self { path, document, setup: Setup::of_source(Some(path)) })
+        Ok(Self { path, document, setup: Setup::for_rollout(Some(path)) })
     }
 }
 
 /// `chosen` is the release that `--eigent` names.
 pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResult {
-    let home = EigentHome::of_user();
+    let home = EigentHome::for_current_user();
     if home.is_unused_system_home() {
         return Err(IN_SYSTEM_HOME.into());
     }
@@ -58,7 +58,7 @@ pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResu
 
     let outcome = home.as_owner(|| {
         let local = LocalEigent::find(home.clone(), args.eigent_dir.as_deref(), chosen.cloned());
-        print_caveat(&local.own_rules());
+        print_caveat(&local.machine_rules());
         roll_out(args, named_file.as_ref(), &local)
     })?;
 
@@ -85,12 +85,12 @@ fn roll_out(
     let mut old_copy_kept_at = None;
     if rollout.has_writes() && !args.dry_run {
         // Judge again under the lock, since another Modelcap may have come first, or a task may have started.
-        let lock = Turn::take(&local.home)?;
+        let lock = WriteLock::acquire(&local.home)?;
         rollout = read_journal_and_judge()?;
         old_copy_kept_at = rollout.carry_out(&lock)?;
     }
 
-    if let Some(Stop::UnknownTasks(journal_error)) = &rollout.stop {
+    if let Some(StopReason::UnknownTasks(journal_error)) = &rollout.stop {
         let advice = "To go on without it, add --allow-breaking.";
         return Err(format!("nothing was changed. {journal_error} {advice}").into());
     }
@@ -109,7 +109,7 @@ fn request_from_args(
     } else if args.undo {
         Ok(ApplyRequest::Undo)
     } else {
-        ApplyRequest::update(local)
+        ApplyRequest::from_source(local)
     }
 }
 
@@ -123,7 +123,7 @@ fn request_for_file(file: &NamedFile, local: &LocalEigent) -> Result<ApplyReques
         return Ok(as_catalog);
     }
 
-    let team_catalog = ApplyRequest::source_on(local)?;
+    let team_catalog = ApplyRequest::source_file(local)?;
     if team_catalog.is_some_and(|team_catalog| paths::real(file.path) == paths::real(&team_catalog)) {
         return Ok(as_catalog);
     }
@@ -148,10 +148,10 @@ fn setup_for_request(
     let is_catalog = matches!(request, ApplyRequest::Catalog { .. });
     let setup = match named_file {
         Some(file) if is_catalog => file.setup.clone(),
-        _ => Setup::of_source(request.project_file(local).as_deref()),
+        _ => Setup::for_rollout(request.project_file(local).as_deref()),
     };
 
     // The project tells which entries are known to fail, so it has to be readable. A reviewed file isn't held
     // back for such entries, and can do without.
-    if is_catalog && !args.reviewed { setup.complete() } else { Ok(setup) }
+    if is_catalog && !args.reviewed { setup.require_complete() } else { Ok(setup) }
 }

@@ -19,7 +19,7 @@ use crate::cli::output::Output;
 use crate::cli::plan_output::{PlanJson, PlanOutput, TaskJson};
 use crate::system::doctor_report::{ReportedPersonal, ReportedWait};
 use crate::system::installation::EigentHome;
-use crate::tools::apply::{ApplyRequest, PersonalEntry, Rollout, Stop};
+use crate::tools::apply::{ApplyRequest, PersonalEntry, Rollout, StopReason};
 
 const WAIT_FOR_TASKS: &str = "Run this again once those tasks are finished. \
                               To change an entry now and lose its tasks, add --accept PLATFORM/MODEL.";
@@ -48,7 +48,7 @@ pub fn print(args: &Args, outcome: &UseOutcome, home: &EigentHome, out: &mut Out
 
     let mut blocks = Vec::new();
     if markup == Markup::Text
-        && rollout.stop == Some(Stop::Rejected)
+        && rollout.stop == Some(StopReason::Rejected)
         && let ApplyRequest::Catalog { source, text } = &outcome.request
     {
         let path = args.file.as_deref().or(source.path()).unwrap_or(Path::new("-"));
@@ -81,7 +81,7 @@ fn plan_blocks(rollout: &Rollout, markup: Markup) -> Vec<Block> {
 
 /// What all formats share: the plan to show, and the sentence that says how much of it goes ahead.
 fn plan_output(rollout: &Rollout) -> PlanOutput {
-    let plan = if rollout.stop.is_some() { &rollout.whole } else { &rollout.plan };
+    let plan = if rollout.stop.is_some() { &rollout.requested_plan } else { &rollout.plan };
     let sentence = if rollout.stop.is_some() {
         Shown::from("Nothing goes ahead.")
     } else if rollout.waits.is_empty() {
@@ -130,9 +130,9 @@ fn closing_lines(args: &Args, outcome: &UseOutcome, home: &EigentHome) -> Vec<Sh
 }
 
 /// Says why nothing was changed, and how to get past that.
-fn stopped_lines(rollout: &Rollout, stop: &Stop) -> Vec<Shown> {
+fn stopped_lines(rollout: &Rollout, stop: &StopReason) -> Vec<Shown> {
     let mut lines = vec![Shown::from("Nothing was changed. ") + &stop.sentence()];
-    if *stop == Stop::UnseenBuiltIn {
+    if *stop == StopReason::UnseenBuiltIn {
         lines.extend(rollout.waits.sentences());
     }
     if let Some(advice) = how_to_go_on(stop) {
@@ -141,18 +141,18 @@ fn stopped_lines(rollout: &Rollout, stop: &Stop) -> Vec<Shown> {
     lines
 }
 
-fn how_to_go_on(stop: &Stop) -> Option<&'static str> {
+fn how_to_go_on(stop: &StopReason) -> Option<&'static str> {
     match stop {
-        Stop::Rejected | Stop::StrongerSetting(_) | Stop::UnknownTasks(_) => None,
-        Stop::OtherSource(_) => Some(
+        StopReason::Rejected | StopReason::StrongerSetting(_) | StopReason::UnknownTasks(_) => None,
+        StopReason::OtherSource(_) => Some(
             "To follow this file from now on, add --reviewed, which still waits for tasks, \
              or --allow-breaking, which doesn't.",
         ),
-        Stop::PersonalEntryFails => Some("To use it anyway, add --reviewed."),
-        Stop::UnseenBuiltIn => {
+        StopReason::PersonalEntryFails => Some("To use it anyway, add --reviewed."),
+        StopReason::UnseenBuiltIn => {
             Some("Run this again once that is finished, or while Eigent is running, or with --eigent-dir.")
         }
-        Stop::HarmfulUndo => Some("To do it anyway, add --allow-breaking."),
+        StopReason::HarmfulUndo => Some("To do it anyway, add --allow-breaking."),
     }
 }
 
@@ -215,14 +215,14 @@ struct WarningJson<'a> {
 fn print_json(args: &Args, rollout: &Rollout, closing: Vec<Shown>, out: &mut Output) {
     let mut output = plan_output(rollout);
     if rollout.stop.is_none() && !rollout.waits.is_empty() {
-        output.requested_plan = Some(rollout.whole.clone());
+        output.requested_plan = Some(rollout.requested_plan.clone());
     }
     output.notes = closing;
 
     // The verdict, the tasks and the gate cover all that was asked for. The entries say which part waits.
     let mut plan = PlanJson::new(&output);
-    plan.verdict = rollout.whole.safety();
-    plan.tasks = TaskJson::list(&rollout.whole);
+    plan.verdict = rollout.requested_plan.safety();
+    plan.tasks = TaskJson::list(&rollout.requested_plan);
     plan.gate = if rollout.falls_short() { Gate::Stop } else { Gate::Go };
 
     let warnings = rollout

@@ -97,7 +97,7 @@ fn print_caveat_unless_repeated(rules: &Rules, first_rules: Option<&Rules>) {
 
 /// Checks one file, and with `--fix` fixes it.
 fn check_file(args: &Args, path: &Path, setup: Setup) -> Result<CheckedFile, ErrorMessage> {
-    let setup = setup.complete()?;
+    let setup = setup.require_complete()?;
     let kind = args.kind.map(FileKind::from);
     let file = CheckedFile::read(path, kind, &setup)?;
 

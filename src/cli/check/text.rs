@@ -86,12 +86,12 @@ fn verdict(file: &CheckedFile, rules: &Rules) -> String {
 /// Prints a workflow command for each problem, in the form `::error file=F,line=1,col=2,title=CODE::MESSAGE`.
 pub fn print_github_annotations(file: &CheckedFile, path: &Path, out: &mut Output) {
     // `workflow(true)` escapes a property of a command, and `workflow(false)` escapes its message.
-    let file_name = Shown::path(path).workflow(true);
+    let file_name = Shown::path(path).escaped_for_workflow(true);
     for diagnostic in file.diagnostics() {
         let command = Shown::from("::") + diagnostic.severity;
         let position = Shown::new(format!(",line={},col={}", diagnostic.line, diagnostic.column));
         let properties = Shown::from("file=") + &file_name + &position + ",title=" + diagnostic.code;
-        let message = Shown::new(&diagnostic.message).workflow(false);
+        let message = Shown::new(&diagnostic.message).escaped_for_workflow(false);
         out.line(&(command + " " + &properties + "::" + &message));
     }
 

@@ -8,8 +8,8 @@ use std::path::Path;
 use super::args::Args;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::base::text::some_of;
-use crate::catalog::impact::{Bases, Pattern};
+use crate::base::text::join_at_most;
+use crate::catalog::impact::{BaseLookup, Pattern};
 use crate::catalog::plan::{Accepted, Plan};
 use crate::cli::input;
 use crate::cli::plan_output::PlanOutput;
@@ -33,7 +33,7 @@ pub fn accept_by_pattern(
     unused_patterns: &mut Vec<&Pattern>,
 ) -> Result<(), ErrorMessage> {
     let baseline = plan.baseline().first().clone();
-    let bases = Bases::for_patterns(&args.accept, models, vec![&baseline.checked.preview])?;
+    let bases = BaseLookup::for_patterns(&args.accept, models, vec![&baseline.checked.preview])?;
     plan.accept(|scope| {
         unused_patterns.retain(|pattern| !pattern.matches(scope, &bases));
         args.accept.iter().any(|pattern| pattern.matches(scope, &bases))
@@ -74,20 +74,20 @@ impl<'a> AcceptedChanges<'a> {
     /// Accepts the changes to `catalog` that the file lists, and puts the lines that would accept the rest
     /// into the output. With `--record`, it adds those lines to the file, which accepts the rest too.
     pub fn apply(mut self, catalog: &Path, output: &mut PlanOutput) -> Result<(), ErrorMessage> {
-        let catalog_name = self.file.name_of(catalog);
-        output.plan.honour(&self.lines, &catalog_name);
-        output.accept_lines = output.plan.missing_lines(&catalog_name);
+        let catalog_name = self.file.catalog_name(catalog);
+        output.plan.apply_accepted_file(&self.lines, &catalog_name);
+        output.accept_lines = output.plan.missing_accept_lines(&catalog_name);
         output.accept_intro = Some(self.intro());
 
         if self.args.record {
             self.file.record(&output.accept_lines)?;
             self = Self::read(self.args, self.baseline, self.project)?;
-            output.plan.honour(&self.lines, &catalog_name);
+            output.plan.apply_accepted_file(&self.lines, &catalog_name);
         }
 
-        let in_old_form = self.lines.of_version_one();
+        let in_old_form = self.lines.version_one_scopes();
         if !in_old_form.is_empty() {
-            let names = some_of(in_old_form, MAX_OLD_FORM_NAMES);
+            let names = join_at_most(in_old_form, MAX_OLD_FORM_NAMES);
             let advice = "--record rewrites those for this change. Delete the others.";
             output
                 .notes

@@ -65,7 +65,7 @@ fn unused_pattern_note(pattern: &Pattern) -> Shown {
 
 fn write_csv_if_asked(args: &Args, output: &PlanOutput) -> Result<(), ErrorMessage> {
     let Some(path) = &args.csv else { return Ok(()) };
-    let tasks = output.plan.runs.as_ref().ok_or("--csv needs a --journal")?;
+    let tasks = output.plan.interrupted_tasks.as_ref().ok_or("--csv needs a --journal")?;
     input::update(path, |_| Ok(Decision::write(tasks.csv(), ())))
 }
 

@@ -32,7 +32,7 @@ pub fn review_file(
     local: &LocalEigent,
     unused_patterns: &mut Vec<&Pattern>,
 ) -> Result<PlanOutput, ErrorMessage> {
-    let edited_setup = Setup::read(Some(path), local).complete()?;
+    let edited_setup = Setup::read(Some(path), local).require_complete()?;
     let source = args.baseline_source(path, edited_setup.project())?;
     let setup = setup_of_affected_users(args, &edited_setup)?;
     print_caveat(setup.rules());
@@ -59,8 +59,8 @@ fn setup_of_affected_users(args: &Args, edited_setup: &Setup) -> Result<Setup, E
         _ => edited_setup.clone(),
     };
 
-    let setup = setup.with_journals(&args.journals.paths).complete()?;
-    if let Some(journal_error) = setup.unread_own_journal() {
+    let setup = setup.with_journals(&args.journals.paths).require_complete()?;
+    if let Some(journal_error) = setup.local_journal_gap() {
         return Err(journal_error.into());
     }
     Ok(setup)
@@ -70,7 +70,7 @@ fn has_separate_project(old: &Path, edited_setup: &Setup) -> bool {
     if input::is_stdin(old) {
         return false;
     }
-    match Setup::project_of(old) {
+    match Setup::read_project(old) {
         Ok(project) => project.file.is_some() && project.file != edited_setup.project().file,
         // A project that can't be read must not pass for none. Reading its setup will report the error.
         Err(_) => true,
@@ -116,7 +116,9 @@ fn read_baseline(path: &Path, source: &OtherVersion, rules: &Rules) -> Result<Op
     // A file is read here and not by `source`, because it may be standard input.
     if let OtherVersion::File(old) = source {
         let version = Version::new(Shown::path(old), input::read_document(old, None)?, rules);
-        let version = version.readable().map_err(|reason| ErrorMessage::cannot("read", old, reason))?;
+        let version = version
+            .require_readable()
+            .map_err(|reason| ErrorMessage::cannot("read", old, reason))?;
         return Ok(Some(version));
     }
 

@@ -56,5 +56,6 @@ fn symptom_parser() -> impl TypedValueParser<Value = Symptom> {
 
 /// Parses an effort in any case, and takes Eigent's aliases too.
 fn parse_effort(name: &str) -> Result<Effort, String> {
-    Effort::requested(&name.to_lowercase()).ok_or_else(|| format!("expected one of {}", join(Effort::ALL)))
+    Effort::parse_lenient(&name.to_lowercase())
+        .ok_or_else(|| format!("expected one of {}", join(Effort::ALL)))
 }

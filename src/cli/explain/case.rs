@@ -7,10 +7,10 @@ use std::sync::atomic::AtomicBool;
 
 use super::args::Args;
 use crate::base::error::ErrorMessage;
-use crate::catalog::check::model_parameters;
+use crate::catalog::check::parse_model_parameters;
 use crate::cli::input;
 use crate::system::files::ReadError;
-use crate::tools::explain::{self, Case, Chosen, MAX_PASTE, Piece, PieceKind, Symptom, Unreadable};
+use crate::tools::explain::{self, Case, ChosenFacts, MAX_PASTE, Piece, PieceKind, Symptom, Unreadable};
 use crate::upstream::eigent::{Basis, FileKind, Rules};
 use crate::upstream::models::Models;
 use crate::upstream::platforms;
@@ -29,10 +29,10 @@ pub fn read(args: &Args, rules: &Rules) -> Result<Case, ErrorMessage> {
     }
 
     if let Some(path) = &args.sources.catalog {
-        case.add_as(PieceKind::Catalog, read_document_piece(path, Some(FileKind::Catalog))?);
+        case.add_catalog_as(PieceKind::Catalog, read_document_piece(path, Some(FileKind::Catalog))?);
     }
     if let Some(path) = &args.baseline {
-        case.add_as(PieceKind::EarlierCatalog, read_document_piece(path, Some(FileKind::Catalog))?);
+        case.add_catalog_as(PieceKind::EarlierCatalog, read_document_piece(path, Some(FileKind::Catalog))?);
     }
     if let Some(path) = &args.sources.capability_override {
         case.add(read_document_piece(path, None)?);
@@ -41,18 +41,18 @@ pub fn read(args: &Args, rules: &Rules) -> Result<Case, ErrorMessage> {
 }
 
 /// What the flags say about the customer's setup.
-fn stated_facts(args: &Args, rules: &Rules) -> Result<Chosen, ErrorMessage> {
+fn stated_facts(args: &Args, rules: &Rules) -> Result<ChosenFacts, ErrorMessage> {
     let models = Models::built_in();
-    // `knows_of` also takes a GPT that is newer than the table. `named` words the error.
+    // `is_known_or_later_gpt` also takes a GPT that is newer than the table. `named` words the error.
     if let Some(base) = &args.base
-        && !models.knows_of(base)
-        && let Err(unknown) = models.named(base)
+        && !models.is_known_or_later_gpt(base)
+        && let Err(unknown) = models.find_or_suggest(base)
     {
         return Err(format!("--base {unknown}").into());
     }
 
     let parameters = match &args.config {
-        Some(config) => Some(model_parameters(config).map_err(|reason| format!("--config: {reason}"))?),
+        Some(config) => Some(parse_model_parameters(config).map_err(|reason| format!("--config: {reason}"))?),
         None => None,
     };
     let (platform, model) = match &args.model {
@@ -60,11 +60,11 @@ fn stated_facts(args: &Args, rules: &Rules) -> Result<Chosen, ErrorMessage> {
         None => ("", ""),
     };
 
-    Ok(Chosen {
+    Ok(ChosenFacts {
         symptom: if args.no_error { Some(Symptom::NoEffect) } else { args.symptom },
         release: if rules.basis() == Basis::Chosen { Some(rules.release()) } else { None },
         // People type a platform as Eigent's settings show it, such as "Azure".
-        platform: platforms::spoken(platform).unwrap_or(platform).to_owned(),
+        platform: platforms::from_name_or_label(platform).unwrap_or(platform).to_owned(),
         model: model.to_owned(),
         base: args.base.clone(),
         effort: args.effort,
@@ -100,7 +100,7 @@ fn read_pasted_pieces(stdin: &Path) -> Result<Vec<Piece>, ErrorMessage> {
     let never_cancelled = AtomicBool::new(false);
     let pieces = explain::read_file(&file_name(stdin), bytes, &never_cancelled, &mut |_progress| {})
         .map_err(|error| ErrorMessage::cannot("read", stdin, error))?;
-    Ok(pieces.into_iter().map(Piece::pasted).collect())
+    Ok(pieces.into_iter().map(Piece::marked_as_pasted).collect())
 }
 
 /// Reads a catalog or an override that a flag names.

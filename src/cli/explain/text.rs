@@ -2,14 +2,14 @@
 //! customer.
 
 use crate::base::redact::Shown;
-use crate::base::report::{Block, Fact, Markup, written};
+use crate::base::report::{Block, Fact, Markup, write_blocks};
 use crate::tools::explain::{Case, CaseFact, Explanation, FactOrigin};
 
 pub fn facts_and_reply(explanation: &Explanation, case: &Case) -> Shown {
     let mut facts = failure_facts(explanation, case);
     facts.extend(setup_facts(explanation));
     facts.extend(fix_facts(explanation));
-    written(&[Block::Facts(facts)], Markup::Text) + "\n" + &explanation.reply(Markup::Text)
+    write_blocks(&[Block::Facts(facts)], Markup::Text) + "\n" + &explanation.reply(Markup::Text)
 }
 
 /// What went wrong, when, and where the error was found.
@@ -17,10 +17,10 @@ fn failure_facts(explanation: &Explanation, case: &Case) -> Vec<Fact> {
     let doubt = if explanation.probable { " (probably)" } else { "" };
     let mut facts = vec![Fact::labelled("Cause", Shown::from(explanation.label()) + doubt)];
 
-    if let Some(rejected_by) = explanation.refused_by {
+    if let Some(rejected_by) = explanation.rejected_by {
         facts.push(Fact::labelled("Stopped by", rejected_by.label().into()));
     }
-    if let Some(time) = explanation.when() {
+    if let Some(time) = explanation.time_label() {
         facts.push(Fact::labelled("When", Shown::new(time)));
     }
     if let Some(place) = explanation.places.first() {

@@ -10,7 +10,7 @@ use crate::catalog::plan::{Gate, Safety};
 use crate::cli::plan_output::{EntryJson, PlanJson};
 use crate::cli::shared_json::ScopeJson;
 use crate::cli::writing::WriteOutcome;
-use crate::tools::history::{Choice, Milestone, Restoration};
+use crate::tools::history::{EntryChoice, Milestone, Restoration};
 use crate::upstream::eigent::resume::Task;
 
 /// The whole answer.
@@ -49,7 +49,7 @@ impl<'a> HistoryJson<'a> {
             summary,
             commits: commits.map(MilestoneJson::new).collect(),
             uncommitted: uncommitted.map(MilestoneJson::new),
-            unexplained: task_ids(&history.unexplained),
+            unexplained: task_ids(&history.unexplained_tasks),
             shallow: history.is_cut_short,
             restore: chosen_versions(restoration),
             choices: versions_left_to_user(restoration),
@@ -90,8 +90,8 @@ impl<'a> MilestoneJson<'a> {
             verdict: milestone.safety(),
             gate: plan.map(|plan| plan.gate()),
             entries: plan.map(EntryJson::list).unwrap_or_default(),
-            started: task_ids(&milestone.started),
-            blocks: task_ids(&milestone.blocks),
+            started: task_ids(&milestone.started_tasks),
+            blocks: task_ids(&milestone.blocked_tasks),
         }
     }
 }
@@ -115,7 +115,7 @@ struct EarlierEntryJson<'a> {
 }
 
 impl<'a> EarlierEntryJson<'a> {
-    fn new(choice: &'a Choice, version_index: usize) -> Option<Self> {
+    fn new(choice: &'a EntryChoice, version_index: usize) -> Option<Self> {
         let version = choice.versions.get(version_index)?;
         Some(Self {
             scope: ScopeJson::normalised(&choice.scope),
@@ -130,7 +130,7 @@ fn chosen_versions(restoration: &Restoration) -> Vec<EarlierEntryJson<'_>> {
     restoration
         .choices()
         .iter()
-        .filter_map(|choice| EarlierEntryJson::new(choice, choice.chosen?))
+        .filter_map(|choice| EarlierEntryJson::new(choice, choice.chosen_index?))
         .collect()
 }
 
@@ -155,7 +155,7 @@ struct EarlierRevisionJson<'a> {
 
 impl<'a> EarlierRevisionJson<'a> {
     fn new(restoration: &'a Restoration) -> Option<Self> {
-        let earlier = restoration.revision.as_ref()?;
+        let earlier = restoration.earlier_revision.as_ref()?;
         Some(Self {
             revision: &earlier.value,
             commit: earlier.commit.as_ref().map(|commit| commit.id.as_str()),

@@ -17,10 +17,10 @@ use report::{BEST_VERSION, HistoryReport};
 use super::output::{CommandResult, Output, Status};
 use super::writing::{CatalogWriter, WriteFlags, WriteKind, WriteOutcome};
 use crate::base::error::ErrorMessage;
-use crate::base::text::some_of;
+use crate::base::text::join_at_most;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
-use crate::catalog::impact::{Bases, Pattern};
+use crate::catalog::impact::{BaseLookup, Pattern};
 use crate::system::files::{self, MAX_BYTES};
 use crate::system::setup::Setup;
 use crate::tools::history::{History, Restoration};
@@ -58,7 +58,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     }
 
     let catalog = document.preview();
-    let bases = Bases::for_patterns(&args.take, setup.models(), vec![&catalog])?;
+    let bases = BaseLookup::for_patterns(&args.take, setup.models(), vec![&catalog])?;
     let mut restoration = choose_versions(args, &history, &Checked::of(&document, setup.rules()), &bases);
     check_patterns_match(args, &restoration, &bases)?;
 
@@ -88,19 +88,23 @@ fn read_file_and_history(path: &Path, setup: &Setup) -> Result<(Document, Histor
 }
 
 /// Works out the restoration of the `current` file, with the choices that `--revision` and `--take` make.
-fn choose_versions(args: &Args, history: &History, current: &Checked, bases: &Bases) -> Restoration {
+fn choose_versions(args: &Args, history: &History, current: &Checked, bases: &BaseLookup) -> Restoration {
     let mut restoration = Restoration::new(history, current);
-    restoration.takes_revision = args.revision;
+    restoration.restores_revision = args.revision;
     for choice in restoration.choices_mut() {
         if args.take.iter().any(|pattern| pattern.matches(&choice.scope, bases)) {
-            choice.chosen = Some(BEST_VERSION);
+            choice.chosen_index = Some(BEST_VERSION);
         }
     }
     restoration
 }
 
 /// Fails if a pattern of `--take` has no effect.
-fn check_patterns_match(args: &Args, restoration: &Restoration, bases: &Bases) -> Result<(), ErrorMessage> {
+fn check_patterns_match(
+    args: &Args,
+    restoration: &Restoration,
+    bases: &BaseLookup,
+) -> Result<(), ErrorMessage> {
     for pattern in &args.take {
         if !restoration.choices().iter().any(|choice| pattern.matches(&choice.scope, bases)) {
             let reason = "matches no entry that has a version to go back to";
@@ -115,19 +119,19 @@ fn check_patterns_match(args: &Args, restoration: &Restoration, bases: &Bases) -
 fn restore(
     args: &Args,
     history: &History,
-    bases: &Bases,
+    bases: &BaseLookup,
     setup: &Setup,
     restoration: &mut Restoration,
 ) -> Result<WriteOutcome, ErrorMessage> {
-    let setup = &setup.with_own_tasks(&history.own_tasks);
+    let setup = &setup.with_traced_tasks(&history.own_tasks);
     let writer = CatalogWriter { path: &args.file, flags: &args.flags, kind: WriteKind::Restored, setup };
     writer.write(|document| {
         let current = Checked::of(document, setup.rules());
         *restoration = choose_versions(args, history, &current, bases);
 
-        let uncommitted = restoration.uncommitted(history, &current);
+        let uncommitted = restoration.uncommitted_edits_lost(history, &current);
         if !uncommitted.is_empty() && !args.flags.dry_run {
-            let names = some_of(uncommitted, MAX_UNCOMMITTED_NAMES);
+            let names = join_at_most(uncommitted, MAX_UNCOMMITTED_NAMES);
             let message = format!(
                 "nothing was restored. Your edits to {names} aren't committed, and would be lost. \
                  Commit or discard them first"
@@ -142,7 +146,7 @@ fn restore(
 fn exit_status(report: &HistoryReport, setup_with_journals: &Setup) -> Status {
     let history = &report.history;
     // The commit that blocks a task may be one that a shallow clone lacks.
-    if history.is_cut_short && !history.unexplained.is_empty() {
+    if history.is_cut_short && !history.unexplained_tasks.is_empty() {
         return Status::CouldNotRun;
     }
     let Some(outcome) = &report.write_outcome else { return Status::Clean };

@@ -2,9 +2,9 @@
 
 use crate::base::redact::Shown;
 use crate::cli::writing::{Ending, WriteOutcome};
-use crate::tools::history::{Choice, History, Restoration};
+use crate::tools::history::{EntryChoice, History, Restoration};
 
-/// The index in [`Choice::versions`] of the version that lets the most tasks resume.
+/// The index in [`EntryChoice::versions`] of the version that lets the most tasks resume.
 pub const BEST_VERSION: usize = 0;
 
 /// All that the command prints.
@@ -18,8 +18,8 @@ pub struct HistoryReport {
 
 /// Whether an entry's best version isn't the chosen one, because it would block other tasks. Only the user
 /// can choose it then, with `--take`.
-pub fn needs_user_choice(choice: &Choice) -> bool {
-    choice.chosen != Some(BEST_VERSION)
+pub fn needs_user_choice(choice: &EntryChoice) -> bool {
+    choice.chosen_index != Some(BEST_VERSION)
 }
 
 impl HistoryReport {
@@ -62,7 +62,7 @@ impl HistoryReport {
         let mut lines = Vec::new();
         for choice in self.restoration.choices() {
             let scope = &choice.scope;
-            if let Some(version) = choice.taken() {
+            if let Some(version) = choice.chosen_version() {
                 lines.push(format!("{} {scope}. {}.", self.taking_back(), version.text()));
             }
             if needs_user_choice(choice)
@@ -77,9 +77,9 @@ impl HistoryReport {
 
     /// `None` unless an earlier top-level revision would let more tasks resume.
     fn revision_advice(&self) -> Option<String> {
-        let revision = self.restoration.revision.as_ref()?;
+        let revision = self.restoration.earlier_revision.as_ref()?;
         let description = revision.text();
-        if self.restoration.takes_revision {
+        if self.restoration.restores_revision {
             return Some(format!("{} the top-level revision. {description}.", self.taking_back()));
         }
 

@@ -37,11 +37,11 @@ fn commit_row(milestone: &Milestone) -> [Shown; 7] {
     let verdict = milestone.safety().map(|safety| safety.label());
     [
         Shown::id(commit_id.unwrap_or_default()),
-        Shown::id(milestone.when()),
+        Shown::id(milestone.age_text()),
         Shown::id(verdict.unwrap_or_default()),
-        number_or_blank(milestone.started.len()),
-        number_or_blank(milestone.blocks.len()),
-        Shown::id(milestone.changes()),
+        number_or_blank(milestone.started_tasks.len()),
+        number_or_blank(milestone.blocked_tasks.len()),
+        Shown::id(milestone.changes_text()),
         milestone.title(),
     ]
 }
@@ -54,7 +54,7 @@ fn number_or_blank(number: usize) -> Shown {
 fn blocked_tasks_table(history: &History) -> Table {
     let mut table = Table::new(["Won't resume", "Project", "Model", "Because of"]);
     for milestone in history.milestones.iter().rev() {
-        for task in &milestone.blocks {
+        for task in &milestone.blocked_tasks {
             let model = task.scope().map(|scope| scope.shown()).unwrap_or_default();
             table = table.row([
                 Shown::id(&task.id),

@@ -67,7 +67,7 @@ impl<'a> DeploymentJson<'a> {
             scope: ScopeJson::as_written(row.scope()),
             base: row.base(),
             status: row.status().code(),
-            resume: plan.find(row.scope()).and_then(|entry| plan.resume_of(entry)),
+            resume: plan.find(row.scope()).and_then(|entry| plan.resume_verdict(entry)),
             note: row.note(),
         }
     }

@@ -68,7 +68,7 @@ fn with_inventories(args: &Args, mut setup: Setup) -> Result<Setup, ErrorMessage
         setup = setup.with_inventories(inventories);
     }
 
-    let setup = setup.complete()?;
+    let setup = setup.require_complete()?;
     if setup.inventories().is_empty() {
         return Err("import needs an INVENTORY, or `inventories` in modelcap.toml".into());
     }
@@ -86,7 +86,7 @@ fn read_named_inventory(path: &Path) -> Result<Inventory, ErrorMessage> {
 fn with_journals(args: &Args, setup: &Setup) -> Result<Setup, ErrorMessage> {
     let named_journals = &args.flags.journals.paths;
     let setup = setup.clone().with_journals(named_journals);
-    if named_journals.is_empty() { Ok(setup) } else { setup.complete() }
+    if named_journals.is_empty() { Ok(setup) } else { setup.require_complete() }
 }
 
 fn compare_only(args: &Args, setup: &Setup) -> Result<ImportOutcome, ErrorMessage> {

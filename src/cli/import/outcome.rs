@@ -24,8 +24,8 @@ impl Differences {
     pub fn find(catalog: &Catalog, setup: &Setup) -> Self {
         let project = setup.project();
         let inventories = setup.inventories();
-        let import =
-            Import::new(inventories, catalog, setup.rules(), &project.models).without(&project.no_entry);
+        let import = Import::new(inventories, catalog, setup.rules(), &project.models)
+            .with_no_entry_list(&project.no_entry);
 
         let mut choices = Choices::default();
         choices.tick_all(&import.rows);
@@ -37,7 +37,7 @@ impl Differences {
 
     /// An empty value, which compares no deployments with no entries.
     pub fn none(setup: &Setup) -> Self {
-        let without_inventories = Setup::of_case(setup.rules(), setup.models(), None);
+        let without_inventories = Setup::from_facts(setup.rules(), setup.models(), None);
         Self::find(&Catalog::default(), &without_inventories)
     }
 

@@ -110,9 +110,9 @@ fn writing_lines(args: &Args, outcome: &ImportOutcome) -> Vec<Shown> {
 fn sync_lines(sync: &CatalogSync, write: &WriteOutcome) -> Vec<Shown> {
     let is_all_written = write.is_written() && !write.falls_short();
     let tally = if is_all_written {
-        format!("The sync {} in ", sync.tally(SYNC_DID))
+        format!("The sync {} in ", sync.describe_counts(SYNC_DID))
     } else {
-        format!("The whole sync would {} in ", sync.tally(SYNC_WOULD))
+        format!("The whole sync would {} in ", sync.describe_counts(SYNC_WOULD))
     };
     let mut lines = vec![Shown::new(tally) + &Shown::path(&write.path) + "."];
 
@@ -131,7 +131,10 @@ fn advice_lines(args: &Args, differences: &Differences) -> Vec<Shown> {
     let sync_would_do_more = !sync.updated.is_empty() || !sync.removed.is_empty();
     if !args.sync && sync_would_do_more {
         let without_additions = CatalogSync { added: Vec::new(), ..sync.clone() };
-        lines.push(Shown::new(format!("--write --sync would {}.", without_additions.tally(SYNC_WOULD))));
+        lines.push(Shown::new(format!(
+            "--write --sync would {}.",
+            without_additions.describe_counts(SYNC_WOULD)
+        )));
     }
     if import.count(RowStatus::NeedsReview) > 0 {
         lines.push(REVIEW_ADVICE.into());

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use super::summary::{ListedEntry, PlanOutput};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, Table};
-use crate::base::text::some_of;
+use crate::base::text::join_at_most;
 use crate::catalog::impact::DigestCause;
 use crate::catalog::plan::{AcceptLine, Consent, LaptopRow, PlanEntry};
 use crate::upstream::eigent::Scope;
@@ -32,7 +32,7 @@ impl PlanOutput {
 
         let mut entries = self.listed_entries();
         if self.hides_revision_only_changes {
-            entries.retain(|listed| listed.entry.change.is_own());
+            entries.retain(|listed| listed.entry.change.entry_itself_differs());
         }
         match markup {
             Markup::Text => blocks.extend(entries.into_iter().map(paragraph)),
@@ -42,7 +42,7 @@ impl PlanOutput {
         // These tables cover all that was asked for, so that they show the tasks that hold a change back.
         let requested_plan = self.requested_plan.as_ref().unwrap_or(&self.plan);
         blocks.push(Block::Table(LaptopRow::table(requested_plan.laptops())));
-        if let Some(tasks) = &requested_plan.runs {
+        if let Some(tasks) = &requested_plan.interrupted_tasks {
             blocks.push(Block::Table(tasks.table()));
         }
 
@@ -80,7 +80,7 @@ impl ChangeDescription {
 
         let approval_mark = if is_held_back {
             " (held back)"
-        } else if entry.needs_yes && plan.consent_to(entry.scope()) == Some(Consent::Accepted) {
+        } else if entry.needs_approval && plan.consent_to(entry.scope()) == Some(Consent::Accepted) {
             " (accepted)"
         } else {
             ""
@@ -100,7 +100,7 @@ impl ChangeDescription {
 
 /// Names the flags of `modelcap set` that would clamp the efforts which Eigent rejects after the change.
 fn clamping_advice(entry: &PlanEntry) -> Option<Shown> {
-    let clamps = entry.tasks.nearest(entry.change.after()?);
+    let clamps = entry.new_tasks.suggested_clamps(entry.change.after()?);
     if clamps.is_empty() {
         return None;
     }
@@ -138,7 +138,7 @@ impl ChangeRow<'_> {
         let names = if let [only] = scopes.as_slice() {
             only.shown()
         } else {
-            Shown::new(format!("{} entries: {}", scopes.len(), some_of(&scopes, MAX_NAMES_IN_ROW)))
+            Shown::new(format!("{} entries: {}", scopes.len(), join_at_most(&scopes, MAX_NAMES_IN_ROW)))
         };
         [
             names,

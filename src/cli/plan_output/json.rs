@@ -91,7 +91,7 @@ impl<'a> EntryJson<'a> {
 
     /// Puts the entries that are held back first, and otherwise follows the order of the file.
     fn sorted(mut entries: Vec<ListedEntry<'a>>) -> Vec<Self> {
-        entries.sort_by_key(|listed| (!listed.is_held_back, listed.entry.order));
+        entries.sort_by_key(|listed| (!listed.is_held_back, listed.entry.file_order));
         entries.into_iter().map(Self::new).collect()
     }
 
@@ -103,13 +103,13 @@ impl<'a> EntryJson<'a> {
         Self {
             scope: ScopeJson::normalised(entry.scope()),
             change: entry.change.kind().as_str(),
-            resume: plan.resume_of(entry),
+            resume: plan.resume_verdict(entry),
             causes: comparison.causes(&entry.change).iter().map(|cause| cause.key).collect(),
             cosmetic: entry.change.is_cosmetic(),
             accepted: plan.consent_to(entry.scope()) == Some(Consent::Accepted),
             digest: comparison.new_digest(&entry.change),
-            blocked_tasks: entry.blocked_tasks,
-            stops: &entry.tasks.stops,
+            blocked_tasks: entry.blocked_task_count,
+            stops: &entry.new_tasks.stopped_efforts,
             held_back: is_held_back,
             notes: [new_tasks, interrupted_tasks],
         }
@@ -131,20 +131,20 @@ pub struct TaskJson<'a> {
 impl<'a> TaskJson<'a> {
     /// The tasks that a plan has judged. There are none if no journal counts.
     pub fn list(plan: &'a Plan) -> Vec<Self> {
-        match &plan.runs {
-            Some(tasks) => tasks.runs.iter().map(Self::new).collect(),
+        match &plan.interrupted_tasks {
+            Some(tasks) => tasks.tasks.iter().map(Self::new).collect(),
             None => Vec::new(),
         }
     }
 
     fn new(impact: &'a TaskImpact) -> Self {
         Self {
-            run_id: &impact.run.id,
+            run_id: &impact.task.id,
             before: impact.before,
             after: impact.after,
-            project_id: &impact.run.project,
+            project_id: &impact.task.project,
             note: impact.note(),
-            journal: impact.run.journal.to_string_lossy(),
+            journal: impact.task.journal.to_string_lossy(),
         }
     }
 }
@@ -182,9 +182,9 @@ impl LaptopJson {
             waiting: laptop.waiting,
             findings: laptop.findings.into_iter().map(|finding| finding.code).collect(),
             has_deployed: row.has_deployed,
-            tasks: row.runs,
-            blocked_by_change: row.blocked_tasks,
-            blocked_already: row.blocked,
+            tasks: row.interrupted_tasks,
+            blocked_by_change: row.newly_blocked,
+            blocked_already: row.already_blocked,
             age_seconds: row.age_seconds as u64,
         }
     }
@@ -203,8 +203,8 @@ impl InvalidEntryJson {
     fn new(entry: &InvalidEntry) -> Self {
         Self {
             scope: ScopeJson::normalised(&entry.scope),
-            before: presence_code(&entry.sides.before),
-            after: presence_code(&entry.sides.after),
+            before: presence_code(&entry.presence.before),
+            after: presence_code(&entry.presence.after),
         }
     }
 }

@@ -50,14 +50,14 @@ impl PlanOutput {
 
     /// The changes that were asked for, and left out because they need approval.
     pub fn held_back(&self) -> impl Iterator<Item = &PlanEntry> {
-        self.requested_plan.iter().flat_map(Plan::waiting)
+        self.requested_plan.iter().flat_map(Plan::unapproved_entries)
     }
 
     /// The entries that are held back, followed by those of the plan.
     pub(super) fn listed_entries(&self) -> Vec<ListedEntry<'_>> {
         let mut listed = Vec::new();
         if let Some(requested_plan) = &self.requested_plan {
-            for entry in requested_plan.waiting() {
+            for entry in requested_plan.unapproved_entries() {
                 listed.push(ListedEntry { plan: requested_plan, entry, is_held_back: true });
             }
         }
@@ -81,7 +81,7 @@ impl PlanOutput {
 
         // The first sentence is the headline, which is in the verdict already.
         lines.extend(judgement.sentences.into_iter().skip(1));
-        lines.push(self.plan.basis() + ".");
+        lines.push(self.plan.basis_text() + ".");
         lines.extend(self.notes.iter().cloned());
         lines
     }

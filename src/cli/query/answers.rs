@@ -132,9 +132,9 @@ pub fn resolve(situation: &Situation) -> Answer {
         requested: admission.requested,
         effective: admission.effective,
         provider_value: admission.provider_value(),
-        remapped: admission.remapped,
+        remapped: admission.is_clamped_to_nearest,
     });
-    if capability.is_unconfirmed() {
+    if capability.has_placeholder_revision() {
         let note = "The digest is unconfirmed: Eigent's own revision of this entry is not known.";
         answer.notes.push(note.to_owned());
     }
@@ -160,11 +160,11 @@ pub fn wire(situation: &Situation) -> Answer {
 
     let trip = wire::send(catalog, &task.selection, &task.config, task.effort, rules, Models::built_in());
     match &trip.end {
-        End::Refused(rejection) => Answer::rejected(rejection),
+        End::Rejected(rejection) => Answer::rejected(rejection),
         End::Malformed(_) | End::RejectedAsManaged(_) => Answer::malformed(),
         End::HomePath => Answer::new(json!({"error": "home_path_in_name"})),
         End::NotBuilt(failure) => Answer::new(eigent::request::to_value(&Err(failure.clone()))),
-        End::Handed { delivery, .. } => client_answer(delivery, &trip),
+        End::HandedToClient { delivery, .. } => client_answer(delivery, &trip),
     }
 }
 

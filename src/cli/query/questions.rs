@@ -58,7 +58,7 @@ impl Asked {
             Some(_) => return None,
         };
         let effort = match &self.effort {
-            Some(name) => Some(Effort::requested(name)?),
+            Some(name) => Some(Effort::parse_lenient(name)?),
             None => None,
         };
 

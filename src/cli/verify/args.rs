@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(
         long,
         value_name = "SECONDS",
-        default_value_t = ProbePlan::TIMEOUT_SECONDS,
+        default_value_t = ProbePlan::DEFAULT_TIMEOUT_SECONDS,
         value_parser = clap::value_parser!(u64).range(1..=MAX_TIMEOUT_SECONDS)
     )]
     pub timeout: u64,

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::args::Args;
 use crate::base::redact::Shown;
-use crate::tools::verify::{Level, Probe, ProbeAnswer, VerifyReport};
+use crate::tools::verify::{Probe, ProbeAnswer, ProbeEffort, VerifyReport};
 use crate::upstream::eigent::{Effort, Entry, Transport};
 
 /// The two forms of the answer. A single model's fields stand at the top level, and many go into a list.
@@ -43,7 +43,7 @@ impl<Item> ProbeLists<Item> {
 
     /// Adds the JSON for `probe` to the list where it belongs.
     pub fn push(&mut self, probe: Probe, json: Item) {
-        if probe.level == Level::NoEffort {
+        if probe.effort == ProbeEffort::NoEffort {
             self.without_effort.push(json);
         } else {
             self.with_effort.push(json);
@@ -64,7 +64,7 @@ impl ProbeJson {
         Self {
             transport: probe.column.transport,
             tools: probe.column.tools,
-            effort: if probe.level == Level::NoEffort { None } else { Some(probe.level.as_str()) },
+            effort: if probe.effort == ProbeEffort::NoEffort { None } else { Some(probe.effort.as_str()) },
         }
     }
 }
@@ -89,8 +89,8 @@ impl<'a> AnswerJson<'a> {
             probe: ProbeJson::new(answer.probe),
             result: report.findings.verdict_on(answer).as_str(),
             status: answer.status,
-            claimed: report.claims.contains(&answer.probe),
-            message: answer.words.as_ref(),
+            claimed: report.probes_in_use.contains(&answer.probe),
+            message: answer.error_text.as_ref(),
         }
     }
 }
@@ -137,16 +137,16 @@ impl<'a> ReportJson<'a> {
         let store_off = ModelParametersJson { store: false };
         Self {
             answers,
-            also_takes: report.unsent(),
+            also_takes: report.needlessly_clamped_efforts(),
             model_parameters: if report.needs_store_off() { Some(store_off) } else { None },
             model_row: report.model_row().map(|row| row.to_toml()),
             ignores_effort: findings.ignores_effort(),
-            entry: report.entry.as_ref(),
+            entry: report.fitting_entry.as_ref(),
             summary: report.headline(),
             notes: report.notes(),
             second_turn: findings.second_turn.as_ref().and_then(|turn| turn.as_str()),
             model: &report.plan.target.model,
-            fails: report.fails(),
+            fails: report.tasks_fail(),
             needs_no_entry: report.needs_no_entry(),
         }
     }

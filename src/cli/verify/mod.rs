@@ -18,7 +18,7 @@ use super::input;
 use super::output::{CommandResult, Output, Status, print_stderr};
 use super::writing::{CatalogWriter, WriteOutcome};
 use crate::system::setup::Setup;
-use crate::tools::verify::{self, NoFit, ProbePlan, Stop, VerifyReport};
+use crate::tools::verify::{self, NoFitReason, ProbePlan, StopReason, VerifyReport};
 use crate::upstream::eigent::Catalog;
 
 pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
@@ -28,7 +28,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         .accepted()
         .ok_or("Eigent rejects the catalog, so nothing was sent. `modelcap check` says what to fix")?;
     let plans = probing::plan_probes(args, catalog, setup)?;
-    let notice = verify::notice(&plans.iter().collect::<Vec<&ProbePlan>>());
+    let notice = verify::notice_before_sending(&plans.iter().collect::<Vec<&ProbePlan>>());
     if args.flags.dry_run {
         dry_run::print(args, &plans, notice, &key_variable.unwrap_or_default(), out);
         return Ok(Status::Clean);
@@ -36,7 +36,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
 
     // Requests may be billed, so whatever can fail without them fails first.
     if !verify::AVAILABLE {
-        return Err(Stop::NoNetworkCode.message().into());
+        return Err(StopReason::NoNetworkCode.message().into());
     }
     let key = match key_variable {
         Some(variable) => Some(variable.read()?),
@@ -59,7 +59,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
 fn with_observed_models(setup: &Setup, reports: &[VerifyReport]) -> Setup {
     let mut models = setup.models().clone();
     for report in reports {
-        models = report.teach(models);
+        models = report.add_observed_row_to(models);
     }
     setup.with_models(models)
 }
@@ -111,7 +111,7 @@ fn write_and_print(
 
 /// Says whether tasks on one model fail, or that the answers don't settle it.
 fn status_of_report(report: &VerifyReport) -> Status {
-    match report.fails() {
+    match report.tasks_fail() {
         Some(fails) => Status::finding_if(fails),
         None => Status::CouldNotRun,
     }
@@ -120,11 +120,14 @@ fn status_of_report(report: &VerifyReport) -> Status {
 /// Like [`status_of_report`], for the catalog as it is after `--write`.
 fn status_after_writing(report: &VerifyReport, outcome: &WriteOutcome) -> Status {
     let is_entry_written = outcome.is_written() && outcome.plan().find(&report.plan.target.scope()).is_some();
-    let status =
-        if is_entry_written { status_of_report(&report.once_taken()) } else { status_of_report(report) };
+    let status = if is_entry_written {
+        status_of_report(&report.with_fitting_entry())
+    } else {
+        status_of_report(report)
+    };
 
     // The user asked for an entry, and none can be made because a request got no answer.
-    if status == Status::Clean && report.no_fit == Some(NoFit::Unanswered) {
+    if status == Status::Clean && report.no_fit == Some(NoFitReason::Unanswered) {
         return Status::CouldNotRun;
     }
     status

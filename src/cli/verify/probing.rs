@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::args::{Args, is_pattern};
 use crate::base::error::ErrorMessage;
-use crate::catalog::impact::{Bases, Pattern};
+use crate::catalog::impact::{BaseLookup, Pattern};
 use crate::cli::output::print_stderr;
 use crate::system::setup::Setup;
 use crate::tools::verify::{
@@ -25,7 +25,7 @@ pub fn plan_probes(args: &Args, catalog: &Catalog, setup: &Setup) -> Result<Vec<
         let mut plan = ProbePlan::new(target(args, model)?, catalog, setup.rules(), &proxy_variables);
         plan.timeout = Duration::from_secs(args.timeout);
         if args.names_many_models() {
-            plan = plan.among_many(catalog, setup.rules());
+            plan = plan.shortened(catalog, setup.rules());
         }
         plans.push(plan);
     }
@@ -35,7 +35,7 @@ pub fn plan_probes(args: &Args, catalog: &Catalog, setup: &Setup) -> Result<Vec<
 /// The models to ask, each once. A pattern is replaced by the names of the entries that it matches.
 fn model_names(args: &Args, catalog: &Catalog, models: &Models) -> Result<Vec<String>, ErrorMessage> {
     // A scope normalises its names, so this is the platform as the catalog's entries have it.
-    let platform = Scope::new(platforms::alias(args.platform.trim()), "").platform;
+    let platform = Scope::new(platforms::resolve_alias(args.platform.trim()), "").platform;
 
     let mut names = Vec::new();
     for argument in &args.models {
@@ -68,7 +68,7 @@ fn names_matching(
     } else {
         Pattern::parse(&format!("{platform}/{argument}"))?
     };
-    let bases = Bases::for_patterns(std::slice::from_ref(&pattern), models, vec![catalog])?;
+    let bases = BaseLookup::for_patterns(std::slice::from_ref(&pattern), models, vec![catalog])?;
 
     let names: Vec<_> = catalog
         .entries()
@@ -139,7 +139,7 @@ fn print_progress(args: &Args, plan: &ProbePlan, event: &Event) {
                 None => "no reply".to_owned(),
             };
             let probe = answer.probe;
-            print_stderr(format!("{} on {}: {reply}", probe.level.as_str(), probe.column.label()));
+            print_stderr(format!("{} on {}: {reply}", probe.effort.as_str(), probe.column.label()));
         }
         _ => {}
     }

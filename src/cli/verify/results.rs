@@ -45,7 +45,10 @@ pub fn print(args: &Args, reports: &[VerifyReport], write_section: WriteSection,
 
 /// Says how to send efforts as asked, for the first model that takes some which its entry still clamps.
 fn unclamping_advice(reports: &[VerifyReport]) -> Option<String> {
-    let clamped = reports.iter().map(VerifyReport::unsent).find(|efforts| !efforts.is_empty())?;
+    let clamped = reports
+        .iter()
+        .map(VerifyReport::needlessly_clamped_efforts)
+        .find(|efforts| !efforts.is_empty())?;
     let names: Vec<_> = clamped.iter().map(|effort| effort.as_str()).collect();
     Some(format!("To send more as asked, use `modelcap set` with --add-effort {}.", names.join(",")))
 }
@@ -54,8 +57,9 @@ fn unclamping_advice(reports: &[VerifyReport]) -> Option<String> {
 fn outcome_blocks(outcome: &WriteOutcome, reports: &[VerifyReport], markup: Markup) -> Vec<Block> {
     let file = Shown::path(&outcome.path);
     let is_unchanged = outcome.ending == Ending::Unchanged;
-    let has_every_fitting_entry =
-        reports.iter().all(|report| report.entry.is_some() && report.change().is_none());
+    let has_every_fitting_entry = reports
+        .iter()
+        .all(|report| report.fitting_entry.is_some() && report.changed_entry().is_none());
 
     let mut lines = Vec::new();
     if outcome.is_written() {

@@ -51,7 +51,7 @@ pub fn write_entries(
 /// The verdict that `--write` would get, in one line. `None` if it would change nothing.
 pub fn preview(args: &Args, reports: &[VerifyReport], catalog: &Catalog, setup: &Setup) -> Option<Shown> {
     let proposal = Proposal::put(entries_to_write(args, reports));
-    let after = proposal.tried_on(catalog, setup.rules()).ok()?;
+    let after = proposal.simulated_on(catalog, setup.rules()).ok()?;
 
     let setup = setup.clone().with_journals(&args.flags.journals.paths);
     let plan = setup.review(Baseline::previous_step(Version::of_catalog(catalog)), &after);
@@ -66,7 +66,7 @@ fn entries_to_write(args: &Args, reports: &[VerifyReport]) -> Vec<Entry> {
     reports
         .iter()
         .filter(|report| !is_skipped_for_store_setting(args, report))
-        .filter_map(VerifyReport::change)
+        .filter_map(VerifyReport::changed_entry)
         .cloned()
         .collect()
 }
@@ -74,7 +74,7 @@ fn entries_to_write(args: &Args, reports: &[VerifyReport]) -> Vec<Entry> {
 /// Whether a new entry is left out because it works only with `"store": false` in Model Parameters. It would
 /// fail every task until each user has changed their settings, and it must not hold up the other entries.
 fn is_skipped_for_store_setting(args: &Args, report: &VerifyReport) -> bool {
-    report.change().is_some() && report.needs_store_off() && !args.flags.allow_breaking
+    report.changed_entry().is_some() && report.needs_store_off() && !args.flags.allow_breaking
 }
 
 /// Says on standard error which entries `--write` left out, and why.

@@ -38,6 +38,6 @@ impl WriteFlags {
             .clone()
             .with_journals(&self.journals.paths)
             .with_accepted(deployed.as_ref())
-            .complete()
+            .require_complete()
     }
 }

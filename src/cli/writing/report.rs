@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::outcome::{Ending, WriteOutcome};
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
-use crate::base::text::some_of;
+use crate::base::text::join_at_most;
 use crate::catalog::plan::{Gate, PlanEntry};
 use crate::catalog::proposal::EntryWarning;
 use crate::cli::excerpt;
@@ -43,7 +43,7 @@ impl WriteOutcome {
         let mut lines = Vec::new();
         let held_back: Vec<_> = self.plan_output.held_back().map(PlanEntry::scope).collect();
         if !held_back.is_empty() {
-            let names = some_of(&held_back, MAX_HELD_BACK_NAMES);
+            let names = join_at_most(&held_back, MAX_HELD_BACK_NAMES);
             lines.push(Shown::new(format!("Held back: {names}. {HELD_BACK_ADVICE}")));
         }
 

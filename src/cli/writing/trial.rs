@@ -16,7 +16,7 @@ use crate::catalog::plan::{Baseline, Gate, Plan, Version};
 use crate::catalog::proposal::{Proposal, ProposalError};
 use crate::cli::plan_output::PlanOutput;
 use crate::system::setup::Setup;
-use crate::upstream::eigent::{PLACEHOLDER_MODEL, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{PLACEHOLDER_MODEL, PLACEHOLDER_REVISION};
 
 /// One attempt to change a catalog. It touches no file.
 pub struct Trial<'a> {
@@ -48,7 +48,8 @@ impl<'a> Trial<'a> {
 
         let mut checker = Checker::default();
         let checked = Checked::new(&document, checker.run(&document, setup.rules()));
-        let before = Arc::new(Version { is_built_in, ..Version::checked(label, document.clone(), checked) });
+        let before =
+            Arc::new(Version { is_built_in, ..Version::already_checked(label, document.clone(), checked) });
         Self { path, kind, flags, setup, checker, before, document }
     }
 
@@ -78,7 +79,7 @@ impl<'a> Trial<'a> {
             return Err(format!("nothing was {}. Eigent would reject the result.", self.kind).into());
         }
 
-        let needs_approval = plan_output.plan.waiting().next().is_some();
+        let needs_approval = plan_output.plan.unapproved_entries().next().is_some();
         if self.flags.only_safe && needs_approval {
             plan_output = self.hold_back_unsafe_changes(plan_output.plan)?;
         }
@@ -121,11 +122,11 @@ impl<'a> Trial<'a> {
     /// Warns if a new file starts with Modelcap's placeholder in place of a revision of Eigent's. That
     /// changes those entries' digests, which matters unless every machine takes the file by `modelcap use`.
     fn placeholder_warning(&self) -> Option<String> {
-        if !self.before.is_built_in || self.setup.journals().is_all_by_use() {
+        if !self.before.is_built_in || self.setup.journals().is_every_machine_guarded() {
             return None;
         }
         let entries = self.before.checked.preview.entries();
-        if !entries.iter().any(|entry| entry.revision == UNCONFIRMED_REVISION) {
+        if !entries.iter().any(|entry| entry.revision == PLACEHOLDER_REVISION) {
             return None;
         }
         Some(format!(
@@ -153,7 +154,7 @@ impl<'a> Trial<'a> {
 
     /// Undoes the changes that need approval, for `--only-safe`. Returns the plan for those that are left.
     fn hold_back_unsafe_changes(&mut self, requested_plan: Plan) -> Result<PlanOutput, ErrorMessage> {
-        let undo = Proposal::only_safe(&requested_plan, &self.document);
+        let undo = Proposal::revert_waiting(&requested_plan, &self.document);
         self.apply(&undo)?;
 
         let mut plan_output = self.check_and_review();

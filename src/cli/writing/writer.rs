@@ -82,14 +82,14 @@ impl CatalogWriter<'_> {
         let setup = self.flags.add_journals(self.setup, self.path)?;
 
         if !self.flags.allow_breaking
-            && let Some(journal_error) = setup.unread_own_journal()
+            && let Some(journal_error) = setup.local_journal_gap()
         {
             let advice = "To go on without it, add --allow-breaking.";
             return Err(format!("nothing was {}. {journal_error} {advice}", self.kind).into());
         }
 
         // Where every machine takes the catalog through `modelcap use`, each looks after its own tasks.
-        let can_tell_what_is_safe = setup.journals().has_any() || setup.journals().is_all_by_use();
+        let can_tell_what_is_safe = setup.journals().has_any() || setup.journals().is_every_machine_guarded();
         if self.flags.only_safe && !can_tell_what_is_safe {
             let message = "--only-safe goes by the interrupted tasks, so it needs a --journal, \
                            or `journals` in modelcap.toml";

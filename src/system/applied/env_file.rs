@@ -16,7 +16,7 @@ use crate::system::{own, paths};
 /// Returns the file's text, or `None` if there is no file. A byte-order mark stays in the text, because
 /// Eigent reads the file with python-dotenv, which takes the mark for a character.
 pub(super) fn read_env(home: &EigentHome) -> Result<Option<String>, ErrorMessage> {
-    match files::read(&home.folder().join(".env")) {
+    match files::read(&home.eigent_folder().join(".env")) {
         Ok(Text { text, encoding: Encoding::Utf8 }) => Ok(Some(text)),
         Ok(Text { text, encoding: Encoding::Utf8WithMark }) => Ok(Some(format!("\u{feff}{text}"))),
         Ok(_) => Err("~/.eigent/.env is UTF-16, which Eigent can't load either. Save it as UTF-8".into()),
@@ -37,7 +37,7 @@ pub(super) fn write_env(home: &EigentHome, old: Option<&str>, new: Option<&str>)
         return Err(ErrorMessage::new("another program has just changed it. Try again").context(CANNOT_WRITE));
     }
 
-    let path = paths::real(&home.folder().join(".env"));
+    let path = paths::real(&home.eigent_folder().join(".env"));
     let outcome = match (old, new) {
         (_, None) => fs::remove_file(&path),
         (None, Some(new)) => own::create_private(&path).and_then(|()| edit_in_place(&path, "", new)),

@@ -51,8 +51,7 @@ pub enum CatalogSource {
 
 impl CatalogSource {
     /// The source for a path that the user gave. The path `-` means standard input.
-    // RENAME: from_path
-    pub fn of_path(path: &Path) -> Self {
+    pub fn from_path(path: &Path) -> Self {
         let is_stream = path == Path::new("-") || STREAM_PATHS.iter().any(|start| path.starts_with(start));
         if is_stream {
             return Self::Unnamed;
@@ -72,8 +71,7 @@ impl CatalogSource {
     }
 
     /// Whether this source and `path` lead to the same file once links are followed.
-    // RENAME: is_same_file
-    pub fn is_file(&self, path: &Path) -> bool {
+    pub fn is_same_file(&self, path: &Path) -> bool {
         match self {
             Self::File(source_path) => paths::real(source_path) == paths::real(path),
             Self::Unnamed => false,
@@ -82,6 +80,6 @@ impl CatalogSource {
 
     /// Whether both sources lead to the same file. All unnamed sources count as one.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        self == other || other.path().is_some_and(|path| self.is_file(path))
+        self == other || other.path().is_some_and(|path| self.is_same_file(path))
     }
 }

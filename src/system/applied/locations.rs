@@ -41,8 +41,7 @@ impl EigentHome {
     }
 
     /// Whether `path` leads to the copy, or to one of its backups.
-    // RENAME: is_copy_or_backup
-    pub fn is_own_copy(&self, path: &Path) -> bool {
+    pub fn is_copy_or_backup(&self, path: &Path) -> bool {
         let path = paths::real(path);
         let copy = paths::real(&self.copy_path());
         let has_backup_name = path
@@ -54,7 +53,7 @@ impl EigentHome {
 
     /// The absolute path of a file in Modelcap's folder.
     fn modelcap_file(&self, name: &str) -> PathBuf {
-        let eigent_folder = std::path::absolute(self.folder()).unwrap_or_default();
+        let eigent_folder = std::path::absolute(self.eigent_folder()).unwrap_or_default();
         dunce::simplified(&eigent_folder).join(MODELCAP_FOLDER).join(name)
     }
 }

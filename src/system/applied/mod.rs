@@ -15,6 +15,6 @@ mod write;
 
 pub use layers::{CatalogSource, Layers};
 pub use locations::{COPY_NAME, MODELCAP_FOLDER};
-pub use state::Applied;
+pub use state::AppliedState;
 pub use switch::Switch;
-pub use write::Turn;
+pub use write::WriteLock;

@@ -12,8 +12,7 @@ use crate::system::installation::EigentHome;
 
 /// The contents of the three files at one moment. It doesn't derive `Debug`, because `.env` holds API keys.
 #[derive(Clone, PartialEq)]
-// RENAME: AppliedState
-pub struct Applied {
+pub struct AppliedState {
     /// The text of `.env`, or `None` if there is no such file.
     pub(super) env: Option<String>,
     /// The copy, or `None` if there is none. It is held as bytes, since an editor may have saved it in any
@@ -24,7 +23,7 @@ pub struct Applied {
     pub(super) is_record_damaged: bool,
 }
 
-impl Applied {
+impl AppliedState {
     /// Reads the three files. It needs no lock, because it reads them in the opposite order to that in which
     /// a change writes them.
     pub fn read(home: &EigentHome) -> Result<Self, ErrorMessage> {
@@ -54,8 +53,7 @@ impl Applied {
     }
 
     /// The text that Modelcap last wrote to the copy. Somebody may have edited the copy since.
-    // RENAME: last_written_text
-    pub fn written(&self) -> Option<&str> {
+    pub fn last_written_text(&self) -> Option<&str> {
         self.record.written.as_deref()
     }
 
@@ -82,13 +80,13 @@ impl Applied {
 
     /// Whether the copy is known to have changed since Modelcap wrote it.
     pub fn is_copy_edited(&self) -> bool {
-        self.written().is_some() && self.has_unrecorded_copy()
+        self.last_written_text().is_some() && self.has_unrecorded_copy()
     }
 
     /// Whether there is a copy whose text the record doesn't have. Either the copy was edited, or the record
     /// doesn't say what was written.
     pub(super) fn has_unrecorded_copy(&self) -> bool {
-        match (&self.copy, self.written()) {
+        match (&self.copy, self.last_written_text()) {
             (None, _) => false,
             (Some(_), None) => true,
             (Some(copy), Some(written)) => copy != written.as_bytes(),
@@ -111,7 +109,7 @@ impl Applied {
 impl EigentHome {
     /// Whether there is a change to undo. The record's steps lead back only while `.env` names the copy.
     pub fn can_undo(&self) -> bool {
-        let Ok(state) = Applied::read(self) else { return false };
+        let Ok(state) = AppliedState::read(self) else { return false };
         state.env_names_copy(self) && !state.record.steps.is_empty()
     }
 }

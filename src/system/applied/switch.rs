@@ -8,7 +8,7 @@ use std::borrow::Cow;
 
 use super::layers::Layers;
 use super::record::{Previous, UndoStep};
-use super::state::Applied;
+use super::state::AppliedState;
 use crate::base::error::ErrorMessage;
 use crate::base::text::now;
 use crate::system::installation::{CATALOG_VARIABLE, EigentHome, EnvUndo};
@@ -16,20 +16,19 @@ use crate::system::installation::{CATALOG_VARIABLE, EigentHome, EnvUndo};
 /// A change to the three files that isn't written yet. [`Switch::carry_out`] writes it.
 pub struct Switch {
     /// The files as they were read.
-    before: Applied,
+    before: AppliedState,
     /// The files as they are to become.
-    pub after: Applied,
+    pub after: AppliedState,
     pub is_undo: bool,
 }
 
 impl Switch {
     /// A switch that leaves the files as they are.
-    // RENAME: unchanged
-    pub fn none(state: Applied) -> Self {
+    pub fn unchanged(state: AppliedState) -> Self {
         Self { before: state.clone(), after: state, is_undo: false }
     }
 
-    pub fn before(&self) -> &Applied {
+    pub fn before(&self) -> &AppliedState {
         &self.before
     }
 
@@ -51,10 +50,9 @@ impl Switch {
     }
 }
 
-impl Applied {
+impl AppliedState {
     /// The switch after which Eigent uses the catalog `text`, which is made of `layers`.
-    // RENAME: switch_to
-    pub fn using(self, text: &str, layers: Layers, home: &EigentHome) -> Result<Switch, ErrorMessage> {
+    pub fn switch_to(self, text: &str, layers: Layers, home: &EigentHome) -> Result<Switch, ErrorMessage> {
         let mut after = self.clone();
         after.is_record_damaged = false;
 
@@ -63,7 +61,7 @@ impl Applied {
                 after.record.steps.push(step);
             }
             // Eigent rewrites one block of `.env`, so the variable is moved out of it.
-            if let Some(env_text) = home.env_file(self.env_text()).set_outside_block() {
+            if let Some(env_text) = home.env_file(self.env_text()).moved_out_of_block() {
                 after.env = Some(env_text);
             }
         } else {
@@ -77,8 +75,7 @@ impl Applied {
     }
 
     /// The switch that undoes the last change.
-    // RENAME: switch_back
-    pub fn undoing(self, home: &EigentHome) -> Result<Switch, ErrorMessage> {
+    pub fn switch_back(self, home: &EigentHome) -> Result<Switch, ErrorMessage> {
         let mut after = self.clone();
         let Some(step) = after.record.steps.pop() else {
             return Err("there is nothing to undo: no catalog was put into effect here".into());
@@ -109,7 +106,7 @@ impl Applied {
     fn step_back_to_current_copy(&self, new_text: &str, new_layers: &Layers) -> Option<UndoStep> {
         let current_text = match &self.copy {
             Some(bytes) => String::from_utf8_lossy(bytes),
-            None => Cow::Borrowed(self.written()?),
+            None => Cow::Borrowed(self.last_written_text()?),
         };
         let has_same_personal_entries = match self.layers() {
             Some(current_layers) => current_layers.personal == new_layers.personal,
@@ -131,7 +128,7 @@ impl Applied {
         let Some(copy_path) = copy_path.to_str() else {
             return Err("no line of .env can name your home folder, whose path isn't Unicode".into());
         };
-        let Some((env_text, undo)) = home.env_file(self.env_text()).with(copy_path) else {
+        let Some((env_text, undo)) = home.env_file(self.env_text()).with_value(copy_path) else {
             let message = format!(
                 "setting {CATALOG_VARIABLE} would change another variable of ~/.eigent/.env. \
                  Look there for a quote that isn't closed, or a line that uses it"
@@ -148,7 +145,7 @@ impl Applied {
 
     /// The text of `.env` with the catalog variable as it was before Modelcap set it.
     fn env_text_after_undo(&self, undo: &EnvUndo, home: &EigentHome) -> Result<String, ErrorMessage> {
-        let Some(env_text) = home.env_file(self.env_text()).undone(undo) else {
+        let Some(env_text) = home.env_file(self.env_text()).after_undo(undo) else {
             let message = format!(
                 "~/.eigent/.env has changed so that this would touch another variable. \
                  Edit {CATALOG_VARIABLE} there"

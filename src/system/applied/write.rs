@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::env_file::write_env;
 use super::locations::MODELCAP_FOLDER;
-use super::state::Applied;
+use super::state::AppliedState;
 use super::switch::Switch;
 use crate::base::error::ErrorMessage;
 use crate::system::files::{self, MAX_BYTES};
@@ -19,21 +19,19 @@ use crate::system::own;
 use crate::system::save::{self, InPlace};
 
 /// The right to write to Eigent's folder. Other Modelcap processes that want it wait until this is dropped.
-// RENAME: WriteLock
-pub struct Turn {
+pub struct WriteLock {
     _locked_file: File,
 }
 
-impl Turn {
+impl WriteLock {
     /// Waits until no other process holds the lock, and takes it.
-    // RENAME: acquire
-    pub fn take(home: &EigentHome) -> Result<Self, ErrorMessage> {
+    pub fn acquire(home: &EigentHome) -> Result<Self, ErrorMessage> {
         if home.is_used_by_root() {
             let message =
                 "this runs as root, so what it wrote would lock the home's owner out. Run it as them";
             return Err(message.into());
         }
-        own::create_folder(&home.folder().join(MODELCAP_FOLDER)).map_err(cannot_write)?;
+        own::create_folder(&home.eigent_folder().join(MODELCAP_FOLDER)).map_err(cannot_write)?;
         let file = File::options()
             .create(true)
             .append(true)
@@ -48,9 +46,9 @@ impl Turn {
 impl Switch {
     /// Writes the files, unless one of them has changed since it was read. Returns the path of the old copy's
     /// backup, if it needed one.
-    pub fn carry_out(&self, home: &EigentHome, _lock: &Turn) -> Result<Option<PathBuf>, ErrorMessage> {
+    pub fn carry_out(&self, home: &EigentHome, _lock: &WriteLock) -> Result<Option<PathBuf>, ErrorMessage> {
         let before = self.before();
-        if Applied::read(home)? != *before {
+        if AppliedState::read(home)? != *before {
             return Err("another program has just changed Eigent's settings. Try again".into());
         }
 
@@ -117,12 +115,12 @@ impl Switch {
     }
 }
 
-fn write_record(home: &EigentHome, state: &Applied) -> Result<(), ErrorMessage> {
+fn write_record(home: &EigentHome, state: &AppliedState) -> Result<(), ErrorMessage> {
     state.record.write(&home.record_path()).map_err(cannot_write)
 }
 
 /// Writes the copy of `new`, if it has one that differs from that of `old`. The file is never removed.
-fn replace_copy(home: &EigentHome, old: &Applied, new: &Applied) -> Result<(), ErrorMessage> {
+fn replace_copy(home: &EigentHome, old: &AppliedState, new: &AppliedState) -> Result<(), ErrorMessage> {
     if let Some(new_copy) = &new.copy
         && old.copy != new.copy
     {

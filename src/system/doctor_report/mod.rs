@@ -11,8 +11,9 @@ mod text;
 
 pub use parse::MAX_BYTES;
 pub use report::{
-    DoctorReport, ENVIRONMENT, FORMAT, HIDES_TEAM_ENTRY, LACKS_BUILT_IN, LINE_IGNORED, NOT_FOUND, OUTRANKED,
-    ReportedCatalog, ReportedFinding, ReportedJournal, ReportedPersonal, ReportedWait,
+    CODE_EIGENT_NOT_FOUND, CODE_ENTRIES_MISSING, CODE_ENV_LINE_IGNORED, CODE_ENV_OUTRANKED,
+    CODE_PERSONAL_HIDES_TEAM, DoctorReport, FORMAT_VERSION, ReportedCatalog, ReportedFinding,
+    ReportedJournal, ReportedPersonal, ReportedWait, SET_IN_ENVIRONMENT,
 };
 pub use tasks::ReportedTask;
 pub use text::TITLE;

@@ -3,7 +3,7 @@
 //! The text has a title, one `Label: value` line for each fact, and a `severity [code] message` line for each
 //! finding. Its fixes and most of its paths aren't read, since nothing that reads a report uses them.
 
-use super::report::{DoctorReport, ENVIRONMENT, ReportedCatalog, ReportedFinding};
+use super::report::{DoctorReport, ReportedCatalog, ReportedFinding, SET_IN_ENVIRONMENT};
 use super::text::{BUILT_IN_CATALOG, TITLE, label};
 use crate::upstream::eigent::{Basis, Release};
 
@@ -14,8 +14,7 @@ const TITLE_WITHIN_LINES: usize = 5;
 
 impl DoctorReport {
     /// Returns `None` if the text isn't a report in either form.
-    // RENAME: parse
-    pub fn read(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         if text.len() > MAX_BYTES {
             return None;
         }
@@ -26,7 +25,7 @@ impl DoctorReport {
 
 fn parse_text_form(text: &str) -> DoctorReport {
     let stated_version = fact_value(text, label::VERSION);
-    let is_real_version = Release::of_found_version(stated_version).is_some();
+    let is_real_version = Release::of_stated_version(stated_version).is_some();
     let version = if is_real_version { Some(stated_version.to_owned()) } else { None };
 
     // The line reads "Rules: Eigent RELEASE (BASIS)".
@@ -47,7 +46,7 @@ fn parse_text_form(text: &str) -> DoctorReport {
         findings: text.lines().filter_map(parse_finding).collect(),
         format: None,
         written_at: None,
-        runs: None,
+        tasks: None,
         source: None,
         source_fingerprint: None,
         waiting: Vec::new(),
@@ -74,7 +73,7 @@ fn parse_catalog(text: &str) -> ReportedCatalog {
         catalog.set_in = Some(file.to_owned());
         catalog.line = line.parse().ok();
     } else if !place.is_empty() {
-        catalog.set_in = Some(ENVIRONMENT.to_owned());
+        catalog.set_in = Some(SET_IN_ENVIRONMENT.to_owned());
     }
 
     let fingerprint = fact_value(text, label::FINGERPRINT);

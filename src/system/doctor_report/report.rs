@@ -15,28 +15,21 @@ use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Basis, Release};
 
 /// The version of the JSON that is written. The first form stated no version, and listed no tasks.
-// RENAME: FORMAT_VERSION
-pub const FORMAT: u32 = 2;
+pub const FORMAT_VERSION: u32 = 2;
 /// The value of [`ReportedCatalog::set_in`] if the variable is set in the environment, and not in a file.
-// RENAME: SET_IN_ENVIRONMENT
-pub const ENVIRONMENT: &str = "environment";
+pub const SET_IN_ENVIRONMENT: &str = "environment";
 
 /// The code of the finding that the machine has no Eigent.
-// RENAME: CODE_EIGENT_NOT_FOUND
-pub const NOT_FOUND: &str = "eigent-not-found";
+pub const CODE_EIGENT_NOT_FOUND: &str = "eigent-not-found";
 /// The code of the finding that a stronger setting wins over a line in `.env`. Explain acts on it.
-// RENAME: CODE_ENV_OUTRANKED
-pub const OUTRANKED: &str = "env-outranked";
+pub const CODE_ENV_OUTRANKED: &str = "env-outranked";
 /// The code of the finding that Eigent ignores a line in `.env`. Explain acts on it.
-// RENAME: CODE_ENV_LINE_IGNORED
-pub const LINE_IGNORED: &str = "env-line-ignored";
+pub const CODE_ENV_LINE_IGNORED: &str = "env-line-ignored";
 /// The code of the finding that the catalog lacks built-in entries. Explain acts on it.
-// RENAME: CODE_ENTRIES_MISSING
-pub const LACKS_BUILT_IN: &str = "entries-missing";
+pub const CODE_ENTRIES_MISSING: &str = "entries-missing";
 /// The code of the finding that a personal entry hides the team's. It is only a note, but the team is shown
 /// it too.
-// RENAME: CODE_PERSONAL_HIDES_TEAM
-pub const HIDES_TEAM_ENTRY: &str = "personal-hides-team";
+pub const CODE_PERSONAL_HIDES_TEAM: &str = "personal-hides-team";
 
 /// What doctor found on one machine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,8 +57,7 @@ pub struct DoctorReport {
     pub written_at: Option<u64>,
     /// The interrupted tasks, or `None` if the journal can't be read.
     #[serde(rename = "runs")]
-    // RENAME: tasks
-    pub runs: Option<Vec<ReportedTask>>,
+    pub tasks: Option<Vec<ReportedTask>>,
     /// The path of the file that the copy is made from.
     pub source: Option<String>,
     /// The fingerprint of that file as it was last taken. It is `None` while the machine lacks any part of
@@ -91,8 +83,7 @@ pub struct ReportedWait {
     pub reason: String,
     /// The ids of the tasks that it waits for.
     #[serde(rename = "runs")]
-    // RENAME: task_ids
-    pub runs: Vec<String>,
+    pub task_ids: Vec<String>,
 }
 
 /// An entry that the user has put on top of the team's catalog.
@@ -124,8 +115,7 @@ pub struct ReportedJournal {
     pub path: String,
     /// How many interrupted tasks it has, or `None` if it can't be read.
     #[serde(rename = "resumable_runs")]
-    // RENAME: interrupted_tasks
-    pub resumable_runs: Option<usize>,
+    pub interrupted_tasks: Option<usize>,
 }
 
 /// One thing that is wrong or worth knowing, with what to do about it.
@@ -179,12 +169,11 @@ impl DoctorReport {
 
     /// Whether the machine has any trace of Eigent.
     pub fn has_eigent(&self) -> bool {
-        self.journal.is_some() || self.finding(NOT_FOUND).is_none()
+        self.journal.is_some() || self.finding(CODE_EIGENT_NOT_FOUND).is_none()
     }
 
     /// The messages of the findings that are errors. Each is a reason why every model fails on the machine.
-    // RENAME: error_messages
-    pub fn faults(&self) -> Vec<&str> {
+    pub fn error_messages(&self) -> Vec<&str> {
         let errors = self.findings.iter().filter(|finding| finding.severity == Severity::Error);
         errors.map(|finding| finding.message.as_str()).collect()
     }
@@ -192,9 +181,8 @@ impl DoctorReport {
     /// The interrupted tasks as a journal would give them, or `None` if the report has no list of tasks.
     ///
     /// A report names no projects, so `laptop_name` is given as each task's project.
-    // RENAME: journal_tasks
-    pub fn read_tasks(&self, laptop_name: &str, report_path: &Path) -> Option<Vec<Arc<Task>>> {
-        let reported_tasks = self.runs.as_ref()?;
+    pub fn journal_tasks(&self, laptop_name: &str, report_path: &Path) -> Option<Vec<Arc<Task>>> {
+        let reported_tasks = self.tasks.as_ref()?;
         let origin = TaskOrigin {
             laptop_name,
             report_path: Arc::from(report_path),

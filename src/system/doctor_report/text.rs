@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::report::{DoctorReport, ReportedCatalog, ReportedFinding, ReportedJournal};
 use crate::base::redact::Shown;
-use crate::base::report::{Block, Fact, Markup, written};
+use crate::base::report::{Block, Fact, Markup, write_blocks};
 use crate::base::text::count;
 use crate::upstream::eigent::Scope;
 
@@ -44,12 +44,11 @@ impl DoctorReport {
         if self.findings.is_empty() {
             blocks.push(Block::line("Nothing is wrong."));
         }
-        written(&blocks, Markup::Text)
+        write_blocks(&blocks, Markup::Text)
     }
 
     /// The text for a support ticket, which hides the user's name in its paths.
-    // RENAME: ticket_text
-    pub fn ticket(&self) -> Shown {
+    pub fn ticket_text(&self) -> Shown {
         Shown::anonymous_lines(self.text())
     }
 
@@ -143,7 +142,7 @@ fn path_or_not_found(path: Option<&str>) -> Shown {
 /// The journal's path, with the number of its interrupted tasks in brackets.
 fn describe_journal(journal: Option<&ReportedJournal>) -> Shown {
     let Some(journal) = journal else { return Shown::from("none") };
-    let tasks = match journal.resumable_runs {
+    let tasks = match journal.interrupted_tasks {
         Some(task_count) => count(task_count, "interrupted task", "interrupted tasks"),
         None => "cannot be read".to_owned(),
     };

@@ -80,8 +80,7 @@ impl Claim {
 
 /// Returns the drafts that no running window owns, oldest first. Each is claimed, so that no second window
 /// offers to recover it.
-// RENAME: claim_orphans
-pub fn orphans(folders: &Folders) -> Vec<(Claim, Draft)> {
+pub fn claim_orphans(folders: &Folders) -> Vec<(Claim, Draft)> {
     let mut claimed = Vec::new();
     for path in draft_paths(folders) {
         let Ok(claim) = Claim::acquire(path) else { continue };

@@ -158,7 +158,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::system::drafts::orphans;
+    use crate::system::drafts::claim_orphans;
 
     fn folders_in(root: &tempfile::TempDir) -> Folders {
         Folders { config: root.path().to_owned(), data: root.path().to_owned() }
@@ -194,9 +194,9 @@ mod tests {
         assert_eq!(edits_on_disk(&folders), ["last"]);
 
         let second_window = Keeper::start(&folders, |_| {});
-        let (claim, _) = orphans(&folders).pop().unwrap();
+        let (claim, _) = claim_orphans(&folders).pop().unwrap();
         second_window.adopt(claim);
-        assert!(orphans(&folders).is_empty());
+        assert!(claim_orphans(&folders).is_empty());
 
         second_window.clear();
         drop(second_window);

@@ -18,8 +18,7 @@ use crate::system::files::{ReadError, Text};
 use crate::system::paths;
 
 /// The commits that changed one file.
-// RENAME: FileLog
-pub struct Log {
+pub struct FileLog {
     repository: Repository,
     /// The id of the commit that is checked out. It is empty if the repository has no commit.
     head: String,
@@ -40,10 +39,9 @@ pub struct SideChange<T> {
     pub after: T,
 }
 
-impl Log {
+impl FileLog {
     /// Lists the changes to the file at `path` on the main line, also from before it was renamed.
-    // RENAME: of_file
-    pub fn of(path: &Path) -> Result<Self, GitError> {
+    pub fn of_file(path: &Path) -> Result<Self, GitError> {
         let split_path = SplitPath::new(&paths::real(path));
         let repository = Repository::around(&split_path.folder)?;
         let path = split_path.inside(&repository)?;
@@ -72,16 +70,14 @@ impl Log {
     }
 
     /// How many commits on the main line changed the file.
-    // RENAME: commit_count
-    pub fn commits(&self) -> usize {
+    pub fn commit_count(&self) -> usize {
         self.main_line.len()
     }
 
     /// Calls `visit` with each version on the main line, oldest first, until it asks to stop. The versions
     /// come one at a time, since they may not fit in memory together. A commit that deleted the file gives
     /// [`ReadError::Missing`].
-    // RENAME: for_each_version
-    pub fn read(
+    pub fn for_each_version(
         &self,
         mut visit: impl FnMut(&Commit, Result<Text, ReadError>) -> ControlFlow<()>,
     ) -> Result<(), GitError> {

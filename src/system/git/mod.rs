@@ -19,6 +19,6 @@ mod walk;
 
 pub use baseline::{CommittedFile, baseline};
 pub use error::GitError;
-pub use log::{Log, SideChange};
+pub use log::{FileLog, SideChange};
 pub use log_record::Commit;
 pub use queries::{RepositoryState, commit_times, committed_at, reference_paths, repository_state};

@@ -99,7 +99,7 @@ fn entry_scopes(file: &Text) -> HashSet<Scope> {
     document
         .slots()
         .iter()
-        .filter_map(|slot| slot.reading.scope().cloned())
+        .filter_map(|slot| slot.parsed.scope().cloned())
         .collect()
 }
 

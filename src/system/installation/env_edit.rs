@@ -63,8 +63,7 @@ impl<'a> EnvFile<'a> {
     /// Returns a text in which the variable has `value`, and the way to undo that change.
     ///
     /// Returns `None` if no edit can do that and leave the other variables as they are.
-    // RENAME: with_value
-    pub fn with(&self, value: &str) -> Option<(String, EnvUndo)> {
+    pub fn with_value(&self, value: &str) -> Option<(String, EnvUndo)> {
         let mut edit_inside_block = None;
         for edit in self.possible_edits(value) {
             let edited = self.reparse(&edit.new_text);
@@ -84,8 +83,7 @@ impl<'a> EnvFile<'a> {
     /// Returns a text in which the variable has moved out of Eigent's block, with the same value.
     ///
     /// Returns `None` if it isn't in the block, or can't be moved.
-    // RENAME: moved_out_of_block
-    pub fn set_outside_block(&self) -> Option<String> {
+    pub fn moved_out_of_block(&self) -> Option<String> {
         if !self.is_set_in_block() {
             return None;
         }
@@ -96,7 +94,7 @@ impl<'a> EnvFile<'a> {
             return None;
         }
 
-        let (new_text, _undo) = without_line.with(self.value()?)?;
+        let (new_text, _undo) = without_line.with_value(self.value()?)?;
         if self.reparse(&new_text).is_set_in_block() {
             return None;
         }
@@ -106,8 +104,7 @@ impl<'a> EnvFile<'a> {
     /// Returns the text with an earlier edit undone. Whatever else was written to the file since then stays.
     ///
     /// Returns `None` if the variable isn't set on a single line, or if another variable would change.
-    // RENAME: after_undo
-    pub fn undone(&self, undo: &EnvUndo) -> Option<String> {
+    pub fn after_undo(&self, undo: &EnvUndo) -> Option<String> {
         let spans = self.assignment_spans()?;
         let is_last_line = spans.line.end == self.text.len();
         let new_text = match undo {
@@ -288,14 +285,14 @@ mod tests {
         let environment = Variables::default();
         let mut case_count = 0;
         let mut edited_count = 0;
-        for seed in crate::cases(5000) {
+        for seed in crate::property_test_seeds(5000) {
             let mut random = fastrand::Rng::with_seed(seed);
             let text = random_text(&mut random);
             let path = random.choice(PATHS).unwrap();
             case_count += 1;
 
             let before = EnvFile::new(&text, "K", &environment);
-            let Some((edited_text, undo)) = before.with(path) else {
+            let Some((edited_text, undo)) = before.with_value(path) else {
                 // Only a quote or a reference to the variable can make an edit impossible.
                 assert!(text.contains(['\'', '"']) || text.contains("${K}"), "{text:?}");
                 continue;
@@ -307,7 +304,7 @@ mod tests {
             for name in ["A", "B", "\u{feff}A", "\u{feff}K"] {
                 assert_eq!(value_of(&before, name), value_of(&after, name), "{text:?}");
             }
-            assert_eq!(after.undone(&undo).as_ref(), Some(&text), "{edited_text:?}");
+            assert_eq!(after.after_undo(&undo).as_ref(), Some(&text), "{edited_text:?}");
         }
         // More than nine files in ten can be edited.
         assert!(edited_count * 10 > case_count * 9, "{edited_count} of {case_count}");

@@ -8,15 +8,14 @@ use regex::Regex;
 
 use super::dotenv::{Dotenv, IgnoredLine, Value, Variables};
 use super::variables::CATALOG_VARIABLE;
-use crate::base::text::{closest, regex};
+use crate::base::text::{closest_word, regex};
 
 /// The quotes that a word processor puts in place of straight ones.
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
 
 /// Why a value of the catalog variable doesn't name the file that it was meant to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: PathMistake
-pub enum PathSlip {
+pub enum PathMistake {
     Empty,
     /// Double quotes turned a backslash and a letter into a control character, as in `"C:\team.json"`.
     Escape,
@@ -29,10 +28,9 @@ pub enum PathSlip {
     Relative,
 }
 
-impl PathSlip {
+impl PathMistake {
     /// Finds the mistake in a value. `None` if it is an absolute path, whether for Unix or for Windows.
-    // RENAME: find_in
-    pub fn of(value: &str) -> Option<Self> {
+    pub fn find_in(value: &str) -> Option<Self> {
         if value.is_empty() {
             Some(Self::Empty)
         } else if value.contains(char::is_control) {
@@ -80,8 +78,7 @@ pub enum ForeignSetting {
     Set {
         /// The path as it is written, but without its quotes and with a variable in place of the home folder.
         path: String,
-        // RENAME: mistake
-        slip: Option<PathSlip>,
+        mistake: Option<PathMistake>,
     },
     /// A line names the variable but doesn't set it.
     Ignored(IgnoredLine),
@@ -105,7 +102,7 @@ impl ForeignSetting {
             let written = assignment.written.split(['=', '\n']).next().unwrap_or_default();
             return Self::Set {
                 path: with_home_variable(written),
-                slip: PathSlip::of(&assignment.value.text),
+                mistake: PathMistake::find_in(&assignment.value.text),
             };
         }
         if let Some(line) = file.ignored_line(CATALOG_VARIABLE) {
@@ -124,7 +121,7 @@ fn nearly_sets_catalog_variable(line: &str) -> bool {
     };
     let name = name.trim();
     let is_comment = name.starts_with('#');
-    !is_comment && closest(name, &["eigent_model_capability_catalog"], |spelling| spelling).is_some()
+    !is_comment && closest_word(name, &["eigent_model_capability_catalog"], |spelling| spelling).is_some()
 }
 
 /// Replaces the home folder at the start of a path with `${HOME}` or `${USERPROFILE}`.
@@ -157,7 +154,7 @@ fn with_home_variable(written: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::system::installation::Slip;
+    use crate::system::installation::LineMistake;
 
     /// Reads a file whose second line gives the catalog variable this value.
     fn read_value(value: &str) -> ForeignSetting {
@@ -167,23 +164,23 @@ mod tests {
     #[test]
     fn each_mistake_in_a_path_is_found_without_the_disk() {
         let cases = [
-            (r#""C:\Users\ann\team.json""#, r"${USERPROFILE}\team.json", Some(PathSlip::Escape)),
+            (r#""C:\Users\ann\team.json""#, r"${USERPROFILE}\team.json", Some(PathMistake::Escape)),
             (r"C:\Users\ann\team.json", r"${USERPROFILE}\team.json", None),
-            ("~/m.json", "${HOME}/m.json", Some(PathSlip::NotExpanded)),
+            ("~/m.json", "${HOME}/m.json", Some(PathMistake::NotExpanded)),
             ("${HOME}/m.json", "${HOME}/m.json", None),
-            ("“/Users/ann/m.json”", "${HOME}/m.json", Some(PathSlip::CurlyQuotes)),
-            ("m.json", "m.json", Some(PathSlip::Relative)),
-            ("", "", Some(PathSlip::Empty)),
+            ("“/Users/ann/m.json”", "${HOME}/m.json", Some(PathMistake::CurlyQuotes)),
+            ("m.json", "m.json", Some(PathMistake::Relative)),
+            ("", "", Some(PathMistake::Empty)),
         ];
         for (value, expected_path, expected_mistake) in cases {
-            let expected = ForeignSetting::Set { path: expected_path.to_owned(), slip: expected_mistake };
+            let expected = ForeignSetting::Set { path: expected_path.to_owned(), mistake: expected_mistake };
             assert_eq!(read_value(value), expected, "{value}");
         }
     }
 
     #[test]
     fn a_line_that_sets_no_catalog_is_told_apart() {
-        let unclosed_quote = IgnoredLine { line: 2, slip: Slip::Malformed };
+        let unclosed_quote = IgnoredLine { line: 2, mistake: LineMistake::Malformed };
         assert_eq!(read_value("\"/m.json"), ForeignSetting::Ignored(unclosed_quote));
         assert_eq!(ForeignSetting::read("EIGENT_MODEL_CAPABILITIES_CATALOG=/m"), ForeignSetting::Misspelt(1));
         assert_eq!(ForeignSetting::read(&format!("# {CATALOG_VARIABLE}=/m")), ForeignSetting::NotSet);

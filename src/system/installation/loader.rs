@@ -26,7 +26,7 @@ pub fn read_configuration(
     backend: Option<&Path>,
     env_text: Option<&str>,
 ) -> Configuration {
-    let env_file = home.folder().join(".env");
+    let env_file = home.eigent_folder().join(".env");
     let mut loader = Loader { home, backend, variables: home.environment.clone(), faults: Vec::new() };
 
     let common_settings = loader.load_common_settings(&env_file, env_text);
@@ -102,7 +102,7 @@ impl Loader<'_> {
     /// it means the built-in catalog.
     fn load_winning_settings(&mut self, common: Option<&CatalogSetting>) -> Vec<Option<CatalogSetting>> {
         let mut winners = Vec::new();
-        for path in list_folder(&self.home.folder()) {
+        for path in list_folder(&self.home.eigent_folder()) {
             if is_users_env_file(&path) {
                 let users_setting = self.load_file(&path).and_then(|file| self.setting_in_file(&file, &path));
                 winners.push(users_setting.or_else(|| common.cloned()));
@@ -168,7 +168,7 @@ impl Loader<'_> {
             Some((before_equals, _)) if !path_exists => format!("{before_equals}={MASK}"),
             _ => value.shown.clone(),
         };
-        CatalogSetting { shown, set_in, file, meant: intended }
+        CatalogSetting { shown, set_in, file, intended_file: intended }
     }
 
     /// The path that Eigent opens. A relative one starts in the backend's folder, so it
@@ -191,7 +191,7 @@ impl Loader<'_> {
         };
 
         let expanded = paths::expand_tilde(Path::new(&with_tilde), Some(self.home.path()));
-        let path = self.home.folder().join(expanded);
+        let path = self.home.eigent_folder().join(expanded);
         if path.is_file() { Some(path) } else { None }
     }
 
@@ -201,7 +201,7 @@ impl Loader<'_> {
             None => "",
         };
         if text.is_empty() {
-            return self.home.folder().join("run-journal.sqlite3");
+            return self.home.eigent_folder().join("run-journal.sqlite3");
         }
         let path = paths::expand_tilde(Path::new(text), Some(self.home.path()));
         self.resolve(&path).unwrap_or(path)

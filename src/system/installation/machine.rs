@@ -15,8 +15,7 @@ pub struct EigentHome {
 
 impl EigentHome {
     /// The home folder and environment of the running program.
-    // RENAME: for_current_user
-    pub fn of_user() -> Self {
+    pub fn for_current_user() -> Self {
         let mut environment = Variables::new();
         for (name, value) in std::env::vars_os() {
             let name = dotenv::system_name(&name.to_string_lossy());
@@ -32,8 +31,7 @@ impl EigentHome {
 
     /// A home folder with no environment variables and no applications outside it, for tests and benchmarks.
     #[cfg(any(test, feature = "gui"))]
-    // RENAME: isolated
-    pub fn at(home: &Path) -> Self {
+    pub fn isolated(home: &Path) -> Self {
         Self { home: home.to_owned(), ..Self::default() }
     }
 
@@ -43,8 +41,7 @@ impl EigentHome {
     }
 
     /// The folder `~/.eigent`.
-    // RENAME: eigent_folder
-    pub fn folder(&self) -> PathBuf {
+    pub fn eigent_folder(&self) -> PathBuf {
         self.home.join(".eigent")
     }
 

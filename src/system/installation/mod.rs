@@ -16,9 +16,9 @@ mod version;
 
 use std::path::Path;
 
-pub use dotenv::{IgnoredLine, Slip};
+pub use dotenv::{IgnoredLine, LineMistake};
 pub use env_edit::{EnvFile, EnvUndo};
-pub use foreign::{ForeignSetting, PathSlip};
+pub use foreign::{ForeignSetting, PathMistake};
 pub use machine::EigentHome;
 pub use proxy::ProxyVariables;
 pub use search::{Installation, InstalledCatalog};
@@ -29,8 +29,7 @@ impl EigentHome {
     /// Looks for Eigent in the usual places, or in `folder` if the user named one.
     ///
     /// That folder may be the application, its resources, or a source checkout.
-    // RENAME: find_installation
-    pub fn find(&self, folder: Option<&Path>) -> Installation {
+    pub fn find_installation(&self, folder: Option<&Path>) -> Installation {
         Installation::find(self, folder)
     }
 
@@ -62,20 +61,20 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::upstream::eigent::{Basis, Release, Rules, UNCONFIRMED_REVISION};
+    use crate::upstream::eigent::{Basis, PLACEHOLDER_REVISION, Release, Rules};
 
     #[test]
     fn an_installation_outside_the_home_folder_gives_its_own_rules() {
-        let installed_text = Rules::newest().built_in_text().replace(UNCONFIRMED_REVISION, "sol-real");
+        let installed_text = Rules::newest().built_in_text().replace(PLACEHOLDER_REVISION, "sol-real");
         for resources in ["Eigent.app/Contents/Resources", ".mount_EigentAb12Cd/resources"] {
             let root = tempfile::tempdir().unwrap();
             let catalog_folder = root.path().join(resources).join("backend/app/workspace_config");
             fs::create_dir_all(&catalog_folder).unwrap();
             fs::write(catalog_folder.join("model_capabilities.json"), &installed_text).unwrap();
-            let mut home = EigentHome::at(&root.path().join("home"));
+            let mut home = EigentHome::isolated(&root.path().join("home"));
             home.application_folders = vec![root.path().to_owned()];
 
-            let installation = home.find(None);
+            let installation = home.find_installation(None);
 
             let rules = installation.rules(None);
             assert_eq!(rules.release(), Release::Newest);

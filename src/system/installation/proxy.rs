@@ -38,7 +38,7 @@ impl ProxyVariables {
 impl EigentHome {
     /// Reads the proxy variables. Fails if `~/.eigent/.env` exists but can't be read.
     pub fn proxy_variables(&self) -> Result<ProxyVariables, ErrorMessage> {
-        let text = match files::read(&self.folder().join(".env")) {
+        let text = match files::read(&self.eigent_folder().join(".env")) {
             Ok(file) => file.text,
             Err(ReadError::Missing | ReadError::Folder) => String::new(),
             Err(error) => {

@@ -17,8 +17,7 @@ use crate::upstream::eigent::{Basis, Release, Rules};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Installation {
     /// The folder in which the user said that Eigent is.
-    // RENAME: named_folder
-    pub pointed_at: Option<PathBuf>,
+    pub named_folder: Option<PathBuf>,
     /// The folder with Eigent's Python code.
     pub backend: Option<PathBuf>,
     /// The folder in which Eigent's desktop app keeps the user's data.
@@ -78,7 +77,7 @@ impl Installation {
         let version = InstalledVersion::find(home, backend.as_deref(), user_data.as_deref());
         let log = places::log_file(home, user_data.as_deref());
         let built_in = backend.as_deref().and_then(InstalledCatalog::read);
-        Self { pointed_at: folder, backend, user_data, version, built_in, log }
+        Self { named_folder: folder, backend, user_data, version, built_in, log }
     }
 
     /// Whether there is any trace of Eigent.
@@ -100,15 +99,15 @@ impl Installation {
     /// The rules of the release that the user chose, or else of the installed one, or else of the newest.
     pub fn rules(&self, chosen: Option<Release>) -> Rules {
         if let Some(release) = chosen {
-            return self.with_installed_catalog(Rules::of(release).known_by(Basis::Chosen));
+            return self.with_installed_catalog(Rules::of(release).with_basis(Basis::Chosen));
         }
         let Some(release) = self.release() else {
             return Rules::newest().clone();
         };
 
-        let mut rules = Rules::of(release).known_by(Basis::Installed);
+        let mut rules = Rules::of(release).with_basis(Basis::Installed);
         if let Some(version) = &self.version {
-            rules = rules.for_version(&version.text);
+            rules = rules.with_caveat_for(&version.text);
         }
         self.with_installed_catalog(rules)
     }

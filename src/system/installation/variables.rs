@@ -70,8 +70,7 @@ pub struct CatalogSetting {
     /// backend that wasn't found.
     pub file: Option<PathBuf>,
     /// If `file` doesn't exist, an existing file that the value was evidently meant to name.
-    // RENAME: intended_file
-    pub meant: Option<PathBuf>,
+    pub intended_file: Option<PathBuf>,
 }
 
 impl CatalogSetting {

@@ -27,8 +27,7 @@ pub enum VersionSource {
     /// The `version.txt` in Eigent's user data.
     VersionFile,
     /// The name of a Python environment. This is only a hint, since an earlier release may have left it.
-    // RENAME: PythonEnvironment
-    Environment,
+    PythonEnvironment,
 }
 
 impl InstalledVersion {
@@ -53,10 +52,10 @@ impl InstalledVersion {
 
     /// The highest version among folders such as `~/.eigent/venvs/backend-1.0.5`.
     fn from_python_environments(home: &EigentHome) -> Option<Self> {
-        list_folder(&home.folder().join("venvs"))
+        list_folder(&home.eigent_folder().join("venvs"))
             .iter()
             .filter_map(|folder| file_name(folder).strip_prefix("backend-"))
-            .filter_map(|text| Self::parse(text, VersionSource::Environment))
+            .filter_map(|text| Self::parse(text, VersionSource::PythonEnvironment))
             .max_by_key(Self::sort_key)
     }
 
@@ -67,7 +66,7 @@ impl InstalledVersion {
         if !is_one_word || text.len() > MAX_VERSION_BYTES {
             return None;
         }
-        let release = Release::of_found_version(text)?;
+        let release = Release::of_stated_version(text)?;
         Some(Self { text: text.to_owned(), release, source })
     }
 

@@ -37,8 +37,7 @@ pub fn is_database(path: &Path) -> bool {
 
 /// The files that change when a journal does: the database itself, and the log that a running Eigent writes
 /// to.
-// RENAME: database_and_log
-pub fn files_of(path: &Path) -> [PathBuf; 2] {
+pub fn database_and_log(path: &Path) -> [PathBuf; 2] {
     [path.to_owned(), with_suffix(&paths::real(path), LOG_SUFFIX)]
 }
 

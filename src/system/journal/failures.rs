@@ -24,8 +24,7 @@ const ENVIRONMENTS_OF_TASK: &str = "
     WHERE run_id = ?1 ORDER BY attempt_number DESC";
 
 /// Returns the latest failures, oldest first. There are none if the journal doesn't record events.
-// RENAME: read_failures
-pub fn failures(path: &Path) -> Result<Vec<FailedTask>, JournalError> {
+pub fn read_failures(path: &Path) -> Result<Vec<FailedTask>, JournalError> {
     let database = database::open(path)?;
     let Ok(mut query) = database.prepare(FAILURE_EVENTS) else { return Ok(Vec::new()) };
 
@@ -56,7 +55,7 @@ fn failure_from_row(row: &Row, database: &Connection) -> Option<FailedTask> {
 
     Some(FailedTask {
         id,
-        at: time_column(row, "created_at"),
+        failed_at: time_column(row, "created_at"),
         message,
         platform: names.as_ref().map(|names| names.platform.to_owned()),
         model: names.as_ref().map(|names| names.model.to_owned()),

@@ -124,7 +124,7 @@ fn read_file_in_folder(
 }
 
 fn read_database(path: &Path) -> Result<Journal, JournalError> {
-    Ok(Journal::live(path.to_owned(), tasks::read(path)?))
+    Ok(Journal::live(path.to_owned(), tasks::read_tasks(path)?))
 }
 
 /// Whether the path has one of these extensions, in any case.

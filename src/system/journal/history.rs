@@ -59,8 +59,7 @@ pub struct TaskRecord {
     /// Where the model's capability came from, such as the catalog or an override.
     pub source: Option<Source>,
     /// The effort that the task asked for.
-    // RENAME: requested_effort
-    pub asked: Option<Effort>,
+    pub requested_effort: Option<Effort>,
     /// The efforts that the model's entry allowed, in the entry's order.
     pub efforts: Vec<Effort>,
     /// What the provider was to receive for each effort.
@@ -78,14 +77,12 @@ pub struct ModelCall {
     pub effort: Option<String>,
     /// The user's Model Parameters, with whatever Eigent added to them apart from the effort.
     pub parameters: Option<Config>,
-    // RENAME: outcome
-    pub end: CallEnd,
+    pub outcome: ModelCallOutcome,
 }
 
 /// How a call to a model ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// RENAME: ModelCallOutcome
-pub enum CallEnd {
+pub enum ModelCallOutcome {
     Completed,
     /// It holds the error message.
     Failed(String),
@@ -93,8 +90,7 @@ pub enum CallEnd {
 }
 
 /// Reads the newest tasks and calls of the journal at `path`.
-// RENAME: read_history
-pub fn history(path: &Path) -> Result<History, JournalError> {
+pub fn read_history(path: &Path) -> Result<History, JournalError> {
     let database = database::open(path)?;
     let mut past = History::default();
 
@@ -137,7 +133,7 @@ fn task_from_row(row: &Row) -> Option<TaskRecord> {
         started_at: time_column(row, "created_at"),
         scope: environment.scope()?,
         source: environment.source(),
-        asked: requested_text.as_deref().and_then(Effort::requested),
+        requested_effort: requested_text.as_deref().and_then(Effort::parse_lenient),
         efforts: environment.supported_efforts(),
         mapping: environment.mapping(),
     })
@@ -152,7 +148,7 @@ fn call_from_row(row: &Row) -> Option<ModelCall> {
         scope: Scope::new(&platform, &model),
         effort: text_column(row, "thinking_effort"),
         parameters: parameters_from_row(row),
-        end: outcome_from_row(row),
+        outcome: outcome_from_row(row),
     })
 }
 
@@ -162,12 +158,12 @@ fn parameters_from_row(row: &Row) -> Option<Config> {
     Some(config)
 }
 
-fn outcome_from_row(row: &Row) -> CallEnd {
+fn outcome_from_row(row: &Row) -> ModelCallOutcome {
     if text_column(row, "status").as_deref() == Some("completed") {
-        return CallEnd::Completed;
+        return ModelCallOutcome::Completed;
     }
     match text_column(row, "error_message") {
-        Some(message) => CallEnd::Failed(message),
-        None => CallEnd::Unknown,
+        Some(message) => ModelCallOutcome::Failed(message),
+        None => ModelCallOutcome::Unknown,
     }
 }

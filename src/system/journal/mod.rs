@@ -14,12 +14,12 @@ mod named;
 mod reports;
 mod tasks;
 
-pub use database::{files_of, is_database};
+pub use database::{database_and_log, is_database};
 pub use error::JournalError;
-pub use failures::failures;
-pub use history::{CallEnd, History, ModelCall, TaskRecord, history};
-pub use named::{NamedJournals, read_all};
-pub use tasks::read;
+pub use failures::read_failures;
+pub use history::{History, ModelCall, ModelCallOutcome, TaskRecord, read_history};
+pub use named::{NamedJournals, read_named};
+pub use tasks::read_tasks;
 
 #[cfg(test)]
 mod tests;

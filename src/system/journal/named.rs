@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::database::files_of;
+use super::database::database_and_log;
 use super::error::JournalError;
 use super::folder::{ReadAttempt, read_file_or_folder};
 use crate::base::error::ErrorMessage;
@@ -29,8 +29,7 @@ pub struct NamedJournals {
 }
 
 /// Reads the journals at the named paths, each of which is a file or a folder.
-// RENAME: read_named
-pub fn read_all(named_paths: &[PathBuf]) -> NamedJournals {
+pub fn read_named(named_paths: &[PathBuf]) -> NamedJournals {
     let mut gathered = NamedJournals::default();
     let mut real_paths_seen = HashSet::new();
 
@@ -96,7 +95,7 @@ fn why_no_tasks(attempt: &ReadAttempt) -> Option<ErrorMessage> {
 
 /// When any of a journal's files last changed, in Unix seconds.
 fn last_saved_at(journal_path: &Path, commit_times: &CommitTimes) -> Option<f64> {
-    let files = files_of(journal_path);
+    let files = database_and_log(journal_path);
     files.iter().filter_map(|file| file_time(file, commit_times)).reduce(f64::max)
 }
 

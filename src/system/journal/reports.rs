@@ -10,7 +10,7 @@ use super::error::JournalError;
 use crate::base::report::Severity;
 use crate::catalog::plan::{Journal, Laptop, LaptopFinding};
 use crate::system::doctor_report::{
-    DoctorReport, FORMAT, HIDES_TEAM_ENTRY, MAX_BYTES, ReportedFinding, ReportedWait, TITLE,
+    CODE_PERSONAL_HIDES_TEAM, DoctorReport, FORMAT_VERSION, MAX_BYTES, ReportedFinding, ReportedWait, TITLE,
 };
 use crate::system::files::{self, ReadError};
 use crate::upstream::eigent::Scope;
@@ -41,7 +41,7 @@ pub fn read_json_file(path: &Path, laptop_name: String) -> Result<JsonFile, Jour
         Err(error) => return Err(JournalError::File(error)),
     };
 
-    if let Some(report) = DoctorReport::read(&text) {
+    if let Some(report) = DoctorReport::parse(&text) {
         let journal = journal_from_report(report, path, laptop_name)?;
         return Ok(JsonFile::Report(Box::new(journal)));
     }
@@ -58,14 +58,14 @@ fn journal_from_report(
     laptop_name: String,
 ) -> Result<Journal, JournalError> {
     match report.format {
-        Some(FORMAT) => {}
+        Some(FORMAT_VERSION) => {}
         Some(_) => return Err(JournalError::Report("is from a later Modelcap than this one")),
         // The text form and the first JSON form state no version.
         None => return Err(JournalError::Report("lists no tasks")),
     }
     Ok(Journal {
         path: path.to_owned(),
-        runs: report.read_tasks(&laptop_name, path).unwrap_or_default(),
+        interrupted_tasks: report.journal_tasks(&laptop_name, path).unwrap_or_default(),
         written_at: report.written_at.map(|time| time as f64),
         reads_file_directly: report.reads_file_directly(),
         laptop: Some(laptop_from_report(report, laptop_name)),
@@ -76,7 +76,7 @@ fn laptop_from_report(report: DoctorReport, name: String) -> Laptop {
     Laptop {
         name,
         has_eigent: report.has_eigent(),
-        are_tasks_known: report.runs.is_some(),
+        are_tasks_known: report.tasks.is_some(),
         is_set_up: !report.uses_built_in(),
         release: report.known_release(),
         waiting: report.waiting.iter().map(name_of_waiting_change).collect(),
@@ -98,7 +98,7 @@ fn name_of_waiting_change(wait: &ReportedWait) -> String {
 fn findings_for_team(findings: &[ReportedFinding]) -> Vec<LaptopFinding> {
     findings
         .iter()
-        .filter(|finding| finding.severity != Severity::Note || finding.code == HIDES_TEAM_ENTRY)
+        .filter(|finding| finding.severity != Severity::Note || finding.code == CODE_PERSONAL_HIDES_TEAM)
         .map(|finding| LaptopFinding {
             code: finding.code.clone(),
             severity: finding.severity,

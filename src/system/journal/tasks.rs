@@ -33,8 +33,7 @@ const TASKS_WITH_UNRESOLVED_CALLS: &str =
     "SELECT DISTINCT run_id FROM tool_calls WHERE status IN ('dispatched', 'timed_out', 'outcome_unknown')";
 
 /// Returns the tasks that may be resumed, the most recently changed first.
-// RENAME: read_tasks
-pub fn read(path: &Path) -> Result<Vec<Arc<Task>>, JournalError> {
+pub fn read_tasks(path: &Path) -> Result<Vec<Arc<Task>>, JournalError> {
     let database = database::open(path)?;
     let schema_version = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
     let Ok(mut query) = database.prepare(RESUMABLE_TASKS) else {

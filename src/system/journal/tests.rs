@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rusqlite::Connection;
 
-use super::{JournalError, failures, read, read_all};
+use super::{JournalError, read_failures, read_named, read_tasks};
 use crate::upstream::eigent::Scope;
 use crate::upstream::eigent::resume::Pinned;
 
@@ -42,10 +42,10 @@ fn a_locked_journal_that_is_not_in_wal_mode_says_so() {
     eigent
         .execute_batch("PRAGMA cache_size = 0; BEGIN EXCLUSIVE; DELETE FROM run_attempts")
         .unwrap();
-    assert!(matches!(read(&path), Err(JournalError::Locked)));
+    assert!(matches!(read_tasks(&path), Err(JournalError::Locked)));
 
     eigent.execute_batch("ROLLBACK").unwrap();
-    assert_eq!(read(&path).unwrap().len(), RESUMABLE_TASKS);
+    assert_eq!(read_tasks(&path).unwrap().len(), RESUMABLE_TASKS);
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn a_wal_without_its_index_is_read_and_nothing_is_made_or_changed() {
     let copied_bytes = || copied_names.map(|name| fs::read(copy_folder.path().join(name)).unwrap());
     let bytes_before = copied_bytes();
 
-    assert_eq!(read(&copy_folder.path().join("j")).unwrap().len(), RESUMABLE_TASKS);
+    assert_eq!(read_tasks(&copy_folder.path().join("j")).unwrap().len(), RESUMABLE_TASKS);
     assert_eq!(sorted_names_in(copy_folder.path()), copied_names);
     assert!(copied_bytes() == bytes_before);
 }
@@ -68,7 +68,7 @@ fn a_wal_without_its_index_is_read_and_nothing_is_made_or_changed() {
 #[test]
 fn a_folder_without_journals_is_a_fault() {
     let folder = tempfile::tempdir().unwrap();
-    assert_eq!(read_all(&[folder.path().to_owned()]).faults.len(), 1);
+    assert_eq!(read_named(&[folder.path().to_owned()]).faults.len(), 1);
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_folder_means_its_journals_and_hides_no_damaged_one() {
         fs::write(path_of(name), content).unwrap();
     }
 
-    let gathered = read_all(&[folder.path().to_owned()]);
+    let gathered = read_named(&[folder.path().to_owned()]);
     let journal_paths: Vec<_> = gathered.journals.into_iter().map(|journal| journal.path).collect();
     assert_eq!(journal_paths, JOURNALS.map(path_of));
     assert_eq!(gathered.faults, []);
@@ -123,7 +123,7 @@ fn a_task_with_an_unresolved_tool_call_is_marked() {
     let eigent = create_journal(&path, "");
     eigent.execute_batch(TOOL_CALLS).unwrap();
 
-    let tasks = read(&path).unwrap();
+    let tasks = read_tasks(&path).unwrap();
     let marked_ids: Vec<_> = tasks
         .iter()
         .filter(|task| task.unresolved_tool_call)
@@ -150,15 +150,15 @@ fn managed_agents_and_failures_are_read() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("j");
     let eigent = create_journal(&path, "");
-    assert_eq!(failures(&path).unwrap(), []);
+    assert_eq!(read_failures(&path).unwrap(), []);
 
     eigent.execute_batch(MANAGED_AGENT).unwrap();
-    let tasks = read(&path).unwrap();
+    let tasks = read_tasks(&path).unwrap();
     let managed_task = tasks.iter().find(|task| task.id == "run-orchid-02").unwrap();
     assert_eq!(managed_task.pinned, Pinned::Managed { scope: Some(Scope::new("openai", "gpt-5")) });
 
     eigent.execute_batch(EVENTS).unwrap();
-    let failed_tasks = failures(&path).unwrap();
+    let failed_tasks = read_failures(&path).unwrap();
     let messages_and_models: Vec<_> = failed_tasks
         .iter()
         .map(|task| (task.message.as_str(), task.model.as_deref()))

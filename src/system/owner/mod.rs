@@ -62,7 +62,7 @@ impl EigentHome {
 
     /// Whether this is the home of root or of Windows' system account, and Eigent has never run in it.
     pub fn is_unused_system_home(&self) -> bool {
-        self.is_system_home() && !self.folder().is_dir()
+        self.is_system_home() && !self.eigent_folder().is_dir()
     }
 
     #[cfg(unix)]
@@ -82,7 +82,7 @@ impl EigentHome {
     pub fn hand_back_roots_files(&self) -> Result<(), ErrorMessage> {
         #[cfg(unix)]
         if let Some(owner) = unix::Owner::if_running_as_root(self.path())
-            && let Err(error) = owner.take_over_roots_files(&self.folder())
+            && let Err(error) = owner.take_over_roots_files(&self.eigent_folder())
         {
             return Err(ErrorMessage::new(error).context("can't give ~/.eigent back to its owner"));
         }

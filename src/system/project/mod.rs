@@ -181,7 +181,7 @@ fn parse_releases(versions: Vec<Spanned<String>>, text: &str) -> Result<Vec<(Str
 /// Adds the team's rows to the built-in table of models. `text` is the whole file, for line numbers.
 fn parse_models(spanned_rows: &[Spanned<ModelRow>], text: &str) -> Result<Models, ErrorMessage> {
     let rows: Vec<_> = spanned_rows.iter().map(|row| row.get_ref().clone()).collect();
-    Models::of_team(&rows).map_err(|(row_index, fault)| {
+    Models::from_team_rows(&rows).map_err(|(row_index, fault)| {
         let byte_offset = spanned_rows[row_index].span().start;
         error_at(text, byte_offset, &fault.to_string())
     })

@@ -142,7 +142,11 @@ fn a_file_that_is_held_open_is_waited_for_and_then_named() {
 
     const SHARE_READ_AND_WRITE: u32 = 3;
     let (folder, path) = file_with("old");
-    let reader = File::options().read(true).share_mode(SHARE_READ_AND_WRITE).open(&path).unwrap();
+    let reader = CustomerFile::options()
+        .read(true)
+        .share_mode(SHARE_READ_AND_WRITE)
+        .open(&path)
+        .unwrap();
 
     // The save fails while the reader keeps the file open.
     assert!(matches!(write(&path, "new", InPlace::Refuse), Err(SaveError::HeldOpen)));

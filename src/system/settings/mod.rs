@@ -151,8 +151,7 @@ impl Settings {
     }
 
     /// Puts a file at the top of the recent files.
-    // RENAME: remember_file
-    pub fn remember(&mut self, path: &Path) {
+    pub fn remember_file(&mut self, path: &Path) {
         if !is_storable_path(path) {
             return;
         }

@@ -16,11 +16,9 @@ pub struct FoundBaseline {
     /// The baseline's content. `None` if the baseline is the file as it was opened, or can't be read.
     pub version: Option<Arc<Version>>,
     /// Whether the file has no earlier version, and so is compared with what Eigent would use without it.
-    // RENAME: is_first_version
-    pub is_first: bool,
+    pub is_first_version: bool,
     /// The revision or file that was asked for. It is set even if the catalog isn't there yet.
-    // RENAME: requested_source
-    pub past: Option<OtherVersion>,
+    pub requested_source: Option<OtherVersion>,
     /// A sentence that says why the baseline can't be read.
     pub gap: Option<Shown>,
 }
@@ -40,12 +38,16 @@ impl Setup {
             let is_absent_from_source =
                 *source != OtherVersion::Opened && baseline.version.is_none() && baseline.gap.is_none();
             if !is_absent_from_source {
-                return FoundBaseline { past: requested, ..baseline };
+                return FoundBaseline { requested_source: requested, ..baseline };
             }
         }
 
         let source = if is_catalog { self.source_for_new_catalog() } else { OtherVersion::Opened };
-        FoundBaseline { is_first: true, past: requested, ..self.read_baseline(&source, is_catalog) }
+        FoundBaseline {
+            is_first_version: true,
+            requested_source: requested,
+            ..self.read_baseline(&source, is_catalog)
+        }
     }
 
     /// Picks the user's choice, or else the project's deployed version, or else git's `HEAD`, or else the

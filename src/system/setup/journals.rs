@@ -14,7 +14,7 @@ use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::catalog::document::Document;
 use crate::catalog::plan::{Coverage, Journal, Journals};
-use crate::system::applied::Applied;
+use crate::system::applied::AppliedState;
 use crate::system::installation::Configuration;
 use crate::system::journal::{self, JournalError, NamedJournals};
 use crate::system::paths;
@@ -41,7 +41,7 @@ impl Setup {
             && let Some(mut local_journal) =
                 self.read_local_journal(&configuration.journal, self.local.installation.release())
         {
-            local_journal.reads_file_directly = self.is_read_here();
+            local_journal.reads_file_directly = self.is_read_directly_here();
             if !is_local_named {
                 self.drop_tasks_that_do_not_count(&mut local_journal, &journals);
             }
@@ -53,7 +53,7 @@ impl Setup {
         }
 
         let coverage = if self.project.rolls_out_by_use {
-            Coverage::ByUse
+            Coverage::GuardedByUse
         } else if has_usable_named_journal || !self.may_be_shared() {
             Coverage::Everybody
         } else {
@@ -68,8 +68,7 @@ impl Setup {
 
     /// Adds local tasks that History has traced to this file. Call [`Self::with_journals`] afterwards
     /// to make them count.
-    // RENAME: with_traced_tasks
-    pub fn with_own_tasks(&self, tasks: &[Arc<Task>]) -> Self {
+    pub fn with_traced_tasks(&self, tasks: &[Arc<Task>]) -> Self {
         Self { traced_tasks: tasks.to_vec(), ..self.clone() }
     }
 
@@ -77,7 +76,7 @@ impl Setup {
     /// its tasks count.
     pub fn for_machine(mut self, local: &LocalEigent) -> Self {
         self.local = Arc::new(local.clone());
-        self.rules = local.own_rules();
+        self.rules = local.machine_rules();
         self.releases = vec![self.rules.clone()];
 
         let configuration = local.home.configuration(&local.installation);
@@ -99,8 +98,7 @@ impl Setup {
     }
 
     /// Whether this machine's Eigent reads this very file.
-    // RENAME: is_read_directly_here
-    pub fn is_read_here(&self) -> bool {
+    pub fn is_read_directly_here(&self) -> bool {
         matches!(self.local_use, LocalUse::Direct)
     }
 
@@ -110,14 +108,13 @@ impl Setup {
     }
 
     /// A sentence that says why the local journal is missing from the review, if it couldn't be read.
-    // RENAME: local_journal_gap
-    pub fn unread_own_journal(&self) -> Option<Shown> {
+    pub fn local_journal_gap(&self) -> Option<Shown> {
         self.gaps.local_journal.as_ref().map(ErrorMessage::to_sentence)
     }
 
     fn read_named_journals(&self, named_paths: &[PathBuf]) -> NamedJournals {
         let paths = if named_paths.is_empty() { &self.project.journals } else { named_paths };
-        let mut named = journal::read_all(paths);
+        let mut named = journal::read_named(paths);
 
         // Where `modelcap use` guards each machine's tasks, the project's journals only show the rollout's
         // progress. The review can do without them, so a fault in one is noted but doesn't become a gap.
@@ -129,7 +126,7 @@ impl Setup {
 
     /// Reads the local journal, and marks its tasks as running on `release`. A failure is recorded as a gap.
     fn read_local_journal(&mut self, path: &Path, release: Option<Release>) -> Option<Journal> {
-        let mut tasks = match journal::read(path) {
+        let mut tasks = match journal::read_tasks(path) {
             Ok(tasks) => tasks,
             // Eigent creates its journal with the first task.
             Err(JournalError::Missing) => Vec::new(),
@@ -152,11 +149,11 @@ impl Setup {
         for journal in other_journals {
             let is_guarded_by_use = self.project.rolls_out_by_use && !journal.reads_file_directly;
             if journal.is_usable() && !is_guarded_by_use {
-                reported.extend(journal.runs.iter().map(|task| (&task.id, &task.pinned)));
+                reported.extend(journal.interrupted_tasks.iter().map(|task| (&task.id, &task.pinned)));
             }
         }
 
-        local_journal.runs.retain(|task| {
+        local_journal.interrupted_tasks.retain(|task| {
             let is_reported = reported.contains(&(&task.id, &task.pinned));
             !is_reported && !self.resumes_by_entry_from_elsewhere(task)
         });
@@ -169,7 +166,7 @@ impl Setup {
         let LocalUse::ThroughCopy { source, copy } = &self.local_use else {
             return false;
         };
-        let rules = self.local.own_rules();
+        let rules = self.local.machine_rules();
         task.may_resume(copy, &rules) && !task.may_resume(source, &rules)
     }
 
@@ -188,13 +185,13 @@ impl Setup {
 
     /// Returns `None` unless Modelcap's record shows that its copy is made from the file at `catalog`.
     fn use_through_copy(&self, catalog: &Path) -> Option<LocalUse> {
-        let applied = Applied::read(&self.local.home).ok()?;
+        let applied = AppliedState::read(&self.local.home).ok()?;
         let layers = applied.layers()?;
-        if !layers.source.as_ref()?.is_file(catalog) {
+        if !layers.source.as_ref()?.is_same_file(catalog) {
             return None;
         }
         let source = Document::new(layers.team.as_ref()?);
-        let copy = Document::new(applied.written()?);
+        let copy = Document::new(applied.last_written_text()?);
         Some(LocalUse::ThroughCopy { source: source.preview(), copy: copy.preview() })
     }
 
@@ -225,7 +222,7 @@ impl Setup {
 
         for release in releases {
             if !self.releases.iter().any(|rules| rules.release() == release) {
-                self.releases.push(Rules::of(release).known_by(Basis::Installed));
+                self.releases.push(Rules::of(release).with_basis(Basis::Installed));
             }
         }
     }

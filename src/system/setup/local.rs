@@ -21,7 +21,7 @@ pub struct LocalEigent {
 impl LocalEigent {
     /// Looks for Eigent in the usual places, or in `folder` if the user named one.
     pub fn find(home: EigentHome, folder: Option<&Path>, chosen: Option<Rules>) -> Self {
-        let installation = home.find(folder);
+        let installation = home.find_installation(folder);
         Self { home, installation, chosen }
     }
 
@@ -29,7 +29,7 @@ impl LocalEigent {
     /// is at least one.
     pub(super) fn releases_for(&self, project: &Project) -> Vec<Rules> {
         if self.chosen.is_some() {
-            return vec![self.own_rules()];
+            return vec![self.machine_rules()];
         }
 
         if !project.releases.is_empty() {
@@ -55,8 +55,7 @@ impl LocalEigent {
     }
 
     /// The rules that this machine runs by, whatever a project says.
-    // RENAME: machine_rules
-    pub fn own_rules(&self) -> Rules {
+    pub fn machine_rules(&self) -> Rules {
         match &self.chosen {
             Some(chosen) => self.installation.with_installed_catalog(chosen.clone()),
             None => self.installation.rules(None),

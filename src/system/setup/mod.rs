@@ -67,7 +67,7 @@ impl AcceptedChanges {
     fn read(path: &Path, catalog: &Path, baseline: Option<&OtherVersion>) -> Result<Self, ErrorMessage> {
         let file = AcceptedFile::new(path, baseline)?;
         let lines = file.parse(files::read(path))?;
-        Ok(Self { lines, catalog_name: file.name_of(catalog) })
+        Ok(Self { lines, catalog_name: file.catalog_name(catalog) })
     }
 }
 
@@ -83,7 +83,7 @@ impl Setup {
             }
         }
 
-        let bare_setup = Self::of_case(&local.rules_for(&project), &project.models, None);
+        let bare_setup = Self::from_facts(&local.rules_for(&project), &project.models, None);
         let mut setup = Self {
             catalog: catalog.map(Path::to_owned),
             local: Arc::new(local.clone()),
@@ -102,21 +102,18 @@ impl Setup {
 
     /// Reads what is needed from a catalog's project to put that catalog into effect on a machine.
     /// [`Self::for_machine`] then adds the machine.
-    // RENAME: for_rollout
-    pub fn of_source(catalog: Option<&Path>) -> Self {
+    pub fn for_rollout(catalog: Option<&Path>) -> Self {
         Self::read(catalog, &LocalEigent::default()).with_accepted(None)
     }
 
     /// Reads only a catalog's project, for a caller that just needs to know where the project's files are.
-    // RENAME: read_project
-    pub fn project_of(catalog: &Path) -> Result<Project, ErrorMessage> {
+    pub fn read_project(catalog: &Path) -> Result<Project, ErrorMessage> {
         Project::for_catalog(catalog)
     }
 
     /// A setup that reads nothing from the disk. It is for a machine of which only these facts are known,
     /// such as a customer's.
-    // RENAME: from_facts
-    pub fn of_case(rules: &Rules, models: &Models, tasks: Option<&[Arc<Task>]>) -> Self {
+    pub fn from_facts(rules: &Rules, models: &Models, tasks: Option<&[Arc<Task>]>) -> Self {
         Self {
             catalog: None,
             local: Arc::default(),
@@ -165,8 +162,7 @@ impl Setup {
 
     /// Fails with the first gap, since a command can't go on with one. A gap in this machine's own
     /// journal is the exception.
-    // RENAME: require_complete
-    pub fn complete(self) -> Result<Self, ErrorMessage> {
+    pub fn require_complete(self) -> Result<Self, ErrorMessage> {
         if let Some(&gap) = self.gaps.fatal().first() {
             return Err(gap.clone());
         }
@@ -204,12 +200,11 @@ impl Setup {
         // doesn't get them.
         let is_built_in_supplied = self.project.rolls_out_by_use
             && !self.journals.counted().any(|journal| journal.reads_file_directly);
-        Checker::knowing(&self.models).with_built_in_supplied(is_built_in_supplied)
+        Checker::with_models(&self.models).with_built_in_supplied(is_built_in_supplied)
     }
 
     /// The rules of the release in use under which the fewest tasks resume.
-    // RENAME: strictest_rules
-    pub fn strictest(&self) -> Rules {
+    pub fn strictest_rules(&self) -> Rules {
         self.deployed().strictest().clone()
     }
 
@@ -234,7 +229,7 @@ impl Setup {
 
     fn mark_accepted_changes(&self, mut plan: Plan) -> Plan {
         if let Some(accepted) = &self.accepted {
-            plan.honour(&accepted.lines, &accepted.catalog_name);
+            plan.apply_accepted_file(&accepted.lines, &accepted.catalog_name);
         }
         plan
     }

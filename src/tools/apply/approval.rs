@@ -3,7 +3,7 @@
 //! wait for tasks either.
 
 use crate::base::error::ErrorMessage;
-use crate::catalog::impact::{Bases, Pattern};
+use crate::catalog::impact::{BaseLookup, Pattern};
 use crate::upstream::eigent::{Catalog, Scope};
 use crate::upstream::models::Models;
 
@@ -22,7 +22,7 @@ pub struct Approval {
 pub struct EntryApproval<'a> {
     approval: &'a Approval,
     /// Knows which model an entry runs, for patterns such as `base:gpt-6-luna`.
-    bases: Bases<'a>,
+    bases: BaseLookup<'a>,
 }
 
 impl<'a> EntryApproval<'a> {
@@ -33,7 +33,7 @@ impl<'a> EntryApproval<'a> {
         models: &'a Models,
         catalogs: Vec<&'a Catalog>,
     ) -> Result<Self, ErrorMessage> {
-        let bases = Bases::for_patterns(&approval.accepted, models, catalogs)?;
+        let bases = BaseLookup::for_patterns(&approval.accepted, models, catalogs)?;
         Ok(Self { approval, bases })
     }
 

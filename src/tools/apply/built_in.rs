@@ -10,7 +10,7 @@ use crate::catalog::impact::behaves_like;
 use crate::system::applied::Layers;
 use crate::system::installation::InstalledCatalog;
 use crate::system::setup::Setup;
-use crate::upstream::eigent::{Catalog, Entry, Release, Rules, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{Catalog, Entry, PLACEHOLDER_REVISION, Release, Rules};
 
 /// Eigent's built-in catalog, as well as it is known on this machine.
 pub struct BuiltIn {
@@ -50,7 +50,7 @@ impl BuiltIn {
 
     /// Swaps a placeholder for the built-in entry. A placeholder that somebody has edited stays.
     fn without_placeholder(&self, entry: &Arc<Entry>) -> Arc<Entry> {
-        let is_placeholder = entry.revision == UNCONFIRMED_REVISION && is_like_a_shipped_entry(entry);
+        let is_placeholder = entry.revision == PLACEHOLDER_REVISION && is_like_a_shipped_entry(entry);
         match self.catalog.get(&entry.scope) {
             Some(built_in_entry) if is_placeholder => built_in_entry.clone(),
             _ => entry.clone(),

@@ -58,11 +58,11 @@ pub fn rewritten_as(document: &Document, target: &Catalog) -> String {
 
     let mut edits = Vec::new();
     for (index, slot) in document.slots().iter().enumerate() {
-        let Some(target_entry) = slot.reading.scope().and_then(|scope| target.get(scope)) else {
+        let Some(target_entry) = slot.parsed.scope().and_then(|scope| target.get(scope)) else {
             edits.push(EntryEdit::Remove(index));
             continue;
         };
-        if slot.reading.entry() != Some(target_entry) {
+        if slot.parsed.entry() != Some(target_entry) {
             edits.push(EntryEdit::Replace(index, target_entry));
         }
     }
@@ -74,10 +74,10 @@ pub fn rewritten_as(document: &Document, target: &Catalog) -> String {
 
     let mut splices = Vec::new();
     if !edits.is_empty() {
-        splices.extend(document.edit_entries(edits));
+        splices.extend(document.splice_to_edit_entries(edits));
     }
     if current.revision != target.revision {
-        splices.extend(document.set_top_level("revision", &target.revision.as_str().into()));
+        splices.extend(document.splice_to_set_top_level("revision", &target.revision.as_str().into()));
     }
     Splice::combined(document.text(), splices).applied_to(document.text())
 }

@@ -1,5 +1,5 @@
 //! Finds the catalog that Eigent uses on this machine today, which its interrupted tasks depend on. "The
-//! copy" is the catalog file that Modelcap writes for Eigent, and `Applied` is Modelcap's record of it.
+//! copy" is the catalog file that Modelcap writes for Eigent, and `AppliedState` is Modelcap's record of it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::editing::with_entries_from;
 use crate::catalog::document::Document;
 use crate::catalog::plan::{Baseline, Version};
-use crate::system::applied::{Applied, CatalogSource, Layers};
+use crate::system::applied::{AppliedState, CatalogSource, Layers};
 use crate::system::deployed;
 use crate::system::installation::{Configuration, InstalledCatalog};
 use crate::system::setup::{LocalEigent, Setup};
@@ -49,21 +49,21 @@ pub struct InUse {
 }
 
 impl InUse {
-    pub fn find(setup: &Setup, applied: &Applied) -> Self {
+    pub fn find(setup: &Setup, applied: &AppliedState) -> Self {
         let local = setup.local();
         let rules = setup.rules();
         let configuration = local.home.configuration(&local.installation);
         let origin = Origin::find(local, &configuration);
 
         // There is always at least one version.
-        let (mut versions, read_failures) = deployed::in_use(&configuration, rules);
+        let (mut versions, read_failures) = deployed::catalogs_in_use(&configuration, rules);
         let mut version = versions.swap_remove(0);
         let is_broken = !read_failures.is_empty() || version.checked.report.is_rejected();
 
         // The record still has the text of a copy that was damaged or deleted.
         if is_broken
             && origin == Origin::Copy
-            && let Some(recorded_text) = applied.written()
+            && let Some(recorded_text) = applied.last_written_text()
         {
             version = Version::new("this machine's catalog", Document::new(recorded_text), rules).into();
         }
@@ -78,9 +78,9 @@ impl InUse {
     ///
     /// If the line of `.env` that names the copy was lost, the tasks that started on the copy can still be
     /// saved. Their entries are then taken from the copy, unless that would block another task.
-    pub fn catalog_needed_by(&self, tasks: &[Arc<Task>], applied: &Applied, rules: &Rules) -> Catalog {
+    pub fn catalog_needed_by(&self, tasks: &[Arc<Task>], applied: &AppliedState, rules: &Rules) -> Catalog {
         let is_copy_out_of_use = self.origin != Origin::Copy && applied.layers().is_some();
-        if is_copy_out_of_use && let Some(copy_text) = applied.written() {
+        if is_copy_out_of_use && let Some(copy_text) = applied.last_written_text() {
             let copy = Document::new(copy_text).preview();
             if let Some(catalog) = catalog_saving_tasks(tasks, self.catalog(), &copy, rules) {
                 return catalog;
@@ -92,7 +92,7 @@ impl InUse {
     /// What a plan compares the new catalog with.
     pub fn baseline(&self) -> Baseline {
         if self.is_broken {
-            Baseline::failing(self.catalog())
+            Baseline::of_broken_catalog(self.catalog())
         } else {
             Baseline::of_machine(self.version.clone())
         }
@@ -100,7 +100,7 @@ impl InUse {
 
     /// The layers that the catalog is made of. One that Modelcap didn't put together counts as the team's
     /// file as a whole.
-    pub fn layers(&self, applied: &Applied) -> Layers {
+    pub fn layers(&self, applied: &AppliedState) -> Layers {
         let text = self.version.document.text();
         let recorded = applied.layers().cloned();
         match &self.origin {
@@ -109,7 +109,7 @@ impl InUse {
                 recorded.unwrap_or_else(|| Layers { team: Some(text.to_owned()), ..Layers::default() })
             }
             Origin::File(file) => Layers {
-                source: file.as_deref().map(CatalogSource::of_path),
+                source: file.as_deref().map(CatalogSource::from_path),
                 team: Some(text.to_owned()),
                 ..recorded.unwrap_or_default()
             },

@@ -1,6 +1,6 @@
 //! Turns a request into a [`Rollout`], without writing anything. It finds the target catalog, holds back what
 //! would block an interrupted task, and looks for a reason to stop. "The copy" is the catalog file that
-//! Modelcap writes for Eigent to read, and `Applied` holds it with Modelcap's record and Eigent's `.env`.
+//! Modelcap writes for Eigent to read, and `AppliedState` holds it with Modelcap's record and Eigent's `.env`.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::in_use::InUse;
 use super::personal::personal_entries;
 use super::request::ApplyRequest;
 use super::rollout::Rollout;
-use super::stop::{Stop, stronger_setting};
+use super::stop::{StopReason, stronger_setting};
 use super::target::{Target, TargetFinder};
 use super::task_guard::TaskGuard;
 use super::waiting::{Waits, is_abandoned};
@@ -20,7 +20,7 @@ use crate::base::text::Encoding;
 use crate::catalog::check::{Checked, Report};
 use crate::catalog::document::Document;
 use crate::catalog::plan::{Gate, Plan};
-use crate::system::applied::{Applied, Switch};
+use crate::system::applied::{AppliedState, Switch};
 use crate::system::deployed;
 use crate::system::installation::{CatalogSetting, Configuration};
 use crate::system::setup::{LocalEigent, Setup};
@@ -30,20 +30,19 @@ use crate::upstream::eigent::{Catalog, FileKind, Scope};
 impl Rollout {
     /// Judges `request`, and reads the project of the team's file to do so. A caller that has to read that
     /// project with other rights than its current ones uses [`Self::new`].
-    // RENAME: for_machine
-    pub fn on(
+    pub fn for_machine(
         local: &LocalEigent,
         request: &ApplyRequest,
         approval: &Approval,
     ) -> Result<Self, ErrorMessage> {
         let project_file = request.project_file(local);
-        let setup = Setup::of_source(project_file.as_deref()).for_machine(local);
+        let setup = Setup::for_rollout(project_file.as_deref()).for_machine(local);
         Self::new(request, approval, &setup)
     }
 
     /// Judges `request`. `setup` has the project of the team's file, with this machine's release and tasks.
     pub fn new(request: &ApplyRequest, approval: &Approval, setup: &Setup) -> Result<Self, ErrorMessage> {
-        let applied = Applied::read(&setup.local().home)?;
+        let applied = AppliedState::read(&setup.local().home)?;
         let judge = Judge { setup, approval, in_use: InUse::find(setup, &applied) };
         let Judged { mut rollout, new_catalog } = match request {
             ApplyRequest::Undo => judge.undo(applied)?,
@@ -77,7 +76,7 @@ struct EarlierCatalog {
 
 impl Judge<'_> {
     /// Judges any request other than an undo.
-    fn apply(&self, request: &ApplyRequest, applied: Applied) -> Result<Judged, ErrorMessage> {
+    fn apply(&self, request: &ApplyRequest, applied: AppliedState) -> Result<Judged, ErrorMessage> {
         let named_file = self.check_named_file(request);
         let mut catalogs = Vec::new();
         if let Some(file) = &named_file {
@@ -105,10 +104,10 @@ impl Judge<'_> {
     }
 
     /// The rollout of a file that Eigent would reject. It changes nothing.
-    fn reject(&self, file: &Checked, applied: Applied) -> Judged {
+    fn reject(&self, file: &Checked, applied: AppliedState) -> Judged {
         let plan = self.setup.review(self.in_use.baseline(), file);
-        let mut rollout = self.basic_rollout(plan, file.report.clone(), Switch::none(applied));
-        rollout.stop = Some(Stop::Rejected);
+        let mut rollout = self.basic_rollout(plan, file.report.clone(), Switch::unchanged(applied));
+        rollout.stop = Some(StopReason::Rejected);
         Judged { rollout, new_catalog: self.in_use.catalog().clone() }
     }
 
@@ -117,7 +116,7 @@ impl Judge<'_> {
         &self,
         target: Target,
         request: &ApplyRequest,
-        applied: Applied,
+        applied: AppliedState,
         approval: &EntryApproval,
     ) -> Result<Judged, ErrorMessage> {
         let rules = self.setup.rules();
@@ -129,7 +128,10 @@ impl Judge<'_> {
         let new_catalog = if self.approval.allows_breaking {
             target.approved
         } else {
-            let current = &self.in_use.catalog_needed_by(recent.journals().runs(), &applied, rules);
+            let current =
+                &self
+                    .in_use
+                    .catalog_needed_by(recent.journals().interrupted_tasks(), &applied, rules);
             let guard =
                 TaskGuard { origin: &self.in_use.origin, current, rules, plan: &requested_plan, approval };
             guard.safe_part(&target.approved, &mut waits)
@@ -141,7 +143,7 @@ impl Judge<'_> {
         let mut plan = self.setup.review(self.in_use.baseline(), &checked_copy);
         plan.allow_all();
         let personal = personal_entries(&target.layers, &target.team.preview());
-        let switch = applied.using(&copy_text, target.layers, &self.setup.local().home)?;
+        let switch = applied.switch_to(&copy_text, target.layers, &self.setup.local().home)?;
 
         // Look for a reason to stop, and withhold consent from the requested changes that don't go ahead.
         let lacking = target.lacking;
@@ -149,11 +151,12 @@ impl Judge<'_> {
         let stop = self
             .stop_for_machine(&checked_copy.report, &switch)
             .or_else(|| stop_for_entries(&lacking, &failing, &waits));
-        requested_plan
-            .hold_only(|scope| waits.involves(scope) || lacking.contains(scope) || failing.contains(scope));
+        requested_plan.allow_all_except(|scope| {
+            waits.involves(scope) || lacking.contains(scope) || failing.contains(scope)
+        });
 
         let mut rollout = self.basic_rollout(plan, checked_copy.report, switch);
-        rollout.whole = requested_plan;
+        rollout.requested_plan = requested_plan;
         rollout.waits = waits;
         rollout.stop = stop;
         rollout.personal = personal;
@@ -169,31 +172,31 @@ impl Judge<'_> {
     }
 
     /// A reason to stop that concerns the whole copy or the machine. `report` has the copy's problems.
-    fn stop_for_machine(&self, report: &Report, switch: &Switch) -> Option<Stop> {
+    fn stop_for_machine(&self, report: &Report, switch: &Switch) -> Option<StopReason> {
         if report.is_rejected() {
-            return Some(Stop::Rejected);
+            return Some(StopReason::Rejected);
         }
         if let Some(why) = stronger_setting(&self.configuration_after(switch), &self.setup.local().home) {
-            return Some(Stop::StrongerSetting(why));
+            return Some(StopReason::StrongerSetting(why));
         }
         let needs_journal = !self.approval.allows_breaking && !self.in_use.is_broken;
-        if needs_journal && let Some(why) = self.setup.unread_own_journal() {
-            return Some(Stop::UnknownTasks(why.to_string()));
+        if needs_journal && let Some(why) = self.setup.local_journal_gap() {
+            return Some(StopReason::UnknownTasks(why.to_string()));
         }
         None
     }
 
     /// Judges going back one step.
-    fn undo(&self, applied: Applied) -> Result<Judged, ErrorMessage> {
+    fn undo(&self, applied: AppliedState) -> Result<Judged, ErrorMessage> {
         let recent = self.setup_without_abandoned_tasks();
-        let mut switch = applied.undoing(&self.setup.local().home)?;
+        let mut switch = applied.switch_back(&self.setup.local().home)?;
         let configuration = self.configuration_after(&switch);
         let earlier = self.restore_earlier_catalog(&mut switch, &configuration);
 
         let baseline = self.in_use.baseline().with_gaps(earlier.read_failures);
         let mut plan = recent.review(baseline, &earlier.checked);
         // Drop the consents that the team has given, so that only those for undoing count.
-        plan.hold_only(|_| true);
+        plan.allow_all_except(|_| true);
         plan.allow_undoing();
 
         // The approval also overrules an earlier catalog that Eigent rejects. Otherwise the steps before that
@@ -202,7 +205,7 @@ impl Judge<'_> {
         if self.approval.allows_breaking {
             plan.allow_all();
         } else if plan.gate() == Gate::Stop {
-            stop = Some(Stop::HarmfulUndo);
+            stop = Some(StopReason::HarmfulUndo);
         }
 
         let first_setting = configuration.candidates().iter().flatten().next();
@@ -218,12 +221,12 @@ impl Judge<'_> {
     fn restore_earlier_catalog(&self, switch: &mut Switch, configuration: &Configuration) -> EarlierCatalog {
         let rules = self.setup.rules();
         if !switch.changes_setting(&self.setup.local().home) {
-            let earlier_copy = Document::new(switch.after.written().unwrap_or_default());
+            let earlier_copy = Document::new(switch.after.last_written_text().unwrap_or_default());
             return EarlierCatalog { checked: Checked::of(&earlier_copy, rules), read_failures: Vec::new() };
         }
 
         // There is always at least one version.
-        let (mut versions, read_failures) = deployed::in_use(configuration, rules);
+        let (mut versions, read_failures) = deployed::catalogs_in_use(configuration, rules);
         let version = versions.swap_remove(0);
         let checked = if read_failures.is_empty() {
             version.checked.clone()
@@ -233,7 +236,7 @@ impl Judge<'_> {
         };
 
         // A running Eigent goes on reading the copy until it is restarted.
-        if version.document.takes_entries() && checked.accepted().is_some() {
+        if version.document.has_models_list() && checked.accepted().is_some() {
             switch.after.set_copy(version.document.text());
         }
         EarlierCatalog { checked, read_failures }
@@ -243,7 +246,7 @@ impl Judge<'_> {
     fn basic_rollout(&self, plan: Plan, report: Report, switch: Switch) -> Rollout {
         let local = self.setup.local();
         Rollout {
-            whole: plan.clone(),
+            requested_plan: plan.clone(),
             plan,
             report,
             waits: Waits::default(),
@@ -266,7 +269,7 @@ impl Judge<'_> {
     }
 
     fn setup_without_abandoned_tasks(&self) -> Setup {
-        let tasks = self.setup.journals().runs();
+        let tasks = self.setup.journals().interrupted_tasks();
         let recent_tasks: Vec<_> = tasks.iter().filter(|task| !is_abandoned(task)).cloned().collect();
         self.setup.narrowed_to(&recent_tasks)
     }
@@ -274,7 +277,7 @@ impl Judge<'_> {
     /// The abandoned tasks that resume today, and won't under `new_catalog`.
     fn abandoned_tasks_blocked_by(&self, new_catalog: &Catalog) -> Vec<Arc<Task>> {
         let rules = self.setup.rules();
-        let tasks = self.setup.journals().runs();
+        let tasks = self.setup.journals().interrupted_tasks();
         tasks
             .iter()
             .filter(|task| is_abandoned(task))
@@ -303,13 +306,13 @@ fn failing_personal_entries(request: &ApplyRequest, plan: &Plan, approval: &Entr
 
 /// A reason to stop that concerns single entries. `lacking` are those that a file from another source would
 /// remove, and `failing` are new personal entries that are known to fail.
-fn stop_for_entries(lacking: &[Scope], failing: &[Scope], waits: &Waits) -> Option<Stop> {
+fn stop_for_entries(lacking: &[Scope], failing: &[Scope], waits: &Waits) -> Option<StopReason> {
     if !lacking.is_empty() {
-        Some(Stop::OtherSource(lacking.to_vec()))
+        Some(StopReason::OtherSource(lacking.to_vec()))
     } else if !failing.is_empty() {
-        Some(Stop::PersonalEntryFails)
+        Some(StopReason::PersonalEntryFails)
     } else if waits.has_unseen_built_in() {
-        Some(Stop::UnseenBuiltIn)
+        Some(StopReason::UnseenBuiltIn)
     } else {
         None
     }

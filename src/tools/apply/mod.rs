@@ -23,5 +23,5 @@ pub use approval::Approval;
 pub use personal::PersonalEntry;
 pub use request::ApplyRequest;
 pub use rollout::Rollout;
-pub use stop::Stop;
+pub use stop::StopReason;
 pub use waiting::Waits;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::error::ErrorMessage;
 use crate::catalog::document::Document;
-use crate::system::applied::{Applied, CatalogSource};
+use crate::system::applied::{AppliedState, CatalogSource};
 use crate::system::files;
 use crate::system::setup::LocalEigent;
 use crate::upstream::eigent::{Entry, FileKind, Scope};
@@ -30,16 +30,15 @@ impl ApplyRequest {
     /// always plain UTF-8.
     pub fn catalog(path: Option<&Path>, document: &Document) -> Self {
         let source = match path {
-            Some(path) => CatalogSource::of_path(path),
+            Some(path) => CatalogSource::from_path(path),
             None => CatalogSource::Unnamed,
         };
         Self::Catalog { source, text: document.text().to_owned() }
     }
 
     /// A request to take the machine's source as it is on disk now. Without a source file, it is a refresh.
-    // RENAME: from_source
-    pub fn update(local: &LocalEigent) -> Result<Self, ErrorMessage> {
-        let Some(path) = Self::source_on(local)? else {
+    pub fn from_source(local: &LocalEigent) -> Result<Self, ErrorMessage> {
+        let Some(path) = Self::source_file(local)? else {
             return Ok(Self::Refresh);
         };
         let document = files::open(&path, Some(FileKind::Catalog)).map_err(|error| {
@@ -49,8 +48,7 @@ impl ApplyRequest {
     }
 
     /// The file that Eigent is set to read in place of the copy, or else the one that the copy is made from.
-    // RENAME: source_file
-    pub fn source_on(local: &LocalEigent) -> Result<Option<PathBuf>, ErrorMessage> {
+    pub fn source_file(local: &LocalEigent) -> Result<Option<PathBuf>, ErrorMessage> {
         let configuration = local.home.configuration(&local.installation);
         if let Some(file) = configuration.catalog_files().next()
             && !configuration.uses(&local.home.copy_path())
@@ -58,7 +56,7 @@ impl ApplyRequest {
             return Ok(Some(file));
         }
 
-        let applied = Applied::read(&local.home)?;
+        let applied = AppliedState::read(&local.home)?;
         let source = applied.layers().and_then(|layers| layers.source.as_ref());
         Ok(source.and_then(CatalogSource::path).map(Path::to_owned))
     }
@@ -69,7 +67,7 @@ impl ApplyRequest {
             Self::Catalog { source, .. } => source.path().map(Path::to_owned),
             Self::Refresh | Self::AddPersonal(_) | Self::DropPersonal(_) => {
                 // An error can be dropped here, because the rollout reads the same files and reports it.
-                Self::source_on(local).ok().flatten()
+                Self::source_file(local).ok().flatten()
             }
             Self::Undo => None,
         }

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::personal::PersonalEntry;
-use super::stop::{Stop, stronger_setting};
+use super::stop::{StopReason, stronger_setting};
 use super::waiting::Waits;
 use crate::base::error::ErrorMessage;
 use crate::catalog::check::Report;
 use crate::catalog::plan::Plan;
-use crate::system::applied::{Switch, Turn};
+use crate::system::applied::{Switch, WriteLock};
 use crate::system::setup::LocalEigent;
 use crate::upstream::eigent::Scope;
 use crate::upstream::eigent::resume::Task;
@@ -22,13 +22,12 @@ pub struct Rollout {
     pub plan: Plan,
     /// The plan of everything that was requested, without the abandoned tasks. The changes that wait have no
     /// consent in it.
-    // RENAME: requested_plan
-    pub whole: Plan,
+    pub requested_plan: Plan,
     /// The problems of the catalog that Eigent would get.
     pub report: Report,
     pub waits: Waits,
     /// Why nothing is written. `None` if the rollout can go ahead.
-    pub stop: Option<Stop>,
+    pub stop: Option<StopReason>,
     /// The tasks that are too old to wait for, and won't resume afterwards.
     pub abandoned: Vec<Arc<Task>>,
     /// The personal entries that the machine has afterwards. Empty for an undo and for a rejected file.
@@ -68,8 +67,8 @@ impl Rollout {
 
     /// Whether the machine already has every digest that was requested.
     pub fn is_already_in_effect(&self) -> bool {
-        let is_impossible = self.stop.as_ref().is_some_and(|stop| stop.overruled_by().is_none());
-        let has_nothing_to_change = self.whole.entries.is_empty() && self.waits.is_empty();
+        let is_impossible = self.stop.as_ref().is_some_and(|stop| stop.approval_needed().is_none());
+        let has_nothing_to_change = self.requested_plan.entries.is_empty() && self.waits.is_empty();
         has_nothing_to_change && !is_impossible && !self.is_repair
     }
 
@@ -86,7 +85,7 @@ impl Rollout {
 
     /// Writes the files. If the old copy wasn't known to be as Modelcap left it, that is kept under another
     /// name, and its path is returned.
-    pub fn carry_out(&self, turn: &Turn) -> Result<Option<PathBuf>, ErrorMessage> {
+    pub fn carry_out(&self, turn: &WriteLock) -> Result<Option<PathBuf>, ErrorMessage> {
         if !self.has_writes() {
             return Ok(None);
         }

@@ -8,8 +8,7 @@ use crate::upstream::eigent::Scope;
 
 /// Why nothing is written.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: StopReason
-pub enum Stop {
+pub enum StopReason {
     /// Eigent would reject the catalog.
     Rejected,
     /// The catalog's variable is, or may be, set in a place that wins over Modelcap's line in `.env`. The
@@ -27,10 +26,9 @@ pub enum Stop {
     HarmfulUndo,
 }
 
-impl Stop {
+impl StopReason {
     /// The weakest approval that lets the rollout go on. `None` if no approval does.
-    // RENAME: approval_needed
-    pub fn overruled_by(&self) -> Option<Approval> {
+    pub fn approval_needed(&self) -> Option<Approval> {
         match self {
             Self::Rejected | Self::StrongerSetting(_) => None,
             Self::OtherSource(_) | Self::PersonalEntryFails => {

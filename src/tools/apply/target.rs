@@ -17,7 +17,7 @@ use crate::base::error::ErrorMessage;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::catalog::plan::{Baseline, Plan, Version};
-use crate::system::applied::{Applied, CatalogSource, Layers};
+use crate::system::applied::{AppliedState, CatalogSource, Layers};
 use crate::system::setup::Setup;
 use crate::upstream::eigent::{Catalog, Entry, Scope};
 
@@ -49,7 +49,7 @@ pub struct Target {
 pub struct TargetFinder<'a> {
     pub setup: &'a Setup,
     /// The copy and Modelcap's record of it, as they are before the request.
-    pub applied: &'a Applied,
+    pub applied: &'a AppliedState,
     pub in_use: &'a InUse,
     pub approval: &'a EntryApproval<'a>,
 }
@@ -64,7 +64,7 @@ impl TargetFinder<'_> {
         match request {
             ApplyRequest::Catalog { source, text } => {
                 let home = &self.setup.local().home;
-                let is_copy = source.path().is_some_and(|path| home.is_own_copy(path));
+                let is_copy = source.path().is_some_and(|path| home.is_copy_or_backup(path));
                 if !is_copy {
                     return Ok(self.with_new_team_file(source, text, layers, &built_in));
                 }
@@ -172,7 +172,7 @@ impl TargetFinder<'_> {
     /// The file that Eigent reads directly today, if `layers` has it as the source.
     fn shared_file(&self, layers: &Layers) -> Option<PathBuf> {
         match (&self.in_use.origin, &layers.source) {
-            (Origin::File(Some(file)), Some(source)) if source.is_file(file) => Some(file.clone()),
+            (Origin::File(Some(file)), Some(source)) if source.is_same_file(file) => Some(file.clone()),
             _ => None,
         }
     }

@@ -11,7 +11,7 @@ use super::in_use::Origin;
 use super::waiting::{WaitReason, Waits};
 use crate::catalog::plan::Plan;
 use crate::upstream::eigent::resume::{Pinned, Task};
-use crate::upstream::eigent::{Catalog, Effort, Rules, Scope, Source, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{Catalog, Effort, PLACEHOLDER_REVISION, Rules, Scope, Source};
 
 /// Finds the part of a new catalog that blocks no task.
 pub struct TaskGuard<'a> {
@@ -64,7 +64,7 @@ impl TaskGuard<'_> {
     /// The tasks that may resume today, other than those whose entry is allowed to change now.
     fn guarded_tasks(&self) -> GuardedTasks {
         let mut guarded = GuardedTasks::default();
-        for task in self.plan.journals().runs() {
+        for task in self.plan.journals().interrupted_tasks() {
             let resumes_today = task.may_resume(self.current, self.rules);
             if !resumes_today && !self.may_need_unseen_entry(task) {
                 continue;
@@ -152,7 +152,7 @@ impl TaskGuard<'_> {
     fn may_change_now(&self, scope: &Scope, effort: Option<Effort>) -> bool {
         let fixes_failing_entry = self.plan.find(scope).is_some_and(|planned| {
             let has_entry_today = planned.change.before().is_some();
-            has_entry_today && planned.tasks.mends(effort)
+            has_entry_today && planned.new_tasks.fixes(effort)
         });
         fixes_failing_entry || self.approval.is_accepted(scope)
     }
@@ -169,7 +169,7 @@ impl TaskGuard<'_> {
         }
 
         let entry = self.current.get(&attempt.scope());
-        let is_placeholder = entry.is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION);
+        let is_placeholder = entry.is_some_and(|entry| entry.revision == PLACEHOLDER_REVISION);
         let is_newer_eigent = self.rules.caveat().is_some();
         is_placeholder || is_newer_eigent
     }

@@ -13,17 +13,17 @@ use serde_json::{Value, json};
 use super::{ApplyRequest, Approval, Rollout};
 use crate::base::text::now;
 use crate::catalog::document::Document;
-use crate::catalog::impact::tests::{random_catalog, random_entry, scopes, text_of};
-use crate::system::applied::Turn;
+use crate::catalog::impact::tests::{random_catalog, random_entry, sample_scopes, text_of};
+use crate::system::applied::WriteLock;
 use crate::system::installation::EigentHome;
 use crate::system::setup::LocalEigent;
 use crate::upstream::eigent::resume::{Attempt, Verdict};
 use crate::upstream::eigent::{
-    Catalog, Effort, Entry, ModelChoice, Release, Rules, Scope, UNCONFIRMED_REVISION, admit,
+    Catalog, Effort, Entry, ModelChoice, PLACEHOLDER_REVISION, Release, Rules, Scope, admit,
 };
 use crate::upstream::models::Models;
 use crate::upstream::wire::Grid;
-use crate::{cases, support};
+use crate::{property_test_seeds, support};
 
 const MACHINES: usize = 3;
 const STEPS: usize = 60;
@@ -104,7 +104,7 @@ impl Machine {
     /// Installs the newest Eigent, whose `gpt-6-sol` entries have another revision than Modelcap's
     /// placeholders.
     fn upgrade(&mut self) {
-        let real_catalog = Rules::newest().built_in_text().replace(UNCONFIRMED_REVISION, "sol-real");
+        let real_catalog = Rules::newest().built_in_text().replace(PLACEHOLDER_REVISION, "sol-real");
         self.eigent = Rules::of(Release::Newest).with_built_in(&real_catalog).unwrap();
         let were_files_hidden = !self.home.path().join(RESOURCES).exists();
         self.show_files();
@@ -143,8 +143,8 @@ impl Machine {
 
     /// The catalog that Eigent loads.
     fn catalog(&self) -> Catalog {
-        let home = EigentHome::at(self.home.path());
-        if !home.folder().join(".env").exists() {
+        let home = EigentHome::isolated(self.home.path());
+        if !home.eigent_folder().join(".env").exists() {
             return self.eigent.built_in().clone();
         }
         let text = fs::read_to_string(home.copy_path()).unwrap();
@@ -188,9 +188,9 @@ impl Machine {
     /// Judges a request and carries it out.
     fn apply(&self, request: &ApplyRequest, approval: &Approval) -> Rollout {
         self.write_journal();
-        let local = LocalEigent::find(EigentHome::at(self.home.path()), None, None);
-        let rollout = Rollout::on(&local, request, approval).unwrap();
-        rollout.carry_out(&Turn::take(&local.home).unwrap()).unwrap();
+        let local = LocalEigent::find(EigentHome::isolated(self.home.path()), None, None);
+        let rollout = Rollout::for_machine(&local, request, approval).unwrap();
+        rollout.carry_out(&WriteLock::acquire(&local.home).unwrap()).unwrap();
         rollout
     }
 
@@ -319,18 +319,18 @@ fn assert_catches_up(machine: &mut Machine, team: &Team, seed: u64) {
     entries.extend_from_slice(team.catalog.entries());
     entries.extend_from_slice(machine.eigent.built_in().entries());
     let expected = Catalog::new(team.catalog.revision.clone(), entries);
-    assert!(machine.catalog().has_digests_of(&expected), "seed {seed}");
+    assert!(machine.catalog().has_same_digests_as(&expected), "seed {seed}");
 
     assert!(!machine.log_in(team, &reviewed).has_writes(), "seed {seed}");
 }
 
 #[test]
 fn no_recent_task_is_ever_blocked_and_every_machine_catches_up() {
-    let mut models = scopes();
+    let mut models = sample_scopes();
     models.extend([Scope::new("azure", "gpt-6-sol"), Scope::new("openai", "gpt-6-luna")]);
     let mut coverage = Coverage::default();
 
-    for seed in cases(16) {
+    for seed in property_test_seeds(16) {
         let rng = &mut Rng::with_seed(seed);
         let mut team = Team::new(rng);
         let mut machines: Vec<_> = (0..MACHINES).map(|_| Machine::new(rng)).collect();

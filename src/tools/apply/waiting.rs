@@ -99,7 +99,7 @@ fn reported_wait(scope: Option<&Scope>, reason_code: &str, tasks: &[Arc<Task>]) 
         platform: masked.as_ref().map(|scope| scope.platform.to_string()),
         model: masked.as_ref().map(|scope| scope.model.to_string()),
         reason: reason_code.to_owned(),
-        runs: tasks.iter().map(|task| task.id.clone()).collect(),
+        task_ids: tasks.iter().map(|task| task.id.clone()).collect(),
     }
 }
 

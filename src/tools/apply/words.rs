@@ -6,10 +6,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::rollout::Rollout;
-use super::stop::Stop;
+use super::stop::StopReason;
 use super::waiting::{MAX_WAIT_DAYS, WaitReason, Waits};
 use crate::base::redact::Shown;
-use crate::base::text::{age, count, now, some_of};
+use crate::base::text::{count, join_at_most, now, time_ago};
 use crate::system::installation::CATALOG_VARIABLE;
 use crate::upstream::eigent::resume::Task;
 
@@ -53,22 +53,22 @@ fn describe_tasks(tasks: &[Arc<Task>]) -> String {
         return format!("{} interrupted tasks: {}", tasks.len(), list_ids(tasks));
     };
     match task.updated_at {
-        Some(time) => format!("the interrupted task {} (last used {})", task.id, age(now() - time)),
+        Some(time) => format!("the interrupted task {} (last used {})", task.id, time_ago(now() - time)),
         None => format!("the interrupted task {}", task.id),
     }
 }
 
 fn list_ids(tasks: &[Arc<Task>]) -> String {
-    some_of(tasks.iter().map(|task| &task.id), MAX_NAMES)
+    join_at_most(tasks.iter().map(|task| &task.id), MAX_NAMES)
 }
 
-impl Stop {
+impl StopReason {
     pub fn sentence(&self) -> Shown {
         match self {
             Self::Rejected => "Eigent would reject this file. Fix it first.".into(),
             Self::StrongerSetting(why) | Self::UnknownTasks(why) => Shown::new(why),
             Self::OtherSource(lacking) => {
-                let names = some_of(lacking, MAX_NAMES);
+                let names = join_at_most(lacking, MAX_NAMES);
                 Shown::new(format!("This isn't the file that this machine follows, and it lacks {names}."))
             }
             Self::PersonalEntryFails => "This entry is known to fail.".into(),
@@ -103,7 +103,7 @@ impl Rollout {
         if !self.adopted.is_empty() {
             notes.push(Shown::new(format!(
                 "These are now personal entries, which stay through the team's updates: {}.",
-                some_of(&self.adopted, MAX_NAMES)
+                join_at_most(&self.adopted, MAX_NAMES)
             )));
         }
         for entry in self.personal.iter().filter(|entry| entry.hides_team_entry) {
@@ -142,7 +142,7 @@ impl Rollout {
             return "Restart Eigent, so that it reads the changed setting.".into();
         }
         let when = match self.switch.after.setting_changed_at() {
-            Some(time) => format!(" (Modelcap set it {})", age(now() - time as f64)),
+            Some(time) => format!(" (Modelcap set it {})", time_ago(now() - time as f64)),
             None => String::new(),
         };
         Shown::new(format!(

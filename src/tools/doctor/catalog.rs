@@ -11,7 +11,7 @@ use crate::catalog::impact::{ChangeKind, Comparison, EntryChange};
 use crate::system::files::{self, ReadError};
 use crate::system::installation::{CatalogSetting, Installation, InstalledCatalog};
 use crate::upstream::eigent::resume::{Task, Verdict};
-use crate::upstream::eigent::{Catalog, Entry, Field, FileKind, Release, Rules, Scope, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{Catalog, Entry, Field, FileKind, PLACEHOLDER_REVISION, Release, Rules, Scope};
 use crate::upstream::models::Models;
 use crate::upstream::wire::{ClientTrouble, TripCache};
 
@@ -162,7 +162,7 @@ fn finding_for_read_error(error: &ReadError, setting: &CatalogSetting, file: &Pa
 fn shortfalls(catalog: &Catalog, rules: &Rules) -> Vec<Shortfall> {
     let mut lacking = Vec::new();
     let mut outdated = Vec::new();
-    for change in Comparison::new(rules.built_in(), catalog, rules).existing() {
+    for change in Comparison::new(rules.built_in(), catalog, rules).changed_or_removed() {
         if change.kind() == ChangeKind::Removed {
             lacking.push(change.scope().clone());
         } else if is_outdated(change) {
@@ -202,7 +202,7 @@ fn is_outdated(change: &EntryChange) -> bool {
 
 /// Whether the entry has the revision that Modelcap gives `gpt-6-sol` where it doesn't know the real one.
 fn is_placeholder(entry: &Entry) -> bool {
-    entry.revision == UNCONFIRMED_REVISION
+    entry.revision == PLACEHOLDER_REVISION
 }
 
 /// Whether some release of Eigent had exactly this entry built in.
@@ -218,7 +218,7 @@ fn failing_in_client(catalog: &Catalog, rules: &Rules) -> Vec<Scope> {
     let mut trips = TripCache::default();
     let mut failing = Vec::new();
     for entry in catalog.entries() {
-        let trouble = &trips.of(entry, rules, Models::built_in()).client;
+        let trouble = &trips.trips_of(entry, rules, Models::built_in()).client_trouble;
         if matches!(trouble, Some(ClientTrouble::UnknownPlatform { .. } | ClientTrouble::Fails { .. })) {
             failing.push(entry.scope.clone());
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::catalog::{CatalogExaminer, CatalogInUse};
 use super::finding::DoctorFinding;
 use super::installation::{installation_findings, setting_findings};
-use super::source_status::Following;
+use super::source_status::SourceStatus;
 use crate::base::report::Severity;
 use crate::system::installation::EigentHome;
 use crate::system::journal::{self, JournalError};
@@ -28,8 +28,7 @@ pub struct Examination {
     /// `None` if Eigent has no journal yet.
     pub journal: Option<FoundJournal>,
     /// Whether the machine is up to date with the team's file. Empty unless Eigent reads Modelcap's copy.
-    // RENAME: source_status
-    pub following: Following,
+    pub source_status: SourceStatus,
     /// The findings, with the most severe first.
     pub findings: Vec<DoctorFinding>,
 }
@@ -46,7 +45,7 @@ impl Examination {
     /// `folder` is where the user says that Eigent is. `chosen` is a release to judge by in place of the
     /// installed one.
     pub fn of(home: &EigentHome, folder: Option<&Path>, chosen: Option<Release>) -> Self {
-        let installation = home.find(folder);
+        let installation = home.find_installation(folder);
         let configuration = home.configuration(&installation);
         let rules = installation.rules(chosen);
 
@@ -69,7 +68,7 @@ impl Examination {
 
         let local = LocalEigent { home: home.clone(), installation, chosen: chosen.map(Rules::of) };
         let mut examination =
-            Self { local, rules, catalogs, journal, following: Following::default(), findings };
+            Self { local, rules, catalogs, journal, source_status: SourceStatus::default(), findings };
         examination.examine_source();
         examination.sort_findings();
         examination
@@ -77,7 +76,7 @@ impl Examination {
 
     /// If Eigent reads Modelcap's copy, compares that with the team's file that it is made from.
     fn examine_source(&mut self) {
-        match Following::of(&self.local) {
+        match SourceStatus::of(&self.local) {
             Ok(Some(status)) => {
                 let general_findings = std::mem::take(&mut self.findings);
                 self.findings = general_findings
@@ -85,7 +84,7 @@ impl Examination {
                     .filter_map(|finding| status.adapt_to_copy(finding))
                     .collect();
                 self.findings.extend(status.findings());
-                self.following = status;
+                self.source_status = status;
             }
             Ok(None) => {}
             Err(why) => self.findings.push(DoctorFinding::RecordUnreadable(why)),
@@ -98,15 +97,14 @@ impl Examination {
     }
 
     /// Whether any finding is an error, which means that every model fails.
-    // RENAME: has_errors
-    pub fn fails_models(&self) -> bool {
+    pub fn has_errors(&self) -> bool {
         self.findings.iter().any(|finding| finding.severity() == Severity::Error)
     }
 }
 
 /// Reads the journal, and adds a finding if it can't be read. `None` if there is no journal.
 fn read_journal(path: &Path, findings: &mut Vec<DoctorFinding>) -> Option<FoundJournal> {
-    let tasks = match journal::read(path) {
+    let tasks = match journal::read_tasks(path) {
         Ok(tasks) => Some(tasks),
         Err(JournalError::Missing) => return None,
         Err(why) => {

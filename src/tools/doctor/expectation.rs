@@ -8,7 +8,7 @@ use super::examination::Examination;
 use super::finding::DoctorFinding;
 use super::finding_words::MAX_NAMES;
 use crate::base::redact::{Show, Shown};
-use crate::base::text::some_of;
+use crate::base::text::join_at_most;
 use crate::catalog::document::Document;
 use crate::system::paths;
 use crate::system::setup::Setup;
@@ -18,13 +18,12 @@ use crate::upstream::eigent::Scope;
 impl Examination {
     /// Returns whether the machine has everything that `use` would give it from `file`, and adds a finding if
     /// it hasn't. `document` is the file's content, and `project` is its setup.
-    // RENAME: check_expected
-    pub fn expect(&mut self, file: &Path, document: &Document, project: Setup) -> bool {
+    pub fn check_expected(&mut self, file: &Path, document: &Document, project: Setup) -> bool {
         let Some(why) = self.find_mismatch(file, document, project) else {
             return true;
         };
 
-        let status = &self.following;
+        let status = &self.source_status;
         let is_source = status
             .source
             .as_ref()
@@ -60,7 +59,7 @@ impl Examination {
         let reads_copy = home.configuration(&self.local.installation).uses(&home.copy_path());
         // A team that deploys without `use` wants the file as it is, with no built-in or personal entries
         // added.
-        if !reads_copy && catalogs.iter().all(|catalog| catalog.has_digests_of(&document.preview())) {
+        if !reads_copy && catalogs.iter().all(|catalog| catalog.has_same_digests_as(&document.preview())) {
             return None;
         }
 
@@ -83,17 +82,17 @@ impl Examination {
         if !waits.is_empty() {
             self.findings.push(DoctorFinding::Waiting(waits.clone()));
         }
-        self.following.waits = waits;
+        self.source_status.waits = waits;
     }
 }
 
 /// Why the machine doesn't match, going by the rollout of the expected file. `extra_entries` differ too,
 /// although the rollout wouldn't change them. `None` if the machine matches.
 fn describe_mismatch(rollout: &Rollout, extra_entries: &[Scope]) -> Option<Shown> {
-    let mut differing: Vec<_> = rollout.whole.entries.iter().map(|entry| entry.scope()).collect();
+    let mut differing: Vec<_> = rollout.requested_plan.entries.iter().map(|entry| entry.scope()).collect();
     differing.extend(extra_entries);
     if !differing.is_empty() {
-        let names = some_of(differing, MAX_NAMES);
+        let names = join_at_most(differing, MAX_NAMES);
         return Some(Shown::new(format!("the one that it uses differs for {names}")));
     }
 

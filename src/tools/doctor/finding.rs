@@ -9,7 +9,10 @@ use std::sync::Arc;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::report::Severity;
-use crate::system::doctor_report::{HIDES_TEAM_ENTRY, LACKS_BUILT_IN, LINE_IGNORED, NOT_FOUND, OUTRANKED};
+use crate::system::doctor_report::{
+    CODE_EIGENT_NOT_FOUND, CODE_ENTRIES_MISSING, CODE_ENV_LINE_IGNORED, CODE_ENV_OUTRANKED,
+    CODE_PERSONAL_HIDES_TEAM,
+};
 use crate::system::installation::{CatalogSetting, IgnoredLine, SetIn, dotenv_line};
 use crate::tools::apply::Waits;
 use crate::upstream::eigent::resume::Task;
@@ -75,7 +78,7 @@ pub enum DoctorFinding {
     },
 
     /// `modelcap use` would change something now.
-    UpdateAvailable(Update),
+    UpdateAvailable(UpdateReason),
     /// Some changes wait for tasks, or are held back.
     Waiting(Waits),
     /// A personal entry takes the place of a different one in the team's file.
@@ -121,8 +124,7 @@ pub enum ShortfallKind {
 
 /// Why `modelcap use` would change something now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: UpdateReason
-pub enum Update {
+pub enum UpdateReason {
     /// The source has changed since this machine last took it.
     SourceChanged,
     /// A task that a change waited for has finished, or Eigent has new built-in entries.
@@ -189,7 +191,7 @@ impl DoctorFinding {
     /// The name that scripts know the finding by. `docs/doctor.md` lists them.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::NotFound | Self::NotInFolder(_) => NOT_FOUND,
+            Self::NotFound | Self::NotInFolder(_) => CODE_EIGENT_NOT_FOUND,
             Self::ResourcesNotFound => "resources-not-found",
             Self::BuiltInMissing { .. } => "built-in-missing",
             Self::BuiltInUnreadable { .. } => "built-in-unreadable",
@@ -202,8 +204,8 @@ impl DoctorFinding {
             Self::ReadsNoCatalogs => "catalogs-not-read",
 
             Self::EnvNotUtf8 { .. } | Self::EnvUnreadable { .. } => "env-unreadable",
-            Self::LineIgnored { .. } => LINE_IGNORED,
-            Self::Outranked(_) => OUTRANKED,
+            Self::LineIgnored { .. } => CODE_ENV_LINE_IGNORED,
+            Self::Outranked(_) => CODE_ENV_OUTRANKED,
             Self::DependsOnUser => "env-several-users",
 
             Self::EmptyValue(_) => "catalog-empty-value",
@@ -213,7 +215,7 @@ impl DoctorFinding {
             Self::InvalidCatalog { .. } => "catalog-invalid",
             Self::Shortfall { shortfall, .. } => match shortfall.kind {
                 ShortfallKind::FailsInClient => "client-fails",
-                ShortfallKind::LacksBuiltIn => LACKS_BUILT_IN,
+                ShortfallKind::LacksBuiltIn => CODE_ENTRIES_MISSING,
                 ShortfallKind::Outdated => "entries-outdated",
                 ShortfallKind::Placeholder => "entries-stand-in",
             },
@@ -221,7 +223,7 @@ impl DoctorFinding {
 
             Self::UpdateAvailable(_) => "update-available",
             Self::Waiting(_) => "changes-waiting",
-            Self::HidesTeamEntry(_) => HIDES_TEAM_ENTRY,
+            Self::HidesTeamEntry(_) => CODE_PERSONAL_HIDES_TEAM,
             Self::Repairable(finding) => finding.code(),
             Self::RecordDamaged | Self::RecordUnreadable(_) => "record-unreadable",
             Self::CopyEdited => "copy-edited",
@@ -305,7 +307,7 @@ impl DoctorFinding {
 /// The fix for a value of the variable that leads to no catalog that Modelcap can read.
 fn fix_for_setting(setting: &CatalogSetting) -> DoctorFix {
     let set_in = setting.set_in.clone();
-    let corrected_line = setting.meant.as_deref().and_then(dotenv_line);
+    let corrected_line = setting.intended_file.as_deref().and_then(dotenv_line);
     match corrected_line {
         Some(line) => DoctorFix::ReplaceLine { set_in, line },
         None => DoctorFix::CorrectValue(set_in),

@@ -4,10 +4,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::finding::{DoctorFinding, Shortfall, ShortfallKind, Update};
+use super::finding::{DoctorFinding, Shortfall, ShortfallKind, UpdateReason};
 use crate::base::redact::Shown;
-use crate::base::text::{count, some_of};
-use crate::system::installation::{CATALOG_VARIABLE, CatalogSetting, PathSlip};
+use crate::base::text::{count, join_at_most};
+use crate::system::installation::{CATALOG_VARIABLE, CatalogSetting, PathMistake};
 use crate::tools::apply::Waits;
 use crate::upstream::eigent::NO_CATALOGS;
 use crate::upstream::eigent::resume::Task;
@@ -79,7 +79,7 @@ impl DoctorFinding {
                 "Line {} of {} doesn't set {CATALOG_VARIABLE}, because {}.",
                 line.line,
                 file.display(),
-                line.slip.reason()
+                line.mistake.reason()
             )),
             Self::Outranked(set_in) => {
                 Shown::new(format!("{CATALOG_VARIABLE} has another value in {set_in}, which loses."))
@@ -135,7 +135,7 @@ impl DoctorFinding {
     }
 }
 
-impl Update {
+impl UpdateReason {
     pub fn sentence(self) -> &'static str {
         match self {
             Self::SourceChanged => "The team's catalog has changed since this machine last took it.",
@@ -158,7 +158,7 @@ fn no_such_catalog_message(setting: &CatalogSetting) -> Shown {
     }
 
     let message = format!("{CATALOG_VARIABLE} is \"{value}\", and there is no such file, {ALL_FAIL}.");
-    match PathSlip::of(value) {
+    match PathMistake::find_in(value) {
         Some(mistake) => Shown::new(format!("{message} {}", mistake.reason())),
         None => Shown::new(message),
     }
@@ -166,7 +166,7 @@ fn no_such_catalog_message(setting: &CatalogSetting) -> Shown {
 
 fn shortfall_message(shortfall: &Shortfall, file: &Path) -> Shown {
     let file = file.display();
-    let names = some_of(&shortfall.entries, MAX_NAMES);
+    let names = join_at_most(&shortfall.entries, MAX_NAMES);
     let message = match shortfall.kind {
         ShortfallKind::FailsInClient => {
             format!("Eigent accepts {file}, but tasks fail before any request on {names}.")
@@ -203,6 +203,6 @@ fn blocked_tasks_message(tasks: &[Arc<Task>]) -> Shown {
     Shown::new(format!(
         "{} can't resume under the catalog in use: on {}.",
         count(tasks.len(), "task", "tasks"),
-        some_of(models, MAX_NAMES)
+        join_at_most(models, MAX_NAMES)
     ))
 }

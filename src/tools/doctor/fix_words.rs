@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::finding::DoctorFix;
 use crate::base::redact::Shown;
-use crate::system::installation::{CATALOG_VARIABLE, IgnoredLine, Slip};
+use crate::system::installation::{CATALOG_VARIABLE, IgnoredLine, LineMistake};
 
 const POINT_AT_EIGENT: &str =
     "If it is installed, point Modelcap at its resources folder or at a source checkout.";
@@ -103,14 +103,14 @@ impl DoctorFix {
 /// How to correct a line of a `.env` file that fails to set the catalog's variable.
 fn rewrite_line_text(file: &Path, ignored: &IgnoredLine) -> Shown {
     let number = ignored.line;
-    let text = match ignored.slip {
-        Slip::ByteOrderMark => {
+    let text = match ignored.mistake {
+        LineMistake::ByteOrderMark => {
             format!("Put an empty line at the top of {}, and restart Eigent.", file.display())
         }
-        Slip::InsideQuotes => {
+        LineMistake::InsideQuotes => {
             format!("Close the quote above line {number} on its own line, and restart Eigent.")
         }
-        Slip::NoValue | Slip::Malformed => {
+        LineMistake::NoValue | LineMistake::Malformed => {
             format!("Write line {number} as {CATALOG_VARIABLE}='FULL PATH', and restart Eigent.")
         }
     };

@@ -34,7 +34,7 @@ fn files_finding(
 ) -> Option<DoctorFinding> {
     let reads_catalogs = rules.release().reads_catalogs;
     let Some(backend) = &installation.backend else {
-        if let Some(folder) = &installation.pointed_at {
+        if let Some(folder) = &installation.named_folder {
             return Some(DoctorFinding::NotInFolder(folder.clone()));
         }
         if !installation.is_found() {
@@ -70,7 +70,7 @@ fn version_finding(installation: &Installation) -> Option<DoctorFinding> {
     {
         return Some(DoctorFinding::VersionTooOld { version: version.text.clone(), release });
     }
-    if version.source == VersionSource::Environment {
+    if version.source == VersionSource::PythonEnvironment {
         return Some(DoctorFinding::VersionOnlyHinted);
     }
     None

@@ -13,5 +13,5 @@ mod report;
 mod source_status;
 
 pub use examination::Examination;
-pub use finding::Update;
-pub use source_status::Following;
+pub use finding::UpdateReason;
+pub use source_status::SourceStatus;

@@ -8,7 +8,8 @@ use super::examination::{Examination, FoundJournal};
 use super::finding::DoctorFinding;
 use crate::base::text::now;
 use crate::system::doctor_report::{
-    DoctorReport, ENVIRONMENT, FORMAT, ReportedCatalog, ReportedFinding, ReportedJournal, ReportedTask,
+    DoctorReport, FORMAT_VERSION, ReportedCatalog, ReportedFinding, ReportedJournal, ReportedTask,
+    SET_IN_ENVIRONMENT,
 };
 use crate::system::installation::SetIn;
 use crate::tools::apply::PersonalEntry;
@@ -17,7 +18,7 @@ use crate::upstream::eigent::resume::{Task, Verdict};
 impl Examination {
     pub fn report(&self) -> DoctorReport {
         let installation = &self.local.installation;
-        let status = &self.following;
+        let status = &self.source_status;
         DoctorReport {
             version: installation.version.as_ref().map(|version| version.text.clone()),
             release: self.rules.release().label.to_owned(),
@@ -28,9 +29,9 @@ impl Examination {
             journal: self.journal.as_ref().map(reported_journal),
             log: installation.log.as_deref().map(path_text),
             findings: self.findings.iter().map(reported_finding).collect(),
-            format: Some(FORMAT),
+            format: Some(FORMAT_VERSION),
             written_at: Some(now() as u64),
-            runs: self.reported_tasks(),
+            tasks: self.reported_tasks(),
             source: status.source.as_deref().map(path_text),
             source_fingerprint: status.source_fingerprint(),
             waiting: status.waits.reported(),
@@ -81,14 +82,17 @@ fn reported_catalog(in_use: &CatalogInUse) -> ReportedCatalog {
                 reported.set_in = Some(path_text(path));
                 reported.line = Some(*line);
             }
-            SetIn::Environment => reported.set_in = Some(ENVIRONMENT.to_owned()),
+            SetIn::Environment => reported.set_in = Some(SET_IN_ENVIRONMENT.to_owned()),
         }
     }
     reported
 }
 
 fn reported_journal(journal: &FoundJournal) -> ReportedJournal {
-    ReportedJournal { path: path_text(&journal.path), resumable_runs: journal.tasks.as_ref().map(Vec::len) }
+    ReportedJournal {
+        path: path_text(&journal.path),
+        interrupted_tasks: journal.tasks.as_ref().map(Vec::len),
+    }
 }
 
 fn reported_finding(finding: &DoctorFinding) -> ReportedFinding {

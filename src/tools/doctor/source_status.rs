@@ -5,18 +5,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::finding::{DoctorFinding, ShortfallKind, Update};
+use super::finding::{DoctorFinding, ShortfallKind, UpdateReason};
 use crate::base::error::ErrorMessage;
 use crate::catalog::document::Document;
-use crate::system::applied::{Applied, Layers};
+use crate::system::applied::{AppliedState, Layers};
 use crate::system::setup::LocalEigent;
-use crate::tools::apply::{ApplyRequest, Approval, PersonalEntry, Rollout, Stop, Waits};
+use crate::tools::apply::{ApplyRequest, Approval, PersonalEntry, Rollout, StopReason, Waits};
 use crate::upstream::eigent::{Catalog, Scope};
 
 /// How the copy compares with its source.
 #[derive(Clone, Debug, Default)]
-// RENAME: SourceStatus
-pub struct Following {
+pub struct SourceStatus {
     /// The team's file that the copy is made from, if it has a path.
     pub source: Option<PathBuf>,
     /// The team's catalog as this machine last took it.
@@ -27,7 +26,7 @@ pub struct Following {
     pub waits: Waits,
     pub personal: Vec<PersonalEntry>,
     /// Why `modelcap use` would change something now. `None` if there is no update to offer.
-    pub update: Option<Update>,
+    pub update: Option<UpdateReason>,
     /// Whether somebody has edited the copy by hand. A copy that needs repair doesn't count as edited.
     pub is_copy_edited: bool,
     /// Whether Modelcap's record of what the copy is made of is damaged. Nothing else is known then.
@@ -46,7 +45,7 @@ enum SourceState {
     Unusable(DoctorFinding),
 }
 
-impl Following {
+impl SourceStatus {
     /// `None` unless Eigent reads the copy and Modelcap has a record of what that is made of.
     pub fn of(local: &LocalEigent) -> Result<Option<Self>, ErrorMessage> {
         let configuration = local.home.configuration(&local.installation);
@@ -54,7 +53,7 @@ impl Following {
             return Ok(None);
         }
 
-        let applied = Applied::read(&local.home)?;
+        let applied = AppliedState::read(&local.home)?;
         match applied.layers() {
             Some(layers) => Ok(Some(Self::of_recorded_copy(local, &applied, layers)?)),
             None if applied.is_record_damaged() => {
@@ -66,26 +65,26 @@ impl Following {
 
     fn of_recorded_copy(
         local: &LocalEigent,
-        applied: &Applied,
+        applied: &AppliedState,
         layers: &Layers,
     ) -> Result<Self, ErrorMessage> {
-        let source = ApplyRequest::source_on(local)?;
-        let refresh = Rollout::on(local, &ApplyRequest::Refresh, &Approval::default())?;
+        let source = ApplyRequest::source_file(local)?;
+        let refresh = Rollout::for_machine(local, &ApplyRequest::Refresh, &Approval::default())?;
         let has_all_of_team = refresh.is_already_in_effect();
 
         let mut next_rollout = refresh;
-        let mut update_reason = Update::CanGoNow;
+        let mut update_reason = UpdateReason::CanGoNow;
         let mut source_finding = None;
         match read_source(local, layers, source.as_deref())? {
             SourceState::Unchanged => {}
             SourceState::Changed(rollout) => {
                 next_rollout = *rollout;
-                update_reason = Update::SourceChanged;
+                update_reason = UpdateReason::SourceChanged;
             }
             SourceState::Unusable(finding) => source_finding = Some(finding),
         }
         if next_rollout.is_repair {
-            update_reason = Update::Repair;
+            update_reason = UpdateReason::Repair;
         }
 
         let is_copy_edited = applied.is_copy_edited() && !next_rollout.is_repair;
@@ -118,7 +117,7 @@ impl Following {
     /// Adapts a finding about the catalog in use to the copy, which the user shouldn't be told to edit.
     /// `None` if the finding doesn't apply to the copy.
     pub(super) fn adapt_to_copy(&self, finding: DoctorFinding) -> Option<DoctorFinding> {
-        let can_repair = self.update == Some(Update::Repair);
+        let can_repair = self.update == Some(UpdateReason::Repair);
         match finding {
             DoctorFinding::Shortfall { file, shortfall } => match shortfall.kind {
                 // `use` supplies Eigent's built-in entries itself.
@@ -146,7 +145,7 @@ impl Following {
         }
         // A repair needs no finding of its own, because it is offered as the fix for the error.
         if let Some(update) = self.update
-            && update != Update::Repair
+            && update != UpdateReason::Repair
         {
             findings.push(DoctorFinding::UpdateAvailable(update));
         }
@@ -169,7 +168,7 @@ fn read_source(
     layers: &Layers,
     source: Option<&Path>,
 ) -> Result<SourceState, ErrorMessage> {
-    let request = match ApplyRequest::update(local) {
+    let request = match ApplyRequest::from_source(local) {
         Ok(request) => request,
         Err(why) => return Ok(SourceState::Unusable(DoctorFinding::SourceUnreadable(why))),
     };
@@ -181,8 +180,8 @@ fn read_source(
         return Ok(SourceState::Unchanged);
     }
 
-    let rollout = Rollout::on(local, &request, &Approval::default())?;
-    if rollout.stop != Some(Stop::Rejected) {
+    let rollout = Rollout::for_machine(local, &request, &Approval::default())?;
+    if rollout.stop != Some(StopReason::Rejected) {
         return Ok(SourceState::Changed(Box::new(rollout)));
     }
     match source {

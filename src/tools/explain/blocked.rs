@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::finding::{Cause, Diagnosis, RejectedBy};
+use super::diagnosis::{Cause, Diagnosis, RejectedBy};
 use super::situation::Situation;
 use super::symptom::Symptom;
 use super::task_setup::TaskSetup;
@@ -13,23 +13,24 @@ use super::their_catalog::CatalogUse;
 use super::ticket::Message;
 use crate::catalog::impact::Comparison;
 use crate::upstream::eigent::resume::{Attempt, Pinned, Task, Verdict};
-use crate::upstream::eigent::{ModelChoice, Release, Scope, UNCONFIRMED_REVISION, admit};
+use crate::upstream::eigent::{ModelChoice, PLACEHOLDER_REVISION, Release, Scope, admit};
 
 /// Why a task of the customer's won't resume. `None` if the case doesn't show it.
 pub fn why_resume_fails(situation: &Situation) -> Option<Diagnosis> {
     let evidence = situation.evidence;
-    if !blocked(situation).is_empty() {
+    if !blocked_tasks(situation).is_empty() {
         // Without a journal, it is only assumed that such a task exists.
-        let probable = evidence.runs.is_none();
+        let probable = evidence.interrupted_tasks.is_none();
         return Some(Diagnosis { probable, ..at_resume(Cause::ResumeCapabilityChanged) });
     }
 
     let probably_another_model = Diagnosis { probable: true, ..at_resume(Cause::ResumeModelChanged) };
-    let tasks = evidence.runs.unwrap_or_default();
+    let tasks = evidence.interrupted_tasks.unwrap_or_default();
     if tasks.is_empty() {
         let catalog = &situation.setup.catalog;
-        let writes_of_switch =
-            evidence.written_today(|message| message.model_before_switch(catalog)).is_some();
+        let writes_of_switch = evidence
+            .find_in_current_messages(|message| message.model_before_switch(catalog))
+            .is_some();
         return if writes_of_switch { Some(probably_another_model) } else { None };
     }
     if uses_another_model(situation, tasks) {
@@ -68,9 +69,8 @@ pub fn is_blocked(pinned: &Pinned, setup: &TaskSetup) -> bool {
 /// What each task that won't resume started with. Tasks on the case's model come first.
 ///
 /// Without a journal, the tasks are made up from what the rest of the case shows.
-// RENAME: blocked_tasks
-pub fn blocked(situation: &Situation) -> Vec<Pinned> {
-    let mut tasks = match situation.evidence.runs {
+pub fn blocked_tasks(situation: &Situation) -> Vec<Pinned> {
+    let mut tasks = match situation.evidence.interrupted_tasks {
         Some(interrupted_tasks) => interrupted_tasks
             .iter()
             .filter(|task| can_be_judged(task, situation))
@@ -103,7 +103,7 @@ fn can_be_judged(task: &Task, situation: &Situation) -> bool {
         CatalogUse::BuiltIn | CatalogUse::Assumed => {
             // Where Modelcap has only a placeholder, their Eigent has the real entry, with another digest.
             let entry = situation.setup.catalog.get(&attempt.scope());
-            entry.is_none_or(|entry| entry.revision != UNCONFIRMED_REVISION)
+            entry.is_none_or(|entry| entry.revision != PLACEHOLDER_REVISION)
         }
     }
 }
@@ -116,26 +116,28 @@ fn has_updated_from_old_release(situation: &Situation) -> bool {
         return false;
     }
 
-    let Some((version, _piece_name)) = situation.evidence.written_today(Message::earlier_version) else {
+    let Some((version, _piece_name)) = situation.evidence.find_in_current_messages(Message::earlier_version)
+    else {
         return false;
     };
-    Release::of_found_version(&version).is_some_and(|release| !release.reads_catalogs)
+    Release::of_stated_version(&version).is_some_and(|release| !release.reads_catalogs)
 }
 
 /// Made-up tasks that started under the customer's earlier catalog: one on the case's model, or if that isn't
 /// known, one on each model whose tasks the change between the two catalogs blocks.
 fn tasks_under_earlier_catalog(situation: &Situation) -> Vec<Pinned> {
-    let (Some(earlier), Some(current)) = (&situation.evidence.earlier, &situation.evidence.catalog) else {
+    let (Some(earlier), Some(current)) = (&situation.evidence.earlier_catalog, &situation.evidence.catalog)
+    else {
         return Vec::new();
     };
     let rules = &situation.setup.rules;
 
-    let choices = match situation.facts.selection() {
+    let choices = match situation.facts.model_choice() {
         Some(choice) => vec![choice],
         None => Comparison::new(earlier.checked, current.checked, rules)
             .changes()
             .iter()
-            .filter(|change| change.blocks())
+            .filter(|change| change.blocks_resume())
             .map(|change| ModelChoice::of_scope(change.scope()))
             .collect(),
     };

@@ -8,7 +8,7 @@ use super::complaint::Complaint;
 use super::errors::{CaseErrors, gather_errors};
 use super::evidence::Evidence;
 use super::explanation::{CaseRemark, Explanation};
-use super::facts::Chosen;
+use super::facts::ChosenFacts;
 use super::inquiry::Inquiry;
 use super::material::{Piece, PieceContent, PieceKind};
 use crate::upstream::eigent::Rules;
@@ -20,7 +20,7 @@ const MAX_EXPLAINED_ERRORS: usize = 50;
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     pieces: Vec<Piece>,
-    pub chosen: Chosen,
+    pub chosen: ChosenFacts,
     /// Whether the engineer has said which catalog is the earlier one. Until then, that is guessed.
     is_catalog_order_given: bool,
 }
@@ -49,8 +49,7 @@ impl Case {
     /// Adds a catalog that is known to be the current or the earlier one, as `kind` says.
     ///
     /// If it is the current one, the catalog that was current until then becomes the earlier one.
-    // RENAME: add_catalog_as
-    pub fn add_as(&mut self, kind: PieceKind, piece: Piece) {
+    pub fn add_catalog_as(&mut self, kind: PieceKind, piece: Piece) {
         if kind == PieceKind::Catalog && self.find(PieceKind::Catalog).is_some() {
             self.remove_kind(PieceKind::EarlierCatalog);
             self.exchange_catalog_kinds();
@@ -121,7 +120,7 @@ impl Case {
     fn general_remarks(&self, evidence: &Evidence, error_count: usize) -> Vec<CaseRemark> {
         let mut remarks = Vec::new();
         if let Some(current) = &evidence.catalog
-            && evidence.earlier.is_some()
+            && evidence.earlier_catalog.is_some()
             && !self.is_catalog_order_given
         {
             remarks.push(CaseRemark::TakenAsCurrent(current.name.clone()));
@@ -136,7 +135,7 @@ impl Case {
         let unread_in_logs: usize = self.pieces.iter().filter_map(Piece::log).map(|log| log.unread).sum();
         let unread = unread_in_logs + error_count.saturating_sub(MAX_EXPLAINED_ERRORS);
         if unread > 0 {
-            remarks.push(CaseRemark::Unread(unread));
+            remarks.push(CaseRemark::UnreadRecords(unread));
         }
         remarks
     }

@@ -7,16 +7,15 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::finding::{Cause, Detail, Diagnosis, RejectedBy};
-use super::fix::{Harm, Merit, Missing};
+use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
+use super::fix::{Harm, Merit, MissingInfo};
 use crate::base::redact::Shown;
 use crate::system::installation::CATALOG_VARIABLE;
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
 use crate::upstream::eigent::request::Config;
 
 /// How a reply refers to the Model Parameters box.
-// RENAME: PARAMETERS_BOX_PHRASE
-pub const PARAMETERS: &str = "the model's Model Parameters (JSON) in Eigent's settings";
+pub const PARAMETERS_BOX_PHRASE: &str = "the model's Model Parameters (JSON) in Eigent's settings";
 
 const CAUSES_TOML: &str = include_str!("causes.toml");
 
@@ -45,7 +44,7 @@ struct Row {
     label: Option<String>,
     why: Option<String>,
     advice: Option<Vec<Advice>>,
-    asks: Option<Vec<Missing>>,
+    asks: Option<Vec<MissingInfo>>,
     depends_on_catalog: Option<bool>,
 }
 
@@ -124,7 +123,7 @@ impl Diagnosis {
     /// The first sentence of the reply, which says what goes wrong.
     pub fn why(&self, model: Option<&str>) -> Shown {
         let template = self.look_up(|row| row.why.as_deref()).unwrap_or_default();
-        self.filled(template, model)
+        self.fill_template(template, model)
     }
 
     pub fn advice(&self) -> &'static [Advice] {
@@ -132,7 +131,7 @@ impl Diagnosis {
     }
 
     /// What to ask the customer for if their setup gives no fix.
-    pub fn asks(&self) -> &'static [Missing] {
+    pub fn asks(&self) -> &'static [MissingInfo] {
         self.look_up(|row| row.asks.as_deref()).unwrap_or_default()
     }
 
@@ -145,15 +144,14 @@ impl Diagnosis {
     pub fn named_advice(&self, advice: NamedAdvice, model: Option<&str>) -> Shown {
         let name: &str = advice.into();
         let template = TABLE.named.get(name).map(String::as_str).unwrap_or_default();
-        self.filled(template, model)
+        self.fill_template(template, model)
     }
 
     /// Fills the gaps of a template, such as `{model}`. Any other braces, as in a JSON example,
     /// stay as they are.
     ///
     /// It makes only one pass, so that braces in a customer's name are never taken for a gap.
-    // RENAME: fill_template
-    pub fn filled(&self, template: &str, model: Option<&str>) -> Shown {
+    pub fn fill_template(&self, template: &str, model: Option<&str>) -> Shown {
         let mut parts = template.split('{');
         let mut text = parts.next().unwrap_or_default().to_owned();
 
@@ -191,7 +189,7 @@ impl Diagnosis {
                 Some(platform) => format!("\"{platform}\""),
                 None => "of that name".to_owned(),
             },
-            "parameters" => PARAMETERS.to_owned(),
+            "parameters" => PARAMETERS_BOX_PHRASE.to_owned(),
             "variable" => CATALOG_VARIABLE.to_owned(),
             "api_version" => self.api_version_to_advise().to_owned(),
             _ => return None,
@@ -238,7 +236,7 @@ mod tests {
     fn no_gap_is_left_unfilled() {
         let gap = crate::base::text::regex(r"\{[a-z_]+\}");
         for template in all_templates() {
-            assert!(!gap.is_match(&Diagnosis::default().filled(template, None)), "{template}");
+            assert!(!gap.is_match(&Diagnosis::default().fill_template(template, None)), "{template}");
         }
     }
 

@@ -4,10 +4,10 @@
 //! notice. A "notice" is a general message, such as "This task couldn't continue", that
 //! Eigent's window shows in place of the error.
 
+use super::diagnosis::{Cause, Rank, RejectedBy};
 use super::errors::CaseError;
 use super::evidence::Evidence;
 use super::facts::{CaseFact, FactOrigin};
-use super::finding::{Cause, Rank, RejectedBy};
 use super::symptom::Symptom;
 use super::ticket::Message;
 
@@ -56,12 +56,12 @@ impl<'a> Complaint<'a> {
 
         let cause = error.diagnosis.cause;
         match self.symptom.value {
-            Symptom::CannotResume => cause.is_of_resume() || cause == Cause::InvalidCatalog,
+            Symptom::CannotResume => cause.is_about_resume() || cause == Cause::InvalidCatalog,
             Symptom::Rejected if self.has_notice_about_effort() => {
                 error.diagnosis.rejected_by == Some(RejectedBy::Admission)
                     || cause == Cause::UnsupportedEffort
             }
-            Symptom::Rejected => !cause.is_of_resume() && !error.is_about_something_else(),
+            Symptom::Rejected => !cause.is_about_resume() && !error.is_about_something_else(),
             Symptom::NoEffect => false,
             Symptom::Forgets => cause == Cause::ResponsesNotStored,
             Symptom::Fails => true,
@@ -86,7 +86,7 @@ impl<'a> Complaint<'a> {
 }
 
 fn symptom_in_ticket(evidence: &Evidence) -> Option<CaseFact<Symptom>> {
-    let (symptom, piece_name) = evidence.written_today(Message::symptom)?;
+    let (symptom, piece_name) = evidence.find_in_current_messages(Message::symptom)?;
     Some(CaseFact::from_piece(symptom, piece_name))
 }
 

@@ -2,8 +2,8 @@
 //!
 //! Verify uses this to decide what to try next. The reading is the same as for an error in a customer's log.
 
-use super::finding::{Cause, Detail, Diagnosis, OtherTopic};
-use super::read::read;
+use super::diagnosis::{Cause, Detail, Diagnosis, OtherTopic};
+use super::read::find_errors;
 
 /// How much of a reply is read. An error makes its point early, and a reply may be endless.
 const MAX_BYTES_READ: usize = 16 * 1024;
@@ -13,8 +13,7 @@ const FIRST_SERVER_ERROR_STATUS: u16 = 500;
 
 /// What an endpoint rejects in a request.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// RENAME: EndpointRejection
-pub enum Refusal {
+pub enum EndpointRejection {
     /// It rejects the effort that was sent.
     EffortValue {
         /// The efforts that the reply lists as accepted, including any that Eigent lacks.
@@ -33,8 +32,7 @@ pub enum Refusal {
     /// A gateway has turned the effort into a thinking budget, and the output cap is below that budget.
     CapBelowBudget,
     /// The model ran, but used up the output cap before it had answered.
-    // RENAME: CapUsedUp
-    Overrun,
+    CapUsedUp,
     /// It won't store a response, or won't go on from a stored one.
     NotStored,
     /// The reply says nothing about the effort. This holds its topic, if that can be told.
@@ -42,8 +40,7 @@ pub enum Refusal {
 }
 
 /// Reads an error reply with this HTTP status and body. The status may be 200, for an error inside a stream.
-// RENAME: read_endpoint_rejection
-pub fn refusal(status: u16, body: &str) -> Refusal {
+pub fn read_endpoint_rejection(status: u16, body: &str) -> EndpointRejection {
     let diagnosis = best_diagnosis(body);
     let body_topic = match diagnosis.detail {
         Detail::About(topic) => Some(topic),
@@ -53,29 +50,29 @@ pub fn refusal(status: u16, body: &str) -> Refusal {
     // A status about the account rules out the effort, though the body may name the topic more exactly.
     if let Some(status_topic) = account_topic(status) {
         return match body_topic {
-            None | Some(OtherTopic::Request) => Refusal::Other(Some(status_topic)),
-            Some(topic) => Refusal::Other(Some(topic)),
+            None | Some(OtherTopic::Request) => EndpointRejection::Other(Some(status_topic)),
+            Some(topic) => EndpointRejection::Other(Some(topic)),
         };
     }
     if body_topic == Some(OtherTopic::OutputLimit) {
-        return Refusal::Overrun;
+        return EndpointRejection::CapUsedUp;
     }
 
     match diagnosis.cause {
-        Cause::ResponsesNotStored => Refusal::NotStored,
-        Cause::UnsupportedEffort => Refusal::EffortValue { accepted: diagnosis.supported },
-        Cause::EffortParameterRejected => Refusal::EffortField,
-        Cause::ToolsNeedResponses => Refusal::ToolsOnTransport,
-        Cause::ModelNeedsResponses | Cause::ResponsesUnavailable => Refusal::Transport,
-        Cause::AzureApiVersionTooOld => Refusal::ApiVersion,
+        Cause::ResponsesNotStored => EndpointRejection::NotStored,
+        Cause::UnsupportedEffort => EndpointRejection::EffortValue { accepted: diagnosis.supported },
+        Cause::EffortParameterRejected => EndpointRejection::EffortField,
+        Cause::ToolsNeedResponses => EndpointRejection::ToolsOnTransport,
+        Cause::ModelNeedsResponses | Cause::ResponsesUnavailable => EndpointRejection::Transport,
+        Cause::AzureApiVersionTooOld => EndpointRejection::ApiVersion,
         Cause::ThinkingBudgetOutOfRange if diagnosis.detail == Detail::CapBelowBudget => {
-            Refusal::CapBelowBudget
+            EndpointRejection::CapBelowBudget
         }
-        Cause::OutputCapParameter | Cause::OutputCapTooLarge => Refusal::OutputCap,
+        Cause::OutputCapParameter | Cause::OutputCapTooLarge => EndpointRejection::OutputCap,
         _ => match body_topic {
-            Some(OtherTopic::ToolSupport) => Refusal::ToolsOnTransport,
-            None if status >= FIRST_SERVER_ERROR_STATUS => Refusal::Other(Some(OtherTopic::Server)),
-            topic => Refusal::Other(topic),
+            Some(OtherTopic::ToolSupport) => EndpointRejection::ToolsOnTransport,
+            None if status >= FIRST_SERVER_ERROR_STATUS => EndpointRejection::Other(Some(OtherTopic::Server)),
+            topic => EndpointRejection::Other(topic),
         },
     }
 }
@@ -83,7 +80,7 @@ pub fn refusal(status: u16, body: &str) -> Refusal {
 /// The error of the highest rank in the body. Of several with that rank, it is the first.
 fn best_diagnosis(body: &str) -> Diagnosis {
     let start_of_body = &body[..body.floor_char_boundary(MAX_BYTES_READ)];
-    let diagnoses = read(start_of_body).into_iter().map(|occurrence| occurrence.finding);
+    let diagnoses = find_errors(start_of_body).into_iter().map(|occurrence| occurrence.finding);
 
     // `max_by_key` takes the last of equals, so the order is reversed.
     diagnoses.rev().max_by_key(|diagnosis| diagnosis.rank).unwrap_or_default()

@@ -8,8 +8,8 @@ use std::cmp::Reverse;
 
 use jiff::civil::DateTime;
 
+use super::diagnosis::{Cause, Detail, Diagnosis, EigentNotice, OtherTopic, Rank, RejectedBy, Voice};
 use super::facts::NamesInPiece;
-use super::finding::{Cause, Detail, Diagnosis, EigentNotice, OtherTopic, Rank, RejectedBy, Voice};
 use super::material::{Log, MentionedNames, Piece};
 use super::symptom::Symptom;
 use crate::base::redact::Shown;
@@ -101,7 +101,7 @@ pub fn gather_errors(pieces: &[Piece]) -> CaseErrors<'_> {
         distinct.into_iter().partition(|error| error.notice_symptom().is_some());
 
     let best_rank = errors.iter().map(|error| error.diagnosis.rank).max().unwrap_or_default();
-    if best_rank == Rank::Scrap && !notices.is_empty() {
+    if best_rank == Rank::Fragment && !notices.is_empty() {
         // Fragments say less than a notice does.
         errors.clear();
     }
@@ -165,12 +165,12 @@ fn distinct_errors(pieces: &[Piece]) -> Vec<CaseError<'_>> {
         // For each of this log's own errors, its index in `errors`.
         let mut merged_indices = Vec::new();
         for (error_index, error) in errors_in_log(log, &piece.name).enumerate() {
-            let id = ErrorId::InText { piece_number: piece.number, error_index };
+            let id = ErrorId::InText { piece_number: piece.id, error_index };
             merged_indices.push(add_or_merge(&mut errors, CaseError { id: Some(id), ..error }));
         }
 
         for mention in log.mentions() {
-            let places = &mut errors[merged_indices[mention.error]].places;
+            let places = &mut errors[merged_indices[mention.error_index]].places;
             let place = LogPosition { piece: piece_index, line: mention.line };
             if places.len() < MAX_PLACES && places.last() != Some(&place) {
                 places.push(place);
@@ -183,7 +183,7 @@ fn distinct_errors(pieces: &[Piece]) -> Vec<CaseError<'_>> {
 /// The distinct errors of one log, without their ids and places.
 fn errors_in_log<'a>(log: &'a Log, piece_name: &'a Shown) -> impl Iterator<Item = CaseError<'a>> {
     log.tallies.iter().map(move |tally| {
-        let names = tally.logged.clone().or(&tally.names);
+        let names = tally.logged_names.clone().or(&tally.nearby_names);
         let has_names = names != MentionedNames::default();
         CaseError {
             id: None,
@@ -192,7 +192,7 @@ fn errors_in_log<'a>(log: &'a Log, piece_name: &'a Shown) -> impl Iterator<Item 
             time: tally.time,
             places: Vec::new(),
             names_nearby: if has_names { Some(NamesInPiece { names, piece_name }) } else { None },
-            logged_model: tally.logged.model.as_deref(),
+            logged_model: tally.logged_names.model.as_deref(),
             is_quoted: tally.is_quoted,
         }
     })
@@ -227,5 +227,5 @@ fn is_same_failure(known: &CaseError, new: &CaseError) -> bool {
         (Some(known_model), Some(new_model)) => known_model == new_model,
         _ => true,
     };
-    do_models_agree && known.diagnosis.is_like(&new.diagnosis)
+    do_models_agree && known.diagnosis.is_same_error(&new.diagnosis)
 }

@@ -20,31 +20,27 @@ pub struct Evidence<'a> {
     /// All the pieces, in the order in which they were added.
     pub pieces: &'a [Piece],
     /// The catalog that the customer has now.
-    pub catalog: Option<File<'a>>,
+    pub catalog: Option<CustomerFile<'a>>,
     /// The catalog that the customer had before.
-    // RENAME: earlier_catalog
-    pub earlier: Option<File<'a>>,
-    pub override_file: Option<File<'a>>,
+    pub earlier_catalog: Option<CustomerFile<'a>>,
+    pub override_file: Option<CustomerFile<'a>>,
     /// The entry in `override_file`. It is `None` also if that file holds no valid entry.
     pub override_entry: Option<&'a Entry>,
-    // RENAME: doctor_report
-    pub report: Option<&'a DoctorReport>,
+    pub doctor_report: Option<&'a DoctorReport>,
     /// The tasks that Resume may be asked for. `None` if no journal or doctor's report lists them.
-    // RENAME: interrupted_tasks
-    pub runs: Option<&'a [Arc<Task>]>,
+    pub interrupted_tasks: Option<&'a [Arc<Task>]>,
     /// The journal's record of past tasks and of calls to models.
     pub history: Option<&'a History>,
 }
 
 /// A catalog or an override that the customer sent, with the result of checking it.
-// RENAME: CustomerFile
-pub struct File<'a> {
+pub struct CustomerFile<'a> {
     pub name: &'a Shown,
     pub document: &'a Document,
     pub checked: &'a Checked,
 }
 
-impl File<'_> {
+impl CustomerFile<'_> {
     /// Whether Eigent would reject the file.
     pub fn is_rejected(&self) -> bool {
         self.checked.report.is_rejected()
@@ -59,27 +55,28 @@ impl<'a> Evidence<'a> {
         Self {
             pieces,
             catalog: latest_file(pieces, PieceKind::Catalog),
-            earlier: latest_file(pieces, PieceKind::EarlierCatalog),
+            earlier_catalog: latest_file(pieces, PieceKind::EarlierCatalog),
             override_file,
             override_entry: override_entry.map(Arc::as_ref),
-            report: latest_doctor_report(pieces),
-            runs: interrupted_tasks(pieces),
+            doctor_report: latest_doctor_report(pieces),
+            interrupted_tasks: interrupted_tasks(pieces),
             history: task_history(pieces),
         }
     }
 
     /// The name of the latest piece of this kind.
-    // RENAME: piece_name
-    pub fn name_of(&self, kind: PieceKind) -> Option<&'a Shown> {
+    pub fn piece_name(&self, kind: PieceKind) -> Option<&'a Shown> {
         self.pieces.iter().rfind(|piece| piece.kind == kind).map(|piece| &piece.name)
     }
 
     /// The first value that `extract` finds in a current message, and the name of the piece
     /// with that message.
-    // RENAME: find_in_current_messages
-    pub fn written_today<T>(&self, extract: impl Fn(&'a Message) -> Option<T>) -> Option<(T, &'a Shown)> {
+    pub fn find_in_current_messages<T>(
+        &self,
+        extract: impl Fn(&'a Message) -> Option<T>,
+    ) -> Option<(T, &'a Shown)> {
         for (text, piece_name) in self.texts() {
-            if let Some(value) = text.ticket.today().find_map(&extract) {
+            if let Some(value) = text.ticket.current_messages().find_map(&extract) {
                 return Some((value, piece_name));
             }
         }
@@ -87,9 +84,11 @@ impl<'a> Evidence<'a> {
     }
 
     /// The same, but it goes on to the quoted history if no current message has a value.
-    // RENAME: find_in_all_messages
-    pub fn written<T>(&self, extract: impl Fn(&'a Message) -> Option<T>) -> Option<(T, &'a Shown)> {
-        if let Some(in_current_message) = self.written_today(&extract) {
+    pub fn find_in_all_messages<T>(
+        &self,
+        extract: impl Fn(&'a Message) -> Option<T>,
+    ) -> Option<(T, &'a Shown)> {
+        if let Some(in_current_message) = self.find_in_current_messages(&extract) {
             return Some(in_current_message);
         }
 
@@ -104,7 +103,7 @@ impl<'a> Evidence<'a> {
     /// The name of the first piece with a current message for which `says` is true.
     pub fn piece_that_says(&self, says: impl Fn(&Message) -> bool) -> Option<&'a Shown> {
         for (text, piece_name) in self.texts() {
-            if text.ticket.today().any(&says) {
+            if text.ticket.current_messages().any(&says) {
                 return Some(piece_name);
             }
         }
@@ -123,7 +122,7 @@ impl<'a> Evidence<'a> {
 
     /// Whether one of the texts is a log of Eigent's, and not just a message that was saved in a file.
     pub fn has_log(&self) -> bool {
-        self.texts().any(|(text, _piece_name)| text.is_eigents())
+        self.texts().any(|(text, _piece_name)| text.is_eigent_log())
     }
 
     /// Each text with the name of its piece: first the pastes, from the latest back, and then the text files.
@@ -145,8 +144,8 @@ pub fn task_history(pieces: &[Piece]) -> Option<&History> {
 /// The interrupted tasks in the latest journal or doctor's report that lists them.
 pub fn interrupted_tasks(pieces: &[Piece]) -> Option<&[Arc<Task>]> {
     pieces.iter().rev().find_map(|piece| match &*piece.content {
-        PieceContent::Journal { runs: tasks, .. } => Some(tasks.as_slice()),
-        PieceContent::Doctor { runs: tasks, .. } => tasks.as_deref(),
+        PieceContent::Journal { tasks, .. } => Some(tasks.as_slice()),
+        PieceContent::Doctor { tasks, .. } => tasks.as_deref(),
         _ => None,
     })
 }
@@ -158,8 +157,8 @@ fn latest_doctor_report(pieces: &[Piece]) -> Option<&DoctorReport> {
     })
 }
 
-fn latest_file(pieces: &[Piece], kind: PieceKind) -> Option<File<'_>> {
+fn latest_file(pieces: &[Piece], kind: PieceKind) -> Option<CustomerFile<'_>> {
     let piece = pieces.iter().rfind(|piece| piece.kind == kind)?;
     let file = piece.file()?;
-    Some(File { name: &piece.name, document: &file.document, checked: &file.checked })
+    Some(CustomerFile { name: &piece.name, document: &file.document, checked: &file.checked })
 }

@@ -5,13 +5,13 @@
 
 use std::sync::Arc;
 
+use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
 use super::errors::{CaseError, ErrorId, LogPosition};
-use super::facts::{FactOrigin, Facts, Identified};
-use super::finding::{Cause, Detail, Diagnosis, RejectedBy};
-use super::fix::{Fix, Missing};
+use super::facts::{DigestMatch, FactOrigin, Facts};
+use super::fix::{Fix, MissingInfo};
 use super::fixes;
-use super::insight::Insight;
 use super::material::Unreadable;
+use super::observation::SetupObservation;
 use super::situation::Situation;
 use super::their_catalog::CatalogUse;
 use crate::base::redact::Shown;
@@ -27,8 +27,7 @@ pub struct Explanation {
     pub id: ErrorId,
     pub cause: Cause,
     /// Who stopped the task, if anyone is known to have.
-    // RENAME: rejected_by
-    pub refused_by: Option<RejectedBy>,
+    pub rejected_by: Option<RejectedBy>,
     /// Whether the cause is only likely: the error's wording isn't a known one, or the setup
     /// only suggests it.
     pub probable: bool,
@@ -45,14 +44,11 @@ pub struct Explanation {
     /// Whether the customer has sent a key or a password.
     pub(super) has_key: bool,
     /// All the particulars of the cause.
-    // RENAME: diagnosis
-    pub(super) finding: Diagnosis,
+    pub(super) diagnosis: Diagnosis,
     /// The name of the file or paste that first mentions the error.
-    // RENAME: first_piece_name
-    pub(super) source: Option<Shown>,
+    pub(super) first_piece_name: Option<Shown>,
     /// What the customer's setup shows, beyond the cause itself.
-    // RENAME: observations
-    pub(super) insights: Vec<Insight>,
+    pub(super) observations: Vec<SetupObservation>,
     pub(super) remarks: Vec<CaseRemark>,
 }
 
@@ -66,8 +62,7 @@ pub struct CustomerSetup {
     /// The valid entries of the catalog that the explanation goes by.
     pub catalog: Arc<Catalog>,
     /// Whether their Eigent fails to load its catalog.
-    // RENAME: is_catalog_rejected
-    pub is_rejected: bool,
+    pub is_catalog_rejected: bool,
     /// How many entries of their catalog fail every task.
     pub failing_entries: usize,
     /// The rules of their release.
@@ -83,21 +78,19 @@ pub struct CustomerSetup {
 #[derive(Clone, Debug, PartialEq)]
 pub enum CaseRemark {
     /// The digest in the error belongs to this model.
-    Digest(Identified),
+    Digest(DigestMatch),
     /// The digest in the error matches no entry at hand.
     UnknownDigest,
     /// The customer's version is newer than any that Modelcap knows. This holds the sentence that says so.
     NewerVersion(String),
     /// The doctor's report has this warning.
-    // RENAME: DoctorWarning
-    Doctor(Shown),
+    DoctorWarning(Shown),
     /// The member of a zip with this name was skipped, for this reason.
     PassedOver(Shown, Unreadable),
     /// Nobody has said which of two catalogs is the current one, and the file with this name is the guess.
     TakenAsCurrent(Shown),
     /// This many log records or errors were left out, because the case has too many.
-    // RENAME: UnreadRecords
-    Unread(usize),
+    UnreadRecords(usize),
 }
 
 impl Explanation {
@@ -105,46 +98,46 @@ impl Explanation {
     pub(super) fn new(error: CaseError, mut situation: Situation) -> Self {
         let CaseError { id, diagnosis, times, time, places, .. } = error;
         situation.learn_from(&diagnosis);
-        let (fixes, observations) = fixes::plan(&diagnosis, &situation);
+        let (fixes, observations) = fixes::find_fixes(&diagnosis, &situation);
 
         let pieces = situation.evidence.pieces;
         let id = id.unwrap_or_else(|| ErrorId::WithoutText {
-            first_piece_number: pieces.first().map(|piece| piece.number),
+            first_piece_number: pieces.first().map(|piece| piece.id),
             model: situation.facts.model.as_ref().map(|model| model.value.clone()),
             cause: diagnosis.cause,
         });
         Self {
             id,
             cause: diagnosis.cause,
-            refused_by: diagnosis.rejected_by,
+            rejected_by: diagnosis.rejected_by,
             probable: diagnosis.probable,
             times,
             time,
-            source: places.first().map(|place| pieces[place.piece].name.clone()),
+            first_piece_name: places.first().map(|place| pieces[place.piece].name.clone()),
             places,
             remarks: remarks_for(&diagnosis, &situation),
             has_key: pieces.iter().any(|piece| piece.clues.has_key),
             setup: CustomerSetup::new(&situation, &diagnosis),
             facts: situation.facts,
             fixes,
-            insights: observations,
-            finding: diagnosis,
+            observations,
+            diagnosis,
         }
     }
 
     /// Whether the explanation names a cause, rather than only asking for more information.
     pub fn is_cause_found(&self) -> bool {
-        let setup_shows_something = !self.insights.is_empty();
+        let setup_shows_something = !self.observations.is_empty();
         match self.cause {
             // An error about another topic, such as a quota, is a cause too.
-            Cause::Unrecognized => matches!(self.finding.detail, Detail::About(_)),
+            Cause::Unrecognized => matches!(self.diagnosis.detail, Detail::About(_)),
             Cause::DetailsHidden | Cause::NoEffect => setup_shows_something,
-            _ => self.finding.detail != Detail::Unexplained || setup_shows_something,
+            _ => self.diagnosis.detail != Detail::Unexplained || setup_shows_something,
         }
     }
 
     /// What the reply asks the customer for.
-    pub fn missing(&self) -> Vec<Missing> {
+    pub fn missing(&self) -> Vec<MissingInfo> {
         self.fixes
             .iter()
             .filter(|fix| fix.is_in_reply)
@@ -158,7 +151,9 @@ impl Explanation {
         if self.is_plain_question() {
             return true;
         }
-        if self.setup.catalog_use == CatalogUse::Unseen || !self.is_cause_found() || self.cause.is_of_resume()
+        if self.setup.catalog_use == CatalogUse::Unseen
+            || !self.is_cause_found()
+            || self.cause.is_about_resume()
         {
             return false;
         }
@@ -169,16 +164,15 @@ impl Explanation {
     }
 
     /// Whether the case has no error and no symptom, so that it may not be about a model or a task at all.
-    // RENAME: is_off_topic
-    pub fn is_other_matter(&self) -> bool {
-        self.finding == Diagnosis::default() && self.facts.symptom.is_none()
+    pub fn is_off_topic(&self) -> bool {
+        self.diagnosis == Diagnosis::default() && self.facts.symptom.is_none()
     }
 
     /// Whether the engineer has named a model, and nothing is said or found to be wrong with it.
     pub(super) fn is_plain_question(&self) -> bool {
         let model = self.facts.model.as_ref();
         let is_model_chosen = model.is_some_and(|model| model.origin == FactOrigin::Chosen);
-        is_model_chosen && self.finding == Diagnosis::default()
+        is_model_chosen && self.diagnosis == Diagnosis::default()
     }
 
     /// Whether another catalog could give another answer.
@@ -187,9 +181,9 @@ impl Explanation {
             return false;
         }
 
-        let asks_for_catalog = self.missing().contains(&Missing::Catalog);
-        let has_digest = self.finding.digest.is_some();
-        self.finding.depends_on_catalog() || asks_for_catalog || has_digest || self.is_plain_question()
+        let asks_for_catalog = self.missing().contains(&MissingInfo::Catalog);
+        let has_digest = self.diagnosis.digest.is_some();
+        self.diagnosis.depends_on_catalog() || asks_for_catalog || has_digest || self.is_plain_question()
     }
 }
 
@@ -209,7 +203,7 @@ impl CustomerSetup {
             catalog_use: situation.catalog_use,
             catalog_name,
             catalog: setup.catalog.clone(),
-            is_rejected: setup.is_catalog_rejected,
+            is_catalog_rejected: setup.is_catalog_rejected,
             failing_entries,
             rules: setup.rules.clone(),
             models: setup.models.clone(),
@@ -239,7 +233,7 @@ fn question_for_inspect(situation: &Situation, diagnosis: &Diagnosis) -> Option<
 /// The remarks that belong to this one error.
 fn remarks_for(diagnosis: &Diagnosis, situation: &Situation) -> Vec<CaseRemark> {
     let mut remarks = Vec::new();
-    if let Some(digest_match) = &situation.facts.identified {
+    if let Some(digest_match) = &situation.facts.digest_match {
         remarks.push(CaseRemark::Digest(digest_match.clone()));
     } else if diagnosis.digest.is_some() {
         remarks.push(CaseRemark::UnknownDigest);
@@ -249,10 +243,10 @@ fn remarks_for(diagnosis: &Diagnosis, situation: &Situation) -> Vec<CaseRemark> 
         remarks.push(CaseRemark::NewerVersion(caveat));
     }
 
-    if let Some(report) = situation.evidence.report {
+    if let Some(report) = situation.evidence.doctor_report {
         for finding in &report.findings {
             if finding.severity == Severity::Warning {
-                remarks.push(CaseRemark::Doctor(Shown::anonymous(&finding.message)));
+                remarks.push(CaseRemark::DoctorWarning(Shown::anonymous(&finding.message)));
             }
         }
     }

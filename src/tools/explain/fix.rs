@@ -6,14 +6,13 @@ use serde::{Deserialize, Serialize};
 
 pub use super::parameter_edit::ParameterEdit;
 use super::their_catalog::EnvTrouble;
-use super::ticket::System;
+use super::ticket::OperatingSystem;
 use crate::base::redact::Shown;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Effort, Entry, Scope};
 
 /// The file name of the catalog that is sent to a customer who has none yet.
-// RENAME: NEW_CATALOG_NAME
-pub const NEW_CATALOG: &str = "catalog.json";
+pub const NEW_CATALOG_NAME: &str = "catalog.json";
 
 /// One way to end the customer's trouble, with every step that it needs. A request for more information is a
 /// `Fix` too, with the single step [`Step::Ask`].
@@ -29,12 +28,12 @@ pub struct Fix {
     /// What it does to the customer's interrupted tasks. Always `None` without a journal.
     pub tasks: Option<TaskCounts>,
     /// The customer's operating system, which decides how the paths in its text are written.
-    pub(super) system: Option<System>,
+    pub(super) system: Option<OperatingSystem>,
 }
 
 impl Fix {
     /// What it asks the customer for, if it is only a request and changes nothing.
-    pub fn request(&self) -> Option<Missing> {
+    pub fn request(&self) -> Option<MissingInfo> {
         match self.steps[..] {
             [Step::Ask(missing)] => Some(missing),
             _ => None,
@@ -66,7 +65,9 @@ impl Fix {
     pub(super) fn entry(&self) -> Option<&Entry> {
         self.steps.iter().find_map(|step| match step {
             Step::Override(entry) => Some(entry),
-            Step::Catalog(catalog_step) => catalog_step.changes.iter().flat_map(Change::written).next(),
+            Step::Catalog(catalog_step) => {
+                catalog_step.changes.iter().flat_map(Change::written_entries).next()
+            }
             _ => None,
         })
     }
@@ -118,7 +119,7 @@ pub struct TaskCounts {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     /// Update Eigent, for this benefit.
-    Update(Gain),
+    Update(UpdateBenefit),
     /// Correct the platform's name. This holds the platform that was probably meant, if any is close.
     Platform(Option<&'static str>),
     /// Correct what keeps Eigent from reading their catalog.
@@ -126,15 +127,13 @@ pub enum Step {
     /// Change their catalog, or save a first one.
     Catalog(Box<CatalogStep>),
     /// Add the line to `.env` that makes Eigent read a first catalog.
-    // RENAME: AddEnvLine
-    NameCatalog,
+    AddEnvLine,
     /// Check that they have no catalog yet, because a first catalog must not replace one that the case lacks.
     CheckForCatalog,
     /// Replace their override with this entry.
     Override(Entry),
     /// Correct these errors in the override that they sent.
-    // RENAME: CorrectOverride
-    MendOverride(Vec<Flaw>),
+    CorrectOverride(Vec<Flaw>),
     /// Edit the Model Parameters box.
     Parameters {
         edits: Vec<ParameterEdit>,
@@ -143,20 +142,18 @@ pub enum Step {
         whole: Option<Config>,
     },
     /// Choose this effort in Eigent's menu. `None` stands for Default.
-    // RENAME: ChooseEffort
-    Choose(Option<Effort>),
+    ChooseEffort(Option<Effort>),
     /// Select this model in Eigent again, because the task started with it.
     SelectModel(Scope),
     /// Follow this advice from `causes.toml`, whose gaps are already filled.
     Advice(Shown),
     /// Send or tell us something that the case lacks.
-    Ask(Missing),
+    Ask(MissingInfo),
 }
 
 /// What the customer gains by updating Eigent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: UpdateBenefit
-pub enum Gain {
+pub enum UpdateBenefit {
     ReadsCatalogs,
     HasModelParameters,
     /// The newer Eigent runs the task instead of rejecting it, and sends this effort or none.
@@ -218,8 +215,7 @@ pub enum Change {
 
 impl Change {
     /// The entries that the change puts into the catalog.
-    // RENAME: written_entries
-    pub fn written(&self) -> &[Entry] {
+    pub fn written_entries(&self) -> &[Entry] {
         match self {
             Self::Added(entry, _) | Self::Edited { after: entry, .. } => std::slice::from_ref(entry),
             Self::BuiltIns(entries) => entries,
@@ -253,8 +249,7 @@ pub struct Flaw {
 /// A fact or a file that the answer needs, and that the case lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-// RENAME: MissingInfo
-pub enum Missing {
+pub enum MissingInfo {
     /// What Eigent's window says when a task fails.
     Message,
     Platform,

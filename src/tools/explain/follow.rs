@@ -5,7 +5,7 @@
 //! notice, only a failure that would give that notice can be the cause.
 
 use super::blocked::why_resume_fails;
-use super::finding::{Cause, Detail, Diagnosis, EigentNotice, Rank, RejectedBy};
+use super::diagnosis::{Cause, Detail, Diagnosis, EigentNotice, Rank, RejectedBy};
 use super::situation::Situation;
 use super::symptom::Symptom;
 use super::task_setup::{TaskSetup, is_effort_rejected};
@@ -127,7 +127,7 @@ fn why_model_forgets(situation: &Situation) -> Option<Diagnosis> {
     }
 
     let is_on_responses = trip.request().is_some_and(|request| request.endpoint == Endpoint::Responses);
-    let serving = setup.models.serving_of(Some(&setup.catalog), &setup.choice);
+    let serving = setup.models.serving_for_request(Some(&setup.catalog), &setup.choice);
     let is_storage_unknown = serving.keeps_responses(platform).is_none() && !setup.has_parameter("store");
     if is_on_responses && is_storage_unknown { Some(probable) } else { None }
 }
@@ -236,7 +236,7 @@ fn first_failing_trip<'a>(
         }
     }
 
-    let sampling_key = setup.doubtful_sampling()?;
+    let sampling_key = setup.doubtful_sampling_key()?;
     let failure = Diagnosis {
         field: Some(sampling_key.to_owned()),
         probable: true,
@@ -253,8 +253,8 @@ fn fits_notice(failure: &Diagnosis, notice: Option<&Diagnosis>) -> bool {
     let is_about_effort = matches!(failure.cause, Cause::UnsupportedEffort | Cause::EffortForUnknownModel);
     let gets_effort_notice = is_at_admission && is_about_effort;
     match notice.detail {
-        Detail::AdmissionRefused => is_at_admission,
-        Detail::Notice(EigentNotice::Request) => failure.is_from_outside(),
+        Detail::AdmissionRejected => is_at_admission,
+        Detail::Notice(EigentNotice::Request) => failure.is_from_endpoint(),
         Detail::Notice(_) => !gets_effort_notice,
         // The only other notice is the one that says that the effort isn't supported.
         _ => gets_effort_notice,

@@ -4,11 +4,11 @@
 //! setup. The setup is simulated if no error accounts for what the customer complains of.
 
 use super::complaint::Complaint;
+use super::diagnosis::{Cause, Diagnosis};
 use super::errors::CaseError;
 use super::evidence::Evidence;
 use super::explanation::Explanation;
-use super::facts::{CaseFact, Chosen, FactSources, settle_facts};
-use super::finding::{Cause, Diagnosis};
+use super::facts::{CaseFact, ChosenFacts, FactSources, settle_facts};
 use super::follow;
 use super::situation::Situation;
 use super::symptom::Symptom;
@@ -17,7 +17,7 @@ use crate::upstream::eigent::Rules;
 /// The input that all explanations of one case share.
 pub struct Inquiry<'a> {
     /// What the engineer has set by hand.
-    pub chosen: &'a Chosen,
+    pub chosen: &'a ChosenFacts,
     /// What the customer sent.
     pub evidence: &'a Evidence<'a>,
     /// The rules of the Eigent on the engineer's machine.
@@ -101,7 +101,7 @@ impl<'a> Inquiry<'a> {
         let is_certain = from_setup.is_cause_found() && !from_setup.probable;
         // A task that can't get past Eigent never reaches the provider, so the provider's error
         // is an older one.
-        let is_error_outdated = error.is_quoted || !from_setup.finding.is_from_outside();
+        let is_error_outdated = error.is_quoted || !from_setup.diagnosis.is_from_endpoint();
         if is_certain && is_error_outdated { Some(from_setup) } else { None }
     }
 
@@ -136,7 +136,7 @@ impl<'a> Inquiry<'a> {
         }
 
         // The model and the settings that the engineer chose are those of the complaint, not of this error.
-        let only_release = Chosen { release: self.chosen.release, ..Chosen::default() };
+        let only_release = ChosenFacts { release: self.chosen.release, ..ChosenFacts::default() };
         let inquiry = Inquiry { chosen: &only_release, ..*self };
         inquiry.explain_error(error, None)
     }

@@ -5,15 +5,15 @@
 
 use std::sync::Arc;
 
+use super::diagnosis::{Cause, Detail, Diagnosis};
 use super::evidence::Evidence;
 use super::facts::{CaseFact, FactOrigin, Facts};
-use super::finding::{Cause, Detail, Diagnosis};
 use super::task_setup::TaskSetup;
 use super::their_catalog::{CatalogUse, EnvTrouble, TheirCatalog};
-use crate::system::doctor_report::LACKS_BUILT_IN;
+use crate::system::doctor_report::CODE_ENTRIES_MISSING;
 use crate::system::journal::TaskRecord;
 use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules, Source, Transport};
-use crate::upstream::models::{ModelRow, Models, has_chosen_names};
+use crate::upstream::models::{ModelRow, Models, has_user_chosen_names};
 use crate::upstream::platforms::Client;
 
 /// The customer's setup for one error or symptom, with what it was built from.
@@ -28,8 +28,7 @@ pub struct Situation<'a> {
     /// The setup to simulate. Its platform and model are empty where they aren't known.
     pub setup: TaskSetup,
     /// Whether the model may take an effort. It is false only if the table of models says that it takes none.
-    // RENAME: may_take_effort
-    pub may_reason: bool,
+    pub may_take_effort: bool,
     /// Whether the model's name is only from a provider's error, on a platform where people name their own
     /// deployments. Eigent may then know the model by another name.
     pub is_name_doubtful: bool,
@@ -44,13 +43,13 @@ impl<'a> Situation<'a> {
         let setup = task_setup(evidence, &facts, &their_catalog, rules);
 
         let is_name_from_error = facts.model.as_ref().is_some_and(|model| model.origin == FactOrigin::Error);
-        let is_name_from_provider = is_name_from_error && !diagnosis.is_eigents_name;
+        let is_name_from_provider = is_name_from_error && !diagnosis.is_name_from_settings;
         Self {
             evidence,
             catalog_use: their_catalog.catalog_use,
             env_trouble: if reads_catalogs { their_catalog.trouble } else { None },
-            may_reason: setup.model().is_none_or(|model| !model.takes_no_effort()),
-            is_name_doubtful: is_name_from_provider && has_chosen_names(&setup.scope()),
+            may_take_effort: setup.model().is_none_or(|model| !model.takes_no_effort()),
+            is_name_doubtful: is_name_from_provider && has_user_chosen_names(&setup.scope()),
             facts,
             setup,
         }
@@ -64,7 +63,7 @@ impl<'a> Situation<'a> {
         if shows_responses && self.setup.entry().is_none() {
             self.setup.choice.api_mode = Transport::Responses.as_str().into();
         }
-        if !self.has_names() || !diagnosis.is_from_outside() {
+        if !self.has_names() || !diagnosis.is_from_endpoint() {
             return;
         }
 
@@ -84,13 +83,13 @@ impl<'a> Situation<'a> {
     /// The efforts that the model may still take, given an error that rejects one. `None` if the error
     /// neither lists the accepted efforts nor names one of Eigent's as rejected.
     pub fn efforts_left(&self, diagnosis: &Diagnosis) -> Option<Vec<Effort>> {
-        if let Some(listed) = diagnosis.listed() {
+        if let Some(listed) = diagnosis.listed_efforts() {
             return Some(listed);
         }
 
         // Without a list, all that is known is that one effort fails. If that is xhigh, max would fail too.
         let rejected = diagnosis.rejected_effort()?;
-        let mut efforts = self.setup.taken_efforts().unwrap_or(Effort::ALL.to_vec());
+        let mut efforts = self.setup.known_efforts().unwrap_or(Effort::ALL.to_vec());
         if rejected >= Effort::Xhigh {
             efforts.retain(|effort| *effort < rejected);
         } else {
@@ -122,7 +121,8 @@ impl<'a> Situation<'a> {
         let ran_without_entry = self
             .last_task()
             .is_some_and(|task| matches!(task.source, Some(Source::Unknown | Source::Legacy)));
-        let lacks_built_in_entry = setup.catalog.entries().is_empty() && setup.rules.ships(&setup.scope());
+        let lacks_built_in_entry =
+            setup.catalog.entries().is_empty() && setup.rules.ships_entry_for(&setup.scope());
         ran_without_entry || lacks_built_in_entry
     }
 
@@ -135,7 +135,7 @@ impl<'a> Situation<'a> {
     /// The client that Eigent uses for the platform. `None` if the case has no platform.
     pub fn client(&self) -> Option<Client> {
         let has_platform = self.facts.platform.is_some();
-        if has_platform { Some(Client::of(&self.setup.choice.platform)) } else { None }
+        if has_platform { Some(Client::of_platform(&self.setup.choice.platform)) } else { None }
     }
 
     /// The effort that the customer chose, if it is known.
@@ -147,7 +147,7 @@ impl<'a> Situation<'a> {
 fn task_setup(evidence: &Evidence, facts: &Facts, their_catalog: &TheirCatalog, rules: Rules) -> TaskSetup {
     let choice = model_settings(evidence, facts);
     let models = match &facts.base {
-        Some(base) => Models::built_in().with_base(choice.scope(), &base.value),
+        Some(base) => Models::built_in().with_chosen_base(choice.scope(), &base.value),
         None => Models::built_in().clone(),
     };
     let parameters = facts.parameters.as_ref().map(|parameters| parameters.value.clone());
@@ -191,7 +191,9 @@ fn catalog_to_simulate(evidence: &Evidence, their_catalog: &TheirCatalog, rules:
     }
 
     // If the doctor's report says that their catalog lacks built-in entries, an empty one stands for it.
-    let lacks_built_in = evidence.report.is_some_and(|report| report.finding(LACKS_BUILT_IN).is_some());
+    let lacks_built_in = evidence
+        .doctor_report
+        .is_some_and(|report| report.finding(CODE_ENTRIES_MISSING).is_some());
     if lacks_built_in && their_catalog.trouble.is_none() {
         return Catalog::new(rules.built_in().revision.clone(), []);
     }

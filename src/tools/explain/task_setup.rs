@@ -77,12 +77,11 @@ impl TaskSetup {
 
     /// What the table of models knows of the model that these settings run.
     pub fn model(&self) -> Option<Arc<Model>> {
-        self.models.serving_of(Some(&self.catalog), &self.choice).model
+        self.models.serving_for_request(Some(&self.catalog), &self.choice).model
     }
 
     /// The efforts that the model takes. `None` if they aren't known.
-    // RENAME: known_efforts
-    pub fn taken_efforts(&self) -> Option<Vec<Effort>> {
+    pub fn known_efforts(&self) -> Option<Vec<Effort>> {
         self.model()?.efforts.clone()
     }
 
@@ -90,15 +89,14 @@ impl TaskSetup {
     ///
     /// The sign is that Deuz, another library that calls the same models, keeps such settings from this
     /// model. No source says that the provider takes them.
-    // RENAME: doubtful_sampling_key
-    pub fn doubtful_sampling(&self) -> Option<&'static str> {
+    pub fn doubtful_sampling_key(&self) -> Option<&'static str> {
         let trip = self.trip(None);
         let dropped_keys = &trip.request()?.dropped;
         let sent_key = SAMPLING_KEYS.into_iter().find(|key| {
             self.changes_sampling(key) && !dropped_keys.iter().any(|dropped_key| dropped_key == key)
         })?;
 
-        let deuz_profile = wire::profile_of(&self.model()?.name)?;
+        let deuz_profile = wire::deuz_profile(&self.model()?.name)?;
         if deuz_profile.sampling.handling == Handling::Sent { None } else { Some(sent_key) }
     }
 
@@ -117,5 +115,5 @@ impl TaskSetup {
 
 /// Whether Eigent rejects the task because of its effort, and for nothing else.
 pub fn is_effort_rejected(trip: &Trip) -> bool {
-    matches!(trip.end, End::Refused(Rejection::UnsupportedEffort { .. }))
+    matches!(trip.end, End::Rejected(Rejection::UnsupportedEffort { .. }))
 }

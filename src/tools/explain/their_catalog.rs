@@ -9,8 +9,10 @@ use super::evidence::Evidence;
 use super::material::PieceContent;
 use super::ticket::Message;
 use crate::base::redact::Shown;
-use crate::system::doctor_report::{DoctorReport, ENVIRONMENT, LINE_IGNORED, OUTRANKED};
-use crate::system::installation::{ForeignSetting, IgnoredLine, PathSlip};
+use crate::system::doctor_report::{
+    CODE_ENV_LINE_IGNORED, CODE_ENV_OUTRANKED, DoctorReport, SET_IN_ENVIRONMENT,
+};
+use crate::system::installation::{ForeignSetting, IgnoredLine, PathMistake};
 use crate::upstream::eigent::{Rules, Source};
 
 /// Endings that a copy of the shared `.env` may have been saved with, as in `.env.txt`. Any other ending
@@ -34,7 +36,7 @@ pub enum CatalogUse {
 #[derive(Clone, Debug, PartialEq)]
 pub enum EnvTrouble {
     /// The catalog variable names no file, because of `slip`. `path` is what it was meant to be.
-    BadPath { slip: PathSlip, path: String },
+    BadPath { slip: PathMistake, path: String },
     /// The doctor's report gives these reasons why every model fails.
     Reported(Vec<Shown>),
     /// Eigent can't decode the `.env` file.
@@ -64,8 +66,7 @@ impl EnvTrouble {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StrongerPlace {
     /// The user's personal file `~/.eigent/.env.NAME`, with the line's number if it is known.
-    // RENAME: PersonalFile
-    UsersFile(Option<usize>),
+    PersonalFile(Option<usize>),
     /// The environment in which Eigent is started.
     Environment,
     /// The `.env` in Eigent's own backend folder.
@@ -80,7 +81,7 @@ pub struct TheirCatalog {
 
 impl TheirCatalog {
     pub fn find(evidence: &Evidence, rules: &Rules) -> Self {
-        let Variable { state, mut trouble } = match evidence.report {
+        let Variable { state, mut trouble } = match evidence.doctor_report {
             Some(report) => variable_in_report(report, evidence),
             None => variable_in_env_files(&env_files(evidence)),
         };
@@ -153,7 +154,7 @@ fn env_files(evidence: &Evidence) -> Vec<EnvFile> {
     }
 
     if files.is_empty()
-        && let Some((setting, _piece_name)) = evidence.written_today(Message::env_line)
+        && let Some((setting, _piece_name)) = evidence.find_in_current_messages(Message::env_line)
     {
         files.push(EnvFile { setting: Some(setting), is_personal: false });
     }
@@ -183,7 +184,7 @@ fn variable_in_env_files(files: &[EnvFile]) -> Variable {
 struct SetPath<'a> {
     path: &'a str,
     /// The mistake in the path, if it has one.
-    slip: Option<PathSlip>,
+    slip: Option<PathMistake>,
 }
 
 fn trouble_in_env_files(files: &[EnvFile]) -> Option<EnvTrouble> {
@@ -191,7 +192,7 @@ fn trouble_in_env_files(files: &[EnvFile]) -> Option<EnvTrouble> {
     let mut personal = None;
     let mut shared = None;
     for file in files {
-        let Some(ForeignSetting::Set { path, slip }) = &file.setting else { continue };
+        let Some(ForeignSetting::Set { path, mistake: slip }) = &file.setting else { continue };
         let set_path = SetPath { path, slip: *slip };
         if file.is_personal {
             personal = Some(set_path);
@@ -203,7 +204,7 @@ fn trouble_in_env_files(files: &[EnvFile]) -> Option<EnvTrouble> {
     if let (Some(personal), Some(shared)) = (personal, shared)
         && personal.path != shared.path
     {
-        let place = StrongerPlace::UsersFile(None);
+        let place = StrongerPlace::PersonalFile(None);
         return Some(EnvTrouble::Outranked { place, file: file_name(personal.path) });
     }
     if let Some(SetPath { path, slip }) = personal.or(shared) {
@@ -225,13 +226,13 @@ fn variable_in_report(report: &DoctorReport, evidence: &Evidence) -> Variable {
 }
 
 fn trouble_in_report(report: &DoctorReport, evidence: &Evidence) -> Option<EnvTrouble> {
-    let faults = report.faults();
+    let faults = report.error_messages();
     if !faults.is_empty() {
         return Some(EnvTrouble::Reported(faults.into_iter().map(Shown::anonymous).collect()));
     }
 
     let path_in_use = report.catalog.path.as_deref().unwrap_or_default();
-    if report.finding(OUTRANKED).is_some()
+    if report.finding(CODE_ENV_OUTRANKED).is_some()
         && let Some(set_in) = &report.catalog.set_in
     {
         let place = stronger_place(set_in, report.catalog.line);
@@ -239,7 +240,7 @@ fn trouble_in_report(report: &DoctorReport, evidence: &Evidence) -> Option<EnvTr
     }
 
     if report.uses_built_in() {
-        let ignored_line = report.finding(LINE_IGNORED)?;
+        let ignored_line = report.finding(CODE_ENV_LINE_IGNORED)?;
         return Some(EnvTrouble::ReportedIgnored(Shown::anonymous(&ignored_line.message)));
     }
     if is_attached_in_use(evidence) == Some(false) {
@@ -248,30 +249,30 @@ fn trouble_in_report(report: &DoctorReport, evidence: &Evidence) -> Option<EnvTr
     None
 }
 
-/// The kind of place that a doctor's report means by `set_in`, which is a file's path or [`ENVIRONMENT`].
+/// The kind of place that a doctor's report means by `set_in`, which is a file's path or [`SET_IN_ENVIRONMENT`].
 fn stronger_place(set_in: &str, line: Option<usize>) -> StrongerPlace {
     // "esources" matches both "resources" and "Resources", the folder that holds Eigent's backend.
     let is_in_backend_folder = set_in.contains("backend") || set_in.contains("esources");
-    if set_in == ENVIRONMENT {
+    if set_in == SET_IN_ENVIRONMENT {
         StrongerPlace::Environment
     } else if is_in_backend_folder {
         StrongerPlace::BesideBackend
     } else {
-        StrongerPlace::UsersFile(line)
+        StrongerPlace::PersonalFile(line)
     }
 }
 
 /// Whether the catalog in the case has the fingerprint that the doctor's report gives for the one in use.
 /// `None` if the case lacks either.
 fn is_attached_in_use(evidence: &Evidence) -> Option<bool> {
-    let fingerprint_in_use = evidence.report?.catalog.fingerprint.as_deref()?;
+    let fingerprint_in_use = evidence.doctor_report?.catalog.fingerprint.as_deref()?;
     let attached = evidence.catalog.as_ref()?;
     Some(attached.checked.preview.fingerprint() == fingerprint_in_use)
 }
 
 fn writes_of_own_catalog(evidence: &Evidence) -> bool {
     evidence
-        .written(Message::has_catalog)
+        .find_in_all_messages(Message::has_catalog)
         .is_some_and(|(has_catalog, _piece_name)| has_catalog)
 }
 
@@ -281,7 +282,7 @@ fn ran_with_own_entry(evidence: &Evidence, rules: &Rules) -> bool {
     history
         .tasks
         .iter()
-        .any(|task| task.source == Some(Source::Catalog) && !rules.ships(&task.scope))
+        .any(|task| task.source == Some(Source::Catalog) && !rules.ships_entry_for(&task.scope))
 }
 
 /// The last part of a path. Both kinds of slash count, because the path may be from another system.

@@ -3,14 +3,13 @@
 //! A "trip" is one simulated request, followed from Eigent through its client library to the provider. The
 //! diagnosis is the one that Explain would read from the real error, so that the two can be compared.
 
-use super::finding::{Cause, Detail, Diagnosis, RejectedBy};
+use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::eigent::{Effort, Rejection, Transport};
 use crate::upstream::wire::{Doubt, End, ProviderFailure, RejectedSetting, Trip};
 
 /// Whether Eigent puts this key into a request because of an entry, rather than because of Model Parameters.
-// RENAME: is_key_from_entry
-pub fn is_from_entry(key: &str) -> bool {
+pub fn is_key_from_entry(key: &str) -> bool {
     matches!(key, "reasoning" | "reasoning_effort" | "instructions")
 }
 
@@ -25,8 +24,7 @@ pub fn at_provider(cause: Cause) -> Diagnosis {
 }
 
 /// Every failure that the trip is known to have. A provider may have several reasons to reject one request.
-// RENAME: all_failures
-pub fn failures(trip: &Trip) -> Vec<Diagnosis> {
+pub fn all_failures(trip: &Trip) -> Vec<Diagnosis> {
     let mut diagnoses = Vec::new();
     if let Some(first) = certain_failure(trip) {
         diagnoses.push(first);
@@ -41,7 +39,7 @@ pub fn failures(trip: &Trip) -> Vec<Diagnosis> {
 /// The first failure that the trip is known to have. `None` also for a failure that Explain has no cause for.
 pub fn certain_failure(trip: &Trip) -> Option<Diagnosis> {
     match &trip.end {
-        End::Refused(Rejection::UnsupportedEffort { effort, capability }) => {
+        End::Rejected(Rejection::UnsupportedEffort { effort, capability }) => {
             let supported = effort_names(&capability.efforts);
             Some(Diagnosis {
                 effort: Some(effort.to_string()),
@@ -49,8 +47,8 @@ pub fn certain_failure(trip: &Trip) -> Option<Diagnosis> {
                 ..at_admission(Cause::UnsupportedEffort)
             })
         }
-        End::Refused(Rejection::UnsupportedTransport) => Some(at_admission(Cause::UnsupportedTransport)),
-        End::Refused(_) | End::RejectedAsManaged(_) | End::Malformed(_) => None,
+        End::Rejected(Rejection::UnsupportedTransport) => Some(at_admission(Cause::UnsupportedTransport)),
+        End::Rejected(_) | End::RejectedAsManaged(_) | End::Malformed(_) => None,
         End::HomePath => {
             Some(Diagnosis { detail: Detail::HomePath, ..at_admission(Cause::RequestConfigRejected) })
         }
@@ -60,7 +58,7 @@ pub fn certain_failure(trip: &Trip) -> Option<Diagnosis> {
             detail: Detail::Config(failure.clone()),
             ..Diagnosis::default()
         }),
-        End::Handed { .. } => {
+        End::HandedToClient { .. } => {
             if let Some(failure) = trip.client_failure() {
                 return Some(diagnose_client_failure(failure, trip));
             }
@@ -89,7 +87,7 @@ pub fn probable_failure(trip: &Trip) -> Option<Diagnosis> {
 
 fn diagnose_client_failure(failure: &ClientFailure, trip: &Trip) -> Diagnosis {
     let mut diagnosis = Diagnosis {
-        cause: Cause::ClientRefused,
+        cause: Cause::ClientRejected,
         rejected_by: Some(RejectedBy::Client),
         ..Diagnosis::default()
     };
@@ -104,7 +102,7 @@ fn diagnose_client_failure(failure: &ClientFailure, trip: &Trip) -> Diagnosis {
         ClientFailure::Argument { key, .. } => {
             diagnosis.field = Some(key.clone());
             let transport = trip.admission.as_ref().map(|admission| admission.capability.transport);
-            if transport == Some(Transport::Responses) && !is_from_entry(key) {
+            if transport == Some(Transport::Responses) && !is_key_from_entry(key) {
                 diagnosis.detail = Detail::OnResponses;
             }
         }
@@ -156,7 +154,7 @@ fn provider_rejects_field(cause: Cause, field: &str) -> Diagnosis {
 
 /// Whether the request has `"thinking": {"type": "adaptive"}`, at the top or inside `extra_body`.
 fn asks_for_adaptive_thinking(trip: &Trip) -> bool {
-    let End::Handed { built, .. } = &trip.end else { return false };
+    let End::HandedToClient { built, .. } = &trip.end else { return false };
 
     let in_extra_body = built.config.get("extra_body").and_then(|body| body.get("thinking"));
     let thinking = built.config.get("thinking").or(in_extra_body);

@@ -38,12 +38,12 @@ impl History {
             let trace = traces.entry((&task.pinned, task.release)).or_insert_with(|| self.trace(task));
 
             if let Some(index) = starting_milestone(task, &trace.verdicts, &self.milestones) {
-                self.milestones[index].started.push(task.clone());
+                self.milestones[index].started_tasks.push(task.clone());
             }
             match trace.blame {
                 Blame::NotBlocked => {}
-                Blame::BlockedAt(index) => self.milestones[index].blocks.push(task.clone()),
-                Blame::Unexplained => self.unexplained.push(task.clone()),
+                Blame::BlockedAt(index) => self.milestones[index].blocked_tasks.push(task.clone()),
+                Blame::Unexplained => self.unexplained_tasks.push(task.clone()),
             }
         }
     }

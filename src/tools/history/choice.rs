@@ -23,24 +23,20 @@ pub type EarlierEntry = Earlier<Option<Arc<Entry>>>;
 
 /// The earlier versions of one model's entry that are worth restoring, and which of them is chosen.
 #[derive(Clone, Debug)]
-// RENAME: EntryChoice
-pub struct Choice {
+pub struct EntryChoice {
     pub scope: Scope,
     /// How many tasks on this model are blocked today.
-    // RENAME: blocked_task_count
-    pub blocked: usize,
+    pub blocked_task_count: usize,
     /// The versions on offer. Those that unblock the most tasks come first.
     pub versions: Vec<EarlierEntry>,
     /// The index of the version to restore, or `None` to leave the entry alone. At first it is the best
     /// version that blocks no more tasks than leaving the entry alone would.
-    // RENAME: chosen_index
-    pub chosen: Option<usize>,
+    pub chosen_index: Option<usize>,
 }
 
-impl Choice {
+impl EntryChoice {
     /// The version to restore. `None` if the entry is left alone.
-    // RENAME: chosen_version
-    pub fn taken(&self) -> Option<&EarlierEntry> {
-        self.versions.get(self.chosen?)
+    pub fn chosen_version(&self) -> Option<&EarlierEntry> {
+        self.versions.get(self.chosen_index?)
     }
 }

@@ -36,11 +36,11 @@ impl History {
     /// Whether the merged branches may explain some task better than the first parents do.
     pub(super) fn needs_merged_branches(&self) -> bool {
         // Only a task that stored a digest of today's kind can be traced to a version.
-        let has_traceable_task = self.unexplained.iter().any(|task| task.attempt().is_some());
+        let has_traceable_task = self.unexplained_tasks.iter().any(|task| task.attempt().is_some());
         let blames_a_pull = self
             .milestones
             .iter()
-            .any(|milestone| pull_merge(milestone).is_some() && !milestone.blocks.is_empty());
+            .any(|milestone| pull_merge(milestone).is_some() && !milestone.blocked_tasks.is_empty());
         has_traceable_task || blames_a_pull
     }
 
@@ -60,15 +60,15 @@ impl History {
 
     /// Assigns each unexplained task to the changes that explain it, if there are any.
     fn blame_unexplained_tasks(&mut self, branches: &mut Branches) {
-        for task in std::mem::take(&mut self.unexplained) {
+        for task in std::mem::take(&mut self.unexplained_tasks) {
             let Some(explanation) = explain(&task, branches.changes, END_OF_TIME, &mut self.predictor) else {
-                self.unexplained.push(task);
+                self.unexplained_tasks.push(task);
                 continue;
             };
             if let Some(origin) = explanation.origin {
-                self.milestone_for(origin, branches).started.push(task.clone());
+                self.milestone_for(origin, branches).started_tasks.push(task.clone());
             }
-            self.milestone_for(explanation.culprit, branches).blocks.push(task);
+            self.milestone_for(explanation.culprit, branches).blocked_tasks.push(task);
         }
     }
 
@@ -80,13 +80,13 @@ impl History {
         };
         let merged_at = merge.time;
 
-        for task in std::mem::take(&mut self.milestones[milestone_index].blocks) {
+        for task in std::mem::take(&mut self.milestones[milestone_index].blocked_tasks) {
             if let Some(explanation) = explain(&task, branches.changes, merged_at, &mut self.predictor)
                 && !branches.changes[explanation.culprit].is_merge
             {
-                self.milestone_for(explanation.culprit, branches).blocks.push(task);
+                self.milestone_for(explanation.culprit, branches).blocked_tasks.push(task);
             } else {
-                self.milestones[milestone_index].blocks.push(task);
+                self.milestones[milestone_index].blocked_tasks.push(task);
             }
         }
     }

@@ -19,17 +19,15 @@ pub struct Milestone {
     /// The plan for this step, with its verdict in words. `None` if the version before it is missing.
     pub plan: Option<(Plan, Judgement)>,
     /// The interrupted tasks that started under this version.
-    // RENAME: started_tasks
-    pub started: Vec<Arc<Task>>,
+    pub started_tasks: Vec<Arc<Task>>,
     /// The interrupted tasks that can't resume today because of this step.
-    // RENAME: blocked_tasks
-    pub blocks: Vec<Arc<Task>>,
+    pub blocked_tasks: Vec<Arc<Task>>,
 }
 
 impl Milestone {
     /// A milestone that has no plan and no tasks yet.
     pub(super) fn new(commit: Option<Commit>, snapshot: Snapshot, before: Option<Arc<Version>>) -> Self {
-        Self { commit, snapshot, before, plan: None, started: Vec::new(), blocks: Vec::new() }
+        Self { commit, snapshot, before, plan: None, started_tasks: Vec::new(), blocked_tasks: Vec::new() }
     }
 
     /// The verdict of this step's plan, if it has one.

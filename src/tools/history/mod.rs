@@ -16,7 +16,7 @@ mod timeline;
 mod versions;
 mod words;
 
-pub use choice::Choice;
+pub use choice::EntryChoice;
 pub use milestone::Milestone;
 pub use restore::Restoration;
 pub use timeline::History;

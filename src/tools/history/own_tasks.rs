@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::milestone::Milestone;
 use crate::base::redact::Shown;
 use crate::catalog::plan::Version;
-use crate::system::deployed::in_use;
+use crate::system::deployed::catalogs_in_use;
 use crate::system::setup::Setup;
 use crate::upstream::eigent::Rules;
 use crate::upstream::eigent::resume::{Task, Verdict};
@@ -26,15 +26,16 @@ impl OwnTasks {
         let local = setup.local();
         let machine = setup.clone().for_machine(local);
         let configuration = local.home.configuration(&local.installation);
-        let (versions_in_use, _gaps) = in_use(&configuration, machine.rules());
+        let (versions_in_use, _gaps) = catalogs_in_use(&configuration, machine.rules());
 
         // If the machine uses this very file, the setup already has all the tasks that the file can block. If
         // it has only a copy of some version, all its tasks are at risk, unless `modelcap use` guards them.
         let has_copy_of_file = versions_in_use.iter().any(|version| is_in_history(version, milestones));
-        let are_all_at_risk = has_copy_of_file && !setup.is_used_here() && !setup.journals().is_all_by_use();
+        let are_all_at_risk =
+            has_copy_of_file && !setup.is_used_here() && !setup.journals().is_every_machine_guarded();
 
         let mut tasks = Vec::new();
-        for task in machine.journals().runs() {
+        for task in machine.journals().interrupted_tasks() {
             // This machine's report may be among the team's.
             let is_known = known_tasks
                 .iter()
@@ -47,8 +48,8 @@ impl OwnTasks {
             }
         }
 
-        let is_gap_reported = setup.unread_own_journal().is_some();
-        let gap = if is_gap_reported { None } else { machine.unread_own_journal() };
+        let is_gap_reported = setup.local_journal_gap().is_some();
+        let gap = if is_gap_reported { None } else { machine.local_journal_gap() };
         Self { tasks, gap }
     }
 }
@@ -59,7 +60,7 @@ fn is_in_history(version: &Version, milestones: &[Milestone]) -> bool {
     !version.is_built_in
         && milestones
             .iter()
-            .any(|milestone| milestone.snapshot.catalog().has_digests_of(catalog))
+            .any(|milestone| milestone.snapshot.catalog().has_same_digests_as(catalog))
 }
 
 fn is_blocked_by_all(task: &Task, versions: &[Arc<Version>], rules: &Rules) -> bool {

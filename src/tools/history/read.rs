@@ -14,7 +14,7 @@ use super::timeline::History;
 use super::versions::SnapshotReader;
 use crate::catalog::plan::{Baseline, Version};
 use crate::system::files::Text;
-use crate::system::git::{GitError, Log};
+use crate::system::git::{FileLog, GitError};
 use crate::system::setup::Setup;
 use crate::upstream::eigent::Rules;
 
@@ -28,15 +28,15 @@ impl History {
         setup: &Setup,
         progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Result<Option<Self>, GitError> {
-        let log = Log::of(path)?;
-        let rules = setup.strictest();
+        let log = FileLog::of_file(path)?;
+        let rules = setup.strictest_rules();
         let mut reader = SnapshotReader::new(&rules);
 
         let mut milestones = Vec::new();
-        log.read(|commit, text| {
+        log.for_each_version(|commit, text| {
             let snapshot = reader.read(commit.short_id(), text);
             milestones.push(Milestone::new(Some(commit.clone()), snapshot, None));
-            progress(milestones.len() as f32 / log.commits() as f32)
+            progress(milestones.len() as f32 / log.commit_count() as f32)
         })?;
         if progress(1.0).is_break() {
             return Ok(None);
@@ -61,13 +61,13 @@ impl History {
     }
 
     /// Gathers the interrupted tasks. None of them is assigned to a milestone yet.
-    fn new(milestones: Vec<Milestone>, log: &Log, setup: &Setup, rules: &Rules) -> Self {
+    fn new(milestones: Vec<Milestone>, log: &FileLog, setup: &Setup, rules: &Rules) -> Self {
         let mut interrupted_tasks = setup.journals().unguarded_tasks();
         let this_machine = OwnTasks::find(setup, &interrupted_tasks, &milestones);
         interrupted_tasks.extend_from_slice(&this_machine.tasks);
         Self {
             milestones,
-            unexplained: Vec::new(),
+            unexplained_tasks: Vec::new(),
             is_cut_short: log.is_cut_short,
             built_in: Arc::new(Version::built_in(rules)),
             setup: setup.clone(),
@@ -90,8 +90,10 @@ impl History {
     /// Forgets this machine's tasks that resume under no version of the file. Nobody named this machine's
     /// journal, so a task in it that has nothing to do with the file isn't worth reporting.
     fn drop_unrelated_own_tasks(&mut self) {
-        let unrelated: Vec<_> =
-            self.unexplained.extract_if(.., |task| self.own_tasks.contains(task)).collect();
+        let unrelated: Vec<_> = self
+            .unexplained_tasks
+            .extract_if(.., |task| self.own_tasks.contains(task))
+            .collect();
         self.interrupted_tasks.retain(|task| !unrelated.contains(task));
         self.own_tasks.retain(|task| !unrelated.contains(task));
     }
@@ -102,7 +104,7 @@ impl History {
             let after = milestone.snapshot.checked();
             let plan = if milestone.is_committed() {
                 // A task that a later commit has unblocked again isn't held against this one.
-                let setup = self.setup.narrowed_to(&milestone.blocks);
+                let setup = self.setup.narrowed_to(&milestone.blocked_tasks);
                 setup.review(Baseline::previous_step(before), after)
             } else {
                 self.setup.review(Baseline::deployed(before), after)

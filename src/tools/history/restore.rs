@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use super::choice::{Choice, Earlier};
+use super::choice::{Earlier, EntryChoice};
 use super::restore_search::{Search, past_versions};
 use super::timeline::History;
 use crate::catalog::check::Checked;
@@ -16,17 +16,15 @@ use crate::upstream::eigent::{Entry, Scope};
 /// What can be restored from a history, and what the user has chosen of it.
 #[derive(Default)]
 pub struct Restoration {
-    choices_with_current_revision: Vec<Choice>,
+    choices_with_current_revision: Vec<EntryChoice>,
     /// This is empty if no earlier revision is on offer.
-    choices_with_earlier_revision: Vec<Choice>,
+    choices_with_earlier_revision: Vec<EntryChoice>,
     /// An earlier top-level revision, if restoring it unblocks more tasks than restoring entries alone does.
     /// Its counts of tasks are for the whole restoration, including the entries that are chosen at first.
-    // RENAME: earlier_revision
-    pub revision: Option<Earlier<String>>,
+    pub earlier_revision: Option<Earlier<String>>,
     /// Whether to restore that revision too. That changes every digest, so it is off until the user asks for
     /// it.
-    // RENAME: restores_revision
-    pub takes_revision: bool,
+    pub restores_revision: bool,
 }
 
 impl Restoration {
@@ -55,7 +53,7 @@ impl Restoration {
             if outcome.effect.unblocks > most_unblocked {
                 most_unblocked = outcome.effect.unblocks;
                 restoration.choices_with_earlier_revision = outcome.choices;
-                restoration.revision = Some(Earlier {
+                restoration.earlier_revision = Some(Earlier {
                     value: revision.clone(),
                     commit: version.commit.cloned(),
                     unblocks: outcome.effect.unblocks,
@@ -68,11 +66,11 @@ impl Restoration {
 
     /// The earlier top-level revision, if there is one and the user has asked for it.
     fn chosen_revision(&self) -> Option<&Earlier<String>> {
-        if self.takes_revision { self.revision.as_ref() } else { None }
+        if self.restores_revision { self.earlier_revision.as_ref() } else { None }
     }
 
     /// The choices of entries that go with the chosen top-level revision.
-    pub fn choices(&self) -> &[Choice] {
+    pub fn choices(&self) -> &[EntryChoice] {
         if self.chosen_revision().is_some() {
             &self.choices_with_earlier_revision
         } else {
@@ -80,7 +78,7 @@ impl Restoration {
         }
     }
 
-    pub fn choices_mut(&mut self) -> &mut [Choice] {
+    pub fn choices_mut(&mut self) -> &mut [EntryChoice] {
         if self.chosen_revision().is_some() {
             &mut self.choices_with_earlier_revision
         } else {
@@ -90,11 +88,12 @@ impl Restoration {
 
     /// The models whose entries in `current` would be lost, because they would be replaced and no commit has
     /// them.
-    // RENAME: uncommitted_edits_lost
-    pub fn uncommitted(&self, history: &History, current: &Checked) -> Vec<&Scope> {
+    pub fn uncommitted_edits_lost(&self, history: &History, current: &Checked) -> Vec<&Scope> {
         self.choices()
             .iter()
-            .filter(|choice| choice.taken().is_some() && is_uncommitted(&choice.scope, history, current))
+            .filter(|choice| {
+                choice.chosen_version().is_some() && is_uncommitted(&choice.scope, history, current)
+            })
             .map(|choice| &choice.scope)
             .collect()
     }
@@ -103,7 +102,7 @@ impl Restoration {
     pub fn proposal(&self) -> Proposal {
         let mut steps = Vec::new();
         for choice in self.choices() {
-            let Some(earlier) = choice.taken() else { continue };
+            let Some(earlier) = choice.chosen_version() else { continue };
             steps.push(match &earlier.value {
                 Some(entry) => Step::Put(Entry::clone(entry)),
                 None => Step::Remove(choice.scope.clone().into()),
@@ -136,9 +135,9 @@ fn is_uncommitted(scope: &Scope, history: &History, current: &Checked) -> bool {
     let mut commits = history.milestones.iter().filter(|milestone| milestone.is_committed());
 
     // Invalid entries can't be compared. One counts as committed if it is invalid in the last commit too.
-    if current.invalid.contains(scope) {
+    if current.invalid_scopes.contains(scope) {
         return match commits.next_back() {
-            Some(last_commit) => !last_commit.snapshot.checked().invalid.contains(scope),
+            Some(last_commit) => !last_commit.snapshot.checked().invalid_scopes.contains(scope),
             None => true,
         };
     }

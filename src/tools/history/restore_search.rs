@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::choice::{Choice, EarlierEntry};
+use super::choice::{EarlierEntry, EntryChoice};
 use super::timeline::History;
 use crate::catalog::check::Checked;
 use crate::system::git::Commit;
@@ -52,7 +52,7 @@ pub struct Effect {
 #[derive(Default)]
 pub struct Outcome {
     /// A choice for each model that has a version worth restoring, in the order of the models' names.
-    pub choices: Vec<Choice>,
+    pub choices: Vec<EntryChoice>,
     /// The combined effect of that revision and of the versions that are chosen at first.
     pub effect: Effect,
 }
@@ -90,7 +90,7 @@ impl<'a> Search<'a> {
     /// `current` is the file that is to change.
     pub fn new(history: &'a History, current: &'a Checked) -> Self {
         let mut models = BTreeMap::new();
-        for scope in &current.invalid {
+        for scope in &current.invalid_scopes {
             models.insert(scope.clone(), Model { is_invalid: true, ..Model::default() });
         }
 
@@ -135,11 +135,11 @@ impl<'a> Search<'a> {
             outcome.effect.blocks += effect.blocks;
 
             if !versions.is_empty() {
-                outcome.choices.push(Choice {
+                outcome.choices.push(EntryChoice {
                     scope: scope.clone(),
-                    blocked: model.blocked_tasks.len(),
+                    blocked_task_count: model.blocked_tasks.len(),
                     versions,
-                    chosen: best_index,
+                    chosen_index: best_index,
                 });
             }
         }

@@ -18,8 +18,7 @@ pub struct History {
     /// The versions, the oldest first. The last is the file as it is.
     pub milestones: Vec<Milestone>,
     /// The blocked tasks that resume under none of the versions, so that no commit can be blamed.
-    // RENAME: unexplained_tasks
-    pub unexplained: Vec<Arc<Task>>,
+    pub unexplained_tasks: Vec<Arc<Task>>,
     /// Whether the clone is shallow and lacks the file's oldest commits.
     pub is_cut_short: bool,
     /// Eigent's built-in catalog, which counts as the version before the first commit.
@@ -41,14 +40,13 @@ impl History {
     }
 
     /// How many tasks some milestone blocks. The unexplained tasks aren't counted.
-    // RENAME: blocked_task_count
-    pub fn blocked(&self) -> usize {
-        self.milestones.iter().map(|milestone| milestone.blocks.len()).sum()
+    pub fn blocked_task_count(&self) -> usize {
+        self.milestones.iter().map(|milestone| milestone.blocked_tasks.len()).sum()
     }
 
     /// Whether a task that some milestone blocks would still be blocked under this catalog.
     pub fn still_blocks(&self, catalog: &Catalog) -> bool {
-        let mut blocked_tasks = self.milestones.iter().flat_map(|milestone| &milestone.blocks);
+        let mut blocked_tasks = self.milestones.iter().flat_map(|milestone| &milestone.blocked_tasks);
         blocked_tasks.any(|task| self.predictor.is_blocked(task, catalog))
     }
 }

@@ -40,7 +40,7 @@ impl Snapshot {
 
     /// Whether both have the same digests, and Eigent either accepts both or rejects both.
     pub fn is_like(&self, other: &Self) -> bool {
-        self.catalog().has_digests_of(other.catalog()) && self.is_rejected() == other.is_rejected()
+        self.catalog().has_same_digests_as(other.catalog()) && self.is_rejected() == other.is_rejected()
     }
 }
 
@@ -77,7 +77,8 @@ impl<'a> SnapshotReader<'a> {
     /// Reads a version that isn't valid JSON. It keeps its errors, and has the entries that can be recovered
     /// from it.
     fn read_broken(&self, label: &str, file: Text) -> Snapshot {
-        let their_side = MarkedVersions::of(&file.text).map(|sides| Document::new(sides.theirs).preview());
+        let their_side =
+            MarkedVersions::from_text(&file.text).map(|sides| Document::new(sides.theirs).preview());
 
         let document = Document::read(file.text, file.encoding, Some(FileKind::Catalog));
         let (_repaired_document, mut checked) = Checked::as_baseline(document, self.rules);
@@ -87,5 +88,5 @@ impl<'a> SnapshotReader<'a> {
 }
 
 fn version_without_text(label: &str, checked: Checked) -> Arc<Version> {
-    Arc::new(Version::checked(Shown::id(label), Document::new(""), checked))
+    Arc::new(Version::already_checked(Shown::id(label), Document::new(""), checked))
 }

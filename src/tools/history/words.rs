@@ -8,7 +8,7 @@ use super::milestone::Milestone;
 use super::timeline::History;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::base::text::{age, count, now, some_of};
+use crate::base::text::{count, join_at_most, now, time_ago};
 use crate::catalog::plan::Plan;
 
 /// How many commits the headline names before it says "and 3 more".
@@ -22,10 +22,14 @@ const SHALLOW_CLONE_NOTE: &str = "This clone is shallow, so older commits are mi
 impl History {
     /// Says whether any commit keeps a task from resuming, and gives the tone to show that in.
     pub fn headline(&self) -> (Tone, String) {
-        if self.blocked() > 0 {
-            let culprits = self.milestones.iter().rev().filter(|milestone| !milestone.blocks.is_empty());
-            let culprits = some_of(culprits.map(Milestone::name), MAX_COMMIT_NAMES);
-            let tasks_wont = count(self.blocked(), "task won't", "tasks won't");
+        if self.blocked_task_count() > 0 {
+            let culprits = self
+                .milestones
+                .iter()
+                .rev()
+                .filter(|milestone| !milestone.blocked_tasks.is_empty());
+            let culprits = join_at_most(culprits.map(Milestone::name), MAX_COMMIT_NAMES);
+            let tasks_wont = count(self.blocked_task_count(), "task won't", "tasks won't");
             return (Tone::Bad, format!("{tasks_wont} resume, because of {culprits}."));
         }
 
@@ -36,7 +40,7 @@ impl History {
                 Tone::Neutral,
                 format!("{commits}. Read a journal to see which commit keeps a task from resuming."),
             )
-        } else if self.unexplained.is_empty() && self.unread_sentences().is_empty() {
+        } else if self.unexplained_tasks.is_empty() && self.unread_sentences().is_empty() {
             (Tone::Good, format!("{commits}, and every interrupted task will resume."))
         } else {
             (Tone::Warn, format!("{commits}, and none of them is known to keep a task from resuming."))
@@ -55,7 +59,7 @@ impl History {
         if self.is_cut_short {
             notes.push(SHALLOW_CLONE_NOTE.into());
         }
-        if !self.unexplained.is_empty() {
+        if !self.unexplained_tasks.is_empty() {
             notes.push(self.unexplained_tasks_sentence());
         }
         notes.extend(self.unread_sentences());
@@ -64,11 +68,11 @@ impl History {
 
     fn unexplained_tasks_sentence(&self) -> Shown {
         let subject = count(
-            self.unexplained.len(),
+            self.unexplained_tasks.len(),
             "task that won't resume has its digest",
             "tasks that won't resume have their digests",
         );
-        let ids = some_of(self.unexplained.iter().map(|task| &task.id), MAX_TASK_IDS);
+        let ids = join_at_most(self.unexplained_tasks.iter().map(|task| &task.id), MAX_TASK_IDS);
         Shown::id(format!("{subject} in no version here: {ids}."))
     }
 
@@ -101,10 +105,9 @@ impl Milestone {
     }
 
     /// How long ago it was committed, such as "3 days ago".
-    // RENAME: age_text
-    pub fn when(&self) -> String {
+    pub fn age_text(&self) -> String {
         match &self.commit {
-            Some(commit) => age(now() - commit.time),
+            Some(commit) => time_ago(now() - commit.time),
             None => "on disk".to_owned(),
         }
     }
@@ -118,8 +121,7 @@ impl Milestone {
     }
 
     /// What it changed, such as "changed azure/east, added 3 entries".
-    // RENAME: changes_text
-    pub fn changes(&self) -> String {
+    pub fn changes_text(&self) -> String {
         let Some((plan, _judgement)) = &self.plan else {
             return "its parent is missing".to_owned();
         };
@@ -143,7 +145,7 @@ fn entry_change_phrases(plan: &Plan) -> Vec<String> {
         .entries
         .iter()
         .map(|entry| &entry.change)
-        .filter(|change| change.is_own())
+        .filter(|change| change.entry_itself_differs())
         .collect();
     changes.sort_by_key(|change| change.kind());
 

@@ -8,9 +8,9 @@ use foldhash::HashSet;
 
 use super::judge::RowJudge;
 use super::row::{Row, RowState, RowStatus};
-use crate::catalog::impact::{Bases, Pattern};
+use crate::catalog::impact::{BaseLookup, Pattern};
 use crate::upstream::eigent::{Catalog, Entry, Rules, names};
-use crate::upstream::inventory::{self, Inventory, InventoryNotice, ListedName, Skip};
+use crate::upstream::inventory::{self, Inventory, InventoryNotice, ListedName, SkipReason};
 use crate::upstream::model_name;
 use crate::upstream::models::Models;
 
@@ -39,7 +39,10 @@ impl Import {
         let mut judge = RowJudge::new(catalog, &deployments, rules, &models);
         let rows = deployments.into_iter().map(|listed| judge.row(listed)).collect();
 
-        let has_gaps = inventories.iter().flat_map(|list| &list.notices).any(InventoryNotice::is_gap);
+        let has_gaps = inventories
+            .iter()
+            .flat_map(|list| &list.notices)
+            .any(InventoryNotice::may_hide_deployments);
         let is_partial = inventories.iter().any(|list| inventory::is_partial(list, inventories));
         Self { models, rows, orphans, has_gaps, is_partial }
     }
@@ -48,17 +51,16 @@ impl Import {
     ///
     /// Those that are new or need review are skipped. One that has an entry is marked as unwanted instead,
     /// since Eigent would still use that entry.
-    // RENAME: with_no_entry_list
-    pub fn without(mut self, no_entry: &[String]) -> Self {
+    pub fn with_no_entry_list(mut self, no_entry: &[String]) -> Self {
         let patterns: Vec<_> = no_entry.iter().filter_map(|text| no_entry_pattern(text)).collect();
-        let bases = Bases { models: &self.models, catalogs: Vec::new() };
+        let bases = BaseLookup { models: &self.models, catalogs: Vec::new() };
         for row in &mut self.rows {
             let is_open = matches!(row.status(), RowStatus::New | RowStatus::NeedsReview);
             if is_open && patterns.iter().any(|pattern| pattern.matches(row.scope(), &bases)) {
                 row.proposed = None;
                 row.state = match row.entry {
                     Some(_) => RowState::UnwantedEntry,
-                    None => RowState::Skipped(Skip::NeedsNoEntry),
+                    None => RowState::Skipped(SkipReason::NeedsNoEntry),
                 };
             }
         }
@@ -83,13 +85,13 @@ impl Import {
 fn respell_bases_like_entries(deployments: &mut [ListedName], catalog: &Catalog, models: &Models) {
     let entry_names: HashSet<_> = catalog.entries().iter().map(|entry| &*entry.scope.model).collect();
     for deployment in deployments {
-        deployment.respell(|base| spelling_with_entry(base, &entry_names, models));
+        deployment.respell_bases(|base| spelling_with_entry(base, &entry_names, models));
     }
 }
 
 /// The plain spelling of `base`, if an entry has that name and `base` isn't known as it is written.
 fn spelling_with_entry(base: &str, entry_names: &HashSet<&str>, models: &Models) -> Option<String> {
-    let is_known = models.find(base).is_some() || entry_names.contains(&*names::norm(base));
+    let is_known = models.find(base).is_some() || entry_names.contains(&*names::normalise(base));
     if is_known {
         return None;
     }
@@ -109,7 +111,7 @@ fn find_orphans(
         .entries()
         .iter()
         .filter(|entry| platforms.contains(&*entry.scope.platform))
-        .filter(|entry| !listed_scopes.contains(&entry.scope) && !rules.ships(&entry.scope))
+        .filter(|entry| !listed_scopes.contains(&entry.scope) && !rules.ships_entry_for(&entry.scope))
         .cloned()
         .collect()
 }

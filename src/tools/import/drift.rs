@@ -25,16 +25,19 @@ pub enum Drift {
 impl Drift {
     /// The first failure in `trips`, which says what becomes of an entry's requests.
     pub fn of_trips(trips: &EntryTrips) -> Option<Self> {
-        if matches!(trips.client, Some(ClientTrouble::Fails { .. } | ClientTrouble::UnknownPlatform { .. })) {
+        if matches!(
+            trips.client_trouble,
+            Some(ClientTrouble::Fails { .. } | ClientTrouble::UnknownPlatform { .. })
+        ) {
             return Some(Self::FailsInClient);
         }
-        trips.provider.first().cloned().map(Self::FailsAtProvider)
+        trips.provider_failures.first().cloned().map(Self::FailsAtProvider)
     }
 
     /// What the entry sends that its base doesn't take. This is for an entry that nobody is known to have
     /// chosen for the base. Sending fewer efforts than the base takes is somebody's choice, and no drift.
     pub fn beyond_base(entry: &Entry, base: &Base, route: Route) -> Option<Self> {
-        let mut other_efforts = entry.mapping.sent_levels();
+        let mut other_efforts = entry.mapping.sent_efforts();
         other_efforts.retain(|effort| !may_take(base, *effort));
         if !other_efforts.is_empty() {
             return Some(Self::SendsOtherEfforts(other_efforts));
@@ -54,7 +57,7 @@ fn may_take(base: &Base, effort: Effort) -> bool {
                 || model.disputed.contains(&effort)
                 || model.other_efforts == Some(OtherEfforts::Ignored)
         }
-        Base::Entry(entry) => entry.mapping.sent_levels().contains(&effort),
+        Base::Entry(entry) => entry.mapping.sent_efforts().contains(&effort),
         Base::Custom(custom) => custom.efforts.contains(&effort),
     }
 }
@@ -85,8 +88,8 @@ pub fn has_wrong_transport(entry: &Entry, base: &Base, route: Route) -> bool {
 /// `old`, changed to send only efforts that `fresh` sends. `fresh` is the entry that a new deployment of the
 /// base would get. The default effort, the list of efforts and the clamps that still work all stay.
 pub fn clamped_like(old: &Entry, fresh: &Entry) -> Entry {
-    let working_efforts = fresh.mapping.sent_levels();
-    let nearest_working = Mapping::onto(&working_efforts);
+    let working_efforts = fresh.mapping.sent_efforts();
+    let nearest_working = Mapping::clamping_to(&working_efforts);
     let mapping = old.mapping.iter().map(|(asked, sent)| {
         if working_efforts.contains(&sent) {
             (asked, sent)

@@ -33,7 +33,7 @@ impl GroupKey {
 impl Row {
     pub fn group_key(&self) -> GroupKey {
         match self.base() {
-            Some(base) => GroupKey::Base(names::norm(base)),
+            Some(base) => GroupKey::Base(names::normalise(base)),
             None => GroupKey::Alone(self.scope().clone()),
         }
     }
@@ -90,7 +90,7 @@ impl Import {
 
     /// The model that `name` is or hints at, if its efforts are known, or else the entries of that name.
     fn suggestions_for_name(&self, name: &str, catalog: &Catalog) -> Vec<Base> {
-        let model = self.models.find(name).or_else(|| self.models.hinted_by(name));
+        let model = self.models.find(name).or_else(|| self.models.guess_from_name(name));
         if let Some(model) = model
             && !model.certain_efforts().is_empty()
         {

@@ -11,7 +11,7 @@ use crate::catalog::document::first_revision;
 use crate::catalog::impact::behaves_like;
 use crate::catalog::proposal::Base;
 use crate::upstream::eigent::{Catalog, Entry, Field, ModelChoice, Rules};
-use crate::upstream::inventory::{ListedName, Skip};
+use crate::upstream::inventory::{ListedName, SkipReason};
 use crate::upstream::model_name;
 use crate::upstream::models::{BaseOrigin, Models, VERIFIED_REVISION};
 use crate::upstream::wire::{self, ProviderFailure, TripCache};
@@ -57,7 +57,7 @@ impl<'a> RowJudge<'a> {
         if serving.base.as_ref().is_some_and(|base| base.origin == BaseOrigin::Revision) {
             listed.bases.clear();
         }
-        let is_built_in = self.rules.ships(&listed.scope);
+        let is_built_in = self.rules.ships_entry_for(&listed.scope);
 
         // The state and the proposal are decided from the other fields, so they are filled in last.
         let mut row =
@@ -71,7 +71,7 @@ impl<'a> RowJudge<'a> {
     fn decide(&mut self, row: &Row) -> Decision {
         if let Some(skip) = row.listed.skip {
             // A deployment that has moved to something other than a chat model must lose its entry.
-            if skip == Skip::NoChatModel
+            if skip == SkipReason::NoChatModel
                 && let Some(entry) = &row.entry
                 && self.earlier_base(row, entry).is_some()
             {
@@ -82,7 +82,7 @@ impl<'a> RowJudge<'a> {
 
         let (_platform, name) = row.scope().written();
         if model_name::is_home_path(name) {
-            return Decision::without_proposal(RowState::Skipped(Skip::HomePath));
+            return Decision::without_proposal(RowState::Skipped(SkipReason::HomePath));
         }
         match &row.entry {
             Some(entry) => self.decide_with_entry(row, entry),
@@ -92,7 +92,7 @@ impl<'a> RowJudge<'a> {
 
     fn decide_without_entry(&mut self, row: &Row) -> Decision {
         if self.takes_no_effort(row) {
-            return Decision::without_proposal(RowState::Skipped(Skip::TakesNoEffort));
+            return Decision::without_proposal(RowState::Skipped(SkipReason::TakesNoEffort));
         }
         let (_platform, name) = row.scope().written();
         if is_unusable_name(name) {
@@ -231,7 +231,7 @@ impl<'a> RowJudge<'a> {
 
     /// How tasks on this entry are known to fail, in Eigent's client or at the provider.
     fn known_failure(&mut self, entry: &Entry) -> Option<Drift> {
-        Drift::of_trips(self.trips.of(entry, self.rules, self.models))
+        Drift::of_trips(self.trips.trips_of(entry, self.rules, self.models))
     }
 
     /// The deployment's model if an entry can be made from that, or else the catalog's entry for its base.
@@ -252,7 +252,7 @@ impl<'a> RowJudge<'a> {
             return model.takes_no_effort();
         }
         let bases = &row.listed.bases;
-        if bases.is_empty() || row.listed.has_unknown {
+        if bases.is_empty() || row.listed.has_unknown_base {
             return false;
         }
         bases
@@ -262,7 +262,7 @@ impl<'a> RowJudge<'a> {
 
     /// The base that the entry records, if the list names another.
     fn earlier_base(&self, row: &Row, entry: &Entry) -> Option<String> {
-        let recorded_base = self.models.recorded_in(&entry.revision)?;
+        let recorded_base = self.models.base_recorded_in(&entry.revision)?;
         let listed_base = row.listed.base()?;
         if self.models.is_same_model(recorded_base, listed_base) {
             None
@@ -278,14 +278,14 @@ impl<'a> RowJudge<'a> {
         }
         row.listed
             .base()
-            .is_some_and(|base| self.models.records(&entry.revision, base) == Some(true))
+            .is_some_and(|base| self.models.revision_records_base(&entry.revision, base) == Some(true))
     }
 
     /// A guess for an entry that records no base. It is true if the entry's name hints at a known model, or
     /// if the entry behaves like a built-in one.
     fn seems_made_for_a_known_model(&self, entry: &Entry) -> bool {
         let built_in_entries = self.rules.built_in().entries();
-        self.models.hinted_by(&entry.model).is_some()
+        self.models.guess_from_name(&entry.model).is_some()
             || built_in_entries
                 .iter()
                 .any(|built_in_entry| behaves_like(built_in_entry, entry))

@@ -8,10 +8,10 @@ use crate::base::text::join;
 use crate::catalog::check::Code;
 use crate::catalog::proposal::Base;
 use crate::upstream::eigent::Transport;
-use crate::upstream::inventory::Skip;
+use crate::upstream::inventory::SkipReason;
 use crate::upstream::model_name;
 use crate::upstream::models::Route;
-use crate::upstream::wire::effort_by_prefix;
+use crate::upstream::wire::legacy_name_warning;
 
 const BUILT_IN_ENTRY_STAYS: &str = "Eigent's built-in entry of this name sends an effort, and always stays. \
     Give the deployment another name.";
@@ -122,7 +122,7 @@ impl Row {
         let (Some(model), Some(updated)) = (&self.serving.model, &self.proposed) else {
             return String::new();
         };
-        let sent = updated.mapping.sent_levels();
+        let sent = updated.mapping.sent_efforts();
         let unsent: Vec<_> = model.certain_efforts().iter().filter(|effort| !sent.contains(effort)).collect();
         if unsent.is_empty() {
             return String::new();
@@ -147,7 +147,7 @@ impl Row {
 
     /// Says why no entry can be made although the lists name one base.
     fn unusable_base_text(&self, base: &str) -> String {
-        if self.listed.has_unknown {
+        if self.listed.has_unknown_base {
             return format!("It is {base} in one place, and unknown in another.");
         }
         if self.listed.host == Some("azure") && base.starts_with("claude") {
@@ -161,18 +161,20 @@ impl Row {
         "Modelcap doesn't know which efforts its model takes.".to_owned()
     }
 
-    fn skip_text(&self, skip: Skip) -> String {
+    fn skip_text(&self, skip: SkipReason) -> String {
         match skip {
-            Skip::NoChatModel => "No chat model.".to_owned(),
-            Skip::Wildcard => "A wildcard names no model.".to_owned(),
-            Skip::Batch => "It is a batch deployment, which answers no task.".to_owned(),
-            Skip::NotRunning(state) => format!("Its state is {state}."),
-            Skip::TakesNoEffort => match effort_by_prefix(self.scope()) {
+            SkipReason::NoChatModel => "No chat model.".to_owned(),
+            SkipReason::Wildcard => "A wildcard names no model.".to_owned(),
+            SkipReason::Batch => "It is a batch deployment, which answers no task.".to_owned(),
+            SkipReason::NotRunning(state) => format!("Its state is {state}."),
+            SkipReason::TakesNoEffort => match legacy_name_warning(self.scope()) {
                 Some(warning) => format!("Its model takes no effort. {warning}"),
                 None => "Its model takes no effort, and an entry would send one.".to_owned(),
             },
-            Skip::HomePath => format!("{} ({})", model_name::HOME_PATH, Code::HomePathInName.as_str()),
-            Skip::NeedsNoEntry => "modelcap.toml says that it needs no entry.".to_owned(),
+            SkipReason::HomePath => {
+                format!("{} ({})", model_name::HOME_PATH_MESSAGE, Code::HomePathInName.as_str())
+            }
+            SkipReason::NeedsNoEntry => "modelcap.toml says that it needs no entry.".to_owned(),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::drift::Drift;
 use crate::catalog::proposal::{Base, starting_entry};
 use crate::upstream::eigent::{Entry, Scope};
-use crate::upstream::inventory::{ListedName, Skip};
+use crate::upstream::inventory::{ListedName, SkipReason};
 use crate::upstream::models::{Models, Serving};
 use crate::upstream::wire::ProviderFailure;
 
@@ -80,7 +80,7 @@ pub enum RowState {
     NoEntryWorks { failure: ProviderFailure, works_without_entry: bool },
 
     /// It needs no entry, or can't have one.
-    Skipped(Skip),
+    Skipped(SkipReason),
     /// Its name is empty or too long for an entry, has a control character, or looks like a credential.
     UnusableName,
 }

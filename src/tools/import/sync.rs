@@ -30,7 +30,7 @@ impl ListGap {
     /// The first gap in `inventories`, or else a list of the project's that isn't among them.
     pub fn find(inventories: &[Inventory], project: &Project) -> Option<Self> {
         for inventory in inventories {
-            if inventory.notices.iter().any(InventoryNotice::is_gap) {
+            if inventory.notices.iter().any(InventoryNotice::may_hide_deployments) {
                 return Some(Self::Partial { list_name: inventory.name.clone() });
             }
             if inventory.has_empty_list {

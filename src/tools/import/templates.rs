@@ -52,7 +52,7 @@ impl<'a> Templates<'a> {
     /// base, then on the deployment's own, then on `openai` and `azure`. Any others count only if they agree.
     pub fn entry_of_base(&self, deployment: &ListedName) -> Result<Arc<Entry>, TemplateError> {
         let base = deployment.base().ok_or(TemplateError::Missing)?;
-        let entries = self.by_model.get(&*names::norm(base)).ok_or(TemplateError::Missing)?;
+        let entries = self.by_model.get(&*names::normalise(base)).ok_or(TemplateError::Missing)?;
 
         let platforms = [deployment.host, Some(&*deployment.scope.platform), Some("openai"), Some("azure")];
         for platform in platforms.into_iter().flatten() {
@@ -65,7 +65,7 @@ impl<'a> Templates<'a> {
 
     /// The entry of a sibling, if all siblings agree. If some are served like `deployment`, only those count.
     pub fn entry_of_siblings(&self, deployment: &ListedName) -> Option<Arc<Entry>> {
-        let siblings = self.by_base.get(&names::norm(deployment.base()?))?;
+        let siblings = self.by_base.get(&names::normalise(deployment.base()?))?;
         if siblings.iter().any(|sibling| sibling.is_served_like(deployment)) {
             let served_alike = siblings.iter().filter(|sibling| sibling.is_served_like(deployment));
             first_if_all_agree(served_alike.map(|sibling| sibling.entry))
@@ -116,7 +116,7 @@ fn siblings_by_base<'a>(
             && !seems_made_for_another_base(entry, base, deployment, models)
         {
             by_base
-                .entry(names::norm(base))
+                .entry(names::normalise(base))
                 .or_default()
                 .push(Sibling { entry, route: deployment.route });
         }
@@ -127,10 +127,12 @@ fn siblings_by_base<'a>(
 /// Whether the deployment seems to have moved to `base` since its entry was made. Such an entry says nothing
 /// about `base`.
 fn seems_made_for_another_base(entry: &Entry, base: &str, deployment: &ListedName, models: &Models) -> bool {
-    if let Some(records_this_base) = models.records(&entry.revision, base) {
+    if let Some(records_this_base) = models.revision_records_base(&entry.revision, base) {
         return !records_this_base;
     }
     // The revision records no base. An alias such as `prod-luna-eu` was probably made for the model that it
     // hints at, unless Verify made its entry.
-    deployment.is_alias() && entry.revision != VERIFIED_REVISION && models.hinted_by(&entry.model).is_some()
+    deployment.is_alias()
+        && entry.revision != VERIFIED_REVISION
+        && models.guess_from_name(&entry.model).is_some()
 }

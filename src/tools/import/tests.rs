@@ -92,12 +92,12 @@ fn statuses(import: &Import) -> Vec<RowStatus> {
 
 /// `catalog` after the ticked rows are written.
 fn with_ticked_rows(catalog: &Catalog, import: &Import, choices: &Choices) -> Catalog {
-    import.proposal(choices).tried_on(catalog, Rules::newest()).unwrap()
+    import.proposal(choices).simulated_on(catalog, Rules::newest()).unwrap()
 }
 
 /// Whether interrupted tasks would resume after `row` is written.
 fn resume_verdict(row: &Row, import: &Import, choices: &Choices, catalog: &Catalog) -> Verdict {
-    let setup = Setup::of_case(Rules::newest(), Models::built_in(), None);
+    let setup = Setup::from_facts(Rules::newest(), Models::built_in(), None);
     let plan = import.review(choices, catalog, &setup);
     plan.find(row.scope()).unwrap().change.verdict()
 }
@@ -280,7 +280,7 @@ fn efforts_are_confirmed_once_for_each_base() {
         .collect();
     assert_eq!(added, [("a", Transport::Chat), ("b-code", Transport::Responses)]);
     for entry in added_entries {
-        assert_eq!(entry.mapping.sent_levels().len(), 2);
+        assert_eq!(entry.mapping.sent_efforts().len(), 2);
     }
     assert_eq!(resume_verdict(row_a, &import, &choices, &before), Verdict::ResumesByException);
     assert_eq!(resume_verdict(row_b_code, &import, &choices, &before), Verdict::Blocked);

@@ -78,8 +78,7 @@ impl Import {
 impl CatalogSync {
     /// For example, "add 2 entries, update 1 and remove 3". The caller gives the three verbs in the tense
     /// that it needs.
-    // RENAME: describe_counts
-    pub fn tally(&self, [add, update, remove]: [&str; 3]) -> String {
+    pub fn describe_counts(&self, [add, update, remove]: [&str; 3]) -> String {
         let counts = [(add, self.added.len()), (update, self.updated.len()), (remove, self.removed.len())];
         let mut parts = Vec::new();
         for (verb, entry_count) in counts {

@@ -55,7 +55,7 @@ impl Answer {
         };
         Self {
             question: question.clone(),
-            serving: models.serving_of(catalog, &eigent.agent),
+            serving: models.serving_for_request(catalog, &eigent.agent),
             rules: rules.clone(),
             near_misses,
             differences: difference::find_all(question, &eigent, &deuz),
@@ -67,8 +67,7 @@ impl Answer {
     }
 
     /// The effort that the question is about. If it asks for none, that is the model's default effort.
-    // RENAME: chosen_effort
-    pub fn lane(&self) -> Option<Effort> {
+    pub fn chosen_effort(&self) -> Option<Effort> {
         let trip = &self.eigent.trip;
         let admitted = trip.admission.as_ref().map(|admission| admission.requested);
         trip.asked.or(admitted)

@@ -4,8 +4,8 @@
 use serde_json::Value;
 
 use super::question::Question;
-use crate::base::redact::{Hide, MASK, Shown, scrubbed};
-use crate::upstream::eigent::agent::{CLIENT_KEYS, Custom, Url};
+use crate::base::redact::{Hide, MASK, Shown, mask_json};
+use crate::upstream::eigent::agent::{AgentUrl, CLIENT_KEYS, CustomSettings};
 use crate::upstream::eigent::names;
 
 impl Question {
@@ -23,7 +23,7 @@ impl Question {
             return Err("Eigent rejects this body: auth_source must be null or codex_subscription.");
         }
 
-        let effort = match scrubbed(&body["thinking_effort"], Hide::Identity) {
+        let effort = match mask_json(&body["thinking_effort"], Hide::Identity) {
             Value::Null => None,
             Value::String(text) => Some(text),
             other => Some(other.to_string()),
@@ -41,7 +41,7 @@ impl Question {
             cloud: task_url.is_some_and(names::is_cloud),
             api_mode,
             capability_override,
-            config: scrubbed(&body["model_config_dict"], Hide::Identity),
+            config: mask_json(&body["model_config_dict"], Hide::Identity),
             extra_params,
             custom: first_custom_agent(&body["new_agents"], task_url).unwrap_or_default(),
             ..Self::new(&platform, &model)
@@ -50,22 +50,22 @@ impl Question {
 }
 
 /// The first agent in the list that has any model settings of its own.
-fn first_custom_agent(agents: &Value, task_url: Option<&str>) -> Option<Custom> {
+fn first_custom_agent(agents: &Value, task_url: Option<&str>) -> Option<CustomSettings> {
     agents
         .as_array()?
         .iter()
         .map(|agent| custom_agent(&agent["custom_model_config"], task_url))
-        .find(Custom::is_custom)
+        .find(CustomSettings::is_custom)
 }
 
 /// Reads an agent's `custom_model_config`.
-fn custom_agent(config: &Value, task_url: Option<&str>) -> Custom {
-    Custom {
+fn custom_agent(config: &Value, task_url: Option<&str>) -> CustomSettings {
+    CustomSettings {
         platform: masked_name(&config["model_platform"]),
         model: masked_name(&config["model_type"]),
         own_key: !config["api_key"].is_null() || !config["model_credential"].is_null(),
-        url: Url::of(config["api_url"].as_str(), task_url),
-        config: scrubbed(&config["model_config_dict"], Hide::Identity),
+        url: AgentUrl::classify(config["api_url"].as_str(), task_url),
+        config: mask_json(&config["model_config_dict"], Hide::Identity),
         extra_params: masked_extra_params(&config["extra_params"]),
     }
 }
@@ -79,10 +79,10 @@ fn masked_name(value: &Value) -> Option<String> {
 
 /// `extra_params` with everything private masked, and without the keys that only set up the client.
 fn masked_extra_params(extra_params: &Value) -> Value {
-    let mut masked = scrubbed(extra_params, Hide::Identity);
+    let mut masked = mask_json(extra_params, Hide::Identity);
     // An override holds names, which must stay as they are unless they are credentials.
     if let Some(entry) = masked.get_mut("model_capability") {
-        *entry = scrubbed(&extra_params["model_capability"], Hide::Credentials);
+        *entry = mask_json(&extra_params["model_capability"], Hide::Credentials);
     }
     if let Some(members) = masked.as_object_mut() {
         members.retain(|key, _| !CLIENT_KEYS.contains(&key.as_str()));

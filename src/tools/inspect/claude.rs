@@ -33,10 +33,10 @@ impl ClaudeFix {
         rules: &Rules,
         models: &Models,
     ) -> Option<Self> {
-        if Client::of(&selection.platform) != Client::Anthropic {
+        if Client::of_platform(&selection.platform) != Client::Anthropic {
             return None;
         }
-        let model_efforts = match models.serving_of(catalog, selection).model {
+        let model_efforts = match models.serving_for_request(catalog, selection).model {
             Some(model) if model.takes_no_effort() => return None,
             Some(model) => model.certain_efforts().to_vec(),
             None => Vec::new(),

@@ -7,24 +7,22 @@ use serde_json::{Value, json};
 
 use super::nulls::non_null_members;
 use super::question::Question;
-use crate::base::redact::{Hide, Shown, scrubbed};
+use crate::base::redact::{Hide, Shown, mask_json};
 use crate::base::report::Block;
 use crate::upstream::deuz::Options;
-use crate::upstream::eigent::agent::Agent;
+use crate::upstream::eigent::agent::AgentKind;
 use crate::upstream::eigent::{Basis, Rules};
 
 /// The paths of the question's catalog and override, for those that come from files.
 #[derive(Clone, Copy, Debug, Default)]
-// RENAME: QuestionFiles
-pub struct Files<'a> {
+pub struct QuestionFiles<'a> {
     pub catalog: Option<&'a Path>,
     pub capability_override: Option<&'a Path>,
 }
 
 impl Question {
     /// The command for a POSIX shell that asks this question and compares it with the `compared` ones.
-    // RENAME: command_line
-    pub fn command(&self, compared: &[Self], files: &Files, rules: &Rules) -> Shown {
+    pub fn command_line(&self, compared: &[Self], files: &QuestionFiles, rules: &Rules) -> Shown {
         let mut flags = Flags::default();
         self.add_eigent_flags(&mut flags, files, rules);
         self.add_agent_flags(&mut flags);
@@ -46,7 +44,7 @@ impl Question {
         }
     }
 
-    fn add_eigent_flags(&self, flags: &mut Flags, files: &Files, rules: &Rules) {
+    fn add_eigent_flags(&self, flags: &mut Flags, files: &QuestionFiles, rules: &Rules) {
         flags.add_name("--base", self.base.as_deref());
         flags.add_name("--effort", self.effort.as_deref());
         if rules.basis() != Basis::Assumed {
@@ -70,9 +68,9 @@ impl Question {
 
     fn add_agent_flags(&self, flags: &mut Flags) {
         match self.agent {
-            Agent::Task => {}
-            Agent::Managed => flags.add_value("--agent", &Shown::from("managed")),
-            Agent::Custom => {
+            AgentKind::Task => {}
+            AgentKind::Managed => flags.add_value("--agent", &Shown::from("managed")),
+            AgentKind::Custom => {
                 let settings = Value::Object(non_null_members(json!(self.custom)));
                 flags.add_value("--custom-agent", &masked_json(&settings));
             }
@@ -153,7 +151,7 @@ impl Flags {
 
 /// One line of JSON without credentials, or the hosts and folders that tell whose settings these are.
 fn masked_json(value: &Value) -> Shown {
-    Shown::json(&scrubbed(value, Hide::Identity))
+    Shown::json(&mask_json(value, Hide::Identity))
 }
 
 /// Puts a word in single quotes, unless a POSIX shell reads it correctly without them.

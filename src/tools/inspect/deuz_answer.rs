@@ -47,7 +47,7 @@ pub enum DeuzEffort {
 impl DeuzEffort {
     /// What Deuz sends to `model` when a call asks for `effort`. `None` if it sends nothing.
     pub(super) fn sent_to(model: &Model, effort: Option<Effort>) -> Option<Self> {
-        let (plan, _warning) = model.plan(effort);
+        let (plan, _warning) = model.thinking_plan(effort);
         match plan {
             ThinkingPlan::Nothing => None,
             ThinkingPlan::LiteralNone => Some(Self::Word("none")),
@@ -106,9 +106,9 @@ impl Question {
     /// that Eigent and Deuz are asked for the same effort.
     pub fn deuz_effort(&self) -> Option<Effort> {
         let typed = self.effort.as_deref()?;
-        match eigent::Effort::requested(typed) {
+        match eigent::Effort::parse_lenient(typed) {
             Some(effort) => deuz_effort_named(effort.as_str()),
-            None => deuz_effort_named(&eigent::names::norm(typed)),
+            None => deuz_effort_named(&eigent::names::normalise(typed)),
         }
     }
 }

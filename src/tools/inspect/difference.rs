@@ -47,7 +47,7 @@ fn effort_difference(trip: &Trip, deuz: &DeuzAnswer) -> Option<Difference> {
     let asked = deuz.options.effort;
     let eigent_rejects_effort = matches!(
         trip.end,
-        End::Refused(Rejection::UnsupportedEffort { .. } | Rejection::InvalidEffortName(_))
+        End::Rejected(Rejection::UnsupportedEffort { .. } | Rejection::InvalidEffortName(_))
     );
     if eigent_rejects_effort {
         return asked.map(|asked| Difference::OnlyEigentRejects { asked, deuz: deuz.sent_effort });

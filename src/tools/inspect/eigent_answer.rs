@@ -37,8 +37,7 @@ pub struct EigentAnswer {
     /// The keys of Model Parameters that work on Chat Completions and fail on Responses.
     pub broken_by_responses: Vec<String>,
     /// How to set the effort with Model Parameters, if this is a Claude model that gets none.
-    // RENAME: claude_fix
-    pub cure: Option<ClaudeFix>,
+    pub claude_fix: Option<ClaudeFix>,
     pub remarks: Vec<Remark>,
 }
 
@@ -50,7 +49,7 @@ impl EigentAnswer {
         models: &Models,
     ) -> Self {
         let selection = question.selection();
-        let config = question.task_settings().merged();
+        let config = question.task_settings().merged_config();
         let trip = sending::trip(catalog, question, rules, models);
         let (agent, agent_config) = chosen_agent(question, &trip);
 
@@ -64,7 +63,7 @@ impl EigentAnswer {
         }
 
         let fix = if question.is_about_tasks_own_agent() && trip.outcome() != Outcome::FromParameters {
-            let asked = question.effort.as_deref().and_then(Effort::requested);
+            let asked = question.effort.as_deref().and_then(Effort::parse_lenient);
             ClaudeFix::find(catalog, &selection, &config, asked, rules, models)
         } else {
             None
@@ -80,7 +79,7 @@ impl EigentAnswer {
             broken_by_responses: wire::broken_by_responses(&agent, &agent_config),
             agent,
             agent_config,
-            cure: fix,
+            claude_fix: fix,
             remarks: remark::find_all(catalog, question, rules),
             selection,
         }
@@ -94,7 +93,7 @@ fn chosen_agent(question: &Question, trip: &Trip) -> (ModelChoice, Config) {
         && trip.admission.is_some()
     {
         let settings = task.customised(custom);
-        return (settings.selection(question.tools), settings.merged());
+        return (settings.model_choice(question.tools), settings.merged_config());
     }
-    (question.selection(), task.merged())
+    (question.selection(), task.merged_config())
 }

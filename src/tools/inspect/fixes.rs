@@ -3,7 +3,7 @@
 use super::answer::Answer;
 use super::sending::grid_column;
 use crate::catalog::check::{ProviderFix, provider_fix};
-use crate::catalog::document::{Edit, edited};
+use crate::catalog::document::{Edit, entry_after_edits};
 use crate::upstream::eigent::{Effort, Entry};
 use crate::upstream::wire::{self, EntryTrips};
 
@@ -18,7 +18,7 @@ pub struct EntryFix {
 impl EntryFix {
     /// Applies the edits to a copy of `entry`. Returns `None` if Eigent would reject the result.
     fn from_edits(label: String, entry: &Entry, edits: impl IntoIterator<Item = Edit>) -> Option<Self> {
-        Some(Self { label, entry: edited(entry, edits)? })
+        Some(Self { label, entry: entry_after_edits(entry, edits)? })
     }
 }
 
@@ -65,15 +65,15 @@ impl Answer {
         } else {
             format!("Send {effort} as asked, if the provider takes it")
         };
-        EntryFix::from_edits(label, entry, Edit::sending((effort, effort)))
+        EntryFix::from_edits(label, entry, Edit::support_and_send_as((effort, effort)))
     }
 
     /// The fix that removes the transports which the client can't use, if that ends the client's trouble.
     fn keep_on_chat_completions(&self, entry: &Entry) -> Option<EntryFix> {
         let has_client_trouble =
-            |entry: &Entry| EntryTrips::of(entry, &self.rules, &self.models).client.is_some();
+            |entry: &Entry| EntryTrips::of(entry, &self.rules, &self.models).client_trouble.is_some();
 
-        let fitted = wire::fitted(entry, &self.models).entry;
+        let fitted = wire::fit_transports(entry, &self.models).entry;
         if has_client_trouble(entry) && !has_client_trouble(&fitted) {
             Some(EntryFix { label: "Keep it on Chat Completions".to_owned(), entry: fitted })
         } else {
@@ -84,9 +84,13 @@ impl Answer {
 
 /// The fix that allows `effort` and sends it as the nearest effort that the entry sends already.
 fn clamp_to_nearest(entry: &Entry, effort: Effort) -> Option<EntryFix> {
-    let nearest = effort.nearest(&entry.mapping.sent_levels())?;
+    let nearest = effort.nearest(&entry.mapping.sent_efforts())?;
     if nearest == effort {
         return None;
     }
-    EntryFix::from_edits(format!("Send {effort} as {nearest}"), entry, Edit::sending((effort, nearest)))
+    EntryFix::from_edits(
+        format!("Send {effort} as {nearest}"),
+        entry,
+        Edit::support_and_send_as((effort, nearest)),
+    )
 }

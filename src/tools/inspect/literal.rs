@@ -33,8 +33,7 @@ static TYPESCRIPT_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Parses capability claims. They may be wrapped in `capabilities`, as the manual shows them in a factory's
 /// settings.
-// RENAME: parse_claims
-pub fn claims(text: &str) -> Result<Claims, Shown> {
+pub fn parse_claims(text: &str) -> Result<Claims, Shown> {
     let mut value = parse_literal(text)?;
     let is_wrapped = value
         .as_object()
@@ -46,8 +45,7 @@ pub fn claims(text: &str) -> Result<Claims, Shown> {
 }
 
 /// Parses the options of a call.
-// RENAME: parse_options
-pub fn options(text: &str) -> Result<Options, Shown> {
+pub fn parse_options(text: &str) -> Result<Options, Shown> {
     deserialize_object(parse_literal(text)?)
 }
 
@@ -96,7 +94,8 @@ mod tests {
 
     #[test]
     fn a_typescript_literal_means_the_same_as_json() {
-        let expected = claims(r#"{"tools": true, "maxOutput": 32000, "effortLevels": ["low"]}"#).unwrap();
+        let expected =
+            parse_claims(r#"{"tools": true, "maxOutput": 32000, "effortLevels": ["low"]}"#).unwrap();
         assert_eq!(expected.tools, Some(true));
         assert_eq!(expected.max_output, Some(32_000));
 
@@ -105,19 +104,19 @@ mod tests {
             "{tools:true,'maxOutput':32_000,effortLevels:['low',], // mine\n}",
             "capabilities: { tools: true, maxOutput: 32_000, effortLevels: [\"low\"] },",
         ] {
-            assert_eq!(claims(text).as_ref(), Ok(&expected), "{text}");
+            assert_eq!(parse_claims(text).as_ref(), Ok(&expected), "{text}");
         }
     }
 
     #[test]
     fn a_blank_text_claims_nothing() {
-        assert_eq!(claims(" "), Ok(Claims::default()));
+        assert_eq!(parse_claims(" "), Ok(Claims::default()));
     }
 
     #[test]
     fn unknown_keys_bare_words_and_arrays_are_errors() {
-        assert!(claims("{ tool: true }").unwrap_err().contains("`tool`"));
-        assert!(claims("{ tools: yes }").is_err());
-        assert!(options("[]").is_err());
+        assert!(parse_claims("{ tool: true }").unwrap_err().contains("`tool`"));
+        assert!(parse_claims("{ tools: yes }").is_err());
+        assert!(parse_options("[]").is_err());
     }
 }

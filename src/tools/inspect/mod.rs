@@ -34,10 +34,10 @@ mod value;
 mod wording;
 
 pub use answer::Answer;
-pub use command::Files;
+pub use command::QuestionFiles;
 pub use deuz_clamps::clamps_by_setting;
 pub use fixes::EntryFix;
-pub use literal::{claims, options};
+pub use literal::{parse_claims, parse_options};
 pub use question::Question;
 pub use section::{Section, Topic};
 pub use side_by_side::SideBySide;

@@ -106,7 +106,7 @@ impl AnswerTable {
         for row in &self.rows {
             table = table.row(row.iter().map(AnswerValue::text));
         }
-        table.marked = self.highlighted_rows;
+        table.marked_rows = self.highlighted_rows;
         table
     }
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::base::redact::Shown;
 use crate::upstream::deuz::{Claims, Options, Protocol};
-use crate::upstream::eigent::agent::{Agent, Custom, Provider};
+use crate::upstream::eigent::agent::{AgentKind, CustomSettings, ProviderSettings};
 use crate::upstream::eigent::{ModelChoice, managed};
 use crate::upstream::models::Models;
 use crate::upstream::platforms;
@@ -37,9 +37,9 @@ pub struct Question {
     /// `capability_override` replace its keys where they are set.
     pub extra_params: Value,
     /// Which of the task's agents the question is about.
-    pub agent: Agent,
-    /// The custom agent's own settings. They are only read if `agent` is [`Agent::Custom`].
-    pub custom: Custom,
+    pub agent: AgentKind,
+    /// The custom agent's own settings. They are only read if `agent` is [`AgentKind::Custom`].
+    pub custom: CustomSettings,
     /// Deuz's id for the provider. If it's `None`, it follows from the platform.
     pub deuz_provider: Option<String>,
     /// The API that Deuz calls. If it's `None`, the inspector chooses one.
@@ -72,8 +72,8 @@ impl Question {
             capability_override: Value::Null,
             config: Value::Null,
             extra_params: Value::Null,
-            agent: Agent::Task,
-            custom: Custom::default(),
+            agent: AgentKind::Task,
+            custom: CustomSettings::default(),
             deuz_provider: None,
             deuz_protocol: None,
             options: Options::default(),
@@ -82,8 +82,7 @@ impl Question {
     }
 
     /// The same question about another model. What only fits this model, such as its override, is left out.
-    // RENAME: about_model
-    pub fn about(&self, platform: &str, model: &str) -> Self {
+    pub fn about_model(&self, platform: &str, model: &str) -> Self {
         Self {
             platform: platform.to_owned(),
             model: model.to_owned(),
@@ -112,24 +111,24 @@ impl Question {
     /// The task's model, and the settings with which Eigent looks it up.
     pub fn selection(&self) -> ModelChoice {
         let task = self.task_settings();
-        if self.agent == Agent::Managed {
-            return managed::selection(&task);
+        if self.agent == AgentKind::Managed {
+            return managed::model_choice(&task);
         }
         // For a custom agent, `self.tools` describes only that agent. Its task is still checked with tools.
         let has_tools = self.tools || self.custom_agent().is_some() || task.configures_tools();
-        task.selection(has_tools)
+        task.model_choice(has_tools)
     }
 
     /// The table of known models, told which base this deployment runs if the user has named one.
     pub(super) fn models_with_base(&self, models: &Models) -> Models {
         match &self.base {
-            Some(base) => models.with_base(self.selection().scope(), base),
+            Some(base) => models.with_chosen_base(self.selection().scope(), base),
             None => models.clone(),
         }
     }
 
     /// The task's model settings, as Eigent reads them from a request.
-    pub(super) fn task_settings(&self) -> Provider {
+    pub(super) fn task_settings(&self) -> ProviderSettings {
         let mut extra_params = self.extra_params.as_object().cloned().unwrap_or_default();
         if !self.api_mode.is_null() {
             extra_params.insert("api_mode".to_owned(), self.api_mode.clone());
@@ -138,8 +137,8 @@ impl Question {
             extra_params.insert("model_capability".to_owned(), self.capability_override.clone());
         }
 
-        Provider {
-            platform: platforms::alias(&self.platform).to_owned(),
+        ProviderSettings {
+            platform: platforms::resolve_alias(&self.platform).to_owned(),
             model: self.model.clone(),
             codex: self.codex,
             cloud: self.cloud,
@@ -149,13 +148,13 @@ impl Question {
     }
 
     /// The custom agent's settings, if the question is about a custom agent that has any of its own.
-    pub(super) fn custom_agent(&self) -> Option<&Custom> {
-        if self.agent == Agent::Custom && self.custom.is_custom() { Some(&self.custom) } else { None }
+    pub(super) fn custom_agent(&self) -> Option<&CustomSettings> {
+        if self.agent == AgentKind::Custom && self.custom.is_custom() { Some(&self.custom) } else { None }
     }
 
     /// Whether the question is about the task's own agent. A custom agent with no settings counts as that.
     pub(super) fn is_about_tasks_own_agent(&self) -> bool {
-        self.agent != Agent::Managed && self.custom_agent().is_none()
+        self.agent != AgentKind::Managed && self.custom_agent().is_none()
     }
 
     /// The name of the first field that should be an object or null, but holds something else.

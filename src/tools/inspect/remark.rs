@@ -5,7 +5,7 @@
 
 use super::question::Question;
 use super::sending;
-use crate::upstream::eigent::agent::{Agent, Custom};
+use crate::upstream::eigent::agent::{AgentKind, CustomSettings};
 use crate::upstream::eigent::{
     Capability, Catalog, Effort, ModelChoice, PLACEHOLDER_MODEL, Rules, Scope, Source, Transport,
 };
@@ -51,10 +51,12 @@ pub(super) fn find_all(catalog: Option<&Catalog>, question: &Question, rules: &R
     remarks.extend(about_model(catalog, &selection, rules));
 
     match (question.agent, question.custom_agent()) {
-        (Agent::Task, _) => {}
-        (Agent::Managed, _) => remarks.push(Remark::ManagedAgent),
-        (Agent::Custom, None) => remarks.push(Remark::CustomHasNoSettings),
-        (Agent::Custom, Some(custom)) => remarks.extend(about_custom_agent(catalog, question, custom, rules)),
+        (AgentKind::Task, _) => {}
+        (AgentKind::Managed, _) => remarks.push(Remark::ManagedAgent),
+        (AgentKind::Custom, None) => remarks.push(Remark::CustomHasNoSettings),
+        (AgentKind::Custom, Some(custom)) => {
+            remarks.extend(about_custom_agent(catalog, question, custom, rules))
+        }
     }
     remarks
 }
@@ -69,7 +71,7 @@ fn about_request(question: &Question, selection: &ModelChoice) -> Vec<Remark> {
         });
     }
     if let Some(typed) = &question.effort
-        && Effort::requested(typed).is_none()
+        && Effort::parse_lenient(typed).is_none()
     {
         remarks.push(Remark::FormError);
     }
@@ -116,11 +118,11 @@ fn is_sol_entry_up_to_high(capability: &Capability) -> bool {
 fn about_custom_agent(
     catalog: Option<&Catalog>,
     question: &Question,
-    custom: &Custom,
+    custom: &CustomSettings,
     rules: &Rules,
 ) -> Vec<Remark> {
     let task = question.selection();
-    let agent = question.task_settings().customised(custom).selection(question.tools);
+    let agent = question.task_settings().customised(custom).model_choice(question.tools);
     let source = sending::capability(catalog, &agent, rules).map(|capability| capability.source);
 
     let mut remarks = vec![Remark::CustomHasNoPin, Remark::CustomModel { scope: agent.scope(), source }];

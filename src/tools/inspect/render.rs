@@ -2,10 +2,10 @@
 //! short one for sharing, and Deuz's side alone.
 
 use super::answer::Answer;
-use super::command::{Files, whole_answer_block};
+use super::command::{QuestionFiles, whole_answer_block};
 use super::section::{Section, Topic};
 use crate::base::redact::Shown;
-use crate::base::report::{Block, Fact, Markup, Tone, written};
+use crate::base::report::{Block, Fact, Markup, Tone, write_blocks};
 use crate::upstream::deuz::Handling;
 use crate::upstream::wire::Stage;
 
@@ -19,24 +19,22 @@ const SHORT_FACT_IDS: [&str; 3] = ["code", "outcome", "claims"];
 
 impl Answer {
     /// The whole answer, with every section.
-    // RENAME: full_text
-    pub fn written(&self, markup: Markup) -> Shown {
+    pub fn full_text(&self, markup: Markup) -> Shown {
         let mut blocks = self.title_and_summary(markup);
         blocks.extend(self.sections().into_iter().map(Section::into_block));
-        written(&blocks, markup)
+        write_blocks(&blocks, markup)
     }
 
     /// One screen of plain text: the headline, what happens to each effort, and what is unusual.
-    // RENAME: one_screen_text
-    pub fn brief(&self) -> Shown {
+    pub fn one_screen_text(&self) -> Shown {
         let mut summary = self.headline_and_warning();
-        summary.extend([self.subject(), self.runs(), self.release()]);
+        summary.extend([self.subject(), self.base_line(), self.release_line()]);
 
         let mut blocks = vec![
             Block::Summary(summary),
             Block::Lines(self.effort_lines()),
             Block::Facts(self.stage_facts()),
-            Block::Notes(self.unusual()),
+            Block::Notes(self.unusual_notes()),
         ];
         if !self.near_misses.is_empty() {
             blocks.push(Block::line(self.did_you_mean()));
@@ -50,32 +48,30 @@ impl Answer {
         }
         blocks.push(Block::line(self.deuz_line()));
         blocks.push(Block::line("--full shows every step, the request, the digest and Deuz's profile."));
-        written(&blocks, Markup::Text)
+        write_blocks(&blocks, Markup::Text)
     }
 
     /// The short answer for sharing: the verdict, what bears on it, and the command that gives the rest.
-    // RENAME: short_text
-    pub fn to_short(&self, files: &Files, markup: Markup) -> Shown {
+    pub fn short_text(&self, files: &QuestionFiles, markup: Markup) -> Shown {
         let mut blocks = self.title_and_summary(markup);
         for topic in SHORT_TOPICS {
             if let Some(section) = self.short_section(topic) {
                 blocks.push(section.into_block());
             }
         }
-        blocks.push(whole_answer_block(self.question.command(&[], files, &self.rules)));
-        written(&blocks, markup)
+        blocks.push(whole_answer_block(self.question.command_line(&[], files, &self.rules)));
+        write_blocks(&blocks, markup)
     }
 
     /// Deuz's answer alone, as plain text for sharing: the call, its warnings and every clamp.
-    // RENAME: deuz_text
-    pub fn deuz_written(&self) -> Shown {
+    pub fn deuz_text(&self) -> Shown {
         let mut blocks = vec![Block::Summary(vec![self.deuz_subject()])];
         for topic in [Topic::Call, Topic::Warnings, Topic::Clamps, Topic::Caveats] {
             if let Some(section) = self.section(topic) {
                 blocks.push(section.into_block());
             }
         }
-        written(&blocks, Markup::Text)
+        write_blocks(&blocks, Markup::Text)
     }
 
     /// The blocks that the full and the short answer start with.
@@ -87,8 +83,8 @@ impl Answer {
         if markup == Markup::Text {
             summary.push(self.subject());
         }
-        summary.push(self.runs());
-        summary.push(self.release());
+        summary.push(self.base_line());
+        summary.push(self.release_line());
         summary.extend(self.release_notes());
         vec![Block::Title(TITLE_LEVEL, self.subject()), Block::Summary(summary)]
     }
@@ -105,8 +101,8 @@ impl Answer {
     fn effort_lines(&self) -> Vec<Shown> {
         let mut lines = Vec::new();
         for lane in &self.eigent.way.lanes {
-            let marker = if Some(lane.asked) == self.lane() { ">" } else { " " };
-            lines.push(Shown::new(format!("{marker} {:6} {}", lane.asked.as_str(), lane.predicate)));
+            let marker = if Some(lane.asked) == self.chosen_effort() { ">" } else { " " };
+            lines.push(Shown::new(format!("{marker} {:6} {}", lane.asked.as_str(), lane.phrase)));
         }
         lines
     }
@@ -133,7 +129,7 @@ impl Answer {
         let deuz_strips_sampling =
             self.deuz.is_known() && self.deuz.profile.sampling.handling == Handling::Stripped;
         // The caution isn't needed if the answer says already that the request fails, or may fail.
-        let is_warned_already = self.warning().is_some() || self.eigent.trip.own_doubt().is_some();
+        let is_warned_already = self.warning().is_some() || self.eigent.trip.specific_doubt().is_some();
 
         let mut line = self.deuz_summary() + ".";
         if deuz_strips_sampling && !is_warned_already && self.eigent_sends_sampling() {
@@ -160,7 +156,7 @@ impl Answer {
         for block in &mut section.blocks {
             match block {
                 // Notes in the plain tone are background, unless they go with a fix for Claude.
-                Block::Notes(notes) if topic == Topic::Wire && self.eigent.cure.is_none() => {
+                Block::Notes(notes) if topic == Topic::Wire && self.eigent.claude_fix.is_none() => {
                     notes.retain(|note| note.tone != Tone::Plain);
                 }
                 Block::Facts(facts) if topic != Topic::Wire => {

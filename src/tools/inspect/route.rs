@@ -15,8 +15,7 @@ pub struct DeuzRoute {
     pub protocol: Protocol,
     pub reason: ProtocolReason,
     /// Another protocol on which Deuz knows more about this model or takes its tools, if there is one.
-    // RENAME: better_protocol
-    pub better: Option<Protocol>,
+    pub better_protocol: Option<Protocol>,
 }
 
 /// Why a route has its protocol.
@@ -39,15 +38,23 @@ impl DeuzRoute {
     /// knows it equally well, Eigent's `transport` decides.
     pub(super) fn new(question: &Question, transport: Option<Transport>) -> Self {
         // Mask before normalising. A key that was pasted as the platform can't be recognised in lower case.
-        let platform = names::norm(&Shown::name(&question.platform));
-        let provider = question.deuz_provider.as_deref().unwrap_or(platforms::in_deuz(&platform));
+        let platform = names::normalise(&Shown::name(&question.platform));
+        let provider = question
+            .deuz_provider
+            .as_deref()
+            .unwrap_or(platforms::to_deuz_provider(&platform));
 
         let (protocol, reason) = match question.deuz_protocol {
             Some(chosen) => (chosen, ProtocolReason::Chosen),
             None => best_protocol(provider, &question.model, transport),
         };
         let better_protocols = protocols_better_than(protocol, provider, &question.model);
-        Self { provider: provider.to_owned(), protocol, reason, better: better_protocols.last().copied() }
+        Self {
+            provider: provider.to_owned(),
+            protocol,
+            reason,
+            better_protocol: better_protocols.last().copied(),
+        }
     }
 }
 
@@ -104,7 +111,7 @@ fn knowledge(provider: &str, model: &str, protocol: Protocol) -> Knowledge {
         protocol,
         capabilities: None,
     });
-    let (plan_for_high, _warning) = model.plan(Some(deuz::Effort::High));
+    let (plan_for_high, _warning) = model.thinking_plan(Some(deuz::Effort::High));
     Knowledge {
         has_row: model.matched() == Match::Exact,
         takes_tools: model.carries_tools(),

@@ -2,7 +2,7 @@
 //! client to the provider, and a [`Way`] is the picture of the trips of all five efforts.
 
 use super::question::Question;
-use crate::upstream::eigent::agent::Agent;
+use crate::upstream::eigent::agent::AgentKind;
 use crate::upstream::eigent::{Capability, Catalog, Effort, ModelChoice, Rules};
 use crate::upstream::models::Models;
 use crate::upstream::wire::{self, End, Grid, GridColumn, Sender, Trip, Way};
@@ -24,19 +24,19 @@ pub(super) fn trip(catalog: Option<&Catalog>, question: &Question, rules: &Rules
     if let Some(field) = question.malformed_field() {
         return Trip::stopped(None, End::Malformed(field));
     }
-    let asked = match question.effort.as_deref().map(Effort::read) {
+    let asked = match question.effort.as_deref().map(Effort::from_request) {
         None => None,
         Some(Ok(effort)) => Some(effort),
-        Some(Err(rejection)) => return Trip::stopped(None, End::Refused(rejection)),
+        Some(Err(rejection)) => return Trip::stopped(None, End::Rejected(rejection)),
     };
 
     let task = question.task_settings();
     let sender = match question.custom_agent() {
-        Some(custom) => Sender::Custom { own: &task.customised(custom), tools: question.tools },
-        None if question.agent == Agent::Managed => Sender::Managed(&task),
+        Some(custom) => Sender::Custom { settings: &task.customised(custom), tools: question.tools },
+        None if question.agent == AgentKind::Managed => Sender::Managed(&task),
         None => Sender::Task,
     };
-    wire::send_as(sender, catalog, &question.selection(), &task.merged(), asked, rules, models)
+    wire::send_as(sender, catalog, &question.selection(), &task.merged_config(), asked, rules, models)
 }
 
 /// Asks the same question at each of the five efforts.

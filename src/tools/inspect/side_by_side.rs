@@ -9,7 +9,7 @@ use super::section::Topic;
 use super::sending::grid_column;
 use super::value::{AnswerValue, Phrase};
 use crate::base::redact::Shown;
-use crate::base::report::{Block, Markup, Name, Table, written};
+use crate::base::report::{Block, Markup, Name, Table, write_blocks};
 use crate::upstream::wire::{Grid, Outcome};
 
 /// The topics that are compared. The source of Deuz's table is left out because it's the same for all models,
@@ -46,8 +46,7 @@ pub struct SideBySide {
     pub headings: Vec<Shown>,
     /// The release that the answers are for, such as "For Eigent 1.0.5 (as installed)".
     pub release: Shown,
-    // RENAME: rows
-    pub lines: Vec<ComparedRow>,
+    pub rows: Vec<ComparedRow>,
 }
 
 /// One fact across all the answers.
@@ -70,41 +69,38 @@ impl SideBySide {
     pub fn new(answers: &[Answer]) -> Self {
         Self {
             headings: answers.iter().map(|answer| heading(answer, answers)).collect(),
-            release: answers.first().map(Answer::release).unwrap_or_default(),
-            lines: TOPICS.into_iter().flat_map(|topic| compare_topic(answers, topic)).collect(),
+            release: answers.first().map(Answer::release_line).unwrap_or_default(),
+            rows: TOPICS.into_iter().flat_map(|topic| compare_topic(answers, topic)).collect(),
         }
     }
 
     /// The whole comparison.
-    // RENAME: full_text
-    pub fn written(&self, markup: Markup) -> Shown {
-        let table = self.table(self.lines.iter());
-        written(&[Block::line(&self.release), Block::Table(table)], markup)
+    pub fn full_text(&self, markup: Markup) -> Shown {
+        let table = self.table(self.rows.iter());
+        write_blocks(&[Block::line(&self.release), Block::Table(table)], markup)
     }
 
     /// One screen of plain text, with the first rows that differ.
-    // RENAME: one_screen_text
-    pub fn brief(&self) -> Shown {
+    pub fn one_screen_text(&self) -> Shown {
         let table = self.table(self.differing_rows().take(MAX_ROWS_ON_SCREEN));
         let footer = format!(
             "This shows {} of {} lines, and only ones that differ. --full shows all.",
             table.rows.len(),
-            self.lines.len()
+            self.rows.len()
         );
-        written(&[Block::line(&self.release), Block::Table(table), Block::line(footer)], Markup::Text)
+        write_blocks(&[Block::line(&self.release), Block::Table(table), Block::line(footer)], Markup::Text)
     }
 
     /// The short comparison for sharing: the rows that differ, and the `command` that gives the rest.
-    // RENAME: short_text
-    pub fn to_short(&self, command: Shown, markup: Markup) -> Shown {
+    pub fn short_text(&self, command: Shown, markup: Markup) -> Shown {
         let table = self.table(self.differing_rows());
         let differences =
             if table.rows.is_empty() { Block::line("Nothing differs.") } else { Block::Table(table) };
-        written(&[Block::line(&self.release), differences, whole_answer_block(command)], markup)
+        write_blocks(&[Block::line(&self.release), differences, whole_answer_block(command)], markup)
     }
 
     fn differing_rows(&self) -> impl Iterator<Item = &ComparedRow> {
-        self.lines.iter().filter(|row| row.differs)
+        self.rows.iter().filter(|row| row.differs)
     }
 
     fn table<'a>(&self, rows: impl Iterator<Item = &'a ComparedRow>) -> Table {

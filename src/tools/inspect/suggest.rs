@@ -77,7 +77,7 @@ pub struct Platform {
 impl Platform {
     /// The name that an entry must have. For an alias such as `z.ai`, that is the name it stands for.
     pub fn entry_name(&self) -> &str {
-        platforms::alias(&self.name)
+        platforms::resolve_alias(&self.name)
     }
 
     /// Whether the name or the label starts with `prefix`, which is in lower case.
@@ -102,7 +102,7 @@ pub fn platforms(catalog: Option<&Catalog>, typed: &str) -> Vec<Platform> {
     }
 
     // `false` sorts before `true`, and ties keep their order.
-    let prefix = names::norm(typed);
+    let prefix = names::normalise(typed);
     completions.sort_by_cached_key(|platform| !platform.starts_with(&prefix));
 
     let count_in_settings = platforms::all().filter(|row| row.label.is_some()).count();
@@ -141,7 +141,7 @@ struct CompletionRank {
 
 /// Completes a model's name with those that contain the typed text.
 pub fn models(catalog: Option<&Catalog>, platform: &str, typed: &str) -> Vec<Suggestion> {
-    let scope = Scope::new(platforms::alias(platform), typed);
+    let scope = Scope::new(platforms::resolve_alias(platform), typed);
 
     let mut ranked = Vec::new();
     for candidate in candidates(catalog, SearchIn::CatalogAndDeuz) {
@@ -178,7 +178,7 @@ pub(super) fn near_misses(
     question: &Question,
     search_in: SearchIn,
 ) -> Vec<Suggestion> {
-    let scope = Scope::new(platforms::alias(&question.platform), &question.model);
+    let scope = Scope::new(platforms::resolve_alias(&question.platform), &question.model);
     let typed = &*scope.model;
 
     let mut ranked = Vec::new();
@@ -262,7 +262,9 @@ impl<'a> Candidate<'a> {
     fn is_on(self, platform: &str) -> bool {
         match self {
             Self::Entry(entry) => &*entry.scope.platform == platform,
-            Self::DeuzRow(row) => row.provider == platform || platforms::alias(row.platform()) == platform,
+            Self::DeuzRow(row) => {
+                row.provider == platform || platforms::resolve_alias(row.platform()) == platform
+            }
         }
     }
 

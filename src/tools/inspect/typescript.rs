@@ -56,7 +56,7 @@ impl Answer {
 
         if options.tools {
             let tool = format!("{{ description: 'An example', parameters: {EMPTY_SCHEMA} }}");
-            members.push(format!("tools: {{ {}: {tool} }}", deuz::TOOL));
+            members.push(format!("tools: {{ {}: {tool} }}", deuz::EXAMPLE_TOOL));
         }
         if options.mode.is_some() {
             members.push(format!("schema: {EMPTY_SCHEMA}"));

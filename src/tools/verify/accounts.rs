@@ -14,13 +14,11 @@ pub struct NameGroup<'a> {
     /// There is always at least one report.
     reports: Vec<&'a VerifyReport>,
     /// The index of the group's first report among all the reports.
-    // RENAME: first_report_index
-    pub first: usize,
+    pub first_report_index: usize,
 }
 
 /// Groups reports by platform and model name, in the order in which the names first appear.
-// RENAME: group_by_name
-pub fn by_name(reports: &[impl Borrow<VerifyReport>]) -> Vec<NameGroup<'_>> {
+pub fn group_by_name(reports: &[impl Borrow<VerifyReport>]) -> Vec<NameGroup<'_>> {
     let mut groups = Vec::new();
     let mut group_indexes = HashMap::default();
     for (report_index, report) in reports.iter().enumerate() {
@@ -28,7 +26,7 @@ pub fn by_name(reports: &[impl Borrow<VerifyReport>]) -> Vec<NameGroup<'_>> {
         let group_index = *group_indexes.entry(report.plan.target.scope()).or_insert(groups.len());
         let is_new_name = group_index == groups.len();
         if is_new_name {
-            groups.push(NameGroup { reports: Vec::new(), first: report_index });
+            groups.push(NameGroup { reports: Vec::new(), first_report_index: report_index });
         }
         groups[group_index].reports.push(report);
     }
@@ -38,7 +36,7 @@ pub fn by_name(reports: &[impl Borrow<VerifyReport>]) -> Vec<NameGroup<'_>> {
 /// The rows for `modelcap.toml` that record what Modelcap's table of models lacks or has wrong. A name gets
 /// at most one row.
 pub fn model_rows(reports: &[impl Borrow<VerifyReport>]) -> Vec<ModelRow> {
-    by_name(reports).iter().filter_map(NameGroup::model_row).collect()
+    group_by_name(reports).iter().filter_map(NameGroup::model_row).collect()
 }
 
 impl NameGroup<'_> {
@@ -46,8 +44,7 @@ impl NameGroup<'_> {
     ///
     /// With `sends_all`, the entry also stops clamping the efforts that the deployment accepts, provided that
     /// it then still works in every account.
-    // RENAME: common_entry
-    pub fn entry(&self, sends_all: bool) -> Option<Entry> {
+    pub fn common_entry(&self, sends_all: bool) -> Option<Entry> {
         let narrowest = self.narrowest_report()?;
         if sends_all && let Some(unclamped) = narrowest.entry_sending_all() {
             let is_only_account = self.reports.len() == 1;
@@ -55,12 +52,12 @@ impl NameGroup<'_> {
                 return Some(unclamped);
             }
         }
-        narrowest.entry.clone()
+        narrowest.fitting_entry.clone()
     }
 
     /// Whether some account has an entry that fits, but no entry is known to work in all of them.
     pub fn disagrees(&self) -> bool {
-        let has_fitting_entry = self.reports.iter().any(|report| report.entry.is_some());
+        let has_fitting_entry = self.reports.iter().any(|report| report.fitting_entry.is_some());
         has_fitting_entry && self.narrowest_report().is_none()
     }
 
@@ -69,7 +66,7 @@ impl NameGroup<'_> {
         if let Some(narrowest) = self.narrowest_report() {
             return narrowest.model_row();
         }
-        if let Some(failing) = self.reports.iter().find(|report| report.fails() == Some(true)) {
+        if let Some(failing) = self.reports.iter().find(|report| report.tasks_fail() == Some(true)) {
             return failing.model_row();
         }
         if self.disagrees() {
@@ -84,14 +81,19 @@ impl NameGroup<'_> {
         self.reports
             .iter()
             .copied()
-            .filter(|report| report.entry.as_ref().is_some_and(|entry| self.works_in_all_accounts(entry)))
-            .min_by_key(|report| report.unsent().len())
+            .filter(|report| {
+                report
+                    .fitting_entry
+                    .as_ref()
+                    .is_some_and(|entry| self.works_in_all_accounts(entry))
+            })
+            .min_by_key(|report| report.needlessly_clamped_efforts().len())
     }
 
     fn works_in_all_accounts(&self, entry: &Entry) -> bool {
         self.reports.iter().all(|report| {
-            let is_fitting_entry = report.entry.as_ref() == Some(entry);
-            is_fitting_entry || report.with_catalog_entry(Some(entry)).fails() == Some(false)
+            let is_fitting_entry = report.fitting_entry.as_ref() == Some(entry);
+            is_fitting_entry || report.with_catalog_entry(Some(entry)).tasks_fail() == Some(false)
         })
     }
 }

@@ -17,7 +17,7 @@ pub enum Event {
     /// This probe was sent again, and got the opposite answer.
     Contradicted(Probe),
     /// The run is over. It has a reason only if it stopped early.
-    Ended(Option<Stop>),
+    Ended(Option<StopReason>),
 }
 
 /// How the endpoint answered one probe.
@@ -28,8 +28,7 @@ pub struct ProbeAnswer {
     pub status: Option<u16>,
     pub meaning: ReplyMeaning,
     /// The endpoint's own error message, with the API key masked.
-    // RENAME: error_text
-    pub words: Option<Shown>,
+    pub error_text: Option<Shown>,
 }
 
 impl ProbeAnswer {
@@ -42,8 +41,7 @@ impl ProbeAnswer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProbeVerdict {
     Accepted,
-    // RENAME: Rejected
-    Refused,
+    Rejected,
     /// The answer shows nothing about the request, as with a timeout or a rate limit.
     Inconclusive,
 }
@@ -53,7 +51,7 @@ impl ProbeVerdict {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Accepted => "accepted",
-            Self::Refused => "refused",
+            Self::Rejected => "refused",
             Self::Inconclusive => "inconclusive",
         }
     }
@@ -61,7 +59,7 @@ impl ProbeVerdict {
     /// The word in the window.
     pub fn label(self) -> &'static str {
         match self {
-            Self::Refused => "rejected",
+            Self::Rejected => "rejected",
             Self::Accepted | Self::Inconclusive => self.as_str(),
         }
     }
@@ -69,8 +67,7 @@ impl ProbeVerdict {
 
 /// Why a run ended before its last request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: StopReason
-pub enum Stop {
+pub enum StopReason {
     Cancelled,
     Unauthorized,
     /// The first requests all failed, and the rest would too.
@@ -83,7 +80,7 @@ pub enum Stop {
     NoNetworkCode,
 }
 
-impl Stop {
+impl StopReason {
     pub fn message(self) -> Shown {
         match self {
             Self::Cancelled => Shown::from("The run was cancelled."),

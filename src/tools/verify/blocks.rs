@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use super::accounts::model_rows;
 use super::answer::ProbeVerdict;
 use super::overview::tally;
-use super::probe::{Level, Probe};
+use super::probe::{Probe, ProbeEffort};
 use super::report::VerifyReport;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, Table};
@@ -26,7 +26,11 @@ pub fn overview(reports: &[impl Borrow<VerifyReport>]) -> Vec<Block> {
     let mut table = Table::new(["Deployment", "Result", "Note"]).pad_at_most(MAX_OVERVIEW_PADDING);
     for report in reports {
         let report = report.borrow();
-        table = table.row([report.plan.target.scope().shown(), Shown::from(report.result()), report.brief()]);
+        table = table.row([
+            report.plan.target.scope().shown(),
+            Shown::from(report.outcome_label()),
+            report.outcome_note(),
+        ]);
     }
 
     let mut blocks = vec![Block::Table(table), Block::line(tally(reports))];
@@ -70,7 +74,7 @@ impl VerifyReport {
 
         if has_conclusive_answer && self.findings.is_complete() {
             let mut conclusion = vec![self.conclusion()];
-            if let Some(entry) = self.change() {
+            if let Some(entry) = self.changed_entry() {
                 conclusion.push(Shown::pretty_json(&entry.to_value()));
             }
             blocks.push(Block::Lines(conclusion));
@@ -94,7 +98,7 @@ impl VerifyReport {
             Block::List(self.notes()),
             Block::line(self.conclusion()),
         ];
-        if let Some(entry) = &self.entry {
+        if let Some(entry) = &self.fitting_entry {
             blocks.push(Block::code("json", Shown::pretty_json(&entry.to_value())));
         }
         if let Some(rows) = model_rows_block(&[self]) {
@@ -111,17 +115,20 @@ impl VerifyReport {
 
     /// The efforts that have a row in the grid. "No effort" has one only if it was asked, or if Eigent sends
     /// it.
-    // RENAME: grid_rows
-    pub fn levels(&self) -> Vec<Level> {
-        let asked_without_effort =
-            self.findings.answers.iter().any(|answer| answer.probe.level == Level::NoEffort);
-        let sent_without_effort = self.claims.iter().any(|probe| probe.level == Level::NoEffort);
+    pub fn grid_rows(&self) -> Vec<ProbeEffort> {
+        let asked_without_effort = self
+            .findings
+            .answers
+            .iter()
+            .any(|answer| answer.probe.effort == ProbeEffort::NoEffort);
+        let sent_without_effort =
+            self.probes_in_use.iter().any(|probe| probe.effort == ProbeEffort::NoEffort);
 
-        let mut rows = Vec::from(Effort::ALL.map(Level::Effort));
+        let mut rows = Vec::from(Effort::ALL.map(ProbeEffort::Effort));
         if asked_without_effort || sent_without_effort {
-            rows.push(Level::NoEffort);
+            rows.push(ProbeEffort::NoEffort);
         }
-        rows.push(Level::Nonsense);
+        rows.push(ProbeEffort::Nonsense);
         rows
     }
 
@@ -132,10 +139,10 @@ impl VerifyReport {
         headings.extend(columns.iter().map(|column| column.label()));
 
         let mut table = Table::new(headings);
-        for row_effort in self.levels() {
+        for row_effort in self.grid_rows() {
             let mut cells = vec![row_effort.as_str().to_owned()];
             for &column in &columns {
-                cells.push(self.grid_cell(Probe { column, level: row_effort }));
+                cells.push(self.grid_cell(Probe { column, effort: row_effort }));
             }
             table = table.row(cells);
         }
@@ -156,7 +163,7 @@ impl VerifyReport {
                 }
             }
         };
-        if self.claims.contains(&probe) {
+        if self.probes_in_use.contains(&probe) {
             text += " *";
         }
         text

@@ -3,14 +3,14 @@
 
 use std::time::Duration;
 
-use super::answer::Stop;
+use super::answer::StopReason;
 use super::reply::{NetworkFailure, Reply};
 use crate::upstream::camel::Address;
 
 /// The user has cancelled the run.
 pub(super) struct Cancelled;
 
-impl From<Cancelled> for Stop {
+impl From<Cancelled> for StopReason {
     fn from(_: Cancelled) -> Self {
         Self::Cancelled
     }

@@ -3,9 +3,9 @@
 //! Endpoints word their errors in many ways, so a reply alone often doesn't say what was wrong. Verify then
 //! looks for an accepted request that differs only in the effort, the tools or the transport.
 
-use super::answer::{Event, ProbeAnswer, ProbeVerdict, SecondTurn, Stop};
+use super::answer::{Event, ProbeAnswer, ProbeVerdict, SecondTurn, StopReason};
 use super::plan::ProbePlan;
-use super::probe::{Level, Probe, ProbeColumn};
+use super::probe::{Probe, ProbeColumn, ProbeEffort};
 use super::reply::ReplyMeaning;
 use crate::upstream::eigent::{Effort, Transport};
 
@@ -15,7 +15,7 @@ pub struct Findings {
     /// The latest answer to each probe, in the order of sending.
     pub answers: Vec<ProbeAnswer>,
     /// Why the run ended early, if it did.
-    pub stopped: Option<Stop>,
+    pub stopped: Option<StopReason>,
     pub has_ended: bool,
     /// The result of the second-turn check on Responses. It is `None` if the run didn't get that far.
     pub second_turn: Option<SecondTurn>,
@@ -76,12 +76,12 @@ impl Findings {
             return ProbeVerdict::Accepted;
         }
         if answer.meaning.is_conclusive() {
-            return ProbeVerdict::Refused;
+            return ProbeVerdict::Rejected;
         }
 
         let transport = answer.probe.column.transport;
         if answer.meaning.is_ambiguous_rejection() && (self.serves(transport) || self.lacks(transport)) {
-            return ProbeVerdict::Refused;
+            return ProbeVerdict::Rejected;
         }
         ProbeVerdict::Inconclusive
     }
@@ -91,7 +91,7 @@ impl Findings {
     }
 
     pub(super) fn is_rejected(&self, probe: Probe) -> bool {
-        self.verdict(probe) == Some(ProbeVerdict::Refused)
+        self.verdict(probe) == Some(ProbeVerdict::Rejected)
     }
 
     /// Whether any of Eigent's five efforts was accepted in this column.
@@ -104,7 +104,7 @@ impl Findings {
     /// Whether the request was rejected because of its effort. Either the reply says so, or the same request
     /// was accepted with another effort or with none.
     pub(super) fn is_rejected_for_effort(&self, answer: &ProbeAnswer) -> bool {
-        if answer.probe.level == Level::NoEffort {
+        if answer.probe.effort == ProbeEffort::NoEffort {
             return false;
         }
         let column = answer.probe.column;
@@ -131,7 +131,7 @@ impl Findings {
             let rejects_whole_column =
                 matches!(answer.meaning, ReplyMeaning::ToolsRejected | ReplyMeaning::NotServed);
             let probe = answer.probe;
-            if rejects_whole_column && probe.level.is_effort() && self.accepts_some_effort(probe.column) {
+            if rejects_whole_column && probe.effort.is_real() && self.accepts_some_effort(probe.column) {
                 return Some(probe);
             }
         }
@@ -183,7 +183,7 @@ impl Findings {
 impl Findings {
     /// The answer to the probe with a made-up effort.
     pub(super) fn nonsense_answer(&self) -> Option<&ProbeAnswer> {
-        self.answers.iter().find(|answer| answer.probe.level == Level::Nonsense)
+        self.answers.iter().find(|answer| answer.probe.effort == ProbeEffort::Nonsense)
     }
 
     /// Whether the endpoint accepted the made-up effort.
@@ -235,19 +235,19 @@ impl Findings {
     }
 
     fn might_have_been_accepted(&self, answer: &ProbeAnswer) -> bool {
-        answer.probe.level.is_effort()
+        answer.probe.effort.is_real()
             && self.verdict_on(answer) == ProbeVerdict::Inconclusive
             && self.serves(answer.probe.column.transport)
-            && !self.always_gets_server_error(answer.probe.level)
+            && !self.always_gets_server_error(answer.probe.effort)
     }
 
     /// Whether several requests had this effort on working transports, and all met a server error. That is
     /// how some servers answer an effort that they lack.
-    fn always_gets_server_error(&self, effort: Level) -> bool {
+    fn always_gets_server_error(&self, effort: ProbeEffort) -> bool {
         let meanings: Vec<_> = self
             .answers
             .iter()
-            .filter(|answer| answer.probe.level == effort && self.serves(answer.probe.column.transport))
+            .filter(|answer| answer.probe.effort == effort && self.serves(answer.probe.column.transport))
             .map(|answer| answer.meaning)
             .collect();
         meanings.len() > 1 && meanings.iter().all(|&meaning| meaning == ReplyMeaning::ServerError)

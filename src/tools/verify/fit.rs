@@ -11,15 +11,14 @@ use super::plan::ProbePlan;
 use super::probe::ProbeColumn;
 use super::reply::ReplyMeaning;
 use super::routing::{Routing, best_routing};
-use crate::catalog::document::{Edit, edited};
+use crate::catalog::document::{Edit, entry_after_edits};
 use crate::catalog::proposal::{Base, starting_entry};
 use crate::upstream::eigent::{Effort, Entry, Field, Mapping, Transport};
 use crate::upstream::models::{Models, VERIFIED_REVISION};
 
 /// Why no entry is proposed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: NoFitReason
-pub enum NoFit {
+pub enum NoFitReason {
     /// The run is still going, or stopped early.
     Unfinished,
     /// The answers contradict each other.
@@ -38,12 +37,12 @@ pub(super) fn fitting_entry(
     findings: &Findings,
     old_entry: Option<&Entry>,
     models: &Models,
-) -> Result<Entry, NoFit> {
+) -> Result<Entry, NoFitReason> {
     if !findings.is_complete() {
-        return Err(NoFit::Unfinished);
+        return Err(NoFitReason::Unfinished);
     }
     if findings.contradiction().is_some() {
-        return Err(NoFit::Contradiction);
+        return Err(NoFitReason::Contradiction);
     }
 
     // If the missing answers could have led to another entry, it is too early to propose one.
@@ -51,7 +50,7 @@ pub(super) fn fitting_entry(
     let entry = fitter.entry();
     let best_case_entry = Fitter { findings: &findings.best_case(), ..fitter }.entry();
     if !send_the_same(entry.as_ref(), best_case_entry.as_ref()) {
-        return Err(NoFit::Unanswered);
+        return Err(NoFitReason::Unanswered);
     }
 
     match entry {
@@ -71,20 +70,20 @@ fn send_the_same(first: Option<&Entry>, second: Option<&Entry>) -> bool {
     }
 }
 
-fn why_nothing_fits(plan: &ProbePlan, findings: &Findings) -> NoFit {
+fn why_nothing_fits(plan: &ProbePlan, findings: &Findings) -> NoFitReason {
     if findings
         .answers
         .iter()
         .any(|answer| answer.meaning == ReplyMeaning::RateLimited)
     {
-        return NoFit::Unanswered;
+        return NoFitReason::Unanswered;
     }
     for column in plan.columns() {
         if column.tools && findings.accepts_some_effort(column) && !findings.is_credible(column.transport) {
-            return NoFit::MayIgnoreEffort;
+            return NoFitReason::MayIgnoreEffort;
         }
     }
-    NoFit::NoEffortWorks
+    NoFitReason::NoEffortWorks
 }
 
 /// A revision can record the base, which is the model that a deployment runs. If it records another base than
@@ -93,7 +92,7 @@ fn with_current_base_recorded(entry: Entry, models: &Models) -> Entry {
     let Some(base) = models.serving(&entry.scope, Some(&entry.revision)).base else {
         return entry;
     };
-    let records_another_base = models.records(&entry.revision, &base.name) == Some(false);
+    let records_another_base = models.revision_records_base(&entry.revision, &base.name) == Some(false);
     if !records_another_base {
         return entry;
     }
@@ -118,7 +117,7 @@ impl Fitter<'_> {
         let accepted_efforts = routing.accepted_efforts(self.findings);
 
         // An effort is proven if the entry will send it and the endpoint has accepted it.
-        let mut proven_efforts = mapping.sent_levels();
+        let mut proven_efforts = mapping.sent_efforts();
         proven_efforts.retain(|effort| accepted_efforts.contains(effort));
         if proven_efforts.is_empty() {
             return None;
@@ -126,11 +125,11 @@ impl Fitter<'_> {
 
         let transport_edits = self.transport_edits(routing, &proven_efforts);
         let Some(old_entry) = self.old_entry else {
-            return edited(&self.new_entry(&proven_efforts), transport_edits);
+            return entry_after_edits(&self.new_entry(&proven_efforts), transport_edits);
         };
         let mut edits = effort_edits(old_entry, mapping, &accepted_efforts);
         edits.extend(transport_edits);
-        edited(old_entry, edits)
+        entry_after_edits(old_entry, edits)
     }
 
     /// The transports that the entry may use.
@@ -191,9 +190,9 @@ impl Fitter<'_> {
         let mut declared = self.usable_transports();
         declared.retain(|&transport| self.should_declare(transport, routing, proven_efforts));
 
-        let mut edits = Vec::from(Edit::using(Field::DefaultTransport, routing.without_tools));
+        let mut edits = Vec::from(Edit::declare_and_select(Field::DefaultTransport, routing.without_tools));
         for transport in Transport::ALL {
-            edits.push(Edit::Transport(transport, declared.contains(&transport)));
+            edits.push(Edit::DeclareTransport(transport, declared.contains(&transport)));
         }
 
         if !routing.is_used_by(self.old_entry) {
@@ -242,10 +241,10 @@ impl Fitter<'_> {
 /// The edits that give an old entry `mapping`. Each of its efforts that `mapping` leaves out is clamped to
 /// the nearest accepted one.
 fn effort_edits(old_entry: &Entry, mapping: Mapping, accepted_efforts: &[Effort]) -> Vec<Edit> {
-    let mut edits: Vec<_> = mapping.iter().flat_map(Edit::sending).collect();
-    for (effort, nearest) in Mapping::onto(accepted_efforts).iter() {
+    let mut edits: Vec<_> = mapping.iter().flat_map(Edit::support_and_send_as).collect();
+    for (effort, nearest) in Mapping::clamping_to(accepted_efforts).iter() {
         if old_entry.efforts.contains(&effort) && mapping.get(effort).is_none() {
-            edits.extend(Edit::sending((effort, nearest)));
+            edits.extend(Edit::support_and_send_as((effort, nearest)));
         }
     }
     edits

@@ -36,17 +36,17 @@ pub mod tests;
 
 use std::sync::atomic::AtomicBool;
 
-pub use accounts::{by_name, model_rows};
-pub use answer::{Event, ProbeAnswer, ProbeVerdict, Stop};
+pub use accounts::{group_by_name, model_rows};
+pub use answer::{Event, ProbeAnswer, ProbeVerdict, StopReason};
 pub use blocks::{model_rows_text, overview};
 pub use findings::Findings;
-pub use fit::NoFit;
+pub use fit::NoFitReason;
 pub use key::{ApiKey, KeyError, KeyVariable};
-pub use overview::{hosts, notice, tally};
+pub use overview::{hosts, notice_before_sending, tally};
 use pace::Pace;
 pub use plan::ProbePlan;
 pub use probe::ProbeColumn;
-pub use probe::{Level, Probe};
+pub use probe::{Probe, ProbeEffort};
 pub use report::VerifyReport;
 pub use target::{Target, TargetError, TypedTarget};
 
@@ -83,5 +83,5 @@ fn probe_deployment(plan: &ProbePlan, key: Option<&ApiKey>, pace: &Pace, send: &
 
 #[cfg(not(feature = "verify"))]
 fn probe_deployment(_plan: &ProbePlan, _key: Option<&ApiKey>, _pace: &Pace, send: &mut dyn FnMut(Event)) {
-    send(Event::Ended(Some(Stop::NoNetworkCode)));
+    send(Event::Ended(Some(StopReason::NoNetworkCode)));
 }

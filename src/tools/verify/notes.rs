@@ -2,7 +2,7 @@
 //! stopped, and what to check for each kind of failure.
 
 use super::answer::{ProbeAnswer, ProbeVerdict, SecondTurn};
-use super::probe::Level;
+use super::probe::ProbeEffort;
 use super::reply::ReplyMeaning;
 use super::report::VerifyReport;
 use crate::base::redact::Shown;
@@ -111,12 +111,12 @@ impl VerifyReport {
     fn may_ignore_effort(&self, transport: Transport) -> bool {
         let mut answers = self.findings.answers_on(transport);
         let accepted_an_effort =
-            answers.any(|answer| answer.is_accepted() && answer.probe.level != Level::NoEffort);
+            answers.any(|answer| answer.is_accepted() && answer.probe.effort != ProbeEffort::NoEffort);
         accepted_an_effort && !self.findings.reads_effort(transport)
     }
 
     pub(super) fn needless_clamps_note(&self) -> Option<Shown> {
-        let efforts = self.unsent();
+        let efforts = self.needlessly_clamped_efforts();
         if efforts.is_empty() {
             return None;
         }
@@ -150,7 +150,7 @@ impl VerifyReport {
     }
 
     fn needs_failure_note(&self, answer: &ProbeAnswer) -> bool {
-        if answer.probe.level == Level::Nonsense {
+        if answer.probe.effort == ProbeEffort::Nonsense {
             return false;
         }
         match answer.meaning {
@@ -169,7 +169,7 @@ impl VerifyReport {
             heading += &format!(", HTTP {status}");
         }
         let note = Shown::labelled(heading, answer.advice(&self.plan));
-        with_error_text(note, answer.words.as_ref())
+        with_error_text(note, answer.error_text.as_ref())
     }
 }
 

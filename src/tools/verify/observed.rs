@@ -27,8 +27,7 @@ struct ObservedEfforts {
 /// Everything that the run showed.
 impl VerifyReport {
     /// Returns `models` with the observed row added, which beats whatever else they say of this deployment.
-    // RENAME: add_observed_row_to
-    pub fn teach(&self, models: Models) -> Models {
+    pub fn add_observed_row_to(&self, models: Models) -> Models {
         match self.observed_row() {
             Some(row) => models.with_observed(self.plan.target.scope(), row),
             None => models,
@@ -43,7 +42,7 @@ impl VerifyReport {
             sources: vec!["Verify".to_owned()],
             ..ModelRow::default()
         };
-        let Some(entry) = &self.entry else {
+        let Some(entry) = &self.fitting_entry else {
             if !self.needs_no_entry() {
                 return None;
             }
@@ -57,7 +56,7 @@ impl VerifyReport {
         row.disputed = Some(efforts.unsettled);
         row.tools_without_effort = match self.findings.verdict(CHAT_WITH_TOOLS.without_effort()) {
             Some(ProbeVerdict::Accepted) => Some(ToolsWithoutEffort::Work),
-            Some(ProbeVerdict::Refused) => Some(ToolsWithoutEffort::Fail),
+            Some(ProbeVerdict::Rejected) => Some(ToolsWithoutEffort::Fail),
             Some(ProbeVerdict::Inconclusive) | None => None,
         };
 
@@ -160,7 +159,7 @@ impl VerifyReport {
 
     /// The revision of the entry that fits, or else of the catalog's entry.
     fn revision(&self) -> Option<&str> {
-        let entry = self.entry.as_ref().or(self.catalog_entry.as_deref())?;
+        let entry = self.fitting_entry.as_ref().or(self.catalog_entry.as_deref())?;
         Some(&entry.revision)
     }
 
@@ -186,7 +185,7 @@ impl VerifyReport {
         let (Some(revision), Some(base)) = (self.revision(), &known.base) else {
             return false;
         };
-        revision != VERIFIED_REVISION && self.models.records(revision, &base.name) != Some(true)
+        revision != VERIFIED_REVISION && self.models.revision_records_base(revision, &base.name) != Some(true)
     }
 }
 

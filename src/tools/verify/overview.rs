@@ -4,7 +4,7 @@
 use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::fit::NoFit;
+use super::fit::NoFitReason;
 use super::plan::{MAX_REQUESTS, ProbePlan};
 use super::report::VerifyReport;
 use crate::base::redact::Shown;
@@ -19,8 +19,7 @@ pub fn hosts(plans: &[&ProbePlan]) -> Shown {
 
 /// What the user must see before anything is sent: how many requests go where, and what that may cost or
 /// expose.
-// RENAME: notice_before_sending
-pub fn notice(plans: &[&ProbePlan]) -> Shown {
+pub fn notice_before_sending(plans: &[&ProbePlan]) -> Shown {
     let usual_count: usize = plans.iter().map(|plan| plan.usual_request_count()).sum();
     let max_count = plans.len() * MAX_REQUESTS;
     let mut text = Shown::new(format!(
@@ -96,13 +95,13 @@ impl VerifyReport {
             }
             return VerifyOutcome::BeingAsked;
         }
-        let Some(tasks_fail) = self.fails() else {
+        let Some(tasks_fail) = self.tasks_fail() else {
             return VerifyOutcome::NotSettled;
         };
 
         if tasks_fail {
             VerifyOutcome::Failing
-        } else if self.no_fit == Some(NoFit::Unanswered) {
+        } else if self.no_fit == Some(NoFitReason::Unanswered) {
             VerifyOutcome::NotSettled
         } else if self.needs_no_entry() {
             VerifyOutcome::WithoutEffort
@@ -110,7 +109,7 @@ impl VerifyReport {
             VerifyOutcome::IgnoringEfforts
         } else if self.catalog_entry.is_none() {
             VerifyOutcome::WithoutEntry
-        } else if !self.unsent().is_empty() {
+        } else if !self.needlessly_clamped_efforts().is_empty() {
             VerifyOutcome::TakingMore
         } else {
             VerifyOutcome::Proven
@@ -118,14 +117,12 @@ impl VerifyReport {
     }
 
     /// The outcome in a word or two, for the deployment's row in a table of many.
-    // RENAME: outcome_label
-    pub fn result(&self) -> &'static str {
+    pub fn outcome_label(&self) -> &'static str {
         self.outcome().label()
     }
 
     /// The note beside the outcome in that row. It is empty while the deployment is being asked.
-    // RENAME: outcome_note
-    pub fn brief(&self) -> Shown {
+    pub fn outcome_note(&self) -> Shown {
         if !self.findings.has_ended {
             return Shown::default();
         }
@@ -134,8 +131,8 @@ impl VerifyReport {
             return self.notes().pop().unwrap_or_default();
         }
 
-        let tasks_work = self.fails() == Some(false);
-        let entry_fits_as_it_is = self.entry.is_some() && self.change().is_none();
+        let tasks_work = self.tasks_fail() == Some(false);
+        let entry_fits_as_it_is = self.fitting_entry.is_some() && self.changed_entry().is_none();
         if tasks_work && entry_fits_as_it_is {
             return self.needless_clamps_note().unwrap_or_else(|| self.headline());
         }
@@ -143,7 +140,8 @@ impl VerifyReport {
             return self.conclusion();
         }
 
-        let has_advice_on_entry = self.change().is_some() || self.needs_store_off() || self.needs_no_entry();
+        let has_advice_on_entry =
+            self.changed_entry().is_some() || self.needs_store_off() || self.needs_no_entry();
         if has_advice_on_entry {
             return self.headline() + " " + &self.conclusion();
         }

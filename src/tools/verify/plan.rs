@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::probe::{Level, Probe, ProbeColumn, probes_sent_by_eigent};
+use super::probe::{Probe, ProbeColumn, ProbeEffort, probes_sent_by_eigent};
 use super::proxy::Proxy;
 use super::target::Target;
 use crate::system::installation::ProxyVariables;
@@ -32,17 +32,16 @@ pub struct ProbePlan {
 }
 
 impl ProbePlan {
-    // RENAME: DEFAULT_TIMEOUT_SECONDS
-    pub const TIMEOUT_SECONDS: u64 = 30;
+    pub const DEFAULT_TIMEOUT_SECONDS: u64 = 30;
 
     /// A plan for the full grid. `catalog` is the one that the answers will be compared with.
     pub fn new(target: Target, catalog: &Catalog, rules: &Rules, variables: &ProxyVariables) -> Self {
         let mut no_effort_probes = probes_in_use(&target, catalog, rules);
-        no_effort_probes.retain(|probe| probe.level == Level::NoEffort);
+        no_effort_probes.retain(|probe| probe.effort == ProbeEffort::NoEffort);
         let proxy = Proxy::for_target(&target, variables);
         Self {
             target,
-            timeout: Duration::from_secs(Self::TIMEOUT_SECONDS),
+            timeout: Duration::from_secs(Self::DEFAULT_TIMEOUT_SECONDS),
             entry_probes: Vec::new(),
             next_effort_probe: None,
             no_effort_probes,
@@ -52,8 +51,7 @@ impl ProbePlan {
 
     /// Shortens the plan for a run of many deployments, so that it first asks only what Eigent would send.
     /// A model without an entry keeps the full plan.
-    // RENAME: shortened
-    pub fn among_many(mut self, catalog: &Catalog, rules: &Rules) -> Self {
+    pub fn shortened(mut self, catalog: &Catalog, rules: &Rules) -> Self {
         let Some(entry) = catalog.get(&self.target.scope()) else {
             return self;
         };
@@ -63,7 +61,7 @@ impl ProbePlan {
         self.entry_probes.retain(|probe| in_use.contains(probe));
 
         if let Some(last_probe) = self.entry_probes.last()
-            && let Some(effort) = next_unsent_effort(&entry.mapping.sent_levels())
+            && let Some(effort) = next_unsent_effort(&entry.mapping.sent_efforts())
         {
             self.next_effort_probe = Some(last_probe.column.with_effort(effort));
         }

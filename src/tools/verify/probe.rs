@@ -6,8 +6,7 @@ use crate::upstream::wire::{End, Grid, Trip};
 
 /// What a probe has in its effort field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: ProbeEffort
-pub enum Level {
+pub enum ProbeEffort {
     /// One of Eigent's five efforts.
     Effort(Effort),
     /// A word that no endpoint knows. An endpoint that accepts it may not read the field at all.
@@ -16,7 +15,7 @@ pub enum Level {
     NoEffort,
 }
 
-impl Level {
+impl ProbeEffort {
     /// The row's label. Except for `NoEffort`, it is also the word that is sent.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -27,8 +26,7 @@ impl Level {
     }
 
     /// Whether this is one of Eigent's five efforts.
-    // RENAME: is_real
-    pub fn is_effort(self) -> bool {
+    pub fn is_real(self) -> bool {
         matches!(self, Self::Effort(_))
     }
 }
@@ -55,15 +53,15 @@ impl ProbeColumn {
     }
 
     pub fn with_effort(self, effort: Effort) -> Probe {
-        Probe { column: self, level: Level::Effort(effort) }
+        Probe { column: self, effort: ProbeEffort::Effort(effort) }
     }
 
     pub fn with_nonsense(self) -> Probe {
-        Probe { column: self, level: Level::Nonsense }
+        Probe { column: self, effort: ProbeEffort::Nonsense }
     }
 
     pub fn without_effort(self) -> Probe {
-        Probe { column: self, level: Level::NoEffort }
+        Probe { column: self, effort: ProbeEffort::NoEffort }
     }
 
     /// The column's heading, such as "Responses with tools".
@@ -77,8 +75,7 @@ impl ProbeColumn {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Probe {
     pub column: ProbeColumn,
-    // RENAME: effort
-    pub level: Level,
+    pub effort: ProbeEffort,
 }
 
 impl Probe {
@@ -118,5 +115,5 @@ pub(super) fn probes_sent_by_eigent(simulation: &Grid) -> Vec<Probe> {
 
 /// Whether Eigent hands the request to its client, and the client doesn't fail on it.
 fn makes_request(trip: &Trip) -> bool {
-    matches!(trip.end, End::Handed { .. }) && trip.client_failure().is_none()
+    matches!(trip.end, End::HandedToClient { .. }) && trip.client_failure().is_none()
 }

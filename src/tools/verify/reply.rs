@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::tools::explain::{self, OtherTopic, Refusal};
+use crate::tools::explain::{self, EndpointRejection, OtherTopic};
 
 /// A longer body isn't read, and counts as [`NetworkFailure::TooLarge`].
 pub(super) const MAX_REPLY_BYTES: u64 = 1024 * 1024;
@@ -193,24 +193,26 @@ fn blames_request(error: &Value) -> bool {
 
 /// Reads an error's text with Explain, which knows how providers word them.
 fn meaning_of_error(status: u16, text: &str) -> ReplyMeaning {
-    match explain::refusal(status, text) {
-        Refusal::EffortValue { .. } => ReplyMeaning::EffortRejected,
-        Refusal::EffortField => ReplyMeaning::EffortFieldRejected,
-        Refusal::ToolsOnTransport => ReplyMeaning::ToolsRejected,
-        Refusal::Transport => ReplyMeaning::NotServed,
-        Refusal::ApiVersion => ReplyMeaning::OldApiVersion,
-        Refusal::OutputCap => ReplyMeaning::OutputCapRejected,
-        Refusal::CapBelowBudget => ReplyMeaning::CapBelowBudget,
-        Refusal::NotStored => ReplyMeaning::NotStored,
+    match explain::read_endpoint_rejection(status, text) {
+        EndpointRejection::EffortValue { .. } => ReplyMeaning::EffortRejected,
+        EndpointRejection::EffortField => ReplyMeaning::EffortFieldRejected,
+        EndpointRejection::ToolsOnTransport => ReplyMeaning::ToolsRejected,
+        EndpointRejection::Transport => ReplyMeaning::NotServed,
+        EndpointRejection::ApiVersion => ReplyMeaning::OldApiVersion,
+        EndpointRejection::OutputCap => ReplyMeaning::OutputCapRejected,
+        EndpointRejection::CapBelowBudget => ReplyMeaning::CapBelowBudget,
+        EndpointRejection::NotStored => ReplyMeaning::NotStored,
         // The model ran until it had used up the cap, so it took the effort.
-        Refusal::Overrun => ReplyMeaning::Accepted,
-        Refusal::Other(Some(OtherTopic::RateLimit | OtherTopic::Quota)) => ReplyMeaning::RateLimited,
+        EndpointRejection::CapUsedUp => ReplyMeaning::Accepted,
+        EndpointRejection::Other(Some(OtherTopic::RateLimit | OtherTopic::Quota)) => {
+            ReplyMeaning::RateLimited
+        }
         // These are "Not Found", "Method Not Allowed" and "Not Implemented".
-        Refusal::Other(_) if matches!(status, 404 | 405 | 501) => ReplyMeaning::NotServed,
+        EndpointRejection::Other(_) if matches!(status, 404 | 405 | 501) => ReplyMeaning::NotServed,
         // A server that starts to answer has taken the request, so whatever ends it early may be temporary.
-        Refusal::Other(_) if status < 300 => ReplyMeaning::ServerError,
-        Refusal::Other(Some(OtherTopic::Server | OtherTopic::Network)) => ReplyMeaning::ServerError,
-        Refusal::Other(_) => ReplyMeaning::OtherComplaint,
+        EndpointRejection::Other(_) if status < 300 => ReplyMeaning::ServerError,
+        EndpointRejection::Other(Some(OtherTopic::Server | OtherTopic::Network)) => ReplyMeaning::ServerError,
+        EndpointRejection::Other(_) => ReplyMeaning::OtherComplaint,
     }
 }
 

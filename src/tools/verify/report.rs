@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::answer::{ProbeAnswer, ProbeVerdict};
 use super::findings::Findings;
-use super::fit::{NoFit, fitting_entry};
+use super::fit::{NoFitReason, fitting_entry};
 use super::plan::ProbePlan;
-use super::probe::{Level, Probe, probes_sent_by_eigent};
+use super::probe::{Probe, ProbeEffort, probes_sent_by_eigent};
 use super::reply::ReplyMeaning;
 use super::routing::Routing;
-use crate::catalog::document::{Edit, edited};
+use crate::catalog::document::{Edit, entry_after_edits};
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport};
 use crate::upstream::models::Models;
 use crate::upstream::wire::{End, Grid};
@@ -26,17 +26,15 @@ pub struct VerifyReport {
     /// The entry that the catalog has for this model.
     pub catalog_entry: Option<Arc<Entry>>,
     /// The probes that match what Eigent sends with this catalog and ordinary settings.
-    // RENAME: probes_in_use
-    pub claims: Vec<Probe>,
+    pub probes_in_use: Vec<Probe>,
     /// The transport on which Eigent sends a task's tools, with an effort or without.
     pub task_transport: Option<Transport>,
     /// Why Eigent's client fails before it sends anything, if it does.
     pub client_failure: Option<String>,
     /// The entry that fits the answers.
-    // RENAME: fitting_entry
-    pub entry: Option<Entry>,
+    pub fitting_entry: Option<Entry>,
     /// Why no entry fits. This is set exactly when there is no fitting entry.
-    pub no_fit: Option<NoFit>,
+    pub no_fit: Option<NoFitReason>,
     /// What was known of models before the run.
     pub(super) models: Models,
 }
@@ -63,19 +61,18 @@ impl VerifyReport {
             findings: findings.clone(),
             rules: rules.clone(),
             catalog_entry,
-            claims: probes_sent_by_eigent(&simulation),
+            probes_in_use: probes_sent_by_eigent(&simulation),
             task_transport: simulation.capability().map(|capability| capability.transport),
             client_failure,
             no_fit: fit.as_ref().err().copied(),
-            entry: fit.ok(),
+            fitting_entry: fit.ok(),
             models: models.clone(),
         }
     }
 
     /// The report on the same answers, as it would be once the catalog has the entry that fits.
-    // RENAME: with_fitting_entry
-    pub fn once_taken(&self) -> Self {
-        self.with_catalog_entry(self.entry.as_ref())
+    pub fn with_fitting_entry(&self) -> Self {
+        self.with_catalog_entry(self.fitting_entry.as_ref())
     }
 
     /// The report on the same answers, for a catalog that has only this entry, or none.
@@ -89,8 +86,7 @@ impl VerifyReport {
 impl VerifyReport {
     /// Whether tasks would fail, or `None` if that isn't settled. It is `Some(false)` only if everything that
     /// Eigent would send was accepted.
-    // RENAME: tasks_fail
-    pub fn fails(&self) -> Option<bool> {
+    pub fn tasks_fail(&self) -> Option<bool> {
         let findings = &self.findings;
         if !findings.has_conclusive_answer() {
             return None;
@@ -115,7 +111,11 @@ impl VerifyReport {
 
     /// The probes that Eigent would send and that the endpoint rejects.
     pub(super) fn conflicts(&self) -> Vec<Probe> {
-        self.claims.iter().copied().filter(|&probe| self.is_conflict(probe)).collect()
+        self.probes_in_use
+            .iter()
+            .copied()
+            .filter(|&probe| self.is_conflict(probe))
+            .collect()
     }
 
     fn is_conflict(&self, probe: Probe) -> bool {
@@ -132,7 +132,7 @@ impl VerifyReport {
 
     /// The probes that Eigent would send and that were neither accepted nor rejected.
     pub(super) fn unsettled_probes(&self) -> Vec<Probe> {
-        self.claims
+        self.probes_in_use
             .iter()
             .copied()
             .filter(|&probe| matches!(self.findings.verdict(probe), None | Some(ProbeVerdict::Inconclusive)))
@@ -150,7 +150,7 @@ impl VerifyReport {
     }
 
     pub(super) fn eigent_sends_an_effort(&self) -> bool {
-        self.claims.iter().any(|probe| probe.level.is_effort())
+        self.probes_in_use.iter().any(|probe| probe.effort.is_real())
     }
 
     /// Whether the endpoint rejects every request with a tool, although it accepts one of them without the
@@ -163,19 +163,18 @@ impl VerifyReport {
             return false;
         }
 
-        let efforts_with_tools: Vec<_> = with_tools.iter().map(|answer| answer.probe.level).collect();
+        let efforts_with_tools: Vec<_> = with_tools.iter().map(|answer| answer.probe.effort).collect();
         without_tools
             .iter()
-            .any(|answer| answer.is_accepted() && efforts_with_tools.contains(&answer.probe.level))
+            .any(|answer| answer.is_accepted() && efforts_with_tools.contains(&answer.probe.effort))
     }
 }
 
 /// What should become of the entry.
 impl VerifyReport {
     /// The entry that fits, unless the catalog has exactly that entry already.
-    // RENAME: changed_entry
-    pub fn change(&self) -> Option<&Entry> {
-        self.entry
+    pub fn changed_entry(&self) -> Option<&Entry> {
+        self.fitting_entry
             .as_ref()
             .filter(|&entry| self.catalog_entry.as_deref() != Some(entry))
     }
@@ -189,7 +188,7 @@ impl VerifyReport {
         let with_effort: Vec<&ProbeAnswer> = findings
             .answers
             .iter()
-            .filter(|answer| answer.probe.level != Level::NoEffort)
+            .filter(|answer| answer.probe.effort != ProbeEffort::NoEffort)
             .collect();
         with_effort.iter().all(|answer| findings.is_rejected(answer.probe))
             && with_effort.iter().any(|answer| findings.is_rejected_for_effort(answer))
@@ -198,7 +197,7 @@ impl VerifyReport {
     /// Whether the entry that fits works only with `"store": false` in Model Parameters, because it sends
     /// tools on Responses to a server that keeps no responses.
     pub fn needs_store_off(&self) -> bool {
-        let Some(entry) = &self.entry else {
+        let Some(entry) = &self.fitting_entry else {
             return false;
         };
         Routing::of_entry(entry).with_tools == Transport::Responses
@@ -206,9 +205,8 @@ impl VerifyReport {
     }
 
     /// The efforts that the deployment accepts, but that the entry which fits doesn't send as asked.
-    // RENAME: needlessly_clamped_efforts
-    pub fn unsent(&self) -> Vec<Effort> {
-        let Some(entry) = &self.entry else {
+    pub fn needlessly_clamped_efforts(&self) -> Vec<Effort> {
+        let Some(entry) = &self.fitting_entry else {
             return Vec::new();
         };
         let mut efforts = Routing::of_entry(entry).accepted_efforts(&self.findings);
@@ -218,7 +216,7 @@ impl VerifyReport {
 
     /// The entry that fits, changed to send every accepted effort as asked.
     pub(super) fn entry_sending_all(&self) -> Option<Entry> {
-        let entry = self.entry.as_ref()?;
-        edited(entry, self.unsent().into_iter().map(Edit::SendAsAsked))
+        let entry = self.fitting_entry.as_ref()?;
+        entry_after_edits(entry, self.needlessly_clamped_efforts().into_iter().map(Edit::SendAsAsked))
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::key::KeyVariable;
 use super::plan::ProbePlan;
-use super::probe::{Level, Probe};
+use super::probe::{Probe, ProbeEffort};
 use super::reply::ResponseSummary;
 use crate::base::redact::Shown;
 use crate::upstream::eigent::Transport;
@@ -71,20 +71,20 @@ impl ProbePlan {
 
     pub(super) fn body_with(&self, probe: Probe, cap: OutputCap, turn: Turn) -> Value {
         let transport = probe.column.transport;
-        let has_effort_field = probe.level != Level::NoEffort;
+        let has_effort_field = probe.effort != ProbeEffort::NoEffort;
 
         let mut body = json!({"model": self.target.model});
         match transport {
             Transport::Chat => {
                 body["messages"] = input_for(turn);
                 if has_effort_field {
-                    body["reasoning_effort"] = json!(probe.level.as_str());
+                    body["reasoning_effort"] = json!(probe.effort.as_str());
                 }
             }
             Transport::Responses => {
                 body["input"] = input_for(turn);
                 if has_effort_field {
-                    body["reasoning"] = json!({"effort": probe.level.as_str()});
+                    body["reasoning"] = json!({"effort": probe.effort.as_str()});
                 }
                 body["store"] = json!(turn == Turn::First);
             }

@@ -104,7 +104,7 @@ pub(super) fn best_routing(
     if let Some(old_entry) = old_entry
         && let Some(old_routing) = old_routing
     {
-        let sent_efforts = old_entry.mapping.sent_levels();
+        let sent_efforts = old_entry.mapping.sent_efforts();
         if !sent_efforts.into_iter().any(|sent| old_routing.rejects(findings, sent)) {
             return Some(old_routing);
         }

@@ -1,7 +1,7 @@
 //! Words the two main statements of a report on one deployment. The headline says whether tasks work with the
 //! catalog as it is, and the conclusion says what should become of the entry.
 
-use super::fit::NoFit;
+use super::fit::NoFitReason;
 use super::probe::Probe;
 use super::report::VerifyReport;
 use super::routing::Routing;
@@ -32,7 +32,7 @@ impl VerifyReport {
             );
         }
 
-        match self.fails() {
+        match self.tasks_fail() {
             Some(true) => self.failing_headline(),
             Some(false) => self.working_headline().to_owned(),
             None => self.unsettled_headline(),
@@ -94,7 +94,7 @@ impl VerifyReport {
             let efforts: Vec<_> = probes
                 .iter()
                 .filter(|probe| probe.column == column)
-                .map(|probe| probe.level.as_str())
+                .map(|probe| probe.effort.as_str())
                 .collect();
             if !efforts.is_empty() {
                 parts.push(format!("{} on {}", join(efforts), column.label()));
@@ -109,7 +109,7 @@ impl VerifyReport {
         if !self.findings.has_ended {
             return Tone::Neutral;
         }
-        let Some(tasks_fail) = self.fails() else {
+        let Some(tasks_fail) = self.tasks_fail() else {
             return Tone::Warn;
         };
 
@@ -126,12 +126,12 @@ impl VerifyReport {
 
     /// Says what should become of the entry, or why none is proposed.
     pub fn conclusion(&self) -> Shown {
-        let Some(entry) = &self.entry else {
+        let Some(entry) = &self.fitting_entry else {
             return self.conclusion_without_entry();
         };
 
         let needs_store_off = self.needs_store_off();
-        let mut text = if self.change().is_some() {
+        let mut text = if self.changed_entry().is_some() {
             format!("The entry that fits has {}", describe_entry(entry))
         } else if needs_store_off {
             "The entry can stay as it is.".to_owned()
@@ -159,17 +159,17 @@ impl VerifyReport {
     }
 }
 
-fn no_fit_message(reason: NoFit) -> &'static str {
+fn no_fit_message(reason: NoFitReason) -> &'static str {
     match reason {
-        NoFit::Unfinished => "No entry is proposed, since the run didn't finish.",
-        NoFit::Contradiction => "No entry is proposed until its deployments agree.",
-        NoFit::Unanswered => {
+        NoFitReason::Unfinished => "No entry is proposed, since the run didn't finish.",
+        NoFitReason::Contradiction => "No entry is proposed until its deployments agree.",
+        NoFitReason::Unanswered => {
             "No entry is proposed, since it depends on requests that got no answer. Run Verify again."
         }
-        NoFit::MayIgnoreEffort => {
+        NoFitReason::MayIgnoreEffort => {
             "No entry is proposed, since nothing shows that the endpoint reads the effort."
         }
-        NoFit::NoEffortWorks => {
+        NoFitReason::NoEffortWorks => {
             "No entry is proposed: on the transports that it would use, \
              no effort is known to work both with and without tools."
         }

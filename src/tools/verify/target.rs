@@ -59,8 +59,7 @@ pub enum TargetError {
 
 impl TargetError {
     /// Whether the platform or the model is at fault, so that no other address would help.
-    // RENAME: no_address_helps
-    pub fn is_final(&self) -> bool {
+    pub fn no_address_helps(&self) -> bool {
         !matches!(self, Self::Url | Self::UrlExtras | Self::ApiVersion | Self::PlainHttp)
     }
 }
@@ -93,11 +92,11 @@ pub struct Target {
 
 impl Target {
     pub fn new(typed: &TypedTarget) -> Result<Self, TargetError> {
-        let platform = platforms::alias(typed.platform.trim());
+        let platform = platforms::resolve_alias(typed.platform.trim());
         let model = typed.model.trim();
         let url = typed.url.trim();
 
-        let client = Client::of(platform);
+        let client = Client::of_platform(platform);
         if client == Client::Unknown {
             return Err(TargetError::UnknownPlatform { nearest: platforms::nearest_platform(platform) });
         }
@@ -182,7 +181,9 @@ fn checked_api_version(typed: &str) -> Result<&str, TargetError> {
 fn addresses(platform: &str, url: &str, model: &str, api_version: &str) -> Vec<(Transport, Address)> {
     let mut addresses = Vec::new();
     for transport in Transport::ALL {
-        if let Some(address) = camel::address(platform, wire::api(transport), url, model, Some(api_version)) {
+        if let Some(address) =
+            camel::address(platform, wire::camel_api(transport), url, model, Some(api_version))
+        {
             addresses.push((transport, address));
         }
     }
@@ -191,7 +192,7 @@ fn addresses(platform: &str, url: &str, model: &str, api_version: &str) -> Vec<(
 
 /// The error for a platform whose client calls neither Chat Completions nor Responses, as far as is known.
 fn unsupported_platform_error(platform: &str, client: Client) -> TargetError {
-    if let Some(reason) = wire::no_entry_helps(platform) {
+    if let Some(reason) = wire::why_no_entry_helps(platform) {
         TargetError::NoEntryHelps(reason)
     } else if client == Client::Converse {
         TargetError::Converse

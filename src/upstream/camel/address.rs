@@ -45,7 +45,7 @@ pub fn address(
     model: &str,
     api_version: Option<&str>,
 ) -> Option<Address> {
-    let client = Client::of(platform);
+    let client = Client::of_platform(platform);
     if !calls_openai_api(client, api) {
         return None;
     }

@@ -29,12 +29,12 @@ pub struct Handover<'a> {
 
 /// Works out what the platform's client does with the request.
 pub fn deliver(handover: &Handover) -> Delivery {
-    let client = Client::of(handover.platform);
+    let client = Client::of_platform(handover.platform);
     if client == Client::Unknown {
         return Delivery::Fails(ClientFailure::UnknownPlatform(handover.platform.to_owned()));
     }
     let api = handover.api_mode.unwrap_or(Api::Chat);
-    let Some(endpoint) = Endpoint::of(client, api) else {
+    let Some(endpoint) = Endpoint::called_by(client, api) else {
         return Delivery::NotEstablished;
     };
     if handover.api_mode.is_some()

@@ -19,8 +19,7 @@ pub enum Endpoint {
 impl Endpoint {
     /// The endpoint that a client calls when it is asked for `api`. `None` if the client is untried or
     /// unknown.
-    // RENAME: called_by
-    pub fn of(client: Client, api: Api) -> Option<Self> {
+    pub fn called_by(client: Client, api: Api) -> Option<Self> {
         match client {
             Client::Untried | Client::Unknown => None,
             Client::Anthropic => Some(Self::Messages),

@@ -44,8 +44,7 @@ impl ClientFailure {
     }
 
     /// The last line of Python's traceback.
-    // RENAME: python_error
-    pub fn error(&self) -> String {
+    pub fn python_error(&self) -> String {
         const UNEXPECTED: &str = "got an unexpected keyword argument";
         match self {
             Self::UnknownPlatform(name) => format!("ValueError: Unknown model platform: {name}"),
@@ -58,8 +57,7 @@ impl ClientFailure {
     }
 
     /// Every key of the configuration that fails the call, starting with the one that raises this error.
-    // RENAME: failing_keys
-    pub fn keys(&self) -> Vec<&str> {
+    pub fn failing_keys(&self) -> Vec<&str> {
         let (first, others) = match self {
             Self::Argument { key, others, .. } => (key.as_str(), others),
             Self::ResponseFormat { others } => (RESPONSE_FORMAT, others),

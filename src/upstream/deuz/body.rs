@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::registry::is_gemini_3;
 use super::{
-    CallOutcome, CallWarning, Handling, Mode, Model, Options, PromptCaching, Protocol, Setting, TOOL,
+    CallOutcome, CallWarning, EXAMPLE_TOOL, Handling, Mode, Model, Options, PromptCaching, Protocol, Setting,
     ThinkingPlan, ToolChoice, WarningKind,
 };
 
@@ -212,7 +212,7 @@ impl<'a> Body<'a> {
                 choice = ToolChoice::Auto;
                 self.warn(WarningKind::Clamped, Setting::ToolChoice);
             }
-            self.set(path, tool_choice_json(protocol, choice, TOOL));
+            self.set(path, tool_choice_json(protocol, choice, EXAMPLE_TOOL));
         } else if self.strategy == Some(Mode::Tool) && protocol != Protocol::Native {
             self.set(path, tool_choice_json(protocol, ToolChoice::Named, OBJECT_TOOL));
         }

@@ -37,7 +37,7 @@ impl Model {
             return CallOutcome::Rejected { reason };
         }
 
-        let (plan, effort_warning) = self.plan(options.effort);
+        let (plan, effort_warning) = self.thinking_plan(options.effort);
         let mut body = Body::new(self, options, plan, strategy);
         if self.matched != Match::Exact {
             body.warn_of_unknown_model();

@@ -24,7 +24,7 @@ pub use call::Call;
 pub use claims::Claims;
 pub use clamps::Clamp;
 pub use model::{Descriptor, Model};
-pub use options::{Options, TOOL, ToolChoice};
+pub use options::{EXAMPLE_TOOL, Options, ToolChoice};
 pub use outcome::{CallOutcome, CallWarning};
 pub use profile::Profile;
 pub use providers::{Factory, factory, protocols, providers};

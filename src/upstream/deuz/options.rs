@@ -8,8 +8,7 @@ use serde_json::{Value, json};
 use super::{Effort, Mode, PromptCaching};
 
 /// The name of the example tool that a call with tools offers.
-// RENAME: EXAMPLE_TOOL
-pub const TOOL: &str = "lookup";
+pub const EXAMPLE_TOOL: &str = "lookup";
 
 /// The options of one call. `None` means that the caller leaves the option out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -71,7 +70,7 @@ impl fmt::Display for ToolChoice {
 impl From<ToolChoice> for Value {
     fn from(choice: ToolChoice) -> Self {
         match choice {
-            ToolChoice::Named => json!({"type": "tool", "toolName": TOOL}),
+            ToolChoice::Named => json!({"type": "tool", "toolName": EXAMPLE_TOOL}),
             _ => json!(choice.as_str()),
         }
     }

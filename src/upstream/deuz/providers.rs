@@ -145,6 +145,6 @@ impl RegistryRow {
     /// The platform, as a request to Eigent spells it, on which this model is normally used.
     pub fn platform(&self) -> &str {
         let runs_on_any_host = self.provider == "*";
-        if runs_on_any_host { "ollama" } else { platforms::of_deuz(&self.provider) }
+        if runs_on_any_host { "ollama" } else { platforms::from_deuz_provider(&self.provider) }
     }
 }

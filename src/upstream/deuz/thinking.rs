@@ -18,8 +18,7 @@ pub enum ThinkingPlan {
 
 impl Model {
     /// What is sent for an effort, and the SDK's warning if that isn't what was asked for.
-    // RENAME: thinking_plan
-    pub fn plan(&self, effort: Option<Effort>) -> (ThinkingPlan, Option<WarningKind>) {
+    pub fn thinking_plan(&self, effort: Option<Effort>) -> (ThinkingPlan, Option<WarningKind>) {
         let Some(effort) = effort else {
             return (ThinkingPlan::Nothing, None);
         };

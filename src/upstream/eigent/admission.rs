@@ -19,8 +19,7 @@ pub struct Admission {
     pub sent: Option<Effort>,
     /// Whether a legacy model lacks the requested effort, so that Eigent took the nearest one. Eigent calls
     /// this `remapped`. It stays false when an entry's mapping sends another effort.
-    // RENAME: is_clamped_to_nearest
-    pub remapped: bool,
+    pub is_clamped_to_nearest: bool,
 }
 
 impl Admission {
@@ -35,9 +34,8 @@ impl Admission {
 
 impl Effort {
     /// Reads a request's `thinking_effort` like [`Self::parse_lenient`], but fails with Eigent's rejection.
-    // RENAME: from_request
-    pub fn read(typed: &str) -> Result<Self, Rejection> {
-        Self::requested(typed).ok_or_else(|| Rejection::InvalidEffortName(typed.to_owned()))
+    pub fn from_request(typed: &str) -> Result<Self, Rejection> {
+        Self::parse_lenient(typed).ok_or_else(|| Rejection::InvalidEffortName(typed.to_owned()))
     }
 }
 
@@ -51,7 +49,7 @@ pub fn admit(
     rules: &Rules,
 ) -> Result<Admission, Rejection> {
     let effort = match typed_effort {
-        Some(typed) => Some(Effort::read(typed)?),
+        Some(typed) => Some(Effort::from_request(typed)?),
         None => None,
     };
     let capability = rules.resolve_for_task(catalog, choice)?;
@@ -83,7 +81,7 @@ pub(super) fn settle_effort(
         requested,
         effective,
         sent: capability.mapping.get(effective),
-        remapped: is_legacy && effective != requested,
+        is_clamped_to_nearest: is_legacy && effective != requested,
         capability,
     })
 }

@@ -9,7 +9,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::request::{self, BuildFailure, Built, Config};
+use super::request::{self, BuildFailure, BuiltRequest, Config};
 use super::{Catalog, ModelChoice, Rules, names};
 use crate::upstream::platforms;
 
@@ -39,8 +39,7 @@ const SPECIAL_KEYS: [&str; 3] = ["model_capability", "api_mode", "model_config_d
 
 /// The kinds of agent, which differ in how their requests are built.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-// RENAME: AgentKind
-pub enum Agent {
+pub enum AgentKind {
     /// An agent that uses the task's model and effort.
     #[default]
     Task,
@@ -50,7 +49,7 @@ pub enum Agent {
     Managed,
 }
 
-impl Agent {
+impl AgentKind {
     pub const ALL: [Self; 3] = [Self::Task, Self::Custom, Self::Managed];
 
     pub fn label(self) -> &'static str {
@@ -66,8 +65,7 @@ impl Agent {
 /// Eigent's rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-// RENAME: AgentUrl
-pub enum Url {
+pub enum AgentUrl {
     /// The agent has no URL of its own.
     #[default]
     Inherited,
@@ -80,11 +78,10 @@ pub enum Url {
     OtherCloud,
 }
 
-impl Url {
+impl AgentUrl {
     pub const ALL: [Self; 4] = [Self::Inherited, Self::Same, Self::Other, Self::OtherCloud];
 
-    // RENAME: classify
-    pub fn of(agent_url: Option<&str>, task_url: Option<&str>) -> Self {
+    pub fn classify(agent_url: Option<&str>, task_url: Option<&str>) -> Self {
         let Some(agent_url) = agent_url else {
             return Self::Inherited;
         };
@@ -112,20 +109,19 @@ impl Url {
 /// A field that is `None` or null is inherited from the task.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an object")]
-// RENAME: CustomSettings
-pub struct Custom {
+pub struct CustomSettings {
     pub platform: Option<String>,
     pub model: Option<String>,
     /// Whether the agent has an API key of its own.
     pub own_key: bool,
     #[serde(rename = "location")]
-    pub url: Url,
+    pub url: AgentUrl,
     /// The agent's `model_config_dict`.
     pub config: Value,
     pub extra_params: Value,
 }
 
-impl Custom {
+impl CustomSettings {
     /// Whether any field is set. Otherwise Eigent treats the agent as one of the task's own.
     pub fn is_custom(&self) -> bool {
         *self != Self::default()
@@ -134,8 +130,7 @@ impl Custom {
 
 /// The part of a request to Eigent that says which model to use, and how.
 #[derive(Clone, Debug, Default, PartialEq)]
-// RENAME: ProviderSettings
-pub struct Provider {
+pub struct ProviderSettings {
     /// The platform after Eigent has replaced an alias such as `z.ai`.
     pub platform: String,
     pub model: String,
@@ -148,10 +143,9 @@ pub struct Provider {
     pub extra_params: Config,
 }
 
-impl Provider {
+impl ProviderSettings {
     /// The settings that Eigent looks the model up with.
-    // RENAME: model_choice
-    pub fn selection(&self, has_tools: bool) -> ModelChoice {
+    pub fn model_choice(&self, has_tools: bool) -> ModelChoice {
         let extra_param = |key| self.extra_params.get(key).cloned().unwrap_or(Value::Null);
         ModelChoice {
             platform: self.platform.clone(),
@@ -168,8 +162,7 @@ impl Provider {
     ///
     /// It is merged from three layers, one level deep. From the weakest, they are the ordinary keys of
     /// `extra_params`, `extra_params.model_config_dict`, and the request's `model_config_dict`.
-    // RENAME: merged_config
-    pub fn merged(&self) -> Config {
+    pub fn merged_config(&self) -> Config {
         let mut merged = Config::new();
         for (key, value) in &self.extra_params {
             let is_reserved = SPECIAL_KEYS.contains(&key.as_str()) || CLIENT_KEYS.contains(&key.as_str());
@@ -186,7 +179,7 @@ impl Provider {
 
     /// Whether the configuration lists tools. Eigent then counts the agent as having tools.
     pub fn configures_tools(&self) -> bool {
-        let config = self.merged();
+        let config = self.merged_config();
         let at_top_level = config.get("tools");
         let in_extra_body = config.get("extra_body").and_then(|body| body.get("tools"));
         at_top_level.is_some_and(is_truthy) || in_extra_body.is_some_and(is_truthy)
@@ -195,13 +188,13 @@ impl Provider {
     /// The settings of a custom agent in a task that has these settings.
     ///
     /// `config` and `extra_params` are each inherited or replaced as a whole, and never merged.
-    pub fn customised(&self, custom: &Custom) -> Self {
+    pub fn customised(&self, custom: &CustomSettings) -> Self {
         let platform = match &custom.platform {
-            Some(platform) => platforms::alias(platform),
+            Some(platform) => platforms::resolve_alias(platform),
             None => &self.platform,
         };
         let model = custom.model.as_ref().unwrap_or(&self.model);
-        let has_other_url = matches!(custom.url, Url::Other | Url::OtherCloud);
+        let has_other_url = matches!(custom.url, AgentUrl::Other | AgentUrl::OtherCloud);
 
         // The task's override is inherited only for the very same model at the same URL.
         let mut extra_params = custom.extra_params.as_object().unwrap_or(&self.extra_params).clone();
@@ -220,7 +213,7 @@ impl Provider {
             platform: platform.to_owned(),
             model: model.clone(),
             codex: self.codex && !custom.own_key,
-            cloud: if has_other_url { custom.url == Url::OtherCloud } else { self.cloud },
+            cloud: if has_other_url { custom.url == AgentUrl::OtherCloud } else { self.cloud },
             config: custom.config.as_object().unwrap_or(&self.config).clone(),
             extra_params,
         }
@@ -234,9 +227,9 @@ impl Provider {
         catalog: Option<&Catalog>,
         has_tools: bool,
         rules: &Rules,
-    ) -> Result<Built, BuildFailure> {
-        let choice = self.selection(has_tools || self.configures_tools());
-        request::build(catalog, &choice, &self.merged(), None, None, rules)
+    ) -> Result<BuiltRequest, BuildFailure> {
+        let choice = self.model_choice(has_tools || self.configures_tools());
+        request::build(catalog, &choice, &self.merged_config(), None, None, rules)
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
-use super::{Effort, Entry, Mapping, Scope, Transport, UNCONFIRMED_REVISION};
+use super::{Effort, Entry, Mapping, PLACEHOLDER_REVISION, Scope, Transport};
 
 /// Where a capability comes from. The variants are in the order in which Eigent tries them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -109,9 +109,8 @@ impl Capability {
     }
 
     /// Whether the entry's revision is Modelcap's placeholder. If so, Eigent computes another digest.
-    // RENAME: has_placeholder_revision
-    pub fn is_unconfirmed(&self) -> bool {
-        self.entry.as_ref().is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION)
+    pub fn has_placeholder_revision(&self) -> bool {
+        self.entry.as_ref().is_some_and(|entry| entry.revision == PLACEHOLDER_REVISION)
     }
 }
 

@@ -84,8 +84,7 @@ impl Catalog {
     }
 
     /// Whether the two catalogs have the same digests. It hashes nothing, so it suits a catalog being edited.
-    // RENAME: has_same_digests_as
-    pub fn has_digests_of(&self, other: &Self) -> bool {
+    pub fn has_same_digests_as(&self, other: &Self) -> bool {
         if self.entries.len() != other.entries.len() {
             return false;
         }

@@ -1,6 +1,6 @@
 //! The five thinking efforts, which say how hard a model thinks.
 
-use super::names::norm;
+use super::names::normalise;
 use super::word_enum::word_enum;
 
 word_enum! {
@@ -16,9 +16,8 @@ word_enum! {
 
 impl Effort {
     /// Reads a request's `thinking_effort`, the one place where Eigent forgives case, padding and aliases.
-    // RENAME: parse_lenient
-    pub fn requested(text: &str) -> Option<Self> {
-        match norm(text).as_str() {
+    pub fn parse_lenient(text: &str) -> Option<Self> {
+        match normalise(text).as_str() {
             "light" => Some(Self::Low),
             "extra_high" | "extra high" => Some(Self::Xhigh),
             "ultra" => Some(Self::Max),

@@ -14,8 +14,7 @@ use super::transport::EffortParameter;
 use super::{Effort, Field, Mapping, Scope, Transport};
 
 /// The most characters that a revision may have.
-// RENAME: MAX_REVISION_LENGTH
-pub const MAX_REVISION: usize = 128;
+pub const MAX_REVISION_LENGTH: usize = 128;
 
 /// An entry that Eigent accepts. Two entries are equal exactly when their digests are.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -151,7 +150,7 @@ pub fn is_revision_char(c: char) -> bool {
 }
 
 pub fn is_valid_revision(text: &str) -> bool {
-    (1..=MAX_REVISION).contains(&text.len()) && text.chars().all(is_revision_char)
+    (1..=MAX_REVISION_LENGTH).contains(&text.len()) && text.chars().all(is_revision_char)
 }
 
 /// An entry whose keys and types are right, but whose values haven't been checked.

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::Field;
 use crate::base::json::{Token, TokenKind, tokens};
-use crate::base::text::closest;
+use crate::base::text::closest_word;
 
 /// The top-level keys of a catalog.
 pub const CATALOG_KEYS: [&str; 3] = ["schema_version", "revision", "models"];
@@ -16,8 +16,7 @@ pub const CATALOG_KEYS: [&str; 3] = ["schema_version", "revision", "models"];
 pub const OVERRIDE_KEY: &str = "model_capability";
 
 /// The key of a provider's settings that holds the override, among other things.
-// RENAME: EXTRA_PARAMS_KEY
-pub const PARAMS_KEY: &str = "extra_params";
+pub const EXTRA_PARAMS_KEY: &str = "extra_params";
 
 /// The keys of an entry that no other format is known to have.
 const DISTINCTIVE_FIELDS: [Field; 3] = [Field::Efforts, Field::Mapping, Field::Transports];
@@ -38,8 +37,7 @@ pub enum FileKind {
     /// One entry with nothing around it.
     Override,
     /// An override inside a provider's settings, which may hold credentials.
-    // RENAME: WrappedOverride
-    Wrapped,
+    WrappedOverride,
 }
 
 impl FileKind {
@@ -51,8 +49,8 @@ impl FileKind {
 
         if has_key("models") && entry_key_count < ENTRY_KEYS_THAT_OUTWEIGH_MODELS {
             Self::Catalog
-        } else if has_key(OVERRIDE_KEY) || has_key(PARAMS_KEY) {
-            Self::Wrapped
+        } else if has_key(OVERRIDE_KEY) || has_key(EXTRA_PARAMS_KEY) {
+            Self::WrappedOverride
         } else if entry_key_count > 0 {
             Self::Override
         } else {
@@ -82,7 +80,7 @@ fn looks_like_entry(fields: &BTreeSet<Field>) -> bool {
 
 /// The catalog's key that was probably meant, such as "models" for "modles".
 fn intended_catalog_key(written: &str) -> Option<&'static str> {
-    closest(written, &CATALOG_KEYS, |key| key).map(|guess| guess.meant)
+    closest_word(written, &CATALOG_KEYS, |key| key).map(|guess| guess.meant)
 }
 
 /// The keys of a text's outer object, and of the places where an entry belongs.
@@ -148,12 +146,12 @@ impl<'a> ScannedKeys<'a> {
                 self.top_level.push(key);
                 &mut self.top_level_fields
             }
-            [OVERRIDE_KEY] | [PARAMS_KEY, OVERRIDE_KEY] => &mut self.nested_fields,
+            [OVERRIDE_KEY] | [EXTRA_PARAMS_KEY, OVERRIDE_KEY] => &mut self.nested_fields,
             // The key is directly under `models`, or in one of its items.
             [_] | [_, ""] if is_inside_models(path) => &mut self.nested_fields,
             _ => return,
         };
-        if let Some(guess) = closest(key, &Field::ALL, Field::key) {
+        if let Some(guess) = closest_word(key, &Field::ALL, Field::key) {
             fields.insert(guess.meant);
         }
     }

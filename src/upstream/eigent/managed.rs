@@ -6,7 +6,7 @@
 use serde_json::Value;
 
 use super::admission::settle_effort;
-use super::agent::Provider;
+use super::agent::ProviderSettings;
 use super::request::Config;
 use super::{Capability, Catalog, Effort, ModelChoice, Rules, Source, Transport};
 
@@ -60,28 +60,26 @@ impl ManagedRejection {
 }
 
 /// What a managed agent's model is looked up with: always tools, and never Codex, Cloud or an override.
-// RENAME: model_choice
-pub fn selection(settings: &Provider) -> ModelChoice {
+pub fn model_choice(settings: &ProviderSettings) -> ModelChoice {
     let has_tools = true;
     ModelChoice {
         codex: false,
         cloud: false,
         capability_override: Value::Null,
-        ..settings.selection(has_tools)
+        ..settings.model_choice(has_tools)
     }
 }
 
 /// The first reason for which Eigent rejects a managed agent with these settings.
 ///
 /// It is also `None` if the model doesn't resolve, because that fails just as it does for an ordinary task.
-// RENAME: rejection
-pub fn refusal(
+pub fn rejection(
     catalog: Option<&Catalog>,
-    settings: &Provider,
+    settings: &ProviderSettings,
     effort: Option<Effort>,
     rules: &Rules,
 ) -> Option<ManagedRejection> {
-    let capability = rules.resolve_for_task(catalog, &selection(settings)).ok()?;
+    let capability = rules.resolve_for_task(catalog, &model_choice(settings)).ok()?;
     if settings.platform != "openai" {
         return Some(ManagedRejection::Platform);
     }
@@ -114,7 +112,7 @@ fn effort_rejection(
     // Where a task would get the nearest effort, a managed agent is rejected.
     let requested = effort.unwrap_or(capability.default_effort);
     let admission = match settle_effort(capability, effort, rules) {
-        Ok(admission) if !admission.remapped => admission,
+        Ok(admission) if !admission.is_clamped_to_nearest => admission,
         _ => return Some(ManagedRejection::Effort(requested)),
     };
 
@@ -135,8 +133,8 @@ mod tests {
     use super::*;
 
     /// Settings on `openai`. They have Codex and Cloud turned on, which a managed agent must ignore.
-    fn settings(model: &str, config: Value, extra_params: Value) -> Provider {
-        Provider {
+    fn settings(model: &str, config: Value, extra_params: Value) -> ProviderSettings {
+        ProviderSettings {
             platform: "openai".into(),
             model: model.into(),
             codex: true,
@@ -146,9 +144,9 @@ mod tests {
         }
     }
 
-    fn rejection_code(settings: &Provider, effort: Effort) -> Option<&'static str> {
+    fn rejection_code(settings: &ProviderSettings, effort: Effort) -> Option<&'static str> {
         let rules = Rules::newest();
-        refusal(Some(rules.built_in()), settings, Some(effort), rules)
+        rejection(Some(rules.built_in()), settings, Some(effort), rules)
             .as_ref()
             .map(ManagedRejection::code)
     }
@@ -157,7 +155,7 @@ mod tests {
     #[test]
     fn each_check_has_its_code_and_the_first_wins() {
         let on_azure =
-            Provider { platform: "azure".into(), ..settings("o3", json!({"stop": []}), json!({})) };
+            ProviderSettings { platform: "azure".into(), ..settings("o3", json!({"stop": []}), json!({})) };
         assert_eq!(rejection_code(&on_azure, Effort::Max), Some("agent_profile_unsupported"));
 
         let on_responses = settings("gpt-6-luna", json!({}), json!({}));

@@ -23,8 +23,7 @@ impl Mapping {
     ///
     /// Any other effort is clamped to the nearest accepted one below it, or else to the lowest. If nothing
     /// is accepted, the mapping is empty.
-    // RENAME: clamping_to
-    pub fn onto(accepted: &[Effort]) -> Self {
+    pub fn clamping_to(accepted: &[Effort]) -> Self {
         let lowest = accepted.iter().copied().min();
         let mut mapping = Self::default();
         for asked in Effort::ALL {
@@ -35,8 +34,7 @@ impl Mapping {
     }
 
     /// The efforts that the provider can receive, from the lowest and without repeats.
-    // RENAME: sent_efforts
-    pub fn sent_levels(&self) -> Vec<Effort> {
+    pub fn sent_efforts(&self) -> Vec<Effort> {
         Effort::ALL
             .into_iter()
             .filter(|&effort| self.sent.contains(&Some(effort)))

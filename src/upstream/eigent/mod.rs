@@ -32,17 +32,17 @@ pub use admission::{Admission, PROVIDER_DEFAULT, admit};
 pub use capability::{Capability, Source};
 pub use catalog::Catalog;
 pub use effort::Effort;
-pub use entry::{Entry, MAX_REVISION, is_revision_char, is_valid_revision, is_version_one};
+pub use entry::{Entry, MAX_REVISION_LENGTH, is_revision_char, is_valid_revision, is_version_one};
 pub use field::Field;
-pub use file_kind::{CATALOG_KEYS, FileKind, OVERRIDE_KEY, PARAMS_KEY, recognised_kind};
+pub use file_kind::{CATALOG_KEYS, EXTRA_PARAMS_KEY, FileKind, OVERRIDE_KEY, recognised_kind};
 pub use mapping::Mapping;
 pub use names::Scope;
 pub use rejection::Rejection;
 pub use release::{
-    FIRST_CATALOG_REVISION, NO_CATALOGS, PLACEHOLDER_MODEL, Release, UNCONFIRMED_REVISION,
+    FIRST_CATALOG_REVISION, NO_CATALOGS, PLACEHOLDER_MODEL, PLACEHOLDER_REVISION, Release,
     lacks_model_parameters, newer_version_caveat,
 };
-pub use resolution_steps::steps;
+pub use resolution_steps::explain_resolution;
 pub use resolve::{ModelChoice, is_legacy, transport_without_entry};
 pub use rules::{Basis, Rules};
 pub use transport::Transport;

@@ -66,8 +66,8 @@ impl Scope {
     pub fn masked(&self) -> Self {
         let (platform, model) = self.written();
         Self {
-            platform: redact::normalised(platform, lower).into(),
-            model: redact::normalised(model, lower).into(),
+            platform: redact::normalise_and_mask(platform, lower).into(),
+            model: redact::normalise_and_mask(model, lower).into(),
             spelling: None,
         }
     }
@@ -130,8 +130,7 @@ fn is_lowercase_ascii(name: &str) -> bool {
 }
 
 /// Does what Python's `strip().lower()` does.
-// RENAME: normalise
-pub fn norm(text: &str) -> String {
+pub fn normalise(text: &str) -> String {
     lower(strip(text))
 }
 

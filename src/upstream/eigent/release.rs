@@ -18,8 +18,7 @@ pub const NO_CATALOGS: &str =
 pub const PLACEHOLDER_MODEL: &str = "gpt-6-sol";
 
 /// The revision that Modelcap gives the built-in entries of [`PLACEHOLDER_MODEL`].
-// RENAME: PLACEHOLDER_REVISION
-pub const UNCONFIRMED_REVISION: &str = "sol-unconfirmed";
+pub const PLACEHOLDER_REVISION: &str = "sol-unconfirmed";
 
 /// The top-level revision of Eigent's first catalog. No release in [`ROWS`] has it.
 pub const FIRST_CATALOG_REVISION: &str = "2026-09-11.1";
@@ -142,8 +141,7 @@ impl Release {
     }
 
     /// The release for a version that an installation or a log states. `None` if the text is no version.
-    // RENAME: of_stated_version
-    pub fn of_found_version(text: &str) -> Option<Self> {
+    pub fn of_stated_version(text: &str) -> Option<Self> {
         Version::parse(text).map(Self::containing)
     }
 

@@ -24,20 +24,18 @@ use super::{Capability, Catalog, Effort, ModelChoice, Rules};
 
 /// A request as Eigent hands it to the client library.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: BuiltRequest
-pub struct Built {
+pub struct BuiltRequest {
     pub capability: Capability,
     /// The configuration, with the effort in its place.
     pub config: Config,
     /// The effort in `config`. It can be any text, since an unknown model's effort is passed through.
     pub sent: Option<String>,
     /// What Eigent did to the configuration that it was given.
-    // RENAME: adjustments
-    pub changes: Vec<Adjustment>,
+    pub adjustments: Vec<Adjustment>,
 }
 
 /// The result of [`build`] as `modelcap query request` prints it.
-pub fn to_value(result: &Result<Built, BuildFailure>) -> Value {
+pub fn to_value(result: &Result<BuiltRequest, BuildFailure>) -> Value {
     match result {
         Ok(built) => {
             json!({"outcome": "built", "transport": built.capability.transport, "config": built.config})
@@ -57,7 +55,7 @@ pub fn build(
     effort: Option<Effort>,
     pin: Option<&Pin>,
     rules: &Rules,
-) -> Result<Built, BuildFailure> {
+) -> Result<BuiltRequest, BuildFailure> {
     check_structure(config)?;
     let mut config = config.clone();
     let reasoning = ReasoningSettings::take_from(&mut config);
@@ -83,5 +81,5 @@ pub fn build(
     let sent = chooser.choose(effort, pin)?;
 
     let changes = reasoning.write_to(&mut config, capability.transport, sent.as_deref())?;
-    Ok(Built { capability, config, sent, changes })
+    Ok(BuiltRequest { capability, config, sent, adjustments: changes })
 }

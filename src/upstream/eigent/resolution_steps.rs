@@ -6,13 +6,11 @@ use super::{Capability, ModelChoice, Release, Source, Transport};
 
 /// Why a capability came out as it did.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// RENAME: ResolutionSteps
-pub struct Steps {
+pub struct ResolutionSteps {
     /// Each source that Eigent tried, with a sentence about it. The last one applied, and the others didn't.
     pub sources: Vec<(Source, &'static str)>,
     /// A sentence on why the request uses its transport.
-    // RENAME: transport_reason
-    pub transport: &'static str,
+    pub transport_reason: &'static str,
 }
 
 /// The sources that can be passed over, in the order that Eigent tries them, each with the usual reason.
@@ -24,8 +22,11 @@ const REASONS_TO_PASS_OVER: [(Source, &str); 4] = [
 ];
 
 /// Explains how `choice` resolved to `capability` in this release.
-// RENAME: explain_resolution
-pub fn steps(choice: &ModelChoice, capability: &Capability, release: Release) -> Steps {
+pub fn explain_resolution(
+    choice: &ModelChoice,
+    capability: &Capability,
+    release: Release,
+) -> ResolutionSteps {
     let mut sources = Vec::new();
     for (source, usual_reason) in REASONS_TO_PASS_OVER {
         if source == capability.source {
@@ -40,7 +41,7 @@ pub fn steps(choice: &ModelChoice, capability: &Capability, release: Release) ->
     }
     sources.push((capability.source, why_source_applies(capability.source)));
 
-    Steps { sources, transport: why_this_transport(choice, capability) }
+    ResolutionSteps { sources, transport_reason: why_this_transport(choice, capability) }
 }
 
 fn why_source_applies(source: Source) -> &'static str {

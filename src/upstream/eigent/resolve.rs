@@ -38,7 +38,7 @@ pub struct ModelChoice {
 impl ModelChoice {
     /// The choice for the names in a request. It has tools, as every task does when it starts.
     pub fn new(platform: &str, model: &str) -> Self {
-        Self::without_aliasing(platforms::alias(platform), model)
+        Self::without_aliasing(platforms::resolve_alias(platform), model)
     }
 
     /// The choice that leads to this scope.

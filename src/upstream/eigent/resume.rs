@@ -258,8 +258,7 @@ impl Task {
 pub struct FailedTask {
     pub id: String,
     /// The time of the failure, in Unix seconds.
-    // RENAME: failed_at
-    pub at: Option<f64>,
+    pub failed_at: Option<f64>,
     pub message: String,
     pub platform: Option<String>,
     pub model: Option<String>,

@@ -83,7 +83,7 @@ impl Rules {
     /// The rules that apply when nobody has named a release.
     pub fn newest() -> &'static Self {
         static NEWEST: LazyLock<Rules> =
-            LazyLock::new(|| Rules::of(Release::Newest).known_by(Basis::Assumed));
+            LazyLock::new(|| Rules::of(Release::Newest).with_basis(Basis::Assumed));
         &NEWEST
     }
 
@@ -95,7 +95,7 @@ impl Rules {
     /// The rules of a version that the user typed.
     pub fn of_version(version: &str) -> Result<Self, String> {
         let release = Release::of_version(version)?;
-        Ok(Self::of(release).for_version(version))
+        Ok(Self::of(release).with_caveat_for(version))
     }
 
     /// The rules of the Eigent that has this built-in catalog. The models in it tell which release that is.
@@ -113,13 +113,11 @@ impl Rules {
     }
 
     /// The same rules, with a caveat if `version` is newer than any that Modelcap knows.
-    // RENAME: with_caveat_for
-    pub fn for_version(self, version: &str) -> Self {
+    pub fn with_caveat_for(self, version: &str) -> Self {
         Self { caveat: newer_version_caveat(version).map(Arc::from), ..self }
     }
 
-    // RENAME: with_basis
-    pub fn known_by(self, basis: Basis) -> Self {
+    pub fn with_basis(self, basis: Basis) -> Self {
         Self { basis, ..self }
     }
 
@@ -156,8 +154,7 @@ impl Rules {
     }
 
     /// Whether Eigent comes with an entry for this scope, in this release or in the newest.
-    // RENAME: ships_entry_for
-    pub fn ships(&self, scope: &Scope) -> bool {
+    pub fn ships_entry_for(&self, scope: &Scope) -> bool {
         self.built_in().get(scope).is_some() || Self::newest().built_in().get(scope).is_some()
     }
 

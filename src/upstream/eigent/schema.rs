@@ -4,7 +4,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Effort, Field, MAX_REVISION, Transport};
+use super::{Effort, Field, MAX_REVISION_LENGTH, Transport};
 
 /// The schema of a whole catalog file.
 pub fn json_schema() -> Value {
@@ -29,7 +29,7 @@ pub fn json_schema() -> Value {
             "revision": {
                 "type": "string",
                 "minLength": 1,
-                "maxLength": MAX_REVISION,
+                "maxLength": MAX_REVISION_LENGTH,
                 // A pattern that ends in `$` would let a final line break through in Python's validators.
                 "not": {"pattern": "[^A-Za-z0-9._-]"},
             },

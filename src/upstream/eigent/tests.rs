@@ -66,7 +66,7 @@ fn an_override_is_recognised_through_its_faults() {
     let wrapped_and_cut_off = format!(r#"{{"extra_params": {{"model_capability": {entry}"#);
 
     assert_eq!(recognised_kind(&after_comment), Some(FileKind::Override));
-    assert_eq!(recognised_kind(&wrapped_and_cut_off), Some(FileKind::Wrapped));
+    assert_eq!(recognised_kind(&wrapped_and_cut_off), Some(FileKind::WrappedOverride));
 }
 
 #[test]

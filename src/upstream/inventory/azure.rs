@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::names::stated_text;
-use super::{Deployment, Serves, Skip};
+use super::{Deployment, Serves, SkipReason};
 use crate::upstream::models::Route;
 
 /// The states in which a deployment answers no request.
@@ -32,9 +32,9 @@ pub(super) fn read_deployment(item: &Value) -> Option<Deployment> {
 
     if deployment.skip.is_none() {
         if let Some(state) = stopped_state(properties) {
-            deployment.skip = Some(Skip::NotRunning(state));
+            deployment.skip = Some(SkipReason::NotRunning(state));
         } else if is_batch(item) {
-            deployment.skip = Some(Skip::Batch);
+            deployment.skip = Some(SkipReason::Batch);
         }
     }
     Some(deployment)
@@ -55,7 +55,7 @@ fn apply_capabilities(deployment: &mut Deployment, capabilities: &Value) {
         deployment.skip = None;
         deployment.route = Route::OnlyResponses;
     } else if has_chat == Some(false) || has_non_chat_capability(capabilities) {
-        deployment.skip = Some(Skip::NoChatModel);
+        deployment.skip = Some(SkipReason::NoChatModel);
     }
 }
 

@@ -14,7 +14,7 @@ use crate::upstream::{model_name, platforms};
 pub struct Inventory {
     /// The path that the file was read from.
     pub name: String,
-    pub kind: Kind,
+    pub kind: InventoryKind,
     /// The deployments in the file's order. A name repeats where it is load-balanced.
     pub deployments: Vec<Deployment>,
     pub notices: Vec<InventoryNotice>,
@@ -25,21 +25,19 @@ pub struct Inventory {
 
 impl Inventory {
     /// Whether the file has a deployment with this platform and name.
-    // RENAME: has_deployment
-    pub fn lists(&self, scope: &Scope) -> bool {
+    pub fn has_deployment(&self, scope: &Scope) -> bool {
         if *scope.platform != *self.kind.platform() {
             return false;
         }
         self.deployments
             .iter()
-            .any(|deployment| names::norm(&deployment.name) == *scope.model)
+            .any(|deployment| names::normalise(&deployment.name) == *scope.model)
     }
 }
 
 /// The program or API that a list of deployments comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: InventoryKind
-pub enum Kind {
+pub enum InventoryKind {
     Azure,
     LiteLlm,
     OpenAiCompatible,
@@ -47,7 +45,7 @@ pub enum Kind {
     Gemini,
 }
 
-impl Kind {
+impl InventoryKind {
     pub fn label(self) -> &'static str {
         match self {
             Self::Azure => "Azure deployments",
@@ -76,7 +74,7 @@ pub struct Deployment {
     pub name: String,
     pub serves: Serves,
     /// Why importing should give it no catalog entry, if there is a reason.
-    pub skip: Option<Skip>,
+    pub skip: Option<SkipReason>,
     /// What the file says about the APIs through which it can be reached.
     pub route: Route,
     /// Whether the gateway is set to drop the effort from its requests.
@@ -89,14 +87,14 @@ impl Deployment {
     pub(super) fn new(name: &str, serves: Serves) -> Self {
         let is_no_chat_model = match &serves {
             Serves::Model { name: served, .. } | Serves::AzureDeployment(served) => {
-                model_name::is_no_chat_model(served)
+                model_name::is_non_chat_model(served)
             }
             Serves::Unknown => false,
         };
         Self {
             name: name.to_owned(),
             serves,
-            skip: if is_no_chat_model { Some(Skip::NoChatModel) } else { None },
+            skip: if is_no_chat_model { Some(SkipReason::NoChatModel) } else { None },
             route: Route::Unstated,
             drops_effort: false,
         }
@@ -104,7 +102,7 @@ impl Deployment {
 
     /// A gateway's route for a pattern of names, such as `groq/*`.
     pub(super) fn wildcard(pattern: &str) -> Self {
-        Self { skip: Some(Skip::Wildcard), ..Self::new(pattern, Serves::Unknown) }
+        Self { skip: Some(SkipReason::Wildcard), ..Self::new(pattern, Serves::Unknown) }
     }
 }
 
@@ -134,8 +132,7 @@ impl Serves {
 
 /// Why importing gives a deployment no catalog entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: SkipReason
-pub enum Skip {
+pub enum SkipReason {
     /// Its model is for something else, such as embeddings, speech or pictures.
     NoChatModel,
     /// Its name is a pattern, such as `groq/*`.
@@ -168,8 +165,7 @@ pub enum InventoryNotice {
 impl InventoryNotice {
     /// Whether deployments may be missing from the list. A catalog entry that matches none of the listed
     /// ones may then still be in use.
-    // RENAME: may_hide_deployments
-    pub fn is_gap(&self) -> bool {
+    pub fn may_hide_deployments(&self) -> bool {
         match self {
             Self::UnreadInclude { .. } | Self::FurtherPage | Self::Unnamed(_) => true,
             Self::DropsParameters => false,

@@ -4,7 +4,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Deployment, Inventory, InventoryNotice, Kind, Serves, Skip};
+use super::{Deployment, Inventory, InventoryKind, InventoryNotice, Serves, SkipReason};
 use crate::upstream::eigent::{Scope, names};
 use crate::upstream::model_name;
 use crate::upstream::models::{ListedBase, Listing, Listings, Models, Route};
@@ -19,8 +19,7 @@ pub struct ListedName {
     /// The different models behind the name, up to [`MAX_BASES`].
     pub bases: Vec<String>,
     /// Whether any row doesn't say which model it serves.
-    // RENAME: has_unknown_base
-    pub has_unknown: bool,
+    pub has_unknown_base: bool,
     /// The platform that hosts the base, according to the first row that says.
     pub host: Option<&'static str>,
     pub route: Route,
@@ -29,7 +28,7 @@ pub struct ListedName {
     /// The Azure deployment that a gateway routes the name to, if no list says what that runs.
     pub routed_to: Option<String>,
     /// Why the name needs no catalog entry. It is set only if every row has a reason.
-    pub skip: Option<Skip>,
+    pub skip: Option<SkipReason>,
 }
 
 type NamesByScope = HashMap<Scope, ListedName>;
@@ -40,27 +39,26 @@ impl ListedName {
         Self {
             scope,
             bases: Vec::new(),
-            has_unknown: false,
+            has_unknown_base: false,
             host: None,
             route: first_row.route,
             drops_effort: false,
             routed_to: None,
             // Any reason will do here, because the first row replaces or clears it.
-            skip: Some(Skip::NoChatModel),
+            skip: Some(SkipReason::NoChatModel),
         }
     }
 
     /// The model that the name serves, if all its rows agree on one.
     pub fn base(&self) -> Option<&str> {
         match &self.bases[..] {
-            [only] if !self.has_unknown => Some(only),
+            [only] if !self.has_unknown_base => Some(only),
             _ => None,
         }
     }
 
     /// Replaces each base for which `known_spelling` gives a name. Bases that become the same are merged.
-    // RENAME: respell_bases
-    pub fn respell(&mut self, known_spelling: impl Fn(&str) -> Option<String>) {
+    pub fn respell_bases(&mut self, known_spelling: impl Fn(&str) -> Option<String>) {
         for base in std::mem::take(&mut self.bases) {
             let spelling = known_spelling(&base).unwrap_or(base);
             self.add_base(&spelling, None);
@@ -76,11 +74,11 @@ impl ListedName {
     /// Whether the lists only repeat the name as its base, and that is no known model, so that it may be
     /// anybody's alias. Azure's list always names a real model.
     fn base_may_be_an_alias(&self, models: &Models) -> bool {
-        let is_on_azure = *self.scope.platform == *Kind::Azure.platform();
+        let is_on_azure = *self.scope.platform == *InventoryKind::Azure.platform();
         if is_on_azure || self.is_alias() {
             return false;
         }
-        self.base().is_some_and(|base| !models.knows_of(base))
+        self.base().is_some_and(|base| !models.is_known_or_later_gpt(base))
     }
 
     fn to_listing(&self, models: &Models) -> Listing {
@@ -106,18 +104,18 @@ impl ListedName {
         let mut row_skip = row.skip;
         match &row.serves {
             Serves::Model { name, host } => self.add_base(name, *host),
-            Serves::Unknown => self.has_unknown = true,
+            Serves::Unknown => self.has_unknown_base = true,
             Serves::AzureDeployment(azure_name) => {
-                let azure_scope = Scope::new(Kind::Azure.platform(), azure_name);
+                let azure_scope = Scope::new(InventoryKind::Azure.platform(), azure_name);
                 if let Some(target) = azure_names.get(&azure_scope) {
                     // The target's route isn't taken over, since a gateway offers both transports anyway.
                     for base in &target.bases {
                         self.add_base(base, target.host);
                     }
-                    self.has_unknown |= target.has_unknown;
+                    self.has_unknown_base |= target.has_unknown_base;
                     row_skip = row_skip.or(target.skip);
                 } else {
-                    self.has_unknown = true;
+                    self.has_unknown_base = true;
                     self.routed_to = Some(azure_name.clone());
                 }
             }
@@ -157,7 +155,7 @@ pub fn gather(inventories: &[Inventory], models: &Models) -> Vec<ListedName> {
     for (scope, _) in rows_of(inventories, |_| true) {
         // Removing the name means that it is taken only at its first mention.
         if let Some(mut name) = azure_names.remove(&scope).or_else(|| other_names.remove(&scope)) {
-            name.respell(|base| models.find(base).map(|model| model.name.clone()));
+            name.respell_bases(|base| models.find(base).map(|model| model.name.clone()));
             listed.push(name);
         }
     }
@@ -168,7 +166,7 @@ fn gather_azure(inventories: &[Inventory]) -> NamesByScope {
     let mut azure_names = NamesByScope::default();
     // Azure's own rows never lead to another deployment, so there is nothing to look up.
     let no_names = NamesByScope::default();
-    for (scope, row) in rows_of(inventories, |kind| kind == Kind::Azure) {
+    for (scope, row) in rows_of(inventories, |kind| kind == InventoryKind::Azure) {
         name_for_row(&mut azure_names, scope, row).add_row(row, &no_names);
     }
     azure_names
@@ -176,15 +174,17 @@ fn gather_azure(inventories: &[Inventory]) -> NamesByScope {
 
 fn gather_others(inventories: &[Inventory], azure_names: &NamesByScope, models: &Models) -> NamesByScope {
     let mut other_names = NamesByScope::default();
-    for (scope, row) in rows_of(inventories, |kind| !matches!(kind, Kind::Azure | Kind::OpenAiCompatible)) {
+    for (scope, row) in
+        rows_of(inventories, |kind| !matches!(kind, InventoryKind::Azure | InventoryKind::OpenAiCompatible))
+    {
         name_for_row(&mut other_names, scope, row).add_row(row, azure_names);
     }
 
     // A gateway's `/v1/models` repeats the names in its configuration, which says more about them.
     let configured_scopes: HashSet<_> = other_names.keys().cloned().collect();
-    for (scope, row) in rows_of(inventories, |kind| kind == Kind::OpenAiCompatible) {
+    for (scope, row) in rows_of(inventories, |kind| kind == InventoryKind::OpenAiCompatible) {
         let gives_only_its_name = match &row.serves {
-            Serves::Model { name, .. } => *name == row.name && !models.knows_of(name),
+            Serves::Model { name, .. } => *name == row.name && !models.is_known_or_later_gpt(name),
             _ => false,
         };
         if gives_only_its_name && configured_scopes.contains(&scope) {
@@ -203,7 +203,7 @@ fn name_for_row<'a>(names: &'a mut NamesByScope, scope: Scope, row: &Deployment)
 /// The rows of the inventories whose kind passes `has_kind`, each with its scope.
 fn rows_of(
     inventories: &[Inventory],
-    has_kind: fn(Kind) -> bool,
+    has_kind: fn(InventoryKind) -> bool,
 ) -> impl Iterator<Item = (Scope, &Deployment)> {
     inventories
         .iter()
@@ -241,7 +241,7 @@ pub fn listings(inventories: &[Inventory], listed: &[ListedName], models: &Model
 
 /// Whether the inventory's platform may have deployments that it doesn't list by name.
 fn may_lack_names(inventory: &Inventory, all_inventories: &[Inventory]) -> bool {
-    let has_wildcard = inventory.deployments.iter().any(|row| row.skip == Some(Skip::Wildcard));
+    let has_wildcard = inventory.deployments.iter().any(|row| row.skip == Some(SkipReason::Wildcard));
     let has_unnamed = inventory
         .notices
         .iter()

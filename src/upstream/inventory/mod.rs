@@ -19,6 +19,6 @@ mod size_limit;
 mod tests;
 mod yaml;
 
-pub use deployment::{Deployment, Inventory, InventoryNotice, Kind, Serves, Skip};
+pub use deployment::{Deployment, Inventory, InventoryKind, InventoryNotice, Serves, SkipReason};
 pub use error::{InventoryError, MAX_BYTES};
 pub use gather::{ListedName, gather, is_partial, listings};

@@ -13,7 +13,7 @@ use crate::upstream::eigent::{FileKind, recognised_kind};
 pub(super) fn identify(text: &str, root: &Value) -> OtherFile {
     match recognised_kind(text) {
         Some(FileKind::Catalog) => return OtherFile::EigentCatalog,
-        Some(FileKind::Override | FileKind::Wrapped) => return OtherFile::EigentOverride,
+        Some(FileKind::Override | FileKind::WrappedOverride) => return OtherFile::EigentOverride,
         None => {}
     }
 

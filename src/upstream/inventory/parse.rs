@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::error::{Format, OtherFile};
 use super::size_limit::SizeLimit;
 use super::{InventoryError, other_files, served, yaml};
-use crate::base::json::is_crowded;
+use crate::base::json::has_too_many_values;
 
 /// The text's one value, or several if lists or pages were appended to one JSON file.
 pub(super) fn top_level_values(text: &str, limit: &mut SizeLimit) -> Result<Vec<Value>, InventoryError> {
@@ -14,7 +14,7 @@ pub(super) fn top_level_values(text: &str, limit: &mut SizeLimit) -> Result<Vec<
     if text.trim().is_empty() {
         return Err(InventoryError::Empty);
     }
-    if is_crowded(text) {
+    if has_too_many_values(text) {
         return Err(InventoryError::TooManyValues);
     }
     if let Some(tags) = served::ollama_table_as_json(text) {

@@ -8,7 +8,9 @@ use serde_json::Value;
 use super::error::OtherFile;
 use super::litellm::{self, ReadInclude};
 use super::size_limit::SizeLimit;
-use super::{Deployment, Inventory, InventoryError, InventoryNotice, Kind, lists, other_files, parse};
+use super::{
+    Deployment, Inventory, InventoryError, InventoryKind, InventoryNotice, lists, other_files, parse,
+};
 
 impl Inventory {
     /// Reads `text`, which is the content of the file at `path`. `read_include` is called for each file that
@@ -43,7 +45,7 @@ struct Reader<'a> {
     read_include: ReadInclude<'a>,
     limit: SizeLimit,
     /// The kind of each list.
-    kinds: Vec<Kind>,
+    kinds: Vec<InventoryKind>,
     /// The items of all the lists. `None` stands for an item without a usable name.
     items: Vec<Option<Deployment>>,
     notices: Vec<InventoryNotice>,
@@ -90,7 +92,7 @@ impl Reader<'_> {
             self.notices.push(InventoryNotice::DropsParameters);
         }
 
-        self.kinds.push(Kind::LiteLlm);
+        self.kinds.push(InventoryKind::LiteLlm);
         self.items.extend(litellm::deployments(&config, &mut self.limit)?);
         Ok(())
     }

@@ -5,7 +5,7 @@
 use serde_json::{Value, json};
 
 use super::names::{is_model_name, stated_text};
-use super::{Deployment, Serves, Skip};
+use super::{Deployment, Serves, SkipReason};
 
 /// Whether this looks like an item of `/v1/models`.
 pub(super) fn is_openai_model(item: &Value) -> bool {
@@ -48,7 +48,7 @@ pub(super) fn read_gemini_model(item: &Value) -> Option<Deployment> {
     if let Some(methods) = item["supportedGenerationMethods"].as_array()
         && !methods.contains(&json!("generateContent"))
     {
-        deployment.skip = Some(Skip::NoChatModel);
+        deployment.skip = Some(SkipReason::NoChatModel);
     }
     Some(deployment)
 }

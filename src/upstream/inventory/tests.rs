@@ -54,7 +54,7 @@ fn describe(deployment: &Deployment) -> String {
 
 /// Checks what a sample gives, and that none of its made-up keys, hosts and account numbers is kept.
 #[track_caller]
-fn check_sample(file_name: &str, kind: Kind, expected_rows: &[&str], notices: &[InventoryNotice]) {
+fn check_sample(file_name: &str, kind: InventoryKind, expected_rows: &[&str], notices: &[InventoryNotice]) {
     let inventory = read_sample(file_name).unwrap();
     assert_eq!(rows(&inventory), expected_rows);
     assert_eq!(inventory.kind, kind);
@@ -74,10 +74,10 @@ fn azures_samples_give_their_names_and_nothing_else() {
         "orchid-claude = claude-sonnet-4-6",
         "orchid-embed NoChatModel",
     ];
-    check_sample("az-deployment-list.json", Kind::Azure, &az_rows, &[]);
+    check_sample("az-deployment-list.json", InventoryKind::Azure, &az_rows, &[]);
 
     let arm_rows = ["orchid-east = gpt-6-astra", "orchid-code = gpt-5.3-codex"];
-    check_sample("arm-deployments.json", Kind::Azure, &arm_rows, &[InventoryNotice::FurtherPage]);
+    check_sample("arm-deployments.json", InventoryKind::Azure, &arm_rows, &[InventoryNotice::FurtherPage]);
 }
 
 #[test]
@@ -94,17 +94,22 @@ fn litellms_sample_gives_its_names_and_nothing_else() {
         "team-default = gpt-6-astra",
         "team-default = gpt-6-astra",
     ];
-    check_sample("litellm-config.yaml", Kind::LiteLlm, &expected_rows, &[InventoryNotice::DropsParameters]);
+    check_sample(
+        "litellm-config.yaml",
+        InventoryKind::LiteLlm,
+        &expected_rows,
+        &[InventoryNotice::DropsParameters],
+    );
 }
 
 #[test]
 fn the_servers_samples_give_their_names_and_nothing_else() {
     let openai_rows =
         ["gpt-6-luna = gpt-6-luna", "team-local = fakeorg/qwen3.8-27b", "team-relay = team-relay"];
-    check_sample("openai-v1-models.json", Kind::OpenAiCompatible, &openai_rows, &[]);
+    check_sample("openai-v1-models.json", InventoryKind::OpenAiCompatible, &openai_rows, &[]);
 
     let ollama_rows = ["orchid:20b = orchid:20b", "orchid:cloud = orchid:cloud"];
-    check_sample("ollama-tags.json", Kind::Ollama, &ollama_rows, &[]);
+    check_sample("ollama-tags.json", InventoryKind::Ollama, &ollama_rows, &[]);
 }
 
 fn azure_item(name: &str, model: &str, capabilities: Value) -> Value {

@@ -64,13 +64,12 @@ impl Models {
 
     /// Like [`Self::serving`], for the deployment that a request goes to. The revision of the request's
     /// override counts first, and then that of the catalog's entry.
-    // RENAME: serving_for_request
-    pub fn serving_of(&self, catalog: Option<&Catalog>, request: &ModelChoice) -> Serving {
+    pub fn serving_for_request(&self, catalog: Option<&Catalog>, request: &ModelChoice) -> Serving {
         let scope = request.scope();
         let override_revision = request.capability_override["revision"].as_str();
         let entry = catalog.and_then(|catalog| catalog.get(&scope));
         let entry_revision = entry.map(|entry| &*entry.revision);
-        self.serving(&scope, self.first_recording([override_revision, entry_revision]))
+        self.serving(&scope, self.first_revision_with_base([override_revision, entry_revision]))
     }
 
     /// The deployment's base, unless nothing but the deployment's own name speaks for it.
@@ -105,7 +104,7 @@ impl Models {
     }
 
     fn base_from_revision<'a>(&self, revision: Option<&'a str>) -> Option<BaseName<'a>> {
-        let name = self.recorded_in(revision?)?;
+        let name = self.base_recorded_in(revision?)?;
         Some(BaseName { name, origin: BaseOrigin::Revision })
     }
 
@@ -120,7 +119,7 @@ impl Models {
         if let Some(named_model) = self.find(&scope.model) {
             // Where people choose the names, a revision that disagrees with the name leaves the base unknown.
             if let Some(recorded) = from_revision
-                && has_chosen_names(scope)
+                && has_user_chosen_names(scope)
                 && self.find(recorded.name) != Some(named_model)
             {
                 return None;
@@ -139,7 +138,7 @@ impl Models {
         if !scope.model.contains("gpt-") || Model::later_gpt(&scope.model).is_none() {
             return false;
         }
-        if !has_chosen_names(scope) {
+        if !has_user_chosen_names(scope) {
             return true;
         }
 
@@ -152,8 +151,7 @@ impl Models {
     }
 
     /// One model for each deployment that has a row of its own. They are named `PLATFORM/NAME`, and sorted.
-    // RENAME: deployment_models
-    pub fn of_deployments(&self) -> Vec<Arc<Model>> {
+    pub fn deployment_models(&self) -> Vec<Arc<Model>> {
         let mut scopes: Vec<_> = self.deployment_rows.keys().collect();
         scopes.sort();
 
@@ -206,7 +204,6 @@ fn is_word_of_gpt_names(word: &str) -> bool {
 
 /// Whether people choose the names on this platform, as they do on Azure, on gateways and on their own
 /// servers. Elsewhere the provider does.
-// RENAME: has_user_chosen_names
-pub fn has_chosen_names(scope: &Scope) -> bool {
+pub fn has_user_chosen_names(scope: &Scope) -> bool {
     matches!(&*scope.platform, "azure" | COMPATIBLE | "litellm" | "ollama" | "vllm" | "sglang" | "lmstudio")
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::known::Models;
 use super::model::Model;
 use crate::base::redact::Shown;
-use crate::upstream::model_name::{names_base, plain_spelling};
+use crate::upstream::model_name::{contains_base_name, plain_spelling};
 
 /// How many names an error suggests.
 const MAX_SUGGESTIONS: usize = 3;
@@ -44,8 +44,7 @@ struct Candidate<'a> {
 
 impl Models {
     /// Like [`Self::find`], for a name that the user typed. The error suggests similar names.
-    // RENAME: find_or_suggest
-    pub fn named(&self, name: &str) -> Result<&Arc<Model>, UnknownModel> {
+    pub fn find_or_suggest(&self, name: &str) -> Result<&Arc<Model>, UnknownModel> {
         match self.find(name) {
             Some(model) => Ok(model),
             None => Err(UnknownModel { name: name.to_owned(), suggestions: self.similar_names(name) }),
@@ -58,7 +57,7 @@ impl Models {
 
         let mut candidates = Vec::new();
         for model in self.all() {
-            let is_related = model.name.contains(&typed) || names_base(&typed, &model.name);
+            let is_related = model.name.contains(&typed) || contains_base_name(&typed, &model.name);
             let edit_distance = strsim::osa_distance(&typed, &model.name);
             if is_related || edit_distance <= max_edit_distance {
                 candidates.push(Candidate { is_unrelated: !is_related, edit_distance, name: &model.name });
@@ -74,14 +73,13 @@ impl Models {
     pub(super) fn model_named_within(&self, name: &str) -> Option<&Arc<Model>> {
         let name = plain_spelling(name);
         self.all()
-            .filter(|model| names_base(&name, &model.name))
+            .filter(|model| contains_base_name(&name, &model.name))
             .max_by_key(|model| model.name.len())
     }
 
     /// The model that a deployment's name hints at. The name may hold the model's whole name, or only the
     /// last word of a GPT-6, as `prod-luna-eu` does for `gpt-6-luna`.
-    // RENAME: guess_from_name
-    pub fn hinted_by(&self, name: &str) -> Option<&Arc<Model>> {
+    pub fn guess_from_name(&self, name: &str) -> Option<&Arc<Model>> {
         if let Some(model) = self.model_named_within(name) {
             return Some(model);
         }

@@ -39,8 +39,7 @@ impl Models {
     }
 
     /// The built-in table with a team's rows. An error has the index of the first faulty row.
-    // RENAME: from_team_rows
-    pub fn of_team(rows: &[ModelRow]) -> Result<Self, (usize, RowFault)> {
+    pub fn from_team_rows(rows: &[ModelRow]) -> Result<Self, (usize, RowFault)> {
         let mut team_table = Table::default();
         let mut deployment_rows = HashMap::default();
         for (index, row) in rows.iter().enumerate() {
@@ -69,8 +68,7 @@ impl Models {
     }
 
     /// A copy in which the deployment runs the model `base`, whatever any other source says.
-    // RENAME: with_chosen_base
-    pub fn with_base(&self, deployment: Scope, base: &str) -> Self {
+    pub fn with_chosen_base(&self, deployment: Scope, base: &str) -> Self {
         let chosen = ChosenBase { deployment, base: base.to_owned() };
         Self { chosen_base: Some(chosen), ..self.clone() }
     }
@@ -88,8 +86,7 @@ impl Models {
     }
 
     /// Whether `name` is in one of the tables, or is a GPT that is later than the built-in ones.
-    // RENAME: is_known_or_later_gpt
-    pub fn knows_of(&self, name: &str) -> bool {
+    pub fn is_known_or_later_gpt(&self, name: &str) -> bool {
         self.find(name).is_some() || Model::later_gpt(name).is_some()
     }
 

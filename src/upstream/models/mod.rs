@@ -14,7 +14,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use deployments::has_chosen_names;
+pub use deployments::has_user_chosen_names;
 pub use known::Models;
 pub use model::{Model, NeedsResponses, OtherEfforts, ToolsWithoutEffort};
 pub use revision::VERIFIED_REVISION;

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::base::text::join;
 use crate::upstream::eigent::Effort;
-use crate::upstream::model_name::{gpt_version, is_no_chat_model, plain_spelling};
+use crate::upstream::model_name::{gpt_version, is_non_chat_model, plain_spelling};
 
 /// A GPT that isn't in the table counts as a "later GPT" if its version is above this one, 5.6.
 const LAST_VERSION_BEFORE_LATER_GPTS: (u8, u8) = (5, 6);
@@ -73,7 +73,7 @@ impl Model {
     pub(super) fn later_gpt(name: &str) -> Option<Self> {
         let name = plain_spelling(name);
         let version = gpt_version(&name)?;
-        if version <= LAST_VERSION_BEFORE_LATER_GPTS || is_no_chat_model(&name) {
+        if version <= LAST_VERSION_BEFORE_LATER_GPTS || is_non_chat_model(&name) {
             return None;
         }
         Some(Self {
@@ -95,8 +95,7 @@ impl Model {
     }
 
     /// The platforms on which the model's maker serves it, as Eigent's settings name them.
-    // RENAME: maker_platforms
-    pub fn own_platforms(&self) -> &'static [&'static str] {
+    pub fn maker_platforms(&self) -> &'static [&'static str] {
         match self.maker.as_deref().unwrap_or_default() {
             "OpenAI" if self.name.starts_with("gpt-oss") => &[],
             "OpenAI" => &["openai", "azure"],
@@ -123,7 +122,7 @@ impl Model {
         const SINGLE_MAKER_PLATFORMS: [&str; 8] =
             ["openai", "anthropic", "gemini", "grok", "deepseek", "z.ai", "moonshot", "mistral"];
 
-        let maker_platforms = self.own_platforms();
+        let maker_platforms = self.maker_platforms();
         let maker_serves_it_elsewhere = !maker_platforms.is_empty() && !maker_platforms.contains(&platform);
         maker_serves_it_elsewhere && SINGLE_MAKER_PLATFORMS.contains(&platform)
     }

@@ -4,7 +4,7 @@
 use super::known::Models;
 use super::model::Model;
 use crate::base::redact::holds_credential;
-use crate::upstream::eigent::{MAX_REVISION, is_revision_char};
+use crate::upstream::eigent::{MAX_REVISION_LENGTH, is_revision_char};
 use crate::upstream::model_name::plain_spelling;
 
 /// How a revision that records a base starts.
@@ -18,8 +18,7 @@ impl Models {
     ///
     /// People may have added to the revision's end, as in `runs_gpt-6-luna_2_hotfix`, so the name can end at
     /// any underscore. The longest name that is a known model wins, or else the longest of all.
-    // RENAME: base_recorded_in
-    pub fn recorded_in<'a>(&self, revision: &'a str) -> Option<&'a str> {
+    pub fn base_recorded_in<'a>(&self, revision: &'a str) -> Option<&'a str> {
         let after_prefix = revision.strip_prefix(BASE_PREFIX)?;
 
         let mut longest_name = None;
@@ -39,18 +38,16 @@ impl Models {
     }
 
     /// The first of these revisions that records a base.
-    // RENAME: first_revision_with_base
-    pub fn first_recording<'a>(&self, revisions: [Option<&'a str>; 2]) -> Option<&'a str> {
+    pub fn first_revision_with_base<'a>(&self, revisions: [Option<&'a str>; 2]) -> Option<&'a str> {
         revisions
             .into_iter()
             .flatten()
-            .find(|revision| self.recorded_in(revision).is_some())
+            .find(|revision| self.base_recorded_in(revision).is_some())
     }
 
     /// `Some(true)` if the revision records this base, `Some(false)` if another, and `None` if none.
-    // RENAME: revision_records_base
-    pub fn records(&self, revision: &str, base: &str) -> Option<bool> {
-        let recorded_base = self.recorded_in(revision)?;
+    pub fn revision_records_base(&self, revision: &str, base: &str) -> Option<bool> {
+        let recorded_base = self.base_recorded_in(revision)?;
         Some(self.is_same_model(recorded_base, base))
     }
 
@@ -66,8 +63,7 @@ impl Models {
 
     /// The revision that records a known model. `None` if it would be too long, or if the model couldn't be
     /// found again from it.
-    // RENAME: revision_for_model
-    pub fn revision_recording(&self, model: &Model) -> Option<String> {
+    pub fn revision_for_model(&self, model: &Model) -> Option<String> {
         let spelling = spelling_in_revision(&model.name);
         let model_read_back = self.find(&spelling)?;
         if model_read_back.name != model.name {
@@ -80,14 +76,14 @@ impl Models {
     /// is too long, looks like a key, or couldn't be read back.
     pub fn revision_for_base(&self, base: &str) -> Option<String> {
         if let Some(model) = self.find(base) {
-            return self.revision_recording(model);
+            return self.revision_for_model(model);
         }
 
         let revision = first_revision_for(&spelling_in_revision(base))?;
         if holds_credential(base) {
             return None;
         }
-        let can_be_read_back = self.records(&revision, base) == Some(true);
+        let can_be_read_back = self.revision_records_base(&revision, base) == Some(true);
         if can_be_read_back { Some(revision) } else { None }
     }
 }
@@ -95,7 +91,7 @@ impl Models {
 /// `runs_SPELLING_1`, unless that is longer than Eigent allows.
 fn first_revision_for(spelling: &str) -> Option<String> {
     let revision = format!("{BASE_PREFIX}{spelling}_1");
-    if revision.len() <= MAX_REVISION { Some(revision) } else { None }
+    if revision.len() <= MAX_REVISION_LENGTH { Some(revision) } else { None }
 }
 
 /// A model's plain name, with a hyphen for each character that a revision may not have.

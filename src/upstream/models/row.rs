@@ -64,13 +64,12 @@ impl ModelRow {
     pub fn deployment(&self) -> Option<Scope> {
         let (prefix, name) = self.name.trim().split_once('/')?;
         let platform = platforms::all().find(|platform| platform.name.eq_ignore_ascii_case(prefix))?;
-        Some(Scope::new(platforms::alias(platform.name), name))
+        Some(Scope::new(platforms::resolve_alias(platform.name), name))
     }
 
     /// The keys and values to write to `modelcap.toml`, in order. They cover only what can be learned by
     /// asking a deployment, so `maker`, for example, is never among them.
-    // RENAME: toml_values
-    pub fn keys(&self) -> Vec<(&'static str, Value)> {
+    pub fn toml_values(&self) -> Vec<(&'static str, Value)> {
         let mut values = vec![("name", Value::from(&self.name))];
         if let Some(base) = &self.while_it_runs {
             values.push(("while_it_runs", Value::from(base)));
@@ -104,8 +103,7 @@ impl ModelRow {
     }
 
     /// Whether this row already has every key and value that `other` would write.
-    // RENAME: has_all_values_of
-    pub fn says_all_of(&self, other: &Self) -> bool {
+    pub fn has_all_values_of(&self, other: &Self) -> bool {
         let own_lines = self.toml_lines();
         other.toml_lines().iter().all(|line| own_lines.contains(line))
     }
@@ -116,7 +114,10 @@ impl ModelRow {
     }
 
     fn toml_lines(&self) -> Vec<String> {
-        self.keys().iter().map(|(key, value)| format!("{key} = {value}")).collect()
+        self.toml_values()
+            .iter()
+            .map(|(key, value)| format!("{key} = {value}"))
+            .collect()
     }
 
     /// The row cut down to `keeps_responses`, which is about the server and so still holds when the

@@ -13,7 +13,7 @@ fn team_models(text: &str) -> Result<Models, (usize, RowFault)> {
         model: Vec<ModelRow>,
     }
     let file: File = toml::from_str(text).unwrap();
-    Models::of_team(&file.model)
+    Models::from_team_rows(&file.model)
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn every_row_is_sound_and_has_its_sources_and_date() {
 fn eigents_own_entries_decide_what_their_models_are_sent() {
     for entry in Rules::newest().built_in().entries() {
         let model = Models::built_in().find(&entry.model).unwrap();
-        assert_eq!(model.certain_efforts(), entry.mapping.sent_levels());
+        assert_eq!(model.certain_efforts(), entry.mapping.sent_efforts());
     }
 }
 
@@ -130,7 +130,7 @@ fn a_teams_rows_win_and_keep_what_they_leave_out() {
 
     // The second adds a model, which a revision can record although its name has a space.
     let house = models.find("house 9").unwrap();
-    let revision = models.revision_recording(house).unwrap();
+    let revision = models.revision_for_model(house).unwrap();
     assert_eq!(revision, "runs_house-9_1");
     let serving = models.serving(&Scope::new("azure", "east"), Some(&revision));
     assert_eq!(serving.base.unwrap().name, "House 9");

@@ -8,17 +8,17 @@ use super::entry::ClientTrouble;
 use super::outcome::Outcome;
 use crate::base::text::join;
 use crate::upstream::camel::{self, ClientFailure, Delivery, Endpoint};
-use crate::upstream::eigent::request::Built;
+use crate::upstream::eigent::request::BuiltRequest;
 use crate::upstream::eigent::{Transport, names};
 use crate::upstream::platforms::{Client, nearest_platform};
 
 /// Why the client fails, drops the effort, or can't be predicted. It is `None` if nothing is wrong.
-pub fn client_reason(built: &Built, delivery: &Delivery) -> Option<String> {
+pub fn client_reason(built: &BuiltRequest, delivery: &Delivery) -> Option<String> {
     let platform = &built.capability.scope.platform;
     match delivery {
         Delivery::Fails(failure) => Some(why_client_fails(platform, built.capability.transport, failure)),
         Delivery::NotEstablished => Some(why_not_established(platform)),
-        Delivery::Sent(_) if Outcome::of(built, delivery) == Outcome::Dropped => {
+        Delivery::Sent(_) if Outcome::of_delivery(built, delivery) == Outcome::Dropped => {
             Some(why_effort_is_dropped(platform))
         }
         Delivery::Sent(_) => None,
@@ -40,14 +40,14 @@ fn why_client_fails(platform: &str, transport: Transport, failure: &ClientFailur
     if let ClientFailure::UnknownPlatform(typed) = failure {
         return unknown_platform_message(typed, nearest_platform(typed));
     }
-    if transport == Transport::Responses && !Client::of(platform).has_responses() {
+    if transport == Transport::Responses && !Client::of_platform(platform).has_responses() {
         return format!("The client for {platform} has no Responses.");
     }
     if matches!(failure, ClientFailure::ApiMode { .. }) {
         return format!("The client for {platform} takes no api_mode, whatever its value.");
     }
 
-    let keys = failure.keys();
+    let keys = failure.failing_keys();
     if keys == ["reasoning_effort"] {
         return format!("The client for {platform} takes no effort.");
     }
@@ -74,7 +74,7 @@ fn why_not_established(platform: &str) -> String {
 
 /// Only two clients drop an effort: the one for Bedrock's Converse API, and Anthropic's.
 fn why_effort_is_dropped(platform: &str) -> String {
-    if Client::of(platform) == Client::Converse {
+    if Client::of_platform(platform) == Client::Converse {
         let endpoint = Endpoint::Converse.label();
         format!(
             "The client for {platform} calls {endpoint}, \
@@ -87,9 +87,8 @@ fn why_effort_is_dropped(platform: &str) -> String {
 }
 
 /// On a platform where no entry can get an effort sent, says why and what to do instead.
-// RENAME: why_no_entry_helps
-pub fn no_entry_helps(platform: &str) -> Option<&'static str> {
-    match Client::of(&names::norm(platform)) {
+pub fn why_no_entry_helps(platform: &str) -> Option<&'static str> {
+    match Client::of_platform(&names::normalise(platform)) {
         Client::Anthropic => Some(
             "No entry can set an effort on anthropic, because its client leaves Eigent's effort out. \
              Set output_config in the model's Model Parameters instead.",

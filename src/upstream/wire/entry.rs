@@ -38,18 +38,20 @@ pub struct EntryTrips {
     /// How a task ends at each effort, in the order of [`Effort::ALL`].
     pub arrivals: [Arrival; 5],
     /// The worst thing that the client does, if anything.
-    // RENAME: client_trouble
-    pub client: Option<ClientTrouble>,
+    pub client_trouble: Option<ClientTrouble>,
     /// Each failure at the provider once, starting with those of requests that have tools.
-    // RENAME: provider_failures
-    pub provider: Vec<ProviderFailure>,
+    pub provider_failures: Vec<ProviderFailure>,
 }
 
 impl EntryTrips {
     pub fn of(entry: &Entry, rules: &Rules, models: &Models) -> Self {
         // Eigent replaces an alias in every request, so an entry that is declared for one is never used.
-        if platforms::as_alias(&entry.scope.platform).is_some() {
-            return Self { arrivals: [Arrival::NotKnown(None); 5], client: None, provider: Vec::new() };
+        if platforms::find_alias(&entry.scope.platform).is_some() {
+            return Self {
+                arrivals: [Arrival::NotKnown(None); 5],
+                client_trouble: None,
+                provider_failures: Vec::new(),
+            };
         }
 
         // A release that reads no catalogs says nothing about the entry, so the newest release judges it.
@@ -60,14 +62,14 @@ impl EntryTrips {
         let grid = Grid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), rules, models);
         Self {
             arrivals: Effort::ALL.map(|effort| grid.with_tools().trip(Some(effort)).arrival()),
-            client: worst_client_trouble(&grid),
-            provider: distinct_provider_failures(&grid),
+            client_trouble: worst_client_trouble(&grid),
+            provider_failures: distinct_provider_failures(&grid),
         }
     }
 
     /// Whether nothing is known to fail or to lose the effort.
     pub fn is_untroubled(&self) -> bool {
-        self.client.is_none() && self.provider.is_empty()
+        self.client_trouble.is_none() && self.provider_failures.is_empty()
     }
 
     pub fn fails_every_task(&self) -> bool {
@@ -120,8 +122,7 @@ fn client_trouble_in(column: &GridColumn) -> Option<ClientTrouble> {
 
 /// Everything about an entry that its trips depend on. Entries that are equal in this fare alike.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// RENAME: EntryBehaviour
-pub struct Behaviour {
+pub struct EntryBehaviour {
     platform: Arc<str>,
     mapping: Mapping,
     default_effort: Effort,
@@ -133,7 +134,7 @@ pub struct Behaviour {
     serving: Serving,
 }
 
-impl Behaviour {
+impl EntryBehaviour {
     pub fn of(entry: &Entry, models: &Models) -> Self {
         Self {
             platform: entry.scope.platform.clone(),
@@ -147,7 +148,7 @@ impl Behaviour {
     }
 }
 
-impl Hash for Behaviour {
+impl Hash for EntryBehaviour {
     /// Hashes only enough to tell most entries apart. A model's name stands for all that is known about it.
     fn hash<H: Hasher>(&self, state: &mut H) {
         let base_name = self.serving.base.as_ref().map(|base| &base.name);
@@ -165,13 +166,12 @@ impl Hash for Behaviour {
 /// Remembers the trips of each kind of entry. Use one cache with only one release and one set of models.
 #[derive(Clone, Debug, Default)]
 pub struct TripCache {
-    by_behaviour: HashMap<Behaviour, EntryTrips>,
+    by_behaviour: HashMap<EntryBehaviour, EntryTrips>,
 }
 
 impl TripCache {
-    // RENAME: trips_of
-    pub fn of(&mut self, entry: &Entry, rules: &Rules, models: &Models) -> &EntryTrips {
-        let behaviour = Behaviour::of(entry, models);
+    pub fn trips_of(&mut self, entry: &Entry, rules: &Rules, models: &Models) -> &EntryTrips {
+        let behaviour = EntryBehaviour::of(entry, models);
         self.by_behaviour
             .entry(behaviour)
             .or_insert_with(|| EntryTrips::of(entry, rules, models))

@@ -8,16 +8,14 @@ use crate::upstream::platforms::Client;
 
 /// An entry that declares only usable transports.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// RENAME: FittedEntry
-pub struct Fitted {
+pub struct FittedEntry {
     pub entry: Entry,
     /// The transports that were removed.
     pub left_out: Vec<Transport>,
 }
 
 /// A copy of the entry without its unusable transports. If that leaves none, it gets the usable ones.
-// RENAME: fit_transports
-pub fn fitted(entry: &Entry, models: &Models) -> Fitted {
+pub fn fit_transports(entry: &Entry, models: &Models) -> FittedEntry {
     let serving = models.serving(&entry.scope, Some(&entry.revision));
     let usable = usable_transports(&entry.scope.platform, &serving);
     let (kept, left_out): (Vec<_>, Vec<_>) =
@@ -31,13 +29,13 @@ pub fn fitted(entry: &Entry, models: &Models) -> Fitted {
     if left_out.contains(&entry.default_transport) {
         entry.default_transport = Transport::Chat;
     }
-    Fitted { entry, left_out }
+    FittedEntry { entry, left_out }
 }
 
 /// Responses is ruled out only where it is known not to work, and never on a guess.
 fn usable_transports(platform: &str, serving: &Serving) -> &'static [Transport] {
-    let platform = names::norm(platform);
-    let client = Client::of(&platform);
+    let platform = names::normalise(platform);
+    let client = Client::of_platform(&platform);
 
     let is_client_known = !matches!(client, Client::Untried | Client::Unknown);
     let client_lacks_responses = is_client_known && !client.has_responses();

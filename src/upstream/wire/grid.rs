@@ -3,7 +3,7 @@
 //!
 //! Each cell is a [`Trip`], which follows one request as far as it gets.
 
-use super::send::{api, send};
+use super::send::{camel_api, send};
 use super::trip::Trip;
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::request::Config;
@@ -43,7 +43,7 @@ impl GridColumn {
         if self.trips.iter().all(Trip::fails_before_sending) {
             return None;
         }
-        Endpoint::of(self.client, api(capability.transport))
+        Endpoint::called_by(self.client, camel_api(capability.transport))
     }
 }
 
@@ -83,7 +83,7 @@ impl Grid {
         let columns = [without_tools, with_tools].map(|choice| GridColumn {
             tools: choice.tools,
             capability: rules.resolve_for_task(catalog, &choice),
-            client: Client::of(&choice.platform),
+            client: Client::of_platform(&choice.platform),
             trips: Self::ROWS.map(|effort| send(catalog, &choice, config, effort, rules, models)),
         });
         Self { columns }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::upstream::camel::Delivery;
 use crate::upstream::eigent::Effort;
-use crate::upstream::eigent::request::Built;
+use crate::upstream::eigent::request::BuiltRequest;
 
 /// Whether a task works in the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,8 +47,7 @@ pub enum Outcome {
     Default,
     /// The model supports the effort, but its mapping sends another one for it.
     #[serde(rename = "mapped")]
-    // RENAME: ClampedByMapping
-    Mapped,
+    ClampedByMapping,
     /// The model lacks the effort, so the nearest one is sent.
     Clamped,
     /// The effort in Model Parameters is sent, whatever the task asked for.
@@ -71,8 +70,7 @@ impl Outcome {
     /// The outcome of a request that reached the client, where the task's own effort isn't what gets sent.
     ///
     /// So any effort in the request counts as one from Model Parameters.
-    // RENAME: of_delivery
-    pub fn of(built: &Built, delivery: &Delivery) -> Self {
+    pub fn of_delivery(built: &BuiltRequest, delivery: &Delivery) -> Self {
         match delivery {
             Delivery::Fails(_) => Self::Fails,
             Delivery::NotEstablished => Self::NotEstablished,

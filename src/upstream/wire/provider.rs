@@ -65,8 +65,7 @@ pub enum Doubt {
     /// Azure serves Claude over a protocol that Eigent's `azure` platform doesn't speak.
     ClaudeOnAzure,
     /// The platform belongs to another maker than the model does.
-    // RENAME: OtherMakersPlatform
-    Foreign(Arc<Model>),
+    OtherMakersPlatform(Arc<Model>),
     /// The model with this name rejects these Model Parameters, but this server may leave them out.
     Settings(String, Vec<RejectedSetting>),
 }
@@ -127,7 +126,7 @@ impl ReceivedRequest<'_> {
     /// Eigent Cloud and a Codex subscription put another server in front, whatever the platform.
     fn goes_to_maker(&self, model: &Model) -> bool {
         let has_server_in_front = self.choice.cloud || self.choice.codex;
-        !has_server_in_front && model.own_platforms().contains(&self.choice.platform.as_str())
+        !has_server_in_front && model.maker_platforms().contains(&self.choice.platform.as_str())
     }
 
     /// Checks that the deployment and its model take this request on the API that carries it.
@@ -203,7 +202,7 @@ impl ReceivedRequest<'_> {
                 return Finding::Doubtful(Doubt::ClaudeOnAzure);
             }
             if model.is_foreign_to(&self.choice.platform) {
-                return Finding::Doubtful(Doubt::Foreign(model.clone()));
+                return Finding::Doubtful(Doubt::OtherMakersPlatform(model.clone()));
             }
         }
 

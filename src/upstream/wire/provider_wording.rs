@@ -79,7 +79,7 @@ impl fmt::Display for Doubt {
             Self::ConverseField => {
                 f.write_str("No source says whether the model reads an effort on Converse.")
             }
-            Self::Foreign(model) => {
+            Self::OtherMakersPlatform(model) => {
                 write!(f, "No source says that this platform serves {}. Check the platform.", model.name)
             }
             Self::ClaudeOnAzure => f.write_str(
@@ -138,8 +138,7 @@ fn setting_label(setting: &RejectedSetting) -> &'static str {
 ///
 /// Having no entry normally fixes that. It doesn't if the deployment has a legacy name such as `gpt-5-mine`,
 /// for which Eigent sends an effort anyway. Any other name gives `None`.
-// RENAME: legacy_name_warning
-pub fn effort_by_prefix(scope: &Scope) -> Option<&'static str> {
+pub fn legacy_name_warning(scope: &Scope) -> Option<&'static str> {
     const WARNING: &str = "Eigent sends it one even without an entry, because of how its name starts, \
                            so its tasks fail. Use it under another name.";
     if is_legacy(scope) { Some(WARNING) } else { None }

@@ -7,8 +7,8 @@
 use super::provider::{ProviderResult, ReceivedRequest};
 use super::trip::{End, Trip};
 use crate::upstream::camel::{self, Api, Delivery, Endpoint, Handover};
-use crate::upstream::eigent::agent::Provider;
-use crate::upstream::eigent::request::{self, Built, Config, Pin};
+use crate::upstream::eigent::agent::ProviderSettings;
+use crate::upstream::eigent::request::{self, BuiltRequest, Config, Pin};
 use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules, Transport, admit, managed};
 use crate::upstream::model_name::is_home_path;
 use crate::upstream::models::Models;
@@ -20,11 +20,10 @@ pub enum Sender<'a> {
     /// An ordinary agent, which uses the task's model and effort.
     Task,
     /// A managed agent with these settings, which must pass stricter checks first.
-    Managed(&'a Provider),
+    Managed(&'a ProviderSettings),
     /// An agent with settings of its own.
     Custom {
-        // RENAME: settings
-        own: &'a Provider,
+        settings: &'a ProviderSettings,
         /// Whether the agent has tools.
         tools: bool,
     },
@@ -55,21 +54,21 @@ pub fn send_as(
     models: &Models,
 ) -> Trip {
     if let Sender::Managed(provider) = sender
-        && let Some(reason) = managed::refusal(catalog, provider, asked, rules)
+        && let Some(reason) = managed::rejection(catalog, provider, asked, rules)
     {
         return Trip::stopped(asked, End::RejectedAsManaged(reason));
     }
     let admission = match admit(catalog, task_choice, asked.map(Effort::as_str), rules) {
         Ok(admission) => admission,
-        Err(rejection) => return Trip::stopped(asked, End::Refused(rejection)),
+        Err(rejection) => return Trip::stopped(asked, End::Rejected(rejection)),
     };
     if rules.release().reads_catalogs && is_home_path(&task_choice.model) {
         return Trip::stopped(asked, End::HomePath);
     }
 
     let (agent_choice, build_result) = match sender {
-        Sender::Custom { own: agent, tools } => {
-            (&agent.selection(tools), agent.build_custom(catalog, tools, rules))
+        Sender::Custom { settings: agent, tools } => {
+            (&agent.model_choice(tools), agent.build_custom(catalog, tools, rules))
         }
         Sender::Task | Sender::Managed(_) => {
             let pin = Pin::from(&admission);
@@ -83,19 +82,19 @@ pub fn send_as(
     };
     let provider = predict_provider(&end, agent_choice, catalog, models);
     let is_custom_agent = matches!(sender, Sender::Custom { .. });
-    Trip { asked, admission: Some(admission), end, provider, is_custom_agent }
+    Trip { asked, admission: Some(admission), end, provider_result: provider, is_custom_agent }
 }
 
-fn hand_to_client(choice: &ModelChoice, built: Built) -> End {
+fn hand_to_client(choice: &ModelChoice, built: BuiltRequest) -> End {
     // Eigent gives the client an `api_mode` for Responses, and whenever the settings have one.
     let transport = built.capability.transport;
     let passes_api_mode = transport == Transport::Responses || !choice.api_mode.is_null();
-    let api_mode = if passes_api_mode { Some(api(transport)) } else { None };
+    let api_mode = if passes_api_mode { Some(camel_api(transport)) } else { None };
 
     let handover =
         Handover { platform: &choice.platform, model: &choice.model, api_mode, config: &built.config };
     let delivery = camel::deliver(&handover);
-    End::Handed { built: Box::new(built), delivery }
+    End::HandedToClient { built: Box::new(built), delivery }
 }
 
 /// What the provider does, or `None` if no request is known to reach it.
@@ -105,17 +104,16 @@ fn predict_provider(
     catalog: Option<&Catalog>,
     models: &Models,
 ) -> Option<ProviderResult> {
-    let End::Handed { built, delivery: Delivery::Sent(request) } = end else {
+    let End::HandedToClient { built, delivery: Delivery::Sent(request) } = end else {
         return None;
     };
-    let serving = models.serving_of(catalog, choice);
+    let serving = models.serving_for_request(catalog, choice);
     let received = ReceivedRequest { choice, config: &built.config, request, serving: &serving };
     Some(received.result())
 }
 
 /// CAMEL's name for one of Eigent's transports.
-// RENAME: camel_api
-pub fn api(transport: Transport) -> Api {
+pub fn camel_api(transport: Transport) -> Api {
     match transport {
         Transport::Chat => Api::Chat,
         Transport::Responses => Api::Responses,
@@ -124,7 +122,7 @@ pub fn api(transport: Transport) -> Api {
 
 /// The endpoint that a platform's client calls for a transport, or `None` if that isn't known.
 pub fn endpoint(platform: &str, transport: Transport) -> Option<Endpoint> {
-    Endpoint::of(Client::of(platform), api(transport))
+    Endpoint::called_by(Client::of_platform(platform), camel_api(transport))
 }
 
 /// The keys of Model Parameters that work on Chat Completions and fail on Responses.
@@ -146,7 +144,7 @@ fn keys_that_fail_the_client(choice: &ModelChoice, config: &Config, api_mode: Ap
     let handover =
         Handover { platform: &choice.platform, model: &choice.model, api_mode: Some(api_mode), config };
     match camel::deliver(&handover) {
-        Delivery::Fails(failure) => failure.keys().into_iter().map(str::to_owned).collect(),
+        Delivery::Fails(failure) => failure.failing_keys().into_iter().map(str::to_owned).collect(),
         Delivery::Sent(_) | Delivery::NotEstablished => Vec::new(),
     }
 }

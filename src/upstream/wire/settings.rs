@@ -30,8 +30,7 @@ const DEFAULT_SAMPLING_VALUE: f64 = 1.0;
 const MODEL_REJECTING_BOTH_SAMPLING_KEYS: &str = "claude-haiku-5-5";
 
 /// Deuz's profile of exactly this model, wherever it is hosted.
-// RENAME: deuz_profile
-pub fn profile_of(model: &str) -> Option<Profile> {
+pub fn deuz_profile(model: &str) -> Option<Profile> {
     let row = deuz::rows().iter().find(|row| row.id.eq_ignore_ascii_case(model))?;
     Some(row.model().profile())
 }
@@ -47,7 +46,7 @@ pub(super) fn rejected_settings(model: &str, config: &Config, request: &SentRequ
     if !has_sampling && tool_choice.is_none() && thinking.is_none() {
         return Vec::new();
     }
-    let Some(profile) = profile_of(model) else {
+    let Some(profile) = deuz_profile(model) else {
         return Vec::new();
     };
 

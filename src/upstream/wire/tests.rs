@@ -111,7 +111,7 @@ fn eigent_cloud_is_a_gateway_whatever_the_platform() {
 #[test]
 fn a_fitted_entry_is_valid_and_works_unless_no_entry_can() {
     for platform in platforms::all().map(|row| row.name) {
-        if Client::of(platform) == Client::Unknown {
+        if Client::of_platform(platform) == Client::Unknown {
             continue;
         }
         let with_both_transports = astra_entry_for(platform, "m");
@@ -122,10 +122,14 @@ fn a_fitted_entry_is_valid_and_works_unless_no_entry_can() {
         };
 
         for before in [with_both_transports, with_only_responses] {
-            let Fitted { entry: after, left_out } = fitted(&before, Models::built_in());
+            let FittedEntry { entry: after, left_out } = fit_transports(&before, Models::built_in());
 
             assert_eq!(Entry::from_value(&after.to_value()).as_ref(), Some(&after));
-            assert_eq!(trips_of(&after).client.is_some(), no_entry_helps(platform).is_some(), "{platform}");
+            assert_eq!(
+                trips_of(&after).client_trouble.is_some(),
+                why_no_entry_helps(platform).is_some(),
+                "{platform}"
+            );
             assert_eq!(left_out.is_empty(), after == before);
         }
     }
@@ -133,7 +137,7 @@ fn a_fitted_entry_is_valid_and_works_unless_no_entry_can() {
 
 #[test]
 fn claudes_effort_comes_only_from_model_parameters() {
-    let entry = fitted(&astra_entry_for("anthropic", "m"), Models::built_in()).entry;
+    let entry = fit_transports(&astra_entry_for("anthropic", "m"), Models::built_in()).entry;
 
     let without_parameters = grid_of(&entry, json!({}));
     let column = without_parameters.with_tools();
@@ -153,7 +157,7 @@ fn rarer_parameters_fail_as_they_did_in_camel() {
     let with_format = json!({"stop": [], "response_format": {"type": "json_object"}});
 
     let on_responses = trip_without_entry("openai/m", Responses, with_format.clone());
-    assert_eq!(on_responses.client_failure().unwrap().keys(), ["response_format", "stop"]);
+    assert_eq!(on_responses.client_failure().unwrap().failing_keys(), ["response_format", "stop"]);
     assert!(on_responses.error().unwrap().starts_with("AttributeError"));
 
     let on_chat = trip_without_entry("openai/m", Chat, with_format);

@@ -7,7 +7,7 @@ use super::outcome::{Arrival, Outcome};
 use super::provider::{Doubt, ProviderFailure, ProviderResult};
 use crate::upstream::camel::{ClientFailure, Delivery, Endpoint, SentEffort, SentRequest};
 use crate::upstream::eigent::managed::ManagedRejection;
-use crate::upstream::eigent::request::{BuildFailure, Built};
+use crate::upstream::eigent::request::{BuildFailure, BuiltRequest};
 use crate::upstream::eigent::{Admission, Effort, Rejection};
 
 /// What happens to one request at each stage.
@@ -19,8 +19,7 @@ pub struct Trip {
     pub admission: Option<Admission>,
     pub end: End,
     /// What the provider does. It is `None` unless a request is known to be sent.
-    // RENAME: provider_result
-    pub provider: Option<ProviderResult>,
+    pub provider_result: Option<ProviderResult>,
     /// Whether the request is a custom agent's. Such an agent gets no effort from its task.
     pub(super) is_custom_agent: bool,
 }
@@ -31,8 +30,7 @@ pub enum End {
     /// The task doesn't start, because this field of the request isn't a JSON object.
     Malformed(&'static str),
     /// The task doesn't start, because Eigent rejects its model or its effort.
-    // RENAME: Rejected
-    Refused(Rejection),
+    Rejected(Rejection),
     /// The settings don't pass the stricter checks for a managed agent.
     RejectedAsManaged(ManagedRejection),
     /// The task doesn't start, because the model is named by a path in a home folder.
@@ -40,34 +38,33 @@ pub enum End {
     /// The task starts, and fails when Eigent builds the request.
     NotBuilt(BuildFailure),
     /// Eigent hands the request to its client library. `delivery` is what the client does with it.
-    // RENAME: HandedToClient
-    Handed { built: Box<Built>, delivery: Delivery },
+    HandedToClient { built: Box<BuiltRequest>, delivery: Delivery },
 }
 
 impl Trip {
     /// The trip of a task that doesn't start.
     pub fn stopped(asked: Option<Effort>, end: End) -> Self {
-        Self { asked, admission: None, end, provider: None, is_custom_agent: false }
+        Self { asked, admission: None, end, provider_result: None, is_custom_agent: false }
     }
 
     /// The request that the client sends, if it sends one.
     pub fn request(&self) -> Option<&SentRequest> {
         match &self.end {
-            End::Handed { delivery: Delivery::Sent(request), .. } => Some(request),
+            End::HandedToClient { delivery: Delivery::Sent(request), .. } => Some(request),
             _ => None,
         }
     }
 
     pub fn client_failure(&self) -> Option<&ClientFailure> {
         match &self.end {
-            End::Handed { delivery: Delivery::Fails(failure), .. } => Some(failure),
+            End::HandedToClient { delivery: Delivery::Fails(failure), .. } => Some(failure),
             _ => None,
         }
     }
 
     /// The reasons for which the request fails at the provider. It is empty if none is known.
     pub fn provider_failures(&self) -> &[ProviderFailure] {
-        match &self.provider {
+        match &self.provider_result {
             Some(ProviderResult::Fails(failures)) => failures,
             _ => &[],
         }
@@ -79,7 +76,7 @@ impl Trip {
 
     /// Why Modelcap can't tell what the provider does with the request.
     pub fn doubt(&self) -> Option<&Doubt> {
-        match &self.provider {
+        match &self.provider_result {
             Some(ProviderResult::NotKnown(doubt)) => Some(doubt),
             _ => None,
         }
@@ -88,8 +85,7 @@ impl Trip {
     /// Like [`Self::doubt`], but only a doubt about this very request.
     ///
     /// That the model is unknown holds for all its requests alike, so it is said once and not for each.
-    // RENAME: specific_doubt
-    pub fn own_doubt(&self) -> Option<&Doubt> {
+    pub fn specific_doubt(&self) -> Option<&Doubt> {
         self.doubt().filter(|doubt| doubt.is_specific())
     }
 
@@ -128,7 +124,7 @@ impl Trip {
     /// Whether the task works in the end.
     pub fn arrival(&self) -> Arrival {
         let sent = self.sent().and_then(Effort::parse);
-        match &self.provider {
+        match &self.provider_result {
             Some(ProviderResult::Works) => Arrival::Works(sent),
             Some(ProviderResult::NotKnown(_)) => Arrival::NotKnown(sent),
             Some(ProviderResult::Fails(_)) => Arrival::Fails,
@@ -143,9 +139,9 @@ impl Trip {
     /// What Eigent and its client do with the effort, whatever the provider makes of it.
     pub fn outcome(&self) -> Outcome {
         let (built, delivery) = match &self.end {
-            End::Handed { built, delivery } => (built, delivery),
+            End::HandedToClient { built, delivery } => (built, delivery),
             End::NotBuilt(_) => return Outcome::NotBuilt,
-            End::Malformed(_) | End::Refused(_) | End::RejectedAsManaged(_) | End::HomePath => {
+            End::Malformed(_) | End::Rejected(_) | End::RejectedAsManaged(_) | End::HomePath => {
                 return Outcome::Rejected;
             }
         };
@@ -157,13 +153,13 @@ impl Trip {
         let sends_eigents_field = self.sent_effort().is_some() && self.endpoint() != Some(Endpoint::Messages);
         let sends_tasks_effort = admission.sent.is_some() && !self.is_custom_agent && sends_eigents_field;
         if !sends_tasks_effort {
-            return Outcome::of(built, delivery);
+            return Outcome::of_delivery(built, delivery);
         }
 
-        if admission.remapped {
+        if admission.is_clamped_to_nearest {
             Outcome::Clamped
         } else if admission.sent != Some(admission.requested) {
-            Outcome::Mapped
+            Outcome::ClampedByMapping
         } else if self.asked.is_none() {
             Outcome::Default
         } else {

@@ -51,8 +51,7 @@ impl Stage {
 
 /// Something that happens to an effort, and the stage at which it happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: LaneEvent
-pub struct Turn {
+pub struct LaneEvent {
     pub stage: Stage,
     /// A word or two to write at that point, such as "clamped".
     pub word: &'static str,
@@ -65,14 +64,13 @@ pub struct Lane {
     pub asked: Effort,
     pub tone: Tone,
     /// Where the effort is changed, and the effort that it becomes.
-    pub bend: Option<(Turn, Effort)>,
+    pub bend: Option<(LaneEvent, Effort)>,
     /// Where the lane ends early. It is `None` if the effort reaches the provider and isn't known to fail.
-    pub stop: Option<Turn>,
+    pub stop: Option<LaneEvent>,
     /// The effort that is sent. It can be any text, since one from Model Parameters is passed through.
     pub sent: Option<Shown>,
     /// What becomes of the effort, worded to follow its name, such as "is clamped to high".
-    // RENAME: phrase
-    pub predicate: Shown,
+    pub phrase: Shown,
 }
 
 impl Lane {
@@ -85,36 +83,36 @@ impl Lane {
             bend: find_bend(asked, trip),
             stop: find_stop(trip),
             sent: trip.sent().map(Shown::name),
-            predicate: Shown::new(trip.predicate()),
+            phrase: Shown::new(trip.effort_phrase()),
         }
     }
 
     /// The lane in words, such as "max is clamped to high".
     fn description(&self) -> Shown {
-        Shown::from(self.asked.as_str()) + " " + &self.predicate
+        Shown::from(self.asked.as_str()) + " " + &self.phrase
     }
 }
 
 /// Where the effort is changed into another of the five, and into which.
-fn find_bend(asked: Effort, trip: &Trip) -> Option<(Turn, Effort)> {
+fn find_bend(asked: Effort, trip: &Trip) -> Option<(LaneEvent, Effort)> {
     let (event, new_effort) = match trip.outcome() {
         Outcome::NotSent => return None,
         Outcome::FromParameters => {
             let configured = Effort::parse(trip.sent()?)?;
-            (Turn { stage: Stage::Request, word: "replaced" }, configured)
+            (LaneEvent { stage: Stage::Request, word: "replaced" }, configured)
         }
         _ => {
             let admitted = trip.admission.as_ref()?.sent?;
-            (Turn { stage: Stage::Admission, word: "clamped" }, admitted)
+            (LaneEvent { stage: Stage::Admission, word: "clamped" }, admitted)
         }
     };
     if new_effort == asked { None } else { Some((event, new_effort)) }
 }
 
 /// Where the effort is lost, or the request fails.
-fn find_stop(trip: &Trip) -> Option<Turn> {
+fn find_stop(trip: &Trip) -> Option<LaneEvent> {
     if trip.fails_at_provider() {
-        return Some(Turn { stage: Stage::Provider, word: trip.provider_failure_label() });
+        return Some(LaneEvent { stage: Stage::Provider, word: trip.provider_failure_label() });
     }
 
     let (stage, word) = match trip.outcome() {
@@ -127,13 +125,13 @@ fn find_stop(trip: &Trip) -> Option<Turn> {
         Outcome::NotEstablished => (Stage::Client, "not known"),
         Outcome::AsAsked
         | Outcome::Default
-        | Outcome::Mapped
+        | Outcome::ClampedByMapping
         | Outcome::Clamped
         | Outcome::FromParameters => {
             return None;
         }
     };
-    Some(Turn { stage, word })
+    Some(LaneEvent { stage, word })
 }
 
 /// The whole picture for one model.
@@ -171,7 +169,7 @@ impl Way {
     pub fn differences(&self, other: &Self) -> Vec<Shown> {
         let mut descriptions = Vec::new();
         for (lane, other_lane) in self.lanes.iter().zip(&other.lanes) {
-            if lane.predicate != other_lane.predicate {
+            if lane.phrase != other_lane.phrase {
                 descriptions.push(lane.description());
             }
         }
@@ -209,7 +207,7 @@ fn request_caption(capability: Option<&Capability>, trips: &[Trip]) -> &'static 
 
 fn is_built_with_effort(trip: &Trip) -> bool {
     match &trip.end {
-        End::Handed { built, .. } => built.sent.is_some(),
+        End::HandedToClient { built, .. } => built.sent.is_some(),
         _ => false,
     }
 }

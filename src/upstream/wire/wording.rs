@@ -11,13 +11,13 @@ use super::trip::{End, Trip};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::upstream::camel::ClientFailure;
-use crate::upstream::model_name::HOME_PATH;
+use crate::upstream::model_name::HOME_PATH_MESSAGE;
 
 impl Outcome {
     pub fn tone(self) -> Tone {
         match self {
             Self::AsAsked | Self::Default => Tone::Good,
-            Self::Mapped | Self::Clamped | Self::FromParameters | Self::Dropped => Tone::Warn,
+            Self::ClampedByMapping | Self::Clamped | Self::FromParameters | Self::Dropped => Tone::Warn,
             Self::NotSent | Self::NotEstablished => Tone::Neutral,
             Self::Rejected | Self::NotBuilt | Self::Fails => Tone::Bad,
         }
@@ -27,7 +27,7 @@ impl Outcome {
         match self {
             Self::AsAsked => "sent as asked",
             Self::Default => "default",
-            Self::Mapped | Self::Clamped => "clamped",
+            Self::ClampedByMapping | Self::Clamped => "clamped",
             Self::FromParameters => "from Model Parameters",
             Self::NotSent => "not sent",
             Self::Dropped => "dropped by the client",
@@ -98,10 +98,10 @@ impl Trip {
 
         let outcome = self.outcome();
         match outcome {
-            Outcome::AsAsked | Outcome::Default if self.own_doubt().is_some() => (sent, "not known"),
+            Outcome::AsAsked | Outcome::Default if self.specific_doubt().is_some() => (sent, "not known"),
             Outcome::AsAsked => (sent, "as asked"),
             Outcome::Default
-            | Outcome::Mapped
+            | Outcome::ClampedByMapping
             | Outcome::Clamped
             | Outcome::FromParameters
             | Outcome::NotSent => (sent, outcome.label()),
@@ -116,13 +116,12 @@ impl Trip {
     }
 
     /// What becomes of the effort, worded to follow its name. After "max" it may be "is clamped to high".
-    // RENAME: effort_phrase
-    pub fn predicate(&self) -> String {
+    pub fn effort_phrase(&self) -> String {
         let at_provider = if self.only_loses_the_task() {
             ", and the task is lost after its first tool call"
         } else if self.fails_at_provider() {
             ", and the provider rejects the request"
-        } else if self.own_doubt().is_some() {
+        } else if self.specific_doubt().is_some() {
             ", and isn't known to work"
         } else {
             ""
@@ -136,7 +135,7 @@ impl Trip {
         let outcome = self.outcome();
         match outcome {
             Outcome::Default => "is the default".to_owned(),
-            Outcome::Mapped => format!("is sent as {sent}"),
+            Outcome::ClampedByMapping => format!("is sent as {sent}"),
             Outcome::Clamped => format!("is clamped to {sent}"),
             Outcome::FromParameters => format!("gives way to {sent} from Model Parameters"),
             Outcome::NotSent => "is recorded but not sent".to_owned(),
@@ -149,10 +148,10 @@ impl Trip {
     /// The error that the user would find in Eigent's reply or log.
     pub fn error(&self) -> Option<String> {
         match &self.end {
-            End::Refused(rejection) => Some(rejection.message()),
+            End::Rejected(rejection) => Some(rejection.message()),
             End::NotBuilt(failure) => Some(failure.message()),
             End::HomePath => Some("device-local home path is forbidden in Cloud projection".to_owned()),
-            End::Handed { .. } => self.client_failure().map(ClientFailure::error),
+            End::HandedToClient { .. } => self.client_failure().map(ClientFailure::python_error),
             End::Malformed(_) | End::RejectedAsManaged(_) => None,
         }
     }
@@ -169,8 +168,8 @@ impl Trip {
     /// Why the client fails, drops the effort or can't be predicted, or why a home path stops the request.
     pub fn client_reason(&self) -> Option<String> {
         match &self.end {
-            End::Handed { built, delivery } => client_reason(built, delivery),
-            End::HomePath => Some(HOME_PATH.to_owned()),
+            End::HandedToClient { built, delivery } => client_reason(built, delivery),
+            End::HomePath => Some(HOME_PATH_MESSAGE.to_owned()),
             _ => None,
         }
     }

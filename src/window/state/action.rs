@@ -27,8 +27,7 @@ use crate::upstream::models::ModelRow;
 #[derive(Clone, Debug)]
 pub enum Action {
     // Editing the open document.
-    // RENAME: Edit
-    Operate(Operation),
+    Edit(Operation),
     /// Undo or redo, of whatever the current page edits.
     Step(Direction),
     /// Moves the selection or the focus on the Catalog page.
@@ -38,13 +37,11 @@ pub enum Action {
     /// Adds an entry, and puts the keyboard focus in its name.
     AddAndName(Proposal),
     /// Makes an edit that another page or a dialog proposed, and tells the user.
-    // RENAME: ApplyProposal
-    Apply(Proposal),
+    ApplyProposal(Proposal),
     /// Adds an override to a catalog as an entry, and opens Review.
     AddToCatalog(Box<Entry>),
     /// Opens the dialog for adding a deployment.
-    // RENAME: AddDeployment
-    Register,
+    AddDeployment,
     /// Asks which model the selected, newly added entry runs.
     ChooseModel,
     /// Offers the installed Eigent's entries in place of the placeholders. If need be, it first asks where Eigent is.
@@ -52,8 +49,7 @@ pub enum Action {
 
     // Files.
     /// Opens a prompt for a path or a git revision.
-    // RENAME: Prompt
-    Ask(PromptKind),
+    Prompt(PromptKind),
     OpenFile(PathBuf),
     OpenExample(Example),
     /// Opens a document that has no file, such as a copy of a customer's catalog, under this name.
@@ -77,8 +73,7 @@ pub enum Action {
     Review(ReviewTab),
     CloseReview,
     /// Adds the plan's breaking changes to the accepted file.
-    // RENAME: RecordAccepted
-    Record,
+    RecordAccepted,
     /// Saves the window's setup in `modelcap.toml`.
     WriteProject,
     ReadHistory,
@@ -91,12 +86,10 @@ pub enum Action {
     ShowInspector(InspectorTab),
     Inspect(Box<Question>),
     /// Makes Inspect answer for a customer's setup, or with `None` for the open file again.
-    // RENAME: InspectCustomerSetup
-    InspectTheirs(Option<Box<CustomerSetup>>),
+    InspectCustomerSetup(Option<Box<CustomerSetup>>),
     TryOverride(Box<Question>),
     /// Tries an override for the model that Inspect is showing.
-    // RENAME: TryOverrideForQuestion
-    OverrideQuestion,
+    TryOverrideForQuestion,
     SaveOverride,
     DropOverride,
     /// Empties the Explain page.
@@ -124,8 +117,7 @@ pub enum Action {
 
     // This machine.
     /// Opens the Apply dialog, which shows what the request would do to this machine.
-    // RENAME: ApplyToMachine
-    PutIntoEffect(ApplyRequest),
+    ApplyToMachine(ApplyRequest),
     /// Applies the team's file again. A dialog opens only if something stands in the way.
     UpdateMachine,
     Doctor,
@@ -144,7 +136,7 @@ pub enum Action {
 
 impl From<Operation> for Action {
     fn from(operation: Operation) -> Self {
-        Self::Operate(operation)
+        Self::Edit(operation)
     }
 }
 

@@ -43,7 +43,7 @@ impl BasePicker {
     /// The model that the deployment's name hints at, such as gpt-6-luna for `prod-luna-eu`.
     pub fn suggested<'a>(&self, models: &'a Models) -> Option<&'a Arc<Model>> {
         let name = self.deployment.trim();
-        models.find(name).or_else(|| models.hinted_by(name))
+        models.find(name).or_else(|| models.guess_from_name(name))
     }
 
     pub fn base(&self) -> Option<&Base> {
@@ -84,8 +84,7 @@ impl BasePicker {
     }
 
     /// The chosen base, if an entry can be made from it. That takes at least one effort.
-    // RENAME: usable_base
-    pub fn template(&self) -> Option<Base> {
+    pub fn usable_base(&self) -> Option<Base> {
         self.chosen.clone().filter(|base| !base.efforts().is_empty())
     }
 }

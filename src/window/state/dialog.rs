@@ -21,7 +21,7 @@ use crate::catalog::document::EntryId;
 use crate::catalog::proposal::PromotionKind;
 use crate::system::drafts::{Claim, Draft};
 use crate::system::project::OtherVersion;
-use crate::tools::apply::{ApplyRequest, Approval, Rollout, Stop};
+use crate::tools::apply::{ApplyRequest, Approval, Rollout, StopReason};
 use crate::tools::doctor::Examination;
 use crate::tools::history::Restoration;
 use crate::tools::import::GroupKey;
@@ -77,7 +77,7 @@ pub struct Applying {
     /// What the user approves by pressing the dialog's main button.
     pub approval: Approval,
     /// What would stop the request without that approval. If this is set, the button says "Apply anyway".
-    pub overruled: Option<Stop>,
+    pub overruled: Option<StopReason>,
     /// What the main button would do.
     pub rollout: Rollout,
 }

@@ -6,15 +6,15 @@
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::inspector::{AnswerFolds, Answered, QuestionForm, TextBox};
+use super::inspector::{AnswerFolds, QuestionForm, TextBox, WordedAnswer};
 use super::memo::{Memo, Stamp};
 use super::scene::Scene;
-use super::undo::{Direction, NextStep, Snapshots, Subject};
+use super::undo::{Direction, NextStep, Snapshots, UndoSubject};
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
 use crate::base::text::sentence;
-use crate::catalog::check::model_parameters;
-use crate::tools::explain::{Case, Chosen, ErrorId, Explanation, Fix, LogPosition, Piece, Symptom};
+use crate::catalog::check::parse_model_parameters;
+use crate::tools::explain::{Case, ChosenFacts, ErrorId, Explanation, Fix, LogPosition, Piece, Symptom};
 use crate::tools::inspect::Answer;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Effort, Release};
@@ -41,8 +41,7 @@ pub struct Rewritten {
 pub struct Viewpoint {
     pub place: LogPosition,
     /// Whether the view still has to scroll there.
-    // RENAME: needs_scrolling
-    pub is_new: bool,
+    pub needs_scrolling: bool,
 }
 
 #[derive(Default)]
@@ -61,8 +60,7 @@ pub struct Explainer {
     /// A message that is being typed in, for example from a customer's screenshot.
     pub typed: String,
     /// Why the last paste couldn't be used.
-    // RENAME: paste_error
-    pub refusal: Option<Shown>,
+    pub paste_error: Option<Shown>,
     /// The index of the explanation that is showing.
     pub selected: usize,
     /// With `None`, the page shows the place of the selected error.
@@ -75,7 +73,7 @@ pub struct Explainer {
     edits: HashMap<ErrorId, ReplyEdits>,
 
     explanations: Memo<Stamp, Vec<Explanation>>,
-    inspect_answer: Memo<(Stamp, ErrorId), Option<Rc<Answered>>>,
+    inspect_answer: Memo<(Stamp, ErrorId), Option<Rc<WordedAnswer>>>,
 }
 
 impl Explainer {
@@ -84,7 +82,7 @@ impl Explainer {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.case.pieces().is_empty() && self.case.chosen == Chosen::default()
+        self.case.pieces().is_empty() && self.case.chosen == ChosenFacts::default()
     }
 
     /// The Model Parameters in the form. `None` while that box is empty, so that the case's own are used.
@@ -93,7 +91,7 @@ impl Explainer {
         if text.trim().is_empty() {
             return Ok(None);
         }
-        model_parameters(text).map(Some).map_err(Shown::new)
+        parse_model_parameters(text).map(Some).map_err(Shown::new)
     }
 
     /// Copies the form into the case. Returns whether that changed anything.
@@ -108,16 +106,16 @@ impl Explainer {
         true
     }
 
-    fn chosen_in_form(&self) -> Chosen {
+    fn chosen_in_form(&self) -> ChosenFacts {
         let question = &self.form.question;
         let base = question.base.as_deref().unwrap_or_default().trim();
-        Chosen {
+        ChosenFacts {
             symptom: self.symptom,
             release: self.release,
             platform: question.platform.clone(),
             model: question.model.clone(),
             base: if base.is_empty() { None } else { Some(base.to_owned()) },
-            effort: question.effort.as_deref().and_then(Effort::requested),
+            effort: question.effort.as_deref().and_then(Effort::parse_lenient),
             // While the box isn't valid JSON, the last parameters stay.
             parameters: self.parameters().unwrap_or_else(|_| self.case.chosen.parameters.clone()),
         }
@@ -125,7 +123,7 @@ impl Explainer {
 
     fn case_changed(&mut self) {
         self.stamp = Stamp::default();
-        self.refusal = None;
+        self.paste_error = None;
     }
 
     /// Adds or removes pieces, as one undo step.
@@ -139,16 +137,16 @@ impl Explainer {
 
     /// What Undo or Redo would do on this page, if anything.
     pub fn next_step(&self, direction: Direction) -> Option<NextStep<'static>> {
-        if !self.undo_history.can(direction) {
+        if !self.undo_history.can_step(direction) {
             return None;
         }
-        Some(NextStep { subject: Subject::Case, label: "Change what the case holds" })
+        Some(NextStep { subject: UndoSubject::Case, label: "Change what the case holds" })
     }
 
     /// Undoes or redoes a change to the pieces. The facts that the engineer filled in stay as they are.
     pub fn step(&mut self, direction: Direction) {
         let chosen = self.case.chosen.clone();
-        self.undo_history.go(direction, &mut self.case);
+        self.undo_history.step(direction, &mut self.case);
         self.case.chosen = chosen;
         self.case_changed();
         self.viewpoint = None;
@@ -168,20 +166,18 @@ impl Explainer {
         }
         match Piece::paste(text) {
             Ok(pieces) => self.add(pieces),
-            Err(why) => self.refusal = Some(Shown::new(sentence(why))),
+            Err(why) => self.paste_error = Some(Shown::new(sentence(why))),
         }
     }
 
     /// One explanation for each problem in the case, with the leading one first.
-    // RENAME: explanations
-    pub fn explained(&self, scene: &Scene) -> Rc<Vec<Explanation>> {
+    pub fn explanations(&self, scene: &Scene) -> Rc<Vec<Explanation>> {
         self.explanations
             .get(self.stamp, || self.case.explain(&scene.machine.installation.rules(None)))
     }
 
     /// Inspect's answer for the customer's setup, or `None` if its picture wouldn't show the cause.
-    // RENAME: inspect_answer
-    pub fn answered(&self, explanation: &Explanation) -> Option<Rc<Answered>> {
+    pub fn inspect_answer(&self, explanation: &Explanation) -> Option<Rc<WordedAnswer>> {
         let key = (self.stamp, explanation.id.clone());
         let answer = self.inspect_answer.get(key, || answer_showing_cause(explanation));
         Option::clone(&answer)
@@ -220,29 +216,28 @@ impl Explainer {
     }
 
     /// The generated reply, with the fixes that are ticked.
-    // RENAME: generated_reply
-    pub fn composed(&self, explanation: &Explanation) -> Shown {
+    pub fn generated_reply(&self, explanation: &Explanation) -> Shown {
         explanation.reply_with(self.markup, |fix| self.is_in_reply(explanation, fix))
     }
 
     /// The reply to the selected error, as it would be copied.
     pub fn reply_text(&mut self, scene: &Scene) -> Option<String> {
-        let explanations = self.explained(scene);
+        let explanations = self.explanations(scene);
         let explanation = explanations.get(self.selected).or(explanations.first())?;
         match &self.edits(explanation).rewritten {
             Some(reply) => Some(reply.text.clone()),
-            None => Some(self.composed(explanation).to_string()),
+            None => Some(self.generated_reply(explanation).to_string()),
         }
     }
 }
 
-fn answer_showing_cause(explanation: &Explanation) -> Option<Rc<Answered>> {
+fn answer_showing_cause(explanation: &Explanation) -> Option<Rc<WordedAnswer>> {
     let setup = &explanation.setup;
     let question = setup.question.as_ref()?;
-    let catalog = if setup.is_rejected { None } else { Some(&*setup.catalog) };
+    let catalog = if setup.is_catalog_rejected { None } else { Some(&*setup.catalog) };
     let answer = Answer::new(catalog, question, &setup.rules, &setup.models);
     if !explanation.is_shown_by(&answer.eigent.way) {
         return None;
     }
-    Some(Rc::new(Answered::new(answer)))
+    Some(Rc::new(WordedAnswer::new(answer)))
 }

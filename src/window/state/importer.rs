@@ -33,11 +33,11 @@ pub struct GroupedImport {
 
 impl GroupedImport {
     fn new(lists: &[List], scene: &Scene) -> Self {
-        let project = scene.session.found.setup.project();
+        let project = scene.session.deployed.setup.project();
         let readable = lists.iter().filter(|list| list.fault.is_none());
         let inventories: Vec<_> = readable.map(|list| list.inventory.clone()).collect();
         let import = Import::new(&inventories, scene.catalog(), scene.rules(), &project.models)
-            .without(&project.no_entry);
+            .with_no_entry_list(&project.no_entry);
 
         let unreadable = lists.iter().find(|list| list.fault.is_some());
         let gap = match unreadable.and_then(|list| list.path.clone()) {
@@ -85,8 +85,7 @@ pub struct Importer {
     /// The row whose details are shown.
     pub selected: Option<Scope>,
     /// Why the last paste couldn't be read as a list.
-    // RENAME: paste_error
-    pub refusal: Option<Shown>,
+    pub paste_error: Option<Shown>,
 
     grouped: Memo<(SceneStamps, Stamp), GroupedImport>,
     ticked: Memo<(SceneStamps, Stamp, Stamp), Ticked>,
@@ -105,7 +104,7 @@ impl Importer {
 
     pub fn add(&mut self, path: Option<PathBuf>, inventory: Inventory) {
         self.lists.add(path, inventory);
-        self.refusal = None;
+        self.paste_error = None;
     }
 
     pub fn paste(&mut self, text: &str) {
@@ -113,14 +112,13 @@ impl Importer {
         match Inventory::read(Path::new("Pasted"), text, &mut include) {
             Ok(inventory) => self.add(None, inventory),
             Err(error) => {
-                self.refusal = Some(Shown::new(format!("The paste wasn't used. {}", sentence(error))))
+                self.paste_error = Some(Shown::new(format!("The paste wasn't used. {}", sentence(error))))
             }
         }
     }
 
     /// The lists, compared with the open catalog as it is now.
-    // RENAME: grouped
-    pub fn held(&self, scene: &Scene) -> Rc<GroupedImport> {
+    pub fn grouped(&self, scene: &Scene) -> Rc<GroupedImport> {
         self.grouped
             .get((scene.stamps(), self.lists.stamp), || GroupedImport::new(self.lists(), scene))
     }
@@ -129,29 +127,27 @@ impl Importer {
         &self.choices
     }
 
-    // RENAME: change_choices
-    pub fn choose(&mut self, change: impl FnOnce(&mut Choices)) {
+    pub fn change_choices(&mut self, change: impl FnOnce(&mut Choices)) {
         change(&mut self.choices);
         self.choices_stamp = Stamp::default();
     }
 
     /// Records which model the group with this key runs. `None` takes an earlier answer back.
-    // RENAME: set_group_base
-    pub fn confirm(&mut self, scene: &Scene, key: &GroupKey, base: Option<Base>) {
-        let grouped = self.held(scene);
-        self.choose(|choices| choices.confirm(&grouped.import, key, base));
+    pub fn set_group_base(&mut self, scene: &Scene, key: &GroupKey, base: Option<Base>) {
+        let grouped = self.grouped(scene);
+        self.change_choices(|choices| choices.confirm(&grouped.import, key, base));
     }
 
     pub fn ticked(&self, scene: &Scene) -> Rc<Ticked> {
         let key = (scene.stamps(), self.lists.stamp, self.choices_stamp);
         self.ticked.get(key, || {
-            let grouped = self.held(scene);
+            let grouped = self.grouped(scene);
             let import = &grouped.import;
             let proposal = import.proposal(&self.choices);
             Ticked {
                 sync: import.sync(&self.choices, grouped.gap.clone()),
-                rows_plan: import.review(&self.choices, scene.catalog(), &scene.session.found.setup),
-                preview: scene.preview_knowing(&proposal, &import.models),
+                rows_plan: import.review(&self.choices, scene.catalog(), &scene.session.deployed.setup),
+                preview: scene.preview_with_models(&proposal, &import.models),
                 proposal,
             }
         })
@@ -163,7 +159,7 @@ impl Importer {
         let mut by_group = cache.borrow_mut();
         let suggestions = by_group
             .entry(row.group_key())
-            .or_insert_with(|| Rc::new(self.held(scene).import.suggestions(row, scene.catalog())));
+            .or_insert_with(|| Rc::new(self.grouped(scene).import.suggestions(row, scene.catalog())));
         suggestions.clone()
     }
 }

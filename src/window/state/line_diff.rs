@@ -8,7 +8,7 @@ use std::time::Duration;
 use similar::{ChangeTag, TextDiff};
 
 use crate::base::json::{Locator, Splice, line_end, line_start};
-use crate::base::redact::source::{masked, secret_spans};
+use crate::base::redact::source::{masked_range, secret_spans};
 use crate::base::text::escape;
 
 /// How many unchanged lines are shown on each side of a change.
@@ -106,13 +106,13 @@ impl<'a> Side<'a> {
         let Range { start, end } = self.pieces[index];
         let end = self.text.floor_char_boundary(end.min(start + LONG_LINE_BYTES));
         let shown = match &self.secrets {
-            Some(secrets) => masked(self.text, start..end, secrets),
+            Some(secrets) => masked_range(self.text, start..end, secrets),
             None => {
                 let piece = &self.text[start..end];
-                masked(piece, 0..piece.len(), &secret_spans(piece))
+                masked_range(piece, 0..piece.len(), &secret_spans(piece))
             }
         };
-        let text = escape::plain(shown.trim_end_matches(['\r', '\n']).replace('\t', "    "));
+        let text = escape::hidden_chars(shown.trim_end_matches(['\r', '\n']).replace('\t', "    "));
         DiffLine { mark, number: self.locator.locate(start).line, text }
     }
 }

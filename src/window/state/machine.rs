@@ -40,7 +40,7 @@ impl Machine {
     }
 
     fn look_for_eigent(host: Host, settings: Settings, consulted: Vec<PathBuf>) -> Self {
-        let installation = host.eigent.find(settings.eigent_folder.as_deref());
+        let installation = host.eigent.find_installation(settings.eigent_folder.as_deref());
         let configuration = host.eigent.configuration(&installation);
         let catalog_in_use = configuration.catalog_files().next();
         Self {
@@ -76,8 +76,7 @@ impl Machine {
     }
 
     /// This machine's Eigent, in the form that the engines take.
-    // RENAME: local_eigent
-    pub fn local(&self) -> LocalEigent {
+    pub fn local_eigent(&self) -> LocalEigent {
         LocalEigent {
             home: self.host.eigent.clone(),
             installation: self.installation.clone(),
@@ -87,7 +86,7 @@ impl Machine {
 
     /// The rules to use until a file's `modelcap.toml` has been read.
     pub fn rules(&self) -> Rules {
-        self.local().rules_for(&Project::default())
+        self.local_eigent().rules_for(&Project::default())
     }
 
     /// Changes the settings in memory and on disk. The stored ones are read again first, because another

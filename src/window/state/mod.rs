@@ -36,7 +36,8 @@ pub use example::Example;
 pub use explainer::{Explainer, Rewritten, Viewpoint};
 pub use importer::Importer;
 pub use inspector::{
-    AnswerFolds, Answered, Inspector, InspectorTab, ModelNames, QuestionForm, Share, TextBox, question_about,
+    AnswerFolds, Inspector, InspectorTab, ModelNames, QuestionForm, Share, TextBox, WordedAnswer,
+    question_about,
 };
 pub use machine::Host;
 pub use memo::Stamp;
@@ -47,15 +48,15 @@ pub use open::navigation::Navigation;
 pub use open::outside::Resolution;
 pub use open::selection::Selected;
 pub use open::session::{Disk, Session};
-pub use open::source::{Reveal, SourceView, Tool};
+pub use open::source::{Reveal, SourceTool, SourceView};
 pub use open::use_here::UseHere;
 pub use promoting::Promoting;
 pub use prompt::{AfterLocating, Prompt, PromptKind, VersionKind};
-pub use register::{Preview, Register};
+pub use register::{Register, RegisterPreview};
 pub use review::{Review, ReviewTab};
 pub use root::{App, Inputs};
 pub use saving::PendingSave;
 pub use scene::{Page, ProposalPreview, Scene};
-pub use typed_endpoint::{Claim, KeySource, ListName, TypedEndpoint};
+pub use typed_endpoint::{DeploymentToVerify, KeySource, ListName, TypedEndpoint};
 pub use undo::Direction;
 pub use verification::{Destination, Verification};

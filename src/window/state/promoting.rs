@@ -14,11 +14,9 @@ use crate::catalog::proposal::{Offer, Promotion, PromotionKind, ProposalError};
 
 pub struct Promoting {
     /// The version that entries are taken from.
-    // RENAME: source
-    pub theirs: Version,
+    pub source: Version,
     /// The index of the row whose differences are shown in full.
-    // RENAME: selected_row
-    pub row: usize,
+    pub selected_row: usize,
     /// Typing a pattern, such as `azure/team-*`, ticks the offers that it matches.
     pub pattern: String,
     promotion: Promotion,
@@ -33,11 +31,11 @@ impl Promoting {
     pub fn new(session: &Session, source: Version, purpose: PromotionKind) -> Self {
         let promotion = Promotion::new(&session.checked, &source.checked, purpose, &session.rules);
         Self {
-            theirs: source,
-            row: 0,
+            source,
+            selected_row: 0,
             pattern: String::new(),
             promotion,
-            made_for: session.own_stamp,
+            made_for: session.document_stamp,
             ticks: Stamp::default(),
             preview: Memo::default(),
         }
@@ -46,10 +44,10 @@ impl Promoting {
     /// Makes the offers again if the open file has changed on disk meanwhile. An offer that is still the same
     /// keeps its tick. A new one starts unticked, since the user hasn't seen it.
     pub fn follow(&mut self, session: &Session) {
-        if self.made_for == session.own_stamp {
+        if self.made_for == session.document_stamp {
             return;
         }
-        let fresh = Self::new(session, self.theirs.clone(), self.promotion.purpose);
+        let fresh = Self::new(session, self.source.clone(), self.promotion.kind);
         let old = std::mem::replace(self, fresh).promotion;
 
         let identity = |offer: &Offer| (offer.scope.clone(), offer.kind, offer.causes());
@@ -64,15 +62,13 @@ impl Promoting {
         &self.promotion
     }
 
-    // RENAME: change_ticks
-    pub fn tick(&mut self, change: impl FnOnce(&mut Promotion)) {
+    pub fn change_ticks(&mut self, change: impl FnOnce(&mut Promotion)) {
         change(&mut self.promotion);
         self.ticks = Stamp::default();
     }
 
     /// The number of ticks, counting the one for the top-level revision.
-    // RENAME: tick_count
-    pub fn chosen(&self) -> usize {
+    pub fn tick_count(&self) -> usize {
         let entries = self.promotion.offers.iter().filter(|offer| offer.is_chosen).count();
         if self.promotion.takes_revision { entries + 1 } else { entries }
     }

@@ -78,7 +78,7 @@ impl VersionKind {
             Self::Opened => Some(OtherVersion::Opened),
             Self::Eigents if typed.trim().is_empty() => Some(OtherVersion::BuiltIn),
             Self::Eigents | Self::File => {
-                let path = std::path::absolute(paths::typed(typed)).unwrap_or_default();
+                let path = std::path::absolute(paths::from_typed_text(typed)).unwrap_or_default();
                 Some(OtherVersion::File(path))
             }
             Self::Git => Some(OtherVersion::Git(typed.trim().to_owned())),

@@ -40,13 +40,11 @@ impl References {
         self.stamp = Stamp::default();
     }
 
-    // RENAME: customer_setup
-    pub fn theirs(&self) -> Option<&CustomerSetup> {
+    pub fn customer_setup(&self) -> Option<&CustomerSetup> {
         self.customer_setup.as_ref()
     }
 
-    // RENAME: set_customer_setup
-    pub fn set_theirs(&mut self, setup: Option<CustomerSetup>) {
+    pub fn set_customer_setup(&mut self, setup: Option<CustomerSetup>) {
         self.customer_setup = setup;
         self.stamp = Stamp::default();
     }

@@ -7,7 +7,7 @@ use super::base_picker::BasePicker;
 use super::memo::{Memo, Stamp};
 use super::scene::{ProposalPreview, Scene, SceneStamps};
 use crate::catalog::proposal::{
-    Base, EntryNote, NewEntry, Proposal, ProposalError, names_in, starting_entry,
+    Base, EntryNote, NewEntry, Proposal, ProposalError, parse_pasted_names, starting_entry,
 };
 use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Scope};
 use crate::upstream::models::Models;
@@ -15,11 +15,9 @@ use crate::upstream::platforms;
 use crate::upstream::wire::Grid;
 
 /// What the dialog would add, as it is filled in now.
-// RENAME: RegisterPreview
-pub struct Preview {
+pub struct RegisterPreview {
     /// How many entries would be added. Zero until a name is typed.
-    // RENAME: name_count
-    pub names: usize,
+    pub name_count: usize,
     /// Pasted names that the catalog has already.
     pub skipped: Vec<Scope>,
     /// What Eigent would send for the first of the new entries.
@@ -27,8 +25,7 @@ pub struct Preview {
     pub notes: Vec<EntryNote>,
     pub proposal: Proposal,
     /// What the proposal does to the open document, or why it can't be applied.
-    // RENAME: effect
-    pub preview: Result<ProposalPreview, ProposalError>,
+    pub effect: Result<ProposalPreview, ProposalError>,
 }
 
 #[derive(Default)]
@@ -39,7 +36,7 @@ pub struct Register {
     pub picker: BasePicker,
     /// Whether the model was chosen only because the typed name is that model's own.
     is_model_from_name: bool,
-    preview: Memo<(SceneStamps, Stamp, String, String), Option<Preview>>,
+    preview: Memo<(SceneStamps, Stamp, String, String), Option<RegisterPreview>>,
 }
 
 impl Register {
@@ -49,13 +46,13 @@ impl Register {
         if platform.is_empty() {
             return None;
         }
-        let names = names_in(&self.names);
-        Some(Scope::new(platforms::alias(platform), names.first()?))
+        let names = parse_pasted_names(&self.names);
+        Some(Scope::new(platforms::resolve_alias(platform), names.first()?))
     }
 
     /// Chooses the model if the typed name is a known model's own. Any other name only suggests one.
     pub fn follow_name(&mut self, models: &Models) {
-        let first_name = names_in(&self.names).into_iter().next().unwrap_or_default();
+        let first_name = parse_pasted_names(&self.names).into_iter().next().unwrap_or_default();
         if first_name == self.picker.deployment {
             return;
         }
@@ -81,14 +78,14 @@ impl Register {
     }
 
     /// `None` until a base with at least one effort is chosen.
-    pub fn preview(&self, scene: &Scene) -> Rc<Option<Preview>> {
+    pub fn preview(&self, scene: &Scene) -> Rc<Option<RegisterPreview>> {
         let key = (scene.stamps(), self.picker.stamp, self.platform.clone(), self.names.clone());
         self.preview.get(key, || self.make_preview(scene))
     }
 
-    fn make_preview(&self, scene: &Scene) -> Option<Preview> {
-        let base = self.picker.template()?;
-        let names = names_in(&self.names);
+    fn make_preview(&self, scene: &Scene) -> Option<RegisterPreview> {
+        let base = self.picker.usable_base()?;
+        let names = parse_pasted_names(&self.names);
         let entry_for = |name: &str| starting_entry(&base, &self.platform, name, scene.models());
 
         let mut new_entries: Vec<_> = names.iter().map(|name| entry_for(name)).collect();
@@ -99,12 +96,12 @@ impl Register {
         let skipped = take_out_existing(&mut new_entries, scene);
 
         let proposal = Proposal::add(new_entries.iter().map(|new| new.entry.clone()));
-        Some(Preview {
-            names: names.len() - skipped.len(),
+        Some(RegisterPreview {
+            name_count: names.len() - skipped.len(),
             skipped,
             grid: grid_for(&new_entries.first()?.entry, scene),
             notes: notes_for(&new_entries),
-            preview: scene.preview(&proposal),
+            effect: scene.preview(&proposal),
             proposal,
         })
     }
@@ -112,7 +109,7 @@ impl Register {
     /// The edit that the dialog's main button makes, or `None` while something stands in its way.
     pub fn proposal(&self, scene: &Scene) -> Option<Proposal> {
         match &*self.preview(scene) {
-            Some(preview) if preview.preview.is_ok() => Some(preview.proposal.clone()),
+            Some(preview) if preview.effect.is_ok() => Some(preview.proposal.clone()),
             _ => None,
         }
     }

@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::open::deployment::Deployment;
+use super::open::deployment::DeployedState;
 use super::open::session::Session;
 use crate::base::redact::Shown;
 use crate::catalog::plan::{Baseline, Gate, Judgement, Plan, Version};
@@ -44,19 +44,16 @@ pub struct PendingSave {
     expected: FileContent,
 }
 
-// RENAME: SaveOutcome
-pub enum Saved {
+pub enum SaveOutcome {
     Done,
     /// Another program has written the file since the plan was made, so nothing was written.
-    // RENAME: FileChanged
-    Overtaken,
+    FileChanged,
     NeedsInPlace(Obstacle),
     Failed(SaveError),
 }
 
 /// Whether `path` is the open document's file, however either is spelt.
-// RENAME: is_open_file
-pub fn is_own_file(session: &Session, path: &Path) -> bool {
+pub fn is_open_file(session: &Session, path: &Path) -> bool {
     session
         .path
         .as_deref()
@@ -72,19 +69,19 @@ impl PendingSave {
         name: Shown,
         read: Result<Text, ReadError>,
         session: &Session,
-        deployment: &Deployment,
+        deployment: &DeployedState,
         other_setup: Option<&Setup>,
     ) -> Self {
         let is_as_last_saved =
-            is_own_file(session, &path) && read.as_ref().is_ok_and(|file| file.text == *session.saved);
+            is_open_file(session, &path) && read.as_ref().is_ok_and(|file| file.text == *session.saved);
         let overwrites = !is_as_last_saved && !matches!(read, Err(ReadError::Missing));
 
         // Whatever gets overwritten may be in use, so the plan compares with it too.
         let mut baseline = session.baseline_in(deployment, session.is_edited());
         if overwrites {
             baseline = match comparable_version(&read, &name, session) {
-                Some(replaced) if deployment.baseline.is_first => Baseline::deployed(replaced),
-                Some(replaced) => baseline.behind(replaced),
+                Some(replaced) if deployment.baseline.is_first_version => Baseline::deployed(replaced),
+                Some(replaced) => baseline.with_first_version(replaced),
                 None => baseline.with_gaps([Shown::new(format!("What {name} holds now can't be compared."))]),
             };
         }
@@ -92,30 +89,29 @@ impl PendingSave {
         let mut plan = session.review(other_setup.unwrap_or(&deployment.setup), baseline);
         // An earlier "Save anyway" counts only for the file that it was given for.
         if other_setup.is_none() {
-            plan.honour_agreement(&session.agreement);
+            plan.apply_agreement(&session.agreement);
         }
         let judgement = plan.judgement();
         Self { path, name, overwrites, plan, judgement, obstacle: None, expected: FileContent::from(read) }
     }
 
-    // RENAME: needs_approval
-    pub fn needs_a_yes(&self) -> bool {
+    pub fn needs_approval(&self) -> bool {
         self.overwrites || self.plan.gate() == Gate::Stop
     }
 
-    pub fn write(&self, text: &str) -> Saved {
+    pub fn write(&self, text: &str) -> SaveOutcome {
         let in_place = if self.obstacle.is_some() { InPlace::Allow } else { InPlace::Refuse };
         let result = save::update(&self.path, in_place, |read| {
             if FileContent::from(read) == self.expected {
-                Decision::write(text.to_owned(), Saved::Done)
+                Decision::write(text.to_owned(), SaveOutcome::Done)
             } else {
-                Decision::leave(Saved::Overtaken)
+                Decision::leave(SaveOutcome::FileChanged)
             }
         });
         match result {
             Ok(updated) => updated.outcome,
-            Err(SaveError::NeedsInPlace(obstacle)) => Saved::NeedsInPlace(obstacle),
-            Err(error) => Saved::Failed(error),
+            Err(SaveError::NeedsInPlace(obstacle)) => SaveOutcome::NeedsInPlace(obstacle),
+            Err(error) => SaveOutcome::Failed(error),
         }
     }
 }
@@ -124,7 +120,7 @@ impl PendingSave {
 fn comparable_version(read: &Result<Text, ReadError>, name: &Shown, session: &Session) -> Option<Version> {
     let file = read.as_ref().ok()?;
     let document = file.clone().into_document(None).ok()?;
-    let version = Version::new(name.clone(), document, &session.rules).readable().ok()?;
+    let version = Version::new(name.clone(), document, &session.rules).require_readable().ok()?;
     if version.checked.is_override != session.checked.is_override {
         return None;
     }

@@ -114,21 +114,20 @@ impl<'a> Scene<'a> {
     }
 
     /// The customer's setup, if Inspect is showing that in place of the open file.
-    // RENAME: customer_setup
-    pub fn theirs(&self) -> Option<&'a CustomerSetup> {
-        if self.page == Page::Inspect { self.references.theirs() } else { None }
+    pub fn customer_setup(&self) -> Option<&'a CustomerSetup> {
+        if self.page == Page::Inspect { self.references.customer_setup() } else { None }
     }
 
     /// The rules of the Eigent release that answers are for.
     pub fn rules(&self) -> &'a Rules {
-        match self.theirs() {
+        match self.customer_setup() {
             Some(customer) => &customer.rules,
             None => &self.session.rules,
         }
     }
 
     pub fn models(&self) -> &'a Models {
-        match self.theirs() {
+        match self.customer_setup() {
             Some(customer) => &customer.models,
             None => self.session.models(),
         }
@@ -136,7 +135,7 @@ impl<'a> Scene<'a> {
 
     /// The valid entries of the catalog that answers come from.
     pub fn catalog(&self) -> &'a Catalog {
-        if let Some(customer) = self.theirs() {
+        if let Some(customer) = self.customer_setup() {
             return &customer.catalog;
         }
         if self.session.document.is_catalog() {
@@ -146,7 +145,7 @@ impl<'a> Scene<'a> {
         if let Some(chosen) = self.references.behind_override() {
             return &chosen.checked.preview;
         }
-        match self.session.found.in_use.first() {
+        match self.session.deployed.in_use.first() {
             Some(in_use) => &in_use.checked.preview,
             None => self.rules().built_in(),
         }
@@ -154,7 +153,7 @@ impl<'a> Scene<'a> {
 
     /// The name of [`Self::catalog`], for the user.
     pub fn catalog_name(&self) -> Shown {
-        if let Some(customer) = self.theirs() {
+        if let Some(customer) = self.customer_setup() {
             return customer.catalog_name.clone().unwrap_or(BUILT_IN_NAME.into());
         }
         if self.session.document.is_catalog() {
@@ -163,7 +162,7 @@ impl<'a> Scene<'a> {
         if let Some(chosen) = self.references.behind_override() {
             return chosen.name.clone();
         }
-        match self.session.found.in_use.first() {
+        match self.session.deployed.in_use.first() {
             Some(in_use) => in_use.label.clone(),
             None => BUILT_IN_NAME.into(),
         }
@@ -171,22 +170,20 @@ impl<'a> Scene<'a> {
 
     /// [`Self::catalog`], or `None` if Eigent would reject its file.
     pub fn accepted_catalog(&self) -> Option<&'a Catalog> {
-        let is_rejected = match self.theirs() {
-            Some(customer) => customer.is_rejected,
+        let is_rejected = match self.customer_setup() {
+            Some(customer) => customer.is_catalog_rejected,
             None => self.session.document.is_catalog() && self.session.checked.report.is_rejected(),
         };
         if is_rejected { None } else { Some(self.catalog()) }
     }
 
     /// The selected entry's place in the document, whether the entry is valid or not.
-    // RENAME: selected_slot
-    pub fn slot(&self) -> Option<&'a Slot> {
+    pub fn selected_slot(&self) -> Option<&'a Slot> {
         self.place.selection.slot(self.session)
     }
 
     /// The selected entry, if only one is selected and it is valid.
-    // RENAME: selected_entry
-    pub fn entry(&self) -> Option<&'a Entry> {
+    pub fn selected_entry(&self) -> Option<&'a Entry> {
         let selection = &self.place.selection;
         if selection.is_many() {
             return None;
@@ -201,17 +198,16 @@ impl<'a> Scene<'a> {
 
     /// Whether to offer the features for teams: history, laptops, journals and accepted changes.
     pub fn is_for_a_team(&self) -> bool {
-        self.session.found.is_shared || !self.references.journals.is_empty()
+        self.session.deployed.is_shared || !self.references.journals.is_empty()
     }
 
     /// What a proposed edit would do, without making it.
     pub fn preview(&self, proposal: &Proposal) -> Result<ProposalPreview, ProposalError> {
-        self.preview_knowing(proposal, self.session.models())
+        self.preview_with_models(proposal, self.session.models())
     }
 
     /// Like [`Self::preview`], with a table of models that includes what Import or Verify has found out.
-    // RENAME: preview_with_models
-    pub fn preview_knowing(
+    pub fn preview_with_models(
         &self,
         proposal: &Proposal,
         models: &Models,
@@ -221,8 +217,8 @@ impl<'a> Scene<'a> {
 
         // The proposal is an edit, so the baseline is that of an edited document even if this one isn't yet.
         let is_edited = true;
-        let baseline = session.baseline_in(&session.found, is_edited);
-        let setup = session.found.setup.with_models(models.clone());
+        let baseline = session.baseline_in(&session.deployed, is_edited);
+        let setup = session.deployed.setup.with_models(models.clone());
         let plan = setup.review_proposal(baseline, &vetted, &session.checked);
         Ok(ProposalPreview {
             judgement: plan.judgement(),

@@ -12,8 +12,7 @@ use crate::upstream::eigent::{Entry, Scope};
 
 /// A deployment that Verify is to ask.
 #[derive(Clone)]
-// RENAME: DeploymentToVerify
-pub struct Claim {
+pub struct DeploymentToVerify {
     pub scope: Scope,
     /// The entry to compare the answers with, if the open file has none.
     pub entry: Option<Arc<Entry>>,
@@ -21,7 +20,7 @@ pub struct Claim {
     pub list: Option<ListName>,
 }
 
-impl Claim {
+impl DeploymentToVerify {
     pub fn new(scope: Scope, entry: Option<Entry>) -> Self {
         Self { scope, entry: entry.map(Arc::new), list: None }
     }
@@ -63,7 +62,7 @@ pub struct TypedEndpoint {
 
 impl TypedEndpoint {
     /// One endpoint for each list and platform among `deployments`, filled in from the `remembered` addresses.
-    pub(super) fn all_for(deployments: &[Claim], remembered: &[Endpoint]) -> Vec<Self> {
+    pub(super) fn all_for(deployments: &[DeploymentToVerify], remembered: &[Endpoint]) -> Vec<Self> {
         let mut endpoints: Vec<Self> = Vec::new();
         for deployment in deployments {
             if !endpoints.iter().any(|endpoint| endpoint.serves(deployment)) {
@@ -117,7 +116,7 @@ impl TypedEndpoint {
         }
     }
 
-    pub(super) fn serves(&self, deployment: &Claim) -> bool {
+    pub(super) fn serves(&self, deployment: &DeploymentToVerify) -> bool {
         self.target.platform == deployment.platform() && self.list == deployment.list
     }
 

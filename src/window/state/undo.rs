@@ -8,8 +8,7 @@ pub enum Direction {
 
 /// What an undo step changes. This is whatever the current page edits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: UndoSubject
-pub enum Subject {
+pub enum UndoSubject {
     Document,
     /// The override that is being tried on the Inspect page.
     TriedOverride,
@@ -20,7 +19,7 @@ pub enum Subject {
 /// What an undo or a redo would do now.
 #[derive(Clone, Copy)]
 pub struct NextStep<'a> {
-    pub subject: Subject,
+    pub subject: UndoSubject,
     pub label: &'a str,
 }
 
@@ -38,8 +37,7 @@ impl<T> Snapshots<T> {
         self.redo.clear();
     }
 
-    // RENAME: can_step
-    pub fn can(&self, direction: Direction) -> bool {
+    pub fn can_step(&self, direction: Direction) -> bool {
         match direction {
             Direction::Undo => !self.undo.is_empty(),
             Direction::Redo => !self.redo.is_empty(),
@@ -47,8 +45,7 @@ impl<T> Snapshots<T> {
     }
 
     /// Replaces `value` with its earlier or later state, if there is one.
-    // RENAME: step
-    pub fn go(&mut self, direction: Direction, value: &mut T) {
+    pub fn step(&mut self, direction: Direction, value: &mut T) {
         let (from, to) = match direction {
             Direction::Undo => (&mut self.undo, &mut self.redo),
             Direction::Redo => (&mut self.redo, &mut self.undo),

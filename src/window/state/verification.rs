@@ -10,17 +10,17 @@ use std::time::Duration;
 use super::jobs::Job;
 use super::memo::{Memo, Stamp};
 use super::scene::{ProposalPreview, Scene, SceneStamps};
-use super::typed_endpoint::{Claim, TypedEndpoint};
+use super::typed_endpoint::{DeploymentToVerify, TypedEndpoint};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::text::count;
-use crate::catalog::document::{Edit, edited};
+use crate::catalog::document::{Edit, entry_after_edits};
 use crate::catalog::proposal::{Proposal, ProposalError};
 use crate::system::installation::ProxyVariables;
 use crate::system::settings::Endpoint;
 use crate::tools::import::GroupKey;
 use crate::tools::verify::{
-    self, Event, Findings, ProbePlan, Stop, Target, TargetError, TypedTarget, VerifyReport,
+    self, Event, Findings, ProbePlan, StopReason, Target, TargetError, TypedTarget, VerifyReport,
 };
 use crate::upstream::eigent::{Catalog, Entry, Mapping};
 use crate::upstream::models::{ModelRow, Models};
@@ -36,7 +36,7 @@ pub enum Destination {
 
 /// A deployment that is being asked, or has been.
 struct Asked {
-    deployment: Claim,
+    deployment: DeploymentToVerify,
     plan: ProbePlan,
     findings: Findings,
     /// Changes with each answer.
@@ -50,19 +50,17 @@ pub type Plans = Vec<Result<ProbePlan, TargetError>>;
 pub struct Verification {
     pub destination: Destination,
     pub endpoints: Vec<TypedEndpoint>,
-    deployments: Vec<Claim>,
+    deployments: Vec<DeploymentToVerify>,
     /// The table of models with the bases that Import's lists give. `modelcap.toml` may not name those lists.
     pub listed_models: Option<Models>,
     /// Eigent's proxy settings. If they can't be read, nothing is sent.
     pub proxy_variables: Result<ProxyVariables, ErrorMessage>,
     /// Whether the proposed entries send every effort that was accepted, even one that they clamp today.
-    // RENAME: sends_every_effort
-    pub sends_all: bool,
+    pub sends_every_effort: bool,
     /// Empty until the requests start.
     asked: Vec<Asked>,
     /// The index of the report that is shown in place of the table of all of them.
-    // RENAME: shown_report
-    pub shown: Option<usize>,
+    pub shown_report: Option<usize>,
     /// The pause that a server has asked for.
     pub waiting: Option<Duration>,
     /// Sends each event with its index in `asked`, and `None` at the end.
@@ -76,7 +74,7 @@ pub struct Verification {
 impl Verification {
     /// `remembered` has the addresses that the user has typed before.
     pub fn new(
-        deployments: Vec<Claim>,
+        deployments: Vec<DeploymentToVerify>,
         destination: Destination,
         remembered: &[Endpoint],
         proxy_variables: Result<ProxyVariables, ErrorMessage>,
@@ -86,10 +84,10 @@ impl Verification {
             endpoints: TypedEndpoint::all_for(&deployments, remembered),
             deployments,
             proxy_variables,
-            sends_all: false,
+            sends_every_effort: false,
             listed_models: None,
             asked: Vec::new(),
-            shown: None,
+            shown_report: None,
             waiting: None,
             job: None,
             plans: Memo::default(),
@@ -104,25 +102,28 @@ impl Verification {
         }
     }
 
-    // RENAME: has_one_deployment
-    pub fn is_one(&self) -> bool {
+    pub fn has_one_deployment(&self) -> bool {
         self.deployments.len() == 1
     }
 
-    fn endpoint_of(&self, deployment: &Claim) -> Option<&TypedEndpoint> {
+    fn endpoint_of(&self, deployment: &DeploymentToVerify) -> Option<&TypedEndpoint> {
         self.endpoints.iter().find(|endpoint| endpoint.serves(deployment))
     }
 
     /// The entry that the result would replace. It is looked up each time, since the file can change on disk.
-    fn entry_in_document<'a>(&self, deployment: &Claim, scene: &Scene<'a>) -> Option<&'a Arc<Entry>> {
+    fn entry_in_document<'a>(
+        &self,
+        deployment: &DeploymentToVerify,
+        scene: &Scene<'a>,
+    ) -> Option<&'a Arc<Entry>> {
         if !matches!(self.destination, Destination::Document) {
             return None;
         }
-        scene.session.document.find(&deployment.scope)?.reading.entry()
+        scene.session.document.find(&deployment.scope)?.parsed.entry()
     }
 
     /// A catalog with only the entry that this deployment's answers are compared with.
-    fn catalog_for(&self, deployment: &Claim, scene: &Scene) -> Catalog {
+    fn catalog_for(&self, deployment: &DeploymentToVerify, scene: &Scene) -> Catalog {
         let entry = self.entry_in_document(deployment, scene).or(deployment.entry.as_ref());
         Catalog::new(scene.catalog().revision.clone(), entry.cloned())
     }
@@ -137,7 +138,7 @@ impl Verification {
         })
     }
 
-    fn plan_for(&self, deployment: &Claim, scene: &Scene) -> Result<ProbePlan, TargetError> {
+    fn plan_for(&self, deployment: &DeploymentToVerify, scene: &Scene) -> Result<ProbePlan, TargetError> {
         let address = self
             .endpoint_of(deployment)
             .map(|endpoint| endpoint.target.clone())
@@ -148,11 +149,7 @@ impl Verification {
         let proxy_variables = self.proxy_variables.clone().unwrap_or_default();
         let plan =
             ProbePlan::new(target, &self.catalog_for(deployment, scene), scene.rules(), &proxy_variables);
-        if self.deployments.len() > 1 {
-            Ok(plan.among_many(scene.catalog(), scene.rules()))
-        } else {
-            Ok(plan)
-        }
+        if self.deployments.len() > 1 { Ok(plan.shortened(scene.catalog(), scene.rules())) } else { Ok(plan) }
     }
 
     /// For each endpoint, why none of its deployments can be asked. `None` if at least one can.
@@ -221,7 +218,7 @@ impl Verification {
         addresses.dedup();
 
         self.asked = asked;
-        self.shown = if self.is_one() { Some(0) } else { None };
+        self.shown_report = if self.has_one_deployment() { Some(0) } else { None };
         self.job = Some(scene.jobs.start("", move |worker| {
             verify::run(&work, worker.cancelled(), &mut |index, event| worker.send(Some((index, event))));
             None
@@ -235,8 +232,8 @@ impl Verification {
 
     /// Goes from one report back to the table of all of them, or from there back to the form.
     pub fn back(&mut self) {
-        let goes_to_table = self.shown.is_some() && !self.is_one();
-        self.shown = None;
+        let goes_to_table = self.shown_report.is_some() && !self.has_one_deployment();
+        self.shown_report = None;
         if !goes_to_table {
             self.asked.clear();
             self.job = None;
@@ -246,7 +243,7 @@ impl Verification {
     /// Stops the requests, and keeps the answers so far.
     pub fn cancel(&mut self) {
         for index in 0..self.asked.len() {
-            self.record(index, Event::Ended(Some(Stop::Cancelled)));
+            self.record(index, Event::Ended(Some(StopReason::Cancelled)));
         }
     }
 
@@ -306,12 +303,11 @@ impl Verification {
     }
 
     /// The entries that match the answers, except those that the open file has already.
-    // RENAME: proposed_entries
-    pub fn fitting(&self, scene: &Scene) -> Vec<Entry> {
+    pub fn proposed_entries(&self, scene: &Scene) -> Vec<Entry> {
         let mut proposed = Vec::new();
-        for name in verify::by_name(&self.reports(scene)) {
-            let Some(entry) = &name.entry(self.sends_all) else { continue };
-            match self.entry_in_document(&self.asked[name.first].deployment, scene) {
+        for name in verify::group_by_name(&self.reports(scene)) {
+            let Some(entry) = &name.common_entry(self.sends_every_effort) else { continue };
+            match self.entry_in_document(&self.asked[name.first_report_index].deployment, scene) {
                 Some(existing) if **existing == *entry => {}
                 Some(_) => proposed.push(entry.clone()),
                 None => proposed.extend(with_every_effort(entry)),
@@ -330,7 +326,7 @@ impl Verification {
         if !Self::can_record(scene) {
             return Vec::new();
         }
-        let project_models = &scene.session.found.setup.project().models;
+        let project_models = &scene.session.deployed.setup.project().models;
         let mut rows = verify::model_rows(&self.reports(scene));
         rows.retain(|row| !is_recorded(row, project_models));
         rows
@@ -338,8 +334,8 @@ impl Verification {
 
     /// The edit that puts the proposed entries into the open document.
     pub fn proposal(&self, scene: &Scene) -> Proposal {
-        let proposal = match &self.fitting(scene)[..] {
-            [only] if !scene.session.document.is_catalog() => Proposal::overriding(only.clone()),
+        let proposal = match &self.proposed_entries(scene)[..] {
+            [only] if !scene.session.document.is_catalog() => Proposal::replace_override(only.clone()),
             all => Proposal::put(all.to_vec()),
         };
         proposal.labelled("Update entries to match")
@@ -351,9 +347,9 @@ impl Verification {
         self.preview.get((proposal.clone(), scene.stamps()), || {
             let mut models = self.models(scene).clone();
             for report in self.reports(scene) {
-                models = report.teach(models);
+                models = report.add_observed_row_to(models);
             }
-            scene.preview_knowing(&proposal, &models)
+            scene.preview_with_models(&proposal, &models)
         })
     }
 }
@@ -361,12 +357,14 @@ impl Verification {
 /// Adds the efforts that `entry` lacks, each clamped to the nearest that it sends. A model without an entry
 /// runs at every effort, so its first entry must not reject any.
 fn with_every_effort(entry: &Entry) -> Option<Entry> {
-    let nearest = Mapping::onto(&entry.mapping.sent_levels());
+    let nearest = Mapping::clamping_to(&entry.mapping.sent_efforts());
     let missing = nearest.iter().filter(|(effort, _)| entry.mapping.get(*effort).is_none());
-    edited(entry, missing.flat_map(Edit::sending))
+    entry_after_edits(entry, missing.flat_map(Edit::support_and_send_as))
 }
 
 fn is_recorded(row: &ModelRow, project_models: &Models) -> bool {
     let Some(scope) = row.deployment() else { return false };
-    project_models.row_for(&scope).is_some_and(|recorded| recorded.says_all_of(row))
+    project_models
+        .row_for(&scope)
+        .is_some_and(|recorded| recorded.has_all_values_of(row))
 }

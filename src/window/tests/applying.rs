@@ -8,8 +8,8 @@ use egui::Key;
 use super::resume::interrupt;
 use super::{KEY, Machine, TEAM, User, built_in, revised};
 use crate::system::installation::dotenv_line;
-use crate::tools::apply::Stop;
-use crate::tools::doctor::Update;
+use crate::tools::apply::StopReason;
+use crate::tools::doctor::UpdateReason;
 use crate::upstream::eigent::{Scope, Transport};
 use crate::window::state::{Applying, Dialog, UseHere};
 
@@ -66,7 +66,7 @@ fn apply_dialog(user: &User) -> &Applying {
 
 /// The reason not to apply that the dialog shows, whether or not the user may overrule it.
 #[track_caller]
-fn shown_stop(user: &User) -> &Stop {
+fn shown_stop(user: &User) -> &StopReason {
     let applying = apply_dialog(user);
     let stop = applying.rollout.stop.as_ref().or(applying.overruled.as_ref()).unwrap();
     user.sees(&stop.sentence());
@@ -74,8 +74,8 @@ fn shown_stop(user: &User) -> &Stop {
 }
 
 /// Why this machine needs an update, if it does.
-fn due_update(user: &User) -> Option<Update> {
-    user.open_session().found.following.update
+fn due_update(user: &User) -> Option<UpdateReason> {
+    user.open_session().deployed.following.update
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn a_change_waits_for_its_task_and_then_goes_in_one_click() {
     let with_both_changed = revised(&with_luna_changed, "team-batch", "r2");
 
     machine.write("team.json", &with_both_changed);
-    user.wait_until(|user| matches!(due_update(user), Some(Update::SourceChanged)));
+    user.wait_until(|user| matches!(due_update(user), Some(UpdateReason::SourceChanged)));
     user.click("Update this machine now");
 
     user.sees_together(&["azure/team-batch waits", "task team-batch"]);
@@ -155,7 +155,7 @@ fn a_change_waits_for_its_task_and_then_goes_in_one_click() {
     let journal = rusqlite::Connection::open(machine.path(JOURNAL)).unwrap();
     journal.execute_batch("DELETE FROM runs").unwrap();
     drop(journal);
-    user.wait_until(|user| matches!(due_update(user), Some(Update::CanGoNow)));
+    user.wait_until(|user| matches!(due_update(user), Some(UpdateReason::CanGoNow)));
     user.click("Update this machine now");
 
     user.waits_for(UseHere::This.label());
@@ -170,7 +170,7 @@ fn a_file_from_another_source_and_not_waiting_each_need_an_explicit_yes() {
     let mut user = machine.start(Some("a.json"));
 
     user.click("Apply to this machine…");
-    assert!(matches!(shown_stop(&user), Stop::OtherSource(_)));
+    assert!(matches!(shown_stop(&user), StopReason::OtherSource(_)));
     user.press(Key::Enter);
     assert_eq!(machine.read(COPY), TEAM, "Enter alone cancels");
 
@@ -237,7 +237,7 @@ fn a_stronger_setting_stops_it() {
     let mut user = machine.start(Some("a.json"));
 
     user.command("apply to this machine");
-    assert!(matches!(shown_stop(&user), Stop::StrongerSetting(_)));
+    assert!(matches!(shown_stop(&user), StopReason::StrongerSetting(_)));
     user.sees(".env.ada, line 1");
     user.press(Key::Enter);
 

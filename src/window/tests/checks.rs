@@ -40,7 +40,7 @@ impl User {
     #[track_caller]
     pub fn sees_blocked_tasks(&self, count: usize) {
         let plan = self.reviewed_plan();
-        assert_eq!(plan.blocked_tasks(), count);
+        assert_eq!(plan.blocked_task_count(), count);
         self.sees(plan.judgement().headline());
     }
 }

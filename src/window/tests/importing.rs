@@ -200,7 +200,7 @@ fn a_known_model_needs_no_review_and_another_base_needs_no_entry_with_one_click(
     user.click("Tick azure/think");
     user.click("Add 1 deployment");
     user.shortcut(Key::S);
-    assert_eq!(machine.entry("azure", "think").unwrap().mapping.sent_levels(), O3_EFFORTS);
+    assert_eq!(machine.entry("azure", "think").unwrap().mapping.sent_efforts(), O3_EFFORTS);
 }
 
 #[test]
@@ -236,7 +236,7 @@ fn last_quarters_catalog_catches_up_with_this_quarters_lists() {
     for removed in ["old-name", "plain", "retired"] {
         assert!(machine.entry("azure", removed).is_none(), "{removed}");
     }
-    assert_eq!(machine.entry("azure", "moves").unwrap().mapping.sent_levels(), O3_EFFORTS);
+    assert_eq!(machine.entry("azure", "moves").unwrap().mapping.sent_efforts(), O3_EFFORTS);
     assert_saved_catalog_matches_lists(&machine);
 }
 

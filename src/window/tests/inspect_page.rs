@@ -27,7 +27,7 @@ pub fn ask(platform: &str, model: &str) -> (Machine, User) {
 #[track_caller]
 pub fn current_answer(user: &mut User) -> Answer {
     let (scene, inputs) = user.harness.state_mut().app.split();
-    inputs.pages.inspector.answered(&scene).unwrap().answer.clone()
+    inputs.pages.inspector.answer(&scene).unwrap().answer.clone()
 }
 
 /// The picture of the answer, after checking that it is on the screen.

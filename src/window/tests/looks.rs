@@ -67,7 +67,7 @@ fn visit_catalog_and_start(user: &mut User, theme: &str) {
     compare_picture(user, "review", theme);
     user.press(Key::Escape);
 
-    user.describe("prod-luna-eu", "azure", "gpt-6-luna");
+    user.describe_deployment("prod-luna-eu", "azure", "gpt-6-luna");
     compare_picture(user, "add", theme);
     user.press(Key::Escape);
 

@@ -104,7 +104,7 @@ impl Machine {
         let host = Host {
             loses_drops: false,
             folders: Some(Folders { config: self.path("config"), data: self.path("data") }),
-            eigent: EigentHome::at(self.0.path()),
+            eigent: EigentHome::isolated(self.0.path()),
         };
         let file = file.map(|name| self.path(name));
         let harness = builder

@@ -15,7 +15,7 @@ fn an_azure_alias_of_luna_is_added_without_changing_a_digest() {
     let (machine, mut user) = open(TEAM);
 
     // Eigent ignores case and padding, so this name is taken.
-    user.describe("Team-Batch ", "azure", "gpt-6-luna");
+    user.describe_deployment("Team-Batch ", "azure", "gpt-6-luna");
     user.sees("already has");
     user.press(Key::Enter);
     assert!(!user.is_enabled("Add deployment"));
@@ -58,7 +58,7 @@ fn a_custom_model_has_its_efforts_ticked_in_a_form_that_stays_still() {
     user.click("Add deployment");
     user.shortcut(Key::S);
     let entry = machine.entry("vllm", "fern").unwrap();
-    assert_eq!(entry.mapping.sent_levels(), [Effort::High]);
+    assert_eq!(entry.mapping.sent_efforts(), [Effort::High]);
     assert_eq!(entry.efforts, Effort::ALL);
 }
 
@@ -66,7 +66,7 @@ fn a_custom_model_has_its_efforts_ticked_in_a_form_that_stays_still() {
 fn a_known_model_gives_a_working_entry_and_one_that_takes_no_effort_gives_none() {
     let (machine, mut user) = open(TEAM);
 
-    user.describe("gpt-4o", "openai", "");
+    user.describe_deployment("gpt-4o", "openai", "");
     user.sees("takes no effort");
     assert!(!user.is_enabled("Add deployment"));
 
@@ -75,7 +75,7 @@ fn a_known_model_gives_a_working_entry_and_one_that_takes_no_effort_gives_none()
     user.shortcut(Key::S);
 
     let entry = machine.entry("openai", "gpt-5.4").unwrap();
-    assert_eq!(entry.mapping.sent_levels(), [Effort::Low, Effort::Medium, Effort::High, Effort::Xhigh]);
+    assert_eq!(entry.mapping.sent_efforts(), [Effort::Low, Effort::Medium, Effort::High, Effort::Xhigh]);
     assert_eq!(entry.tools_transport, Some(Transport::Responses));
     user.sees(BaseOrigin::Name.label());
 }
@@ -97,7 +97,7 @@ fn the_form_says_what_an_entry_runs_and_a_new_entry_can_be_told() {
     user.shortcut(Key::S);
     let entry = machine.entry("azure", "new-model").unwrap();
     assert_eq!(entry.revision, "runs_o3_1");
-    assert_eq!(entry.mapping.sent_levels(), [Effort::Low, Effort::Medium, Effort::High]);
+    assert_eq!(entry.mapping.sent_efforts(), [Effort::Low, Effort::Medium, Effort::High]);
 }
 
 #[test]
@@ -174,7 +174,7 @@ fn entry_from_explain(platform: &str, model: &str) -> Option<Entry> {
 #[test]
 fn register_an_override_and_a_fix_make_one_entry_from_the_same_facts() {
     let (machine, mut user) = open(TEAM);
-    user.describe("gpt-6.1-sol", "openai", "");
+    user.describe_deployment("gpt-6.1-sol", "openai", "");
     user.click("Add deployment");
     user.shortcut(Key::S);
     let registered = machine.entry("openai", "gpt-6.1-sol").unwrap();
@@ -182,7 +182,8 @@ fn register_an_override_and_a_fix_make_one_entry_from_the_same_facts() {
 
     // The override may differ in its revision only.
     let question = Question::new("openai", "gpt-6.1-sol");
-    let new_override = overrides::start(None, &question, Rules::newest(), Models::built_in()).unwrap();
+    let new_override =
+        overrides::starting_override(None, &question, Rules::newest(), Models::built_in()).unwrap();
     assert_eq!(Entry { revision: registered.revision.clone(), ..new_override.entry }, registered);
 
     assert_eq!(entry_from_explain("openai", "gpt-6.1-sol"), Some(registered));

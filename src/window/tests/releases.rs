@@ -39,7 +39,7 @@ fn registering_leaves_out_what_the_client_lacks_and_offers_claude_what_works() {
     let (_machine, mut user) = open(TEAM);
     let cell = "Preview: max with tools";
 
-    user.describe("claude-opus-5-5", "deepseek", "gpt-6-astra");
+    user.describe_deployment("claude-opus-5-5", "deepseek", "gpt-6-astra");
     user.sees_together(&[cell, "as asked", "isn't known", "reasoning_effort = max", "Chat"]);
 
     user.fill("Deployment platform", "anthropic");

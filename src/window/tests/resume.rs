@@ -6,7 +6,7 @@
 mod project;
 
 use super::*;
-use crate::catalog::impact::tests::{checked, run_on};
+use crate::catalog::impact::tests::{checked, task_started_on};
 use crate::catalog::plan::{ResumeRisk, Safety};
 use crate::support::add_runs;
 use crate::upstream::eigent::Scope;
@@ -15,7 +15,7 @@ use crate::upstream::eigent::Scope;
 /// the catalog's text was `catalog`.
 pub fn interrupt(machine: &Machine, journal: &str, catalog: &str, model: &str) {
     let catalog = checked(catalog).preview;
-    let task = run_on(&catalog, &Scope::new("azure", model), "");
+    let task = task_started_on(&catalog, &Scope::new("azure", model), "");
     let attempt = task.attempt().unwrap();
     let admitted = serde_json::json!({
         "source": attempt.source,

@@ -52,10 +52,10 @@ fn a_cancelled_read_neither_applies_nor_closes_the_next_prompt() {
 
     // No frame runs between these steps, so the file can't arrive before its prompt is cancelled.
     let app = &mut user.harness.state_mut().app;
-    app.act(Action::Ask(PromptKind::Open));
+    app.act(Action::Prompt(PromptKind::Open));
     app.end_dialog(DialogOutcome::UsePaths(PromptKind::Open, vec![other_file]));
     app.end_dialog(DialogOutcome::Close);
-    app.act(Action::Ask(PromptKind::Journal));
+    app.act(Action::Prompt(PromptKind::Journal));
     std::thread::sleep(Duration::from_millis(100));
     user.settle();
 
@@ -125,7 +125,7 @@ fn everything_exposed_from(text: &str) -> String {
 
 #[test]
 fn a_planted_credential_reaches_no_page_no_copy_no_draft_and_no_settings() {
-    for seed in crate::cases(6) {
+    for seed in crate::property_test_seeds(6) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let secret: String = (0..36).map(|_| rng.alphanumeric()).collect();
         let prefix = rng.choice(["sk-proj-", "AIza", "gsk_"]).unwrap();
@@ -220,7 +220,7 @@ fn nothing_is_passed_on_the_strength_of_a_rejected_catalog() {
     user.click("Cancel");
 
     // Both the verdict and the preview of a new entry are marked as provisional.
-    user.describe("west", "azure", "luna");
+    user.describe_deployment("west", "azure", "luna");
     user.sees("errors are fixed");
     user.sees("would send once");
 }
@@ -244,7 +244,7 @@ fn the_harm_of_a_fix_follows_the_customers_journal() {
 #[test]
 fn removing_the_last_match_selects_no_entry_that_the_filter_hides() {
     let (_machine, mut user) = open(TEAM);
-    user.describe("short-lived", "openai", "gpt-6-astra");
+    user.describe_deployment("short-lived", "openai", "gpt-6-astra");
     user.click("Add deployment");
     user.fill("Filter entries", "short-lived");
     user.click("openai / short-lived");

@@ -264,8 +264,7 @@ impl User {
     }
 
     /// Opens the dialog that adds a deployment and fills it in, but doesn't confirm it.
-    // RENAME: describe_deployment
-    pub fn describe(&mut self, name: &str, platform: &str, model: &str) {
+    pub fn describe_deployment(&mut self, name: &str, platform: &str, model: &str) {
         self.shortcut(Key::R);
         self.write(name);
         self.press(Key::Enter);

@@ -1,7 +1,7 @@
 //! Verify asks a deployment which efforts it takes, and offers an entry that matches the answers.
 //!
 //! Requests go only to a `StandIn`, a fake provider that the test starts on this machine. With
-//! `Response::three_levels` it accepts low, medium and high.
+//! `Response::taking_three_efforts` it accepts low, medium and high.
 
 mod lists;
 
@@ -29,7 +29,7 @@ fn highest_sent_effort(machine: &Machine, platform: &str, model: &str) -> Option
 
 #[test]
 fn from_verify_to_a_saved_entry() {
-    let server = StandIn::start(Response::three_levels);
+    let server = StandIn::start(Response::taking_three_efforts);
     let (machine, mut user) = open(TEAM);
     user.click("openai / gpt-6-luna");
 
@@ -68,9 +68,9 @@ fn from_verify_to_a_saved_entry() {
 fn a_new_deployment_is_verified_from_register_and_from_an_imported_row() {
     let (machine, mut user) = open(TEAM);
 
-    user.describe("mine", "openai", "");
+    user.describe_deployment("mine", "openai", "");
     user.click("Verify…");
-    send_to(&mut user, &StandIn::start(Response::three_levels));
+    send_to(&mut user, &StandIn::start(Response::taking_three_efforts));
     user.click("Update entry to match");
     user.click("Add deployment");
 
@@ -78,7 +78,7 @@ fn a_new_deployment_is_verified_from_register_and_from_an_imported_row() {
     user.paste(r#"{"object": "list", "data": [{"id": "served", "object": "model"}]}"#);
     user.click("openai-compatible-model/served");
     user.click("Verify…");
-    send_to(&mut user, &StandIn::start(Response::three_levels));
+    send_to(&mut user, &StandIn::start(Response::taking_three_efforts));
     user.click("Update entry to match");
     user.click("Add 1 deployment");
 
@@ -110,7 +110,7 @@ fn a_run_can_be_cancelled_and_plain_http_needs_a_yes() {
 
 #[test]
 fn no_page_opens_a_connection_to_an_address_that_it_has_read() {
-    let server = StandIn::start(Response::three_levels);
+    let server = StandIn::start(Response::taking_three_efforts);
     let url = &server.url;
     let settings = OVERRIDE.replacen("\"api_version\"", &format!("\"url\": \"{url}\", \"api_version\""), 1);
     let (_machine, mut user) = open(settings);
@@ -141,7 +141,7 @@ fn the_entry_that_fits_keeps_an_edit_that_was_made_on_disk_meanwhile() {
     let (machine, mut user) = open(TEAM);
     user.click("openai / gpt-6-astra");
     user.click("Verify against the deployment…");
-    send_to(&mut user, &StandIn::start(Response::three_levels));
+    send_to(&mut user, &StandIn::start(Response::taking_three_efforts));
 
     let on_disk = TEAM.replacen("\"default_effort\": \"medium\"", "\"default_effort\": \"low\"", 1);
     machine.write("a.json", &on_disk);
@@ -167,7 +167,7 @@ fn a_key_is_rejected_as_the_api_version() {
 
 #[test]
 fn a_selection_is_verified_with_an_address_for_each_platform() {
-    let server = StandIn::start(Response::three_levels);
+    let server = StandIn::start(Response::taking_three_efforts);
     let (_machine, mut user) = open(TEAM);
     user.command("select all entries");
     user.command("verify");
@@ -183,8 +183,9 @@ fn a_selection_is_verified_with_an_address_for_each_platform() {
 
 #[test]
 fn an_effort_that_the_deployment_takes_and_the_entry_clamps_is_offered() {
-    let server =
-        StandIn::start(|request| Response::levels(request, &["low", "medium", "high", "xhigh", "max"]));
+    let server = StandIn::start(|request| {
+        Response::taking_efforts(request, &["low", "medium", "high", "xhigh", "max"])
+    });
     let (machine, mut user) = open(TEAM);
     user.click("azure / team-astra-west");
     user.click("Verify against the deployment…");

@@ -23,8 +23,7 @@ impl Actions {
     }
 
     /// Queues a command. Commands are carried out after all the actions of the same pass.
-    // RENAME: push_command
-    pub fn run(&self, command: Command) {
+    pub fn push_command(&self, command: Command) {
         self.commands.borrow_mut().push(command);
     }
 

@@ -13,23 +13,25 @@ use crate::base::report::Block;
 use crate::tools::inspect::{Question, Topic};
 use crate::upstream::eigent::Effort;
 use crate::upstream::wire::{Grid, Stage};
-use crate::window::state::{AnswerFolds, Answered};
+use crate::window::state::{AnswerFolds, WordedAnswer};
 use crate::window::theme::min_width;
-use crate::window::widgets::{Button, card, columns, copy_button, disclosure, muted, prose, section};
+use crate::window::widgets::{
+    Button, card, columns_or_stacked, copy_button, disclosure, muted, prose, section_heading,
+};
 
 /// Shows the answer's picture. A click on an effort's lane makes that the question's effort, and a click on a
 /// stage unfolds that stage's details and folds the others.
-// RENAME: show_answer_picture
-pub fn picture(
+pub fn show_answer_picture(
     ui: &mut Ui,
     name: &str,
-    answered: &Answered,
+    answered: &WordedAnswer,
     question: &mut Question,
     folds: &mut AnswerFolds,
 ) -> WayClicks {
     let answer = &answered.answer;
     let clicks =
-        WayPicture { name, way: &answer.eigent.way, chosen: answer.lane(), is_small: false }.show(ui);
+        WayPicture { name, way: &answer.eigent.way, chosen: answer.chosen_effort(), is_small: false }
+            .show(ui);
 
     if let Some(effort) = clicks.stop.or(clicks.lane) {
         question.effort = Some(effort.to_string());
@@ -42,8 +44,7 @@ pub fn picture(
 }
 
 /// Shows a heading for each stage, and the details of those that are unfolded.
-// RENAME: show_stages
-pub fn stages(ui: &mut Ui, answered: &Answered, question: &mut Question, folds: &mut AnswerFolds) {
+pub fn show_stages(ui: &mut Ui, answered: &WordedAnswer, question: &mut Question, folds: &mut AnswerFolds) {
     for stage in Stage::ALL {
         if disclosure(ui, stage_heading(stage), &mut folds.stages[stage as usize]) {
             card(ui, |ui| match stage {
@@ -65,15 +66,15 @@ fn stage_heading(stage: Stage) -> &'static str {
     }
 }
 
-fn show_eigents_check(ui: &mut Ui, answered: &Answered, folds: &mut AnswerFolds) {
+fn show_eigents_check(ui: &mut Ui, answered: &WordedAnswer, folds: &mut AnswerFolds) {
     for topic in [Topic::Effort, Topic::Rejection, Topic::Steps] {
-        blocks::topic(ui, answered, topic);
+        blocks::show_topic(ui, answered, topic);
     }
     show_digest(ui, answered, folds);
 }
 
 /// Shows the digest, if the answer has one. Its payload, the JSON that is hashed, can be folded away.
-fn show_digest(ui: &mut Ui, answered: &Answered, folds: &mut AnswerFolds) {
+fn show_digest(ui: &mut Ui, answered: &WordedAnswer, folds: &mut AnswerFolds) {
     if answered.section(Topic::Digest).is_none() {
         return;
     }
@@ -81,11 +82,11 @@ fn show_digest(ui: &mut Ui, answered: &Answered, folds: &mut AnswerFolds) {
         return;
     };
 
-    section(ui, Topic::Digest.name().label);
-    blocks::untitled(ui, answered, Topic::Digest, |block| !is_digest_payload(block));
+    section_heading(ui, Topic::Digest.name().label);
+    blocks::show_matching(ui, answered, Topic::Digest, |block| !is_digest_payload(block));
     copy_button(ui, Button::new("Copy the digest").small(), || capability.digest());
     if disclosure(ui, "What the digest is made from", &mut folds.payload) {
-        blocks::untitled(ui, answered, Topic::Digest, is_digest_payload);
+        blocks::show_matching(ui, answered, Topic::Digest, is_digest_payload);
     }
 }
 
@@ -94,16 +95,16 @@ fn is_digest_payload(block: &Block) -> bool {
 }
 
 /// Shows the request's settings before Eigent changes them, and beside that what it makes of them.
-fn show_request(ui: &mut Ui, answered: &Answered) {
+fn show_request(ui: &mut Ui, answered: &WordedAnswer) {
     if answered.section(Topic::Request).is_none() {
         show_not_reached(ui);
         return;
     }
-    columns(ui, min_width::CODE, |ui, column| {
+    columns_or_stacked(ui, min_width::CODE, |ui, column| {
         if column == 0 {
-            blocks::untitled(ui, answered, Topic::Request, is_request_before_changes);
+            blocks::show_matching(ui, answered, Topic::Request, is_request_before_changes);
         } else {
-            blocks::untitled(ui, answered, Topic::Request, |block| !is_request_before_changes(block));
+            blocks::show_matching(ui, answered, Topic::Request, |block| !is_request_before_changes(block));
         }
     });
 }
@@ -112,12 +113,12 @@ fn is_request_before_changes(block: &Block) -> bool {
     matches!(block, Block::Json(name, _) if name.id == "before")
 }
 
-fn show_client(ui: &mut Ui, answered: &Answered) {
+fn show_client(ui: &mut Ui, answered: &WordedAnswer) {
     if answered.section(Topic::Wire).is_none() {
         show_not_reached(ui);
         return;
     }
-    blocks::untitled(ui, answered, Topic::Wire, |_| true);
+    blocks::show_matching(ui, answered, Topic::Wire, |_| true);
 }
 
 fn show_not_reached(ui: &mut Ui) {
@@ -135,7 +136,7 @@ fn show_effort_grid(ui: &mut Ui, effort_grid: &Grid, question: &mut Question) {
 /// The cell that a question asks about, or `None` if its effort is a word that Eigent doesn't know.
 fn cell_of(question: &Question) -> Option<GridChoice> {
     let effort = match &question.effort {
-        Some(typed) => Some(Effort::requested(typed)?),
+        Some(typed) => Some(Effort::parse_lenient(typed)?),
         None => None,
     };
     Some(GridChoice { effort, tools: question.tools })

@@ -14,7 +14,7 @@ use crate::base::report::Tone;
 use crate::catalog::check::Code;
 use crate::window::state::{Action, Disk, Scene, Session, Stamp};
 use crate::window::theme::{CARD_RADIUS, NOTICE_OFFSET, colors, max_width, padding, space};
-use crate::window::widgets::{Button, Icon, body, icon, surface, wrapped, wrapping_sides};
+use crate::window::widgets::{Button, Icon, body, filled_frame, icon, wrapped, wrapping_left_and_right};
 
 const HOW_TO_DEPLOY: &str = "Saved. Eigent doesn't read this file until you apply it. \
     Teammates open it in Modelcap and apply it too, or run modelcap use with its path.";
@@ -25,9 +25,9 @@ const NOTICE_DURATION: Duration = Duration::from_secs(6);
 /// Shows a tinted strip across the window. `buttons` are laid out from its right end.
 pub fn banner(ui: &mut Ui, id: &'static str, tone: Tone, text: &str, buttons: impl FnOnce(&mut Ui)) {
     let fill = colors(ui).canvas.blend(tone.tint(ui));
-    let frame = surface(fill, padding(space::PANEL, space::TIGHT));
+    let frame = filled_frame(fill, padding(space::PANEL, space::TIGHT));
     Panel::top(id).resizable(false).frame(frame).show(ui, |ui| {
-        wrapping_sides(ui, |ui| show_banner_text(ui, tone, text), buttons);
+        wrapping_left_and_right(ui, |ui| show_banner_text(ui, tone, text), buttons);
     });
 }
 
@@ -42,7 +42,7 @@ fn show_banner_text(ui: &mut Ui, tone: Tone, text: &str) {
 /// Shows the banner that follows a first save, while `is_shown` is true. That is cleared when the user
 /// dismisses the banner, or when this machine uses the file.
 pub fn how_to_deploy(ui: &mut Ui, scene: &Scene, is_shown: &mut bool, actions: &Actions) {
-    if scene.session.use_here.is_this() {
+    if scene.session.use_here.is_open_file() {
         *is_shown = false;
     }
     if !*is_shown {
@@ -53,7 +53,13 @@ pub fn how_to_deploy(ui: &mut Ui, scene: &Scene, is_shown: &mut bool, actions: &
         if Button::icon_only(Icon::X, "Dismiss").clicked(ui) {
             *is_shown = false;
         }
-        menus::button(ui, scene, Command::ApplyHere, Button::new(Command::ApplyHere.label()), actions);
+        menus::command_button(
+            ui,
+            scene,
+            Command::ApplyHere,
+            Button::new(Command::ApplyHere.label()),
+            actions,
+        );
     });
 }
 
@@ -107,8 +113,7 @@ fn has_git_conflict(session: &Session) -> bool {
 
 /// Keeps the latest notice until it is time for it to go.
 #[derive(Default)]
-// RENAME: NoticeTimer
-pub struct PassingNotice {
+pub struct NoticeTimer {
     latest: Option<TimedNotice>,
 }
 
@@ -121,7 +126,7 @@ struct TimedNotice {
     document_version: Stamp,
 }
 
-impl PassingNotice {
+impl NoticeTimer {
     /// Returns the notice to show in this frame. `new_text` replaces any earlier one.
     ///
     /// A notice also goes as soon as the document changes, because "Saved" mustn't outlast the next edit.

@@ -5,27 +5,29 @@ use egui::Ui;
 
 use crate::base::report::Block;
 use crate::tools::inspect::Topic;
-use crate::window::state::Answered;
-use crate::window::widgets::{report_block, section};
+use crate::window::state::WordedAnswer;
+use crate::window::widgets::{report_block, section_heading};
 
 /// Shows a topic under its usual title. It draws nothing if the answer has nothing to say on the topic.
-// RENAME: show_topic
-pub fn topic(ui: &mut Ui, answered: &Answered, topic: Topic) {
-    titled(ui, answered, topic, topic.name().label);
+pub fn show_topic(ui: &mut Ui, answered: &WordedAnswer, topic: Topic) {
+    show_topic_titled(ui, answered, topic, topic.name().label);
 }
 
 /// Shows a topic under the given title. It draws nothing if the answer has nothing to say on the topic.
-// RENAME: show_topic_titled
-pub fn titled(ui: &mut Ui, answered: &Answered, topic: Topic, title: &str) {
+pub fn show_topic_titled(ui: &mut Ui, answered: &WordedAnswer, topic: Topic, title: &str) {
     if answered.section(topic).is_some() {
-        section(ui, title);
-        untitled(ui, answered, topic, |_| true);
+        section_heading(ui, title);
+        show_matching(ui, answered, topic, |_| true);
     }
 }
 
 /// Shows those blocks of a topic that `is_included` accepts, without a title.
-// RENAME: show_matching
-pub fn untitled(ui: &mut Ui, answered: &Answered, topic: Topic, is_included: impl Fn(&Block) -> bool) {
+pub fn show_matching(
+    ui: &mut Ui,
+    answered: &WordedAnswer,
+    topic: Topic,
+    is_included: impl Fn(&Block) -> bool,
+) {
     let Some(topic_section) = answered.section(topic) else {
         return;
     };

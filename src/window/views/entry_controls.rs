@@ -10,28 +10,27 @@ use serde_json::{Value, json};
 
 use crate::base::text::join;
 use crate::catalog::document::{Edit, EntryText};
-use crate::catalog::proposal::{Common, Shared};
+use crate::catalog::proposal::{CommonSettings, SameOrMixed};
 use crate::upstream::eigent::{Effort, Field, Transport};
 use crate::window::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, column, space};
 use crate::window::widgets::{
-    Checkbox, caption, cell, elided, form_row, line, mono, muted, prose, radio, segmented, select, small_mono,
+    Checkbox, caption, cell_of_width, elided, form_row, mono, muted, prose, radio, row_of_height, segmented,
+    select, small_mono,
 };
 
 /// The fields about efforts. Eigent checks them against each other, so they are shown and reverted together.
-// RENAME: EFFORT_FIELDS
-pub const EFFORTS: &[Field] = &[Field::Efforts, Field::Mapping, Field::DefaultEffort];
+pub const EFFORT_FIELDS: &[Field] = &[Field::Efforts, Field::Mapping, Field::DefaultEffort];
 
 /// The fields that each row of the form edits. The first gives the row its label.
 const FORM_ROWS: [&[Field]; 4] =
-    [EFFORTS, &[Field::Transports], &[Field::DefaultTransport], &[Field::ToolsTransport]];
+    [EFFORT_FIELDS, &[Field::Transports], &[Field::DefaultTransport], &[Field::ToolsTransport]];
 
 /// The widths of the first two columns in the table of efforts.
 const ALLOWED_WIDTH: f32 = column::CHOICE - space::GROUP;
 const SENT_AS_WIDTH: f32 = column::CHOICE + space::GROUP;
 
 /// What the form calls a field.
-// RENAME: field_label
-pub fn label(field: Field) -> &'static str {
+pub fn field_label(field: Field) -> &'static str {
     match field {
         Field::SchemaVersion => "Schema version",
         Field::Revision => "Revision",
@@ -47,8 +46,7 @@ pub fn label(field: Field) -> &'static str {
 }
 
 /// What a field is for, and its key in the JSON.
-// RENAME: field_tooltip
-pub fn tooltip(field: Field) -> String {
+pub fn field_tooltip(field: Field) -> String {
     let meaning = match field {
         Field::SchemaVersion => "The version of the entry's format. It's always 1.",
         Field::Revision => {
@@ -79,7 +77,7 @@ pub enum EntryControls<'a> {
     /// One entry, which may be invalid.
     One(&'a EntryText),
     /// What several entries have in common. A value on which they differ shows as "mixed".
-    Many(&'a Common),
+    Many(&'a CommonSettings),
 }
 
 impl EntryControls<'_> {
@@ -97,7 +95,7 @@ impl EntryControls<'_> {
         let mut edit = None;
         for fields in FORM_ROWS {
             let main_field = fields[0];
-            form_row(ui, label(main_field), &tooltip(main_field), |ui| {
+            form_row(ui, field_label(main_field), &field_tooltip(main_field), |ui| {
                 match main_field {
                     Field::Efforts => self.show_efforts(ui, &mut edit),
                     Field::Transports => self.show_transports(ui, &mut edit),
@@ -115,14 +113,14 @@ impl EntryControls<'_> {
         let default_effort = self.default_effort();
 
         ui.spacing_mut().item_spacing.y = space::HAIR;
-        line(ui, TEXT_HEIGHT + space::TIGHT, show_effort_titles);
+        row_of_height(ui, TEXT_HEIGHT + space::TIGHT, show_effort_titles);
         for effort in Effort::ALL {
-            let is_default = default_effort == Shared::Same(json!(effort));
-            line(ui, CONTROL_HEIGHT, |ui| self.show_effort_row(ui, effort, is_default, edit));
+            let is_default = default_effort == SameOrMixed::Same(json!(effort));
+            row_of_height(ui, CONTROL_HEIGHT, |ui| self.show_effort_row(ui, effort, is_default, edit));
         }
         ui.spacing_mut().item_spacing.y = space::TIGHT;
 
-        if default_effort == Shared::Mixed {
+        if default_effort == SameOrMixed::Mixed {
             ui.label(caption("Their default efforts are mixed."));
         }
         if let Self::One(entry) = self
@@ -135,25 +133,25 @@ impl EntryControls<'_> {
 
     fn show_effort_row(self, ui: &mut Ui, effort: Effort, is_default: bool, edit: &mut Option<Edit>) {
         let support = self.supports(effort);
-        let is_supported = support == Shared::Same(true);
+        let is_supported = support == SameOrMixed::Same(true);
 
-        cell(ui, ALLOWED_WIDTH, |ui| {
+        cell_of_width(ui, ALLOWED_WIDTH, |ui| {
             let effort_name = mono(effort.as_str());
             let effort_name = if is_supported { effort_name.strong() } else { effort_name.weak() };
             let accessible_name = format!("Support {effort}");
             if let Some(is_on) =
                 show_checkbox(ui, Checkbox::new(&accessible_name).label(effort_name), support)
             {
-                *edit = Some(Edit::Effort(effort, is_on));
+                *edit = Some(Edit::SupportEffort(effort, is_on));
             }
         });
 
-        cell(ui, SENT_AS_WIDTH, |ui| {
+        cell_of_width(ui, SENT_AS_WIDTH, |ui| {
             if is_supported {
                 self.show_sent_as(ui, effort, edit);
             } else {
                 ui.add_space(space::PANEL);
-                ui.label(muted(if support == Shared::Mixed { "mixed" } else { "rejected" }));
+                ui.label(muted(if support == SameOrMixed::Mixed { "mixed" } else { "rejected" }));
             }
         });
 
@@ -185,35 +183,35 @@ impl EntryControls<'_> {
 
         let was_chosen = select(ui, &format!("Send {effort} as"), column::CHOICE, &mut sent, options);
         if was_chosen && let Some(sent) = sent {
-            *edit = Some(Edit::Map(effort, sent));
+            *edit = Some(Edit::SendAs(effort, sent));
         }
     }
 
     /// Shows a tick box for each transport.
     fn show_transports(self, ui: &mut Ui, edit: &mut Option<Edit>) {
         for transport in Transport::ALL {
-            line(ui, CONTROL_HEIGHT, |ui| self.show_transport_row(ui, transport, edit));
+            row_of_height(ui, CONTROL_HEIGHT, |ui| self.show_transport_row(ui, transport, edit));
         }
     }
 
     fn show_transport_row(self, ui: &mut Ui, transport: Transport, edit: &mut Option<Edit>) {
         let declared = self.declares(transport);
 
-        cell(ui, column::WIDE_LABEL, |ui| {
+        cell_of_width(ui, column::WIDE_LABEL, |ui| {
             let accessible_name = format!("Declare {}", transport.label());
             let checkbox = Checkbox::new(&accessible_name).label(transport.label());
             if let Some(is_on) = show_checkbox(ui, checkbox, declared) {
-                *edit = Some(Edit::Transport(transport, is_on));
+                *edit = Some(Edit::DeclareTransport(transport, is_on));
             }
         });
 
         match declared {
-            Shared::Same(true) => {
+            SameOrMixed::Same(true) => {
                 let parameter = small_mono(transport.parameter()).weak();
                 elided(ui, parameter).on_hover_text("The field that carries the effort in this API");
             }
-            Shared::Same(false) => {}
-            Shared::Mixed => {
+            SameOrMixed::Same(false) => {}
+            SameOrMixed::Mixed => {
                 elided(ui, muted("mixed"));
             }
         }
@@ -225,34 +223,34 @@ impl EntryControls<'_> {
 
         let mut options = Vec::new();
         if field == Field::ToolsTransport {
-            options.push((Shared::Same(Value::Null), "Default"));
+            options.push((SameOrMixed::Same(Value::Null), "Default"));
         }
-        options.push((Shared::Same(json!(Transport::Chat)), "Chat"));
-        options.push((Shared::Same(json!(Transport::Responses)), "Responses"));
+        options.push((SameOrMixed::Same(json!(Transport::Chat)), "Chat"));
+        options.push((SameOrMixed::Same(json!(Transport::Responses)), "Responses"));
 
-        line(ui, CONTROL_HEIGHT, |ui| {
-            if let Some(clicked) = segmented(ui, label(field), &current, &options)
+        row_of_height(ui, CONTROL_HEIGHT, |ui| {
+            if let Some(clicked) = segmented(ui, field_label(field), &current, &options)
                 && clicked != current
-                && let Shared::Same(value) = clicked
+                && let SameOrMixed::Same(value) = clicked
             {
                 *edit = Some(Edit::Set(field, value));
             }
-            if current == Shared::Mixed {
+            if current == SameOrMixed::Mixed {
                 ui.label(muted("mixed"));
             }
         });
     }
 
-    fn supports(self, effort: Effort) -> Shared<bool> {
+    fn supports(self, effort: Effort) -> SameOrMixed<bool> {
         match self {
-            Self::One(entry) => Shared::Same(entry.efforts().contains(&effort)),
+            Self::One(entry) => SameOrMixed::Same(entry.efforts().contains(&effort)),
             Self::Many(common) => common.supports(effort),
         }
     }
 
-    fn declares(self, transport: Transport) -> Shared<bool> {
+    fn declares(self, transport: Transport) -> SameOrMixed<bool> {
         match self {
-            Self::One(entry) => Shared::Same(entry.transports().contains(&transport)),
+            Self::One(entry) => SameOrMixed::Same(entry.transports().contains(&transport)),
             Self::Many(common) => common.declares(transport),
         }
     }
@@ -265,34 +263,34 @@ impl EntryControls<'_> {
                 Effort::parse(mapping[effort.as_str()].as_str()?)
             }
             Self::Many(common) => match common.sent(effort)? {
-                Shared::Same(sent) => Some(sent),
-                Shared::Mixed => None,
+                SameOrMixed::Same(sent) => Some(sent),
+                SameOrMixed::Mixed => None,
             },
         }
     }
 
     /// The default effort as JSON, since an invalid entry can have any value there.
-    fn default_effort(self) -> Shared<Value> {
+    fn default_effort(self) -> SameOrMixed<Value> {
         match self {
-            Self::One(entry) => Shared::Same(entry.value(Field::DefaultEffort)),
+            Self::One(entry) => SameOrMixed::Same(entry.value(Field::DefaultEffort)),
             Self::Many(common) => to_json(common.default_effort),
         }
     }
 
     /// The value of `DefaultTransport` or `ToolsTransport` as JSON.
-    fn chosen_transport(self, field: Field) -> Shared<Value> {
+    fn chosen_transport(self, field: Field) -> SameOrMixed<Value> {
         match self {
-            Self::One(entry) => Shared::Same(entry.value(field)),
+            Self::One(entry) => SameOrMixed::Same(entry.value(field)),
             Self::Many(common) if field == Field::DefaultTransport => to_json(common.default_transport),
             Self::Many(common) => to_json(common.tools_transport),
         }
     }
 }
 
-fn to_json<T: Serialize>(shared: Shared<T>) -> Shared<Value> {
+fn to_json<T: Serialize>(shared: SameOrMixed<T>) -> SameOrMixed<Value> {
     match shared {
-        Shared::Same(value) => Shared::Same(json!(value)),
-        Shared::Mixed => Shared::Mixed,
+        SameOrMixed::Same(value) => SameOrMixed::Same(json!(value)),
+        SameOrMixed::Mixed => SameOrMixed::Mixed,
     }
 }
 
@@ -302,14 +300,14 @@ fn show_effort_titles(ui: &mut Ui) {
         "What the provider gets. Choose another effort to clamp one that the model lacks.";
     const DEFAULT_TOOLTIP: &str = "The effort of a task that asks for none.";
 
-    cell(ui, ALLOWED_WIDTH, |ui| ui.label(caption("Allowed")).on_hover_text(ALLOWED_TOOLTIP));
-    cell(ui, SENT_AS_WIDTH, |ui| ui.label(caption("Sent as")).on_hover_text(SENT_AS_TOOLTIP));
+    cell_of_width(ui, ALLOWED_WIDTH, |ui| ui.label(caption("Allowed")).on_hover_text(ALLOWED_TOOLTIP));
+    cell_of_width(ui, SENT_AS_WIDTH, |ui| ui.label(caption("Sent as")).on_hover_text(SENT_AS_TOOLTIP));
     ui.label(caption("Default")).on_hover_text(DEFAULT_TOOLTIP);
 }
 
 /// Shows a tick box, and returns its new state if it was clicked. A click on a mixed box switches it on.
-fn show_checkbox(ui: &mut Ui, checkbox: Checkbox, state: Shared<bool>) -> Option<bool> {
-    let mut is_on = state == Shared::Same(true);
-    let was_clicked = checkbox.mixed(state == Shared::Mixed).show(ui, &mut is_on);
+fn show_checkbox(ui: &mut Ui, checkbox: Checkbox, state: SameOrMixed<bool>) -> Option<bool> {
+    let mut is_on = state == SameOrMixed::Same(true);
+    let was_clicked = checkbox.mixed(state == SameOrMixed::Mixed).show(ui, &mut is_on);
     if was_clicked { Some(is_on) } else { None }
 }

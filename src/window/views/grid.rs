@@ -181,7 +181,7 @@ impl Cell<'_> {
         let (value, mut outcome) =
             if trip.outcome() == Outcome::Rejected { ("rejected", "") } else { trip.cell_parts() };
         // In a narrow grid the usual outcome would fit beside the short values only, so all go without it.
-        let is_usual = trip.outcome() == Outcome::AsAsked && !trip.fails() && trip.own_doubt().is_none();
+        let is_usual = trip.outcome() == Outcome::AsAsked && !trip.fails() && trip.specific_doubt().is_none();
         if is_usual && self.is_narrow {
             outcome = "";
         }
@@ -201,9 +201,9 @@ impl Cell<'_> {
         let trip = self.trip;
         let effort = trip.asked.map_or("no effort", Effort::as_str);
         let tools = if self.choice.tools { "with tools" } else { "without tools" };
-        let mut text = format!("{effort} {tools} {}", trip.predicate());
+        let mut text = format!("{effort} {tools} {}", trip.effort_phrase());
 
-        if let End::Refused(rejection) = &trip.end {
+        if let End::Rejected(rejection) = &trip.end {
             text += &format!(", HTTP 422 {}", rejection.code());
         } else if let Some(request) = trip.request()
             && let Some(sent) = trip.sent()

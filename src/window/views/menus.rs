@@ -16,13 +16,14 @@ pub fn show_menu_bar(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     let opens_first_menu =
         !scene.has_dialog && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::F10));
     let titles = MENUS.map(|menu| menu.title);
-    menu_bar(ui, &titles, opens_first_menu, |ui, index| groups(ui, scene, MENUS[index].groups, actions));
+    menu_bar(ui, &titles, opens_first_menu, |ui, index| {
+        command_items(ui, scene, MENUS[index].groups, actions)
+    });
 }
 
 /// Fills an open menu with groups of commands, with a line between the groups. The recent files are added to
 /// the group that has Open.
-// RENAME: command_items
-pub fn groups(ui: &mut Ui, scene: &Scene, groups: &[&[Command]], actions: &Actions) {
+pub fn command_items(ui: &mut Ui, scene: &Scene, groups: &[&[Command]], actions: &Actions) {
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {
             ui.add(Separator::default().spacing(space::GROUP + 1.0));
@@ -38,8 +39,8 @@ pub fn groups(ui: &mut Ui, scene: &Scene, groups: &[&[Command]], actions: &Actio
 
 fn command_item(ui: &mut Ui, scene: &Scene, command: Command, actions: &Actions) {
     ui.add_enabled_ui(command.is_enabled(scene), |ui| {
-        if menu_item(ui, &command.title(scene), &command.shortcut_text(ui), command.is_on(scene)) {
-            actions.run(command);
+        if menu_item(ui, &command.title(scene), &command.shortcut_text(ui), command.is_ticked(scene)) {
+            actions.push_command(command);
         }
     });
 }
@@ -56,10 +57,9 @@ fn recent_file_items(ui: &mut Ui, scene: &Scene, actions: &Actions) {
 }
 
 /// Shows `button` as a way to give `command`.
-// RENAME: command_button
-pub fn button(ui: &mut Ui, scene: &Scene, command: Command, button: Button, actions: &Actions) {
+pub fn command_button(ui: &mut Ui, scene: &Scene, command: Command, button: Button, actions: &Actions) {
     if button.enabled(command.is_enabled(scene)).clicked(ui) {
-        actions.run(command);
+        actions.push_command(command);
     }
 }
 
@@ -68,5 +68,5 @@ pub fn icon_button(ui: &mut Ui, scene: &Scene, command: Command, icon: Icon, act
     let title = command.title(scene);
     let shortcut = command.shortcut_text(ui);
     let tooltip = if shortcut.is_empty() { title.clone() } else { format!("{title}  ({shortcut})") };
-    button(ui, scene, command, Button::icon_only(icon, &tooltip).name(title), actions);
+    command_button(ui, scene, command, Button::icon_only(icon, &tooltip).accessible_name(title), actions);
 }

@@ -17,14 +17,17 @@ enum PlatformSpelling {
 }
 
 /// Shows a field for a platform as a request spells it.
-// RENAME: platform_field
-pub fn platform(ui: &mut Ui, field: TextField, catalog: &Catalog, platform: &mut String) -> Response {
+pub fn platform_field(ui: &mut Ui, field: TextField, catalog: &Catalog, platform: &mut String) -> Response {
     show_platform_field(ui, field, catalog, platform, PlatformSpelling::Request)
 }
 
 /// Shows a field for a platform as an entry must spell it.
-// RENAME: entry_platform_field
-pub fn entry_platform(ui: &mut Ui, field: TextField, catalog: &Catalog, platform: &mut String) -> Response {
+pub fn entry_platform_field(
+    ui: &mut Ui,
+    field: TextField,
+    catalog: &Catalog,
+    platform: &mut String,
+) -> Response {
     show_platform_field(ui, field, catalog, platform, PlatformSpelling::Entry)
 }
 
@@ -56,8 +59,7 @@ fn platform_completions(catalog: &Catalog, typed: &str, spelling: PlatformSpelli
 }
 
 /// Shows a field for a model. Accepting a completion also sets `platform` to the one that the model is on.
-// RENAME: model_field
-pub fn model(
+pub fn model_field(
     ui: &mut Ui,
     field: TextField,
     catalog: &Catalog,

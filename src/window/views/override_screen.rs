@@ -14,11 +14,11 @@ use crate::tools::apply::ApplyRequest;
 use crate::tools::inspect::overrides;
 use crate::upstream::eigent::Entry;
 use crate::upstream::wire::{Grid, Way};
-use crate::window::state::{Action, Answered, PromptKind, Scene};
+use crate::window::state::{Action, PromptKind, Scene, WordedAnswer};
 use crate::window::theme::{TEXT_HEIGHT, min_width, space};
 use crate::window::widgets::{
-    Button, Icon, bottom_bar, columns, copy_button, line, menu, menu_item, muted, note, prose, section,
-    sides, strong,
+    Button, Icon, bottom_bar, columns_or_stacked, copy_button, left_and_right, menu, menu_item, muted, note,
+    prose, row_of_height, section_heading, strong,
 };
 
 const INTRODUCTION: &str = "An override takes the place of the catalog for one model. \
@@ -35,7 +35,7 @@ struct Preview<'a> {
 
 impl<'a> Preview<'a> {
     /// Returns `None` if the answer isn't about an override.
-    fn from_answer(answered: &'a Answered) -> Option<Self> {
+    fn from_answer(answered: &'a WordedAnswer) -> Option<Self> {
         let eigent = &answered.answer.eigent;
         let without_override = eigent.way_without_override.as_ref()?;
         Some(Self { with_override: &eigent.way, without_override, grid: &eigent.grid })
@@ -47,7 +47,7 @@ impl<'a> Preview<'a> {
 pub fn show(
     ui: &mut Ui,
     scene: &Scene,
-    answered: Option<&Answered>,
+    answered: Option<&WordedAnswer>,
     mut controls: impl FnMut(&mut Ui),
     actions: &Actions,
 ) {
@@ -59,7 +59,7 @@ pub fn show(
     if !has_two_columns {
         show_with_override(ui, preview);
     }
-    columns(ui, min_width::ANSWER, |ui, column| {
+    columns_or_stacked(ui, min_width::ANSWER, |ui, column| {
         if column == 0 {
             controls(ui);
             return;
@@ -81,15 +81,15 @@ fn show_with_override(ui: &mut Ui, preview: Option<Preview>) {
         note(ui, Tone::Neutral, "The preview comes back once the override is valid.");
         return;
     };
-    section(ui, TITLE);
+    section_heading(ui, TITLE);
     WayPicture { name: TITLE, way: preview.with_override, chosen: None, is_small: true }.show(ui);
 }
 
 fn show_without_override(ui: &mut Ui, scene: &Scene, preview: Preview, actions: &Actions) {
     const TITLE: &str = "Without it";
 
-    line(ui, TEXT_HEIGHT, |ui| {
-        sides(ui, |ui| ui.label(strong(TITLE)), |ui| show_catalog_menu(ui, scene, actions));
+    row_of_height(ui, TEXT_HEIGHT, |ui| {
+        left_and_right(ui, |ui| ui.label(strong(TITLE)), |ui| show_catalog_menu(ui, scene, actions));
     });
     WayPicture { name: TITLE, way: preview.without_override, chosen: None, is_small: true }.show(ui);
 }
@@ -97,22 +97,22 @@ fn show_without_override(ui: &mut Ui, scene: &Scene, preview: Preview, actions: 
 /// Lets the user choose the catalog that applies without the override. There is nothing to choose if the open
 /// file is a catalog, or if the screen is about a customer's setup.
 fn show_catalog_menu(ui: &mut Ui, scene: &Scene, actions: &Actions) {
-    if scene.session.document.is_catalog() || scene.theirs().is_some() {
+    if scene.session.document.is_catalog() || scene.customer_setup().is_some() {
         return;
     }
 
     let button = Button::new(format!("Using {}", scene.catalog_name()))
-        .name("Catalog behind the override")
+        .accessible_name("Catalog behind the override")
         .tooltip("The catalog that applies without the override")
         .quiet()
         .small()
-        .opens();
+        .drop_down();
     menu(ui, button, |ui| {
         if menu_item(ui, "What this machine uses", "", None) {
             actions.push(Action::ForgetReference);
         }
         if menu_item(ui, "Another catalog…", "", None) {
-            actions.push(Action::Ask(PromptKind::Reference));
+            actions.push(Action::Prompt(PromptKind::Reference));
         }
     });
 }
@@ -133,8 +133,7 @@ fn show_differences(ui: &mut Ui, preview: Preview) {
 }
 
 /// Shows the bar of buttons for a valid override. `more_buttons` adds others at the end.
-// RENAME: show_button_bar
-pub fn actions(ui: &mut Ui, entry: &Entry, more_buttons: impl FnOnce(&mut Ui), actions: &Actions) {
+pub fn show_button_bar(ui: &mut Ui, entry: &Entry, more_buttons: impl FnOnce(&mut Ui), actions: &Actions) {
     let apply = Button::new(Command::ApplyHere.label())
         .tooltip("Make this machine's Eigent use it. You see what would happen first.")
         .primary();
@@ -143,17 +142,17 @@ pub fn actions(ui: &mut Ui, entry: &Entry, more_buttons: impl FnOnce(&mut Ui), a
         .icon(Icon::Layers)
         .quiet();
     let copy = Button::new("Copy as JSON")
-        .name("Copy for extra_params")
-        .tooltip(overrides::PLACE)
+        .accessible_name("Copy for extra_params")
+        .tooltip(overrides::WHERE_TO_PUT_IT)
         .quiet();
 
     bottom_bar(ui, "override actions", |ui| {
         ui.horizontal_wrapped(|ui| {
             actions
-                .button(ui, apply, || Action::PutIntoEffect(ApplyRequest::AddPersonal(vec![entry.clone()])));
+                .button(ui, apply, || Action::ApplyToMachine(ApplyRequest::AddPersonal(vec![entry.clone()])));
             ui.spacing_mut().item_spacing.x = space::HAIR;
             actions.button(ui, add, || Action::AddToCatalog(Box::new(entry.clone())));
-            copy_button(ui, copy, || overrides::wrapped(entry));
+            copy_button(ui, copy, || overrides::request_json(entry));
             more_buttons(ui);
         });
     });

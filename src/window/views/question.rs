@@ -33,8 +33,7 @@ const PARAMETERS_TOOLTIP: &str = "The JSON box in the model's settings in Eigent
 pub struct FieldState {
     /// The value in the case and where it is from, such as "azure (from main.log)". It shows while the field
     /// is empty.
-    // RENAME: detected
-    pub found: Option<Shown>,
+    pub detected: Option<Shown>,
     /// Whether the answer depends on this field although the case doesn't give it.
     pub is_needed: bool,
 }
@@ -42,13 +41,12 @@ pub struct FieldState {
 impl FieldState {
     /// A text field whose hint is the detected value, or else `example`. It is outlined if a value is needed.
     fn text_field<'a>(&'a self, scope: &str, name: &'a str, example: &'a str) -> TextField<'a> {
-        let hint = self.found.as_deref().unwrap_or(example);
+        let hint = self.detected.as_deref().unwrap_or(example);
         let outline = if self.is_needed { Some(Tone::Warn) } else { None };
         TextField::new(scope, name).hint(hint).tone(outline)
     }
 
-    // RENAME: warn_if_needed
-    pub fn point_at(&self, ui: &mut Ui) {
+    pub fn warn_if_needed(&self, ui: &mut Ui) {
         if self.is_needed {
             note(ui, Tone::Warn, "Needed. The reply asks for it.");
         }
@@ -82,15 +80,14 @@ pub struct QuestionPanel<'a> {
 impl QuestionPanel<'_> {
     /// Shows every row of the form.
     pub fn show(&self, ui: &mut Ui, form: &mut QuestionForm) {
-        self.names(ui, form);
+        self.show_platform_and_model(ui, form);
         form_row(ui, "Runs", BASE_TOOLTIP, |ui| self.show_base(ui, &mut form.question.base));
         form_row(ui, "Effort", EFFORT_TOOLTIP, |ui| self.show_effort(ui, &mut form.question.effort));
         form_row(ui, "Model Parameters", PARAMETERS_TOOLTIP, |ui| self.show_parameters(ui, form));
     }
 
     /// Shows only the rows for the platform and the model.
-    // RENAME: show_platform_and_model
-    pub fn names(&self, ui: &mut Ui, form: &mut QuestionForm) {
+    pub fn show_platform_and_model(&self, ui: &mut Ui, form: &mut QuestionForm) {
         let question = &mut form.question;
         let old_platform = question.platform.clone();
         let old_model = question.model.clone();
@@ -113,15 +110,15 @@ impl QuestionPanel<'_> {
     fn show_platform(&self, ui: &mut Ui, question: &mut Question) {
         let state = &self.states.platform;
         let field = state.text_field(self.scope, "Platform", "e.g. azure");
-        names::platform(ui, field, self.catalog, &mut question.platform);
-        state.point_at(ui);
+        names::platform_field(ui, field, self.catalog, &mut question.platform);
+        state.warn_if_needed(ui);
     }
 
     fn show_model(&self, ui: &mut Ui, question: &mut Question) {
         let state = &self.states.model;
         let field = state.text_field(self.scope, "Model", "e.g. prod-luna-eu");
-        names::model(ui, field, self.catalog, &mut question.platform, &mut question.model);
-        state.point_at(ui);
+        names::model_field(ui, field, self.catalog, &mut question.platform, &mut question.model);
+        state.warn_if_needed(ui);
     }
 
     fn show_base(&self, ui: &mut Ui, base: &mut Option<String>) {
@@ -133,12 +130,12 @@ impl QuestionPanel<'_> {
 
         // A name that is still being typed gets no warning.
         if let Some(name) = base
-            && !self.models.knows_of(name.trim())
+            && !self.models.is_known_or_later_gpt(name.trim())
             && !response.field.has_focus()
         {
             note(ui, Tone::Warn, "Modelcap doesn't know this model.");
         }
-        state.point_at(ui);
+        state.warn_if_needed(ui);
     }
 
     /// The known models that match what is typed, each with the efforts that it takes.
@@ -167,28 +164,28 @@ impl QuestionPanel<'_> {
 
         let state = &self.states.effort;
         if effort.is_none()
-            && let Some(detected) = &state.found
+            && let Some(detected) = &state.detected
         {
             note(ui, Tone::Neutral, detected);
         }
-        state.point_at(ui);
+        state.warn_if_needed(ui);
     }
 
     fn show_parameters(&self, ui: &mut Ui, form: &mut QuestionForm) {
         let state = &self.states.parameters;
-        let hint = state.found.as_deref().unwrap_or(r#"e.g. {"temperature": 0.2}"#);
-        code::editor(ui, "Model parameters JSON", hint, form.text(TextBox::Config), MAX_PARAMETER_ROWS);
+        let hint = state.detected.as_deref().unwrap_or(r#"e.g. {"temperature": 0.2}"#);
+        code::editor(ui, "Model parameters JSON", hint, form.text_mut(TextBox::Config), MAX_PARAMETER_ROWS);
         if let Some(error) = self.parameters_error {
             note(ui, Tone::Bad, error);
         }
-        state.point_at(ui);
+        state.warn_if_needed(ui);
     }
 }
 
 /// The effort that Eigent reads `text` as, such as "max" for "Ultra". For a word that Eigent doesn't know it
 /// is empty, so that no option shows as chosen.
 fn standard_effort_name(text: &str) -> &'static str {
-    match Effort::requested(text) {
+    match Effort::parse_lenient(text) {
         Some(effort) => effort.as_str(),
         None => "",
     }

@@ -15,25 +15,23 @@ use crate::catalog::proposal::EntryNote;
 use crate::window::state::ProposalPreview;
 use crate::window::theme::{SMALL_MONO, TEXT_HEIGHT, char_width, colors};
 use crate::window::widgets::{
-    Button, Callout, badge, copy_button, line, muted, name_label, note, prose, strong, tight,
+    Button, Callout, badge, copy_button, muted, name_label, note, prose, row_of_height, strong, tight_rows,
 };
 
 const MAX_WARNINGS: usize = 6;
 const MAX_ENTRIES: usize = 8;
 
 /// Shows what a proposed change would do, and the warnings that it would bring.
-// RENAME: show_proposal_preview
-pub fn preview(ui: &mut Ui, preview: &ProposalPreview) {
-    plan(ui, &preview.plan, &preview.judgement);
+pub fn show_proposal_preview(ui: &mut Ui, preview: &ProposalPreview) {
+    show_plan_summary(ui, &preview.plan, &preview.judgement);
     for warning in preview.warnings.iter().take(MAX_WARNINGS) {
         note(ui, Tone::Warn, warning);
     }
-    more(ui, preview.warnings.len(), MAX_WARNINGS);
+    show_omitted_count(ui, preview.warnings.len(), MAX_WARNINGS);
 }
 
 /// Shows the verdict on a plan with its reasons, and under that the first entries whose change isn't safe.
-// RENAME: show_plan_summary
-pub fn plan(ui: &mut Ui, plan: &Plan, judgement: &Judgement) {
+pub fn show_plan_summary(ui: &mut Ui, plan: &Plan, judgement: &Judgement) {
     Callout::new(judgement.tone, judgement.headline()).show_with(ui, |ui| {
         // The first sentence is the headline.
         for sentence in judgement.sentences.iter().skip(1) {
@@ -47,18 +45,17 @@ pub fn plan(ui: &mut Ui, plan: &Plan, judgement: &Judgement) {
     }
     let unsafe_entries: Vec<_> = plan.entries.iter().filter(|entry| entry.safety != Safety::Safe).collect();
     for unsafe_entry in unsafe_entries.iter().take(MAX_ENTRIES) {
-        entry(ui, plan, unsafe_entry);
+        show_plan_entry(ui, plan, unsafe_entry);
     }
-    more(ui, unsafe_entries.len(), MAX_ENTRIES);
+    show_omitted_count(ui, unsafe_entries.len(), MAX_ENTRIES);
 }
 
 /// Shows one changed entry, and what the change does to new and to interrupted tasks.
-// RENAME: show_plan_entry
-pub fn entry(ui: &mut Ui, plan: &Plan, entry: &PlanEntry) {
+pub fn show_plan_entry(ui: &mut Ui, plan: &Plan, entry: &PlanEntry) {
     let (_, new_tasks) = plan.new_tasks_text(entry);
     let (_, interrupted_tasks) = plan.interrupted_tasks_text(entry);
-    tight(ui, |ui| {
-        line(ui, TEXT_HEIGHT, |ui| {
+    tight_rows(ui, |ui| {
+        row_of_height(ui, TEXT_HEIGHT, |ui| {
             badge(ui, Tone::Neutral, entry.change.kind().as_str());
             name_label(ui, entry.scope().shown(), strong);
         });
@@ -67,8 +64,7 @@ pub fn entry(ui: &mut Ui, plan: &Plan, entry: &PlanEntry) {
 }
 
 /// Shows "And 3 more." under a list that has been cut short. It draws nothing if the list is whole.
-// RENAME: show_omitted_count
-pub fn more(ui: &mut Ui, total: usize, max_shown: usize) {
+pub fn show_omitted_count(ui: &mut Ui, total: usize, max_shown: usize) {
     if total > max_shown {
         ui.label(muted(format!("And {} more.", total - max_shown)));
     }
@@ -87,8 +83,7 @@ impl Separators {
 }
 
 /// Returns the causes as one line of coloured text, each in the form `key  before → after`.
-// RENAME: causes_on_one_line
-pub fn in_a_row(ui: &Ui, causes: &[DigestCause]) -> LayoutJob {
+pub fn causes_on_one_line(ui: &Ui, causes: &[DigestCause]) -> LayoutJob {
     let mut job = LayoutJob::default();
     for cause in causes {
         append_cause(ui, &mut job, cause, Separators::ONE_LINE);
@@ -97,8 +92,7 @@ pub fn in_a_row(ui: &Ui, causes: &[DigestCause]) -> LayoutJob {
 }
 
 /// Shows each cause on a line of its own, or on three lines if it is too long for one.
-// RENAME: show_causes
-pub fn stacked(ui: &mut Ui, causes: &[DigestCause]) {
+pub fn show_causes(ui: &mut Ui, causes: &[DigestCause]) {
     /// The number of characters in [`Separators::ONE_LINE`].
     const SEPARATOR_CHARS: usize = 5;
 
@@ -131,8 +125,7 @@ fn append_code(job: &mut LayoutJob, text: &str, color: Color32) {
 }
 
 /// Shows what was left out of new entries, and what else the user should know about them.
-// RENAME: show_entry_notes
-pub fn notes(ui: &mut Ui, entry_notes: &[EntryNote]) {
+pub fn show_entry_notes(ui: &mut Ui, entry_notes: &[EntryNote]) {
     for entry_note in entry_notes {
         let tone = if entry_note.is_warning() { Tone::Warn } else { Tone::Neutral };
         note(ui, tone, entry_note.to_string());

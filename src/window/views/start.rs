@@ -8,7 +8,9 @@ use super::commands::Command;
 use super::menus;
 use crate::window::state::{Action, Example, InspectorTab, Page, Scene};
 use crate::window::theme::{max_width, space};
-use crate::window::widgets::{Button, Icon, Scroller, canvas, card, heading, muted, prose, tight, title};
+use crate::window::widgets::{
+    Button, Icon, Scroller, canvas_frame, card, heading, muted, prose, tight_rows, title,
+};
 
 const PURPOSE: &str = "Eigent, the agent app, reads a catalog: a JSON file that says which thinking efforts \
     each model takes. Modelcap edits that file without breaking anyone's work, and shows what Eigent really \
@@ -18,7 +20,7 @@ const MAX_RECENT_FILES: usize = 4;
 
 pub fn show(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     add_left_margin(ui);
-    CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| {
+    CentralPanel::no_frame().frame(canvas_frame(0)).show(ui, |ui| {
         Scroller::page("start", max_width::FORM).show(ui, |ui| {
             ui.add_space(space::PAGE);
             ui.label(title("Modelcap"));
@@ -44,7 +46,7 @@ fn add_left_margin(ui: &mut Ui) {
         .exact_size(margin)
         .resizable(false)
         .show_separator_line(false)
-        .frame(canvas(0))
+        .frame(canvas_frame(0))
         .show(ui, |_| ());
 }
 
@@ -60,7 +62,7 @@ fn show_catalog_card(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     let sentence = "Tell Eigent about your team's models, and see what each edit does before you save it.";
     show_card(ui, "Add your team's deployments", sentence, |ui| {
         actions.button(ui, edit, || Action::Show(Page::Catalog));
-        menus::button(ui, scene, Command::Open, open, actions);
+        menus::command_button(ui, scene, Command::Open, open, actions);
     });
 }
 
@@ -83,7 +85,7 @@ fn show_override_card(ui: &mut Ui, actions: &Actions) {
 
 fn show_card(ui: &mut Ui, job_name: &str, sentence: &str, buttons: impl FnOnce(&mut Ui)) {
     card(ui, |ui| {
-        tight(ui, |ui| {
+        tight_rows(ui, |ui| {
             ui.label(heading(job_name));
             prose(ui, muted(sentence));
         });

@@ -11,12 +11,13 @@ use super::commands::{Command, RELEASES};
 use super::menus;
 use crate::base::report::Tone;
 use crate::base::text::count;
-use crate::tools::doctor::Update;
+use crate::tools::doctor::UpdateReason;
 use crate::tools::explain::{CatalogUse, CustomerSetup};
 use crate::window::state::{Action, Navigation, Page, Scene, Session, UseHere};
 use crate::window::theme::{SMALL, STATUS_HEIGHT, colors, padding, room_for, space};
 use crate::window::widgets::{
-    Button, at_end, body, caption, elided, icon, line, menu, muted, surface, tab_here_last,
+    Button, body, caption, elided, filled_frame, from_the_right, icon, menu, muted, put_last_in_tab_order,
+    row_of_height,
 };
 
 /// What the bar says of a catalog or an override.
@@ -40,14 +41,14 @@ impl Verdict {
 
 /// Shows the bar. `customer` is the setup that the page is about, if it is about a customer's.
 pub fn show(ui: &mut Ui, scene: &Scene, customer: Option<&CustomerSetup>, actions: &Actions) {
-    let frame = surface(colors(ui).panel, padding(space::SNUG, 0.0));
+    let frame = filled_frame(colors(ui).panel, padding(space::SNUG, 0.0));
     let panel = Panel::bottom("status").exact_size(STATUS_HEIGHT).resizable(false).frame(frame);
     panel.show(ui, |ui| {
-        tab_here_last(ui);
+        put_last_in_tab_order(ui);
         ui.spacing_mut().item_spacing.x = space::TIGHT;
-        line(ui, ui.available_height(), |ui| {
+        row_of_height(ui, ui.available_height(), |ui| {
             show_left_side(ui, scene, customer, actions);
-            at_end(ui, |ui| show_right_side(ui, scene, customer, actions));
+            from_the_right(ui, |ui| show_right_side(ui, scene, customer, actions));
         });
     });
 }
@@ -66,7 +67,8 @@ fn show_right_side(ui: &mut Ui, scene: &Scene, customer: Option<&CustomerSetup>,
     if !scene.has_dialog
         && let Some(progress) = scene.jobs.progress()
     {
-        actions.button(ui, Button::link("Cancel").name("Cancel reading"), || Action::CancelLoading);
+        actions
+            .button(ui, Button::link("Cancel").accessible_name("Cancel reading"), || Action::CancelLoading);
         elided(ui, muted(progress).font(SMALL));
         ui.add(Spinner::new().size(SMALL.size));
     } else if let Some(customer) = customer {
@@ -132,7 +134,7 @@ fn verdict_on_customers_catalog(customer: &CustomerSetup) -> Verdict {
     if !customer.rules.release().reads_catalogs {
         return Verdict::new(Tone::Warn, "Their Eigent ignores catalogs");
     }
-    if customer.is_rejected {
+    if customer.is_catalog_rejected {
         return Verdict::new(Tone::Bad, "Their Eigent can't load its catalog, so every model fails");
     }
 
@@ -154,8 +156,8 @@ fn verdict_on_customers_catalog(customer: &CustomerSetup) -> Verdict {
 
 /// Shows a link that updates this machine if an update is waiting, or else one that applies the open file.
 fn show_update_or_apply_link(ui: &mut Ui, scene: &Scene, actions: &Actions) {
-    if scene.session.found.following.update.is_some() {
-        let link = Button::link("Update").name("Update this machine now");
+    if scene.session.deployed.following.update.is_some() {
+        let link = Button::link("Update").accessible_name("Update this machine now");
         actions.button(ui, link, || Action::UpdateMachine);
         return;
     }
@@ -166,9 +168,9 @@ fn show_update_or_apply_link(ui: &mut Ui, scene: &Scene, actions: &Actions) {
         return;
     }
     let link = Button::link("Apply…")
-        .name(Command::ApplyHere.label())
+        .accessible_name(Command::ApplyHere.label())
         .tooltip("Make this machine's Eigent use this catalog");
-    menus::button(ui, scene, Command::ApplyHere, link, actions);
+    menus::command_button(ui, scene, Command::ApplyHere, link, actions);
 }
 
 /// Says which catalog this machine uses, once that has been read. A click checks the machine's Eigent.
@@ -177,7 +179,7 @@ fn show_catalog_in_use(ui: &mut Ui, scene: &Scene, actions: &Actions) {
         "Check which catalog this machine's Eigent reads, and whether anything is wrong with it";
 
     let session = scene.session;
-    if session.found.is_pending {
+    if session.deployed.is_pending {
         return;
     }
     let button = Button::new(catalog_in_use_label(session)).small().tooltip(TOOLTIP);
@@ -186,17 +188,17 @@ fn show_catalog_in_use(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     } else {
         button.quiet()
     };
-    menus::button(ui, scene, Command::Doctor, button, actions);
+    menus::command_button(ui, scene, Command::Doctor, button, actions);
 }
 
 fn catalog_in_use_label(session: &Session) -> &'static str {
-    match session.found.following.update {
-        Some(Update::SourceChanged) => return "The team's catalog has changed",
-        Some(Update::CanGoNow) => return "An update is ready for this machine",
-        Some(Update::Repair) | None => {}
+    match session.deployed.following.update {
+        Some(UpdateReason::SourceChanged) => return "The team's catalog has changed",
+        Some(UpdateReason::CanGoNow) => return "An update is ready for this machine",
+        Some(UpdateReason::Repair) | None => {}
     }
     // The usual words are about the open file, and the built-in catalog has no file.
-    if session.use_here.is_this() && session.is_built_in() {
+    if session.use_here.is_open_file() && session.is_built_in() {
         return UseHere::BuiltIn.label();
     }
     session.use_here.label()
@@ -209,10 +211,10 @@ fn show_release_menu(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     let label = if is_roomy { rules.to_string() } else { format!("Eigent {}", rules.release().label) };
 
     let button = Button::new(&label)
-        .name("Eigent release")
+        .accessible_name("Eigent release")
         .tooltip("The version of Eigent whose rules Modelcap follows")
         .quiet()
         .small()
-        .opens();
-    menu(ui, button, |ui| menus::groups(ui, scene, &[&RELEASES, &[Command::LocateEigent]], actions));
+        .drop_down();
+    menu(ui, button, |ui| menus::command_items(ui, scene, &[&RELEASES, &[Command::LocateEigent]], actions));
 }

@@ -95,8 +95,7 @@ pub fn show(ui: &mut Ui, arrivals: [Arrival; 5], would_stop: impl Fn(Effort) -> 
 }
 
 /// Shows the title of a column of strips, with the legend as its tooltip.
-// RENAME: show_column_title
-pub fn heading(ui: &mut Ui) {
+pub fn show_column_title(ui: &mut Ui) {
     let (rect, response) = ui.allocate_exact_size(STRIP_SIZE, Sense::hover());
     ui.painter()
         .text(rect.center(), Align2::CENTER_CENTER, "low … max", CAPTION, colors(ui).muted);
@@ -104,8 +103,7 @@ pub fn heading(ui: &mut Ui) {
 }
 
 /// The strip in words, for a screen reader.
-// RENAME: in_words
-pub fn text(arrivals: [Arrival; 5]) -> String {
+pub fn in_words(arrivals: [Arrival; 5]) -> String {
     describe_each(arrivals).join("; ")
 }
 

@@ -12,19 +12,21 @@ use crate::base::text::count;
 use crate::catalog::plan::Safety;
 use crate::window::state::{Action, Page, ReviewTab, Scene, Session};
 use crate::window::theme::{TOOLBAR_HEIGHT, colors, ends, room_for, space};
-use crate::window::widgets::{Button, Icon, Tab, at_end, badge, line, name_label, strong, surface, tabs};
+use crate::window::widgets::{
+    Button, Icon, Tab, badge, filled_frame, from_the_right, name_label, row_of_height, strong, tabs,
+};
 
 pub fn show(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     let toolbar = Toolbar { scene, actions, is_roomy: ui.available_width() >= room_for::PAGE_ICONS };
 
-    let frame = surface(colors(ui).panel, ends(space::TIGHT, space::PANEL));
+    let frame = filled_frame(colors(ui).panel, ends(space::TIGHT, space::PANEL));
     let panel = Panel::top("toolbar").exact_size(TOOLBAR_HEIGHT).resizable(false).frame(frame);
     panel.show(ui, |ui| {
-        line(ui, ui.available_height(), |ui| {
+        row_of_height(ui, ui.available_height(), |ui| {
             menus::show_menu_bar(ui, scene, actions);
             ui.add(Separator::default().vertical().shrink(space::INSET));
             toolbar.show_page_tabs(ui);
-            at_end(ui, |ui| toolbar.show_right_side(ui));
+            from_the_right(ui, |ui| toolbar.show_right_side(ui));
         });
     });
 }
@@ -83,7 +85,7 @@ impl Toolbar<'_> {
         let label = if session.path.is_none() && self.is_roomy { "Save a copy…" } else { "Save" };
         let is_main_action = session.is_unsaved() && self.scene.page == Page::Catalog;
         let button = Button::new(label).primary_if(is_main_action);
-        menus::button(ui, self.scene, Command::Save, button, self.actions);
+        menus::command_button(ui, self.scene, Command::Save, button, self.actions);
     }
 
     /// Shows the button that opens the Review sheet, in the colour of the verdict on the changes. With
@@ -94,7 +96,7 @@ impl Toolbar<'_> {
         let change_count = session.plan.change_count();
 
         let has_warning =
-            judgement.tone != Tone::Good && !session.found.is_pending && !session.plan.is_rejected;
+            judgement.tone != Tone::Good && !session.deployed.is_pending && !session.plan.is_rejected;
         let has_anything_to_review = change_count > 0 || session.is_edited() || has_warning;
         if !has_anything_to_review && !self.scene.is_for_a_team() {
             return;
@@ -106,13 +108,15 @@ impl Toolbar<'_> {
             accessible_name += ", accepted";
         }
 
-        let button = Button::new(&label).name(accessible_name).tooltip(judgement.headline());
+        let button = Button::new(&label)
+            .accessible_name(accessible_name)
+            .tooltip(judgement.headline());
         let button = if has_anything_to_review && judgement.tone != Tone::Good {
             button.icon(judgement.tone.icon()).toned(judgement.tone)
         } else {
             button.quiet()
         };
-        menus::button(ui, self.scene, Command::Review(ReviewTab::Changes), button, self.actions);
+        menus::command_button(ui, self.scene, Command::Review(ReviewTab::Changes), button, self.actions);
     }
 
     fn review_label(&self, change_count: usize) -> String {

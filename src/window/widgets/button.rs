@@ -100,8 +100,7 @@ impl Button {
     }
 
     /// Sets what a screen reader calls the button. Use it when several buttons have the same label.
-    // RENAME: accessible_name
-    pub fn name(self, name: impl Show) -> Self {
+    pub fn accessible_name(self, name: impl Show) -> Self {
         Self { accessible_name: Some(name.shown()), ..self }
     }
 
@@ -137,8 +136,7 @@ impl Button {
     }
 
     /// Marks a button that opens a menu. It gets a chevron, and a screen reader calls it a combo box.
-    // RENAME: drop_down
-    pub fn opens(self) -> Self {
+    pub fn drop_down(self) -> Self {
         Self { is_drop_down: true, ..self }
     }
 

@@ -14,7 +14,7 @@ use egui::{
 };
 
 use crate::base::json::{TokenKind, tokens};
-use crate::base::redact::source::{masked, secret_spans};
+use crate::base::redact::source::{masked_range, secret_spans};
 use crate::base::report::Tone;
 use crate::base::text::escape;
 use crate::window::theme::{BODY, CARD_RADIUS, CODE_LINE_HEIGHT, MONO, colors, space, stroke};
@@ -25,7 +25,7 @@ pub(super) const REPLACEMENT_CHARACTER: &str = "\u{fffd}";
 /// Returns the `range` of `text` as it is drawn: with dots for the `secrets`, and with a visible character
 /// for each invisible one. All ranges are in bytes.
 pub(super) fn masked_part(text: &str, range: Range<usize>, secrets: &[Range<usize>]) -> String {
-    let part = masked(text, range, secrets);
+    let part = masked_range(text, range, secrets);
     if part.contains(is_invisible) { part.replace(is_invisible, REPLACEMENT_CHARACTER) } else { part }
 }
 
@@ -53,8 +53,7 @@ impl Underline {
 pub struct Highlight<'a> {
     pub shows_secrets: bool,
     /// These must be in the order of the text.
-    // RENAME: underlines
-    pub marks: &'a [Underline],
+    pub underlines: &'a [Underline],
 }
 
 /// An editor's coloured text, as it is kept in egui's memory from frame to frame.
@@ -75,7 +74,7 @@ impl Highlight<'_> {
 
     fn cached_job(self, ui: &Ui, id: Id, text: &str) -> Arc<LayoutJob> {
         let input_hash =
-            egui::epaint::util::hash((text, self.shows_secrets, self.marks, ui.visuals().dark_mode));
+            egui::epaint::util::hash((text, self.shows_secrets, self.underlines, ui.visuals().dark_mode));
         if let Some(cached) = ui.data(|data| data.get_temp::<CachedJob>(id))
             && cached.input_hash == input_hash
         {
@@ -94,7 +93,7 @@ impl Highlight<'_> {
         let job = LayoutJob { keep_trailing_whitespace: true, ..LayoutJob::default() };
         let mut builder = JobBuilder { ui, text, secrets, job, appended_bytes: 0 };
 
-        let mut underlines = self.marks.iter().peekable();
+        let mut underlines = self.underlines.iter().peekable();
         let mut tokens = tokens(text).peekable();
         while let Some(token) = tokens.next() {
             let is_key = tokens.peek().is_some_and(|next| next.kind == TokenKind::Mark(':'));
@@ -158,8 +157,7 @@ impl JobBuilder<'_> {
 
 /// Gives an editor its accessible name. It also has screen readers read the masked text in `galley`, so that
 /// they don't give away a secret.
-// RENAME: make_editor_accessible
-pub fn name_editor(ui: &Ui, response: Response, name: &str, galley: &Galley) -> Response {
+pub fn make_editor_accessible(ui: &Ui, response: Response, name: &str, galley: &Galley) -> Response {
     ui.ctx()
         .accesskit_node_builder(response.id, |node| node.set_value(galley.text()));
     response.accessible_name(name)
@@ -189,7 +187,7 @@ pub fn editor(ui: &mut Ui, name: &str, hint: &str, text: &mut String, max_rows: 
         .max_height(max_height)
         .min_scrolled_height(max_height);
     let output = scroll_area.show(ui, |ui| text_edit.show(ui)).inner;
-    name_editor(ui, output.response.response, name, &output.galley)
+    make_editor_accessible(ui, output.response.response, name, &output.galley)
 }
 
 /// Shows JSON to read and copy. A very long text is cut short.
@@ -204,15 +202,14 @@ pub fn block(ui: &mut Ui, text: &str) {
 
     let mut job = Highlight::default().colored_job(ui, &visible_text);
     job.wrap.break_anywhere = true;
-    well(ui, |ui| {
+    read_only_box(ui, |ui| {
         let response = ui.add(Label::new(job).wrap().selectable(true));
         ui.memory_mut(|memory| memory.ignore_focus(response.id));
     });
 }
 
 /// Shows `content` in the shaded, outlined box that is used for read-only text.
-// RENAME: read_only_box
-pub fn well<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
+pub fn read_only_box<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
     let frame = Frame::new()
         .fill(colors(ui).panel)
         .stroke(Stroke::new(1.0, colors(ui).hairline))

@@ -52,8 +52,7 @@ pub fn select_all(ui: &Ui, id: Id, text: &str) {
 /// Returns whether Enter was pressed in a text field, and consumes the key.
 ///
 /// egui takes the focus away on Enter. The field gets it back, in case its text is rejected.
-// RENAME: take_submission
-pub fn is_submitted(ui: &Ui, field: &Response) -> bool {
+pub fn take_submission(ui: &Ui, field: &Response) -> bool {
     let is_submitted =
         field.lost_focus() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
     if is_submitted {

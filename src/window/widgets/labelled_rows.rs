@@ -3,7 +3,7 @@
 
 use egui::{Align, Layout, Rect, Ui, Vec2, vec2};
 
-use super::layout::{stable_ids, tight, tooltip_over};
+use super::layout::{stable_ids, tight_rows, tooltip_over};
 use super::text::{elided, muted, wrapped};
 use crate::window::theme::{CONTROL_HEIGHT, MARK, column, room_for, space};
 
@@ -17,7 +17,7 @@ pub fn form_row<R>(ui: &mut Ui, label: &str, tooltip: &str, controls: impl FnOnc
         let label_size = vec2(label_width, CONTROL_HEIGHT);
         after_label(ui, label_size, |ui| elided(ui, label), |ui| stable_ids(ui, label, controls));
     } else {
-        tight(ui, |ui| {
+        tight_rows(ui, |ui| {
             let label_height = elided(ui, label).rect.height();
             tooltip_height += label_height + space::TIGHT;
             stable_ids(ui, label, controls);
@@ -47,8 +47,7 @@ pub fn control_row<R>(ui: &mut Ui, label: &str, tooltip: &str, control: impl FnO
 }
 
 /// Shows a read-only value after its label.
-// RENAME: labelled_fact
-pub fn fact<R>(ui: &mut Ui, label: &str, value: impl FnOnce(&mut Ui) -> R) {
+pub fn labelled_fact<R>(ui: &mut Ui, label: &str, value: impl FnOnce(&mut Ui) -> R) {
     const LABEL_SHARE: f32 = 0.38;
 
     let label_width = (ui.available_width() * LABEL_SHARE).min(column::WIDE_LABEL);

@@ -7,27 +7,24 @@ use egui::{
     Align, AsIdSalt, Color32, Frame, Layout, Margin, Panel, Rect, Sense, Stroke, Ui, UiBuilder, vec2,
 };
 
-use super::tab_order::tab_here_last;
+use super::tab_order::put_last_in_tab_order;
 use super::text::strong;
 use crate::base::redact::Show;
 use crate::window::theme::{CARD_RADIUS, colors, padding, space};
 
 /// The frame for a panel that has a background colour of its own.
-// RENAME: filled_frame
-pub fn surface(fill: Color32, margin: impl Into<Margin>) -> Frame {
+pub fn filled_frame(fill: Color32, margin: impl Into<Margin>) -> Frame {
     Frame::new().fill(fill).inner_margin(margin)
 }
 
 /// The frame for a panel in the canvas colour. It has no fill, because the window is cleared to that colour
 /// and painting it again would double a software renderer's work.
-// RENAME: canvas_frame
-pub fn canvas(margin: impl Into<Margin>) -> Frame {
+pub fn canvas_frame(margin: impl Into<Margin>) -> Frame {
     Frame::new().inner_margin(margin)
 }
 
 /// Shows rows that belong together, with less space between them than usual.
-// RENAME: tight_rows
-pub fn tight<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
+pub fn tight_rows<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = space::TIGHT;
         content(ui)
@@ -35,8 +32,7 @@ pub fn tight<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
 }
 
 /// Shows a row of the given height, with its content centred vertically.
-// RENAME: row_of_height
-pub fn line<R>(ui: &mut Ui, height: f32, content: impl FnOnce(&mut Ui) -> R) {
+pub fn row_of_height<R>(ui: &mut Ui, height: f32, content: impl FnOnce(&mut Ui) -> R) {
     let size = vec2(ui.available_width(), height);
     ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_height(height);
@@ -45,8 +41,7 @@ pub fn line<R>(ui: &mut Ui, height: f32, content: impl FnOnce(&mut Ui) -> R) {
 }
 
 /// Inside a row, shows a cell of the given width.
-// RENAME: cell_of_width
-pub fn cell<R>(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui) -> R) {
+pub fn cell_of_width<R>(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui) -> R) {
     let size = vec2(width, ui.available_height());
     ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_width(width);
@@ -55,14 +50,12 @@ pub fn cell<R>(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui) -> R) {
 }
 
 /// Inside a row, lays `content` out from the right edge. Its first widget ends up furthest right.
-// RENAME: from_the_right
-pub fn at_end<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
+pub fn from_the_right<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
     ui.with_layout(Layout::right_to_left(Align::Center), content);
 }
 
 /// Inside a row, lays `right` out from the right edge, and then gives `left` the width that remains.
-// RENAME: left_and_right
-pub fn sides<R, S>(ui: &mut Ui, left: impl FnOnce(&mut Ui) -> R, right: impl FnOnce(&mut Ui) -> S) {
+pub fn left_and_right<R, S>(ui: &mut Ui, left: impl FnOnce(&mut Ui) -> R, right: impl FnOnce(&mut Ui) -> S) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         keeping_spacing(ui, right);
         ui.with_layout(Layout::left_to_right(Align::Center), left);
@@ -71,8 +64,11 @@ pub fn sides<R, S>(ui: &mut Ui, left: impl FnOnce(&mut Ui) -> R, right: impl FnO
 
 /// Shows a row with `right` in its top right corner. `left` gets the width that remains, and may wrap onto
 /// further lines.
-// RENAME: wrapping_left_and_right
-pub fn wrapping_sides<R, S>(ui: &mut Ui, left: impl FnOnce(&mut Ui) -> R, right: impl FnOnce(&mut Ui) -> S) {
+pub fn wrapping_left_and_right<R, S>(
+    ui: &mut Ui,
+    left: impl FnOnce(&mut Ui) -> R,
+    right: impl FnOnce(&mut Ui) -> S,
+) {
     let size = vec2(ui.available_width(), 0.0);
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Min), |ui| {
         keeping_spacing(ui, right);
@@ -89,8 +85,7 @@ fn keeping_spacing<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
 
 /// Shows two columns side by side if each gets `min_width`, or else one under the other. `content` is called
 /// with 0 for the first column, and then with 1 for the second.
-// RENAME: columns_or_stacked
-pub fn columns(ui: &mut Ui, min_width: f32, mut content: impl FnMut(&mut Ui, usize)) {
+pub fn columns_or_stacked(ui: &mut Ui, min_width: f32, mut content: impl FnMut(&mut Ui, usize)) {
     const GAP: f32 = space::SECTION;
 
     // Each column is counted with a gap after it, so the room gets one gap more too.
@@ -129,16 +124,15 @@ pub fn card<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
 
 /// Shows a bar under a page, as high as its content. Call it before the page is drawn.
 pub fn bottom_bar<R>(ui: &mut Ui, id: &'static str, content: impl FnOnce(&mut Ui) -> R) {
-    let frame = surface(colors(ui).panel, padding(space::PANEL, space::GROUP));
+    let frame = filled_frame(colors(ui).panel, padding(space::PANEL, space::GROUP));
     Panel::bottom(id).resizable(false).frame(frame).show(ui, |ui| {
-        tab_here_last(ui);
+        put_last_in_tab_order(ui);
         content(ui);
     });
 }
 
 /// Shows a heading, with space above it unless it is the first thing in its column.
-// RENAME: section_heading
-pub fn section(ui: &mut Ui, heading: &str) {
+pub fn section_heading(ui: &mut Ui, heading: &str) {
     let has_content_above = ui.cursor().top() > ui.min_rect().top() + 1.0;
     if has_content_above {
         ui.add_space(space::PANEL);

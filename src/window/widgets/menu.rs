@@ -163,8 +163,8 @@ pub fn select<T: PartialEq>(
         None => "Choose…",
     };
     let button = Button::new(current_label)
-        .name(accessible_name)
-        .opens()
+        .accessible_name(accessible_name)
+        .drop_down()
         .width(width.min(ui.available_width()));
 
     let mut was_chosen = false;

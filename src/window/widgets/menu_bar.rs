@@ -41,7 +41,7 @@ fn show_titles(ui: &mut Ui, titles: &[&str]) -> Vec<Response> {
 
     let mut buttons = Vec::new();
     for title in titles {
-        buttons.push(Button::new(title).name(format!("{title} menu")).quiet().show(ui));
+        buttons.push(Button::new(title).accessible_name(format!("{title} menu")).quiet().show(ui));
     }
 
     ui.spacing_mut().item_spacing.x = outer_spacing;

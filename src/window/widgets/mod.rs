@@ -29,12 +29,13 @@ pub use button::{Button, copy_button};
 pub use choice::{Checkbox, disclosure, radio};
 pub use completion::Completion;
 pub use field::TextField;
-pub use field_focus::{is_focused_field_untouched, is_submitted, select_all};
+pub use field_focus::{is_focused_field_untouched, select_all, take_submission};
 pub use focus::{can_move_focus, focus_ring, take_focus_request, track_input_device};
-pub use labelled_rows::{control_row, fact, form_row};
+pub use labelled_rows::{control_row, form_row, labelled_fact};
 pub use layout::{
-    at_end, bottom_bar, canvas, card, cell, columns, line, section, sides, stable_ids, surface, tight,
-    tooltip_over, wrapping_sides,
+    bottom_bar, canvas_frame, card, cell_of_width, columns_or_stacked, filled_frame, from_the_right,
+    left_and_right, row_of_height, section_heading, stable_ids, tight_rows, tooltip_over,
+    wrapping_left_and_right,
 };
 pub use list::{List, ListResponse};
 pub use menu::{context_menu, menu, menu_item, select};
@@ -43,7 +44,7 @@ pub use notes::{Callout, EmptyState, badge, note, progress};
 pub use report::report_block;
 pub use scroll::{Scroller, scroll_by_keys};
 pub use segmented::segmented;
-pub use tab_order::{follow_reading_order, tab_here_last};
+pub use tab_order::{follow_reading_order, put_last_in_tab_order};
 pub use table::{Cells, Column, TableView};
 pub use tabs::{Tab, tabs};
 pub use text::{

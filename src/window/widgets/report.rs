@@ -5,8 +5,8 @@ use egui::{Rect, RichText, Ui, vec2};
 use unicode_width::UnicodeWidthStr;
 
 use super::code;
-use super::labelled_rows::fact;
-use super::layout::{cell, line, section, tight};
+use super::labelled_rows::labelled_fact;
+use super::layout::{cell_of_width, row_of_height, section_heading, tight_rows};
 use super::notes::{badge, note};
 use super::text::{body, caption, elided, muted, prose, small_mono, strong};
 use crate::base::redact::{Show, Shown};
@@ -29,7 +29,7 @@ pub fn report_block(ui: &mut Ui, block: &Block) {
                 note(ui, report_note.tone, &report_note.text);
             }
         }
-        Block::Facts(facts) => tight(ui, |ui| {
+        Block::Facts(facts) => tight_rows(ui, |ui| {
             for report_fact in facts {
                 show_fact(ui, report_fact);
             }
@@ -40,7 +40,7 @@ pub fn report_block(ui: &mut Ui, block: &Block) {
         Block::Verbatim(name, text) => show_code(ui, name.label, text),
         Block::Indented(inner) => report_block(ui, inner),
         Block::Section(title, blocks) => {
-            section(ui, title);
+            section_heading(ui, title);
             for inner in blocks {
                 report_block(ui, inner);
             }
@@ -49,7 +49,7 @@ pub fn report_block(ui: &mut Ui, block: &Block) {
 }
 
 fn show_code(ui: &mut Ui, label: impl Show, text: &Shown) {
-    tight(ui, |ui| {
+    tight_rows(ui, |ui| {
         ui.label(caption(label));
         code::block(ui, text);
     });
@@ -62,7 +62,7 @@ fn show_fact(ui: &mut Ui, report_fact: &Fact) {
     let text = report_fact.text();
     let is_badge = report_fact.tone == Tone::Neutral && text.len() <= MAX_BADGE_BYTES;
     let text_tone = if report_fact.is_claimed { Tone::Accent } else { report_fact.tone };
-    fact(ui, report_fact.name.label, |ui| {
+    labelled_fact(ui, report_fact.name.label, |ui| {
         if is_badge {
             badge(ui, Tone::Neutral, &text);
         } else {
@@ -79,17 +79,19 @@ fn show_table(ui: &mut Ui, table: &Table) {
 
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        line(ui, TEXT_HEIGHT + space::HAIR, |ui| show_cells(ui, &widths, table.columns.iter().map(caption)));
+        row_of_height(ui, TEXT_HEIGHT + space::HAIR, |ui| {
+            show_cells(ui, &widths, table.columns.iter().map(caption))
+        });
 
         for (index, row) in table.rows.iter().enumerate() {
-            let is_marked = table.marked.contains(&index);
+            let is_marked = table.marked_rows.contains(&index);
             let rect = Rect::from_min_size(ui.cursor().min, vec2(table_width, CONTROL_HEIGHT));
             ui.painter().hline(rect.x_range(), rect.top(), (1.0, colors(ui).hairline));
             if is_marked {
                 ui.painter().rect_filled(rect, 0, Tone::Warn.tint(ui));
             }
 
-            line(ui, rect.height(), |ui| {
+            row_of_height(ui, rect.height(), |ui| {
                 let texts = row.iter().enumerate().map(|(column, text)| styled_cell(column, text));
                 show_cells(ui, &widths, texts);
                 if is_marked {
@@ -127,6 +129,6 @@ fn styled_cell(column: usize, text: &Shown) -> RichText {
 fn show_cells(ui: &mut Ui, widths: &[f32], texts: impl Iterator<Item = RichText>) {
     ui.add_space(space::GROUP);
     for (width, text) in widths.iter().zip(texts) {
-        cell(ui, width - space::GROUP, |ui| elided(ui, text));
+        cell_of_width(ui, width - space::GROUP, |ui| elided(ui, text));
     }
 }

@@ -12,8 +12,7 @@ use crate::window::theme::space;
 const BOTTOM_BARS: &str = "bottom bars";
 
 /// Puts a panel's controls after those of the page. Call it in a panel that is drawn before what is above it.
-// RENAME: put_last_in_tab_order
-pub fn tab_here_last(ui: &Ui) {
+pub fn put_last_in_tab_order(ui: &Ui) {
     ui.data_mut(|data| {
         let bottom_bars: &mut Vec<Rect> = data.get_temp_mut_or_default(Id::unique(BOTTOM_BARS));
         bottom_bars.push(ui.clip_rect());

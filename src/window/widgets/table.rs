@@ -51,8 +51,7 @@ impl<'a> Column<'a> {
     }
 
     /// Makes the column shrink only once the others can shrink no more. Use it for a column of names.
-    // RENAME: shrinking_last
-    pub fn foremost(self) -> Self {
+    pub fn shrinking_last(self) -> Self {
         Self { shrinks: Shrinks::Last, ..self }
     }
 }
@@ -182,8 +181,11 @@ mod tests {
 
     #[test]
     fn names_are_cut_last() {
-        let columns =
-            [Column::fitting("", "", [60]).foremost(), Column::fitting("", "", [30]), Column::untitled(50.0)];
+        let columns = [
+            Column::fitting("", "", [60]).shrinking_last(),
+            Column::fitting("", "", [30]),
+            Column::untitled(50.0),
+        ];
         let [name, other, fixed] = columns.map(|column| column.preferred_width);
         let exact_fit = name + other + fixed + 2.0 * COLUMN_GAP;
 

@@ -25,7 +25,7 @@ impl Merge {
     /// Merges the two sides of a text with git's conflict markers, even if those cut through an entry.
     /// [`Side::Mine`] is git's "ours". `None` if the text has no markers, or they are incomplete.
     pub fn of_markers(text: &str) -> Option<Self> {
-        let versions = MarkedVersions::of(text)?;
+        let versions = MarkedVersions::from_text(text)?;
         let base = versions.base.map(parse_marked_version).filter(|base| !base.is_broken());
         let mine = parse_marked_version(versions.ours);
         let theirs = parse_marked_version(versions.theirs);

@@ -39,8 +39,7 @@ impl Conflict {
     }
 
     /// The side that has the entry, if only one does. Choosing that side loses no entry.
-    // RENAME: only_side_with_entry
-    pub fn keeping_side(&self) -> Option<Side> {
+    pub fn only_side_with_entry(&self) -> Option<Side> {
         match (&self.mine, &self.theirs) {
             (Some(_), None) => Some(Side::Mine),
             (None, Some(_)) => Some(Side::Theirs),
@@ -155,8 +154,7 @@ impl Merge {
     }
 
     /// A sentence that tells the user what became of the two sides, given these choices.
-    // RENAME: summary
-    pub fn outcome(&self, choices: &[Side]) -> String {
+    pub fn summary(&self, choices: &[Side]) -> String {
         let my_count = choices.iter().filter(|&&side| side == Side::Mine).count();
         let their_count = choices.len() - my_count;
         if choices.is_empty() {

@@ -126,7 +126,7 @@ impl<'a> Parts<'a> {
         let mut repeats_by_scope: HashMap<Option<&Scope>, usize> = HashMap::default();
         for (index, slot) in slots.iter().enumerate() {
             // An override's one entry is the same entry in every version, whatever its names become.
-            let scope = if document.is_catalog() { slot.reading.scope() } else { None };
+            let scope = if document.is_catalog() { slot.parsed.scope() } else { None };
             let mut key = EntryKey { scope, repeat: 0 };
             if parts.entries.contains_key(&key) {
                 let repeats = repeats_by_scope.entry(scope).or_insert(0);
@@ -136,7 +136,7 @@ impl<'a> Parts<'a> {
 
             let entry = ListedEntry {
                 text: document.node(slot).text,
-                parsed: &slot.reading,
+                parsed: &slot.parsed,
                 gap: gap_before(document, index),
             };
             parts.entries.insert(key, entry);

@@ -5,9 +5,9 @@ use fastrand::Rng;
 
 use super::{Merge, Side};
 use crate::base::json::MarkedVersions;
-use crate::cases;
 use crate::catalog::document::tests::{OVERRIDE, TEAM, digest, layouts};
 use crate::catalog::document::{Document, EntryEdit};
+use crate::property_test_seeds;
 use crate::upstream::eigent::{Catalog, Effort, Entry, Field, Scope};
 
 fn merge_texts(base: &str, mine: &str, theirs: &str) -> Merge {
@@ -30,11 +30,11 @@ fn with_entry(text: &str, name: &str) -> String {
     let document = Document::new(text);
     let first_entry = document.entries().next().unwrap();
     let entry = Entry { revision: format!("{name}-1"), ..first_entry.renamed("azure", name) };
-    document.insert(usize::MAX, [&entry]).unwrap().applied_to(text)
+    document.splice_to_insert(usize::MAX, [&entry]).unwrap().applied_to(text)
 }
 
 fn without_entry(text: &str, index: usize) -> String {
-    Document::new(text).remove(index).unwrap().applied_to(text)
+    Document::new(text).splice_to_remove(index).unwrap().applied_to(text)
 }
 
 /// `TEAM` with another model name for `team-batch`, whose revision stays.
@@ -112,7 +112,7 @@ fn what_cannot_be_taken_apart_is_one_conflict() {
     assert_eq!(merge.text(&[Side::Mine]), mine);
     assert_eq!(merge.text(&[Side::Theirs]), broken);
 
-    let marked = MarkedVersions::of(&merge.marked_text()).unwrap();
+    let marked = MarkedVersions::from_text(&merge.marked_text()).unwrap();
     assert_eq!(marked.ours, mine);
     assert_eq!(marked.theirs, broken);
 }
@@ -144,7 +144,7 @@ fn markers_that_cut_through_entries_are_resolved_by_entry() {
         let choices: Vec<_> = merge
             .conflicts
             .iter()
-            .map(|conflict| conflict.keeping_side().unwrap())
+            .map(|conflict| conflict.only_side_with_entry().unwrap())
             .collect();
         assert_eq!(merge.text(&choices), with_both.replace('\n', line_break));
     }
@@ -171,22 +171,26 @@ fn randomly_edited(base: &str, rng: &mut Rng) -> Document {
     let mut document = Document::new(base);
     for _ in 0..rng.usize(..4) {
         let index = rng.usize(..document.slots().len());
-        let old_entry = Entry::clone(document.slots()[index].reading.entry().unwrap());
+        let old_entry = Entry::clone(document.slots()[index].parsed.entry().unwrap());
         let name = format!("new-{}", rng.u8(..4));
         let is_name_free = document.find(&Scope::new("azure", &name)).is_none();
         let renamed_entry = old_entry.renamed("azure", &name);
 
-        let replace_with = |entry: Entry| document.edit_entries([EntryEdit::Replace(index, &entry)]);
+        let replace_with =
+            |entry: Entry| document.splice_to_edit_entries([EntryEdit::Replace(index, &entry)]);
         let splice = match rng.u8(..13) {
-            0..3 => document.remove(index),
+            0..3 => document.splice_to_remove(index),
             3..5 => replace_with(Entry { revision: name, ..old_entry }),
             5 => replace_with(Entry { default_effort: Effort::Low, ..old_entry }),
             6..8 if is_name_free => replace_with(renamed_entry),
-            8..11 if is_name_free => document.insert(rng.usize(..12), [&renamed_entry]),
-            11 => document.set_top_level("revision", &name.into()),
+            8..11 if is_name_free => document.splice_to_insert(rng.usize(..12), [&renamed_entry]),
+            11 => document.splice_to_set_top_level("revision", &name.into()),
             _ => {
                 let new_index = rng.usize(..12);
-                document.edit_entries([EntryEdit::Remove(index), EntryEdit::Insert(new_index, &old_entry)])
+                document.splice_to_edit_entries([
+                    EntryEdit::Remove(index),
+                    EntryEdit::Insert(new_index, &old_entry),
+                ])
             }
         };
         document.apply(&splice.unwrap());
@@ -204,7 +208,7 @@ fn load_catalog(text: &str) -> Catalog {
 fn a_clean_merge_loses_no_entry_and_no_change_to_a_key() {
     let layouts = layouts();
     let mut clean_merges = 0;
-    for seed in cases(400) {
+    for seed in property_test_seeds(400) {
         let mut rng = Rng::with_seed(seed);
         let base_text = rng.choice(&layouts).unwrap();
         let base = Document::new(base_text);
@@ -212,7 +216,7 @@ fn a_clean_merge_loses_no_entry_and_no_change_to_a_key() {
         let theirs = randomly_edited(base_text, &mut rng);
         let merge = Merge::new(&base, &mine, &theirs);
 
-        if let Some(marked) = MarkedVersions::of(&merge.marked_text()) {
+        if let Some(marked) = MarkedVersions::from_text(&merge.marked_text()) {
             assert_marked_side_equals_choosing_it(&merge, Side::Mine, &marked.ours, seed);
             assert_marked_side_equals_choosing_it(&merge, Side::Theirs, &marked.theirs, seed);
             continue;

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::{Document, Edit, EntryEdit, EntryText, History, first_revision};
 use crate::base::json::Splice;
-use crate::cases;
 use crate::catalog::check::Report;
+use crate::property_test_seeds;
 use crate::upstream::eigent::{Capability, Catalog, Entry, Field, Rules, Scope, Transport};
 
 /// A team's catalog with nine entries. The last is `azure/team-batch`.
@@ -54,7 +54,7 @@ fn splice_for_edit(document: &Document, index: usize, edit: Edit, earlier_versio
     let slot = &document.slots()[index];
     let mut text = document.entry_text(slot);
     text.edit(&edit, earlier_versions);
-    document.rewrite(slot, &text)
+    document.splice_to_rewrite(slot, &text)
 }
 
 fn edit_entry(document: &mut Document, index: usize, edit: Edit, earlier_versions: &[EntryText]) {
@@ -88,7 +88,7 @@ fn switching_off_and_on_in_any_order_restores_every_byte() {
     texts.push(TEAM.replacen(usual_order, odd_order, 1));
     texts.push(TEAM.replacen("      \"default_effort\": \"medium\",\n", "", 1));
 
-    for seed in cases(200) {
+    for seed in property_test_seeds(200) {
         let mut rng = Rng::with_seed(seed);
         let text = rng.choice(&texts).unwrap();
         let mut document = Document::new(text);
@@ -103,10 +103,10 @@ fn switching_off_and_on_in_any_order_restores_every_byte() {
 
         for is_on in [false, true] {
             for &effort in &efforts {
-                edit_entry(&mut document, index, Edit::Effort(effort, is_on), &earlier_versions);
+                edit_entry(&mut document, index, Edit::SupportEffort(effort, is_on), &earlier_versions);
                 assert!(!is_rejected(&document), "seed {seed}");
             }
-            edit_entry(&mut document, index, Edit::Transport(transport, is_on), &earlier_versions);
+            edit_entry(&mut document, index, Edit::DeclareTransport(transport, is_on), &earlier_versions);
             rng.shuffle(&mut efforts);
         }
         assert_eq!(document.text(), text, "seed {seed}");
@@ -120,11 +120,11 @@ fn a_new_entry_takes_its_neighbours_style_and_leaves_without_a_trace() {
         let neighbour_text = document.entry_text(&document.slots()[8]).0;
         let copy = copy_named(document.entries().last().unwrap(), "azure", "team-night");
 
-        document.apply(&document.insert(usize::MAX, [&copy]).unwrap());
+        document.apply(&document.splice_to_insert(usize::MAX, [&copy]).unwrap());
         let copy_text = document.entry_text(&document.slots()[9]).0;
         assert_eq!(copy_text, neighbour_text.replace("team-batch", "team-night"));
 
-        document.apply(&document.remove(9).unwrap());
+        document.apply(&document.splice_to_remove(9).unwrap());
         assert_eq!(document.text(), text);
     }
 }
@@ -135,7 +135,7 @@ fn entries_go_into_an_empty_list() {
     let mut document = Document::new(text);
     let built_in_entries = Rules::newest().built_in().entries().iter().map(|entry| &**entry);
 
-    document.apply(&document.insert(usize::MAX, built_in_entries).unwrap());
+    document.apply(&document.splice_to_insert(usize::MAX, built_in_entries).unwrap());
     assert_eq!(document.text(), Rules::newest().built_in_text());
 }
 
@@ -157,14 +157,14 @@ fn an_id_follows_its_entry_through_renaming_and_broken_syntax() {
     assert!(document.is_broken());
     document.apply(&remove_comma);
 
-    document.apply(&document.remove(0).unwrap());
-    assert_eq!(document.slot(id).unwrap().reading.names(), ("azure", "renamed"));
+    document.apply(&document.splice_to_remove(0).unwrap());
+    assert_eq!(document.slot(id).unwrap().parsed.names(), ("azure", "renamed"));
 }
 
 #[test]
 fn many_edits_at_once_equal_the_same_edits_to_a_list() {
     let layouts = layouts();
-    for seed in cases(200) {
+    for seed in property_test_seeds(200) {
         let mut rng = Rng::with_seed(seed);
         let mut document = Document::new(rng.choice(&layouts).unwrap());
         let old_entries: Vec<_> = document.entries().cloned().collect();
@@ -193,7 +193,7 @@ fn many_edits_at_once_equal_the_same_edits_to_a_list() {
         }
 
         rng.shuffle(&mut edits);
-        document.apply(&document.edit_entries(edits).unwrap());
+        document.apply(&document.splice_to_edit_entries(edits).unwrap());
         assert!(!document.is_broken(), "seed {seed}");
         let entries: Vec<_> = document.entries().map(|entry| &**entry).collect();
         assert_eq!(entries, expected, "seed {seed}");
@@ -204,7 +204,7 @@ fn many_edits_at_once_equal_the_same_edits_to_a_list() {
 fn a_step_keeps_its_label_through_undo() {
     let mut document = Document::new(TEAM);
     let mut history = History::default();
-    let splice = document.remove(0).unwrap();
+    let splice = document.splice_to_remove(0).unwrap();
 
     history.apply(&mut document, &splice, "Remove an entry", None);
     assert_eq!(history.undo_label(), Some("Remove an entry"));

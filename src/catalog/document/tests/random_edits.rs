@@ -9,10 +9,10 @@ use serde_json::json;
 use super::{OVERRIDE, TEAM, copy_named, digest, entry_digest, is_rejected, layouts, splice_for_edit};
 use crate::base::json::{Splice, faults};
 use crate::base::redact::source::secret_spans;
-use crate::cases;
 use crate::catalog::check::{Checked, Checker, Code, Report, fix_all};
-use crate::catalog::document::{Document, Edit, History, Typing};
+use crate::catalog::document::{Document, Edit, History, TypingTarget};
 use crate::catalog::impact::{ChangeKind, Comparison};
+use crate::property_test_seeds;
 use crate::upstream::eigent::{Catalog, Effort, Field, Rules, Transport};
 
 /// Pieces of text that are likely to break the syntax, or to confuse a parser.
@@ -56,13 +56,13 @@ fn random_splice(rng: &mut Rng, document: &Document) -> Option<Splice> {
     ];
 
     let edit = match rng.u8(..12) {
-        0 | 1 => Edit::Effort(effort, rng.bool()),
-        2 => Edit::Map(effort, rng.choice(Effort::ALL)?),
-        3 => Edit::Transport(rng.choice(Transport::ALL)?, rng.bool()),
+        0 | 1 => Edit::SupportEffort(effort, rng.bool()),
+        2 => Edit::SendAs(effort, rng.choice(Effort::ALL)?),
+        3 => Edit::DeclareTransport(rng.choice(Transport::ALL)?, rng.bool()),
         4 | 5 => Edit::Set(rng.choice(Field::ALL)?, rng.choice(values)?),
-        6 => return document.remove(index),
+        6 => return document.splice_to_remove(index),
         7 => return random_insertion(rng, document, index),
-        8 => return document.set_top_level("revision", &rng.choice(values)?),
+        8 => return document.splice_to_set_top_level("revision", &rng.choice(values)?),
         9 => return random_fix(rng, document),
         _ => return random_typing(rng, document.text()),
     };
@@ -76,13 +76,13 @@ fn random_splice(rng: &mut Rng, document: &Document) -> Option<Splice> {
 fn random_insertion(rng: &mut Rng, document: &Document, index: usize) -> Option<Splice> {
     let first_entry = document.entries().next()?;
     let copy = copy_named(first_entry, "x", &rng.u8(..3).to_string());
-    document.insert(index, [&copy])
+    document.splice_to_insert(index, [&copy])
 }
 
 /// The fix for one of the document's problems.
 fn random_fix(rng: &mut Rng, document: &Document) -> Option<Splice> {
     let report = Report::of(document, Rules::newest());
-    rng.choice(&report.problems)?.splice(document, Rules::newest())
+    rng.choice(&report.problems)?.fix_splice(document, Rules::newest())
 }
 
 /// Replaces a piece of the text, which is often empty and sometimes longer than an entry, with a scrap.
@@ -110,7 +110,7 @@ fn problem_lines(report: &Report) -> Vec<String> {
 fn after_any_edits_everything_equals_a_fresh_load() {
     let mut texts = layouts().to_vec();
     texts.push(OVERRIDE.to_owned());
-    for seed in cases(150) {
+    for seed in property_test_seeds(150) {
         let mut rng = Rng::with_seed(seed);
         let first_text = rng.choice(&texts).unwrap();
         let mut document = Document::new(first_text);
@@ -122,7 +122,7 @@ fn after_any_edits_everything_equals_a_fresh_load() {
                 history.undo(&mut document);
             } else if let Some(splice) = random_splice(&mut rng, &document) {
                 let expected_text = splice.applied_to(document.text());
-                let typing = if rng.bool() { Some(Typing::Source) } else { None };
+                let typing = if rng.bool() { Some(TypingTarget::Source) } else { None };
                 history.apply(&mut document, &splice, "Edit", typing);
                 assert_eq!(document.text(), expected_text);
             }
@@ -151,7 +151,7 @@ fn assert_equals_fresh_load(document: &Document, checked: &Checked, first_text: 
         return;
     }
 
-    assert_eq!(document.twins(), fresh_document.twins(), "seed {seed}");
+    assert_eq!(document.duplicates(), fresh_document.duplicates(), "seed {seed}");
     // The first text's entries are looked up too, because one that was removed must not be found any more.
     let first_document = Document::new(first_text);
     for entry in fresh.preview.entries().iter().chain(first_document.entries()) {
@@ -205,7 +205,7 @@ fn assert_undo_and_redo_reach_both_ends(
 fn an_entry_is_reported_as_changed_exactly_when_its_digest_differs() {
     let layouts = layouts();
     let before = Checked::of(&Document::new(TEAM), Rules::newest());
-    for seed in cases(200) {
+    for seed in property_test_seeds(200) {
         let mut rng = Rng::with_seed(seed);
         let mut document = Document::new(rng.choice(&layouts).unwrap());
         for _ in 0..rng.u8(..8) {

@@ -10,7 +10,7 @@ use crate::catalog::check::Checked;
 use crate::catalog::document::tests::TEAM;
 use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::ComparedFile;
-use crate::catalog::impact::tests::{checked, run_on};
+use crate::catalog::impact::tests::{checked, task_started_on};
 use crate::catalog::plan::{Coverage, Deployed, Gate, Journal, Journals, Plan, Safety, TaskImpact};
 use crate::catalog::proposal::{Base, Proposal, starting_entry};
 use crate::upstream::eigent::resume::{Pinned, Task};
@@ -39,7 +39,7 @@ fn journal_aged(hours: f64) -> Journal {
 /// `TEAM` with one more entry.
 fn team_with(entry: Entry) -> Catalog {
     Proposal::put([entry])
-        .tried_on(&checked(TEAM).preview, Rules::newest())
+        .simulated_on(&checked(TEAM).preview, Rules::newest())
         .unwrap()
 }
 
@@ -50,7 +50,7 @@ fn team_with_luna_revision(revision: &str) -> Checked {
 
 /// A task that started on azure/team-luna-east under this version of the catalog.
 fn task_on_luna(version: &Checked) -> Arc<Task> {
-    run_on(&version.preview, &Scope::new("azure", "team-luna-east"), "runs.db")
+    task_started_on(&version.preview, &Scope::new("azure", "team-luna-east"), "runs.db")
 }
 
 /// The entry that Modelcap suggests for a custom model.
@@ -78,11 +78,11 @@ fn an_entry_with_three_efforts_stops_those_that_were_clamped_and_clamping_fixes_
     let plan = plan_from_team(idle_machine(), &after);
     let entry = &plan.entries[0];
     assert_eq!(*entry.scope(), Scope::new("azure", "o3-east"));
-    assert_eq!(entry.tasks.rejected, [(Release::Newest, [Effort::Xhigh, Effort::Max].into())]);
+    assert_eq!(entry.new_tasks.rejected, [(Release::Newest, [Effort::Xhigh, Effort::Max].into())]);
     assert_eq!(plan.judgement().safety, Safety::Caution);
 
-    let fix = Proposal::sending_nearest(entry).unwrap();
-    let fixed = fix.tried_on(&after, Rules::newest()).unwrap();
+    let fix = Proposal::clamp_to_nearest(entry).unwrap();
+    let fixed = fix.simulated_on(&after, Rules::newest()).unwrap();
     assert_eq!(plan_from_team(idle_machine(), &fixed).judgement().safety, Safety::Safe);
 
     let as_suggested = team_with(suggested_entry("azure", "o3-east"));
@@ -97,7 +97,7 @@ fn what_stops_is_told_for_each_release() {
     let entry = &plan.entries[0];
 
     // Eigent 1.0.5 rejects those efforts already.
-    assert_eq!(entry.tasks.rejected, [(Release::Newest, [Effort::Xhigh, Effort::Max].into())]);
+    assert_eq!(entry.new_tasks.rejected, [(Release::Newest, [Effort::Xhigh, Effort::Max].into())]);
     assert!(entry.could_block_a_task(), "1.0.5 makes no exception for a model that ran unregistered");
 }
 
@@ -113,7 +113,7 @@ fn an_addition_on_which_every_task_fails_or_is_lost_is_harmful() {
         let plan = plan_from_team(idle_machine(), &team_with(addition));
         let entry = &plan.entries[0];
         assert_eq!(plan.judgement().safety, Safety::Harmful, "{entry:?}");
-        assert!(entry.breaks_new_tasks() && entry.tasks.fails_every_task, "{entry:?}");
+        assert!(entry.breaks_new_tasks() && entry.new_tasks.fails_every_task, "{entry:?}");
     }
 }
 
@@ -132,7 +132,7 @@ fn judge_changed_digest(deployed: Deployed) -> (Safety, Gate) {
 
 /// A journal with a task on azure/team-luna-east, which is so old that it is ignored.
 fn ignored_journal() -> Journal {
-    Journal { runs: vec![task_on_luna(&checked(TEAM))], ..journal_aged(31.0 * 24.0) }
+    Journal { interrupted_tasks: vec![task_on_luna(&checked(TEAM))], ..journal_aged(31.0 * 24.0) }
 }
 
 #[test]
@@ -178,8 +178,8 @@ fn each_sentence_counts_only_the_models_that_it_is_true_of() {
         [("team-luna-east", Effort::Max), ("gpt-6-astra", Effort::Max), ("gpt-6-luna", Effort::Low)];
     let mut after = checked(TEAM).preview;
     for (model, effort) in removals {
-        let removal = Proposal::edit([Scope::new("azure", model)], vec![Edit::Effort(effort, false)]);
-        after = removal.tried_on(&after, Rules::newest()).unwrap();
+        let removal = Proposal::edit([Scope::new("azure", model)], vec![Edit::SupportEffort(effort, false)]);
+        after = removal.simulated_on(&after, Rules::newest()).unwrap();
     }
 
     assert_eq!(
@@ -197,8 +197,8 @@ fn tasks_that_were_blocked_already_are_counted_apart_and_are_never_green() {
     assert_eq!(judgement.safety, Safety::Safe);
     assert_eq!(judgement.tone, Tone::Warn);
     assert!(plan.entries.is_empty());
-    assert_eq!(plan.blocked_tasks(), 0);
-    assert_eq!(plan.runs.unwrap().count(TaskImpact::is_already_blocked), 1);
+    assert_eq!(plan.blocked_task_count(), 0);
+    assert_eq!(plan.interrupted_tasks.unwrap().count(TaskImpact::is_already_blocked), 1);
 }
 
 #[test]
@@ -206,12 +206,12 @@ fn fixing_a_rejected_file_does_not_hide_the_tasks_that_the_edit_blocks() {
     let tasks = [task_on_luna(&checked(TEAM))];
     let rejected = Document::new(TEAM.replacen("\"high\"", "\"hihg\"", 1));
     let plan = planned(&rejected, Some(&tasks), &team_with_luna_revision("r2"));
-    assert_eq!(plan.blocked_tasks(), 1);
+    assert_eq!(plan.blocked_task_count(), 1);
 }
 
 /// A live journal with one task, on the catalog's first entry.
 fn journal_with_a_task(name: &str, catalog: &Catalog) -> Journal {
-    let task = run_on(catalog, &catalog.entries()[0].scope, name);
+    let task = task_started_on(catalog, &catalog.entries()[0].scope, name);
     Journal::live(name.into(), vec![task])
 }
 
@@ -220,8 +220,12 @@ fn tasks_name_their_journal_where_there_are_several() {
     let team = checked(TEAM).preview;
     let first = journal_with_a_task("a.db", &team);
     let second = journal_with_a_task("b.db", &team);
-    let from_one = plan_from_team(deployed_with_journals(vec![first.clone()]), &team).runs.unwrap();
-    let from_two = plan_from_team(deployed_with_journals(vec![first, second]), &team).runs.unwrap();
+    let from_one = plan_from_team(deployed_with_journals(vec![first.clone()]), &team)
+        .interrupted_tasks
+        .unwrap();
+    let from_two = plan_from_team(deployed_with_journals(vec![first, second]), &team)
+        .interrupted_tasks
+        .unwrap();
     assert!(!from_one.columns().contains(&"Journal"));
     assert!(from_two.columns().contains(&"Journal"));
 

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::fixtures::{baseline, deployed, deployed_with, planned};
-use crate::cases;
 use crate::catalog::document::Document;
-use crate::catalog::impact::tests::{random_catalog, random_entry, run_on, scopes, text_of};
+use crate::catalog::impact::tests::{random_catalog, random_entry, sample_scopes, task_started_on, text_of};
 use crate::catalog::plan::{Gate, Journals, Plan, Safety};
+use crate::property_test_seeds;
 use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Release, Rules, Scope};
 use crate::upstream::models::Models;
@@ -45,7 +45,7 @@ fn efforts_that_stop(
 
 #[test]
 fn the_plan_names_every_effort_that_stops_and_takes_the_verdict_of_its_worst_entry() {
-    for seed in cases(60) {
+    for seed in property_test_seeds(60) {
         let rng = &mut Rng::with_seed(seed);
         let first = random_catalog(rng, &Catalog::default());
         let before = random_catalog(rng, &first);
@@ -56,8 +56,11 @@ fn the_plan_names_every_effort_that_stops_and_takes_the_verdict_of_its_worst_ent
         let document = Document::new(text_of(&before));
         let plan = deployed_with(releases.clone(), journals).plan(baseline(&document), (&after).into(), None);
 
-        for scope in scopes() {
-            let named = plan.find(&scope).map(|entry| entry.tasks.stops.clone()).unwrap_or_default();
+        for scope in sample_scopes() {
+            let named = plan
+                .find(&scope)
+                .map(|entry| entry.new_tasks.stopped_efforts.clone())
+                .unwrap_or_default();
             assert_eq!(named, efforts_that_stop(&before, &after, &scope, &releases), "seed {seed}: {scope}");
         }
         let worst = plan.entries.iter().map(|entry| entry.safety).max().unwrap_or(Safety::Safe);
@@ -92,13 +95,13 @@ fn random_catalog_for(rng: &mut Rng, platform: &str, model: &str) -> Catalog {
 #[test]
 fn safe_means_that_every_task_still_works_at_its_provider_and_resumes() {
     let mut safe_changes = 0;
-    for seed in cases(600) {
+    for seed in property_test_seeds(600) {
         let rng = &mut Rng::with_seed(seed);
         let (platform, model) = rng.choice(REAL_NAMES).unwrap();
         let scope = Scope::new(platform, model);
         let before = random_catalog_for(rng, platform, model);
         let after = random_catalog_for(rng, platform, model);
-        let tasks = if rng.bool() { vec![run_on(&before, &scope, "runs.db")] } else { Vec::new() };
+        let tasks = if rng.bool() { vec![task_started_on(&before, &scope, "runs.db")] } else { Vec::new() };
 
         let plan = planned(&Document::new(text_of(&before)), Some(&tasks), &after);
         let judgement = plan.judgement();
@@ -111,7 +114,7 @@ fn safe_means_that_every_task_still_works_at_its_provider_and_resumes() {
 
         safe_changes += plan.entries.len();
         assert_eq!(plan.gate(), Gate::Go, "seed {seed}");
-        assert!(plan.missing_lines("a.json").is_empty(), "seed {seed}");
+        assert!(plan.missing_accept_lines("a.json").is_empty(), "seed {seed}");
         for task in &tasks {
             assert!(task.may_resume(&after, Rules::newest()), "seed {seed}");
         }
@@ -148,19 +151,22 @@ struct TaskVerdicts {
 }
 
 fn task_verdicts(plan: Plan) -> Vec<TaskVerdicts> {
-    let impacts = plan.runs.unwrap().runs;
+    let impacts = plan.interrupted_tasks.unwrap().tasks;
     impacts
         .iter()
-        .map(|impact| TaskVerdicts { scope: impact.run.scope(), before: impact.before, after: impact.after })
+        .map(|impact| TaskVerdicts { scope: impact.task.scope(), before: impact.before, after: impact.after })
         .collect()
 }
 
 #[test]
 fn a_plan_is_the_same_whatever_was_planned_before() {
-    for seed in cases(40) {
+    for seed in property_test_seeds(40) {
         let rng = &mut Rng::with_seed(seed);
         let before = random_catalog(rng, &Catalog::default());
-        let tasks: Vec<_> = scopes().iter().map(|scope| run_on(&before, scope, "runs.db")).collect();
+        let tasks: Vec<_> = sample_scopes()
+            .iter()
+            .map(|scope| task_started_on(&before, scope, "runs.db"))
+            .collect();
         let document = Document::new(text_of(&before));
         // Its clones share one cache of predictions.
         let reused = deployed(Some(&tasks));

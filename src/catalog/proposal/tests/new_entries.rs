@@ -5,11 +5,13 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::{copy_of_luna, luna, random_edit, rules, vet};
-use crate::cases;
 use crate::catalog::check::Code;
 use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::tests::{random_entry, text_of};
-use crate::catalog::proposal::{Base, EntryNote, NewEntry, Proposal, Step, names_in, starting_entry};
+use crate::catalog::proposal::{
+    Base, EntryNote, NewEntry, Proposal, Step, parse_pasted_names, starting_entry,
+};
+use crate::property_test_seeds;
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Transport};
 use crate::upstream::models::{Model, Models};
 use crate::upstream::platforms::{self, Client};
@@ -48,7 +50,7 @@ fn no_proposal_yields_an_entry_that_fails_in_its_client_without_saying_so() {
     let empty_catalog = Document::new(text_of(&Catalog::new("a".to_owned(), [])));
 
     let mut warned_count = 0;
-    for seed in cases(400) {
+    for seed in property_test_seeds(400) {
         let rng = &mut Rng::with_seed(seed);
         let platform = *rng.choice(&platform_names).unwrap();
         let NewEntry { entry, notes } =
@@ -63,7 +65,7 @@ fn no_proposal_yields_an_entry_that_fails_in_its_client_without_saying_so() {
 
         // Further edits may bring trouble, and vetting then warns of it.
         let mut proposal = Proposal::add([entry.clone()]);
-        let edits = [Edit::Transport(Transport::Responses, true), random_edit(rng)];
+        let edits = [Edit::DeclareTransport(Transport::Responses, true), random_edit(rng)];
         if rng.bool() {
             proposal.steps.push(Step::Edit(entry.scope.into(), edits.into()));
         }
@@ -110,7 +112,8 @@ fn an_entry_made_from_efforts_keeps_the_transport_that_the_model_has_without_one
 /// The override that the user is given to start from for this model.
 fn override_for(platform: &str, model: &str) -> Option<Entry> {
     let choice = ModelChoice::new(platform, model);
-    let new_entry = NewEntry::overriding(Some(rules().built_in()), &choice, rules(), Models::built_in())?;
+    let new_entry =
+        NewEntry::starting_override(Some(rules().built_in()), &choice, rules(), Models::built_in())?;
     Some(new_entry.entry)
 }
 
@@ -123,7 +126,7 @@ fn an_override_starts_from_the_catalogs_entry_or_from_the_known_model() {
     assert_eq!(claude.efforts, Effort::ALL);
 
     let gemini = override_for("gemini", "gemini-3.1-pro-preview").unwrap();
-    assert_eq!(gemini.mapping.sent_levels(), [Effort::Low, Effort::Medium, Effort::High]);
+    assert_eq!(gemini.mapping.sent_efforts(), [Effort::Low, Effort::Medium, Effort::High]);
 
     let sol = override_for("openai", "gpt-6.1-sol").unwrap();
     assert_eq!(sol.tools_transport, Some(Transport::Responses));
@@ -139,7 +142,7 @@ fn there_is_no_override_to_start_from_for_an_unknown_model() {
 #[test]
 fn pasted_names_lose_their_marks_and_repeats() {
     let pasted = "[\r\n  \"east\",\r\n- West 2\n\nEAST\rorg/x:7b\n]";
-    assert_eq!(names_in(pasted), ["east", "West 2", "org/x:7b"]);
+    assert_eq!(parse_pasted_names(pasted), ["east", "West 2", "org/x:7b"]);
 }
 
 #[test]
@@ -178,7 +181,7 @@ fn every_known_models_entry_is_valid_and_works_at_all_five_efforts_wherever_an_e
             // Eigent accepts the entry, and the model can be read back from its revision.
             assert_eq!(Entry::from_value(&entry.to_value()).as_ref(), Some(&entry), "{case}");
             assert_eq!(models.serving(&entry.scope, Some(&entry.revision)).model.as_ref(), Some(model));
-            if wire::no_entry_helps(platform).is_some() {
+            if wire::why_no_entry_helps(platform).is_some() {
                 continue;
             }
 
@@ -206,7 +209,7 @@ fn every_known_models_entry_is_valid_and_works_at_all_five_efforts_wherever_an_e
 /// Whether Modelcap's sources say what this model does with an effort on this platform. They say nothing of
 /// Converse, of untried clients, or of Responses away from OpenAI and Azure.
 fn is_documented_on(model: &Model, platform: &str) -> bool {
-    let is_client_documented = !matches!(Client::of(platform), Client::Converse | Client::Untried);
+    let is_client_documented = !matches!(Client::of_platform(platform), Client::Converse | Client::Untried);
     let is_transport_documented = model.needs_responses.is_none() || matches!(platform, "openai" | "azure");
     let is_served_here = !model.is_out_of_reach_on(platform) && !model.is_foreign_to(platform);
     is_client_documented && is_transport_documented && is_served_here

@@ -3,14 +3,14 @@
 use fastrand::Rng;
 
 use super::{applied, are_identical, luna, random_document, rules, scope, team_with_invalid_entry, vet};
-use crate::cases;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::Comparison;
-use crate::catalog::impact::tests::{checked, random_catalog, run_on, scopes, text_of};
+use crate::catalog::impact::tests::{checked, random_catalog, sample_scopes, task_started_on, text_of};
 use crate::catalog::plan::tests::{baseline, deployed, planned};
 use crate::catalog::plan::{Gate, Safety, Version};
 use crate::catalog::proposal::{OfferKind, Promotion, PromotionKind, Proposal};
+use crate::property_test_seeds;
 use crate::upstream::eigent::Effort;
 
 #[test]
@@ -24,7 +24,7 @@ fn restoring_gives_back_every_byte_and_place() {
         Proposal::remove([ids[0], ids[1], ids[4]]),
         Proposal::rename(luna().scope, "new", false),
         Proposal::rename(luna().scope, "new", true),
-        Proposal::edit(ids.clone(), [Edit::Effort(Effort::Low, false)]),
+        Proposal::edit(ids.clone(), [Edit::SupportEffort(Effort::Low, false)]),
     ];
     for proposal in proposals {
         let changed = applied(&proposal, &original);
@@ -38,7 +38,7 @@ fn restoring_gives_back_every_byte_and_place() {
 #[test]
 fn restoring_an_override_under_its_new_name_gives_back_every_byte() {
     let original = Document::new(OVERRIDE);
-    let changed = applied(&Proposal::overriding(luna().renamed("azure", "new")), &original);
+    let changed = applied(&Proposal::replace_override(luna().renamed("azure", "new")), &original);
 
     let restore = Proposal::restore(&[scope("azure/new")], &original, &changed);
     assert_eq!(applied(&restore, &changed).text(), OVERRIDE);
@@ -57,8 +57,10 @@ fn going_back_blocks_tasks_that_started_since() {
     let first = checked(TEAM);
     let later_document = applied(&Proposal::revision("later"), &Document::new(TEAM));
     let later = checked(later_document.text());
-    let tasks =
-        [run_on(&first.preview, &luna().scope, "runs.db"), run_on(&later.preview, &luna().scope, "runs.db")];
+    let tasks = [
+        task_started_on(&first.preview, &luna().scope, "runs.db"),
+        task_started_on(&later.preview, &luna().scope, "runs.db"),
+    ];
     let going_back = vet(&Proposal::revision(&first.preview.revision), &later_document).unwrap();
 
     let first_version_only = baseline(&Document::new(TEAM));
@@ -66,14 +68,14 @@ fn going_back_blocks_tasks_that_started_since() {
     assert_eq!(plan.safety(), Safety::Safe);
 
     let later_version = Version::new("the file on disk", later_document.clone(), rules());
-    let both_versions = first_version_only.and([later_version.into()]);
+    let both_versions = first_version_only.with_other_versions([later_version.into()]);
     let plan = going_back.plan(deployed(Some(&tasks)), both_versions, &later);
-    assert_eq!(plan.blocked_tasks(), 1);
+    assert_eq!(plan.blocked_task_count(), 1);
 }
 
 #[test]
 fn taking_everything_makes_a_catalog_like_the_other_and_keeping_the_harmless_blocks_nobody() {
-    for seed in cases(100) {
+    for seed in property_test_seeds(100) {
         let rng = &mut Rng::with_seed(seed);
         let document = random_document(rng);
         let ours = checked(document.text());
@@ -86,17 +88,17 @@ fn taking_everything_makes_a_catalog_like_the_other_and_keeping_the_harmless_blo
 
         // About a third of the models have an interrupted task.
         let mut tasks = Vec::new();
-        for scope in scopes() {
+        for scope in sample_scopes() {
             if rng.u8(..3) == 0 {
-                tasks.push(run_on(&ours.preview, &scope, "runs.db"));
+                tasks.push(task_started_on(&ours.preview, &scope, "runs.db"));
             }
         }
         let plan = planned(&document, Some(&tasks), &theirs);
-        let safe_catalog = applied(&Proposal::only_safe(&plan, &promoted), &promoted).preview();
+        let safe_catalog = applied(&Proposal::revert_waiting(&plan, &promoted), &promoted).preview();
         assert_eq!(planned(&document, Some(&tasks), &safe_catalog).gate(), Gate::Go, "seed {seed}");
 
-        for scope in scopes() {
-            let is_harmless = plan.find(&scope).is_none_or(|entry| !entry.needs_yes);
+        for scope in sample_scopes() {
+            let is_harmless = plan.find(&scope).is_none_or(|entry| !entry.needs_approval);
             if is_harmless {
                 assert_eq!(safe_catalog.get(&scope), theirs.preview.get(&scope), "seed {seed}");
             }
@@ -108,10 +110,10 @@ fn taking_everything_makes_a_catalog_like_the_other_and_keeping_the_harmless_blo
 fn keeping_the_harmless_half_of_a_rename_keeps_both_names() {
     let original = Document::new(TEAM);
     let renamed = applied(&Proposal::rename(luna().scope, "new", false), &original);
-    let tasks = [run_on(&checked(TEAM).preview, &luna().scope, "runs.db")];
+    let tasks = [task_started_on(&checked(TEAM).preview, &luna().scope, "runs.db")];
     let plan = planned(&original, Some(&tasks), &checked(renamed.text()));
 
-    let safe_document = applied(&Proposal::only_safe(&plan, &renamed), &renamed);
+    let safe_document = applied(&Proposal::revert_waiting(&plan, &renamed), &renamed);
     assert!(safe_document.find(&luna().scope).is_some());
     assert!(safe_document.find(&scope("azure/new")).is_some());
 }
@@ -129,7 +131,7 @@ fn an_update_ticks_what_is_new_and_removes_nothing() {
     let offers = update(ours.text(), &eigents_text).offers;
     let kinds_and_ticks: Vec<_> = offers.iter().map(|offer| (offer.kind, offer.is_chosen)).collect();
     let expected = [
-        (OfferKind::Mend, false),
+        (OfferKind::ReplaceInvalid, false),
         (OfferKind::ReplacePlaceholder, true),
         (OfferKind::ReplacePlaceholder, true),
         (OfferKind::Add, true),

@@ -8,25 +8,27 @@ use super::{
     applied, are_identical, copy_of_luna, luna, random_document, random_edit, rules, scope,
     team_with_invalid_entry, vet,
 };
-use crate::cases;
 use crate::catalog::check::Checked;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::catalog::document::{Document, Edit};
-use crate::catalog::impact::tests::{checked, random_entry, run_on, scopes};
+use crate::catalog::impact::tests::{checked, random_entry, sample_scopes, task_started_on};
 use crate::catalog::plan::Safety;
 use crate::catalog::plan::tests::{baseline, deployed, planned};
-use crate::catalog::proposal::{Common, Proposal, ProposalError, Shared, Step, Vetted, family};
+use crate::catalog::proposal::{
+    CommonSettings, Proposal, ProposalError, SameOrMixed, Step, Vetted, entries_behaving_like,
+};
+use crate::property_test_seeds;
 use crate::upstream::eigent::{Catalog, Effort, Field};
 
 fn random_step(rng: &mut Rng) -> Step {
-    let scope = rng.choice(scopes()).unwrap();
+    let scope = rng.choice(sample_scopes()).unwrap();
     let entry = random_entry(rng, &scope.platform, &scope.model);
     match rng.u8(..11) {
         0 => Step::Add(entry),
         1..4 => Step::Put(entry),
         4..6 => Step::Remove(scope.into()),
         6..8 => {
-            let model = rng.choice(scopes()).unwrap().model.to_string();
+            let model = rng.choice(sample_scopes()).unwrap().model.to_string();
             Step::Rename { target: scope.into(), model, keeps_old: rng.bool() }
         }
         8..10 => Step::Edit(scope.into(), [random_edit(rng)].into()),
@@ -44,7 +46,7 @@ fn random_proposal(rng: &mut Rng) -> Proposal {
 fn try_steps_one_by_one(proposal: &Proposal, catalog: &Catalog) -> Result<Catalog, ProposalError> {
     let mut catalog = catalog.clone();
     for step in &proposal.steps {
-        catalog = Proposal::counted("", [step.clone()]).tried_on(&catalog, rules())?;
+        catalog = Proposal::counted("", [step.clone()]).simulated_on(&catalog, rules())?;
     }
     Ok(catalog)
 }
@@ -52,12 +54,12 @@ fn try_steps_one_by_one(proposal: &Proposal, catalog: &Catalog) -> Result<Catalo
 #[test]
 fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
     let mut vetted_count = 0;
-    for seed in cases(500) {
+    for seed in property_test_seeds(500) {
         let rng = &mut Rng::with_seed(seed);
         let document = random_document(rng);
         let proposal = random_proposal(rng);
         let before = Checked::of(&document, rules());
-        let simulated = proposal.tried_on(&before.preview, rules());
+        let simulated = proposal.simulated_on(&before.preview, rules());
         let Ok(vetted) = vet(&proposal, &document) else {
             assert!(simulated.is_err(), "seed {seed}");
             continue;
@@ -74,7 +76,7 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
         // The entries that the proposal doesn't touch keep their bytes.
         let touched_scopes = vetted.scopes();
         for slot in document.slots() {
-            if !touched_scopes.contains(slot.reading.scope().unwrap()) {
+            if !touched_scopes.contains(slot.parsed.scope().unwrap()) {
                 assert!(changed.text().contains(document.node(slot).text), "seed {seed}");
             }
         }
@@ -91,10 +93,13 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
 /// With an interrupted task on every model, the proposal's plan agrees with the plan for its actual result.
 fn assert_plan_comes_true(vetted: &Vetted, document: &Document, after: &Checked, seed: u64) {
     let before = Checked::of(document, rules());
-    let tasks: Vec<_> = scopes().iter().map(|scope| run_on(&before.preview, scope, "runs.db")).collect();
+    let tasks: Vec<_> = sample_scopes()
+        .iter()
+        .map(|scope| task_started_on(&before.preview, scope, "runs.db"))
+        .collect();
     let forecast = vetted.plan(deployed(Some(&tasks)), baseline(document), &before);
     let actual = planned(document, Some(&tasks), after);
-    assert_eq!(forecast.blocked_tasks(), actual.blocked_tasks(), "seed {seed}");
+    assert_eq!(forecast.blocked_task_count(), actual.blocked_task_count(), "seed {seed}");
     assert_eq!(forecast.judgement().headline(), actual.judgement().headline(), "seed {seed}");
 }
 
@@ -126,7 +131,7 @@ fn a_proposal_that_would_bring_an_error_is_rejected_whole() {
     let error = error_of(adding(&[&long_name]), TEAM);
     assert!(matches!(error, ProposalError::Invalid { why, .. } if why.contains("257 characters")));
 
-    let remove_every_effort = Effort::ALL.map(|effort| Edit::Effort(effort, false));
+    let remove_every_effort = Effort::ALL.map(|effort| Edit::SupportEffort(effort, false));
     let no_efforts = Proposal::edit([luna().scope], remove_every_effort);
     assert!(matches!(error_of(no_efforts, TEAM), ProposalError::Invalid { .. }));
 
@@ -140,14 +145,14 @@ fn a_proposal_that_would_bring_an_error_is_rejected_whole() {
 fn a_proposal_for_another_kind_of_file_is_rejected() {
     assert_eq!(error_of(Proposal::put([luna()]), "{"), ProposalError::Broken);
     assert_eq!(error_of(Proposal::put([luna()]), OVERRIDE), ProposalError::NotACatalog);
-    assert_eq!(error_of(Proposal::overriding(luna()), TEAM), ProposalError::NotAnOverride);
+    assert_eq!(error_of(Proposal::replace_override(luna()), TEAM), ProposalError::NotAnOverride);
 }
 
 #[test]
 fn an_edit_that_changes_no_value_changes_no_byte() {
     // The default effort is `medium` even without its key.
     let document = Document::new(TEAM.replace("      \"default_effort\": \"medium\",\n", ""));
-    let edits = [Edit::Set(Field::DefaultEffort, json!("medium")), Edit::Effort(Effort::Low, true)];
+    let edits = [Edit::Set(Field::DefaultEffort, json!("medium")), Edit::SupportEffort(Effort::Low, true)];
     assert!(vet(&Proposal::edit([luna().scope], edits), &document).unwrap().is_empty());
     assert!(vet(&Proposal::put([luna()]), &document).unwrap().is_empty());
 }
@@ -169,22 +174,25 @@ fn a_duplicate_follows_its_entry() {
     let document = Document::new(TEAM);
     let duplicate_first = Proposal::duplicate(&document, document.slots()[0].id).unwrap();
     let changed = applied(&duplicate_first, &document);
-    assert_eq!(changed.slots()[1].reading.names(), ("openai", "gpt-6-astra-copy"));
+    assert_eq!(changed.slots()[1].parsed.names(), ("openai", "gpt-6-astra-copy"));
 }
 
 #[test]
 fn many_entries_show_what_they_share() {
     let document = Document::new(TEAM);
-    let remove_max = Proposal::edit([luna().scope], [Edit::Effort(Effort::Max, false)]);
+    let remove_max = Proposal::edit([luna().scope], [Edit::SupportEffort(Effort::Max, false)]);
     let changed = applied(&remove_max, &document);
-    let luna_without_max = changed.find(&luna().scope).unwrap().reading.entry().unwrap();
+    let luna_without_max = changed.find(&luna().scope).unwrap().parsed.entry().unwrap();
 
-    let common = Common::of([&luna(), &**luna_without_max]).unwrap();
-    assert_eq!(common.supports(Effort::Low), Shared::Same(true));
-    assert_eq!(common.supports(Effort::Max), Shared::Mixed);
-    assert_eq!(common.sent(Effort::Max), Some(Shared::Same(Effort::Max)));
-    assert_eq!(common.default_effort, Shared::Same(Effort::Medium));
+    let common = CommonSettings::of([&luna(), &**luna_without_max]).unwrap();
+    assert_eq!(common.supports(Effort::Low), SameOrMixed::Same(true));
+    assert_eq!(common.supports(Effort::Max), SameOrMixed::Mixed);
+    assert_eq!(common.sent(Effort::Max), Some(SameOrMixed::Same(Effort::Max)));
+    assert_eq!(common.default_effort, SameOrMixed::Same(Effort::Medium));
 
     // The edited entry no longer behaves like the original.
-    assert_eq!(family(&changed, &luna()).len() + 1, family(&document, &luna()).len());
+    assert_eq!(
+        entries_behaving_like(&changed, &luna()).len() + 1,
+        entries_behaving_like(&document, &luna()).len()
+    );
 }

@@ -4,16 +4,16 @@
 //! Where the user's file was provider settings with an override inside, the draft has that one entry alone.
 //! It has a dot (`•`) for each character of anything that looked like a credential.
 
-use super::texts::{FilledText, Restored, Versions};
+use super::texts::{FilledText, RestoredTexts, Versions};
 use crate::base::json::Splice;
-use crate::base::redact::source::{DOT, SourceToken, pieces};
+use crate::base::redact::source::{DOT, SourceToken, source_tokens};
 use crate::catalog::document::Document;
 use crate::upstream::eigent::FileKind;
 
 /// Puts each version of the entry back into the settings of the file, whose text is `on_disk`.
-pub(super) fn restore_entry_only(entries: &Versions<&str>, on_disk: Option<&str>) -> Restored {
+pub(super) fn restore_entry_only(entries: &Versions<&str>, on_disk: Option<&str>) -> RestoredTexts {
     let Some(file) = on_disk.map(Document::new) else { return restore_without_file(entries) };
-    if file.kind() != FileKind::Wrapped {
+    if file.kind() != FileKind::WrappedOverride {
         return restore_without_file(entries);
     }
     let Some(slot) = file.slots().first() else { return restore_without_file(entries) };
@@ -24,7 +24,7 @@ pub(super) fn restore_entry_only(entries: &Versions<&str>, on_disk: Option<&str>
     let edited = replace_dots(entries.edited, file_entry.text);
 
     let file_with = |entry: String| Splice::new(file_entry.span(), entry).applied_to(file.text());
-    Restored {
+    RestoredTexts {
         versions: Versions {
             opened: file_with(opened.text),
             saved: file_with(saved.text),
@@ -37,10 +37,10 @@ pub(super) fn restore_entry_only(entries: &Versions<&str>, on_disk: Option<&str>
 
 /// Restores the entry as a document that was never saved, for when the file has no entry in settings to
 /// replace.
-fn restore_without_file(entries: &Versions<&str>) -> Restored {
+fn restore_without_file(entries: &Versions<&str>) -> RestoredTexts {
     let opened = replace_dots(entries.opened, "");
     let edited = replace_dots(entries.edited, "");
-    Restored {
+    RestoredTexts {
         versions: Versions { opened: opened.text, saved: String::new(), edited: edited.text },
         belongs_to_file: false,
         lost_values: edited.lost_values,
@@ -52,8 +52,8 @@ fn restore_without_file(entries: &Versions<&str>) -> Restored {
 fn replace_dots(masked_entry: &str, file_entry: &str) -> FilledText {
     let mut splices = Vec::new();
     let mut lost_values = 0;
-    for masked in pieces(masked_entry).filter(|token| token.text.contains(DOT)) {
-        let value = match pieces(file_entry).find(|candidate| fits_mask(candidate, &masked)) {
+    for masked in source_tokens(masked_entry).filter(|token| token.text.contains(DOT)) {
+        let value = match source_tokens(file_entry).find(|candidate| fits_mask(candidate, &masked)) {
             Some(original) => original.text.to_owned(),
             None => {
                 lost_values += 1;

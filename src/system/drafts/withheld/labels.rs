@@ -8,8 +8,8 @@ use foldhash::HashMap;
 use sha2::{Digest, Sha256};
 
 use super::sensitive::{TextKind, is_sensitive};
-use crate::base::redact::source::{Role, SourceToken, pieces};
-use crate::catalog::check::is_own_key;
+use crate::base::redact::source::{Role, SourceToken, source_tokens};
+use crate::catalog::check::is_entry_key;
 
 const KEY_HASH_BYTES: usize = 4;
 /// Three bytes tell a file's values apart, and are too few to guess a value from.
@@ -33,9 +33,9 @@ pub(super) fn value_label(token: &SourceToken) -> String {
 pub(super) fn values_by_label(text: &str) -> ValuesByLabel<'_> {
     let mut values = ValuesByLabel::default();
     let mut ambiguous_labels = Vec::new();
-    for token in pieces(text) {
+    for token in source_tokens(text) {
         // The second test adds empty secrets, such as an `api_key` that has been cleared.
-        let may_be_referred_to = is_sensitive(&token, TextKind::Settings) || !token.secrets().is_empty();
+        let may_be_referred_to = is_sensitive(&token, TextKind::Settings) || !token.secret_spans().is_empty();
         if !may_be_referred_to {
             continue;
         }
@@ -59,7 +59,7 @@ pub(super) fn values_by_label(text: &str) -> ValuesByLabel<'_> {
 /// The labels under which a token can be found.
 fn labels_of(token: &SourceToken) -> Vec<String> {
     // An entry's keys, such as `model_type`, are in every entry, so they never say which value is meant.
-    let is_setting = !token.key.is_empty() && !is_own_key(token.key) && token.role != Role::Key;
+    let is_setting = !token.key.is_empty() && !is_entry_key(token.key) && token.role != Role::Key;
     if is_setting { vec![key_label(token), value_label(token)] } else { vec![value_label(token)] }
 }
 

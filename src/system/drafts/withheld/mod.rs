@@ -16,7 +16,7 @@ mod texts;
 
 pub use restore::restore;
 pub use store::store;
-pub use texts::{Restored, Stored, Versions};
+pub use texts::{RestoredTexts, StoredTexts, Versions};
 
 #[cfg(test)]
 mod tests;

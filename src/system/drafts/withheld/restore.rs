@@ -7,11 +7,11 @@ use super::entry_only::restore_entry_only;
 use super::labels::{ValuesByLabel, values_by_label};
 use super::notes::{DELIMITER, fill_notes};
 use super::numbered_notes::values_of_numbered_notes;
-use super::texts::{Restored, Stored, Versions};
+use super::texts::{RestoredTexts, StoredTexts, Versions};
 
 /// Restores a draft's texts. `on_disk` is the text of the user's file, if that can be read. If the file
 /// hasn't changed since the draft was made, the restored `saved` text equals it.
-pub fn restore(stored: Stored, on_disk: Option<&str>) -> Restored {
+pub fn restore(stored: StoredTexts, on_disk: Option<&str>) -> RestoredTexts {
     let texts = Versions {
         opened: stored.opened.as_ref().unwrap_or(&stored.saved).as_str(),
         saved: stored.saved.as_str(),
@@ -31,7 +31,7 @@ pub fn restore(stored: Stored, on_disk: Option<&str>) -> Restored {
     let opened = fill_notes(texts.opened, &values);
     let saved = fill_notes(texts.saved, &values);
     let edited = fill_notes(texts.edited, &values);
-    Restored {
+    RestoredTexts {
         versions: Versions { opened: opened.text, saved: saved.text, edited: edited.text },
         belongs_to_file: true,
         lost_values: edited.lost_values,

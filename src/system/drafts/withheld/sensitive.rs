@@ -3,8 +3,8 @@
 //! A document is read as tokens (keys, values and comments), which works even if its JSON is broken. How
 //! strict the decision is depends on the [`TextKind`].
 
-use crate::base::redact::source::{Role, SourceToken, pieces};
-use crate::catalog::check::{is_harmless, is_own_key};
+use crate::base::redact::source::{Role, SourceToken, source_tokens};
+use crate::catalog::check::{is_entry_key, is_safe_to_repeat};
 use crate::upstream::eigent::recognised_kind;
 
 /// These keys occur in Eigent's provider settings, around an override.
@@ -25,7 +25,7 @@ pub(super) fn may_hold_settings(text: &str) -> bool {
     if SETTINGS_KEYS.iter().any(|key| text.contains(key)) {
         return true;
     }
-    if pieces(text).any(|token| token.role == Role::Secret) {
+    if source_tokens(text).any(|token| token.role == Role::Secret) {
         return true;
     }
     let is_catalog_or_empty = text.trim().is_empty() || recognised_kind(text).is_some();
@@ -42,13 +42,13 @@ pub(super) fn is_sensitive(token: &SourceToken, kind: TextKind) -> bool {
         return true;
     }
     // Even a token in a safe place may have a credential's format, such as a key pasted as a model's name.
-    !token.secrets().is_empty()
+    !token.secret_spans().is_empty()
 }
 
 fn is_safe_among_settings(token: &SourceToken) -> bool {
-    let is_value_of_entry = token.role == Role::Value && is_own_key(token.key);
+    let is_value_of_entry = token.role == Role::Value && is_entry_key(token.key);
     let is_number = !token.is_quoted && token.text.parse::<f64>().is_ok();
     // With a quote missing, the punctuation between values is read as text.
     let is_punctuation = !token.text.contains(char::is_alphanumeric);
-    is_value_of_entry || is_number || is_punctuation || is_harmless(token)
+    is_value_of_entry || is_number || is_punctuation || is_safe_to_repeat(token)
 }

@@ -11,16 +11,16 @@ use foldhash::{HashMap, HashSet};
 use super::labels::{ValuesByLabel, key_label, value_label, values_by_label};
 use super::notes::{DELIMITER, ESCAPED_DELIMITER, Note};
 use super::sensitive::{TextKind, is_sensitive, may_hold_settings};
-use super::texts::{Stored, Versions};
+use super::texts::{StoredTexts, Versions};
 use crate::base::json::Splice;
-use crate::base::redact::source::{Role, SourceToken, pieces};
-use crate::catalog::check::is_own_key;
+use crate::base::redact::source::{Role, SourceToken, source_tokens};
+use crate::catalog::check::is_entry_key;
 
 /// A value with fewer bytes isn't taken for a withheld one merely because it has the same text.
 const MIN_MOVED_VALUE_BYTES: usize = 6;
 
 /// Returns the texts as a draft may store them.
-pub fn store(versions: Versions<&Arc<String>>) -> Stored {
+pub fn store(versions: Versions<&Arc<String>>) -> StoredTexts {
     let Versions { opened, saved, edited } = versions;
     let is_saved_since_opening = opened != saved;
 
@@ -31,7 +31,7 @@ pub fn store(versions: Versions<&Arc<String>>) -> Stored {
     let kind = if has_settings { TextKind::Settings } else { TextKind::Catalog };
 
     let withholder = Withholder::new(saved, kind);
-    Stored {
+    StoredTexts {
         opened: if is_saved_since_opening { Some(withholder.withhold(opened)) } else { None },
         saved: withholder.withhold(saved),
         edited: withholder.withhold(edited),
@@ -50,7 +50,7 @@ struct Withholder<'a> {
 
 impl<'a> Withholder<'a> {
     fn new(saved_text: &'a str, kind: TextKind) -> Self {
-        let withheld: Vec<_> = pieces(saved_text).filter(|token| is_sensitive(token, kind)).collect();
+        let withheld: Vec<_> = source_tokens(saved_text).filter(|token| is_sensitive(token, kind)).collect();
         let saved_values =
             if withheld.is_empty() { ValuesByLabel::default() } else { values_by_label(saved_text) };
 
@@ -67,7 +67,7 @@ impl<'a> Withholder<'a> {
 
     /// Returns `text` with a note in the place of each token that is withheld.
     fn withhold(&self, text: &str) -> Arc<String> {
-        let withheld: Vec<_> = pieces(text)
+        let withheld: Vec<_> = source_tokens(text)
             .filter(|token| is_sensitive(token, self.kind) || self.is_moved_value(token))
             .collect();
         let withheld_values: HashSet<&str> = withheld.iter().map(|token| token.text).collect();
@@ -93,7 +93,7 @@ impl<'a> Withholder<'a> {
     fn is_moved_value(&self, token: &SourceToken) -> bool {
         token.role != Role::Key
             && token.text.len() >= MIN_MOVED_VALUE_BYTES
-            && !is_own_key(token.key)
+            && !is_entry_key(token.key)
             && self.saved_labels.contains_key(token.text)
     }
 

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{Restored, Stored, Versions, restore, store};
+use super::{RestoredTexts, StoredTexts, Versions, restore, store};
 use crate::base::redact::source::DOT;
 use crate::catalog::document::Document;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
@@ -19,7 +19,7 @@ fn bare_override() -> String {
 }
 
 /// The draft of a file that hasn't been saved since it was opened.
-fn draft_of(saved: &str, edited: &str) -> Stored {
+fn draft_of(saved: &str, edited: &str) -> StoredTexts {
     let saved = Arc::new(saved.to_owned());
     let edited = Arc::new(edited.to_owned());
     store(Versions { opened: &saved, saved: &saved, edited: &edited })
@@ -79,14 +79,14 @@ fn settings_with(api_key: &str, revision: &str) -> String {
 }
 
 fn without_entry(catalog: &str, index: usize) -> String {
-    Document::new(catalog).remove(index).unwrap().applied_to(catalog)
+    Document::new(catalog).splice_to_remove(index).unwrap().applied_to(catalog)
 }
 
 #[test]
 fn no_credential_is_stored_and_the_saved_text_comes_back_whole() {
     const SECRETS: [&str; 3] = [API_KEY, "hunter2-Zq9", "9xKq2LmZ7pRt4VbN8cWd3YhF6sJg1AeU5oPi"];
 
-    for seed in crate::cases(400) {
+    for seed in crate::property_test_seeds(400) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let secret = rng.choice(SECRETS).unwrap();
         let file = rng.choice(files_holding(secret)).unwrap();
@@ -108,7 +108,7 @@ fn no_credential_is_stored_and_the_saved_text_comes_back_whole() {
 
 #[test]
 fn edits_to_an_ordinary_catalog_are_kept_byte_for_byte() {
-    for seed in crate::cases(150) {
+    for seed in crate::property_test_seeds(150) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let files = [TEAM.replace("team-batch-1", COMMIT), TEAM.replace('\n', "\r\n"), bare_override()];
         let saved = rng.choice(files).unwrap();
@@ -125,7 +125,7 @@ fn an_edit_among_settings_comes_back_with_the_key_that_the_file_has_now() {
     let draft = draft_of(&settings_with(API_KEY, "r1"), &settings_with(API_KEY, COMMIT));
     for key_on_disk in [API_KEY, "rotated"] {
         let on_disk = settings_with(key_on_disk, "r1");
-        let Restored { versions, lost_values, .. } = restore(draft.clone(), Some(&on_disk));
+        let RestoredTexts { versions, lost_values, .. } = restore(draft.clone(), Some(&on_disk));
         assert_eq!(versions.saved, on_disk);
         assert_eq!(versions.edited, settings_with(key_on_disk, COMMIT));
         assert_eq!(lost_values, 0);
@@ -158,7 +158,7 @@ fn an_entry_only_draft_goes_back_into_its_settings_without_its_dots() {
     let file = OVERRIDE.replace("laptop-luna-1", COMMIT);
     let saved = bare_override().replace("laptop-luna-1", &DOT.to_string().repeat(COMMIT.len()));
     let edited = saved.replace("laptop-luna", "renamed");
-    let draft = Stored { opened: None, saved: saved.into(), edited: edited.into(), is_entry_only: true };
+    let draft = StoredTexts { opened: None, saved: saved.into(), edited: edited.into(), is_entry_only: true };
 
     let with_file = restore(draft.clone(), Some(&file));
     assert!(with_file.belongs_to_file);
@@ -194,7 +194,8 @@ fn a_numbered_note_is_filled_only_while_its_position_holds() {
     let draft_file = include_str!("../../../../tests/compat/dc86485/draft.json");
     let draft_json: serde_json::Value = serde_json::from_str(draft_file).unwrap();
     let text_under = |key: &str| Arc::new(draft_json[key].as_str().unwrap().to_owned());
-    let draft = Stored { saved: text_under("saved"), edited: text_under("edited"), ..Stored::default() };
+    let draft =
+        StoredTexts { saved: text_under("saved"), edited: text_under("edited"), ..StoredTexts::default() };
 
     assert_eq!(restore(draft.clone(), Some(file)).versions.saved, file);
 

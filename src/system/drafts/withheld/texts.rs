@@ -18,8 +18,7 @@ pub struct Versions<T> {
 
 /// The three [`Versions`] as a draft's file has them, without the withheld values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-// RENAME: StoredTexts
-pub struct Stored {
+pub struct StoredTexts {
     /// This is `None` if it is the same as `saved`.
     pub opened: Option<Arc<String>>,
     pub saved: Arc<String>,
@@ -31,8 +30,7 @@ pub struct Stored {
 
 /// A draft's texts with the withheld values put back.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// RENAME: RestoredTexts
-pub struct Restored {
+pub struct RestoredTexts {
     pub versions: Versions<String>,
     /// Whether the texts may be saved to the draft's file. If not, they are an entry alone, and saving would
     /// overwrite the settings that it came from.

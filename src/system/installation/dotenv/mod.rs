@@ -46,14 +46,12 @@ pub struct Assignment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct IgnoredLine {
     pub line: usize,
-    // RENAME: mistake
-    pub slip: Slip,
+    pub mistake: LineMistake,
 }
 
 /// Why a line that names a variable doesn't set it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: LineMistake
-pub enum Slip {
+pub enum LineMistake {
     /// A byte-order mark in front of the name counts as part of it.
     ByteOrderMark,
     /// The name has no `=` after it.
@@ -64,7 +62,7 @@ pub enum Slip {
     InsideQuotes,
 }
 
-impl Slip {
+impl LineMistake {
     /// An explanation for the user, which fits after "because".
     pub fn reason(self) -> &'static str {
         match self {
@@ -138,17 +136,17 @@ impl Dotenv {
         if is_set_here_or_later {
             return None;
         }
-        Some(IgnoredLine { line, slip: self.mistake_on_line(line, line_text) })
+        Some(IgnoredLine { line, mistake: self.mistake_on_line(line, line_text) })
     }
 
-    fn mistake_on_line(&self, line: usize, line_text: &str) -> Slip {
+    fn mistake_on_line(&self, line: usize, line_text: &str) -> LineMistake {
         if line_text.starts_with(BYTE_ORDER_MARK) {
-            return Slip::ByteOrderMark;
+            return LineMistake::ByteOrderMark;
         }
         match self.statement_starts.iter().find(|start| start.line == line) {
-            None => Slip::InsideQuotes,
-            Some(start) if start.is_malformed => Slip::Malformed,
-            Some(_) => Slip::NoValue,
+            None => LineMistake::InsideQuotes,
+            Some(start) if start.is_malformed => LineMistake::Malformed,
+            Some(_) => LineMistake::NoValue,
         }
     }
 }

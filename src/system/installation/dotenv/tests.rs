@@ -44,7 +44,7 @@ fn every_conformance_case_holds() {
 
 #[test]
 fn the_line_for_any_path_reads_back_among_other_lines() {
-    for seed in crate::cases(2000) {
+    for seed in crate::property_test_seeds(2000) {
         let path = random_path(seed);
         let line = assignment_line(KEY, &path);
 
@@ -60,10 +60,10 @@ fn the_line_for_any_path_reads_back_among_other_lines() {
 #[test]
 fn a_line_that_sets_nothing_is_named_with_its_mistake() {
     let cases = [
-        ("\u{feff}K=a", Some(IgnoredLine { line: 1, slip: Slip::ByteOrderMark })),
-        ("K=a\r\n\r\nK", Some(IgnoredLine { line: 3, slip: Slip::NoValue })),
-        ("K=a\nexport K='b' c", Some(IgnoredLine { line: 2, slip: Slip::Malformed })),
-        ("A=\"\nK=a\n\"", Some(IgnoredLine { line: 2, slip: Slip::InsideQuotes })),
+        ("\u{feff}K=a", Some(IgnoredLine { line: 1, mistake: LineMistake::ByteOrderMark })),
+        ("K=a\r\n\r\nK", Some(IgnoredLine { line: 3, mistake: LineMistake::NoValue })),
+        ("K=a\nexport K='b' c", Some(IgnoredLine { line: 2, mistake: LineMistake::Malformed })),
+        ("A=\"\nK=a\n\"", Some(IgnoredLine { line: 2, mistake: LineMistake::InsideQuotes })),
         ("K: a", None),
         ("# K=a\nKK=b", None),
     ];

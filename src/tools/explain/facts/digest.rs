@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::fact::{Holder, Identified};
+use super::fact::{DigestMatch, DigestSource};
 use super::sources::FactSources;
 use crate::upstream::eigent::{
     Capability, Catalog, Entry, ModelChoice, Release, Rules, Scope, Source, Transport,
@@ -20,7 +20,7 @@ const LEGACY_PLATFORMS: [&str; 2] = ["openai", "azure"];
 /// The model that the error's digest belongs to. `None` if the error has no digest, or nothing matches it.
 ///
 /// `likely_model` is the model that the rest of the case points to.
-pub fn match_digest(sources: &FactSources, likely_model: Option<&str>) -> Option<Identified> {
+pub fn match_digest(sources: &FactSources, likely_model: Option<&str>) -> Option<DigestMatch> {
     let search = DigestSearch {
         digest: sources.diagnosis.digest.as_deref()?,
         listed_efforts: sources.diagnosis.supported.as_deref(),
@@ -42,24 +42,24 @@ struct DigestSearch<'a> {
 
 impl DigestSearch<'_> {
     /// Searches the customer's current catalog, their earlier one, and then the built-in catalogs.
-    fn in_catalogs(&self, sources: &FactSources) -> Option<Identified> {
+    fn in_catalogs(&self, sources: &FactSources) -> Option<DigestMatch> {
         if let Some(file) = &sources.evidence.catalog
             && let Some(scope) = self.in_catalog(&file.checked.preview)
         {
-            return Some(Identified { scope, holder: Holder::Catalog });
+            return Some(DigestMatch { scope, found_in: DigestSource::Catalog });
         }
-        if let Some(file) = &sources.evidence.earlier
+        if let Some(file) = &sources.evidence.earlier_catalog
             && let Some(scope) = self.in_catalog(&file.checked.preview)
         {
-            return Some(Identified { scope, holder: Holder::EarlierCatalog });
+            return Some(DigestMatch { scope, found_in: DigestSource::EarlierCatalog });
         }
 
         if let Some(scope) = self.in_catalog(sources.local_rules.built_in()) {
-            return Some(Identified { scope, holder: Holder::BuiltIn });
+            return Some(DigestMatch { scope, found_in: DigestSource::BuiltIn });
         }
         for release in Release::all() {
             if let Some(scope) = self.in_catalog(Rules::of(release).built_in()) {
-                return Some(Identified { scope, holder: Holder::BuiltIn });
+                return Some(DigestMatch { scope, found_in: DigestSource::BuiltIn });
             }
         }
         None
@@ -83,7 +83,7 @@ impl DigestSearch<'_> {
 
     /// Tries the customer's override. Its digest has no catalog revision in it, but differs with a Codex
     /// subscription, so it is tried both with and without one.
-    fn in_override(&self, entry: &Entry) -> Option<Identified> {
+    fn in_override(&self, entry: &Entry) -> Option<DigestMatch> {
         if !self.has_listed_efforts(entry) {
             return None;
         }
@@ -93,7 +93,10 @@ impl DigestSearch<'_> {
             for &transport in &entry.transports {
                 let capability = Capability { codex, ..Capability::of_entry(&entry, None, transport) };
                 if self.is_digest_of(&capability) {
-                    return Some(Identified { scope: entry.scope.clone(), holder: Holder::Override });
+                    return Some(DigestMatch {
+                        scope: entry.scope.clone(),
+                        found_in: DigestSource::Override,
+                    });
                 }
             }
         }
@@ -102,20 +105,20 @@ impl DigestSearch<'_> {
 
     /// Tries models that have no entry, but a legacy prefix such as `gpt-5`. Their digests depend only on the
     /// names and the transport, so the case's model and OpenAI's well-known ones can all be tried.
-    fn in_legacy_models(&self, likely_model: Option<&str>) -> Option<Identified> {
+    fn in_legacy_models(&self, likely_model: Option<&str>) -> Option<DigestMatch> {
         let mut candidates = Vec::new();
         if let Some(model) = likely_model {
             candidates.push(model);
         }
         for model in Models::built_in().all() {
-            if model_name::is_openais(&model.name) {
+            if model_name::is_openai_model(&model.name) {
                 candidates.push(&model.name);
             }
         }
 
         let rules = Rules::of(Release::strict());
         let scope = candidates.into_iter().find_map(|model| self.as_legacy_model(model, &rules))?;
-        Some(Identified { scope, holder: Holder::Legacy })
+        Some(DigestMatch { scope, found_in: DigestSource::Legacy })
     }
 
     /// The scope in which `model` has the digest as a legacy model, on either platform and transport.

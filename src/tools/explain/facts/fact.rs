@@ -5,7 +5,7 @@
 
 use crate::base::redact::Shown;
 use crate::tools::explain::symptom::Symptom;
-use crate::tools::explain::ticket::System;
+use crate::tools::explain::ticket::OperatingSystem;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Basis, Effort, ModelChoice, Release, Rules, Scope};
 
@@ -30,10 +30,9 @@ pub struct Facts {
     /// Whether the customer writes that they sign in with a Codex subscription.
     pub(in crate::tools::explain) uses_codex: bool,
     /// The customer's operating system.
-    pub(in crate::tools::explain) system: Option<System>,
+    pub(in crate::tools::explain) system: Option<OperatingSystem>,
     /// The model that the digest in the error belongs to.
-    // RENAME: digest_match
-    pub(in crate::tools::explain) identified: Option<Identified>,
+    pub(in crate::tools::explain) digest_match: Option<DigestMatch>,
 }
 
 impl Facts {
@@ -50,8 +49,7 @@ impl Facts {
     }
 
     /// The settings with which Eigent would call the model. `None` if the platform or the model is missing.
-    // RENAME: model_choice
-    pub(in crate::tools::explain) fn selection(&self) -> Option<ModelChoice> {
+    pub(in crate::tools::explain) fn model_choice(&self) -> Option<ModelChoice> {
         let platform = self.platform.as_ref()?;
         let model = self.model.as_ref()?;
         Some(ModelChoice::new(&platform.value, &model.value))
@@ -60,7 +58,7 @@ impl Facts {
     /// The names under which Eigent looks up the model's entry. `None` if the platform or the
     /// model is missing.
     pub(in crate::tools::explain) fn scope(&self) -> Option<Scope> {
-        self.selection().map(|choice| choice.scope())
+        self.model_choice().map(|choice| choice.scope())
     }
 
     /// The rules of the customer's release.
@@ -76,7 +74,7 @@ impl Facts {
             FactOrigin::Assumed => Basis::Assumed,
             _ => Basis::Case,
         };
-        rules.known_by(basis)
+        rules.with_basis(basis)
     }
 }
 
@@ -115,7 +113,7 @@ pub enum FactOrigin {
     /// The error's message, or the text that wraps the message, gives it away.
     Error,
     /// The error has a digest, which matches a model in this place.
-    Digest(Holder),
+    Digest(DigestSource),
     /// The catalog or the override has an entry with the model's name, on only one platform.
     Entry,
     /// Nothing in the case says, so it is a guess.
@@ -124,8 +122,7 @@ pub enum FactOrigin {
 
 /// The facts that the engineer has set by hand, with a flag or a field. They overrule what the pieces state.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-// RENAME: ChosenFacts
-pub struct Chosen {
+pub struct ChosenFacts {
     pub symptom: Option<Symptom>,
     pub release: Option<Release>,
     /// The platform as a request would spell it. It is empty if it isn't set.
@@ -141,17 +138,14 @@ pub struct Chosen {
 
 /// The model that a digest in an error belongs to.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: DigestMatch
-pub struct Identified {
+pub struct DigestMatch {
     pub scope: Scope,
-    // RENAME: found_in
-    pub holder: Holder,
+    pub found_in: DigestSource,
 }
 
 /// Where the model with a matching digest was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: DigestSource
-pub enum Holder {
+pub enum DigestSource {
     /// In the customer's current catalog.
     Catalog,
     /// In the catalog that the customer had before.

@@ -9,7 +9,7 @@ use crate::base::redact::Shown;
 use crate::tools::explain::evidence::Evidence;
 use crate::tools::explain::material::PieceKind;
 use crate::tools::explain::symptom::Symptom;
-use crate::tools::explain::ticket::only;
+use crate::tools::explain::ticket::sole_value;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Effort, Scope};
 use crate::upstream::models::Models;
@@ -45,7 +45,7 @@ fn pick_model<'a>(
     ticket_model: Option<&str>,
 ) -> Option<&'a Scope> {
     let is_about_resume = is_about_resume(sources);
-    let is_endpoint_error = sources.diagnosis.is_from_outside();
+    let is_endpoint_error = sources.diagnosis.is_from_endpoint();
 
     if let Some(ticket_model) = ticket_model {
         if let Some(scope) = candidates.iter().find(|scope| is_named(scope, ticket_model)) {
@@ -54,7 +54,7 @@ fn pick_model<'a>(
 
         // The ticket names a model that the journal lacks. It may still mean one of the journal's, because
         // people often call a deployment by the model that it runs.
-        let may_name_base = is_endpoint_error && Models::built_in().knows_of(ticket_model);
+        let may_name_base = is_endpoint_error && Models::built_in().is_known_or_later_gpt(ticket_model);
         if !is_about_resume && !may_name_base {
             return None;
         }
@@ -62,12 +62,12 @@ fn pick_model<'a>(
 
     // A task that Eigent rejects leaves no record, so the newest one may be about another model.
     if is_about_resume || sources.has_symptom(Symptom::Rejected) {
-        return only(candidates.iter());
+        return sole_value(candidates.iter());
     }
     if sources.symptom.is_some() || is_endpoint_error {
         return candidates.first();
     }
-    only(candidates.iter())
+    sole_value(candidates.iter())
 }
 
 /// The platform on which the journal last used `model`.
@@ -80,14 +80,14 @@ pub fn find_platform(evidence: &Evidence, model: &str) -> Option<CaseFact<String
 pub fn find_effort(evidence: &Evidence, model: &str) -> Option<CaseFact<Effort>> {
     let history = evidence.history?;
     let task = history.tasks.iter().find(|task| is_named(&task.scope, model))?;
-    Some(CaseFact::from_piece(task.asked?, evidence.name_of(PieceKind::Journal)?))
+    Some(CaseFact::from_piece(task.requested_effort?, evidence.piece_name(PieceKind::Journal)?))
 }
 
 /// The Model Parameters of the newest call to `model`.
 pub fn find_parameters(evidence: &Evidence, model: &str) -> Option<CaseFact<Config>> {
     let history = evidence.history?;
     let call = history.calls.iter().find(|call| is_named(&call.scope, model))?;
-    Some(CaseFact::from_piece(call.parameters.clone()?, evidence.name_of(PieceKind::Journal)?))
+    Some(CaseFact::from_piece(call.parameters.clone()?, evidence.piece_name(PieceKind::Journal)?))
 }
 
 /// The model of each recorded task, then of each recorded call, and then of each interrupted task. Tasks and
@@ -98,7 +98,7 @@ fn used_models(evidence: &Evidence) -> Vec<Scope> {
         scopes.extend(history.tasks.iter().map(|task| task.scope.clone()));
         scopes.extend(history.calls.iter().map(|call| call.scope.clone()));
     }
-    if let Some(interrupted_tasks) = evidence.runs {
+    if let Some(interrupted_tasks) = evidence.interrupted_tasks {
         scopes.extend(interrupted_tasks.iter().filter_map(|task| task.scope()));
     }
     scopes
@@ -106,7 +106,7 @@ fn used_models(evidence: &Evidence) -> Vec<Scope> {
 
 /// The models of the tasks that won't resume. If every task would resume, those of all interrupted tasks.
 fn models_to_resume(sources: &FactSources) -> Vec<Scope> {
-    let interrupted_tasks = sources.evidence.runs.unwrap_or_default();
+    let interrupted_tasks = sources.evidence.interrupted_tasks.unwrap_or_default();
     let blocked_models: Vec<Scope> = interrupted_tasks
         .iter()
         .filter(|task| !task.may_resume(sources.catalog(), sources.local_rules))
@@ -120,14 +120,14 @@ fn models_to_resume(sources: &FactSources) -> Vec<Scope> {
 }
 
 fn is_about_resume(sources: &FactSources) -> bool {
-    sources.diagnosis.cause.is_of_resume() || sources.has_symptom(Symptom::CannotResume)
+    sources.diagnosis.cause.is_about_resume() || sources.has_symptom(Symptom::CannotResume)
 }
 
 /// Whether the model that Eigent calls `name` may be the one that a provider's error calls `echoed_model`.
 /// A name that isn't a known model's, such as `team-east`, may be a deployment of any model.
 fn may_run(name: &str, echoed_model: &str) -> bool {
     let models = Models::built_in();
-    !models.knows_of(name) || models.is_same_model(name, echoed_model)
+    !models.is_known_or_later_gpt(name) || models.is_same_model(name, echoed_model)
 }
 
 fn is_named(scope: &Scope, model: &str) -> bool {
@@ -136,5 +136,7 @@ fn is_named(scope: &Scope, model: &str) -> bool {
 
 /// The file name of the journal, or else that of the doctor's report.
 fn journal_name<'a>(evidence: &Evidence<'a>) -> Option<&'a Shown> {
-    evidence.name_of(PieceKind::Journal).or(evidence.name_of(PieceKind::Doctor))
+    evidence
+        .piece_name(PieceKind::Journal)
+        .or(evidence.piece_name(PieceKind::Doctor))
 }

@@ -10,6 +10,6 @@ mod names;
 mod settle;
 mod sources;
 
-pub use fact::{CaseFact, Chosen, FactOrigin, Facts, Holder, Identified};
+pub use fact::{CaseFact, ChosenFacts, DigestMatch, DigestSource, FactOrigin, Facts};
 pub use settle::settle_facts;
 pub use sources::{FactSources, NamesInPiece};

@@ -8,10 +8,10 @@ use super::fact::{CaseFact, FactOrigin};
 use super::journal;
 use super::sources::{FactSources, NamesInPiece};
 use crate::base::redact::Shown;
+use crate::tools::explain::diagnosis::Detail;
 use crate::tools::explain::evidence::Evidence;
-use crate::tools::explain::finding::Detail;
 use crate::tools::explain::material::PieceKind;
-use crate::tools::explain::ticket::{Message, Named, only};
+use crate::tools::explain::ticket::{Message, NamedModel, sole_value};
 use crate::upstream::eigent::{Catalog, names};
 use crate::upstream::models::Models;
 use crate::upstream::{model_name, platforms};
@@ -47,7 +47,7 @@ struct NameSearch<'a> {
 
 /// The model that the customer names in their own words.
 struct TicketModel<'a> {
-    names: Named,
+    names: NamedModel,
     /// The name of the file or paste in which they do so.
     piece_name: &'a Shown,
 }
@@ -64,7 +64,7 @@ impl NameSearch<'_> {
                 return Some(CaseFact::from_piece(model.clone(), stated.piece_name));
             }
         }
-        if diagnosis.is_eigents_name
+        if diagnosis.is_name_from_settings
             && let Some(model) = &diagnosis.model
         {
             return Some(CaseFact::from_error(model.clone()));
@@ -167,7 +167,9 @@ fn stated_names<'a>(sources: &FactSources<'a>) -> Vec<NamesInPiece<'a>> {
 fn model_in_ticket<'a>(sources: &FactSources<'a>) -> Option<TicketModel<'a>> {
     let catalog = sources.catalog();
     let echoed_model = sources.diagnosis.echoed_model();
-    let (names, piece_name) = sources.evidence.written(|message| message.model(catalog, echoed_model))?;
+    let (names, piece_name) = sources
+        .evidence
+        .find_in_all_messages(|message| message.model(catalog, echoed_model))?;
     Some(TicketModel { names, piece_name })
 }
 
@@ -184,8 +186,8 @@ fn may_be_same_model(first: Option<&str>, second: Option<&str>) -> bool {
 fn name_in_catalog(echoed_model: &str, catalog: &Catalog) -> String {
     let has_entry = |name: &str| catalog.entries().iter().any(|entry| &*entry.scope.model == name);
 
-    let normalised = names::norm(echoed_model);
-    let undated = model_name::undated(&normalised);
+    let normalised = names::normalise(echoed_model);
+    let undated = model_name::without_date(&normalised);
     if !has_entry(&normalised) && has_entry(undated) {
         return undated.to_owned();
     }
@@ -194,14 +196,15 @@ fn name_in_catalog(echoed_model: &str, catalog: &Catalog) -> String {
 
 /// A platform that the customer mentions anywhere in their own words.
 fn platform_anywhere_in_ticket(evidence: &Evidence, model: Option<&str>) -> Option<CaseFact<String>> {
-    if let Some((platform, piece_name)) = evidence.written_today(|message| message.platform(model)) {
+    if let Some((platform, piece_name)) = evidence.find_in_current_messages(|message| message.platform(model))
+    {
         return Some(CaseFact::from_piece(platform.to_owned(), piece_name));
     }
 
     // An older message of the thread may be about another model, so it has to mention this one.
     let platform_if_about_model =
         |message: &Message| if message.mentions(model) { message.platform(model) } else { None };
-    if let Some((platform, piece_name)) = evidence.written(platform_if_about_model) {
+    if let Some((platform, piece_name)) = evidence.find_in_all_messages(platform_if_about_model) {
         return Some(CaseFact::from_piece(platform.to_owned(), piece_name));
     }
 
@@ -215,12 +218,12 @@ fn platform_anywhere_in_ticket(evidence: &Evidence, model: Option<&str>) -> Opti
 /// If all entries with that name are on one platform, that is the answer. Otherwise the platform is only
 /// assumed: that of the model's maker, or else that of the first entry.
 fn platform_from_model_name(sources: &FactSources, model: &str) -> Option<CaseFact<String>> {
-    let name = names::norm(model);
+    let name = names::normalise(model);
     let entry_platforms = platforms_with_entry(sources, &name);
 
     // An entry under a platform's alias doesn't count here, because no request ever reaches it.
-    if let Some(platform) = only(entry_platforms.iter().copied())
-        && platforms::as_alias(platform).is_none()
+    if let Some(platform) = sole_value(entry_platforms.iter().copied())
+        && platforms::find_alias(platform).is_none()
     {
         return Some(CaseFact { value: platform.to_owned(), origin: FactOrigin::Entry });
     }
@@ -248,9 +251,9 @@ fn platforms_with_entry<'a>(sources: &'a FactSources, name: &str) -> Vec<&'a str
 /// The platform on which the maker of the model with this normalised name serves it.
 fn makers_platform(name: &str) -> Option<&'static str> {
     if let Some(known_model) = Models::built_in().find(name)
-        && let Some(platform) = known_model.own_platforms().first()
+        && let Some(platform) = known_model.maker_platforms().first()
     {
         return Some(platform);
     }
-    if model_name::is_openais(name) { Some("openai") } else { None }
+    if model_name::is_openai_model(name) { Some("openai") } else { None }
 }

@@ -5,16 +5,16 @@
 //! overrules any platform and model.
 
 use super::digest::match_digest;
-use super::fact::{CaseFact, FactOrigin, Facts, Holder, Identified};
+use super::fact::{CaseFact, DigestMatch, DigestSource, FactOrigin, Facts};
 use super::journal;
 use super::names::{CaseNames, find_names};
 use super::sources::FactSources;
 use crate::base::redact::Shown;
+use crate::tools::explain::diagnosis::Cause;
 use crate::tools::explain::evidence::Evidence;
-use crate::tools::explain::finding::Cause;
 use crate::tools::explain::material::PieceKind;
 use crate::tools::explain::symptom::Symptom;
-use crate::tools::explain::ticket::{Message, System};
+use crate::tools::explain::ticket::{Message, OperatingSystem};
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Effort, Release};
 use crate::upstream::models::Models;
@@ -43,13 +43,13 @@ pub fn settle_facts(sources: &FactSources) -> Facts {
         system: find_system(evidence),
         platform: names.platform,
         model: names.model,
-        identified: digest_match,
+        digest_match,
     }
 }
 
-fn names_from_digest(digest_match: &Identified) -> CaseNames {
+fn names_from_digest(digest_match: &DigestMatch) -> CaseNames {
     let (platform, model) = digest_match.scope.written();
-    let origin = FactOrigin::Digest(digest_match.holder);
+    let origin = FactOrigin::Digest(digest_match.found_in);
     CaseNames {
         platform: Some(CaseFact { value: platform.to_owned(), origin: origin.clone() }),
         model: Some(CaseFact { value: model.to_owned(), origin }),
@@ -61,7 +61,7 @@ fn find_version(evidence: &Evidence) -> Option<CaseFact<String>> {
     if let Some((version, piece_name)) = evidence.find_clue(|clues| clues.stated_version.clone()) {
         return Some(CaseFact::from_piece(version, piece_name));
     }
-    if let Some((version, piece_name)) = evidence.written_today(Message::version) {
+    if let Some((version, piece_name)) = evidence.find_in_current_messages(Message::version) {
         return Some(CaseFact::from_piece(version, piece_name));
     }
 
@@ -73,7 +73,7 @@ fn find_version(evidence: &Evidence) -> Option<CaseFact<String>> {
 /// The release whose rules apply. `version` is what [`find_version`] gave.
 fn find_release(
     sources: &FactSources,
-    digest_match: Option<&Identified>,
+    digest_match: Option<&DigestMatch>,
     version: Option<&CaseFact<String>>,
 ) -> CaseFact<Release> {
     if let Some(release) = sources.chosen.release {
@@ -84,19 +84,20 @@ fn find_release(
     }
 
     // Only the strict release prints this error for a legacy model, which has no entry.
-    let is_legacy_model = digest_match.is_some_and(|digest_match| digest_match.holder == Holder::Legacy);
+    let is_legacy_model =
+        digest_match.is_some_and(|digest_match| digest_match.found_in == DigestSource::Legacy);
     if is_legacy_model && sources.diagnosis.cause == Cause::UnsupportedEffort {
         return CaseFact::from_error(Release::strict());
     }
 
-    if let Some(report) = sources.evidence.report
+    if let Some(report) = sources.evidence.doctor_report
         && let Some(release) = report.installed_release()
-        && let Some(piece_name) = sources.evidence.name_of(PieceKind::Doctor)
+        && let Some(piece_name) = sources.evidence.piece_name(PieceKind::Doctor)
     {
         return CaseFact::from_piece(release, piece_name);
     }
     if let Some(version) = version
-        && let Some(release) = Release::of_found_version(&version.value)
+        && let Some(release) = Release::of_stated_version(&version.value)
     {
         return CaseFact { value: release, origin: version.origin.clone() };
     }
@@ -105,7 +106,7 @@ fn find_release(
 
 /// The version to show. `None` if it isn't one of `release`, which a more reliable source has then given.
 fn version_if_of_release(version: &str, release: Release) -> Option<Shown> {
-    if Release::of_found_version(version) == Some(release) { Some(Shown::new(version)) } else { None }
+    if Release::of_stated_version(version) == Some(release) { Some(Shown::new(version)) } else { None }
 }
 
 /// The model that the deployment with the name `model` runs.
@@ -117,15 +118,15 @@ fn find_base(sources: &FactSources, model: Option<&str>) -> Option<CaseFact<Stri
 
     // A provider's error names the model that it runs, whatever the deployment is called.
     let known_models = Models::built_in();
-    if sources.diagnosis.is_from_outside()
+    if sources.diagnosis.is_from_endpoint()
         && let Some(echoed_model) = sources.diagnosis.echoed_model()
-        && known_models.knows_of(echoed_model)
+        && known_models.is_known_or_later_gpt(echoed_model)
         && !known_models.is_same_model(deployment, echoed_model)
     {
         return Some(CaseFact::from_error(echoed_model.to_owned()));
     }
 
-    let (base, piece_name) = sources.evidence.written(|message| message.base_of(deployment))?;
+    let (base, piece_name) = sources.evidence.find_in_all_messages(|message| message.base_of(deployment))?;
     Some(CaseFact::from_piece(base, piece_name))
 }
 
@@ -143,7 +144,7 @@ fn find_effort(sources: &FactSources, model: Option<&str>) -> Option<CaseFact<Ef
         return Some(effort);
     }
 
-    let (effort, piece_name) = sources.evidence.written_today(Message::effort)?;
+    let (effort, piece_name) = sources.evidence.find_in_current_messages(Message::effort)?;
     Some(CaseFact::from_piece(effort, piece_name))
 }
 
@@ -154,17 +155,17 @@ fn find_parameters(sources: &FactSources, model: Option<&str>) -> Option<CaseFac
     }
 
     // A pasted box comes before the journal, which has the parameters only as Eigent rebuilt them.
-    if let Some((parameters, piece_name)) = sources.evidence.written_today(Message::parameters) {
+    if let Some((parameters, piece_name)) = sources.evidence.find_in_current_messages(Message::parameters) {
         return Some(CaseFact::from_piece(parameters, piece_name));
     }
     journal::find_parameters(sources.evidence, model?)
 }
 
 /// The customer's operating system.
-fn find_system(evidence: &Evidence) -> Option<System> {
+fn find_system(evidence: &Evidence) -> Option<OperatingSystem> {
     if let Some((system, _piece_name)) = evidence.find_clue(|clues| clues.system) {
         return Some(system);
     }
-    let (system, _piece_name) = evidence.written_today(Message::system)?;
+    let (system, _piece_name) = evidence.find_in_current_messages(Message::system)?;
     Some(system)
 }

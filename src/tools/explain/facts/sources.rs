@@ -2,10 +2,10 @@
 //!
 //! A case can hold several errors about different models, so the facts are worked out once for each error.
 
-use super::fact::{CaseFact, Chosen};
+use super::fact::{CaseFact, ChosenFacts};
 use crate::base::redact::Shown;
+use crate::tools::explain::diagnosis::Diagnosis;
 use crate::tools::explain::evidence::Evidence;
-use crate::tools::explain::finding::Diagnosis;
 use crate::tools::explain::material::MentionedNames;
 use crate::tools::explain::symptom::Symptom;
 use crate::upstream::eigent::{Catalog, Rules};
@@ -13,7 +13,7 @@ use crate::upstream::eigent::{Catalog, Rules};
 /// Everything that may state a fact about one error.
 pub struct FactSources<'a> {
     /// What the engineer has set by hand.
-    pub chosen: &'a Chosen,
+    pub chosen: &'a ChosenFacts,
     /// What the customer sent.
     pub evidence: &'a Evidence<'a>,
     /// The rules of the Eigent on the engineer's machine. The customer's release isn't known yet.

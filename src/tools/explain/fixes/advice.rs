@@ -9,10 +9,10 @@ use super::goal::Goal;
 use super::parameters::edit_for_client_error;
 use super::planner::Planner;
 use crate::tools::explain::causes::{Advice, Condition};
-use crate::tools::explain::finding::{Cause, Detail, Diagnosis};
-use crate::tools::explain::fix::{Gain, Harm, Merit, ParameterEdit, Step};
+use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis};
+use crate::tools::explain::fix::{Harm, Merit, ParameterEdit, Step, UpdateBenefit};
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::tools::explain::trip_failure::is_from_entry;
+use crate::tools::explain::trip_failure::is_key_from_entry;
 use crate::upstream::platforms;
 
 /// Offers the advice for the cause. If there is a fix already, only the advice marked `always` is offered.
@@ -44,7 +44,7 @@ fn condition_holds(condition: &Condition, planner: &Planner) -> bool {
     let situation = planner.situation;
     let platform = situation.setup.scope().platform;
     let has_catalog = situation.catalog_use == CatalogUse::Theirs && situation.has_firm_names();
-    let has_journal = situation.evidence.runs.is_some();
+    let has_journal = situation.evidence.interrupted_tasks.is_some();
 
     condition
         .by
@@ -53,17 +53,19 @@ fn condition_holds(condition: &Condition, planner: &Planner) -> bool {
         && condition.not_platform.as_deref().is_none_or(|excluded| excluded != &*platform)
         && condition.has_catalog.is_none_or(|required| required == has_catalog)
         && condition.has_journal.is_none_or(|required| required == has_journal)
-        && condition.may_reason.is_none_or(|required| required == situation.may_reason)
+        && condition
+            .may_reason
+            .is_none_or(|required| required == situation.may_take_effort)
 }
 
 /// Offers advice that is only a text. It changes nothing in the setup, so it can't be simulated.
 fn offer_text(planner: &mut Planner, mut draft: Draft, advice: &Advice, template: &str) {
     if advice.in_parameters && draft.eigent_lacks_model_parameters() {
-        draft.first_steps.insert(0, Step::Update(Gain::HasModelParameters));
+        draft.first_steps.insert(0, Step::Update(UpdateBenefit::HasModelParameters));
     }
     draft
         .last_steps
-        .push(Step::Advice(draft.diagnosis.filled(template, model_name(&draft))));
+        .push(Step::Advice(draft.diagnosis.fill_template(template, model_name(&draft))));
 
     if let Some(fix) = draft.to_fix(advice.merit, Purpose::RunTasks) {
         planner.add_fix(fix);
@@ -74,7 +76,7 @@ fn offer_text(planner: &mut Planner, mut draft: Draft, advice: &Advice, template
 fn make_advised_edits(draft: &mut Draft, advice: &Advice) {
     let are_parameters_known = draft.situation.facts.parameters.is_some();
     for key_template in &advice.remove {
-        let key = draft.diagnosis.filled(key_template, model_name(draft)).to_string();
+        let key = draft.diagnosis.fill_template(key_template, model_name(draft)).to_string();
         // If we have seen Model Parameters and they lack the key, it comes from somewhere else.
         if are_parameters_known && !draft.setup.has_parameter(&key) {
             continue;
@@ -101,13 +103,13 @@ fn offer_from_error_details(planner: &mut Planner) {
     let diagnosis = planner.diagnosis;
     let mut draft = planner.new_draft();
     match diagnosis.cause {
-        Cause::ClientRefused if diagnosis.detail == Detail::UnknownPlatform => {
+        Cause::ClientRejected if diagnosis.detail == Detail::UnknownPlatform => {
             let meant_platform = diagnosis.platform.as_deref().and_then(platforms::nearest_platform);
             planner.offer_step(Step::Platform(meant_platform), Merit::Wanted, Harm::None);
         }
-        Cause::ClientRefused => {
+        Cause::ClientRejected => {
             if let Some(key) = &diagnosis.field
-                && !is_from_entry(key)
+                && !is_key_from_entry(key)
             {
                 draft.edit_parameters(edit_for_client_error(key, planner.situation.client()));
             }

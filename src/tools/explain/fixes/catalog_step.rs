@@ -7,13 +7,13 @@
 use serde_json::Value;
 
 use super::draft::Draft;
-use crate::base::redact::{Hide, scrubbed};
+use crate::base::redact::{Hide, mask_json};
 use crate::catalog::plan::{Baseline, ResumeRisk, TaskImpact, Version};
 use crate::catalog::proposal::{self, Proposal};
 use crate::system::setup::Setup;
-use crate::tools::explain::fix::{Attachment, Change, Delivery, Harm, NEW_CATALOG, TaskCounts};
+use crate::tools::explain::fix::{Attachment, Change, Delivery, Harm, NEW_CATALOG_NAME, TaskCounts};
 use crate::tools::explain::situation::Situation;
-use crate::upstream::eigent::{Entry, Scope, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{Entry, PLACEHOLDER_REVISION, Scope};
 
 /// How the draft's catalog differs from the one that it started with.
 pub fn changes(draft: &Draft) -> Vec<Change> {
@@ -53,7 +53,7 @@ pub fn changes(draft: &Draft) -> Vec<Change> {
 /// How the customer gets the changes: as an attached file, or as edits to make by hand. Returns `None` if
 /// Eigent would reject the changed file, or if the reply would have to mask a part of an entry.
 pub fn delivery(draft: &Draft, changes: &[Change]) -> Option<Delivery> {
-    if !changes.iter().flat_map(Change::written).all(can_be_shown) {
+    if !changes.iter().flat_map(Change::written_entries).all(can_be_shown) {
         return None;
     }
     let their_file_name = draft.situation.evidence.catalog.as_ref().map(|file| file.name.clone());
@@ -67,7 +67,7 @@ pub fn delivery(draft: &Draft, changes: &[Change]) -> Option<Delivery> {
     let text = vetted.splice().applied_to(document.text());
     match their_file_name {
         Some(name) => Some(Delivery::Corrected(Attachment { name, text })),
-        None => Some(Delivery::New(Attachment { name: NEW_CATALOG.into(), text })),
+        None => Some(Delivery::New(Attachment { name: NEW_CATALOG_NAME.into(), text })),
     }
 }
 
@@ -79,7 +79,7 @@ fn proposal_for(changes: &[Change]) -> Proposal {
             Change::Revision { after, .. } => steps.push(proposal::Step::Revision(after.clone())),
             Change::Removed(scope) => steps.push(proposal::Step::Remove(scope.clone().into())),
             Change::Added(..) | Change::Edited { .. } | Change::BuiltIns(_) => {
-                steps.extend(change.written().iter().cloned().map(proposal::Step::Put));
+                steps.extend(change.written_entries().iter().cloned().map(proposal::Step::Put));
             }
         }
     }
@@ -92,7 +92,7 @@ pub fn can_be_shown(entry: &Entry) -> bool {
 }
 
 pub fn holds_no_secret(value: &Value) -> bool {
-    scrubbed(value, Hide::Credentials) == *value
+    mask_json(value, Hide::Credentials) == *value
 }
 
 /// What a change to the catalog does to interrupted tasks.
@@ -108,8 +108,11 @@ pub struct ResumeImpact {
 
 /// Reviews the draft's changes to the catalog against the customer's interrupted tasks.
 pub fn resume_impact(draft: &Draft, delivery: &Delivery) -> ResumeImpact {
-    let their_machine =
-        Setup::of_case(&draft.setup.rules, &draft.setup.models, draft.situation.evidence.runs);
+    let their_machine = Setup::from_facts(
+        &draft.setup.rules,
+        &draft.setup.models,
+        draft.situation.evidence.interrupted_tasks,
+    );
     let baseline = Baseline::deployed(Version::of_catalog(&draft.original_catalog));
     let plan = their_machine.review(baseline, &*draft.setup.catalog);
 
@@ -126,9 +129,9 @@ pub fn resume_impact(draft: &Draft, delivery: &Delivery) -> ResumeImpact {
 
     let entries_at_risk = plan.entries.iter().filter(|entry| entry.resume_risk != ResumeRisk::None);
     let scopes_at_risk = entries_at_risk.map(|entry| entry.scope().clone()).collect();
-    let tasks = plan.runs.as_ref().map(|tasks| TaskCounts {
-        unblocks: tasks.count(TaskImpact::is_freed),
-        blocks: tasks.blocked_tasks().len(),
+    let tasks = plan.interrupted_tasks.as_ref().map(|tasks| TaskCounts {
+        unblocks: tasks.count(TaskImpact::is_unblocked),
+        blocks: tasks.newly_blocked().len(),
     });
     ResumeImpact { harm, scopes_at_risk, has_placeholder, tasks }
 }
@@ -138,12 +141,12 @@ pub fn resume_impact(draft: &Draft, delivery: &Delivery) -> ResumeImpact {
 fn has_placeholder_for_model_in_use(draft: &Draft) -> bool {
     let entries = draft.setup.catalog.entries();
     entries.iter().any(|entry| {
-        entry.revision == UNCONFIRMED_REVISION && may_have_interrupted_task(draft.situation, &entry.scope)
+        entry.revision == PLACEHOLDER_REVISION && may_have_interrupted_task(draft.situation, &entry.scope)
     })
 }
 
 fn may_have_interrupted_task(situation: &Situation, scope: &Scope) -> bool {
-    match situation.evidence.runs {
+    match situation.evidence.interrupted_tasks {
         Some(tasks) => tasks.iter().any(|task| task.scope().as_ref() == Some(scope)),
         None => true,
     }

@@ -9,7 +9,8 @@ use super::goal::Goal;
 use crate::catalog::document::next_revision;
 use crate::tools::explain::facts::FactOrigin;
 use crate::tools::explain::fix::{
-    CatalogStep, Change, Delivery, EntrySource, Fix, Gain, Harm, Merit, Missing, ParameterEdit, Step,
+    CatalogStep, Change, Delivery, EntrySource, Fix, Harm, Merit, MissingInfo, ParameterEdit, Step,
+    UpdateBenefit,
 };
 use crate::tools::explain::material::PieceKind;
 use crate::tools::explain::their_catalog::CatalogUse;
@@ -49,7 +50,7 @@ impl Draft<'_> {
     /// If a step tells the customer to choose an effort, the task has to run at that effort instead.
     fn goal_after_last_steps(&self, goal: Goal) -> Goal {
         for step in &self.last_steps {
-            if let Step::Choose(effort) = step {
+            if let Step::ChooseEffort(effort) = step {
                 return Goal::RunsAt(*effort);
             }
         }
@@ -69,10 +70,10 @@ impl Draft<'_> {
     fn note_doubts_about_entry(&mut self) {
         if !self.situation.has_firm_names() {
             self.limit_merit_to(Merit::Guess);
-            self.missing.extend([Missing::Platform, Missing::Model]);
+            self.missing.extend([MissingInfo::Platform, MissingInfo::Model]);
         }
         if !self.situation.knows_entry() {
-            self.missing.push(Missing::Catalog);
+            self.missing.push(MissingInfo::Catalog);
         }
     }
 
@@ -92,7 +93,7 @@ impl Draft<'_> {
     /// reply attaches a changed copy anyway, that copy gets them back.
     fn restore_built_ins_if_all_are_lacking(&mut self) {
         let entries = self.original_catalog.entries();
-        let has_built_in_entry = entries.iter().any(|entry| self.setup.rules.ships(&entry.scope));
+        let has_built_in_entry = entries.iter().any(|entry| self.setup.rules.ships_entry_for(&entry.scope));
         let attaches_changed_catalog = !self.touched_scopes.is_empty() && self.original_document.is_some();
         if !has_built_in_entry && attaches_changed_catalog {
             self.restore_built_in_entries();
@@ -131,7 +132,7 @@ impl Draft<'_> {
         let changes_existing_key = edits.iter().any(|edit| !matches!(edit, ParameterEdit::Set(..)));
         let changes_unseen_key = changes_existing_key && self.situation.facts.parameters.is_none();
         let moves_key_past_client = edits.iter().any(|edit| matches!(edit, ParameterEdit::IntoExtraBody(_)));
-        changes_unseen_key || moves_key_past_client || self.setup.doubtful_sampling().is_some()
+        changes_unseen_key || moves_key_past_client || self.setup.doubtful_sampling_key().is_some()
     }
 
     /// Whether a step is advice or a change to `.env`, which the copy of the setup can't reflect.
@@ -201,7 +202,7 @@ impl Draft<'_> {
         }
         fix.steps.push(Step::Catalog(Box::new(step)));
         if is_first_catalog {
-            fix.steps.push(Step::NameCatalog);
+            fix.steps.push(Step::AddEnvLine);
         }
     }
 
@@ -209,7 +210,7 @@ impl Draft<'_> {
     fn add_parameter_steps(&self, fix: &mut Fix) {
         let starts_with_update = matches!(fix.steps.first(), Some(Step::Update(_)));
         if self.eigent_lacks_model_parameters() && !starts_with_update {
-            fix.steps.insert(0, Step::Update(Gain::HasModelParameters));
+            fix.steps.insert(0, Step::Update(UpdateBenefit::HasModelParameters));
         }
         fix.steps
             .push(Step::Parameters { edits: self.parameter_edits.clone(), whole: self.whole_parameters() });
@@ -219,7 +220,7 @@ impl Draft<'_> {
     /// seen what they typed there, and it holds no secret.
     fn whole_parameters(&self) -> Option<Config> {
         let origin = &self.situation.facts.parameters.as_ref()?.origin;
-        let journal_name = self.situation.evidence.name_of(PieceKind::Journal);
+        let journal_name = self.situation.evidence.piece_name(PieceKind::Journal);
         let is_rebuilt_from_journal = matches!(origin, FactOrigin::Piece(name) if Some(name) == journal_name);
 
         let parameters = &self.setup.parameters;

@@ -5,10 +5,12 @@
 
 use std::sync::Arc;
 
-use crate::catalog::document::{Document, Edit, edited};
+use crate::catalog::document::{Document, Edit, entry_after_edits};
 use crate::tools::explain::causes::NamedAdvice;
-use crate::tools::explain::finding::Diagnosis;
-use crate::tools::explain::fix::{EntrySource, Flaw, Gain, Harm, Merit, Missing, ParameterEdit, Step};
+use crate::tools::explain::diagnosis::Diagnosis;
+use crate::tools::explain::fix::{
+    EntrySource, Flaw, Harm, Merit, MissingInfo, ParameterEdit, Step, UpdateBenefit,
+};
 use crate::tools::explain::situation::Situation;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
@@ -46,7 +48,7 @@ pub struct Draft<'a> {
     pub merit_limit: Merit,
     pub harm: Harm,
     /// What we would have to know to be sure of the fix.
-    pub missing: Vec<Missing>,
+    pub missing: Vec<MissingInfo>,
 }
 
 impl<'a> Draft<'a> {
@@ -128,7 +130,7 @@ impl<'a> Draft<'a> {
 
     /// Makes an update to the newest Eigent the first step. Returns `false` if the setup has the newest
     /// already.
-    pub fn update_eigent(&mut self, gain: Gain) -> bool {
+    pub fn update_eigent(&mut self, gain: UpdateBenefit) -> bool {
         let Some(newest_rules) = self.setup.rules.upgraded() else {
             return false;
         };
@@ -165,7 +167,7 @@ impl<'a> Draft<'a> {
         let Some(before) = self.setup.entry() else {
             return false;
         };
-        match edited(&before, edits) {
+        match entry_after_edits(&before, edits) {
             Some(after) if after != before => {
                 self.put_entry(after);
                 true

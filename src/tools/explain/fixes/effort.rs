@@ -7,12 +7,12 @@ use super::draft::Draft;
 use super::effort_edits::{edits_to_clamp, edits_to_send_as_asked, lacking_efforts};
 use super::goal::Goal;
 use super::planner::Planner;
-use crate::tools::explain::finding::{Cause, Detail};
-use crate::tools::explain::fix::{Gain, Harm, Merit, Missing, ParameterEdit, Step};
-use crate::tools::explain::insight::Insight;
+use crate::tools::explain::diagnosis::{Cause, Detail};
+use crate::tools::explain::fix::{Harm, Merit, MissingInfo, ParameterEdit, Step, UpdateBenefit};
+use crate::tools::explain::observation::SetupObservation;
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::upstream::eigent::{Effort, Entry, UNCONFIRMED_REVISION};
-use crate::upstream::models::has_chosen_names;
+use crate::upstream::eigent::{Effort, Entry, PLACEHOLDER_REVISION};
+use crate::upstream::models::has_user_chosen_names;
 use crate::upstream::platforms::Client;
 
 /// Offers the fixes that suit whoever rejects the effort. `goal` has the effort at which the task fails.
@@ -26,7 +26,7 @@ pub fn offer_fixes(planner: &mut Planner, goal: Goal) {
         fix_from_error_alone(planner);
         return;
     }
-    if planner.diagnosis.is_from_outside() {
+    if planner.diagnosis.is_from_endpoint() {
         fix_rejection_outside_eigent(planner, goal);
         return;
     }
@@ -44,9 +44,9 @@ pub fn offer_fixes(planner: &mut Planner, goal: Goal) {
 /// Whether the error has a digest that belongs to no entry in the case.
 fn is_error_about_unseen_entry(planner: &Planner, entry: Option<&Entry>) -> bool {
     let has_unknown_digest =
-        planner.diagnosis.digest.is_some() && planner.situation.facts.identified.is_none();
+        planner.diagnosis.digest.is_some() && planner.situation.facts.digest_match.is_none();
     // Our copy of the built-in gpt-6-sol entry has a placeholder revision, so its digest is never Eigent's.
-    let is_placeholder = entry.is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION);
+    let is_placeholder = entry.is_some_and(|entry| entry.revision == PLACEHOLDER_REVISION);
     has_unknown_digest && !is_placeholder
 }
 
@@ -62,7 +62,7 @@ fn fix_from_error_alone(planner: &mut Planner) {
     let is_unknown_to_eigent = diagnosis.effort.is_some() && diagnosis.rejected_effort().is_none();
 
     if is_on_anthropic
-        && diagnosis.is_from_outside()
+        && diagnosis.is_from_endpoint()
         && let Some(effort) = nearest
     {
         // The client for `anthropic` drops Eigent's effort, so the rejected one is from Model Parameters.
@@ -75,9 +75,9 @@ fn fix_from_error_alone(planner: &mut Planner) {
         draft.edit_parameters(ParameterEdit::Remove("reasoning_effort".to_owned()));
         planner.repair_and_offer(draft, Merit::Wanted, Goal::RunsAt(None));
     } else if let Some(effort) = nearest {
-        planner.offer_step(Step::Choose(Some(effort)), Merit::Nearest, Harm::None);
+        planner.offer_step(Step::ChooseEffort(Some(effort)), Merit::Nearest, Harm::None);
         // With the answers to these, a lasting fix can follow.
-        planner.ask_for_all(&[Missing::Platform, Missing::Model, Missing::Catalog]);
+        planner.ask_for_all(&[MissingInfo::Platform, MissingInfo::Model, MissingInfo::Catalog]);
     }
 }
 
@@ -100,7 +100,7 @@ fn fix_effort_that_entry_lacks(planner: &mut Planner, effort: Effort, entry: &En
 
     // Add every effort that the entry lacks, or the customer would run into the others next. Those that the
     // model is known to take are sent as asked, and the rest are clamped.
-    let model_efforts = planner.start.setup.taken_efforts();
+    let model_efforts = planner.start.setup.known_efforts();
     let (efforts_to_send, efforts_to_clamp): (Vec<Effort>, Vec<Effort>) = lacking_efforts(entry)
         .into_iter()
         .partition(|lacking| model_efforts.as_ref().is_some_and(|efforts| efforts.contains(lacking)));
@@ -132,14 +132,14 @@ fn offer_effort_as_guess(planner: &mut Planner, effort: Effort, entry: &Entry) {
     let mut draft = planner.new_draft();
     draft.edit_entry(edits_to_send_as_asked(&[effort]));
     planner.repair_and_offer(draft, Merit::Guess, Goal::RunsAt(Some(effort)));
-    if !are_efforts_known && has_chosen_names(&entry.scope) {
-        planner.ask_for(Missing::Base);
+    if !are_efforts_known && has_user_chosen_names(&entry.scope) {
+        planner.ask_for(MissingInfo::Base);
     }
 }
 
 /// Eigent rejects the effort because the model has no entry. Only Eigent 1.0.5 does that.
 fn fix_model_without_entry(planner: &mut Planner, effort: Effort) {
-    planner.insights.push(Insight::NoEntry);
+    planner.insights.push(SetupObservation::NoEntry);
     let nearest = offer_nearest_effort(planner, Some(effort));
 
     let mut draft = planner.new_draft();
@@ -159,7 +159,7 @@ fn fix_model_without_entry(planner: &mut Planner, effort: Effort) {
 /// Offers an update to the newest Eigent, if that runs the task at this effort.
 fn offer_update(planner: &mut Planner, effort: Effort) {
     let mut draft = planner.new_draft();
-    if !draft.update_eigent(Gain::Admits(None)) {
+    if !draft.update_eigent(UpdateBenefit::Admits(None)) {
         return;
     }
     let trip = draft.setup.trip(Some(effort));
@@ -169,7 +169,7 @@ fn offer_update(planner: &mut Planner, effort: Effort) {
 
     // The update's step says what the newer Eigent sends, which is known only once the draft has that Eigent.
     let sent = trip.arrival().sent();
-    draft.first_steps[0] = Step::Update(Gain::Admits(sent));
+    draft.first_steps[0] = Step::Update(UpdateBenefit::Admits(sent));
     let merit = match sent {
         Some(sent) if sent == effort => Merit::Wanted,
         Some(_) => Merit::Nearest,
@@ -200,6 +200,6 @@ fn draft_that_chooses<'a>(planner: &Planner<'a>, effort: Option<Effort>) -> Opti
     if draft.changes_entries() || draft.setup.trip(effort).fails() {
         return None;
     }
-    draft.last_steps.push(Step::Choose(effort));
+    draft.last_steps.push(Step::ChooseEffort(effort));
     Some(draft)
 }

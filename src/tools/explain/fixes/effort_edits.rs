@@ -13,7 +13,10 @@ pub fn lacking_efforts(entry: &Entry) -> Vec<Effort> {
 
 /// The edits that allow each of these efforts, and send it unchanged.
 pub fn edits_to_send_as_asked(efforts: &[Effort]) -> Vec<Edit> {
-    efforts.iter().flat_map(|&effort| Edit::sending((effort, effort))).collect()
+    efforts
+        .iter()
+        .flat_map(|&effort| Edit::support_and_send_as((effort, effort)))
+        .collect()
 }
 
 /// The edits that allow each of these efforts, and send it as the entry sends the nearest one that it has.
@@ -23,7 +26,7 @@ pub fn edits_to_clamp(entry: &Entry, efforts: &[Effort]) -> Vec<Edit> {
         if let Some(nearest) = effort.nearest(&entry.efforts)
             && let Some(sent) = entry.mapping.get(nearest)
         {
-            edits.extend(Edit::sending((effort, sent)));
+            edits.extend(Edit::support_and_send_as((effort, sent)));
         }
     }
     edits

@@ -11,10 +11,10 @@ use crate::catalog::check::{Checked, Problem, Remedy, fix_all};
 use crate::catalog::document::Document;
 use crate::catalog::proposal::NewEntry;
 use crate::tools::explain::causes::NamedAdvice;
-use crate::tools::explain::evidence::File;
-use crate::tools::explain::finding::Cause;
-use crate::tools::explain::fix::{Flaw, Harm, Merit, Missing, Step};
-use crate::tools::explain::insight::Insight;
+use crate::tools::explain::diagnosis::Cause;
+use crate::tools::explain::evidence::CustomerFile;
+use crate::tools::explain::fix::{Flaw, Harm, Merit, MissingInfo, Step};
+use crate::tools::explain::observation::SetupObservation;
 use crate::tools::explain::their_catalog::EnvTrouble;
 use crate::upstream::eigent::{Entry, Rules};
 
@@ -27,9 +27,9 @@ pub fn load_their_catalog(planner: &mut Planner) {
     if let Some(trouble) = &situation.env_trouble {
         // If doctor reports errors in a file that we have, the file says more than doctor's summary of it.
         let is_shown_by_file =
-            matches!(trouble, EnvTrouble::Reported(_)) && catalog_file.is_some_and(File::is_rejected);
+            matches!(trouble, EnvTrouble::Reported(_)) && catalog_file.is_some_and(CustomerFile::is_rejected);
         if !is_shown_by_file {
-            planner.insights.push(Insight::Env(trouble.clone()));
+            planner.insights.push(SetupObservation::Env(trouble.clone()));
             draft.first_steps.push(Step::Env(trouble.clone()));
         }
         draft.setup.is_catalog_rejected = false;
@@ -54,7 +54,7 @@ pub fn offer_loading_catalog(planner: &mut Planner, goal: Goal) {
         planner.advise(NamedAdvice::RemoveVariable, Merit::GivesUp, Harm::BlocksResume);
     }
     if matches!(planner.situation.env_trouble, Some(EnvTrouble::Reported(_))) {
-        planner.ask_for(Missing::Catalog);
+        planner.ask_for(MissingInfo::Catalog);
     }
 }
 
@@ -65,7 +65,7 @@ pub fn offer_override_fixes(planner: &mut Planner) {
         && file.is_rejected()
     {
         let flaws = mend_file(file, &planner.start.setup.rules).flaws;
-        planner.offer_step(Step::MendOverride(flaws), Merit::Wanted, Harm::None);
+        planner.offer_step(Step::CorrectOverride(flaws), Merit::Wanted, Harm::None);
     } else if let Some(their_override) = situation.evidence.override_entry
         && situation.has_firm_names()
         && !planner.start.setup.has_override()
@@ -84,7 +84,8 @@ fn offer_override_for_their_model(planner: &mut Planner, their_override: &Entry)
     draft.setup.choice.capability_override = their_override.to_value();
 
     let setup = &draft.setup;
-    let new_override = NewEntry::overriding(Some(&setup.catalog), &setup.choice, &setup.rules, &setup.models);
+    let new_override =
+        NewEntry::starting_override(Some(&setup.catalog), &setup.choice, &setup.rules, &setup.models);
     if let Some(new_override) = new_override {
         draft.put_entry(new_override.entry);
         planner.repair_and_offer(draft, Merit::Wanted, Goal::RunsAt(planner.situation.effort()));
@@ -100,7 +101,7 @@ struct MendedFile {
 }
 
 /// Makes every fix that is certain in a file that Eigent rejects. Any other file is returned as it is.
-fn mend_file(file: &File, rules: &Rules) -> MendedFile {
+fn mend_file(file: &CustomerFile, rules: &Rules) -> MendedFile {
     if !file.is_rejected() {
         return MendedFile {
             document: file.document.clone(),
@@ -142,7 +143,7 @@ fn flaws_of(document: &Document, checked: &Checked) -> Vec<Flaw> {
         // The checker offers to remove each of two duplicates, and a customer would remove both. So they get
         // one flaw for the two, which says to keep one.
         let slot = document.slots().iter().find(|slot| slot.span.contains(&finding.span.start));
-        let Some(scope) = slot.and_then(|slot| slot.reading.scope()) else {
+        let Some(scope) = slot.and_then(|slot| slot.parsed.scope()) else {
             flaws.push(Flaw { line, message: finding.message.to_string(), fix: None });
             continue;
         };

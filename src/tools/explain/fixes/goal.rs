@@ -54,7 +54,7 @@ impl Goal {
 
 /// Whether each effort that the model takes reaches it unchanged.
 fn sends_each_effort_as_asked(setup: &TaskSetup) -> bool {
-    let efforts = setup.taken_efforts().unwrap_or_else(|| ASSUMED_EFFORTS.to_vec());
+    let efforts = setup.known_efforts().unwrap_or_else(|| ASSUMED_EFFORTS.to_vec());
     efforts
         .into_iter()
         .all(|effort| setup.trip(Some(effort)).arrival().sent() == Some(effort))

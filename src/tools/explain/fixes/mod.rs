@@ -22,15 +22,17 @@ mod way_back;
 
 use planner::Planner;
 
-use super::finding::{Cause, Diagnosis};
-use super::fix::{Fix, Merit, Missing};
-use super::insight::Insight;
+use super::diagnosis::{Cause, Diagnosis};
+use super::fix::{Fix, Merit, MissingInfo};
+use super::observation::SetupObservation;
 use super::situation::Situation;
 
 /// Returns the fixes, the best first, and what following the customer's setup has shown about the cause.
 /// A request for more information counts as a fix, and comes last.
-// RENAME: find_fixes
-pub fn plan<'a>(diagnosis: &'a Diagnosis, situation: &'a Situation<'a>) -> (Vec<Fix>, Vec<Insight>) {
+pub fn find_fixes<'a>(
+    diagnosis: &'a Diagnosis,
+    situation: &'a Situation<'a>,
+) -> (Vec<Fix>, Vec<SetupObservation>) {
     let mut planner = Planner::new(diagnosis, situation);
     if diagnosis.depends_on_catalog() || situation.setup.is_catalog_rejected {
         files::load_their_catalog(&mut planner);
@@ -43,7 +45,7 @@ pub fn plan<'a>(diagnosis: &'a Diagnosis, situation: &'a Situation<'a>) -> (Vec<
         planner.ask_for_all(diagnosis.asks());
     }
     if planner.fixes.iter().all(|fix| fix.merit == Merit::Guess) {
-        planner.ask_for(Missing::Log);
+        planner.ask_for(MissingInfo::Log);
     }
 
     let mut fixes = planner.fixes;
@@ -59,7 +61,7 @@ fn offer_fixes_from_setup(planner: &mut Planner) {
         resume::offer_fix_for_open_tool_call(planner);
         return;
     }
-    if cause.is_of_resume() {
+    if cause.is_about_resume() {
         resume::offer_fixes(planner);
         return;
     }

@@ -8,13 +8,13 @@ use super::goal::Goal;
 use super::parameters::EFFORT_KEYS;
 use super::planner::Planner;
 use crate::tools::explain::causes::NamedAdvice;
-use crate::tools::explain::fix::{Harm, Merit, Missing};
-use crate::tools::explain::insight::{EffortLoss, Insight};
+use crate::tools::explain::fix::{Harm, Merit, MissingInfo};
+use crate::tools::explain::observation::{EffortLoss, SetupObservation};
 use crate::tools::explain::situation::Situation;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::{Effort, Source};
-use crate::upstream::models::has_chosen_names;
+use crate::upstream::models::has_user_chosen_names;
 use crate::upstream::wire::{self, Outcome, Trip};
 
 /// Finds where the effort is lost, records that as an insight, and offers the fixes for it.
@@ -22,14 +22,14 @@ pub fn offer_fixes(planner: &mut Planner) {
     let Some(loss) = find_loss(planner.situation, &planner.start.setup) else {
         return;
     };
-    if matches!(loss, EffortLoss::Nowhere { .. }) && ran_without_their_entry(planner.situation) {
+    if matches!(loss, EffortLoss::NotLost { .. }) && ran_without_their_entry(planner.situation) {
         // Their catalog would send every effort, so it probably isn't the one that Eigent reads.
-        planner.insights.push(Insight::RanWithoutEntry);
-        planner.ask_for(Missing::EnvLine);
+        planner.insights.push(SetupObservation::RanWithoutEntry);
+        planner.ask_for(MissingInfo::EnvLine);
         return;
     }
 
-    planner.insights.push(Insight::EffortLost(loss.clone()));
+    planner.insights.push(SetupObservation::EffortLost(loss.clone()));
     match &loss {
         EffortLoss::ModelTakesNone => {
             planner.advise(NamedAdvice::ChooseThinkingModel, Merit::Wanted, Harm::None)
@@ -41,7 +41,7 @@ pub fn offer_fixes(planner: &mut Planner) {
         EffortLoss::ByClient(_) => offer_usable_transports(planner),
         EffortLoss::Clamped(clamps) => fix_clamps(planner, clamps),
         EffortLoss::MenuWins => planner.advise(NamedAdvice::UseTheMenu, Merit::Wanted, Harm::None),
-        EffortLoss::Nowhere { sent, .. } => advise_when_nothing_is_lost(planner, sent),
+        EffortLoss::NotLost { sent, .. } => advise_when_nothing_is_lost(planner, sent),
     }
 }
 
@@ -56,7 +56,7 @@ fn find_loss(situation: &Situation, setup: &TaskSetup) -> Option<EffortLoss> {
     if !is_platform_known {
         return None;
     }
-    if wire::no_entry_helps(&setup.choice.platform).is_some() {
+    if wire::why_no_entry_helps(&setup.choice.platform).is_some() {
         return Some(EffortLoss::ByPlatform);
     }
 
@@ -85,7 +85,7 @@ fn loss_in_trips(setup: &TaskSetup) -> EffortLoss {
 
     // A clamp loses nothing if the model is known not to take the effort that was asked for.
     let trips = Effort::ALL.map(|effort| setup.trip(Some(effort)));
-    let model_efforts = setup.taken_efforts();
+    let model_efforts = setup.known_efforts();
     let (avoidable_clamps, needed_clamps): (Vec<_>, Vec<_>) = trips
         .iter()
         .filter_map(clamp_in)
@@ -97,7 +97,7 @@ fn loss_in_trips(setup: &TaskSetup) -> EffortLoss {
         return EffortLoss::MenuWins;
     }
     let sent = trips.iter().filter_map(effort_sent_as_asked).collect();
-    EffortLoss::Nowhere { sent, lacking: needed_clamps }
+    EffortLoss::NotLost { sent, lacking: needed_clamps }
 }
 
 /// The effort that the trip asks for and the one that Eigent sends in its place, if they differ.
@@ -130,7 +130,7 @@ fn ran_without_their_entry(situation: &Situation) -> bool {
 /// the customer needs another platform.
 fn fix_platform_that_sends_no_effort(planner: &mut Planner) {
     let mut draft = planner.new_draft();
-    let model_efforts = draft.setup.taken_efforts().unwrap_or_default();
+    let model_efforts = draft.setup.known_efforts().unwrap_or_default();
     let effort = planner.situation.effort().unwrap_or(Effort::High);
     draft.set_effort_in_parameters(effort.nearest(&model_efforts).unwrap_or(effort));
 
@@ -159,7 +159,7 @@ fn fix_model_without_entry(planner: &mut Planner) {
 /// Offers to set the effort nearest to `high` in Model Parameters, if it would reach the model from there.
 fn offer_effort_in_parameters(planner: &mut Planner) {
     let mut draft = planner.new_draft();
-    let model_efforts = draft.setup.taken_efforts().unwrap_or_default();
+    let model_efforts = draft.setup.known_efforts().unwrap_or_default();
     draft.set_effort_in_parameters(Effort::High.nearest(&model_efforts).unwrap_or(Effort::High));
 
     let trip = draft.setup.trip(None);
@@ -174,7 +174,7 @@ fn offer_effort_in_parameters(planner: &mut Planner) {
 fn offer_usable_transports(planner: &mut Planner) {
     let mut draft = planner.new_draft();
     if let Some(entry) = draft.setup.entry() {
-        draft.put_entry(wire::fitted(&entry, &draft.setup.models).entry);
+        draft.put_entry(wire::fit_transports(&entry, &draft.setup.models).entry);
     }
     planner.repair_and_offer(draft, Merit::Wanted, Goal::SendsEffort);
 }
@@ -191,14 +191,14 @@ fn fix_clamps(planner: &mut Planner, clamps: &[(Effort, Effort)]) {
     }
 
     let mut draft = planner.new_draft();
-    let are_efforts_known = draft.setup.taken_efforts().is_some();
+    let are_efforts_known = draft.setup.known_efforts().is_some();
     let clamped_efforts: Vec<Effort> = clamps.iter().map(|&(asked, _)| asked).collect();
     draft.edit_entry(edits_to_send_as_asked(&clamped_efforts));
 
     let merit = if are_efforts_known { Merit::Wanted } else { Merit::Guess };
     planner.repair_and_offer(draft, merit, Goal::SendsEffort);
-    if !are_efforts_known && has_chosen_names(&planner.start.setup.scope()) {
-        planner.ask_for(Missing::Base);
+    if !are_efforts_known && has_user_chosen_names(&planner.start.setup.scope()) {
+        planner.ask_for(MissingInfo::Base);
     }
 }
 
@@ -207,10 +207,10 @@ fn advise_when_nothing_is_lost(planner: &mut Planner, sent_efforts: &[Effort]) {
     let is_chosen_effort_sent =
         planner.situation.effort().is_some_and(|effort| sent_efforts.contains(&effort));
     let may_want_other_effort = !is_chosen_effort_sent && sent_efforts.len() < Effort::ALL.len();
-    let model_has_no_other = planner.start.setup.taken_efforts().as_deref() == Some(sent_efforts);
+    let model_has_no_other = planner.start.setup.known_efforts().as_deref() == Some(sent_efforts);
     if may_want_other_effort && model_has_no_other {
         planner.advise(NamedAdvice::NothingToChange, Merit::Wanted, Harm::None);
     }
     planner.advise(NamedAdvice::CustomAgent, Merit::Nearest, Harm::None);
-    planner.ask_for(Missing::EnvLine);
+    planner.ask_for(MissingInfo::EnvLine);
 }

@@ -6,13 +6,13 @@
 use super::draft::Draft;
 use super::goal::Goal;
 use crate::tools::explain::causes::NamedAdvice;
-use crate::tools::explain::finding::{Cause, Detail, Diagnosis};
-use crate::tools::explain::fix::{Change, EntrySource, Fix, Harm, Merit, Missing, Step};
-use crate::tools::explain::insight::Insight;
+use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis};
+use crate::tools::explain::fix::{Change, EntrySource, Fix, Harm, Merit, MissingInfo, Step};
 use crate::tools::explain::material::PieceKind;
+use crate::tools::explain::observation::SetupObservation;
 use crate::tools::explain::situation::Situation;
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::tools::explain::trip_failure::{failures, is_from_entry};
+use crate::tools::explain::trip_failure::{all_failures, is_key_from_entry};
 use crate::upstream::eigent::Scope;
 use crate::upstream::wire::Trip;
 
@@ -26,7 +26,7 @@ pub struct Planner<'a> {
     /// The fixes and requests so far, in the order in which they were found.
     pub fixes: Vec<Fix>,
     /// What following the customer's setup has shown about the cause.
-    pub insights: Vec<Insight>,
+    pub insights: Vec<SetupObservation>,
 }
 
 impl<'a> Planner<'a> {
@@ -47,7 +47,7 @@ impl<'a> Planner<'a> {
             return Goal::SendsEffort;
         }
         // Eigent's error names the effort that was chosen. A provider's names the one that was sent.
-        if !diagnosis.is_from_outside() && diagnosis.rejected_effort().is_some() {
+        if !diagnosis.is_from_endpoint() && diagnosis.rejected_effort().is_some() {
             return Goal::RunsAt(diagnosis.rejected_effort());
         }
 
@@ -70,7 +70,7 @@ impl<'a> Planner<'a> {
 
     fn fails_with_same_cause_and_effort(&self, trip: &Trip) -> bool {
         let rejected_effort = self.diagnosis.rejected_effort();
-        failures(trip).iter().any(|failure| {
+        all_failures(trip).iter().any(|failure| {
             let is_same_effort = rejected_effort.is_none() || failure.rejected_effort() == rejected_effort;
             failure.cause == self.diagnosis.cause && is_same_effort
         })
@@ -86,9 +86,9 @@ impl<'a> Planner<'a> {
         }
 
         // If the client's error is about a key that this setup doesn't have, the trip fails for another key.
-        if diagnosis.cause == Cause::ClientRefused
+        if diagnosis.cause == Cause::ClientRejected
             && let Some(key) = &diagnosis.field
-            && !is_from_entry(key)
+            && !is_key_from_entry(key)
             && !setup.has_parameter(key)
         {
             return false;
@@ -98,7 +98,7 @@ impl<'a> Planner<'a> {
         if diagnosis.cause == Cause::EffortForUnknownModel && setup.entry().is_none() && trip.fails() {
             return true;
         }
-        failures(&trip)
+        all_failures(&trip)
             .iter()
             .any(|failure| failure.rejected_by.is_some() && failure.cause == diagnosis.cause)
     }
@@ -164,55 +164,56 @@ impl<'a> Planner<'a> {
     }
 
     /// Asks the customer for a fact or a file, unless the case has it or it can't matter.
-    pub fn ask_for(&mut self, missing: Missing) {
-        if missing == Missing::Log && self.situation.evidence.has_log() {
+    pub fn ask_for(&mut self, missing: MissingInfo) {
+        if missing == MissingInfo::Log && self.situation.evidence.has_log() {
             // The log that they sent didn't help, so we need a newer one.
-            self.ask_for(Missing::FreshLog);
+            self.ask_for(MissingInfo::FreshLog);
         } else if self.is_worth_asking_for(missing) {
             self.offer_step(Step::Ask(missing), Merit::Request, Harm::None);
         }
     }
 
-    pub fn ask_for_all(&mut self, all_missing: &[Missing]) {
+    pub fn ask_for_all(&mut self, all_missing: &[MissingInfo]) {
         for &missing in all_missing {
             self.ask_for(missing);
         }
     }
 
-    fn is_worth_asking_for(&self, missing: Missing) -> bool {
+    fn is_worth_asking_for(&self, missing: MissingInfo) -> bool {
         let Situation { evidence, facts, catalog_use, setup, .. } = self.situation;
         let reads_catalogs = setup.rules.release().reads_catalogs;
         match missing {
-            Missing::Message => match self.diagnosis.detail {
+            MissingInfo::Message => match self.diagnosis.detail {
                 // The notice is all that Eigent's window says.
                 Detail::Notice(_) => false,
                 // The log has only a status code.
-                Detail::AdmissionRefused => true,
+                Detail::AdmissionRejected => true,
                 _ => self.diagnosis.rejected_by.is_none(),
             },
-            Missing::Platform => !facts.is_platform_known(),
-            Missing::Model => facts.model.is_none() || self.situation.is_name_doubtful,
-            Missing::Base => facts.base.is_none() && !self.situation.is_name_doubtful,
-            Missing::Effort => facts.effort.is_none(),
-            Missing::Version => !facts.is_release_known(),
-            Missing::Parameters => facts.parameters.is_none(),
-            Missing::Catalog => {
+            MissingInfo::Platform => !facts.is_platform_known(),
+            MissingInfo::Model => facts.model.is_none() || self.situation.is_name_doubtful,
+            MissingInfo::Base => facts.base.is_none() && !self.situation.is_name_doubtful,
+            MissingInfo::Effort => facts.effort.is_none(),
+            MissingInfo::Version => !facts.is_release_known(),
+            MissingInfo::Parameters => facts.parameters.is_none(),
+            MissingInfo::Catalog => {
                 reads_catalogs && matches!(catalog_use, CatalogUse::Assumed | CatalogUse::Unseen)
             }
-            Missing::EarlierCatalog => evidence.earlier.is_none(),
-            Missing::EnvLine => {
-                let is_env_known = evidence.report.is_some() || evidence.name_of(PieceKind::Env).is_some();
+            MissingInfo::EarlierCatalog => evidence.earlier_catalog.is_none(),
+            MissingInfo::EnvLine => {
+                let is_env_known =
+                    evidence.doctor_report.is_some() || evidence.piece_name(PieceKind::Env).is_some();
                 reads_catalogs && *catalog_use == CatalogUse::Theirs && !is_env_known
             }
-            Missing::Override => evidence.override_file.is_none(),
-            Missing::Log | Missing::FreshLog => true,
-            Missing::Journal => evidence.runs.is_none(),
+            MissingInfo::Override => evidence.override_file.is_none(),
+            MissingInfo::Log | MissingInfo::FreshLog => true,
+            MissingInfo::Journal => evidence.interrupted_tasks.is_none(),
         }
     }
 }
 
 /// What a fix's changes to the catalog reveal about why the customer's model had no entry.
-fn insights_from_changes(fix: &Fix, their_model: &Scope) -> Vec<Insight> {
+fn insights_from_changes(fix: &Fix, their_model: &Scope) -> Vec<SetupObservation> {
     let Some(step) = fix.catalog_step() else {
         return Vec::new();
     };
@@ -220,9 +221,11 @@ fn insights_from_changes(fix: &Fix, their_model: &Scope) -> Vec<Insight> {
     for change in &step.changes {
         match change {
             Change::BuiltIns(entries) if entries.iter().any(|entry| entry.scope == *their_model) => {
-                insights.push(Insight::BuiltInDropped);
+                insights.push(SetupObservation::BuiltInDropped);
             }
-            Change::Added(_, EntrySource::NearMiss(scope)) => insights.push(Insight::NearMiss(scope.clone())),
+            Change::Added(_, EntrySource::NearMiss(scope)) => {
+                insights.push(SetupObservation::NearMiss(scope.clone()))
+            }
             _ => {}
         }
     }

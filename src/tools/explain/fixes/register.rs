@@ -7,10 +7,10 @@ use super::draft::Draft;
 use super::effort_edits::{edits_to_clamp, lacking_efforts};
 use crate::catalog::document::first_revision;
 use crate::catalog::proposal::{Base, starting_entry};
-use crate::tools::explain::fix::{EntrySource, Gain, Merit, Missing};
+use crate::tools::explain::fix::{EntrySource, Merit, MissingInfo, UpdateBenefit};
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::upstream::eigent::Entry;
-use crate::upstream::models::has_chosen_names;
+use crate::upstream::models::has_user_chosen_names;
 use crate::upstream::{platforms, wire};
 
 impl Draft<'_> {
@@ -21,7 +21,7 @@ impl Draft<'_> {
             return false;
         }
         if !self.setup.rules.release().reads_catalogs {
-            self.update_eigent(Gain::ReadsCatalogs);
+            self.update_eigent(UpdateBenefit::ReadsCatalogs);
             if self.setup.entry().is_some() {
                 return true;
             }
@@ -51,7 +51,7 @@ impl Draft<'_> {
     /// A Codex subscription doesn't use the catalog, and some platforms' clients can't send an entry's
     /// effort.
     fn can_an_entry_help(&self) -> bool {
-        !self.setup.choice.codex && wire::no_entry_helps(&self.setup.scope().platform).is_none()
+        !self.setup.choice.codex && wire::why_no_entry_helps(&self.setup.scope().platform).is_none()
     }
 
     /// Takes the efforts from what is known of the model, or else from the customer's entry under nearly the
@@ -63,7 +63,7 @@ impl Draft<'_> {
         // No request uses a platform's alias, so nothing is lost by removing an entry that is filed under
         // one.
         if let Some(entry) = &near_miss
-            && platforms::as_alias(&entry.platform).is_some()
+            && platforms::find_alias(&entry.platform).is_some()
         {
             self.set_catalog_entry(&entry.scope, None);
         }
@@ -84,20 +84,20 @@ impl Draft<'_> {
 
     /// Gives a model whose efforts aren't known those of the model that its name suggests, or the usual ones.
     fn register_by_guess(&mut self) -> bool {
-        if !self.can_an_entry_help() || self.setup.taken_efforts().is_some() {
+        if !self.can_an_entry_help() || self.setup.known_efforts().is_some() {
             return false;
         }
         let scope = self.setup.scope();
 
         // Where people choose the names, as on Azure, we ask which model the deployment runs. A provider's
         // error that calls for Responses is answered whatever the efforts are, so it needs no such question.
-        let can_do_without_asking = self.situation.facts.base.is_some() || self.diagnosis.is_from_outside();
-        if has_chosen_names(&scope) && !can_do_without_asking {
+        let can_do_without_asking = self.situation.facts.base.is_some() || self.diagnosis.is_from_endpoint();
+        if has_user_chosen_names(&scope) && !can_do_without_asking {
             self.limit_merit_to(Merit::Guess);
-            self.missing.push(Missing::Base);
+            self.missing.push(MissingInfo::Base);
         }
 
-        match self.setup.models.hinted_by(&scope.model) {
+        match self.setup.models.guess_from_name(&scope.model) {
             Some(model) if !model.certain_efforts().is_empty() => {
                 self.add_entry(&Base::Model(model.clone()), EntrySource::Like(model.name.clone()));
             }
@@ -129,7 +129,7 @@ impl Draft<'_> {
 fn find_near_miss(setup: &TaskSetup) -> Option<Entry> {
     let model_name = without_separators(&setup.scope().model);
     for entry in setup.catalog.entries() {
-        let is_built_in = setup.rules.ships(&entry.scope);
+        let is_built_in = setup.rules.ships_entry_for(&entry.scope);
         if !is_built_in && without_separators(&entry.scope.model) == model_name {
             return Some(Entry::clone(entry));
         }

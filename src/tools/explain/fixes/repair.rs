@@ -10,7 +10,7 @@ use crate::catalog::check::provider_fix;
 use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::fix::{Harm, Merit, ParameterEdit, Step};
 use crate::tools::explain::task_setup::is_effort_rejected;
-use crate::tools::explain::trip_failure::is_from_entry;
+use crate::tools::explain::trip_failure::is_key_from_entry;
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::eigent::request::BuildFailure;
 use crate::upstream::eigent::{Effort, Entry, is_legacy};
@@ -136,9 +136,9 @@ impl Draft<'_> {
         let Some(entry) = self.setup.entry() else {
             return self.remove_parameters(&EFFORT_KEYS);
         };
-        let with_usable_transports = wire::fitted(&entry, &self.setup.models).entry;
-        let can_entry_be_mended =
-            with_usable_transports != entry && wire::no_entry_helps(&self.setup.choice.platform).is_none();
+        let with_usable_transports = wire::fit_transports(&entry, &self.setup.models).entry;
+        let can_entry_be_mended = with_usable_transports != entry
+            && wire::why_no_entry_helps(&self.setup.choice.platform).is_none();
         if can_entry_be_mended {
             self.put_entry(with_usable_transports);
         } else {
@@ -150,7 +150,7 @@ impl Draft<'_> {
 
     /// Edits those of the failure's keys that the customer wrote into Model Parameters.
     fn mend_keys_that_client_rejects(&mut self, failure: &ClientFailure) -> bool {
-        let mut keys = failure.keys();
+        let mut keys = failure.failing_keys();
         keys.retain(|key| self.is_written_by_customer(key));
 
         for &key in &keys {
@@ -171,7 +171,7 @@ impl Draft<'_> {
         if !self.setup.parameters.contains_key(key) {
             return false;
         }
-        !is_from_entry(key) || self.setup.entry().is_none()
+        !is_key_from_entry(key) || self.setup.entry().is_none()
     }
 
     /// The request is sent, and fails at the provider.
@@ -227,7 +227,7 @@ impl Draft<'_> {
 
     /// Stops the effort from being sent to a model that takes none.
     fn mend_by_sending_no_effort(&mut self, trip: &Trip) -> bool {
-        if self.situation.may_reason {
+        if self.situation.may_take_effort {
             self.limit_merit_to(Merit::GivesUp);
         }
         if trip.outcome() == Outcome::FromParameters {
@@ -263,7 +263,7 @@ impl Draft<'_> {
 
         // If this Eigent rejects an effort for a model without an entry, the customer has to choose Default.
         if is_effort_rejected(&self.setup.trip(Some(Effort::Medium))) {
-            self.last_steps.push(Step::Choose(None));
+            self.last_steps.push(Step::ChooseEffort(None));
         }
     }
 
@@ -285,7 +285,7 @@ impl Draft<'_> {
             return false;
         }
         let scope = self.setup.scope();
-        let suggested_model = self.setup.models.hinted_by(&scope.model);
+        let suggested_model = self.setup.models.guess_from_name(&scope.model);
         let name_suggests_responses = suggested_model.is_some_and(|model| model.needs_responses.is_some());
         name_suggests_responses || !platforms::forgets_responses(&scope.platform)
     }

@@ -10,15 +10,15 @@ use super::deliver::Purpose;
 use super::draft::Draft;
 use super::planner::Planner;
 use super::way_back;
-use crate::tools::explain::blocked::{blocked, is_blocked};
+use crate::tools::explain::blocked::{blocked_tasks, is_blocked};
 use crate::tools::explain::causes::NamedAdvice;
-use crate::tools::explain::finding::{Cause, Detail, EigentNotice};
-use crate::tools::explain::fix::{Fix, Gain, Harm, Merit, Missing, Step, TaskCounts};
-use crate::tools::explain::insight::Insight;
+use crate::tools::explain::diagnosis::{Cause, Detail, EigentNotice};
+use crate::tools::explain::fix::{Fix, Harm, Merit, MissingInfo, Step, TaskCounts, UpdateBenefit};
+use crate::tools::explain::observation::SetupObservation;
 use crate::tools::explain::situation::Situation;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::tools::explain::ticket::only;
+use crate::tools::explain::ticket::sole_value;
 use crate::upstream::eigent::Scope;
 use crate::upstream::eigent::resume::{Pinned, Task};
 
@@ -28,9 +28,9 @@ const MAX_SEARCHES: usize = 20;
 /// Explains Eigent's general notice that Resume failed, if the journal shows a tool call that was cut off.
 pub fn offer_fix_for_open_tool_call(planner: &mut Planner) {
     let is_resume_notice = planner.diagnosis.detail == Detail::Notice(EigentNotice::Resume);
-    let tasks = planner.situation.evidence.runs.unwrap_or_default();
+    let tasks = planner.situation.evidence.interrupted_tasks.unwrap_or_default();
     if is_resume_notice && tasks.iter().any(|task| task.unresolved_tool_call) {
-        planner.insights.push(Insight::OpenToolCall);
+        planner.insights.push(SetupObservation::OpenToolCall);
         planner.advise(NamedAdvice::NewMessage, Merit::GivesUp, Harm::None);
     }
 }
@@ -38,8 +38,8 @@ pub fn offer_fix_for_open_tool_call(planner: &mut Planner) {
 /// Offers the fixes for a task whose model or entry has changed since it started.
 pub fn offer_fixes(planner: &mut Planner) {
     let situation = planner.situation;
-    let tasks = situation.evidence.runs.unwrap_or_default();
-    let blocked_tasks = blocked(situation);
+    let tasks = situation.evidence.interrupted_tasks.unwrap_or_default();
+    let blocked_tasks = blocked_tasks(situation);
     let mut draft = planner.new_draft();
 
     if planner.diagnosis.cause == Cause::ResumeModelChanged {
@@ -52,7 +52,7 @@ pub fn offer_fixes(planner: &mut Planner) {
         && let Some(model) = original_model(tasks, situation)
     {
         // Eigent compares digests before names, so another model gets the error about a changed entry too.
-        planner.insights.push(Insight::SwitchedModel);
+        planner.insights.push(SetupObservation::SwitchedModel);
         draft.last_steps.push(Step::SelectModel(model));
     }
 
@@ -64,7 +64,7 @@ pub fn offer_fixes(planner: &mut Planner) {
     if let Some(step) = fix.catalog_step()
         && !step.changes.is_empty()
     {
-        planner.insights.push(Insight::Undoes(step.changes.clone()));
+        planner.insights.push(SetupObservation::ResumesAfter(step.changes.clone()));
     }
     planner.add_fix(fix);
     offer_update(planner, &blocked_tasks);
@@ -78,18 +78,18 @@ fn original_model(tasks: &[Arc<Task>], situation: &Situation) -> Option<Scope> {
         let setup = &situation.setup;
         let (earlier, _) = situation
             .evidence
-            .written_today(|message| message.model_before_switch(&setup.catalog))?;
+            .find_in_current_messages(|message| message.model_before_switch(&setup.catalog))?;
         let platform = earlier.platform.unwrap_or(&setup.choice.platform);
         return Some(Scope::new(platform, &earlier.model));
     }
 
     let scopes = tasks.iter().filter_map(|task| task.scope());
-    if let Some(scope) = only(scopes.clone()) {
+    if let Some(scope) = sole_value(scopes.clone()) {
         return Some(scope);
     }
     // The tasks are on several models. There may be just one besides the model that is selected at present.
     let selected = situation.facts.scope();
-    only(scopes.filter(|scope| Some(scope) != selected.as_ref()))
+    sole_value(scopes.filter(|scope| Some(scope) != selected.as_ref()))
 }
 
 /// Takes the draft's catalog back to what the blocked tasks started with, one task after another. A change
@@ -128,7 +128,7 @@ fn way_back_as_fix(draft: &Draft, freed_count: usize) -> Option<Fix> {
     fix.is_simulated = freed_count > 0 && draft.first_steps.is_empty() && !draft.setup.is_catalog_rejected;
     fix.tasks = situation
         .evidence
-        .runs
+        .interrupted_tasks
         .map(|tasks| count_affected(tasks, &situation.setup, &draft.setup));
     Some(fix)
 }
@@ -153,7 +153,7 @@ fn offer_update(planner: &mut Planner, blocked_tasks: &[Pinned]) {
         return;
     }
     let mut draft = planner.new_draft();
-    if !draft.update_eigent(Gain::ResumeException) {
+    if !draft.update_eigent(UpdateBenefit::ResumeException) {
         return;
     }
     let frees_every_task = blocked_tasks.iter().all(|task| !is_blocked(task, &draft.setup));
@@ -166,23 +166,23 @@ fn offer_update(planner: &mut Planner, blocked_tasks: &[Pinned]) {
 /// show a way back, the advice counts as a guess and stays out of the reply.
 fn advise_without_way_back(planner: &mut Planner, blocked_tasks: &[Pinned]) {
     let situation = planner.situation;
-    let has_journal = situation.evidence.runs.is_some();
+    let has_journal = situation.evidence.interrupted_tasks.is_some();
     let is_catalog_certain = matches!(situation.catalog_use, CatalogUse::Theirs | CatalogUse::BuiltIn);
 
     let merit = match blocked_tasks.first() {
         Some(Pinned::OlderDigest { .. }) => {
-            planner.insights.push(Insight::StartedOnOlderEigent);
+            planner.insights.push(SetupObservation::StartedOnOlderEigent);
             Merit::GivesUp
         }
         Some(Pinned::Attempt(attempt)) if situation.catalog_use != CatalogUse::Assumed => {
-            planner.insights.push(Insight::EntryChanged(attempt.scope()));
-            planner.ask_for(Missing::EarlierCatalog);
+            planner.insights.push(SetupObservation::EntryChanged(attempt.scope()));
+            planner.ask_for(MissingInfo::EarlierCatalog);
             Merit::GivesUp
         }
         _ => {
             if has_journal && is_catalog_certain {
                 // The files show nothing wrong, so Eigent may be reading another catalog.
-                planner.ask_for(Missing::EnvLine);
+                planner.ask_for(MissingInfo::EnvLine);
                 Merit::GivesUp
             } else {
                 Merit::Guess

@@ -60,7 +60,7 @@ fn search(attempt: &Attempt, draft: &Draft) -> Option<Original> {
     let rules_of_each_release: Vec<Rules> = Release::all().map(Rules::of).collect();
 
     let mut catalogs = vec![present_catalog];
-    if let Some(earlier_file) = &draft.situation.evidence.earlier {
+    if let Some(earlier_file) = &draft.situation.evidence.earlier_catalog {
         catalogs.push(&earlier_file.checked.preview);
     }
     catalogs.extend(rules_of_each_release.iter().map(Rules::built_in));

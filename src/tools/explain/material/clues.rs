@@ -11,7 +11,7 @@ use regex::Regex;
 use super::mentioned_names::MentionedNames;
 use crate::base::redact;
 use crate::base::text::regex;
-use crate::tools::explain::ticket::System;
+use crate::tools::explain::ticket::OperatingSystem;
 
 /// What Eigent writes in front of its version, and the version's first digit: "App version: 1.0.5" in a bug
 /// report, or `eigent-diagnostics-1.0.7` in a file's name.
@@ -23,10 +23,10 @@ static ID_LABEL: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?i)(request|req|trace|correlation|activity|task|run|ray)[ _-]?id( is)?\W*$"));
 
 /// Each system with the names and paths that give it away. The first that is found wins.
-const SYSTEM_SIGNS: [(System, &[&str]); 3] = [
-    (System::Windows, &["win32", r":\Users\", r":\\Users\\", "Windows_NT"]),
-    (System::Mac, &["darwin", "Eigent.app/", "/Users/"]),
-    (System::Linux, &["-linux-", ": linux", "/home/", "/tmp/.mount_"]),
+const SYSTEM_SIGNS: [(OperatingSystem, &[&str]); 3] = [
+    (OperatingSystem::Windows, &["win32", r":\Users\", r":\\Users\\", "Windows_NT"]),
+    (OperatingSystem::Mac, &["darwin", "Eigent.app/", "/Users/"]),
+    (OperatingSystem::Linux, &["-linux-", ": linux", "/home/", "/tmp/.mount_"]),
 ];
 
 /// Eigent's Python environment is in a folder such as `venvs/backend-1.0.5`, which tracebacks show.
@@ -53,7 +53,7 @@ pub struct Clues {
     pub stated_version: Option<String>,
     /// The version in a traceback, which may be older than the installation.
     pub traced_version: Option<String>,
-    pub system: Option<System>,
+    pub system: Option<OperatingSystem>,
     /// The last platform and model that the text names.
     pub names: MentionedNames,
     /// Whether the text holds a credential, which has then leaked.
@@ -111,7 +111,7 @@ fn leading_version(text: &str) -> Option<String> {
     if numbers.count() == 3 { Some(version.to_owned()) } else { None }
 }
 
-fn system(text: &str) -> Option<System> {
+fn system(text: &str) -> Option<OperatingSystem> {
     for (system, signs) in SYSTEM_SIGNS {
         if signs
             .iter()

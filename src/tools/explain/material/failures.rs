@@ -31,8 +31,7 @@ pub struct Mention {
     pub line: usize,
     pub span: Range<usize>,
     /// Which of the log's distinct errors it tells of.
-    // RENAME: error_index
-    pub(in crate::tools::explain) error: usize,
+    pub(in crate::tools::explain) error_index: usize,
 }
 
 /// One time that an error happened, with all the mentions of that.
@@ -65,7 +64,7 @@ pub fn group_into_failures(text: &str, mentions: &[Mention], finding_count: usiz
         previous_start = mention.span.start;
 
         let line_hash = hash_of_line(text, &mention.span);
-        let latest = latest_failures[mention.error].and_then(|index| failures.get_mut(index));
+        let latest = latest_failures[mention.error_index].and_then(|index| failures.get_mut(index));
         if let Some(failure) = latest
             && failure.goes_on_with(mention, time, line_hash)
         {
@@ -76,9 +75,9 @@ pub fn group_into_failures(text: &str, mentions: &[Mention], finding_count: usiz
             failure.span.end = mention.span.end;
             failure.last_line = mention.line;
         } else {
-            latest_failures[mention.error] = Some(failures.len());
+            latest_failures[mention.error_index] = Some(failures.len());
             failures.push(Failure {
-                finding_index: mention.error,
+                finding_index: mention.error_index,
                 mention_indices: vec![mention_index],
                 span: mention.span.clone(),
                 time,

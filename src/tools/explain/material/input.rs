@@ -40,9 +40,9 @@ pub fn read_path(
 }
 
 fn read_journal(name: &str, path: &Path) -> Result<Piece, JournalError> {
-    let failed_tasks = journal::failures(path)?;
-    let tasks = journal::read(path)?;
-    let history = journal::history(path)?;
+    let failed_tasks = journal::read_failures(path)?;
+    let tasks = journal::read_tasks(path)?;
+    let history = journal::read_history(path)?;
     Ok(Piece::journal(name, failed_tasks, tasks, history))
 }
 
@@ -76,13 +76,12 @@ impl Piece {
             return Err(Unreadable::LongPaste);
         }
         let pieces = read_text("", text.to_owned(), Encoding::Utf8, &mut ignore_progress)?;
-        Ok(pieces.into_iter().map(Self::pasted).collect())
+        Ok(pieces.into_iter().map(Self::marked_as_pasted).collect())
     }
 
     /// Marks a piece as pasted if it has no name, or the name `-` of standard input. A piece with a real
     /// name, such as a file from a zip, stays as it is.
-    // RENAME: marked_as_pasted
-    pub fn pasted(self) -> Self {
+    pub fn marked_as_pasted(self) -> Self {
         if !matches!(&*self.name, "" | "-") {
             return self;
         }

@@ -13,16 +13,20 @@ use super::log::Log;
 use super::mentioned_names::MentionedNames;
 use super::piece::{Piece, PieceContent, PieceKind};
 use super::progress::ignore_progress;
-use crate::system::journal::{CallEnd, History, ModelCall};
-use crate::tools::explain::read::is_harmless;
+use crate::system::journal::{History, ModelCall, ModelCallOutcome};
+use crate::tools::explain::read::is_safe_to_show;
 use crate::upstream::eigent::resume::{FailedTask, Task};
 
 impl Piece {
     /// Makes a piece of what was read from a journal. `failed` must have the oldest first.
     pub fn journal(name: &str, mut failed: Vec<FailedTask>, tasks: Vec<Arc<Task>>, history: History) -> Self {
         failed.extend(unresolved_failures(&history.calls));
-        failed
-            .sort_by(|first, second| first.at.unwrap_or_default().total_cmp(&second.at.unwrap_or_default()));
+        failed.sort_by(|first, second| {
+            first
+                .failed_at
+                .unwrap_or_default()
+                .total_cmp(&second.failed_at.unwrap_or_default())
+        });
 
         let text: String = failed.iter().map(log_line).collect();
         let mut failures = Log::searched(text, &mut ignore_progress).unwrap_or_default();
@@ -30,7 +34,7 @@ impl Piece {
 
         let mut clues = Clues::find("", failures.text());
         clues.names = failed.last().map(names_of).unwrap_or_default();
-        Self::new(name, PieceKind::Journal, PieceContent::Journal { failures, runs: tasks, history }, clues)
+        Self::new(name, PieceKind::Journal, PieceContent::Journal { failures, tasks, history }, clues)
     }
 }
 
@@ -39,11 +43,11 @@ impl Piece {
 fn unresolved_failures(calls: &[ModelCall]) -> Vec<FailedTask> {
     let mut failures = Vec::new();
     for (index, call) in calls.iter().enumerate().rev() {
-        let CallEnd::Failed(message) = &call.end else { continue };
+        let ModelCallOutcome::Failed(message) = &call.outcome else { continue };
         let newer_calls = &calls[..index];
         if newer_calls
             .iter()
-            .any(|newer| newer.scope == call.scope && newer.end == CallEnd::Completed)
+            .any(|newer| newer.scope == call.scope && newer.outcome == ModelCallOutcome::Completed)
         {
             continue;
         }
@@ -51,7 +55,7 @@ fn unresolved_failures(calls: &[ModelCall]) -> Vec<FailedTask> {
         let (platform, model) = call.scope.written();
         failures.push(FailedTask {
             id: String::new(),
-            at: call.started_at,
+            failed_at: call.started_at,
             message: message.clone(),
             platform: Some(platform.to_owned()),
             model: Some(model.to_owned()),
@@ -62,7 +66,7 @@ fn unresolved_failures(calls: &[ModelCall]) -> Vec<FailedTask> {
 
 /// A failure as a line like `2026-11-02 09:14:07 ERROR model_platform=azure model_type=team-east Message`.
 fn log_line(task: &FailedTask) -> String {
-    let timestamp = task.at.and_then(|seconds| Timestamp::from_second(seconds as i64).ok());
+    let timestamp = task.failed_at.and_then(|seconds| Timestamp::from_second(seconds as i64).ok());
     let time = match timestamp {
         Some(timestamp) => timestamp.strftime("%F %T ").to_string(),
         None => String::new(),
@@ -78,7 +82,7 @@ fn log_line(task: &FailedTask) -> String {
 
 fn name_if_safe(name: &Option<String>) -> &str {
     match name {
-        Some(name) if is_harmless(name) => name,
+        Some(name) if is_safe_to_show(name) => name,
         _ => "",
     }
 }
@@ -90,12 +94,12 @@ fn name_if_safe(name: &Option<String>) -> &str {
 fn take_names_from_journal(log: &mut Log, failed: &[FailedTask]) {
     let mut last_line_of_error = HashMap::default();
     for mention in log.mentions() {
-        last_line_of_error.insert(mention.error, mention.line);
+        last_line_of_error.insert(mention.error_index, mention.line);
     }
     for (error_index, tally) in log.tallies.iter_mut().enumerate() {
         let last_task = last_line_of_error.get(&error_index).and_then(|line| failed.get(line - 1));
-        tally.logged = last_task.map(names_of).unwrap_or_default();
-        tally.names = MentionedNames::default();
+        tally.logged_names = last_task.map(names_of).unwrap_or_default();
+        tally.nearby_names = MentionedNames::default();
     }
 }
 

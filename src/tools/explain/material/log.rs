@@ -11,7 +11,7 @@ use super::log_line::LogLine;
 use super::progress::Progress;
 use super::search::{ErrorSpan, SearchResult, search};
 use super::tally::{Counted, ErrorTally, count_errors};
-use crate::tools::explain::finding::{Diagnosis, Rank};
+use crate::tools::explain::diagnosis::{Diagnosis, Rank};
 use crate::tools::explain::ticket::Ticket;
 
 /// Only the first line of each block of this many lines has its offset recorded.
@@ -96,8 +96,7 @@ impl Log {
     }
 
     /// Whether this is one of Eigent's own logs.
-    // RENAME: is_eigent_log
-    pub(in crate::tools::explain) fn is_eigents(&self) -> bool {
+    pub(in crate::tools::explain) fn is_eigent_log(&self) -> bool {
         self.text[..self.text.floor_char_boundary(EIGENT_LOG_SIGN_REACH)].contains(EIGENT_LOG_SIGN)
     }
 
@@ -137,13 +136,15 @@ fn with_line_numbers(text: &str, spans: Vec<ErrorSpan>) -> Vec<Mention> {
     for ErrorSpan { finding_index, span } in spans {
         line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_up_to..span.start]).count();
         counted_up_to = span.start;
-        mentions.push(Mention { line, span, error: finding_index });
+        mentions.push(Mention { line, span, error_index: finding_index });
     }
     mentions
 }
 
 fn read_ticket(text: &str, findings: &[Diagnosis], mentions: &[Mention]) -> Ticket {
-    let printed_errors = mentions.iter().filter(|mention| findings[mention.error].rank == Rank::Error);
+    let printed_errors = mentions
+        .iter()
+        .filter(|mention| findings[mention.error_index].rank == Rank::Error);
     let mut ticket = Ticket::read(text, printed_errors.map(|mention| mention.span.clone()));
 
     let error_offsets: Vec<usize> = mentions.iter().map(|mention| mention.span.start).collect();
@@ -155,7 +156,7 @@ fn read_ticket(text: &str, findings: &[Diagnosis], mentions: &[Mention]) -> Tick
 fn with_quoted_errors(current: Counted, quoted: Counted) -> Counted {
     let Counted { mut tallies, mut mentions } = current;
     for mut mention in quoted.mentions {
-        mention.error += tallies.len();
+        mention.error_index += tallies.len();
         mentions.push(mention);
     }
     mentions.sort_by_key(|mention| mention.span.start);

@@ -80,7 +80,7 @@ fn part_to_show(log_text: &str, line: &Range<usize>, error: Option<&Range<usize>
 fn secrets_around(log_text: &str, shown: &Range<usize>) -> Vec<Range<usize>> {
     let start = log_text.floor_char_boundary(shown.start.saturating_sub(SECRET_REACH));
     let end = log_text.floor_char_boundary(shown.end + SECRET_REACH);
-    let secrets = redact::text_spans(&log_text[start..end]);
+    let secrets = redact::private_spans(&log_text[start..end]);
     secrets
         .into_iter()
         .map(|secret| start + secret.start..start + secret.end)

@@ -5,7 +5,7 @@
 
 use memchr::memmem;
 
-use crate::tools::explain::read::is_harmless;
+use crate::tools::explain::read::is_safe_to_show;
 use crate::tools::explain::ticket::MAX_TICKET_BYTES;
 use crate::upstream::platforms;
 
@@ -51,7 +51,7 @@ impl MentionedNames {
 
     /// The names in the lines of a form, such as "Provider: Azure" and "Model: team-north".
     fn in_form(text: &str) -> Self {
-        let platform = form_value(text, &PLATFORM_LABELS).and_then(platforms::spoken);
+        let platform = form_value(text, &PLATFORM_LABELS).and_then(platforms::from_name_or_label);
         let model = form_value(text, &MODEL_LABELS).filter(|name| !name.is_empty() && is_one_safe_word(name));
         Self { platform: platform.map(str::to_owned), model: model.map(str::to_owned) }
     }
@@ -68,7 +68,7 @@ impl MentionedNames {
 fn platform_of_failed_client(lines: &str) -> Option<String> {
     let (_, class_path) = lines.rsplit_once("with model: <camel.models.")?;
     let (module, _) = class_path.split_once("_model.")?;
-    platforms::of_camel_module(module).map(str::to_owned)
+    platforms::from_camel_module(module).map(str::to_owned)
 }
 
 fn failed_model(lines: &str) -> Option<String> {
@@ -78,7 +78,7 @@ fn failed_model(lines: &str) -> Option<String> {
 }
 
 fn is_one_safe_word(name: &str) -> bool {
-    !name.contains(' ') && is_harmless(name)
+    !name.contains(' ') && is_safe_to_show(name)
 }
 
 /// The value in the first line that has one of these labels. Markdown's bullets and emphasis are ignored.
@@ -118,7 +118,7 @@ fn assigned_name(after_setting: &str) -> Option<String> {
     let (value, after_value) = from_value.split_at(length);
     let name = value.trim_end_matches(['.', ':']);
 
-    if matches!(name, "" | "None" | "null") || is_source_code(name, after_value) || !is_harmless(name) {
+    if matches!(name, "" | "None" | "null") || is_source_code(name, after_value) || !is_safe_to_show(name) {
         return None;
     }
     Some(name.to_owned())

@@ -53,8 +53,7 @@ pub enum PieceContent {
     Journal {
         /// The journal's failed tasks and calls, written out as a log with one on each line.
         failures: Log,
-        // RENAME: tasks
-        runs: Vec<Arc<Task>>,
+        tasks: Vec<Arc<Task>>,
         history: History,
     },
     /// Which catalog a `.env` file names, or `None` if Eigent can't decode the file. Nothing else of the file
@@ -65,8 +64,7 @@ pub enum PieceContent {
         text: Log,
         report: Box<DoctorReport>,
         /// `None` if the report has no list of tasks.
-        // RENAME: tasks
-        runs: Option<Vec<Arc<Task>>>,
+        tasks: Option<Vec<Arc<Task>>>,
     },
 }
 
@@ -75,8 +73,7 @@ pub enum PieceContent {
 pub struct Piece {
     pub name: Shown,
     /// Tells this piece from every other, even from one with the same name and text.
-    // RENAME: id
-    pub(in crate::tools::explain) number: u64,
+    pub(in crate::tools::explain) id: u64,
     pub(in crate::tools::explain) kind: PieceKind,
     pub(in crate::tools::explain) content: Arc<PieceContent>,
     pub(in crate::tools::explain) clues: Clues,
@@ -89,7 +86,7 @@ impl Piece {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
             name: Shown::id(name),
-            number: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             kind,
             content: Arc::new(content),
             clues,

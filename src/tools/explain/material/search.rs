@@ -16,8 +16,8 @@ use regex::bytes::Regex;
 use super::progress::Progress;
 use super::records::{blank_serial_numbers, records_with};
 use crate::base::text::byte_regex;
-use crate::tools::explain::finding::{Diagnosis, Voice};
-use crate::tools::explain::read::read;
+use crate::tools::explain::diagnosis::{Diagnosis, Voice};
+use crate::tools::explain::read::find_errors;
 
 /// A text of up to this many bytes is read whole.
 const MAX_SHORT_TEXT: usize = 64 << 10;
@@ -168,9 +168,9 @@ impl SearchResult {
     /// Adds the errors in a short text to the findings, and returns where they are in that text.
     fn read_closely(&mut self, text: &str) -> Vec<ErrorSpan> {
         let mut spans = Vec::new();
-        for occurrence in read(text) {
+        for occurrence in find_errors(text) {
             // A person's own words describe a symptom, and are no error.
-            if occurrence.finding.voice == Voice::Loose {
+            if occurrence.finding.voice == Voice::OwnWords {
                 continue;
             }
             match self.add_finding(occurrence.finding) {
@@ -184,7 +184,7 @@ impl SearchResult {
     /// Merges a finding into one that is like it, or else adds it. Returns its index, or `None` if there are
     /// too many distinct errors already.
     fn add_finding(&mut self, finding: Diagnosis) -> Option<usize> {
-        if let Some(index) = self.findings.iter().position(|known| known.is_like(&finding)) {
+        if let Some(index) = self.findings.iter().position(|known| known.is_same_error(&finding)) {
             self.findings[index].complete_from(&finding);
             return Some(index);
         }

@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 use super::failures::{FAILURE_BYTES, FAILURE_LINES, FAILURE_SECONDS, Failure, Mention, group_into_failures};
 use super::mentioned_names::MentionedNames;
 use super::timestamps::{seconds_apart, time_of_line};
-use crate::tools::explain::finding::{Cause, Detail, Diagnosis, OtherTopic, Rank, RejectedBy};
+use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis, OtherTopic, Rank, RejectedBy};
 use crate::tools::explain::read::is_vague_topic;
 
 /// How many failures on each side are looked at for one that a failure echoes.
@@ -30,11 +30,9 @@ pub struct ErrorTally {
     /// When it last happened, on the clock of whoever wrote the log.
     pub time: Option<DateTime>,
     /// The platform and the model that the text names nearest before its last mention.
-    // RENAME: nearby_names
-    pub names: MentionedNames,
+    pub nearby_names: MentionedNames,
     /// The platform and the model that the log's own lines give for this very failure.
-    // RENAME: logged_names
-    pub logged: MentionedNames,
+    pub logged_names: MentionedNames,
     /// Whether it stands only in the quoted history of a mail.
     pub is_quoted: bool,
 }
@@ -51,7 +49,7 @@ pub fn count_errors(text: &str, findings: &[Diagnosis], mentions: Vec<Mention>) 
     let failures = group_into_failures(text, &mentions, findings.len());
     let best_rank = mentions
         .iter()
-        .map(|mention| findings[mention.error].rank)
+        .map(|mention| findings[mention.error_index].rank)
         .max()
         .unwrap_or_default();
 
@@ -71,12 +69,12 @@ pub fn count_errors(text: &str, findings: &[Diagnosis], mentions: Vec<Mention>) 
         }
     }
     for (tally, end) in tallies.iter_mut().zip(last_mention_ends) {
-        tally.names = MentionedNames::last_before(text, end);
+        tally.nearby_names = MentionedNames::last_before(text, end);
     }
 
     let mentions = mentions.into_iter().zip(tally_of_mention);
     let counted =
-        mentions.filter_map(|(mention, tally_index)| Some(Mention { error: tally_index?, ..mention }));
+        mentions.filter_map(|(mention, tally_index)| Some(Mention { error_index: tally_index?, ..mention }));
     Counted { tallies, mentions: counted.collect() }
 }
 
@@ -105,8 +103,8 @@ fn is_worth_counting(
         }
         // These give way to anything better. But where Eigent logged its own 422 with a time, that may be
         // newer than the better error.
-        Rank::Scrap | Rank::GeneralNotice | Rank::Hint => {
-            let is_timed_rejection = finding.detail == Detail::AdmissionRefused && failure.time.is_some();
+        Rank::Fragment | Rank::GeneralNotice | Rank::Hint => {
+            let is_timed_rejection = finding.detail == Detail::AdmissionRejected && failure.time.is_some();
             finding.rank == best_rank || is_timed_rejection
         }
     }
@@ -129,7 +127,7 @@ fn add_failure(tallies: &mut Vec<ErrorTally>, failure: &Failure, finding: &Diagn
 
     if let Some(index) = tallies
         .iter()
-        .position(|tally| tally.finding == finding && tally.logged == logged)
+        .position(|tally| tally.finding == finding && tally.logged_names == logged)
     {
         let tally = &mut tallies[index];
         tally.times += 1;
@@ -140,8 +138,8 @@ fn add_failure(tallies: &mut Vec<ErrorTally>, failure: &Failure, finding: &Diagn
         finding,
         times: 1,
         time: failure.time,
-        names: MentionedNames::default(),
-        logged,
+        nearby_names: MentionedNames::default(),
+        logged_names: logged,
         is_quoted: false,
     });
     tallies.len() - 1

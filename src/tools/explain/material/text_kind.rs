@@ -18,7 +18,7 @@ use crate::base::text::{Encoding, regex};
 use crate::catalog::document::Document;
 use crate::system::doctor_report::DoctorReport;
 use crate::system::installation::ForeignSetting;
-use crate::tools::explain::finding::Rank;
+use crate::tools::explain::diagnosis::Rank;
 use crate::tools::explain::ticket::{MAX_TICKET_BYTES, embedded_catalog};
 use crate::upstream::eigent::recognised_kind;
 
@@ -65,7 +65,7 @@ fn piece_of_text(
     encoding: Encoding,
     progress: Progress,
 ) -> Result<Piece, Unreadable> {
-    if let Some(report) = DoctorReport::read(&text) {
+    if let Some(report) = DoctorReport::parse(&text) {
         return Ok(doctor_piece(name, text, report));
     }
     if is_env_file(&text) {
@@ -104,7 +104,7 @@ fn doctor_piece(name: &str, text: String, report: DoctorReport) -> Piece {
     };
     let content = PieceContent::Doctor {
         text: Log::unsearched(text),
-        runs: report.read_tasks(name, Path::new(name)),
+        tasks: report.journal_tasks(name, Path::new(name)),
         report: Box::new(report),
     };
     Piece::new(name, PieceKind::Doctor, content, clues)

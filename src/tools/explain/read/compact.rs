@@ -180,7 +180,7 @@ impl CompactText {
     /// The span of the original text that `span` came from.
     pub fn original_span(&self, span: &Range<usize>) -> Range<usize> {
         let in_source = self.origins[span.start]..self.end_in_source(span.end);
-        self.source.source(&in_source)
+        self.source.original_span(&in_source)
     }
 
     /// The text of `span` with its capitals put back. It still has no spaces.

@@ -3,10 +3,10 @@
 //!
 //! The words that are searched for here have no spaces or capitals, because the compact text has none.
 
-use super::safe_name::is_harmless;
+use super::safe_name::is_safe_to_show;
 use super::surroundings::Surroundings;
 use super::{envelope, limits, named_model};
-use crate::tools::explain::finding::{Cause, Detail, Diagnosis, OtherTopic, Rank, RejectedBy};
+use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis, OtherTopic, Rank, RejectedBy};
 use crate::upstream::eigent::Release;
 use crate::upstream::model_name;
 
@@ -22,7 +22,7 @@ pub fn complete(finding: &mut Diagnosis, around: &Surroundings) {
 /// Prefers LiteLLM's model group, then the name that the wording captured, and then any name nearby.
 fn set_model(finding: &mut Diagnosis, around: &Surroundings) {
     let model_group = named_model::model_group(around);
-    finding.is_eigents_name = model_group.is_some();
+    finding.is_name_from_settings = model_group.is_some();
 
     let captured = finding.model.take().filter(|name| !name.is_empty());
     let name = model_group.or(captured).or_else(|| named_model::in_or_near_message(around));
@@ -90,7 +90,7 @@ fn set_particulars_of_cause(finding: &mut Diagnosis, around: &Surroundings) {
         Cause::OutputCapTooLarge => finding.limit = limits::highest_output_cap(around),
         Cause::AzureApiVersionTooOld => finding.limit = limits::earliest_api_version(around),
         // Responses is no fix for a model that can't chat at all, such as one for embeddings.
-        Cause::ModelNeedsResponses if finding.model.as_deref().is_some_and(model_name::is_no_chat_model) => {
+        Cause::ModelNeedsResponses if finding.model.as_deref().is_some_and(model_name::is_non_chat_model) => {
             *finding = Diagnosis {
                 detail: Detail::About(OtherTopic::NoChatModel),
                 rank: Rank::OtherError,
@@ -105,7 +105,7 @@ fn set_particulars_of_cause(finding: &mut Diagnosis, around: &Surroundings) {
 /// The text is read unmasked, so a name that was taken from it could be a secret.
 fn remove_unsafe_names(finding: &mut Diagnosis) {
     for name in [&mut finding.model, &mut finding.effort, &mut finding.field, &mut finding.platform] {
-        if name.as_deref().is_some_and(|name| !is_harmless(name)) {
+        if name.as_deref().is_some_and(|name| !is_safe_to_show(name)) {
             *name = None;
         }
     }

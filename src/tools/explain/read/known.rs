@@ -14,7 +14,7 @@ use super::surroundings::{Surroundings, span_between_neighbours};
 use super::values;
 use super::wording_match::{WordingMatch, find_matches};
 use super::wordings::{Hole, Meaning};
-use crate::tools::explain::finding::{Cause, Detail, Diagnosis, Rank, RejectedBy};
+use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis, Rank, RejectedBy};
 
 /// What a program says when it carries on regardless: "Invalid reasoning_effort: ultra; ignoring."
 const CARRYING_ON: [&str; 5] = ["ignoring", "beignored", "dropping", "skipping", "fallingback"];
@@ -82,7 +82,7 @@ fn diagnose(matched: &WordingMatch, around: &Surroundings) -> Diagnosis {
 
     finding.rank = match meaning {
         Meaning::Hint(Cause::DetailsHidden) => Rank::GeneralNotice,
-        Meaning::Hint(Cause::Unrecognized) => Rank::Scrap,
+        Meaning::Hint(Cause::Unrecognized) => Rank::Fragment,
         Meaning::Hint(_) => Rank::Hint,
         _ => Rank::Error,
     };

@@ -46,7 +46,7 @@ mod summary;
 mod tests;
 
 #[cfg(test)]
-pub use reader::by_facts_alone;
-pub use reader::read;
-pub use safe_name::is_harmless;
+pub use reader::find_by_rules_alone;
+pub use reader::find_errors;
+pub use safe_name::is_safe_to_show;
 pub use topic::is_vague_topic;

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::occurrence::{Occurrence, sort_by_position};
 use super::wordings::{Meaning, WORDINGS, Wording};
 use crate::base::redact::Unwrapped;
-use crate::tools::explain::finding::{Cause, Diagnosis, Rank, RejectedBy};
+use crate::tools::explain::diagnosis::{Cause, Diagnosis, Rank, RejectedBy};
 
 /// Adds each notice in the text. The spans of `occurrences` must be in the original text.
 pub fn add_notices(original: &str, occurrences: &mut Vec<Occurrence>) {
@@ -19,7 +19,7 @@ pub fn add_notices(original: &str, occurrences: &mut Vec<Occurrence>) {
         let Meaning::Hint(cause) = notice.meaning else { continue };
         for phrase in &notice.patterns {
             for span in letters.find(phrase) {
-                let span = unwrapped.source(&span);
+                let span = unwrapped.original_span(&span);
                 // The rules may have taken the words of the notice for an error.
                 occurrences.retain(|other| !(other.finding.probable && overlap(&other.span, &span)));
                 occurrences.push(Occurrence { finding: finding_of(notice, cause), span });

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::tools::explain::finding::Diagnosis;
+use crate::tools::explain::diagnosis::Diagnosis;
 
 /// One place where a text tells of an error.
 #[derive(Clone, Debug)]

@@ -12,14 +12,13 @@ use super::known::{KnownErrors, find_known_errors};
 use super::occurrence::Occurrence;
 use super::surroundings::{Surroundings, span_between_neighbours};
 use super::{completion, notices, strict, topic, unknown, voice};
-use crate::tools::explain::finding::{Cause, Detail, Diagnosis, Rank};
+use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis, Rank};
 
 /// How many hexadecimal digits a whole digest has after its `modelcap_`.
 const DIGEST_DIGITS: usize = 64;
 
 /// Every occurrence of every error, of whatever rank, in the order of the text.
-// RENAME: find_errors
-pub fn read(original: &str) -> Vec<Occurrence> {
+pub fn find_errors(original: &str) -> Vec<Occurrence> {
     let text = CompactText::new(original);
 
     let KnownErrors { mut occurrences, field_only_starts, false_alarms } = find_known_errors(&text);
@@ -93,8 +92,7 @@ fn add_details(finding: &mut Diagnosis, around: &Surroundings, original: &str) {
 
 /// Reads a text without the known wordings, so that tests can show that the rules work by themselves.
 #[cfg(test)]
-// RENAME: find_by_rules_alone
-pub fn by_facts_alone(original: &str) -> Vec<Diagnosis> {
+pub fn find_by_rules_alone(original: &str) -> Vec<Diagnosis> {
     let text = CompactText::new(original);
     let mut occurrences = Vec::new();
     unknown::add_errors(&text, &mut occurrences, &[]);

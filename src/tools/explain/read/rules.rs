@@ -11,7 +11,7 @@ use super::statement::Statement;
 use super::summary::words_and_facts;
 use super::wordings::{Rule, WORDINGS};
 use super::words::Word;
-use crate::tools::explain::finding::{Cause, Diagnosis, Rank, RejectedBy};
+use crate::tools::explain::diagnosis::{Cause, Diagnosis, Rank, RejectedBy};
 
 /// An error whose `param` starts with one of these may still be about a setting. With any other `param` that
 /// isn't a known field, it is about something else.

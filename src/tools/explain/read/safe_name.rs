@@ -7,7 +7,6 @@ use crate::base::redact::Shown;
 const MAX_NAME_BYTES: usize = 256;
 
 /// Whether a name from a customer's text may be kept and shown: it is short, and masking leaves it as it is.
-// RENAME: is_safe_to_show
-pub fn is_harmless(name: &str) -> bool {
+pub fn is_safe_to_show(name: &str) -> bool {
     name.len() <= MAX_NAME_BYTES && *Shown::anonymous(name) == *name
 }

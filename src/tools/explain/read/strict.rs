@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::envelope;
 use super::surroundings::{ENVELOPE_REACH, Surroundings};
 use crate::base::text::regex;
-use crate::tools::explain::finding::Retry;
+use crate::tools::explain::diagnosis::StrictRetry;
 
 /// The only status after which Eigent retries.
 const BAD_REQUEST: u16 = 400;
@@ -21,7 +21,7 @@ static RETRY_PHRASE: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\btools\.([0-9]+)\.(?:custom\.)?strict: Extra inputs are not permitted\b"));
 
 /// Whether Eigent would retry after the error in `around`. `original` is the whole text as it was given.
-pub fn would_retry(around: &Surroundings, original: &str) -> Retry {
+pub fn would_retry(around: &Surroundings, original: &str) -> StrictRetry {
     let message = around.text.original_span(&around.message);
     let start = original.floor_char_boundary(message.start.saturating_sub(ENVELOPE_REACH));
     let end = original.floor_char_boundary(message.end + ENVELOPE_REACH);
@@ -48,20 +48,20 @@ fn likely_body(paste: &str, phrase: &str) -> String {
 }
 
 /// Eigent's own check. `was_strict` says whether the tool of a number had both `input_schema` and `strict`.
-fn eigents_rule(status: u16, body: &Value, was_strict: impl Fn(usize) -> bool) -> Retry {
+fn eigents_rule(status: u16, body: &Value, was_strict: impl Fn(usize) -> bool) -> StrictRetry {
     if status != BAD_REQUEST {
-        return Retry::OtherStatus;
+        return StrictRetry::OtherStatus;
     }
     let text = match body {
         Value::String(text) => text.clone(),
         json => escape_like_python(&json.to_string()),
     };
     let Some(groups) = RETRY_PHRASE.captures(&text) else {
-        return Retry::OtherWords;
+        return StrictRetry::OtherWords;
     };
     match groups[1].parse() {
-        Ok(tool_number) if was_strict(tool_number) => Retry::Yes,
-        _ => Retry::ToolNotStrict,
+        Ok(tool_number) if was_strict(tool_number) => StrictRetry::Yes,
+        _ => StrictRetry::ToolNotStrict,
     }
 }
 
@@ -87,17 +87,17 @@ mod tests {
     fn eigent_retries_only_for_the_exact_phrase_about_a_strict_tool() {
         let only_tool_1_is_strict = |tool_number| tool_number == 1;
         for (body, expected) in [
-            (error_object(PHRASE), Retry::Yes),
-            (json!(PHRASE), Retry::Yes),
-            (json!(PHRASE.replace("custom.", "")), Retry::Yes),
-            (error_object(&format!("upstream: {}", error_object(PHRASE))), Retry::Yes),
-            (json!(format!("errors:\n{PHRASE}")), Retry::Yes),
-            (error_object(&format!("errors:\n{PHRASE}")), Retry::OtherWords),
-            (error_object(&format!("错误：{PHRASE}")), Retry::OtherWords),
-            (json!(format!("{}; {PHRASE}", PHRASE.replace('1', "0"))), Retry::ToolNotStrict),
-            (json!(PHRASE.replace('1', &"9".repeat(30))), Retry::ToolNotStrict),
-            (json!(PHRASE.to_lowercase()), Retry::OtherWords),
-            (Value::Null, Retry::OtherWords),
+            (error_object(PHRASE), StrictRetry::Yes),
+            (json!(PHRASE), StrictRetry::Yes),
+            (json!(PHRASE.replace("custom.", "")), StrictRetry::Yes),
+            (error_object(&format!("upstream: {}", error_object(PHRASE))), StrictRetry::Yes),
+            (json!(format!("errors:\n{PHRASE}")), StrictRetry::Yes),
+            (error_object(&format!("errors:\n{PHRASE}")), StrictRetry::OtherWords),
+            (error_object(&format!("错误：{PHRASE}")), StrictRetry::OtherWords),
+            (json!(format!("{}; {PHRASE}", PHRASE.replace('1', "0"))), StrictRetry::ToolNotStrict),
+            (json!(PHRASE.replace('1', &"9".repeat(30))), StrictRetry::ToolNotStrict),
+            (json!(PHRASE.to_lowercase()), StrictRetry::OtherWords),
+            (Value::Null, StrictRetry::OtherWords),
         ] {
             assert_eq!(eigents_rule(400, &body, only_tool_1_is_strict), expected, "{body}");
         }
@@ -105,6 +105,6 @@ mod tests {
 
     #[test]
     fn eigent_does_not_retry_after_another_status() {
-        assert_eq!(eigents_rule(422, &json!(PHRASE), |_| true), Retry::OtherStatus);
+        assert_eq!(eigents_rule(422, &json!(PHRASE), |_| true), StrictRetry::OtherStatus);
     }
 }

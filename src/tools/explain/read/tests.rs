@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::read;
+use super::find_errors;
 use super::wordings::{Meaning, WORDING_PATTERNS, WORDINGS_TOML, Wordings};
-use crate::tools::explain::finding::{Cause, Detail, Diagnosis, OtherTopic};
+use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis, OtherTopic};
 
 /// The parts of `wordings.toml` that are there for these tests.
 #[derive(Deserialize)]
@@ -55,7 +55,7 @@ fn wordings_and_notices() -> impl Iterator<Item = WordingExamples> {
 
 /// The first finding of the highest rank in a text.
 fn best_finding(text: &str) -> Diagnosis {
-    let findings = read(text).into_iter().map(|occurrence| occurrence.finding);
+    let findings = find_errors(text).into_iter().map(|occurrence| occurrence.finding);
     findings.rev().max_by_key(|finding| finding.rank).unwrap_or_default()
 }
 

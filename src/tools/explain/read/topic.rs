@@ -10,7 +10,7 @@ use super::compact::CompactText;
 use super::occurrence::{Occurrence, sort_by_position};
 use super::surroundings::ENVELOPE_REACH;
 use super::wordings::TOPIC_PATTERNS;
-use crate::tools::explain::finding::{Detail, Diagnosis, OtherTopic, Rank};
+use crate::tools::explain::diagnosis::{Detail, Diagnosis, OtherTopic, Rank};
 
 /// Signs that are closer than this many compact bytes may belong to one error.
 const SAME_ERROR_DISTANCE: usize = 200;

@@ -11,7 +11,7 @@ use super::occurrence::{Occurrence, sort_by_position};
 use super::statement::Statement;
 use super::surroundings::{MAX_NEIGHBOURS, Surroundings};
 use super::{fields, rules};
-use crate::tools::explain::finding::{Detail, Diagnosis, Rank};
+use crate::tools::explain::diagnosis::{Detail, Diagnosis, Rank};
 
 /// Adds to `occurrences`, which holds the known errors in the order of the text.
 ///

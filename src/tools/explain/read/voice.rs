@@ -10,7 +10,7 @@ use regex::Regex;
 
 use super::surroundings::Surroundings;
 use crate::base::text::regex;
-use crate::tools::explain::finding::{Cause, Diagnosis, Rank, RejectedBy, Voice};
+use crate::tools::explain::diagnosis::{Cause, Diagnosis, Rank, RejectedBy, Voice};
 
 /// How many bytes a sentence is followed on each side of the message.
 const SENTENCE_REACH: usize = 300;
@@ -71,7 +71,7 @@ pub fn judge(finding: &Diagnosis, around: &Surroundings, original: &str) -> Voic
 
     let sentence = &original[sentence_span.clone()];
     if GUESS.is_match(sentence) || is_everyday_talk_of_efforts(finding, sentence) {
-        return Voice::Loose;
+        return Voice::OwnWords;
     }
 
     // In the middle of a person's message, words such as "rate limit" are theirs unless they cite them.
@@ -84,7 +84,7 @@ pub fn judge(finding: &Diagnosis, around: &Surroundings, original: &str) -> Voic
     let is_known_wording = !finding.probable && !is_other_topic;
     let lead = &original[sentence_span.start..message.start];
     let is_cited = lead.contains(['"', '“', '„', '«', '`']) || lead.contains(": ");
-    if is_known_wording || is_cited { Voice::Retold } else { Voice::Loose }
+    if is_known_wording || is_cited { Voice::Retold } else { Voice::OwnWords }
 }
 
 /// Whether a sentence complains of an effort with nothing technical in it, like "Max effort is rejected".

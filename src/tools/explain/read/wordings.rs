@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::fields::{EFFORT_WORDS, FIELDS, SettingKind};
 use super::words::Word;
 use crate::base::text::byte_regex;
-use crate::tools::explain::finding::{Cause, Detail, OtherTopic, RejectedBy};
+use crate::tools::explain::diagnosis::{Cause, Detail, OtherTopic, RejectedBy};
 
 pub const WORDINGS_TOML: &str = include_str!("wordings.toml");
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::support::{CONFORMANCE_FOLDER, assert_no_faults, case_of, diagnoses, pasted};
 use super::vectors::{Vector, all_vectors, check_answer, first_wrong_key};
-use crate::tools::explain::read::by_facts_alone;
+use crate::tools::explain::read::find_by_rules_alone;
 use crate::tools::explain::{Cause, Piece, read_path};
 
 #[test]
@@ -32,14 +32,14 @@ fn must_be_read_without_wordings(vector: &Vector) -> bool {
 
     let is_exempt =
         cause == "responses_not_stored" || cause == "no_effect" || vector.text.contains("***.enabled");
-    !is_exempt && pasted(&vector.text).only_explanation().finding.is_from_outside()
+    !is_exempt && pasted(&vector.text).only_explanation().diagnosis.is_from_endpoint()
 }
 
 #[test]
 fn a_providers_vectors_are_also_read_from_their_facts_alone() {
     let mut faults = Vec::new();
     for vector in all_vectors().into_iter().filter(must_be_read_without_wordings) {
-        let cause = match by_facts_alone(&vector.text).first() {
+        let cause = match find_by_rules_alone(&vector.text).first() {
             Some(diagnosis) => diagnosis.cause,
             None => Cause::Unrecognized,
         };

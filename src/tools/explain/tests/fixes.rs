@@ -6,12 +6,12 @@ use super::support::{
     asked, catalog_with, file_piece, luna_entry, parameters, parameters_after, pasted, reply_with_every_fix,
     sample_catalog, sample_piece,
 };
+use crate::tools::explain::diagnosis::{Detail, StrictRetry};
 use crate::tools::explain::explanation::CaseRemark;
-use crate::tools::explain::facts::Holder;
-use crate::tools::explain::finding::{Detail, Retry};
-use crate::tools::explain::fix::{Gain, ParameterEdit, Step};
+use crate::tools::explain::facts::DigestSource;
+use crate::tools::explain::fix::{ParameterEdit, Step, UpdateBenefit};
 use crate::tools::explain::their_catalog::EnvTrouble;
-use crate::tools::explain::{Cause, Explanation, Missing, Piece, Symptom};
+use crate::tools::explain::{Cause, Explanation, MissingInfo, Piece, Symptom};
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Capability, Effort, ModelChoice, Release, Rules, Scope, Transport, admit};
 use crate::upstream::platforms;
@@ -44,10 +44,10 @@ fn has_attachment(explanation: &Explanation) -> bool {
 #[test]
 fn a_rejected_effort_is_avoided_unless_their_own_entry_sends_it() {
     let no_model = pasted(MAX_REJECTED).only_explanation();
-    assert_eq!(no_model.missing(), [Missing::Platform, Missing::Model, Missing::Catalog]);
+    assert_eq!(no_model.missing(), [MissingInfo::Platform, MissingInfo::Model, MissingInfo::Catalog]);
 
     let built_in_entry = pasted(MAX_REJECTED).on("azure", "gpt-6-luna").only_explanation();
-    assert_eq!(built_in_entry.reply_fix().steps, [Step::Choose(Some(Effort::High))]);
+    assert_eq!(built_in_entry.reply_fix().steps, [Step::ChooseEffort(Some(Effort::High))]);
     assert!(built_in_entry.reply_fix().is_simulated);
     assert!(built_in_entry.missing().is_empty());
 
@@ -62,8 +62,8 @@ fn an_entry_that_lacks_an_effort_is_widened_only_for_a_model_known_to_take_it() 
     let case = asked(Symptom::Rejected, "azure", "team-astra-west").with(catalog);
 
     let unknown_base = case.only_explanation();
-    assert_eq!(unknown_base.reply_fix().steps, [Step::Choose(Some(Effort::Xhigh))]);
-    assert_eq!(unknown_base.missing(), [Missing::Base]);
+    assert_eq!(unknown_base.reply_fix().steps, [Step::ChooseEffort(Some(Effort::Xhigh))]);
+    assert_eq!(unknown_base.missing(), [MissingInfo::Base]);
 
     let known_base = case.running("gpt-6-astra").only_explanation();
     assert_eq!(sent_for_max(&known_base), Some(Effort::Max));
@@ -75,12 +75,12 @@ fn no_other_release_or_platform_is_assumed_to_make_an_answer_fit() {
     let case = asked(Symptom::Rejected, "azure", "acme-prod");
     let unknown_release = case.only_explanation();
     assert!(!unknown_release.is_cause_found());
-    assert!(unknown_release.missing().contains(&Missing::Version));
+    assert!(unknown_release.missing().contains(&MissingInfo::Version));
     assert!(case.under(Release::V1_0_5).only_explanation().is_cause_found());
 
     let unknown_platform = asked(Symptom::NoEffect, "", "claude-opus-5-5").only_explanation();
     assert!(!unknown_platform.is_cause_found());
-    assert!(unknown_platform.missing().contains(&Missing::Platform));
+    assert!(unknown_platform.missing().contains(&MissingInfo::Platform));
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn no_entry_is_sent_under_a_name_that_only_the_provider_gave() {
     let error = TOOLS_REJECTED.replace("gpt-6-luna", "gpt-5.4");
     let on_azure = pasted(&format!("On Azure: {error}")).only_explanation();
     assert!(!has_attachment(&on_azure));
-    assert!(on_azure.missing().contains(&Missing::Model));
+    assert!(on_azure.missing().contains(&MissingInfo::Model));
 
     // On OpenAI there are no deployments, so the provider's name is Eigent's too.
     let error = TOOLS_REJECTED.replace("gpt-6-luna", "gpt-5.4-mini");
@@ -160,7 +160,7 @@ fn an_entry_under_a_platforms_other_name_is_moved() {
 #[test]
 fn a_stock_rejection_is_not_blamed_on_another_catalog() {
     let legacy = pasted(&eigents_error_for_max("azure", "gpt-5")).only_explanation();
-    let update = [Step::Update(Gain::Admits(Some(Effort::High)))];
+    let update = [Step::Update(UpdateBenefit::Admits(Some(Effort::High)))];
     assert_eq!(legacy.facts.release.value, Release::V1_0_5);
     assert_eq!(legacy.model().unwrap(), "gpt-5");
     assert!(legacy.fixes.iter().any(|fix| fix.steps == update));
@@ -169,8 +169,8 @@ fn a_stock_rejection_is_not_blamed_on_another_catalog() {
     let unknown = pasted(&eigents_error_for_max("ollama", "q-1"))
         .on("ollama", "q-1")
         .only_explanation();
-    assert_eq!(unknown.reply_fix().steps, [Step::Choose(None)]);
-    assert_eq!(unknown.missing(), [Missing::Base]);
+    assert_eq!(unknown.reply_fix().steps, [Step::ChooseEffort(None)]);
+    assert_eq!(unknown.missing(), [MissingInfo::Base]);
 
     // Modelcap has only a placeholder for gpt-6-sol, so the real digest is one that it can't match.
     let digest = format!("modelcap_{}", "a".repeat(64));
@@ -191,10 +191,10 @@ fn a_bare_digest_is_found_in_each_place() {
     let capability_of = |entry, revision| Capability::of_entry(entry, revision, Transport::Responses);
 
     for (capability, expected_place) in [
-        (capability_of(entry, Some(&current.revision)), Holder::Catalog),
-        (capability_of(entry, Some(&earlier.revision)), Holder::EarlierCatalog),
-        (capability_of(&built_in.entries()[0], Some(&built_in.revision)), Holder::BuiltIn),
-        (Capability { codex: true, ..capability_of(entry, None) }, Holder::Override),
+        (capability_of(entry, Some(&current.revision)), DigestSource::Catalog),
+        (capability_of(entry, Some(&earlier.revision)), DigestSource::EarlierCatalog),
+        (capability_of(&built_in.entries()[0], Some(&built_in.revision)), DigestSource::BuiltIn),
+        (Capability { codex: true, ..capability_of(entry, None) }, DigestSource::Override),
     ] {
         let digest = capability.digest();
         let without_prefix = digest.strip_prefix("modelcap_").unwrap();
@@ -206,8 +206,8 @@ fn a_bare_digest_is_found_in_each_place() {
                 .with(sample_piece("base.json"))
                 .with(override_file.clone())
                 .only_explanation();
-            let digest_match = explanation.facts.identified.as_ref().unwrap();
-            assert_eq!(digest_match.holder, expected_place, "{text}");
+            let digest_match = explanation.facts.digest_match.as_ref().unwrap();
+            assert_eq!(digest_match.found_in, expected_place, "{text}");
             assert_eq!(explanation.remarks[0], CaseRemark::Digest(digest_match.clone()), "{text}");
         }
     }
@@ -216,11 +216,11 @@ fn a_bare_digest_is_found_in_each_place() {
 #[test]
 fn a_notice_alone_asks_for_the_log_and_the_catalog() {
     let notice_alone = pasted(GENERAL_NOTICE).only_explanation();
-    assert!(notice_alone.missing().contains(&Missing::Log));
-    assert!(notice_alone.missing().contains(&Missing::Catalog));
+    assert!(notice_alone.missing().contains(&MissingInfo::Log));
+    assert!(notice_alone.missing().contains(&MissingInfo::Catalog));
 
     let with_catalog = pasted(GENERAL_NOTICE).with(sample_piece("base.json")).only_explanation();
-    assert!(!with_catalog.missing().contains(&Missing::Catalog));
+    assert!(!with_catalog.missing().contains(&MissingInfo::Catalog));
 
     let on_windows = pasted(&format!(r"C:\Users\a\x {GENERAL_NOTICE}")).only_explanation();
     let reply = reply_with_every_fix(&on_windows);
@@ -239,7 +239,7 @@ fn a_notice_is_followed_through_the_case() {
     for (case, cause) in [
         (notice.clone().with(sample_piece("invalid-duplicate.json")), Cause::InvalidCatalog),
         (notice.clone().with(doctors_report), Cause::InvalidCatalog),
-        (notice.clone().with(gemini_catalog).on("gemini", "g-1"), Cause::ClientRefused),
+        (notice.clone().with(gemini_catalog).on("gemini", "g-1"), Cause::ClientRejected),
         (
             notice.clone().with(sample_piece("bumped.json")).with(sample_piece("base.json")),
             Cause::ResumeCapabilityChanged,
@@ -247,7 +247,7 @@ fn a_notice_is_followed_through_the_case() {
     ] {
         let explanation = case.only_explanation();
         assert_eq!(explanation.cause, cause);
-        assert!(!explanation.missing().contains(&Missing::Log), "{cause:?}");
+        assert!(!explanation.missing().contains(&MissingInfo::Log), "{cause:?}");
     }
 }
 
@@ -270,12 +270,15 @@ fn a_catalog_that_eigent_does_not_read_needs_only_its_line() {
     let explanation = pasted(ticket).only_explanation();
     let fix = explanation.reply_fix();
     assert!(matches!(fix.steps[..], [Step::Env(EnvTrouble::BadPath { .. })]));
-    assert_eq!(fix.written()[0].snippet.as_deref(), Some("EIGENT_MODEL_CAPABILITY_CATALOG=${HOME}/m.json"));
+    assert_eq!(
+        fix.written_steps()[0].snippet.as_deref(),
+        Some("EIGENT_MODEL_CAPABILITY_CATALOG=${HOME}/m.json")
+    );
 }
 
 /// Whether Explain says that Eigent would have retried without the `strict` flag after this error.
 fn would_have_retried(error: &str) -> bool {
-    pasted(error).only_explanation().finding.detail == Detail::StrictFlag(Retry::Yes)
+    pasted(error).only_explanation().diagnosis.detail == Detail::StrictFlag(StrictRetry::Yes)
 }
 
 #[test]
@@ -308,14 +311,14 @@ fn an_effort_without_effect_gets_an_entry_where_one_can_help() {
 
     let name_only_hints = asked(Symptom::NoEffect, "azure", "acme-gpt-6-luna").only_explanation();
     assert!(!has_attachment(&name_only_hints));
-    assert!(name_only_hints.missing().contains(&Missing::Base));
+    assert!(name_only_hints.missing().contains(&MissingInfo::Base));
 
     let old_release = asked(Symptom::NoEffect, "azure", "a-1")
         .running("o3")
         .under(Release::BeforeCatalogs)
         .only_explanation();
     let steps = &old_release.reply_fix().steps[..];
-    assert!(matches!(steps, [Step::Update(Gain::ReadsCatalogs), _, Step::Catalog(_), _]));
+    assert!(matches!(steps, [Step::Update(UpdateBenefit::ReadsCatalogs), _, Step::Catalog(_), _]));
 
     let dropped_by_client = asked(Symptom::NoEffect, "aws-bedrock-converse", "c-1")
         .with(catalog_with(&[luna_entry("aws-bedrock-converse", "c-1")]))

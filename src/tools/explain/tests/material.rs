@@ -261,7 +261,7 @@ fn lines_are_masked_cut_and_highlighted() {
 fn a_journals_failures_keep_their_own_models() {
     let on_a_model = FailedTask {
         id: "r".into(),
-        at: None,
+        failed_at: None,
         message: SAMPLING_ERROR.into(),
         platform: Some("azure".into()),
         model: Some("team-east".into()),

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::support::{assert_no_faults, pasted};
-use crate::tools::explain::finding::{Detail, RejectedBy};
-use crate::tools::explain::{Cause, OtherTopic, Refusal, refusal};
+use crate::tools::explain::diagnosis::{Detail, RejectedBy};
+use crate::tools::explain::{Cause, EndpointRejection, OtherTopic, read_endpoint_rejection};
 
 /// One way to word the rejection of an effort, and what must be read from it.
 struct Phrasing {
@@ -143,11 +143,11 @@ fn rejected_efforts_are_read() {
     let mut faults = Vec::new();
     for phrasing in EFFORT_REJECTIONS {
         let explanation = pasted(phrasing.text).only_explanation();
-        let diagnosis = &explanation.finding;
+        let diagnosis = &explanation.diagnosis;
         let model = explanation.model();
 
         let is_right = explanation.cause == Cause::UnsupportedEffort
-            && explanation.effort().as_deref() == phrasing.effort
+            && explanation.rejected_effort().as_deref() == phrasing.effort
             && diagnosis.supported.as_deref().unwrap_or_default() == phrasing.supported
             && model.as_deref() == phrasing.model;
         if !is_right {
@@ -178,7 +178,7 @@ fn a_whole_error_about_something_else_is_named_and_not_asked_for_again() {
     ] {
         let explanation = pasted(text).only_explanation();
         assert_eq!(explanation.cause, Cause::Unrecognized, "{text}");
-        assert_eq!(explanation.finding.detail, Detail::About(topic), "{text}");
+        assert_eq!(explanation.diagnosis.detail, Detail::About(topic), "{text}");
         assert!(explanation.missing().is_empty(), "{text}");
     }
 }
@@ -202,7 +202,7 @@ fn eigents_own_code_outweighs_a_providers_wording() {
         r#"{"code": "unsupported_thinking_effort", "#,
         r#""message": "Thinking level HIGH is not supported for this model."}"#,
     );
-    assert_eq!(pasted(paste).only_explanation().refused_by, Some(RejectedBy::Admission));
+    assert_eq!(pasted(paste).only_explanation().rejected_by, Some(RejectedBy::Admission));
 }
 
 #[test]
@@ -212,27 +212,27 @@ fn an_endpoints_reply_is_read_as_what_it_rejects() {
         (
             400,
             "Invalid reasoning_effort: nonsense. Valid values are: low, high",
-            Refusal::EffortValue { accepted },
+            EndpointRejection::EffortValue { accepted },
         ),
-        (400, "Unknown parameter: 'reasoning'.", Refusal::EffortField),
-        (200, "Function tools with reasoning_effort are not supported", Refusal::ToolsOnTransport),
+        (400, "Unknown parameter: 'reasoning'.", EndpointRejection::EffortField),
+        (200, "Function tools with reasoning_effort are not supported", EndpointRejection::ToolsOnTransport),
         (
             404,
             "This model is only supported in v1/responses and not in v1/chat/completions.",
-            Refusal::Transport,
+            EndpointRejection::Transport,
         ),
-        (400, "Model not supported with Responses API.", Refusal::Transport),
-        (404, "The model `m` does not exist", Refusal::Other(Some(OtherTopic::MissingModel))),
+        (400, "Model not supported with Responses API.", EndpointRejection::Transport),
+        (404, "The model `m` does not exist", EndpointRejection::Other(Some(OtherTopic::MissingModel))),
         (
             400,
             "Responses API is enabled only for api-version 2025-03-01-preview and later",
-            Refusal::ApiVersion,
+            EndpointRejection::ApiVersion,
         ),
-        (400, "Unsupported parameter: max_output_tokens", Refusal::OutputCap),
-        (429, "Unknown parameter: 'reasoning'.", Refusal::Other(Some(OtherTopic::RateLimit))),
-        (500, "", Refusal::Other(Some(OtherTopic::Server))),
+        (400, "Unsupported parameter: max_output_tokens", EndpointRejection::OutputCap),
+        (429, "Unknown parameter: 'reasoning'.", EndpointRejection::Other(Some(OtherTopic::RateLimit))),
+        (500, "", EndpointRejection::Other(Some(OtherTopic::Server))),
     ] {
         let body = json!({"error": {"message": message}}).to_string();
-        assert_eq!(refusal(status, &body), expected, "{message}");
+        assert_eq!(read_endpoint_rejection(status, &body), expected, "{message}");
     }
 }

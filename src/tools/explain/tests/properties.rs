@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::support::{assert_no_faults, pasted, sample_piece};
 use super::vectors::{Vector, all_vectors, check_answer};
-use crate::cases;
+use crate::property_test_seeds;
 use crate::tools::explain::{Cause, FactOrigin, Symptom};
 use crate::upstream::eigent::Release;
 
@@ -113,7 +113,7 @@ fn wrappers_change_no_answer() {
     vectors.retain(|vector| !names_model_in_sentence(vector));
 
     let mut faults = Vec::new();
-    for seed in cases(900) {
+    for seed in property_test_seeds(900) {
         let vector = &vectors[seed as usize % vectors.len()];
         let text = randomly_wrapped(&vector.text, &mut Rng::with_seed(seed));
         if let Err(fault) = check_answer(vector, &text) {
@@ -148,7 +148,7 @@ fn no_mutation_causes_a_panic() {
     let edited_catalog = sample_piece("edited.json");
     let releases: Vec<Release> = Release::all().collect();
 
-    for seed in cases(500) {
+    for seed in property_test_seeds(500) {
         let rng = &mut Rng::with_seed(seed);
         let text = mutated_text(&vectors, rng);
         let release = *rng.choice(&releases).unwrap();
@@ -186,5 +186,5 @@ fn a_log_prefix_is_known_after_a_greeting_and_an_escaped_line_break() {
 #[test]
 fn an_escaped_quote_may_have_been_curled() {
     let explanation = pasted(r"unsupported thinking effort \’minimal\’").only_explanation();
-    assert_eq!(explanation.effort().unwrap(), "minimal");
+    assert_eq!(explanation.rejected_effort().unwrap(), "minimal");
 }

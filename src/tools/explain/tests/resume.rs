@@ -14,7 +14,7 @@ use super::support::{
 use crate::base::report::Markup;
 use crate::system::journal::{History, TaskRecord};
 use crate::tools::explain::fix::{Step, TaskCounts};
-use crate::tools::explain::{Case, Cause, Explanation, Fix, Harm, Missing, Piece, PieceKind, Symptom};
+use crate::tools::explain::{Case, Cause, Explanation, Fix, Harm, MissingInfo, Piece, PieceKind, Symptom};
 use crate::upstream::eigent::resume::{Attempt, Pinned, Task, Verdict};
 use crate::upstream::eigent::{Effort, Entry, Mapping, ModelChoice, Rules, Scope, Transport, admit};
 
@@ -48,7 +48,7 @@ fn task_under(catalog_text: &str, platform: &str, model: &str) -> InterruptedTas
         started_at: None,
         scope: choice.scope(),
         source: Some(admission.capability.source),
-        asked: None,
+        requested_effort: None,
         efforts: admission.capability.efforts.clone(),
         mapping: admission.capability.mapping,
     };
@@ -128,7 +128,7 @@ fn an_earlier_entry_is_found_from_the_catalog_and_the_journal_alone() {
 fn a_new_message_is_advised_only_where_there_is_no_way_back() {
     let error_alone = pasted(RESUME_ERROR).only_explanation();
     assert!(!advises_new_message(&error_alone));
-    assert_eq!(error_alone.missing(), [Missing::Journal, Missing::Catalog]);
+    assert_eq!(error_alone.missing(), [MissingInfo::Journal, MissingInfo::Catalog]);
 
     // Nothing leads from the revision "pear" back to "apple".
     let entries = [luna_entry("azure", "east")];
@@ -137,7 +137,7 @@ fn a_new_message_is_advised_only_where_there_is_no_way_back() {
         .with(journal([task_under(&catalog_text("apple", &entries), "azure", "east")]))
         .only_explanation();
     assert!(advises_new_message(&no_way_back));
-    assert_eq!(no_way_back.missing(), [Missing::EarlierCatalog]);
+    assert_eq!(no_way_back.missing(), [MissingInfo::EarlierCatalog]);
 }
 
 #[test]
@@ -205,7 +205,7 @@ fn with_two_catalogs_and_no_journal_each_offered_way_back_resumes_the_task() {
             let mut case = pasted(RESUME_ERROR)
                 .with(sample_piece(current_name))
                 .on(&entry.platform, &entry.model);
-            case.add_as(PieceKind::EarlierCatalog, sample_piece("base.json"));
+            case.add_catalog_as(PieceKind::EarlierCatalog, sample_piece("base.json"));
 
             for file in case.only_explanation().fixes.iter().filter_map(Fix::attachment) {
                 let attached = parse_catalog(&file.text);

@@ -136,7 +136,7 @@ impl Customer {
         };
         let parameters = parameters_after(fix, self.parameters.clone());
         let advised_effort = fix.steps.iter().find_map(|step| match step {
-            Step::Choose(effort) => Some(*effort),
+            Step::ChooseEffort(effort) => Some(*effort),
             _ => None,
         });
         let effort = advised_effort.unwrap_or(self.effort);
@@ -174,7 +174,7 @@ fn the_fix_in_the_reply_ends_its_error_and_a_simulated_one_works() {
     let mut fixes_followed = 0;
     let mut simulations_confirmed = 0;
 
-    for seed in crate::cases(600) {
+    for seed in crate::property_test_seeds(600) {
         let customer = Customer::random(&templates, &mut Rng::with_seed(seed));
         let trip = customer.trip();
         let error = trip.error().or_else(|| customer.provider.error_for(&trip));

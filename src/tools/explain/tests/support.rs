@@ -8,7 +8,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Markup;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
-use crate::tools::explain::finding::Diagnosis;
+use crate::tools::explain::diagnosis::Diagnosis;
 use crate::tools::explain::fix::Step;
 use crate::tools::explain::{Case, Explanation, Fix, Piece, Symptom};
 use crate::upstream::eigent::request::Config;
@@ -149,7 +149,7 @@ impl Explanation {
 }
 
 pub fn diagnoses(explanations: &[Explanation]) -> Vec<&Diagnosis> {
-    explanations.iter().map(|explanation| &explanation.finding).collect()
+    explanations.iter().map(|explanation| &explanation.diagnosis).collect()
 }
 
 pub fn reply_with_every_fix(explanation: &Explanation) -> Shown {
@@ -170,8 +170,8 @@ pub fn parameters_after(fix: &Fix, mut parameters: Config) -> Config {
 /// Asserts what must hold for every explanation: it has a reason and something to reply, it never advises the
 /// effort `none`, which Eigent lacks, and Eigent accepts every catalog that it attaches.
 pub fn assert_sound(explanation: &Explanation) {
-    assert!(explanation.why().ends_with(['.', '?']), "{:?}", explanation.finding);
-    assert!(explanation.fixes.iter().any(|fix| fix.is_in_reply), "{:?}", explanation.finding);
+    assert!(explanation.why().ends_with(['.', '?']), "{:?}", explanation.diagnosis);
+    assert!(explanation.fixes.iter().any(|fix| fix.is_in_reply), "{:?}", explanation.diagnosis);
 
     for fix in &explanation.fixes {
         let advises_none = fix.text().split([' ', ',', '.']).any(|word| word == "none");

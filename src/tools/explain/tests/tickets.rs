@@ -3,9 +3,9 @@
 use super::support::{assert_no_faults, case_of, catalog_text, file_piece, luna_entry, pasted, sample_text};
 use super::vectors::all_vectors;
 use crate::base::report::Markup;
-use crate::tools::explain::finding::RejectedBy;
+use crate::tools::explain::diagnosis::RejectedBy;
 use crate::tools::explain::fix::Step;
-use crate::tools::explain::insight::{EffortLoss, Insight};
+use crate::tools::explain::observation::{EffortLoss, SetupObservation};
 use crate::tools::explain::{Case, CatalogUse, Cause, Symptom};
 use crate::upstream::eigent::{Effort, Release, Scope};
 
@@ -101,8 +101,8 @@ fn a_customers_own_words_are_never_a_providers_error() {
     ] {
         let explanation = pasted(text).only_explanation();
         assert_eq!(explanation.cause, Cause::UnsupportedEffort, "{text}");
-        assert_eq!(explanation.refused_by, Some(RejectedBy::Admission), "{text}");
-        assert_eq!(explanation.reply_fix().steps, [Step::Choose(Some(Effort::High))], "{text}");
+        assert_eq!(explanation.rejected_by, Some(RejectedBy::Admission), "{text}");
+        assert_eq!(explanation.reply_fix().steps, [Step::ChooseEffort(Some(Effort::High))], "{text}");
     }
 
     for text in [
@@ -170,7 +170,7 @@ fn an_error_behind_broken_syntax_is_named_at_once() {
 fn a_trouble_that_is_over_stays_in_the_history() {
     let quoted = "On Monday, Ann wrote:\n> Error code: 401 - Incorrect API key provided";
     let case = pasted(&format!("The key is sorted. Something else is odd now.\n\n{quoted}"));
-    assert!(case.explanations()[0].is_other_matter());
+    assert!(case.explanations()[0].is_off_topic());
 
     let with_complaint = case.on("openai", "gpt-5.5").showing(Symptom::Fails);
     assert_eq!(causes(&with_complaint)[0], Cause::ToolsNeedResponses);
@@ -231,7 +231,7 @@ fn an_effort_in_model_parameters_loses_to_the_menu() {
     let mail = "Model Parameters for gpt-6-luna are {\"reasoning_effort\": \"high\"}. \
         Why is my setting ignored on Low?";
     let explanation = pasted(mail).only_explanation();
-    assert_eq!(explanation.insights, [Insight::EffortLost(EffortLoss::MenuWins)]);
+    assert_eq!(explanation.observations, [SetupObservation::EffortLost(EffortLoss::MenuWins)]);
 }
 
 #[test]
@@ -240,7 +240,7 @@ fn what_works_at_the_end_of_a_sentence_leaves_the_trouble_before_it() {
         let text = format!("I get an error when I pick Max on gpt-6-sol{what_works} Eigent 1.0.8, OpenAI.");
         let explanation = pasted(&text).only_explanation();
         assert_eq!(explanation.model().as_deref(), Some("gpt-6-sol"), "{text}");
-        assert_eq!(explanation.effort().as_deref(), Some("max"), "{text}");
+        assert_eq!(explanation.rejected_effort().as_deref(), Some("max"), "{text}");
     }
 }
 
@@ -252,6 +252,6 @@ fn a_model_that_works_at_a_lower_effort_is_the_one_that_fails() {
     ] {
         let explanation = pasted(text).only_explanation();
         assert_eq!(explanation.model().as_deref(), Some("gpt-6-sol"), "{text}");
-        assert_eq!(explanation.effort().as_deref(), Some("xhigh"), "{text}");
+        assert_eq!(explanation.rejected_effort().as_deref(), Some("xhigh"), "{text}");
     }
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::message::{Message, only};
+use super::message::{Message, sole_value};
 use crate::base::text::regex;
 use crate::tools::explain::symptom::Symptom;
 use crate::upstream::eigent::Effort;
@@ -153,7 +153,7 @@ impl Message {
     /// The effort that its trouble is with. It is `None` if the message complains of several.
     pub fn effort(&self) -> Option<Effort> {
         let clauses = self.trouble_clauses().filter(|clause| ABOUT_EFFORT.is_match(clause));
-        only(clauses.flat_map(efforts_in))
+        sole_value(clauses.flat_map(efforts_in))
     }
 }
 

@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::braces::outermost_objects;
-use super::message::{Message, only};
+use super::message::{Message, sole_value};
 use crate::base::text::regex;
 use crate::system::installation::{CATALOG_VARIABLE, ForeignSetting};
 use crate::upstream::eigent::request::Config;
@@ -79,8 +79,7 @@ const NON_PARAMETER_KEYS: [&str; 8] =
 
 /// The operating system of a customer's machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: OperatingSystem
-pub enum System {
+pub enum OperatingSystem {
     Mac,
     Windows,
     Linux,
@@ -88,9 +87,9 @@ pub enum System {
 
 impl Message {
     /// The operating system that they name. It is `None` if they name several.
-    pub fn system(&self) -> Option<System> {
+    pub fn system(&self) -> Option<OperatingSystem> {
         let names = self.trouble_clauses().flat_map(|clause| SYSTEM_NAME.captures_iter(clause));
-        only(names.map(|groups| named_system(&groups)))
+        sole_value(names.map(|groups| named_system(&groups)))
     }
 
     /// The last JSON object in the message that looks like the content of the Model Parameters box.
@@ -144,13 +143,13 @@ impl Message {
 }
 
 /// The system that a match of [`SYSTEM_NAME`] stands for.
-fn named_system(groups: &Captures) -> System {
+fn named_system(groups: &Captures) -> OperatingSystem {
     if groups.name("mac").is_some() {
-        System::Mac
+        OperatingSystem::Mac
     } else if groups.name("windows").is_some() {
-        System::Windows
+        OperatingSystem::Windows
     } else {
-        System::Linux
+        OperatingSystem::Linux
     }
 }
 

@@ -62,8 +62,7 @@ pub(super) fn is_aside(clause: &str) -> bool {
 }
 
 /// The value that all the items are equal to. It is `None` if they differ, or if there are none.
-// RENAME: sole_value
-pub fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
+pub fn sole_value<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
     let first = items.next()?;
     if items.all(|other| other == first) { Some(first) } else { None }
 }

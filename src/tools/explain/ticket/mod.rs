@@ -26,7 +26,7 @@ mod words;
 mod tests;
 
 pub use braces::embedded_catalog;
-pub use details::System;
-pub use message::{Message, only};
-pub use model_candidates::Named;
+pub use details::OperatingSystem;
+pub use message::{Message, sole_value};
+pub use model_candidates::NamedModel;
 pub use thread::{MAX_TICKET_BYTES, Ticket};

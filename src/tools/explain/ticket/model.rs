@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::message::{Message, is_aside, only};
-use super::model_candidates::{Candidate, Named, candidates_in};
+use super::message::{Message, is_aside, sole_value};
+use super::model_candidates::{Candidate, NamedModel, candidates_in};
 use super::words::{has_name_shape, is_known_model, is_left_behind, split_into_words, split_off_platform};
 use crate::base::text::regex;
 use crate::upstream::eigent::Catalog;
@@ -37,7 +37,7 @@ static SWITCHING: LazyLock<Regex> =
 impl Message {
     /// The model that has the trouble. It is `None` if the message names none, or several that are equally
     /// likely. `echoed` is the model that the provider's error names.
-    pub fn model(&self, catalog: &Catalog, echoed: Option<&str>) -> Option<Named> {
+    pub fn model(&self, catalog: &Catalog, echoed: Option<&str>) -> Option<NamedModel> {
         let mut candidates = self.candidates(catalog);
         if let Some(echoed) = echoed {
             // A provider names the model that ran, so another known model isn't the one that failed.
@@ -54,7 +54,7 @@ impl Message {
         let strongest_sign = candidates.iter().map(|candidate| candidate.sign).min()?;
         candidates.retain(|candidate| candidate.sign == strongest_sign);
         let all_agree =
-            only(candidates.iter().map(|candidate| candidate.named.model.to_lowercase())).is_some();
+            sole_value(candidates.iter().map(|candidate| candidate.named.model.to_lowercase())).is_some();
         if !all_agree {
             return None;
         }
@@ -96,11 +96,11 @@ impl Message {
                 bases.extend(bases_in(next));
             }
         }
-        only(bases.into_iter())
+        sole_value(bases.into_iter())
     }
 
     /// The model that they used before they changed to another, if the message leaves only one.
-    pub fn model_before_switch(&self, catalog: &Catalog) -> Option<Named> {
+    pub fn model_before_switch(&self, catalog: &Catalog) -> Option<NamedModel> {
         let tells_of_switch =
             |clause: &str| SWITCHING.is_match(clause) && !candidates_in(clause, catalog).is_empty();
         let switch_index = self.clauses.iter().position(|clause| tells_of_switch(clause))?;
@@ -115,10 +115,10 @@ impl Message {
         let words = split_into_words(switch_clause);
         for (index, word) in words.iter().enumerate() {
             if is_left_behind(&words, index) && has_name_shape(word) {
-                old_models.push(Named { platform: None, model: word.clone() });
+                old_models.push(NamedModel { platform: None, model: word.clone() });
             }
         }
-        only(old_models.into_iter().filter(|old| old.model != new_model))
+        sole_value(old_models.into_iter().filter(|old| old.model != new_model))
     }
 }
 

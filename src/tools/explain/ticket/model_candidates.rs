@@ -7,7 +7,7 @@ use super::words::{
     QualifiedName, has_name_shape, is_known_model, is_left_behind, is_one_of, split_into_words,
     split_off_platform,
 };
-use crate::tools::explain::read::is_harmless;
+use crate::tools::explain::read::is_safe_to_show;
 use crate::upstream::eigent::Catalog;
 use crate::upstream::models::Models;
 use crate::upstream::platforms;
@@ -56,8 +56,7 @@ const FAMILY_PREFIXES: [&str; 12] = [
 
 /// A model that a message names.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// RENAME: NamedModel
-pub struct Named {
+pub struct NamedModel {
     /// The platform, if the name was written with one, like `azure/gpt-6-sol`.
     pub platform: Option<&'static str>,
     pub model: String,
@@ -79,7 +78,7 @@ pub enum Sign {
 
 /// A word that may name the customer's model.
 pub struct Candidate {
-    pub named: Named,
+    pub named: NamedModel,
     pub sign: Sign,
 }
 
@@ -93,7 +92,7 @@ pub fn candidates_in(clause: &str, catalog: &Catalog) -> Vec<Candidate> {
         }
         let word = split_off_platform(word);
         if let Some(sign) = sign_for(&word, &words[..index], &words[index + 1..], catalog) {
-            let named = Named { platform: word.platform, model: word.name.to_owned() };
+            let named = NamedModel { platform: word.platform, model: word.name.to_owned() };
             candidates.push(Candidate { named, sign });
         }
     }
@@ -104,7 +103,7 @@ pub fn candidates_in(clause: &str, catalog: &Catalog) -> Vec<Candidate> {
 fn sign_for(word: &QualifiedName, before: &[String], after: &[String], catalog: &Catalog) -> Option<Sign> {
     let name = word.name;
     // "Azure/OpenAI" is two platforms, and not a platform and a model.
-    if word.platform.is_some() && platforms::spoken(name).is_none() && is_harmless(name) {
+    if word.platform.is_some() && platforms::from_name_or_label(name).is_none() && is_safe_to_show(name) {
         return Some(Sign::Introduced);
     }
 
@@ -145,7 +144,9 @@ fn says_where_it_runs(after: &[String]) -> bool {
             rest.iter().take(DEPLOYMENT_REACH).any(|word| word == "deployment")
         }
         // "team-east on Azure"
-        [next, platform, ..] => is_one_of(next, &PLACING_WORDS) && platforms::spoken(platform).is_some(),
+        [next, platform, ..] => {
+            is_one_of(next, &PLACING_WORDS) && platforms::from_name_or_label(platform).is_some()
+        }
         _ => false,
     }
 }
@@ -154,5 +155,5 @@ fn says_where_it_runs(after: &[String]) -> bool {
 fn resembles_known_model(name: &str) -> bool {
     let name = name.to_lowercase();
     FAMILY_PREFIXES.iter().any(|family| name.starts_with(family))
-        || Models::built_in().hinted_by(&name).is_some()
+        || Models::built_in().guess_from_name(&name).is_some()
 }

@@ -3,7 +3,7 @@
 //! Many platforms have names that are everyday words or names of models too, such as "together" and "gemini".
 //! Those count only where the words around them show that a platform is meant.
 
-use super::message::{Message, only};
+use super::message::{Message, sole_value};
 use super::words::{is_one_of, split_into_words, split_off_platform};
 use crate::upstream::models::Models;
 use crate::upstream::platforms;
@@ -48,10 +48,10 @@ impl Message {
 
     /// The first word that names a platform of the model's maker, whatever the words around it are.
     fn makers_platform(&self, model: &str) -> Option<&'static str> {
-        let makers_platforms = Models::built_in().find(model)?.own_platforms();
+        let makers_platforms = Models::built_in().find(model)?.maker_platforms();
         let words = self.trouble_clauses().flat_map(split_into_words);
         words
-            .filter_map(|word| platforms::spoken(&word))
+            .filter_map(|word| platforms::from_name_or_label(&word))
             .find(|platform| makers_platforms.contains(platform))
     }
 }
@@ -61,7 +61,7 @@ fn sole_platform(mut named: Vec<&'static str>) -> Option<&'static str> {
     if named.iter().any(|platform| *platform != "openai") {
         named.retain(|platform| *platform != "openai");
     }
-    only(named.into_iter())
+    sole_value(named.into_iter())
 }
 
 /// The platforms that a clause names, in its order.
@@ -99,7 +99,9 @@ struct PlatformName {
 fn leading_platform_name(words: &[String]) -> Option<PlatformName> {
     for word_count in (1..=MAX_WORDS_IN_NAME.min(words.len())).rev() {
         let phrase = words[..word_count].join(" ");
-        if let Some(platform) = platforms::spoken(&phrase).or_else(|| split_off_platform(&phrase).platform) {
+        if let Some(platform) =
+            platforms::from_name_or_label(&phrase).or_else(|| split_off_platform(&phrase).platform)
+        {
             return Some(PlatformName { platform, word_count });
         }
     }

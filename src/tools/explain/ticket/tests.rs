@@ -8,7 +8,7 @@ use crate::upstream::eigent::{Catalog, Effort};
 fn read<T>(text: &str, fact: impl Fn(&Message) -> T) -> T {
     let mut ticket = Ticket::read(text, std::iter::empty());
     ticket.find_current(&[]);
-    fact(ticket.today().next().unwrap())
+    fact(ticket.current_messages().next().unwrap())
 }
 
 /// The platform, the model and its base, with `-` for each that the message doesn't give.

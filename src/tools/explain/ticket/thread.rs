@@ -51,8 +51,7 @@ impl Ticket {
     }
 
     /// The current message, and then those that forward it.
-    // RENAME: current_messages
-    pub fn today(&self) -> impl Iterator<Item = &Message> {
+    pub fn current_messages(&self) -> impl Iterator<Item = &Message> {
         self.messages.iter().take(self.current + 1).rev()
     }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::text::regex;
-use crate::tools::explain::read::is_harmless;
+use crate::tools::explain::read::is_safe_to_show;
 use crate::upstream::models::Models;
 use crate::upstream::platforms;
 
@@ -82,7 +82,7 @@ pub struct QualifiedName<'a> {
 
 pub fn split_off_platform(word: &str) -> QualifiedName<'_> {
     if let Some((prefix, name)) = word.split_once('/')
-        && let Some(platform) = platforms::spoken(prefix)
+        && let Some(platform) = platforms::from_name_or_label(prefix)
     {
         return QualifiedName { platform: Some(platform), name };
     }
@@ -98,7 +98,7 @@ pub fn has_name_shape(word: &str) -> bool {
     if !starts_with_letter || !has_digit_or_hyphen {
         return false;
     }
-    !NOT_A_MODEL.is_match(word) && platforms::spoken(word).is_none() && is_harmless(word)
+    !NOT_A_MODEL.is_match(word) && platforms::from_name_or_label(word).is_none() && is_safe_to_show(word)
 }
 
 /// Whether a word names a model in Modelcap's own table of models.

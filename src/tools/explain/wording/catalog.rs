@@ -39,7 +39,7 @@ pub fn step_snippet(step: &CatalogStep) -> Option<Shown> {
     if !matches!(step.delivery, Delivery::ByHand(_)) {
         return None;
     }
-    let entries: Vec<Shown> = step.changes.iter().flat_map(Change::written).map(entry_json).collect();
+    let entries: Vec<Shown> = step.changes.iter().flat_map(Change::written_entries).map(entry_json).collect();
     if entries.is_empty() { None } else { Some(Shown::join(entries, ",\n")) }
 }
 

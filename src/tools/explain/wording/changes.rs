@@ -20,7 +20,7 @@ pub fn effect(change: &Change) -> String {
         }
         Change::Added(entry, source) => effect_of_new_entry(entry, source),
         Change::Edited { before, after } => effect_of_edit(before, after),
-        Change::Removed(scope) if platforms::as_alias(&scope.platform).is_some() => {
+        Change::Removed(scope) if platforms::find_alias(&scope.platform).is_some() => {
             format!("The entry for {scope}, which never applied, is gone.")
         }
         Change::Removed(scope) => {
@@ -66,7 +66,7 @@ pub fn instruction(change: &Change) -> String {
 
 fn effect_of_new_entry(entry: &Entry, source: &EntrySource) -> String {
     let model = Shown::name(&entry.model);
-    let efforts = join(entry.mapping.sent_levels());
+    let efforts = join(entry.mapping.sent_efforts());
     let through_responses = match entry.transport_with_tools() {
         Transport::Responses => ", through the Responses API",
         Transport::Chat => "",

@@ -5,16 +5,16 @@
 
 use super::lists::MAX_LISTED;
 use crate::base::redact::Shown;
-use crate::system::installation::{CATALOG_VARIABLE, PathSlip, Slip};
+use crate::system::installation::{CATALOG_VARIABLE, LineMistake, PathMistake};
 use crate::tools::explain::their_catalog::{EnvTrouble, StrongerPlace};
-use crate::tools::explain::ticket::System;
+use crate::tools::explain::ticket::OperatingSystem;
 
 const NOT_READ: &str = "Eigent isn't reading your catalog";
 
 /// The line for `.env` that names the catalog at `path`. A leading `~` becomes the home folder's variable.
-pub fn catalog_line(path: &str, system: Option<System>) -> Shown {
+pub fn catalog_line(path: &str, system: Option<OperatingSystem>) -> Shown {
     let home = match system {
-        Some(System::Windows) => "${USERPROFILE}",
+        Some(OperatingSystem::Windows) => "${USERPROFILE}",
         _ => "${HOME}",
     };
     match path.strip_prefix('~') {
@@ -26,7 +26,7 @@ pub fn catalog_line(path: &str, system: Option<System>) -> Shown {
 /// What is wrong, for the reply's first paragraph.
 pub fn reason(trouble: &EnvTrouble) -> String {
     match trouble {
-        EnvTrouble::BadPath { slip: PathSlip::Empty, .. } => {
+        EnvTrouble::BadPath { slip: PathMistake::Empty, .. } => {
             format!("In your .env, {CATALOG_VARIABLE} is set but empty.")
         }
         EnvTrouble::BadPath { slip, .. } => {
@@ -38,7 +38,7 @@ pub fn reason(trouble: &EnvTrouble) -> String {
             format!(
                 "{NOT_READ}. It ignores line {} of your .env, because {}.",
                 ignored.line,
-                ignored.slip.reason()
+                ignored.mistake.reason()
             )
         }
         EnvTrouble::ReportedIgnored(message) => format!("{NOT_READ}. {message}"),
@@ -60,7 +60,7 @@ pub fn reason(trouble: &EnvTrouble) -> String {
 pub fn step_text(trouble: &EnvTrouble) -> String {
     let full_path = "followed by the full path of your catalog, without quotes";
     let action = match trouble {
-        EnvTrouble::BadPath { slip: PathSlip::Empty | PathSlip::Relative, .. } => {
+        EnvTrouble::BadPath { slip: PathMistake::Empty | PathMistake::Relative, .. } => {
             format!("In ~/.eigent/.env, write {CATALOG_VARIABLE}= {full_path}")
         }
         EnvTrouble::BadPath { .. } => {
@@ -75,10 +75,10 @@ pub fn step_text(trouble: &EnvTrouble) -> String {
         EnvTrouble::NotUtf8 => {
             "Open ~/.eigent/.env in an editor, save it as UTF-8 without a byte-order mark".to_owned()
         }
-        EnvTrouble::Ignored(ignored) if ignored.slip == Slip::ByteOrderMark => {
+        EnvTrouble::Ignored(ignored) if ignored.mistake == LineMistake::ByteOrderMark => {
             "Put an empty line at the top of ~/.eigent/.env".to_owned()
         }
-        EnvTrouble::Ignored(ignored) if ignored.slip == Slip::InsideQuotes => {
+        EnvTrouble::Ignored(ignored) if ignored.mistake == LineMistake::InsideQuotes => {
             format!("In ~/.eigent/.env, close the quote above line {}", ignored.line)
         }
         EnvTrouble::Ignored(_) | EnvTrouble::ReportedIgnored(_) | EnvTrouble::Misspelt(_) => format!(
@@ -97,7 +97,7 @@ pub fn step_text(trouble: &EnvTrouble) -> String {
 /// How to remove the variable from a place that wins over `~/.eigent/.env`. The text has no full stop.
 fn remove_variable_from(place: StrongerPlace) -> String {
     match place {
-        StrongerPlace::UsersFile(line_number) => {
+        StrongerPlace::PersonalFile(line_number) => {
             let line = match line_number {
                 Some(number) => format!("line {number}, the one"),
                 None => "the line".to_owned(),
@@ -121,7 +121,7 @@ fn remove_variable_from(place: StrongerPlace) -> String {
 /// The corrected line to copy, if we can tell which path the customer meant.
 pub fn step_snippet(trouble: &EnvTrouble) -> Option<Shown> {
     match trouble {
-        EnvTrouble::BadPath { slip: PathSlip::Empty | PathSlip::Relative, .. } => None,
+        EnvTrouble::BadPath { slip: PathMistake::Empty | PathMistake::Relative, .. } => None,
         EnvTrouble::BadPath { path, .. } => Some(catalog_line(path, None)),
         _ => None,
     }

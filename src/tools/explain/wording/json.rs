@@ -9,16 +9,16 @@ use serde_json::{Value, json};
 use super::parameters::values_set_by;
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
+use crate::tools::explain::diagnosis::{Cause, Detail, RejectedBy};
 use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::facts::{FactOrigin, Facts};
-use crate::tools::explain::finding::{Cause, Detail, RejectedBy};
-use crate::tools::explain::fix::{Fix, Missing, Step};
+use crate::tools::explain::fix::{Fix, MissingInfo, Step};
 use crate::upstream::eigent::Release;
 use crate::upstream::eigent::request::Config;
 
 /// What has to be known before a change to the catalog can be offered.
-const NEEDED_FOR_CATALOG_FIX: [Missing; 4] =
-    [Missing::Platform, Missing::Model, Missing::Base, Missing::Catalog];
+const NEEDED_FOR_CATALOG_FIX: [MissingInfo; 4] =
+    [MissingInfo::Platform, MissingInfo::Model, MissingInfo::Base, MissingInfo::Catalog];
 
 impl Explanation {
     /// Whether a change to the catalog is among the fixes, or would be if more were known.
@@ -28,22 +28,22 @@ impl Explanation {
         }
         let has_catalog_fix = self.fixes.iter().any(|fix| fix.catalog_step().is_some());
         let lacks_needed_fact = self.missing().iter().any(|missing| NEEDED_FOR_CATALOG_FIX.contains(missing));
-        let may_have_one_later = self.finding.depends_on_catalog() && lacks_needed_fact;
+        let may_have_one_later = self.diagnosis.depends_on_catalog() && lacks_needed_fact;
         has_catalog_fix || may_have_one_later || self.cause == Cause::InvalidCatalog
     }
 
     pub fn to_json(&self) -> Value {
         let facts = &self.facts;
-        let other_topic = match self.finding.detail {
+        let other_topic = match self.diagnosis.detail {
             Detail::About(topic) => Some(topic),
             _ => None,
         };
         json!({
             "cause": self.cause,
-            "refused_by": self.refused_by.map(party_name),
+            "refused_by": self.rejected_by.map(party_name),
             "model": self.model(),
-            "effort": self.effort(),
-            "supported": self.finding.supported,
+            "effort": self.rejected_effort(),
+            "supported": self.diagnosis.supported,
             "reply": self.reply(Markup::Text),
             "why": self.why(),
             "probable": self.probable,
@@ -56,7 +56,7 @@ impl Explanation {
             "platform": facts.platform.as_ref().map(|platform| Shown::name(&platform.value)),
             "eigent_version": exact_version(facts),
             "release": facts.release.value,
-            "file": self.source,
+            "file": self.first_piece_name,
             "line": self.places.first().map(|place| place.line),
             "symptom": facts.symptom.as_ref().map(|symptom| symptom.value.to_string()),
             "base": facts.base.as_ref().map(|base| Shown::name(&base.value)),

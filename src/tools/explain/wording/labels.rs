@@ -4,12 +4,12 @@
 use crate::base::redact::Shown;
 use crate::base::text::count;
 use crate::system::installation::ForeignSetting;
+use crate::tools::explain::diagnosis::RejectedBy;
 use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::facts::FactOrigin;
-use crate::tools::explain::finding::RejectedBy;
 use crate::tools::explain::fix::{Harm, TaskCounts};
-use crate::tools::explain::insight::{EffortLoss, Insight};
 use crate::tools::explain::material::{Log, Piece, PieceContent, PieceKind};
+use crate::tools::explain::observation::{EffortLoss, SetupObservation};
 
 impl RejectedBy {
     pub fn label(self) -> &'static str {
@@ -84,7 +84,9 @@ impl Piece {
     pub fn summary(&self) -> Shown {
         let summary = match &*self.content {
             PieceContent::Text(log) => log_summary(log),
-            PieceContent::Env(Some(ForeignSetting::Set { slip: None, .. })) => "Names a catalog".to_owned(),
+            PieceContent::Env(Some(ForeignSetting::Set { mistake: None, .. })) => {
+                "Names a catalog".to_owned()
+            }
             PieceContent::Env(Some(ForeignSetting::NotSet)) => "Names no catalog".to_owned(),
             PieceContent::Env(_) => "Its line for the catalog doesn't work".to_owned(),
             PieceContent::PassedOver(reason) => format!("Passed over: {reason}"),
@@ -92,14 +94,16 @@ impl Piece {
                 format!("Eigent rejects it: {}", count(file.checked.report.errors, "error", "errors"))
             }
             PieceContent::File(file) => count(file.document.entries().count(), "entry", "entries"),
-            PieceContent::Journal { failures, runs, .. } => {
+            PieceContent::Journal { failures, tasks: runs, .. } => {
                 let failures = count(failures.line_count(), "failure", "failures");
                 let tasks = count(runs.len(), "interrupted task", "interrupted tasks");
                 format!("{failures}, {tasks}")
             }
-            PieceContent::Doctor { report, .. } => {
-                count(report.faults().len(), "fault that fails every model", "faults that fail every model")
-            }
+            PieceContent::Doctor { report, .. } => count(
+                report.error_messages().len(),
+                "fault that fails every model",
+                "faults that fail every model",
+            ),
         };
         Shown::new(summary)
     }
@@ -108,7 +112,7 @@ impl Piece {
 /// For example "120 lines, 2 different errors".
 fn log_summary(log: &Log) -> String {
     let lines = count(log.line_count(), "line", "lines");
-    let errors: foldhash::HashSet<_> = log.mentions().iter().map(|mention| mention.error).collect();
+    let errors: foldhash::HashSet<_> = log.mentions().iter().map(|mention| mention.error_index).collect();
     if errors.is_empty() {
         return lines;
     }
@@ -118,16 +122,16 @@ fn log_summary(log: &Log) -> String {
 impl Explanation {
     /// The cause in a few words. What the customer's setup shows comes before what the error says.
     pub fn label(&self) -> &'static str {
-        match self.insights.iter().find_map(insight_label) {
+        match self.observations.iter().find_map(insight_label) {
             Some(label) => label,
-            None => self.finding.label(),
+            None => self.diagnosis.label(),
         }
     }
 
     /// A line that tells this problem from the others in the case: its cause, effort and model.
     pub fn title(&self) -> Shown {
         let mut parts = vec![Shown::from(self.label())];
-        if let Some(effort) = self.effort() {
+        if let Some(effort) = self.rejected_effort() {
             parts.push(effort);
         }
         if let Some(model) = self.model() {
@@ -142,30 +146,30 @@ impl Explanation {
     }
 
     /// When the problem last happened, such as "2026-12-29 13:33".
-    // RENAME: time_label
-    pub fn when(&self) -> Option<String> {
+    pub fn time_label(&self) -> Option<String> {
         self.time.map(|time| time.strftime("%F %R").to_string())
     }
 
     /// The effort that was rejected, as the error writes it.
-    // RENAME: rejected_effort
-    pub fn effort(&self) -> Option<Shown> {
-        self.finding.effort.as_ref().map(Shown::new)
+    pub fn rejected_effort(&self) -> Option<Shown> {
+        self.diagnosis.effort.as_ref().map(Shown::new)
     }
 }
 
 /// The cause that the insight points to. It is `None` if the insight only adds detail to the error's cause.
-fn insight_label(insight: &Insight) -> Option<&'static str> {
+fn insight_label(insight: &SetupObservation) -> Option<&'static str> {
     match insight {
-        Insight::Env(trouble) if trouble.fails_every_model() => Some("Eigent can't load the catalog"),
-        Insight::Env(_) | Insight::RanWithoutEntry => Some("Eigent reads another catalog"),
-        Insight::BuiltInDropped => Some("The built-in entry is missing"),
-        Insight::NoEntry | Insight::NearMiss(_) => Some("The model has no entry"),
-        Insight::EffortLost(loss) => Some(effort_loss_label(loss)),
-        Insight::StartedOnOlderEigent => Some("The task started on an older Eigent"),
-        Insight::SwitchedModel => Some("Another model is selected"),
-        Insight::OpenToolCall => Some("A tool call was cut off"),
-        Insight::Undoes(_) | Insight::EntryChanged(_) => None,
+        SetupObservation::Env(trouble) if trouble.fails_every_model() => {
+            Some("Eigent can't load the catalog")
+        }
+        SetupObservation::Env(_) | SetupObservation::RanWithoutEntry => Some("Eigent reads another catalog"),
+        SetupObservation::BuiltInDropped => Some("The built-in entry is missing"),
+        SetupObservation::NoEntry | SetupObservation::NearMiss(_) => Some("The model has no entry"),
+        SetupObservation::EffortLost(loss) => Some(effort_loss_label(loss)),
+        SetupObservation::StartedOnOlderEigent => Some("The task started on an older Eigent"),
+        SetupObservation::SwitchedModel => Some("Another model is selected"),
+        SetupObservation::OpenToolCall => Some("A tool call was cut off"),
+        SetupObservation::ResumesAfter(_) | SetupObservation::EntryChanged(_) => None,
     }
 }
 
@@ -177,6 +181,6 @@ fn effort_loss_label(loss: &EffortLoss) -> &'static str {
         EffortLoss::NoCatalogs => "Their Eigent reads no catalog",
         EffortLoss::Clamped(_) => "Efforts are clamped",
         EffortLoss::MenuWins => "The menu overrides Model Parameters",
-        EffortLoss::Nowhere { .. } => "Every effort is sent",
+        EffortLoss::NotLost { .. } => "Every effort is sent",
     }
 }

@@ -1,7 +1,7 @@
 //! Lists of models and of errors in a reply, cut short so that a large catalog can't flood it.
 
 use crate::base::redact::Shown;
-use crate::base::text::{count, some_of};
+use crate::base::text::{count, join_at_most};
 use crate::tools::explain::fix::Flaw;
 use crate::upstream::eigent::Scope;
 
@@ -17,7 +17,7 @@ pub fn model_names<'a>(scopes: impl IntoIterator<Item = &'a Scope>) -> String {
             names.push(name);
         }
     }
-    some_of(names, MAX_LISTED)
+    join_at_most(names, MAX_LISTED)
 }
 
 /// Who corrects the errors in a customer's file.

@@ -1,7 +1,7 @@
 //! Efforts, platforms and paths, written as the customer sees them in Eigent and on their system.
 
 use crate::base::redact::Shown;
-use crate::tools::explain::ticket::System;
+use crate::tools::explain::ticket::OperatingSystem;
 use crate::upstream::eigent::Effort;
 use crate::upstream::platforms;
 
@@ -19,8 +19,8 @@ pub fn platform_label(platform: &str) -> Shown {
 }
 
 /// Masks a text for the customer, and writes its `~/.eigent/` paths as their system does.
-pub fn shown_for_system(text: &str, system: Option<System>) -> Shown {
-    if system == Some(System::Windows) {
+pub fn shown_for_system(text: &str, system: Option<OperatingSystem>) -> Shown {
+    if system == Some(OperatingSystem::Windows) {
         Shown::new(text.replace("~/.eigent/", r"%USERPROFILE%\.eigent\"))
     } else {
         Shown::new(text)

@@ -3,7 +3,7 @@
 use crate::base::redact::Shown;
 use crate::base::text::count;
 use crate::tools::explain::explanation::{CaseRemark, Explanation};
-use crate::tools::explain::facts::{Holder, Identified};
+use crate::tools::explain::facts::{DigestMatch, DigestSource};
 use crate::upstream::eigent::PLACEHOLDER_MODEL;
 
 const UNKNOWN_WORDING: &str =
@@ -18,10 +18,10 @@ impl Explanation {
         let mut notes: Vec<String> = self.remarks.iter().map(remark_text).collect();
 
         let is_from_printed_error = !self.places.is_empty();
-        if self.probable && is_from_printed_error && self.finding.field.is_some() {
+        if self.probable && is_from_printed_error && self.diagnosis.field.is_some() {
             notes.push(UNKNOWN_WORDING.to_owned());
         }
-        if self.is_other_matter() {
+        if self.is_off_topic() {
             notes.push(NO_SYMPTOM.to_owned());
         }
         if self.setup.failing_entries > 0 {
@@ -34,7 +34,7 @@ impl Explanation {
 
 fn remark_text(remark: &CaseRemark) -> String {
     match remark {
-        CaseRemark::Digest(Identified { scope, holder }) => {
+        CaseRemark::Digest(DigestMatch { scope, found_in: holder }) => {
             format!("The digest is that of {scope} {}.", holder_phrase(*holder))
         }
         CaseRemark::NewerVersion(caveat) => caveat.clone(),
@@ -42,12 +42,12 @@ fn remark_text(remark: &CaseRemark) -> String {
             "The digest matches no entry at hand. That of the built-in {PLACEHOLDER_MODEL} can't be computed \
              without an installed Eigent."
         ),
-        CaseRemark::Doctor(warning) => format!("Doctor warns: {warning}"),
+        CaseRemark::DoctorWarning(warning) => format!("Doctor warns: {warning}"),
         CaseRemark::TakenAsCurrent(file_name) => format!(
             "{file_name} is taken for the current catalog, and the other for the earlier one. Check that."
         ),
         CaseRemark::PassedOver(file_name, reason) => format!("{file_name} was passed over: {reason}."),
-        CaseRemark::Unread(records) => format!(
+        CaseRemark::UnreadRecords(records) => format!(
             "The case has so many different records that might hold an error that {} not read.",
             count(*records, "record was", "records were")
         ),
@@ -55,12 +55,12 @@ fn remark_text(remark: &CaseRemark) -> String {
 }
 
 /// Where the model was found whose digest is the one in the error.
-fn holder_phrase(holder: Holder) -> &'static str {
+fn holder_phrase(holder: DigestSource) -> &'static str {
     match holder {
-        Holder::Catalog => "in the catalog",
-        Holder::EarlierCatalog => "in the earlier catalog",
-        Holder::BuiltIn => "in the built-in catalog",
-        Holder::Override => "in the override",
-        Holder::Legacy => "with no entry, under the legacy rule",
+        DigestSource::Catalog => "in the catalog",
+        DigestSource::EarlierCatalog => "in the earlier catalog",
+        DigestSource::BuiltIn => "in the built-in catalog",
+        DigestSource::Override => "in the override",
+        DigestSource::Legacy => "with no entry, under the legacy rule",
     }
 }

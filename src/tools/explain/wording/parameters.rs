@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::snippets::one_line_json;
 use crate::base::redact::Shown;
 use crate::base::text::{join, sentence};
-use crate::tools::explain::causes::PARAMETERS;
+use crate::tools::explain::causes::PARAMETERS_BOX_PHRASE;
 use crate::tools::explain::fix::ParameterEdit;
 use crate::upstream::eigent::request::Config;
 
@@ -19,7 +19,7 @@ const MENU_DOES_NOTHING: &str = "Every task then gets the effort that's written 
 /// The text of the step. Its last sentence leads to the snippet, if there is one.
 pub fn step_text(edits: &[ParameterEdit], whole: Option<&Config>) -> String {
     let actions = join(action_phrases(edits, whole));
-    let mut sentences = vec![sentence(format!("in {PARAMETERS}, {actions}"))];
+    let mut sentences = vec![sentence(format!("in {PARAMETERS_BOX_PHRASE}, {actions}"))];
 
     let new_values = values_set_by(edits);
     if has_effort(&new_values) {

@@ -4,9 +4,9 @@
 
 use super::names::platform_label;
 use crate::base::redact::Shown;
-use crate::base::report::{Block, Markup, written};
+use crate::base::report::{Block, Markup, write_blocks};
+use crate::tools::explain::diagnosis::Cause;
 use crate::tools::explain::explanation::Explanation;
-use crate::tools::explain::finding::Cause;
 use crate::tools::explain::fix::{Attachment, Delivery, Fix, Step};
 use crate::tools::explain::their_catalog::CatalogUse;
 
@@ -25,8 +25,8 @@ impl Explanation {
 
     /// The reply with the fixes that `is_in_reply` picks.
     pub fn reply_with(&self, markup: Markup, is_in_reply: impl Fn(&Fix) -> bool) -> Shown {
-        if self.is_other_matter() && !self.has_key {
-            return written(&[Block::line(OTHER_MATTER)], markup);
+        if self.is_off_topic() && !self.has_key {
+            return write_blocks(&[Block::line(OTHER_MATTER)], markup);
         }
         let chosen = self.fixes.iter().filter(|fix| is_in_reply(fix));
         let (requests, fixes): (Vec<&Fix>, Vec<&Fix>) = chosen.partition(|fix| fix.request().is_some());
@@ -53,7 +53,7 @@ impl Explanation {
         if let Some(assumptions) = assumptions(self) {
             blocks.push(Block::line(assumptions));
         }
-        written(&blocks, markup)
+        write_blocks(&blocks, markup)
     }
 
     /// The catalog to attach to a reply with the fixes that `is_in_reply` picks.
@@ -68,7 +68,7 @@ fn heading(text: &'static str) -> Block {
 
 /// The fix's steps, each followed by its text to copy. They are numbered if there are several.
 fn step_blocks(fix: &Fix) -> Vec<Block> {
-    let steps = fix.written();
+    let steps = fix.written_steps();
     let is_numbered = steps.len() > 1;
     let mut blocks = Vec::new();
     for (index, step) in steps.into_iter().enumerate() {
@@ -89,9 +89,9 @@ fn expected_result(fix: &Fix, cause: Cause) -> Option<String> {
         return None;
     }
 
-    let result = if cause.is_of_resume() {
+    let result = if cause.is_about_resume() {
         "Press Resume again, and the task should continue where it stopped."
-    } else if let Step::Choose(effort) = last_step {
+    } else if let Step::ChooseEffort(effort) = last_step {
         match effort {
             Some(effort) => &format!("Your task should then run at {effort}."),
             None => "Your task should then run, with no particular effort.",
@@ -148,7 +148,7 @@ fn rests_on_platform(explanation: &Explanation) -> bool {
 
 /// A release that is only assumed is named if the cause has to do with the catalog.
 fn rests_on_release(explanation: &Explanation) -> bool {
-    let is_about_catalog = explanation.is_cause_found() && explanation.finding.depends_on_catalog();
+    let is_about_catalog = explanation.is_cause_found() && explanation.diagnosis.depends_on_catalog();
     explanation.facts.is_release_known() || is_about_catalog
 }
 
@@ -157,7 +157,7 @@ fn rests_on_built_in_catalog(explanation: &Explanation) -> bool {
     let fixes_in_reply = explanation.fixes.iter().filter(|fix| fix.is_in_reply);
     let has_step_that_depends_on_entries = fixes_in_reply
         .flat_map(|fix| &fix.steps)
-        .any(|step| matches!(step, Step::Choose(_) | Step::Catalog(_) | Step::Update(_)));
+        .any(|step| matches!(step, Step::ChooseEffort(_) | Step::Catalog(_) | Step::Update(_)));
 
     explanation.setup.catalog_use == CatalogUse::Assumed
         && explanation.facts.release.value.reads_catalogs

@@ -8,8 +8,8 @@ use super::snippets::entry_json;
 use super::{catalog, env, parameters, requests};
 use crate::base::redact::Shown;
 use crate::system::installation::CATALOG_VARIABLE;
-use crate::tools::explain::fix::{Fix, Gain, NEW_CATALOG, Step};
-use crate::tools::explain::ticket::System;
+use crate::tools::explain::fix::{Fix, NEW_CATALOG_NAME, Step, UpdateBenefit};
+use crate::tools::explain::ticket::OperatingSystem;
 use crate::upstream::platforms;
 
 const CHOOSE_KNOWN_PLATFORM: &str =
@@ -27,8 +27,7 @@ pub struct WrittenStep {
 
 impl Fix {
     /// The fix's steps in words, in the order in which to take them.
-    // RENAME: written_steps
-    pub fn written(&self) -> Vec<WrittenStep> {
+    pub fn written_steps(&self) -> Vec<WrittenStep> {
         let mut written_steps = Vec::new();
         for step in &self.steps {
             let text = shown_for_system(&step_text(step, self), self.system);
@@ -40,7 +39,7 @@ impl Fix {
     /// The whole fix on one line: each step's text, followed by its snippet.
     pub fn text(&self) -> Shown {
         let mut parts = Vec::new();
-        for step in self.written() {
+        for step in self.written_steps() {
             parts.push(step.text);
             if let Some(snippet) = step.snippet {
                 let lines = snippet.lines().map(|line| Shown::id(line.trim()));
@@ -63,18 +62,18 @@ fn step_text(step: &Step, fix: &Fix) -> String {
             "Look in ~/.eigent/.env for a line with {CATALOG_VARIABLE}. If there is one, stop here and send \
              us the catalog that it names."
         ),
-        Step::NameCatalog => name_catalog_text(fix.system),
+        Step::AddEnvLine => name_catalog_text(fix.system),
         Step::Override(_) => REPLACE_OVERRIDE.to_owned(),
-        Step::MendOverride(flaws) => {
+        Step::CorrectOverride(flaws) => {
             let mut sentences = vec!["Correct the override.".to_owned()];
             sentences.extend(flaw_sentences(flaws, CorrectedBy::Customer));
             sentences.join(" ")
         }
         Step::Parameters { edits, whole } => parameters::step_text(edits, whole.as_ref()),
-        Step::Choose(Some(effort)) => {
+        Step::ChooseEffort(Some(effort)) => {
             format!("Set the thinking effort in Eigent to {}.", effort_name(*effort))
         }
-        Step::Choose(None) => "Set the thinking effort in Eigent to Default.".to_owned(),
+        Step::ChooseEffort(None) => "Set the thinking effort in Eigent to Default.".to_owned(),
         Step::SelectModel(scope) => {
             let (_, model) = scope.written();
             format!(
@@ -88,29 +87,29 @@ fn step_text(step: &Step, fix: &Fix) -> String {
     }
 }
 
-fn step_snippet(step: &Step, system: Option<System>) -> Option<Shown> {
+fn step_snippet(step: &Step, system: Option<OperatingSystem>) -> Option<Shown> {
     match step {
         Step::Env(trouble) => env::step_snippet(trouble),
         Step::Catalog(catalog_step) => catalog::step_snippet(catalog_step),
-        Step::NameCatalog => Some(env::catalog_line(&format!("~/.eigent/{NEW_CATALOG}"), system)),
+        Step::AddEnvLine => Some(env::catalog_line(&format!("~/.eigent/{NEW_CATALOG_NAME}"), system)),
         Step::Override(entry) => Some(entry_json(entry)),
         Step::Parameters { edits, whole } => parameters::step_snippet(edits, whole.as_ref()),
         _ => None,
     }
 }
 
-fn why_to_update(gain: Gain) -> String {
+fn why_to_update(gain: UpdateBenefit) -> String {
     let reason = match gain {
-        Gain::ReadsCatalogs => {
+        UpdateBenefit::ReadsCatalogs => {
             "Your version reads no model catalog. Finish your interrupted tasks first: they won't resume \
              after the update."
         }
-        Gain::HasModelParameters => "Your version has no Model Parameters, which came with 1.0.2.",
-        Gain::Admits(Some(sent)) => &format!("It runs the task at {sent} instead of rejecting it."),
-        Gain::Admits(None) => {
+        UpdateBenefit::HasModelParameters => "Your version has no Model Parameters, which came with 1.0.2.",
+        UpdateBenefit::Admits(Some(sent)) => &format!("It runs the task at {sent} instead of rejecting it."),
+        UpdateBenefit::Admits(None) => {
             "It runs the task, though it sends no effort until the model has a catalog entry."
         }
-        Gain::ResumeException => "It resumes a task whose model has gained a catalog entry since.",
+        UpdateBenefit::ResumeException => "It resumes a task whose model has gained a catalog entry since.",
     };
     reason.to_owned()
 }
@@ -124,7 +123,7 @@ fn change_platform_text(platform: &str) -> String {
 }
 
 /// If the customer's system isn't known, the line to copy is the one for macOS and Linux.
-fn name_catalog_text(system: Option<System>) -> String {
+fn name_catalog_text(system: Option<OperatingSystem>) -> String {
     let mut text = "Add the line below to ~/.eigent/.env, and restart Eigent.".to_owned();
     if system.is_none() {
         text += " On Windows, write USERPROFILE in place of HOME.";

@@ -8,11 +8,11 @@ use super::lists::MAX_LISTED;
 use super::names::{effort_name, platform_label, shown_for_system};
 use crate::base::redact::Shown;
 use crate::base::text::join;
+use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis};
 use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::facts::FactOrigin;
-use crate::tools::explain::finding::{Cause, Detail, Diagnosis};
 use crate::tools::explain::fix::Change;
-use crate::tools::explain::insight::{EffortLoss, Insight};
+use crate::tools::explain::observation::{EffortLoss, SetupObservation};
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::{Effort, Entry, Field, Scope};
 use crate::upstream::platforms;
@@ -33,7 +33,7 @@ impl Explanation {
         if !do_insights_say_it_all(self) {
             sentences.push(main_sentence(self));
         }
-        for insight in &self.insights {
+        for insight in &self.observations {
             if let Some(text) = insight_text(self, insight) {
                 sentences.push(shown_for_system(&text, self.facts.system));
             }
@@ -44,14 +44,14 @@ impl Explanation {
 
 /// Whether the main sentence would add nothing to the insights, or would contradict them.
 fn do_insights_say_it_all(explanation: &Explanation) -> bool {
-    let insights = &explanation.insights;
+    let insights = &explanation.observations;
     let is_cause_vague = matches!(explanation.cause, Cause::NoEffect | Cause::DetailsHidden)
-        || explanation.finding.detail == Detail::Unexplained;
-    (is_cause_vague && !insights.is_empty()) || insights.contains(&Insight::StartedOnOlderEigent)
+        || explanation.diagnosis.detail == Detail::Unexplained;
+    (is_cause_vague && !insights.is_empty()) || insights.contains(&SetupObservation::StartedOnOlderEigent)
 }
 
 fn main_sentence(explanation: &Explanation) -> Shown {
-    let diagnosis = &explanation.finding;
+    let diagnosis = &explanation.diagnosis;
     let system = explanation.facts.system;
     let model = model_phrase(explanation);
     let effort = match &diagnosis.effort {
@@ -59,7 +59,7 @@ fn main_sentence(explanation: &Explanation) -> Shown {
         None => "the selected effort".to_owned(),
     };
 
-    if explanation.insights.contains(&Insight::NoEntry) {
+    if explanation.observations.contains(&SetupObservation::NoEntry) {
         let release = explanation.facts.release.value.label;
         let text =
             format!("Eigent {release} rejects {effort} for {model}, because the model has no catalog entry.");
@@ -68,7 +68,7 @@ fn main_sentence(explanation: &Explanation) -> Shown {
 
     let is_rejected_by_entry = explanation.cause == Cause::UnsupportedEffort
         && diagnosis.detail == Detail::Plain
-        && !diagnosis.is_from_outside();
+        && !diagnosis.is_from_endpoint();
     if is_rejected_by_entry {
         // The two halves are masked apart, or a model called `team-key` would hide the word after the colon.
         let rejection = shown_for_system(&format!("Eigent rejects {effort} for {model}"), system);
@@ -84,7 +84,7 @@ fn what_entry_allows(explanation: &Explanation) -> String {
         CatalogUse::Theirs => "its entry in your catalog",
         _ => "its catalog entry",
     };
-    match allowed_efforts(&explanation.finding) {
+    match allowed_efforts(&explanation.diagnosis) {
         Some(efforts) => format!("{entry} allows only {efforts}."),
         None => format!("{entry} doesn't allow it."),
     }
@@ -92,7 +92,7 @@ fn what_entry_allows(explanation: &Explanation) -> String {
 
 /// The cause as `causes.toml` words it, unless the error gives a list or a limit that says more.
 fn cause_text(explanation: &Explanation) -> String {
-    let diagnosis = &explanation.finding;
+    let diagnosis = &explanation.diagnosis;
     let model_fact = explanation.facts.model.as_ref();
     let is_model_from_digest = model_fact.is_some_and(|fact| matches!(fact.origin, FactOrigin::Digest(_)));
     let model = model_phrase(explanation);
@@ -118,7 +118,7 @@ fn cause_text(explanation: &Explanation) -> String {
 
 /// The efforts that the error lists as allowed, such as "low, medium and high".
 fn allowed_efforts(diagnosis: &Diagnosis) -> Option<String> {
-    let efforts = diagnosis.listed()?;
+    let efforts = diagnosis.listed_efforts()?;
     if efforts.is_empty() { None } else { Some(join(efforts)) }
 }
 
@@ -128,33 +128,33 @@ fn model_phrase(explanation: &Explanation) -> Shown {
 }
 
 /// Returns `None` if the insight needs no sentence of its own.
-fn insight_text(explanation: &Explanation, insight: &Insight) -> Option<String> {
+fn insight_text(explanation: &Explanation, insight: &SetupObservation) -> Option<String> {
     let model = model_phrase(explanation);
     let text = match insight {
         // The main sentence says this.
-        Insight::NoEntry => return None,
-        Insight::Env(trouble) => env::reason(trouble),
-        Insight::BuiltInDropped => format!(
+        SetupObservation::NoEntry => return None,
+        SetupObservation::Env(trouble) => env::reason(trouble),
+        SetupObservation::BuiltInDropped => format!(
             "A catalog of your own replaces Eigent's built-in one, and yours lacks the built-in entry for \
              {model}."
         ),
-        Insight::NearMiss(entry_scope) => near_miss_text(entry_scope, &explanation.facts.scope()?),
-        Insight::RanWithoutEntry => format!(
+        SetupObservation::NearMiss(entry_scope) => near_miss_text(entry_scope, &explanation.facts.scope()?),
+        SetupObservation::RanWithoutEntry => format!(
             "The catalog that you sent has an entry for {model}, but your last task on it ran without one. \
              Unless that task is older than the entry, Eigent isn't reading this file."
         ),
-        Insight::EffortLost(loss) => effort_loss_text(explanation, loss),
-        Insight::Undoes(changes) => {
+        SetupObservation::EffortLost(loss) => effort_loss_text(explanation, loss),
+        SetupObservation::ResumesAfter(changes) => {
             let sentences: Vec<String> = changes.iter().take(MAX_LISTED).map(what_was_changed).collect();
             sentences.join(" ")
         }
-        Insight::EntryChanged(scope) => format!(
+        SetupObservation::EntryChanged(scope) => format!(
             "The entry for {scope} or the catalog's top-level revision isn't what the task started with, and \
              we can't tell from these files what it was."
         ),
-        Insight::SwitchedModel => "Selecting another model counts as such a change.".to_owned(),
-        Insight::StartedOnOlderEigent => STARTED_ON_OLDER_EIGENT.to_owned(),
-        Insight::OpenToolCall => OPEN_TOOL_CALL.to_owned(),
+        SetupObservation::SwitchedModel => "Selecting another model counts as such a change.".to_owned(),
+        SetupObservation::StartedOnOlderEigent => STARTED_ON_OLDER_EIGENT.to_owned(),
+        SetupObservation::OpenToolCall => OPEN_TOOL_CALL.to_owned(),
     };
     Some(text)
 }
@@ -163,7 +163,7 @@ fn insight_text(explanation: &Explanation, insight: &Insight) -> Option<String> 
 fn near_miss_text(entry_scope: &Scope, model_scope: &Scope) -> String {
     let mut text =
         format!("Your catalog has an entry for {entry_scope}, but Eigent looks for {model_scope}.");
-    if let Some((_, real_platform)) = platforms::as_alias(&entry_scope.platform) {
+    if let Some((_, real_platform)) = platforms::find_alias(&entry_scope.platform) {
         let alias = platform_label(&entry_scope.platform);
         text += &format!(" Eigent files {alias} under the platform {real_platform}.");
     }
@@ -216,7 +216,7 @@ fn effort_loss_text(explanation: &Explanation, loss: &EffortLoss) -> String {
             "For {model}, Eigent sends the effort from its effort menu, in place of the one in Model \
              Parameters."
         ),
-        EffortLoss::Nowhere { sent, lacking } => nothing_lost_text(&model, sent, lacking),
+        EffortLoss::NotLost { sent, lacking } => nothing_lost_text(&model, sent, lacking),
     }
 }
 

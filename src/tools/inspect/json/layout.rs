@@ -49,7 +49,7 @@ impl Answer {
 /// What the provider does with the request, or null if it gets no request.
 fn provider_json(answer: &Answer) -> Value {
     let trip = &answer.eigent.trip;
-    let result = match trip.provider {
+    let result = match trip.provider_result {
         None => return Value::Null,
         Some(ProviderResult::Works) => "works",
         Some(ProviderResult::Fails(_)) => "fails",
@@ -104,7 +104,7 @@ fn rows_json(table: &AnswerTable) -> Value {
 impl SideBySide {
     /// The whole comparison, including the rows that don't differ.
     pub fn to_json(&self) -> Value {
-        let rows: Vec<Value> = self.lines.iter().map(compared_row_json).collect();
+        let rows: Vec<Value> = self.rows.iter().map(compared_row_json).collect();
         json!({"release": self.release, "columns": self.headings, "rows": rows})
     }
 }

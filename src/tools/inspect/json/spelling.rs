@@ -115,7 +115,7 @@ fn spell_outcome(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::AsAsked => "sent as asked",
         Outcome::Default => "default",
-        Outcome::Mapped | Outcome::Clamped => "clamped",
+        Outcome::ClampedByMapping | Outcome::Clamped => "clamped",
         Outcome::FromParameters => "from Model Parameters",
         Outcome::NotSent => "not sent",
         Outcome::Dropped => "dropped by the client",

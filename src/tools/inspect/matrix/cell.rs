@@ -49,7 +49,7 @@ impl Cell {
             None => return Self::for_deuz_outcome(Outcome::NotSent, None),
         };
 
-        let (_plan, warning) = model.plan(effort);
+        let (_plan, warning) = model.thinking_plan(effort);
         let outcome = if warning.is_some() { Outcome::Clamped } else { Outcome::AsAsked };
         Self::for_deuz_outcome(outcome, Some(&sent))
     }

@@ -6,15 +6,14 @@ use crate::upstream::eigent::Effort;
 /// A group of columns that is hidden until the user turns it on. Limits and capabilities come from Deuz's
 /// table, also for a catalog entry if Deuz has a model of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-// RENAME: ExtraColumns
-pub enum Extra {
+pub enum ExtraColumns {
     /// The column for the effort `none`, which only Deuz has.
     EffortNone,
     Limits,
     Capabilities,
 }
 
-impl Extra {
+impl ExtraColumns {
     pub const ALL: [Self; 3] = [Self::EffortNone, Self::Limits, Self::Capabilities];
 
     pub fn label(self) -> &'static str {

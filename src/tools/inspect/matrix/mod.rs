@@ -7,6 +7,6 @@ mod columns;
 mod model;
 mod options;
 
-pub use columns::{Extra, Heading};
+pub use columns::{ExtraColumns, Heading};
 pub use model::MatrixModel;
 pub use options::{FILTER_HINT, MatrixOptions};

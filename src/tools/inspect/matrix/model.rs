@@ -96,7 +96,7 @@ impl MatrixModel {
     pub(super) fn endpoint_label(&self, tools: bool) -> &'static str {
         match self {
             Self::Entry(entry) => {
-                let platform = platforms::alias(&entry.scope.platform);
+                let platform = platforms::resolve_alias(&entry.scope.platform);
                 match wire::endpoint(platform, entry.transport(tools, None)) {
                     Some(endpoint) => endpoint.label(),
                     None => "unknown",

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 use super::cell::OutcomeRank;
-use super::columns::{Extra, Heading};
+use super::columns::{ExtraColumns, Heading};
 use super::model::MatrixModel;
 use crate::base::text::WordFilter;
 use crate::tools::inspect::section::Engine;
 use crate::upstream::deuz::{self, Feature};
 use crate::upstream::eigent::{Catalog, Effort, Rules, is_legacy, names};
 use crate::upstream::models::Models;
-use crate::upstream::wire::Behaviour;
+use crate::upstream::wire::EntryBehaviour;
 
 /// The hint in the filter's field while it's empty.
 pub const FILTER_HINT: &str = "Filter, such as: luna, opus";
@@ -28,7 +28,7 @@ pub struct MatrixOptions {
     /// Whether the cells are for requests with tools.
     pub tools: bool,
     /// The groups of columns that the user has turned on.
-    pub extras: BTreeSet<Extra>,
+    pub extras: BTreeSet<ExtraColumns>,
 }
 
 impl Default for MatrixOptions {
@@ -47,7 +47,7 @@ impl Default for MatrixOptions {
 /// Everything about an entry that its outcomes depend on. Entries with equal keys have equal outcomes.
 #[derive(PartialEq, Eq, Hash)]
 struct OutcomeKey {
-    behaviour: Behaviour,
+    behaviour: EntryBehaviour,
     /// Whether Eigent would guess the model's efforts from how its name starts.
     has_legacy_name: bool,
 }
@@ -56,15 +56,15 @@ impl MatrixOptions {
     /// The columns to show, from left to right.
     pub fn headings(&self) -> Vec<Heading> {
         let mut headings = vec![Heading::Engine, Heading::Platform, Heading::Model, Heading::Endpoint];
-        if self.extras.contains(&Extra::EffortNone) {
+        if self.extras.contains(&ExtraColumns::EffortNone) {
             headings.push(Heading::EffortNone);
         }
         headings.extend(Effort::ALL.map(Heading::Effort));
-        if self.extras.contains(&Extra::Limits) {
+        if self.extras.contains(&ExtraColumns::Limits) {
             headings.push(Heading::Feature(Feature::ContextWindow));
             headings.push(Heading::MaxOutput);
         }
-        if self.extras.contains(&Extra::Capabilities) {
+        if self.extras.contains(&ExtraColumns::Capabilities) {
             let capabilities = Feature::ALL.into_iter().filter(|feature| *feature != Feature::ContextWindow);
             headings.extend(capabilities.map(Heading::Feature));
         }
@@ -73,8 +73,7 @@ impl MatrixOptions {
 
     /// The rows to show, filtered and sorted. This is slow for a large catalog, so keep the result until the
     /// options, the catalog or the rules change.
-    // RENAME: rows
-    pub fn models(&self, catalog: Option<&Catalog>, rules: &Rules, models: &Models) -> Vec<MatrixModel> {
+    pub fn rows(&self, catalog: Option<&Catalog>, rules: &Rules, models: &Models) -> Vec<MatrixModel> {
         let mut rows = self.matching_rows(catalog, self.filter.split(','));
         if rows.is_empty() {
             // No model has all the words, so each word was meant as a term of its own.
@@ -84,8 +83,8 @@ impl MatrixOptions {
         match self.sort {
             // `false` sorts before `true`, so Eigent's entries come first.
             Heading::Engine => self.sort_by(&mut rows, |row| row.engine() == Engine::Deuz),
-            Heading::Platform => self.sort_by(&mut rows, |row| names::norm(row.platform())),
-            Heading::Model => self.sort_by(&mut rows, |row| names::norm(row.model())),
+            Heading::Platform => self.sort_by(&mut rows, |row| names::normalise(row.platform())),
+            Heading::Model => self.sort_by(&mut rows, |row| names::normalise(row.model())),
             Heading::Endpoint => self.sort_by(&mut rows, |row| row.endpoint_label(self.tools)),
             Heading::MaxOutput => self.sort_by(&mut rows, MatrixModel::max_output),
             Heading::Feature(Feature::ContextWindow) => self.sort_by(&mut rows, MatrixModel::context_window),
@@ -126,7 +125,7 @@ impl MatrixOptions {
         self.sort_by(rows, |row| match row {
             MatrixModel::Entry(entry) => {
                 let key = OutcomeKey {
-                    behaviour: Behaviour::of(entry, models),
+                    behaviour: EntryBehaviour::of(entry, models),
                     has_legacy_name: is_legacy(&entry.scope),
                 };
                 *rank_cache.entry(key).or_insert_with(|| self.outcome_rank(row, rules, models))

@@ -6,7 +6,7 @@ use super::{answer, ask};
 use crate::base::report::Markup;
 use crate::tools::inspect::deuz_answer::DeuzEffort;
 use crate::tools::inspect::difference::Difference;
-use crate::tools::inspect::{Files, Question, Topic, claims};
+use crate::tools::inspect::{Question, QuestionFiles, Topic, parse_claims};
 use crate::upstream::deuz::{Effort, Mode, Protocol};
 
 #[test]
@@ -32,11 +32,11 @@ fn the_engines_differ_on_astra_at_max() {
 fn deuz_is_asked_on_the_protocol_where_it_knows_the_model() {
     let gemini = answer(&Question::new("gemini", "gemini-3.1-pro-preview")).deuz.route;
     assert_eq!(gemini.protocol, Protocol::Native);
-    assert_eq!(gemini.better, None);
+    assert_eq!(gemini.better_protocol, None);
 
     let openai = answer(&Question::new("openai", "gpt-6.1-sol")).deuz.route;
     assert_eq!(openai.protocol, Protocol::Responses);
-    assert_eq!(openai.better, None);
+    assert_eq!(openai.better_protocol, None);
 }
 
 #[test]
@@ -45,11 +45,11 @@ fn a_better_protocol_is_named_if_another_is_chosen_or_the_provider_lacks_it() {
     question.deuz_protocol = Some(Protocol::Chat);
     let gemini = answer(&question).deuz.route;
     assert_eq!(gemini.protocol, Protocol::Chat);
-    assert_eq!(gemini.better, Some(Protocol::Native));
+    assert_eq!(gemini.better_protocol, Some(Protocol::Native));
 
     let azure = answer(&Question::new("azure", "gpt-6.1-sol")).deuz.route;
     assert_eq!(azure.protocol, Protocol::Chat);
-    assert_eq!(azure.better, Some(Protocol::Responses));
+    assert_eq!(azure.better_protocol, Some(Protocol::Responses));
 }
 
 #[test]
@@ -73,22 +73,22 @@ fn every_capability_of_an_unknown_model_is_unknown() {
 #[test]
 fn a_claim_is_labelled_and_stays_with_its_model() {
     let mut question = ask("ollama", "mystery", "high");
-    question.claims = claims("{ tools: true, maxOutput: 32_000, usagePerChunk: true }").unwrap();
+    question.claims = parse_claims("{ tools: true, maxOutput: 32_000, usagePerChunk: true }").unwrap();
 
     let claimed = answer(&question);
     let json = claimed.to_json();
     assert_eq!(json["deuz"]["limits"]["claimed"], json!(["maximum_output", "default_output_cap"]));
     assert_eq!(json["deuz"]["limits"]["maximum_output"], "32,000 tokens");
-    assert!(claimed.written(Markup::Text).contains("32,000 tokens (claimed)"));
-    assert!(claimed.to_short(&Files::default(), Markup::Text).contains("Claimed"));
+    assert!(claimed.full_text(Markup::Text).contains("32,000 tokens (claimed)"));
+    assert!(claimed.short_text(&QuestionFiles::default(), Markup::Text).contains("Claimed"));
 
-    let other_model = answer(&question.about("anthropic", "claude-opus-5-5"));
-    assert!(!other_model.written(Markup::Text).contains("claimed"));
+    let other_model = answer(&question.about_model("anthropic", "claude-opus-5-5"));
+    assert!(!other_model.full_text(Markup::Text).contains("claimed"));
 }
 
 #[test]
 fn caveats_from_deuzs_manual_show_only_where_they_apply() {
-    let full_text = |model| answer(&Question::new("anthropic", model)).written(Markup::Text);
+    let full_text = |model| answer(&Question::new("anthropic", model)).full_text(Markup::Text);
 
     let haiku = full_text("claude-haiku-5-5");
     for caveat in ["doesn't think in that turn", "top_k", "strict"] {

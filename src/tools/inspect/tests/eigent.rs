@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{answer, answer_from, answer_on, ask, built_in, with_chat_override, with_responses_override};
 use crate::tools::inspect::remark::Remark;
 use crate::tools::inspect::{Question, Topic, overrides};
-use crate::upstream::eigent::agent::{Agent, Url};
+use crate::upstream::eigent::agent::{AgentKind, AgentUrl};
 use crate::upstream::eigent::{Entry, Release, Rules};
 use crate::upstream::models::Models;
 use crate::upstream::wire::{End, Outcome};
@@ -93,7 +93,12 @@ fn an_effort_counts_as_sent_only_if_the_client_sends_it() {
 fn the_reason_for_a_client_failure_is_not_repeated_under_the_headline() {
     let answer = answer(&with_responses_override(ask("anthropic", "m", "max")));
     assert!(answer.headline().contains("has no Responses"));
-    assert!(answer.unusual().iter().all(|note| !note.text.contains("has no Responses")));
+    assert!(
+        answer
+            .unusual_notes()
+            .iter()
+            .all(|note| !note.text.contains("has no Responses"))
+    );
 }
 
 /// The JSON's `eigent.wire` for the question with these Model Parameters.
@@ -130,7 +135,7 @@ fn a_note_says_that_responses_are_stored_unless_that_is_turned_off() {
 #[test]
 fn the_fix_for_claude_sends_the_effort() {
     let question = ask("anthropic", "claude-opus-5-5", "max");
-    let fix = answer(&question).eigent.cure.unwrap();
+    let fix = answer(&question).eigent.claude_fix.unwrap();
     assert_eq!(fix.model_efforts.len(), 5);
     assert!(!fix.needs_default_effort);
     assert!(!fix.needs_plain_model);
@@ -138,7 +143,7 @@ fn the_fix_for_claude_sends_the_effort() {
     let config = serde_json::from_str(&fix.parameters()).unwrap();
     let fixed = answer(&Question { config, ..question });
     assert_eq!(fixed.eigent.trip.sent(), Some("max"));
-    assert_eq!(fixed.eigent.cure, None);
+    assert_eq!(fixed.eigent.claude_fix, None);
 }
 
 #[test]
@@ -146,13 +151,13 @@ fn the_fix_for_claude_says_what_else_it_needs() {
     let question = ask("anthropic", "claude-opus-5-5", "max");
 
     let with_override = answer(&with_responses_override(question.clone()));
-    assert!(with_override.eigent.cure.unwrap().needs_plain_model);
+    assert!(with_override.eigent.claude_fix.unwrap().needs_plain_model);
 
     let on_older_release = answer_on(Release::V1_0_5, &question);
-    assert!(on_older_release.eigent.cure.unwrap().needs_default_effort);
+    assert!(on_older_release.eigent.claude_fix.unwrap().needs_default_effort);
 
     let with_rejected_catalog = answer_from(None, &question);
-    assert_eq!(with_rejected_catalog.eigent.cure, None);
+    assert_eq!(with_rejected_catalog.eigent.claude_fix, None);
 }
 
 #[test]
@@ -171,7 +176,7 @@ fn a_release_without_catalogs_says_so_and_has_no_digest() {
     let answer = answer_on(Release::BeforeCatalogs, &ask("openai", "gpt-6-luna", "max"));
     assert!(answer.release_notes()[0].contains("do nothing"));
     assert!(answer.section(Topic::Digest).is_none());
-    assert_eq!(answer.release(), "For Eigent 1.0.4 or older (as chosen)");
+    assert_eq!(answer.release_line(), "For Eigent 1.0.4 or older (as chosen)");
 }
 
 #[test]
@@ -193,17 +198,17 @@ fn model_parameters_must_be_an_object() {
 
 #[test]
 fn a_managed_agent_has_its_own_rejections() {
-    let managed = |model| answer(&Question { agent: Agent::Managed, ..ask("openai", model, "max") });
+    let managed = |model| answer(&Question { agent: AgentKind::Managed, ..ask("openai", model, "max") });
     assert!(managed("o3").headline().starts_with("max is rejected for a managed agent"));
     assert_eq!(managed("gpt-6-luna").to_json()["eigent"]["rejection"]["code"], "agent_profile_unsupported");
 }
 
 #[test]
 fn a_custom_agent_differs_from_its_task_once_it_has_a_setting() {
-    let mut question = Question { agent: Agent::Custom, ..ask("openai", "o3", "max") };
+    let mut question = Question { agent: AgentKind::Custom, ..ask("openai", "o3", "max") };
     assert_eq!(answer(&question).eigent.trip.outcome(), Outcome::Clamped);
 
-    question.custom.url = Url::Other;
+    question.custom.url = AgentUrl::Other;
     let answer = answer(&with_responses_override(question));
     assert!(answer.headline().starts_with("The custom agent sends no effort"));
     assert_eq!(answer.to_json()["eigent"]["effort"]["sent"], "nothing (a custom agent)");
@@ -229,12 +234,13 @@ fn a_starting_override_sends_what_is_sent_without_it() {
     let on_codex = Question { codex: true, ..Question::new("openai", "mystery") };
 
     for mut question in [in_catalog, on_codex] {
-        let new_entry = overrides::start(Some(built_in()), &question, Rules::newest(), Models::built_in());
+        let new_entry =
+            overrides::starting_override(Some(built_in()), &question, Rules::newest(), Models::built_in());
         let entry = new_entry.unwrap().entry;
-        let (parsed_entry, _) = Entry::from_plain_text(&overrides::bare(&entry)).unwrap();
+        let (parsed_entry, _) = Entry::from_plain_text(&overrides::entry_json(&entry)).unwrap();
         assert_eq!(parsed_entry, entry);
 
-        let request: Value = serde_json::from_str(&overrides::wrapped(&entry)).unwrap();
+        let request: Value = serde_json::from_str(&overrides::request_json(&entry)).unwrap();
         question.extra_params = request["extra_params"].clone();
         let eigent = answer(&question).eigent;
 
@@ -243,7 +249,7 @@ fn a_starting_override_sends_what_is_sent_without_it() {
             let with_override = with.capability.unwrap();
             let without_override = without.capability.unwrap();
             assert_eq!(with_override.transport, without_override.transport);
-            assert_eq!(with_override.mapping.sent_levels(), without_override.mapping.sent_levels());
+            assert_eq!(with_override.mapping.sent_efforts(), without_override.mapping.sent_efforts());
         }
     }
 }

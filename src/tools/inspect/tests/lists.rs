@@ -1,7 +1,7 @@
 //! Tests of the inspector's lists of models: near misses, completions and the matrix.
 
 use super::{answer, answer_from, built_in, catalog_of, entry_for};
-use crate::tools::inspect::matrix::{Extra, Heading, MatrixModel, MatrixOptions};
+use crate::tools::inspect::matrix::{ExtraColumns, Heading, MatrixModel, MatrixOptions};
 use crate::tools::inspect::{Answer, Question, suggest};
 use crate::upstream::deuz::Feature;
 use crate::upstream::eigent::{Catalog, Effort, Release, Rules};
@@ -71,7 +71,7 @@ fn every_cell_of_the_matrix_agrees_with_its_answer() {
 
     for release in Release::all() {
         let rules = Rules::of(release);
-        for model in MatrixOptions::default().models(Some(&catalog), &rules, Models::built_in()) {
+        for model in MatrixOptions::default().rows(Some(&catalog), &rules, Models::built_in()) {
             for (heading, tools) in [(Heading::EffortNone, false), (Heading::Effort(Effort::Max), true)] {
                 assert_cell_agrees(&catalog, &rules, &model, heading, tools);
             }
@@ -84,7 +84,7 @@ fn every_cell_of_the_matrix_agrees_with_its_answer() {
 fn descending_rows(filter: &str, sort: Heading) -> Vec<String> {
     let options = MatrixOptions { filter: filter.into(), sort, descending: true, ..MatrixOptions::default() };
     let mut rows = Vec::new();
-    for model in options.models(Some(built_in()), Rules::newest(), Models::built_in()) {
+    for model in options.rows(Some(built_in()), Rules::newest(), Models::built_in()) {
         let cell = model.cell(sort, options.tools, Rules::newest(), Models::built_in());
         rows.push(format!("{} {}", model.model(), cell.text));
     }
@@ -106,7 +106,7 @@ fn the_matrix_filters_by_several_names_and_sorts() {
 
 #[test]
 fn extra_columns_add_the_effort_none_two_limits_and_seven_capabilities() {
-    let options = MatrixOptions { extras: Extra::ALL.into(), ..MatrixOptions::default() };
+    let options = MatrixOptions { extras: ExtraColumns::ALL.into(), ..MatrixOptions::default() };
     let always_shown = 9;
     assert_eq!(options.headings().len(), always_shown + 1 + 2 + 7);
 }

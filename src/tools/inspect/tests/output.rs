@@ -6,13 +6,13 @@ use super::{answer, ask, entry_for, with_responses_override};
 use crate::base::report::Markup;
 use crate::tools::inspect::side_by_side::ComparedRow;
 use crate::tools::inspect::value::with_commas;
-use crate::tools::inspect::{Answer, Files, Question, SideBySide, Topic};
+use crate::tools::inspect::{Answer, Question, QuestionFiles, SideBySide, Topic};
 use crate::upstream::eigent::Effort;
-use crate::upstream::eigent::agent::Url;
+use crate::upstream::eigent::agent::AgentUrl;
 
 fn find_row<'a>(comparison: &'a SideBySide, topic: Topic, id: &str) -> &'a ComparedRow {
     comparison
-        .lines
+        .rows
         .iter()
         .find(|row| row.topic == topic && row.name.id == id)
         .unwrap()
@@ -92,7 +92,7 @@ fn a_chat_body_loses_its_secrets_and_keeps_its_meaning() {
 
     assert!(question.cloud);
     assert!(question.custom.own_key);
-    assert_eq!(question.custom.url, Url::Other);
+    assert_eq!(question.custom.url, AgentUrl::Other);
     assert_eq!(question.api_mode, "responses");
     assert_eq!(question.capability_override, capability_override);
 
@@ -110,11 +110,11 @@ fn a_chat_body_must_be_an_object() {
 fn every_format(answer: &Answer) -> String {
     let comparison = SideBySide::new(std::slice::from_ref(answer));
     let outputs = [
-        answer.written(Markup::Text).to_string(),
-        answer.written(Markup::Markdown).to_string(),
+        answer.full_text(Markup::Text).to_string(),
+        answer.full_text(Markup::Markdown).to_string(),
         answer.to_json().to_string(),
-        answer.to_short(&Files::default(), Markup::Markdown).to_string(),
-        comparison.written(Markup::Text).to_string(),
+        answer.short_text(&QuestionFiles::default(), Markup::Markdown).to_string(),
+        comparison.full_text(Markup::Text).to_string(),
         comparison.to_json().to_string(),
     ];
     outputs.concat()
@@ -138,6 +138,6 @@ fn a_key_that_is_typed_into_any_field_is_masked() {
 #[test]
 fn markup_and_terminal_codes_in_names_are_escaped() {
     let answer = answer(&ask("a|b", "<b>\u{1b}[2J\n# x", "@ann"));
-    assert!(!answer.written(Markup::Text).contains('\u{1b}'));
-    assert!(answer.written(Markup::Markdown).starts_with("## a\\|b/&lt;b&gt;"));
+    assert!(!answer.full_text(Markup::Text).contains('\u{1b}'));
+    assert!(answer.full_text(Markup::Markdown).starts_with("## a\\|b/&lt;b&gt;"));
 }

@@ -35,7 +35,7 @@ pub fn call(answer: &Answer) -> Vec<Part> {
     let route = AnswerFact::new("mapping", "Route", AnswerValue::sentence(route_sentence(&deuz.route)));
 
     let mut parts = vec![Part::Facts(vec![outcome, route])];
-    if let Some(protocol) = deuz.route.better {
+    if let Some(protocol) = deuz.route.better_protocol {
         let advice =
             format!("Deuz knows this model better on {} (the protocol {protocol}).", protocol.label());
         parts.push(Part::notes(Tone::Warn, [advice]));

@@ -5,7 +5,7 @@
 use serde_json::Value;
 
 use super::grid::unexpected_endpoint;
-use crate::base::redact::{Hide, Shown, scrubbed};
+use crate::base::redact::{Hide, Shown, mask_json};
 use crate::base::report::{Name, Tone};
 use crate::tools::inspect::answer::Answer;
 use crate::tools::inspect::eigent_answer::EigentAnswer;
@@ -73,7 +73,7 @@ fn sent_effort(answer: &Answer) -> AnswerValue {
 /// The body of Eigent's HTTP 422 reply, or the code with which it rejects a managed agent.
 pub fn rejection(trip: &Trip) -> Vec<Part> {
     match &trip.end {
-        End::Refused(rejection) => match rejection.body() {
+        End::Rejected(rejection) => match rejection.body() {
             Some(body) => vec![Part::Json(Name::new("http_422", "HTTP 422"), body)],
             None => Vec::new(),
         },
@@ -90,7 +90,7 @@ pub fn steps(answer: &Answer) -> Vec<Part> {
     let Some(capability) = &answer.eigent.capability else {
         return Vec::new();
     };
-    let steps = eigent::steps(&answer.eigent.selection, capability, answer.rules.release());
+    let steps = eigent::explain_resolution(&answer.eigent.selection, capability, answer.rules.release());
 
     let mut facts = Vec::new();
     for (source, reason) in steps.sources {
@@ -109,7 +109,7 @@ pub fn steps(answer: &Answer) -> Vec<Part> {
     }
 
     let column = grid_column(&answer.eigent.grid, &answer.eigent.selection);
-    let mut transport = format!("{}. {}", capability.transport.label(), steps.transport);
+    let mut transport = format!("{}. {}", capability.transport.label(), steps.transport_reason);
     if let Some(endpoint) = unexpected_endpoint(column) {
         transport += &format!(" This platform's client calls {} all the same.", endpoint.label());
     }
@@ -140,9 +140,9 @@ pub fn request(answer: &EigentAnswer) -> Vec<Part> {
             let fact = AnswerFact::new("failure", "Failure", AnswerValue::sentence(failure.message()));
             vec![before, Part::Facts(vec![fact.with_tone(Tone::Bad)])]
         }
-        End::Handed { built, .. } => {
+        End::HandedToClient { built, .. } => {
             let after = Part::Json(Name::new("after", "After"), masked_config(&built.config));
-            let changes = Part::notes(Tone::Plain, built.changes.iter().map(ToString::to_string));
+            let changes = Part::notes(Tone::Plain, built.adjustments.iter().map(ToString::to_string));
             vec![before, after, changes]
         }
         _ => Vec::new(),
@@ -151,7 +151,7 @@ pub fn request(answer: &EigentAnswer) -> Vec<Part> {
 
 /// Model Parameters without credentials, or the hosts and folders that tell whose they are.
 fn masked_config(config: &Config) -> Value {
-    scrubbed(&Value::Object(config.clone()), Hide::Identity)
+    mask_json(&Value::Object(config.clone()), Hide::Identity)
 }
 
 /// The digest that a task stores, and the payload that is hashed for it. Releases without catalogs have none.
@@ -165,7 +165,7 @@ pub fn digest(answer: &Answer) -> Vec<Part> {
 
     let digest = AnswerFact::new("digest", "Digest", AnswerValue::word(capability.digest()));
     let mut parts = vec![Part::Facts(vec![digest])];
-    if capability.is_unconfirmed() {
+    if capability.has_placeholder_revision() {
         parts.push(Part::notes(Tone::Warn, [PLACEHOLDER_DIGEST]));
     }
     let masked = Capability { scope: capability.scope.masked(), ..capability.clone() };

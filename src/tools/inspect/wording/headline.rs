@@ -6,7 +6,7 @@ use crate::base::text::join;
 use crate::tools::inspect::answer::Answer;
 use crate::upstream::camel::{Delivery, SentRequest};
 use crate::upstream::eigent::managed::ManagedRejection;
-use crate::upstream::eigent::request::{BuildFailure, Built};
+use crate::upstream::eigent::request::{BuildFailure, BuiltRequest};
 use crate::upstream::eigent::{Admission, Capability, Effort, ModelChoice, Rejection, Release, Source};
 use crate::upstream::wire::{self, End, Outcome};
 
@@ -17,17 +17,17 @@ pub fn sentence(answer: &Answer) -> String {
         End::HomePath => {
             "Eigent rejects this model with HTTP 500: its name has a path in a home folder".to_owned()
         }
-        End::Refused(rejection) => task_rejected(rejection, &answer.eigent.agent),
+        End::Rejected(rejection) => task_rejected(rejection, &answer.eigent.agent),
         End::RejectedAsManaged(rejection) => {
             managed_agent_rejected(rejection, answer.eigent.capability.as_ref())
         }
         End::NotBuilt(failure) => agent_not_built(failure, answer.rules.release()),
-        End::Handed { built, delivery } => reaches_client(answer, built, delivery),
+        End::HandedToClient { built, delivery } => reaches_client(answer, built, delivery),
     }
 }
 
 /// The headline for a request that Eigent builds and hands to its client.
-fn reaches_client(answer: &Answer, built: &Built, delivery: &Delivery) -> String {
+fn reaches_client(answer: &Answer, built: &BuiltRequest, delivery: &Delivery) -> String {
     let is_custom = answer.question.custom_agent().is_some();
     match delivery {
         Delivery::Fails(_) => {
@@ -46,7 +46,7 @@ fn reaches_client(answer: &Answer, built: &Built, delivery: &Delivery) -> String
     }
 }
 
-fn custom_agent_sends(built: &Built, request: &SentRequest) -> String {
+fn custom_agent_sends(built: &BuiltRequest, request: &SentRequest) -> String {
     let endpoint = request.endpoint.label();
     if let Some(sent) = &request.effort {
         format!("The custom agent sends its configuration's {} on {endpoint}", Shown::name(&sent.value))
@@ -58,7 +58,7 @@ fn custom_agent_sends(built: &Built, request: &SentRequest) -> String {
 }
 
 /// The headline for a request that is sent by any agent but a custom one.
-fn task_sends(answer: &Answer, admission: &Admission, built: &Built, request: &SentRequest) -> String {
+fn task_sends(answer: &Answer, admission: &Admission, built: &BuiltRequest, request: &SentRequest) -> String {
     let trip = &answer.eigent.trip;
     let endpoint = request.endpoint.label();
     let requested = admission.requested;
@@ -96,10 +96,10 @@ fn task_sends(answer: &Answer, admission: &Admission, built: &Built, request: &S
             format!("{requested} is recorded but not sent: {model_is_unknown}")
         }
         Outcome::NotSent => format!("No effort is sent: {model_is_unknown}"),
-        Outcome::Mapped if asks_for_effort => {
+        Outcome::ClampedByMapping if asks_for_effort => {
             format!("{requested} is clamped to {sent} on {endpoint}, as its entry says")
         }
-        Outcome::Mapped | Outcome::Default => {
+        Outcome::ClampedByMapping | Outcome::Default => {
             format!("The default effort, {requested}, is sent as {sent} on {endpoint}")
         }
         _ => format!("{sent} is sent as asked on {endpoint}"),

@@ -32,7 +32,7 @@ fn remark_text(remark: &Remark) -> String {
             "Eigent leaves out xhigh and max for Sol only because they aren't yet confirmed. Verify can ask \
              your deployment."
         }
-        Remark::UnknownAzureName => platforms::AZURE_NAME,
+        Remark::UnknownAzureName => platforms::AZURE_NAME_HINT,
         Remark::ManagedAgent => {
             "Managed agents are a preview that is off by default. They take no Codex subscription, override \
              or Cloud, and fail with explicit_model_endpoint_required unless their URL is plain https. The \

@@ -40,8 +40,7 @@ impl Answer {
     }
 
     /// Says which model the deployment runs, and how Modelcap knows.
-    // RENAME: base_line
-    pub fn runs(&self) -> Shown {
+    pub fn base_line(&self) -> Shown {
         if let Some(base) = &self.serving.base {
             Shown::from("Runs ") + &Shown::name(&base.name) + " (" + base.origin.label() + ")"
         } else if self.serving.model.is_some() {
@@ -52,8 +51,7 @@ impl Answer {
     }
 
     /// Says which release of Eigent the answer is for and how that is known: "For Eigent 1.0.5 (as chosen)".
-    // RENAME: release_line
-    pub fn release(&self) -> Shown {
+    pub fn release_line(&self) -> Shown {
         Shown::new(format!("For {}", self.rules))
     }
 
@@ -75,8 +73,7 @@ impl Answer {
     }
 
     /// What is out of the ordinary beyond the headline, with the most serious first.
-    // RENAME: unusual_notes
-    pub fn unusual(&self) -> Vec<Note> {
+    pub fn unusual_notes(&self) -> Vec<Note> {
         let mut notes = wire::unusual_notes(self);
         notes.extend(remarks::notes(&self.eigent.remarks));
 

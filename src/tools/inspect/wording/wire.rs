@@ -12,7 +12,7 @@ use crate::upstream::camel::{
     AZURE_RESPONSES_VERSION, ClientFailure, Delivery, Endpoint, Renamed, SentRequest,
 };
 use crate::upstream::eigent::Transport;
-use crate::upstream::model_name::HOME_PATH;
+use crate::upstream::model_name::HOME_PATH_MESSAGE;
 use crate::upstream::wire::{self, End, Outcome};
 
 const RESPONSES_ARE_STORED: &str = "Eigent's Responses calls are stored by the provider by default, where \
@@ -36,11 +36,11 @@ enum Place {
 /// The whole section: facts, notes, and the Model Parameters to copy if there is a fix for Claude.
 pub fn parts(answer: &Answer) -> Vec<Part> {
     let mut parts = Vec::new();
-    if let End::Handed { delivery, .. } = &answer.eigent.trip.end {
+    if let End::HandedToClient { delivery, .. } = &answer.eigent.trip.end {
         parts.push(Part::Facts(delivery_facts(delivery)));
     }
     parts.push(Part::Notes(notes(answer, Place::Section)));
-    if let Some(fix) = &answer.eigent.cure {
+    if let Some(fix) = &answer.eigent.claude_fix {
         let name = Name::new("model_parameters", "For Model Parameters");
         parts.push(Part::Verbatim(name, Shown::new(fix.parameters())));
     }
@@ -51,7 +51,7 @@ pub fn parts(answer: &Answer) -> Vec<Part> {
 pub fn unusual_notes(answer: &Answer) -> Vec<Note> {
     let mut notes = notes(answer, Place::UnderHeadline);
     // Notes in the plain tone are background, unless they go with a fix for Claude.
-    if answer.eigent.cure.is_none() {
+    if answer.eigent.claude_fix.is_none() {
         notes.retain(|note| note.tone != Tone::Plain);
     }
     notes
@@ -85,12 +85,13 @@ fn failure_facts(failure: &ClientFailure) -> Vec<AnswerFact> {
         endpoint_fact(Phrase::NoEndpointCalled.into()).with_tone(Tone::Bad),
         AnswerFact::new("stage", "Fails at", AnswerValue::word(failure.stage())),
     ];
-    let keys = failure.keys();
+    let keys = failure.failing_keys();
     if !keys.is_empty() {
         facts.push(AnswerFact::new("failing", "Failing keys", AnswerValue::words(keys)).with_tone(Tone::Bad));
     }
-    facts
-        .push(AnswerFact::new("error", "Error", AnswerValue::sentence(failure.error())).with_tone(Tone::Bad));
+    facts.push(
+        AnswerFact::new("error", "Error", AnswerValue::sentence(failure.python_error())).with_tone(Tone::Bad),
+    );
     facts
 }
 
@@ -102,7 +103,7 @@ fn notes(answer: &Answer, place: Place) -> Vec<Note> {
     let trip = &answer.eigent.trip;
     let mut notes = Vec::new();
 
-    if let End::Handed { built, delivery } = &trip.end {
+    if let End::HandedToClient { built, delivery } = &trip.end {
         let client_fails = trip.outcome() == Outcome::Fails;
         // When the client fails, the headline gives the reason already.
         let repeats_headline = client_fails && place == Place::UnderHeadline;
@@ -117,18 +118,18 @@ fn notes(answer: &Answer, place: Place) -> Vec<Note> {
         }
     }
     if trip.end == End::HomePath {
-        notes.push(Note::new(Tone::Bad, HOME_PATH));
+        notes.push(Note::new(Tone::Bad, HOME_PATH_MESSAGE));
     }
     if let Some(request) = trip.request() {
         notes.extend(request_notes(answer, request, place));
     }
-    if let Some(doubt) = trip.own_doubt() {
+    if let Some(doubt) = trip.specific_doubt() {
         notes.push(Note::new(Tone::Neutral, doubt.to_string()));
     }
     if let Some(note) = entry_is_useless_note(answer) {
         notes.push(note);
     }
-    if let Some(fix) = &answer.eigent.cure {
+    if let Some(fix) = &answer.eigent.claude_fix {
         notes.extend(claude_fix_notes(fix));
     }
     notes
@@ -189,7 +190,7 @@ fn entry_is_useless_note(answer: &Answer) -> Option<Note> {
     if trip.outcome() == Outcome::FromParameters {
         return None;
     }
-    let advice = wire::no_entry_helps(&answer.eigent.agent.platform)?;
+    let advice = wire::why_no_entry_helps(&answer.eigent.agent.platform)?;
     Some(Note::new(Tone::Warn, advice))
 }
 

@@ -2,9 +2,9 @@
 //! Each repeat uses up one of the run's spare requests, and is left out when none is left.
 
 use super::state::Prober;
-use crate::tools::verify::answer::{Event, ProbeAnswer, Stop};
+use crate::tools::verify::answer::{Event, ProbeAnswer, StopReason};
 use crate::tools::verify::findings::Findings;
-use crate::tools::verify::probe::{Level, Probe};
+use crate::tools::verify::probe::{Probe, ProbeEffort};
 use crate::tools::verify::reply::{NetworkFailure, ReplyMeaning};
 use crate::tools::verify::request::Turn;
 
@@ -15,7 +15,7 @@ const REPEATS_IF_ACCEPTED_NOWHERE: usize = 2;
 
 impl Prober<'_> {
     /// Repeats the requests that got no answer on a transport that works, until one fails a second time.
-    pub(super) fn repeat_unanswered(&mut self) -> Result<(), Stop> {
+    pub(super) fn repeat_unanswered(&mut self) -> Result<(), StopReason> {
         let mut unanswered = Vec::new();
         for answer in &self.findings.answers {
             if is_temporary_fault(answer) && self.findings.serves(answer.probe.column.transport) {
@@ -35,7 +35,7 @@ impl Prober<'_> {
 
     /// Repeats the last accepted request, if a rejection that names no cause came after it. A budget that
     /// runs out in the middle of a run would otherwise look like rejected efforts.
-    pub(super) fn repeat_an_accepted_request(&mut self) -> Result<(), Stop> {
+    pub(super) fn repeat_an_accepted_request(&mut self) -> Result<(), StopReason> {
         let answers = &self.findings.answers;
         let Some(last_accepted_index) = answers.iter().rposition(ProbeAnswer::is_accepted) else {
             return Ok(());
@@ -43,7 +43,7 @@ impl Prober<'_> {
         let probe = answers[last_accepted_index].probe;
         let has_later_complaint = answers[last_accepted_index..]
             .iter()
-            .any(|answer| answer.probe.level.is_effort() && answer.meaning == ReplyMeaning::OtherComplaint);
+            .any(|answer| answer.probe.effort.is_real() && answer.meaning == ReplyMeaning::OtherComplaint);
         if !has_later_complaint || !self.take_spare_request() {
             return Ok(());
         }
@@ -57,7 +57,7 @@ impl Prober<'_> {
 
     /// Repeats some rejected requests, and reports a contradiction if one is accepted this time. One answer
     /// may be a slip, and behind a load balancer the next request goes to another deployment.
-    pub(super) fn repeat_rejected(&mut self) -> Result<(), Stop> {
+    pub(super) fn repeat_rejected(&mut self) -> Result<(), StopReason> {
         for probe in rejections_to_repeat(&self.findings) {
             if !self.take_spare_request() {
                 break;
@@ -93,7 +93,7 @@ fn rejections_to_repeat(findings: &Findings) -> Vec<Probe> {
         if is_surprising_rejection(findings, answer) {
             repeats.push(answer.probe);
         }
-        if answer.probe.level.is_effort() && findings.is_rejected_for_effort(answer) {
+        if answer.probe.effort.is_real() && findings.is_rejected_for_effort(answer) {
             rejected_for_effort.push(answer.probe);
         }
     }
@@ -101,7 +101,7 @@ fn rejections_to_repeat(findings: &Findings) -> Vec<Probe> {
     // The rejection of an effort that was accepted elsewhere is the likeliest to be a slip.
     let likeliest_slip = rejected_for_effort
         .iter()
-        .find(|probe| is_accepted_anywhere(findings, probe.level));
+        .find(|probe| is_accepted_anywhere(findings, probe.effort));
     if let Some(&probe) = likeliest_slip {
         repeats.extend([probe; REPEATS_IF_ACCEPTED_ELSEWHERE]);
     } else if let Some(&probe) = rejected_for_effort.first() {
@@ -117,13 +117,14 @@ fn is_surprising_rejection(findings: &Findings, answer: &ProbeAnswer) -> bool {
         return false;
     }
     let probe = answer.probe;
-    let effort_seems_fine = probe.level == Level::NoEffort || is_accepted_anywhere(findings, probe.level);
+    let effort_seems_fine =
+        probe.effort == ProbeEffort::NoEffort || is_accepted_anywhere(findings, probe.effort);
     effort_seems_fine && findings.accepts_some_effort(probe.column)
 }
 
-fn is_accepted_anywhere(findings: &Findings, effort: Level) -> bool {
+fn is_accepted_anywhere(findings: &Findings, effort: ProbeEffort) -> bool {
     findings
         .answers
         .iter()
-        .any(|answer| answer.is_accepted() && answer.probe.level == effort)
+        .any(|answer| answer.is_accepted() && answer.probe.effort == effort)
 }

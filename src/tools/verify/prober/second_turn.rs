@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 
 use super::sending::DEFAULT_PAUSE;
 use super::state::Prober;
-use crate::tools::verify::answer::{ProbeAnswer, SecondTurn, Stop};
+use crate::tools::verify::answer::{ProbeAnswer, SecondTurn, StopReason};
 use crate::tools::verify::probe::Probe;
 use crate::tools::verify::reply::ResponseSummary;
 use crate::tools::verify::request::Turn;
@@ -30,7 +30,7 @@ impl Prober<'_> {
         &mut self,
         probe: Probe,
         first_response: Option<ResponseSummary>,
-    ) -> Result<SecondTurn, Stop> {
+    ) -> Result<SecondTurn, StopReason> {
         let first_response = match first_response {
             Some(response) => response,
             None => match self.send_first_turn(probe)? {
@@ -51,7 +51,11 @@ impl Prober<'_> {
 
     /// A loss counts only if it happens again, because a server may need a moment to store a turn, or lose
     /// just one.
-    fn confirm_loss(&mut self, probe: Probe, first_response: &ResponseSummary) -> Result<SecondTurn, Stop> {
+    fn confirm_loss(
+        &mut self,
+        probe: Probe,
+        first_response: &ResponseSummary,
+    ) -> Result<SecondTurn, StopReason> {
         if self.spare_requests < REQUESTS_TO_CONFIRM_A_LOSS {
             return Ok(SecondTurn::Unconfirmed);
         }
@@ -74,7 +78,7 @@ impl Prober<'_> {
     }
 
     /// Sends an accepted probe again as a first turn, using a spare request.
-    fn send_first_turn(&mut self, probe: Probe) -> Result<FirstTurn, Stop> {
+    fn send_first_turn(&mut self, probe: Probe) -> Result<FirstTurn, StopReason> {
         if !self.take_spare_request() {
             return Ok(FirstTurn::Failed(SecondTurn::Unconfirmed));
         }
@@ -90,7 +94,7 @@ impl Prober<'_> {
         &mut self,
         probe: Probe,
         first_response: &ResponseSummary,
-    ) -> Result<SecondTurn, Stop> {
+    ) -> Result<SecondTurn, StopReason> {
         if first_response.id.is_none() {
             return Ok(SecondTurn::Uncounted);
         }
@@ -106,7 +110,7 @@ impl Prober<'_> {
 /// The same probe has just been accepted, so a rejection that names no other cause is about the conversation.
 fn result_of_failed_turn(answer: ProbeAnswer) -> SecondTurn {
     if answer.meaning.is_ambiguous_rejection() {
-        SecondTurn::Rejected { error_text: answer.words }
+        SecondTurn::Rejected { error_text: answer.error_text }
     } else {
         SecondTurn::Failed(answer)
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::state::Prober;
 use crate::base::redact::Shown;
-use crate::tools::verify::answer::{Event, ProbeAnswer, Stop};
+use crate::tools::verify::answer::{Event, ProbeAnswer, StopReason};
 use crate::tools::verify::key::ApiKey;
 use crate::tools::verify::probe::Probe;
 use crate::tools::verify::reply::{Interpretation, NetworkFailure, Reply, ReplyMeaning, ResponseSummary};
@@ -37,7 +37,8 @@ pub(super) struct Exchange {
 
 impl Exchange {
     fn without_reply(probe: Probe, failure: NetworkFailure) -> Self {
-        let answer = ProbeAnswer { probe, status: None, meaning: ReplyMeaning::Failed(failure), words: None };
+        let answer =
+            ProbeAnswer { probe, status: None, meaning: ReplyMeaning::Failed(failure), error_text: None };
         Self { answer, response: ResponseSummary::default() }
     }
 }
@@ -65,7 +66,7 @@ enum Retry {
 
 impl Prober<'_> {
     /// Sends a probe, with any retries. It doesn't record the answer, which is up to the caller.
-    pub(super) fn send(&mut self, probe: Probe, turn: Turn) -> Result<Exchange, Stop> {
+    pub(super) fn send(&mut self, probe: Probe, turn: Turn) -> Result<Exchange, StopReason> {
         let transport = probe.column.transport;
         let mut attempt = Attempt { transport, turn, retries_after_pause: 0, has_large_cap: false };
         loop {
@@ -91,17 +92,17 @@ impl Prober<'_> {
                 probe,
                 status: Some(reply.status),
                 meaning: interpretation.meaning,
-                words: interpretation.error_text.map(|text| masked_and_shortened(&text, self.key)),
+                error_text: interpretation.error_text.map(|text| masked_and_shortened(&text, self.key)),
             };
             return Ok(Exchange { answer, response: reply.response_summary() });
         }
     }
 
     /// Starts the pause that the last reply called for, or stops the run if that pause is too long.
-    fn start_pending_pause(&mut self) -> Result<(), Stop> {
+    fn start_pending_pause(&mut self) -> Result<(), StopReason> {
         let pause = std::mem::take(&mut self.pending_pause);
         if !self.has_time_for(pause) {
-            return Err(Stop::LongWait { seconds: pause.as_secs() });
+            return Err(StopReason::LongWait { seconds: pause.as_secs() });
         }
         if !pause.is_zero() {
             self.total_paused += pause;

@@ -5,12 +5,12 @@
 //! question.
 
 use super::state::Prober;
-use crate::tools::verify::answer::{Event, ProbeAnswer, SecondTurn, Stop};
+use crate::tools::verify::answer::{Event, ProbeAnswer, SecondTurn, StopReason};
 use crate::tools::verify::connection::Connection;
 use crate::tools::verify::findings::Findings;
 use crate::tools::verify::key::ApiKey;
 use crate::tools::verify::plan::ProbePlan;
-use crate::tools::verify::probe::{Level, Probe, ProbeColumn};
+use crate::tools::verify::probe::{Probe, ProbeColumn, ProbeEffort};
 use crate::tools::verify::reply::ReplyMeaning;
 use crate::tools::verify::request::Turn;
 use crate::upstream::eigent::Transport;
@@ -31,7 +31,7 @@ pub(in crate::tools::verify) fn probe_all(
 }
 
 impl Prober<'_> {
-    fn run_steps(&mut self) -> Result<(), Stop> {
+    fn run_steps(&mut self) -> Result<(), StopReason> {
         let plan = self.plan;
         let needs_full_grid = !self.try_shortened_plan()?;
         if needs_full_grid {
@@ -57,7 +57,7 @@ impl Prober<'_> {
 
     /// Sends what Eigent would send, and then the next effort. Returns whether that was enough: the entry
     /// works, and the next effort wasn't accepted. For a full plan it sends nothing and returns `false`.
-    fn try_shortened_plan(&mut self) -> Result<bool, Stop> {
+    fn try_shortened_plan(&mut self) -> Result<bool, StopReason> {
         let plan = self.plan;
         self.probe_each_once(&plan.entry_probes)?;
         self.repeat_unanswered()?;
@@ -82,7 +82,7 @@ impl Prober<'_> {
 
     /// A transport that has accepted nothing may object to the efforts, or to any request at all. A request
     /// with no effort and no tool tells which.
-    fn probe_unexplained_transports(&mut self) -> Result<(), Stop> {
+    fn probe_unexplained_transports(&mut self) -> Result<(), StopReason> {
         let plan = self.plan;
         for transport in plan.target.transports() {
             let plainest = Probe::plainest(transport);
@@ -116,7 +116,7 @@ impl Prober<'_> {
     }
 
     /// Sends each of these probes that has no answer yet.
-    fn probe_each_once(&mut self, probes: &[Probe]) -> Result<(), Stop> {
+    fn probe_each_once(&mut self, probes: &[Probe]) -> Result<(), StopReason> {
         for &probe in probes {
             if self.findings.answer(probe).is_none() {
                 self.probe(probe)?;
@@ -127,7 +127,7 @@ impl Prober<'_> {
 
     /// Sends one probe and reports its answer. To save a request, a probe with tools on Responses also serves
     /// as the first turn of the second-turn check, until that check has a result.
-    pub(super) fn probe(&mut self, probe: Probe) -> Result<(), Stop> {
+    pub(super) fn probe(&mut self, probe: Probe) -> Result<(), StopReason> {
         if self.is_hanging(probe.column.transport) {
             return Ok(());
         }
@@ -150,25 +150,25 @@ impl Prober<'_> {
         self.report(Event::Answered(answer));
 
         if meaning == ReplyMeaning::Unauthorized {
-            return Err(Stop::Unauthorized);
+            return Err(StopReason::Unauthorized);
         }
         if meaning == ReplyMeaning::Accepted && self.can_check_second_turn_with(probe) {
             let second_turn = self.check_second_turn(probe, first_response)?;
             self.report(Event::SecondTurn(second_turn));
         } else if self.is_fruitless() {
-            return Err(Stop::Fruitless);
+            return Err(StopReason::Fruitless);
         }
         Ok(())
     }
 
     fn can_check_second_turn_with(&self, probe: Probe) -> bool {
         probe.column == ProbeColumn::RESPONSES_WITH_TOOLS
-            && probe.level != Level::Nonsense
+            && probe.effort != ProbeEffort::Nonsense
             && self.findings.second_turn.is_none()
     }
 
     /// Repeats a probe that was rejected as a first turn, in case the server objected only to storing it.
-    fn send_again_unstored(&mut self, probe: Probe) -> Result<ProbeAnswer, Stop> {
+    fn send_again_unstored(&mut self, probe: Probe) -> Result<ProbeAnswer, StopReason> {
         if !self.take_spare_request() {
             // The repeat uses the request that was set aside for the second turn, so that check is given up.
             self.report(Event::SecondTurn(SecondTurn::Unconfirmed));

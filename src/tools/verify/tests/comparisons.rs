@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::scripted::{Request, ScriptedReply, UP_TO_HIGH, error, full_entry, reply, verify};
-use crate::tools::verify::NoFit;
+use crate::tools::verify::NoFitReason;
 use crate::tools::verify::overview::VerifyOutcome;
 use crate::tools::verify::reply::NetworkFailure;
 use crate::upstream::eigent::Transport::{Chat, Responses};
@@ -30,7 +30,7 @@ fn usual_endpoint(request: &Request) -> ScriptedReply {
 
 /// The entry that fits the usual endpoint.
 fn usual_entry() -> Entry {
-    Entry { mapping: Mapping::onto(&UP_TO_HIGH), ..full_entry("azure") }
+    Entry { mapping: Mapping::clamping_to(&UP_TO_HIGH), ..full_entry("azure") }
 }
 
 /// The usual endpoint, except that every request which meets `condition` gets `bad_reply`.
@@ -57,8 +57,8 @@ fn is_chat_with_tools(request: &Request) -> bool {
 #[test]
 fn a_rejected_effort_is_clamped_whatever_the_words() {
     let report = verify("azure", Some(&full_entry("azure")), usual_endpoint).report;
-    assert_eq!(report.fails(), Some(true));
-    assert_eq!(report.entry, Some(usual_entry()));
+    assert_eq!(report.tasks_fail(), Some(true));
+    assert_eq!(report.fitting_entry, Some(usual_entry()));
 }
 
 #[test]
@@ -67,16 +67,16 @@ fn a_transport_that_rejects_the_plainest_request_is_missing() {
         let endpoint = failing_when(|request| request.transport == Responses, error(400, message));
         let report = verify("azure", Some(&full_entry("azure")), endpoint).report;
         assert!(report.findings.lacks(Responses), "{message}");
-        assert_eq!(report.fails(), Some(true), "{message}");
-        assert_eq!(report.entry.unwrap().transports, [Chat]);
+        assert_eq!(report.tasks_fail(), Some(true), "{message}");
+        assert_eq!(report.fitting_entry.unwrap().transports, [Chat]);
     }
 }
 
 #[test]
 fn rejections_settle_nothing_without_an_accepted_request_to_compare_with() {
     let report = verify("azure", Some(&full_entry("azure")), |_| reject_vaguely()).report;
-    assert_eq!(report.fails(), None);
-    assert_eq!(report.entry, None);
+    assert_eq!(report.tasks_fail(), None);
+    assert_eq!(report.fitting_entry, None);
 }
 
 #[test]
@@ -87,25 +87,25 @@ fn a_model_that_passes_only_without_an_effort_needs_no_entry() {
         assert!(report.needs_no_entry());
         assert!(!report.rejects_tools());
         // With an entry, Eigent sends the efforts that the model rejects.
-        assert_eq!(report.fails(), Some(entry.is_some()));
+        assert_eq!(report.tasks_fail(), Some(entry.is_some()));
     }
 }
 
 #[test]
 fn without_an_entry_it_fails_if_what_eigent_sends_today_does() {
     let report = verify("azure", None, usual_endpoint).report;
-    assert_eq!(report.fails(), Some(false));
+    assert_eq!(report.tasks_fail(), Some(false));
 
     let tools_only_on_responses = failing_when(is_chat_with_tools, reject_vaguely());
     let report = verify("azure", None, tools_only_on_responses).report;
-    assert_eq!(report.fails(), Some(true));
-    assert_eq!(report.once_taken().fails(), Some(false));
+    assert_eq!(report.tasks_fail(), Some(true));
+    assert_eq!(report.with_fitting_entry().tasks_fail(), Some(false));
 
     let no_tools_at_all = failing_when(|request| request.has_tools, reject_vaguely());
     let report = verify("azure", None, no_tools_at_all).report;
-    assert_eq!(report.fails(), Some(true));
+    assert_eq!(report.tasks_fail(), Some(true));
     assert!(report.rejects_tools());
-    assert_eq!(report.entry, None);
+    assert_eq!(report.fitting_entry, None);
 }
 
 /// A stream on Responses that fails with this error.
@@ -143,8 +143,8 @@ fn one_bad_answer_to_the_second_turn_is_waited_out() {
             }
             usual_endpoint(request)
         });
-        assert_eq!(verified.report.fails(), Some(false), "{bad_reply:?}");
-        assert_eq!(verified.report.entry.as_ref(), Some(&entry), "{bad_reply:?}");
+        assert_eq!(verified.report.tasks_fail(), Some(false), "{bad_reply:?}");
+        assert_eq!(verified.report.fitting_entry.as_ref(), Some(&entry), "{bad_reply:?}");
         assert_eq!(verified.pauses_in_seconds, [1], "{bad_reply:?}");
     }
 }
@@ -156,21 +156,21 @@ fn one_bad_answer_anywhere_may_leave_the_verdict_open_but_changes_no_entry() {
         for request_number in 1..=24 {
             let report =
                 verify("azure", Some(&entry), failing_once(request_number, bad_reply.clone())).report;
-            assert_ne!(report.fails(), Some(true), "request {request_number}: {bad_reply:?}");
-            assert_eq!(report.change(), None, "request {request_number}: {bad_reply:?}");
+            assert_ne!(report.tasks_fail(), Some(true), "request {request_number}: {bad_reply:?}");
+            assert_eq!(report.changed_entry(), None, "request {request_number}: {bad_reply:?}");
         }
     }
 }
 
 #[test]
 fn one_lost_answer_changes_no_new_entry() {
-    let expected = verify("azure", None, usual_endpoint).report.entry;
+    let expected = verify("azure", None, usual_endpoint).report.fitting_entry;
     let cut_stream = reply(200, r#"data: {"choices":[],"prompt_filter_results":[]}"#);
     for lost in [Err(NetworkFailure::Broken), Err(NetworkFailure::Timeout), error(503, "Busy"), cut_stream] {
         // The first request is left out, because its answer decides whether the endpoint is there at all.
         for request_number in 2..=25 {
             let report = verify("azure", None, failing_once(request_number, lost.clone())).report;
-            assert_eq!(report.entry, expected, "request {request_number}: {lost:?}");
+            assert_eq!(report.fitting_entry, expected, "request {request_number}: {lost:?}");
         }
     }
 }
@@ -181,7 +181,7 @@ fn no_entry_rests_on_an_effort_that_never_got_an_answer() {
         let endpoint =
             failing_when(|request| request.has_tools && request.effort == Some(Effort::High), lost.clone());
         let report = verify("azure", None, endpoint).report;
-        assert_eq!(report.no_fit, Some(NoFit::Unanswered), "{lost:?}");
+        assert_eq!(report.no_fit, Some(NoFitReason::Unanswered), "{lost:?}");
         assert_eq!(report.outcome(), VerifyOutcome::NotSettled, "{lost:?}");
     }
 }
@@ -194,7 +194,7 @@ fn an_endpoint_that_starts_to_reject_everything_has_rejected_no_effort() {
             request_count += 1;
             if request_count <= accepted_count { accept(request) } else { reject_vaguely() }
         });
-        assert_eq!(verified.report.change(), None, "after {accepted_count} requests");
+        assert_eq!(verified.report.changed_entry(), None, "after {accepted_count} requests");
     }
 }
 
@@ -202,7 +202,7 @@ fn an_endpoint_that_starts_to_reject_everything_has_rejected_no_effort() {
 fn a_key_that_may_use_only_chat_completions_gets_an_entry_there() {
     let endpoint = failing_when(|request| request.transport == Responses, error(403, VAGUE_MESSAGE));
     let report = verify("azure", Some(&full_entry("azure")), endpoint).report;
-    assert_eq!(report.entry.unwrap().transports, [Chat]);
+    assert_eq!(report.fitting_entry.unwrap().transports, [Chat]);
 }
 
 #[test]
@@ -234,7 +234,7 @@ fn a_model_that_needs_responses_on_a_server_that_keeps_none_gets_its_entry_with_
 
         assert!(report.needs_store_off());
         assert!(report.conclusion().contains(r#""store": false"#));
-        assert_eq!(report.fails(), Some(true));
-        assert_eq!(report.entry.unwrap().transport_with_tools(), Responses);
+        assert_eq!(report.tasks_fail(), Some(true));
+        assert_eq!(report.fitting_entry.unwrap().transport_with_tools(), Responses);
     }
 }

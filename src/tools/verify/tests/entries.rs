@@ -18,24 +18,24 @@ use crate::upstream::eigent::{Entry, Mapping};
 fn an_entry_that_agrees_is_left_as_it_is() {
     let entry = Entry {
         efforts: vec![Max, Low, Medium, High, Xhigh],
-        mapping: Mapping::onto(&UP_TO_HIGH),
+        mapping: Mapping::clamping_to(&UP_TO_HIGH),
         ..full_entry("openai")
     };
 
     let report = verify("openai", Some(&entry), |request| accept_only(request, &UP_TO_HIGH)).report;
-    assert_eq!(report.fails(), Some(false));
-    assert_eq!(report.change(), None);
-    assert_eq!(report.entry, Some(entry));
+    assert_eq!(report.tasks_fail(), Some(false));
+    assert_eq!(report.changed_entry(), None);
+    assert_eq!(report.fitting_entry, Some(entry));
 }
 
 #[test]
 fn clamps_stay_and_what_the_deployment_takes_beyond_them_is_offered() {
-    let entry = Entry { mapping: Mapping::onto(&UP_TO_HIGH), ..full_entry("openai") };
+    let entry = Entry { mapping: Mapping::clamping_to(&UP_TO_HIGH), ..full_entry("openai") };
 
     let report = verify("openai", Some(&entry), |request| accept_only(request, &UP_TO_XHIGH)).report;
-    assert_eq!(report.change(), None);
-    assert_eq!(report.unsent(), [Xhigh]);
-    assert_eq!(report.entry_sending_all().unwrap().mapping, Mapping::onto(&UP_TO_XHIGH));
+    assert_eq!(report.changed_entry(), None);
+    assert_eq!(report.needlessly_clamped_efforts(), [Xhigh]);
+    assert_eq!(report.entry_sending_all().unwrap().mapping, Mapping::clamping_to(&UP_TO_XHIGH));
 }
 
 #[test]
@@ -46,9 +46,9 @@ fn an_effort_that_only_responses_takes_moves_the_default_there() {
     });
 
     let report = verified.report;
-    assert_eq!(report.fails(), Some(true));
+    assert_eq!(report.tasks_fail(), Some(true));
     assert_eq!(report.conflicts(), [ProbeColumn::without_tools(Chat).with_effort(Max)]);
-    assert_eq!(report.entry, Some(Entry { default_transport: Responses, ..full_entry("openai") }));
+    assert_eq!(report.fitting_entry, Some(Entry { default_transport: Responses, ..full_entry("openai") }));
 }
 
 #[test]
@@ -57,14 +57,14 @@ fn an_inconclusive_effort_is_neither_added_nor_taken_away() {
         if request.effort == Some(Xhigh) { error(500, "Oops") } else { accept_only(request, &UP_TO_XHIGH) }
     }
 
-    let new_entry = verify("openai", None, fail_on_xhigh).report.entry.unwrap();
-    assert_eq!(new_entry.mapping.sent_levels(), UP_TO_HIGH);
+    let new_entry = verify("openai", None, fail_on_xhigh).report.fitting_entry.unwrap();
+    assert_eq!(new_entry.mapping.sent_efforts(), UP_TO_HIGH);
 
     let kept_entry = verify("openai", Some(&full_entry("openai")), fail_on_xhigh)
         .report
-        .entry
+        .fitting_entry
         .unwrap();
-    assert_eq!(kept_entry.mapping.sent_levels(), UP_TO_XHIGH);
+    assert_eq!(kept_entry.mapping.sent_efforts(), UP_TO_XHIGH);
 }
 
 #[test]
@@ -79,8 +79,8 @@ fn the_nonsense_effort_goes_where_nothing_was_rejected() {
     assert!(findings.ignores_effort());
 
     // Responses accepts anything, so only what Chat Completions accepted counts.
-    let entry = verified.report.entry.unwrap();
-    assert_eq!(entry.mapping.sent_levels(), [Low, High]);
+    let entry = verified.report.fitting_entry.unwrap();
+    assert_eq!(entry.mapping.sent_efforts(), [Low, High]);
     assert_eq!(entry.default_effort, Low);
     assert_eq!(entry.transports, [Chat]);
 }
@@ -91,21 +91,21 @@ fn no_entry_is_proposed_if_nothing_is_rejected_and_the_nonsense_effort_gets_no_a
         Some(_) => accept_only(request, &Effort::ALL),
         None => Err(NetworkFailure::Timeout),
     });
-    assert_eq!(verified.report.entry, None);
+    assert_eq!(verified.report.fitting_entry, None);
 }
 
 #[test]
 fn whatever_the_endpoint_says_the_entry_is_valid_and_sends_nothing_rejected() {
-    for seed in crate::cases(150) {
+    for seed in crate::property_test_seeds(150) {
         let mut random = fastrand::Rng::with_seed(seed);
         let old_entry = if random.bool() { Some(random_entry(&mut random)) } else { None };
 
         let report = verify("azure", old_entry.as_ref(), |request| random_reply(request, &mut random)).report;
-        let Some(entry) = &report.entry else {
+        let Some(entry) = &report.fitting_entry else {
             continue;
         };
         assert_eq!(Entry::from_value(&entry.to_value()).as_ref(), Some(entry), "{seed}");
-        assert_eq!(report.once_taken().conflicts(), [], "{seed}");
+        assert_eq!(report.with_fitting_entry().conflicts(), [], "{seed}");
     }
 }
 

@@ -51,8 +51,8 @@ fn only_the_clients_own_transports_are_tried() {
 
     let old_entry = full_entry("gemini");
     let report = verify("gemini", Some(&old_entry), |request| accept_only(request, &Effort::ALL)).report;
-    assert_eq!(report.fails(), Some(true));
-    let entry = report.entry.unwrap();
+    assert_eq!(report.tasks_fail(), Some(true));
+    let entry = report.fitting_entry.unwrap();
     assert_eq!(entry.transports, [Transport::Chat]);
     assert_eq!(entry.tools_transport, None);
 }

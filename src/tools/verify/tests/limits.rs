@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::scripted::{accept_only, error, rate_limited, verify};
-use crate::tools::verify::Stop;
+use crate::tools::verify::StopReason;
 use crate::tools::verify::reply::NetworkFailure;
 use crate::upstream::eigent::Effort::Low;
 use crate::upstream::eigent::Transport::{Chat, Responses};
@@ -16,7 +16,7 @@ fn a_complaint_about_the_cap_is_met_with_another_cap() {
         None => accept_only(request, &[Low]),
     });
     assert_eq!(verified.request_count, 26);
-    assert_eq!(verified.report.entry.unwrap().default_transport, Chat);
+    assert_eq!(verified.report.fitting_entry.unwrap().default_transport, Chat);
 }
 
 #[test]
@@ -32,20 +32,20 @@ fn a_used_up_cap_counts_as_accepted_and_only_a_first_turn_is_asked_again() {
     });
     assert!(verified.report.findings.lacks(Chat));
     assert_eq!(verified.request_count, 27);
-    assert_eq!(verified.report.entry.unwrap().transports, [Responses]);
+    assert_eq!(verified.report.fitting_entry.unwrap().transports, [Responses]);
 }
 
 #[test]
 fn a_short_rate_limit_is_waited_out_until_the_run_gives_up() {
     let verified = verify("openai", None, |_| rate_limited(Duration::from_secs(2)));
-    assert_eq!(verified.report.findings.stopped, Some(Stop::Fruitless));
+    assert_eq!(verified.report.findings.stopped, Some(StopReason::Fruitless));
     assert_eq!(verified.pauses_in_seconds, vec![2; verified.request_count - 1]);
 }
 
 #[test]
 fn a_long_rate_limit_stops_the_run_at_once() {
     let verified = verify("openai", None, |_| rate_limited(Duration::from_secs(3600)));
-    assert_eq!(verified.report.findings.stopped, Some(Stop::LongWait { seconds: 3600 }));
+    assert_eq!(verified.report.findings.stopped, Some(StopReason::LongWait { seconds: 3600 }));
     assert_eq!(verified.request_count, 1);
     assert!(verified.pauses_in_seconds.is_empty());
 }
@@ -63,5 +63,5 @@ fn a_transport_that_hangs_is_skipped_while_the_other_is_probed() {
         Responses => Err(NetworkFailure::Timeout),
     });
     assert_eq!(verified.request_count, 18);
-    assert_eq!(verified.report.entry.unwrap().mapping.sent_levels(), [Low]);
+    assert_eq!(verified.report.fitting_entry.unwrap().mapping.sent_efforts(), [Low]);
 }

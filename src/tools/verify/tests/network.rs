@@ -11,7 +11,7 @@ use crate::tools::verify::http::HttpClient;
 use crate::tools::verify::pace::Pace;
 use crate::tools::verify::prober::probe_all;
 use crate::tools::verify::reply::{NetworkFailure, ReplyMeaning};
-use crate::tools::verify::{self, ApiKey, Findings, ProbePlan, Stop};
+use crate::tools::verify::{self, ApiKey, Findings, ProbePlan, StopReason};
 use crate::upstream::eigent::{Catalog, Rules};
 
 #[test]
@@ -61,6 +61,6 @@ fn cancel_ends_a_run_that_hangs() {
     verify::run(&[(plan, None)], &cancel, &mut |_index, event| findings.record(event));
 
     assert_eq!(findings.answers.len(), 1);
-    assert_eq!(findings.stopped, Some(Stop::Cancelled));
+    assert_eq!(findings.stopped, Some(StopReason::Cancelled));
     assert_eq!(server.requests().len(), 2);
 }

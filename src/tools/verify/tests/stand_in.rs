@@ -89,8 +89,7 @@ impl Response {
     }
 
     /// Accepts these efforts on both transports, and requests that have no effort. It rejects the rest.
-    // RENAME: taking_efforts
-    pub fn levels(request: &Request, efforts: &[&str]) -> Self {
+    pub fn taking_efforts(request: &Request, efforts: &[&str]) -> Self {
         let effort = request.effort();
         if effort.is_empty() || efforts.contains(&effort) {
             return Self::accepted(request);
@@ -106,14 +105,13 @@ impl Response {
     }
 
     /// Accepts low, medium and high. It takes tools together with an effort only on Responses.
-    // RENAME: taking_three_efforts
-    pub fn three_levels(request: &Request) -> Self {
+    pub fn taking_three_efforts(request: &Request) -> Self {
         if request.has_tools() && !request.is_responses() && !request.effort().is_empty() {
             let message = "Function tools with reasoning_effort are not supported for fern in \
                            /v1/chat/completions. Please use /v1/responses instead.";
             return Self::error(400, message);
         }
-        Self::levels(request, &["low", "medium", "high"])
+        Self::taking_efforts(request, &["low", "medium", "high"])
     }
 }
 

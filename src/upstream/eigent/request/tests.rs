@@ -10,7 +10,7 @@ fn read_conformance_file(name: &str) -> String {
 }
 
 /// Builds the request that a conformance case's `input` describes.
-fn build_case(input: &Value) -> Result<Built, BuildFailure> {
+fn build_case(input: &Value) -> Result<BuiltRequest, BuildFailure> {
     let text = |key: &str| input[key].as_str().unwrap();
 
     let catalog_text = read_conformance_file(&format!("catalogs/{}", text("catalog")));
@@ -24,7 +24,7 @@ fn build_case(input: &Value) -> Result<Built, BuildFailure> {
         ..ModelChoice::new(text("platform"), text("model"))
     };
     let config = input["model_config"].as_object().unwrap();
-    let effort = input["effort"].as_str().map(|effort| Effort::requested(effort).unwrap());
+    let effort = input["effort"].as_str().map(|effort| Effort::parse_lenient(effort).unwrap());
     let pin = Option::<Pin>::deserialize(&input["pinned"]).unwrap();
 
     build(catalog.as_ref(), &choice, config, effort, pin.as_ref(), Rules::newest())
@@ -69,5 +69,5 @@ fn every_adjustment_is_listed() {
         },
         Adjustment::Dropped { place: "extra_body".into(), because: "nothing is left in it" },
     ];
-    assert_eq!(built.changes, expected);
+    assert_eq!(built.adjustments, expected);
 }

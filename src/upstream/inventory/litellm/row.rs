@@ -9,8 +9,8 @@
 use serde_json::Value;
 
 use crate::upstream::inventory::names::{is_model_name, stated_text};
-use crate::upstream::inventory::{Deployment, Serves, Skip};
-use crate::upstream::model_name::{gpt_version, is_openais, plain_spelling, without_route};
+use crate::upstream::inventory::{Deployment, Serves, SkipReason};
+use crate::upstream::model_name::{gpt_version, is_openai_model, plain_spelling, without_route};
 use crate::upstream::models::Route;
 use crate::upstream::platforms;
 
@@ -48,7 +48,7 @@ pub(super) fn read(row: &Value) -> Option<Deployment> {
     // A stated mode wins over the guess from the model's name. Eigent can talk to only these two.
     match stated_text(&info["mode"]) {
         Some("chat" | "responses") => deployment.skip = None,
-        Some(_) => deployment.skip = Some(Skip::NoChatModel),
+        Some(_) => deployment.skip = Some(SkipReason::NoChatModel),
         None => {}
     }
     Some(deployment)
@@ -88,7 +88,7 @@ fn route(params: &Value) -> Route {
         None if name.starts_with("claude") || name.starts_with("gemini") => Route::Bridged,
         None | Some("openai" | "azure") if moves_tools => Route::MovesTools,
         None | Some("openai" | "azure") => Route::Unstated,
-        Some("azure_ai" | "bedrock") if is_openais(&name) => Route::Unstated,
+        Some("azure_ai" | "bedrock") if is_openai_model(&name) => Route::Unstated,
         Some(other) if OTHER_PROVIDERS_WITH_RESPONSES.contains(&other) => Route::Unstated,
         Some(_) => Route::Bridged,
     }
@@ -97,7 +97,7 @@ fn route(params: &Value) -> Route {
 /// What a row serves: its `base_model` if it has one, or else what it sends its requests to.
 fn served_model(params: &Value, info: &Value) -> Serves {
     let target = Target::from_params(params);
-    let host = target.provider.and_then(platforms::of_listed);
+    let host = target.provider.and_then(platforms::from_listed_provider);
 
     let base_model = stated_text(&info["base_model"]).or_else(|| stated_text(&params["base_model"]));
     if let Some(base_model) = base_model {
@@ -105,7 +105,7 @@ fn served_model(params: &Value, info: &Value) -> Serves {
         if let Some((prefix, rest)) = base_model.split_once('/')
             && (target.provider == Some(prefix) || is_provider(prefix))
         {
-            return Serves::model(Some(without_route(rest)), platforms::of_listed(prefix));
+            return Serves::model(Some(without_route(rest)), platforms::from_listed_provider(prefix));
         }
         return Serves::model(Some(base_model), host);
     }
@@ -151,5 +151,7 @@ impl<'a> Target<'a> {
 fn is_provider(prefix: &str) -> bool {
     const OTHER_PROVIDERS: [&str; 8] =
         ["groq", "xai", "cerebras", "cohere", "databricks", "deepinfra", "huggingface", "perplexity"];
-    platforms::of_listed(prefix).is_some() || prefix.ends_with("_ai") || OTHER_PROVIDERS.contains(&prefix)
+    platforms::from_listed_provider(prefix).is_some()
+        || prefix.ends_with("_ai")
+        || OTHER_PROVIDERS.contains(&prefix)
 }

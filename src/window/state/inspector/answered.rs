@@ -6,8 +6,7 @@ use crate::tools::inspect::{Answer, Question, Section, Topic};
 use crate::upstream::eigent::Entry;
 use crate::window::state::scene::Scene;
 
-// RENAME: WordedAnswer
-pub struct Answered {
+pub struct WordedAnswer {
     pub answer: Answer,
     /// Why the provider would reject or lose the task.
     pub warning: Option<Shown>,
@@ -33,7 +32,7 @@ impl AnswerFolds {
     }
 }
 
-impl Answered {
+impl WordedAnswer {
     pub fn new(answer: Answer) -> Self {
         let mut sections = answer.sections();
         let mut unknown = Vec::new();
@@ -43,7 +42,7 @@ impl Answered {
             }
         }
         sections.retain(|section| !section.blocks.is_empty());
-        Self { warning: answer.warning(), unusual: answer.unusual(), unknown, sections, answer }
+        Self { warning: answer.warning(), unusual: answer.unusual_notes(), unknown, sections, answer }
     }
 
     /// What the open file does to its model, if the file is a valid override.
@@ -51,7 +50,7 @@ impl Answered {
         if scene.session.document.is_catalog() {
             return None;
         }
-        let entry = scene.entry()?;
+        let entry = scene.selected_entry()?;
         let question = Question { capability_override: entry.to_value(), ..question_about(entry) };
         Some(Self::new(answer_in(scene, &question)))
     }

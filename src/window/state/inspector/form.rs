@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::base::redact::Shown;
-use crate::catalog::check::{override_error, override_value, typed_value};
+use crate::catalog::check::{override_error, override_value, parse_user_json};
 use crate::catalog::document::Document;
 use crate::tools::inspect::{self, Question};
 use crate::upstream::eigent::{Entry, Scope};
@@ -83,8 +83,7 @@ impl QuestionForm {
         Scope::new(&self.question.platform, &self.question.model)
     }
 
-    // RENAME: text_mut
-    pub fn text(&mut self, text_box: TextBox) -> &mut String {
+    pub fn text_mut(&mut self, text_box: TextBox) -> &mut String {
         match text_box {
             TextBox::Claims => self.claims.entry(self.scope()).or_default(),
             _ => self.texts.entry(text_box).or_default(),
@@ -130,12 +129,12 @@ impl QuestionForm {
         let Question { platform, model, base, effort, .. } = self.question.clone();
         let parameters = self.get(TextBox::Config).to_owned();
         self.fill(&Question { base, effort, ..Question::new(&platform, &model) });
-        *self.text(TextBox::Config) = parameters;
+        *self.text_mut(TextBox::Config) = parameters;
     }
 
     /// Adds `key: value` to the Claims box. If the result couldn't be parsed, the box stays as it is.
     pub fn add_claim(&mut self, key: &str, value: &str) {
-        let text = self.text(TextBox::Claims);
+        let text = self.text_mut(TextBox::Claims);
         let inside_braces = text.trim().trim_start_matches('{').trim_end_matches('}');
         let existing = inside_braces.trim().trim_end_matches(',');
         let extended = if existing.is_empty() {
@@ -143,7 +142,7 @@ impl QuestionForm {
         } else {
             format!("{{ {existing}, {key}: {value} }}")
         };
-        if inspect::claims(&extended).is_ok() {
+        if inspect::parse_claims(&extended).is_ok() {
             *text = extended;
         }
     }
@@ -201,14 +200,14 @@ struct FormReader<'a> {
 impl FormReader<'_> {
     fn read_question(&mut self) -> Question {
         let mut question = self.form.question.clone();
-        question.config = self.read(TextBox::Config, typed_value);
-        question.extra_params = self.read(TextBox::ExtraParams, typed_value);
-        question.custom.config = self.read(TextBox::AgentConfig, typed_value);
-        question.custom.extra_params = self.read(TextBox::AgentExtraParams, typed_value);
+        question.config = self.read(TextBox::Config, parse_user_json);
+        question.extra_params = self.read(TextBox::ExtraParams, parse_user_json);
+        question.custom.config = self.read(TextBox::AgentConfig, parse_user_json);
+        question.custom.extra_params = self.read(TextBox::AgentExtraParams, parse_user_json);
         question.options.temperature = self.read(TextBox::Temperature, parse_number);
         question.options.top_p = self.read(TextBox::TopP, parse_number);
         question.options.max_output_tokens = self.read(TextBox::MaxOutputTokens, parse_whole_number);
-        question.claims = self.read(TextBox::Claims, inspect::claims);
+        question.claims = self.read(TextBox::Claims, inspect::parse_claims);
         question.capability_override =
             self.read(TextBox::Override, |text| override_value(&Document::new(text)));
         question
@@ -235,7 +234,7 @@ impl FormReader<'_> {
 }
 
 fn parse_chat_body(text: &str) -> Result<Option<Question>, String> {
-    let body = typed_value(text)?;
+    let body = parse_user_json(text)?;
     if body.is_null() {
         return Ok(None);
     }

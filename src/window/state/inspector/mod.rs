@@ -7,7 +7,7 @@ mod sharing;
 mod tab;
 mod trial;
 
-pub use answered::{AnswerFolds, Answered, question_about};
+pub use answered::{AnswerFolds, WordedAnswer, question_about};
 pub use form::{QuestionForm, TextBox};
 pub use page::{Inspector, ModelNames};
 pub use sharing::Share;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::answered::{AnswerFolds, Answered, answer_in};
+use super::answered::{AnswerFolds, WordedAnswer, answer_in};
 use super::form::{FormReading, QuestionForm, TextBox};
 use super::tab::InspectorTab;
 use crate::catalog::document::Document;
@@ -65,7 +65,7 @@ pub struct Inspector {
     set_aside: HashMap<Scope, SetAside>,
 
     reading: Memo<(QuestionForm, SceneStamps), FormReading>,
-    answered: Memo<(Question, SceneStamps), Answered>,
+    answered: Memo<(Question, SceneStamps), WordedAnswer>,
     side_by_side: Memo<(Vec<Question>, SceneStamps), SideBySide>,
     all_models: Memo<(MatrixOptions, SceneStamps), Vec<MatrixModel>>,
 }
@@ -96,7 +96,7 @@ impl Inspector {
         let leaves_deuz = self.tab == InspectorTab::Deuz && tab != InspectorTab::Deuz;
         if leaves_deuz
             && let Some(effort) = &self.form.question.effort
-            && Effort::requested(effort).is_none()
+            && Effort::parse_lenient(effort).is_none()
         {
             self.form.question.effort = None;
         }
@@ -118,7 +118,7 @@ impl Inspector {
         }
 
         let mut other = self.set_aside.remove(&scope).unwrap_or_default();
-        std::mem::swap(self.form.text(TextBox::Override), &mut other.text);
+        std::mem::swap(self.form.text_mut(TextBox::Override), &mut other.text);
         std::mem::swap(&mut self.trial, &mut other.trial);
         self.trial.scope = Some(scope);
         if !other.text.is_empty() {
@@ -139,7 +139,7 @@ impl Inspector {
         Some(LastQuestion {
             platform: question.platform.clone(),
             model: question.model.clone(),
-            effort: question.effort.as_deref().and_then(Effort::requested),
+            effort: question.effort.as_deref().and_then(Effort::parse_lenient),
             tools: question.tools,
             tab: self.tab.stored_name().to_owned(),
             compared: self
@@ -170,22 +170,20 @@ impl Inspector {
     /// The question that the form holds, and the errors in its boxes.
     pub fn reading(&self, scene: &Scene) -> Rc<FormReading> {
         // An open override file has no bearing on a customer's setup.
-        let open = if scene.theirs().is_some() { None } else { Some(&scene.session.document) };
+        let open = if scene.customer_setup().is_some() { None } else { Some(&scene.session.document) };
         self.reading.get((self.form.clone(), scene.stamps()), || self.form.read(open))
     }
 
     /// The answer to the form's question. While a box has an error, it is the last answer that could be given.
-    // RENAME: answer
-    pub fn answered(&self, scene: &Scene) -> Option<Rc<Answered>> {
+    pub fn answer(&self, scene: &Scene) -> Option<Rc<WordedAnswer>> {
         let Some(question) = self.reading(scene).question.clone() else { return self.answered.last() };
         let key = (question.clone(), scene.stamps());
-        Some(self.answered.get(key, || Answered::new(answer_in(scene, &question))))
+        Some(self.answered.get(key, || WordedAnswer::new(answer_in(scene, &question))))
     }
 
     /// The questions on the Compare tab: the form's, the same without its override, and one for each other model.
-    // RENAME: compared_questions
-    pub fn compared(&self, scene: &Scene) -> Vec<Question> {
-        let Some(answered) = self.answered(scene) else { return Vec::new() };
+    pub fn compared_questions(&self, scene: &Scene) -> Vec<Question> {
+        let Some(answered) = self.answer(scene) else { return Vec::new() };
         let question = &answered.answer.question;
 
         let mut questions = vec![question.clone()];
@@ -194,7 +192,7 @@ impl Inspector {
             questions.push(question.without_override());
         }
         for names in &self.others {
-            questions.push(question.about(&names.platform, &names.model));
+            questions.push(question.about_model(&names.platform, &names.model));
         }
         questions.truncate(SideBySide::MAX);
         questions
@@ -202,7 +200,7 @@ impl Inspector {
 
     /// The table of the Compare tab.
     pub fn side_by_side(&self, scene: &Scene) -> Rc<SideBySide> {
-        let questions = self.compared(scene);
+        let questions = self.compared_questions(scene);
         self.side_by_side.get((questions.clone(), scene.stamps()), || {
             let answers: Vec<_> = questions.iter().map(|question| answer_in(scene, question)).collect();
             SideBySide::new(&answers)
@@ -210,10 +208,9 @@ impl Inspector {
     }
 
     /// The rows of the All models tab. While the file has errors, they come from its valid entries.
-    // RENAME: all_models
-    pub fn listed(&self, scene: &Scene) -> Rc<Vec<MatrixModel>> {
+    pub fn all_models(&self, scene: &Scene) -> Rc<Vec<MatrixModel>> {
         self.all_models.get((self.matrix.clone(), scene.stamps()), || {
-            self.matrix.models(Some(scene.catalog()), scene.rules(), scene.models())
+            self.matrix.rows(Some(scene.catalog()), scene.rules(), scene.models())
         })
     }
 }

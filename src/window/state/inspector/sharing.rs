@@ -6,7 +6,7 @@ use super::page::Inspector;
 use super::tab::InspectorTab;
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
-use crate::tools::inspect::Files;
+use crate::tools::inspect::QuestionFiles;
 use crate::window::state::scene::Scene;
 
 /// The forms in which an answer can be copied.
@@ -26,9 +26,8 @@ impl Share {
 
 impl Inspector {
     /// The answer or the comparison that is showing, as text for someone else.
-    // RENAME: text_to_share
-    pub fn shared(&self, how: Share, scene: &Scene) -> Option<Shown> {
-        let answered = self.answered(scene)?;
+    pub fn text_to_share(&self, how: Share, scene: &Scene) -> Option<Shown> {
+        let answered = self.answer(scene)?;
         if self.is_blank() {
             return None;
         }
@@ -39,36 +38,36 @@ impl Inspector {
             let table = self.side_by_side(scene);
             return Some(match how {
                 Share::Short => {
-                    let questions = self.compared(scene);
+                    let questions = self.compared_questions(scene);
                     let other_questions = questions.get(1..)?;
-                    table.to_short(
-                        answer.question.command(other_questions, &files, scene.rules()),
+                    table.short_text(
+                        answer.question.command_line(other_questions, &files, scene.rules()),
                         Markup::Text,
                     )
                 }
-                Share::Markdown => table.written(Markup::Markdown),
+                Share::Markdown => table.full_text(Markup::Markdown),
                 Share::Json => Shown::pretty_json(&table.to_json()),
                 Share::TypeScript => answer.deuz_typescript(),
             });
         }
         Some(match how {
-            Share::Short if self.tab == InspectorTab::Deuz => answer.deuz_written(),
-            Share::Short => answer.to_short(&files, Markup::Text),
-            Share::Markdown => answer.written(Markup::Markdown),
+            Share::Short if self.tab == InspectorTab::Deuz => answer.deuz_text(),
+            Share::Short => answer.short_text(&files, Markup::Text),
+            Share::Markdown => answer.full_text(Markup::Markdown),
             Share::Json => Shown::pretty_json(&answer.to_json()),
             Share::TypeScript => answer.deuz_typescript(),
         })
     }
 
     /// The files that a `modelcap inspect` command has to name in order to give the same answer.
-    fn files_for_command<'a>(&self, scene: &Scene<'a>) -> Files<'a> {
+    fn files_for_command<'a>(&self, scene: &Scene<'a>) -> QuestionFiles<'a> {
         let open_file = scene.session.path.as_deref();
-        let catalog = match scene.theirs() {
+        let catalog = match scene.customer_setup() {
             Some(customer) => customer.catalog_name.as_deref().map(Path::new),
             None if scene.session.document.is_catalog() => open_file,
             None => None,
         };
         let capability_override = if self.reading(scene).uses_open_override { open_file } else { None };
-        Files { catalog, capability_override }
+        QuestionFiles { catalog, capability_override }
     }
 }

@@ -11,12 +11,13 @@ use crate::catalog::proposal::EntryNote;
 use crate::tools::inspect::{Question, overrides};
 use crate::upstream::eigent::Entry;
 use crate::window::state::scene::Scene;
-use crate::window::state::undo::{Direction, NextStep, Subject};
+use crate::window::state::undo::{Direction, NextStep, UndoSubject};
 
 impl Inspector {
     /// Starts from the model's entry, or from the table of models. Returns false if neither has the model.
     pub fn try_override(&mut self, question: &Question, scene: &Scene) -> bool {
-        let Some(new) = overrides::start(scene.accepted_catalog(), question, scene.rules(), scene.models())
+        let Some(new) =
+            overrides::starting_override(scene.accepted_catalog(), question, scene.rules(), scene.models())
         else {
             return false;
         };
@@ -26,7 +27,7 @@ impl Inspector {
 
     pub fn begin_trial(&mut self, entry: &Entry, notes: Vec<EntryNote>) {
         self.follow_model();
-        self.set_trial(overrides::bare(entry));
+        self.set_trial(overrides::entry_json(entry));
         self.trial.notes = notes;
         self.show_tab(InspectorTab::Override);
     }
@@ -51,13 +52,13 @@ impl Inspector {
         let Some(slot) = document.slots().first() else { return };
         let Some(mut text) = self.trial_text() else { return };
         text.edit(edit, &[]);
-        self.set_trial(document.rewrite(slot, &text).applied_to(document.text()));
+        self.set_trial(document.splice_to_rewrite(slot, &text).applied_to(document.text()));
     }
 
     /// Replaces the box's text, as one undo step.
     pub fn set_trial(&mut self, text: String) {
         if text != self.form.get(TextBox::Override) {
-            let before = std::mem::replace(self.form.text(TextBox::Override), text);
+            let before = std::mem::replace(self.form.text_mut(TextBox::Override), text);
             self.trial.history.record(before);
         }
     }
@@ -65,18 +66,18 @@ impl Inspector {
     /// Whether Undo is about the override here, and so must leave the open document alone.
     pub fn owns_undo(&self) -> bool {
         let has_override = !self.form.get(TextBox::Override).is_empty();
-        self.tab == InspectorTab::Override || has_override || self.trial.history.can(Direction::Redo)
+        self.tab == InspectorTab::Override || has_override || self.trial.history.can_step(Direction::Redo)
     }
 
     pub fn next_step(&self, direction: Direction) -> Option<NextStep<'static>> {
-        if !self.trial.history.can(direction) {
+        if !self.trial.history.can_step(direction) {
             return None;
         }
-        Some(NextStep { subject: Subject::TriedOverride, label: "Change the tried override" })
+        Some(NextStep { subject: UndoSubject::TriedOverride, label: "Change the tried override" })
     }
 
     /// Undoes or redoes one change to the override.
     pub fn step(&mut self, direction: Direction) {
-        self.trial.history.go(direction, self.form.text(TextBox::Override));
+        self.trial.history.step(direction, self.form.text_mut(TextBox::Override));
     }
 }

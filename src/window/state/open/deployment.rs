@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::catalog::plan::Version;
-use crate::system::deployed::in_use;
+use crate::system::deployed::catalogs_in_use;
 use crate::system::git::{self, RepositoryState};
 use crate::system::installation::EigentHome;
 use crate::system::project::OtherVersion;
 use crate::system::setup::{FoundBaseline, LocalEigent, Setup};
-use crate::tools::doctor::Following;
+use crate::tools::doctor::SourceStatus;
 use crate::upstream::eigent::{Release, Rules};
 use crate::upstream::models::Models;
 use crate::window::state::Stamp;
@@ -29,14 +29,13 @@ pub struct SetupChoices {
 
 /// What is deployed today, as read at one moment.
 #[derive(Clone)]
-// RENAME: DeployedState
-pub struct Deployment {
+pub struct DeployedState {
     pub setup: Setup,
     pub baseline: FoundBaseline,
     /// The catalogs that this machine may be using, whichever file is open. Empty if it has no Eigent.
     pub in_use: Vec<Arc<Version>>,
     /// How much of the team's file this machine has applied, whichever file is open.
-    pub following: Arc<Following>,
+    pub following: Arc<SourceStatus>,
     /// The lists of deployments that `modelcap.toml` names. If they can't be found, `setup` says so.
     pub inventory_files: Vec<PathBuf>,
     /// Whether the file is in a git repository or has a `modelcap.toml`.
@@ -46,12 +45,12 @@ pub struct Deployment {
     pub stamp: Stamp,
 }
 
-impl Deployment {
+impl DeployedState {
     /// The value to use until a worker has read the real one. No plan that is made with it is safe.
     pub fn pending(rules: &Rules) -> Self {
         let gap = Some("What is deployed is still being read.".into());
         Self {
-            setup: Setup::of_case(rules, Models::built_in(), None),
+            setup: Setup::from_facts(rules, Models::built_in(), None),
             baseline: FoundBaseline { gap, ..FoundBaseline::default() },
             in_use: Vec::new(),
             following: Arc::default(),
@@ -82,10 +81,10 @@ impl Deployment {
         Self {
             in_use: catalogs_in_use_on(&local),
             // If this can't be read, doctor says why.
-            following: Following::of(&local).ok().flatten().unwrap_or_default().into(),
+            following: SourceStatus::of(&local).ok().flatten().unwrap_or_default().into(),
             inventory_files: setup.project().inventory_files().unwrap_or_default(),
             is_shared: setup.project().file.is_some() || is_in_repository,
-            setup: setup.with_accepted(baseline.past.as_ref()),
+            setup: setup.with_accepted(baseline.requested_source.as_ref()),
             baseline,
             is_pending: false,
             stamp: Stamp::default(),
@@ -100,6 +99,6 @@ fn catalogs_in_use_on(local: &LocalEigent) -> Vec<Arc<Version>> {
     if !local.installation.is_found() && !is_catalog_set {
         return Vec::new();
     }
-    let (catalogs, _gaps) = in_use(&configuration, &local.own_rules());
+    let (catalogs, _gaps) = catalogs_in_use(&configuration, &local.machine_rules());
     catalogs
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::deployment::{Deployment, SetupChoices};
+use super::deployment::{DeployedState, SetupChoices};
 use crate::base::text::now;
 use crate::system::git::{self, RepositoryState};
 use crate::system::installation::EigentHome;
@@ -24,7 +24,7 @@ const SECONDS_IN_AN_HOUR: f64 = 3600.0;
 pub struct DeploymentFollower {
     /// The choices that the last reading was started for.
     choices: Option<SetupChoices>,
-    reading: Option<Job<(Deployment, Poller)>>,
+    reading: Option<Job<(DeployedState, Poller)>>,
     /// Only held, since dropping it stops the watching.
     _poller: Option<Poller>,
     /// Set from the poller's thread.
@@ -37,7 +37,7 @@ impl DeploymentFollower {
     }
 
     /// Call this before every frame. Returns what is deployed each time that it has been read anew.
-    pub fn poll(&mut self, choices: SetupChoices, home: &EigentHome, jobs: &Jobs) -> Option<Deployment> {
+    pub fn poll(&mut self, choices: SetupChoices, home: &EigentHome, jobs: &Jobs) -> Option<DeployedState> {
         if self.is_outdated() || self.choices.as_ref() != Some(&choices) {
             self.start_reading(choices, home.clone(), jobs);
         }
@@ -59,13 +59,13 @@ impl DeploymentFollower {
             // The sources are looked at before they are read, which leaves no moment in which a change is missed.
             let sources = Sources::new(&choices, &home);
             let before_reading = sources.look();
-            let deployed = Deployment::read(&choices, &home);
+            let deployed = DeployedState::read(&choices, &home);
             (deployed, Poller::start(move || sources.look() != before_reading, on_change))
         }));
     }
 }
 
-/// Everything that [`Deployment::read`] depends on.
+/// Everything that [`DeployedState::read`] depends on.
 struct Sources {
     home: EigentHome,
     eigent_folder: Option<PathBuf>,
@@ -78,31 +78,31 @@ struct Sources {
 
 impl Sources {
     fn new(choices: &SetupChoices, home: &EigentHome) -> Self {
-        // A `modelcap.toml` that can't be read names nothing to watch. `Deployment::read` reports the error.
+        // A `modelcap.toml` that can't be read names nothing to watch. `DeployedState::read` reports the error.
         let project = choices
             .path
             .as_deref()
-            .and_then(|path| Setup::project_of(path).ok())
+            .and_then(|path| Setup::read_project(path).ok())
             .unwrap_or_default();
         let local = LocalEigent::find(home.clone(), choices.eigent_folder.as_deref(), None);
         Self {
             home: home.clone(),
             eigent_folder: choices.eigent_folder.clone(),
             fixed_files: fixed_files(choices, &project),
-            applied_source: ApplyRequest::source_on(&local).ok().flatten(),
+            applied_source: ApplyRequest::source_file(&local).ok().flatten(),
             project,
         }
     }
 
     /// A value that differs from the last one if any source has changed.
     fn look(&self) -> impl PartialEq + Send + use<> {
-        let installation = self.home.find(self.eigent_folder.as_deref());
+        let installation = self.home.find_installation(self.eigent_folder.as_deref());
         let configuration = self.home.configuration(&installation);
 
         let mut files: Vec<_> = configuration.catalog_files().collect();
         if !files.is_empty() {
             // A task that finishes may let a waiting change through.
-            files.extend(journal::files_of(&configuration.journal));
+            files.extend(journal::database_and_log(&configuration.journal));
             files.push(self.home.record_path());
             files.extend(self.applied_source.clone());
         }
@@ -128,7 +128,7 @@ fn fixed_files(choices: &SetupChoices, project: &Project) -> Vec<PathBuf> {
         }
     }
     for journal in choices.journals.iter().chain(&project.journals) {
-        files.extend(journal::files_of(journal));
+        files.extend(journal::database_and_log(journal));
     }
     if let Some(accepted) = &project.accepted {
         files.push(accepted.clone());

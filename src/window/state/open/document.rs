@@ -11,7 +11,7 @@ use super::draft::DraftKeeper;
 use super::editing::{Operation, Toggles};
 use super::entry_list::EntryList;
 use super::history::HistoryFollower;
-use super::outside::{Followed, Follower};
+use super::outside::{DiskChange, FileFollower};
 use super::selection::{Selected, Selection};
 use super::session::Session;
 use super::source::{Reveal, SourceView};
@@ -61,11 +61,10 @@ pub struct OpenDocument {
     pub draft: DraftKeeper,
     /// The version that the user chose to compare with.
     pub baseline: Option<OtherVersion>,
-    // RENAME: deployment_follower
-    pub deployment: DeploymentFollower,
+    pub deployment_follower: DeploymentFollower,
     pub history: HistoryFollower,
     /// Watches the file on disk. `None` until the document has a file.
-    follower: Option<Follower>,
+    follower: Option<FileFollower>,
     toggles: Option<Toggles>,
 }
 
@@ -82,14 +81,14 @@ impl OpenDocument {
         let is_copy = session.path.is_none() && !session.is_built_in();
         let baseline = if is_copy { Some(OtherVersion::Opened) } else { None };
 
-        let follower = session.path.clone().map(|path| Follower::start(path, jobs));
+        let follower = session.path.clone().map(|path| FileFollower::start(path, jobs));
         let mut document = Self {
             session: Arc::new(session),
             place,
             view: EditView { focuses_filter: true, ..EditView::default() },
             draft,
             baseline,
-            deployment: DeploymentFollower::default(),
+            deployment_follower: DeploymentFollower::default(),
             history: HistoryFollower::default(),
             follower,
             toggles: None,
@@ -106,8 +105,7 @@ impl OpenDocument {
     }
 
     /// Edits the text, and selects what the edit was about. Returns a notice if the user needs one.
-    // RENAME: edit
-    pub fn operate(&mut self, operation: Operation) -> Option<String> {
+    pub fn edit(&mut self, operation: Operation) -> Option<String> {
         let selected_id = self.place.selection.lead_id();
         let selected_row = self.place.list.position(&self.session, &self.place.selection.lead);
 
@@ -125,7 +123,7 @@ impl OpenDocument {
         } else if was_selected_removed && let Some(row) = selected_row {
             self.select_near(row);
         } else if is_one_selected {
-            self.select_written(&result.scopes);
+            self.select_first_of(&result.scopes);
         }
         result.notice
     }
@@ -149,8 +147,7 @@ impl OpenDocument {
     }
 
     /// Selects the first of these entries that the document has.
-    // RENAME: select_first_of
-    pub fn select_written(&mut self, scopes: &[Scope]) {
+    pub fn select_first_of(&mut self, scopes: &[Scope]) {
         if let Some(slot) = scopes.iter().find_map(|scope| self.session.document.find(scope)) {
             self.select(Selected::Entry(slot.id));
         }
@@ -208,14 +205,14 @@ impl OpenDocument {
             self.baseline = None;
         }
         if self.session.path.as_ref() != Some(&path) {
-            self.follower = Some(Follower::start(path.clone(), jobs));
+            self.follower = Some(FileFollower::start(path.clone(), jobs));
         }
         self.change(|session| session.mark_saved(path, name));
         self.draft.clear();
     }
 
     /// Takes in a change to the file on disk, once a worker has reloaded or merged it.
-    pub fn follow_disk(&mut self, jobs: &Jobs) -> Option<Followed> {
+    pub fn follow_disk(&mut self, jobs: &Jobs) -> Option<DiskChange> {
         let (updated, followed) = self.follower.as_mut()?.poll(&self.session, jobs)?;
         self.session = Arc::new(updated);
         self.place.selection.follow(&self.session);

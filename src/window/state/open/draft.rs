@@ -11,7 +11,7 @@ use crate::base::redact::Shown;
 use crate::base::text;
 use crate::catalog::document::{Document, History};
 use crate::system::drafts::keeper::Keeper;
-use crate::system::drafts::withheld::{self, Restored, Stored, Versions};
+use crate::system::drafts::withheld::{self, RestoredTexts, StoredTexts, Versions};
 use crate::system::drafts::{Claim, Draft};
 use crate::system::{Folders, files};
 use crate::upstream::eigent::Rules;
@@ -108,7 +108,7 @@ impl DraftKeeper {
         // Taking the credentials out is slow for a large text, so that happens on the keeper's thread too.
         keeper.keep(move || {
             let versions = Versions { opened: opened.document.shared_text(), saved: &saved, edited: &edited };
-            let Stored { opened, saved, edited, is_entry_only } = withheld::store(versions);
+            let StoredTexts { opened, saved, edited, is_entry_only } = withheld::store(versions);
             Some(Draft { path, name, written_at: text::now(), is_entry_only, saved, edited, opened })
         });
         self.written = Some(session.stamp);
@@ -132,8 +132,8 @@ pub fn recover(draft: Draft, rules: &Rules) -> Recovered {
         Some(Ok(file)) => Some(file.text.as_str()),
         _ => None,
     };
-    let stored = Stored { opened, saved, edited, is_entry_only };
-    let Restored { versions, belongs_to_file, lost_values } = withheld::restore(stored, text_on_disk);
+    let stored = StoredTexts { opened, saved, edited, is_entry_only };
+    let RestoredTexts { versions, belongs_to_file, lost_values } = withheld::restore(stored, text_on_disk);
     let path = if belongs_to_file { path } else { None };
 
     // The session goes through the three versions in turn, so that only the last step can be undone.

@@ -8,7 +8,7 @@ use super::session::Session;
 use crate::base::json::Splice;
 use crate::base::text::count;
 use crate::catalog::check::{Problem, fix_all};
-use crate::catalog::document::{Edit, EntryId, EntryText, Typing};
+use crate::catalog::document::{Edit, EntryId, EntryText, TypingTarget};
 use crate::catalog::proposal::{
     Base, EntryContent, Placement, Proposal, ProposalError, Step, starting_entry,
 };
@@ -67,8 +67,8 @@ impl Operation {
         match self {
             Self::Field(id, edit) => edit_field(session, id, &edit, toggles),
             Self::CatalogRevision(value) => {
-                if let Some(splice) = session.document.set_top_level("revision", &value) {
-                    let typing = Some(Typing::CatalogRevision);
+                if let Some(splice) = session.document.splice_to_set_top_level("revision", &value) {
+                    let typing = Some(TypingTarget::CatalogRevision);
                     splice_unless_broken(session, &splice, "Change the catalog's revision", typing);
                 }
             }
@@ -97,7 +97,7 @@ impl Operation {
                 result.notice = Some("Discarded the unsaved edits. Undo brings them back.".to_owned());
             }
             Self::Undo => {
-                if session.history.is_next_undo_foreign() {
+                if session.history.is_next_undo_external() {
                     result.notice =
                         Some("That took back a change made on disk. Redo restores it.".to_owned());
                 }
@@ -114,7 +114,7 @@ impl Operation {
 }
 
 /// While the syntax is broken, the places of the entries are only guesses, so nothing is written to them.
-fn splice_unless_broken(session: &mut Session, splice: &Splice, label: &str, typing: Option<Typing>) {
+fn splice_unless_broken(session: &mut Session, splice: &Splice, label: &str, typing: Option<TypingTarget>) {
     if !session.document.is_broken() {
         session.splice(splice, label, typing);
     }
@@ -150,11 +150,11 @@ fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Opt
 
     let field = field_of(edit);
     let is_text_field = matches!(field, Field::Platform | Field::Model | Field::Revision);
-    let typing = if is_text_field { Some(Typing::Field(id, field)) } else { None };
-    let splice = session.document.rewrite(slot, &text);
+    let typing = if is_text_field { Some(TypingTarget::Field(id, field)) } else { None };
+    let splice = session.document.splice_to_rewrite(slot, &text);
     splice_unless_broken(session, &splice, &format!("Change {}", field.key()), typing);
 
-    if matches!(edit, Edit::Effort(..) | Edit::Transport(..)) {
+    if matches!(edit, Edit::SupportEffort(..) | Edit::DeclareTransport(..)) {
         *toggles = Some(Toggles { id, before: before_toggles.unwrap_or(before_edit), stamp: session.stamp });
     }
 }
@@ -162,9 +162,9 @@ fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Opt
 fn field_of(edit: &Edit) -> Field {
     match edit {
         Edit::Set(field, _) => *field,
-        Edit::Effort(..) => Field::Efforts,
-        Edit::Map(..) | Edit::SendAsAsked(_) => Field::Mapping,
-        Edit::Transport(..) => Field::Transports,
+        Edit::SupportEffort(..) => Field::Efforts,
+        Edit::SendAs(..) | Edit::SendAsAsked(_) => Field::Mapping,
+        Edit::DeclareTransport(..) => Field::Transports,
     }
 }
 
@@ -174,7 +174,7 @@ fn type_in_source(session: &mut Session, splice: &Splice) {
     if splice.text.contains('\n') || !is_keystroke {
         session.history.end_typing();
     }
-    session.splice(splice, "Type in the source", Some(Typing::Source));
+    session.splice(splice, "Type in the source", Some(TypingTarget::Source));
 }
 
 fn fix(session: &mut Session, problem: &Problem) {
@@ -182,7 +182,7 @@ fn fix(session: &mut Session, problem: &Problem) {
     if !still_has(session, problem) {
         return;
     }
-    if let Some(splice) = problem.splice(&session.document, &session.rules) {
+    if let Some(splice) = problem.fix_splice(&session.document, &session.rules) {
         session.splice(&splice, &format!("Fix {}", problem.finding.code.as_str()), None);
     }
 }
@@ -200,16 +200,16 @@ fn still_has(session: &Session, problem: &Problem) -> bool {
 fn reverting_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<Splice> {
     let slot = session.document.slot(id)?;
     let baseline = session.baseline();
-    let earlier_slot = baseline.slot_for(slot).or(session.former(id))?;
+    let earlier_slot = baseline.slot_for(slot).or(session.baseline_slot(id))?;
     let earlier = baseline.document.entry_text(earlier_slot);
 
     let mut text = session.document.entry_text(slot);
     for &field in fields {
         if text.value(field) != earlier.value(field) {
-            text.restore(field, &earlier);
+            text.copy_field(field, &earlier);
         }
     }
-    Some(session.document.rewrite(slot, &text))
+    Some(session.document.splice_to_rewrite(slot, &text))
 }
 
 /// Adds an ordinary entry to start from, on the same platform as the entry `near` it.
@@ -220,9 +220,8 @@ pub fn blank_entry(session: &Session, near: Option<&Entry>) -> Proposal {
 }
 
 /// Replaces a newly added entry by one for the model that it runs. Its platform and name stay.
-// RENAME: rebased_entry
-pub fn running(session: &Session, id: EntryId, base: &Base) -> Option<Proposal> {
-    let (platform, name) = session.document.slot(id)?.reading.names();
+pub fn rebased_entry(session: &Session, id: EntryId, base: &Base) -> Option<Proposal> {
+    let (platform, name) = session.document.slot(id)?.parsed.names();
     let entry = starting_entry(base, platform, name, session.models()).entry;
     let step = Step::Write(Placement::Over(id), EntryContent::Entry(entry.into()));
     Some(Proposal { label: "Choose the model".to_owned(), steps: vec![step] })
@@ -248,7 +247,7 @@ pub fn reverting_revision(session: &Session) -> Proposal {
 
 /// After a rename, puts the baseline's entry back beside the renamed one, so that its tasks still resume.
 pub fn keeping_old_name(session: &Session, renamed: EntryId) -> Option<Proposal> {
-    let old = session.former(renamed)?;
+    let old = session.baseline_slot(renamed)?;
     let step = Step::Write(
         Placement::After(renamed),
         EntryContent::Text(session.baseline().document.entry_text(old)),

@@ -65,7 +65,7 @@ impl EntryList {
             rows.extend(indexes.map(ListRow::Entry));
         }
 
-        for (index, change) in session.comparison().existing().iter().enumerate() {
+        for (index, change) in session.comparison().changed_or_removed().iter().enumerate() {
             let entry = change.entry();
             if change.kind() == ChangeKind::Removed
                 && filter.matches(&[&entry.platform, &entry.model, "removed"])
@@ -171,7 +171,7 @@ fn grouped_rows(session: &Session, indexes: impl Iterator<Item = usize>) -> Vec<
     let mut by_model: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     let mut unknown = Vec::new();
     for index in indexes {
-        match base(session, index) {
+        match base_name(session, index) {
             Some(model) => by_model.entry(model).or_default().push(index),
             None => unknown.push(index),
         }
@@ -191,22 +191,22 @@ fn grouped_rows(session: &Session, indexes: impl Iterator<Item = usize>) -> Vec<
 
 /// Whether each word of the filter is a part of the entry's names, or is one of its tags.
 fn entry_matches(filter: &WordFilter, session: &Session, index: usize) -> bool {
-    let (platform, model) = session.document.slots()[index].reading.names();
-    filter.matches_or(&[platform, model], |word| has_tag(session, index, word))
+    let (platform, model) = session.document.slots()[index].parsed.names();
+    filter.matches_with_tags(&[platform, model], |word| has_tag(session, index, word))
 }
 
 /// A tag has to be typed whole, or `high` would also find `xhigh`.
 fn has_tag(session: &Session, index: usize, tag: &str) -> bool {
     let slot = &session.document.slots()[index];
     if tag.starts_with("base:") {
-        let (Ok(pattern), Some(scope)) = (Pattern::parse(tag), slot.reading.scope()) else { return false };
+        let (Ok(pattern), Some(scope)) = (Pattern::parse(tag), slot.parsed.scope()) else { return false };
         return pattern.matches(scope, &session.bases());
     }
     match tag {
         "new" | "changed" => session.change_of(slot).is_some_and(|change| badge(change.kind()) == tag),
-        "error" | "errors" => session.health(index) == Some(Severity::Error),
-        "warning" | "warnings" => session.health(index) == Some(Severity::Warning),
-        _ => slot.reading.entry().is_some_and(|entry| has_effort_or_transport(entry, tag)),
+        "error" | "errors" => session.worst_severity(index) == Some(Severity::Error),
+        "warning" | "warnings" => session.worst_severity(index) == Some(Severity::Warning),
+        _ => slot.parsed.entry().is_some_and(|entry| has_effort_or_transport(entry, tag)),
     }
 }
 
@@ -217,8 +217,7 @@ fn has_effort_or_transport(entry: &Entry, name: &str) -> bool {
 }
 
 /// The name of the model that the entry at `index` runs, if that is known.
-// RENAME: base_name
-pub fn base(session: &Session, index: usize) -> Option<String> {
+pub fn base_name(session: &Session, index: usize) -> Option<String> {
     let serving = session.serving(&session.document.slots()[index]);
     serving.base.map(|base| base.name)
 }

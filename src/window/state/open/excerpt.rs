@@ -64,15 +64,13 @@ impl Excerpt {
     }
 
     /// Converts an offset in `shown` to one in the file.
-    // RENAME: offset_in_file
-    pub fn in_file(&self, offset: usize) -> usize {
+    pub fn offset_in_file(&self, offset: usize) -> usize {
         let hidden_before = self.carriage_returns.partition_point(|&line_end| line_end < offset);
         self.range.start + offset + hidden_before
     }
 
     /// Converts an offset in the file to the nearest one in `shown`.
-    // RENAME: offset_in_shown
-    pub fn in_shown(&self, file_offset: usize) -> usize {
+    pub fn offset_in_shown(&self, file_offset: usize) -> usize {
         let offset = file_offset.saturating_sub(self.range.start);
         let mut hidden_before = 0;
         for &line_end in &self.carriage_returns {
@@ -91,13 +89,12 @@ impl Excerpt {
         if is_mostly_crlf {
             text = text.replace("\r\n", "\n").replace('\n', "\r\n");
         }
-        Splice::new(self.in_file(range.start)..self.in_file(range.end), text)
+        Splice::new(self.offset_in_file(range.start)..self.offset_in_file(range.end), text)
     }
 }
 
 /// Where an offset in `old` ends up in `new`, even if the two differ in many places.
-// RENAME: moved_offset
-pub fn moved(old: &str, new: &str, offset: usize) -> usize {
+pub fn moved_offset(old: &str, new: &str, offset: usize) -> usize {
     let old_lines: Vec<_> = old.split_inclusive('\n').collect();
     let new_lines: Vec<_> = new.split_inclusive('\n').collect();
     let diff = TextDiff::configure().timeout(DIFF_TIMEOUT).diff_slices(&old_lines, &new_lines);
@@ -111,7 +108,7 @@ pub fn moved(old: &str, new: &str, offset: usize) -> usize {
         if offset < old_end {
             let splice = Splice::between(&old[old_start..old_end], &new[new_start..new_end]);
             let within = offset - old_start;
-            return new.floor_char_boundary(new_start + splice.moved(&(within..within)).end);
+            return new.floor_char_boundary(new_start + splice.moved_span(&(within..within)).end);
         }
         old_start = old_end;
         new_start = new_end;
@@ -126,7 +123,7 @@ fn total_bytes(lines: &[&str]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cases;
+    use crate::property_test_seeds;
 
     fn random_text(rng: &mut fastrand::Rng, max_chars: usize) -> String {
         const CHARS: [char; 5] = ['a', 'é', '\n', '漢', ' '];
@@ -135,7 +132,7 @@ mod tests {
 
     #[test]
     fn an_edit_to_the_excerpt_is_the_same_edit_to_the_file() {
-        for seed in cases(300) {
+        for seed in property_test_seeds(300) {
             let mut rng = fastrand::Rng::with_seed(seed);
             let line_end = if seed % 2 == 0 { "\n" } else { "\r\n" };
             let head = random_text(&mut rng, 8);
@@ -153,7 +150,7 @@ mod tests {
             );
 
             let caret = head.len() + 1;
-            assert_eq!(excerpt.in_shown(excerpt.in_file(caret)), caret, "seed {seed}");
+            assert_eq!(excerpt.offset_in_shown(excerpt.offset_in_file(caret)), caret, "seed {seed}");
         }
     }
 

@@ -22,8 +22,7 @@ type HistoryResult = Result<History, String>;
 #[derive(Default)]
 pub struct HistoryFollower {
     /// The last result. It stays while the next is being read.
-    // RENAME: result
-    pub read: Option<HistoryResult>,
+    pub result: Option<HistoryResult>,
     /// The stamp of what is deployed, and the saved text, when the last reading started.
     started_for: Option<(Stamp, Arc<String>)>,
     reading: Option<Job<HistoryResult>>,
@@ -32,27 +31,27 @@ pub struct HistoryFollower {
 impl HistoryFollower {
     /// Call this before every frame in which the history is showing.
     pub fn poll(&mut self, session: &Session, jobs: &Jobs) {
-        if !self.is_current(session) && !session.found.is_pending {
+        if !self.is_current(session) && !session.deployed.is_pending {
             self.start_reading(session, jobs);
         }
         if let Some(result) = Job::finish(&mut self.reading) {
-            self.read = Some(result);
+            self.result = Some(result);
         }
     }
 
     fn is_current(&self, session: &Session) -> bool {
         match &self.started_for {
-            Some((stamp, saved)) => *stamp == session.found.stamp && Arc::ptr_eq(saved, &session.saved),
+            Some((stamp, saved)) => *stamp == session.deployed.stamp && Arc::ptr_eq(saved, &session.saved),
             None => false,
         }
     }
 
     fn start_reading(&mut self, session: &Session, jobs: &Jobs) {
-        self.started_for = Some((session.found.stamp, session.saved.clone()));
+        self.started_for = Some((session.deployed.stamp, session.saved.clone()));
 
         let path = if session.document.is_catalog() { session.path.clone() } else { None };
         let on_disk = Text { text: String::clone(&session.saved), encoding: session.document.encoding };
-        let setup = session.found.setup.clone();
+        let setup = session.deployed.setup.clone();
         self.reading = Some(jobs.start("", move |worker| match path {
             Some(path) => read_history(&path, on_disk, &setup, worker),
             None => Err("Only a catalog that is saved in a git repository has a history.".to_owned()),
@@ -66,11 +65,11 @@ impl HistoryFollower {
 
     pub fn cancel(&mut self) {
         self.reading = None;
-        self.read = Some(Err(CANCELLED.to_owned()));
+        self.result = Some(Err(CANCELLED.to_owned()));
     }
 
     pub fn history(&self) -> Option<&History> {
-        self.read.as_ref()?.as_ref().ok()
+        self.result.as_ref()?.as_ref().ok()
     }
 }
 

@@ -7,9 +7,9 @@ use std::ops::Range;
 use super::document::{EditorTab, OpenDocument, Place};
 use super::entry_list::Pick;
 use super::selection::Selected;
-use super::source::{Reveal, Tool};
+use super::source::{Reveal, SourceTool};
 use crate::catalog::check::Problem;
-use crate::catalog::proposal::family;
+use crate::catalog::proposal::entries_behaving_like;
 use crate::upstream::eigent::Field;
 
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ pub enum Navigation {
     ShowProblems(bool),
     /// Shows this byte offset of the text on the JSON tab.
     Source(usize),
-    SourceTool(Tool),
+    SourceTool(SourceTool),
     Problem(Problem),
     NextProblem,
 }
@@ -78,7 +78,7 @@ impl OpenDocument {
 
     fn select_alike(&mut self) {
         let Some(entry) = self.place.selection.entry(&self.session) else { return };
-        self.place.selection.set(&family(&self.session.document, entry));
+        self.place.selection.set(&entries_behaving_like(&self.session.document, entry));
         self.place.list.filter.clear();
         self.view.focuses_list = true;
     }

@@ -22,21 +22,19 @@ const MAX_CONFLICTS_SHOWN: usize = 30;
 
 /// What a change on disk did to the text in the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: DiskChange
-pub enum Followed {
+pub enum DiskChange {
     Reloaded,
     Merged,
     /// Nothing, because the file has gone, is in conflict, or has the same text as the window.
-    // RENAME: TextUnchanged
-    Noted,
+    TextUnchanged,
 }
 
-impl Followed {
+impl DiskChange {
     pub fn notice(self) -> Option<&'static str> {
         match self {
             Self::Reloaded => Some("Reloaded, because the file changed on disk"),
             Self::Merged => Some("Merged a change on disk with your edits"),
-            Self::Noted => None,
+            Self::TextUnchanged => None,
         }
     }
 }
@@ -55,7 +53,7 @@ pub fn is_news(session: &Session, read: &Result<Text, ReadError>) -> bool {
 }
 
 /// Brings the session up to date with what the file holds now.
-pub fn follow(session: &mut Session, read: Result<Text, ReadError>) -> Followed {
+pub fn follow(session: &mut Session, read: Result<Text, ReadError>) -> DiskChange {
     let file = match read {
         Ok(file) => file,
         Err(ReadError::Missing) => return note_disk(session, Disk::Missing),
@@ -67,7 +65,7 @@ pub fn follow(session: &mut Session, read: Result<Text, ReadError>) -> Followed 
     }
     if !session.is_edited() {
         adopt(session, &file, &file.text);
-        return Followed::Reloaded;
+        return DiskChange::Reloaded;
     }
 
     let merge = merge_with_edits(session, &file);
@@ -75,18 +73,18 @@ pub fn follow(session: &mut Session, read: Result<Text, ReadError>) -> Followed 
         return note_disk(session, Disk::Conflict(Arc::new(file)));
     }
     let has_changed = adopt(session, &file, &merge.text(&[]));
-    if has_changed { Followed::Merged } else { Followed::Noted }
+    if has_changed { DiskChange::Merged } else { DiskChange::TextUnchanged }
 }
 
-fn note_disk(session: &mut Session, disk: Disk) -> Followed {
+fn note_disk(session: &mut Session, disk: Disk) -> DiskChange {
     session.disk = disk;
     session.derive();
-    Followed::Noted
+    DiskChange::TextUnchanged
 }
 
 /// A three-way merge of the edits and the file, from the text that was last saved.
 fn merge_with_edits(session: &Session, file: &Text) -> Merge {
-    Merge::new(&Document::sharing(&session.saved), &session.document, &Document::new(&*file.text))
+    Merge::new(&Document::from_shared_text(&session.saved), &session.document, &Document::new(&*file.text))
 }
 
 /// Makes `file` the saved text, and `text` the one in the window. Returns whether the window's text changed.
@@ -96,12 +94,12 @@ fn adopt(session: &mut Session, file: &Text, text: &str) -> bool {
     session.document.encoding = file.encoding;
     // If the two are the same, the session notes the version on disk by itself.
     if text != file.text {
-        session.note_on_disk(Document::sharing(&session.saved), None);
+        session.note_on_disk(Document::from_shared_text(&session.saved), None);
     }
 
     let has_changed = session.set_text(text, "Take a change from disk");
     if has_changed {
-        session.history.mark_foreign();
+        session.history.mark_last_step_external();
     } else {
         session.derive();
     }
@@ -109,8 +107,7 @@ fn adopt(session: &mut Session, file: &Text, text: &str) -> bool {
 }
 
 /// Watches the open file. A worker reads each change, and works it into a copy of the session.
-// RENAME: FileFollower
-pub struct Follower {
+pub struct FileFollower {
     /// Only held, since dropping it stops the watching.
     _watcher: Watcher,
     /// Set when the file has to be read again, also from the watcher's thread.
@@ -124,10 +121,10 @@ struct Update {
     /// The stamp of the session that was copied.
     made_from: Stamp,
     session: Session,
-    followed: Followed,
+    followed: DiskChange,
 }
 
-impl Follower {
+impl FileFollower {
     pub fn start(path: PathBuf, jobs: &Jobs) -> Self {
         let needs_reading = Arc::new(AtomicBool::new(false));
         let flag = needs_reading.clone();
@@ -140,7 +137,7 @@ impl Follower {
     }
 
     /// Call this before every frame. Returns the session to go on with, once a change on disk is ready.
-    pub fn poll(&mut self, session: &Arc<Session>, jobs: &Jobs) -> Option<(Session, Followed)> {
+    pub fn poll(&mut self, session: &Arc<Session>, jobs: &Jobs) -> Option<(Session, DiskChange)> {
         if let Some(Some(update)) = Job::finish(&mut self.reading) {
             if update.made_from == session.stamp {
                 return Some((update.session, update.followed));
@@ -197,10 +194,9 @@ impl Resolution {
     }
 
     /// A sentence about how the conflicts were resolved.
-    // RENAME: summary
-    pub fn outcome(&self) -> String {
+    pub fn summary(&self) -> String {
         let chosen: Vec<_> = self.choices.iter().flatten().copied().collect();
-        self.merge.outcome(&chosen)
+        self.merge.summary(&chosen)
     }
 
     /// Puts the result into the session. Does nothing unless every conflict has a side.
@@ -217,7 +213,7 @@ impl Resolution {
 /// Without the common ancestor, an entry that only one side has may be that side's addition, so it starts as
 /// kept. Nothing else is chosen for the user.
 fn first_choice(conflict: &Conflict) -> Option<Side> {
-    if conflict.has_base { None } else { conflict.keeping_side() }
+    if conflict.has_base { None } else { conflict.only_side_with_entry() }
 }
 
 fn diff_of_sides(conflict: &Conflict) -> Vec<DiffLine> {

@@ -83,7 +83,7 @@ impl Selection {
 
     /// The lead, if it is a valid entry.
     pub fn entry<'a>(&self, session: &'a Session) -> Option<&'a Arc<Entry>> {
-        self.slot(session)?.reading.entry()
+        self.slot(session)?.parsed.entry()
     }
 
     /// The lead as it is, or as it was before it was removed.

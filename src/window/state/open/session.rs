@@ -6,15 +6,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::deployment::Deployment;
+use super::deployment::DeployedState;
 use super::use_here::UseHere;
 use crate::base::json::Splice;
 use crate::base::redact::Shown;
 use crate::base::report::Severity;
 use crate::base::text::Encoding;
 use crate::catalog::check::{Checked, Checker, Code, Problem};
-use crate::catalog::document::{Document, EntryId, History, Slot, Typing};
-use crate::catalog::impact::{Bases, ChangeKind, ComparedFile, Comparison, EntryChange};
+use crate::catalog::document::{Document, EntryId, History, Slot, TypingTarget};
+use crate::catalog::impact::{BaseLookup, ChangeKind, ComparedFile, Comparison, EntryChange};
 use crate::catalog::plan::{Agreement, Baseline, Judgement, Plan, Version};
 use crate::system::files::Text;
 use crate::system::project::OtherVersion;
@@ -44,8 +44,7 @@ pub struct Session {
     /// The rules of the Eigent release that the document is checked by.
     pub rules: Rules,
     /// The baseline, the project and the journals, as a worker last read them.
-    // RENAME: deployed
-    pub found: Deployment,
+    pub deployed: DeployedState,
 
     /// The document's problems and its valid entries.
     pub checked: Checked,
@@ -56,8 +55,7 @@ pub struct Session {
     /// Changes whenever anything in the session does.
     pub stamp: Stamp,
     /// Changes with the text and the rules, but not with what is deployed.
-    // RENAME: document_stamp
-    pub own_stamp: Stamp,
+    pub document_stamp: Stamp,
 
     pub disk: Disk,
     /// The file's text as Modelcap last read or wrote it.
@@ -82,7 +80,7 @@ pub fn file_name(path: &Path) -> Shown {
 impl Session {
     pub fn new(name: Shown, path: Option<PathBuf>, document: Document, rules: &Rules) -> Self {
         let opened = Arc::new(Version::new(OtherVersion::Opened.label(), document.clone(), rules));
-        let found = Deployment::pending(rules);
+        let found = DeployedState::pending(rules);
         let plan = Arc::new(found.setup.review(Baseline::deployed(opened.clone()), &opened.checked));
         let mut session = Self {
             name,
@@ -91,14 +89,14 @@ impl Session {
             checked: Checked::default(),
             judgement: plan.judgement(),
             plan,
-            found,
+            deployed: found,
             agreement: Agreement::default(),
             use_here: UseHere::NoEigent,
             on_disk: opened.clone(),
             opened,
             disk: Disk::Same,
             stamp: Stamp::default(),
-            own_stamp: Stamp::default(),
+            document_stamp: Stamp::default(),
             saved: document.shared_text().clone(),
             opened_broken: false,
             history: History::default(),
@@ -111,18 +109,18 @@ impl Session {
     }
 
     pub fn models(&self) -> &Models {
-        self.found.setup.models()
+        self.deployed.setup.models()
     }
 
     /// For matching patterns such as `base:gpt-6-*` against the entries.
-    pub fn bases(&self) -> Bases<'_> {
-        Bases { models: self.models(), catalogs: vec![&self.checked.preview] }
+    pub fn bases(&self) -> BaseLookup<'_> {
+        BaseLookup { models: self.models(), catalogs: vec![&self.checked.preview] }
     }
 
     /// What is known about the model that an entry's deployment runs. The entry needn't be valid.
     pub fn serving(&self, slot: &Slot) -> Serving {
-        let Some(scope) = slot.reading.scope() else { return Serving::default() };
-        let revision = slot.reading.entry().map(|entry| &*entry.revision);
+        let Some(scope) = slot.parsed.scope() else { return Serving::default() };
+        let revision = slot.parsed.entry().map(|entry| &*entry.revision);
         self.models().serving(scope, revision)
     }
 
@@ -137,13 +135,12 @@ impl Session {
     }
 
     /// The baseline's version of an entry, even if the entry has been renamed since the file was opened.
-    // RENAME: baseline_slot
-    pub fn former(&self, id: EntryId) -> Option<&Slot> {
+    pub fn baseline_slot(&self, id: EntryId) -> Option<&Slot> {
         let baseline = &self.baseline().document;
         if let Some(slot) = baseline.slot(id) {
             return Some(slot);
         }
-        let name_when_opened = self.opened.document.slot(id)?.reading.scope()?;
+        let name_when_opened = self.opened.document.slot(id)?.parsed.scope()?;
         baseline.find(name_when_opened)
     }
 
@@ -168,12 +165,12 @@ impl Session {
 
     /// What happened to an entry since the baseline.
     pub fn change_of(&self, slot: &Slot) -> Option<&EntryChange> {
-        self.comparison().find(&slot.reading.entry()?.scope)
+        self.comparison().find(&slot.parsed.entry()?.scope)
     }
 
     /// If this entry was renamed, the removal of its old name.
     pub fn renamed_from(&self, slot: &Slot) -> Option<&EntryChange> {
-        let before = self.former(slot.id)?.reading.scope()?;
+        let before = self.baseline_slot(slot.id)?.parsed.scope()?;
         self.comparison()
             .find(before)
             .filter(|change| change.kind() == ChangeKind::Removed)
@@ -182,20 +179,22 @@ impl Session {
     /// An entry's problems, even if the file has too many for the report to list them all.
     pub fn problems_of(&self, slot: &Slot) -> Vec<Problem> {
         let Some(index) = self.document.index_of(slot.id) else { return Vec::new() };
-        let mut problems = self.checked.report.of_entry(&self.document, index, &self.rules, self.models());
+        let mut problems =
+            self.checked
+                .report
+                .problems_of_entry(&self.document, index, &self.rules, self.models());
         problems.retain(|problem| problem.finding.code != Code::UnconfirmedRevision);
         problems
     }
 
     /// How bad the worst problem of the entry at `index` is.
-    // RENAME: worst_severity
-    pub fn health(&self, index: usize) -> Option<Severity> {
+    pub fn worst_severity(&self, index: usize) -> Option<Severity> {
         self.checked.report.severity_of(index)
     }
 
     /// Edits the text as an undo step named `label`, and returns whether it changed. Steps with the same `typing`
     /// are joined into one.
-    pub fn splice(&mut self, splice: &Splice, label: &str, typing: Option<Typing>) -> bool {
+    pub fn splice(&mut self, splice: &Splice, label: &str, typing: Option<TypingTarget>) -> bool {
         let changed = self.history.apply(&mut self.document, splice, label, typing);
         if changed {
             self.derive();
@@ -208,14 +207,13 @@ impl Session {
     }
 
     /// Takes in a new reading of what is deployed.
-    // RENAME: set_deployed
-    pub fn set_found(&mut self, deployed: Deployment) {
+    pub fn set_deployed(&mut self, deployed: DeployedState) {
         let needs_new_checker = !deployed.setup.checker().agrees_with(&self.checker);
-        self.found = deployed;
+        self.deployed = deployed;
 
         // If the baseline is the text that was opened, it takes that document. Its entries then have the same
         // ids as ours, by which a renamed entry can be traced.
-        if let Some(version) = &mut self.found.baseline.version
+        if let Some(version) = &mut self.deployed.baseline.version
             && version.document.text() == self.opened.document.text()
         {
             *version = Arc::new(Version {
@@ -227,7 +225,7 @@ impl Session {
         }
 
         if needs_new_checker {
-            self.checker = self.found.setup.checker();
+            self.checker = self.deployed.setup.checker();
             self.derive();
         } else {
             self.replan();
@@ -236,7 +234,7 @@ impl Session {
 
     pub fn set_rules(&mut self, rules: &Rules) {
         self.rules = rules.clone();
-        self.checker = self.found.setup.checker();
+        self.checker = self.deployed.setup.checker();
         self.derive();
     }
 
@@ -266,7 +264,7 @@ impl Session {
         if !self.is_edited {
             self.note_on_disk(self.document.clone(), Some(self.checked.clone()));
         }
-        self.own_stamp = Stamp::default();
+        self.document_stamp = Stamp::default();
         self.replan();
     }
 
@@ -274,7 +272,7 @@ impl Session {
     pub fn note_on_disk(&mut self, document: Document, checked: Option<Checked>) {
         const LABEL: &str = "the file on disk";
         let version = match checked {
-            Some(checked) if !document.is_broken() => Version::checked(LABEL, document, checked),
+            Some(checked) if !document.is_broken() => Version::already_checked(LABEL, document, checked),
             // For broken syntax, this tries the evident repair.
             _ => Version::new(LABEL, document, &self.rules),
         };
@@ -282,15 +280,15 @@ impl Session {
     }
 
     fn replan(&mut self) {
-        let mut baseline = self.baseline_in(&self.found, self.is_edited);
+        let mut baseline = self.baseline_in(&self.deployed, self.is_edited);
         // Until the built-in catalog is edited or saved it replaces nothing, so the cautions for a file that
         // replaces it don't apply.
         if self.is_built_in() && !self.is_edited && baseline.first().is_built_in {
             baseline = Baseline::deployed(Version { is_built_in: false, ..Version::clone(baseline.first()) });
         }
-        self.plan = Arc::new(self.review(&self.found.setup, baseline));
+        self.plan = Arc::new(self.review(&self.deployed.setup, baseline));
         self.judgement = self.plan.judgement();
-        self.use_here = UseHere::of(&self.found, &self.checked, &self.on_disk.checked);
+        self.use_here = UseHere::of(&self.deployed, &self.checked, &self.on_disk.checked);
         self.stamp = Stamp::default();
     }
 
@@ -301,7 +299,7 @@ impl Session {
 
     /// The baseline for a plan: the deployed version, or the file as opened if there is none. If the document
     /// is edited and Eigent may be reading its file, the file on disk counts too.
-    pub fn baseline_in(&self, deployed: &Deployment, is_edited: bool) -> Baseline {
+    pub fn baseline_in(&self, deployed: &DeployedState, is_edited: bool) -> Baseline {
         let deployed_version = deployed.baseline.version.as_ref();
         let first = deployed_version.unwrap_or(&self.opened);
         let mut baseline = Baseline::deployed(first.clone()).with_gaps(deployed.baseline.gap.clone());
@@ -312,10 +310,10 @@ impl Session {
         }
 
         let may_be_in_use =
-            self.path.is_some() && (deployed_version.is_none() || deployed.setup.is_read_here());
+            self.path.is_some() && (deployed_version.is_none() || deployed.setup.is_read_directly_here());
         let on_disk = &self.on_disk.document;
         if may_be_in_use && is_edited && !on_disk.is_broken() && on_disk.text() != first.document.text() {
-            baseline = baseline.and([self.on_disk.clone()]);
+            baseline = baseline.with_other_versions([self.on_disk.clone()]);
         }
         baseline
     }

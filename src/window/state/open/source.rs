@@ -27,8 +27,7 @@ pub struct SourcePart {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: SourceTool
-pub enum Tool {
+pub enum SourceTool {
     Find,
     Replace,
     GoToLine,
@@ -42,10 +41,9 @@ pub struct SourceView {
     /// The caret's position in `held`, in characters.
     pub caret: Option<usize>,
     /// The text that the editor had in the last frame.
-    // RENAME: last_text
-    pub held: String,
+    pub last_text: String,
     /// The bar that is open above the editor.
-    pub tool: Option<Tool>,
+    pub tool: Option<SourceTool>,
     /// Asks that bar's field to take the keyboard focus. The view clears it.
     pub focuses_tool: bool,
     pub query: String,
@@ -93,14 +91,14 @@ impl SourceView {
         })
     }
 
-    pub fn open(&mut self, tool: Tool) {
+    pub fn open(&mut self, tool: SourceTool) {
         self.tool = Some(tool);
         self.focuses_tool = true;
     }
 
     /// Every match of the query in the whole file. Case is ignored unless the query has a capital.
     pub fn matches(&self, session: &Session) -> Rc<Vec<Range<usize>>> {
-        let is_searching = matches!(self.tool, Some(Tool::Find | Tool::Replace));
+        let is_searching = matches!(self.tool, Some(SourceTool::Find | SourceTool::Replace));
         let query = if is_searching { self.query.as_str() } else { "" };
         self.matches.get((session.stamp, query.to_owned()), || {
             if query.is_empty() {

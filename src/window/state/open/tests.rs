@@ -11,12 +11,12 @@ use super::entry_list::Pick;
 use super::navigation::Navigation;
 use super::session::Session;
 use crate::base::json::Splice;
-use crate::cases;
 use crate::catalog::check::{Checked, Code};
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::Comparison;
 use crate::catalog::proposal::Proposal;
+use crate::property_test_seeds;
 use crate::upstream::eigent::{Effort, Field, Rules, Transport};
 use crate::window::state::jobs::Jobs;
 use crate::window::state::line_diff;
@@ -30,8 +30,8 @@ fn random_operation(rng: &mut fastrand::Rng, open: &OpenDocument) -> Option<Oper
     let edit = |edit| Some(Operation::Field(slot?.id, edit));
     let names = ["", "gpt-6-sol", "Team-Batch", "漢 é"];
     let proposal = match rng.u8(..19) {
-        0 => return edit(Edit::Effort(rng.choice(Effort::ALL)?, rng.bool())),
-        1 => return edit(Edit::Transport(rng.choice(Transport::ALL)?, rng.bool())),
+        0 => return edit(Edit::SupportEffort(rng.choice(Effort::ALL)?, rng.bool())),
+        1 => return edit(Edit::DeclareTransport(rng.choice(Transport::ALL)?, rng.bool())),
         2 => return edit(Edit::Set(rng.choice([Field::Model, Field::Revision])?, json!(rng.choice(names)))),
         3 => return Some(Operation::CatalogRevision(json!(rng.choice(names)))),
         4 => return Some(Operation::RevertFields(slot?.id, &[Field::Model, Field::Efforts])),
@@ -41,7 +41,7 @@ fn random_operation(rng: &mut fastrand::Rng, open: &OpenDocument) -> Option<Oper
         7 => editing::blank_entry(session, None),
         8 => Proposal::duplicate(&session.document, slot?.id)?,
         9 => Proposal::remove(targets),
-        10 => Proposal::edit(targets, [Edit::Effort(rng.choice(Effort::ALL)?, rng.bool())]),
+        10 => Proposal::edit(targets, [Edit::SupportEffort(rng.choice(Effort::ALL)?, rng.bool())]),
         11 | 12 => editing::reverting(session, rng.choice(session.comparison().changes())?.scope()),
         13 => editing::reverting_revision(session),
         14 => Proposal::undo_cosmetic(session.comparison()),
@@ -105,7 +105,7 @@ fn assert_equals_a_fresh_load(session: &Session, seed: u64) {
 #[test]
 fn after_any_operations_the_session_equals_a_fresh_load_and_undo_restores_the_file() {
     let jobs = Jobs::new(Arc::new(|| {}));
-    for seed in cases(40) {
+    for seed in property_test_seeds(40) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let start = if seed % 3 == 2 { OVERRIDE } else { TEAM };
         let session = Session::new("".into(), None, Document::new(start), Rules::newest());
@@ -114,7 +114,7 @@ fn after_any_operations_the_session_equals_a_fresh_load_and_undo_restores_the_fi
         for _ in 0..25 {
             navigate_at_random(&mut rng, &mut open);
             let Some(operation) = random_operation(&mut rng, &open) else { continue };
-            open.operate(operation);
+            open.edit(operation);
 
             let text = open.session.document.text();
             assert_eq!(line_diff::diff(start, text).is_empty(), start == text, "seed {seed}");
@@ -125,7 +125,7 @@ fn after_any_operations_the_session_equals_a_fresh_load_and_undo_restores_the_fi
         }
 
         while open.session.history.undo_label().is_some() {
-            open.operate(Operation::Undo);
+            open.edit(Operation::Undo);
         }
         assert!(open.session.document.text() == start && !open.session.is_edited(), "seed {seed}");
     }

@@ -1,6 +1,6 @@
 //! Whether this machine's Eigent uses the open file, for the status bar.
 
-use super::deployment::Deployment;
+use super::deployment::DeployedState;
 use crate::catalog::check::Checked;
 use crate::catalog::plan::Version;
 
@@ -21,7 +21,7 @@ pub enum UseHere {
 
 impl UseHere {
     /// `edited` is the open document, and `on_disk` is its file as last saved.
-    pub fn of(deployed: &Deployment, edited: &Checked, on_disk: &Checked) -> Self {
+    pub fn of(deployed: &DeployedState, edited: &Checked, on_disk: &Checked) -> Self {
         if deployed.in_use.is_empty() {
             Self::NoEigent
         } else if deployed.in_use.iter().any(|version| is_broken(version)) {
@@ -39,8 +39,7 @@ impl UseHere {
         }
     }
 
-    // RENAME: is_open_file
-    pub fn is_this(self) -> bool {
+    pub fn is_open_file(self) -> bool {
         matches!(self, Self::This | Self::AsSaved)
     }
 
@@ -63,7 +62,7 @@ fn is_broken(version: &Version) -> bool {
 }
 
 /// Whether Eigent reads a catalog with the same digests as `file`, or has been given all of `file` by Apply.
-fn is_fully_in_use(file: &Checked, deployed: &Deployment) -> bool {
+fn is_fully_in_use(file: &Checked, deployed: &DeployedState) -> bool {
     let Some(catalog) = file.accepted() else { return false };
     if file.is_override {
         return false;
@@ -71,18 +70,18 @@ fn is_fully_in_use(file: &Checked, deployed: &Deployment) -> bool {
     deployed
         .in_use
         .iter()
-        .all(|version| version.checked.preview.has_digests_of(catalog))
+        .all(|version| version.checked.preview.has_same_digests_as(catalog))
         || (was_applied(file, deployed) && deployed.following.has_all_of_team)
 }
 
 /// Whether `file` has the same digests as the team's catalog that was last applied here.
-fn was_applied(file: &Checked, deployed: &Deployment) -> bool {
+fn was_applied(file: &Checked, deployed: &DeployedState) -> bool {
     let following = &deployed.following;
     if file.is_override || following.is_copy_edited {
         return false;
     }
     match (&following.team, file.accepted()) {
-        (Some(applied), Some(catalog)) => applied.has_digests_of(catalog),
+        (Some(applied), Some(catalog)) => applied.has_same_digests_as(catalog),
         _ => false,
     }
 }

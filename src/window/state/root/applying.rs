@@ -8,12 +8,12 @@ use std::path::PathBuf;
 use super::App;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::system::applied::Turn;
+use crate::system::applied::WriteLock;
 use crate::tools::apply::{ApplyRequest, Approval, Rollout};
 use crate::window::state::dialog::{Applying, Dialog, Leave};
 use crate::window::state::loading::Queue;
 use crate::window::state::notice::Notice;
-use crate::window::state::saving::is_own_file;
+use crate::window::state::saving::is_open_file;
 use crate::window::state::{Example, InspectorTab};
 
 /// A request can need two approvals in turn: one for the file, and one for a task that it would block.
@@ -28,10 +28,10 @@ impl App {
 
     /// Applies the team's file again. The dialog opens only if that needs approval or would change nothing.
     pub(super) fn update_machine(&mut self) {
-        let request = ApplyRequest::update(&self.machine.local());
+        let request = ApplyRequest::from_source(&self.machine.local_eigent());
         match request.and_then(|request| self.prepare_applying(request, Approval::default())) {
             Ok(applying) if applying.rollout.changes_machine() && !applying.needs_explicit_yes() => {
-                self.put_into_effect(applying);
+                self.apply_to_machine(applying);
             }
             prepared => self.show_apply_dialog(prepared),
         }
@@ -45,14 +45,14 @@ impl App {
         approval: Approval,
     ) -> Result<Applying, ErrorMessage> {
         self.machine.find_eigent_again();
-        let local = self.machine.local();
-        let rollout = Rollout::on(&local, &request, &approval)?;
+        let local = self.machine.local_eigent();
+        let rollout = Rollout::for_machine(&local, &request, &approval)?;
         let mut applying = Applying { request, approval, overruled: None, rollout };
         for _ in 0..MAX_APPROVALS {
             let Some(stop) = &applying.rollout.stop else { break };
-            let Some(approval) = stop.overruled_by() else { break };
+            let Some(approval) = stop.approval_needed() else { break };
             applying.overruled = Some(stop.clone());
-            applying.rollout = Rollout::on(&local, &applying.request, &approval)?;
+            applying.rollout = Rollout::for_machine(&local, &applying.request, &approval)?;
             applying.approval = approval;
         }
         Ok(applying)
@@ -66,10 +66,9 @@ impl App {
     }
 
     /// Carries out what the user has approved.
-    // RENAME: apply_to_machine
-    pub(super) fn put_into_effect(&mut self, shown: Applying) {
+    pub(super) fn apply_to_machine(&mut self, shown: Applying) {
         // This lock keeps any other Modelcap from writing meanwhile.
-        let turn = match Turn::take(&self.machine.host.eigent) {
+        let turn = match WriteLock::acquire(&self.machine.host.eigent) {
             Ok(turn) => turn,
             Err(why) => return self.fail(Notice::new("Nothing was changed", why)),
         };
@@ -130,7 +129,7 @@ impl App {
     /// If the open document was this machine's catalog, opens the one that is in use now. Any other file stays open.
     fn follow_catalog_in_use(&mut self, applying: &Applying) {
         let session = self.document.session.clone();
-        let is_at_copy = is_own_file(&session, &self.machine.host.eigent.copy_path());
+        let is_at_copy = is_open_file(&session, &self.machine.host.eigent.copy_path());
         let was_showing_machine = match applying.request {
             ApplyRequest::AddPersonal(_) => is_at_copy || session.is_built_in(),
             ApplyRequest::DropPersonal(_) | ApplyRequest::Undo => is_at_copy,

@@ -8,7 +8,7 @@ use crate::tools::inspect::Question;
 use crate::upstream::eigent::Scope;
 use crate::window::state::base_picker::BasePicker;
 use crate::window::state::dialog::{ChooseModel, Dialog, ModelFor};
-use crate::window::state::open::editing::{Operation, running};
+use crate::window::state::open::editing::{Operation, rebased_entry};
 
 impl App {
     /// If there is a `base`, it starts as chosen.
@@ -37,21 +37,20 @@ impl App {
     /// For the selected entry.
     pub(super) fn choose_model(&mut self) {
         let scene = self.scene();
-        let Some(slot) = scene.slot() else { return };
-        let Some(scope) = slot.reading.scope().cloned() else { return };
+        let Some(slot) = scene.selected_slot() else { return };
+        let Some(scope) = slot.parsed.scope().cloned() else { return };
         let subject = ModelFor::NewEntry(slot.id);
         let model = scene.session.serving(slot).model;
         self.ask_for_model(subject, scope.shown(), scope, model.map(Base::Model));
     }
 
-    // RENAME: use_chosen_model
-    pub(super) fn take_model(&mut self, choice: &ChooseModel) {
+    pub(super) fn use_chosen_model(&mut self, choice: &ChooseModel) {
         let (scene, inputs) = self.split();
-        match (&choice.subject, choice.picker.template()) {
-            (ModelFor::Imported(key), base) => inputs.pages.importer.confirm(&scene, key, base),
+        match (&choice.subject, choice.picker.usable_base()) {
+            (ModelFor::Imported(key), base) => inputs.pages.importer.set_group_base(&scene, key, base),
             (ModelFor::NewEntry(id), Some(base)) => {
-                if let Some(proposal) = running(scene.session, *id, &base) {
-                    self.operate(Operation::Propose(proposal));
+                if let Some(proposal) = rebased_entry(scene.session, *id, &base) {
+                    self.edit(Operation::Propose(proposal));
                 }
             }
             (ModelFor::Trial, Some(base)) => {

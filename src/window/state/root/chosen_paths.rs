@@ -10,8 +10,7 @@ use crate::window::state::scene::Page;
 
 impl App {
     /// Opens a prompt. For "Save as", `then` is what follows the save.
-    // RENAME: open_prompt
-    pub(super) fn ask(&mut self, purpose: PromptKind, then: Option<Leave>) {
+    pub(super) fn open_prompt(&mut self, purpose: PromptKind, then: Option<Leave>) {
         let suggestion = self.suggestion_for(&purpose).display().to_string();
         self.dialogs
             .push(Dialog::Prompt { prompt: Prompt::new(purpose, suggestion), then });

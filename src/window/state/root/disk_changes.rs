@@ -8,7 +8,7 @@ use super::state::App;
 use crate::system::files;
 use crate::window::state::dialog::Dialog;
 use crate::window::state::notice::Notice;
-use crate::window::state::open::outside::{self, Followed, Resolution};
+use crate::window::state::open::outside::{self, DiskChange, Resolution};
 use crate::window::state::open::session::Disk;
 use crate::window::state::scene::Page;
 
@@ -33,7 +33,7 @@ impl App {
         }
         let was_saving = self.dialogs.iter().any(Dialog::is_asking_to_save);
         self.dialogs.retain(|dialog| !is_outdated(dialog));
-        if was_saving && followed != Followed::Noted {
+        if was_saving && followed != DiskChange::TextUnchanged {
             self.fail(Notice::new("Not saved yet", JUST_CHANGED));
         } else {
             self.review_conflict();
@@ -47,7 +47,7 @@ impl App {
         let mut has_text_changed = false;
         if outside::is_news(&self.document.session, &read) {
             let followed = self.document.change(|session| outside::follow(session, read));
-            has_text_changed = followed != Followed::Noted;
+            has_text_changed = followed != DiskChange::TextUnchanged;
         }
 
         if matches!(self.document.session.disk, Disk::Conflict(_)) {
@@ -76,6 +76,6 @@ impl App {
     pub(super) fn resolve(&mut self, resolution: &Resolution) {
         self.document.change(|session| resolution.apply(session));
         self.page = Page::Catalog;
-        self.tell(resolution.outcome() + " Nothing is saved yet.");
+        self.tell(resolution.summary() + " Nothing is saved yet.");
     }
 }

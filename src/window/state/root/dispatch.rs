@@ -16,22 +16,22 @@ use crate::window::state::open::navigation::Navigation;
 use crate::window::state::open::session::Session;
 use crate::window::state::prompt::PromptKind;
 use crate::window::state::scene::Page;
-use crate::window::state::undo::{Direction, NextStep, Subject};
+use crate::window::state::undo::{Direction, NextStep, UndoSubject};
 
 impl App {
     pub fn act(&mut self, action: Action) {
         match action {
-            Action::Operate(operation) => self.operate(operation),
+            Action::Edit(operation) => self.edit(operation),
             Action::Step(direction) => self.step(direction),
             Action::Navigate(navigation) => self.navigate(navigation),
             Action::Fix(problem) => self.fix(problem),
             Action::AddAndName(proposal) => self.add_and_name(proposal),
-            Action::Apply(proposal) => self.apply(proposal),
-            Action::InspectTheirs(setup) => self.inspect_customer_setup(setup.map(|setup| *setup)),
+            Action::ApplyProposal(proposal) => self.apply_proposal(proposal),
+            Action::InspectCustomerSetup(setup) => self.inspect_customer_setup(setup.map(|setup| *setup)),
 
-            Action::Record => self.record(),
+            Action::RecordAccepted => self.record_accepted(),
             Action::WriteProject => self.write_project(),
-            Action::AddToCatalog(entry) => self.offer_override(entry),
+            Action::AddToCatalog(entry) => self.add_override_to_catalog(entry),
             Action::Show(page) => self.show(page),
             Action::Review(tab) => self.open_review(tab),
             Action::CloseReview => self.close_review(),
@@ -41,12 +41,12 @@ impl App {
             }
             Action::Inspect(question) => self.inspect(&question),
             Action::TryOverride(question) => self.try_override(&question),
-            Action::OverrideQuestion => self.try_override_for_question(),
+            Action::TryOverrideForQuestion => self.try_override_for_question(),
             Action::SaveOverride => self.save_override(),
             Action::DropOverride => self.pages.inspector.set_trial(String::new()),
             Action::NewCase => self.start_new_case(),
 
-            Action::Ask(purpose) => self.ask(purpose, None),
+            Action::Prompt(purpose) => self.open_prompt(purpose, None),
             Action::ReadJournal(path) => self.use_paths(PromptKind::Journal, vec![path]),
             Action::Dropped(paths) => self.use_dropped_files(paths),
             Action::CancelLoading => self.loads.retain(|queue| matches!(queue, Queue::Prompt(_))),
@@ -62,7 +62,7 @@ impl App {
 
             Action::ForgetReference => self.references.set_behind_override(None),
             Action::ForgetJournals => self.references.journals.clear(),
-            Action::Register => self.dialogs.push(Dialog::Register(Box::default())),
+            Action::AddDeployment => self.dialogs.push(Dialog::Register(Box::default())),
             Action::ChooseModelForGroup(row, base) => self.choose_model_for_group(&row, base),
             Action::ReplacePlaceholders => self.replace_placeholders(),
             Action::ChooseModel => self.choose_model(),
@@ -74,7 +74,7 @@ impl App {
             Action::VerifyAllListed => self.verify_all_listed(),
             Action::StartVerifying => self.start_verifying(),
             Action::NeedsNoEntry(pattern) => self.needs_no_entry(&pattern),
-            Action::PutIntoEffect(request) => self.offer_to_apply(request, Approval::default()),
+            Action::ApplyToMachine(request) => self.offer_to_apply(request, Approval::default()),
             Action::RecordRows(rows) => self.record_rows(rows),
             Action::TakeRenaming(renaming) => self.take_renaming(&renaming),
             Action::Sync => self.sync(),
@@ -96,7 +96,7 @@ impl App {
 
     fn add_and_name(&mut self, proposal: Proposal) {
         self.document.deselect_others();
-        self.operate(Operation::Propose(proposal));
+        self.edit(Operation::Propose(proposal));
         self.navigate(Navigation::FocusEditor);
     }
 
@@ -109,15 +109,15 @@ impl App {
         };
         let Some(NextStep { subject, label }) = next else { return };
         match subject {
-            Subject::TriedOverride => self.pages.inspector.step(direction),
-            Subject::Case => self.pages.explainer.step(direction),
-            Subject::Document => {
+            UndoSubject::TriedOverride => self.pages.inspector.step(direction),
+            UndoSubject::Case => self.pages.explainer.step(direction),
+            UndoSubject::Document => {
                 // On any other page, the user wouldn't see that the file has changed.
                 if scene.page != Page::Catalog {
                     let notice = format!("{verb} “{label}” in {}", scene.session.name);
                     self.tell(notice);
                 }
-                self.operate(operation);
+                self.edit(operation);
             }
         }
     }
@@ -127,7 +127,7 @@ impl App {
             Some(Remedy::SaveAsUtf8) => self.save(None),
             Some(Remedy::TakeFromEigent) => self.replace_placeholders(),
             Some(Remedy::ResolveConflicts) => self.review_conflict(),
-            _ => self.operate(Operation::Fix(problem)),
+            _ => self.edit(Operation::Fix(problem)),
         }
     }
 
@@ -144,7 +144,7 @@ impl App {
     }
 
     fn start_new_case(&mut self) {
-        self.references.set_theirs(None);
+        self.references.set_customer_setup(None);
         self.loads.cancel(Queue::CaseFiles);
         self.pages.explainer = Explainer::default();
         self.turn_to(Page::Explain);

@@ -25,7 +25,7 @@ impl App {
     /// Gives the open document the rules that apply now. Call it after the release or the installation has changed.
     pub(super) fn follow_rules(&mut self) {
         let session = &self.document.session;
-        let rules = self.machine.local().rules_for(session.found.setup.project());
+        let rules = self.machine.local_eigent().rules_for(session.deployed.setup.project());
         let shows_built_in = session.is_built_in() && !session.is_edited();
         if shows_built_in && rules.built_in_text() != *session.saved {
             // This release has another built-in catalog, so that one is shown.

@@ -24,23 +24,26 @@ impl App {
     }
 
     pub(super) fn follow_deployment(&mut self) {
-        if self.document.deployment.is_outdated() {
+        if self.document.deployment_follower.is_outdated() {
             self.machine.find_eigent_again();
             self.follow_rules();
         }
         let choices = self.setup_choices();
-        let Some(deployment) = self.document.deployment.poll(choices, &self.machine.host.eigent, &self.jobs)
+        let Some(deployment) =
+            self.document
+                .deployment_follower
+                .poll(choices, &self.machine.host.eigent, &self.jobs)
         else {
             return;
         };
 
         // A pattern in `modelcap.toml` may match a list of deployments that it didn't match before.
-        let known_lists = &self.document.session.found.inventory_files;
+        let known_lists = &self.document.session.deployed.inventory_files;
         let new_lists = deployment.inventory_files.iter().filter(|file| !known_lists.contains(file));
         let loads = new_lists.cloned().map(list_load).collect();
         self.start_loads(Queue::Automatic, loads);
 
-        self.document.change(|session| session.set_found(deployment));
+        self.document.change(|session| session.set_deployed(deployment));
         self.follow_rules();
     }
 

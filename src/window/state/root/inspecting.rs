@@ -13,7 +13,7 @@ impl App {
         self.close_review();
         // A question from another page is about the open file, and not about the last customer's setup.
         if self.page != Page::Inspect {
-            self.references.set_theirs(None);
+            self.references.set_customer_setup(None);
         }
         let inspector = &mut self.pages.inspector;
         inspector.ask(question);
@@ -29,7 +29,7 @@ impl App {
         {
             self.inspect(question);
         }
-        self.references.set_theirs(setup);
+        self.references.set_customer_setup(setup);
     }
 
     pub(super) fn try_override(&mut self, question: &Question) {
@@ -59,8 +59,8 @@ impl App {
         else {
             return self.tell("There is no valid override to save.");
         };
-        let text = overrides::bare(&entry) + "\n";
-        self.ask(PromptKind::Export { name: "override.json".to_owned(), text }, None);
+        let text = overrides::entry_json(&entry) + "\n";
+        self.open_prompt(PromptKind::Export { name: "override.json".to_owned(), text }, None);
     }
 
     /// The question in Inspect's form, or `None` while that is incomplete or invalid.

@@ -34,8 +34,8 @@ impl App {
             Leave::Switch { session, addition, claim } => {
                 self.replace_document(*session, claim);
                 let Some(entry) = addition else { return };
-                if self.document.session.document.takes_entries() {
-                    self.offer_override(entry);
+                if self.document.session.document.has_models_list() {
+                    self.add_override_to_catalog(entry);
                 } else {
                     self.fail(Notice::new("The override wasn't added", "this file has no list of models"));
                 }
@@ -51,7 +51,7 @@ impl App {
             session.set_rules(&rules);
         }
         if let Some(path) = &session.path {
-            self.machine.change_settings(|settings| settings.remember(path));
+            self.machine.change_settings(|settings| settings.remember_file(path));
             session.name = self.machine.name_of(path);
         }
 
@@ -83,12 +83,11 @@ impl App {
     }
 
     /// Adds an override to the open catalog as an entry. If no catalog is open, it asks for one.
-    // RENAME: add_override_to_catalog
-    pub(super) fn offer_override(&mut self, entry: Box<Entry>) {
-        if self.document.session.document.takes_entries() {
+    pub(super) fn add_override_to_catalog(&mut self, entry: Box<Entry>) {
+        if self.document.session.document.has_models_list() {
             self.apply_and_review(Proposal::put([*entry]), vec![OVERRIDE_DIGEST_NOTE.into()]);
         } else {
-            self.ask(PromptKind::CatalogFor(entry), None);
+            self.open_prompt(PromptKind::CatalogFor(entry), None);
         }
     }
 }

@@ -18,7 +18,7 @@ impl App {
         if self.machine.has_eigents_catalog() {
             self.offer_eigents_entries();
         } else {
-            self.ask(PromptKind::EigentFolder(AfterLocating::TakeItsEntries), None);
+            self.open_prompt(PromptKind::EigentFolder(AfterLocating::TakeItsEntries), None);
         }
     }
 
@@ -27,7 +27,7 @@ impl App {
     }
 
     pub(super) fn locate_eigent(&mut self, folder: PathBuf, then: AfterLocating) {
-        if self.machine.host.eigent.find(Some(&folder)).backend.is_none() {
+        if self.machine.host.eigent.find_installation(Some(&folder)).backend.is_none() {
             let text =
                 "it has no backend folder. Choose the application, its resources folder or a source checkout";
             return self.fail(Notice::new("Eigent isn't there", text));

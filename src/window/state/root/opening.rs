@@ -80,7 +80,7 @@ impl App {
 
     /// Offers to recover each draft that no running Modelcap is using.
     pub(super) fn look_for_drafts(&mut self, folders: Folders) {
-        let read = move |_: &_| Ok(drafts::orphans(&folders));
+        let read = move |_: &_| Ok(drafts::claim_orphans(&folders));
         let load = Load::new("read", "the drafts", read, |app: &mut Self, drafts| {
             for (claim, draft) in drafts {
                 app.dialogs.push(Dialog::Recover(claim, draft));
@@ -108,7 +108,7 @@ impl App {
 
         let first_changed = session.comparison().changes().first().map(|change| change.scope().clone());
         self.leave(Leave::Switch { session: Box::new(session), addition: None, claim: Some(claim) });
-        self.document.select_written(first_changed.as_slice());
+        self.document.select_first_of(first_changed.as_slice());
 
         if lost_values == 0 {
             self.tell("Recovered your edits. They aren't saved yet.");

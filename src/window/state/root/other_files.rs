@@ -53,7 +53,7 @@ impl App {
 /// Checks that a journal, or a folder of them, can be read, and adds it to those that the plan uses.
 pub(super) fn journal_load(path: PathBuf) -> Load<App> {
     let name = file_name(&path);
-    let read = move |_: &_| match journal::read_all(std::slice::from_ref(&path)).faults.pop() {
+    let read = move |_: &_| match journal::read_named(std::slice::from_ref(&path)).faults.pop() {
         Some(fault) => Err(fault),
         None => Ok(path),
     };

@@ -30,7 +30,7 @@ impl App {
             (Outcome::Save, Dialog::Unsaved(leave)) => self.save(Some(leave)),
             (Outcome::DiscardEdits, Dialog::Unsaved(leave)) => self.leave_without_asking(leave),
             (Outcome::Save, Dialog::Review { review, then }) => match review.save {
-                Some(save) => self.write(save, then),
+                Some(save) => self.write_save(save, then),
                 None => self.save_as_reviewed(),
             },
             (Outcome::Merge, Dialog::Conflict(resolution)) => self.resolve(&resolution),
@@ -38,17 +38,19 @@ impl App {
             (Outcome::DiscardDraft, Dialog::Recover(claim, _)) => claim.discard(),
             (Outcome::AddDeployments, Dialog::Register(register)) => {
                 if let Some(proposal) = register.proposal(&self.scene()) {
-                    self.apply(proposal);
+                    self.apply_proposal(proposal);
                     self.navigate(Navigation::FocusList);
                 }
             }
-            (Outcome::UseModel, Dialog::ChooseModel(choice)) => self.take_model(&choice),
+            (Outcome::UseModel, Dialog::ChooseModel(choice)) => self.use_chosen_model(&choice),
             (Outcome::TakeEntries, Dialog::Promote(promoting)) => {
-                self.apply(promoting.promotion().proposal())
+                self.apply_proposal(promoting.promotion().proposal())
             }
-            (Outcome::RestoreEntries, Dialog::Restore(restoration)) => self.apply(restoration.proposal()),
+            (Outcome::RestoreEntries, Dialog::Restore(restoration)) => {
+                self.apply_proposal(restoration.proposal())
+            }
             (Outcome::UpdateEntries, Dialog::Verify(verification)) => self.take_verified(&verification),
-            (Outcome::ApplyToMachine, Dialog::Apply(shown)) => self.put_into_effect(*shown),
+            (Outcome::ApplyToMachine, Dialog::Apply(shown)) => self.apply_to_machine(*shown),
             (Outcome::StopWaiting, Dialog::Apply(shown)) => {
                 self.offer_to_apply(shown.request, Approval { allows_breaking: true, ..Approval::default() });
             }

@@ -19,9 +19,9 @@ impl App {
 
     /// Makes an edit that is too large to take in at a glance, and opens Review with `notes` about it.
     pub(super) fn apply_and_review(&mut self, proposal: Proposal, notes: Vec<Shown>) {
-        let stamp_before = self.document.session.own_stamp;
-        self.apply(proposal);
-        let has_changed = self.document.session.own_stamp != stamp_before;
+        let stamp_before = self.document.session.document_stamp;
+        self.apply_proposal(proposal);
+        let has_changed = self.document.session.document_stamp != stamp_before;
         if has_changed {
             self.show_review(Review { notes, ..Review::default() });
         }

@@ -12,16 +12,16 @@ use crate::system::project::OtherVersion;
 use crate::system::save::{self, InPlace};
 use crate::window::state::dialog::{Dialog, Leave};
 use crate::window::state::notice::Notice;
-use crate::window::state::open::deployment::{Deployment, SetupChoices};
+use crate::window::state::open::deployment::{DeployedState, SetupChoices};
 use crate::window::state::prompt::PromptKind;
 use crate::window::state::review::Review;
-use crate::window::state::saving::{PendingSave, Saved, is_own_file};
+use crate::window::state::saving::{PendingSave, SaveOutcome, is_open_file};
 
 impl App {
     pub(super) fn save(&mut self, then: Option<Leave>) {
         match self.document.session.path.clone() {
             Some(path) => self.save_to(path, then),
-            None => self.ask(PromptKind::SaveAs, then),
+            None => self.open_prompt(PromptKind::SaveAs, then),
         }
     }
 
@@ -35,10 +35,10 @@ impl App {
 
     fn save_to(&mut self, path: PathBuf, then: Option<Leave>) {
         let Some(save) = self.prepare_save(path) else { return };
-        if save.needs_a_yes() {
+        if save.needs_approval() {
             self.ask_to_save(save, then);
         } else {
-            self.write(save, then);
+            self.write_save(save, then);
         }
     }
 
@@ -48,10 +48,10 @@ impl App {
         let shown = self.document.session.judgement.sentences.clone();
         let Some(save) = self.prepare_save(path) else { return };
         let has_news = save.overwrites || save.judgement.sentences != shown;
-        if save.needs_a_yes() && has_news {
+        if save.needs_approval() && has_news {
             self.ask_to_save(save, None);
         } else {
-            self.write(save, None);
+            self.write_save(save, None);
         }
     }
 
@@ -63,7 +63,7 @@ impl App {
 
     /// `None` if the open file has changed on disk, which the user has to see first.
     fn prepare_save(&mut self, path: PathBuf) -> Option<Box<PendingSave>> {
-        let is_open_file = is_own_file(&self.document.session, &path);
+        let is_open_file = is_open_file(&self.document.session, &path);
         if is_open_file && !self.check_unchanged_on_disk(&path) {
             return None;
         }
@@ -75,14 +75,14 @@ impl App {
             choices.baseline = None;
         }
         let home = &self.machine.host.eigent;
-        let deployment = Deployment::read(&choices, home);
+        let deployment = DeployedState::read(&choices, home);
 
         // Another path may belong to another project, with its own journals.
         let mut other_setup = None;
         if !is_open_file {
             let there =
                 SetupChoices { path: Some(path.clone()), baseline: Some(OtherVersion::Opened), ..choices };
-            other_setup = Some(Deployment::read(&there, home).setup);
+            other_setup = Some(DeployedState::read(&there, home).setup);
         }
 
         let name = self.machine.name_of(&path);
@@ -92,11 +92,10 @@ impl App {
         Some(Box::new(save))
     }
 
-    // RENAME: write_save
-    pub(super) fn write(&mut self, mut save: Box<PendingSave>, then: Option<Leave>) {
+    pub(super) fn write_save(&mut self, mut save: Box<PendingSave>, then: Option<Leave>) {
         match save.write(self.document.session.document.text()) {
-            Saved::Done => {
-                self.machine.change_settings(|settings| settings.remember(&save.path));
+            SaveOutcome::Done => {
+                self.machine.change_settings(|settings| settings.remember_file(&save.path));
                 self.tell(format!("Saved {}", save.name));
                 // The user has approved this plan, so later saves don't ask about it again.
                 self.document.change(|session| session.agreement.add(&save.plan));
@@ -106,12 +105,12 @@ impl App {
                     self.leave_without_asking(leave);
                 }
             }
-            Saved::Overtaken => self.save_to(save.path, then),
-            Saved::NeedsInPlace(obstacle) => {
+            SaveOutcome::FileChanged => self.save_to(save.path, then),
+            SaveOutcome::NeedsInPlace(obstacle) => {
                 save.obstacle = Some(obstacle);
                 self.ask_to_save(save, then);
             }
-            Saved::Failed(error) => {
+            SaveOutcome::Failed(error) => {
                 let text =
                     format!("{} Your edits are still here. Save as… can put them elsewhere", sentence(error));
                 self.fail(Notice::new(format!("Can't save {}", save.name), text));
@@ -125,7 +124,7 @@ impl App {
         let session = &self.document.session;
         let is_first_save = session.path.is_none() || !self.machine.settings.has_explained_deploying;
         let is_valid_catalog = session.document.is_catalog() && !session.checked.report.is_rejected();
-        let is_in_use = session.use_here.is_this();
+        let is_in_use = session.use_here.is_open_file();
         if is_first_save && is_valid_catalog && !is_in_use {
             self.document.view.shows_how_to_deploy = true;
             self.machine.change_settings(|settings| settings.has_explained_deploying = true);

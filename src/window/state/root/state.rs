@@ -1,7 +1,7 @@
 //! [`App`], which holds all of the window's state, and the small steps that every flow uses.
 
 use crate::base::redact::{Show, Shown};
-use crate::base::text::some_of;
+use crate::base::text::join_at_most;
 use crate::catalog::proposal::{Proposal, Step};
 use crate::system::project::OtherVersion;
 use crate::system::settings::{BaselineChoice, LeftOff};
@@ -10,7 +10,7 @@ use crate::window::state::dialog::Dialog;
 use crate::window::state::example::Example;
 use crate::window::state::explainer::Explainer;
 use crate::window::state::importer::Importer;
-use crate::window::state::inspector::{Answered, Inspector};
+use crate::window::state::inspector::{Inspector, WordedAnswer};
 use crate::window::state::jobs::{Jobs, Waker};
 use crate::window::state::loading::{Load, Loads, Queue};
 use crate::window::state::machine::{Host, Machine};
@@ -20,7 +20,7 @@ use crate::window::state::open::document::{EditView, OpenDocument};
 use crate::window::state::open::draft::DraftKeeper;
 use crate::window::state::references::References;
 use crate::window::state::scene::{Page, Scene, SceneStamps};
-use crate::window::state::undo::{Direction, NextStep, Subject};
+use crate::window::state::undo::{Direction, NextStep, UndoSubject};
 use crate::window::state::{Navigation, Operation};
 
 /// How many names a notice about added entries lists.
@@ -33,7 +33,7 @@ pub struct Pages {
     pub explainer: Explainer,
     pub importer: Importer,
     /// What the open override does, if the open file is one.
-    pub open_override: Memo<SceneStamps, Option<Answered>>,
+    pub open_override: Memo<SceneStamps, Option<WordedAnswer>>,
 }
 
 impl Pages {
@@ -47,7 +47,7 @@ impl Pages {
         match page {
             Page::Inspect if self.inspector.owns_undo() => self.inspector.next_step(direction),
             Page::Explain => self.explainer.next_step(direction),
-            _ => document_label.map(|label| NextStep { subject: Subject::Document, label }),
+            _ => document_label.map(|label| NextStep { subject: UndoSubject::Document, label }),
         }
     }
 }
@@ -144,20 +144,18 @@ impl App {
     }
 
     /// Makes a proposed edit, and tells the user what it did.
-    // RENAME: apply_proposal
-    pub(super) fn apply(&mut self, proposal: Proposal) {
+    pub(super) fn apply_proposal(&mut self, proposal: Proposal) {
         let what_happened = match names_if_only_adding(&proposal) {
-            Some(names) => format!("Added {}.", some_of(&names, NAMES_IN_NOTICE)),
+            Some(names) => format!("Added {}.", join_at_most(&names, NAMES_IN_NOTICE)),
             None => format!("Changed {}.", self.document.session.name),
         };
         self.tell(what_happened + " Save to keep it.");
         self.document.deselect_others();
-        self.operate(Operation::Propose(proposal));
+        self.edit(Operation::Propose(proposal));
     }
 
-    // RENAME: edit
-    pub(super) fn operate(&mut self, operation: Operation) {
-        if let Some(notice) = self.document.operate(operation) {
+    pub(super) fn edit(&mut self, operation: Operation) {
+        if let Some(notice) = self.document.edit(operation) {
             self.tell(notice);
         }
         // A save that is waiting for approval was prepared for the text before this edit, so it is dropped.
@@ -170,7 +168,7 @@ impl App {
 
     /// Has the baseline, `modelcap.toml` and the journals read again before the next frame.
     pub(super) fn read_deployment_again(&mut self) {
-        self.document.deployment = Default::default();
+        self.document.deployment_follower = Default::default();
     }
 
     pub(super) fn close_review(&mut self) {

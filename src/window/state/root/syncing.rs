@@ -15,7 +15,7 @@ impl App {
         if sync.proposal.steps.is_empty() {
             return self.tell("There's nothing to sync.");
         }
-        let tally = sync.tally(["added", "updated", "removed"]);
+        let tally = sync.describe_counts(["added", "updated", "removed"]);
         let mut notes =
             vec![Shown::new(format!("Sync {tally}. Nothing is saved yet, and Undo takes it back."))];
         for removal in sync.removal_lines().take(MAX_REMOVALS) {
@@ -29,7 +29,7 @@ impl App {
 
     pub(super) fn verify_all_listed(&mut self) {
         let (scene, inputs) = self.split();
-        let grouped = inputs.pages.importer.held(&scene);
+        let grouped = inputs.pages.importer.grouped(&scene);
         let rows: Vec<_> = grouped
             .import
             .rows
@@ -46,8 +46,8 @@ impl App {
     /// Renames an entry. If `modelcap.toml` has a row for the old name, it is copied to the new one. The old row
     /// stays, because Undo doesn't change that file.
     pub(super) fn take_renaming(&mut self, renaming: &Renaming) {
-        let row = renaming.model_row(&self.document.session.found.setup.project().models);
-        self.apply(renaming.proposal());
+        let row = renaming.model_row(&self.document.session.deployed.setup.project().models);
+        self.apply_proposal(renaming.proposal());
         if let Some(row) = row {
             self.record_rows(vec![row]);
         }

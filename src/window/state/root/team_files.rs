@@ -6,7 +6,7 @@ use std::path::Path;
 use super::state::App;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::base::text::{count, some_of};
+use crate::base::text::{count, join_at_most};
 use crate::catalog::plan::Plan;
 use crate::system::accepted::AcceptedFile;
 use crate::system::project::{FILE_NAME, Project};
@@ -14,18 +14,17 @@ use crate::system::project_edit::ProjectEdit;
 use crate::upstream::eigent::{Release, Rules};
 use crate::upstream::models::ModelRow;
 use crate::window::state::notice::Notice;
-use crate::window::state::open::deployment::Deployment;
+use crate::window::state::open::deployment::DeployedState;
 
 /// The accepted file's name, unless `modelcap.toml` gives another.
 const ACCEPTED_FILE_NAME: &str = "accepted.txt";
 
 impl App {
     /// Adds the plan's breaking changes to the accepted file.
-    // RENAME: record_accepted
-    pub(super) fn record(&mut self) {
+    pub(super) fn record_accepted(&mut self) {
         let session = self.document.session.clone();
         let Some(catalog) = &session.path else { return };
-        let deployment = &session.found;
+        let deployment = &session.deployed;
 
         // The lines are for CI, which compares with the deployed version only and not with the file on this disk.
         let is_edited = false;
@@ -61,7 +60,7 @@ impl App {
         if rows.is_empty() {
             return;
         }
-        let names = some_of(rows.iter().map(|row| &row.name), 2);
+        let names = join_at_most(rows.iter().map(|row| &row.name), 2);
         if let Some(file) = self.edit_project(&ProjectEdit { rows, ..ProjectEdit::default() }) {
             self.tell(format!("Recorded {names} in {file}"));
         }
@@ -71,7 +70,7 @@ impl App {
     pub(super) fn write_project(&mut self) {
         let session = self.document.session.clone();
         let Some(catalog) = &session.path else { return };
-        let project = session.found.setup.project();
+        let project = session.deployed.setup.project();
         let mut edit = ProjectEdit {
             deployed: self.document.baseline.clone(),
             release: self.release_to_write(project),
@@ -135,10 +134,10 @@ fn write_accepted_lines(
     path: &Path,
     catalog: &Path,
     plan: &Plan,
-    deployment: &Deployment,
+    deployment: &DeployedState,
 ) -> Result<usize, ErrorMessage> {
-    let file = AcceptedFile::new(path, deployment.baseline.past.as_ref())?;
-    let added = file.record(&plan.missing_lines(&file.name_of(catalog)))?;
+    let file = AcceptedFile::new(path, deployment.baseline.requested_source.as_ref())?;
+    let added = file.record(&plan.missing_accept_lines(&file.catalog_name(catalog)))?;
     // Nothing would read the file unless `modelcap.toml` names it.
     if deployment.setup.project().accepted.is_none() {
         ProjectEdit { accepted: Some(path.to_owned()), ..ProjectEdit::default() }.write(catalog)?;

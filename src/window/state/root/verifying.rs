@@ -6,18 +6,21 @@ use crate::catalog::proposal::Base;
 use crate::system::paths;
 use crate::tools::import::{Row, RowStatus};
 use crate::upstream::eigent::{Entry, Scope};
-use crate::window::state::{Claim, Destination, Dialog, ListName, Verification};
+use crate::window::state::{DeploymentToVerify, Destination, Dialog, ListName, Verification};
 
 impl App {
     pub(super) fn verify_entries(&mut self, entries: Vec<Entry>) {
-        let deployments = entries.into_iter().map(|entry| Claim::new(entry.scope.clone(), Some(entry)));
+        let deployments = entries
+            .into_iter()
+            .map(|entry| DeploymentToVerify::new(entry.scope.clone(), Some(entry)));
         let verification = self.new_verification(deployments.collect(), Destination::Document);
         self.dialogs.push(Dialog::Verify(Box::new(verification)));
     }
 
     /// For a deployment whose model is being chosen in the dialog under Verify.
     pub(super) fn verify_name(&mut self, scope: Scope) {
-        let verification = self.new_verification(vec![Claim::new(scope, None)], Destination::Picker);
+        let verification =
+            self.new_verification(vec![DeploymentToVerify::new(scope, None)], Destination::Picker);
         self.dialogs.push(Dialog::Verify(Box::new(verification)));
     }
 
@@ -32,10 +35,11 @@ impl App {
         };
         let (scene, inputs) = self.split();
         let importer = &inputs.pages.importer;
-        let models = importer.held(&scene).import.models.clone();
+        let models = importer.grouped(&scene).import.models.clone();
         let mut deployments = Vec::new();
         for row in rows {
-            deployments.push(Claim::new(row.scope().clone(), importer.choices().entry(row, &models)));
+            deployments
+                .push(DeploymentToVerify::new(row.scope().clone(), importer.choices().entry(row, &models)));
         }
 
         let mut verification = self.new_verification(deployments, destination);
@@ -43,7 +47,11 @@ impl App {
         self.dialogs.push(Dialog::Verify(Box::new(verification)));
     }
 
-    fn new_verification(&self, deployments: Vec<Claim>, destination: Destination) -> Verification {
+    fn new_verification(
+        &self,
+        deployments: Vec<DeploymentToVerify>,
+        destination: Destination,
+    ) -> Verification {
         Verification::new(
             deployments
                 .into_iter()
@@ -56,10 +64,10 @@ impl App {
     }
 
     /// One name can be deployed in several accounts, each with its own list and address, and each is asked.
-    fn once_for_each_list(&self, deployment: Claim) -> Vec<Claim> {
+    fn once_for_each_list(&self, deployment: DeploymentToVerify) -> Vec<DeploymentToVerify> {
         let mut copies = Vec::new();
         for (index, list) in self.pages.importer.lists().iter().enumerate() {
-            if !list.inventory.lists(&deployment.scope) {
+            if !list.inventory.has_deployment(&deployment.scope) {
                 continue;
             }
             let name = match &list.path {
@@ -71,7 +79,7 @@ impl App {
                     ListName { label: Shown::new(format!("pasted list {}", index + 1)), path: String::new() }
                 }
             };
-            copies.push(Claim { list: Some(name), ..deployment.clone() });
+            copies.push(DeploymentToVerify { list: Some(name), ..deployment.clone() });
         }
         if copies.is_empty() { vec![deployment] } else { copies }
     }
@@ -91,7 +99,7 @@ impl App {
     /// Uses the proposed entries, after the Verify dialog has closed.
     pub(super) fn take_verified(&mut self, verification: &Verification) {
         let (scene, inputs) = self.split();
-        let Some(first) = verification.fitting(&scene).into_iter().next() else { return };
+        let Some(first) = verification.proposed_entries(&scene).into_iter().next() else { return };
         let rows = verification.rows_to_record(&scene);
         match (&verification.destination, inputs.dialog) {
             (Destination::Picker, Some((Dialog::Register(register), _))) => register.take_verified(first),
@@ -99,11 +107,14 @@ impl App {
                 choice.picker.choose(Some(Base::Entry(first.into())));
             }
             (Destination::Import(group), _) => {
-                inputs.pages.importer.confirm(&scene, group, Some(Base::Entry(first.into())));
+                inputs
+                    .pages
+                    .importer
+                    .set_group_base(&scene, group, Some(Base::Entry(first.into())));
             }
             _ => {
                 let proposal = verification.proposal(&scene);
-                self.apply(proposal);
+                self.apply_proposal(proposal);
             }
         }
         self.record_rows(rows);

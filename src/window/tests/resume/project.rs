@@ -20,7 +20,7 @@ fn the_plan_follows_git_the_project_and_a_folder_of_journals() {
     user.sees_together(&["1.0.5", "1.0.6", "1 interrupted task", "written just now"]);
 
     interrupt(&machine, "laptops/bo.sqlite3", TEAM, "team-batch");
-    user.wait_until(|user| user.reviewed_plan().blocked_tasks() == 1);
+    user.wait_until(|user| user.reviewed_plan().blocked_task_count() == 1);
     user.sees_blocked_tasks(1);
 
     // Once the edit is committed, it is part of the baseline, and the task counts as blocked already.

@@ -21,7 +21,7 @@ fn mixed_gateway(request: &Request) -> Response {
         }
         "forgetful" if request.is_chained() => Response::counting(request, 11),
         "down" => Response::text(403, ""),
-        _ => Response::levels(request, &["low", "medium", "high"]),
+        _ => Response::taking_efforts(request, &["low", "medium", "high"]),
     }
 }
 
@@ -63,7 +63,7 @@ fn chat_only_provider(request: &Request) -> Response {
     if request.is_responses() {
         return Response::error(400, "No.");
     }
-    Response::levels(request, &["low", "medium", "high"])
+    Response::taking_efforts(request, &["low", "medium", "high"])
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn taking_an_entry_that_the_table_doubts_records_what_was_seen() {
 
 #[test]
 fn an_entry_on_a_deployment_that_rejects_every_effort_is_drift_once_that_is_recorded() {
-    let server = StandIn::start(|request| Response::levels(request, &[]));
+    let server = StandIn::start(|request| Response::taking_efforts(request, &[]));
     let (_machine, mut user) = open(TEAM);
     user.shortcut(Key::L);
     user.paste(&azure_list("team-luna-east", "gpt-6-luna"));
@@ -114,8 +114,9 @@ fn an_entry_on_a_deployment_that_rejects_every_effort_is_drift_once_that_is_reco
 
 #[test]
 fn a_name_in_two_accounts_gets_the_entry_that_works_in_both() {
-    let east = StandIn::start(|request| Response::levels(request, &["low", "medium", "high", "xhigh"]));
-    let west = StandIn::start(|request| Response::levels(request, &["low", "medium"]));
+    let east =
+        StandIn::start(|request| Response::taking_efforts(request, &["low", "medium", "high", "xhigh"]));
+    let west = StandIn::start(|request| Response::taking_efforts(request, &["low", "medium"]));
     let (machine, mut user) = open(TEAM);
     let list = azure_list("shared", "o3");
     user.shortcut(Key::L);
@@ -130,7 +131,7 @@ fn a_name_in_two_accounts_gets_the_entry_that_works_in_both() {
     user.click("Update entry to match");
     user.shortcut(Key::S);
     let entry = machine.entry("azure", "shared").unwrap();
-    assert_eq!(entry.mapping.sent_levels(), [Effort::Low, Effort::Medium]);
+    assert_eq!(entry.mapping.sent_efforts(), [Effort::Low, Effort::Medium]);
     assert!(machine.read("modelcap.toml").contains(r#"efforts = ["low", "medium"]"#));
 }
 
@@ -144,8 +145,8 @@ fn assert_asked_only_about(server: &StandIn, deployment: &str) {
 
 #[test]
 fn two_azure_accounts_are_verified_in_one_run_and_each_keeps_its_address() {
-    let east = StandIn::start(Response::three_levels);
-    let west = StandIn::start(Response::three_levels);
+    let east = StandIn::start(Response::taking_three_efforts);
+    let west = StandIn::start(Response::taking_three_efforts);
     let (machine, mut user) = open(TEAM);
     user.shortcut(Key::L);
     user.drop_files(&[

@@ -42,7 +42,7 @@ impl DigestWarning {
     pub fn with_revert(self, accessible_name: &str, action: impl Into<Action>) -> Self {
         let button = Button::new("Revert")
             .icon(Icon::RotateCcw)
-            .name(accessible_name)
+            .accessible_name(accessible_name)
             .tooltip("Put it back as it was");
         self.with_button(button, action)
     }

@@ -7,19 +7,19 @@ use egui::{Panel, Ui};
 
 use super::{find_bar, form, profile, source};
 use crate::tools::verify;
-use crate::window::state::{Answered, EditView, EditorTab, Navigation, Scene};
+use crate::window::state::{EditView, EditorTab, Navigation, Scene, WordedAnswer};
 use crate::window::theme::{TABS_HEIGHT, ends, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
 use crate::window::views::menus;
-use crate::window::widgets::{Icon, Tab, at_end, canvas, line, tabs};
+use crate::window::widgets::{Icon, Tab, canvas_frame, from_the_right, row_of_height, tabs};
 
 /// The pane's options, which depend on the window's width and on the kind of file.
 pub struct Editor<'a> {
     /// Whether the profile is one of the tabs.
     pub has_profile_tab: bool,
     /// What Eigent would send with the open file, if that is a valid override.
-    pub open_override: Option<&'a Answered>,
+    pub open_override: Option<&'a WordedAnswer>,
 }
 
 /// A tab in the bar.
@@ -36,12 +36,12 @@ impl Editor<'_> {
             view.shows_profile = false;
         }
 
-        let frame = canvas(ends(space::SNUG, space::GROUP));
+        let frame = canvas_frame(ends(space::SNUG, space::GROUP));
         let bar = Panel::top("editor tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame);
         bar.show(ui, |ui| {
-            line(ui, ui.available_height(), |ui| {
+            row_of_height(ui, ui.available_height(), |ui| {
                 self.tab_buttons(ui, scene, view, out);
-                at_end(ui, |ui| tool_buttons(ui, scene, view, out));
+                from_the_right(ui, |ui| tool_buttons(ui, scene, view, out));
             });
         });
 

@@ -13,15 +13,16 @@ use crate::base::report::{Severity, Tone};
 use crate::catalog::check::Problem;
 use crate::catalog::document::{Edit, EntryText, Slot};
 use crate::catalog::impact::{ChangeKind, EntryChange};
-use crate::upstream::eigent::{Field, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{Field, PLACEHOLDER_REVISION};
 use crate::window::state::open::editing::keeping_old_name;
 use crate::window::state::{Action, Operation, Scene, Session};
 use crate::window::theme::{CONTROL_HEIGHT, space};
 use crate::window::views::actions::Actions;
-use crate::window::views::entry_controls::{self, EFFORTS, EntryControls};
+use crate::window::views::entry_controls::{self, EFFORT_FIELDS, EntryControls};
 use crate::window::views::names;
 use crate::window::widgets::{
-    Button, Icon, TextField, elided, form_row, line, mono, muted, name_and_note, note, select_all, title,
+    Button, Icon, TextField, elided, form_row, mono, muted, name_and_note, note, row_of_height, select_all,
+    title,
 };
 
 /// The fields that the user can edit, from the top of the form to its bottom.
@@ -82,9 +83,9 @@ impl<'a> EntryForm<'a> {
     }
 
     fn title_row(&self, ui: &mut Ui) {
-        let (platform, model) = self.slot.reading.names();
+        let (platform, model) = self.slot.parsed.names();
         let name = Shown::name(if model.is_empty() { "Entry without a name" } else { model });
-        line(ui, space::SECTION, |ui| name_and_note(ui, &name, muted(Shown::name(platform)), title));
+        row_of_height(ui, space::SECTION, |ui| name_and_note(ui, &name, muted(Shown::name(platform)), title));
     }
 
     fn field_rows(&self, ui: &mut Ui) {
@@ -117,13 +118,13 @@ impl<'a> EntryForm<'a> {
     fn text_field(&self, ui: &mut Ui, field: Field) {
         let mut value = self.text_of(field);
         let tone = self.worst_severity(field).map(Severity::tone);
-        let input = TextField::new("form", entry_controls::label(field)).tone(tone);
+        let input = TextField::new("form", entry_controls::field_label(field)).tone(tone);
         if self.field_to_focus == Some(field) {
             select_all(ui, input.id(), &value);
         }
 
         let response = if field == Field::Platform {
-            names::entry_platform(ui, input, self.session.rules.built_in(), &mut value)
+            names::entry_platform_field(ui, input, self.session.rules.built_in(), &mut value)
         } else {
             input.show(ui, &mut value)
         };
@@ -158,7 +159,7 @@ impl<'a> EntryForm<'a> {
             Some(node) => Shown::name(node.text),
             None => Shown::from("missing"),
         };
-        line(ui, CONTROL_HEIGHT, |ui| elided(ui, mono(written)));
+        row_of_height(ui, CONTROL_HEIGHT, |ui| elided(ui, mono(written)));
         self.under_fields(ui, &[Field::SchemaVersion]);
     }
 
@@ -181,7 +182,7 @@ impl<'a> EntryForm<'a> {
     /// If the revision is Modelcap's placeholder, explains that and offers to replace it.
     fn placeholder_note(&self, ui: &mut Ui) {
         let revision = self.text.node(Field::Revision).and_then(|node| node.as_str());
-        if revision.as_deref() != Some(UNCONFIRMED_REVISION) {
+        if revision.as_deref() != Some(PLACEHOLDER_REVISION) {
             return;
         }
         let text = "This is a placeholder, because Eigent's own revision for this model isn't public. \
@@ -230,7 +231,7 @@ impl<'a> EntryForm<'a> {
     fn digest_change(&self) -> Option<&EntryChange> {
         self.session
             .change_of(self.slot)
-            .filter(|change| change.kind() == ChangeKind::Changed && change.blocks())
+            .filter(|change| change.kind() == ChangeKind::Changed && change.blocks_resume())
     }
 
     fn show_problems(&self, ui: &mut Ui, belongs_here: impl Fn(&Problem) -> bool) {
@@ -241,7 +242,7 @@ impl<'a> EntryForm<'a> {
 
 /// Draws a row with the label and tooltip of `field`.
 fn field_row(ui: &mut Ui, field: Field, content: impl FnOnce(&mut Ui)) {
-    form_row(ui, entry_controls::label(field), &entry_controls::tooltip(field), content);
+    form_row(ui, entry_controls::field_label(field), &entry_controls::field_tooltip(field), content);
 }
 
 /// The fields that Revert puts back for `field`. Those that Eigent checks against each other go back
@@ -252,7 +253,7 @@ fn reverted_together(field: Field) -> &'static [Field] {
         Field::Platform => &[Field::Platform],
         Field::Model => &[Field::Model],
         Field::Revision => &[Field::Revision],
-        Field::Efforts | Field::Mapping | Field::DefaultEffort => EFFORTS,
+        Field::Efforts | Field::Mapping | Field::DefaultEffort => EFFORT_FIELDS,
         Field::Transports | Field::DefaultTransport | Field::ToolsTransport => {
             &[Field::Transports, Field::DefaultTransport, Field::ToolsTransport]
         }

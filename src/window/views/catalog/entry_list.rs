@@ -13,8 +13,8 @@ use crate::window::views::actions::Actions;
 use crate::window::views::commands::{ADD_MENU, Command};
 use crate::window::views::{menus, strip};
 use crate::window::widgets::{
-    Button, EmptyState, Icon, List, ListResponse, TextField, at_end, context_menu, is_submitted, line, menu,
-    select_all, take_focus_request,
+    Button, EmptyState, Icon, List, ListResponse, TextField, context_menu, from_the_right, menu,
+    row_of_height, select_all, take_focus_request, take_submission,
 };
 
 const LIST_NAME: &str = "Entries";
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
         ui.memory_mut(|memory| memory.request_focus(List::id(LIST_NAME)));
     }
 
-    line(ui, TEXT_HEIGHT, |ui| list_header(ui, scene, out));
+    row_of_height(ui, TEXT_HEIGHT, |ui| list_header(ui, scene, out));
     // The rows follow the header with no gap.
     ui.add_space(-ui.spacing().item_spacing.y);
 
@@ -77,7 +77,7 @@ fn show_filter(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) -
         out.push(Navigation::Filter(typed));
     }
 
-    let is_enter_pressed = is_submitted(ui, &response);
+    let is_enter_pressed = take_submission(ui, &response);
     response.on_hover_text(FILTER_TOOLTIP);
     is_enter_pressed
 }
@@ -86,27 +86,27 @@ fn show_filter(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) -
 fn list_header(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let label = if scene.place.list.is_grouped { "By model" } else { "In file order" };
     let order_button = Button::new(label)
-        .name(Command::GroupByBase.label())
+        .accessible_name(Command::GroupByBase.label())
         .tooltip("Switch between the file's order and groups that run the same model")
         .icon(Icon::Layers)
         .quiet()
         .small();
     ui.add_space(space::TIGHT);
-    menus::button(ui, scene, Command::GroupByBase, order_button, out);
+    menus::command_button(ui, scene, Command::GroupByBase, order_button, out);
 
-    at_end(ui, |ui| {
+    from_the_right(ui, |ui| {
         ui.add_space(space::PANEL);
-        strip::heading(ui);
+        strip::show_column_title(ui);
     });
 }
 
 fn add_menu(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let button = Button::new("Add")
         .icon(Icon::Plus)
-        .opens()
+        .drop_down()
         .width(ui.available_width())
         .enabled(Command::Add.is_enabled(scene));
-    menu(ui, button, |ui| menus::groups(ui, scene, &[ADD_MENU], out));
+    menu(ui, button, |ui| menus::command_items(ui, scene, &[ADD_MENU], out));
 }
 
 /// Draws the list, and turns its clicks and keys into actions.
@@ -150,9 +150,9 @@ fn show_rows(ui: &mut Ui, scene: &Scene, is_filter_submitted: bool, out: &Action
 /// Handles the context menu and the Delete key, which run commands on the selected entries.
 fn selection_commands(ui: &mut Ui, scene: &Scene, response: &ListResponse, out: &Actions) {
     let opens_menu = response.asked_for_menu.is_some();
-    context_menu(ui, "entry menu", opens_menu, |ui| menus::groups(ui, scene, CONTEXT_MENU, out));
+    context_menu(ui, "entry menu", opens_menu, |ui| menus::command_items(ui, scene, CONTEXT_MENU, out));
     if response.has_focus && ui.input(is_delete_pressed) {
-        out.run(Command::Remove);
+        out.push_command(Command::Remove);
     }
 }
 

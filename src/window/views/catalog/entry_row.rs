@@ -10,11 +10,13 @@ use crate::base::redact::Shown;
 use crate::base::report::{Severity, Tone};
 use crate::catalog::impact::{ChangeKind, EntryChange};
 use crate::upstream::wire::Arrival;
-use crate::window::state::open::entry_list::base;
+use crate::window::state::open::entry_list::base_name;
 use crate::window::state::{ListRow, Session};
 use crate::window::theme::{self, colors, room_for, space, text_size};
 use crate::window::views::strip;
-use crate::window::widgets::{Icon, badge, body, caption, icon, muted, name_and_note, sides, tooltip_over};
+use crate::window::widgets::{
+    Icon, badge, body, caption, icon, left_and_right, muted, name_and_note, tooltip_over,
+};
 
 /// Draws `rows[row_index]`.
 pub fn show(ui: &mut Ui, session: &Session, rows: &[ListRow], row_index: usize) -> String {
@@ -37,7 +39,7 @@ fn settings_row(ui: &mut Ui) -> String {
 fn group_row(ui: &mut Ui, session: &Session, size: usize, first_member: Option<&ListRow>) -> String {
     let mut model = Shown::from("Model not known");
     if let Some(&ListRow::Entry(slot_index)) = first_member
-        && let Some(name) = base(session, slot_index)
+        && let Some(name) = base_name(session, slot_index)
     {
         model = Shown::name(name);
     }
@@ -64,11 +66,11 @@ struct EntryRow {
 impl EntryRow {
     fn in_document(session: &Session, slot_index: usize) -> Self {
         let slot = &session.document.slots()[slot_index];
-        let (platform, model) = slot.reading.names();
+        let (platform, model) = slot.parsed.names();
         Self {
             platform: Shown::name(platform),
             model: model_label(model),
-            severity: session.health(slot_index),
+            severity: session.worst_severity(slot_index),
             tag: session.change_of(slot).map(|change| ChangeTag::new(session, change)),
             arrivals: session.checked.report.arrivals_of(slot_index),
         }
@@ -89,7 +91,7 @@ impl EntryRow {
 
     fn show(&self, ui: &mut Ui) -> String {
         let row_width = ui.available_width();
-        sides(ui, |ui| self.icon_and_names(ui), |ui| self.strip_and_tag(ui, row_width));
+        left_and_right(ui, |ui| self.icon_and_names(ui), |ui| self.strip_and_tag(ui, row_width));
         self.screen_reader_name()
     }
 
@@ -138,7 +140,7 @@ impl EntryRow {
         }
         if let Some(arrivals) = self.arrivals {
             name += ". ";
-            name += &strip::text(arrivals);
+            name += &strip::in_words(arrivals);
         }
         name
     }
@@ -173,7 +175,7 @@ impl ChangeTag {
         match kind {
             ChangeKind::Added => neutral("new", format!("It isn't in {}.", session.baseline().label)),
             ChangeKind::Removed => neutral("removed", "Select it to put it back.".to_owned()),
-            ChangeKind::Changed if change.blocks() => {
+            ChangeKind::Changed if change.blocks_resume() => {
                 let (tone, warning) = session.plan.digest_warning([change.scope()]);
                 let tooltip = format!("{warning}\n\n{DIGEST_EXPLAINED}");
                 Self { kind, tone, label: "digest changed", tooltip }

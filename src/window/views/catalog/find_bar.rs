@@ -4,11 +4,12 @@
 
 use egui::{Context, Key, Modifiers, Response, Ui};
 
-use crate::window::state::{Navigation, Operation, Session, SourceView, Tool};
+use crate::window::state::{Navigation, Operation, Session, SourceTool, SourceView};
 use crate::window::theme::{CONTROL_HEIGHT, colors, column, padding, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::widgets::{
-    Button, Icon, TextField, caption, is_submitted, line, select_all, sides, surface, take_focus_request,
+    Button, Icon, TextField, caption, filled_frame, left_and_right, row_of_height, select_all,
+    take_focus_request, take_submission,
 };
 
 // The names of the bar's fields.
@@ -37,19 +38,21 @@ pub fn has_focus(ctx: &Context) -> bool {
 /// Draws the bar, if it is open.
 pub fn show(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions) {
     let Some(tool) = view.tool else { return };
-    surface(colors(ui).panel, padding(space::GROUP, space::SNUG)).show(ui, |ui| {
+    filled_frame(colors(ui).panel, padding(space::GROUP, space::SNUG)).show(ui, |ui| {
         ui.take_available_width();
         ui.spacing_mut().item_spacing = egui::Vec2::splat(space::TIGHT);
 
         if take_focus_request(ui, &mut view.focuses_tool) {
             match tool {
-                Tool::GoToLine => select_all(ui, field(LINE_FIELD).id(), &view.line),
-                Tool::Find | Tool::Replace => select_all(ui, field(QUERY_FIELD).id(), &view.query),
+                SourceTool::GoToLine => select_all(ui, field(LINE_FIELD).id(), &view.line),
+                SourceTool::Find | SourceTool::Replace => {
+                    select_all(ui, field(QUERY_FIELD).id(), &view.query)
+                }
             }
         }
 
-        if tool == Tool::GoToLine {
-            line(ui, CONTROL_HEIGHT, |ui| go_to_line(ui, session, view, out));
+        if tool == SourceTool::GoToLine {
+            row_of_height(ui, CONTROL_HEIGHT, |ui| go_to_line(ui, session, view, out));
         } else {
             ui.horizontal_top(|ui| find_and_replace(ui, session, view, out));
         }
@@ -58,7 +61,7 @@ pub fn show(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions
 
 fn go_to_line(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions) {
     let line_field = field(LINE_FIELD).width(column::VERDICT).show(ui, &mut view.line);
-    if is_submitted(ui, &line_field)
+    if take_submission(ui, &line_field)
         && let Some(offset) = view.line_offset(session)
     {
         view.tool = None;
@@ -66,7 +69,7 @@ fn go_to_line(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actio
     }
 
     let hint = |ui: &mut Ui| ui.label(caption("Enter goes there"));
-    sides(ui, hint, |ui| close_button(ui, view, &line_field, None, out));
+    left_and_right(ui, hint, |ui| close_button(ui, view, &line_field, None, out));
 }
 
 /// Draws a column of fields and then a column of buttons. In that order, Tab leads from one field to the
@@ -75,9 +78,11 @@ fn find_and_replace(ui: &mut Ui, session: &Session, view: &mut SourceView, out: 
     let width = ui.available_width() - BUTTONS_WIDTH;
     let fields = ui.vertical(|ui| search_fields(ui, view, width)).inner;
     ui.vertical(|ui| {
-        line(ui, CONTROL_HEIGHT, |ui| find_controls(ui, session, view, &fields.query, out));
+        row_of_height(ui, CONTROL_HEIGHT, |ui| find_controls(ui, session, view, &fields.query, out));
         if let Some(replacement_field) = &fields.replacement {
-            line(ui, CONTROL_HEIGHT, |ui| replace_buttons(ui, session, view, replacement_field, out));
+            row_of_height(ui, CONTROL_HEIGHT, |ui| {
+                replace_buttons(ui, session, view, replacement_field, out)
+            });
         }
     });
 }
@@ -93,7 +98,7 @@ fn search_fields(ui: &mut Ui, view: &mut SourceView, width: f32) -> SearchFields
     ui.set_width(width);
     let query = field(QUERY_FIELD).width(width).show(ui, &mut view.query);
     let mut replacement = None;
-    if view.tool == Some(Tool::Replace) {
+    if view.tool == Some(SourceTool::Replace) {
         replacement = Some(field(REPLACEMENT_FIELD).width(width).show(ui, &mut view.replacement));
     }
     SearchFields { query, replacement }
@@ -118,7 +123,7 @@ fn find_controls(
     };
 
     let count_label = |ui: &mut Ui| ui.label(caption(count_text));
-    sides(ui, count_label, |ui| {
+    left_and_right(ui, count_label, |ui| {
         close_button(ui, view, query_field, current_offset, out);
         if Button::icon_only(Icon::ChevronDown, "Next match")
             .enabled(current.is_some())
@@ -143,7 +148,7 @@ fn find_controls(
 /// Enter goes to the next match, and Shift+Enter to the previous one. Typing scrolls to the current match.
 fn step_from_keyboard(ui: &Ui, query_field: &Response) -> Option<isize> {
     let has_shift = ui.input(|input| input.modifiers.shift);
-    if is_submitted(ui, query_field) {
+    if take_submission(ui, query_field) {
         return Some(if has_shift { PREVIOUS_MATCH } else { NEXT_MATCH });
     }
     if query_field.changed() { Some(CURRENT_MATCH) } else { None }
@@ -158,13 +163,13 @@ fn replace_buttons(
 ) {
     let has_match = view.current_match(session).is_some();
 
-    let replace_one = Button::new("Replace").name("Replace this match").enabled(has_match);
-    let wants_one_replaced = replace_one.clicked(ui) || is_submitted(ui, replacement_field);
+    let replace_one = Button::new("Replace").accessible_name("Replace this match").enabled(has_match);
+    let wants_one_replaced = replace_one.clicked(ui) || take_submission(ui, replacement_field);
     if wants_one_replaced && let Some(splice) = view.replacing_one(session) {
         out.push(Operation::Replace(splice));
     }
 
-    if Button::new("All").name("Replace all").enabled(has_match).clicked(ui) {
+    if Button::new("All").accessible_name("Replace all").enabled(has_match).clicked(ui) {
         out.push(Operation::Replace(view.replacing_all(session)));
     }
 }

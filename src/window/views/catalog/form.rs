@@ -9,7 +9,7 @@ use super::{settings_form, several_entries};
 use crate::catalog::check::Code;
 use crate::upstream::eigent::{Field, Scope};
 use crate::window::state::open::editing::reverting;
-use crate::window::state::{Action, Answered, Navigation, Scene, Selected, Session};
+use crate::window::state::{Action, Navigation, Scene, Selected, Session, WordedAnswer};
 use crate::window::theme::max_width;
 use crate::window::views::actions::Actions;
 use crate::window::views::override_screen;
@@ -23,7 +23,7 @@ pub fn show(
     ui: &mut Ui,
     scene: &Scene,
     focus_request: &mut Option<Field>,
-    open_override: Option<&Answered>,
+    open_override: Option<&WordedAnswer>,
     out: &Actions,
 ) {
     let session = scene.session;
@@ -36,7 +36,7 @@ pub fn show(
         broken_json(ui, session, out);
     } else if selection.is_many() {
         scroller.show(ui, |ui| several_entries::form(ui, scene, out));
-    } else if let Some(slot) = scene.slot() {
+    } else if let Some(slot) = scene.selected_slot() {
         let form = EntryForm::new(scene, slot, field_to_focus, out);
         if session.document.is_catalog() {
             scroller.show(ui, |ui| form.show(ui));
@@ -51,7 +51,13 @@ pub fn show(
 }
 
 /// Draws an override's one entry, together with pictures of what it changes.
-fn override_form(ui: &mut Ui, scene: &Scene, form: &EntryForm, answered: Option<&Answered>, out: &Actions) {
+fn override_form(
+    ui: &mut Ui,
+    scene: &Scene,
+    form: &EntryForm,
+    answered: Option<&WordedAnswer>,
+    out: &Actions,
+) {
     Scroller::page("override", max_width::ANSWER).show(ui, |ui| {
         override_screen::show(ui, scene, answered, |ui| form.show(ui), out);
     });
@@ -82,7 +88,7 @@ fn broken_json(ui: &mut Ui, session: &Session, out: &Actions) {
 fn removed_entry(ui: &mut Ui, session: &Session, scope: &Scope, out: &Actions) {
     let Some(change) = session.comparison().find(scope) else { return };
     let heading = format!("{} is removed", scope.shown());
-    let sentence = if change.blocks() {
+    let sentence = if change.blocks_resume() {
         let (_tone, warning) = session.plan.digest_warning([scope]);
         format!("{warning} {}", change.note())
     } else {

@@ -9,12 +9,12 @@ use egui::{CentralPanel, Context, Panel, Ui};
 use super::editor::Editor;
 use super::{entry_list, find_bar, problems, profile};
 use crate::base::report::Tone;
-use crate::window::state::{Answered, EditView, Scene};
+use crate::window::state::{EditView, Scene, WordedAnswer};
 use crate::window::theme::{Pane, colors, column, room_for};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
 use crate::window::views::{banners, menus, override_screen};
-use crate::window::widgets::{Button, Icon, canvas, surface};
+use crate::window::widgets::{Button, Icon, canvas_frame, filled_frame};
 
 /// Whether the keyboard is in a field that searches the document and doesn't change it.
 pub fn is_searching(ctx: &Context) -> bool {
@@ -26,7 +26,7 @@ pub fn show(
     ui: &mut Ui,
     scene: &Scene,
     view: &mut EditView,
-    open_override: Option<&Answered>,
+    open_override: Option<&WordedAnswer>,
     out: &Actions,
 ) {
     let page_width = ui.available_width();
@@ -51,7 +51,7 @@ fn no_file_banner(ui: &mut Ui, scene: &Scene, out: &Actions) {
     };
     banners::banner(ui, "example", Tone::Accent, text, |ui| {
         let open = Button::new("Open a file…").icon(Icon::FolderOpen);
-        menus::button(ui, scene, Command::Open, open, out);
+        menus::command_button(ui, scene, Command::Open, open, out);
     });
 }
 
@@ -59,21 +59,21 @@ fn override_pane(
     ui: &mut Ui,
     scene: &Scene,
     view: &mut EditView,
-    open_override: Option<&Answered>,
+    open_override: Option<&WordedAnswer>,
     out: &Actions,
 ) {
-    if let Some(entry) = scene.entry() {
+    if let Some(entry) = scene.selected_entry() {
         let no_more_buttons = |_: &mut Ui| {};
-        override_screen::actions(ui, entry, no_more_buttons, out);
+        override_screen::show_button_bar(ui, entry, no_more_buttons, out);
     }
     let editor = Editor { has_profile_tab: false, open_override };
     CentralPanel::no_frame()
-        .frame(canvas(0))
+        .frame(canvas_frame(0))
         .show(ui, |ui| editor.show(ui, scene, view, out));
 }
 
 fn catalog_panes(ui: &mut Ui, scene: &Scene, view: &mut EditView, page_width: f32, out: &Actions) {
-    let side_frame = surface(colors(ui).panel, 0);
+    let side_frame = filled_frame(colors(ui).panel, 0);
     fixed_left_panel("entries", Pane::ENTRIES.width(page_width))
         .frame(side_frame)
         .show(ui, |ui| entry_list::show(ui, scene, view, out));
@@ -81,7 +81,7 @@ fn catalog_panes(ui: &mut Ui, scene: &Scene, view: &mut EditView, page_width: f3
     if page_width < room_for::THREE_PANES {
         let editor = Editor { has_profile_tab: true, open_override: None };
         CentralPanel::no_frame()
-            .frame(canvas(0))
+            .frame(canvas_frame(0))
             .show(ui, |ui| editor.show(ui, scene, view, out));
         return;
     }
@@ -92,7 +92,7 @@ fn catalog_panes(ui: &mut Ui, scene: &Scene, view: &mut EditView, page_width: f3
     let editor_width = (ui.available_width() - profile_pane.width(page_width)).max(column::NAME);
     let editor = Editor { has_profile_tab: false, open_override: None };
     fixed_left_panel("editor", editor_width)
-        .frame(canvas(0))
+        .frame(canvas_frame(0))
         .show(ui, |ui| editor.show(ui, scene, view, out));
     CentralPanel::no_frame()
         .frame(side_frame)

@@ -17,8 +17,8 @@ use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
 use crate::window::views::menus;
 use crate::window::widgets::{
-    Button, Callout, Icon, List, at_end, canvas, caption, icon, line, muted, strong, surface, tab_here_last,
-    wrapped, wrapping_sides,
+    Button, Callout, Icon, List, canvas_frame, caption, filled_frame, from_the_right, icon, muted,
+    put_last_in_tab_order, row_of_height, strong, wrapped, wrapping_left_and_right,
 };
 
 /// The most problems in one place of a form, which has to stay usable even if an entry has thousands.
@@ -65,9 +65,9 @@ pub fn panel(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let panel = Panel::bottom("problems")
         .exact_size(panel_height)
         .resizable(false)
-        .frame(canvas(0));
+        .frame(canvas_frame(0));
     panel.show(ui, |ui| {
-        tab_here_last(ui);
+        put_last_in_tab_order(ui);
         ui.spacing_mut().item_spacing.y = 0.0;
         header(ui, scene, out);
         if is_unfolded {
@@ -79,11 +79,11 @@ pub fn panel(ui: &mut Ui, scene: &Scene, out: &Actions) {
 fn header(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let report = &scene.session.checked.report;
     let total = count(report.errors + report.warnings(), "problem", "problems");
-    surface(colors(ui).panel, ends(space::PANEL, space::GROUP)).show(ui, |ui| {
+    filled_frame(colors(ui).panel, ends(space::PANEL, space::GROUP)).show(ui, |ui| {
         ui.take_available_width();
-        line(ui, PROBLEMS_HEAD_HEIGHT, |ui| {
+        row_of_height(ui, PROBLEMS_HEAD_HEIGHT, |ui| {
             ui.label(strong(total));
-            at_end(ui, |ui| header_buttons(ui, scene, out));
+            from_the_right(ui, |ui| header_buttons(ui, scene, out));
         });
     });
 }
@@ -92,7 +92,7 @@ fn header_buttons(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let chevron = if scene.place.shows_problems { Icon::ChevronDown } else { Icon::ChevronUp };
     menus::icon_button(ui, scene, Command::ToggleProblems, chevron, out);
     if Command::FixAll.is_enabled(scene) {
-        menus::button(ui, scene, Command::FixAll, Button::link(Command::FixAll.label()), out);
+        menus::command_button(ui, scene, Command::FixAll, Button::link(Command::FixAll.label()), out);
     }
 }
 
@@ -119,7 +119,7 @@ fn unlisted_row(ui: &mut Ui, unlisted_count: usize) -> String {
 
 /// Draws one problem. Returns the row's name for a screen reader.
 fn problem_row(ui: &mut Ui, document: &Document, problem: &Problem, out: &Actions) -> String {
-    wrapping_sides(ui, |ui| row_message(ui, document, problem), |ui| row_buttons(ui, problem, out));
+    wrapping_left_and_right(ui, |ui| row_message(ui, document, problem), |ui| row_buttons(ui, problem, out));
 
     let severity = problem.finding.code.severity().as_str();
     let code = problem.finding.code.as_str();
@@ -149,7 +149,7 @@ fn entry_scope<'a>(document: &'a Document, problem: &Problem) -> Option<&'a Scop
     let slots = document.slots();
     let index = slots.partition_point(|slot| slot.span.end <= problem.span().start);
     let slot = slots.get(index)?;
-    if problem.entry == Some(slot.id) { slot.reading.scope() } else { None }
+    if problem.entry == Some(slot.id) { slot.parsed.scope() } else { None }
 }
 
 /// Draws a problem's buttons, from right to left.
@@ -158,12 +158,12 @@ fn row_buttons(ui: &mut Ui, problem: &Problem, out: &Actions) {
     ui.spacing_mut().item_spacing.x = space::HAIR;
 
     let help = Button::icon_only(Icon::CircleQuestionMark, "More about this problem")
-        .name(format!("About {}", finding.code.as_str()))
+        .accessible_name(format!("About {}", finding.code.as_str()))
         .small();
     out.button(ui, help, || Action::Help(finding.code));
 
     if let Some(fix) = &finding.fix {
-        let button = Button::link(&fix.label).name(format!("Fix: {}", fix.label));
+        let button = Button::link(&fix.label).accessible_name(format!("Fix: {}", fix.label));
         out.button(ui, button, || Action::Fix(problem.clone()));
     }
 }

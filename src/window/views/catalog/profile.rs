@@ -17,8 +17,9 @@ use crate::window::theme::{BADGE_HEIGHT, TEXT_HEIGHT, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::grid::{self, GridChoice};
 use crate::window::widgets::{
-    Button, Callout, EmptyState, Icon, Scroller, badge, caption, copy_button, disclosure, elided, fact, line,
-    muted, name_label, note, prose, section, sides, small_mono, strong, tight,
+    Button, Callout, EmptyState, Icon, Scroller, badge, caption, copy_button, disclosure, elided,
+    labelled_fact, left_and_right, muted, name_label, note, prose, row_of_height, section_heading,
+    small_mono, strong, tight_rows,
 };
 
 pub const TITLE: &str = "What Eigent sends";
@@ -39,13 +40,13 @@ pub fn show(ui: &mut Ui, scene: &Scene, shows_deuz: &mut bool, out: &Actions) {
         eigent_section(ui, scene, entry, out);
         ui.add_space(space::TIGHT);
         if disclosure(ui, "In the Deuz SDK", shows_deuz) {
-            tight(ui, |ui| deuz_section(ui, scene, entry, out));
+            tight_rows(ui, |ui| deuz_section(ui, scene, entry, out));
         }
     });
 }
 
 fn no_valid_entry(ui: &mut Ui, scene: &Scene) {
-    let is_entry_selected = scene.slot().is_some();
+    let is_entry_selected = scene.selected_slot().is_some();
     if is_entry_selected {
         let sentence = "This entry isn't valid. Until it's fixed, Eigent rejects every task on any model.";
         EmptyState::new(Icon::CircleX, "Eigent sends nothing", sentence).show(ui);
@@ -58,8 +59,8 @@ fn no_valid_entry(ui: &mut Ui, scene: &Scene) {
 fn eigent_section(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
     let model_choice = ModelChoice::of_scope(&entry.scope);
     let grid = Grid::new(Some(scene.catalog()), &model_choice, scene.rules(), scene.models());
-    line(ui, BADGE_HEIGHT, |ui| {
-        sides(ui, |ui| elided(ui, strong(TITLE)), |ui| no_entry_badge(ui, &grid));
+    row_of_height(ui, BADGE_HEIGHT, |ui| {
+        left_and_right(ui, |ui| elided(ui, strong(TITLE)), |ui| no_entry_badge(ui, &grid));
     });
 
     // A click on a cell asks about it on the Inspect page.
@@ -115,7 +116,7 @@ fn caveats(ui: &mut Ui, scene: &Scene, entry: &Entry) {
 
     // The copy that Apply writes for this machine has the applied overrides in it already.
     let is_applied_copy = session.path.as_deref() == Some(&scene.machine.host.eigent.copy_path());
-    let has_applied_override = session.found.following.has_personal_entry(&entry.scope);
+    let has_applied_override = session.deployed.following.has_personal_entry(&entry.scope);
     if has_applied_override && !is_applied_copy {
         note(ui, Tone::Accent, "On this machine, the override that you applied is used instead.");
     }
@@ -127,16 +128,16 @@ fn digest_section(ui: &mut Ui, grid: &Grid) {
     let Ok(capability) = &with_tools.capability else { return };
     let digest = capability.digest();
 
-    section(ui, "Digest");
-    tight(ui, |ui| {
-        line(ui, TEXT_HEIGHT, |ui| digest_row(ui, &digest));
+    section_heading(ui, "Digest");
+    tight_rows(ui, |ui| {
+        row_of_height(ui, TEXT_HEIGHT, |ui| digest_row(ui, &digest));
         prose(ui, caption(DIGEST_EXPLAINED));
     });
 }
 
 fn digest_row(ui: &mut Ui, digest: &str) {
     let copy = Button::icon_only(Icon::Copy, "Copy the digest").small();
-    sides(
+    left_and_right(
         ui,
         |ui| name_label(ui, Shown::id(digest), small_mono),
         |ui| copy_button(ui, copy, || digest.to_owned()),
@@ -152,7 +153,7 @@ fn deuz_section(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
     // runs.
     let serving = scene.models().serving(&entry.scope, Some(&entry.revision));
     if let Some(base) = serving.base
-        && let Some(deuz_profile) = wire::profile_of(&base.name)
+        && let Some(deuz_profile) = wire::deuz_profile(&base.name)
     {
         deuz_clamps(ui, &Shown::name(&base.name), &inspect::clamps_by_setting(&deuz_profile));
     } else {
@@ -174,6 +175,6 @@ fn deuz_clamps(ui: &mut Ui, model: &Shown, clamps: &[(&str, Shown)]) {
     }
     prose(ui, format!("For {model}, it changes these values:"));
     for (setting, changes) in clamps {
-        fact(ui, setting, |ui| prose(ui, changes));
+        labelled_fact(ui, setting, |ui| prose(ui, changes));
     }
 }

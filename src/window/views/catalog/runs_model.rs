@@ -12,11 +12,13 @@ use crate::catalog::document::Slot;
 use crate::catalog::impact::ChangeKind;
 use crate::catalog::proposal::Base;
 use crate::upstream::models::{Model, Serving};
-use crate::window::state::open::editing::running;
+use crate::window::state::open::editing::rebased_entry;
 use crate::window::state::{Action, Session};
 use crate::window::theme::CONTROL_HEIGHT;
 use crate::window::views::actions::Actions;
-use crate::window::widgets::{Button, bright, caption, elided, form_row, line, muted, name_and_note, sides};
+use crate::window::widgets::{
+    Button, bright, caption, elided, form_row, left_and_right, muted, name_and_note, row_of_height,
+};
 
 const TOOLTIP: &str = "The model behind this deployment. Modelcap learns it from the name, from your lists \
     of deployments, or from a revision such as runs_gpt-6-luna_1. \
@@ -27,14 +29,14 @@ pub fn show(ui: &mut Ui, session: &Session, slot: &Slot, out: &Actions) {
     let serving = session.serving(slot);
     let mut suggestion = None;
     if serving.base.is_none()
-        && let Some(scope) = slot.reading.scope()
+        && let Some(scope) = slot.parsed.scope()
     {
-        suggestion = session.models().hinted_by(&scope.model);
+        suggestion = session.models().guess_from_name(&scope.model);
     }
 
     form_row(ui, "Runs", TOOLTIP, |ui| {
-        line(ui, CONTROL_HEIGHT, |ui| {
-            sides(
+        row_of_height(ui, CONTROL_HEIGHT, |ui| {
+            left_and_right(
                 ui,
                 |ui| base_label(ui, &serving, suggestion),
                 |ui| choice_buttons(ui, session, slot, suggestion, out),
@@ -70,15 +72,17 @@ fn choice_buttons(
     if !is_new {
         return;
     }
-    let choose = Button::link("Choose…").name("Choose the model that it runs");
+    let choose = Button::link("Choose…").accessible_name("Choose the model that it runs");
     out.button(ui, choose, || Action::ChooseModel);
 
     let Some(model) = suggestion else { return };
     if model.certain_efforts().is_empty() {
         return;
     }
-    let is_accepted = Button::link("Use it").name(format!("Use {}", model.name)).clicked(ui);
-    if is_accepted && let Some(proposal) = running(session, slot.id, &Base::Model(model.clone())) {
+    let is_accepted = Button::link("Use it")
+        .accessible_name(format!("Use {}", model.name))
+        .clicked(ui);
+    if is_accepted && let Some(proposal) = rebased_entry(session, slot.id, &Base::Model(model.clone())) {
         out.push(proposal);
     }
 }

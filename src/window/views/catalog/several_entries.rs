@@ -9,7 +9,7 @@ use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::catalog::document::{Edit, Slot};
 use crate::catalog::impact::ChangeKind;
-use crate::catalog::proposal::{Common, Proposal};
+use crate::catalog::proposal::{CommonSettings, Proposal};
 use crate::upstream::eigent::{Entry, Field, Transport};
 use crate::window::state::{Scene, Session};
 use crate::window::theme::{TEXT_HEIGHT, space};
@@ -17,7 +17,7 @@ use crate::window::views::actions::Actions;
 use crate::window::views::entry_controls::EntryControls;
 use crate::window::views::resume;
 use crate::window::widgets::{
-    bright, caption, line, muted, name_and_note, note, prose, section, tight, title,
+    bright, caption, muted, name_and_note, note, prose, row_of_height, section_heading, tight_rows, title,
 };
 
 /// The summary names this many entries, and only counts the rest.
@@ -29,7 +29,7 @@ pub fn form(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let mut valid_ids = Vec::new();
     let mut valid_entries: Vec<&Entry> = Vec::new();
     for slot in &slots {
-        if let Some(entry) = slot.reading.entry() {
+        if let Some(entry) = slot.parsed.entry() {
             valid_ids.push(slot.id);
             valid_entries.push(entry);
         }
@@ -44,7 +44,7 @@ pub fn form(ui: &mut Ui, scene: &Scene, out: &Actions) {
     }
     ui.add_space(space::TIGHT);
 
-    let Some(common_values) = Common::of(valid_entries) else { return };
+    let Some(common_values) = CommonSettings::of(valid_entries) else { return };
     if let Some(edit) = EntryControls::Many(&common_values).show(ui) {
         out.push(Proposal::edit(valid_ids, with_needed_transport(edit)));
     }
@@ -56,7 +56,7 @@ fn with_needed_transport(edit: Edit) -> Vec<Edit> {
     if let Edit::Set(Field::DefaultTransport | Field::ToolsTransport, value) = &edit
         && let Some(transport) = value.as_str().and_then(Transport::parse)
     {
-        return vec![Edit::Transport(transport, true), edit];
+        return vec![Edit::DeclareTransport(transport, true), edit];
     }
     vec![edit]
 }
@@ -66,14 +66,14 @@ pub fn summary(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let slots = scene.place.selection.slots(scene.session);
     warn_of_changed_digests(ui, scene.session, &slots, out);
 
-    section(ui, "Selected");
-    tight(ui, |ui| {
+    section_heading(ui, "Selected");
+    tight_rows(ui, |ui| {
         for slot in slots.iter().take(MAX_NAMED) {
-            let (platform, model) = slot.reading.names();
+            let (platform, model) = slot.parsed.names();
             let platform = caption(Shown::name(platform));
-            line(ui, TEXT_HEIGHT, |ui| name_and_note(ui, Shown::name(model), platform, bright));
+            row_of_height(ui, TEXT_HEIGHT, |ui| name_and_note(ui, Shown::name(model), platform, bright));
         }
-        resume::more(ui, slots.len(), MAX_NAMED);
+        resume::show_omitted_count(ui, slots.len(), MAX_NAMED);
     });
 }
 
@@ -81,7 +81,7 @@ fn warn_of_changed_digests(ui: &mut Ui, session: &Session, slots: &[&Slot], out:
     let scopes: Vec<_> = slots
         .iter()
         .filter_map(|slot| session.change_of(slot))
-        .filter(|change| change.kind() == ChangeKind::Changed && change.blocks())
+        .filter(|change| change.kind() == ChangeKind::Changed && change.blocks_resume())
         .map(|change| change.scope())
         .collect();
     if scopes.is_empty() {

@@ -10,11 +10,11 @@ use egui::{Align, EventFilter, Frame, Id, Margin, ScrollArea, TextBuffer, TextEd
 
 use super::problems;
 use super::source_painting::{caret_rect, cursor_at, gutter_width, paint_gutter, paint_matches};
-use crate::window::state::open::excerpt::{Excerpt, moved};
-use crate::window::state::{EditView, Navigation, Operation, Reveal, Scene, Session, SourceView, Tool};
+use crate::window::state::open::excerpt::{Excerpt, moved_offset};
+use crate::window::state::{EditView, Navigation, Operation, Reveal, Scene, Session, SourceTool, SourceView};
 use crate::window::theme::{MONO, padding, space};
 use crate::window::views::actions::Actions;
-use crate::window::widgets::code::{Highlight, Underline, name_editor};
+use crate::window::widgets::code::{Highlight, Underline, make_editor_accessible};
 use crate::window::widgets::{Button, Icon, can_move_focus, caption, elided};
 
 /// The most problems that are underlined at a time.
@@ -29,7 +29,7 @@ fn editor_id() -> Id {
 /// Draws this tab's buttons in the bar of tabs, from right to left.
 pub fn buttons(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions) {
     let find = Button::icon_only(Icon::Replace, "Find and replace");
-    out.button(ui, find, || Navigation::SourceTool(Tool::Replace));
+    out.button(ui, find, || Navigation::SourceTool(SourceTool::Replace));
 
     let part = view.part(session);
     if part.has_secrets {
@@ -62,13 +62,13 @@ pub fn show(ui: &mut Ui, scene: &Scene, edit_view: &mut EditView, out: &Actions)
     let view = &mut edit_view.source;
     let part = view.part(scene.session);
     let excerpt = &part.excerpt;
-    if view.held != excerpt.shown {
-        keep_caret_on_its_word(ui, &view.held, &excerpt.shown);
+    if view.last_text != excerpt.shown {
+        keep_caret_on_its_word(ui, &view.last_text, &excerpt.shown);
     }
     let scroll_target = take_reveal_request(ui, view, excerpt);
 
     let underlines = problem_underlines(scene.session, excerpt);
-    let highlight = Highlight { shows_secrets: view.shows_secrets, marks: &underlines };
+    let highlight = Highlight { shows_secrets: view.shows_secrets, underlines: &underlines };
     let mut text = excerpt.shown.clone();
     let size = ui.available_size();
     let scroll_area = ScrollArea::vertical().id_salt("source").auto_shrink(false).animated(false);
@@ -83,7 +83,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, edit_view: &mut EditView, out: &Actions)
     });
 
     report_input(ui, view, excerpt, &text, scrolled.inner, out);
-    view.held = text;
+    view.last_text = text;
 }
 
 /// This tab has no fields, so a request to focus one puts the caret at the start of the selected entry.
@@ -92,7 +92,7 @@ fn take_field_focus_request(ui: &Ui, scene: &Scene, edit_view: &mut EditView) {
         return;
     }
     edit_view.focus = None;
-    if let Some(slot) = scene.slot() {
+    if let Some(slot) = scene.selected_slot() {
         let start = slot.span.start;
         edit_view.source.reveal = Some(Reveal { span: start..start, takes_focus: true });
     }
@@ -113,7 +113,7 @@ fn keep_caret_on_its_word(ui: &Ui, old_text: &str, new_text: &str) {
 
 fn cursor_after_change(old_text: &str, new_text: &str, cursor: CCursor) -> CCursor {
     let old_offset = byte_offset(old_text, cursor.index.0);
-    let new_offset = moved(old_text, new_text, old_offset);
+    let new_offset = moved_offset(old_text, new_text, old_offset);
     CCursor::new(new_text[..new_offset].chars().count())
 }
 
@@ -150,7 +150,7 @@ fn problem_underlines(session: &Session, excerpt: &Excerpt) -> Vec<Underline> {
     let file_range = excerpt.range.start..excerpt.range.end + 1;
     let mut underlines = Vec::new();
     for problem in session.checked.report.within(&file_range).iter().take(MAX_UNDERLINES) {
-        let span = excerpt.in_shown(problem.span().start)..excerpt.in_shown(problem.span().end);
+        let span = excerpt.offset_in_shown(problem.span().start)..excerpt.offset_in_shown(problem.span().end);
         underlines.push(Underline { span, tone: problems::tone(problem) });
     }
     underlines
@@ -202,7 +202,7 @@ fn report_input(
     output: TextEditOutput,
     out: &Actions,
 ) {
-    let response = name_editor(ui, output.response.response, "Source text", &output.galley);
+    let response = make_editor_accessible(ui, output.response.response, "Source text", &output.galley);
     if response.changed() {
         out.push(Operation::Source(excerpt.splice(text)));
         return;
@@ -211,7 +211,7 @@ fn report_input(
     let Some(selection) = output.cursor_range else { return };
     let caret = selection.primary.index.0;
     if view.caret != Some(caret) {
-        let file_offset = excerpt.in_file(byte_offset(text, caret));
+        let file_offset = excerpt.offset_in_file(byte_offset(text, caret));
         out.push(Navigation::SelectAt(file_offset));
         view.caret = Some(caret);
     }

@@ -27,7 +27,7 @@ const MATCH_OPACITY: f32 = 0.22;
 
 /// The editor's position for a byte offset in the file.
 pub fn cursor_at(excerpt: &Excerpt, file_offset: usize) -> CCursor {
-    let text_before = &excerpt.shown[..excerpt.in_shown(file_offset)];
+    let text_before = &excerpt.shown[..excerpt.offset_in_shown(file_offset)];
     CCursor::new(text_before.chars().count())
 }
 
@@ -97,8 +97,8 @@ fn selected_entry_span(scene: &Scene, excerpt: &Excerpt) -> Option<Range<usize>>
     if !document.is_catalog() || document.is_broken() {
         return None;
     }
-    let slot = scene.slot()?;
-    Some(excerpt.in_shown(slot.span.start)..excerpt.in_shown(slot.span.end))
+    let slot = scene.selected_slot()?;
+    Some(excerpt.offset_in_shown(slot.span.start)..excerpt.offset_in_shown(slot.span.end))
 }
 
 fn overlaps(first: &Range<usize>, second: &Range<usize>) -> bool {

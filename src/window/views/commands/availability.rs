@@ -10,8 +10,7 @@ use crate::window::state::{Page, Scene, Session};
 
 impl Command {
     /// Whether a menu ticks the command. It is `None` for a command that doesn't stand for a state.
-    // RENAME: is_ticked
-    pub fn is_on(self, scene: &Scene) -> Option<bool> {
+    pub fn is_ticked(self, scene: &Scene) -> Option<bool> {
         match self {
             Self::GroupByBase => Some(scene.place.list.is_grouped),
             Self::Theme(theme) => Some(scene.machine.settings.theme == theme),
@@ -31,7 +30,7 @@ impl Command {
             Self::Undo => scene.undo.is_some(),
             Self::Redo => scene.redo.is_some(),
 
-            Self::Add | Self::Register => document.takes_entries(),
+            Self::Add | Self::Register => document.has_models_list(),
             Self::SelectAll => shows_entry_list(scene),
             Self::Duplicate | Self::SelectAlike => shows_entry_list(scene) && shows_one_valid_entry(scene),
             Self::Remove => has_selection_in_list(scene),
@@ -49,15 +48,15 @@ impl Command {
             Self::RevertCosmetic => has_cosmetic_edits(session) && !document.is_broken(),
             Self::Record => has_breaking_changes_to_record(session),
             Self::WriteProject => session.path.is_some() && document.is_catalog(),
-            Self::ExportTasks => session.plan.runs.is_some(),
+            Self::ExportTasks => session.plan.interrupted_tasks.is_some(),
             Self::ForgetJournals => !scene.references.journals.is_empty(),
             Self::ApplyHere | Self::ReadJournal => document.is_catalog(),
             Self::UndoApply => scene.machine.can_undo_apply,
-            Self::Restore => scene.history.history().is_some_and(|history| history.blocked() > 0),
+            Self::Restore => scene.history.history().is_some_and(|history| history.blocked_task_count() > 0),
 
             Self::CopyAnswer(_) | Self::CopyOverride => scene.page == Page::Inspect,
             Self::SaveOverride | Self::DropOverride => scene.page == Page::Inspect,
-            Self::Sync => scene.page == Page::Import && document.takes_entries(),
+            Self::Sync => scene.page == Page::Import && document.has_models_list(),
             Self::VerifyAllListed => verify::AVAILABLE && scene.page == Page::Import,
             Self::CopyReply => scene.page == Page::Explain,
             _ => true,
@@ -67,7 +66,7 @@ impl Command {
 
 /// Whether the Catalog page is showing, and the document has a list that entries can be added to.
 fn shows_entry_list(scene: &Scene) -> bool {
-    scene.page == Page::Catalog && scene.session.document.takes_entries()
+    scene.page == Page::Catalog && scene.session.document.has_models_list()
 }
 
 fn has_selection_in_list(scene: &Scene) -> bool {
@@ -81,18 +80,19 @@ fn shows_readable_document(scene: &Scene) -> bool {
 
 /// Whether exactly one entry is selected on the Catalog page. It may be invalid.
 fn shows_one_entry(scene: &Scene) -> bool {
-    shows_readable_document(scene) && scene.slot().is_some() && !scene.place.selection.is_many()
+    shows_readable_document(scene) && scene.selected_slot().is_some() && !scene.place.selection.is_many()
 }
 
 fn shows_one_valid_entry(scene: &Scene) -> bool {
-    shows_readable_document(scene) && scene.entry().is_some()
+    shows_readable_document(scene) && scene.selected_entry().is_some()
 }
 
 /// Whether an edit changes a digest although every request stays the same. A new revision of the whole
 /// catalog is such an edit.
 fn has_cosmetic_edits(session: &Session) -> bool {
     let comparison = session.comparison();
-    comparison.moved_revision().is_some() || comparison.existing().iter().any(|change| change.is_cosmetic())
+    comparison.moved_revision().is_some()
+        || comparison.changed_or_removed().iter().any(|change| change.is_cosmetic())
 }
 
 /// Whether the plan is stopped and has changes that the user could accept, in a file that is valid and on
@@ -102,5 +102,5 @@ fn has_breaking_changes_to_record(session: &Session) -> bool {
     if session.path.is_none() || plan.is_rejected {
         return false;
     }
-    plan.gate() == Gate::Stop && !plan.needing_yes().is_empty()
+    plan.gate() == Gate::Stop && !plan.scopes_needing_approval().is_empty()
 }

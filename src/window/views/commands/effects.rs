@@ -7,7 +7,7 @@ use crate::tools::apply::ApplyRequest;
 use crate::upstream::eigent::Entry;
 use crate::window::state::open::editing;
 use crate::window::state::{
-    Action, AfterLocating, Direction, EditorTab, Navigation, Operation, Page, PromptKind, Scene, Tool,
+    Action, AfterLocating, Direction, EditorTab, Navigation, Operation, Page, PromptKind, Scene, SourceTool,
     VersionKind, question_about,
 };
 
@@ -30,52 +30,52 @@ impl Command {
         let session = scene.session;
         let document = &session.document;
         let action = match self {
-            Self::Open => Action::Ask(open_prompt(scene.page)),
+            Self::Open => Action::Prompt(open_prompt(scene.page)),
             Self::OpenExample(example) => Action::OpenExample(example),
             Self::OpenEigentCatalog => Action::OpenEigentCatalog,
             Self::Save => Action::Save,
-            Self::SaveAs => Action::Ask(PromptKind::SaveAs),
+            Self::SaveAs => Action::Prompt(PromptKind::SaveAs),
             Self::Discard => Operation::Discard.into(),
             Self::Quit => Action::Quit,
 
             Self::Undo => Action::Step(Direction::Undo),
             Self::Redo => Action::Step(Direction::Redo),
             Self::Find => go_to_search(scene).into(),
-            Self::Replace => Navigation::SourceTool(Tool::Replace).into(),
-            Self::GoToLine => Navigation::SourceTool(Tool::GoToLine).into(),
+            Self::Replace => Navigation::SourceTool(SourceTool::Replace).into(),
+            Self::GoToLine => Navigation::SourceTool(SourceTool::GoToLine).into(),
             Self::SelectAll => Navigation::SelectAll.into(),
             Self::SelectAlike => Navigation::SelectAlike.into(),
-            Self::Add => Action::AddAndName(editing::blank_entry(session, scene.entry())),
-            Self::Duplicate => Action::AddAndName(Proposal::duplicate(document, scene.slot()?.id)?),
+            Self::Add => Action::AddAndName(editing::blank_entry(session, scene.selected_entry())),
+            Self::Duplicate => Action::AddAndName(Proposal::duplicate(document, scene.selected_slot()?.id)?),
             Self::Rename => Navigation::FocusEditor.into(),
             Self::Remove => Proposal::remove(scene.targets()).into(),
-            Self::InspectEntry => Action::Inspect(Box::new(question_about(scene.entry()?))),
-            Self::TryOverride if scene.page == Page::Inspect => Action::OverrideQuestion,
-            Self::TryOverride => Action::TryOverride(Box::new(question_about(scene.entry()?))),
-            Self::AddToCatalog => Action::AddToCatalog(Box::new(scene.entry()?.clone())),
+            Self::InspectEntry => Action::Inspect(Box::new(question_about(scene.selected_entry()?))),
+            Self::TryOverride if scene.page == Page::Inspect => Action::TryOverrideForQuestion,
+            Self::TryOverride => Action::TryOverride(Box::new(question_about(scene.selected_entry()?))),
+            Self::AddToCatalog => Action::AddToCatalog(Box::new(scene.selected_entry()?.clone())),
             Self::Verify => Action::Verify(entries_to_verify(scene)?),
             Self::NextProblem => Navigation::NextProblem.into(),
             Self::FixAll => Operation::FixAll.into(),
 
-            Self::Register => Action::Register,
+            Self::Register => Action::AddDeployment,
             Self::Sync => Action::Sync,
             Self::VerifyAllListed => Action::VerifyAllListed,
 
-            Self::Compare => Action::Ask(PromptKind::Compare(VersionKind::of(scene.chosen_baseline))),
+            Self::Compare => Action::Prompt(PromptKind::Compare(VersionKind::of(scene.chosen_baseline))),
             Self::ApplyHere => {
-                Action::PutIntoEffect(ApplyRequest::catalog(session.path.as_deref(), document))
+                Action::ApplyToMachine(ApplyRequest::catalog(session.path.as_deref(), document))
             }
-            Self::UndoApply => Action::PutIntoEffect(ApplyRequest::Undo),
+            Self::UndoApply => Action::ApplyToMachine(ApplyRequest::Undo),
             Self::Restore => Action::Restore,
             Self::RevertCosmetic => Proposal::undo_cosmetic(session.comparison()).into(),
-            Self::Record => Action::Record,
+            Self::Record => Action::RecordAccepted,
             Self::WriteProject => Action::WriteProject,
-            Self::ReadJournal => Action::Ask(PromptKind::Journal),
-            Self::ExportTasks => Action::Ask(export_tasks_prompt(scene)?),
+            Self::ReadJournal => Action::Prompt(PromptKind::Journal),
+            Self::ExportTasks => Action::Prompt(export_tasks_prompt(scene)?),
             Self::ForgetJournals => Action::ForgetJournals,
 
             Self::Doctor => Action::Doctor,
-            Self::LocateEigent => Action::Ask(PromptKind::EigentFolder(AfterLocating::Examine)),
+            Self::LocateEigent => Action::Prompt(PromptKind::EigentFolder(AfterLocating::Examine)),
             Self::Release(release) => Action::SetRelease(release),
 
             Self::Page(page) => Action::Show(page),
@@ -113,7 +113,7 @@ fn open_prompt(page: Page) -> PromptKind {
 /// list.
 fn go_to_search(scene: &Scene) -> Navigation {
     if scene.place.editor_tab == EditorTab::Source || !scene.session.document.is_catalog() {
-        Navigation::SourceTool(Tool::Find)
+        Navigation::SourceTool(SourceTool::Find)
     } else {
         Navigation::FocusFilter
     }
@@ -125,14 +125,14 @@ fn other_editor_tab(scene: &Scene) -> EditorTab {
 
 /// The valid entries among those that are selected, or `None` if there are none.
 fn entries_to_verify(scene: &Scene) -> Option<Vec<Entry>> {
-    if let Some(entry) = scene.entry() {
+    if let Some(entry) = scene.selected_entry() {
         return Some(vec![entry.clone()]);
     }
 
     let mut entries = Vec::new();
     for id in scene.targets() {
         if let Some(slot) = scene.session.document.slot(id)
-            && let Some(entry) = slot.reading.entry()
+            && let Some(entry) = slot.parsed.entry()
         {
             entries.push(Entry::clone(entry));
         }
@@ -143,6 +143,6 @@ fn entries_to_verify(scene: &Scene) -> Option<Vec<Entry>> {
 /// The prompt that asks where to save the plan's interrupted tasks, or `None` if the plan has no list of
 /// them.
 fn export_tasks_prompt(scene: &Scene) -> Option<PromptKind> {
-    let tasks = scene.session.plan.runs.as_ref()?;
+    let tasks = scene.session.plan.interrupted_tasks.as_ref()?;
     Some(PromptKind::Export { name: "runs.csv".to_owned(), text: tasks.csv() })
 }

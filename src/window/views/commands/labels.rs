@@ -114,8 +114,7 @@ impl Command {
     }
 
     /// Other words that find the command in the palette, separated by spaces.
-    // RENAME: search_words
-    pub fn other_names(self) -> &'static str {
+    pub fn search_words(self) -> &'static str {
         match self {
             Self::Compare => "baseline deployed promote update git",
             Self::Review(ReviewTab::Changes) => "show the plan resume impact",

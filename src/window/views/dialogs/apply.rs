@@ -7,8 +7,8 @@ use egui::Ui;
 use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::base::text::some_of;
-use crate::tools::apply::{ApplyRequest, Rollout, Stop};
+use crate::base::text::join_at_most;
+use crate::tools::apply::{ApplyRequest, Rollout, StopReason};
 use crate::window::state::{Action, AfterLocating, Applying, DialogOutcome, PromptKind, Scene};
 use crate::window::theme::dialog_width;
 use crate::window::views::commands::Command;
@@ -46,7 +46,7 @@ fn heading(scene: &Scene, request: &ApplyRequest) -> String {
         }
         ApplyRequest::Refresh => "Update this machine?".to_owned(),
         ApplyRequest::AddPersonal(entries) => {
-            let names = some_of(entries.iter().map(|entry| &entry.scope), MAX_NAMES_IN_HEADING);
+            let names = join_at_most(entries.iter().map(|entry| &entry.scope), MAX_NAMES_IN_HEADING);
             format!("Apply {names} to this machine?")
         }
         ApplyRequest::DropPersonal(scope) => format!("Remove your override for {scope}?"),
@@ -71,16 +71,18 @@ fn consequences(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) 
 
     let plan = &rollout.plan;
     if !plan.entries.is_empty() || plan.is_rejected {
-        resume::plan(ui, plan, &plan.judgement());
+        resume::show_plan_summary(ui, plan, &plan.judgement());
     }
 
     // Modelcap has only placeholders for some of Eigent's built-in entries until it finds the real ones.
-    let depends_on_placeholder =
-        stop == Some(&Stop::UnseenBuiltIn) || plan.entries.iter().any(|entry| entry.is_unknown);
+    let depends_on_placeholder = stop == Some(&StopReason::UnseenBuiltIn)
+        || plan.entries.iter().any(|entry| entry.is_digest_change_unknown);
     if depends_on_placeholder && !scene.machine.has_eigents_catalog() {
         let locate_button = Button::new(Command::LocateEigent.label()).small();
         if locate_button.clicked(ui) {
-            shell.actions.push(Action::Ask(PromptKind::EigentFolder(AfterLocating::Apply)));
+            shell
+                .actions
+                .push(Action::Prompt(PromptKind::EigentFolder(AfterLocating::Apply)));
         }
     }
 
@@ -88,7 +90,7 @@ fn consequences(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) 
         for text in rollout.notes() {
             note(ui, Tone::Neutral, text);
         }
-        prose(ui, caption(plan.basis()));
+        prose(ui, caption(plan.basis_text()));
     }
 }
 
@@ -133,7 +135,7 @@ fn waiting_changes(ui: &mut Ui, rollout: &Rollout) {
         for sentence in sentences.iter().take(MAX_WAITING_SENTENCES) {
             prose(ui, muted(sentence));
         }
-        resume::more(ui, sentences.len(), MAX_WAITING_SENTENCES);
+        resume::show_omitted_count(ui, sentences.len(), MAX_WAITING_SENTENCES);
     });
 }
 

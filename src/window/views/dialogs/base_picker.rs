@@ -14,8 +14,8 @@ use crate::window::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, colors, space};
 use crate::window::views::actions::redraw;
 use crate::window::views::entry_controls;
 use crate::window::widgets::{
-    Callout, Checkbox, List, TextField, bright, caption, control_row, elided, fact, is_submitted, line, mono,
-    name_and_note, prose, section, segmented, select_all, sides,
+    Callout, Checkbox, List, TextField, bright, caption, control_row, elided, labelled_fact, left_and_right,
+    mono, name_and_note, prose, row_of_height, section_heading, segmented, select_all, take_submission,
 };
 
 const SEARCH_TOOLTIP: &str =
@@ -40,7 +40,9 @@ pub fn search(
     let bottom = ui.cursor().top() + height;
     let previous_base = picker.base().cloned();
 
-    line(ui, CONTROL_HEIGHT, |ui| elided(ui, "Which model does it run?").on_hover_text(SEARCH_TOOLTIP));
+    row_of_height(ui, CONTROL_HEIGHT, |ui| {
+        elided(ui, "Which model does it run?").on_hover_text(SEARCH_TOOLTIP)
+    });
     if takes_focus {
         select_all(ui, search_field().id(), &picker.search);
     }
@@ -58,7 +60,7 @@ pub fn search(
     if has_base_changed {
         redraw(ui);
     }
-    SearchResponse { has_base_changed, is_submitted: is_submitted(ui, &response) }
+    SearchResponse { has_base_changed, is_submitted: take_submission(ui, &response) }
 }
 
 fn search_field() -> TextField<'static> {
@@ -103,7 +105,7 @@ fn base_row(ui: &mut Ui, base: &Base, suggested: Option<&Base>) -> String {
     } else {
         efforts
     };
-    sides(
+    left_and_right(
         ui,
         |ui| name_and_note(ui, &name, caption(&origin), bright),
         |ui| ui.label(caption(remark)).on_hover_text("The efforts that it takes"),
@@ -140,8 +142,8 @@ pub fn details(ui: &mut Ui, picker: &mut BasePicker, platform: &str, name: &str,
             }
         }
         Base::Custom(custom) => {
-            section(ui, "The efforts that it takes");
-            line(ui, CONTROL_HEIGHT, |ui| effort_checkboxes(ui, picker, &custom.efforts));
+            section_heading(ui, "The efforts that it takes");
+            row_of_height(ui, CONTROL_HEIGHT, |ui| effort_checkboxes(ui, picker, &custom.efforts));
 
             let entry = starting_entry(&base, platform, name, models).entry;
             let has_tools = true;
@@ -151,15 +153,17 @@ pub fn details(ui: &mut Ui, picker: &mut BasePicker, platform: &str, name: &str,
 }
 
 fn model_facts(ui: &mut Ui, model: &Model) {
-    section(ui, &Shown::name(&model.name));
-    fact(ui, "Efforts", |ui| prose(ui, model.efforts_text()));
+    section_heading(ui, &Shown::name(&model.name));
+    labelled_fact(ui, "Efforts", |ui| prose(ui, model.efforts_text()));
     match model.needs_responses {
-        Some(NeedsResponses::ForTools(_)) => fact(ui, "API", |ui| prose(ui, "Needs Responses for tools")),
-        Some(NeedsResponses::Always) => fact(ui, "API", |ui| prose(ui, "Needs Responses")),
+        Some(NeedsResponses::ForTools(_)) => {
+            labelled_fact(ui, "API", |ui| prose(ui, "Needs Responses for tools"))
+        }
+        Some(NeedsResponses::Always) => labelled_fact(ui, "API", |ui| prose(ui, "Needs Responses")),
         None => {}
     }
     if !model.sources.is_empty() {
-        fact(ui, "Known from", |ui| prose(ui, Shown::new(model.sources_text())));
+        labelled_fact(ui, "Known from", |ui| prose(ui, Shown::new(model.sources_text())));
     }
 }
 
@@ -180,7 +184,7 @@ fn effort_checkboxes(ui: &mut Ui, picker: &mut BasePicker, taken: &[Effort]) {
 /// Asks which transport carries a custom model's requests when they have tools.
 fn tools_transport_row(ui: &mut Ui, picker: &mut BasePicker, current: Transport) {
     let options = Transport::ALL.map(|transport| (transport, transport.label()));
-    control_row(ui, "With tools", &entry_controls::tooltip(Field::ToolsTransport), |ui| {
+    control_row(ui, "With tools", &entry_controls::field_tooltip(Field::ToolsTransport), |ui| {
         if let Some(chosen) = segmented(ui, "With tools", &current, &options) {
             picker.change_custom(|custom| custom.tools = Some(chosen));
             redraw(ui);

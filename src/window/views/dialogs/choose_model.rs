@@ -11,7 +11,7 @@ use crate::upstream::wire::Grid;
 use crate::window::state::{ChooseModel, DialogOutcome, ModelFor, Scene};
 use crate::window::theme::dialog_width;
 use crate::window::views::{grid, resume};
-use crate::window::widgets::{Button, muted, prose, section};
+use crate::window::widgets::{Button, muted, prose, section_heading};
 
 pub fn show(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel, shell: &Shell) {
     shell.heading(ui, dialog_width::TWO_SIDES, &format!("Choose the model for {}", choice.title));
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel, shell: &Shell)
         picker_layout::right_column(ui, height, |ui| preview(ui, scene, choice));
     });
 
-    let is_ready = choice.picker.template().is_some();
+    let is_ready = choice.picker.usable_base().is_some();
     if is_search_submitted && is_ready {
         shell.finish(DialogOutcome::UseModel);
     }
@@ -60,10 +60,10 @@ fn preview(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel) {
     base_picker::details(ui, &mut choice.picker, platform, name, scene.models());
 
     // No entry can be made from a model that has no efforts.
-    let Some(base) = choice.picker.template() else { return };
+    let Some(base) = choice.picker.usable_base() else { return };
     let new_entry = starting_entry(&base, platform, name, scene.models());
-    resume::notes(ui, &new_entry.notes);
-    section(ui, "What Eigent sends");
+    resume::show_entry_notes(ui, &new_entry.notes);
+    section_heading(ui, "What Eigent sends");
     grid::show(ui, "Preview", &sent_efforts(scene, &new_entry.entry), None);
 }
 

@@ -12,7 +12,7 @@ use crate::window::state::{DialogOutcome, Resolution};
 use crate::window::theme::{colors, dialog_width, min_width, text_size};
 use crate::window::views::resume;
 use crate::window::widgets::{
-    Button, Callout, card, code, columns, elided, mono, muted, note, prose, radio, strong,
+    Button, Callout, card, code, columns_or_stacked, elided, mono, muted, note, prose, radio, strong,
 };
 
 /// The most lines that are shown of each side of a conflict.
@@ -84,7 +84,7 @@ fn conflict_cards(ui: &mut Ui, wording: &Wording, resolution: &mut Resolution) {
     for ((conflict, diff), choice) in conflicts_with_diffs.zip(&mut resolution.choices) {
         card(ui, |ui| conflict_card(ui, wording, conflict, diff, choice));
     }
-    resume::more(ui, resolution.choices.len(), resolution.differences.len());
+    resume::show_omitted_count(ui, resolution.choices.len(), resolution.differences.len());
 }
 
 fn conflict_card(
@@ -97,21 +97,21 @@ fn conflict_card(
     elided(ui, strong(&conflict.title));
 
     // Without the version that both sides started from, an addition looks the same as a removal.
-    let is_on_one_side_only = conflict.keeping_side().is_some();
+    let is_on_one_side_only = conflict.only_side_with_entry().is_some();
     if is_on_one_side_only && !conflict.has_base {
         let explanation =
             "The markers don't say whether one side added it or the other removed it, so it starts as kept.";
         prose(ui, muted(explanation));
     }
 
-    columns(ui, min_width::CODE, |ui, column| {
+    columns_or_stacked(ui, min_width::CODE, |ui, column| {
         let side = if column == 0 { Side::Mine } else { Side::Theirs };
         let label = wording.labels(side).choose;
         if radio(ui, *choice == Some(side), label, &format!("{label}: {}", conflict.title)) {
             *choice = Some(side);
             ui.request_repaint();
         }
-        code::well(ui, |ui| side_text(ui, conflict, diff, side));
+        code::read_only_box(ui, |ui| side_text(ui, conflict, diff, side));
     });
 
     if looks_the_same_on_both_sides(diff) {

@@ -14,8 +14,8 @@ use crate::window::theme::{CONTROL_HEIGHT, dialog_width};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
 use crate::window::widgets::{
-    Button, Callout, Icon, body, copy_button, line, muted, name_and_note, note, progress, prose,
-    report_block, section, sides,
+    Button, Callout, Icon, body, copy_button, left_and_right, muted, name_and_note, note, progress, prose,
+    report_block, row_of_height, section_heading,
 };
 
 pub fn show(ui: &mut Ui, scene: &Scene, doctor: &Doctor, shell: &Shell) {
@@ -32,12 +32,12 @@ pub fn show(ui: &mut Ui, scene: &Scene, doctor: &Doctor, shell: &Shell) {
 fn report(ui: &mut Ui, examination: &Examination, shell: &Shell) {
     report_block(ui, &Block::Facts(examination.report().facts_without_personal()));
 
-    let personal_entries = &examination.following.personal;
+    let personal_entries = &examination.source_status.personal;
     if !personal_entries.is_empty() {
-        section(ui, "Personal entries: overrides that you applied");
+        section_heading(ui, "Personal entries: overrides that you applied");
     }
     for entry in personal_entries {
-        line(ui, CONTROL_HEIGHT, |ui| personal_entry_row(ui, entry, shell.actions));
+        row_of_height(ui, CONTROL_HEIGHT, |ui| personal_entry_row(ui, entry, shell.actions));
     }
 
     if examination.findings.is_empty() {
@@ -57,13 +57,13 @@ fn report(ui: &mut Ui, examination: &Examination, shell: &Shell) {
 fn personal_entry_row(ui: &mut Ui, entry: &PersonalEntry, actions: &Actions) {
     let name = entry.scope.shown();
     let remark = if entry.hides_team_entry { "hides the team's entry" } else { "" };
-    let remove_button = Button::new("Remove…").name(format!("Remove {name}")).small();
-    sides(
+    let remove_button = Button::new("Remove…").accessible_name(format!("Remove {name}")).small();
+    left_and_right(
         ui,
         |ui| name_and_note(ui, &name, muted(remark), body),
         |ui| {
             if remove_button.clicked(ui) {
-                actions.push(Action::PutIntoEffect(ApplyRequest::DropPersonal(entry.scope.clone())));
+                actions.push(Action::ApplyToMachine(ApplyRequest::DropPersonal(entry.scope.clone())));
             }
         },
     );
@@ -81,7 +81,7 @@ fn offer_fix(ui: &mut Ui, examination: &Examination, fix: DoctorFix, shell: &She
         DoctorFix::ChooseRelease => release_buttons(ui, shell.actions),
         DoctorFix::Update => fix_button(ui, "Update this machine", Action::UpdateMachine, shell),
         DoctorFix::PointAtEigent => {
-            let locate = Action::Ask(PromptKind::EigentFolder(AfterLocating::Examine));
+            let locate = Action::Prompt(PromptKind::EigentFolder(AfterLocating::Examine));
             fix_button(ui, Command::LocateEigent.label(), locate, shell);
         }
         DoctorFix::OpenCatalog(path) => fix_button(ui, "Open the catalog", Action::OpenFile(path), shell),
@@ -122,19 +122,19 @@ fn release_buttons(ui: &mut Ui, actions: &Actions) {
 fn report_buttons(ui: &mut Ui, doctor: &Doctor, actions: &Actions) {
     let Some(examination) = &doctor.examination else { return };
 
-    copy_button(ui, Button::new("Copy for a ticket"), || examination.report().ticket().to_string());
+    copy_button(ui, Button::new("Copy for a ticket"), || examination.report().ticket_text().to_string());
     if Button::new("Look again").icon(Icon::RefreshCw).quiet().clicked(ui) {
         actions.push(Action::Doctor);
     }
     if Button::new("Save the report…").quiet().clicked(ui) {
         let text = examination.report().file_text();
-        actions.push(Action::Ask(PromptKind::Export { name: "report.json".to_owned(), text }));
+        actions.push(Action::Prompt(PromptKind::Export { name: "report.json".to_owned(), text }));
     }
 }
 
 fn main_buttons(ui: &mut Ui, scene: &Scene, shell: &Shell) {
     shell.default_button(ui, Button::new("Close"), DialogOutcome::Close);
     if Command::UndoApply.is_enabled(scene) && Button::new(Command::UndoApply.label()).clicked(ui) {
-        shell.actions.push(Action::PutIntoEffect(ApplyRequest::Undo));
+        shell.actions.push(Action::ApplyToMachine(ApplyRequest::Undo));
     }
 }

@@ -7,7 +7,9 @@ use crate::base::redact::Show;
 use crate::catalog::check::Code;
 use crate::upstream::{camel, deuz, eigent};
 use crate::window::theme::{ICON, dialog_width, icon_size};
-use crate::window::widgets::{code, fact, line, mono, muted, prose, section, title};
+use crate::window::widgets::{
+    code, labelled_fact, mono, muted, prose, row_of_height, section_heading, title,
+};
 
 /// The manual's table of terms. The dialog shows the same file, so that the two can't differ.
 const GLOSSARY: &str = include_str!("../../../../docs/glossary.md");
@@ -34,10 +36,10 @@ pub fn help(ui: &mut Ui, problem_code: Code, shell: &Shell) {
         shell.heading(ui, dialog_width::FORM, &heading);
         prose(ui, help.explanation);
 
-        section(ui, "For example");
-        code::well(ui, |ui| prose(ui, mono(help.example)));
+        section_heading(ui, "For example");
+        code::read_only_box(ui, |ui| prose(ui, mono(help.example)));
 
-        section(ui, "The fix");
+        section_heading(ui, "The fix");
         prose(ui, help.fix);
     }
     shell.close_footer(ui);
@@ -48,7 +50,7 @@ pub fn glossary(ui: &mut Ui, shell: &Shell) {
     shell.scrolling_body(ui, |ui| {
         let rows = GLOSSARY.lines().filter_map(two_cells);
         for (term, meaning) in rows.skip(TABLE_HEADER_ROWS) {
-            fact(ui, term, |ui| prose(ui, meaning.replace('`', "")));
+            labelled_fact(ui, term, |ui| prose(ui, meaning.replace('`', "")));
         }
     });
     shell.close_footer(ui);
@@ -62,7 +64,7 @@ fn two_cells(markdown_line: &str) -> Option<(&str, &str)> {
 
 pub fn about(ui: &mut Ui, shell: &Shell) {
     shell.set_width(ui, dialog_width::QUESTION);
-    line(ui, icon_size::LOGO, |ui| {
+    row_of_height(ui, icon_size::LOGO, |ui| {
         let logo = logo_texture(ui);
         ui.add(Image::new((logo.id(), Vec2::splat(icon_size::LOGO))).alt_text("Modelcap's icon"));
         ui.label(title("Modelcap"));
@@ -79,7 +81,7 @@ pub fn about(ui: &mut Ui, shell: &Shell) {
         ("Fonts", "Inter and JetBrains Mono (OFL-1.1), Lucide (ISC)".to_owned()),
     ];
     for (label, value) in facts {
-        fact(ui, label, |ui| prose(ui, value));
+        labelled_fact(ui, label, |ui| prose(ui, value));
     }
     shell.close_footer(ui);
 }

@@ -13,7 +13,8 @@ use crate::window::theme::{ROW_HEIGHT, colors, dialog_width};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::{self, Command};
 use crate::window::widgets::{
-    EmptyState, Icon, List, ListResponse, TextField, bright, caption, icon, is_submitted, name_label, sides,
+    EmptyState, Icon, List, ListResponse, TextField, bright, caption, icon, left_and_right, name_label,
+    take_submission,
 };
 
 /// The most entries of the open file that are listed.
@@ -44,7 +45,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, query: &mut String, selected_row: &mut u
     if field_response.changed() {
         *selected_row = 0;
     }
-    let submitted_row = if is_submitted(ui, &field_response) { Some(*selected_row) } else { None };
+    let submitted_row = if take_submission(ui, &field_response) { Some(*selected_row) } else { None };
 
     let targets = matching_targets(query, scene);
     let list_response = target_list(ui, scene, &targets, query, *selected_row, field_id);
@@ -70,7 +71,7 @@ fn matching_targets(query: &str, scene: &Scene) -> Vec<Target> {
         if entry_count == MAX_ENTRIES {
             break;
         }
-        if let Some(scope) = slot.reading.scope()
+        if let Some(scope) = slot.parsed.scope()
             && filter.matches(&[&scope.platform, &scope.model])
         {
             targets.push(Target::Entry(index));
@@ -92,7 +93,7 @@ fn matching_targets(query: &str, scene: &Scene) -> Vec<Target> {
 fn matching_commands(filter: &WordFilter, scene: &Scene) -> Vec<Command> {
     let mut matching: Vec<_> = commands::all()
         .filter(|command| *command != Command::Palette)
-        .filter(|command| filter.matches(&[command.label(), command.other_names()]))
+        .filter(|command| filter.matches(&[command.label(), command.search_words()]))
         .filter(|command| command.is_enabled(scene))
         .collect();
 
@@ -139,7 +140,7 @@ fn target_row(ui: &mut Ui, scene: &Scene, target: &Target) -> String {
             label
         }
         Target::Entry(index) => {
-            let (platform, model) = scene.session.document.slots()[*index].reading.names();
+            let (platform, model) = scene.session.document.slots()[*index].parsed.names();
             let label = format!("{}/{}", Shown::name(platform), Shown::name(model));
             row_content(ui, Icon::List, &label, "Show in Catalog");
             label
@@ -154,7 +155,7 @@ fn target_row(ui: &mut Ui, scene: &Scene, target: &Target) -> String {
 
 /// Draws an icon and a label at the left, and a hint at the right.
 fn row_content(ui: &mut Ui, symbol: Icon, label: &str, hint: &str) {
-    sides(
+    left_and_right(
         ui,
         |ui| {
             icon(ui, symbol, colors(ui).muted);
@@ -167,7 +168,7 @@ fn row_content(ui: &mut Ui, symbol: Icon, label: &str, hint: &str) {
 /// Runs the command, or shows the entry or the model.
 fn go_to(target: &Target, scene: &Scene, actions: &Actions) {
     match target {
-        Target::Command(command) => actions.run(*command),
+        Target::Command(command) => actions.push_command(*command),
         Target::Entry(index) => {
             let entry_id = scene.session.document.slots()[*index].id;
             actions.push(Navigation::Select(Selected::Entry(entry_id)));

@@ -6,15 +6,16 @@ use egui::{Event, Ui};
 use super::shell::Shell;
 use super::{base_picker, picker_layout};
 use crate::base::report::Tone;
-use crate::base::text::{count, some_of};
+use crate::base::text::{count, join_at_most};
 use crate::catalog::proposal::Base;
 use crate::upstream::eigent::Field;
-use crate::window::state::{DialogOutcome, Preview, Register, Scene};
+use crate::window::state::{DialogOutcome, Register, RegisterPreview, Scene};
 use crate::window::theme::dialog_width;
 use crate::window::views::actions::redraw;
 use crate::window::views::{entry_controls, grid, names, resume};
 use crate::window::widgets::{
-    Button, Callout, Icon, TextField, caption, control_row, is_submitted, note, prose, section, select_all,
+    Button, Callout, Icon, TextField, caption, control_row, note, prose, section_heading, select_all,
+    take_submission,
 };
 
 /// The most names that the note about deployments which were left out lists.
@@ -38,7 +39,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, register: &mut Register, shell: &Shell) 
     }
 
     let add_label = match &*register.preview(scene) {
-        Some(preview) if preview.names > 1 => format!("Add {} deployments", preview.names),
+        Some(preview) if preview.name_count > 1 => format!("Add {} deployments", preview.name_count),
         _ => "Add deployment".to_owned(),
     };
     let add_button = Button::new(add_label).primary().enabled(is_ready);
@@ -100,7 +101,7 @@ fn name_row(ui: &mut Ui, register: &mut Register, takes_focus: bool) -> bool {
                 select_all(ui, field.id(), &register.names);
             }
             let response = field.show(ui, &mut register.names);
-            is_done = is_submitted(ui, &response);
+            is_done = take_submission(ui, &response);
         }
         prose(ui, caption("Must match Model Type in Eigent's settings."));
     });
@@ -110,7 +111,11 @@ fn name_row(ui: &mut Ui, register: &mut Register, takes_focus: bool) -> bool {
 fn clear_names_button(ui: &mut Ui, register: &mut Register) {
     let name_count = register.names.lines().filter(|line| !line.trim().is_empty()).count();
     let label = format!("{}. Clear", count(name_count, "pasted name", "pasted names"));
-    if Button::new(label).icon(Icon::X).name("Clear the pasted names").clicked(ui) {
+    if Button::new(label)
+        .icon(Icon::X)
+        .accessible_name("Clear the pasted names")
+        .clicked(ui)
+    {
         register.names.clear();
         redraw(ui);
     }
@@ -120,12 +125,12 @@ fn clear_names_button(ui: &mut Ui, register: &mut Register) {
 fn platform_row(ui: &mut Ui, scene: &Scene, register: &mut Register, takes_focus: bool) -> bool {
     let field = TextField::new("register", "Deployment platform").hint("e.g. azure");
     let mut is_done = false;
-    control_row(ui, "Platform", &entry_controls::tooltip(Field::Platform), |ui| {
+    control_row(ui, "Platform", &entry_controls::field_tooltip(Field::Platform), |ui| {
         if takes_focus {
             select_all(ui, field.id(), &register.platform);
         }
-        let response = names::platform(ui, field, scene.catalog(), &mut register.platform);
-        is_done = is_submitted(ui, &response);
+        let response = names::platform_field(ui, field, scene.catalog(), &mut register.platform);
+        is_done = take_submission(ui, &response);
     });
     is_done
 }
@@ -146,14 +151,14 @@ fn entry_preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
         return;
     };
 
-    if preview.names == 0 {
+    if preview.name_count == 0 {
         Callout::new(Tone::Neutral, "Type the deployment's name.").show(ui);
     } else if register.platform.trim().is_empty() {
         Callout::new(Tone::Neutral, "Choose the platform that serves it, such as azure.").show(ui);
         return;
     } else {
-        match &preview.preview {
-            Ok(effects) => resume::preview(ui, effects),
+        match &preview.effect {
+            Ok(effects) => resume::show_proposal_preview(ui, effects),
             Err(error) => Callout::new(Tone::Bad, error.to_string()).show(ui),
         }
     }
@@ -161,17 +166,17 @@ fn entry_preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
 }
 
 /// Shows the notes about the new entries, and a grid of what Eigent sends for each effort.
-fn notes_and_sent_efforts(ui: &mut Ui, scene: &Scene, preview: &Preview) {
+fn notes_and_sent_efforts(ui: &mut Ui, scene: &Scene, preview: &RegisterPreview) {
     if !preview.skipped.is_empty() {
-        let names = some_of(&preview.skipped, MAX_SKIPPED_NAMES);
+        let names = join_at_most(&preview.skipped, MAX_SKIPPED_NAMES);
         note(ui, Tone::Warn, format!("Left out, because the catalog has an entry already: {names}."));
     }
-    resume::notes(ui, &preview.notes);
+    resume::show_entry_notes(ui, &preview.notes);
 
     let heading = match scene.accepted_catalog() {
         Some(_) => "What Eigent sends",
         None => "What Eigent would send once the file is fixed",
     };
-    section(ui, heading);
+    section_heading(ui, heading);
     grid::show(ui, "Preview", &preview.grid, None);
 }

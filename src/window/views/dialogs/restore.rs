@@ -8,12 +8,12 @@ use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::count;
-use crate::tools::history::{Choice, Restoration};
+use crate::tools::history::{EntryChoice, Restoration};
 use crate::window::state::{DialogOutcome, Scene};
 use crate::window::theme::{dialog_width, space};
 use crate::window::views::actions::redraw;
 use crate::window::views::resume;
-use crate::window::widgets::{Button, Callout, Checkbox, note, prose, radio, section, strong};
+use crate::window::widgets::{Button, Callout, Checkbox, note, prose, radio, section_heading, strong};
 
 pub fn show(ui: &mut Ui, scene: &Scene, restoration: &mut Restoration, shell: &Shell) {
     shell.heading(ui, dialog_width::FORM, "Restore from history");
@@ -37,33 +37,33 @@ pub fn show(ui: &mut Ui, scene: &Scene, restoration: &mut Restoration, shell: &S
 
 /// Offers the catalog's earlier top-level revision, if restoring it would let more tasks resume.
 fn revision_checkbox(ui: &mut Ui, restoration: &mut Restoration) {
-    let Some(earlier_revision) = &restoration.revision else { return };
+    let Some(earlier_revision) = &restoration.earlier_revision else { return };
 
-    section(ui, "The top-level revision");
+    section_heading(ui, "The top-level revision");
     let checkbox =
         Checkbox::new("Restore the top-level revision").label(Shown::id(earlier_revision.text()).to_string());
-    if checkbox.show(ui, &mut restoration.takes_revision) {
+    if checkbox.show(ui, &mut restoration.restores_revision) {
         redraw(ui);
     }
 }
 
 /// Draws an entry's name, a radio button for each earlier version, and one that leaves the entry as it is.
-fn entry_versions(ui: &mut Ui, choice: &mut Choice) {
+fn entry_versions(ui: &mut Ui, choice: &mut EntryChoice) {
     let name = choice.scope.shown();
     ui.spacing_mut().item_spacing.y = 0.0;
     prose(ui, strong(&name));
 
     for (index, version) in choice.versions.iter().enumerate() {
         let label = version.text();
-        if radio(ui, choice.chosen == Some(index), &label, &format!("{name}: {label}")) {
-            choice.chosen = Some(index);
+        if radio(ui, choice.chosen_index == Some(index), &label, &format!("{name}: {label}")) {
+            choice.chosen_index = Some(index);
             redraw(ui);
         }
     }
 
-    let label = format!("As it is: {} won't resume", count(choice.blocked, "task", "tasks"));
-    if radio(ui, choice.chosen.is_none(), &label, &format!("{name}: {label}")) {
-        choice.chosen = None;
+    let label = format!("As it is: {} won't resume", count(choice.blocked_task_count, "task", "tasks"));
+    if radio(ui, choice.chosen_index.is_none(), &label, &format!("{name}: {label}")) {
+        choice.chosen_index = None;
         redraw(ui);
     }
 }
@@ -78,7 +78,7 @@ fn verdict(ui: &mut Ui, scene: &Scene, restoration: &Restoration) -> bool {
         }
     };
 
-    if restoration.choices().is_empty() && restoration.revision.is_none() {
+    if restoration.choices().is_empty() && restoration.earlier_revision.is_none() {
         note(ui, Tone::Neutral, "No earlier version of an entry would let another task resume.");
         return false;
     }
@@ -86,6 +86,6 @@ fn verdict(ui: &mut Ui, scene: &Scene, restoration: &Restoration) -> bool {
         note(ui, Tone::Neutral, "Choose what to restore.");
         return false;
     }
-    resume::preview(ui, &preview);
+    resume::show_proposal_preview(ui, &preview);
     true
 }

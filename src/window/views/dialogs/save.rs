@@ -6,7 +6,7 @@ use egui::Ui;
 use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::base::text::{age, now, sentence};
+use crate::base::text::{now, sentence, time_ago};
 use crate::system::drafts::Draft;
 use crate::system::save::{IN_PLACE_RISK, Obstacle};
 use crate::window::state::{DialogOutcome, Session};
@@ -19,7 +19,7 @@ pub fn unsaved_edits(ui: &mut Ui, session: &Session, shell: &Shell) {
     prose(ui, "They'll be lost if you don't.");
 
     let discard_button = Button::new("Discard edits").toned(Tone::Bad);
-    let save_button = Button::new("Save").name("Save and go on").primary();
+    let save_button = Button::new("Save").accessible_name("Save and go on").primary();
     shell.footer(
         ui,
         |ui| shell.button(ui, discard_button, DialogOutcome::DiscardEdits),
@@ -42,7 +42,7 @@ pub fn confirm_write_in_place(ui: &mut Ui, file_name: &Shown, obstacle: &Obstacl
 /// Offers the draft of the edits that were unsaved when Modelcap closed.
 pub fn recover_draft(ui: &mut Ui, draft: &Draft, shell: &Shell) {
     shell.heading(ui, dialog_width::QUESTION, &format!("Recover your edits to {}?", Shown::id(&draft.name)));
-    let how_long_ago = age(now() - draft.written_at);
+    let how_long_ago = time_ago(now() - draft.written_at);
     prose(ui, format!("Modelcap closed before they were saved. The last was {how_long_ago}."));
     if let Some(path) = &draft.path {
         prose(ui, mono(Shown::path(path)).weak());

@@ -8,7 +8,7 @@ use egui::{Response, ScrollArea, Ui};
 use crate::window::state::DialogOutcome;
 use crate::window::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, dialog_height, dialog_width, space};
 use crate::window::views::actions::Actions;
-use crate::window::widgets::{Button, heading, line, prose, sides};
+use crate::window::widgets::{Button, heading, left_and_right, prose, row_of_height};
 
 /// Draws a dialog's standard parts and collects its outcome. A new one is made for each pass.
 pub struct Shell<'a> {
@@ -68,7 +68,7 @@ impl<'a> Shell<'a> {
     /// Draws the dialog's last row. `right` is called first, and its buttons are laid out from right to left.
     pub fn footer<R>(&self, ui: &mut Ui, left: impl FnOnce(&mut Ui) -> R, right: impl FnOnce(&mut Ui)) {
         ui.add_space(space::GROUP);
-        line(ui, CONTROL_HEIGHT, |ui| sides(ui, left, right));
+        row_of_height(ui, CONTROL_HEIGHT, |ui| left_and_right(ui, left, right));
     }
 
     /// Draws a footer that has nothing at its left.

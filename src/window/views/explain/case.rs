@@ -13,8 +13,8 @@ use crate::window::state::{Action, Explainer, PromptKind, Scene, Viewpoint};
 use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, TEXT_HEIGHT};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::widgets::{
-    Button, Icon, List, TextField, at_end, bright, caption, elided, is_submitted, line, muted, name_label,
-    note, prose, select_all, sides, strong, take_focus_request,
+    Button, Icon, List, TextField, bright, caption, elided, from_the_right, left_and_right, muted,
+    name_label, note, prose, row_of_height, select_all, strong, take_focus_request, take_submission,
 };
 
 /// With more pieces than this, their list scrolls.
@@ -27,18 +27,18 @@ pub fn ticket_field() -> TextField<'static> {
 }
 
 pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
-    line(ui, CONTROL_HEIGHT, |ui| {
+    row_of_height(ui, CONTROL_HEIGHT, |ui| {
         ui.label(strong("The case"));
-        at_end(ui, |ui| header_buttons(ui, explainer, out));
+        from_the_right(ui, |ui| header_buttons(ui, explainer, out));
     });
     ticket_input(ui, scene, explainer);
 
-    let explanations = explainer.explained(scene);
+    let explanations = explainer.explanations(scene);
     let explanation = explanations.get(explainer.selected);
     if explainer.viewpoint.is_none()
         && let Some(place) = starting_place(explainer.case(), explanation)
     {
-        explainer.viewpoint = Some(Viewpoint { place, is_new: true });
+        explainer.viewpoint = Some(Viewpoint { place, needs_scrolling: true });
     }
 
     piece_list(ui, explainer);
@@ -51,8 +51,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
 fn header_buttons(ui: &mut Ui, explainer: &Explainer, out: &Actions) {
     let new_case = Button::new("New case").enabled(!explainer.is_empty());
     out.button(ui, new_case, || Action::NewCase);
-    let add_file = Button::new("Add a file…").name("Add a file to the case").quiet();
-    out.button(ui, add_file, || Action::Ask(PromptKind::Case));
+    let add_file = Button::new("Add a file…").accessible_name("Add a file to the case").quiet();
+    out.button(ui, add_file, || Action::Prompt(PromptKind::Case));
 }
 
 /// Draws the ticket's field. Enter adds its text to the case.
@@ -63,12 +63,12 @@ fn ticket_input(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer) {
     let response = ticket_field()
         .show(ui, &mut explainer.typed)
         .on_hover_text("What the customer wrote, an error or part of a log. You can add several.");
-    if is_submitted(ui, &response) {
+    if take_submission(ui, &response) {
         let typed = std::mem::take(&mut explainer.typed);
         explainer.paste(&typed);
     }
 
-    if let Some(error) = &explainer.refusal {
+    if let Some(error) = &explainer.paste_error {
         note(ui, Tone::Bad, error);
     }
 }
@@ -109,7 +109,7 @@ fn piece_list(ui: &mut Ui, explainer: &mut Explainer) {
     if let Some(index) = allocated.inner.picked {
         let last_error_line = last_error_line(&pieces[index]);
         let place = LogPosition { piece: index, line: last_error_line.unwrap_or(FIRST_LINE) };
-        explainer.viewpoint = Some(Viewpoint { place, is_new: true });
+        explainer.viewpoint = Some(Viewpoint { place, needs_scrolling: true });
     }
     if let Some(index) = index_to_remove {
         explainer.change_pieces(|case| case.remove(index));
@@ -121,7 +121,7 @@ fn piece_list(ui: &mut Ui, explainer: &mut Explainer) {
 fn piece_row(ui: &mut Ui, piece: &Piece) -> bool {
     let remove = Button::icon_only(Icon::X, format!("Remove {}", piece.name)).small();
     let mut is_remove_clicked = false;
-    sides(
+    left_and_right(
         ui,
         |ui| {
             name_label(ui, &piece.name, bright);
@@ -142,13 +142,13 @@ fn catalog_order(ui: &mut Ui, explainer: &mut Explainer) {
     let Some(current) = explainer.case().find(PieceKind::Catalog) else { return };
     let Some(earlier) = explainer.case().find(PieceKind::EarlierCatalog) else { return };
     let text = caption(format!("Now {}, before {}", current.name, earlier.name));
-    line(ui, TEXT_HEIGHT, |ui| {
-        sides(ui, |ui| elided(ui, text), |ui| swap_button(ui, explainer));
+    row_of_height(ui, TEXT_HEIGHT, |ui| {
+        left_and_right(ui, |ui| elided(ui, text), |ui| swap_button(ui, explainer));
     });
 }
 
 fn swap_button(ui: &mut Ui, explainer: &mut Explainer) {
-    if Button::link("Swap").name("Swap the catalogs").clicked(ui) {
+    if Button::link("Swap").accessible_name("Swap the catalogs").clicked(ui) {
         explainer.change_pieces(Case::swap_catalogs);
         redraw(ui);
     }

@@ -13,7 +13,8 @@ use crate::window::theme::{BADGE_HEIGHT, ROW_HEIGHT, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::answer;
 use crate::window::widgets::{
-    Button, Icon, List, badge, caption, disclosure, elided, heading, line, muted, note, prose, sides,
+    Button, Icon, List, badge, caption, disclosure, elided, heading, left_and_right, muted, note, prose,
+    row_of_height,
 };
 
 /// With more problems than this, their list scrolls.
@@ -44,8 +45,8 @@ pub fn problem_list(ui: &mut Ui, explanations: &[Explanation], explainer: &mut E
 fn problem_row(ui: &mut Ui, explanation: &Explanation) -> String {
     let title = explanation.title();
     let title_label = |ui: &mut Ui| elided(ui, &title);
-    sides(ui, title_label, |ui| {
-        if let Some(time) = explanation.when() {
+    left_and_right(ui, title_label, |ui| {
+        if let Some(time) = explanation.time_label() {
             ui.label(caption(time));
         }
     });
@@ -60,14 +61,20 @@ pub fn show(
     explainer: &mut Explainer,
     out: &Actions,
 ) {
-    line(ui, BADGE_HEIGHT, |ui| {
+    row_of_height(ui, BADGE_HEIGHT, |ui| {
         badge(ui, cause_tone(explanation), explanation.label());
         elided(ui, caption(circumstances(explanation)));
     });
     prose(ui, heading(explanation.why()));
 
-    if let Some(answered) = explainer.answered(explanation) {
-        answer::picture(ui, "Their setup", &answered, &mut explainer.form.question, &mut explainer.folds);
+    if let Some(answered) = explainer.inspect_answer(explanation) {
+        answer::show_answer_picture(
+            ui,
+            "Their setup",
+            &answered,
+            &mut explainer.form.question,
+            &mut explainer.folds,
+        );
         // A click on a stage in the picture unfolds that stage, so the section that holds it has to open too.
         if explainer.folds.is_any_open() {
             explainer.shows_stages = true;
@@ -94,11 +101,11 @@ fn cause_tone(explanation: &Explanation) -> Tone {
 fn circumstances(explanation: &Explanation) -> String {
     let mut parts = Vec::new();
     if explanation.is_cause_found()
-        && let Some(rejecter) = explanation.refused_by
+        && let Some(rejecter) = explanation.rejected_by
     {
         parts.push(format!("Stopped by: {}", rejecter.label()));
     }
-    if let Some(time) = explanation.when() {
+    if let Some(time) = explanation.time_label() {
         parts.push(time);
     }
     if explanation.times > 1 {
@@ -132,7 +139,7 @@ fn missing_catalog_note(
             explainer.add(vec![Piece::document(&session.name, session.document.clone())]);
             redraw(ui);
         }
-        out.button(ui, Button::new("Add their catalog…").small(), || Action::Ask(PromptKind::Case));
+        out.button(ui, Button::new("Add their catalog…").small(), || Action::Prompt(PromptKind::Case));
     });
 }
 
@@ -144,9 +151,9 @@ pub fn task_details(ui: &mut Ui, explanation: &Explanation, explainer: &mut Expl
     }
     ui.add_space(space::PANEL);
 
-    if let Some(answered) = explainer.answered(explanation) {
+    if let Some(answered) = explainer.inspect_answer(explanation) {
         if disclosure(ui, "Their task, stage by stage", &mut explainer.shows_stages) {
-            answer::stages(ui, &answered, &mut explainer.form.question, &mut explainer.folds);
+            answer::show_stages(ui, &answered, &mut explainer.form.question, &mut explainer.folds);
         } else {
             // A stage that stayed unfolded would open this section again.
             explainer.folds = AnswerFolds::default();
@@ -154,6 +161,6 @@ pub fn task_details(ui: &mut Ui, explanation: &Explanation, explainer: &mut Expl
     }
 
     if Button::new("Open in Inspect").icon(Icon::ScanSearch).clicked(ui) {
-        out.push(Action::InspectTheirs(Some(Box::new(explanation.setup.clone()))));
+        out.push(Action::InspectCustomerSetup(Some(Box::new(explanation.setup.clone()))));
     }
 }

@@ -7,7 +7,7 @@ use egui::Ui;
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::tools::explain::{CaseFact, Explanation, FactOrigin, Missing, Symptom};
+use crate::tools::explain::{CaseFact, Explanation, FactOrigin, MissingInfo, Symptom};
 use crate::upstream::eigent::Release;
 use crate::upstream::models::Models;
 use crate::window::state::{Explainer, Scene};
@@ -41,7 +41,7 @@ fn symptom_choice(ui: &mut Ui, chosen: &mut Option<Symptom>, explanation: Option
     }
     select(ui, "Symptom", ui.available_width(), chosen, options);
 
-    if explanation.is_some_and(Explanation::is_other_matter) {
+    if explanation.is_some_and(Explanation::is_off_topic) {
         note(ui, Tone::Warn, "None could be read. Choose one.");
     }
 }
@@ -74,11 +74,14 @@ fn field_states(explanation: &Explanation) -> FieldStates {
 
     let missing = explanation.missing();
     FieldStates {
-        platform: FieldState { found: platform, is_needed: missing.contains(&Missing::Platform) },
-        model: FieldState { found: model, is_needed: missing.contains(&Missing::Model) },
-        base: FieldState { found: base, is_needed: missing.contains(&Missing::Base) },
-        effort: FieldState { found: effort, is_needed: missing.contains(&Missing::Effort) },
-        parameters: FieldState { found: parameters, is_needed: missing.contains(&Missing::Parameters) },
+        platform: FieldState { detected: platform, is_needed: missing.contains(&MissingInfo::Platform) },
+        model: FieldState { detected: model, is_needed: missing.contains(&MissingInfo::Model) },
+        base: FieldState { detected: base, is_needed: missing.contains(&MissingInfo::Base) },
+        effort: FieldState { detected: effort, is_needed: missing.contains(&MissingInfo::Effort) },
+        parameters: FieldState {
+            detected: parameters,
+            is_needed: missing.contains(&MissingInfo::Parameters),
+        },
     }
 }
 
@@ -90,8 +93,9 @@ fn release_choice(ui: &mut Ui, chosen: &mut Option<Release>, explanation: Option
     }
     select(ui, "Their Eigent", ui.available_width(), chosen, options);
 
-    let is_needed = explanation.is_some_and(|explanation| explanation.missing().contains(&Missing::Version));
-    FieldState { found: None, is_needed }.point_at(ui);
+    let is_needed =
+        explanation.is_some_and(|explanation| explanation.missing().contains(&MissingInfo::Version));
+    FieldState { detected: None, is_needed }.warn_if_needed(ui);
 }
 
 /// The detected release, by its exact version if the case states one.

@@ -10,7 +10,7 @@ use crate::tools::explain::{Explanation, Fix, Harm};
 use crate::window::state::Explainer;
 use crate::window::theme::space;
 use crate::window::views::actions::redraw;
-use crate::window::widgets::{Checkbox, badge, body, card, code, disclosure, prose, section};
+use crate::window::widgets::{Checkbox, badge, body, card, code, disclosure, prose, section_heading};
 
 /// A longer snippet would push the other fixes out of sight, so it starts folded.
 const MAX_UNFOLDED_LINES: usize = 6;
@@ -39,11 +39,11 @@ pub fn show(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
     }
 
     if !recommended.is_empty() {
-        section(ui, "What to do");
+        section_heading(ui, "What to do");
         fix_cards(ui, explanation, explainer, &recommended);
     }
     if !requests.is_empty() {
-        section(ui, "What to ask for");
+        section_heading(ui, "What to ask for");
         fix_cards(ui, explanation, explainer, &requests);
     }
     if !others.is_empty() {
@@ -78,7 +78,7 @@ fn reply_checkbox(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explai
 /// Draws a fix's steps, and under them its badges.
 fn fix_description(ui: &mut Ui, numbered: &NumberedFix) {
     ui.add_space(space::TIGHT);
-    for (step_index, step) in numbered.fix.written().iter().enumerate() {
+    for (step_index, step) in numbered.fix.written_steps().iter().enumerate() {
         prose(ui, body(&step.text).strong());
         if let Some(text) = &step.snippet {
             snippet(ui, text, numbered.number, step_index);

@@ -11,7 +11,7 @@ use crate::tools::explain::{Log, LogLine};
 use crate::window::state::Viewpoint;
 use crate::window::theme::{LEAST_LOG_HEIGHT, SMALL_MONO, TEXT_HEIGHT, colors, space};
 use crate::window::views::actions::redraw;
-use crate::window::widgets::{Button, Icon, caption, code, line, prose, sides, small_mono};
+use crate::window::widgets::{Button, Icon, caption, code, left_and_right, prose, row_of_height, small_mono};
 
 /// How many lines are drawn on each side of the current one.
 const CONTEXT_LINES: usize = 40;
@@ -19,7 +19,7 @@ const CONTEXT_LINES: usize = 40;
 pub fn show(ui: &mut Ui, log: &Log, viewpoint: &mut Viewpoint) {
     // The number of the line that a click on one of the buttons asks for.
     let mut destination = None;
-    line(ui, TEXT_HEIGHT, |ui| header(ui, log, viewpoint.place.line, &mut destination));
+    row_of_height(ui, TEXT_HEIGHT, |ui| header(ui, log, viewpoint.place.line, &mut destination));
 
     let height = (ui.available_height() - space::SECTION - space::GROUP).max(LEAST_LOG_HEIGHT);
     let scroll_area = ScrollArea::vertical()
@@ -28,15 +28,15 @@ pub fn show(ui: &mut Ui, log: &Log, viewpoint: &mut Viewpoint) {
         .animated(false)
         .max_height(height)
         .min_scrolled_height(height);
-    code::well(ui, |ui| {
+    code::read_only_box(ui, |ui| {
         ui.spacing_mut().item_spacing.y = space::HAIR;
         scroll_area.show(ui, |ui| nearby_lines(ui, log, *viewpoint, &mut destination));
     });
-    viewpoint.is_new = false;
+    viewpoint.needs_scrolling = false;
 
     if let Some(line_number) = destination {
         viewpoint.place.line = line_number;
-        viewpoint.is_new = true;
+        viewpoint.needs_scrolling = true;
         redraw(ui);
     }
 }
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, log: &Log, viewpoint: &mut Viewpoint) {
 /// Draws where in the log the current line is, and the buttons for the next and the previous error.
 fn header(ui: &mut Ui, log: &Log, current_line: usize, destination: &mut Option<usize>) {
     let position = caption(position_text(log, current_line));
-    sides(ui, |ui| ui.label(position), |ui| error_buttons(ui, log, current_line, destination));
+    left_and_right(ui, |ui| ui.label(position), |ui| error_buttons(ui, log, current_line, destination));
 }
 
 fn position_text(log: &Log, current_line: usize) -> String {
@@ -97,7 +97,7 @@ fn nearby_lines(ui: &mut Ui, log: &Log, viewpoint: Viewpoint, destination: &mut 
     }
     for log_line in log.lines(start_index..end_index) {
         let row = ui.horizontal_top(|ui| numbered_line(ui, &log_line, number_width));
-        if viewpoint.is_new && log_line.number == current_line {
+        if viewpoint.needs_scrolling && log_line.number == current_line {
             let with_margin = row.response.rect.expand2(vec2(0.0, TEXT_HEIGHT));
             ui.scroll_to_rect(with_margin, Some(Align::Min));
         }

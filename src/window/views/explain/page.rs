@@ -10,7 +10,7 @@ use crate::tools::explain::Symptom;
 use crate::window::state::{Action, Explainer, PromptKind, Scene};
 use crate::window::theme::{Pane, colors, max_width, space};
 use crate::window::views::actions::{Actions, redraw};
-use crate::window::widgets::{Button, EmptyState, Icon, Scroller, canvas, muted, surface};
+use crate::window::widgets::{Button, EmptyState, Icon, Scroller, canvas_frame, filled_frame, muted};
 
 pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
     if !scene.has_dialog {
@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
     let case_panel = Panel::left("case")
         .resizable(false)
         .exact_size(Pane::CASE.width(ui.available_width()))
-        .frame(surface(colors(ui).panel, 0));
+        .frame(filled_frame(colors(ui).panel, 0));
     case_panel.show(ui, |ui| {
         Scroller::new("case").show(ui, |ui| case::show(ui, scene, explainer, out));
     });
@@ -53,11 +53,11 @@ fn take_pasted_text(ui: &Ui, explainer: &mut Explainer) {
 }
 
 fn explanation_pane(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
-    let explanations = explainer.explained(scene);
+    let explanations = explainer.explanations(scene);
     let last_index = explanations.len().saturating_sub(1);
     explainer.selected = explainer.selected.min(last_index);
 
-    let panel = CentralPanel::no_frame().frame(canvas(0));
+    let panel = CentralPanel::no_frame().frame(canvas_frame(0));
     let Some(explanation) = explanations.get(explainer.selected) else {
         panel.show(ui, |ui| nothing_to_explain(ui, explainer, out));
         return;
@@ -81,7 +81,7 @@ fn nothing_to_explain(ui: &mut Ui, explainer: &mut Explainer, out: &Actions) {
         Keys, hosts and addresses are masked, and nothing is written to disk.";
     EmptyState::new(Icon::ClipboardPaste, "Why did their task fail?", sentence).show_with(ui, |ui| {
         let add_file = Button::new("Add a file…").icon(Icon::FolderOpen);
-        out.button(ui, add_file, || Action::Ask(PromptKind::Case));
+        out.button(ui, add_file, || Action::Prompt(PromptKind::Case));
 
         ui.add_space(space::PANEL);
         ui.label(muted("Or start from what they describe"));

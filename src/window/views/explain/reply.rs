@@ -14,7 +14,8 @@ use crate::window::state::{Action, Explainer, PromptKind, Rewritten, Scene};
 use crate::window::theme::{BODY, CODE_LINE_HEIGHT, CONTROL_HEIGHT, MONO, colors, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::widgets::{
-    Button, at_end, bottom_bar, copy_button, line, muted, note, prose, segmented, strong, wrapping_sides,
+    Button, bottom_bar, copy_button, from_the_right, muted, note, prose, row_of_height, segmented, strong,
+    wrapping_left_and_right,
 };
 
 const MARKUP_OPTIONS: &[(Markup, &str)] = &[(Markup::Text, "Plain"), (Markup::Markdown, "Markdown")];
@@ -39,7 +40,7 @@ pub fn copy_bar(
     };
 
     bottom_bar(ui, "copy the reply", |ui| {
-        wrapping_sides(
+        wrapping_left_and_right(
             ui,
             |ui| {
                 ui.add_space(space::TIGHT);
@@ -57,24 +58,27 @@ pub fn copy_bar(
 }
 
 fn save_catalog_button(ui: &mut Ui, file_name: &str, text: &str, out: &Actions) {
-    if Button::new("Save the catalog…").name("Save the corrected catalog").clicked(ui) {
+    if Button::new("Save the catalog…")
+        .accessible_name("Save the corrected catalog")
+        .clicked(ui)
+    {
         // The customer's file may have the same name as the open one, so another name is suggested.
         let name = format!("{}-fixed.json", file_name.trim_end_matches(".json"));
-        out.push(Action::Ask(PromptKind::Export { name, text: text.to_owned() }));
+        out.push(Action::Prompt(PromptKind::Export { name, text: text.to_owned() }));
     }
 }
 
 /// Draws the reply's heading and its editor.
 pub fn show(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
-    let generated = explainer.composed(explanation).to_string();
+    let generated = explainer.generated_reply(explanation).to_string();
     let markup = explainer.markup;
     let rewritten = &mut explainer.edits(explanation).rewritten;
 
     let mut clicked_markup = None;
     ui.add_space(space::PANEL);
-    line(ui, CONTROL_HEIGHT, |ui| {
+    row_of_height(ui, CONTROL_HEIGHT, |ui| {
         ui.label(strong("Reply"));
-        at_end(ui, |ui| {
+        from_the_right(ui, |ui| {
             clicked_markup = segmented(ui, "Reply", &markup, MARKUP_OPTIONS);
             if rewritten.is_some() && Button::link("Discard my edits").clicked(ui) {
                 *rewritten = None;

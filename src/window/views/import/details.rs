@@ -16,7 +16,8 @@ use crate::window::theme::{TEXT_HEIGHT, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::resume;
 use crate::window::widgets::{
-    Button, Icon, badge, caption, card, line, muted, name_label, note, prose, section, sides, strong,
+    Button, Icon, badge, caption, card, left_and_right, muted, name_label, note, prose, row_of_height,
+    section_heading, strong,
 };
 
 /// The most cards in a section. There is a limit because each group's card searches the catalog for
@@ -26,7 +27,7 @@ const MAX_CARDS: usize = 12;
 const MAX_SUGGESTIONS: usize = 3;
 
 pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, actions: &Actions) {
-    let deployments = importer.held(scene);
+    let deployments = importer.grouped(scene);
     let rows = &deployments.import.rows;
 
     if let Some(selected_scope) = &importer.selected
@@ -43,8 +44,12 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, actions: &Actio
 fn selected_deployment(ui: &mut Ui, scene: &Scene, importer: &Importer, row: &Row, actions: &Actions) {
     let name = row.scope().shown();
     let status = row.status();
-    line(ui, TEXT_HEIGHT, |ui| {
-        sides(ui, |ui| name_label(ui, &name, strong), |ui| badge(ui, status_tone(status), status.label()));
+    row_of_height(ui, TEXT_HEIGHT, |ui| {
+        left_and_right(
+            ui,
+            |ui| name_label(ui, &name, strong),
+            |ui| badge(ui, status_tone(status), status.label()),
+        );
     });
 
     let status_reason = row.note();
@@ -68,7 +73,7 @@ fn renamings_section(ui: &mut Ui, renamings: &[Renaming], actions: &Actions) {
         return;
     }
 
-    section(ui, "Renamed?");
+    section_heading(ui, "Renamed?");
     let explanation = "One deployment has gone, and another of the same model has come. \
         Renaming keeps the entry's default and clamps.";
     prose(ui, muted(explanation));
@@ -85,7 +90,8 @@ fn renaming_card(ui: &mut Ui, renaming: &Renaming, actions: &Actions) {
 
     ui.spacing_mut().item_spacing.y = space::TIGHT;
     prose(ui, format!("{old_name} → {new_name}"));
-    let rename_link = Button::link("Rename the entry").name(format!("Rename {old_name} to {new_name}"));
+    let rename_link =
+        Button::link("Rename the entry").accessible_name(format!("Rename {old_name} to {new_name}"));
     if rename_link.clicked(ui) {
         actions.push(Action::TakeRenaming(renaming.clone()));
     }
@@ -103,7 +109,7 @@ fn groups_section(
         return;
     }
 
-    section(ui, "Models to choose");
+    section_heading(ui, "Models to choose");
     prose(ui, muted("Modelcap doesn't know what these take. Choose the model once for each."));
 
     // If not all groups get a card, the confirmed ones go last, to make room for the others.
@@ -115,7 +121,7 @@ fn groups_section(
         let first_row = &rows[group.rows[0]];
         card(ui, |ui| group_card(ui, scene, importer, group, first_row, actions));
     }
-    resume::more(ui, groups.len(), MAX_CARDS);
+    resume::show_omitted_count(ui, groups.len(), MAX_CARDS);
 }
 
 /// Draws a group's title, and then either the efforts that were confirmed for it or the ways to choose its
@@ -134,16 +140,18 @@ fn group_card(
     };
     let size = count(group.rows.len(), "deployment", "deployments");
     ui.spacing_mut().item_spacing.y = space::TIGHT;
-    line(ui, TEXT_HEIGHT, |ui| sides(ui, |ui| name_label(ui, &title, strong), |ui| ui.label(caption(size))));
+    row_of_height(ui, TEXT_HEIGHT, |ui| {
+        left_and_right(ui, |ui| name_label(ui, &title, strong), |ui| ui.label(caption(size)))
+    });
 
     if let Some(confirmed) = importer.choices().confirmed(&group.key) {
         let efforts = match confirmed {
-            Base::Entry(entry) => entry.mapping.sent_levels(),
+            Base::Entry(entry) => entry.mapping.sent_efforts(),
             model => model.efforts().to_vec(),
         };
         note(ui, Tone::Good, format!("Confirmed: {}", join(efforts)));
-        if Button::link("Undo").name(format!("Unconfirm {title}")).clicked(ui) {
-            importer.confirm(scene, &group.key, None);
+        if Button::link("Undo").accessible_name(format!("Unconfirm {title}")).clicked(ui) {
+            importer.set_group_base(scene, &group.key, None);
             redraw(ui);
         }
         return;
@@ -171,13 +179,14 @@ fn suggestion_button(ui: &mut Ui, row: &Row, suggestion: &Base, actions: &Action
 
 /// Draws the links for choosing any model for the group of `row`, or leaving that group out for good.
 fn group_links(ui: &mut Ui, row: &Row, title: &Shown, actions: &Actions) {
-    let choose_link = Button::link("Choose the model…").name(format!("Choose the model for {title}"));
+    let choose_link =
+        Button::link("Choose the model…").accessible_name(format!("Choose the model for {title}"));
     if choose_link.clicked(ui) {
         actions.push(Action::ChooseModelForGroup(Box::new(row.clone()), None));
     }
 
     let leave_out_link = Button::link("Needs no entry")
-        .name(format!("Needs no entry: {title}"))
+        .accessible_name(format!("Needs no entry: {title}"))
         .tooltip("Leave it out from now on. This is noted in modelcap.toml, beside the catalog.");
     if leave_out_link.clicked(ui) {
         actions.push(Action::NeedsNoEntry(row.group_key().pattern()));
@@ -188,7 +197,7 @@ fn group_links(ui: &mut Ui, row: &Row, title: &Shown, actions: &Actions) {
 fn orphans_section(ui: &mut Ui, scene: &Scene, importer: &Importer, import: &Import) {
     let Some(heading) = import.orphans_heading() else { return };
 
-    section(ui, "In no list");
+    section_heading(ui, "In no list");
     // The heading is worded to introduce a list, so it ends in a colon.
     prose(ui, muted(format!("{}. See the end of the table.", heading.trim_end_matches(':'))));
     if let Some(reason) = importer.ticked(scene).sync.kept_note() {

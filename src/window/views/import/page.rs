@@ -16,8 +16,8 @@ use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::Command;
 use crate::window::views::{banners, menus};
 use crate::window::widgets::{
-    Button, EmptyState, Icon, Scroller, bottom_bar, canvas, code, copy_button, note, prose, small_mono,
-    surface, wrapping_sides,
+    Button, EmptyState, Icon, Scroller, bottom_bar, canvas_frame, code, copy_button, filled_frame, note,
+    prose, small_mono, wrapping_left_and_right,
 };
 
 /// The command that prints an Azure account's list of deployments.
@@ -33,19 +33,19 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, actions: &Actio
     if !scene.has_dialog {
         take_pasted_lists(ui, importer);
     }
-    if !scene.session.document.takes_entries() {
+    if !scene.session.document.has_models_list() {
         not_a_catalog_banner(ui, actions);
     }
 
     let panel_color = colors(ui).panel;
     let details_width = Pane::DEPLOYMENT.width(ui.available_width());
-    let top_frame = surface(panel_color, padding(space::PANEL, space::GROUP));
+    let top_frame = filled_frame(panel_color, padding(space::PANEL, space::GROUP));
     let top_panel = Panel::top("inventories").resizable(false).frame(top_frame);
     top_panel.show(ui, |ui| open_lists(ui, scene, importer, actions));
 
     if importer.lists().is_empty() {
         CentralPanel::no_frame()
-            .frame(canvas(0))
+            .frame(canvas_frame(0))
             .show(ui, |ui| no_lists(ui, scene, actions));
         return;
     }
@@ -56,10 +56,10 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, actions: &Actio
     let table_panel = Panel::left("deployments")
         .resizable(false)
         .exact_size(table_width)
-        .frame(canvas(0));
+        .frame(canvas_frame(0));
     table_panel.show(ui, |ui| rows::show(ui, scene, importer, actions));
 
-    CentralPanel::no_frame().frame(surface(panel_color, 0)).show(ui, |ui| {
+    CentralPanel::no_frame().frame(filled_frame(panel_color, 0)).show(ui, |ui| {
         Scroller::new("import details").show(ui, |ui| details::show(ui, scene, importer, actions));
     });
 }
@@ -79,7 +79,7 @@ fn not_a_catalog_banner(ui: &mut Ui, actions: &Actions) {
     let text = "Deployments can be added only to a catalog, and the open file isn't one.";
     banners::banner(ui, "no catalog", Tone::Warn, text, |ui| {
         if Button::new("Open a catalog…").clicked(ui) {
-            actions.push(Action::Ask(PromptKind::Open));
+            actions.push(Action::Prompt(PromptKind::Open));
         }
     });
 }
@@ -94,11 +94,11 @@ fn no_lists(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     EmptyState::new(Icon::Import, "Add many deployments at once", &sentence).show_with(ui, |ui| {
         ui.add_space(space::TIGHT);
         if Button::new("Open a list…").icon(Icon::FolderOpen).primary().clicked(ui) {
-            actions.push(Action::Ask(PromptKind::Inventory));
+            actions.push(Action::Prompt(PromptKind::Inventory));
         }
 
         ui.add_space(space::PANEL);
-        code::well(ui, |ui| prose(ui, small_mono(AZURE_LIST_COMMAND)));
+        code::read_only_box(ui, |ui| prose(ui, small_mono(AZURE_LIST_COMMAND)));
         copy_button(ui, Button::link("Copy the command for Azure"), || AZURE_LIST_COMMAND.to_owned());
     });
 }
@@ -125,7 +125,7 @@ fn list_buttons(ui: &mut Ui, scene: &Scene, importer: &Importer, actions: &Actio
         let name = list_name(scene, list.path.as_deref());
         let close_button = Button::new(format!("{name} · {}", list.inventory.kind.label()))
             .icon(Icon::X)
-            .name(format!("Remove {name}"))
+            .accessible_name(format!("Remove {name}"))
             .tooltip("Close this list");
         if close_button.clicked(ui) {
             closed_list = Some(index);
@@ -135,7 +135,7 @@ fn list_buttons(ui: &mut Ui, scene: &Scene, importer: &Importer, actions: &Actio
     if !importer.lists().is_empty() {
         let open_button = Button::new("Open another list…").icon(Icon::FolderOpen).quiet();
         if open_button.clicked(ui) {
-            actions.push(Action::Ask(PromptKind::Inventory));
+            actions.push(Action::Prompt(PromptKind::Inventory));
         }
     }
     closed_list
@@ -154,7 +154,7 @@ fn list_problems(ui: &mut Ui, scene: &Scene, importer: &Importer) {
         }
     }
 
-    if let Some(paste_error) = &importer.refusal {
+    if let Some(paste_error) = &importer.paste_error {
         note(ui, Tone::Bad, paste_error);
     }
 }
@@ -169,7 +169,7 @@ fn list_name(scene: &Scene, path: Option<&Path>) -> Shown {
 
 /// Draws the bottom bar: what adding the ticked deployments would do, and the Add and Sync buttons.
 fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, actions: &Actions) {
-    wrapping_sides(
+    wrapping_left_and_right(
         ui,
         |ui| {
             ui.add_space(space::TIGHT);
@@ -197,10 +197,10 @@ fn status(ui: &mut Ui, scene: &Scene, importer: &Importer) {
         return;
     }
 
-    let deployments = importer.held(scene);
+    let deployments = importer.grouped(scene);
     let can_sync = !ticked.sync.proposal.steps.is_empty();
     if can_sync {
-        let changes = ticked.sync.tally(["add", "update", "remove"]);
+        let changes = ticked.sync.describe_counts(["add", "update", "remove"]);
         note(ui, Tone::Neutral, format!("Tick the deployments to add. Sync would {changes}."));
     } else if !deployments.is_settled() {
         note(ui, Tone::Neutral, "Modelcap needs to know more about the rest. Select one to see why.");
@@ -221,10 +221,10 @@ fn footer_buttons(ui: &mut Ui, scene: &Scene, importer: &Importer, actions: &Act
         Button::new(label).primary().enabled(ticked.preview.is_ok())
     };
     if add_button.clicked(ui) {
-        actions.push(Action::Apply(ticked.proposal.clone()));
+        actions.push(Action::ApplyProposal(ticked.proposal.clone()));
     }
 
     let can_sync = !ticked.sync.proposal.steps.is_empty();
     let sync_button = Button::new("Sync").tooltip(SYNC_TOOLTIP);
-    ui.add_enabled_ui(can_sync, |ui| menus::button(ui, scene, Command::Sync, sync_button, actions));
+    ui.add_enabled_ui(can_sync, |ui| menus::command_button(ui, scene, Command::Sync, sync_button, actions));
 }

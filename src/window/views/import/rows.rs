@@ -14,7 +14,7 @@ use crate::window::theme::{MARK, column, padding, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::widgets::{
     Button, Cells, Checkbox, Column, List, ListResponse, TableView, badge, bright, caption, muted,
-    name_and_note, name_label, prose, strong, wrapping_sides,
+    name_and_note, name_label, prose, strong, wrapping_left_and_right,
 };
 
 /// A platform's name widens the Deployment column by at most this many characters.
@@ -47,13 +47,13 @@ impl TableContent<'_> {
 }
 
 pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, actions: &Actions) {
-    let deployments = importer.held(scene);
+    let deployments = importer.grouped(scene);
     let ticked = importer.ticked(scene);
     let import = &deployments.import;
 
     let has_ticks = !ticked.proposal.steps.is_empty();
     Frame::new().inner_margin(padding(space::PANEL, space::TIGHT)).show(ui, |ui| {
-        wrapping_sides(
+        wrapping_left_and_right(
             ui,
             |ui| prose(ui, strong(import.summary())),
             |ui| header_links(ui, importer, &import.rows, has_ticks, actions),
@@ -74,10 +74,10 @@ fn header_links(ui: &mut Ui, importer: &mut Importer, rows: &[Row], has_ticks: b
     }
 
     if clicked_all {
-        importer.choose(|choices| choices.tick_all(rows));
+        importer.change_choices(|choices| choices.tick_all(rows));
         redraw(ui);
     } else if clicked_none {
-        importer.choose(|choices| choices.untick_all());
+        importer.change_choices(|choices| choices.untick_all());
         redraw(ui);
     }
 }
@@ -116,7 +116,7 @@ fn table(ui: &mut Ui, importer: &mut Importer, content: &TableContent) -> ListRe
     if let Some(position) = clicked_box.or(response.toggled)
         && let Some(row) = content.deployment_at(position)
     {
-        importer.choose(|choices| choices.tick(row, !choices.is_ticked(row)));
+        importer.change_choices(|choices| choices.tick(row, !choices.is_ticked(row)));
         redraw(ui);
     }
     if let Some(position) = response.picked.or(clicked_box)
@@ -150,7 +150,7 @@ fn columns(content: &TableContent) -> [Column<'static>; 5] {
     let resume_lengths = rows.iter().map(|row| row.resume_label(content.plan).len());
     [
         Column::untitled(MARK),
-        Column::fitting("Deployment", "Its name and its platform", name_lengths).foremost(),
+        Column::fitting("Deployment", "Its name and its platform", name_lengths).shrinking_last(),
         Column::fitting("Runs", "The model behind it, as the list says", model_lengths),
         Column::fixed(
             "Status",

@@ -10,15 +10,16 @@ use crate::base::report::Tone;
 use crate::tools::inspect::Answer;
 use crate::upstream::eigent::Effort;
 use crate::upstream::wire::Outcome;
-use crate::window::state::{Action, Answered, Inspector, InspectorTab, Scene};
+use crate::window::state::{Action, Inspector, InspectorTab, Scene, WordedAnswer};
 use crate::window::theme::{self, CONTROL_HEIGHT, colors, max_width, space, text_size};
 use crate::window::views::actions::Actions;
 use crate::window::views::way;
 use crate::window::widgets::{
-    Button, Icon, badge, body, caption, line, menu, muted, name_label, prose, sides, stable_ids,
+    Button, Icon, badge, body, caption, left_and_right, menu, muted, name_label, prose, row_of_height,
+    stable_ids,
 };
 
-pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
+pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &WordedAnswer, out: &Actions) {
     let is_copy_clicked = verdict_row(ui, scene, inspector, answered, out);
 
     // This scope is the part of the window that "Copy as a picture" takes.
@@ -53,14 +54,14 @@ fn verdict_row(
     ui: &mut Ui,
     scene: &Scene,
     inspector: &mut Inspector,
-    answered: &Answered,
+    answered: &WordedAnswer,
     out: &Actions,
 ) -> bool {
     let tab = inspector.tab;
     let mut is_copy_clicked = false;
-    line(ui, CONTROL_HEIGHT, |ui| {
+    row_of_height(ui, CONTROL_HEIGHT, |ui| {
         let left = |ui: &mut Ui| verdict_and_subject(ui, tab, &answered.answer);
-        sides(ui, left, |ui| {
+        left_and_right(ui, left, |ui| {
             if tab == InspectorTab::Eigent {
                 is_copy_clicked = Button::icon_only(Icon::Image, "Copy as a picture").clicked(ui);
                 fix_menu(ui, scene, inspector, answered, out);
@@ -101,7 +102,7 @@ fn eigent_badge(ui: &mut Ui, answer: &Answer) {
 }
 
 /// Draws the "Fix…" menu, if the effort that was asked about is stopped on its way.
-fn fix_menu(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
+fn fix_menu(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &WordedAnswer, out: &Actions) {
     let Some(effort) = stopped_effort(&answered.answer) else { return };
     menu(ui, Button::new("Fix…").primary(), |ui| {
         eigent::fix_menu_items(ui, scene, inspector, &answered.answer, effort, out);
@@ -110,7 +111,7 @@ fn fix_menu(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
 
 fn stopped_effort(answer: &Answer) -> Option<Effort> {
     // The picture has one lane for each effort, in the order of the efforts.
-    let effort = answer.lane()?;
+    let effort = answer.chosen_effort()?;
     let lane = &answer.eigent.way.lanes[effort as usize];
     if lane.stop.is_some() { Some(effort) } else { None }
 }
@@ -135,5 +136,5 @@ fn picture_caption(ui: &mut Ui, scene: &Scene, answer: &Answer) {
     let model = &answer.eigent.way.subject;
     let release = &answer.rules;
     let catalog = scene.catalog_name();
-    prose(ui, caption(format!("{model} on {release}, with {catalog}. {}.", answer.runs())));
+    prose(ui, caption(format!("{model} on {release}, with {catalog}. {}.", answer.base_line())));
 }

@@ -6,7 +6,7 @@ use egui::Ui;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::tools::inspect::{Answer, Question};
-use crate::window::state::{Answered, Inspector, Navigation, Scene, UseHere};
+use crate::window::state::{Inspector, Navigation, Scene, UseHere, WordedAnswer};
 use crate::window::views::actions::Actions;
 use crate::window::widgets::{Button, Callout, muted, note};
 
@@ -28,7 +28,7 @@ pub fn unreliable_answer(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out:
         let text = format!("{} has errors, so Eigent rejects it.", scene.catalog_name());
         Callout::new(Tone::Bad, text).show_with(ui, |ui| {
             // The Problems list is about the open file, so it is no help with a customer's catalog.
-            if scene.theirs().is_none() {
+            if scene.customer_setup().is_none() {
                 out.button(ui, Button::new("Show its problems").small(), || Navigation::ShowProblems(true));
             }
         });
@@ -36,7 +36,7 @@ pub fn unreliable_answer(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out:
 }
 
 /// Draws what else the user should know about Eigent's answer.
-pub fn eigent_notes(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered) {
+pub fn eigent_notes(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &WordedAnswer) {
     if let Some(warning) = &answered.warning {
         Callout::new(Tone::Bad, warning).show(ui);
     }
@@ -56,7 +56,7 @@ pub fn eigent_notes(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answe
 /// Warns if the answer comes from the open catalog, but this machine's Eigent uses something else.
 fn other_catalog_note(ui: &mut Ui, scene: &Scene) {
     let session = scene.session;
-    let is_from_open_catalog = scene.theirs().is_none() && session.document.is_catalog();
+    let is_from_open_catalog = scene.customer_setup().is_none() && session.document.is_catalog();
     let eigent_uses_another =
         matches!(session.use_here, UseHere::Partly | UseHere::BuiltIn | UseHere::Another | UseHere::Broken);
     if is_from_open_catalog && eigent_uses_another {

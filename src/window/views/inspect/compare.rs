@@ -13,7 +13,8 @@ use crate::window::theme::{CONTROL_HEIGHT, colors, column, padding, space};
 use crate::window::views::actions::redraw;
 use crate::window::views::names;
 use crate::window::widgets::{
-    Button, Checkbox, Icon, Scroller, TextField, body, caption, is_submitted, line, muted, prose, strong,
+    Button, Checkbox, Icon, Scroller, TextField, body, caption, muted, prose, row_of_height, strong,
+    take_submission,
 };
 
 /// The share of the table's width that the column of labels takes, up to a limit.
@@ -30,7 +31,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
         return;
     }
 
-    line(ui, CONTROL_HEIGHT, |ui| {
+    row_of_height(ui, CONTROL_HEIGHT, |ui| {
         Checkbox::new("Only the differences").show(ui, &mut inspector.shows_only_differences);
         ui.label(caption(&comparison.release));
     });
@@ -45,8 +46,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
 
 /// Draws the fields that add a model, and under them a button to remove each model that was added.
 fn model_chooser(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
-    let has_room = inspector.compared(scene).len() < SideBySide::MAX;
-    line(ui, CONTROL_HEIGHT, |ui| add_model_fields(ui, scene, inspector, has_room));
+    let has_room = inspector.compared_questions(scene).len() < SideBySide::MAX;
+    row_of_height(ui, CONTROL_HEIGHT, |ui| add_model_fields(ui, scene, inspector, has_room));
     ui.horizontal_wrapped(|ui| {
         remove_buttons(ui, &mut inspector.others);
         if !has_room {
@@ -59,16 +60,16 @@ fn add_model_fields(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, has_r
     let ModelNames { platform: typed_platform, model: typed_model } = &mut inspector.next_other;
     let width = ((ui.available_width() - column::LABEL) / 2.0).min(column::WIDE_FIELD);
     let platform_field = TextField::new("compare", "Other platform").hint("Platform").width(width);
-    names::platform(ui, platform_field, scene.catalog(), typed_platform);
+    names::platform_field(ui, platform_field, scene.catalog(), typed_platform);
     let model_field = TextField::new("compare", "Other model").hint("Model").width(width);
-    let model_response = names::model(ui, model_field, scene.catalog(), typed_platform, typed_model);
+    let model_response = names::model_field(ui, model_field, scene.catalog(), typed_platform, typed_model);
 
     let can_add = has_room && !typed_model.trim().is_empty();
     let add_button = Button::new("Add")
         .icon(Icon::Plus)
-        .name("Add to the comparison")
+        .accessible_name("Add to the comparison")
         .enabled(can_add);
-    let wants_to_add = add_button.clicked(ui) || is_submitted(ui, &model_response);
+    let wants_to_add = add_button.clicked(ui) || take_submission(ui, &model_response);
     if !wants_to_add || !can_add {
         return;
     }
@@ -93,7 +94,7 @@ fn remove_buttons(ui: &mut Ui, models: &mut Vec<ModelNames>) {
         let button = Button::new(&label)
             .icon(Icon::X)
             .small()
-            .name(format!("Stop comparing {label}"));
+            .accessible_name(format!("Stop comparing {label}"));
         if !button.clicked(ui) {
             kept.push(model.clone());
         }
@@ -107,7 +108,7 @@ fn remove_buttons(ui: &mut Ui, models: &mut Vec<ModelNames>) {
 /// Draws a row for each fact, with a heading wherever the topic changes.
 fn fact_rows(ui: &mut Ui, inspector: &Inspector, comparison: &SideBySide) {
     let mut current_topic = None;
-    for fact in &comparison.lines {
+    for fact in &comparison.rows {
         if inspector.shows_only_differences && !fact.differs {
             continue;
         }

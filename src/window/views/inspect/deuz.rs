@@ -8,10 +8,12 @@ use egui::Ui;
 
 use crate::base::report::{Block, Tone};
 use crate::tools::inspect::Topic;
-use crate::window::state::{Answered, Inspector};
+use crate::window::state::{Inspector, WordedAnswer};
 use crate::window::theme::{max_width, min_width, space};
 use crate::window::views::blocks;
-use crate::window::widgets::{Button, columns, muted, note, prose, report_block, section, tooltip_over};
+use crate::window::widgets::{
+    Button, columns_or_stacked, muted, note, prose, report_block, section_heading, tooltip_over,
+};
 
 const CLAMPS_EXPLAINED: &str = "If a call sets Setting to the value under From, Deuz sends what is under To. \
     Warning is the kind of warning that the call returns, and When says whether that depends on thinking \
@@ -20,13 +22,13 @@ const CLAMPS_EXPLAINED: &str = "If a call sets Setting to the value under From, 
 /// How many of the topics about the model go in the left column. The rest go in the right one.
 const TOPICS_AT_LEFT: usize = 3;
 
-pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered) {
+pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &WordedAnswer) {
     prose(ui, muted("Deuz is a TypeScript library that calls the same models. It has no effect on Eigent."));
-    blocks::topic(ui, answered, Topic::Warnings);
+    blocks::show_topic(ui, answered, Topic::Warnings);
     call_section(ui, answered);
 
     // On another of the provider's APIs, Deuz may know more about this model or take its tools.
-    if let Some(better_protocol) = answered.answer.deuz.route.better
+    if let Some(better_protocol) = answered.answer.deuz.route.better_protocol
         && Button::link(format!("Ask on {better_protocol}")).clicked(ui)
     {
         inspector.form.question.deuz_protocol = Some(better_protocol);
@@ -35,13 +37,13 @@ pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered) {
     clamps_section(ui, answered);
     ui.add_space(space::PANEL);
     model_sections(ui, answered);
-    blocks::topic(ui, answered, Topic::Caveats);
-    blocks::titled(ui, answered, Topic::Differences, "How Eigent differs");
+    blocks::show_topic(ui, answered, Topic::Caveats);
+    blocks::show_topic_titled(ui, answered, Topic::Differences, "How Eigent differs");
 }
 
 /// Shows what Deuz sends, without the call's outcome, which the headline has already.
-fn call_section(ui: &mut Ui, answered: &Answered) {
-    section(ui, "What Deuz sends");
+fn call_section(ui: &mut Ui, answered: &WordedAnswer) {
+    section_heading(ui, "What Deuz sends");
     let Some(call) = answered.section(Topic::Call) else { return };
     for block in &call.blocks {
         let Block::Facts(facts) = block else {
@@ -55,8 +57,8 @@ fn call_section(ui: &mut Ui, answered: &Answered) {
 }
 
 /// Shows the table of clamps, which are the values that Deuz replaces with others.
-fn clamps_section(ui: &mut Ui, answered: &Answered) {
-    section(ui, "Every value that Deuz changes for this model");
+fn clamps_section(ui: &mut Ui, answered: &WordedAnswer) {
+    section_heading(ui, "Every value that Deuz changes for this model");
     let Some(clamps) = answered.section(Topic::Clamps) else { return };
 
     // A badge marks the clamps that this call triggers, so the table needs no column for that.
@@ -64,7 +66,7 @@ fn clamps_section(ui: &mut Ui, answered: &Answered) {
     let hidden_columns: &[&str] = if is_narrow { &["triggered", "warning"] } else { &["triggered"] };
     for block in &clamps.blocks {
         if let Block::Table(table) = block {
-            let trimmed = Block::Table(table.without(hidden_columns));
+            let trimmed = Block::Table(table.without_columns(hidden_columns));
             let table_rect = ui.scope(|ui| report_block(ui, &trimmed)).response.rect;
             tooltip_over(ui, table_rect, "clamps", CLAMPS_EXPLAINED);
         } else {
@@ -74,12 +76,12 @@ fn clamps_section(ui: &mut Ui, answered: &Answered) {
 }
 
 /// Shows what Deuz knows about the model whatever the call, and then names what it doesn't know.
-fn model_sections(ui: &mut Ui, answered: &Answered) {
+fn model_sections(ui: &mut Ui, answered: &WordedAnswer) {
     let (left_topics, right_topics) = Topic::PROFILE.split_at(TOPICS_AT_LEFT);
-    columns(ui, min_width::FACTS, |ui, column_index| {
+    columns_or_stacked(ui, min_width::FACTS, |ui, column_index| {
         let topics = if column_index == 0 { left_topics } else { right_topics };
         for &topic in topics {
-            blocks::topic(ui, answered, topic);
+            blocks::show_topic(ui, answered, topic);
         }
     });
 

@@ -12,7 +12,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::tools::inspect::Question;
 use crate::upstream::deuz::{self, Claims, Effort, Mode, Options, PromptCaching, Protocol, ToolChoice};
-use crate::window::state::{Answered, Inspector, Scene, TextBox};
+use crate::window::state::{Inspector, Scene, TextBox, WordedAnswer};
 use crate::window::widgets::{
     Button, Checkbox, TextField, disclosure, form_row, menu, menu_item, note, select, tooltip_over,
 };
@@ -20,10 +20,10 @@ use crate::window::widgets::{
 const NOT_SET: &str = "Not set";
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
-    with_question_panel(ui, scene, inspector, |panel, ui, form| panel.names(ui, form));
+    with_question_panel(ui, scene, inspector, |panel, ui, form| panel.show_platform_and_model(ui, form));
 
     // These are the options that the call ends up with, including the inherited ones.
-    let answered = inspector.answered(scene);
+    let answered = inspector.answer(scene);
     let effective_options = match &answered {
         Some(answered) => answered.answer.deuz.options.clone(),
         None => Options::default(),
@@ -108,13 +108,13 @@ fn number_options(effective_options: &Options) -> [NumberOption; 3] {
 fn number_row(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, option: &NumberOption) {
     form_row(ui, option.label, option.tooltip, |ui| {
         let field = TextField::new("deuz", option.label).hint(&option.hint);
-        field.show(ui, inspector.form.text(option.text_box));
+        field.show(ui, inspector.form.text_mut(option.text_box));
         box_error(ui, scene, inspector, option.text_box);
     });
 }
 
 /// Draws the choices of Deuz's provider and API. While one is automatic, its label says what was picked.
-fn route_rows(ui: &mut Ui, question: &mut Question, answered: &Answered) {
+fn route_rows(ui: &mut Ui, question: &mut Question, answered: &WordedAnswer) {
     let route = &answered.answer.deuz.route;
 
     let tooltip = "Deuz's name for the platform, which decides the factory that your code calls";
@@ -153,7 +153,7 @@ fn claims_row(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
         The answer marks it as claimed.";
     form_row(ui, "capabilities", tooltip, |ui| {
         json_box(ui, scene, inspector, TextBox::Claims, "Capability claims", "e.g. { tools: true }");
-        menu(ui, Button::link("Add a capability").opens(), |ui| {
+        menu(ui, Button::link("Add a capability").drop_down(), |ui| {
             for (key, example) in Claims::EXAMPLES {
                 if menu_item(ui, key, example, None) {
                     inspector.form.add_claim(key, example);

@@ -8,7 +8,7 @@ use egui::Ui;
 use crate::catalog::proposal::Proposal;
 use crate::tools::inspect::{Answer, EntryFix};
 use crate::upstream::eigent::Effort;
-use crate::window::state::{Action, Answered, Inspector, Scene};
+use crate::window::state::{Action, Inspector, Scene, WordedAnswer};
 use crate::window::theme::space;
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::answer;
@@ -19,10 +19,16 @@ pub fn picture_with_fixes(
     ui: &mut Ui,
     scene: &Scene,
     inspector: &mut Inspector,
-    answered: &Answered,
+    answered: &WordedAnswer,
     out: &Actions,
 ) {
-    let clicks = answer::picture(ui, "Answer", answered, &mut inspector.form.question, &mut inspector.folds);
+    let clicks = answer::show_answer_picture(
+        ui,
+        "Answer",
+        answered,
+        &mut inspector.form.question,
+        &mut inspector.folds,
+    );
 
     // The menu stays open after the click, so the effort that it is for has to be remembered.
     let is_stop_clicked = clicks.stop.is_some();
@@ -47,8 +53,8 @@ pub fn fix_menu_items(
 ) {
     // A fix goes into the open catalog if the answer comes from there. Otherwise it is tried as an override.
     let has_override = !answer.question.capability_override.is_null();
-    let is_customer_setup = scene.theirs().is_some();
-    let edits_catalog = !is_customer_setup && !has_override && scene.session.document.takes_entries();
+    let is_customer_setup = scene.customer_setup().is_some();
+    let edits_catalog = !is_customer_setup && !has_override && scene.session.document.has_models_list();
     let hint = if edits_catalog { "in the catalog" } else { "as an override" };
 
     for EntryFix { label, entry } in answer.fixes(effort) {
@@ -57,7 +63,7 @@ pub fn fix_menu_items(
             continue;
         }
         if edits_catalog {
-            out.push(Action::Apply(Proposal::put([entry]).labelled(label)));
+            out.push(Action::ApplyProposal(Proposal::put([entry]).labelled(label)));
         } else {
             inspector.begin_trial(&entry, Vec::new());
             redraw(ui);
@@ -65,7 +71,7 @@ pub fn fix_menu_items(
     }
 
     // For a Claude model, the effort can be set in Eigent's Model Parameters box instead.
-    if let Some(claude_fix) = &answer.eigent.cure {
+    if let Some(claude_fix) = &answer.eigent.claude_fix {
         if menu_item(ui, "Copy the Model Parameters that set it", "", None) {
             ui.copy_text(claude_fix.parameters());
             out.push(Action::Tell("Copied"));
@@ -76,13 +82,13 @@ pub fn fix_menu_items(
 }
 
 /// Draws what comes under the picture: notes on anything unusual, something to try, and each stage in detail.
-pub fn details(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
+pub fn details(ui: &mut Ui, inspector: &mut Inspector, answered: &WordedAnswer, out: &Actions) {
     for remark in &answered.unusual {
         note(ui, remark.tone, &remark.text);
     }
 
     let question = &answered.answer.question;
-    if let Some(claude_fix) = &answered.answer.eigent.cure {
+    if let Some(claude_fix) = &answered.answer.eigent.claude_fix {
         code::block(ui, &claude_fix.parameters());
         copy_button(ui, Button::new("Copy for Model Parameters").primary(), || claude_fix.parameters());
     } else if question.capability_override.is_null() {
@@ -93,5 +99,5 @@ pub fn details(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, out:
     }
 
     ui.add_space(space::GROUP);
-    answer::stages(ui, answered, &mut inspector.form.question, &mut inspector.folds);
+    answer::show_stages(ui, answered, &mut inspector.form.question, &mut inspector.folds);
 }

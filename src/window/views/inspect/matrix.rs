@@ -9,27 +9,27 @@ use egui_extras::{Column, TableBuilder};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::count;
-use crate::tools::inspect::matrix::{Extra, FILTER_HINT, Heading, MatrixModel, MatrixOptions};
+use crate::tools::inspect::matrix::{ExtraColumns, FILTER_HINT, Heading, MatrixModel, MatrixOptions};
 use crate::window::state::{Action, Inspector, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, char_width, column, ends, padding, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::grid;
 use crate::window::widgets::{
-    Button, Callout, Checkbox, EmptyState, Icon, TextField, at_end, bright, caption, elided, line, menu,
-    menu_item, muted, name_label, scroll_by_keys,
+    Button, Callout, Checkbox, EmptyState, Icon, TextField, bright, caption, elided, from_the_right, menu,
+    menu_item, muted, name_label, row_of_height, scroll_by_keys,
 };
 
 /// The share of the page's width that the platform and each effort get, within limits.
 const COLUMN_SHARE: f32 = 0.1;
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions) {
-    let models = inspector.listed(scene);
+    let models = inspector.all_models(scene);
     let options_before = inspector.matrix.clone();
     let options = &mut inspector.matrix;
 
     let margin = Margin { top: space::PANEL as i8, ..ends(space::PANEL, space::GROUP) };
     Frame::new().inner_margin(margin).show(ui, |ui| {
-        line(ui, CONTROL_HEIGHT, |ui| option_controls(ui, options, models.len()));
+        row_of_height(ui, CONTROL_HEIGHT, |ui| option_controls(ui, options, models.len()));
         if scene.accepted_catalog().is_none() {
             let text =
                 "This holds only once the open file's errors are fixed. Until then, every model fails.";
@@ -59,12 +59,12 @@ fn option_controls(ui: &mut Ui, options: &mut MatrixOptions, model_count: usize)
     Checkbox::new("Matrix with tools")
         .label("With tools")
         .show(ui, &mut options.tools);
-    menu(ui, Button::new("More columns").quiet().opens(), |ui| extra_column_items(ui, options));
-    at_end(ui, |ui| elided(ui, muted(count(model_count, "model", "models"))));
+    menu(ui, Button::new("More columns").quiet().drop_down(), |ui| extra_column_items(ui, options));
+    from_the_right(ui, |ui| elided(ui, muted(count(model_count, "model", "models"))));
 }
 
 fn extra_column_items(ui: &mut Ui, options: &mut MatrixOptions) {
-    for extra in Extra::ALL {
+    for extra in ExtraColumns::ALL {
         let is_shown = options.extras.contains(&extra);
         let is_clicked = menu_item(ui, extra.label(), "", Some(is_shown));
         if is_clicked && is_shown {
@@ -171,7 +171,7 @@ fn sort_button(ui: &mut Ui, options: &mut MatrixOptions, heading: Heading) {
     };
     let tone = if is_sort_column { Tone::Accent } else { Tone::Neutral };
     let button = Button::new(format!("{}{arrow}", heading.label()))
-        .name(format!("Sort by {}", heading.label()))
+        .accessible_name(format!("Sort by {}", heading.label()))
         .tooltip(format!("{}. Click to sort.", column_meaning(heading)))
         .toned(tone)
         .small();

@@ -7,16 +7,16 @@
 use egui::{CentralPanel, Panel, Ui};
 
 use super::{answer_pane, caveats, compare, deuz_call, matrix, question, tab_bar, trial};
-use crate::window::state::{Action, Answered, Inspector, InspectorTab, Scene};
+use crate::window::state::{Action, Inspector, InspectorTab, Scene, WordedAnswer};
 use crate::window::theme::{Pane, colors, max_width, space};
 use crate::window::views::actions::{Actions, redraw};
-use crate::window::widgets::{EmptyState, Icon, Scroller, canvas, stable_ids, surface};
+use crate::window::widgets::{EmptyState, Icon, Scroller, canvas_frame, filled_frame, stable_ids};
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions) {
     let question_width = Pane::QUESTION.width(ui.available_width());
     tab_bar::show(ui, scene, inspector, question_width, out);
 
-    let main_panel = CentralPanel::no_frame().frame(canvas(0));
+    let main_panel = CentralPanel::no_frame().frame(canvas_frame(0));
     if inspector.tab == InspectorTab::AllModels {
         main_panel.show(ui, |ui| matrix::show(ui, scene, inspector, out));
         return;
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
     if inspector.tab == InspectorTab::Override {
         trial::action_bar(ui, scene, inspector, out);
     }
-    main_panel.show(ui, |ui| match inspector.answered(scene) {
+    main_panel.show(ui, |ui| match inspector.answer(scene) {
         Some(answered) if !inspector.is_blank() => answer_for_tab(ui, scene, inspector, &answered, out),
         _ => no_question_yet(ui, inspector.tab),
     });
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
 }
 
 fn question_panel(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, width: f32) {
-    let frame = surface(colors(ui).panel, 0);
+    let frame = filled_frame(colors(ui).panel, 0);
     Panel::left("question")
         .resizable(false)
         .exact_size(width)
@@ -59,12 +59,18 @@ fn question_panel(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, width: 
         });
 }
 
-fn answer_for_tab(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
+fn answer_for_tab(
+    ui: &mut Ui,
+    scene: &Scene,
+    inspector: &mut Inspector,
+    answered: &WordedAnswer,
+    out: &Actions,
+) {
     let scroller = Scroller::page(inspector.tab, max_width::ANSWER);
     match inspector.tab {
         InspectorTab::Compare => {
             // The comparison scrolls by itself, under its row of names.
-            canvas(space::PAGE).show(ui, |ui| {
+            canvas_frame(space::PAGE).show(ui, |ui| {
                 caveats::unreliable_answer(ui, scene, inspector, out);
                 stable_ids(ui, "answer", |ui| compare::show(ui, scene, inspector));
             });

@@ -11,7 +11,7 @@ use crate::base::redact::holds_credential;
 use crate::base::report::Tone;
 use crate::tools::inspect::Question;
 use crate::upstream::eigent::Transport;
-use crate::upstream::eigent::agent::{Agent, Url};
+use crate::upstream::eigent::agent::{AgentKind, AgentUrl};
 use crate::window::state::{Inspector, QuestionForm, Scene, TextBox};
 use crate::window::views::question::{FieldStates, QuestionPanel};
 use crate::window::widgets::{
@@ -55,7 +55,7 @@ fn is_typing_in_a_setting(ui: &Ui) -> bool {
 fn take_pasted_chat_body(ui: &Ui, inspector: &mut Inspector) {
     ui.input_mut(|input| {
         if let Some(body) = input.events.iter().rev().find_map(pasted_object) {
-            *inspector.form.text(TextBox::Chat) = body.to_owned();
+            *inspector.form.text_mut(TextBox::Chat) = body.to_owned();
         }
         input.events.retain(|event| pasted_object(event).is_none());
     });
@@ -99,7 +99,7 @@ fn more_settings(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     ui.scope(|ui| request_checkboxes(ui, question));
     api_mode_row(ui, question);
     agent_row(ui, question);
-    if question.agent == Agent::Custom {
+    if question.agent == AgentKind::Custom {
         card(ui, |ui| custom_agent_rows(ui, scene, inspector));
     }
     json_rows(ui, scene, inspector);
@@ -144,12 +144,12 @@ fn api_mode_row(ui: &mut Ui, question: &mut Question) {
 fn agent_row(ui: &mut Ui, question: &mut Question) {
     let tooltip = "Which agent makes the request: \
         the task's own, one with model settings of its own, or a managed one";
-    let options = Agent::ALL.map(|agent| (agent, agent.label()));
+    let options = AgentKind::ALL.map(|agent| (agent, agent.label()));
     form_row(ui, "Agent", tooltip, |ui| {
         let Some(agent) = segmented(ui, "Agent", &question.agent, &options) else { return };
         // An agent counts as custom only if it differs from its task in something, so it gets a key of its
         // own.
-        if agent == Agent::Custom && !question.custom.is_custom() {
+        if agent == AgentKind::Custom && !question.custom.is_custom() {
             question.custom.own_key = true;
         }
         question.agent = agent;
@@ -162,7 +162,7 @@ fn custom_agent_rows(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     inherited_text_row(ui, "Agent's platform", &mut custom.platform);
     inherited_text_row(ui, "Agent's model", &mut custom.model);
     form_row(ui, "Agent's URL", "Whether the agent calls another address than its task", |ui| {
-        let options = Url::ALL.map(|url| (url, url.label().to_owned()));
+        let options = AgentUrl::ALL.map(|url| (url, url.label().to_owned()));
         select(ui, "Agent's URL", f32::INFINITY, &mut custom.url, options);
     });
     Checkbox::new("Has its own key").show(ui, &mut custom.own_key);
@@ -212,7 +212,7 @@ pub fn json_box(
     name: &str,
     hint: &str,
 ) {
-    code::editor(ui, name, hint, inspector.form.text(text_box), MAX_JSON_ROWS);
+    code::editor(ui, name, hint, inspector.form.text_mut(text_box), MAX_JSON_ROWS);
     box_error(ui, scene, inspector, text_box);
 }
 

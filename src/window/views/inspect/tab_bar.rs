@@ -7,14 +7,16 @@ use crate::window::theme::{TABS_HEIGHT, colors, ends, room_for, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::Command;
 use crate::window::views::menus;
-use crate::window::widgets::{Button, Icon, Tab, at_end, copy_button, line, menu, strong, surface, tabs};
+use crate::window::widgets::{
+    Button, Icon, Tab, copy_button, filled_frame, from_the_right, menu, row_of_height, strong, tabs,
+};
 
 /// Draws the bar. The tabs start after `question_width`, so that they stand over the answer.
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, question_width: f32, out: &Actions) {
-    let frame = surface(colors(ui).panel, ends(space::PANEL, space::GROUP));
+    let frame = filled_frame(colors(ui).panel, ends(space::PANEL, space::GROUP));
     let panel = Panel::top("answer tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame);
     panel.show(ui, |ui| {
-        line(ui, ui.available_height(), |ui| contents(ui, scene, inspector, question_width, out));
+        row_of_height(ui, ui.available_height(), |ui| contents(ui, scene, inspector, question_width, out));
     });
 }
 
@@ -34,26 +36,26 @@ fn contents(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, question_widt
     let has_answer_to_copy =
         !shows_all_models && inspector.tab != InspectorTab::Override && !inspector.is_blank();
     if has_answer_to_copy {
-        at_end(ui, |ui| copy_buttons(ui, scene, inspector, out));
+        from_the_right(ui, |ui| copy_buttons(ui, scene, inspector, out));
     }
 }
 
 /// Draws the buttons from right to left.
 fn copy_buttons(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actions) {
     let is_deuz = inspector.tab == InspectorTab::Deuz;
-    let answer_as = |format: Share| inspector.shared(format, scene).unwrap_or_default().to_string();
+    let answer_as = |format: Share| inspector.text_to_share(format, scene).unwrap_or_default().to_string();
     ui.spacing_mut().item_spacing.x = 0.0;
 
     let first_format = if is_deuz { Share::TypeScript } else { Share::Markdown };
     let menu_commands = [Command::CopyAnswer(first_format), Command::CopyAnswer(Share::Json)];
     let more = Button::icon_only(Icon::ChevronDown, "More ways to copy");
-    menu(ui, more, |ui| menus::groups(ui, scene, &[&menu_commands], out));
+    menu(ui, more, |ui| menus::command_items(ui, scene, &[&menu_commands], out));
 
-    let copy = Button::new("Copy").name("Copy the answer").quiet();
+    let copy = Button::new("Copy").accessible_name("Copy the answer").quiet();
     copy_button(ui, copy, || answer_as(Share::Short));
 
     if is_deuz && ui.available_width() >= room_for::TYPESCRIPT_BUTTON {
-        let copy_call = Button::new("TypeScript").name("Copy the call as TypeScript").quiet();
+        let copy_call = Button::new("TypeScript").accessible_name("Copy the call as TypeScript").quiet();
         copy_button(ui, copy_call, || answer_as(Share::TypeScript));
     }
 }

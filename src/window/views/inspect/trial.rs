@@ -10,13 +10,13 @@ use crate::base::report::Tone;
 use crate::tools::apply::ApplyRequest;
 use crate::tools::inspect::Question;
 use crate::upstream::eigent::{Entry, Scope};
-use crate::window::state::{Action, Answered, Inspector, Page, Scene, TextBox};
+use crate::window::state::{Action, Inspector, Page, Scene, TextBox, WordedAnswer};
 use crate::window::views::actions::Actions;
 use crate::window::views::entry_controls::EntryControls;
 use crate::window::views::{override_screen, resume};
 use crate::window::widgets::{Button, Callout, EmptyState, Icon};
 
-pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
+pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &WordedAnswer, out: &Actions) {
     let question = &answered.answer.question;
     let asked_scope = question.selection().scope();
     applied_override_note(ui, scene, &asked_scope, out);
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
         |ui| {
             edit = EntryControls::One(&entry_text).show(ui);
             box_error(ui, scene, inspector, TextBox::Override);
-            resume::notes(ui, &inspector.trial.notes);
+            resume::show_entry_notes(ui, &inspector.trial.notes);
         },
         out,
     );
@@ -54,13 +54,13 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
 
 /// If the user has applied an override for this model to their machine, says so and offers to remove it.
 fn applied_override_note(ui: &mut Ui, scene: &Scene, scope: &Scope, out: &Actions) {
-    if !scene.session.found.following.has_personal_entry(scope) {
+    if !scene.session.deployed.following.has_personal_entry(scope) {
         return;
     }
     let text = "You've applied an override for this model to this machine.";
     Callout::new(Tone::Neutral, text).show_with(ui, |ui| {
-        let remove = Button::new("Remove it…").name("Remove the applied override").small();
-        out.button(ui, remove, || Action::PutIntoEffect(ApplyRequest::DropPersonal(scope.clone())));
+        let remove = Button::new("Remove it…").accessible_name("Remove the applied override").small();
+        out.button(ui, remove, || Action::ApplyToMachine(ApplyRequest::DropPersonal(scope.clone())));
     });
 }
 
@@ -97,12 +97,12 @@ pub fn action_bar(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actio
     }
     let Some(question) = &reading.question else { return };
     let Some(entry) = Entry::from_value(&question.capability_override) else { return };
-    override_screen::actions(ui, &entry, |ui| save_and_discard_buttons(ui, out), out);
+    override_screen::show_button_bar(ui, &entry, |ui| save_and_discard_buttons(ui, out), out);
 }
 
 fn save_and_discard_buttons(ui: &mut Ui, out: &Actions) {
     let save = Button::new("Save as a file…").icon(Icon::Save).quiet();
     out.button(ui, save, || Action::SaveOverride);
-    let discard = Button::new("Discard").name("Discard the override").quiet();
+    let discard = Button::new("Discard").accessible_name("Discard the override").quiet();
     out.button(ui, discard, || Action::DropOverride);
 }

@@ -115,7 +115,7 @@ impl WayPicture<'_> {
     fn show_rows(&self, ui: &Ui, geometry: Geometry) -> Option<Effort> {
         let mut clicked = None;
         for lane in &self.way.lanes {
-            let sentence = format!("{} {}", lane.asked, lane.predicate);
+            let sentence = format!("{} {}", lane.asked, lane.phrase);
             if self.area_with_tooltip(ui, geometry.row(lane.asked), &sentence, &sentence) && clicked.is_none()
             {
                 clicked = Some(lane.asked);

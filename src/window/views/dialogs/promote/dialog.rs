@@ -7,7 +7,7 @@ use egui::{Ui, vec2};
 use super::table;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::catalog::impact::{Bases, Pattern};
+use crate::catalog::impact::{BaseLookup, Pattern};
 use crate::catalog::proposal::PromotionKind;
 use crate::window::state::{DialogOutcome, Promoting, Scene};
 use crate::window::theme::{ROW_HEIGHT, dialog_width};
@@ -36,18 +36,18 @@ pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell
     let height_with_titles = ROW_HEIGHT * (row_count + 1) as f32;
     let table_height = height_with_titles.min(shell.body_height(ui, HEIGHT_AROUND_TABLE));
     ui.allocate_ui(vec2(ui.available_width(), table_height), |ui| table::show(ui, promoting));
-    table::selected_differences(ui, promoting.promotion(), promoting.row);
+    table::selected_differences(ui, promoting.promotion(), promoting.selected_row);
 
     verdict(ui, scene, promoting);
     footer(ui, scene, promoting, shell);
 }
 
 fn heading(scene: &Scene, promoting: &Promoting) -> String {
-    let verb = match promoting.promotion().purpose {
+    let verb = match promoting.promotion().kind {
         PromotionKind::Update => "Update",
         PromotionKind::Promote => "Take entries into",
     };
-    format!("{verb} {} from {}", scene.session.name, promoting.theirs.label)
+    format!("{verb} {} from {}", scene.session.name, promoting.source.label)
 }
 
 /// Draws a field for comma-separated patterns. Each edit of it ticks exactly the entries that match.
@@ -64,14 +64,14 @@ fn pattern_field(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting) {
         .split(',')
         .filter_map(|typed| Pattern::parse(typed).ok())
         .collect();
-    let other_catalog = promoting.theirs.checked.preview.clone();
-    let bases = Bases { models: scene.models(), catalogs: vec![&other_catalog, scene.catalog()] };
-    promoting.tick(|promotion| promotion.choose(&patterns, &bases));
+    let other_catalog = promoting.source.checked.preview.clone();
+    let bases = BaseLookup { models: scene.models(), catalogs: vec![&other_catalog, scene.catalog()] };
+    promoting.change_ticks(|promotion| promotion.choose(&patterns, &bases));
 }
 
 /// Says whether it is safe to take what is ticked.
 fn verdict(ui: &mut Ui, scene: &Scene, promoting: &Promoting) {
-    if promoting.chosen() == 0 {
+    if promoting.tick_count() == 0 {
         note(ui, Tone::Neutral, "Tick what you want to take.");
         return;
     }
@@ -82,7 +82,7 @@ fn verdict(ui: &mut Ui, scene: &Scene, promoting: &Promoting) {
 }
 
 fn footer(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell) {
-    let ticked_count = promoting.chosen();
+    let ticked_count = promoting.tick_count();
     let can_take = ticked_count > 0 && promoting.preview(scene).is_ok();
     let take_button = Button::new(format!("Take {ticked_count}")).primary().enabled(can_take);
     shell.footer(
@@ -98,16 +98,16 @@ fn footer(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell) 
 /// Draws the links that tick or untick many rows at once.
 fn tick_links(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting) {
     if let Ok(preview) = &*promoting.preview(scene) {
-        let has_unsafe_ticks = preview.plan.waiting().next().is_some();
+        let has_unsafe_ticks = preview.plan.unapproved_entries().next().is_some();
         if has_unsafe_ticks && Button::link("Tick only the safe").clicked(ui) {
-            promoting.tick(|promotion| promotion.untick_waiting(&preview.plan));
+            promoting.change_ticks(|promotion| promotion.untick_waiting(&preview.plan));
             redraw(ui);
         }
     }
 
     for (label, is_ticked) in [("Tick all", true), ("Tick none", false)] {
         if Button::link(label).clicked(ui) {
-            promoting.tick(|promotion| promotion.choose_all(is_ticked));
+            promoting.change_ticks(|promotion| promotion.choose_all(is_ticked));
             redraw(ui);
         }
     }

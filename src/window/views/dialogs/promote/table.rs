@@ -13,7 +13,7 @@ use crate::window::theme::{MARK, ROW_HEIGHT};
 use crate::window::views::actions::redraw;
 use crate::window::views::resume;
 use crate::window::widgets::{
-    Cells, Checkbox, Column, List, Scroller, TableView, badge, bright, elided, muted, name_label, tight,
+    Cells, Checkbox, Column, List, Scroller, TableView, badge, bright, elided, muted, name_label, tight_rows,
 };
 
 const REVISION_NAME: &str = "The top-level revision";
@@ -55,7 +55,7 @@ fn subject_of(promotion: &Promotion, row: usize) -> Subject {
 
 pub fn show(ui: &mut Ui, promoting: &mut Promoting) {
     let promotion = promoting.promotion();
-    let list = List::new("Offers", row_count(promotion)).selected(Some(promoting.row));
+    let list = List::new("Offers", row_count(promotion)).selected(Some(promoting.selected_row));
     let mut clicked_box = None;
     let response = TableView::new(list, &columns(promotion)).show(ui, |cells, row| {
         let content = row_content(promotion, row);
@@ -67,11 +67,11 @@ pub fn show(ui: &mut Ui, promoting: &mut Promoting) {
     });
 
     if let Some(row) = response.picked.or(clicked_box) {
-        promoting.row = row;
+        promoting.selected_row = row;
         redraw(ui);
     }
     if let Some(row) = clicked_box.or(response.toggled) {
-        promoting.tick(|promotion| toggle(promotion, row));
+        promoting.change_ticks(|promotion| toggle(promotion, row));
         redraw(ui);
     }
 }
@@ -122,7 +122,7 @@ fn offer_tone(kind: OfferKind) -> Tone {
     match kind {
         OfferKind::Remove => Tone::Bad,
         OfferKind::Replace => Tone::Warn,
-        OfferKind::Mend | OfferKind::ReplacePlaceholder | OfferKind::Add => Tone::Good,
+        OfferKind::ReplaceInvalid | OfferKind::ReplacePlaceholder | OfferKind::Add => Tone::Good,
     }
 }
 
@@ -133,7 +133,7 @@ fn fill_row(cells: &mut Cells, content: &RowContent) -> bool {
     let is_box_clicked = cells.add(|ui| Checkbox::new(&checkbox_name).label("").show(ui, &mut is_ticked));
     cells.add(|ui| name_label(ui, &content.name, bright));
     cells.add(|ui| badge(ui, content.action_tone, content.action));
-    cells.add(|ui| elided(ui, resume::in_a_row(ui, &content.differences)));
+    cells.add(|ui| elided(ui, resume::causes_on_one_line(ui, &content.differences)));
     is_box_clicked
 }
 
@@ -174,7 +174,7 @@ pub fn selected_differences(ui: &mut Ui, promotion: &Promotion, selected_row: us
             if differences.is_empty() {
                 ui.label(muted("Select a changed entry to see its values in full."));
             } else {
-                tight(ui, |ui| resume::stacked(ui, &differences));
+                tight_rows(ui, |ui| resume::show_causes(ui, &differences));
             }
         });
     });

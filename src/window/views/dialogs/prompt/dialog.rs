@@ -16,7 +16,7 @@ use crate::window::views::actions::redraw;
 use crate::window::views::commands::Command;
 use crate::window::views::dialogs::shell::Shell;
 use crate::window::widgets::{
-    Button, TextField, is_submitted, line, muted, note, progress, prose, segmented, select_all,
+    Button, TextField, muted, note, progress, prose, row_of_height, segmented, select_all, take_submission,
 };
 
 const BROWSE_BUTTON_WIDTH: f32 = column::STATUS;
@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
     let field = text_field(&prompt.purpose);
     let field_id = field.id();
     let mut keys = FieldKeys::default();
-    line(ui, CONTROL_HEIGHT, |ui| keys = field_row(ui, field, prompt, shell));
+    row_of_height(ui, CONTROL_HEIGHT, |ui| keys = field_row(ui, field, prompt, shell));
     problems(ui, scene, prompt);
 
     let has_answer = !prompt.typed.trim().is_empty() || !prompt.purpose.needs_text();
@@ -118,12 +118,12 @@ fn field_row(ui: &mut Ui, field: TextField, prompt: &mut Prompt, shell: &Shell) 
         ui.request_repaint();
     }
 
-    let pressed_enter = is_submitted(ui, &response);
+    let pressed_enter = take_submission(ui, &response);
     let pressed_tab =
         response.lost_focus() && ui.input(|input| input.key_pressed(Key::Tab) && input.modifiers.is_none());
 
     if has_browse_button && Button::new("Browse…").width(BROWSE_BUTTON_WIDTH).clicked(ui) {
-        shell.actions.run(Command::Browse);
+        shell.actions.push_command(Command::Browse);
     }
     FieldKeys { pressed_enter, pressed_tab }
 }
@@ -186,11 +186,11 @@ fn buttons(ui: &mut Ui, scene: &Scene, prompt: &Prompt, has_answer: bool, shell:
             PromptKind::Compare(_) => verb.to_owned(),
             _ => format!("{verb} this path"),
         };
-        let button = Button::new(verb).name(accessible_name).primary().enabled(has_answer);
+        let button = Button::new(verb).accessible_name(accessible_name).primary().enabled(has_answer);
         shell.button(ui, button, main_outcome(prompt));
     }
 
-    if scene.session.document.takes_entries()
+    if scene.session.document.has_models_list()
         && let Some(outcome) = take_entries_outcome(prompt)
     {
         let button = Button::new("Take entries…")
@@ -205,7 +205,7 @@ fn buttons(ui: &mut Ui, scene: &Scene, prompt: &Prompt, has_answer: bool, shell:
 fn main_outcome(prompt: &Prompt) -> DialogOutcome {
     match &prompt.purpose {
         PromptKind::Compare(kind) => DialogOutcome::CompareWith(kind.source(&prompt.typed)),
-        purpose => DialogOutcome::UsePaths(purpose.clone(), vec![paths::typed(&prompt.typed)]),
+        purpose => DialogOutcome::UsePaths(purpose.clone(), vec![paths::from_typed_text(&prompt.typed)]),
     }
 }
 

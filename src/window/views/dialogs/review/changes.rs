@@ -17,7 +17,8 @@ use crate::window::theme::{TEXT_HEIGHT, colors, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::{resume, strip};
 use crate::window::widgets::{
-    Button, EmptyState, Icon, List, badge, body, line, muted, name_label, sides, strong, wrapped,
+    Button, EmptyState, Icon, List, badge, body, left_and_right, muted, name_label, row_of_height, strong,
+    wrapped,
 };
 
 /// The most errors that are listed above the changes.
@@ -102,7 +103,10 @@ fn error_row(ui: &mut Ui, error: &Problem) -> String {
 
 fn revision_row(ui: &mut Ui, session: &Session, plan: &Plan, actions: &Actions) -> String {
     title_line(ui, "changed", &Shown::from("The catalog's revision"), |ui| {
-        if Button::link("Revert").name("Revert the top-level revision").clicked(ui) {
+        if Button::link("Revert")
+            .accessible_name("Revert the top-level revision")
+            .clicked(ui)
+        {
             actions.push(reverting_revision(session));
         }
     });
@@ -134,17 +138,17 @@ fn entry_row(ui: &mut Ui, session: &Session, plan: &Plan, entry: &PlanEntry, act
     effect_line(ui, "Interrupted tasks", interrupted_tone, &interrupted_text);
 
     // An entry may be listed only because the top-level revision changed, which has a row of its own.
-    if entry.change.is_own() {
+    if entry.change.entry_itself_differs() {
         let changed_values = plan.comparison_of(entry).causes(&entry.change);
-        resume::stacked(ui, &changed_values);
+        resume::show_causes(ui, &changed_values);
     }
     format!("{name}: {kind}. {}. {}", Shown::new(new_text), Shown::new(interrupted_text))
 }
 
 /// Draws a row's first line: a badge with the kind of change, the name, and `controls` from the right edge.
 fn title_line(ui: &mut Ui, kind: &str, name: &Shown, controls: impl FnOnce(&mut Ui)) {
-    line(ui, TEXT_HEIGHT + space::TIGHT, |ui| {
-        sides(
+    row_of_height(ui, TEXT_HEIGHT + space::TIGHT, |ui| {
+        left_and_right(
             ui,
             |ui| {
                 badge(ui, Tone::Neutral, kind);
@@ -157,17 +161,17 @@ fn title_line(ui: &mut Ui, kind: &str, name: &Shown, controls: impl FnOnce(&mut 
 
 /// Draws the links that take an entry's change back, show the entry, or clamp the efforts it would reject.
 fn entry_links(ui: &mut Ui, session: &Session, entry: &PlanEntry, name: &Shown, actions: &Actions) {
-    if entry.change.is_own() && revert_link(entry.change.kind(), name).clicked(ui) {
+    if entry.change.entry_itself_differs() && revert_link(entry.change.kind(), name).clicked(ui) {
         actions.push(reverting(session, entry.scope()));
     }
 
-    if Button::link("Show").name(format!("Show {name}")).clicked(ui) {
+    if Button::link("Show").accessible_name(format!("Show {name}")).clicked(ui) {
         actions.push(navigation_to_entry(session, entry.scope()));
     }
 
-    if let Some(clamping) = Proposal::sending_nearest(entry) {
+    if let Some(clamping) = Proposal::clamp_to_nearest(entry) {
         let clamp_link = Button::link("Clamp instead")
-            .name(format!("Clamp instead on {name}"))
+            .accessible_name(format!("Clamp instead on {name}"))
             .tooltip("Keep those efforts working, by sending each as the nearest one that's left");
         if clamp_link.clicked(ui) {
             actions.push(clamping);
@@ -178,11 +182,11 @@ fn entry_links(ui: &mut Ui, session: &Session, entry: &PlanEntry, name: &Shown, 
 fn revert_link(kind: ChangeKind, name: &Shown) -> Button {
     if kind == ChangeKind::Added {
         Button::link("Remove")
-            .name(format!("Remove {name}"))
+            .accessible_name(format!("Remove {name}"))
             .tooltip("Take this new entry out again")
     } else {
         Button::link("Revert")
-            .name(format!("Revert {name}"))
+            .accessible_name(format!("Revert {name}"))
             .tooltip("Put this entry back as it was")
     }
 }
@@ -199,7 +203,7 @@ fn effort_strip(ui: &mut Ui, session: &Session, entry: &PlanEntry) {
 
     if let Some(arrivals) = arrivals {
         ui.add_space(space::GROUP);
-        strip::show(ui, arrivals, |effort| entry.tasks.stops.contains(&effort));
+        strip::show(ui, arrivals, |effort| entry.new_tasks.stopped_efforts.contains(&effort));
     }
 }
 

@@ -15,8 +15,8 @@ use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::Command;
 use crate::window::views::{menus, resume};
 use crate::window::widgets::{
-    Button, Cells, Column, EmptyState, Icon, List, Scroller, TableView, badge, body, bright, canvas, elided,
-    line, muted, note, progress, prose, small_mono, strong, wrapping_sides,
+    Button, Cells, Column, EmptyState, Icon, List, Scroller, TableView, badge, body, bright, canvas_frame,
+    elided, muted, note, progress, prose, row_of_height, small_mono, strong, wrapping_left_and_right,
 };
 
 /// The share of the height that the selected commit's details take.
@@ -36,7 +36,7 @@ struct TimelineRow<'a> {
 
 pub fn show(ui: &mut Ui, scene: &Scene, review: &mut Review, actions: &Actions) {
     // The history that was read last stays on show while it is being read again.
-    match (&scene.history.read, scene.history.progress()) {
+    match (&scene.history.result, scene.history.progress()) {
         (Some(Ok(history)), _) => show_history(ui, scene, history, review, actions),
         (Some(Err(reason)), None) => no_history(ui, reason, actions),
         (_, percent) => reading_progress(ui, percent.unwrap_or_default(), actions),
@@ -58,8 +58,8 @@ fn no_history(ui: &mut Ui, reason: &str, actions: &Actions) {
 
 fn reading_progress(ui: &mut Ui, percent: u8, actions: &Actions) {
     header_frame().show(ui, |ui| {
-        line(ui, ROW_HEIGHT, |ui| {
-            if Button::link("Cancel").name("Cancel reading the history").clicked(ui) {
+        row_of_height(ui, ROW_HEIGHT, |ui| {
+            if Button::link("Cancel").accessible_name("Cancel reading the history").clicked(ui) {
                 actions.push(Action::CancelHistory);
             }
             progress(ui, &format!("Reading the history… {percent}%"));
@@ -74,7 +74,10 @@ fn show_history(ui: &mut Ui, scene: &Scene, history: &History, review: &mut Revi
         && let Some(milestone) = history.milestones.get(index)
     {
         let height = (ui.available_height() * DETAILS_SHARE).round();
-        let panel = Panel::bottom("commit").exact_size(height).resizable(false).frame(canvas(0));
+        let panel = Panel::bottom("commit")
+            .exact_size(height)
+            .resizable(false)
+            .frame(canvas_frame(0));
         panel.show(ui, |ui| {
             Scroller::new(("commit", review.commit)).show(ui, |ui| commit_details(ui, milestone));
         });
@@ -91,7 +94,7 @@ fn summary(ui: &mut Ui, scene: &Scene, history: &History, actions: &Actions) {
     let (tone, headline) = history.headline();
     ui.spacing_mut().item_spacing.y = space::TIGHT;
     ui.add_space(space::TIGHT);
-    wrapping_sides(
+    wrapping_left_and_right(
         ui,
         |ui| note(ui, tone, Shown::id(headline)),
         |ui| next_step_button(ui, scene, history, actions),
@@ -104,9 +107,15 @@ fn summary(ui: &mut Ui, scene: &Scene, history: &History, actions: &Actions) {
 
 fn next_step_button(ui: &mut Ui, scene: &Scene, history: &History, actions: &Actions) {
     if !history.has_journals() {
-        menus::button(ui, scene, Command::ReadJournal, Button::link("Read a journal…"), actions);
-    } else if history.blocked() > 0 {
-        menus::button(ui, scene, Command::Restore, Button::new("Restore…").primary().small(), actions);
+        menus::command_button(ui, scene, Command::ReadJournal, Button::link("Read a journal…"), actions);
+    } else if history.blocked_task_count() > 0 {
+        menus::command_button(
+            ui,
+            scene,
+            Command::Restore,
+            Button::new("Restore…").primary().small(),
+            actions,
+        );
     }
 }
 
@@ -121,11 +130,11 @@ fn commit_details(ui: &mut Ui, milestone: &Milestone) {
 
     note(ui, judgement.tone, judgement.headline());
     for entry in plan.entries.iter().take(MAX_LISTED_ENTRIES) {
-        resume::entry(ui, plan, entry);
+        resume::show_plan_entry(ui, plan, entry);
         let changed_values = plan.comparison_of(entry).causes(&entry.change);
-        resume::stacked(ui, &changed_values);
+        resume::show_causes(ui, &changed_values);
     }
-    resume::more(ui, plan.entries.len(), MAX_LISTED_ENTRIES);
+    resume::show_omitted_count(ui, plan.entries.len(), MAX_LISTED_ENTRIES);
 }
 
 /// Draws the table of commits. Returns the position in `History::milestones` of the one that the user picked.
@@ -150,7 +159,7 @@ fn timeline_rows(history: &History) -> Vec<TimelineRow<'_>> {
     let mut rows = Vec::new();
     for (milestone_index, milestone) in history.milestones.iter().enumerate().rev() {
         rows.push(TimelineRow { milestone_index, task: None });
-        for task in &milestone.blocks {
+        for task in &milestone.blocked_tasks {
             rows.push(TimelineRow { milestone_index, task: Some(task) });
         }
     }
@@ -160,7 +169,7 @@ fn timeline_rows(history: &History) -> Vec<TimelineRow<'_>> {
 fn timeline_columns(history: &History) -> [Column<'static>; 7] {
     let newest = history.milestones.iter().rev().take(MEASURED_COMMITS);
     let subject_lengths = newest.clone().map(|milestone| milestone.title().len());
-    let change_lengths = newest.map(|milestone| milestone.changes().len());
+    let change_lengths = newest.map(|milestone| milestone.changes_text().len());
     [
         Column::untitled(MARK),
         Column::fixed("When", "When it was committed", column::CHOICE),
@@ -214,10 +223,10 @@ fn commit_cells(cells: &mut Cells, milestone: &Milestone) -> String {
         Some(commit) => commit.short_id(),
         None => "",
     };
-    let changes = Shown::new(milestone.changes());
-    let started_tasks = count(milestone.started.len(), "task", "tasks");
+    let changes = Shown::new(milestone.changes_text());
+    let started_tasks = count(milestone.started_tasks.len(), "task", "tasks");
 
-    cells.text(muted(milestone.when()));
+    cells.text(muted(milestone.age_text()));
     cells.text(small_mono(Shown::id(commit_id)));
     cells.text(bright(milestone.title()));
     cells.add(|ui| {
@@ -226,7 +235,7 @@ fn commit_cells(cells: &mut Cells, milestone: &Milestone) -> String {
         }
     });
     cells.text(muted(&changes));
-    cells.text(muted(if milestone.started.is_empty() { "" } else { &started_tasks }));
+    cells.text(muted(if milestone.started_tasks.is_empty() { "" } else { &started_tasks }));
 
     format!("{}: {changes}. {started_tasks} started under it", milestone.name())
 }

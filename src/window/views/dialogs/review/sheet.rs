@@ -15,7 +15,9 @@ use crate::window::views::commands::{Command, TEAM_MENU};
 use crate::window::views::dialogs::save;
 use crate::window::views::dialogs::shell::Shell;
 use crate::window::views::menus;
-use crate::window::widgets::{Button, Callout, Tab, caption, line, menu, note, prose, tabs, wrapping_sides};
+use crate::window::widgets::{
+    Button, Callout, Tab, caption, menu, note, prose, row_of_height, tabs, wrapping_left_and_right,
+};
 
 /// The largest share of the body's height that the verdict takes. A longer verdict scrolls.
 const MAX_VERDICT_SHARE: f32 = 0.4;
@@ -115,7 +117,7 @@ fn tab_strip(ui: &mut Ui, scene: &Scene, plan: &Plan, review: &mut Review) {
         review.tab = ReviewTab::Changes;
     }
 
-    line(ui, PROBLEMS_HEAD_HEIGHT, |ui| {
+    row_of_height(ui, PROBLEMS_HEAD_HEIGHT, |ui| {
         let rect = ui.max_rect();
         ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, colors(ui).hairline));
         if let Some(clicked_tab) = tabs(ui, Some(review.tab), available) {
@@ -131,14 +133,14 @@ fn available_tabs(scene: &Scene, plan: &Plan, current: ReviewTab) -> Vec<Tab<'st
         Tab::new(ReviewTab::Changes, "Changes", "What each edit does to new and to interrupted tasks"),
         Tab::new(ReviewTab::Json, "JSON", "The lines of the file that differ"),
     ];
-    if let Some(impact) = &plan.runs {
+    if let Some(impact) = &plan.interrupted_tasks {
         let tab = Tab::new(ReviewTab::Tasks, "Tasks", "The interrupted tasks that these edits affect");
         available.push(tab.count(impact.affected().len(), Tone::Neutral));
     }
     if plan.journals().all().iter().any(|journal| journal.laptop.is_some()) {
         available.push(Tab::new(ReviewTab::Laptops, "Laptops", "What each laptop's report says"));
     }
-    if scene.session.found.is_shared || current == ReviewTab::History {
+    if scene.session.deployed.is_shared || current == ReviewTab::History {
         available.push(Tab::new(ReviewTab::History, "History", "What each commit of this file did"));
     }
     available
@@ -148,7 +150,7 @@ fn tab_content(ui: &mut Ui, scene: &Scene, plan: &Plan, review: &mut Review, act
     match review.tab {
         ReviewTab::Changes => changes::show(ui, scene, plan, actions),
         ReviewTab::Json => json::show(ui, scene.session, plan, review),
-        ReviewTab::Tasks => match &plan.runs {
+        ReviewTab::Tasks => match &plan.interrupted_tasks {
             Some(impact) => tasks::show(ui, impact),
             None => changes::show(ui, scene, plan, actions),
         },
@@ -168,21 +170,21 @@ fn basis_line(ui: &mut Ui, scene: &Scene, subject: &Subject, actions: &Actions) 
     let plan = subject.plan;
 
     // Journals, which are Eigent's databases of tasks, mean nothing to someone who has none.
-    let mentions_journals = scene.is_for_a_team() || plan.runs.is_some();
-    let mut text = if mentions_journals { plan.basis() } else { plan.versions_text() };
+    let mentions_journals = scene.is_for_a_team() || plan.interrupted_tasks.is_some();
+    let mut text = if mentions_journals { plan.basis_text() } else { plan.versions_text() };
     if let Some(sentence) = plan.gate_sentence()
         && plan.is_accepted()
     {
         text = text + " · " + sentence;
     }
 
-    wrapping_sides(
+    wrapping_left_and_right(
         ui,
         |ui| prose(ui, caption(text)),
         |ui| {
             if subject.pending_save.is_none() {
                 let compare_link = Button::link("Compare with another version…");
-                menus::button(ui, scene, Command::Compare, compare_link, actions);
+                menus::command_button(ui, scene, Command::Compare, compare_link, actions);
             }
         },
     );
@@ -214,12 +216,12 @@ fn footer(ui: &mut Ui, scene: &Scene, subject: &Subject, shell: &Shell) {
 /// Draws the commands at the footer's left.
 fn command_buttons(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     if scene.is_for_a_team() {
-        let team_button = Button::new("For the team").quiet().opens();
-        menu(ui, team_button, |ui| menus::groups(ui, scene, TEAM_MENU, actions));
+        let team_button = Button::new("For the team").quiet().drop_down();
+        menu(ui, team_button, |ui| menus::command_items(ui, scene, TEAM_MENU, actions));
     }
     if Command::RevertCosmetic.is_enabled(scene) {
         let revert_button = Button::new(Command::RevertCosmetic.label()).quiet();
-        menus::button(ui, scene, Command::RevertCosmetic, revert_button, actions);
+        menus::command_button(ui, scene, Command::RevertCosmetic, revert_button, actions);
     }
 }
 

@@ -8,7 +8,7 @@ use egui::{Ui, vec2};
 use super::grid;
 use super::updates::Updates;
 use crate::base::redact::Shown;
-use crate::base::report::{Markup, Tone, written};
+use crate::base::report::{Markup, Tone, write_blocks};
 use crate::base::text::count;
 use crate::tools::verify::{self, VerifyReport};
 use crate::window::state::{DialogOutcome, Scene, Verification};
@@ -17,7 +17,7 @@ use crate::window::views::actions::redraw;
 use crate::window::views::dialogs::shell::Shell;
 use crate::window::widgets::{
     Button, Callout, Cells, Column, Icon, List, TableView, badge, bright, copy_button, muted, name_label,
-    note, progress, prose, section, strong,
+    note, progress, prose, section_heading, strong,
 };
 
 /// The largest share of the body's height that the table takes.
@@ -38,13 +38,13 @@ pub fn show(
         return;
     }
 
-    let open_report = verification.shown.and_then(|index| reports.get(index)).map(Rc::as_ref);
+    let open_report = verification.shown_report.and_then(|index| reports.get(index)).map(Rc::as_ref);
     let updates = Updates::new(scene, verification);
     shell.scrolling_body(ui, |ui| {
         table_or_open_report(ui, verification, reports, shell);
 
         // The updates are about all the deployments together.
-        let shows_one_of_many = open_report.is_some() && !verification.is_one();
+        let shows_one_of_many = open_report.is_some() && !verification.has_one_deployment();
         if !shows_one_of_many {
             updates.show(ui, scene, verification, reports);
         }
@@ -69,11 +69,11 @@ fn table_or_open_report(
     reports: &[Rc<VerifyReport>],
     shell: &Shell,
 ) {
-    if let Some(index) = verification.shown
+    if let Some(index) = verification.shown_report
         && let Some(report) = reports.get(index)
     {
         // For a single deployment, the dialog's heading has the name already.
-        if !verification.is_one() {
+        if !verification.has_one_deployment() {
             let name = report.plan.target.scope().shown();
             prose(ui, strong(with_list_name(name, verification.list_of(index))));
         }
@@ -104,7 +104,7 @@ fn report_details(ui: &mut Ui, report: &VerifyReport) {
     for text in report.notes() {
         note(ui, Tone::Neutral, text);
     }
-    section(ui, "The entry");
+    section_heading(ui, "The entry");
     prose(ui, report.conclusion());
 }
 
@@ -118,7 +118,7 @@ fn table(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyRepor
     }
     let name_lengths = names.iter().map(|name| name.len() + 1);
     let columns = [
-        Column::fitting("Deployment", "Select one to see each of its answers", name_lengths).foremost(),
+        Column::fitting("Deployment", "Select one to see each of its answers", name_lengths).shrinking_last(),
         Column::fixed("Result", "Whether the deployment accepts what Eigent would send it", column::CHOICE),
         Column::fitting("", "", [REMARK_CHARS]),
     ];
@@ -129,7 +129,7 @@ fn table(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyRepor
         let table = TableView::new(List::new("Verified deployments", reports.len()), &columns);
         let response = table.show(ui, |cells, index| table_row(cells, &reports[index], &names[index]));
         if let Some(index) = response.activated {
-            verification.shown = Some(index);
+            verification.shown_report = Some(index);
             redraw(ui);
         }
     });
@@ -138,9 +138,9 @@ fn table(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyRepor
 /// Fills a deployment's row, and returns its accessible name.
 fn table_row(cells: &mut Cells, report: &VerifyReport, name: &Shown) -> String {
     cells.add(|ui| name_label(ui, name, bright));
-    cells.add(|ui| badge(ui, report.tone(), report.result()));
-    cells.text(muted(report.brief()));
-    format!("{}/{name}: {}", report.plan.target.scope().platform, report.result())
+    cells.add(|ui| badge(ui, report.tone(), report.outcome_label()));
+    cells.text(muted(report.outcome_note()));
+    format!("{}/{name}: {}", report.plan.target.scope().platform, report.outcome_label())
 }
 
 /// Draws the footer while requests are under way.
@@ -159,7 +159,7 @@ fn progress_footer(
         ui,
         |ui| progress(ui, &label),
         |ui| {
-            if Button::new("Cancel").name("Cancel the requests").clicked(ui) {
+            if Button::new("Cancel").accessible_name("Cancel the requests").clicked(ui) {
                 verification.cancel();
                 redraw(ui);
             }
@@ -181,5 +181,5 @@ fn markdown(open_report: Option<&VerifyReport>, reports: &[Rc<VerifyReport>]) ->
         Some(report) => report.blocks(Markup::Markdown, verify::today()),
         None => verify::overview(reports),
     };
-    written(&blocks, Markup::Markdown).to_string()
+    write_blocks(&blocks, Markup::Markdown).to_string()
 }

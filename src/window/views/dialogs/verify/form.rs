@@ -13,8 +13,8 @@ use crate::window::state::{Action, KeySource, Scene, TypedEndpoint, Verification
 use crate::window::theme::{CONTROL_HEIGHT, column};
 use crate::window::views::dialogs::shell::Shell;
 use crate::window::widgets::{
-    Button, Callout, Checkbox, Icon, TextField, control_row, copy_button, line, menu, menu_item, muted, note,
-    prose, section, segmented, select_all, sides, stable_ids,
+    Button, Callout, Checkbox, Icon, TextField, control_row, copy_button, left_and_right, menu, menu_item,
+    muted, note, prose, row_of_height, section_heading, segmented, select_all, stable_ids,
 };
 
 const EXPLANATION: &str = "Asks each deployment what Eigent would ask it. \
@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, verification: &mut Verification, shell: 
     // Each endpoint may have an error. No address would fix a final one, so a form for that alone is no use.
     let errors = verification.errors(scene);
     if let [Some(only_error)] = &errors[..]
-        && only_error.is_final()
+        && only_error.no_address_helps()
     {
         Callout::new(Tone::Warn, only_error.to_string()).show(ui);
         shell.close_footer(ui);
@@ -72,10 +72,10 @@ fn endpoint_section(
 ) {
     let label = endpoint.label();
     if !placement.is_only_endpoint {
-        section(ui, &label);
+        section_heading(ui, &label);
     }
 
-    let has_final_error = error.is_some_and(TargetError::is_final);
+    let has_final_error = error.is_some_and(TargetError::no_address_helps);
     if !has_final_error {
         stable_ids(ui, &label, |ui| {
             url_row(ui, scene, endpoint, placement);
@@ -119,8 +119,8 @@ fn url_row(ui: &mut Ui, scene: &Scene, endpoint: &mut TypedEndpoint, placement: 
 
     let mut chosen = None;
     control_row(ui, "URL", "The API's address, as in Eigent's settings for this model", |ui| {
-        line(ui, CONTROL_HEIGHT, |ui| {
-            sides(
+        row_of_height(ui, CONTROL_HEIGHT, |ui| {
+            left_and_right(
                 ui,
                 |ui| url_field(ui, endpoint, placement),
                 |ui| chosen = earlier_addresses_menu(ui, &earlier_endpoints, placement),
@@ -184,7 +184,7 @@ fn api_version_row(ui: &mut Ui, endpoint: &mut TypedEndpoint, placement: &Placem
 
 fn key_row(ui: &mut Ui, endpoint: &mut TypedEndpoint, placement: &Placement) {
     control_row(ui, "Key", "The API key. It goes only to this address, and is never stored.", |ui| {
-        line(ui, CONTROL_HEIGHT, |ui| key_controls(ui, endpoint, placement));
+        row_of_height(ui, CONTROL_HEIGHT, |ui| key_controls(ui, endpoint, placement));
         if let Some(error) = &endpoint.key_error {
             note(ui, Tone::Bad, error);
         }
@@ -223,7 +223,7 @@ fn notice_and_footer(ui: &mut Ui, scene: &Scene, verification: &Verification, sh
     let ready_plans: Vec<_> = plans.iter().filter_map(|plan| plan.as_ref().ok()).collect();
     let can_send = !ready_plans.is_empty();
     if can_send {
-        Callout::new(Tone::Accent, verify::notice(&ready_plans)).show(ui);
+        Callout::new(Tone::Accent, verify::notice_before_sending(&ready_plans)).show(ui);
     }
 
     let send_label =

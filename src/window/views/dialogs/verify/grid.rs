@@ -1,13 +1,13 @@
 //! The grid of one deployment's answers in the Verify dialog. Each cell is a probe, which is one request.
-//! A probe's column is its transport, with or without tools. Its row is its `Level`: a real effort, a made-up
+//! A probe's column is its transport, with or without tools. Its row is its `ProbeEffort`: a real effort, a made-up
 //! one, or none at all. The probes that Eigent sends with the current entry are marked "in use".
 
 use egui::{Align2, Color32, Rect, RichText, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 use crate::base::report::Tone;
-use crate::tools::verify::{Level, Probe, ProbeColumn, ProbeVerdict, VerifyReport};
+use crate::tools::verify::{Probe, ProbeColumn, ProbeEffort, ProbeVerdict, VerifyReport};
 use crate::window::theme::{CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, SMALL, colors, column, space};
-use crate::window::widgets::{caption, cell, elided, line, mono, muted, prose, strong};
+use crate::window::widgets::{caption, cell_of_width, elided, mono, muted, prose, row_of_height, strong};
 
 /// The width of the effort's name at the start of each row.
 const ROW_LABEL_WIDTH: f32 = column::BADGE;
@@ -26,11 +26,11 @@ pub fn show(ui: &mut Ui, report: &VerifyReport) {
         header_line(ui, &columns, cell_width, transport_title);
         header_line(ui, &columns, cell_width, tools_title);
 
-        for level in report.levels() {
-            line(ui, CONTROL_HEIGHT, |ui| {
-                cell(ui, ROW_LABEL_WIDTH, |ui| row_label(ui, level));
+        for level in report.grid_rows() {
+            row_of_height(ui, CONTROL_HEIGHT, |ui| {
+                cell_of_width(ui, ROW_LABEL_WIDTH, |ui| row_label(ui, level));
                 for &column in &columns {
-                    answer_cell(ui, report, Probe { column, level }, cell_width);
+                    answer_cell(ui, report, Probe { column, effort: level }, cell_width);
                 }
             });
         }
@@ -40,10 +40,10 @@ pub fn show(ui: &mut Ui, report: &VerifyReport) {
 
 /// Draws one line of titles above the columns.
 fn header_line(ui: &mut Ui, columns: &[ProbeColumn], cell_width: f32, title: fn(ProbeColumn) -> RichText) {
-    line(ui, space::PAGE, |ui| {
+    row_of_height(ui, space::PAGE, |ui| {
         ui.add_space(ROW_LABEL_WIDTH + space::GROUP);
         for &column in columns {
-            cell(ui, cell_width, |ui| elided(ui, title(column)).on_hover_text(HEADER_TOOLTIP));
+            cell_of_width(ui, cell_width, |ui| elided(ui, title(column)).on_hover_text(HEADER_TOOLTIP));
         }
     });
 }
@@ -56,12 +56,12 @@ fn tools_title(column: ProbeColumn) -> RichText {
     caption(if column.tools { "with tools" } else { "no tools" })
 }
 
-fn row_label(ui: &mut Ui, level: Level) {
-    let text = if level.is_effort() { mono(level.as_str()) } else { muted(level.as_str()) };
+fn row_label(ui: &mut Ui, level: ProbeEffort) {
+    let text = if level.is_real() { mono(level.as_str()) } else { muted(level.as_str()) };
     let tooltip = match level {
-        Level::Effort(_) => "The effort in the request",
-        Level::Nonsense => "A made-up effort. A deployment that accepts it may be ignoring the effort.",
-        Level::NoEffort => "A request without an effort",
+        ProbeEffort::Effort(_) => "The effort in the request",
+        ProbeEffort::Nonsense => "A made-up effort. A deployment that accepts it may be ignoring the effort.",
+        ProbeEffort::NoEffort => "A request without an effort",
     };
     ui.label(text).on_hover_text(tooltip);
 }
@@ -81,7 +81,7 @@ fn answer_cell(ui: &mut Ui, report: &VerifyReport, probe: Probe, width: f32) {
     paint_cell(ui, rect, &content);
 
     let mut accessible_name =
-        format!("{} on {}: {}", probe.level.as_str(), probe.column.label(), content.text);
+        format!("{} on {}: {}", probe.effort.as_str(), probe.column.label(), content.text);
     if content.is_in_use {
         accessible_name += ", in use";
     }
@@ -89,7 +89,7 @@ fn answer_cell(ui: &mut Ui, report: &VerifyReport, probe: Probe, width: f32) {
 
     if let Some(answer) = report.findings.answer(probe) {
         let mut tooltip = answer.advice(&report.plan);
-        if let Some(endpoint_message) = &answer.words {
+        if let Some(endpoint_message) = &answer.error_text {
             tooltip = tooltip + "\n" + endpoint_message;
         }
         response.on_hover_text(tooltip);
@@ -98,9 +98,9 @@ fn answer_cell(ui: &mut Ui, report: &VerifyReport, probe: Probe, width: f32) {
 
 /// Returns `None` for a cell that stays blank: one without a real effort that has no answer and isn't in use.
 fn cell_content(report: &VerifyReport, probe: Probe) -> Option<CellContent> {
-    let is_in_use = report.claims.contains(&probe);
+    let is_in_use = report.probes_in_use.contains(&probe);
     let Some(verdict) = report.findings.verdict(probe) else {
-        if !probe.level.is_effort() && !is_in_use {
+        if !probe.effort.is_real() && !is_in_use {
             return None;
         }
         let text = if report.findings.has_ended { "not asked" } else { "…" };
@@ -109,11 +109,11 @@ fn cell_content(report: &VerifyReport, probe: Probe) -> Option<CellContent> {
 
     let tone = match verdict {
         // A deployment that accepts a made-up effort may be ignoring the real ones too.
-        ProbeVerdict::Accepted if probe.level == Level::Nonsense => Tone::Warn,
+        ProbeVerdict::Accepted if probe.effort == ProbeEffort::Nonsense => Tone::Warn,
         ProbeVerdict::Accepted => Tone::Good,
         // A rejection does harm only if Eigent sends that request.
-        ProbeVerdict::Refused if is_in_use => Tone::Bad,
-        ProbeVerdict::Refused => Tone::Neutral,
+        ProbeVerdict::Rejected if is_in_use => Tone::Bad,
+        ProbeVerdict::Rejected => Tone::Neutral,
         ProbeVerdict::Inconclusive => Tone::Warn,
     };
     Some(CellContent { text: verdict.label(), tone, is_in_use })

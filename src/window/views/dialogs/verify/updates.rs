@@ -8,7 +8,7 @@ use std::rc::Rc;
 use egui::Ui;
 
 use crate::base::report::Tone;
-use crate::base::text::{join, some_of};
+use crate::base::text::{join, join_at_most};
 use crate::catalog::proposal::ProposalError;
 use crate::tools::verify::{self, VerifyReport};
 use crate::upstream::models::ModelRow;
@@ -35,7 +35,7 @@ pub struct Updates {
 
 impl Updates {
     pub fn new(scene: &Scene, verification: &Verification) -> Self {
-        let entry_count = verification.fitting(scene).len();
+        let entry_count = verification.proposed_entries(scene).len();
         let rows_to_record = verification.rows_to_record(scene);
         let changes_open_file = entry_count > 0 && matches!(verification.destination, Destination::Document);
         let preview = if changes_open_file { Some(verification.preview(scene)) } else { None };
@@ -66,7 +66,7 @@ impl Updates {
         }
 
         match self.preview.as_deref() {
-            Some(Ok(preview)) => resume::preview(ui, preview),
+            Some(Ok(preview)) => resume::show_proposal_preview(ui, preview),
             Some(Err(error)) => note(ui, Tone::Bad, error.to_string()),
             None => {}
         }
@@ -92,23 +92,24 @@ impl Updates {
 
 /// Offers to send efforts unchanged that a deployment takes, but that its updated entry would still clamp.
 fn stop_clamping_checkbox(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyReport>]) {
-    let clamped_efforts: BTreeSet<_> = reports.iter().flat_map(|report| report.unsent()).collect();
+    let clamped_efforts: BTreeSet<_> =
+        reports.iter().flat_map(|report| report.needlessly_clamped_efforts()).collect();
     if clamped_efforts.is_empty() {
         return;
     }
 
-    let condition = if verification.is_one() { "" } else { " where the deployment takes it" };
+    let condition = if verification.has_one_deployment() { "" } else { " where the deployment takes it" };
     let label = format!("Send {} as asked{condition}", join(clamped_efforts));
-    if Checkbox::new(&label).show(ui, &mut verification.sends_all) {
+    if Checkbox::new(&label).show(ui, &mut verification.sends_every_effort) {
         redraw(ui);
     }
 }
 
 /// A catalog has one entry for each name, which has to work in every account with a deployment of that name.
 fn warn_of_disagreeing_accounts(ui: &mut Ui, reports: &[Rc<VerifyReport>]) {
-    for same_name in verify::by_name(reports) {
+    for same_name in verify::group_by_name(reports) {
         if same_name.disagrees() {
-            let name = reports[same_name.first].plan.target.scope().shown();
+            let name = reports[same_name.first_report_index].plan.target.scope().shown();
             let problem =
                 " is in several accounts, and no entry is known to work in all of them. It is left as it is.";
             note(ui, Tone::Warn, name + problem);
@@ -128,8 +129,8 @@ fn offer_store_fix(ui: &mut Ui, verification: &Verification, reports: &[Rc<Verif
         return;
     }
 
-    if !verification.is_one() {
-        let names = some_of(&deployments, MAX_NAMED_DEPLOYMENTS);
+    if !verification.has_one_deployment() {
+        let names = join_at_most(&deployments, MAX_NAMED_DEPLOYMENTS);
         note(ui, Tone::Warn, format!("For {names}, each user needs {STORE_FIX}."));
     }
     let parameters = r#"{"store": false}"#;

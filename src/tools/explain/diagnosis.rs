@@ -26,8 +26,7 @@ pub struct Diagnosis {
     pub model: Option<String>,
     /// Whether `model` is the name in Eigent's settings, rather than the provider's name for
     /// the model that ran.
-    // RENAME: is_name_from_settings
-    pub is_eigents_name: bool,
+    pub is_name_from_settings: bool,
     /// The effort that was rejected.
     pub effort: Option<String>,
     /// The accepted efforts as the text lists them, including any that Eigent lacks.
@@ -45,16 +44,14 @@ pub struct Diagnosis {
 impl Diagnosis {
     /// Those of the accepted efforts that Eigent has, from the lowest up. Eigent lacks the effort `none`, so
     /// that is never advised.
-    // RENAME: listed_efforts
-    pub fn listed(&self) -> Option<Vec<Effort>> {
+    pub fn listed_efforts(&self) -> Option<Vec<Effort>> {
         let names = self.supported.as_ref()?;
         let is_listed = |effort: &Effort| names.iter().any(|name| name == effort.as_str());
         Some(Effort::ALL.into_iter().filter(is_listed).collect())
     }
 
     /// Whether a gateway or the provider rejected the request, rather than Eigent or its client.
-    // RENAME: is_from_endpoint
-    pub fn is_from_outside(&self) -> bool {
+    pub fn is_from_endpoint(&self) -> bool {
         matches!(self.rejected_by, Some(RejectedBy::Gateway | RejectedBy::Provider))
     }
 
@@ -65,12 +62,11 @@ impl Diagnosis {
 
     /// The model that a provider says it ran. Eigent may know it by the name of a deployment instead.
     pub fn echoed_model(&self) -> Option<&str> {
-        if self.is_eigents_name { None } else { self.model.as_deref() }
+        if self.is_name_from_settings { None } else { self.model.as_deref() }
     }
 
     /// Whether `other` is another mention of the same error. It may leave out particulars, such as the model.
-    // RENAME: is_same_error
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub fn is_same_error(&self, other: &Self) -> bool {
         if self.cause != other.cause || self.rank != other.rank || self.digest != other.digest {
             return false;
         }
@@ -152,8 +148,7 @@ pub enum Cause {
     OutputCapTooLarge,
     /// Eigent's client library, CAMEL, or an SDK failed before any request was sent.
     #[serde(rename = "client_refused")]
-    // RENAME: ClientRejected
-    ClientRefused,
+    ClientRejected,
     InvalidCatalog,
     InvalidOverride,
     /// The override is for another platform or model than the task's.
@@ -179,8 +174,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    // RENAME: is_about_resume
-    pub fn is_of_resume(self) -> bool {
+    pub fn is_about_resume(self) -> bool {
         matches!(self, Self::ResumeCapabilityChanged | Self::ResumeModelChanged)
     }
 }
@@ -209,7 +203,7 @@ pub enum Detail {
     /// Eigent's own retry without `strict` worked.
     Retried,
     /// The `strict` flag is rejected. This says whether Eigent would have retried without it.
-    StrictFlag(Retry),
+    StrictFlag(StrictRetry),
     /// Some tools are strict and some are not.
     MixedStrict,
     /// There are too many strict tools, or their grammar is too large.
@@ -238,8 +232,7 @@ pub enum Detail {
     Unexplained,
     /// Eigent rejected the task, and the log has only the status 422 of `/chat` to show for it.
     #[serde(rename = "admission_refused")]
-    // RENAME: AdmissionRejected
-    AdmissionRefused,
+    AdmissionRejected,
     /// Eigent can't build the request, for this reason.
     Config(BuildFailure),
     /// It is this notice of Eigent's window, and not the error itself.
@@ -319,8 +312,7 @@ pub enum EigentNotice {
 /// Whether Eigent's Anthropic backend retries a rejected call without `strict`, and if not, why not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-// RENAME: StrictRetry
-pub enum Retry {
+pub enum StrictRetry {
     Yes,
     /// The status isn't 400.
     OtherStatus,
@@ -339,8 +331,7 @@ pub enum Voice {
     /// They are a program's words inside a person's sentence.
     Retold,
     /// They are a person's own words, which describe a symptom and don't count as an error.
-    // RENAME: OwnWords
-    Loose,
+    OwnWords,
 }
 
 /// How much a diagnosis says, from the least to the most. A notice or a hint gives way to the
@@ -349,8 +340,7 @@ pub enum Voice {
 pub enum Rank {
     /// A fragment that names no cause, such as a digest on its own.
     #[default]
-    // RENAME: Fragment
-    Scrap,
+    Fragment,
     /// A notice that says only that something failed.
     GeneralNotice,
     /// A whole error about an [`OtherTopic`].

@@ -9,8 +9,7 @@ use crate::upstream::eigent::{Effort, Scope};
 
 /// Something in the customer's setup that says why the cause applies to them.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: SetupObservation
-pub enum Insight {
+pub enum SetupObservation {
     /// Eigent doesn't read the catalog that the customer means it to read.
     Env(EnvTrouble),
     /// The customer's catalog replaces the built-in one, and lacks the built-in entry for the model.
@@ -24,8 +23,7 @@ pub enum Insight {
     /// The chosen effort makes no difference, for this reason.
     EffortLost(EffortLoss),
     /// The task resumes after these changes, which undo what was done to the catalog since it started.
-    // RENAME: ResumesAfter
-    Undoes(Vec<Change>),
+    ResumesAfter(Vec<Change>),
     /// A task on this model won't resume, and the case doesn't show which entry it started with.
     EntryChanged(Scope),
     /// The customer writes that they have selected another model since the task started.
@@ -57,8 +55,7 @@ pub enum EffortLoss {
     /// Model Parameters have an effort, but the one from Eigent's effort menu replaces it.
     MenuWins,
     /// No effort is lost: the model gets every effort that it has.
-    // RENAME: NotLost
-    Nowhere {
+    NotLost {
         /// The efforts that are sent as they are chosen.
         sent: Vec<Effort>,
         /// Each effort that the model lacks, paired with the one that is sent in its place.
