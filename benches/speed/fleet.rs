@@ -1,68 +1,122 @@
-//! The commands that change many entries, each at two sizes.
+//! Times the commands that change many entries at once. Each is also timed at ten times the size, to show
+//! that its time grows in step with the catalog.
 
-use std::ffi::OsStr;
-use std::path::Path;
+use std::path::PathBuf;
+use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::catalogs::{self, Folder};
-use crate::commands::{MODELCAP, timed};
-use crate::median;
+use crate::timing::{median_of, modelcap, time_process};
 
-const ENTRIES: usize = 10_000;
+const ENTRY_COUNT: usize = 10_000;
 
 pub fn run(folder: &Folder) {
-    let all = [
-        ("import of 1,000 into 10,000", import as fn(&Folder, usize) -> f64),
-        ("set on 1,000 of 10,000", set),
-        ("merge of 10,000", merge),
-    ];
-    for (name, measure) in all {
-        let (small, large) = (measure(folder, ENTRIES), measure(folder, 10 * ENTRIES));
-        println!(
-            "{name}: {small:.0} ms; at ten times the size {large:.0} ms, {:.1} times as long",
-            large / small
-        );
+    measure_at_two_sizes(folder, "import of 1,000 into 10,000", prepare_import);
+    measure_at_two_sizes(folder, "set on 1,000 of 10,000", prepare_set);
+    measure_at_two_sizes(folder, "merge of 10,000", prepare_merge);
+}
+
+/// `prepare` is given the number of entries in the catalog.
+fn measure_at_two_sizes(folder: &Folder, name: &str, prepare: fn(&Folder, usize) -> BulkEdit) {
+    let small_ms = prepare(folder, ENTRY_COUNT).median_time();
+    let large_ms = prepare(folder, 10 * ENTRY_COUNT).median_time();
+
+    let ratio = large_ms / small_ms;
+    println!("{name}: {small_ms:.0} ms; at ten times the size {large_ms:.0} ms, {ratio:.1} times as long");
+}
+
+/// A command that changes a catalog, and how to tell that it did.
+struct BulkEdit {
+    command: Command,
+    /// The catalog that the command changes.
+    file: PathBuf,
+    /// The catalog's text before each run.
+    text_before: String,
+    /// Text that each changed entry has afterwards, and no other.
+    marker: &'static str,
+    changed_entry_count: usize,
+}
+
+impl BulkEdit {
+    fn median_time(mut self) -> f64 {
+        median_of(7, || self.time_once())
+    }
+
+    fn time_once(&mut self) -> f64 {
+        std::fs::write(&self.file, &self.text_before).expect("room for a catalog");
+
+        let time = time_process(&mut self.command, 0);
+
+        let text_after = std::fs::read_to_string(&self.file).expect("the result");
+        assert_eq!(text_after.matches(self.marker).count(), self.changed_entry_count);
+        time
     }
 }
 
-/// Times a command that changes `file`, each time from `start`, and holds it to having put `sign` there so often.
-fn changing(file: &Path, start: &str, arguments: &[&OsStr], sign: &str, times: usize) -> f64 {
-    let once = |()| {
-        std::fs::write(file, start).expect("room for a catalog");
-        let time = timed(MODELCAP, arguments, 0);
-        assert_eq!(std::fs::read_to_string(file).expect("the result").matches(sign).count(), times);
-        time
-    };
-    median(&[(); 7].map(once))
+/// Imports a tenth as many deployments as the catalog has entries.
+fn prepare_import(folder: &Folder, entry_count: usize) -> BulkEdit {
+    let deployment_count = entry_count / 10;
+    let deployments: Value = (0..deployment_count).map(azure_deployment).collect();
+    let list = folder.write("az.json", format!("{deployments:#}"));
+    let file = folder.path().join("changed.json");
+
+    let mut command = modelcap("import");
+    command.arg(&file).arg(list).arg("--write");
+    BulkEdit {
+        command,
+        file,
+        text_before: catalogs::text(entry_count),
+        marker: r#""model_type": "imported-"#,
+        changed_entry_count: deployment_count,
+    }
 }
 
-fn import(folder: &Folder, entries: usize) -> f64 {
-    let deployment = |n| {
-        json!({"name": format!("imported-{n:06}"), "type": "Microsoft.CognitiveServices/accounts/deployments",
-            "properties": {"capabilities": {"chatCompletion": "true", "responses": "true"},
-                "model": {"format": "OpenAI", "name": "gpt-6-luna"}, "provisioningState": "Succeeded"}})
-    };
-    let deployments: serde_json::Value = (0..entries / 10).map(deployment).collect();
-    let (file, list) =
-        (folder.write("changed.json", ""), folder.write("az.json", format!("{deployments:#}")));
-    let arguments = ["import".as_ref(), file.as_ref(), list.as_ref(), "--write".as_ref()];
-    changing(&file, &catalogs::text(entries), &arguments, r#""model_type": "imported-"#, entries / 10)
+/// One row of the list that Azure's command line prints.
+fn azure_deployment(index: usize) -> Value {
+    json!({
+        "name": format!("imported-{index:06}"),
+        "type": "Microsoft.CognitiveServices/accounts/deployments",
+        "properties": {
+            "capabilities": {"chatCompletion": "true", "responses": "true"},
+            "model": {"format": "OpenAI", "name": "gpt-6-luna"},
+            "provisioningState": "Succeeded",
+        },
+    })
 }
 
-fn set(folder: &Folder, entries: usize) -> f64 {
-    let file = folder.write("changed.json", "");
-    let mut arguments = vec!["set".as_ref(), file.as_os_str()];
-    arguments.extend(["*/team-deployment-*7", "--default-effort", "low", "--allow-breaking"].map(OsStr::new));
-    changing(&file, &catalogs::text(entries), &arguments, r#""default_effort": "low""#, entries / 10)
+/// Changes the entries whose number ends in 7, which is a tenth of them.
+fn prepare_set(folder: &Folder, entry_count: usize) -> BulkEdit {
+    let file = folder.path().join("changed.json");
+
+    let mut command = modelcap("set");
+    command
+        .arg(&file)
+        .args(["*/team-deployment-*7", "--default-effort", "low", "--allow-breaking"]);
+    BulkEdit {
+        command,
+        file,
+        text_before: catalogs::text(entry_count),
+        marker: r#""default_effort": "low""#,
+        changed_entry_count: entry_count / 10,
+    }
 }
 
-/// Each side has edited a tenth of the entries.
-fn merge(folder: &Folder, entries: usize) -> f64 {
-    let text = catalogs::text(entries);
-    let edited = |digit: char| text.replace(&format!("{digit}-r1\""), &format!("{digit}-r2\""));
-    let (base, theirs) = (folder.of(entries), folder.write("theirs.json", edited('8')));
-    let ours = folder.write("changed.json", "");
-    let arguments = ["merge".as_ref(), base.as_ref(), ours.as_ref(), theirs.as_ref()];
-    changing(&ours, &edited('7'), &arguments, "-r2\"", entries / 5)
+/// Each side has given another tenth of the entries a new revision: ours those whose number ends in 7, and
+/// theirs those whose number ends in 8.
+fn prepare_merge(folder: &Folder, entry_count: usize) -> BulkEdit {
+    let base_text = catalogs::text(entry_count);
+    let base = folder.write_catalog(entry_count);
+    let theirs = folder.write("theirs.json", base_text.replace("8-r1\"", "8-r2\""));
+    let ours = folder.path().join("changed.json");
+
+    let mut command = modelcap("merge");
+    command.arg(base).arg(&ours).arg(theirs);
+    BulkEdit {
+        command,
+        file: ours,
+        text_before: base_text.replace("7-r1\"", "7-r2\""),
+        marker: "-r2\"",
+        changed_entry_count: entry_count / 5,
+    }
 }

@@ -1,7 +1,7 @@
-//! The figures of `docs/performance.md`.
+//! Measures the figures of `docs/performance.md`.
 //!
-//! `cargo bench` runs every part that it can. `cargo bench --bench speed -- PART` runs one of `commands`,
-//! `fleet`, `plan`, `history`, `verify`, `explain`, `keystroke` and `window`, and `-- generate N` prints a catalog of N entries.
+//! `cargo bench` runs every part that this machine can. `cargo bench --bench speed -- PART` runs one of
+//! [`PARTS`], and `-- generate N` prints a catalog of N entries.
 
 mod catalogs;
 mod commands;
@@ -12,47 +12,53 @@ mod keystroke;
 mod plan;
 #[path = "../../tests/support/mod.rs"]
 mod support;
+mod tasks;
+mod timing;
 mod verify;
 mod window;
 
-use std::time::Instant;
+use catalogs::Folder;
+use window::Baseline;
+
+/// A group of measurements that can be run by its name.
+struct Part {
+    name: &'static str,
+    run: fn(&Folder),
+}
+
+const PARTS: [Part; 8] = [
+    Part { name: "commands", run: commands::run },
+    Part { name: "fleet", run: fleet::run },
+    Part { name: "plan", run: plan::run },
+    Part { name: "history", run: history::run },
+    Part { name: "verify", run: verify::run },
+    Part { name: "explain", run: explain::run },
+    Part { name: "keystroke", run: keystroke::run },
+    Part { name: "window", run: window::run },
+];
 
 fn main() {
-    let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["generate", entries] => print!("{}", catalogs::text(entries.parse().expect("a number of entries"))),
-        [kind @ ("empty-window" | "bare-window")] => window::empty(kind == "bare-window"),
-        ref parts => {
-            let catalogs = catalogs::Folder::new();
-            let all = [
-                ("commands", commands::run as fn(&catalogs::Folder)),
-                ("fleet", fleet::run),
-                ("plan", plan::run),
-                ("history", history::run),
-                ("verify", verify::run),
-                ("explain", explain::run),
-                ("keystroke", keystroke::run),
-                ("window", window::run),
-            ];
-            for (_, run) in all.into_iter().filter(|(name, _)| parts.is_empty() || parts.contains(name)) {
-                run(&catalogs);
-            }
+    // Cargo adds `--bench` to the user's arguments.
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+
+    match arguments.as_slice() {
+        ["generate", entry_count] => {
+            print!("{}", catalogs::text(entry_count.parse().expect("a number of entries")));
         }
+        // The part `window` starts this program again, to have windows to compare Modelcap's with.
+        [window::EMPTY_PANEL_ARGUMENT] => Baseline::EmptyPanel.show(),
+        [window::NO_PAINT_ARGUMENT] => Baseline::NoPaint.show(),
+        part_names => run_parts(part_names),
     }
 }
 
-fn milliseconds(work: impl FnOnce()) -> f64 {
-    let start = Instant::now();
-    work();
-    start.elapsed().as_secs_f64() * 1e3
-}
-
-fn quantile(samples: &[f64], share: f64) -> f64 {
-    let mut sorted = samples.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    sorted[(sorted.len() as f64 * share) as usize]
-}
-
-fn median(samples: &[f64]) -> f64 {
-    quantile(samples, 0.5)
+/// Runs the parts that are named, or all of them if none is.
+fn run_parts(names: &[&str]) {
+    let folder = Folder::new();
+    for part in PARTS {
+        if names.is_empty() || names.contains(&part.name) {
+            (part.run)(&folder);
+        }
+    }
 }

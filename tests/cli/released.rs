@@ -1,81 +1,113 @@
-//! What each command printed when it was released. A snapshot changes only to correct a wrong result or to add to one.
+//! Snapshots of what each command prints. Scripts rely on this output, so a snapshot changes only to correct
+//! a wrong result or to add to one.
+
+mod stored_files;
 
 use rusqlite::Connection;
+use serde_json::json;
 
 use crate::{Scratch, TEAM, conformance};
 
+const BUILT_IN: &str = include_str!("../../catalogs/built-in.json");
 const OVERRIDE: &str = include_str!("../../catalogs/override.json");
-
-fn scratch() -> Scratch {
-    let scratch = Scratch::new();
-    scratch.write("team.json", TEAM);
-    scratch.write("override.json", OVERRIDE);
-    scratch.write(
-        "typo.json",
-        TEAM.replacen("\"high\"", "\"hihg\"", 1)
-            .replacen("\"revision\"", "\"revison\"", 1),
-    );
-    scratch.write(
-        "comma.json",
-        TEAM.replacen("\"max\"\n", "\"max\",\n", 1).replacen("\"max\"]", "\"max\",]", 1),
-    );
-    let journal = std::fs::read_to_string(conformance("eigent/journal.sql")).unwrap();
-    Connection::open(scratch.path("runs.db"))
-        .unwrap()
-        .execute_batch(&journal)
-        .unwrap();
-    scratch
-}
-
-/// The commands run in one folder, in order, each with `input` on standard input.
-fn pin(name: &str, commands: &[String], input: &str) {
-    pin_in(&scratch(), name, commands, input);
-}
-
-/// `cat FILE` among the commands shows what they wrote.
-fn pin_in(scratch: &Scratch, name: &str, commands: &[String], input: &str) {
-    let transcript = |command: &String| {
-        if let Some(file) = command.strip_prefix("cat ") {
-            return format!("$ {command}\n{}\n", scratch.read(file));
-        }
-        let ran = scratch.pipe(command, input);
-        format!("$ modelcap {command}\n{}{}[status {}]\n\n", ran.out, ran.err, ran.status)
-    };
-    let text: String = commands.iter().map(transcript).collect();
-    let text = text.replace(scratch.0.path().to_str().unwrap(), "[home]");
-    let filters = vec![
-        // A Run's age grows, and its column with it.
-        (r"(just now|\d+ (min|h|days) ago) *", "[age] "),
-        (r"Age +", "Age "),
-        (r#""written_at":\d+"#, r#""written_at":[time]"#),
-        (r"127\.0\.0\.1:\d{5}", "[server]"),
-        (r"asked on [\d-]+", "asked on [date]"),
-    ];
-    insta::with_settings!({filters => filters, omit_expression => true, prepend_module_to_snapshot => false}, {
-        insta::assert_snapshot!(name, text);
-    });
-}
-
-fn in_formats(commands: &[&str], formats: &[&str]) -> Vec<String> {
-    let each = |command| formats.iter().map(move |format| format!("{command} --format {format}"));
-    commands.iter().flat_map(each).collect()
-}
 
 const FORMATS: [&str; 3] = ["text", "json", "markdown"];
 
+/// A folder with the conformance catalogs, the team's catalog, two broken copies of it, an override and a
+/// journal.
+fn sample_folder() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("team.json", TEAM);
+    scratch.write("override.json", OVERRIDE);
+
+    let with_typos = TEAM
+        .replacen("\"high\"", "\"hihg\"", 1)
+        .replacen("\"revision\"", "\"revison\"", 1);
+    let with_trailing_commas =
+        TEAM.replacen("\"max\"\n", "\"max\",\n", 1).replacen("\"max\"]", "\"max\",]", 1);
+    scratch.write("typo.json", with_typos);
+    scratch.write("comma.json", with_trailing_commas);
+
+    let rows = std::fs::read_to_string(conformance("eigent/journal.sql")).unwrap();
+    let journal = Connection::open(scratch.path("runs.db")).unwrap();
+    journal.execute_batch(&rows).unwrap();
+    scratch
+}
+
+/// A record of the commands that ran in one folder, with their output and exit statuses.
+struct Transcript<'a> {
+    scratch: &'a Scratch,
+    text: String,
+}
+
+impl<'a> Transcript<'a> {
+    fn new(scratch: &'a Scratch) -> Self {
+        Self { scratch, text: String::new() }
+    }
+
+    fn run(&mut self, command: &str) {
+        self.pipe(command, "");
+    }
+
+    /// Runs a command with `input` on its standard input.
+    fn pipe(&mut self, command: &str, input: &str) {
+        let ran = self.scratch.pipe(command, input);
+        self.text += &format!("$ modelcap {command}\n{}{}[status {}]\n\n", ran.out, ran.err, ran.status);
+    }
+
+    /// Runs each command once for each format.
+    fn run_in_formats(&mut self, commands: &[&str], formats: &[&str]) {
+        for command in commands {
+            for format in formats {
+                self.run(&format!("{command} --format {format}"));
+            }
+        }
+    }
+
+    /// Adds the text of a file, to show what the commands wrote.
+    fn show_file(&mut self, file: &str) {
+        self.text += &format!("$ cat {file}\n{}\n", self.scratch.read(file));
+    }
+
+    /// Compares the record with `snapshots/NAME.snap`, leaving out what differs from run to run.
+    fn assert_snapshot(self, name: &str) {
+        let text = self.text.replace(self.scratch.0.path().to_str().unwrap(), "[home]");
+        let replacements = vec![
+            // A task's age grows, and its column widens with it.
+            (r"(just now|\d+ (min|h|days) ago) *", "[age] "),
+            (r"Age +", "Age "),
+            (r#""written_at":\d+"#, r#""written_at":[time]"#),
+            (r"127\.0\.0\.1:\d{5}", "[server]"),
+            (r"asked on [\d-]+", "asked on [date]"),
+        ];
+
+        let mut settings = insta::Settings::clone_current();
+        settings.set_filters(replacements);
+        settings.set_omit_expression(true);
+        settings.set_prepend_module_to_snapshot(false);
+        settings.bind(|| insta::assert_snapshot!(name, text));
+    }
+}
+
 #[test]
 fn check() {
+    let scratch = sample_folder();
     let commands = [
         "check team.json override.json",
         "check typo.json comma.json invalid-duplicate.json",
         "check empty.json missing.json",
         "check comma.json --fix",
     ];
-    pin("check", &in_formats(&commands, &["text", "json", "github"]), "");
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.run_in_formats(&commands, &["text", "json", "github"]);
+
+    transcript.assert_snapshot("check");
 }
 
 #[test]
 fn diff() {
+    let scratch = sample_folder();
     let commands = [
         "diff base.json reformatted.json",
         "diff base.json added.json",
@@ -83,23 +115,30 @@ fn diff() {
         "diff team.json typo.json",
         "diff base.json edited.json --accept openai/gpt-6-luna",
     ];
-    pin("diff", &in_formats(&commands, &FORMATS), "");
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.run_in_formats(&commands, &FORMATS);
+
+    transcript.assert_snapshot("diff");
 }
 
 #[test]
 fn add() {
-    let commands = [
-        "add team.json azure west --like azure/gpt-6-luna",
-        "add team.json azure WEST --like azure/gpt-6-luna",
-        "add new.json grok mine --like openai/gpt-6-astra",
-        "add typo.json azure west --like azure/gpt-6-luna",
-        "add team.json azure east --like azure/nothing",
-    ];
-    pin("add", &commands.map(String::from), "");
+    let scratch = sample_folder();
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.run("add team.json azure west --like azure/gpt-6-luna");
+    transcript.run("add team.json azure WEST --like azure/gpt-6-luna");
+    transcript.run("add new.json grok mine --like openai/gpt-6-astra");
+    transcript.run("add typo.json azure west --like azure/gpt-6-luna");
+    transcript.run("add team.json azure east --like azure/nothing");
+
+    transcript.assert_snapshot("add");
 }
 
 #[test]
 fn inspect() {
+    let scratch = sample_folder();
     let commands = [
         "inspect openai gpt-6-luna --effort max",
         "inspect openai gpt-6-luna --effort max --full",
@@ -109,41 +148,100 @@ fn inspect() {
         "inspect openai gpt-6-lnua --no-tools --agent custom",
         "inspect openai gpt-6-luna --catalog typo.json --override override.json",
     ];
-    pin("inspect", &in_formats(&commands, &FORMATS), "");
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.run_in_formats(&commands, &FORMATS);
+
+    transcript.assert_snapshot("inspect");
 }
 
 #[test]
 fn explain() {
+    let scratch = sample_folder();
     let log = "Unsupported value: 'reasoning.effort' does not support 'max' with this model. \
                Supported values are: 'low', 'medium', and 'high'.\n\n\
-               {\"detail\":{\"code\":\"invalid_model_capability\",\"message\":\"invalid_model_capability_catalog\"}}";
-    let commands = ["explain", "explain --catalog team.json --model azure/gpt-6-luna"];
-    pin("explain", &in_formats(&commands, &FORMATS), log);
+               {\"detail\":{\"code\":\"invalid_model_capability\",\
+               \"message\":\"invalid_model_capability_catalog\"}}";
+
+    let mut transcript = Transcript::new(&scratch);
+    for command in ["explain", "explain --catalog team.json --model azure/gpt-6-luna"] {
+        for format in FORMATS {
+            transcript.pipe(&format!("{command} --format {format}"), log);
+        }
+    }
+
+    transcript.assert_snapshot("explain");
 }
 
 #[test]
-fn query() {
-    let eigent = r#"{"platform": "openai", "model": "gpt-6-luna", "effort": "max"}
+fn query_about_eigent() {
+    let scratch = sample_folder();
+    let questions = r#"{"platform": "openai", "model": "gpt-6-luna", "effort": "max"}
 {"platform": "azure", "model": "gpt-5", "effort": "max", "model_config": {"temperature": 1}}
 {"platfrom": "azure"}"#;
-    pin("query-eigent", &["query resolve", "query request"].map(String::from), eigent);
-    let asked = r#"{"platform": "openai", "model": "gpt-6-luna"}"#;
-    let resume = format!(
-        r#"{{"before": "base.json", "after": "bumped.json", "attempt": {asked}, "current": {asked}}}"#
-    );
-    pin("query-resume", &["query resume".to_owned()], &resume);
-    let deuz = r#"{"provider": "anthropic", "model": "claude-opus-5-5", "protocol": "anthropic"}"#;
-    pin("query-deuz", &["query profile", "query call"].map(String::from), deuz);
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.pipe("query resolve", questions);
+    transcript.pipe("query request", questions);
+
+    transcript.assert_snapshot("query-eigent");
+}
+
+#[test]
+fn query_about_resuming() {
+    let scratch = sample_folder();
+    let task = json!({"platform": "openai", "model": "gpt-6-luna"});
+    let question = json!({"before": "base.json", "after": "bumped.json", "attempt": task, "current": task});
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.pipe("query resume", &question.to_string());
+
+    transcript.assert_snapshot("query-resume");
+}
+
+#[test]
+fn query_about_deuz() {
+    let scratch = sample_folder();
+    let question = r#"{"provider": "anthropic", "model": "claude-opus-5-5", "protocol": "anthropic"}"#;
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.pipe("query profile", question);
+    transcript.pipe("query call", question);
+
+    transcript.assert_snapshot("query-deuz");
+}
+
+#[test]
+fn query_about_the_wire() {
+    let scratch = sample_folder();
+    let questions = [
+        r#"{"platform": "azure", "model": "gpt-6-luna", "effort": "max", "model_config": {"seed": 1}}"#,
+        r#"{"platform": "anthropic", "model": "claude-opus-5-5", "effort": "high"}"#,
+        r#"{"platform": "google", "model": "gemini-3-pro"}"#,
+    ];
+    let input = questions.join("\n");
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.pipe("query wire", &input);
+    transcript.pipe("query wire --eigent 1.0.4", &input);
+
+    transcript.assert_snapshot("query-wire");
 }
 
 #[test]
 fn schema() {
-    pin("schema", &["schema".to_owned()], "");
+    let scratch = sample_folder();
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.run("schema");
+
+    transcript.assert_snapshot("schema");
 }
 
 #[test]
 fn set_remove_and_rename() {
-    let tried = [
+    let scratch = sample_folder();
+    let commands_that_write_nothing = [
         "set team.json azure/team-* --remove-effort low",
         "set base.json openai/gpt-6-luna --map max=high --journal runs.db --dry-run --allow-breaking",
         "remove team.json azure/team-batch",
@@ -151,25 +249,25 @@ fn set_remove_and_rename() {
         "add team.json gemini flash --like openai/gpt-6-luna --dry-run",
         "remove typo.json azure/team-batch",
     ];
-    let written = [
-        "set team.json azure/nothing --add-effort max",
-        "set team.json azure/team-batch --add-effort max --tools-transport none --allow-breaking",
-        "rename team.json azure/team-batch night --allow-breaking",
-        "remove team.json */gpt-* --allow-breaking",
-        "cat team.json",
-    ];
-    pin("change", &[in_formats(&tried, &FORMATS), written.map(String::from).into()].concat(), "");
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.run_in_formats(&commands_that_write_nothing, &FORMATS);
+    transcript.run("set team.json azure/nothing --add-effort max");
+    transcript.run("set team.json azure/team-batch --add-effort max --tools-transport none --allow-breaking");
+    transcript.run("rename team.json azure/team-batch night --allow-breaking");
+    transcript.run("remove team.json */gpt-* --allow-breaking");
+    transcript.show_file("team.json");
+
+    transcript.assert_snapshot("change");
 }
 
 #[test]
 fn import() {
-    let scratch = scratch();
-    for file in std::fs::read_dir(conformance("../inventories"))
-        .unwrap()
-        .flatten()
-        .filter(|it| it.path().is_file())
-    {
-        scratch.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
+    let scratch = sample_folder();
+    for file in std::fs::read_dir(conformance("../inventories")).unwrap().flatten() {
+        if file.path().is_file() {
+            scratch.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
+        }
     }
     let commands = [
         "import team.json az-deployment-list.json litellm-config.yaml",
@@ -177,67 +275,104 @@ fn import() {
         "import team.json openrouter-models.json",
         "import new.json arm-deployments.json az-deployment-list.json --write",
     ];
-    pin_in(&scratch, "import", &[in_formats(&commands, &FORMATS), vec!["cat new.json".into()]].concat(), "");
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.run_in_formats(&commands, &FORMATS);
+    transcript.show_file("new.json");
+
+    transcript.assert_snapshot("import");
 }
 
 #[test]
 fn merge() {
-    let scratch = scratch();
-    let catalog = |entry: &str| format!("{{\n  \"models\": [\n    {entry}\n  ]\n}}\n");
-    let entry = |model, revision| {
-        format!(r#"{{"revision": "{revision}", "model_platform": "azure", "model_type": "{model}"}}"#)
-    };
-    scratch.write("old.json", catalog(&entry("east", "r1")));
-    scratch.write("ours.json", catalog(&entry("east", "r2")));
-    scratch.write("theirs.json", catalog(&format!("{},\n    {}", entry("east", "r3"), entry("west", "r1"))));
-    let commands = [
-        "merge base.json added.json edited.json --dry-run",
-        "merge old.json ours.json theirs.json --dry-run",
-        "merge old.json ours.json theirs.json",
-        "cat ours.json",
-    ];
-    pin_in(&scratch, "merge", &commands.map(String::from), "");
+    let scratch = sample_folder();
+    scratch.write("old.json", catalog_text(&[entry_text("east", "r1")]));
+    scratch.write("ours.json", catalog_text(&[entry_text("east", "r2")]));
+    scratch.write("theirs.json", catalog_text(&[entry_text("east", "r3"), entry_text("west", "r1")]));
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.run("merge base.json added.json edited.json --dry-run");
+    transcript.run("merge old.json ours.json theirs.json --dry-run");
+    transcript.run("merge old.json ours.json theirs.json");
+    transcript.show_file("ours.json");
+
+    transcript.assert_snapshot("merge");
+}
+
+/// A catalog with each entry on a line of its own.
+fn catalog_text(entries: &[String]) -> String {
+    format!("{{\n  \"models\": [\n    {}\n  ]\n}}\n", entries.join(",\n    "))
+}
+
+fn entry_text(model: &str, revision: &str) -> String {
+    format!(r#"{{"revision": "{revision}", "model_platform": "azure", "model_type": "{model}"}}"#)
 }
 
 #[cfg(target_os = "linux")]
 #[test]
-fn doctor() {
-    let scratch = scratch();
-    pin_in(&scratch, "doctor-nothing-found", &in_formats(&["doctor"], &FORMATS), "");
-    let built_in = "squashfs-root/resources/backend/app/workspace_config/model_capabilities.json";
-    scratch.write(built_in, include_str!("../../catalogs/built-in.json"));
+fn doctor_without_eigent() {
+    let scratch = sample_folder();
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.run_in_formats(&["doctor"], &FORMATS);
+
+    transcript.assert_snapshot("doctor-nothing-found");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn doctor_with_a_broken_catalog() {
+    let scratch = sample_folder();
+    let installed = "squashfs-root/resources/backend/app/workspace_config/model_capabilities.json";
+    scratch.write(installed, BUILT_IN);
     scratch.write(".config/eigent/version.txt", "1.0.5");
-    scratch.write(
-        ".eigent/.env",
-        format!("EIGENT_MODEL_CAPABILITY_CATALOG={}\n", scratch.path("typo.json").display()),
-    );
-    pin_in(&scratch, "doctor", &in_formats(&["doctor", "doctor --eigent 1.0.4"], &FORMATS), "");
+    let broken_catalog = scratch.path("typo.json");
+    scratch.write(".eigent/.env", format!("EIGENT_MODEL_CAPABILITY_CATALOG={}\n", broken_catalog.display()));
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.run_in_formats(&["doctor", "doctor --eigent 1.0.4"], &FORMATS);
+
+    transcript.assert_snapshot("doctor");
 }
 
 #[cfg(feature = "verify")]
 #[test]
 fn verify() {
     use crate::verify::stand_in::{Response, StandIn};
+
+    let scratch = sample_folder();
     let server = StandIn::start(Response::three_levels);
-    let commands =
-        ["openai gpt-6-luna", "azure fern", "vllm fern --key-env KEY --dry-run", "anthropic claude"]
-            .map(|asked| format!("verify {asked} --url {}", server.url));
-    pin("verify", &in_formats(&commands.each_ref().map(String::as_str), &FORMATS), "");
+    let targets =
+        ["openai gpt-6-luna", "azure fern", "vllm fern --key-env KEY --dry-run", "anthropic claude"];
+
+    let mut transcript = Transcript::new(&scratch);
+    for target in targets {
+        let command = format!("verify {target} --url {}", server.url);
+        transcript.run_in_formats(&[&command], &FORMATS);
+    }
+
+    transcript.assert_snapshot("verify");
 }
 
 #[test]
-fn shared_answers() {
+fn short_and_compared_answers_of_inspect() {
+    let scratch = sample_folder();
     let commands = [
         "inspect azure gpt-5.6 --effort xhigh --short",
         "inspect openai gpt-6-luna --effort max --compare anthropic/claude-opus-5-5",
         "inspect openai gpt-6-luna --compare azure/o3 --short",
         "inspect azure o3 --agent managed --eigent 1.0.5 --short",
     ];
-    pin("inspect-shared", &in_formats(&commands, &["text", "markdown"]), "");
+
+    let mut transcript = Transcript::new(&scratch);
+    transcript.run_in_formats(&commands, &["text", "markdown"]);
+
+    transcript.assert_snapshot("inspect-shared");
 }
 
 #[test]
-fn cures() {
+fn explain_without_an_error() {
+    let scratch = sample_folder();
     let models = [
         "openai/gpt-6.1-sol",
         "openai/gpt-5.5",
@@ -245,67 +380,11 @@ fn cures() {
         "vllm/fern",
         "anthropic/claude-opus-5-5",
     ];
-    pin("explain-no-error", &models.map(|model| format!("explain --no-error --model {model}")), "");
-}
 
-#[test]
-fn wire() {
-    let asked = r#"{"platform": "azure", "model": "gpt-6-luna", "effort": "max", "model_config": {"seed": 1}}
-{"platform": "anthropic", "model": "claude-opus-5-5", "effort": "high"}
-{"platform": "google", "model": "gemini-3-pro"}"#;
-    pin("query-wire", &["query wire", "query wire --eigent 1.0.4"].map(String::from), asked);
-}
-
-#[test]
-fn the_first_form_of_the_accepted_file_is_read() {
-    let scratch = scratch();
-    scratch.write("old.json", include_str!("../compat/dc86485/team.json"));
-    scratch.write("new.json", include_str!("../compat/dc86485/team.json"));
-    scratch.write("accepted.txt", include_str!("../compat/dc86485/accepted.txt"));
-    let commands = [
-        "rename new.json azure/team-east team-old --allow-breaking",
-        "diff new.json old.json --accepted accepted.txt",
-        "diff old.json new.json --accepted accepted.txt",
-        "diff new.json old.json --accepted accepted.txt --record",
-        "diff new.json old.json --accepted accepted.txt",
-    ];
-    pin_in(&scratch, "accepted", &commands.map(String::from), "");
-}
-
-#[test]
-fn what_the_third_release_stored_is_read() {
-    let scratch = Scratch::new();
-    let stored = |name: &str| {
-        std::fs::read_to_string(format!("{}/tests/compat/05117c9/{name}", env!("CARGO_MANIFEST_DIR")))
-            .unwrap()
-    };
-    for name in ["modelcap.toml", "accepted.txt", "team.json"] {
-        scratch.write(name, stored(name));
+    let mut transcript = Transcript::new(&scratch);
+    for model in models {
+        transcript.run(&format!("explain --no-error --model {model}"));
     }
-    // It would be ignored once it is 30 days old.
-    let mut report: serde_json::Value = serde_json::from_str(&stored("laptop.json")).unwrap();
-    report["written_at"] = u32::MAX.into();
-    scratch.write("laptop.json", report.to_string());
-    scratch.write("models.json", stored("edited.json"));
-    let diff = scratch.run("diff team.json models.json --format json");
-    let answer = diff.json();
-    assert_eq!(
-        (diff.status, &answer["verdict"], &answer["runs"][0]["run_id"]),
-        (0, &"harmful".into(), &"run-1".into())
-    );
-    assert!(answer["summary"].to_string().contains("1.0.5"));
 
-    let home = scratch.0.path().display().to_string();
-    scratch.write(".eigent/.env", stored("env").replace("/home/user", &home));
-    for name in ["previous.json", "model_capabilities.json"] {
-        scratch.write(&format!(".eigent/modelcap/{name}"), stored(name));
-    }
-    // That release didn't remember a source, so what the file lacks must be kept.
-    scratch.write("new.json", include_str!("../../catalogs/built-in.json"));
-    assert_eq!(
-        scratch.run("use new.json --reviewed --format json").json()["personal"][0]["model"],
-        "team-east"
-    );
-    assert_eq!([(); 3].map(|()| scratch.run("use --undo").status), [0; 3]);
-    assert_eq!(scratch.read(".eigent/.env").trim_end(), "# mine\nLAST=1");
+    transcript.assert_snapshot("explain-no-error");
 }

@@ -1,112 +1,160 @@
-//! The conformance tickets, whose answers are model-labelled.
+//! `explain` on the made-up support tickets in `tests/conformance/tickets/`. Each ticket is a folder of files
+//! that a customer sent, and a line in `tickets.jsonl` with the expected answer, which a model labelled.
 
+use rusqlite::Connection;
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::{Scratch, conformance};
 
-/// Copies the ticket's files, and returns their names.
-fn unpack(id: &str, files: &Value, scratch: &Scratch) -> Vec<String> {
-    let unpack = |name: &Value| {
-        let name = name.as_str().unwrap();
-        let bytes = std::fs::read(conformance(&format!("tickets/{id}/{name}"))).unwrap();
-        let Some(stem) = name.strip_suffix(".sql") else {
-            scratch.write(name, bytes);
-            return name.to_owned();
-        };
-        rusqlite::Connection::open(scratch.path(stem))
-            .unwrap()
-            .execute_batch(str::from_utf8(&bytes).unwrap())
-            .unwrap();
-        stem.to_owned()
+/// A line of `tickets.jsonl`.
+#[derive(Deserialize)]
+struct Ticket {
+    id: String,
+    input: TicketInput,
+    /// The expected answer. Every key but `cause` may be missing, and is then not checked.
+    expect: Value,
+}
+
+/// What `explain` is given for a ticket.
+#[derive(Deserialize)]
+struct TicketInput {
+    /// The names of the files in the ticket's folder.
+    files: Vec<String>,
+    /// The flags that a support engineer would add after reading the ticket.
+    #[serde(default)]
+    told: Vec<String>,
+}
+
+/// Copies one of a ticket's files, and returns the copy's name. A file `NAME.sql` becomes the database
+/// `NAME`.
+fn unpack(scratch: &Scratch, ticket_id: &str, file: &str) -> String {
+    let bytes = std::fs::read(conformance(&format!("tickets/{ticket_id}/{file}"))).unwrap();
+    let Some(database_name) = file.strip_suffix(".sql") else {
+        scratch.write(file, bytes);
+        return file.to_owned();
     };
-    files.as_array().unwrap().iter().map(unpack).collect()
+
+    let database = Connection::open(scratch.path(database_name)).unwrap();
+    database.execute_batch(str::from_utf8(&bytes).unwrap()).unwrap();
+    database_name.to_owned()
 }
 
-fn texts(list: &Value) -> Vec<&str> {
-    list.as_array()
-        .map_or(Vec::from_iter(list.as_str()), |all| all.iter().filter_map(Value::as_str).collect())
-}
-
-fn check_saved(saved: &Value, expected: &Value, id: &str) {
-    for (model, wanted) in expected.as_object().unwrap() {
-        let entry = saved["models"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|entry| entry["model_type"] == **model);
-        assert_eq!(entry.is_some(), !wanted.is_null(), "{id}: {model}");
-        let Some(entry) = entry else { continue };
-        let tools = entry["tools_transport"].as_str().or(entry["default_transport"].as_str());
-        assert!(wanted["tools"].is_null() || wanted["tools"].as_str() == tools, "{id}: {entry}");
-        let mut sent: Vec<_> = entry["provider_mapping"]
-            .as_object()
-            .unwrap()
-            .values()
-            .filter_map(Value::as_str)
-            .collect();
-        sent.dedup();
-        assert!(wanted["sends"].is_null() || texts(&wanted["sends"]) == sent, "{id}: {entry}");
+/// Reads an expectation that may be a list of strings, one string, or missing.
+fn strings(value: &Value) -> Vec<&str> {
+    match value {
+        Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
+        Value::String(text) => vec![text],
+        _ => Vec::new(),
     }
 }
 
 #[test]
 fn every_ticket_gets_its_cause_and_its_fix() {
-    for line in std::fs::read_to_string(conformance("tickets/tickets.jsonl")).unwrap().lines() {
-        let (ticket, scratch) = (serde_json::from_str::<Value>(line).unwrap(), Scratch::new());
-        let (id, expect) = (ticket["id"].as_str().unwrap(), &ticket["expect"]);
-        let untold =
-            format!("explain {} --format json", unpack(id, &ticket["input"]["files"], &scratch).join(" "));
-        let told = format!("{untold} {}", texts(&ticket["input"]["told"]).join(" "));
+    let tickets = std::fs::read_to_string(conformance("tickets/tickets.jsonl")).unwrap();
+    for line in tickets.lines() {
+        let Ticket { id, input, expect } = serde_json::from_str(line).unwrap();
+        let scratch = Scratch::new();
+        let files: Vec<_> = input.files.iter().map(|file| unpack(&scratch, &id, file)).collect();
+        let without_flags = format!("explain {} --format json", files.join(" "));
+        let with_flags = format!("{without_flags} {}", input.told.join(" "));
+        let with_flags = with_flags.trim_end();
 
-        let answer = scratch.run(told.trim()).json();
-        assert!(texts(&expect["cause"]).contains(&answer["cause"].as_str().unwrap()), "{id}: {answer:#}");
-        assert!(expect["model"].is_null() || expect["model"] == answer["model"], "{id}: {answer:#}");
-        let has =
-            |words: &&str| answer["reply"].as_str().unwrap().to_lowercase().contains(&words.to_lowercase());
-        assert!(
-            texts(&expect["reply_has"]).iter().all(has) && !texts(&expect["reply_lacks"]).iter().any(has),
-            "{id}: {answer:#}"
-        );
-        let lead = answer["cures"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|fix| fix["in_reply"] == true)
-            .unwrap();
-        assert!(expect["frees"].is_null() || expect["frees"] == lead["frees"], "{id}: {answer:#}");
-        if !expect["saved"].is_null() {
-            assert_eq!(scratch.run(&format!("{} --save-catalog saved.json", told.trim())).status, 0, "{id}");
-            check_saved(&serde_json::from_str(&scratch.read("saved.json")).unwrap(), &expect["saved"], id);
+        let answer = scratch.run(with_flags).json();
+        assert_answer_fits(&answer, &expect, &id);
+
+        if let Some(expected_entries) = expect["saved"].as_object() {
+            assert_eq!(scratch.run(&format!("{with_flags} --save-catalog saved.json")).status, 0, "{id}");
+            let catalog = serde_json::from_str(&scratch.read("saved.json")).unwrap();
+            for (model, expected) in expected_entries {
+                assert_saved_entry_fits(&catalog, model, expected, &id);
+            }
         }
-        assert_eq!(scratch.run(&untold).json()["cause"], answer["cause"], "{id}, with no flags");
+
+        assert_eq!(scratch.run(&without_flags).json()["cause"], answer["cause"], "{id}, with no flags");
     }
 }
+
+fn assert_answer_fits(answer: &Value, expect: &Value, ticket_id: &str) {
+    let context = format!("{ticket_id}: {answer:#}");
+
+    let cause = answer["cause"].as_str().unwrap();
+    assert!(strings(&expect["cause"]).contains(&cause), "{context}");
+    if !expect["model"].is_null() {
+        assert_eq!(answer["model"], expect["model"], "{context}");
+    }
+
+    let reply = answer["reply"].as_str().unwrap().to_lowercase();
+    for words in strings(&expect["reply_has"]) {
+        assert!(reply.contains(&words.to_lowercase()), "the reply lacks {words:?} in {context}");
+    }
+    for words in strings(&expect["reply_lacks"]) {
+        assert!(!reply.contains(&words.to_lowercase()), "the reply has {words:?} in {context}");
+    }
+
+    let fixes = answer["cures"].as_array().unwrap();
+    let first_fix_in_reply = fixes.iter().find(|fix| fix["in_reply"] == true).unwrap();
+    if !expect["frees"].is_null() {
+        assert_eq!(first_fix_in_reply["frees"], expect["frees"], "{context}");
+    }
+}
+
+/// `expected` is null if the model must have no entry. Otherwise it may give the transport that `tools` use,
+/// and the efforts that the entry `sends`.
+fn assert_saved_entry_fits(catalog: &Value, model: &str, expected: &Value, ticket_id: &str) {
+    let entries = catalog["models"].as_array().unwrap();
+    let Some(entry) = entries.iter().find(|entry| entry["model_type"] == model) else {
+        assert!(expected.is_null(), "{ticket_id}: {model} has no entry");
+        return;
+    };
+    assert!(!expected.is_null(), "{ticket_id}: {model} has an entry");
+
+    if !expected["tools"].is_null() {
+        let tools_transport = entry["tools_transport"].as_str().or(entry["default_transport"].as_str());
+        assert_eq!(tools_transport, expected["tools"].as_str(), "{ticket_id}: {entry}");
+    }
+    if !expected["sends"].is_null() {
+        let mapping = entry["provider_mapping"].as_object().unwrap();
+        let mut sent_efforts: Vec<_> = mapping.values().filter_map(Value::as_str).collect();
+        sent_efforts.dedup();
+        assert_eq!(sent_efforts, strings(&expected["sends"]), "{ticket_id}: {entry}");
+    }
+}
+
+/// A call that failed because of the parameter `seed`. All of the customer's own content is marked PRIVATE.
+const FAILED_CALL: &str = r#"
+    CREATE TABLE model_invocations (run_id, started_at, provider, model, transport, thinking_effort, status,
+                                    error_code, error_message, request_json, response_json);
+    INSERT INTO model_invocations VALUES (
+        'r', 1798611300, 'openai', 'gpt-6-astra', 'responses', 'high', 'failed', NULL,
+        'AsyncResponses.create() got an unexpected keyword argument "seed"',
+        '{"messages": [{"content": "PRIVATE Max effort is rejected"}],
+          "model_config_dict": {"seed": 1, "stop": ["x"], "instructions": "PRIVATE", "tools": ["PRIVATE"],
+                                "reasoning": {"effort": "high"}}}',
+        '"PRIVATE"');"#;
+
+const LATER_CALL_THAT_WORKED: &str = "
+    INSERT INTO model_invocations (started_at, provider, model, status)
+    VALUES (1798611400, 'openai', 'gpt-6-astra', 'completed')";
 
 #[test]
 fn the_journals_model_calls_give_the_model_and_its_parameters_and_never_a_message() {
     let scratch = Scratch::new();
-    unpack("streamed", &serde_json::json!(["journal.sql"]), &scratch);
-    let calls = r#"
-        CREATE TABLE model_invocations (run_id, started_at, provider, model, transport, thinking_effort, status,
-                                        error_code, error_message, request_json, response_json);
-        INSERT INTO model_invocations VALUES ('r', 1798611300, 'openai', 'gpt-6-astra', 'responses', 'high', 'failed', NULL,
-            'AsyncResponses.create() got an unexpected keyword argument "seed"',
-            '{"messages": [{"content": "PRIVATE Max effort is rejected"}], "model_config_dict":
-              {"seed": 1, "stop": ["x"], "instructions": "PRIVATE", "tools": ["PRIVATE"], "reasoning": {"effort": "high"}}}',
-            '"PRIVATE"');"#;
-    let journal = rusqlite::Connection::open(scratch.path("journal")).unwrap();
-    journal.execute_batch(calls).unwrap();
-    let ran = scratch.run("explain journal --format json");
-    let answer = ran.json();
-    assert_eq!([&answer["cause"], &answer["model"]], ["client_refused", "gpt-6-astra"]);
-    assert!(
-        answer["cures"][0]["text"].as_str().unwrap().contains("seed and stop")
-            && !ran.out.contains("PRIVATE"),
-        "{answer:#}"
-    );
+    unpack(&scratch, "streamed", "journal.sql");
+    let journal = Connection::open(scratch.path("journal")).unwrap();
+    journal.execute_batch(FAILED_CALL).unwrap();
 
-    // A later call that worked makes that failure history.
-    let later = "INSERT INTO model_invocations (started_at, provider, model, status) VALUES (1798611400, 'openai', 'gpt-6-astra', 'completed')";
-    journal.execute_batch(later).unwrap();
+    let ran = scratch.run("explain journal --format json");
+
+    let answer = ran.json();
+    assert_eq!(answer["cause"], "client_refused");
+    assert_eq!(answer["model"], "gpt-6-astra");
+    // The error names only `seed`, so `stop` comes from the recorded parameters.
+    let first_fix = answer["cures"][0]["text"].as_str().unwrap();
+    assert!(first_fix.contains("seed") && first_fix.contains("stop"), "{first_fix}");
+    assert!(!ran.out.contains("PRIVATE"), "{answer:#}");
+
+    // After a call that worked, the earlier failure no longer counts as a cause.
+    journal.execute_batch(LATER_CALL_THAT_WORKED).unwrap();
     assert_eq!(scratch.run("explain journal --format json").json()["cause"], "unrecognized");
 }
