@@ -59,5 +59,5 @@ pub fn interrupt(journal: &Path, models: &[StartedModel], task_numbers: impl Int
             &started.resolved,
         ));
     }
-    support::add_runs(journal, tasks);
+    support::add_tasks(journal, tasks);
 }

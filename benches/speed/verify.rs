@@ -15,7 +15,7 @@ use crate::timing::{modelcap, time_process};
 pub fn run(folder: &Folder) {
     let server = StandIn::start(|request| {
         std::thread::sleep(Duration::from_millis(200));
-        Response::three_levels(request)
+        Response::taking_three_efforts(request)
     });
 
     // Sol's entry has the same three efforts that the server takes.

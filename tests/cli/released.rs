@@ -341,7 +341,7 @@ fn verify() {
     use crate::verify::stand_in::{Response, StandIn};
 
     let scratch = sample_folder();
-    let server = StandIn::start(Response::three_levels);
+    let server = StandIn::start(Response::taking_three_efforts);
     let targets =
         ["openai gpt-6-luna", "azure fern", "vllm fern --key-env KEY --dry-run", "anthropic claude"];
 

@@ -254,3 +254,34 @@ fn assert_only_its_own_name_accepts_a_removal(removed: &str, kept: &str) {
     scratch.write("accepted.txt", recorded.replace(&recorded_name, removed));
     assert_eq!(scratch.run(diff).status, 0);
 }
+
+/// A name that ends in "key" looks like a secret's name, and Modelcap often puts a colon after a name.
+#[test]
+fn a_name_that_ends_in_key_hides_none_of_our_words() {
+    let scratch = Scratch::new().with_team("a.json");
+    scratch.write("api-key", "not a catalog");
+    scratch.run("add a.json azure team-key --base o3").assert_status(0);
+    scratch
+        .run("set a.json azure/team-key --remove-effort max --allow-breaking")
+        .assert_status(0);
+    scratch.write("empty.txt", "");
+
+    let commands = [
+        "add a.json anthropic other-token other-key --like azure/team-key --allow-breaking --dry-run",
+        "add a.json azure new team-key --base o3",
+        "diff a.json missing-key",
+        "import a.json api-key",
+        "inspect azure/team-key --catalog a.json --effort max",
+        "explain empty.txt --symptom rejected --model azure/team-key --effort max --catalog a.json",
+    ];
+    for command in commands {
+        for format in ["text", "markdown", "json"] {
+            let ran = scratch.run(&format!("{command} --format {format}"));
+            let output = ran.out + &ran.err;
+            assert!(
+                output.contains("-key") && !output.contains("[masked]"),
+                "{command} as {format}:\n{output}"
+            );
+        }
+    }
+}

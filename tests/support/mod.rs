@@ -98,7 +98,7 @@ const JOURNAL_TABLES: &str = "
 ///
 /// Each task is `(id, platform, model, admission)`. The admission is what `modelcap query resolve` answers
 /// for that model under the catalog that the task started with.
-pub fn add_runs<'a>(journal: &Path, tasks: impl IntoIterator<Item = (String, &'a str, &'a str, &'a Value)>) {
+pub fn add_tasks<'a>(journal: &Path, tasks: impl IntoIterator<Item = (String, &'a str, &'a str, &'a Value)>) {
     std::fs::create_dir_all(journal.parent().unwrap()).unwrap();
     let mut database = Connection::open(journal).unwrap();
     let transaction = database.transaction().unwrap();

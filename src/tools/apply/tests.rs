@@ -174,7 +174,7 @@ impl Machine {
         for (index, task) in self.tasks.iter().enumerate() {
             rows.push((index.to_string(), &*task.attempt.platform, &*task.attempt.model, &fields[index]));
         }
-        support::add_runs(&path, rows);
+        support::add_tasks(&path, rows);
 
         let database = rusqlite::Connection::open(path).unwrap();
         database.pragma_update(None, "synchronous", "off").unwrap();

@@ -8,7 +8,7 @@ mod project;
 use super::*;
 use crate::catalog::impact::tests::{checked, task_started_on};
 use crate::catalog::plan::{ResumeRisk, Safety};
-use crate::support::add_runs;
+use crate::support::add_tasks;
 use crate::upstream::eigent::Scope;
 
 /// Adds an interrupted task to the file `journal`. It started on the Azure deployment `model`, while
@@ -24,7 +24,7 @@ pub fn interrupt(machine: &Machine, journal: &str, catalog: &str, model: &str) {
         "digest": attempt.digest,
     });
     let task_id = model.to_owned();
-    add_runs(&machine.path(journal), [(task_id, "azure", model, &admitted)]);
+    add_tasks(&machine.path(journal), [(task_id, "azure", model, &admitted)]);
 }
 
 #[test]

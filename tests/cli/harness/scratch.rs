@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::fixtures::{CATALOG_VARIABLE, ENV_FILE, TEAM, conformance, sample_journal_sql};
 use super::json::{items, strings_at};
 use super::program::{Ran, run_in};
-use crate::support::{Git, add_runs};
+use crate::support::{Git, add_tasks};
 
 /// A folder to run the program in. It is deleted when this value is dropped.
 pub struct Scratch(pub tempfile::TempDir);
@@ -76,7 +76,7 @@ impl Scratch {
         let (platform, model) = scope.split_once('/').unwrap();
         let question = json!({"catalog": catalog, "platform": platform, "model": model});
         let admission = self.pipe("query resolve", &question.to_string()).json();
-        add_runs(&self.path(journal), [(id.to_owned(), platform, model, &admission)]);
+        add_tasks(&self.path(journal), [(id.to_owned(), platform, model, &admission)]);
     }
 }
 

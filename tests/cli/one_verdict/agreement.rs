@@ -120,14 +120,14 @@ fn answer_of_verify(scratch: &Scratch, name: &str) -> Answer {
 }
 
 fn respond_as_o3(request: &Request) -> Response {
-    Response::levels(request, &["low", "medium", "high"])
+    Response::taking_efforts(request, &["low", "medium", "high"])
 }
 
 fn respond_as_luna(request: &Request) -> Response {
     if request.has_tools() && !request.is_responses() {
         return Response::error(400, TOOLS_NEED_RESPONSES);
     }
-    Response::levels(request, &["low", "medium", "high", "xhigh", "max"])
+    Response::taking_efforts(request, &["low", "medium", "high", "xhigh", "max"])
 }
 
 /// Import's row and Explain's fix have no verdict, and speak only of interrupted tasks. Those are all that

@@ -112,7 +112,7 @@ impl Team {
         let scratch = Scratch::new().with_team(EDITED).with_team("staging.json").with_team(DEPLOYED);
         let project = format!("deployed = 'HEAD'\neigent = ['{release}']\njournals = ['runs.db']");
         scratch.write("modelcap.toml", project);
-        support::add_runs(&scratch.path("runs.db"), []);
+        support::add_tasks(&scratch.path("runs.db"), []);
         Self { scratch: scratch.into_repository(), release, tasks: Vec::new() }
     }
 

@@ -50,13 +50,13 @@ fn server_without_responses(status: u16, message: &'static str) -> StandIn {
         if request.is_responses() {
             return Response::error(status, message);
         }
-        Response::levels(request, &ALL_EFFORTS)
+        Response::taking_efforts(request, &ALL_EFFORTS)
     })
 }
 
 #[test]
 fn three_efforts_with_tools_only_on_responses() {
-    let server = StandIn::start(Response::three_levels);
+    let server = StandIn::start(Response::taking_three_efforts);
 
     let ran = verify(&server, "openai fern --format json");
 
@@ -97,12 +97,13 @@ fn assert_has_openais_form(request: &Request) {
 
 #[test]
 fn a_catalog_that_claims_too_much_is_a_finding() {
-    let ran = verify(&StandIn::start(Response::three_levels), "openai gpt-6-luna");
+    let ran = verify(&StandIn::start(Response::taking_three_efforts), "openai gpt-6-luna");
     assert_eq!(ran.status, 1);
     insta::assert_snapshot!("verify", ran.out);
 
     // The report for a pull request is headed by the model and the date, has the entry, and hides the host.
-    let markdown = verify(&StandIn::start(Response::three_levels), "azure gpt-6-luna --format markdown").out;
+    let markdown =
+        verify(&StandIn::start(Response::taking_three_efforts), "azure gpt-6-luna --format markdown").out;
     let heading = regex::Regex::new(r"^### azure/gpt-6-luna.* \d{4}-\d\d-\d\d\n").unwrap();
     assert!(heading.is_match(&markdown), "{markdown}");
     assert!(markdown.contains("```json"), "{markdown}");
@@ -115,7 +116,7 @@ fn no_responses_at_all() {
         if request.is_responses() {
             return Response::text(404, "<html>Not Found</html>");
         }
-        Response::levels(request, &ALL_EFFORTS)
+        Response::taking_efforts(request, &ALL_EFFORTS)
     });
 
     let ran = verify(&server, "openai gpt-6-luna --format json");
@@ -134,7 +135,7 @@ fn no_responses_at_all() {
 fn only_responses() {
     let server = StandIn::start(|request| {
         if request.is_responses() {
-            return Response::levels(request, &["low", "medium", "high", "xhigh"]);
+            return Response::taking_efforts(request, &["low", "medium", "high", "xhigh"]);
         }
         Response::error(404, "This model is only supported in v1/responses and not in v1/chat/completions.")
     });
@@ -199,7 +200,7 @@ fn a_model_that_takes_no_tools_fails_though_it_is_sent_no_effort() {
         if request.has_tools() {
             return Response::error(400, "fern does not support tools");
         }
-        Response::levels(request, &ALL_EFFORTS)
+        Response::taking_efforts(request, &ALL_EFFORTS)
     });
 
     let ran = verify(&server, "openai fern");

@@ -20,7 +20,7 @@ fn a_rate_limit_is_waited_out() {
     let server = StandIn::start(move |request| match request_count.fetch_add(1, Ordering::SeqCst) {
         0 => with_header(429, "Retry-After: 1"),
         1 => with_header(503, "Retry-After: Wed, 21 Oct 2015 07:28:00 GMT"),
-        _ => Response::three_levels(request),
+        _ => Response::taking_three_efforts(request),
     });
 
     let ran = verify(&server, "openai fern --format json");

@@ -45,7 +45,7 @@ fn server_with_second_turn(respond: fn(&Request) -> Response) -> StandIn {
         if request.is_chained() {
             return respond(request);
         }
-        Response::levels(request, &THREE_EFFORTS)
+        Response::taking_efforts(request, &THREE_EFFORTS)
     })
 }
 
@@ -91,7 +91,7 @@ fn assert_second_turn(server: &StandIn, expected: SecondTurn) {
 
 #[test]
 fn a_server_keeps_rejects_or_forgets_the_first_turn() {
-    let keeping = StandIn::start(|request| Response::levels(request, &THREE_EFFORTS));
+    let keeping = StandIn::start(|request| Response::taking_efforts(request, &THREE_EFFORTS));
     assert_second_turn(&keeping, KEPT);
 
     let not_finding =
@@ -102,7 +102,7 @@ fn a_server_keeps_rejects_or_forgets_the_first_turn() {
         if request.body["store"] == true {
             return Response::error(400, "Invalid input: expected false at store");
         }
-        Response::levels(request, &THREE_EFFORTS)
+        Response::taking_efforts(request, &THREE_EFFORTS)
     });
     assert_second_turn(&not_storing, REJECTED);
 
@@ -123,7 +123,7 @@ fn a_claim_that_is_not_settled_is_no_pass() {
         if request.is_responses() {
             return Response::error(500, "Oops");
         }
-        Response::levels(request, &THREE_EFFORTS)
+        Response::taking_efforts(request, &THREE_EFFORTS)
     });
 
     assert_eq!(verify_one_deployment(&server).status, 2);
@@ -141,7 +141,7 @@ fn respond_as_gateway_to_claude(request: &Request) -> Response {
         let message = "AnthropicException - `max_tokens` must be greater than `thinking.budget_tokens`.";
         return Response::error(400, message);
     }
-    Response::levels(request, &THREE_EFFORTS)
+    Response::taking_efforts(request, &THREE_EFFORTS)
 }
 
 /// A model that, at two of its efforts, thinks for longer than Verify's usual 16 tokens.
@@ -150,7 +150,7 @@ fn respond_by_overrunning(request: &Request) -> Response {
         let message = "Could not finish the message because max_tokens or model output limit was reached.";
         return Response::error(400, message);
     }
-    Response::levels(request, &THREE_EFFORTS)
+    Response::taking_efforts(request, &THREE_EFFORTS)
 }
 
 #[test]
@@ -178,8 +178,8 @@ fn a_thinking_budget_gets_room_and_an_overrun_counts_as_an_answer() {
 fn load_balancer(deployment_count: usize) -> StandIn {
     let request_count = AtomicUsize::new(0);
     StandIn::start(move |request| match request_count.fetch_add(1, Ordering::SeqCst) % deployment_count {
-        0 => Response::levels(request, &["low", "medium", "high", "xhigh", "max"]),
-        _ => Response::levels(request, &THREE_EFFORTS),
+        0 => Response::taking_efforts(request, &["low", "medium", "high", "xhigh", "max"]),
+        _ => Response::taking_efforts(request, &THREE_EFFORTS),
     })
 }
 
@@ -199,11 +199,11 @@ fn deployments_that_differ_behind_a_load_balancer_get_no_entry() {
 fn respond_as_mixed_fleet(request: &Request) -> Response {
     match requested_model(request) {
         "a-down" => Response::text(403, ""),
-        "a-narrow" => Response::levels(request, &["low", "medium"]),
+        "a-narrow" => Response::taking_efforts(request, &["low", "medium"]),
         "a-plain" if !request.effort().is_empty() => {
             Response::error(400, "Unrecognized request argument supplied: reasoning_effort")
         }
-        _ => Response::levels(request, &THREE_EFFORTS),
+        _ => Response::taking_efforts(request, &THREE_EFFORTS),
     }
 }
 
@@ -256,8 +256,8 @@ fn a_fleet_run_notices_a_deployment_that_takes_more() {
     let scratch = fleet("one two");
     scratch.run("set a.json openai-compatible-model/* --add-effort xhigh --map xhigh=high --allow-breaking");
     let server = StandIn::start(|request| match requested_model(request) {
-        "one" => Response::levels(request, &THREE_EFFORTS),
-        _ => Response::levels(request, &["low", "medium", "high", "xhigh"]),
+        "one" => Response::taking_efforts(request, &THREE_EFFORTS),
+        _ => Response::taking_efforts(request, &["low", "medium", "high", "xhigh"]),
     });
 
     let ran = verify(&scratch, &server, "one two");

@@ -32,7 +32,7 @@ fn proxy_that_forbids_everything() -> StandIn {
 
 #[test]
 fn loopback_never_goes_through_a_proxy() {
-    let server = StandIn::start(Response::three_levels);
+    let server = StandIn::start(Response::taking_three_efforts);
     let proxy = proxy_that_wants_a_password();
 
     let ran = run_with_proxy(&Scratch::new(), &format!("verify openai fern --url {}", server.url), &proxy);

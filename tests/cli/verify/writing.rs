@@ -24,7 +24,7 @@ fn deploy_desk(scratch: &Scratch, base: &str) {
 fn verifys_own_entries_are_no_drift() {
     for has_project in [false, true] {
         let scratch = Scratch::new().with_team("a.json");
-        let server = StandIn::start(Response::three_levels);
+        let server = StandIn::start(Response::taking_three_efforts);
         scratch.write(
             "az.json",
             azure_list(&[deployment("known", "gpt-6-luna"), deployment("unknown", "fern-2")]),
@@ -43,7 +43,7 @@ fn verifys_own_entries_are_no_drift() {
 #[test]
 fn what_was_seen_beats_the_table_and_its_row_makes_that_last() {
     let scratch = Scratch::new().with_team("a.json");
-    let server = StandIn::start(Response::three_levels);
+    let server = StandIn::start(Response::taking_three_efforts);
     let strict_check = "check a.json --deny-warnings";
 
     // Without --write, the row is only proposed.
@@ -87,7 +87,7 @@ fn a_sync_keeps_what_verify_proved_until_the_deployment_moves() {
         if request.is_responses() {
             return Response::error(400, "No.");
         }
-        Response::levels(request, &["low", "medium", "high"])
+        Response::taking_efforts(request, &["low", "medium", "high"])
     });
     let scratch = Scratch::new();
     let sync = "import a.json --write --sync --allow-breaking";
@@ -124,7 +124,8 @@ fn a_sync_keeps_what_verify_proved_until_the_deployment_moves() {
 #[test]
 fn an_effort_that_verify_saw_beyond_the_table_can_be_sent() {
     // The table says that o3 takes no xhigh.
-    let server = StandIn::start(|request| Response::levels(request, &["low", "medium", "high", "xhigh"]));
+    let server =
+        StandIn::start(|request| Response::taking_efforts(request, &["low", "medium", "high", "xhigh"]));
     let scratch = Scratch::new();
     scratch.run("add a.json azure desk --base o3");
 
@@ -138,7 +139,7 @@ fn an_effort_that_verify_saw_beyond_the_table_can_be_sent() {
 #[test]
 fn verifying_a_deployment_that_moved_to_an_unknown_model_ends_its_review() {
     let scratch = Scratch::new();
-    let server = StandIn::start(Response::three_levels);
+    let server = StandIn::start(Response::taking_three_efforts);
     scratch.write("modelcap.toml", "inventories = ['az.json']");
     deploy_desk(&scratch, "gpt-6-luna");
     scratch.run("import a.json --write");
@@ -156,7 +157,7 @@ fn an_entry_that_depends_on_a_missing_answer_is_not_written() {
         if request.effort() == "high" && request.has_tools() {
             return Response::text(200, "");
         }
-        Response::three_levels(request)
+        Response::taking_three_efforts(request)
     });
     let scratch = Scratch::new().with_team("a.json");
     let catalog_before = scratch.read("a.json");
@@ -177,7 +178,7 @@ fn an_edit_that_is_made_while_it_runs_stays() {
     let first_request = Once::new();
     let server = StandIn::start(move |request| {
         first_request.call_once(|| std::fs::write(&catalog_path, &text_to_write).unwrap());
-        Response::three_levels(request)
+        Response::taking_three_efforts(request)
     });
 
     let ran = verify(&scratch, &server, "azure team-luna-east fresh --write --allow-breaking");
@@ -215,7 +216,7 @@ fn an_entry_that_needs_store_off_holds_up_no_other() {
         if request.body["model"] == "private" && request.is_chained() {
             return Response::error(400, "Previous response cannot be used due to Zero Data Retention.");
         }
-        Response::three_levels(request)
+        Response::taking_three_efforts(request)
     });
 
     let report = verify(&scratch, &server, "openai private usual --write --format json").json();
