@@ -178,7 +178,7 @@ impl NewTaskImpact {
     /// Records an effort that works today, given the trip on which it would fail.
     fn add_stopped_effort(&mut self, trip: &Trip, rejected: &mut BTreeSet<Effort>) {
         insert_asked_effort(&mut self.stopped_efforts, trip);
-        if trip.end == End::HomePath {
+        if trip.end == End::NameHasHomePath {
             // Eigent rejects the model's name here, and not the effort.
             self.failing.add(trip);
         } else if trip.arrival() == Arrival::Rejected {

@@ -162,7 +162,7 @@ pub fn wire(situation: &Situation) -> Answer {
     match &trip.end {
         End::Rejected(rejection) => Answer::rejected(rejection),
         End::Malformed(_) | End::RejectedAsManaged(_) => Answer::malformed(),
-        End::HomePath => Answer::new(json!({"error": "home_path_in_name"})),
+        End::NameHasHomePath => Answer::new(json!({"error": "home_path_in_name"})),
         End::NotBuilt(failure) => Answer::new(eigent::request::to_value(&Err(failure.clone()))),
         End::HandedToClient { delivery, .. } => client_answer(delivery, &trip),
     }

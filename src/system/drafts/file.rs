@@ -42,13 +42,13 @@ pub struct Draft {
 
 /// The sole right to one draft file. It lasts until this is dropped or the process ends.
 #[derive(Debug)]
-pub struct Claim {
+pub struct DraftLock {
     draft_path: PathBuf,
     _locked_file: File,
 }
 
-impl Claim {
-    /// Claims a new file name, made of the time and the process id. Such names sort by age.
+impl DraftLock {
+    /// Locks a new file name, made of the time and the process id. Such names sort by age.
     pub(super) fn new_file(folders: &Folders) -> io::Result<Self> {
         let folder = drafts_folder(folders);
         own::create_folder(&folder)?;
@@ -56,7 +56,7 @@ impl Claim {
         Self::acquire(folder.join(format!("{microseconds:.0}-{}.json", std::process::id())))
     }
 
-    /// Fails at once if somebody else has the claim.
+    /// Fails at once if somebody else has the lock.
     fn acquire(draft_path: PathBuf) -> io::Result<Self> {
         let file = File::options()
             .create(true)
@@ -78,21 +78,21 @@ impl Claim {
     }
 }
 
-/// Returns the drafts that no running window owns, oldest first. Each is claimed, so that no second window
+/// Returns the drafts that no running window owns, oldest first. Each is locked, so that no second window
 /// offers to recover it.
-pub fn claim_orphans(folders: &Folders) -> Vec<(Claim, Draft)> {
-    let mut claimed = Vec::new();
+pub fn lock_orphans(folders: &Folders) -> Vec<(DraftLock, Draft)> {
+    let mut orphans = Vec::new();
     for path in draft_paths(folders) {
-        let Ok(claim) = Claim::acquire(path) else { continue };
-        match own::read(&claim.draft_path, VERSION) {
-            Some(draft) => claimed.push((claim, draft)),
+        let Ok(draft_lock) = DraftLock::acquire(path) else { continue };
+        match own::read(&draft_lock.draft_path, VERSION) {
+            Some(draft) => orphans.push((draft_lock, draft)),
             None => {
                 // The draft is gone or unusable, so its lock file guards nothing.
-                let _ = fs::remove_file(lock_path(&claim.draft_path));
+                let _ = fs::remove_file(lock_path(&draft_lock.draft_path));
             }
         }
     }
-    claimed
+    orphans
 }
 
 /// The paths of all drafts, oldest first.

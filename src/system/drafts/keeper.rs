@@ -1,14 +1,14 @@
 //! Keeps one window's recovery draft on disk, from a thread of its own.
 //!
 //! The window sends orders through a [`Keeper`]. The thread writes the draft at once, and keeps trying if
-//! that fails. A [`Claim`] is the lock that makes a draft file this window's.
+//! that fails. A [`DraftLock`] is the lock that makes a draft file this window's.
 
 use std::io;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::file::{Claim, Draft};
+use super::file::{Draft, DraftLock};
 use crate::system::own::Folders;
 
 /// How long the thread waits before it tries a failed write again.
@@ -23,7 +23,7 @@ enum Order {
     /// Write this draft, or delete the draft file if there is nothing to keep.
     Keep(MakeDraft),
     /// Use this draft file from here on, and delete the one in use.
-    Adopt(Claim),
+    Adopt(DraftLock),
 }
 
 /// The window's handle on the thread. Dropping it, even in a panic, waits until the last order is carried
@@ -39,7 +39,7 @@ impl Keeper {
     /// they stop failing.
     pub fn start(folders: &Folders, listener: impl Fn(io::Result<()>) + Send + 'static) -> Self {
         let (orders, inbox) = channel();
-        let writer = DraftWriter { folders: folders.clone(), claim: None, unwritten: None };
+        let writer = DraftWriter { folders: folders.clone(), draft_lock: None, unwritten: None };
         let thread = std::thread::spawn(move || writer.serve(&inbox, listener));
         Self { orders: Some(orders), thread: Some(thread) }
     }
@@ -56,8 +56,8 @@ impl Keeper {
     }
 
     /// Makes a recovered draft this window's, so that the edits are on disk at every moment.
-    pub fn adopt(&self, claim: Claim) {
-        self.send(Order::Adopt(claim));
+    pub fn adopt(&self, draft_lock: DraftLock) {
+        self.send(Order::Adopt(draft_lock));
     }
 
     fn send(&self, order: Order) {
@@ -81,7 +81,7 @@ impl Drop for Keeper {
 struct DraftWriter {
     folders: Folders,
     /// The window's draft file, if it has one.
-    claim: Option<Claim>,
+    draft_lock: Option<DraftLock>,
     /// The draft that isn't on disk yet. It stays here for as long as writing it fails.
     unwritten: Option<Draft>,
 }
@@ -117,11 +117,11 @@ impl DraftWriter {
         for order in orders {
             match order {
                 Order::Keep(make_draft) => make_newest_draft = Some(make_draft),
-                Order::Adopt(claim) => {
+                Order::Adopt(draft_lock) => {
                     make_newest_draft = None;
                     self.unwritten = None;
                     self.delete_draft_file();
-                    self.claim = Some(claim);
+                    self.draft_lock = Some(draft_lock);
                 }
             }
         }
@@ -135,19 +135,19 @@ impl DraftWriter {
     }
 
     fn delete_draft_file(&mut self) {
-        if let Some(claim) = self.claim.take() {
-            claim.discard();
+        if let Some(draft_lock) = self.draft_lock.take() {
+            draft_lock.discard();
         }
     }
 
     /// Writes the unwritten draft, if there is one. A window that has no draft file gets one first.
     fn write_draft(&mut self) -> io::Result<()> {
         let Some(draft) = &self.unwritten else { return Ok(()) };
-        let claim = match &self.claim {
-            Some(claim) => claim,
-            None => self.claim.insert(Claim::new_file(&self.folders)?),
+        let draft_lock = match &self.draft_lock {
+            Some(draft_lock) => draft_lock,
+            None => self.draft_lock.insert(DraftLock::new_file(&self.folders)?),
         };
-        claim.write(draft)?;
+        draft_lock.write(draft)?;
         self.unwritten = None;
         Ok(())
     }
@@ -158,7 +158,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::system::drafts::claim_orphans;
+    use crate::system::drafts::lock_orphans;
 
     fn folders_in(root: &tempfile::TempDir) -> Folders {
         Folders { config: root.path().to_owned(), data: root.path().to_owned() }
@@ -194,9 +194,9 @@ mod tests {
         assert_eq!(edits_on_disk(&folders), ["last"]);
 
         let second_window = Keeper::start(&folders, |_| {});
-        let (claim, _) = claim_orphans(&folders).pop().unwrap();
-        second_window.adopt(claim);
-        assert!(claim_orphans(&folders).is_empty());
+        let (draft_lock, _) = lock_orphans(&folders).pop().unwrap();
+        second_window.adopt(draft_lock);
+        assert!(lock_orphans(&folders).is_empty());
 
         second_window.clear();
         drop(second_window);

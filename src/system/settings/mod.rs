@@ -49,7 +49,7 @@ pub struct Settings {
     pub has_explained_deploying: bool,
     /// The addresses that the user has typed into Verify, the latest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub endpoints: Vec<Endpoint>,
+    pub endpoints: Vec<SavedAddress>,
 }
 
 /// Whether the window is light or dark, or follows the operating system.
@@ -65,7 +65,7 @@ pub enum Theme {
 /// A provider's address, as the user typed it into Verify. The API key itself is never stored.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Endpoint {
+pub struct SavedAddress {
     pub platform: String,
     pub url: String,
     pub api_version: String,
@@ -161,7 +161,7 @@ impl Settings {
     }
 
     /// Puts an endpoint at the top of the list, and drops any earlier one with the same platform and address.
-    pub fn remember_endpoint(&mut self, mut endpoint: Endpoint) {
+    pub fn remember_endpoint(&mut self, mut endpoint: SavedAddress) {
         // An address keeps its inventory when it is used again for a single entry.
         if endpoint.inventory.is_empty()
             && let Some(earlier) = self.endpoints.iter().find(|earlier| earlier.url == endpoint.url)
@@ -188,12 +188,12 @@ impl Settings {
             eigent_folder: self.eigent_folder.filter(|folder| is_storable_path(folder)),
             left_off: self.left_off.into_storable(),
             has_explained_deploying: self.has_explained_deploying,
-            endpoints: self.endpoints.into_iter().filter(Endpoint::is_storable).collect(),
+            endpoints: self.endpoints.into_iter().filter(SavedAddress::is_storable).collect(),
         }
     }
 }
 
-impl Endpoint {
+impl SavedAddress {
     fn is_storable(&self) -> bool {
         let Self { platform, url, api_version, key_variable, inventory } = self;
         is_storable_name(platform)

@@ -49,7 +49,7 @@ pub fn certain_failure(trip: &Trip) -> Option<Diagnosis> {
         }
         End::Rejected(Rejection::UnsupportedTransport) => Some(at_admission(Cause::UnsupportedTransport)),
         End::Rejected(_) | End::RejectedAsManaged(_) | End::Malformed(_) => None,
-        End::HomePath => {
+        End::NameHasHomePath => {
             Some(Diagnosis { detail: Detail::HomePath, ..at_admission(Cause::RequestConfigRejected) })
         }
         End::NotBuilt(failure) => Some(Diagnosis {

@@ -131,7 +131,10 @@ impl Findings {
             let rejects_whole_column =
                 matches!(answer.meaning, ReplyMeaning::ToolsRejected | ReplyMeaning::NotServed);
             let probe = answer.probe;
-            if rejects_whole_column && probe.effort.is_real() && self.accepts_some_effort(probe.column) {
+            if rejects_whole_column
+                && probe.effort.is_one_of_the_five()
+                && self.accepts_some_effort(probe.column)
+            {
                 return Some(probe);
             }
         }
@@ -235,7 +238,7 @@ impl Findings {
     }
 
     fn might_have_been_accepted(&self, answer: &ProbeAnswer) -> bool {
-        answer.probe.effort.is_real()
+        answer.probe.effort.is_one_of_the_five()
             && self.verdict_on(answer) == ProbeVerdict::Inconclusive
             && self.serves(answer.probe.column.transport)
             && !self.always_gets_server_error(answer.probe.effort)

@@ -26,7 +26,7 @@ impl ProbeEffort {
     }
 
     /// Whether this is one of Eigent's five efforts.
-    pub fn is_real(self) -> bool {
+    pub fn is_one_of_the_five(self) -> bool {
         matches!(self, Self::Effort(_))
     }
 }

@@ -51,7 +51,7 @@ impl VerifyReport {
         let simulation = Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in());
         let client_failure = simulation
             .trips()
-            .filter(|trip| trip.client_failure().is_some() || trip.end == End::HomePath)
+            .filter(|trip| trip.client_failure().is_some() || trip.end == End::NameHasHomePath)
             .find_map(|trip| trip.client_reason());
 
         let catalog_entry = catalog.get(&scope).cloned();
@@ -150,7 +150,7 @@ impl VerifyReport {
     }
 
     pub(super) fn eigent_sends_an_effort(&self) -> bool {
-        self.probes_in_use.iter().any(|probe| probe.effort.is_real())
+        self.probes_in_use.iter().any(|probe| probe.effort.is_one_of_the_five())
     }
 
     /// Whether the endpoint rejects every request with a tool, although it accepts one of them without the

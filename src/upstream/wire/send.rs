@@ -63,7 +63,7 @@ pub fn send_as(
         Err(rejection) => return Trip::stopped(asked, End::Rejected(rejection)),
     };
     if rules.release().reads_catalogs && is_home_path(&task_choice.model) {
-        return Trip::stopped(asked, End::HomePath);
+        return Trip::stopped(asked, End::NameHasHomePath);
     }
 
     let (agent_choice, build_result) = match sender {

@@ -34,7 +34,7 @@ pub enum End {
     /// The settings don't pass the stricter checks for a managed agent.
     RejectedAsManaged(ManagedRejection),
     /// The task doesn't start, because the model is named by a path in a home folder.
-    HomePath,
+    NameHasHomePath,
     /// The task starts, and fails when Eigent builds the request.
     NotBuilt(BuildFailure),
     /// Eigent hands the request to its client library. `delivery` is what the client does with it.
@@ -141,7 +141,7 @@ impl Trip {
         let (built, delivery) = match &self.end {
             End::HandedToClient { built, delivery } => (built, delivery),
             End::NotBuilt(_) => return Outcome::NotBuilt,
-            End::Malformed(_) | End::Rejected(_) | End::RejectedAsManaged(_) | End::HomePath => {
+            End::Malformed(_) | End::Rejected(_) | End::RejectedAsManaged(_) | End::NameHasHomePath => {
                 return Outcome::Rejected;
             }
         };

@@ -116,7 +116,7 @@ fn find_stop(trip: &Trip) -> Option<LaneEvent> {
     }
 
     let (stage, word) = match trip.outcome() {
-        Outcome::Rejected if trip.end == End::HomePath => (Stage::Admission, "rejected, 500"),
+        Outcome::Rejected if trip.end == End::NameHasHomePath => (Stage::Admission, "rejected, 500"),
         Outcome::Rejected => (Stage::Admission, "rejected"),
         Outcome::NotBuilt => (Stage::Request, "fails"),
         Outcome::NotSent => (Stage::Request, "not sent"),

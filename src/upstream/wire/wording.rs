@@ -108,7 +108,7 @@ impl Trip {
             Outcome::Dropped => ("dropped", "by the client"),
             Outcome::NotEstablished => ("?", "not established"),
             // The value of a rejected task is the HTTP status that Eigent replies with.
-            Outcome::Rejected if self.end == End::HomePath => ("500", "rejected"),
+            Outcome::Rejected if self.end == End::NameHasHomePath => ("500", "rejected"),
             Outcome::Rejected => ("422", "rejected"),
             Outcome::NotBuilt => ("fails", "in Eigent"),
             Outcome::Fails => ("fails", "in the client"),
@@ -150,7 +150,9 @@ impl Trip {
         match &self.end {
             End::Rejected(rejection) => Some(rejection.message()),
             End::NotBuilt(failure) => Some(failure.message()),
-            End::HomePath => Some("device-local home path is forbidden in Cloud projection".to_owned()),
+            End::NameHasHomePath => {
+                Some("device-local home path is forbidden in Cloud projection".to_owned())
+            }
             End::HandedToClient { .. } => self.client_failure().map(ClientFailure::python_error),
             End::Malformed(_) | End::RejectedAsManaged(_) => None,
         }
@@ -169,7 +171,7 @@ impl Trip {
     pub fn client_reason(&self) -> Option<String> {
         match &self.end {
             End::HandedToClient { built, delivery } => client_reason(built, delivery),
-            End::HomePath => Some(HOME_PATH_MESSAGE.to_owned()),
+            End::NameHasHomePath => Some(HOME_PATH_MESSAGE.to_owned()),
             _ => None,
         }
     }

@@ -19,7 +19,7 @@ use crate::base::redact::Shown;
 use crate::catalog::check::Code;
 use crate::catalog::document::EntryId;
 use crate::catalog::proposal::PromotionKind;
-use crate::system::drafts::{Claim, Draft};
+use crate::system::drafts::{Draft, DraftLock};
 use crate::system::project::OtherVersion;
 use crate::tools::apply::{ApplyRequest, Approval, Rollout, StopReason};
 use crate::tools::doctor::Examination;
@@ -35,13 +35,13 @@ pub enum Leave {
         /// An override to add to the new catalog once it is open.
         addition: Option<Box<Entry>>,
         /// The lock on the draft that the session was recovered from.
-        claim: Option<Claim>,
+        draft_lock: Option<DraftLock>,
     },
 }
 
 impl Leave {
     pub fn switch_to(session: Session) -> Self {
-        Self::Switch { session: Box::new(session), addition: None, claim: None }
+        Self::Switch { session: Box::new(session), addition: None, draft_lock: None }
     }
 }
 
@@ -105,7 +105,7 @@ pub enum Dialog {
     /// Asks which side wins where the file on disk conflicts with the edits.
     Conflict(Resolution),
     /// Offers a draft that a crash left behind.
-    Recover(Claim, Draft),
+    Recover(DraftLock, Draft),
     /// Adds a deployment.
     Register(Box<Register>),
     ChooseModel(Box<ChooseModel>),

@@ -122,12 +122,9 @@ impl Lists {
 
 fn read_and_watch(paths: Vec<PathBuf>, on_change: impl Fn() + Send + 'static) -> Reading {
     // Each file's fingerprint is taken before it is read, which leaves no moment in which a change is missed.
-    let mut files = Vec::new();
     let mut before_reading = Vec::new();
-    let mut note_file = |file: &Path| {
-        files.push(file.to_owned());
-        before_reading.extend(fingerprints(&[file.to_owned()]));
-    };
+    let mut note_file =
+        |file: &Path| before_reading.push((file.to_owned(), fingerprints(&[file.to_owned()])));
 
     let mut results = Vec::new();
     for path in paths {
@@ -135,6 +132,35 @@ fn read_and_watch(paths: Vec<PathBuf>, on_change: impl Fn() + Send + 'static) ->
         results.push((path, result));
     }
 
-    let has_changed = move || fingerprints(&files) != before_reading;
+    let has_changed = move || {
+        before_reading
+            .iter()
+            .any(|(file, earlier)| fingerprints(std::slice::from_ref(file)) != *earlier)
+    };
     Reading { results, poller: Poller::start(has_changed, on_change) }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::channel;
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn only_a_change_has_the_lists_read_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = vec![folder.path().join("b.json"), folder.path().join("a.json")];
+        for path in &paths {
+            std::fs::write(path, "[]").unwrap();
+        }
+        let (sender, changes) = channel();
+        let _reading = read_and_watch(paths.clone(), move || sender.send(()).unwrap_or_default());
+
+        // The poller looks once a second.
+        assert!(changes.recv_timeout(Duration::from_millis(1500)).is_err());
+
+        std::fs::write(&paths[1], "[ ]").unwrap();
+        assert!(changes.recv_timeout(Duration::from_secs(60)).is_ok());
+    }
 }

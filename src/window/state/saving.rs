@@ -62,14 +62,14 @@ pub fn is_open_file(session: &Session, path: &Path) -> bool {
 
 impl PendingSave {
     /// - `read` is what `path` holds now.
-    /// - `deployment` is the freshly read baseline and setup of the open file.
+    /// - `deployed` is the freshly read baseline and setup of the open file.
     /// - `other_setup` is the setup around `path`, if that isn't the open file.
     pub fn new(
         path: PathBuf,
         name: Shown,
         read: Result<Text, ReadError>,
         session: &Session,
-        deployment: &DeployedState,
+        deployed: &DeployedState,
         other_setup: Option<&Setup>,
     ) -> Self {
         let is_as_last_saved =
@@ -77,16 +77,16 @@ impl PendingSave {
         let overwrites = !is_as_last_saved && !matches!(read, Err(ReadError::Missing));
 
         // Whatever gets overwritten may be in use, so the plan compares with it too.
-        let mut baseline = session.baseline_in(deployment, session.is_edited());
+        let mut baseline = session.baseline_in(deployed, session.is_edited());
         if overwrites {
             baseline = match comparable_version(&read, &name, session) {
-                Some(replaced) if deployment.baseline.is_first_version => Baseline::deployed(replaced),
+                Some(replaced) if deployed.baseline.is_first_version => Baseline::deployed(replaced),
                 Some(replaced) => baseline.with_first_version(replaced),
                 None => baseline.with_gaps([Shown::new(format!("What {name} holds now can't be compared."))]),
             };
         }
 
-        let mut plan = session.review(other_setup.unwrap_or(&deployment.setup), baseline);
+        let mut plan = session.review(other_setup.unwrap_or(&deployed.setup), baseline);
         // An earlier "Save anyway" counts only for the file that it was given for.
         if other_setup.is_none() {
             plan.apply_agreement(&session.agreement);

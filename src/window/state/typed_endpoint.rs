@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::system::settings::Endpoint;
+use crate::system::settings::SavedAddress;
 use crate::tools::verify::{ApiKey, KeyError, KeyVariable, TypedTarget};
 use crate::upstream::eigent::{Entry, Scope};
 
@@ -62,7 +62,7 @@ pub struct TypedEndpoint {
 
 impl TypedEndpoint {
     /// One endpoint for each list and platform among `deployments`, filled in from the `remembered` addresses.
-    pub(super) fn all_for(deployments: &[DeploymentToVerify], remembered: &[Endpoint]) -> Vec<Self> {
+    pub(super) fn all_for(deployments: &[DeploymentToVerify], remembered: &[SavedAddress]) -> Vec<Self> {
         let mut endpoints: Vec<Self> = Vec::new();
         for deployment in deployments {
             if !endpoints.iter().any(|endpoint| endpoint.serves(deployment)) {
@@ -85,9 +85,9 @@ impl TypedEndpoint {
 
     fn find_remembered<'a>(
         &self,
-        remembered: &'a [Endpoint],
+        remembered: &'a [SavedAddress],
         is_alone_on_platform: bool,
-    ) -> Option<&'a Endpoint> {
+    ) -> Option<&'a SavedAddress> {
         let list_path = self.list_path();
         let on_platform: Vec<_> = remembered
             .iter()
@@ -129,7 +129,7 @@ impl TypedEndpoint {
     }
 
     /// Fills in an address that the user typed earlier.
-    pub fn recall(&mut self, earlier: &Endpoint) {
+    pub fn recall(&mut self, earlier: &SavedAddress) {
         self.target.url = earlier.url.clone();
         self.target.api_version = earlier.api_version.clone();
         self.key_variable = earlier.key_variable.clone();
@@ -141,12 +141,12 @@ impl TypedEndpoint {
     }
 
     /// What the settings keep of it, which is everything but the key.
-    pub(super) fn to_remember(&self) -> Endpoint {
+    pub(super) fn to_remember(&self) -> SavedAddress {
         let key_variable = match self.variable() {
             Some(variable) => variable.shown().to_string(),
             None => String::new(),
         };
-        Endpoint {
+        SavedAddress {
             platform: self.target.platform.clone(),
             url: self.target.url.trim().to_owned(),
             api_version: self.target.api_version.clone(),

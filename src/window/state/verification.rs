@@ -17,7 +17,7 @@ use crate::base::text::count;
 use crate::catalog::document::{Edit, entry_after_edits};
 use crate::catalog::proposal::{Proposal, ProposalError};
 use crate::system::installation::ProxyVariables;
-use crate::system::settings::Endpoint;
+use crate::system::settings::SavedAddress;
 use crate::tools::import::GroupKey;
 use crate::tools::verify::{
     self, Event, Findings, ProbePlan, StopReason, Target, TargetError, TypedTarget, VerifyReport,
@@ -76,7 +76,7 @@ impl Verification {
     pub fn new(
         deployments: Vec<DeploymentToVerify>,
         destination: Destination,
-        remembered: &[Endpoint],
+        remembered: &[SavedAddress],
         proxy_variables: Result<ProxyVariables, ErrorMessage>,
     ) -> Self {
         Self {
@@ -192,7 +192,7 @@ impl Verification {
 impl Verification {
     /// Starts asking every deployment that has an address, and returns those addresses for the settings.
     /// If one of their keys can't be read, nothing starts.
-    pub fn start(&mut self, scene: &Scene) -> Vec<Endpoint> {
+    pub fn start(&mut self, scene: &Scene) -> Vec<SavedAddress> {
         for endpoint in &mut self.endpoints {
             if !endpoint.target.url.trim().is_empty() {
                 endpoint.key_error = endpoint.read_key().err().map(|why| why.to_sentence());

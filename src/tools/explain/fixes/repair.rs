@@ -54,7 +54,7 @@ impl Draft<'_> {
     }
 
     fn mend_trip(&mut self, trip: &Trip) -> bool {
-        if matches!(trip.end, End::HomePath) {
+        if matches!(trip.end, End::NameHasHomePath) {
             self.end_with_advice(NamedAdvice::PlainName, Harm::None);
             return true;
         }

@@ -14,7 +14,7 @@ use crate::upstream::wire::{self, End, Outcome};
 pub fn sentence(answer: &Answer) -> String {
     match &answer.eigent.trip.end {
         End::Malformed(field) => format!("The request is rejected: {field} must be a JSON object"),
-        End::HomePath => {
+        End::NameHasHomePath => {
             "Eigent rejects this model with HTTP 500: its name has a path in a home folder".to_owned()
         }
         End::Rejected(rejection) => task_rejected(rejection, &answer.eigent.agent),

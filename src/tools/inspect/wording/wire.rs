@@ -117,7 +117,7 @@ fn notes(answer: &Answer, place: Place) -> Vec<Note> {
             notes.push(Note::new(Tone::Warn, responses_warning(broken_keys, built.capability.transport)));
         }
     }
-    if trip.end == End::HomePath {
+    if trip.end == End::NameHasHomePath {
         notes.push(Note::new(Tone::Bad, HOME_PATH_MESSAGE));
     }
     if let Some(request) = trip.request() {

@@ -41,9 +41,9 @@ impl Prober<'_> {
             return Ok(());
         };
         let probe = answers[last_accepted_index].probe;
-        let has_later_complaint = answers[last_accepted_index..]
-            .iter()
-            .any(|answer| answer.probe.effort.is_real() && answer.meaning == ReplyMeaning::OtherComplaint);
+        let has_later_complaint = answers[last_accepted_index..].iter().any(|answer| {
+            answer.probe.effort.is_one_of_the_five() && answer.meaning == ReplyMeaning::OtherComplaint
+        });
         if !has_later_complaint || !self.take_spare_request() {
             return Ok(());
         }
@@ -93,7 +93,7 @@ fn rejections_to_repeat(findings: &Findings) -> Vec<Probe> {
         if is_surprising_rejection(findings, answer) {
             repeats.push(answer.probe);
         }
-        if answer.probe.effort.is_real() && findings.is_rejected_for_effort(answer) {
+        if answer.probe.effort.is_one_of_the_five() && findings.is_rejected_for_effort(answer) {
             rejected_for_effort.push(answer.probe);
         }
     }

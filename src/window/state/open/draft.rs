@@ -12,7 +12,7 @@ use crate::base::text;
 use crate::catalog::document::{Document, History};
 use crate::system::drafts::keeper::Keeper;
 use crate::system::drafts::withheld::{self, RestoredTexts, StoredTexts, Versions};
-use crate::system::drafts::{Claim, Draft};
+use crate::system::drafts::{Draft, DraftLock};
 use crate::system::{Folders, files};
 use crate::upstream::eigent::Rules;
 use crate::window::state::jobs::Jobs;
@@ -37,8 +37,8 @@ pub struct DraftKeeper {
 }
 
 impl DraftKeeper {
-    /// `claim` is the draft that the document was recovered from. That stays until a newer one replaces it.
-    pub fn start(folders: Option<&Folders>, claim: Option<Claim>, jobs: &Jobs) -> Self {
+    /// `draft_lock` is the draft that the document was recovered from. That stays until a newer one replaces it.
+    pub fn start(folders: Option<&Folders>, draft_lock: Option<DraftLock>, jobs: &Jobs) -> Self {
         let (sender, outcomes) = channel();
         let wake = jobs.waker();
         let report_outcome = move |outcome| {
@@ -49,8 +49,8 @@ impl DraftKeeper {
         let keeper = folders.map(|folders| Keeper::start(folders, report_outcome));
 
         let mut written = None;
-        if let (Some(keeper), Some(claim)) = (&keeper, claim) {
-            keeper.adopt(claim);
+        if let (Some(keeper), Some(draft_lock)) = (&keeper, draft_lock) {
+            keeper.adopt(draft_lock);
             // There is a draft now, and the new stamp says that it holds no version of this session.
             written = Some(Stamp::default());
         }

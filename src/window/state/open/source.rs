@@ -38,7 +38,7 @@ pub struct SourceView {
     pub shows_secrets: bool,
     /// The view clears this once it has scrolled there.
     pub reveal: Option<Reveal>,
-    /// The caret's position in `held`, in characters.
+    /// The caret's position in `last_text`, in characters.
     pub caret: Option<usize>,
     /// The text that the editor had in the last frame.
     pub last_text: String,

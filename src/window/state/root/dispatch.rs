@@ -73,7 +73,7 @@ impl App {
             Action::VerifyRows(rows) => self.verify_rows(&rows),
             Action::VerifyAllListed => self.verify_all_listed(),
             Action::StartVerifying => self.start_verifying(),
-            Action::NeedsNoEntry(pattern) => self.needs_no_entry(&pattern),
+            Action::NeedsNoEntry(pattern) => self.add_to_no_entry(&pattern),
             Action::ApplyToMachine(request) => self.offer_to_apply(request, Approval::default()),
             Action::RecordRows(rows) => self.record_rows(rows),
             Action::TakeRenaming(renaming) => self.take_renaming(&renaming),

@@ -29,7 +29,7 @@ impl App {
             self.follow_rules();
         }
         let choices = self.setup_choices();
-        let Some(deployment) =
+        let Some(deployed) =
             self.document
                 .deployment_follower
                 .poll(choices, &self.machine.host.eigent, &self.jobs)
@@ -39,11 +39,11 @@ impl App {
 
         // A pattern in `modelcap.toml` may match a list of deployments that it didn't match before.
         let known_lists = &self.document.session.deployed.inventory_files;
-        let new_lists = deployment.inventory_files.iter().filter(|file| !known_lists.contains(file));
+        let new_lists = deployed.inventory_files.iter().filter(|file| !known_lists.contains(file));
         let loads = new_lists.cloned().map(list_load).collect();
         self.start_loads(Queue::Automatic, loads);
 
-        self.document.change(|session| session.set_deployed(deployment));
+        self.document.change(|session| session.set_deployed(deployed));
         self.follow_rules();
     }
 

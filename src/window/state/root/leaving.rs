@@ -2,7 +2,7 @@
 
 use super::state::App;
 use crate::catalog::proposal::Proposal;
-use crate::system::drafts::Claim;
+use crate::system::drafts::DraftLock;
 use crate::system::settings::BaselineChoice;
 use crate::upstream::eigent::Entry;
 use crate::window::state::dialog::{Dialog, Leave};
@@ -31,8 +31,8 @@ impl App {
         self.document.draft.clear();
         match leave {
             Leave::Quit => self.may_quit = true,
-            Leave::Switch { session, addition, claim } => {
-                self.replace_document(*session, claim);
+            Leave::Switch { session, addition, draft_lock } => {
+                self.replace_document(*session, draft_lock);
                 let Some(entry) = addition else { return };
                 if self.document.session.document.has_models_list() {
                     self.add_override_to_catalog(entry);
@@ -43,8 +43,8 @@ impl App {
         }
     }
 
-    /// `claim` is the lock on the draft that `session` was recovered from, if it was.
-    fn replace_document(&mut self, mut session: Session, claim: Option<Claim>) {
+    /// `draft_lock` is the lock on the draft that `session` was recovered from, if it was.
+    fn replace_document(&mut self, mut session: Session, draft_lock: Option<DraftLock>) {
         // The release may have changed while the file was being read.
         let rules = self.machine.rules();
         if session.rules != rules {
@@ -55,7 +55,7 @@ impl App {
             session.name = self.machine.name_of(path);
         }
 
-        let draft = DraftKeeper::start(self.machine.host.folders.as_ref(), claim, &self.jobs);
+        let draft = DraftKeeper::start(self.machine.host.folders.as_ref(), draft_lock, &self.jobs);
         let old = std::mem::replace(&mut self.document, OpenDocument::new(session, draft, &self.jobs));
         self.compare_override_with(&old.session);
 

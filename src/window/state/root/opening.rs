@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::state::App;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::system::drafts::{self, Claim, Draft};
+use crate::system::drafts::{self, Draft, DraftLock};
 use crate::system::installation::CATALOG_VARIABLE;
 use crate::system::{Folders, files, paths};
 use crate::upstream::eigent::Entry;
@@ -34,7 +34,7 @@ impl App {
             Ok(Box::new(Session::new(file_name(&path), Some(path), document, &rules)))
         };
         Load::new("open", &name, read, |app: &mut Self, session| {
-            app.leave(Leave::Switch { session, addition, claim: None });
+            app.leave(Leave::Switch { session, addition, draft_lock: None });
         })
     }
 
@@ -80,34 +80,38 @@ impl App {
 
     /// Offers to recover each draft that no running Modelcap is using.
     pub(super) fn look_for_drafts(&mut self, folders: Folders) {
-        let read = move |_: &_| Ok(drafts::claim_orphans(&folders));
+        let read = move |_: &_| Ok(drafts::lock_orphans(&folders));
         let load = Load::new("read", "the drafts", read, |app: &mut Self, drafts| {
-            for (claim, draft) in drafts {
-                app.dialogs.push(Dialog::Recover(claim, draft));
+            for (draft_lock, draft) in drafts {
+                app.dialogs.push(Dialog::Recover(draft_lock, draft));
             }
         });
         self.start_loads(Queue::Other, vec![load.in_background()]);
     }
 
-    pub(super) fn recover_draft(&mut self, claim: Claim, stored: Draft) {
+    pub(super) fn recover_draft(&mut self, draft_lock: DraftLock, stored: Draft) {
         let rules = self.document.session.rules.clone();
         let name = Shown::id(&stored.name);
         let read = move |_: &_| Ok(draft::recover(stored, &rules));
         let load = Load::new("use", &name, read, |app: &mut Self, recovered| {
-            app.open_recovered(recovered, claim);
+            app.open_recovered(recovered, draft_lock);
         });
         self.cancel_opening();
         self.start_loads(Queue::Opening, vec![load]);
     }
 
-    fn open_recovered(&mut self, recovered: Recovered, claim: Claim) {
+    fn open_recovered(&mut self, recovered: Recovered, draft_lock: DraftLock) {
         let Recovered { session, lost_values } = recovered;
         // Further drafts stay on disk for the next start.
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Recover(..)));
         self.page = Page::Catalog;
 
         let first_changed = session.comparison().changes().first().map(|change| change.scope().clone());
-        self.leave(Leave::Switch { session: Box::new(session), addition: None, claim: Some(claim) });
+        self.leave(Leave::Switch {
+            session: Box::new(session),
+            addition: None,
+            draft_lock: Some(draft_lock),
+        });
         self.document.select_first_of(first_changed.as_slice());
 
         if lost_values == 0 {

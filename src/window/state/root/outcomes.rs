@@ -34,8 +34,10 @@ impl App {
                 None => self.save_as_reviewed(),
             },
             (Outcome::Merge, Dialog::Conflict(resolution)) => self.resolve(&resolution),
-            (Outcome::RecoverDraft, Dialog::Recover(claim, draft)) => self.recover_draft(claim, draft),
-            (Outcome::DiscardDraft, Dialog::Recover(claim, _)) => claim.discard(),
+            (Outcome::RecoverDraft, Dialog::Recover(draft_lock, draft)) => {
+                self.recover_draft(draft_lock, draft)
+            }
+            (Outcome::DiscardDraft, Dialog::Recover(draft_lock, _)) => draft_lock.discard(),
             (Outcome::AddDeployments, Dialog::Register(register)) => {
                 if let Some(proposal) = register.proposal(&self.scene()) {
                     self.apply_proposal(proposal);

@@ -75,7 +75,7 @@ impl App {
             choices.baseline = None;
         }
         let home = &self.machine.host.eigent;
-        let deployment = DeployedState::read(&choices, home);
+        let deployed = DeployedState::read(&choices, home);
 
         // Another path may belong to another project, with its own journals.
         let mut other_setup = None;
@@ -88,7 +88,7 @@ impl App {
         let name = self.machine.name_of(&path);
         let read = files::read(&path);
         let save =
-            PendingSave::new(path, name, read, &self.document.session, &deployment, other_setup.as_ref());
+            PendingSave::new(path, name, read, &self.document.session, &deployed, other_setup.as_ref());
         Some(Box::new(save))
     }
 

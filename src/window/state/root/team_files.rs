@@ -24,20 +24,20 @@ impl App {
     pub(super) fn record_accepted(&mut self) {
         let session = self.document.session.clone();
         let Some(catalog) = &session.path else { return };
-        let deployment = &session.deployed;
+        let deployed = &session.deployed;
 
         // The lines are for CI, which compares with the deployed version only and not with the file on this disk.
         let is_edited = false;
-        let plan = session.review(&deployment.setup, session.baseline_in(deployment, is_edited));
+        let plan = session.review(&deployed.setup, session.baseline_in(deployed, is_edited));
         if let Some(gap) = plan.gaps().next() {
             return self.fail(Notice::new("Nothing was recorded", gap));
         }
 
-        let path = match &deployment.setup.project().accepted {
+        let path = match &deployed.setup.project().accepted {
             Some(path) => path.clone(),
             None => catalog.with_file_name(ACCEPTED_FILE_NAME),
         };
-        let recorded = write_accepted_lines(&path, catalog, &plan, deployment);
+        let recorded = write_accepted_lines(&path, catalog, &plan, deployed);
         self.read_deployment_again();
 
         let name = self.machine.name_of(&path);
@@ -48,7 +48,7 @@ impl App {
         }
     }
 
-    pub(super) fn needs_no_entry(&mut self, pattern: &str) {
+    pub(super) fn add_to_no_entry(&mut self, pattern: &str) {
         let edit = ProjectEdit { no_entry: vec![pattern.to_owned()], ..ProjectEdit::default() };
         if let Some(file) = self.edit_project(&edit) {
             self.tell(format!("Added {pattern} to no_entry in {file}"));
@@ -134,12 +134,12 @@ fn write_accepted_lines(
     path: &Path,
     catalog: &Path,
     plan: &Plan,
-    deployment: &DeployedState,
+    deployed: &DeployedState,
 ) -> Result<usize, ErrorMessage> {
-    let file = AcceptedFile::new(path, deployment.baseline.requested_source.as_ref())?;
+    let file = AcceptedFile::new(path, deployed.baseline.requested_source.as_ref())?;
     let added = file.record(&plan.missing_accept_lines(&file.catalog_name(catalog)))?;
     // Nothing would read the file unless `modelcap.toml` names it.
-    if deployment.setup.project().accepted.is_none() {
+    if deployed.setup.project().accepted.is_none() {
         ProjectEdit { accepted: Some(path.to_owned()), ..ProjectEdit::default() }.write(catalog)?;
     }
     Ok(added)

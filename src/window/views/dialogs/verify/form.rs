@@ -6,7 +6,7 @@ use egui::Ui;
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::system::settings::Endpoint;
+use crate::system::settings::SavedAddress;
 use crate::tools::verify::{self, TargetError};
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
 use crate::window::state::{Action, KeySource, Scene, TypedEndpoint, Verification};
@@ -154,9 +154,9 @@ fn url_field(ui: &mut Ui, endpoint: &mut TypedEndpoint, placement: &Placement) {
 /// Draws a menu if there are several earlier addresses, and returns the one that the user chose.
 fn earlier_addresses_menu<'a>(
     ui: &mut Ui,
-    earlier_endpoints: &[&'a Endpoint],
+    earlier_endpoints: &[&'a SavedAddress],
     placement: &Placement,
-) -> Option<&'a Endpoint> {
+) -> Option<&'a SavedAddress> {
     if earlier_endpoints.len() <= 1 {
         return None;
     }

@@ -57,7 +57,7 @@ fn tools_title(column: ProbeColumn) -> RichText {
 }
 
 fn row_label(ui: &mut Ui, level: ProbeEffort) {
-    let text = if level.is_real() { mono(level.as_str()) } else { muted(level.as_str()) };
+    let text = if level.is_one_of_the_five() { mono(level.as_str()) } else { muted(level.as_str()) };
     let tooltip = match level {
         ProbeEffort::Effort(_) => "The effort in the request",
         ProbeEffort::Nonsense => "A made-up effort. A deployment that accepts it may be ignoring the effort.",
@@ -100,7 +100,7 @@ fn answer_cell(ui: &mut Ui, report: &VerifyReport, probe: Probe, width: f32) {
 fn cell_content(report: &VerifyReport, probe: Probe) -> Option<CellContent> {
     let is_in_use = report.probes_in_use.contains(&probe);
     let Some(verdict) = report.findings.verdict(probe) else {
-        if !probe.effort.is_real() && !is_in_use {
+        if !probe.effort.is_one_of_the_five() && !is_in_use {
             return None;
         }
         let text = if report.findings.has_ended { "not asked" } else { "…" };
