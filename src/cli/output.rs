@@ -78,7 +78,7 @@ impl Output {
 
     /// Like [`Self::json`], but saves copying an answer that is a `Value` already.
     pub fn json_value(&mut self, answer: &Value) {
-        self.line(&Shown::json(answer));
+        self.line(&Shown::report_json(answer));
     }
 
     /// Draws a source excerpt, in colour if the terminal takes it.

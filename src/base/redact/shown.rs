@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::credentials::{mask_credentials, mask_credentials_in_sentence, mask_known_credentials, mask_path};
 use super::private::mask_credentials_and_places;
-use super::values::{Hide, mask_json};
+use super::values::{Hide, mask_json, mask_report};
 use crate::base::text::{escape, sentence};
 
 /// A name is shown whole up to this many characters, which is more than Eigent allows.
@@ -95,6 +95,11 @@ impl Shown {
     pub fn json(value: &Value) -> Self {
         let masked = mask_json(value, Hide::Credentials);
         Self(escape::json(&masked.to_string()))
+    }
+
+    /// Like [`Self::json`], for a command's whole output, which has sentences of Modelcap's in it.
+    pub fn report_json(report: &Value) -> Self {
+        Self(escape::json(&mask_report(report).to_string()))
     }
 
     /// Like [`Self::json`], but indented over several lines.

@@ -240,3 +240,14 @@ fn a_value_under_a_key_like_name_is_masked_whatever_its_shape() {
         "litellm_key:[masked] error[missing-key]: the key"
     );
 }
+
+#[test]
+fn only_a_reports_own_sentences_keep_the_word_after_a_name() {
+    let sentence = "team-key: swordfish is the password";
+    let own = serde_json::json!({"warnings": [{"message": sentence}]});
+    let quoted = serde_json::json!({"cures": [{"parameters": {"notes": sentence}}]});
+
+    assert!(Shown::report_json(&own).contains(sentence));
+    assert!(!Shown::report_json(&quoted).contains("swordfish"));
+    assert!(!Shown::json(&own).contains("swordfish"));
+}

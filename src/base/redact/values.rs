@@ -8,9 +8,12 @@ use super::private::mask_private;
 use super::secret_names::is_secret_key;
 use super::spans::MASK;
 
-/// The keys under which Modelcap's JSON output has its own sentences.
+/// The keys under which a report of Modelcap's has its own sentences.
 const SENTENCE_KEYS: [&str; 9] =
     ["error", "fix", "message", "notes", "notices", "reply", "summary", "text", "why"];
+/// The keys that lead to those. No other key does, so that a user's JSON inside a report is never taken for ours.
+const SECTION_KEYS: [&str; 9] =
+    ["commits", "cures", "diagnostics", "entries", "files", "findings", "others", "plan", "warnings"];
 
 /// How much is masked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,11 +31,18 @@ struct ParentKey<'a> {
     name: &'a str,
     /// Whether this key, or any key further out, names a secret.
     is_secret: bool,
+    /// Whether the value is a part of a report's own structure, and not of any JSON that the report quotes.
+    is_in_report: bool,
 }
 
 /// A copy of `value` with its secrets masked. A secret's key stays, because its presence can matter.
 pub fn mask_json(value: &Value, hide: Hide) -> Value {
-    mask_value(value, ParentKey { name: "", is_secret: false }, hide)
+    mask_value(value, ParentKey { name: "", is_secret: false, is_in_report: false }, hide)
+}
+
+/// Like [`mask_json`], for what a command prints. Its own sentences keep the word after a name and a colon.
+pub(super) fn mask_report(report: &Value) -> Value {
+    mask_value(report, ParentKey { name: "", is_secret: false, is_in_report: true }, Hide::Credentials)
 }
 
 fn mask_value(value: &Value, parent: ParentKey, hide: Hide) -> Value {
@@ -41,7 +51,7 @@ fn mask_value(value: &Value, parent: ParentKey, hide: Hide) -> Value {
     }
     match value {
         Value::Null | Value::Bool(_) | Value::Number(_) => value.clone(),
-        Value::String(text) => Value::String(mask_string(text, parent.name, hide)),
+        Value::String(text) => Value::String(mask_string(text, parent, hide)),
         Value::Array(items) => items.iter().map(|item| mask_value(item, parent, hide)).collect(),
         Value::Object(members) => Value::Object(mask_members(members, parent, hide)),
     }
@@ -72,14 +82,15 @@ fn looks_like_setting_name(text: &str) -> bool {
 
 /// Masks the secrets inside a string. Its key tells whether it is a path or an id, which may look
 /// random, or a sentence of ours.
-fn mask_string(text: &str, key: &str, hide: Hide) -> String {
+fn mask_string(text: &str, parent: ParentKey, hide: Hide) -> String {
+    let key = parent.name;
     if hide == Hide::Identity {
         mask_private(text)
     } else if key == "path" || key == "journal" {
         mask_path(text)
     } else if key == "id" || key.ends_with("_id") {
         mask_known_credentials(text)
-    } else if SENTENCE_KEYS.contains(&key) {
+    } else if parent.is_in_report && SENTENCE_KEYS.contains(&key) {
         mask_credentials_in_sentence(text)
     } else {
         mask_credentials(text)
@@ -95,7 +106,9 @@ fn mask_members(members: &Map<String, Value>, parent: ParentKey, hide: Hide) -> 
             Hide::Credentials => mask_credentials(name),
             Hide::Identity => mask_private(name),
         };
-        masked.insert(masked_name, mask_value(value, ParentKey { name, is_secret }, hide));
+        let is_report_key = SECTION_KEYS.contains(&name.as_str()) || SENTENCE_KEYS.contains(&name.as_str());
+        let is_in_report = parent.is_in_report && is_report_key;
+        masked.insert(masked_name, mask_value(value, ParentKey { name, is_secret, is_in_report }, hide));
     }
     masked
 }
