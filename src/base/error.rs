@@ -29,8 +29,8 @@ impl ErrorMessage {
         self.context(format!("can't {verb} {}", path.display()))
     }
 
-    /// Puts `context` and a colon in front. It is masked by itself, so a name like `team-key` at its end
-    /// doesn't make the next word look like a secret.
+    /// Puts `context` and a colon in front. `context` is masked apart from the message. Otherwise a context
+    /// that ends in a name like `team-key` would make the message's first word look like a secret.
     pub fn context(self, context: impl Show) -> Self {
         Self(Shown::labelled(context, self.0))
     }

@@ -1,5 +1,8 @@
 //! `modelcap add`: adds an entry for each name. An entry is made from a *base*, which is a model in
 //! Modelcap's table of known models or, with `--like`, an existing entry.
+//!
+//! A *deployment* is a model under a name of the user's own, such as `prod-eu`. The *setup* is what surrounds
+//! the catalog: its project file `modelcap.toml`, the table of models and Eigent's rules.
 
 use std::path::PathBuf;
 
@@ -68,6 +71,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
             let base = entry_to_copy(args, like, document, setup.rules())?;
             bases = vec![base; args.models.len()];
         }
+        // This closure is called again if another program saves the file meanwhile.
         new_entries.clear();
         for (name, base) in args.models.iter().zip(&bases) {
             new_entries.push(starting_entry(base, &args.platform, name, setup.models()));
@@ -94,7 +98,8 @@ fn known_base(args: &Args, name: &str, models: &Models) -> Result<Base, ErrorMes
             Err(unknown) => Err(format!("nothing was added. --base {unknown}").into()),
         };
     }
-    if let Some(model) = models.serving(&args.scope_of(name), None).model {
+    let entry_revision = None;
+    if let Some(model) = models.serving(&args.scope_of(name), entry_revision).model {
         return Ok(Base::Model(model));
     }
     match models.find_or_suggest(name) {
@@ -125,6 +130,7 @@ fn entry_to_copy(
 fn why_no_entry(args: &Args, bases: &[Base]) -> Option<String> {
     for (name, base) in args.models.iter().zip(bases) {
         let Some(reason) = base.why_no_entry() else { continue };
+        // Eigent sends an effort to a name such as `gpt-5-mine` even without an entry, which needs a warning.
         let takes_no_effort = matches!(base, Base::Model(model) if model.takes_no_effort());
         if takes_no_effort && let Some(name_warning) = wire::legacy_name_warning(&args.scope_of(name)) {
             return Some(format!("{reason} {name_warning}"));
@@ -151,7 +157,8 @@ fn print_nothing_added(args: &Args, reason: &str, out: &mut Output) {
     }
 }
 
-/// Proposes the new entries. A second run skips those that the first wrote, and adds those that it held back.
+/// Proposes the new entries. `--only-safe` may hold some back, and the user may then repeat the command. The
+/// repeat skips the entries that are in the file already.
 fn propose_adding(new_entries: &[NewEntry], document: &Document, flags: &WriteFlags) -> Proposal {
     let mut to_add = Vec::new();
     for new in new_entries {
@@ -175,6 +182,7 @@ fn headline(args: &Args, bases: &[Base], new_entries: &[NewEntry], outcome: &Wri
         Ending::DryRun => "Would add",
         Ending::Rejected | Ending::NeedsApproval | Ending::Unchanged => return None,
     };
+    // The plan lists the entries that change, which leaves out those that were skipped.
     let added = new_entries
         .iter()
         .map(|new| &new.entry.scope)

@@ -2,6 +2,10 @@
 //! alone.
 //!
 //! Each one only proposes its change. [`CatalogWriter`] judges the proposal, writes it and prints the result.
+//!
+//! A [`Scope`] is the platform and model name of an entry, and a slot is an entry's place in the file. An
+//! entry *clamps* an effort if it sends it as another. The pattern `base:MODEL` matches the deployments that
+//! run that model, and a [`BaseLookup`] knows which those are.
 
 use std::path::PathBuf;
 
@@ -123,7 +127,8 @@ fn propose_edits(args: &SetArgs, document: &Document, setup: &Setup) -> Result<P
 }
 
 fn propose_rename(args: &RenameArgs, document: &Document) -> Proposal {
-    // A first run with `--only-safe` may have added the new name, and held back the removal of the old one.
+    // The user may be repeating the command: with `--only-safe`, it may have added the new name, and held
+    // back the removal of the old one. Then only that removal is left to do.
     if args.flags.may_be_second_run() && !args.keep_old && has_entry_under_both_names(args, document) {
         return Proposal::remove([args.entry.clone()]);
     }
@@ -191,6 +196,7 @@ impl EditFlags {
     /// The edits in the order in which to apply them. Additions come before removals, so that no list is ever
     /// empty. A flag that names a value comes after both, so that nothing overwrites that value.
     fn in_order(&self) -> Vec<Edit> {
+        // The `bool` in `SupportEffort` and `DeclareTransport` is true to add, and false to remove.
         let mut edits = Vec::new();
         for &effort in &self.add_effort {
             let is_clamped = self.map.iter().any(|mapping| mapping.asked == effort && mapping.sent != effort);

@@ -34,6 +34,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
+    // `rules` counts as the release only if `--eigent` named it. Otherwise the examination finds the release.
     let chosen_release = if rules.basis() == Basis::Chosen { Some(rules.release()) } else { None };
     let eigent_dir = args.eigent_dir.as_deref();
     let home = EigentHome::for_current_user();
@@ -47,6 +48,8 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     };
     let report = examination.report();
     if let Some(path) = &args.output {
+        // The owner could have put a symlink in their home, so a path that leads through it is written as
+        // them.
         home.as_owner_if_inside(path, || {
             report.write(path).map_err(|error| ErrorMessage::cannot("write", path, error))
         })?;
@@ -72,9 +75,10 @@ fn has_expected_catalog(
     home.as_owner(|| Ok(examination.check_expected(file, &document, setup)))
 }
 
-/// Reads the catalog that `--expect` names, and the project around it.
+/// Reads the catalog that `--expect` names, and the `Setup` from its project file, `modelcap.toml`.
 fn read_expected(file: &Path, rules: &Rules) -> Result<(Document, Setup), ErrorMessage> {
     let document = input::read_document(file, Some(FileKind::Catalog))?;
+    // An error in the encoding doesn't count, because Modelcap always writes plain UTF-8.
     if Report::of(&document, rules).is_rejected_once_saved() {
         let reason = "Eigent rejects it. `modelcap check` says what to fix";
         return Err(ErrorMessage::cannot("expect", file, reason));

@@ -30,6 +30,7 @@ pub fn print_problems(path: &Shown, document: &Document, report: &Report, out: &
     let text = document.text();
     let lines: Vec<_> = report.problems.iter().map(|problem| line_around(text, problem)).collect();
     let hidden = spans_to_hide(document, &lines);
+    // `--fix` makes only the fixes that are certain, and only in a text meant as a catalog or an override.
     let fix_flag_works = report.problems.iter().any(Problem::has_certain_fix) && document.is_recognised();
 
     for (problem, line) in report.problems.iter().zip(lines) {
@@ -124,6 +125,7 @@ fn spans_to_hide(document: &Document, lines: &[Range<usize>]) -> Vec<Range<usize
     let mut tokens = source_tokens(text).peekable();
     // The tokens' spans count from this offset.
     let mut scan_start = 0;
+    // The end of the last token that was read, as an offset in the whole text.
     let mut scanned_to = 0;
 
     for line in lines {
@@ -141,6 +143,7 @@ fn spans_to_hide(document: &Document, lines: &[Range<usize>]) -> Vec<Range<usize
             if scanned_to <= line.start {
                 continue;
             }
+            // A harmless token loses only the credentials recognised inside it. Any other is hidden whole.
             let spans = if is_safe_to_repeat(&token) { token.secret_spans() } else { vec![token.span] };
             for span in spans {
                 hidden.push(scan_start + span.start..scan_start + span.end);
@@ -151,16 +154,19 @@ fn spans_to_hide(document: &Document, lines: &[Range<usize>]) -> Vec<Range<usize
 }
 
 /// Where the scan can start afresh and still tell the secrets at `offset`. In a catalog, that is the start of
-/// the nearest entry. `offset` must be more than [`CONTEXT_BYTES`] past `scanned_to`.
+/// the nearest entry. It is 0 if nothing can be skipped. `offset` must be more than [`CONTEXT_BYTES`] past
+/// `scanned_to`.
 fn restart_offset(document: &Document, offset: usize, scanned_to: usize) -> usize {
     if document.is_broken() {
         let context_start = offset - CONTEXT_BYTES;
-        return line_start(document.text(), context_start, context_start - scanned_to);
+        let max_bytes_back = context_start - scanned_to;
+        return line_start(document.text(), context_start, max_bytes_back);
     }
     if !document.is_catalog() {
         return 0;
     }
 
+    // Each slot is the place of one entry in the text.
     let slots = document.slots();
     let started_before = slots.partition_point(|slot| slot.span.start <= offset);
     match slots[..started_before].last() {

@@ -26,7 +26,8 @@ pub fn read_text(path: &Path, limit_bytes: u64) -> Result<Text, ReadError> {
     file_or_stdin(path).text(limit_bytes)
 }
 
-/// Reads a catalog or an override. Without a `kind`, the text decides which it is.
+/// Reads a catalog, or an override, which is a file with a single entry. Without a `kind`, the text decides
+/// which it is.
 pub fn read_document(path: &Path, kind: Option<FileKind>) -> Result<Document, ErrorMessage> {
     try_read_document(path, kind).map_err(|error| ErrorMessage::cannot("read", path, error))
 }

@@ -1,5 +1,8 @@
 //! `modelcap inspect`: shows what Eigent and the Deuz SDK send for one model, or for several side by side.
 //! This file turns the flags into a [`Question`] for each model, and prints the answers.
+//!
+//! Deuz is a TypeScript library that calls the same models as Eigent, and a *claim* is a capability that its
+//! caller states for a model. An *override* is one entry that takes the place of Eigent's catalog.
 
 use std::fmt::Display;
 
@@ -104,6 +107,8 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         return Err(format!("--base {unknown}").into());
     }
 
+    // A catalog with errors is reported but isn't fatal. `accepted()` is then `None`, and the answers show
+    // what Eigent does when it rejects its catalog.
     let catalog = input::read_catalog(args.sources.catalog.as_deref(), rules)?;
     let questions = all_questions(args)?;
     if let Some(error) = catalog.report.first_error() {
@@ -185,11 +190,13 @@ fn main_question(args: &Args) -> Result<Question, ErrorMessage> {
         tools: !args.no_tools,
         codex: args.codex,
         cloud: args.cloud,
+        // These `into` calls make JSON values, with null for a flag that wasn't given.
         api_mode: args.api_mode.clone().into(),
         capability_override,
         config: config.into(),
         extra_params: extra_params.into(),
         agent: agent_kind(args),
+        // Plain `--agent custom` means an agent with its own key and nothing else.
         custom: custom_agent.unwrap_or(CustomSettings { own_key: true, ..CustomSettings::default() }),
         deuz_provider: args.deuz_provider.clone(),
         deuz_protocol: args.deuz_protocol,
@@ -225,7 +232,8 @@ fn agent_kind(args: &Args) -> AgentKind {
 /// An invalid override is reported but still used, so that the answer shows what Eigent does with it.
 fn read_override(sources: &Sources) -> Result<Value, ErrorMessage> {
     let Some(path) = &sources.capability_override else { return Ok(Value::Null) };
-    let document = input::read_document(path, None)?;
+    let forced_kind = None;
+    let document = input::read_document(path, forced_kind)?;
     let value = override_value(&document).map_err(|error| ErrorMessage::cannot("read", path, error))?;
     if value.is_null() {
         return Err(ErrorMessage::cannot("use", path, "it holds no override"));

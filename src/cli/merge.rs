@@ -36,11 +36,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> CommandResult {
+    // No kind of file is given, so each text decides whether it is a catalog or an override (a single entry).
     let base = input::read_document(&args.base, None);
     let ours = input::read_document(&args.ours, None);
     let theirs = input::read_document(&args.theirs, None);
 
-    // Our version is only tried here. It is read again for the merge, once it is locked.
+    // Our version is read here only to see that it can be. The merge reads it again, once the file is locked.
     let merge = match (base, ours, theirs) {
         (Ok(base), Ok(_), Ok(theirs)) => merge_into_ours(args, &base, &theirs)?,
         (Err(error), _, _) | (_, Err(error), _) | (_, _, Err(error)) => {
@@ -56,7 +57,8 @@ pub fn run(args: &Args, out: &mut Output) -> CommandResult {
     Ok(Status::finding_if(!merge.conflicts.is_empty()))
 }
 
-/// Merges, and writes the result over our version with any conflicts between markers.
+/// Merges, and writes the result over our version with any conflicts between markers. `input::update` locks
+/// the file, does what the `Decision` says, and returns the value in that decision.
 fn merge_into_ours(args: &Args, base: &Document, theirs: &Document) -> Result<Merge, ErrorMessage> {
     input::update(&args.ours, |on_disk| {
         let ours = on_disk

@@ -3,6 +3,9 @@
 //!
 //! clap makes the help text from doc comments, even from one on an `Args` struct itself. So in this folder, a
 //! note for programmers on such a struct is an ordinary `//` comment.
+//!
+//! Most commands get a [`Setup`], which is what surrounds a catalog: its *project* file `modelcap.toml`, its
+//! *inventories* (lists of deployments), and the [`Rules`] of the Eigent release to answer for.
 
 mod add;
 mod apply;
@@ -83,6 +86,7 @@ fn run_command(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) ->
             let catalog = args.catalog.as_deref().unwrap_or(Path::new("models.json"));
             models::run(&args, setup_for(catalog)?.models(), out)
         }
+        // Import checks the setup itself, since its arguments may replace an unreadable inventory.
         CliCommand::Import(args) => import::run(&args, read_setup(Some(&args.file), chosen), out),
         CliCommand::Set(args) => change::set(&args, &setup_for(&args.matching.file)?, out),
         CliCommand::Remove(args) => change::remove(&args, &setup_for(&args.matching.file)?, out),
@@ -109,10 +113,12 @@ fn run_command(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) ->
 
 /// Looks for Eigent on this machine.
 fn local_eigent(chosen: Option<&Rules>) -> LocalEigent {
-    LocalEigent::find(EigentHome::for_current_user(), None, chosen.cloned())
+    let eigent_folder = None;
+    LocalEigent::find(EigentHome::for_current_user(), eigent_folder, chosen.cloned())
 }
 
-/// Reads the project and the inventories around a catalog. Parts that can't be read are left out.
+/// Reads the project and the inventories around a catalog, and prints any warning that comes with the
+/// release's rules. Parts that can't be read are left out.
 fn read_setup(catalog: Option<&Path>, chosen: Option<&Rules>) -> Setup {
     let setup = Setup::read(catalog, &local_eigent(chosen));
     print_caveat(setup.rules());

@@ -29,6 +29,7 @@ pub fn run(args: &Args, models: &Models, out: &mut Output) -> CommandResult {
     let pattern = search_pattern(search);
     let exact_match = models.find(search);
 
+    // A deployment is a model under a name of the team's own. Those with a row of their own are listed first.
     let deployments = models.deployment_models();
     let mut listed: Vec<&Model> = Vec::new();
     for model in deployments.iter().chain(models.all()) {
@@ -37,6 +38,7 @@ pub fn run(args: &Args, models: &Models, out: &mut Output) -> CommandResult {
         }
     }
 
+    // JSON is the one format that has no markup.
     let Some(markup) = args.format.markup() else {
         out.json(&ModelsJson { models: listed.into_iter().map(ModelJson::new).collect() });
         return Ok(Status::Clean);
@@ -93,6 +95,7 @@ struct ModelJson<'a> {
     spellings: &'a [String],
     maker: Option<&'a str>,
     efforts: Option<&'a [Effort]>,
+    /// The efforts that only some sources give the model.
     disputed: &'a [Effort],
     default: Option<Effort>,
     /// The transport that a request with tools has to use, if the model needs a particular one.

@@ -1,5 +1,8 @@
 //! `modelcap promote`: makes entries of one catalog (the target) the same as in another (the source), as from
 //! staging to production. An entry that the source lacks is removed from the target.
+//!
+//! The change is made as a `Proposal`, which is a list of edits that the writer checks before it saves them.
+//! `Setup` has the rules of Eigent's release and the known models.
 
 use std::path::PathBuf;
 
@@ -49,6 +52,8 @@ fn propose_promotion(
     setup: &Setup,
 ) -> Result<Proposal, ErrorMessage> {
     let target = Checked::of(target, setup.rules());
+    // A `base:MODEL` pattern matches the deployments that run that model, and `bases` looks up what each one
+    // runs. `preview` has a catalog's valid entries.
     let bases =
         BaseLookup::for_patterns(&args.patterns, setup.models(), vec![&source.preview, &target.preview])?;
     for pattern in &args.patterns {

@@ -1,8 +1,9 @@
 //! Reads and extends a team's "accepted file".
 //!
-//! Each line of that file names one digest change that the team has agreed to, although it may keep
-//! interrupted tasks from resuming. Lines that were already there at the baseline (the version that a catalog
-//! is compared with) belong to past changes and don't count.
+//! A *digest* is a hash of a catalog entry, and an interrupted task resumes only while its digest stays the
+//! same. Each line of the accepted file names one change of a digest that the team has agreed to anyway.
+//! Lines that were already there at the baseline (the version that a catalog is compared with) belong to past
+//! changes and don't count.
 
 use std::path::{Path, PathBuf};
 
@@ -50,12 +51,15 @@ impl AcceptedFile {
 
     /// Adds each of `lines` that the file lacks, and returns how many were added.
     pub fn record(&self, lines: &[AcceptLine]) -> Result<usize, ErrorMessage> {
+        // `update` locks and reads the file, and does what the closure decides. `InPlace::Allow` lets it
+        // overwrite a file that can't be replaced, such as one with a hard link.
         let updated = save::update(&self.path, InPlace::Allow, |contents| self.add_missing(contents, lines))
             .map_err(|error| ErrorMessage::cannot("save", &self.path, error))?;
         updated.outcome
     }
 
-    /// Decides what [`Self::record`] writes, given the file's current contents.
+    /// Decides what [`Self::record`] writes, given the file's current contents. The `Result` in the decision
+    /// is what `record` returns.
     fn add_missing(
         &self,
         contents: Result<Text, ReadError>,

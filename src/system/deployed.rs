@@ -1,5 +1,9 @@
 //! Reads the versions that a catalog can be compared with: the same file at a git revision, another file, the
 //! built-in catalog, or whichever catalogs this machine's Eigent is using.
+//!
+//! An [`OtherVersion`] says where a version is, and a [`Version`] is its parsed and checked content.
+//! [`Rules`] are those of one release of Eigent. An *override* is a file with one entry, which takes the
+//! catalog's place for one model.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -13,6 +17,9 @@ use crate::base::redact::Shown;
 use crate::catalog::document::Document;
 use crate::catalog::plan::Version;
 use crate::upstream::eigent::{Catalog, FileKind, Rules};
+
+/// Lets a file's content decide whether it is read as a catalog or as an override.
+const KIND_FROM_CONTENT: Option<FileKind> = None;
 
 impl OtherVersion {
     /// What messages call this version, such as "git HEAD".
@@ -37,7 +44,7 @@ impl OtherVersion {
             Self::Opened => Ok(None),
             Self::BuiltIn => Ok(Some(Version::built_in(rules))),
             Self::File(path) => {
-                let document = files::open(path, None).map_err(ErrorMessage::new)?;
+                let document = files::open(path, KIND_FROM_CONTENT).map_err(ErrorMessage::new)?;
                 comparable_version(self.label(), document, rules).map(Some)
             }
             Self::Git(revision) => match catalog {
@@ -72,7 +79,7 @@ fn read_from_git(
         label += ", renamed from ";
         label += &Shown::id(old_name);
     }
-    let document = text.into_document(None).map_err(ErrorMessage::new)?;
+    let document = text.into_document(KIND_FROM_CONTENT).map_err(ErrorMessage::new)?;
     comparable_version(label, document, rules).map(Some)
 }
 
@@ -83,10 +90,11 @@ fn comparable_version(label: Shown, document: Document, rules: &Rules) -> Result
         .map_err(ErrorMessage::from)
 }
 
-/// Reads every catalog that Eigent may be using on this machine.
+/// Reads every catalog that Eigent may be using on this machine. There are several if the choice depends on
+/// who is signed in.
 ///
-/// Returns at least one version, and a sentence for each that can't be read. Such a catalog is still among
-/// the versions, with no entries.
+/// Returns at least one version, and a *gap* for each catalog that can't be read, which is a sentence that
+/// says why. Such a catalog is still among the versions, with no entries.
 pub fn catalogs_in_use(configuration: &Configuration, rules: &Rules) -> (Vec<Arc<Version>>, Vec<Shown>) {
     let candidates = configuration.candidates();
     if candidates.is_empty() {

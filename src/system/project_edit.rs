@@ -1,7 +1,8 @@
 //! Changes `modelcap.toml`, a team's project file, and keeps its comments and every other key as they are.
 //!
-//! Besides plain keys, the file has `[[model]]` rows. Each says what a model or one
-//! deployment of it supports.
+//! Besides plain keys, the file has `[[model]]` rows. Each says what a model supports, or one deployment of
+//! it, in which case the row's name is `PLATFORM/NAME`. A *journal* is Eigent's database of tasks, and an
+//! *inventory* is a list of the team's deployments.
 
 use std::path::{Path, PathBuf};
 
@@ -20,29 +21,31 @@ use crate::upstream::models::{ModelRow, Models};
 pub struct ProjectEdit {
     /// The new deployed version of the catalog. Only a git revision or a file can be written.
     pub deployed: Option<OtherVersion>,
-    /// The version of Eigent that replaces the whole list of releases.
+    /// The version of Eigent to write as the only item of the `eigent` list, which names the releases in use.
     pub release: Option<String>,
-    /// The new path of the file that lists the digest changes which the team has agreed to.
+    /// The new path of the accepted file, which lists the changes to entries that the team has agreed to
+    /// although they keep interrupted tasks from resuming.
     pub accepted: Option<PathBuf>,
     /// The journals to add, unless they are listed already.
     pub journals: Vec<PathBuf>,
     /// The inventories to add, unless they are listed already or a listed pattern matches them.
     pub inventories: Vec<PathBuf>,
-    /// The names to add to those that need no entry, unless they are listed already.
+    /// The names to add to the list of models and deployments that need no catalog entry.
     pub no_entry: Vec<String>,
     /// Rows for single deployments. Each is merged into the row that its deployment has, or else is added.
     pub rows: Vec<ModelRow>,
 }
 
 impl ProjectEdit {
-    /// Changes a catalog's project file and returns its path. If there is none, it is made
-    /// beside the catalog.
+    /// Changes a catalog's project file and returns its path. A missing one is made beside the catalog.
     pub fn write(&self, catalog: &Path) -> Result<PathBuf, ErrorMessage> {
         let existing_path = Project::for_catalog(catalog)?.file;
         let path = existing_path.unwrap_or_else(|| catalog.with_file_name(FILE_NAME));
 
+        // `InPlace::Allow` lets the file be overwritten where it can't be replaced by a new one.
         let updated = save::update(&path, InPlace::Allow, |contents| self.decide(contents, &path))
             .map_err(ErrorMessage::new)?;
+        // The error above is from saving, and this one is from the edit itself.
         updated.outcome?;
         Ok(path)
     }
@@ -101,6 +104,7 @@ impl ProjectEdit {
                 add_to_list(document, "journals", &paths::relative(journal, folder));
             }
         }
+        // The project lists patterns. If they can't be expanded to files, they are compared as they are.
         let listed_inventories = project.inventory_files().unwrap_or_else(|_| project.inventories.clone());
         for inventory in &self.inventories {
             if !is_listed(inventory, &listed_inventories) {
@@ -180,7 +184,8 @@ fn update_row(row: &mut Table, new_row: &ModelRow, models: &Models) {
     }
 }
 
-/// The keys of a deployment's old row that can't stay beside those of its new row.
+/// The keys of a deployment's old row that can't stay beside those of its new row. Keys that describe the
+/// same thing go together, once the new row says anything about that thing or is about another model.
 fn outdated_keys(old_row: &Table, new_row: &ModelRow, models: &Models) -> Vec<&'static str> {
     // `while_it_runs` names the model that the deployment ran when the row was written.
     let runs_another_model = match (string_value(old_row, "while_it_runs"), &new_row.while_it_runs) {

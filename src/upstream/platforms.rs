@@ -1,12 +1,12 @@
 //! The table of platforms, and the ways to look one up.
 //!
-//! A platform is whose API serves a model, such as `openai` or `azure`. Its row says what Eigent, the Deuz
-//! SDK and the public lists of models call it, and which client of the CAMEL library sends Eigent's requests
-//! to it. Some platforms are aliases, whose name Eigent replaces with another before it looks for an entry or
-//! a client.
+//! A platform is whose API serves a model, such as `openai` or `azure`. Its row says what Eigent, Deuz (a
+//! TypeScript library that calls the same models) and the public lists of models call it. The row also says
+//! which client of CAMEL, the library that Eigent uses, sends the requests. Some platforms are aliases, whose
+//! name Eigent replaces with another before it looks for an entry or a client.
 
 /// CAMEL's clients, in groups that behave alike. `api_mode` is the argument with which Eigent asks a client
-/// for Chat Completions or Responses.
+/// for one of OpenAI's two APIs, Chat Completions or Responses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Client {
     /// OpenAI's own client, which removes sampling settings for the o-series.
@@ -63,7 +63,8 @@ pub struct Platform {
     listed_as: &'static [&'static str],
     /// Names from other tools that people type by mistake. They are used only to suggest this platform.
     mistaken_as: &'static [&'static str],
-    /// Whether the server keeps no responses. A task on Responses is then lost after its first tool call.
+    /// Whether the server doesn't store its earlier replies. A task on Responses refers back to them, so it
+    /// is lost after its first tool call.
     forgets_responses: bool,
 }
 
@@ -88,6 +89,7 @@ const fn alias_of(name: &'static str, becomes: &'static str) -> Platform {
 
 /// Each of these fills in one more field of a row.
 impl Platform {
+    /// Eigent's settings offer the platform under this label.
     const fn offered(self, label: &'static str) -> Self {
         Self { label: Some(label), ..self }
     }
@@ -100,6 +102,7 @@ impl Platform {
         Self { deuz_provider: Some(provider), ..self }
     }
 
+    /// The public lists of models have the platform under these names.
     const fn listed(self, listed_as: &'static [&'static str]) -> Self {
         Self { listed_as, ..self }
     }
@@ -108,6 +111,7 @@ impl Platform {
         Self { mistaken_as, ..self }
     }
 
+    /// The server doesn't store its earlier replies on the Responses API.
     const fn stateless(self) -> Self {
         Self { forgets_responses: true, ..self }
     }
@@ -262,7 +266,8 @@ pub fn from_name_or_label(words: &str) -> Option<&'static str> {
 /// use it. Of two that are equally near, the earlier in the table wins.
 pub fn nearest_platform(name: &str) -> Option<&'static str> {
     const MAX_EDITS: usize = 2;
-    /// A short name is allowed fewer edits, because two would turn it into any other.
+    /// A name is allowed one edit for this many bytes, because two edits would turn a short name into almost
+    /// any other.
     const BYTES_PER_EDIT: usize = 3;
 
     let typed = letters_and_digits(name);

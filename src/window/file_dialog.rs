@@ -1,4 +1,5 @@
-//! Opens the system's own file dialog, for a prompt's Browse button.
+//! Opens the system's own file dialog, for the Browse button of a prompt. A prompt is Modelcap's dialog in
+//! which the user types a path.
 
 use std::path::{Path, PathBuf};
 use std::pin::Pin;
@@ -37,9 +38,11 @@ pub fn browse(app: &mut App, parent: &eframe::Frame) {
     } else {
         at_most_one(dialog.pick_file())
     };
+    // A worker thread waits until the dialog closes.
     prompt.browse(move || pollster::block_on(picking).iter().map(PathBuf::from).collect(), &app.jobs);
 }
 
+/// The folder that `file` is in, if that folder exists.
 fn existing_folder(file: &Path) -> Option<&Path> {
     file.parent().filter(|folder| folder.is_dir())
 }

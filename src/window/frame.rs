@@ -2,6 +2,11 @@
 //!
 //! First the results of workers are taken in. Then the views draw, and can only read the state and ask for
 //! actions. Last, those actions are carried out, and the frame is laid out again to show their result.
+//!
+//! A `Scene` is the state that views may only read, `Inputs` is the state that they may change, and `out`
+//! collects the actions and commands that they ask for. The draft is a copy of the unsaved edits that
+//! survives a crash. A customer's setup is their catalog and release of Eigent, as the Explain page has
+//! worked them out.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,6 +33,7 @@ pub struct Window {
     pub app: App,
     /// Set from another thread when the process is told to end.
     pub is_told_to_end: Arc<AtomicBool>,
+    /// Times the short message, such as "Copied", that is shown after an action.
     notice: banners::NoticeTimer,
     /// The title as it was last sent to the system.
     title: String,
@@ -35,7 +41,8 @@ pub struct Window {
     size: Option<[f32; 2]>,
 }
 
-/// The window for benchmarks and tests. It keeps its settings and drafts in `home`, and looks for Eigent only there.
+/// The window for benchmarks and tests. It keeps its settings and drafts in `home`, and looks for Eigent only
+/// there.
 pub fn bare_window(ctx: &Context, home: &Path, file: Option<PathBuf>) -> impl eframe::App + use<> {
     let folders = Some(Folders { config: home.join("config"), data: home.join("data") });
     Window::new(ctx, Host { folders, eigent: EigentHome::isolated(home), ..Host::default() }, file)
@@ -44,7 +51,8 @@ pub fn bare_window(ctx: &Context, home: &Path, file: Option<PathBuf>) -> impl ef
 impl Window {
     pub fn new(ctx: &Context, host: Host, file: Option<PathBuf>) -> Self {
         theme::install(ctx);
-        // One pass for the input, one to show its result, and two for a dialog to be measured and take the focus.
+        // One pass for the input, one to show its result, and two for a dialog to be measured and take the
+        // focus.
         ctx.options_mut(|options| options.max_passes = 4.try_into().unwrap_or(options.max_passes));
         let waker = ctx.clone();
         let app = App::new(host, file, Arc::new(move || waker.request_repaint()));
@@ -85,6 +93,8 @@ impl Window {
         });
 
         let dialog = dialogs::show(ui, &scene, inputs.dialog, out);
+        // Keys are held back while the focus moves into or out of a dialog, so that they reach the right
+        // field.
         if !dialog.is_focus_settled {
             Typeahead::wait(ui);
         }
@@ -109,8 +119,9 @@ impl Window {
         redraw(ui);
     }
 
-    /// Most commands stand for an action. The others need egui or the clipboard, and are run here.
+    /// Carries out a command. Most commands stand for an action, and the rest need egui or the clipboard.
     fn run(&mut self, ctx: &Context, frame: &eframe::Frame, command: Command) {
+        // Shortcuts still work while the Review dialog is open, and some of their commands close it first.
         let scene = self.app.scene();
         if scene.is_reviewing && command.is_enabled(&scene) && !command.keeps_review_open() {
             self.app.act(Action::CloseReview);
@@ -168,8 +179,8 @@ impl Window {
         }
     }
 
-    /// Keeps the theme, the title and the draft in step with the state.
-    fn follow(&mut self, ctx: &Context) {
+    /// Keeps the theme, the title and the draft in step with the state, and closes the window once it may.
+    fn keep_in_step(&mut self, ctx: &Context) {
         self.apply_theme(ctx);
         let title = self.app.title();
         if title != self.title {
@@ -244,6 +255,8 @@ fn show_page(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, out: &Actions) {
     match scene.page {
         Page::Start => start::show(ui, scene, out),
         Page::Catalog => {
+            // If the open file is an override (a single entry) and not a catalog, the page shows what it
+            // does. `get` caches the answer until the scene's stamps change.
             let open_override = inputs
                 .pages
                 .open_override
@@ -272,7 +285,7 @@ impl eframe::App for Window {
                 ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
             }
         }
-        self.follow(ctx);
+        self.keep_in_step(ctx);
     }
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
@@ -282,13 +295,14 @@ impl eframe::App for Window {
             redraw(ui);
         }
         self.carry_out(ui, frame, out);
-        self.follow(ui);
+        self.keep_in_step(ui);
         self.remember_zoom_and_size(ui);
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        // On a signal or a logout nobody was asked about unsaved edits, so the draft gets the last keystrokes.
         if !self.app.may_quit {
+            // On a signal or a logout nobody was asked about unsaved edits, so the draft gets the last
+            // keystrokes.
             self.app.document.draft.flush(&self.app.document.session);
         }
         self.app.remember_place();

@@ -55,6 +55,7 @@ pub fn main() -> ExitCode {
     let host = Host {
         folders: Folders::for_current_user(),
         eigent: EigentHome::for_current_user(),
+        // Files that are dropped on the window arrive only through X11, so Wayland alone loses them.
         loses_drops: is_wayland() && !has_local_x11(),
     };
     let start = |renderer| run(renderer, &host, args.file.clone());
@@ -88,7 +89,8 @@ fn complain(text: &str) -> ExitCode {
     ExitCode::from(COULD_NOT_RUN)
 }
 
-/// On SIGTERM, SIGHUP or Ctrl+C the window closes without a question, and leaves its draft for the next start.
+/// On SIGTERM, SIGHUP or Ctrl+C the window closes without a question. It leaves its draft, a recovery file
+/// with the unsaved edits, for the next start.
 fn end_when_told(window: &Window, ctx: &egui::Context) {
     /// If the window hasn't closed by then, the process ends anyway.
     const PATIENCE: Duration = Duration::from_secs(10);
@@ -112,13 +114,15 @@ fn run(renderer: Renderer, host: &Host, file: Option<PathBuf>) -> eframe::Result
         .with_inner_size(settings.window_size)
         .with_min_inner_size(MIN_WINDOW)
         .with_drag_and_drop(true);
+    // On Wayland, `loses_drops` is false only if an X server was found.
     #[cfg(target_os = "linux")]
     let uses_xwayland = is_wayland() && !host.loses_drops;
     let options = NativeOptions {
         viewport,
         renderer,
         dithering: false,
-        // The default menu's Quit ends the process at once. Without it Cmd+Q is ours, and asks about unsaved edits.
+        // The default menu's Quit ends the process at once. Without that menu, the window handles Cmd+Q, and
+        // asks about unsaved edits.
         #[cfg(target_os = "macos")]
         event_loop_builder: Some(Box::new(|builder| {
             winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);

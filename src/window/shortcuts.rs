@@ -13,6 +13,7 @@ pub fn take(ui: &Ui, scene: &Scene, out: &Actions) {
     if !has_key_press {
         return;
     }
+    // An open dialog has the keyboard. The exception is the Review sheet, in which shortcuts still work.
     if !scene.has_dialog || scene.is_reviewing {
         take_commands(ui, scene, out);
     }
@@ -23,11 +24,12 @@ fn is_key_press(event: &Event) -> bool {
     matches!(event, Event::Key { pressed: true, .. })
 }
 
-/// egui's text fields delete text on Ctrl+H, K, U and W, as Emacs does. Users expect that only on macOS, where
-/// Ctrl isn't the command key.
+/// egui's text fields delete text on Ctrl+H, K, U and W, as Emacs does. Users expect that only on macOS,
+/// where Ctrl isn't the command key.
 fn is_unexpected_deletion(event: &Event) -> bool {
     match event {
         Event::Key { key: Key::H | Key::K | Key::U | Key::W, modifiers, .. } => {
+            // egui sets `command` along with `ctrl` everywhere but on macOS.
             modifiers.ctrl && modifiers.command
         }
         _ => false,

@@ -2,6 +2,8 @@
 //!
 //! Of each run of list items that are known to be well-formed, only the first two are kept. The result is
 //! usually a few lines long, and has the same faults as the whole text.
+//!
+//! For example, `[{A}, {B}, {C}, {D} oops]` becomes `[{A}, {B} oops]`, with one cut just after `{B}`.
 
 use std::ops::Range;
 
@@ -31,8 +33,8 @@ impl Abridged {
         let mut cuts = Vec::new();
         let mut read_until = 0;
         for run in objects.chunk_by(|first, second| are_neighbours(source, first, second)) {
-            // Two items stay, because only a list allows a second one. Anywhere else it is a fault to be
-            // found.
+            // Two items stay, because `{…}, {…}` is well-formed only in a list. Anywhere else, the second
+            // item is a fault that must still be found.
             if let [_, second, .., last] = run {
                 text += &source[read_until..second.end];
                 read_until = last.end;

@@ -2,6 +2,9 @@
 //! object.
 //!
 //! The commas and space around a new child are copied from its neighbours, so the author's layout stays.
+//!
+//! Nothing is changed here. A [`Splice`] describes an edit: a range of bytes in the whole text, and what
+//! replaces it. A [`Style`] gives the indentation and line breaks where there is no neighbour to copy from.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -14,6 +17,7 @@ use super::style::{Style, last_newline};
 pub struct Children<'a> {
     /// The list or object itself, with its brackets.
     pub node: Node<'a>,
+    /// Each child's bytes in the whole text, without commas. A member's span covers its key and its value.
     pub spans: Vec<Range<usize>>,
 }
 
@@ -28,7 +32,7 @@ impl<'a> Children<'a> {
         Self { node, spans: items.iter().map(|item| item.span()).collect() }
     }
 
-    /// The splice that removes one child, with the comma that belongs to it.
+    /// The splice that removes one child with the comma before it. The first child takes the comma after it.
     pub fn remove(&self, index: usize) -> Splice {
         let range = if index > 0 {
             self.spans[index - 1].end..self.spans[index].end
@@ -58,8 +62,8 @@ impl<'a> Children<'a> {
         let first_kept_start = self.spans[first_kept].start;
         let mut splices = Vec::new();
 
-        // Children before the first kept one go with the comma after them, and the others with the comma
-        // before.
+        // The children before the first kept one are removed with the comma after them. Later children are
+        // removed with the comma before them.
         if first_kept > 0 {
             splices.push(Splice::new(self.spans[0].start..first_kept_start, ""));
         }
@@ -105,6 +109,7 @@ impl<'a> Children<'a> {
     fn replace_all(&self, texts: &[String], style: &Style) -> Splice {
         match (self.spans.first(), self.spans.last()) {
             (Some(first), Some(last)) if !texts.is_empty() => {
+                // Index 1 gives the separator between the first two children.
                 let separator = self.separator_before(1, style);
                 Splice::new(first.start..last.end, texts.join(&separator))
             }

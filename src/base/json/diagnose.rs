@@ -35,6 +35,7 @@ pub fn faults(text: &str) -> Vec<Fault> {
         return mistakes;
     };
 
+    // If the text ends too early, the fault is put on its last character that isn't white space.
     let offset = if error.is_eof() {
         text.trim_end().len() - 1
     } else {
@@ -62,6 +63,7 @@ fn conflict_faults(text: &str) -> Vec<Fault> {
     let mut faults = Vec::new();
     let mut is_inside_conflict = false;
     for token in tokens(text) {
+        // `sign` is the character that git's marker repeats: `<` opens a conflict, and `>` closes it.
         let TokenKind::ConflictMarker(sign) = token.kind else { continue };
         if sign == '<' {
             faults.push(Fault { kind: FaultKind::Conflict, span: token.span, repair: None });
@@ -73,15 +75,16 @@ fn conflict_faults(text: &str) -> Vec<Fault> {
     faults
 }
 
-/// The byte offset of an error in the text that was parsed. Its line and its column in bytes both count from
-/// 1.
+/// The byte offset of an error in the text that was parsed. `serde_json` counts lines and columns from 1, and
+/// its columns are bytes.
 fn error_offset(error: &serde_json::Error, parsed_text: &str) -> usize {
     let earlier_lines = parsed_text.split_inclusive('\n').take(error.line().saturating_sub(1));
     let line_start: usize = earlier_lines.map(str::len).sum();
     (line_start + error.column()).saturating_sub(1)
 }
 
-/// Turns an offset in the repaired text into one in the original text.
+/// Turns an offset in the repaired text into one in the original text, by undoing each repair before it.
+/// `repairs` must be in the order of the text. Each puts its `text` in the place of its original `range`.
 fn offset_before_repairs(mut offset: usize, repairs: &[&Splice]) -> usize {
     for repair in repairs {
         if repair.range.start <= offset {

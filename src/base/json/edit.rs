@@ -1,5 +1,8 @@
 //! Changes a value in JSON text while keeping as much of the author's text as possible. Members and items
 //! that don't change keep their bytes, and new ones copy the layout of their neighbours.
+//!
+//! A *member* is a key with its value. A `Node` is the text of one value, a `Style` is the line breaks and
+//! indentation for new text, and a `Splice` replaces one range of bytes with other text.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -26,8 +29,9 @@ impl Object<'_> {
             None => 0,
         };
         let inserted = BTreeMap::from([(index, vec![style.render_member(name, value)])]);
+        let removed = BTreeSet::new();
         // One insertion without a removal always gives exactly one splice.
-        let mut splices = self.children().remove_and_insert(&BTreeSet::new(), &inserted, &style);
+        let mut splices = self.children().remove_and_insert(&removed, &inserted, &style);
         splices.swap_remove(0)
     }
 }
@@ -60,8 +64,8 @@ impl Style {
         let old = node.object()?;
         let member_style = Self::of_members(&old);
 
-        // The members that stay keep their order. One that a later member with the same key shadows isn't
-        // changed.
+        // The members that stay keep their order. Of a repeated key only the last member counts, so the
+        // earlier ones are "shadowed", and their text stays as it is.
         let mut members = Vec::new();
         let shadowed_flags = old.shadowed_flags();
         for (index, member) in old.members.iter().enumerate() {

@@ -52,7 +52,8 @@ fn stray_token(text: &str, token: &Token) -> Option<Fault> {
 fn with_surrounding_space(text: &str, span: &Range<usize>) -> Range<usize> {
     let start = text[..span.start].trim_end_matches([' ', '\t']).len();
     // Looking one byte back is enough to see a line break.
-    let starts_line = line_start(text, start, 1) == start;
+    let max_bytes_back = 1;
+    let starts_line = line_start(text, start, max_bytes_back) == start;
     if starts_line {
         for line_break in ["\r\n", "\n"] {
             if text[span.end..].starts_with(line_break) {

@@ -26,6 +26,7 @@ impl Splice {
 
         let suffix_length = common_suffix_length(&old.as_bytes()[start..], &new.as_bytes()[start..]);
         let old_end = old.ceil_char_boundary(old.len() - suffix_length);
+        // Both texts keep the same tail, which may have been shortened to start at a whole character.
         let new_end = new.len() - (old.len() - old_end);
 
         Self::new(start..old_end, &new[start..new_end])

@@ -12,7 +12,8 @@ const MAX_COLON_BYTES: usize = 3;
 /// How new text is laid out at one level of nesting, where there is no neighbour to copy the layout from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Style {
-    /// The line break and indentation before a member. It is empty in an object that is written on one line.
+    /// The line break and indentation before a member, such as `"\n    "`. It is empty in an object that is
+    /// written on one line.
     newline: String,
     /// What each further level adds to the indentation.
     indent: String,
@@ -62,7 +63,9 @@ impl Style {
         if self.colon.ends_with(' ') { ", " } else { "," }
     }
 
-    /// Writes a new value. A list stays on one line unless one of its items is an object.
+    /// Writes the value of a member that has this style. A closing bracket lines up with that member's key,
+    /// and the children go one level further in. A list stays on one line unless one of its items is an
+    /// object.
     pub fn render(&self, value: &Value) -> String {
         let inner = self.inner();
         match value {

@@ -62,7 +62,8 @@ pub(super) fn mask_path(path: &str) -> String {
     if looks_like_path { mask_known_credentials(path) } else { mask_credentials(path) }
 }
 
-/// The spans of known credentials, in no order. Escapes in `text` aren't decoded.
+/// The spans of known credentials, in no order. Escapes in `text` aren't decoded. `edges` is `Intact` if a
+/// key can only start where a word does, which isn't so once wrapped lines have been joined.
 pub(super) fn known_credential_spans(text: &str, edges: WordEdges) -> Vec<Span> {
     let mut spans = Vec::new();
     find_prefixed_keys(text, edges, &mut spans);
@@ -83,7 +84,8 @@ fn known_and_bare_spans(text: &str) -> Vec<Span> {
 
 /// Runs `find` on the text with its escapes decoded. Returns sorted and disjoint spans of the original text.
 fn find_through_escapes(text: &str, find: impl Fn(&str) -> Vec<Span>) -> Vec<Span> {
-    // Most texts are ordinary names and sentences, and are searched as they are to save a copy.
+    // Most texts have no backslash, terminal colour code (`\x1b`) or non-ASCII character, and are searched as
+    // they are to save a copy.
     let is_ordinary = text.bytes().all(|byte| byte.is_ascii() && !matches!(byte, b'\\' | b'\x1b'));
     if is_ordinary {
         return merged(find(text));

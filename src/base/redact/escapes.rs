@@ -30,7 +30,8 @@ struct DecodedChar {
     source_length: usize,
 }
 
-/// A copy of `source` with escapes of any depth decoded, colours dropped and quotes straightened.
+/// A copy of `source` with escapes of any depth decoded, colours dropped and quotes straightened. Each
+/// piece of the copy is pushed with the range of `source` that it stands for.
 pub(super) fn without_escapes(source: &str) -> MappedText {
     let mut copy = MappedText::default();
     let mut offset = 0;
@@ -93,6 +94,7 @@ fn decode_after_backslash(text: &str) -> Option<DecodedChar> {
         't' => Some(DecodedChar { value: '\t', source_length: 1 }),
         'u' => decode_hex_escape(text, 4),
         'x' => decode_hex_escape(text, 2),
+        // `\033` is the terminal's escape character in octal.
         '0' if text.starts_with("033[") => {
             Some(DecodedChar { value: TERMINAL_ESCAPE, source_length: "033".len() })
         }

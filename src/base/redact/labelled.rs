@@ -3,6 +3,9 @@
 //! That is the value after a secret's name (`api_key=…`, `"password": "…"`, `--token …`), the user and
 //! password in a URL, and the value after a Chinese word for a password or key. The text may be in any
 //! syntax, or be prose.
+//!
+//! A `Span` is a range of bytes in the text. A *run* is an unbroken stretch of bytes that pass a test, and
+//! `run_end(bytes, start, test)` gives the offset of the first byte from `start` on that fails it.
 
 use super::scan::{is_word_byte, run_end, runs};
 use super::secret_names::is_secret_key;
@@ -77,6 +80,7 @@ fn secret_value_start(text: &str, name_span: &Span) -> Option<usize> {
     if !is_secret {
         return None;
     }
+    // Besides spaces, skip the `>` of `=>` and the backslash of an escaped quote.
     Some(run_end(bytes, after_sign, |byte| matches!(byte, b' ' | b'\t' | b'>' | b'\\')))
 }
 
@@ -152,7 +156,8 @@ fn is_harmless_value(text: &str, name_span: &Span, value_span: &Span) -> bool {
 
     // The first letter is left out to match both "tokens" and "Tokens".
     let is_token_count = name.ends_with("okens") && value.len() <= MAX_TOKEN_COUNT_LENGTH;
-    // `my-secret:latest` is a model with a tag.
+    // `my-secret:latest` is a model with a tag. After a name that ends in "key", even a short value is
+    // masked.
     let is_model_tag = separator == ":" && value.len() <= MAX_TAG_LENGTH && !name.ends_with("key");
     let reveals_nothing = matches!(value, "null" | "None" | "true" | "false" | "{}" | MASK);
     is_token_count || is_model_tag || reveals_nothing || starts_with_shell_variable(&text[value_span.start..])

@@ -1,5 +1,7 @@
 //! A cleaned-up copy of a text that remembers where each piece of it came from. Secrets are searched for in
 //! the copy, and then masked in the source.
+//!
+//! For example, the copy may leave out a line break that splits a key. A span is a range of bytes.
 
 use super::spans::{Span, merged};
 

@@ -3,6 +3,9 @@
 //! A log prefix is a row of tags like `2026-11-02 09:14:07 ERROR worker:`. It is removed only if an earlier
 //! line has it too, because only a line that continues another needs that, and such a line repeats the
 //! prefix. Lines are compared by their shape, in which every digit is `0`, so that two timestamps are equal.
+//!
+//! A *tag* is a word that a prefix can end with, such as a timestamp, `ERROR` or `[worker]`. Any other word
+//! is *plain*.
 
 use super::mapped_text::MappedText;
 
@@ -18,7 +21,8 @@ const MAX_PLAIN_WORDS: usize = 2;
 /// The characters that end a word of a log prefix.
 const WORD_ENDS: [char; 3] = [' ', '\t', ':'];
 
-/// A copy of `source` without the margins and line breaks, and with `separator` after each line.
+/// A copy of `source` without the margins and line breaks, and with `separator` after each line. The copy
+/// remembers which bytes of `source` each of its parts came from.
 pub(super) fn without_margins(source: &str, separator: &str) -> MappedText {
     let mut copy = MappedText::default();
     let mut earlier_shapes = EarlierShapes::default();

@@ -3,6 +3,8 @@
 //!
 //! The body of a key is what follows its prefix. Some model names start like a key, so the body has to look
 //! like a key's too. The text is read in one pass, without regular expressions.
+//!
+//! A *run* is a stretch of bytes that all pass a test.
 
 use super::scan::{is_word_byte, leading_run, run_end};
 use super::spans::Span;
@@ -121,7 +123,7 @@ fn starts_word(bytes: &[u8], offset: usize) -> bool {
 fn key_at(bytes: &[u8], start: usize) -> Option<Span> {
     /// A body is judged by this many of its first bytes.
     const SAMPLE_LENGTH: usize = 64;
-    /// A part is long if it has the prefix's minimum length, but it never needs more than this.
+    /// A part is long if it has `min_body_length` bytes or this many, whichever is fewer.
     const LONG_PART: usize = 14;
     /// Inside a word a prefix may be there by chance, so a part needs this length whatever the prefix.
     const LONG_PART_INSIDE_WORD: usize = 16;

@@ -27,6 +27,7 @@ pub(super) fn mask_private(text: &str) -> String {
 /// Where foreign text holds something private, even if a line break splits it. The spans are sorted and
 /// disjoint.
 pub fn private_spans(text: &str) -> Vec<Span> {
+    // The search runs on a decoded copy, and the last line maps its spans back to `text`.
     let decoded = without_escapes(text);
     let mut spans = merged(run_all_finders(&decoded.text, WordEdges::Intact));
     if decoded.text.contains('\n') {
@@ -44,13 +45,17 @@ fn run_all_finders(text: &str, edges: WordEdges) -> Vec<Span> {
 
 /// Searches `text` again with its lines joined, and corrects the sorted `spans` that the first search found.
 fn correct_for_wrapped_lines(text: &str, spans: &mut Vec<Span>) {
-    let joined = without_margins(text, "");
+    // A margin is a line's indentation, quoting or log prefix. `joined` can map its spans back to `text`.
+    let line_separator = "";
+    let joined = without_margins(text, line_separator);
 
-    // On a line of its own, the tail of a wrapped digest looked like a key.
+    // A digest, which is Eigent's fingerprint of a model's entry, is no secret. But on a line of its own, the
+    // tail of a wrapped digest looked like a key.
     let digests: Vec<_> = digest_spans(&joined.text).iter().map(|span| joined.source_span(span)).collect();
     spans.retain(|span| !is_covered(&digests, span));
 
     let mut added_spans = Vec::new();
+    // In the joined text, a key may seem to start in the middle of a word.
     for joined_span in run_all_finders(&joined.text, WordEdges::Lost) {
         // There is one part for each line that the secret is on.
         let mut parts = joined.source_parts(&joined_span);

@@ -18,7 +18,8 @@ use crate::base::text::{escape, sentence};
 
 /// A name is shown whole up to this many characters, which is more than Eigent allows.
 const MAX_NAME_CHARS: usize = 300;
-/// How many characters are kept from the end of a longer name, where its region is.
+/// How many characters are kept from the end of a longer name. Names often differ only there, as in `-eu` and
+/// `-us`.
 const NAME_END_CHARS: usize = 60;
 /// How many characters are kept from the start of a longer name. One is left for the ellipsis.
 const NAME_START_CHARS: usize = MAX_NAME_CHARS - NAME_END_CHARS - 1;
@@ -38,8 +39,9 @@ impl Shown {
         Self(escape::hidden_chars(mask_credentials(text.as_ref())))
     }
 
-    /// For a sentence of Modelcap's that was a `Shown` before it was stored as a plain string, as in doctor's
-    /// report. It is masked again, but without hiding our own word after a name and a colon.
+    /// For a sentence of Modelcap's that was a `Shown` before it was stored as a plain string, as in the
+    /// report of `modelcap doctor`. It is masked again, but an ordinary word after a colon isn't taken for a
+    /// key's value: in "team-key: The catalog is invalid", "The" stays.
     pub fn stored_sentence(sentence: &str) -> Self {
         Self(escape::hidden_chars(mask_credentials_in_sentence(sentence)))
     }

@@ -2,6 +2,9 @@
 //!
 //! Each hidden character becomes one dot, so no line or column moves. The text may be broken or not JSON at
 //! all, so nothing here relies on its punctuation being complete.
+//!
+//! A token is hidden whole if it stands under a *secret's key*, such as `api_key` or `password`. In any other
+//! token, only the parts that look like a credential are hidden.
 
 use std::iter::Peekable;
 use std::ops::Range;
@@ -101,9 +104,11 @@ struct SourceReader<'a> {
     key: &'a str,
     /// How many brackets are open.
     depth: usize,
-    /// While a secret's key and its value are being read, the end of their last token so far.
+    /// From a secret's key until the next comma, bracket or key, the offset at which the latest of its tokens
+    /// ends. A value without quotes may be several tokens, as in `password: two words`.
     secret_member_end: Option<usize>,
-    /// While inside a list or object under a secret's key, the depth just inside its bracket.
+    /// While inside a list or object under a secret's key, the depth just inside its bracket. In `{"api_key":
+    /// ["a"]}`, it is 2 at `"a"`.
     secret_depth: Option<usize>,
 }
 
@@ -155,6 +160,7 @@ impl<'a> SourceReader<'a> {
         if self.key.is_empty() && names_a_secret(content) { Role::Key } else { Role::Value }
     }
 
+    /// Updates the state for a punctuation mark.
     fn move_past_mark(&mut self, mark: char) {
         match mark {
             '{' | '[' => {

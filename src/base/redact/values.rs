@@ -20,8 +20,8 @@ const SECTION_KEYS: [&str; 9] =
 pub enum Hide {
     /// Only credentials. This is for our own output, where names, ids and paths must stay usable.
     Credentials,
-    /// Also whatever looks random, and the hosts and folders that identify someone. This is for their
-    /// settings.
+    /// Also whatever looks random, and the hosts and folders that identify someone. This is for settings
+    /// that a user or a customer has pasted.
     Identity,
 }
 
@@ -80,8 +80,9 @@ fn looks_like_setting_name(text: &str) -> bool {
         .all(|byte| byte.is_ascii_lowercase() || matches!(byte, b'.' | b'_'))
 }
 
-/// Masks the secrets inside a string. Its key tells whether it is a path or an id, which may look
-/// random, or a sentence of ours.
+/// Masks the secrets inside a string. The key tells what kind of string it is. A path or an id may look
+/// random, so only known kinds of credential are masked there. In a sentence of ours, an ordinary word after
+/// a colon isn't taken for a secret.
 fn mask_string(text: &str, parent: ParentKey, hide: Hide) -> String {
     let key = parent.name;
     if hide == Hide::Identity {

@@ -26,7 +26,8 @@ pub struct Fact {
     pub tone: Tone,
     /// Whether `value` only says that the real value isn't known.
     pub is_unknown: bool,
-    /// Whether the value comes from a claim that the user made and nobody checked.
+    /// Whether the value comes from a claim: something that the user states about a model, such as that it
+    /// takes tools, and that nobody has checked.
     pub is_claimed: bool,
     /// Whether the value is a URL from Modelcap's own data. Markdown doesn't escape it, so it stays a link.
     pub is_link: bool,

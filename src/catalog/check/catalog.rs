@@ -1,5 +1,9 @@
-//! The rules for a file's outermost object. In a catalog, that has `schema_version`, `revision` and `models`.
-//! In a wrapped override, it has provider settings, with the entry under `model_capability`.
+//! The checks of a file's outermost object. In a catalog, that object has `schema_version`, `revision` and
+//! `models`.
+//!
+//! An *override* is a file with a single entry. In a *wrapped* override, the outermost object is Eigent's
+//! settings for a provider, with the entry under `model_capability`. A document's *slots* are its entries,
+//! valid or not. [`Rules`] describes the release of Eigent that the file is checked for.
 
 use serde_json::json;
 
@@ -32,7 +36,8 @@ pub fn check_release(rules: &Rules) -> Option<Finding> {
     if rules.release().reads_catalogs {
         return None;
     }
-    Some(Finding::new(Code::NotRead, 0..0, NO_CATALOGS))
+    let start_of_file = 0..0;
+    Some(Finding::new(Code::NotRead, start_of_file, NO_CATALOGS))
 }
 
 /// Checks everything outside the entries. The document's syntax must not be broken.
@@ -101,6 +106,7 @@ fn missing_key(root: &Object, key: &str, rules: &Rules) -> Finding {
     let value = match key {
         "schema_version" => json!(1),
         "revision" => json!(rules.built_in().revision),
+        // The only other key is `models`.
         _ => json!([]),
     };
     let add_key = root.set(key, &value, &CATALOG_KEYS);

@@ -1,5 +1,7 @@
 //! One version of a document after checking: its problems, and which of its entries are valid.
 //! This is what a comparison or a plan needs to know about a file.
+//!
+//! A *scope* is a platform and a model. A document has a *slot* for each entry, valid or not.
 
 use super::report::Report;
 use crate::base::json::{self, MarkedVersions};
@@ -16,7 +18,8 @@ pub struct Checked {
     pub invalid_scopes: Vec<Scope>,
     /// The number of invalid entries whose platform or model cannot be read.
     pub unnamed_count: usize,
-    /// Whether the file is an override, bare or wrapped, and not a catalog.
+    /// Whether the file is an override and not a catalog. An override is a single entry that takes the
+    /// catalog's place for one model.
     pub is_override: bool,
 }
 
@@ -24,23 +27,24 @@ impl Checked {
     /// Sorts the document's entries, given a report that the caller has made already.
     pub fn new(document: &Document, report: Report) -> Self {
         let preview = document.preview();
-        let mut scopes_of_invalid = Vec::new();
+        let mut invalid_scopes = Vec::new();
         let mut unnamed_count = 0;
 
         // Usually every entry is in the preview, which saves a pass over them.
         if preview.entries().len() != document.slots().len() {
             for slot in document.slots().iter().filter(|slot| slot.parsed.entry().is_none()) {
                 match slot.parsed.scope() {
-                    Some(scope) => scopes_of_invalid.push(scope.clone()),
+                    Some(scope) => invalid_scopes.push(scope.clone()),
                     None => unnamed_count += 1,
                 }
             }
         }
         let is_override = !document.is_catalog();
-        Self { report, preview, invalid_scopes: scopes_of_invalid, unnamed_count, is_override }
+        Self { report, preview, invalid_scopes, unnamed_count, is_override }
     }
 
-    /// Checks a document from scratch, knowing only the built-in table of models.
+    /// Checks a document from scratch under the `rules` of one release of Eigent. Only Modelcap's built-in
+    /// table of models is used, without what a team has added.
     pub fn of(document: &Document, rules: &Rules) -> Self {
         Self::new(document, Report::of(document, rules))
     }

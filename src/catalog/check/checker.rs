@@ -3,6 +3,11 @@
 //! This happens on every keystroke, so a [`Checker`] keeps each entry's result for the next version of the
 //! document. An entry that an edit didn't touch keeps its `Arc<ParsedEntry>`, so that pointer is the cache's
 //! key.
+//!
+//! A *slot* is one entry of the document, valid or not, with its place in the text. A *finding* is what a
+//! rule reports, and a *problem* is a finding that has been placed in one version of the document. A report
+//! lists at most [`MAX_LISTED`] problems, and only counts the rest. `Rules` are the behaviour of one Eigent
+//! release.
 
 use std::sync::Arc;
 
@@ -57,8 +62,9 @@ impl Checker {
         Self { entry_checker: EntryChecker::new(models), ..Self::default() }
     }
 
-    /// Sets whether each machine adds its own Eigent's built-in entries to the catalog. If so, a report has
-    /// no warning that built-in entries are missing or have the placeholder revision.
+    /// Sets whether each machine adds its own Eigent's built-in entries to the catalog. If so, a report
+    /// doesn't warn that built-in entries are missing, or that they have the revision that Modelcap makes up
+    /// where Eigent's real one isn't known.
     pub fn with_built_in_supplied(self, is_built_in_supplied: bool) -> Self {
         Self { is_built_in_supplied, ..self }
     }
@@ -80,9 +86,10 @@ impl Checker {
             self.update_cache(document, rules);
             entries = self.entry_statuses(document);
 
-            let twins = document.duplicates();
-            counts.errors += twins.len();
-            problems.extend(duplicates::check(document, twins.keys().copied().take(MAX_LISTED)));
+            // The keys are the indices of the entries whose platform and model another entry has too.
+            let repeated = document.duplicates();
+            counts.errors += repeated.len();
+            problems.extend(duplicates::check(document, repeated.keys().copied().take(MAX_LISTED)));
 
             let entry_counts = self.add_entry_problems(document, rules, &mut problems);
             counts.add(entry_counts);
@@ -162,6 +169,7 @@ impl Checker {
             .collect();
 
         let mut results = Vec::with_capacity(new_middle.len());
+        // Only the entries checked here are counted, which is enough to limit how many findings are kept.
         let mut new_counts = ProblemCounts::default();
         for slot in new_middle {
             if let Some(&cached) = reusable.get(&Arc::as_ptr(&slot.parsed)) {

@@ -2,6 +2,7 @@
 //!
 //! The client is the code in CAMEL, the library under Eigent, that sends a request to one platform.
 //! `upstream::wire` works out what goes wrong there, and this file turns that into a warning and a fix.
+//! A *transport* is the API that carries a request: Chat Completions or Responses.
 
 use super::code::{Code, Help};
 use super::finding::{Finding, opening_brace};
@@ -53,19 +54,22 @@ pub fn check(
             (Code::EffortDropped, format!("runs without its effort. {reason}"), *every_task)
         }
     };
+    // `every_task` means that the trouble arises with tools, which every task has.
     let affected = if every_task { "every task" } else { "an agent without tools" };
     let message = format!("With this entry, {affected} {outcome}");
 
     // On some platforms no entry works, so the only fix is to have none.
     if let Some(advice) = wire::why_no_entry_helps(&entry.scope.platform) {
         let finding = finding_at(object, Field::Platform, code, format!("{message} {advice}"));
+        // An override is a file of one entry, so only a catalog can have the entry removed.
         if file_kind == FileKind::Catalog {
             return Some(finding.with_fix_removing_entry());
         }
         return Some(finding);
     }
 
-    // On the others, the key that selects the transport is to blame.
+    // On other platforms, the key that selects the transport is to blame. A request with tools goes by
+    // `tools_transport` if the entry has that key, and every other request by the default transport.
     let is_tools_transport = every_task && entry.tools_transport.is_some();
     let field = if is_tools_transport { Field::ToolsTransport } else { Field::DefaultTransport };
     let finding = finding_at(object, field, code, message);

@@ -3,6 +3,9 @@
 //!
 //! A misspelt effort counts as the one that was meant, so that one slip gives one problem. Where `supported`
 //! is `None`, the list couldn't be read, and nothing is compared with it.
+//!
+//! A `Finding` is one problem, perhaps with a fix. A *certain* fix, which the help calls safe, may be applied
+//! without asking. `under` and `all_under` say under which field of the entry's form a finding is shown.
 
 use serde_json::json;
 
@@ -107,7 +110,7 @@ fn read_effort(node: Node) -> Spelling<Effort> {
     Spelling::Misspelt { meant: guess.meant, finding }
 }
 
-/// Checks `supported_efforts`. Returns the efforts that it lists, or `None` if there isn't one to be read.
+/// Checks `supported_efforts`. Returns the efforts that it lists, or `None` if no effort can be read from it.
 fn check_list(list: Node, findings: &mut Vec<Finding>) -> Option<Vec<Effort>> {
     let Some(items) = list.items() else {
         findings.push(not_a_list(list));
@@ -247,6 +250,7 @@ fn check_mapping_members(
         match read_effort(member.value) {
             Spelling::Exact(_) => {}
             Spelling::Misspelt { finding, .. } => findings.push(finding),
+            // A value that is no effort is fixed by sending the key's effort as itself.
             Spelling::Unknown(finding) => findings.push(finding.with_change_to(effort.as_str())),
         }
     }

@@ -2,6 +2,10 @@
 //!
 //! Nothing here looks at another entry, and every span counts from the start of the entry. So the findings
 //! can be kept while the text around the entry changes.
+//!
+//! A *slot* is one entry of a document, valid or not. An *override* is a single entry that takes the
+//! catalog's place for one model, and it is *wrapped* if it stands under `model_capability` in a provider's
+//! settings. The *client* is the library code through which Eigent sends a request to the provider.
 
 use super::code::{Code, Help};
 use super::finding::{Finding, Remedy, opening_brace};
@@ -50,9 +54,12 @@ pub fn check(
     models: &Models,
 ) -> Vec<Finding> {
     let valid_entry = slot.parsed.entry();
+    // Trouble is a request that is known to fail or to lose its effort. It doesn't count for a release of
+    // Eigent that reads no catalog.
     let has_trouble = rules.release().reads_catalogs && trips.is_some_and(|trips| !trips.is_untroubled());
 
-    // Nearly every entry leaves here. Its text isn't touched before, since even slicing it is a cache miss.
+    // Nearly every entry leaves here. A plain entry is valid and repeats no key. The entry's text isn't
+    // touched until after this test, since even slicing it is a cache miss.
     if slot.parsed.is_plain && !has_trouble && valid_entry.is_some_and(|entry| !names::has_warning(entry)) {
         return Vec::new();
     }
@@ -65,6 +72,7 @@ pub fn check(
     }
 
     let mut findings = check_fields(&object);
+    // Two entries may have run together into one object, so that the last one hides ("swallows") the other.
     if let Some(swallowed) = swallowed::check(&object, file_kind) {
         // The repeated keys are part of this one problem, and their own fix would delete the hidden entry.
         if swallowed.fix.is_some() {
@@ -173,7 +181,8 @@ fn add_request_warnings(
     models: &Models,
     findings: &mut Vec<Finding>,
 ) {
-    // The message for an unknown platform repeats its name, so it is left out if that is a key or an address.
+    // The warning for an unknown platform repeats the platform's name. So the client's warning is left out if
+    // that name is an API key or an address.
     let is_platform_private = findings.iter().any(|finding| {
         finding.field == Some(Field::Platform)
             && matches!(finding.code, Code::SecretInName | Code::LocationInName)

@@ -20,7 +20,7 @@ pub struct EntryChecker {
 
 /// The result of checking one entry.
 pub struct CheckedEntry {
-    /// Their spans count from the start of the entry.
+    /// The entry's errors and warnings. Their spans count from the start of the entry.
     pub findings: Vec<Finding>,
     pub counts: ProblemCounts,
     /// How a task ends at each of the five efforts, or `None` if the entry is invalid.
@@ -32,11 +32,14 @@ impl EntryChecker {
         Self { models: models.clone(), trips: TripCache::default() }
     }
 
+    /// Checks the entry in `slot`, which is its place in the document, by the `rules` of one Eigent release.
     pub fn check(&mut self, document: &Document, slot: &Slot, rules: &Rules) -> CheckedEntry {
+        // An invalid entry has no trips.
         let trips = slot.parsed.entry().map(|entry| self.trips.trips_of(entry, rules, &self.models));
         let findings = entry::check(document, slot, trips, rules, &self.models);
 
         let mut counts = ProblemCounts::of(&findings);
+        // A release that reads no catalog ignores the entry, so the entry can't be what fails its tasks.
         if rules.release().reads_catalogs && trips.is_some_and(|trips| trips.fails_every_task()) {
             counts.failing_entries = 1;
         }

@@ -32,7 +32,7 @@ pub struct Fix {
     /// What the fix is called, such as "Remove the comma".
     pub label: String,
     /// Whether the fix may be applied without asking: the author can have meant only one thing, and no digest
-    /// changes.
+    /// changes. A digest is the hash of an entry that an interrupted task needs in order to resume.
     pub is_certain: bool,
     pub remedy: Remedy,
 }
@@ -52,7 +52,8 @@ pub enum Remedy {
     AddBuiltIn,
     /// Saves the file as UTF-8 without a byte-order mark.
     SaveAsUtf8,
-    /// Replaces the entries that have the placeholder revision with those of Eigent's own catalog.
+    /// Replaces the placeholders with the entries of the installed Eigent's own catalog. A placeholder is a
+    /// built-in entry whose revision Modelcap made up, because it didn't find Eigent.
     TakeFromEigent,
     /// Lets the user choose a side of git's conflicts for each entry, with `Merge::of_markers`.
     ResolveConflicts,

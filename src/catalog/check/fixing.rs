@@ -1,5 +1,9 @@
 //! Turns fixes into changes to a document's text, either for one problem or for all that have a certain fix.
 //! A fix is certain if the author can have meant only one thing, and it changes no digest.
+//!
+//! A digest is the fingerprint of an entry that a task stores, and needs unchanged to resume. A [`Splice`]
+//! replaces one range of the text. A slot is one entry's place in the document. A problem's offsets count
+//! from its `base_offset`, which is the start of its entry, or 0 for a problem of the whole file.
 
 use serde_json::{Map, Value, json};
 
@@ -16,7 +20,8 @@ use crate::upstream::eigent::{Effort, Field, Mapping, Rules, Transport};
 const MAX_ROUNDS: usize = 16;
 
 impl Problem {
-    /// The problem's fix as a change to the document's text. `None` if it has no fix, or one of another kind.
+    /// The problem's fix as a change to the document's text. `None` if it has no fix, or if the fix takes
+    /// more than a splice, such as saving the file in another encoding.
     pub fn fix_splice(&self, document: &Document, rules: &Rules) -> Option<Splice> {
         let fix = self.finding.fix.as_ref()?;
         match &fix.remedy {
@@ -46,6 +51,7 @@ fn starting_value(entry: &Object, field: Field) -> Option<Value> {
     let text = EntryText(entry.node.text.to_owned());
     match field {
         Field::SchemaVersion => Some(json!(1)),
+        // Without a model's name, the revision is `deployment-1`.
         Field::Revision => Some(json!(first_revision(""))),
         Field::Efforts => {
             let mapping = text.value(Field::Mapping);
@@ -54,6 +60,7 @@ fn starting_value(entry: &Object, field: Field) -> Option<Value> {
             Some(json!(efforts))
         }
         Field::Mapping => Some(json!(Mapping::identity(&text.efforts()))),
+        // Declare each transport (API) that the entry selects, with the request field that takes its effort.
         Field::Transports => {
             let selected = [text.value(Field::DefaultTransport), text.value(Field::ToolsTransport)];
             let mut parameters = Map::new();
@@ -79,8 +86,9 @@ pub fn fix_all(document: &mut Document, rules: &Rules) -> usize {
     let mut has_added_comma = false;
     // One fix can uncover the next problem: first the syntax, then a key, then its value.
     for _ in 0..MAX_ROUNDS {
-        // Adding a comma between two entries that ran together makes a valid file that lacks one of them. So
-        // after that, such entries are separated too, although that fix isn't certain.
+        // If two entries have run together, adding the missing comma makes them one valid object, in which
+        // the later keys win. That is `SwallowedEntry`. So once a comma has been added, such entries are
+        // separated too, although that fix isn't certain.
         let separates_entries = has_added_comma;
 
         let mut splices = Vec::new();

@@ -1,5 +1,9 @@
 //! The rules for unknown, missing and repeated keys in any object. The rules for `schema_version` and
 //! `revision` are here too, because both a catalog and each of its entries have those two keys.
+//!
+//! A [`Finding`] is one problem, and may have a fix. A *certain* fix, which the help calls safe, may be
+//! applied without asking. `under` and `under_key` choose the field of the editor's form that shows the
+//! finding. A *shadowed* member is one whose key occurs again later in its object.
 
 use serde_json::json;
 

@@ -2,6 +2,9 @@
 //!
 //! A problem is an error only if it makes Eigent reject the file. What Eigent accepts, but is probably a
 //! mistake or fails later, is a warning.
+//!
+//! An *override* is a single entry that takes the catalog's place for one model. A *code* names a kind of
+//! problem, and a *finding* is what one rule reports.
 
 // What a check produces.
 mod checked;

@@ -2,6 +2,8 @@
 //!
 //! The errors are for a platform or model that Eigent rejects; those for a revision are in `keys`. The
 //! warnings are for names that Eigent accepts but that are probably a mistake, such as a pasted API key.
+//!
+//! A finding is marked at a span of the text, and `under` says which field of the editor's form shows it.
 
 use std::ops::Range;
 
@@ -60,8 +62,8 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-/// Whether one of a valid entry's names has a warning. This needs no spans, so that nearly every entry can
-/// be passed without parsing its text again.
+/// Whether one of a valid entry's names has a warning. This needs no spans, so the caller can skip an entry
+/// without warnings, which is nearly every one, and needn't parse its text again.
 pub fn has_warning(entry: &Entry) -> bool {
     const NO_SPAN: Range<usize> = 0..0;
     !warnings(Field::Platform, &entry.platform, NO_SPAN).is_empty()
@@ -88,8 +90,8 @@ pub fn check(entry: &Object) -> Vec<Finding> {
     findings
 }
 
-/// The error for a platform or model that Eigent rejects. `name` is the `value` as text, if it can be read
-/// so.
+/// The error for a platform or model that Eigent rejects. `name` is the string in `value`. It is `None` if
+/// `value` is no string, or holds half of a surrogate pair.
 fn error(field: Field, value: Node, name: Option<&str>) -> Option<Finding> {
     let key = field.key();
     if value.kind() != ValueKind::String {

@@ -2,6 +2,10 @@
 //!
 //! `upstream::wire` works out those failures, and this file turns them into warnings and fixes. Chat
 //! Completions and Responses are the two transports, which are the APIs that can carry a request.
+//!
+//! A *trip* is one simulated request for the entry. An entry's *mapping* says which effort is sent for each
+//! effort that a task asks for. An entry *declares* the transports that it may use, and selects among them a
+//! default and one for requests with tools.
 
 use std::ops::Range;
 
@@ -70,6 +74,7 @@ pub fn check(object: &Object, entry: &Entry, trips: &EntryTrips, file_kind: File
         if let Some(fix) = provider_fix(entry, failure) {
             finding = finding.with_fix(fix.label, splice_for(object, &fix.edits));
         } else if code == Code::TakesNoEffort && file_kind == FileKind::Catalog {
+            // The other kind of file, an override, is a single entry, so that entry can't be removed.
             finding = finding.with_fix_removing_entry();
         }
         findings.push(finding);
@@ -86,12 +91,13 @@ fn code_and_field(failure: &ProviderFailure) -> Option<(Code, Field)> {
         ProviderFailure::ToolsNeedResponses(_) => Some((Code::ToolsNeedResponses, Field::ToolsTransport)),
         ProviderFailure::NoResponses => Some((Code::ResponsesUnavailable, Field::ToolsTransport)),
         ProviderFailure::TaskLost(_) => Some((Code::ResponsesNotStored, Field::ToolsTransport)),
-        // This one comes from Model Parameters, which an entry doesn't have.
+        // This failure comes from the Model Parameters box in Eigent's settings, and not from the entry.
         ProviderFailure::Settings(..) => None,
     }
 }
 
-/// Where to mark a warning about `field`. The transport keys are optional, so other keys may have to serve.
+/// Where to mark a warning about `field`. The transport keys are optional, so if the entry lacks the field,
+/// its default transport or its model is marked.
 fn span_of(object: &Object, field: Field) -> Range<usize> {
     for candidate in [field, Field::DefaultTransport, Field::Model] {
         if let Some(value) = object.get(candidate.key()) {
@@ -113,8 +119,9 @@ fn message(entry: &Entry, failure: &ProviderFailure) -> String {
 /// The change to an entry's text that makes these edits.
 fn splice_for(object: &Object, edits: &[Edit]) -> Splice {
     let mut fixed = EntryText(object.node.text.to_owned());
+    let no_earlier_versions: &[EntryText] = &[];
     for edit in edits {
-        fixed.edit(edit, &[]);
+        fixed.edit(edit, no_earlier_versions);
     }
     Splice::between(object.node.text, &fixed.0)
 }
@@ -150,7 +157,8 @@ pub fn provider_fix(entry: &Entry, failure: &ProviderFailure) -> Option<Provider
             edits.push(stop_declaring_responses);
             "Use only Chat Completions"
         }
-        // With `Some(model)`, that model needs Responses, so Chat Completions is no way out.
+        // `TaskLost` means that the server keeps no responses. It holds a model if that model needs Responses
+        // all the same, and then Chat Completions is no way out.
         ProviderFailure::TaskLost(None) => {
             edits.extend(Edit::declare_and_select(Field::ToolsTransport, Transport::Chat));
             "Send tools on Chat Completions"
@@ -173,8 +181,8 @@ fn clamping_fix(entry: &Entry, model: &Model) -> Option<ProviderFix> {
     Some(ProviderFix { label: format!("Send {}", join(descriptions)), edits })
 }
 
-/// The part of the entry's mapping that sends an effort which the model lacks. An effort on which the sources
-/// disagree isn't counted as lacking.
+/// The part of the entry's mapping that sends an effort which the model lacks. A `disputed` effort, on which
+/// the sources of facts about the model disagree, isn't counted as lacking.
 fn rejected_mapping(entry: &Entry, model: &Model) -> Mapping {
     let is_lacking =
         |sent: &Effort| !model.certain_efforts().contains(sent) && !model.disputed.contains(sent);

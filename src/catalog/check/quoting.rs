@@ -1,7 +1,10 @@
-//! Decides which of a file's keys and values may be repeated in a message, a log or a draft.
+//! Decides which of a file's keys and values may be repeated in a message, a log or a draft (the copy
+//! of unsaved edits that is kept for recovery).
 //!
 //! Someone may have pasted a credential anywhere, so text is repeated only if it is known to be something
 //! else.
+//!
+//! A value is *familiar* if it is one of Eigent's own words, such as an effort, or a near misspelling of one.
 
 use super::vocabulary::{is_entry_key, is_familiar};
 use crate::base::json::Node;

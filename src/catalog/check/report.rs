@@ -1,5 +1,8 @@
 //! The result of checking one version of a document: a list of its problems, their counts, and a status for
 //! each entry. The list is cut off at [`MAX_LISTED`], but the counts and the statuses are complete.
+//!
+//! A `Finding` is what one rule reports, and a [`Problem`] adds its place in the file. A `Slot` is one entry
+//! of the document, valid or not. An `Arrival` says whether a task works, is rejected or fails.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,7 +23,7 @@ pub struct Problem {
     pub finding: Arc<Finding>,
     /// The offset in the file from which the finding's own offsets count.
     pub(super) base_offset: usize,
-    /// The entry that has the problem, or `None` if it is one of the file as a whole.
+    /// The entry that has the problem, or `None` if the problem is about the file as a whole.
     pub entry: Option<EntryId>,
     /// The line and column at which the problem starts. They are filled in when it is listed.
     pub position: Position,

@@ -2,7 +2,8 @@
 //! kept: `{"model_type": "a", "model_type": "b", ...}`. Eigent reads only the last of a repeated key, so the
 //! last entry swallows the others.
 //!
-//! The fix separates the object into "parts", one for each name. An index here is one into `object.members`.
+//! The fix separates the object into *parts*, one for each name. A name is a model, or a platform if the
+//! models don't differ. An index here is one into `object.members`, which are the object's key-value pairs.
 
 use std::ops::Range;
 
@@ -60,8 +61,8 @@ fn find_names(object: &Object) -> Option<Vec<usize>> {
     if !names_differ(object, &platforms) {
         return None;
     }
-    let repeats_another_name = models.len() > 1 || indices_of(object, Field::Revision).len() > 1;
-    if repeats_another_name { Some(platforms) } else { None }
+    let repeats_model_or_revision = models.len() > 1 || indices_of(object, Field::Revision).len() > 1;
+    if repeats_model_or_revision { Some(platforms) } else { None }
 }
 
 /// The index of each member that has the key of `field`.
@@ -97,6 +98,7 @@ fn separated_text(object: &Object, name_indices: &[usize]) -> Option<String> {
         for (index, member) in object.members.iter().enumerate() {
             if separation.belongs_to(part, index) {
                 let member_text = object.node.slice(member.span()).to_owned();
+                // With its old index, a member keeps the comma and the space that stood before it.
                 kept_members.push((Some(index), member_text));
             }
         }
@@ -119,7 +121,7 @@ struct Separation<'a> {
     /// The indices at which each key occurs, in ascending order.
     occurrences: HashMap<&'a str, Vec<usize>>,
     /// The members from the first key that is repeated up to its repeat. They were written for the first
-    /// part.
+    /// part. For the keys `a, b, c, b, d`, this is `1..3`.
     first_part: Range<usize>,
 }
 
@@ -142,7 +144,8 @@ impl<'a> Separation<'a> {
         let key: &str = &self.members[index].name;
         let occurrences = &self.occurrences[key];
 
-        // A key that is written once goes into every part, unless it is an optional one of the first part.
+        // A key that is written once goes into every part. The exception is an optional key within
+        // `first_part`, which stays in that part alone.
         if occurrences.len() == 1 {
             let is_required = Field::from_key(key).is_some_and(Field::is_required);
             return part == 0 || !self.first_part.contains(&index) || is_required;

@@ -1,5 +1,8 @@
 //! The rules for what keeps Eigent from reading a file as JSON at all: its encoding and its syntax.
 //! `base::json` finds the faults in the syntax and their repairs, and this file gives them codes and labels.
+//!
+//! A *fault* is one place where the syntax is wrong, and a [`Finding`] is the problem that the user sees. A
+//! *certain* fix, which the help calls safe, may be applied without asking.
 
 use super::code::{Code, Help};
 use super::finding::{Finding, Remedy};
@@ -136,6 +139,7 @@ pub fn check_encoding(encoding: Encoding) -> Option<Finding> {
 
 /// Reports the faults of a document whose syntax is broken.
 pub fn check(document: &Document, rules: &Rules) -> Vec<Finding> {
+    // The abridged text leaves out most entries that are known to be valid, but has every fault.
     let faults = document.abridged().faults();
     // The repairs are certain only if together they turn the text into JSON.
     let is_repairable = faults.iter().all(|fault| fault.repair.is_some());

@@ -1,6 +1,14 @@
 //! The rules for an entry's transports, which are the APIs that carry its requests: Chat Completions and
 //! Responses. `transport_parameters` declares them, each with the name of its effort parameter.
 //! `default_transport` and `tools_transport` each select one of the declared transports.
+//!
+//! ```json
+//! "transport_parameters": {"chat_completions": "reasoning_effort"},
+//! "default_transport": "chat_completions"
+//! ```
+//!
+//! A *finding* is an error or a warning, which may have a fix. A *certain* fix may be applied without asking.
+//! `under` and `all_under` say under which field of the entry's form a finding is shown.
 
 use std::ops::Range;
 
@@ -59,7 +67,8 @@ impl Declarations<'_> {
     }
 }
 
-/// Checks an entry's three keys about transports. `absent_fields` are those that it lacks under any spelling.
+/// Checks an entry's three keys about transports. `absent_fields` are the fields that the entry lacks even in
+/// a misspelt form.
 pub fn check(entry: &Object, absent_fields: &[Field]) -> Vec<Finding> {
     let mut findings = Vec::new();
 
@@ -167,6 +176,7 @@ fn check_selection(field: Field, value: Node, declarations: Option<&Declarations
         Spelling::Exact(transport) => declarations?.require(transport, field.key(), value.span()),
         Spelling::Misspelt { finding, .. } => Some(finding),
         Spelling::Unknown(finding) => {
+            // No transport can be guessed, so the fix writes the value that a missing key stands for.
             let fallback =
                 if field == Field::DefaultTransport { json!(IMPLIED_DEFAULT) } else { Value::Null };
             Some(finding.with_change_to(fallback))

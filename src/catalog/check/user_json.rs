@@ -1,5 +1,10 @@
 //! Reads JSON that the user types into a box or passes as an argument. If it is broken, the error is the
 //! checker's first one, such as "Line 2: A comma is missing after this."
+//!
+//! An *override* is a single entry that takes the catalog's place for one model. It is *wrapped* if it stands
+//! under `model_capability` in a provider's settings. A *slot* is one entry of a document, so a wrapped
+//! override has at most one. Model Parameters is the box in Eigent's settings whose JSON goes into each
+//! request.
 
 use serde_json::Value;
 
@@ -23,6 +28,7 @@ pub fn parse_user_json(text: &str) -> Result<Value, String> {
     {
         return node.to_value().ok_or_else(|| UNREADABLE.to_owned());
     }
+    // The text is broken or too large, and the checker has the words for either.
     let error = first_error(&Document::new(text));
     Err(error.unwrap_or_else(|| UNREADABLE.to_owned()))
 }
@@ -41,6 +47,7 @@ pub fn parse_model_parameters(text: &str) -> Result<Config, String> {
 /// If the document is provider settings with the override wrapped inside, this is only the override, or null
 /// if they have none.
 pub fn override_value(document: &Document) -> Result<Value, String> {
+    // A bare override is the whole text. Broken text is parsed whole too, to get its error.
     if document.is_broken() || document.kind() != FileKind::WrappedOverride {
         return parse_user_json(document.text());
     }

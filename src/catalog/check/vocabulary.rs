@@ -1,5 +1,6 @@
-//! Recognises Eigent's own words, which are an entry's keys, the efforts and the transports, and guesses
-//! which of them a misspelt word was meant as.
+//! Recognises Eigent's own words, and guesses which of them a misspelt word was meant as. They are an entry's
+//! keys, the efforts, and the transports, which are the APIs that carry a request: Chat Completions and
+//! Responses.
 
 use super::finding::Finding;
 use crate::base::text::{Guess, closest_word};
@@ -16,9 +17,9 @@ const COMMON_MISTAKES: &[&str] =
 pub enum Spelling<T> {
     /// It is written as Eigent needs it.
     Exact(T),
-    /// It is near to `meant`. The finding has a fix that changes it to that.
+    /// It is near to `meant`. The finding, which is the problem to report, has a fix that writes `meant`.
     Misspelt { meant: T, finding: Finding },
-    /// It is near to nothing. The finding has no fix, because the right one depends on where the word stands.
+    /// It is near to nothing. The finding has no fix, because the right fix depends on where the word stands.
     Unknown(Finding),
 }
 
@@ -44,7 +45,8 @@ pub fn guess_transport(written: &str) -> Option<Guess<Transport>> {
     closest_word(written, &Transport::ALL, Transport::as_str)
 }
 
-/// Whether a value is one of Eigent's words, or so near to one that it can't be a credential.
+/// Whether a value is one of Eigent's words, or so near to one that it can't be a credential. A message may
+/// quote such a value. The words include each transport's parameter, such as `reasoning_effort`.
 pub fn is_familiar(written: &str) -> bool {
     if written.len() > MAX_MISSPELLING_BYTES {
         return false;

@@ -2,6 +2,9 @@
 //!
 //! An entry's fields depend on each other: every supported effort needs a key in the mapping, which says what
 //! it is sent as, and the defaults must be supported. So an edit also changes the fields that depend on it.
+//!
+//! An effort is *clamped* if it is sent as another, such as `max` as `high`. A *transport* is an API that
+//! carries requests: Chat Completions or Responses.
 
 use serde_json::{Map, Value, json};
 
@@ -17,8 +20,8 @@ pub enum Edit {
     SupportEffort(Effort, bool),
     /// Sends the first effort as the second.
     SendAs(Effort, Effort),
-    /// Supports an effort and sends it as itself. Efforts that were clamped to the nearest one below them
-    /// are clamped to this effort instead, if it is nearer.
+    /// Supports an effort and sends it as itself. Another effort that was clamped to its nearest lower one is
+    /// clamped to this effort instead, if this effort is nearer.
     SendAsAsked(Effort),
     /// Adds (`true`) or removes (`false`) a transport with its parameter name. The default transport and the
     /// one for tools follow.
@@ -41,7 +44,8 @@ impl Edit {
 pub fn entry_after_edits(entry: &Entry, edits: impl IntoIterator<Item = Edit>) -> Option<Entry> {
     let mut text = EntryText(entry.to_value().to_string());
     for edit in edits {
-        text.edit(&edit, &[]);
+        let no_earlier_versions = &[];
+        text.edit(&edit, no_earlier_versions);
     }
     let (edited_entry, _length) = Entry::from_plain_text(&text.0)?;
     Some(edited_entry)
@@ -50,8 +54,9 @@ pub fn entry_after_edits(entry: &Entry, edits: impl IntoIterator<Item = Edit>) -
 impl EntryText {
     /// Makes one edit. `earlier_versions` are earlier texts of this entry, the most recent first.
     ///
-    /// An effort or a transport that is switched back on returns as the most recent of them had it. That
-    /// matters because the order of efforts and their mapping are part of the digest.
+    /// An effort or a transport that is switched back on returns as it was in the most recent version that
+    /// had it. That matters because the order of efforts and their mapping are part of the digest, the hash
+    /// that must stay the same for interrupted tasks to resume.
     pub fn edit(&mut self, edit: &Edit, earlier_versions: &[Self]) {
         match *edit {
             Edit::Set(field, ref value) => self.set(field, value),
@@ -82,6 +87,8 @@ impl EntryText {
         self.add_effort(effort, None);
         self.send_as(effort, effort);
 
+        // `clamping_to` maps every effort to the nearest one that is sent. Only a clamp that followed this
+        // rule is moved, so any other choice of the user's stays.
         let old_nearest = Mapping::clamping_to(&old_mapping.sent_efforts());
         let new_nearest = Mapping::clamping_to(&self.mapping().sent_efforts());
         for (asked, sent) in old_mapping.iter() {
@@ -118,6 +125,8 @@ impl EntryText {
 
     /// Moves the default effort back if removing efforts had pushed it aside, or sets it if the entry had no
     /// effort at all. A default that the user has chosen since stays.
+    ///
+    /// For example, removing the default `high` makes `medium` the default, and adding `high` undoes that.
     fn update_default_after_adding(&mut self, added: Effort, old_efforts: &[Effort], earlier: Option<&Self>) {
         let current_default = self.default_effort();
         let earlier_default = earlier.and_then(Self::default_effort);
@@ -130,6 +139,7 @@ impl EntryText {
             return;
         }
 
+        // The removed default may still be unsupported, in which case the nearest effort stands in for it.
         let new_default = removed_default.unwrap_or(added).nearest(&self.efforts());
         if let Some(earlier) = earlier
             && new_default == removed_default

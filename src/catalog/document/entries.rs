@@ -2,6 +2,9 @@
 //!
 //! Nothing here changes the document: the caller applies the [`Splice`]. New text copies the layout of the
 //! text around it, such as its indentation, line breaks and order of keys.
+//!
+//! A *splice* replaces a range of bytes with new text. A [`Slot`] is one entry of the document, valid or not,
+//! with its place in the text.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -111,6 +114,7 @@ impl Document {
                     replaced.insert(index, self.splice_to_rewrite(self.editable_slot(index)?, &text));
                 }
                 EntryEdit::Remove(index) => {
+                    // This only checks that the entry can be edited.
                     self.editable_slot(index)?;
                     removed.insert(index);
                 }

@@ -82,6 +82,7 @@ impl EntryText {
     /// Sets a field, and adds its key if that is absent. Does nothing if the text is not an object.
     pub fn set(&mut self, field: Field, value: &Value) {
         if let Some(object) = self.object() {
+            // A splice is a replacement of part of the text. The order of keys says where a new key goes.
             let splice = object.set(field.key(), value, &field_keys());
             self.0 = splice.applied_to(&self.0);
         }
@@ -119,6 +120,7 @@ impl EntryText {
     pub fn update_to_match(&mut self, entry: &Entry) {
         let fields = match Entry::from_plain_text(&self.0) {
             Some((current, _length)) => current.differences(entry),
+            // The text can't be read as an entry, so any field may differ.
             None => Field::ALL.to_vec(),
         };
         for field in fields {

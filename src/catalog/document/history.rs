@@ -1,7 +1,8 @@
 //! Undo and redo for a document.
 //!
-//! Applying a splice to a document returns the splice that reverses it. A step stores those reversing
-//! splices, so undoing a step yields the splices that redo it, and the other way round.
+//! A [`Splice`] replaces a range of the text. Applying one to a document returns the splice that reverses it.
+//! A step stores those reversing splices, so undoing a step yields the splices that redo it, and the other
+//! way round.
 
 use super::{Document, EntryId};
 use crate::base::json::Splice;
@@ -74,7 +75,8 @@ impl History {
         true
     }
 
-    /// Drops the steps before the one that exceeds the budget. So the newest step stays, however large it is.
+    /// Counts back from the newest step until the budget is exceeded, and drops the steps that are older
+    /// still. So the newest step stays, however large it is.
     fn forget_oldest(&mut self) {
         let mut total_bytes = 0;
         for (index, step) in self.undo.iter().enumerate().rev() {

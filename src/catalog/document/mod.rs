@@ -3,6 +3,9 @@
 //! Every change is a [`Splice`], which replaces one range of the text, so bytes that nobody edited never
 //! change. Each entry has a [`Slot`] with its place in the text and its parse. After a change, only what the
 //! splice touched is parsed again. An entry is called *plain* if it is valid and repeats no key.
+//!
+//! An *override* is a file with a single entry. The *outline* is a file's top level: its kind, its keys and
+//! its revision. A *span* is a range of bytes in the text, and a `Scope` is a platform and a model's name.
 
 mod edit;
 mod entries;
@@ -41,7 +44,7 @@ use crate::upstream::eigent::{Catalog, Entry, FileKind, Scope, recognised_kind};
 /// While the syntax is broken, `outline` and `slots` describe the last text that parsed.
 #[derive(Clone, Debug)]
 pub struct Document {
-    /// Copies of the document, the saved text and the draft share this string until the next edit.
+    /// Copies of the document, the saved text and the recovery draft share this string until the next edit.
     text: Arc<String>,
     /// The encoding that the text was decoded from.
     pub encoding: Encoding,
@@ -53,7 +56,8 @@ pub struct Document {
     is_broken: bool,
     /// The index of the entry in which the syntax broke, if nothing outside that entry has changed since.
     broken_entry: Option<usize>,
-    /// Built when it is first needed, and dropped whenever an entry is parsed again.
+    /// Finds entries by their scope. It is built when it is first needed, and dropped whenever an entry is
+    /// parsed again.
     name_index: OnceLock<NameIndex>,
 }
 
@@ -106,7 +110,8 @@ impl Document {
         self.is_broken
     }
 
-    /// Whether brackets nest past the parser's limit. Those of a plain entry cannot, so they are skipped.
+    /// Whether brackets nest past the parser's limit. A plain entry's brackets cannot, so most plain entries
+    /// are skipped.
     pub fn is_too_deep(&self) -> bool {
         is_too_deep(&self.abridged().text)
     }
@@ -264,12 +269,14 @@ impl Document {
 
     /// Finds the outline and the entries again. Entries that no edit has touched keep their parse.
     fn parse_whole_text(&mut self) {
-        // A crowded text has so many values that parsing them would take too much memory.
+        // A text with a great many tiny values would take too much memory to parse.
         if has_too_many_values(&self.text) {
             self.is_broken = true;
             return;
         }
 
+        // At each entry, `Outline::read` asks `reader` for the entry's length. The reader knows the length of
+        // an untouched plain entry from its old slot, and parses the other entries.
         let mut reader = EntryReader::new(&self.slots);
         let parsed = Outline::read(&self.text, self.forced_kind, |rest| reader.read_length(rest));
         let Some((outline, entry_nodes)) = parsed else {

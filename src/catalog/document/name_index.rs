@@ -1,5 +1,6 @@
 //! Looks up a document's entries by their [`Scope`], which is their platform and model as Eigent compares
-//! them. An index here is an index into the document's slots.
+//! them. A document has a [`Slot`] for each entry, valid or not, and an index here is an index into those
+//! slots.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +14,8 @@ use crate::upstream::eigent::Scope;
 pub(super) struct NameIndex {
     /// The index of the first entry with each scope.
     pub first_by_scope: HashMap<Scope, usize>,
-    /// The entries that share a scope. The first of them maps to the second, and every other to the first.
+    /// Maps each entry that shares its scope to another entry with that scope. If entries 2, 5 and 7 share
+    /// one, it holds 2 → 5, 5 → 2 and 7 → 2.
     pub duplicates: BTreeMap<usize, usize>,
 }
 

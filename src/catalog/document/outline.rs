@@ -28,7 +28,8 @@ pub(super) struct MemberSpans {
 }
 
 impl Outline {
-    /// An outline that has only a kind, for a text that may not parse.
+    /// An outline that has only a kind, for a text that may not parse. A `forced_kind` holds whatever the
+    /// text looks like.
     pub fn guess(text: &str, forced_kind: Option<FileKind>) -> Self {
         let kind = forced_kind.unwrap_or_else(|| FileKind::of_text(text));
         Self { kind, root: None, members: Vec::new(), revision: None }
@@ -36,8 +37,9 @@ impl Outline {
 
     /// The outline, and the text of each entry. `None` if the text is not JSON.
     ///
-    /// `read_item` is given the text from the start of each item of `models` on. If it returns the item's
-    /// length, the item is not read again here.
+    /// `read_item` lets the caller parse each item of `models` in the same pass. It gets the text from the
+    /// item's start to the end of the file. It returns the item's length in bytes, or `None` to have the
+    /// item's end found here.
     pub fn read<'a>(
         text: &'a str,
         forced_kind: Option<FileKind>,
@@ -73,13 +75,14 @@ impl Outline {
         }
         let value = Node::parse(text).ok()?;
 
-        // Such a value has no keys to tell its kind by, just as an empty text has none.
+        // Such a value has no keys to tell its kind by. So it gets the kind of an empty text, unless a kind
+        // is forced.
         let outline = Self::guess("", forced_kind);
         let entries = if outline.kind == FileKind::Override { vec![value] } else { Vec::new() };
         Some((outline, entries))
     }
 
-    /// Moves each span to where its text is after the splice.
+    /// Moves each span to where its text is after `splice` has replaced a range of the file's bytes.
     pub fn move_spans(&mut self, splice: &Splice) {
         for member in &mut self.members {
             member.key = splice.moved_span(&member.key);

@@ -1,7 +1,12 @@
 //! Keeps as much as possible when a document's whole text is parsed again after an edit.
 //!
-//! An entry that the edit didn't touch keeps its [`Slot`], so it is not parsed twice. An entry that the edit
-//! changed gets a new slot, but keeps its id if it can be recognised. Every list here is in the text's order.
+//! A [`Slot`] holds one entry's id, its span in the text and its parsed form. An entry that the edit didn't
+//! touch keeps its slot, so it is not parsed twice. The slot of an entry that the edit changed is *stale*.
+//! That entry gets a new slot, but keeps its id if it can be recognised. A *plain* entry is valid and repeats
+//! no key.
+//!
+//! First an [`EntryReader`] helps to find where each entry ends, and then [`renew_slots`] makes the new list
+//! of slots. Every list here is in the text's order.
 
 use std::iter::Peekable;
 use std::slice;
@@ -13,9 +18,10 @@ use crate::base::json::Node;
 
 /// Reads the items of the `models` list while the text is being split, so that no entry is read twice.
 pub(super) struct EntryReader<'a> {
-    /// The slots from before the edit that the reader hasn't passed yet. Their spans are already moved.
+    /// The slots from before the edit that the reader hasn't passed yet. Their spans have been shifted
+    /// already, to match the edited text.
     old_slots: Peekable<slice::Iter<'a, Slot>>,
-    /// The plain entries (valid, with no repeated key) that were new or changed, and so had to be parsed.
+    /// The plain entries that were new or changed, and so had to be parsed.
     parsed_slots: Vec<Slot>,
 }
 
@@ -24,7 +30,8 @@ impl<'a> EntryReader<'a> {
         Self { old_slots: old_slots.iter().peekable(), parsed_slots: Vec::new() }
     }
 
-    /// The length in bytes of the entry that `rest` starts with. `None` unless that entry is plain.
+    /// The length in bytes of the entry at the start of `rest`, which runs to the end of the file. `None`
+    /// unless that entry is plain, and the caller then finds the entry's end itself.
     pub fn read_length(&mut self, rest: Node) -> Option<usize> {
         let is_of_no_use = |slot: &&Slot| !slot.is_untouched_and_plain() || slot.span.start < rest.start;
         while self.old_slots.peek().is_some_and(is_of_no_use) {
@@ -57,6 +64,7 @@ pub(super) fn renew_slots(old_slots: Vec<Slot>, parsed_slots: Vec<Slot>, entry_n
     let mut new_indices = Vec::new();
 
     for node in entry_nodes {
+        // An old slot that starts before this node can't match any later node either.
         while let Some(slot) = old_slots.next_if(|slot| slot.is_stale || slot.span.start < node.start) {
             dropped_slots.push(slot);
         }
@@ -92,6 +100,7 @@ fn pass_on_ids(dropped_slots: &[Slot], slots: &mut [Slot], new_indices: &[usize]
         return;
     }
 
+    // Otherwise entries are matched by their scope, which is their platform and model.
     let mut ids_by_scope: HashMap<_, _> = dropped_slots
         .iter()
         .map(|slot| (slot.parsed.scope().cloned(), slot.id))

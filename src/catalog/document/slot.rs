@@ -1,4 +1,4 @@
-//! One entry of a document: where its text is, and what was parsed from that text.
+//! A *slot* is one entry of a document: where its text is, and what was parsed from that text.
 //!
 //! An entry is called *plain* if it is valid and repeats no key. Nearly all are, and they are parsed straight
 //! into an [`Entry`]. Any other entry takes a slower way, which reads it as Eigent's Python does.
@@ -11,7 +11,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::base::json::{Node, Object, is_too_deep};
 use crate::upstream::eigent::{Entry, Field, Scope};
 
-/// Identifies an entry through edits, including a rename. Two documents share ids only if one is a copy.
+/// Identifies an entry through edits, including a rename. Two documents share ids only if one document is a
+/// copy of the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EntryId(u64);
 
@@ -40,6 +41,7 @@ impl Slot {
     }
 
     /// Parses the entry that `rest` starts with, and ignores what follows. `None` unless the entry is plain.
+    /// A [`Node`] is a piece of the document's text, with the offset at which it starts.
     pub(super) fn parse_plain(rest: Node) -> Option<Self> {
         let (entry, length) = Entry::from_plain_text(rest.text)?;
         Some(Self::new(rest.start..rest.start + length, ParsedEntry::plain(entry)))
@@ -90,7 +92,8 @@ impl ParsedEntry {
         }
     }
 
-    /// The platform and the model as Eigent compares them. `None` if either is missing or is not a string.
+    /// The platform and the model as Eigent compares them, trimmed and in lower case. `None` if either is
+    /// missing or is not a string.
     pub fn scope(&self) -> Option<&Scope> {
         match &self.content {
             Content::Valid(entry) => Some(&entry.scope),
@@ -98,7 +101,7 @@ impl ParsedEntry {
         }
     }
 
-    /// The platform and the model as they are written. One that is missing or is not a string is empty.
+    /// The platform and the model as they are written. A name is empty if it is missing or is not a string.
     pub fn names(&self) -> (&str, &str) {
         match &self.content {
             Content::Valid(entry) => (&entry.platform, &entry.model),

@@ -1,8 +1,13 @@
-//! What happened to one entry between two versions of a file, and what that means for interrupted tasks.
+//! What happened to one entry between two versions of a file, and what that means for interrupted tasks. The
+//! file is a catalog or an *override*, a single entry that takes the catalog's place for one model.
 //!
-//! A task stores a digest of its model's entry and of the catalog's revision. Its verdict is that it resumes
-//! if the digest is still the same, and otherwise that it is blocked. The one exception is for a task that
-//! started without an entry: some releases let it resume with one, if its transport stays the same.
+//! A task stores a *digest*, a hash of its model's entry and of the catalog's revision. Its *verdict* is that
+//! it resumes if the digest is still the same, and otherwise that it is blocked. The one exception is for a
+//! task that started without an entry: some releases of Eigent let it resume with an entry, if its
+//! *transport*, the API that carries its requests, stays the same.
+//!
+//! The *placeholder* is the made-up revision that Modelcap gives a built-in entry whose real revision isn't
+//! public.
 
 use std::sync::Arc;
 
@@ -131,7 +136,8 @@ pub struct EntryChange {
 impl EntryChange {
     pub(super) fn new(versions: EntryVersions, verdict: Verdict, is_override: bool) -> Self {
         let fields = match &versions {
-            // A new top-level revision changes every entry, and most of those share one allocation.
+            // A new top-level revision changes the digest of every entry. Most entries are then the same
+            // `Arc` before and after, and need no comparison.
             EntryVersions::Changed(BeforeAfter { before, after }) if !Arc::ptr_eq(before, after) => {
                 before.differences(after)
             }
@@ -216,6 +222,7 @@ impl EntryChange {
 
             ChangeKind::Added if self.is_override => Reason::OverrideAdded,
             ChangeKind::Added if is_legacy => Reason::WasLegacy,
+            // A task on a model with no entry and no legacy name used Chat Completions.
             ChangeKind::Added if task_transport(self.entry()) == Transport::Chat => Reason::NoException,
             ChangeKind::Added => Reason::TransportMoves,
         }
@@ -235,7 +242,7 @@ impl EntryChange {
     }
 }
 
-/// The value of `field` in `entry`, as text. Of a mapping, it has only the pairs that `other` lacks.
+/// The value of `field` in `entry`, as text. For the mapping, the text has only the pairs that `other` lacks.
 fn describe_value(field: Field, entry: &Entry, other: &Entry) -> String {
     match field {
         Field::Mapping => {
@@ -264,7 +271,8 @@ fn comma_separated(items: impl Iterator<Item = String>) -> String {
 /// The transport that a task's digest is made with: that of a request with tools and without `api_mode`.
 pub(super) fn task_transport(entry: &Entry) -> Transport {
     let has_tools = true;
-    entry.transport(has_tools, None)
+    let api_mode = None;
+    entry.transport(has_tools, api_mode)
 }
 
 /// Whether no task can use an entry with these names. That is so if the platform is an alias, because Eigent

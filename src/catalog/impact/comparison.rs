@@ -1,7 +1,10 @@
-//! Compares two versions of a catalog or an override, entry by entry.
+//! Compares two versions of a catalog, or of an override, entry by entry. An *override* is a single entry
+//! that takes the catalog's place for one model.
 //!
-//! Entries are paired by their scope, which is their platform and model. A pair counts as changed if its
-//! digest differs. The digest also covers the catalog's top-level revision, so a new one changes every entry.
+//! Entries are paired by their *scope*, which is their platform and model. A pair counts as changed if its
+//! *digest* differs. That is a fingerprint which a task stores, and which Eigent checks before it resumes the
+//! task. The digest also covers the catalog's top-level revision, so a new revision changes every entry. A
+//! change's *verdict* says whether the entry's interrupted tasks still resume.
 
 use std::sync::{Arc, OnceLock};
 
@@ -65,6 +68,7 @@ impl Comparison {
         let revision_differs =
             revisions.as_ref().is_some_and(|revisions| revisions.before != revisions.after);
         let mut differences = differing_entries(before.catalog, after.catalog, revision_differs);
+        // An entry that is invalid in one file looks added or removed. This takes it out of `differences`.
         let invalid = take_invalid(&mut differences, before, after);
 
         let mut verdicts = VerdictCache::new(revisions.as_ref(), rules);

@@ -2,6 +2,8 @@
 //!
 //! Only valid entries are compared. So an entry that a typo made invalid would look removed, and one that was
 //! fixed would look added. This file finds those entries, and lists them as invalid instead.
+//!
+//! A scope is the platform and model that name an entry. A digest is Eigent's fingerprint of an entry.
 
 use std::sync::Arc;
 
@@ -40,6 +42,7 @@ pub fn take_invalid(
         return Vec::new();
     }
 
+    // An entry that looks added may have been invalid before, and one that looks removed may be invalid now.
     let invalid_before = invalid_scopes(before, scopes_of_kind(differences, ChangeKind::Added));
     let invalid_after = invalid_scopes(after, scopes_of_kind(differences, ChangeKind::Removed));
     differences.retain(|versions| match versions {
@@ -74,8 +77,9 @@ fn scopes_of_kind(differences: &[EntryVersions], kind: ChangeKind) -> impl Itera
 fn invalid_scopes<'a>(file: ComparedFile, lacking: impl Iterator<Item = &'a Scope>) -> HashSet<Scope> {
     let mut scopes: HashSet<Scope> = file.invalid_scopes.iter().cloned().collect();
 
-    // The other lacking models may be the very entries whose names cannot be read. That is assumed if there
-    // are enough such entries for them all, and finding one model too many is enough to rule it out.
+    // A lacking model that isn't in `scopes` may be one of the invalid entries whose names cannot be read.
+    // That is assumed if there are at least as many unnamed entries as such models. Collecting one model more
+    // than that is enough to tell.
     let unexplained: Vec<&Scope> = lacking
         .filter(|scope| !scopes.contains(*scope))
         .take(file.unnamed_count + 1)

@@ -2,6 +2,9 @@
 //!
 //! An entry's base is the model that its deployment runs. That is known from an inventory, which is a
 //! provider's list of deployments, or from the entry's revision.
+//!
+//! A deployment is a model under a name of the team's own. A `Scope` is an entry's platform and model,
+//! trimmed and in lower case.
 
 use std::fmt;
 
@@ -14,7 +17,7 @@ use crate::upstream::models::Models;
 pub struct BaseLookup<'a> {
     /// The table of models, with the inventories.
     pub models: &'a Models,
-    /// The catalogs whose entries' revisions may name a base. The first that has the entry is used.
+    /// The catalogs whose entries' revisions may name a base. The first catalog that has the entry is used.
     pub catalogs: Vec<&'a Catalog>,
 }
 
@@ -44,7 +47,7 @@ impl<'a> BaseLookup<'a> {
 }
 
 /// A pattern of the form `PLATFORM/MODEL` or `base:MODEL`. Both take the wildcards `*` and `?`, and ignore
-/// case and padding. The first slash ends the platform, so a model's name may have more.
+/// case and padding. The first slash ends the platform, so a model's name may have slashes.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     /// The pattern as the user typed it.

@@ -1,7 +1,11 @@
-//! Works out whether an interrupted task resumes after a change to its model's entry.
+//! Works out the *verdict* on a change to a model's entry, which is whether an interrupted task resumes after
+//! it. That depends on the *digest*, a hash of the entry that the task stored when it started.
 //!
 //! The verdict comes from `upstream::eigent`, by starting a task before the change and resuming it
-//! afterwards. That computes digests, which is slow, so it is done once for each class of change.
+//! afterwards. Computing the digests is slow, so it is done once for each class of change.
+//!
+//! A *scope* is a platform and a model. An *override* is one entry that takes the catalog's place for one
+//! model.
 
 use std::sync::Arc;
 
@@ -15,6 +19,7 @@ struct ChangeClass {
     kind: ChangeKind,
     /// Whether Eigent guesses the model's efforts from its name when it has no entry.
     is_legacy: bool,
+    /// The API that carries a task's requests with this entry.
     transport: Transport,
 }
 
@@ -35,6 +40,7 @@ impl<'a> VerdictCache<'a> {
     /// The verdict for a task that started before the change. The digests of the two versions must differ.
     pub fn verdict(&mut self, versions: &EntryVersions) -> Verdict {
         let entry = versions.latest();
+        // No task uses an entry whose platform is an alias, so no task is affected.
         if is_never_matched(&entry.scope) {
             return Verdict::Resumes;
         }
@@ -61,6 +67,7 @@ impl<'a> VerdictCache<'a> {
         let before = TaskInputs::new(scope, versions.before(), old_revision);
         let after = TaskInputs::new(scope, versions.after(), new_revision);
 
+        // `admit` is Eigent's check before it starts a task, and the `Attempt` is what the task stores.
         let requested_effort = None;
         let Ok(admission) = admit(Some(&before.catalog), &before.choice, requested_effort, self.rules) else {
             return Verdict::Blocked;

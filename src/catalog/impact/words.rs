@@ -1,5 +1,10 @@
 //! The sentences that explain a comparison to the user: why interrupted tasks do or don't resume after a
 //! change, which value changed a digest, and why an invalid entry has no digest.
+//!
+//! A *digest* is a hash of a model's entry, and an interrupted task resumes only while its digest stays the
+//! same. Some releases make an *exception* for a model that gains its first entry and keeps its transport. A
+//! *legacy* model is one whose efforts Eigent guesses from its name. The *placeholder* revision is Modelcap's
+//! stand-in for a built-in entry's revision that isn't public.
 
 use super::change::{DigestCause, EntryChange, Reason};
 use super::invalid::{InvalidEntry, Presence};

@@ -1,7 +1,11 @@
 //! The accepted file, in which a team records the risky changes that it has approved.
 //!
-//! Each line approves one change to one entry, from an old digest to a new one. A line of the file's version
-//! 1 names neither the catalog nor the old digest, so it can be read but approves nothing.
+//! Each line approves one change to one entry, from an old digest to a new one. A *digest* is Eigent's
+//! fingerprint of an entry, and a task resumes only while its digest is unchanged. A [`Scope`] is the entry's
+//! platform and model. The *baseline* is the git revision that a change is compared with.
+//!
+//! A line of the file's version 1 names neither the catalog nor the old digest, so it can be read but
+//! approves nothing.
 //!
 //! ```text
 //! # Modelcap's accepted changes, version 2
@@ -31,8 +35,8 @@ pub(super) const INVALID: &str = "invalid";
 pub(super) const UNKNOWN: &str = "unknown";
 /// Takes the new digest's place if the entry is removed.
 pub(super) const REMOVED: &str = "removed";
-/// Takes the new digest's place if the entry is unchanged and blocks tasks all the same, as one does that has
-/// Modelcap's placeholder revision.
+/// Takes the new digest's place if the entry is unchanged and blocks tasks all the same. That happens if its
+/// revision is the placeholder that Modelcap uses for a built-in entry whose real revision it doesn't know.
 pub(super) const PLACEHOLDER: &str = "stand-in";
 
 // A name may hold spaces and `#`, so a line is recognised by the digests at its end.
@@ -73,7 +77,7 @@ impl AcceptLine {
         let escaped_path = escape::hidden_chars(catalog).replace(": ", r":\x20");
         let catalog = format!("{prefix}{escaped_path}");
 
-        // The old digest may come from a laptop's report, which can hold any text there.
+        // The old digest may come from another machine's report, which can hold any text there.
         let reads_back = old_digest == ABSENT || old_digest == INVALID || looks_like_digest(old_digest);
         let old_digest = if reads_back { old_digest } else { UNKNOWN };
 
@@ -108,8 +112,8 @@ impl AcceptLine {
         format!("{catalog}: {}/{} {old_digest} -> {new_digest}", scope.platform, scope.model)
     }
 
-    /// The line for the user to copy. If any of it has to be masked, a copy wouldn't work, so this gives a
-    /// comment.
+    /// The line for the user to copy. [`Shown`] masks whatever looks like a secret. A masked line wouldn't
+    /// work in the file, so a comment is given in its place.
     pub fn shown(&self) -> Shown {
         let name = self.scope.shown();
         let digests = Shown::id(&self.old_digest) + " -> " + &Shown::id(&self.new_digest);

@@ -1,8 +1,12 @@
 //! The ways to approve a plan: a flag, the team's accepted file, an earlier answer in the window, or the kind
-//! of command that was asked for.
+//! of command that was asked for. A *plan* says what a change to the catalog does to each model.
 //!
 //! Approval is given model by model, and separately for the plan's gaps, which are the things that it
-//! couldn't read.
+//! couldn't read. A `Scope` names one model on one platform.
+//!
+//! The *accepted file* records the risky changes that a team has approved. Each line approves one change to
+//! one entry, from an old digest (the entry's fingerprint) to a new one. `Consent::Accepted` means that such
+//! a line or `--accept` names the model, and `Consent::Allowed` holds just this once.
 
 use foldhash::HashSet;
 
@@ -89,8 +93,9 @@ impl Plan {
             return false;
         }
 
-        // A laptop that is behind meets changes that were accepted long ago, so old lines count for its
-        // tasks.
+        // A laptop that still has an older catalog meets changes that were accepted long ago. For its tasks,
+        // any line that ever approved a change from the same old digest is enough. `find` looks among the
+        // changed entries only.
         let is_entry_unchanged = self.find(scope).is_none();
         let old_lines_count =
             is_entry_unchanged && self.newly_blocked_on(scope).any(|impact| impact.is_laptop_behind);

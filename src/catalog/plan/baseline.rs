@@ -1,4 +1,5 @@
-//! What a change is compared with: the earlier versions of the catalog that tasks may have started on.
+//! The *baseline* is what a change is compared with: the earlier versions of the catalog that tasks may have
+//! started on. A *plan* is the result, which says what the change does to tasks.
 //!
 //! There is usually one version. There are more where, for example, both the deployed catalog and the file on
 //! disk are in use.
@@ -13,8 +14,8 @@ use crate::upstream::eigent::{Catalog, Rules};
 /// The versions that a plan compares an edited file with.
 #[derive(Clone, Debug)]
 pub struct Baseline {
-    /// This is never empty. The first version is the one to go back to, and the plan takes the worst result
-    /// of all.
+    /// This is never empty. The first version is the one to go back to. The plan compares with every version,
+    /// and takes the worst result.
     pub(super) versions: Vec<Arc<Version>>,
     /// A sentence for each thing that the baseline needs and that couldn't be read.
     pub(super) gaps: Vec<Shown>,
@@ -101,17 +102,18 @@ pub struct Version {
     /// What a sentence calls it, such as "the built-in catalog".
     pub label: Shown,
     pub document: Document,
+    /// The document's problems, and in `preview` its valid entries.
     pub checked: Checked,
-    /// Whether this is Eigent's built-in catalog. A placeholder revision in it stands for a real one that
-    /// isn't known.
+    /// Whether this is Eigent's built-in catalog. Where an entry's real revision isn't public, Modelcap's
+    /// copy of that catalog has a placeholder.
     pub is_built_in: bool,
     /// When it last changed, in Unix seconds.
     pub changed_at: Option<f64>,
 }
 
 impl Version {
-    /// Checks `document`. If it has conflict markers, our side is used, and a slip of syntax in it is
-    /// repaired.
+    /// Checks `document`. If it has git's conflict markers, the side "ours" is used. A slip of syntax, such
+    /// as a stray comma, is repaired.
     pub fn new(label: impl Into<Shown>, document: Document, rules: &Rules) -> Self {
         let (document, checked) = Checked::as_baseline(document, rules);
         Self::already_checked(label, document, checked)
@@ -141,8 +143,8 @@ impl Version {
         version
     }
 
-    /// Finds an entry of the edited document in this version: the one with the same platform and model, or
-    /// else the one that it was renamed from.
+    /// Finds an entry of the edited document in this version. A slot is one entry, valid or not. It is
+    /// matched by its scope, which is its platform and model, or else by its id, which survives a rename.
     pub fn slot_for(&self, slot: &Slot) -> Option<&Slot> {
         let with_same_names = slot.parsed.scope().and_then(|scope| self.document.find(scope));
         with_same_names.or_else(|| self.document.slot(slot.id))

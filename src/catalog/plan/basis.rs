@@ -3,6 +3,10 @@
 //! ```text
 //! Compared with git HEAD (changed 2 h ago) · Eigent 1.0.5 · 3 interrupted tasks on this machine
 //! ```
+//!
+//! A *plan* says how safe a change to the catalog is, and its *baseline* holds the earlier versions that the
+//! file is compared with. A *journal* is Eigent's database of tasks: this machine's live one, a copy of one,
+//! or a laptop's report from `modelcap doctor`.
 
 use super::baseline::Version;
 use super::verdict::Plan;
@@ -26,6 +30,8 @@ impl Plan {
     }
 
     fn journals_text(&self) -> String {
+        // A machine is guarded if it gets its catalog through `modelcap use`, which holds a change back while
+        // a task there needs the old entry. The journals of such machines aren't counted.
         if self.journals().is_every_machine_guarded() {
             return "each machine waits for its own tasks".to_owned();
         }

@@ -1,5 +1,7 @@
 //! The facts about where a catalog is used, which every plan rests on: the releases of Eigent, the models
 //! behind the deployments, and the journals of interrupted tasks.
+//!
+//! A *plan* says whether a change to a catalog is safe. A *journal* is Eigent's database of tasks.
 
 use super::journals::Journals;
 use crate::base::redact::Shown;
@@ -13,7 +15,8 @@ pub struct Deployed {
     pub(super) releases: Vec<Rules>,
     pub(super) models: Models,
     pub(super) journals: Journals,
-    /// A sentence for each thing that couldn't be read. A plan with such a gap is never safe.
+    /// A sentence for each *gap*, which is something that was needed and couldn't be read. A plan with a gap
+    /// is never safe.
     pub(super) gaps: Vec<Shown>,
 }
 
@@ -35,7 +38,7 @@ impl Deployed {
 struct Lenience {
     /// No edit blocks a task on a release that reads no catalog.
     ignores_catalogs: bool,
-    /// The exception lets a task resume after its model has gained an entry.
+    /// Whether a task that started without an entry may still resume after its model has gained one.
     has_resume_exception: bool,
 }
 

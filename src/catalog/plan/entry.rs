@@ -1,8 +1,11 @@
 //! One changed entry in a plan, and the rules that say how safe its change is.
 //!
 //! A change can do two kinds of harm. New tasks on the entry's model may fail, and interrupted tasks may be
-//! blocked: a task stores its entry's digest when it starts, and resumes only if that digest is still the
-//! same.
+//! blocked: a task stores its entry's digest (a fingerprint) when it starts, and resumes only if that digest
+//! is still the same.
+//!
+//! A journal is Eigent's database of tasks. An inventory is a list of a team's deployments. The baseline is
+//! the earlier versions of the catalog that the plan compares with.
 
 use std::sync::Arc;
 
@@ -64,8 +67,9 @@ pub struct PlanEntry {
     pub new_tasks: Arc<NewTaskImpact>,
     /// How many interrupted tasks on this model the change blocks. `None` if no journal was read.
     pub blocked_task_count: Option<usize>,
-    /// Whether the only difference is that a revision replaces Modelcap's placeholder in a built-in entry.
-    /// Eigent's real entry may have that very revision, so the digest may not change at all.
+    /// Whether the only difference is that a revision replaces the placeholder that Modelcap gives a built-in
+    /// entry whose revision isn't public. Eigent's real entry may have the new revision already, so the
+    /// digest may not change at all.
     pub is_digest_change_unknown: bool,
     /// Whether the entry is removed and the team's inventories no longer list its deployment.
     pub(super) is_deployment_gone: bool,
@@ -113,6 +117,8 @@ impl PlanEntry {
 
     /// Whether the change newly sends something that is known to fail, to a deployment that is of use today.
     pub fn breaks_new_tasks(&self) -> bool {
+        // `failed_already` means that no task finishes today, and `stopped_efforts` are the efforts that work
+        // today and would stop.
         let removes_useless_entry =
             self.is_removed() && self.new_tasks.failed_already && self.new_tasks.stopped_efforts.is_empty();
         !self.new_tasks.failing.is_empty() && !self.is_deployment_gone && !removes_useless_entry
@@ -165,11 +171,12 @@ impl PlanEntry {
     fn rate_need_for_approval(&self, blind_spot: Option<BlindSpot>) -> bool {
         match self.safety {
             Safety::Safe => false,
-            // A new entry goes on with a note, unless a journal that can't be read may hide a task that it
-            // blocks.
+            // A new entry needs no approval, unless a journal that can't be read may hide a task that the
+            // entry blocks.
             Safety::Caution if self.is_added() => {
                 self.resume_risk != ResumeRisk::None && blind_spot == Some(BlindSpot::Unreadable)
             }
+            // Replacing the placeholder may change nothing, so it gets only the caution.
             Safety::Caution => !self.is_digest_change_unknown,
             Safety::Harmful => true,
         }

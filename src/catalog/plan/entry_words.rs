@@ -1,6 +1,11 @@
 //! What the change to one entry does to interrupted tasks and to new tasks, in words.
 //!
-//! Most functions return the text with the tone to show it in. The text isn't masked yet.
+//! A task stores its entry's *digest*, a hash, and is *blocked* from resuming if the digest changes.
+//! *Journals*, Eigent's databases of tasks, show which interrupted tasks there are. A change is *guarded by
+//! use* if every machine gets it through `modelcap use`, which waits for that machine's tasks. A *scope* is
+//! an entry's platform and model.
+//!
+//! Most functions return the text with the tone to show it in. Credentials in the text aren't masked yet.
 
 use std::collections::BTreeSet;
 
@@ -22,6 +27,7 @@ impl PlanEntry {
             return (Tone::Bad, format!("{} won't resume", self.blocked_task_count.unwrap_or_default()));
         }
         let (tone, label) = if self.is_digest_change_unknown {
+            // Only a revision that Modelcap made up is replaced, perhaps by the one that Eigent really has.
             (Tone::Warn, "Not known")
         } else if self.resume_risk == ResumeRisk::IfThereAreAny {
             (Tone::Warn, "Won't resume, if there are any")
@@ -57,8 +63,8 @@ impl PlanEntry {
         }
 
         // The change's note is about tasks in general, so it is left out where the known tasks fare
-        // otherwise. The exception is a change that alters only the digest, which is always worth pointing
-        // out.
+        // otherwise. The exception is a cosmetic change, which alters the digest but no request, and is
+        // always worth pointing out.
         let blocks_in_general = self.change.verdict() == Verdict::Blocked;
         let blocks_unexpectedly = !blocks_in_general && self.resume_risk == ResumeRisk::Known;
         let has_nothing_to_block = blocks_in_general && self.resume_risk == ResumeRisk::None;
@@ -98,6 +104,7 @@ impl Plan {
     pub fn interrupted_tasks_text(&self, entry: &PlanEntry) -> (Tone, String) {
         let scope = entry.scope();
         let (tone, mut text) = entry.resume_label();
+        // A live journal is this machine's own, as opposed to a copy or a report from elsewhere.
         if entry.is_cleared_by_journals() && self.journals().has_only_live_journals() {
             text += " on this machine";
         }
@@ -106,6 +113,7 @@ impl Plan {
         if !projects.is_empty() {
             text += &format!(": {}", join_at_most(projects, MAX_PROJECT_NAMES));
         }
+        // `api_mode` is a setting of the task's model that the journal doesn't record.
         if self.tasks_on(scope).any(|impact| impact.depends_on_api_mode) {
             text += ". That depends on their api_mode";
         }
@@ -142,7 +150,8 @@ impl Plan {
     }
 }
 
-/// Names some efforts, as in "xhigh and max". `None` is Default, which is named only if it is the only one.
+/// Names some efforts, as in "xhigh and max". `None` stands for a task that leaves its effort at Default,
+/// which is named only if the set has nothing else.
 pub(super) fn efforts_text(efforts: &BTreeSet<Option<Effort>>) -> String {
     let named_count = efforts.iter().flatten().count();
     if named_count == 0 {
@@ -178,6 +187,7 @@ fn lost_efforts(impact: &NewTaskImpact) -> Vec<String> {
 fn newly_sent_efforts(impact: &NewTaskImpact) -> Option<String> {
     let mut sent_as_asked = Vec::new();
     let mut parts = Vec::new();
+    // An arrival says how a task at one effort ends, before the change and after it.
     for (asked, arrival) in Effort::ALL.into_iter().zip(impact.arrivals?) {
         let Some(sent) = arrival.after.sent() else { continue };
         if arrival.before.sent() == Some(sent) {

@@ -1,8 +1,13 @@
-//! Whether a plan may go on: what in it needs approval, and what still lacks it.
+//! Whether a plan, which says what a change to a catalog does to tasks, may go on: what in it needs approval,
+//! and what still lacks it.
 //!
-//! Approval is given model by model, and separately for the plan's gaps, which are the things that it
-//! couldn't read. A team records its approvals as lines in the accepted file, and this file also says which
-//! lines a change needs.
+//! Approval is given for each *scope*, which is a platform and a model. It is given separately for the plan's
+//! *gaps*, which are the things that it couldn't read.
+//!
+//! A team records its approvals in its *accepted file*, in lines such as
+//! `models.json: azure/east OLD_DIGEST -> NEW_DIGEST`. A digest is a hash of an entry, and an interrupted
+//! task is *blocked* if its digest changes. Where there is no digest, a word such as [`ABSENT`] takes its
+//! place.
 
 use foldhash::HashSet;
 
@@ -38,6 +43,7 @@ impl Plan {
     pub fn scopes_needing_approval(&self) -> Vec<Scope> {
         let risky_entries = self.entries.iter().filter(|entry| entry.needs_approval);
         let mut scopes: Vec<_> = risky_entries.map(|entry| entry.scope().clone()).collect();
+        // Removing an invalid entry needs approval too, because tasks may have started on it before it broke.
         scopes.extend(self.removed_invalid().cloned());
         scopes.extend(self.newly_blocked_tasks().iter().filter_map(|impact| impact.task.scope()));
         without_repeats(scopes)
@@ -106,7 +112,8 @@ impl Plan {
             return vec![AcceptLine::new(catalog_name, scope, INVALID, REMOVED)];
         }
 
-        // The entry is the same as in the baseline, so only its blocked tasks show that a digest is lost.
+        // The entry is the same as in the baseline, which is the version that the plan compares with. So only
+        // its blocked tasks show that a digest is lost.
         let mut lines = Vec::new();
         for impact in self.newly_blocked_on(scope) {
             let line = self.accept_line_for_task(impact, scope, catalog_name);
@@ -122,12 +129,15 @@ impl Plan {
         if impact.is_laptop_behind
             && let Some(attempt) = impact.task.attempt()
         {
-            // The task's laptop goes from the digest that the task stored to the one that is deployed.
+            // The task's laptop still has another catalog than the baseline. It goes from the digest that the
+            // task stored to the baseline's.
             let deployed_entry = self.baseline.first_catalog().get(scope);
             let deployed_digest = self.comparison().old_digest(deployed_entry);
             let new_digest = deployed_digest.as_deref().unwrap_or(REMOVED);
             return AcceptLine::new(catalog_name, scope, &attempt.digest, new_digest);
         }
+        // The entry is unchanged and blocks the task all the same, as one does that has Modelcap's
+        // placeholder in place of Eigent's real revision.
         AcceptLine::new(catalog_name, scope, UNKNOWN, PLACEHOLDER)
     }
 }

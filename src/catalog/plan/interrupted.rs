@@ -1,7 +1,8 @@
-//! What a change does to the interrupted tasks in the journals: whether each one resumes before it and after
-//! it.
+//! What a change to the catalog does to the interrupted tasks: whether each one resumes before the change and
+//! after it. `resume_judge` works these results out.
 //!
-//! A task that can't resume is called blocked. `resume_judge` works these results out.
+//! A task that can't resume is called *blocked*. The tasks come from *journals*, which are Eigent's databases
+//! of tasks or reports from the team's laptops. The *baseline* is the catalog before the change.
 
 use std::sync::Arc;
 
@@ -20,13 +21,13 @@ pub struct TaskImpact {
     pub after: Option<Verdict>,
     /// Sentences that qualify the two verdicts.
     pub notes: Vec<&'static str>,
-    /// Whether the task is blocked only if its model's settings have no `api_mode`, which the journal doesn't
-    /// say.
+    /// Whether the task is blocked only if its model's settings have no `api_mode`, which forces one API. The
+    /// journal doesn't say whether they have one.
     pub(super) depends_on_api_mode: bool,
     /// Whether the baseline blocks the task, but it resumes on its laptop, which has another catalog.
     pub(super) is_laptop_behind: bool,
-    /// Whether the laptop is behind because of an earlier command or commit, while this one leaves the task's
-    /// model alone.
+    /// Whether `is_laptop_behind` is due to an earlier command or commit, while the change being judged
+    /// leaves the task's model alone.
     pub(super) is_due_to_earlier_step: bool,
 }
 
@@ -74,7 +75,7 @@ pub struct ResumeImpact {
     newly_blocked_count: usize,
     /// This count includes the newly blocked tasks.
     affected_count: usize,
-    /// The indices of each model's tasks.
+    /// For each platform and model, the indices of its tasks in `tasks`.
     indices_by_scope: HashMap<Scope, Vec<usize>>,
     /// How many journals were read.
     pub(super) journal_count: usize,

@@ -1,4 +1,8 @@
 //! The interrupted tasks of a plan as a table, for the command line, the window and a CSV file.
+//!
+//! A *plan* says what an edit of the catalog does to tasks, compared with the *baseline*, which is the
+//! catalog before the edit. A *verdict* says whether a task can resume. A *journal* is Eigent's database of
+//! tasks, which calls a task a "Run". `Shown` is text in which any credential is masked.
 
 use super::interrupted::{ResumeImpact, TaskImpact};
 use crate::base::redact::Shown;
@@ -51,7 +55,8 @@ fn all_cells(impact: &TaskImpact) -> [Shown; 8] {
     ]
 }
 
-/// The task's platform and model. The model is spelt as it was sent, if the journal says how.
+/// The task's platform and model. They are spelt as they were sent if the journal has an attempt, which is
+/// Eigent's record of starting the task. Otherwise they come from the task's scope.
 fn model_cell(task: &Task) -> Shown {
     if let Some(attempt) = task.attempt() {
         return Shown::name(&attempt.platform) + "/" + &Shown::name(&attempt.model);

@@ -1,8 +1,10 @@
-//! The journals that were read, and whether they rule out further interrupted tasks.
+//! The journals that were read, and whether there may be interrupted tasks that they don't show.
 //!
 //! A journal is Eigent's database of tasks. Here it is a machine's live one, a copy of one, or the report
 //! that `modelcap doctor` wrote on a laptop. A machine that gets its catalog through `modelcap use` is called
 //! guarded, because that command holds a change back while a task there still needs the old entry.
+//!
+//! A change to the catalog *blocks* an interrupted task if that task can then no longer resume.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -37,7 +39,7 @@ impl Journal {
         Self { path, interrupted_tasks: tasks, written_at: None, laptop: None, reads_file_directly: false }
     }
 
-    /// Whether it is too old to rule tasks out. A copy says nothing of the tasks that were interrupted since.
+    /// Whether it is too old to be taken as complete. A copy lacks the tasks that were interrupted since.
     pub(super) fn is_outdated(&self) -> bool {
         self.is_older_than(OUTDATED_AFTER_DAYS)
     }
@@ -57,7 +59,8 @@ impl Journal {
             return false;
         }
         match &self.laptop {
-            // A report with no trace of Eigent may just be from the wrong account.
+            // A report with no trace of Eigent may just be from the wrong user account. `is_set_up` means
+            // that the account's `.env` names a catalog, so the account is the right one.
             Some(laptop) => laptop.has_eigent || laptop.is_set_up,
             None => true,
         }
@@ -130,7 +133,7 @@ pub struct Journals {
     coverage: Coverage,
     /// How many of the tasks are stored in a layout that Modelcap can't read.
     unjudged_count: usize,
-    /// A cache that all clones share, so that it lasts from one plan to the next.
+    /// Caches whether tasks resume. All clones share it, so that it lasts from one judged change to the next.
     pub(super) predictions: Arc<Predictions>,
 }
 
@@ -198,8 +201,9 @@ impl Journals {
         &self.interrupted_tasks
     }
 
-    /// The tasks that some version of the file can block. From a guarded machine's report, these are only the
-    /// tasks that are blocked there in spite of the guard.
+    /// The tasks that some version of the catalog can block. A guarded machine's report gives only the tasks
+    /// that it says are blocked in spite of the guard. A copy of a database says no such thing, so all of its
+    /// tasks are included.
     pub fn unguarded_tasks(&self) -> Vec<Arc<Task>> {
         let mut tasks = Vec::new();
         for journal in self.usable() {

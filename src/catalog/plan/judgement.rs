@@ -1,6 +1,9 @@
-//! A plan's verdict in words, as the commands print it and the window shows it.
+//! A plan's verdict in words, as the commands print it and the window shows it. A [`Plan`] says what a change
+//! to a catalog does to Eigent's tasks.
 //!
-//! This file puts the sentences in order and chooses the tone. `reasons` words most of them.
+//! This file puts the sentences in order and chooses the tone, which is their colour. `reasons` words most of
+//! them. A *gap* is something that the plan needed and couldn't read, and a *journal* is Eigent's database of
+//! tasks. A *digest* is a hash of an entry, and a task resumes only if its digest is unchanged.
 
 use super::entry::Safety;
 use super::gate::Gate;
@@ -84,10 +87,12 @@ impl Plan {
         let sentence = if self.gate() == Gate::Stop {
             "This needs your approval."
         } else if self.is_accepted() {
+            // The team's file of accepted changes, or `--accept`, gives all the approval that is needed.
             "This has been accepted."
         } else if self.scopes_needing_approval().is_empty() && !self.has_gaps() {
             "This needs no approval."
         } else {
+            // The change needs approval, and has it, but not as a change that was accepted.
             "It's allowed this time."
         };
         Some(sentence)

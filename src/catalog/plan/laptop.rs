@@ -1,4 +1,7 @@
 //! One of a team's machines, as the report that `modelcap doctor` wrote there describes it.
+//!
+//! A *fingerprint* is a short hash of a catalog. `modelcap use` gives a machine a copy of the team's file,
+//! which may have further entries, and holds back a change that would keep a task there from resuming.
 
 use crate::base::report::Severity;
 use crate::upstream::eigent::{Catalog, Release};
@@ -8,13 +11,14 @@ use crate::upstream::eigent::{Catalog, Release};
 pub struct Laptop {
     pub name: String,
     pub has_eigent: bool,
-    /// This is false if the machine's journal couldn't be read.
+    /// This is false if the machine's journal, Eigent's database of tasks, couldn't be read.
     pub are_tasks_known: bool,
     /// Whether its `.env` names a catalog, which shows that the report is from an account that the team has
     /// set up.
     pub is_set_up: bool,
     /// Eigent's version, as Eigent itself states it.
     pub version: Option<String>,
+    /// The release of Eigent whose rules apply there, if that is known.
     pub release: Option<Release>,
     /// The fingerprint of the catalog that the machine uses. `None` if that couldn't be told.
     pub fingerprint: Option<String>,
@@ -53,6 +57,8 @@ impl Laptop {
 
         let fingerprint_in_use = self.fingerprint.as_deref()?;
         let fingerprint = catalog.fingerprint();
+        // A copy with further entries has another fingerprint, so having taken all of this catalog counts
+        // too.
         Some(fingerprint_in_use == fingerprint || self.team_fingerprint.as_deref() == Some(fingerprint))
     }
 }

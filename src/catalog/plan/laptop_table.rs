@@ -1,7 +1,12 @@
 //! The table of a team's machines, with one row for each report that `modelcap doctor` wrote.
 //!
 //! A row says whether the machine has the deployed catalog, and what the plan's change does to its
-//! interrupted tasks.
+//! interrupted tasks. A [`Plan`] is the review of an edit against its *baseline*, which is the deployed
+//! catalog.
+//!
+//! A [`Journal`] is a list of tasks, read from Eigent's database or from such a report. A task is *blocked*
+//! if it won't resume. An entry is *waiting* if `modelcap use` is still holding back its change on that
+//! machine. A *finding* is a problem that the report names.
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -44,6 +49,7 @@ impl Plan {
         let counts_by_journal = self.blocked_counts_by_journal();
         let mut rows = Vec::new();
         for journal in self.journals().all() {
+            // Only a doctor's report describes a machine.
             let (Some(laptop), Some(written_at)) = (&journal.laptop, journal.written_at) else {
                 continue;
             };
@@ -108,7 +114,8 @@ impl BlockedCounts {
 /// `false`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Urgency {
-    /// This comes first, so that even a machine that has stopped reporting is listed before one that is well.
+    /// This field comes first, so that a machine that has stopped reporting is still listed before a machine
+    /// that is well.
     is_unwell: bool,
     is_still_reporting: bool,
     fails_every_model: bool,

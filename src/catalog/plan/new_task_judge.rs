@@ -3,6 +3,10 @@
 //!
 //! Simulating is slow, and a large catalog has only a few kinds of entry, so changes of one kind share their
 //! result.
+//!
+//! The *baseline* is the catalog before the change. An *override* is a file with one entry, which takes the
+//! place of the catalog for one model. A `Scope` is a platform and a model's name, and a `Transport` is the
+//! API that carries a request. A `Grid` has the simulated requests of one model.
 
 use std::sync::Arc;
 
@@ -62,6 +66,8 @@ impl<'a> NewTaskJudge<'a> {
 
     pub fn judge(&mut self, change: &EntryChange) -> Arc<NewTaskImpact> {
         let scope = change.scope();
+        // An entry is never matched if its platform is an alias, which Eigent replaces before it looks one
+        // up.
         if behaves_as_before(change) || is_never_matched(scope) {
             return self.no_impact.clone();
         }
@@ -118,16 +124,18 @@ impl<'a> NewTaskJudge<'a> {
             impact.add_release(rules.release(), change.kind(), &grids);
         }
 
+        // Nothing works today, so the change can't take anything away.
         if self.baseline_fails_to_load {
             impact.forget_losses();
         }
         impact
     }
 
-    /// The known models, with the base model of the changed deployment fixed. `None` if its base isn't known.
+    /// The known models, told which base the changed deployment has. The base is the model that a deployment
+    /// runs. `None` if it isn't known.
     ///
-    /// An entry's revision can record the base. The deployment runs the same model with an entry or without,
-    /// so the revision on either side of the change speaks for both.
+    /// An entry's revision can record the base, as `runs_gpt-6-luna_1` does. The deployment runs the same
+    /// model with an entry or without, so the revision on either side of the change speaks for both.
     fn models_with_base(&self, change: &EntryChange) -> Option<Models> {
         let revision_after = change.after().map(|entry| entry.revision.as_str());
         let revision_before = change.before().map(|entry| entry.revision.as_str());
@@ -144,7 +152,8 @@ impl<'a> NewTaskJudge<'a> {
         {
             model_choice.capability_override = entry.to_value();
         }
-        let catalog = Catalog::new(String::new(), entry.cloned());
+        let no_revision = String::new();
+        let catalog = Catalog::new(no_revision, entry.cloned());
         Grid::new(Some(&catalog), &model_choice, rules, models)
     }
 }

@@ -1,8 +1,13 @@
 //! What a change to one entry does to the tasks that start after it.
 //!
-//! A [`Trip`] is one request followed from Eigent to the provider, and a [`Grid`] holds a trip for every
-//! effort, in one column without tools and one with them. This file compares the grids from before and after
-//! the change.
+//! A [`Trip`] is one simulated request, followed from Eigent through its client library to the provider. Its
+//! [`Arrival`] says whether the task works in the end. A [`Grid`] holds a trip for every effort, in one
+//! column without tools and one with them. This file compares the grids from before the change ("today") and
+//! after it, under each release of Eigent that is in use.
+//!
+//! `Arrival::Rejected` means that Eigent doesn't start the task, and `Arrival::Fails` that the task starts
+//! and then fails. `Trip::fails` is true for both. The effort `None` is Default, where the user chose none. A
+//! *transport* is the API that carries a request: Chat Completions or Responses.
 
 use std::collections::BTreeSet;
 
@@ -37,8 +42,8 @@ impl AffectedEfforts {
 /// What a change to one entry does to new tasks, gathered over all the releases in use.
 #[derive(Debug, Default)]
 pub struct NewTaskImpact {
-    /// How a task ends at each effort, under the newest release in use. `None` if the entry behaves as it
-    /// did.
+    /// How a task ends at each effort of `Effort::ALL`, under the newest release in use. `None` if the entry
+    /// behaves as it did.
     pub arrivals: Option<[BeforeAfter<Arrival>; 5]>,
     /// The efforts that work today and would stop working, whether in Eigent, in its client or at the
     /// provider.
@@ -57,7 +62,8 @@ pub struct NewTaskImpact {
     pub loses_tasks: bool,
     /// The transport of a request with tools, if it changes under the newest release in use.
     pub changed_tools_transport: Option<BeforeAfter<Transport>>,
-    /// Whether no task finishes today under any release, so that none is worth resuming.
+    /// Whether no task finishes today under any release, so that none is worth resuming. The caller starts
+    /// with this set, and `add_release` clears it on finding a task that doesn't fail today.
     pub failed_already: bool,
 }
 
@@ -87,6 +93,8 @@ impl NewTaskImpact {
         if self.fails_every_task {
             return Vec::new();
         }
+        // To clamp is to send another effort than the one that is asked for. This maps each effort to the
+        // highest that `entry` sends at or below it, or else to the lowest that `entry` sends.
         let clamped_to_nearest = Mapping::clamping_to(&entry.mapping.sent_efforts());
         clamped_to_nearest
             .iter()
@@ -116,7 +124,8 @@ impl NewTaskImpact {
         self.add_task_outcomes(grids.before.with_tools(), grids.after.with_tools());
     }
 
-    /// Records how whole tasks end under one release, given the columns with tools.
+    /// Records how whole tasks end under one release, given the columns with tools. The transport and the
+    /// arrivals are overwritten each time, so those of the newest release remain.
     fn add_task_outcomes(&mut self, before: &GridColumn, after: &GridColumn) {
         if !before.trips().iter().all(Trip::fails) {
             self.failed_already = false;
@@ -216,7 +225,8 @@ fn provider_request(trip: &Trip) -> Option<ProviderRequest<'_>> {
     let End::HandedToClient { built, delivery } = &trip.end else {
         return None;
     };
-    // Where it isn't established what the client does, assume that it passes Eigent's effort on.
+    // `built.sent` is the effort that Eigent hands to its client, and `trip.sent()` the one that the client
+    // sends. Where it isn't established what the client does, assume that it passes Eigent's effort on.
     let effort = if *delivery == Delivery::NotEstablished { built.sent.as_deref() } else { trip.sent() };
     Some(ProviderRequest { transport: built.capability.transport, effort })
 }

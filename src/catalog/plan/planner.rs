@@ -1,8 +1,12 @@
-//! Makes a [`Plan`]: compares the edited file with the baseline, then judges the interrupted tasks and each
-//! changed entry.
+//! Makes a [`Plan`], which says whether a change is safe: compares the edited file with the baseline, then
+//! judges the interrupted tasks and each changed entry.
 //!
-//! The baseline is one or more earlier versions that tasks may have started on. An entry that differs from
+//! The *baseline* is one or more earlier versions that tasks may have started on. An entry that differs from
 //! several of them appears in the plan once, with its worst result.
+//!
+//! A *scope* is an entry's platform and model. *Journals* are Eigent's databases of tasks, and *inventories*
+//! are the team's lists of deployments. A *gap* is something that couldn't be read, and keeps the plan from
+//! being safe.
 
 use std::cmp::Reverse;
 use std::collections::hash_map;
@@ -33,6 +37,7 @@ impl Deployed {
             .iter()
             .map(|version| Comparison::new(&version.checked, after, self.strictest()))
             .collect();
+        // An override is one entry that takes the catalog's place. No journal can judge a change to it.
         let blind_spot =
             if baseline.is_override() { Some(BlindSpot::NoJournal) } else { self.journals.blind_spot() };
 
@@ -79,10 +84,11 @@ impl Planner<'_> {
         self.only.is_none_or(|scopes| scopes.contains(scope))
     }
 
-    /// Judges the tasks in the journals. `None` if no journal counts, and for an override, which none can
-    /// judge.
+    /// Judges the tasks in the journals. `None` if there is no journal to go by, or if the file is an
+    /// override.
     fn judge_interrupted_tasks(&self, after: ComparedFile) -> Option<ResumeImpact> {
         let journals = &self.deployed.journals;
+        // There can be tasks although no journal counts, because a caller may supply the tasks itself.
         let has_journals = journals.has_counted() || !journals.interrupted_tasks().is_empty();
         if self.baseline.is_override() || !has_journals {
             return None;
@@ -129,6 +135,7 @@ impl Planner<'_> {
         new_task_judge: &mut NewTaskJudge,
     ) -> PlanEntry {
         let scope = change.scope();
+        // Whether every machine gets the change through `modelcap use`, which waits for that machine's tasks.
         let is_guarded_by_use = new_task_judge.is_guarded_by_use;
         let mut entry = PlanEntry {
             change: change.clone(),
@@ -138,6 +145,7 @@ impl Planner<'_> {
                 && self.only_replaces_placeholder(change, version_index),
             is_deployment_gone: change.after().is_none() && self.deployed.models.is_gone(scope),
             is_guarded_by_use,
+            // The fallback is the built-in entry that `modelcap use` adds if the file has none.
             is_removal_harmless: self.baseline.fails_to_load || new_task_judge.always_has_fallback(scope),
             version_index,
             // The caller sets this.
@@ -151,12 +159,14 @@ impl Planner<'_> {
         entry
     }
 
-    /// Whether all that changes is that a revision replaces the placeholder in Modelcap's copy of a built-in
-    /// entry.
+    /// Whether all that changes is that a revision replaces the *placeholder*, which Modelcap makes up for a
+    /// built-in entry whose real revision isn't public. The new revision may be the real one, so it isn't
+    /// known whether the digest changes, which is the hash that a task needs unchanged to resume.
     fn only_replaces_placeholder(&self, change: &EntryChange, version_index: usize) -> bool {
         self.baseline.versions[version_index].is_built_in
             && change.replaces_placeholder()
             && change.fields == [Field::Revision]
+            // The catalog's top-level revision, which is part of every digest, is unchanged too.
             && self.comparisons[version_index].moved_revision().is_none()
     }
 
@@ -200,10 +210,12 @@ fn index_entries(entries: &[PlanEntry]) -> HashMap<Scope, usize> {
 
 /// Whether `entry` changes what is sent to a deployment whose model isn't known.
 fn changes_requests_to_unknown_model(entry: &PlanEntry, models: &Models) -> bool {
+    // The arrivals, which say how a task ends at each effort, are `None` if the entry behaves as it did.
     let behaves_as_before = entry.new_tasks.arrivals.is_none();
     if behaves_as_before {
         return false;
     }
     let serving = models.serving(entry.scope(), Some(&entry.change.entry().revision));
+    // `base` names the model that the deployment runs, and `model` holds the facts about it.
     serving.base.is_none() && serving.model.is_none()
 }

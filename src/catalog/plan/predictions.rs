@@ -1,6 +1,8 @@
-//! A cache of whether each interrupted task resumes, kept from one plan to the next.
+//! A cache of whether each interrupted task resumes, kept from one *plan* (the review of an edit) to the
+//! next.
 //!
-//! Each prediction computes a digest. The window makes a plan for every keystroke, and a keystroke changes
+//! Each prediction computes a *digest*, the hash of the task's entry and the catalog's revision, which must
+//! be unchanged for the task to resume. The window makes a plan for every keystroke, and a keystroke changes
 //! only one entry, so nearly all predictions can be reused.
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -10,7 +12,7 @@ use foldhash::HashMap;
 use crate::upstream::eigent::resume::{Attempt, Task, Verdict};
 use crate::upstream::eigent::{Catalog, Entry, Release, Rules};
 
-/// A verdict, with everything besides the task that it depends on.
+/// A verdict, with everything besides the task that it depends on. `release` is the release of Eigent.
 #[derive(Debug)]
 struct Prediction {
     release: Release,
@@ -18,6 +20,7 @@ struct Prediction {
     revision: String,
     /// The catalog's entry for the task's model.
     entry: Option<Arc<Entry>>,
+    /// Whether the task resumes. `None` if too little is stored about the task to tell.
     verdict: Option<Verdict>,
 }
 
@@ -37,6 +40,7 @@ pub(super) struct Predictions {
 impl Predictions {
     /// Gives the same answer as [`Task::predict`]. `catalog` is `None` if Eigent rejects the file.
     pub fn predict(&self, task: &Task, catalog: Option<&Catalog>, rules: &Rules) -> Option<Verdict> {
+        // The cache needs an attempt for its key, and a catalog to tell whether a prediction still holds.
         let (Some(attempt), Some(catalog)) = (task.attempt(), catalog) else {
             return task.predict(catalog, rules);
         };

@@ -1,4 +1,9 @@
-//! The sentences that give the reasons for a plan's verdict. `judgement` masks them and puts them in order.
+//! The sentences that give the reasons for the verdict of a *plan*, which says what a change to a catalog
+//! does to tasks. The `judgement` module masks credentials in them and puts them in order.
+//!
+//! The *baseline* is the catalog before the change. A *journal* lists one machine's interrupted tasks, and a
+//! *laptop* is a team's machine whose journal came in a report of `modelcap doctor`. A task resumes only if
+//! its entry's *digest*, a hash, is unchanged. An *inventory* is a provider's list of deployments.
 //!
 //! A sentence that is true of one model names it, as in "azure/east would have no entry". One that is true of
 //! several counts them, as in "3 models would have no entry".
@@ -41,6 +46,7 @@ pub fn harms(plan: &Plan) -> Vec<String> {
 }
 
 fn rejected_file_sentence(plan: &Plan) -> String {
+    // A release that reads no catalog rejects none either.
     let eigent = if plan.comparison().release.reads_catalogs { "Eigent" } else { "A later Eigent" };
     let result = if plan.baseline.is_override() {
         "every request that carries it would fail"
@@ -77,6 +83,7 @@ pub fn cautions(plan: &Plan) -> Vec<String> {
             }
         });
     }
+    // Without Eigent's files, Modelcap has only a placeholder for the revision of a built-in entry.
     if let Some(models) = models_where(plan, |entry| entry.is_digest_change_unknown) {
         sentences.push(format!(
             "Eigent's own files weren't found here, so the built-in revision of {models} isn't known."
@@ -153,6 +160,7 @@ pub fn laptop_troubles(plan: &Plan) -> Vec<String> {
         let names = join_at_most(failing, MAX_NAMES);
         sentences.push(format!("Every model fails on {laptops}: {names}."));
     }
+    // The team relies on `modelcap use` to hold a change back until a laptop's tasks have finished.
     if plan.journals().coverage() == Coverage::GuardedByUse && !reading_directly.is_empty() {
         let laptops_read = count(reading_directly.len(), "laptop reads", "laptops read");
         let names = join_at_most(reading_directly, MAX_NAMES);
@@ -238,7 +246,8 @@ fn models_where(plan: &Plan, condition: impl Fn(&PlanEntry) -> bool) -> Option<M
     Some(ModelGroup { first, count: 1 + entries.count() })
 }
 
-/// A sentence with room for some models between its start and its end.
+/// A sentence with room for a [`ModelGroup`] between its start and its end, such as "Every task on " and "
+/// would fail."
 #[derive(PartialEq)]
 struct Template {
     start: String,
@@ -286,6 +295,7 @@ fn rejected_efforts_template(entry: &PlanEntry) -> Option<Template> {
 
     let mut rejected_by_any_release = BTreeSet::new();
     for (_release, efforts) in &impact.rejected {
+        // `efforts_text` takes options, in which `None` stands for the default effort.
         rejected_by_any_release.extend(efforts.iter().copied().map(Some));
     }
     let efforts = efforts_text(&rejected_by_any_release);

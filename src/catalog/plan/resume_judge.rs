@@ -2,6 +2,11 @@
 //!
 //! "Before" is the baseline, which is one or more earlier versions of the catalog. A laptop may still have
 //! another catalog than those, so what its report says of a task counts too.
+//!
+//! A *verdict* says whether a task resumes or is blocked, and is `None` if that can't be judged. A task
+//! resumes while its digest, a fingerprint of its model's entry and the top-level revision, stays the same. A
+//! laptop is *behind* if the baseline blocks its task, but the task resumes under the catalog that the laptop
+//! has.
 
 use std::sync::Arc;
 
@@ -21,14 +26,17 @@ const API_MODE_NOTE: &str = "It depends on the model's settings, which the journ
 /// The cache key for a task. It holds every field of the task that its verdicts and notes depend on.
 #[derive(PartialEq, Eq, Hash)]
 struct TaskClass<'a> {
+    /// What the journal has stored about the task's model.
     pinned: &'a Pinned,
     unresolved_tool_call: bool,
     release: Option<Release>,
+    /// What the report from the task's laptop says of the task.
     reported: Option<&'a ReportedResume>,
 }
 
 /// Judges the interrupted tasks of one plan.
 pub(super) struct ResumeJudge<'a> {
+    /// Where the catalog is used: the releases of Eigent, and the journals that list the tasks.
     pub deployed: &'a Deployed,
     pub baseline: &'a Baseline,
     /// The catalog after the change. `None` if Eigent rejects it.
@@ -64,10 +72,12 @@ impl ResumeJudge<'_> {
         let impacts = self.deployed.releases.iter().map(|rules| self.judge_under(task, rules));
         let worst =
             impacts.max_by_key(|impact| (impact.is_newly_blocked(), impact.before != Some(Verdict::Blocked)));
+        // The list of releases is never empty, so the fallback is only there to avoid a panic.
         worst.unwrap_or_else(|| self.judge_under(task, self.deployed.strictest()))
     }
 
     fn judge_under(&self, task: &Arc<Task>, rules: &Rules) -> TaskImpact {
+        // This is `task.predict` behind a cache.
         let after = self.deployed.journals.predictions.predict(task, self.catalog_after, rules);
         let mut before = self.verdict_under_baseline(task, after, rules);
         let mut is_laptop_behind = false;
@@ -78,6 +88,8 @@ impl ResumeJudge<'_> {
             is_laptop_behind = true;
         }
 
+        // The task may be blocked only if its model's settings have no `api_mode`, which the journal doesn't
+        // say.
         let depends_on_api_mode = task
             .attempt()
             .is_some_and(|attempt| attempt.depends_on_api_mode(self.catalog_after, rules));
@@ -89,6 +101,8 @@ impl ResumeJudge<'_> {
             notes.push(LAPTOP_BEHIND_NOTE);
         }
 
+        // The baseline may be the file just before one command or commit. If that step leaves the task's
+        // entry alone, an earlier step is what left the laptop behind.
         let is_due_to_earlier_step = is_laptop_behind
             && self.baseline.is_previous_step
             && self.leaves_alone(task, self.baseline.first());
@@ -135,7 +149,8 @@ impl ResumeJudge<'_> {
         rules: &Rules,
     ) -> Option<Verdict> {
         // A version that Eigent rejects blocks every task, which would hide the tasks that an edit blocks
-        // while it fixes the file. Such a task is judged by the valid entries of that version instead.
+        // while it fixes the file. Such a task is judged by the valid entries of that version (`preview`)
+        // instead. `accepted()` is `None` for a rejected version.
         let is_blocked_by_valid_catalog = self.catalog_after.is_some() && after == Some(Verdict::Blocked);
         let catalog = if is_blocked_by_valid_catalog {
             Some(&version.checked.preview)
@@ -151,7 +166,7 @@ impl ResumeJudge<'_> {
         let verdict =
             if self.leaves_alone(task, version) { after } else { task.predict(Some(catalog), rules) };
 
-        // The real built-in entry has a revision that isn't known, and may well let the task resume.
+        // Modelcap made up this built-in entry's revision. The real revision may well let the task resume.
         if verdict == Some(Verdict::Blocked) && version.is_built_in && has_placeholder_for(task, catalog) {
             return None;
         }

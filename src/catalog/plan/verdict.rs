@@ -1,8 +1,12 @@
 //! The [`Plan`] type, and its verdict on a change as a whole.
 //!
 //! A plan compares an edited catalog with a baseline, which is one or more earlier versions that tasks may
-//! have started on. `planner` makes a plan, `gate` says whether it may go on, and `judgement` puts it into
-//! words.
+//! have started on. The module `planner` makes a plan, `gate` says whether the change may go ahead, and
+//! `judgement` puts the verdict into words.
+//!
+//! A journal is Eigent's database of tasks. An interrupted task is blocked from resuming if the digest (a
+//! fingerprint) of its model's entry changes. An override is a single entry that takes the catalog's place
+//! for one model. A scope is an entry's platform and model.
 
 use foldhash::HashMap;
 
@@ -24,11 +28,12 @@ pub struct Plan {
     pub entries: Vec<PlanEntry>,
     /// The entries that Eigent rejects before or after the change, which can't be judged.
     pub invalid: Vec<InvalidEntry>,
-    /// What the change does to each task in the journals. `None` if no journal counts, and for an override,
-    /// which no journal can judge.
+    /// What the change does to each task in the journals. `None` if there is no journal to go by, and for an
+    /// override, which no journal can judge.
     pub interrupted_tasks: Option<ResumeImpact>,
     /// Whether Eigent would reject the edited file.
     pub is_rejected: bool,
+    /// Where the catalog is used: the releases of Eigent, the models and the journals.
     pub(super) deployed: Deployed,
     pub(super) baseline: Baseline,
     /// Why there may be interrupted tasks that no journal shows.
@@ -71,6 +76,7 @@ impl Plan {
         if entry.is_digest_change_unknown {
             return None;
         }
+        // Each machine gets the change through `modelcap use`, which waits for that machine's tasks.
         if entry.is_guarded_by_use && !self.is_rejected {
             return Some(Verdict::Resumes);
         }
@@ -102,13 +108,13 @@ impl Plan {
         }
     }
 
-    /// The interrupted tasks on one model. There are none if no journal counts.
+    /// The interrupted tasks on one model. There are none without a journal to go by.
     pub(super) fn tasks_on(&self, scope: &Scope) -> impl Iterator<Item = &TaskImpact> {
         self.interrupted_tasks.iter().flat_map(move |impact| impact.tasks_on(scope))
     }
 
-    /// A sentence for each thing that the plan needs and that couldn't be read. A plan with a gap is never
-    /// safe.
+    /// A sentence for each gap, which is something that the plan needs and that couldn't be read. A plan with
+    /// a gap is never safe.
     pub fn gaps(&self) -> impl Iterator<Item = &Shown> {
         self.deployed.gaps.iter().chain(&self.baseline.gaps)
     }
@@ -131,7 +137,8 @@ impl Plan {
         self.entries.get(index)
     }
 
-    /// The comparison with the baseline's first version.
+    /// The comparison with the baseline's first version, which is the version to go back to. A baseline is
+    /// never empty.
     pub fn comparison(&self) -> &Comparison {
         &self.comparisons[0]
     }

@@ -1,5 +1,8 @@
 //! What a new entry can start from: a model that Modelcap knows, an entry to copy, or a model that the user
 //! describes. That starting point is called the entry's base.
+//!
+//! A *deployment* is a model under a name of the team's own, and its [`Scope`] is its platform and that name.
+//! A *transport* is the API that carries a request: Chat Completions or Responses.
 
 use std::sync::Arc;
 
@@ -22,7 +25,8 @@ pub enum Base {
 pub struct CustomModel {
     /// The efforts that the model takes, from the lowest.
     pub efforts: Vec<Effort>,
-    /// The transport for requests with tools. `None` leaves them where they go without an entry.
+    /// The transport for requests with tools. With `None`, what is already known about the deployment
+    /// decides.
     pub tools: Option<Transport>,
 }
 
@@ -57,7 +61,7 @@ impl Base {
         if model.efforts.is_some() { Some(Self::Model(model)) } else { None }
     }
 
-    /// The efforts that the model takes, or that the entry supports. No entry can be made without any.
+    /// The efforts that the model takes, or that the entry supports. If there are none, no entry can be made.
     pub fn efforts(&self) -> &[Effort] {
         match self {
             Self::Model(model) => model.certain_efforts(),

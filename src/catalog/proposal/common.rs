@@ -1,4 +1,7 @@
 //! Sums up several entries, so that the user can edit them together in one form.
+//!
+//! An entry *supports* some efforts, and its *mapping* says which effort is sent for each of them. It
+//! *declares* some *transports*, the APIs that can carry its requests.
 
 use crate::catalog::document::{Document, EntryId};
 use crate::catalog::impact::behaves_like;
@@ -87,6 +90,7 @@ fn all_declare(entries: &[&Entry], transport: Transport) -> SameOrMixed<bool> {
 /// They are in the file's order.
 pub fn entries_behaving_like(document: &Document, entry: &Entry) -> Vec<EntryId> {
     let mut ids = Vec::new();
+    // A slot is one item of the file's list of entries. An invalid item gives no entry.
     for slot in document.slots() {
         if let Some(other) = slot.parsed.entry()
             && behaves_like(entry, other)

@@ -11,7 +11,8 @@ use crate::upstream::platforms::{self, Client};
 pub enum EntryNote {
     /// Eigent looks up the `typed` platform under the name `platform`, so the entry has that name instead.
     Alias { typed: String, platform: String },
-    /// The entry lacks a transport that it would otherwise have, because no task would finish on it here.
+    /// The entry lacks a transport (Chat Completions or Responses) that it would otherwise have, because no
+    /// task would finish on that transport on `platform`.
     LeftOut { transport: Transport, platform: String },
     /// No entry can set an effort on this platform. The text says why, and what does help.
     NoEntryHelps(&'static str),
@@ -24,7 +25,8 @@ pub enum EntryNote {
     },
     /// Says which of the names in Eigent's settings an Azure entry must match.
     AzureName,
-    /// The entry was made from this model, but its name or an inventory says that it runs another.
+    /// The entry was made from the model with this name. But the entry's own name, or an inventory (the
+    /// team's list of deployments), says that the deployment runs another model.
     OtherBase(String),
 }
 
@@ -42,7 +44,8 @@ impl fmt::Display for EntryNote {
                 write!(f, "Eigent looks up requests for {typed} under {platform}.")
             }
             Self::LeftOut { transport, platform } => {
-                // If the platform's client has Responses, it must be the server that fails.
+                // The client is the library through which Eigent calls the platform. If the client has
+                // Responses, it must be the server that fails.
                 if Client::of_platform(&names::normalise(platform)).has_responses() {
                     write!(f, "Left out Responses, on which this server can't finish a task.")
                 } else {

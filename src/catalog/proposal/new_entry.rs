@@ -2,6 +2,12 @@
 //!
 //! An entry starts from a [`Base`], which is a known model, an entry to copy or a custom model. It is then
 //! fitted to its platform, so that it declares only transports on which a task can finish there.
+//!
+//! A transport is the API that carries a request: Chat Completions or Responses. A deployment is a model
+//! under the name that requests carry, and its scope is its platform and that name. `Models::serving` gives
+//! all that is known about a deployment, including its route, which is what an inventory (a list of
+//! deployments) says about its transports. An entry's revision can record the model that it runs, as
+//! `runs_gpt-6-luna_1` does.
 
 use foldhash::HashSet;
 
@@ -12,7 +18,7 @@ use crate::upstream::eigent::{
     Catalog, Effort, Entry, Field, Mapping, ModelChoice, Rules, Scope, Transport, names,
     transport_without_entry,
 };
-use crate::upstream::models::{Model, Models, NeedsResponses, Route};
+use crate::upstream::models::{Model, Models, NeedsResponses, Route, Serving};
 use crate::upstream::platforms::Client;
 use crate::upstream::{platforms, wire};
 
@@ -55,7 +61,7 @@ pub fn starting_entry(base: &Base, platform: &str, name: &str, models: &Models) 
         Base::Model(model) => entry_for_known_model(model, platform, name, models),
         Base::Custom(custom) => entry_for_custom_model(custom, platform, name, models),
     };
-    if models.serving(&scope, None).route == Route::OnlyResponses {
+    if serving_without_entry(&scope, models).route == Route::OnlyResponses {
         send_everything_on_responses(&mut entry);
     }
     let wire::FittedEntry { entry, left_out } = wire::fit_transports(&entry, models);
@@ -76,11 +82,17 @@ pub fn starting_entry(base: &Base, platform: &str, name: &str, models: &Models) 
     NewEntry { entry, notes }
 }
 
-/// An entry for a model in the table. Where possible, its revision records which model that is.
+/// What is known about a deployment that has no entry yet, and so no revision that could record its model.
+fn serving_without_entry(scope: &Scope, models: &Models) -> Serving {
+    let entry_revision = None;
+    models.serving(scope, entry_revision)
+}
+
+/// An entry for a model in the table of models. Where possible, its revision records which model that is.
 fn entry_for_known_model(model: &Model, platform: &str, name: &str, models: &Models) -> Entry {
     // What the team has written about this very deployment goes on top of what is known about its model.
     let scope = Scope::new(platform, name);
-    let serving = models.with_chosen_base(scope.clone(), &model.name).serving(&scope, None);
+    let serving = serving_without_entry(&scope, &models.with_chosen_base(scope.clone(), &model.name));
     let deployment = serving.model.as_deref().unwrap_or(model);
 
     let mut entry = entry_for_efforts(platform, name, deployment.certain_efforts(), deployment.default);
@@ -92,25 +104,28 @@ fn entry_for_known_model(model: &Model, platform: &str, name: &str, models: &Mod
 }
 
 fn entry_for_custom_model(custom: &CustomModel, platform: &str, name: &str, models: &Models) -> Entry {
-    let serving = models.serving(&Scope::new(platform, name), None);
+    let serving = serving_without_entry(&Scope::new(platform, name), models);
     let needs_responses = match custom.tools {
         Some(Transport::Responses) => Some(NeedsResponses::ForTools(Default::default())),
         Some(Transport::Chat) => None,
         None => serving.model.and_then(|model| model.needs_responses),
     };
 
-    let mut entry = entry_for_efforts(platform, name, &custom.efforts, None);
+    let model_default = None;
+    let mut entry = entry_for_efforts(platform, name, &custom.efforts, model_default);
     use_responses_where_needed(&mut entry, needs_responses, serving.route);
+    // `entry_for_efforts` may have put tools on Responses. With `None`, they use the default transport.
     if custom.tools == Some(Transport::Chat) {
         entry.tools_transport = None;
     }
     entry
 }
 
-/// An entry that clamps every effort to one of `efforts`.
+/// An entry that supports all five efforts. It sends an effort that isn't in `efforts` as the next lower one
+/// that is, or else as the lowest.
 ///
 /// It stays on the transports that the model uses without an entry. That keeps its tasks working, and lets
-/// interrupted ones resume wherever any entry would.
+/// its interrupted tasks resume if they could resume with any entry at all.
 fn entry_for_efforts(platform: &str, name: &str, efforts: &[Effort], model_default: Option<Effort>) -> Entry {
     let scope = Scope::new(platform, name);
     let mapping = Mapping::clamping_to(efforts);
@@ -184,8 +199,8 @@ fn platform_notes(entry: &Entry, models: &Models) -> Vec<EntryNote> {
     notes
 }
 
-/// Suggests Model Parameters with this Claude's highest known effort, or else with `high`.
-/// `None` if the model takes no effort.
+/// Suggests Model Parameters (the JSON in Eigent's settings that goes into each request) with this Claude's
+/// highest known effort, or else with `high`. `None` if the model takes no effort.
 fn claude_parameters_note(entry: &Entry, models: &Models) -> Option<EntryNote> {
     let efforts = match models.serving(&entry.scope, Some(&entry.revision)).model {
         Some(model) if model.takes_no_effort() => return None,
@@ -208,8 +223,9 @@ fn is_recorded_model_overruled(entry: &Entry, model: &Model, models: &Models) ->
 }
 
 impl NewEntry {
-    /// An override for the user to start from: the one that `choice` has, or else a new one for its model.
-    /// Without a `catalog`, Eigent's built-in one is used.
+    /// An override, which is an entry that takes the catalog's place for one model, for the user to start
+    /// from. It is the override that `choice` has, or else a new one for its model. Without a `catalog`,
+    /// Eigent's built-in catalog is used.
     ///
     /// `None` if nothing says which efforts the model takes, or if no entry can have these names.
     pub fn starting_override(
@@ -220,7 +236,8 @@ impl NewEntry {
     ) -> Option<Self> {
         let catalog = catalog.unwrap_or(rules.built_in());
         let given_override = Entry::from_value(&choice.capability_override);
-        // An override's spelling and transports are part of its digest, so one for this model stays as it is.
+        // An override's spelling and transports are part of its digest, the fingerprint that a task needs
+        // unchanged to resume. So an override that is for this very model stays as it is.
         if let Some(given) = &given_override
             && given.scope == choice.scope()
         {

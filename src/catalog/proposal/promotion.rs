@@ -3,6 +3,10 @@
 //! "Ours" is the catalog that is being edited, and "theirs" is the other one. Each difference between them
 //! becomes an [`Offer`] that the user can tick, and the ticked offers become a [`Proposal`]. The comparison
 //! goes from ours to theirs, so in it `before` is ours and `after` is theirs.
+//!
+//! A digest is a fingerprint of an entry and of the catalog's top-level revision. An interrupted task resumes
+//! only if its digest is unchanged. The placeholder is the revision that Modelcap gives a built-in entry
+//! whose real revision isn't public. A scope is an entry's platform and model.
 
 use std::sync::Arc;
 
@@ -170,7 +174,8 @@ impl Promotion {
         self.takes_revision = is_chosen && self.revision.is_some();
     }
 
-    /// Unticks the changes that the plan holds back until somebody approves them.
+    /// Unticks the changes that need an approval and don't have it yet. `plan` is the review of what the
+    /// ticked offers would do to tasks.
     pub fn untick_waiting(&mut self, plan: &Plan) {
         let waiting_scopes: HashSet<_> = plan.unapproved_entries().map(|entry| entry.scope()).collect();
         for offer in &mut self.offers {
@@ -186,7 +191,8 @@ impl Promotion {
         }
     }
 
-    /// Ticks the offers that match one of the patterns, and unticks the others.
+    /// Ticks the offers that match one of the patterns, and unticks the others. A `base:` pattern matches by
+    /// the model that an entry runs, which `bases` looks up.
     pub fn choose(&mut self, patterns: &[Pattern], bases: &BaseLookup) {
         for offer in &mut self.offers {
             offer.is_chosen = patterns.iter().any(|pattern| pattern.matches(&offer.scope, bases));

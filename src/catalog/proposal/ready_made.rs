@@ -1,4 +1,8 @@
 //! Two proposals that the user gets with one click: copying an entry, and clamping its rejected efforts.
+//!
+//! A [`Proposal`] is a list of changes to a catalog that haven't been applied yet, with a label for the user.
+//! To *clamp* an effort is to send another in its place. A *slot* is one item of the file's list of models,
+//! valid or not, and a *scope* is the platform and model that name an entry.
 
 use std::sync::Arc;
 
@@ -14,15 +18,18 @@ impl Proposal {
     pub fn duplicate(document: &Document, id: EntryId) -> Option<Self> {
         let original = document.slot(id)?.parsed.entry()?;
         let name = document.free_name(&original.platform, &format!("{}-copy", original.model));
+        // The copy is made like any new entry, so it gets a revision of its own.
         let base = Base::Entry(original.clone());
         let copy = starting_entry(&base, &original.platform, &name, Models::built_in()).entry;
 
         let step = Step::Write(Placement::After(id), EntryContent::Entry(Arc::new(copy)));
+        // This gives the label "Duplicate 1 entry".
         Some(Self::counted("Duplicate", [step]))
     }
 
     /// Sends each effort that Eigent would reject after a planned change as the nearest effort that the entry
-    /// does send. `None` if there is no such effort, or the change removes the entry.
+    /// does send. `plan_entry` is that change to one entry, with its effects on tasks. Returns `None` if no
+    /// effort needs clamping, or the change removes the entry.
     pub fn clamp_to_nearest(plan_entry: &PlanEntry) -> Option<Self> {
         let changed_entry = plan_entry.change.after()?;
         let edits = plan_entry.new_tasks.clamping_edits(changed_entry);

@@ -3,6 +3,10 @@
 //! A *baseline* is an earlier version of the file, such as the one that is deployed. Its entries are matched
 //! with the document's by *scope*, which is their platform and model. If the document was made by editing the
 //! baseline, the entries also share ids, which lets a renamed entry be recognised.
+//!
+//! A *proposal* is a list of edits, its steps, that isn't applied yet. A *slot* is one entry of a document,
+//! valid or not. A *digest* is a hash of an entry and the top-level revision, and an interrupted task resumes
+//! only while its digest stays the same. A [`Plan`] says what each change from the baseline does to tasks.
 
 use foldhash::{HashMap, HashSet};
 
@@ -55,6 +59,8 @@ impl Proposal {
     pub fn undo_cosmetic(comparison: &Comparison) -> Self {
         let mut steps = Vec::new();
         for change in comparison.changed_or_removed() {
+            // `fields` is empty if only the top-level revision changes the digest, and that is reverted
+            // below.
             let is_cosmetic_edit = !change.fields.is_empty() && change.is_cosmetic();
             if is_cosmetic_edit && let Some(old_entry) = change.before() {
                 let old_entry = Entry::clone(old_entry);
@@ -164,6 +170,7 @@ impl<'a> Restorer<'a> {
         if let Some(index) = self.baseline.position(scope) {
             return Some(index);
         }
+        // The entry was renamed if the baseline has its id under a name that the document no longer has.
         if self.renames == Renames::Undone
             && let Some(current_slot) = self.document.find(scope)
             && let Some(&index) = self.baseline_indices_by_id.get(&current_slot.id)
@@ -171,7 +178,7 @@ impl<'a> Restorer<'a> {
         {
             return Some(index);
         }
-        // An override has one entry, which is the same entry whatever its names become.
+        // A file that isn't a catalog is an override. Its one entry is the same whatever its names become.
         if !self.document.is_catalog() && !self.baseline.slots().is_empty() {
             return Some(0);
         }
@@ -185,12 +192,14 @@ impl<'a> Restorer<'a> {
         {
             return Some(slot);
         }
+        // The entry was renamed if the document has its id under a name that the baseline doesn't have.
         if self.renames == Renames::Undone
             && let Some(&slot) = self.current_slots_by_id.get(&old_slot.id)
             && lacks_scope_of(self.baseline, slot)
         {
             return Some(slot);
         }
+        // A file that isn't a catalog is an override, whose one entry is always the same entry.
         if self.document.is_catalog() { None } else { self.document.slots().first() }
     }
 }

@@ -1,7 +1,9 @@
-//! Carries out a proposal's steps without changing the document.
+//! Carries out the steps of a proposal (a requested edit of the catalog) without changing the document.
 //!
 //! The result is a set of *staged* changes: what is to be written or removed at each position in the list of
-//! entries. Later steps see the staged changes of earlier ones. A *scope* is an entry's platform and model.
+//! entries. Later steps see the staged changes of earlier ones. A *scope* is an entry's platform and model. A
+//! *slot* is one item of the document's list, whether it is a valid entry or not. An *override* is a document
+//! that has a single entry in place of a list.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -146,6 +148,7 @@ impl<'a> Staging<'a> {
                 let position = self.position_of_scope(&entry.scope).unwrap_or(self.new_position_at_end());
                 self.write_entry(position, entry)
             }
+            // An override's entry is the document's only slot.
             Step::Override(entry) => self.write_entry(Position::Existing(0), entry),
             Step::Remove(target) => {
                 let position = self.position_of_target(target)?;
@@ -187,6 +190,7 @@ impl<'a> Staging<'a> {
 
     /// A position in front of the entry at this index, and behind any new entries that are already there.
     fn new_position_before(&self, index: usize) -> Position {
+        // The number of changes only grows during staging, so a later position sorts behind an earlier one.
         Position::New { before: index, order: self.changes.len() }
     }
 
@@ -303,7 +307,8 @@ pub fn indices_by_id(document: &Document) -> HashMap<EntryId, usize> {
         .collect()
 }
 
-/// Whether a step needs a catalog with a list of models. The others change one entry where it is.
+/// Whether a step needs a catalog with a list of models. The other steps change one entry where it is, so
+/// they work on an override too.
 fn needs_catalog(step: &Step) -> bool {
     match step {
         Step::Override(_) | Step::Edit(..) | Step::Write(Placement::Over(_), _) => false,
@@ -320,7 +325,8 @@ fn text_after_edits(mut text: EntryText, edits: &[Edit]) -> EntryText {
         {
             continue;
         }
-        text.edit(edit, &[]);
+        let no_earlier_versions = &[];
+        text.edit(edit, no_earlier_versions);
     }
     text
 }

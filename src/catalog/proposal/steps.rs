@@ -1,6 +1,8 @@
-//! A proposal, and the steps that it can consist of.
+//! A *proposal*, which is a set of changes to the open file, and the steps that it can consist of.
 //!
-//! A proposal is only a description. Nothing is checked or changed until it is vetted against a document.
+//! A proposal is only a description. Nothing is checked or changed until `Proposal::vet` tries it on a
+//! document. The file is a catalog or an *override*, a single entry that takes the catalog's place for one
+//! model.
 
 use std::sync::Arc;
 

@@ -1,7 +1,12 @@
 //! Vets a proposal: checks that its steps fit a document, and that the entries it writes have no errors.
 //!
-//! A vetted proposal can say what it would change, and gives the one splice that makes the change. A *scope*
-//! is an entry's platform and model.
+//! A *proposal* is a list of steps, such as adding or renaming an entry, and a *document* is a file's text
+//! with its parsed entries. A vetted proposal can say what it would change, and gives the one *splice*
+//! (replacement of a range of the text) that makes the change.
+//!
+//! A *scope* is an entry's platform and model. A *slot* is one item in the document's list of entries, which
+//! may be invalid. A `Staging` holds what the steps come to: a write or a removal for each position that
+//! changes.
 
 use std::sync::Arc;
 
@@ -24,7 +29,8 @@ use crate::upstream::models::Models;
 /// How many entries a warning names before it says "and 2 more".
 const MAX_NAMES_IN_WARNING: usize = 3;
 
-/// What `check` would say of an entry that the proposal writes, such as that it fails in its client.
+/// What `modelcap check` would say of an entry that the proposal writes, such as that its requests would
+/// fail.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EntryWarning {
     pub scope: Scope,
@@ -55,7 +61,7 @@ impl Proposal {
 
     /// The catalog as it would be after the proposal. This is for trying a fix where there is no file.
     ///
-    /// The steps must name their entries by scope, because a [`Catalog`] has no ids.
+    /// The steps must name their entries by scope, because only a document gives its entries ids.
     pub fn simulated_on(&self, catalog: &Catalog, rules: &Rules) -> Result<Catalog, ProposalError> {
         // Vetting needs a document, and one with only the entries that the steps name is enough.
         let scopes = self.named_scopes();
@@ -63,6 +69,7 @@ impl Proposal {
         let excerpt = json!({"schema_version": 1, "revision": catalog.revision, "models": entries});
         let document = Document::new(excerpt.to_string());
 
+        // The warnings aren't used here, so the built-in table of models will do.
         let vetted = self.vet(&document, rules, Models::built_in())?;
         Ok(vetted.applied_to(catalog))
     }
@@ -101,7 +108,7 @@ fn check_written_entries(
         let StagedChange::Write(staged) = change else { continue };
         let old_slot = position.slot_in(staging.document);
 
-        // An entry that has lost its names is reported under those that it had.
+        // If the new text has no readable platform and model, the entry is reported under its old scope.
         let old_scope = old_slot.and_then(|slot| slot.parsed.scope());
         let scope = match staged.scope.as_ref().or(old_scope) {
             Some(scope) => scope.clone(),
@@ -198,8 +205,10 @@ impl Vetted<'_> {
         entries
     }
 
-    /// The plan for going from `baseline` to the proposal's result, limited to the entries that the proposal
-    /// affects. `current` is the checked form of the document that the proposal was vetted against.
+    /// The plan, which says how safe it is to go from `baseline` (the version to compare with) to the
+    /// proposal's result. It is limited to the entries that the proposal affects. `deployed` has the releases
+    /// of Eigent and the tasks to judge by. `current` is the checked form of the document that the proposal
+    /// was vetted against.
     pub fn plan(&self, deployed: Deployed, mut baseline: Baseline, current: &Checked) -> Plan {
         // A new top-level revision affects every entry, so the plan is then not limited.
         let only_scopes = match self.revision() {
@@ -207,8 +216,10 @@ impl Vetted<'_> {
             None => Some(HashSet::from_iter(self.scopes())),
         };
         if current.report.is_rejected_once_saved() {
+            // A gap is a caveat that keeps the plan from being called safe.
             baseline = baseline.with_gaps(["This holds only once the file's errors are fixed.".into()]);
         }
+        // `preview` is the catalog of the document's valid entries.
         let after = self.applied_to(&current.preview);
         deployed.plan(baseline, ComparedFile::accepted(&after, current.is_override), only_scopes.as_ref())
     }

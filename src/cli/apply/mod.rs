@@ -3,6 +3,9 @@
 //! Eigent is pointed at Modelcap's own copy of the team's catalog, to which the user can add personal
 //! entries. A [`Rollout`] decides which changes go into that copy at once, and which wait for interrupted
 //! tasks. If the command runs as root in a user's home, it acts as that home's owner.
+//!
+//! A `Setup` is what is read from a catalog's *project*, which is the team's `modelcap.toml` and the files
+//! that it names. An *override* is a file with a single entry. The *journal* is Eigent's database of tasks.
 
 mod args;
 mod report;
@@ -36,7 +39,9 @@ struct NamedFile<'a> {
 
 impl<'a> NamedFile<'a> {
     fn read(path: &'a Path) -> Result<Self, ErrorMessage> {
-        let document = input::read_document(path, None)?;
+        // The text decides whether the file is a catalog or an override.
+        let forced_kind = None;
+        let document = input::read_document(path, forced_kind)?;
         Ok(Self { path, document, setup: Setup::for_rollout(Some(path)) })
     }
 }
@@ -48,10 +53,12 @@ pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResu
         return Err(IN_SYSTEM_HOME.into());
     }
 
+    // A path through the home folder is read as the home's owner, who could have put a symlink in the way.
     let named_file = match &args.file {
         Some(path) => Some(home.as_owner_if_inside(path, || NamedFile::read(path))?),
         None => None,
     };
+    // Files in `~/.eigent` that belong to root would lock the owner's Eigent out.
     if !args.dry_run {
         home.hand_back_roots_files()?;
     }
@@ -63,6 +70,7 @@ pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResu
     })?;
 
     report::print(args, &outcome, &home, out);
+    // The exit status tells if the rollout was stopped, or if a change has to wait.
     Ok(Status::finding_if(outcome.rollout.falls_short()))
 }
 
@@ -109,6 +117,7 @@ fn request_from_args(
     } else if args.undo {
         Ok(ApplyRequest::Undo)
     } else {
+        // With no argument, the file that the machine's catalog came from is read again.
         ApplyRequest::from_source(local)
     }
 }
@@ -151,7 +160,7 @@ fn setup_for_request(
         _ => Setup::for_rollout(request.project_file(local).as_deref()),
     };
 
-    // The project tells which entries are known to fail, so it has to be readable. A reviewed file isn't held
-    // back for such entries, and can do without.
+    // The project tells which entries are known to fail, so all of it has to be readable. With `--reviewed`,
+    // such entries aren't held back, so the project isn't needed.
     if is_catalog && !args.reviewed { setup.require_complete() } else { Ok(setup) }
 }

@@ -1,7 +1,11 @@
 //! Prints what `modelcap use` did: the plan, and closing lines that say what waits and what to do next.
 //!
-//! A [`Rollout`] has two plans: `whole` for all that was asked for, and `plan` for the part that needn't
-//! wait. If it has a `stop`, nothing at all was changed.
+//! That command points this machine's Eigent at Modelcap's *copy* of a catalog. The copy also has the user's
+//! *personal* entries, which stay through the team's updates. A change *waits* if, for example, it would keep
+//! an interrupted task from resuming.
+//!
+//! A plan says what a change does to tasks. A [`Rollout`] has two: `requested_plan` for all that was asked
+//! for, and `plan` for the part that needn't wait. If it has a `stop`, nothing at all was changed.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -47,6 +51,7 @@ pub fn print(args: &Args, outcome: &UseOutcome, home: &EigentHome, out: &mut Out
     };
 
     let mut blocks = Vec::new();
+    // As plain text, a rejected file gets excerpts of its errors in place of a plan.
     if markup == Markup::Text
         && rollout.stop == Some(StopReason::Rejected)
         && let ApplyRequest::Catalog { source, text } = &outcome.request
@@ -132,6 +137,8 @@ fn closing_lines(args: &Args, outcome: &UseOutcome, home: &EigentHome) -> Vec<Sh
 /// Says why nothing was changed, and how to get past that.
 fn stopped_lines(rollout: &Rollout, stop: &StopReason) -> Vec<Shown> {
     let mut lines = vec![Shown::from("Nothing was changed. ") + &stop.sentence()];
+    // A task needs a built-in entry that can't be copied, because Eigent's files weren't found. The waits say
+    // which entry.
     if *stop == StopReason::UnseenBuiltIn {
         lines.extend(rollout.waits.sentences());
     }
@@ -172,6 +179,7 @@ fn waiting_lines(rollout: &Rollout) -> Vec<Shown> {
 fn old_copy_lines(outcome: &UseOutcome) -> Vec<Shown> {
     let Some(path) = &outcome.old_copy_kept_at else { return Vec::new() };
     let mut lines = vec![outcome.rollout.kept_note(path)];
+    // `adopted` lists the earlier catalog's entries that have just become personal ones.
     if outcome.rollout.adopted.is_empty() {
         lines.push(KEEP_EDITED_ENTRIES.into());
     }
@@ -219,7 +227,8 @@ fn print_json(args: &Args, rollout: &Rollout, closing: Vec<Shown>, out: &mut Out
     }
     output.notes = closing;
 
-    // The verdict, the tasks and the gate cover all that was asked for. The entries say which part waits.
+    // The verdict, the tasks and the gate (go or stop) cover all that was asked for. The entries say which
+    // part waits.
     let mut plan = PlanJson::new(&output);
     plan.verdict = rollout.requested_plan.safety();
     plan.tasks = TaskJson::list(&rollout.requested_plan);

@@ -1,4 +1,8 @@
 //! Reads and checks one file for `modelcap check`, and applies the fixes that `--fix` asks for.
+//!
+//! The file is a catalog or an *override*, which is one entry that takes the catalog's place for one model.
+//! The [`Setup`] supplies the checker, and the rules of the Eigent release to check by. A *certain* fix is
+//! one that may be applied without asking.
 
 use std::path::Path;
 
@@ -54,13 +58,16 @@ impl CheckedFile {
 
     /// Reads a file under its lock, applies the certain fixes, saves it, and checks the result.
     pub fn fix(path: &Path, kind: Option<FileKind>, setup: &Setup) -> Result<Self, ErrorMessage> {
+        // The closure's `Decision` says whether to write new text, and carries the value for `update` to
+        // return.
         input::update(path, |on_disk| {
             let mut document = on_disk
                 .and_then(|text| text.into_document(kind))
                 .map_err(|error| ErrorMessage::cannot("read", path, error))?;
 
             let mut fixes_applied = 0;
-            // A file is always saved as plain UTF-8, which counts as a fix if it had another encoding.
+            // A file is always saved as plain UTF-8, which counts as a fix if it had another encoding. Text
+            // that isn't recognised as a catalog or an override isn't rewritten just for its encoding.
             if document.is_recognised() && document.encoding != Encoding::Utf8 {
                 document.encoding = Encoding::Utf8;
                 fixes_applied += 1;

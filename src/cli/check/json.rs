@@ -21,7 +21,8 @@ pub struct CheckJson {
 #[derive(Serialize)]
 pub struct FileJson {
     path: String,
-    /// "catalog" or "override". `None` if the file couldn't be checked.
+    /// "catalog", or "override" for a file with one entry that takes the catalog's place for one model.
+    /// `None` if the file couldn't be checked.
     kind: Option<&'static str>,
     valid: bool,
     diagnostics: Vec<Diagnostic>,
@@ -34,6 +35,7 @@ pub struct FileJson {
 #[serde(untagged)]
 enum Details {
     Checked {
+        /// How many fixes were applied. The other counts are of the problems that remain.
         fixed: usize,
         errors: usize,
         warnings: usize,

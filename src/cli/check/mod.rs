@@ -1,5 +1,9 @@
 //! `modelcap check`: says whether Eigent accepts each file, and lists its problems. A file that can't be read
 //! doesn't stop the others from being checked.
+//!
+//! Each file is checked in its *setup*: its project (`modelcap.toml`) and the release of Eigent that applies
+//! to it. `Rules` are that release's behaviour, and their *caveat* warns that the version is newer than any
+//! that Modelcap knows.
 
 mod file;
 mod json;
@@ -52,6 +56,7 @@ pub fn run(args: &Args, local: &LocalEigent, out: &mut Output) -> CommandResult 
 
     let mut status = Status::Clean;
     let mut json_files = Vec::new();
+    // The JSON output names only one release, which is the first file's.
     let mut first_rules = None;
     for path in &args.files {
         // Each file may have a project of its own, which may name another release.
@@ -73,6 +78,7 @@ pub fn run(args: &Args, local: &LocalEigent, out: &mut Output) -> CommandResult 
         };
 
         let fails = file.errors() > 0 || (args.deny_warnings && file.report.warnings() > 0);
+        // The worst status of any file is the command's.
         status = status.max(Status::finding_if(fails));
         match args.format {
             CheckFormat::Text => text::print_report(&file, path, &rules, out),
@@ -87,7 +93,7 @@ pub fn run(args: &Args, local: &LocalEigent, out: &mut Output) -> CommandResult 
     Ok(status)
 }
 
-/// Prints the warning that comes with a file's release, unless the first file had the same one.
+/// Prints the caveat of a file's rules, unless the first file had the same caveat.
 fn print_caveat_unless_repeated(rules: &Rules, first_rules: Option<&Rules>) {
     let is_repeated = first_rules.is_some_and(|first| first.caveat() == rules.caveat());
     if !is_repeated {
@@ -97,11 +103,13 @@ fn print_caveat_unless_repeated(rules: &Rules, first_rules: Option<&Rules>) {
 
 /// Checks one file, and with `--fix` fixes it.
 fn check_file(args: &Args, path: &Path, setup: Setup) -> Result<CheckedFile, ErrorMessage> {
+    // This fails if something that the setup needs, such as `modelcap.toml`, couldn't be read.
     let setup = setup.require_complete()?;
     let kind = args.kind.map(FileKind::from);
     let file = CheckedFile::read(path, kind, &setup)?;
 
-    // A file with nothing to fix isn't locked, so it may be one that can't be written.
+    // `CheckedFile::fix` locks the file and reads it again. A file with nothing to fix is spared the lock, so
+    // that a read-only file can still be checked.
     if !args.fix || !file.may_have_fix() {
         return Ok(file);
     }

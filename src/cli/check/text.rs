@@ -58,6 +58,7 @@ fn verdict(file: &CheckedFile, rules: &Rules) -> String {
     let kind = file.kind();
     let is_rejected = file.errors() > 0;
     let release = rules.release();
+    // The release is only assumed if nothing, such as a flag or an installation, says which it is.
     let is_release_known = rules.basis() != Basis::Assumed;
     let eigent = if is_release_known { format!("Eigent {}", release.label) } else { "Eigent".to_owned() };
 
@@ -85,13 +86,14 @@ fn verdict(file: &CheckedFile, rules: &Rules) -> String {
 
 /// Prints a workflow command for each problem, in the form `::error file=F,line=1,col=2,title=CODE::MESSAGE`.
 pub fn print_github_annotations(file: &CheckedFile, path: &Path, out: &mut Output) {
-    // `workflow(true)` escapes a property of a command, and `workflow(false)` escapes its message.
-    let file_name = Shown::path(path).escaped_for_workflow(true);
+    // GitHub escapes a command's properties differently from its message.
+    let (as_property, as_message) = (true, false);
+    let file_name = Shown::path(path).escaped_for_workflow(as_property);
     for diagnostic in file.diagnostics() {
         let command = Shown::from("::") + diagnostic.severity;
         let position = Shown::new(format!(",line={},col={}", diagnostic.line, diagnostic.column));
         let properties = Shown::from("file=") + &file_name + &position + ",title=" + diagnostic.code;
-        let message = Shown::new(&diagnostic.message).escaped_for_workflow(false);
+        let message = Shown::new(&diagnostic.message).escaped_for_workflow(as_message);
         out.line(&(command + " " + &properties + "::" + &message));
     }
 

@@ -2,6 +2,9 @@
 //!
 //! `--accept` takes patterns, and holds for one command. The *accepted file* has a line for each exact
 //! change, and is kept with the catalog.
+//!
+//! The *plan* says what the edit does to tasks, compared with the *baseline*, which is the version in use so
+//! far. The *project* is `modelcap.toml`. A *scope* is an entry's platform and model.
 
 use std::path::Path;
 
@@ -22,7 +25,8 @@ use crate::upstream::models::Models;
 /// name the catalog relative to it.
 const ASSUMED_FILE: &str = "accepted.txt";
 
-/// How many entries the note about lines of the old form names.
+/// How many entries the note about lines of the old form names. Such a line is from version 1 of the file's
+/// format, and says too little to accept a change.
 const MAX_OLD_FORM_NAMES: usize = 5;
 
 /// Accepts the changes that `--accept` matches, and takes the patterns that match out of `unused_patterns`.
@@ -33,6 +37,8 @@ pub fn accept_by_pattern(
     unused_patterns: &mut Vec<&Pattern>,
 ) -> Result<(), ErrorMessage> {
     let baseline = plan.baseline().first().clone();
+    // A pattern such as `base:gpt-6-luna` matches entries by the model that they run. An entry's revision can
+    // name that model, so the lookup gets the baseline's valid entries, which are its `preview`.
     let bases = BaseLookup::for_patterns(&args.accept, models, vec![&baseline.checked.preview])?;
     plan.accept(|scope| {
         unused_patterns.retain(|pattern| !pattern.matches(scope, &bases));
@@ -65,6 +71,7 @@ impl<'a> AcceptedChanges<'a> {
             return Err("--record needs a file: give --accepted, or `accepted` in modelcap.toml".into());
         }
 
+        // Only a named file on disk can have an earlier text in git.
         let baseline_of_file = if is_on_disk { Some(baseline) } else { None };
         let file = AcceptedFile::new(named_path.unwrap_or(Path::new(ASSUMED_FILE)), baseline_of_file)?;
         let lines = if named_path.is_some() { read_lines(args, &file)? } else { Accepted::default() };
@@ -81,6 +88,7 @@ impl<'a> AcceptedChanges<'a> {
 
         if self.args.record {
             self.file.record(&output.accept_lines)?;
+            // Reading the file again takes in the lines that were just recorded.
             self = Self::read(self.args, self.baseline, self.project)?;
             output.plan.apply_accepted_file(&self.lines, &catalog_name);
         }

@@ -1,5 +1,5 @@
-//! The arguments of `modelcap diff`, and which files they make the edited ones and which the baseline. Doc
-//! comments on the fields are the help text.
+//! The arguments of `modelcap diff`, and which files they name as the edited ones and as the *baseline*, the
+//! earlier version that an edited file is compared with. Doc comments on the fields are the help text.
 
 use std::path::{Path, PathBuf};
 
@@ -99,7 +99,7 @@ impl Args {
         }
     }
 
-    /// Where the baseline of an edited file comes from. `project` is that file's project.
+    /// Where the baseline of an edited file comes from. `project` is what that file's `modelcap.toml` says.
     pub(super) fn baseline_source(
         &self,
         edited: &Path,

@@ -32,6 +32,7 @@ struct FileReview<'a> {
 impl FileReview<'_> {
     fn status(&self) -> Status {
         match &self.result {
+            // The gate is `Stop` if a change lacks its approval.
             Ok(output) => Status::finding_if(output.plan.gate() == Gate::Stop),
             Err(_) => Status::CouldNotRun,
         }
@@ -66,6 +67,7 @@ fn unused_pattern_note(pattern: &Pattern) -> Shown {
 fn write_csv_if_asked(args: &Args, output: &PlanOutput) -> Result<(), ErrorMessage> {
     let Some(path) = &args.csv else { return Ok(()) };
     let tasks = output.plan.interrupted_tasks.as_ref().ok_or("--csv needs a --journal")?;
+    // The closure ignores the file's old text, and `()` is what `update` then returns.
     input::update(path, |_| Ok(Decision::write(tasks.csv(), ())))
 }
 
@@ -85,6 +87,7 @@ fn print_several(args: &Args, reviews: &[FileReview], notes: Vec<Shown>, out: &m
         }
     }
 
+    // Only `--format json` has no markup.
     let Some(markup) = args.format.markup() else {
         out.json(&SeveralFilesJson { files: reviews.iter().map(FileJson::new).collect(), summary: notes });
         return;

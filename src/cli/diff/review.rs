@@ -1,5 +1,9 @@
-//! Makes the plan for one edited file of `modelcap diff`. It reads the file, its baseline (the version that
-//! people use so far) and the journals, and then marks the changes that are accepted.
+//! Makes the *plan* for one edited file of `modelcap diff`: what the edit does to tasks, and how safe it is.
+//!
+//! It reads the file, its *baseline* (the version that people use so far) and the *journals* (the lists of
+//! each machine's interrupted tasks). Then it marks the changes that the team has *accepted*, with `--accept`
+//! or in a file. A *setup* is all else that a plan depends on: the *project* (`modelcap.toml`), the rules of
+//! Eigent's release and the journals. An *override* is a file with one entry, used instead of a catalog.
 
 use std::path::Path;
 
@@ -32,6 +36,8 @@ pub fn review_file(
     local: &LocalEigent,
     unused_patterns: &mut Vec<&Pattern>,
 ) -> Result<PlanOutput, ErrorMessage> {
+    // The edited file's project says where the baseline and the accepted changes are. The plan is made with
+    // `setup`, which may have another project.
     let edited_setup = Setup::read(Some(path), local).require_complete()?;
     let source = args.baseline_source(path, edited_setup.project())?;
     let setup = setup_of_affected_users(args, &edited_setup)?;
@@ -60,6 +66,7 @@ fn setup_of_affected_users(args: &Args, edited_setup: &Setup) -> Result<Setup, E
     };
 
     let setup = setup.with_journals(&args.journals.paths).require_complete()?;
+    // `require_complete` fails for whatever can't be read, except for this machine's own journal.
     if let Some(journal_error) = setup.local_journal_gap() {
         return Err(journal_error.into());
     }
@@ -93,6 +100,7 @@ fn read_versions(
         None if was_catalog => Some(FileKind::Catalog),
         None => None,
     };
+    // An evident slip, such as a trailing comma, is reported but repaired, so that entries can be compared.
     let (document, edited) = Checked::with_evident_repair(input::read_document(path, kind)?, rules);
 
     let baseline = match old_version {
@@ -115,7 +123,8 @@ fn read_versions(
 fn read_baseline(path: &Path, source: &OtherVersion, rules: &Rules) -> Result<Option<Version>, ErrorMessage> {
     // A file is read here and not by `source`, because it may be standard input.
     if let OtherVersion::File(old) = source {
-        let version = Version::new(Shown::path(old), input::read_document(old, None)?, rules);
+        let forced_kind = None;
+        let version = Version::new(Shown::path(old), input::read_document(old, forced_kind)?, rules);
         let version = version
             .require_readable()
             .map_err(|reason| ErrorMessage::cannot("read", old, reason))?;

@@ -20,6 +20,8 @@ pub fn read(args: &Args, rules: &Rules) -> Result<Case, ErrorMessage> {
     let mut case = Case::default();
     case.chosen = stated_facts(args, rules)?;
 
+    // Don't wait for a paste if `--no-error` says that there is no error, or if `--symptom` is given and
+    // nothing is piped in.
     let flags_say_it_all = args.no_error || (args.symptom.is_some() && std::io::stdin().is_terminal());
     if args.files.is_empty() && !flags_say_it_all {
         add_pieces(&mut case, Path::new("-"))?;
@@ -35,6 +37,7 @@ pub fn read(args: &Args, rules: &Rules) -> Result<Case, ErrorMessage> {
         case.add_catalog_as(PieceKind::EarlierCatalog, read_document_piece(path, Some(FileKind::Catalog))?);
     }
     if let Some(path) = &args.sources.capability_override {
+        // No kind is given, so the text decides whether it is an override (a single entry) or a catalog.
         case.add(read_document_piece(path, None)?);
     }
     Ok(case)
@@ -43,7 +46,9 @@ pub fn read(args: &Args, rules: &Rules) -> Result<Case, ErrorMessage> {
 /// What the flags say about the customer's setup.
 fn stated_facts(args: &Args, rules: &Rules) -> Result<ChosenFacts, ErrorMessage> {
     let models = Models::built_in();
-    // `is_known_or_later_gpt` also takes a GPT that is newer than the table. `named` words the error.
+    // `--base` is the model that the customer's deployment runs. It must be in the table of models, or be a
+    // GPT that is newer than the table. `find_or_suggest` is called only for its error, which has similar
+    // names.
     if let Some(base) = &args.base
         && !models.is_known_or_later_gpt(base)
         && let Err(unknown) = models.find_or_suggest(base)
@@ -62,6 +67,7 @@ fn stated_facts(args: &Args, rules: &Rules) -> Result<ChosenFacts, ErrorMessage>
 
     Ok(ChosenFacts {
         symptom: if args.no_error { Some(Symptom::NoEffect) } else { args.symptom },
+        // Only a release that the user named is a fact about the customer. An installed or assumed one isn't.
         release: if rules.basis() == Basis::Chosen { Some(rules.release()) } else { None },
         // People type a platform as Eigent's settings show it, such as "Azure".
         platform: platforms::from_name_or_label(platform).unwrap_or(platform).to_owned(),

@@ -61,6 +61,7 @@ fn save_catalog(path: &Path, explanations: &[Explanation]) -> Result<(), ErrorMe
         .ok_or("no catalog was written, since the reply has none to attach")?;
 
     let name = path.display();
+    // The `true` or `false` in the decision is what `update` returns.
     let was_created = input::update(path, |on_disk| match on_disk {
         Err(ReadError::Missing) => Ok(Decision::write(&attachment.text, true)),
         Ok(existing) if existing.text == attachment.text => Ok(Decision::leave(false)),

@@ -1,5 +1,8 @@
 //! An explanation as plain text: a table of facts for whoever answers the ticket, and then the reply for the
 //! customer.
+//!
+//! A case is all that the customer has sent, and its pieces are the single files and pastes. An explanation
+//! answers one error in the case.
 
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Fact, Markup, write_blocks};
@@ -49,6 +52,7 @@ fn setup_facts(explanation: &Explanation) -> Vec<Fact> {
     if let Some(model) = &known.model {
         facts.push(name_fact("Model", model));
     }
+    // The base is the model that the customer's deployment runs.
     if let Some(base) = &known.base {
         facts.push(name_fact("Runs", base));
     }

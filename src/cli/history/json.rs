@@ -1,4 +1,9 @@
 //! What `modelcap history --format json` prints. Scripts rely on the names and the order of the fields.
+//!
+//! The command looks through a catalog's commits for what keeps *blocked* tasks from resuming. A
+//! [`Milestone`] is one version of the catalog, and a [`Restoration`] has the earlier versions of entries
+//! that would let those tasks resume. A *plan* is the judgement of a change: its *verdict* says how safe the
+//! change is, and its *gate* whether the change may go on without approval.
 
 use std::sync::Arc;
 

@@ -3,6 +3,9 @@
 //!
 //! It also works out a *restoration*: for each entry, the earlier version that lets the most tasks resume.
 //! That is only advice, unless `--restore` is given.
+//!
+//! The tasks come from *journals*, which are Eigent's databases of tasks, or reports on them from other
+//! machines. A [`Setup`] holds the journals and all else that a change to the catalog is judged by.
 
 mod json;
 mod report;
@@ -58,6 +61,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     }
 
     let catalog = document.preview();
+    // A pattern such as `base:gpt-5` needs to know which model each deployment runs.
     let bases = BaseLookup::for_patterns(&args.take, setup.models(), vec![&catalog])?;
     let mut restoration = choose_versions(args, &history, &Checked::of(&document, setup.rules()), &bases);
     check_patterns_match(args, &restoration, &bases)?;
@@ -81,6 +85,7 @@ fn read_file_and_history(path: &Path, setup: &Setup) -> Result<(Document, Histor
     let text = files::read_within(path, MAX_BYTES).map_err(cannot_read)?;
     let document = text.clone().into_document(Some(FileKind::Catalog)).map_err(cannot_read)?;
 
+    // The result is `None` only if the progress callback stops the reading, which this one never does.
     let history = History::read(path, text, setup, &mut |_progress| ControlFlow::Continue(()))
         .map_err(|error| ErrorMessage::cannot("read the history of", path, error))?
         .ok_or("it was stopped")?;
@@ -123,6 +128,8 @@ fn restore(
     setup: &Setup,
     restoration: &mut Restoration,
 ) -> Result<WriteOutcome, ErrorMessage> {
+    // The writer adds the journals to the setup itself. It also needs this machine's tasks that started on a
+    // version of the file, since those may be in no journal that was named.
     let setup = &setup.with_traced_tasks(&history.own_tasks);
     let writer = CatalogWriter { path: &args.file, flags: &args.flags, kind: WriteKind::Restored, setup };
     writer.write(|document| {
@@ -145,7 +152,7 @@ fn restore(
 /// Blocked tasks are a finding only with `--restore`, and only if some may still be blocked after it.
 fn exit_status(report: &HistoryReport, setup_with_journals: &Setup) -> Status {
     let history = &report.history;
-    // The commit that blocks a task may be one that a shallow clone lacks.
+    // No commit was found to blame for some blocked tasks, and it may be one that this shallow clone lacks.
     if history.is_cut_short && !history.unexplained_tasks.is_empty() {
         return Status::CouldNotRun;
     }
@@ -153,6 +160,7 @@ fn exit_status(report: &HistoryReport, setup_with_journals: &Setup) -> Status {
 
     // A machine whose report can't be read may have tasks that are still blocked.
     let has_unreadable_report = !setup_with_journals.journals().unreadable().is_empty();
+    // A write falls short if any part of it was stopped or held back.
     Status::finding_if(
         outcome.falls_short() || has_unreadable_report || history.still_blocks(&outcome.resulting_catalog()),
     )

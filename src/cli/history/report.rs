@@ -1,4 +1,8 @@
 //! What `modelcap history` found and did, and the sentences about it that all formats share.
+//!
+//! The command looks through a catalog's commits for earlier versions of entries, under which *blocked*
+//! tasks, those that can't resume now, would resume. An [`EntryChoice`] has one entry's earlier versions and
+//! says which is chosen. The catalog's top-level *revision* can be restored too, which affects every model.
 
 use crate::base::redact::Shown;
 use crate::cli::writing::{Ending, WriteOutcome};
@@ -33,7 +37,7 @@ impl HistoryReport {
 
     /// What is restored, what only the user can choose, and whether the file was written.
     pub fn closing_lines(&self) -> Vec<Shown> {
-        // These sentences hold commit ids. `Shown::id` doesn't mask those for looking random.
+        // These sentences hold commit ids. `Shown::new` may mask an id as a secret, but `Shown::id` doesn't.
         let mut lines: Vec<_> = self.entry_advice().into_iter().map(Shown::id).collect();
         if let Some(advice) = self.revision_advice() {
             lines.push(Shown::id(advice));

@@ -1,5 +1,9 @@
-//! `modelcap history` as text or Markdown: a table of the catalog's versions, and one of the blocked tasks. A
-//! *milestone* is one version, which is a commit or the uncommitted file.
+//! `modelcap history` as text or Markdown: a table of the catalog's versions, and a table of the blocked
+//! tasks, which are the interrupted tasks that won't resume. A *milestone* is one version, which is a commit
+//! or the uncommitted file. Its *plan* judges the change from the version before, for example as safe or
+//! harmful.
+//!
+//! `Shown` is text whose credentials are masked. `Shown::id` doesn't mask text for merely looking random.
 
 use super::report::HistoryReport;
 use crate::base::redact::Shown;
@@ -16,6 +20,7 @@ pub fn blocks(report: &HistoryReport, markup: Markup) -> Vec<Block> {
         Block::Table(commits_table(&report.history)),
         Block::Table(blocked_tasks_table(&report.history)),
     ];
+    // With `--restore`, also show what restoring does.
     if let Some(outcome) = &report.write_outcome
         && outcome.ending != Ending::Unchanged
     {

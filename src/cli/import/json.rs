@@ -1,4 +1,7 @@
 //! What `modelcap import --format json` prints. Scripts rely on the names and the order of the fields.
+//!
+//! Import compares *inventories*, the team's lists of deployments, with the catalog. A *plan* says whether a
+//! change is safe, and a *scope* is a platform and a model name.
 
 use serde::Serialize;
 
@@ -33,6 +36,8 @@ pub struct ImportJson<'a> {
 
 impl<'a> ImportJson<'a> {
     pub fn new(args: &Args, outcome: &'a ImportOutcome, notices: &'a [Shown]) -> Self {
+        // This `plan` is for writing every deployment that could be written, and gives each one's `resume`.
+        // The plan that is printed is the one for what `--write` was asked to do.
         let Differences { import, plan, sync, .. } = &outcome.differences;
         let write = outcome.planned_write();
         Self {

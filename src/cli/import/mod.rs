@@ -3,6 +3,9 @@
 //!
 //! By itself it only reports *drift*, which is any deployment that the catalog lacks or gets wrong. `--write`
 //! adds the new deployments, and `--sync` also updates and removes entries.
+//!
+//! A *setup* is what surrounds the catalog: its *project* (`modelcap.toml`), the inventories, the rules of
+//! Eigent's release, and the *journals*, which list the interrupted tasks that a change could block.
 
 mod args;
 mod json;
@@ -29,7 +32,8 @@ use crate::upstream::inventory::{self, Inventory};
 const CATALOG_IS_REJECTED: &str = "Eigent rejects this catalog, so nothing was added and the statuses hold \
                                    only once it's fixed. `modelcap check` says what to fix.";
 
-/// The project's own inventories may be unreadable. That is no error if the arguments name others.
+/// Runs the command. `setup` may lack the project's own inventories because they are unreadable. That is no
+/// error if the arguments name other inventories.
 pub fn run(args: &Args, setup: Setup, out: &mut Output) -> CommandResult {
     let setup = with_inventories(args, setup)?;
     let setup_with_journals = with_journals(args, &setup)?;
@@ -81,8 +85,8 @@ fn read_named_inventory(path: &Path) -> Result<Inventory, ErrorMessage> {
     read_inventory(path, &file.text).map_err(|error| ErrorMessage::cannot("import", path, error))
 }
 
-/// Adds the journals. Finding drift doesn't need them, so only one that `--journal` names has to be readable.
-/// Writing does need them, and reads them again by itself.
+/// Adds the journals. Finding drift doesn't need them, so an unreadable journal is an error only if
+/// `--journal` was given. Writing does need them, and [`CatalogWriter`] reads them again by itself.
 fn with_journals(args: &Args, setup: &Setup) -> Result<Setup, ErrorMessage> {
     let named_journals = &args.flags.journals.paths;
     let setup = setup.clone().with_journals(named_journals);
@@ -92,12 +96,14 @@ fn with_journals(args: &Args, setup: &Setup) -> Result<Setup, ErrorMessage> {
 fn compare_only(args: &Args, setup: &Setup) -> Result<ImportOutcome, ErrorMessage> {
     let checked = input::read_catalog(Some(&args.file), setup.rules())?;
     Ok(ImportOutcome {
+        // The preview is the catalog's valid entries.
         differences: Differences::find(&checked.preview, setup),
         is_catalog_valid: checked.accepted().is_some(),
         write: None,
     })
 }
 
+/// The comparison uses `setup_with_journals`. The writer gets `setup`, because it adds the journals itself.
 fn compare_and_write(
     args: &Args,
     setup: &Setup,
@@ -143,6 +149,7 @@ fn notices(args: &Args, outcome: &ImportOutcome, setup: &Setup) -> Vec<Shown> {
 
 fn exit_status(outcome: &ImportOutcome) -> CommandResult {
     if let Some(write) = &outcome.write {
+        // A write falls short if any part of the change was stopped or held back. A finding exits with 1.
         return Ok(Status::finding_if(write.falls_short()));
     }
 

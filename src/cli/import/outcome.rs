@@ -1,4 +1,8 @@
 //! What `modelcap import` found when it compared the listed deployments with a catalog, and what it wrote.
+//!
+//! An *inventory* is one list of the team's deployments. A [`Plan`] says whether a change to the catalog is
+//! safe, and a [`Proposal`] holds the edits themselves. A [`Setup`] has the project file, the inventories and
+//! the Eigent releases that the comparison depends on.
 
 use crate::catalog::plan::Plan;
 use crate::catalog::proposal::Proposal;
@@ -30,14 +34,17 @@ impl Differences {
         let mut choices = Choices::default();
         choices.tick_all(&import.rows);
 
+        // A gap is a reason why the inventories may be incomplete. With a gap, the sync removes nothing.
         let sync = import.sync(&choices, ListGap::find(inventories, project));
         let plan = import.review(&choices, catalog, setup);
         Self { import, plan, sync, choices }
     }
 
-    /// An empty value, which compares no deployments with no entries.
+    /// An empty value, which stands in until the real differences are found. It compares no deployments with
+    /// no entries.
     pub fn none(setup: &Setup) -> Self {
-        let without_inventories = Setup::from_facts(setup.rules(), setup.models(), None);
+        let no_tasks = None;
+        let without_inventories = Setup::from_facts(setup.rules(), setup.models(), no_tasks);
         Self::find(&Catalog::default(), &without_inventories)
     }
 

@@ -1,5 +1,9 @@
 //! `modelcap import` as text or Markdown: a table of the deployments, the entries that no inventory lists
 //! (the *orphans*), the plan of what was written, and what to do next.
+//!
+//! An *inventory* is a list of a team's deployments. A *plan* says what a change does to new and to
+//! interrupted tasks. `--write` only adds entries, and with `--sync` it also updates and removes them. A
+//! write *falls short* if any part of it was stopped or held back.
 
 use super::args::Args;
 use super::outcome::{Differences, ImportOutcome};
@@ -11,7 +15,7 @@ use crate::cli::writing::WriteOutcome;
 use crate::system::project::Project;
 use crate::tools::import::{CatalogSync, Import, RowStatus};
 
-/// The verbs with which [`CatalogSync::tally`] counts what a sync would do, and what it did.
+/// The verbs with which [`CatalogSync::describe_counts`] counts what a sync would do, and what it did.
 const SYNC_WOULD: [&str; 3] = ["add", "update", "remove"];
 const SYNC_DID: [&str; 3] = ["added", "updated", "removed"];
 
@@ -34,6 +38,7 @@ pub fn blocks(args: &Args, outcome: &ImportOutcome, project: &Project, markup: M
     closing.extend(writing_lines(args, outcome));
     closing.extend(advice_lines(args, &outcome.differences));
 
+    // There is a planned write only with `--write`, and only if Eigent accepts the catalog.
     if let Some(write) = outcome.planned_write()
         && (!write.plan().entries.is_empty() || write.falls_short())
     {
@@ -106,7 +111,8 @@ fn writing_lines(args: &Args, outcome: &ImportOutcome) -> Vec<Shown> {
     }
 }
 
-/// Counts what `--sync` did and names each removal. If it didn't do it all, this says what it would do.
+/// Counts what `--sync` did and names each removal. Unless the whole sync was written, the lines say what it
+/// would do instead.
 fn sync_lines(sync: &CatalogSync, write: &WriteOutcome) -> Vec<Shown> {
     let is_all_written = write.is_written() && !write.falls_short();
     let tally = if is_all_written {

@@ -1,5 +1,9 @@
 //! A plan as text or Markdown. Text has a paragraph for each changed entry. Markdown has a table, in which
 //! entries with the same change share a row.
+//!
+//! A plan says what a change to a catalog does to new and to interrupted tasks. A change is *held back* if it
+//! was asked for but is left out, as by `--only-safe`. It is *accepted* if the team has approved it with an
+//! accept line in the project's file of accepted changes. A [`Scope`] is an entry's platform and model name.
 
 use foldhash::HashMap;
 
@@ -39,7 +43,9 @@ impl PlanOutput {
             Markup::Markdown => blocks.push(Block::Table(table(entries))),
         }
 
-        // These tables cover all that was asked for, so that they show the tasks that hold a change back.
+        // The tables of machines and of tasks cover all that was asked for, so that they show the tasks that
+        // hold a change back. `self.plan` leaves out what is held back, and `requested_plan` is set only if
+        // something is.
         let requested_plan = self.requested_plan.as_ref().unwrap_or(&self.plan);
         blocks.push(Block::Table(LaptopRow::table(requested_plan.laptops())));
         if let Some(tasks) = &requested_plan.interrupted_tasks {
@@ -61,7 +67,8 @@ struct ChangeDescription {
     approval_mark: &'static str,
     new_tasks: Shown,
     interrupted_tasks: Shown,
-    /// What changes the digest, why tasks do or don't resume, and any advice.
+    /// What changes the entry's digest (the fingerprint that a task needs unchanged to resume), why tasks do
+    /// or don't resume, and any advice.
     reasons: Vec<Shown>,
 }
 
@@ -98,7 +105,8 @@ impl ChangeDescription {
     }
 }
 
-/// Names the flags of `modelcap set` that would clamp the efforts which Eigent rejects after the change.
+/// Names the flags of `modelcap set` that would clamp the efforts which Eigent rejects after the change. To
+/// clamp an effort is to send it as the nearest one that works.
 fn clamping_advice(entry: &PlanEntry) -> Option<Shown> {
     let clamps = entry.new_tasks.suggested_clamps(entry.change.after()?);
     if clamps.is_empty() {

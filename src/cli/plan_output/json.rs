@@ -1,5 +1,9 @@
 //! A plan as JSON. Scripts rely on the names and the order of the fields. In the keys, a "run" is a task, and
 //! a task is "stranded" if the change keeps it from resuming.
+//!
+//! A plan says what a change to a catalog does to Eigent's tasks. An interrupted task resumes only if the
+//! digest (a fingerprint) of its model's entry is unchanged. A journal is Eigent's database of tasks. A
+//! change is "held back" if the user asked for it, but the command leaves it out until it is approved.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -14,7 +18,8 @@ use crate::cli::shared_json::{Diagnostic, ScopeJson};
 use crate::upstream::eigent::Effort;
 use crate::upstream::eigent::resume::Verdict;
 
-/// A whole plan. A command may replace the public fields, where they should cover what is held back too.
+/// A whole plan. The public fields are those that a command may overwrite, to make them cover the changes
+/// that are held back too.
 #[derive(Serialize)]
 pub struct PlanJson<'a> {
     /// Whether Eigent accepts the changed file.
@@ -32,6 +37,8 @@ pub struct PlanJson<'a> {
     invalid: Vec<InvalidEntryJson>,
     /// The version of Eigent whose rules were applied.
     eigent: &'static str,
+    /// The lines for the team's file of accepted changes that would approve this change, or that were just
+    /// recorded there.
     accept_lines: Vec<Shown>,
 }
 
@@ -66,6 +73,7 @@ pub struct EntryJson<'a> {
     causes: Vec<&'static str>,
     /// Whether the digest changes although every request stays the same.
     cosmetic: bool,
+    /// Whether a line in the file of accepted changes, or `--accept`, approves the change.
     accepted: bool,
     /// The digest after the change.
     digest: Option<String>,
@@ -129,7 +137,7 @@ pub struct TaskJson<'a> {
 }
 
 impl<'a> TaskJson<'a> {
-    /// The tasks that a plan has judged. There are none if no journal counts.
+    /// The tasks that a plan has judged. There are none if the plan has no journal to go by.
     pub fn list(plan: &'a Plan) -> Vec<Self> {
         match &plan.interrupted_tasks {
             Some(tasks) => tasks.tasks.iter().map(Self::new).collect(),
@@ -149,17 +157,18 @@ impl<'a> TaskJson<'a> {
     }
 }
 
-/// A machine whose report from `modelcap doctor` was read as a journal.
+/// A machine whose report from `modelcap doctor` was read in place of its journal.
 #[derive(Serialize)]
 struct LaptopJson {
     name: Shown,
     has_eigent: bool,
     version: Option<String>,
     release: Option<&'static str>,
-    /// The entries that wait to be updated there.
+    /// The entries whose change `modelcap use` is still holding back there.
     waiting: Vec<String>,
     /// The codes of what doctor found.
     findings: Vec<String>,
+    /// Whether the machine uses the deployed catalog. `None` if its report doesn't say.
     has_deployed: Option<bool>,
     #[serde(rename = "runs")]
     tasks: usize,

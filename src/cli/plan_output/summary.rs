@@ -1,5 +1,9 @@
 //! [`PlanOutput`] holds a plan and all that a command adds to it. This file also words the summary that every
 //! format starts with.
+//!
+//! A plan says what a change to a catalog does to Eigent's tasks. Its verdict is safe, caution or harmful,
+//! and its judgement is that verdict with a sentence for each reason. `Shown` is text whose secrets are
+//! masked.
 
 use crate::base::redact::Shown;
 use crate::base::text::count;
@@ -14,7 +18,8 @@ pub struct PlanOutput {
     /// The plan for all that the user asked for. It is set only if part of that is held back, as by
     /// `--only-safe`. `plan` then covers the rest.
     pub requested_plan: Option<Plan>,
-    /// The lines for the project's accepted file that would approve the change, or that were just recorded.
+    /// The lines for the team's file of accepted changes that would approve this change, or that were just
+    /// recorded there.
     pub accept_lines: Vec<AcceptLine>,
     /// The sentence that introduces `accept_lines`.
     pub accept_intro: Option<Shown>,
@@ -67,7 +72,8 @@ impl PlanOutput {
         listed
     }
 
-    /// The verdict, then the sentences that qualify it, then what it rests on, and last the notes.
+    /// The verdict, then the sentences that qualify it, then a line on which versions, releases and tasks
+    /// were compared, and last the notes.
     pub(super) fn summary(&self) -> Vec<Shown> {
         let judgement = self.plan.judgement();
         let verdict = Shown::from(judgement.safety.label()) + ": " + judgement.headline();

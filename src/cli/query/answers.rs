@@ -2,6 +2,9 @@
 //! (`resolve`) and builds a request (`request`), and the platform's client sends that (`wire`).
 //!
 //! Scripts rely on the keys and codes. Anything in words goes under `notes`.
+//!
+//! To admit a task is to let it start. A trip is one simulated request, followed as far as it gets. A digest
+//! is the fingerprint of an entry that a task stores, and needs unchanged to resume.
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -89,9 +92,14 @@ enum Outcome<'a> {
         parameter: Option<&'static str>,
         supported_efforts: &'a [Effort],
         provider_mapping: Mapping,
+        /// The effort that the task asks for, or else the model's default.
         requested: Effort,
+        /// The effort that Eigent settles on.
         effective: Effort,
+        /// What goes into the request for `effective`, which an entry may send as another effort.
         provider_value: &'static str,
+        /// Whether the model lacks the requested effort, so that Eigent took the nearest. An entry's own
+        /// mapping doesn't count.
         remapped: bool,
     },
     /// Eigent rejects the task.
@@ -148,6 +156,7 @@ pub fn request(situation: &Situation) -> Answer {
         return Answer::of_outcome(Outcome::NotBuilt { reason: FORM_ERROR });
     };
 
+    // The effort and the API that Eigent fixed for the task at its start, if the question gives them.
     let pinned = question.pinned.as_ref();
     let built = eigent::request::build(catalog, &task.selection, &task.config, task.effort, pinned, rules);
     Answer::new(eigent::request::to_value(&built))
@@ -158,9 +167,11 @@ pub fn wire(situation: &Situation) -> Answer {
     let Situation { question, catalog, rules } = *situation;
     let Some(task) = question.task() else { return Answer::malformed() };
 
+    // The table of models only serves to predict the provider's answer. Queries use the built-in table.
     let trip = wire::send(catalog, &task.selection, &task.config, task.effort, rules, Models::built_in());
     match &trip.end {
         End::Rejected(rejection) => Answer::rejected(rejection),
+        // A managed agent is a preview feature of Eigent with stricter checks on its settings.
         End::Malformed(_) | End::RejectedAsManaged(_) => Answer::malformed(),
         End::NameHasHomePath => Answer::new(json!({"error": "home_path_in_name"})),
         End::NotBuilt(failure) => Answer::new(eigent::request::to_value(&Err(failure.clone()))),

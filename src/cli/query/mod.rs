@@ -1,5 +1,10 @@
 //! `modelcap query`: the interface for scripts. It reads one JSON question a line from standard input, and
 //! prints one JSON answer a line. A bad question gets `{"error": ...}`, and the others are still answered.
+//!
+//! A question is about Eigent, or about Deuz, a TypeScript library that calls the same models. *Admission* is
+//! Eigent's decision whether a task may start. It gives the task a *pin*: the effort and the API that the
+//! task then keeps. An *attempt* is the request that started a task. `Rules` are the behaviour of one release
+//! of Eigent.
 
 mod answers;
 mod catalogs;
@@ -100,6 +105,8 @@ fn answer_line(
     catalogs: &mut CatalogCache,
 ) -> Result<Value, ErrorMessage> {
     let mut fields: Map<String, Value> = serde_json::from_str(line).map_err(malformed_question)?;
+    // Any question may name a release under `eigent`. The key is taken out, since Deuz's questions have no
+    // such field.
     let version = fields.shift_remove("eigent").unwrap_or_default();
     let rules = &rules_for_version(&version, default_rules)?;
 
@@ -129,6 +136,7 @@ fn answer_about_task(
     catalogs: &mut CatalogCache,
 ) -> Result<Answer, ErrorMessage> {
     let path = question.catalog.as_deref();
+    // Loading and getting are separate steps, so that `answer_about_resume` can borrow two catalogs at once.
     catalogs.load(path)?;
     Ok(answer(&Situation { question, catalog: catalogs.get(path, rules), rules }))
 }

@@ -12,7 +12,8 @@ use crate::base::error::ErrorMessage;
 use crate::upstream::eigent::request::{Config, Pin};
 use crate::upstream::eigent::{Effort, ModelChoice, Rules};
 
-/// What a script asks about one task. The name of this type appears in serde's error messages.
+/// What a script asks about one task, such as `{"platform": "openai", "model": "gpt-5", "effort": "high"}`.
+/// The name of this type appears in serde's error messages.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Asked {
@@ -20,28 +21,31 @@ pub struct Asked {
     pub catalog: Option<PathBuf>,
     platform: String,
     model: String,
-    /// "codex_subscription", if the user signed in with one.
+    /// "codex_subscription", if the user signed in with a Codex subscription.
     auth_source: Option<String>,
-    /// The transport that the request asks for. Any JSON is taken here, and judged as Eigent would.
+    /// The API that the request asks for, Chat Completions or Responses. Any JSON is taken here, and judged
+    /// as Eigent would.
     #[serde(default)]
     api_mode: Value,
     /// Whether the task has function tools. The default is yes.
     tools: Option<bool>,
     /// Whether the task goes through Eigent Cloud. The default is no.
     cloud: Option<bool>,
+    /// One entry that takes the place of the catalog for this model, or null.
     #[serde(default, rename = "override")]
     capability_override: Value,
     effort: Option<String>,
-    /// The user's Model Parameters.
+    /// The user's Model Parameters, the JSON in Eigent's settings that goes into each request.
     model_config: Option<Config>,
-    /// What Eigent stored when it admitted the task. Only a `request` question uses it.
+    /// The effort and the API that Eigent fixed for the task at its start. Only `query request` uses them.
     pub pinned: Option<Pin>,
-    /// A version of Eigent, which lets the two halves of a Resume question lie on either side of an upgrade.
+    /// A version of Eigent. In a [`ResumeQuestion`], `attempt` and `current` may name different versions, to
+    /// ask about a task that is resumed after an upgrade.
     #[serde(default)]
     pub eigent: Value,
 }
 
-/// A question's task, in the types that the model of Eigent takes.
+/// A question's task, in the types that Modelcap's simulation of Eigent takes.
 pub struct TaskRequest {
     pub selection: ModelChoice,
     pub effort: Option<Effort>,

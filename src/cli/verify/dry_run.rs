@@ -1,5 +1,9 @@
 //! `modelcap verify --dry-run`: lists the requests as curl commands, and sends nothing. A command names the
 //! environment variable that holds the key, and never the key itself.
+//!
+//! A *probe* is one test request, and a [`ProbePlan`] has all the probes for one model. The *second turn* is
+//! a follow-up request, which tests whether the server remembers its first answer. [`Shown`] is text with its
+//! secrets masked.
 
 use serde::Serialize;
 use serde_json::Value;
@@ -49,7 +53,7 @@ fn curl_commands(plans: &[ProbePlan], key_variable: &KeyVariable) -> Shown {
     Shown::join(commands, "\n")
 }
 
-/// A field that is always null. It is there because the JSON of a real run has that key.
+/// A field that is always null. It is there because the JSON without `--dry-run` has that key.
 type Null = ();
 
 /// The requests that would be sent for one model.
@@ -57,6 +61,7 @@ type Null = ();
 struct PlannedModelJson<'a> {
     #[serde(flatten)]
     probes: ProbeLists<PlannedProbeJson<'a>>,
+    /// Always false, since only answers could show that the server ignores the effort.
     ignores_effort: bool,
     entry: Null,
     summary: &'a Shown,

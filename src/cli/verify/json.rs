@@ -1,5 +1,8 @@
 //! The JSON of `modelcap verify` for models and their *probes*, the small requests that are sent to them.
 //! Scripts rely on the names and the order of the fields.
+//!
+//! A probe's *column* is its transport (Chat Completions or Responses), with or without tools. A *deployment*
+//! is the model as the tested endpoint serves it.
 
 use serde::Serialize;
 
@@ -17,7 +20,8 @@ pub enum OneOrMany<Model> {
 }
 
 impl<Model> OneOrMany<Model> {
-    /// The arguments decide the form, so that a script can rely on it however many models a pattern matches.
+    /// Chooses the form by the arguments and not by the number of `models`, so that a script gets a list even
+    /// if its pattern matches only one model.
     pub fn new(args: &Args, mut models: Vec<Model>, summary: Shown) -> Self {
         if !args.names_many_models()
             && let Some(model) = models.pop()
@@ -100,14 +104,14 @@ impl<'a> AnswerJson<'a> {
 pub struct ReportJson<'a> {
     #[serde(flatten)]
     answers: ProbeLists<AnswerJson<'a>>,
-    /// The efforts that the deployment takes, and that `entry` still clamps.
+    /// The efforts that the deployment accepts, but that `entry` doesn't send as asked.
     also_takes: Vec<Effort>,
-    /// What `entry` needs in Eigent's Model Parameters, if anything.
+    /// What `entry` needs in Model Parameters, the JSON in Eigent's settings that goes into each request.
     model_parameters: Option<ModelParametersJson>,
     /// The row for `modelcap.toml` that records what was seen, as TOML.
     model_row: Option<String>,
     ignores_effort: bool,
-    /// The entry that fits the answers.
+    /// The catalog entry that fits the answers.
     entry: Option<&'a Entry>,
     summary: Shown,
     pub notes: Vec<Shown>,

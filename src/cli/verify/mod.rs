@@ -2,7 +2,10 @@
 //! It is the only command that uses the network.
 //!
 //! Each model's answers make a report, which compares them with the catalog and names the *entry that fits*
-//! them. `--write` puts those entries into the catalog.
+//! them. `--write` puts those entries into the catalog. A *deployment* is a model under a name of the team's
+//! own. `Setup` holds what a change is judged by, such as Eigent's rules and the table of known models.
+//!
+//! The exit status is `Clean`, `Finding` or `CouldNotRun`, from best to worst, so `max` picks the worst.
 
 mod args;
 mod dry_run;
@@ -22,6 +25,7 @@ use crate::tools::verify::{self, NoFitReason, ProbePlan, StopReason, VerifyRepor
 use crate::upstream::eigent::Catalog;
 
 pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
+    // This is the environment variable that holds the API key, if the user named one.
     let key_variable = args.key_variable()?;
     let checked = input::read_catalog(args.catalog.as_deref(), setup.rules())?;
     let catalog = checked
@@ -49,13 +53,15 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     print_stderr(&notice);
     let reports = probing::send_probes(args, &plans, key.as_ref(), catalog, setup);
     let setup = with_observed_models(setup, &reports);
+    // There is a writer only with `--write`. It is made anew here, so that it has the updated setup.
     match args.writer(&setup) {
         Some(writer) => write_and_print(args, &writer, &reports, catalog, out),
         None => Ok(preview_and_print(args, &reports, catalog, &setup, out)),
     }
 }
 
-/// Adds what the answers have shown to the known models, so that the new entries are judged by that.
+/// Adds what the answers have shown to the known models, so that the new entries are judged by what was
+/// observed.
 fn with_observed_models(setup: &Setup, reports: &[VerifyReport]) -> Setup {
     let mut models = setup.models().clone();
     for report in reports {
@@ -64,7 +70,7 @@ fn with_observed_models(setup: &Setup, reports: &[VerifyReport]) -> Setup {
     setup.with_models(models)
 }
 
-/// Prints the results without `--write`, along with the verdict that it would get.
+/// Prints the results when `--write` isn't given, along with the verdict on how safe writing would be.
 fn preview_and_print(
     args: &Args,
     reports: &[VerifyReport],
@@ -100,8 +106,11 @@ fn write_and_print(
     saving::print_skipped_entries(args, reports, &attempt.edited_meanwhile);
     let outcome = attempt.result?;
 
+    // What was observed also goes into `modelcap.toml`, so that later commands go by it.
     saving::record_in_project(reports, &outcome)?;
 
+    // It is a finding if part of the change was stopped or held back, or if an entry was skipped because
+    // somebody edited it meanwhile.
     let mut status = Status::finding_if(outcome.falls_short() || !attempt.edited_meanwhile.is_empty());
     for report in reports {
         status = status.max(status_after_writing(report, &outcome));
@@ -109,7 +118,8 @@ fn write_and_print(
     Ok(status)
 }
 
-/// Says whether tasks on one model fail, or that the answers don't settle it.
+/// `Finding` if tasks on the report's model fail, `Clean` if they don't, and `CouldNotRun` if the answers
+/// don't settle it.
 fn status_of_report(report: &VerifyReport) -> Status {
     match report.tasks_fail() {
         Some(fails) => Status::finding_if(fails),

@@ -1,5 +1,8 @@
 //! Plans the probes of `modelcap verify` and sends them. A *probe* is one small request, with one effort on
 //! one transport. A [`ProbePlan`] has all the probes for one model.
+//!
+//! A *transport* is the API that carries a request: Chat Completions or Responses. A probe's *column* is its
+//! transport together with whether it offers a tool. A `Scope` is a platform and a model's name.
 
 use std::io::IsTerminal;
 use std::sync::atomic::AtomicBool;
@@ -25,6 +28,7 @@ pub fn plan_probes(args: &Args, catalog: &Catalog, setup: &Setup) -> Result<Vec<
         let mut plan = ProbePlan::new(target(args, model)?, catalog, setup.rules(), &proxy_variables);
         plan.timeout = Duration::from_secs(args.timeout);
         if args.names_many_models() {
+            // To save requests, a shortened plan first asks only what Eigent would send for the entry.
             plan = plan.shortened(catalog, setup.rules());
         }
         plans.push(plan);
@@ -63,6 +67,8 @@ fn names_matching(
     catalog: &Catalog,
     models: &Models,
 ) -> Result<Vec<String>, ErrorMessage> {
+    // A pattern such as `base:gpt-6-*` matches the model that an entry's deployment runs, which is its base.
+    // Any other pattern matches the entry's own name.
     let pattern = if argument.starts_with("base:") {
         Pattern::parse(argument)?
     } else {
@@ -120,8 +126,8 @@ pub fn send_probes(
         .collect()
 }
 
-/// Always says when the endpoint makes us wait. In a terminal, it also shows each answer of a single model,
-/// or each finished model of many.
+/// Always says when the endpoint makes us wait. A terminal also gets a line for each answer if one model is
+/// asked, or for each finished model if many are.
 fn print_progress(args: &Args, plan: &ProbePlan, event: &Event) {
     if let Event::Waiting(time) = event {
         print_stderr(format!("waiting {:.0} s for the endpoint", time.as_secs_f64()));

@@ -1,5 +1,8 @@
 //! Prints what `modelcap verify` found: a full report for one model or an overview of many, and then what
 //! `--write` did or would do.
+//!
+//! A report's *fitting entry* is the catalog entry that matches the endpoint's answers. An entry *clamps* an
+//! effort if it sends another effort in its place. A *plan* says what writing the entries does to tasks.
 
 use serde::Serialize;
 
@@ -23,6 +26,7 @@ pub enum WriteSection<'a> {
 }
 
 pub fn print(args: &Args, reports: &[VerifyReport], write_section: WriteSection, out: &mut Output) {
+    // Only `--format json` has no markup.
     let Some(markup) = args.flags.format.markup() else {
         print_json(args, reports, write_section, out);
         return;
@@ -43,7 +47,8 @@ pub fn print(args: &Args, reports: &[VerifyReport], write_section: WriteSection,
     out.blocks(&blocks, markup);
 }
 
-/// Says how to send efforts as asked, for the first model that takes some which its entry still clamps.
+/// Says how to send efforts as asked. It is about the first model that accepts efforts which its fitting
+/// entry still clamps.
 fn unclamping_advice(reports: &[VerifyReport]) -> Option<String> {
     let clamped = reports
         .iter()
@@ -57,7 +62,7 @@ fn unclamping_advice(reports: &[VerifyReport]) -> Option<String> {
 fn outcome_blocks(outcome: &WriteOutcome, reports: &[VerifyReport], markup: Markup) -> Vec<Block> {
     let file = Shown::path(&outcome.path);
     let is_unchanged = outcome.ending == Ending::Unchanged;
-    let has_every_fitting_entry = reports
+    let catalog_already_fits = reports
         .iter()
         .all(|report| report.fitting_entry.is_some() && report.changed_entry().is_none());
 
@@ -65,7 +70,8 @@ fn outcome_blocks(outcome: &WriteOutcome, reports: &[VerifyReport], markup: Mark
     if outcome.is_written() {
         lines.push(Shown::from("Wrote the entries that fit to ") + &file + ".");
     }
-    if is_unchanged && !outcome.has_held_back() && !has_every_fitting_entry {
+    // The file may also be unchanged because no entry fits, with nothing held back by `--only-safe`.
+    if is_unchanged && !outcome.has_held_back() && !catalog_already_fits {
         // The usual closing line would say that the file "is like that already", which isn't so here.
         lines.push(Shown::from("Nothing was written to ") + &file + ".");
     } else {

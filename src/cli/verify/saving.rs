@@ -1,5 +1,8 @@
 //! `modelcap verify --write`: saves what the deployments' answers have shown. The entry that fits a model's
 //! answers goes into the catalog, and what Modelcap didn't know of the model goes into `modelcap.toml`.
+//!
+//! A deployment is a model as a provider serves it to the user, and a *probe* is one test request to it. Each
+//! [`VerifyReport`] has one deployment's answers. A [`Scope`] is the platform and model name of an entry.
 
 use super::args::Args;
 use crate::base::error::ErrorMessage;
@@ -34,6 +37,7 @@ pub fn write_entries(
     let result = writer.write(|document| {
         let current = document.preview();
         let mut entries = Vec::new();
+        // The writer calls this closure again if another program saves the file meanwhile.
         edited_meanwhile.clear();
         for entry in entries_to_write(args, reports) {
             // An entry that somebody has edited is no longer the one that was verified.
@@ -48,11 +52,14 @@ pub fn write_entries(
     WriteAttempt { result, edited_meanwhile }
 }
 
-/// The verdict that `--write` would get, in one line. `None` if it would change nothing.
+/// The verdict on what `--write` would change, in one line. It says what the change does to tasks. `None` if
+/// it would change nothing.
 pub fn preview(args: &Args, reports: &[VerifyReport], catalog: &Catalog, setup: &Setup) -> Option<Shown> {
     let proposal = Proposal::put(entries_to_write(args, reports));
     let after = proposal.simulated_on(catalog, setup.rules()).ok()?;
 
+    // The plan compares `after` with the catalog as it is, and looks for interrupted tasks in the journals,
+    // which are Eigent's databases of tasks.
     let setup = setup.clone().with_journals(&args.flags.journals.paths);
     let plan = setup.review(Baseline::previous_step(Version::of_catalog(catalog)), &after);
     if plan.entries.is_empty() {

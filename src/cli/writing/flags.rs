@@ -31,8 +31,11 @@ impl WriteFlags {
         self.only_safe || self.allow_breaking
     }
 
-    /// Adds what a change to `catalog` is judged by: the journals, and the project's accepted changes.
+    /// Returns `setup`, which is what surrounds a catalog, with two more things that a change to `catalog` is
+    /// judged by: the journals, which are Eigent's databases of tasks, and the changes that the team has
+    /// accepted. It fails if something that the setup needs can't be read.
     pub fn add_journals(&self, setup: &Setup, catalog: &Path) -> Result<Setup, ErrorMessage> {
+        // If the deployed version is a git revision, only the changes that were accepted since then count.
         let deployed = setup.project().deployed_for(catalog);
         setup
             .clone()

@@ -1,4 +1,7 @@
 //! What came of an attempt to change a catalog: whether it was written, its plan, and its warnings.
+//!
+//! A *plan* says what the change does to Eigent's new and interrupted tasks. With `--only-safe`, the parts of
+//! the change that aren't safe are *held back*, and only the rest is written.
 
 use std::path::PathBuf;
 
@@ -41,7 +44,7 @@ pub enum Ending {
 pub struct Warnings {
     /// The warnings entry by entry, for JSON.
     pub by_entry: Vec<EntryWarning>,
-    /// Each distinct warning once, for people. These aren't masked yet.
+    /// Each distinct warning once, for people.
     pub lines: Vec<Shown>,
 }
 
@@ -52,6 +55,7 @@ pub struct WriteOutcome {
     pub ending: Ending,
     /// The catalog with the change, written or not. After [`Ending::Rejected`] it is the unchanged file.
     pub document: Document,
+    /// The plan, with all that is printed along with it.
     pub plan_output: PlanOutput,
     pub warnings: Warnings,
 }
@@ -73,6 +77,7 @@ impl WriteOutcome {
 
     /// Whether `--only-safe` held back some or all of the change.
     pub fn has_held_back(&self) -> bool {
+        // The plan of the whole request is kept only if part of the request is held back.
         self.plan_output.requested_plan.is_some()
     }
 

@@ -1,4 +1,7 @@
 //! Prints what came of changing a catalog: the plan, any warnings, what was done, and what wasn't.
+//!
+//! The *plan* lists the changed entries, and what each change could break. With `--only-safe`, the changes
+//! that need approval are *held back*, and the rest are written.
 
 use serde::Serialize;
 
@@ -24,9 +27,11 @@ const NEEDS_APPROVAL: &str = "Nothing was written, since that could break somebo
                               To do it anyway, add --allow-breaking.";
 
 impl WriteOutcome {
-    /// Prints the report and returns the exit status. `summary` is the command's own account of what it did.
+    /// Prints the report and returns the exit status, which is 1 if any part of the change was stopped or
+    /// held back. `summary` is the command's own account of what it did.
     pub fn print(self, summary: Vec<Shown>, format: Format, out: &mut Output) -> Status {
         let status = Status::finding_if(self.falls_short());
+        // If Eigent rejects the catalog, the command did nothing that its summary could tell of.
         let mut last_lines = if self.ending == Ending::Rejected { Vec::new() } else { summary };
         last_lines.extend(self.closing_lines());
 
@@ -65,7 +70,8 @@ impl WriteOutcome {
         lines
     }
 
-    /// The plan as JSON. Its `gate` covers what is held back too, so that it agrees with the exit status.
+    /// The plan as JSON. Its `gate` says whether the change may go on. The gate is `Stop` also if something
+    /// was held back, so that it agrees with the exit status.
     pub fn plan_json(&self) -> PlanJson<'_> {
         let mut json = PlanJson::new(&self.plan_output);
         json.gate = if self.falls_short() { Gate::Stop } else { Gate::Go };

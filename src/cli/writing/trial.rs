@@ -2,6 +2,10 @@
 //!
 //! The change is judged by its *plan*, which says what it does to new and interrupted tasks. The plan's
 //! *gate* stops a change that needs approval.
+//!
+//! An interrupted task resumes only while its *digest*, a hash of its model's entry and the catalog's
+//! revision, stays the same. The `Setup` has what a plan depends on: Eigent's rules, the known models, and
+//! the journals, which are Eigent's databases of tasks.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -59,7 +63,8 @@ impl<'a> Trial<'a> {
         propose: impl FnOnce(&Document) -> Result<Proposal, ErrorMessage>,
     ) -> Result<WriteOutcome, ErrorMessage> {
         // A change is tried even on a file that Eigent rejects, since it may be the fix, such as removing the
-        // invalid entry. If it can't be applied there, the file's own errors are reported in place of that.
+        // invalid entry. If the change can't be applied to such a file, its error is dropped, and
+        // `still_rejected` below reports the file's own errors.
         let was_rejected = self.before.checked.report.is_rejected();
         let applied = propose(&self.document).and_then(|proposal| self.apply(&proposal));
         let mut warnings = match applied {
@@ -100,6 +105,7 @@ impl<'a> Trial<'a> {
             .vet(&self.document, self.setup.rules(), self.setup.models())
             .map_err(|error| self.vetting_error(&error, proposal))?;
 
+        // A splice is the replacement in the document's text that makes the change.
         let splice = if vetted.is_empty() { None } else { Some(vetted.splice()) };
         let warnings = Warnings { lines: vetted.warning_lines(), by_entry: vetted.warnings };
         if let Some(splice) = splice {
@@ -119,8 +125,9 @@ impl<'a> Trial<'a> {
         ErrorMessage::from(Shown::new(format!("nothing was {}. ", self.kind)) + &reason)
     }
 
-    /// Warns if a new file starts with Modelcap's placeholder in place of a revision of Eigent's. That
-    /// changes those entries' digests, which matters unless every machine takes the file by `modelcap use`.
+    /// Warns if a new file starts with the placeholder: a revision that Modelcap makes up for some built-in
+    /// entries when it can't find Eigent's own. Those entries then get other digests than under Eigent. That
+    /// is harmless if every machine takes the file by `modelcap use`, which guards interrupted tasks.
     fn placeholder_warning(&self) -> Option<String> {
         if !self.before.is_built_in || self.setup.journals().is_every_machine_guarded() {
             return None;
@@ -147,6 +154,8 @@ impl<'a> Trial<'a> {
         if self.flags.allow_breaking {
             plan.allow_all();
         } else if self.kind == WriteKind::Restored {
+            // Asking to restore entries approves their changes, unless a change is harmful or removes an
+            // entry.
             plan.allow_restoring();
         }
         PlanOutput::new(plan, after.report)

@@ -1,4 +1,8 @@
 //! Locks a catalog, has a command's proposal tried on its present text, and saves the result if it passes.
+//!
+//! A *proposal* is the change that a command wants. A [`Trial`] applies it in memory and judges the result,
+//! and its *plan* says what the change would do to tasks. A *journal* is Eigent's database of tasks, which
+//! shows the interrupted tasks that a change could keep from resuming.
 
 use std::path::Path;
 
@@ -21,8 +25,9 @@ use crate::upstream::eigent::FileKind;
 pub struct CatalogWriter<'a> {
     pub path: &'a Path,
     pub flags: &'a WriteFlags,
+    /// What the command does to entries. It is displayed as a word such as "added".
     pub kind: WriteKind,
-    /// The project around the catalog. The writer reads the journals by itself.
+    /// The project around the catalog, without the journals. The writer reads those by itself.
     pub setup: &'a Setup,
 }
 
@@ -46,6 +51,7 @@ impl CatalogWriter<'_> {
         input::update(self.path, |on_disk| {
             let existing = match on_disk.and_then(|text| text.into_document(Some(FileKind::Catalog))) {
                 Ok(document) => Some(document),
+                // Only a command that adds entries may create the file.
                 Err(ReadError::Missing) if self.kind == WriteKind::Added => None,
                 Err(error) => return Err(ErrorMessage::cannot("read", self.path, error)),
             };
@@ -71,6 +77,7 @@ impl CatalogWriter<'_> {
         let mut summary = Vec::new();
         if outcome.is_written() {
             let plan = outcome.plan();
+            // The plan lists the changes to valid entries and to invalid ones apart.
             let changes = count(plan.entries.len() + plan.invalid.len(), "change", "changes");
             summary.push(Shown::new(format!("Wrote {changes} to ")) + &Shown::path(self.path) + ".");
         }
@@ -81,6 +88,7 @@ impl CatalogWriter<'_> {
     fn setup_with_journals(&self) -> Result<Setup, ErrorMessage> {
         let setup = self.flags.add_journals(self.setup, self.path)?;
 
+        // A gap is the reason why this machine's journal couldn't be read.
         if !self.flags.allow_breaking
             && let Some(journal_error) = setup.local_journal_gap()
         {
@@ -88,7 +96,7 @@ impl CatalogWriter<'_> {
             return Err(format!("nothing was {}. {journal_error} {advice}", self.kind).into());
         }
 
-        // Where every machine takes the catalog through `modelcap use`, each looks after its own tasks.
+        // A machine is guarded if it takes the catalog through `modelcap use`, which protects its tasks.
         let can_tell_what_is_safe = setup.journals().has_any() || setup.journals().is_every_machine_guarded();
         if self.flags.only_safe && !can_tell_what_is_safe {
             let message = "--only-safe goes by the interrupted tasks, so it needs a --journal, \

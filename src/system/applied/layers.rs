@@ -1,5 +1,5 @@
-//! Describes what Modelcap's copy of the catalog is made of: the team's catalog, Eigent's built-in entries,
-//! and the user's personal entries on top.
+//! Describes what "the copy" is made of, which is the catalog file that Modelcap writes for Eigent to read.
+//! Its layers are the team's catalog, Eigent's built-in entries, and the user's personal entries on top.
 //!
 //! These types are stored in `~/.eigent/modelcap/previous.json`, so their field and variant names are a
 //! format.
@@ -21,13 +21,13 @@ const STREAM_PATHS: [&str; 3] = ["/dev/fd", "/dev/stdin", "/proc"];
 pub struct Layers {
     /// Where the team's catalog came from.
     pub source: Option<CatalogSource>,
-    /// The text of the team's catalog as it was last taken, without the changes that were held back.
-    /// It is `None` if there is no team.
+    /// The text of the team's catalog as it was last taken, without the changes that were held back because
+    /// they are known to fail. It is `None` if there is no team.
     pub team: Option<String>,
     /// The text of Eigent's built-in catalog as it was last seen. It is remembered because an AppImage shows
     /// its files only while it runs.
     pub built_in: Option<String>,
-    /// The overrides that the user applied.
+    /// The entries that the user keeps on this machine only. Each replaces any other entry for its model.
     #[serde(deserialize_with = "deserialize_entries")]
     pub personal: Vec<Entry>,
 }

@@ -15,7 +15,7 @@ pub const COPY_NAME: &str = "model_capabilities.json";
 const BACKUP_PREFIX: &str = "edited-";
 
 impl EigentHome {
-    /// The path of the copy. It never changes, so Eigent needs a restart only after the first apply.
+    /// The path of the copy. It never changes, so Eigent needs a restart only when it is first pointed at it.
     pub fn copy_path(&self) -> PathBuf {
         self.modelcap_file(COPY_NAME)
     }

@@ -3,6 +3,9 @@
 //! The record describes the *copy*, which is the catalog that Modelcap writes for Eigent to read. It says
 //! what the copy is made of, and has a step to undo each change. The field and variant names here are its
 //! format.
+//!
+//! The copy is made of [`Layers`]: the team's catalog, Eigent's built-in entries and the user's own entries.
+//! *The variable* is the one in Eigent's `.env` file that names the catalog to read.
 
 use std::io;
 use std::path::Path;
@@ -19,7 +22,8 @@ use crate::system::own;
 const VERSION: u32 = 2;
 /// How many undo steps are remembered.
 const MAX_STEPS: usize = 20;
-/// The record holds many whole catalogs, so the size limit for one catalog doesn't apply to it.
+/// The record holds many whole catalogs, so the size limit for one catalog doesn't apply to it. This isn't
+/// `u64::MAX`, because the reader adds 1 to the limit.
 const NO_SIZE_LIMIT: u64 = u64::MAX / 2;
 
 /// The content of the record's file.
@@ -73,8 +77,8 @@ impl Record {
 
     /// Drops the newest step if its change isn't in the copy, whose bytes on disk are `copy`.
     ///
-    /// A change is written to the record before the copy, so a kill between the two leaves such a step. It
-    /// shows in that the copy still has the text from before the step.
+    /// A change is written to the record before the copy. If Modelcap is killed between the two writes, the
+    /// copy still has the text from before the step.
     pub fn drop_unfinished_step(&mut self, copy: &[u8]) {
         let is_copy_as_recorded = self.written.as_ref().is_some_and(|written| written.as_bytes() == copy);
         if is_copy_as_recorded {

@@ -2,6 +2,9 @@
 //!
 //! The *copy* is the catalog that Modelcap writes for Eigent to read. The *record* says what the copy is made
 //! of and how to undo each change. Eigent uses the copy if the catalog variable in `~/.eigent/.env` names it.
+//!
+//! The copy is made of *layers*: the team's catalog, Eigent's built-in entries and the user's personal
+//! entries. Each of the record's *steps* undoes one change, and has the layers from before that change.
 
 use super::env_file::read_env;
 use super::layers::Layers;
@@ -37,6 +40,8 @@ impl AppliedState {
             StoredRecord::Missing | StoredRecord::Damaged => Record::default(),
         };
         if let Some(copy) = &copy {
+            // A change is written to the record before the copy, so the newest step may be for a change that
+            // the copy never got.
             record.drop_unfinished_step(copy);
         }
         Ok(Self { env, copy, record, is_record_damaged })
@@ -47,7 +52,7 @@ impl AppliedState {
         self.env.as_deref().unwrap_or_default()
     }
 
-    /// What the copy is made of. It is `None` if Modelcap has made no copy, or doesn't know.
+    /// What the copy is made of. It is `None` if Modelcap has made no copy, or the record doesn't say.
     pub fn layers(&self) -> Option<&Layers> {
         self.record.layers.as_ref()
     }

@@ -3,6 +3,9 @@
 //!
 //! The files are the *copy* (the catalog that Modelcap writes for Eigent), the *record* (what the copy is
 //! made of, and a step to undo each change) and `~/.eigent/.env`, whose catalog variable names the copy.
+//!
+//! A copy's *layers* are its parts: the team's catalog, Eigent's built-in one, and the *personal* entries,
+//! which are the overrides that the user applied on this machine.
 
 use std::borrow::Cow;
 
@@ -54,13 +57,14 @@ impl AppliedState {
     /// The switch after which Eigent uses the catalog `text`, which is made of `layers`.
     pub fn switch_to(self, text: &str, layers: Layers, home: &EigentHome) -> Result<Switch, ErrorMessage> {
         let mut after = self.clone();
+        // A damaged record was read as an empty one, and this switch replaces it.
         after.is_record_damaged = false;
 
         if self.env_names_copy(home) {
             if let Some(step) = self.step_back_to_current_copy(text, &layers) {
                 after.record.steps.push(step);
             }
-            // Eigent rewrites one block of `.env`, so the variable is moved out of it.
+            // Eigent rewrites one marked block of `.env`. The variable could get lost there, so it moves out.
             if let Some(env_text) = home.env_file(self.env_text()).moved_out_of_block() {
                 after.env = Some(env_text);
             }
@@ -88,7 +92,9 @@ impl AppliedState {
 
         after.record.layers = step.layers;
         match step.previous {
+            // The change only gave the copy another text.
             Previous::Copy(text) => after.set_copy(&text),
+            // The change pointed the variable at the copy. Once that is undone, the copy stays, unused.
             Previous::Setting { undo, had_file } => {
                 let env_text = self.env_text_after_undo(&undo, home)?;
                 let should_remove_file = !had_file && env_text.is_empty();
@@ -106,6 +112,7 @@ impl AppliedState {
     fn step_back_to_current_copy(&self, new_text: &str, new_layers: &Layers) -> Option<UndoStep> {
         let current_text = match &self.copy {
             Some(bytes) => String::from_utf8_lossy(bytes),
+            // The copy's file is missing, but the record may remember its text.
             None => Cow::Borrowed(self.last_written_text()?),
         };
         let has_same_personal_entries = match self.layers() {

@@ -3,6 +3,8 @@
 //!
 //! The files are the *copy* (the catalog that Modelcap writes for Eigent), the *record* (what the copy is
 //! made of, and a step to undo each change) and `~/.eigent/.env`, whose catalog variable names the copy.
+//!
+//! A [`Switch`] holds those three files as they were read (`before`) and as they are to become (`after`).
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -74,8 +76,9 @@ impl Switch {
     fn needs_backup(&self) -> bool {
         let before = self.before();
         let is_overwritten = before.copy != self.after.copy;
-        // A hand edit stays in the copy while a change to it waits. From then on the record has it as
-        // Modelcap's own text, so it is backed up now even if it isn't overwritten.
+        // A hand edit may stay in the copy. The new record then has it as Modelcap's own text, so it is
+        // backed up now even if it isn't overwritten. An unrecorded copy may also be one whose record doesn't
+        // say what was written, and that needs a backup only if it is overwritten.
         before.is_copy_edited() || (before.has_unrecorded_copy() && is_overwritten)
     }
 
@@ -90,8 +93,8 @@ impl Switch {
             .and_then(|()| write_env(home, before.env.as_deref(), after.env.as_deref()));
 
         if outcome.is_err() {
-            // The copy matters even if `.env` doesn't name it: an Eigent that has been running since before
-            // an undo still reads it.
+            // The old copy is put back even if `.env` doesn't name it, because an Eigent that has been
+            // running since before an undo still reads it.
             let is_copy_restored = replace_copy(home, after, before).is_ok();
             if is_copy_restored {
                 let _ = write_record(home, before);
@@ -130,6 +133,7 @@ fn replace_copy(home: &EigentHome, old: &AppliedState, new: &AppliedState) -> Re
 }
 
 fn write_catalog(path: &Path, bytes: &[u8]) -> Result<(), ErrorMessage> {
+    // With `InPlace::Refuse`, the file is replaced in one step or not at all.
     match save::write(path, &String::from_utf8_lossy(bytes), InPlace::Refuse) {
         Ok(_) => Ok(()),
         Err(error) => Err(ErrorMessage::cannot("write", path, error)),

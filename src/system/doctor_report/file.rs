@@ -1,5 +1,5 @@
-//! Writes doctor's report as a JSON file, usually to a shared folder where a team collects those of its
-//! laptops.
+//! Writes the report of `modelcap doctor` as a JSON file, usually to a shared folder where a team collects
+//! the reports of its laptops.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -26,8 +26,8 @@ impl DoctorReport {
         text + "\n"
     }
 
-    /// Writes the report to `path`. Anybody on the team may have put a link there, so a link is replaced and
-    /// not followed.
+    /// Writes the report to `path`. Anybody on the team may have put a symbolic link there, so a link is
+    /// replaced and not followed.
     pub fn write(&self, path: &Path) -> io::Result<()> {
         if let Ok(existing) = path.symlink_metadata()
             && !existing.is_file()
@@ -35,6 +35,7 @@ impl DoctorReport {
         {
             return Err(io::Error::other("a folder or a device has that name"));
         }
+        // `recognised_kind` recognises a catalog or an override, which is a file with a single entry.
         if files::read(path).is_ok_and(|file| recognised_kind(&file.text).is_some()) {
             return Err(io::Error::other("that file is a catalog, and the report would replace it"));
         }

@@ -1,7 +1,9 @@
-//! Reads doctor's report back, from its JSON or from the text that `text.rs` writes.
+//! Reads the report of `modelcap doctor`, which checks one machine's Eigent, back from its JSON or from the
+//! text that `text.rs` writes.
 //!
 //! The text has a title, one `Label: value` line for each fact, and a `severity [code] message` line for each
-//! finding. Its fixes and most of its paths aren't read, since nothing that reads a report uses them.
+//! finding. Its fixes and most of its paths aren't read, since nothing that reads a report uses them. The
+//! fields that the text doesn't give stay empty.
 
 use super::report::{DoctorReport, ReportedCatalog, ReportedFinding, SET_IN_ENVIRONMENT};
 use super::text::{BUILT_IN_CATALOG, TITLE, label};
@@ -28,7 +30,8 @@ fn parse_text_form(text: &str) -> DoctorReport {
     let is_real_version = Release::of_stated_version(stated_version).is_some();
     let version = if is_real_version { Some(stated_version.to_owned()) } else { None };
 
-    // The line reads "Rules: Eigent RELEASE (BASIS)".
+    // The line reads "Rules: Eigent RELEASE (BASIS)". The basis says how doctor knew the release, such as "as
+    // installed".
     let rules = rest_of_line(text, &format!("{}: Eigent", label::RULES));
     let (release, basis) = rules.split_once(" (").unwrap_or_default();
     let is_installed = basis.starts_with(Basis::Installed.label());
@@ -62,12 +65,14 @@ fn parse_catalog(text: &str) -> ReportedCatalog {
         catalog.path = Some(path.to_owned());
     }
 
-    // If several catalogs are possible, the other facts are about those, and not about the one in use.
+    // Several catalogs are possible if the choice depends on who is signed in. The other facts are then about
+    // the possible catalogs, and not about the catalog in use.
     let has_several_catalogs = !fact_value(text, label::POSSIBLE_CATALOG).is_empty();
     if has_several_catalogs {
         return catalog;
     }
 
+    // Eigent's catalog is named by a variable, which is set at "FILE, line N" or else in the environment.
     let place = fact_value(text, label::SET_IN);
     if let Some((file, line)) = place.rsplit_once(", line ") {
         catalog.set_in = Some(file.to_owned());

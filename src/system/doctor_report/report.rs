@@ -2,6 +2,10 @@
 //!
 //! The field names are the keys of the report's JSON, unless an attribute says otherwise. *The copy* is the
 //! catalog that `modelcap use` writes for Eigent to read.
+//!
+//! *The variable* is `EIGENT_MODEL_CAPABILITY_CATALOG`, which names the catalog that Eigent reads. A *digest*
+//! is Eigent's hash of one entry. Explain is the tool that diagnoses a customer's problem, and it reads these
+//! reports.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -60,8 +64,8 @@ pub struct DoctorReport {
     pub tasks: Option<Vec<ReportedTask>>,
     /// The path of the file that the copy is made from.
     pub source: Option<String>,
-    /// The fingerprint of that file as it was last taken. It is `None` while the machine lacks any part of
-    /// it.
+    /// The fingerprint of the `source` file as `modelcap use` last took it. It is `None` while the copy lacks
+    /// any part of that version.
     pub source_fingerprint: Option<String>,
     /// The changes that the copy doesn't have yet.
     #[serde(default)]
@@ -133,7 +137,8 @@ impl DoctorReport {
         Release::all().find(|release| release.label == self.release)
     }
 
-    /// The release, if doctor found it installed. That holds even if the version that Eigent states is stale.
+    /// The release, if doctor read it from the installation. It counts even if the version that Eigent states
+    /// is stale.
     pub fn installed_release(&self) -> Option<Release> {
         if self.release_basis == Basis::Installed { self.release() } else { None }
     }
@@ -143,7 +148,7 @@ impl DoctorReport {
         if self.release_basis == Basis::Assumed { None } else { self.release() }
     }
 
-    /// Whether the release reads a catalog at all. An unknown release is taken to.
+    /// Whether the release reads a catalog at all. An unknown release is assumed to read one.
     pub(super) fn reads_catalogs(&self) -> bool {
         self.release().is_none_or(|release| release.reads_catalogs)
     }
@@ -180,7 +185,8 @@ impl DoctorReport {
 
     /// The interrupted tasks as a journal would give them, or `None` if the report has no list of tasks.
     ///
-    /// A report names no projects, so `laptop_name` is given as each task's project.
+    /// In a journal, each task belongs to one of Eigent's projects. A report names no projects, so
+    /// `laptop_name` is given as each task's project.
     pub fn journal_tasks(&self, laptop_name: &str, report_path: &Path) -> Option<Vec<Arc<Task>>> {
         let reported_tasks = self.tasks.as_ref()?;
         let origin = TaskOrigin {

@@ -1,8 +1,9 @@
-//! Converts an interrupted task to the form that it has in doctor's report, and back.
+//! Converts an interrupted task to the form that it has in the JSON report of `modelcap doctor`, and back.
+//! The report lets someone on another machine judge the task without Eigent's journal, its database of tasks.
 //!
 //! The report has what it takes to tell whether the task will resume, and nothing of the task's content. That
-//! is mostly what the task *pinned*: the model, transport and digest that Eigent stored when it admitted the
-//! task.
+//! is mostly what the task *pinned*: the model, the transport and the digest (a hash of the model's entry)
+//! that Eigent stored when the task started.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -26,6 +27,7 @@ pub struct ReportedTask {
     // These four are the rest of an `Attempt`, and are `None` for every other kind.
     source: Option<Source>,
     transport: Option<Transport>,
+    /// The effort that is sent to the provider.
     provider_value: Option<String>,
     digest: Option<String>,
     /// The effort that the task asked for.
@@ -40,10 +42,13 @@ pub struct ReportedTask {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum PinKind {
+    /// The usual kind, which has everything that Eigent compares when the task resumes.
     Attempt,
+    /// Eigent 1.0.3 or 1.0.4 started the task, with a digest in an older format.
     OlderDigest,
+    /// The task belongs to a managed agent, which resumes from a snapshot of its own.
     Managed,
-    /// A kind that this Modelcap doesn't know is read as this one too.
+    /// Modelcap can't read what was stored. A kind that this Modelcap doesn't know is read as this one too.
     #[serde(other)]
     Unreadable,
 }
@@ -69,6 +74,7 @@ impl ReportedTask {
         };
         let attempt = task.attempt();
         let scope = task.scope();
+        // An attempt has the model exactly as the request named it, which is the spelling to report.
         let names: Option<(&str, &str)> = match attempt {
             Some(attempt) => Some((&attempt.platform, &attempt.model)),
             None => scope.as_ref().map(Scope::written),
@@ -91,7 +97,7 @@ impl ReportedTask {
         }
     }
 
-    /// The task as a journal would give it.
+    /// The task as a journal would give it. The laptop's name takes the place of the task's project.
     pub(super) fn to_task(&self, origin: &TaskOrigin) -> Task {
         let reported = self
             .resume

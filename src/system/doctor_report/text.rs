@@ -1,7 +1,12 @@
-//! Writes doctor's report for people: as a list of facts for the window, and as text.
+//! Writes the report that `modelcap doctor` makes of a machine's Eigent for people: as a list of facts for
+//! the window, and as text.
 //!
 //! The text has a title, one `Label: value` line for each fact, and then the findings. Customers paste it
 //! into tickets and `parse.rs` reads it back, so its wording is a format.
+//!
+//! `modelcap use` makes a copy of the team's catalog for Eigent to read. The report's `source` is the file
+//! that the copy is made from, and *personal entries* are the user's own additions to the copy. The *journal*
+//! is Eigent's database of tasks. `Shown` is text in which credentials are masked.
 
 use std::path::Path;
 
@@ -108,7 +113,7 @@ impl DoctorReport {
         if let Some(set_in) = &catalog.set_in {
             let place = match catalog.line {
                 Some(line) => format!("{set_in}, line {line}"),
-                // Only the environment has no lines, so this reads "the environment".
+                // `set_in` is a file, or else the word "environment", which has no line number.
                 None => format!("the {set_in}"),
             };
             facts.push(Fact::labelled(label::SET_IN, Shown::id(place)));
@@ -125,6 +130,7 @@ impl DoctorReport {
         };
         facts.push(Fact::labelled(label::ACCEPTED, accepted.into()));
 
+        // The fingerprint is a hash by which two machines' catalogs can be compared.
         if let Some(fingerprint) = &catalog.fingerprint {
             facts.push(Fact::labelled(label::FINGERPRINT, Shown::id(fingerprint)));
         }

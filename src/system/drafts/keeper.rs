@@ -1,4 +1,5 @@
-//! Keeps one window's recovery draft on disk, from a thread of its own.
+//! Keeps one window's recovery draft on disk, from a thread of its own. A draft holds the unsaved edits, so
+//! that they survive a crash.
 //!
 //! The window sends orders through a [`Keeper`]. The thread writes the draft at once, and keeps trying if
 //! that fails. A [`DraftLock`] is the lock that makes a draft file this window's.

@@ -19,7 +19,8 @@ use crate::system::paths::{self, MAX_LINKS};
 pub enum CommittedFile {
     File {
         text: Text,
-        /// The path that the file had at the revision, from the top of the repository, if that was another.
+        /// The path that the file had at the revision, from the top of the repository, if it has been renamed
+        /// since.
         renamed_from: Option<String>,
     },
     /// The revision was read, and has no such file under this name or another.
@@ -39,8 +40,8 @@ pub fn baseline(path: &Path, revision: &str) -> Result<CommittedFile, GitError> 
         let outcome = read_committed(&split_path, revision);
 
         let Some(target_on_disk) = split_path.follow_link() else {
-            // A link that leads to no repository is more use to the user than "this file isn't in a
-            // repository".
+            // No symlink is left. If a committed link led to a place outside any repository, naming that
+            // place helps the user more than "this file isn't in a repository".
             if let Err(GitError::NoRepository) = outcome
                 && let Some(target) = outside_target
             {
@@ -52,7 +53,8 @@ pub fn baseline(path: &Path, revision: &str) -> Result<CommittedFile, GitError> 
         match outcome {
             // Git knows nothing of this link, so only the one on disk can be followed.
             Ok(CommittedFile::Absent) | Err(GitError::NoRepository | GitError::NoRevision) => {}
-            // The link led to the same place as on disk, and another repository may have that.
+            // The committed link leaves the repository for the same place as the link on disk. Another
+            // repository may have that place, so the next round looks there.
             Err(GitError::LinkLeaves(target)) if paths::real(&target) == paths::real(&target_on_disk) => {
                 outside_target = Some(target);
             }

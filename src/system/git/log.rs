@@ -24,6 +24,7 @@ pub struct FileLog {
     head: String,
     /// The changes on the main line, oldest first.
     main_line: Vec<LogRecord>,
+    /// Whether a stored version has to go through a git filter to give its text.
     storage: Storage,
     /// Whether older changes may be missing: the clone is shallow, and the file is older than its oldest
     /// commit.
@@ -117,9 +118,11 @@ impl FileLog {
         Ok(changes)
     }
 
-    /// Lists the changes off the main line that left a plain file, under any path that the file has had.
+    /// Lists the changes off the main line, under any path that the file has had. Only a change that leaves a
+    /// plain file counts, so a deletion doesn't.
     fn side_records(&self) -> Result<Vec<LogRecord>, GitError> {
         let paths: BTreeSet<_> = self.main_line.iter().map(|record| path_for_git(&record.path)).collect();
+        // Without `--full-history`, git may skip a merged branch whose changes didn't survive the merge.
         let options = ["--full-history", "--topo-order", "--no-renames"];
         let mut records = read_log(&self.repository, &options, &self.head, paths)?;
 

@@ -58,8 +58,8 @@ fn read_commit_times(path: &Path) -> Option<HashMap<PathBuf, f64>> {
     // Git prints a line break before the first name of each commit.
     let full_path = |name: &str| repository.top.join(name.trim_start_matches('\n'));
 
-    // Each commit is the byte 1, its time and the names of its files. The oldest is first, so the newest time
-    // wins.
+    // The output has the byte 1 in front of each commit, as in `\x01TIME\0\nFILE\0FILE\0`. The oldest commit
+    // is first, so a file's newest time overwrites its older ones.
     let log_arguments = ["log", "--no-show-signature", "--reverse", "--format=%x01%ct"];
     let log = list_file_names(&repository, &log_arguments, path)?;
     let mut times = HashMap::new();
@@ -98,6 +98,7 @@ pub fn reference_paths(path: &Path) -> Vec<PathBuf> {
     listing.lines().map(|line| repository.top.join(line)).collect()
 }
 
+/// Looks for the repository from the last folder on `path` before any symlink.
 fn repository_around(path: &Path) -> Result<Repository, GitError> {
     Repository::around(&SplitPath::new(path).folder)
 }

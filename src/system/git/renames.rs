@@ -24,10 +24,11 @@ pub struct RenamedFile {
     pub old_text: Text,
 }
 
-/// Finds the file of `tree` that has become the working tree's file at `path`, which is taken from the top.
+/// Finds the file of `tree`, the earlier commit, that has become the working tree's file at `path`. The path
+/// starts at the top of the repository.
 pub fn find_renamed_file(tree: &Tree, path: &Path) -> Result<Option<RenamedFile>, GitError> {
-    // Pairing renames makes git read files. Without this first look at names alone, a partial clone would be
-    // asked for files that can't matter.
+    // Pairing renames makes git read files, which fails in a partial clone that hasn't downloaded them. So
+    // names alone are compared first, to see whether any file could be the catalog at all.
     let mut candidates = changes_since(tree, "--no-renames")?.vanished;
     candidates.retain(|old_path| has_fitting_extension(old_path, path));
     if candidates.is_empty() {
@@ -61,8 +62,8 @@ fn count_shared_names(old_path: &Path, new_path: &Path) -> usize {
     old_path.iter().filter(|&name| is_in_new_path(name)).count()
 }
 
-/// Picks the first of the candidates that share the most entries with the file at `path`. That file has to
-/// have at least half of the candidate's entries.
+/// Picks the candidate that shares the most entries with the file at `path`, or the first such in a tie. A
+/// candidate counts only if at least half of its entries are in that file.
 fn find_by_entries(
     tree: &Tree,
     path: &Path,
@@ -78,7 +79,7 @@ fn find_by_entries(
     for old_path in candidates {
         let old_text = match tree.read(&old_path) {
             Ok(Some(text)) => text,
-            // This may be the very file, so passing over it could give a wrong answer.
+            // The candidate's text isn't available here. It may be the right one, so it can't be skipped.
             Err(error @ (GitError::NotDownloaded(_) | GitError::Filter(_))) => return Err(error),
             Ok(None) | Err(_) => continue,
         };

@@ -13,6 +13,7 @@ use crate::system::paths;
 pub struct SplitPath {
     /// The real path of the folders that exist on disk and aren't symlinks.
     pub folder: PathBuf,
+    /// The remainder of the path, relative to `folder`.
     rest: PathBuf,
 }
 
@@ -42,7 +43,7 @@ impl SplitPath {
         Some(target.components().chain(parts).collect())
     }
 
-    /// The whole path, taken from the top of `repository`.
+    /// The whole path, relative to the top folder of `repository`.
     pub fn inside(&self, repository: &Repository) -> Result<PathBuf, GitError> {
         match self.folder.strip_prefix(&repository.top) {
             Ok(folder) => Ok(folder.join(&self.rest)),

@@ -45,7 +45,7 @@ impl<'a> VersionReader<'a> {
         Ok(Self { repository, storage, git, pipes })
     }
 
-    /// Reads `version`, which is one side of `record`.
+    /// Reads `version`, which is the file before or after the commit that `record` describes.
     ///
     /// The inner error is for a version that is missing or isn't text, which is no reason to stop reading
     /// others.
@@ -69,6 +69,7 @@ impl<'a> VersionReader<'a> {
             return Err(ReadError::Missing.into());
         }
         let tree = Tree { repository: self.repository, commit: &record.commit.id };
+        // A symlink or a submodule has no blob with the file's text.
         if !version.is_plain_file() {
             return tree.read(&record.path)?.ok_or(ReadError::Missing.into());
         }

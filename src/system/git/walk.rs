@@ -17,8 +17,8 @@ pub struct Walk<'a> {
     folder: PathBuf,
     /// The part of the path that is still ahead.
     rest: PathBuf,
-    /// How many parts at the end of `rest` are from the path that was asked for. Any before them are from a
-    /// link.
+    /// How many parts at the end of `rest` are from the path that was asked for. Any parts before them are
+    /// from the target of a symlink.
     original_parts_left: usize,
 }
 
@@ -53,6 +53,8 @@ impl<'a> Walk<'a> {
             let Some(part) = parts.next() else { return Err(ReadError::Folder.into()) };
             let after_part = parts.as_path().to_owned();
 
+            // `parts` now holds only what follows `part`. If all the original parts are still ahead, `part`
+            // came from a link.
             let is_from_link = parts.count() >= self.original_parts_left;
             if !is_from_link {
                 self.original_parts_left -= 1;
@@ -90,8 +92,9 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// Finds where the absolute path `target` enters the repository, and returns the rest of it. If it enters
-/// more than once, the first place counts from which it doesn't climb straight out again.
+/// Finds where the absolute path `target` enters the repository, and returns the rest of it. An entrance that
+/// is directly followed by `..` doesn't count, so with the top `/repo`, `/repo/../repo/a.json` gives
+/// `a.json`.
 fn path_from_top(top: &Path, target: &Path) -> Result<PathBuf, GitError> {
     let longest_first: Vec<&Path> = target.ancestors().collect();
     for start in longest_first.into_iter().rev() {

@@ -31,6 +31,7 @@ pub struct EnvFile<'a> {
     text: &'a str,
     /// The name of that variable.
     key: &'a str,
+    /// The environment variables that a `${NAME}` in the file may refer to.
     environment: &'a Variables,
     parsed: Dotenv,
 }
@@ -182,6 +183,7 @@ impl<'a> EnvFile<'a> {
         let from_value_on = after_equals.trim_start_matches(dotenv::is_space);
 
         let value_start = line.start + line_text.len() - from_value_on.len();
+        // `written` is the value without its quotes.
         let quote_bytes = if from_value_on.starts_with(['"', '\'']) { 2 } else { 0 };
         let value_end = value_start + assignment.written.len() + quote_bytes;
         Some(AssignmentSpans { line, value: value_start..value_end })

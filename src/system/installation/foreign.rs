@@ -1,4 +1,5 @@
-//! Reads the catalog variable from a `.env` file that comes from another machine, such as a customer's.
+//! Reads the catalog variable from a `.env` file that comes from another machine, such as a customer's. That
+//! variable, `EIGENT_MODEL_CAPABILITY_CATALOG`, names a catalog for Eigent to use in place of its own.
 //!
 //! The file that the variable names can't be looked for here, so mistakes are found from the text alone.
 
@@ -102,6 +103,7 @@ impl ForeignSetting {
             let written = assignment.written.split(['=', '\n']).next().unwrap_or_default();
             return Self::Set {
                 path: with_home_variable(written),
+                // Unlike `written`, this is the value that Eigent gets, with escapes and `${NAME}` replaced.
                 mistake: PathMistake::find_in(&assignment.value.text),
             };
         }

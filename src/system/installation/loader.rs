@@ -3,6 +3,10 @@
 //! From the weakest to the strongest, the sources are `~/.eigent/.env`, the files in the backend's folder and
 //! its parent, the real environment, and the signed-in user's `~/.eigent/.env.NAME`. Modelcap can't tell who
 //! is signed in, so it considers every user's file.
+//!
+//! The catalog variable holds the path of the catalog, and the journal variable that of Eigent's database of
+//! tasks. A [`CatalogSetting`] is one value of the catalog variable, with the place that sets it. A value's
+//! `text` is what Eigent reads, and its `shown` is that text with any secret masked.
 
 use std::path::{Path, PathBuf};
 
@@ -32,6 +36,7 @@ pub fn read_configuration(
     let common_settings = loader.load_common_settings(&env_file, env_text);
     let mut winners = loader.load_winning_settings(common_settings.last());
 
+    // A setting is outranked if its value is in effect for nobody.
     let mut outranked = Vec::new();
     for setting in common_settings {
         let has_winning_value = winners.iter().flatten().any(|winner| winner.shown == setting.shown);
@@ -154,6 +159,7 @@ impl Loader<'_> {
 
         let names_a_file = file.as_ref().is_some_and(|file| file.is_file());
         let holds_secret = value.text != value.shown;
+        // Guess which file was meant only if the value names none. A guess could reveal a masked secret.
         let intended = if names_a_file || holds_secret {
             None
         } else {

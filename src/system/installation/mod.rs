@@ -33,9 +33,11 @@ impl EigentHome {
         Installation::find(self, folder)
     }
 
-    /// Works out which catalog and journal Eigent uses, from the environment and its `.env` files.
+    /// Works out which catalog and which journal (its database of tasks) Eigent uses, from the environment
+    /// and its `.env` files.
     pub fn configuration(&self, installation: &Installation) -> Configuration {
-        loader::read_configuration(self, installation.backend.as_deref(), None)
+        let no_replacement_env_text = None;
+        loader::read_configuration(self, installation.backend.as_deref(), no_replacement_env_text)
     }
 
     /// The configuration as it would be if `~/.eigent/.env` held `env_text`.
@@ -49,7 +51,8 @@ impl EigentHome {
     }
 }
 
-/// The line for `~/.eigent/.env` that makes Eigent use the catalog at `path`. `None` if that isn't Unicode.
+/// The line for `~/.eigent/.env` that makes Eigent use the catalog at `path`. `None` if the path isn't
+/// Unicode.
 pub fn dotenv_line(path: &Path) -> Option<String> {
     let path = std::path::absolute(path).ok()?;
     let path_text = dunce::simplified(&path).to_str()?;
@@ -65,6 +68,7 @@ mod tests {
 
     #[test]
     fn an_installation_outside_the_home_folder_gives_its_own_rules() {
+        // Another revision makes the installed catalog differ from Modelcap's own copy of it.
         let installed_text = Rules::newest().built_in_text().replace(PLACEHOLDER_REVISION, "sol-real");
         for resources in ["Eigent.app/Contents/Resources", ".mount_EigentAb12Cd/resources"] {
             let root = tempfile::tempdir().unwrap();
@@ -76,6 +80,7 @@ mod tests {
 
             let installation = home.find_installation(None);
 
+            // `None` means that the user hasn't chosen a release.
             let rules = installation.rules(None);
             assert_eq!(rules.release(), Release::Newest);
             assert_eq!(rules.basis(), Basis::Installed);

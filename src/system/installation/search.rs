@@ -2,6 +2,8 @@
 //!
 //! Eigent's releases behave differently. A [`Rules`] value holds one release's behaviour and the built-in
 //! catalog that goes with it.
+//!
+//! The *backend* is Eigent's Python code. The built-in catalog is a file in it.
 
 use std::path::{Path, PathBuf};
 
@@ -107,6 +109,7 @@ impl Installation {
 
         let mut rules = Rules::of(release).with_basis(Basis::Installed);
         if let Some(version) = &self.version {
+            // This adds a warning if the version is newer than any that Modelcap knows.
             rules = rules.with_caveat_for(&version.text);
         }
         self.with_installed_catalog(rules)

@@ -1,4 +1,4 @@
-//! Describes which catalog and which journal of tasks Eigent uses on this machine.
+//! Describes which catalog and which journal (its database of tasks) Eigent uses on this machine.
 //!
 //! Each is named by an environment variable, which several `.env` files may set too. Those files also hold
 //! API keys, so no other variable's value is kept here. `loader.rs` fills these types in.

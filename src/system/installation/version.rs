@@ -31,7 +31,8 @@ pub enum VersionSource {
 }
 
 impl InstalledVersion {
-    /// Tries the sources from the most reliable to the least.
+    /// Tries the sources from the most reliable to the least. `backend` is the folder of Eigent's Python
+    /// backend, which in a source checkout is next to `package.json`. `user_data` is the app's data folder.
     pub(super) fn find(home: &EigentHome, backend: Option<&Path>, user_data: Option<&Path>) -> Option<Self> {
         backend
             .and_then(Self::from_checkout)
@@ -70,7 +71,8 @@ impl InstalledVersion {
         Some(Self { text: text.to_owned(), release, source })
     }
 
-    /// The version's parts as numbers, so that 1.0.10 sorts after 1.0.9. A part that isn't one sorts first.
+    /// The version's parts as numbers, so that 1.0.10 sorts after 1.0.9. A part that is no number sorts
+    /// first.
     fn sort_key(&self) -> Vec<Option<u32>> {
         self.text.split(['.', '-']).map(|part| part.parse().ok()).collect()
     }

@@ -1,7 +1,19 @@
-//! Reads the *environment* that Eigent's journal stores for each attempt at a task.
+//! Reads the *environment* that Eigent's journal, its database of tasks, stores for each attempt at a task.
+//! An *attempt* is one start or Resume.
 //!
-//! It is the JSON in the column `spec_json`. It *pins* the task's model and that model's capability, which is
-//! what Eigent compares with the catalog when the task is resumed.
+//! The environment is the JSON in the column `spec_json`. It *pins*, or records, the task's model and that
+//! model's *capability*: its efforts, its API and its *digest*. The digest is a hash that Eigent compares
+//! with the catalog's when the task is resumed. These are the keys that are read:
+//!
+//! ```text
+//! provider_value
+//! semantic_spec.runtime_capability_manifest
+//!     model               platform, type
+//!     managed_agent       model_platform, model_type
+//!     model_capability    source, supported_efforts, provider_mapping, api_mode, revision (the digest)
+//! ```
+//!
+//! A *managed agent*, which is a preview feature of Eigent, has `managed_agent` in place of `model`.
 
 use rusqlite::Row;
 use serde::Deserialize;

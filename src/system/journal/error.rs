@@ -1,4 +1,7 @@
 //! The errors of reading Eigent's journal, or a report of `modelcap doctor` that serves as one.
+//!
+//! The journal is Eigent's SQLite database of tasks. Doctor's report is JSON that lists the interrupted tasks
+//! of the machine on which it was made.
 
 use std::io;
 

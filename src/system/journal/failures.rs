@@ -1,6 +1,7 @@
-//! Reads the error messages of failed tasks from Eigent's journal, which calls a task a *run*.
+//! Reads the error messages of failed tasks from Eigent's journal, its SQLite database of tasks. The journal
+//! calls a task a *run*. Each attempt at a task has an *environment*, the settings that name its model.
 //!
-//! Only newer builds of Eigent also record a failure when they reject a task's first message.
+//! A task whose first message Eigent rejects is recorded as a failure only by newer builds of Eigent.
 
 use std::path::Path;
 
@@ -18,7 +19,7 @@ const MAX_FAILURES: usize = 1000;
 /// Selects the failures, newest first.
 const FAILURE_EVENTS: &str = "SELECT * FROM run_events WHERE event_type = 'run.failed' ORDER BY rowid DESC";
 
-/// Selects the environments of one task's attempts, which name its model, newest first.
+/// Selects the environments of one task's attempts, newest first.
 const ENVIRONMENTS_OF_TASK: &str = "
     SELECT spec_json FROM run_attempts JOIN effective_environment_specs USING (environment_spec_id)
     WHERE run_id = ?1 ORDER BY attempt_number DESC";
@@ -47,7 +48,7 @@ fn failure_from_row(row: &Row, database: &Connection) -> Option<FailedTask> {
     let payload = json_column(row, "payload_json");
     let message = payload["message"].as_str()?.to_owned();
 
-    // A task that is rejected at admission has no attempt, and so no model.
+    // A task that Eigent rejects before it starts has no attempt, and so no model.
     let environment = database
         .query_row(ENVIRONMENTS_OF_TASK, [&id], |newest| Ok(Environment::from_row(newest)))
         .unwrap_or_default();

@@ -100,8 +100,8 @@ fn read_file_in_folder(
     if has_extension(path, &DATABASE_EXTENSIONS) || (is_in_named_folder && is_database(path)) {
         return match read_database(path) {
             Ok(journal) => Ok(Some(journal)),
-            // Another program's database is skipped. An empty file may be a failed copy of a journal, so it
-            // isn't.
+            // `NotJournal` means a database with no table of tasks, which is skipped as another program's. An
+            // empty file gives that error too, but may be a failed copy of a journal, so it is reported.
             Err(JournalError::NotJournal) if path.metadata()?.len() > 0 => Ok(None),
             Err(error) => Err(error),
         };
@@ -123,6 +123,7 @@ fn read_file_in_folder(
     }
 }
 
+/// Reads an SQLite journal. It is marked as live, which means that it is never taken to be out of date.
 fn read_database(path: &Path) -> Result<Journal, JournalError> {
     Ok(Journal::live(path.to_owned(), tasks::read_tasks(path)?))
 }
@@ -133,7 +134,7 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     extensions.iter().any(|candidate| extension.eq_ignore_ascii_case(candidate))
 }
 
-/// A laptop is named after its report: `london/ada.json` gives `london/ada`.
+/// Each report comes from one laptop, which is named after the file: `london/ada.json` gives `london/ada`.
 fn laptop_name(relative_path: &Path) -> String {
     relative_path.with_extension("").display().to_string()
 }

@@ -1,7 +1,9 @@
-//! Reads from Eigent's journal which model and effort each task really used, and how its calls to the model
-//! ended.
+//! Reads from Eigent's journal, its SQLite database of tasks, which model and effort each task really used,
+//! and how its calls to the model ended.
 //!
-//! The journal calls a task a *run*. A task's messages and the model's answers are never selected.
+//! The journal calls a task a *run*, and each start or Resume of it an *attempt*. When Eigent *admits* a
+//! task, which means that it lets the task start, it stores an *environment*: JSON with the model and the
+//! efforts that the model takes. A task's messages and the model's answers are never selected.
 
 use std::path::Path;
 
@@ -56,7 +58,7 @@ pub struct TaskRecord {
     pub started_at: Option<f64>,
     /// The task's platform and model.
     pub scope: Scope,
-    /// Where the model's capability came from, such as the catalog or an override.
+    /// Where Eigent found the model's efforts, such as in the catalog or an override.
     pub source: Option<Source>,
     /// The effort that the task asked for.
     pub requested_effort: Option<Effort>,
@@ -73,9 +75,10 @@ pub struct ModelCall {
     pub started_at: Option<f64>,
     /// The platform and the model that were called.
     pub scope: Scope,
-    /// The effort that Eigent handed to the client, which may still have dropped it.
+    /// The effort that Eigent handed to its client library, which may still have dropped it.
     pub effort: Option<String>,
-    /// The user's Model Parameters, with whatever Eigent added to them apart from the effort.
+    /// The JSON from the Model Parameters box in Eigent's settings, with whatever Eigent added to it apart
+    /// from the effort.
     pub parameters: Option<Config>,
     pub outcome: ModelCallOutcome,
 }

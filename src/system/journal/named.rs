@@ -22,7 +22,7 @@ type CommitTimes = HashMap<PathBuf, f64>;
 pub struct NamedJournals {
     /// The journals. One that several paths lead to is here once.
     pub journals: Vec<Journal>,
-    /// The errors for paths that were themselves named, and gave nothing.
+    /// The errors for the named paths themselves: a file that gave no tasks, or a folder without journals.
     pub faults: Vec<ErrorMessage>,
     /// The errors for files inside a named folder.
     pub unreadable: Vec<ErrorMessage>,
@@ -41,6 +41,7 @@ pub fn read_named(named_paths: &[PathBuf]) -> NamedJournals {
         }
 
         for attempt in attempts {
+            // The paths are equal if the user named this very file, and not the folder that it is in.
             if attempt.path == *named_path
                 && let Some(fault) = why_no_tasks(&attempt)
             {
@@ -77,6 +78,8 @@ impl NamedJournals {
         };
         journal.written_at = Some(written_at);
 
+        // A report from a laptop that couldn't read its own database is kept, but also counts as unreadable,
+        // unless it is so old that it is ignored anyway.
         if journal.lacks_tasks() && !journal.is_ignored() {
             self.unreadable.push(cannot_read(&path, &JournalError::NoTasks));
         }
@@ -93,7 +96,7 @@ fn why_no_tasks(attempt: &ReadAttempt) -> Option<ErrorMessage> {
     }
 }
 
-/// When any of a journal's files last changed, in Unix seconds.
+/// When a journal's database, or the log that Eigent writes beside it, last changed, in Unix seconds.
 fn last_saved_at(journal_path: &Path, commit_times: &CommitTimes) -> Option<f64> {
     let files = database_and_log(journal_path);
     files.iter().filter_map(|file| file_time(file, commit_times)).reduce(f64::max)

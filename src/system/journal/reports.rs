@@ -1,4 +1,5 @@
-//! Reads a JSON report of `modelcap doctor` as the journal of the laptop that it was made on.
+//! Reads a JSON report of `modelcap doctor` as the journal of the laptop that it was made on. A journal is
+//! Eigent's database of tasks.
 //!
 //! A team collects these reports in a folder. Each lists its laptop's interrupted tasks, as a journal would.
 
@@ -87,6 +88,7 @@ fn laptop_from_report(report: DoctorReport, name: String) -> Laptop {
     }
 }
 
+/// Names a change to the catalog that the laptop has put off. It is to one entry, or else to the revision.
 fn name_of_waiting_change(wait: &ReportedWait) -> String {
     match (&wait.platform, &wait.model) {
         (Some(platform), Some(model)) => Scope::new(platform, model).to_string(),
@@ -94,7 +96,8 @@ fn name_of_waiting_change(wait: &ReportedWait) -> String {
     }
 }
 
-/// Notes are only for the laptop's user, except the one that a personal entry hides the team's.
+/// The findings that concern the team. Mere notes are only for the laptop's user, except the note that an
+/// entry which the user applied to this laptop alone hides the team's entry.
 fn findings_for_team(findings: &[ReportedFinding]) -> Vec<LaptopFinding> {
     findings
         .iter()

@@ -1,7 +1,8 @@
-//! Reads the tasks that a user may still resume from Eigent's journal.
+//! Reads the tasks that a user may still resume from Eigent's journal, which is an SQLite database.
 //!
 //! The journal calls a task a *run*. A task has one *attempt* for each time that it was started, and an
-//! attempt's *environment* says which model it was admitted with.
+//! attempt's *environment* says which model it started with. The column `provider_capability_revision` has
+//! the *digest*, a fingerprint of that model's entry and the catalog's revision.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -36,6 +37,7 @@ const TASKS_WITH_UNRESOLVED_CALLS: &str =
 pub fn read_tasks(path: &Path) -> Result<Vec<Arc<Task>>, JournalError> {
     let database = database::open(path)?;
     let schema_version = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    // A query that can't be prepared is taken to mean that the journal has other tables or columns.
     let Ok(mut query) = database.prepare(RESUMABLE_TASKS) else {
         return Err(JournalError::Schema(schema_version));
     };
@@ -60,7 +62,9 @@ fn task_from_row(row: &Row, journal_path: &Arc<Path>, unresolved_ids: &HashSet<S
         journal: journal_path.clone(),
         unresolved_tool_call: unresolved_ids.contains(&id),
         is_running: text_column(row, "status").is_some_and(|status| status != "interrupted"),
+        // This is what Eigent compares with the catalog when the task is resumed.
         pinned: Environment::from_row(row).pinned(digest),
+        // The journal says neither which release the machine has, nor what a report says of the task.
         release: None,
         reported: None,
         id,

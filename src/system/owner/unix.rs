@@ -43,6 +43,7 @@ impl Owner {
     /// Does `work` with the owner's user and groups. Afterwards the user is root again, and the groups stay.
     pub fn impersonate<T>(&self, work: impl FnOnce() -> Result<T, ErrorMessage>) -> Result<T, ErrorMessage> {
         let other_groups: Vec<_> = self.other_groups.iter().map(Gid::to_string).collect();
+        // Only the groups are set here. The user is set with `seteuid`, which can be undone afterwards.
         privdrop::PrivDrop::default()
             .group(self.group.to_string())
             .group_list(&other_groups)
@@ -57,8 +58,8 @@ impl Owner {
         outcome
     }
 
-    /// Takes over whichever of these belong to root: `~/.eigent`, its `.env`, its `modelcap` folder and the
-    /// files in that folder. Nothing is done unless the `modelcap` folder belongs to root.
+    /// Gives the owner whichever of these belong to root: `~/.eigent`, its `.env`, its `modelcap` folder and
+    /// the files in that folder. Nothing is done unless the `modelcap` folder belongs to root.
     pub fn take_over_roots_files(&self, eigent_path: &Path) -> io::Result<()> {
         let Ok(eigent_folder) = open_unless_symlink(CWD, eigent_path) else {
             return Ok(());

@@ -2,6 +2,10 @@
 //!
 //! A team keeps this file in its catalog's folder or above it. It holds what the team sets once, such as its
 //! Eigent releases and where its journals are, so that the window and every command agree.
+//!
+//! A *journal* is Eigent's database of tasks. An *inventory* is a file that lists a team's deployments, and a
+//! deployment's *base* is the model that it runs. A *digest* is the hash of an entry, which must stay the
+//! same for an interrupted task to resume. `Rules` are one Eigent release's behaviour and built-in catalog.
 
 mod inventory_files;
 mod toml_keys;
@@ -60,8 +64,8 @@ pub struct Project {
 }
 
 impl Project {
-    /// The paths where a catalog's project file may be, nearest first. The search ends at a
-    /// repository's root.
+    /// The paths where a catalog's project file may be, nearest first. The search ends at a repository's
+    /// root.
     pub fn candidates(catalog: &Path) -> Vec<PathBuf> {
         let catalog = std::path::absolute(catalog).unwrap_or_default();
         let catalog_folder = paths::real(catalog.parent().unwrap_or(&catalog));
@@ -139,7 +143,8 @@ impl Project {
     pub(super) fn read_inventories(&self) -> Result<Vec<Inventory>, ErrorMessage> {
         let mut inventories = Vec::new();
         for path in self.inventory_files()? {
-            match open_inventory(&path, &mut |_file| ()) {
+            let before_reading_each_file: &mut dyn FnMut(&Path) = &mut |_file| ();
+            match open_inventory(&path, before_reading_each_file) {
                 Ok(inventory) => inventories.push(inventory),
                 Err(error) => return Err(error.for_file("import", &path)),
             }

@@ -11,20 +11,26 @@ use crate::upstream::models::ModelRow;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProjectFile {
+    /// The version of this file's format.
     pub version: Option<Spanned<u32>>,
+    /// Where to find the catalog that is in use, which edits are compared with.
     pub deployed: Option<DeployedKey>,
     /// The versions of Eigent that the team runs.
     #[serde(default)]
     pub eigent: Vec<Spanned<String>>,
+    /// The paths of Eigent's databases of tasks, of reports from `modelcap doctor`, or of folders of them.
     #[serde(default)]
     pub journals: Vec<NonBlank>,
+    /// The paths of lists of deployments, such as `az/*.json`.
     #[serde(default)]
     pub inventories: Vec<NonBlank>,
+    /// The path of the file that records which breaking changes the team has accepted.
     pub accepted: Option<NonBlank>,
     pub rollout: Option<RolloutKey>,
+    /// The models or deployments that need no catalog entry, such as `azure/helpdesk`.
     #[serde(default)]
     pub no_entry: Vec<String>,
-    /// The `[[model]]` rows.
+    /// The `[[model]]` rows, in which the team states its own facts about models.
     #[serde(default)]
     pub model: Vec<Spanned<ModelRow>>,
 }
@@ -37,7 +43,8 @@ pub enum DeployedKey {
     File { file: NonBlank },
 }
 
-/// `rollout = "use"`, which is the only value that this key takes.
+/// `rollout = "use"`, which says that every machine gets the catalog through `modelcap use`. The key takes no
+/// other value.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RolloutKey {

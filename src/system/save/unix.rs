@@ -72,6 +72,7 @@ impl Replacement {
     /// Writes `text` to a temporary file. `old_file` is the open target, if that exists.
     pub fn prepare(target: &Path, old_file: Option<&File>, text: &str) -> Result<Self, SaveError> {
         let mut options = AtomicWriteFile::options();
+        // `copy_owner_and_permissions` copies these instead, and says when it can't.
         options.preserve_mode(false).preserve_owner(false);
         if let Some(old_file) = old_file {
             if old_file.metadata()?.nlink() > 1 {
@@ -142,8 +143,8 @@ fn copy_extended_attributes(old_file: &File, new_file: &File) -> Result<(), Save
 
 /// Whether the file is mounted by itself, as it often is in a container. This goes by Linux's list of mounts.
 ///
-/// Device numbers can't tell: a bind mount may have its folder's number, and a file on an
-/// overlay has another.
+/// Comparing the file's device number with its folder's wouldn't work. A bind-mounted file may have the same
+/// number as its folder, and an ordinary file on an overlay file system may have a different one.
 fn is_mount_point(target: &Path) -> bool {
     let escaped_target = escape_as_in_mountinfo(target);
     let mounts = fs::read("/proc/self/mountinfo").unwrap_or_default();

@@ -2,6 +2,10 @@
 //!
 //! The file never holds a document's text, a paste or a credential. So before saving, every name and path
 //! that could be one of those is dropped. The names of the fields here are the file's keys.
+//!
+//! A *journal* is Eigent's database of tasks, an *inventory* is a file that lists a team's deployments, and
+//! an *override* is a single entry that takes the catalog's place for one model. Verify is the tool that
+//! sends test requests to a provider. `Shown` is text in which credentials are masked.
 
 #[cfg(test)]
 mod tests;
@@ -44,7 +48,8 @@ pub struct Settings {
     /// The folder of the installation or source checkout that the user chose.
     pub eigent_folder: Option<PathBuf>,
     pub left_off: LeftOff,
-    /// Whether the window has explained how to make Eigent use a saved catalog. It does that only once.
+    /// Whether the window has explained how to make Eigent use a saved catalog. It does that only once. The
+    /// key is written only when it is true.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub has_explained_deploying: bool,
     /// The addresses that the user has typed into Verify, the latest first.
@@ -162,7 +167,7 @@ impl Settings {
 
     /// Puts an endpoint at the top of the list, and drops any earlier one with the same platform and address.
     pub fn remember_endpoint(&mut self, mut endpoint: SavedAddress) {
-        // An address keeps its inventory when it is used again for a single entry.
+        // When an address is typed again without an inventory, it keeps the inventory that it had before.
         if endpoint.inventory.is_empty()
             && let Some(earlier) = self.endpoints.iter().find(|earlier| earlier.url == endpoint.url)
         {
@@ -222,7 +227,8 @@ impl BaselineChoice {
         match self {
             Self::Automatic | Self::BuiltIn => true,
             Self::File(path) => is_storable_path(path),
-            // A revision may look random, so it is dropped only if it would be masked when shown as an id.
+            // A commit's hash looks random, as a key does. `Shown::id` allows for that, and masks only a
+            // credential that its prefix or a name in front of it gives away.
             Self::Git(revision) => Shown::id(revision) == revision.as_str(),
         }
     }

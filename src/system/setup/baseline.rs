@@ -1,4 +1,8 @@
 //! Finds the baseline of an open file, which is the version that the file's changes are compared with.
+//!
+//! A [`Setup`] is what surrounds the file, such as this machine's Eigent and the *project*, which is the
+//! team's `modelcap.toml`. A *source* is where a version is read from. The project may name one as
+//! *deployed*.
 
 use std::sync::Arc;
 
@@ -24,7 +28,8 @@ pub struct FoundBaseline {
 }
 
 impl Setup {
-    /// Finds and reads the baseline. `is_catalog` is false if the open file is an override.
+    /// Finds and reads the baseline. `chosen` is the user's choice, if any. `is_catalog` is false if the open
+    /// file is an override, which is a single entry.
     pub fn find_baseline(&self, chosen: Option<&OtherVersion>, is_catalog: bool) -> FoundBaseline {
         let requested = match self.source_to_request(chosen) {
             Ok(requested) => requested,
@@ -35,6 +40,8 @@ impl Setup {
 
         if let Some(source) = &requested {
             let baseline = self.read_baseline(source, is_catalog);
+            // `Opened` never gives a version. Any other source that gives neither a version nor an error is a
+            // git revision that doesn't have the file.
             let is_absent_from_source =
                 *source != OtherVersion::Opened && baseline.version.is_none() && baseline.gap.is_none();
             if !is_absent_from_source {
@@ -42,6 +49,7 @@ impl Setup {
             }
         }
 
+        // The file has no earlier version.
         let source = if is_catalog { self.source_for_new_catalog() } else { OtherVersion::Opened };
         FoundBaseline {
             is_first_version: true,
@@ -89,6 +97,7 @@ impl Setup {
         let Some(file_in_use) = configuration.catalog_files().next() else {
             return OtherVersion::BuiltIn;
         };
+        // If Eigent reads the open file itself, reading that file again would give nothing to compare with.
         if let Some(catalog) = &self.catalog
             && paths::real(catalog) == paths::real(&file_in_use)
         {
@@ -97,7 +106,7 @@ impl Setup {
         OtherVersion::File(file_in_use)
     }
 
-    /// Reads one source. A failure becomes the baseline's gap.
+    /// Reads one source. A failure becomes the sentence in `gap`.
     fn read_baseline(&self, source: &OtherVersion, is_catalog: bool) -> FoundBaseline {
         match self.read_version(source, is_catalog) {
             Ok(version) => FoundBaseline { version, ..FoundBaseline::default() },

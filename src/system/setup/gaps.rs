@@ -1,4 +1,7 @@
 //! Keeps track of what a `Setup` needed and couldn't read. Each such failure is called a gap.
+//!
+//! A setup is everything around a catalog that a review of its changes depends on. A journal is Eigent's
+//! database of tasks.
 
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
@@ -6,12 +9,15 @@ use crate::base::redact::Shown;
 /// The gaps of a setup. Each part has its own field, so that replacing a part also clears its gap.
 #[derive(Clone, Default)]
 pub struct Gaps {
+    /// The gap in the team's settings file, `modelcap.toml`.
     pub project: Option<ErrorMessage>,
+    /// The gap in the team's lists of deployed models.
     pub inventories: Option<ErrorMessage>,
     /// The gaps in the journals that the user or the project named.
     pub journals: Vec<ErrorMessage>,
     /// The gap in this machine's own journal. It is the only one that doesn't stop a command.
     pub local_journal: Option<ErrorMessage>,
+    /// The gap in the file that lists the breaking changes which the team has approved.
     pub accepted: Option<ErrorMessage>,
 }
 

@@ -1,8 +1,13 @@
 //! Decides which journals a review goes by, and reads them into a [`Setup`].
 //!
 //! A journal lists one machine's interrupted tasks, which a change to the catalog could keep from resuming.
-//! It is Eigent's own database, a copy of that, or a report from `modelcap doctor`. The "local" journal is
-//! the database on this machine.
+//! It is Eigent's own database, a copy of that, or a report from `modelcap doctor`. The *local* journal is
+//! the database on this machine, and a *named* one is given by the user or the project.
+//!
+//! A *setup* is all that the review of a catalog depends on, and its *project* is its `modelcap.toml`. A
+//! *gap* is something that couldn't be read, and keeps a change from being called safe. `modelcap use` writes
+//! *Modelcap's copy* of a catalog for Eigent to read. It *guards* that machine's tasks by holding back a
+//! change that would block one, and `rolls_out_by_use` says that every machine gets the catalog that way.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -26,6 +31,8 @@ impl Setup {
     ///
     /// The local journal is read too, if this machine's catalog comes from this setup's file.
     pub fn with_journals(mut self, named_paths: &[PathBuf]) -> Self {
+        // `faults` are the errors for the named paths themselves, and become gaps. `unreadable` are the
+        // errors for files inside a named folder, which are only noted.
         let NamedJournals { mut journals, faults, unreadable } = self.read_named_journals(named_paths);
         let configuration = self.local.home.configuration(&self.local.installation);
         self.local_use = self.find_local_use(&configuration);
@@ -34,8 +41,8 @@ impl Setup {
         let is_local_named = journals.iter().any(|journal| is_database_at(journal, &local_path));
         let has_usable_named_journal = is_local_named || journals.iter().any(Journal::is_usable);
 
-        // A named journal counts as a copy that grows old. The local one is never out of date, so if it was
-        // named, it is dropped here and read again as a live journal.
+        // A named journal counts as a snapshot that grows old. The local journal is never out of date, so if
+        // it was named, it is dropped here and read again as a *live* journal, which has no age.
         journals.retain(|journal| !is_database_at(journal, &local_path));
         if (self.is_used_here() || is_local_named)
             && let Some(mut local_journal) =
@@ -48,10 +55,12 @@ impl Setup {
             journals.push(local_journal);
         }
 
+        // The traced tasks count although no journal was named for them, unless `use` guards them anyway.
         if !self.traced_tasks.is_empty() && !self.project.rolls_out_by_use {
             journals.push(Journal::live(configuration.journal, self.traced_tasks.clone()));
         }
 
+        // The coverage says whose tasks these journals stand for.
         let coverage = if self.project.rolls_out_by_use {
             Coverage::GuardedByUse
         } else if has_usable_named_journal || !self.may_be_shared() {
@@ -66,8 +75,8 @@ impl Setup {
         self
     }
 
-    /// Adds local tasks that History has traced to this file. Call [`Self::with_journals`] afterwards
-    /// to make them count.
+    /// Adds local tasks that were traced to a version of this file in its git history. Call
+    /// [`Self::with_journals`] afterwards to make them count.
     pub fn with_traced_tasks(&self, tasks: &[Arc<Task>]) -> Self {
         Self { traced_tasks: tasks.to_vec(), ..self.clone() }
     }
@@ -84,7 +93,8 @@ impl Setup {
             Some(local_journal) => vec![local_journal],
             None => Vec::new(),
         };
-        self.journals = Journals::new(journals, Vec::new(), Coverage::Everybody);
+        let unreadable = Vec::new();
+        self.journals = Journals::new(journals, unreadable, Coverage::Everybody);
         self
     }
 
@@ -147,6 +157,7 @@ impl Setup {
         // This machine's own report may be among the team's, and a task must count only once.
         let mut reported = HashSet::new();
         for journal in other_journals {
+            // The tasks of a guarded machine don't count in the review, so they displace no local task.
             let is_guarded_by_use = self.project.rolls_out_by_use && !journal.reads_file_directly;
             if journal.is_usable() && !is_guarded_by_use {
                 reported.extend(journal.interrupted_tasks.iter().map(|task| (&task.id, &task.pinned)));
@@ -154,6 +165,7 @@ impl Setup {
         }
 
         local_journal.interrupted_tasks.retain(|task| {
+            // `pinned` is what Eigent stored about the task's model.
             let is_reported = reported.contains(&(&task.id, &task.pinned));
             !is_reported && !self.resumes_by_entry_from_elsewhere(task)
         });
@@ -161,7 +173,8 @@ impl Setup {
 
     /// Whether a task resumes thanks to an entry that is in Modelcap's copy but not in this file.
     ///
-    /// That is a personal entry, a built-in one, or an old one whose update waits for the task to finish.
+    /// That is an entry which the user added on this machine, a built-in entry, or an old entry whose update
+    /// waits for the task to finish.
     fn resumes_by_entry_from_elsewhere(&self, task: &Task) -> bool {
         let LocalUse::ThroughCopy { source, copy } = &self.local_use else {
             return false;
@@ -183,13 +196,16 @@ impl Setup {
         LocalUse::Unused
     }
 
-    /// Returns `None` unless Modelcap's record shows that its copy is made from the file at `catalog`.
+    /// Returns `None` unless the record that Modelcap keeps of its copy names the file at `catalog` as the
+    /// source.
     fn use_through_copy(&self, catalog: &Path) -> Option<LocalUse> {
         let applied = AppliedState::read(&self.local.home).ok()?;
         let layers = applied.layers()?;
         if !layers.source.as_ref()?.is_same_file(catalog) {
             return None;
         }
+        // `team` is the text of that file as this machine last took it, and a preview is a text's valid
+        // entries.
         let source = Document::new(layers.team.as_ref()?);
         let copy = Document::new(applied.last_written_text()?);
         Some(LocalUse::ThroughCopy { source: source.preview(), copy: copy.preview() })

@@ -1,7 +1,8 @@
 //! The Eigent on this machine, and the choice of the release whose rules Modelcap answers by.
 //!
-//! Eigent's releases behave differently. The user can choose one, a project file can list several, and
-//! otherwise the installed one counts.
+//! Eigent's releases behave differently, and [`Rules`] holds one release's behaviour and its built-in
+//! catalog. The user can choose a release, a project file (`modelcap.toml`) can list several, and otherwise
+//! the installed release counts.
 
 use std::path::Path;
 
@@ -35,17 +36,18 @@ impl LocalEigent {
         if !project.releases.is_empty() {
             let mut releases: Vec<_> = project.releases.iter().map(|(_, rules)| rules.clone()).collect();
             releases.dedup_by_key(|rules| rules.release());
+            // The installed release gets the built-in catalog that is on disk, in place of Modelcap's copy.
             return releases
                 .into_iter()
                 .map(|rules| self.installation.with_installed_catalog(rules))
                 .collect();
         }
 
-        let installed = self.installation.rules(None);
+        let installed = self.installed_rules();
         if installed.release().reads_catalogs {
             return vec![installed];
         }
-        // The installed release is so old that it ignores catalogs.
+        // The installed release is so old that it ignores catalogs, so the catalog is judged for the newest.
         vec![Rules::newest().clone()]
     }
 
@@ -58,8 +60,14 @@ impl LocalEigent {
     pub fn machine_rules(&self) -> Rules {
         match &self.chosen {
             Some(chosen) => self.installation.with_installed_catalog(chosen.clone()),
-            None => self.installation.rules(None),
+            None => self.installed_rules(),
         }
+    }
+
+    /// The rules of the installed release, or of the newest if no installed release is known.
+    fn installed_rules(&self) -> Rules {
+        let chosen_release = None;
+        self.installation.rules(chosen_release)
     }
 }
 
@@ -73,6 +81,7 @@ pub(super) enum LocalUse {
     ThroughCopy {
         /// The file as it was when the copy was last made from it.
         source: Catalog,
+        /// The copy that Eigent reads.
         copy: Catalog,
     },
 }

@@ -1,8 +1,11 @@
-//! Gathers what is needed to judge a change to a catalog: its project file, the Eigent releases in use, the
-//! team's inventories of models, and the journals of interrupted tasks.
+//! Gathers what is needed to judge a change to a catalog: its project file (`modelcap.toml`), the Eigent
+//! releases in use, the team's *inventories* (lists of deployments), and the *journals* (Eigent's databases
+//! of tasks).
 //!
 //! The window and every command build a [`Setup`] and get their [`Plan`], which says whether the change is
-//! safe, from it. That way they can't disagree.
+//! safe, from it. That way they can't disagree. A change is measured from the *baseline*, an earlier version
+//! of the catalog. If it changes an entry's *digest*, a hash that each task stores, interrupted tasks on that
+//! entry won't resume.
 
 mod baseline;
 mod gaps;
@@ -39,9 +42,10 @@ use crate::upstream::models::Models;
 pub struct Setup {
     /// The path of the catalog, if it has one.
     catalog: Option<PathBuf>,
+    /// The Eigent on this machine.
     local: Arc<LocalEigent>,
     project: Arc<Project>,
-    /// The rules of the release that answers are given for.
+    /// The rules of the one release that answers are given for. A review uses all of `releases`.
     rules: Rules,
     /// The rules of every release in use, including those on the machines whose journals were read.
     releases: Vec<Rules>,
@@ -50,8 +54,10 @@ pub struct Setup {
     inventories: Arc<[Inventory]>,
     journals: Journals,
     accepted: Option<Arc<AcceptedChanges>>,
+    /// Whether this machine's Eigent reads the catalog, and whether directly or through a copy.
     local_use: LocalUse,
-    /// Tasks on this machine that count although no journal was named for them.
+    /// Tasks on this machine that the History tool has traced to this catalog. They count although no journal
+    /// was named for them.
     traced_tasks: Vec<Arc<Task>>,
     gaps: Gaps,
 }
@@ -83,7 +89,8 @@ impl Setup {
             }
         }
 
-        let bare_setup = Self::from_facts(&local.rules_for(&project), &project.models, None);
+        let no_tasks = None;
+        let bare_setup = Self::from_facts(&local.rules_for(&project), &project.models, no_tasks);
         let mut setup = Self {
             catalog: catalog.map(Path::to_owned),
             local: Arc::new(local.clone()),
@@ -103,6 +110,7 @@ impl Setup {
     /// Reads what is needed from a catalog's project to put that catalog into effect on a machine.
     /// [`Self::for_machine`] then adds the machine.
     pub fn for_rollout(catalog: Option<&Path>) -> Self {
+        // Without a baseline, every line of the accepted file counts.
         Self::read(catalog, &LocalEigent::default()).with_accepted(None)
     }
 
@@ -112,7 +120,7 @@ impl Setup {
     }
 
     /// A setup that reads nothing from the disk. It is for a machine of which only these facts are known,
-    /// such as a customer's.
+    /// such as a customer's. `tasks` are that machine's interrupted tasks, or `None` if they aren't known.
     pub fn from_facts(rules: &Rules, models: &Models, tasks: Option<&[Arc<Task>]>) -> Self {
         Self {
             catalog: None,
@@ -160,8 +168,8 @@ impl Setup {
         self
     }
 
-    /// Fails with the first gap, since a command can't go on with one. A gap in this machine's own
-    /// journal is the exception.
+    /// Fails with the first gap, since a command can't go on with a gap. The exception is this machine's own
+    /// journal, which may be unreadable.
     pub fn require_complete(self) -> Result<Self, ErrorMessage> {
         if let Some(&gap) = self.gaps.fatal().first() {
             return Err(gap.clone());
@@ -196,8 +204,9 @@ impl Setup {
 
     /// A checker that knows the team's models, and whether the catalog may leave out the built-in entries.
     pub fn checker(&self) -> Checker {
-        // `modelcap use` adds the built-in entries, but a machine that reads the file directly
-        // doesn't get them.
+        // `modelcap use` gives a machine a copy of the catalog with the built-in entries added. So the
+        // catalog may leave them out if the team always rolls it out that way, and no journal shows a machine
+        // that reads the file directly.
         let is_built_in_supplied = self.project.rolls_out_by_use
             && !self.journals.counted().any(|journal| journal.reads_file_directly);
         Checker::with_models(&self.models).with_built_in_supplied(is_built_in_supplied)
@@ -210,13 +219,13 @@ impl Setup {
 
     /// Judges the change from `before` to `after`. A plan can only be had from a setup.
     pub fn review<'a>(&self, before: Baseline, after: impl Into<ComparedFile<'a>>) -> Plan {
-        let plan = self.deployed().plan(before, after.into(), None);
+        let all_models = None;
+        let plan = self.deployed().plan(before, after.into(), all_models);
         self.mark_accepted_changes(plan)
     }
 
-    /// Like [`Self::review`], but only for the part of the change that a proposal would have a hand in.
-    ///
-    /// `current` is the document that the proposal was vetted against.
+    /// Like [`Self::review`], but for the result of a proposal, and only for the entries that it affects. A
+    /// proposal is an edit that Modelcap suggests, and it is *vetted* once it is known to apply to `current`.
     pub fn review_proposal(&self, before: Baseline, proposal: &Vetted, current: &Checked) -> Plan {
         let plan = proposal.plan(self.deployed(), before, current);
         self.mark_accepted_changes(plan)

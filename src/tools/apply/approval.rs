@@ -1,6 +1,8 @@
-//! The risks that the user agrees to take with a request. There are two degrees. An *approved* change is
-//! taken even if it is known to fail, but still waits for interrupted tasks. An *accepted* change doesn't
-//! wait for tasks either.
+//! The risks that the user agrees to take when they apply a catalog to this machine. There are two degrees.
+//! An *approved* change is taken even if it is known to fail, but still waits for the interrupted tasks that
+//! it would keep from resuming. An *accepted* change doesn't wait for tasks either.
+//!
+//! A scope is the platform and model that identify an entry.
 
 use crate::base::error::ErrorMessage;
 use crate::catalog::impact::{BaseLookup, Pattern};
@@ -27,7 +29,7 @@ pub struct EntryApproval<'a> {
 
 impl<'a> EntryApproval<'a> {
     /// `catalogs` have the entries that the patterns are matched against. Fails if a `base:` pattern could
-    /// miss entries because an inventory is incomplete.
+    /// miss entries because an inventory (a list of deployments and the models that they run) is incomplete.
     pub fn new(
         approval: &'a Approval,
         models: &'a Models,

@@ -2,6 +2,9 @@
 //! Modelcap gives Eigent replaces the built-in one, so it has to include those entries. Where Eigent's files
 //! aren't found, Modelcap's own version of them is used, in which the `gpt-6-sol` entries are placeholders
 //! with a made-up revision.
+//!
+//! Personal entries are those that the user keeps on this machine only. `Rules` are one Eigent release's
+//! behaviour together with its built-in catalog. A scope is an entry's platform and model.
 
 use std::sync::Arc;
 
@@ -22,6 +25,7 @@ pub struct BuiltIn {
 }
 
 impl BuiltIn {
+    /// `layers` is what the last apply recorded, including the built-in catalog that it saw.
     pub fn find(setup: &Setup, layers: &Layers) -> Self {
         let rules = setup.rules();
         let installed = installed_rules(setup, layers);
@@ -36,8 +40,8 @@ impl BuiltIn {
         }
     }
 
-    /// The team's entries, then the built-in ones that it lacks, with personal entries in the place of
-    /// either.
+    /// The team's entries, followed by the built-in entries that the team lacks. A personal entry replaces
+    /// either kind.
     pub fn merged_with(&self, team: &Catalog, personal: &[Entry]) -> Catalog {
         // Of two entries for one model a catalog keeps the first, which is the team's.
         let shared_entries = team.entries().iter().chain(self.catalog.entries()).cloned();
@@ -57,8 +61,8 @@ impl BuiltIn {
         }
     }
 
-    /// Whether there is a built-in entry that behaves like `entry`, or that is a later release's version of
-    /// it.
+    /// Whether the built-in entry for the same model can stand in for `entry`. It can if the two behave
+    /// alike, or if `entry` is just another release's version of the built-in entry.
     pub fn has_substitute_for(&self, entry: &Entry) -> bool {
         let Some(built_in_entry) = self.catalog.get(&entry.scope) else {
             return false;
@@ -71,12 +75,13 @@ impl BuiltIn {
 fn installed_rules(setup: &Setup, layers: &Layers) -> Option<Rules> {
     let rules = setup.rules();
     if let Some(InstalledCatalog::Valid { rules: installed, .. }) = &setup.local().installation.built_in {
+        // The two differ if `setup` has another release's rules, and not the installed Eigent's.
         let is_in_use = installed.built_in_text() == rules.built_in_text();
         return if is_in_use { Some(installed.clone()) } else { None };
     }
 
-    // Eigent's catalog can't be seen now, so the one that was last seen counts. After an upgrade it doesn't,
-    // because Modelcap's version for the new release is closer to the truth.
+    // Eigent's catalog can't be seen now, so the catalog that was last seen is used. If Eigent has been
+    // upgraded since, Modelcap's version for the new release is closer to the truth.
     let last_seen = Rules::of_built_in(layers.built_in.as_deref()?)?;
     if last_seen.release() >= rules.release() { Some(last_seen) } else { None }
 }

@@ -54,6 +54,7 @@ fn with_replacements(catalog: &Catalog, replacements: &[Replacement]) -> Catalog
 
 /// The text of `document`, which is a valid catalog, with the fewest edits that turn it into `target`.
 pub fn rewritten_as(document: &Document, target: &Catalog) -> String {
+    // The preview is the catalog of the document's valid entries. A slot is one entry's place in the text.
     let current = document.preview();
 
     let mut edits = Vec::new();
@@ -72,6 +73,7 @@ pub fn rewritten_as(document: &Document, target: &Catalog) -> String {
         }
     }
 
+    // A splice replaces one range of the text.
     let mut splices = Vec::new();
     if !edits.is_empty() {
         splices.extend(document.splice_to_edit_entries(edits));

@@ -1,5 +1,9 @@
 //! Finds the catalog that Eigent uses on this machine today, which its interrupted tasks depend on. "The
 //! copy" is the catalog file that Modelcap writes for Eigent, and `AppliedState` is Modelcap's record of it.
+//!
+//! Eigent reads the catalog that an environment variable names, and Modelcap sets that variable in Eigent's
+//! `.env`. The copy is made of *layers*: the team's file, Eigent's built-in entries and the user's personal
+//! entries. A `Scope` is a platform and a model's name.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -30,6 +34,7 @@ impl Origin {
         if configuration.uses(&local.home.copy_path()) {
             return Self::Copy;
         }
+        // The candidates are the catalogs that may be in use. An inner `None` is the built-in catalog.
         if let Some(Some(setting)) = configuration.candidates().first() {
             return Self::File(setting.file.clone());
         }
@@ -55,7 +60,8 @@ impl InUse {
         let configuration = local.home.configuration(&local.installation);
         let origin = Origin::find(local, &configuration);
 
-        // There is always at least one version.
+        // There is one version for each catalog that may be in use, and always at least one. As in
+        // `Origin::find`, the first is taken.
         let (mut versions, read_failures) = deployed::catalogs_in_use(&configuration, rules);
         let mut version = versions.swap_remove(0);
         let is_broken = !read_failures.is_empty() || version.checked.report.is_rejected();
@@ -70,6 +76,7 @@ impl InUse {
         Self { origin, is_broken, version }
     }
 
+    /// The catalog's valid entries.
     pub fn catalog(&self) -> &Catalog {
         &self.version.checked.preview
     }
@@ -79,6 +86,7 @@ impl InUse {
     /// If the line of `.env` that names the copy was lost, the tasks that started on the copy can still be
     /// saved. Their entries are then taken from the copy, unless that would block another task.
     pub fn catalog_needed_by(&self, tasks: &[Arc<Task>], applied: &AppliedState, rules: &Rules) -> Catalog {
+        // Recorded layers show that Modelcap has made a copy here.
         let is_copy_out_of_use = self.origin != Origin::Copy && applied.layers().is_some();
         if is_copy_out_of_use && let Some(copy_text) = applied.last_written_text() {
             let copy = Document::new(copy_text).preview();
@@ -98,8 +106,8 @@ impl InUse {
         }
     }
 
-    /// The layers that the catalog is made of. One that Modelcap didn't put together counts as the team's
-    /// file as a whole.
+    /// The layers that the catalog is made of. If Modelcap didn't put the catalog together, its whole text
+    /// counts as the team's file.
     pub fn layers(&self, applied: &AppliedState) -> Layers {
         let text = self.version.document.text();
         let recorded = applied.layers().cloned();

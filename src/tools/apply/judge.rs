@@ -1,6 +1,16 @@
-//! Turns a request into a [`Rollout`], without writing anything. It finds the target catalog, holds back what
-//! would block an interrupted task, and looks for a reason to stop. "The copy" is the catalog file that
-//! Modelcap writes for Eigent to read, and `AppliedState` holds it with Modelcap's record and Eigent's `.env`.
+//! Turns a request to change this machine's catalog into a [`Rollout`], which says what would be written.
+//! This file writes nothing. It finds the target catalog, holds back what would block an interrupted task
+//! (keep it from resuming), and looks for a reason to stop.
+//!
+//! "The copy" is the catalog file that Modelcap writes for Eigent to read. It is made of *layers*: the team's
+//! file, Eigent's built-in entries, and the *personal* entries that only this machine has. `AppliedState`
+//! holds the copy, Modelcap's record of it and Eigent's `.env`, and a `Switch` is an unwritten change to
+//! those three files.
+//!
+//! `Setup::review` makes a *plan*, which says what going from a *baseline* (here the catalog in use) to
+//! another catalog does to tasks. A plan's *gate* stops unless each risky change has a *consent*, which the
+//! `allow_` methods give. A task is *abandoned* once it is too old to wait for. The *project* is the team's
+//! `modelcap.toml`, and a *scope* is an entry's platform and model.
 
 use std::sync::Arc;
 
@@ -28,8 +38,8 @@ use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Catalog, FileKind, Scope};
 
 impl Rollout {
-    /// Judges `request`, and reads the project of the team's file to do so. A caller that has to read that
-    /// project with other rights than its current ones uses [`Self::new`].
+    /// Judges `request`, and reads the project of the team's file to do so. A caller that has to read the
+    /// project with another user's permissions builds the `Setup` itself, and calls [`Self::new`].
     pub fn for_machine(
         local: &LocalEigent,
         request: &ApplyRequest,
@@ -78,6 +88,7 @@ impl Judge<'_> {
     /// Judges any request other than an undo.
     fn apply(&self, request: &ApplyRequest, applied: AppliedState) -> Result<Judged, ErrorMessage> {
         let named_file = self.check_named_file(request);
+        // These are the catalogs whose entries the patterns of `--accept` are matched against.
         let mut catalogs = Vec::new();
         if let Some(file) = &named_file {
             if file.report.is_rejected() {
@@ -112,6 +123,9 @@ impl Judge<'_> {
     }
 
     /// The rollout that takes as much of `target` as the machine's tasks allow.
+    ///
+    /// `target.requested` has every change. `target.approved` lacks the changes in `target.held_back`, which
+    /// are known to fail and aren't approved. `new_catalog` also lacks the changes that wait for tasks.
     fn move_towards(
         &self,
         target: Target,
@@ -128,6 +142,7 @@ impl Judge<'_> {
         let new_catalog = if self.approval.allows_breaking {
             target.approved
         } else {
+            // This is the catalog in use, plus any entries that tasks need from a copy that is out of use.
             let current =
                 &self
                     .in_use
@@ -165,6 +180,7 @@ impl Judge<'_> {
         Ok(Judged { rollout, new_catalog })
     }
 
+    /// Checks the new copy. The built-in entries are merged in already, so the warnings about them are off.
     fn check_copy(&self, text: &str) -> Checked {
         let copy = Document::new(text);
         let checker = self.setup.checker();
@@ -179,6 +195,8 @@ impl Judge<'_> {
         if let Some(why) = stronger_setting(&self.configuration_after(switch), &self.setup.local().home) {
             return Some(StopReason::StrongerSetting(why));
         }
+        // The journal is Eigent's database of tasks, and a gap says why it can't be read. The tasks don't
+        // matter if the user allows breaking them, or if Eigent can't load its catalog anyway.
         let needs_journal = !self.approval.allows_breaking && !self.in_use.is_broken;
         if needs_journal && let Some(why) = self.setup.local_journal_gap() {
             return Some(StopReason::UnknownTasks(why.to_string()));
@@ -193,14 +211,15 @@ impl Judge<'_> {
         let configuration = self.configuration_after(&switch);
         let earlier = self.restore_earlier_catalog(&mut switch, &configuration);
 
+        // A gap is something that couldn't be read. A plan with a gap is never called safe.
         let baseline = self.in_use.baseline().with_gaps(earlier.read_failures);
         let mut plan = recent.review(baseline, &earlier.checked);
         // Drop the consents that the team has given, so that only those for undoing count.
         plan.allow_all_except(|_| true);
         plan.allow_undoing();
 
-        // The approval also overrules an earlier catalog that Eigent rejects. Otherwise the steps before that
-        // one could never be reached.
+        // `--allow-breaking` also overrules the stop for an earlier catalog that Eigent rejects. Otherwise
+        // undo could never get past such a catalog to the older ones.
         let mut stop = None;
         if self.approval.allows_breaking {
             plan.allow_all();
@@ -208,6 +227,7 @@ impl Judge<'_> {
             stop = Some(StopReason::HarmfulUndo);
         }
 
+        // The candidates are the catalogs that Eigent may read afterwards, where `None` is the built-in one.
         let first_setting = configuration.candidates().iter().flatten().next();
         let mut rollout = self.basic_rollout(plan, earlier.checked.report, switch);
         rollout.stop = stop;
@@ -221,11 +241,13 @@ impl Judge<'_> {
     fn restore_earlier_catalog(&self, switch: &mut Switch, configuration: &Configuration) -> EarlierCatalog {
         let rules = self.setup.rules();
         if !switch.changes_setting(&self.setup.local().home) {
+            // Eigent stays on the copy, and `switch` already gives the copy its earlier text.
             let earlier_copy = Document::new(switch.after.last_written_text().unwrap_or_default());
             return EarlierCatalog { checked: Checked::of(&earlier_copy, rules), read_failures: Vec::new() };
         }
 
-        // There is always at least one version.
+        // Eigent goes back to the catalog that its settings name. If that depends on who is signed in, there
+        // are several versions, and the first is judged. There is always at least one.
         let (mut versions, read_failures) = deployed::catalogs_in_use(configuration, rules);
         let version = versions.swap_remove(0);
         let checked = if read_failures.is_empty() {

@@ -1,5 +1,8 @@
 //! Personal entries: overrides that the user applied to this machine only. They take the place of the team's
 //! and Eigent's entries for the same model, and stay through the team's updates.
+//!
+//! [`Layers`] holds the three parts of this machine's catalog: the team's file, Eigent's built-in entries and
+//! the personal entries. A [`Scope`] is the platform and model that name an entry.
 
 use crate::system::applied::Layers;
 use crate::system::doctor_report::ReportedPersonal;
@@ -33,7 +36,8 @@ pub fn put_personal(layers: &mut Layers, entry: &Entry) {
     }
 }
 
-/// Lists the personal entries in `layers`. `team` counts only if the machine has a team's file.
+/// Lists the personal entries in `layers`. `team` is the team's catalog, parsed. It is ignored if `layers`
+/// has no team's file.
 pub fn personal_entries(layers: &Layers, team: &Catalog) -> Vec<PersonalEntry> {
     let has_team = layers.team.is_some();
     let mut listed = Vec::new();

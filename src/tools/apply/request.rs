@@ -1,5 +1,10 @@
-//! What the user can ask Modelcap to do to this machine's catalog. Eigent reads Modelcap's copy of the
-//! catalog, and the machine's "source" is the team's file that this copy is made from.
+//! What the user can ask Modelcap to do to the catalog that Eigent uses on this machine.
+//!
+//! Once a catalog is applied, Eigent reads *the copy*, a file that Modelcap writes. Its *layers* are the
+//! team's catalog and the user's *personal* entries on top. The machine's *source* is the file that the
+//! team's catalog came from. A change that would stop an interrupted task from resuming may *wait*, which
+//! keeps it out of the copy for now. The *rollout* is the later step that judges a request and carries it
+//! out.
 
 use std::path::{Path, PathBuf};
 
@@ -19,7 +24,7 @@ pub enum ApplyRequest {
     Refresh,
     /// Keep these entries on this machine only, on top of the team's.
     AddPersonal(Vec<Entry>),
-    /// Remove one personal entry.
+    /// Remove the personal entry that has this platform and model.
     DropPersonal(Scope),
     /// Go back to what the machine had before the last change.
     Undo,
@@ -47,7 +52,8 @@ impl ApplyRequest {
         Ok(Self::catalog(Some(&path), &document))
     }
 
-    /// The file that Eigent is set to read in place of the copy, or else the one that the copy is made from.
+    /// The machine's source. If Eigent is set to read a catalog file other than the copy, the source is that
+    /// file. Otherwise it is the file that the copy is made from, if there is one.
     pub fn source_file(local: &LocalEigent) -> Result<Option<PathBuf>, ErrorMessage> {
         let configuration = local.home.configuration(&local.installation);
         if let Some(file) = configuration.catalog_files().next()

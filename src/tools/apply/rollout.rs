@@ -1,6 +1,10 @@
-//! The outcome of one request on one machine: what changes now, what waits, and what stops it altogether.
-//! `judge.rs` makes a [`Rollout`] without writing anything, so that it can be shown before it is carried out.
-//! "The copy" is the catalog file that Modelcap writes for Eigent to read.
+//! What comes of a request to give one machine's Eigent another catalog: what changes now, what waits, and
+//! what stops it altogether. `judge.rs` makes a [`Rollout`] without writing anything, so that it can be shown
+//! before it is carried out.
+//!
+//! "The copy" is the catalog file that Modelcap writes for Eigent to read. A *personal* entry is one that the
+//! user applied to this machine only. A *plan* says what a change does to new and interrupted tasks. A
+//! *digest* is the hash of a model's entry, which must stay the same for an interrupted task to resume.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,11 +24,12 @@ use crate::upstream::eigent::resume::Task;
 pub struct Rollout {
     /// The plan of what changes now, or would if nothing stopped the rollout.
     pub plan: Plan,
-    /// The plan of everything that was requested, without the abandoned tasks. The changes that wait have no
-    /// consent in it.
+    /// The plan of everything that was requested, without the abandoned tasks. The changes that wait are not
+    /// marked as approved in it.
     pub requested_plan: Plan,
     /// The problems of the catalog that Eigent would get.
     pub report: Report,
+    /// The changes that are put off, for example because an interrupted task needs the old entry.
     pub waits: Waits,
     /// Why nothing is written. `None` if the rollout can go ahead.
     pub stop: Option<StopReason>,
@@ -42,6 +47,7 @@ pub struct Rollout {
     pub is_repair: bool,
     /// The copy, Modelcap's record of it and Eigent's `.env`, before and after.
     pub(super) switch: Switch,
+    /// The Eigent that is installed on this machine.
     pub(super) local: LocalEigent,
 }
 
@@ -67,6 +73,7 @@ impl Rollout {
 
     /// Whether the machine already has every digest that was requested.
     pub fn is_already_in_effect(&self) -> bool {
+        // A stop is final if no approval from the user would lift it.
         let is_impossible = self.stop.as_ref().is_some_and(|stop| stop.approval_needed().is_none());
         let has_nothing_to_change = self.requested_plan.entries.is_empty() && self.waits.is_empty();
         has_nothing_to_change && !is_impossible && !self.is_repair
@@ -83,16 +90,16 @@ impl Rollout {
         self.stop.is_none() && self.switch.changes_setting(&self.local.home)
     }
 
-    /// Writes the files. If the old copy wasn't known to be as Modelcap left it, that is kept under another
-    /// name, and its path is returned.
-    pub fn carry_out(&self, turn: &WriteLock) -> Result<Option<PathBuf>, ErrorMessage> {
+    /// Writes the files. If the old copy may have been changed since Modelcap wrote it, the old copy is kept
+    /// under another name, and that path is returned.
+    pub fn carry_out(&self, write_lock: &WriteLock) -> Result<Option<PathBuf>, ErrorMessage> {
         if !self.has_writes() {
             return Ok(None);
         }
         let home = &self.local.home;
-        let kept_copy = self.switch.carry_out(home, turn)?;
+        let kept_copy = self.switch.carry_out(home, write_lock)?;
 
-        // Read the settings back, to be sure that Eigent will use the copy.
+        // Read the settings back, to be sure that no setting elsewhere wins over the one that names the copy.
         let configuration = home.configuration(&self.local.installation);
         if !self.is_undo()
             && let Some(why) = stronger_setting(&configuration, home)

@@ -1,5 +1,9 @@
 //! The reasons for which a rollout writes nothing at all. A change that only waits is different, because the
 //! rest of its rollout goes ahead.
+//!
+//! A *rollout* puts a catalog into effect on this machine. It writes *the copy*, a file made of the team's,
+//! the built-in and the user's personal entries, and names that file in `~/.eigent/.env`. The *journal* is
+//! Eigent's database of tasks, and a task is *blocked* if it can't resume.
 
 use super::approval::Approval;
 use crate::base::text::sentence;
@@ -16,7 +20,8 @@ pub enum StopReason {
     StrongerSetting(String),
     /// This machine's journal can't be read. The text is a sentence that says why.
     UnknownTasks(String),
-    /// The file isn't the one that this machine follows, and it lacks these entries of the catalog in use.
+    /// The file isn't the one that this machine takes its updates from, and it lacks these entries of the
+    /// catalog in use.
     OtherSource(Vec<Scope>),
     /// A personal entry that is being added is known to fail.
     PersonalEntryFails,
@@ -42,7 +47,7 @@ impl StopReason {
 }
 
 /// A sentence about the setting that would keep Eigent from reading Modelcap's copy of the catalog. `None` if
-/// there is no such setting.
+/// there is no such setting. `configuration` is what Eigent's variables are with Modelcap's line in place.
 pub fn stronger_setting(configuration: &Configuration, home: &EigentHome) -> Option<String> {
     for (file, fault) in &configuration.faults {
         // With any fault other than an ignored line, the whole file is unreadable.
@@ -55,6 +60,7 @@ pub fn stronger_setting(configuration: &Configuration, home: &EigentHome) -> Opt
     if configuration.uses(&copy_path) {
         return None;
     }
+    // The candidates are the settings that may win, depending on who is signed in to Eigent.
     let mut settings = configuration.candidates().iter().flatten();
     let stronger = settings.find(|setting| setting.file.as_ref() != Some(&copy_path))?;
     Some(sentence(format!(

@@ -2,6 +2,10 @@
 //! which Modelcap merges from layers: the team's file (the "source"), Eigent's built-in entries and the
 //! user's personal entries. A request changes those layers, except that a change which is known to fail is
 //! held back until it is approved.
+//!
+//! Personal entries are kept on this machine only. "The record" is Modelcap's note of what the copy is made
+//! of. A `Scope` is an entry's platform and model, a `Plan` says what a change does to tasks, and a
+//! document's `preview()` is its valid entries as a catalog.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -50,7 +54,9 @@ pub struct TargetFinder<'a> {
     pub setup: &'a Setup,
     /// The copy and Modelcap's record of it, as they are before the request.
     pub applied: &'a AppliedState,
+    /// The catalog that Eigent is set to read today: its built-in one, the copy or another file.
     pub in_use: &'a InUse,
+    /// Which entries' changes the user has approved.
     pub approval: &'a EntryApproval<'a>,
 }
 
@@ -78,10 +84,13 @@ impl TargetFinder<'_> {
             }
             ApplyRequest::DropPersonal(scope) => remove_personal(&mut layers, scope)?,
             ApplyRequest::Refresh => {
-                if self.applied.layers().is_none() && self.in_use.origin != Origin::Copy {
+                let has_nothing_to_refresh =
+                    self.applied.layers().is_none() && self.in_use.origin != Origin::Copy;
+                if has_nothing_to_refresh {
                     return Err(NO_SOURCE.into());
                 }
             }
+            // An undo is worked out elsewhere, without a target.
             ApplyRequest::Undo => {}
         }
 
@@ -93,6 +102,7 @@ impl TargetFinder<'_> {
     fn with_same_team_file(&self, layers: Layers, built_in: &BuiltIn) -> Result<Target, ErrorMessage> {
         let team = Document::new(layers.team.as_ref().unwrap_or(&built_in.text));
 
+        // If Eigent reads a file directly, `layers.team` is that file's text, and not the recorded text.
         let can_rebuild_from_record = self.applied.layers().is_some() && !self.reads_file_directly();
         let is_team_file_lost = self.in_use.is_broken && !can_rebuild_from_record;
         if is_team_file_lost || Checked::on_any_release(&team).report.is_rejected() {
@@ -177,7 +187,7 @@ impl TargetFinder<'_> {
         }
     }
 
-    /// The entries in the text of a copy that came from none of its layers, so somebody must have edited
+    /// The entries in `copy_text` that came from none of the copy's layers, so somebody must have edited
     /// them.
     fn hand_edits(&self, copy_text: &str, built_in: &BuiltIn) -> Vec<Arc<Entry>> {
         let mut known_catalogs: Vec<_> =
@@ -186,6 +196,7 @@ impl TargetFinder<'_> {
         let mut personal: &[Entry] = &[];
         match self.applied.layers() {
             Some(layers) => personal = &layers.personal,
+            // Without recorded layers, only the catalog in use shows what the copy held.
             None => known_catalogs.push(self.in_use.catalog().clone()),
         }
 
@@ -209,7 +220,7 @@ impl TargetFinder<'_> {
         setup_without_tasks.review(Baseline::deployed(Version::of_catalog(&before)), &after)
     }
 
-    /// Whether the user has approved the change to this entry, or the team has in its accepted file.
+    /// Whether the change to this entry is approved, by the user or in the team's file of accepted changes.
     fn is_approved(&self, scope: &Scope, team_plan: &Plan) -> bool {
         self.approval.is_approved(scope) || team_plan.consent_to(scope).is_some()
     }

@@ -1,6 +1,10 @@
 //! Holds back the changes that would keep one of this machine's interrupted tasks from resuming. A task
 //! resumes only while its model's entry and the catalog's top-level revision stay the same, so either of
 //! those may have to keep its current value.
+//!
+//! A *scope* is the platform and model that identify an entry. The *journal* is Eigent's database of tasks,
+//! and a task's `pinned` and `attempt` are what the journal stored about its model. A *plan* says what each
+//! change does to tasks. A task is *abandoned* once it is too old to wait for.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,8 +24,8 @@ pub struct TaskGuard<'a> {
     /// The catalog that the tasks resume under today.
     pub current: &'a Catalog,
     pub rules: &'a Rules,
-    /// The plan from the catalog in use to everything that was requested. Its tasks are the ones to guard,
-    /// so it has no abandoned ones.
+    /// The plan from the catalog in use to everything that was requested. Its tasks are the ones to guard, so
+    /// the caller leaves the abandoned tasks out of it.
     pub plan: &'a Plan,
     pub approval: &'a EntryApproval<'a>,
 }
@@ -91,6 +95,7 @@ impl TaskGuard<'_> {
             return Vec::new();
         }
 
+        // A task holds the revision if `target` blocks it, and the new revision alone would block it too.
         let only_revision_changed =
             Catalog::new(target.revision.clone(), self.current.entries().iter().cloned());
         let mut tasks = Vec::new();
@@ -100,6 +105,8 @@ impl TaskGuard<'_> {
             }
         }
 
+        // A task whose model isn't known may be on any entry, so it holds the revision unless every entry may
+        // change now.
         let entries = self.current.entries();
         if entries
             .iter()
@@ -127,7 +134,8 @@ impl TaskGuard<'_> {
         tasks_by_entry
     }
 
-    /// Those of `tasks` that wouldn't resume under `catalog`, by their model. Any without one is left out.
+    /// Those of `tasks` that wouldn't resume under `catalog`, by their scope. A task without a scope is left
+    /// out.
     fn blocked_by(&self, catalog: &Catalog, tasks: &[Arc<Task>]) -> BTreeMap<Scope, Vec<Arc<Task>>> {
         let mut blocked: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for task in tasks {
@@ -142,13 +150,15 @@ impl TaskGuard<'_> {
 
     /// Whether a change to this entry has to wait because there are tasks whose model isn't known.
     fn waits_for_unreadable_tasks(&self, scope: &Scope, guarded: &GuardedTasks) -> bool {
-        !guarded.unreadable.is_empty() && !self.may_change_now(scope, None)
+        let unknown_effort = None;
+        !guarded.unreadable.is_empty() && !self.may_change_now(scope, unknown_effort)
     }
 
     /// Whether this entry may change although a task with this effort is on it.
     ///
     /// A task on an entry that fails could never finish, so it can't hold up the change that fixes the entry.
-    /// That doesn't hold for a model with no entry, where a task shows that the model works after all.
+    /// A task on a model with no entry does hold the change up, since the task shows that the model works
+    /// after all. An entry that the user has *accepted* changes whatever that does to tasks.
     fn may_change_now(&self, scope: &Scope, effort: Option<Effort>) -> bool {
         let fixes_failing_entry = self.plan.find(scope).is_some_and(|planned| {
             let has_entry_today = planned.change.before().is_some();
@@ -158,7 +168,8 @@ impl TaskGuard<'_> {
     }
 
     /// Whether the task may have started on a built-in entry that Modelcap doesn't have. Where Eigent's files
-    /// aren't found, Modelcap has only a placeholder for `gpt-6-sol`, and may lack a newer Eigent's entries.
+    /// aren't found, Modelcap has only a placeholder (an entry with a made-up revision) for `gpt-6-sol`, and
+    /// may lack a newer Eigent's entries.
     fn may_need_unseen_entry(&self, task: &Task) -> bool {
         let Some(attempt) = task.attempt() else {
             return false;

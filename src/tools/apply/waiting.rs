@@ -1,5 +1,6 @@
-//! The changes that a machine doesn't take yet, each with its reason. Most wait for interrupted tasks,
-//! because a task resumes only while its model's entry and the catalog's top-level revision stay the same.
+//! When a catalog is applied to a machine, some changes may have to wait. This file holds those, each with
+//! its reason. Most wait for interrupted tasks, because a task resumes only while its model's entry and the
+//! catalog's top-level revision stay the same. A `Scope` is a platform and a model.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -94,6 +95,7 @@ impl Waits {
 }
 
 fn reported_wait(scope: Option<&Scope>, reason_code: &str, tasks: &[Arc<Task>]) -> ReportedWait {
+    // A name may hold a credential that was pasted by mistake, so the names are masked.
     let masked = scope.map(Scope::masked);
     ReportedWait {
         platform: masked.as_ref().map(|scope| scope.platform.to_string()),

@@ -1,6 +1,10 @@
 //! The sentences that tell the user about a rollout: what waits, why it stops, and what else to know. The
 //! command line and the window both show them. "The copy" is the catalog file that Modelcap writes for
 //! Eigent.
+//!
+//! A *rollout* is a change to this machine's catalog that has been judged and is not yet made. A part of it
+//! *waits* if it is held back, usually for an interrupted task. Its `switch` has the copy, Modelcap's record
+//! of the copy and Eigent's `.env`, before and after. A *scope* is a platform and a model's name.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -29,6 +33,7 @@ impl Waits {
     /// One sentence for each change that waits.
     pub fn sentences(&self) -> Vec<Shown> {
         let mut sentences = Vec::new();
+        // `revision` lists the tasks that a new top-level revision waits for.
         if !self.revision.is_empty() {
             let tasks = describe_tasks(&self.revision);
             sentences.push(Shown::new(format!("The top-level revision waits for {tasks}.")));
@@ -66,6 +71,7 @@ impl StopReason {
     pub fn sentence(&self) -> Shown {
         match self {
             Self::Rejected => "Eigent would reject this file. Fix it first.".into(),
+            // These two hold a whole sentence already.
             Self::StrongerSetting(why) | Self::UnknownTasks(why) => Shown::new(why),
             Self::OtherSource(lacking) => {
                 let names = join_at_most(lacking, MAX_NAMES);

@@ -1,6 +1,9 @@
 //! Examines one catalog that Eigent may be using: whether it loads, what it lacks, and which interrupted
 //! tasks it blocks. That is the built-in catalog, unless a setting of `EIGENT_MODEL_CAPABILITY_CATALOG` names
 //! a file that replaces it.
+//!
+//! An entry's *scope* is its platform and model. A *shortfall* is a problem that some entries have in a
+//! catalog that Eigent accepts. Eigent's *client* is the library that sends its requests.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -99,6 +102,8 @@ impl CatalogExaminer<'_> {
     }
 
     fn examine_file(&self, setting: &CatalogSetting, findings: &mut Vec<DoctorFinding>) -> CatalogState {
+        // A setting has no file if its value (`shown`) is empty, or is relative to an Eigent that wasn't
+        // found.
         let Some(file) = &setting.file else {
             let setting = Box::new(setting.clone());
             if setting.shown.is_empty() {
@@ -192,11 +197,12 @@ fn shortfalls(catalog: &Catalog, rules: &Rules) -> Vec<Shortfall> {
 fn is_outdated(change: &EntryChange) -> bool {
     let built_in_is_placeholder = change.before().is_some_and(|entry| is_placeholder(entry));
     let catalog_has_placeholder = change.after().is_some_and(|entry| is_placeholder(entry));
-    // A placeholder's revision is made up, so another field has to differ too. It has a finding of its own.
+    // A placeholder's revision is made up and has a finding of its own, so another field has to differ too.
     let fields_to_ignore = if built_in_is_placeholder || catalog_has_placeholder { 1 } else { 0 };
     if change.fields.len() <= fields_to_ignore {
         return false;
     }
+    // The entry is another version if only its revision differs, or if some release had it built in.
     change.fields == [Field::Revision] || change.after().is_some_and(|entry| was_shipped(entry))
 }
 
@@ -218,6 +224,7 @@ fn failing_in_client(catalog: &Catalog, rules: &Rules) -> Vec<Scope> {
     let mut trips = TripCache::default();
     let mut failing = Vec::new();
     for entry in catalog.entries() {
+        // A trip is one simulated request for the entry.
         let trouble = &trips.trips_of(entry, rules, Models::built_in()).client_trouble;
         if matches!(trouble, Some(ClientTrouble::UnknownPlatform { .. } | ClientTrouble::Fails { .. })) {
             failing.push(entry.scope.clone());

@@ -1,5 +1,8 @@
 //! Looks once at everything that doctor checks: the installation, its `.env` files, its catalogs and its
 //! journal. `report.rs` turns the result into a report, and `expectation.rs` compares it with a given file.
+//!
+//! A team may keep its catalog in a shared file, the *source*. Modelcap then writes a *copy* of it for Eigent
+//! to read, and a *record* of what that copy is made of.
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
@@ -19,6 +22,7 @@ use crate::upstream::eigent::{Release, Rules};
 /// What doctor found on one machine.
 #[derive(Clone)]
 pub struct Examination {
+    /// The Eigent that was examined.
     pub(super) local: LocalEigent,
     /// The release of Eigent that everything was judged by.
     pub rules: Rules,
@@ -59,6 +63,7 @@ impl Examination {
             .unwrap_or_default();
         let examiner = CatalogExaminer { installation: &installation, rules: &rules, tasks };
         let mut catalogs = Vec::new();
+        // Each candidate is a setting that names a catalog, or `None` for Eigent's built-in one.
         for setting in configuration.candidates() {
             catalogs.push(examiner.examine(setting.as_ref(), &mut findings));
         }
@@ -74,10 +79,12 @@ impl Examination {
         examination
     }
 
-    /// If Eigent reads Modelcap's copy, compares that with the team's file that it is made from.
+    /// If Eigent reads Modelcap's copy, compares the copy with its source.
     fn examine_source(&mut self) {
         match SourceStatus::of(&self.local) {
             Ok(Some(status)) => {
+                // The user shouldn't be told to edit the copy. So `adapt_to_copy` drops the findings that
+                // don't apply to it, and points others to the source or to a repair.
                 let general_findings = std::mem::take(&mut self.findings);
                 self.findings = general_findings
                     .into_iter()
@@ -86,6 +93,7 @@ impl Examination {
                 self.findings.extend(status.findings());
                 self.source_status = status;
             }
+            // Eigent doesn't read the copy, or no record says what the copy is made of.
             Ok(None) => {}
             Err(why) => self.findings.push(DoctorFinding::RecordUnreadable(why)),
         }

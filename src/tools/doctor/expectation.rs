@@ -1,6 +1,9 @@
 //! Checks `modelcap doctor --expect FILE`: whether this machine has everything that `modelcap use FILE` would
-//! give it. It judges that rollout without carrying it out, and sees whether anything would change. "The
-//! copy" is the catalog file that `use` writes for Eigent to read.
+//! give it. It works out that *rollout* without carrying it out, and sees whether anything would change.
+//!
+//! *The copy* is the catalog file that `use` writes for Eigent to read, and its *source* is the team's file
+//! that it is made from. It may also have *personal* entries, which only this machine has. A change *waits*
+//! while `use` holds it back, for example until an interrupted task has finished.
 
 use std::path::Path;
 
@@ -17,7 +20,8 @@ use crate::upstream::eigent::Scope;
 
 impl Examination {
     /// Returns whether the machine has everything that `use` would give it from `file`, and adds a finding if
-    /// it hasn't. `document` is the file's content, and `project` is its setup.
+    /// it hasn't. `document` is the file's content, and `project` is what was read around the file, such as
+    /// its `modelcap.toml`.
     pub fn check_expected(&mut self, file: &Path, document: &Document, project: Setup) -> bool {
         let Some(why) = self.find_mismatch(file, document, project) else {
             return true;
@@ -29,6 +33,7 @@ impl Examination {
             .as_ref()
             .is_some_and(|source| paths::real(source) == paths::real(file));
         let has_taken_all_it_can = status.update.is_none() && !status.is_copy_edited;
+        // Running `use` again wouldn't help then, because the rest of the file waits for tasks.
         let is_only_waiting = is_source && has_taken_all_it_can && status.waits.has_tasks();
 
         self.findings
@@ -37,13 +42,16 @@ impl Examination {
         false
     }
 
-    /// Why the machine doesn't match `file`, as a clause without a full stop. `None` if it matches.
+    /// Why the machine doesn't match `file`, as a clause without a full stop. `None` if it matches. In a
+    /// clause, "it" is the machine and "one" is a catalog.
     ///
-    /// If this gets as far as judging a rollout, the examination takes on the changes that wait in that.
+    /// If this gets as far as a rollout, the rollout's waiting changes replace the examination's own.
     fn find_mismatch(&mut self, file: &Path, document: &Document, project: Setup) -> Option<Shown> {
         if !self.rules.release().reads_catalogs {
             return Some("its Eigent reads no catalog".into());
         }
+        // These are the catalogs that Eigent may be using. There are several if it depends on who is signed
+        // in.
         if self.catalogs.is_empty() {
             return Some("which one it uses isn't known".into());
         }
@@ -69,7 +77,8 @@ impl Examination {
             Ok(rollout) => rollout,
             Err(why) => return Some(why.shown()),
         };
-        // `use` would keep these entries as personal ones, but such a team doesn't expect them.
+        // `adopted` has the entries of the present catalog that `use` would keep as personal ones. A team
+        // that deploys without `use` doesn't expect them.
         let extra_entries: &[Scope] = if reads_copy { &[] } else { &rollout.adopted };
         let mismatch = describe_mismatch(&rollout, extra_entries);
         self.replace_waits(rollout.waits);

@@ -2,6 +2,10 @@
 //! `EIGENT_MODEL_CAPABILITY_CATALOG`, which names the catalog that Eigent reads. "The copy" is the catalog
 //! that `modelcap use` writes for Eigent, and "the source" is the team's file that it is made from. The
 //! sentences are in `finding_words.rs` and `fix_words.rs`.
+//!
+//! Doctor is the command that examines this machine's Eigent. A *personal* entry is one that the user keeps
+//! in the copy, on top of the source. A change *waits* while it would keep an interrupted task from resuming.
+//! A *scope* is an entry's platform and model.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -51,7 +55,7 @@ pub enum DoctorFinding {
     EnvUnreadable { file: PathBuf, why: String },
     /// A line of a `.env` file seems to set the variable, but doesn't.
     LineIgnored { file: PathBuf, line: IgnoredLine },
-    /// The variable has another value in this place, which loses to a stronger one.
+    /// The variable is also set in this place, but Eigent takes its value from a place that has priority.
     Outranked(SetIn),
     /// The catalog depends on who is signed in to Eigent.
     DependsOnUser,
@@ -85,7 +89,7 @@ pub enum DoctorFinding {
     HidesTeamEntry(Scope),
     /// Somebody has edited the copy by hand.
     CopyEdited,
-    /// The copy has this error, which `modelcap use` repairs.
+    /// The copy has this error, and `modelcap use` would repair it.
     Repairable(Box<DoctorFinding>),
     /// Modelcap's record of what the copy is made of is damaged.
     RecordDamaged,
@@ -173,15 +177,18 @@ pub enum DoctorFix {
     Update,
     /// Finish or cancel the tasks that a change waits for.
     FinishTasks,
+    /// Correct the source's entry that is held back because it is known to fail.
     FixTeamEntry,
+    /// Remove this personal entry, so that the team's entry applies.
     DropPersonal(Scope),
     /// Turn the edits in the copy into personal entries.
     KeepEdits,
-    /// See that the source is in reach.
+    /// See that the source can be read from this machine.
     CheckSource,
     /// Run `modelcap use` as root, which hands root's files back to the home's owner.
     UseAsRoot,
 
+    /// See that Eigent's database of tasks can be read.
     CheckJournal,
     /// Start the blocked tasks anew, or go back to their catalog.
     ReviewTasks,
@@ -296,6 +303,7 @@ impl DoctorFinding {
             Self::CopyEdited => DoctorFix::KeepEdits,
             Self::SourceUnreadable(_) => DoctorFix::CheckSource,
             Self::SourceRejected(file) => DoctorFix::OpenCatalog(file.clone()),
+            // The advice is for a record that can't be read because it belongs to root.
             Self::RecordUnreadable(_) => DoctorFix::UseAsRoot,
 
             Self::JournalUnreadable { .. } => DoctorFix::CheckJournal,

@@ -1,5 +1,9 @@
 //! The message that the user reads for each of doctor's findings. [`DoctorFinding::message`] is one table
 //! with an arm for each finding, in the order of the enum.
+//!
+//! Doctor checks the Eigent on this machine. `modelcap use` makes a *copy* of the catalog for Eigent from the
+//! team's file, the *source*, and keeps a *record* of what went into the copy. A change *waits* while it
+//! would keep an interrupted task from resuming. A *scope* is an entry's platform and model.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -81,6 +85,7 @@ impl DoctorFinding {
                 file.display(),
                 line.mistake.reason()
             )),
+            // The variable is set in several places, and Eigent takes its value from another one.
             Self::Outranked(set_in) => {
                 Shown::new(format!("{CATALOG_VARIABLE} has another value in {set_in}, which loses."))
             }
@@ -105,6 +110,7 @@ impl DoctorFinding {
                 count(*error_count, "error", "errors")
             )),
             Self::Shortfall { file, shortfall } => shortfall_message(shortfall, file),
+            // `expected` is the file that `--expect` names.
             Self::Unexpected { expected, is_only_waiting: true, .. } => {
                 Shown::new(format!("This machine follows {}, but a change waits.", expected.display()))
             }
@@ -147,8 +153,9 @@ impl UpdateReason {
 
 fn no_such_catalog_message(setting: &CatalogSetting) -> Shown {
     let value = &setting.shown;
-    // A relative path has no file if Eigent's backend folder wasn't found. A value such as `~/m.json` or
-    // `$HOME/m.json` is relative too, but it was meant to be expanded, which Eigent doesn't do.
+    // `setting.file` is `None` for a relative path if Eigent's backend folder wasn't found, so the file may
+    // exist after all. A value such as `~/m.json` or `$HOME/m.json` is relative too, but it was meant to be
+    // expanded, which Eigent doesn't do, so it is reported as missing.
     let is_meant_to_expand = value.starts_with(['~', '$', '%']);
     if setting.file.is_none() && !is_meant_to_expand {
         return Shown::new(format!(
@@ -164,6 +171,7 @@ fn no_such_catalog_message(setting: &CatalogSetting) -> Shown {
     }
 }
 
+/// A shortfall is a problem that some entries have in a catalog that Eigent accepts.
 fn shortfall_message(shortfall: &Shortfall, file: &Path) -> Shown {
     let file = file.display();
     let names = join_at_most(&shortfall.entries, MAX_NAMES);
@@ -177,6 +185,7 @@ fn shortfall_message(shortfall: &Shortfall, file: &Path) -> Shown {
         ShortfallKind::Outdated => {
             format!("{file} has another revision than the built-in catalog for {names}.")
         }
+        // Modelcap makes up a revision for a built-in entry whose real revision isn't public.
         ShortfallKind::Placeholder => format!(
             "{file} has a placeholder revision for {names}, \
              so tasks that started on Eigent's own entry can't resume."

@@ -1,5 +1,10 @@
 //! The advice that the user reads for each of doctor's fixes. [`DoctorFix::text`] is one table with an arm
 //! for each fix, in the order of the enum.
+//!
+//! `modelcap doctor` examines the Eigent on this machine. The catalog's *variable* is the environment
+//! variable that names the catalog for Eigent. `modelcap use` writes "the copy" that Eigent reads, from the
+//! team's file (the "source") and this machine's personal entries. The *journal* is Eigent's database of
+//! tasks.
 
 use std::path::Path;
 
@@ -13,6 +18,7 @@ const CHOOSE_RELEASE: &str = "Start Eigent once so that it records its version, 
 const UPGRADE_EIGENT: &str =
     "Upgrade Eigent. Finish interrupted tasks first, as they don't resume afterwards.";
 const REINSTALL_EIGENT: &str = "Install Eigent again, or in a source checkout restore the file with git.";
+/// "Yours" is the user's own `.env` file, of which Eigent has one for each user.
 const SET_FOR_ALL_USERS: &str = "Yours is named after your email address up to the @. \
     For one catalog for all, set the variable only in ~/.eigent/.env.";
 const FINISH_TASKS: &str = "Finish or cancel those tasks in Eigent. The next modelcap use takes the rest.";

@@ -1,4 +1,7 @@
 //! Finds what is wrong with Eigent's installation itself: its files, its version and its `.env` files.
+//!
+//! An `Installation` is what was found of the application, whose *backend* folder holds the built-in catalog.
+//! A `Configuration` says where the variable that names Eigent's catalog is set.
 
 use super::finding::DoctorFinding;
 use crate::system::installation::{Configuration, EnvFault, Installation, InstalledCatalog, VersionSource};
@@ -40,6 +43,8 @@ fn files_finding(
         if !installation.is_found() {
             return Some(DoctorFinding::NotFound);
         }
+        // Eigent has left traces, but its backend wasn't found. Only a release that reads catalogs has a
+        // built-in catalog there to miss.
         return if reads_catalogs { Some(DoctorFinding::ResourcesNotFound) } else { None };
     };
 
@@ -60,6 +65,8 @@ fn files_finding(
 
 /// The finding if Eigent's version is uncertain, or disagrees with its built-in catalog.
 fn version_finding(installation: &Installation) -> Option<DoctorFinding> {
+    // `version.release` follows from the stated version alone, while `release` also heeds the built-in
+    // catalog.
     let release = installation.release();
     let Some(version) = &installation.version else {
         return if installation.is_found() { Some(DoctorFinding::VersionUnknown(release)) } else { None };
@@ -70,6 +77,7 @@ fn version_finding(installation: &Installation) -> Option<DoctorFinding> {
     {
         return Some(DoctorFinding::VersionTooOld { version: version.text.clone(), release });
     }
+    // Such a version comes only from the name of a folder in `~/.eigent/venvs`.
     if version.source == VersionSource::PythonEnvironment {
         return Some(DoctorFinding::VersionOnlyHinted);
     }
@@ -87,6 +95,7 @@ pub fn setting_findings(configuration: &Configuration) -> Vec<DoctorFinding> {
             EnvFault::Ignored(line) => DoctorFinding::LineIgnored { file, line: *line },
         });
     }
+    // A place is outranked if Eigent takes the variable from another place that has priority.
     for set_in in &configuration.outranked {
         findings.push(DoctorFinding::Outranked(set_in.clone()));
     }

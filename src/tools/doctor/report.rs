@@ -1,5 +1,9 @@
-//! Turns an [`Examination`] into a [`DoctorReport`], the plain data that is printed as text or JSON and that
-//! a team collects from its machines.
+//! Turns an [`Examination`], which is what `modelcap doctor` found on one machine, into a [`DoctorReport`],
+//! the plain data that is printed as text or JSON and that a team collects from its machines.
+//!
+//! The *journal* is Eigent's database of tasks. On a team's machine, Eigent may read a copy that Modelcap
+//! makes from the team's catalog file, the *source*. That copy may lack changes that are still *waiting*, and
+//! may have *personal* entries of the user's own.
 
 use std::path::Path;
 
@@ -39,7 +43,7 @@ impl Examination {
         }
     }
 
-    /// The catalog in use, if there is exactly one that it can be.
+    /// The catalog that Eigent uses. `None` if that isn't known, or depends on who is signed in.
     fn only_catalog(&self) -> Option<&CatalogInUse> {
         match &self.catalogs[..] {
             [catalog] => Some(catalog),
@@ -64,6 +68,7 @@ impl Examination {
     /// Whether the task would resume. That is known only if Modelcap has seen the one catalog in use.
     fn resume_verdict(&self, task: &Task) -> Option<Verdict> {
         let state = &self.only_catalog()?.state;
+        // `is_valid` is `None` if Modelcap didn't see the file.
         let was_seen = state.is_valid().is_some();
         if was_seen { task.predict(state.catalog(), &self.rules) } else { None }
     }

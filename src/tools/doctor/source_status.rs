@@ -2,6 +2,10 @@
 //! which Modelcap makes from the team's file (the "source"), Eigent's built-in entries and the user's
 //! personal entries. The answer comes from judging the rollout that `use` would make, without carrying it
 //! out.
+//!
+//! A *rollout* is a change to this machine that has been judged and is not yet made. A change *waits* if the
+//! rollout holds it back, for example until an interrupted task has finished. Modelcap's *record*
+//! (`AppliedState`) has the *layers*, which are the three parts that the copy is made from.
 
 use std::path::{Path, PathBuf};
 
@@ -69,9 +73,11 @@ impl SourceStatus {
         layers: &Layers,
     ) -> Result<Self, ErrorMessage> {
         let source = ApplyRequest::source_file(local)?;
+        // A refresh tries again with what the machine last took, and doesn't read the source.
         let refresh = Rollout::for_machine(local, &ApplyRequest::Refresh, &Approval::default())?;
         let has_all_of_team = refresh.is_already_in_effect();
 
+        // If the source has nothing new, all that `use` can bring is what a refresh would.
         let mut next_rollout = refresh;
         let mut update_reason = UpdateReason::CanGoNow;
         let mut source_finding = None;
@@ -119,8 +125,10 @@ impl SourceStatus {
     pub(super) fn adapt_to_copy(&self, finding: DoctorFinding) -> Option<DoctorFinding> {
         let can_repair = self.update == Some(UpdateReason::Repair);
         match finding {
+            // A shortfall is a weakness of a catalog that Eigent does load.
             DoctorFinding::Shortfall { file, shortfall } => match shortfall.kind {
-                // `use` supplies Eigent's built-in entries itself.
+                // `use` supplies Eigent's built-in entries itself, so it doesn't matter that one is missing
+                // or has a made-up revision.
                 ShortfallKind::LacksBuiltIn | ShortfallKind::Placeholder => None,
                 // These have to be fixed in the source.
                 ShortfallKind::FailsInClient | ShortfallKind::Outdated => {

@@ -1,7 +1,13 @@
 //! Works out which of the customer's interrupted tasks won't resume, and why.
 //!
-//! When a task starts, Eigent stores its model's names and digest, which is what [`Pinned`] holds. Resume is
+//! When a task starts, Eigent stores its model's names and *digest*, which is a fingerprint of the model's
+//! entry and the catalog's revision. [`Pinned`] holds what was stored, usually as an [`Attempt`]. Resume is
 //! blocked if the current settings and catalog give other names or another digest.
+//!
+//! The *case* is what the customer sent, and may include their *journal*, which is Eigent's database of
+//! tasks. The *setup* is their release, catalog and model settings, as far as the case shows them. A
+//! [`Scope`] is a platform and a model. `CatalogUse::Unseen` means that their Eigent reads a catalog that the
+//! case lacks.
 
 use std::sync::Arc;
 
@@ -27,6 +33,7 @@ pub fn why_resume_fails(situation: &Situation) -> Option<Diagnosis> {
     let probably_another_model = Diagnosis { probable: true, ..at_resume(Cause::ResumeModelChanged) };
     let tasks = evidence.interrupted_tasks.unwrap_or_default();
     if tasks.is_empty() {
+        // With no task to look at, the only clue is whether the customer writes of a switch of models.
         let catalog = &situation.setup.catalog;
         let writes_of_switch = evidence
             .find_in_current_messages(|message| message.model_before_switch(catalog))
@@ -37,7 +44,8 @@ pub fn why_resume_fails(situation: &Situation) -> Option<Diagnosis> {
         return Some(at_resume(Cause::ResumeModelChanged));
     }
 
-    // With the catalog and open tool calls ruled out, only the model in their settings remains.
+    // No task was found blocked above, which rules out the catalog if the case has it. If no tool call was
+    // left open either, the only cause that remains is another model in their settings.
     let is_catalog_ruled_out = situation.catalog_use != CatalogUse::Unseen;
     let has_open_tool_call = tasks.iter().any(|task| task.unresolved_tool_call);
     if is_catalog_ruled_out && !has_open_tool_call { Some(probably_another_model) } else { None }
@@ -47,7 +55,8 @@ fn at_resume(cause: Cause) -> Diagnosis {
     Diagnosis { cause, rejected_by: Some(RejectedBy::Resume), ..Diagnosis::default() }
 }
 
-/// Whether the case's model, or that of the journal's newest task, is one that no interrupted task is on.
+/// Whether the customer has moved on to a model that no interrupted task is on. Both the model that the case
+/// names and the model of the journal's newest task count.
 fn uses_another_model(situation: &Situation, interrupted_tasks: &[Arc<Task>]) -> bool {
     let has_task_on =
         |scope: &Scope| interrupted_tasks.iter().any(|task| task.scope().as_ref() == Some(scope));
@@ -94,14 +103,17 @@ pub fn blocked_tasks(situation: &Situation) -> Vec<Pinned> {
 
 /// Whether the case shows enough of the customer's catalog to say if this task resumes.
 fn can_be_judged(task: &Task, situation: &Situation) -> bool {
-    // No entry affects any other kind of task.
+    // A task that was pinned without an `Attempt` doesn't depend on any entry.
     let Some(attempt) = task.attempt() else { return true };
 
     match situation.catalog_use {
         CatalogUse::Theirs => true,
+        // `env_trouble` is a reason why their Eigent doesn't read the catalog that they mean. With one, that
+        // catalog isn't needed to judge the task.
         CatalogUse::Unseen => situation.env_trouble.is_some(),
         CatalogUse::BuiltIn | CatalogUse::Assumed => {
-            // Where Modelcap has only a placeholder, their Eigent has the real entry, with another digest.
+            // A placeholder stands in for a built-in entry's revision that isn't public. Their Eigent has the
+            // real revision, and so a digest that Modelcap can't compute.
             let entry = situation.setup.catalog.get(&attempt.scope());
             entry.is_none_or(|entry| entry.revision != PLACEHOLDER_REVISION)
         }
@@ -142,9 +154,12 @@ fn tasks_under_earlier_catalog(situation: &Situation) -> Vec<Pinned> {
             .collect(),
     };
 
+    // `admit` simulates starting a task, here on the valid entries of the earlier catalog.
+    let earlier_entries = &earlier.checked.preview;
+    let default_effort = None;
     let mut tasks = Vec::new();
     for choice in &choices {
-        if let Ok(admission) = admit(Some(&earlier.checked.preview), choice, None, rules) {
+        if let Ok(admission) = admit(Some(earlier_entries), choice, default_effort, rules) {
             tasks.push(Pinned::Attempt(Attempt::new(choice, &admission)));
         }
     }

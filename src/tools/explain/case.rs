@@ -20,6 +20,7 @@ const MAX_EXPLAINED_ERRORS: usize = 50;
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     pieces: Vec<Piece>,
+    /// The facts that the engineer has set by hand, such as the model.
     pub chosen: ChosenFacts,
     /// Whether the engineer has said which catalog is the earlier one. Until then, that is guessed.
     is_catalog_order_given: bool,
@@ -40,7 +41,7 @@ impl Case {
         }
         self.pieces.push(piece);
 
-        // The guess is made again for any piece, because a journal can change it too.
+        // The guess is made again for any piece, because the tasks in Eigent's journal can change it too.
         if !self.is_catalog_order_given && self.catalogs_seem_swapped() {
             self.exchange_catalog_kinds();
         }
@@ -96,11 +97,13 @@ impl Case {
         }
 
         let evidence = Evidence::gather(&self.pieces);
+        // A notice is what Eigent's window told the customer, as opposed to the error behind it.
         let CaseErrors { mut errors, notice } = gather_errors(&self.pieces);
         let remarks = self.general_remarks(&evidence, errors.len());
         errors.truncate(MAX_EXPLAINED_ERRORS);
 
         let inquiry = Inquiry { chosen: &self.chosen, evidence: &evidence, local_rules };
+        // A complaint is what the customer sees go wrong, such as a task that won't resume.
         let mut explanations = match Complaint::find(&evidence, self.chosen.symptom, notice) {
             Some(complaint) => inquiry.answer_complaint(&complaint, errors),
             None => inquiry.answer_without_complaint(errors),
@@ -132,6 +135,7 @@ impl Case {
             }
         }
 
+        // A long log is read only in part. The errors beyond the limit are counted with its unread records.
         let unread_in_logs: usize = self.pieces.iter().filter_map(Piece::log).map(|log| log.unread).sum();
         let unread = unread_in_logs + error_count.saturating_sub(MAX_EXPLAINED_ERRORS);
         if unread > 0 {

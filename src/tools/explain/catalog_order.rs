@@ -2,6 +2,9 @@
 //!
 //! A customer whose task won't resume often sends both, without saying which is which. The signs are the
 //! tasks in their journal, the files' names, the catalogs' revisions and the files' times.
+//!
+//! A `Piece` is one thing that the customer sent, such as a file. The *journal* is Eigent's database of
+//! tasks. A catalog's `checked.preview` is the catalog with only its valid entries.
 
 use std::cmp::Ordering;
 
@@ -34,7 +37,7 @@ const NEW_WORDS: [&str; 8] = ["new", "newer", "now", "current", "after", "today"
 const SAVED_TOGETHER_SECONDS: f64 = 3600.0;
 
 /// Compares two catalogs by when they were in use: `Less` if `first` is the earlier, and `Equal` if nothing
-/// tells. Each sign counts only if those before it say nothing. `pieces` are all the pieces of the case.
+/// tells. Each sign counts only if those before it say nothing. `pieces` is all that the customer sent.
 pub fn compare_catalogs(first: &Piece, second: &Piece, pieces: &[Piece]) -> Ordering {
     let first_used_at = last_used_at(first, second, pieces);
     let second_used_at = last_used_at(second, first, pieces);
@@ -70,7 +73,7 @@ fn start_time(task: &Task, pieces: &[Piece]) -> f64 {
     {
         return started_at;
     }
-    // The time of its last change is only the second best, because a rejected Resume moves it.
+    // The time of the task's last change is only second best, because a rejected Resume updates that time.
     task.updated_at.unwrap_or_default()
 }
 
@@ -82,7 +85,8 @@ fn compare_last_use(first_used_at: Option<f64>, second_used_at: Option<f64>) -> 
     }
 }
 
-/// If tasks started under only one catalog, that is the earlier one: they are the tasks that won't resume.
+/// If tasks started under only one catalog, that catalog is the earlier, because those are the tasks that
+/// won't resume now.
 fn compare_having_tasks(first_used_at: Option<f64>, second_used_at: Option<f64>) -> Ordering {
     match (first_used_at, second_used_at) {
         (Some(_), None) => Ordering::Less,

@@ -1,7 +1,22 @@
 //! Reads `causes.toml`, which has each cause's label, the sentence for the customer, and general advice.
 //!
-//! A cause has one main row there. Later rows for one of its details or fields replace the keys that they
-//! have. Texts are templates, with gaps such as `{model}` that are filled in from a [`Diagnosis`].
+//! A [`Diagnosis`] says why a customer's task fails: a cause, perhaps a detail that narrows it, and perhaps
+//! the request field at fault. Each cause has one main row, and later rows replace single keys of it:
+//!
+//! ```toml
+//! [[row]]
+//! cause = "unsupported_effort"
+//! label = "The effort is rejected"
+//! why = "{who} rejects {effort} for {model}."
+//!
+//! [[row]]
+//! cause = "unsupported_effort"
+//! detail = "unexplained"
+//! why = "What we have so far doesn't show why {effort} is rejected for {model}."
+//! ```
+//!
+//! Texts are templates, with *gaps* such as `{model}` that are filled in from the diagnosis. The *case* is
+//! all that the customer sent, and their *setup* is the model, settings and catalog that they run.
 
 use std::sync::LazyLock;
 
@@ -70,7 +85,9 @@ pub struct Advice {
     pub rename_to: Option<String>,
     /// The keys to set in Model Parameters, with their values.
     pub set: Config,
+    /// How much of what the customer asked for the advice gives them.
     pub merit: Merit,
+    /// What the advice costs the customer.
     pub harm: Harm,
     /// Whether it is offered even if a fix was found in the customer's setup.
     pub always: bool,

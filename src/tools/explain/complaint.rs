@@ -3,6 +3,10 @@
 //! The symptom can come from the engineer's choice, from the customer's words, or from a
 //! notice. A "notice" is a general message, such as "This task couldn't continue", that
 //! Eigent's window shows in place of the error.
+//!
+//! A *case* is all that the customer sent, and the *ticket* is their own message. An error is *quoted* if it
+//! is only in the quoted history of a mail, and otherwise *current*. It is *about something else* if it has
+//! nothing to do with efforts or related settings, as with a rate limit.
 
 use super::diagnosis::{Cause, Rank, RejectedBy};
 use super::errors::CaseError;
@@ -31,7 +35,7 @@ impl<'a> Complaint<'a> {
         let symptom = if let Some(chosen) = chosen_symptom {
             narrow_down(CaseFact::chosen(chosen), from_notice)
         } else if let Some(from_notice) = from_notice {
-            // With a notice on the screen, the trouble can't be a silent one.
+            // With a notice on the screen, the symptom can't be a silent one, where Eigent shows no error.
             let from_ticket = from_ticket.filter(|symptom| !symptom.value.is_silent());
             narrow_down(from_notice, from_ticket)
         } else {
@@ -48,6 +52,7 @@ impl<'a> Complaint<'a> {
         }
 
         // A symptom that is only read from sentences is too uncertain to set a current error aside.
+        // The exception is a task that can't resume, which only the causes below explain.
         let is_symptom_certain = self.notice.is_some() || self.symptom.origin == FactOrigin::Chosen;
         let is_current_and_on_topic = !error.is_quoted && !error.is_about_something_else();
         if !is_symptom_certain && is_current_and_on_topic && self.symptom.value != Symptom::CannotResume {
@@ -58,10 +63,12 @@ impl<'a> Complaint<'a> {
         match self.symptom.value {
             Symptom::CannotResume => cause.is_about_resume() || cause == Cause::InvalidCatalog,
             Symptom::Rejected if self.has_notice_about_effort() => {
+                // Admission is Eigent's own check, before the task starts.
                 error.diagnosis.rejected_by == Some(RejectedBy::Admission)
                     || cause == Cause::UnsupportedEffort
             }
             Symptom::Rejected => !cause.is_about_resume() && !error.is_about_something_else(),
+            // A task whose effort has no effect still finishes, so no error explains that.
             Symptom::NoEffect => false,
             Symptom::Forgets => cause == Cause::ResponsesNotStored,
             Symptom::Fails => true,

@@ -3,6 +3,11 @@
 //! A diagnosis is read from an error's text, or made from a simulation of the customer's setup.
 //! The names of the variants here, in snake case, are used in `causes.toml`, in
 //! `read/wordings.toml` and in the JSON output.
+//!
+//! A *transport* is the API that carries a request: Chat Completions or Responses. *Model Parameters* is the
+//! box in Eigent's settings whose JSON goes into each request. An *override* is one entry that takes the
+//! place of the catalog for one model. A *digest* is a fingerprint of a model's entry and the catalog's
+//! revision. The *output cap* is the most tokens that an answer may have.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,8 +22,8 @@ pub struct Diagnosis {
     pub rejected_by: Option<RejectedBy>,
     pub detail: Detail,
     pub voice: Voice,
-    /// Whether the cause is only likely. The wording may not be a known one, the same words may be about
-    /// verbosity, or a simulation may rest on a guess.
+    /// Whether the cause is only likely. The wording may not be a known one, the words may be about the
+    /// verbosity setting, whose values are spelled like efforts, or a simulation may rest on a guess.
     pub probable: bool,
     /// The request field that the error is about, as Model Parameters would spell it.
     pub field: Option<String>,
@@ -73,7 +78,9 @@ impl Diagnosis {
 
         // If only one of the two is a probable reading, it may have missed the detail.
         let details_agree = self.detail == other.detail || self.probable != other.probable;
+        // The field that carries the effort has several names, so it doesn't tell two rejected efforts apart.
         let fields_agree = self.cause == Cause::UnsupportedEffort || agree(&self.field, &other.field);
+        // The platform tells two errors apart only if the platform itself is what was rejected.
         let platforms_agree = self.detail != Detail::UnknownPlatform || self.platform == other.platform;
         details_agree
             && fields_agree
@@ -97,6 +104,7 @@ impl Diagnosis {
         fill_if_missing(&mut self.limit, &other.limit);
         fill_if_missing(&mut self.platform, &other.platform);
         fill_if_missing(&mut self.supported, &other.supported);
+        // The lesser voice is the more reliable one.
         self.voice = self.voice.min(other.voice);
     }
 }
@@ -208,7 +216,7 @@ pub enum Detail {
     MixedStrict,
     /// There are too many strict tools, or their grammar is too large.
     TooManyTools,
-    /// A managed agent asks for an effort that its model lacks.
+    /// A managed agent, which is a preview feature of Eigent, asks for an effort that its model lacks.
     ManagedAgent,
     /// Eigent has no client for the platform.
     UnknownPlatform,
@@ -228,7 +236,7 @@ pub enum Detail {
     ZeroRetention,
     /// No error is printed: the model just loses the task.
     Silent,
-    /// The customer's setup, as far as the case shows it, doesn't lead to the symptom.
+    /// The customer's setup, as far as their ticket and files show it, doesn't lead to the symptom.
     Unexplained,
     /// Eigent rejected the task, and the log has only the status 422 of `/chat` to show for it.
     #[serde(rename = "admission_refused")]

@@ -1,6 +1,8 @@
 //! Reads an endpoint's error reply, and says which part of the request it rejects.
 //!
-//! Verify uses this to decide what to try next. The reading is the same as for an error in a customer's log.
+//! Verify, which sends test requests to an endpoint, uses this to decide what to try next. The reading is the
+//! same as for an error in a customer's log. A *transport* is the Chat Completions or the Responses API. A
+//! *topic* is what an error is about if it isn't about efforts, such as a wrong key.
 
 use super::diagnosis::{Cause, Detail, Diagnosis, OtherTopic};
 use super::read::find_errors;
@@ -47,7 +49,8 @@ pub fn read_endpoint_rejection(status: u16, body: &str) -> EndpointRejection {
         _ => None,
     };
 
-    // A status about the account rules out the effort, though the body may name the topic more exactly.
+    // A status about the account rules out the effort. The body's topic is more exact and wins, unless it is
+    // `Request`, which says only that some part of the request is rejected.
     if let Some(status_topic) = account_topic(status) {
         return match body_topic {
             None | Some(OtherTopic::Request) => EndpointRejection::Other(Some(status_topic)),
@@ -77,7 +80,7 @@ pub fn read_endpoint_rejection(status: u16, body: &str) -> EndpointRejection {
     }
 }
 
-/// The error of the highest rank in the body. Of several with that rank, it is the first.
+/// The error in the body that has the highest rank, and so says the most. Of several, it is the first.
 fn best_diagnosis(body: &str) -> Diagnosis {
     let start_of_body = &body[..body.floor_char_boundary(MAX_BYTES_READ)];
     let diagnoses = find_errors(start_of_body).into_iter().map(|occurrence| occurrence.finding);

@@ -1,8 +1,12 @@
-//! Collects the distinct errors from all the pieces (files and pastes) of a case, and sorts them.
+//! Collects the distinct errors of a case, and sorts them. A case is all that a customer sent, and each file
+//! or paste in it is a piece.
 //!
-//! Eigent's two logs, its journal and a paste often tell of the same failure, so errors are merged across
-//! pieces. Notices are kept apart from errors. A "notice" is a general message, such as "This task couldn't
-//! continue", that Eigent's window shows in place of the error.
+//! Eigent's two logs, its journal (its database of tasks) and a paste often tell of the same failure, so
+//! errors are merged across pieces. Notices are kept apart from errors. A "notice" is a general message, such
+//! as "This task couldn't continue", that Eigent's window shows in place of the error.
+//!
+//! An error's [`Rank`] is how much it says. From the least to the most, it is a fragment, a general notice,
+//! an error about another topic, a hint at a cause, or a whole error that names its cause.
 
 use std::cmp::Reverse;
 
@@ -28,7 +32,7 @@ pub enum ErrorId {
         /// Its index among that piece's distinct errors.
         error_index: usize,
     },
-    /// A failure that no text mentions. These fields are all that tell one such complaint from the next.
+    /// A failure that no text mentions. It has no place to be known by, so these fields identify it.
     WithoutText { first_piece_number: Option<u64>, model: Option<String>, cause: Cause },
 }
 
@@ -75,6 +79,7 @@ impl CaseError<'_> {
         }
         match diagnosis.rank {
             Rank::GeneralNotice => Some(Symptom::Fails),
+            // Admission is Eigent's check of a new task, before the task starts.
             Rank::Hint if diagnosis.rejected_by == Some(RejectedBy::Admission) => Some(Symptom::Rejected),
             _ => None,
         }
@@ -146,6 +151,7 @@ fn is_separate_trouble(error: &CaseError) -> bool {
     }
 }
 
+/// Whether a notice is neither quoted history nor known to be older than the newest error.
 fn is_current(notice: &CaseError, newest_error_time: Option<DateTime>) -> bool {
     if notice.is_quoted {
         return false;
@@ -183,6 +189,7 @@ fn distinct_errors(pieces: &[Piece]) -> Vec<CaseError<'_>> {
 /// The distinct errors of one log, without their ids and places.
 fn errors_in_log<'a>(log: &'a Log, piece_name: &'a Shown) -> impl Iterator<Item = CaseError<'a>> {
     log.tallies.iter().map(move |tally| {
+        // A tally is one distinct error of the log. Names from nearby text fill in what wasn't logged for it.
         let names = tally.logged_names.clone().or(&tally.nearby_names);
         let has_names = names != MentionedNames::default();
         CaseError {

@@ -2,6 +2,11 @@
 //!
 //! A "piece" is one file or pasted text. A text may be a thread of mails, whose current messages are about
 //! today's trouble, and whose quoted history may be about an older one.
+//!
+//! An *override* is a file with a single entry. A *journal* is Eigent's database of tasks, and a *doctor's
+//! report* is the output of `modelcap doctor`. A piece's *clues* are what it gives away about the customer's
+//! machine, such as Eigent's version. The type `Log` holds any text, whether it is a log or a mail, and its
+//! `ticket` is that text split into messages.
 
 use std::sync::Arc;
 
@@ -27,7 +32,7 @@ pub struct Evidence<'a> {
     /// The entry in `override_file`. It is `None` also if that file holds no valid entry.
     pub override_entry: Option<&'a Entry>,
     pub doctor_report: Option<&'a DoctorReport>,
-    /// The tasks that Resume may be asked for. `None` if no journal or doctor's report lists them.
+    /// The tasks that the customer may try to resume. `None` if no journal or doctor's report lists them.
     pub interrupted_tasks: Option<&'a [Arc<Task>]>,
     /// The journal's record of past tasks and of calls to models.
     pub history: Option<&'a History>,
@@ -83,7 +88,8 @@ impl<'a> Evidence<'a> {
         None
     }
 
-    /// The same, but it goes on to the quoted history if no current message has a value.
+    /// Like [`Self::find_in_current_messages`], but goes on to the quoted history if no current message has a
+    /// value.
     pub fn find_in_all_messages<T>(
         &self,
         extract: impl Fn(&'a Message) -> Option<T>,

@@ -2,6 +2,11 @@
 //!
 //! This file holds the answer as data. `wording` adds the methods that give its sentences, the reply to the
 //! customer and the JSON.
+//!
+//! A *case* is everything that a customer sent, and a *piece* is one file or paste of it. A *symptom* is a
+//! complaint, such as that the effort has no effect. The customer's *setup* is their release of Eigent, their
+//! catalog, and their model with its settings. A *digest* is the fingerprint of a catalog entry that a task
+//! stores. The *engineer* is Modelcap's user, who answers the customer.
 
 use std::sync::Arc;
 
@@ -35,7 +40,7 @@ pub struct Explanation {
     pub times: usize,
     /// When it last happened, on the clock of whoever wrote the log.
     pub time: Option<jiff::civil::DateTime>,
-    /// The lines of the case that mention it, in order.
+    /// The lines of the case that mention the error, in order.
     pub places: Vec<LogPosition>,
     pub facts: Facts,
     /// The fixes, with the best first. Requests for more information come last.
@@ -97,10 +102,12 @@ impl Explanation {
     /// Plans the fixes for the error, and gathers everything that the answer is made of.
     pub(super) fn new(error: CaseError, mut situation: Situation) -> Self {
         let CaseError { id, diagnosis, times, time, places, .. } = error;
+        // What the error says about the model corrects the table of models, before any fix is simulated.
         situation.learn_from(&diagnosis);
         let (fixes, observations) = fixes::find_fixes(&diagnosis, &situation);
 
         let pieces = situation.evidence.pieces;
+        // An error has no id yet if no text mentions it.
         let id = id.unwrap_or_else(|| ErrorId::WithoutText {
             first_piece_number: pieces.first().map(|piece| piece.id),
             model: situation.facts.model.as_ref().map(|model| model.value.clone()),
@@ -151,6 +158,8 @@ impl Explanation {
         if self.is_plain_question() {
             return true;
         }
+        // The picture can't show a catalog that the case lacks, an unknown cause, or a task that won't
+        // resume.
         if self.setup.catalog_use == CatalogUse::Unseen
             || !self.is_cause_found()
             || self.cause.is_about_resume()
@@ -158,6 +167,7 @@ impl Explanation {
             return false;
         }
 
+        // A fix that works in a simulation shows that the cause lies in the setup.
         let is_cause_in_setup = self.rests_on_catalog() || self.fixes.iter().any(|fix| fix.is_simulated);
         let shows_failure = way.lanes.iter().any(|lane| lane.tone == Tone::Bad);
         is_cause_in_setup && (shows_failure || self.cause == Cause::NoEffect)
@@ -262,5 +272,6 @@ fn version_caveat(situation: &Situation) -> Option<String> {
     }
 
     let rules = &situation.setup.rules;
+    // The basis is `Chosen` if the engineer named the release.
     if rules.basis() == Basis::Chosen { rules.caveat().map(str::to_owned) } else { None }
 }

@@ -1,6 +1,10 @@
 //! The types that describe a fix: the steps that the customer has to take, and what those gain and cost.
 //!
 //! They hold only data. `fixes` finds the fixes for a cause, and `wording` turns their steps into sentences.
+//!
+//! A *case* is all that the customer sent, and their *setup* is the model, settings and catalog that they
+//! run. A *journal* is Eigent's database of tasks. An *override* is one entry that takes the catalog's place
+//! for one model. A [`Scope`] is a platform and a model name.
 
 use serde::{Deserialize, Serialize};
 
@@ -128,7 +132,8 @@ pub enum Step {
     Catalog(Box<CatalogStep>),
     /// Add the line to `.env` that makes Eigent read a first catalog.
     AddEnvLine,
-    /// Check that they have no catalog yet, because a first catalog must not replace one that the case lacks.
+    /// Check that they have no catalog yet. They may have one that they didn't send, and ours must not
+    /// replace it.
     CheckForCatalog,
     /// Replace their override with this entry.
     Override(Entry),
@@ -145,7 +150,7 @@ pub enum Step {
     ChooseEffort(Option<Effort>),
     /// Select this model in Eigent again, because the task started with it.
     SelectModel(Scope),
-    /// Follow this advice from `causes.toml`, whose gaps are already filled.
+    /// Follow this advice from `causes.toml`. Its gaps, such as `{model}`, are already filled in.
     Advice(Shown),
     /// Send or tell us something that the case lacks.
     Ask(MissingInfo),
@@ -173,8 +178,9 @@ pub struct CatalogStep {
     pub is_for_resume: bool,
     /// The models whose interrupted tasks won't resume afterwards.
     pub at_risk: Vec<Scope>,
-    /// Whether the new catalog has Modelcap's placeholder entry for `gpt-6-sol`. Their tasks on that model
-    /// started with Eigent's real entry, so those wouldn't resume.
+    /// Whether the new catalog's entry for `gpt-6-sol` has a revision that Modelcap made up, because the real
+    /// one isn't public. The customer's tasks on that model started with the real one, so they wouldn't
+    /// resume.
     pub has_placeholder: bool,
     /// Whether every task on the model fails at present, so that none can be finished before this step.
     pub is_all_failing: bool,

@@ -1,8 +1,14 @@
 //! Finds a cause by simulating the customer's setup, for cases in which no error names one.
 //!
-//! A "trip" is one simulated request, followed from Eigent to the provider. A "notice" is a general message,
-//! such as "This task couldn't continue", that Eigent's window shows in place of the error. If the case has a
-//! notice, only a failure that would give that notice can be the cause.
+//! A *case* is what a customer sent: their ticket, logs and files. The *symptom* is their complaint. The
+//! *setup* is their release, catalog and model settings, as far as the case shows them, and the [`Situation`]
+//! holds the setup with the evidence for it. An *override* is one entry that takes the catalog's place for
+//! one model. *Admission* is where Eigent decides whether a task starts.
+//!
+//! A *trip* is one simulated request, followed from Eigent to the provider. `setup.trip(None)` is the trip at
+//! the Default effort. A *notice* is a general message, such as "This task couldn't continue", that Eigent's
+//! window shows in place of the error. If the case has a notice, only a failure that would give that notice
+//! can be the cause.
 
 use super::blocked::why_resume_fails;
 use super::diagnosis::{Cause, Detail, Diagnosis, EigentNotice, Rank, RejectedBy};
@@ -19,6 +25,7 @@ use crate::upstream::wire::{ProviderFailure, Trip};
 /// The cause of the symptom in the customer's setup. If the setup doesn't lead to the symptom, the diagnosis
 /// says that. `notice` is what Eigent's window showed, if the case has it.
 pub fn cause_of_symptom(symptom: Symptom, notice: Option<&Diagnosis>, situation: &Situation) -> Diagnosis {
+    // With a silent symptom the task runs to its end, which it couldn't if Eigent rejected a file.
     let are_files_ruled_out = symptom.is_silent() || notice.is_some_and(shows_that_catalog_loaded);
     if !are_files_ruled_out && let Some(diagnosis) = unloadable_file(situation) {
         return diagnosis;
@@ -78,14 +85,16 @@ fn unloadable_file(situation: &Situation) -> Option<Diagnosis> {
     if override_file.is_rejected() {
         return Some(at_admission(Cause::InvalidOverride));
     }
-    // The setup takes an override only if it has the model's names.
+    // The setup takes an override only if the override names the setup's platform and model. So if those two
+    // names are certain, an override that was left out is for another model.
     if situation.has_firm_names() && !setup.has_override() {
         return Some(at_admission(Cause::OverrideScopeMismatch));
     }
     None
 }
 
-/// A diagnosis if a task won't resume because its model's digest has changed.
+/// A diagnosis if a task won't resume because its model's digest has changed. The digest is a fingerprint of
+/// the model's entry and the catalog's revision, which a task stores when it starts.
 fn changed_digest(situation: &Situation) -> Option<Diagnosis> {
     why_resume_fails(situation).filter(|diagnosis| diagnosis.cause == Cause::ResumeCapabilityChanged)
 }
@@ -116,7 +125,8 @@ fn why_model_forgets(situation: &Situation) -> Option<Diagnosis> {
     let probable = Diagnosis { probable: true, ..certain.clone() };
 
     if !situation.knows_entry() {
-        // The transport isn't known, but nothing else is known to make a model forget on such a server.
+        // Without the customer's entry, it isn't known whether the model is on the Responses API. But nothing
+        // else is known to make a model forget on such a server.
         return if platforms::forgets_responses(platform) { Some(probable) } else { None };
     }
 
@@ -127,6 +137,7 @@ fn why_model_forgets(situation: &Situation) -> Option<Diagnosis> {
     }
 
     let is_on_responses = trip.request().is_some_and(|request| request.endpoint == Endpoint::Responses);
+    // `serving` is what is known of the deployment that the request goes to.
     let serving = setup.models.serving_for_request(Some(&setup.catalog), &setup.choice);
     let is_storage_unknown = serving.keeps_responses(platform).is_none() && !setup.has_parameter("store");
     if is_on_responses && is_storage_unknown { Some(probable) } else { None }
@@ -177,8 +188,8 @@ fn simulated_failure(sought: Sought, notice: Option<&Diagnosis>, situation: &Sit
     let (trip, mut diagnosis) = first_failing_trip(&trips, notice, &situation.setup)?;
 
     if !situation.knows_entry() && depends_on_entry(&diagnosis) {
-        // The case lacks their catalog, which may well have copied a built-in entry. Of any other entry,
-        // nothing is known.
+        // The case lacks the customer's catalog, so the simulation used the built-in one. Their catalog may
+        // well have copied a built-in entry, but nothing is known of any other entry.
         let has_built_in_entry = situation.setup.entry().is_some();
         if !has_built_in_entry {
             return None;
@@ -236,6 +247,7 @@ fn first_failing_trip<'a>(
         }
     }
 
+    // No trip explains it. The last guess is that the provider rejects a setting such as `temperature`.
     let sampling_key = setup.doubtful_sampling_key()?;
     let failure = Diagnosis {
         field: Some(sampling_key.to_owned()),
@@ -253,7 +265,9 @@ fn fits_notice(failure: &Diagnosis, notice: Option<&Diagnosis>) -> bool {
     let is_about_effort = matches!(failure.cause, Cause::UnsupportedEffort | Cause::EffortForUnknownModel);
     let gets_effort_notice = is_at_admission && is_about_effort;
     match notice.detail {
+        // The log shows only that Eigent rejected the task, with status 422.
         Detail::AdmissionRejected => is_at_admission,
+        // This notice stands for any status 400 from a provider.
         Detail::Notice(EigentNotice::Request) => failure.is_from_endpoint(),
         Detail::Notice(_) => !gets_effort_notice,
         // The only other notice is the one that says that the effort isn't supported.

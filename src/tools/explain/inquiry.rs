@@ -2,6 +2,11 @@
 //!
 //! An explanation starts either from an error that a program printed, or from a simulation of the customer's
 //! setup. The setup is simulated if no error accounts for what the customer complains of.
+//!
+//! A *case* is all that the customer sent, and each file or paste in it is a *piece*. The *setup* is their
+//! model, settings and catalog, and a [`Situation`] holds it. The *engineer* is the user who answers the
+//! ticket. A *notice* is a general message that Eigent's window shows in place of an error. An error is
+//! *quoted* if it appears only in the quoted history of a mail, and so is old.
 
 use super::complaint::Complaint;
 use super::diagnosis::{Cause, Diagnosis};
@@ -65,6 +70,7 @@ impl<'a> Inquiry<'a> {
             return explanations;
         }
 
+        // Every explanation needs an error, so a blank one stands in for the explanation from the setup.
         let blank_error = CaseError::without_text();
         let situation = self.situation(&blank_error, None);
         if let Some(diagnosis) = self.find_fault_in_setup(&situation) {
@@ -99,12 +105,14 @@ impl<'a> Inquiry<'a> {
         // setup may beat it.
         let from_setup = self.explain_from_setup(complaint);
         let is_certain = from_setup.is_cause_found() && !from_setup.probable;
-        // A task that can't get past Eigent never reaches the provider, so the provider's error
-        // is an older one.
+        // If the setup fails inside Eigent, a task never reaches the provider's endpoint, so an error from
+        // the provider must be older than that setup.
         let is_error_outdated = error.is_quoted || !from_setup.diagnosis.is_from_endpoint();
         if is_certain && is_error_outdated { Some(from_setup) } else { None }
     }
 
+    /// Simulates the setup to find the cause of the complaint. The notice, or else a blank error, carries the
+    /// diagnosis.
     fn explain_from_setup(&self, complaint: &Complaint<'a>) -> Explanation {
         let mut error = complaint.notice.clone().unwrap_or_else(CaseError::without_text);
         let situation = self.situation(&error, Some(&complaint.symptom));
@@ -171,7 +179,7 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-/// Whether the error names a cause, or at least has a digest to look up.
+/// Whether the error names a cause, or at least has a digest (an entry's fingerprint) to look up.
 fn is_informative(error: &CaseError) -> bool {
     error.diagnosis.cause != Cause::Unrecognized || error.diagnosis.digest.is_some()
 }

@@ -2,6 +2,11 @@
 //!
 //! A case rarely shows the whole setup, so the gaps are filled with defaults. The methods of [`Situation`]
 //! say which parts are really known, and so how far a simulation on that setup can be trusted.
+//!
+//! A *case* is all that a customer sent to support. The *setup* is their Eigent's release, catalog and model
+//! settings, and [`Rules`] say how one release behaves. A [`Diagnosis`] is what was read from one error. A
+//! *scope* is a platform and a model, and a deployment's *base* is the model that it runs. The *journal* is
+//! Eigent's database of tasks, and the *doctor's report* is the output of `modelcap doctor`.
 
 use std::sync::Arc;
 
@@ -58,15 +63,18 @@ impl<'a> Situation<'a> {
     /// Updates the setup with what an error says about the model. For that one deployment, a real error is
     /// better evidence than the table of models.
     pub fn learn_from(&mut self, diagnosis: &Diagnosis) {
-        // These errors of the client show the transport, though the case lacks the entry that chose it.
+        // These errors of Eigent's client library show that the Responses API was used. If the case lacks the
+        // entry that chose that API, the `api_mode` setting forces it instead.
         let shows_responses = matches!(diagnosis.detail, Detail::OnResponses | Detail::ResponseFormat);
         if shows_responses && self.setup.entry().is_none() {
             self.setup.choice.api_mode = Transport::Responses.as_str().into();
         }
+        // Only an error from the provider or a gateway says anything about the model itself.
         if !self.has_names() || !diagnosis.is_from_endpoint() {
             return;
         }
 
+        // A row corrects the table of models. `Detail::Plain` means that the error names no special case.
         let mut row = ModelRow { name: self.setup.choice.model.clone(), ..ModelRow::default() };
         match (diagnosis.cause, &diagnosis.detail) {
             (Cause::UnsupportedEffort, Detail::Plain) => row.efforts = self.efforts_left(diagnosis),
@@ -111,6 +119,7 @@ impl<'a> Situation<'a> {
     /// Whether the setup has the same entry for the model as the customer's Eigent has, or rightly has none.
     pub fn knows_entry(&self) -> bool {
         let setup = &self.setup;
+        // `Unseen` means that their Eigent reads a catalog of their own, which they didn't send.
         let is_catalog_unseen =
             self.catalog_use == CatalogUse::Unseen && setup.rules.release().reads_catalogs;
         if !is_catalog_unseen || setup.has_override() {
@@ -118,9 +127,11 @@ impl<'a> Situation<'a> {
         }
 
         // The case lacks their catalog, but the journal or the doctor's report may show that it has no entry.
+        // `Legacy` also means no entry: Eigent went by the start of the model's name, such as `gpt-5`.
         let ran_without_entry = self
             .last_task()
             .is_some_and(|task| matches!(task.source, Some(Source::Unknown | Source::Legacy)));
+        // An empty catalog is how `catalog_to_simulate` records that built-in entries are missing.
         let lacks_built_in_entry =
             setup.catalog.entries().is_empty() && setup.rules.ships_entry_for(&setup.scope());
         ran_without_entry || lacks_built_in_entry
@@ -187,6 +198,7 @@ fn catalog_to_simulate(evidence: &Evidence, their_catalog: &TheirCatalog, rules:
     if their_catalog.catalog_use == CatalogUse::Theirs
         && let Some(file) = &evidence.catalog
     {
+        // The preview has the file's valid entries, even if others are invalid.
         return file.checked.preview.clone();
     }
 

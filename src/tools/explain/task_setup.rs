@@ -28,9 +28,9 @@ pub struct TaskSetup {
     pub catalog: Arc<Catalog>,
     /// Whether Eigent fails to load the catalog.
     pub is_catalog_rejected: bool,
-    /// The model's settings in Eigent, with the override if there is one.
+    /// The model's settings in Eigent. They may hold an *override*, an entry that takes the catalog's place.
     pub choice: ModelChoice,
-    /// The contents of the Model Parameters box.
+    /// The contents of Model Parameters, the box in Eigent's settings whose JSON goes into each request.
     pub parameters: Config,
 }
 
@@ -77,6 +77,8 @@ impl TaskSetup {
 
     /// What the table of models knows of the model that these settings run.
     pub fn model(&self) -> Option<Arc<Model>> {
+        // An entry can tell which model a deployment runs even if Eigent rejects the file, so this doesn't
+        // use `loaded_catalog`.
         self.models.serving_for_request(Some(&self.catalog), &self.choice).model
     }
 
@@ -87,9 +89,10 @@ impl TaskSetup {
 
     /// The key of a sampling setting that Eigent sends, but that the provider may well reject.
     ///
-    /// The sign is that Deuz, another library that calls the same models, keeps such settings from this
-    /// model. No source says that the provider takes them.
+    /// This is a guess. It is made if Deuz, another library that calls the same models, doesn't simply send
+    /// sampling settings to this model.
     pub fn doubtful_sampling_key(&self) -> Option<&'static str> {
+        // A task at Default shows which keys Eigent's client library leaves out of the request.
         let trip = self.trip(None);
         let dropped_keys = &trip.request()?.dropped;
         let sent_key = SAMPLING_KEYS.into_iter().find(|key| {

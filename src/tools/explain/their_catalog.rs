@@ -1,9 +1,9 @@
-//! Works out which catalog the customer's Eigent reads, and what keeps it from reading the one
-//! that they mean.
+//! Works out which catalog the customer's Eigent reads, and what keeps it from reading the one that they
+//! mean. The *case* is all that the customer sent, and a *piece* is one file or paste in it.
 //!
-//! Eigent reads its built-in catalog unless the catalog variable, which is usually set in `~/.eigent/.env`,
-//! names a file. The best evidence is a report from `modelcap doctor`. Next come the customer's `.env` files,
-//! and then a line from one that they quote in the ticket.
+//! Eigent reads its built-in catalog unless the *catalog variable*, an environment variable that is usually
+//! set in `~/.eigent/.env`, names a file. The best evidence is a report from `modelcap doctor`. Next come the
+//! customer's `.env` files, and then a `.env` line that they quote in their support ticket.
 
 use super::evidence::Evidence;
 use super::material::PieceContent;
@@ -128,6 +128,7 @@ enum VariableState {
 fn use_implied_by(trouble: &EnvTrouble, evidence: &Evidence) -> Option<CatalogUse> {
     match trouble {
         EnvTrouble::OtherFile(_) => Some(CatalogUse::Unseen),
+        // The place that wins names another file, unless a doctor's report shows it to be the attached one.
         EnvTrouble::Outranked { .. } if is_attached_in_use(evidence) != Some(true) => {
             Some(CatalogUse::Unseen)
         }
@@ -270,13 +271,15 @@ fn is_attached_in_use(evidence: &Evidence) -> Option<bool> {
     Some(attached.checked.preview.fingerprint() == fingerprint_in_use)
 }
 
+/// Whether the ticket, or the history that it quotes, says that the customer has a catalog of their own.
 fn writes_of_own_catalog(evidence: &Evidence) -> bool {
     evidence
         .find_in_all_messages(Message::has_catalog)
         .is_some_and(|(has_catalog, _piece_name)| has_catalog)
 }
 
-/// Whether the journal has a task that ran with an entry that no built-in catalog has.
+/// Whether the journal, Eigent's database of tasks, has a task that ran with an entry that no built-in
+/// catalog has.
 fn ran_with_own_entry(evidence: &Evidence, rules: &Rules) -> bool {
     let Some(history) = evidence.history else { return false };
     history

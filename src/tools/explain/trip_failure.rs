@@ -2,6 +2,9 @@
 //!
 //! A "trip" is one simulated request, followed from Eigent through its client library to the provider. The
 //! diagnosis is the one that Explain would read from the real error, so that the two can be compared.
+//!
+//! *Admission* is Eigent's check before it starts a task. *Model Parameters* is the JSON in Eigent's settings
+//! that goes into each request. A *managed* agent is a preview feature of Eigent with stricter checks.
 
 use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
 use crate::upstream::camel::ClientFailure;
@@ -29,7 +32,7 @@ pub fn all_failures(trip: &Trip) -> Vec<Diagnosis> {
     if let Some(first) = certain_failure(trip) {
         diagnoses.push(first);
     }
-    // If the provider has any reasons, the first of them has just been added.
+    // If the provider has any reasons, `certain_failure` has given the first of them.
     for failure in trip.provider_failures().iter().skip(1) {
         diagnoses.push(diagnose_provider_failure(failure, trip));
     }
@@ -68,10 +71,11 @@ pub fn certain_failure(trip: &Trip) -> Option<Diagnosis> {
     }
 }
 
-/// The failure that the trip would have at the model's maker. It is only probable, because another server
-/// stands in between or the sources disagree.
+/// The failure that the trip would have if the company that made the model served it. It is only probable,
+/// because another server stands in between or the sources disagree about the model.
 pub fn probable_failure(trip: &Trip) -> Option<Diagnosis> {
     let failure = match trip.doubt()? {
+        // Only some sources give the model the effort that is sent (`Disputed`), or none does (`Unlisted`).
         Doubt::Disputed(model, sent) | Doubt::Unlisted(model, sent)
             if !model.certain_efforts().is_empty() =>
         {
@@ -101,6 +105,7 @@ fn diagnose_client_failure(failure: &ClientFailure, trip: &Trip) -> Diagnosis {
         ClientFailure::ResponseFormat { .. } => diagnosis.detail = Detail::ResponseFormat,
         ClientFailure::Argument { key, .. } => {
             diagnosis.field = Some(key.clone());
+            // A key from Model Parameters that fails on Responses gets a detail of its own.
             let transport = trip.admission.as_ref().map(|admission| admission.capability.transport);
             if transport == Some(Transport::Responses) && !is_key_from_entry(key) {
                 diagnosis.detail = Detail::OnResponses;
@@ -142,6 +147,7 @@ fn diagnose_first_rejected_setting(settings: &[RejectedSetting], trip: &Trip) ->
             at_provider(Cause::AdaptiveThinkingRejected)
         }
         Some(RejectedSetting::ThinkingType) => at_provider(Cause::BudgetTokensRejected),
+        // The model takes `temperature` or `top_p`, but not both.
         Some(RejectedSetting::BothSampling) | None => {
             Diagnosis { detail: Detail::OnlyOne, ..at_provider(Cause::SamplingRejected) }
         }

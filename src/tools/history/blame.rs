@@ -1,8 +1,10 @@
-//! Finds, for each interrupted task, the version of the catalog that it started under and the one that
-//! blocked it.
+//! Finds, for each interrupted task, the version of the catalog that it started under and the version that
+//! blocked it. A task stores a digest (a fingerprint) of its model's entry, and is blocked from resuming once
+//! that digest has changed.
 //!
-//! This looks only at git's first-parent line, on which a merge is a single change. `merged` then looks into
-//! the merged branches.
+//! A milestone is one version of the catalog. The milestones go oldest first, and the last is today's file.
+//! They follow only git's first-parent line, on which a merge is a single change. The module `merged` then
+//! looks into the merged branches.
 
 use foldhash::HashMap;
 
@@ -28,8 +30,8 @@ struct Trace {
 }
 
 impl History {
-    /// Adds each task to the milestone that it started under, and to the one that blocks it or to the
-    /// unexplained.
+    /// Adds each task to the milestone that it started under. A blocked task is also added to the milestone
+    /// that blocks it, or else to `unexplained_tasks`.
     pub(super) fn assign_tasks(&mut self) {
         let tasks = self.interrupted_tasks.clone();
         // Tasks that stored the same facts about their model, and are on the same release, share one trace.
@@ -60,8 +62,8 @@ impl History {
     /// of syntax which was fixed later doesn't take the blame.
     fn blame(&self, task: &Task, verdicts: &[Option<Verdict>]) -> Blame {
         let Some(last_good) = verdicts.iter().rposition(|verdict| *verdict != Some(Verdict::Blocked)) else {
-            // Every milestone blocks the task. The first is to blame if the task started before the file
-            // existed.
+            // Every milestone blocks the task. The first is to blame if the task started on Eigent's built-in
+            // catalog, before the file existed. A shallow clone (`is_cut_short`) can't show that.
             let started_on_built_in =
                 !self.is_cut_short && !self.predictor.is_blocked(task, &self.built_in.checked.preview);
             return if started_on_built_in { Blame::BlockedAt(0) } else { Blame::Unexplained };
@@ -84,7 +86,7 @@ impl History {
 /// The index of the milestone that a task most likely started under.
 ///
 /// Of the milestones that have the task's digest, this is the last that was committed before the task's last
-/// update, or else the first.
+/// update. If none was, it is the first of them.
 fn starting_milestone(task: &Task, verdicts: &[Option<Verdict>], milestones: &[Milestone]) -> Option<usize> {
     let has_digest = |index: usize| verdicts[index] == Some(Verdict::Resumes);
     let last_before_update =

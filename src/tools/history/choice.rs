@@ -1,4 +1,5 @@
-//! What the user can choose to restore: earlier values, each with its effect on the interrupted tasks.
+//! What the user can choose to restore from the catalog's git history: earlier values, each with its effect
+//! on Eigent's interrupted tasks. A task is *blocked* if it can't resume with the catalog.
 
 use std::sync::Arc;
 

@@ -3,6 +3,10 @@
 //! A history follows git's first parents, so a merged branch is one change in it. That can hide the real
 //! cause: after a `git pull`, the versions that the team had are on the merge's second parent. The commits of
 //! such a branch that explain a task are added to the history as milestones.
+//!
+//! A *milestone* is one version of the catalog in the history, and a [`Snapshot`] is a version's parsed
+//! content. A task stores a *digest*, a hash of its model's entry, and is *blocked* from resuming once that
+//! changes. A blocked task is *unexplained* if no milestone can be blamed for it.
 
 use std::collections::BTreeMap;
 
@@ -35,7 +39,8 @@ struct Explanation {
 impl History {
     /// Whether the merged branches may explain some task better than the first parents do.
     pub(super) fn needs_merged_branches(&self) -> bool {
-        // Only a task that stored a digest of today's kind can be traced to a version.
+        // Only a task with an `attempt`, which holds a digest in Eigent's current format, can be traced to a
+        // version.
         let has_traceable_task = self.unexplained_tasks.iter().any(|task| task.attempt().is_some());
         let blames_a_pull = self
             .milestones
@@ -73,7 +78,7 @@ impl History {
     }
 
     /// If a milestone is the merge of a `git pull`, moves each task that it blocks to the pulled commit that
-    /// did it.
+    /// really blocked the task.
     fn pass_on_blame_of_pull(&mut self, milestone_index: usize, branches: &mut Branches) {
         let Some(merge) = pull_merge(&self.milestones[milestone_index]) else {
             return;
@@ -100,6 +105,7 @@ impl History {
             }
         }
 
+        // Before the file existed, Eigent used its built-in catalog.
         let before = match &change.before {
             Some(snapshot) => snapshot.version.clone(),
             None => self.built_in.clone(),
@@ -117,7 +123,8 @@ impl History {
             None => 0,
         };
 
-        // The last milestone must stay the file as it is, and a pull must come after what it brought in.
+        // The last milestone must stay the file as it is, so only a version with the same digests may follow
+        // it. A pull must also come after what it brought in.
         if index == self.milestones.len()
             && let Some(last) = self.milestones.last()
         {
@@ -152,7 +159,9 @@ fn explain(
         };
         let resumes_after = resumes_under(&change.after);
 
-        // A merge only repeats what an older commit did, if there is one, so the search goes on past a merge.
+        // The changes run from the newest to the oldest. The culprit is the newest one that took the task
+        // from resuming to blocked. The origin is the one that made the task's digest, and ends the search. A
+        // merge may only repeat what an older commit did, so an older commit takes either role from a merge.
         if resumes_after {
             origin = Some(index);
             let introduced_the_digest = !resumed_before && !change.is_merge;

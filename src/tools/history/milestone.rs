@@ -1,5 +1,8 @@
 //! One step in a catalog's history: a commit that changed the file, or the edits on disk that aren't
 //! committed.
+//!
+//! A step's *plan* says what the change does to tasks, compared with the version before it. An *interrupted*
+//! task has stopped part way, and can resume only while its model's entry is as it was when it started.
 
 use std::sync::Arc;
 
@@ -39,8 +42,8 @@ impl Milestone {
         self.commit.is_some()
     }
 
-    /// Whether this was committed no later than the task was last updated. It is false if either time isn't
-    /// known.
+    /// Whether this step was committed no later than the task was last updated. It is false if either time
+    /// isn't known.
     pub(super) fn predates(&self, task: &Task) -> bool {
         match (&self.commit, task.updated_at) {
             (Some(commit), Some(updated_at)) => commit.time <= updated_at,

@@ -1,5 +1,8 @@
 //! Finds the interrupted tasks on this machine that a catalog's history may explain, although nobody has
-//! named this machine's journal.
+//! named this machine's journal, which is Eigent's database of tasks.
+//!
+//! "The file" is the catalog whose history is shown, and a *milestone* is one version of that file. A task is
+//! *blocked* if it can't resume.
 
 use std::sync::Arc;
 
@@ -24,19 +27,24 @@ impl OwnTasks {
     /// among `known_tasks` are left out.
     pub fn find(setup: &Setup, known_tasks: &[Arc<Task>], milestones: &[Milestone]) -> Self {
         let local = setup.local();
+        // `setup` has the journals and the releases that count for the file. `machine` has only this
+        // machine's.
         let machine = setup.clone().for_machine(local);
         let configuration = local.home.configuration(&local.installation);
+        // There are several versions if it isn't certain which catalog Eigent reads.
         let (versions_in_use, _gaps) = catalogs_in_use(&configuration, machine.rules());
 
-        // If the machine uses this very file, the setup already has all the tasks that the file can block. If
-        // it has only a copy of some version, all its tasks are at risk, unless `modelcap use` guards them.
+        // If the machine uses this very file, `setup` already has all the tasks that the file can block. If
+        // it has only a copy of some version, all its tasks are at risk, unless `modelcap use` guards them by
+        // holding back the changes that would block one.
         let has_copy_of_file = versions_in_use.iter().any(|version| is_in_history(version, milestones));
         let are_all_at_risk =
             has_copy_of_file && !setup.is_used_here() && !setup.journals().is_every_machine_guarded();
 
         let mut tasks = Vec::new();
         for task in machine.journals().interrupted_tasks() {
-            // This machine's report may be among the team's.
+            // `known_tasks` may come from the team's reports, and one of those may be this machine's.
+            // `pinned` is what the journal has stored about the task's model.
             let is_known = known_tasks
                 .iter()
                 .any(|known| known.id == task.id && known.pinned == task.pinned);
@@ -56,6 +64,7 @@ impl OwnTasks {
 
 /// Whether a catalog that the machine may be using is a version of the file. The built-in catalog never is.
 fn is_in_history(version: &Version, milestones: &[Milestone]) -> bool {
+    // `preview` has the valid entries, even if Eigent rejects the catalog.
     let catalog = &version.checked.preview;
     !version.is_built_in
         && milestones
@@ -63,6 +72,7 @@ fn is_in_history(version: &Version, milestones: &[Milestone]) -> bool {
             .any(|milestone| milestone.snapshot.catalog().has_same_digests_as(catalog))
 }
 
+/// Whether each of the versions blocks the task. `accepted()` is `None` for a version that Eigent rejects.
 fn is_blocked_by_all(task: &Task, versions: &[Arc<Version>], rules: &Rules) -> bool {
     versions
         .iter()

@@ -3,6 +3,10 @@
 //! A task resumes if the catalog still gives the digest that it stored. Computing a digest is slow, so this
 //! file avoids it where it can. A digest covers the catalog's top-level revision, so once a task is known to
 //! have started under one revision, every version with another revision blocks it.
+//!
+//! The digest is a hash of that revision and of the entry for the task's model. A [`Verdict`] says whether
+//! the task resumes, and is `None` if too little is stored about the task to tell. A [`Milestone`] is one
+//! version of the file in its history, and its [`Snapshot`] is that version's content.
 
 use std::sync::Arc;
 
@@ -15,7 +19,8 @@ use crate::upstream::eigent::{Catalog, Entry, Rules, Source};
 
 /// Predicts verdicts, and learns on the way which top-level revision each task started under.
 pub struct ResumePredictor {
-    /// The rules for a task whose machine's release isn't known.
+    /// The rules of the Eigent release in use under which the fewest tasks resume. They apply to a task whose
+    /// machine's release isn't known.
     strictest: Rules,
     /// The top-level revision that is part of each digest, once a version has given that digest.
     revision_by_digest: HashMap<String, String>,
@@ -41,7 +46,7 @@ impl ResumePredictor {
         self.revision_by_digest.get(digest).map(String::as_str)
     }
 
-    /// Whether the task is known to have started under another top-level revision, so that this one blocks
+    /// Whether the task is known to have started under another top-level revision, so that `revision` blocks
     /// it.
     pub fn needs_other_revision(&self, task: &Task, revision: &str) -> bool {
         self.starting_revision(task)
@@ -73,8 +78,9 @@ impl ResumePredictor {
             self.revision_by_digest.insert(digest.to_owned(), catalog.revision.clone());
         }
 
-        // A commit with conflict markers brings in what their other side says. It takes the blame for that,
-        // and not the later commit that resolves the conflict.
+        // If the version has git's conflict markers, `catalog` is only our side of them. The version also
+        // takes the blame for a task that their side blocks, so that the later commit that resolves the
+        // conflict doesn't.
         if let Some(their_side) = &snapshot.their_side
             && self.is_blocked(task, their_side)
         {
@@ -94,6 +100,7 @@ impl ResumePredictor {
 
         for index in likeliest_start_first(task, milestones) {
             let snapshot = &milestones[index].snapshot;
+            // `VerdictInputs` doesn't cover the other side of a conflict, so no verdict is reused here.
             if snapshot.has_conflict_markers() {
                 verdicts[index] = self.verdict_under(task, snapshot);
                 continue;

@@ -1,7 +1,11 @@
 //! Reads a catalog's [`History`] from git.
 //!
-//! Each commit that changed the file becomes a milestone. Each blocked task is then blamed on one milestone,
-//! and finally each milestone gets a plan, which says how safe that step was.
+//! Each commit that changed the file becomes a *milestone*, and so does an uncommitted edit. Each *blocked*
+//! task, which is an interrupted task that won't resume, is then blamed on one milestone. Finally each
+//! milestone gets a *plan*, which says how safe that step was.
+//!
+//! The tasks come from *journals*, Eigent's databases of tasks, which `Setup` has read. *Own tasks* come from
+//! this machine's journal, which is searched even if the user hasn't named it.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -29,9 +33,11 @@ impl History {
         progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Result<Option<Self>, GitError> {
         let log = FileLog::of_file(path)?;
+        // Of the releases of Eigent in use, go by the release under which the fewest tasks resume.
         let rules = setup.strictest_rules();
         let mut reader = SnapshotReader::new(&rules);
 
+        // No milestone knows the version before it yet. `link_milestones` fills that in.
         let mut milestones = Vec::new();
         log.for_each_version(|commit, text| {
             let snapshot = reader.read(commit.short_id(), text);
@@ -45,12 +51,14 @@ impl History {
         let current = reader.read("the file on disk", Ok(on_disk));
         let is_committed = milestones.last().is_some_and(|last| last.snapshot.is_like(&current));
         if !is_committed {
-            milestones.push(Milestone::new(None, current, None));
+            let no_commit = None;
+            milestones.push(Milestone::new(no_commit, current, None));
         }
 
         let mut history = Self::new(milestones, &log, setup, &rules);
         history.link_milestones();
         history.assign_tasks();
+        // The log follows only first parents, so a commit on a merged branch may explain a task better.
         if history.needs_merged_branches() {
             let changes = log.side_changes(|commit, text| reader.read(commit.short_id(), text))?;
             history.follow_merged_branches(&changes);
@@ -62,6 +70,7 @@ impl History {
 
     /// Gathers the interrupted tasks. None of them is assigned to a milestone yet.
     fn new(milestones: Vec<Milestone>, log: &FileLog, setup: &Setup, rules: &Rules) -> Self {
+        // This leaves out the tasks that `modelcap use` protects, by holding changes back on their machine.
         let mut interrupted_tasks = setup.journals().unguarded_tasks();
         let this_machine = OwnTasks::find(setup, &interrupted_tasks, &milestones);
         interrupted_tasks.extend_from_slice(&this_machine.tasks);
@@ -74,12 +83,15 @@ impl History {
             interrupted_tasks,
             predictor: ResumePredictor::new(rules),
             own_tasks: this_machine.tasks,
+            // Why this machine's journal couldn't be read, if it couldn't.
             own_journal_gap: this_machine.gap,
         }
     }
 
     /// Tells each milestone which version came before it.
     fn link_milestones(&mut self) {
+        // Eigent's built-in catalog counts as the version before the first commit, unless the clone is
+        // shallow and lacks the oldest commits.
         let mut previous = if self.is_cut_short { None } else { Some(self.built_in.clone()) };
         for milestone in &mut self.milestones {
             milestone.before = previous;
@@ -103,10 +115,11 @@ impl History {
             let Some(before) = milestone.before.clone() else { continue };
             let after = milestone.snapshot.checked();
             let plan = if milestone.is_committed() {
-                // A task that a later commit has unblocked again isn't held against this one.
+                // A task that a later commit has unblocked again isn't held against this commit.
                 let setup = self.setup.narrowed_to(&milestone.blocked_tasks);
                 setup.review(Baseline::previous_step(before), after)
             } else {
+                // An uncommitted edit is judged against all tasks, with the version before it as deployed.
                 self.setup.review(Baseline::deployed(before), after)
             };
             let judgement = plan.judgement();

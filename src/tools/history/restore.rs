@@ -3,6 +3,9 @@
 //! A task resumes only if its entry and the catalog's top-level revision are both as they were when it
 //! started. Which entries are best to restore depends on that revision, so there are two sets of choices: one
 //! for keeping today's revision, and one for restoring an earlier revision too.
+//!
+//! A milestone is one version of the file: a commit, or what is on disk and not committed. A [`Scope`] is the
+//! platform and model name of an entry. `Checked::preview` is the catalog of a file's valid entries.
 
 use std::collections::HashSet;
 
@@ -20,10 +23,10 @@ pub struct Restoration {
     /// This is empty if no earlier revision is on offer.
     choices_with_earlier_revision: Vec<EntryChoice>,
     /// An earlier top-level revision, if restoring it unblocks more tasks than restoring entries alone does.
-    /// Its counts of tasks are for the whole restoration, including the entries that are chosen at first.
+    /// Its counts of tasks are for the revision together with the entries that are chosen by default.
     pub earlier_revision: Option<Earlier<String>>,
-    /// Whether to restore that revision too. That changes every digest, so it is off until the user asks for
-    /// it.
+    /// Whether to restore `earlier_revision` too. That blocks the tasks that started under today's revision,
+    /// so it is off until the user asks for it.
     pub restores_revision: bool,
 }
 
@@ -105,6 +108,7 @@ impl Restoration {
             let Some(earlier) = choice.chosen_version() else { continue };
             steps.push(match &earlier.value {
                 Some(entry) => Step::Put(Entry::clone(entry)),
+                // The model had no entry in the earlier version.
                 None => Step::Remove(choice.scope.clone().into()),
             });
         }

@@ -2,6 +2,10 @@
 //!
 //! A task's verdict depends only on its own model's entry and on the catalog's top-level revision. So for a
 //! given revision, each model can be searched by itself.
+//!
+//! A task's *verdict* is whether it resumes or is *blocked*. A *milestone* is one step in the file's git
+//! history. A `Scope` is a platform and a model's name, and the `preview` of a checked file is its valid
+//! entries as a catalog.
 
 use std::cell::LazyCell;
 use std::cmp::Reverse;
@@ -53,7 +57,7 @@ pub struct Effect {
 pub struct Outcome {
     /// A choice for each model that has a version worth restoring, in the order of the models' names.
     pub choices: Vec<EntryChoice>,
-    /// The combined effect of that revision and of the versions that are chosen at first.
+    /// The combined effect of the revision and of the version that each choice has preselected.
     pub effect: Effect,
 }
 
@@ -117,7 +121,8 @@ impl<'a> Search<'a> {
     pub fn best_under(&self, revision: &str) -> Outcome {
         let mut outcome = Outcome::default();
         for (scope, model) in &self.models {
-            // Even an entry that is left alone has an effect, if the revision differs from today's.
+            // Even an entry that is left alone has an effect, if the revision differs from today's. An
+            // invalid entry has none, since its tasks are all blocked and stay so.
             let if_left_alone = if model.is_invalid {
                 Effect::default()
             } else {
@@ -189,10 +194,13 @@ impl<'a> Search<'a> {
 }
 
 impl<'a> Model<'a> {
+    /// Fills in `past_entries`. `versions` has the newest first.
     fn gather_past_entries(&mut self, scope: &Scope, versions: &[PastVersion<'a>], current: &Catalog) {
         let current_entry = current.get(scope);
         for version in versions {
             let entry = version.catalog.get(scope);
+            // Today's entry is nothing to restore. An invalid entry is missing from `current`, though, and
+            // going back to having no entry does mend that.
             if !self.is_invalid && entry == current_entry {
                 continue;
             }

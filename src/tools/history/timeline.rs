@@ -1,7 +1,9 @@
 //! The [`History`] type: each version of a catalog, and the interrupted tasks that it blocked.
 //!
-//! A task is blocked, which means that it can't resume, once the catalog no longer gives the digest that the
-//! task stored when it started. `read` makes a history.
+//! A task is blocked, which means that it can't resume, once the catalog no longer gives the digest (the hash
+//! of its model's entry) that the task stored when it started. A *milestone* is one version of the catalog,
+//! with the tasks that it blocked. A *journal* is Eigent's database of tasks. The `read` module makes a
+//! history.
 
 use std::sync::Arc;
 
@@ -23,11 +25,13 @@ pub struct History {
     pub is_cut_short: bool,
     /// Eigent's built-in catalog, which counts as the version before the first commit.
     pub(super) built_in: Arc<Version>,
+    /// What surrounds the catalog, such as the team's settings and the journals.
     pub(super) setup: Setup,
     /// All the tasks that the history is about, including `own_tasks`.
     pub(super) interrupted_tasks: Vec<Arc<Task>>,
     pub(super) predictor: ResumePredictor,
-    /// This machine's tasks that started on a version of the file, and that no named journal has.
+    /// This machine's tasks that started on a version of the file, and that aren't in any journal that the
+    /// user or the team's settings named.
     pub own_tasks: Vec<Arc<Task>>,
     /// Why this machine's own journal couldn't be read, as a sentence.
     pub(super) own_journal_gap: Option<Shown>,

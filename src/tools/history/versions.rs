@@ -1,4 +1,6 @@
 //! Parses and checks one version of a catalog file after another, as git hands them over.
+//!
+//! A *digest* is a hash of an entry, which must stay the same for an interrupted task to resume.
 
 use std::sync::Arc;
 
@@ -59,8 +61,8 @@ impl<'a> SnapshotReader<'a> {
         Self { document, checker: Checker::default(), rules }
     }
 
-    /// Reads the next version. A file that is missing or isn't text counts as empty, which Eigent rejects
-    /// too.
+    /// Reads the next version, which `label` names for the user. A file that is missing or isn't text counts
+    /// as empty, since Eigent rejects an empty file too.
     pub fn read(&mut self, label: &str, file: Result<Text, ReadError>) -> Snapshot {
         let file = file.unwrap_or(Text { text: String::new(), encoding: Encoding::Utf8 });
         self.document.apply(&Splice::between(self.document.text(), &file.text));
@@ -80,8 +82,11 @@ impl<'a> SnapshotReader<'a> {
         let their_side =
             MarkedVersions::from_text(&file.text).map(|sides| Document::new(sides.theirs).preview());
 
+        // `as_baseline` takes our side of a conflict and repairs the syntax, which recovers the entries. It
+        // uses up its document, so it gets a new one.
         let document = Document::read(file.text, file.encoding, Some(FileKind::Catalog));
         let (_repaired_document, mut checked) = Checked::as_baseline(document, self.rules);
+        // The errors have to be those of the text as it is, and not of the repaired text.
         checked.report = Report::of(&self.document, self.rules);
         Snapshot { version: version_without_text(label, checked), their_side }
     }

@@ -2,6 +2,10 @@
 //! restored.
 //!
 //! A milestone is a commit that changed the catalog, or the edits on disk that aren't committed.
+//!
+//! A task stores a *digest*, which is a hash of its model's entry and the catalog's top-level revision. It is
+//! *blocked*, and won't resume, if that digest has changed. Tasks are read from *journals*, Eigent's
+//! databases.
 
 use super::choice::{Earlier, EarlierEntry};
 use super::milestone::Milestone;
@@ -66,6 +70,7 @@ impl History {
         notes
     }
 
+    /// Names the blocked tasks that resume under none of the versions, so that no commit can be blamed.
     fn unexplained_tasks_sentence(&self) -> Shown {
         let subject = count(
             self.unexplained_tasks.len(),
@@ -80,6 +85,7 @@ impl History {
     /// old.
     fn unread_sentences(&self) -> Vec<Shown> {
         let journals = self.setup.journals();
+        // A gap is a sentence about an input that couldn't be read. The own journal is this machine's.
         let mut sentences = self.setup.gaps();
         if let Some(gap) = &self.own_journal_gap {
             sentences.push(gap.clone());
@@ -122,6 +128,7 @@ impl Milestone {
 
     /// What it changed, such as "changed azure/east, added 3 entries".
     pub fn changes_text(&self) -> String {
+        // The plan compares this version with the one before it, which a shallow clone may lack.
         let Some((plan, _judgement)) = &self.plan else {
             return "its parent is missing".to_owned();
         };
@@ -169,13 +176,14 @@ impl EarlierEntry {
 }
 
 impl Earlier<String> {
-    /// The same for a top-level revision, which the text starts with.
+    /// Describes an earlier top-level revision, such as "team-1, as at 1a2b3c4d: 2 tasks would resume…".
     pub fn text(&self) -> String {
         format!("{}, as {}", self.value, self.commit_and_effect())
     }
 }
 
 impl<T> Earlier<T> {
+    /// The last commit that had this value, and what going back to the value would do to tasks.
     fn commit_and_effect(&self) -> String {
         let when = match &self.commit {
             Some(commit) => format!("at {}", commit.short_id()),

@@ -1,6 +1,11 @@
 //! The user's choices in an import, and the proposal that comes of them. The user ticks the rows to write. A
 //! row that needs review can be ticked once the user has confirmed a template for its group, which is the
 //! model or entry that its new entry is made from.
+//!
+//! Each *row* is one deployment from the team's lists, beside the catalog's entry for it (`row.entry`), if
+//! there is one. A row *needs review* if Import can't tell which entry to write (`row.proposed`). Such rows
+//! are grouped by their *base*, the model that they run. A template has the type [`Base`], and a `Scope` is a
+//! platform and a model.
 
 use std::sync::Arc;
 
@@ -26,7 +31,8 @@ pub struct Choices {
     confirmed: HashMap<GroupKey, Base>,
 }
 
-/// What a tick was for. A tick to add an entry must not change one that the catalog has gained since.
+/// What a tick was for. If the catalog gains the entry after the row was ticked for adding, the tick must not
+/// overwrite that entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Tick {
     Add,
@@ -81,8 +87,8 @@ impl Choices {
         self.ticked.clear();
     }
 
-    /// Takes `template` for a group's rows, whatever its own name is, and ticks them. `None` withdraws the
-    /// template, and unticks them.
+    /// Confirms `template` for a group's rows, even if it isn't the model that the lists name, and ticks the
+    /// rows. `None` withdraws the template, and unticks them.
     pub fn confirm(&mut self, import: &Import, key: &GroupKey, template: Option<Base>) {
         match template {
             Some(template) => self.confirmed.insert(key.clone(), template),
@@ -114,10 +120,13 @@ impl Choices {
         let template = self.confirmed_template(row)?;
         let fresh = row.fresh_entry(template, models);
         let entry = match &row.entry {
-            // The transports are always replaced, because the template is all that is known about them.
+            // The old entry stays, but sends only efforts that `fresh` sends. Its transports (the APIs that
+            // it uses) are always replaced, because the template is all that is known about them.
             Some(old) => drift::with_transports_of(drift::clamped_like(old, &fresh), &fresh),
             None => fresh,
         };
+        // The entry's revision names the base, so that a later import can see if the deployment has moved to
+        // another model.
         Some(row.with_base_recorded(entry, models))
     }
 }
@@ -138,8 +147,8 @@ impl Import {
         Proposal { label: format!("Import {}", count(steps.len(), "deployment", "deployments")), steps }
     }
 
-    /// The plan of writing every row that can be ticked, whether or not it is. `catalog` is the one that this
-    /// import was made with.
+    /// Judges whether it would be safe to write every row that can be ticked, ticked or not. `catalog` is the
+    /// one that this import was made with, and `setup` has the releases and interrupted tasks to judge by.
     pub fn review(&self, choices: &Choices, catalog: &Catalog, setup: &Setup) -> Plan {
         let new_entries: Vec<_> = self
             .rows
@@ -152,6 +161,7 @@ impl Import {
         // The two catalogs have only the entries that would change.
         let before = Catalog::new(catalog.revision.clone(), old_entries);
         let after = Catalog::new(catalog.revision.clone(), new_entries);
+        // With `previous_step`, the plan doesn't blame this import for what earlier edits did.
         let baseline = Baseline::previous_step(Version::of_catalog(&before));
         setup.with_models(self.models.clone()).review(baseline, &after)
     }

@@ -25,7 +25,7 @@ pub struct Import {
     pub orphans: Vec<Arc<Entry>>,
     /// Whether some deployments weren't read, so that an orphan's deployment may exist after all.
     pub has_gaps: bool,
-    /// Whether an include or a page of a list is missing, which the user can supply.
+    /// Whether a list lacks a file that it includes, or one of its pages. The user can supply those.
     pub is_partial: bool,
 }
 
@@ -33,6 +33,7 @@ impl Import {
     pub fn new(inventories: &[Inventory], catalog: &Catalog, rules: &Rules, models: &Models) -> Self {
         let mut deployments = inventory::gather(inventories, models);
         respell_bases_like_entries(&mut deployments, catalog, models);
+        // From here on, the table of models also knows which base each listed deployment runs.
         let models = models.with_listings(inventory::listings(inventories, &deployments, models));
         let orphans = find_orphans(inventories, &deployments, catalog, rules);
 
@@ -49,10 +50,11 @@ impl Import {
 
     /// Applies `no_entry` from `modelcap.toml`, which names deployments by their base or as `PLATFORM/MODEL`.
     ///
-    /// Those that are new or need review are skipped. One that has an entry is marked as unwanted instead,
-    /// since Eigent would still use that entry.
+    /// A named deployment that is new or needs review is skipped. If it has an entry, it is marked as
+    /// unwanted instead, since Eigent would still use that entry.
     pub fn with_no_entry_list(mut self, no_entry: &[String]) -> Self {
         let patterns: Vec<_> = no_entry.iter().filter_map(|text| no_entry_pattern(text)).collect();
+        // With no catalogs, a base is never taken from what an entry's revision records.
         let bases = BaseLookup { models: &self.models, catalogs: Vec::new() };
         for row in &mut self.rows {
             let is_open = matches!(row.status(), RowStatus::New | RowStatus::NeedsReview);
@@ -81,7 +83,7 @@ impl Import {
 }
 
 /// Gives each unknown base its plain spelling, if the catalog has an entry of that name. That entry can then
-/// serve as the template. For example, `Fern-2026-01-31` becomes `fern`.
+/// be copied for the deployment. For example, `Fern-2026-01-31` becomes `fern`.
 fn respell_bases_like_entries(deployments: &mut [ListedName], catalog: &Catalog, models: &Models) {
     let entry_names: HashSet<_> = catalog.entries().iter().map(|entry| &*entry.scope.model).collect();
     for deployment in deployments {

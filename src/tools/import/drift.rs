@@ -1,6 +1,9 @@
 //! The ways in which an entry can be wrong for the model that its deployment runs (its "base"), and the two
 //! small changes that put it right: clamping its efforts, and replacing its transports. An entry's mapping
 //! says which effort is sent for each one that a task asks for.
+//!
+//! A *transport* is the API that carries a request: Chat Completions or Responses. A deployment's [`Route`]
+//! is what the list of deployments says about its transports.
 
 use crate::catalog::proposal::Base;
 use crate::upstream::eigent::{Effort, Entry, Mapping, Transport};
@@ -14,7 +17,7 @@ pub enum Drift {
     FailsAtProvider(ProviderFailure),
     /// Its tasks fail in Eigent's client, before any request is sent.
     FailsInClient,
-    /// Its revision records another base than the deployment runs now.
+    /// The entry's `revision` text records that it was made for another base than the deployment runs now.
     Moved { earlier_base: String },
     /// It sends efforts that the base doesn't take, through a server that isn't known to correct them.
     SendsOtherEfforts(Vec<Effort>),
@@ -23,7 +26,7 @@ pub enum Drift {
 }
 
 impl Drift {
-    /// The first failure in `trips`, which says what becomes of an entry's requests.
+    /// The first failure in `trips`, which are the entry's requests, simulated from Eigent to the provider.
     pub fn of_trips(trips: &EntryTrips) -> Option<Self> {
         if matches!(
             trips.client_trouble,
@@ -34,8 +37,9 @@ impl Drift {
         trips.provider_failures.first().cloned().map(Self::FailsAtProvider)
     }
 
-    /// What the entry sends that its base doesn't take. This is for an entry that nobody is known to have
-    /// chosen for the base. Sending fewer efforts than the base takes is somebody's choice, and no drift.
+    /// The efforts or the transport that the entry uses and its base doesn't take. The caller asks this only
+    /// of an entry that isn't known to have been made for the base. Sending fewer efforts than the base takes
+    /// is somebody's choice, and no drift.
     pub fn beyond_base(entry: &Entry, base: &Base, route: Route) -> Option<Self> {
         let mut other_efforts = entry.mapping.sent_efforts();
         other_efforts.retain(|effort| !may_take(base, *effort));
@@ -64,7 +68,7 @@ fn may_take(base: &Base, effort: Effort) -> bool {
 
 /// Whether the entry uses Chat Completions where its base needs Responses.
 pub fn has_wrong_transport(entry: &Entry, base: &Base, route: Route) -> bool {
-    // Such a gateway chooses the transport by itself, or offers no other.
+    // On these routes, the server chooses the transport by itself or offers only Chat Completions.
     if matches!(route, Route::MovesTools | Route::Bridged | Route::OnlyChat) {
         return false;
     }
@@ -86,7 +90,8 @@ pub fn has_wrong_transport(entry: &Entry, base: &Base, route: Route) -> bool {
 }
 
 /// `old`, changed to send only efforts that `fresh` sends. `fresh` is the entry that a new deployment of the
-/// base would get. The default effort, the list of efforts and the clamps that still work all stay.
+/// base would get. Only the mapping changes. Where `old` sends any other effort, the asked effort is
+/// *clamped*: it is sent as the nearest working effort at or below it, or else as the lowest.
 pub fn clamped_like(old: &Entry, fresh: &Entry) -> Entry {
     let working_efforts = fresh.mapping.sent_efforts();
     let nearest_working = Mapping::clamping_to(&working_efforts);

@@ -1,5 +1,9 @@
 //! Groups the rows that need review by the model that they run (their "base"), so that the user confirms the
 //! efforts once for each model. It also suggests which model a row may run.
+//!
+//! A *row* is one deployment from the team's lists ("inventories"). It *needs review* if Import can't tell
+//! which entry to write for it. A `Scope` is a platform and a model. The type [`Base`] is what a new entry is
+//! made from: a known model, or an entry to copy.
 
 use foldhash::HashMap;
 
@@ -19,7 +23,8 @@ pub enum GroupKey {
 }
 
 impl GroupKey {
-    /// The text that names this group in `no_entry` in `modelcap.toml`.
+    /// The pattern for this group in the `no_entry` list of `modelcap.toml`, which names the bases and
+    /// deployments that need no entry.
     pub fn pattern(&self) -> String {
         match self {
             // Without the prefix, a base with a slash would be read as `PLATFORM/MODEL`.
@@ -65,11 +70,14 @@ impl Import {
             }
         }
 
+        // `false` sorts first, and the sort is stable.
         groups.sort_by_key(|group| matches!(group.key, GroupKey::Alone(_)));
         groups
     }
 
-    /// What a row that needs review may run, going by its names. None is taken until the user confirms it.
+    /// The models or entries that a row that needs review may run, going by its names: the bases that the
+    /// lists state, the Azure deployment that a gateway passes it on to, and its own name. They are only
+    /// suggestions until the user confirms one.
     pub fn suggestions(&self, row: &Row, catalog: &Catalog) -> Vec<Base> {
         let mut row_names: Vec<&str> = row.listed.bases.iter().map(String::as_str).collect();
         if let Some(azure_deployment) = &row.listed.routed_to {

@@ -2,6 +2,10 @@
 //! is the model that it runs. An entry's revision can record the base that it was made for, as in
 //! `runs_gpt-6-luna_1`, and the deployment has "moved" if it runs another now. A "template" is the known
 //! model or existing entry that a new entry is made from.
+//!
+//! A `Row` is one deployment. Its `listed` is what the team's *lists* of deployments say, and its `serving`
+//! is what is known once `modelcap.toml` and the entry count too. Its `scope` is its platform and name. A
+//! `Drift` is a way in which an entry doesn't suit its base. Despite its name, the type `Base` is a template.
 
 use super::drift::{self, Drift};
 use super::row::{Row, RowState};
@@ -22,7 +26,7 @@ pub struct RowJudge<'a> {
     templates: Templates<'a>,
     rules: &'a Rules,
     models: &'a Models,
-    /// Remembers what becomes of an entry's requests, since many entries behave alike.
+    /// Remembers what becomes of an entry's requests (their "trips"), since many entries behave alike.
     trips: TripCache,
 }
 
@@ -53,7 +57,8 @@ impl<'a> RowJudge<'a> {
         let entry = self.catalog.get(&listed.scope).cloned();
         let revision = entry.as_ref().map(|entry| &*entry.revision);
         let serving = self.models.serving(&listed.scope, revision);
-        // The base comes from the entry's revision only if the list has at most the deployment's own name.
+        // The revision supplies the base only if the lists name none, or merely repeat the deployment's own
+        // name. Such a name is no real base, so it is dropped.
         if serving.base.as_ref().is_some_and(|base| base.origin == BaseOrigin::Revision) {
             listed.bases.clear();
         }
@@ -131,16 +136,21 @@ impl<'a> RowJudge<'a> {
         Decision { state: RowState::New { template }, proposed: Some(entry) }
     }
 
-    /// Whether a task with no effort and no Model Parameters isn't known to fail under the catalog as it is.
+    /// Whether a task may work under the catalog as it is, which means that it isn't known to fail. The task
+    /// has no effort and no Model Parameters (the user's own JSON for each request).
     fn works_today(&self, row: &Row) -> bool {
         let choice = ModelChoice::of_scope(row.scope());
         let model_parameters = Default::default();
-        let trip = wire::send(Some(self.catalog), &choice, &model_parameters, None, self.rules, self.models);
+        let no_effort = None;
+        let trip =
+            wire::send(Some(self.catalog), &choice, &model_parameters, no_effort, self.rules, self.models);
         !trip.fails()
     }
 
     fn decide_with_entry(&mut self, row: &Row, entry: &Entry) -> Decision {
         let earlier_base = self.earlier_base(row, entry);
+        // The deployment has moved, and its `[[model]]` row in `modelcap.toml` isn't tied to one base. That
+        // row may still describe the earlier base, so nothing can be concluded from it.
         if let Some(earlier_base) = &earlier_base
             && self.models.has_row_for_any_base(row.scope())
         {
@@ -158,6 +168,7 @@ impl<'a> RowJudge<'a> {
         }
 
         let has_one_base = row.listed.base().is_some();
+        // The lists name several bases, or name one in some places and none in others.
         if !has_one_base && !row.listed.bases.is_empty() {
             return Decision::without_proposal(RowState::UnprovenEntry { earlier_base: None });
         }
@@ -171,6 +182,7 @@ impl<'a> RowJudge<'a> {
         if let Some(failure) = failure {
             return self.propose_update(row, entry, &template, failure);
         }
+        // An entry that wasn't made for this base may use efforts or a transport that the base doesn't take.
         if has_one_base
             && !is_made_for_base
             && let Some(drift) = Drift::beyond_base(entry, &template, row.serving.route)
@@ -210,6 +222,8 @@ impl<'a> RowJudge<'a> {
     /// Proposes the smallest update that makes `old` suit `template`, unless that would fail at the provider.
     fn propose_update(&mut self, row: &Row, old: &Entry, template: &Base, drift: Drift) -> Decision {
         let fresh = row.fresh_entry(template, self.models);
+        // First only the mapping changes, to send no effort that `fresh` doesn't. The transports change too
+        // if that isn't enough.
         let mut updated = drift::clamped_like(old, &fresh);
         if self.known_failure(&updated).is_some()
             || drift::has_wrong_transport(&updated, template, row.serving.route)

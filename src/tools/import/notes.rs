@@ -1,5 +1,10 @@
 //! The note that tells the user why a deployment has its status in an import. A deployment's "base" is the
 //! model that it runs, and a "template" is the known model or existing entry that its entry is made from.
+//!
+//! A `Row` is one deployment from the team's *lists* of deployments, such as Azure's or the LiteLLM
+//! gateway's. `listed` is what those lists say, and `serving` is what is known once `modelcap.toml` and the
+//! entry count too. A *route* is what a list says about transports (Chat Completions or Responses), and a
+//! `Drift` is a way in which an entry doesn't suit its base. Despite its name, the type `Base` is a template.
 
 use super::drift::Drift;
 use super::row::{Row, RowState};
@@ -63,7 +68,7 @@ impl Row {
         }
     }
 
-    /// Says where the check of a registered entry has its limits. Empty if it has none.
+    /// Says why an entry that seems right couldn't be checked in full. It is empty if the check was complete.
     fn registered_text(&self) -> &'static str {
         let are_efforts_known = self.serving.model.as_ref().is_some_and(|model| model.efforts.is_some());
         if !are_efforts_known {
@@ -116,8 +121,9 @@ impl Row {
         }
     }
 
-    /// Names the efforts that the new base takes and the updated entry doesn't send, because an update keeps
-    /// the entry's clamps. The text starts with a space, and is empty if there are no such efforts.
+    /// Names the efforts that the new base takes and the updated entry doesn't send. There can be some,
+    /// because an entry that sends `max` as `high`, say, still does after an update. The text starts with a
+    /// space, and is empty if there are no such efforts.
     fn unsent_efforts_text(&self) -> String {
         let (Some(model), Some(updated)) = (&self.serving.model, &self.proposed) else {
             return String::new();
@@ -167,6 +173,7 @@ impl Row {
             SkipReason::Wildcard => "A wildcard names no model.".to_owned(),
             SkipReason::Batch => "It is a batch deployment, which answers no task.".to_owned(),
             SkipReason::NotRunning(state) => format!("Its state is {state}."),
+            // A legacy name is one such as `gpt-5-mine`, for which Eigent sends an effort without an entry.
             SkipReason::TakesNoEffort => match legacy_name_warning(self.scope()) {
                 Some(warning) => format!("Its model takes no effort. {warning}"),
                 None => "Its model takes no effort, and an entry would send one.".to_owned(),

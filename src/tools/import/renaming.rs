@@ -1,5 +1,7 @@
-//! Notices deployments that seem to have been renamed: one has left the lists, and a new one on the same
-//! platform runs the same model (its "base"). The window then offers to rename the old entry.
+//! Notices deployments that seem to have been renamed: one has left the team's imported lists of deployments,
+//! and a new one on the same platform runs the same model (its "base"). The window then offers to rename the
+//! old catalog entry. A [`Scope`] is a deployment's platform and name, and a [`Row`] is one listed
+//! deployment.
 
 use super::comparison::Import;
 use super::row::{Row, RowStatus};
@@ -15,7 +17,7 @@ pub struct Renaming {
 }
 
 impl Renaming {
-    /// The proposal that gives the entry its new name.
+    /// The proposed edit of the catalog that gives the entry its new name.
     pub fn proposal(&self) -> Proposal {
         let (_platform, new_name) = self.to.written();
         let keeps_old_entry = false;
@@ -71,7 +73,9 @@ impl Import {
 
     fn gone_deployments(&self) -> Vec<GoneDeployment<'_>> {
         let mut gone = Vec::new();
+        // An orphan is an entry that no list has. It is surely gone only if its platform is listed in full.
         for entry in self.orphans.iter().filter(|entry| self.models.is_gone(&entry.scope)) {
+            // The entry's revision may record which model the deployment ran.
             let serving = self.models.serving(&entry.scope, Some(&entry.revision));
             if let Some(base) = serving.base {
                 gone.push(GoneDeployment { scope: &entry.scope, base: base.name });

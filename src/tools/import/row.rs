@@ -1,6 +1,9 @@
 //! One deployment in an import, and the states that it can be in. A deployment's "base" is the model that it
 //! runs, and it has "moved" if that is another model than its entry was made for. `judge.rs` decides the
 //! state.
+//!
+//! An *inventory* is a file that lists a team's deployments, such as one from Azure or LiteLLM. A `Scope` is
+//! a platform and a deployment's name.
 
 use std::sync::Arc;
 
@@ -57,7 +60,7 @@ pub enum RowState {
     /// It has an entry, and nothing is known to be wrong with that.
     Registered,
     /// It has no entry. One can be made from `template`, which is a known model, or else the entry of its
-    /// base or of another deployment of that base.
+    /// base or of another deployment of that base. The type `Base` is whatever an entry is made from.
     New { template: Base },
 
     /// Its entry is wrong for what it runs, and can be updated.

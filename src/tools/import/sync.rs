@@ -1,5 +1,8 @@
 //! Brings a catalog up to date with the team's lists of deployments ("inventories") in one proposal, which
 //! adds, updates and removes entries. Nothing is removed while the lists may be incomplete.
+//!
+//! A *proposal* is a list of edits to the catalog, and a *scope* is an entry's platform and model. An
+//! [`Import`] has a *row* for each listed deployment, and its *orphans* are the entries that no list has.
 
 use std::path::{Path, PathBuf};
 
@@ -81,6 +84,7 @@ impl Import {
 
         let mut removals = Vec::new();
         for row in &self.rows {
+            // The pair is the entry that would be written for the row, and the entry that the catalog has.
             match (choices.entry(row, &self.models), &row.entry) {
                 (Some(new), None) => {
                     sync.added.push(new.scope.clone());
@@ -98,8 +102,8 @@ impl Import {
             }
         }
 
-        // An orphan isn't gone if its platform has a wildcard, which may serve any name. With a gap, every
-        // orphan counts, so that the user is told why it stays.
+        // An orphan's deployment isn't gone if a list has a wildcard for its platform, which may serve any
+        // name. With a gap nothing is removed, but every orphan is collected, so that the gap is reported.
         for orphan in &self.orphans {
             if gap.is_some() || self.models.is_gone(&orphan.scope) {
                 removals.push((orphan.scope.clone(), RemovalReason::Retired));

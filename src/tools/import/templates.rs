@@ -1,6 +1,10 @@
 //! Finds an entry in the catalog to copy for a deployment whose model Modelcap doesn't know. That is either
 //! an entry with the name of the model that the deployment runs (its "base"), or the entry of a "sibling",
 //! which is another deployment of the same base.
+//!
+//! A deployment is a model under a name of the team's own, such as `prod-luna-eu`, and a [`ListedName`] is
+//! one from a provider's list. It is an *alias* if its name isn't its base's. Its *scope* is its platform and
+//! name, and its *route* is what the list says about the APIs that reach it.
 
 use std::sync::Arc;
 
@@ -95,6 +99,7 @@ fn entries_by_model<'a>(
 
     let mut by_model: HashMap<_, Vec<_>> = HashMap::default();
     for entry in catalog.entries() {
+        // An entry for which Eigent has a built-in one is taken to describe its name even so.
         let describes_its_name =
             !aliases.contains(&entry.scope) || rules.built_in().get(&entry.scope).is_some();
         if describes_its_name {
@@ -127,11 +132,12 @@ fn siblings_by_base<'a>(
 /// Whether the deployment seems to have moved to `base` since its entry was made. Such an entry says nothing
 /// about `base`.
 fn seems_made_for_another_base(entry: &Entry, base: &str, deployment: &ListedName, models: &Models) -> bool {
+    // An entry's revision, which is free text, may name the base that the entry was made for.
     if let Some(records_this_base) = models.revision_records_base(&entry.revision, base) {
         return !records_this_base;
     }
     // The revision records no base. An alias such as `prod-luna-eu` was probably made for the model that it
-    // hints at, unless Verify made its entry.
+    // hints at, unless `modelcap verify` made its entry by asking the deployment itself.
     deployment.is_alias()
         && entry.revision != VERIFIED_REVISION
         && models.guess_from_name(&entry.model).is_some()

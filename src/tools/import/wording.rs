@@ -1,5 +1,9 @@
 //! The table and the summaries that show an import or a sync to the user. The note in each row comes from
 //! `notes.rs`.
+//!
+//! An *inventory*, or list, is a file that names a team's deployments. An `Import` compares the inventories
+//! with the catalog, in one row for each deployment, and a `CatalogSync` adds, updates and removes entries to
+//! match them. A deployment's *base* is the model that it runs. A `Plan` says what a change does to tasks.
 
 use super::comparison::Import;
 use super::row::{Row, RowStatus};
@@ -102,7 +106,7 @@ impl CatalogSync {
             .map(|(scope, reason)| Shown::labelled(scope.shown(), removal_text(*reason)))
     }
 
-    /// Says why no entry is removed, if a gap in the lists prevents that.
+    /// Says why no entry is removed, if the reason is that the lists may be incomplete.
     pub fn kept_note(&self) -> Option<Shown> {
         let why = match self.removals_prevented_by.as_ref()? {
             ListGap::Partial { list_name } => Shown::new(format!("{list_name} is only part of a list")),

@@ -1,5 +1,10 @@
 //! The whole answer to a [`Question`]: what Eigent does, what Deuz does, where the two differ, and what other
 //! releases of Eigent would do. It holds typed results, and the `wording` module puts them into words.
+//!
+//! Deuz is a TypeScript library that calls the same models as Eigent. A *trip* is one simulated request, from
+//! Eigent to the provider, and its *admission* is what Eigent decided when it started the task. A
+//! *capability* is what Eigent has worked out about the model. A *base model* is the model that a deployment
+//! runs.
 
 use super::deuz_answer::DeuzAnswer;
 use super::difference::{self, Difference};
@@ -44,6 +49,7 @@ impl Answer {
         let models = question.models_with_base(models);
         let eigent = EigentAnswer::new(catalog, question, rules, &models);
 
+        // Deuz's route, which is its provider and API, may follow the API that Eigent picks.
         let transport = eigent.capability.as_ref().map(|capability| capability.transport);
         let deuz = DeuzAnswer::new(question, DeuzRoute::new(question, transport));
 
@@ -87,6 +93,8 @@ fn near_misses(
     deuz: &DeuzAnswer,
     models: &Models,
 ) -> Vec<Suggestion> {
+    // `Legacy` means that the model has no entry, but Eigent knows how its name starts, such as `gpt-5`. Any
+    // source other than these two shows that the name is right.
     if !matches!(source, Source::Unknown | Source::Legacy) {
         return Vec::new();
     }

@@ -1,5 +1,10 @@
 //! Makes a [`Question`] from the pasted body of a request to Eigent's `/chat` endpoint. Such a body holds
 //! keys, tokens, headers and URLs, and none of them is kept.
+//!
+//! A question describes one model's settings for the Inspect tool. A *custom agent* is an agent of the task
+//! with model settings of its own. An *override* is a catalog entry that a request carries as
+//! `extra_params.model_capability`. `Hide::Credentials` masks only credentials, and `Hide::Identity` also
+//! masks hosts, folders and whatever looks random.
 
 use serde_json::Value;
 
@@ -29,7 +34,7 @@ impl Question {
             other => Some(other.to_string()),
         };
 
-        // A question has fields of its own for these two keys.
+        // A question has fields of its own for `api_mode` and `model_capability`.
         let mut extra_params = masked_extra_params(&body["extra_params"]);
         let api_mode = take_key(&mut extra_params, "api_mode");
         let capability_override = take_key(&mut extra_params, "model_capability");
@@ -74,6 +79,7 @@ fn custom_agent(config: &Value, task_url: Option<&str>) -> CustomSettings {
 fn masked_name(value: &Value) -> Option<String> {
     let name = value.as_str()?;
     let is_url = name.contains("://");
+    // `Shown::new` masks the credentials in a text.
     if is_url { Some(MASK.to_owned()) } else { Some(Shown::new(name).to_string()) }
 }
 

@@ -1,5 +1,6 @@
-//! Finds the Model Parameters that set Claude's effort. On the platform `anthropic` the client leaves
-//! Eigent's effort out, so no catalog entry helps. Only `output_config` in Model Parameters does.
+//! Finds the Model Parameters that set Claude's effort. Model Parameters is the box in Eigent's settings
+//! whose JSON goes into each request. On the platform `anthropic`, Eigent's client library leaves Eigent's
+//! effort out, so no catalog entry helps. Only `output_config` in Model Parameters does.
 
 use serde_json::{Value, json};
 
@@ -18,13 +19,15 @@ pub struct ClaudeFix {
     pub model_efforts: Vec<Effort>,
     /// Whether the fix works only with the task's effort left at Default.
     pub needs_default_effort: bool,
-    /// Whether the fix works only once the model has no entry, no override and no `api_mode`.
+    /// Whether the fix works only once the model is *plain*: it has no entry, no override (an entry in its
+    /// own settings) and no `api_mode` (the setting that chooses between Chat Completions and Responses).
     pub needs_plain_model: bool,
 }
 
 impl ClaudeFix {
     /// Finds a fix, preferring one that needs no other change. Returns `None` on other platforms, for a model
-    /// that takes no effort, and if nothing works.
+    /// that takes no effort, and if nothing works. `catalog` is `None` if Eigent rejects the file, `config`
+    /// holds the current Model Parameters, and `asked` is the task's effort, with `None` for Default.
     pub(super) fn find(
         catalog: Option<&Catalog>,
         selection: &ModelChoice,
@@ -36,6 +39,7 @@ impl ClaudeFix {
         if Client::of_platform(&selection.platform) != Client::Anthropic {
             return None;
         }
+        // This looks up the model that the request really reaches, which may be behind a deployment's name.
         let model_efforts = match models.serving_for_request(catalog, selection).model {
             Some(model) if model.takes_no_effort() => return None,
             Some(model) => model.certain_efforts().to_vec(),
@@ -47,7 +51,8 @@ impl ClaudeFix {
         let mut fixed_config = config.clone();
         fixed_config.insert("output_config".to_owned(), json!({"effort": effort}));
 
-        // A catalog that Eigent rejects stays rejected when the model's entry is removed.
+        // An empty catalog simulates removing the model's entry. A catalog that Eigent rejects stays
+        // rejected.
         let empty_catalog = Catalog::default();
         let plain_catalog = if catalog.is_some() { Some(&empty_catalog) } else { None };
         let plain_selection =
@@ -58,6 +63,7 @@ impl ClaudeFix {
             let selection = if needs_plain_model { &plain_selection } else { selection };
             for needs_default_effort in [false, true] {
                 let task_effort = if needs_default_effort { None } else { asked };
+                // This only simulates the request. `trip.sent()` is the effort that would go to the provider.
                 let trip = wire::send(catalog, selection, &fixed_config, task_effort, rules, models);
                 if trip.sent() == Some(effort.as_str()) {
                     return Some(Self { effort, model_efforts, needs_default_effort, needs_plain_model });

@@ -1,5 +1,9 @@
 //! Writes the `modelcap inspect` command that asks a question again. A shared answer ends with this command,
 //! so that the reader can get the rest.
+//!
+//! A question asks what becomes of a request to one model, both in Eigent and in Deuz, a TypeScript library
+//! that calls the same models. Claims are capabilities that the user states in place of those in Deuz's
+//! table. `Shown` is text whose secrets are masked.
 
 use std::path::Path;
 
@@ -47,6 +51,7 @@ impl Question {
     fn add_eigent_flags(&self, flags: &mut Flags, files: &QuestionFiles, rules: &Rules) {
         flags.add_name("--base", self.base.as_deref());
         flags.add_name("--effort", self.effort.as_deref());
+        // The release is named only if it is known, and not if Modelcap just assumed the newest.
         if rules.basis() != Basis::Assumed {
             flags.add_value("--eigent", &Shown::from(rules.release().version));
         }
@@ -149,7 +154,8 @@ impl Flags {
     }
 }
 
-/// One line of JSON without credentials, or the hosts and folders that tell whose settings these are.
+/// One line of JSON. Credentials are masked, and so are the hosts and folders that tell whose settings these
+/// are.
 fn masked_json(value: &Value) -> Shown {
     Shown::json(&mask_json(value, Hide::Identity))
 }

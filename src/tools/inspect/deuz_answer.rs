@@ -1,5 +1,9 @@
-//! Deuz's side of an answer: its profile of the model, and what it does with one call. A claim is a
-//! capability that the user states for the model, in place of what Deuz's table says.
+//! Deuz's side of the inspector's answer to a question: its profile of the model, and what it does with one
+//! call. Deuz is a TypeScript library that calls the same models as Eigent, and has a table of what they
+//! take.
+//!
+//! A *claim* is a capability that the user states for the model, in place of what Deuz's table says. Model
+//! Parameters is the JSON in Eigent's settings that goes into each request, and is the question's `config`.
 
 use serde_json::Value;
 
@@ -17,6 +21,7 @@ const OUTPUT_LIMIT_KEYS: [&str; 4] =
 /// What Deuz knows about the question's model, and what it does with the question's call.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DeuzAnswer {
+    /// The provider and the protocol through which Deuz calls the model.
     pub route: DeuzRoute,
     /// The model's profile, with the question's claims applied.
     pub profile: Profile,

@@ -1,5 +1,8 @@
 //! Groups a model's clamps by setting. A clamp is a value that Deuz changes or drops before it sends a call,
 //! such as the effort max that it sends as xhigh.
+//!
+//! Deuz is a TypeScript library that calls the same models as Eigent. A `Profile` is what Deuz knows about
+//! one model.
 
 use std::collections::BTreeMap;
 

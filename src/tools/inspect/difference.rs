@@ -1,4 +1,7 @@
 //! Finds where Eigent and Deuz treat the same question differently.
+//!
+//! Deuz is a TypeScript library that calls the same models as Eigent. A question names a model, an effort and
+//! the settings of a request. A [`Trip`] says what happens to that request on its way through Eigent.
 
 use super::deuz_answer::{DeuzAnswer, DeuzEffort};
 use super::eigent_answer::EigentAnswer;
@@ -27,7 +30,8 @@ pub enum Difference {
 pub(super) fn find_all(question: &Question, eigent: &EigentAnswer, deuz: &DeuzAnswer) -> Vec<Difference> {
     let mut differences = Vec::new();
 
-    // Deuz is asked about the task's model, and a custom agent may call another one.
+    // Deuz is asked about the task's model, but a custom agent has settings of its own and may call another
+    // model. And if Deuz rejects the call, it builds no request to compare.
     let calls_are_comparable = question.custom_agent().is_none() && deuz.is_built();
     if calls_are_comparable {
         if let Some(difference) = effort_difference(&eigent.trip, deuz) {
@@ -53,10 +57,12 @@ fn effort_difference(trip: &Trip, deuz: &DeuzAnswer) -> Option<Difference> {
         return asked.map(|asked| Difference::OnlyEigentRejects { asked, deuz: deuz.sent_effort });
     }
 
+    // If Eigent sends no request for some other reason, there is no effort to compare.
     let request = trip.request()?;
     let sent_by_eigent = request.effort.as_ref().map(|effort| effort.value.clone());
     let is_same = match deuz.sent_effort {
         Some(DeuzEffort::Word(word)) => sent_by_eigent.as_deref() == Some(word),
+        // Eigent sends an effort only as a word, never as a budget of tokens or a `thinking.type`.
         Some(DeuzEffort::Budget(_) | DeuzEffort::ThinkingType(_)) => false,
         None => sent_by_eigent.is_none(),
     };
@@ -77,6 +83,8 @@ fn endpoint_difference(trip: &Trip, deuz: &DeuzAnswer) -> Option<Difference> {
     }
 }
 
+/// The difference, if only one of the two knows the model. A capability is what Eigent takes the model to
+/// support, and its source says where Eigent got that from.
 fn knowledge_difference(eigent: &EigentAnswer, deuz: &DeuzAnswer) -> Option<Difference> {
     let capability = eigent.capability.as_ref()?;
     match capability.source {

@@ -1,5 +1,10 @@
-//! Eigent's side of an answer. A question is about one agent of a task, called the chosen agent. That is the
-//! task's own agent, unless the user picks a custom or a managed one.
+//! Eigent's side of the inspector's answer to a question about a model.
+//!
+//! A question is about one agent of a task, called the *chosen agent*. That is the task's own agent, unless
+//! the user picks a custom agent (one with settings of its own) or a managed one (which must pass stricter
+//! checks). A *trip* is one simulated request, from Eigent to the provider. An *override* is one entry that
+//! takes the place of the catalog for the model. Model Parameters is the JSON in Eigent's settings that goes
+//! into each request.
 
 use serde_json::Value;
 
@@ -26,7 +31,7 @@ pub struct EigentAnswer {
     pub grid_without_override: Option<Grid>,
     /// What happens to the chosen agent's request.
     pub trip: Trip,
-    /// What happens to the chosen agent's request at each effort.
+    /// What happens to the chosen agent's request at each effort, as the data of a diagram.
     pub way: Way,
     /// The same without the question's override. It's `None` if there is no override.
     pub way_without_override: Option<Way>,
@@ -62,7 +67,8 @@ impl EigentAnswer {
             way_without_override = Some(sending::way(catalog, &question.without_override(), rules, models));
         }
 
-        let fix = if question.is_about_tasks_own_agent() && trip.outcome() != Outcome::FromParameters {
+        let parameters_set_effort = trip.outcome() == Outcome::FromParameters;
+        let claude_fix = if question.is_about_tasks_own_agent() && !parameters_set_effort {
             let asked = question.effort.as_deref().and_then(Effort::parse_lenient);
             ClaudeFix::find(catalog, &selection, &config, asked, rules, models)
         } else {
@@ -79,14 +85,15 @@ impl EigentAnswer {
             broken_by_responses: wire::broken_by_responses(&agent, &agent_config),
             agent,
             agent_config,
-            claude_fix: fix,
+            claude_fix,
             remarks: remark::find_all(catalog, question, rules),
             selection,
         }
     }
 }
 
-/// The chosen agent's model and its Model Parameters. A custom agent's only count if the task starts.
+/// The chosen agent's model and its Model Parameters. A custom agent's settings count only if Eigent starts
+/// the task, which is when the trip has an `admission`.
 fn chosen_agent(question: &Question, trip: &Trip) -> (ModelChoice, Config) {
     let task = question.task_settings();
     if let Some(custom) = question.custom_agent()

@@ -1,4 +1,8 @@
 //! Suggests changes to a model's entry for an effort that Eigent, its client or the provider stops.
+//!
+//! The client is the library through which Eigent calls a provider. A trip is one simulated request, followed
+//! as far as it gets. A transport is the API that carries a request: Chat Completions or Responses. To clamp
+//! an effort is to send it as another effort.
 
 use super::answer::Answer;
 use super::sending::grid_column;
@@ -23,8 +27,8 @@ impl EntryFix {
 }
 
 impl Answer {
-    /// The fixes that would get `effort` further. A model without an entry has none, as it needs an entry
-    /// first.
+    /// The fixes that would get a request with `effort` further on its way to the model. There are none for a
+    /// model without an entry, which needs an entry first.
     pub fn fixes(&self, effort: Effort) -> Vec<EntryFix> {
         let Some(capability) = &self.eigent.capability else {
             return Vec::new();
@@ -40,6 +44,7 @@ impl Answer {
             candidates.push(self.send_as_asked(entry, effort));
         }
 
+        // The grid has a trip for each effort, with tools and without. The chosen agent decides which.
         let trip = grid_column(&self.eigent.grid, &self.eigent.agent).trip(Some(effort));
         for failure in trip.provider_failures() {
             if let Some(ProviderFix { label, edits }) = provider_fix(entry, failure) {
@@ -51,8 +56,8 @@ impl Answer {
         candidates.into_iter().flatten().collect()
     }
 
-    /// The fix that allows `effort` and sends it unchanged. There is none if the model is known not to take
-    /// it.
+    /// The fix that allows `effort` and sends it unchanged. `None` if the model is known not to take
+    /// `effort`.
     fn send_as_asked(&self, entry: &Entry, effort: Effort) -> Option<EntryFix> {
         let is_certain = match &self.serving.model {
             Some(model) if model.certain_efforts().contains(&effort) => true,
@@ -82,7 +87,8 @@ impl Answer {
     }
 }
 
-/// The fix that allows `effort` and sends it as the nearest effort that the entry sends already.
+/// The fix that allows `effort` and sends it as the nearest effort that the entry sends already. `None` if
+/// the nearest is `effort` itself, since that would be no clamp.
 fn clamp_to_nearest(entry: &Entry, effort: Effort) -> Option<EntryFix> {
     let nearest = effort.nearest(&entry.mapping.sent_efforts())?;
     if nearest == effort {

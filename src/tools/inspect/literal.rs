@@ -1,6 +1,9 @@
 //! Parses the capability claims and call options that a user types for Deuz. They may be JSON, or a
 //! TypeScript object literal as in Deuz's manual, such as `{ tools: true, maxOutput: 32_000 }`. A literal is
 //! rewritten as JSON first.
+//!
+//! Deuz is a TypeScript library that calls the same models as Eigent. A *claim* tells Deuz what a model is
+//! capable of, on top of Deuz's own table.
 
 use std::sync::LazyLock;
 
@@ -31,8 +34,8 @@ static TYPESCRIPT_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
     regex(&alternatives.join("|"))
 });
 
-/// Parses capability claims. They may be wrapped in `capabilities`, as the manual shows them in a factory's
-/// settings.
+/// Parses capability claims. They may be wrapped as in `capabilities: { tools: true }`, which is how the
+/// manual shows them in a provider's settings.
 pub fn parse_claims(text: &str) -> Result<Claims, Shown> {
     let mut value = parse_literal(text)?;
     let is_wrapped = value
@@ -74,6 +77,7 @@ fn rewrite_as_json(captures: &Captures) -> String {
     } else if let Some(closing) = captures.name("closing") {
         closing.as_str().to_owned()
     } else {
+        // The match is a JSON string, which stays as it is.
         captures[0].to_owned()
     }
 }

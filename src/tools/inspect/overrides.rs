@@ -13,8 +13,9 @@ pub const WHERE_TO_PUT_IT: &str = "For Eigent's API. An override goes in a reque
     or in a stored provider's encrypted_config.model_capability. Don't paste it into Model Parameters, where \
     it fails the task. On the desktop, apply it to this machine instead.";
 
-/// An override that sends what the question's model is sent already. Returns `None` if nothing says which
-/// efforts the model takes, or if no entry can have its names.
+/// An override under which the question's model gets the same efforts as it does now. Without a `catalog`,
+/// Eigent's built-in one is used. Returns `None` if nothing says which efforts the model takes, or if no
+/// entry can have the question's platform and model name.
 pub fn starting_override(
     catalog: Option<&Catalog>,
     question: &Question,
@@ -24,7 +25,9 @@ pub fn starting_override(
     // Eigent checks every task as if it had tools.
     let has_tools = true;
     let selection = question.task_settings().model_choice(has_tools);
-    NewEntry::starting_override(catalog, &selection, rules, &question.models_with_base(models))
+    // The question may name a base, which is the known model that its deployment runs.
+    let models = question.models_with_base(models);
+    NewEntry::starting_override(catalog, &selection, rules, &models)
 }
 
 /// The entry alone, as indented JSON.

@@ -1,6 +1,9 @@
 //! The parts of an answer's section, whose facts and cells are still typed values. For people, each part
 //! becomes a report [`Block`]. The JSON for scripts is written from the parts, so it doesn't depend on how a
 //! block looks.
+//!
+//! An answer is what Inspect works out about one model, and it has a section for each topic. A `Name` is a
+//! JSON key together with a label for people. A `Tone` is the meaning of a colour, such as a warning.
 
 use serde_json::Value;
 
@@ -52,7 +55,8 @@ pub struct AnswerFact {
     pub name: Name,
     pub value: AnswerValue,
     pub tone: Tone,
-    /// Whether the value comes from a capability that the user claimed for the model.
+    /// Whether the value comes from a capability that the user stated for the model, and not from the table
+    /// of Deuz, the TypeScript library that Inspect also answers for.
     pub is_claimed: bool,
 }
 

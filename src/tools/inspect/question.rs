@@ -1,6 +1,10 @@
 //! What the user asks the inspector: a model, an effort, and the settings of a request to Eigent and of a
 //! call to Deuz. The fields hold what was typed, valid or not, so that a form can edit them. There is no
 //! field for a key or a URL.
+//!
+//! *Deuz* is a TypeScript library that calls the same models as Eigent. A *deployment* is a model under a
+//! name of the user's own, and its *base* is the model that it runs. An *override* is one entry that takes
+//! the place of the catalog for one model.
 
 use serde_json::Value;
 
@@ -27,7 +31,8 @@ pub struct Question {
     pub codex: bool,
     /// Whether the request goes through Eigent Cloud.
     pub cloud: bool,
-    /// `extra_params.api_mode`, or null if it isn't set. Eigent rejects anything but a transport's name.
+    /// `extra_params.api_mode`, or null if it isn't set. Eigent rejects anything but the name of a transport,
+    /// which is Chat Completions or Responses.
     pub api_mode: Value,
     /// The override's entry, or null if there is no override.
     pub capability_override: Value,
@@ -36,7 +41,9 @@ pub struct Question {
     /// The request's `extra_params`, which should be an object or null. The fields `api_mode` and
     /// `capability_override` replace its keys where they are set.
     pub extra_params: Value,
-    /// Which of the task's agents the question is about.
+    /// Which agent the question is about: one that uses the task's model, a *custom* agent with model
+    /// settings of its own, or a *managed* agent, which is a preview feature of Eigent that accepts far fewer
+    /// settings.
     pub agent: AgentKind,
     /// The custom agent's own settings. They are only read if `agent` is [`AgentKind::Custom`].
     pub custom: CustomSettings,
@@ -114,7 +121,8 @@ impl Question {
         if self.agent == AgentKind::Managed {
             return managed::model_choice(&task);
         }
-        // For a custom agent, `self.tools` describes only that agent. Its task is still checked with tools.
+        // For a custom agent, `self.tools` describes only that agent, and its task is still checked with
+        // tools. Eigent also counts any tools that are listed in the task's configuration.
         let has_tools = self.tools || self.custom_agent().is_some() || task.configures_tools();
         task.model_choice(has_tools)
     }

@@ -1,7 +1,12 @@
-//! Finds what may surprise the user about how Eigent reads a question. The sentences for these remarks are in
-//! `wording::remarks`.
+//! Finds what may surprise the user about how Eigent reads a *question*, which is the model, effort and
+//! settings that the user asks Inspect about. The sentences for these remarks are in `wording::remarks`.
 //!
-//! When a task starts, Eigent pins its effort and transport, which means that its own agents must use them.
+//! When a task starts, Eigent *pins* its effort and its transport (the API that carries its requests), which
+//! means that the task's own agents must use them. A *custom* agent has model settings of its own instead. A
+//! *managed* agent belongs to a preview feature of Eigent that accepts far fewer settings.
+//!
+//! *Model Parameters* is the box in Eigent's settings whose JSON goes into each request. An *override* is one
+//! entry that takes the catalog's place for one model.
 
 use super::question::Question;
 use super::sending;
@@ -61,7 +66,7 @@ pub(super) fn find_all(catalog: Option<&Catalog>, question: &Question, rules: &R
     remarks
 }
 
-/// Remarks on the fields that the user typed.
+/// Remarks on the fields that the user typed. `selection` is the task's model as Eigent reads it from them.
 fn about_request(question: &Question, selection: &ModelChoice) -> Vec<Remark> {
     let mut remarks = Vec::new();
     if question.platform != selection.platform {
@@ -79,7 +84,8 @@ fn about_request(question: &Question, selection: &ModelChoice) -> Vec<Remark> {
         remarks.push(Remark::ApiModeInConfiguration);
     }
 
-    // The task of a managed or a custom agent has tools anyway, whatever Model Parameters list.
+    // Only for the task's own agent do such tools come from Model Parameters. The task of a managed or a
+    // custom agent always has tools.
     let has_unasked_tools = selection.tools && !question.tools;
     if has_unasked_tools && question.is_about_tasks_own_agent() {
         remarks.push(Remark::ConfigurationListsTools);
@@ -110,6 +116,7 @@ fn about_model(catalog: Option<&Catalog>, selection: &ModelChoice, rules: &Rules
 }
 
 fn is_sol_entry_up_to_high(capability: &Capability) -> bool {
+    // `PLACEHOLDER_MODEL` is `gpt-6-sol`.
     let is_sol = &*capability.scope.model == PLACEHOLDER_MODEL;
     let stops_at_high = capability.efforts == [Effort::Low, Effort::Medium, Effort::High];
     capability.source == Source::Catalog && is_sol && stops_at_high

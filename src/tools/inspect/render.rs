@@ -1,5 +1,10 @@
 //! Writes an answer as plain text or Markdown. There are four forms: the full answer, one screen of it, a
 //! short one for sharing, and Deuz's side alone.
+//!
+//! An [`Answer`] says what Eigent does with one request, which is its *question*. It also says what *Deuz*
+//! does, a TypeScript library that calls the same models. Eigent's *trip* is the simulated request on its way
+//! to the provider. Each section has a [`Topic`], and `Topic::Wire` is what Eigent's client library does with
+//! the request. To *clamp* a value is to send another in its place.
 
 use super::answer::Answer;
 use super::command::{QuestionFiles, whole_answer_block};
@@ -14,7 +19,8 @@ const SHORT_TOPICS: [Topic; 5] =
     [Topic::Differences, Topic::Wire, Topic::Rejection, Topic::Call, Topic::Model];
 
 /// The ids of the facts that the short answer keeps: the rejection's code, the outcome of Deuz's call, and
-/// the user's claims. It also keeps every fact of [`Topic::Wire`].
+/// the user's claims, which are capabilities that they state for the model. It also keeps every fact of
+/// [`Topic::Wire`].
 const SHORT_FACT_IDS: [&str; 3] = ["code", "outcome", "claims"];
 
 impl Answer {
@@ -28,6 +34,7 @@ impl Answer {
     /// One screen of plain text: the headline, what happens to each effort, and what is unusual.
     pub fn one_screen_text(&self) -> Shown {
         let mut summary = self.headline_and_warning();
+        // These say what was asked, which model the deployment runs, and which release of Eigent answers.
         summary.extend([self.subject(), self.base_line(), self.release_line()]);
 
         let mut blocks = vec![
@@ -39,7 +46,7 @@ impl Answer {
         if !self.near_misses.is_empty() {
             blocks.push(Block::line(self.did_you_mean()));
         }
-        // Of the client's section, only the Model Parameters to copy are shown.
+        // Of the section on Eigent's client library, only the Model Parameters to copy are shown.
         if let Some(section) = self.section(Topic::Wire) {
             blocks.extend(section.blocks.into_iter().filter(|block| matches!(block, Block::Verbatim(..))));
         }
@@ -59,7 +66,8 @@ impl Answer {
                 blocks.push(section.into_block());
             }
         }
-        blocks.push(whole_answer_block(self.question.command_line(&[], files, &self.rules)));
+        let compared_questions = &[];
+        blocks.push(whole_answer_block(self.question.command_line(compared_questions, files, &self.rules)));
         write_blocks(&blocks, markup)
     }
 
@@ -100,6 +108,7 @@ impl Answer {
     /// effort.
     fn effort_lines(&self) -> Vec<Shown> {
         let mut lines = Vec::new();
+        // The way is a diagram of the request's stages, with a lane for each effort.
         for lane in &self.eigent.way.lanes {
             let marker = if Some(lane.asked) == self.chosen_effort() { ">" } else { " " };
             lines.push(Shown::new(format!("{marker} {:6} {}", lane.asked.as_str(), lane.phrase)));
@@ -155,7 +164,8 @@ impl Answer {
         let mut section = self.section(topic)?;
         for block in &mut section.blocks {
             match block {
-                // Notes in the plain tone are background, unless they go with a fix for Claude.
+                // Notes in the plain tone are background. They stay only if the answer has a `claude_fix`,
+                // which says how to give a Claude model an effort through Model Parameters.
                 Block::Notes(notes) if topic == Topic::Wire && self.eigent.claude_fix.is_none() => {
                     notes.retain(|note| note.tone != Tone::Plain);
                 }

@@ -1,5 +1,8 @@
-//! Chooses how Deuz calls the question's model. Eigent has platforms and transports, where Deuz has providers
-//! and protocols. A protocol is the API that carries the call, and some providers offer two.
+//! Chooses how Deuz, a TypeScript library for calling models, calls the model that the user asks Inspect
+//! about.
+//!
+//! Eigent has platforms and transports, where Deuz has providers and protocols. A protocol, like a transport,
+//! is the API that carries the call, and some providers offer two.
 
 use super::question::Question;
 use crate::base::redact::Shown;
@@ -25,7 +28,7 @@ pub enum ProtocolReason {
     Chosen,
     /// The provider offers no other.
     OnlyOne,
-    /// Deuz knows the model better on it than on the usual one.
+    /// Deuz knows the model better on this protocol than on the one that `usual_protocol` gives.
     KnownBest,
     /// It's the same API as Eigent's transport.
     FollowsEigent,
@@ -34,8 +37,8 @@ pub enum ProtocolReason {
 }
 
 impl DeuzRoute {
-    /// Takes the protocol that the user chose, or else the one on which Deuz knows the model best. Where it
-    /// knows it equally well, Eigent's `transport` decides.
+    /// Takes the protocol that the user chose, or else the one on which Deuz knows the model best. Between
+    /// equally good protocols, Eigent's `transport` decides.
     pub(super) fn new(question: &Question, transport: Option<Transport>) -> Self {
         // Mask before normalising. A key that was pasted as the platform can't be recognised in lower case.
         let platform = names::normalise(&Shown::name(&question.platform));
@@ -86,7 +89,8 @@ fn usual_protocol(offered: &[Protocol], transport: Option<Transport>) -> (Protoc
     }
 }
 
-/// The protocols of the model's rows in Deuz's table on which Deuz knows it better than on `current`.
+/// The protocols on which Deuz knows the model better than on `current`. Only protocols that the model's rows
+/// in Deuz's table name are tried, and the provider may not offer them.
 fn protocols_better_than(current: Protocol, provider: &str, model: &str) -> Vec<Protocol> {
     deuz::rows()
         .iter()
@@ -111,6 +115,7 @@ fn knowledge(provider: &str, model: &str, protocol: Protocol) -> Knowledge {
         protocol,
         capabilities: None,
     });
+    // `high` stands for any effort here. The question is only whether Deuz sends one at all.
     let (plan_for_high, _warning) = model.thinking_plan(Some(deuz::Effort::High));
     Knowledge {
         has_row: model.matched() == Match::Exact,

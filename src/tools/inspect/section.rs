@@ -1,5 +1,5 @@
-//! The topics that an answer covers, and a topic's section as it's shown. Most topics belong to one of the
-//! two engines, Eigent and Deuz.
+//! The topics that Inspect's answer about a model covers, and a topic's section as it's shown. Most topics
+//! belong to one of the two engines: Eigent, and Deuz, a TypeScript library that calls the same models.
 
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Name};
@@ -28,7 +28,8 @@ pub enum Topic {
     /// Where Eigent and Deuz differ.
     Differences,
 
-    /// The effort that is requested, the one that Eigent admits, and the one that is sent.
+    /// The effort that is requested, the one that Eigent settles on when it starts the task, and the one that
+    /// is sent.
     Effort,
     /// What Eigent's client library does with the request.
     Wire,
@@ -38,12 +39,14 @@ pub enum Topic {
     Remarks,
     /// What happens to every effort, with and without tools.
     Grid,
+    /// The same grid without the question's override, which is an entry that takes the catalog's place.
     GridWithoutOverride,
     /// The sources that Eigent tries when it looks the model up, and the transport that it picks.
     Steps,
-    /// Model Parameters before and after Eigent builds the agent.
+    /// Model Parameters, the user's JSON settings for a request, before and after Eigent builds the agent.
     Request,
-    /// The digest that a task stores, and the text that is hashed for it.
+    /// The digest, which is the hash that a task stores and needs in order to resume, and the text that is
+    /// hashed for it.
     Digest,
 
     /// What Deuz does with the call.

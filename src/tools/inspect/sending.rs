@@ -1,5 +1,11 @@
-//! Simulates a question's request with Eigent's engine. A [`Trip`] follows one effort through Eigent and its
-//! client to the provider, and a [`Way`] is the picture of the trips of all five efforts.
+//! Simulates the request that a question on the Inspect page describes. A [`Trip`] follows one effort through
+//! Eigent and its client library to the provider, and a [`Way`] is the picture of the trips of all five
+//! efforts. A [`Grid`] has a trip for every effort, in one column without tools and one with them.
+//!
+//! The request comes from the task's ordinary agent, from a *custom* agent, which has model settings of its
+//! own, or from a *managed* agent, a preview feature of Eigent with stricter checks. A *selection* is the
+//! task's model with the settings by which Eigent looks it up. `catalog` is `None` if Eigent rejects the
+//! file.
 
 use super::question::Question;
 use crate::upstream::eigent::agent::AgentKind;
@@ -21,6 +27,7 @@ pub(super) fn capability(
 
 /// Follows the request of the agent that the question is about.
 pub(super) fn trip(catalog: Option<&Catalog>, question: &Question, rules: &Rules, models: &Models) -> Trip {
+    // A trip that stops before its effort has been read records the effort as `None`.
     if let Some(field) = question.malformed_field() {
         return Trip::stopped(None, End::Malformed(field));
     }

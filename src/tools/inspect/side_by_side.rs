@@ -1,5 +1,9 @@
 //! Compares several answers in one table, with a column for each answer and a row for each fact. Rows whose
 //! values differ are marked.
+//!
+//! An *answer* says what Eigent, and a TypeScript library called Deuz, do with a request to one model. Its
+//! facts are grouped by *topic*. A *trip* follows one request to the provider, and the *grid* has a trip for
+//! each effort, with and without tools. A *clamp* is a rule by which Deuz changes or drops a value.
 
 use super::answer::Answer;
 use super::command::whole_answer_block;
@@ -120,6 +124,7 @@ impl SideBySide {
 
 /// A column's heading. If a model is compared with and without an override, the headings say which is which.
 fn heading(answer: &Answer, all_answers: &[Answer]) -> Shown {
+    // An answer has this second grid only if its question has an override.
     let has_override = |answer: &Answer| answer.eigent.grid_without_override.is_some();
     let names = answer.question.names();
 
@@ -176,6 +181,7 @@ fn compared_facts(answer: &Answer, topic: Topic) -> Vec<AnswerFact> {
         Topic::Grid => grid_facts(answer),
         Topic::Clamps => group_by_setting(&answer.deuz.profile)
             .into_iter()
+            // The setting's name is both the fact's id and its label.
             .map(|(setting, clamps)| AnswerFact::new(setting, setting, AnswerValue::Clamps(clamps)))
             .collect(),
         _ => section_facts(answer, topic),
@@ -195,6 +201,7 @@ fn section_facts(answer: &Answer, topic: Topic) -> Vec<AnswerFact> {
 /// How the request ends, and where Eigent finds the model's efforts.
 fn outcome_and_source(answer: &Answer) -> Vec<AnswerFact> {
     let trip = &answer.eigent.trip;
+    // `Outcome::Default` means that no effort was asked for, so the model's default is sent.
     let outcome = if trip.outcome() == Outcome::Default && !trip.fails() {
         Phrase::DefaultEffortSent.into()
     } else {

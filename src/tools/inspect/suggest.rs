@@ -1,5 +1,9 @@
 //! Suggests names from the catalog and from Deuz's table: completions for what is being typed, and near
 //! misses for a model that Eigent doesn't know. A near miss is a similar name that the user may have meant.
+//!
+//! Deuz is a TypeScript library with its own table of models. A `Question` is what the user asks Inspect
+//! about one model. A `Scope` is a platform and a model's name, both trimmed and in lower case. Throughout,
+//! `catalog` is `None` if Eigent rejects the file.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -87,8 +91,8 @@ impl Platform {
     }
 }
 
-/// Completes a platform by its name or its label. Those that start with the typed text come first, and the
-/// list is never longer than the one in Eigent's settings.
+/// Completes a platform by its name or its label. Platforms that start with the typed text come first. There
+/// are never more completions than Eigent's settings have platforms.
 pub fn platforms(catalog: Option<&Catalog>, typed: &str) -> Vec<Platform> {
     let filter = WordFilter::new(typed);
     let mut seen = BTreeSet::new();
@@ -113,6 +117,7 @@ pub fn platforms(catalog: Option<&Catalog>, typed: &str) -> Vec<Platform> {
 /// The platforms that Eigent's settings offer, then the catalog's, then the others that its client library
 /// has. A name may come twice.
 fn platform_names(catalog: Option<&Catalog>) -> Vec<&str> {
+    // One scope is kept for each platform, because a scope knows how a request spells its platform.
     let mut scope_by_platform = BTreeMap::new();
     for entry in entries_of(catalog) {
         scope_by_platform.insert(&entry.scope.platform, &entry.scope);
@@ -195,8 +200,8 @@ pub(super) fn near_misses(
     best_suggestions(ranked, MAX_NEAR_MISSES)
 }
 
-/// The near misses for a known model's name: only those that spell it another way or have it on another
-/// platform.
+/// The near misses for a known model's name: only the same model under another spelling or on another
+/// platform. `plain_spelling` leaves out what a host adds, so `OpenAI/GPT-5-2025-08-07` is `gpt-5`.
 pub(super) fn other_spellings(
     catalog: Option<&Catalog>,
     question: &Question,
@@ -263,6 +268,7 @@ impl<'a> Candidate<'a> {
         match self {
             Self::Entry(entry) => &*entry.scope.platform == platform,
             Self::DeuzRow(row) => {
+                // The user may have typed Deuz's id for the provider, or Eigent's name for the platform.
                 row.provider == platform || platforms::resolve_alias(row.platform()) == platform
             }
         }

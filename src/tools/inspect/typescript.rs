@@ -1,5 +1,14 @@
-//! Writes the question's call to Deuz as a TypeScript program that the user can copy. The key is read from an
-//! environment variable, and what only the user knows, such as a URL, is a placeholder in capitals.
+//! Writes a TypeScript program that the user can copy. It makes the call that they asked Inspect about,
+//! through Deuz, a library for calling models. The key is read from an environment variable, and what only
+//! the user knows, such as a URL, is a stand-in word in capitals.
+//!
+//! A *factory* is Deuz's function that makes a provider, such as `createOpenAI`. A *structured* call asks for
+//! an object and not for text. *Claims* are capabilities that the user states in place of those in Deuz's
+//! table.
+//!
+//! `Shown` is text in which credentials are masked. The user's names go through `Shown::name`, which also
+//! masks whatever looks like a random key. Whole lines go through `Shown::id`, which masks only recognisable
+//! credentials.
 
 use serde_json::{Value, json};
 
@@ -47,8 +56,8 @@ impl Answer {
         let model = json!(Shown::name(&self.question.model));
         let mut members = vec![format!("model: provider({model})"), "prompt: 'Hello'".to_owned()];
 
-        // `tools` and `budgeted` are Modelcap's switches and not Deuz's options. When false, they are left
-        // out.
+        // `tools` and `budgeted` are Modelcap's switches and not Deuz's options. Setting them to false keeps
+        // them out of the JSON.
         let deuz_options = Options { tools: false, budgeted: false, ..options.clone() };
         for (key, value) in non_null_members(json!(deuz_options)) {
             members.push(format!("{key}: {value}"));

@@ -1,7 +1,12 @@
-//! The typed value of a fact or a table cell in an answer, and the text that people see for it.
+//! The typed value of a fact or a table cell in one of Inspect's answers, and the text that people see for
+//! it.
 //!
 //! The text here may be reworded freely. Scripts get their own spelling of the same values from
 //! `json::spelling`.
+//!
+//! An answer is about Eigent and about Deuz, a TypeScript library that calls the same models. A *clamp* is a
+//! rule by which Deuz sends another value than the one asked for. A *trip* is one simulated request, followed
+//! from Eigent to the provider. The *grid* shows a trip for each effort, without tools and with them.
 
 use std::fmt::Display;
 
@@ -47,7 +52,9 @@ pub enum AnswerValue {
     },
     /// Where Eigent finds a model's efforts.
     Source(Source),
+    /// The API that Eigent asks its client library to use.
     Transport(Transport),
+    /// The API that the client library really calls.
     Endpoint(Endpoint),
     /// What Eigent and its client do with an effort.
     Outcome(Outcome),
@@ -77,6 +84,7 @@ pub enum Phrase {
 
     // Qualifiers of an effort.
     DefaultEffort,
+    /// Eigent records this effort but doesn't send it.
     Placeholder,
     FromConfiguration,
     CustomAgent,
@@ -86,7 +94,7 @@ pub enum Phrase {
     NoEffortRow,
     EndpointRow,
 
-    // Where a near miss is from.
+    // Where a near miss is from. A near miss is a similar model name that the user may have meant.
     InCatalog,
     InDeuzTable,
 
@@ -102,7 +110,7 @@ pub enum Phrase {
     NoneThinksBetweenTools,
     NoneDropped,
 
-    // What Deuz's profile says where it has no value.
+    // What Deuz's profile of a model (all that it knows about the model) says where it has no value.
     NoEffortField,
     NoOutputCap,
     AnyProtocol,
@@ -204,6 +212,7 @@ pub fn clamped_value(clamp: &Clamp) -> AnswerValue {
 /// One clamp, such as "max → xhigh" or "any value → dropped while thinking".
 fn clamp_text(clamp: &Clamp) -> Shown {
     let change = clamped_value(clamp).text() + " → " + &Shown::new(&clamp.to);
+    // The only condition that a clamp can have is that the model is thinking.
     if clamp.when.is_some() { change + " " + Phrase::WhileThinking.label() } else { change }
 }
 

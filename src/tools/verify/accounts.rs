@@ -1,5 +1,8 @@
 //! Combines the reports on a model name that was verified in several accounts, such as two Azure regions.
 //! A catalog has only one entry for a name, so that entry must work in every account.
+//!
+//! A report has one account's answers to test requests. Its *fitting entry* is the entry that matches those
+//! answers. An entry *clamps* an effort if it sends it as another, such as `max` as `high`.
 
 use std::borrow::Borrow;
 
@@ -61,7 +64,9 @@ impl NameGroup<'_> {
         has_fitting_entry && self.narrowest_report().is_none()
     }
 
-    /// The row of the account that speaks for the whole group.
+    /// The row of the account that speaks for the whole group. That is the narrowest report, or else one
+    /// whose tasks fail with the catalog as it is, or else the first. If the accounts disagree and none
+    /// fails, there is no row.
     fn model_row(&self) -> Option<ModelRow> {
         if let Some(narrowest) = self.narrowest_report() {
             return narrowest.model_row();
@@ -93,6 +98,8 @@ impl NameGroup<'_> {
     fn works_in_all_accounts(&self, entry: &Entry) -> bool {
         self.reports.iter().all(|report| {
             let is_fitting_entry = report.fitting_entry.as_ref() == Some(entry);
+            // Judge the account's answers as if the catalog had `entry`. `None` would mean that they don't
+            // settle it.
             is_fitting_entry || report.with_catalog_entry(Some(entry)).tasks_fail() == Some(false)
         })
     }

@@ -1,4 +1,7 @@
 //! Tells the user what happened to one of Verify's requests, and what to check if it failed.
+//!
+//! Verify sends small test requests, called probes, to a real endpoint, to find out which efforts a model
+//! takes. The `ProbePlan` says where and how they are sent.
 
 use super::answer::ProbeAnswer;
 use super::plan::ProbePlan;

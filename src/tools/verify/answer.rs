@@ -1,5 +1,8 @@
 //! What a run of Verify reports while it probes one deployment: the answer to each request, the result of the
 //! second-turn check, and why the run stopped. `Findings` collects these events.
+//!
+//! A deployment is a model under the team's own name. A *probe* is one test request to it, with one effort,
+//! on one API, and with or without a tool. [`SecondTurn`] explains the second-turn check.
 
 use std::time::Duration;
 
@@ -98,7 +101,7 @@ impl StopReason {
     }
 }
 
-/// Whether the server remembers the first turn of a conversation on Responses.
+/// Whether the server remembers the first turn of a conversation on the Responses API.
 ///
 /// After a tool call, Eigent's client sends only the first turn's id and the tool's result. A server that
 /// hasn't kept the first turn therefore loses the task.

@@ -1,5 +1,9 @@
 //! Lays out Verify's reports as blocks, which are then written as text or Markdown.
 //! One deployment gets its whole grid of answers, and a run of many gets a table with a row for each.
+//!
+//! Verify sends *probes*, small requests, to a deployment. A probe has an effort and a *column*, which is a
+//! transport (Chat Completions or Responses) with tools or without. The entry that *fits* is worked out from
+//! the answers. *Model rows* are `[[model]]` tables for `modelcap.toml` that record what Verify has learnt.
 
 use std::borrow::Borrow;
 
@@ -33,6 +37,7 @@ pub fn overview(reports: &[impl Borrow<VerifyReport>]) -> Vec<Block> {
         ]);
     }
 
+    // The tally is one line that counts the results.
     let mut blocks = vec![Block::Table(table), Block::line(tally(reports))];
     if let Some(rows) = model_rows_block(reports) {
         blocks.push(rows);
@@ -113,8 +118,9 @@ impl VerifyReport {
         blocks
     }
 
-    /// The efforts that have a row in the grid. "No effort" has one only if it was asked, or if Eigent sends
-    /// it.
+    /// The efforts that have a row in the grid. "No effort" has a row only if Verify sent a probe without an
+    /// effort, or if Eigent sends no effort. The last row is for a made-up effort, which shows whether the
+    /// endpoint reads the field at all.
     pub fn grid_rows(&self) -> Vec<ProbeEffort> {
         let asked_without_effort = self
             .findings

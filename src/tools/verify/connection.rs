@@ -1,5 +1,6 @@
-//! What the prober needs from the network. `http` implements it for real endpoints, and the tests implement
-//! it with plain functions.
+//! What the *prober* needs from the network. The prober sends small requests to one deployment, a model at an
+//! endpoint, to see which efforts it accepts. One verification may probe several deployments. `http`
+//! implements the trait for real endpoints, and the tests implement it with plain functions.
 
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use super::answer::StopReason;
 use super::reply::{NetworkFailure, Reply};
 use crate::upstream::camel::Address;
 
-/// The user has cancelled the run.
+/// The user has cancelled the verification.
 pub(super) struct Cancelled;
 
 impl From<Cancelled> for StopReason {
@@ -19,10 +20,10 @@ impl From<Cancelled> for StopReason {
 /// The way to one deployment's endpoint.
 pub(super) trait Connection {
     /// Sends a JSON body and waits for the reply. A network failure is an answer like any other, so it is the
-    /// inner error. Only cancelling ends the run.
+    /// inner error. The outer error ends the verification.
     fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, NetworkFailure>, Cancelled>;
 
-    /// Holds up the coming requests to every deployment of the run. The call itself doesn't block.
+    /// Holds up the coming requests to every deployment. The call itself doesn't block.
     fn pause_all(&mut self, duration: Duration);
 
     /// Blocks, and so holds up only this deployment.

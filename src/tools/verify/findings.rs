@@ -2,6 +2,10 @@
 //!
 //! Endpoints word their errors in many ways, so a reply alone often doesn't say what was wrong. Verify then
 //! looks for an accepted request that differs only in the effort, the tools or the transport.
+//!
+//! A probe is one small request with a given effort, in a given column. A column is a transport (Chat
+//! Completions or Responses), with tools or without. Besides Eigent's five efforts, a probe can have no
+//! effort, or a made-up one, which the code calls nonsense.
 
 use super::answer::{Event, ProbeAnswer, ProbeVerdict, SecondTurn, StopReason};
 use super::plan::ProbePlan;
@@ -9,22 +13,23 @@ use super::probe::{Probe, ProbeColumn, ProbeEffort};
 use super::reply::ReplyMeaning;
 use crate::upstream::eigent::{Effort, Transport};
 
-/// Everything that a run has reported about one deployment.
+/// Everything that Verify has found out about one deployment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Findings {
     /// The latest answer to each probe, in the order of sending.
     pub answers: Vec<ProbeAnswer>,
-    /// Why the run ended early, if it did.
+    /// Why the probing ended early, if it did.
     pub stopped: Option<StopReason>,
     pub has_ended: bool,
-    /// The result of the second-turn check on Responses. It is `None` if the run didn't get that far.
+    /// Whether the server remembered a first request on Responses when a second one referred to it. It is
+    /// `None` if the probing didn't get that far.
     pub second_turn: Option<SecondTurn>,
     /// A probe that got the opposite answer when it was sent again.
     pub contradicted: Option<Probe>,
 }
 
 impl Findings {
-    /// Brings the findings up to date with one event of the run.
+    /// Brings the findings up to date with one event of the probing.
     pub fn record(&mut self, event: Event) {
         match event {
             Event::Answered(answer) => {
@@ -41,7 +46,7 @@ impl Findings {
         }
     }
 
-    /// Whether the run has ended without stopping early.
+    /// Whether the probing has ended without stopping early.
     pub(super) fn is_complete(&self) -> bool {
         self.has_ended && self.stopped.is_none()
     }
@@ -75,6 +80,7 @@ impl Findings {
         if answer.is_accepted() {
             return ProbeVerdict::Accepted;
         }
+        // A conclusive answer that isn't an acceptance names the effort or the tools as the cause.
         if answer.meaning.is_conclusive() {
             return ProbeVerdict::Rejected;
         }
@@ -156,12 +162,15 @@ impl Findings {
 
     /// Whether the answers show that the model can be reached, but not on this transport.
     pub(super) fn lacks(&self, transport: Transport) -> bool {
+        // The plainest probe has no tools and no effort, so neither can be the reason for its rejection.
         let plainest_answer = self.answer(Probe::plainest(transport));
         let rejects_plainest = plainest_answer.is_some_and(|answer| answer.meaning.is_ambiguous_rejection());
         if rejects_plainest && self.serves_only_other_than(transport) {
             return true;
         }
 
+        // A wrong URL is "not served" too, so that answer counts only if the other transport reached the
+        // model.
         let says_not_served = self
             .answers_on(transport)
             .any(|answer| answer.meaning == ReplyMeaning::NotServed);
@@ -176,6 +185,7 @@ impl Findings {
         match self.second_turn.as_ref()? {
             SecondTurn::Kept | SecondTurn::KeptOnRetry => Some(true),
             SecondTurn::Rejected { .. } | SecondTurn::Forgotten { .. } => Some(false),
+            // Nothing was rejected, but the replies lack the id or the token counts that would prove it.
             SecondTurn::Uncounted if platform_documents_it => Some(true),
             SecondTurn::Uncounted | SecondTurn::Unconfirmed | SecondTurn::Failed(_) => None,
         }
@@ -206,8 +216,9 @@ impl Findings {
 
     /// Whether an accepted effort on this transport is evidence that the model takes that effort.
     ///
-    /// A transport that reads the effort vouches for the other one too, unless the made-up effort was
-    /// accepted.
+    /// A transport that reads the effort vouches for itself. It vouches for the other transport too if the
+    /// made-up effort has no answer, or was sent on the vouching transport and not accepted. A transport that
+    /// accepted the made-up effort is never credible.
     pub(super) fn is_credible(&self, transport: Transport) -> bool {
         let Some(nonsense) = self.nonsense_answer() else {
             return Transport::ALL.into_iter().any(|either| self.reads_effort(either));

@@ -3,6 +3,13 @@
 //! An existing entry changes as little as possible: only an accepted request adds to it, and only a rejected
 //! one changes what it sends. A `Routing` is the pair of transports that an entry uses with and without
 //! tools.
+//!
+//! A *transport* is the API that carries a request: Chat Completions or Responses. The *plan* lists Verify's
+//! test requests, and the *findings* are the answers to them. A *column* is a request's transport and whether
+//! it has tools. An entry's *mapping* says which effort is sent for each effort that is asked for.
+//!
+//! After a tool call on Responses, Eigent sends only the first turn's id and the tool's result. A server that
+//! hasn't kept the first turn *loses the second turn*, and with it the task.
 
 use serde_json::{Value, json};
 
@@ -45,7 +52,8 @@ pub(super) fn fitting_entry(
         return Err(NoFitReason::Contradiction);
     }
 
-    // If the missing answers could have led to another entry, it is too early to propose one.
+    // If the missing answers could have led to another entry, it is too early to propose one. The best case
+    // counts each inconclusive request on a working transport as accepted.
     let fitter = Fitter { plan, findings, old_entry, models };
     let entry = fitter.entry();
     let best_case_entry = Fitter { findings: &findings.best_case(), ..fitter }.entry();
@@ -79,6 +87,7 @@ fn why_nothing_fits(plan: &ProbePlan, findings: &Findings) -> NoFitReason {
         return NoFitReason::Unanswered;
     }
     for column in plan.columns() {
+        // A transport is credible if the answers show that the effort is read, and not merely ignored.
         if column.tools && findings.accepts_some_effort(column) && !findings.is_credible(column.transport) {
             return NoFitReason::MayIgnoreEffort;
         }
@@ -86,8 +95,9 @@ fn why_nothing_fits(plan: &ProbePlan, findings: &Findings) -> NoFitReason {
     NoFitReason::NoEffortWorks
 }
 
-/// A revision can record the base, which is the model that a deployment runs. If it records another base than
-/// an inventory names, it is replaced, because the entry has just been verified on the current one.
+/// A revision such as `runs_gpt-6-luna_1` records the base, which is the model that a deployment runs. If it
+/// records another base than the team's list of deployments names, the revision is replaced, because the
+/// entry has just been verified on the current base.
 fn with_current_base_recorded(entry: Entry, models: &Models) -> Entry {
     let Some(base) = models.serving(&entry.scope, Some(&entry.revision)).base else {
         return entry;
@@ -151,8 +161,8 @@ impl Fitter<'_> {
             .collect()
     }
 
-    /// Each pair of usable transports. A new routing puts tools on Responses only if the second turn is
-    /// settled.
+    /// Each pair of usable transports. A new routing puts tools on Responses only if it is known whether the
+    /// server loses the second turn.
     fn candidate_routings(&self) -> Vec<Routing> {
         let transports = self.usable_transports();
         let is_second_turn_settled = self.findings.keeps_responses(self.plan).is_some();
@@ -179,13 +189,15 @@ impl Fitter<'_> {
             .and_then(|base| self.models.revision_for_base(&base.name))
             .unwrap_or(VERIFIED_REVISION.to_owned());
 
-        // The entry is built from the efforts alone. What the table of models says must not shape it.
+        // The entry is built from the efforts alone. The built-in table is passed instead of `self.models`,
+        // so that what the team's files say of this deployment doesn't shape the entry.
         let starting =
             starting_entry(&Base::of_efforts(efforts), &target.platform, &target.model, Models::built_in());
         Entry { revision, ..starting.entry }
     }
 
-    /// The edits that give an entry this routing, and declare the right transports.
+    /// The edits that give an entry this routing, and declare the right transports. An entry declares a
+    /// transport by listing it in `transport_parameters`.
     fn transport_edits(&self, routing: Routing, proven_efforts: &[Effort]) -> Vec<Edit> {
         let mut declared = self.usable_transports();
         declared.retain(|&transport| self.should_declare(transport, routing, proven_efforts));
@@ -230,7 +242,8 @@ impl Fitter<'_> {
             return true;
         }
 
-        // Without it, a user's `api_mode` could send tools to a declared transport that rejects them.
+        // Unless the entry names one, a user's `api_mode` could send tools to a declared transport that
+        // rejects them.
         declared.iter().any(|&transport| {
             let alternative = Routing { with_tools: transport, ..routing };
             proven_efforts.iter().any(|&effort| alternative.rejects(self.findings, effort))

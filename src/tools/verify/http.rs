@@ -1,5 +1,9 @@
 //! The HTTP client that sends Verify's requests. This is the only code in Modelcap that opens a connection.
 //! It follows no redirects, so the key goes only to the address that the user typed.
+//!
+//! Verify sends small requests to deployments, to learn which efforts they take. A `ProbePlan` says what to
+//! send to one deployment, and where. The `Pace` is shared by all deployments: it holds any pause that a
+//! server has asked for, and tells whether the user has cancelled.
 
 use std::io::{self, ErrorKind, Read};
 use std::sync::Arc;
@@ -39,6 +43,7 @@ impl<'a> HttpClient<'a> {
 }
 
 impl Connection for HttpClient<'_> {
+    /// A network failure is an answer like any other, so it is the inner error. The outer error ends Verify.
     fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, NetworkFailure>, Cancelled> {
         self.pace.wait_out_pause()?;
         let Some(agent) = &self.agent else {
@@ -89,8 +94,8 @@ fn agent_for(plan: &ProbePlan) -> Option<Agent> {
     Some(new_agent(Some(proxy), plan.timeout))
 }
 
-/// The proxy in Windows' settings. Eigent runs on Python, which reads those only if no variable names a
-/// proxy.
+/// The proxy in Windows' settings. Eigent runs on Python, which reads those settings only if no environment
+/// variable names a proxy.
 fn system_proxy(plan: &ProbePlan) -> Option<Proxy> {
     let has_proxy_variable =
         std::env::vars_os().any(|(name, _)| name.to_string_lossy().to_lowercase().ends_with("_proxy"));
@@ -123,8 +128,8 @@ fn read_reply(response: Response<Body>) -> Result<Reply, Error> {
     let status = response.status().as_u16();
     let retry_after = retry_after(&response);
 
-    // For a redirect or denied access the status says everything, and a body that never ends must not hide
-    // it.
+    // For a redirect or denied access the status says everything. The body isn't read, since a body that
+    // never ends would hide the status.
     if matches!(status, 300..=399 | 401 | 403) {
         return Ok(Reply { status, retry_after, body: String::new() });
     }

@@ -61,7 +61,7 @@ pub fn today() -> jiff::civil::Date {
 /// Sends each plan's requests with its key, a few plans at a time.
 ///
 /// `on_event` is called on this thread, with the plan's index in `work`. The call blocks until all plans have
-/// ended, which is soon after `cancel` is set.
+/// ended. Setting `cancel` makes them end soon.
 pub fn run(
     work: &[(ProbePlan, Option<ApiKey>)],
     cancel: &AtomicBool,

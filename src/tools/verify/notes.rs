@@ -1,5 +1,11 @@
-//! Words the notes under a report's grid of answers. They say what the grid can't show, such as why the run
-//! stopped, and what to check for each kind of failure.
+//! Words the notes under the grid of answers in a Verify report. They say what the grid can't show, such as
+//! why Verify stopped, and what to check for each kind of failure.
+//!
+//! A *probe* is one test request to the endpoint. A *column* of the grid is one transport (the Chat
+//! Completions or the Responses API), with tools or without. The *nonsense* probe has a made-up effort, which
+//! an endpoint that reads the effort rejects. The *second turn* is a follow-up request on Responses, which
+//! tests whether the server remembers the first. An entry *clamps* an effort if it sends another in its
+//! place.
 
 use super::answer::{ProbeAnswer, ProbeVerdict, SecondTurn};
 use super::probe::ProbeEffort;
@@ -67,7 +73,7 @@ impl VerifyReport {
                 "On Responses, the second turn is answered without the first: \
                  it had {second_input_tokens} input tokens after {first_input_tokens}. {consequence}"
             )),
-            // The platform's documentation settles it, so there is nothing to point out.
+            // The platform's documentation says that it keeps the first turn, so no note is needed.
             SecondTurn::Uncounted if self.findings.keeps_responses(&self.plan).is_some() => return None,
             SecondTurn::Uncounted => Shown::from(
                 "On Responses, the answers have no id or no count of input tokens, \
@@ -91,18 +97,21 @@ impl VerifyReport {
             )));
         }
 
-        let doubtful = self
+        let doubtful_transport = self
             .plan
             .target
             .transports()
             .find(|&transport| self.may_ignore_effort(transport))?;
-        let text = if doubtful == nonsense_column.transport {
+        let text = if doubtful_transport == nonsense_column.transport {
             format!(
                 "The nonsense effort got no clear answer on {column}, \
                  so the endpoint may ignore the field there."
             )
         } else {
-            format!("A nonsense effort was turned away on {column}. It wasn't tried on {}.", doubtful.label())
+            format!(
+                "A nonsense effort was turned away on {column}. It wasn't tried on {}.",
+                doubtful_transport.label()
+            )
         };
         Some(Shown::new(text))
     }
@@ -149,7 +158,9 @@ impl VerifyReport {
         groups
     }
 
+    /// Whether an answer needs more explanation than its cell in the grid gives.
     fn needs_failure_note(&self, answer: &ProbeAnswer) -> bool {
+        // This probe is meant to fail, and `nonsense_note` covers it.
         if answer.probe.effort == ProbeEffort::Nonsense {
             return false;
         }

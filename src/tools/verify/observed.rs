@@ -3,6 +3,12 @@
 //! The table says what each known model takes, and other commands go by it. The *observed* row has everything
 //! that the run showed. The row that is offered for `modelcap.toml` has only what differs from what was known
 //! before.
+//!
+//! A *deployment* is a model under a name of the user's own, and its *base* is the model that it runs. A
+//! *transport* is the API that carries a request: Chat Completions or Responses. A *probe* is one of Verify's
+//! test requests, and a *column* is a probe's transport and whether it has tools. An effort is *disputed* in
+//! a row if it is uncertain whether the model takes it. A server *keeps responses* if it remembers a
+//! conversation's first turn on Responses. `Serving` is all that is known of one deployment.
 
 use super::answer::ProbeVerdict;
 use super::probe::ProbeColumn;
@@ -34,7 +40,8 @@ impl VerifyReport {
         }
     }
 
-    /// Returns `None` unless an entry fits, or the deployment is shown to take no effort.
+    /// Returns `None` unless Verify found a catalog entry that fits the answers, or the deployment is shown
+    /// to take no effort.
     fn observed_row(&self) -> Option<ModelRow> {
         let target = &self.plan.target;
         let mut row = ModelRow {
@@ -73,6 +80,7 @@ impl VerifyReport {
     }
 
     fn observed_efforts(&self, entry: &Entry) -> ObservedEfforts {
+        // The routing is the entry's pair of transports: one for requests with tools, and one for the others.
         let routing = Routing::of_entry(entry);
         let mut efforts = ObservedEfforts::default();
         for effort in Effort::ALL {
@@ -86,8 +94,9 @@ impl VerifyReport {
         efforts
     }
 
-    /// Chat Completions if it takes tools with all of these efforts, and Responses if it takes them with
-    /// none.
+    /// The transport that requests with tools need. It is Chat Completions if that accepts tools with all of
+    /// these efforts, and Responses if Chat Completions rejects tools with all of them. Otherwise it is
+    /// `None`.
     fn observed_tools_transport(&self, efforts: &[Effort]) -> Option<Transport> {
         if efforts.is_empty() {
             return None;
@@ -100,8 +109,8 @@ impl VerifyReport {
             return None;
         }
 
-        // A table that knows of this need also says what tools do without an effort. A run that hasn't asked
-        // that knows less, and leaves the table's row as it is.
+        // A table that knows that the model needs Responses also says what tools do without an effort. If
+        // Verify hasn't tried tools without an effort, it knows less, and leaves the table's row as it is.
         let is_need_known = known_need_for_responses(&self.known_before()).is_some();
         let asked_without_effort = self.findings.answer(CHAT_WITH_TOOLS.without_effort()).is_some();
         if is_need_known && !asked_without_effort {
@@ -128,6 +137,7 @@ impl VerifyReport {
         }
 
         let efforts_were_known = model_with_known_efforts(&known).is_some();
+        // A model that takes only Responses needs no word about tools, since they go there too.
         if observed.responses_only == Some(true) {
             if efforts_were_known && !is_known_as_responses_only(&known) {
                 row.responses_only = Some(true);
@@ -148,6 +158,7 @@ impl VerifyReport {
         if row == empty_row {
             return None;
         }
+        // The row's facts about the model lapse once the deployment runs another base.
         row.while_it_runs = known.base.map(|base| base.name);
         Some(row)
     }
@@ -180,8 +191,9 @@ impl VerifyReport {
             return true;
         }
 
-        // Import can't check an entry against a base that the table doesn't know. So a row is needed, unless
-        // the entry's revision shows that Verify made it, or that it was made for this base.
+        // `modelcap import` can't check an entry against a base that the table doesn't know. So a row is
+        // needed, unless the entry's revision shows that Verify made the entry, or that it was made for this
+        // base, as `runs_gpt-6-luna_1` does.
         let (Some(revision), Some(base)) = (self.revision(), &known.base) else {
             return false;
         };
@@ -224,7 +236,8 @@ fn should_record_tools(observed: &ModelRow, known: &Serving, has_efforts: bool) 
 fn should_record_chat_only(observed: &ModelRow, known: &Serving, assumed_to_keep_responses: bool) -> bool {
     let believed_chat_only = known.route == Route::OnlyChat;
     match observed.chat_only {
-        // A missing Responses is worth recording only where a later entry might otherwise be given it.
+        // That the server lacks Responses is worth recording only where a later entry might otherwise be made
+        // to use Responses.
         Some(true) => !believed_chat_only && assumed_to_keep_responses && known.base.is_some(),
         Some(false) => believed_chat_only,
         None => false,

@@ -1,5 +1,9 @@
 //! The texts about a whole run of Verify, which may cover many deployments: the notice before anything is
 //! sent, and afterwards each deployment's outcome and their tally.
+//!
+//! Verify sends small requests to a deployment to learn which efforts it takes, and works out the entry that
+//! fits the answers. To clamp an effort is to send it as another effort. `Shown` is text whose secrets are
+//! masked.
 
 use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -122,6 +126,9 @@ impl VerifyReport {
     }
 
     /// The note beside the outcome in that row. It is empty while the deployment is being asked.
+    ///
+    /// The note is mostly made of the report's headline, which is its most important finding, and its
+    /// conclusion, which says what should become of the entry.
     pub fn outcome_note(&self) -> Shown {
         if !self.findings.has_ended {
             return Shown::default();
@@ -140,6 +147,7 @@ impl VerifyReport {
             return self.conclusion();
         }
 
+        // `needs_store_off` means that the entry works only with `"store": false` in each request.
         let has_advice_on_entry =
             self.changed_entry().is_some() || self.needs_store_off() || self.needs_no_entry();
         if has_advice_on_entry {

@@ -1,5 +1,7 @@
 //! Probes several deployments at a time, and slows them all down when one meets a rate limit.
-//! A lane is a thread that probes one deployment after another.
+//!
+//! A *deployment* is a model on a provider's server, and to *probe* it is to send it small requests that show
+//! which efforts it takes. A *lane* is a thread that probes one deployment after another.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::mpsc;
@@ -39,7 +41,8 @@ impl<'a> Pace<'a> {
         if self.cancel.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
-    /// Pauses every lane, and closes one of them as soon as its deployment is done.
+    /// Pauses every lane, and closes the open lane with the highest number. That lane still finishes its
+    /// deployment.
     pub fn slow_down(&self, pause: Duration) {
         let pause_end_ms = (self.start.elapsed() + pause).as_millis() as u64;
         self.paused_until_ms.fetch_max(pause_end_ms, Ordering::Relaxed);

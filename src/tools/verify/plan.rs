@@ -1,5 +1,7 @@
-//! Decides which probes Verify sends to one deployment. A probe is one small request with a given effort and
-//! transport, with or without tools. The full grid is every effort in every such combination.
+//! Decides which probes Verify sends to one deployment.
+//!
+//! A probe is one small request with a given effort, in a given column. A column is a transport (Chat
+//! Completions or Responses), with tools or without. The full grid is every effort in every column.
 
 use std::time::Duration;
 
@@ -49,8 +51,8 @@ impl ProbePlan {
         }
     }
 
-    /// Shortens the plan for a run of many deployments, so that it first asks only what Eigent would send.
-    /// A model without an entry keeps the full plan.
+    /// Shortens the plan for when many deployments are verified at once, so that it first asks only what
+    /// Eigent would send. A model without an entry keeps the full plan.
     pub fn shortened(mut self, catalog: &Catalog, rules: &Rules) -> Self {
         let Some(entry) = catalog.get(&self.target.scope()) else {
             return self;
@@ -78,7 +80,7 @@ impl ProbePlan {
         columns
     }
 
-    /// Every effort in every column. The transports take turns, so that a dead one shows early.
+    /// Every effort in every column. The transports take turns, so that a dead transport shows early.
     pub(super) fn full_grid(&self) -> Vec<Probe> {
         let mut probes = Vec::new();
         for effort in Effort::ALL {
@@ -91,8 +93,9 @@ impl ProbePlan {
         probes
     }
 
-    /// The probes that are sent if nothing goes wrong, as a dry run lists them. A real run moves the nonsense
-    /// effort to the column where it shows most.
+    /// The probes that are sent if nothing goes wrong, as a dry run lists them. The probe with a made-up
+    /// ("nonsense") effort is listed in the first column. When it is really sent, its column is chosen from
+    /// the answers so far.
     pub fn probes(&self) -> Vec<Probe> {
         let mut probes =
             if self.entry_probes.is_empty() { self.full_grid() } else { self.entry_probes.clone() };
@@ -111,6 +114,7 @@ impl ProbePlan {
     /// How many requests the plan takes if nothing goes wrong.
     pub(super) fn usual_request_count(&self) -> usize {
         let probes = self.probes();
+        // On Responses with tools, one more request checks that the server remembers the first turn.
         let has_second_turn = probes.iter().any(|probe| probe.column == ProbeColumn::RESPONSES_WITH_TOOLS);
         if has_second_turn { probes.len() + 1 } else { probes.len() }
     }
@@ -119,6 +123,7 @@ impl ProbePlan {
 /// The probes that match what Eigent would send with this catalog, on the transports that the target has.
 fn probes_in_use(target: &Target, catalog: &Catalog, rules: &Rules) -> Vec<Probe> {
     let choice = ModelChoice::of_scope(&target.scope());
+    // The table of models only predicts the provider's answer, which isn't needed here, so any table will do.
     let simulation = Grid::new(Some(catalog), &choice, rules, Models::built_in());
     let mut probes = probes_sent_by_eigent(&simulation);
     probes.retain(|probe| target.transports().any(|transport| transport == probe.column.transport));

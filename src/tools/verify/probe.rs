@@ -1,5 +1,6 @@
 //! A probe is one small request that Verify sends to see whether an endpoint accepts it.
-//! Probes form a grid, with a row for each effort and a column for each transport with and without tools.
+//! Probes form a grid, with a row for each effort and a column for each transport with and without tools. A
+//! *transport* is the API that carries a request: Chat Completions or Responses.
 
 use crate::upstream::eigent::{Effort, Transport};
 use crate::upstream::wire::{End, Grid, Trip};
@@ -40,8 +41,8 @@ pub struct ProbeColumn {
 }
 
 impl ProbeColumn {
-    /// The column in which Eigent's client leaves the conversation to the server, so that Verify has to check
-    /// a second turn.
+    /// In this column, Eigent's client library relies on the server to remember the conversation. So Verify
+    /// has to check a second turn, the request that follows a tool call.
     pub const RESPONSES_WITH_TOOLS: Self = Self::with_tools(Transport::Responses);
 
     pub const fn with_tools(transport: Transport) -> Self {
@@ -85,15 +86,17 @@ impl Probe {
     }
 }
 
-/// The probes that match what Eigent sends with ordinary settings. `simulation` follows each effort that a
-/// user can choose through Eigent and its client, with and without tools.
+/// The probes that match what Eigent sends with ordinary settings. `simulation` has one column with tools and
+/// one without. Each has a *trip*, a simulated request, for every effort that a user can choose.
 pub(super) fn probes_sent_by_eigent(simulation: &Grid) -> Vec<Probe> {
     let mut probes = Vec::new();
     for simulated in &simulation.columns {
+        // An error here means that Eigent rejects the model, and so sends nothing.
         let Ok(capability) = &simulated.capability else {
             continue;
         };
         let column = ProbeColumn { transport: capability.transport, tools: simulated.tools };
+        // `None` stands for a request that is sent without an effort.
         let sent_efforts: Vec<Option<&str>> = simulated
             .trips()
             .iter()

@@ -1,5 +1,7 @@
-//! Chooses the proxy for Verify's requests. It follows the rules of httpx, the Python library behind Eigent's
-//! client, so that Verify takes the same way to the endpoint as Eigent does.
+//! Chooses the proxy for Verify, the tool that sends real requests to a model's endpoint, its *target*.
+//!
+//! The choice follows the rules of httpx, the Python library behind Eigent's client, so that Verify takes the
+//! same way to the endpoint as Eigent does.
 
 use std::fmt;
 
@@ -19,7 +21,7 @@ pub struct Proxy {
 impl Proxy {
     /// The proxy for requests to `target`, or `None` if they go there directly.
     pub(super) fn for_target(target: &Target, variables: &ProxyVariables) -> Option<Self> {
-        // Loopback may be plain http, where a proxy would see the key.
+        // A request to this machine may be plain http, and then a proxy would see the API key.
         if target.is_loopback {
             return None;
         }
@@ -66,7 +68,8 @@ struct Setting<'a> {
     is_from_eigent: bool,
 }
 
-/// The variable with this name in either case, unless it is empty. Lower case wins, even if it is empty.
+/// The variable with this name in lower or upper case, or `None` if it is unset or empty. The lower-case
+/// variable wins, so an empty `https_proxy` hides `HTTPS_PROXY`.
 fn lookup<'a>(variables: &'a ProxyVariables, lowercase_name: &str) -> Option<Setting<'a>> {
     let variable = variables
         .get(lowercase_name)
@@ -79,8 +82,8 @@ fn lookup<'a>(variables: &'a ProxyVariables, lowercase_name: &str) -> Option<Set
 
 /// Whether one pattern of `NO_PROXY` covers `authority`, which is a host with its port if the URL has one.
 fn is_exempt(authority: &str, pattern: &str) -> bool {
-    // This also cuts a network such as `10.0.0.0/8` down to one address, which is all that it stands for in
-    // httpx.
+    // This also cuts a network such as `10.0.0.0/8` down to `10.0.0.0`. httpx too takes it for that one
+    // address.
     let pattern = before_slash(without_scheme(pattern));
     if pattern == "*" {
         return true;

@@ -2,6 +2,10 @@
 //!
 //! A body is either one JSON value or a stream of `data:` lines, and this file calls each such value an
 //! event. The status alone isn't enough: a 200 can carry an error inside its stream, or be a sign-in page.
+//!
+//! Verify sends test requests on two *transports*, the APIs Chat Completions and Responses. Each request has
+//! an *output cap*, a small limit on the reply's length. The *second-turn check* sends a follow-up on
+//! Responses, to see whether the server has kept the first response.
 
 use std::time::Duration;
 
@@ -137,6 +141,8 @@ impl Reply {
 
     fn meaning_of_success(&self, events: &[Value], error: Option<&Value>) -> ReplyMeaning {
         if let Some(error) = error {
+            // An error that blames the request is read as if it had come with a 400, so that it counts as a
+            // rejection and not as a server's fault.
             let status = if blames_request(error) { BAD_REQUEST } else { self.status };
             return meaning_of_error(status, &error.to_string());
         }
@@ -191,7 +197,7 @@ fn blames_request(error: &Value) -> bool {
         .any(|kind| *kind == "invalid_request_error" || *kind == BAD_REQUEST || *kind == "400")
 }
 
-/// Reads an error's text with Explain, which knows how providers word them.
+/// Reads an error's text with the Explain tool, which knows how providers word their errors.
 fn meaning_of_error(status: u16, text: &str) -> ReplyMeaning {
     match explain::read_endpoint_rejection(status, text) {
         EndpointRejection::EffortValue { .. } => ReplyMeaning::EffortRejected,
@@ -274,6 +280,7 @@ fn error_in(event: &Value) -> Option<&Value> {
     let is_marked_as_error = [&event["type"], &event["object"], &event["status"], &choice["finish_reason"]]
         .into_iter()
         .any(|mark| matches!(mark.as_str(), Some("error" | "failed" | "response.failed")));
+    // Some servers send an error as just `{"message": "…"}`.
     let is_bare_message = event["message"].is_string() && !is_final_answer(event);
     if is_marked_as_error || is_bare_message { Some(event) } else { None }
 }

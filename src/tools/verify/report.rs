@@ -1,6 +1,10 @@
 //! Compares a deployment's answers with what Eigent would send it under a given catalog.
 //! A report says whether tasks would fail as things are, and holds the entry that fits the answers.
 //! Its wording is in `summary`, `notes` and `blocks`.
+//!
+//! A *probe* is one test request that Verify sends to the deployment, and the *findings* are the answers so
+//! far. The *fitting* entry is the catalog entry that agrees with those answers. A *transport* is the Chat
+//! Completions or the Responses API.
 
 use std::sync::Arc;
 
@@ -22,6 +26,7 @@ use crate::upstream::wire::{End, Grid};
 pub struct VerifyReport {
     pub plan: ProbePlan,
     pub findings: Findings,
+    /// The behaviour of the Eigent release that the report is for.
     pub rules: Rules,
     /// The entry that the catalog has for this model.
     pub catalog_entry: Option<Arc<Entry>>,
@@ -35,7 +40,7 @@ pub struct VerifyReport {
     pub fitting_entry: Option<Entry>,
     /// Why no entry fits. This is set exactly when there is no fitting entry.
     pub no_fit: Option<NoFitReason>,
-    /// What was known of models before the run.
+    /// What was known of models before Verify started.
     pub(super) models: Models,
 }
 
@@ -48,7 +53,10 @@ impl VerifyReport {
         models: &Models,
     ) -> Self {
         let scope = plan.target.scope();
+        // A trip is one simulated request. Only its way as far as the client is used here, and the table of
+        // models affects only what the provider does. So the built-in table is enough.
         let simulation = Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in());
+        // Eigent also stops a request whose model is named by a path in a home folder.
         let client_failure = simulation
             .trips()
             .filter(|trip| trip.client_failure().is_some() || trip.end == End::NameHasHomePath)
@@ -153,8 +161,8 @@ impl VerifyReport {
         self.probes_in_use.iter().any(|probe| probe.effort.is_one_of_the_five())
     }
 
-    /// Whether the endpoint rejects every request with a tool, although it accepts one of them without the
-    /// tool. Eigent sends tools with every task.
+    /// Whether the endpoint rejects every request with a tool, although it accepts at least one of the same
+    /// efforts without the tool. Eigent sends tools with every task.
     pub(super) fn rejects_tools(&self) -> bool {
         let findings = &self.findings;
         let (with_tools, without_tools): (Vec<&ProbeAnswer>, Vec<&ProbeAnswer>) =
@@ -179,7 +187,7 @@ impl VerifyReport {
             .filter(|&entry| self.catalog_entry.as_deref() != Some(entry))
     }
 
-    /// Whether the deployment rejects every effort, wherever it is served.
+    /// Whether the deployment rejects every effort, on every transport that was tried.
     pub fn needs_no_entry(&self) -> bool {
         let findings = &self.findings;
         if !findings.is_complete() || findings.contradiction().is_some() {

@@ -1,5 +1,9 @@
 //! Builds the JSON body of each of Verify's requests, and the curl command that a dry run prints for it.
 //! The requests may be billed, so each has a short prompt and a small cap on its output.
+//!
+//! Verify finds out which thinking efforts a real endpoint accepts. A *probe* is one of its requests. The
+//! probe's *column* says whether it offers a tool, and which *transport* it takes: the Chat Completions API
+//! or the Responses API. A *dry run* prints the requests and sends none.
 
 use serde_json::{Value, json};
 
@@ -17,8 +21,8 @@ const SMALL_CAP_TOKENS: [u32; 2] = [16, 512];
 pub(super) const LARGE_CAP_TOKENS: u32 = 32_000;
 
 const PROMPT: &str = "Hi";
-/// This is much longer than the second turn, so that a server which has forgotten it counts fewer input
-/// tokens.
+/// This prompt is much longer than the second turn, so that a server which has forgotten the first turn
+/// reports fewer input tokens.
 const FIRST_TURN_PROMPT: &str = "This request checks whether the server keeps a conversation from one turn \
     to the next. It is the only one that is stored, and it needs no thought. Call the tool ping once, with \
     the word hello, and when its result arrives, answer with the single word done and nothing else at all.";
@@ -32,7 +36,8 @@ pub(super) struct OutputCap {
     pub tokens: u32,
 }
 
-/// A request's place in a conversation.
+/// A request's place in a conversation. Verify sends two turns, on Responses only, to learn whether the
+/// server remembers the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Turn<'a> {
     /// The request stands alone, and isn't stored.
@@ -44,7 +49,8 @@ pub(super) enum Turn<'a> {
 }
 
 impl ProbePlan {
-    /// The caps to try in turn while the endpoint complains of them. The list is never empty.
+    /// The caps to try in turn while the endpoint complains of them: each field name with the smallest size,
+    /// then each with the next size. The list is never empty.
     pub(super) fn output_caps(&self, transport: Transport) -> Vec<OutputCap> {
         let fields: &[&str] = match (transport, self.target.platform.as_str()) {
             (Transport::Responses, _) => &["max_output_tokens"],
@@ -109,6 +115,7 @@ impl ProbePlan {
     /// key.
     pub fn curl(&self, probe: Probe, key_variable: &KeyVariable) -> Shown {
         let address = self.target.address(probe.column.transport);
+        // `Shown` is text whose secrets are masked. `Shown::id` doesn't mask text just for looking random.
         let mut command = Shown::from("curl -sS --globoff ") + &Shown::id(shell_quoted(&address.url));
 
         // Each header looks like `-H "Authorization: Bearer $API_KEY"`.

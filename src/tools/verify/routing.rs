@@ -2,6 +2,10 @@
 //!
 //! An entry can send requests with tools on another transport than those without. It has only one mapping of
 //! efforts, though, so each effort that it sends must work for both kinds of request.
+//!
+//! A transport is the API that carries a request: Chat Completions or Responses. Verify has tried efforts in
+//! columns, each of which is a transport with tools or without, and `Findings` holds the answers. The old
+//! entry is the one that the catalog has now.
 
 use std::cmp::Reverse;
 
@@ -31,14 +35,16 @@ impl Routing {
         [ProbeColumn::without_tools(self.without_tools), ProbeColumn::with_tools(self.with_tools)]
     }
 
-    /// Whether the effort was accepted both with and without tools, by an endpoint that reads it.
+    /// Whether the effort was accepted both with and without tools, by an endpoint that is known to read the
+    /// effort field. An endpoint that ignores the field accepts anything.
     pub fn accepts(self, findings: &Findings, effort: Effort) -> bool {
         self.columns().into_iter().all(|column| {
             findings.is_credible(column.transport) && findings.is_accepted(column.with_effort(effort))
         })
     }
 
-    /// Whether the effort was rejected with tools or without. An effort can be neither accepted nor rejected.
+    /// Whether the effort was rejected with tools or without. This isn't the opposite of `accepts`, since an
+    /// answer may be missing or inconclusive.
     pub fn rejects(self, findings: &Findings, effort: Effort) -> bool {
         self.columns()
             .into_iter()
@@ -55,7 +61,7 @@ impl Routing {
     /// What an entry with this routing would send for each effort.
     ///
     /// What the old entry sends stays if it can. Otherwise an accepted effort is sent as asked. An effort
-    /// that would need a new clamp is left out.
+    /// that would newly have to be sent as another effort is left out.
     pub fn mapping(self, findings: &Findings, old_entry: Option<&Entry>) -> Mapping {
         let mut mapping = Mapping::default();
         for effort in Effort::ALL {

@@ -1,5 +1,10 @@
 //! Words the two main statements of a report on one deployment. The headline says whether tasks work with the
 //! catalog as it is, and the conclusion says what should become of the entry.
+//!
+//! Verify sends *probes*, small requests, to the deployment's endpoint. A probe has an effort and a *column*,
+//! which is a transport (Chat Completions or Responses) with tools or without. One probe has a nonsense
+//! effort, to see whether the endpoint reads the field at all. The entry that *fits* is the one that Verify
+//! works out from the answers.
 
 use super::fit::NoFitReason;
 use super::probe::Probe;
@@ -12,7 +17,7 @@ use crate::upstream::eigent::Entry;
 use crate::upstream::wire::STORE_FIX;
 
 impl VerifyReport {
-    /// The most important thing that the run has shown.
+    /// The most important thing that Verify has found.
     pub fn headline(&self) -> Shown {
         Shown::new(self.headline_text())
     }
@@ -32,6 +37,7 @@ impl VerifyReport {
             );
         }
 
+        // `None` means that the answers don't settle it.
         match self.tasks_fail() {
             Some(true) => self.failing_headline(),
             Some(false) => self.working_headline().to_owned(),
@@ -130,6 +136,7 @@ impl VerifyReport {
             return self.conclusion_without_entry();
         };
 
+        // A server that keeps no responses loses a task on Responses, unless `"store": false` is set.
         let needs_store_off = self.needs_store_off();
         let mut text = if self.changed_entry().is_some() {
             format!("The entry that fits has {}", describe_entry(entry))

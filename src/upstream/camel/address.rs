@@ -1,5 +1,6 @@
 //! Works out the URL to which one of CAMEL's OpenAI-style clients posts a request, and the headers that carry
-//! its API key.
+//! its API key. CAMEL is the Python library through which Eigent calls models, and it has a client for each
+//! platform.
 
 use super::client::Api;
 use crate::upstream::platforms::Client;
@@ -36,8 +37,8 @@ pub struct Address {
 /// The address at which the platform's client calls `api`, or `None` if it never calls that API in OpenAI's
 /// style.
 ///
-/// Only Azure uses `model` and `api_version`. Its deployment is the Model Type in Eigent's settings, which is
-/// `model`.
+/// Only Azure uses `model` and `api_version`. There, `model` is the deployment's name, which Eigent's
+/// settings call Model Type.
 pub fn address(
     platform: &str,
     api: Api,

@@ -3,6 +3,10 @@
 //! Most clients pass each top-level key of the configuration to an SDK function as an argument, so a key that
 //! the function lacks fails the call. The clients for Anthropic and Converse pick the keys that they know,
 //! and silently drop the rest.
+//!
+//! CAMEL is the Python library through which Eigent calls models, and it has a *client* for each platform. An
+//! `Api` is what Eigent asks a client for, and an `Endpoint` is the provider's API that the client really
+//! calls. Converse is the API of AWS Bedrock, and Messages is Anthropic's.
 
 use serde_json::{Map, Value};
 
@@ -34,6 +38,7 @@ pub fn deliver(handover: &Handover) -> Delivery {
         return Delivery::Fails(ClientFailure::UnknownPlatform(handover.platform.to_owned()));
     }
     let api = handover.api_mode.unwrap_or(Api::Chat);
+    // CAMEL has some clients whose behaviour we haven't established.
     let Some(endpoint) = Endpoint::called_by(client, api) else {
         return Delivery::NotEstablished;
     };
@@ -67,7 +72,8 @@ fn call_endpoint(handover: &Handover, client: Client, endpoint: Endpoint) -> Del
     }
 
     // Eigent adds its system prompt as `instructions` to every configuration that it builds for Responses.
-    // That fails in a client that calls Chat Completions all the same.
+    // Some clients call Chat Completions although they were asked for Responses, and there that key fails the
+    // call.
     let ignores_responses =
         handover.api_mode == Some(Api::Responses) && endpoint == Endpoint::ChatCompletions;
     if ignores_responses && failing_keys.is_empty() {

@@ -1,5 +1,6 @@
-//! The providers' APIs that CAMEL's clients call. The one that is called isn't always the one that Eigent
-//! asked for.
+//! The providers' APIs that CAMEL's clients call. CAMEL is the Python library that sends Eigent's requests,
+//! and it picks a client by platform. The API that a client calls isn't always the `Api` that Eigent asked
+//! for.
 
 use super::client::Api;
 use crate::upstream::platforms::Client;
@@ -17,8 +18,8 @@ pub enum Endpoint {
 }
 
 impl Endpoint {
-    /// The endpoint that a client calls when it is asked for `api`. `None` if the client is untried or
-    /// unknown.
+    /// The endpoint that a client calls when it is asked for `api`. `None` if we haven't seen what the client
+    /// sends (`Untried`), or if CAMEL has no client for the platform (`Unknown`).
     pub fn called_by(client: Client, api: Api) -> Option<Self> {
         match client {
             Client::Untried | Client::Unknown => None,

@@ -1,4 +1,7 @@
 //! The Python errors that one of CAMEL's clients raises before anything is sent to the provider.
+//!
+//! CAMEL is the Python library that sends Eigent's requests, with one client for each platform. The
+//! *configuration* is the dictionary of request parameters that Eigent gives a client.
 
 /// The key of a configuration that asks for structured output.
 pub(super) const RESPONSE_FORMAT: &str = "response_format";
@@ -18,7 +21,7 @@ pub enum Stage {
 pub enum ClientFailure {
     /// CAMEL has no client for the platform of this name.
     UnknownPlatform(String),
-    /// The constructor of a Python class was given an `api_mode`, which it doesn't take.
+    /// The constructor of a Python class was given an `api_mode` (the choice of API), which it doesn't take.
     ApiMode { class: &'static str },
     /// A key of the configuration was passed to an SDK function that has no such argument.
     Argument {
@@ -28,7 +31,7 @@ pub enum ClientFailure {
         /// The keys that would fail after that one.
         others: Vec<String>,
     },
-    /// On Responses, the client treats `response_format` as a Python class, which JSON never is.
+    /// On the Responses API, the client treats `response_format` as a Python class, which JSON never is.
     ResponseFormat {
         /// The keys that would fail after `response_format`.
         others: Vec<String>,

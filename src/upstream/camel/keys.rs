@@ -1,5 +1,8 @@
 //! Lists the top-level keys of a model's configuration that each of CAMEL's clients, or the SDK behind it,
 //! knows. The lists come from the SDKs' function signatures and from CAMEL's source.
+//!
+//! CAMEL is the Python library that sends Eigent's requests, with a client for each kind of provider. Chat
+//! Completions and Responses are OpenAI's two APIs.
 
 /// OpenAI's SDK takes these on both Chat Completions and Responses.
 pub const OPENAI: &[&str] = &[

@@ -1,5 +1,6 @@
 //! Describes what one of CAMEL's clients does with the configuration that Eigent gives it: the request that
-//! it sends, or the error that it raises.
+//! it sends, or the error that it raises. CAMEL is the Python library through which Eigent calls providers,
+//! and the configuration is a JSON object of a request's settings, such as `temperature`.
 
 use super::endpoint::Endpoint;
 use super::failure::ClientFailure;
@@ -16,13 +17,15 @@ pub enum Delivery {
 /// A request that the client sends, and how it differs from the configuration that Eigent built.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SentRequest {
+    /// The provider's API that is called, such as Responses.
     pub endpoint: Endpoint,
     /// The effort that reaches the provider, if any does.
     pub effort: Option<SentEffort>,
     /// The configuration's keys that aren't sent under any name, sorted.
     pub dropped: Vec<String>,
     pub renamed: Vec<Renamed>,
-    /// The keys that may fail the call, depending on more than the configuration.
+    /// The keys that may fail the call, depending on more than the configuration. A key that asks for
+    /// structured output is an example.
     pub untried: Vec<String>,
     /// Whether the client set `store` to true because the configuration doesn't have that key.
     pub stored_by_default: bool,

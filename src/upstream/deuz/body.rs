@@ -1,6 +1,9 @@
-//! Writes the body of a request as the Deuz SDK does, on each of its four protocols. The fields are shown
-//! in the order in which they are written. A "budget" is a number of thinking tokens that stands for an
-//! effort, and the "cap" is the limit on output tokens.
+//! Writes the body of a request as the Deuz SDK does. Deuz is a TypeScript library that calls models through
+//! four APIs, its *protocols*: Anthropic's, Chat Completions, Responses, and Gemini's, which is called
+//! `Native`. The fields are shown in the order in which they are written.
+//!
+//! A *budget* is a number of thinking tokens that stands for an effort, and the *cap* is the limit on output
+//! tokens. A call asks either for text or for an *object*, which is an answer in JSON.
 
 use std::collections::BTreeSet;
 
@@ -22,8 +25,10 @@ const OBJECT_TOOL: &str = "json_output";
 pub(super) struct Body<'a> {
     model: &'a Model,
     options: &'a Options,
+    /// What the request is to say about its effort.
     plan: ThinkingPlan,
-    /// How the call gets an object, which is `Json` or `Tool`. `None` if it asks for text.
+    /// How the call gets an object: by a JSON schema (`Json`) or by a forced tool (`Tool`). `None` if it asks
+    /// for text.
     strategy: Option<Mode>,
     fields: Map<String, Value>,
     warnings: BTreeSet<CallWarning>,
@@ -104,6 +109,7 @@ impl<'a> Body<'a> {
             self.set("thinking", json!({"type": "enabled", "budget_tokens": budget}));
         } else if let ThinkingPlan::Off(thinking_type) = self.plan {
             self.set("thinking.type", thinking_type);
+            // Anthropic turns thinking off only at `high` or below, and the model's default may be higher.
             if self.model.lowers_effort_when_off() {
                 self.set("output_config.effort", "low");
             }
@@ -140,6 +146,7 @@ impl<'a> Body<'a> {
         self.set("max_output_tokens", self.optional_cap());
         self.write_sampling("temperature", "top_p");
         self.set("reasoning.effort", self.effort_word());
+        // This is only the default. `build` overwrites it if the caller sets `store`.
         self.set("store", false);
         if self.model.capabilities.reasoning {
             self.set("include", json!(["reasoning.encrypted_content"]));
@@ -218,7 +225,8 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Unless the model's capabilities say, a tool can be forced except while the model thinks on Anthropic.
+    /// Whether the call may make the model use a tool. If the model's capabilities don't say, it may, except
+    /// while the model thinks on Anthropic's protocol.
     fn may_force_tool(&self) -> bool {
         if let Some(is_allowed) = self.model.capabilities.forced_tool_choice {
             return is_allowed;
@@ -232,7 +240,8 @@ impl<'a> Body<'a> {
         if let Some(asked) = self.options.max_output_tokens {
             return Some(asked);
         }
-        // A spending limit reserves tokens against the cap, so then even a placeholder is sent.
+        // A spending limit reserves tokens against the cap, so the cap is then sent even if the model's
+        // `max_output` is only the SDK's guess.
         if self.options.budgeted {
             return Some(self.model.capabilities.max_output);
         }

@@ -1,6 +1,9 @@
-//! The steps of a call through the Deuz SDK that are the same on every protocol: rejecting it, and the
-//! general warnings. A "structured" call asks for an object rather than text, and its "strategy" is how it
-//! gets the object: through a JSON schema, or through a tool that the model is forced to call.
+//! Simulates the steps of a call through the Deuz SDK, a TypeScript library for calling models, that are the
+//! same on every *protocol* (a provider's API): rejecting the call, and the general warnings.
+//!
+//! A *structured* call asks for an object rather than text, and is the only kind with a `mode`. Its
+//! *strategy* is how it gets the object: through a JSON schema, or through a tool that the model is forced to
+//! call. *Claims* are what the caller states about a model, in place of what the SDK's table says.
 
 use serde::Deserialize;
 
@@ -37,14 +40,18 @@ impl Model {
             return CallOutcome::Rejected { reason };
         }
 
+        // The plan is what the request will say about its effort.
         let (plan, effort_warning) = self.thinking_plan(options.effort);
         let mut body = Body::new(self, options, plan, strategy);
+        // The model has no row of its own in the SDK's table.
         if self.matched != Match::Exact {
             body.warn_of_unknown_model();
         }
+        // One of the SDK's fixed rules undid a claim.
         if self.has_overruled_claim {
             body.warn(WarningKind::Unsupported, Setting::Capabilities);
         }
+        // The SDK calls a setting "clamped" when it uses another value than was asked for.
         if options.mode == Some(Mode::Tool) && strategy == Some(Mode::Json) {
             body.warn(WarningKind::Clamped, Setting::Mode);
         }
@@ -61,6 +68,7 @@ impl Model {
             Mode::Json => false,
             Mode::Auto => !self.capabilities.structured_output,
         };
+        // `Effort::None` is the effort `none`, which asks for no thinking. Every other effort is a level.
         let asks_for_level = effort.is_some_and(|effort| effort != Effort::None);
         let is_thinking_on_anthropic = asks_for_level && self.thinks_on_anthropic();
         let can_force_tool = !is_thinking_on_anthropic && !self.needs_json_strategy();

@@ -1,5 +1,8 @@
-//! Notes for the user about calling a model through the Deuz SDK. They say what neither the model's profile
-//! nor the request's fields show.
+//! Notes for the user about calling a model through the Deuz SDK, a TypeScript library. They say what neither
+//! the model's *profile*, which is the SDK's data on it, nor the request's fields show.
+//!
+//! The *cap* is the limit on output tokens. A *placeholder* cap is the SDK's guess for a model whose real
+//! limit it doesn't know.
 
 use super::{Model, Options, Protocol, registry};
 
@@ -61,6 +64,7 @@ impl Model {
         if self.protocol == Protocol::Responses {
             caveats.push(RESPONSES_NOT_STORED);
         }
+        // The call has a spending limit, and would send no cap without that limit.
         if options.budgeted && sets_no_cap && self.default_output_cap().is_none() {
             caveats.push(BUDGETED_PLACEHOLDER_CAP);
         }

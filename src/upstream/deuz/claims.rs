@@ -1,5 +1,6 @@
 //! Claims: what a caller of the Deuz SDK says that a model can do, through the SDK's `capabilities` option.
-//! They replace the values in the SDK's own table.
+//! Deuz is a TypeScript library that calls the same models as Eigent. It has a table with a row of
+//! [`Capabilities`] for each model, and claims replace the values in that row.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +8,7 @@ use super::registry::Capabilities;
 use super::{EffortNone, EffortWire, Level, Protocol};
 
 /// Each value that is set replaces the field of the same name in [`Capabilities`], and counts as known.
+/// `None` keeps the row's value.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "an object of capabilities")]
 pub struct Claims {
@@ -59,6 +61,7 @@ impl Claims {
             audio: self.audio.unwrap_or(row.audio),
             context_window: self.context_window.unwrap_or(row.context_window),
             max_output: self.max_output.unwrap_or(row.max_output),
+            // A placeholder is only the SDK's guess, which a claimed limit is not.
             max_output_is_placeholder: row.max_output_is_placeholder && self.max_output.is_none(),
             sampling_restrictions: self.sampling_restrictions.unwrap_or(row.sampling_restrictions),
             effort_wire: self.effort_wire.unwrap_or(row.effort_wire),

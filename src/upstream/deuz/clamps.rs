@@ -1,6 +1,8 @@
-//! Lists the option values that the Deuz SDK changes or drops for a model. Each such rule is a "clamp", and
-//! the list is part of the model's profile. Its order and its strings are the SDK's own, down to the quote
+//! Lists the option values that the Deuz SDK, a TypeScript library for calling models, changes or drops for a
+//! model. Each such rule is a "clamp". The list's order and its strings are the SDK's own, down to the quote
 //! marks.
+//!
+//! A `Level` is an effort from `low` to `max`. The effort `none` has a rule of its own.
 
 use std::fmt::Display;
 
@@ -79,6 +81,8 @@ impl Model {
         clamps.extend(self.sampling_clamps());
         clamps.extend(self.tool_choice_clamps());
 
+        // A call that asks for an object gets it through a forced tool or a JSON schema. Where no tool can be
+        // forced, the SDK uses the schema.
         let mode_clamp = Clamp::new(Setting::Mode, "'tool'", "json");
         if self.needs_json_strategy() {
             clamps.push(mode_clamp);
@@ -109,6 +113,7 @@ impl Model {
             if sent != asked {
                 clamps.push(Clamp::new(Setting::Effort, asked, sent));
             } else if let Some(budget) = self.shared_budget(asked) {
+                // `xhigh` and `max` share one budget of thinking tokens, which the SDK reports as a clamp.
                 clamps.push(Clamp::new(Setting::Effort, asked, format!("{} {budget}", self.effort_field)));
             }
         }
@@ -117,6 +122,7 @@ impl Model {
 
     /// The rule for the effort `none`, if there is one.
     fn effort_none_clamp(&self) -> Option<Clamp> {
+        // Anthropic turns thinking off only at `high` or below, so the SDK may have to send `low` as well.
         if self.lowers_effort_when_off() {
             return Some(Clamp::new(Setting::Effort, "none", Level::Low));
         }
@@ -149,6 +155,7 @@ impl Model {
         let mut clamps = Vec::new();
         for forced_choice in [REQUIRED_TOOL_CHOICE, NAMED_TOOL_CHOICE] {
             let clamp = Clamp::new(Setting::ToolChoice, forced_choice, "auto");
+            // `None` means that the SDK doesn't know whether the model allows a forced tool.
             match self.capabilities.forced_tool_choice {
                 Some(false) => clamps.push(clamp),
                 None if self.thinks_on_anthropic() => clamps.push(clamp.only_while_thinking()),

@@ -1,6 +1,9 @@
 //! A model as the Deuz SDK sees it: its row in the SDK's table, changed by the caller's claims about what
 //! it can do. This file also has the small rules that profiles and calls share. A "level" is an effort from
 //! `low` to `max`, and a "budget" is a number of thinking tokens that some APIs take in place of a level.
+//!
+//! The SDK is a TypeScript library for calling models. A "protocol" is the API that carries a call, and
+//! `Native` is Gemini's own. A "profile" is all that the SDK knows about a model.
 
 use serde::Deserialize;
 
@@ -14,6 +17,7 @@ pub struct Descriptor {
     pub provider: String,
     pub model: String,
     pub protocol: Protocol,
+    /// The caller's claims, which replace values of the model's row.
     pub capabilities: Option<Claims>,
 }
 
@@ -34,6 +38,7 @@ pub struct Model {
     pub(super) effort_field: Field,
     /// The levels that can be sent, in ascending order.
     pub(super) levels: Vec<Level>,
+    /// What the SDK does when a call asks for the effort `none`.
     pub(super) effort_none: EffortNone,
 }
 
@@ -44,7 +49,8 @@ impl Model {
         let (row, matched) = registry::find(&id, protocol);
         let mut capabilities = claims.applied_to(&row.capabilities);
 
-        // The SDK fixes two values for Claude 5 and later, whatever is claimed.
+        // For Claude 5 and later, whatever is claimed, the SDK sends the effort as a word in `output_config`,
+        // and leaves out `temperature` and `topP`.
         let mut has_overruled_claim = false;
         if protocol == Protocol::Anthropic && registry::is_claude_5_or_later(&id) {
             capabilities.effort_wire = EffortWire::OutputConfig;
@@ -98,7 +104,8 @@ impl Model {
         highest_not_above.or(self.levels.first()).copied()
     }
 
-    /// The budget of `xhigh` or `max`. The two levels share one, which the SDK reports as a clamp.
+    /// The budget of `xhigh` or `max`. The two levels share one budget, and the SDK warns of that as it does
+    /// when it lowers a level.
     pub(super) fn shared_budget(&self, level: Level) -> Option<u64> {
         match level {
             Level::Xhigh | Level::Max => self.budget(level),
@@ -141,8 +148,8 @@ impl Model {
         }
     }
 
-    /// The limit on output tokens for a call that sets none. A limit that is only a placeholder is left out,
-    /// except for Anthropic, which requires one.
+    /// The limit on output tokens for a call that sets none. A limit that is only the SDK's guess (a
+    /// placeholder) is left out, except for Anthropic, which requires a limit.
     pub(super) fn default_output_cap(&self) -> Option<u64> {
         if self.capabilities.max_output_is_placeholder && self.protocol != Protocol::Anthropic {
             return None;

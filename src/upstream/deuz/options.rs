@@ -1,4 +1,5 @@
-//! The options that a caller of the Deuz SDK can set on one call, and their JSON form.
+//! The options that a caller of the Deuz SDK can set on one call, and their JSON form. Deuz is a TypeScript
+//! library for calling models.
 
 use std::fmt;
 
@@ -27,8 +28,8 @@ pub struct Options {
     pub prompt_caching: Option<PromptCaching>,
     /// Whether the provider is asked to keep the response.
     pub store: Option<bool>,
-    /// Whether the call runs under a spending limit in tokens or USD. What that changes is known only from
-    /// Deuz's documentation.
+    /// Whether the call runs under a spending limit in tokens or USD. Such a call always sends a limit on
+    /// output tokens, which is known only from Deuz's documentation.
     #[serde(skip_serializing_if = "is_false")]
     pub budgeted: bool,
 }

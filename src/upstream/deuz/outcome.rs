@@ -1,4 +1,5 @@
-//! The result of a call through the Deuz SDK: the request that it builds, or why it rejects the call.
+//! The result of a call through the Deuz SDK, a TypeScript library for calling models: the request that the
+//! SDK builds, or why it rejects the call.
 
 use std::collections::BTreeSet;
 
@@ -14,8 +15,8 @@ pub enum CallOutcome {
     /// The SDK sends a request.
     Built {
         /// The request's body, without its model, messages, tools and streaming options. A JSON schema
-        /// appears only as its type or as `true`. A call that asks for an object also gets
-        /// `structuredOutputStrategy`, which isn't sent.
+        /// appears only as its type or as `true`. A call that asks for a JSON object rather than text also
+        /// gets the field `structuredOutputStrategy`, which the SDK doesn't really send.
         fields: Map<String, Value>,
         warnings: BTreeSet<CallWarning>,
     },

@@ -1,6 +1,10 @@
-//! A model's profile: all that the Deuz SDK knows about it, as the SDK's `resolveModelProfile` returns it.
-//! Its JSON is the same as the SDK's, without the fields that hold prose. A "claim" is a value that the
-//! caller gave, which replaces the one in the model's row of the SDK's table.
+//! A model's profile: all that the Deuz SDK, a TypeScript library, knows about it, as the SDK's
+//! `resolveModelProfile` returns it. Its JSON is the same as the SDK's, without the fields that hold prose.
+//!
+//! A model gets a *row* of the SDK's table: its own (`Match::Exact`), its family's, or the fallback for
+//! unknown models. A *claim* is a value that the caller gave, which replaces the row's. A [`Model`]'s
+//! `capabilities` are the row's values with the claims applied, and its `documentation` is what the provider
+//! publishes. A *protocol* is the API that is called, and a [`Level`] is the SDK's word for an effort.
 
 use std::collections::BTreeMap;
 
@@ -37,6 +41,7 @@ pub struct Profile {
     pub prefill: Support,
     pub usage: Usage,
     pub cache: Cache,
+    /// How the model reports that it declines to answer.
     pub refusal: Refusal,
     /// The option values that the SDK changes or drops.
     pub clamps: Vec<Clamp>,
@@ -70,6 +75,7 @@ pub struct Thinking {
     /// The kinds of thinking that the provider documents, such as `adaptive`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub types: Option<&'static [String]>,
+    /// How the reasoning is carried into the next turn.
     pub replay: Replay,
 }
 
@@ -248,6 +254,7 @@ impl Model {
         );
 
         let mut max_output = self.claims.max_output.or(self.documentation.provider_max_output);
+        // A placeholder is only the SDK's guess at the limit.
         let row_has_real_limit = self.matched == Match::Exact && !self.capabilities.max_output_is_placeholder;
         if max_output.is_none() && row_has_real_limit {
             max_output = Some(self.capabilities.max_output);

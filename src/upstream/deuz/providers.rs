@@ -1,5 +1,8 @@
 //! The providers that the Deuz SDK knows, the protocols that each speaks, and their factories. A factory is
 //! the TypeScript function, such as `createOpenAI`, through which a program reaches a provider's models.
+//!
+//! Deuz is a TypeScript library that calls models. A *protocol* is the provider's API that carries a call,
+//! and a `RegistryRow` is one model in Deuz's table.
 
 use serde_json::Value;
 
@@ -138,6 +141,7 @@ impl RegistryRow {
             provider: self.provider.clone(),
             model: self.id.clone(),
             protocol: self.protocol,
+            // Nothing is stated about the model beyond what the table says.
             capabilities: None,
         })
     }

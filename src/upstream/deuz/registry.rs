@@ -1,5 +1,8 @@
 //! The Deuz SDK's table of models, which is compiled in from `catalogs/deuz.json`, and how a model id finds
 //! its row. An id without a row of its own gets a shared one: the row for Claude 5 and later, or a fallback.
+//!
+//! Deuz is a TypeScript library that calls the same models as Eigent. A protocol is the provider's API that
+//! carries a call, and `native` is Gemini's own. `Level` is Deuz's name for an effort other than `none`.
 
 use std::sync::LazyLock;
 
@@ -11,7 +14,8 @@ use super::{
     Accepted, EffortNone, EffortWire, Feature, Level, Match, Protocol, Status, Support, ThinkingMode,
 };
 
-/// The values of a row that steer a request. A caller of the SDK can replace them with its own claims.
+/// The values of a row that steer a request. A caller of the SDK can replace them with values of its own,
+/// which are called claims.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Capabilities {
@@ -28,11 +32,13 @@ pub(super) struct Capabilities {
     pub max_output_is_placeholder: bool,
     /// Whether `temperature` and `topP` have to be left out.
     pub sampling_restrictions: bool,
+    /// The form in which the effort is written into a request, such as `budget_tokens`.
     pub effort_wire: EffortWire,
-    /// The levels that the model takes. `None` means the usual ones for its protocol.
+    /// The efforts that the model takes. `None` means the usual efforts for its protocol.
     pub effort_levels: Option<Vec<Level>>,
-    /// The level that the provider uses when it is sent none.
+    /// The effort that the provider uses when a request has no effort.
     pub effort_default: Option<Level>,
+    /// What becomes of the effort `none`, which asks for no reasoning.
     pub effort_none: Option<EffortNone>,
     /// Whether a call may force the model to use a tool.
     pub forced_tool_choice: Option<bool>,
@@ -72,7 +78,8 @@ pub struct RegistryRow {
     pub id: String,
     /// Where the model is normally used, or `*` for any host. It takes no part in matching.
     pub provider: String,
-    /// The usual protocol. A `native` row matches only that protocol, and any other row all three others.
+    /// The usual protocol. A `native` row matches only calls on `native`. Any other row matches calls on
+    /// every protocol but `native`.
     pub protocol: Protocol,
     #[serde(flatten)]
     facts: RowFacts,

@@ -1,5 +1,7 @@
-//! Decides what the Deuz SDK sends for the effort that a call asks for. An effort is either a level, from
-//! `low` to `max`, or `none`, which each model treats in its own way.
+//! Decides what the Deuz SDK, a TypeScript library for calling models, sends for the effort that a call asks
+//! for. An effort is either a *level*, from `low` to `max`, or `none`, which each model treats in its own
+//! way. The SDK warns `Clamped` if it sends another effort than was asked for, and `Unsupported` if it drops
+//! it.
 
 use super::{Effort, EffortNone, Level, Model, Protocol, WarningKind};
 
@@ -32,6 +34,8 @@ impl Model {
         let Some(sent) = self.nearest_level(asked) else {
             return (ThinkingPlan::Nothing, Some(WarningKind::Unsupported));
         };
+        // Where levels are sent as budgets of tokens, `xhigh` and `max` share one. The SDK calls that a clamp
+        // too.
         let is_clamped = sent != asked || self.shared_budget(sent).is_some();
         let warning = if is_clamped { Some(WarningKind::Clamped) } else { None };
         (ThinkingPlan::Level(sent), warning)
@@ -40,8 +44,10 @@ impl Model {
     fn plan_for_effort_none(&self) -> (ThinkingPlan, Option<WarningKind>) {
         let is_openai_api = matches!(self.protocol, Protocol::Chat | Protocol::Responses);
         let is_anthropic_api = self.protocol == Protocol::Anthropic;
+        // Anthropic turns thinking off only at `high` or below, so the SDK may have to send `low` along.
         let warning_when_off = if self.lowers_effort_when_off() { Some(WarningKind::Clamped) } else { None };
 
+        // `effort_none` is this model's way of treating `none`.
         match self.effort_none {
             EffortNone::ModelDefault => (ThinkingPlan::Nothing, None),
             EffortNone::Omit => (ThinkingPlan::Nothing, Some(WarningKind::Unsupported)),

@@ -1,5 +1,5 @@
-//! A macro for enums whose variants each stand for one of the Deuz SDK's words. The word is written once,
-//! and serves for both JSON and `Display`.
+//! A macro for enums whose variants each stand for a string that Deuz uses, such as `"auto"`. Deuz is a
+//! TypeScript SDK for calling models. The string is written once, and serves for both JSON and `Display`.
 
 /// Defines a public enum with `as_str`, `Display`, `Serialize` and `Deserialize`.
 ///

@@ -1,5 +1,8 @@
 //! The Deuz SDK's fixed sets of words, as enums. The string after each variant is the SDK's spelling, which
 //! is used in JSON and by `Display`. `with ALL` adds a constant `ALL` that lists the variants.
+//!
+//! Deuz is a TypeScript library that calls models, and has a table with a row for each model that it knows.
+//! "Level" is Deuz's own word for an effort other than `none`.
 
 use super::word_enum::word_enum;
 
@@ -275,7 +278,8 @@ word_enum! {
 }
 
 word_enum! {
-    /// The kind of a call's warning. Keep the words in alphabetical order, because warnings are sorted by it.
+    /// The kind of a call's warning. Keep the words in alphabetical order, because warnings are sorted by
+    /// kind.
     WarningKind {
         Clamped = "clamped-setting",
         UnknownModel = "unknown-model",

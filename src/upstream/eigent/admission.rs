@@ -1,6 +1,9 @@
 //! Admission, the check that Eigent makes when a task starts.
 //!
-//! Eigent looks the model up, and then accepts the requested effort, clamps it, or rejects the task.
+//! Eigent looks up the model's *capability*, which says what efforts it takes. It then accepts the requested
+//! effort, clamps it to the nearest one that the model takes, or rejects the task. Of the models without a
+//! catalog entry, a *legacy* model is one whose efforts Eigent guesses from its name, such as `o3`, and an
+//! *unknown* model has no efforts.
 
 use super::{Capability, Catalog, Effort, ModelChoice, Rejection, Rules, Source};
 
@@ -15,7 +18,8 @@ pub struct Admission {
     pub requested: Effort,
     /// The effort that Eigent settled on. For an unknown model it is always `medium`, and means nothing.
     pub effective: Effort,
-    /// What the capability's mapping sends for `effective`. `None` leaves the effort to the provider.
+    /// What goes into the request for `effective`. The two differ if the entry's mapping sends one effort as
+    /// another. `None` leaves the effort to the provider.
     pub sent: Option<Effort>,
     /// Whether a legacy model lacks the requested effort, so that Eigent took the nearest one. Eigent calls
     /// this `remapped`. It stays false when an entry's mapping sends another effort.
@@ -63,11 +67,13 @@ pub(super) fn settle_effort(
     rules: &Rules,
 ) -> Result<Admission, Rejection> {
     let requested = effort.unwrap_or(capability.default_effort);
+    // A lenient release lets a task on a legacy or unknown model start with an effort that the model lacks.
     let is_lenient = !rules.release().rejects_missing_effort;
     let is_unknown = capability.source == Source::Unknown;
     let is_legacy = capability.source == Source::Legacy;
 
     let effective = if is_unknown && (is_lenient || effort.is_none()) {
+        // The task starts with no effort, because an unknown model's mapping is empty.
         Effort::Medium
     } else if is_legacy && is_lenient {
         requested.nearest(&capability.efforts).unwrap_or(requested)

@@ -2,6 +2,10 @@
 //!
 //! A task has one provider's settings, and its agents normally use those. A custom agent replaces some of
 //! them with its own, and inherits the rest.
+//!
+//! `extra_params` is a JSON object of further settings. In it, `api_mode` chooses between Chat Completions
+//! and Responses, and `model_capability` is the *override*: one entry that takes the place of the catalog.
+//! The *configuration* is the JSON that a request to the provider is built from.
 
 #[cfg(test)]
 mod tests;
@@ -204,7 +208,8 @@ impl ProviderSettings {
             extra_params.shift_remove("model_capability");
         }
 
-        // Only the check at a task's start rejects a blank `api_mode`, and it never looks at a custom agent.
+        // A blank `api_mode` counts as none here. Only the check at a task's start rejects one, and that
+        // check never looks at a custom agent.
         if extra_params.get("api_mode").is_some_and(is_blank) {
             extra_params.shift_remove("api_mode");
         }
@@ -229,7 +234,9 @@ impl ProviderSettings {
         rules: &Rules,
     ) -> Result<BuiltRequest, BuildFailure> {
         let choice = self.model_choice(has_tools || self.configures_tools());
-        request::build(catalog, &choice, &self.merged_config(), None, None, rules)
+        // A pin is what Eigent fixed about the model when the task started. A custom agent doesn't get it.
+        let (task_effort, task_pin) = (None, None);
+        request::build(catalog, &choice, &self.merged_config(), task_effort, task_pin, rules)
     }
 }
 

@@ -1,7 +1,8 @@
-//! A model's capability: the efforts that Eigent believes it takes, and the transport that it gets.
+//! A model's capability: the efforts that Eigent believes it takes, and its *transport*, the API that carries
+//! its requests.
 //!
-//! The digest is a hash of the capability. A task stores it, and resumes only if it is still the same. So the
-//! JSON that is hashed here has to match Eigent's byte for byte.
+//! The digest is a hash of the capability. A task stores the digest, and resumes only if the digest is still
+//! the same. So the JSON that is hashed here has to match Eigent's byte for byte.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -46,6 +47,7 @@ impl Source {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Capability {
     pub source: Source,
+    /// The platform and the model, trimmed and in lower case.
     pub scope: Scope,
     /// Whether the request came with the Codex `auth_source`, even if an override won.
     pub codex: bool,
@@ -55,6 +57,7 @@ pub struct Capability {
     pub entry: Option<Arc<Entry>>,
     /// The efforts that a user may ask for.
     pub efforts: Vec<Effort>,
+    /// The effort that is sent for each of `efforts`.
     pub mapping: Mapping,
     pub default_effort: Effort,
     pub transport: Transport,
@@ -108,7 +111,8 @@ impl Capability {
         digest
     }
 
-    /// Whether the entry's revision is Modelcap's placeholder. If so, Eigent computes another digest.
+    /// Whether the entry's revision is the placeholder, which Modelcap makes up for a built-in entry whose
+    /// real revision isn't public. If so, Eigent's own entry has another digest than this one.
     pub fn has_placeholder_revision(&self) -> bool {
         self.entry.as_ref().is_some_and(|entry| entry.revision == PLACEHOLDER_REVISION)
     }

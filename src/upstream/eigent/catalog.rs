@@ -1,6 +1,8 @@
-//! A catalog as Eigent holds it after loading: a revision, and valid entries that are found by their scope.
+//! A catalog as Eigent holds it after loading: a revision, and valid entries that are found by their *scope*,
+//! which is a platform and a model.
 //!
-//! The revision is part of every entry's digest, which is the hash that decides whether a task resumes.
+//! The revision is part of every entry's *digest*, which is the hash that decides whether a task resumes. A
+//! *fingerprint* is Modelcap's own hash of a whole catalog, by which two machines' catalogs are compared.
 
 use std::collections::hash_map;
 use std::sync::{Arc, OnceLock};
@@ -70,9 +72,10 @@ impl Catalog {
     fn compute_fingerprint(&self) -> String {
         // These are the digests that tasks store, and every task has tools.
         let has_tools = true;
+        let requested_transport = None;
         let mut digests = Vec::with_capacity(self.entries.len());
         for entry in self.entries() {
-            let transport = entry.transport(has_tools, None);
+            let transport = entry.transport(has_tools, requested_transport);
             digests.push(Capability::of_entry(entry, Some(&self.revision), transport).digest());
         }
         digests.sort();
@@ -88,6 +91,7 @@ impl Catalog {
         if self.entries.len() != other.entries.len() {
             return false;
         }
+        // Without entries there are no digests, so the revisions may differ.
         if self.entries.is_empty() {
             return true;
         }

@@ -2,6 +2,9 @@
 //!
 //! This file alone decides whether Eigent accepts an entry. Serde checks the keys and their types as it reads
 //! an `UncheckedEntry`, and `UncheckedEntry::validate` checks the rules that remain.
+//!
+//! A *transport* is the API that carries a request: Chat Completions or Responses. A *digest* is the hash
+//! that a task stores of its model's entry, and the task resumes only while that hash stays the same.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -24,7 +27,7 @@ pub struct Entry {
     pub platform: Arc<str>,
     /// The model as it is written. Change it with [`Entry::renamed`] too.
     pub model: Arc<str>,
-    /// The two names, normalised.
+    /// The platform and the model, trimmed and in lower case. Eigent looks an entry up by these.
     pub scope: Scope,
     /// The supported efforts in the file's order, which is part of the digest.
     pub efforts: Vec<Effort>,
@@ -119,8 +122,8 @@ impl Entry {
         }
     }
 
-    /// The transport that a request selects. With an `api_mode`, it may be one that the entry
-    /// doesn't declare.
+    /// The transport that a request selects. `api_mode` is the transport that the model's settings in Eigent
+    /// ask for, if any. The entry doesn't have to declare it, so the result may be an undeclared transport.
     pub fn transport(&self, has_tools: bool, api_mode: Option<Transport>) -> Transport {
         if has_tools && let Some(tools_transport) = self.tools_transport {
             return tools_transport;
@@ -166,7 +169,10 @@ struct UncheckedEntry<'a> {
     supported_efforts: Vec<Effort>,
     #[serde(default = "implied_default_effort")]
     default_effort: Effort,
+    /// What is sent for each effort, such as `{"max": "high"}`. `Pairs` reads an object as a list of its keys
+    /// and values, and rejects a repeated key.
     provider_mapping: Pairs<Effort, Effort>,
+    /// The declared transports, each with the name of the request's parameter that carries the effort.
     transport_parameters: Pairs<Transport, EffortParameter>,
     #[serde(default = "implied_default_transport")]
     default_transport: Transport,
@@ -226,7 +232,8 @@ impl UncheckedEntry<'_> {
         keys_match && supported.contains(&self.default_effort)
     }
 
-    /// Each declared transport must have its own parameter, and the entry may select only declared ones.
+    /// Each declared transport must name the one parameter that belongs to that transport. The default
+    /// transport and the transport for tools must both be declared.
     fn has_valid_transports(&self) -> bool {
         let Pairs(parameters) = &self.transport_parameters;
         let is_declared = |selected| parameters.iter().any(|(transport, _)| *transport == selected);

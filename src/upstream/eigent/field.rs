@@ -7,6 +7,7 @@
 #[strum(serialize_all = "snake_case")]
 pub enum Field {
     SchemaVersion,
+    /// The entry's version, as a name such as `v1`.
     Revision,
     #[strum(serialize = "model_platform")]
     Platform,
@@ -15,11 +16,14 @@ pub enum Field {
     #[strum(serialize = "supported_efforts")]
     Efforts,
     DefaultEffort,
+    /// The effort that is sent to the provider for each supported effort.
     #[strum(serialize = "provider_mapping")]
     Mapping,
+    /// The APIs that can carry a request, Chat Completions or Responses, each with its field for the effort.
     #[strum(serialize = "transport_parameters")]
     Transports,
     DefaultTransport,
+    /// The API for requests that have tools.
     ToolsTransport,
 }
 
@@ -51,7 +55,7 @@ impl Field {
         !matches!(self, Self::DefaultEffort | Self::DefaultTransport | Self::ToolsTransport)
     }
 
-    /// The most code points that this field may hold, if it is a text field.
+    /// The most code points that Eigent allows in this field, if it is a text field.
     pub fn max_chars(self) -> usize {
         if self == Self::Model { 256 } else { 128 }
     }

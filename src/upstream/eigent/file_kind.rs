@@ -2,6 +2,9 @@
 //!
 //! The file may be badly broken, since users open files to repair them. So this reads tokens instead of
 //! parsing JSON, and forgives misspelt keys.
+//!
+//! A catalog has a list of entries under `models`. An *override* is a single entry, either bare or *wrapped*
+//! in a provider's settings: `{"extra_params": {"model_capability": {…}}}`. A [`Field`] is a key of an entry.
 
 use std::collections::BTreeSet;
 
@@ -102,7 +105,8 @@ impl<'a> ScannedKeys<'a> {
         let mut tokens = tokens(text).filter(|token| !is_noise(token, text)).peekable();
         let mut keys = Self::default();
 
-        // A copy may have missed the opening brace. But prose or a list is another kind of file.
+        // Pasted text may lack the opening brace, and start at a quoted key. Prose or a list is another kind
+        // of file.
         let has_opening_brace = tokens.next_if(|token| token.kind == TokenKind::Mark('{')).is_some();
         if !has_opening_brace && tokens.peek().is_none_or(|token| token.kind != TokenKind::Quoted) {
             return keys;
@@ -132,6 +136,7 @@ impl<'a> ScannedKeys<'a> {
                 last_key = "";
             }
 
+            // An entry has been found, so the rest of a long catalog needn't be read.
             if is_in_models && keys.nested_fields.len() >= FIELDS_THAT_PROVE_AN_ENTRY {
                 break;
             }

@@ -2,6 +2,9 @@
 //!
 //! Managed agents are a preview feature that is off by default. They accept far fewer platforms and settings
 //! than an ordinary task does.
+//!
+//! A model's [`Capability`] says which efforts it takes, and on which *transport* (Chat Completions or
+//! Responses). *Model Parameters* are the user's JSON settings for a request, held in `settings.config`.
 
 use serde_json::Value;
 
@@ -59,7 +62,8 @@ impl ManagedRejection {
     }
 }
 
-/// What a managed agent's model is looked up with: always tools, and never Codex, Cloud or an override.
+/// What a managed agent's model is looked up with. It always has tools. It never has a Codex subscription,
+/// Eigent Cloud or an override, which is an entry that a request carries in place of the catalog's.
 pub fn model_choice(settings: &ProviderSettings) -> ModelChoice {
     let has_tools = true;
     ModelChoice {
@@ -72,7 +76,7 @@ pub fn model_choice(settings: &ProviderSettings) -> ModelChoice {
 
 /// The first reason for which Eigent rejects a managed agent with these settings.
 ///
-/// It is also `None` if the model doesn't resolve, because that fails just as it does for an ordinary task.
+/// It is also `None` if looking up the model fails, because an ordinary task would fail in the same way.
 pub fn rejection(
     catalog: Option<&Catalog>,
     settings: &ProviderSettings,
@@ -103,20 +107,24 @@ fn forbidden_keys(object: &Config, allowed: &[&str]) -> Vec<String> {
     object.keys().filter(|key| !allowed.contains(&key.as_str())).cloned().collect()
 }
 
+/// Rejects an effort that the model lacks, or one that differs from `reasoning_effort` in Model Parameters.
 fn effort_rejection(
     capability: Capability,
     effort: Option<Effort>,
     config: &Config,
     rules: &Rules,
 ) -> Option<ManagedRejection> {
-    // Where a task would get the nearest effort, a managed agent is rejected.
+    // `settle_effort` decides as for an ordinary task, which may get the nearest effort in place of one that
+    // the model lacks. A managed agent is rejected instead.
     let requested = effort.unwrap_or(capability.default_effort);
     let admission = match settle_effort(capability, effort, rules) {
         Ok(admission) if !admission.is_clamped_to_nearest => admission,
         _ => return Some(ManagedRejection::Effort(requested)),
     };
 
-    if admission.capability.source != Source::Unknown
+    // `admission.sent` is the effort that Eigent would put in the request.
+    let is_model_known = admission.capability.source != Source::Unknown;
+    if is_model_known
         && let Some(sent) = admission.sent
         && let Some(configured) = config.get("reasoning_effort")
         && configured != sent.as_str()

@@ -1,6 +1,7 @@
 //! An entry's `provider_mapping`, which says what is sent for each effort that a user can ask for.
 //!
-//! For example, `{"high": "high", "max": "high"}` sends `high` as it is and clamps `max` to `high`.
+//! For example, `{"high": "high", "max": "high"}` sends `high` as it is, and *clamps* `max`, which means
+//! that it is sent as another effort.
 
 use serde::{Serialize, Serializer};
 

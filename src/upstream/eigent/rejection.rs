@@ -1,4 +1,8 @@
 //! The reasons for which Eigent won't start a task, with the codes and messages that it gives for them.
+//!
+//! A *capability* is what Eigent has worked out about a model, such as its efforts, and its *digest* is a
+//! hash of it. An *override* is one entry that a request brings along in place of the catalog. A *transport*
+//! is the API that carries a request: Chat Completions or Responses.
 
 use serde_json::{Value, json};
 

@@ -14,7 +14,8 @@ use crate::base::text::join;
 pub const NO_CATALOGS: &str =
     "Eigent 1.0.4 and older read no catalog and no override, so they do nothing until Eigent is upgraded.";
 
-/// The built-in model whose revision isn't public. Modelcap's copy of its entries has a placeholder.
+/// The built-in model whose revision isn't public. Modelcap's copy of its entries has a placeholder, which is
+/// a made-up revision.
 pub const PLACEHOLDER_MODEL: &str = "gpt-6-sol";
 
 /// The revision that Modelcap gives the built-in entries of [`PLACEHOLDER_MODEL`].
@@ -45,11 +46,13 @@ pub struct Behaviours {
     pub version: &'static str,
     /// The text of the release's built-in catalog.
     pub(super) built_in: &'static str,
-    /// A built-in model that earlier releases lack. It tells an installation of this release from theirs.
+    /// A built-in model that earlier releases lack, by which an installation of this release is recognised.
     pub(super) new_model: Option<&'static str>,
-    /// Whether it reads catalogs. Overrides and the digest that Modelcap computes came with them.
+    /// Whether the release reads catalogs. Two other things came with catalogs: overrides (an entry inside a
+    /// request), and the form of digest (a hash of an entry) that Modelcap computes.
     pub reads_catalogs: bool,
-    /// Whether a task on a legacy or unknown model gets HTTP 422 for an effort that the model lacks.
+    /// Whether a task on a model without an entry gets HTTP 422 for an effort that the model lacks. That
+    /// includes a legacy model, which Eigent knows only by how its name starts.
     pub rejects_missing_effort: bool,
     /// Whether an effort in an unknown model's Model Parameters fails everywhere, not only on Eigent Cloud.
     pub rejects_unregistered_parameter: bool,
@@ -115,7 +118,8 @@ impl Release {
         Self::VARIANTS.iter().rev().copied()
     }
 
-    /// The release that rejects an effort for a model without an entry. Such a rejection points to it.
+    /// The release that rejects an effort for a model without an entry. A user who reports such a rejection
+    /// must be running this release.
     pub fn strict() -> Self {
         Self::all()
             .find(|release| release.rejects_missing_effort)

@@ -1,7 +1,11 @@
 //! How Eigent builds the request for a provider, once a task has started.
 //!
-//! It starts from the model's configuration, which the user knows as Model Parameters. It takes every effort
-//! out of it, chooses the one to send, and writes that where the transport expects it.
+//! Eigent starts from the model's configuration, which the user knows as Model Parameters. It takes every
+//! effort out of the configuration, chooses the effort to send, and writes that effort where the *transport*
+//! expects it. The transport is the API that carries the request: Chat Completions or Responses.
+//!
+//! To *resolve* a model is to look up its *capability*, which has its efforts and its transport. The *pin* is
+//! the effort and the transport that Eigent fixed when the task started.
 
 mod choose;
 mod config;
@@ -46,8 +50,8 @@ pub fn to_value(result: &Result<BuiltRequest, BuildFailure>) -> Value {
 
 /// Builds the request for one agent.
 ///
-/// `catalog` is `None` when Eigent rejects the file. `effort` is what the user asked for, and `pin` is what
-/// Eigent decided when the task started. An agent with a model of its own has neither.
+/// `catalog` is `None` when Eigent rejects the file. `effort` is what the user asked for. An agent with a
+/// model of its own has neither `effort` nor `pin`.
 pub fn build(
     catalog: Option<&Catalog>,
     choice: &ModelChoice,
@@ -60,7 +64,8 @@ pub fn build(
     let mut config = config.clone();
     let reasoning = ReasoningSettings::take_from(&mut config);
 
-    // Eigent resolves the model again, with the pinned transport as its `api_mode`.
+    // Eigent resolves the model again, with the pinned transport as `api_mode`, the setting that asks for a
+    // transport.
     let pinned_transport = pin.and_then(|pin| pin.transport.as_deref());
     let mut choice = choice.clone();
     if let Some(transport) = pinned_transport {
@@ -68,6 +73,8 @@ pub fn build(
     }
     let has_effort = pin.is_some_and(Pin::has_effort) || effort.is_some() || reasoning.has_effort();
     let capability = rules.resolve(catalog, &choice, has_effort).map_err(BuildFailure::Rejected)?;
+    // `api_mode` doesn't always win. For example, an entry may name another transport for requests with
+    // tools.
     if pinned_transport.is_some_and(|pinned| pinned != capability.transport.as_str()) {
         return Err(BuildFailure::TransportMismatch);
     }
@@ -80,6 +87,6 @@ pub fn build(
     };
     let sent = chooser.choose(effort, pin)?;
 
-    let changes = reasoning.write_to(&mut config, capability.transport, sent.as_deref())?;
-    Ok(BuiltRequest { capability, config, sent, adjustments: changes })
+    let adjustments = reasoning.write_to(&mut config, capability.transport, sent.as_deref())?;
+    Ok(BuiltRequest { capability, config, sent, adjustments })
 }

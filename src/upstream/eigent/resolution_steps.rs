@@ -1,6 +1,10 @@
 //! Says in words why a model got its capability: which sources Eigent tried, and what chose the transport.
 //!
 //! The sentences describe the rules in `resolve.rs`, so the two files change together.
+//!
+//! A [`Capability`] says which efforts a model takes, and its transport is the API that carries the request.
+//! Its [`Source`] is an override (one entry that comes with the request), a Codex subscription, a catalog
+//! entry, or the *legacy* rule, which goes by how the model's name starts.
 
 use super::{Capability, ModelChoice, Release, Source, Transport};
 
@@ -54,6 +58,8 @@ fn why_source_applies(source: Source) -> &'static str {
     }
 }
 
+/// `api_mode` is the transport that the request asks for, if any. An entry's `tools_transport` is the one
+/// that it names for requests with tools.
 fn why_this_transport(choice: &ModelChoice, capability: &Capability) -> &'static str {
     let has_tools_transport = capability.entry.as_ref().is_some_and(|entry| entry.tools_transport.is_some());
     if capability.source == Source::Codex {

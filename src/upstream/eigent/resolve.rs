@@ -3,6 +3,10 @@
 //!
 //! The first source that applies wins. Eigent tries an override, a Codex subscription, a catalog entry and
 //! its legacy rule for OpenAI's names, in that order. Any other model is unknown, and has no efforts.
+//!
+//! An *override* is a single entry that comes with the request. The *legacy rule* guesses the efforts of a
+//! model without an entry from how its name starts. A *scope* is a normalised platform and model. A
+//! *transport* is the API that carries a request: Chat Completions or Responses.
 
 use std::sync::Arc;
 
@@ -41,7 +45,7 @@ impl ModelChoice {
         Self::without_aliasing(platforms::resolve_alias(platform), model)
     }
 
-    /// The choice that leads to this scope.
+    /// The choice that leads to this scope. The model keeps the case in which it was written.
     pub fn of_scope(scope: &Scope) -> Self {
         let (_, model) = scope.written();
         Self::without_aliasing(scope.requested_platform(), model)
@@ -90,7 +94,8 @@ pub fn resolve(
         if entry.scope != scope {
             return Err(Rejection::ScopeMismatch { declared: entry.scope, asked: scope });
         }
-        return entry_capability(&Arc::new(entry), None, choice, api_mode);
+        let no_catalog_revision = None;
+        return entry_capability(&Arc::new(entry), no_catalog_revision, choice, api_mode);
     }
     if choice.codex {
         return Ok(codex_capability(scope));
@@ -103,6 +108,8 @@ pub fn resolve(
     if !is_legacy(&scope) {
         return Ok(capability_without_entry(Source::Unknown, scope, &[], usual_transport));
     }
+    // Eigent moves Azure's `gpt-5.6` models to Responses whatever `api_mode` says, but only for a request
+    // that has both tools and an effort, and doesn't go to Eigent Cloud.
     let prefers_responses = transport_without_entry(&scope) == Transport::Responses;
     let moves_to_responses = prefers_responses && choice.tools && has_effort && !choice.cloud;
     let transport = if moves_to_responses { Transport::Responses } else { usual_transport };
@@ -134,7 +141,7 @@ fn entry_capability(
     Ok(Capability { codex: choice.codex, ..Capability::of_entry(entry, catalog_revision, transport) })
 }
 
-/// A Codex subscription takes every effort, clamps `max` to `xhigh`, and always uses Responses.
+/// A Codex subscription takes every effort, sends `max` as `xhigh`, and always uses Responses.
 fn codex_capability(scope: Scope) -> Capability {
     let mut capability = capability_without_entry(Source::Codex, scope, &Effort::ALL, Transport::Responses);
     capability.mapping.set(Effort::Max, Some(Effort::Xhigh));

@@ -1,8 +1,12 @@
 //! Whether an interrupted task can resume.
 //!
-//! When a task starts, Eigent stores the digest of its model's capability in the journal, its
-//! database of tasks. On Resume it looks the model up again, and goes on only if the digest and
-//! the names are still the same.
+//! A model's *capability* is the efforts and the transport (Chat Completions or Responses) that Eigent finds
+//! for it. When a task starts, Eigent stores a hash of the capability, the *digest*, in the *journal*, its
+//! database of tasks. On Resume it looks the model up again, and goes on only if the digest and the names of
+//! the platform and the model are still the same.
+//!
+//! `api_mode` is the provider setting that forces a transport. Wherever `catalog` is an `Option`, `None`
+//! means that Eigent rejects the catalog file.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -42,6 +46,7 @@ pub struct Attempt {
     pub platform: String,
     /// The model exactly as the request named it.
     pub model: String,
+    /// Where the capability came from, such as a catalog entry.
     pub source: Source,
     pub transport: Transport,
     /// The effort that is sent, or [`PROVIDER_DEFAULT`] if there is none.
@@ -50,6 +55,7 @@ pub struct Attempt {
 }
 
 impl Attempt {
+    /// `admission` is what Eigent decided when it started the task.
     pub fn new(choice: &ModelChoice, admission: &Admission) -> Self {
         let capability = &admission.capability;
         Self {
@@ -66,8 +72,7 @@ impl Attempt {
         Scope::new(&self.platform, &self.model)
     }
 
-    /// Makes Eigent's check with the `current` provider settings. `catalog` is `None` if Eigent
-    /// rejects the file.
+    /// Makes Eigent's check with the `current` provider settings.
     pub fn resume(&self, catalog: Option<&Catalog>, current: &ModelChoice, rules: &Rules) -> Verdict {
         let Ok(capability) = rules.resolve_for_task(catalog, current) else {
             return Verdict::Blocked;
@@ -95,6 +100,7 @@ impl Attempt {
             return false;
         }
 
+        // Nothing else may have changed: with an empty catalog, the digest must still be the stored one.
         let without_entry = rules.resolve_for_task(Some(&Catalog::default()), current);
         without_entry.is_ok_and(|capability| capability.digest() == self.digest)
     }
@@ -103,6 +109,8 @@ impl Attempt {
     ///
     /// The journal keeps only the effect of those settings, so they have to be inferred from it.
     pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> Verdict {
+        // An override in the request or a Codex subscription gives the capability without the catalog's
+        // entries.
         let ignores_entries = matches!(self.source, Source::Override | Source::Codex);
         if ignores_entries && catalog.is_some() {
             return Verdict::Resumes;
@@ -130,7 +138,8 @@ impl Attempt {
             Some(transport) => Value::from(transport.as_str()),
             None => Value::Null,
         };
-        // On Cloud, Eigent never moves a legacy model to Responses, so `api_mode` alone gives its transport.
+        // Eigent may move a legacy model (one that it knows only by its name, such as `o3`) to Responses, but
+        // never on Eigent Cloud. So `cloud: true` leaves `api_mode` alone to decide the transport.
         ModelChoice { api_mode, cloud: true, ..ModelChoice::without_aliasing(&self.platform, &self.model) }
     }
 }
@@ -142,7 +151,7 @@ pub enum Pinned {
     Attempt(Attempt),
     /// Eigent 1.0.3 or 1.0.4 started the task, with a digest in an older format.
     OlderDigest { scope: Option<Scope> },
-    /// The task is a managed agent's, which restores its capability from a snapshot of its own.
+    /// The task belongs to a managed agent, a kind that restores its capability from a snapshot of its own.
     Managed { scope: Option<Scope> },
     /// The stored data has a layout that Modelcap can't read.
     Unreadable,
@@ -201,7 +210,7 @@ pub struct Task {
     pub pinned: Pinned,
     /// The release on the task's machine, if that is known.
     pub release: Option<Release>,
-    /// What that machine's report says about the task, if it came from a report.
+    /// What that machine's `modelcap doctor` report says about the task, if the task came from a report.
     pub reported: Option<ReportedResume>,
 }
 
@@ -209,7 +218,7 @@ pub struct Task {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ReportedResume {
     pub verdict: Verdict,
-    /// The fingerprint of that catalog.
+    /// A short hash of all the digests in that catalog.
     pub fingerprint: Option<Arc<str>>,
 }
 

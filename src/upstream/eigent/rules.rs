@@ -1,7 +1,8 @@
 //! The Eigent that an answer is about: its release, its built-in catalog, and how Modelcap knows the release.
+//! A release is a group of Eigent's versions that behave alike.
 //!
-//! Every answer takes its [`Rules`] as a value. There is no default, so no code assumes a
-//! release by accident.
+//! Code that answers for Eigent is passed its [`Rules`]. There is no default, so no code assumes a release by
+//! accident.
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
@@ -65,6 +66,7 @@ impl BuiltInCatalog {
     /// Modelcap's copy of a release's catalog. Each is parsed only once.
     fn shipped_with(release: Release) -> Arc<Self> {
         static BY_RELEASE: LazyLock<Vec<Arc<BuiltInCatalog>>> = LazyLock::new(|| {
+            // The variants of `Release` go oldest first too, so `release as usize` is the index.
             let oldest_first = Release::all().rev();
             oldest_first
                 .map(|release| BuiltInCatalog::parse(release.built_in).unwrap_or_default())
@@ -103,6 +105,7 @@ impl Rules {
     /// Returns `None` if Eigent would reject the text.
     pub fn of_built_in(text: &str) -> Option<Self> {
         let built_in = BuiltInCatalog::parse(text)?;
+        // The newest release is tried first. Its `new_model` is a built-in model that earlier releases lack.
         for release in Release::all() {
             let has_its_models = release.new_model.is_none_or(|model| built_in.has_model(model));
             if release.reads_catalogs && has_its_models {
@@ -153,7 +156,7 @@ impl Rules {
         &self.built_in.text
     }
 
-    /// Whether Eigent comes with an entry for this scope, in this release or in the newest.
+    /// Whether Eigent comes with an entry for this platform and model, in this release or in the newest.
     pub fn ships_entry_for(&self, scope: &Scope) -> bool {
         self.built_in().get(scope).is_some() || Self::newest().built_in().get(scope).is_some()
     }
@@ -170,7 +173,8 @@ impl Rules {
         if self.release.reads_catalogs {
             return resolve(catalog, choice, has_effort);
         }
-        // An older release behaves as if the catalog were empty and there were no override.
+        // An older release behaves as if the catalog were empty and there were no override, which is an entry
+        // that a request brings with it.
         let without_override = ModelChoice { capability_override: Value::Null, ..choice.clone() };
         resolve(Some(&Catalog::default()), &without_override, has_effort)
     }

@@ -1,6 +1,8 @@
 //! The catalog's rules as a JSON Schema, so that other editors can check a catalog too.
 //!
 //! The schema repeats the checks in `entry.rs` and `catalog.rs`, so they change together.
+//!
+//! A *transport* is the API that carries a request: Chat Completions or Responses.
 
 use serde_json::{Map, Value, json};
 
@@ -25,6 +27,7 @@ pub fn json_schema() -> Value {
             "models": {"type": "array", "items": {"$ref": "#/$defs/entry"}},
         },
         "$defs": {
+            // Eigent compares the version with 1 in Python, where `true` equals 1.
             "version": {"enum": [1, true]},
             "revision": {
                 "type": "string",
@@ -94,7 +97,7 @@ fn name_schema(field: Field) -> Value {
     json!({"type": "string", "minLength": 1, "maxLength": field.max_chars()})
 }
 
-/// Each key must be a transport, and its value that transport's parameter.
+/// Each key must be a transport, and its value the request field that carries the effort on that transport.
 fn transport_parameters_schema() -> Value {
     let mut properties = Map::new();
     for transport in Transport::ALL {
@@ -103,7 +106,8 @@ fn transport_parameters_schema() -> Value {
     json!({"type": "object", "properties": properties, "additionalProperties": false})
 }
 
-/// A supported effort must be in the mapping. Any other effort may be neither there nor the default.
+/// A supported effort must be a key of `provider_mapping`. An unsupported effort may be neither a key there
+/// nor the default effort.
 fn effort_rule(effort: Effort) -> Value {
     let is_default = key_equals("default_effort", effort.as_str(), Some(Effort::Medium.as_str()));
     json!({

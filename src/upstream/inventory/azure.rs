@@ -1,11 +1,22 @@
 //! Reads the items of Azure's list of an account's deployments, as the `az` command or Azure's REST API (ARM)
 //! gives it. Each reader gives `None` for an item without a usable name.
+//!
+//! An item looks like this, with other keys left out:
+//!
+//! ```json
+//! { "name": "team-east", "sku": { "name": "Standard" },
+//!   "properties": { "model": { "name": "gpt-5.5" }, "provisioningState": "Succeeded",
+//!                   "capabilities": { "chatCompletion": "true", "responses": "true" } } }
+//! ```
 
 use serde_json::Value;
 
 use super::names::stated_text;
 use super::{Deployment, Serves, SkipReason};
 use crate::upstream::models::Route;
+
+/// The platform that hosts every model in such a list.
+const HOST: Option<&str> = Some("azure");
 
 /// The states in which a deployment answers no request.
 const STOPPED_STATES: [&str; 6] = ["Failed", "Disabled", "Paused", "Deleting", "Deleted", "Canceled"];
@@ -27,7 +38,7 @@ pub(super) fn read_deployment(item: &Value) -> Option<Deployment> {
     let name = stated_text(&item["name"])?;
     let properties = &item["properties"];
     let model = stated_text(&properties["model"]["name"]);
-    let mut deployment = Deployment::new(name, Serves::model(model, Some("azure")));
+    let mut deployment = Deployment::new(name, Serves::model(model, HOST));
     apply_capabilities(&mut deployment, &properties["capabilities"]);
 
     if deployment.skip.is_none() {
@@ -40,8 +51,9 @@ pub(super) fn read_deployment(item: &Value) -> Option<Deployment> {
     Some(deployment)
 }
 
-/// Sets the deployment's route, and whether it is a chat model, as far as Azure states them. What Azure
-/// states wins over the guess that [`Deployment::new`] makes from the model's name.
+/// Sets the deployment's `route`, which says if it has only one of Chat Completions and Responses, and its
+/// `skip`, which says why it gets no catalog entry. What Azure states wins over the `skip` that
+/// [`Deployment::new`] guesses from the model's name.
 fn apply_capabilities(deployment: &mut Deployment, capabilities: &Value) {
     let has_chat = as_flag(&capabilities["chatCompletion"]);
     let has_responses = as_flag(&capabilities["responses"]);
@@ -96,5 +108,5 @@ pub(super) fn is_shortened_deployment(item: &Value) -> bool {
 pub(super) fn read_shortened_deployment(item: &Value) -> Option<Deployment> {
     let name = stated_text(&item["name"])?;
     let model = stated_text(&item["model"]).or(stated_text(&item["model"]["name"]));
-    Some(Deployment::new(name, Serves::model(model, Some("azure"))))
+    Some(Deployment::new(name, Serves::model(model, HOST)))
 }

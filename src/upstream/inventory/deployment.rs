@@ -1,5 +1,7 @@
 //! The types for an inventory, which is what Modelcap keeps of a file that lists a team's deployments.
 //! A deployment is a model under a name of the team's own, such as `prod-luna-eu` on Azure.
+//!
+//! A *gateway*, such as LiteLLM, is a server that passes requests on to other providers.
 
 use std::fmt;
 
@@ -18,8 +20,8 @@ pub struct Inventory {
     /// The deployments in the file's order. A name repeats where it is load-balanced.
     pub deployments: Vec<Deployment>,
     pub notices: Vec<InventoryNotice>,
-    /// Whether the file lists nothing, or one of several lists that were appended in it is empty. That is
-    /// what a command prints when it ran in the wrong account.
+    /// Whether the file lists nothing, or holds several lists one after another of which one is empty. A
+    /// provider's command prints an empty list when it is run in the wrong account.
     pub has_empty_list: bool,
 }
 
@@ -115,7 +117,7 @@ pub enum Serves {
         /// The platform that hosts the model, if the file says.
         host: Option<&'static str>,
     },
-    /// A gateway's route to the Azure deployment of this name. Only Azure's own list says what that runs.
+    /// A gateway's route to the Azure deployment of this name. Only Azure's list says which model it runs.
     AzureDeployment(String),
     Unknown,
 }

@@ -1,6 +1,10 @@
 //! Merges what all of a team's inventories, its lists of deployments, say about each name. A name can be in
 //! several files, and several times in one if it is load-balanced. The model that a deployment runs is its
 //! "base", and a `Scope` is a platform with a name.
+//!
+//! A *row* is one item of an inventory. A *gateway*, such as LiteLLM, is a server that passes requests on to
+//! other deployments. [`Models`] is the table of known models, and a *later GPT* is one that is newer than
+//! that table.
 
 use foldhash::{HashMap, HashSet};
 
@@ -22,6 +26,7 @@ pub struct ListedName {
     pub has_unknown_base: bool,
     /// The platform that hosts the base, according to the first row that says.
     pub host: Option<&'static str>,
+    /// What the rows say about the name's transports, which are Chat Completions and Responses.
     pub route: Route,
     /// Whether a gateway is set to drop the effort on any row.
     pub drops_effort: bool,
@@ -61,7 +66,8 @@ impl ListedName {
     pub fn respell_bases(&mut self, known_spelling: impl Fn(&str) -> Option<String>) {
         for base in std::mem::take(&mut self.bases) {
             let spelling = known_spelling(&base).unwrap_or(base);
-            self.add_base(&spelling, None);
+            let no_new_host = None;
+            self.add_base(&spelling, no_new_host);
         }
     }
 
@@ -71,8 +77,8 @@ impl ListedName {
         self.bases.iter().any(|base| model_name::plain_spelling(base) != name)
     }
 
-    /// Whether the lists only repeat the name as its base, and that is no known model, so that it may be
-    /// anybody's alias. Azure's list always names a real model.
+    /// Whether the lists only repeat the name as its base, and no known model has that name. The base may
+    /// then be an alias of any model. Azure's list always names a real model.
     fn base_may_be_an_alias(&self, models: &Models) -> bool {
         let is_on_azure = *self.scope.platform == *InventoryKind::Azure.platform();
         if is_on_azure || self.is_alias() {
@@ -131,7 +137,8 @@ impl ListedName {
 }
 
 /// The route of a load-balanced name, where any row may get a request. A restriction on one row holds for the
-/// name, and of two restrictions the later one is kept. `MovesTools` is a help, so it must hold on every row.
+/// name, and of two restrictions the later one is kept. `MovesTools` means that the gateway itself moves a
+/// request with tools onto Responses. That can be relied on only if it holds on every row.
 fn combined_route(earlier: Route, later: Route) -> Route {
     let is_restriction = |route| matches!(route, Route::OnlyResponses | Route::OnlyChat | Route::Bridged);
     if is_restriction(later) {
@@ -180,7 +187,8 @@ fn gather_others(inventories: &[Inventory], azure_names: &NamesByScope, models: 
         name_for_row(&mut other_names, scope, row).add_row(row, azure_names);
     }
 
-    // A gateway's `/v1/models` repeats the names in its configuration, which says more about them.
+    // An OpenAI-compatible list, from `/v1/models`, may only repeat the names in a gateway's configuration.
+    // The configuration says more about those names, so such rows are skipped.
     let configured_scopes: HashSet<_> = other_names.keys().cloned().collect();
     for (scope, row) in rows_of(inventories, |kind| kind == InventoryKind::OpenAiCompatible) {
         let gives_only_its_name = match &row.serves {
@@ -249,8 +257,8 @@ fn may_lack_names(inventory: &Inventory, all_inventories: &[Inventory]) -> bool 
     has_wildcard || has_unnamed || inventory.has_empty_list || is_partial(inventory, all_inventories)
 }
 
-/// Whether one of the inventory's includes or pages is missing. A page that points to a further one is fine
-/// if a last page of the same kind is among `all_inventories`.
+/// Whether a file that the inventory includes, or one of its pages, is missing. A page that points to a
+/// further one is fine if a last page of the same kind is among `all_inventories`.
 pub fn is_partial(inventory: &Inventory, all_inventories: &[Inventory]) -> bool {
     let has_unread_include = inventory
         .notices

@@ -1,5 +1,7 @@
 //! Recognises a JSON list of deployments by its shape, and picks the reader for its items. The list may be a
 //! bare array, or an array inside an object. LiteLLM's configuration is read in `litellm` instead.
+//!
+//! A deployment is a model under a name of the team's own, such as `prod-luna-eu` on Azure.
 
 use serde_json::Value;
 
@@ -45,7 +47,8 @@ fn read_array_in_object(root: &Value) -> Option<List> {
         return Some(List::new(InventoryKind::Azure, items, azure::read_deployment));
     }
 
-    // These two have `data` or `models` as well, but list no deployments.
+    // A public list of models, such as OpenRouter's, has `data` too, and Eigent's catalog has `models`.
+    // Neither lists deployments.
     let is_eigent_file = root.get("schema_version").is_some();
     if other_files::is_public_model_list(root) || is_eigent_file {
         return None;

@@ -1,5 +1,5 @@
 //! Turns the text of a list of deployments into JSON values. The text may be JSON, YAML or the table that
-//! `ollama list` prints, and which one it is is told from the text alone.
+//! `ollama list` prints. The format is told from the text alone, and not from a file's name.
 
 use serde_json::Value;
 
@@ -27,7 +27,7 @@ pub(super) fn top_level_values(text: &str, limit: &mut SizeLimit) -> Result<Vec<
         return Err(InventoryError::OtherKind(OtherFile::TerraformVariables));
     }
 
-    // A slash starts a comment, which people put in JSON although it has none.
+    // A slash starts a comment. JSON has no comments, but people write them in it anyway.
     let starts_like_json = text.trim_start().starts_with(['[', '{', '/']);
     if starts_like_json {
         return parse_json_or_flow_yaml(text, limit);

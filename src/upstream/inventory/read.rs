@@ -1,5 +1,8 @@
 //! Reads one file into an [`Inventory`], the list of the deployments in it. The file's kind is told from its
 //! content. A JSON file may hold several lists or pages one after the other, if they are all of one kind.
+//!
+//! A *deployment* is a model under the name by which it is called. The file is either a provider's list, such
+//! as a reply to `/v1/models`, or a configuration of the LiteLLM gateway.
 
 use std::path::Path;
 
@@ -43,6 +46,7 @@ struct Reader<'a> {
     path: &'a Path,
     text: &'a str,
     read_include: ReadInclude<'a>,
+    /// What is left of the allowance that keeps a small file from expanding into a huge one.
     limit: SizeLimit,
     /// The kind of each list.
     kinds: Vec<InventoryKind>,
@@ -51,6 +55,8 @@ struct Reader<'a> {
     notices: Vec<InventoryNotice>,
     /// Whether the value that was read last points to a further page.
     has_further_page: bool,
+    /// Whether one of the lists is empty, as it is when a provider's command is run in the wrong account. An
+    /// empty page of a longer list doesn't count.
     has_empty_list: bool,
 }
 
@@ -74,6 +80,7 @@ impl Reader<'_> {
             return Ok(());
         }
 
+        // A LiteLLM configuration may be nested in another file, such as a Kubernetes manifest.
         let configs = litellm::embedded_configs(&root, &mut self.limit)?;
         if configs.is_empty() {
             return Err(InventoryError::OtherKind(other_files::identify(self.text, &root)));

@@ -1,6 +1,10 @@
 //! Reads the items of the lists in which a server says what it serves: an OpenAI-compatible `/v1/models`,
 //! Ollama's `/api/tags` and Gemini's list of models. Each reader gives `None` for an item without a usable
 //! name.
+//!
+//! A `Deployment` is a name that requests can use. `Serves::model(name, host)` says which model stands behind
+//! it and, if the list tells, which platform hosts that model. `stated_text` gives a JSON string's trimmed
+//! text, unless it is blank or refers to an environment variable.
 
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
-//! Parses YAML as PyYAML does, because LiteLLM reads its configuration with that. An alias (`*name`) repeats
-//! the value that has the anchor `&name`, so a small file can expand enormously. The expanded size is
-//! therefore checked before parsing.
+//! Parses YAML as PyYAML does, because the LiteLLM gateway reads its configuration with PyYAML. An alias
+//! (`*name`) repeats the value that has the anchor `&name`, so a small file can expand enormously. The
+//! expanded size is therefore checked before parsing.
 
 use foldhash::HashMap;
 use serde_json::Value;
@@ -12,7 +12,8 @@ use super::InventoryError;
 use super::error::Format;
 use super::size_limit::SizeLimit;
 
-/// The least that a value counts as. However short it is, it takes ten times this much in memory.
+/// The fewest bytes that a value counts as in the expanded size. Even a short value takes memory once parsed,
+/// about ten times this much.
 const MIN_VALUE_BYTES: u64 = 32;
 
 /// What a list or a map counts as, without its contents.
@@ -40,6 +41,7 @@ fn inventory_error(error: &Error, text: &str) -> InventoryError {
         Error::Budget { .. } | Error::AliasReplayStackDepthExceeded { .. } => InventoryError::TooDeep,
         _ => match error.location() {
             Some(location) => InventoryError::syntax(Format::Yaml, text, location.line(), location.column()),
+            // An error without a location is reported at line 1, column 1.
             None => InventoryError::syntax(Format::Yaml, text, 1, 1),
         },
     }
@@ -77,6 +79,7 @@ struct OpenCollection {
 
 /// The size that the text would have with its aliases expanded. No alias is expanded to find that out.
 fn expanded_bytes(text: &str) -> u64 {
+    // A value without an anchor has the id 0. Its size is recorded too, but no alias looks it up.
     let mut bytes_by_anchor: HashMap<usize, u64> = HashMap::default();
     let mut open_collections = Vec::new();
     let mut total_bytes: u64 = 0;

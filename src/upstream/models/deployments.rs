@@ -3,6 +3,9 @@
 //!
 //! The base comes from the first of these that gives one: the user's choice, an inventory (a team's list of
 //! deployments), the deployment's own name, and its catalog entry's revision, such as `runs_gpt-6-luna_1`.
+//!
+//! A team can also describe a deployment in a *row*, which is a `[[model]]` table in its `modelcap.toml`. A
+//! *route* says which of the two APIs, Chat Completions and Responses, reach the deployment.
 
 use std::sync::Arc;
 
@@ -26,6 +29,7 @@ impl Models {
     pub fn serving(&self, scope: &Scope, revision: Option<&str>) -> Serving {
         let mut serving = Serving::default();
         if let Some(BaseName { name, origin }) = self.base_name(scope, revision) {
+            // A GPT that is newer than the table of models gets assumed facts.
             serving.model = self.find(name).cloned().or_else(|| Model::later_gpt(name).map(Arc::new));
             let name = match &serving.model {
                 Some(model) => model.name.clone(),
@@ -45,6 +49,7 @@ impl Models {
 
     /// Corrects `serving` with the team's row for that very deployment.
     fn apply_deployment_row(&self, row: &ModelRow, serving: &mut Serving) {
+        // A row may be written for one base. Under another, only what it says about the server still holds.
         let runs_another_base = match (&row.while_it_runs, &serving.base) {
             (Some(described_base), Some(base)) => !self.is_same_model(described_base, &base.name),
             _ => false,
@@ -98,6 +103,7 @@ impl Models {
                 Some(recorded) if !self.is_same_model(recorded.name, name) => Some(recorded),
                 _ => Some(BaseName { name, origin: BaseOrigin::Inventory }),
             },
+            // The inventories disagree about what the name runs.
             Some(ListedBase::Mixed) => None,
             Some(ListedBase::Unstated) | None => self.base_from_name_or_revision(scope, revision),
         }
@@ -155,9 +161,10 @@ impl Models {
         let mut scopes: Vec<_> = self.deployment_rows.keys().collect();
         scopes.sort();
 
+        let no_revision = None;
         let mut models = Vec::new();
         for scope in scopes {
-            if let Some(model) = self.serving(scope, None).model {
+            if let Some(model) = self.serving(scope, no_revision).model {
                 let mut model = Arc::unwrap_or_clone(model);
                 model.name = format!("{}/{}", scope.platform, scope.model);
                 models.push(Arc::new(model));

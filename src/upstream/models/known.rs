@@ -1,6 +1,8 @@
 //! Defines [`Models`], which holds all that is known about models, and finds a model by its name. The facts
 //! come from the built-in table, from the `[[model]]` rows of a team's `modelcap.toml`, and from the team's
 //! inventories, which are its lists of deployments.
+//!
+//! A deployment is a model under a name of the team's own, and its *base* is the model that it runs.
 
 use std::sync::{Arc, LazyLock};
 
@@ -73,7 +75,8 @@ impl Models {
         Self { chosen_base: Some(chosen), ..self.clone() }
     }
 
-    /// Adds what a deployment itself has answered. That replaces the team's row for it.
+    /// Adds what a deployment answered when it was verified. The `observed` row replaces the team's row for
+    /// it.
     pub fn with_observed(mut self, deployment: Scope, observed: ModelRow) -> Self {
         Arc::make_mut(&mut self.deployment_rows).insert(deployment, observed);
         self

@@ -1,5 +1,7 @@
 //! What is known about one model: the efforts that it takes, and whether it needs the Responses API rather
 //! than Chat Completions. A model's "maker" is the company that trained it, and others may serve it too.
+//!
+//! The facts come from Modelcap's built-in table, or from the `[[model]]` rows of a team's `modelcap.toml`.
 
 use serde::Deserialize;
 
@@ -53,8 +55,8 @@ pub struct Model {
     pub default: Option<Effort>,
     pub other_efforts: Option<OtherEfforts>,
     pub needs_responses: Option<NeedsResponses>,
-    /// Whether the server remembers a task's earlier turns on Responses. It is set only where the platform's
-    /// usual answer is wrong.
+    /// Whether the server remembers a task's earlier turns on Responses. With `None`, what is usual for the
+    /// platform is assumed.
     pub keeps_responses: Option<bool>,
     /// Where these facts are from.
     pub sources: Vec<String>,
@@ -63,7 +65,7 @@ pub struct Model {
     /// Whether `efforts` holds on every platform. That is so if a team stated it, because a team knows its
     /// own servers. The built-in facts hold only where the maker serves the model.
     pub efforts_hold_anywhere: bool,
-    /// The same for `needs_responses`.
+    /// Whether `needs_responses` holds on every platform, by the same rule.
     pub transports_hold_anywhere: bool,
 }
 
@@ -97,6 +99,7 @@ impl Model {
     /// The platforms on which the model's maker serves it, as Eigent's settings name them.
     pub fn maker_platforms(&self) -> &'static [&'static str] {
         match self.maker.as_deref().unwrap_or_default() {
+            // These are open-weight models, which others serve.
             "OpenAI" if self.name.starts_with("gpt-oss") => &[],
             "OpenAI" => &["openai", "azure"],
             "Anthropic" => &["anthropic"],

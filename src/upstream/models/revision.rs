@@ -1,5 +1,8 @@
 //! Records a deployment's base, the model that it runs, in the revision of its catalog entry, and reads it
 //! back. For example, `runs_gpt-6-luna_1` records `gpt-6-luna`. That way the base travels with the catalog.
+//!
+//! A *deployment* is a model under a name of the team's own, such as `prod-luna-eu`. A *revision* is a label
+//! in the entry whose text the team may choose. A *known* model is one that the `Models` table has.
 
 use super::known::Models;
 use super::model::Model;
@@ -10,7 +13,7 @@ use crate::upstream::model_name::plain_spelling;
 /// How a revision that records a base starts.
 const BASE_PREFIX: &str = "runs_";
 
-/// The revision of an entry that Verify made for a deployment whose base it didn't know.
+/// The revision of an entry that `modelcap verify` made for a deployment whose base it didn't know.
 pub const VERIFIED_REVISION: &str = "verified_1";
 
 impl Models {
@@ -37,7 +40,8 @@ impl Models {
         longest_name
     }
 
-    /// The first of these revisions that records a base.
+    /// The first of these revisions that records a base. The caller puts the revision that it prefers first,
+    /// such as an override's before a catalog entry's.
     pub fn first_revision_with_base<'a>(&self, revisions: [Option<&'a str>; 2]) -> Option<&'a str> {
         revisions
             .into_iter()
@@ -73,7 +77,7 @@ impl Models {
     }
 
     /// The revision that records a base by its name, whether or not that is a known model. `None` if the name
-    /// is too long, looks like a key, or couldn't be read back.
+    /// is too long, looks like an API key, or couldn't be read back.
     pub fn revision_for_base(&self, base: &str) -> Option<String> {
         if let Some(model) = self.find(base) {
             return self.revision_for_model(model);
@@ -88,13 +92,14 @@ impl Models {
     }
 }
 
-/// `runs_SPELLING_1`, unless that is longer than Eigent allows.
+/// The first revision of an entry, `runs_SPELLING_1`, unless that is longer than Eigent allows.
 fn first_revision_for(spelling: &str) -> Option<String> {
     let revision = format!("{BASE_PREFIX}{spelling}_1");
     if revision.len() <= MAX_REVISION_LENGTH { Some(revision) } else { None }
 }
 
-/// A model's plain name, with a hyphen for each character that a revision may not have.
+/// A model's name in lower case and without a host's additions, so `OpenAI/GPT-5-2025-08-07` gives `gpt-5`.
+/// Each character that a revision may not have becomes a hyphen.
 fn spelling_in_revision(name: &str) -> String {
     plain_spelling(name).replace(|c| !is_revision_char(c), "-")
 }

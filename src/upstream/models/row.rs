@@ -1,6 +1,9 @@
 //! A `[[model]]` row as it is written in the built-in table or in a team's `modelcap.toml`. A team's row adds
 //! a model, corrects a known one, or describes a single deployment. `docs/models.md` explains the keys to
 //! users.
+//!
+//! A *deployment* is a model under one name on one platform, and a [`Scope`] is that platform and name. A
+//! *transport* is the API that carries a request: Chat Completions or Responses.
 
 use serde::Deserialize;
 use toml_edit::Value;
@@ -19,12 +22,15 @@ pub struct ModelRow {
     /// For a deployment: the model that the row describes. Once the deployment runs another model, only
     /// `keeps_responses` and `chat_only` still count.
     pub while_it_runs: Option<String>,
+    /// Other names for the same model.
     #[serde(default)]
     pub spellings: Vec<String>,
     pub maker: Option<String>,
     pub efforts: Option<Vec<Effort>>,
+    /// The efforts that only some sources give the model.
     pub disputed: Option<Vec<Effort>>,
     pub default: Option<Effort>,
+    /// What the provider does with an effort that isn't in `efforts`.
     pub other_efforts: Option<OtherEfforts>,
     /// Whether the model lacks Chat Completions.
     pub responses_only: Option<bool>,
@@ -34,9 +40,11 @@ pub struct ModelRow {
     pub tools: Option<Transport>,
     /// If `tools` is Responses: whether tools still work on Chat Completions when no effort is sent.
     pub tools_without_effort: Option<ToolsWithoutEffort>,
+    /// Whether the server remembers a task's earlier turns on Responses.
     pub keeps_responses: Option<bool>,
     #[serde(default)]
     pub sources: Vec<String>,
+    /// The date on which the sources were read.
     pub checked: Option<String>,
 }
 
@@ -181,6 +189,7 @@ impl ModelRow {
             keeps_responses: self.keeps_responses,
             sources: self.sources,
             checked: self.checked,
+            // Built-in facts hold only where the maker serves the model. A team's hold on every platform.
             efforts_hold_anywhere: false,
             transports_hold_anywhere: false,
         }

@@ -1,6 +1,7 @@
-//! The types that describe one deployment: its "base", which is the model that it runs, and how it is
-//! reached. Much of that comes from inventories, a team's lists of deployments. The two transports are the
-//! Chat Completions and Responses APIs.
+//! The types that describe one deployment, which is a model under a name of the team's own, such as
+//! `prod-luna-eu` on Azure. They hold its "base", which is the model that it runs, and how it is reached.
+//! Much of that comes from inventories, a team's lists of deployments. The two transports are the Chat
+//! Completions and Responses APIs.
 
 use std::sync::Arc;
 
@@ -91,14 +92,15 @@ pub struct KnownBase {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Serving {
     pub base: Option<KnownBase>,
-    /// The facts about the base, corrected by the team's row for this very deployment. `None` if there are
-    /// neither facts nor a row.
+    /// The facts about the base, corrected by the team's `[[model]]` row in `modelcap.toml` for this very
+    /// deployment. `None` if there are neither facts nor a row.
     pub model: Option<Arc<Model>>,
     pub route: Route,
 }
 
 impl Serving {
-    /// Whether the server remembers a task's first turn on Responses. `None` if that isn't known.
+    /// Whether the server remembers a task's first turn on Responses, which Eigent relies on after a tool
+    /// call. `None` if that isn't known.
     pub fn keeps_responses(&self, platform: &str) -> Option<bool> {
         if let Some(model) = &self.model
             && model.keeps_responses.is_some()

@@ -1,5 +1,5 @@
-//! A table that finds a model by any spelling of its name. There is a built-in one, made from
-//! `catalogs/models.toml`, and a team's own rows make another.
+//! A table of what is known about models, which finds a model by any spelling of its name. The built-in table
+//! is made from `catalogs/models.toml`, and a team's own rows make a second table.
 
 use std::sync::{Arc, LazyLock};
 
@@ -28,8 +28,10 @@ pub struct NameKey(String);
 
 impl NameKey {
     pub fn new(name: &str) -> Self {
+        // This is the name in lower case, without what a host adds to it, such as an owner or a date.
         let plain = plain_spelling(name);
-        // `claude-opus-5.5` is `claude-opus-5-5`, but `gpt-5-2` may be somebody's second deployment of GPT-5.
+        // A dot becomes a hyphen, because `claude-opus-5.5` is `claude-opus-5-5`. GPT names keep their dots,
+        // because `gpt-5-2` needn't be `gpt-5.2`: it may be somebody's second deployment of GPT-5.
         let keeps_dots = plain.starts_with("gpt-");
         if plain.chars().all(|c| is_kept_in_key(c, keeps_dots)) {
             return Self(plain);

@@ -1,6 +1,8 @@
-//! The sentences that say why Eigent's client library fails or drops an effort, and what to do about it.
+//! The sentences that say why Eigent's client library fails or drops an effort, and what to do about it. That
+//! library is CAMEL, which has a client for each platform. A *transport* is the API that Eigent asks the
+//! client to use, Chat Completions or Responses, and `api_mode` is the argument with which Eigent asks.
 //!
-//! They hold the user's names and keys as typed, so they must be masked before they are shown.
+//! The sentences hold the user's names and keys as typed, so they must be masked before they are shown.
 
 use serde_json::json;
 
@@ -12,7 +14,8 @@ use crate::upstream::eigent::request::BuiltRequest;
 use crate::upstream::eigent::{Transport, names};
 use crate::upstream::platforms::{Client, nearest_platform};
 
-/// Why the client fails, drops the effort, or can't be predicted. It is `None` if nothing is wrong.
+/// Why the client fails, drops the effort, or can't be predicted. It is `None` if nothing is wrong. `built`
+/// is the request that Eigent hands to the client, and `delivery` is what the client does with it.
 pub fn client_reason(built: &BuiltRequest, delivery: &Delivery) -> Option<String> {
     let platform = &built.capability.scope.platform;
     match delivery {
@@ -103,7 +106,7 @@ pub fn why_no_entry_helps(platform: &str) -> Option<&'static str> {
     }
 }
 
-/// The text for Model Parameters that sets Claude's effort on `anthropic`.
+/// The JSON that sets Claude's effort on `anthropic`, for the Model Parameters box in Eigent's settings.
 pub fn claude_parameters(effort: &str) -> String {
     let quoted_effort = json!(effort);
     format!(r#"{{"output_config": {{"effort": {quoted_effort}}}}}"#)

@@ -2,6 +2,9 @@
 //!
 //! A trip follows one request through Eigent and its client library to the provider. Even a large catalog has
 //! few entries that behave differently, so [`TripCache`] follows each kind of entry only once.
+//!
+//! A *transport* is the API that carries a request: Chat Completions or Responses. An entry may use one with
+//! tools and the other without, so its [`Grid`] of trips has a column for each case.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -32,7 +35,8 @@ pub enum ClientTrouble {
     EffortDropped { transport: Transport, every_task: bool },
 }
 
-/// How an entry fares with ordinary settings: no `api_mode`, no Model Parameters and a lowercase platform.
+/// How an entry fares with ordinary settings in Eigent: no `api_mode` to force a transport, no Model
+/// Parameters (extra JSON for each request), and a lowercase platform.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EntryTrips {
     /// How a task ends at each effort, in the order of [`Effort::ALL`].
@@ -45,7 +49,7 @@ pub struct EntryTrips {
 
 impl EntryTrips {
     pub fn of(entry: &Entry, rules: &Rules, models: &Models) -> Self {
-        // Eigent replaces an alias in every request, so an entry that is declared for one is never used.
+        // Eigent replaces a platform's alias in every request, so an entry under an alias is never used.
         if platforms::find_alias(&entry.scope.platform).is_some() {
             return Self {
                 arrivals: [Arrival::NotKnown(None); 5],
@@ -54,11 +58,12 @@ impl EntryTrips {
             };
         }
 
-        // A release that reads no catalogs says nothing about the entry, so the newest release judges it.
+        // An old Eigent that reads no catalogs says nothing about the entry, so the newest release judges it.
         let upgraded = if rules.release().reads_catalogs { None } else { rules.upgraded() };
         let rules = upgraded.as_ref().unwrap_or(rules);
 
-        let catalog = Catalog::new(String::new(), [Arc::new(entry.clone())]);
+        let no_revision = String::new();
+        let catalog = Catalog::new(no_revision, [Arc::new(entry.clone())]);
         let grid = Grid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), rules, models);
         Self {
             arrivals: Effort::ALL.map(|effort| grid.with_tools().trip(Some(effort)).arrival()),
@@ -106,6 +111,7 @@ fn worst_client_trouble(grid: &Grid) -> Option<ClientTrouble> {
 fn client_trouble_in(column: &GridColumn) -> Option<ClientTrouble> {
     let transport = column.capability.as_ref().ok()?.transport;
     let every_task = column.tools;
+    // A request that asks for no effort gets the entry's default.
     let trip = column.trip(None);
 
     match trip.client_failure() {
@@ -149,7 +155,7 @@ impl EntryBehaviour {
 }
 
 impl Hash for EntryBehaviour {
-    /// Hashes only enough to tell most entries apart. A model's name stands for all that is known about it.
+    /// Hashes only enough to tell most entries apart. Of `serving`, only the model's names are hashed.
     fn hash<H: Hasher>(&self, state: &mut H) {
         let base_name = self.serving.base.as_ref().map(|base| &base.name);
         let model_name = self.serving.model.as_ref().map(|model| &model.name);

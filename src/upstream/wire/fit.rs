@@ -1,4 +1,6 @@
-//! Removes the transports from an entry on which its platform's client or its server can't finish a task.
+//! Removes from an entry the transports on which a task can't finish, because of the server or of the client
+//! library that Eigent uses for the platform. A transport is the API that carries a request: Chat Completions
+//! or Responses.
 //!
 //! For example, a copy of an OpenAI entry for `ollama` loses Responses.
 
@@ -26,13 +28,15 @@ pub fn fit_transports(entry: &Entry, models: &Models) -> FittedEntry {
     if entry.tools_transport.is_some_and(|transport| left_out.contains(&transport)) {
         entry.tools_transport = None;
     }
+    // Only Responses is ever left out, so Chat Completions is always usable.
     if left_out.contains(&entry.default_transport) {
         entry.default_transport = Transport::Chat;
     }
     FittedEntry { entry, left_out }
 }
 
-/// Responses is ruled out only where it is known not to work, and never on a guess.
+/// Responses is ruled out only where it is known not to work, and never on a guess. `serving` is what is
+/// known about the deployment.
 fn usable_transports(platform: &str, serving: &Serving) -> &'static [Transport] {
     let platform = names::normalise(platform);
     let client = Client::of_platform(&platform);

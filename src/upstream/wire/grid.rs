@@ -1,7 +1,9 @@
-//! A table of what happens to a model's requests: one row for each effort, and columns without
-//! and with tools.
+//! A table of what happens to a model's requests: one row for each effort, and columns without and with
+//! tools.
 //!
-//! Each cell is a [`Trip`], which follows one request as far as it gets.
+//! Each cell is a [`Trip`], which follows one simulated request from Eigent through CAMEL, its client
+//! library, to the provider, as far as it gets. Model Parameters is the JSON in Eigent's settings that goes
+//! into each request.
 
 use super::send::{camel_api, send};
 use super::trip::Trip;
@@ -18,6 +20,7 @@ pub struct GridColumn {
     pub tools: bool,
     /// What Eigent believes the model takes, or why it rejects the model.
     pub capability: Result<Capability, Rejection>,
+    /// The client that CAMEL uses for the model's platform.
     client: Client,
     trips: [Trip; Grid::ROWS.len()],
 }
@@ -25,6 +28,7 @@ pub struct GridColumn {
 impl GridColumn {
     /// The trip of a request that asks for this effort, or for none.
     pub fn trip(&self, effort: Option<Effort>) -> &Trip {
+        // This is the effort's index in `Grid::ROWS`.
         let row = match effort {
             None => 0,
             Some(effort) => 1 + effort as usize,
@@ -106,8 +110,8 @@ impl Grid {
 
     /// The column that stands for the model as a whole.
     ///
-    /// That is the one with tools, whose capability a task stores. If Eigent rejects the model there, it is
-    /// the one without tools. If Eigent rejects the model in both, there is none.
+    /// That is the column with tools, because Eigent looks a task's model up with tools. If Eigent rejects
+    /// the model there, it is the column without tools. If Eigent rejects the model in both, there is none.
     pub(super) fn main_column(&self) -> Option<&GridColumn> {
         self.columns_with_tools_first().find(|column| column.capability.is_ok())
     }

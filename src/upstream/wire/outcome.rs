@@ -2,6 +2,9 @@
 //!
 //! [`Outcome`] covers Eigent and its client library, and stops once the request is sent. [`Arrival`] also
 //! includes the provider's answer.
+//!
+//! An entry's *mapping* says which effort is sent for each effort that the user may ask for. Model Parameters
+//! is the box in Eigent's settings whose JSON goes into each request.
 
 use serde::Serialize;
 
@@ -12,7 +15,8 @@ use crate::upstream::eigent::request::BuiltRequest;
 /// Whether a task works in the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arrival {
-    /// The provider accepts the request, which has this effort or none of the five.
+    /// The provider accepts the request. This holds the effort that is sent, or `None` if the request has no
+    /// effort or one that isn't among Eigent's five.
     Works(Option<Effort>),
     /// Modelcap can't tell whether the request works. The effort is the one that is sent, if that is known.
     NotKnown(Option<Effort>),
@@ -69,7 +73,8 @@ pub enum Outcome {
 impl Outcome {
     /// The outcome of a request that reached the client, where the task's own effort isn't what gets sent.
     ///
-    /// So any effort in the request counts as one from Model Parameters.
+    /// So any effort in the request counts as one from Model Parameters. `built` is what Eigent hands to the
+    /// client, and `delivery` is what the client does with it.
     pub fn of_delivery(built: &BuiltRequest, delivery: &Delivery) -> Self {
         match delivery {
             Delivery::Fails(_) => Self::Fails,

@@ -3,6 +3,11 @@
 //! The facts come from the table of models and from the user's lists of deployments. The table's built-in
 //! rules are certain only where the model's maker serves it. On any other server, breaking one is a [`Doubt`]
 //! and not a [`ProviderFailure`].
+//!
+//! A *deployment* is a model under a name of the user's own, and its *base* is the model that really runs. A
+//! *transport* is the API that carries a request: Chat Completions or Responses. A *route* is what a list of
+//! deployments says about transports. A model's `…_hold_anywhere` flags mark the rules that the user's team
+//! has stated, which are certain on every server. *Model Parameters* are the user's JSON for each request.
 
 use std::sync::Arc;
 
@@ -56,7 +61,7 @@ pub enum Doubt {
     Unlisted(Arc<Model>, Effort),
     /// The model lacks this effort, and ignores it.
     Ignored(Arc<Model>, Effort),
-    /// The model's maker would need Responses for such a request, but this one may pass without.
+    /// The model's maker would need Responses for such a request, but this request may pass without it.
     Transport(Arc<Model>),
     /// The server may not keep a task past its first tool call.
     SecondTurn,
@@ -117,6 +122,7 @@ impl ReceivedRequest<'_> {
         if doubts.is_empty() {
             return ProviderResult::Works;
         }
+        // The first specific doubt is kept, or else the first of all.
         let most_telling = doubts.iter().position(Doubt::is_specific).unwrap_or(0);
         ProviderResult::NotKnown(doubts.swap_remove(most_telling))
     }
@@ -164,7 +170,8 @@ impl ReceivedRequest<'_> {
         }
 
         let is_uncertain = match &self.request.effort {
-            // A value such as `none` may turn reasoning off, and with it the rule.
+            // A value that is none of Eigent's efforts, such as `none`, may turn reasoning off, and with it
+            // the need for Responses.
             Some(effort) => Effort::parse(&effort.value).is_none(),
             None => match without_effort {
                 ToolsWithoutEffort::Work => return Finding::Fine,
@@ -224,7 +231,8 @@ impl ReceivedRequest<'_> {
         };
 
         if model.certain_efforts().contains(&sent) {
-            // The sources describe other APIs than Converse, where the field is passed on as it is.
+            // The table's sources say nothing about Bedrock's Converse API, which passes the field on as it
+            // is.
             if self.request.endpoint == Endpoint::Converse && !model.efforts_hold_anywhere {
                 return Finding::Doubtful(Doubt::ConverseField);
             }
@@ -261,6 +269,7 @@ impl ReceivedRequest<'_> {
                     self.serving.model.clone().filter(|model| model.needs_responses.is_some());
                 Finding::Fails(ProviderFailure::TaskLost(model_needing_responses))
             }
+            // Either the request has no tools to call, or it isn't known whether the server keeps responses.
             Some(false) | None => Finding::Doubtful(Doubt::SecondTurn),
         }
     }

@@ -1,4 +1,9 @@
 //! The sentences that say why a request fails at the provider, or why it isn't known to work there.
+//!
+//! Chat Completions and Responses are two APIs that can carry a request, and Converse is Bedrock's own. Model
+//! Parameters is the box in Eigent's settings whose JSON goes into each request. A deployment's *base* is the
+//! model that it runs, and a `Scope` is its platform and name. Deuz is a TypeScript library with a table of
+//! models.
 
 use std::fmt;
 
@@ -9,7 +14,7 @@ use crate::base::text::join;
 use crate::upstream::eigent::{Scope, is_legacy};
 use crate::upstream::models::{Model, NeedsResponses, ToolsWithoutEffort};
 
-/// The setting that fixes a server that keeps no responses, whatever the entry says.
+/// The setting that makes tasks work on a server that keeps no responses, whatever the entry says.
 pub const STORE_FIX: &str = r#""store": false in Model Parameters"#;
 
 impl fmt::Display for ProviderFailure {
@@ -21,6 +26,7 @@ impl fmt::Display for ProviderFailure {
             Self::EffortNotAccepted(model, sent) => {
                 write!(f, "{}, so the provider rejects {sent}.", efforts_clause(model))
             }
+            // Without a known model, it is Azure's list of deployments that says so.
             Self::NeedsResponses(model) => {
                 let name = match model {
                     Some(model) => model.name.as_str(),
@@ -112,6 +118,7 @@ fn efforts_clause(model: &Model) -> String {
 /// only on Responses".
 fn responses_clause(model: &Model) -> String {
     let rule = match model.needs_responses {
+        // On Chat Completions, this model's tools work as long as the request has no effort.
         Some(NeedsResponses::ForTools(ToolsWithoutEffort::Work)) => "takes an effort together with tools",
         Some(NeedsResponses::ForTools(_)) => "takes tools",
         Some(NeedsResponses::Always) | None => "is available",

@@ -1,8 +1,10 @@
-//! Simulates sending one agent's request, and records each stage in a [`Trip`]. Nothing goes
-//! over the network.
+//! Simulates sending one agent's request, and records each stage in a [`Trip`]. Nothing goes over the
+//! network.
 //!
-//! The stages are Eigent's admission of the task, the request that Eigent builds, the client in the CAMEL
-//! library, and the provider.
+//! The stages are *admission*, which is Eigent's check when a task starts, the request that Eigent builds,
+//! the client in CAMEL (the library through which Eigent calls models), and the provider. A *transport* is
+//! the API that Eigent asks for, Chat Completions or Responses. *Model Parameters* is the box in Eigent's
+//! settings whose JSON goes into each request.
 
 use super::provider::{ProviderResult, ReceivedRequest};
 use super::trip::{End, Trip};
@@ -19,7 +21,7 @@ use crate::upstream::platforms::Client;
 pub enum Sender<'a> {
     /// An ordinary agent, which uses the task's model and effort.
     Task,
-    /// A managed agent with these settings, which must pass stricter checks first.
+    /// A managed agent with these settings. That is a preview feature of Eigent, with stricter checks.
     Managed(&'a ProviderSettings),
     /// An agent with settings of its own.
     Custom {
@@ -62,6 +64,7 @@ pub fn send_as(
         Ok(admission) => admission,
         Err(rejection) => return Trip::stopped(asked, End::Rejected(rejection)),
     };
+    // The releases that read catalogs reject a model that is named by a path such as `/home/ann/qwen.gguf`.
     if rules.release().reads_catalogs && is_home_path(&task_choice.model) {
         return Trip::stopped(asked, End::NameHasHomePath);
     }
@@ -71,6 +74,7 @@ pub fn send_as(
             (&agent.model_choice(tools), agent.build_custom(catalog, tools, rules))
         }
         Sender::Task | Sender::Managed(_) => {
+            // The pin is the effort and the transport that admission decided on. A custom agent gets none.
             let pin = Pin::from(&admission);
             (task_choice, request::build(catalog, task_choice, config, asked, Some(&pin), rules))
         }
@@ -86,7 +90,8 @@ pub fn send_as(
 }
 
 fn hand_to_client(choice: &ModelChoice, built: BuiltRequest) -> End {
-    // Eigent gives the client an `api_mode` for Responses, and whenever the settings have one.
+    // `api_mode` is the argument that tells the client which transport to use. Eigent passes it for
+    // Responses, and whenever the model's settings have an `api_mode`.
     let transport = built.capability.transport;
     let passes_api_mode = transport == Transport::Responses || !choice.api_mode.is_null();
     let api_mode = if passes_api_mode { Some(camel_api(transport)) } else { None };

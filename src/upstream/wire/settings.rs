@@ -1,6 +1,9 @@
 //! Finds the Model Parameters that a model rejects, such as a `temperature` on a reasoning model.
 //!
 //! The facts come from the registry of Deuz, a TypeScript library that calls the same models.
+//!
+//! Model Parameters are the JSON in Eigent's settings that goes into each request, and a [`Config`] holds
+//! them. The *client* is the library code that sends the request, and it may drop some of their keys.
 
 use serde_json::Value;
 
@@ -76,6 +79,7 @@ fn rejected_sampling(model: &str, profile: &Profile, sent: &SentSettings) -> Vec
             continue;
         };
         let is_rejected = match profile.sampling.accepted {
+            // `Accepted` says which values of the sampling keys the model takes.
             Accepted::None if model.starts_with("claude") => true,
             // OpenAI's reasoning models let the default pass, even where Deuz says that they take no value.
             Accepted::None | Accepted::DefaultsOnly => value.as_f64() != Some(DEFAULT_SAMPLING_VALUE),

@@ -1,7 +1,12 @@
 //! A trip: the record of one agent's request, followed as far as it gets.
 //!
-//! Eigent admits the task and builds a request, its client library sends that, and the provider answers.
-//! `send.rs` makes a trip, and this file answers questions about it.
+//! Eigent *admits* the task, which means that it lets the task start and settles on an effort. It then builds
+//! a request, its client library sends the request, and the provider answers. `send.rs` makes a trip, and
+//! this file answers questions about it.
+//!
+//! Three values are called `sent`. `admission.sent` is the effort that Eigent means to send for the task,
+//! `built.sent` is the effort that it puts into the request, and [`Trip::sent`] is the effort that leaves the
+//! client. Model Parameters is the box in Eigent's settings whose JSON goes into each request.
 
 use super::outcome::{Arrival, Outcome};
 use super::provider::{Doubt, ProviderFailure, ProviderResult};
@@ -20,7 +25,8 @@ pub struct Trip {
     pub end: End,
     /// What the provider does. It is `None` unless a request is known to be sent.
     pub provider_result: Option<ProviderResult>,
-    /// Whether the request is a custom agent's. Such an agent gets no effort from its task.
+    /// Whether the request is from a custom agent, which has model settings of its own. Such an agent gets no
+    /// effort from its task.
     pub(super) is_custom_agent: bool,
 }
 
@@ -31,7 +37,7 @@ pub enum End {
     Malformed(&'static str),
     /// The task doesn't start, because Eigent rejects its model or its effort.
     Rejected(Rejection),
-    /// The settings don't pass the stricter checks for a managed agent.
+    /// The settings don't pass the stricter checks for a managed agent, which is a preview feature of Eigent.
     RejectedAsManaged(ManagedRejection),
     /// The task doesn't start, because the model is named by a path in a home folder.
     NameHasHomePath,
@@ -84,7 +90,8 @@ impl Trip {
 
     /// Like [`Self::doubt`], but only a doubt about this very request.
     ///
-    /// That the model is unknown holds for all its requests alike, so it is said once and not for each.
+    /// An unknown model casts the same doubt on all its requests, so that doubt is reported once and not for
+    /// each request.
     pub fn specific_doubt(&self) -> Option<&Doubt> {
         self.doubt().filter(|doubt| doubt.is_specific())
     }
@@ -156,6 +163,8 @@ impl Trip {
             return Outcome::of_delivery(built, delivery);
         }
 
+        // To clamp is to send another effort than the requested one. Either the model lacks the effort and
+        // Eigent takes the nearest, or the model's mapping names another effort to send.
         if admission.is_clamped_to_nearest {
             Outcome::Clamped
         } else if admission.sent != Some(admission.requested) {

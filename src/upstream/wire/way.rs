@@ -2,6 +2,11 @@
 //!
 //! The picture has a column for each [`Stage`], and a line, called a [`Lane`], for each effort. A lane bends
 //! where its effort is changed into another, and stops where the effort is lost or the request fails.
+//!
+//! A lane is made from a [`Trip`], the simulated request of a task with that effort. *Admission* is Eigent's
+//! check before it starts the task. It finds the model's *capability*, which says what efforts the model
+//! takes, and may *clamp* the effort, that is, replace it with another. *Model Parameters* is the box in
+//! Eigent's settings whose JSON goes into each request.
 
 use super::outcome::Outcome;
 use super::trip::{End, Trip};
@@ -67,7 +72,8 @@ pub struct Lane {
     pub bend: Option<(LaneEvent, Effort)>,
     /// Where the lane ends early. It is `None` if the effort reaches the provider and isn't known to fail.
     pub stop: Option<LaneEvent>,
-    /// The effort that is sent. It can be any text, since one from Model Parameters is passed through.
+    /// The effort that leaves the client library. It can be any text, since an effort from Model Parameters
+    /// is passed through.
     pub sent: Option<Shown>,
     /// What becomes of the effort, worded to follow its name, such as "is clamped to high".
     pub phrase: Shown,
@@ -102,6 +108,7 @@ fn find_bend(asked: Effort, trip: &Trip) -> Option<(LaneEvent, Effort)> {
             (LaneEvent { stage: Stage::Request, word: "replaced" }, configured)
         }
         _ => {
+            // This is the effort that Eigent chose at admission, even if a later stage loses it.
             let admitted = trip.admission.as_ref()?.sent?;
             (LaneEvent { stage: Stage::Admission, word: "clamped" }, admitted)
         }
@@ -116,6 +123,7 @@ fn find_stop(trip: &Trip) -> Option<LaneEvent> {
     }
 
     let (stage, word) = match trip.outcome() {
+        // Eigent answers with HTTP 500 if the model is named by a path in a home folder.
         Outcome::Rejected if trip.end == End::NameHasHomePath => (Stage::Admission, "rejected, 500"),
         Outcome::Rejected => (Stage::Admission, "rejected"),
         Outcome::NotBuilt => (Stage::Request, "fails"),
@@ -205,6 +213,7 @@ fn request_caption(capability: Option<&Capability>, trips: &[Trip]) -> &'static 
     }
 }
 
+/// Whether Eigent puts an effort into the request, whatever the client library then does with it.
 fn is_built_with_effort(trip: &Trip) -> bool {
     match &trip.end {
         End::HandedToClient { built, .. } => built.sent.is_some(),

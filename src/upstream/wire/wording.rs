@@ -1,7 +1,13 @@
-//! The labels, colours and sentences for a trip, which is one request followed from Eigent to the provider.
+//! The labels, colours and sentences for a [`Trip`], which is one simulated request, followed from Eigent
+//! through its client library to the provider.
 //!
-//! A result of type `String` or `&str` may hold the user's names and keys as typed, so it must
-//! be masked before it is shown.
+//! A trip's [`Outcome`] is what Eigent and the client do with the effort, whatever the provider then does. An
+//! effort is *clamped* if another is sent in its place. A [`Doubt`] says why Modelcap can't tell what the
+//! provider does, and a *specific* doubt says more than that the model is unknown. A [`Grid`] holds a model's
+//! trips at every effort, in one column without tools and one with them.
+//!
+//! A result of type `String` or `&str` may hold the user's names and keys as typed, so it must be masked
+//! before it is shown. A [`Shown`] is masked already.
 
 use super::client_wording::client_reason;
 use super::grid::Grid;
@@ -167,7 +173,8 @@ impl Trip {
         Some(sentences.join(" "))
     }
 
-    /// Why the client fails, drops the effort or can't be predicted, or why a home path stops the request.
+    /// Why the client fails, drops the effort or can't be predicted. If the model is named by a path in a
+    /// home folder, which Eigent rejects, the reason says that instead.
     pub fn client_reason(&self) -> Option<String> {
         match &self.end {
             End::HandedToClient { built, delivery } => client_reason(built, delivery),
@@ -202,6 +209,7 @@ pub struct Reason<'a> {
 impl Grid {
     /// A phrase for each effort that is changed or lost before it is sent, such as "max is clamped to high".
     pub fn clamps(&self) -> Vec<String> {
+        // The main column is the one with tools, unless Eigent rejects the model there.
         let Some(column) = self.main_column() else {
             return Vec::new();
         };

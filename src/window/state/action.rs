@@ -1,6 +1,11 @@
 //! Everything that a view can ask the application to do.
 //!
 //! Views only read the state. They push actions while they draw, and `App::act` carries those out afterwards.
+//!
+//! An *override* is one entry that takes the catalog's place for one model. A *deployment* is a model under a
+//! name of the user's own, and its *base* is the model that it runs. A *journal* is Eigent's database of
+//! tasks. *Review* is the sheet that shows the *plan*, which says what the edits do to tasks. *Verify* sends
+//! real requests to find out which efforts an endpoint accepts.
 
 use std::path::PathBuf;
 
@@ -44,7 +49,8 @@ pub enum Action {
     AddDeployment,
     /// Asks which model the selected, newly added entry runs.
     ChooseModel,
-    /// Offers the installed Eigent's entries in place of the placeholders. If need be, it first asks where Eigent is.
+    /// Offers the installed Eigent's entries in place of the placeholders, which are built-in entries with a
+    /// stand-in revision. If need be, it first asks where Eigent is.
     ReplacePlaceholders,
 
     // Files.
@@ -72,10 +78,11 @@ pub enum Action {
     // Review, and the team's files.
     Review(ReviewTab),
     CloseReview,
-    /// Adds the plan's breaking changes to the accepted file.
+    /// Adds the plan's breaking changes to the accepted file, which lists what the team has approved.
     RecordAccepted,
     /// Saves the window's setup in `modelcap.toml`.
     WriteProject,
+    /// Reads the open file's git history again.
     ReadHistory,
     CancelHistory,
     /// Offers the earlier versions of entries that would let blocked tasks resume.
@@ -87,10 +94,13 @@ pub enum Action {
     Inspect(Box<Question>),
     /// Makes Inspect answer for a customer's setup, or with `None` for the open file again.
     InspectCustomerSetup(Option<Box<CustomerSetup>>),
+    /// Tries an override for this question's model on the Inspect page, without changing any file.
     TryOverride(Box<Question>),
     /// Tries an override for the model that Inspect is showing.
     TryOverrideForQuestion,
+    /// Saves the override that is being tried as a file.
     SaveOverride,
+    /// Discards the override that is being tried.
     DropOverride,
     /// Empties the Explain page.
     NewCase,
@@ -98,7 +108,7 @@ pub enum Action {
     // Lists of deployments.
     /// Asks which model this row's group runs. If a base is given, it starts as chosen.
     ChooseModelForGroup(Box<Row>, Option<Base>),
-    /// Adds this pattern to `no_entry` in `modelcap.toml`.
+    /// Adds this pattern to `no_entry` in `modelcap.toml`, the list of deployments that need no entry.
     NeedsNoEntry(String),
     /// Renames an entry, as Import has offered for a deployment that changed its name.
     TakeRenaming(Renaming),
@@ -120,10 +130,13 @@ pub enum Action {
     ApplyToMachine(ApplyRequest),
     /// Applies the team's file again. A dialog opens only if something stands in the way.
     UpdateMachine,
+    /// Examines this machine's Eigent, and shows the findings.
     Doctor,
+    /// Chooses the release of Eigent to answer for. With `None`, the project or the installed Eigent decides.
     SetRelease(Option<Release>),
 
     // The window itself.
+    /// Opens the search for commands and models.
     Palette,
     /// Explains a problem's code.
     Help(Code),

@@ -21,10 +21,12 @@ pub struct BasePicker {
     /// The deployment's name. The model that it hints at is listed first.
     pub deployment: String,
     chosen: Option<Base>,
-    /// Changes with the choice, and with each edit of a custom model.
+    /// A version number for caches. It is set to `Stamp::default()`, which is always a new number, with each
+    /// choice and each edit of a custom model.
     pub(super) stamp: Stamp,
     /// The search as [`Self::follow_search`] last saw it.
     last_search: String,
+    /// The matches, cached by the search, the deployment's name and the version of the window's data.
     matches: Memo<(String, String, SceneStamps), Vec<Base>>,
 }
 
@@ -110,7 +112,8 @@ fn matching_bases(search: &str, suggested: Option<&Arc<Model>>, scene: &Scene) -
     bases
 }
 
-/// `exact` is the model that a word of the search names, and `suggested` the one that the deployment hints at.
+/// `exact` is the model that a word of the search names. `suggested` is the model that the deployment's name
+/// hints at.
 fn matching_models(
     search: &str,
     exact: Option<&Arc<Model>>,
@@ -126,8 +129,9 @@ fn matching_models(
         }
     }
 
-    // `false` sorts first: the exact match, the suggestion, Eigent's built-in models, and then those with efforts.
     let built_in = scene.rules().built_in().entries();
+    // `false` sorts first, so the order is: the exact match, the suggestion, Eigent's built-in models, and
+    // then the models with efforts.
     models.sort_by_key(|model| {
         let is_built_in = built_in.iter().any(|entry| *entry.model == model.name);
         (exact != Some(model), suggested != Some(model), !is_built_in, model.certain_efforts().is_empty())
@@ -135,8 +139,8 @@ fn matching_models(
     models.into_iter().cloned().map(Base::Model).collect()
 }
 
-/// In "azure luna", the platform says where the model runs, and isn't part of its name. A search that has only
-/// platforms is kept as it is.
+/// In "azure luna", the platform says where the model runs, and isn't part of its name. A search that has
+/// only platforms is kept as it is.
 fn without_platforms(search: &str) -> String {
     let is_platform = |word: &str| platforms::all().any(|platform| platform.name.eq_ignore_ascii_case(word));
     let words: Vec<_> = search.split_whitespace().filter(|word| !is_platform(word)).collect();

@@ -1,6 +1,11 @@
 //! The dialogs that the window can have open, and the outcomes that they return.
 //!
 //! Dialogs form a stack, of which only the top one shows. Larger ones have their state in a file of their own.
+//!
+//! A *session* is an open document with its state. A *draft* is a copy of unsaved edits, kept in case of a
+//! crash. An *override* is one entry that takes the catalog's place for one model. A *deployment* is a model
+//! under a name of the user's own. The *Review sheet* is the dialog that shows what the edits do to tasks,
+//! compared with the *baseline*, which is the version in use so far.
 
 use std::path::PathBuf;
 
@@ -27,7 +32,8 @@ use crate::tools::history::Restoration;
 use crate::tools::import::GroupKey;
 use crate::upstream::eigent::{Entry, Scope};
 
-/// What replaces the open document. If that has unsaved edits, this waits until the user has decided about them.
+/// What replaces the open document. If the document has unsaved edits, leaving waits until the user has
+/// decided about them.
 pub enum Leave {
     Quit,
     Switch {
@@ -63,7 +69,7 @@ pub enum ModelFor {
     Trial,
 }
 
-/// The dialog with doctor's findings about this machine's Eigent.
+/// The dialog that shows what `modelcap doctor` finds about this machine's Eigent.
 #[derive(Default)]
 pub struct Doctor {
     pub examining: Option<Job<Examination>>,
@@ -71,7 +77,7 @@ pub struct Doctor {
     pub examination: Option<Examination>,
 }
 
-/// The Apply dialog, which shows what a request would change on this machine.
+/// The Apply dialog, which shows what a request would change in the catalog that this machine's Eigent uses.
 pub struct Applying {
     pub request: ApplyRequest,
     /// What the user approves by pressing the dialog's main button.
@@ -111,6 +117,7 @@ pub enum Dialog {
     ChooseModel(Box<ChooseModel>),
     /// Takes entries from another version.
     Promote(Box<Promoting>),
+    /// Sends real requests, to find out which efforts an endpoint accepts.
     Verify(Box<Verification>),
     Doctor(Box<Doctor>),
     Apply(Box<Applying>),
@@ -162,7 +169,7 @@ pub enum DialogOutcome {
 
     // From the Apply dialog.
     ApplyToMachine,
-    /// Asks again, this time without waiting for interrupted tasks.
+    /// Opens the Apply dialog again, this time with the changes that were put off for interrupted tasks.
     StopWaiting,
 }
 

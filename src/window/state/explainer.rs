@@ -53,7 +53,8 @@ pub struct Explainer {
     undo_history: Snapshots<Case>,
     /// Changes whenever the case does.
     stamp: Stamp,
-    /// The question as the engineer has filled it in. [`Self::take_question`] copies it into the case.
+    /// The platform, model, effort and so on that the engineer has filled in. [`Self::take_question`] copies
+    /// them into the case, together with `symptom` and `release`.
     pub form: QuestionForm,
     pub symptom: Option<Symptom>,
     pub release: Option<Release>,
@@ -66,7 +67,9 @@ pub struct Explainer {
     /// With `None`, the page shows the place of the selected error.
     pub viewpoint: Option<Viewpoint>,
     pub shows_other_fixes: bool,
+    /// Whether the section that follows the customer's task stage by stage is open.
     pub shows_stages: bool,
+    /// Which details in that section are unfolded.
     pub folds: AnswerFolds,
     /// Whether the reply is plain text or Markdown.
     pub markup: Markup,
@@ -85,7 +88,8 @@ impl Explainer {
         self.case.pieces().is_empty() && self.case.chosen == ChosenFacts::default()
     }
 
-    /// The Model Parameters in the form. `None` while that box is empty, so that the case's own are used.
+    /// The form's Model Parameters, which are JSON that Eigent adds to each request. `None` while that box is
+    /// empty, so that those in the customer's pieces are used.
     pub fn parameters(&self) -> Result<Option<Config>, Shown> {
         let text = self.form.get(TextBox::Config);
         if text.trim().is_empty() {
@@ -122,6 +126,7 @@ impl Explainer {
     }
 
     fn case_changed(&mut self) {
+        // Each default stamp is a new one, so this makes the cached explanations stale.
         self.stamp = Stamp::default();
         self.paste_error = None;
     }
@@ -172,11 +177,14 @@ impl Explainer {
 
     /// One explanation for each problem in the case, with the leading one first.
     pub fn explanations(&self, scene: &Scene) -> Rc<Vec<Explanation>> {
+        // The customer's release comes from the case. This machine's rules only supply a built-in catalog.
+        let chosen_release = None;
         self.explanations
-            .get(self.stamp, || self.case.explain(&scene.machine.installation.rules(None)))
+            .get(self.stamp, || self.case.explain(&scene.machine.installation.rules(chosen_release)))
     }
 
-    /// Inspect's answer for the customer's setup, or `None` if its picture wouldn't show the cause.
+    /// What the Inspect page would answer for the customer's setup. The answer has a picture, its `way`, of
+    /// what becomes of each effort. `None` if that picture wouldn't show the cause.
     pub fn inspect_answer(&self, explanation: &Explanation) -> Option<Rc<WordedAnswer>> {
         let key = (self.stamp, explanation.id.clone());
         let answer = self.inspect_answer.get(key, || answer_showing_cause(explanation));

@@ -1,6 +1,11 @@
-//! The state of the Import page, which compares lists of deployments with the open catalog.
+//! The state of the Import page, which compares lists of deployments ("inventories") with the open catalog.
 //!
-//! Each deployment is a row. The user ticks rows to add, and says which model an unknown group of rows runs.
+//! A *deployment* is a model under a name of the team's own, and its *base* is the model that it runs. Each
+//! deployment is a row, and rows with the same base form a *group*. The user ticks rows to add, and says
+//! which model an unknown group runs.
+//!
+//! A [`Memo`] caches a value until its key changes. The keys are made of [`Stamp`]s, which are version
+//! numbers.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -26,6 +31,7 @@ pub struct GroupedImport {
     pub groups: Vec<RowGroup>,
     /// The indexes of the rows in the order in which they are shown: by status, and then by base model.
     pub order: Vec<usize>,
+    /// The deployments that seem to have a new name.
     pub renamings: Vec<Renaming>,
     /// Why some deployments may be missing from the lists.
     pub gap: Option<ListGap>,
@@ -67,9 +73,11 @@ impl GroupedImport {
 pub struct Ticked {
     /// Adds the ticked rows.
     pub proposal: Proposal,
-    /// The plan for every row that can be ticked, whether it is or not.
+    /// What would change, and what would break, if every row that can be ticked were written.
     pub rows_plan: Plan,
+    /// What `proposal` would do to the open catalog.
     pub preview: Result<ProposalPreview, ProposalError>,
+    /// Brings the whole catalog up to date with the lists, which may also remove entries.
     pub sync: CatalogSync,
 }
 
@@ -82,7 +90,7 @@ pub struct Importer {
     /// The user's ticks, and the models that they chose for groups.
     choices: Choices,
     choices_stamp: Stamp,
-    /// The row whose details are shown.
+    /// The platform and model of the row whose details are shown.
     pub selected: Option<Scope>,
     /// Why the last paste couldn't be read as a list.
     pub paste_error: Option<Shown>,
@@ -108,6 +116,7 @@ impl Importer {
     }
 
     pub fn paste(&mut self, text: &str) {
+        // A list may include other files. This closure would read them, and for a paste it always fails.
         let mut include = |_: &Path| Err("a paste has no folder. Open the file instead".to_owned());
         match Inventory::read(Path::new("Pasted"), text, &mut include) {
             Ok(inventory) => self.add(None, inventory),
@@ -129,6 +138,7 @@ impl Importer {
 
     pub fn change_choices(&mut self, change: impl FnOnce(&mut Choices)) {
         change(&mut self.choices);
+        // `default` gives a stamp that was never used, so `ticked` is worked out again.
         self.choices_stamp = Stamp::default();
     }
 

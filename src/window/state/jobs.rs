@@ -1,7 +1,7 @@
 //! Runs slow work on another thread, so that the window stays responsive.
 //!
-//! The code that waits for a [`Job`] owns it, and dropping a job cancels it. So a result can't arrive after the
-//! dialog or the document that wanted it has gone.
+//! The code that waits for a [`Job`] owns it, and dropping a job cancels it. So a result can't arrive after
+//! the dialog or the document that wanted it has gone.
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
@@ -15,7 +15,7 @@ pub type Waker = Arc<dyn Fn() + Send + Sync>;
 #[derive(Default)]
 struct Signals {
     is_cancelled: AtomicBool,
-    /// Zero until the work reports any.
+    /// How much of the work is done. It is zero until the work reports progress.
     percent: AtomicU8,
 }
 
@@ -32,7 +32,7 @@ impl<T> Worker<T> {
         &self.signals.is_cancelled
     }
 
-    /// `done` runs from 0 to 1.
+    /// Reports how much of the work is done, from 0 to 1.
     pub fn progress(&self, done: f32) {
         let percent = (done * 100.0) as u8;
         if self.signals.percent.swap(percent, Ordering::Relaxed) != percent {
@@ -115,6 +115,7 @@ impl Jobs {
         self.waker.clone()
     }
 
+    /// Runs `work` on a new thread. `label` is for the status bar, and an empty label shows nothing there.
     pub fn start<T: Send + 'static>(
         &self,
         label: impl Into<String>,

@@ -1,4 +1,5 @@
-//! Compares the baseline's text with the open document's, line by line, for Review's JSON tab.
+//! Compares the text of the baseline (the version that changes are judged against) with the open document's,
+//! line by line, for the JSON tab of the Review sheet.
 //!
 //! Only the stretch between the first and the last difference is compared, so a large file costs little.
 
@@ -39,6 +40,8 @@ pub struct DiffLine {
 }
 
 pub fn diff(before: &str, after: &str) -> Vec<DiffLine> {
+    // This is the one smallest replacement that turns `before` into `after`: a range of `before`, and the
+    // text that `after` has in its place.
     let difference = Splice::between(before, after);
     let start = difference.range.start;
     let mut old = Side::new(before, difference.range);
@@ -74,12 +77,14 @@ struct Side<'a> {
     pieces: Vec<Range<usize>>,
     /// Where the whole text has secrets. `None` for a large text, whose pieces are searched one by one.
     secrets: Option<Vec<Range<usize>>>,
+    /// Finds the line number of an offset.
     locator: Locator<'a>,
 }
 
 impl<'a> Side<'a> {
     fn new(text: &'a str, differing: Range<usize>) -> Self {
-        // Some text on both sides is included, for the lines of context.
+        // Some text on both sides is included, for the lines of context. The stretch then widens to whole
+        // lines, but by no more than the last argument.
         let start = line_start(text, differing.start.saturating_sub(LONG_LINE_BYTES), LONG_LINE_BYTES);
         let end = line_end(text, differing.end + LONG_LINE_BYTES, LONG_LINE_BYTES);
 

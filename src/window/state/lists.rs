@@ -1,4 +1,7 @@
-//! The lists of deployments on the Import page. Their files are watched, and read again when one changes.
+//! The lists of deployments on the Import page. Their files are watched, and read again when a file changes.
+//!
+//! An [`Inventory`] is the parsed content of a list. A [`Poller`] is a thread that watches files by comparing
+//! their fingerprints, which change when a file is written.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,7 +35,8 @@ struct Reading {
 #[derive(Default)]
 pub struct Lists {
     all: Vec<List>,
-    /// Changes whenever a list does.
+    /// A version number for caches. It is set to `Stamp::default()`, which is always a new number, whenever a
+    /// list changes.
     pub stamp: Stamp,
     reading: Option<Job<Reading>>,
     /// Only held, since dropping it stops the watching.
@@ -69,7 +73,8 @@ impl Lists {
         self.changed();
     }
 
-    /// Reading the files again also starts watching the right ones.
+    /// Notes that a list was added or removed. The files are then read again, because reading them is also
+    /// what starts a poller for the new set of files.
     fn changed(&mut self) {
         self.stamp = Stamp::default();
         self.is_outdated.store(true, Ordering::Relaxed);
@@ -101,6 +106,7 @@ impl Lists {
     }
 
     fn start_reading(&mut self, jobs: &Jobs) {
+        // Dropping these cancels the earlier reading and stops its poller.
         self.reading = None;
         self._poller = None;
         // The flag is a new one, so that a poller which is still stopping can't set it.
@@ -116,6 +122,7 @@ impl Lists {
             is_outdated.store(true, Ordering::Relaxed);
             wake();
         };
+        // The empty label keeps the job out of the status bar.
         self.reading = Some(jobs.start("", move |_| read_and_watch(paths, on_change)));
     }
 }

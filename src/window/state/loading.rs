@@ -5,7 +5,8 @@ use super::memo::Stamp;
 use super::notice::Notice;
 use crate::base::error::ErrorMessage;
 
-/// What to do with a file that has been read. It runs on the window's thread.
+/// What to do with a file that has been read. It runs on the window's thread. Throughout this file, `App` is
+/// a type parameter for the state that the result goes into.
 pub type Finish<App> = Box<dyn FnOnce(&mut App) + Send>;
 
 pub type LoadResult<App> = Result<Finish<App>, Notice>;
@@ -23,7 +24,8 @@ pub struct Load<App> {
 }
 
 impl<App: 'static> Load<App> {
-    /// `read` runs on a worker, and `finish` then gets its value. If it fails, the user sees "Can't `verb` `name`".
+    /// `read` runs on a worker, and `finish` then gets its value. If `read` fails, the user sees
+    /// "Can't `verb` `name`".
     pub fn new<T: Send + 'static>(
         verb: &str,
         name: &str,
@@ -66,9 +68,10 @@ pub enum Queue {
     OtherVersions,
     /// Files for the support case. They are cancelled when a new case starts.
     CaseFiles,
-    /// Files that the user didn't just ask for, such as those that were open last time. An error is only a notice.
+    /// Files that the user didn't just ask for, such as those that were open last time. An error is only a
+    /// notice.
     Automatic,
-    /// The prompt with this id. They are cancelled when it closes.
+    /// Files for the prompt (a dialog that asks for a path) with this id. They are cancelled when it closes.
     Prompt(Stamp),
     Other,
 }
@@ -87,6 +90,7 @@ impl<App> Default for Loads<App> {
 impl<App: 'static> Loads<App> {
     /// Reads the files one after another on one worker, so that they finish in order.
     pub fn start(&mut self, queue: Queue, mut loads: Vec<Load<App>>, jobs: &Jobs) {
+        // A job sends its early results, and returns its last one. So the last load is set apart.
         let Some(last) = loads.pop() else { return };
         let label = loads.first().unwrap_or(&last).label.clone();
         let job = jobs.start(label, move |worker| {

@@ -15,6 +15,7 @@ use crate::upstream::eigent::{Release, Rules};
 pub struct Host {
     /// Where settings and drafts go. With `None`, neither is kept.
     pub folders: Option<Folders>,
+    /// Where to look for Eigent and its files.
     pub eigent: EigentHome,
     /// True on Wayland, where a file that is dropped on the window never arrives.
     pub loses_drops: bool,
@@ -28,6 +29,7 @@ pub struct Machine {
     pub configuration: Configuration,
     /// The file that Eigent is set to read in place of its built-in catalog.
     pub catalog_in_use: Option<PathBuf>,
+    /// Whether there is an "Apply to this machine", which changes the catalog that Eigent reads, to undo.
     pub can_undo_apply: bool,
     /// The other files that have been read since the start, for [`Self::name_of`].
     consulted: Vec<PathBuf>,
@@ -60,7 +62,8 @@ impl Machine {
         *self = Self::look_for_eigent(self.host.clone(), self.settings.clone(), consulted);
     }
 
-    /// Whether the built-in catalog in use is an installed Eigent's own file, and not Modelcap's copy.
+    /// Whether the built-in catalog that Modelcap goes by is an installed Eigent's own file, and not the copy
+    /// that is compiled into Modelcap.
     pub fn has_eigents_catalog(&self) -> bool {
         match &self.installation.built_in {
             Some(InstalledCatalog::Valid { rules, .. }) => {
@@ -75,7 +78,7 @@ impl Machine {
         Release::of_version(self.settings.eigent_version.as_deref()?).ok()
     }
 
-    /// This machine's Eigent, in the form that the engines take.
+    /// This machine's Eigent, in the form that the code outside the window takes.
     pub fn local_eigent(&self) -> LocalEigent {
         LocalEigent {
             home: self.host.eigent.clone(),
@@ -84,7 +87,8 @@ impl Machine {
         }
     }
 
-    /// The rules to use until a file's `modelcap.toml` has been read.
+    /// The rules (a release of Eigent with its built-in catalog) to use until the team's settings for the
+    /// open file have been read from `modelcap.toml`.
     pub fn rules(&self) -> Rules {
         self.local_eigent().rules_for(&Project::default())
     }
@@ -101,7 +105,7 @@ impl Machine {
         }
     }
 
-    /// Remembers a file, so that [`Self::name_of`] tells others of the same name from it.
+    /// Remembers a file, so that [`Self::name_of`] can tell it apart from other files of the same name.
     pub fn note_consulted(&mut self, path: &Path) {
         if !self.consulted.iter().any(|known| known == path) {
             self.consulted.push(path.to_owned());
@@ -116,6 +120,7 @@ impl Machine {
                 all.push(other);
             }
         }
+        // The names come in the order of `all`, so the first is that of `path`.
         let mut names = paths::distinct_names(&all);
         Shown::id(names.swap_remove(0))
     }

@@ -1,6 +1,9 @@
 //! The state of the dialog for taking entries from another version of the catalog.
 //!
-//! Each difference between the two versions is an offer, which the user can tick.
+//! Each entry in which the two versions differ is an *offer*, which the user can tick. The *promotion* holds
+//! the offers and their ticks, and one more tick for taking the other version's top-level revision.
+//!
+//! A `Stamp` is a version number for caches. Each `Stamp::default()` is a number that was never used before.
 
 use std::rc::Rc;
 
@@ -50,11 +53,14 @@ impl Promoting {
         let fresh = Self::new(session, self.source.clone(), self.promotion.kind);
         let old = std::mem::replace(self, fresh).promotion;
 
+        // An offer is the same if it has the same platform and model, the same kind of change, and the same
+        // differing keys and values (`causes`).
         let identity = |offer: &Offer| (offer.scope.clone(), offer.kind, offer.causes());
         let ticked: HashSet<_> = old.offers.iter().filter(|offer| offer.is_chosen).map(identity).collect();
         for offer in &mut self.promotion.offers {
             offer.is_chosen = ticked.contains(&identity(offer));
         }
+        // The revision keeps its tick only if neither version's revision has changed.
         self.promotion.takes_revision = old.takes_revision && old.revision == self.promotion.revision;
     }
 

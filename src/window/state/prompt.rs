@@ -10,8 +10,12 @@ use crate::system::paths::{self, PathCompletion};
 use crate::system::project::OtherVersion;
 use crate::upstream::eigent::Entry;
 
-/// Where no file dialog is installed, opening one looks like Cancel. But no user cancels this quickly.
+/// Where the system has no file dialog, trying to open one returns at once as if the user had cancelled. A
+/// dialog that closes sooner than this is therefore taken to be missing.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
+
+/// A job with no label isn't shown in the status bar.
+const NO_JOB_LABEL: &str = "";
 
 /// What the prompt asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,12 +29,14 @@ pub enum PromptKind {
     },
     /// Another version of the open file, to compare with or to take entries from.
     Compare(VersionKind),
-    /// The catalog to compare an open override with.
+    /// The catalog to compare an open override with. An override is a single entry that takes the catalog's
+    /// place for one model.
     Reference,
+    /// Eigent's database of tasks.
     Journal,
     /// A list of deployments.
     Inventory,
-    /// A file for the support case.
+    /// A file for the support case on the Explain page, such as a customer's log.
     Case,
     /// Where Eigent is installed.
     EigentFolder(AfterLocating),
@@ -41,9 +47,10 @@ pub enum PromptKind {
 /// What to go on with once the user has said where Eigent is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AfterLocating {
-    /// Show doctor's findings.
+    /// Show what `modelcap doctor` finds on this machine.
     Examine,
-    /// Offer Eigent's own entries in place of the placeholders.
+    /// Offer Eigent's own entries in place of the placeholders. Those are built-in entries with a stand-in
+    /// revision, which Modelcap uses where it finds no Eigent.
     TakeItsEntries,
     /// Go back to the Apply dialog.
     Apply,
@@ -119,11 +126,13 @@ pub struct Prompt {
     pub completions: Vec<PathCompletion>,
     /// The row under the field that the arrow keys are on.
     pub highlighted: Option<usize>,
-    /// Ties the files that are being read to this prompt.
+    /// A unique number, which ties the files that are being read to this prompt.
     pub id: Stamp,
+    /// The job that looks up `completions`.
     completing: Option<Job<Vec<PathCompletion>>>,
     /// The text that `completions` were last looked up for.
     completed_for: String,
+    /// The job that waits for the system's file dialog.
     browsing: Option<Job<Browsed>>,
 }
 
@@ -165,7 +174,7 @@ impl Prompt {
     /// Waits on a worker for `pick`, which returns when the system's file dialog closes.
     pub fn browse(&mut self, pick: impl FnOnce() -> Vec<PathBuf> + Send + 'static, jobs: &Jobs) {
         let started = Instant::now();
-        self.browsing = Some(jobs.start("", move |_| {
+        self.browsing = Some(jobs.start(NO_JOB_LABEL, move |_| {
             let picked = pick();
             Browsed { picked, was_open_for: started.elapsed() }
         }));
@@ -193,7 +202,7 @@ impl Prompt {
             self.completing = None;
             if !self.typed.trim().is_empty() {
                 let typed = self.typed.clone();
-                self.completing = Some(jobs.start("", move |_| paths::completions(&typed)));
+                self.completing = Some(jobs.start(NO_JOB_LABEL, move |_| paths::completions(&typed)));
             }
         }
         if let Some(completions) = Job::finish(&mut self.completing) {

@@ -1,5 +1,9 @@
 //! What the window uses beside the open document: the catalog behind an override, journals, and a customer's
 //! setup. None of these is ever edited.
+//!
+//! An override is a single entry that takes the catalog's place for one model. The catalog *behind* it shows
+//! what the model does without it. A journal is Eigent's database of tasks. A customer's *setup* is the
+//! catalog, release and model that the Explain page has worked out from a support case.
 
 use std::path::PathBuf;
 
@@ -16,7 +20,8 @@ pub struct NamedCatalog {
 
 #[derive(Default)]
 pub struct References {
-    /// Changes with the catalog behind the override, and with the customer's setup.
+    /// A version number for caches. It changes with the catalog behind the override, and with the customer's
+    /// setup. Each `Stamp::default()` is a number that was never used before.
     stamp: Stamp,
     /// The catalog that an open override is compared with. With `None`, it is the one that this machine uses.
     behind_override: Option<NamedCatalog>,

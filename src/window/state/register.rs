@@ -1,4 +1,8 @@
 //! The state of the "Add a deployment" dialog: one name or many, a platform, and the model that they run.
+//!
+//! A *deployment* is a model under a name of the user's own. Its [`Base`] is where its entry's efforts come
+//! from: a known model, an entry to copy, or efforts that the user ticks. A [`Scope`] is a platform and a
+//! model's name, a [`Proposal`] is an edit that isn't applied yet, and the [`Scene`] is the window's data.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -36,6 +40,7 @@ pub struct Register {
     pub picker: BasePicker,
     /// Whether the model was chosen only because the typed name is that model's own.
     is_model_from_name: bool,
+    /// A cache, keyed by the version numbers of the scene and the picker, the platform and the names.
     preview: Memo<(SceneStamps, Stamp, String, String), Option<RegisterPreview>>,
 }
 
@@ -50,9 +55,11 @@ impl Register {
         Some(Scope::new(platforms::resolve_alias(platform), names.first()?))
     }
 
-    /// Chooses the model if the typed name is a known model's own. Any other name only suggests one.
+    /// Chooses the model if the typed name is a known model's own, unless the user has chosen one. Any other
+    /// name only moves the model that it hints at to the top of the picker's list.
     pub fn follow_name(&mut self, models: &Models) {
         let first_name = parse_pasted_names(&self.names).into_iter().next().unwrap_or_default();
+        // The picker holds the name from the last call.
         if first_name == self.picker.deployment {
             return;
         }
@@ -71,7 +78,7 @@ impl Register {
         self.is_model_from_name = false;
     }
 
-    /// Makes the entry that Verify proposed the base for the new entries.
+    /// Takes as the base an entry that the Verify dialog proposed after testing the deployment.
     pub fn take_verified(&mut self, entry: Entry) {
         self.picker.choose(Some(Base::Entry(entry.into())));
         self.keep_model();
@@ -128,6 +135,7 @@ fn take_out_existing(new_entries: &mut Vec<NewEntry>, scene: &Scene) -> Vec<Scop
         .collect()
 }
 
+/// What Eigent would send at each effort, if `entry` were the catalog's only entry.
 fn grid_for(entry: &Entry, scene: &Scene) -> Grid {
     let catalog = Catalog::new(scene.catalog().revision.clone(), [Arc::new(entry.clone())]);
     Grid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), scene.rules(), scene.models())
@@ -135,7 +143,7 @@ fn grid_for(entry: &Entry, scene: &Scene) -> Grid {
 
 fn notes_for(new_entries: &[NewEntry]) -> Vec<EntryNote> {
     let mut notes: Vec<_> = EntryNote::distinct(new_entries).into_iter().cloned().collect();
-    // The caption under the name's field says this already.
+    // The caption under the name's field already says which name to use, so that note is left out.
     notes.retain(|note| !matches!(note, EntryNote::AzureName));
     notes
 }

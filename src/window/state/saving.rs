@@ -1,6 +1,9 @@
-//! A save that has been prepared, with everything that the user may have to approve first.
+//! A save that has been prepared, with everything that the user may have to approve first. It remembers what
+//! the file held when it was prepared, and writes only if the file still holds that.
 //!
-//! It remembers what the file held when it was prepared, and writes only if the file still holds that.
+//! A plan says what the edits do to Eigent's tasks, and its judgement is that verdict in words. The plan
+//! compares the edits with a baseline, which is the earlier versions that may be in use. A setup is what
+//! surrounds a file, such as the team's settings and Eigent's databases of tasks.
 
 use std::path::{Path, PathBuf};
 
@@ -38,7 +41,8 @@ pub struct PendingSave {
     pub overwrites: bool,
     pub plan: Plan,
     pub judgement: Judgement,
-    /// Why the file can't be replaced in one step. Once the user has seen this, the next try writes in place.
+    /// Why the file can't be replaced by a new one in one step. Once the user has seen this, the next try
+    /// writes "in place", over the old file's bytes.
     pub obstacle: Option<Obstacle>,
     /// What the path held when the plan was made.
     expected: FileContent,
@@ -80,8 +84,11 @@ impl PendingSave {
         let mut baseline = session.baseline_in(deployed, session.is_edited());
         if overwrites {
             baseline = match comparable_version(&read, &name, session) {
+                // The open file has no earlier version, so the overwritten file is the whole baseline.
                 Some(replaced) if deployed.baseline.is_first_version => Baseline::deployed(replaced),
                 Some(replaced) => baseline.with_first_version(replaced),
+                // A gap is something that the plan needed and couldn't read. It keeps the plan from being
+                // safe.
                 None => baseline.with_gaps([Shown::new(format!("What {name} holds now can't be compared."))]),
             };
         }

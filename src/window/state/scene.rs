@@ -1,6 +1,11 @@
 //! [`Scene`] is the part of the application's state that every view may read. It is lent to them for one frame.
 //!
 //! A view changes none of it. It asks for changes with an `Action`.
+//!
+//! A *proposal* is an edit that hasn't been made yet. A *plan* says what a change does to Eigent's tasks,
+//! measured from the *baseline*, an earlier version of the file. An *override* is a file with one entry,
+//! which takes the catalog's place for one model. A *customer's setup* is the catalog and the Eigent release
+//! from a support case on the Explain page.
 
 use std::sync::Arc;
 
@@ -82,12 +87,14 @@ pub struct Scene<'a> {
     pub chosen_baseline: Option<&'a OtherVersion>,
     /// The file's history in git.
     pub history: &'a HistoryFollower,
+    /// What the user chose besides the open file: the catalog behind an override, a customer's setup, and
+    /// journals, which are Eigent's databases of tasks.
     pub references: &'a References,
     pub machine: &'a Machine,
     pub jobs: &'a Jobs,
     /// Whether a dialog is open, and so has the keyboard.
     pub has_dialog: bool,
-    /// Whether that dialog is the Review sheet, in which shortcuts still work.
+    /// Whether the open dialog is the Review sheet, in which shortcuts still work.
     pub is_reviewing: bool,
     pub undo: Option<NextStep<'a>>,
     pub redo: Option<NextStep<'a>>,
@@ -108,7 +115,7 @@ pub type SceneStamps = [Stamp; 2];
 const BUILT_IN_NAME: &str = "the built-in catalog";
 
 impl<'a> Scene<'a> {
-    /// Changes whenever the document, the rules or one of the references does.
+    /// A cache key that changes whenever the document, the rules or one of the references does.
     pub fn stamps(&self) -> SceneStamps {
         [self.session.stamp, self.references.stamp()]
     }
@@ -139,9 +146,11 @@ impl<'a> Scene<'a> {
             return &customer.catalog;
         }
         if self.session.document.is_catalog() {
+            // A checked file's `preview` holds its valid entries. It has nothing to do with `Scene::preview`.
             return &self.session.checked.preview;
         }
-        // The open file is an override, so some catalog has to stand behind it.
+        // The open file is an override, so a catalog has to stand behind it: the one that the user chose, or
+        // else the one that this machine uses, or else the built-in one.
         if let Some(chosen) = self.references.behind_override() {
             return &chosen.checked.preview;
         }
@@ -215,7 +224,8 @@ impl<'a> Scene<'a> {
         let session = self.session;
         let vetted = proposal.vet(&session.document, &session.rules, models)?;
 
-        // The proposal is an edit, so the baseline is that of an edited document even if this one isn't yet.
+        // An edited document may have a different baseline. The proposal would be an edit, so it is judged by
+        // that baseline even if the document has no edits yet.
         let is_edited = true;
         let baseline = session.baseline_in(&session.deployed, is_edited);
         let setup = session.deployed.setup.with_models(models.clone());

@@ -1,6 +1,9 @@
-//! The addresses and keys that the user types into the Verify dialog.
+//! The addresses and API keys that the user types into the Verify dialog, which sends real requests to
+//! deployments. A *deployment* is a model under the name by which it is called, and may come from a *list* on
+//! the Import page, also called an inventory.
 //!
-//! Deployments from different lists or platforms may be in different accounts, so each gets its own address.
+//! Deployments from different lists or platforms may be in different accounts, so each pair of list and
+//! platform gets its own *endpoint*, which is an address and a key.
 
 use std::sync::Arc;
 
@@ -25,6 +28,7 @@ impl DeploymentToVerify {
         Self { scope, entry: entry.map(Arc::new), list: None }
     }
 
+    /// The platform, in the upper or lower case in which it was written.
     fn platform(&self) -> &str {
         let (platform, _) = self.scope.written();
         platform
@@ -76,13 +80,16 @@ impl TypedEndpoint {
         for endpoint in &mut endpoints {
             let on_same_platform =
                 platforms.iter().filter(|other| **other == endpoint.target.platform).count();
-            if let Some(earlier) = endpoint.find_remembered(remembered, on_same_platform == 1) {
+            let is_alone_on_platform = on_same_platform == 1;
+            if let Some(earlier) = endpoint.find_remembered(remembered, is_alone_on_platform) {
                 endpoint.recall(earlier);
             }
         }
         endpoints
     }
 
+    /// The address that was saved for this endpoint's list and platform. Failing that, an endpoint that is
+    /// alone on its platform takes any address of the platform, unless the two belong to different lists.
     fn find_remembered<'a>(
         &self,
         remembered: &'a [SavedAddress],
@@ -120,7 +127,7 @@ impl TypedEndpoint {
         self.target.platform == deployment.platform() && self.list == deployment.list
     }
 
-    /// The name that tells it from the other endpoints in the dialog.
+    /// The name that tells this endpoint from the others in the dialog.
     pub fn label(&self) -> Shown {
         match &self.list {
             Some(list) => list.label.clone(),
@@ -140,7 +147,7 @@ impl TypedEndpoint {
         self.target.allows_http = false;
     }
 
-    /// What the settings keep of it, which is everything but the key.
+    /// What the settings keep of this endpoint. They never keep the key.
     pub(super) fn to_remember(&self) -> SavedAddress {
         let key_variable = match self.variable() {
             Some(variable) => variable.shown().to_string(),

@@ -2,6 +2,10 @@
 //!
 //! The dialog is a form until [`Verification::start`], and shows the answers after it. Nothing else sends a
 //! request, and no key is ever stored.
+//!
+//! An *endpoint* is an address and a key that the user types, and may serve several deployments. A *probe* is
+//! one test request. A [`Scene`] is the window's state for this frame. A [`Memo`] caches a value until its
+//! key changes, and a [`Stamp`] is a version number in such a key. `Stamp::default()` is always a new number.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -28,7 +32,7 @@ use crate::upstream::models::{ModelRow, Models};
 /// Where the entries that Verify proposes go.
 pub enum Destination {
     Document,
-    /// The choice of a model in the dialog under this one.
+    /// The dialog from which Verify was opened, in which the user chooses the model that a deployment runs.
     Picker,
     /// A group of rows on the Import page.
     Import(GroupKey),
@@ -51,11 +55,13 @@ pub struct Verification {
     pub destination: Destination,
     pub endpoints: Vec<TypedEndpoint>,
     deployments: Vec<DeploymentToVerify>,
-    /// The table of models with the bases that Import's lists give. `modelcap.toml` may not name those lists.
+    /// The table of models, with what the Import page's lists say about which model each deployment runs.
+    /// `modelcap.toml` may not name those lists. If this is `None`, the open file's table is used.
     pub listed_models: Option<Models>,
     /// Eigent's proxy settings. If they can't be read, nothing is sent.
     pub proxy_variables: Result<ProxyVariables, ErrorMessage>,
-    /// Whether the proposed entries send every effort that was accepted, even one that they clamp today.
+    /// Whether the proposed entries send every effort that was accepted, even one that they clamp (send as
+    /// another effort) today.
     pub sends_every_effort: bool,
     /// Empty until the requests start.
     asked: Vec<Asked>,
@@ -149,6 +155,7 @@ impl Verification {
         let proxy_variables = self.proxy_variables.clone().unwrap_or_default();
         let plan =
             ProbePlan::new(target, &self.catalog_for(deployment, scene), scene.rules(), &proxy_variables);
+        // With many deployments, each is first asked only what Eigent would send.
         if self.deployments.len() > 1 { Ok(plan.shortened(scene.catalog(), scene.rules())) } else { Ok(plan) }
     }
 
@@ -219,7 +226,8 @@ impl Verification {
 
         self.asked = asked;
         self.shown_report = if self.has_one_deployment() { Some(0) } else { None };
-        self.job = Some(scene.jobs.start("", move |worker| {
+        let no_status_label = "";
+        self.job = Some(scene.jobs.start(no_status_label, move |worker| {
             verify::run(&work, worker.cancelled(), &mut |index, event| worker.send(Some((index, event))));
             None
         }));
@@ -307,6 +315,7 @@ impl Verification {
         let mut proposed = Vec::new();
         for name in verify::group_by_name(&self.reports(scene)) {
             let Some(entry) = &name.common_entry(self.sends_every_effort) else { continue };
+            // An existing entry is replaced if it differs. A first entry also gets the efforts that it lacks.
             match self.entry_in_document(&self.asked[name.first_report_index].deployment, scene) {
                 Some(existing) if **existing == *entry => {}
                 Some(_) => proposed.push(entry.clone()),
@@ -335,6 +344,7 @@ impl Verification {
     /// The edit that puts the proposed entries into the open document.
     pub fn proposal(&self, scene: &Scene) -> Proposal {
         let proposal = match &self.proposed_entries(scene)[..] {
+            // A document that isn't a catalog is an override, which is a single entry.
             [only] if !scene.session.document.is_catalog() => Proposal::replace_override(only.clone()),
             all => Proposal::put(all.to_vec()),
         };

@@ -5,21 +5,28 @@ use egui::{Color32, Ui};
 use crate::base::report::Tone;
 
 pub struct Colors {
+    /// The window's background.
     pub canvas: Color32,
+    /// The background of bars and panels.
     pub panel: Color32,
+    /// The fill of a control.
     pub field: Color32,
+    /// A thin dividing line, or the outline of a card.
     pub hairline: Color32,
     /// The outline of a control.
     pub edge: Color32,
+    /// Text that stands out. `body` is ordinary text, and `muted` is secondary text.
     pub strong: Color32,
     pub body: Color32,
     pub muted: Color32,
     pub accent: Color32,
     pub bad: Color32,
     pub warn: Color32,
-    /// A dark yellow turns to mud when it is thinned, so its tint starts from a bright one.
+    /// The background for a warning. Other tints are the text colour made translucent, but a dark yellow
+    /// would look muddy that way, so this one starts from a bright yellow.
     warn_tint: Color32,
     pub good: Color32,
+    /// Dims the window behind a dialog.
     pub backdrop: Color32,
 }
 
@@ -87,13 +94,15 @@ impl Tone {
         if self == Self::Warn {
             return colors(ui).warn_tint;
         }
-        self.color(ui).gamma_multiply(if ui.visuals().dark_mode { 0.12 } else { 0.09 })
+        let opacity = if ui.visuals().dark_mode { 0.12 } else { 0.09 };
+        self.color(ui).gamma_multiply(opacity)
     }
 }
 
 #[cfg(test)]
 #[test]
 fn text_is_legible_on_every_surface() {
+    // This is WCAG's contrast ratio, which adds 0.05 to each luminance and asks for 4.5 for text.
     let luminance = |color: Color32| {
         let linear = egui::Rgba::from(color);
         0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05

@@ -32,7 +32,8 @@ pub fn semibold(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("semibold".into()))
 }
 
-/// A family of its own, because Inter has other glyphs at the same private code points.
+/// The font for icons. It is a family of its own, because the text font, Inter, has other glyphs at the same
+/// private code points.
 pub fn icons(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("icons".into()))
 }
@@ -44,7 +45,8 @@ pub(super) fn definitions() -> FontDefinitions {
         ("mono", include_bytes!("../../../assets/fonts/JetBrainsMono-Regular.ttf")),
         ("icons", lucide_icons::LUCIDE_FONT_BYTES),
     ];
-    // A glyph that a family's first font lacks comes from its second.
+    // A glyph that a family's first font lacks comes from its second. `semibold` and `icons` are called only
+    // for their families, so the size doesn't matter.
     let families: [(_, &[&str]); 4] = [
         (FontFamily::Proportional, &["regular", "mono"]),
         (FontFamily::Monospace, &["mono", "regular"]),

@@ -1,5 +1,8 @@
 //! How a view asks for a change. A view can't change the application, so it queues what it wants, and the
 //! window carries that out once everything has been drawn.
+//!
+//! An `Action` says exactly what to change. A `Command` is what a menu or a shortcut asks for by name, such
+//! as Remove, and it acts on whatever is selected at the time.
 
 use std::cell::RefCell;
 

@@ -1,7 +1,9 @@
-//! What Inspect and Explain both show of the answer to a question about a model: a picture of what becomes of
-//! each effort, and the details of each stage.
+//! What the Inspect and Explain pages both show of the answer to a question about a model: a picture of what
+//! becomes of each effort, and the details of each stage.
 //!
-//! An effort passes four stages: Eigent's check, the request, the client library and the provider.
+//! An effort passes four stages: Eigent's check (called *admission*), the request, the client library and the
+//! provider. In the picture each effort has a *lane*, a line across the stages, with a *stop* where the
+//! effort is lost. The details are blocks of text, which the answer groups by [`Topic`].
 
 use egui::Ui;
 
@@ -73,7 +75,8 @@ fn show_eigents_check(ui: &mut Ui, answered: &WordedAnswer, folds: &mut AnswerFo
     show_digest(ui, answered, folds);
 }
 
-/// Shows the digest, if the answer has one. Its payload, the JSON that is hashed, can be folded away.
+/// Shows the digest, the hash that a task stores and needs unchanged to resume, if the answer has one. Its
+/// payload, the JSON that is hashed, can be folded away.
 fn show_digest(ui: &mut Ui, answered: &WordedAnswer, folds: &mut AnswerFolds) {
     if answered.section(Topic::Digest).is_none() {
         return;
@@ -90,11 +93,12 @@ fn show_digest(ui: &mut Ui, answered: &WordedAnswer, folds: &mut AnswerFolds) {
     }
 }
 
+/// The payload is shown byte for byte, which is what a verbatim block is for.
 fn is_digest_payload(block: &Block) -> bool {
     matches!(block, Block::Verbatim(..))
 }
 
-/// Shows the request's settings before Eigent changes them, and beside that what it makes of them.
+/// Shows the request's settings before Eigent changes them, and beside them the result of the changes.
 fn show_request(ui: &mut Ui, answered: &WordedAnswer) {
     if answered.section(Topic::Request).is_none() {
         show_not_reached(ui);
@@ -113,6 +117,7 @@ fn is_request_before_changes(block: &Block) -> bool {
     matches!(block, Block::Json(name, _) if name.id == "before")
 }
 
+/// Shows what the client library sends, which is the topic `Wire`.
 fn show_client(ui: &mut Ui, answered: &WordedAnswer) {
     if answered.section(Topic::Wire).is_none() {
         show_not_reached(ui);

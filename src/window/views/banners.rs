@@ -39,8 +39,8 @@ fn show_banner_text(ui: &mut Ui, tone: Tone, text: &str) {
     });
 }
 
-/// Shows the banner that follows a first save, while `is_shown` is true. That is cleared when the user
-/// dismisses the banner, or when this machine uses the file.
+/// Shows the banner that follows a first save, while `is_shown` is true. This function clears the flag when
+/// the user dismisses the banner, or when this machine's Eigent uses the open file.
 pub fn how_to_deploy(ui: &mut Ui, scene: &Scene, is_shown: &mut bool, actions: &Actions) {
     if scene.session.use_here.is_open_file() {
         *is_shown = false;

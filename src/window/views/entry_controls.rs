@@ -1,5 +1,7 @@
-//! The form rows for an entry's efforts and transports, and the labels and tooltips of all its fields. The
-//! window calls a transport an API.
+//! The form rows for an entry's efforts and transports, and the labels and tooltips of all its fields. An
+//! entry describes one model in the catalog. A transport is the API that carries a request, Chat Completions
+//! or Responses, and the window calls it an API. An entry *supports* the efforts that it lists, and
+//! *declares* the transports that it lists.
 //!
 //! The same controls edit one entry or several at once. They change nothing themselves, and return the `Edit`
 //! that the user made.
@@ -25,7 +27,7 @@ pub const EFFORT_FIELDS: &[Field] = &[Field::Efforts, Field::Mapping, Field::Def
 const FORM_ROWS: [&[Field]; 4] =
     [EFFORT_FIELDS, &[Field::Transports], &[Field::DefaultTransport], &[Field::ToolsTransport]];
 
-/// The widths of the first two columns in the table of efforts.
+/// The widths of the first two columns in the table of efforts, which are titled Allowed and Sent as.
 const ALLOWED_WIDTH: f32 = column::CHOICE - space::GROUP;
 const SENT_AS_WIDTH: f32 = column::CHOICE + space::GROUP;
 
@@ -158,7 +160,8 @@ impl EntryControls<'_> {
         ui.add_space(space::PANEL);
         // An invalid entry can have a default that it doesn't support, which the user needs to see.
         if is_supported || is_default {
-            let is_clicked = radio(ui, is_default, "", &format!("Default to {effort}"));
+            let no_label = "";
+            let is_clicked = radio(ui, is_default, no_label, &format!("Default to {effort}"));
             if is_clicked && !is_default {
                 *edit = Some(Edit::Set(Field::DefaultEffort, json!(effort)));
             }

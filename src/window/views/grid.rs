@@ -1,7 +1,9 @@
 //! A grid that shows what becomes of each effort on one model. It has a row for each effort, and two columns:
 //! requests without tools and requests with them.
 //!
-//! Each cell shows one `Trip`, which is the record of a request's way from Eigent to the provider.
+//! Each cell shows one `Trip`, which is the record of a request's way from Eigent to the provider. An effort
+//! is *clamped* if it is sent as another. A `Tone` says how good or bad something is, and so picks its
+//! colour.
 
 use egui::{
     Align, Color32, FontId, Layout, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder,
@@ -120,10 +122,13 @@ fn show_heading(ui: &mut Ui, grid_name: &str, rect: Rect, column: &GridColumn) {
 
 /// Shows the API that carries a column's requests, and under it the field that holds their effort.
 fn show_api_and_field(ui: &mut Ui, column: &GridColumn) {
+    // The capability is what Eigent believes the model takes. There is none if Eigent rejects the model.
     let Ok(capability) = &column.capability else {
         elided(ui, caption("Nothing is sent"));
         return;
     };
+    // The endpoint is the API that the client really calls. If none is known, the transport is the API that
+    // Eigent asks for.
     let mut api = match column.endpoint() {
         Some(endpoint) => endpoint.label(),
         None => capability.transport.label(),
@@ -180,7 +185,8 @@ impl Cell<'_> {
         // The HTTP status of a rejection is left to the tooltip, where there is room to explain it.
         let (value, mut outcome) =
             if trip.outcome() == Outcome::Rejected { ("rejected", "") } else { trip.cell_parts() };
-        // In a narrow grid the usual outcome would fit beside the short values only, so all go without it.
+        // In a narrow grid, the note for an effort that is simply sent as asked would fit only beside short
+        // values such as `low`. So no cell there gets that note.
         let is_usual = trip.outcome() == Outcome::AsAsked && !trip.fails() && trip.specific_doubt().is_none();
         if is_usual && self.is_narrow {
             outcome = "";
@@ -191,7 +197,9 @@ impl Cell<'_> {
 
         let description = self.description();
         response.widget_info(|| {
-            WidgetInfo::selected(Role::Button, true, self.is_chosen, format!("{grid_name}: {description}"))
+            let is_enabled = true;
+            let accessible_name = format!("{grid_name}: {description}");
+            WidgetInfo::selected(Role::Button, is_enabled, self.is_chosen, accessible_name)
         });
         response.on_hover_text(description)
     }

@@ -50,7 +50,8 @@ fn recent_file_items(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     let open_path = scene.session.path.as_ref();
     let other_paths = scene.machine.settings.recent.iter().filter(|path| Some(*path) != open_path);
     for path in other_paths.take(MAX_RECENT_FILES) {
-        if menu_item(ui, &scene.machine.name_of(path), "recent", None) {
+        let no_tick = None;
+        if menu_item(ui, &scene.machine.name_of(path), "recent", no_tick) {
             actions.push(Action::OpenFile(path.clone()));
         }
     }

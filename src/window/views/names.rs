@@ -1,5 +1,5 @@
 //! Text fields for the name of a platform and of a model. They offer the names that Eigent's settings, the
-//! catalog and Deuz know as completions.
+//! catalog and Deuz know as completions. Deuz is a TypeScript library that calls the same models.
 
 use egui::{Response, Ui};
 
@@ -71,6 +71,7 @@ pub fn model_field(
     if let Some(accepted) = response.accepted
         && !accepted.is_as_typed
     {
+        // `model_completions` puts each model's platform in its note.
         *platform = accepted.note;
     }
     response.field
@@ -81,7 +82,8 @@ fn model_completions(catalog: &Catalog, platform: &str, typed: &str) -> Vec<Comp
     let suggestions = suggest::models(Some(catalog), platform, typed);
     let mut completions = Vec::new();
 
-    // The start of one name is often another, as gpt-5 is of gpt-5.5, so Enter must be able to keep it.
+    // One name is often the start of another, as gpt-5 is of gpt-5.5. So the typed text is offered as the
+    // first completion, and Enter can keep it.
     let is_start_of_a_name =
         !typed.is_empty() && suggestions.iter().any(|suggestion| suggestion.model.starts_with(typed));
     let is_suggested = suggestions.iter().any(|suggestion| suggestion.model == typed);

@@ -2,6 +2,9 @@
 //! Beside its controls are two pictures of what becomes of each effort: with the override and without it.
 //!
 //! The same screen serves an override that is being tried in Inspect and one that is open as a file.
+//!
+//! A [`Way`] is the data of one picture: how each effort gets from Eigent to the provider. The *reference* is
+//! a catalog that the user has chosen for the picture without the override.
 
 use egui::Ui;
 
@@ -95,7 +98,7 @@ fn show_without_override(ui: &mut Ui, scene: &Scene, preview: Preview, actions: 
 }
 
 /// Lets the user choose the catalog that applies without the override. There is nothing to choose if the open
-/// file is a catalog, or if the screen is about a customer's setup.
+/// file is a catalog, or if the screen is about the Eigent of a customer who has asked for support.
 fn show_catalog_menu(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     if scene.session.document.is_catalog() || scene.customer_setup().is_some() {
         return;
@@ -108,10 +111,11 @@ fn show_catalog_menu(ui: &mut Ui, scene: &Scene, actions: &Actions) {
         .small()
         .drop_down();
     menu(ui, button, |ui| {
-        if menu_item(ui, "What this machine uses", "", None) {
+        let (no_hint, never_ticked) = ("", None);
+        if menu_item(ui, "What this machine uses", no_hint, never_ticked) {
             actions.push(Action::ForgetReference);
         }
-        if menu_item(ui, "Another catalog…", "", None) {
+        if menu_item(ui, "Another catalog…", no_hint, never_ticked) {
             actions.push(Action::Prompt(PromptKind::Reference));
         }
     });

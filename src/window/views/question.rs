@@ -3,6 +3,9 @@
 //!
 //! In Explain, the customer's case (their ticket, logs and files) may give a value for a field, or may lack
 //! one that is needed. [`FieldState`] says which.
+//!
+//! A *deployment* is a model under a name of the user's own, and its *base* is the model that it runs. *Model
+//! Parameters* is the box in Eigent's settings whose JSON goes into each request.
 
 use egui::Ui;
 
@@ -34,7 +37,8 @@ pub struct FieldState {
     /// The value in the case and where it is from, such as "azure (from main.log)". It shows while the field
     /// is empty.
     pub detected: Option<Shown>,
-    /// Whether the answer depends on this field although the case doesn't give it.
+    /// Whether the answer depends on this field although the case doesn't give it. Explain's reply to the
+    /// customer then asks for the value.
     pub is_needed: bool,
 }
 
@@ -95,13 +99,14 @@ impl QuestionPanel<'_> {
         form_row(ui, "Platform", PLATFORM_TOOLTIP, |ui| self.show_platform(ui, question));
         form_row(ui, "Model", MODEL_TOOLTIP, |ui| self.show_model(ui, question));
 
-        // What was chosen for Deuz belongs to the old platform and model.
+        // Deuz is a TypeScript library that calls the same models, and Inspect answers for it too. The
+        // provider and the protocol that were chosen for Deuz belong to the old platform and model.
         let has_model_changed = question.model != old_model;
         if has_model_changed || question.platform != old_platform {
             question.deuz_provider = None;
             question.deuz_protocol = None;
         }
-        // What one deployment runs says nothing of the next.
+        // What one deployment runs says nothing of the next. A base that was typed before any model stays.
         if has_model_changed && !old_model.is_empty() {
             question.base = None;
         }
@@ -117,6 +122,7 @@ impl QuestionPanel<'_> {
     fn show_model(&self, ui: &mut Ui, question: &mut Question) {
         let state = &self.states.model;
         let field = state.text_field(self.scope, "Model", "e.g. prod-luna-eu");
+        // Accepting a completion for the model sets the platform too.
         names::model_field(ui, field, self.catalog, &mut question.platform, &mut question.model);
         state.warn_if_needed(ui);
     }
@@ -174,6 +180,7 @@ impl QuestionPanel<'_> {
     fn show_parameters(&self, ui: &mut Ui, form: &mut QuestionForm) {
         let state = &self.states.parameters;
         let hint = state.detected.as_deref().unwrap_or(r#"e.g. {"temperature": 0.2}"#);
+        // `TextBox::Config` is the form's name for the Model Parameters box.
         code::editor(ui, "Model parameters JSON", hint, form.text_mut(TextBox::Config), MAX_PARAMETER_ROWS);
         if let Some(error) = self.parameters_error {
             note(ui, Tone::Bad, error);

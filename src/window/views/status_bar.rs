@@ -1,8 +1,12 @@
 //! The bar at the bottom of the window. On the left it says whether Eigent accepts the open file. On the
 //! right it shows the release of Eigent whose rules apply, and which catalog this machine uses.
 //!
-//! While the page is about a customer's setup, the bar shows their catalog and their release in place of
-//! those.
+//! While the page is about the setup of a customer who has asked for support, the bar shows the customer's
+//! catalog and release instead.
+//!
+//! The open file is a catalog or an *override*, which is one entry that takes the catalog's place for one
+//! model. To *apply* a file is to make this machine's Eigent use it. `session.use_here` says which catalog
+//! that Eigent uses, such as `This` for the open file.
 
 use egui::{Panel, Response, Spinner, Ui};
 
@@ -62,7 +66,8 @@ fn show_left_side(ui: &mut Ui, scene: &Scene, customer: Option<&CustomerSetup>, 
     }
 }
 
-/// Shows the right side, from its right end. The progress of a job takes the place of everything else there.
+/// Shows the right side, from its right end. Unless a dialog is open, the progress of a job takes the place
+/// of everything else there.
 fn show_right_side(ui: &mut Ui, scene: &Scene, customer: Option<&CustomerSetup>, actions: &Actions) {
     if !scene.has_dialog
         && let Some(progress) = scene.jobs.progress()
@@ -154,7 +159,8 @@ fn verdict_on_customers_catalog(customer: &CustomerSetup) -> Verdict {
     Verdict::new(Tone::Neutral, format!("Eigent accepts their {name}"))
 }
 
-/// Shows a link that updates this machine if an update is waiting, or else one that applies the open file.
+/// Shows a link that updates this machine's copy of the team's catalog if an update is waiting, or else a
+/// link that applies the open file.
 fn show_update_or_apply_link(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     if scene.session.deployed.following.update.is_some() {
         let link = Button::link("Update").accessible_name("Update this machine now");
@@ -162,6 +168,7 @@ fn show_update_or_apply_link(ui: &mut Ui, scene: &Scene, actions: &Actions) {
         return;
     }
 
+    // `Partly` means that the file was applied already, and some of its changes are waiting.
     let has_nothing_to_apply =
         matches!(scene.session.use_here, UseHere::This | UseHere::Partly | UseHere::NoEigent);
     if has_nothing_to_apply || !Command::ApplyHere.is_enabled(scene) || scene.page == Page::Start {
@@ -173,7 +180,7 @@ fn show_update_or_apply_link(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     menus::command_button(ui, scene, Command::ApplyHere, link, actions);
 }
 
-/// Says which catalog this machine uses, once that has been read. A click checks the machine's Eigent.
+/// Says which catalog this machine uses, once its settings have been read. A click checks its Eigent.
 fn show_catalog_in_use(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     const TOOLTIP: &str =
         "Check which catalog this machine's Eigent reads, and whether anything is wrong with it";
@@ -197,7 +204,7 @@ fn catalog_in_use_label(session: &Session) -> &'static str {
         Some(UpdateReason::CanGoNow) => return "An update is ready for this machine",
         Some(UpdateReason::Repair) | None => {}
     }
-    // The usual words are about the open file, and the built-in catalog has no file.
+    // Eigent uses what is open, but that is the built-in catalog. The usual label wouldn't say so.
     if session.use_here.is_open_file() && session.is_built_in() {
         return UseHere::BuiltIn.label();
     }

@@ -36,6 +36,7 @@ enum Symbol {
 
 impl Symbol {
     fn for_effort(effort: Effort, arrival: Arrival, would_stop: impl Fn(Effort) -> bool) -> Self {
+        // `sent` is the effort that the provider gets. It is `None` if none is sent, or if the task fails.
         match arrival.sent() {
             Some(sent) if sent < effort => Self::LeftArrow,
             Some(sent) if sent > effort => Self::RightArrow,

@@ -1,5 +1,9 @@
 //! The bar at the top of the window. It has the menus and the pages' tabs on the left, and the open file's
-//! name, the palette, Review and Save on the right.
+//! name, the command palette, Review and Save on the right.
+//!
+//! The `Scene` is the window's state, to be read only, and its `Session` is the open file. The session's
+//! *plan* says what the file's changes would do to Eigent's tasks, and its *judgement* is the verdict on
+//! them.
 
 use egui::{Panel, Separator, Ui};
 
@@ -89,12 +93,15 @@ impl Toolbar<'_> {
     }
 
     /// Shows the button that opens the Review sheet, in the colour of the verdict on the changes. With
-    /// nothing to review, it is there only for a team, because the sheet also has a team's history and tasks.
+    /// nothing to review, the button is there only for a file that a team shares, because the sheet also has
+    /// the team's history and tasks.
     fn show_review_button(&self, ui: &mut Ui) {
         let session = self.scene.session;
         let judgement = &session.judgement;
         let change_count = session.plan.change_count();
 
+        // The verdict is no warning while what is deployed is still being read, or if Eigent rejects the
+        // file.
         let has_warning =
             judgement.tone != Tone::Good && !session.deployed.is_pending && !session.plan.is_rejected;
         let has_anything_to_review = change_count > 0 || session.is_edited() || has_warning;
@@ -104,6 +111,7 @@ impl Toolbar<'_> {
 
         let label = self.review_label(change_count);
         let mut accessible_name = format!("{label}: {}", judgement.safety.label());
+        // The team has agreed to these changes, although they aren't safe.
         if session.plan.is_accepted() && judgement.safety != Safety::Safe {
             accessible_name += ", accepted";
         }

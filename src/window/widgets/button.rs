@@ -1,7 +1,8 @@
 //! The window's button, which is built by chaining: `Button::new("Save").primary().clicked(ui)`.
 //!
 //! It paints itself in the theme's colours. A label that is too long is cut in the middle, and then a
-//! tooltip shows all of it.
+//! tooltip shows all of it. A [`Tone`] picks a colour by its meaning, such as good or bad, and [`Shown`] is
+//! text whose credentials are masked.
 
 use std::sync::Arc;
 
@@ -169,6 +170,7 @@ impl Button {
 
         let spare_width = width - self.width_around_label() - galley.size().x;
         self.paint(ui, &response, rect, galley, spare_width);
+        // The focus ring stands a little apart from a filled button, so that it shows against the fill.
         let ring_gap = if self.is_filled() { 1.0 } else { 0.0 };
         focus_ring(ui, &response, rect.expand(ring_gap));
 
@@ -211,6 +213,8 @@ impl Button {
         if !self.shows_label {
             return Shown::default();
         }
+        // Without a width from the caller, the button may be as wide as its container, within the theme's
+        // limits.
         let widest = if self.width > 0.0 {
             self.width
         } else {

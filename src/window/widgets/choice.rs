@@ -47,6 +47,7 @@ impl<'a> Checkbox<'a> {
             *is_on = !*is_on;
         }
 
+        // `MARK` is the side of the square, and `tick` has the points of the tick's line inside it.
         let (line_width, tick) = TICK;
         if self.is_mixed {
             ui.ctx()
@@ -83,7 +84,8 @@ pub fn radio(ui: &mut Ui, is_on: bool, label: &str, accessible_name: &str) -> bo
 /// Shows the heading of something that can be folded away. A click flips `is_open`. Returns `is_open`, so
 /// that the caller can draw the content in an `if`.
 pub fn disclosure(ui: &mut Ui, label: &str, is_open: &mut bool) -> bool {
-    let info = || WidgetInfo::selected(Role::DisclosureTriangle, true, *is_open, label);
+    let is_enabled = true;
+    let info = || WidgetInfo::selected(Role::DisclosureTriangle, is_enabled, *is_open, label);
     let (response, square) = allocate_mark_and_label(ui, strong(label).into(), info);
     if response.clicked() {
         *is_open = !*is_open;

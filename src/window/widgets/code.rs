@@ -100,6 +100,7 @@ impl Highlight<'_> {
             let color = match token.kind {
                 TokenKind::Quoted if is_key => colors.accent,
                 TokenKind::Quoted => colors.good,
+                // A word is anything unquoted, such as a number, `true` or `null`.
                 TokenKind::Word => colors.warn,
                 _ => colors.muted,
             };
@@ -150,6 +151,7 @@ impl JobBuilder<'_> {
         }
 
         let section = masked_part(self.text, self.appended_bytes..end, &self.secrets);
+        // The zero is the section's leading space.
         self.job.append(&section, 0.0, format);
         self.appended_bytes = end;
     }

@@ -48,7 +48,8 @@ pub(super) fn show_with_popup(
     text_edit: TextEdit,
     suggest: impl FnOnce(&str) -> Vec<Completion>,
 ) -> CompletionResponse {
-    // The frame in which the focus arrives doesn't count, or the Tab that brought it would move it on again.
+    // The frame in which the focus arrives doesn't count. Otherwise the Tab press that brought the focus here
+    // would also move the focus on to the next field.
     let has_focus = ui.memory(|memory| memory.has_focus(id) && memory.had_focus_last_frame(id));
     if has_focus {
         move_focus_on_tab(ui);
@@ -65,6 +66,7 @@ pub(super) fn show_with_popup(
         if has_focus && is_caret_at_end {
             offers = suggest(query.text);
         }
+        // Once the typed text equals a real completion, there is nothing left to offer.
         let is_complete = offers.iter().any(|offer| offer.text == query.text && !offer.is_as_typed);
         if is_complete {
             offers.clear();

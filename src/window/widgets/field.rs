@@ -34,7 +34,8 @@ pub struct TextField<'a> {
 }
 
 impl<'a> TextField<'a> {
-    /// The field's id is made from both arguments, so no two fields in a `scope` may have the same name.
+    /// `scope` names the form that the field is in. The field's id is made from both arguments, so no two
+    /// fields in a `scope` may have the same name.
     pub fn new(scope: &str, accessible_name: &'a str) -> Self {
         Self {
             id: Id::unique((scope, accessible_name)),
@@ -93,7 +94,8 @@ impl<'a> TextField<'a> {
             response.field
         });
 
-        // The text hasn't changed, so the same offers would come straight back if the field kept the focus.
+        // The user accepted a completion that equals the typed text, so the same popup would come straight
+        // back if the field kept the focus.
         if accepted.as_ref().is_some_and(|completion| completion.is_as_typed) {
             field.surrender_focus();
         }
@@ -123,6 +125,7 @@ impl<'a> TextField<'a> {
             // A screen reader gets the masked text too.
             ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(drawn_text));
         }
+        // This records whether the user has typed here, which decides if Undo goes to the field or the page.
         track_typing(ui, &response);
         if let Some(tone) = self.outline_tone {
             let outline = Stroke::new(1.0, tone.color(ui));

@@ -2,6 +2,8 @@
 //!
 //! The whole list is one stop for the Tab key. Inside it the arrow keys move the *current row*, which is the
 //! one that has the focus ring and that Enter and Space act on.
+//!
+//! A *pass* is one run of egui's drawing code. A frame may take several.
 
 use egui::{
     Align, EventFilter, Id, Key, Layout, Modifiers, Rect, Response, Role, ScrollArea, Sense, Ui, UiBuilder,
@@ -67,6 +69,7 @@ pub struct List<'a> {
     name: &'a str,
     row_count: usize,
     current_row: CurrentRow,
+    /// Another widget whose arrow keys move the current row while that widget has the focus.
     driver: Option<Id>,
     is_also_selected: &'a dyn Fn(usize) -> bool,
     is_heading: &'a dyn Fn(usize) -> bool,
@@ -128,7 +131,8 @@ impl<'a> List<'a> {
     pub fn show(self, ui: &mut Ui, mut draw_row: impl FnMut(&mut Ui, usize) -> String) -> ListResponse {
         let id = Self::id(self.name);
         let list = ui.interact(ui.available_rect_before_wrap(), id, Sense::focusable_noninteractive());
-        list.widget_info(|| WidgetInfo::labeled(Role::ListBox, true, self.name));
+        let is_enabled = true;
+        list.widget_info(|| WidgetInfo::labeled(Role::ListBox, is_enabled, self.name));
 
         let previous = self.load_memory(ui);
         let row_before_keys = self.row_before_keys(&list, &previous);
@@ -233,6 +237,7 @@ impl<'a> List<'a> {
             .animated(false);
         match current_row {
             Some(row) if current_row != previous.current_row => {
+                // The least offset puts the row at the bottom of the view, and the most puts it at the top.
                 let least_offset = previous.heights.top_of(row + 1) - list_height;
                 let most_offset = previous.heights.top_of(row);
                 scroll_area.vertical_scroll_offset(previous.scroll_offset.max(least_offset).min(most_offset))
@@ -290,8 +295,10 @@ impl<'a> List<'a> {
             ui.request_discard("a row is drawn again once its height is known");
             ui.request_repaint();
         }
-        row_response
-            .widget_info(|| WidgetInfo::selected(Role::ListBoxOption, true, is_selected, &accessible_name));
+        row_response.widget_info(|| {
+            let is_enabled = true;
+            WidgetInfo::selected(Role::ListBoxOption, is_enabled, is_selected, &accessible_name)
+        });
 
         if row_response.secondary_clicked() {
             pass.response.asked_for_menu = Some(row);

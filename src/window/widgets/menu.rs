@@ -60,6 +60,7 @@ pub fn context_menu(ui: &mut Ui, name: &str, opens_now: bool, content: impl FnOn
 /// Shows the menu that belongs to a button, if it is open, and handles its keys.
 pub(super) fn menu_under(ui: &mut Ui, button: &Response, content: impl FnOnce(&mut Ui)) {
     let popup = Popup::menu(button).gap(space::HAIR).show(|ui| {
+        // The menu is about as wide as its button, but never narrower than the theme's `VERDICT` width.
         ui.set_min_width((button.rect.width() - space::INSET).max(column::VERDICT));
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical()
@@ -112,10 +113,12 @@ pub(super) fn is_pressed(ui: &Ui, key: Key) -> bool {
 /// ticked, which then leaves no room for a tick.
 pub fn menu_item(ui: &mut Ui, label: &str, hint: &str, is_ticked: Option<bool>) -> bool {
     let colors = colors(ui);
+    // `Shown::id` masks any recognisable credential in the label, and `body` is the text style to measure in.
     let visible_label = cut_to_fit(ui, &Shown::id(label), max_width::LABEL, body);
     let label_galley = unwrapped_galley(ui, visible_label, BODY);
     let hint_galley = ui.painter().layout_no_wrap(hint.into(), SMALL, colors.muted);
 
+    // `MARK` is the width of a tick.
     let indent = if is_ticked.is_some() { MARK + space::PANEL } else { space::INSET };
     let gap_before_hint = if hint_galley.is_empty() { 0.0 } else { space::SECTION };
     let width = indent + label_galley.size().x + hint_galley.size().x + space::PANEL + gap_before_hint;
@@ -170,7 +173,8 @@ pub fn select<T: PartialEq>(
     let mut was_chosen = false;
     menu(ui, button, |ui| {
         for (value, label) in options {
-            if menu_item(ui, &label, "", Some(value == *current)) {
+            let no_hint = "";
+            if menu_item(ui, &label, no_hint, Some(value == *current)) {
                 *current = value;
                 was_chosen = true;
             }

@@ -1,7 +1,7 @@
 //! Draws the blocks of a report as widgets. `base::report` defines the blocks, and writes the same ones as
 //! text or Markdown.
 
-use egui::{Rect, RichText, Ui, vec2};
+use egui::{CornerRadius, Rect, RichText, Ui, vec2};
 use unicode_width::UnicodeWidthStr;
 
 use super::code;
@@ -61,6 +61,7 @@ fn show_fact(ui: &mut Ui, report_fact: &Fact) {
 
     let text = report_fact.text();
     let is_badge = report_fact.tone == Tone::Neutral && text.len() <= MAX_BADGE_BYTES;
+    // A claimed value is one that the user has stated and that nobody has checked.
     let text_tone = if report_fact.is_claimed { Tone::Accent } else { report_fact.tone };
     labelled_fact(ui, report_fact.name.label, |ui| {
         if is_badge {
@@ -75,6 +76,7 @@ fn show_fact(ui: &mut Ui, report_fact: &Fact) {
 /// badge.
 fn show_table(ui: &mut Ui, table: &Table) {
     let table_width = ui.available_width().min(max_width::TABLE);
+    // Room is left at the right for the badge of a marked row.
     let widths = column_widths(table, table_width - column::BADGE);
 
     ui.scope(|ui| {
@@ -88,7 +90,7 @@ fn show_table(ui: &mut Ui, table: &Table) {
             let rect = Rect::from_min_size(ui.cursor().min, vec2(table_width, CONTROL_HEIGHT));
             ui.painter().hline(rect.x_range(), rect.top(), (1.0, colors(ui).hairline));
             if is_marked {
-                ui.painter().rect_filled(rect, 0, Tone::Warn.tint(ui));
+                ui.painter().rect_filled(rect, CornerRadius::ZERO, Tone::Warn.tint(ui));
             }
 
             row_of_height(ui, rect.height(), |ui| {
@@ -117,8 +119,8 @@ fn column_widths(table: &Table, total_width: f32) -> Vec<f32> {
     char_counts.into_iter().map(|chars| chars as f32 * width_per_char).collect()
 }
 
-/// The first columns are drawn as code and the others as prose. That suits the table of the settings that
-/// Deuz changes, which starts with Setting, From and To.
+/// The first columns are drawn as code and the others as prose. That suits the table of the settings that the
+/// Deuz library changes in a call, which starts with Setting, From and To.
 fn styled_cell(column: usize, text: &Shown) -> RichText {
     const CODE_COLUMNS: usize = 3;
 

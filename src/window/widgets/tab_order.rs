@@ -8,7 +8,7 @@ use egui::{Id, Key, LayerId, Rect, Ui, WidgetRect};
 
 use crate::window::theme::space;
 
-/// The key in egui's memory of the rectangles of the bottom bars that the previous pass drew.
+/// The key under which egui's memory keeps the rectangles of the bottom bars from one pass to the next.
 const BOTTOM_BARS: &str = "bottom bars";
 
 /// Puts a panel's controls after those of the page. Call it in a panel that is drawn before what is above it.
@@ -40,6 +40,7 @@ pub fn follow_reading_order(ui: &Ui) {
         return;
     }
 
+    // Move the bottom bars' controls to the end. The sort is stable, so the rest keep their drawing order.
     if dialog_layer.is_none() {
         controls.sort_by(|a, b| top_of_bar(a, &bottom_bars).total_cmp(&top_of_bar(b, &bottom_bars)));
     }

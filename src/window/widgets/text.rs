@@ -2,6 +2,8 @@
 //!
 //! A style such as [`strong`] or [`muted`] masks any secret in its text, and returns egui's `RichText`. A
 //! label such as [`prose`] or [`elided`] draws text, and decides what happens when it is too long.
+//!
+//! Masked text has the type [`Shown`], and [`Show`] is anything that can be turned into it.
 
 use std::sync::Arc;
 
@@ -142,8 +144,8 @@ pub(super) fn cut_to_fit(ui: &Ui, name: &Shown, max_width: f32, style: impl Fn(S
         return name.clone();
     }
 
-    // A binary search counts the lengths that fit. They start at 1, so that count is also the longest of
-    // them.
+    // `lengths` is 1, 2, 3 and so on, and a binary search counts how many of them fit. That count is also the
+    // longest length that fits.
     let chars: Vec<char> = name.chars().collect();
     let lengths: Vec<usize> = (1..chars.len()).take(MAX_KEPT_CHARS).collect();
     let longest_that_fits = lengths.partition_point(|&length| fits(without_middle(&chars, length)));
@@ -160,6 +162,7 @@ fn without_middle(chars: &[char], kept_count: usize) -> Shown {
     text.extend(&chars[..start_count]);
     text.push('…');
     text.extend(&chars[chars.len() - end_count..]);
+    // The name is masked already. Unlike `Shown::new`, this doesn't mask text for merely looking random.
     Shown::id(text)
 }
 

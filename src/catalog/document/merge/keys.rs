@@ -2,6 +2,9 @@
 //!
 //! The result starts as my text, and takes each field that only they changed. A field is *disputed* if both
 //! sides changed it to different values, and then becomes a conflict for the user to settle.
+//!
+//! The two sides, "mine" and "theirs", both started from the *base*, which may not be known. An entry's
+//! *mapping* says which effort is sent for each effort that it supports.
 
 use serde_json::json;
 
@@ -27,7 +30,8 @@ impl Merge {
         let their_text = EntryText(texts.theirs.to_owned());
         let mut merged = EntryText(texts.mine.to_owned()).with_fields_from(&their_text, &undisputed);
 
-        // Unless the list of efforts is disputed too, the two sides may have clamped different efforts.
+        // Unless the list of efforts is disputed too, the two sides may have changed the mapping for
+        // different efforts, and both changes can be kept.
         if disputed.contains(&Field::Mapping)
             && !disputed.contains(&Field::Efforts)
             && let Some(mapping) = merge_mappings(&entries)
@@ -36,6 +40,7 @@ impl Merge {
             disputed.retain(|&field| field != Field::Mapping);
         }
 
+        // The entry must be valid both if I win every dispute, and if they do.
         if !is_valid(&merged) || !is_valid(&merged.with_fields_from(&their_text, &disputed)) {
             return None;
         }

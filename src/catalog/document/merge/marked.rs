@@ -2,6 +2,8 @@
 //!
 //! The markers go around whole entries and their commas, so keeping either side gives well-formed JSON.
 //! Git's "ours" is [`Side::Mine`]. The *frame* is the text around the entries, with [`HOLE`] in their place.
+//! A merge's `opening` is the whitespace before the first entry, and its `closing` that after the last. An
+//! entry's `gap` is the comma and the whitespace before it.
 
 use std::borrow::Cow;
 
@@ -30,6 +32,7 @@ impl Merge {
 
     /// The merged text, with markers around each conflict.
     pub fn marked_text(&self) -> String {
+        // The closure picks the side that wins each conflict.
         let our_frame = self.frame_text(|_| Side::Mine);
         let their_frame = self.frame_text(|_| Side::Theirs);
         let our_halves = self.split_frame(&our_frame);
@@ -45,6 +48,7 @@ impl Merge {
         writer.text
     }
 
+    /// If the file wasn't merged entry by entry, the frame is the whole text, and counts as the first half.
     fn split_frame<'a>(&self, frame: &'a str) -> FrameHalves<'a> {
         if self.is_by_entry
             && let Some((before_entries, after_entries)) = frame.split_once(HOLE)
@@ -65,9 +69,9 @@ impl Merge {
 
     /// Writes all that goes between the brackets of the list.
     ///
-    /// Up to the last entry that both sides have, each comma goes with the entry before it. The entries after
-    /// that one are a single conflict, in which each comma goes with the entry after it. So neither side is
-    /// left with a comma at the end of the list.
+    /// The *leading* entries go up to the last entry that both sides have. There each comma goes with the
+    /// entry before it. The *trailing* entries are the rest. They are a single conflict, in which each comma
+    /// goes with the entry after it. So neither side is left with a comma at the end of the list.
     fn write_entries(&self, writer: &mut MarkerWriter) {
         let leading_count = match self.entries.iter().rposition(|entry| self.is_on_both_sides(entry)) {
             Some(last_shared) => last_shared + 1,

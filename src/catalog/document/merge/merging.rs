@@ -48,12 +48,15 @@ impl Merge {
         if mine.kind() != theirs.kind() {
             return None;
         }
+        // If one side is unchanged, the other side's text is taken whole.
         if let Some(base) = base
             && (base.text() == mine.text() || base.text() == theirs.text())
         {
             return None;
         }
 
+        // `None` means that the base isn't known or can't be used. An empty base is known, and has no
+        // entries.
         let base_parts = match base {
             Some(base) if base.text().trim().is_empty() => Some(Parts::default()),
             Some(base) if base.kind() == mine.kind() => Parts::new(base),
@@ -68,6 +71,8 @@ impl Merge {
     }
 
     fn of_parts(versions: ThreeWay<&Parts>) -> Self {
+        // The layout of the list is `[` opening, entry, gap, entry, closing `]`, where a gap includes the
+        // comma. `usual_gap` is for an entry that has no gap of its own, because it came first.
         let opening = merge_spacing(versions.map(|parts| parts.opening)).unwrap_or_default();
         let closing = merge_spacing(versions.map(|parts| parts.closing)).unwrap_or_default();
         let empty_list = merge_spacing(versions.map(|parts| parts.empty_list)).unwrap_or_default();
@@ -108,6 +113,7 @@ impl Merge {
         }
 
         let title = title();
+        // Both sides changed the part. An entry may still be merged, one JSON key at a time.
         if let Some(PartVersion::Entry { text: mine, .. }) = versions.mine
             && let Some(PartVersion::Entry { text: theirs, .. }) = versions.theirs
         {
@@ -150,7 +156,8 @@ fn entry_title(key: EntryKey) -> Shown {
 fn side_to_take(versions: PartVersions) -> Option<Side> {
     let ThreeWay { base, mine, theirs } = versions;
     if let Some(base) = base {
-        // Bytes are compared first, so that their change is kept even if it only changes the layout.
+        // Bytes are compared first, so that if mine is untouched, theirs is taken even if only its layout
+        // changed.
         if mine.map(PartVersion::text) == base.map(PartVersion::text) {
             return Some(Side::Theirs);
         }
@@ -173,8 +180,8 @@ fn are_equivalent(first: Option<PartVersion>, second: Option<PartVersion>) -> bo
     }
 }
 
-/// Chooses the space at one place in the list, which is never a conflict. Mine wins unless it is unchanged.
-/// A version has `None` if it has no such place.
+/// Chooses the whitespace at one place in the list, which is never a conflict. Mine wins unless it is
+/// unchanged. A version has `None` if it has no such place.
 fn merge_spacing(spacing: ThreeWay<Option<&str>>) -> Option<&str> {
     let is_mine_unchanged = spacing.base == Some(spacing.mine);
     if is_mine_unchanged { spacing.theirs.or(spacing.mine) } else { spacing.mine.or(spacing.theirs) }

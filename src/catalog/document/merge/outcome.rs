@@ -2,6 +2,8 @@
 //!
 //! The result is kept in parts: the entries, and the *frame*, which is the text around them with [`HOLE`] in
 //! their place. A part is either settled, or refers to the conflicts that decide it.
+//!
+//! The two *sides*, "mine" and "theirs", are versions of the file that both started from the *base*.
 
 use std::borrow::Cow;
 
@@ -86,6 +88,7 @@ pub struct Merge {
     /// Whether the file was merged entry by entry. It isn't if a side is unchanged, or is not a catalog or an
     /// override. The frame is then the whole text, and there are no entries.
     pub is_by_entry: bool,
+    /// `None` counts as an empty text.
     pub(super) frame: Option<MergePart>,
     pub(super) entries: Vec<MergedEntry>,
     /// The space before the first entry.

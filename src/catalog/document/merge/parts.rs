@@ -1,7 +1,9 @@
-//! Takes one version of a file apart for merging.
+//! Takes one version of a file apart for merging. The file is a catalog, which has a list of entries, or an
+//! override, which is a single entry.
 //!
 //! The parts are its entries and its *frame*, which is the text around the entries. The space between the
-//! entries is kept too, so that the merged file can be put together with the same layout.
+//! entries is kept too, so that the merged file can be put together with the same layout. A document's
+//! *slots* are its entries, valid or not, each with its place in the text.
 
 use std::ops::Range;
 
@@ -113,6 +115,7 @@ impl<'a> Parts<'a> {
         let text = document.text();
         let slots = document.slots();
         let hole = entries_span(document)?;
+        let second_entry_index = 1;
         let mut parts = Self {
             frame: format!("{}{HOLE}{}", &text[..hole.start], &text[hole.end..]),
             order: Vec::with_capacity(slots.len()),
@@ -120,7 +123,7 @@ impl<'a> Parts<'a> {
             opening: slots.first().map(|first| &text[hole.start..first.span.start]),
             closing: slots.last().map(|last| &text[last.span.end..hole.end]),
             empty_list: if slots.is_empty() { Some(&text[hole]) } else { None },
-            usual_gap: gap_before(document, 1),
+            usual_gap: gap_before(document, second_entry_index),
         };
 
         let mut repeats_by_scope: HashMap<Option<&Scope>, usize> = HashMap::default();

@@ -1,8 +1,12 @@
 //! Tells a renamed entry from a removed entry and an added one.
 //!
-//! A merge matches entries by their [`EntryKey`], which is their platform and model, so a rename looks like
-//! those two changes. That is harmless unless the other side touched the same entry. In that case the renamed
-//! entry is given its old key, so that the two changes meet as one conflict.
+//! A merge has three versions of a catalog, each taken apart into [`Parts`]: two *sides*, mine and theirs,
+//! and the *base* that both started from. It matches entries by their [`EntryKey`], which is their platform
+//! and model, so a rename looks like a removal and an addition. That is harmless unless the other side
+//! touched the same entry. In that case the renamed entry is given its old key, so that the two changes meet
+//! as one conflict.
+//!
+//! An entry's *revision* is a free-form label that its author gives it.
 
 use foldhash::HashMap;
 
@@ -44,7 +48,10 @@ fn contested_old_keys<'a>(
             continue;
         }
         let is_contested = match other_side.entries.get(old_key) {
+            // The other side still has the entry, and changed it if it differs in more than layout.
             Some(other_entry) => !other_entry.version().is_equivalent_to(base.entries[old_key].version()),
+            // The other side removed or renamed the entry. A removal doesn't contest a rename that is only a
+            // guess.
             None => rename.is_certain || other_renames.contains_key(old_key),
         };
         if is_contested {
@@ -73,7 +80,8 @@ fn find_renames<'a>(base: &Parts<'a>, side: &Parts<'a>) -> Renames<'a> {
         return renames;
     }
 
-    // An added entry is a renamed one if it has the revision of a removed entry.
+    // An added entry is a renamed one if it has the revision of exactly one entry of the base, and this side
+    // removed that entry, and no earlier addition was paired with it.
     let base_keys_by_revision = keys_by_revision(base);
     let mut unmatched_entries = Vec::new();
     for added in entries_only_in(side, base) {
@@ -88,7 +96,8 @@ fn find_renames<'a>(base: &Parts<'a>, side: &Parts<'a>) -> Renames<'a> {
         }
     }
 
-    // It is also a renamed one if it stands where a removed entry stood, and behaves like that entry.
+    // An added entry is also a renamed one if it stands where a removed entry stood, and behaves like that
+    // entry.
     let removed_by_position: HashMap<_, _> =
         removed_entries.iter().map(|removed| (removed.position, removed.key)).collect();
     for added in unmatched_entries {
@@ -134,7 +143,7 @@ struct UnsharedEntry<'a> {
 struct Position<'a> {
     /// The nearest shared entry before it. `None` is the start of the list.
     after: Option<EntryKey<'a>>,
-    /// How many entries stand between that one and this one.
+    /// How many entries stand between `after` and this entry.
     distance: usize,
 }
 

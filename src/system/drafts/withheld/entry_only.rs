@@ -1,8 +1,9 @@
-//! Restores the entry-only recovery drafts that the first release wrote. Such drafts are read, but never
-//! written.
+//! Restores recovery drafts of the entry-only format, which Modelcap reads but never writes. A draft keeps
+//! unsaved edits in case of a crash, as three versions of the text: as opened, as last saved, and as edited.
 //!
-//! Where the user's file was provider settings with an override inside, the draft has that one entry alone.
-//! It has a dot (`•`) for each character of anything that looked like a credential.
+//! Such a draft is for a `WrappedOverride`: a file of provider settings with one catalog entry inside. The
+//! draft has that entry alone, with a dot (`•`) for each character of anything that looked like a credential.
+//! The hidden values are taken from the file on disk.
 
 use super::texts::{FilledText, RestoredTexts, Versions};
 use crate::base::json::Splice;
@@ -16,6 +17,7 @@ pub(super) fn restore_entry_only(entries: &Versions<&str>, on_disk: Option<&str>
     if file.kind() != FileKind::WrappedOverride {
         return restore_without_file(entries);
     }
+    // A slot is an entry's place in the file's text.
     let Some(slot) = file.slots().first() else { return restore_without_file(entries) };
     let file_entry = file.node(slot);
 
@@ -38,8 +40,9 @@ pub(super) fn restore_entry_only(entries: &Versions<&str>, on_disk: Option<&str>
 /// Restores the entry as a document that was never saved, for when the file has no entry in settings to
 /// replace.
 fn restore_without_file(entries: &Versions<&str>) -> RestoredTexts {
-    let opened = replace_dots(entries.opened, "");
-    let edited = replace_dots(entries.edited, "");
+    let no_file_entry = "";
+    let opened = replace_dots(entries.opened, no_file_entry);
+    let edited = replace_dots(entries.edited, no_file_entry);
     RestoredTexts {
         versions: Versions { opened: opened.text, saved: String::new(), edited: edited.text },
         belongs_to_file: false,

@@ -1,8 +1,9 @@
-//! Makes the labels by which a recovery draft refers to a value that it doesn't store, such as an API key.
+//! Makes the labels by which a recovery draft, the copy of unsaved work on disk, refers to a value that it
+//! doesn't store, such as an API key. When the draft is recovered, the value is looked up by its label.
 //!
-//! A *key label* is a hash of the value's key, and a *value label* adds `#` and a short hash of the value
-//! itself. Neither depends on a position, so the value is found wherever it has moved to in the file. Labels
-//! are stored in drafts, so their form must not change.
+//! A *key label* is a hash of the value's JSON key, such as `1a2b3c4d`. A *value label* adds `#` and a short
+//! hash of the value itself, as in `1a2b3c4d#5e6f70`. Neither depends on a position, so the value is found
+//! wherever it has moved to in the file. Labels are stored in drafts, so their form must not change.
 
 use foldhash::HashMap;
 use sha2::{Digest, Sha256};
@@ -34,7 +35,8 @@ pub(super) fn values_by_label(text: &str) -> ValuesByLabel<'_> {
     let mut values = ValuesByLabel::default();
     let mut ambiguous_labels = Vec::new();
     for token in source_tokens(text) {
-        // The second test adds empty secrets, such as an `api_key` that has been cleared.
+        // `Settings` is the stricter kind of text, so the first test finds all that any draft withholds. The
+        // second test adds empty secrets, such as an `api_key` that has been cleared.
         let may_be_referred_to = is_sensitive(&token, TextKind::Settings) || !token.secret_spans().is_empty();
         if !may_be_referred_to {
             continue;
@@ -58,7 +60,8 @@ pub(super) fn values_by_label(text: &str) -> ValuesByLabel<'_> {
 
 /// The labels under which a token can be found.
 fn labels_of(token: &SourceToken) -> Vec<String> {
-    // An entry's keys, such as `model_type`, are in every entry, so they never say which value is meant.
+    // Only a setting gets a key label: a value that stands under a key, and isn't a key itself. An entry's
+    // keys, such as `model_type`, don't count, since every entry has them.
     let is_setting = !token.key.is_empty() && !is_entry_key(token.key) && token.role != Role::Key;
     if is_setting { vec![key_label(token), value_label(token)] } else { vec![value_label(token)] }
 }

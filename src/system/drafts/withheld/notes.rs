@@ -1,8 +1,9 @@
-//! The format of the notes that stand in a recovery draft in the place of values that may be credentials.
+//! The format of the notes that stand in a recovery draft in the place of values that may be credentials. A
+//! recovery draft is the copy of unsaved edits that Modelcap keeps on disk in case of a crash.
 //!
 //! A note stands between two NUL characters, as in `"api_key": "\0saved:1a2b3c4d\0"`. Its *label*, the part
-//! after the colon, says which value of the user's file goes there. A NUL that is part of the text itself is
-//! doubled.
+//! after the colon, says which value of the user's saved file goes there. A NUL that is part of the text
+//! itself is doubled.
 
 use super::labels::ValuesByLabel;
 use super::texts::FilledText;
@@ -18,8 +19,8 @@ const LOST_PREFIX: &str = "lost:";
 pub(super) enum Note {
     /// The saved file has the value, under this label.
     Saved { label: String },
-    /// The saved file doesn't have the value, so it can't be recovered. The label is that of the saved value
-    /// which it replaced, and which comes back instead. It is empty if there is no such value.
+    /// The saved file doesn't have the value, so it can't be recovered. If the user typed it over a saved
+    /// value, the label names that older value, which comes back instead. Otherwise the label is empty.
     Lost { label: String },
 }
 

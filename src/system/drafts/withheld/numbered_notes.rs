@@ -1,8 +1,9 @@
 //! Finds the values for the numbered notes of older recovery drafts. Such notes are read, but never written.
 //!
-//! A *note* stands in a draft in the place of a credential, and its *label* says which value of the user's
-//! file goes there. A numbered label such as `ba5e6447!0` is a hash of the value's key, then `!` or `.`, and
-//! then the value's position among those under that key.
+//! A recovery draft keeps the user's unsaved text. A *note* stands in a draft in the place of a credential,
+//! as in `"api_key": "\0saved:ba5e6447!0\0"`, and its *label*, after the colon, says which value of the
+//! user's file goes there. A numbered label such as `ba5e6447!0` is a hash of the value's key, then `!` or
+//! `.`, and then the value's position among those under that key.
 
 use super::labels::ValuesByLabel;
 use super::notes::{DELIMITER, SAVED_PREFIX};
@@ -12,14 +13,15 @@ const POSITION_MARKS: [char; 2] = ['.', '!'];
 
 /// Returns the file's value for each numbered label in `stored_text`, which is the draft's saved text.
 ///
-/// A position can be trusted only while the rest of the file is as it was saved. If it isn't, the key's hash
-/// is looked up in `file_values`, which has it if the file has only one value under that key.
+/// If the file is the same as the draft outside the notes, each note gets the value that the file has in its
+/// place. Otherwise positions can't be trusted, and the key's hash is looked up in `file_values`, which has
+/// that hash only if the file has a single value under the key.
 pub(super) fn values_of_numbered_notes<'a>(
     stored_text: &str,
     file_text: &'a str,
     file_values: &ValuesByLabel<'a>,
 ) -> ValuesByLabel<'a> {
-    // Ordinary text and the contents of notes take turns.
+    // A note has a delimiter at each end, so splitting gives ordinary text and notes by turns.
     let ordinary_parts: Vec<&str> = stored_text.split(DELIMITER).step_by(2).collect();
     let notes = stored_text.split(DELIMITER).skip(1).step_by(2);
     let values_in_order = values_between(&ordinary_parts, file_text);

@@ -1,7 +1,9 @@
-//! Puts the credentials back into the texts of a recovery draft.
+//! Puts the credentials back into the texts of a recovery draft, which keeps the user's unsaved edits.
 //!
 //! The draft has a *note* in the place of each value that may be a credential. The note's *label* finds that
 //! value in the user's file on disk.
+//!
+//! A draft has three texts: the file as it was `opened`, as it was last `saved`, and as it is `edited`.
 
 use super::entry_only::restore_entry_only;
 use super::labels::{ValuesByLabel, values_by_label};
@@ -13,10 +15,12 @@ use super::texts::{RestoredTexts, StoredTexts, Versions};
 /// hasn't changed since the draft was made, the restored `saved` text equals it.
 pub fn restore(stored: StoredTexts, on_disk: Option<&str>) -> RestoredTexts {
     let texts = Versions {
+        // The opened text isn't stored if it equals the saved one.
         opened: stored.opened.as_ref().unwrap_or(&stored.saved).as_str(),
         saved: stored.saved.as_str(),
         edited: stored.edited.as_str(),
     };
+    // An older kind of draft holds only an override's entry, without the settings around it in the file.
     if stored.is_entry_only {
         return restore_entry_only(&texts, on_disk);
     }
@@ -33,13 +37,14 @@ pub fn restore(stored: StoredTexts, on_disk: Option<&str>) -> RestoredTexts {
     let edited = fill_notes(texts.edited, &values);
     RestoredTexts {
         versions: Versions { opened: opened.text, saved: saved.text, edited: edited.text },
+        // These texts are the whole file, so they may be saved over it.
         belongs_to_file: true,
         lost_values: edited.lost_values,
     }
 }
 
 /// The file's values by their labels, including the numbered labels that an older draft's saved text may
-/// have.
+/// have. A numbered label, such as `ba5e6447!0`, is the hash of a key and a position among that key's values.
 fn values_for_notes<'a>(stored_saved_text: &str, file_text: &'a str) -> ValuesByLabel<'a> {
     let mut values = values_by_label(file_text);
     let numbered_values = values_of_numbered_notes(stored_saved_text, file_text, &values);

@@ -1,7 +1,9 @@
-//! Decides which parts of a document may be credentials, and so are withheld from a recovery draft.
+//! Decides which parts of a document may be credentials, and so are withheld from a recovery draft, the copy
+//! of unsaved work that is kept on disk.
 //!
 //! A document is read as tokens (keys, values and comments), which works even if its JSON is broken. How
-//! strict the decision is depends on the [`TextKind`].
+//! strict the decision is depends on the [`TextKind`]. An *override* is a single entry, which may stand alone
+//! or inside Eigent's provider settings.
 
 use crate::base::redact::source::{Role, SourceToken, source_tokens};
 use crate::catalog::check::{is_entry_key, is_safe_to_repeat};
@@ -25,16 +27,17 @@ pub(super) fn may_hold_settings(text: &str) -> bool {
     if SETTINGS_KEYS.iter().any(|key| text.contains(key)) {
         return true;
     }
+    // This role means that the token stands under a key such as `api_key`.
     if source_tokens(text).any(|token| token.role == Role::Secret) {
         return true;
     }
+    // `recognised_kind` recognises a catalog or an override.
     let is_catalog_or_empty = text.trim().is_empty() || recognised_kind(text).is_some();
     !is_catalog_or_empty
 }
 
 /// Whether a token has to be withheld from a text of this kind.
 pub(super) fn is_sensitive(token: &SourceToken, kind: TextKind) -> bool {
-    // This role means that the token stands under a key such as `api_key`.
     if token.role == Role::Secret {
         return !token.text.is_empty();
     }

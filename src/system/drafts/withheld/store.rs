@@ -1,8 +1,11 @@
-//! Takes the credentials out of a document's texts, so that they can be stored in a recovery draft.
+//! Takes the credentials out of a document's texts, so that they can be stored in a *draft*, the file from
+//! which unsaved edits are recovered. There are three texts: the file as opened, as last saved, and as
+//! edited.
 //!
 //! Each token (a key, a value or a comment) that may be a credential is *withheld*: a [`Note`] takes its
-//! place. The note's *label* says where the saved file has that value, so that recovery can take it from
-//! there.
+//! place, as in `"api_key": "\0saved:1a2b3c4d\0"`. The note's *label* says where the saved file has that
+//! value, so that recovery can take it from there. A key label is a hash of the value's JSON key. A value
+//! label adds a hash of the value, to tell apart several values under one key.
 
 use std::sync::Arc;
 
@@ -24,7 +27,8 @@ pub fn store(versions: Versions<&Arc<String>>) -> StoredTexts {
     let Versions { opened, saved, edited } = versions;
     let is_saved_since_opening = opened != saved;
 
-    // If any version holds settings, all of them are treated with that care.
+    // In a provider's settings any value may be a credential, so far more is withheld than in a catalog. If
+    // any version holds settings, all of them are treated with that care.
     let has_settings = may_hold_settings(saved)
         || may_hold_settings(edited)
         || (is_saved_since_opening && may_hold_settings(opened));
@@ -35,6 +39,7 @@ pub fn store(versions: Versions<&Arc<String>>) -> StoredTexts {
         opened: if is_saved_since_opening { Some(withholder.withhold(opened)) } else { None },
         saved: withholder.withhold(saved),
         edited: withholder.withhold(edited),
+        // This is true only in an older format of drafts, which is still read.
         is_entry_only: false,
     }
 }
@@ -77,8 +82,10 @@ impl<'a> Withholder<'a> {
             let note = self.note_for(token, &withheld_values);
             splices.push(Splice::new(token.span.clone(), note.to_text()));
         }
+        // A note's delimiter that occurs in the text itself has to be escaped.
         for (offset, delimiter) in text.match_indices(DELIMITER) {
-            // Of two splices that overlap only one is applied, and that has to be the note.
+            // A delimiter inside a withheld token is left to the note, since only one of two overlapping
+            // splices would be applied.
             let next_token = withheld.partition_point(|token| token.span.end <= offset);
             let is_withheld = withheld.get(next_token).is_some_and(|token| token.span.contains(&offset));
             if !is_withheld {
@@ -97,8 +104,8 @@ impl<'a> Withholder<'a> {
             && self.saved_labels.contains_key(token.text)
     }
 
-    /// Chooses the note for a withheld token. `withheld_values` has all that is withheld from the token's
-    /// text.
+    /// Chooses the note for a withheld token. `withheld_values` has every value that is withheld from the
+    /// same version of the document.
     fn note_for(&self, token: &SourceToken, withheld_values: &HashSet<&str>) -> Note {
         let label_of_key = key_label(token);
         let saved_under_key = self.saved_values.get(&label_of_key).copied();
@@ -111,13 +118,14 @@ impl<'a> Withholder<'a> {
         if let Some(label) = self.saved_labels.get(token.text) {
             return Note::Saved { label: label.clone() };
         }
-        // The value was typed over the saved one, which hasn't moved elsewhere, so that can come back
-        // instead.
+        // The value was typed over the saved value, and is lost. The saved value can come back in its place,
+        // unless it has moved elsewhere in this version.
         if let Some(saved_value) = saved_under_key
             && !withheld_values.contains(saved_value)
         {
             return Note::Lost { label: label_of_key };
         }
+        // The empty label means that nothing comes back.
         Note::Lost { label: String::new() }
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! A draft holds no value that may be a credential. Such values are *withheld* when it is stored, and are
 //! taken from the user's file when it is restored.
+//!
+//! An *override* is a single catalog entry, which may stand inside a provider's other settings.
 
 use std::sync::Arc;
 
@@ -23,8 +25,8 @@ pub struct StoredTexts {
     pub opened: Option<Arc<String>>,
     pub saved: Arc<String>,
     pub edited: Arc<String>,
-    /// Whether the texts are an override without the settings around it. Only the first release wrote such
-    /// drafts.
+    /// Whether the texts are an override without the settings around it. Only Modelcap's first release wrote
+    /// such drafts.
     pub is_entry_only: bool,
 }
 
@@ -32,8 +34,8 @@ pub struct StoredTexts {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RestoredTexts {
     pub versions: Versions<String>,
-    /// Whether the texts may be saved to the draft's file. If not, they are an entry alone, and saving would
-    /// overwrite the settings that it came from.
+    /// Whether the texts may be saved to the user's file. If not, they are an override alone, and saving
+    /// would overwrite the settings around it.
     pub belongs_to_file: bool,
     /// How many values of the edited text were neither in the draft nor in the file. In the place of each
     /// stands the file's value, or nothing.

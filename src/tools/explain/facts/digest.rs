@@ -1,8 +1,12 @@
-//! Finds the model that a digest in an error belongs to.
+//! Finds the model that a digest in a customer's error belongs to.
 //!
-//! A digest is Eigent's hash of a model's entry, its transport and the catalog's revision. It can't be
-//! decoded, so this file computes the digest of each candidate and compares. An error may give only the start
-//! of a digest, so the comparison is by prefix.
+//! A *digest* is Eigent's hash of a model's entry, its transport (the API that carries its requests) and the
+//! catalog's revision. It can't be decoded, so this file computes the digest of each candidate and compares.
+//! An error may give only the start of a digest, so the comparison is by prefix.
+//!
+//! The *case* is all that the customer sent, and a *scope* is a platform and a model. An *override* is one
+//! entry that takes the catalog's place. A *legacy* model has no entry, but Eigent guesses its efforts from
+//! its name.
 
 use std::sync::Arc;
 
@@ -54,6 +58,7 @@ impl DigestSearch<'_> {
             return Some(DigestMatch { scope, found_in: DigestSource::EarlierCatalog });
         }
 
+        // The Eigent on this machine comes first, and then Modelcap's copy of each release's catalog.
         if let Some(scope) = self.in_catalog(sources.local_rules.built_in()) {
             return Some(DigestMatch { scope, found_in: DigestSource::BuiltIn });
         }
@@ -89,9 +94,11 @@ impl DigestSearch<'_> {
         }
 
         let entry = Arc::new(entry.clone());
+        let catalog_revision = None;
         for codex in [false, true] {
             for &transport in &entry.transports {
-                let capability = Capability { codex, ..Capability::of_entry(&entry, None, transport) };
+                let mut capability = Capability::of_entry(&entry, catalog_revision, transport);
+                capability.codex = codex;
                 if self.is_digest_of(&capability) {
                     return Some(DigestMatch {
                         scope: entry.scope.clone(),
@@ -116,6 +123,7 @@ impl DigestSearch<'_> {
             }
         }
 
+        // The strict release is the one that rejects an effort for a model without an entry.
         let rules = Rules::of(Release::strict());
         let scope = candidates.into_iter().find_map(|model| self.as_legacy_model(model, &rules))?;
         Some(DigestMatch { scope, found_in: DigestSource::Legacy })
@@ -142,7 +150,8 @@ impl DigestSearch<'_> {
         None
     }
 
-    /// Whether the entry has exactly the efforts that the error lists, in that order. True if it lists none.
+    /// Whether the entry has exactly the efforts that the error lists, in that order. True if the error has
+    /// no list.
     fn has_listed_efforts(&self, entry: &Entry) -> bool {
         match self.listed_efforts {
             Some(listed) => entry.efforts.iter().map(|effort| effort.as_str()).eq(listed),

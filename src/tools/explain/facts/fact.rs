@@ -1,7 +1,9 @@
 //! The types that hold the facts of a case, each with where it came from.
 //!
 //! The "engineer" is Modelcap's user, who answers a customer's ticket. A "piece" is one file or pasted text
-//! that the customer sent.
+//! that the customer sent, and the "case" is all of those pieces. A "digest" is a fingerprint of a model's
+//! entry, which some of Eigent's errors print. An "override" is one entry that takes the place of the
+//! catalog.
 
 use crate::base::redact::Shown;
 use crate::tools::explain::symptom::Symptom;
@@ -69,6 +71,7 @@ impl Facts {
         let release = self.release.value;
         let rules = if local_rules.release() == release { local_rules.clone() } else { Rules::of(release) };
 
+        // The basis records how Modelcap knows the release.
         let basis = match self.release.origin {
             FactOrigin::Chosen => Basis::Chosen,
             FactOrigin::Assumed => Basis::Assumed,

@@ -1,7 +1,11 @@
 //! Reads facts from the customer's journal, which is Eigent's database of their tasks.
 //!
+//! A *case* is everything that the customer sent, and a *piece* is one file or paste of it. The *ticket* is
+//! their own message, and the *symptom* is what they complain of. A [`Scope`] is a platform and a model.
+//!
 //! A journal usually has tasks on several models, so most of the work is to pick the model that the case is
-//! about. A doctor's report lists interrupted tasks too, and serves in place of a journal for those.
+//! about. A report from `modelcap doctor` lists interrupted tasks too, and serves in place of a journal for
+//! those.
 
 use super::fact::CaseFact;
 use super::sources::FactSources;
@@ -29,11 +33,13 @@ pub fn find_model(
     if let Some(platform) = stated_platform {
         candidates.retain(|scope| &*scope.platform == platform);
     }
+    // The echoed model is the one that the provider's error names.
     if let Some(echoed_model) = sources.diagnosis.echoed_model() {
         candidates.retain(|scope| may_run(&scope.model, echoed_model));
     }
 
     let scope = pick_model(sources, &candidates, ticket_model)?;
+    // This is the name as it was written, before it was normalised for comparing.
     let (_platform, model) = scope.written();
     Some(CaseFact::from_piece(model.to_owned(), journal_name(sources.evidence)?))
 }
@@ -60,10 +66,12 @@ fn pick_model<'a>(
         }
     }
 
-    // A task that Eigent rejects leaves no record, so the newest one may be about another model.
+    // The newest task may be about another model: any interrupted task may be the one to resume, and a task
+    // that Eigent rejects leaves no record.
     if is_about_resume || sources.has_symptom(Symptom::Rejected) {
         return sole_value(candidates.iter());
     }
+    // The task in question did start, so it is taken to be the newest.
     if sources.symptom.is_some() || is_endpoint_error {
         return candidates.first();
     }
@@ -83,7 +91,8 @@ pub fn find_effort(evidence: &Evidence, model: &str) -> Option<CaseFact<Effort>>
     Some(CaseFact::from_piece(task.requested_effort?, evidence.piece_name(PieceKind::Journal)?))
 }
 
-/// The Model Parameters of the newest call to `model`.
+/// The Model Parameters of the newest call to `model`. They are the JSON in Eigent's settings that goes into
+/// each request.
 pub fn find_parameters(evidence: &Evidence, model: &str) -> Option<CaseFact<Config>> {
     let history = evidence.history?;
     let call = history.calls.iter().find(|call| is_named(&call.scope, model))?;

@@ -3,6 +3,10 @@
 //! Each is taken from the first source that has it, starting with the most reliable. A provider's error is a
 //! poor source for the model, because it may name the model that ran (`gpt-5.5`) rather than the customer's
 //! deployment of it (`team-east`). That name is called the "echoed" model.
+//!
+//! A *case* is all that a customer sent, and a *piece* is one file or paste of it. The *ticket* is their own
+//! message, and the *journal* is Eigent's database of their tasks. A [`CaseFact`] is a value with its origin.
+//! A *chosen* name was typed by the support engineer, and the `diagnosis` is what was read from the error.
 
 use super::fact::{CaseFact, FactOrigin};
 use super::journal;
@@ -70,6 +74,7 @@ impl NameSearch<'_> {
             return Some(CaseFact::from_error(model.clone()));
         }
 
+        // A journal may have tasks on several models, so these two names help to pick one.
         let stated_platform = self.stated.iter().find_map(|stated| stated.names.platform.as_deref());
         let ticket_model = self.in_ticket.as_ref().map(|ticket| ticket.names.model.as_str());
         if let Some(model) = journal::find_model(self.sources, stated_platform, ticket_model) {
@@ -153,6 +158,7 @@ fn stated_names<'a>(sources: &FactSources<'a>) -> Vec<NamesInPiece<'a>> {
     let error_model = &sources.diagnosis.model;
     for piece in sources.evidence.pieces.iter().rev() {
         let names = &piece.clues.names;
+        // A journal is asked later, through the `journal` module.
         if piece.kind == PieceKind::Journal || names.model.is_none() {
             continue;
         }

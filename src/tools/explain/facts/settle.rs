@@ -1,8 +1,13 @@
-//! Settles each fact of a case by taking it from the most reliable source that has it.
+//! Settles each fact of a customer's case, such as the model or the effort, by taking it from the most
+//! reliable source that has it.
 //!
-//! Each `find_` function tries its sources in order and returns at the first that answers. What
-//! the engineer has set by hand comes first. The exception is a digest in the error, which
-//! overrules any platform and model.
+//! Each `find_` function tries its sources in order and returns at the first that answers. What the support
+//! engineer has set by hand, `sources.chosen`, comes first. The exception is a *digest* in the error: this
+//! hash identifies one model's entry, so it overrules any other platform and model.
+//!
+//! The *evidence* is what the customer sent, and a *piece* is one file or pasted text of it. A piece's
+//! *clues* are what it gives away about their setup. A ticket's *current* messages are those that aren't
+//! quoted history, and the *journal* is Eigent's database of tasks.
 
 use super::digest::match_digest;
 use super::fact::{CaseFact, DigestMatch, DigestSource, FactOrigin, Facts};
@@ -83,7 +88,8 @@ fn find_release(
         return CaseFact::from_error(release);
     }
 
-    // Only the strict release prints this error for a legacy model, which has no entry.
+    // A legacy model has no entry, and Eigent guesses its efforts from its name. Only the strict release
+    // rejects an effort for a model without an entry.
     let is_legacy_model =
         digest_match.is_some_and(|digest_match| digest_match.found_in == DigestSource::Legacy);
     if is_legacy_model && sources.diagnosis.cause == Cause::UnsupportedEffort {
@@ -104,7 +110,7 @@ fn find_release(
     CaseFact::assumed(Release::Newest)
 }
 
-/// The version to show. `None` if it isn't one of `release`, which a more reliable source has then given.
+/// The version to show. `None` if it doesn't belong to `release`, as when a more reliable source gave that.
 fn version_if_of_release(version: &str, release: Release) -> Option<Shown> {
     if Release::of_stated_version(version) == Some(release) { Some(Shown::new(version)) } else { None }
 }

@@ -1,6 +1,9 @@
 //! The input from which the facts of a case are worked out.
 //!
 //! A case can hold several errors about different models, so the facts are worked out once for each error.
+//!
+//! A *case* is all that a customer sent to support, and a *piece* is one file or paste of it. Its *facts* are
+//! such things as the platform, the model and Eigent's release.
 
 use super::fact::{CaseFact, ChosenFacts};
 use crate::base::redact::Shown;
@@ -35,7 +38,7 @@ pub struct NamesInPiece<'a> {
 }
 
 impl FactSources<'_> {
-    /// The customer's catalog if they sent one, and otherwise the built-in one.
+    /// The valid entries of the customer's catalog if they sent one, and otherwise the built-in one.
     pub(super) fn catalog(&self) -> &Catalog {
         match &self.evidence.catalog {
             Some(file) => &file.checked.preview,

@@ -1,7 +1,10 @@
-//! Fixes that rest on the error alone: the advice that `causes.toml` lists for its cause, and what follows
-//! from the key or limit that it names.
+//! Fixes that rest on a customer's error alone: the advice that `causes.toml` lists for the error's cause,
+//! and what follows from the key or limit that the error names.
 //!
-//! They are the fallback for when following the customer's setup has given no fix.
+//! They are the fallback for when simulating the customer's *setup* (their model, catalog and settings) has
+//! given no fix. The *case* is all that the customer sent. A fix is made on a *draft*, a copy of the setup.
+//! Its *merit* is how much of the customer's wish it grants, and its *harm* is what it costs them. *Model
+//! Parameters* is the box in Eigent's settings whose JSON goes into each request.
 
 use super::deliver::Purpose;
 use super::draft::Draft;
@@ -43,6 +46,7 @@ pub fn offer_advice(planner: &mut Planner) {
 fn condition_holds(condition: &Condition, planner: &Planner) -> bool {
     let situation = planner.situation;
     let platform = situation.setup.scope().platform;
+    // The case has the catalog that Eigent reads, and the names of the platform and the model are sure.
     let has_catalog = situation.catalog_use == CatalogUse::Theirs && situation.has_firm_names();
     let has_journal = situation.evidence.interrupted_tasks.is_some();
 
@@ -108,6 +112,7 @@ fn offer_from_error_details(planner: &mut Planner) {
             planner.offer_step(Step::Platform(meant_platform), Merit::Wanted, Harm::None);
         }
         Cause::ClientRejected => {
+            // A key that Eigent adds because of the model's entry can't be edited in Model Parameters.
             if let Some(key) = &diagnosis.field
                 && !is_key_from_entry(key)
             {
@@ -128,7 +133,8 @@ fn offer_from_error_details(planner: &mut Planner) {
 fn edit_for_output_cap(diagnosis: &Diagnosis) -> Option<ParameterEdit> {
     let limit: u64 = diagnosis.limit.as_ref()?.parse().ok()?;
     let key = match diagnosis.field.as_deref() {
-        // CAMEL renames max_tokens for Responses, so max_tokens is what the customer wrote.
+        // Eigent's client library, CAMEL, renames `max_tokens` for the Responses API, so `max_tokens` is what
+        // the customer wrote.
         Some("max_output_tokens") | None => "max_tokens",
         Some(field) => field,
     };

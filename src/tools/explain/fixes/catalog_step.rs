@@ -3,6 +3,10 @@
 //!
 //! A task resumes only while its model's digest, a fingerprint of the entry and the top-level revision, is
 //! the same as when it started.
+//!
+//! A *draft* is a copy of the customer's setup (their Eigent, model and catalog) on which a fix is tried, and
+//! its `situation` has that setup unchanged. A *scope* is a platform and a model's name. The *placeholder* is
+//! the revision that we give a built-in entry whose real revision isn't public.
 
 use serde_json::Value;
 
@@ -57,6 +61,7 @@ pub fn delivery(draft: &Draft, changes: &[Change]) -> Option<Delivery> {
         return None;
     }
     let their_file_name = draft.situation.evidence.catalog.as_ref().map(|file| file.name.clone());
+    // Without the catalog's text, there is no file to attach.
     let Some(document) = &draft.original_document else {
         return Some(Delivery::ByHand(their_file_name));
     };
@@ -113,6 +118,7 @@ pub fn resume_impact(draft: &Draft, delivery: &Delivery) -> ResumeImpact {
         &draft.setup.models,
         draft.situation.evidence.interrupted_tasks,
     );
+    // The plan compares the changed catalog with the baseline, which is the catalog that they have today.
     let baseline = Baseline::deployed(Version::of_catalog(&draft.original_catalog));
     let plan = their_machine.review(baseline, &*draft.setup.catalog);
 
@@ -121,7 +127,8 @@ pub fn resume_impact(draft: &Draft, delivery: &Delivery) -> ResumeImpact {
         ResumeRisk::IfAlreadyUsed => Harm::MayBlockResume,
         ResumeRisk::None => Harm::None,
     };
-    // The review can't see that our placeholder has another digest than the built-in entry of their Eigent.
+    // A first catalog replaces their Eigent's built-in entries. The review can't see that an entry with our
+    // placeholder has another digest than the real built-in entry.
     let has_placeholder = matches!(delivery, Delivery::New(_)) && has_placeholder_for_model_in_use(draft);
     if has_placeholder {
         harm = harm.max(Harm::MayBlockResume);
@@ -136,8 +143,7 @@ pub fn resume_impact(draft: &Draft, delivery: &Delivery) -> ResumeImpact {
     ResumeImpact { harm, scopes_at_risk, has_placeholder, tasks }
 }
 
-/// Whether an entry has the placeholder revision, which we use where Eigent's real one isn't public, and the
-/// customer may have an interrupted task on its model.
+/// Whether an entry has the placeholder revision, and the customer may have an interrupted task on its model.
 fn has_placeholder_for_model_in_use(draft: &Draft) -> bool {
     let entries = draft.setup.catalog.entries();
     entries.iter().any(|entry| {
@@ -145,6 +151,7 @@ fn has_placeholder_for_model_in_use(draft: &Draft) -> bool {
     })
 }
 
+/// Without the customer's list of interrupted tasks, any model may have one.
 fn may_have_interrupted_task(situation: &Situation, scope: &Scope) -> bool {
     match situation.evidence.interrupted_tasks {
         Some(tasks) => tasks.iter().any(|task| task.scope().as_ref() == Some(scope)),
@@ -159,7 +166,10 @@ pub fn fails_every_task_at_present(situation: &Situation, scopes: &[Scope]) -> b
     if their_setup.is_catalog_rejected {
         return true;
     }
+    // Only the model that the case is about can be simulated, and only if its platform and name are known.
     let is_only_their_model =
         situation.has_names() && scopes.iter().all(|scope| *scope == their_setup.scope());
-    is_only_their_model && their_setup.trip(None).fails()
+    // `trip` simulates a task at the given effort.
+    let default_effort = None;
+    is_only_their_model && their_setup.trip(default_effort).fails()
 }

@@ -1,7 +1,14 @@
 //! Turns a draft into a fix: the steps for the customer, in the order in which to take them.
 //!
-//! It also decides whether the fix counts as simulated, which means that the task fails on the customer's
-//! setup and is known to work, as far as the provider, on the draft's copy of it.
+//! The customer's *setup* is their release of Eigent, their catalog and their model's settings. It is in
+//! `self.situation.setup`. A [`Draft`] tries changes on a copy of it, `self.setup`. A *trip* is one simulated
+//! task on a setup, from its start to the provider's answer. A fix counts as *simulated* if the trip shows
+//! the problem on the customer's setup, and is known to work on the copy.
+//!
+//! A fix's [`Merit`] says how much of what the customer wanted it gives them, and a greater one is worse. Its
+//! [`Harm`] is what it costs them. A *flaw* is an error in their catalog file. An *override* is an entry in
+//! their settings that takes the catalog's place, and *Model Parameters* are their JSON settings for a
+//! request.
 
 use super::catalog_step::{self, can_be_shown, holds_no_secret};
 use super::draft::Draft;
@@ -28,9 +35,10 @@ pub enum Purpose {
 
 impl Draft<'_> {
     /// Checks and completes a repaired draft, and makes a fix of it. Returns `None` if the task would still
-    /// fail, or if [`Self::to_fix`] does.
+    /// fail, or if [`Self::to_fix`] returns `None`.
     pub fn finish(&mut self, merit: Merit, goal: Goal) -> Option<Fix> {
         let goal = self.goal_after_last_steps(goal);
+        // A trip needs the names of a platform and a model, and a catalog that Eigent loads.
         let can_simulate = self.situation.has_names() && !self.setup.is_catalog_rejected;
         if can_simulate && self.has_to_pass_trip() && self.setup.trip(goal.effort()).fails() {
             return None;
@@ -57,8 +65,9 @@ impl Draft<'_> {
         goal
     }
 
-    /// Whether the draft is worthless if the task still fails. It isn't if the cause lies outside the
-    /// catalog, or if it has a step that is needed anyway, such as correcting the errors in their file.
+    /// Whether the draft is worthless if the task still fails. It keeps its worth if the cause lies outside
+    /// the catalog, if it ends with advice, or if it has a step that is needed anyway, such as correcting
+    /// flaws.
     fn has_to_pass_trip(&self) -> bool {
         self.diagnosis.depends_on_catalog()
             && !self.has_ended_with_advice()
@@ -114,11 +123,13 @@ impl Draft<'_> {
         if their_setup.trip(self.failing_effort).fails() {
             return true;
         }
+        // A task that runs still shows the problem if the complaint is that its effort isn't sent.
         goal == Goal::SendsEffort && !goal.is_met(their_setup)
     }
 
     /// Whether the cause, the model's name, its present entry or the efforts of its new one are uncertain.
     fn rests_on_assumption(&self) -> bool {
+        // A near miss is the customer's own entry under nearly the right names.
         let are_efforts_known = matches!(self.entry_source, EntrySource::Known | EntrySource::NearMiss(_));
         self.diagnosis.probable
             || self.situation.is_name_doubtful
@@ -130,8 +141,12 @@ impl Draft<'_> {
     fn has_unchecked_parameters(&self) -> bool {
         let edits = &self.parameter_edits;
         let changes_existing_key = edits.iter().any(|edit| !matches!(edit, ParameterEdit::Set(..)));
+        // We can't tell what a key holds if we haven't seen their Model Parameters.
         let changes_unseen_key = changes_existing_key && self.situation.facts.parameters.is_none();
+        // Eigent's client library passes `extra_body` on unchecked.
         let moves_key_past_client = edits.iter().any(|edit| matches!(edit, ParameterEdit::IntoExtraBody(_)));
+        // A doubtful sampling key is one such as `temperature` that is sent, but that the provider may
+        // reject.
         changes_unseen_key || moves_key_past_client || self.setup.doubtful_sampling_key().is_some()
     }
 
@@ -146,6 +161,7 @@ impl Draft<'_> {
     pub fn to_fix(&self, merit: Merit, purpose: Purpose) -> Option<Fix> {
         let mut fix = Fix {
             steps: self.first_steps.clone(),
+            // This takes the worse of the two merits.
             merit: merit.max(self.merit_limit),
             harm: self.harm,
             is_simulated: false,
@@ -162,7 +178,8 @@ impl Draft<'_> {
         if self.changes_override() {
             let new_override = self.setup.entry().filter(can_be_shown)?;
             fix.steps.push(Step::Override(new_override));
-            // No journal can judge a task that carried an override.
+            // The journal, Eigent's database of tasks, can't show whether a task that carried an override
+            // will resume, so the worst is assumed.
             fix.harm = Harm::BlocksResume;
         }
         if !self.parameter_edits.is_empty() {
@@ -194,9 +211,11 @@ impl Draft<'_> {
             is_for_resume: purpose == Purpose::Resume,
             is_all_failing: catalog_step::fails_every_task_at_present(self.situation, &impact.scopes_at_risk),
             at_risk: impact.scopes_at_risk,
+            // A placeholder is the revision that Modelcap makes up for a built-in entry.
             has_placeholder: impact.has_placeholder,
         };
 
+        // The case doesn't show that they have no catalog, so they are asked to check first.
         if is_first_catalog && self.situation.catalog_use == CatalogUse::Assumed {
             fix.steps.push(Step::CheckForCatalog);
         }

@@ -2,6 +2,10 @@
 //!
 //! This file has the basic changes. More methods of `Draft` are in `parameters` (Model Parameters),
 //! `register` (new entries), `repair` (mending failures) and `deliver` (making the finished fix).
+//!
+//! The *setup* is the customer's Eigent: its release, its catalog and its model settings. Those include
+//! *Model Parameters*, the JSON that goes into each request. The *case* is all that the customer sent, and
+//! the *reply* is the message back. A [`Scope`] is the platform and model that name an entry.
 
 use std::sync::Arc;
 
@@ -24,7 +28,7 @@ pub struct Draft<'a> {
     pub situation: &'a Situation<'a>,
     /// The setup with the changes made so far.
     pub setup: TaskSetup,
-    /// The effort at which the customer's task shows the problem. `None` is Default.
+    /// The effort at which the customer's task shows the problem. `None` means that they choose none.
     pub failing_effort: Option<Effort>,
 
     /// The catalog before the draft's changes to it.
@@ -44,8 +48,9 @@ pub struct Draft<'a> {
     /// The steps to take after they are changed.
     pub last_steps: Vec<Step>,
 
-    /// The best merit that the finished fix may have.
+    /// The best merit that the finished fix may have. Merit is how much of their wish the customer gets.
     pub merit_limit: Merit,
+    /// What the fix costs the customer, such as tasks that won't resume.
     pub harm: Harm,
     /// What we would have to know to be sure of the fix.
     pub missing: Vec<MissingInfo>,
@@ -56,6 +61,7 @@ impl<'a> Draft<'a> {
         let setup = situation.setup.clone();
         let original_document = match (&situation.evidence.catalog, situation.catalog_use) {
             (Some(file), CatalogUse::Theirs) => Some(file.document.clone()),
+            // Their Eigent reads a catalog of their own, which they didn't send.
             (_, CatalogUse::Unseen) => None,
             _ => Some(Document::new(setup.rules.built_in_text())),
         };
@@ -129,7 +135,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Makes an update to the newest Eigent the first step. Returns `false` if the setup has the newest
-    /// already.
+    /// already. `gain` is what the update brings the customer.
     pub fn update_eigent(&mut self, gain: UpdateBenefit) -> bool {
         let Some(newest_rules) = self.setup.rules.upgraded() else {
             return false;
@@ -143,7 +149,8 @@ impl<'a> Draft<'a> {
             self.setup.catalog = self.original_catalog.clone();
         }
         if !self.setup.rules.release().reads_catalogs {
-            // The newer Eigent computes another kind of digest.
+            // A task resumes only if its digest, a fingerprint of its model's capability, is unchanged. An
+            // Eigent that reads catalogs computes another kind of digest.
             self.harm = Harm::BlocksResume;
         }
 

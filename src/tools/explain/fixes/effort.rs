@@ -2,6 +2,12 @@
 //!
 //! There are mostly two: choosing the nearest effort that works, and changing the model's entry so that the
 //! rejected effort works too. An effort of `None` stands for Default in Eigent's effort menu.
+//!
+//! The *case* is all that the customer sent, and the *setup* is their Eigent as Modelcap simulates it. A
+//! *trip* is one simulated request. Each fix is tried on a *draft*, which is a copy of the setup.
+//! `repair_and_offer` mends whatever else fails in a draft, and offers it if the task then runs. `Merit`
+//! ranks the fixes. To *clamp* an effort is to send another in its place. Model Parameters is the JSON in
+//! Eigent's settings that goes into each request.
 
 use super::draft::Draft;
 use super::effort_edits::{edits_to_clamp, edits_to_send_as_asked, lacking_efforts};
@@ -41,11 +47,12 @@ pub fn offer_fixes(planner: &mut Planner, goal: Goal) {
     }
 }
 
-/// Whether the error has a digest that belongs to no entry in the case.
+/// Whether the error quotes a digest (the hash of an entry) that belongs to no entry in the case.
 fn is_error_about_unseen_entry(planner: &Planner, entry: Option<&Entry>) -> bool {
     let has_unknown_digest =
         planner.diagnosis.digest.is_some() && planner.situation.facts.digest_match.is_none();
-    // Our copy of the built-in gpt-6-sol entry has a placeholder revision, so its digest is never Eigent's.
+    // Modelcap's copy of the built-in gpt-6-sol entry has a made-up revision, as the real one isn't public.
+    // So its digest never matches Eigent's, even though the entry is the right one.
     let is_placeholder = entry.is_some_and(|entry| entry.revision == PLACEHOLDER_REVISION);
     has_unknown_digest && !is_placeholder
 }
@@ -57,6 +64,7 @@ fn fix_from_error_alone(planner: &mut Planner) {
         return;
     }
     let efforts_left = planner.situation.efforts_left(diagnosis).unwrap_or_default();
+    // If the error names none of Eigent's efforts, the highest effort that is left counts as the nearest.
     let nearest = diagnosis.rejected_effort().unwrap_or(Effort::Max).nearest(&efforts_left);
     let is_on_anthropic = planner.situation.client() == Some(Client::Anthropic);
     let is_unknown_to_eigent = diagnosis.effort.is_some() && diagnosis.rejected_effort().is_none();
@@ -85,10 +93,11 @@ fn fix_from_error_alone(planner: &mut Planner) {
 fn fix_rejection_outside_eigent(planner: &mut Planner, goal: Goal) {
     offer_nearest_effort(planner, goal.effort());
 
-    // An entry that sends what the model lacks is wrong for everyone who has it, so mending it comes first.
-    // That also holds if even Default fails.
+    // An entry that sends what the model lacks is wrong for everyone who has it, so mending the entry ranks
+    // first. It also ranks first if even Default fails.
     let is_their_entry = planner.situation.catalog_use == CatalogUse::Theirs;
-    let needs_lasting_fix = is_their_entry || planner.start.setup.trip(None).fails();
+    let default_fails = planner.start.setup.trip(None).fails();
+    let needs_lasting_fix = is_their_entry || default_fails;
     let merit = if needs_lasting_fix { Merit::Wanted } else { Merit::Nearest };
     planner.repair_and_offer(planner.new_draft(), merit, goal);
 }
@@ -124,6 +133,7 @@ fn fix_effort_that_entry_lacks(planner: &mut Planner, effort: Effort, entry: &En
 fn offer_effort_as_guess(planner: &mut Planner, effort: Effort, entry: &Entry) {
     let model = planner.start.setup.model();
     let are_efforts_known = model.as_ref().is_some_and(|model| model.efforts.is_some());
+    // An effort is disputed if only some sources say that the model takes it.
     let is_disputed = model.as_ref().is_some_and(|model| model.disputed.contains(&effort));
     if are_efforts_known && !is_disputed {
         return;
@@ -132,6 +142,7 @@ fn offer_effort_as_guess(planner: &mut Planner, effort: Effort, entry: &Entry) {
     let mut draft = planner.new_draft();
     draft.edit_entry(edits_to_send_as_asked(&[effort]));
     planner.repair_and_offer(draft, Merit::Guess, Goal::RunsAt(Some(effort)));
+    // Where people name their own deployments, ask which model really runs under the name.
     if !are_efforts_known && has_user_chosen_names(&entry.scope) {
         planner.ask_for(MissingInfo::Base);
     }
@@ -143,6 +154,7 @@ fn fix_model_without_entry(planner: &mut Planner, effort: Effort) {
     let nearest = offer_nearest_effort(planner, Some(effort));
 
     let mut draft = planner.new_draft();
+    // Give the model an entry, with guessed efforts if the case doesn't show them.
     let is_registered = draft.register_or_guess();
     let sent = draft.setup.entry().and_then(|entry| entry.mapping.get(effort));
     let missing = draft.missing.clone();
@@ -167,8 +179,9 @@ fn offer_update(planner: &mut Planner, effort: Effort) {
         return;
     }
 
-    // The update's step says what the newer Eigent sends, which is known only once the draft has that Eigent.
     let sent = trip.arrival().sent();
+    // `update_eigent` made the update the first step, with `None` for the effort that the newer Eigent sends.
+    // That effort is known only now that the draft has the newer Eigent.
     draft.first_steps[0] = Step::Update(UpdateBenefit::Admits(sent));
     let merit = match sent {
         Some(sent) if sent == effort => Merit::Wanted,

@@ -1,7 +1,11 @@
-//! Fixes that get Eigent to load the catalog or the override that the customer means.
+//! Fixes that get Eigent to load the catalog or the override that the customer means. An override is one
+//! entry that takes the place of the catalog for one model.
 //!
-//! What stops it is either a problem in their `.env`, which names the catalog, or errors in the file itself.
-//! Each such error is reported to the customer as a `Flaw`.
+//! What stops the loading is either a problem in the customer's `.env`, which names the catalog, or errors in
+//! the file itself. Each such error is reported to the customer as a `Flaw`.
+//!
+//! The *setup* is the customer's Eigent as Modelcap simulates it, and a *draft* is a copy of the setup on
+//! which a fix is tried. A fix's `Merit` ranks it, and its `Harm` is what it costs the customer.
 
 use std::sync::Arc;
 
@@ -25,13 +29,16 @@ pub fn load_their_catalog(planner: &mut Planner) {
     let catalog_file = situation.evidence.catalog.as_ref();
 
     if let Some(trouble) = &situation.env_trouble {
-        // If doctor reports errors in a file that we have, the file says more than doctor's summary of it.
+        // If the customer's `modelcap doctor` report tells of errors in a catalog that we have too, the
+        // catalog says more than the report's summary of it.
         let is_shown_by_file =
             matches!(trouble, EnvTrouble::Reported(_)) && catalog_file.is_some_and(CustomerFile::is_rejected);
         if !is_shown_by_file {
             planner.insights.push(SetupObservation::Env(trouble.clone()));
             draft.first_steps.push(Step::Env(trouble.clone()));
         }
+        // With `.env` corrected, Eigent loads the customer's catalog. Its text is unknown unless they sent
+        // the file, in which case both fields are set again below.
         draft.setup.is_catalog_rejected = false;
         draft.original_document = None;
     }
@@ -39,6 +46,7 @@ pub fn load_their_catalog(planner: &mut Planner) {
     if let Some(file) = catalog_file {
         let MendedFile { document, checked, flaws } = mend_file(file, &draft.setup.rules);
         let is_still_rejected = checked.accepted().is_none() || !document.is_catalog();
+        // The "original" is what a fix's further changes start from, so here it is the mended file.
         draft.original_document = if is_still_rejected { None } else { Some(document) };
         draft.original_catalog = Arc::new(checked.preview);
         draft.setup.catalog = draft.original_catalog.clone();
@@ -53,6 +61,7 @@ pub fn offer_loading_catalog(planner: &mut Planner, goal: Goal) {
     if planner.diagnosis.cause == Cause::InvalidCatalog {
         planner.advise(NamedAdvice::RemoveVariable, Merit::GivesUp, Harm::BlocksResume);
     }
+    // The report only sums up why every model fails, so the catalog itself is needed.
     if matches!(planner.situation.env_trouble, Some(EnvTrouble::Reported(_))) {
         planner.ask_for(MissingInfo::Catalog);
     }
@@ -74,6 +83,7 @@ pub fn offer_override_fixes(planner: &mut Planner) {
         offer_override_for_their_model(planner, their_override);
     }
 
+    // Removing the override is a lesser choice beside a real fix, and otherwise only general advice.
     let merit = if planner.has_fix() { Merit::GivesUp } else { Merit::Otherwise };
     planner.advise(NamedAdvice::RemoveOverride, merit, Harm::BlocksResume);
 }
@@ -81,6 +91,7 @@ pub fn offer_override_fixes(planner: &mut Planner) {
 /// Offers to replace an override that names another model with one for the customer's model.
 fn offer_override_for_their_model(planner: &mut Planner, their_override: &Entry) {
     let mut draft = planner.new_draft();
+    // `starting_override` copies the override that it finds here, under the name of the customer's model.
     draft.setup.choice.capability_override = their_override.to_value();
 
     let setup = &draft.setup;
@@ -141,7 +152,8 @@ fn flaws_of(document: &Document, checked: &Checked) -> Vec<Flaw> {
         }
 
         // The checker offers to remove each of two duplicates, and a customer would remove both. So they get
-        // one flaw for the two, which says to keep one.
+        // one flaw for the two, which says to keep one. A slot is an entry's place in the text, and
+        // duplicates share a scope, which is a platform and a model.
         let slot = document.slots().iter().find(|slot| slot.span.contains(&finding.span.start));
         let Some(scope) = slot.and_then(|slot| slot.parsed.scope()) else {
             flaws.push(Flaw { line, message: finding.message.to_string(), fix: None });

@@ -1,7 +1,8 @@
-//! What a fix has to achieve, and how to check that on a setup.
+//! What a fix for a customer's problem has to achieve, and how to check that on a setup. A setup is what the
+//! customer's task depends on, such as their Eigent release, catalog and model settings.
 //!
-//! The check follows a trip: one simulated request, from Eigent to the provider. An effort of `None` stands
-//! for Default in Eigent's effort menu.
+//! The check follows a trip: one simulated request, from Eigent to the provider. A trip's arrival says
+//! whether the request works in the end. An effort of `None` stands for Default in Eigent's effort menu.
 
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::upstream::eigent::Effort;
@@ -20,7 +21,7 @@ pub enum Goal {
 }
 
 impl Goal {
-    /// The effort of the trip by which the goal is judged.
+    /// The effort of the trip by which the goal is judged. `SendsEffort` names no effort, so it uses Default.
     pub fn effort(self) -> Option<Effort> {
         match self {
             Self::RunsAt(effort) => effort,

@@ -1,8 +1,12 @@
 //! Finds the fixes for the cause of a customer's problem.
 //!
 //! Each fix starts as a `Draft`, a copy of the customer's setup that is changed until their task would get
-//! through, and the `Planner` collects the results. A "trip" is one simulated request at one effort, followed
-//! from Eigent through its client to the provider.
+//! through. The `Planner` collects the results.
+//!
+//! The *setup* is the customer's Eigent release, catalog and model settings, and *following* it means
+//! simulating a task on it. The *goal* is what a fix has to achieve, such as a task that works at one effort.
+//! A fix's [`Merit`] is how much of their wish the customer gets, and its *harm* is what it costs them. For
+//! both, less is better. The *reply* is the message that goes back to the customer.
 
 mod advice;
 mod catalog_step;
@@ -35,6 +39,7 @@ pub fn find_fixes<'a>(
 ) -> (Vec<Fix>, Vec<SetupObservation>) {
     let mut planner = Planner::new(diagnosis, situation);
     if diagnosis.depends_on_catalog() || situation.setup.is_catalog_rejected {
+        // This corrects their `.env` and catalog file in `planner.start`, the draft that fixes start from.
         files::load_their_catalog(&mut planner);
     }
     offer_fixes_from_setup(&mut planner);
@@ -57,6 +62,7 @@ pub fn find_fixes<'a>(
 /// Offers the fixes that come from following the customer's own setup.
 fn offer_fixes_from_setup(planner: &mut Planner) {
     let cause = planner.diagnosis.cause;
+    // Eigent showed only a general notice, so there is no error to reproduce.
     if cause == Cause::DetailsHidden {
         resume::offer_fix_for_open_tool_call(planner);
         return;
@@ -78,6 +84,7 @@ fn offer_fixes_from_setup(planner: &mut Planner) {
         Cause::InvalidOverride | Cause::OverrideScopeMismatch => files::offer_override_fixes(planner),
         Cause::UnsupportedEffort | Cause::EffortForUnknownModel => effort::offer_fixes(planner, goal),
         _ => {
+            // Mending the simulated task helps only if it fails as the customer's task does.
             if planner.is_reproduced(goal) {
                 planner.repair_and_offer(planner.new_draft(), Merit::Wanted, goal);
             }

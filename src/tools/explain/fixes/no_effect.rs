@@ -1,7 +1,13 @@
-//! Fixes for "my effort makes no difference", a problem that comes with no error.
+//! Fixes for "my effort makes no difference", a customer's problem that comes with no error.
 //!
-//! It follows a trip, a simulated request, for each effort to find where the effort is lost. Each kind of
-//! `EffortLoss` then has its own fix.
+//! This file follows a *trip*, a simulated request, for each effort to find where the effort is lost. Each
+//! kind of `EffortLoss` then has its own fix. `trip(None)` is the trip at Default in Eigent's effort menu,
+//! and a *clamp* is an effort that is sent as another.
+//!
+//! The *case* is all that the customer sent, and their *setup* is their model, catalog and settings. Among
+//! the settings is *Model Parameters*, the box whose JSON goes into each request. A fix is tried on a
+//! *draft*, a copy of `planner.start`, which is the setup once Eigent loads the catalog that the customer
+//! means. A fix's *merit* is how much of their wish it grants, and its *harm* is what it costs them.
 
 use super::effort_edits::edits_to_send_as_asked;
 use super::goal::Goal;
@@ -60,6 +66,7 @@ fn find_loss(situation: &Situation, setup: &TaskSetup) -> Option<EffortLoss> {
         return Some(EffortLoss::ByPlatform);
     }
 
+    // A trip needs the names of the platform and the model, and the entry that their Eigent really has.
     if !situation.has_names() || !situation.knows_entry() {
         return None;
     }
@@ -100,7 +107,7 @@ fn loss_in_trips(setup: &TaskSetup) -> EffortLoss {
     EffortLoss::NotLost { sent, lacking: needed_clamps }
 }
 
-/// The effort that the trip asks for and the one that Eigent sends in its place, if they differ.
+/// The effort that the trip asks for and the one that Eigent chooses when it starts the task, if they differ.
 fn clamp_in(trip: &Trip) -> Option<(Effort, Effort)> {
     let asked = trip.asked?;
     let sent = trip.admission.as_ref()?.sent?;
@@ -147,6 +154,7 @@ fn fix_platform_that_sends_no_effort(planner: &mut Planner) {
 /// for when no entry can be written.
 fn fix_model_without_entry(planner: &mut Planner) {
     let mut draft = planner.new_draft();
+    // This adds an entry for the model, with guessed efforts if the case doesn't show them.
     if draft.register_or_guess() {
         draft.remove_parameters(&EFFORT_KEYS);
         planner.repair_and_offer(draft, Merit::Wanted, Goal::SendsEffort);
@@ -181,6 +189,7 @@ fn offer_usable_transports(planner: &mut Planner) {
 
 /// Eigent sends some efforts as others. Each clamp is the effort asked for and the effort sent.
 fn fix_clamps(planner: &mut Planner, clamps: &[(Effort, Effort)]) {
+    // With a Codex subscription, Eigent doesn't use the catalog, so no entry can help.
     if planner.start.setup.choice.codex {
         planner.advise(NamedAdvice::Codex, Merit::Wanted, Harm::None);
         return;
@@ -198,6 +207,7 @@ fn fix_clamps(planner: &mut Planner, clamps: &[(Effort, Effort)]) {
     let merit = if are_efforts_known { Merit::Wanted } else { Merit::Guess };
     planner.repair_and_offer(draft, merit, Goal::SendsEffort);
     if !are_efforts_known && has_user_chosen_names(&planner.start.setup.scope()) {
+        // The name is the customer's own, so ask which model runs under it.
         planner.ask_for(MissingInfo::Base);
     }
 }
@@ -211,6 +221,7 @@ fn advise_when_nothing_is_lost(planner: &mut Planner, sent_efforts: &[Effort]) {
     if may_want_other_effort && model_has_no_other {
         planner.advise(NamedAdvice::NothingToChange, Merit::Wanted, Harm::None);
     }
+    // Another setup may be running: an agent's own model settings, or a catalog that `.env` names.
     planner.advise(NamedAdvice::CustomAgent, Merit::Nearest, Harm::None);
     planner.ask_for(MissingInfo::EnvLine);
 }

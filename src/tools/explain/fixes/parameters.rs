@@ -1,6 +1,9 @@
-//! A draft's edits to Model Parameters, the box in Eigent's settings whose JSON goes into each request.
+//! A draft's edits to Model Parameters, the box in Eigent's settings whose JSON goes into each request. A
+//! *draft* is a copy of a customer's *setup* (their model, catalog and settings), on which a fix is tried.
+//! The *reply* tells the customer to make the same edits.
 //!
-//! A key can stand at the top level of that JSON, or inside its `extra_body` object.
+//! A key can stand at the top level of that JSON, or inside its `extra_body` object. The *client*, the
+//! library that sends the request, may reject a top-level key, but passes `extra_body` on.
 
 use serde_json::{Value, json};
 
@@ -24,6 +27,7 @@ impl Draft<'_> {
             && let Some(ParameterEdit::Set(key, value)) = self.parameter_edits.last_mut()
             && moved_key == key
         {
+            // `Set("top_k", 5)` becomes `Set("extra_body", {"top_k": 5})`.
             *value = Value::from_iter([(moved_key.clone(), value.take())]);
             *key = "extra_body".to_owned();
             return;
@@ -61,9 +65,9 @@ pub fn edit_for_client_error(key: &str, client: Option<Client>) -> ParameterEdit
         return ParameterEdit::Rename { from: key.to_owned(), to: "max_tokens".to_owned() };
     }
 
-    // Moving the key into `extra_body` gets it past the client, but that doesn't always help. Responses
-    // rejects a key of Chat Completions wherever it is written, and these providers reject a key that their
-    // SDK lacks.
+    // Moving the key into `extra_body` gets it past the client, but in two cases the provider then rejects
+    // it. First, if a key of Chat Completions failed, the request goes to the Responses API, which rejects
+    // that key wherever it is written. Second, the providers below reject any key that their client lacks.
     let rejects_unknown_keys = matches!(client, Some(Client::OpenAi | Client::Azure | Client::Mistral));
     if is_chat_completions_key(key) || rejects_unknown_keys {
         ParameterEdit::Remove(key.to_owned())
@@ -74,6 +78,8 @@ pub fn edit_for_client_error(key: &str, client: Option<Client>) -> ParameterEdit
 
 /// Whether OpenAI's client sends a Chat Completions request that has this key.
 fn is_chat_completions_key(key: &str) -> bool {
+    // `camel::deliver` simulates the client. Only the key matters here, so the value and the model are
+    // dummies.
     let config = Config::from_iter([(key.to_owned(), json!(1))]);
     let handover = Handover { platform: "openai", model: "", api_mode: None, config: &config };
     matches!(camel::deliver(&handover), Delivery::Sent(_))

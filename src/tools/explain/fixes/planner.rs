@@ -1,7 +1,9 @@
-//! Collects the fixes for one cause, and the requests for whatever the case lacks.
+//! Collects the fixes for one cause of a customer's problem, and the requests for whatever the *case*, the
+//! material that they sent, lacks.
 //!
-//! It also finds the trip, a simulated request at one effort, that fails as the customer's task does. The
-//! fixes are judged by that trip.
+//! A fix is tried on a *draft*, a copy of the customer's *setup*: their model, catalog and settings. It is
+//! judged by a *trip*, a simulated request at one effort, that fails as the customer's task does. A fix's
+//! *merit* is how much of their wish it grants, and its *harm* is what it costs them.
 
 use super::draft::Draft;
 use super::goal::Goal;
@@ -18,7 +20,9 @@ use crate::upstream::wire::Trip;
 
 /// The search for the fixes of one cause.
 pub struct Planner<'a> {
+    /// The customer's error or symptom, with its cause.
     pub diagnosis: &'a Diagnosis,
+    /// The customer's unchanged setup, with the evidence and the facts that it was built from.
     pub situation: &'a Situation<'a>,
     /// The draft that every fix starts from: the customer's setup once Eigent loads the catalog that they
     /// mean.
@@ -46,7 +50,8 @@ impl<'a> Planner<'a> {
         if diagnosis.cause == Cause::NoEffect {
             return Goal::SendsEffort;
         }
-        // Eigent's error names the effort that was chosen. A provider's names the one that was sent.
+        // Eigent's error names the effort that was chosen. A provider's error names the effort that was sent,
+        // which may be another, so the trips below are searched for the chosen one.
         if !diagnosis.is_from_endpoint() && diagnosis.rejected_effort().is_some() {
             return Goal::RunsAt(diagnosis.rejected_effort());
         }
@@ -80,12 +85,14 @@ impl<'a> Planner<'a> {
     pub fn is_reproduced(&self, goal: Goal) -> bool {
         let diagnosis = self.diagnosis;
         let setup = &self.start.setup;
+        // A trip needs the names of the platform and the model, but an unknown platform fails with any model.
         let can_simulate = self.situation.has_names() || diagnosis.detail == Detail::UnknownPlatform;
         if !can_simulate {
             return false;
         }
 
-        // If the client's error is about a key that this setup doesn't have, the trip fails for another key.
+        // The client library's error is about a key that comes neither from an entry nor from this setup's
+        // Model Parameters. If the trip fails in the client, it fails for another key.
         if diagnosis.cause == Cause::ClientRejected
             && let Some(key) = &diagnosis.field
             && !is_key_from_entry(key)
@@ -95,6 +102,7 @@ impl<'a> Planner<'a> {
         }
 
         let trip = setup.trip(goal.effort());
+        // No trip's failure is given this cause, so any failure of a model without an entry stands for it.
         if diagnosis.cause == Cause::EffortForUnknownModel && setup.entry().is_none() && trip.fails() {
             return true;
         }
@@ -112,8 +120,9 @@ impl<'a> Planner<'a> {
         self.diagnosis.cause == Cause::InvalidCatalog || !can_simulate || goal.is_met(&self.start.setup)
     }
 
-    /// Whether there is a fix that is better than a fallback, a guess or a request.
+    /// Whether there is a fix that is better than general advice, a guess or a request.
     pub fn has_fix(&self) -> bool {
+        // Merits are ordered best first, and `Otherwise` is the merit of general advice.
         self.fixes.iter().any(|fix| fix.merit < Merit::Otherwise)
     }
 
@@ -122,6 +131,7 @@ impl<'a> Planner<'a> {
     pub fn repair_and_offer(&mut self, mut draft: Draft, merit: Merit, goal: Goal) -> bool {
         draft.repair(goal);
         let fix = draft.finish(merit, goal);
+        // What the draft had to assume is worth asking about only while no earlier draft has given a fix.
         if !self.has_fix() {
             self.ask_for_all(&draft.missing);
         }
@@ -183,15 +193,17 @@ impl<'a> Planner<'a> {
         let Situation { evidence, facts, catalog_use, setup, .. } = self.situation;
         let reads_catalogs = setup.rules.release().reads_catalogs;
         match missing {
+            // The text of the error.
             MissingInfo::Message => match self.diagnosis.detail {
-                // The notice is all that Eigent's window says.
+                // They sent a notice from Eigent's window, which shows nothing more.
                 Detail::Notice(_) => false,
-                // The log has only a status code.
+                // Eigent didn't start the task, and its log has only a status code.
                 Detail::AdmissionRejected => true,
                 _ => self.diagnosis.rejected_by.is_none(),
             },
             MissingInfo::Platform => !facts.is_platform_known(),
             MissingInfo::Model => facts.model.is_none() || self.situation.is_name_doubtful,
+            // The model that runs behind a deployment's name. A doubtful name has to be settled first.
             MissingInfo::Base => facts.base.is_none() && !self.situation.is_name_doubtful,
             MissingInfo::Effort => facts.effort.is_none(),
             MissingInfo::Version => !facts.is_release_known(),
@@ -200,6 +212,7 @@ impl<'a> Planner<'a> {
                 reads_catalogs && matches!(catalog_use, CatalogUse::Assumed | CatalogUse::Unseen)
             }
             MissingInfo::EarlierCatalog => evidence.earlier_catalog.is_none(),
+            // The line of `.env` that names the catalog.
             MissingInfo::EnvLine => {
                 let is_env_known =
                     evidence.doctor_report.is_some() || evidence.piece_name(PieceKind::Env).is_some();
@@ -220,9 +233,11 @@ fn insights_from_changes(fix: &Fix, their_model: &Scope) -> Vec<SetupObservation
     let mut insights = Vec::new();
     for change in &step.changes {
         match change {
+            // Their catalog replaced the built-in one, and left out the built-in entry for their model.
             Change::BuiltIns(entries) if entries.iter().any(|entry| entry.scope == *their_model) => {
                 insights.push(SetupObservation::BuiltInDropped);
             }
+            // Their catalog has an entry under a name that is nearly their model's.
             Change::Added(_, EntrySource::NearMiss(scope)) => {
                 insights.push(SetupObservation::NearMiss(scope.clone()))
             }

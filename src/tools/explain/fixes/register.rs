@@ -1,7 +1,10 @@
-//! Gives the customer's model a catalog entry in a draft, which is called registering the model.
+//! Gives the customer's model a catalog entry in a draft, which is called registering the model. A *draft* is
+//! a copy of the customer's *setup* (their Eigent release, catalog and model settings) on which a fix is
+//! tried. The *case* is everything that the customer sent. A *scope* is a platform and a model name.
 //!
-//! The entry's efforts come from Eigent's built-in catalog, from what is known of the model, from an entry
-//! that the customer wrote under nearly the right names, or at worst from a guess.
+//! The entry's efforts come from Eigent's built-in catalog, from what is known of the model, from a *near
+//! miss* (an entry that the customer wrote under nearly the right names), or at worst from a guess. A `Base`
+//! is what a new entry takes its efforts from, and a deployment's *base model* is the model that it runs.
 
 use super::draft::Draft;
 use super::effort_edits::{edits_to_clamp, lacking_efforts};
@@ -22,6 +25,7 @@ impl Draft<'_> {
         }
         if !self.setup.rules.release().reads_catalogs {
             self.update_eigent(UpdateBenefit::ReadsCatalogs);
+            // The update may be enough, as when the newer Eigent has the model built in.
             if self.setup.entry().is_some() {
                 return true;
             }
@@ -48,8 +52,8 @@ impl Draft<'_> {
         }
     }
 
-    /// A Codex subscription doesn't use the catalog, and some platforms' clients can't send an entry's
-    /// effort.
+    /// Whether an entry could get an effort sent. A Codex subscription doesn't use the catalog, and some
+    /// platforms' clients can't send an entry's effort.
     fn can_an_entry_help(&self) -> bool {
         !self.setup.choice.codex && wire::why_no_entry_helps(&self.setup.scope().platform).is_none()
     }
@@ -60,8 +64,8 @@ impl Draft<'_> {
         let known_model = self.setup.model().filter(|model| model.efforts.is_some());
         let near_miss = find_near_miss(&self.setup);
 
-        // No request uses a platform's alias, so nothing is lost by removing an entry that is filed under
-        // one.
+        // Eigent turns a platform's alias into its real name before it looks for an entry. So an entry that
+        // is filed under an alias is never used, and can be removed.
         if let Some(entry) = &near_miss
             && platforms::find_alias(&entry.platform).is_some()
         {
@@ -82,17 +86,20 @@ impl Draft<'_> {
         true
     }
 
-    /// Gives a model whose efforts aren't known those of the model that its name suggests, or the usual ones.
+    /// Guesses the efforts of a model that isn't known: those of the model that its name suggests, or else
+    /// low, medium and high. Returns whether it added an entry.
     fn register_by_guess(&mut self) -> bool {
         if !self.can_an_entry_help() || self.setup.known_efforts().is_some() {
             return false;
         }
         let scope = self.setup.scope();
 
-        // Where people choose the names, as on Azure, we ask which model the deployment runs. A provider's
-        // error that calls for Responses is answered whatever the efforts are, so it needs no such question.
+        // Where people choose the names, as on Azure, we ask which model the deployment runs. There is no
+        // need to ask if the case says so, or if the provider or a gateway rejected the request: an error
+        // that calls for the Responses API has the same fix whatever the efforts are.
         let can_do_without_asking = self.situation.facts.base.is_some() || self.diagnosis.is_from_endpoint();
         if has_user_chosen_names(&scope) && !can_do_without_asking {
+            // Merit ranks the fixes. A guess goes into the reply only if the support engineer chooses it.
             self.limit_merit_to(Merit::Guess);
             self.missing.push(MissingInfo::Base);
         }
@@ -117,6 +124,7 @@ impl Draft<'_> {
         }
 
         // Eigent accepts every effort for a model without an entry, so the new entry must not reject any.
+        // Each effort that the model lacks is clamped, which means sent as an effort that it has.
         let clamping_edits = edits_to_clamp(&entry, &lacking_efforts(&entry));
         self.put_entry(entry);
         self.edit_entry(clamping_edits);

@@ -1,7 +1,14 @@
 //! Mends one failure of a draft after another, until its task would get through.
 //!
-//! Each round follows a trip, a simulated request, to where it fails: in Eigent, in its client or at the
-//! provider. Each `mend_` function changes the draft for such a failure, and returns `false` if it can't.
+//! A *draft* is a copy of a customer's *setup* (their model, catalog and Model Parameters, the JSON that
+//! Eigent puts into each request) on which a fix is tried. `self.setup` has the changes so far, while
+//! `self.situation` is the case as the customer sent it. The fix's *merit* is how much of their wish it
+//! grants, and its *harm* is what it costs them. To *register* a model is to give it a catalog entry.
+//!
+//! Each round follows a *trip*, a simulated request, to where it fails: in Eigent, in its client library or
+//! at the provider. Each `mend_` function changes the draft for such a failure, and returns `false` if it
+//! can't. *Advice* is a step whose result can't be simulated, so it ends the repair. Responses and Chat
+//! Completions are the two *transports*, the APIs that can carry a request.
 
 use super::draft::Draft;
 use super::goal::Goal;
@@ -54,6 +61,7 @@ impl Draft<'_> {
     }
 
     fn mend_trip(&mut self, trip: &Trip) -> bool {
+        // Eigent starts no task whose model is named by a path in a home folder.
         if matches!(trip.end, End::NameHasHomePath) {
             self.end_with_advice(NamedAdvice::PlainName, Harm::None);
             return true;
@@ -86,7 +94,8 @@ impl Draft<'_> {
                 true
             }
             BuildFailure::EffortNotAdmitted | BuildFailure::UnknownModel => {
-                // The customer wants an effort, and with an entry Eigent's effort menu gives them one.
+                // Model Parameters set an effort that Eigent won't pass on. With an entry, the customer can
+                // choose that effort in Eigent's menu instead. If no entry can be made, the effort is lost.
                 if !self.register() {
                     self.limit_merit_to(Merit::GivesUp);
                 }
@@ -125,10 +134,12 @@ impl Draft<'_> {
     fn mend_client_failure(&mut self, failure: &ClientFailure) -> bool {
         if let ClientFailure::UnknownPlatform(name) = failure {
             let meant_platform = platforms::nearest_platform(name);
+            // If no real platform has a similar name, the OpenAI-compatible one is used.
             self.first_steps.push(Step::Platform(meant_platform));
             self.setup.choice.platform = meant_platform.unwrap_or(platforms::COMPATIBLE).to_owned();
             return true;
         }
+        // Model Parameters are mended first, and the entry only if none of their keys is to blame.
         if self.mend_keys_that_client_rejects(failure) {
             return true;
         }
@@ -142,7 +153,7 @@ impl Draft<'_> {
         if can_entry_be_mended {
             self.put_entry(with_usable_transports);
         } else {
-            // An entry that can't send an effort is only a trap.
+            // No choice of transports would get this entry's effort past the client.
             self.remove_entry();
         }
         true
@@ -171,6 +182,7 @@ impl Draft<'_> {
         if !self.setup.parameters.contains_key(key) {
             return false;
         }
+        // If the model has an entry, Eigent itself sets some keys, such as `reasoning_effort`.
         !is_key_from_entry(key) || self.setup.entry().is_none()
     }
 
@@ -191,7 +203,8 @@ impl Draft<'_> {
                 self.set_effort_in_parameters(nearest);
                 true
             }
-            // The server keeps no responses. Chat Completions is no way out for a model that needs Responses.
+            // The server keeps no responses, so it loses the task after a tool call. A model that needs
+            // Responses can't move to Chat Completions, so `store: false` makes the client resend everything.
             ProviderFailure::TaskLost(model_needing_responses)
                 if model_needing_responses.is_some() || self.is_unknown_and_may_need_responses() =>
             {
@@ -227,6 +240,7 @@ impl Draft<'_> {
 
     /// Stops the effort from being sent to a model that takes none.
     fn mend_by_sending_no_effort(&mut self, trip: &Trip) -> bool {
+        // The customer loses something, unless the table of models says that this model takes no effort.
         if self.situation.may_take_effort {
             self.limit_merit_to(Merit::GivesUp);
         }
@@ -236,7 +250,8 @@ impl Draft<'_> {
             return had_effort || had_output_config;
         }
 
-        // Eigent sends an effort to a legacy name, such as one that starts with gpt-5, even without an entry.
+        // Even without an entry, Eigent sends an effort to a *legacy* name: one on `openai` or `azure` that
+        // starts like `gpt-5` or `o3`. So the name or the platform has to change.
         if is_legacy(&self.setup.scope()) {
             let advice = match self.situation.client() {
                 Some(Client::Azure) => NamedAdvice::RenameDeployment,
@@ -259,16 +274,18 @@ impl Draft<'_> {
             self.end_with_advice(NamedAdvice::RemoveOverride, Harm::BlocksResume);
             return;
         }
-        self.set_catalog_entry(&self.setup.scope(), None);
+        let no_entry = None;
+        self.set_catalog_entry(&self.setup.scope(), no_entry);
 
         // If this Eigent rejects an effort for a model without an entry, the customer has to choose Default.
         if is_effort_rejected(&self.setup.trip(Some(Effort::Medium))) {
-            self.last_steps.push(Step::ChooseEffort(None));
+            let default_effort = None;
+            self.last_steps.push(Step::ChooseEffort(default_effort));
         }
     }
 
-    /// If the customer's problem has nothing to do with the catalog, it is changed only when we are sure of
-    /// the model's names and of the entry that it has.
+    /// Changing the catalog needs the names of the platform and the model. If the customer's problem has
+    /// nothing to do with the catalog, we must also be sure of those names and of the entry that they have.
     fn may_change_catalog(&self) -> bool {
         let situation = self.situation;
         if !situation.has_names() {

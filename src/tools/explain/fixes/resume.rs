@@ -1,8 +1,13 @@
 //! Fixes for an interrupted task that won't resume, which is called blocked.
 //!
-//! A task resumes only with the model and the catalog entry that it started with, and `Pinned` is what the
-//! journal records of those. The best fix is a way back to them. Sending a new message, which gives the task
-//! up, is the last resort.
+//! A task resumes only with the model and the catalog entry that it started with. `Pinned` is what the
+//! journal, Eigent's database of tasks, records of both. It includes a *digest*, which is a hash of the
+//! entry. The best fix is a way back to that model and entry. Sending a new message, which gives the task up,
+//! is the last resort.
+//!
+//! A *setup* is the customer's release of Eigent, catalog and model settings. A `Draft` is a copy of the
+//! setup on which a fix is tried. The `Planner` collects the fixes, and its `insights` are observations about
+//! the cause. A fix's `Merit` ranks it by how much of what the customer wanted it gives them.
 
 use std::sync::Arc;
 
@@ -51,7 +56,8 @@ pub fn offer_fixes(planner: &mut Planner) {
         && tasks.is_empty()
         && let Some(model) = original_model(tasks, situation)
     {
-        // Eigent compares digests before names, so another model gets the error about a changed entry too.
+        // No task is known, but the customer writes that they switched models. Eigent compares digests before
+        // names, so a switch of model gets the error about a changed entry too.
         planner.insights.push(SetupObservation::SwitchedModel);
         draft.last_steps.push(Step::SelectModel(model));
     }
@@ -93,12 +99,14 @@ fn original_model(tasks: &[Arc<Task>], situation: &Situation) -> Option<Scope> {
 }
 
 /// Takes the draft's catalog back to what the blocked tasks started with, one task after another. A change
-/// that would block an earlier one again is left out. Returns how many of the tasks resume afterwards.
+/// that would block an already freed task again is left out. Returns how many tasks resume afterwards.
 fn undo_catalog_changes(draft: &mut Draft, blocked_tasks: &[Pinned]) -> usize {
     let is_catalog_known = draft.situation.catalog_use != CatalogUse::Unseen;
     let mut freed_tasks: Vec<&Pinned> = Vec::new();
     let mut searches = 0;
     for task in blocked_tasks {
+        // Only an `Attempt` has a digest to search for. The change for an earlier task may have freed this
+        // task already.
         if let Pinned::Attempt(attempt) = task
             && is_blocked(task, &draft.setup)
             && is_catalog_known
@@ -125,6 +133,8 @@ fn way_back_as_fix(draft: &Draft, freed_count: usize) -> Option<Fix> {
     }
     let situation = draft.situation;
     let mut fix = draft.to_fix(Merit::Wanted, Purpose::Resume)?;
+    // The fix counts as simulated only if a task was seen to resume, with no step needed beforehand (such as
+    // correcting `.env`) and with a catalog that Eigent loads.
     fix.is_simulated = freed_count > 0 && draft.first_steps.is_empty() && !draft.setup.is_catalog_rejected;
     fix.tasks = situation
         .evidence
@@ -170,10 +180,12 @@ fn advise_without_way_back(planner: &mut Planner, blocked_tasks: &[Pinned]) {
     let is_catalog_certain = matches!(situation.catalog_use, CatalogUse::Theirs | CatalogUse::BuiltIn);
 
     let merit = match blocked_tasks.first() {
+        // Eigent 1.0.3 or 1.0.4 started the task, and no catalog gives a digest in their format.
         Some(Pinned::OlderDigest { .. }) => {
             planner.insights.push(SetupObservation::StartedOnOlderEigent);
             Merit::GivesUp
         }
+        // `Assumed` means that nothing shows which catalog the customer's Eigent reads.
         Some(Pinned::Attempt(attempt)) if situation.catalog_use != CatalogUse::Assumed => {
             planner.insights.push(SetupObservation::EntryChanged(attempt.scope()));
             planner.ask_for(MissingInfo::EarlierCatalog);

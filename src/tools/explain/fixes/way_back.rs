@@ -3,6 +3,9 @@
 //! The task's record, an `Attempt`, has only a digest: a hash of the model's entry and of the catalog's
 //! top-level revision. So this tries what the two may have been, the likeliest first, until the digest
 //! matches.
+//!
+//! A `Draft` is a copy of the customer's setup, on which a fix is tried. A scope is a platform and a model,
+//! and the journal is Eigent's database of tasks.
 
 use std::sync::{Arc, LazyLock};
 
@@ -45,7 +48,8 @@ pub fn find<'a>(attempt: &Attempt, draft: &Draft<'a>) -> Option<Draft<'a>> {
         restored.set_catalog_revision(original.catalog_revision);
         restored.set_catalog_entry(&scope, Some(original.entry));
     } else {
-        // The task didn't start with an entry from the catalog.
+        // The task didn't start with an entry from the catalog, so any entry that the model has now is
+        // removed.
         restored.set_catalog_entry(&scope, None);
     }
 
@@ -61,6 +65,7 @@ fn search(attempt: &Attempt, draft: &Draft) -> Option<Original> {
 
     let mut catalogs = vec![present_catalog];
     if let Some(earlier_file) = &draft.situation.evidence.earlier_catalog {
+        // The customer also sent the catalog that they had before. `preview` holds its valid entries.
         catalogs.push(&earlier_file.checked.preview);
     }
     catalogs.extend(rules_of_each_release.iter().map(Rules::built_in));
@@ -105,6 +110,7 @@ fn search_neighbours(attempt: &Attempt, catalog: &Catalog, catalog_revisions: &[
     let platform = attempt.scope().platform;
     let neighbours = catalog.entries().iter().filter(|entry| entry.scope.platform == platform);
     for neighbour in neighbours.take(MAX_NEIGHBOURS) {
+        // The lost entry may have had its neighbour's revision, or the one that Modelcap gives a new entry.
         for revision in [neighbour.revision.clone(), first_revision(&attempt.model)] {
             let entry = Entry { revision, ..neighbour.renamed(&attempt.platform, &attempt.model) };
             if let Some(original) = try_entry(attempt, entry, catalog_revisions) {

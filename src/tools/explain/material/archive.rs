@@ -2,6 +2,10 @@
 //!
 //! Nothing is unpacked to the disk. The sizes that a zip declares are only claims, so the limit on how far it
 //! may expand is checked again while it is read.
+//!
+//! A *piece* is one thing that a customer sent, and its *clues* are what it reveals about their setup, such
+//! as Eigent's version. A *member* is a file in the zip. `MAX_LOG` is the most bytes that a zip may expand
+//! to.
 
 use std::io::{Cursor, Read};
 
@@ -33,7 +37,8 @@ pub fn read_zip(zip_name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Ve
     }
 
     // Eigent puts its version into the zip's name: `eigent-diagnostics-1.0.7-….zip`.
-    let zip_version = Clues::find(zip_name, "").stated_version;
+    let no_text = "";
+    let zip_version = Clues::find(zip_name, no_text).stated_version;
     let mut pieces = Vec::new();
     let mut expansion = Expansion { declared_bytes, earlier_bytes: 0, member_bytes: 0 };
     for index in 0..zip.len() {
@@ -108,7 +113,8 @@ impl Expansion {
             if self.earlier_bytes + self.member_bytes > MAX_LOG {
                 return Err(Unreadable::ExpandsTooFar);
             }
-            // Only searching a member moves the progress on, and expanding it doesn't.
+            // This call only checks for cancelling. The progress moves on later, while the member is
+            // searched.
             if progress(self.fraction_of_zip(0.0)).is_break() {
                 return Err(Unreadable::Cancelled);
             }

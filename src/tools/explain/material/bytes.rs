@@ -1,4 +1,5 @@
-//! Decodes the bytes of one file as text, or says what they are instead, such as a picture or an archive.
+//! Decodes the bytes of one file that a customer sent as text, or says what they are instead, such as a
+//! picture or an archive. The text becomes a `Piece`, or two if a catalog was pasted into a message.
 
 use super::limits::Unreadable;
 use super::piece::Piece;
@@ -23,6 +24,7 @@ const TOLERATED_UNREADABLE: usize = 16;
 
 /// Reads a file that isn't to be unpacked. So a zip inside a zip is rejected here.
 pub fn read_single_file(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<Piece>, Unreadable> {
+    // A journal is Eigent's SQLite database of tasks, which can't be read from its bytes alone.
     if bytes.starts_with(SQLITE_SIGNATURE) {
         return Err(Unreadable::IsJournal);
     }
@@ -37,6 +39,7 @@ pub fn read_single_file(name: &str, bytes: Vec<u8>, progress: Progress) -> Resul
     if looks_binary(&text) {
         return Err(Unreadable::Binary);
     }
+    // Bad bytes are tolerated in a log, but Eigent rejects a catalog that has them.
     if is_malformed && recognised_kind(&text).is_some() {
         return Err(Unreadable::CatalogNotUtf8);
     }
@@ -51,5 +54,6 @@ fn looks_binary(text: &str) -> bool {
     let unreadable = sample.chars().filter(is_unreadable).count();
 
     let is_largely_unreadable = unreadable > TOLERATED_UNREADABLE && unreadable * 3 > sample.chars().count();
-    is_largely_unreadable && !sample.contains(": ")
+    let may_have_log_line = sample.contains(": ");
+    is_largely_unreadable && !may_have_log_line
 }

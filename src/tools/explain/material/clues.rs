@@ -31,7 +31,7 @@ const SYSTEM_SIGNS: [(OperatingSystem, &[&str]); 3] = [
 
 /// Eigent's Python environment is in a folder such as `venvs/backend-1.0.5`, which tracebacks show.
 const BACKEND_FOLDER: &str = "backend-";
-/// How many of the last places that have that word are tried.
+/// How many occurrences of [`BACKEND_FOLDER`] are tried, counting from the end of the text.
 const MAX_BACKEND_FOLDERS: usize = 1000;
 
 /// How many bytes at the start of a text are searched for a stated version.
@@ -46,7 +46,7 @@ const ID_LABEL_REACH: usize = 32;
 const MAX_VERSION_BYTES: usize = 12;
 const MIN_KEY_BYTES: usize = 8;
 
-/// What one piece gives away about the customer's setup.
+/// What one piece gives away about the customer's setup. A piece is one file or pasted text that they sent.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Clues {
     /// The version that Eigent itself wrote when it made the file.

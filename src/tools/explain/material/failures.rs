@@ -2,6 +2,9 @@
 //!
 //! One failure is logged, raised and raised again, so it is mentioned several times. The error has happened
 //! anew once time has passed or, in a text without times, when one of those lines repeats.
+//!
+//! A *finding* is one of the log's distinct errors. `error_index` and `finding_index` both count in the
+//! caller's list of findings.
 
 use std::ops::Range;
 
@@ -68,6 +71,7 @@ pub fn group_into_failures(text: &str, mentions: &[Mention], finding_count: usiz
         if let Some(failure) = latest
             && failure.goes_on_with(mention, time, line_hash)
         {
+            // Repeated lines matter only where there is no time to go by.
             if time.is_none() && mention.line > failure.last_line {
                 failure.line_hashes.push(line_hash);
             }

@@ -1,4 +1,5 @@
-//! The three ways in which material enters a case: as a path, as a file's bytes, or as pasted text.
+//! The three ways in which a customer's material enters a support case: as a path, as a file's bytes, or as
+//! pasted text. Each file or text becomes one or more *pieces* of the case.
 //!
 //! A file's kind is told by its content, and never by its name. Only [`read_path`] touches the disk.
 
@@ -19,13 +20,14 @@ use crate::system::{files, journal, paths};
 
 /// Reads a file from the disk. `progress` is called with the fraction that is done.
 ///
-/// The pieces are named without their folder, because the reply goes to someone else.
+/// The pieces are named without their folder, because their names may appear in the reply to the customer.
 pub fn read_path(
     path: &Path,
     cancel: &AtomicBool,
     progress: &mut dyn FnMut(f32),
 ) -> Result<Vec<Piece>, ErrorMessage> {
     let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+    // A journal is Eigent's SQLite database of tasks, so it is opened by its path and not read as bytes.
     if path.is_file() && journal::is_database(path) {
         let piece = read_journal(&name, path).map_err(ErrorMessage::new)?;
         return Ok(vec![piece]);
@@ -70,12 +72,14 @@ pub fn read_file(
 }
 
 impl Piece {
-    /// Reads pasted text. A catalog, an override or Doctor's report is recognised, just as in a file.
+    /// Reads pasted text. A catalog, an override (a single entry) or the report of `modelcap doctor` is
+    /// recognised, just as in a file.
     pub fn paste(text: &str) -> Result<Vec<Self>, Unreadable> {
         if text.len() > MAX_PASTE {
             return Err(Unreadable::LongPaste);
         }
-        let pieces = read_text("", text.to_owned(), Encoding::Utf8, &mut ignore_progress)?;
+        let no_name = "";
+        let pieces = read_text(no_name, text.to_owned(), Encoding::Utf8, &mut ignore_progress)?;
         Ok(pieces.into_iter().map(Self::marked_as_pasted).collect())
     }
 
@@ -85,6 +89,7 @@ impl Piece {
         if !matches!(&*self.name, "" | "-") {
             return self;
         }
+        // `Log` is the kind of any text file that wasn't recognised as something else.
         let kind = if self.kind == PieceKind::Log { PieceKind::Paste } else { self.kind };
         Self { name: "Pasted text".into(), kind, ..self }
     }

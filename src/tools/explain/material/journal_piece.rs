@@ -1,4 +1,5 @@
-//! Makes a piece of Eigent's journal, which is its database of tasks.
+//! Turns Eigent's journal, which is its database of tasks, into a `Piece`. A piece is one thing that a
+//! customer sent.
 //!
 //! The journal's failures are written out as a log with one on each line, so that they are searched and shown
 //! like any other log.
@@ -18,7 +19,8 @@ use crate::tools::explain::read::is_safe_to_show;
 use crate::upstream::eigent::resume::{FailedTask, Task};
 
 impl Piece {
-    /// Makes a piece of what was read from a journal. `failed` must have the oldest first.
+    /// Makes a piece of what was read from a journal. `failed` has the failed tasks, and must have the oldest
+    /// first. `tasks` are those that may be resumed, and `history` has the past calls to models.
     pub fn journal(name: &str, mut failed: Vec<FailedTask>, tasks: Vec<Arc<Task>>, history: History) -> Self {
         failed.extend(unresolved_failures(&history.calls));
         failed.sort_by(|first, second| {
@@ -32,7 +34,9 @@ impl Piece {
         let mut failures = Log::searched(text, &mut ignore_progress).unwrap_or_default();
         take_names_from_journal(&mut failures, &failed);
 
-        let mut clues = Clues::find("", failures.text());
+        // Clues are what a text gives away besides its errors, such as Eigent's version.
+        let no_file_name = "";
+        let mut clues = Clues::find(no_file_name, failures.text());
         clues.names = failed.last().map(names_of).unwrap_or_default();
         Self::new(name, PieceKind::Journal, PieceContent::Journal { failures, tasks, history }, clues)
     }
@@ -92,6 +96,8 @@ fn name_if_safe(name: &Option<String>) -> &str {
 /// The search took the nearest names in the text. But a task that Eigent rejected has no model, and must not
 /// seem to have the one from the line before.
 fn take_names_from_journal(log: &mut Log, failed: &[FailedTask]) {
+    // The log has one tally for each distinct error, and a mention for each place where an error occurs. Line
+    // 1 is `failed[0]`.
     let mut last_line_of_error = HashMap::default();
     for mention in log.mentions() {
         last_line_of_error.insert(mention.error_index, mention.line);

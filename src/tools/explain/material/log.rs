@@ -2,6 +2,9 @@
 //!
 //! The text may be a log of 100 MB or a customer's short mail. A short one is also read as a [`Ticket`], for
 //! what the customer says in their own words.
+//!
+//! A *mention* is one place where the text tells of an error. A *finding* is what one distinct error says,
+//! and a *tally* is a finding with its count. A *key* is an API key or another credential that has leaked.
 
 use std::ops::Range;
 
@@ -24,7 +27,7 @@ const KEY_REACH: usize = 2000;
 
 /// What Eigent writes in front of each line from its backend, as in `[error]BACKEND: …`.
 const EIGENT_LOG_SIGN: &str = "]BACKEND: ";
-/// How many bytes at the start of a text are searched for that.
+/// How many bytes at the start of a text are searched for [`EIGENT_LOG_SIGN`].
 const EIGENT_LOG_SIGN_REACH: usize = 1 << 20;
 
 /// A text that a customer sent, and the errors in it.
@@ -39,7 +42,7 @@ pub struct Log {
     pub(in crate::tools::explain) tallies: Vec<ErrorTally>,
     /// How many possible errors were left unread because there were too many.
     pub(in crate::tools::explain) unread: usize,
-    /// The text as a customer's messages. It has none if the text is long.
+    /// The text as a customer's messages. The ticket has no messages if the text is long.
     pub(in crate::tools::explain) ticket: Ticket,
 }
 
@@ -128,7 +131,8 @@ impl Log {
     }
 }
 
-/// Turns spans, which are in the order of the text, into mentions.
+/// Turns spans, which are in the order of the text, into mentions. Their `error_index` points into the
+/// findings, until `count_errors` makes it point into the tallies.
 fn with_line_numbers(text: &str, spans: Vec<ErrorSpan>) -> Vec<Mention> {
     let mut mentions = Vec::with_capacity(spans.len());
     let mut line = 1;
@@ -141,12 +145,14 @@ fn with_line_numbers(text: &str, spans: Vec<ErrorSpan>) -> Vec<Mention> {
     mentions
 }
 
+/// Reads the text as a customer's messages. Whole errors are left out, as they aren't the customer's words.
 fn read_ticket(text: &str, findings: &[Diagnosis], mentions: &[Mention]) -> Ticket {
     let printed_errors = mentions
         .iter()
         .filter(|mention| findings[mention.error_index].rank == Rank::Error);
     let mut ticket = Ticket::read(text, printed_errors.map(|mention| mention.span.clone()));
 
+    // The newest message that reports something becomes the current one, and older ones become history.
     let error_offsets: Vec<usize> = mentions.iter().map(|mention| mention.span.start).collect();
     ticket.find_current(&error_offsets);
     ticket

@@ -11,7 +11,8 @@ use crate::base::redact::{self, Shown};
 const MAX_SHOWN_BYTES: usize = 2000;
 /// How many bytes are shown in front of an error that is far into a long line.
 const BYTES_BEFORE_ERROR: usize = 300;
-/// How many bytes on each side of what is shown are searched for secrets too, since a wrap may split one.
+/// How many bytes on each side of what is shown are searched for secrets too, since a secret may be wrapped
+/// over two lines.
 const SECRET_REACH: usize = 300;
 
 /// One line of a log, ready to be shown.
@@ -25,7 +26,8 @@ pub struct LogLine {
 }
 
 impl LogLine {
-    /// Prepares the line at `span` of `log_text`. `mentions` are all of the log's, in the order of the text.
+    /// Prepares the line at `span` of `log_text`. `mentions` are all the places where the log tells of an
+    /// error, in the order of the text.
     pub(super) fn new(log_text: &str, number: usize, span: Range<usize>, mentions: &[Mention]) -> Self {
         let line = span.start..span.start + log_text[span].trim_end_matches('\r').len();
         let error = first_error_in(&line, mentions);

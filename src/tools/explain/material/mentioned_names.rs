@@ -1,7 +1,8 @@
-//! Finds the platform and the model that a log or a filled-in form names.
+//! Finds the platform and the model that a customer's log or filled-in form names. Some of a log's lines come
+//! from CAMEL, the library through which Eigent calls models.
 //!
-//! These are the names in Eigent's settings. A provider's error may name another model, namely the one that a
-//! deployment runs.
+//! The names found here are those in Eigent's settings. A provider's error may name another model, namely the
+//! one that a deployment runs.
 
 use memchr::memmem;
 
@@ -11,7 +12,7 @@ use crate::upstream::platforms;
 
 /// How many bytes are searched backwards for a setting such as `model_type=…`.
 const SETTING_REACH: usize = 4 << 20;
-/// How many of the last places that have a setting's name are tried.
+/// How many occurrences of a setting's name are tried, from the last one backwards.
 const MAX_SETTING_PLACES: usize = 100;
 /// How many bytes after a setting's name are looked at for its value.
 const VALUE_REACH: usize = 300;
@@ -39,8 +40,8 @@ impl MentionedNames {
         Self { platform: platform_of_failed_client(lines), model: failed_model(lines) }
     }
 
-    /// The last `model_platform=…` and `model_type=…` before the offset `end`. Where one is missing from a
-    /// short text, a line of a form such as "Model: team-north" gives it.
+    /// The last `model_platform=…` and `model_type=…` before the offset `end`. If either is missing, and the
+    /// text is short enough to be a support ticket, a form's line such as "Model: team-north" gives it.
     pub fn last_before(text: &str, end: usize) -> Self {
         let settings = Self {
             platform: last_setting(text, end, "model_platform"),
@@ -104,6 +105,7 @@ fn last_setting(text: &str, end: usize, setting: &str) -> Option<String> {
 
 /// The name that the text after a setting assigns to it: `=team-east`, or `": "team-east"` in JSON.
 fn assigned_name(after_setting: &str) -> Option<String> {
+    // The backslash is for JSON that a log has quoted again, as in `\"model_type\": \"team-east\"`.
     const PADDING: [char; 4] = ['"', '\'', '\\', ' '];
     let text = &after_setting[..after_setting.floor_char_boundary(VALUE_REACH)];
     let from_value = text

@@ -1,4 +1,5 @@
-//! A piece is one thing that a customer sent, such as a paste, a log or a catalog. A case is a list of them.
+//! A piece is one thing that a customer sent, such as a paste, a log or a catalog. A case is the list of
+//! pieces that `modelcap explain` looks at together.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -24,6 +25,7 @@ pub enum PieceKind {
     Catalog,
     /// The catalog as it was when the task started.
     EarlierCatalog,
+    /// A single entry that takes the place of the catalog for one model.
     Override,
     /// Eigent's database of tasks.
     Journal,
@@ -53,7 +55,9 @@ pub enum PieceContent {
     Journal {
         /// The journal's failed tasks and calls, written out as a log with one on each line.
         failures: Log,
+        /// The tasks that may still be resumed.
         tasks: Vec<Arc<Task>>,
+        /// The past tasks and calls to models.
         history: History,
     },
     /// Which catalog a `.env` file names, or `None` if Eigent can't decode the file. Nothing else of the file
@@ -76,6 +80,7 @@ pub struct Piece {
     pub(in crate::tools::explain) id: u64,
     pub(in crate::tools::explain) kind: PieceKind,
     pub(in crate::tools::explain) content: Arc<PieceContent>,
+    /// What the piece gives away besides its errors, such as Eigent's version.
     pub(in crate::tools::explain) clues: Clues,
     /// When its file was last written, in Unix seconds.
     pub(in crate::tools::explain) changed_at: Option<f64>,

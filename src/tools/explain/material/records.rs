@@ -36,6 +36,7 @@ pub fn records_with(pattern: &Regex, text: &str, progress: Progress) -> Option<V
     let mut previous_record_end = 0;
     while position < text.len() {
         if position >= chunk_end {
+            // The callback gets the share that is done, and returns `Break` to cancel.
             progress(position as f32 / text.len() as f32).continue_value()?;
             chunk_end = position + CHUNK_BYTES;
         }
@@ -80,7 +81,7 @@ fn first_boundary(text: &str, line_starts: impl Iterator<Item = usize>) -> Optio
     None
 }
 
-/// Whether the text's first line opens with a time or a log level, as those of a traceback or a dump don't.
+/// Whether the text's first line opens with a time or a log level. The lines of a traceback or a dump don't.
 fn starts_a_record(text: &[u8]) -> bool {
     let head = &text[..text.len().min(TIME_REACH)];
     let line = head.split(|byte| *byte == b'\n').next().unwrap_or_default();
@@ -94,8 +95,8 @@ fn starts_a_record(text: &[u8]) -> bool {
     has_time || LOG_LEVELS.iter().any(|level| line.starts_with(level))
 }
 
-/// Copies a record into `blanked`, with zeros in place of its times, counts and ids, so that repeats of it
-/// are equal. Its length stays the same.
+/// Copies a record into `blanked`, with zeros in place of its times, counts and ids, so that repeats of the
+/// record are equal. The length stays the same: `09:14:07 req_8f3k` becomes `00:00:00 00000000`.
 pub fn blank_serial_numbers(record: &str, blanked: &mut Vec<u8>) {
     blanked.clear();
     blanked.extend(record.as_bytes());
@@ -108,8 +109,9 @@ pub fn blank_serial_numbers(record: &str, blanked: &mut Vec<u8>) {
     }
 }
 
-/// Whether a word with a digit in it matters to the error: a status such as 400 or 422, a digest, a tool's
-/// path such as `tools.0.strict`, or a model's name.
+/// Whether a word with a digit in it matters to the error: an HTTP status such as 400 or 422, a digest
+/// (Eigent's hash of an entry, which starts with `modelcap_`), a tool's path such as `tools.0.strict`, or a
+/// model's name.
 fn tells_errors_apart(word: &[u8]) -> bool {
     let is_status = matches!(word, [b'4', b'0' | b'2', _]);
     is_status || looks_like_model(word) || word.starts_with(b"modelcap_") || word.starts_with(b"tools.")

@@ -3,6 +3,9 @@
 //! Reading a text closely for errors is slow, so only a short text is read whole. In a long log, a few quick
 //! patterns pick the records that may hold an error, and those are read closely within a budget, the newest
 //! first. A "record" is a line of the log together with the lines that belong to it, such as a traceback.
+//!
+//! A *finding* is a [`Diagnosis`]: what was read from one error. A [`Progress`] is a callback that gets the
+//! fraction that is done, and returns `Break` to cancel the search.
 
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
@@ -118,6 +121,7 @@ pub fn search(text: &str, progress: Progress) -> Option<SearchResult> {
     result.read_records(text, &rejections, &mut |done| progress(0.6 + 0.2 * done))?;
     result.read_records(text, &complaints, &mut |done| progress(0.8 + 0.1 * done))?;
 
+    // The log's last errors are read too, even if they have none of the subjects.
     let errors = records_with(&ANY_ERROR, text, &mut |done| progress(0.9 + 0.1 * done))?;
     let last_errors = &errors[errors.len().saturating_sub(LAST_ERRORS)..];
     result.read_records(text, last_errors, &mut |_| progress(1.0))?;
@@ -143,6 +147,7 @@ impl SearchResult {
                 progress(records_done as f32 / records.len() as f32).continue_value()?;
             }
             let record_text = &text[record.clone()];
+            // This fills `blanked` with the record, its times and ids blanked out.
             blank_serial_numbers(record_text, &mut blanked);
 
             let spans_in_record = match spans_by_hash.entry(hasher.hash_one(&blanked)) {

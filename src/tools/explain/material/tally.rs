@@ -1,7 +1,11 @@
 //! Counts how often each distinct error of a text happened, when it last did, and on which model.
 //!
-//! What is counted is failures, each of which the text may mention several times. A failure that only echoes
-//! a better one, such as the server's 500 after a provider's 400, is left out.
+//! A *finding* is the diagnosis of one distinct error. A *failure* is one time that the error happened, and a
+//! *mention* is one place where the text tells of it. Failures are what is counted. A failure that only
+//! *echoes* a more telling one, such as the server's 500 after a provider's 400, is left out.
+//!
+//! A finding's `Rank` is how much it says. From the least, the ranks are `Fragment`, `GeneralNotice`,
+//! `OtherError` (about another topic, such as a quota), `Hint`, and `Error` (which names its cause).
 
 use jiff::civil::DateTime;
 
@@ -40,11 +44,11 @@ pub struct ErrorTally {
 /// The distinct errors of a text, and the places that mention them.
 pub struct Counted {
     pub tallies: Vec<ErrorTally>,
-    /// The mentions of the failures that were counted. Each has an index into `tallies`.
+    /// The mentions of the failures that were counted. Here, `error_index` is an index into `tallies`.
     pub mentions: Vec<Mention>,
 }
 
-/// Counts the errors of a text. Each of `mentions` has an index into `findings`.
+/// Counts the errors of a text. The `error_index` of each of `mentions` is an index into `findings`.
 pub fn count_errors(text: &str, findings: &[Diagnosis], mentions: Vec<Mention>) -> Counted {
     let failures = group_into_failures(text, &mentions, findings.len());
     let best_rank = mentions
@@ -101,8 +105,8 @@ fn is_worth_counting(
                 .filter(|other| findings[other.finding_index].rank >= Rank::Hint);
             !better.any(|other| is_echo(failure, finding, other))
         }
-        // These give way to anything better. But where Eigent logged its own 422 with a time, that may be
-        // newer than the better error.
+        // These count only if the text has nothing of a higher rank. The exception is the 422 with which
+        // Eigent rejects a task. If that was logged with a time, it may be newer than the better error.
         Rank::Fragment | Rank::GeneralNotice | Rank::Hint => {
             let is_timed_rejection = finding.detail == Detail::AdmissionRejected && failure.time.is_some();
             finding.rank == best_rank || is_timed_rejection
@@ -145,7 +149,7 @@ fn add_failure(tallies: &mut Vec<ErrorTally>, failure: &Failure, finding: &Diagn
     tallies.len() - 1
 }
 
-/// The lines just before a failure's first mention that are as new as it is.
+/// The lines just before a failure's first mention, as far back as they were logged at about the same time.
 fn lines_leading_to<'a>(failure: &Failure, text: &'a str) -> &'a str {
     let end = failure.span.start;
     let earliest = text.floor_char_boundary(end.saturating_sub(FAILURE_BYTES));
@@ -173,6 +177,7 @@ fn as_missing_responses(
     logged: &MentionedNames,
     text: &str,
 ) -> Option<Diagnosis> {
+    // A 404 has the topic `Address`, which means that nothing answers at the request's path.
     if finding.detail != Detail::About(OtherTopic::Address) {
         return None;
     }

@@ -1,7 +1,8 @@
-//! Tells from its content what a text is, and makes a piece of it.
+//! Tells from its content what a text is, and makes a *piece* of it: one thing that a customer sent.
 //!
-//! It may be Doctor's report, a `.env` file, a catalog or an override. Anything else is treated as a log, and
-//! is searched for errors.
+//! The text may be the report of `modelcap doctor`, a `.env` file, or a *document*, which is a catalog or an
+//! override (a single entry). Anything else is treated as a log, and is searched for errors. A piece's
+//! *clues* are what it gives away, such as Eigent's version, the operating system or a leaked API key.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -86,6 +87,8 @@ fn piece_of_text(
 }
 
 fn has_error_or_hint(log: &Log) -> bool {
+    // There is one tally for each distinct error. A hint names a cause without its particulars, and only a
+    // whole error ranks higher.
     log.tallies.iter().any(|tally| tally.finding.rank >= Rank::Hint)
 }
 
@@ -97,9 +100,10 @@ fn log_piece(name: &str, text: String, progress: Progress) -> Result<Piece, Unre
 }
 
 fn doctor_piece(name: &str, text: String, report: DoctorReport) -> Piece {
+    let no_file_name = "";
     let clues = Clues {
         stated_version: report.version.clone(),
-        system: Clues::find("", &text).system,
+        system: Clues::find(no_file_name, &text).system,
         ..Clues::default()
     };
     let content = PieceContent::Doctor {
@@ -127,6 +131,7 @@ fn is_env_file(text: &str) -> bool {
     assignments > 0 && other_lines <= assignments / ASSIGNMENTS_PER_OTHER_LINE
 }
 
+/// Of the file's values, the piece keeps only the catalog's setting, since the others may be API keys.
 fn env_piece(name: &str, text: &str, encoding: Encoding) -> Piece {
     let setting = match encoding {
         Encoding::Utf8 => Some(ForeignSetting::read(text)),
@@ -135,7 +140,8 @@ fn env_piece(name: &str, text: &str, encoding: Encoding) -> Piece {
         // Eigent can't decode any other encoding.
         _ => None,
     };
-    let Clues { system, has_key, .. } = Clues::find("", text);
+    let no_file_name = "";
+    let Clues { system, has_key, .. } = Clues::find(no_file_name, text);
     let clues = Clues { system, has_key, ..Clues::default() };
     Piece::new(name, PieceKind::Env, PieceContent::Env(setting), clues)
 }

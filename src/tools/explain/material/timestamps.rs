@@ -15,6 +15,7 @@ const COLON_OFFSET: usize = "2026-01-01 00".len();
 /// The time near the start of a line, as in `[2026-11-02 09:14:07.120] [info] …`.
 pub fn time_of_line(line: &str) -> Option<DateTime> {
     let head = &line.as_bytes()[..line.len().min(DATE_REACH)];
+    // The date is found by the first two digits of its year.
     let year_start = memmem::find(head, b"20")?;
     let timestamp = line.get(year_start..year_start + TIMESTAMP_BYTES)?;
     // The parser takes other forms too, which the colon rules out.

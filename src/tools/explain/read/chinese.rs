@@ -1,4 +1,5 @@
-//! Translates the terms of Chinese errors into English, so that every wording and rule is written only once.
+//! Translates the terms of Chinese errors into English, so that the rules that recognise errors are written
+//! only in English.
 //!
 //! The translation goes term by term: "该模型不支持" becomes "the model not support", which is enough for the
 //! rules.
@@ -7,7 +8,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-/// What the compact text has in place of a run of Chinese that isn't in the glossary.
+/// What stands for a run of Chinese that isn't in the glossary, in the text that is searched for errors.
 pub const UNTRANSLATED: &str = "~";
 
 /// How many characters are looked at for one term, including any spaces and line breaks inside it.
@@ -42,7 +43,8 @@ struct Term {
 }
 
 impl Term {
-    /// The translation, if `text` starts with this term. Whitespace is skipped, since a wrap may split it.
+    /// The translation, if `text` starts with this term. Whitespace is skipped, since a wrapped line may
+    /// split the term.
     fn translate_start_of(&self, text: &str) -> Option<Translation> {
         let mut characters = text
             .char_indices()

@@ -1,7 +1,11 @@
-//! Splits a compact text into clauses, and each clause into tokens.
+//! Splits the text of an error into clauses, and each clause into tokens.
 //!
 //! A token is a known phrase, an unknown word or one punctuation mark, with the [`Word`] that says which part
 //! it plays. "top_p is not supported" becomes `Field`, `Filler` and `Unsupported`.
+//!
+//! The text is *compact*: lowercase ASCII without spaces or quotes. Each byte remembers whether it was a
+//! capital, and its *gap*, which is the spaces, line breaks and quotes that were taken out in front of it. A
+//! *path* is a dotted name such as `reasoning.effort`.
 
 use std::ops::Range;
 
@@ -9,7 +13,8 @@ use super::compact::{CompactText, is_word_byte};
 use super::phrases::phrase_at;
 use super::words::{Word, WordToken};
 
-/// A longer run of tokens is data and not a sentence. Cutting it keeps the time for the rules linear.
+/// A longer run of tokens is data and not a sentence. Cutting it keeps the time for matching clauses linear
+/// in the length of the text.
 const MAX_CLAUSE_TOKENS: usize = 80;
 
 /// The most bytes that the two numbers of an interval, such as `1,8192`, may take.
@@ -31,6 +36,7 @@ fn next_clause(text: &CompactText, position: &mut usize) -> Option<Vec<WordToken
         let token = token_at(text, *position);
         *position = token.span.end;
 
+        // A full stop is dropped, but a question mark stays in its clause.
         let ends_clause = token.word == Word::Stop || text.byte(token.span.start) == b'?';
         if token.word != Word::Stop {
             clause.push(token);
@@ -52,7 +58,8 @@ fn starts_new_line(text: &CompactText, index: usize) -> bool {
     text.is_capital(index) || text.byte(index) == b'[' || text.tail(index).starts_with("20")
 }
 
-/// Whether the clause so far only names a field. Pydantic puts that on its own line, above the complaint.
+/// Whether the clause so far only names a field. Pydantic, a Python validator, puts the field on its own
+/// line, above the complaint.
 fn is_heading(clause: &[WordToken]) -> bool {
     clause
         .iter()
@@ -123,7 +130,7 @@ fn punctuation_at(text: &CompactText, index: usize) -> Word {
     let follows_word_and_space = text.gap_before(index).has_space && is_word_byte(text.byte_before(index));
     match text.byte(index) {
         b'.' if text.is_full_stop(index) => Word::Stop,
-        // This stands for Chinese words that have no translation.
+        // The compact text has a `~` in place of Chinese words that it can't translate.
         b'~' => Word::Plain,
         // "budget_tokens must be < max_tokens"
         b'<' if follows_word_and_space && text.gap_before(index + 1).has_space => Word::TooLarge,

@@ -3,6 +3,10 @@
 //! `Invalid value: 'Max'` becomes `invalidvalue:max`, however a log, a mail or a JSON string has wrapped or
 //! escaped it. Chinese is replaced by English words. Each byte remembers where it came from, and what was
 //! taken out in front of it.
+//!
+//! There are three texts: the *original*, the *source*, which is the original without its escapes and
+//! colours, and the *compact* text that is made from the source. A *wrap* is a line break that a mail or a
+//! terminal has put into a long line, perhaps in the middle of a word.
 
 use std::ops::Range;
 
@@ -262,6 +266,7 @@ impl Builder {
         for word in english.split(' ') {
             self.compact += word;
             self.origins.resize(self.compact.len(), origin);
+            // Only the word's first byte has a gap in front of it, and all its bytes share one origin.
             self.gaps.push(Gap { has_quote: self.pending_gap.has_quote, ..Gap::SPACE });
             self.gaps.resize(self.compact.len(), Gap::default());
             self.pending_gap = Gap::SPACE;
@@ -285,7 +290,8 @@ fn leading_name(text: &str) -> Option<String> {
         let word_end = line.find(|character| !is_name_character(character)).unwrap_or(line.len());
         let (word, rest_of_line) = line.split_at(word_end);
 
-        // A word that isn't a part of the name ends it, unless it is as long as the name. Then it is skipped.
+        // A word that isn't a part of the name ends the name if the word is shorter than the name so far. Any
+        // other such word is skipped, and the name may go on in the line after it.
         if name.is_empty() || is_wrapped_part(&name, word, rest_of_line) {
             name += word;
         } else if word.len() < name.len() {

@@ -1,7 +1,8 @@
-//! Completes a finding from the text around its message: the model, the platform, who rejected the request,
-//! and any limit that the error states.
+//! Completes a *finding*, which is the [`Diagnosis`] of one error message, from the text around that message:
+//! the model, the platform, who rejected the request, and any limit that the error states.
 //!
-//! The words that are searched for here have no spaces or capitals, because the compact text has none.
+//! The text is searched in *compact* form, without spaces, quotes or capitals, so the words here have none.
+//! LiteLLM is a gateway that may stand between Eigent and the provider.
 
 use super::safe_name::is_safe_to_show;
 use super::surroundings::Surroundings;
@@ -19,13 +20,15 @@ pub fn complete(finding: &mut Diagnosis, around: &Surroundings) {
     remove_unsafe_names(finding);
 }
 
-/// Prefers LiteLLM's model group, then the name that the wording captured, and then any name nearby.
+/// Prefers LiteLLM's model group, which is the name that Eigent asked for. Next comes the name that was
+/// already read from the message, and then any name nearby.
 fn set_model(finding: &mut Diagnosis, around: &Surroundings) {
     let model_group = named_model::model_group(around);
     finding.is_name_from_settings = model_group.is_some();
 
     let captured = finding.model.take().filter(|name| !name.is_empty());
     let name = model_group.or(captured).or_else(|| named_model::in_or_near_message(around));
+    // For example, LiteLLM's `eu/responses/gpt-5` becomes `gpt-5`.
     finding.model = name.map(|name| model_name::without_route(&name).to_owned());
 }
 
@@ -40,8 +43,8 @@ fn set_platform(finding: &mut Diagnosis, around: &Surroundings) {
     }
 }
 
-/// Who rejected the request. The finding has whoever usually prints these words, and the text around them
-/// may show that it was someone else.
+/// Who rejected the request. `finding.rejected_by` is whoever usually prints this message, but the text
+/// around the message may show that it was someone else.
 fn who_rejected(finding: &Diagnosis, around: &Surroundings) -> Option<RejectedBy> {
     if matches!(finding.cause, Cause::Unrecognized | Cause::DetailsHidden) {
         return None;
@@ -86,10 +89,11 @@ fn set_particulars_of_cause(finding: &mut Diagnosis, around: &Surroundings) {
     }
 
     match finding.cause {
+        // Only the strict release of Eigent rejects an effort for a model without an entry.
         Cause::EffortForUnknownModel if finding.effort.is_some() => finding.release = Some(Release::strict()),
         Cause::OutputCapTooLarge => finding.limit = limits::highest_output_cap(around),
         Cause::AzureApiVersionTooOld => finding.limit = limits::earliest_api_version(around),
-        // Responses is no fix for a model that can't chat at all, such as one for embeddings.
+        // The Responses API is no fix for a model that can't chat at all, such as one for embeddings.
         Cause::ModelNeedsResponses if finding.model.as_deref().is_some_and(model_name::is_non_chat_model) => {
             *finding = Diagnosis {
                 detail: Detail::About(OtherTopic::NoChatModel),

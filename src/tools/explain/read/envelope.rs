@@ -1,7 +1,8 @@
 //! Reads what a program printed around an error message: the HTTP status and the signs of a platform.
 //!
 //! The patterns are matched against compact text, which has no spaces, quotes or capitals. Their examples are
-//! shown as a program prints them.
+//! shown as a program prints them. [`Surroundings`] holds one message and the text on each side that may
+//! belong to it. Its *remainder* is the part after the message that is still within the same error.
 
 use std::sync::LazyLock;
 
@@ -22,8 +23,8 @@ static LABELLED_STATUS: LazyLock<Regex> =
 
 const STATUS_DIGITS: usize = 3;
 
-/// Each sign with the platform that it shows. The first that is found wins. "openai" alone is no sign,
-/// because the `openai` package also calls other hosts.
+/// Each sign, with Eigent's name for the platform that it shows. Of the signs that a text has, the first in
+/// this list wins. "openai" alone is no sign, because the `openai` package also calls other hosts.
 const PLATFORM_SIGNS: [(&str, &str); 12] = [
     ("azure", "azure"),
     ("/openai/deployments/", "azure"),
@@ -33,7 +34,7 @@ const PLATFORM_SIGNS: [(&str, &str); 12] = [
     ("openrouter", "openrouter"),
     // `anthropic.BadRequestError`
     ("anthropic.", "anthropic"),
-    // CAMEL's client, in a traceback.
+    // A file of CAMEL, the library through which Eigent calls models, in a traceback.
     ("anthropic_model.py", "anthropic"),
     ("api.openai.com", "openai"),
     ("api.deepseek.com", "deepseek"),
@@ -64,7 +65,8 @@ pub fn status(around: &Surroundings) -> Option<u16> {
 /// The platform that a host, a package or a traceback before or in the message points to.
 pub fn platform(around: &Surroundings) -> Option<&'static str> {
     let searched = around.up_to_message_end();
-    // Behind a gateway, the signs are of the gateway's provider and not of the platform in Eigent's settings.
+    // Behind the LiteLLM gateway, the signs are of the gateway's provider and not of the platform in Eigent's
+    // settings.
     if searched.contains("litellm") {
         return None;
     }

@@ -1,7 +1,10 @@
 //! Tells an everyday sentence from an API's error.
 //!
-//! "The temperature outside is too high" has a field and a complaint, so a rule fits it, but it rejects no
-//! setting.
+//! "The temperature outside is too high" has a *field* of a request ("temperature") and a *complaint* ("too
+//! high"), so it looks like an error, but it rejects no setting.
+//!
+//! A [`Statement`] is one clause with a complaint in it. Its `tokens` are its words, and its `around` has the
+//! text on each side too. A word is *unknown*, or `Word::Plain`, if it plays no part in errors ("outside").
 
 use super::envelope;
 use super::statement::Statement;
@@ -40,6 +43,7 @@ fn has_sign_of_api(statement: &Statement) -> bool {
 /// Whether a token is an identifier, the effort "xhigh", or a quoted word other than a JSON key.
 fn is_technical(statement: &Statement, token: &WordToken) -> bool {
     let text = statement.around.text;
+    // The text is stored without its quotes, so a key's colon comes right after the token.
     let is_quoted_value = text.is_quoted(&token.span) && text.byte(token.span.end) != b':';
     is_quoted_value || statement.text_of(token).contains('_') || token.word == Word::Effort("xhigh")
 }

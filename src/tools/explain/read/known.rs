@@ -1,8 +1,12 @@
-//! Turns the matches of known wordings into findings.
+//! Turns the matches of known wordings into findings. A *wording* is a pattern for an error message, from
+//! `wordings.toml`. Its *holes*, such as `{model}`, capture a part of the message or mark where a part
+//! starts. A *finding* is the [`Diagnosis`] of one match, and its [`Rank`] is how much it says.
 //!
-//! Many wordings have a fixed cause. Others, such as "Unsupported parameter: '…'", can be said of any field,
-//! so the field decides the cause, or shows that the match is a false alarm. The words that are searched for
-//! here have no spaces or capitals, because the compact text has none.
+//! Many wordings have a fixed cause. Others, such as "Unsupported parameter: '…'", can be said of any request
+//! field, so the field decides the cause, or shows that the match is a false alarm.
+//!
+//! The text is *compact*: `Invalid value: 'Max'` has become `invalidvalue:max`. So the words that are
+//! searched for here have no spaces or capitals.
 
 use std::ops::Range;
 
@@ -21,14 +25,16 @@ const CARRYING_ON: [&str; 5] = ["ignoring", "beignored", "dropping", "skipping",
 /// How many compact bytes after a message are searched for those words.
 const CARRYING_ON_REACH: usize = 80;
 
-/// How many compact bytes before a message are searched for `messages.`.
+/// How many compact bytes before an error message are searched for `messages.`, which starts a path into the
+/// conversation's history.
 const HISTORY_PATH_REACH: usize = 24;
 
 /// What the known wordings found in a text. Each list is in the order of the text.
 #[derive(Default)]
 pub struct KnownErrors {
     pub occurrences: Vec<Occurrence>,
-    /// Where the matches start that say only that a field is rejected. They may miss their sentence's point.
+    /// The start offsets of the matches that say only that a field is rejected. The rest of such a sentence
+    /// may say more, so the caller reads it again.
     pub field_only_starts: Vec<usize>,
     /// The matches that turned out to have no cause, for example because they are about the verbosity.
     pub false_alarms: Vec<Occurrence>,
@@ -41,12 +47,14 @@ pub fn find_known_errors(text: &CompactText) -> KnownErrors {
         if matched.wording.meaning == Meaning::Nothing {
             continue;
         }
+        // Only the text up to the neighbouring messages can belong to this one.
         let bounds = span_between_neighbours(&matches, index, span_if_message);
         let finding = diagnose(matched, &Surroundings::within(text, matched.span.clone(), bounds));
 
         if matched.wording.meaning == Meaning::Field && finding.detail == Detail::Plain {
             known.field_only_starts.push(matched.span.start);
         }
+        // A fragment, such as a digest on its own, has no cause either. It has a lower rank, and is kept.
         let is_false_alarm = finding.cause == Cause::Unrecognized && finding.rank == Rank::Error;
         let occurrence = Occurrence { finding, span: matched.span.clone() };
         if is_false_alarm {
@@ -92,6 +100,7 @@ fn diagnose(matched: &WordingMatch, around: &Surroundings) -> Diagnosis {
 /// A finding with the names and values in the match, but with no cause or rank yet.
 fn read_holes(matched: &WordingMatch, around: &Surroundings) -> Diagnosis {
     let text = around.text;
+    // Reads the name that starts where a hole marks it, if the wording has that hole.
     let name_after = |hole| text.name_after(matched.hole(hole)?.end);
 
     let field = match matched.field(text) {
@@ -118,7 +127,7 @@ fn read_holes(matched: &WordingMatch, around: &Surroundings) -> Diagnosis {
 /// What filled the `{model}` hole, unless that is prose such as "this model".
 fn captured_model(matched: &WordingMatch, text: &CompactText) -> Option<String> {
     let span = matched.hole(Hole::Model)?;
-    // A space at a line break may have come from a wrap, so it doesn't count.
+    // A gap is what compacting took out. A space at a line break may come from a wrap, so it doesn't count.
     let mut inner_gaps = (span.start + 1..span.end).map(|index| text.gap_before(index));
     let is_several_words = inner_gaps.any(|gap| gap.has_space && !gap.has_break);
     if is_several_words || text.slice(span.clone()).ends_with("model") {
@@ -140,17 +149,20 @@ fn rejected_value(matched: &WordingMatch, around: &Surroundings) -> Option<Strin
     if matched.hole(Hole::List).is_some() { values::received_value(around) } else { None }
 }
 
-/// The cause of a match that depends on which field is meant. This also corrects `finding.field`.
+/// The cause of a match that depends on which field is meant, or `None` for a false alarm. This also corrects
+/// `finding.field`.
 fn cause_by_field(matched: &WordingMatch, around: &Surroundings, finding: &mut Diagnosis) -> Option<Cause> {
     if program_carries_on(around) {
         return None;
     }
     let meaning = matched.wording.meaning;
 
-    // The error's `param` wins over the message, unless both mean the same kind of setting.
+    // The error object's `param`, as in `"param": "reasoning.effort"`, wins over the field in the message,
+    // unless both mean the same kind of setting.
     let field = match (field_in_message(matched, around), find_param(around)) {
         (Some(field), Some(Param::Known(param))) if field.kind == param.kind => Some(field),
         (_, Some(Param::Known(param))) => Some(param),
+        // The rejected value belongs to another part of the request, such as `messages[2].content`.
         (None, Some(Param::Other(_))) if meaning == Meaning::Value => return None,
         (field, _) => field,
     };
@@ -188,6 +200,7 @@ fn field_in_message(matched: &WordingMatch, around: &Surroundings) -> Option<&'s
     let just_before = &around.before[around.before.len().saturating_sub(HISTORY_PATH_REACH)..];
     let is_in_history = follows_list_index || just_before.contains("messages.");
 
+    // Only a name that is an everyday word, such as `reasoning`, is taken for a part of the history.
     if is_in_history && field.is_ordinary_word() { None } else { Some(field) }
 }
 
@@ -196,6 +209,7 @@ fn cause_of_rejected_value(kind: SettingKind, value: Option<&str>) -> Option<Cau
     match kind {
         SettingKind::Effort | SettingKind::Thinking => Some(Cause::UnsupportedEffort),
         SettingKind::ToolChoice if value != Some("required") => None,
+        // These fields are accepted as such, so the cause for a rejected field would be wrong.
         SettingKind::Cap | SettingKind::Budget | SettingKind::ThinkingType => None,
         _ => kind.cause_if_rejected(),
     }

@@ -1,7 +1,10 @@
 //! Reads the limit that an error states: the highest output cap or the earliest API version that would pass.
 //!
-//! The patterns are matched against compact text, which has no spaces, quotes or capitals. Their examples are
-//! shown as a program prints them.
+//! The patterns are matched against compact text, which has no spaces, quotes or capitals. The examples
+//! beside them show the text before it is compacted.
+//!
+//! An *output cap* is a limit on the tokens of an answer, such as `max_tokens`. [`Surroundings`] is one error
+//! message inside a compact text.
 
 use std::sync::LazyLock;
 

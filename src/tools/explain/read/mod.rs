@@ -1,7 +1,7 @@
 //! Finds the errors that a program printed in a text, such as a paste or one record of a log.
 //!
-//! A message is looked up among the known wordings in `wordings.toml`, and any other is read word by word
-//! and judged by the rules in that file. Start at `reader`, which runs the steps in order.
+//! A message is looked up among the known wordings in `wordings.toml`. A message that isn't there is read
+//! word by word, and judged by the rules in the same file. Start at `reader`, which runs the steps in order.
 
 // The steps, and what they produce.
 mod completion;

@@ -2,6 +2,10 @@
 //!
 //! The patterns are matched against compact text, which has no spaces, quotes or capitals. Their examples are
 //! shown as a program prints them, and a name is returned as it was written.
+//!
+//! In [`Surroundings`], `message` is the span of the error's message, and `before` and `after` are the text
+//! on each side. A *gap* says what was taken out in front of a compact byte: a space, a quote or a line
+//! break.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -23,7 +27,7 @@ static LABEL_AFTER_MESSAGE: LazyLock<Regex> =
 static LABEL_BEFORE_MESSAGE: LazyLock<Regex> =
     LazyLock::new(|| byte_regex("model(_type|_name|_id)?[:=]|/deployments/"));
 
-/// A sign that there is a model's name.
+/// Text which shows that a model's name follows it or contains it.
 static NAME_SIGN: LazyLock<Regex> = LazyLock::new(|| {
     byte_regex(concat!(
         // The word in front of a name: "model acme-1", "models/acme-1"
@@ -34,7 +38,7 @@ static NAME_SIGN: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// How the names end that have no digit, such as `deepseek-reasoner`.
+/// The endings of the model names that have no digit, such as `deepseek-reasoner`.
 const ENDINGS_WITHOUT_VERSION: [&str; 3] = ["-latest", "-reasoner", "-chat"];
 
 /// How many compact bytes the message's sentence is followed backwards.
@@ -48,7 +52,7 @@ const MAX_SLASHES_IN_TAG: usize = 2;
 /// How many bytes of a name may come before its family, like the `acme/` of `acme/gpt-5`.
 const MAX_PREFIX_BYTES: usize = 60;
 
-/// LiteLLM's model group, which is the name that Eigent asked for.
+/// The model group in an error from the gateway LiteLLM. It is the name that Eigent asked for.
 pub fn model_group(around: &Surroundings) -> Option<String> {
     let offset = around.after.find(MODEL_GROUP_LABEL)?;
     around.text.name_after(around.message.end + offset + MODEL_GROUP_LABEL.len())
@@ -104,6 +108,7 @@ fn tag_before_message(around: &Surroundings) -> Option<String> {
         .last()
 }
 
+/// Whether the text before the message has `name` with `]`, `)` or `:` right after it.
 fn is_tag(name: &str, before_message: &str) -> bool {
     let name = name.to_lowercase();
     if name.matches('/').count() > MAX_SLASHES_IN_TAG {

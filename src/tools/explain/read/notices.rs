@@ -1,7 +1,9 @@
 //! Finds the notices that Eigent's window shows in place of an error, such as "This task couldn't continue".
 //!
-//! They come in many languages and scripts, which the compact text doesn't keep. So they are searched for in
-//! the text's letters alone, without regard to case, spaces or punctuation.
+//! Errors are searched for in a compact ASCII form of the text, but notices come in many languages and
+//! scripts. So they are searched for in the text's letters alone, without regard to case, spaces or
+//! punctuation. Their phrases are in `wordings.toml`. An [`Occurrence`] is one place where the text tells of
+//! an error.
 
 use std::ops::Range;
 
@@ -12,15 +14,18 @@ use crate::tools::explain::diagnosis::{Cause, Diagnosis, Rank, RejectedBy};
 
 /// Adds each notice in the text. The spans of `occurrences` must be in the original text.
 pub fn add_notices(original: &str, occurrences: &mut Vec<Occurrence>) {
+    // Unwrapping takes out escapes, colour codes, quoting and repeated log prefixes.
     let unwrapped = Unwrapped::new(original);
     let letters = Letters::new(&unwrapped.text);
 
     for notice in &WORDINGS.notices {
+        // In `wordings.toml`, each notice means a hint: a cause that counts only if nothing better is found.
         let Meaning::Hint(cause) = notice.meaning else { continue };
         for phrase in &notice.patterns {
             for span in letters.find(phrase) {
                 let span = unwrapped.original_span(&span);
-                // The rules may have taken the words of the notice for an error.
+                // An earlier step may have guessed that the notice's words are an error. The notice replaces
+                // that guess.
                 occurrences.retain(|other| !(other.finding.probable && overlap(&other.span, &span)));
                 occurrences.push(Occurrence { finding: finding_of(notice, cause), span });
             }
@@ -29,6 +34,8 @@ pub fn add_notices(original: &str, occurrences: &mut Vec<Occurrence>) {
     sort_by_position(occurrences);
 }
 
+/// What a notice says. Most say only that something failed, which is `DetailsHidden`. The other is the notice
+/// about an unsupported effort, which Eigent rejects at admission, before the task starts.
 fn finding_of(notice: &Wording, cause: Cause) -> Diagnosis {
     let finding = Diagnosis { cause, detail: notice.detail.clone(), ..Diagnosis::default() };
     if cause == Cause::DetailsHidden {

@@ -1,7 +1,10 @@
 //! Reads which part of the request an error object says that it is about.
 //!
 //! OpenAI writes `"param": "reasoning.effort"` beside the message, and validators write a list such as
-//! `"loc": ["body", "reasoning_effort"]`. The text is compact here, so it has no spaces, quotes or capitals.
+//! `"loc": ["body", "reasoning_effort"]`.
+//!
+//! The search is in a [`CompactText`], which has no spaces, quotes or capitals, so the first example reads
+//! `param:reasoning.effort`. [`Surroundings`] is an error's message with the text on each side of it.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -33,6 +36,7 @@ pub enum Param<'a> {
 
 /// The `param` of the message's error object. It is `None` if there is none, or its value says nothing.
 pub fn find_param<'a>(around: &Surroundings<'a>) -> Option<Param<'a>> {
+    // The remainder is what follows the message, up to the end of the error.
     let after_message = labelled_value(around.text, around.remainder_span());
     let value = after_message.or_else(|| value_before_message(around))?;
     if !names_part_of_request(value) {
@@ -44,9 +48,11 @@ pub fn find_param<'a>(around: &Surroundings<'a>) -> Option<Param<'a>> {
     }
 }
 
+/// The labelled value between the error object's opening brace and the message.
 fn value_before_message<'a>(around: &Surroundings<'a>) -> Option<&'a str> {
     let end = around.message.start;
-    let start = end - around.object_start()?.len();
+    let text_since_brace = around.object_start()?;
+    let start = end - text_since_brace.len();
     labelled_value(around.text, start..end)
 }
 
@@ -80,6 +86,7 @@ fn end_of_path(text: &CompactText, span: Range<usize>) -> usize {
     for index in span.clone() {
         let byte = text.byte(index);
         let is_path_byte = is_word_byte(byte) || b".[]".contains(&byte);
+        // A byte is set apart if the original text had a space or a quote in front of it, for example.
         let starts_next_word = index > span.start && text.is_set_apart(index);
         if !is_path_byte || starts_next_word {
             return index;

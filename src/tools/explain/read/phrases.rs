@@ -1,7 +1,10 @@
-//! The phrases that errors are made of, each with the [`Word`] that says which part it plays.
+//! The phrases that error messages are made of, each with the [`Word`] that says which part it plays. An
+//! error whose wording isn't known is turned into a list of such words, for the rules in `wordings.toml` to
+//! match.
 //!
-//! To teach the rules a new way of saying something, add it to [`PHRASES`]. Fields and efforts are phrases
-//! too, and come from `fields.rs`.
+//! To teach the rules a new way of saying something, add it to [`PHRASES`]. The names of request fields and
+//! efforts are phrases too, and come from `fields.rs`. Phrases are searched for in a *compact* text, which is
+//! lowercase and has no spaces or quotes: `Invalid value: 'Max'` becomes `invalidvalue:max`.
 
 use std::cmp::Reverse;
 use std::sync::LazyLock;

@@ -2,6 +2,10 @@
 //!
 //! Most steps work on a [`CompactText`], which is the text in lower case without spaces and quotes. Positions
 //! are turned back into those of the original text near the end.
+//!
+//! An `Occurrence` is one place where the text tells of an error, and its `finding` says what the error
+//! means. A *known wording* is a message listed in `wordings.toml`, and other errors are found by general
+//! rules. A *false alarm* matches a known wording, but turns out to be about something else.
 
 use std::ops::Range;
 
@@ -14,7 +18,7 @@ use super::surroundings::{Surroundings, span_between_neighbours};
 use super::{completion, notices, strict, topic, unknown, voice};
 use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis, Rank};
 
-/// How many hexadecimal digits a whole digest has after its `modelcap_`.
+/// How many hexadecimal digits a whole digest, Eigent's hash of an entry, has after its `modelcap_`.
 const DIGEST_DIGITS: usize = 64;
 
 /// Every occurrence of every error, of whatever rank, in the order of the text.
@@ -22,6 +26,8 @@ pub fn find_errors(original: &str) -> Vec<Occurrence> {
     let text = CompactText::new(original);
 
     let KnownErrors { mut occurrences, field_only_starts, false_alarms } = find_known_errors(&text);
+    // The rules find what no wording matched. `field_only_starts` marks the matches that say only that a
+    // field is rejected, and so may have missed the point of their sentence.
     unknown::add_errors(&text, &mut occurrences, &field_only_starts);
     drop_copies_of_false_alarms(&mut occurrences, &false_alarms);
     topic::add_other_errors(&text, &mut occurrences, false_alarms);
@@ -41,14 +47,16 @@ pub fn find_errors(original: &str) -> Vec<Occurrence> {
     for occurrence in &mut occurrences {
         occurrence.span = text.original_span(&occurrence.span);
     }
+    // Notices are what Eigent's window shows in place of an error. They come in scripts that the compact text
+    // doesn't keep, so they are searched for in the original.
     notices::add_notices(original, &mut occurrences);
     occurrences
 }
 
 /// Drops each guess at a rejected effort that has the same values as a false alarm.
 ///
-/// A dump often gives a message twice, and only the second time with its `param`. If that shows the message
-/// to be about something else, such as the verbosity, then so is the first copy.
+/// A log often gives a message twice, and only the second time with `param`, the name of the rejected field.
+/// If `param` shows the message to be about something else, such as the verbosity, then so is the first copy.
 fn drop_copies_of_false_alarms(occurrences: &mut Vec<Occurrence>, false_alarms: &[Occurrence]) {
     let values_of = |finding: &Diagnosis| (finding.effort.clone(), finding.supported.clone());
     let false_values: HashSet<_> = false_alarms.iter().map(|alarm| values_of(&alarm.finding)).collect();
@@ -79,9 +87,11 @@ fn span_if_error(occurrence: &Occurrence) -> Option<&Range<usize>> {
 /// Adds to a finding all that the text around its message says.
 fn add_details(finding: &mut Diagnosis, around: &Surroundings, original: &str) {
     completion::complete(finding, around);
+    // The voice says whether a program printed the words, or a person wrote them.
     finding.voice = voice::judge(finding, around, original);
 
-    // Eigent may retry after "tools.0.strict: Extra inputs are not permitted".
+    // After "tools.0.strict: Extra inputs are not permitted", Eigent may retry without `strict` on its tools.
+    // `Detail::Plain` means that no other detail has been found.
     let may_be_retried = finding.cause == Cause::StrictToolsRejected
         && finding.detail == Detail::Plain
         && around.message_has_word("extrainputs");

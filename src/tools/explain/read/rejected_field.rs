@@ -1,7 +1,9 @@
-//! Decides which of the fields in a clause is the one that the clause rejects.
+//! Decides which field of a request, such as `top_p`, is the one that a clause of an error message rejects.
 //!
-//! That is the field nearest to a complaint, which is a phrase such as "not supported". The distance is the
-//! number of unknown words between the two. Every index here is into the clause's tokens.
+//! That is the field nearest to a *complaint*, which is a phrase such as "not supported". The distance is the
+//! number of unknown words (`Word::Plain`) between the two. A *name* is any other identifier or quoted word.
+//! The clause's *offer*, such as "please use …", says what is accepted, so the fields in it don't count. A
+//! [`Statement`] is the clause, and every index here is into its tokens.
 
 use super::fields::RequestField;
 use super::statement::Statement;
@@ -22,7 +24,8 @@ pub fn rejected_field(statement: &Statement) -> Option<&'static RequestField> {
     let mut candidates = Vec::new();
     for (index, token) in statement.before_offer().iter().enumerate() {
         let Word::Field(field) = token.word else { continue };
-        // In "'messages.4': property 'reasoning' is unsupported", the word is part of the history.
+        // In "'messages.4': property 'reasoning' is unsupported", 'reasoning' is part of an earlier message
+        // of the conversation, and not a field of the request.
         let is_in_history = field.is_ordinary_word() && has_word(&statement.tokens[..index], Word::History);
         if is_in_history || is_circumstance(&statement.tokens, index) {
             continue;
@@ -84,17 +87,20 @@ fn distance(
 
     // A name in between takes the complaint for itself, unless it's the field's value: "top_p value 'hot'".
     let max_names = if has_word(between, Word::Value) { 1 } else { 0 };
+    // A field that is also an everyday word, such as "thinking", counts only right beside the complaint.
     let max_distance = if field.is_ordinary_word() { 0 } else { MAX_DISTANCE };
     if names <= max_names && unknown_words <= max_distance { Some(unknown_words) } else { None }
 }
 
-/// Whether a complaint goes straight on to name something else, like "does not support images". A value, a
-/// model or a circumstance, as in "does not support 'max'", still leaves it about the field before.
+/// Whether a complaint goes straight on to name something else, like "does not support images". If a value, a
+/// model or a circumstance follows, as in "does not support 'max'", the complaint is still about the field
+/// before it.
 fn has_own_object(statement: &Statement, complaint_index: usize) -> bool {
     let complaint = &statement.tokens[complaint_index];
     let Some(next) = statement.tokens.get(complaint_index + 1) else { return false };
 
     let takes_object = statement.text_of(complaint).ends_with("support");
+    // The spans are in a text without spaces, so neighbouring words touch.
     let follows_at_once = next.span.start == complaint.span.end;
     let is_value = matches!(
         next.word,

@@ -1,7 +1,11 @@
-//! Gives a cause to a clause whose wording isn't known, by the `[[rule]]` tables of `wordings.toml`.
+//! Gives a cause to a clause of an error message whose wording isn't known, by the `[[rule]]` tables of
+//! `wordings.toml`. A [`Statement`] is such a clause, which complains of something.
 //!
-//! A rule looks at the kind of field that the clause rejects, and at the words that it has. The first rule
-//! that fits wins, and its finding is only probable.
+//! A rule looks at the kind of request field that the clause rejects, and at the clause's [`Word`]s. A `Word`
+//! stands for a meaning, so "not supported" and "unknown" are both `Unsupported`. The first rule that fits
+//! wins, and its diagnosis is only probable.
+//!
+//! An error's `param` is the part of the request that the provider says the error is about.
 
 use super::everyday::is_everyday_sentence;
 use super::fields::{RequestField, SettingKind};
@@ -17,7 +21,7 @@ use crate::tools::explain::diagnosis::{Cause, Diagnosis, Rank, RejectedBy};
 /// isn't a known field, it is about something else.
 const GENERAL_PARAMS: [&str; 6] = ["tools", "model", "body", "request", "messages", "input"];
 
-/// The finding of the first rule that fits a clause.
+/// The diagnosis of the first rule that fits a clause.
 pub fn diagnose(statement: &Statement) -> Option<Diagnosis> {
     let in_clause = rejected_field(statement);
     let field = match find_param(&statement.around) {
@@ -27,14 +31,16 @@ pub fn diagnose(statement: &Statement) -> Option<Diagnosis> {
     };
     let kind = field.map(|field| field.kind).unwrap_or(SettingKind::NoField);
 
+    // Facts about the whole clause, such as that it names a model, count as words too.
     let words = words_and_facts(statement, field);
     let rule = WORDINGS.rules.iter().find(|rule| fits(rule, kind, &words))?;
+    // A person's own sentence may have a rule's words by chance.
     if is_everyday_sentence(statement) {
         return None;
     }
 
     let field = better_field_for(rule.cause, statement, kind).or(field);
-    let mut finding = Diagnosis {
+    let mut diagnosis = Diagnosis {
         cause: rule.cause,
         detail: rule.detail.clone(),
         field: field.map(|field| field.key.to_owned()),
@@ -44,13 +50,14 @@ pub fn diagnose(statement: &Statement) -> Option<Diagnosis> {
         ..Diagnosis::default()
     };
     if rule.cause == Cause::UnsupportedEffort {
-        finding.effort = statement.rejected_value();
-        finding.supported = statement.accepted_efforts();
+        diagnosis.effort = statement.rejected_value();
+        diagnosis.supported = statement.accepted_efforts();
     }
-    Some(finding)
+    Some(diagnosis)
 }
 
-/// The error's `param` wins, unless the clause has an unmistakable name for the same kind of setting.
+/// The error's `param` wins, unless the clause names a field of the same kind, and that name isn't an
+/// everyday word such as "thinking".
 fn choose_field(
     in_clause: Option<&'static RequestField>,
     param: &'static RequestField,

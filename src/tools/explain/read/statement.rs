@@ -1,4 +1,6 @@
-//! A clause that complains of something, in a wording that isn't known.
+//! A clause of a provider's error message that complains of something, in a wording that Modelcap doesn't
+//! know. Each of its *tokens* is a word or phrase, with the part that it plays (a [`Word`]). Spans are in the
+//! *compact* text, which is the message in lowercase without spaces or quotes.
 //!
 //! Two places divide such a clause. The "demand" is where it starts to say what it wants, and the "offer" is
 //! where its list of values or its advice starts:
@@ -25,10 +27,11 @@ const ACCOUNT_STATUSES: [u16; 3] = [401, 402, 429];
 
 /// A clause with a complaint in it.
 pub struct Statement<'a> {
-    /// The clause's tokens, without the fillers.
+    /// The clause's tokens, without fillers such as "the".
     pub tokens: Vec<WordToken>,
     /// Where the clause is in the compact text.
     pub span: Range<usize>,
+    /// The clause with the text on each side of it.
     pub around: Surroundings<'a>,
     /// The index of the token at which the offer starts, or the number of tokens if there is no offer.
     offer: usize,
@@ -44,6 +47,7 @@ impl<'a> Statement<'a> {
         let first_complaint = tokens.iter().position(|token| token.word.is_complaint())?;
 
         let around = Surroundings::new(text, span.clone());
+        // An aside is a sign that the clause is a question, source code or a warning, or is about a quota.
         if has_word(&tokens, Word::Aside) || is_in_unrelated_message(&around) {
             return None;
         }
@@ -117,7 +121,7 @@ impl<'a> Statement<'a> {
         if let Some(received) = values::received_value(&self.around) {
             return Some(received);
         }
-        // "must be low or high (you sent max)"
+        // "must be low or high (you sent max)". The odd one out can be told only if there is a list.
         if accepted.len() < 2 {
             return None;
         }

@@ -1,6 +1,11 @@
 //! Works out whether Eigent's Anthropic backend would retry a failed call without `strict` on its tools.
 //!
 //! Eigent retries only after a 400 whose body has one exact phrase, so this mirrors its check to the letter.
+//!
+//! `strict` asks the provider to hold a tool's arguments to its schema. Errors are found in a *compact* copy
+//! of the customer's text, which has no spaces, quotes or capitals. `Surroundings` is one error message in
+//! that copy, and its *envelope* is the text around it, such as the HTTP status. A *wrap* is a line break
+//! that a mail or a terminal added.
 
 use std::sync::LazyLock;
 
@@ -27,6 +32,7 @@ pub fn would_retry(around: &Surroundings, original: &str) -> StrictRetry {
     let end = original.floor_char_boundary(message.end + ENVELOPE_REACH);
 
     let body = likely_body(&original[start..end], &phrase_with_spaces(around));
+    // A paste that shows no status is taken to be a 400.
     let status = envelope::status(around).unwrap_or(BAD_REQUEST);
     // A paste doesn't show the tools, so the one that it names is taken to be strict.
     eigents_rule(status, &Value::String(body), |_| true)
@@ -39,7 +45,8 @@ fn phrase_with_spaces(around: &Surroundings) -> String {
     without_spaces.replace(&ENDING.replace(' ', ""), ENDING)
 }
 
-/// The text that Eigent probably searched for the phrase.
+/// The text that Eigent probably searched for the phrase. Where the error is a JSON object, Eigent searches
+/// it as Python writes it out.
 fn likely_body(paste: &str, phrase: &str) -> String {
     // An intact phrase shows what stood next to it. One that a wrap has broken is judged alone.
     let body = if paste.contains(phrase) { paste } else { phrase };
@@ -65,8 +72,9 @@ fn eigents_rule(status: u16, body: &Value, was_strict: impl Fn(usize) -> bool) -
     }
 }
 
-/// Python's JSON escapes whatever isn't ASCII. An escape ends in a letter or digit, which takes away the word
-/// boundary in front of the phrase. Only that matters, so every character gets the same escape here.
+/// Python's JSON escapes whatever isn't ASCII. An escape ends in a letter or digit, so one right before the
+/// phrase takes away the word boundary that [`RETRY_PHRASE`] needs. Only that effect matters, so every
+/// character gets the same escape here.
 fn escape_like_python(json: &str) -> String {
     json.replace(|character| character > '~', r"\u0000")
 }

@@ -1,8 +1,14 @@
-//! Sums a clause up as the list of words that the rules in `wordings.toml` are tested against.
+//! Sums up a clause of a provider's error message (a [`Statement`]) as the list of words that the rules in
+//! `wordings.toml` are tested against. A [`Word`] is the part that a word plays, such as `Invalid`.
 //!
 //! The list has the clause's own words, and also facts about the whole clause, such as `Word::TwoSampling` if
 //! it names two sampling fields. Their order doesn't matter. The text that is searched for here has no spaces
-//! or capitals, because the compact text has none.
+//! or capitals, because errors are read from a compact copy that has none.
+//!
+//! In "effort 'max' is invalid, it must be one of 'low', 'high'", the *demand* is the part that says what is
+//! wanted, and the *offer* is the list of values, or the advice, at the end of the demand. The *remainder* is
+//! what follows the message and still belongs to its error. A fact named `Got…` is about what the request
+//! had, and one named `Wants…` is about what the provider asks for.
 
 use super::fields::{RequestField, SettingKind, is_effort_only_word, is_effort_word};
 use super::statement::Statement;
@@ -13,7 +19,8 @@ use super::{limits, named_model, values};
 const UNKNOWN_FIELD_SIGNS: [&str; 6] =
     ["extra", "additionalpropert", "unknownparam", "unknownfield", "unrecognizedkey", "unrecognizedrequest"];
 
-/// The words of a clause before its list or advice, and the facts about it. `rejected` is the rejected field.
+/// The words of a clause before its offer, and the facts about it. `rejected` is the request's field that the
+/// provider rejected, if that is known.
 pub fn words_and_facts(statement: &Statement, rejected: Option<&'static RequestField>) -> Vec<Word> {
     let fields = distinct_fields(statement, rejected);
     let mut words: Vec<Word> = statement.before_offer().iter().map(|token| token.word).collect();
@@ -28,7 +35,8 @@ pub fn words_and_facts(statement: &Statement, rejected: Option<&'static RequestF
     words
 }
 
-/// Each field of the clause once. The rejected one is included, since only the error's `param` may name it.
+/// Each field of the clause once. The rejected field is added, since the error may name it only in its
+/// `param` key, outside the clause.
 fn distinct_fields(
     statement: &Statement,
     rejected: Option<&'static RequestField>,
@@ -69,6 +77,7 @@ fn add_field_facts(words: &mut Vec<Word>, statement: &Statement, fields: &[&Requ
     if count_of_kind(fields, SettingKind::ToolChoice) > 0 {
         words.push(Word::ToolChoice);
     }
+    // A cap is a limit on the length of the output.
     if count_of_kind(fields, SettingKind::Cap) > 0 {
         words.push(Word::Cap);
         // "Invalid max_tokens: 99999 (maximum 8192)" is about a range, although no word of it says so.

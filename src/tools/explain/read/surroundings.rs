@@ -16,7 +16,8 @@ use super::compact::CompactText;
 /// How many compact bytes an envelope may reach on each side of its message.
 pub const ENVELOPE_REACH: usize = 400;
 
-/// How many matches on each side of a message are looked at to find the nearest other message.
+/// How many matches on each side of a message are looked at to find the nearest other message. A match is
+/// anything that the caller's search of the text has found.
 pub const MAX_NEIGHBOURS: usize = 4;
 
 /// What closes a message's error object, or starts the next error.
@@ -96,6 +97,7 @@ impl<'a> Surroundings<'a> {
 
     /// Whether a record of a log starts `offset` bytes after the message.
     fn is_record_start(&self, offset: usize) -> bool {
+        // The compact text has no line breaks, but remembers where they were taken out.
         let starts_a_line = self.text.gap_before(self.message.end + offset).has_break;
         starts_a_line && self.after[offset..].starts_with(START_OF_RECORD)
     }

@@ -2,6 +2,9 @@
 //!
 //! Naming such an error means that the customer isn't asked to send it again. A "sign" is a match of one of
 //! the `[[topic]]` patterns in `wordings.toml`, and one error often has several signs.
+//!
+//! The search works on a `CompactText`, which is the text in lower case without spaces and quotes. All spans
+//! and distances count its bytes. An `Occurrence` is one place where the text tells of an error.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -30,7 +33,8 @@ pub fn is_vague_topic(topic: OtherTopic) -> bool {
 
 /// Adds the errors about other topics, except where one is only part of an error that was already found.
 ///
-/// `false_alarms` matched a known wording but have no cause. Those about the verbosity are added too.
+/// `false_alarms` matched the wording of a known error, but turned out to have none of the known causes.
+/// Those that reject the request's `verbosity` field are added too, as errors about that topic.
 pub fn add_other_errors(
     text: &CompactText,
     occurrences: &mut Vec<Occurrence>,
@@ -38,6 +42,7 @@ pub fn add_other_errors(
 ) {
     let mut error_starts = BTreeSet::new();
     for occurrence in occurrences.iter() {
+        // These ranks name a cause. The lower ones, such as a general notice, don't.
         if occurrence.finding.rank >= Rank::Hint {
             error_starts.insert(occurrence.span.start);
         }
@@ -51,6 +56,7 @@ pub fn add_other_errors(
     }
 
     for sign in best_sign_of_each_error(text) {
+        // `ENVELOPE_REACH` is how far the text that a program wraps around a message may extend.
         let nearby = sign.span.start.saturating_sub(ENVELOPE_REACH)..sign.span.end + ENVELOPE_REACH;
         if !error_starts.range(nearby).any(|&start| is_part_of_error(text, &sign, start)) {
             occurrences.push(error_about(sign.topic, sign.span));
@@ -69,6 +75,8 @@ fn error_about(topic: OtherTopic, span: Range<usize>) -> Occurrence {
 fn is_part_of_error(text: &CompactText, sign: &Sign, error_start: usize) -> bool {
     let first = error_start.min(sign.span.start);
     let second = error_start.max(sign.span.start);
+    // The range is shifted by one, because a record that starts at `first` doesn't separate the two, and a
+    // record that starts at `second` does.
     is_vague_topic(sign.topic) || !text.has_new_record(first + 1..second + 1)
 }
 

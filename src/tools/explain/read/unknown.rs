@@ -1,5 +1,9 @@
 //! Finds the errors whose wording isn't known, by trying the rules on each clause of the text.
 //!
+//! A *known wording* is a message that `wordings.toml` lists. The *rules* in that file guess a cause from the
+//! kinds of words in a clause. A *finding* is the resulting [`Diagnosis`], and an [`Occurrence`] is a finding
+//! with its place in the text.
+//!
 //! One message often has several clauses, and a known wording may have matched it already. So a clause
 //! becomes a new error only if it isn't part of a message that was found before.
 
@@ -20,6 +24,7 @@ use crate::tools::explain::diagnosis::{Detail, Diagnosis, Rank};
 pub fn add_errors(text: &CompactText, occurrences: &mut Vec<Occurrence>, field_only_starts: &[usize]) {
     let mut new_errors: Vec<Occurrence> = Vec::new();
     for clause in clauses(text) {
+        // A statement is a clause that complains of something.
         let Some(statement) = Statement::read(text, clause) else { continue };
         let Some(finding) = rules::diagnose(&statement) else { continue };
         let span = statement.span;
@@ -27,6 +32,7 @@ pub fn add_errors(text: &CompactText, occurrences: &mut Vec<Occurrence>, field_o
         if let Some(known) = last_error_starting_before(occurrences, span.end)
             && is_part_of_message(text, &span, &known.span)
         {
+            // The clause belongs to a known error, whose finding it may improve.
             let is_field_only = field_only_starts.binary_search(&known.span.start).is_ok();
             let overlaps = span.start < known.span.end;
             if is_field_only && overlaps {
@@ -35,6 +41,7 @@ pub fn add_errors(text: &CompactText, occurrences: &mut Vec<Occurrence>, field_o
         } else if let Some(previous) = new_errors.last_mut()
             && is_part_of_message(text, &span, &previous.span)
         {
+            // The clause belongs to the error that the rules found last, and may fill in its details.
             if previous.finding.cause == finding.cause {
                 previous.finding.complete_from(&finding);
             }
@@ -46,6 +53,7 @@ pub fn add_errors(text: &CompactText, occurrences: &mut Vec<Occurrence>, field_o
     sort_by_position(occurrences);
 }
 
+/// Looks only at the last few occurrences before `position`, and skips those of a lower rank, such as hints.
 fn last_error_starting_before(occurrences: &mut [Occurrence], position: usize) -> Option<&mut Occurrence> {
     let count = occurrences.partition_point(|occurrence| occurrence.span.start < position);
     let mut nearest = occurrences[..count].iter_mut().rev().take(MAX_NEIGHBOURS);
@@ -59,6 +67,7 @@ fn is_part_of_message(text: &CompactText, clause: &Range<usize>, message: &Range
         return true;
     }
     let advice_end = Surroundings::new(text, message.clone()).remainder_span().end;
+    // A new record of a log ends the advice. The `+ 1` includes one that starts with the clause itself.
     clause.start < advice_end && !text.has_new_record(message.end..clause.start + 1)
 }
 
@@ -68,6 +77,7 @@ fn is_part_of_message(text: &CompactText, clause: &Range<usize>, message: &Range
 /// field, but the point is that two settings conflict.
 fn replace_if_more_specific(known: &mut Diagnosis, from_rules: Diagnosis) {
     let field = from_rules.field.as_deref().and_then(fields::at_end_of_path);
+    // This is the cause that the field alone implies, such as `SamplingRejected` for `temperature`.
     let cause_of_field = field.and_then(|field| field.kind.cause_if_rejected());
     let says_more = cause_of_field != Some(from_rules.cause) || from_rules.detail != Detail::Plain;
 

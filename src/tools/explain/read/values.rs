@@ -1,7 +1,9 @@
 //! Reads the values that an error gives: those that it would accept, and the one that it received.
 //!
-//! The patterns are matched against compact text, which has no spaces, quotes or capitals. Their examples are
-//! shown as a program prints them.
+//! The patterns are matched against *compact text*, which has no spaces, quotes or capitals, so "One of
+//! 'low'" is `oneoflow`. It remembers where its words began, and what was taken out in each *gap*. The
+//! examples in the comments are shown as a program prints them. [`Surroundings`] is one error's place in such
+//! a text.
 
 use std::sync::LazyLock;
 
@@ -113,7 +115,7 @@ pub fn received_value(around: &Surroundings) -> Option<String> {
 /// "low, high, please, retry" has two.
 pub fn list_at(text: &CompactText, start: usize) -> Vec<String> {
     let mut cursor = Cursor { text, position: start };
-    // The `~` stands for Chinese words that have no translation.
+    // In compact text, `~` stands for Chinese words that have no translation.
     cursor.skip_one_of(&["are", "is", "include", "~"]);
     cursor.skip_one_of(&[":", "="]);
     let is_bracketed = cursor.skip_one_of(&["[", "(", "{"]);
@@ -131,6 +133,7 @@ pub fn list_at(text: &CompactText, start: usize) -> Vec<String> {
             break;
         }
 
+        // The `>` closes a Python enum member, such as `<Effort.low: 'low'>`.
         cursor.skip_one_of(&["(default)", ">"]);
         let has_separator = cursor.skip_one_of(&SEPARATORS);
         if !has_separator && !is_bracketed && !cursor.may_go_on_without_separator() {

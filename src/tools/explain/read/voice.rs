@@ -2,6 +2,10 @@
 //!
 //! "Maybe max is not supported" has the words of an error, but it is a guess and must not become a cause.
 //! The patterns here are matched against the original text, with its spaces and capitals.
+//!
+//! The "message" is the words in a customer's text that were recognised as an error, and the `Diagnosis` says
+//! which error that is. The result is a `Voice`: `Printed` by a program, `Retold` if a person quotes a
+//! program inside a sentence of their own, or else the person's `OwnWords`.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -53,8 +57,10 @@ static EVERYDAY_EFFORT: LazyLock<Regex> =
 /// other line break may just be a wrap.
 static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| regex(r"[.!?]\s|[。！？]|\n\s*\n|\n[A-Z\[]"));
 
-/// Whose words the message of `finding` is in. `original` is the whole text as it was given.
+/// Whose words the message of `finding` is in. `around` locates the message in a compacted copy of
+/// `original`, which is the whole text as it was given.
 pub fn judge(finding: &Diagnosis, around: &Surroundings, original: &str) -> Voice {
+    // Other topics are errors that aren't about efforts, such as a rate limit or a wrong key.
     let is_other_topic = finding.rank == Rank::OtherError;
     let is_from_outside = matches!(finding.rejected_by, Some(RejectedBy::Provider | RejectedBy::Gateway));
     if !is_from_outside && !is_other_topic {
@@ -65,7 +71,8 @@ pub fn judge(finding: &Diagnosis, around: &Surroundings, original: &str) -> Voic
     let message = around.text.original_span(&around.message);
     let sentence_span = sentence_around(original, &message);
     let up_to_message_end = &original[sentence_span.start..message.end];
-    if PROGRAM_OUTPUT.is_match(up_to_message_end) || around.object_start().is_some() {
+    let is_inside_json_object = around.object_start().is_some();
+    if PROGRAM_OUTPUT.is_match(up_to_message_end) || is_inside_json_object {
         return Voice::Printed;
     }
 
@@ -74,13 +81,14 @@ pub fn judge(finding: &Diagnosis, around: &Surroundings, original: &str) -> Voic
         return Voice::OwnWords;
     }
 
-    // In the middle of a person's message, words such as "rate limit" are theirs unless they cite them.
+    // In the middle of a person's text, words such as "rate limit" are theirs unless they cite them.
     let is_inside_personal_text =
         is_other_topic && !starts_a_line(original, sentence_span.start) && PERSONAL_WORD.is_match(original);
     if !PERSONAL_WORD.is_match(sentence) && !is_inside_personal_text {
         return Voice::Printed;
     }
 
+    // A person wrote the sentence. It retells an error if it has a provider's known wording, or cites it.
     let is_known_wording = !finding.probable && !is_other_topic;
     let lead = &original[sentence_span.start..message.start];
     let is_cited = lead.contains(['"', '“', '„', '«', '`']) || lead.contains(": ");
@@ -92,9 +100,9 @@ fn is_everyday_talk_of_efforts(finding: &Diagnosis, sentence: &str) -> bool {
     if !matches!(finding.cause, Cause::UnsupportedEffort | Cause::EffortParameterRejected) {
         return false;
     }
-    let is_technical = IDENTIFIER_OR_QUOTE.is_match(sentence)
-        || PROVIDER_TERM.is_match(sentence)
-        || finding.supported.is_some();
+    let lists_accepted_efforts = finding.supported.is_some();
+    let is_technical =
+        IDENTIFIER_OR_QUOTE.is_match(sentence) || PROVIDER_TERM.is_match(sentence) || lists_accepted_efforts;
     !is_technical && (PERSONAL_WORD.is_match(sentence) || EVERYDAY_EFFORT.is_match(sentence))
 }
 

@@ -1,6 +1,8 @@
 //! Finds where the known wordings of `wordings.toml` match a compact text.
 //!
-//! A wording's pattern has "holes", such as `{field}` and `{effort}`, and a match records what filled them.
+//! A *wording* is an error message whose words are known. Its pattern has "holes", such as `{field}` for a
+//! request's field and `{effort}`, and a match records what filled them. A *compact* text is in lower case
+//! without spaces and quotes, so `Invalid value: 'Max'` is `invalidvalue:max`.
 
 use std::ops::Range;
 
@@ -17,11 +19,12 @@ const ACCEPTING_WORDS: [&str; 6] = ["oneof", "expected", "allowed", "valid", "ac
 pub struct WordingMatch {
     pub wording: &'static Wording,
     pub span: Range<usize>,
-    /// The name and the span of each group that took part in the match.
+    /// The name and the span of each regex group that took part in the match.
     groups: Vec<(&'static str, Range<usize>)>,
 }
 
-/// The matches in the order of the text. They don't overlap: where two would, the earlier wording wins.
+/// The matches in the order of the text. They don't overlap: where two would, the wording that comes first in
+/// `wordings.toml` wins.
 pub fn find_matches(text: &CompactText) -> Vec<WordingMatch> {
     let mut is_taken = vec![false; text.len()];
     let mut matches = Vec::new();

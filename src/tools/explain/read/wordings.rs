@@ -1,7 +1,9 @@
-//! Loads `wordings.toml`, which holds the errors that Explain knows, and compiles its patterns once.
+//! Loads `wordings.toml`, which holds the errors that Explain can recognise in a customer's text, and
+//! compiles its patterns once.
 //!
-//! The comments in that file give its notation. A pattern there is a regular expression with "holes" such as
-//! `{effort}`, each of which becomes a named group here.
+//! A pattern there is a regular expression with *holes*, such as `effort '{level}' is not supported`. Each
+//! hole becomes a named group here. A *field* is a key of a request, such as `top_p`, and a *digest* is
+//! Eigent's hash of a model's entry. The comments in `wordings.toml` give the whole notation.
 
 use std::cmp::Reverse;
 use std::sync::LazyLock;
@@ -58,7 +60,7 @@ pub enum Meaning {
     Field,
     /// A field's value is rejected, and which field it is decides the cause.
     Value,
-    /// It is no error. It only keeps a later wording from matching the same words.
+    /// It is no error. It only keeps a wording further down the file from matching the same words.
     Nothing,
 }
 
@@ -175,6 +177,7 @@ static ANY_FIELD: LazyLock<String> = LazyLock::new(|| {
 ///
 /// Every repeat has an upper bound, which keeps a search for all matches linear.
 fn compile(pattern: &str) -> Regex {
+    // Each row has a hole's notation, what the hole captures, and the regular expression that replaces it.
     let holes = [
         ("{effort}", Hole::Effort, ANY_VALUE),
         ("{level}", Hole::Effort, &EFFORT_WORDS.join("|")),
@@ -191,7 +194,7 @@ fn compile(pattern: &str) -> Regex {
     let mut source = pattern.to_lowercase().replace([' ', '\''], "").replace('…', SHORT_GAP);
     for (row, (notation, hole, body)) in holes.into_iter().enumerate() {
         while let Some(start) = source.find(notation) {
-            // A hole may occur in several alternatives, and each group needs a name of its own.
+            // A hole may occur several times, and each group needs a name of its own, such as `effort_1_6`.
             let group = format!("(?P<{}_{row}_{start}>{body})", hole.group_prefix());
             source.replace_range(start..start + notation.len(), &group);
         }

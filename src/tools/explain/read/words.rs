@@ -2,6 +2,9 @@
 //!
 //! A message whose wording isn't known is turned into a list of these, and the `[[rule]]` tables of
 //! `wordings.toml` name them in snake case. `phrases.rs` has all the phrases that each one stands for.
+//!
+//! For example, "top_p is not supported" becomes `Field`, `Filler` and `Unsupported`. A *compact* text is one
+//! in lowercase, without spaces or quotes. Where a variant's comment is only quotes, they are sample phrases.
 
 use std::ops::Range;
 
@@ -113,19 +116,19 @@ pub enum Word {
     GotEffort,
     /// The error lists accepted values, with an effort among them.
     Listed,
-    /// It lists nothing but efforts, and has a value such as "xhigh" that can only be an effort.
+    /// The error lists nothing but efforts, and has a value such as "xhigh" that can only be an effort.
     ListedEfforts,
-    /// It names a field about reasoning, or says "in thinking mode".
+    /// The clause names a field about reasoning, or says "in thinking mode".
     Reasoning,
-    /// It has two or more such mentions of reasoning.
+    /// The clause has two or more such mentions of reasoning.
     TwoReasoning,
-    /// It names a sampling field, such as `temperature`.
+    /// The clause names a sampling field, such as `temperature`.
     Sampling,
-    /// It names two or more sampling fields.
+    /// The clause names two or more sampling fields.
     TwoSampling,
-    /// It names an output cap, such as `max_tokens`.
+    /// The clause names an output cap, such as `max_tokens`.
     Cap,
-    /// It names the field `tool_choice`.
+    /// The clause names the field `tool_choice`.
     ToolChoice,
     /// The rejected value is "enabled", and the rejected field is about thinking.
     GotOn,
@@ -135,19 +138,19 @@ pub enum Word {
     GotAdaptive,
     /// The rejected value is "auto".
     GotAuto,
-    /// It asks for the value "enabled".
+    /// The clause asks for the value "enabled".
     WantsOn,
-    /// It asks for the value "disabled".
+    /// The clause asks for the value "disabled".
     WantsOff,
-    /// It asks for adaptive thinking.
+    /// The clause asks for adaptive thinking.
     WantsAdaptive,
-    /// It advises the Responses API.
+    /// The clause advises the Responses API.
     OffersResponses,
     /// The rejected value is 0.
     Zero,
     /// A validator doesn't know the field at all, even if it repeats the field's value.
     UnknownField,
-    /// It has a word such as "required" or "requires".
+    /// The clause has a word such as "required" or "requires".
     Required,
 }
 

@@ -1,4 +1,4 @@
-//! Reads what a message complains of: the symptom, and the effort that has the trouble.
+//! Reads what a customer's message complains of: the symptom, and the effort that has the trouble.
 //!
 //! Each pattern is matched against one clause at a time. Only English is read.
 
@@ -102,7 +102,7 @@ static SOLVED: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// Tells of something that they have tried: "restarting makes no difference".
+/// Tells of something that the customer has tried: "restarting makes no difference".
 static ATTEMPTED_FIX: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?i)\b(already|restart\w*|reinstall\w*|reboot\w*|which made)\b"));
 
@@ -150,7 +150,8 @@ impl Message {
         self.clauses.iter().any(|clause| SOLVED.is_match(clause))
     }
 
-    /// The effort that its trouble is with. It is `None` if the message complains of several.
+    /// The effort that the message complains of. It is `None` if there are several. Clauses that tell of what
+    /// works, or of somebody else's machine, don't count.
     pub fn effort(&self) -> Option<Effort> {
         let clauses = self.trouble_clauses().filter(|clause| ABOUT_EFFORT.is_match(clause));
         sole_value(clauses.flat_map(efforts_in))
@@ -162,7 +163,7 @@ fn shows_symptom(clause: &str, symptom: Symptom) -> bool {
         return false;
     }
     let is_excused = if symptom == Symptom::NoEffect {
-        // What they have tried made no difference either, but that is no symptom.
+        // "Restarting makes no difference" is about an attempted fix, and is no symptom.
         ATTEMPTED_FIX.is_match(clause) && !ABOUT_EFFORT.is_match(clause)
     } else {
         SOLVED.is_match(clause)

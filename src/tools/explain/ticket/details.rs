@@ -1,5 +1,9 @@
 //! Reads what a customer says about their setup: the operating system, the Model Parameters box, their
 //! catalog, and whether they sign in with Codex.
+//!
+//! A message is split into *clauses*. Its *trouble clauses* leave out those that only tell of what works, or
+//! of somebody else's machine. Model Parameters is the box in Eigent's settings whose JSON goes into each
+//! request.
 
 use std::sync::LazyLock;
 

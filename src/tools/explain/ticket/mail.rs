@@ -67,8 +67,10 @@ pub fn split_into_messages(text: &str) -> Vec<Message> {
 
         let is_heading = SEPARATOR.is_match(line) || SENDER_HEADER.is_match(line);
         let is_attribution = ATTRIBUTION.is_match(line);
-        // A quote with `>` needs no section of its own, and the writer may go on beneath it.
+        // After "Ann wrote:", a quote with `>` needs no section of its own, and the writer may go on beneath
+        // it.
         let starts_older_message = is_heading || (is_attribution && starts_unquoted(&text[span.end..]));
+        // Only an unquoted heading starts a section. Several headings in a row start just one.
         if starts_older_message && quote_depth == 0 && section_has_body {
             section += 1;
             section_has_body = false;

@@ -1,7 +1,7 @@
-//! One message of a mail or a chat.
+//! One message of a mail or a chat that a customer sent to support.
 //!
-//! Facts are read from its clauses. A clause is an "aside" if it tells of what works or of somebody else's
-//! machine, and most facts are taken only from the others.
+//! Facts such as the model and the effort are read from the message's clauses. A clause is an "aside" if it
+//! tells of what works or of somebody else's machine. Most facts are never taken from an aside.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -30,7 +30,7 @@ static TROUBLE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)n't\b|\b(not|noth
 /// What one person wrote at one time.
 #[derive(Debug, Default)]
 pub struct Message {
-    /// Where each of its lines is in the whole text.
+    /// The bytes of each of its lines in the whole mail or chat.
     pub(super) line_spans: Vec<Range<usize>>,
     /// Its text, without mail headers, quote marks and the lines of a log.
     pub(super) text: String,
@@ -39,7 +39,7 @@ pub struct Message {
 }
 
 impl Message {
-    /// Whether this offset of the whole text is in the message.
+    /// Whether this byte offset of the whole mail or chat is in the message.
     pub(super) fn contains_offset(&self, offset: usize) -> bool {
         self.line_spans.iter().any(|span| span.contains(&offset))
     }

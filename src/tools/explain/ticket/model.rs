@@ -2,6 +2,10 @@
 //!
 //! A message may name several: a deployment and the model that it runs (its "base"), one that works, or one
 //! that they used before. A "known model" is one in Modelcap's own table of models.
+//!
+//! A message is split into *clauses*, each of which says one thing. An *aside* is a clause that tells of what
+//! works or of somebody else's machine, and the others are *trouble clauses*. A *candidate* is a word that
+//! may name the model, and its *sign* is the reason to think so. "They" are the customer.
 
 use std::sync::LazyLock;
 
@@ -51,6 +55,7 @@ impl Message {
             .collect();
         candidates.retain(|candidate| !bases.contains(&candidate.named.model));
 
+        // The strongest sign sorts lowest.
         let strongest_sign = candidates.iter().map(|candidate| candidate.sign).min()?;
         candidates.retain(|candidate| candidate.sign == strongest_sign);
         let all_agree =
@@ -64,7 +69,7 @@ impl Message {
         Some(best.named.clone())
     }
 
-    /// The candidates in the clauses about their trouble, or else in those that name an effort.
+    /// The candidates in the trouble clauses, or else in the clauses that name an effort.
     fn candidates(&self, catalog: &Catalog) -> Vec<Candidate> {
         let candidates: Vec<_> = self
             .trouble_clauses()
@@ -99,7 +104,7 @@ impl Message {
         sole_value(bases.into_iter())
     }
 
-    /// The model that they used before they changed to another, if the message leaves only one.
+    /// The model that they used before they changed to another. It is `None` unless exactly one model fits.
     pub fn model_before_switch(&self, catalog: &Catalog) -> Option<NamedModel> {
         let tells_of_switch =
             |clause: &str| SWITCHING.is_match(clause) && !candidates_in(clause, catalog).is_empty();
@@ -133,7 +138,8 @@ fn has_name(clause: &str, name: &str) -> bool {
         .any(|word| split_off_platform(word).name.eq_ignore_ascii_case(name))
 }
 
-/// The known models in a clause, if it says what a deployment runs.
+/// The known models in a clause, if it says what a deployment runs. A model after a word such as "from" is no
+/// longer in use, and is left out.
 fn bases_in(clause: &str) -> Vec<String> {
     if !SAYS_WHAT_RUNS.is_match(clause) || COMPARING.is_match(clause) {
         return Vec::new();

@@ -1,7 +1,8 @@
-//! Finds the words in a clause that may name the customer's model, and says how strong the sign for each is.
+//! Finds the words in a clause of a support message that may name the customer's model, and says how strong
+//! the sign for each is.
 //!
-//! A deployment can have any name, such as `kanzlei-1`, so the words around it matter as much as its shape.
-//! A "known model" is one in Modelcap's own table of models.
+//! A deployment is a model under a name of the customer's own, such as `kanzlei-1`, so the words around a
+//! name matter as much as its shape. A "known model" is one in Modelcap's own table of models.
 
 use super::words::{
     QualifiedName, has_name_shape, is_known_model, is_left_behind, is_one_of, split_into_words,
@@ -71,7 +72,8 @@ pub enum Sign {
     InCatalog,
     /// It has a known model's name or family in it, or a platform beside it.
     Likely,
-    /// It is a known model that is introduced as theirs. It may still be the base of one of the above.
+    /// It is a known model that is introduced as theirs. It ranks below the signs above, because it may be
+    /// just the model that their deployment runs.
     IntroducedKnownModel,
     KnownModel,
 }
@@ -87,6 +89,7 @@ pub fn candidates_in(clause: &str, catalog: &Catalog) -> Vec<Candidate> {
     let words = split_into_words(clause);
     let mut candidates = Vec::new();
     for (index, word) in words.iter().enumerate() {
+        // Skip a model that they no longer use, as in "we moved from gpt-5.4".
         if is_left_behind(&words, index) {
             continue;
         }
@@ -102,7 +105,8 @@ pub fn candidates_in(clause: &str, catalog: &Catalog) -> Vec<Candidate> {
 /// The sign that a word is a model's name. `before` and `after` are the other words of its clause.
 fn sign_for(word: &QualifiedName, before: &[String], after: &[String], catalog: &Catalog) -> Option<Sign> {
     let name = word.name;
-    // "Azure/OpenAI" is two platforms, and not a platform and a model.
+    // A word such as `azure/team-east` names a model, unless the name is too long to show or may be a
+    // credential. "Azure/OpenAI" is two platforms, and not a platform and a model.
     if word.platform.is_some() && platforms::from_name_or_label(name).is_none() && is_safe_to_show(name) {
         return Some(Sign::Introduced);
     }
@@ -112,6 +116,7 @@ fn sign_for(word: &QualifiedName, before: &[String], after: &[String], catalog: 
         return Some(if is_introduced { Sign::IntroducedKnownModel } else { Sign::KnownModel });
     }
 
+    // A name's shape is a letter at the start, and a digit or a hyphen somewhere.
     let has_shape = has_name_shape(name);
     let is_in_catalog = catalog
         .entries()

@@ -2,6 +2,9 @@
 //!
 //! Many platforms have names that are everyday words or names of models too, such as "together" and "gemini".
 //! Those count only where the words around them show that a platform is meant.
+//!
+//! A message is split into *clauses*, each of which says one thing. Its *trouble clauses* are all but those
+//! that tell of what works or of somebody else's machine. A model's *maker* is the company that trained it.
 
 use super::message::{Message, sole_value};
 use super::words::{is_one_of, split_into_words, split_off_platform};
@@ -25,10 +28,12 @@ const TRAILING_WORDS: [&str; 4] = ["key", "api", "provider", "platform"];
 const MAX_WORDS_IN_NAME: usize = 3;
 
 impl Message {
-    /// The platform that is named in a clause with `model`, or else the only one in the message.
+    /// The platform that is named in a clause with `model`, or else the only one in the trouble clauses, or
+    /// else a platform of the model's maker that those clauses mention.
     pub fn platform(&self, model: Option<&str>) -> Option<&'static str> {
         let all_named: Vec<_> = self.trouble_clauses().flat_map(platforms_in).collect();
-        // Whatever server stands behind "OpenAI Compatible", that is what Eigent's settings say.
+        // In "vLLM through OpenAI Compatible", the platform in Eigent's settings is the second name. So that
+        // name wins over any other.
         if all_named.contains(&platforms::COMPATIBLE) {
             return Some(platforms::COMPATIBLE);
         }
@@ -39,7 +44,7 @@ impl Message {
             .or_else(|| self.makers_platform(model))
     }
 
-    /// The platforms in the clauses that name a model.
+    /// The platforms in the clauses that name `model`.
     fn platforms_beside(&self, model: &str) -> Vec<&'static str> {
         let model = model.to_lowercase();
         let clauses = self.clauses.iter().filter(|clause| clause.to_lowercase().contains(&model));
@@ -56,7 +61,8 @@ impl Message {
     }
 }
 
-/// The one platform in a list. People say "OpenAI" of a model's maker too, so it gives way to any other.
+/// The only platform in a list, or `None` if there are none or several. People say "OpenAI" of a model's
+/// maker too, so `openai` gives way to any other platform.
 fn sole_platform(mut named: Vec<&'static str>) -> Option<&'static str> {
     if named.iter().any(|platform| *platform != "openai") {
         named.retain(|platform| *platform != "openai");

@@ -25,7 +25,8 @@ pub struct Ticket {
 }
 
 impl Ticket {
-    /// Splits a text into messages. `printed_errors` are the spans whose words aren't the customer's.
+    /// Splits a text into messages. `printed_errors` are the spans of errors that a program printed. They are
+    /// blanked out byte for byte, so that only the customer's words remain and no offset moves.
     ///
     /// The newest message counts as the current one until [`Self::find_current`] is called.
     pub fn read(text: &str, printed_errors: impl Iterator<Item = Range<usize>>) -> Self {
@@ -41,7 +42,7 @@ impl Ticket {
     }
 
     /// Makes the newest message that reports something the current one. `error_offsets` are where the text
-    /// has an error or a notice.
+    /// has a printed error, or a program's notice that something failed.
     pub fn find_current(&mut self, error_offsets: &[usize]) {
         let first_report = self
             .messages
@@ -66,8 +67,8 @@ impl Ticket {
     }
 }
 
-/// A space in place of one byte of a printed error. Line breaks, quote marks and braces stay, so that the
-/// messages and any JSON keep their shape.
+/// A space in place of one byte of a printed error. Line breaks, a mail's `>` marks and braces stay, so that
+/// the messages and any JSON keep their shape.
 fn blank_out(byte: u8) -> char {
     if b"\n>{}".contains(&byte) { char::from(byte) } else { ' ' }
 }

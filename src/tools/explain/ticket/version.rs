@@ -1,6 +1,9 @@
 //! Reads which version of Eigent a customer says that they run.
 //!
 //! A message may have several numbers: the version before an update, a colleague's, or another program's.
+//!
+//! A message's *trouble clauses* are those about the writer's own problem. They leave out what works, and
+//! other people's machines.
 
 use std::sync::LazyLock;
 
@@ -58,6 +61,7 @@ impl Message {
 
 /// The version that they went back to or stay on, or else the newest.
 fn version_in_use<'a>(versions: impl Iterator<Item = Version<'a>>) -> Option<String> {
+    // `true` sorts after `false`, so a version that they stay on beats any higher number.
     let in_use = versions.max_by_key(|version| (STAYING_ON.is_match(version.before), version.numbers))?;
     Some(in_use.text.to_owned())
 }
@@ -72,7 +76,9 @@ fn versions_in(text: &str) -> Vec<Version<'_>> {
         let name = groups.name("name").map(|name| name.as_str().to_lowercase()).unwrap_or_default();
 
         let is_labelled_eigent = name == "eigent";
+        // Eigent's releases are numbered 0.0.x and 1.0.x.
         let looks_like_release = matches!(numbers, [0 | 1, 0, _]);
+        // A number after a hyphen is part of a longer name, such as a package's.
         let is_of_something_else = before.ends_with('-') || OTHER_PROGRAMS.contains(&name.as_str());
         if is_labelled_eigent || (looks_like_release && !is_of_something_else) {
             versions.push(Version { text: dotted.as_str(), numbers, before, is_labelled_eigent });

@@ -1,4 +1,5 @@
-//! Splits a customer's clause into words, and tells which of them could be a model's name.
+//! Splits a clause of a customer's support message into words, and tells which of them could be a model's
+//! name.
 //!
 //! A word keeps the punctuation that names have inside them, as in `azure/gpt-5.5` or `qwen3:32b`.
 
@@ -89,7 +90,8 @@ pub fn split_off_platform(word: &str) -> QualifiedName<'_> {
     QualifiedName { platform: None, name: word }
 }
 
-/// Whether a word could be a model's name: it starts with a letter, and has a digit or a hyphen.
+/// Whether a word could be a model's name: it starts with a letter, and has a digit or a hyphen. A platform's
+/// name doesn't count, nor does a word that is too long to show or may be a credential.
 pub fn has_name_shape(word: &str) -> bool {
     let starts_with_letter = word
         .trim_start_matches('/')
@@ -106,7 +108,7 @@ pub fn is_known_model(word: &str) -> bool {
     has_name_shape(word) && Models::built_in().find(word).is_some()
 }
 
-/// Whether the word at `index` follows one such as "from", and so names something that they no longer use.
+/// Whether the word at `index` follows one such as "from", and so names what the customer no longer uses.
 pub fn is_left_behind(words: &[String], index: usize) -> bool {
     index > 0 && is_one_of(&words[index - 1], &LEAVING_WORDS)
 }

@@ -2,6 +2,10 @@
 //!
 //! The step says to use an attached file or to edit theirs by hand, what that changes, and what it means for
 //! their interrupted tasks. A change either lets new tasks run, or goes back so that a task can resume.
+//!
+//! The step is part of the reply to a customer's support case. Its `flaws` are the errors in their file, and
+//! `at_risk` has the models whose interrupted tasks won't resume afterwards. `TaskCounts` says how many tasks
+//! in their journal, which is Eigent's database of tasks, the step unblocks and blocks.
 
 use super::changes;
 use super::lists::{CorrectedBy, MAX_LISTED, flaw_sentences, model_names};
@@ -79,13 +83,16 @@ fn warnings_to_finish_tasks(step: &CatalogStep, tasks: TaskCounts) -> Vec<String
                 "First finish {newer_tasks} that started since the change, which won't resume afterwards."
             ));
         } else if !step.is_all_failing {
+            // If every task on the model fails today, none can be finished first. `effects_on_tasks` has the
+            // sentence for that case.
             let blocked_tasks = tasks_at_risk(step, tasks);
             sentences.push(format!("First finish {blocked_tasks}, which won't resume afterwards."));
         }
     }
 
-    // A catalog from us has only a placeholder for this model's revision, and so gives it another digest. The
-    // warning for Resume above names no model.
+    // The real revision of `PLACEHOLDER_MODEL` isn't public, so a catalog from us has a made-up one, under
+    // which that model's tasks don't resume. Of the two warnings above, only the second names models, and so
+    // may have said this already.
     let is_named_already =
         !step.is_for_resume && step.at_risk.iter().any(|scope| *scope.model == *PLACEHOLDER_MODEL);
     if step.has_placeholder && !is_named_already {

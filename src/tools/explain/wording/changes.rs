@@ -20,6 +20,8 @@ pub fn effect(change: &Change) -> String {
         }
         Change::Added(entry, source) => effect_of_new_entry(entry, source),
         Change::Edited { before, after } => effect_of_edit(before, after),
+        // Eigent replaces a platform's alias with its real name, so no request reaches an entry under the
+        // alias.
         Change::Removed(scope) if platforms::find_alias(&scope.platform).is_some() => {
             format!("The entry for {scope}, which never applied, is gone.")
         }
@@ -107,6 +109,7 @@ fn effect_of_edit(before: &Entry, after: &Entry) -> String {
     if !clamps.is_empty() {
         effects.push(format!("sends {}", join(clamps)));
     }
+    // If there is nothing else to say, the sentence names the API even though that hasn't changed.
     if changes_transport || effects.is_empty() {
         let api = match after.transport_with_tools() {
             Transport::Responses => "the Responses API",

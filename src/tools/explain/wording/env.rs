@@ -11,7 +11,8 @@ use crate::tools::explain::ticket::OperatingSystem;
 
 const NOT_READ: &str = "Eigent isn't reading your catalog";
 
-/// The line for `.env` that names the catalog at `path`. A leading `~` becomes the home folder's variable.
+/// The line for `.env` that names the catalog at `path`. A leading `~` becomes the home folder's variable,
+/// which is `${HOME}` unless `system` is known to be Windows.
 pub fn catalog_line(path: &str, system: Option<OperatingSystem>) -> Shown {
     let home = match system {
         Some(OperatingSystem::Windows) => "${USERPROFILE}",
@@ -29,9 +30,11 @@ pub fn reason(trouble: &EnvTrouble) -> String {
         EnvTrouble::BadPath { slip: PathMistake::Empty, .. } => {
             format!("In your .env, {CATALOG_VARIABLE} is set but empty.")
         }
+        // `slip` is the mistake in the path.
         EnvTrouble::BadPath { slip, .. } => {
             format!("The path in your .env doesn't lead to the file. {}", slip.reason())
         }
+        // `Reported` and `ReportedIgnored` hold sentences from the customer's `modelcap doctor` report.
         EnvTrouble::Reported(faults) => Shown::join(faults.iter().take(MAX_LISTED), " ").to_string(),
         EnvTrouble::NotUtf8 => format!("{NOT_READ}, because your .env isn't saved as UTF-8."),
         EnvTrouble::Ignored(ignored) => {
@@ -122,7 +125,10 @@ fn remove_variable_from(place: StrongerPlace) -> String {
 pub fn step_snippet(trouble: &EnvTrouble) -> Option<Shown> {
     match trouble {
         EnvTrouble::BadPath { slip: PathMistake::Empty | PathMistake::Relative, .. } => None,
-        EnvTrouble::BadPath { path, .. } => Some(catalog_line(path, None)),
+        EnvTrouble::BadPath { path: meant_path, .. } => {
+            let unknown_system = None;
+            Some(catalog_line(meant_path, unknown_system))
+        }
         _ => None,
     }
 }

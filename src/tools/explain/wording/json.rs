@@ -1,8 +1,9 @@
-//! An explanation as `modelcap explain --format json` prints it.
+//! An explanation as `modelcap explain --format json` prints it. An explanation answers one error in a case,
+//! which is all that a customer has sent to support.
 //!
-//! Scripts rely on the keys, so some keep other words than the code: `cures` are fixes, `tried` is simulated,
-//! and `frees` and `strands` count the tasks that a fix unblocks and blocks. `docs/explain.md` lists them
-//! all.
+//! Scripts rely on the keys, so some keys use other words than the code: `cures` are fixes, `tried` is
+//! simulated, and `frees` and `strands` count the tasks that a fix unblocks and blocks. `docs/explain.md`
+//! lists all the keys.
 
 use serde_json::{Value, json};
 
@@ -16,7 +17,8 @@ use crate::tools::explain::fix::{Fix, MissingInfo, Step};
 use crate::upstream::eigent::Release;
 use crate::upstream::eigent::request::Config;
 
-/// What has to be known before a change to the catalog can be offered.
+/// What has to be known before a change to the catalog can be offered. The base is the model that the
+/// customer's deployment runs.
 const NEEDED_FOR_CATALOG_FIX: [MissingInfo; 4] =
     [MissingInfo::Platform, MissingInfo::Model, MissingInfo::Base, MissingInfo::Catalog];
 
@@ -65,7 +67,8 @@ impl Explanation {
     }
 }
 
-/// Who rejected the task. The JSON doesn't tell Eigent's stages apart.
+/// Who rejected the task. The JSON doesn't tell apart Eigent's own stages: starting a task (admission),
+/// building its request and resuming it.
 fn party_name(rejected_by: RejectedBy) -> &'static str {
     match rejected_by {
         RejectedBy::Admission | RejectedBy::Building | RejectedBy::Resume => "eigent",
@@ -101,7 +104,8 @@ fn fix_json(fix: &Fix) -> Value {
     })
 }
 
-/// The values that the fix sets in Model Parameters, if it sets any.
+/// The values that the fix sets in Model Parameters, if it sets any. That is the JSON in Eigent's settings
+/// that goes into each request.
 fn parameters_set_by(fix: &Fix) -> Option<Config> {
     for step in &fix.steps {
         if let Step::Parameters { edits, .. } = step {

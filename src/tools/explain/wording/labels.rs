@@ -1,5 +1,8 @@
 //! Short labels for what the support engineer sees beside a reply: the cause, the facts, the fixes and the
 //! pieces of a case. A piece is one file or pasted text that the customer sent.
+//!
+//! A *digest* is the hash of a model's entry that a task stores, and the *journal* is Eigent's database of
+//! tasks. [`Shown`] is text in which credentials are masked.
 
 use crate::base::redact::Shown;
 use crate::base::text::count;
@@ -88,15 +91,16 @@ impl Piece {
                 "Names a catalog".to_owned()
             }
             PieceContent::Env(Some(ForeignSetting::NotSet)) => "Names no catalog".to_owned(),
+            // The line is wrong, or Eigent can't decode the `.env` file at all.
             PieceContent::Env(_) => "Its line for the catalog doesn't work".to_owned(),
             PieceContent::PassedOver(reason) => format!("Passed over: {reason}"),
             PieceContent::File(file) if file.checked.report.is_rejected() => {
                 format!("Eigent rejects it: {}", count(file.checked.report.errors, "error", "errors"))
             }
             PieceContent::File(file) => count(file.document.entries().count(), "entry", "entries"),
-            PieceContent::Journal { failures, tasks: runs, .. } => {
+            PieceContent::Journal { failures, tasks, .. } => {
                 let failures = count(failures.line_count(), "failure", "failures");
-                let tasks = count(runs.len(), "interrupted task", "interrupted tasks");
+                let tasks = count(tasks.len(), "interrupted task", "interrupted tasks");
                 format!("{failures}, {tasks}")
             }
             PieceContent::Doctor { report, .. } => count(
@@ -112,6 +116,7 @@ impl Piece {
 /// For example "120 lines, 2 different errors".
 fn log_summary(log: &Log) -> String {
     let lines = count(log.line_count(), "line", "lines");
+    // A log may mention the same error many times.
     let errors: foldhash::HashSet<_> = log.mentions().iter().map(|mention| mention.error_index).collect();
     if errors.is_empty() {
         return lines;
@@ -122,7 +127,7 @@ fn log_summary(log: &Log) -> String {
 impl Explanation {
     /// The cause in a few words. What the customer's setup shows comes before what the error says.
     pub fn label(&self) -> &'static str {
-        match self.observations.iter().find_map(insight_label) {
+        match self.observations.iter().find_map(observation_label) {
             Some(label) => label,
             None => self.diagnosis.label(),
         }
@@ -156,9 +161,10 @@ impl Explanation {
     }
 }
 
-/// The cause that the insight points to. It is `None` if the insight only adds detail to the error's cause.
-fn insight_label(insight: &SetupObservation) -> Option<&'static str> {
-    match insight {
+/// The cause that an observation about the customer's setup points to. It is `None` if the observation only
+/// adds detail to the error's cause.
+fn observation_label(observation: &SetupObservation) -> Option<&'static str> {
+    match observation {
         SetupObservation::Env(trouble) if trouble.fails_every_model() => {
             Some("Eigent can't load the catalog")
         }

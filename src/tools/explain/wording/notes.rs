@@ -1,4 +1,6 @@
 //! Words the notes that the support engineer sees beside a reply. The customer never gets them.
+//!
+//! A *digest* is the hash of a model's catalog entry, which some of Eigent's errors quote.
 
 use crate::base::redact::Shown;
 use crate::base::text::count;
@@ -6,6 +8,7 @@ use crate::tools::explain::explanation::{CaseRemark, Explanation};
 use crate::tools::explain::facts::{DigestMatch, DigestSource};
 use crate::upstream::eigent::PLACEHOLDER_MODEL;
 
+/// For an error that matches no known message, and whose cause was inferred from its words.
 const UNKNOWN_WORDING: &str =
     "The wording isn't a known one, so this was read from the field and the complaint.";
 
@@ -17,6 +20,7 @@ impl Explanation {
     pub fn notes(&self) -> Vec<Shown> {
         let mut notes: Vec<String> = self.remarks.iter().map(remark_text).collect();
 
+        // `places` are the lines that mention the error, and `probable` means that the cause is only likely.
         let is_from_printed_error = !self.places.is_empty();
         if self.probable && is_from_printed_error && self.diagnosis.field.is_some() {
             notes.push(UNKNOWN_WORDING.to_owned());
@@ -34,8 +38,8 @@ impl Explanation {
 
 fn remark_text(remark: &CaseRemark) -> String {
     match remark {
-        CaseRemark::Digest(DigestMatch { scope, found_in: holder }) => {
-            format!("The digest is that of {scope} {}.", holder_phrase(*holder))
+        CaseRemark::Digest(DigestMatch { scope, found_in }) => {
+            format!("The digest is that of {scope} {}.", source_phrase(*found_in))
         }
         CaseRemark::NewerVersion(caveat) => caveat.clone(),
         CaseRemark::UnknownDigest => format!(
@@ -55,12 +59,13 @@ fn remark_text(remark: &CaseRemark) -> String {
 }
 
 /// Where the model was found whose digest is the one in the error.
-fn holder_phrase(holder: DigestSource) -> &'static str {
-    match holder {
+fn source_phrase(source: DigestSource) -> &'static str {
+    match source {
         DigestSource::Catalog => "in the catalog",
         DigestSource::EarlierCatalog => "in the earlier catalog",
         DigestSource::BuiltIn => "in the built-in catalog",
         DigestSource::Override => "in the override",
+        // Eigent knows a few models by how their names start, such as `o3`, without any entry.
         DigestSource::Legacy => "with no entry, under the legacy rule",
     }
 }

@@ -1,8 +1,9 @@
 //! Words the step that edits Model Parameters, the box in Eigent's settings whose JSON goes into each
 //! request.
 //!
-//! `whole` is all that the box holds after the edits. It is `None` if the reply can't quote the whole box,
-//! and the step then shows only the values to add.
+//! The step is part of a reply to a customer, and its *snippet* is the JSON for them to copy. `whole` is all
+//! that the box holds after the edits. It is `None` if the reply can't quote the whole box, and the step then
+//! shows only the values to add.
 
 use serde_json::Value;
 
@@ -74,13 +75,15 @@ fn action_phrases(edits: &[ParameterEdit], whole: Option<&Config>) -> Vec<String
     }
 
     if !removed_keys.is_empty() {
+        // With no whole box to copy, the customer has to look for the keys in both places.
         let where_else = if whole.is_none() { " (also inside extra_body)" } else { "" };
         phrases.insert(0, format!("remove {}{where_else}", join(removed_keys)));
     }
     phrases
 }
 
-/// Whether the values set an effort in one of the two places where our fixes put it.
+/// Whether the values set an effort in one of the two places where our fixes put it: `output_config` for
+/// Anthropic's client, and `extra_body` for any other.
 fn has_effort(values: &Config) -> bool {
     let is_in_extra_body = values
         .get("extra_body")

@@ -1,6 +1,9 @@
 //! Puts together the reply to the customer: the cause, the steps of each chosen fix, what we ask them for,
 //! and what the answer assumes. A request for information is a `Fix` too, and is listed under its own
 //! heading.
+//!
+//! The customer's *setup* is their model, settings and catalog. A fix is *simulated* if their task was seen
+//! to work on a copy of that setup with the fix made.
 
 use super::names::platform_label;
 use crate::base::redact::Shown;
@@ -25,6 +28,7 @@ impl Explanation {
 
     /// The reply with the fixes that `is_in_reply` picks.
     pub fn reply_with(&self, markup: Markup, is_in_reply: impl Fn(&Fix) -> bool) -> Shown {
+        // A customer who has sent us a key must be told to replace it, whatever the ticket is about.
         if self.is_off_topic() && !self.has_key {
             return write_blocks(&[Block::line(OTHER_MATTER)], markup);
         }
@@ -137,16 +141,20 @@ fn assumptions(explanation: &Explanation) -> Option<Shown> {
         }
     }
     sentence += ".";
+    // This masks hosts, email addresses and home folders as well as credentials.
     Some(Shown::anonymous(sentence))
 }
 
-/// A platform that is only assumed is named if we followed the setup under it, and ask for nothing more.
+/// Whether to name the platform. One that is only assumed is named if the setup can be simulated on it, and
+/// the reply asks for no more information.
 fn rests_on_platform(explanation: &Explanation) -> bool {
-    let has_followed_setup = explanation.setup.question.is_some();
-    explanation.facts.is_platform_known() || (has_followed_setup && explanation.missing().is_empty())
+    // The setup has a question to simulate only if it has both a platform and a model.
+    let can_simulate_setup = explanation.setup.question.is_some();
+    let asks_for_nothing = explanation.missing().is_empty();
+    explanation.facts.is_platform_known() || (can_simulate_setup && asks_for_nothing)
 }
 
-/// A release that is only assumed is named if the cause has to do with the catalog.
+/// Whether to name Eigent's release. One that is only assumed is named if the cause involves the catalog.
 fn rests_on_release(explanation: &Explanation) -> bool {
     let is_about_catalog = explanation.is_cause_found() && explanation.diagnosis.depends_on_catalog();
     explanation.facts.is_release_known() || is_about_catalog

@@ -1,4 +1,5 @@
-//! Words a request to the customer for a fact or a file that the case lacks.
+//! The sentences with which a support reply asks the customer for a fact or a file that they haven't sent
+//! yet.
 
 use crate::system::installation::CATALOG_VARIABLE;
 use crate::tools::explain::fix::MissingInfo;

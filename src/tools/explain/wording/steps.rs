@@ -1,6 +1,9 @@
 //! Words a fix as steps that the customer can follow without Modelcap.
 //!
 //! A step is some text, and may be followed by a snippet: JSON or a line of `.env` for the customer to copy.
+//!
+//! An *override* is one entry in Eigent's settings that takes the place of the catalog for one model. `Shown`
+//! is text in which credentials are masked. `fix.system` is the customer's operating system, if it is known.
 
 use super::lists::{CorrectedBy, flaw_sentences};
 use super::names::{effort_name, shown_for_system};
@@ -42,6 +45,7 @@ impl Fix {
         for step in self.written_steps() {
             parts.push(step.text);
             if let Some(snippet) = step.snippet {
+                // The snippet is masked already. `Shown::id` doesn't mask text just for looking random.
                 let lines = snippet.lines().map(|line| Shown::id(line.trim()));
                 parts.push(Shown::join(lines, " "));
             }
@@ -105,6 +109,7 @@ fn why_to_update(gain: UpdateBenefit) -> String {
              after the update."
         }
         UpdateBenefit::HasModelParameters => "Your version has no Model Parameters, which came with 1.0.2.",
+        // `Admits` holds the effort that the newer Eigent sends, if it sends any.
         UpdateBenefit::Admits(Some(sent)) => &format!("It runs the task at {sent} instead of rejecting it."),
         UpdateBenefit::Admits(None) => {
             "It runs the task, though it sends no effort until the model has a catalog entry."
@@ -122,7 +127,8 @@ fn change_platform_text(platform: &str) -> String {
     format!("Change the platform's name to exactly {platform}{in_settings}.")
 }
 
-/// If the customer's system isn't known, the line to copy is the one for macOS and Linux.
+/// The text of the step that adds the catalog's path to `.env`. If the customer's system isn't known, the
+/// line to copy is written for macOS and Linux, so the text says what to change on Windows.
 fn name_catalog_text(system: Option<OperatingSystem>) -> String {
     let mut text = "Add the line below to ~/.eigent/.env, and restart Eigent.".to_owned();
     if system.is_none() {

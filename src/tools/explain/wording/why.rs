@@ -1,7 +1,11 @@
 //! Words the cause of the customer's problem, for the first paragraph of the reply.
 //!
-//! The main sentence comes from the error, mostly as `causes.toml` words it. Each insight, something that
-//! following the customer's setup has shown, adds a sentence or two.
+//! The main sentence comes from the error, mostly as `causes.toml` words it. Each *insight* adds a sentence
+//! or two. An insight is a [`SetupObservation`]: something that simulating the customer's Eigent has shown.
+//!
+//! The *case* is all that the customer sent. A [`Scope`] is a platform and a model, and a deployment's *base*
+//! is the model that it runs. A *digest* is the fingerprint of an entry that a task stores.
+//! `shown_for_system` masks a text's secrets, and writes its paths as the customer's operating system does.
 
 use super::env;
 use super::lists::MAX_LISTED;
@@ -66,6 +70,7 @@ fn main_sentence(explanation: &Explanation) -> Shown {
         return shown_for_system(&text, system);
     }
 
+    // Eigent itself rejected the effort, rather than a gateway or the provider, and no special case applies.
     let is_rejected_by_entry = explanation.cause == Cause::UnsupportedEffort
         && diagnosis.detail == Detail::Plain
         && !diagnosis.is_from_endpoint();

@@ -1,5 +1,9 @@
 //! Builds the JSON objects for one answer and for a comparison of several. Keys are the ids of topics, facts
 //! and columns, never their labels.
+//!
+//! An answer says what two *engines* do with one model: Eigent, and the TypeScript library Deuz. It is
+//! divided into *topics*, each made of parts such as facts and tables. A *trip* is the record of a request's
+//! way from Eigent to the provider. `spell` gives the string that scripts get for a value.
 
 use serde_json::{Map, Value, json};
 
@@ -55,6 +59,7 @@ fn provider_json(answer: &Answer) -> Value {
         Some(ProviderResult::Fails(_)) => "fails",
         Some(ProviderResult::NotKnown(_)) => "not_known",
     };
+    // The base is the model that really runs under the name that was asked about.
     let base = answer.serving.base.as_ref().map(|base| &base.name);
     json!({"result": result, "base": base, "reason": trip.provider_reason()})
 }
@@ -74,7 +79,8 @@ fn section_json(parts: Vec<Part>) -> Value {
     section
 }
 
-/// Adds each fact under its id. If any come from the user's claims, `claimed` lists their ids.
+/// Adds each fact under its id. `claimed`, if it is there, lists the ids of the facts that the user stated
+/// for the model in place of Deuz's own.
 fn add_facts(section: &mut Value, facts: &[AnswerFact]) {
     let mut claimed_ids = Vec::new();
     for fact in facts {
@@ -111,7 +117,7 @@ impl SideBySide {
 
 fn compared_row_json(row: &ComparedRow) -> Value {
     let values: Vec<Shown> = row.facts.iter().map(|fact| spell_compared(fact.as_ref())).collect();
-    // `row.differs` compares the text that people see, so it could change when that is reworded.
+    // `row.differs` isn't used, because it compares the text that people see, which may be reworded.
     let differs = values.iter().any(|value| *value != values[0]);
     json!({
         "engine": row.topic.engine().map(|engine| engine.name().id),

@@ -1,7 +1,12 @@
 //! How the JSON spells each typed value of an answer. Every value is a string.
 //!
-//! Scripts compare these strings, so don't reword them. They repeat the text that people see on purpose: this
-//! file calls no `label` or `text` function, so rewording one of those can't change a script's input.
+//! Scripts compare these strings, so don't reword them. This file repeats the text that people see, and
+//! calls no `label` or `text` function on purpose: rewording such a function can't change a script's input.
+//!
+//! The answer is that of `modelcap inspect`, about Eigent and about Deuz, a TypeScript library that calls the
+//! same models. A [`Trip`] is one simulated request from Eigent to the provider, and the *grid* is a table of
+//! trips. A [`Clamp`] is Deuz's change of one value to another. The variants of [`AnswerValue`] and
+//! [`Phrase`] are explained where they are defined.
 
 use crate::base::redact::Shown;
 use crate::tools::inspect::part::AnswerFact;
@@ -24,6 +29,7 @@ pub fn spell(value: &AnswerValue) -> Shown {
         AnswerValue::Phrase(phrase) => spell_phrase(*phrase).into(),
         AnswerValue::Qualified { value, qualifier } => spell(value) + " (" + &spell(qualifier) + ")",
 
+        // Mostly from Eigent's answer.
         AnswerValue::TypedAs(typed) => Shown::from("typed as \"") + typed + "\"",
         AnswerValue::EffortInField { effort, field } => effort.clone() + " in " + *field,
         AnswerValue::Source(source) => spell_source(*source).into(),
@@ -34,6 +40,7 @@ pub fn spell(value: &AnswerValue) -> Shown {
         AnswerValue::Ending(trip) => spell_ending(trip).into(),
         AnswerValue::GridCell(trip) => spell_grid_cell(trip),
 
+        // From Deuz's answer.
         AnswerValue::Match(Match::Exact) => "exact".into(),
         AnswerValue::Match(Match::Family) => "family (Claude 5 or later)".into(),
         AnswerValue::Match(Match::Fallback) => "fallback".into(),
@@ -48,6 +55,7 @@ pub fn spell(value: &AnswerValue) -> Shown {
 /// The string for one model's cell in a comparison. It's empty if that model's answer has no such fact.
 pub fn spell_compared(fact: Option<&AnswerFact>) -> Shown {
     match fact {
+        // A claimed value was stated by the user, and isn't from Deuz's table of models.
         Some(fact) if fact.is_claimed => spell(&fact.value) + " (claimed)",
         Some(fact) => spell(&fact.value),
         None => Shown::default(),
@@ -81,6 +89,7 @@ fn spell_phrase(phrase: Phrase) -> &'static str {
         Phrase::AnyValue => "any value",
         Phrase::WhileThinking => "while thinking",
         Phrase::Always => "always",
+        // These five say what Deuz does with the effort `none`.
         Phrase::NoneLeftToModel => "nothing is sent, so the model decides",
         Phrase::NoneSent => "none, where the protocol can say so",
         Phrase::NoneTurnsThinkingOff => "thinking is turned off",
@@ -126,6 +135,7 @@ fn spell_outcome(outcome: Outcome) -> &'static str {
     }
 }
 
+/// How a trip ends. Its outcome covers only Eigent and the client, so a failure at the provider comes first.
 fn spell_ending(trip: &Trip) -> &'static str {
     if trip.provider_failures().is_empty() { spell_outcome(trip.outcome()) } else { "fails at the provider" }
 }

@@ -1,5 +1,8 @@
 //! One cell of the matrix of all models. A cell under an effort also has an outcome, which gives its colour
 //! and its place when the column is sorted.
+//!
+//! A row is either an entry of Eigent's catalog or a model in the table of Deuz, a TypeScript library that
+//! calls the same models. A *trip* is one simulated request, from Eigent to the provider.
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
@@ -49,6 +52,7 @@ impl Cell {
             None => return Self::for_deuz_outcome(Outcome::NotSent, None),
         };
 
+        // Deuz sends something here, so a warning from it can only mean that it clamped (changed) the effort.
         let (_plan, warning) = model.thinking_plan(effort);
         let outcome = if warning.is_some() { Outcome::Clamped } else { Outcome::AsAsked };
         Self::for_deuz_outcome(outcome, Some(&sent))

@@ -1,4 +1,5 @@
-//! The columns of the matrix of all models.
+//! The columns of the matrix of all models. Its rows are the entries of Eigent's catalog and the models in
+//! the table of Deuz, a TypeScript library that calls the same models.
 
 use crate::upstream::deuz::Feature;
 use crate::upstream::eigent::Effort;

@@ -1,4 +1,9 @@
-//! One row of the matrix of all models, and how its cells are worked out.
+//! One row of the matrix, Inspect's table of all models, and how the row's cells are worked out.
+//!
+//! A row's *engine* is what calls its model: Eigent, or Deuz, a TypeScript library with a table of models of
+//! its own. The API that carries a request is called a *transport* in Eigent and a *protocol* in Deuz. A
+//! *trip* is a simulated request through Eigent, and a *question* is what Inspect answers in full for one
+//! model.
 
 use std::sync::Arc;
 
@@ -59,10 +64,14 @@ impl MatrixModel {
             Heading::Platform => Cell::plain(Shown::name(self.platform())),
             Heading::Model => Cell::plain(Shown::name(self.model())),
             Heading::Endpoint => match self {
-                Self::Entry(entry) => Cell::plain(called_endpoint(&trip(entry, None, tools, rules, models))),
+                Self::Entry(entry) => {
+                    let no_effort = None;
+                    Cell::plain(called_endpoint(&trip(entry, no_effort, tools, rules, models)))
+                }
                 Self::Deuz(row) => Cell::plain(row.protocol.label()),
             },
             Heading::EffortNone => match self {
+                // Only Deuz has the effort `none`. Eigent's lowest is `low`.
                 Self::Entry(_) => Cell::none_is_rejected(),
                 Self::Deuz(row) => Cell::for_deuz_row(row, Some(deuz::Effort::None), tools),
             },
@@ -97,7 +106,8 @@ impl MatrixModel {
         match self {
             Self::Entry(entry) => {
                 let platform = platforms::resolve_alias(&entry.scope.platform);
-                match wire::endpoint(platform, entry.transport(tools, None)) {
+                let api_mode = None;
+                match wire::endpoint(platform, entry.transport(tools, api_mode)) {
                     Some(endpoint) => endpoint.label(),
                     None => "unknown",
                 }
@@ -137,6 +147,7 @@ impl MatrixModel {
 /// Simulates a request with the entry's own names. If the entry's platform is an alias, Eigent reads it as
 /// another platform, so the request doesn't find the entry.
 fn trip(entry: &Arc<Entry>, effort: Option<Effort>, tools: bool, rules: &Rules, models: &Models) -> Trip {
+    // The catalog's revision makes no difference to a request, so it is left empty.
     let catalog = Catalog::new(String::new(), [entry.clone()]);
     let selection = ModelChoice { tools, ..ModelChoice::new(entry.scope.requested_platform(), &entry.model) };
     wire::send(Some(&catalog), &selection, &Config::new(), effort, rules, models)
@@ -162,7 +173,8 @@ fn tokens_cell(count: Option<u64>) -> Cell {
 /// A question that Deuz answers from this very row.
 fn question_about_deuz_row(row: &RegistryRow) -> Question {
     let mut question = Question::new(row.platform(), &row.id);
-    // Eigent's transport can decide the protocol, so name the row's unless it's chosen with either transport.
+    // Eigent's transport can decide which protocol Deuz is asked about. So the question names the row's
+    // protocol, unless both transports lead to it anyway.
     let is_always_chosen = Transport::ALL
         .into_iter()
         .all(|transport| DeuzRoute::new(&question, Some(transport)).protocol == row.protocol);

@@ -1,4 +1,8 @@
 //! The controls above the matrix of all models, which decide its columns and filter and sort its rows.
+//!
+//! A row is a catalog entry or a model in the table of Deuz, a TypeScript library that calls the same models.
+//! Its *engine* says which: Eigent or Deuz. Its *endpoint* is the API that is called, and its *outcome* for
+//! an effort is what becomes of a request with that effort.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
@@ -65,6 +69,7 @@ impl MatrixOptions {
             headings.push(Heading::MaxOutput);
         }
         if self.extras.contains(&ExtraColumns::Capabilities) {
+            // The context window is a `Feature` too, but its column belongs with the limits.
             let capabilities = Feature::ALL.into_iter().filter(|feature| *feature != Feature::ContextWindow);
             headings.extend(capabilities.map(Heading::Feature));
         }

@@ -1,5 +1,10 @@
-//! Words the sections about Deuz's call: what it sends, its warnings, its clamps and its caveats. A clamp is
-//! a value that Deuz changes or drops before it sends a call.
+//! Words the sections of Inspect's answer about Deuz's call: what it sends, its warnings, its clamps and its
+//! caveats. Deuz is a TypeScript library that calls the same models as Eigent.
+//!
+//! A *clamp* is a value that Deuz changes or drops before it sends a call. A *claim* is a capability that the
+//! user states for the model, on top of Deuz's own table. A *profile* is what Deuz takes the model to be
+//! capable of. A *route* is the provider and the protocol (API) that the call goes to. A *structured* call
+//! asks for output that follows a schema.
 
 use serde_json::Value;
 
@@ -64,6 +69,7 @@ pub fn summary(answer: &Answer) -> String {
         return format!("Deuz rejects the call ({reason}): {cause}");
     }
 
+    // The call has no effort if the user typed none, or typed a word that isn't one of Deuz's efforts.
     let Some(effort) = deuz.options.effort else {
         return match &answer.question.effort {
             Some(typed) => format!("Deuz has no effort \"{}\", so this call has none", Shown::name(typed)),

@@ -1,4 +1,7 @@
-//! One sentence for each way in which Eigent and Deuz differ.
+//! One sentence for each way in which Eigent and Deuz differ in what they send to a model.
+//!
+//! Deuz is a TypeScript library that calls the same models. *Claims* are what the user tells Deuz about a
+//! model, in place of what Deuz's own table says.
 
 use super::deuz::effort_text;
 use crate::base::redact::Shown;
@@ -36,7 +39,8 @@ fn sentence(difference: &Difference, by_deuz: &str) -> String {
     }
 }
 
-/// Says what each engine sends for the effort. At least one of them sends something.
+/// Says what Eigent and Deuz each send for the effort. At least one of them sends something, and Deuz sends
+/// nothing if no effort is asked for.
 fn effort_sentence(
     asked: Option<Effort>,
     sent_by_eigent: Option<&str>,

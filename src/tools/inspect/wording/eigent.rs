@@ -1,6 +1,10 @@
-//! Words the sections about what Eigent does before its client library gets the request. Eigent looks the
-//! model up, admits or rejects the task, and builds the agent's request. Each public function gives one
-//! section.
+//! Words the sections of Inspect's answer about what Eigent does before its client library gets the request.
+//! Eigent looks the model up, *admits* the task (lets it start) or rejects it, and builds the agent's
+//! request. Each public function gives one section.
+//!
+//! A *trip* is one simulated request. The *grid* has a trip for each effort, in one column with tools and one
+//! without. A *capability* is what Eigent takes a model to support, and its *source* is where Eigent found
+//! that. `AnswerFact::new` takes an id for JSON, a label for people, and the value.
 
 use serde_json::Value;
 
@@ -16,9 +20,11 @@ use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{self, Capability, PROVIDER_DEFAULT, Source};
 use crate::upstream::wire::{End, Outcome, Trip};
 
+/// Where Modelcap doesn't know the real revision of a built-in entry, it gives the entry a placeholder.
 const PLACEHOLDER_DIGEST: &str = "This entry's revision is a placeholder, so Eigent's own digest differs.";
 
-/// The requested, the effective and the sent effort. A task that isn't admitted has none of them.
+/// The effort that was requested, the *effective* one that Eigent settled on, and the one that is sent. A
+/// task that isn't admitted has none of them.
 pub fn efforts(answer: &Answer) -> Vec<Part> {
     let Some(admission) = &answer.eigent.trip.admission else {
         return Vec::new();
@@ -34,6 +40,7 @@ pub fn efforts(answer: &Answer) -> Vec<Part> {
     }
 
     let mut effective = AnswerValue::word(admission.effective);
+    // If Eigent leaves the effort to the provider, it still records an effective one, which means nothing.
     if admission.sent.is_none() {
         effective = effective.qualified_by(Phrase::Placeholder);
     }
@@ -45,7 +52,8 @@ pub fn efforts(answer: &Answer) -> Vec<Part> {
     ])]
 }
 
-/// The effort that the chosen agent really sends, which is the one that the headline names.
+/// The effort that the chosen agent really sends, which the answer's headline names too. It can differ from
+/// `admission.sent`, because Model Parameters may set an effort, and the client may drop one.
 fn sent_effort(answer: &Answer) -> AnswerValue {
     let trip = &answer.eigent.trip;
     let outcome = trip.outcome();
@@ -61,7 +69,9 @@ fn sent_effort(answer: &Answer) -> AnswerValue {
 
     let nothing = AnswerValue::Phrase(Phrase::Nothing);
     match outcome {
+        // What this platform's client does isn't known, so "nothing" would claim too much.
         Outcome::NotEstablished => AnswerValue::Outcome(outcome),
+        // A custom agent gets no effort from its task.
         Outcome::NotSent if answer.question.custom_agent().is_some() => {
             nothing.qualified_by(Phrase::CustomAgent)
         }
@@ -70,7 +80,8 @@ fn sent_effort(answer: &Answer) -> AnswerValue {
     }
 }
 
-/// The body of Eigent's HTTP 422 reply, or the code with which it rejects a managed agent.
+/// The body of Eigent's HTTP 422 reply, or the code with which it rejects a *managed* agent, whose settings
+/// have to pass stricter checks.
 pub fn rejection(trip: &Trip) -> Vec<Part> {
     match &trip.end {
         End::Rejected(rejection) => match rejection.body() {
@@ -93,6 +104,7 @@ pub fn steps(answer: &Answer) -> Vec<Part> {
     let steps = eigent::explain_resolution(&answer.eigent.selection, capability, answer.rules.release());
 
     let mut facts = Vec::new();
+    // These are the sources that Eigent tried, up to the one that applies.
     for (source, reason) in steps.sources {
         if source == capability.source {
             facts.push(source_fact(source, &format!("Applies. {reason}")).with_tone(Tone::Good));
@@ -100,7 +112,8 @@ pub fn steps(answer: &Answer) -> Vec<Part> {
             facts.push(source_fact(source, reason));
         }
     }
-    // Sources compare in the order in which Eigent tries them.
+    // Then come the untried ones: a Codex subscription, the catalog, and a guess from a legacy name such as
+    // `gpt-5`. Sources compare in the order in which Eigent tries them.
     for source in [Source::Codex, Source::Catalog, Source::Legacy] {
         if source > capability.source {
             let fact = source_fact(source, "An earlier source wins, so this one isn't tried.");
@@ -115,7 +128,8 @@ pub fn steps(answer: &Answer) -> Vec<Part> {
     }
     facts.push(AnswerFact::new("transport", "Transport", AnswerValue::sentence(transport)));
 
-    if let Some(reason) = column.trip(None).client_reason() {
+    let default_effort = None;
+    if let Some(reason) = column.trip(default_effort).client_reason() {
         facts.push(AnswerFact::new("client", "Client", AnswerValue::sentence(reason)).with_tone(Tone::Warn));
     }
     vec![Part::Facts(facts)]
@@ -154,7 +168,8 @@ fn masked_config(config: &Config) -> Value {
     mask_json(&Value::Object(config.clone()), Hide::Identity)
 }
 
-/// The digest that a task stores, and the payload that is hashed for it. Releases without catalogs have none.
+/// The digest, a hash that a task stores and that must be unchanged for it to resume, and the payload that is
+/// hashed. Releases without catalogs get no such section.
 pub fn digest(answer: &Answer) -> Vec<Part> {
     if !answer.rules.release().reads_catalogs {
         return Vec::new();

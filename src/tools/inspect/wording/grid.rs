@@ -1,4 +1,8 @@
 //! Words the grid, which shows what happens to every effort without tools and with them.
+//!
+//! Each cell is a *trip*, one simulated request that is followed from Eigent to the provider. The *transport*
+//! is the API that Eigent asks its client library to use, and the *endpoint* is the API that the client
+//! really calls. A column's *capability* is what Eigent finds when it looks the model up.
 
 use crate::base::report::{Name, Note, Tone};
 use crate::tools::inspect::part::{AnswerTable, Part};
@@ -7,6 +11,7 @@ use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::{Effort, Transport};
 use crate::upstream::wire::{Grid, GridColumn, Trip};
 
+/// Each column's key in JSON output, and its heading.
 const COLUMNS: &[Name] =
     &[Name::new("asked", "Asked"), Name::new("no_tools", "No tools"), Name::new("tools", "Tools")];
 
@@ -73,10 +78,10 @@ pub fn unexpected_endpoint(column: &GridColumn) -> Option<Endpoint> {
     }
 }
 
-/// Why the grid's cells fail, lose their effort or aren't known to work. A reason that the answer gives for
-/// the question's own trip isn't repeated.
+/// Why the grid's cells fail, lose their effort or aren't known to work. `own_trip` is the request that the
+/// user asked about. The answer gives its reasons elsewhere, so they aren't repeated.
 pub fn notes(grid: &Grid, own_trip: &Trip) -> Part {
-    // The provider's reason may be several sentences in one, so reasons are searched for and not compared.
+    // The provider's reason may join several reasons in one text, so a repeat is found with `contains`.
     let own_reasons = [own_trip.client_reason(), own_trip.provider_reason()];
 
     let mut notes = Vec::new();

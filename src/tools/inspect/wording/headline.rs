@@ -1,5 +1,14 @@
 //! The sentence that leads an answer. It says how far the request gets in Eigent and its client library, and
 //! why it stops or changes there. The sentences here have no final full stop, and the caller masks them.
+//!
+//! A *trip* is one simulated request, and its *admission* is what Eigent decided when it started the task.
+//! The effort has three stages: `admission.sent` is what Eigent settled on for the task, `built.sent` is what
+//! it hands to its client, and `trip.sent()` is what the client sends to the provider. The *configuration* is
+//! Model Parameters, the user's JSON settings for a request, which can hold an effort too.
+//!
+//! A *custom agent* has model settings of its own. A *managed agent* is a preview feature of Eigent with
+//! stricter checks. A *capability* is what Eigent has worked out about a model, such as its efforts. To
+//! *clamp* is to send another effort than the one that was asked for.
 
 use crate::base::redact::Shown;
 use crate::base::text::join;
@@ -61,6 +70,7 @@ fn custom_agent_sends(built: &BuiltRequest, request: &SentRequest) -> String {
 fn task_sends(answer: &Answer, admission: &Admission, built: &BuiltRequest, request: &SentRequest) -> String {
     let trip = &answer.eigent.trip;
     let endpoint = request.endpoint.label();
+    // This is the effort that the user asked for, or else the model's default.
     let requested = admission.requested;
     let asks_for_effort = answer.question.effort.is_some();
     let sent = Shown::name(trip.sent().unwrap_or_default());
@@ -72,6 +82,7 @@ fn task_sends(answer: &Answer, admission: &Admission, built: &BuiltRequest, requ
 
     match trip.outcome() {
         Outcome::FromParameters => {
+            // Eigent admits no effort for a model that it doesn't know, and hands on the configured one.
             let is_passed_through = admission.sent.is_none() && built.sent.as_deref() == Some(&sent);
             if is_passed_through {
                 format!("The configuration's {sent} is passed on unchecked: {model_is_unknown}")
@@ -96,12 +107,14 @@ fn task_sends(answer: &Answer, admission: &Admission, built: &BuiltRequest, requ
             format!("{requested} is recorded but not sent: {model_is_unknown}")
         }
         Outcome::NotSent => format!("No effort is sent: {model_is_unknown}"),
+        // Here the entry supports the effort, but maps it to another. With `Clamped`, the model lacks it.
         Outcome::ClampedByMapping if asks_for_effort => {
             format!("{requested} is clamped to {sent} on {endpoint}, as its entry says")
         }
         Outcome::ClampedByMapping | Outcome::Default => {
             format!("The default effort, {requested}, is sent as {sent} on {endpoint}")
         }
+        // Only `AsAsked` is left, since the other outcomes send no request.
         _ => format!("{sent} is sent as asked on {endpoint}"),
     }
 }
@@ -176,6 +189,7 @@ fn agent_not_built(failure: &BuildFailure, release: Release) -> String {
         BuildFailure::TransportMismatch => "the agent resolves to another transport than the task pinned",
         BuildFailure::UnsupportedParameter => "the pinned parameter isn't one that carries an effort",
         BuildFailure::EffortNotAdmitted | BuildFailure::UnknownModel => {
+            // A release without this flag rejects the effort only in a request to Eigent Cloud.
             let rejecter = if release.rejects_unregistered_parameter {
                 format!("Eigent {}", release.label)
             } else {

@@ -1,5 +1,8 @@
 //! Turns Deuz's profile of a model into facts, for the topics in [`Topic::PROFILE`]. A claim is a capability
 //! that the user states in place of what Deuz's table says, and the facts that rest on one are marked.
+//!
+//! Deuz is a TypeScript library that calls the same models as Eigent, and a profile is what its table says
+//! about one model. A fact is one line of Inspect's answer, made from an id, a label and a value.
 
 use std::fmt::Display;
 
@@ -22,6 +25,7 @@ const MAX_OUTPUT_ID: &str = "maximum_output";
 /// different without the claims.
 pub fn facts(topic: Topic, answer: &DeuzAnswer, claims: &Claims) -> Vec<AnswerFact> {
     let mut facts = topic_facts(topic, &answer.profile);
+    // A question without claims has no second profile, and nothing to mark.
     let Some(profile_without_claims) = &answer.profile_without_claims else {
         return facts;
     };
@@ -106,6 +110,7 @@ fn effort(profile: &Profile) -> Vec<AnswerFact> {
         Some(field) => AnswerValue::word(field),
         None => Phrase::NoEffortField.into(),
     };
+    // Deuz also has the effort `none`, which asks for no reasoning. This says what becomes of it.
     let none_becomes = match rules.none {
         EffortNone::ModelDefault => Phrase::NoneLeftToModel.into(),
         EffortNone::Send => Phrase::NoneSent.into(),

@@ -1,4 +1,10 @@
-//! The text of each [`Remark`] on how Eigent reads a question.
+//! The text of each [`Remark`], which points out something surprising in how Eigent reads the request that
+//! the user asked Inspect about.
+//!
+//! *Admission* is Eigent's check when a task starts. The task then *pins* its effort, its transport and its
+//! digest, which is a hash of the model's entry. A *custom* agent has model settings of its own, and a
+//! *managed* agent belongs to a preview feature of Eigent's. The *grid* is Inspect's table of what becomes of
+//! each effort, and *Sol* is the model `gpt-6-sol`.
 
 use crate::base::report::{Note, Tone};
 use crate::tools::inspect::remark::Remark;

@@ -1,4 +1,12 @@
 //! Gathers what an answer says about each [`Topic`], from the module that words that topic.
+//!
+//! An [`Answer`] says what Eigent and Deuz would send to a model. Deuz is a TypeScript library that calls the
+//! same models, and its *profile* is what it knows of the model. A *trip* is one simulated request from
+//! Eigent, and a *grid* has a trip for every effort. A *near miss* is a similar name that the user may have
+//! meant.
+//!
+//! A topic is first worded as [`Part`]s, such as notes and tables, which keep their typed values. A
+//! [`Section`] has the same content as blocks for display.
 
 use super::{deuz, differences, eigent, grid, profile, remarks, wire};
 use crate::base::redact::Shown;

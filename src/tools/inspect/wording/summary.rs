@@ -1,4 +1,7 @@
 //! The lines that lead an answer: what was asked, what Eigent and Deuz do, and which release that holds for.
+//!
+//! Deuz is a TypeScript library that calls the same models as Eigent. A *trip* is one simulated request,
+//! followed from Eigent to the provider. A deployment's *base* is the model that it runs.
 
 use super::{deuz, headline, remarks, wire};
 use crate::base::redact::Shown;
@@ -44,6 +47,7 @@ impl Answer {
         if let Some(base) = &self.serving.base {
             Shown::from("Runs ") + &Shown::name(&base.name) + " (" + base.origin.label() + ")"
         } else if self.serving.model.is_some() {
+            // Facts without a base can only come from the team's own row for this deployment.
             "Described in modelcap.toml".into()
         } else {
             "Modelcap doesn't know which model this runs, so it can't say what the provider does".into()
@@ -77,17 +81,20 @@ impl Answer {
         let mut notes = wire::unusual_notes(self);
         notes.extend(remarks::notes(&self.eigent.remarks));
 
-        // A release without catalogs gives another answer for every entry, so that alone isn't unusual.
         let reads_catalogs = self.rules.release().reads_catalogs;
+        let is_newer_than_known = self.rules.caveat().is_some();
+        // `other_releases` are those that give another answer. A release that reads no catalog does so for
+        // every entry, so only a difference on a release that reads catalogs is unusual.
         let catalog_release_differs = self.other_releases.iter().any(|other| other.release.reads_catalogs);
-        if !reads_catalogs || self.rules.caveat().is_some() || catalog_release_differs {
+        if !reads_catalogs || is_newer_than_known || catalog_release_differs {
             let tone = if reads_catalogs { Tone::Plain } else { Tone::Warn };
             notes.extend(self.release_notes().into_iter().map(|text| Note::new(tone, text)));
         }
         notes
     }
 
-    /// What Deuz does with the call, in one sentence.
+    /// What Deuz does with the call, in one sentence. It is marked if the call depends on the user's claims,
+    /// which are capabilities that the user has stated for the model and that nobody has checked.
     pub fn deuz_summary(&self) -> Shown {
         let summary = Shown::new(deuz::summary(self));
         if self.deuz.claims_change_call { summary + " (claimed)" } else { summary }
@@ -133,6 +140,7 @@ fn what_happens(trip: &Trip) -> String {
     match trip.outcome() {
         Outcome::Rejected => "the task is rejected".to_owned(),
         Outcome::NotBuilt | Outcome::Fails => format!("the task {}", trip.outcome().label()),
+        // What this platform's client library does with the request isn't known.
         Outcome::NotEstablished => "the task reaches the client".to_owned(),
         _ => "the task runs with no effort".to_owned(),
     }

@@ -1,5 +1,11 @@
 //! Words the section "What is sent", which says what the platform's client library does with the request that
 //! Eigent has built. The client may drop or rename keys, or fail before it sends anything.
+//!
+//! The answer's *trip* is one simulated request, followed from Eigent through the client to the provider.
+//! *Model Parameters* is the JSON in Eigent's settings that goes into each request. A *fix for Claude* sets
+//! the effort there, because no catalog entry can set one on the `anthropic` platform. Chat Completions,
+//! Responses and Anthropic's Messages are APIs. *Deuz* is a TypeScript library that Inspect compares Eigent
+//! with.
 
 use crate::base::redact::Shown;
 use crate::base::report::{Name, Note, Tone};
@@ -29,7 +35,7 @@ const EFFORTS_NOT_KNOWN: &str = "Modelcap doesn't know this model, so check that
 enum Place {
     /// In their own section, which has all of them.
     Section,
-    /// Under the headline, which only has room for what is unusual.
+    /// Under the headline of the whole answer, where there is room only for what is unusual.
     UnderHeadline,
 }
 
@@ -73,6 +79,7 @@ fn sent_facts(request: &SentRequest) -> Vec<AnswerFact> {
         let keys = AnswerValue::words(&request.dropped);
         facts.push(AnswerFact::new("dropped", "Dropped", keys).with_tone(Tone::Warn));
     }
+    // These keys may fail the call, depending on more than the configuration shows.
     if !request.untried.is_empty() {
         let keys = AnswerValue::words(&request.untried);
         facts.push(AnswerFact::new("not_established", "Not established", keys).with_tone(Tone::Neutral));
@@ -123,6 +130,7 @@ fn notes(answer: &Answer, place: Place) -> Vec<Note> {
     if let Some(request) = trip.request() {
         notes.extend(request_notes(answer, request, place));
     }
+    // A doubt says why Modelcap can't tell whether this very request works at the provider.
     if let Some(doubt) = trip.specific_doubt() {
         notes.push(Note::new(Tone::Neutral, doubt.to_string()));
     }
@@ -159,7 +167,8 @@ fn request_notes(answer: &Answer, request: &SentRequest, place: Place) -> Vec<No
         texts.push(format!("The client sends {from} as {to}."));
     }
 
-    // For Codex, Eigent turns storing off itself.
+    // The client sets `store` to true where that key is missing. With a Codex subscription, Eigent turns
+    // storing off itself.
     let asks_to_store = request.stored_by_default && !agent.codex;
     let provider_stores = answer.serving.keeps_responses(&agent.platform) == Some(true);
     if asks_to_store && provider_stores {

@@ -1,5 +1,6 @@
-//! Decides when further requests to a deployment, or to one of its transports, would only waste time.
-//! Each failure has a weight. The surer or the slower a kind of failure is, the fewer it takes to give up.
+//! Decides when further requests to a deployment, or to one of its transports (Chat Completions or
+//! Responses), would only waste time. Each failure has a weight. The surer or the slower a kind of failure
+//! is, the fewer it takes to give up.
 
 use super::state::Prober;
 use crate::tools::verify::reply::{NetworkFailure, ReplyMeaning};
@@ -22,6 +23,7 @@ impl Prober<'_> {
 
     /// Whether the requests so far have all failed, in ways that the rest would too.
     pub(super) fn is_fruitless(&self) -> bool {
+        // A conclusive answer shows that a model, or its gateway, has looked at a request.
         if self.findings.has_conclusive_answer() {
             return false;
         }
@@ -60,6 +62,8 @@ fn shows_host_is_unreachable(meaning: ReplyMeaning) -> bool {
     }
 }
 
+/// How much a reply counts towards `DEAD_TRANSPORT_WEIGHT`. This is asked only while no reply is conclusive,
+/// so every reply is a failure.
 fn failure_weight(meaning: ReplyMeaning) -> usize {
     match meaning {
         ReplyMeaning::Failed(NetworkFailure::Timeout | NetworkFailure::TooLarge)

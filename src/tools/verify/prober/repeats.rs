@@ -1,5 +1,12 @@
-//! Sends some probes again, so that no verdict rests on one bad answer.
-//! Each repeat uses up one of the run's spare requests, and is left out when none is left.
+//! Sends some probes again, so that no verdict rests on one bad answer. Each repeat uses up one of the spare
+//! requests that the `Prober` has for a deployment, and is left out when none is left.
+//!
+//! A *probe* is one small request with one effort. Its *column* is its transport (Chat Completions or
+//! Responses) together with whether it offers a tool. Besides Eigent's five efforts, a probe may have a
+//! nonsense word or no effort.
+//!
+//! `self.probe` records the new answer, and is used where there was no real answer before. `self.send`
+//! records nothing, and is used to cross-check an answer. `Turn::Only` is a request outside any conversation.
 
 use super::state::Prober;
 use crate::tools::verify::answer::{Event, ProbeAnswer, StopReason};
@@ -33,8 +40,8 @@ impl Prober<'_> {
         Ok(())
     }
 
-    /// Repeats the last accepted request, if a rejection that names no cause came after it. A budget that
-    /// runs out in the middle of a run would otherwise look like rejected efforts.
+    /// Repeats the last accepted request, if a rejection that names no cause (`OtherComplaint`) came after
+    /// it. A spending limit that is reached between two probes would otherwise look like rejected efforts.
     pub(super) fn repeat_an_accepted_request(&mut self) -> Result<(), StopReason> {
         let answers = &self.findings.answers;
         let Some(last_accepted_index) = answers.iter().rposition(ProbeAnswer::is_accepted) else {
@@ -85,7 +92,7 @@ fn is_temporary_fault(answer: &ProbeAnswer) -> bool {
     }
 }
 
-/// Each surprising rejection once, and then one rejected effort several times.
+/// The probes to send again: each surprising rejection once, and then one rejected effort several times.
 fn rejections_to_repeat(findings: &Findings) -> Vec<Probe> {
     let mut repeats = Vec::new();
     let mut rejected_for_effort = Vec::new();

@@ -1,8 +1,11 @@
-//! Checks whether a server keeps a conversation on Responses from one turn to the next.
+//! Checks whether a server keeps a conversation on the Responses API from one turn to the next.
 //!
-//! Verify has the server store a first turn, and then sends a short second turn that only names it. A server
-//! that has kept the first turn counts its tokens again, so the second turn has more input tokens than the
-//! first.
+//! Verify has the server store a first turn, and then sends a short second turn that gives only the first
+//! turn's id. A server that has kept the first turn counts its tokens again, so the second turn has more
+//! input tokens than the first. Otherwise the first turn is *lost*.
+//!
+//! A *probe* is one kind of test request, such as one effort with tools. Verify may send only so many
+//! requests, and the *spare* ones are those that it hasn't set aside for anything.
 
 use std::cmp::Ordering;
 
@@ -61,6 +64,7 @@ impl Prober<'_> {
         }
 
         self.connection.sleep(DEFAULT_PAUSE)?;
+        // The check above has made sure that a spare request is left.
         self.take_spare_request();
         let result = self.send_second_turn(probe, first_response)?;
         if !result.is_lost() {

@@ -1,6 +1,12 @@
-//! Sends one probe, and sends it again while the reply says more about the circumstances than about the
-//! probe. That is so for a rate limit, a temporary server error, or a complaint about the cap on the reply's
-//! length. Each retry uses up one of the run's spare requests.
+//! Sends one *probe*, a small request that shows whether an endpoint accepts an effort. It is sent again
+//! while the reply says more about the circumstances than about the probe. That is so for a rate limit, a
+//! temporary server error, or a complaint about the cap. Each retry uses up one of a limited number of spare
+//! requests.
+//!
+//! The *cap* is the limit on the reply's length. Endpoints differ in its field's name and in how small it may
+//! be, so each *transport* (Chat Completions or Responses) has a list of caps to try. A probe stands alone
+//! (`Turn::Only`), or is the first or second *turn* of a conversation, which tests whether the server
+//! remembers the first.
 
 use std::time::Duration;
 
@@ -22,8 +28,8 @@ pub(super) const DEFAULT_PAUSE: Duration = Duration::from_secs(1);
 
 /// How much of an endpoint's error message is shown.
 const MAX_SHOWN_ERROR_CHARS: usize = 300;
-/// How much of it is masked. This is far more than is shown, so that the cut leaves no half of a key
-/// unmasked.
+/// How much of the message is searched for API keys to mask. This is far more than is shown, so that the cut
+/// leaves no half of a key unmasked.
 const MAX_MASKED_ERROR_BYTES: usize = 16 * MAX_SHOWN_ERROR_CHARS;
 
 const FORBIDDEN: u16 = 403;
@@ -56,7 +62,7 @@ struct Attempt<'a> {
 enum Retry {
     /// The transport moves on to its next cap.
     WithNextCap,
-    /// The transport gets the large cap for the rest of the run.
+    /// The transport gets the large cap for all later requests.
     WithLargeCapFromHereOn,
     /// Only this request gets the large cap.
     WithLargeCapOnce,
@@ -98,7 +104,7 @@ impl Prober<'_> {
         }
     }
 
-    /// Starts the pause that the last reply called for, or stops the run if that pause is too long.
+    /// Starts the pause that the last reply called for, or stops probing if that pause is too long.
     fn start_pending_pause(&mut self) -> Result<(), StopReason> {
         let pause = std::mem::take(&mut self.pending_pause);
         if !self.has_time_for(pause) {
@@ -117,6 +123,7 @@ impl Prober<'_> {
     }
 
     fn cap_for(&self, attempt: &Attempt) -> OutputCap {
+        // The first cap of the list is the one in use, and the list is never empty.
         let mut cap = self.output_caps[attempt.transport as usize][0];
         if attempt.has_large_cap {
             cap.tokens = LARGE_CAP_TOKENS;
@@ -128,8 +135,8 @@ impl Prober<'_> {
     fn interpret_in_context(&self, reply: &Reply, transport: Transport) -> Interpretation {
         let mut interpretation = reply.interpret();
 
-        // Azure may answer an old API version with a bare 404, which is no reason to take Responses from an
-        // entry.
+        // Azure may answer an old API version with a bare 404. That must not count as a sign that the
+        // deployment lacks Responses.
         let names_no_cause =
             matches!(interpretation.meaning, ReplyMeaning::NotServed | ReplyMeaning::OtherComplaint);
         if names_no_cause && transport == Transport::Responses && self.plan.target.predates_responses() {
@@ -155,12 +162,13 @@ impl Prober<'_> {
         if meaning == ReplyMeaning::OutputCapRejected && has_another_cap && !attempt.has_large_cap {
             return Some(Retry::WithNextCap);
         }
+        // A gateway has turned the effort into a budget of thinking tokens, which the cap must exceed.
         if meaning == ReplyMeaning::CapBelowBudget && self.cap_for(attempt).tokens < LARGE_CAP_TOKENS {
             return Some(Retry::WithLargeCapFromHereOn);
         }
 
-        // An error that says that the model used up the cap counts as accepted. But it has no id and no count
-        // of tokens, which the turns of a conversation need.
+        // An error that says that the model used up the cap counts as accepted. But such a reply has no
+        // response id and no count of tokens, which the turns of a conversation need.
         let used_up_cap = meaning == ReplyMeaning::Accepted && interpretation.error_text.is_some();
         if used_up_cap && attempt.turn != Turn::Only && !attempt.has_large_cap {
             return Some(Retry::WithLargeCapOnce);
@@ -195,12 +203,14 @@ impl Prober<'_> {
 /// How long to wait before the request is tried again, or `None` if the reply doesn't call for that.
 fn pause_after(reply: &Reply, meaning: ReplyMeaning, turn: Turn) -> Option<Duration> {
     let pause = reply.retry_after.unwrap_or(DEFAULT_PAUSE);
+    // A server error can also arrive in the body of a reply whose status says success.
     let is_inside_success = reply.status < 300;
     // A second turn is always worth a retry, because the verdict on a whole entry hangs on that one request.
     let is_second_turn = matches!(turn, Turn::Second(_));
     match meaning {
         ReplyMeaning::RateLimited => Some(pause),
         ReplyMeaning::ServerError if is_inside_success || is_second_turn => Some(pause),
+        // Any other server error is retried only if the server says when.
         ReplyMeaning::ServerError => reply.retry_after,
         _ => None,
     }

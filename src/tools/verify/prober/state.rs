@@ -1,4 +1,8 @@
-//! The state that is kept while one deployment is probed.
+//! The state that is kept while Verify probes one deployment (a model under the team's own name).
+//!
+//! A *probe* is one test request. The *grid* is the probes for every effort, with and without a tool, on each
+//! transport (Chat Completions or Responses). The *second turn* is a follow-up request that shows whether the
+//! server has stored a first turn on Responses.
 //!
 //! Requests may be billed, so their number is limited. One is set aside for each planned probe and one for
 //! the second turn. The rest are *spare*, and every repeat or extra request uses up one of those.
@@ -13,7 +17,8 @@ use crate::tools::verify::plan::{MAX_REQUESTS, ProbePlan};
 use crate::tools::verify::request::OutputCap;
 use crate::upstream::eigent::Transport;
 
-/// One request is for the nonsense effort, and one for the second turn.
+/// One request is for the second turn. The other has a nonsense effort, which shows whether the server reads
+/// the field at all.
 const REQUESTS_BESIDE_THE_GRID: usize = 2;
 
 /// Probes one deployment.
@@ -25,15 +30,15 @@ pub(super) struct Prober<'a> {
     on_event: &'a mut dyn FnMut(Event),
     pub findings: Findings,
     pub spare_requests: usize,
-    /// The output caps that are left to try, indexed by transport. The first of each list is in use, and no
-    /// list is ever empty.
+    /// The limits on a reply's length that are left to try, indexed by transport. Endpoints differ in which
+    /// limit they accept. The first of each list is in use, and no list is ever empty.
     pub output_caps: [Vec<OutputCap>; Transport::ALL.len()],
     /// The pause to make before the next request, whichever that is.
     pub pending_pause: Duration,
     /// The sum of the pauses so far.
     pub total_paused: Duration,
-    /// Whether a request was rejected as a stored first turn. After that, a request is stored only once it
-    /// has been accepted unstored.
+    /// Whether the server has rejected a request that it was asked to store as a first turn. After that, it
+    /// is asked to store only a request that it has already accepted unstored.
     pub is_storing_in_doubt: bool,
     /// Whether a request has gone unanswered twice. Repeating others would then only waste the spare
     /// requests.

@@ -1,8 +1,13 @@
-//! The order in which one deployment's probes are sent.
+//! The order in which Verify sends its *probes*, or test requests, to one deployment of a model.
 //!
-//! A full plan sends every effort in every column, then a made-up effort, and then repeats doubtful requests.
-//! A shortened plan starts with what Eigent would send, and goes on to the rest only if that leaves a
-//! question.
+//! A *transport* is the API that carries a request, Chat Completions or Responses, and a *column* is a
+//! transport with or without a tool. A full plan sends the *grid*, which is every effort in every column. It
+//! then sends a made-up ("nonsense") effort, to see whether the endpoint reads the field at all, and repeats
+//! doubtful requests. A shortened plan starts with what Eigent would send by the catalog's entry, and goes on
+//! to the rest only if that leaves a question.
+//!
+//! The *second-turn check* asks the server to store a first turn on Responses, and then sends a follow-up to
+//! see whether it did. Requests are limited, so each one that wasn't planned uses up a *spare* request.
 
 use super::state::Prober;
 use crate::tools::verify::answer::{Event, ProbeAnswer, SecondTurn, StopReason};
@@ -55,8 +60,9 @@ impl Prober<'_> {
         self.repeat_rejected()
     }
 
-    /// Sends what Eigent would send, and then the next effort. Returns whether that was enough: the entry
-    /// works, and the next effort wasn't accepted. For a full plan it sends nothing and returns `false`.
+    /// Sends what Eigent would send, and then the next effort that the entry doesn't send. Returns whether
+    /// that was enough: the entry works, and the next effort wasn't accepted. For a full plan it sends
+    /// nothing and returns `false`.
     fn try_shortened_plan(&mut self) -> Result<bool, StopReason> {
         let plan = self.plan;
         self.probe_each_once(&plan.entry_probes)?;
@@ -72,6 +78,8 @@ impl Prober<'_> {
         Ok(!self.findings.is_accepted(next_effort_probe))
     }
 
+    /// Whether the plan is a shortened one, all that Eigent would send was accepted, and the server isn't
+    /// known to lose the first turn.
     fn is_entry_confirmed(&self) -> bool {
         let entry_probes = &self.plan.entry_probes;
         let loses_second_turn = self.findings.keeps_responses(self.plan) == Some(false);
@@ -94,6 +102,8 @@ impl Prober<'_> {
         Ok(())
     }
 
+    /// Whether the transport has accepted nothing, and has a rejection that names no cause. A 404 doesn't
+    /// count as such a rejection.
     fn is_unexplained(&self, transport: Transport) -> bool {
         let mut answers = self.findings.answers_on(transport);
         let has_unexplained_rejection =
@@ -128,6 +138,7 @@ impl Prober<'_> {
     /// Sends one probe and reports its answer. To save a request, a probe with tools on Responses also serves
     /// as the first turn of the second-turn check, until that check has a result.
     pub(super) fn probe(&mut self, probe: Probe) -> Result<(), StopReason> {
+        // After repeated timeouts on a transport, its probes are skipped, as each would cost another timeout.
         if self.is_hanging(probe.column.transport) {
             return Ok(());
         }
@@ -135,6 +146,7 @@ impl Prober<'_> {
         let is_first_turn = self.can_check_second_turn_with(probe) && !self.is_storing_in_doubt;
         let exchange = self.send(probe, if is_first_turn { Turn::First } else { Turn::Only })?;
         let mut answer = exchange.answer;
+        // If this stays `None`, `check_second_turn` has to send a first turn of its own.
         let mut first_response = None;
         if is_first_turn {
             let may_reject_storing =

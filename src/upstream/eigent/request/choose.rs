@@ -3,6 +3,10 @@
 //! There are up to three candidates. The pin, which Eigent decided on when the task started,
 //! comes first. Next is the effort that the user asked for, and last an effort that is written
 //! in the model's configuration.
+//!
+//! A model's *capability* is what Eigent has worked out about it, and the capability's *mapping* says which
+//! effort is sent for each effort that is asked for. A model is *unknown* if Eigent finds no efforts for it.
+//! The configuration can have an effort in several places, and `agreed_effort` fails unless they all agree.
 
 use super::failure::BuildFailure;
 use super::pin::Pin;
@@ -35,6 +39,7 @@ impl EffortChooser<'_> {
     /// A pinned effort is sent as it is. If the pin has none, the configuration may supply one.
     fn choose_pinned(&self, pin: &Pin) -> Result<Option<String>, BuildFailure> {
         if pin.has_effort() {
+            // The pin also names the request field for the effort, which has to be one that Eigent knows.
             let parameter = pin.parameter.as_deref().and_then(EffortParameter::parse);
             if parameter.is_none() {
                 return Err(BuildFailure::UnsupportedParameter);
@@ -48,7 +53,8 @@ impl EffortChooser<'_> {
         self.reasoning.agreed_effort()
     }
 
-    /// The effort goes through the model's mapping. Most releases ignore it if the model is unknown.
+    /// The asked effort goes through the model's mapping. Most releases ignore the asked effort if the model
+    /// is unknown, and then the configuration may supply one.
     fn choose_asked(&self, asked: Effort) -> Result<Option<String>, BuildFailure> {
         let is_ignored = self.is_model_unknown() && !self.release.rejects_missing_effort;
         if is_ignored {
@@ -65,7 +71,8 @@ impl EffortChooser<'_> {
         Ok(Some(sent.to_string()))
     }
 
-    /// The configuration's effort is never clamped. For a known model it must be one that the mapping sends.
+    /// The configuration's effort is never swapped for another. For a known model it must be an effort that
+    /// the mapping sends.
     fn choose_configured(&self) -> Result<Option<String>, BuildFailure> {
         let Some(configured) = self.reasoning.agreed_effort()? else {
             return Ok(None);

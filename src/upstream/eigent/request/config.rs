@@ -1,4 +1,7 @@
 //! A model's configuration, and the checks that Eigent makes on its shape before it builds a request.
+//!
+//! *Model Parameters* is the box in Eigent's settings whose JSON goes into each request. Its `extra_body`
+//! holds further keys for the request's body.
 
 use serde_json::{Map, Value};
 

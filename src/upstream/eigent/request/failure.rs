@@ -1,6 +1,11 @@
 //! The ways in which building a request can fail, with Eigent's codes and messages for them.
 //!
 //! The task has already started by then, so the user sees a failed task and not an HTTP 422.
+//!
+//! When a task starts, Eigent *admits* it and *pins* its effort, the request field for that effort, and its
+//! transport (Chat Completions or Responses). A model *resolves* if Eigent can work out which efforts it
+//! takes, and is *unknown* if Eigent has nothing on it. An *override* is one entry that takes the catalog's
+//! place.
 
 use serde::Deserialize;
 
@@ -80,6 +85,7 @@ impl BuildFailure {
     }
 }
 
+/// The most exact code for a rejection. For an unsupported effort, it depends on whether the model is known.
 fn rejection_reason(rejection: &Rejection) -> &'static str {
     let Rejection::UnsupportedEffort { capability, .. } = rejection else {
         return rejection.reason().unwrap_or(rejection.code());

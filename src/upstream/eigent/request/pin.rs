@@ -1,6 +1,9 @@
 //! The pin: the effort and the transport that Eigent decides on when a task starts.
 //!
 //! Eigent builds the task's agents from the pin, unless an agent has a model of its own.
+//!
+//! A transport is the API that carries a request: Chat Completions or Responses. An [`Admission`] is all that
+//! Eigent decides for a task that it lets start, and the pin is a part of that.
 
 use serde::Deserialize;
 
@@ -10,7 +13,8 @@ use crate::upstream::eigent::{Admission, PROVIDER_DEFAULT};
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with parameter, value and transport")]
 pub struct Pin {
-    /// The request field for the effort. An unknown model has none.
+    /// The request field for the effort, such as `reasoning_effort`. A model that Eigent doesn't know has
+    /// none.
     pub(super) parameter: Option<String>,
     /// The effort to send, or [`PROVIDER_DEFAULT`] to send none.
     pub(super) value: String,

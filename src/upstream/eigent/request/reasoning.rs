@@ -2,6 +2,9 @@
 //!
 //! A user can write an effort in eight places: as `reasoning_effort`, `thinking_effort`, `"reasoning.effort"`
 //! or the `effort` of a `reasoning` object, each at the top level or in `extra_body`. Eigent sends it in one.
+//!
+//! The transport is the API that carries the request: Chat Completions or Responses. `sent` is the effort
+//! that Eigent has chosen to send, or `None` to send none.
 
 use std::fmt;
 
@@ -209,7 +212,8 @@ impl ReasoningSettings {
         }
     }
 
-    /// Notes what it means for each configured effort that `sent` is written at the place `target`.
+    /// Notes what becomes of each configured effort when `sent` is written at the place `target`: another
+    /// value is overridden, and the same value at another place is moved.
     fn note_what_became_of_efforts(&mut self, target: &'static str, sent: &str) {
         let was_configured = self.efforts.iter().any(|effort| effort.place == target || effort.value == sent);
         if !was_configured {

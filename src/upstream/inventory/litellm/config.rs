@@ -1,5 +1,6 @@
-//! Reads the deployments of a whole LiteLLM configuration: the rows of its `model_list`, and its aliases.
-//! Rows that share a name form a load-balanced "group", and an alias is a further name for a group.
+//! Reads the deployments of a whole configuration of LiteLLM, a gateway to many models: the rows of its
+//! `model_list`, and its aliases. Rows that share a name form a load-balanced "group", and an alias is a
+//! further name for a group.
 
 use foldhash::HashMap;
 use serde_json::{Map, Value};
@@ -10,7 +11,8 @@ use crate::upstream::inventory::names::{stated_str, stated_text};
 use crate::upstream::inventory::size_limit::SizeLimit;
 use crate::upstream::inventory::{Deployment, InventoryError, Serves};
 
-/// What copying a row for an alias costs besides the alias's name, so that endless copies reach the limit.
+/// How many bytes a row that is copied for an alias counts for, besides the alias's name. Copies count
+/// against the file's size limit, so that a small file can't multiply into endless deployments.
 const COPIED_ROW_BYTES: u64 = 64;
 
 /// Whether this is a LiteLLM configuration: it has a `model_list`, or includes a YAML file that may have one.
@@ -91,6 +93,7 @@ fn items_for_aliases(
         let bytes_per_copy = COPIED_ROW_BYTES + alias.len() as u64;
         limit.spend(group.len() as u64 * bytes_per_copy)?;
 
+        // A name is unusable if it is blank or refers to an environment variable.
         let Some(name) = stated_str(alias) else {
             alias_items.push(None);
             continue;

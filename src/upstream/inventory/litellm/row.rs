@@ -1,10 +1,14 @@
-//! Reads one row of LiteLLM's `model_list` as a deployment. A row looks like this:
+//! Reads one row of the `model_list` of LiteLLM, a gateway in front of many providers, as a deployment: a
+//! model under the team's own name. A row looks like this:
 //!
 //! ```yaml
 //! - model_name: team-deep                   # the name that Eigent sends
 //!   litellm_params: {model: azure/east}     # where LiteLLM sends the request, as provider/name
 //!   model_info: {base_model: gpt-6-astra}   # optional: the model that really runs there
 //! ```
+//!
+//! A request comes by one of two APIs, Chat Completions or Responses. On Responses, Eigent relies on the
+//! server to remember the earlier turns of a task.
 
 use serde_json::Value;
 
@@ -17,8 +21,8 @@ use crate::upstream::platforms;
 /// From this GPT version on, LiteLLM moves a Chat Completions request with tools onto Responses.
 const FIRST_GPT_WITH_MOVED_TOOLS: (u8, u8) = (5, 4);
 
-/// The providers besides OpenAI and Azure to which LiteLLM passes Responses on. Whether they remember the
-/// earlier turns of a task isn't known.
+/// The providers besides OpenAI and Azure that get a Responses request from LiteLLM untranslated. Whether
+/// they remember the earlier turns of a task isn't known.
 const OTHER_PROVIDERS_WITH_RESPONSES: [&str; 10] = [
     "xai",
     "litellm_proxy",
@@ -45,7 +49,8 @@ pub(super) fn read(row: &Value) -> Option<Deployment> {
     deployment.drops_effort = drops_effort(params);
     deployment.route = route(params);
 
-    // A stated mode wins over the guess from the model's name. Eigent can talk to only these two.
+    // `Deployment::new` has guessed from the model's name whether to skip the row, but a stated mode wins.
+    // Eigent can talk only to models of these two modes.
     match stated_text(&info["mode"]) {
         Some("chat" | "responses") => deployment.skip = None,
         Some(_) => deployment.skip = Some(SkipReason::NoChatModel),
@@ -72,6 +77,9 @@ pub(super) fn drops_effort(settings: &Value) -> bool {
 }
 
 /// What LiteLLM 1.115 does with Chat Completions and Responses requests for a row.
+///
+/// `Bridged` means that it translates Responses into another API, and remembers no earlier turns.
+/// `MovesTools` is described at [`FIRST_GPT_WITH_MOVED_TOOLS`]. `Unstated` means nothing special is known.
 fn route(params: &Value) -> Route {
     let Some(model) = stated_text(&params["model"]) else {
         return Route::Unstated;
@@ -101,7 +109,8 @@ fn served_model(params: &Value, info: &Value) -> Serves {
 
     let base_model = stated_text(&info["base_model"]).or_else(|| stated_text(&params["base_model"]));
     if let Some(base_model) = base_model {
-        // It may be written with a provider in front.
+        // The base model may have a provider in front, and then a region or an API, as in `azure/eu/gpt-5`.
+        // `without_route` removes the region and the API.
         if let Some((prefix, rest)) = base_model.split_once('/')
             && (target.provider == Some(prefix) || is_provider(prefix))
         {

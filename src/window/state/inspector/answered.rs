@@ -1,4 +1,7 @@
 //! An answer about one model, with its wording worked out once so that views needn't do that on every frame.
+//!
+//! An [`Answer`] says what Eigent sends to the model, and what Deuz would. Deuz is a TypeScript library that
+//! calls the same models. The [`Scene`] is what views read: the open file, Eigent's release and so on.
 
 use crate::base::redact::Shown;
 use crate::base::report::Note;
@@ -22,11 +25,12 @@ pub struct WordedAnswer {
 pub struct AnswerFolds {
     /// One for each stage: Eigent's check, the request, the client library and the provider.
     pub stages: [bool; 4],
-    /// The text that is hashed to give the digest.
+    /// The text that is hashed to give the digest, which is the entry's fingerprint.
     pub payload: bool,
 }
 
 impl AnswerFolds {
+    /// Whether any stage is unfolded. The payload doesn't count.
     pub fn is_any_open(&self) -> bool {
         self.stages.contains(&true)
     }
@@ -37,6 +41,7 @@ impl WordedAnswer {
         let mut sections = answer.sections();
         let mut unknown = Vec::new();
         for section in &mut sections {
+            // The profile's topics say what Deuz knows about the model, whatever the call.
             if Topic::PROFILE.contains(&section.topic) {
                 unknown.extend(section.take_unknown());
             }

@@ -2,6 +2,11 @@
 //!
 //! Simple inputs go straight into a [`Question`]. Boxes that hold JSON or numbers are kept as text, since they
 //! may be invalid halfway through typing, and [`QuestionForm::read`] parses them.
+//!
+//! An *override* is a single entry that takes the catalog's place for one model. *Model Parameters* are the
+//! JSON in Eigent's settings that goes into each request. Deuz is a TypeScript library that calls the same
+//! models, and *claims* are capabilities that the user states in place of those in Deuz's table. A `Scope` is
+//! a platform and a model.
 
 use std::collections::BTreeMap;
 
@@ -25,7 +30,7 @@ pub enum TextBox {
     /// A custom agent's own Model Parameters.
     AgentConfig,
     AgentExtraParams,
-    /// A `capabilities` override for Deuz. The boxes after it are options of Deuz's call.
+    /// The claims, which Deuz takes as `capabilities`. The boxes after this one are options of Deuz's call.
     Claims,
     Temperature,
     TopP,
@@ -109,10 +114,10 @@ impl QuestionForm {
         self.question.platform.trim().is_empty() && self.question.model.trim().is_empty()
     }
 
-    /// How many of the settings in the folded section differ from their defaults.
+    /// How many of the settings under "More settings" differ from their defaults.
     pub fn settings_in_use(&self) -> usize {
         let question = &self.question;
-        // A tried override doesn't count, since it shows on a tab of its own.
+        // The override doesn't count, since it shows on a tab of its own.
         let in_use = [
             !self.get(TextBox::ExtraParams).trim().is_empty(),
             !question.tools,
@@ -165,14 +170,16 @@ impl QuestionForm {
         let mut question = reader.read_question();
         let mut is_complete = reader.errors.is_empty();
 
-        // These errors are shown, but the question can still be answered. Eigent's rejection of an invalid
-        // override is such an answer.
+        // These two readings only collect errors to show, and the question can still be answered. The
+        // Override box was parsed as JSON above, and is now checked as an entry. If it is invalid, the answer
+        // is that Eigent rejects it.
         reader.read(TextBox::Chat, parse_chat_body);
         reader.read(TextBox::Override, |text| match override_error(&Document::new(text)) {
             Some(error) => Err(error),
             None => Ok(()),
         });
 
+        // An open override for this model stands in for an empty Override box.
         let mut uses_open_override = false;
         if let Some(document) = open
             && !document.is_catalog()

@@ -1,4 +1,8 @@
 //! [`Inspector`] is the state of the Inspect page. It holds the question's form, and caches the answers.
+//!
+//! A *question* asks what is sent for one platform, model and effort, by Eigent and by Deuz, a TypeScript
+//! library that calls the same models. An *override* is one entry that takes the place of the catalog for one
+//! model. A *trial* is an override that the user is trying out in the form's override box.
 
 use std::rc::Rc;
 
@@ -27,9 +31,9 @@ pub struct ModelNames {
 /// What belongs to the override that is being tried on one model, apart from its text.
 #[derive(Default)]
 pub struct Trial {
-    /// The model that it is for.
+    /// The platform and the model that the override is for, normalised.
     scope: Option<Scope>,
-    /// Remarks on how it was made, such as a transport that was left out.
+    /// Remarks on how the override was made, such as a transport that was left out.
     pub notes: Vec<EntryNote>,
     /// Earlier and later texts of the override box.
     pub(super) history: Snapshots<String>,
@@ -59,11 +63,13 @@ pub struct Inspector {
     pub matrix: MatrixOptions,
     /// The models that the Compare tab shows beside the one that is asked about.
     pub others: Vec<ModelNames>,
-    /// The platform and the model that are being typed in to join them.
+    /// The platform and the model that are being typed in to join `others`.
     pub next_other: ModelNames,
     pub trial: Trial,
     set_aside: HashMap<Scope, SetAside>,
 
+    /// Each `Memo` keeps its last value until its key changes. `SceneStamps` is the part of the key that
+    /// stands for the rest of the window's state.
     reading: Memo<(QuestionForm, SceneStamps), FormReading>,
     answered: Memo<(Question, SceneStamps), WordedAnswer>,
     side_by_side: Memo<(Vec<Question>, SceneStamps), SideBySide>,
@@ -85,7 +91,7 @@ impl Inspector {
         let earlier_override = self.form.get(TextBox::Override).to_owned();
         self.form.fill(question);
         self.trial.notes.clear();
-        // If the question has replaced that override, Undo brings it back.
+        // If the question has replaced the earlier override, Undo brings it back.
         if !earlier_override.is_empty() && earlier_override != self.form.get(TextBox::Override) {
             self.trial.history.record(earlier_override);
         }
@@ -111,12 +117,14 @@ impl Inspector {
         if old_scope == scope {
             return;
         }
-        // An override for some other model stays, since the user may be halfway through typing that model's name.
+        // An override that isn't for the old model stays in the box, since the user may be halfway through
+        // typing the name of the model that it is for.
         let document = self.override_document();
         if !document.text().is_empty() && document.find(&old_scope).is_none() {
             return;
         }
 
+        // `other` starts as the new model's trial. After the swaps it holds the old model's.
         let mut other = self.set_aside.remove(&scope).unwrap_or_default();
         std::mem::swap(self.form.text_mut(TextBox::Override), &mut other.text);
         std::mem::swap(&mut self.trial, &mut other.trial);
@@ -169,7 +177,8 @@ impl Inspector {
 
     /// The question that the form holds, and the errors in its boxes.
     pub fn reading(&self, scene: &Scene) -> Rc<FormReading> {
-        // An open override file has no bearing on a customer's setup.
+        // The form may take its override from the open file, but not while the page is about the Eigent of a
+        // customer who has asked for support.
         let open = if scene.customer_setup().is_some() { None } else { Some(&scene.session.document) };
         self.reading.get((self.form.clone(), scene.stamps()), || self.form.read(open))
     }

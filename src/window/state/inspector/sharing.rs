@@ -1,4 +1,7 @@
 //! What the Inspect page's Copy commands put on the clipboard.
+//!
+//! The page answers a question about one model, both for Eigent and for Deuz, a TypeScript library that calls
+//! the same models. Its Compare tab shows several answers side by side.
 
 use std::path::Path;
 
@@ -34,11 +37,13 @@ impl Inspector {
         let answer = &answered.answer;
         let files = self.files_for_command(scene);
 
+        // With only one model's column there is no comparison, so the single answer is copied.
         if self.tab == InspectorTab::Compare && self.side_by_side(scene).headings.len() > 1 {
             let table = self.side_by_side(scene);
             return Some(match how {
                 Share::Short => {
                     let questions = self.compared_questions(scene);
+                    // The first question is the form's own, which is `answer.question`.
                     let other_questions = questions.get(1..)?;
                     table.short_text(
                         answer.question.command_line(other_questions, &files, scene.rules()),
@@ -62,11 +67,13 @@ impl Inspector {
     /// The files that a `modelcap inspect` command has to name in order to give the same answer.
     fn files_for_command<'a>(&self, scene: &Scene<'a>) -> QuestionFiles<'a> {
         let open_file = scene.session.path.as_deref();
+        // If the page is about a customer's support case, the answer comes from their catalog.
         let catalog = match scene.customer_setup() {
             Some(customer) => customer.catalog_name.as_deref().map(Path::new),
             None if scene.session.document.is_catalog() => open_file,
             None => None,
         };
+        // The open file may be an override: one entry that takes the place of the catalog for one model.
         let capability_override = if self.reading(scene).uses_open_override { open_file } else { None };
         QuestionFiles { catalog, capability_override }
     }

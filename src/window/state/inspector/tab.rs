@@ -1,4 +1,4 @@
-//! The tabs of the Inspect page.
+//! The tabs of the Inspect page. [`InspectorTab::tooltip`] says what each one shows.
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum InspectorTab {

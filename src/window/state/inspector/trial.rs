@@ -1,4 +1,5 @@
-//! Trying an override on the Inspect page.
+//! Trying an override on the Inspect page. An *override* is a single entry that takes the catalog's place for
+//! one model. A *slot* is one entry of a document, so an override's document has at most one.
 //!
 //! The tried override is just the text of the form's override box, and no file changes. The Override tab
 //! edits that text with the same controls as an entry's form, and it has an undo history of its own.
@@ -14,7 +15,8 @@ use crate::window::state::scene::Scene;
 use crate::window::state::undo::{Direction, NextStep, UndoSubject};
 
 impl Inspector {
-    /// Starts from the model's entry, or from the table of models. Returns false if neither has the model.
+    /// Starts a trial with an override made from the model's entry, or else from the table of models. Returns
+    /// false if neither has the model.
     pub fn try_override(&mut self, question: &Question, scene: &Scene) -> bool {
         let Some(new) =
             overrides::starting_override(scene.accepted_catalog(), question, scene.rules(), scene.models())
@@ -26,6 +28,7 @@ impl Inspector {
     }
 
     pub fn begin_trial(&mut self, entry: &Entry, notes: Vec<EntryNote>) {
+        // If the form's model has changed, the override that was tried on the old model is set aside first.
         self.follow_model();
         self.set_trial(overrides::entry_json(entry));
         self.trial.notes = notes;
@@ -51,7 +54,8 @@ impl Inspector {
         let document = self.override_document();
         let Some(slot) = document.slots().first() else { return };
         let Some(mut text) = self.trial_text() else { return };
-        text.edit(edit, &[]);
+        let no_earlier_versions = &[];
+        text.edit(edit, no_earlier_versions);
         self.set_trial(document.splice_to_rewrite(slot, &text).applied_to(document.text()));
     }
 
@@ -69,6 +73,7 @@ impl Inspector {
         self.tab == InspectorTab::Override || has_override || self.trial.history.can_step(Direction::Redo)
     }
 
+    /// What Undo or Redo would do, for showing to the user. `None` if there is no such step.
     pub fn next_step(&self, direction: Direction) -> Option<NextStep<'static>> {
         if !self.trial.history.can_step(direction) {
             return None;

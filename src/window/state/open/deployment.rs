@@ -1,5 +1,10 @@
 //! Reads all that the open file's plan depends on, apart from the file itself: its baseline, `modelcap.toml`,
 //! the journals, and the state of this machine's Eigent.
+//!
+//! A *plan* says what the edits do to new and interrupted tasks. The *baseline* is the deployed version that
+//! the edits are compared with. A *journal* is Eigent's database of tasks. A [`Setup`] holds everything
+//! around the catalog that a plan needs. A *gap* is a sentence about something that couldn't be read, and a
+//! plan with a gap is never called safe.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,6 +24,7 @@ use crate::window::state::Stamp;
 #[derive(Clone, PartialEq)]
 pub struct SetupChoices {
     pub path: Option<PathBuf>,
+    /// False if the file is an override, which is one entry that takes the catalog's place for one model.
     pub is_catalog: bool,
     /// With `None`, `modelcap.toml`, git or this machine decides.
     pub baseline: Option<OtherVersion>,
@@ -42,6 +48,7 @@ pub struct DeployedState {
     pub is_shared: bool,
     /// True for the value that is used until the first reading arrives.
     pub is_pending: bool,
+    /// A version number for caches. Each `Stamp::default()` is a number that was never used before.
     pub stamp: Stamp,
 }
 
@@ -49,8 +56,9 @@ impl DeployedState {
     /// The value to use until a worker has read the real one. No plan that is made with it is safe.
     pub fn pending(rules: &Rules) -> Self {
         let gap = Some("What is deployed is still being read.".into());
+        let unknown_tasks = None;
         Self {
-            setup: Setup::from_facts(rules, Models::built_in(), None),
+            setup: Setup::from_facts(rules, Models::built_in(), unknown_tasks),
             baseline: FoundBaseline { gap, ..FoundBaseline::default() },
             in_use: Vec::new(),
             following: Arc::default(),
@@ -73,17 +81,19 @@ impl DeployedState {
         }
         let baseline = setup.find_baseline(choices.baseline.as_ref(), choices.is_catalog);
 
-        // An error comes from a repository that git can't read, so that counts as one too.
+        // An error comes from a repository that git can't read, so an error counts as a repository too.
         let is_in_repository = choices
             .path
             .as_deref()
             .is_some_and(|path| !matches!(git::repository_state(path), Ok(RepositoryState::NoRepository)));
         Self {
             in_use: catalogs_in_use_on(&local),
-            // If this can't be read, doctor says why.
+            // An error can be dropped here, because `modelcap doctor` reports it.
             following: SourceStatus::of(&local).ok().flatten().unwrap_or_default().into(),
             inventory_files: setup.project().inventory_files().unwrap_or_default(),
             is_shared: setup.project().file.is_some() || is_in_repository,
+            // This reads the accepted file, which lists the risky changes that the team has approved. If the
+            // baseline is in git, only the lines added since then count.
             setup: setup.with_accepted(baseline.requested_source.as_ref()),
             baseline,
             is_pending: false,
@@ -94,7 +104,8 @@ impl DeployedState {
 
 fn catalogs_in_use_on(local: &LocalEigent) -> Vec<Arc<Version>> {
     let configuration = local.home.configuration(&local.installation);
-    // A single `None` stands for the built-in catalog, which means that nothing sets another.
+    // The candidates are the catalogs that Eigent may be set to, and `None` is the built-in one. So a single
+    // `None` means that nothing sets another catalog.
     let is_catalog_set = configuration.candidates() != [None];
     if !local.installation.is_found() && !is_catalog_set {
         return Vec::new();

@@ -1,7 +1,10 @@
-//! Reads what is deployed on a worker, and reads it again whenever one of its sources changes.
+//! Reads the [`DeployedState`] on a worker thread, and reads it again whenever one of its sources changes.
+//! That state is what is in use today, which edits to the open file are judged against.
 //!
 //! The sources are many small files in many folders, so a poller compares their fingerprints (size, time and
-//! so on) every second or so.
+//! so on) every second or so. Among them are the *project* (`modelcap.toml`), the *baseline* (the version of
+//! the catalog that edits are compared with), *journals* (Eigent's databases of tasks) and *inventories*
+//! (lists of deployments).
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -47,6 +50,7 @@ impl DeploymentFollower {
     }
 
     fn start_reading(&mut self, choices: SetupChoices, home: EigentHome, jobs: &Jobs) {
+        // This also drops the earlier reading and poller, and starts with a new `is_outdated` flag.
         *self = Self { choices: Some(choices.clone()), ..Self::default() };
 
         let is_outdated = self.is_outdated.clone();
@@ -55,7 +59,8 @@ impl DeploymentFollower {
             is_outdated.store(true, Ordering::Relaxed);
             wake();
         };
-        self.reading = Some(jobs.start("", move |_| {
+        let no_status_bar_label = "";
+        self.reading = Some(jobs.start(no_status_bar_label, move |_| {
             // The sources are looked at before they are read, which leaves no moment in which a change is missed.
             let sources = Sources::new(&choices, &home);
             let before_reading = sources.look();
@@ -70,7 +75,8 @@ struct Sources {
     home: EigentHome,
     eigent_folder: Option<PathBuf>,
     project: Project,
-    /// The files whose paths can change only together with one of these files.
+    /// The files that are listed only once, and not on every look. The list can change only if a file in it
+    /// changes, and then the sources are made anew.
     fixed_files: Vec<PathBuf>,
     /// The team's file that this machine's catalog is made from.
     applied_source: Option<PathBuf>,
@@ -84,7 +90,8 @@ impl Sources {
             .as_deref()
             .and_then(|path| Setup::read_project(path).ok())
             .unwrap_or_default();
-        let local = LocalEigent::find(home.clone(), choices.eigent_folder.as_deref(), None);
+        let chosen_rules = None;
+        let local = LocalEigent::find(home.clone(), choices.eigent_folder.as_deref(), chosen_rules);
         Self {
             home: home.clone(),
             eigent_folder: choices.eigent_folder.clone(),
@@ -94,15 +101,17 @@ impl Sources {
         }
     }
 
-    /// A value that differs from the last one if any source has changed.
+    /// A summary of the sources as they are now. Two summaries differ if a source has changed between them.
     fn look(&self) -> impl PartialEq + Send + use<> {
         let installation = self.home.find_installation(self.eigent_folder.as_deref());
         let configuration = self.home.configuration(&installation);
 
         let mut files: Vec<_> = configuration.catalog_files().collect();
         if !files.is_empty() {
-            // A task that finishes may let a waiting change through.
+            // A change to this machine's catalog may be waiting for a task to finish, which the journal
+            // shows.
             files.extend(journal::database_and_log(&configuration.journal));
+            // The record says what Modelcap made this machine's catalog from.
             files.push(self.home.record_path());
             files.extend(self.applied_source.clone());
         }
@@ -111,25 +120,30 @@ impl Sources {
 
         // Journals stop counting as they age, so everything is read again once an hour.
         let hour = (now() / SECONDS_IN_AN_HOUR) as u64;
-        (fingerprints(&self.fixed_files), fingerprints(&files), installation.rules(None), hour)
+        let chosen_release = None;
+        let installed_rules = installation.rules(chosen_release);
+        (fingerprints(&self.fixed_files), fingerprints(&files), installed_rules, hour)
     }
 }
 
 fn fixed_files(choices: &SetupChoices, project: &Project) -> Vec<PathBuf> {
     let mut files = Vec::new();
     if let Some(path) = &choices.path {
+        // These are all the places where the catalog's `modelcap.toml` may be.
         files.extend(Project::candidates(path));
         let is_in_repository = matches!(
             git::repository_state(path),
             Ok(RepositoryState::NoCommits | RepositoryState::HasCommits)
         );
         if is_in_repository {
+            // One of these changes whenever a git revision comes to mean another commit.
             files.extend(git::reference_paths(path));
         }
     }
     for journal in choices.journals.iter().chain(&project.journals) {
         files.extend(journal::database_and_log(journal));
     }
+    // This file lists the breaking changes that the team has agreed to.
     if let Some(accepted) = &project.accepted {
         files.push(accepted.clone());
     }

@@ -1,6 +1,11 @@
 //! The open file, with its text, its watchers, its draft, and the user's place in it.
 //!
 //! Opening another file drops all of this together, which also cancels its jobs.
+//!
+//! The *session* holds the text, its undo history and its problems. The *draft* keeps unsaved edits on disk
+//! in case of a crash. A *follower* reads something again whenever it changes. A slot is an entry's place in
+//! the text, and a [`Scope`] is its platform and model name. Of several selected rows, the *lead* is the main
+//! one.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -30,14 +35,15 @@ pub enum EditorTab {
 /// What the Catalog page's views keep between frames. They may change it directly.
 #[derive(Default)]
 pub struct EditView {
-    /// Asks this field of the form to take the keyboard focus. The view clears it, as it does the next two.
+    /// Asks this field of the form to take the keyboard focus. The view clears the request once it has acted,
+    /// and so too `focuses_filter` and `focuses_list`.
     pub focus: Option<Field>,
     pub focuses_filter: bool,
     pub focuses_list: bool,
     /// In a narrow window, whether "What Eigent sends" is showing in the editor's place.
     pub shows_profile: bool,
     pub source: SourceView,
-    /// Whether the section on the Deuz SDK is unfolded.
+    /// Whether the section on Deuz, a TypeScript library that calls the same models, is unfolded.
     pub shows_deuz: bool,
     /// Whether to show the banner that says how Eigent comes to use the saved file.
     pub shows_how_to_deploy: bool,
@@ -61,10 +67,14 @@ pub struct OpenDocument {
     pub draft: DraftKeeper,
     /// The version that the user chose to compare with.
     pub baseline: Option<OtherVersion>,
+    /// Follows the version of the catalog that is deployed.
     pub deployment_follower: DeploymentFollower,
+    /// Follows the file's commits in git.
     pub history: HistoryFollower,
     /// Watches the file on disk. `None` until the document has a file.
     follower: Option<FileFollower>,
+    /// An entry as it was before the user began switching its efforts or transports on and off, so that
+    /// switching one back on restores its place in the list.
     toggles: Option<Toggles>,
 }
 
@@ -115,6 +125,7 @@ impl OpenDocument {
 
         let is_one_selected = !self.place.selection.is_many();
         let was_selected_removed = selected_id.is_some_and(|id| self.session.document.slot(id).is_none());
+        // Only an undo or a redo has an offset, which is where it changed the text.
         if let Some(offset) = result.offset {
             if is_one_selected {
                 self.select_at(offset);

@@ -1,6 +1,10 @@
 //! Keeps the unsaved edits in a draft on disk, and gets them back after a crash.
 //!
 //! This file decides when to write. A [`Keeper`] does the writing, on a thread of its own.
+//!
+//! A draft holds three versions of the text: as it was opened, as it was last saved, and as it is edited.
+//! Credentials are *withheld* from it. A [`Stamp`] is a version number, and `Stamp::default()` is always a
+//! new one.
 
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -37,7 +41,8 @@ pub struct DraftKeeper {
 }
 
 impl DraftKeeper {
-    /// `draft_lock` is the draft that the document was recovered from. That stays until a newer one replaces it.
+    /// `draft_lock` is the draft that the document was recovered from, if any. That draft stays on disk until
+    /// a newer one replaces it.
     pub fn start(folders: Option<&Folders>, draft_lock: Option<DraftLock>, jobs: &Jobs) -> Self {
         let (sender, outcomes) = channel();
         let wake = jobs.waker();
@@ -87,6 +92,7 @@ impl DraftKeeper {
         None
     }
 
+    /// Whether the session has unsaved edits that the draft lacks.
     fn is_behind(&self, session: &Session) -> bool {
         session.is_unsaved() && self.written != Some(session.stamp)
     }
@@ -134,15 +140,19 @@ pub fn recover(draft: Draft, rules: &Rules) -> Recovered {
     };
     let stored = StoredTexts { opened, saved, edited, is_entry_only };
     let RestoredTexts { versions, belongs_to_file, lost_values } = withheld::restore(stored, text_on_disk);
+    // The texts don't belong to the file if they are only one entry out of it (`is_entry_only`). Saving them
+    // there would overwrite the rest.
     let path = if belongs_to_file { path } else { None };
 
     // The session goes through the three versions in turn, so that only the last step can be undone.
     let mut session = Session::new(Shown::id(name), path, Document::new(versions.opened), rules);
     session.saved = versions.saved.clone().into();
-    session.set_text(&versions.saved, "");
+    let no_undo_label = "";
+    session.set_text(&versions.saved, no_undo_label);
     session.history = History::default();
     session.set_text(&versions.edited, "Recover the edits");
 
+    // If the file has changed on disk since the draft was written, merge that change or note the conflict.
     if belongs_to_file
         && let Some(read) = read
         && outside::is_news(&session, &read)

@@ -1,6 +1,11 @@
 //! The edits that can be made to the open document.
 //!
 //! The text is the document, so every edit ends as a splice: one range of bytes replaced by other text.
+//!
+//! A *slot* is one entry of the document, valid or not, and a `Scope` is an entry's platform and model. The
+//! *baseline* is the version that edits are compared with, usually the deployed one. A `Proposal` is an edit
+//! made of steps, such as adding an entry, and a `Base` is what a new entry is made from. Edits with the same
+//! `TypingTarget` are joined into one undo step, and an edit with `None` is a step of its own.
 
 use serde_json::Value;
 
@@ -52,12 +57,13 @@ pub struct EditResult {
     pub offset: Option<usize>,
 }
 
-/// An entry as it was before the user began switching its efforts or transports on and off. Switching one back
-/// on then restores its place in the list, and with that the digest.
+/// An entry as it was before the user began switching its efforts or transports on and off. Switching one
+/// back on then restores its place in the list. The order matters because it is part of the entry's digest,
+/// the hash that must stay the same for interrupted tasks to resume.
 pub struct Toggles {
     id: EntryId,
     before: EntryText,
-    /// The version that the last switch made. Any other edit ends the series.
+    /// The session's version number after the last switch. Any other edit changes it, and ends the series.
     stamp: Stamp,
 }
 
@@ -200,6 +206,8 @@ fn still_has(session: &Session, problem: &Problem) -> bool {
 fn reverting_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<Splice> {
     let slot = session.document.slot(id)?;
     let baseline = session.baseline();
+    // `slot_for` goes by the entry's present name or its id. `baseline_slot` also tries the name that the
+    // entry had when the file was opened.
     let earlier_slot = baseline.slot_for(slot).or(session.baseline_slot(id))?;
     let earlier = baseline.document.entry_text(earlier_slot);
 

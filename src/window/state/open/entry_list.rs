@@ -1,4 +1,8 @@
 //! The list of entries on the Catalog page: its filter, its rows, and what a click on a row selects.
+//!
+//! The `Session` is the open file. A *slot* is one of its entries, valid or not. Its *comparison* lists the
+//! changes since the *baseline*, the earlier version that it is compared with. A selection's *lead* is its
+//! current row, and its *anchor* is the row from which Shift extends it.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -28,8 +32,9 @@ pub enum ListRow {
 /// How a click or a key changes the selection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pick {
+    /// Without a modifier: selects only this row.
     Only,
-    /// With Ctrl.
+    /// With Ctrl: adds this row to the selection, or takes it out.
     Toggle,
     /// With Shift: every row from the selection's anchor to this one.
     Range,
@@ -39,11 +44,14 @@ pub enum Pick {
 pub struct EntryList {
     pub filter: String,
     pub is_grouped: bool,
+    /// The cached rows. The key is the session's stamp, which changes with it, then `filter` and
+    /// `is_grouped`.
     rows: Memo<(Stamp, String, bool), Vec<ListRow>>,
 }
 
 impl EntryList {
-    /// The catalog's settings unless there is a filter, then the entries that match, and then the removed ones.
+    /// The row for the catalog's settings unless there is a filter, then the entries that match, and then the
+    /// removed entries.
     pub fn rows(&self, session: &Session) -> Rc<Vec<ListRow>> {
         self.rows
             .get((session.stamp, self.filter.clone(), self.is_grouped), || self.make_rows(session))
@@ -65,6 +73,7 @@ impl EntryList {
             rows.extend(indexes.map(ListRow::Entry));
         }
 
+        // `changed_or_removed` is the first part of `changes`, so an index into one fits the other.
         for (index, change) in session.comparison().changed_or_removed().iter().enumerate() {
             let entry = change.entry();
             if change.kind() == ChangeKind::Removed
@@ -97,7 +106,7 @@ impl EntryList {
         entry_ids(&self.rows(session), session)
     }
 
-    /// The selected entries that the filter lets through. No command touches one that it hides.
+    /// The selected entries that the filter lets through. No command touches an entry that the filter hides.
     pub fn targets(&self, session: &Session, selection: &Selection) -> Vec<EntryId> {
         if self.filter.is_empty() {
             return selection.slots(session).iter().map(|slot| slot.id).collect();
@@ -111,6 +120,7 @@ impl EntryList {
         let Some(&row) = rows.get(index) else { return };
         let mut ids = self.targets(session, selection);
 
+        // A heading selects the entries under it. With Ctrl or Shift, the earlier selection stays too.
         if let ListRow::Group(size) = row {
             let members = entry_ids(&rows[index + 1..=index + size], session);
             if how == Pick::Only {
@@ -123,6 +133,8 @@ impl EntryList {
             return;
         }
 
+        // Here and above, `Selection::of` moves the lead and the anchor, and `set` then says which entries
+        // are selected.
         let anchor = self.position(session, &selection.anchor);
         match (how, row.id(session), anchor) {
             (Pick::Toggle, Some(id), _) if ids.contains(&id) => {
@@ -195,7 +207,9 @@ fn entry_matches(filter: &WordFilter, session: &Session, index: usize) -> bool {
     filter.matches_with_tags(&[platform, model], |word| has_tag(session, index, word))
 }
 
-/// A tag has to be typed whole, or `high` would also find `xhigh`.
+/// Whether the entry has a tag: a word such as `new`, `error`, an effort or a transport, or a pattern for the
+/// model that it runs, such as `base:gpt-6-*`. A tag has to be typed whole, or `high` would also find
+/// `xhigh`.
 fn has_tag(session: &Session, index: usize, tag: &str) -> bool {
     let slot = &session.document.slots()[index];
     if tag.starts_with("base:") {

@@ -22,10 +22,12 @@ const DIFF_TIMEOUT: Duration = Duration::from_millis(50);
 pub struct Excerpt {
     /// The part's bytes in the file.
     pub range: Range<usize>,
+    /// The number of the file's line on which the part starts, counted from 1.
     pub first_line: usize,
     /// The part's text, with `\n` at the end of every line.
     pub shown: String,
-    /// The offsets in `shown` of the line ends that are `\r\n` in the file.
+    /// The offsets in `shown` of the line ends that are `\r\n` in the file. For `a\r\nb\r\n`, they are 1 and
+    /// 3.
     carriage_returns: Vec<usize>,
 }
 
@@ -58,6 +60,7 @@ impl Excerpt {
     /// The same part after an edit, so that a caret in it stays put. The file had `old_length` bytes before.
     pub fn renewed(&self, text: &str, old_length: usize) -> Self {
         let start = self.range.start;
+        // The end moves by as much as the file has grown or shrunk.
         let end = (self.range.end + text.len()).saturating_sub(old_length);
         let has_usable_size = end > start && end - start <= WHOLE_BYTES;
         if has_usable_size { Self::new(text, start..end) } else { Self::around(text, start) }
@@ -74,6 +77,7 @@ impl Excerpt {
         let offset = file_offset.saturating_sub(self.range.start);
         let mut hidden_before = 0;
         for &line_end in &self.carriage_returns {
+            // The sum is where this line's `\r` is in the file, counted from the start of the part.
             if line_end + hidden_before >= offset {
                 break;
             }
@@ -106,6 +110,7 @@ pub fn moved_offset(old: &str, new: &str, offset: usize) -> usize {
         let old_end = old_start + total_bytes(&old_lines[stretch.old_range()]);
         let new_end = new_start + total_bytes(&new_lines[stretch.new_range()]);
         if offset < old_end {
+            // An offset inside the text that was replaced ends up at the end of the replacement.
             let splice = Splice::between(&old[old_start..old_end], &new[new_start..new_end]);
             let within = offset - old_start;
             return new.floor_char_boundary(new_start + splice.moved_span(&(within..within)).end);

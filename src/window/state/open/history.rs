@@ -1,5 +1,8 @@
-//! Reads the open file's history from git on a worker, and again whenever the file is saved or what is deployed
-//! changes.
+//! Reads the open file's history from git on a worker thread. It is read again whenever the file is saved or
+//! `session.deployed` changes.
+//!
+//! `session.deployed` is what surrounds the file, such as the team's settings and Eigent's databases of
+//! tasks. Its `setup` holds those, and its `stamp` is a version number that changes with them.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -23,7 +26,7 @@ type HistoryResult = Result<History, String>;
 pub struct HistoryFollower {
     /// The last result. It stays while the next is being read.
     pub result: Option<HistoryResult>,
-    /// The stamp of what is deployed, and the saved text, when the last reading started.
+    /// `session.deployed.stamp` and the file's saved text, as they were when the last reading started.
     started_for: Option<(Stamp, Arc<String>)>,
     reading: Option<Job<HistoryResult>>,
 }
@@ -31,6 +34,7 @@ pub struct HistoryFollower {
 impl HistoryFollower {
     /// Call this before every frame in which the history is showing.
     pub fn poll(&mut self, session: &Session, jobs: &Jobs) {
+        // While `deployed` is pending, it hasn't been read yet.
         if !self.is_current(session) && !session.deployed.is_pending {
             self.start_reading(session, jobs);
         }
@@ -52,7 +56,8 @@ impl HistoryFollower {
         let path = if session.document.is_catalog() { session.path.clone() } else { None };
         let on_disk = Text { text: String::clone(&session.saved), encoding: session.document.encoding };
         let setup = session.deployed.setup.clone();
-        self.reading = Some(jobs.start("", move |worker| match path {
+        let no_status_label = "";
+        self.reading = Some(jobs.start(no_status_label, move |worker| match path {
             Some(path) => read_history(&path, on_disk, &setup, worker),
             None => Err("Only a catalog that is saved in a git repository has a history.".to_owned()),
         }));

@@ -1,6 +1,9 @@
-//! Moving around on the Catalog page: the selection, the filter, the focus and the editor's tabs.
+//! Moving around on the Catalog page: the selection, the filter, the focus and the editor's tabs. Nothing
+//! here changes the text.
 //!
-//! Nothing here changes the text.
+//! Of an open document, `session` has the text and its problems, and `place` has the selection, the list of
+//! entries and the tab. `view` has what the views are to do or show, such as moving the focus. "Source" means
+//! the JSON tab.
 
 use std::ops::Range;
 
@@ -61,6 +64,7 @@ impl OpenDocument {
             Navigation::FocusList => self.view.focuses_list = true,
             Navigation::FocusEditor => self.view.focus = Some(Field::Model),
             Navigation::Editor(tab) => {
+                // In a narrow window, the pane "What Eigent sends" may be showing in the editor's place.
                 self.view.shows_profile = false;
                 place.editor_tab = tab;
                 self.reveal_selected();
@@ -92,6 +96,8 @@ impl OpenDocument {
         if !still_visible.is_empty() {
             selection.set(&still_visible);
         } else if list.position(&self.session, &selection.lead).is_none() {
+            // Nothing that is selected has a row any more, not even a removed entry or the catalog's
+            // settings. In a grouped and filtered list, row 0 is a heading.
             let starts_with_heading = list.is_grouped && !list.filter.trim().is_empty();
             let first_row = if starts_with_heading { 1 } else { 0 };
             list.pick(&self.session, selection, first_row, Pick::Only);
@@ -122,7 +128,8 @@ impl OpenDocument {
         }
     }
 
-    /// Goes to the problem's field if the form is showing and has one, and otherwise to its place in the JSON.
+    /// Goes to the problem's field if the form is showing and has one, and otherwise to its place in the
+    /// JSON.
     fn show_problem(&mut self, problem: &Problem) {
         self.place.last_problem_offset = Some(problem.span().start);
         match (problem.entry, problem.finding.field) {

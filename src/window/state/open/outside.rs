@@ -2,6 +2,10 @@
 //!
 //! Without unsaved edits the file is reloaded. With them, the two are merged by entry and key, and whatever
 //! conflicts is left for the user to resolve.
+//!
+//! The [`Session`] is the open document with its state. Its `saved` is the file's text as Modelcap last read
+//! or wrote it, and its `disk` says how the file compares with that text now. `Session::derive` works out
+//! again whatever depends on the text, such as its problems.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -43,7 +47,7 @@ impl DiskChange {
 pub fn is_news(session: &Session, read: &Result<Text, ReadError>) -> bool {
     match (read, &session.disk) {
         (Ok(file), Disk::Same) => file.text != *session.saved || file.encoding != session.document.encoding,
-        // Once the edits are undone, even a known conflict can be reloaded.
+        // Once the edits are undone, even a known conflict is news, because the file can now be reloaded.
         (Ok(file), Disk::Conflict(known)) => **known != *file || !session.is_edited(),
         (Err(ReadError::Missing), Disk::Missing) => false,
         (Err(ReadError::Missing), _) => true,
@@ -72,6 +76,7 @@ pub fn follow(session: &mut Session, read: Result<Text, ReadError>) -> DiskChang
     if !merge.conflicts.is_empty() {
         return note_disk(session, Disk::Conflict(Arc::new(file)));
     }
+    // Without conflicts, there are no sides to choose.
     let has_changed = adopt(session, &file, &merge.text(&[]));
     if has_changed { DiskChange::Merged } else { DiskChange::TextUnchanged }
 }
@@ -92,9 +97,11 @@ fn adopt(session: &mut Session, file: &Text, text: &str) -> bool {
     session.saved = file.text.clone().into();
     session.disk = Disk::Same;
     session.document.encoding = file.encoding;
-    // If the two are the same, the session notes the version on disk by itself.
+    // The session keeps a parsed and checked version of the file on disk. It renews that version by itself
+    // only when the window has the same text as the file.
     if text != file.text {
-        session.note_on_disk(Document::from_shared_text(&session.saved), None);
+        let not_checked_yet = None;
+        session.note_on_disk(Document::from_shared_text(&session.saved), not_checked_yet);
     }
 
     let has_changed = session.set_text(text, "Take a change from disk");
@@ -118,7 +125,7 @@ pub struct FileFollower {
 
 /// A copy of the session with a change from disk in it.
 struct Update {
-    /// The stamp of the session that was copied.
+    /// The stamp of the session that was copied. A session gets a new stamp whenever anything in it changes.
     made_from: Stamp,
     session: Session,
     followed: DiskChange,
@@ -138,6 +145,7 @@ impl FileFollower {
 
     /// Call this before every frame. Returns the session to go on with, once a change on disk is ready.
     pub fn poll(&mut self, session: &Arc<Session>, jobs: &Jobs) -> Option<(Session, DiskChange)> {
+        // The outer `Some` means that the read has finished, and the inner one that the file had news.
         if let Some(Some(update)) = Job::finish(&mut self.reading) {
             if update.made_from == session.stamp {
                 return Some((update.session, update.followed));
@@ -147,6 +155,7 @@ impl FileFollower {
         }
         if self.reading.is_none() && self.needs_reading.swap(false, Ordering::Relaxed) {
             let session = session.clone();
+            // The empty label keeps the job out of the status bar.
             self.reading = Some(jobs.start("", move |_| read_update(&session)));
         }
         None
@@ -169,7 +178,7 @@ pub struct Resolution {
     pub merge: Merge,
     /// The side that wins each conflict. `None` until the user has chosen.
     pub choices: Vec<Option<Side>>,
-    /// How the two sides differ, for the first conflicts.
+    /// How the two sides differ, for each of the first [`MAX_CONFLICTS_SHOWN`] conflicts.
     pub differences: Vec<Vec<DiffLine>>,
     /// The file that conflicts with the edits. `None` for git's markers.
     pub on_disk: Option<Arc<Text>>,
@@ -210,8 +219,8 @@ impl Resolution {
     }
 }
 
-/// Without the common ancestor, an entry that only one side has may be that side's addition, so it starts as
-/// kept. Nothing else is chosen for the user.
+/// The side that starts as chosen. Without the base, which is the common ancestor, an entry that only one
+/// side has may be that side's addition, so it starts as kept. Nothing else is chosen for the user.
 fn first_choice(conflict: &Conflict) -> Option<Side> {
     if conflict.has_base { None } else { conflict.only_side_with_entry() }
 }

@@ -2,6 +2,9 @@
 //!
 //! One row is always the *lead*, which has the keyboard. Several rows can be selected only if they are all
 //! entries.
+//!
+//! A slot is an entry of the document, valid or not. A scope is an entry's platform and model. The baseline
+//! is the earlier version of the file that the edits are compared with.
 
 use std::sync::Arc;
 
@@ -89,6 +92,7 @@ impl Selection {
     /// The lead as it is, or as it was before it was removed.
     pub fn entry_or_removed<'a>(&self, session: &'a Session) -> Option<&'a Arc<Entry>> {
         match &self.lead {
+            // `preview` is the catalog of the baseline's valid entries.
             Selected::Removed(scope) => session.baseline().checked.preview.get(scope),
             _ => self.entry(session),
         }
@@ -114,6 +118,7 @@ impl Selection {
         let has_row = match &self.lead {
             Selected::File => document.is_catalog(),
             Selected::Entry(id) => document.slot(*id).is_some(),
+            // A removed entry has a row for as long as the comparison with the baseline lists it.
             Selected::Removed(scope) => session.comparison().find(scope).is_some(),
         };
         if !has_row {

@@ -2,6 +2,11 @@
 //!
 //! After each change to the text, [`Session::derive`] finds its problems and makes its plan. The plan says
 //! what the text would do to tasks, compared with a baseline, which is usually the version that is deployed.
+//!
+//! A *slot* is one entry of a document, valid or not, and a *scope* is an entry's platform and model. A
+//! `Version` is a document together with its check. The *setup* is the rest of what a plan needs, such as
+//! `modelcap.toml` and the *journals*, which are Eigent's databases of tasks. A `Stamp` is a version number
+//! for caches, and `Stamp::default()` gives a new one each time.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -51,6 +56,7 @@ pub struct Session {
     pub plan: Arc<Plan>,
     /// The plan's verdict, in words.
     pub judgement: Judgement,
+    /// Whether this machine's Eigent uses the open file.
     pub use_here: UseHere,
     /// Changes whenever anything in the session does.
     pub stamp: Stamp,
@@ -80,8 +86,9 @@ pub fn file_name(path: &Path) -> Shown {
 impl Session {
     pub fn new(name: Shown, path: Option<PathBuf>, document: Document, rules: &Rules) -> Self {
         let opened = Arc::new(Version::new(OtherVersion::Opened.label(), document.clone(), rules));
-        let found = DeployedState::pending(rules);
-        let plan = Arc::new(found.setup.review(Baseline::deployed(opened.clone()), &opened.checked));
+        // Nothing is known yet of what is deployed. `derive`, below, replaces this first plan.
+        let pending = DeployedState::pending(rules);
+        let plan = Arc::new(pending.setup.review(Baseline::deployed(opened.clone()), &opened.checked));
         let mut session = Self {
             name,
             path,
@@ -89,7 +96,7 @@ impl Session {
             checked: Checked::default(),
             judgement: plan.judgement(),
             plan,
-            deployed: found,
+            deployed: pending,
             agreement: Agreement::default(),
             use_here: UseHere::NoEigent,
             on_disk: opened.clone(),
@@ -112,7 +119,8 @@ impl Session {
         self.deployed.setup.models()
     }
 
-    /// For matching patterns such as `base:gpt-6-*` against the entries.
+    /// For matching patterns such as `base:gpt-6-*` against the entries. An entry's base is the model that it
+    /// runs, and `preview` has the valid entries.
     pub fn bases(&self) -> BaseLookup<'_> {
         BaseLookup { models: self.models(), catalogs: vec![&self.checked.preview] }
     }
@@ -183,6 +191,7 @@ impl Session {
             self.checked
                 .report
                 .problems_of_entry(&self.document, index, &self.rules, self.models());
+        // The window doesn't show this warning. See `derive`.
         problems.retain(|problem| problem.finding.code != Code::UnconfirmedRevision);
         problems
     }
@@ -211,8 +220,8 @@ impl Session {
         let needs_new_checker = !deployed.setup.checker().agrees_with(&self.checker);
         self.deployed = deployed;
 
-        // If the baseline is the text that was opened, it takes that document. Its entries then have the same
-        // ids as ours, by which a renamed entry can be traced.
+        // If the baseline has the text that was opened, it is given the `opened` document. Its entries then
+        // have the same ids as the open document's, by which a renamed entry can be traced.
         if let Some(version) = &mut self.deployed.baseline.version
             && version.document.text() == self.opened.document.text()
         {
@@ -251,7 +260,8 @@ impl Session {
     /// Works out everything that depends on the text again.
     pub fn derive(&mut self) {
         let mut report = self.checker.run(&self.document, &self.rules);
-        // The placeholder revision isn't a warning in the window. The entry's form and Apply mention it instead.
+        // This warning is about a placeholder, which is a made-up revision for a built-in entry whose real
+        // revision isn't public. In the window, the entry's form and Apply mention it instead.
         report.forget_warning(Code::UnconfirmedRevision, &self.document);
         self.checked = Checked::new(&self.document, report);
 
@@ -273,7 +283,7 @@ impl Session {
         const LABEL: &str = "the file on disk";
         let version = match checked {
             Some(checked) if !document.is_broken() => Version::already_checked(LABEL, document, checked),
-            // For broken syntax, this tries the evident repair.
+            // `Version::new` checks the document itself, and first repairs a slip such as a stray comma.
             _ => Version::new(LABEL, document, &self.rules),
         };
         self.on_disk = Arc::new(version);
@@ -298,7 +308,8 @@ impl Session {
     }
 
     /// The baseline for a plan: the deployed version, or the file as opened if there is none. If the document
-    /// is edited and Eigent may be reading its file, the file on disk counts too.
+    /// is edited and Eigent may be reading its file, the file on disk counts too. A *gap* is a sentence about
+    /// something that couldn't be read, and keeps the plan from being called safe.
     pub fn baseline_in(&self, deployed: &DeployedState, is_edited: bool) -> Baseline {
         let deployed_version = deployed.baseline.version.as_ref();
         let first = deployed_version.unwrap_or(&self.opened);
@@ -312,7 +323,8 @@ impl Session {
         let may_be_in_use =
             self.path.is_some() && (deployed_version.is_none() || deployed.setup.is_read_directly_here());
         let on_disk = &self.on_disk.document;
-        if may_be_in_use && is_edited && !on_disk.is_broken() && on_disk.text() != first.document.text() {
+        let is_another_version = || !on_disk.is_broken() && on_disk.text() != first.document.text();
+        if may_be_in_use && is_edited && is_another_version() {
             baseline = baseline.with_other_versions([self.on_disk.clone()]);
         }
         baseline

@@ -1,5 +1,9 @@
 //! The state of the JSON tab, which the code calls the source: the part of the text that it shows, and its
 //! tools for finding, replacing and going to a line.
+//!
+//! The *part* is the whole of a small file, and an excerpt of a large one. The [`Session`] holds the open
+//! document. A [`Memo`] caches a value until its key changes, and a [`Stamp`] is the version number in such a
+//! key.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -35,8 +39,9 @@ pub enum SourceTool {
 
 #[derive(Default)]
 pub struct SourceView {
+    /// Whether the user has chosen to see the text's credentials, which are otherwise hidden.
     pub shows_secrets: bool,
-    /// The view clears this once it has scrolled there.
+    /// Where to scroll next. The view clears this once it has scrolled there.
     pub reveal: Option<Reveal>,
     /// The caret's position in `last_text`, in characters.
     pub caret: Option<usize>,
@@ -68,6 +73,7 @@ impl SourceView {
             && !part.excerpt.range.contains(&reveal.span.start)
         {
             self.part_centre = reveal.span.start;
+            // Without a cached part, a new one is cut around the new centre.
             self.part = Memo::default();
             part = self.current_part(session);
         }
@@ -78,6 +84,7 @@ impl SourceView {
         part
     }
 
+    /// The cached part. After an edit it covers the same stretch of the file as before.
     fn current_part(&self, session: &Session) -> Rc<SourcePart> {
         let text = session.document.text();
         let last_part = self.part.last();
@@ -145,8 +152,8 @@ impl SourceView {
         Splice::combined(session.document.text(), splices)
     }
 
-    /// The byte offset of the line whose number is typed, or of the last line if there are fewer. A place such
-    /// as `12:5`, copied from a problem, counts as line 12.
+    /// The byte offset of the line whose number is typed, or of the last line if there are fewer. A place
+    /// such as `12:5`, copied from a problem, counts as line 12.
     pub fn line_offset(&self, session: &Session) -> Option<usize> {
         let number = self.line.split(':').next()?;
         let line: usize = number.trim().parse().ok()?;

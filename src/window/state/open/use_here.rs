@@ -1,4 +1,9 @@
 //! Whether this machine's Eigent uses the open file, for the status bar.
+//!
+//! Apply takes the team's catalog file and writes "the copy", which is the file that Eigent then reads. A
+//! change *waits*, and stays out of the copy, while it would keep an interrupted task from resuming. Catalogs
+//! are compared by their *digests*, the hashes that Eigent computes for their entries. An *override* is a
+//! file with a single entry, so it is never the catalog in use.
 
 use super::deployment::DeployedState;
 use crate::catalog::check::Checked;
@@ -13,7 +18,9 @@ pub enum UseHere {
     AsSaved,
     /// The open file was applied, but some of its changes are waiting.
     Partly,
+    /// Eigent uses its built-in catalog.
     BuiltIn,
+    /// Eigent uses some other catalog file.
     Another,
     /// Eigent uses a catalog that it rejects or can't read.
     Broken,
@@ -22,6 +29,7 @@ pub enum UseHere {
 impl UseHere {
     /// `edited` is the open document, and `on_disk` is its file as last saved.
     pub fn of(deployed: &DeployedState, edited: &Checked, on_disk: &Checked) -> Self {
+        // `in_use` has each catalog that Eigent may be reading, which can depend on who is signed in.
         if deployed.in_use.is_empty() {
             Self::NoEigent
         } else if deployed.in_use.iter().any(|version| is_broken(version)) {
@@ -76,6 +84,7 @@ fn is_fully_in_use(file: &Checked, deployed: &DeployedState) -> bool {
 
 /// Whether `file` has the same digests as the team's catalog that was last applied here.
 fn was_applied(file: &Checked, deployed: &DeployedState) -> bool {
+    // `following` says how much of the team's file this machine has applied.
     let following = &deployed.following;
     if file.is_override || following.is_copy_edited {
         return false;

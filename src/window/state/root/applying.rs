@@ -2,6 +2,12 @@
 //!
 //! A `Rollout` is what a request would write. The Apply dialog shows one, and it is worked out again just
 //! before it is carried out.
+//!
+//! Applying writes "the copy", which is the catalog file that Eigent reads. It is made from the team's file
+//! and the user's *personal* entries, which are overrides (single entries) kept on this machine only. A
+//! rollout's `stop` is its reason to write nothing, which an `Approval` from the user may overrule. Its
+//! `waits` are the changes that it leaves out for now, such as those that would keep an interrupted task from
+//! resuming.
 
 use std::path::PathBuf;
 
@@ -73,12 +79,15 @@ impl App {
             Err(why) => return self.fail(Notice::new("Nothing was changed", why)),
         };
 
-        // A task may have been interrupted since the dialog opened. If anything differs, the user is asked again.
+        // A task may have been interrupted since the dialog opened. If the rollout is no longer the one that
+        // was shown, the user is asked again.
         let mut current = match self.prepare_applying(shown.request, shown.approval) {
             Ok(current) => current,
             Err(why) => return self.fail(Notice::new("Nothing was changed", why)),
         };
         if current.rollout.stop.is_some() || !look_the_same(&current.rollout, &shown.rollout) {
+            // With the approval given, the first stop doesn't come up again, but the dialog must still say
+            // "Apply anyway".
             current.overruled = current.overruled.or(shown.overruled);
             return self.show_apply_dialog(Ok(current));
         }
@@ -89,7 +98,8 @@ impl App {
         }
     }
 
-    /// Tells the user what was done. If Eigent's copy had been edited by hand, `kept` is where those edits are now.
+    /// Tells the user what was done. If the copy had been edited by hand, `kept` is the file that has those
+    /// edits now.
     fn after_applying(&mut self, applying: &Applying, kept: Option<PathBuf>) {
         let rollout = &applying.rollout;
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Doctor(_)));
@@ -126,7 +136,8 @@ impl App {
             .push(Dialog::Message(Notice { title: done.into(), text: Shown::join(sentences, " ") }));
     }
 
-    /// If the open document was this machine's catalog, opens the one that is in use now. Any other file stays open.
+    /// If the open document was this machine's catalog, opens the catalog that is in use now. Any other file
+    /// stays open.
     fn follow_catalog_in_use(&mut self, applying: &Applying) {
         let session = self.document.session.clone();
         let is_at_copy = is_open_file(&session, &self.machine.host.eigent.copy_path());
@@ -139,19 +150,25 @@ impl App {
             return;
         }
         if matches!(applying.request, ApplyRequest::AddPersonal(_)) {
-            // The catalog that opens has the entry, so there is nothing left to compare it with.
+            // The override that was being tried on the Inspect page is in the catalog that opens, so there is
+            // nothing left to compare it with. Its box is cleared.
             self.pages.inspector.set_trial(String::new());
             self.pages.inspector.show_tab(InspectorTab::Eigent);
         }
-        // Either way the page stays as it is.
+        // `path` is the file that Eigent reads now, or `None` for its built-in catalog. Both arms replace the
+        // open document without going to another page.
         match applying.rollout.path.clone() {
-            Some(path) => self.start_loads(Queue::Automatic, vec![self.document_load(path, None)]),
+            Some(path) => {
+                let override_to_add = None;
+                self.start_loads(Queue::Automatic, vec![self.document_load(path, override_to_add)]);
+            }
             None => self.leave(Leave::switch_to(Example::BuiltIn.session(&self.machine.rules()))),
         }
     }
 }
 
-/// Whether the Apply dialog would show the same for both.
+/// Whether the Apply dialog would show the same for both rollouts. A scope is an entry's platform and model,
+/// and `adopted` are the entries of the earlier catalog that become personal.
 fn look_the_same(first: &Rollout, second: &Rollout) -> bool {
     let first_changes = first.plan.entries.iter().map(|entry| entry.scope());
     let second_changes = second.plan.entries.iter().map(|entry| entry.scope());

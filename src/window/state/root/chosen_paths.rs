@@ -1,4 +1,9 @@
 //! Asking for a path, and using the paths that the user typed, browsed for or dropped on the window.
+//!
+//! A *prompt* is the dialog that asks for a path, and its *purpose* says what the path is for. A *journal* is
+//! Eigent's database of tasks, an *inventory* is a list of deployed models, and a *case* is the files that a
+//! customer sent. An *override* is a file with a single entry, and its *reference* is the catalog that it is
+//! compared with.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +14,7 @@ use crate::window::state::prompt::{Prompt, PromptKind, VersionKind};
 use crate::window::state::scene::Page;
 
 impl App {
-    /// Opens a prompt. For "Save as", `then` is what follows the save.
+    /// Opens a prompt. For "Save as", `then` is what follows the save: quitting, or opening another document.
     pub(super) fn open_prompt(&mut self, purpose: PromptKind, then: Option<Leave>) {
         let suggestion = self.suggestion_for(&purpose).display().to_string();
         self.dialogs
@@ -42,11 +47,12 @@ impl App {
         }
     }
 
-    /// A purpose that needs one file takes the first.
+    /// Does with the chosen paths what `purpose` asks for. A purpose that needs one file takes the first.
     pub(super) fn use_paths(&mut self, purpose: PromptKind, chosen: Vec<PathBuf>) {
         let all: Vec<_> = chosen.into_iter().map(paths::absolute).collect();
         let Some(first) = all.first().cloned() else { return };
         match purpose {
+            // The second argument of `open_file` is an override to add to the catalog once it is open.
             PromptKind::Open => self.open_file(first, None),
             PromptKind::CatalogFor(entry) => self.open_file(first, Some(entry)),
             PromptKind::SaveAs => self.save_as(first),
@@ -60,10 +66,13 @@ impl App {
         }
     }
 
-    /// The prompt stays open, since the user has yet to say whether to compare or to take entries.
+    /// Puts the path into the prompt for another version of the catalog. The prompt stays open, since the
+    /// user has yet to say whether to compare or to take entries.
     fn fill_in_compare_prompt(&mut self, path: &Path) {
         let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last_mut() else { return };
         prompt.typed = path.display().to_string();
+        // `VersionKind` is the prompt's tab. The tab for Eigent's built-in catalog takes a file too, so it
+        // stays.
         if prompt.purpose != PromptKind::Compare(VersionKind::Eigents) {
             prompt.purpose = PromptKind::Compare(VersionKind::File);
         }

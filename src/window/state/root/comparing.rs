@@ -1,4 +1,8 @@
 //! Reading another version of the open file, to compare with it or to take entries from it.
+//!
+//! The *baseline* is the version that the open file's changes are compared with. *Promotion* is taking
+//! entries from another version. A [`Load`] reads on a worker thread and then hands its result to the app,
+//! and its [`Queue`] decides when it is cancelled.
 
 use std::path::PathBuf;
 
@@ -17,7 +21,7 @@ impl App {
     /// Makes `source` the baseline. With `None`, Modelcap chooses one by itself.
     pub(super) fn compare_with(&mut self, source: Option<OtherVersion>) {
         match source {
-            // These two need no reading, so the prompt can close at once.
+            // These two need no reading, so the dialog that asked for the version can close at once.
             None | Some(OtherVersion::Opened) => {
                 self.dialogs.pop();
                 self.document.baseline = source;
@@ -38,7 +42,8 @@ impl App {
 
     /// Opens a catalog, and offers it the installed Eigent's entries.
     pub(super) fn open_and_update(&mut self, path: PathBuf) {
-        let open = self.document_load(path.clone(), None).then(Self::show_opened_file);
+        let entry_to_add = None;
+        let open = self.document_load(path.clone(), entry_to_add).then(Self::show_opened_file);
         let update = self.promotion_load(OtherVersion::BuiltIn, Some(path), PromotionKind::Update);
         self.cancel_opening();
         self.start_loads(Queue::Opening, vec![open, update]);
@@ -82,7 +87,9 @@ impl App {
         })
     }
 
-    /// The version with its name for the window. `None` if it doesn't go with the file that is open now.
+    /// Returns `version` with the label that the window shows for it. `read_for` is the file that was open
+    /// when the reading began. Returns `None` if another file is open by now, or if only one of the two is a
+    /// catalog.
     fn accept_version(
         &mut self,
         mut version: Version,
@@ -99,6 +106,7 @@ impl App {
             return None;
         }
         if let OtherVersion::File(path) = source {
+            // `name_of` tells a file apart from the noted files of the same name.
             self.machine.note_consulted(path);
             version.label = self.machine.name_of(path);
             // If both files have the same name, the open one now needs its folder in its name too.

@@ -20,12 +20,13 @@ const CANNOT_MERGE: &str =
 impl App {
     /// Takes in a change that the file's watcher has seen. This runs before every frame.
     pub(super) fn follow_disk(&mut self) {
-        let Some(followed) = self.document.follow_disk(&self.jobs) else { return };
-        if let Some(notice) = followed.notice() {
+        let Some(disk_change) = self.document.follow_disk(&self.jobs) else { return };
+        if let Some(notice) = disk_change.notice() {
             self.tell(notice);
         }
 
-        // These dialogs ask about the file as it was, so they can't stay.
+        // The conflict dialog and the question before a save are about the file as it was, so they can't
+        // stay.
         let is_outdated =
             |dialog: &Dialog| matches!(dialog, Dialog::Conflict(_)) || dialog.is_asking_to_save();
         if !self.dialogs.iter().any(is_outdated) {
@@ -33,9 +34,10 @@ impl App {
         }
         let was_saving = self.dialogs.iter().any(Dialog::is_asking_to_save);
         self.dialogs.retain(|dialog| !is_outdated(dialog));
-        if was_saving && followed != DiskChange::TextUnchanged {
+        if was_saving && disk_change != DiskChange::TextUnchanged {
             self.fail(Notice::new("Not saved yet", JUST_CHANGED));
         } else {
+            // If the file is in conflict now, the user is asked about it as it stands.
             self.review_conflict();
         }
     }
@@ -46,8 +48,8 @@ impl App {
         let read = files::read(path);
         let mut has_text_changed = false;
         if outside::is_news(&self.document.session, &read) {
-            let followed = self.document.change(|session| outside::follow(session, read));
-            has_text_changed = followed != DiskChange::TextUnchanged;
+            let disk_change = self.document.change(|session| outside::follow(session, read));
+            has_text_changed = disk_change != DiskChange::TextUnchanged;
         }
 
         if matches!(self.document.session.disk, Disk::Conflict(_)) {
@@ -61,11 +63,13 @@ impl App {
         true
     }
 
-    /// Opens the dialog for a conflict with the file on disk, or for git's conflict markers in it.
+    /// Opens the dialog for a conflict with the file on disk, or for git's conflict markers in it. A merge
+    /// that leaves nothing to choose is applied at once, and without a conflict nothing happens.
     pub(super) fn review_conflict(&mut self) {
         match Resolution::of(&self.document.session) {
             Some(resolution) if resolution.choices.is_empty() => self.resolve(&resolution),
             Some(resolution) => self.dialogs.push(Dialog::Conflict(resolution)),
+            // The syntax is broken, and no two sides could be read from git's markers.
             None if self.document.session.document.is_broken() => {
                 self.fail(Notice::new("Can't resolve this conflict", CANNOT_MERGE));
             }

@@ -1,4 +1,8 @@
 //! Carries out each [`Action`] that a view asks for. The longer flows are in the files beside this one.
+//!
+//! A *proposal* is a list of changes to entries. A *case* is a customer's problem on the Explain page.
+//! `self.references` holds what is read beside the open document, such as journals, which are Eigent's
+//! databases of tasks. `self.loads` holds the files that are being read, in a [`Queue`] for each purpose.
 
 use super::state::App;
 use crate::catalog::check::{Problem, Remedy};
@@ -20,6 +24,8 @@ use crate::window::state::undo::{Direction, NextStep, UndoSubject};
 
 impl App {
     pub fn act(&mut self, action: Action) {
+        // A flow can be given a further step for when it ends, such as quitting after a save.
+        // The `None` that is passed to `open_prompt`, `open_file` and `save` means that nothing follows.
         match action {
             Action::Edit(operation) => self.edit(operation),
             Action::Step(direction) => self.step(direction),
@@ -43,12 +49,14 @@ impl App {
             Action::TryOverride(question) => self.try_override(&question),
             Action::TryOverrideForQuestion => self.try_override_for_question(),
             Action::SaveOverride => self.save_override(),
+            // The trial is the text of the override that Inspect is trying.
             Action::DropOverride => self.pages.inspector.set_trial(String::new()),
             Action::NewCase => self.start_new_case(),
 
             Action::Prompt(purpose) => self.open_prompt(purpose, None),
             Action::ReadJournal(path) => self.use_paths(PromptKind::Journal, vec![path]),
             Action::Dropped(paths) => self.use_dropped_files(paths),
+            // A prompt's loads go on. They are cancelled when the prompt closes.
             Action::CancelLoading => self.loads.retain(|queue| matches!(queue, Queue::Prompt(_))),
             Action::OpenFile(path) => self.open_file(path, None),
             Action::OpenExample(example) => self.open_example(example),
@@ -60,6 +68,7 @@ impl App {
             Action::Quit => self.leave(Leave::Quit),
             Action::ReviewConflict => self.review_conflict(),
 
+            // This forgets the catalog that the open override is compared with.
             Action::ForgetReference => self.references.set_behind_override(None),
             Action::ForgetJournals => self.references.journals.clear(),
             Action::AddDeployment => self.dialogs.push(Dialog::Register(Box::default())),
@@ -81,7 +90,7 @@ impl App {
             Action::UpdateMachine => self.update_machine(),
             Action::Restore => self.offer_to_restore(),
             Action::CancelHistory => self.document.history.cancel(),
-            // A fresh follower reads the history again.
+            // Resetting this state makes it read the file's git history again.
             Action::ReadHistory => self.document.history = Default::default(),
             Action::Doctor => self.examine(),
             Action::Palette => self.dialogs.push(Dialog::Palette { query: String::new(), row: 0 }),
@@ -95,6 +104,7 @@ impl App {
     }
 
     fn add_and_name(&mut self, proposal: Proposal) {
+        // With only one entry selected, the edit moves the selection to the new entry.
         self.document.deselect_others();
         self.edit(Operation::Propose(proposal));
         self.navigate(Navigation::FocusEditor);
@@ -122,6 +132,7 @@ impl App {
         }
     }
 
+    /// Three remedies need a flow of their own. Any other fix is an edit to the text.
     fn fix(&mut self, problem: Problem) {
         match problem.finding.fix.as_ref().map(|fix| &fix.remedy) {
             Some(Remedy::SaveAsUtf8) => self.save(None),
@@ -132,7 +143,8 @@ impl App {
     }
 
     fn show(&mut self, page: Page) {
-        // The first visit to Inspect asks about the selected entry, so that the page isn't empty.
+        // The first visit to Inspect asks about the selected entry, so that the page isn't empty. A visit
+        // from the Start page doesn't do that.
         let is_first_visit =
             page == Page::Inspect && self.page != Page::Start && self.pages.inspector.is_blank();
         if is_first_visit
@@ -162,6 +174,7 @@ impl App {
         let version = release.map(|release| release.version.to_owned());
         self.machine
             .change_settings(|settings| settings.eigent_version.clone_from(&version));
+        // The open document is checked again if the release's rules differ.
         self.follow_rules();
     }
 }

@@ -1,4 +1,5 @@
-//! Running doctor on this machine's Eigent, and keeping the open document on the rules of the right release.
+//! Runs *doctor*, the check of this machine's Eigent, and keeps the open document on the right *rules*. The
+//! rules are how one release of Eigent behaves, and include that release's built-in catalog.
 
 use super::state::App;
 use crate::tools::doctor::Examination;
@@ -22,7 +23,8 @@ impl App {
             .push(Dialog::Doctor(Box::new(Doctor { examining: Some(examining), examination: None })));
     }
 
-    /// Gives the open document the rules that apply now. Call it after the release or the installation has changed.
+    /// Gives the open document the rules that apply now. Call it after the release or the installation has
+    /// changed.
     pub(super) fn follow_rules(&mut self) {
         let session = &self.document.session;
         let rules = self.machine.local_eigent().rules_for(session.deployed.setup.project());
@@ -30,7 +32,7 @@ impl App {
         if shows_built_in && rules.built_in_text() != *session.saved {
             // This release has another built-in catalog, so that one is shown.
             self.document.change(|session| *session = Example::BuiltIn.session(&rules));
-        } else if rules != session.rules || rules.basis() != session.rules.basis() {
+        } else if rules != session.rules {
             self.document.change(|session| session.set_rules(&rules));
         }
     }

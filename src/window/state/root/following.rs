@@ -1,6 +1,10 @@
 //! Keeps what the plan depends on up to date: the baseline, `modelcap.toml`, the journals and git's history.
 //!
 //! Workers read all of it. These functions run before every frame, and take in what has arrived.
+//!
+//! The *plan* judges whether the open file's changes are safe. It compares the file with the *baseline*, the
+//! version that is deployed today, and looks for interrupted tasks in the *journals*, Eigent's databases of
+//! tasks.
 
 use super::other_files::list_load;
 use super::state::App;
@@ -23,7 +27,11 @@ impl App {
         }
     }
 
+    /// Starts reading the baseline, `modelcap.toml` and the journals again if a file or one of the user's
+    /// choices has changed, and gives the result to the open document once it arrives.
     pub(super) fn follow_deployment(&mut self) {
+        // A watched file has changed, perhaps because Eigent was upgraded. `follow_rules` has the document
+        // checked by the release of Eigent that applies now.
         if self.document.deployment_follower.is_outdated() {
             self.machine.find_eigent_again();
             self.follow_rules();
@@ -44,10 +52,12 @@ impl App {
         self.start_loads(Queue::Automatic, loads);
 
         self.document.change(|session| session.set_deployed(deployed));
+        // The `modelcap.toml` that was just read may name another release.
         self.follow_rules();
     }
 
-    /// Reading every commit is slow, so it happens only while the History tab is showing.
+    /// Reads the open file's history in git. Reading every commit is slow, so it happens only while the
+    /// History tab is showing.
     pub(super) fn follow_history(&mut self) {
         if let Some(Dialog::Review { review, .. }) = self.dialogs.last()
             && review.tab == ReviewTab::History

@@ -1,4 +1,8 @@
 //! Sending a question to the Inspect page, and trying an override there.
+//!
+//! A question asks what becomes of a request to one model. An override is a single entry that takes the
+//! catalog's place for that model. Inspect answers for the open file, or for a customer's setup, which is
+//! their catalog and release of Eigent as the Explain page has worked them out.
 
 use super::state::App;
 use crate::tools::explain::CustomerSetup;
@@ -17,18 +21,20 @@ impl App {
         }
         let inspector = &mut self.pages.inspector;
         inspector.ask(question);
+        // A question that names a protocol of Deuz, the other library that Inspect covers, is about Deuz.
         inspector.tab =
             if question.deuz_protocol.is_some() { InspectorTab::Deuz } else { InspectorTab::Eigent };
         self.page = Page::Inspect;
     }
 
-    /// With `None`, Inspect answers for the open file again.
+    /// Makes Inspect answer for a customer's setup. With `None`, Inspect answers for the open file again.
     pub(super) fn inspect_customer_setup(&mut self, setup: Option<CustomerSetup>) {
         if let Some(setup) = &setup
             && let Some(question) = &setup.question
         {
             self.inspect(question);
         }
+        // This comes last, because `inspect` may clear the setup.
         self.references.set_customer_setup(setup);
     }
 
@@ -60,7 +66,8 @@ impl App {
             return self.tell("There is no valid override to save.");
         };
         let text = overrides::entry_json(&entry) + "\n";
-        self.open_prompt(PromptKind::Export { name: "override.json".to_owned(), text }, None);
+        let after_saving = None;
+        self.open_prompt(PromptKind::Export { name: "override.json".to_owned(), text }, after_saving);
     }
 
     /// The question in Inspect's form, or `None` while that is incomplete or invalid.

@@ -1,4 +1,7 @@
 //! Leaving the open document, for another one or to quit, without losing an edit.
+//!
+//! A *draft* is the recovery copy of a document's unsaved edits, and a [`Session`] is an open file with its
+//! edits. An *override* is a single entry that takes the place of the catalog for one model.
 
 use super::state::App;
 use crate::catalog::proposal::Proposal;
@@ -28,6 +31,7 @@ impl App {
     }
 
     pub(super) fn leave_without_asking(&mut self, leave: Leave) {
+        // The edits are saved or given up by now, so there is nothing left to recover.
         self.document.draft.clear();
         match leave {
             Leave::Quit => self.may_quit = true,
@@ -45,7 +49,7 @@ impl App {
 
     /// `draft_lock` is the lock on the draft that `session` was recovered from, if it was.
     fn replace_document(&mut self, mut session: Session, draft_lock: Option<DraftLock>) {
-        // The release may have changed while the file was being read.
+        // The rules are those of one release of Eigent, which may have changed while the file was being read.
         let rules = self.machine.rules();
         if session.rules != rules {
             session.set_rules(&rules);
@@ -65,6 +69,8 @@ impl App {
             .retain(|dialog| matches!(dialog, Dialog::Recover(..) | Dialog::Message(_)));
         let path = &self.document.session.path;
         self.machine.change_settings(|settings| {
+            // The next start returns to `left_off`. Its baseline, the version that the file is compared with,
+            // was chosen for the old file.
             if settings.left_off.file != *path {
                 settings.left_off.file = path.clone();
                 settings.left_off.baseline = BaselineChoice::Automatic;
@@ -72,7 +78,8 @@ impl App {
         });
     }
 
-    /// An override is most likely meant for the catalog that was open just before it.
+    /// If an override has just been opened, makes `old` the catalog that it is compared with. An override is
+    /// most likely meant for the catalog that was open just before it.
     fn compare_override_with(&mut self, old: &Session) {
         let is_override = !self.document.session.document.is_catalog();
         let was_valid_catalog = old.document.is_catalog() && old.checked.accepted().is_some();
@@ -87,7 +94,8 @@ impl App {
         if self.document.session.document.has_models_list() {
             self.apply_and_review(Proposal::put([*entry]), vec![OVERRIDE_DIGEST_NOTE.into()]);
         } else {
-            self.open_prompt(PromptKind::CatalogFor(entry), None);
+            let then_leave = None;
+            self.open_prompt(PromptKind::CatalogFor(entry), then_leave);
         }
     }
 }

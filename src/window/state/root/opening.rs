@@ -1,4 +1,10 @@
 //! Opening a catalog or an override, and recovering the edits that a crash left behind.
+//!
+//! An *override* is a single entry that takes the catalog's place for one model. A *draft* is a copy of the
+//! unsaved edits, which is locked while a running Modelcap uses it. A *session* is an open file's state.
+//!
+//! `Load::new(verb, name, read, finish)` calls `read` on a worker thread, and then `finish` with its value on
+//! the window's thread. `App::leave` replaces the open document, after asking about any unsaved edits.
 
 use std::path::PathBuf;
 
@@ -30,7 +36,8 @@ impl App {
         let rules = self.machine.rules();
         let name = file_name(&path);
         let read = move |_: &_| {
-            let document = files::open(&path, None).map_err(ErrorMessage::new)?;
+            let forced_kind = None;
+            let document = files::open(&path, forced_kind).map_err(ErrorMessage::new)?;
             Ok(Box::new(Session::new(file_name(&path), Some(path), document, &rules)))
         };
         Load::new("open", &name, read, |app: &mut Self, session| {
@@ -39,13 +46,14 @@ impl App {
     }
 
     pub(super) fn show_opened_file(&mut self) {
-        // A catalog that is opened to import into leaves the lists in view.
+        // The Import page stays, since a catalog that is opened there is the one to import into.
         if self.page != Page::Import {
             self.page = Page::Catalog;
         }
     }
 
-    /// A slow file must not replace one that was asked for later.
+    /// Cancels the files that are still being opened, since a slow file must not replace one that was asked
+    /// for later. `Queue::Automatic` may be reopening the file from the last start.
     pub(super) fn cancel_opening(&mut self) {
         self.loads.cancel(Queue::Opening);
         self.loads.cancel(Queue::Automatic);
@@ -65,10 +73,11 @@ impl App {
     /// Opens the catalog that Eigent uses on this machine, or says why there is none.
     pub(super) fn open_eigent_catalog(&mut self) {
         self.machine.find_eigent_again();
+        // The candidates are the catalogs that Eigent may be using, where `None` is the built-in one.
         let is_variable_set = self.machine.configuration.candidates().iter().any(Option::is_some);
         match self.machine.catalog_in_use.clone() {
             Some(path) if path.is_file() => self.open_file(path, None),
-            // Doctor says what is wrong with the setting.
+            // The variable is set, but leads to no file. `examine` opens the Doctor dialog, which says why.
             _ if is_variable_set => self.examine(),
             _ => {
                 let text =
@@ -114,6 +123,8 @@ impl App {
         });
         self.document.select_first_of(first_changed.as_slice());
 
+        // A draft never stores a value that may be a credential, so such a value is lost unless the file has
+        // it.
         if lost_values == 0 {
             self.tell("Recovered your edits. They aren't saved yet.");
         } else {

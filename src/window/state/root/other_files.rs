@@ -1,4 +1,12 @@
 //! Reading the files that are used beside the open one: journals, lists, case files and a reference catalog.
+//!
+//! A *journal* is Eigent's database of tasks. A *list*, or inventory, names a team's deployments. *Case
+//! files* are what a customer sent, for the Explain page. The *reference catalog* is the one that an open
+//! override (a single entry) is compared with.
+//!
+//! `Load::new(verb, name, read, finish)` calls `read` on a worker thread, and then `finish` with its value on
+//! the window's thread. If `read` fails, the user sees "Can't `verb` `name`". A load's `Queue` decides when
+//! it is cancelled.
 
 use std::path::{Path, PathBuf};
 
@@ -50,7 +58,8 @@ impl App {
     }
 }
 
-/// Checks that a journal, or a folder of them, can be read, and adds it to those that the plan uses.
+/// Checks that a journal, or a folder of them, can be read, and adds it to the journals whose interrupted
+/// tasks each edit is judged against.
 pub(super) fn journal_load(path: PathBuf) -> Load<App> {
     let name = file_name(&path);
     let read = move |_: &_| match journal::read_named(std::slice::from_ref(&path)).faults.pop() {
@@ -71,6 +80,7 @@ pub(super) fn list_load(path: PathBuf) -> Load<App> {
         Ok((path, inventory))
     };
     Load::new("use", &name, read, |app: &mut App, (path, inventory)| {
+        // This lets the window tell the file from others of the same name.
         app.machine.note_consulted(&path);
         app.pages.importer.add(Some(path), inventory);
     })

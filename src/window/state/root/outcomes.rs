@@ -1,4 +1,6 @@
-//! Carrying out what the user decided in a dialog.
+//! Carries out what the user decided in a dialog. Dialogs form a stack, and a *prompt* is one that asks for a
+//! file or a git revision. A *proposal* is a list of changes to entries. A *draft* is a copy of unsaved edits
+//! that a crash left behind.
 
 use super::state::App;
 use crate::tools::apply::Approval;
@@ -29,6 +31,8 @@ impl App {
             (Outcome::ReplaceFile { path, text }, _) => self.write_export(&path, &text),
             (Outcome::Save, Dialog::Unsaved(leave)) => self.save(Some(leave)),
             (Outcome::DiscardEdits, Dialog::Unsaved(leave)) => self.leave_without_asking(leave),
+            // The Review sheet holds a prepared save if the Save command opened it to ask for approval.
+            // `then` is what follows that save, such as quitting.
             (Outcome::Save, Dialog::Review { review, then }) => match review.save {
                 Some(save) => self.write_save(save, then),
                 None => self.save_as_reviewed(),
@@ -52,9 +56,11 @@ impl App {
                 self.apply_proposal(restoration.proposal())
             }
             (Outcome::UpdateEntries, Dialog::Verify(verification)) => self.take_verified(&verification),
-            (Outcome::ApplyToMachine, Dialog::Apply(shown)) => self.apply_to_machine(*shown),
-            (Outcome::StopWaiting, Dialog::Apply(shown)) => {
-                self.offer_to_apply(shown.request, Approval { allows_breaking: true, ..Approval::default() });
+            (Outcome::ApplyToMachine, Dialog::Apply(offer)) => self.apply_to_machine(*offer),
+            // Some changes were put off for interrupted tasks. The dialog opens again, and offers to make
+            // them now even though that breaks those tasks.
+            (Outcome::StopWaiting, Dialog::Apply(offer)) => {
+                self.offer_to_apply(offer.request, Approval { allows_breaking: true, ..Approval::default() });
             }
             // The dialog was only closed.
             _ => {}

@@ -1,4 +1,9 @@
-//! Taking in what worker threads have finished. This runs before every frame.
+//! Takes in what worker threads have finished. This runs before every frame.
+//!
+//! A *load* reads a file on a worker, and its result is a closure, `finish`, that puts the file to use in the
+//! [`App`]. Each load is in a [`Queue`], which says who is waiting for it. A *prompt* is a dialog that asks
+//! for a path, and has a queue of its own. A `follow` method keeps some state in step with what it was made
+//! from.
 
 use super::state::App;
 use crate::window::state::dialog::Dialog;
@@ -6,7 +11,8 @@ use crate::window::state::jobs::Job;
 use crate::window::state::loading::{LoadResult, Queue};
 use crate::window::state::prompt::PromptKind;
 
-/// The queues whose errors get a dialog of their own.
+/// The queues of the files that the user asked for. Their errors get a dialog, while an error in
+/// `Queue::Automatic` gets only a short notice.
 const QUEUES_ASKED_FOR: [Queue; 4] = [Queue::Opening, Queue::OtherVersions, Queue::CaseFiles, Queue::Other];
 
 impl App {
@@ -16,6 +22,7 @@ impl App {
         self.finish_loads();
         self.pages.importer.lists.follow(&self.jobs);
         self.poll_top_dialog();
+        // The deployment is the catalog's surroundings: `modelcap.toml`, this machine's Eigent and so on.
         self.follow_deployment();
         self.follow_history();
     }
@@ -65,6 +72,7 @@ impl App {
                 }
             }
             Some(Dialog::Verify(verification)) => verification.poll(),
+            // This dialog offers entries from another version, and its offers depend on the open file.
             Some(Dialog::Promote(promoting)) => promoting.follow(&self.document.session),
             _ => {}
         }
@@ -85,7 +93,8 @@ impl App {
                 finish(self);
             }
         }
-        // The other files may have arrived already, and would then wake nobody.
+        // The prompt's other files may have arrived already. No worker would then wake the window for them,
+        // so this asks for another frame.
         let wake = self.jobs.waker();
         wake();
     }

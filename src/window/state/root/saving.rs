@@ -2,6 +2,10 @@
 //!
 //! A save is prepared first, from freshly read files. It is written at once if it needs no approval, and
 //! otherwise the Review sheet asks. Throughout, `then` is what follows a successful save, such as quitting.
+//!
+//! A save's *plan* says what it does to tasks, and its *judgement* is that plan's verdict in words. The plan
+//! compares with a *baseline*, which is usually the deployed version of the catalog. A *setup* is the rest of
+//! what a plan needs, such as `modelcap.toml` and the *journals*, which are Eigent's databases of tasks.
 
 use std::path::{Path, PathBuf};
 
@@ -42,7 +46,8 @@ impl App {
         }
     }
 
-    /// Pressing Save in the Review sheet approves what the sheet showed. It asks again only if there is more.
+    /// Pressing Save in the Review sheet approves what the sheet showed. The user is asked again only if the
+    /// fresh plan says something else, or if the save would overwrite other text.
     pub(super) fn save_as_reviewed(&mut self) {
         let Some(path) = self.document.session.path.clone() else { return self.save(None) };
         let shown = self.document.session.judgement.sentences.clone();
@@ -71,7 +76,8 @@ impl App {
         // The baseline and the journals are read again, so that an approval never rests on old facts.
         let mut choices = self.setup_choices();
         if choices.path.is_none() && choices.baseline == Some(OtherVersion::Opened) {
-            // A document that never had a file was never deployed as it was opened.
+            // A document that never had a file was never deployed as it was opened. With `None`,
+            // `modelcap.toml`, git or this machine decides the baseline.
             choices.baseline = None;
         }
         let home = &self.machine.host.eigent;
@@ -105,7 +111,9 @@ impl App {
                     self.leave_without_asking(leave);
                 }
             }
+            // Another program wrote the file after the save was prepared, so the save starts over.
             SaveOutcome::FileChanged => self.save_to(save.path, then),
+            // The file can't be replaced in one step, so the user is asked before it is written in place.
             SaveOutcome::NeedsInPlace(obstacle) => {
                 save.obstacle = Some(obstacle);
                 self.ask_to_save(save, then);
@@ -124,8 +132,8 @@ impl App {
         let session = &self.document.session;
         let is_first_save = session.path.is_none() || !self.machine.settings.has_explained_deploying;
         let is_valid_catalog = session.document.is_catalog() && !session.checked.report.is_rejected();
-        let is_in_use = session.use_here.is_open_file();
-        if is_first_save && is_valid_catalog && !is_in_use {
+        let does_eigent_use_it = session.use_here.is_open_file();
+        if is_first_save && is_valid_catalog && !does_eigent_use_it {
             self.document.view.shows_how_to_deploy = true;
             self.machine.change_settings(|settings| settings.has_explained_deploying = true);
         }

@@ -1,4 +1,8 @@
 //! What the window opens when it starts.
+//!
+//! A *load* reads a file in the background and then puts the result into the app. [`LeftOff`] is what was
+//! open when the window last closed. That includes the *baseline*, which is the version that edits are
+//! compared with, any *journals* (Eigent's databases of tasks), and any *inventories* (lists of deployments).
 
 use std::path::PathBuf;
 
@@ -13,21 +17,23 @@ use crate::window::state::machine::Host;
 use crate::window::state::scene::Page;
 
 impl App {
-    /// With no file, it picks up where the user left off, or else opens the catalog that this machine uses.
+    /// Opens `file`. With no file, the app picks up where the user left off, or else opens the catalog that
+    /// this machine uses.
     pub fn new(host: Host, file: Option<PathBuf>, waker: Waker) -> Self {
         let mut app = Self::blank(host, waker);
         let left_off = app.machine.settings.left_off.clone();
 
-        let mut from_last_run = Vec::new();
+        let mut automatic_loads = Vec::new();
         match file {
             Some(path) => app.open_named_file(paths::absolute(path), &left_off),
-            None => from_last_run = app.go_on_from(&left_off),
+            None => automatic_loads = app.go_on_from(&left_off),
         }
-        from_last_run.extend(left_off.journals.into_iter().map(journal_load));
-        from_last_run.extend(left_off.inventories.into_iter().map(list_load));
-        app.start_loads(Queue::Automatic, from_last_run);
+        automatic_loads.extend(left_off.journals.into_iter().map(journal_load));
+        automatic_loads.extend(left_off.inventories.into_iter().map(list_load));
+        app.start_loads(Queue::Automatic, automatic_loads);
 
         if let Some(folders) = app.machine.host.folders.clone() {
+            // This offers to recover unsaved work.
             app.look_for_drafts(folders);
         }
         if let Some(question) = left_off.question {
@@ -39,7 +45,7 @@ impl App {
     /// Opens the file from the command line. If it was open last time too, it keeps its baseline.
     fn open_named_file(&mut self, path: PathBuf, left_off: &LeftOff) {
         let was_open = left_off.file.as_ref() == Some(&path);
-        let mut loads = vec![self.document_load(path, None).then(Self::show_opened_file)];
+        let mut loads = vec![self.plain_document_load(path).then(Self::show_opened_file)];
         if was_open && let Some(baseline) = self.last_baseline_load(left_off) {
             loads.push(baseline.then(Self::show_review_if_no_dialog));
         }
@@ -53,14 +59,14 @@ impl App {
         // A file that has gone is tried all the same, so that the user hears why it isn't open.
         if let Some(path) = &left_off.file {
             has_file = path.exists();
-            loads.push(self.document_load(path.clone(), None));
+            loads.push(self.plain_document_load(path.clone()));
         }
         if !has_file
             && let Some(path) = &self.machine.catalog_in_use
             && path.is_file()
         {
             has_file = true;
-            loads.push(self.document_load(path.clone(), None));
+            loads.push(self.plain_document_load(path.clone()));
         }
         loads.extend(self.last_baseline_load(left_off));
 
@@ -73,6 +79,13 @@ impl App {
         loads
     }
 
+    /// The load that opens a file and adds no entry to it.
+    fn plain_document_load(&self, path: PathBuf) -> Load<Self> {
+        let entry_to_add = None;
+        self.document_load(path, entry_to_add)
+    }
+
+    /// The load for the baseline that the user chose last time. `None` if they chose none.
     fn last_baseline_load(&self, left_off: &LeftOff) -> Option<Load<Self>> {
         let file = left_off.file.clone()?;
         let source = match left_off.baseline.clone() {

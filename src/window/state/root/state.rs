@@ -1,4 +1,10 @@
 //! [`App`], which holds all of the window's state, and the small steps that every flow uses.
+//!
+//! The *session* is the open file with all that is worked out from it, and the *baseline* is the version that
+//! it is compared with. A *scene* is the read-only state that views draw from. A *load* reads a file on a
+//! worker thread, and its *queue* decides when it is cancelled and where its error shows. A *prompt* is a
+//! dialog that asks for a file. An *override* is a file with a single entry, and a *journal* is
+//! Eigent's database of tasks.
 
 use crate::base::redact::{Show, Shown};
 use crate::base::text::join_at_most;
@@ -32,7 +38,7 @@ pub struct Pages {
     pub inspector: Inspector,
     pub explainer: Explainer,
     pub importer: Importer,
-    /// What the open override does, if the open file is one.
+    /// If the open file is an override, the cached description of what it does.
     pub open_override: Memo<SceneStamps, Option<WordedAnswer>>,
 }
 
@@ -66,7 +72,9 @@ pub struct App {
     pub pages: Pages,
     /// A stack, of which only the last dialog shows.
     pub dialogs: Vec<Dialog>,
+    /// What is used beside the open document and never edited, such as journals.
     pub references: References,
+    /// This machine's Eigent, and Modelcap's own settings.
     pub machine: Machine,
     pub jobs: Jobs,
     /// A short message about what just happened, such as "Saved". The window takes it and shows it for a while.
@@ -81,7 +89,9 @@ impl App {
     pub(super) fn blank(host: Host, waker: Waker) -> Self {
         let machine = Machine::new(host);
         let jobs = Jobs::new(waker);
-        let draft = DraftKeeper::start(machine.host.folders.as_ref(), None, &jobs);
+        // A draft is a copy of the unsaved edits, kept in case of a crash.
+        let recovered_draft = None;
+        let draft = DraftKeeper::start(machine.host.folders.as_ref(), recovered_draft, &jobs);
         Self {
             document: OpenDocument::new(Example::BuiltIn.session(&machine.rules()), draft, &jobs),
             page: Page::Catalog,
@@ -128,7 +138,9 @@ impl App {
         format!("{}{edited} – Modelcap", session.name)
     }
 
-    /// If a prompt is showing, it waits for the loads in place of `queue`, and shows their errors.
+    /// Starts the loads in `queue`. If the user asked for them while a prompt is showing, they go in the
+    /// prompt's queue instead. They then replace the prompt's earlier loads, and the prompt shows their
+    /// errors.
     pub(super) fn start_loads(&mut self, mut queue: Queue, loads: Vec<Load<Self>>) {
         let is_users_request = queue != Queue::Automatic;
         if is_users_request && let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last() {
@@ -150,6 +162,7 @@ impl App {
             None => format!("Changed {}.", self.document.session.name),
         };
         self.tell(what_happened + " Save to keep it.");
+        // With only one entry selected, the edit can move the selection to the entries that it writes.
         self.document.deselect_others();
         self.edit(Operation::Propose(proposal));
     }
@@ -162,12 +175,15 @@ impl App {
         if let Some(Dialog::Review { review, then }) = self.dialogs.last_mut() {
             review.save = None;
             review.notes.clear();
+            // `then` is what was to follow the save, such as quitting.
             *then = None;
         }
     }
 
-    /// Has the baseline, `modelcap.toml` and the journals read again before the next frame.
+    /// Has a worker read the baseline, `modelcap.toml` and the journals again, starting before the next
+    /// frame.
     pub(super) fn read_deployment_again(&mut self) {
+        // A new follower has read nothing yet, so it starts at once.
         self.document.deployment_follower = Default::default();
     }
 

@@ -1,5 +1,10 @@
 //! Writing the two files that a team keeps beside its catalog: `modelcap.toml`, and the accepted file, which
 //! lists the breaking changes that the team has approved. Both are written at once, and Undo doesn't apply.
+//!
+//! `modelcap.toml` is called the project. The *baseline* is the deployed version of the catalog, and a *plan*
+//! says what the changes since the baseline do to tasks. A *journal* is Eigent's database of tasks, and an
+//! *inventory* is a list of deployed models. `read_deployment_again` has the baseline, the project and the
+//! journals read anew.
 
 use std::path::Path;
 
@@ -26,9 +31,11 @@ impl App {
         let Some(catalog) = &session.path else { return };
         let deployed = &session.deployed;
 
-        // The lines are for CI, which compares with the deployed version only and not with the file on this disk.
+        // The lines are for CI, which compares with the deployed version only. Passing `false` keeps the file
+        // on this disk out of the comparison, even if the document is edited.
         let is_edited = false;
         let plan = session.review(&deployed.setup, session.baseline_in(deployed, is_edited));
+        // A gap is something that the plan needed and couldn't read, so the plan may miss changes.
         if let Some(gap) = plan.gaps().next() {
             return self.fail(Notice::new("Nothing was recorded", gap));
         }
@@ -48,6 +55,7 @@ impl App {
         }
     }
 
+    /// Adds a name to the project's `no_entry` list, which has the models and deployments that need no entry.
     pub(super) fn add_to_no_entry(&mut self, pattern: &str) {
         let edit = ProjectEdit { no_entry: vec![pattern.to_owned()], ..ProjectEdit::default() };
         if let Some(file) = self.edit_project(&edit) {
@@ -55,18 +63,21 @@ impl App {
         }
     }
 
-    /// Adds `[[model]]` rows. They describe the deployments, so they hold whether or not the catalog is saved.
+    /// Adds `[[model]]` rows to the project. They describe the deployments, so they hold whether or not the
+    /// catalog is saved.
     pub(super) fn record_rows(&mut self, rows: Vec<ModelRow>) {
         if rows.is_empty() {
             return;
         }
-        let names = join_at_most(rows.iter().map(|row| &row.name), 2);
+        let max_names_shown = 2;
+        let names = join_at_most(rows.iter().map(|row| &row.name), max_names_shown);
         if let Some(file) = self.edit_project(&ProjectEdit { rows, ..ProjectEdit::default() }) {
             self.tell(format!("Recorded {names} in {file}"));
         }
     }
 
-    /// Saves the baseline, release, journals and lists that were chosen in the window. The rest of the file stays.
+    /// Saves the baseline, release, journals and inventories that were chosen in the window. The rest of the
+    /// project file stays.
     pub(super) fn write_project(&mut self) {
         let session = self.document.session.clone();
         let Some(catalog) = &session.path else { return };
@@ -103,7 +114,7 @@ impl App {
         }
     }
 
-    /// The version to add to the project's `eigent` list, if it lacks one.
+    /// The version that replaces the project's whole `eigent` list, or `None` to leave the list alone.
     fn release_to_write(&self, project: &Project) -> Option<String> {
         let release = self.release_missing_from(project)?;
         if let Some(installed) = &self.machine.installation.version
@@ -111,7 +122,8 @@ impl App {
         {
             return Some(installed.text.clone());
         }
-        // A release is named after the oldest version with its rules. For the newest one, nobody may run that.
+        // A release is a group of Eigent's versions with the same rules, and `release.version` is just one of
+        // them. For the newest release it may be a version that nobody runs, so "newest" is written.
         let is_newest = Rules::of(release).upgraded().is_none();
         Some(if is_newest { "newest" } else { release.version }.to_owned())
     }
@@ -129,7 +141,8 @@ impl App {
     }
 }
 
-/// Returns how many lines were added.
+/// Adds a line to the accepted file at `path` for each change in `plan` that needs one. Returns how many
+/// lines were added.
 fn write_accepted_lines(
     path: &Path,
     catalog: &Path,

@@ -1,4 +1,10 @@
 //! Opening the Verify dialog for some deployments, and using the entries that it proposes.
+//!
+//! Verify sends small requests to deployments to learn which efforts they take, and proposes entries that
+//! fit. A deployment's `Scope` is its platform and name. The Import page shows *lists* of a team's
+//! deployments, with a `Row` for each deployment, and *groups* the rows that run the same model. A `Base` is
+//! what a new entry is made from. `self.split()` lends the state in two parts: `scene` to read, and `inputs`
+//! to change.
 
 use super::App;
 use crate::base::redact::Shown;
@@ -17,7 +23,8 @@ impl App {
         self.dialogs.push(Dialog::Verify(Box::new(verification)));
     }
 
-    /// For a deployment whose model is being chosen in the dialog under Verify.
+    /// For a deployment whose model is being chosen in another dialog (the "picker"). Verify opens on top of
+    /// that dialog.
     pub(super) fn verify_name(&mut self, scope: Scope) {
         let verification =
             self.new_verification(vec![DeploymentToVerify::new(scope, None)], Destination::Picker);
@@ -35,11 +42,12 @@ impl App {
         };
         let (scene, inputs) = self.split();
         let importer = &inputs.pages.importer;
+        // This table of models also knows which model each listed deployment runs.
         let models = importer.grouped(&scene).import.models.clone();
         let mut deployments = Vec::new();
         for row in rows {
-            deployments
-                .push(DeploymentToVerify::new(row.scope().clone(), importer.choices().entry(row, &models)));
+            let entry_to_import = importer.choices().entry(row, &models);
+            deployments.push(DeploymentToVerify::new(row.scope().clone(), entry_to_import));
         }
 
         let mut verification = self.new_verification(deployments, destination);
@@ -99,8 +107,10 @@ impl App {
     /// Uses the proposed entries, after the Verify dialog has closed.
     pub(super) fn take_verified(&mut self, verification: &Verification) {
         let (scene, inputs) = self.split();
+        // The picker and a group of rows each ask about one deployment, so they take only the first entry.
         let Some(first) = verification.proposed_entries(&scene).into_iter().next() else { return };
-        let rows = verification.rows_to_record(&scene);
+        // What Verify found is also written to `modelcap.toml`, as `[[model]]` rows.
+        let model_rows = verification.rows_to_record(&scene);
         match (&verification.destination, inputs.dialog) {
             (Destination::Picker, Some((Dialog::Register(register), _))) => register.take_verified(first),
             (Destination::Picker, Some((Dialog::ChooseModel(choice), _))) => {
@@ -117,6 +127,6 @@ impl App {
                 self.apply_proposal(proposal);
             }
         }
-        self.record_rows(rows);
+        self.record_rows(model_rows);
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! The code calls the JSON tab the source. In a narrow window the profile ("What Eigent sends") has no pane
 //! of its own, and is a third tab here.
+//!
+//! `scene` is the window's state for reading, `view` is what this page keeps between frames, and `out`
+//! collects the actions that the user asks for.
 
 use egui::{Panel, Ui};
 
@@ -18,7 +21,8 @@ use crate::window::widgets::{Icon, Tab, canvas_frame, from_the_right, row_of_hei
 pub struct Editor<'a> {
     /// Whether the profile is one of the tabs.
     pub has_profile_tab: bool,
-    /// What Eigent would send with the open file, if that is a valid override.
+    /// What Eigent would send with the open file, if the file is a valid override. An override is a single
+    /// entry that takes the place of the catalog for one model.
     pub open_override: Option<&'a WordedAnswer>,
 }
 
@@ -66,6 +70,7 @@ impl Editor<'_> {
             offered.push(Tab::new(PaneTab::Profile, profile::TITLE, "What becomes of each effort"));
         }
 
+        // `tabs` draws the tabs, and returns the one that the user picked in this frame.
         match tabs(ui, Some(current_tab(scene, view)), offered) {
             Some(PaneTab::Profile) => view.shows_profile = true,
             Some(PaneTab::Editing(tab)) => {

@@ -1,7 +1,9 @@
 //! The form for one entry. It works on the entry's JSON text, so it can show and mend an invalid entry too.
 //!
-//! Under each field are its problems, and a warning if an edit there has changed the entry's digest. Changes
-//! are measured against the baseline, which is usually the deployed version of the file.
+//! Under each field are its problems, and a warning if an edit there has changed the entry's *digest*, the
+//! hash that must stay the same for interrupted tasks to resume. Changes are measured against the *baseline*,
+//! which is usually the deployed version of the file. A *placeholder* is the revision that Modelcap makes up
+//! for a built-in entry whose real revision isn't public.
 
 use egui::Ui;
 use serde_json::Value;
@@ -49,6 +51,7 @@ pub struct EntryForm<'a> {
     field_to_focus: Option<Field>,
     /// Whether the installed Eigent's own catalog was found, from which a placeholder can be replaced.
     has_eigents_catalog: bool,
+    /// The queue for what the user asks for. The form itself changes nothing.
     out: &'a Actions,
 }
 
@@ -69,6 +72,7 @@ impl<'a> EntryForm<'a> {
     pub fn show(&self, ui: &mut Ui) {
         self.title_row(ui);
         self.show_problems(ui, |problem| problem.finding.field.is_none());
+        // The catalog's top-level revision is part of every entry's digest.
         let is_catalog_revision_changed = self.session.comparison().moved_revision().is_some();
         if is_catalog_revision_changed && self.digest_change().is_some() {
             DigestWarning::for_catalog_revision(self.session).show(ui, self.out);
@@ -94,8 +98,10 @@ impl<'a> EntryForm<'a> {
             self.text_field(ui, Field::Model);
             self.rename_warning(ui);
         });
+        // This row says which model the entry's deployment runs.
         runs_model::show(ui, self.session, self.slot, self.out);
 
+        // These are the rows for the efforts and the transports.
         let controls = EntryControls::One(&self.text);
         if let Some(edit) = controls.show_with(ui, |ui, fields| self.under_fields(ui, fields)) {
             self.out.push(Operation::Field(self.slot.id, edit));
@@ -171,7 +177,7 @@ impl<'a> EntryForm<'a> {
         let revert = Operation::RevertFields(self.slot.id, &[Field::Platform, Field::Model]);
         let mut warning =
             DigestWarning::new(self.session, [removal.scope()]).with_revert("Revert the name", revert);
-        // An override can't have a second entry.
+        // The other kind of document is an override, which holds one entry and can't have a second.
         if self.session.document.is_catalog() {
             let button = Button::new("Keep the old name too").icon(Icon::CopyPlus);
             warning = warning.with_button(button, keep_old_name);
@@ -194,7 +200,8 @@ impl<'a> EntryForm<'a> {
         self.out.button(ui, Button::link(label), || Action::ReplacePlaceholders);
     }
 
-    /// Draws what goes under a row's controls: the problems of its `fields`, and any digest warning.
+    /// Draws what goes under a row's controls: the problems of its `fields`, and any digest warning. It also
+    /// scrolls the row into view if one of `fields` is to be focused.
     fn under_fields(&self, ui: &mut Ui, fields: &[Field]) {
         let is_in_row = |field: Field| fields.contains(&field);
         let problems_start = ui.cursor();
@@ -220,6 +227,7 @@ impl<'a> EntryForm<'a> {
             return;
         }
 
+        // A row is labelled after its first field.
         let main_field = row_fields[0];
         let revert = Operation::RevertFields(self.slot.id, reverted_together(main_field));
         DigestWarning::new(self.session, [change.scope()])

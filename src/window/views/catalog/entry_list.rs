@@ -1,6 +1,9 @@
 //! The pane at the left of the Catalog page: a filter, the list of entries, and the Add button.
 //!
 //! This file handles the pane's layout, clicks and keys. `entry_row` draws what is in each row.
+//!
+//! The pane reads the application's state from the [`Scene`], whose `place` has the filter and the selection.
+//! It asks for changes by pushing actions to `out`.
 
 use egui::{Context, Frame, InputState, Key, Modifiers, Panel, Ui, UiBuilder};
 
@@ -82,7 +85,8 @@ fn show_filter(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) -
     is_enter_pressed
 }
 
-/// Draws the button that changes the list's order, and the title over the boxes for each entry's efforts.
+/// Draws the button that changes the list's order, and the title over the strip of boxes that shows each
+/// entry's efforts.
 fn list_header(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let label = if scene.place.list.is_grouped { "By model" } else { "In file order" };
     let order_button = Button::new(label)
@@ -127,6 +131,7 @@ fn show_rows(ui: &mut Ui, scene: &Scene, is_filter_submitted: bool, out: &Action
         .selected(lead_index)
         .also_selected(&is_selected)
         .with_headings(&is_heading)
+        // The arrow keys move through the rows also while the filter has the focus.
         .driven_by(filter_field().id())
         .show(ui, |ui, index| entry_row::show(ui, session, &rows, index));
 
@@ -137,8 +142,8 @@ fn show_rows(ui: &mut Ui, scene: &Scene, is_filter_submitted: bool, out: &Action
     {
         out.push(Navigation::Pick(index, Pick::Only));
     } else if is_filter_submitted {
-        // The focus goes to the list, not to the form. There it would select the entry's name, and the next
-        // key would rename the entry.
+        // The focus goes to the list. In the entry's form it would select the entry's name, and the next key
+        // would rename the entry.
         out.push(Navigation::Pick(lead_index.unwrap_or(0), Pick::Only));
         out.push(Navigation::FocusList);
     } else if response.activated.is_some() {

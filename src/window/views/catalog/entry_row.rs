@@ -2,6 +2,10 @@
 //!
 //! An entry's row has an icon for its worst problem, its names, a tag such as "new", and a strip of five
 //! small boxes that show what becomes of each effort. Each kind of row returns its name for a screen reader.
+//!
+//! A *slot* is one entry of the document, valid or not. The *baseline* is the version that the file is
+//! compared with. A *digest* is a hash of an entry, and an interrupted task resumes only while it stays the
+//! same.
 
 use egui::{RichText, Ui};
 
@@ -57,7 +61,7 @@ struct EntryRow {
     model: Shown,
     /// The severity of the entry's worst problem.
     severity: Option<Severity>,
-    /// `None` if the entry is the same as in the baseline, the version that the file is compared with.
+    /// `None` if the entry is the same as in the baseline.
     tag: Option<ChangeTag>,
     /// How a task ends at each effort, for the strip.
     arrivals: Option<[Arrival; 5]>,
@@ -117,6 +121,7 @@ impl EntryRow {
             None => true,
         };
         if has_room_for_strip && let Some(arrivals) = self.arrivals {
+            // The strip can mark the efforts that a previewed change would break, but the list previews none.
             let would_stop_working = |_effort| false;
             strip::show(ui, arrivals, would_stop_working);
         }

@@ -42,6 +42,7 @@ pub fn show(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions
         ui.take_available_width();
         ui.spacing_mut().item_spacing = egui::Vec2::splat(space::TIGHT);
 
+        // A request for the keyboard goes to the bar's first field, with the field's text selected.
         if take_focus_request(ui, &mut view.focuses_tool) {
             match tool {
                 SourceTool::GoToLine => select_all(ui, field(LINE_FIELD).id(), &view.line),
@@ -69,7 +70,8 @@ fn go_to_line(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actio
     }
 
     let hint = |ui: &mut Ui| ui.label(caption("Enter goes there"));
-    left_and_right(ui, hint, |ui| close_button(ui, view, &line_field, None, out));
+    let caret_offset = None;
+    left_and_right(ui, hint, |ui| close_button(ui, view, &line_field, caret_offset, out));
 }
 
 /// Draws a column of fields and then a column of buttons. In that order, Tab leads from one field to the

@@ -1,6 +1,10 @@
 //! The editor's Form tab. It picks the form for what is selected: one entry, several, or the file's settings.
 //!
 //! If the JSON is broken or the selected entry was removed, there is nothing to edit, and it says so instead.
+//!
+//! The open file is a catalog, or an *override*, which is a single entry that takes the catalog's place for
+//! one model. A *slot* is one entry of the file, valid or not, and a [`Scope`] is an entry's platform and
+//! model.
 
 use egui::Ui;
 
@@ -29,7 +33,8 @@ pub fn show(
     let session = scene.session;
     let selection = &scene.place.selection;
     let field_to_focus = if can_move_focus(ui) { focus_request.take() } else { None };
-    // The selection is the scroller's id, so that each entry keeps a scroll position of its own.
+    // The selection's lead, which is its main row, is the scroller's id. So each entry keeps a scroll
+    // position of its own.
     let scroller = Scroller::page(&selection.lead, max_width::FORM);
 
     if session.document.is_broken() {
@@ -55,11 +60,11 @@ fn override_form(
     ui: &mut Ui,
     scene: &Scene,
     form: &EntryForm,
-    answered: Option<&WordedAnswer>,
+    open_override: Option<&WordedAnswer>,
     out: &Actions,
 ) {
     Scroller::page("override", max_width::ANSWER).show(ui, |ui| {
-        override_screen::show(ui, scene, answered, |ui| form.show(ui), out);
+        override_screen::show(ui, scene, open_override, |ui| form.show(ui), out);
     });
 }
 
@@ -89,6 +94,7 @@ fn removed_entry(ui: &mut Ui, session: &Session, scope: &Scope, out: &Actions) {
     let Some(change) = session.comparison().find(scope) else { return };
     let heading = format!("{} is removed", scope.shown());
     let sentence = if change.blocks_resume() {
+        // An interrupted task resumes only if its entry's digest, a hash, is still the same.
         let (_tone, warning) = session.plan.digest_warning([scope]);
         format!("{warning} {}", change.note())
     } else {

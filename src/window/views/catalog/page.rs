@@ -4,7 +4,7 @@
 //! sends to the selected model. An override is a file with just one entry, so it gets only the editor. The
 //! file's problems are listed at the bottom.
 
-use egui::{CentralPanel, Context, Panel, Ui};
+use egui::{CentralPanel, Context, Margin, Panel, Ui};
 
 use super::editor::Editor;
 use super::{entry_list, find_bar, problems, profile};
@@ -21,7 +21,8 @@ pub fn is_searching(ctx: &Context) -> bool {
     entry_list::filter_has_focus(ctx) || find_bar::has_focus(ctx)
 }
 
-/// Draws the page. If the open file is a valid override, `open_override` says what Eigent would send with it.
+/// Draws the page, and queues what the user asks for in `out`. If the open file is a valid override,
+/// `open_override` says what Eigent would send with it.
 pub fn show(
     ui: &mut Ui,
     scene: &Scene,
@@ -68,20 +69,21 @@ fn override_pane(
     }
     let editor = Editor { has_profile_tab: false, open_override };
     CentralPanel::no_frame()
-        .frame(canvas_frame(0))
+        .frame(canvas_frame(Margin::ZERO))
         .show(ui, |ui| editor.show(ui, scene, view, out));
 }
 
 fn catalog_panes(ui: &mut Ui, scene: &Scene, view: &mut EditView, page_width: f32, out: &Actions) {
-    let side_frame = filled_frame(colors(ui).panel, 0);
+    let side_frame = filled_frame(colors(ui).panel, Margin::ZERO);
     fixed_left_panel("entries", Pane::ENTRIES.width(page_width))
         .frame(side_frame)
         .show(ui, |ui| entry_list::show(ui, scene, view, out));
 
+    // In a narrow window, the profile becomes a tab of the editor.
     if page_width < room_for::THREE_PANES {
         let editor = Editor { has_profile_tab: true, open_override: None };
         CentralPanel::no_frame()
-            .frame(canvas_frame(0))
+            .frame(canvas_frame(Margin::ZERO))
             .show(ui, |ui| editor.show(ui, scene, view, out));
         return;
     }
@@ -92,7 +94,7 @@ fn catalog_panes(ui: &mut Ui, scene: &Scene, view: &mut EditView, page_width: f3
     let editor_width = (ui.available_width() - profile_pane.width(page_width)).max(column::NAME);
     let editor = Editor { has_profile_tab: false, open_override: None };
     fixed_left_panel("editor", editor_width)
-        .frame(canvas_frame(0))
+        .frame(canvas_frame(Margin::ZERO))
         .show(ui, |ui| editor.show(ui, scene, view, out));
     CentralPanel::no_frame()
         .frame(side_frame)

@@ -1,7 +1,11 @@
 //! The "What Eigent sends" pane of the Catalog page, which the code calls the profile.
 //!
-//! For the selected entry, it shows a grid of what becomes of each effort, with and without tools. Under that
-//! are the entry's digest and a folded section on the Deuz SDK.
+//! For the selected entry, it shows a grid of what becomes of each effort, with and without tools. Under the
+//! grid is the entry's *digest*, a hash that a task stores and that must be unchanged for the task to resume.
+//! Last comes a folded section on Deuz, a TypeScript library that calls the same models.
+//!
+//! A *clamp* is a value that is sent as another, such as `max` sent as `high`. An *override* is one entry
+//! that takes the catalog's place for one model.
 
 use egui::Ui;
 
@@ -45,6 +49,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, shows_deuz: &mut bool, out: &Actions) {
     });
 }
 
+/// Fills the pane if the selected entry is invalid, or if none is selected.
 fn no_valid_entry(ui: &mut Ui, scene: &Scene) {
     let is_entry_selected = scene.selected_slot().is_some();
     if is_entry_selected {
@@ -64,7 +69,8 @@ fn eigent_section(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
     });
 
     // A click on a cell asks about it on the Inspect page.
-    if let Some(GridChoice { effort, tools }) = grid::show(ui, "Profile", &grid, None) {
+    let outlined_cell = None;
+    if let Some(GridChoice { effort, tools }) = grid::show(ui, "Profile", &grid, outlined_cell) {
         let effort = effort.map(|effort| effort.to_string());
         let question = Question { effort, tools, ..question_about(entry) };
         out.push(Action::Inspect(Box::new(question)));
@@ -114,7 +120,8 @@ fn caveats(ui: &mut Ui, scene: &Scene, entry: &Entry) {
         Callout::new(Tone::Warn, NO_CATALOGS).show(ui);
     }
 
-    // The copy that Apply writes for this machine has the applied overrides in it already.
+    // Applying an override writes it into a copy of the catalog, which this machine's Eigent reads. If the
+    // open file is that copy, the grid shows the override already.
     let is_applied_copy = session.path.as_deref() == Some(&scene.machine.host.eigent.copy_path());
     let has_applied_override = session.deployed.following.has_personal_entry(&entry.scope);
     if has_applied_override && !is_applied_copy {
@@ -149,8 +156,8 @@ fn deuz_section(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
         "Deuz is a TypeScript library that calls the same models, and has no effect on Eigent.";
     prose(ui, muted(introduction));
 
-    // The entry's name may be a deployment's, so Deuz is asked about the base, which is the model that it
-    // runs.
+    // The entry's name may be one that the user chose, such as `prod-eu`. So Deuz is asked about the base,
+    // which is the model that runs under that name.
     let serving = scene.models().serving(&entry.scope, Some(&entry.revision));
     if let Some(base) = serving.base
         && let Some(deuz_profile) = wire::deuz_profile(&base.name)

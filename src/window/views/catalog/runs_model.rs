@@ -2,6 +2,8 @@
 //!
 //! An entry can be for a deployment with a name of the user's own, such as `prod-luna-eu`. The model that
 //! such a deployment runs is called its base.
+//!
+//! A `Slot` is one entry of the open file, and `Serving` is all that is known about a deployment.
 
 use std::sync::Arc;
 
@@ -66,8 +68,8 @@ fn choice_buttons(
     suggestion: Option<&Arc<Model>>,
     out: &Actions,
 ) {
-    // Choosing rewrites the entry's revision. That would change its digest, so it's only offered for a new
-    // entry.
+    // Choosing rewrites the entry, with its revision. That would keep the model's interrupted tasks from
+    // resuming, so it's only offered for a new entry.
     let is_new = session.change_of(slot).is_some_and(|change| change.kind() == ChangeKind::Added);
     if !is_new {
         return;
@@ -76,6 +78,7 @@ fn choice_buttons(
     out.button(ui, choose, || Action::ChooseModel);
 
     let Some(model) = suggestion else { return };
+    // "Use it" makes the entry anew from the suggested model, so that model needs an undisputed effort.
     if model.certain_efforts().is_empty() {
         return;
     }

@@ -1,4 +1,7 @@
 //! The form for the file as a whole: its top-level revision, its path, and the problems that are in no entry.
+//!
+//! The revision is part of every entry's *digest*, a hash that must stay the same for an interrupted task to
+//! resume.
 
 use egui::Ui;
 use serde_json::Value;
@@ -35,6 +38,7 @@ pub fn show(ui: &mut Ui, session: &Session, out: &Actions) {
         form_row(ui, "Revision", REVISION_TOOLTIP, |ui| revision_field(ui, session, revision, out));
         form_row(ui, "File", "Where this catalog is saved", |ui| file_path(ui, session));
     } else {
+        // `Source` shows a byte offset on the JSON tab, here the start of the file.
         out.button(ui, Button::new("Edit the JSON"), || Navigation::Source(0));
     }
 }
@@ -45,6 +49,7 @@ fn revision_field(ui: &mut Ui, session: &Session, revision: &str, out: &Actions)
         out.push(Operation::CatalogRevision(Value::String(typed)));
     }
 
+    // The warning shows once the revision differs from that of the version which the file is compared with.
     if session.comparison().moved_revision().is_some() {
         DigestWarning::for_catalog_revision(session).show(ui, out);
     } else {

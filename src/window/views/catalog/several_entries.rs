@@ -1,5 +1,8 @@
 //! What the Catalog page shows while several entries are selected: one form that edits them all, and a
 //! summary that takes the place of "What Eigent sends".
+//!
+//! A *slot* is one entry of the document, valid or not. A *digest* is the fingerprint of an entry that a task
+//! stores, and an interrupted task won't resume once it has changed.
 
 use egui::Ui;
 
@@ -50,13 +53,14 @@ pub fn form(ui: &mut Ui, scene: &Scene, out: &Actions) {
     }
 }
 
-/// Returns the edits that carry out `edit`. If it chooses a transport, that is switched on first, because
-/// some of the entries may not have it.
+/// Returns the edits that carry out `edit`. If `edit` chooses a transport (Chat Completions or Responses),
+/// that transport is declared first, because some of the entries may not have it.
 fn with_needed_transport(edit: Edit) -> Vec<Edit> {
     if let Edit::Set(Field::DefaultTransport | Field::ToolsTransport, value) = &edit
         && let Some(transport) = value.as_str().and_then(Transport::parse)
     {
-        return vec![Edit::DeclareTransport(transport, true), edit];
+        let is_declared = true;
+        return vec![Edit::DeclareTransport(transport, is_declared), edit];
     }
     vec![edit]
 }
@@ -87,6 +91,7 @@ fn warn_of_changed_digests(ui: &mut Ui, session: &Session, slots: &[&Slot], out:
     if scopes.is_empty() {
         return;
     }
+    // The baseline is the version of the file that edits are compared with.
     let revert = Proposal::restore(scopes.iter().copied(), &session.baseline().document, &session.document);
     DigestWarning::new(session, scopes)
         .with_revert("Revert the selection", revert)

@@ -3,6 +3,9 @@
 //! The editor holds an [`Excerpt`], which is all of a small file or one part of a large one. Positions come
 //! in three units here: byte offsets in the file, byte offsets in the excerpt's text, and egui's [`CCursor`],
 //! which counts the characters of that text.
+//!
+//! `Excerpt::shown` is the excerpt's text, with every line ending in `\n`. Views don't edit the file
+//! themselves, but push what they want done to `out`.
 
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditOutput;
@@ -43,6 +46,7 @@ pub fn buttons(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Acti
         }
     }
 
+    // `Navigation::Source` shows the part of the file that holds a byte offset.
     let range = &part.excerpt.range;
     let file_length = session.document.text().len();
     if range.len() < file_length {
@@ -92,6 +96,7 @@ fn take_field_focus_request(ui: &Ui, scene: &Scene, edit_view: &mut EditView) {
         return;
     }
     edit_view.focus = None;
+    // A slot is an entry of the document, valid or not, and its span is its bytes in the file.
     if let Some(slot) = scene.selected_slot() {
         let start = slot.span.start;
         edit_view.source.reveal = Some(Reveal { span: start..start, takes_focus: true });
@@ -192,8 +197,8 @@ fn scroll_to_cursor(ui: &Ui, output: &TextEditOutput, cursor: CCursor, editor_he
     }
 }
 
-/// Asks for the edit if the user has changed `text`. If they only moved the caret, selects the entry that it
-/// is in.
+/// Asks for the edit if the user has changed `text`. If they only moved the caret, selects the entry that the
+/// caret is in.
 fn report_input(
     ui: &Ui,
     view: &mut SourceView,

@@ -2,6 +2,10 @@
 //!
 //! The editor holds an [`Excerpt`], which is all of a small file or one part of a large one. egui lays that
 //! text out as a galley of rows, in which a long line wraps onto several rows.
+//!
+//! `Excerpt::shown` is the text in the editor, and `Excerpt::range` is where that text is in the file.
+//! Offsets in the two differ, so `offset_in_shown` converts from the file's. An [`Underline`] marks a
+//! problem.
 
 use std::ops::Range;
 
@@ -118,7 +122,7 @@ fn line_number_color(ui: &Ui, underlines: &[Underline], line_span: &Range<usize>
     }
 }
 
-/// Tints the matches near the current one, and outlines that one.
+/// Tints the matches near the current match, and outlines the current match.
 pub fn paint_matches(
     ui: &Ui,
     session: &Session,

@@ -39,6 +39,7 @@ impl Command {
             Self::Verify => {
                 verify::AVAILABLE && (shows_one_valid_entry(scene) || has_selection_in_list(scene))
             }
+            // On the Inspect page, the override is made for the page's question, and needs no selected entry.
             Self::TryOverride if scene.page == Page::Inspect => true,
             Self::TryOverride => shows_one_valid_entry(scene) && document.is_catalog(),
             Self::AddToCatalog => shows_one_valid_entry(scene) && !document.is_catalog(),
@@ -46,12 +47,15 @@ impl Command {
             Self::FixAll => problems.iter().any(|problem| problem.has_certain_fix()),
 
             Self::RevertCosmetic => has_cosmetic_edits(session) && !document.is_broken(),
+            // This records breaking changes as accepted by the team.
             Self::Record => has_breaking_changes_to_record(session),
+            // This writes `modelcap.toml`.
             Self::WriteProject => session.path.is_some() && document.is_catalog(),
             Self::ExportTasks => session.plan.interrupted_tasks.is_some(),
             Self::ForgetJournals => !scene.references.journals.is_empty(),
             Self::ApplyHere | Self::ReadJournal => document.is_catalog(),
             Self::UndoApply => scene.machine.can_undo_apply,
+            // This brings back earlier versions of entries, so that blocked tasks can resume.
             Self::Restore => scene.history.history().is_some_and(|history| history.blocked_task_count() > 0),
 
             Self::CopyAnswer(_) | Self::CopyOverride => scene.page == Page::Inspect,
@@ -69,6 +73,7 @@ fn shows_entry_list(scene: &Scene) -> bool {
     scene.page == Page::Catalog && scene.session.document.has_models_list()
 }
 
+/// Whether an entry is selected that the list's filter doesn't hide.
 fn has_selection_in_list(scene: &Scene) -> bool {
     shows_entry_list(scene) && !scene.targets().is_empty()
 }
@@ -87,16 +92,16 @@ fn shows_one_valid_entry(scene: &Scene) -> bool {
     shows_readable_document(scene) && scene.selected_entry().is_some()
 }
 
-/// Whether an edit changes a digest although every request stays the same. A new revision of the whole
-/// catalog is such an edit.
+/// Whether an edit changes a digest, the fingerprint that a task needs in order to resume, although every
+/// request stays the same. A new revision of the whole catalog is such an edit.
 fn has_cosmetic_edits(session: &Session) -> bool {
     let comparison = session.comparison();
     comparison.moved_revision().is_some()
         || comparison.changed_or_removed().iter().any(|change| change.is_cosmetic())
 }
 
-/// Whether the plan is stopped and has changes that the user could accept, in a file that is valid and on
-/// disk.
+/// Whether the plan, which is the review of the edits, won't go on without approval and has changes that the
+/// user could accept. The file must be valid and on disk.
 fn has_breaking_changes_to_record(session: &Session) -> bool {
     let plan = &session.plan;
     if session.path.is_none() || plan.is_rejected {

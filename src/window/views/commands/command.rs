@@ -1,5 +1,9 @@
 //! The list of commands. The files beside this one say what each is called, when it is enabled and what it
 //! does.
+//!
+//! An *override* is one entry that takes the place of the catalog for one model. A *digest* is a hash of an
+//! entry, and an interrupted task is *blocked* if its digest changes. A *journal* is Eigent's database of
+//! tasks.
 
 use crate::system::settings::Theme;
 use crate::upstream::eigent::Release;
@@ -51,7 +55,7 @@ pub enum Command {
     Register,
     /// Brings the catalog up to date with the lists of deployments.
     Sync,
-    /// Verifies every deployment in those lists.
+    /// Verifies every deployment in the lists of deployments.
     VerifyAllListed,
 
     // Reviewing changes, and putting them into effect.
@@ -104,6 +108,7 @@ pub enum Command {
     Zoom(Zoom),
     /// Opens the system's file dialog for the prompt that is showing.
     Browse,
+    /// Opens the search for a command or a model.
     Palette,
     Glossary,
     About,

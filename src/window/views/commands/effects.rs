@@ -1,4 +1,9 @@
-//! What each command does. Most turn into an `Action`, which the application's state then carries out.
+//! What each command of the menus and shortcuts does. Most turn into an `Action`, which the application's
+//! state then carries out. An `Operation`, a `Proposal` and a `Navigation` each become an action with `into`.
+//!
+//! The [`Scene`] is a read-only view of the application. Its `targets` are the selected entries that the
+//! filter doesn't hide, and a *slot* holds one entry, valid or not. The *Review sheet* is the dialog that
+//! shows the *plan*, which says what the edits do to new and interrupted tasks.
 
 use super::command::Command;
 use super::placement::TEAM_MENU;
@@ -67,6 +72,7 @@ impl Command {
             }
             Self::UndoApply => Action::ApplyToMachine(ApplyRequest::Undo),
             Self::Restore => Action::Restore,
+            // A cosmetic edit changes no request, but can still stop interrupted tasks from resuming.
             Self::RevertCosmetic => Proposal::undo_cosmetic(session.comparison()).into(),
             Self::Record => Action::RecordAccepted,
             Self::WriteProject => Action::WriteProject,
@@ -100,7 +106,8 @@ impl Command {
     }
 }
 
-/// Open asks for the kind of file that the page works on.
+/// Open asks for the kind of file that the page works on: a customer's files for Explain, a list of
+/// deployments for Import, or else a catalog or an override.
 fn open_prompt(page: Page) -> PromptKind {
     match page {
         Page::Explain => PromptKind::Case,
@@ -109,8 +116,8 @@ fn open_prompt(page: Page) -> PromptKind {
     }
 }
 
-/// Find searches the JSON if that is showing, or if there is no list of entries. Otherwise it filters the
-/// list.
+/// Find searches the JSON source if that is showing, or if the document has no list of entries. Otherwise it
+/// filters the list.
 fn go_to_search(scene: &Scene) -> Navigation {
     if scene.place.editor_tab == EditorTab::Source || !scene.session.document.is_catalog() {
         Navigation::SourceTool(SourceTool::Find)

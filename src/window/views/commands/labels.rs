@@ -7,8 +7,8 @@ use crate::system::settings::Theme;
 use crate::upstream::eigent::Release;
 use crate::window::state::{Example, InspectorTab, Page, ReviewTab, Scene, Share};
 
-/// The label of the command that chooses each release. They go oldest first, so `release as usize` is the
-/// index.
+/// The label of the command that chooses each release of Eigent. The labels go oldest first, like the
+/// variants of `Release`, so `release as usize` is the index.
 static RELEASE_LABELS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let oldest_first = Release::all().rev();
     oldest_first

@@ -1,7 +1,7 @@
 //! Which menu each command is in. A menu is made of groups of commands, with a line between the groups.
 //!
-//! The palette and the shortcuts know only the commands that [`all`] lists, so a command that is in no menu
-//! belongs in [`IN_NO_MENU`].
+//! The palette (the search box for commands) and the shortcuts know only the commands that [`all`] lists, so
+//! a command that is in no menu belongs in [`IN_NO_MENU`].
 
 use std::sync::LazyLock;
 
@@ -58,7 +58,8 @@ pub const TEAM_MENU: &[&[Command]] = &[
     &[Command::Record, Command::WriteProject],
 ];
 
-/// The choices of a release in the status bar's menu: the installed one, and then each from the newest down.
+/// The choices of Eigent's release in the status bar's menu: the installed one (`None`), and then each from
+/// the newest down.
 pub static RELEASES: LazyLock<Vec<Command>> = LazyLock::new(|| {
     let mut commands = vec![Command::Release(None)];
     for release in Release::all() {

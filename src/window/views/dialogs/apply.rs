@@ -1,6 +1,9 @@
 //! The dialog that confirms a change to the catalog that this machine's Eigent reads: applying a catalog or
 //! an override, updating it, or undoing that. The `Rollout` says what would be written now, which changes
 //! wait for interrupted tasks to finish, and whether something stops the change altogether.
+//!
+//! An override is a single entry. Once it is applied, the code calls it a personal entry. A *plan* says what
+//! a change does to each entry, and `Shell` draws the parts that all dialogs share.
 
 use egui::Ui;
 
@@ -24,6 +27,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) {
     shell.heading(ui, dialog_width::FORM, &heading(scene, &applying.request));
 
     let rollout = &applying.rollout;
+    // A rollout falls short if it is stopped, or if a change waits.
     let is_up_to_date = !rollout.has_writes() && !rollout.falls_short();
     if is_up_to_date {
         note(ui, Tone::Good, "Nothing to update.");
@@ -59,7 +63,7 @@ fn consequences(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) 
     let rollout = &applying.rollout;
     let can_go_ahead = rollout.stop.is_none();
 
-    // A stop that "Apply anyway" would overrule is shown too.
+    // `overruled` is a stop that "Apply anyway" would overrule. It is shown too.
     let stop = rollout.stop.as_ref().or(applying.overruled.as_ref());
     if let Some(stop) = stop {
         Callout::new(Tone::Bad, stop.sentence()).show(ui);
@@ -74,7 +78,8 @@ fn consequences(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) 
         resume::show_plan_summary(ui, plan, &plan.judgement());
     }
 
-    // Modelcap has only placeholders for some of Eigent's built-in entries until it finds the real ones.
+    // Until Modelcap finds Eigent's own files, some built-in entries have a placeholder for their revision.
+    // The button lets the user say where Eigent is.
     let depends_on_placeholder = stop == Some(&StopReason::UnseenBuiltIn)
         || plan.entries.iter().any(|entry| entry.is_digest_change_unknown);
     if depends_on_placeholder && !scene.machine.has_eigents_catalog() {
@@ -152,6 +157,7 @@ fn footer(ui: &mut Ui, applying: &Applying, shell: &Shell) {
         ApplyRequest::DropPersonal(_) => "Remove",
         ApplyRequest::Undo => "Undo",
     };
+    // A button that approves a risk must not be pressed by Enter alone.
     if applying.needs_explicit_yes() {
         let anyway_button = Button::new(format!("{verb} anyway")).filled(Tone::Bad);
         shell.explicit_yes_footer(ui, anyway_button, DialogOutcome::ApplyToMachine);
@@ -159,6 +165,7 @@ fn footer(ui: &mut Ui, applying: &Applying, shell: &Shell) {
     }
 
     let main_button = Button::new(verb).primary().enabled(rollout.has_writes());
+    // The first closure draws the left side. The second draws the right side, from right to left.
     shell.footer(
         ui,
         |ui| {

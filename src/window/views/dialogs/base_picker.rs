@@ -47,6 +47,7 @@ pub fn search(
         select_all(ui, search_field().id(), &picker.search);
     }
     let response = search_field().show(ui, &mut picker.search).on_hover_text(SEARCH_TOOLTIP);
+    // This chooses the best match if the search has changed.
     picker.follow_search(scene);
 
     let list_height = (bottom - ui.cursor().top()).max(CONTROL_HEIGHT);
@@ -86,8 +87,8 @@ fn base_list(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker) {
     }
 }
 
-/// Draws one base, and returns the row's accessible name. `suggested` is the model that the deployment's name
-/// points to.
+/// Draws one base, and returns the row's accessible name. `suggested` is the model that the new entry's name
+/// hints at, as `prod-luna-eu` does at `gpt-6-luna`.
 fn base_row(ui: &mut Ui, base: &Base, suggested: Option<&Base>) -> String {
     if matches!(base, Base::Custom(_)) {
         elided(ui, bright("Custom model…"));
@@ -147,7 +148,8 @@ pub fn details(ui: &mut Ui, picker: &mut BasePicker, platform: &str, name: &str,
 
             let entry = starting_entry(&base, platform, name, models).entry;
             let has_tools = true;
-            tools_transport_row(ui, picker, entry.transport(has_tools, None));
+            let api_mode = None;
+            tools_transport_row(ui, picker, entry.transport(has_tools, api_mode));
         }
     }
 }
@@ -181,7 +183,8 @@ fn effort_checkboxes(ui: &mut Ui, picker: &mut BasePicker, taken: &[Effort]) {
     }
 }
 
-/// Asks which transport carries a custom model's requests when they have tools.
+/// Asks which transport (the Chat Completions or the Responses API) carries a custom model's requests when
+/// they have tools.
 fn tools_transport_row(ui: &mut Ui, picker: &mut BasePicker, current: Transport) {
     let options = Transport::ALL.map(|transport| (transport, transport.label()));
     control_row(ui, "With tools", &entry_controls::field_tooltip(Field::ToolsTransport), |ui| {

@@ -1,5 +1,8 @@
-//! The dialog that asks which model a deployment runs, when its name is known already. The deployment may be
-//! a new entry, a group of rows on the Import page, or an override that is about to be tried.
+//! The dialog that asks which model a deployment runs, when its name is known already. That model is called
+//! the deployment's *base*, and `choice.scope` is the deployment's platform and name.
+//!
+//! The deployment may be a new entry, a group of rows on the Import page, or a *trial*. A trial is an
+//! override, one entry that takes the catalog's place, that the user is about to try on the Inspect page.
 
 use egui::Ui;
 
@@ -13,6 +16,7 @@ use crate::window::theme::dialog_width;
 use crate::window::views::{grid, resume};
 use crate::window::widgets::{Button, muted, prose, section_heading};
 
+/// Draws the dialog. `shell` draws the parts that every dialog has, and takes the outcome.
 pub fn show(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel, shell: &Shell) {
     shell.heading(ui, dialog_width::TWO_SIDES, &format!("Choose the model for {}", choice.title));
 
@@ -64,7 +68,8 @@ fn preview(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel) {
     let new_entry = starting_entry(&base, platform, name, scene.models());
     resume::show_entry_notes(ui, &new_entry.notes);
     section_heading(ui, "What Eigent sends");
-    grid::show(ui, "Preview", &sent_efforts(scene, &new_entry.entry), None);
+    let chosen_cell = None;
+    grid::show(ui, "Preview", &sent_efforts(scene, &new_entry.entry), chosen_cell);
 }
 
 /// Works out what Eigent would send for each effort, by trying the entry as an override.

@@ -55,6 +55,7 @@ impl Wording {
 }
 
 pub fn show(ui: &mut Ui, resolution: &mut Resolution, shell: &Shell) {
+    // A conflict from git's markers has no `on_disk` version.
     let wording = if resolution.on_disk.is_some() { &DISK_WORDING } else { &GIT_WORDING };
     shell.heading(ui, dialog_width::TWO_SIDES, wording.heading);
     let explanation =
@@ -78,7 +79,8 @@ pub fn show(ui: &mut Ui, resolution: &mut Resolution, shell: &Shell) {
     );
 }
 
-/// Draws a card for each conflict that has a diff. Only the first ones have, and any others are just counted.
+/// Draws a card for each conflict that has a diff. Only the first conflicts have a diff, and a line under the
+/// cards says how many others there are.
 fn conflict_cards(ui: &mut Ui, wording: &Wording, resolution: &mut Resolution) {
     let conflicts_with_diffs = resolution.merge.conflicts.iter().zip(&resolution.differences);
     for ((conflict, diff), choice) in conflicts_with_diffs.zip(&mut resolution.choices) {
@@ -137,6 +139,7 @@ fn side_text(ui: &mut Ui, conflict: &Conflict, diff: &[DiffLine], side: Side) {
         Side::Mine => Mark::Removed,
         Side::Theirs => Mark::Added,
     };
+    // A gap stands for unchanged lines that the diff leaves out.
     let visible_marks = [only_on_this_side, Mark::Same, Mark::Gap];
     for line in diff.iter().filter(|line| visible_marks.contains(&line.mark)).take(MAX_LINES) {
         let line_text = if line.mark == Mark::Gap { "…" } else { &line.text };
@@ -145,7 +148,7 @@ fn side_text(ui: &mut Ui, conflict: &Conflict, diff: &[DiffLine], side: Side) {
     }
 }
 
-/// Whether the lines that differ read the same once they are masked.
+/// Whether the lines that differ read the same in the diff, where secrets are masked.
 fn looks_the_same_on_both_sides(diff: &[DiffLine]) -> bool {
     let removed = diff.iter().filter(|line| line.mark == Mark::Removed).map(|line| &line.text);
     let added = diff.iter().filter(|line| line.mark == Mark::Added).map(|line| &line.text);

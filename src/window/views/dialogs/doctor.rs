@@ -1,5 +1,8 @@
 //! The "This machine's Eigent" dialog, which is the window's form of `modelcap doctor`. It shows facts about
 //! the installed Eigent, the overrides that the user applied to it, and each finding with its fix.
+//!
+//! An *override*, or *personal entry*, takes the place of the team's catalog for one model. A *finding* is a
+//! problem that the examination found. The [`Shell`] draws the parts that every dialog has.
 
 use egui::Ui;
 
@@ -30,6 +33,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, doctor: &Doctor, shell: &Shell) {
 }
 
 fn report(ui: &mut Ui, examination: &Examination, shell: &Shell) {
+    // The personal entries are left out of the facts, because each gets a row with a button below.
     report_block(ui, &Block::Facts(examination.report().facts_without_personal()));
 
     let personal_entries = &examination.source_status.personal;

@@ -42,6 +42,7 @@ pub fn show(
         return DialogResponse { is_focus_settled: previous.id.is_none(), outcome: None };
     };
 
+    // Dialogs are told apart by their kind and their place in the stack.
     let id = Id::unique((std::mem::discriminant(dialog), depth));
     let mut has_taken_focus = previous.has_taken_focus && previous.id == Some(id);
     let response = modal(ui, id, dialog).show(ui, |ui| {
@@ -53,6 +54,7 @@ pub fn show(
             redraw(ui);
         }
 
+        // The content draws its heading and buttons through the shell, which collects what the user decides.
         let shell = Shell::new(takes_focus, actions);
         scroll_area(ui).show(ui, |ui| content(ui, scene, dialog, &shell));
         shell.into_outcome()
@@ -102,7 +104,8 @@ fn scroll_area(ui: &Ui) -> ScrollArea {
         .min_scrolled_height(room.y)
 }
 
-/// Most dialogs ignore a click beside them, because a stray one must not throw away what was typed.
+/// Most dialogs ignore a click beside them, because a stray click must not throw away what was typed. A live
+/// review is the Review dialog with no save waiting on it.
 fn closes_on_click_outside(dialog: &Dialog) -> bool {
     matches!(dialog, Dialog::Palette { .. } | Dialog::About | Dialog::Help(_) | Dialog::Glossary)
         || dialog.is_live_review()

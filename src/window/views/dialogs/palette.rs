@@ -1,5 +1,8 @@
 //! The command palette: one search field that finds any command, any entry of the open file, and any model
 //! that the Deuz library lists.
+//!
+//! Deuz is a TypeScript library that calls the same models as Eigent. A document's slots are its entries,
+//! valid or not, and an entry's scope is its platform and model.
 
 use egui::{Id, Ui, vec2};
 
@@ -49,6 +52,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, query: &mut String, selected_row: &mut u
 
     let targets = matching_targets(query, scene);
     let list_response = target_list(ui, scene, &targets, query, *selected_row, field_id);
+    // A click or an arrow key picks a row. A click or Enter activates it.
     if let Some(row) = list_response.picked {
         *selected_row = row;
     }
@@ -176,6 +180,7 @@ fn go_to(target: &Target, scene: &Scene, actions: &Actions) {
         }
         Target::DeuzModel(model) => {
             let has_tools = true;
+            // Inspect's table of all models makes a question for each cell. The model's cell names no effort.
             let question = model.question(Heading::Model, has_tools);
             actions.push(Action::Inspect(Box::new(question)));
         }

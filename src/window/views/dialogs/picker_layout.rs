@@ -13,7 +13,7 @@ use crate::window::widgets::{Button, EmptyState, Icon, Scroller};
 /// The share of the dialog's width that the left column takes.
 const LEFT_COLUMN_SHARE: f32 = 0.45;
 
-/// The height of both columns.
+/// The height of both columns. They get the dialog's whole body, with no height reserved for anything else.
 pub fn column_height(ui: &Ui, shell: &Shell) -> f32 {
     shell.body_height(ui, 0.0).max(dialog_height::LEAST_COLUMNS)
 }
@@ -32,6 +32,7 @@ pub fn left_column<R>(ui: &mut Ui, height: f32, content: impl FnOnce(&mut Ui) ->
 pub fn right_column(ui: &mut Ui, height: f32, content: impl FnOnce(&mut Ui)) {
     ui.add_space(space::GROUP);
     let size = vec2(ui.available_width(), height);
+    // `ends` takes the left margin and the right one.
     let room_for_scroll_bar = Frame::new().inner_margin(ends(0.0, space::PANEL));
     ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
         Scroller::new("preview")
@@ -50,6 +51,7 @@ pub fn no_model_chosen(ui: &mut Ui) {
 /// Draws the button that opens Verify, which asks the deployment itself and so needs no chosen model.
 /// `scope` is the deployment's platform and name. The button is disabled without it.
 pub fn verify_button(ui: &mut Ui, scope: Option<Scope>, shell: &Shell) {
+    // A build can leave Verify out.
     if !verify::AVAILABLE {
         return;
     }

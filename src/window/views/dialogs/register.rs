@@ -1,5 +1,8 @@
 //! The "Add a deployment" dialog. The user gives a name, a platform and the model that the deployment runs at
 //! the left, and sees what its new entry would do at the right. Pasting several names adds them all at once.
+//!
+//! A *deployment* is a model under a name of the user's own, and its *base* is the model that was picked for
+//! it. The [`Shell`] draws the heading and the footer, and takes the dialog's outcome.
 
 use egui::{Event, Ui};
 
@@ -80,6 +83,7 @@ fn form(ui: &mut Ui, scene: &Scene, register: &mut Register, height: f32, shell:
     let search_height = bottom - ui.cursor().top();
     let search = base_picker::search(ui, scene, &mut register.picker, search_height, is_platform_done);
     if search.has_base_changed {
+        // The user has picked a model, so typing another name must no longer change it.
         register.keep_model();
     }
     search.is_submitted
@@ -178,5 +182,6 @@ fn notes_and_sent_efforts(ui: &mut Ui, scene: &Scene, preview: &RegisterPreview)
         None => "What Eigent would send once the file is fixed",
     };
     section_heading(ui, heading);
-    grid::show(ui, "Preview", &preview.grid, None);
+    let outlined_cell = None;
+    grid::show(ui, "Preview", &preview.grid, outlined_cell);
 }

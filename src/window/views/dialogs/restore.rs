@@ -35,7 +35,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, restoration: &mut Restoration, shell: &S
     });
 }
 
-/// Offers the catalog's earlier top-level revision, if restoring it would let more tasks resume.
+/// Offers the catalog's earlier top-level revision, if restoring it would let more tasks resume. A task's
+/// fingerprint of its entry includes that revision.
 fn revision_checkbox(ui: &mut Ui, restoration: &mut Restoration) {
     let Some(earlier_revision) = &restoration.earlier_revision else { return };
 

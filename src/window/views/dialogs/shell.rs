@@ -14,7 +14,8 @@ use crate::window::widgets::{Button, heading, left_and_right, prose, row_of_heig
 pub struct Shell<'a> {
     /// Whether the dialog has just opened, so that one of its controls should take the keyboard focus.
     pub takes_focus: bool,
-    /// Takes the requests that leave the dialog open, or that follow its outcome.
+    /// The queue for the dialog's other requests to the window: those that leave the dialog open, and those
+    /// that are to be carried out after its outcome.
     pub actions: &'a Actions,
     outcome: Cell<Option<DialogOutcome>>,
 }
@@ -58,10 +59,11 @@ impl<'a> Shell<'a> {
     /// Draws a body that scrolls if the window is too low for it.
     pub fn scrolling_body(&self, ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
         let height = self.body_height(ui, TEXT_HEIGHT);
+        let (shrinks_in_width, shrinks_in_height) = (false, true);
         ScrollArea::vertical()
             .max_height(height)
             .min_scrolled_height(height)
-            .auto_shrink([false, true])
+            .auto_shrink([shrinks_in_width, shrinks_in_height])
             .show(ui, content);
     }
 
@@ -76,7 +78,7 @@ impl<'a> Shell<'a> {
         self.footer(ui, |_| (), buttons);
     }
 
-    /// Draws the footer of a risky step. Cancel gets the focus, so that Enter alone can't be the yes.
+    /// Draws the footer of a risky step. Cancel gets the focus, so that Enter alone can't confirm it.
     pub fn explicit_yes_footer(&self, ui: &mut Ui, yes_button: Button, outcome: DialogOutcome) {
         self.button_footer(ui, |ui| {
             self.button(ui, yes_button, outcome);

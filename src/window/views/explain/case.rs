@@ -23,9 +23,12 @@ const FIRST_LINE: usize = 1;
 
 /// The field into which a ticket is typed or pasted.
 pub fn ticket_field() -> TextField<'static> {
+    // The arguments are a word that makes the field's id unique, and its name for a screen reader.
     TextField::new("explain", "The ticket").hint("Paste a ticket, or type and press Enter")
 }
 
+/// Draws the pane. `scene` is the state that views only read, `explainer` is this page's own state, and `out`
+/// queues the actions that the user asks for.
 pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
     row_of_height(ui, CONTROL_HEIGHT, |ui| {
         ui.label(strong("The case"));
@@ -33,6 +36,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
     });
     ticket_input(ui, scene, explainer);
 
+    // There is one explanation for each problem in the case.
     let explanations = explainer.explanations(scene);
     let explanation = explanations.get(explainer.selected);
     if explainer.viewpoint.is_none()
@@ -137,7 +141,8 @@ fn last_error_line(piece: &Piece) -> Option<usize> {
     Some(last_mention.line)
 }
 
-/// If the case has two catalogs, says which is taken for the customer's current one, and offers to swap them.
+/// If the case has two catalogs, says which is taken to be the customer's current catalog and which the
+/// earlier one, and offers to swap them.
 fn catalog_order(ui: &mut Ui, explainer: &mut Explainer) {
     let Some(current) = explainer.case().find(PieceKind::Catalog) else { return };
     let Some(earlier) = explainer.case().find(PieceKind::EarlierCatalog) else { return };

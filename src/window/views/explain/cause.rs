@@ -1,8 +1,9 @@
 //! The parts of the Explain page that say why a customer's task failed.
 //!
-//! A case, which is everything that the customer sent, has one [`Explanation`] for each distinct problem. The
-//! selected one is shown with its cause and, where that helps, with Inspect's picture of the customer's
-//! setup.
+//! A *case*, which is everything that the customer sent, has one [`Explanation`] for each distinct problem.
+//! The customer's *setup* is their release of Eigent, their catalog, and their model with its settings. Where
+//! that helps, the selected problem is shown with the Inspect page's *picture* of the setup. The picture
+//! follows each effort through four *stages*, from Eigent to the provider.
 
 use egui::{Ui, vec2};
 
@@ -34,7 +35,7 @@ pub fn problem_list(ui: &mut Ui, explanations: &[Explanation], explainer: &mut E
         ui.allocate_ui(size, |ui| list.show(ui, |ui, index| problem_row(ui, &explanations[index])));
     if let Some(index) = allocated.inner.picked {
         explainer.selected = index;
-        // With no viewpoint, the left pane goes to the place of the selected problem.
+        // The left pane shows the case's texts. With no viewpoint, it goes to the selected problem's line.
         explainer.viewpoint = None;
         redraw(ui);
     }
@@ -67,6 +68,7 @@ pub fn show(
     });
     prose(ui, heading(explanation.why()));
 
+    // There is no answer if its picture wouldn't show the cause.
     if let Some(answered) = explainer.inspect_answer(explanation) {
         answer::show_answer_picture(
             ui,
@@ -91,6 +93,7 @@ fn cause_tone(explanation: &Explanation) -> Tone {
     if !explanation.is_cause_found() {
         Tone::Neutral
     } else if explanation.cause == Cause::NoEffect {
+        // Nothing is rejected, but the effort seems to change nothing.
         Tone::Warn
     } else {
         Tone::Bad
@@ -143,7 +146,8 @@ fn missing_catalog_note(
     });
 }
 
-/// Shows Inspect's account of the customer's task, stage by stage, and a button to open it there.
+/// Shows Inspect's account of the customer's task, stage by stage, and a button that opens their setup on the
+/// Inspect page.
 pub fn task_details(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer, out: &Actions) {
     let is_model_known = explanation.setup.question.is_some();
     if !is_model_known {

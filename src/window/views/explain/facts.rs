@@ -2,6 +2,9 @@
 //!
 //! Explain detects what it can in the case. Until the engineer sets a field, that field shows the detected
 //! value and where it is from, such as "azure (from main.log)".
+//!
+//! A case is everything that the customer sent, and the engineer is the user who answers it. A deployment's
+//! *base* is the model that it runs.
 
 use egui::Ui;
 
@@ -15,7 +18,8 @@ use crate::window::views::actions::redraw;
 use crate::window::views::question::{FieldState, FieldStates, QuestionPanel};
 use crate::window::widgets::{form_row, note, select};
 
-/// Draws the form. `explanation` is the selected one, or `None` while there is nothing to explain.
+/// Draws the form. A case has an explanation for each of its problems. `explanation` is the selected one, or
+/// `None` while there is nothing to explain.
 pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, explanation: Option<&Explanation>) {
     form_row(ui, "Symptom", "What the customer sees go wrong", |ui| {
         symptom_choice(ui, &mut explainer.symptom, explanation);
@@ -25,6 +29,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, explanation: 
         release_choice(ui, &mut explainer.release, explanation);
     });
 
+    // This copies the form into the case. After a change, the explanation that was drawn is out of date.
     let is_question_changed = explainer.take_question();
     if is_question_changed {
         redraw(ui);
@@ -41,6 +46,7 @@ fn symptom_choice(ui: &mut Ui, chosen: &mut Option<Symptom>, explanation: Option
     }
     select(ui, "Symptom", ui.available_width(), chosen, options);
 
+    // An explanation is off topic if the case shows neither an error nor a symptom.
     if explanation.is_some_and(Explanation::is_off_topic) {
         note(ui, Tone::Warn, "None could be read. Choose one.");
     }
@@ -54,6 +60,7 @@ fn model_fields(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, explanati
     };
     let parameters_error = explainer.parameters().err();
     let panel = QuestionPanel {
+        // This word keeps the fields' ids apart from those on the Inspect page.
         scope: "explain",
         catalog,
         models: Models::built_in(),

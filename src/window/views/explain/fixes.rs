@@ -1,6 +1,9 @@
-//! The fixes that Explain suggests for a customer's problem.
+//! The fixes that the Explain page suggests to a support engineer for a customer's problem.
 //!
-//! Each is a card with its steps, and with a tick box that puts it in the reply to the customer.
+//! Each is a card with its steps, and with a tick box that puts it in the reply to the customer. A *request*
+//! is a fix that changes nothing, and only asks the customer for more information. The [`Explanation`] is
+//! what Explain has worked out, and the [`Explainer`] is the page's state, which includes the engineer's
+//! ticks.
 
 use egui::Ui;
 
@@ -68,6 +71,7 @@ fn fix_cards(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer, 
 fn reply_checkbox(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer, numbered: &NumberedFix) {
     let name = format!("Put fix {} in the reply", numbered.number);
     let mut is_ticked = explainer.is_in_reply(explanation, numbered.fix);
+    // The name is only for screen readers, so the visible label is empty.
     let is_toggled = Checkbox::new(&name).label("").show(ui, &mut is_ticked);
     if is_toggled {
         explainer.toggle(explanation, numbered.fix);
@@ -134,7 +138,8 @@ struct SideEffect {
 
 impl SideEffect {
     fn of(fix: &Fix) -> Option<Self> {
-        // With the customer's journal, the tasks can be counted, which says more than a general warning.
+        // With the customer's journal, which is Eigent's database of tasks, the tasks that the fix would keep
+        // from resuming can be counted. That says more than a general warning.
         if let Some(tasks) = fix.tasks {
             let tone = if tasks.blocks > 0 { Tone::Bad } else { Tone::Good };
             return Some(Self { tone, label: tasks.label() });

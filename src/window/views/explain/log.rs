@@ -49,6 +49,7 @@ fn header(ui: &mut Ui, log: &Log, current_line: usize, destination: &mut Option<
 
 fn position_text(log: &Log, current_line: usize) -> String {
     let line_count = log.line_count();
+    // A mention is a place in the log that tells of an error. Mentions are in the order of their lines.
     let errors = log.mentions();
     let error_count = errors.len();
     let errors_before = errors.partition_point(|error| error.line < current_line);
@@ -93,6 +94,7 @@ fn nearby_lines(ui: &mut Ui, log: &Log, viewpoint: Viewpoint, destination: &mut 
     let number_width = end_index.max(1).ilog10() as usize + 1;
 
     if start_index > 0 && Button::link("Earlier lines").clicked(ui) {
+        // The index of the first drawn line is also the number of the line before it.
         *destination = Some(start_index);
     }
     for log_line in log.lines(start_index..end_index) {
@@ -121,6 +123,7 @@ fn numbered_line(ui: &mut Ui, log_line: &LogLine, number_width: usize) {
     let highlighted =
         TextFormat { color: colors(ui).strong, background: Tone::Bad.tint(ui), ..plain.clone() };
     let mut job = LayoutJob::default();
+    // The middle argument is the space to leave before the text.
     job.append(before_error, 0.0, plain.clone());
     job.append(error, 0.0, highlighted);
     job.append(after_error, 0.0, plain);

@@ -27,14 +27,17 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
 
     explanation_pane(ui, scene, explainer, out);
 
-    // The right side can change the question too, since a click in its picture sets the effort.
+    // The question is what the user has set by hand, such as the model and the effort. `take_question` copies
+    // it from the form into the case. That comes last, since a click in the right side's picture sets the
+    // effort too.
     let is_question_changed = explainer.take_question();
     if is_question_changed {
         redraw(ui);
     }
 }
 
-/// Adds pasted text to the case, unless the keyboard is in a field other than the ticket's.
+/// Adds pasted text to the case, unless the keyboard is in a field other than the one for the ticket,
+/// which is the customer's message.
 ///
 /// The paste is taken out of egui's input, so that no widget sees the text before it is masked.
 fn take_pasted_text(ui: &Ui, explainer: &mut Explainer) {

@@ -1,7 +1,9 @@
 //! The reply to the customer on the Explain page, and the bar from which it is copied.
 //!
-//! The reply is generated from the explanation and the fixes that are ticked. Once the engineer types into
-//! it, their [`Rewritten`] text takes its place until they discard it.
+//! The page explains why a customer's task fails, and lists fixes. The reply is generated from that
+//! explanation and from the fixes that the user, a support engineer, has ticked. Once the engineer types into
+//! the reply, their [`Rewritten`] text takes its place until they discard their edits. The [`Explainer`] is
+//! the page's state.
 
 use std::sync::Arc;
 
@@ -86,6 +88,7 @@ pub fn show(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
         });
     });
 
+    // `source` is the generated reply that the edits started from.
     if rewritten.as_ref().is_some_and(|reply| reply.source != generated) {
         note(ui, Tone::Warn, OUTDATED_EDITS);
     }

@@ -1,6 +1,9 @@
 //! The panel beside the Import page's table. It shows the selected deployment, deployments that may have been
 //! renamed, and a card for each group whose model the user has to choose. A group is the deployments that run
 //! one model whose efforts Modelcap doesn't know, or a single deployment if its list names no model.
+//!
+//! The table has a [`Row`] for each deployment in the imported lists. A row's *scope* is its platform and
+//! name, and its *base* is the model that it runs. The [`Scene`] is the read-only state of the window.
 
 use egui::Ui;
 
@@ -56,6 +59,7 @@ fn selected_deployment(ui: &mut Ui, scene: &Scene, importer: &Importer, row: &Ro
     if !status_reason.is_empty() {
         prose(ui, status_reason);
     }
+    // `rows_plan` says what importing each row would do, whether the user has ticked the row or not.
     if let Some(planned_change) = importer.ticked(scene).rows_plan.find(row.scope())
         && let Some(resume_reason) = planned_change.resume_reason()
     {
@@ -151,12 +155,14 @@ fn group_card(
         };
         note(ui, Tone::Good, format!("Confirmed: {}", join(efforts)));
         if Button::link("Undo").accessible_name(format!("Unconfirm {title}")).clicked(ui) {
+            // `None` takes the user's earlier choice back.
             importer.set_group_base(scene, &group.key, None);
             redraw(ui);
         }
         return;
     }
 
+    // The list names no model, so show the reason for the row's status.
     if first_row.base().is_none() {
         prose(ui, caption(first_row.note()));
     }
@@ -182,7 +188,8 @@ fn group_links(ui: &mut Ui, row: &Row, title: &Shown, actions: &Actions) {
     let choose_link =
         Button::link("Choose the model…").accessible_name(format!("Choose the model for {title}"));
     if choose_link.clicked(ui) {
-        actions.push(Action::ChooseModelForGroup(Box::new(row.clone()), None));
+        let no_suggestion = None;
+        actions.push(Action::ChooseModelForGroup(Box::new(row.clone()), no_suggestion));
     }
 
     let leave_out_link = Button::link("Needs no entry")
@@ -193,7 +200,8 @@ fn group_links(ui: &mut Ui, row: &Row, title: &Shown, actions: &Actions) {
     }
 }
 
-/// Counts the catalog's entries that are in none of the lists, and says why if Sync wouldn't remove them.
+/// Counts the orphans, which are the catalog's entries that are in none of the lists. If the Sync button
+/// wouldn't remove them, it says why.
 fn orphans_section(ui: &mut Ui, scene: &Scene, importer: &Importer, import: &Import) {
     let Some(heading) = import.orphans_heading() else { return };
 

@@ -1,6 +1,9 @@
 //! The layout of the Import page. The user opens or pastes lists of deployments, also called inventories,
-//! such as the output of Azure's command line. The open lists are at the top, their deployments are in the
-//! middle, and the bar at the bottom adds the ticked ones to the catalog.
+//! such as the output of Azure's command line. A *deployment* is a model under the name by which it is
+//! called.
+//!
+//! The open lists are at the top, and their deployments are in the middle. The bar at the bottom has two
+//! buttons. Add adds the ticked deployments to the catalog, and Sync makes the whole catalog match the lists.
 
 use std::path::Path;
 
@@ -86,6 +89,7 @@ fn not_a_catalog_banner(ui: &mut Ui, actions: &Actions) {
 
 /// Fills the page until a list is opened.
 fn no_lists(ui: &mut Ui, scene: &Scene, actions: &Actions) {
+    // On Wayland, a file that is dropped on the window never arrives.
     let verbs = if scene.machine.host.loses_drops { "Open or paste" } else { "Open, drop or paste" };
     let sentence = format!(
         "{verbs} Azure's deployment list, LiteLLM's config.yaml, a /v1/models reply or Ollama's tags. \
@@ -185,9 +189,10 @@ fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, actions: &Actions) {
     }
 }
 
-/// Gives the verdict on the ticked deployments. If none is ticked, says what is left to do.
+/// Says whether adding the ticked deployments is safe. If none is ticked, says what is left to do.
 fn status(ui: &mut Ui, scene: &Scene, importer: &Importer) {
     let ticked = importer.ticked(scene);
+    // The proposal is the edit that Add would make. It has a step for each ticked deployment.
     let has_ticks = !ticked.proposal.steps.is_empty();
     if has_ticks {
         match &ticked.preview {
@@ -203,6 +208,7 @@ fn status(ui: &mut Ui, scene: &Scene, importer: &Importer) {
         let changes = ticked.sync.describe_counts(["add", "update", "remove"]);
         note(ui, Tone::Neutral, format!("Tick the deployments to add. Sync would {changes}."));
     } else if !deployments.is_settled() {
+        // Some deployment is neither in the catalog nor skipped, and Sync can do nothing about it.
         note(ui, Tone::Neutral, "Modelcap needs to know more about the rest. Select one to see why.");
     } else if deployments.gap.is_some() {
         note(ui, Tone::Warn, "Some deployments may be missing from these lists.");

@@ -1,5 +1,8 @@
 //! The Import page's table. It has a `Row` for each deployment in the open lists, which the user ticks to add
 //! or update its entry. Below those come the orphans, which are the catalog's entries that no list has.
+//!
+//! A *deployment* is a model under a name of the team's own, and its *base* is the model that it runs. A list
+//! is a file of deployments, such as Azure prints. A `Scope` is a platform and a model's name.
 
 use egui::{Frame, Ui};
 
@@ -82,7 +85,8 @@ fn header_links(ui: &mut Ui, importer: &mut Importer, rows: &[Row], has_ticks: b
     }
 }
 
-/// Draws the link that opens Verify for the ticked deployments. Without ticks, it is for all but the skipped.
+/// Draws the link that opens Verify, which asks the ticked deployments which efforts they accept. If none is
+/// ticked, it asks all but the skipped ones.
 fn verify_link(ui: &mut Ui, choices: &Choices, rows: &[Row], has_ticks: bool, actions: &Actions) {
     let is_included =
         |row: &Row| if has_ticks { choices.is_ticked(row) } else { row.status() != RowStatus::Skipped };
@@ -113,6 +117,7 @@ fn table(ui: &mut Ui, importer: &mut Importer, content: &TableContent) -> ListRe
         deployment_cells(cells, row, &name, importer.choices(), content.plan)
     });
 
+    // Space toggles a row. A click or an arrow key picks it.
     if let Some(position) = clicked_box.or(response.toggled)
         && let Some(row) = content.deployment_at(position)
     {
@@ -136,7 +141,8 @@ fn open_activated_row(scene: &Scene, content: &TableContent, response: &ListResp
         // A click both picks and activates a row, and Enter only activates it.
         let is_enter = response.picked.is_none();
         if is_enter && row.status() == RowStatus::NeedsReview {
-            actions.push(Action::ChooseModelForGroup(Box::new(row.clone()), None));
+            let preselected_base = None;
+            actions.push(Action::ChooseModelForGroup(Box::new(row.clone()), preselected_base));
         }
     } else if let Some(slot) = scene.session.document.find(&content.orphan_at(position).scope) {
         actions.push(Navigation::Select(Selected::Entry(slot.id)));

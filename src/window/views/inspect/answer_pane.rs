@@ -2,6 +2,9 @@
 //!
 //! Both start with a row that has the verdict, and a headline. Eigent's then has a picture of each effort's
 //! way to the provider. The details under that are drawn by the `eigent` and `deuz` modules.
+//!
+//! Inspect answers a question about one model: what is sent for it? Deuz is a TypeScript library that calls
+//! the same models as Eigent, and has an answer of its own.
 
 use egui::Ui;
 
@@ -96,6 +99,7 @@ fn deuz_badge(ui: &mut Ui, answer: &Answer) {
 fn eigent_badge(ui: &mut Ui, answer: &Answer) {
     // A trip is what becomes of the effort, from Eigent's check up to the provider.
     let trip = &answer.eigent.trip;
+    // If no effort was asked for, the model's default is sent. The trip's own label would be "default".
     let sends_default_effort = trip.outcome() == Outcome::Default && !trip.fails();
     let label = if sends_default_effort { "sent" } else { trip.label() };
     badge(ui, trip.tone(), label);
@@ -120,6 +124,7 @@ fn stopped_effort(answer: &Answer) -> Option<Effort> {
 fn headline(ui: &mut Ui, scene: &Scene, inspector: &Inspector, answer: &Answer) {
     let sentence =
         if inspector.tab == InspectorTab::Deuz { answer.deuz_summary() } else { answer.headline() };
+    // While the form holds no valid question, `answer` is the one to an earlier question.
     let is_out_of_date = inspector.reading(scene).question.is_none();
     let color = if is_out_of_date { colors(ui).muted } else { colors(ui).strong };
     let size = if ui.available_width() < max_width::PROSE { text_size::HEADING } else { text_size::TITLE };

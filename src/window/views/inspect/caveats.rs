@@ -1,5 +1,9 @@
 //! The warnings and notes that go with an answer on the Inspect page, such as that it is out of date, or that
 //! it depends on an override.
+//!
+//! An override is one entry that takes the place of the catalog for one model. It is either the open file, or
+//! is being *tried* in the page's form. The page can also answer from a customer's setup in place of the open
+//! file.
 
 use egui::Ui;
 
@@ -57,6 +61,8 @@ pub fn eigent_notes(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answe
 fn other_catalog_note(ui: &mut Ui, scene: &Scene) {
     let session = scene.session;
     let is_from_open_catalog = scene.customer_setup().is_none() && session.document.is_catalog();
+    // `use_here` says what this machine's Eigent uses. `Partly` is the open file without the changes that
+    // still wait for interrupted tasks.
     let eigent_uses_another =
         matches!(session.use_here, UseHere::Partly | UseHere::BuiltIn | UseHere::Another | UseHere::Broken);
     if is_from_open_catalog && eigent_uses_another {

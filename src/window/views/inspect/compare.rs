@@ -1,6 +1,7 @@
-//! The Inspect page's Compare tab, which asks two to four models the same question.
+//! The Inspect page's Compare tab, which asks two to four models the same question. The question is the one
+//! in the page's form: a model and its settings, for which the answer says what Eigent would send.
 //!
-//! Their answers make a table with a column for each model and a row for each fact. The rows in which the
+//! The answers make a table with a column for each model and a row for each fact. The rows in which the
 //! answers differ are highlighted.
 
 use egui::{Align, Color32, Frame, Layout, RichText, Stroke, Ui, vec2};
@@ -17,7 +18,7 @@ use crate::window::widgets::{
     take_submission,
 };
 
-/// The share of the table's width that the column of labels takes, up to a limit.
+/// The share of the table's width that the column of labels takes, up to `column::FIELD`.
 const LABEL_SHARE: f32 = 0.2;
 
 const NOTHING_TO_COMPARE: &str = "Add another model to ask it the same question. \
@@ -40,7 +41,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let model_names = comparison.headings.iter().map(strong).collect();
     ComparisonRow { label: body(""), cells: model_names, is_highlighted: false }.show(ui);
-    let scroller = Scroller::page("compared", f32::INFINITY).margin(0.0);
+    let max_width = f32::INFINITY;
+    let scroller = Scroller::page("compared", max_width).margin(0.0);
     scroller.show(ui, |ui| fact_rows(ui, inspector, &comparison));
 }
 

@@ -1,5 +1,6 @@
-//! The details of the answer on the Inspect page's Deuz tab: what the Deuz SDK sends for the call, and what
-//! it knows about the model.
+//! The details of the answer on the Inspect page's Deuz tab: what Deuz sends for the call, and what it knows
+//! about the model. Deuz is a TypeScript library that calls the same models as Eigent, and "the call" is the
+//! request that the user has described in the page's form.
 //!
 //! The answer arrives as one section for each [`Topic`], made of blocks such as facts and tables. This file
 //! puts them in order, and leaves out what the page already says elsewhere.

@@ -1,7 +1,8 @@
 //! The form at the left of the Inspect page's Deuz tab, which sets the options of a call to the Deuz SDK.
 //!
-//! Labels such as `toolChoice` are Deuz's own names for its options. An option that isn't set here can be
-//! inherited from the Model Parameters on the Eigent tab.
+//! Deuz is a TypeScript library that calls the same models as Eigent. Labels such as `toolChoice` are Deuz's
+//! own names for its options. An option that isn't set here can be inherited from the Model Parameters on the
+//! Eigent tab, which are JSON that goes into each request.
 
 use std::fmt::Display;
 
@@ -155,7 +156,8 @@ fn claims_row(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
         json_box(ui, scene, inspector, TextBox::Claims, "Capability claims", "e.g. { tools: true }");
         menu(ui, Button::link("Add a capability").drop_down(), |ui| {
             for (key, example) in Claims::EXAMPLES {
-                if menu_item(ui, key, example, None) {
+                let no_tick = None;
+                if menu_item(ui, key, example, no_tick) {
                     inspector.form.add_claim(key, example);
                 }
             }
@@ -176,7 +178,8 @@ fn optional_select<T: PartialEq + Display>(
         let label = value.to_string();
         options.push((Some(value), label));
     }
-    select(ui, name, f32::INFINITY, current, options)
+    let full_width = f32::INFINITY;
+    select(ui, name, full_width, current, options)
 }
 
 /// What an option says while it isn't set on this tab.
@@ -187,7 +190,7 @@ fn unset_label(inherited: Option<impl Display>) -> String {
     }
 }
 
-/// The label of the "Automatic" option. Unless the user has chosen another, it names the value in use.
+/// The label of the "Automatic" option. Unless the user has chosen a value, it names the value in use.
 fn automatic_label<T>(chosen: &Option<T>, value_in_use: &str) -> String {
     if chosen.is_some() { "Automatic".to_owned() } else { format!("Automatic: {value_in_use}") }
 }

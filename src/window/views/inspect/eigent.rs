@@ -2,6 +2,10 @@
 //!
 //! The picture has a lane for each effort, which runs through the stages from Eigent's check to the provider.
 //! A stop marks the place where an effort gets no further.
+//!
+//! An *override* is one entry that takes the place of the catalog for one model. The page can try one out, in
+//! a *trial*, without changing a file. *Model Parameters* is the box in Eigent's settings whose JSON goes
+//! into each request.
 
 use egui::Ui;
 
@@ -51,32 +55,35 @@ pub fn fix_menu_items(
     effort: Effort,
     out: &Actions,
 ) {
-    // A fix goes into the open catalog if the answer comes from there. Otherwise it is tried as an override.
+    // A fix goes into the open catalog if the answer comes from there, and not from an override or from the
+    // files of a customer who has asked for support. Otherwise the fix is tried as an override.
     let has_override = !answer.question.capability_override.is_null();
     let is_customer_setup = scene.customer_setup().is_some();
     let edits_catalog = !is_customer_setup && !has_override && scene.session.document.has_models_list();
     let hint = if edits_catalog { "in the catalog" } else { "as an override" };
 
+    let no_tick = None;
     for EntryFix { label, entry } in answer.fixes(effort) {
-        let is_clicked = menu_item(ui, &label, hint, None);
+        let is_clicked = menu_item(ui, &label, hint, no_tick);
         if !is_clicked {
             continue;
         }
         if edits_catalog {
             out.push(Action::ApplyProposal(Proposal::put([entry]).labelled(label)));
         } else {
-            inspector.begin_trial(&entry, Vec::new());
+            let no_notes = Vec::new();
+            inspector.begin_trial(&entry, no_notes);
             redraw(ui);
         }
     }
 
     // For a Claude model, the effort can be set in Eigent's Model Parameters box instead.
     if let Some(claude_fix) = &answer.eigent.claude_fix {
-        if menu_item(ui, "Copy the Model Parameters that set it", "", None) {
+        if menu_item(ui, "Copy the Model Parameters that set it", "", no_tick) {
             ui.copy_text(claude_fix.parameters());
             out.push(Action::Tell("Copied"));
         }
-    } else if menu_item(ui, "Try an override…", "", None) {
+    } else if menu_item(ui, "Try an override…", "", no_tick) {
         out.push(Action::TryOverride(Box::new(answer.question.clone())));
     }
 }

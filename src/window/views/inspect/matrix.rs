@@ -1,7 +1,8 @@
 //! The Inspect page's "All models" tab, which the code calls the matrix.
 //!
-//! It is a table with a row for each entry of the catalog and for each model that the Deuz SDK knows. Its
-//! main columns say what is sent for each effort. A [`Heading`] stands for one column.
+//! It is a table with a row for each entry of the catalog and for each model known to Deuz, a TypeScript
+//! library that calls the same models. A row's *engine* says whether it is Eigent's or Deuz's. The main
+//! columns say what is sent for each effort. A [`Heading`] stands for one column.
 
 use egui::{Align, Frame, Layout, Margin, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2};
 use egui_extras::{Column, TableBuilder};
@@ -19,7 +20,7 @@ use crate::window::widgets::{
     menu_item, muted, name_label, row_of_height, scroll_by_keys,
 };
 
-/// The share of the page's width that the platform and each effort get, within limits.
+/// The share of the page's width that the platform's column and each effort's column get, within limits.
 const COLUMN_SHARE: f32 = 0.1;
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions) {
@@ -123,13 +124,13 @@ fn table(
     });
 }
 
-/// The width of each column. The model's takes what the others leave.
+/// The width of each column. The Model column takes what the others leave.
 fn column_widths(headings: &[Heading], page_width: f32) -> Vec<f32> {
     let others_width: f32 = headings
         .iter()
         .map(|&heading| fixed_width(heading, page_width) + space::TIGHT)
         .sum();
-    // With columns after the efforts the table scrolls anyway, so the model's needn't be squeezed.
+    // With columns after the efforts the table scrolls anyway, so the Model column needn't be squeezed.
     let ends_with_efforts = matches!(headings.last(), Some(Heading::Effort(_)));
     let min_model_width = if ends_with_efforts { column::CHOICE } else { column::NAME };
     let model_width = (page_width - others_width - space::PANEL).max(min_model_width);
@@ -142,7 +143,7 @@ fn column_widths(headings: &[Heading], page_width: f32) -> Vec<f32> {
     widths
 }
 
-/// The width of a column, or zero for the model's, which has no fixed width.
+/// The width of a column, or zero for the Model column, which has no fixed width.
 fn fixed_width(heading: Heading, page_width: f32) -> f32 {
     match heading {
         Heading::Engine => column::WORD,
@@ -162,6 +163,7 @@ fn fixed_width(heading: Heading, page_width: f32) -> f32 {
 /// Draws a column's heading. A click sorts by that column, and a second click reverses the order.
 fn sort_button(ui: &mut Ui, options: &mut MatrixOptions, heading: Heading) {
     let is_sort_column = options.sort == heading;
+    // Sorting by engine is the default, and gets no arrow.
     let arrow = if !is_sort_column || heading == Heading::Engine {
         ""
     } else if options.descending {
@@ -197,7 +199,7 @@ fn column_meaning(heading: Heading) -> &'static str {
     }
 }
 
-/// Draws one cell. That of an effort is a button, which asks about that model and effort.
+/// Draws one cell. An effort's cell is a button, which asks about that model and effort.
 fn show_cell(
     ui: &mut Ui,
     scene: &Scene,
@@ -207,7 +209,7 @@ fn show_cell(
     out: &Actions,
 ) {
     let cell = model.cell(heading, options.tools, scene.rules(), scene.models());
-    // Only an effort's cell has an outcome.
+    // Only an effort's cell has an outcome, which says what becomes of the effort, such as "clamped".
     let Some(outcome) = cell.outcome else {
         text_cell(ui, heading, &cell.text);
         return;
@@ -253,7 +255,7 @@ struct ShortText<'a> {
 
 impl<'a> ShortText<'a> {
     /// `full_text` is a value such as "high", a value and an outcome such as "high (clamped)", or an outcome
-    /// alone.
+    /// alone. An effort is clamped if it is sent as another effort.
     fn new(full_text: &'a str, tone: Tone, outcome_label: &'a str) -> Self {
         let value = full_text.split(" (").next().unwrap_or_default();
         let is_outcome_alone = value == outcome_label;

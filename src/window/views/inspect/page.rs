@@ -3,6 +3,10 @@
 //! Under a bar of tabs, the question is at the left: a model, an effort and other settings. The answer is at
 //! the right, in the form that the tab gives it. The "All models" tab has no question, and fills the whole
 //! page.
+//!
+//! The Override tab runs a *trial*: it tries an override, which is one entry that takes the catalog's place
+//! for one model. The Deuz tab asks about Deuz, a TypeScript library that calls the same models as Eigent.
+//! `scene` is a read-only view of the application, and `out` collects the actions that the user asks for.
 
 use egui::{CentralPanel, Panel, Ui};
 
@@ -16,6 +20,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
     let question_width = Pane::QUESTION.width(ui.available_width());
     tab_bar::show(ui, scene, inspector, question_width, out);
 
+    // The panels on this page have a margin of 0, because their contents bring their own.
     let main_panel = CentralPanel::no_frame().frame(canvas_frame(0));
     if inspector.tab == InspectorTab::AllModels {
         main_panel.show(ui, |ui| matrix::show(ui, scene, inspector, out));
@@ -23,10 +28,12 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
     }
 
     question_panel(ui, scene, inspector, question_width);
+    // The user may have pasted the body of Eigent's `/chat` request, which then fills in the form.
     let is_filled_from_chat_body = inspector.form.take_chat_body();
     if is_filled_from_chat_body {
         out.push(Action::Tell("Filled in from the /chat body. Its keys and URL were discarded."));
     }
+    // Each model has its own trial, so this swaps the trial if the model has changed.
     inspector.follow_model();
 
     let form_before_answer = inspector.form.clone();

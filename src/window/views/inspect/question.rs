@@ -3,6 +3,9 @@
 //! Its first fields are the [`QuestionPanel`], which the Explain page has too. The rest are folded away under
 //! "More settings". The user can also fill it in by pasting the JSON body that Eigent's window posts to
 //! `/chat`.
+//!
+//! The `Inspector` is the page's state. Its `reading` is the form once parsed, with an error for each
+//! [`TextBox`] whose JSON is wrong. A *custom agent* is an agent with model settings of its own.
 
 use egui::{Event, Ui};
 use serde_json::{Value, json};
@@ -76,7 +79,8 @@ pub fn with_question_panel(
     inspector: &mut Inspector,
     draw: impl FnOnce(&QuestionPanel, &mut Ui, &mut QuestionForm),
 ) {
-    // A field isn't masked while it has the focus, so one that holds a key waits for a click.
+    // A text field shows its text unmasked while it has the focus. So Platform isn't given the focus if it
+    // holds a credential, and waits for a click instead.
     let platform = &inspector.form.question.platform;
     let is_focus_requested = !scene.has_dialog && take_focus_request(ui, &mut inspector.wants_focus);
     if is_focus_requested && !holds_credential(platform) {
@@ -89,6 +93,7 @@ pub fn with_question_panel(
         catalog: scene.catalog(),
         models: scene.models(),
         states: FieldStates::default(),
+        // `TextBox::Config` is the box for Model Parameters.
         parameters_error: reading.errors.get(&TextBox::Config),
     };
     draw(&panel, ui, &mut inspector.form);
@@ -147,8 +152,8 @@ fn agent_row(ui: &mut Ui, question: &mut Question) {
     let options = AgentKind::ALL.map(|agent| (agent, agent.label()));
     form_row(ui, "Agent", tooltip, |ui| {
         let Some(agent) = segmented(ui, "Agent", &question.agent, &options) else { return };
-        // An agent counts as custom only if it differs from its task in something, so it gets a key of its
-        // own.
+        // Eigent counts an agent as custom only if it differs from its task in something. So one that doesn't
+        // differ yet is given an API key of its own.
         if agent == AgentKind::Custom && !question.custom.is_custom() {
             question.custom.own_key = true;
         }
@@ -163,7 +168,8 @@ fn custom_agent_rows(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     inherited_text_row(ui, "Agent's model", &mut custom.model);
     form_row(ui, "Agent's URL", "Whether the agent calls another address than its task", |ui| {
         let options = AgentUrl::ALL.map(|url| (url, url.label().to_owned()));
-        select(ui, "Agent's URL", f32::INFINITY, &mut custom.url, options);
+        let full_width = f32::INFINITY;
+        select(ui, "Agent's URL", full_width, &mut custom.url, options);
     });
     Checkbox::new("Has its own key").show(ui, &mut custom.own_key);
 

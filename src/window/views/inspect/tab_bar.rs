@@ -1,4 +1,7 @@
 //! The bar at the top of the Inspect page: a title, the tabs, and the buttons that copy the answer.
+//!
+//! The page has a question about a model at the left, and the answer at the right. One tab answers for Deuz,
+//! a TypeScript library that calls the same models as Eigent, so its call can be copied as TypeScript.
 
 use egui::{Panel, Ui};
 
@@ -33,6 +36,7 @@ fn contents(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, question_widt
         redraw(ui);
     }
 
+    // The inspector is blank until a platform or a model is typed.
     let has_answer_to_copy =
         !shows_all_models && inspector.tab != InspectorTab::Override && !inspector.is_blank();
     if has_answer_to_copy {

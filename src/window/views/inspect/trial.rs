@@ -1,7 +1,9 @@
 //! The Inspect page's Override tab, where the user tries an override on the model that they asked about.
 //!
-//! An override is one entry that takes the place of the catalog for one model. One that is being tried, a
-//! trial, is only text in the form's Override box until the user saves or applies it.
+//! An *override* is one entry that takes the place of the catalog for one model. A *trial* is an override
+//! that is being tried. It is only text in the form's Override box until the user saves it, or applies it to
+//! this machine, where it becomes a *personal* entry. A *scope* is a platform and a model, and the
+//! inspector's *reading* is what its form parses to.
 
 use egui::Ui;
 
@@ -21,6 +23,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Wo
     let asked_scope = question.selection().scope();
     applied_override_note(ui, scene, &asked_scope, out);
 
+    // Without a JSON object in the Override box, there is nothing for the controls to edit.
     let Some(entry_text) = inspector.trial_text() else {
         box_error(ui, scene, inspector, TextBox::Override);
         if inspector.reading(scene).uses_open_override {
@@ -31,10 +34,12 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Wo
         return;
     };
 
+    // `tried` is the override in the box, if it is valid.
     if inspector.tried().is_some_and(|entry| entry.scope != asked_scope) {
         wrong_model_warning(ui, question, out);
     }
 
+    // The screen shows the answer with and without the override, and the closure draws its controls.
     let mut edit = None;
     override_screen::show(
         ui,
@@ -54,6 +59,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Wo
 
 /// If the user has applied an override for this model to their machine, says so and offers to remove it.
 fn applied_override_note(ui: &mut Ui, scene: &Scene, scope: &Scope, out: &Actions) {
+    // `following` describes the catalog that has been applied to this machine.
     if !scene.session.deployed.following.has_personal_entry(scope) {
         return;
     }

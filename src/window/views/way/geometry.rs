@@ -1,5 +1,10 @@
-//! Where the parts of the picture are. It has a column for each stage, and under the stages' headings a row
-//! for each effort. The efforts' names stand to the left of the first stage.
+//! Where the parts are in the picture of each effort's way from Eigent to the provider. The picture has a
+//! column for each stage, and under the stages' headings a row for each effort. The efforts' names stand to
+//! the left of the first stage.
+//!
+//! The *stages* are Eigent's check (`Admission`), the request, the client library and the provider. A *lane*
+//! is one effort's line across them. It *bends* into another row where the effort is changed, and *stops*
+//! where the effort is lost.
 
 use egui::{Pos2, Rangef, Rect, pos2};
 

@@ -1,8 +1,9 @@
-//! Paints the lanes of the picture. A lane is one effort's line from left to right. It bends into another
-//! effort's row where the effort is changed, as when max is clamped to high.
+//! Paints the lanes of the picture that shows where each effort ends up. A [`Way`] holds the picture's facts.
+//! The picture has a row for each effort, and a column for each *stage* from Eigent to the provider.
 //!
-//! A lane ends in the value that the provider gets. If the effort is lost before that, the lane stops at a
-//! cross.
+//! A *lane* is one effort's line from left to right. It bends into another effort's row where the effort is
+//! changed, as when max is clamped to high. A lane ends in the value that the provider gets. If the effort is
+//! lost before that, the lane stops at a cross.
 
 use egui::epaint::CubicBezierShape;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Ui, pos2, vec2};
@@ -42,12 +43,13 @@ impl LanePainter<'_> {
         }
     }
 
-    /// Whether a lane bends into a straight one that ends in the same way. It then needs no ending of its
-    /// own.
+    /// Whether `lane` bends into a straight lane that ends in the same way. The bent lane then needs no
+    /// ending of its own.
     pub fn shares_ending(&self, lane: &Lane) -> bool {
         let Some((_, new_effort)) = lane.bend else {
             return false;
         };
+        // The lanes are in the order of the efforts.
         let joined_lane = &self.way.lanes[new_effort as usize];
         joined_lane.bend.is_none() && joined_lane.stop == lane.stop
     }
@@ -107,6 +109,8 @@ impl LanePainter<'_> {
         let bend_end = pos2(stage.left() + stage.width() * BEND_SHARE, end.y);
         painter.line_segment([start, bend_start], stroke);
         paint_s_curve(painter, bend_start, bend_end, stroke);
+        // After the bend, the joined lane's line serves for both, unless this lane is thicker or ends
+        // differently.
         if self.is_chosen(lane) || !self.shares_ending(lane) {
             painter.line_segment([bend_end, end], stroke);
         }

@@ -1,5 +1,7 @@
-//! The picture of each effort's way to the provider, as a widget. The stages stand side by side, and each
-//! effort has a lane across them, which stops where the effort is lost.
+//! The picture of each effort's way to the provider, as a widget. The four *stages* stand side by side:
+//! Eigent admits the task, Eigent builds the request, its client library sends it, and the provider gets it.
+//! Each effort has a *lane*, a line across the stages. A lane ends in the value that is sent, or in a *stop*:
+//! a cross and a word such as "rejected", at the stage where the effort is lost.
 //!
 //! This file draws the stages, and makes their headings, the lanes and the stops clickable. `lanes` paints
 //! the lanes themselves.
@@ -62,7 +64,8 @@ impl WayPicture<'_> {
         let (bounds, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
         response.widget_info(|| {
             let description = format!("{}. {}", self.name, self.way.text());
-            WidgetInfo::labeled(Role::Image, true, description)
+            let is_enabled = true;
+            WidgetInfo::labeled(Role::Image, is_enabled, description)
         });
         Geometry { bounds, heading_height, row_height }
     }
@@ -128,6 +131,8 @@ impl WayPicture<'_> {
     fn show_endings(&self, ui: &Ui, lane_painter: &LanePainter) -> Option<Effort> {
         let mut clicked = None;
         for lane in &self.way.lanes {
+            // A lane that bends into another effort's lane, as when max is sent as high, may use that lane's
+            // ending.
             if lane_painter.shares_ending(lane) {
                 continue;
             }
@@ -148,7 +153,8 @@ impl WayPicture<'_> {
     /// clicked.
     fn area_with_tooltip(&self, ui: &Ui, rect: Rect, label: &str, tooltip: &str) -> bool {
         if self.is_small {
-            tooltip_over(ui, rect, (self.name, tooltip), tooltip);
+            let id_salt = (self.name, tooltip);
+            tooltip_over(ui, rect, id_salt, tooltip);
             return false;
         }
         self.clickable_area(ui, rect, label).on_hover_text_at_pointer(tooltip).clicked()
@@ -163,7 +169,10 @@ impl WayPicture<'_> {
         let subject = label.split(" is ").next();
         let id = ui.scope_id().with((self.name, subject, rect.height() as u8));
         let response = ui.interact(rect, id, Sense::click());
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{}: {label}", self.name)));
+        response.widget_info(|| {
+            let is_enabled = true;
+            WidgetInfo::labeled(Role::Button, is_enabled, format!("{}: {label}", self.name))
+        });
 
         if response.hovered() {
             ui.painter()

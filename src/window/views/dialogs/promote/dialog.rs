@@ -1,6 +1,9 @@
 //! The dialog that takes entries into the open catalog from another version, such as staging's or Eigent's
 //! own. Each entry that differs is an offer, which the user ticks to take it. This file draws what is around
 //! the table of offers: a field that ticks by pattern, the verdict on what is ticked, and the buttons.
+//!
+//! `Promoting` is the dialog's state, and its `promotion` holds the offers and their ticks. Its `preview`
+//! says what taking the ticked offers would do to tasks.
 
 use egui::{Ui, vec2};
 
@@ -65,6 +68,7 @@ fn pattern_field(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting) {
         .filter_map(|typed| Pattern::parse(typed).ok())
         .collect();
     let other_catalog = promoting.source.checked.preview.clone();
+    // A `base:` pattern matches the entries that run a given model. `bases` finds the model of each entry.
     let bases = BaseLookup { models: scene.models(), catalogs: vec![&other_catalog, scene.catalog()] };
     promoting.change_ticks(|promotion| promotion.choose(&patterns, &bases));
 }
@@ -100,6 +104,7 @@ fn tick_links(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting) {
     if let Ok(preview) = &*promoting.preview(scene) {
         let has_unsafe_ticks = preview.plan.unapproved_entries().next().is_some();
         if has_unsafe_ticks && Button::link("Tick only the safe").clicked(ui) {
+            // The offers that "wait" are those that need an approval and don't have it.
             promoting.change_ticks(|promotion| promotion.untick_waiting(&preview.plan));
             redraw(ui);
         }

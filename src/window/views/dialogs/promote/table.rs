@@ -1,6 +1,10 @@
 //! The table of what can be taken from another version of the catalog, with a tick box in each row.
 //! There is a row for each offer, which is an entry to add, change or remove. If the two catalogs differ in
 //! their top-level revision, a row for that comes first.
+//!
+//! A `Promotion` holds the offers and their ticks, and `Promoting` is the dialog's state around it. A
+//! *digest* is a hash of an entry and the top-level revision, and a task resumes only while its digest stays
+//! the same. A `DigestCause` is one key that differs, with its value before and after.
 
 use egui::{Ui, vec2};
 
@@ -63,9 +67,11 @@ pub fn show(ui: &mut Ui, promoting: &mut Promoting) {
         if is_box_clicked && clicked_box.is_none() {
             clicked_box = Some(row);
         }
+        // This is the row's accessible name.
         content.name.to_string()
     });
 
+    // A click or an arrow key picks a row, and Space toggles it.
     if let Some(row) = response.picked.or(clicked_box) {
         promoting.selected_row = row;
         redraw(ui);
@@ -78,6 +84,7 @@ pub fn show(ui: &mut Ui, promoting: &mut Promoting) {
 
 fn columns(promotion: &Promotion) -> [Column<'static>; 4] {
     let offers = &promotion.offers;
+    // Each length counts characters. A name has one more for the separator between platform and model.
     let name_lengths = offers
         .iter()
         .map(|offer| offer.scope.platform.len() + offer.scope.model.len() + 1);

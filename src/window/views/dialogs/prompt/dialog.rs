@@ -1,6 +1,8 @@
 //! The prompt: a dialog that asks for a path or a git revision. `prompt.purpose` says what the answer is for,
 //! such as opening a file or comparing with another version. A path can always be typed, because Linux may
 //! have no file dialog for the Browse button to open.
+//!
+//! The `Shell` draws the dialog's heading and footer, and ends the dialog when it is given a `DialogOutcome`.
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Id, Key, TextEdit, Ui};
@@ -34,7 +36,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
     let wording = wording(&prompt.purpose);
     prose(ui, muted(wording.explanation));
 
-    // These two versions need nothing typed, so there is no field.
+    // The deployed version, which is found automatically, and the file as it was opened need nothing typed,
+    // so there is no field.
     if matches!(prompt.purpose, PromptKind::Compare(VersionKind::Automatic | VersionKind::Opened)) {
         shell.button_footer(ui, |ui| {
             shell.default_button(ui, Button::new(wording.verb).primary(), main_outcome(prompt));
@@ -50,6 +53,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
     problems(ui, scene, prompt);
 
     let has_answer = !prompt.typed.trim().is_empty() || !prompt.purpose.needs_text();
+    // The list under the field gets Enter first. `None` means that the user chose nothing in it.
     match suggestions::show(ui, scene, prompt, field_id, keys.pressed_enter) {
         Some(Effect::Finish(outcome)) => shell.finish(outcome),
         Some(Effect::Complete(text)) => complete(ui, field_id, prompt, text),
@@ -81,6 +85,7 @@ fn version_switch(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt) {
         options.push((VersionKind::Git, "Git"));
     }
     if scene.session.document.is_catalog() {
+        // This is Eigent's built-in catalog.
         options.push((VersionKind::Eigents, "Eigent's"));
     }
 
@@ -163,6 +168,7 @@ fn problems(ui: &mut Ui, scene: &Scene, prompt: &Prompt) {
     if let Some(error) = &prompt.error {
         note(ui, Tone::Bad, error);
     }
+    // `in_the_way` is the existing file that an export would overwrite.
     if let Some(path) = &prompt.in_the_way {
         let name = scene.machine.name_of(path);
         let warning = format!("{name} already exists. If you replace it, what it holds will be lost.");
@@ -220,6 +226,8 @@ fn replace_outcome(prompt: &Prompt) -> Option<DialogOutcome> {
 fn take_entries_outcome(prompt: &Prompt) -> Option<DialogOutcome> {
     let PromptKind::Compare(version_kind) = prompt.purpose else { return None };
     let version = version_kind.source(&prompt.typed)?;
+    // `Promote` offers every difference. `Update` offers no removals, since Eigent's catalog has none of the
+    // team's entries.
     let promotion_kind = match version_kind {
         VersionKind::Eigents => PromotionKind::Update,
         _ => PromotionKind::Promote,

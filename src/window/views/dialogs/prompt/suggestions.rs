@@ -56,7 +56,8 @@ pub fn show(
     });
     let response = area.inner;
 
-    // The list may have become shorter since the row was highlighted.
+    // A row is picked by a click or an arrow key, and activated by a click or Enter. The list may have become
+    // shorter since the row was highlighted.
     let highlighted = response.picked.or(prompt.highlighted);
     prompt.highlighted = highlighted.filter(|index| *index < suggestions.len());
 

@@ -1,6 +1,9 @@
 //! The Changes tab of the Review sheet. It lists the file's errors, and then each changed entry with what the
 //! change does to new and to interrupted tasks, the worst first. "Changed" means different from the baseline,
 //! which is the version that the file is compared with.
+//!
+//! The [`Plan`] is the result of that comparison. A [`Scope`] is the platform and model name of an entry. To
+//! *clamp* an effort is to send it as another, such as `max` as `high`.
 
 use egui::Ui;
 
@@ -65,6 +68,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, plan: &Plan, actions: &Actions) {
 
 fn rows<'a>(session: &'a Session, plan: &'a Plan) -> Vec<Row<'a>> {
     let problems = &session.checked.report.problems;
+    // Errors in the encoding are left out, because saving the file ends them.
     let errors = problems
         .iter()
         .filter(|problem| problem.is_error() && !problem.finding.code.is_encoding());
@@ -193,7 +197,8 @@ fn revert_link(kind: ChangeKind, name: &Shown) -> Button {
 
 /// Draws five small boxes that show how a new task ends at each effort, and marks those that stop working.
 fn effort_strip(ui: &mut Ui, session: &Session, entry: &PlanEntry) {
-    // The plan has the results only if the entry behaves differently. Otherwise the file's check has them.
+    // An arrival is how a new task ends at one effort. The plan has the arrivals only if the entry behaves
+    // differently than in the baseline. Otherwise they come from the check of the file.
     let mut arrivals = entry.arrivals();
     if arrivals.is_none()
         && let Some(position) = session.document.position(entry.scope())

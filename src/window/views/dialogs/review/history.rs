@@ -70,10 +70,12 @@ fn reading_progress(ui: &mut Ui, percent: u8, actions: &Actions) {
 fn show_history(ui: &mut Ui, scene: &Scene, history: &History, review: &mut Review, actions: &Actions) {
     header_frame().show(ui, |ui| summary(ui, scene, history, actions));
 
+    // `review.commit` is the index of the selected milestone.
     if let Some(index) = review.commit
         && let Some(milestone) = history.milestones.get(index)
     {
         let height = (ui.available_height() * DETAILS_SHARE).round();
+        // The panel's frame has no margin.
         let panel = Panel::bottom("commit")
             .exact_size(height)
             .resizable(false)
@@ -105,6 +107,7 @@ fn summary(ui: &mut Ui, scene: &Scene, history: &History, actions: &Actions) {
     }
 }
 
+/// Offers to read a journal, which is Eigent's database of tasks, or else to restore what blocked tasks need.
 fn next_step_button(ui: &mut Ui, scene: &Scene, history: &History, actions: &Actions) {
     if !history.has_journals() {
         menus::command_button(ui, scene, Command::ReadJournal, Button::link("Read a journal…"), actions);
@@ -123,6 +126,8 @@ fn next_step_button(ui: &mut Ui, scene: &Scene, history: &History, actions: &Act
 fn commit_details(ui: &mut Ui, milestone: &Milestone) {
     ui.spacing_mut().item_spacing.y = space::TIGHT;
     prose(ui, strong(milestone.title()));
+    // The plan says what the commit does to new and interrupted tasks, and the judgement is its verdict in
+    // words. Both need the version before the commit, which a shallow clone may lack.
     let Some((plan, judgement)) = &milestone.plan else {
         note(ui, Tone::Neutral, "This clone lacks the commit before it.");
         return;
@@ -151,6 +156,7 @@ fn timeline(ui: &mut Ui, history: &History) -> Option<usize> {
         }
     });
 
+    // A click or an arrow key picks a row, and Enter activates it.
     let row_index = response.picked.or(response.activated)?;
     Some(rows[row_index].milestone_index)
 }
@@ -245,7 +251,7 @@ fn task_cells(cells: &mut Cells, task: &Task, milestone: &Milestone) -> String {
     let task_id = Shown::id(&task.id);
     let model = task.scope().map(|scope| scope.shown()).unwrap_or_default();
 
-    // The Commit and Verdict columns stay empty.
+    // The cells are When, Commit (empty), Subject, Verdict (empty) and Changes.
     cells.add(|ui| elided(ui, body("won't resume").color(colors(ui).bad)));
     cells.add(|_| ());
     cells.text(small_mono(&task_id));

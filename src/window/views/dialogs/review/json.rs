@@ -14,7 +14,9 @@ use crate::window::widgets::{EmptyState, Icon, elided, mono};
 const LINE_NUMBER_CHARS: usize = 7;
 
 pub fn show(ui: &mut Ui, session: &Session, plan: &Plan, review: &Review) {
+    // A plan may compare the file with several versions. The first is the one that Revert goes back to.
     let baseline = plan.baseline().first();
+    // The diff is cached. It is made again only when the stamp changes, which it does with the session.
     let lines = review
         .changed_lines
         .get(session.stamp, || diff(baseline.document.text(), session.document.text()));

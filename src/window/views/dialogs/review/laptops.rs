@@ -35,6 +35,7 @@ fn columns(rows: &[LaptopRow]) -> Vec<Column<'static>> {
     let mut columns = Vec::new();
     for (index, title) in LaptopRow::COLUMNS.into_iter().enumerate() {
         let contents = measured_rows.iter().map(|row| &row[index]);
+        // Each text gets room for two more characters.
         let lengths = contents.map(|(_tone, text)| text.len() + 2);
         columns.push(Column::fitting(title, TOOLTIPS[index], lengths));
     }

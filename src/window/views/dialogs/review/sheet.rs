@@ -1,6 +1,9 @@
 //! The frame of the Review sheet: the verdict on the edits, the tabs, what the edits are compared with, and
 //! the buttons. The sheet shows a `Plan`, which says what the edits do to new and to interrupted tasks.
 //! It also serves as Save's question: with a pending save, it shows that save's plan and asks for a yes.
+//!
+//! A `Judgement` is the plan's verdict in words. A *journal* is Eigent's database of tasks, and a teammate's
+//! laptop can send a report that serves as one.
 
 use egui::{ScrollArea, Ui, UiBuilder, vec2};
 
@@ -140,6 +143,7 @@ fn available_tabs(scene: &Scene, plan: &Plan, current: ReviewTab) -> Vec<Tab<'st
     if plan.journals().all().iter().any(|journal| journal.laptop.is_some()) {
         available.push(Tab::new(ReviewTab::Laptops, "Laptops", "What each laptop's report says"));
     }
+    // A file is shared if it is in a git repository or has a `modelcap.toml`.
     if scene.session.deployed.is_shared || current == ReviewTab::History {
         available.push(Tab::new(ReviewTab::History, "History", "What each commit of this file did"));
     }
@@ -155,6 +159,7 @@ fn tab_content(ui: &mut Ui, scene: &Scene, plan: &Plan, review: &mut Review, act
             None => changes::show(ui, scene, plan, actions),
         },
         ReviewTab::Laptops => {
+            // `review.laptops` is a cache, which is filled again when the session changes.
             let rows = review
                 .laptops
                 .get(scene.session.stamp, || LaptopRow::worst_first(plan.laptops()));
@@ -172,6 +177,7 @@ fn basis_line(ui: &mut Ui, scene: &Scene, subject: &Subject, actions: &Actions) 
     // Journals, which are Eigent's databases of tasks, mean nothing to someone who has none.
     let mentions_journals = scene.is_for_a_team() || plan.interrupted_tasks.is_some();
     let mut text = if mentions_journals { plan.basis_text() } else { plan.versions_text() };
+    // If the edits need approval and the team has accepted them all, the line says that too.
     if let Some(sentence) = plan.gate_sentence()
         && plan.is_accepted()
     {
@@ -230,6 +236,7 @@ fn save_button(scene: &Scene) -> Button {
     if session.path.is_none() {
         return Button::new("Save a copy…").primary();
     }
+    // The gate is `Stop` if the edits lack an approval that they need, or if Eigent would reject the file.
     match session.plan.gate() {
         Gate::Go => Button::new("Save").primary(),
         Gate::Stop => save_anyway_button(&session.judgement),

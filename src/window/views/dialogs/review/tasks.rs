@@ -1,5 +1,7 @@
 //! The Tasks tab of the Review sheet: a table of the interrupted tasks that the edits affect. It says for
 //! each whether it resumes today, and whether it would with the edits.
+//!
+//! `ResumeImpact::cells` gives the texts of one task's row. The *journal* is Eigent's database of tasks.
 
 use egui::{Frame, Ui};
 
@@ -55,6 +57,7 @@ fn columns(impact: &ResumeImpact) -> Vec<Column<'static>> {
 
     let mut columns = Vec::new();
     for (index, header) in HEADERS.iter().take(impact.columns().len()).enumerate() {
+        // Each text gets room for one character more than it has.
         let lengths = measured_rows.iter().map(|texts| texts[index].len() + 1);
         columns.push(Column::fitting(header.title, header.tooltip, lengths));
     }

@@ -1,5 +1,9 @@
 //! The second step of the Verify dialog, which fills in as the answers arrive. There is a report for each
 //! deployment. Several are listed in a table, from which the user can open one. A single one is always open.
+//!
+//! Verify sends small requests to a *deployment*, which is a model on an endpoint, to find out which efforts
+//! it accepts. The *updates* are the changes to the catalog and to `modelcap.toml` that the answers call for.
+//! The [`Shell`] draws the parts that every dialog has, such as its body and its footer.
 
 use std::rc::Rc;
 
@@ -83,8 +87,8 @@ fn table_or_open_report(
     }
 }
 
-/// Adds the list that a deployment comes from, as in "luna in east.json". `list_name` is given only if
-/// several lists have a deployment of that name.
+/// Adds the name of the imported list that a deployment comes from, as in "luna in east.json". `list_name` is
+/// given only if several lists have a deployment of that name.
 fn with_list_name(name: Shown, list_name: Option<&Shown>) -> Shown {
     match list_name {
         Some(list_name) => name + " in " + list_name,
@@ -120,10 +124,12 @@ fn table(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyRepor
     let columns = [
         Column::fitting("Deployment", "Select one to see each of its answers", name_lengths).shrinking_last(),
         Column::fixed("Result", "Whether the deployment accepts what Eigent would send it", column::CHOICE),
+        // The remark on each result has no title and no tooltip.
         Column::fitting("", "", [REMARK_CHARS]),
     ];
 
     let height_with_titles = ROW_HEIGHT * (reports.len() + 1) as f32;
+    // The zero says that the dialog reserves no height besides its heading, body and footer.
     let height = height_with_titles.min(shell.body_height(ui, 0.0) * MAX_TABLE_SHARE);
     ui.allocate_ui(vec2(ui.available_width(), height), |ui| {
         let table = TableView::new(List::new("Verified deployments", reports.len()), &columns);

@@ -1,6 +1,10 @@
 //! The first step of the Verify dialog: a form that asks for the address and the key of each endpoint, and
 //! says what would be sent there. An endpoint serves the deployments of one imported list, or else those of
 //! one platform. Nothing is sent until the user presses the Send button.
+//!
+//! Verify sends small requests to deployments, to learn which efforts they take. `Scene` is the window's
+//! state that views may only read, `Shell` draws a dialog's standard parts, and a *pass* is one run of egui's
+//! drawing.
 
 use egui::Ui;
 
@@ -38,7 +42,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, verification: &mut Verification, shell: 
         return;
     }
 
-    // Each endpoint may have an error. No address would fix a final one, so a form for that alone is no use.
+    // There is one `Option` for each endpoint. An error is "final" if no address would fix it. If the only
+    // endpoint has a final error, the form is of no use.
     let errors = verification.errors(scene);
     if let [Some(only_error)] = &errors[..]
         && only_error.no_address_helps()
@@ -77,6 +82,7 @@ fn endpoint_section(
 
     let has_final_error = error.is_some_and(TargetError::no_address_helps);
     if !has_final_error {
+        // With ids that depend only on the label, a field keeps the focus when a note appears above it.
         stable_ids(ui, &label, |ui| {
             url_row(ui, scene, endpoint, placement);
             if is_azure(endpoint) {
@@ -162,10 +168,12 @@ fn earlier_addresses_menu<'a>(
     }
 
     let button = Button::icon_only(Icon::ChevronDown, format!("Earlier addresses{}", placement.name_suffix));
+    let no_hint = "";
+    let never_ticked = None;
     let mut chosen = None;
     menu(ui, button, |ui| {
         for &earlier in earlier_endpoints {
-            if menu_item(ui, &Shown::id(&earlier.url), "", None) {
+            if menu_item(ui, &Shown::id(&earlier.url), no_hint, never_ticked) {
                 chosen = Some(earlier);
             }
         }
@@ -219,6 +227,7 @@ fn key_controls(ui: &mut Ui, endpoint: &mut TypedEndpoint, placement: &Placement
 /// Says what would be sent, and draws the buttons. Send isn't a default button, and Enter in a field sends
 /// nothing.
 fn notice_and_footer(ui: &mut Ui, scene: &Scene, verification: &Verification, shell: &Shell) {
+    // A plan has the requests for one deployment. A deployment that can't be asked has an error instead.
     let plans = verification.plans(scene);
     let ready_plans: Vec<_> = plans.iter().filter_map(|plan| plan.as_ref().ok()).collect();
     let can_send = !ready_plans.is_empty();

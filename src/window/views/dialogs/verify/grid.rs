@@ -1,6 +1,8 @@
-//! The grid of one deployment's answers in the Verify dialog. Each cell is a probe, which is one request.
-//! A probe's column is its transport, with or without tools. Its row is its `ProbeEffort`: a real effort, a made-up
-//! one, or none at all. The probes that Eigent sends with the current entry are marked "in use".
+//! The grid of one deployment's answers in the Verify dialog, which tests the efforts that a model accepts.
+//!
+//! Each cell is a *probe*, which is one request. A probe's column is its transport (Chat Completions or
+//! Responses), with or without tools. Its row is its `ProbeEffort`: one of Eigent's five real efforts, a
+//! made-up one, or none at all. The probes that Eigent sends with the current entry are marked "in use".
 
 use egui::{Align2, Color32, Rect, RichText, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
@@ -26,11 +28,11 @@ pub fn show(ui: &mut Ui, report: &VerifyReport) {
         header_line(ui, &columns, cell_width, transport_title);
         header_line(ui, &columns, cell_width, tools_title);
 
-        for level in report.grid_rows() {
+        for effort in report.grid_rows() {
             row_of_height(ui, CONTROL_HEIGHT, |ui| {
-                cell_of_width(ui, ROW_LABEL_WIDTH, |ui| row_label(ui, level));
+                cell_of_width(ui, ROW_LABEL_WIDTH, |ui| row_label(ui, effort));
                 for &column in &columns {
-                    answer_cell(ui, report, Probe { column, effort: level }, cell_width);
+                    answer_cell(ui, report, Probe { column, effort }, cell_width);
                 }
             });
         }
@@ -56,9 +58,9 @@ fn tools_title(column: ProbeColumn) -> RichText {
     caption(if column.tools { "with tools" } else { "no tools" })
 }
 
-fn row_label(ui: &mut Ui, level: ProbeEffort) {
-    let text = if level.is_one_of_the_five() { mono(level.as_str()) } else { muted(level.as_str()) };
-    let tooltip = match level {
+fn row_label(ui: &mut Ui, effort: ProbeEffort) {
+    let text = if effort.is_one_of_the_five() { mono(effort.as_str()) } else { muted(effort.as_str()) };
+    let tooltip = match effort {
         ProbeEffort::Effort(_) => "The effort in the request",
         ProbeEffort::Nonsense => "A made-up effort. A deployment that accepts it may be ignoring the effort.",
         ProbeEffort::NoEffort => "A request without an effort",
@@ -96,7 +98,8 @@ fn answer_cell(ui: &mut Ui, report: &VerifyReport, probe: Probe, width: f32) {
     }
 }
 
-/// Returns `None` for a cell that stays blank: one without a real effort that has no answer and isn't in use.
+/// Returns `None` for a cell that stays blank, because its probe has no real effort, has no answer, and isn't
+/// in use.
 fn cell_content(report: &VerifyReport, probe: Probe) -> Option<CellContent> {
     let is_in_use = report.probes_in_use.contains(&probe);
     let Some(verdict) = report.findings.verdict(probe) else {

@@ -1,6 +1,9 @@
 //! What the Verify dialog offers once all the answers are in. The user can update the catalog's entries to
 //! match the answers. They can also record the answers as model rows in `modelcap.toml`, the team's project
 //! file, where they add to Modelcap's built-in table of models.
+//!
+//! Verify sends test requests to deployments, and a [`VerifyReport`] has one deployment's answers. The
+//! [`Verification`] is the dialog's state. To *clamp* an effort is to send another in its place.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -90,7 +93,7 @@ impl Updates {
     }
 }
 
-/// Offers to send efforts unchanged that a deployment takes, but that its updated entry would still clamp.
+/// Offers to stop clamping the efforts that a deployment takes, but that its updated entry would still clamp.
 fn stop_clamping_checkbox(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyReport>]) {
     let clamped_efforts: BTreeSet<_> =
         reports.iter().flat_map(|report| report.needlessly_clamped_efforts()).collect();
@@ -117,8 +120,8 @@ fn warn_of_disagreeing_accounts(ui: &mut Ui, reports: &[Rc<VerifyReport>]) {
     }
 }
 
-/// Offers the setting that a server needs if it keeps no responses. No entry can supply that, so each user
-/// has to paste it into Model Parameters in Eigent's settings.
+/// Offers the setting that a server needs if it doesn't remember a task's earlier turns. No entry can supply
+/// that setting, so each user has to paste it into Model Parameters in Eigent's settings.
 fn offer_store_fix(ui: &mut Ui, verification: &Verification, reports: &[Rc<VerifyReport>]) {
     let deployments: Vec<_> = reports
         .iter()
