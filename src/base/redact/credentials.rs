@@ -86,7 +86,9 @@ fn known_and_bare_spans(text: &str) -> Vec<Span> {
 fn find_through_escapes(text: &str, find: impl Fn(&str) -> Vec<Span>) -> Vec<Span> {
     // Most texts have no backslash, terminal colour code (`\x1b`) or non-ASCII character, and are searched as
     // they are to save a copy.
-    let is_ordinary = text.bytes().all(|byte| byte.is_ascii() && !matches!(byte, b'\\' | b'\x1b'));
+    let is_ordinary = text
+        .bytes()
+        .all(|byte| byte.is_ascii() && !matches!(byte, b'\\' | b'\x1b' | b'%' | b'&'));
     if is_ordinary {
         return merged(find(text));
     }

@@ -91,7 +91,7 @@ pub(super) fn find_places(text: &str, spans: &mut Vec<Span>) {
 fn may_hold_a_place(text: &str) -> bool {
     const DOTS_IN_IPV4_ADDRESS: usize = 3;
 
-    if text.contains(['/', '\\', '=', ' ', '"', '\'']) {
+    if text.contains(['/', '\\', '=', ':', ' ', '"', '\'']) {
         return true;
     }
     let mut dot_count = 0;

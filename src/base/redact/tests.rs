@@ -251,3 +251,11 @@ fn only_a_reports_own_sentences_keep_the_word_after_a_name() {
     assert!(!Shown::report_json(&quoted).contains("swordfish"));
     assert!(!Shown::json(&own).contains("swordfish"));
 }
+
+#[test]
+fn a_short_text_gets_the_whole_search() {
+    for escaped in ["password%3Dswordfish", "&quot;api_key&quot;:&quot;swordfish&quot;"] {
+        assert!(!Shown::new(escaped).contains("swordfish"), "{escaped}");
+    }
+    assert!(!Shown::anonymous("host:llm-east").contains("llm-east"));
+}

@@ -104,7 +104,7 @@ pub mod column {
     pub const STATUS: f32 = 88.0;
     pub const CHOICE: f32 = 100.0;
     pub const LABEL: f32 = 120.0;
-    pub const VERDICT: f32 = 128.0;
+    pub const PHRASE: f32 = 128.0;
     pub const WIDE_LABEL: f32 = 140.0;
     pub const NAME: f32 = 160.0;
     pub const FIELD: f32 = 180.0;

@@ -60,8 +60,8 @@ pub fn context_menu(ui: &mut Ui, name: &str, opens_now: bool, content: impl FnOn
 /// Shows the menu that belongs to a button, if it is open, and handles its keys.
 pub(super) fn menu_under(ui: &mut Ui, button: &Response, content: impl FnOnce(&mut Ui)) {
     let popup = Popup::menu(button).gap(space::HAIR).show(|ui| {
-        // The menu is about as wide as its button, but never narrower than the theme's `VERDICT` width.
-        ui.set_min_width((button.rect.width() - space::INSET).max(column::VERDICT));
+        // The menu is about as wide as its button, but never narrower than the theme's `PHRASE` width.
+        ui.set_min_width((button.rect.width() - space::INSET).max(column::PHRASE));
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical()
             .min_scrolled_height(MENU_HEIGHT)

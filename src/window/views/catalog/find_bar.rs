@@ -61,7 +61,7 @@ pub fn show(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions
 }
 
 fn go_to_line(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions) {
-    let line_field = field(LINE_FIELD).width(column::VERDICT).show(ui, &mut view.line);
+    let line_field = field(LINE_FIELD).width(column::PHRASE).show(ui, &mut view.line);
     if take_submission(ui, &line_field)
         && let Some(offset) = view.line_offset(session)
     {

@@ -104,7 +104,7 @@ impl WayPicture<'_> {
 
         // In a narrow column, "Chat Completions" is shortened to "Chat".
         let mut caption = self.way.captions[stage as usize].to_string();
-        if heading.width() < column::VERDICT {
+        if heading.width() < column::PHRASE {
             caption = caption.replace(" Completions", "");
         }
         let mut job = LayoutJob::simple_singleline(caption, CAPTION, colors.muted);
