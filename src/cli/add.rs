@@ -16,7 +16,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Block;
 use crate::base::text::{join, join_at_most};
 use crate::catalog::document::Document;
-use crate::catalog::proposal::{Base, EntryNote, NewEntry, Proposal, starting_entry};
+use crate::catalog::proposal::{EntryNote, NewEntry, Proposal, StartingPoint, starting_entry};
 use crate::system::setup::Setup;
 use crate::upstream::eigent::{Entry, Rules, Scope};
 use crate::upstream::models::Models;
@@ -91,19 +91,19 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
 
 /// The known model that a deployment runs: the one that `--base` names, or else the one that the project or
 /// the deployment's own name points to.
-fn known_base(args: &Args, name: &str, models: &Models) -> Result<Base, ErrorMessage> {
+fn known_base(args: &Args, name: &str, models: &Models) -> Result<StartingPoint, ErrorMessage> {
     if let Some(base_name) = &args.base {
         return match models.find_or_suggest(base_name) {
-            Ok(model) => Ok(Base::Model(model.clone())),
+            Ok(model) => Ok(StartingPoint::Model(model.clone())),
             Err(unknown) => Err(format!("nothing was added. --base {unknown}").into()),
         };
     }
     let entry_revision = None;
     if let Some(model) = models.serving(&args.scope_of(name), entry_revision).model {
-        return Ok(Base::Model(model));
+        return Ok(StartingPoint::Model(model));
     }
     match models.find_or_suggest(name) {
-        Ok(model) => Ok(Base::Model(model.clone())),
+        Ok(model) => Ok(StartingPoint::Model(model.clone())),
         Err(unknown) => {
             let advice = "Name the model that it runs with --base, or copy an entry with --like";
             Err(format!("nothing was added. {unknown}. {advice}").into())
@@ -117,21 +117,21 @@ fn entry_to_copy(
     like: &Scope,
     document: &Document,
     rules: &Rules,
-) -> Result<Base, ErrorMessage> {
+) -> Result<StartingPoint, ErrorMessage> {
     let in_file = document.find(like).and_then(|slot| slot.parsed.entry());
     let Some(entry) = in_file.or_else(|| rules.built_in().get(like)) else {
         let file = args.file.display();
         return Err(format!("neither {file} nor the built-in catalog has an entry {like}").into());
     };
-    Ok(Base::Entry(entry.clone()))
+    Ok(StartingPoint::Entry(entry.clone()))
 }
 
 /// Explains the first name that can have no entry, for example because its model takes no effort.
-fn why_no_entry(args: &Args, bases: &[Base]) -> Option<String> {
+fn why_no_entry(args: &Args, bases: &[StartingPoint]) -> Option<String> {
     for (name, base) in args.models.iter().zip(bases) {
         let Some(reason) = base.why_no_entry() else { continue };
         // Eigent sends an effort to a name such as `gpt-5-mine` even without an entry, which needs a warning.
-        let takes_no_effort = matches!(base, Base::Model(model) if model.takes_no_effort());
+        let takes_no_effort = matches!(base, StartingPoint::Model(model) if model.takes_no_effort());
         if takes_no_effort && let Some(name_warning) = wire::legacy_name_warning(&args.scope_of(name)) {
             return Some(format!("{reason} {name_warning}"));
         }
@@ -176,7 +176,12 @@ fn has_identical_entry(document: &Document, entry: &Entry) -> bool {
 }
 
 /// Says what was added, such as "Added azure/eu to models.json, like azure/us." `None` if nothing was.
-fn headline(args: &Args, bases: &[Base], new_entries: &[NewEntry], outcome: &WriteOutcome) -> Option<Shown> {
+fn headline(
+    args: &Args,
+    bases: &[StartingPoint],
+    new_entries: &[NewEntry],
+    outcome: &WriteOutcome,
+) -> Option<Shown> {
     let verb = match outcome.ending {
         Ending::Written => "Added",
         Ending::DryRun => "Would add",

@@ -9,7 +9,7 @@ use super::flags::Format;
 use super::input;
 use super::output::{CommandResult, Output, Status};
 use crate::base::error::ErrorMessage;
-use crate::catalog::check::Report;
+use crate::catalog::check::ProblemReport;
 use crate::catalog::document::Document;
 use crate::system::installation::EigentHome;
 use crate::system::setup::Setup;
@@ -79,7 +79,7 @@ fn has_expected_catalog(
 fn read_expected(file: &Path, rules: &Rules) -> Result<(Document, Setup), ErrorMessage> {
     let document = input::read_document(file, Some(FileKind::Catalog))?;
     // An error in the encoding doesn't count, because Modelcap always writes plain UTF-8.
-    if Report::of(&document, rules).is_rejected_once_saved() {
+    if ProblemReport::of(&document, rules).is_rejected_once_saved() {
         let reason = "Eigent rejects it. `modelcap check` says what to fix";
         return Err(ErrorMessage::cannot("expect", file, reason));
     }

@@ -12,7 +12,7 @@ use crate::base::json::{line_end, line_start};
 use crate::base::redact::Shown;
 use crate::base::redact::source::{masked_range, source_tokens};
 use crate::base::text::escape;
-use crate::catalog::check::{Problem, Remedy, Report, is_safe_to_repeat};
+use crate::catalog::check::{Problem, ProblemReport, Remedy, is_safe_to_repeat};
 use crate::catalog::document::Document;
 
 /// How much of a long line is shown on each side of a problem's start.
@@ -26,7 +26,7 @@ const RENDER_WIDTH: usize = 4 * REACH_BYTES;
 const CONTEXT_BYTES: usize = 1024;
 
 /// Prints an excerpt for each problem that `report` lists. `path` is the name to show for the file.
-pub fn print_problems(path: &Shown, document: &Document, report: &Report, out: &mut Output) {
+pub fn print_problems(path: &Shown, document: &Document, report: &ProblemReport, out: &mut Output) {
     let text = document.text();
     let lines: Vec<_> = report.problems.iter().map(|problem| line_around(text, problem)).collect();
     let hidden = spans_to_hide(document, &lines);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::output::print_stderr;
 use crate::base::error::ErrorMessage;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
 use crate::system::files::{Input, ReadError, Text};
 use crate::system::save::{self, Decision, InPlace, WriteMethod};
@@ -38,12 +38,12 @@ pub fn try_read_document(path: &Path, kind: Option<FileKind>) -> Result<Document
 }
 
 /// Reads and checks a catalog. Without a `path`, that is the release's built-in catalog.
-pub fn read_catalog(path: Option<&Path>, rules: &Rules) -> Result<Checked, ErrorMessage> {
+pub fn read_catalog(path: Option<&Path>, rules: &Rules) -> Result<CheckedCatalog, ErrorMessage> {
     let document = match path {
         Some(path) => read_document(path, Some(FileKind::Catalog))?,
         None => Document::new(rules.built_in_text()),
     };
-    Ok(Checked::of(&document, rules))
+    Ok(CheckedCatalog::of(&document, rules))
 }
 
 /// Fails if a later [`update`] couldn't write the file, as far as that can be told in advance.

@@ -11,7 +11,7 @@ use super::output::{CommandResult, Output, Status};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Table};
 use crate::upstream::eigent::{Effort, Transport};
-use crate::upstream::models::{Model, Models, NeedsResponses};
+use crate::upstream::models::{ModelFacts, Models, NeedsResponses};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,7 +31,7 @@ pub fn run(args: &Args, models: &Models, out: &mut Output) -> CommandResult {
 
     // A deployment is a model under a name of the team's own. Those with a row of their own are listed first.
     let deployments = models.deployment_models();
-    let mut listed: Vec<&Model> = Vec::new();
+    let mut listed: Vec<&ModelFacts> = Vec::new();
     for model in deployments.iter().chain(models.all()) {
         if exact_match == Some(model) || matches_name_or_maker(&pattern, model) {
             listed.push(model);
@@ -62,13 +62,13 @@ fn search_pattern(search: &str) -> WildMatch {
     }
 }
 
-fn matches_name_or_maker(pattern: &WildMatch, model: &Model) -> bool {
+fn matches_name_or_maker(pattern: &WildMatch, model: &ModelFacts) -> bool {
     pattern.matches(&model.name)
         || model.spellings.iter().any(|spelling| pattern.matches(spelling))
         || model.maker.as_ref().is_some_and(|maker| pattern.matches(maker))
 }
 
-fn table_row(model: &Model) -> [Shown; 4] {
+fn table_row(model: &ModelFacts) -> [Shown; 4] {
     let needs_responses = match model.needs_responses {
         None => "",
         Some(NeedsResponses::ForTools(_)) => "for tools",
@@ -88,7 +88,7 @@ struct ModelsJson<'a> {
     models: Vec<ModelJson<'a>>,
 }
 
-/// One known model. Most fields are those of [`Model`].
+/// One known model. Most fields are those of [`ModelFacts`].
 #[derive(Serialize)]
 struct ModelJson<'a> {
     name: &'a str,
@@ -106,7 +106,7 @@ struct ModelJson<'a> {
 }
 
 impl<'a> ModelJson<'a> {
-    fn new(model: &'a Model) -> Self {
+    fn new(model: &'a ModelFacts) -> Self {
         Self {
             name: &model.name,
             spellings: &model.spellings,

@@ -10,7 +10,7 @@ use super::input;
 use super::output::{CommandResult, Output};
 use super::writing::{CatalogWriter, WriteFlags, WriteKind};
 use crate::base::error::ErrorMessage;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
 use crate::catalog::impact::{BaseLookup, Pattern};
 use crate::catalog::proposal::{Promotion, PromotionKind, Proposal};
@@ -47,17 +47,20 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
 /// Proposes the differences that the patterns match, or all of them if there is no pattern.
 fn propose_promotion(
     args: &Args,
-    source: &Checked,
+    source: &CheckedCatalog,
     target: &Document,
     setup: &Setup,
 ) -> Result<Proposal, ErrorMessage> {
-    let target = Checked::of(target, setup.rules());
+    let target = CheckedCatalog::of(target, setup.rules());
     // A `base:MODEL` pattern matches the deployments that run that model, and `bases` looks up what each one
     // runs. `preview` has a catalog's valid entries.
-    let bases =
-        BaseLookup::for_patterns(&args.patterns, setup.models(), vec![&source.preview, &target.preview])?;
+    let bases = BaseLookup::for_patterns(
+        &args.patterns,
+        setup.models(),
+        vec![&source.valid_entries, &target.valid_entries],
+    )?;
     for pattern in &args.patterns {
-        let mut entries = target.preview.entries().iter().chain(source.preview.entries());
+        let mut entries = target.valid_entries.entries().iter().chain(source.valid_entries.entries());
         if !entries.any(|entry| pattern.matches(&entry.scope, &bases)) {
             return Err(format!("nothing was written. {pattern} matches no entry of either catalog").into());
         }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::base::json::Position;
-use crate::catalog::check::{Code, Report};
+use crate::catalog::check::{Code, ProblemReport};
 use crate::upstream::eigent::Scope;
 
 /// The two names that identify an entry.
@@ -49,7 +49,7 @@ impl Diagnostic {
     }
 
     /// One diagnostic for each problem that the report lists.
-    pub fn list(report: &Report) -> Vec<Self> {
+    pub fn list(report: &ProblemReport) -> Vec<Self> {
         report
             .problems
             .iter()

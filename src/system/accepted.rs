@@ -13,7 +13,7 @@ use super::paths;
 use super::project::OtherVersion;
 use super::save::{self, Decision, InPlace};
 use crate::base::error::ErrorMessage;
-use crate::catalog::plan::{AcceptLine, Accepted};
+use crate::catalog::plan::{AcceptLine, AcceptedLines};
 
 /// An accepted file, which need not exist yet.
 pub struct AcceptedFile {
@@ -39,13 +39,13 @@ impl AcceptedFile {
     }
 
     /// Parses the result of reading the file. A missing file is no error, and accepts nothing.
-    pub fn parse(&self, contents: Result<Text, ReadError>) -> Result<Accepted, ErrorMessage> {
+    pub fn parse(&self, contents: Result<Text, ReadError>) -> Result<AcceptedLines, ErrorMessage> {
         let text = match contents {
             Ok(file) => file.text,
             Err(ReadError::Missing) => String::new(),
             Err(error) => return Err(ErrorMessage::cannot("read", &self.path, error)),
         };
-        Accepted::new(text, &self.baseline_text)
+        AcceptedLines::new(text, &self.baseline_text)
             .map_err(|error| ErrorMessage::cannot("read", &self.path, error))
     }
 

@@ -1,7 +1,7 @@
 //! Reads the versions that a catalog can be compared with: the same file at a git revision, another file, the
 //! built-in catalog, or whichever catalogs this machine's Eigent is using.
 //!
-//! An [`OtherVersion`] says where a version is, and a [`Version`] is its parsed and checked content.
+//! An [`OtherVersion`] says where a version is, and a [`BaselineVersion`] is its parsed and checked content.
 //! [`Rules`] are those of one release of Eigent. An *override* is a file with one entry, which takes the
 //! catalog's place for one model.
 
@@ -15,7 +15,7 @@ use super::{files, paths};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::catalog::document::Document;
-use crate::catalog::plan::Version;
+use crate::catalog::plan::BaselineVersion;
 use crate::upstream::eigent::{Catalog, FileKind, Rules};
 
 /// Lets a file's content decide whether it is read as a catalog or as an override.
@@ -39,10 +39,14 @@ impl OtherVersion {
     ///
     /// Returns `None` if there is nothing to read: for [`Self::Opened`], which only the caller has, and for a
     /// git revision if the catalog has no path or didn't exist then.
-    pub fn read(&self, catalog: Option<&Path>, rules: &Rules) -> Result<Option<Version>, ErrorMessage> {
+    pub fn read(
+        &self,
+        catalog: Option<&Path>,
+        rules: &Rules,
+    ) -> Result<Option<BaselineVersion>, ErrorMessage> {
         match self {
             Self::Opened => Ok(None),
-            Self::BuiltIn => Ok(Some(Version::built_in(rules))),
+            Self::BuiltIn => Ok(Some(BaselineVersion::built_in(rules))),
             Self::File(path) => {
                 let document = files::open(path, KIND_FROM_CONTENT).map_err(ErrorMessage::new)?;
                 comparable_version(self.label(), document, rules).map(Some)
@@ -69,7 +73,7 @@ fn read_from_git(
     revision: &str,
     mut label: Shown,
     rules: &Rules,
-) -> Result<Option<Version>, ErrorMessage> {
+) -> Result<Option<BaselineVersion>, ErrorMessage> {
     let committed = git::baseline(catalog, revision).map_err(ErrorMessage::new)?;
     let CommittedFile::File { text, renamed_from } = committed else {
         return Ok(None);
@@ -84,8 +88,12 @@ fn read_from_git(
 }
 
 /// Fails if the document is neither a catalog nor an override.
-fn comparable_version(label: Shown, document: Document, rules: &Rules) -> Result<Version, ErrorMessage> {
-    Version::new(label, document, rules)
+fn comparable_version(
+    label: Shown,
+    document: Document,
+    rules: &Rules,
+) -> Result<BaselineVersion, ErrorMessage> {
+    BaselineVersion::new(label, document, rules)
         .require_readable()
         .map_err(ErrorMessage::from)
 }
@@ -95,7 +103,10 @@ fn comparable_version(label: Shown, document: Document, rules: &Rules) -> Result
 ///
 /// Returns at least one version, and a *gap* for each catalog that can't be read, which is a sentence that
 /// says why. Such a catalog is still among the versions, with no entries.
-pub fn catalogs_in_use(configuration: &Configuration, rules: &Rules) -> (Vec<Arc<Version>>, Vec<Shown>) {
+pub fn catalogs_in_use(
+    configuration: &Configuration,
+    rules: &Rules,
+) -> (Vec<Arc<BaselineVersion>>, Vec<Shown>) {
     let candidates = configuration.candidates();
     if candidates.is_empty() {
         let gap = Shown::new("Which catalog this machine uses isn't known, since a .env can't be read.");
@@ -107,7 +118,7 @@ pub fn catalogs_in_use(configuration: &Configuration, rules: &Rules) -> (Vec<Arc
     for candidate in candidates {
         let version = match candidate {
             Some(setting) => read_configured_catalog(setting, rules),
-            None => Ok(Version::built_in(rules)),
+            None => Ok(BaselineVersion::built_in(rules)),
         };
         match version {
             Ok(version) => versions.push(Arc::new(version)),
@@ -122,18 +133,19 @@ pub fn catalogs_in_use(configuration: &Configuration, rules: &Rules) -> (Vec<Arc
 }
 
 /// Reads the file that Eigent's catalog variable names. The error is a reason that fits after a colon.
-fn read_configured_catalog(setting: &CatalogSetting, rules: &Rules) -> Result<Version, String> {
+fn read_configured_catalog(setting: &CatalogSetting, rules: &Rules) -> Result<BaselineVersion, String> {
     let Some(file) = &setting.file else {
         return Err("it names no file".to_owned());
     };
     let document = files::open(file, Some(FileKind::Catalog)).map_err(|error| error.to_string())?;
-    let Ok(version) = Version::new("this machine's catalog", document, rules).require_readable() else {
+    let Ok(version) = BaselineVersion::new("this machine's catalog", document, rules).require_readable()
+    else {
         return Err("its JSON is broken, or is no catalog".to_owned());
     };
-    Ok(Version { changed_at: paths::changed_at(file), ..version })
+    Ok(BaselineVersion { changed_at: paths::changed_at(file), ..version })
 }
 
 /// What takes the place of a catalog that can't be read.
-fn version_without_entries() -> Version {
-    Version { label: "no catalog".into(), ..Version::of_catalog(&Catalog::default()) }
+fn version_without_entries() -> BaselineVersion {
+    BaselineVersion { label: "no catalog".into(), ..BaselineVersion::of_catalog(&Catalog::default()) }
 }

@@ -3,17 +3,17 @@
 //!
 //! A *scope* is a platform and a model. A document has a *slot* for each entry, valid or not.
 
-use super::report::Report;
+use super::report::ProblemReport;
 use crate::base::json::{self, MarkedVersions};
 use crate::catalog::document::Document;
 use crate::upstream::eigent::{Catalog, Rules, Scope};
 
 /// A document's problems, with its entries sorted into valid and invalid ones.
 #[derive(Clone, Debug, Default)]
-pub struct Checked {
-    pub report: Report,
+pub struct CheckedCatalog {
+    pub report: ProblemReport,
     /// The valid entries. Whatever is shown from them is provisional while the file has an error.
-    pub preview: Catalog,
+    pub valid_entries: Catalog,
     /// The platform and model of each invalid entry in which they can be read.
     pub invalid_scopes: Vec<Scope>,
     /// The number of invalid entries whose platform or model cannot be read.
@@ -23,9 +23,9 @@ pub struct Checked {
     pub is_override: bool,
 }
 
-impl Checked {
+impl CheckedCatalog {
     /// Sorts the document's entries, given a report that the caller has made already.
-    pub fn new(document: &Document, report: Report) -> Self {
+    pub fn new(document: &Document, report: ProblemReport) -> Self {
         let preview = document.preview();
         let mut invalid_scopes = Vec::new();
         let mut unnamed_count = 0;
@@ -40,13 +40,13 @@ impl Checked {
             }
         }
         let is_override = !document.is_catalog();
-        Self { report, preview, invalid_scopes, unnamed_count, is_override }
+        Self { report, valid_entries: preview, invalid_scopes, unnamed_count, is_override }
     }
 
     /// Checks a document from scratch under the `rules` of one release of Eigent. Only Modelcap's built-in
     /// table of models is used, without what a team has added.
     pub fn of(document: &Document, rules: &Rules) -> Self {
-        Self::new(document, Report::of(document, rules))
+        Self::new(document, ProblemReport::of(document, rules))
     }
 
     /// Checks a document for a caller that needs only its errors and entries, which are the same in every
@@ -72,7 +72,7 @@ impl Checked {
     /// The report is about the text as it was given. The entries and the returned document are the repaired
     /// ones.
     pub fn with_evident_repair(mut document: Document, rules: &Rules) -> (Document, Self) {
-        let report = Report::of(&document, rules);
+        let report = ProblemReport::of(&document, rules);
         if document.is_broken()
             && let Some(repaired_text) = json::repaired(document.text())
         {
@@ -84,6 +84,6 @@ impl Checked {
 
     /// The catalog that Eigent loads, or `None` if it rejects the file.
     pub fn accepted(&self) -> Option<&Catalog> {
-        if self.report.is_rejected() { None } else { Some(&self.preview) }
+        if self.report.is_rejected() { None } else { Some(&self.valid_entries) }
     }
 }

@@ -1,4 +1,4 @@
-//! Runs every rule over a document, and makes its [`Report`].
+//! Runs every rule over a document, and makes its [`ProblemReport`].
 //!
 //! This happens on every keystroke, so a [`Checker`] keeps each entry's result for the next version of the
 //! document. An entry that an edit didn't touch keeps its `Arc<ParsedEntry>`, so that pointer is the cache's
@@ -17,13 +17,13 @@ use super::code::Code;
 use super::counts::ProblemCounts;
 use super::entry_checker::{CheckedEntry, EntryChecker};
 use super::finding::Finding;
-use super::report::{EntryStatus, MAX_LISTED, Problem, Report, select_and_locate};
+use super::report::{EntryStatus, MAX_LISTED, Problem, ProblemReport, select_and_locate};
 use super::{catalog, duplicates, syntax};
 use crate::base::report::Severity;
-use crate::catalog::document::{Document, ParsedEntry, Slot};
+use crate::catalog::document::{Document, ParsedEntry, WrittenEntry};
 use crate::upstream::eigent::{FileKind, Release, Rules};
 use crate::upstream::models::Models;
-use crate::upstream::wire::Arrival;
+use crate::upstream::wire::TaskResult;
 
 /// Checks one version of a document after another, and looks again only at the entries that changed.
 #[derive(Clone, Debug, Default)]
@@ -44,14 +44,14 @@ struct CachedEntry {
     reading: Arc<ParsedEntry>,
     counts: ProblemCounts,
     /// How a task ends at each of the five efforts, or `None` if the entry is invalid.
-    arrivals: Option<[Arrival; 5]>,
+    arrivals: Option<[TaskResult; 5]>,
     /// The findings are kept only if a report may list them, since a file can have millions.
     findings: Option<Arc<[Arc<Finding>]>>,
 }
 
 impl CachedEntry {
     /// Whether this result is for the text that `slot` holds.
-    fn is_for(&self, slot: &Slot) -> bool {
+    fn is_for(&self, slot: &WrittenEntry) -> bool {
         Arc::ptr_eq(&self.reading, &slot.parsed)
     }
 }
@@ -76,7 +76,7 @@ impl Checker {
     }
 
     /// Checks the document. While its syntax is broken, its entries aren't checked.
-    pub fn run(&mut self, document: &Document, rules: &Rules) -> Report {
+    pub fn run(&mut self, document: &Document, rules: &Rules) -> ProblemReport {
         let file_findings = check_file(document, rules);
         let mut counts = ProblemCounts::of(&file_findings);
         let mut problems: Vec<_> = file_findings.into_iter().map(Problem::in_file).collect();
@@ -95,7 +95,7 @@ impl Checker {
             counts.add(entry_counts);
         }
 
-        let mut report = Report {
+        let mut report = ProblemReport {
             problems: select_and_locate(problems, document.text()),
             errors: counts.errors,
             warnings: counts.warnings,
@@ -188,7 +188,7 @@ impl Checker {
 /// The number of cached results that are for their slots, up to the first that isn't.
 fn count_unchanged<'a>(
     cache: impl Iterator<Item = &'a CachedEntry>,
-    slots: impl Iterator<Item = &'a Slot>,
+    slots: impl Iterator<Item = &'a WrittenEntry>,
 ) -> usize {
     cache.zip(slots).take_while(|(cached, slot)| cached.is_for(slot)).count()
 }
@@ -235,7 +235,7 @@ pub(super) fn all_problems<'a>(
     file_problems.chain(entry_problems)
 }
 
-impl Report {
+impl ProblemReport {
     /// Checks a document from scratch, knowing only the built-in table of models.
     pub fn of(document: &Document, rules: &Rules) -> Self {
         Checker::default().run(document, rules)

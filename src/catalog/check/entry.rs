@@ -11,10 +11,10 @@ use super::code::{Code, Help};
 use super::finding::{Finding, Remedy, opening_brace};
 use super::{client, efforts, keys, names, provider, swallowed, transports};
 use crate::base::json::{Node, Object, ValueKind};
-use crate::catalog::document::{Document, Slot, field_keys};
+use crate::catalog::document::{Document, WrittenEntry, field_keys};
 use crate::upstream::eigent::{Entry, Field, FileKind, Rules};
 use crate::upstream::models::Models;
-use crate::upstream::wire::EntryTrips;
+use crate::upstream::wire::EntrySimulations;
 
 /// The help for the codes that this file reports.
 pub const HELP: &[Help] = &[
@@ -44,19 +44,20 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-/// Checks the entry in `slot`. `trips` says what the client and the provider do with its requests, and is
+/// Checks the entry in `slot`. `simulations` says what the client and the provider do with its requests, and is
 /// `None` if the entry is invalid.
 pub fn check(
     document: &Document,
-    slot: &Slot,
-    trips: Option<&EntryTrips>,
+    slot: &WrittenEntry,
+    simulations: Option<&EntrySimulations>,
     rules: &Rules,
     models: &Models,
 ) -> Vec<Finding> {
     let valid_entry = slot.parsed.entry();
     // Trouble is a request that is known to fail or to lose its effort. It doesn't count for a release of
     // Eigent that reads no catalog.
-    let has_trouble = rules.release().reads_catalogs && trips.is_some_and(|trips| !trips.is_untroubled());
+    let has_trouble =
+        rules.release().reads_catalogs && simulations.is_some_and(|simulations| !simulations.is_untroubled());
 
     // Nearly every entry leaves here. A plain entry is valid and repeats no key. The entry's text isn't
     // touched until after this test, since even slicing it is a cache miss.
@@ -82,9 +83,9 @@ pub fn check(
     }
     if has_trouble
         && let Some(entry) = valid_entry
-        && let Some(trips) = trips
+        && let Some(simulations) = simulations
     {
-        add_request_warnings(&object, entry, trips, file_kind, models, &mut findings);
+        add_request_warnings(&object, entry, simulations, file_kind, models, &mut findings);
     }
 
     // `upstream::eigent` decides whether an entry is valid. The rules above only explain its verdict.
@@ -176,7 +177,7 @@ fn is_repeated_key_of(object: &Object, finding: &Finding) -> bool {
 fn add_request_warnings(
     object: &Object,
     entry: &Entry,
-    trips: &EntryTrips,
+    simulations: &EntrySimulations,
     file_kind: FileKind,
     models: &Models,
     findings: &mut Vec<Finding>,
@@ -187,10 +188,10 @@ fn add_request_warnings(
         finding.field == Some(Field::Platform)
             && matches!(finding.code, Code::SecretInName | Code::LocationInName)
     });
-    if let Some(trouble) = &trips.client_trouble
+    if let Some(trouble) = &simulations.client_trouble
         && !is_platform_private
     {
         findings.extend(client::check(object, entry, trouble, file_kind, models));
     }
-    findings.extend(provider::check(object, entry, trips, file_kind));
+    findings.extend(provider::check(object, entry, simulations, file_kind));
 }

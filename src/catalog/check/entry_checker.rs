@@ -1,21 +1,21 @@
-//! Checks one entry at a time, together with its trips. A trip follows a task's effort from the entry,
+//! Checks one entry at a time, together with its simulations. A simulation follows a task's effort from the entry,
 //! through Eigent and the platform's client, to the provider.
 
 use super::counts::ProblemCounts;
 use super::entry;
 use super::finding::Finding;
-use crate::catalog::document::{Document, Slot};
+use crate::catalog::document::{Document, WrittenEntry};
 use crate::upstream::eigent::Rules;
 use crate::upstream::models::Models;
-use crate::upstream::wire::{Arrival, TripCache};
+use crate::upstream::wire::{SimulationCache, TaskResult};
 
 /// What checking an entry needs besides its text.
 #[derive(Clone, Debug, Default)]
 pub struct EntryChecker {
     /// What each model takes. The default is the built-in table.
     pub models: Models,
-    /// Entries that behave alike share their trips, so each kind is worked out once.
-    trips: TripCache,
+    /// Entries that behave alike share their simulations, so each kind is worked out once.
+    simulations: SimulationCache,
 }
 
 /// The result of checking one entry.
@@ -24,25 +24,30 @@ pub struct CheckedEntry {
     pub findings: Vec<Finding>,
     pub counts: ProblemCounts,
     /// How a task ends at each of the five efforts, or `None` if the entry is invalid.
-    pub arrivals: Option<[Arrival; 5]>,
+    pub arrivals: Option<[TaskResult; 5]>,
 }
 
 impl EntryChecker {
     pub fn new(models: &Models) -> Self {
-        Self { models: models.clone(), trips: TripCache::default() }
+        Self { models: models.clone(), simulations: SimulationCache::default() }
     }
 
     /// Checks the entry in `slot`, which is its place in the document, by the `rules` of one Eigent release.
-    pub fn check(&mut self, document: &Document, slot: &Slot, rules: &Rules) -> CheckedEntry {
-        // An invalid entry has no trips.
-        let trips = slot.parsed.entry().map(|entry| self.trips.trips_of(entry, rules, &self.models));
-        let findings = entry::check(document, slot, trips, rules, &self.models);
+    pub fn check(&mut self, document: &Document, slot: &WrittenEntry, rules: &Rules) -> CheckedEntry {
+        // An invalid entry has no simulations.
+        let simulations = slot
+            .parsed
+            .entry()
+            .map(|entry| self.simulations.simulations_of(entry, rules, &self.models));
+        let findings = entry::check(document, slot, simulations, rules, &self.models);
 
         let mut counts = ProblemCounts::of(&findings);
         // A release that reads no catalog ignores the entry, so the entry can't be what fails its tasks.
-        if rules.release().reads_catalogs && trips.is_some_and(|trips| trips.fails_every_task()) {
+        if rules.release().reads_catalogs
+            && simulations.is_some_and(|simulations| simulations.fails_every_task())
+        {
             counts.failing_entries = 1;
         }
-        CheckedEntry { findings, counts, arrivals: trips.map(|trips| trips.arrivals) }
+        CheckedEntry { findings, counts, arrivals: simulations.map(|simulations| simulations.arrivals) }
     }
 }

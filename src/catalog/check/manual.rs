@@ -33,7 +33,7 @@ mod tests {
 
     use super::*;
     use crate::base::report::Severity;
-    use crate::catalog::check::Report;
+    use crate::catalog::check::ProblemReport;
     use crate::catalog::document::Document;
     use crate::upstream::eigent::Rules;
 
@@ -55,7 +55,7 @@ mod tests {
     }
 
     fn has_problem(text: &str, code: Code) -> bool {
-        let report = Report::of(&Document::new(text), Rules::newest());
+        let report = ProblemReport::of(&Document::new(text), Rules::newest());
         report.problems.iter().any(|problem| problem.finding.code == code)
     }
 

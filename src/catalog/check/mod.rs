@@ -40,13 +40,13 @@ mod vocabulary;
 #[cfg(test)]
 mod tests;
 
-pub use checked::Checked;
+pub use checked::CheckedCatalog;
 pub use checker::Checker;
 pub use code::Code;
 pub use finding::Remedy;
 pub use fixing::fix_all;
 pub use provider::{ProviderFix, provider_fix};
 pub use quoting::is_safe_to_repeat;
-pub use report::{MAX_LISTED, Problem, Report};
+pub use report::{MAX_LISTED, Problem, ProblemReport};
 pub use user_json::{override_error, override_value, parse_model_parameters, parse_user_json};
 pub use vocabulary::is_entry_key;

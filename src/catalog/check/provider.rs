@@ -3,7 +3,7 @@
 //! `upstream::wire` works out those failures, and this file turns them into warnings and fixes. Chat
 //! Completions and Responses are the two transports, which are the APIs that can carry a request.
 //!
-//! A *trip* is one simulated request for the entry. An entry's *mapping* says which effort is sent for each
+//! A *simulation* is one simulated request for the entry. An entry's *mapping* says which effort is sent for each
 //! effort that a task asks for. An entry *declares* the transports that it may use, and selects among them a
 //! default and one for requests with tools.
 
@@ -17,9 +17,9 @@ use crate::base::json::{Object, Splice};
 use crate::base::text::join;
 use crate::catalog::document::{Edit, EntryText};
 use crate::upstream::eigent::{Effort, Entry, Field, FileKind, Mapping, Transport};
-use crate::upstream::models::Model;
+use crate::upstream::models::ModelFacts;
 use crate::upstream::platforms::Client;
-use crate::upstream::wire::{EntryTrips, ProviderFailure};
+use crate::upstream::wire::{EntrySimulations, ProviderFailure};
 
 /// The help for the codes that this file reports.
 pub const HELP: &[Help] = &[
@@ -61,10 +61,15 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-/// One warning for each kind of failure in the `trips` of `entry`. `object` is that entry's JSON.
-pub fn check(object: &Object, entry: &Entry, trips: &EntryTrips, file_kind: FileKind) -> Vec<Finding> {
+/// One warning for each kind of failure in the `simulations` of `entry`. `object` is that entry's JSON.
+pub fn check(
+    object: &Object,
+    entry: &Entry,
+    simulations: &EntrySimulations,
+    file_kind: FileKind,
+) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
-    for failure in &trips.provider_failures {
+    for failure in &simulations.provider_failures {
         let Some((code, field)) = code_and_field(failure) else { continue };
         if findings.iter().any(|finding| finding.code == code) {
             continue;
@@ -169,7 +174,7 @@ pub fn provider_fix(entry: &Entry, failure: &ProviderFailure) -> Option<Provider
 }
 
 /// The fix that sends each rejected effort as one that the model takes, such as "Send max as high".
-fn clamping_fix(entry: &Entry, model: &Model) -> Option<ProviderFix> {
+fn clamping_fix(entry: &Entry, model: &ModelFacts) -> Option<ProviderFix> {
     let onto_accepted = Mapping::clamping_to(model.certain_efforts());
     let mut descriptions = Vec::new();
     let mut edits = Vec::new();
@@ -183,7 +188,7 @@ fn clamping_fix(entry: &Entry, model: &Model) -> Option<ProviderFix> {
 
 /// The part of the entry's mapping that sends an effort which the model lacks. A `disputed` effort, on which
 /// the sources of facts about the model disagree, isn't counted as lacking.
-fn rejected_mapping(entry: &Entry, model: &Model) -> Mapping {
+fn rejected_mapping(entry: &Entry, model: &ModelFacts) -> Mapping {
     let is_lacking =
         |sent: &Effort| !model.certain_efforts().contains(sent) && !model.disputed.contains(sent);
     entry.mapping.iter().filter(|(_, sent)| is_lacking(sent)).collect()

@@ -1,8 +1,8 @@
 //! The result of checking one version of a document: a list of its problems, their counts, and a status for
 //! each entry. The list is cut off at [`MAX_LISTED`], but the counts and the statuses are complete.
 //!
-//! A `Finding` is what one rule reports, and a [`Problem`] adds its place in the file. A `Slot` is one entry
-//! of the document, valid or not. An `Arrival` says whether a task works, is rejected or fails.
+//! A `Finding` is what one rule reports, and a [`Problem`] adds its place in the file. A `WrittenEntry` is one entry
+//! of the document, valid or not. An `TaskResult` says whether a task works, is rejected or fails.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,8 +11,8 @@ use super::code::Code;
 use super::finding::Finding;
 use crate::base::json::{Locator, Position};
 use crate::base::report::Severity;
-use crate::catalog::document::{Document, EntryId, Slot};
-use crate::upstream::wire::Arrival;
+use crate::catalog::document::{Document, EntryId, WrittenEntry};
+use crate::upstream::wire::TaskResult;
 
 /// The most problems that a report lists. Any others are only counted.
 pub const MAX_LISTED: usize = 1000;
@@ -36,7 +36,7 @@ impl Problem {
     }
 
     /// Places a finding whose offsets count from the start of the entry in `slot`.
-    pub(super) fn in_entry(finding: impl Into<Arc<Finding>>, slot: &Slot) -> Self {
+    pub(super) fn in_entry(finding: impl Into<Arc<Finding>>, slot: &WrittenEntry) -> Self {
         Self {
             finding: finding.into(),
             base_offset: slot.span.start,
@@ -81,7 +81,7 @@ pub(super) fn select_and_locate(mut problems: Vec<Problem>, text: &str) -> Vec<P
 
 /// The problems of one version of a document.
 #[derive(Clone, Debug, Default)]
-pub struct Report {
+pub struct ProblemReport {
     /// The listed problems: at most [`MAX_LISTED`], in the order of the text.
     pub problems: Vec<Problem>,
     /// The number of errors, listed or not.
@@ -100,10 +100,10 @@ pub(super) struct EntryStatus {
     /// The severity of the entry's worst problem, or `None` if it has no problem.
     pub severity: Option<Severity>,
     /// How a task ends at each of the five efforts, or `None` if the entry is invalid.
-    pub arrivals: Option<[Arrival; 5]>,
+    pub arrivals: Option<[TaskResult; 5]>,
 }
 
-impl Report {
+impl ProblemReport {
     /// Whether Eigent rejects the file.
     pub fn is_rejected(&self) -> bool {
         self.errors > 0
@@ -164,7 +164,7 @@ impl Report {
     }
 
     /// How a task on the entry at `index` ends at each of the five efforts, or `None` if it is invalid.
-    pub fn arrivals_of(&self, index: usize) -> Option<[Arrival; 5]> {
+    pub fn arrivals_of(&self, index: usize) -> Option<[TaskResult; 5]> {
         self.entries.get(index)?.arrivals
     }
 }

@@ -15,8 +15,8 @@ fn clean_catalog() -> String {
     TEAM.replace("sol-unconfirmed", "sol-1")
 }
 
-fn report_of(document: &Document) -> Report {
-    Report::of(document, Rules::newest())
+fn report_of(document: &Document) -> ProblemReport {
+    ProblemReport::of(document, Rules::newest())
 }
 
 fn codes_of(problems: &[Problem]) -> Vec<Code> {

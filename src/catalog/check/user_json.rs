@@ -8,7 +8,7 @@
 
 use serde_json::Value;
 
-use super::checked::Checked;
+use super::checked::CheckedCatalog;
 use crate::base::json::{Node, has_too_many_values};
 use crate::base::text::Encoding;
 use crate::catalog::document::Document;
@@ -68,7 +68,7 @@ pub fn override_error(document: &Document) -> Option<String> {
 }
 
 fn first_error(document: &Document) -> Option<String> {
-    let report = Checked::on_any_release(document).report;
+    let report = CheckedCatalog::on_any_release(document).report;
     let error = report.first_error()?;
     Some(format!("Line {}: {}", error.position.line, error.finding.message))
 }

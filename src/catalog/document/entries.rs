@@ -3,14 +3,14 @@
 //! Nothing here changes the document: the caller applies the [`Splice`]. New text copies the layout of the
 //! text around it, such as its indentation, line breaks and order of keys.
 //!
-//! A *splice* replaces a range of bytes with new text. A [`Slot`] is one entry of the document, valid or not,
+//! A *splice* replaces a range of bytes with new text. A [`WrittenEntry`] is one entry of the document, valid or not,
 //! with its place in the text.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::{Document, EntryText, Slot};
+use super::{Document, EntryText, WrittenEntry};
 use crate::base::json::{Children, Node, Object, Splice, Style, ValueKind};
 use crate::upstream::eigent::{CATALOG_KEYS, Entry, Scope};
 
@@ -51,18 +51,18 @@ impl Document {
     }
 
     /// A copy of the entry's text.
-    pub fn entry_text(&self, slot: &Slot) -> EntryText {
+    pub fn entry_text(&self, slot: &WrittenEntry) -> EntryText {
         EntryText(self.node(slot).text.to_owned())
     }
 
     /// The smallest splice that gives an entry this text.
-    pub fn splice_to_rewrite(&self, slot: &Slot, text: &EntryText) -> Splice {
+    pub fn splice_to_rewrite(&self, slot: &WrittenEntry, text: &EntryText) -> Splice {
         Splice::between(self.node(slot).text, &text.0).shifted(slot.span.start)
     }
 
     /// The splice that turns the slot's entry into `entry`. A valid entry keeps its layout, and an invalid
     /// one takes a neighbour's.
-    fn splice_to_replace(&self, slot: &Slot, entry: &Entry) -> Splice {
+    fn splice_to_replace(&self, slot: &WrittenEntry, entry: &Entry) -> Splice {
         let mut text = if slot.parsed.entry().is_some() {
             self.entry_text(slot)
         } else {
@@ -88,7 +88,7 @@ impl Document {
     }
 
     /// The nearest entry that is valid and repeats no key. One before `index` is preferred.
-    fn plain_neighbour(&self, index: usize) -> Option<&Slot> {
+    fn plain_neighbour(&self, index: usize) -> Option<&WrittenEntry> {
         let (before, after) = self.slots.split_at(index.min(self.slots.len()));
         let backwards = before.iter().rev().take(NEIGHBOURS_SEARCHED);
         let forwards = after.iter().take(NEIGHBOURS_SEARCHED);
@@ -139,7 +139,7 @@ impl Document {
     }
 
     /// The slot at this index. `None` also while the syntax is broken, because the slots are then outdated.
-    fn editable_slot(&self, index: usize) -> Option<&Slot> {
+    fn editable_slot(&self, index: usize) -> Option<&WrittenEntry> {
         if self.is_broken { None } else { self.slots.get(index) }
     }
 

@@ -40,14 +40,14 @@ impl UndoStep {
 
 /// The steps that can be undone and redone in one document. In each list, the last step is the next one.
 #[derive(Clone, Debug, Default)]
-pub struct History {
+pub struct UndoHistory {
     undo: Vec<UndoStep>,
     redo: Vec<UndoStep>,
     /// Where the last change was typed. More typing in the same place joins that change's step.
     typing: Option<TypingTarget>,
 }
 
-impl History {
+impl UndoHistory {
     /// Applies a splice to the document and records it. Returns whether the text changed.
     pub fn apply(
         &mut self,

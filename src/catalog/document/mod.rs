@@ -1,7 +1,7 @@
 //! A catalog or an override, held as its text, with edits, undo and merging.
 //!
 //! Every change is a [`Splice`], which replaces one range of the text, so bytes that nobody edited never
-//! change. Each entry has a [`Slot`] with its place in the text and its parse. After a change, only what the
+//! change. Each entry has a [`WrittenEntry`] with its place in the text and its parse. After a change, only what the
 //! splice touched is parsed again. An entry is called *plain* if it is valid and repeats no key.
 //!
 //! An *override* is a file with a single entry. The *outline* is a file's top level: its kind, its keys and
@@ -16,9 +16,9 @@ mod name_index;
 mod outline;
 mod reparse;
 mod revisions;
-mod slot;
 #[cfg(test)]
 pub mod tests;
+mod written_entry;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -27,13 +27,13 @@ use std::sync::{Arc, OnceLock};
 pub use edit::{Edit, entry_after_edits};
 pub use entries::EntryEdit;
 pub use entry_text::{EntryText, field_keys};
-pub use history::{History, TypingTarget};
+pub use history::{TypingTarget, UndoHistory};
 pub use merge::{Conflict, Merge, Side};
 use name_index::NameIndex;
 use outline::Outline;
 use reparse::{EntryReader, renew_slots};
 pub use revisions::{first_revision, next_revision};
-pub use slot::{EntryId, ParsedEntry, Slot};
+pub use written_entry::{EntryId, ParsedEntry, WrittenEntry};
 
 use crate::base::json::{Abridged, Member, Node, Object, Splice, has_too_many_values, is_too_deep};
 use crate::base::text::Encoding;
@@ -52,7 +52,7 @@ pub struct Document {
     forced_kind: Option<FileKind>,
     outline: Outline,
     /// One slot for each entry, valid or not, in the order of the text.
-    slots: Vec<Slot>,
+    slots: Vec<WrittenEntry>,
     is_broken: bool,
     /// The index of the entry in which the syntax broke, if nothing outside that entry has changed since.
     broken_entry: Option<usize>,
@@ -128,7 +128,7 @@ impl Document {
         Abridged::new(&self.text, &spans)
     }
 
-    pub fn slots(&self) -> &[Slot] {
+    pub fn slots(&self) -> &[WrittenEntry] {
         &self.slots
     }
 
@@ -136,12 +136,12 @@ impl Document {
         self.slots.iter().position(|slot| slot.id == id)
     }
 
-    pub fn slot(&self, id: EntryId) -> Option<&Slot> {
+    pub fn slot(&self, id: EntryId) -> Option<&WrittenEntry> {
         self.slots.get(self.index_of(id)?)
     }
 
     /// The entry whose text includes the byte at `offset`.
-    pub fn slot_at(&self, offset: usize) -> Option<&Slot> {
+    pub fn slot_at(&self, offset: usize) -> Option<&WrittenEntry> {
         self.slots.get(self.index_at(offset)?)
     }
 
@@ -161,7 +161,7 @@ impl Document {
     }
 
     /// The first entry with this platform and model, valid or not.
-    pub fn find(&self, scope: &Scope) -> Option<&Slot> {
+    pub fn find(&self, scope: &Scope) -> Option<&WrittenEntry> {
         self.slots.get(self.position(scope)?)
     }
 
@@ -171,7 +171,7 @@ impl Document {
     }
 
     /// The entry's text. While the syntax is broken, it may not be a JSON value.
-    pub fn node(&self, slot: &Slot) -> Node<'_> {
+    pub fn node(&self, slot: &WrittenEntry) -> Node<'_> {
         self.node_at(&slot.span)
     }
 

@@ -1,12 +1,12 @@
 //! Looks up a document's entries by their [`Scope`], which is their platform and model as Eigent compares
-//! them. A document has a [`Slot`] for each entry, valid or not, and an index here is an index into those
+//! them. A document has a [`WrittenEntry`] for each entry, valid or not, and an index here is an index into those
 //! slots.
 
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::slot::Slot;
+use super::written_entry::WrittenEntry;
 use crate::upstream::eigent::Scope;
 
 /// Where each scope is in one version of a document. Invalid entries count too, if they have both names.
@@ -20,7 +20,7 @@ pub(super) struct NameIndex {
 }
 
 impl NameIndex {
-    pub fn new(slots: &[Slot]) -> Self {
+    pub fn new(slots: &[WrittenEntry]) -> Self {
         let mut first_by_scope = HashMap::with_capacity(slots.len());
         let mut duplicates = BTreeMap::new();
         for (index, slot) in slots.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! Keeps as much as possible when a document's whole text is parsed again after an edit.
 //!
-//! A [`Slot`] holds one entry's id, its span in the text and its parsed form. An entry that the edit didn't
+//! A [`WrittenEntry`] holds one entry's id, its span in the text and its parsed form. An entry that the edit didn't
 //! touch keeps its slot, so it is not parsed twice. The slot of an entry that the edit changed is *stale*.
 //! That entry gets a new slot, but keeps its id if it can be recognised. A *plain* entry is valid and repeats
 //! no key.
@@ -13,27 +13,28 @@ use std::slice;
 
 use foldhash::HashMap;
 
-use super::slot::{ParsedEntry, Slot};
+use super::written_entry::{ParsedEntry, WrittenEntry};
 use crate::base::json::Node;
 
 /// Reads the items of the `models` list while the text is being split, so that no entry is read twice.
 pub(super) struct EntryReader<'a> {
     /// The slots from before the edit that the reader hasn't passed yet. Their spans have been shifted
     /// already, to match the edited text.
-    old_slots: Peekable<slice::Iter<'a, Slot>>,
+    old_slots: Peekable<slice::Iter<'a, WrittenEntry>>,
     /// The plain entries that were new or changed, and so had to be parsed.
-    parsed_slots: Vec<Slot>,
+    parsed_slots: Vec<WrittenEntry>,
 }
 
 impl<'a> EntryReader<'a> {
-    pub fn new(old_slots: &'a [Slot]) -> Self {
+    pub fn new(old_slots: &'a [WrittenEntry]) -> Self {
         Self { old_slots: old_slots.iter().peekable(), parsed_slots: Vec::new() }
     }
 
     /// The length in bytes of the entry at the start of `rest`, which runs to the end of the file. `None`
     /// unless that entry is plain, and the caller then finds the entry's end itself.
     pub fn read_length(&mut self, rest: Node) -> Option<usize> {
-        let is_of_no_use = |slot: &&Slot| !slot.is_untouched_and_plain() || slot.span.start < rest.start;
+        let is_of_no_use =
+            |slot: &&WrittenEntry| !slot.is_untouched_and_plain() || slot.span.start < rest.start;
         while self.old_slots.peek().is_some_and(is_of_no_use) {
             self.old_slots.next();
         }
@@ -41,13 +42,13 @@ impl<'a> EntryReader<'a> {
             return Some(untouched.span.len());
         }
 
-        let slot = Slot::parse_plain(rest)?;
+        let slot = WrittenEntry::parse_plain(rest)?;
         let length = slot.span.len();
         self.parsed_slots.push(slot);
         Some(length)
     }
 
-    pub fn into_parsed_slots(self) -> Vec<Slot> {
+    pub fn into_parsed_slots(self) -> Vec<WrittenEntry> {
         self.parsed_slots
     }
 }
@@ -56,7 +57,11 @@ impl<'a> EntryReader<'a> {
 ///
 /// That is the old slot if the entry is untouched, or else the one in `parsed_slots`, which an
 /// [`EntryReader`] made. An entry that is in neither list is parsed here.
-pub(super) fn renew_slots(old_slots: Vec<Slot>, parsed_slots: Vec<Slot>, entry_nodes: &[Node]) -> Vec<Slot> {
+pub(super) fn renew_slots(
+    old_slots: Vec<WrittenEntry>,
+    parsed_slots: Vec<WrittenEntry>,
+    entry_nodes: &[Node],
+) -> Vec<WrittenEntry> {
     let mut old_slots = old_slots.into_iter().peekable();
     let mut parsed_slots = parsed_slots.into_iter().peekable();
     let mut slots = Vec::with_capacity(entry_nodes.len());
@@ -78,7 +83,7 @@ pub(super) fn renew_slots(old_slots: Vec<Slot>, parsed_slots: Vec<Slot>, entry_n
         }
         let new_slot = match parsed_slots.next_if(|slot| slot.span == node.span()) {
             Some(slot) => slot,
-            None => Slot::new(node.span(), ParsedEntry::new(*node)),
+            None => WrittenEntry::new(node.span(), ParsedEntry::new(*node)),
         };
         new_indices.push(slots.len());
         slots.push(new_slot);
@@ -90,7 +95,7 @@ pub(super) fn renew_slots(old_slots: Vec<Slot>, parsed_slots: Vec<Slot>, entry_n
 }
 
 /// Gives each new slot the id of the dropped slot that was the same entry, if there is one.
-fn pass_on_ids(dropped_slots: &[Slot], slots: &mut [Slot], new_indices: &[usize]) {
+fn pass_on_ids(dropped_slots: &[WrittenEntry], slots: &mut [WrittenEntry], new_indices: &[usize]) {
     if dropped_slots.is_empty() {
         return;
     }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::eigent::resume::ResumeVerdict;
 use crate::upstream::eigent::{Entry, Field, PLACEHOLDER_REVISION, Scope, Transport, is_legacy};
 use crate::upstream::platforms;
 
@@ -50,7 +50,7 @@ pub struct DigestCause {
 /// Why a change has its verdict. A "legacy" model is one whose efforts Eigent guesses from its name when it
 /// has no entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Reason {
+pub enum VerdictReason {
     /// The release of Eigent reads no catalog.
     NotRead,
     /// The entry's platform is an alias, so no task uses the entry.
@@ -128,13 +128,13 @@ pub struct EntryChange {
     /// The keys of a changed entry that differ. It is empty if only the top-level revision changes the
     /// digest.
     pub fields: Vec<Field>,
-    verdict: Verdict,
+    verdict: ResumeVerdict,
     /// Whether the files are overrides, and not catalogs.
     is_override: bool,
 }
 
 impl EntryChange {
-    pub(super) fn new(versions: EntryVersions, verdict: Verdict, is_override: bool) -> Self {
+    pub(super) fn new(versions: EntryVersions, verdict: ResumeVerdict, is_override: bool) -> Self {
         let fields = match &versions {
             // A new top-level revision changes the digest of every entry. Most entries are then the same
             // `Arc` before and after, and need no comparison.
@@ -169,13 +169,13 @@ impl EntryChange {
     }
 
     /// Whether a task that started on this model before the change resumes, if Eigent accepts the later file.
-    pub fn verdict(&self) -> Verdict {
+    pub fn verdict(&self) -> ResumeVerdict {
         self.verdict
     }
 
     /// Whether the entry existed before, and the tasks that used it won't resume.
     pub fn blocks_resume(&self) -> bool {
-        self.before().is_some() && self.verdict == Verdict::Blocked
+        self.before().is_some() && self.verdict == ResumeVerdict::Blocked
     }
 
     /// Whether the entry itself was added, removed or edited, and not only the top-level revision.
@@ -197,34 +197,36 @@ impl EntryChange {
     }
 
     /// Why the change has its verdict.
-    pub fn reason(&self) -> Reason {
+    pub fn reason(&self) -> VerdictReason {
         if is_never_matched(self.scope()) {
-            return Reason::NeverMatched;
+            return VerdictReason::NeverMatched;
         }
         match self.verdict {
             // The digest differs, so tasks can be unaffected only if the release doesn't read the file.
-            Verdict::Resumes => Reason::NotRead,
-            Verdict::ResumesByException => Reason::TransportStays,
-            Verdict::Blocked => self.reason_for_blocking(),
+            ResumeVerdict::Resumes => VerdictReason::NotRead,
+            ResumeVerdict::ResumesByException => VerdictReason::TransportStays,
+            ResumeVerdict::Blocked => self.reason_for_blocking(),
         }
     }
 
-    fn reason_for_blocking(&self) -> Reason {
+    fn reason_for_blocking(&self) -> VerdictReason {
         let is_legacy = is_legacy(self.scope());
         match self.kind() {
-            ChangeKind::Changed if self.replaces_placeholder() => Reason::ReplacesPlaceholder,
-            ChangeKind::Changed if self.is_cosmetic() => Reason::Cosmetic,
-            ChangeKind::Changed => Reason::Behaviour,
+            ChangeKind::Changed if self.replaces_placeholder() => VerdictReason::ReplacesPlaceholder,
+            ChangeKind::Changed if self.is_cosmetic() => VerdictReason::Cosmetic,
+            ChangeKind::Changed => VerdictReason::Behaviour,
 
-            ChangeKind::Removed if self.is_override => Reason::OverrideRemoved,
-            ChangeKind::Removed if is_legacy => Reason::FallsBackToLegacy,
-            ChangeKind::Removed => Reason::FallsBackToUnknown,
+            ChangeKind::Removed if self.is_override => VerdictReason::OverrideRemoved,
+            ChangeKind::Removed if is_legacy => VerdictReason::FallsBackToLegacy,
+            ChangeKind::Removed => VerdictReason::FallsBackToUnknown,
 
-            ChangeKind::Added if self.is_override => Reason::OverrideAdded,
-            ChangeKind::Added if is_legacy => Reason::WasLegacy,
+            ChangeKind::Added if self.is_override => VerdictReason::OverrideAdded,
+            ChangeKind::Added if is_legacy => VerdictReason::WasLegacy,
             // A task on a model with no entry and no legacy name used Chat Completions.
-            ChangeKind::Added if task_transport(self.entry()) == Transport::Chat => Reason::NoException,
-            ChangeKind::Added => Reason::TransportMoves,
+            ChangeKind::Added if task_transport(self.entry()) == Transport::Chat => {
+                VerdictReason::NoException
+            }
+            ChangeKind::Added => VerdictReason::TransportMoves,
         }
     }
 

@@ -1,10 +1,10 @@
 //! One of the two files in a comparison. It may have errors, so besides its valid entries it says what is
 //! known of the invalid ones.
 
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::upstream::eigent::{Catalog, Scope};
 
-/// One side of a comparison. It is made from a [`Checked`] file, or from a [`Catalog`] that Eigent accepts.
+/// One side of a comparison. It is made from a [`CheckedCatalog`] file, or from a [`Catalog`] that Eigent accepts.
 #[derive(Clone, Copy)]
 pub struct ComparedFile<'a> {
     /// The valid entries. An override is a catalog of one entry.
@@ -24,10 +24,10 @@ impl<'a> From<&'a Catalog> for ComparedFile<'a> {
     }
 }
 
-impl<'a> From<&'a Checked> for ComparedFile<'a> {
-    fn from(checked: &'a Checked) -> Self {
+impl<'a> From<&'a CheckedCatalog> for ComparedFile<'a> {
+    fn from(checked: &'a CheckedCatalog) -> Self {
         Self {
-            catalog: &checked.preview,
+            catalog: &checked.valid_entries,
             invalid_scopes: &checked.invalid_scopes,
             unnamed_count: checked.unnamed_count,
             is_override: checked.is_override,
@@ -43,7 +43,7 @@ impl<'a> ComparedFile<'a> {
     }
 
     /// A file as it will be once it is saved. Saving writes plain UTF-8, so an encoding error doesn't count.
-    pub fn once_saved(checked: &'a Checked) -> Self {
+    pub fn once_saved(checked: &'a CheckedCatalog) -> Self {
         Self { is_rejected: checked.report.is_rejected_once_saved(), ..Self::from(checked) }
     }
 

@@ -14,7 +14,7 @@ use super::change::{BeforeAfter, ChangeKind, DigestCause, EntryChange, EntryVers
 use super::compared_file::ComparedFile;
 use super::invalid::{InvalidEntry, take_invalid};
 use super::verdicts::VerdictCache;
-use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::eigent::resume::ResumeVerdict;
 use crate::upstream::eigent::{Capability, Catalog, Entry, Release, Rules, Scope};
 
 /// The differences between an earlier and a later file.
@@ -126,8 +126,12 @@ impl Comparison {
 
     /// The verdict if the later file were deployed with its errors. A file that Eigent rejects blocks every
     /// task.
-    pub fn verdict_as_it_stands(&self, change: &EntryChange) -> Verdict {
-        if self.rejected.after && self.release.reads_catalogs { Verdict::Blocked } else { change.verdict() }
+    pub fn verdict_as_it_stands(&self, change: &EntryChange) -> ResumeVerdict {
+        if self.rejected.after && self.release.reads_catalogs {
+            ResumeVerdict::Blocked
+        } else {
+            change.verdict()
+        }
     }
 
     /// The digest that a task stores with each of the two files, or `None` where the file lacks the entry.

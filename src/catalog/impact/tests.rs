@@ -7,13 +7,13 @@ use std::sync::Arc;
 use fastrand::Rng;
 use serde_json::json;
 
-use super::change::Reason;
+use super::change::VerdictReason;
 use super::*;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::property_test_seeds;
-use crate::upstream::eigent::resume::{Attempt, Pinned, Task, Verdict};
+use crate::upstream::eigent::resume::{Attempt, ResumeVerdict, StoredModel, Task};
 use crate::upstream::eigent::{
     Catalog, Effort, Entry, Mapping, ModelChoice, Release, Rules, Scope, Transport, admit,
 };
@@ -28,8 +28,8 @@ impl Comparison {
 }
 
 /// Checks a text by the rules of the newest release.
-pub fn checked(text: &str) -> Checked {
-    Checked::of(&Document::new(text), Rules::newest())
+pub fn checked(text: &str) -> CheckedCatalog {
+    CheckedCatalog::of(&Document::new(text), Rules::newest())
 }
 
 fn compare(before: &str, after: &str) -> Comparison {
@@ -142,7 +142,7 @@ pub fn task_started_on(catalog: &Catalog, scope: &Scope, journal: &str) -> Arc<T
         release: None,
         reported: None,
         is_running: false,
-        pinned: Pinned::Attempt(start_attempt(catalog, scope, Rules::newest())),
+        pinned: StoredModel::Attempt(start_attempt(catalog, scope, Rules::newest())),
     })
 }
 
@@ -161,7 +161,7 @@ fn every_verdict_and_digest_is_that_of_resuming_a_real_attempt() {
             let attempt = start_attempt(&before, &scope, rules);
             let real_verdict = attempt.resume(Some(&after), &ModelChoice::of_scope(&scope), rules);
             let Some(change) = comparison.find(&scope) else {
-                assert_eq!(real_verdict, Verdict::Resumes, "seed {seed}: {scope}");
+                assert_eq!(real_verdict, ResumeVerdict::Resumes, "seed {seed}: {scope}");
                 continue;
             };
             assert_eq!(change.verdict(), real_verdict, "seed {seed}: {scope}");
@@ -209,7 +209,7 @@ fn what_an_error_hides_is_not_reported_as_changed() {
 
 #[test]
 fn an_override_has_no_exception_and_no_top_level_revision() {
-    let mut for_other_model = checked(OVERRIDE).preview.entries()[0].to_value();
+    let mut for_other_model = checked(OVERRIDE).valid_entries.entries()[0].to_value();
     for_other_model["model_type"] = json!("other");
     for_other_model["tools_transport"] = json!(null);
 
@@ -222,7 +222,10 @@ fn an_override_has_no_exception_and_no_top_level_revision() {
         .collect();
     assert_eq!(
         outcomes,
-        [(Reason::OverrideRemoved, Verdict::Blocked), (Reason::OverrideAdded, Verdict::Blocked)]
+        [
+            (VerdictReason::OverrideRemoved, ResumeVerdict::Blocked),
+            (VerdictReason::OverrideAdded, ResumeVerdict::Blocked)
+        ]
     );
     assert!(comparison.moved_revision().is_none());
 }

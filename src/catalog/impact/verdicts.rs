@@ -10,7 +10,7 @@
 use std::sync::Arc;
 
 use super::change::{BeforeAfter, ChangeKind, EntryVersions, is_never_matched, task_transport};
-use crate::upstream::eigent::resume::{Attempt, Verdict};
+use crate::upstream::eigent::resume::{Attempt, ResumeVerdict};
 use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Rules, Scope, Transport, admit, is_legacy};
 
 /// Everything that a verdict depends on, given that the digest differs. Changes of one class share a verdict.
@@ -29,7 +29,7 @@ pub struct VerdictCache<'a> {
     revisions: Option<&'a BeforeAfter<String>>,
     rules: &'a Rules,
     /// The verdicts so far. There are only a dozen classes, so a list is quick enough.
-    verdicts: Vec<(ChangeClass, Verdict)>,
+    verdicts: Vec<(ChangeClass, ResumeVerdict)>,
 }
 
 impl<'a> VerdictCache<'a> {
@@ -38,11 +38,11 @@ impl<'a> VerdictCache<'a> {
     }
 
     /// The verdict for a task that started before the change. The digests of the two versions must differ.
-    pub fn verdict(&mut self, versions: &EntryVersions) -> Verdict {
+    pub fn verdict(&mut self, versions: &EntryVersions) -> ResumeVerdict {
         let entry = versions.latest();
         // No task uses an entry whose platform is an alias, so no task is affected.
         if is_never_matched(&entry.scope) {
-            return Verdict::Resumes;
+            return ResumeVerdict::Resumes;
         }
 
         let class = ChangeClass {
@@ -60,7 +60,7 @@ impl<'a> VerdictCache<'a> {
     }
 
     /// Starts a task with the earlier version of the entry, and resumes it with the later one.
-    fn simulate_resume(&self, versions: &EntryVersions) -> Verdict {
+    fn simulate_resume(&self, versions: &EntryVersions) -> ResumeVerdict {
         let scope = &versions.latest().scope;
         let old_revision = self.revisions.map(|revisions| revisions.before.as_str());
         let new_revision = self.revisions.map(|revisions| revisions.after.as_str());
@@ -70,7 +70,7 @@ impl<'a> VerdictCache<'a> {
         // `admit` is Eigent's check before it starts a task, and the `Attempt` is what the task stores.
         let requested_effort = None;
         let Ok(admission) = admit(Some(&before.catalog), &before.choice, requested_effort, self.rules) else {
-            return Verdict::Blocked;
+            return ResumeVerdict::Blocked;
         };
         let attempt = Attempt::new(&before.choice, &admission);
         attempt.resume(Some(&after.catalog), &after.choice, self.rules)

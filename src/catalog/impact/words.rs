@@ -6,11 +6,11 @@
 //! *legacy* model is one whose efforts Eigent guesses from its name. The *placeholder* revision is Modelcap's
 //! stand-in for a built-in entry's revision that isn't public.
 
-use super::change::{DigestCause, EntryChange, Reason};
+use super::change::{DigestCause, EntryChange, VerdictReason};
 use super::invalid::{InvalidEntry, Presence};
 use crate::base::redact::Shown;
 
-impl Reason {
+impl VerdictReason {
     fn sentence(self) -> &'static str {
         match self {
             Self::NotRead => "This release doesn't read it, so nothing changes until Eigent is upgraded.",

@@ -135,13 +135,13 @@ fn looks_like_digest(text: &str) -> bool {
 
 /// The contents of an accepted file.
 #[derive(Clone, Debug, Default)]
-pub struct Accepted {
+pub struct AcceptedLines {
     text: String,
     /// For each line in the file, how many more times it is there than it was at the baseline.
     times_added: HashMap<AcceptLine, isize>,
 }
 
-impl Accepted {
+impl AcceptedLines {
     /// Reads the file. `baseline_text` is the same file at the git revision that the change is compared with.
     /// The lines that were there already were for past changes, so they don't approve this one.
     pub fn new(text: String, baseline_text: &str) -> Result<Self, String> {

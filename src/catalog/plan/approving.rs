@@ -10,7 +10,7 @@
 
 use foldhash::HashSet;
 
-use super::accepted::{AcceptLine, Accepted};
+use super::accepted::{AcceptLine, AcceptedLines};
 use super::consent::Consent;
 use super::entry::Safety;
 use super::verdict::Plan;
@@ -79,7 +79,7 @@ impl Plan {
 
     /// Approves the changes that the accepted file lists. `catalog_name` is what that file calls this
     /// catalog.
-    pub fn apply_accepted_file(&mut self, accepted: &Accepted, catalog_name: &str) {
+    pub fn apply_accepted_file(&mut self, accepted: &AcceptedLines, catalog_name: &str) {
         if accepted.is_empty() {
             return;
         }
@@ -87,7 +87,7 @@ impl Plan {
     }
 
     /// Whether the accepted file has every line that the change to this model needs.
-    fn is_listed_in(&self, accepted: &Accepted, catalog_name: &str, scope: &Scope) -> bool {
+    fn is_listed_in(&self, accepted: &AcceptedLines, catalog_name: &str, scope: &Scope) -> bool {
         let lines = self.accept_lines_for(scope, catalog_name);
         if lines.is_empty() {
             return false;

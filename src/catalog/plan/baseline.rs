@@ -7,8 +7,8 @@
 use std::sync::Arc;
 
 use crate::base::redact::Shown;
-use crate::catalog::check::Checked;
-use crate::catalog::document::{Document, Slot};
+use crate::catalog::check::CheckedCatalog;
+use crate::catalog::document::{Document, WrittenEntry};
 use crate::upstream::eigent::{Catalog, Rules};
 
 /// The versions that a plan compares an edited file with.
@@ -16,7 +16,7 @@ use crate::upstream::eigent::{Catalog, Rules};
 pub struct Baseline {
     /// This is never empty. The first version is the one to go back to. The plan compares with every version,
     /// and takes the worst result.
-    pub(super) versions: Vec<Arc<Version>>,
+    pub(super) versions: Vec<Arc<BaselineVersion>>,
     /// A sentence for each thing that the baseline needs and that couldn't be read.
     pub(super) gaps: Vec<Shown>,
     /// Whether this is the file just before one command or commit. Earlier edits may have left it unlike what
@@ -31,7 +31,7 @@ pub struct Baseline {
 
 impl Baseline {
     /// The version that people are using.
-    pub fn deployed(version: impl Into<Arc<Version>>) -> Self {
+    pub fn deployed(version: impl Into<Arc<BaselineVersion>>) -> Self {
         Self {
             versions: vec![version.into()],
             gaps: Vec::new(),
@@ -42,24 +42,24 @@ impl Baseline {
     }
 
     /// The file just before one command or commit.
-    pub fn previous_step(version: impl Into<Arc<Version>>) -> Self {
+    pub fn previous_step(version: impl Into<Arc<BaselineVersion>>) -> Self {
         Self { is_previous_step: true, ..Self::deployed(version) }
     }
 
     /// The catalog that one machine uses.
-    pub fn of_machine(version: impl Into<Arc<Version>>) -> Self {
+    pub fn of_machine(version: impl Into<Arc<BaselineVersion>>) -> Self {
         Self { is_of_machine: true, ..Self::deployed(version) }
     }
 
     /// A machine's catalog that is missing or broken. `entries` is whatever can still be read of it.
     pub fn of_broken_catalog(entries: &Catalog) -> Self {
-        let mut version = Version::of_catalog(entries);
+        let mut version = BaselineVersion::of_catalog(entries);
         version.label = "this machine's broken catalog".into();
         Self { fails_to_load: true, ..Self::of_machine(version) }
     }
 
     /// Adds other versions that tasks may have started on too.
-    pub fn with_other_versions(mut self, others: impl IntoIterator<Item = Arc<Version>>) -> Self {
+    pub fn with_other_versions(mut self, others: impl IntoIterator<Item = Arc<BaselineVersion>>) -> Self {
         self.versions.extend(others);
         self
     }
@@ -71,23 +71,23 @@ impl Baseline {
     }
 
     /// Makes `first` the version to go back to. The other versions still count.
-    pub fn with_first_version(mut self, first: Version) -> Self {
+    pub fn with_first_version(mut self, first: BaselineVersion) -> Self {
         self.versions.insert(0, first.into());
         self
     }
 
     /// The version to go back to.
-    pub fn first(&self) -> &Arc<Version> {
+    pub fn first(&self) -> &Arc<BaselineVersion> {
         &self.versions[0]
     }
 
-    pub fn versions(&self) -> &[Arc<Version>] {
+    pub fn versions(&self) -> &[Arc<BaselineVersion>] {
         &self.versions
     }
 
     /// The valid entries of the first version.
     pub(super) fn first_catalog(&self) -> &Catalog {
-        &self.first().checked.preview
+        &self.first().checked.valid_entries
     }
 
     /// Whether the file is an override, which is one entry that takes the place of the catalog for one model.
@@ -98,12 +98,12 @@ impl Baseline {
 
 /// A version of the catalog that tasks may have started on.
 #[derive(Clone, Debug)]
-pub struct Version {
+pub struct BaselineVersion {
     /// What a sentence calls it, such as "the built-in catalog".
     pub label: Shown,
     pub document: Document,
     /// The document's problems, and in `preview` its valid entries.
-    pub checked: Checked,
+    pub checked: CheckedCatalog,
     /// Whether this is Eigent's built-in catalog. Where an entry's real revision isn't public, Modelcap's
     /// copy of that catalog has a placeholder.
     pub is_built_in: bool,
@@ -111,16 +111,16 @@ pub struct Version {
     pub changed_at: Option<f64>,
 }
 
-impl Version {
+impl BaselineVersion {
     /// Checks `document`. If it has git's conflict markers, the side "ours" is used. A slip of syntax, such
     /// as a stray comma, is repaired.
     pub fn new(label: impl Into<Shown>, document: Document, rules: &Rules) -> Self {
-        let (document, checked) = Checked::as_baseline(document, rules);
+        let (document, checked) = CheckedCatalog::as_baseline(document, rules);
         Self::already_checked(label, document, checked)
     }
 
     /// A version whose document has been checked already.
-    pub fn already_checked(label: impl Into<Shown>, document: Document, checked: Checked) -> Self {
+    pub fn already_checked(label: impl Into<Shown>, document: Document, checked: CheckedCatalog) -> Self {
         Self { label: label.into(), document, checked, is_built_in: false, changed_at: None }
     }
 
@@ -131,7 +131,7 @@ impl Version {
 
     /// A version whose entries are known without their text.
     pub fn of_catalog(catalog: &Catalog) -> Self {
-        let checked = Checked { preview: catalog.clone(), ..Checked::default() };
+        let checked = CheckedCatalog { valid_entries: catalog.clone(), ..CheckedCatalog::default() };
         Self::already_checked("the catalog", Document::new(""), checked)
     }
 
@@ -145,7 +145,7 @@ impl Version {
 
     /// Finds an entry of the edited document in this version. A slot is one entry, valid or not. It is
     /// matched by its scope, which is its platform and model, or else by its id, which survives a rename.
-    pub fn slot_for(&self, slot: &Slot) -> Option<&Slot> {
+    pub fn slot_for(&self, slot: &WrittenEntry) -> Option<&WrittenEntry> {
         let with_same_names = slot.parsed.scope().and_then(|scope| self.document.find(scope));
         with_same_names.or_else(|| self.document.slot(slot.id))
     }

@@ -8,7 +8,7 @@
 //! file is compared with. A *journal* is Eigent's database of tasks: this machine's live one, a copy of one,
 //! or a laptop's report from `modelcap doctor`.
 
-use super::baseline::Version;
+use super::baseline::BaselineVersion;
 use super::verdict::Plan;
 use crate::base::redact::Shown;
 use crate::base::text::{count, join, now, time_ago};
@@ -60,7 +60,7 @@ impl Plan {
     }
 }
 
-fn version_text(version: &Version) -> String {
+fn version_text(version: &BaselineVersion) -> String {
     match version.changed_at {
         Some(time) => format!("{} (changed {})", version.label, time_ago(now() - time)),
         None => version.label.to_string(),

@@ -10,7 +10,7 @@ use crate::upstream::models::Models;
 
 /// Where a catalog is used. Only `system::setup` makes one, so that every plan rests on the same facts.
 #[derive(Clone, Debug)]
-pub struct Deployed {
+pub struct WhereUsed {
     /// The rules of each release of Eigent that is in use, the oldest first. This is never empty.
     pub(super) releases: Vec<Rules>,
     pub(super) models: Models,
@@ -20,7 +20,7 @@ pub struct Deployed {
     pub(super) gaps: Vec<Shown>,
 }
 
-impl Deployed {
+impl WhereUsed {
     pub fn new(mut releases: Vec<Rules>, models: Models, journals: Journals, gaps: Vec<Shown>) -> Self {
         releases.sort_by_key(Rules::release);
         Self { releases, models, journals, gaps }

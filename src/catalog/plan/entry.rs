@@ -14,8 +14,8 @@ use super::new_tasks::NewTaskImpact;
 use crate::base::report::Tone;
 use crate::catalog::impact::{ChangeKind, EntryChange};
 use crate::upstream::eigent::Scope;
-use crate::upstream::eigent::resume::Verdict;
-use crate::upstream::wire::Arrival;
+use crate::upstream::eigent::resume::ResumeVerdict;
+use crate::upstream::wire::TaskResult;
 
 /// The verdict on one entry's change or on a whole plan. A greater value is worse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -95,7 +95,7 @@ impl PlanEntry {
     }
 
     /// How a new task would end at each effort after the change. `None` if the entry behaves as it did.
-    pub fn arrivals(&self) -> Option<[Arrival; 5]> {
+    pub fn arrivals(&self) -> Option<[TaskResult; 5]> {
         let arrivals = self.new_tasks.arrivals?;
         Some(arrivals.map(|arrival| arrival.after))
     }
@@ -112,7 +112,7 @@ impl PlanEntry {
     pub(super) fn could_block_a_task(&self) -> bool {
         // A model on which every task failed while it had no entry has no task worth resuming.
         let has_no_tasks = self.is_added() && self.new_tasks.failed_already;
-        self.change.verdict() == Verdict::Blocked && !self.is_digest_change_unknown && !has_no_tasks
+        self.change.verdict() == ResumeVerdict::Blocked && !self.is_digest_change_unknown && !has_no_tasks
     }
 
     /// Whether the change newly sends something that is known to fail, to a deployment that is of use today.

@@ -14,7 +14,7 @@ use super::new_tasks::NewTaskImpact;
 use super::verdict::Plan;
 use crate::base::report::Tone;
 use crate::base::text::{join, join_at_most};
-use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::eigent::resume::ResumeVerdict;
 use crate::upstream::eigent::{Effort, Entry, Scope};
 
 /// How many projects with blocked tasks are named before "and 3 more".
@@ -40,7 +40,7 @@ impl PlanEntry {
     }
 
     fn why_no_task_is_at_risk(&self) -> &'static str {
-        if self.change.verdict() != Verdict::Blocked {
+        if self.change.verdict() != ResumeVerdict::Blocked {
             "Will still resume"
         } else if self.is_guarded_by_use {
             "Each machine waits for its own"
@@ -65,7 +65,7 @@ impl PlanEntry {
         // The change's note is about tasks in general, so it is left out where the known tasks fare
         // otherwise. The exception is a cosmetic change, which alters the digest but no request, and is
         // always worth pointing out.
-        let blocks_in_general = self.change.verdict() == Verdict::Blocked;
+        let blocks_in_general = self.change.verdict() == ResumeVerdict::Blocked;
         let blocks_unexpectedly = !blocks_in_general && self.resume_risk == ResumeRisk::Known;
         let has_nothing_to_block = blocks_in_general && self.resume_risk == ResumeRisk::None;
         if blocks_unexpectedly || (has_nothing_to_block && !self.change.is_cosmetic()) {

@@ -9,16 +9,16 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::upstream::eigent::Scope;
-use crate::upstream::eigent::resume::{Task, Verdict};
+use crate::upstream::eigent::resume::{ResumeVerdict, Task};
 
 /// What a change does to one interrupted task.
 #[derive(Clone, Debug)]
 pub struct TaskImpact {
     pub task: Arc<Task>,
     /// Whether the task resumes before the change. `None` if that can't be judged.
-    pub before: Option<Verdict>,
+    pub before: Option<ResumeVerdict>,
     /// Whether the task resumes after the change. `None` if that can't be judged.
-    pub after: Option<Verdict>,
+    pub after: Option<ResumeVerdict>,
     /// Sentences that qualify the two verdicts.
     pub notes: Vec<&'static str>,
     /// Whether the task is blocked only if its model's settings have no `api_mode`, which forces one API. The
@@ -34,7 +34,7 @@ pub struct TaskImpact {
 impl TaskImpact {
     /// Whether the task won't resume after the change, for whatever reason.
     fn is_blocked(&self) -> bool {
-        self.after == Some(Verdict::Blocked)
+        self.after == Some(ResumeVerdict::Blocked)
     }
 
     /// Whether this change gives the task another verdict.
@@ -58,7 +58,7 @@ impl TaskImpact {
 
     /// Whether this change lets the task resume again.
     pub fn is_unblocked(&self) -> bool {
-        self.before == Some(Verdict::Blocked) && !self.is_blocked()
+        self.before == Some(ResumeVerdict::Blocked) && !self.is_blocked()
     }
 
     /// All the notes as one text. `None` if there are none.

@@ -8,7 +8,7 @@ use super::interrupted::{ResumeImpact, TaskImpact};
 use crate::base::redact::Shown;
 use crate::base::report::Table;
 use crate::base::text::{now, time_ago};
-use crate::upstream::eigent::resume::{Task, Verdict};
+use crate::upstream::eigent::resume::{ResumeVerdict, Task};
 
 /// "Journal" must stay last, so that it can be left out.
 const COLUMNS: [&str; 8] =
@@ -74,7 +74,7 @@ fn age_cell(task: &Task) -> Shown {
     }
 }
 
-fn verdict_cell(verdict: Option<Verdict>) -> Shown {
+fn verdict_cell(verdict: Option<ResumeVerdict>) -> Shown {
     match verdict {
         Some(verdict) => verdict.label().into(),
         None => UNKNOWN.into(),

@@ -13,7 +13,7 @@ use super::laptop::Laptop;
 use super::predictions::Predictions;
 use crate::base::redact::Shown;
 use crate::base::text::now;
-use crate::upstream::eigent::resume::{Pinned, Task, Verdict};
+use crate::upstream::eigent::resume::{ResumeVerdict, StoredModel, Task};
 
 const SECONDS_PER_DAY: f64 = 24.0 * 3600.0;
 const OUTDATED_AFTER_DAYS: f64 = 1.0;
@@ -81,7 +81,7 @@ impl Journal {
 pub(super) fn is_reported_as_blocked(task: &Task) -> bool {
     task.reported
         .as_ref()
-        .is_some_and(|reported| reported.verdict == Verdict::Blocked)
+        .is_some_and(|reported| reported.verdict == ResumeVerdict::Blocked)
 }
 
 /// Whose tasks a set of journals stands for.
@@ -144,7 +144,7 @@ impl Journals {
             counted.flat_map(|journal| &journal.interrupted_tasks).cloned().collect();
         let unjudged_count = interrupted_tasks
             .iter()
-            .filter(|task| task.pinned == Pinned::Unreadable)
+            .filter(|task| task.pinned == StoredModel::Unreadable)
             .count();
         Self {
             all: all.into(),

@@ -28,11 +28,11 @@ mod resume_judge;
 pub mod tests;
 mod verdict;
 
-pub use accepted::{AcceptLine, Accepted};
+pub use accepted::{AcceptLine, AcceptedLines};
 pub use approving::Agreement;
-pub use baseline::{Baseline, Version};
+pub use baseline::{Baseline, BaselineVersion};
 pub use consent::Consent;
-pub use deployed::Deployed;
+pub use deployed::WhereUsed;
 pub use entry::{PlanEntry, ResumeRisk, Safety};
 pub use gate::Gate;
 pub use interrupted::{ResumeImpact, TaskImpact};

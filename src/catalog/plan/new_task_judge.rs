@@ -6,21 +6,21 @@
 //!
 //! The *baseline* is the catalog before the change. An *override* is a file with one entry, which takes the
 //! place of the catalog for one model. A `Scope` is a platform and a model's name, and a `Transport` is the
-//! API that carries a request. A `Grid` has the simulated requests of one model.
+//! API that carries a request. A `EffortGrid` has the simulated requests of one model.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::baseline::Baseline;
-use super::deployed::Deployed;
+use super::deployed::WhereUsed;
 use super::new_tasks::NewTaskImpact;
 use crate::catalog::impact::{BeforeAfter, EntryChange, behaves_like, is_never_matched};
 use crate::upstream::eigent::{
     Catalog, Entry, ModelChoice, Rules, Scope, Transport, is_legacy, transport_without_entry,
 };
 use crate::upstream::models::Models;
-use crate::upstream::wire::{EntryBehaviour, Grid};
+use crate::upstream::wire::{EffortGrid, EntryBehaviour};
 
 /// The cache key for a change. It holds everything about the change that the simulation depends on.
 #[derive(PartialEq, Eq, Hash)]
@@ -51,7 +51,7 @@ pub(super) struct NewTaskJudge<'a> {
 }
 
 impl<'a> NewTaskJudge<'a> {
-    pub fn new(deployed: &'a Deployed, baseline: &Baseline) -> Self {
+    pub fn new(deployed: &'a WhereUsed, baseline: &Baseline) -> Self {
         let is_override = baseline.is_override();
         Self {
             releases: &deployed.releases,
@@ -145,7 +145,7 @@ impl<'a> NewTaskJudge<'a> {
     }
 
     /// Simulates a request at every effort, with and without tools, for a model that has this entry or none.
-    fn grid(&self, scope: &Scope, entry: Option<&Arc<Entry>>, rules: &Rules, models: &Models) -> Grid {
+    fn grid(&self, scope: &Scope, entry: Option<&Arc<Entry>>, rules: &Rules, models: &Models) -> EffortGrid {
         let mut model_choice = ModelChoice::of_scope(scope);
         if self.is_override
             && let Some(entry) = entry
@@ -154,7 +154,7 @@ impl<'a> NewTaskJudge<'a> {
         }
         let no_revision = String::new();
         let catalog = Catalog::new(no_revision, entry.cloned());
-        Grid::new(Some(&catalog), &model_choice, rules, models)
+        EffortGrid::new(Some(&catalog), &model_choice, rules, models)
     }
 }
 

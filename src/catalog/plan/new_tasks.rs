@@ -1,21 +1,21 @@
 //! What a change to one entry does to the tasks that start after it.
 //!
-//! A [`Trip`] is one simulated request, followed from Eigent through its client library to the provider. Its
-//! [`Arrival`] says whether the task works in the end. A [`Grid`] holds a trip for every effort, in one
+//! A [`Simulation`] is one simulated request, followed from Eigent through its client library to the provider. Its
+//! [`TaskResult`] says whether the task works in the end. A [`EffortGrid`] holds a simulation for every effort, in one
 //! column without tools and one with them. This file compares the grids from before the change ("today") and
 //! after it, under each release of Eigent that is in use.
 //!
-//! `Arrival::Rejected` means that Eigent doesn't start the task, and `Arrival::Fails` that the task starts
-//! and then fails. `Trip::fails` is true for both. The effort `None` is Default, where the user chose none. A
+//! `TaskResult::Rejected` means that Eigent doesn't start the task, and `TaskResult::Fails` that the task starts
+//! and then fails. `Simulation::fails` is true for both. The effort `None` is Default, where the user chose none. A
 //! *transport* is the API that carries a request: Chat Completions or Responses.
 
 use std::collections::BTreeSet;
 
 use crate::catalog::document::Edit;
 use crate::catalog::impact::{BeforeAfter, ChangeKind};
-use crate::upstream::camel::Delivery;
+use crate::upstream::camel::ClientResult;
 use crate::upstream::eigent::{Effort, Entry, Mapping, Release, Transport};
-use crate::upstream::wire::{Arrival, End, Grid, GridColumn, ProviderFailure, Trip};
+use crate::upstream::wire::{EffortGrid, EigentResult, GridColumn, ProviderFailure, Simulation, TaskResult};
 
 /// Some efforts that have a problem, and the reason for it.
 #[derive(Debug, Default)]
@@ -31,11 +31,14 @@ impl AffectedEfforts {
         self.efforts.is_empty()
     }
 
-    fn add(&mut self, trip: &Trip) {
+    fn add(&mut self, simulation: &Simulation) {
         if self.is_empty() {
-            self.reason = trip.provider_reason().or_else(|| trip.client_reason()).unwrap_or_default();
+            self.reason = simulation
+                .provider_reason()
+                .or_else(|| simulation.client_reason())
+                .unwrap_or_default();
         }
-        self.efforts.insert(trip.asked);
+        self.efforts.insert(simulation.asked);
     }
 }
 
@@ -44,7 +47,7 @@ impl AffectedEfforts {
 pub struct NewTaskImpact {
     /// How a task ends at each effort of `Effort::ALL`, under the newest release in use. `None` if the entry
     /// behaves as it did.
-    pub arrivals: Option<[BeforeAfter<Arrival>; 5]>,
+    pub arrivals: Option<[BeforeAfter<TaskResult>; 5]>,
     /// The efforts that work today and would stop working, whether in Eigent, in its client or at the
     /// provider.
     pub stopped_efforts: BTreeSet<Effort>,
@@ -78,7 +81,7 @@ impl NewTaskImpact {
             return false;
         };
         let arrival = arrivals[effort as usize];
-        arrival.before == Arrival::Fails && arrival.after != Arrival::Fails
+        arrival.before == TaskResult::Fails && arrival.after != TaskResult::Fails
     }
 
     /// Whether an effort that works today would be rejected, left out, or sent in a way that isn't known to
@@ -111,7 +114,12 @@ impl NewTaskImpact {
     }
 
     /// Adds what the change does under one release. Releases must be added from the oldest to the newest.
-    pub(super) fn add_release(&mut self, release: Release, kind: ChangeKind, grids: &BeforeAfter<Grid>) {
+    pub(super) fn add_release(
+        &mut self,
+        release: Release,
+        kind: ChangeKind,
+        grids: &BeforeAfter<EffortGrid>,
+    ) {
         let mut rejected = BTreeSet::new();
         // The column with tools goes first, so that it supplies the reasons. Eigent gives every task tools.
         for (before, after) in grids.before.columns.iter().zip(&grids.after.columns).rev() {
@@ -127,24 +135,24 @@ impl NewTaskImpact {
     /// Records how whole tasks end under one release, given the columns with tools. The transport and the
     /// arrivals are overwritten each time, so those of the newest release remain.
     fn add_task_outcomes(&mut self, before: &GridColumn, after: &GridColumn) {
-        if !before.trips().iter().all(Trip::fails) {
+        if !before.simulations().iter().all(Simulation::fails) {
             self.failed_already = false;
         }
-        if after.trips().iter().all(Trip::fails) {
+        if after.simulations().iter().all(Simulation::fails) {
             self.fails_every_task = true;
-            if matches!(after.trip(None).provider_failures(), [ProviderFailure::TaskLost(_)]) {
+            if matches!(after.simulation(None).provider_failures(), [ProviderFailure::TaskLost(_)]) {
                 self.loses_tasks = true;
             }
         }
 
-        self.changed_tools_transport = changed_transport(before.trip(None), after.trip(None));
+        self.changed_tools_transport = changed_transport(before.simulation(None), after.simulation(None));
         self.arrivals = Some(Effort::ALL.map(|effort| BeforeAfter {
-            before: before.trip(Some(effort)).arrival(),
-            after: after.trip(Some(effort)).arrival(),
+            before: before.simulation(Some(effort)).arrival(),
+            after: after.simulation(Some(effort)).arrival(),
         }));
     }
 
-    /// Compares the trip of each effort before and after. The efforts that Eigent newly rejects go into
+    /// Compares the simulation of each effort before and after. The efforts that Eigent newly rejects go into
     /// `rejected`.
     fn compare_columns(
         &mut self,
@@ -155,16 +163,16 @@ impl NewTaskImpact {
     ) {
         // What Eigent sends today counts as working, unless it is known to fail.
         let working_requests: Vec<_> = column_before
-            .trips()
+            .simulations()
             .iter()
-            .filter(|trip| !trip.fails())
+            .filter(|simulation| !simulation.fails())
             .map(provider_request)
             .collect();
 
-        for (before, after) in column_before.trips().iter().zip(column_after.trips()) {
+        for (before, after) in column_before.simulations().iter().zip(column_after.simulations()) {
             // A new entry that fails counts even if its model failed without an entry too.
-            let is_old_failure = before.arrival() == Arrival::Fails && kind != ChangeKind::Added;
-            if after.arrival() == Arrival::Fails && !is_old_failure {
+            let is_old_failure = before.arrival() == TaskResult::Fails && kind != ChangeKind::Added;
+            if after.arrival() == TaskResult::Fails && !is_old_failure {
                 self.failing.add(after);
             }
 
@@ -174,9 +182,10 @@ impl NewTaskImpact {
             }
             if after.fails() {
                 self.add_stopped_effort(after, rejected);
-            } else if before.sent().is_some() && after.sent().is_none() {
+            } else if before.effort_sent_to_provider().is_some() && after.effort_sent_to_provider().is_none()
+            {
                 insert_asked_effort(&mut self.unsent, after);
-            } else if matches!(after.arrival(), Arrival::NotKnown(_))
+            } else if matches!(after.arrival(), TaskResult::NotKnown(_))
                 && !working_requests.contains(&provider_request(after))
             {
                 self.untried.add(after);
@@ -184,14 +193,14 @@ impl NewTaskImpact {
         }
     }
 
-    /// Records an effort that works today, given the trip on which it would fail.
-    fn add_stopped_effort(&mut self, trip: &Trip, rejected: &mut BTreeSet<Effort>) {
-        insert_asked_effort(&mut self.stopped_efforts, trip);
-        if trip.end == End::NameHasHomePath {
+    /// Records an effort that works today, given the simulation on which it would fail.
+    fn add_stopped_effort(&mut self, simulation: &Simulation, rejected: &mut BTreeSet<Effort>) {
+        insert_asked_effort(&mut self.stopped_efforts, simulation);
+        if simulation.end == EigentResult::NameHasHomePath {
             // Eigent rejects the model's name here, and not the effort.
-            self.failing.add(trip);
-        } else if trip.arrival() == Arrival::Rejected {
-            insert_asked_effort(rejected, trip);
+            self.failing.add(simulation);
+        } else if simulation.arrival() == TaskResult::Rejected {
+            insert_asked_effort(rejected, simulation);
         }
     }
 
@@ -206,9 +215,9 @@ impl NewTaskImpact {
     }
 }
 
-/// Adds the effort that a trip asked for, unless that is Default.
-fn insert_asked_effort(efforts: &mut BTreeSet<Effort>, trip: &Trip) {
-    if let Some(effort) = trip.asked {
+/// Adds the effort that a simulation asked for, unless that is Default.
+fn insert_asked_effort(efforts: &mut BTreeSet<Effort>, simulation: &Simulation) {
+    if let Some(effort) = simulation.asked {
         efforts.insert(effort);
     }
 }
@@ -220,19 +229,23 @@ struct ProviderRequest<'a> {
     effort: Option<&'a str>,
 }
 
-/// What the provider is asked for. `None` if the trip ends before Eigent hands a request to its client.
-fn provider_request(trip: &Trip) -> Option<ProviderRequest<'_>> {
-    let End::HandedToClient { built, delivery } = &trip.end else {
+/// What the provider is asked for. `None` if the simulation ends before Eigent hands a request to its client.
+fn provider_request(simulation: &Simulation) -> Option<ProviderRequest<'_>> {
+    let EigentResult::HandedToClient { built, delivery } = &simulation.end else {
         return None;
     };
-    // `built.sent` is the effort that Eigent hands to its client, and `trip.sent()` the one that the client
+    // `built.sent` is the effort that Eigent hands to its client, and `simulation.sent()` the one that the client
     // sends. Where it isn't established what the client does, assume that it passes Eigent's effort on.
-    let effort = if *delivery == Delivery::NotEstablished { built.sent.as_deref() } else { trip.sent() };
+    let effort = if *delivery == ClientResult::NotEstablished {
+        built.config_effort.as_deref()
+    } else {
+        simulation.effort_sent_to_provider()
+    };
     Some(ProviderRequest { transport: built.capability.transport, effort })
 }
 
-/// The transports of two trips, if both have one and they differ.
-fn changed_transport(before: &Trip, after: &Trip) -> Option<BeforeAfter<Transport>> {
+/// The transports of two simulations, if both have one and they differ.
+fn changed_transport(before: &Simulation, after: &Simulation) -> Option<BeforeAfter<Transport>> {
     let before = provider_request(before)?.transport;
     let after = provider_request(after)?.transport;
     if before == after { None } else { Some(BeforeAfter { before, after }) }

@@ -15,7 +15,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::baseline::Baseline;
 use super::consent::Consents;
-use super::deployed::Deployed;
+use super::deployed::WhereUsed;
 use super::entry::{PlanEntry, ResumeRisk, Safety};
 use super::interrupted::ResumeImpact;
 use super::journals::BlindSpot;
@@ -29,7 +29,7 @@ use crate::upstream::models::Models;
 const PARTIAL_INVENTORY_GAP: &str =
     "An inventory lacks a page or an include, which may say what a changed deployment runs.";
 
-impl Deployed {
+impl WhereUsed {
     /// Plans the change from `baseline` to `after`. If `only` is given, the plan covers just those models.
     pub fn plan(mut self, baseline: Baseline, after: ComparedFile, only: Option<&HashSet<Scope>>) -> Plan {
         let comparisons: Vec<_> = baseline
@@ -69,7 +69,7 @@ impl Deployed {
 
 /// What the steps of making one plan share.
 struct Planner<'a> {
-    deployed: &'a Deployed,
+    deployed: &'a WhereUsed,
     baseline: &'a Baseline,
     /// The edited file compared with each version of the baseline, in the same order.
     comparisons: &'a [Comparison],

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use crate::upstream::eigent::resume::{Attempt, Task, Verdict};
+use crate::upstream::eigent::resume::{Attempt, ResumeVerdict, Task};
 use crate::upstream::eigent::{Catalog, Entry, Release, Rules};
 
 /// A verdict, with everything besides the task that it depends on. `release` is the release of Eigent.
@@ -21,7 +21,7 @@ struct Prediction {
     /// The catalog's entry for the task's model.
     entry: Option<Arc<Entry>>,
     /// Whether the task resumes. `None` if too little is stored about the task to tell.
-    verdict: Option<Verdict>,
+    verdict: Option<ResumeVerdict>,
 }
 
 impl Prediction {
@@ -39,7 +39,7 @@ pub(super) struct Predictions {
 
 impl Predictions {
     /// Gives the same answer as [`Task::predict`]. `catalog` is `None` if Eigent rejects the file.
-    pub fn predict(&self, task: &Task, catalog: Option<&Catalog>, rules: &Rules) -> Option<Verdict> {
+    pub fn predict(&self, task: &Task, catalog: Option<&Catalog>, rules: &Rules) -> Option<ResumeVerdict> {
         // The cache needs an attempt for its key, and a catalog to tell whether a prediction still holds.
         let (Some(attempt), Some(catalog)) = (task.attempt(), catalog) else {
             return task.predict(catalog, rules);

@@ -12,10 +12,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::baseline::{Baseline, Version};
-use super::deployed::Deployed;
+use super::baseline::{Baseline, BaselineVersion};
+use super::deployed::WhereUsed;
 use super::interrupted::{ResumeImpact, TaskImpact};
-use crate::upstream::eigent::resume::{Pinned, ReportedResume, Task, Verdict};
+use crate::upstream::eigent::resume::{ReportedResume, ResumeVerdict, StoredModel, Task};
 use crate::upstream::eigent::{Catalog, PLACEHOLDER_REVISION, Release, Rules};
 
 const LAPTOP_BEHIND_NOTE: &str =
@@ -27,7 +27,7 @@ const API_MODE_NOTE: &str = "It depends on the model's settings, which the journ
 #[derive(PartialEq, Eq, Hash)]
 struct TaskClass<'a> {
     /// What the journal has stored about the task's model.
-    pinned: &'a Pinned,
+    pinned: &'a StoredModel,
     unresolved_tool_call: bool,
     release: Option<Release>,
     /// What the report from the task's laptop says of the task.
@@ -37,7 +37,7 @@ struct TaskClass<'a> {
 /// Judges the interrupted tasks of one plan.
 pub(super) struct ResumeJudge<'a> {
     /// Where the catalog is used: the releases of Eigent, and the journals that list the tasks.
-    pub deployed: &'a Deployed,
+    pub deployed: &'a WhereUsed,
     pub baseline: &'a Baseline,
     /// The catalog after the change. `None` if Eigent rejects it.
     pub catalog_after: Option<&'a Catalog>,
@@ -70,8 +70,8 @@ impl ResumeJudge<'_> {
         // The worst release is one under which the change blocks the task. The next choice is one under which
         // the task isn't blocked already. On a tie, the newest release is taken.
         let impacts = self.deployed.releases.iter().map(|rules| self.judge_under(task, rules));
-        let worst =
-            impacts.max_by_key(|impact| (impact.is_newly_blocked(), impact.before != Some(Verdict::Blocked)));
+        let worst = impacts
+            .max_by_key(|impact| (impact.is_newly_blocked(), impact.before != Some(ResumeVerdict::Blocked)));
         // The list of releases is never empty, so the fallback is only there to avoid a panic.
         worst.unwrap_or_else(|| self.judge_under(task, self.deployed.strictest()))
     }
@@ -81,7 +81,7 @@ impl ResumeJudge<'_> {
         let after = self.deployed.journals.predictions.predict(task, self.catalog_after, rules);
         let mut before = self.verdict_under_baseline(task, after, rules);
         let mut is_laptop_behind = false;
-        if before == Some(Verdict::Blocked)
+        if before == Some(ResumeVerdict::Blocked)
             && let Some(verdict_on_laptop) = self.verdict_on_laptop_that_is_behind(task)
         {
             before = Some(verdict_on_laptop);
@@ -97,7 +97,7 @@ impl ResumeJudge<'_> {
         if depends_on_api_mode {
             notes.push(API_MODE_NOTE);
         }
-        if is_laptop_behind && after == Some(Verdict::Blocked) {
+        if is_laptop_behind && after == Some(ResumeVerdict::Blocked) {
             notes.push(LAPTOP_BEHIND_NOTE);
         }
 
@@ -119,9 +119,9 @@ impl ResumeJudge<'_> {
 
     /// The verdict in the laptop's report, if the task resumes there under another catalog than the
     /// baseline's.
-    fn verdict_on_laptop_that_is_behind(&self, task: &Task) -> Option<Verdict> {
+    fn verdict_on_laptop_that_is_behind(&self, task: &Task) -> Option<ResumeVerdict> {
         let reported = task.reported.as_ref()?;
-        if reported.verdict == Verdict::Blocked {
+        if reported.verdict == ResumeVerdict::Blocked {
             return None;
         }
         let has_baseline =
@@ -131,8 +131,13 @@ impl ResumeJudge<'_> {
 
     /// The task's verdict before the change. It is blocked only if every version of the baseline blocks it,
     /// and unknown if any version can't judge it. `after` is its verdict after the change.
-    fn verdict_under_baseline(&self, task: &Task, after: Option<Verdict>, rules: &Rules) -> Option<Verdict> {
-        let mut best = Verdict::Blocked;
+    fn verdict_under_baseline(
+        &self,
+        task: &Task,
+        after: Option<ResumeVerdict>,
+        rules: &Rules,
+    ) -> Option<ResumeVerdict> {
+        let mut best = ResumeVerdict::Blocked;
         for version in &self.baseline.versions {
             let verdict = self.verdict_under_version(task, version, after, rules)?;
             // Verdicts are ordered from `Resumes` to `Blocked`.
@@ -144,16 +149,17 @@ impl ResumeJudge<'_> {
     fn verdict_under_version(
         &self,
         task: &Task,
-        version: &Version,
-        after: Option<Verdict>,
+        version: &BaselineVersion,
+        after: Option<ResumeVerdict>,
         rules: &Rules,
-    ) -> Option<Verdict> {
+    ) -> Option<ResumeVerdict> {
         // A version that Eigent rejects blocks every task, which would hide the tasks that an edit blocks
         // while it fixes the file. Such a task is judged by the valid entries of that version (`preview`)
         // instead. `accepted()` is `None` for a rejected version.
-        let is_blocked_by_valid_catalog = self.catalog_after.is_some() && after == Some(Verdict::Blocked);
+        let is_blocked_by_valid_catalog =
+            self.catalog_after.is_some() && after == Some(ResumeVerdict::Blocked);
         let catalog = if is_blocked_by_valid_catalog {
-            Some(&version.checked.preview)
+            Some(&version.checked.valid_entries)
         } else {
             version.checked.accepted()
         };
@@ -167,18 +173,21 @@ impl ResumeJudge<'_> {
             if self.leaves_alone(task, version) { after } else { task.predict(Some(catalog), rules) };
 
         // Modelcap made up this built-in entry's revision. The real revision may well let the task resume.
-        if verdict == Some(Verdict::Blocked) && version.is_built_in && has_placeholder_for(task, catalog) {
+        if verdict == Some(ResumeVerdict::Blocked)
+            && version.is_built_in
+            && has_placeholder_for(task, catalog)
+        {
             return None;
         }
         verdict
     }
 
     /// Whether the change leaves the task's entry and the top-level revision as they are in `version`.
-    fn leaves_alone(&self, task: &Task, version: &Version) -> bool {
+    fn leaves_alone(&self, task: &Task, version: &BaselineVersion) -> bool {
         let (Some(after), Some(scope)) = (self.catalog_after, task.scope()) else {
             return false;
         };
-        let before = &version.checked.preview;
+        let before = &version.checked.valid_entries;
         before.revision == after.revision && before.get(&scope) == after.get(&scope)
     }
 }

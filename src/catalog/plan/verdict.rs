@@ -10,16 +10,16 @@
 
 use foldhash::HashMap;
 
-use super::baseline::{Baseline, Version};
+use super::baseline::{Baseline, BaselineVersion};
 use super::consent::Consents;
-use super::deployed::Deployed;
+use super::deployed::WhereUsed;
 use super::entry::{PlanEntry, ResumeRisk, Safety};
 use super::interrupted::{ResumeImpact, TaskImpact};
 use super::journals::{BlindSpot, Journals};
 use crate::base::redact::Shown;
 use crate::catalog::impact::{Comparison, InvalidEntry, Presence};
 use crate::upstream::eigent::Scope;
-use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::eigent::resume::ResumeVerdict;
 
 /// What a change to a catalog or an override does to new and to interrupted tasks.
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ pub struct Plan {
     /// Whether Eigent would reject the edited file.
     pub is_rejected: bool,
     /// Where the catalog is used: the releases of Eigent, the models and the journals.
-    pub(super) deployed: Deployed,
+    pub(super) deployed: WhereUsed,
     pub(super) baseline: Baseline,
     /// Why there may be interrupted tasks that no journal shows.
     pub(super) blind_spot: Option<BlindSpot>,
@@ -72,16 +72,16 @@ impl Plan {
     }
 
     /// What becomes of the interrupted tasks on an entry's model. `None` if that can't be judged.
-    pub fn resume_verdict(&self, entry: &PlanEntry) -> Option<Verdict> {
+    pub fn resume_verdict(&self, entry: &PlanEntry) -> Option<ResumeVerdict> {
         if entry.is_digest_change_unknown {
             return None;
         }
         // Each machine gets the change through `modelcap use`, which waits for that machine's tasks.
         if entry.is_guarded_by_use && !self.is_rejected {
-            return Some(Verdict::Resumes);
+            return Some(ResumeVerdict::Resumes);
         }
         if entry.resume_risk == ResumeRisk::Known {
-            return Some(Verdict::Blocked);
+            return Some(ResumeVerdict::Blocked);
         }
         Some(self.comparison_of(entry).verdict_as_it_stands(&entry.change))
     }
@@ -149,7 +149,7 @@ impl Plan {
     }
 
     /// The version to go back to in order to revert an entry's change.
-    pub fn version_of(&self, entry: &PlanEntry) -> &Version {
+    pub fn version_of(&self, entry: &PlanEntry) -> &BaselineVersion {
         &self.baseline.versions[entry.version_index]
     }
 

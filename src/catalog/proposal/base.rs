@@ -8,13 +8,13 @@ use std::sync::Arc;
 
 use crate::base::text::join;
 use crate::upstream::eigent::{Catalog, Effort, Entry, Scope, Transport};
-use crate::upstream::models::{Model, Models};
+use crate::upstream::models::{ModelFacts, Models};
 
 /// Where a new entry gets its efforts and transports from.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Base {
+pub enum StartingPoint {
     /// A model in Modelcap's table of models, or one that the team has added to it.
-    Model(Arc<Model>),
+    Model(Arc<ModelFacts>),
     /// An entry to copy. It doesn't say which model the new entry runs.
     Entry(Arc<Entry>),
     Custom(CustomModel),
@@ -41,7 +41,7 @@ impl CustomModel {
     }
 }
 
-impl Base {
+impl StartingPoint {
     /// A custom model that takes these efforts.
     pub fn of_efforts(efforts: &[Effort]) -> Self {
         Self::Custom(CustomModel { efforts: efforts.to_vec(), tools: None })

@@ -1,7 +1,7 @@
 //! Changes that Modelcap suggests to a catalog, and the making of every new entry.
 //!
 //! A [`Proposal`] is a list of steps, such as "add this entry". Vetting it against a document either rejects
-//! it whole or gives a [`Vetted`] proposal. That can show its plan, which says what the change would do to
+//! it whole or gives a [`VettedProposal`] proposal. That can show its plan, which says what the change would do to
 //! people's tasks, and can be applied as one undo step.
 
 mod base;
@@ -19,12 +19,12 @@ mod steps;
 mod tests;
 mod vetted;
 
-pub use base::{Base, CustomModel};
+pub use base::{CustomModel, StartingPoint};
 pub use common::{CommonSettings, SameOrMixed, entries_behaving_like};
 pub use entry_note::EntryNote;
 pub use error::ProposalError;
 pub use new_entry::{NewEntry, starting_entry};
 pub use pasted_names::parse_pasted_names;
-pub use promotion::{Offer, OfferKind, Promotion, PromotionKind};
-pub use steps::{EntryContent, Placement, Proposal, Step};
-pub use vetted::{EntryWarning, Vetted};
+pub use promotion::{OfferKind, PromotableEntry, Promotion, PromotionKind};
+pub use steps::{EntryContent, Placement, Proposal, ProposalStep};
+pub use vetted::{EntryWarning, VettedProposal};

@@ -1,6 +1,6 @@
 //! Makes new entries. Every new entry comes from [`starting_entry`].
 //!
-//! An entry starts from a [`Base`], which is a known model, an entry to copy or a custom model. It is then
+//! An entry starts from a [`StartingPoint`], which is a known model, an entry to copy or a custom model. It is then
 //! fitted to its platform, so that it declares only transports on which a task can finish there.
 //!
 //! A transport is the API that carries a request: Chat Completions or Responses. A deployment is a model
@@ -11,14 +11,14 @@
 
 use foldhash::HashSet;
 
-use super::base::{Base, CustomModel};
+use super::base::{CustomModel, StartingPoint};
 use super::entry_note::EntryNote;
 use crate::catalog::document::{Edit, entry_after_edits, first_revision};
 use crate::upstream::eigent::{
     Catalog, Effort, Entry, Field, Mapping, ModelChoice, Rules, Scope, Transport, names,
     transport_without_entry,
 };
-use crate::upstream::models::{Model, Models, NeedsResponses, Route, Serving};
+use crate::upstream::models::{ModelFacts, Models, NeedsResponses, Route, Serving};
 use crate::upstream::platforms::Client;
 use crate::upstream::{platforms, wire};
 
@@ -50,16 +50,18 @@ impl EntryNote {
 ///
 /// A copy of an entry keeps that entry's efforts. Any other new entry supports all five, so that no task
 /// which ran without it is rejected. If the base has no efforts, the entry has none either and is invalid.
-pub fn starting_entry(base: &Base, platform: &str, name: &str, models: &Models) -> NewEntry {
+pub fn starting_entry(base: &StartingPoint, platform: &str, name: &str, models: &Models) -> NewEntry {
     let typed_platform = names::strip(platform);
     let platform = platforms::resolve_alias(typed_platform);
     let name = names::strip(name);
     let scope = Scope::new(platform, name);
 
     let mut entry = match base {
-        Base::Entry(original) => Entry { revision: first_revision(name), ..original.renamed(platform, name) },
-        Base::Model(model) => entry_for_known_model(model, platform, name, models),
-        Base::Custom(custom) => entry_for_custom_model(custom, platform, name, models),
+        StartingPoint::Entry(original) => {
+            Entry { revision: first_revision(name), ..original.renamed(platform, name) }
+        }
+        StartingPoint::Model(model) => entry_for_known_model(model, platform, name, models),
+        StartingPoint::Custom(custom) => entry_for_custom_model(custom, platform, name, models),
     };
     if serving_without_entry(&scope, models).route == Route::OnlyResponses {
         send_everything_on_responses(&mut entry);
@@ -74,7 +76,7 @@ pub fn starting_entry(base: &Base, platform: &str, name: &str, models: &Models) 
         notes.push(EntryNote::LeftOut { transport, platform: entry.platform.to_string() });
     }
     notes.extend(platform_notes(&entry, models));
-    if let Base::Model(model) = base
+    if let StartingPoint::Model(model) = base
         && is_recorded_model_overruled(&entry, model, models)
     {
         notes.push(EntryNote::OtherBase(model.name.clone()));
@@ -89,7 +91,7 @@ fn serving_without_entry(scope: &Scope, models: &Models) -> Serving {
 }
 
 /// An entry for a model in the table of models. Where possible, its revision records which model that is.
-fn entry_for_known_model(model: &Model, platform: &str, name: &str, models: &Models) -> Entry {
+fn entry_for_known_model(model: &ModelFacts, platform: &str, name: &str, models: &Models) -> Entry {
     // What the team has written about this very deployment goes on top of what is known about its model.
     let scope = Scope::new(platform, name);
     let serving = serving_without_entry(&scope, &models.with_chosen_base(scope.clone(), &model.name));
@@ -214,7 +216,7 @@ fn claude_parameters_note(entry: &Entry, models: &Models) -> Option<EntryNote> {
 
 /// Whether the entry's revision records a model, and yet the deployment is not taken to run `model`.
 /// The deployment's name and an inventory both count for more than the revision.
-fn is_recorded_model_overruled(entry: &Entry, model: &Model, models: &Models) -> bool {
+fn is_recorded_model_overruled(entry: &Entry, model: &ModelFacts, models: &Models) -> bool {
     if models.base_recorded_in(&entry.revision).is_none() {
         return false;
     }
@@ -245,7 +247,7 @@ impl NewEntry {
         }
 
         let base = match &given_override {
-            Some(given) => Base::Entry(given.clone().into()),
+            Some(given) => StartingPoint::Entry(given.clone().into()),
             None => base_without_override(choice, catalog, models)?,
         };
         let Self { mut entry, notes } = starting_entry(&base, &choice.platform, &choice.model, models);
@@ -253,7 +255,7 @@ impl NewEntry {
         // An entry for a known model keeps its revision, which may record that model.
         if let Some(given) = given_override {
             entry.revision = given.revision;
-        } else if !matches!(base, Base::Model(_)) {
+        } else if !matches!(base, StartingPoint::Model(_)) {
             entry.revision = "override-1".to_owned();
         }
 
@@ -270,13 +272,13 @@ impl NewEntry {
 }
 
 /// What says which efforts a model takes while it has no override.
-fn base_without_override(choice: &ModelChoice, catalog: &Catalog, models: &Models) -> Option<Base> {
+fn base_without_override(choice: &ModelChoice, catalog: &Catalog, models: &Models) -> Option<StartingPoint> {
     if choice.codex {
-        return Some(Base::of_efforts(&CODEX_EFFORTS));
+        return Some(StartingPoint::of_efforts(&CODEX_EFFORTS));
     }
     let scope = choice.scope();
     match catalog.get(&scope) {
-        Some(entry) => Some(Base::Entry(entry.clone())),
-        None => Base::known_for(&scope, catalog, models),
+        Some(entry) => Some(StartingPoint::Entry(entry.clone())),
+        None => StartingPoint::known_for(&scope, catalog, models),
     }
 }

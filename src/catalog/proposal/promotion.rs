@@ -1,7 +1,7 @@
 //! Takes over entries from another catalog, such as from staging into production.
 //!
 //! "Ours" is the catalog that is being edited, and "theirs" is the other one. Each difference between them
-//! becomes an [`Offer`] that the user can tick, and the ticked offers become a [`Proposal`]. The comparison
+//! becomes an [`PromotableEntry`] that the user can tick, and the ticked offers become a [`Proposal`]. The comparison
 //! goes from ours to theirs, so in it `before` is ours and `after` is theirs.
 //!
 //! A digest is a fingerprint of an entry and of the catalog's top-level revision. An interrupted task resumes
@@ -12,9 +12,9 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::steps::{Proposal, Step};
+use super::steps::{Proposal, ProposalStep};
 use crate::base::text::{count, join_at_most};
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::impact::{
     BaseLookup, BeforeAfter, ChangeKind, Comparison, DigestCause, EntryChange, InvalidEntry, Pattern,
     Presence,
@@ -65,7 +65,7 @@ impl OfferKind {
 
 /// One entry in which the two catalogs differ.
 #[derive(Clone, Debug)]
-pub struct Offer {
+pub struct PromotableEntry {
     pub kind: OfferKind,
     pub scope: Scope,
     /// `None` for a removal.
@@ -76,7 +76,7 @@ pub struct Offer {
     pub is_chosen: bool,
 }
 
-impl Offer {
+impl PromotableEntry {
     /// `None` if only the top-level revision changes the entry's digest. That revision is offered separately.
     fn for_change(change: &EntryChange) -> Option<Self> {
         let kind = match change.kind() {
@@ -112,10 +112,10 @@ impl Offer {
         change.fields.iter().filter_map(|&field| change.cause(field)).collect()
     }
 
-    fn step(&self) -> Step {
+    fn step(&self) -> ProposalStep {
         match &self.their_entry {
-            Some(entry) => Step::Put(Entry::clone(entry)),
-            None => Step::Remove(self.scope.clone().into()),
+            Some(entry) => ProposalStep::Put(Entry::clone(entry)),
+            None => ProposalStep::Remove(self.scope.clone().into()),
         }
     }
 }
@@ -125,7 +125,7 @@ impl Offer {
 pub struct Promotion {
     pub kind: PromotionKind,
     /// The offers, sorted by their kind, so that removals come first.
-    pub offers: Vec<Offer>,
+    pub offers: Vec<PromotableEntry>,
     /// Our top-level revision and theirs, if they differ.
     pub revision: Option<BeforeAfter<String>>,
     /// Whether to take their top-level revision too. That changes every digest, so it starts unticked.
@@ -137,7 +137,12 @@ pub struct Promotion {
 }
 
 impl Promotion {
-    pub fn new(ours: &Checked, theirs: &Checked, promotion_kind: PromotionKind, rules: &Rules) -> Self {
+    pub fn new(
+        ours: &CheckedCatalog,
+        theirs: &CheckedCatalog,
+        promotion_kind: PromotionKind,
+        rules: &Rules,
+    ) -> Self {
         let comparison = Comparison::new(ours, theirs, rules);
 
         let mut offers = all_offers(&comparison);
@@ -201,11 +206,16 @@ impl Promotion {
 
     /// The proposal that takes over what is ticked.
     pub fn proposal(&self) -> Proposal {
-        let mut steps: Vec<_> = self.offers.iter().filter(|offer| offer.is_chosen).map(Offer::step).collect();
+        let mut steps: Vec<_> = self
+            .offers
+            .iter()
+            .filter(|offer| offer.is_chosen)
+            .map(PromotableEntry::step)
+            .collect();
         if self.takes_revision
             && let Some(revisions) = &self.revision
         {
-            steps.push(Step::Revision(revisions.after.clone()));
+            steps.push(ProposalStep::Revision(revisions.after.clone()));
         }
         Proposal { label: format!("Take {}", count(steps.len(), "change", "changes")), steps }
     }
@@ -244,10 +254,10 @@ impl Promotion {
 }
 
 /// A ticked offer for each difference that can be taken over.
-fn all_offers(comparison: &Comparison) -> Vec<Offer> {
+fn all_offers(comparison: &Comparison) -> Vec<PromotableEntry> {
     let changes = comparison.changes().iter();
     let valid_changes = changes.filter(|change| comparison.find_invalid(change.scope()).is_none());
-    let mut offers: Vec<_> = valid_changes.filter_map(Offer::for_change).collect();
-    offers.extend(comparison.invalid().iter().filter_map(Offer::for_invalid_entry));
+    let mut offers: Vec<_> = valid_changes.filter_map(PromotableEntry::for_change).collect();
+    offers.extend(comparison.invalid().iter().filter_map(PromotableEntry::for_invalid_entry));
     offers
 }

@@ -6,9 +6,9 @@
 
 use std::sync::Arc;
 
-use super::base::Base;
+use super::base::StartingPoint;
 use super::new_entry::starting_entry;
-use super::steps::{EntryContent, Placement, Proposal, Step};
+use super::steps::{EntryContent, Placement, Proposal, ProposalStep};
 use crate::catalog::document::{Document, EntryId};
 use crate::catalog::plan::PlanEntry;
 use crate::upstream::models::Models;
@@ -19,10 +19,10 @@ impl Proposal {
         let original = document.slot(id)?.parsed.entry()?;
         let name = document.free_name(&original.platform, &format!("{}-copy", original.model));
         // The copy is made like any new entry, so it gets a revision of its own.
-        let base = Base::Entry(original.clone());
+        let base = StartingPoint::Entry(original.clone());
         let copy = starting_entry(&base, &original.platform, &name, Models::built_in()).entry;
 
-        let step = Step::Write(Placement::After(id), EntryContent::Entry(Arc::new(copy)));
+        let step = ProposalStep::Write(Placement::After(id), EntryContent::Entry(Arc::new(copy)));
         // This gives the label "Duplicate 1 entry".
         Some(Self::counted("Duplicate", [step]))
     }

@@ -11,8 +11,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::staging::indices_by_id;
-use super::steps::{EntryContent, Placement, Proposal, Step};
-use crate::catalog::document::{Document, EntryId, Slot};
+use super::steps::{EntryContent, Placement, Proposal, ProposalStep};
+use crate::catalog::document::{Document, EntryId, WrittenEntry};
 use crate::catalog::impact::Comparison;
 use crate::catalog::plan::{Plan, PlanEntry, ResumeRisk};
 use crate::upstream::eigent::{Entry, Scope};
@@ -48,7 +48,7 @@ impl Proposal {
             if let Some(entry) = waiting.iter().find(|entry| may_block_tasks(entry))
                 && let Some(revisions) = plan.comparison_of(entry).moved_revision()
             {
-                steps.push(Step::Revision(revisions.before.clone()));
+                steps.push(ProposalStep::Revision(revisions.before.clone()));
             }
         }
         Self { label: "Hold back what needs approval".to_owned(), steps }
@@ -65,14 +65,14 @@ impl Proposal {
             if is_cosmetic_edit && let Some(old_entry) = change.before() {
                 let old_entry = Entry::clone(old_entry);
                 if comparison.compares_overrides() {
-                    steps.push(Step::Override(old_entry));
+                    steps.push(ProposalStep::Override(old_entry));
                 } else {
-                    steps.push(Step::Put(old_entry));
+                    steps.push(ProposalStep::Put(old_entry));
                 }
             }
         }
         if let Some(revisions) = comparison.moved_revision() {
-            steps.push(Step::Revision(revisions.before.clone()));
+            steps.push(ProposalStep::Revision(revisions.before.clone()));
         }
         Self { label: "Revert edits that change only a digest".to_owned(), steps }
     }
@@ -98,7 +98,7 @@ struct Restorer<'a> {
     document: &'a Document,
     renames: Renames,
     baseline_indices_by_id: HashMap<EntryId, usize>,
-    current_slots_by_id: HashMap<EntryId, &'a Slot>,
+    current_slots_by_id: HashMap<EntryId, &'a WrittenEntry>,
 }
 
 impl<'a> Restorer<'a> {
@@ -113,7 +113,7 @@ impl<'a> Restorer<'a> {
     }
 
     /// The steps that restore these scopes: first the removals, and then the writes in the baseline's order.
-    fn steps<'s>(&self, scopes: impl IntoIterator<Item = &'s Scope>) -> Vec<Step> {
+    fn steps<'s>(&self, scopes: impl IntoIterator<Item = &'s Scope>) -> Vec<ProposalStep> {
         let mut steps = Vec::new();
         let mut indices_to_write = HashSet::default();
         let mut seen = HashSet::default();
@@ -124,7 +124,7 @@ impl<'a> Restorer<'a> {
             if let Some(index) = self.baseline_index(scope) {
                 indices_to_write.insert(index);
             } else if let Some(added_slot) = self.document.find(scope) {
-                steps.push(Step::Remove(added_slot.id.into()));
+                steps.push(ProposalStep::Remove(added_slot.id.into()));
             }
         }
         steps.extend(self.write_steps(&indices_to_write));
@@ -132,7 +132,7 @@ impl<'a> Restorer<'a> {
     }
 
     /// The steps that write the baseline's entries at these indices back into the document.
-    fn write_steps(&self, indices: &HashSet<usize>) -> Vec<Step> {
+    fn write_steps(&self, indices: &HashSet<usize>) -> Vec<ProposalStep> {
         let is_same_file = self.is_same_file();
         let mut steps = Vec::new();
         // A removed entry goes behind the nearest entry before it that is still there.
@@ -154,7 +154,7 @@ impl<'a> Restorer<'a> {
                 Some(entry) if !is_same_file => EntryContent::Entry(entry.clone()),
                 _ => EntryContent::Text(self.baseline.entry_text(old_slot)),
             };
-            steps.push(Step::Write(placement, content));
+            steps.push(ProposalStep::Write(placement, content));
         }
         steps
     }
@@ -186,7 +186,7 @@ impl<'a> Restorer<'a> {
     }
 
     /// What an entry of the baseline has become in the document. `None` if it was removed.
-    fn current_slot(&self, old_slot: &Slot) -> Option<&'a Slot> {
+    fn current_slot(&self, old_slot: &WrittenEntry) -> Option<&'a WrittenEntry> {
         if let Some(scope) = old_slot.parsed.scope()
             && let Some(slot) = self.document.find(scope)
         {
@@ -205,6 +205,6 @@ impl<'a> Restorer<'a> {
 }
 
 /// Whether `document` has no entry with the scope of `slot`, which belongs to the other version.
-fn lacks_scope_of(document: &Document, slot: &Slot) -> bool {
+fn lacks_scope_of(document: &Document, slot: &WrittenEntry) -> bool {
     slot.parsed.scope().is_none_or(|scope| document.find(scope).is_none())
 }

@@ -13,13 +13,13 @@ use foldhash::HashMap;
 use serde_json::json;
 
 use super::error::ProposalError;
-use super::steps::{EntryContent, EntryRef, Placement, Step};
-use crate::catalog::document::{Document, Edit, EntryId, EntryText, Slot};
+use super::steps::{EntryContent, EntryRef, Placement, ProposalStep};
+use crate::catalog::document::{Document, Edit, EntryId, EntryText, WrittenEntry};
 use crate::upstream::eigent::{Entry, Field, Scope, is_valid_revision, names};
 
 /// A position in the list of entries. Its indices are those of the unchanged document's slots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Position {
+pub enum ListPosition {
     /// The entry that the document has at this index.
     Existing(usize),
     /// A new position in front of the entry at index `before`, or at the end of the list if there is none.
@@ -27,9 +27,9 @@ pub enum Position {
     New { before: usize, order: usize },
 }
 
-impl Position {
+impl ListPosition {
     /// The entry that the document has here. `None` for a new position.
-    pub fn slot_in(self, document: &Document) -> Option<&Slot> {
+    pub fn slot_in(self, document: &Document) -> Option<&WrittenEntry> {
         match self {
             Self::Existing(index) => document.slots().get(index),
             Self::New { .. } => None,
@@ -96,19 +96,19 @@ fn scope_of_invalid_entry(text: &EntryText) -> Option<Scope> {
 /// A document, and the changes that some steps would make to it.
 pub struct Staging<'a> {
     pub document: &'a Document,
-    pub changes: BTreeMap<Position, StagedChange>,
+    pub changes: BTreeMap<ListPosition, StagedChange>,
     /// The new top-level revision, if it differs from the document's.
     pub revision: Option<String>,
     /// The scopes that steps have given to a position, or have freed (`None`). Any other scope is where
     /// the document has it.
-    moved_scopes: HashMap<Scope, Option<Position>>,
+    moved_scopes: HashMap<Scope, Option<ListPosition>>,
     /// The index of each of the document's entries. It is built when a step first names an entry by id.
     indices_by_id: OnceCell<HashMap<EntryId, usize>>,
 }
 
 impl<'a> Staging<'a> {
     /// Stages the steps in order, and stops at the first that cannot be carried out.
-    pub fn new(document: &'a Document, steps: &[Step]) -> Result<Self, ProposalError> {
+    pub fn new(document: &'a Document, steps: &[ProposalStep]) -> Result<Self, ProposalError> {
         if document.is_broken() {
             return Err(ProposalError::Broken);
         }
@@ -123,7 +123,7 @@ impl<'a> Staging<'a> {
             indices_by_id: OnceCell::new(),
         };
         for step in steps {
-            if matches!(step, Step::Override(_)) && !has_override {
+            if matches!(step, ProposalStep::Override(_)) && !has_override {
                 return Err(ProposalError::NotAnOverride);
             }
             if needs_catalog(step) && !has_models_list {
@@ -141,33 +141,33 @@ impl<'a> Staging<'a> {
             .retain(|position, change| alters_document(document, *position, change));
     }
 
-    fn stage(&mut self, step: &Step) -> Result<(), ProposalError> {
+    fn stage(&mut self, step: &ProposalStep) -> Result<(), ProposalError> {
         match step {
-            Step::Add(entry) => self.write_entry(self.new_position_at_end(), entry),
-            Step::Put(entry) => {
+            ProposalStep::Add(entry) => self.write_entry(self.new_position_at_end(), entry),
+            ProposalStep::Put(entry) => {
                 let position = self.position_of_scope(&entry.scope).unwrap_or(self.new_position_at_end());
                 self.write_entry(position, entry)
             }
             // An override's entry is the document's only slot.
-            Step::Override(entry) => self.write_entry(Position::Existing(0), entry),
-            Step::Remove(target) => {
+            ProposalStep::Override(entry) => self.write_entry(ListPosition::Existing(0), entry),
+            ProposalStep::Remove(target) => {
                 let position = self.position_of_target(target)?;
                 self.free_scope_at(position);
                 self.changes.insert(position, StagedChange::Remove);
                 Ok(())
             }
-            Step::Rename { target, model, keeps_old } => {
+            ProposalStep::Rename { target, model, keeps_old } => {
                 let old_position = self.position_of_target(target)?;
                 let set_name = Edit::Set(Field::Model, json!(names::strip(model)));
                 let renamed = self.content_after_edits(old_position, &[set_name]);
                 let position = if *keeps_old { self.new_position_after(old_position) } else { old_position };
                 self.write(position, renamed)
             }
-            Step::Edit(target, edits) => {
+            ProposalStep::Edit(target, edits) => {
                 let position = self.position_of_target(target)?;
                 self.write(position, self.content_after_edits(position, edits))
             }
-            Step::Write(placement, content) => {
+            ProposalStep::Write(placement, content) => {
                 let position = match *placement {
                     Placement::Over(id) => self.position_of_id(id)?,
                     Placement::After(id) => self.new_position_after(self.position_of_id(id)?),
@@ -175,7 +175,7 @@ impl<'a> Staging<'a> {
                 };
                 self.write(position, content.clone())
             }
-            Step::Revision(revision) => self.set_revision(revision),
+            ProposalStep::Revision(revision) => self.set_revision(revision),
         }
     }
 
@@ -189,40 +189,40 @@ impl<'a> Staging<'a> {
     }
 
     /// A position in front of the entry at this index, and behind any new entries that are already there.
-    fn new_position_before(&self, index: usize) -> Position {
+    fn new_position_before(&self, index: usize) -> ListPosition {
         // The number of changes only grows during staging, so a later position sorts behind an earlier one.
-        Position::New { before: index, order: self.changes.len() }
+        ListPosition::New { before: index, order: self.changes.len() }
     }
 
-    fn new_position_at_end(&self) -> Position {
+    fn new_position_at_end(&self) -> ListPosition {
         self.new_position_before(self.document.slots().len())
     }
 
-    fn new_position_after(&self, position: Position) -> Position {
+    fn new_position_after(&self, position: ListPosition) -> ListPosition {
         match position {
-            Position::Existing(index) => self.new_position_before(index + 1),
-            Position::New { before, .. } => self.new_position_before(before),
+            ListPosition::Existing(index) => self.new_position_before(index + 1),
+            ListPosition::New { before, .. } => self.new_position_before(before),
         }
     }
 
     /// Where the entry with this scope is after the steps so far.
-    fn position_of_scope(&self, scope: &Scope) -> Option<Position> {
+    fn position_of_scope(&self, scope: &Scope) -> Option<ListPosition> {
         match self.moved_scopes.get(scope) {
             Some(position) => *position,
-            None => self.document.position(scope).map(Position::Existing),
+            None => self.document.position(scope).map(ListPosition::Existing),
         }
     }
 
-    fn position_of_id(&self, id: EntryId) -> Result<Position, ProposalError> {
+    fn position_of_id(&self, id: EntryId) -> Result<ListPosition, ProposalError> {
         let indices_by_id = self.indices_by_id.get_or_init(|| indices_by_id(self.document));
         match indices_by_id.get(&id) {
-            Some(&index) => Ok(Position::Existing(index)),
+            Some(&index) => Ok(ListPosition::Existing(index)),
             None => Err(ProposalError::Gone),
         }
     }
 
     /// Where the entry that a step is about is. It is an error if an earlier step has removed that entry.
-    fn position_of_target(&self, target: &EntryRef) -> Result<Position, ProposalError> {
+    fn position_of_target(&self, target: &EntryRef) -> Result<ListPosition, ProposalError> {
         let position = match target {
             EntryRef::Named(scope) => self
                 .position_of_scope(scope)
@@ -236,7 +236,7 @@ impl<'a> Staging<'a> {
     }
 
     /// The scope of the entry at this position after the steps so far.
-    fn scope_at(&self, position: Position) -> Option<&Scope> {
+    fn scope_at(&self, position: ListPosition) -> Option<&Scope> {
         match self.changes.get(&position) {
             Some(StagedChange::Write(staged)) => staged.scope.as_ref(),
             Some(StagedChange::Remove) => None,
@@ -245,7 +245,7 @@ impl<'a> Staging<'a> {
     }
 
     /// What the entry at this position becomes with these edits.
-    fn content_after_edits(&self, position: Position, edits: &[Edit]) -> EntryContent {
+    fn content_after_edits(&self, position: ListPosition, edits: &[Edit]) -> EntryContent {
         let Some(StagedChange::Write(staged)) = self.changes.get(&position) else {
             let text = match position.slot_in(self.document) {
                 Some(slot) => self.document.entry_text(slot),
@@ -265,7 +265,7 @@ impl<'a> Staging<'a> {
     }
 
     /// Lets later steps use the scope of the entry at this position.
-    fn free_scope_at(&mut self, position: Position) {
+    fn free_scope_at(&mut self, position: ListPosition) {
         let Some(scope) = self.scope_at(position) else { return };
         // If several entries share a scope, only the first of them holds it.
         if self.position_of_scope(scope) == Some(position) {
@@ -273,12 +273,12 @@ impl<'a> Staging<'a> {
         }
     }
 
-    fn write_entry(&mut self, position: Position, entry: &Entry) -> Result<(), ProposalError> {
+    fn write_entry(&mut self, position: ListPosition, entry: &Entry) -> Result<(), ProposalError> {
         self.write(position, EntryContent::Entry(Arc::new(entry.clone())))
     }
 
     /// Stages an entry. If that gives the position another scope, the scope must be complete and free.
-    fn write(&mut self, position: Position, content: EntryContent) -> Result<(), ProposalError> {
+    fn write(&mut self, position: ListPosition, content: EntryContent) -> Result<(), ProposalError> {
         let staged = StagedEntry::new(content);
         if let Some(scope) = &staged.scope
             && self.scope_at(position) != Some(scope)
@@ -309,11 +309,17 @@ pub fn indices_by_id(document: &Document) -> HashMap<EntryId, usize> {
 
 /// Whether a step needs a catalog with a list of models. The other steps change one entry where it is, so
 /// they work on an override too.
-fn needs_catalog(step: &Step) -> bool {
+fn needs_catalog(step: &ProposalStep) -> bool {
     match step {
-        Step::Override(_) | Step::Edit(..) | Step::Write(Placement::Over(_), _) => false,
-        Step::Rename { keeps_old, .. } => *keeps_old,
-        Step::Add(_) | Step::Put(_) | Step::Remove(_) | Step::Write(..) | Step::Revision(_) => true,
+        ProposalStep::Override(_) | ProposalStep::Edit(..) | ProposalStep::Write(Placement::Over(_), _) => {
+            false
+        }
+        ProposalStep::Rename { keeps_old, .. } => *keeps_old,
+        ProposalStep::Add(_)
+        | ProposalStep::Put(_)
+        | ProposalStep::Remove(_)
+        | ProposalStep::Write(..)
+        | ProposalStep::Revision(_) => true,
     }
 }
 
@@ -332,7 +338,7 @@ fn text_after_edits(mut text: EntryText, edits: &[Edit]) -> EntryText {
 }
 
 /// Whether a change makes a difference to what the document has at this position.
-fn alters_document(document: &Document, position: Position, change: &StagedChange) -> bool {
+fn alters_document(document: &Document, position: ListPosition, change: &StagedChange) -> bool {
     let old_slot = position.slot_in(document);
     let StagedChange::Write(staged) = change else { return old_slot.is_some() };
     let Some(old_slot) = old_slot else { return true };

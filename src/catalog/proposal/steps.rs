@@ -40,7 +40,7 @@ pub enum EntryContent {
     Text(EntryText),
 }
 
-/// Where [`Step::Write`] puts an entry.
+/// Where [`ProposalStep::Write`] puts an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
     /// In place of this entry.
@@ -52,7 +52,7 @@ pub enum Placement {
 
 /// One change in a proposal.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Step {
+pub enum ProposalStep {
     /// Appends an entry. No other entry may have its platform and model.
     Add(Entry),
     /// Replaces the entry that has the same platform and model, or appends it if there is none.
@@ -80,38 +80,38 @@ pub enum Step {
 pub struct Proposal {
     /// The name of the undo step, such as "Add 3 entries". It holds no text from a file.
     pub label: String,
-    pub steps: Vec<Step>,
+    pub steps: Vec<ProposalStep>,
 }
 
 impl Proposal {
     /// A proposal whose label is `verb` and the number of steps, such as "Add 3 entries".
-    pub(super) fn counted(verb: &str, steps: impl IntoIterator<Item = Step>) -> Self {
+    pub(super) fn counted(verb: &str, steps: impl IntoIterator<Item = ProposalStep>) -> Self {
         let steps: Vec<_> = steps.into_iter().collect();
         let label = format!("{verb} {}", count(steps.len(), "entry", "entries"));
         Self { label, steps }
     }
 
     pub fn add(entries: impl IntoIterator<Item = Entry>) -> Self {
-        Self::counted("Add", entries.into_iter().map(Step::Add))
+        Self::counted("Add", entries.into_iter().map(ProposalStep::Add))
     }
 
     /// Adds each entry, or replaces the one that has the same platform and model.
     pub fn put(entries: impl IntoIterator<Item = Entry>) -> Self {
-        Self::counted("Set", entries.into_iter().map(Step::Put))
+        Self::counted("Set", entries.into_iter().map(ProposalStep::Put))
     }
 
     /// Replaces the one entry of an override file.
     pub fn replace_override(entry: Entry) -> Self {
-        Self { label: "Change the override".to_owned(), steps: vec![Step::Override(entry)] }
+        Self { label: "Change the override".to_owned(), steps: vec![ProposalStep::Override(entry)] }
     }
 
     pub fn remove(targets: impl IntoIterator<Item = impl Into<EntryRef>>) -> Self {
-        Self::counted("Remove", targets.into_iter().map(|target| Step::Remove(target.into())))
+        Self::counted("Remove", targets.into_iter().map(|target| ProposalStep::Remove(target.into())))
     }
 
     /// Gives an entry another model name. With `keeps_old`, the old entry stays and a copy gets the name.
     pub fn rename(target: impl Into<EntryRef>, model: &str, keeps_old: bool) -> Self {
-        let step = Step::Rename { target: target.into(), model: model.to_owned(), keeps_old };
+        let step = ProposalStep::Rename { target: target.into(), model: model.to_owned(), keeps_old };
         Self::counted("Rename", [step])
     }
 
@@ -121,7 +121,9 @@ impl Proposal {
         edits: impl Into<Arc<[Edit]>>,
     ) -> Self {
         let edits = edits.into();
-        let steps = targets.into_iter().map(|target| Step::Edit(target.into(), edits.clone()));
+        let steps = targets
+            .into_iter()
+            .map(|target| ProposalStep::Edit(target.into(), edits.clone()));
         Self::counted("Change", steps)
     }
 
@@ -129,7 +131,7 @@ impl Proposal {
     pub fn revision(revision: &str) -> Self {
         Self {
             label: "Set the top-level revision".to_owned(),
-            steps: vec![Step::Revision(revision.to_owned())],
+            steps: vec![ProposalStep::Revision(revision.to_owned())],
         }
     }
 

@@ -14,15 +14,15 @@ use foldhash::{HashMap, HashSet};
 use serde_json::json;
 
 use super::error::ProposalError;
-use super::staging::{Position, StagedChange, Staging};
-use super::steps::{EntryContent, EntryRef, Proposal, Step};
+use super::staging::{ListPosition, StagedChange, Staging};
+use super::steps::{EntryContent, EntryRef, Proposal, ProposalStep};
 use crate::base::json::Splice;
 use crate::base::redact::Shown;
 use crate::base::text::join_at_most;
-use crate::catalog::check::{Checked, Checker, Code};
+use crate::catalog::check::{CheckedCatalog, Checker, Code};
 use crate::catalog::document::{Document, EntryEdit};
 use crate::catalog::impact::ComparedFile;
-use crate::catalog::plan::{Baseline, Deployed, Plan};
+use crate::catalog::plan::{Baseline, Plan, WhereUsed};
 use crate::upstream::eigent::{Catalog, Entry, Rules, Scope};
 use crate::upstream::models::Models;
 
@@ -39,7 +39,7 @@ pub struct EntryWarning {
 }
 
 /// A proposal that can be applied to the document that it borrows.
-pub struct Vetted<'a> {
+pub struct VettedProposal<'a> {
     /// The document, and only those changes that make a difference to it.
     staging: Staging<'a>,
     pub warnings: Vec<EntryWarning>,
@@ -52,11 +52,11 @@ impl Proposal {
         document: &'a Document,
         rules: &Rules,
         models: &Models,
-    ) -> Result<Vetted<'a>, ProposalError> {
+    ) -> Result<VettedProposal<'a>, ProposalError> {
         let mut staging = Staging::new(document, &self.steps)?;
         staging.drop_needless_changes();
         let warnings = check_written_entries(&staging, rules, models)?;
-        Ok(Vetted { staging, warnings })
+        Ok(VettedProposal { staging, warnings })
     }
 
     /// The catalog as it would be after the proposal. This is for trying a fix where there is no file.
@@ -79,13 +79,14 @@ impl Proposal {
         let mut scopes = HashSet::default();
         for step in &self.steps {
             match step {
-                Step::Add(entry) | Step::Put(entry) => {
+                ProposalStep::Add(entry) | ProposalStep::Put(entry) => {
                     scopes.insert(entry.scope.clone());
                 }
-                Step::Remove(EntryRef::Named(scope)) | Step::Edit(EntryRef::Named(scope), _) => {
+                ProposalStep::Remove(EntryRef::Named(scope))
+                | ProposalStep::Edit(EntryRef::Named(scope), _) => {
                     scopes.insert(scope.clone());
                 }
-                Step::Rename { target: EntryRef::Named(scope), model, .. } => {
+                ProposalStep::Rename { target: EntryRef::Named(scope), model, .. } => {
                     scopes.insert(scope.clone());
                     scopes.insert(Scope::new(&scope.platform, model));
                 }
@@ -137,7 +138,7 @@ struct WarningGroup<'a> {
     scopes: Vec<&'a Scope>,
 }
 
-impl Vetted<'_> {
+impl VettedProposal<'_> {
     /// Whether the document already is as the proposal would make it.
     pub fn is_empty(&self) -> bool {
         self.staging.changes.is_empty() && self.staging.revision.is_none()
@@ -197,7 +198,7 @@ impl Vetted<'_> {
         }
         for (index, slot) in self.staging.document.slots().iter().enumerate() {
             let Some(entry) = slot.parsed.entry() else { continue };
-            let is_touched = self.staging.changes.contains_key(&Position::Existing(index));
+            let is_touched = self.staging.changes.contains_key(&ListPosition::Existing(index));
             if !is_touched && scopes.contains(&entry.scope) {
                 entries.push(entry);
             }
@@ -209,7 +210,7 @@ impl Vetted<'_> {
     /// proposal's result. It is limited to the entries that the proposal affects. `deployed` has the releases
     /// of Eigent and the tasks to judge by. `current` is the checked form of the document that the proposal
     /// was vetted against.
-    pub fn plan(&self, deployed: Deployed, mut baseline: Baseline, current: &Checked) -> Plan {
+    pub fn plan(&self, deployed: WhereUsed, mut baseline: Baseline, current: &CheckedCatalog) -> Plan {
         // A new top-level revision affects every entry, so the plan is then not limited.
         let only_scopes = match self.revision() {
             Some(_) => None,
@@ -220,7 +221,7 @@ impl Vetted<'_> {
             baseline = baseline.with_gaps(["This holds only once the file's errors are fixed.".into()]);
         }
         // `preview` is the catalog of the document's valid entries.
-        let after = self.applied_to(&current.preview);
+        let after = self.applied_to(&current.valid_entries);
         deployed.plan(baseline, ComparedFile::accepted(&after, current.is_override), only_scopes.as_ref())
     }
 
@@ -276,18 +277,20 @@ fn group_by_message(warnings: &[EntryWarning]) -> Vec<WarningGroup<'_>> {
 }
 
 /// The document's edit for one staged change. `None` for removing an entry that the document never had.
-fn entry_edit(position: Position, change: &StagedChange) -> Option<EntryEdit<'_>> {
+fn entry_edit(position: ListPosition, change: &StagedChange) -> Option<EntryEdit<'_>> {
     let StagedChange::Write(staged) = change else {
         return match position {
-            Position::Existing(index) => Some(EntryEdit::Remove(index)),
-            Position::New { .. } => None,
+            ListPosition::Existing(index) => Some(EntryEdit::Remove(index)),
+            ListPosition::New { .. } => None,
         };
     };
     let edit = match (position, &staged.content) {
-        (Position::Existing(index), EntryContent::Entry(entry)) => EntryEdit::Replace(index, entry),
-        (Position::Existing(index), EntryContent::Text(text)) => EntryEdit::ReplaceText(index, text.clone()),
-        (Position::New { before, .. }, EntryContent::Entry(entry)) => EntryEdit::Insert(before, entry),
-        (Position::New { before, .. }, EntryContent::Text(text)) => {
+        (ListPosition::Existing(index), EntryContent::Entry(entry)) => EntryEdit::Replace(index, entry),
+        (ListPosition::Existing(index), EntryContent::Text(text)) => {
+            EntryEdit::ReplaceText(index, text.clone())
+        }
+        (ListPosition::New { before, .. }, EntryContent::Entry(entry)) => EntryEdit::Insert(before, entry),
+        (ListPosition::New { before, .. }, EntryContent::Text(text)) => {
             EntryEdit::InsertText(before, text.clone())
         }
     };

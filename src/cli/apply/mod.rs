@@ -18,7 +18,7 @@ use report::UseOutcome;
 use super::input;
 use super::output::{CommandResult, Output, Status, print_caveat};
 use crate::base::error::ErrorMessage;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
 use crate::system::applied::WriteLock;
 use crate::system::installation::EigentHome;
@@ -138,7 +138,7 @@ fn request_for_file(file: &NamedFile, local: &LocalEigent) -> Result<ApplyReques
     }
 
     // Only the text is checked, so that the file's encoding doesn't matter.
-    let checked = Checked::on_any_release(&Document::new(file.document.text()));
+    let checked = CheckedCatalog::on_any_release(&Document::new(file.document.text()));
     if let Some(accepted) = checked.accepted()
         && let [entry] = accepted.entries()
     {

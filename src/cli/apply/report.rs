@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::args::Args;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup};
-use crate::catalog::check::{Checked, Report};
+use crate::catalog::check::{CheckedCatalog, ProblemReport};
 use crate::catalog::document::Document;
 use crate::catalog::plan::Gate;
 use crate::cli::excerpt;
@@ -66,10 +66,10 @@ pub fn print(args: &Args, outcome: &UseOutcome, home: &EigentHome, out: &mut Out
 }
 
 /// Prints excerpts of a file that Eigent would reject.
-fn print_errors(path: &Path, text: &str, report_as_catalog: &Report, out: &mut Output) {
+fn print_errors(path: &Path, text: &str, report_as_catalog: &ProblemReport, out: &mut Output) {
     // If the file is an invalid override, its own errors say more than that it isn't a catalog.
     let document = Document::new(text);
-    let file_report = Checked::on_any_release(&document).report;
+    let file_report = CheckedCatalog::on_any_release(&document).report;
     let report = if file_report.is_rejected() { &file_report } else { report_as_catalog };
     excerpt::print_problems(&Shown::path(path), &document, report, out);
 }

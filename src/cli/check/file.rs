@@ -9,7 +9,7 @@ use std::path::Path;
 use crate::base::error::ErrorMessage;
 use crate::base::json::Position;
 use crate::base::text::Encoding;
-use crate::catalog::check::{Code, Problem, Report, fix_all};
+use crate::catalog::check::{Code, Problem, ProblemReport, fix_all};
 use crate::catalog::document::Document;
 use crate::cli::input;
 use crate::cli::shared_json::Diagnostic;
@@ -21,7 +21,7 @@ use crate::upstream::eigent::FileKind;
 /// A catalog or an override, and its problems.
 pub struct CheckedFile {
     pub document: Document,
-    pub report: Report,
+    pub report: ProblemReport,
     /// Set if the file isn't text. The document and the report are then empty, but the verdict is known all
     /// the same: Eigent rejects the file.
     pub decoding_error: Option<DecodingError>,
@@ -50,7 +50,7 @@ impl CheckedFile {
         };
         Ok(Self {
             document: Document::read(String::new(), Encoding::Utf8, kind),
-            report: Report::default(),
+            report: ProblemReport::default(),
             decoding_error: Some(DecodingError { line, message: format!("This isn't UTF-8 text: {error}.") }),
             fixes_applied: 0,
         })

@@ -13,7 +13,7 @@ use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::text::join_at_most;
 use crate::catalog::impact::{BaseLookup, Pattern};
-use crate::catalog::plan::{Accepted, Plan};
+use crate::catalog::plan::{AcceptedLines, Plan};
 use crate::cli::input;
 use crate::cli::plan_output::PlanOutput;
 use crate::system::accepted::AcceptedFile;
@@ -39,7 +39,7 @@ pub fn accept_by_pattern(
     let baseline = plan.baseline().first().clone();
     // A pattern such as `base:gpt-6-luna` matches entries by the model that they run. An entry's revision can
     // name that model, so the lookup gets the baseline's valid entries, which are its `preview`.
-    let bases = BaseLookup::for_patterns(&args.accept, models, vec![&baseline.checked.preview])?;
+    let bases = BaseLookup::for_patterns(&args.accept, models, vec![&baseline.checked.valid_entries])?;
     plan.accept(|scope| {
         unused_patterns.retain(|pattern| !pattern.matches(scope, &bases));
         args.accept.iter().any(|pattern| pattern.matches(scope, &bases))
@@ -55,7 +55,7 @@ pub struct AcceptedChanges<'a> {
     /// The file that `--accepted` or else the project names.
     named_path: Option<&'a Path>,
     file: AcceptedFile,
-    lines: Accepted,
+    lines: AcceptedLines,
 }
 
 impl<'a> AcceptedChanges<'a> {
@@ -74,7 +74,7 @@ impl<'a> AcceptedChanges<'a> {
         // Only a named file on disk can have an earlier text in git.
         let baseline_of_file = if is_on_disk { Some(baseline) } else { None };
         let file = AcceptedFile::new(named_path.unwrap_or(Path::new(ASSUMED_FILE)), baseline_of_file)?;
-        let lines = if named_path.is_some() { read_lines(args, &file)? } else { Accepted::default() };
+        let lines = if named_path.is_some() { read_lines(args, &file)? } else { AcceptedLines::default() };
         Ok(Self { args, baseline, project, named_path, file, lines })
     }
 
@@ -121,7 +121,7 @@ impl<'a> AcceptedChanges<'a> {
 
 /// Reads the file's lines. A missing file accepts nothing. It is an error only if `--accepted` names it and
 /// `--record` won't create it.
-fn read_lines(args: &Args, file: &AcceptedFile) -> Result<Accepted, ErrorMessage> {
+fn read_lines(args: &Args, file: &AcceptedFile) -> Result<AcceptedLines, ErrorMessage> {
     let must_exist = args.accepted.is_some() && !args.record;
     match input::read_text(&file.path, MAX_BYTES) {
         Err(ReadError::Missing) if must_exist => {

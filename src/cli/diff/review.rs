@@ -11,9 +11,9 @@ use super::accepting::{AcceptedChanges, accept_by_pattern};
 use super::args::Args;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::impact::Pattern;
-use crate::catalog::plan::{Baseline, Version};
+use crate::catalog::plan::{Baseline, BaselineVersion};
 use crate::cli::input;
 use crate::cli::output::print_caveat;
 use crate::cli::plan_output::PlanOutput;
@@ -23,8 +23,8 @@ use crate::upstream::eigent::{FileKind, Rules};
 
 /// The two versions that are compared.
 struct Versions {
-    baseline: Version,
-    edited: Checked,
+    baseline: BaselineVersion,
+    edited: CheckedCatalog,
     /// Whether the file didn't exist at the baseline. `baseline` is then what Eigent does without it.
     is_new_file: bool,
 }
@@ -101,12 +101,12 @@ fn read_versions(
         None => None,
     };
     // An evident slip, such as a trailing comma, is reported but repaired, so that entries can be compared.
-    let (document, edited) = Checked::with_evident_repair(input::read_document(path, kind)?, rules);
+    let (document, edited) = CheckedCatalog::with_evident_repair(input::read_document(path, kind)?, rules);
 
     let baseline = match old_version {
         Some(version) => version,
-        None if edited.is_override => Version::no_override(),
-        None => Version::built_in(rules),
+        None if edited.is_override => BaselineVersion::no_override(),
+        None => BaselineVersion::built_in(rules),
     };
 
     let is_clearly_catalog = document.is_catalog() && !document.is_broken();
@@ -120,11 +120,15 @@ fn read_versions(
 }
 
 /// Reads the baseline of the edited file at `path`. `None` if the file didn't exist there.
-fn read_baseline(path: &Path, source: &OtherVersion, rules: &Rules) -> Result<Option<Version>, ErrorMessage> {
+fn read_baseline(
+    path: &Path,
+    source: &OtherVersion,
+    rules: &Rules,
+) -> Result<Option<BaselineVersion>, ErrorMessage> {
     // A file is read here and not by `source`, because it may be standard input.
     if let OtherVersion::File(old) = source {
         let forced_kind = None;
-        let version = Version::new(Shown::path(old), input::read_document(old, forced_kind)?, rules);
+        let version = BaselineVersion::new(Shown::path(old), input::read_document(old, forced_kind)?, rules);
         let version = version
             .require_readable()
             .map_err(|reason| ErrorMessage::cannot("read", old, reason))?;

@@ -10,7 +10,9 @@ use crate::base::error::ErrorMessage;
 use crate::catalog::check::parse_model_parameters;
 use crate::cli::input;
 use crate::system::files::ReadError;
-use crate::tools::explain::{self, Case, ChosenFacts, MAX_PASTE, Piece, PieceKind, Symptom, Unreadable};
+use crate::tools::explain::{
+    self, Case, CaseItem, CaseItemKind, ChosenFacts, MAX_PASTE, Symptom, Unreadable,
+};
 use crate::upstream::eigent::{Basis, FileKind, Rules};
 use crate::upstream::models::Models;
 use crate::upstream::platforms;
@@ -31,10 +33,13 @@ pub fn read(args: &Args, rules: &Rules) -> Result<Case, ErrorMessage> {
     }
 
     if let Some(path) = &args.sources.catalog {
-        case.add_catalog_as(PieceKind::Catalog, read_document_piece(path, Some(FileKind::Catalog))?);
+        case.add_catalog_as(CaseItemKind::Catalog, read_document_piece(path, Some(FileKind::Catalog))?);
     }
     if let Some(path) = &args.baseline {
-        case.add_catalog_as(PieceKind::EarlierCatalog, read_document_piece(path, Some(FileKind::Catalog))?);
+        case.add_catalog_as(
+            CaseItemKind::EarlierCatalog,
+            read_document_piece(path, Some(FileKind::Catalog))?,
+        );
     }
     if let Some(path) = &args.sources.capability_override {
         // No kind is given, so the text decides whether it is an override (a single entry) or a catalog.
@@ -87,14 +92,14 @@ fn add_pieces(case: &mut Case, path: &Path) -> Result<(), ErrorMessage> {
     Ok(())
 }
 
-fn read_file_pieces(path: &Path) -> Result<Vec<Piece>, ErrorMessage> {
+fn read_file_pieces(path: &Path) -> Result<Vec<CaseItem>, ErrorMessage> {
     let never_cancelled = AtomicBool::new(false);
     explain::read_path(path, &never_cancelled, &mut |_progress| {})
         .map_err(|error| error.for_file("read", path))
 }
 
 /// Reads standard input, which counts as pasted text and has the same limit on its size.
-fn read_pasted_pieces(stdin: &Path) -> Result<Vec<Piece>, ErrorMessage> {
+fn read_pasted_pieces(stdin: &Path) -> Result<Vec<CaseItem>, ErrorMessage> {
     let bytes = match input::read_bytes(stdin, MAX_PASTE as u64) {
         Ok(bytes) => bytes,
         Err(ReadError::TooLarge { .. }) => {
@@ -106,13 +111,13 @@ fn read_pasted_pieces(stdin: &Path) -> Result<Vec<Piece>, ErrorMessage> {
     let never_cancelled = AtomicBool::new(false);
     let pieces = explain::read_file(&file_name(stdin), bytes, &never_cancelled, &mut |_progress| {})
         .map_err(|error| ErrorMessage::cannot("read", stdin, error))?;
-    Ok(pieces.into_iter().map(Piece::marked_as_pasted).collect())
+    Ok(pieces.into_iter().map(CaseItem::marked_as_pasted).collect())
 }
 
 /// Reads a catalog or an override that a flag names.
-fn read_document_piece(path: &Path, kind: Option<FileKind>) -> Result<Piece, ErrorMessage> {
+fn read_document_piece(path: &Path, kind: Option<FileKind>) -> Result<CaseItem, ErrorMessage> {
     let document = input::read_document(path, kind)?;
-    Ok(Piece::document(&file_name(path), document))
+    Ok(CaseItem::document(&file_name(path), document))
 }
 
 /// A piece's name leaves out the folders, because the reply goes to somebody who must not see them.

@@ -21,12 +21,12 @@ use super::output::{CommandResult, Output, Status};
 use super::writing::{CatalogWriter, WriteFlags, WriteKind, WriteOutcome};
 use crate::base::error::ErrorMessage;
 use crate::base::text::join_at_most;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
 use crate::catalog::impact::{BaseLookup, Pattern};
 use crate::system::files::{self, MAX_BYTES};
 use crate::system::setup::Setup;
-use crate::tools::history::{History, Restoration};
+use crate::tools::history::{CatalogHistory, Restoration};
 use crate::upstream::eigent::FileKind;
 
 /// How many entries the error about uncommitted edits names.
@@ -63,7 +63,8 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     let catalog = document.preview();
     // A pattern such as `base:gpt-5` needs to know which model each deployment runs.
     let bases = BaseLookup::for_patterns(&args.take, setup.models(), vec![&catalog])?;
-    let mut restoration = choose_versions(args, &history, &Checked::of(&document, setup.rules()), &bases);
+    let mut restoration =
+        choose_versions(args, &history, &CheckedCatalog::of(&document, setup.rules()), &bases);
     check_patterns_match(args, &restoration, &bases)?;
 
     let mut write_outcome = None;
@@ -80,20 +81,25 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
 }
 
 /// Reads the catalog as it is on disk, and its commits.
-fn read_file_and_history(path: &Path, setup: &Setup) -> Result<(Document, History), ErrorMessage> {
+fn read_file_and_history(path: &Path, setup: &Setup) -> Result<(Document, CatalogHistory), ErrorMessage> {
     let cannot_read = |error| ErrorMessage::cannot("read", path, error);
     let text = files::read_within(path, MAX_BYTES).map_err(cannot_read)?;
     let document = text.clone().into_document(Some(FileKind::Catalog)).map_err(cannot_read)?;
 
     // The result is `None` only if the progress callback stops the reading, which this one never does.
-    let history = History::read(path, text, setup, &mut |_progress| ControlFlow::Continue(()))
+    let history = CatalogHistory::read(path, text, setup, &mut |_progress| ControlFlow::Continue(()))
         .map_err(|error| ErrorMessage::cannot("read the history of", path, error))?
         .ok_or("it was stopped")?;
     Ok((document, history))
 }
 
 /// Works out the restoration of the `current` file, with the choices that `--revision` and `--take` make.
-fn choose_versions(args: &Args, history: &History, current: &Checked, bases: &BaseLookup) -> Restoration {
+fn choose_versions(
+    args: &Args,
+    history: &CatalogHistory,
+    current: &CheckedCatalog,
+    bases: &BaseLookup,
+) -> Restoration {
     let mut restoration = Restoration::new(history, current);
     restoration.restores_revision = args.revision;
     for choice in restoration.choices_mut() {
@@ -123,7 +129,7 @@ fn check_patterns_match(
 /// is worked out again once the file is locked.
 fn restore(
     args: &Args,
-    history: &History,
+    history: &CatalogHistory,
     bases: &BaseLookup,
     setup: &Setup,
     restoration: &mut Restoration,
@@ -133,7 +139,7 @@ fn restore(
     let setup = &setup.with_traced_tasks(&history.own_tasks);
     let writer = CatalogWriter { path: &args.file, flags: &args.flags, kind: WriteKind::Restored, setup };
     writer.write(|document| {
-        let current = Checked::of(document, setup.rules());
+        let current = CheckedCatalog::of(document, setup.rules());
         *restoration = choose_versions(args, history, &current, bases);
 
         let uncommitted = restoration.uncommitted_edits_lost(history, &current);

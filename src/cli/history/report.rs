@@ -6,14 +6,14 @@
 
 use crate::base::redact::Shown;
 use crate::cli::writing::{Ending, WriteOutcome};
-use crate::tools::history::{EntryChoice, History, Restoration};
+use crate::tools::history::{CatalogHistory, EntryChoice, Restoration};
 
 /// The index in [`EntryChoice::versions`] of the version that lets the most tasks resume.
 pub const BEST_VERSION: usize = 0;
 
 /// All that the command prints.
 pub struct HistoryReport {
-    pub history: History,
+    pub history: CatalogHistory,
     /// The earlier versions that `--restore` wrote, or would write.
     pub restoration: Restoration,
     /// What came of `--restore`. `None` without that flag.

@@ -9,7 +9,7 @@ use super::report::HistoryReport;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, Table};
 use crate::cli::writing::Ending;
-use crate::tools::history::{History, Milestone};
+use crate::tools::history::{CatalogHistory, Milestone};
 
 /// The widest that a column of the commits' table is padded, so that one long cell doesn't widen every row.
 const MAX_COLUMN_WIDTH: usize = 48;
@@ -31,7 +31,7 @@ pub fn blocks(report: &HistoryReport, markup: Markup) -> Vec<Block> {
 }
 
 /// One row for each version, the newest first.
-fn commits_table(history: &History) -> Table {
+fn commits_table(history: &CatalogHistory) -> Table {
     let columns = ["Commit", "When", "Plan", "Tasks started", "Won't resume", "Changes", "Subject"];
     let rows = history.milestones.iter().rev().map(commit_row);
     Table::new(columns).rows(rows).pad_at_most(MAX_COLUMN_WIDTH)
@@ -56,7 +56,7 @@ fn number_or_blank(number: usize) -> Shown {
 }
 
 /// One row for each task that won't resume, with the version that is the reason.
-fn blocked_tasks_table(history: &History) -> Table {
+fn blocked_tasks_table(history: &CatalogHistory) -> Table {
     let mut table = Table::new(["Won't resume", "Project", "Model", "Because of"]);
     for milestone in history.milestones.iter().rev() {
         for task in &milestone.blocked_tasks {

@@ -13,7 +13,7 @@ use crate::cli::plan_output::PlanJson;
 use crate::cli::shared_json::ScopeJson;
 use crate::cli::writing::WriteOutcome;
 use crate::tools::import::{CatalogSync, Row};
-use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::eigent::resume::ResumeVerdict;
 
 /// The whole answer.
 #[derive(Serialize)]
@@ -61,7 +61,7 @@ struct DeploymentJson<'a> {
     base: Option<&'a str>,
     status: &'static str,
     /// Whether its interrupted tasks would resume if its entry were written.
-    resume: Option<Verdict>,
+    resume: Option<ResumeVerdict>,
     /// The reason for its status.
     note: Shown,
 }

@@ -23,7 +23,7 @@ use super::output::{CommandResult, Output, Status, print_stderr};
 use super::writing::{CatalogWriter, Ending, WriteKind};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::system::project::read_inventory;
 use crate::system::setup::Setup;
 use crate::upstream::eigent::NO_CATALOGS;
@@ -97,7 +97,7 @@ fn compare_only(args: &Args, setup: &Setup) -> Result<ImportOutcome, ErrorMessag
     let checked = input::read_catalog(Some(&args.file), setup.rules())?;
     Ok(ImportOutcome {
         // The preview is the catalog's valid entries.
-        differences: Differences::find(&checked.preview, setup),
+        differences: Differences::find(&checked.valid_entries, setup),
         is_catalog_valid: checked.accepted().is_some(),
         write: None,
     })
@@ -114,7 +114,7 @@ fn compare_and_write(
     // The real differences are found once the file is locked.
     let mut differences = Differences::none(setup);
     let write = writer.write(|document| {
-        let catalog = Checked::of(document, setup.rules()).preview;
+        let catalog = CheckedCatalog::of(document, setup.rules()).valid_entries;
         differences = Differences::find(&catalog, setup_with_journals);
         Ok(if args.sync { differences.sync.proposal.clone() } else { differences.propose_additions() })
     })?;

@@ -16,7 +16,7 @@ use crate::catalog::impact::{InvalidEntry, Presence};
 use crate::catalog::plan::{AcceptLine, Consent, Gate, LaptopRow, Plan, Safety, TaskImpact};
 use crate::cli::shared_json::{Diagnostic, ScopeJson};
 use crate::upstream::eigent::Effort;
-use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::eigent::resume::ResumeVerdict;
 
 /// A whole plan. The public fields are those that a command may overwrite, to make them cover the changes
 /// that are held back too.
@@ -68,7 +68,7 @@ pub struct EntryJson<'a> {
     scope: ScopeJson,
     change: &'static str,
     /// Whether interrupted tasks on this model resume. `None` if that can't be judged.
-    resume: Option<Verdict>,
+    resume: Option<ResumeVerdict>,
     /// The keys whose new values change the digest.
     causes: Vec<&'static str>,
     /// Whether the digest changes although every request stays the same.
@@ -128,8 +128,8 @@ impl<'a> EntryJson<'a> {
 #[derive(Serialize)]
 pub struct TaskJson<'a> {
     run_id: &'a str,
-    before: Option<Verdict>,
-    after: Option<Verdict>,
+    before: Option<ResumeVerdict>,
+    after: Option<ResumeVerdict>,
     project_id: &'a str,
     note: Option<String>,
     /// The path of the journal that has the task.

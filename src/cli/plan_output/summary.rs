@@ -7,14 +7,14 @@
 
 use crate::base::redact::Shown;
 use crate::base::text::count;
-use crate::catalog::check::Report;
+use crate::catalog::check::ProblemReport;
 use crate::catalog::plan::{AcceptLine, Plan, PlanEntry, Safety};
 
 /// One file's plan, ready to print. A command starts with [`Self::new`] and sets the fields that it needs.
 pub struct PlanOutput {
     pub plan: Plan,
     /// The problems of the changed file.
-    pub report: Report,
+    pub report: ProblemReport,
     /// The plan for all that the user asked for. It is set only if part of that is held back, as by
     /// `--only-safe`. `plan` then covers the rest.
     pub requested_plan: Option<Plan>,
@@ -40,7 +40,7 @@ pub(super) struct ListedEntry<'a> {
 }
 
 impl PlanOutput {
-    pub fn new(plan: Plan, report: Report) -> Self {
+    pub fn new(plan: Plan, report: ProblemReport) -> Self {
         Self {
             plan,
             report,

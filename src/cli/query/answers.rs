@@ -3,7 +3,7 @@
 //!
 //! Scripts rely on the keys and codes. Anything in words goes under `notes`.
 //!
-//! To admit a task is to let it start. A trip is one simulated request, followed as far as it gets. A digest
+//! To admit a task is to let it start. A simulation is one simulated request, followed as far as it gets. A digest
 //! is the fingerprint of an entry that a task stores, and needs unchanged to resume.
 
 use serde::Serialize;
@@ -11,26 +11,27 @@ use serde_json::{Value, json};
 
 use super::questions::{Asked, TaskRequest};
 use crate::base::text::join;
-use crate::upstream::camel::{Delivery, Endpoint};
-use crate::upstream::eigent::resume::{Attempt, Verdict};
+use crate::upstream::camel::{ClientResult, Endpoint};
+use crate::upstream::eigent::resume::{Attempt, ResumeVerdict};
 use crate::upstream::eigent::{
-    self, Admission, Catalog, Effort, Mapping, NO_CATALOGS, Rejection, Rules, Source, Transport, admit,
+    self, Admission, CapabilitySource, Catalog, Effort, Mapping, NO_CATALOGS, Rejection, Rules, Transport,
+    admit,
 };
 use crate::upstream::models::Models;
-use crate::upstream::wire::{self, End, Trip};
+use crate::upstream::wire::{self, EigentResult, Simulation};
 
 /// Eigent's code for a malformed request.
 const FORM_ERROR: &str = "form_error";
 
 /// A question, and the Eigent that it is put to.
-pub struct Situation<'a> {
+pub struct QuestionContext<'a> {
     pub question: &'a Asked,
     /// The catalog in force. `None` if Eigent rejects the file.
     pub catalog: Option<&'a Catalog>,
     pub rules: &'a Rules,
 }
 
-impl Situation<'_> {
+impl QuestionContext<'_> {
     fn admit(&self, task: &TaskRequest) -> Result<Admission, Rejection> {
         admit(self.catalog, &task.selection, task.effort.map(Effort::as_str), self.rules)
     }
@@ -85,7 +86,7 @@ impl Answer {
 enum Outcome<'a> {
     /// Eigent takes the task. The fields are those of its [`Admission`].
     Admitted {
-        source: Source,
+        source: CapabilitySource,
         /// `None` for a release that reads no catalogs.
         digest: Option<String>,
         transport: Transport,
@@ -122,7 +123,7 @@ enum Outcome<'a> {
 }
 
 /// Whether Eigent admits the task, and with which effort and transport.
-pub fn resolve(situation: &Situation) -> Answer {
+pub fn resolve(situation: &QuestionContext) -> Answer {
     let Some(task) = situation.question.task() else { return Answer::malformed() };
     let admission = match situation.admit(&task) {
         Ok(admission) => admission,
@@ -150,8 +151,8 @@ pub fn resolve(situation: &Situation) -> Answer {
 }
 
 /// The request that Eigent builds for the task.
-pub fn request(situation: &Situation) -> Answer {
-    let Situation { question, catalog, rules } = *situation;
+pub fn request(situation: &QuestionContext) -> Answer {
+    let QuestionContext { question, catalog, rules } = *situation;
     let Some(task) = question.task() else {
         return Answer::of_outcome(Outcome::NotBuilt { reason: FORM_ERROR });
     };
@@ -163,42 +164,43 @@ pub fn request(situation: &Situation) -> Answer {
 }
 
 /// What the platform's client sends to the provider.
-pub fn wire(situation: &Situation) -> Answer {
-    let Situation { question, catalog, rules } = *situation;
+pub fn wire(situation: &QuestionContext) -> Answer {
+    let QuestionContext { question, catalog, rules } = *situation;
     let Some(task) = question.task() else { return Answer::malformed() };
 
     // The table of models only serves to predict the provider's answer. Queries use the built-in table.
-    let trip = wire::send(catalog, &task.selection, &task.config, task.effort, rules, Models::built_in());
-    match &trip.end {
-        End::Rejected(rejection) => Answer::rejected(rejection),
+    let simulation =
+        wire::send(catalog, &task.selection, &task.config, task.effort, rules, Models::built_in());
+    match &simulation.end {
+        EigentResult::Rejected(rejection) => Answer::rejected(rejection),
         // A managed agent is a preview feature of Eigent with stricter checks on its settings.
-        End::Malformed(_) | End::RejectedAsManaged(_) => Answer::malformed(),
-        End::NameHasHomePath => Answer::new(json!({"error": "home_path_in_name"})),
-        End::NotBuilt(failure) => Answer::new(eigent::request::to_value(&Err(failure.clone()))),
-        End::HandedToClient { delivery, .. } => client_answer(delivery, &trip),
+        EigentResult::Malformed(_) | EigentResult::RejectedAsManaged(_) => Answer::malformed(),
+        EigentResult::NameHasHomePath => Answer::new(json!({"error": "home_path_in_name"})),
+        EigentResult::NotBuilt(failure) => Answer::new(eigent::request::to_value(&Err(failure.clone()))),
+        EigentResult::HandedToClient { delivery, .. } => client_answer(delivery, &simulation),
     }
 }
 
 /// The answer for a request that got as far as the platform's client.
-fn client_answer(delivery: &Delivery, trip: &Trip) -> Answer {
+fn client_answer(delivery: &ClientResult, simulation: &Simulation) -> Answer {
     let mut answer = Answer::of_outcome(match delivery {
-        Delivery::NotEstablished => Outcome::NotEstablished,
-        Delivery::Fails(failure) => Outcome::Fails { stage: failure.stage().to_string() },
-        Delivery::Sent(request) => Outcome::Sent {
+        ClientResult::NotEstablished => Outcome::NotEstablished,
+        ClientResult::Fails(failure) => Outcome::Fails { stage: failure.stage().to_string() },
+        ClientResult::Sent(request) => Outcome::Sent {
             endpoint: request.endpoint,
             effort_field: request.effort.as_ref().map(|effort| effort.field),
-            effort: trip.sent(),
+            effort: simulation.effort_sent_to_provider(),
             dropped: &request.dropped,
         },
     });
 
-    if let Some(error) = trip.error() {
+    if let Some(error) = simulation.error() {
         answer.notes.push(error);
     }
-    if let Some(reason) = trip.client_reason() {
+    if let Some(reason) = simulation.client_reason() {
         answer.notes.push(reason);
     }
-    if let Some(request) = trip.request()
+    if let Some(request) = simulation.request()
         && !request.untried.is_empty()
     {
         let keys = join(&request.untried);
@@ -210,7 +212,7 @@ fn client_answer(delivery: &Delivery, trip: &Trip) -> Answer {
 }
 
 /// Whether a task that started in one situation may resume in another.
-pub fn resume(at_start: &Situation, at_resume: &Situation) -> Answer {
+pub fn resume(at_start: &QuestionContext, at_resume: &QuestionContext) -> Answer {
     let Some(attempt) = admitted_attempt(at_start) else {
         return blocked("The attempt would not have been admitted.");
     };
@@ -226,12 +228,12 @@ pub fn resume(at_start: &Situation, at_resume: &Situation) -> Answer {
 }
 
 /// What Eigent stores of a task when it starts. `None` if it wouldn't have started.
-fn admitted_attempt(situation: &Situation) -> Option<Attempt> {
+fn admitted_attempt(situation: &QuestionContext) -> Option<Attempt> {
     let task = situation.question.task()?;
     let admission = situation.admit(&task).ok()?;
     Some(Attempt::new(&task.selection, &admission))
 }
 
 fn blocked(reason: &str) -> Answer {
-    Answer { object: json!({"verdict": Verdict::Blocked}), notes: vec![reason.to_owned()] }
+    Answer { object: json!({"verdict": ResumeVerdict::Blocked}), notes: vec![reason.to_owned()] }
 }

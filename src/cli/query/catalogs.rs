@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::base::error::ErrorMessage;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::cli::input;
 use crate::upstream::eigent::{Catalog, FileKind, Rules};
 
@@ -12,7 +12,7 @@ use crate::upstream::eigent::{Catalog, FileKind, Rules};
 /// a file judges it alike.
 #[derive(Default)]
 pub struct CatalogCache {
-    by_path: HashMap<PathBuf, Checked>,
+    by_path: HashMap<PathBuf, CheckedCatalog>,
 }
 
 impl CatalogCache {
@@ -27,7 +27,7 @@ impl CatalogCache {
         }
 
         let document = input::read_document(path, Some(FileKind::Catalog))?;
-        self.by_path.insert(path.to_owned(), Checked::on_any_release(&document));
+        self.by_path.insert(path.to_owned(), CheckedCatalog::on_any_release(&document));
         Ok(())
     }
 

@@ -12,7 +12,7 @@ mod questions;
 
 use std::io::{BufRead, Read};
 
-use answers::{Answer, Situation};
+use answers::{Answer, QuestionContext};
 use catalogs::CatalogCache;
 use questions::{Asked, ResumeQuestion, rules_for_version};
 use serde::de::DeserializeOwned;
@@ -122,7 +122,7 @@ fn answer_line(
         }
         QueryTopic::Resume => answer_about_resume(&parse(fields)?, rules, catalogs)?,
         // Deuz has nothing to do with Eigent's release, so these two get no notes about it.
-        QueryTopic::Profile => return Ok(json!(deuz::Model::new(parse(fields)?).profile())),
+        QueryTopic::Profile => return Ok(json!(deuz::SdkModel::new(parse(fields)?).profile())),
         QueryTopic::Call => return Ok(json!(parse::<deuz::Call>(fields)?.outcome())),
     };
     Ok(answer.with_release_notes(rules).into_json())
@@ -130,7 +130,7 @@ fn answer_line(
 
 /// Reads the catalog that a question names, and has `answer` work out the answer.
 fn answer_about_task(
-    answer: fn(&Situation) -> Answer,
+    answer: fn(&QuestionContext) -> Answer,
     question: &Asked,
     rules: &Rules,
     catalogs: &mut CatalogCache,
@@ -138,7 +138,7 @@ fn answer_about_task(
     let path = question.catalog.as_deref();
     // Loading and getting are separate steps, so that `answer_about_resume` can borrow two catalogs at once.
     catalogs.load(path)?;
-    Ok(answer(&Situation { question, catalog: catalogs.get(path, rules), rules }))
+    Ok(answer(&QuestionContext { question, catalog: catalogs.get(path, rules), rules }))
 }
 
 fn answer_about_resume(
@@ -151,12 +151,12 @@ fn answer_about_resume(
     catalogs.load(question.before.as_deref())?;
     catalogs.load(question.after.as_deref())?;
 
-    let at_start = Situation {
+    let at_start = QuestionContext {
         question: &question.attempt,
         catalog: catalogs.get(question.before.as_deref(), &rules_before),
         rules: &rules_before,
     };
-    let at_resume = Situation {
+    let at_resume = QuestionContext {
         question: &question.current,
         catalog: catalogs.get(question.after.as_deref(), &rules_after),
         rules: &rules_after,

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::base::error::ErrorMessage;
-use crate::upstream::eigent::request::{Config, Pin};
+use crate::upstream::eigent::request::{Config, PinnedEffort};
 use crate::upstream::eigent::{Effort, ModelChoice, Rules};
 
 /// What a script asks about one task, such as `{"platform": "openai", "model": "gpt-5", "effort": "high"}`.
@@ -38,7 +38,7 @@ pub struct Asked {
     /// The user's Model Parameters, the JSON in Eigent's settings that goes into each request.
     model_config: Option<Config>,
     /// The effort and the API that Eigent fixed for the task at its start. Only `query request` uses them.
-    pub pinned: Option<Pin>,
+    pub pinned: Option<PinnedEffort>,
     /// A version of Eigent. In a [`ResumeQuestion`], `attempt` and `current` may name different versions, to
     /// ask about a task that is resumed after an upgrade.
     #[serde(default)]

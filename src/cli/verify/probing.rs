@@ -14,7 +14,7 @@ use crate::catalog::impact::{BaseLookup, Pattern};
 use crate::cli::output::print_stderr;
 use crate::system::setup::Setup;
 use crate::tools::verify::{
-    self, ApiKey, Event, Findings, ProbePlan, Target, TargetError, TypedTarget, VerifyReport,
+    self, ApiKey, Event, Findings, ProbePlan, TargetError, TypedTarget, VerifyReport, VerifyTarget,
 };
 use crate::upstream::eigent::{Catalog, Scope};
 use crate::upstream::models::Models;
@@ -89,7 +89,7 @@ fn names_matching(
 }
 
 /// The deployment to ask, with its address checked.
-fn target(args: &Args, model: String) -> Result<Target, ErrorMessage> {
+fn target(args: &Args, model: String) -> Result<VerifyTarget, ErrorMessage> {
     let typed = TypedTarget {
         platform: args.platform.clone(),
         model,
@@ -97,7 +97,7 @@ fn target(args: &Args, model: String) -> Result<Target, ErrorMessage> {
         api_version: args.api_version.clone().unwrap_or_default(),
         allows_http: args.allow_http,
     };
-    Target::new(&typed).map_err(|error| match error {
+    VerifyTarget::new(&typed).map_err(|error| match error {
         TargetError::PlainHttp => format!("{error} Use https, or say yes with --allow-http.").into(),
         _ => ErrorMessage::new(error),
     })

@@ -8,7 +8,7 @@ use super::args::Args;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::text::join;
-use crate::catalog::plan::{Baseline, Version};
+use crate::catalog::plan::{Baseline, BaselineVersion};
 use crate::catalog::proposal::Proposal;
 use crate::cli::output::print_stderr;
 use crate::cli::writing::{CatalogWriter, Ending, WriteOutcome};
@@ -61,7 +61,7 @@ pub fn preview(args: &Args, reports: &[VerifyReport], catalog: &Catalog, setup: 
     // The plan compares `after` with the catalog as it is, and looks for interrupted tasks in the journals,
     // which are Eigent's databases of tasks.
     let setup = setup.clone().with_journals(&args.flags.journals.paths);
-    let plan = setup.review(Baseline::previous_step(Version::of_catalog(catalog)), &after);
+    let plan = setup.review(Baseline::previous_step(BaselineVersion::of_catalog(catalog)), &after);
     if plan.entries.is_empty() {
         return None;
     }

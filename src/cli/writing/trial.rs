@@ -14,16 +14,16 @@ use super::flags::WriteFlags;
 use super::outcome::{Ending, Warnings, WriteKind, WriteOutcome};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::catalog::check::{Checked, Checker};
+use crate::catalog::check::{CheckedCatalog, Checker};
 use crate::catalog::document::Document;
-use crate::catalog::plan::{Baseline, Gate, Plan, Version};
+use crate::catalog::plan::{Baseline, BaselineVersion, Gate, Plan};
 use crate::catalog::proposal::{Proposal, ProposalError};
 use crate::cli::plan_output::PlanOutput;
 use crate::system::setup::Setup;
 use crate::upstream::eigent::{PLACEHOLDER_MODEL, PLACEHOLDER_REVISION};
 
 /// One attempt to change a catalog. It touches no file.
-pub struct Trial<'a> {
+pub struct ChangeAttempt<'a> {
     path: &'a Path,
     kind: WriteKind,
     flags: &'a WriteFlags,
@@ -32,12 +32,12 @@ pub struct Trial<'a> {
     checker: Checker,
     /// The file as this command found it. Plans compare with this and not with the deployed catalog, so
     /// that this command isn't blamed for earlier edits.
-    before: Arc<Version>,
+    before: Arc<BaselineVersion>,
     /// The catalog with whatever has been applied so far.
     document: Document,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> ChangeAttempt<'a> {
     /// Starts from the `existing` file, or from the built-in catalog if there is no file yet.
     pub fn new(
         path: &'a Path,
@@ -51,9 +51,11 @@ impl<'a> Trial<'a> {
         let document = existing.unwrap_or_else(|| Document::new(setup.rules().built_in_text()));
 
         let mut checker = Checker::default();
-        let checked = Checked::new(&document, checker.run(&document, setup.rules()));
-        let before =
-            Arc::new(Version { is_built_in, ..Version::already_checked(label, document.clone(), checked) });
+        let checked = CheckedCatalog::new(&document, checker.run(&document, setup.rules()));
+        let before = Arc::new(BaselineVersion {
+            is_built_in,
+            ..BaselineVersion::already_checked(label, document.clone(), checked)
+        });
         Self { path, kind, flags, setup, checker, before, document }
     }
 
@@ -132,7 +134,7 @@ impl<'a> Trial<'a> {
         if !self.before.is_built_in || self.setup.journals().is_every_machine_guarded() {
             return None;
         }
-        let entries = self.before.checked.preview.entries();
+        let entries = self.before.checked.valid_entries.entries();
         if !entries.iter().any(|entry| entry.revision == PLACEHOLDER_REVISION) {
             return None;
         }
@@ -145,11 +147,11 @@ impl<'a> Trial<'a> {
     /// The plan for all that has been applied so far.
     fn check_and_review(&mut self) -> PlanOutput {
         let report = self.checker.run(&self.document, self.setup.rules());
-        self.review(Checked::new(&self.document, report))
+        self.review(CheckedCatalog::new(&self.document, report))
     }
 
     /// The plan for going from the file as it was to `after`, with the approval that the command gives.
-    fn review(&self, after: Checked) -> PlanOutput {
+    fn review(&self, after: CheckedCatalog) -> PlanOutput {
         let mut plan = self.setup.review(Baseline::previous_step(self.before.clone()), &after);
         if self.flags.allow_breaking {
             plan.allow_all();

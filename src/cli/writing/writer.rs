@@ -1,6 +1,6 @@
 //! Locks a catalog, has a command's proposal tried on its present text, and saves the result if it passes.
 //!
-//! A *proposal* is the change that a command wants. A [`Trial`] applies it in memory and judges the result,
+//! A *proposal* is the change that a command wants. A [`ChangeAttempt`] applies it in memory and judges the result,
 //! and its *plan* says what the change would do to tasks. A *journal* is Eigent's database of tasks, which
 //! shows the interrupted tasks that a change could keep from resuming.
 
@@ -8,7 +8,7 @@ use std::path::Path;
 
 use super::flags::WriteFlags;
 use super::outcome::{WriteKind, WriteOutcome};
-use super::trial::Trial;
+use super::trial::ChangeAttempt;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::text::count;
@@ -56,7 +56,7 @@ impl CatalogWriter<'_> {
                 Err(error) => return Err(ErrorMessage::cannot("read", self.path, error)),
             };
 
-            let trial = Trial::new(self.path, existing, self.kind, self.flags, &setup);
+            let trial = ChangeAttempt::new(self.path, existing, self.kind, self.flags, &setup);
             let outcome = trial.run(&mut propose)?;
             if outcome.is_written() {
                 Ok(Decision::write(outcome.document.text().to_owned(), outcome))

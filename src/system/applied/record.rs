@@ -28,7 +28,7 @@ const NO_SIZE_LIMIT: u64 = u64::MAX / 2;
 
 /// The content of the record's file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct UndoRecord {
     /// The version that the file had when it was read. A write always puts in [`VERSION`].
     #[serde(skip_serializing)]
     version: u32,
@@ -46,7 +46,7 @@ pub(super) struct Record {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct UndoStep {
     #[serde(flatten)]
-    pub previous: Previous,
+    pub previous: PreviousSource,
     /// What the copy was made of before the change.
     pub layers: Option<Layers>,
 }
@@ -54,7 +54,7 @@ pub(super) struct UndoStep {
 /// How Eigent got its catalog before a change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Previous {
+pub(super) enum PreviousSource {
     /// The variable in `.env` named the copy already, and the copy had this text.
     Copy(String),
     /// The variable had another value, or none.
@@ -66,7 +66,7 @@ pub(super) enum Previous {
     },
 }
 
-impl Record {
+impl UndoRecord {
     /// Forgets the second oldest step if there are too many. The oldest has to stay, because it leads back to
     /// the user's own setting.
     pub fn limit_steps(&mut self) {
@@ -85,7 +85,7 @@ impl Record {
             return;
         }
         if let Some(newest) = self.steps.last()
-            && let Previous::Copy(previous_text) = &newest.previous
+            && let PreviousSource::Copy(previous_text) = &newest.previous
             && previous_text.as_bytes() == copy
         {
             self.layers = newest.layers.clone();
@@ -104,7 +104,7 @@ pub(super) enum StoredRecord {
     Missing,
     /// There is a file, but it doesn't parse as a record.
     Damaged,
-    Valid(Record),
+    Valid(UndoRecord),
 }
 
 impl StoredRecord {
@@ -117,7 +117,7 @@ impl StoredRecord {
         };
 
         // The record is long and a login script reads it every time, so the usual case parses it only once.
-        if let Ok(record) = serde_json::from_slice::<Record>(&bytes)
+        if let Ok(record) = serde_json::from_slice::<UndoRecord>(&bytes)
             && record.version <= VERSION
         {
             return Ok(Self::Valid(record));

@@ -8,7 +8,7 @@
 
 use super::env_file::read_env;
 use super::layers::Layers;
-use super::record::{Record, StoredRecord};
+use super::record::{StoredRecord, UndoRecord};
 use crate::base::error::ErrorMessage;
 use crate::system::files::{self, MAX_BYTES, ReadError};
 use crate::system::installation::EigentHome;
@@ -22,7 +22,7 @@ pub struct AppliedState {
     /// encoding.
     pub(super) copy: Option<Vec<u8>>,
     /// The record, which is empty if its file is missing or damaged.
-    pub(super) record: Record,
+    pub(super) record: UndoRecord,
     pub(super) is_record_damaged: bool,
 }
 
@@ -37,7 +37,7 @@ impl AppliedState {
         let is_record_damaged = matches!(stored_record, StoredRecord::Damaged);
         let mut record = match stored_record {
             StoredRecord::Valid(record) => record,
-            StoredRecord::Missing | StoredRecord::Damaged => Record::default(),
+            StoredRecord::Missing | StoredRecord::Damaged => UndoRecord::default(),
         };
         if let Some(copy) = &copy {
             // A change is written to the record before the copy, so the newest step may be for a change that

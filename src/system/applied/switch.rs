@@ -10,7 +10,7 @@
 use std::borrow::Cow;
 
 use super::layers::Layers;
-use super::record::{Previous, UndoStep};
+use super::record::{PreviousSource, UndoStep};
 use super::state::AppliedState;
 use crate::base::error::ErrorMessage;
 use crate::base::text::now;
@@ -93,9 +93,9 @@ impl AppliedState {
         after.record.layers = step.layers;
         match step.previous {
             // The change only gave the copy another text.
-            Previous::Copy(text) => after.set_copy(&text),
+            PreviousSource::Copy(text) => after.set_copy(&text),
             // The change pointed the variable at the copy. Once that is undone, the copy stays, unused.
-            Previous::Setting { undo, had_file } => {
+            PreviousSource::Setting { undo, had_file } => {
                 let env_text = self.env_text_after_undo(&undo, home)?;
                 let should_remove_file = !had_file && env_text.is_empty();
                 after.env = if should_remove_file { None } else { Some(env_text) };
@@ -123,7 +123,7 @@ impl AppliedState {
             return None;
         }
         Some(UndoStep {
-            previous: Previous::Copy(current_text.into_owned()),
+            previous: PreviousSource::Copy(current_text.into_owned()),
             layers: self.record.layers.clone(),
         })
     }
@@ -143,7 +143,7 @@ impl AppliedState {
             return Err(message.into());
         };
 
-        let previous = Previous::Setting { undo, had_file: self.env.is_some() };
+        let previous = PreviousSource::Setting { undo, had_file: self.env.is_some() };
         self.record.steps = vec![UndoStep { previous, layers: self.record.layers.clone() }];
         self.record.setting_changed_at = Some(now() as u64);
         self.env = Some(env_text);

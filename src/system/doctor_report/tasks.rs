@@ -11,8 +11,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::base::redact::MASK;
-use crate::upstream::eigent::resume::{Attempt, Pinned, ReportedResume, Task, Verdict};
-use crate::upstream::eigent::{Release, Scope, Source, Transport};
+use crate::upstream::eigent::resume::{Attempt, ReportedResume, ResumeVerdict, StoredModel, Task};
+use crate::upstream::eigent::{CapabilitySource, Release, Scope, Transport};
 
 /// A task in doctor's report. The field names are the JSON's keys.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ pub struct ReportedTask {
     platform: Option<String>,
     model: Option<String>,
     // These four are the rest of an `Attempt`, and are `None` for every other kind.
-    source: Option<Source>,
+    source: Option<CapabilitySource>,
     transport: Option<Transport>,
     /// The effort that is sent to the provider.
     provider_value: Option<String>,
@@ -35,10 +35,10 @@ pub struct ReportedTask {
     running: bool,
     unresolved_tool_call: bool,
     /// Whether the task resumes under the catalog that its machine uses.
-    resume: Option<Verdict>,
+    resume: Option<ResumeVerdict>,
 }
 
-/// Which variant of [`Pinned`] a task has.
+/// Which variant of [`StoredModel`] a task has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum PinKind {
@@ -65,12 +65,12 @@ pub(super) struct TaskOrigin<'a> {
 
 impl ReportedTask {
     /// `resume` is the task's verdict under the catalog that this machine uses, if that is known.
-    pub fn new(task: &Task, resume: Option<Verdict>) -> Self {
+    pub fn new(task: &Task, resume: Option<ResumeVerdict>) -> Self {
         let kind = match task.pinned {
-            Pinned::Attempt(_) => PinKind::Attempt,
-            Pinned::OlderDigest { .. } => PinKind::OlderDigest,
-            Pinned::Managed { .. } => PinKind::Managed,
-            Pinned::Unreadable => PinKind::Unreadable,
+            StoredModel::Attempt(_) => PinKind::Attempt,
+            StoredModel::OlderDigest { .. } => PinKind::OlderDigest,
+            StoredModel::Managed { .. } => PinKind::Managed,
+            StoredModel::Unreadable => PinKind::Unreadable,
         };
         let attempt = task.attempt();
         let scope = task.scope();
@@ -116,15 +116,15 @@ impl ReportedTask {
         }
     }
 
-    fn pinned(&self) -> Pinned {
+    fn pinned(&self) -> StoredModel {
         match self.kind {
             PinKind::Attempt => match self.attempt() {
-                Some(attempt) => Pinned::Attempt(attempt),
-                None => Pinned::Unreadable,
+                Some(attempt) => StoredModel::Attempt(attempt),
+                None => StoredModel::Unreadable,
             },
-            PinKind::OlderDigest => Pinned::OlderDigest { scope: self.scope() },
-            PinKind::Managed => Pinned::Managed { scope: self.scope() },
-            PinKind::Unreadable => Pinned::Unreadable,
+            PinKind::OlderDigest => StoredModel::OlderDigest { scope: self.scope() },
+            PinKind::Managed => StoredModel::Managed { scope: self.scope() },
+            PinKind::Unreadable => StoredModel::Unreadable,
         }
     }
 

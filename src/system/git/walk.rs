@@ -23,7 +23,7 @@ pub struct Walk<'a> {
 }
 
 /// The next thing to look up in the revision.
-pub struct Step {
+pub struct WalkStep {
     /// Its path from the top of the repository.
     pub path: PathBuf,
     /// Whether its name comes from the target of a symlink.
@@ -47,7 +47,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Moves on to the next name. Fails if the path ends in a folder, or leaves the repository for good.
-    pub fn next_step(&mut self) -> Result<Step, GitError> {
+    pub fn next_step(&mut self) -> Result<WalkStep, GitError> {
         loop {
             let mut parts = self.rest.components();
             let Some(part) = parts.next() else { return Err(ReadError::Folder.into()) };
@@ -65,7 +65,7 @@ impl<'a> Walk<'a> {
                 Component::Normal(name) => {
                     let path = self.folder.join(name);
                     self.rest = after_part;
-                    return Ok(Step { path, is_from_link });
+                    return Ok(WalkStep { path, is_from_link });
                 }
                 Component::CurDir => self.rest = after_part,
                 Component::ParentDir if !is_at_top => {
@@ -82,7 +82,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Goes on inside the last step, which was a folder.
-    pub fn enter_folder(&mut self, step: Step) {
+    pub fn enter_folder(&mut self, step: WalkStep) {
         self.folder = step.path;
     }
 

@@ -20,8 +20,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::columns::json_column;
-use crate::upstream::eigent::resume::{Attempt, Pinned};
-use crate::upstream::eigent::{Effort, Mapping, Scope, Source, Transport};
+use crate::upstream::eigent::resume::{Attempt, StoredModel};
+use crate::upstream::eigent::{CapabilitySource, Effort, Mapping, Scope, Transport};
 
 /// The JSON of one environment. Indexing it by a key that it lacks gives null, so any shape can be read.
 #[derive(Default)]
@@ -62,8 +62,8 @@ impl Environment {
     }
 
     /// Where the model's capability came from, such as the catalog or an override.
-    pub fn source(&self) -> Option<Source> {
-        Source::deserialize(&self.capability()["source"]).ok()
+    pub fn source(&self) -> Option<CapabilitySource> {
+        CapabilitySource::deserialize(&self.capability()["source"]).ok()
     }
 
     /// The efforts that the model's entry allowed, in the entry's order.
@@ -88,19 +88,19 @@ impl Environment {
 
     /// What the task pinned. `attempt_digest` is the digest in the attempt's own row, which wins over the one
     /// here.
-    pub fn pinned(&self, attempt_digest: Option<String>) -> Pinned {
+    pub fn pinned(&self, attempt_digest: Option<String>) -> StoredModel {
         let manifest = self.manifest();
         let is_managed_agent = manifest["model"].is_null() && !manifest["managed_agent"].is_null();
         if is_managed_agent {
-            return Pinned::Managed { scope: self.scope() };
+            return StoredModel::Managed { scope: self.scope() };
         }
         // Eigent 1.0.3 and 1.0.4 stored the model without its capability.
         if manifest["model"].is_object() && self.capability().is_null() {
-            return Pinned::OlderDigest { scope: self.scope() };
+            return StoredModel::OlderDigest { scope: self.scope() };
         }
         match self.attempt(attempt_digest) {
-            Some(attempt) => Pinned::Attempt(attempt),
-            None => Pinned::Unreadable,
+            Some(attempt) => StoredModel::Attempt(attempt),
+            None => StoredModel::Unreadable,
         }
     }
 

@@ -15,7 +15,7 @@ use super::database;
 use super::environment::Environment;
 use super::error::JournalError;
 use crate::upstream::eigent::request::Config;
-use crate::upstream::eigent::{Effort, Mapping, Scope, Source};
+use crate::upstream::eigent::{CapabilitySource, Effort, Mapping, Scope};
 
 /// Selects the newest tasks, whatever became of them, each with the environment that it was first admitted
 /// with.
@@ -43,7 +43,7 @@ const EFFORT_KEYS: [&str; 2] = ["reasoning", "reasoning_effort"];
 
 /// What a journal says about past tasks. Both lists have the newest first.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct History {
+pub struct PastTasks {
     pub tasks: Vec<TaskRecord>,
     /// Only newer builds of Eigent record calls, and not always.
     pub calls: Vec<ModelCall>,
@@ -59,7 +59,7 @@ pub struct TaskRecord {
     /// The task's platform and model.
     pub scope: Scope,
     /// Where Eigent found the model's efforts, such as in the catalog or an override.
-    pub source: Option<Source>,
+    pub source: Option<CapabilitySource>,
     /// The effort that the task asked for.
     pub requested_effort: Option<Effort>,
     /// The efforts that the model's entry allowed, in the entry's order.
@@ -93,9 +93,9 @@ pub enum ModelCallOutcome {
 }
 
 /// Reads the newest tasks and calls of the journal at `path`.
-pub fn read_history(path: &Path) -> Result<History, JournalError> {
+pub fn read_history(path: &Path) -> Result<PastTasks, JournalError> {
     let database = database::open(path)?;
-    let mut past = History::default();
+    let mut past = PastTasks::default();
 
     // An older journal lacks one of these tables, or both.
     if database::has_table(&database, "effective_environment_specs")? {

@@ -17,7 +17,7 @@ mod tasks;
 pub use database::{database_and_log, is_database};
 pub use error::JournalError;
 pub use failures::read_failures;
-pub use history::{History, ModelCall, ModelCallOutcome, TaskRecord, read_history};
+pub use history::{ModelCall, ModelCallOutcome, PastTasks, TaskRecord, read_history};
 pub use named::{NamedJournals, read_named};
 pub use tasks::read_tasks;
 

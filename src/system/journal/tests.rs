@@ -7,7 +7,7 @@ use rusqlite::Connection;
 
 use super::{JournalError, read_failures, read_named, read_tasks};
 use crate::upstream::eigent::Scope;
-use crate::upstream::eigent::resume::Pinned;
+use crate::upstream::eigent::resume::StoredModel;
 
 /// How many tasks of the fixture may be resumed.
 const RESUMABLE_TASKS: usize = 10;
@@ -155,7 +155,7 @@ fn managed_agents_and_failures_are_read() {
     eigent.execute_batch(MANAGED_AGENT).unwrap();
     let tasks = read_tasks(&path).unwrap();
     let managed_task = tasks.iter().find(|task| task.id == "run-orchid-02").unwrap();
-    assert_eq!(managed_task.pinned, Pinned::Managed { scope: Some(Scope::new("openai", "gpt-5")) });
+    assert_eq!(managed_task.pinned, StoredModel::Managed { scope: Some(Scope::new("openai", "gpt-5")) });
 
     eigent.execute_batch(EVENTS).unwrap();
     let failed_tasks = read_failures(&path).unwrap();

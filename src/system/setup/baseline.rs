@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::Setup;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::catalog::plan::Version;
+use crate::catalog::plan::BaselineVersion;
 use crate::system::git::{self, RepositoryState};
 use crate::system::paths;
 use crate::system::project::OtherVersion;
@@ -18,7 +18,7 @@ use crate::system::project::OtherVersion;
 #[derive(Clone, Default)]
 pub struct FoundBaseline {
     /// The baseline's content. `None` if the baseline is the file as it was opened, or can't be read.
-    pub version: Option<Arc<Version>>,
+    pub version: Option<Arc<BaselineVersion>>,
     /// Whether the file has no earlier version, and so is compared with what Eigent would use without it.
     pub is_first_version: bool,
     /// The revision or file that was asked for. It is set even if the catalog isn't there yet.
@@ -121,7 +121,7 @@ impl Setup {
         &self,
         source: &OtherVersion,
         is_catalog: bool,
-    ) -> Result<Option<Arc<Version>>, ErrorMessage> {
+    ) -> Result<Option<Arc<BaselineVersion>>, ErrorMessage> {
         let catalog = self.catalog.as_deref();
         let Some(mut version) = source.read(catalog, &self.rules)? else {
             return Ok(None);

@@ -8,7 +8,7 @@ use crate::base::redact::Shown;
 
 /// The gaps of a setup. Each part has its own field, so that replacing a part also clears its gap.
 #[derive(Clone, Default)]
-pub struct Gaps {
+pub struct MissingParts {
     /// The gap in the team's settings file, `modelcap.toml`.
     pub project: Option<ErrorMessage>,
     /// The gap in the team's lists of deployed models.
@@ -21,7 +21,7 @@ pub struct Gaps {
     pub accepted: Option<ErrorMessage>,
 }
 
-impl Gaps {
+impl MissingParts {
     /// The gaps that a command can't go on with.
     pub fn fatal(&self) -> Vec<&ErrorMessage> {
         let mut gaps = Vec::new();

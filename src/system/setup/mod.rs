@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use baseline::FoundBaseline;
-use gaps::Gaps;
+use gaps::MissingParts;
 pub use local::LocalEigent;
 use local::LocalUse;
 
@@ -25,10 +25,10 @@ use super::files;
 use super::project::{OtherVersion, Project};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::catalog::check::{Checked, Checker};
+use crate::catalog::check::{CheckedCatalog, Checker};
 use crate::catalog::impact::ComparedFile;
-use crate::catalog::plan::{Accepted, Baseline, Deployed, Journals, Plan};
-use crate::catalog::proposal::Vetted;
+use crate::catalog::plan::{AcceptedLines, Baseline, Journals, Plan, WhereUsed};
+use crate::catalog::proposal::VettedProposal;
 use crate::upstream::eigent::Rules;
 use crate::upstream::eigent::resume::Task;
 use crate::upstream::inventory::{self, Inventory};
@@ -59,12 +59,12 @@ pub struct Setup {
     /// Tasks on this machine that the History tool has traced to this catalog. They count although no journal
     /// was named for them.
     traced_tasks: Vec<Arc<Task>>,
-    gaps: Gaps,
+    gaps: MissingParts,
 }
 
 /// The digest changes that the team has agreed to, from the project's accepted file.
 struct AcceptedChanges {
-    lines: Accepted,
+    lines: AcceptedLines,
     /// The name that this setup's catalog has in those lines.
     catalog_name: String,
 }
@@ -81,7 +81,7 @@ impl Setup {
     /// Reads the catalog's project file and inventories. A review needs [`Self::with_journals`] too.
     pub fn read(catalog: Option<&Path>, local: &LocalEigent) -> Self {
         let mut project = Project::default();
-        let mut gaps = Gaps::default();
+        let mut gaps = MissingParts::default();
         if let Some(catalog) = catalog {
             match Project::for_catalog(catalog) {
                 Ok(catalogs_project) => project = catalogs_project,
@@ -134,7 +134,7 @@ impl Setup {
             accepted: None,
             local_use: LocalUse::Unused,
             traced_tasks: Vec::new(),
-            gaps: Gaps::default(),
+            gaps: MissingParts::default(),
         }
     }
 
@@ -226,14 +226,19 @@ impl Setup {
 
     /// Like [`Self::review`], but for the result of a proposal, and only for the entries that it affects. A
     /// proposal is an edit that Modelcap suggests, and it is *vetted* once it is known to apply to `current`.
-    pub fn review_proposal(&self, before: Baseline, proposal: &Vetted, current: &Checked) -> Plan {
+    pub fn review_proposal(
+        &self,
+        before: Baseline,
+        proposal: &VettedProposal,
+        current: &CheckedCatalog,
+    ) -> Plan {
         let plan = proposal.plan(self.deployed(), before, current);
         self.mark_accepted_changes(plan)
     }
 
     /// What the planner needs to know about the machines that use the catalog.
-    fn deployed(&self) -> Deployed {
-        Deployed::new(self.releases.clone(), self.models.clone(), self.journals.clone(), self.gaps())
+    fn deployed(&self) -> WhereUsed {
+        WhereUsed::new(self.releases.clone(), self.models.clone(), self.journals.clone(), self.gaps())
     }
 
     fn mark_accepted_changes(&self, mut plan: Plan) -> Plan {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::editing::with_entries_from;
 use crate::catalog::document::Document;
-use crate::catalog::plan::{Baseline, Version};
+use crate::catalog::plan::{Baseline, BaselineVersion};
 use crate::system::applied::{AppliedState, CatalogSource, Layers};
 use crate::system::deployed;
 use crate::system::installation::{Configuration, InstalledCatalog};
@@ -20,7 +20,7 @@ use crate::upstream::eigent::{Catalog, Rules, Scope};
 
 /// Which catalog Eigent is set to read.
 #[derive(PartialEq)]
-pub enum Origin {
+pub enum CatalogSetting {
     /// Its built-in catalog. `is_seen` says whether Modelcap found that file, and found it valid.
     BuiltIn { is_seen: bool },
     /// Modelcap's copy.
@@ -29,7 +29,7 @@ pub enum Origin {
     File(Option<PathBuf>),
 }
 
-impl Origin {
+impl CatalogSetting {
     fn find(local: &LocalEigent, configuration: &Configuration) -> Self {
         if configuration.uses(&local.home.copy_path()) {
             return Self::Copy;
@@ -45,12 +45,12 @@ impl Origin {
 
 /// The catalog that Eigent is set to read.
 pub struct InUse {
-    pub origin: Origin,
+    pub origin: CatalogSetting,
     /// Whether Eigent can't load it, so that every model fails.
     pub is_broken: bool,
     /// Its content. For a broken catalog this is whatever is still known of it, because its tasks resume
     /// again once those entries are back.
-    version: Arc<Version>,
+    version: Arc<BaselineVersion>,
 }
 
 impl InUse {
@@ -58,27 +58,28 @@ impl InUse {
         let local = setup.local();
         let rules = setup.rules();
         let configuration = local.home.configuration(&local.installation);
-        let origin = Origin::find(local, &configuration);
+        let origin = CatalogSetting::find(local, &configuration);
 
         // There is one version for each catalog that may be in use, and always at least one. As in
-        // `Origin::find`, the first is taken.
+        // `CatalogSetting::find`, the first is taken.
         let (mut versions, read_failures) = deployed::catalogs_in_use(&configuration, rules);
         let mut version = versions.swap_remove(0);
         let is_broken = !read_failures.is_empty() || version.checked.report.is_rejected();
 
         // The record still has the text of a copy that was damaged or deleted.
         if is_broken
-            && origin == Origin::Copy
+            && origin == CatalogSetting::Copy
             && let Some(recorded_text) = applied.last_written_text()
         {
-            version = Version::new("this machine's catalog", Document::new(recorded_text), rules).into();
+            version =
+                BaselineVersion::new("this machine's catalog", Document::new(recorded_text), rules).into();
         }
         Self { origin, is_broken, version }
     }
 
     /// The catalog's valid entries.
     pub fn catalog(&self) -> &Catalog {
-        &self.version.checked.preview
+        &self.version.checked.valid_entries
     }
 
     /// The catalog that `tasks` need in order to resume. That is normally the one in use.
@@ -87,7 +88,7 @@ impl InUse {
     /// saved. Their entries are then taken from the copy, unless that would block another task.
     pub fn catalog_needed_by(&self, tasks: &[Arc<Task>], applied: &AppliedState, rules: &Rules) -> Catalog {
         // Recorded layers show that Modelcap has made a copy here.
-        let is_copy_out_of_use = self.origin != Origin::Copy && applied.layers().is_some();
+        let is_copy_out_of_use = self.origin != CatalogSetting::Copy && applied.layers().is_some();
         if is_copy_out_of_use && let Some(copy_text) = applied.last_written_text() {
             let copy = Document::new(copy_text).preview();
             if let Some(catalog) = catalog_saving_tasks(tasks, self.catalog(), &copy, rules) {
@@ -112,11 +113,11 @@ impl InUse {
         let text = self.version.document.text();
         let recorded = applied.layers().cloned();
         match &self.origin {
-            Origin::BuiltIn { .. } => recorded.unwrap_or_default(),
-            Origin::Copy => {
+            CatalogSetting::BuiltIn { .. } => recorded.unwrap_or_default(),
+            CatalogSetting::Copy => {
                 recorded.unwrap_or_else(|| Layers { team: Some(text.to_owned()), ..Layers::default() })
             }
-            Origin::File(file) => Layers {
+            CatalogSetting::File(file) => Layers {
                 source: file.as_deref().map(CatalogSource::from_path),
                 team: Some(text.to_owned()),
                 ..recorded.unwrap_or_default()

@@ -21,13 +21,13 @@ use super::personal::personal_entries;
 use super::request::ApplyRequest;
 use super::rollout::Rollout;
 use super::stop::{StopReason, stronger_setting};
-use super::target::{Target, TargetFinder};
+use super::target::{TargetFinder, WantedState};
 use super::task_guard::TaskGuard;
 use super::waiting::{Waits, is_abandoned};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::text::Encoding;
-use crate::catalog::check::{Checked, Report};
+use crate::catalog::check::{CheckedCatalog, ProblemReport};
 use crate::catalog::document::Document;
 use crate::catalog::plan::{Gate, Plan};
 use crate::system::applied::{AppliedState, Switch};
@@ -79,7 +79,7 @@ struct Judged {
 
 /// The catalog that an undo brings back.
 struct EarlierCatalog {
-    checked: Checked,
+    checked: CheckedCatalog,
     /// Why it can't be read. Empty if it can.
     read_failures: Vec<Shown>,
 }
@@ -94,7 +94,7 @@ impl Judge<'_> {
             if file.report.is_rejected() {
                 return Ok(self.reject(file, applied));
             }
-            catalogs.push(&file.preview);
+            catalogs.push(&file.valid_entries);
         }
         catalogs.push(self.in_use.catalog());
         let approval = EntryApproval::new(self.approval, self.setup.models(), catalogs)?;
@@ -106,16 +106,16 @@ impl Judge<'_> {
     }
 
     /// Checks the catalog that the request brings with it, if there is one.
-    fn check_named_file(&self, request: &ApplyRequest) -> Option<Checked> {
+    fn check_named_file(&self, request: &ApplyRequest) -> Option<CheckedCatalog> {
         let ApplyRequest::Catalog { text, .. } = request else {
             return None;
         };
         let document = Document::read(text.clone(), Encoding::default(), Some(FileKind::Catalog));
-        Some(Checked::of(&document, self.setup.rules()))
+        Some(CheckedCatalog::of(&document, self.setup.rules()))
     }
 
     /// The rollout of a file that Eigent would reject. It changes nothing.
-    fn reject(&self, file: &Checked, applied: AppliedState) -> Judged {
+    fn reject(&self, file: &CheckedCatalog, applied: AppliedState) -> Judged {
         let plan = self.setup.review(self.in_use.baseline(), file);
         let mut rollout = self.basic_rollout(plan, file.report.clone(), Switch::unchanged(applied));
         rollout.stop = Some(StopReason::Rejected);
@@ -128,7 +128,7 @@ impl Judge<'_> {
     /// are known to fail and aren't approved. `new_catalog` also lacks the changes that wait for tasks.
     fn move_towards(
         &self,
-        target: Target,
+        target: WantedState,
         request: &ApplyRequest,
         applied: AppliedState,
         approval: &EntryApproval,
@@ -181,14 +181,14 @@ impl Judge<'_> {
     }
 
     /// Checks the new copy. The built-in entries are merged in already, so the warnings about them are off.
-    fn check_copy(&self, text: &str) -> Checked {
+    fn check_copy(&self, text: &str) -> CheckedCatalog {
         let copy = Document::new(text);
         let checker = self.setup.checker();
-        Checked::new(&copy, checker.with_built_in_supplied(true).run(&copy, self.setup.rules()))
+        CheckedCatalog::new(&copy, checker.with_built_in_supplied(true).run(&copy, self.setup.rules()))
     }
 
     /// A reason to stop that concerns the whole copy or the machine. `report` has the copy's problems.
-    fn stop_for_machine(&self, report: &Report, switch: &Switch) -> Option<StopReason> {
+    fn stop_for_machine(&self, report: &ProblemReport, switch: &Switch) -> Option<StopReason> {
         if report.is_rejected() {
             return Some(StopReason::Rejected);
         }
@@ -233,7 +233,7 @@ impl Judge<'_> {
         rollout.stop = stop;
         rollout.path = first_setting.map(CatalogSetting::shown_path);
         rollout.is_repair = false;
-        Ok(Judged { rollout, new_catalog: earlier.checked.preview })
+        Ok(Judged { rollout, new_catalog: earlier.checked.valid_entries })
     }
 
     /// Finds the catalog that Eigent reads after an undo, when its settings are `configuration`. If the undo
@@ -243,7 +243,10 @@ impl Judge<'_> {
         if !switch.changes_setting(&self.setup.local().home) {
             // Eigent stays on the copy, and `switch` already gives the copy its earlier text.
             let earlier_copy = Document::new(switch.after.last_written_text().unwrap_or_default());
-            return EarlierCatalog { checked: Checked::of(&earlier_copy, rules), read_failures: Vec::new() };
+            return EarlierCatalog {
+                checked: CheckedCatalog::of(&earlier_copy, rules),
+                read_failures: Vec::new(),
+            };
         }
 
         // Eigent goes back to the catalog that its settings name. If that depends on who is signed in, there
@@ -254,7 +257,7 @@ impl Judge<'_> {
             version.checked.clone()
         } else {
             // A catalog that can't be read is judged as an empty file, which Eigent rejects.
-            Checked::of(&Document::new(""), rules)
+            CheckedCatalog::of(&Document::new(""), rules)
         };
 
         // A running Eigent goes on reading the copy until it is restarted.
@@ -265,7 +268,7 @@ impl Judge<'_> {
     }
 
     /// A rollout that sets Eigent to the copy, and in which nothing waits or stops.
-    fn basic_rollout(&self, plan: Plan, report: Report, switch: Switch) -> Rollout {
+    fn basic_rollout(&self, plan: Plan, report: ProblemReport, switch: Switch) -> Rollout {
         let local = self.setup.local();
         Rollout {
             requested_plan: plan.clone(),

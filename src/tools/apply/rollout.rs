@@ -13,7 +13,7 @@ use super::personal::PersonalEntry;
 use super::stop::{StopReason, stronger_setting};
 use super::waiting::Waits;
 use crate::base::error::ErrorMessage;
-use crate::catalog::check::Report;
+use crate::catalog::check::ProblemReport;
 use crate::catalog::plan::Plan;
 use crate::system::applied::{Switch, WriteLock};
 use crate::system::setup::LocalEigent;
@@ -28,7 +28,7 @@ pub struct Rollout {
     /// marked as approved in it.
     pub requested_plan: Plan,
     /// The problems of the catalog that Eigent would get.
-    pub report: Report,
+    pub report: ProblemReport,
     /// The changes that are put off, for example because an interrupted task needs the old entry.
     pub waits: Waits,
     /// Why nothing is written. `None` if the rollout can go ahead.

@@ -13,14 +13,14 @@ use std::sync::Arc;
 use super::approval::EntryApproval;
 use super::built_in::BuiltIn;
 use super::editing::{rewritten_as, with_entries_from};
-use super::in_use::{InUse, Origin};
+use super::in_use::{CatalogSetting, InUse};
 use super::personal::put_personal;
 use super::request::ApplyRequest;
 use super::waiting::{WaitReason, Waits};
 use crate::base::error::ErrorMessage;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
-use crate::catalog::plan::{Baseline, Plan, Version};
+use crate::catalog::plan::{Baseline, BaselineVersion, Plan};
 use crate::system::applied::{AppliedState, CatalogSource, Layers};
 use crate::system::setup::Setup;
 use crate::upstream::eigent::{Catalog, Entry, Scope};
@@ -30,7 +30,7 @@ const NEEDS_REPAIR: &str =
     "the catalog that this machine is set to is missing or broken. Repair it first: modelcap use FILE";
 
 /// What the machine should have once no task holds anything up.
-pub struct Target {
+pub struct WantedState {
     /// The layers to record for the next request.
     pub layers: Layers,
     /// The team's file without the changes that are held back. Eigent's built-in catalog if there is no team.
@@ -49,7 +49,7 @@ pub struct Target {
     pub shared_file: Option<PathBuf>,
 }
 
-/// Finds the [`Target`] of a request on one machine.
+/// Finds the [`WantedState`] of a request on one machine.
 pub struct TargetFinder<'a> {
     pub setup: &'a Setup,
     /// The copy and Modelcap's record of it, as they are before the request.
@@ -61,7 +61,7 @@ pub struct TargetFinder<'a> {
 }
 
 impl TargetFinder<'_> {
-    pub fn find(&self, request: &ApplyRequest) -> Result<Target, ErrorMessage> {
+    pub fn find(&self, request: &ApplyRequest) -> Result<WantedState, ErrorMessage> {
         let mut layers = self.in_use.layers(self.applied);
         let built_in = BuiltIn::find(self.setup, &layers);
         layers.built_in.clone_from(&built_in.installed_text);
@@ -85,7 +85,7 @@ impl TargetFinder<'_> {
             ApplyRequest::DropPersonal(scope) => remove_personal(&mut layers, scope)?,
             ApplyRequest::Refresh => {
                 let has_nothing_to_refresh =
-                    self.applied.layers().is_none() && self.in_use.origin != Origin::Copy;
+                    self.applied.layers().is_none() && self.in_use.origin != CatalogSetting::Copy;
                 if has_nothing_to_refresh {
                     return Err(NO_SOURCE.into());
                 }
@@ -95,22 +95,22 @@ impl TargetFinder<'_> {
         }
 
         let target = self.with_same_team_file(layers, &built_in)?;
-        Ok(Target { adopted, ..target })
+        Ok(WantedState { adopted, ..target })
     }
 
     /// The target for a request that leaves the team's layer as it is.
-    fn with_same_team_file(&self, layers: Layers, built_in: &BuiltIn) -> Result<Target, ErrorMessage> {
+    fn with_same_team_file(&self, layers: Layers, built_in: &BuiltIn) -> Result<WantedState, ErrorMessage> {
         let team = Document::new(layers.team.as_ref().unwrap_or(&built_in.text));
 
         // If Eigent reads a file directly, `layers.team` is that file's text, and not the recorded text.
         let can_rebuild_from_record = self.applied.layers().is_some() && !self.reads_file_directly();
         let is_team_file_lost = self.in_use.is_broken && !can_rebuild_from_record;
-        if is_team_file_lost || Checked::on_any_release(&team).report.is_rejected() {
+        if is_team_file_lost || CheckedCatalog::on_any_release(&team).report.is_rejected() {
             return Err(NEEDS_REPAIR.into());
         }
 
         let merged = built_in.merged_with(&team.preview(), &layers.personal);
-        Ok(Target {
+        Ok(WantedState {
             shared_file: self.shared_file(&layers),
             layers,
             team,
@@ -129,7 +129,7 @@ impl TargetFinder<'_> {
         text: &str,
         mut layers: Layers,
         built_in: &BuiltIn,
-    ) -> Target {
+    ) -> WantedState {
         let document = Document::new(text);
         let new_team = document.preview();
         let old_team = Document::new(layers.team.as_deref().unwrap_or_default()).preview();
@@ -162,7 +162,7 @@ impl TargetFinder<'_> {
         layers.source = Some(source.clone());
         layers.team = Some(team.text().to_owned());
 
-        Target {
+        WantedState {
             requested: built_in.merged_with(&new_team, &layers.personal),
             approved: built_in.merged_with(&approved_team, &layers.personal),
             shared_file: self.shared_file(&layers),
@@ -176,13 +176,15 @@ impl TargetFinder<'_> {
 
     /// Whether Eigent is set to a file other than the copy.
     fn reads_file_directly(&self) -> bool {
-        matches!(self.in_use.origin, Origin::File(_))
+        matches!(self.in_use.origin, CatalogSetting::File(_))
     }
 
     /// The file that Eigent reads directly today, if `layers` has it as the source.
     fn shared_file(&self, layers: &Layers) -> Option<PathBuf> {
         match (&self.in_use.origin, &layers.source) {
-            (Origin::File(Some(file)), Some(source)) if source.is_same_file(file) => Some(file.clone()),
+            (CatalogSetting::File(Some(file)), Some(source)) if source.is_same_file(file) => {
+                Some(file.clone())
+            }
             _ => None,
         }
     }
@@ -217,7 +219,7 @@ impl TargetFinder<'_> {
         let before = built_in.merged_with(old_team, &[]);
         let after = built_in.merged_with(new_team, &[]);
         let setup_without_tasks = self.setup.narrowed_to(&[]);
-        setup_without_tasks.review(Baseline::deployed(Version::of_catalog(&before)), &after)
+        setup_without_tasks.review(Baseline::deployed(BaselineVersion::of_catalog(&before)), &after)
     }
 
     /// Whether the change to this entry is approved, by the user or in the team's file of accepted changes.

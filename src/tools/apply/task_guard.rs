@@ -11,16 +11,16 @@ use std::sync::Arc;
 
 use super::approval::EntryApproval;
 use super::editing::with_entries_from;
-use super::in_use::Origin;
+use super::in_use::CatalogSetting;
 use super::waiting::{WaitReason, Waits};
 use crate::catalog::plan::Plan;
-use crate::upstream::eigent::resume::{Pinned, Task};
-use crate::upstream::eigent::{Catalog, Effort, PLACEHOLDER_REVISION, Rules, Scope, Source};
+use crate::upstream::eigent::resume::{StoredModel, Task};
+use crate::upstream::eigent::{CapabilitySource, Catalog, Effort, PLACEHOLDER_REVISION, Rules, Scope};
 
 /// Finds the part of a new catalog that blocks no task.
 pub struct TaskGuard<'a> {
     /// Which catalog Eigent is set to read today.
-    pub origin: &'a Origin,
+    pub origin: &'a CatalogSetting,
     /// The catalog that the tasks resume under today.
     pub current: &'a Catalog,
     pub rules: &'a Rules,
@@ -78,7 +78,7 @@ impl TaskGuard<'_> {
                 continue;
             }
 
-            if task.pinned == Pinned::Unreadable {
+            if task.pinned == StoredModel::Unreadable {
                 guarded.unreadable.push(task.clone());
             } else if resumes_today {
                 guarded.resumable.push(task.clone());
@@ -174,8 +174,8 @@ impl TaskGuard<'_> {
         let Some(attempt) = task.attempt() else {
             return false;
         };
-        let uses_unseen_catalog = matches!(self.origin, Origin::BuiltIn { is_seen: false });
-        if !uses_unseen_catalog || attempt.source != Source::Catalog {
+        let uses_unseen_catalog = matches!(self.origin, CatalogSetting::BuiltIn { is_seen: false });
+        if !uses_unseen_catalog || attempt.source != CapabilitySource::Catalog {
             return false;
         }
 

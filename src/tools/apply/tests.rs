@@ -17,12 +17,12 @@ use crate::catalog::impact::tests::{random_catalog, random_entry, sample_scopes,
 use crate::system::applied::WriteLock;
 use crate::system::installation::EigentHome;
 use crate::system::setup::LocalEigent;
-use crate::upstream::eigent::resume::{Attempt, Verdict};
+use crate::upstream::eigent::resume::{Attempt, ResumeVerdict};
 use crate::upstream::eigent::{
     Catalog, Effort, Entry, ModelChoice, PLACEHOLDER_REVISION, Release, Rules, Scope, admit,
 };
 use crate::upstream::models::Models;
-use crate::upstream::wire::Grid;
+use crate::upstream::wire::EffortGrid;
 use crate::{property_test_seeds, support};
 
 const MACHINES: usize = 3;
@@ -116,7 +116,7 @@ impl Machine {
         // can make that wait, so the tasks that it blocks don't count.
         let catalog = self.catalog();
         self.tasks
-            .retain(|task| task.attempt.predict(Some(&catalog), &self.eigent) != Verdict::Blocked);
+            .retain(|task| task.attempt.predict(Some(&catalog), &self.eigent) != ResumeVerdict::Blocked);
     }
 
     /// Writes Eigent's version and built-in catalog where Modelcap looks for them.
@@ -158,8 +158,8 @@ impl Machine {
         let Ok(admission) = admit(Some(&catalog), &choice, Some("medium"), &self.eigent) else {
             return;
         };
-        let grid = Grid::new(Some(&catalog), &choice, &self.eigent, Models::built_in());
-        let works = !grid.with_tools().trip(Some(Effort::Medium)).fails();
+        let grid = EffortGrid::new(Some(&catalog), &choice, &self.eigent, Models::built_in());
+        let works = !grid.with_tools().simulation(Some(Effort::Medium)).fails();
         self.tasks
             .push(StartedTask { attempt: Attempt::new(&choice, &admission), age_days, works });
     }
@@ -227,7 +227,7 @@ impl Machine {
             .iter()
             .filter(|task| task.works && task.age_days < GUARDED_DAYS)
             .map(|task| &task.attempt)
-            .find(|attempt| attempt.predict(Some(&catalog), &self.eigent) == Verdict::Blocked)
+            .find(|attempt| attempt.predict(Some(&catalog), &self.eigent) == ResumeVerdict::Blocked)
     }
 }
 

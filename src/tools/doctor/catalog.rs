@@ -9,14 +9,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::finding::{DoctorFinding, Shortfall, ShortfallKind};
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::impact::{ChangeKind, Comparison, EntryChange};
 use crate::system::files::{self, ReadError};
 use crate::system::installation::{CatalogSetting, Installation, InstalledCatalog};
-use crate::upstream::eigent::resume::{Task, Verdict};
+use crate::upstream::eigent::resume::{ResumeVerdict, Task};
 use crate::upstream::eigent::{Catalog, Entry, Field, FileKind, PLACEHOLDER_REVISION, Release, Rules, Scope};
 use crate::upstream::models::Models;
-use crate::upstream::wire::{ClientTrouble, TripCache};
+use crate::upstream::wire::{ClientTrouble, SimulationCache};
 
 /// A catalog that Eigent may be using.
 #[derive(Clone, Debug)]
@@ -124,7 +124,7 @@ impl CatalogExaminer<'_> {
             }
         };
 
-        let Checked { report, preview: catalog, .. } = Checked::of(&document, self.rules);
+        let CheckedCatalog { report, valid_entries: catalog, .. } = CheckedCatalog::of(&document, self.rules);
         if let Some(error) = report.first_error() {
             findings.push(DoctorFinding::InvalidCatalog {
                 file: file.clone(),
@@ -143,7 +143,7 @@ impl CatalogExaminer<'_> {
     fn tasks_blocked_by(&self, catalog: &Catalog) -> Vec<Arc<Task>> {
         self.tasks
             .iter()
-            .filter(|task| task.predict(Some(catalog), self.rules) == Some(Verdict::Blocked))
+            .filter(|task| task.predict(Some(catalog), self.rules) == Some(ResumeVerdict::Blocked))
             .cloned()
             .collect()
     }
@@ -221,11 +221,11 @@ fn was_shipped(entry: &Entry) -> bool {
 
 /// The entries whose tasks fail in Eigent's client, before any request is sent.
 fn failing_in_client(catalog: &Catalog, rules: &Rules) -> Vec<Scope> {
-    let mut trips = TripCache::default();
+    let mut simulations = SimulationCache::default();
     let mut failing = Vec::new();
     for entry in catalog.entries() {
-        // A trip is one simulated request for the entry.
-        let trouble = &trips.trips_of(entry, rules, Models::built_in()).client_trouble;
+        // A simulation is one simulated request for the entry.
+        let trouble = &simulations.simulations_of(entry, rules, Models::built_in()).client_trouble;
         if matches!(trouble, Some(ClientTrouble::UnknownPlatform { .. } | ClientTrouble::Fails { .. })) {
             failing.push(entry.scope.clone());
         }

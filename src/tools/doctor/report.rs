@@ -17,7 +17,7 @@ use crate::system::doctor_report::{
 };
 use crate::system::installation::SetIn;
 use crate::tools::apply::PersonalEntry;
-use crate::upstream::eigent::resume::{Task, Verdict};
+use crate::upstream::eigent::resume::{ResumeVerdict, Task};
 
 impl Examination {
     pub fn report(&self) -> DoctorReport {
@@ -66,7 +66,7 @@ impl Examination {
     }
 
     /// Whether the task would resume. That is known only if Modelcap has seen the one catalog in use.
-    fn resume_verdict(&self, task: &Task) -> Option<Verdict> {
+    fn resume_verdict(&self, task: &Task) -> Option<ResumeVerdict> {
         let state = &self.only_catalog()?.state;
         // `is_valid` is `None` if Modelcap didn't see the file.
         let was_seen = state.is_valid().is_some();

@@ -1,7 +1,7 @@
 //! Works out which of the customer's interrupted tasks won't resume, and why.
 //!
 //! When a task starts, Eigent stores its model's names and *digest*, which is a fingerprint of the model's
-//! entry and the catalog's revision. [`Pinned`] holds what was stored, usually as an [`Attempt`]. Resume is
+//! entry and the catalog's revision. [`StoredModel`] holds what was stored, usually as an [`Attempt`]. Resume is
 //! blocked if the current settings and catalog give other names or another digest.
 //!
 //! The *case* is what the customer sent, and may include their *journal*, which is Eigent's database of
@@ -12,17 +12,17 @@
 use std::sync::Arc;
 
 use super::diagnosis::{Cause, Diagnosis, RejectedBy};
-use super::situation::Situation;
+use super::reconstructed_setup::ReconstructedSetup;
 use super::symptom::Symptom;
 use super::task_setup::TaskSetup;
 use super::their_catalog::CatalogUse;
 use super::ticket::Message;
 use crate::catalog::impact::Comparison;
-use crate::upstream::eigent::resume::{Attempt, Pinned, Task, Verdict};
+use crate::upstream::eigent::resume::{Attempt, ResumeVerdict, StoredModel, Task};
 use crate::upstream::eigent::{ModelChoice, PLACEHOLDER_REVISION, Release, Scope, admit};
 
 /// Why a task of the customer's won't resume. `None` if the case doesn't show it.
-pub fn why_resume_fails(situation: &Situation) -> Option<Diagnosis> {
+pub fn why_resume_fails(situation: &ReconstructedSetup) -> Option<Diagnosis> {
     let evidence = situation.evidence;
     if !blocked_tasks(situation).is_empty() {
         // Without a journal, it is only assumed that such a task exists.
@@ -57,7 +57,7 @@ fn at_resume(cause: Cause) -> Diagnosis {
 
 /// Whether the customer has moved on to a model that no interrupted task is on. Both the model that the case
 /// names and the model of the journal's newest task count.
-fn uses_another_model(situation: &Situation, interrupted_tasks: &[Arc<Task>]) -> bool {
+fn uses_another_model(situation: &ReconstructedSetup, interrupted_tasks: &[Arc<Task>]) -> bool {
     let has_task_on =
         |scope: &Scope| interrupted_tasks.iter().any(|task| task.scope().as_ref() == Some(scope));
 
@@ -71,14 +71,14 @@ fn uses_another_model(situation: &Situation, interrupted_tasks: &[Arc<Task>]) ->
 }
 
 /// Whether a task that started with `pinned` won't resume on this setup.
-pub fn is_blocked(pinned: &Pinned, setup: &TaskSetup) -> bool {
-    pinned.predict(setup.loaded_catalog(), &setup.rules) == Some(Verdict::Blocked)
+pub fn is_blocked(pinned: &StoredModel, setup: &TaskSetup) -> bool {
+    pinned.predict(setup.loaded_catalog(), &setup.rules) == Some(ResumeVerdict::Blocked)
 }
 
 /// What each task that won't resume started with. Tasks on the case's model come first.
 ///
 /// Without a journal, the tasks are made up from what the rest of the case shows.
-pub fn blocked_tasks(situation: &Situation) -> Vec<Pinned> {
+pub fn blocked_tasks(situation: &ReconstructedSetup) -> Vec<StoredModel> {
     let mut tasks = match situation.evidence.interrupted_tasks {
         Some(interrupted_tasks) => interrupted_tasks
             .iter()
@@ -86,15 +86,15 @@ pub fn blocked_tasks(situation: &Situation) -> Vec<Pinned> {
             .map(|task| task.pinned.clone())
             .collect(),
         None if has_updated_from_old_release(situation) => {
-            vec![Pinned::OlderDigest { scope: situation.facts.scope() }]
+            vec![StoredModel::OlderDigest { scope: situation.facts.scope() }]
         }
         None => tasks_under_earlier_catalog(situation),
     };
     tasks.retain(|pinned| is_blocked(pinned, &situation.setup));
 
     let case_model = situation.facts.scope();
-    let is_on_case_model = |pinned: &Pinned| match pinned {
-        Pinned::Attempt(attempt) => case_model == Some(attempt.scope()),
+    let is_on_case_model = |pinned: &StoredModel| match pinned {
+        StoredModel::Attempt(attempt) => case_model == Some(attempt.scope()),
         _ => false,
     };
     tasks.sort_by_key(|pinned| !is_on_case_model(pinned));
@@ -102,7 +102,7 @@ pub fn blocked_tasks(situation: &Situation) -> Vec<Pinned> {
 }
 
 /// Whether the case shows enough of the customer's catalog to say if this task resumes.
-fn can_be_judged(task: &Task, situation: &Situation) -> bool {
+fn can_be_judged(task: &Task, situation: &ReconstructedSetup) -> bool {
     // A task that was pinned without an `Attempt` doesn't depend on any entry.
     let Some(attempt) = task.attempt() else { return true };
 
@@ -122,7 +122,7 @@ fn can_be_judged(task: &Task, situation: &Situation) -> bool {
 
 /// Whether the customer can't resume, and writes of an update from a release that read no catalogs. Later
 /// releases don't compute the digests that such a release stored.
-fn has_updated_from_old_release(situation: &Situation) -> bool {
+fn has_updated_from_old_release(situation: &ReconstructedSetup) -> bool {
     let symptom = situation.facts.symptom.as_ref().map(|symptom| symptom.value);
     if symptom != Some(Symptom::CannotResume) {
         return false;
@@ -137,7 +137,7 @@ fn has_updated_from_old_release(situation: &Situation) -> bool {
 
 /// Made-up tasks that started under the customer's earlier catalog: one on the case's model, or if that isn't
 /// known, one on each model whose tasks the change between the two catalogs blocks.
-fn tasks_under_earlier_catalog(situation: &Situation) -> Vec<Pinned> {
+fn tasks_under_earlier_catalog(situation: &ReconstructedSetup) -> Vec<StoredModel> {
     let (Some(earlier), Some(current)) = (&situation.evidence.earlier_catalog, &situation.evidence.catalog)
     else {
         return Vec::new();
@@ -155,12 +155,12 @@ fn tasks_under_earlier_catalog(situation: &Situation) -> Vec<Pinned> {
     };
 
     // `admit` simulates starting a task, here on the valid entries of the earlier catalog.
-    let earlier_entries = &earlier.checked.preview;
+    let earlier_entries = &earlier.checked.valid_entries;
     let default_effort = None;
     let mut tasks = Vec::new();
     for choice in &choices {
         if let Ok(admission) = admit(Some(earlier_entries), choice, default_effort, rules) {
-            tasks.push(Pinned::Attempt(Attempt::new(choice, &admission)));
+            tasks.push(StoredModel::Attempt(Attempt::new(choice, &admission)));
         }
     }
     tasks

@@ -10,7 +10,7 @@ use super::evidence::Evidence;
 use super::explanation::{CaseRemark, Explanation};
 use super::facts::ChosenFacts;
 use super::inquiry::Inquiry;
-use super::material::{Piece, PieceContent, PieceKind};
+use super::material::{CaseItem, CaseItemContent, CaseItemKind};
 use crate::upstream::eigent::Rules;
 
 /// The most errors that are explained. Explaining one tries every fix, and nobody reads more than this.
@@ -19,7 +19,7 @@ const MAX_EXPLAINED_ERRORS: usize = 50;
 /// One customer's case. The default is an empty one, and a clone is cheap.
 #[derive(Clone, Debug, Default)]
 pub struct Case {
-    pieces: Vec<Piece>,
+    pieces: Vec<CaseItem>,
     /// The facts that the engineer has set by hand, such as the model.
     pub chosen: ChosenFacts,
     /// Whether the engineer has said which catalog is the earlier one. Until then, that is guessed.
@@ -31,12 +31,12 @@ impl Case {
     ///
     /// With a second catalog, it guesses which of the two is the earlier. A third catalog replaces the
     /// earlier one, and a second override replaces the first.
-    pub fn add(&mut self, mut piece: Piece) {
-        if piece.kind == PieceKind::Catalog && self.find(PieceKind::Catalog).is_some() {
-            piece.kind = PieceKind::EarlierCatalog;
+    pub fn add(&mut self, mut piece: CaseItem) {
+        if piece.kind == CaseItemKind::Catalog && self.find(CaseItemKind::Catalog).is_some() {
+            piece.kind = CaseItemKind::EarlierCatalog;
             self.is_catalog_order_given = false;
         }
-        if matches!(piece.kind, PieceKind::EarlierCatalog | PieceKind::Override) {
+        if matches!(piece.kind, CaseItemKind::EarlierCatalog | CaseItemKind::Override) {
             self.remove_kind(piece.kind);
         }
         self.pieces.push(piece);
@@ -50,13 +50,13 @@ impl Case {
     /// Adds a catalog that is known to be the current or the earlier one, as `kind` says.
     ///
     /// If it is the current one, the catalog that was current until then becomes the earlier one.
-    pub fn add_catalog_as(&mut self, kind: PieceKind, piece: Piece) {
-        if kind == PieceKind::Catalog && self.find(PieceKind::Catalog).is_some() {
-            self.remove_kind(PieceKind::EarlierCatalog);
+    pub fn add_catalog_as(&mut self, kind: CaseItemKind, piece: CaseItem) {
+        if kind == CaseItemKind::Catalog && self.find(CaseItemKind::Catalog).is_some() {
+            self.remove_kind(CaseItemKind::EarlierCatalog);
             self.exchange_catalog_kinds();
         }
         self.remove_kind(kind);
-        self.pieces.push(Piece { kind, ..piece });
+        self.pieces.push(CaseItem { kind, ..piece });
         self.is_catalog_order_given = true;
     }
 
@@ -66,7 +66,7 @@ impl Case {
             return;
         }
         let removed = self.pieces.remove(index);
-        if removed.kind == PieceKind::Catalog {
+        if removed.kind == CaseItemKind::Catalog {
             self.swap_catalogs();
         }
     }
@@ -78,11 +78,11 @@ impl Case {
     }
 
     /// The first piece of this kind.
-    pub fn find(&self, kind: PieceKind) -> Option<&Piece> {
+    pub fn find(&self, kind: CaseItemKind) -> Option<&CaseItem> {
         self.pieces.iter().find(|piece| piece.kind == kind)
     }
 
-    pub fn pieces(&self) -> &[Piece] {
+    pub fn pieces(&self) -> &[CaseItem] {
         &self.pieces
     }
 
@@ -130,13 +130,13 @@ impl Case {
         }
 
         for piece in &self.pieces {
-            if let PieceContent::PassedOver(reason) = &*piece.content {
+            if let CaseItemContent::PassedOver(reason) = &*piece.content {
                 remarks.push(CaseRemark::PassedOver(piece.name.clone(), reason.clone()));
             }
         }
 
         // A long log is read only in part. The errors beyond the limit are counted with its unread records.
-        let unread_in_logs: usize = self.pieces.iter().filter_map(Piece::log).map(|log| log.unread).sum();
+        let unread_in_logs: usize = self.pieces.iter().filter_map(CaseItem::log).map(|log| log.unread).sum();
         let unread = unread_in_logs + error_count.saturating_sub(MAX_EXPLAINED_ERRORS);
         if unread > 0 {
             remarks.push(CaseRemark::UnreadRecords(unread));
@@ -146,7 +146,7 @@ impl Case {
 
     /// Whether the catalog that is marked as current seems to be older than the one marked as earlier.
     fn catalogs_seem_swapped(&self) -> bool {
-        match (self.find(PieceKind::Catalog), self.find(PieceKind::EarlierCatalog)) {
+        match (self.find(CaseItemKind::Catalog), self.find(CaseItemKind::EarlierCatalog)) {
             (Some(current), Some(earlier)) => compare_catalogs(current, earlier, &self.pieces).is_lt(),
             _ => false,
         }
@@ -155,14 +155,14 @@ impl Case {
     fn exchange_catalog_kinds(&mut self) {
         for piece in &mut self.pieces {
             piece.kind = match piece.kind {
-                PieceKind::Catalog => PieceKind::EarlierCatalog,
-                PieceKind::EarlierCatalog => PieceKind::Catalog,
+                CaseItemKind::Catalog => CaseItemKind::EarlierCatalog,
+                CaseItemKind::EarlierCatalog => CaseItemKind::Catalog,
                 other_kind => other_kind,
             };
         }
     }
 
-    fn remove_kind(&mut self, kind: PieceKind) {
+    fn remove_kind(&mut self, kind: CaseItemKind) {
         self.pieces.retain(|piece| piece.kind != kind);
     }
 }

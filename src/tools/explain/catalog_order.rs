@@ -3,13 +3,13 @@
 //! A customer whose task won't resume often sends both, without saying which is which. The signs are the
 //! tasks in their journal, the files' names, the catalogs' revisions and the files' times.
 //!
-//! A `Piece` is one thing that the customer sent, such as a file. The *journal* is Eigent's database of
+//! A `CaseItem` is one thing that the customer sent, such as a file. The *journal* is Eigent's database of
 //! tasks. A catalog's `checked.preview` is the catalog with only its valid entries.
 
 use std::cmp::Ordering;
 
 use super::evidence::{interrupted_tasks, task_history};
-use super::material::Piece;
+use super::material::CaseItem;
 use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Release, Rules};
 
@@ -38,7 +38,7 @@ const SAVED_TOGETHER_SECONDS: f64 = 3600.0;
 
 /// Compares two catalogs by when they were in use: `Less` if `first` is the earlier, and `Equal` if nothing
 /// tells. Each sign counts only if those before it say nothing. `pieces` is all that the customer sent.
-pub fn compare_catalogs(first: &Piece, second: &Piece, pieces: &[Piece]) -> Ordering {
+pub fn compare_catalogs(first: &CaseItem, second: &CaseItem, pieces: &[CaseItem]) -> Ordering {
     let first_used_at = last_used_at(first, second, pieces);
     let second_used_at = last_used_at(second, first, pieces);
 
@@ -52,9 +52,9 @@ pub fn compare_catalogs(first: &Piece, second: &Piece, pieces: &[Piece]) -> Orde
 
 /// When the newest interrupted task started that resumes under `piece` but not under `other_piece`, in Unix
 /// seconds. `None` if there is no such task.
-fn last_used_at(piece: &Piece, other_piece: &Piece, pieces: &[Piece]) -> Option<f64> {
-    let catalog = &piece.file()?.checked.preview;
-    let other_catalog = &other_piece.file()?.checked.preview;
+fn last_used_at(piece: &CaseItem, other_piece: &CaseItem, pieces: &[CaseItem]) -> Option<f64> {
+    let catalog = &piece.file()?.checked.valid_entries;
+    let other_catalog = &other_piece.file()?.checked.valid_entries;
     // The strict release resumes a task only under the very catalog that it started with.
     let rules = Rules::of(Release::strict());
 
@@ -66,7 +66,7 @@ fn last_used_at(piece: &Piece, other_piece: &Piece, pieces: &[Piece]) -> Option<
 }
 
 /// When the task started, in Unix seconds, or 0 if that isn't known.
-fn start_time(task: &Task, pieces: &[Piece]) -> f64 {
+fn start_time(task: &Task, pieces: &[CaseItem]) -> f64 {
     if let Some(history) = task_history(pieces)
         && let Some(record) = history.tasks.iter().find(|record| record.id == task.id)
         && let Some(started_at) = record.started_at
@@ -103,7 +103,7 @@ enum AgeInName {
     New,
 }
 
-fn age_in_name(piece: &Piece) -> AgeInName {
+fn age_in_name(piece: &CaseItem) -> AgeInName {
     let name = piece.name.to_lowercase();
     let words: Vec<&str> = name.split(|c: char| !c.is_alphabetic()).collect();
     let says_old = words.iter().any(|word| OLD_WORDS.contains(word));
@@ -118,9 +118,9 @@ fn age_in_name(piece: &Piece) -> AgeInName {
     }
 }
 
-fn revision(piece: &Piece) -> &str {
+fn revision(piece: &CaseItem) -> &str {
     match piece.file() {
-        Some(file) => &file.checked.preview.revision,
+        Some(file) => &file.checked.valid_entries.revision,
         None => "",
     }
 }
@@ -142,7 +142,7 @@ fn numbers_in(text: &str) -> Vec<u64> {
         .collect()
 }
 
-fn compare_file_times(first: &Piece, second: &Piece) -> Ordering {
+fn compare_file_times(first: &CaseItem, second: &CaseItem) -> Ordering {
     if let Some(first_time) = first.changed_at
         && let Some(second_time) = second.changed_at
         && (first_time - second_time).abs() > SAVED_TOGETHER_SECONDS

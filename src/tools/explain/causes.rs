@@ -23,7 +23,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
-use super::fix::{Harm, Merit, MissingInfo};
+use super::fix::{FixCost, Fulfilment, MissingInfo};
 use crate::base::redact::Shown;
 use crate::system::installation::CATALOG_VARIABLE;
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
@@ -86,9 +86,9 @@ pub struct Advice {
     /// The keys to set in Model Parameters, with their values.
     pub set: Config,
     /// How much of what the customer asked for the advice gives them.
-    pub merit: Merit,
+    pub merit: Fulfilment,
     /// What the advice costs the customer.
-    pub harm: Harm,
+    pub harm: FixCost,
     /// Whether it is offered even if a fix was found in the customer's setup.
     pub always: bool,
     /// Whether `text` is about Model Parameters, which an old Eigent lacks.

@@ -21,7 +21,7 @@ pub struct Diagnosis {
     pub rank: Rank,
     pub rejected_by: Option<RejectedBy>,
     pub detail: Detail,
-    pub voice: Voice,
+    pub voice: Speaker,
     /// Whether the cause is only likely. The wording may not be a known one, the words may be about the
     /// verbosity setting, whose values are spelled like efforts, or a simulation may rest on a guess.
     pub probable: bool,
@@ -332,7 +332,7 @@ pub enum StrictRetry {
 
 /// Who the words of an error are from. The variants are ordered from the most to the least reliable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Voice {
+pub enum Speaker {
     /// A program printed them.
     #[default]
     Printed,

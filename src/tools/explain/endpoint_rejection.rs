@@ -83,7 +83,7 @@ pub fn read_endpoint_rejection(status: u16, body: &str) -> EndpointRejection {
 /// The error in the body that has the highest rank, and so says the most. Of several, it is the first.
 fn best_diagnosis(body: &str) -> Diagnosis {
     let start_of_body = &body[..body.floor_char_boundary(MAX_BYTES_READ)];
-    let diagnoses = find_errors(start_of_body).into_iter().map(|occurrence| occurrence.finding);
+    let diagnoses = find_errors(start_of_body).into_iter().map(|occurrence| occurrence.diagnosis);
 
     // `max_by_key` takes the last of equals, so the order is reversed.
     diagnoses.rev().max_by_key(|diagnosis| diagnosis.rank).unwrap_or_default()

@@ -12,9 +12,9 @@ use std::cmp::Reverse;
 
 use jiff::civil::DateTime;
 
-use super::diagnosis::{Cause, Detail, Diagnosis, EigentNotice, OtherTopic, Rank, RejectedBy, Voice};
-use super::facts::NamesInPiece;
-use super::material::{Log, MentionedNames, Piece};
+use super::diagnosis::{Cause, Detail, Diagnosis, EigentNotice, OtherTopic, Rank, RejectedBy, Speaker};
+use super::facts::NamesInItem;
+use super::material::{CaseItem, Log, MentionedNames};
 use super::symptom::Symptom;
 use crate::base::redact::Shown;
 
@@ -58,7 +58,7 @@ pub struct CaseError<'a> {
     /// The lines that mention it, in order.
     pub places: Vec<LogPosition>,
     /// The platform and the model that the text around it names.
-    pub names_nearby: Option<NamesInPiece<'a>>,
+    pub names_nearby: Option<NamesInItem<'a>>,
     /// The model that a log names for this very failure, which is surer than one that is only named nearby.
     pub logged_model: Option<&'a str>,
     /// Whether it appears only in the quoted history of a mail.
@@ -99,7 +99,7 @@ pub struct CaseErrors<'a> {
     pub notice: Option<CaseError<'a>>,
 }
 
-pub fn gather_errors(pieces: &[Piece]) -> CaseErrors<'_> {
+pub fn gather_errors(pieces: &[CaseItem]) -> CaseErrors<'_> {
     let mut distinct = distinct_errors(pieces);
     distinct.sort_by_key(|error| Reverse(Relevance::of(error)));
     let (notices, mut errors): (Vec<_>, Vec<_>) =
@@ -132,7 +132,7 @@ impl Relevance {
     fn of(error: &CaseError) -> Self {
         Self {
             is_not_quoted: !error.is_quoted,
-            is_printed: error.diagnosis.voice == Voice::Printed,
+            is_printed: error.diagnosis.voice == Speaker::Printed,
             // An error without a time was pasted, so it is what the customer writes about. It
             // counts as newest.
             time: error.time.unwrap_or(DateTime::MAX),
@@ -163,7 +163,7 @@ fn is_current(notice: &CaseError, newest_error_time: Option<DateTime>) -> bool {
 }
 
 /// Every error and notice in the pieces. One that several pieces mention is listed once.
-fn distinct_errors(pieces: &[Piece]) -> Vec<CaseError<'_>> {
+fn distinct_errors(pieces: &[CaseItem]) -> Vec<CaseError<'_>> {
     let mut errors = Vec::new();
     for (piece_index, piece) in pieces.iter().enumerate() {
         let Some(log) = piece.log() else { continue };
@@ -194,11 +194,11 @@ fn errors_in_log<'a>(log: &'a Log, piece_name: &'a Shown) -> impl Iterator<Item 
         let has_names = names != MentionedNames::default();
         CaseError {
             id: None,
-            diagnosis: tally.finding.clone(),
+            diagnosis: tally.diagnosis.clone(),
             times: tally.times,
             time: tally.time,
             places: Vec::new(),
-            names_nearby: if has_names { Some(NamesInPiece { names, piece_name }) } else { None },
+            names_nearby: if has_names { Some(NamesInItem { names, piece_name }) } else { None },
             logged_model: tally.logged_names.model.as_deref(),
             is_quoted: tally.is_quoted,
         }

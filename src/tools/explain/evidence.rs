@@ -10,20 +10,20 @@
 
 use std::sync::Arc;
 
-use super::material::{Clues, Log, Piece, PieceContent, PieceKind};
+use super::material::{CaseItem, CaseItemContent, CaseItemKind, Clues, Log};
 use super::ticket::Message;
 use crate::base::redact::Shown;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
 use crate::system::doctor_report::DoctorReport;
-use crate::system::journal::History;
+use crate::system::journal::PastTasks;
 use crate::upstream::eigent::Entry;
 use crate::upstream::eigent::resume::Task;
 
 /// The pieces of a case, with the latest of each kind picked out.
 pub struct Evidence<'a> {
     /// All the pieces, in the order in which they were added.
-    pub pieces: &'a [Piece],
+    pub pieces: &'a [CaseItem],
     /// The catalog that the customer has now.
     pub catalog: Option<CustomerFile<'a>>,
     /// The catalog that the customer had before.
@@ -35,14 +35,14 @@ pub struct Evidence<'a> {
     /// The tasks that the customer may try to resume. `None` if no journal or doctor's report lists them.
     pub interrupted_tasks: Option<&'a [Arc<Task>]>,
     /// The journal's record of past tasks and of calls to models.
-    pub history: Option<&'a History>,
+    pub history: Option<&'a PastTasks>,
 }
 
 /// A catalog or an override that the customer sent, with the result of checking it.
 pub struct CustomerFile<'a> {
     pub name: &'a Shown,
     pub document: &'a Document,
-    pub checked: &'a Checked,
+    pub checked: &'a CheckedCatalog,
 }
 
 impl CustomerFile<'_> {
@@ -53,14 +53,14 @@ impl CustomerFile<'_> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn gather(pieces: &'a [Piece]) -> Self {
-        let override_file = latest_file(pieces, PieceKind::Override);
+    pub fn gather(pieces: &'a [CaseItem]) -> Self {
+        let override_file = latest_file(pieces, CaseItemKind::Override);
         let override_entry = override_file.as_ref().and_then(|file| file.document.entries().next());
 
         Self {
             pieces,
-            catalog: latest_file(pieces, PieceKind::Catalog),
-            earlier_catalog: latest_file(pieces, PieceKind::EarlierCatalog),
+            catalog: latest_file(pieces, CaseItemKind::Catalog),
+            earlier_catalog: latest_file(pieces, CaseItemKind::EarlierCatalog),
             override_file,
             override_entry: override_entry.map(Arc::as_ref),
             doctor_report: latest_doctor_report(pieces),
@@ -70,7 +70,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// The name of the latest piece of this kind.
-    pub fn piece_name(&self, kind: PieceKind) -> Option<&'a Shown> {
+    pub fn piece_name(&self, kind: CaseItemKind) -> Option<&'a Shown> {
         self.pieces.iter().rfind(|piece| piece.kind == kind).map(|piece| &piece.name)
     }
 
@@ -133,37 +133,37 @@ impl<'a> Evidence<'a> {
 
     /// Each text with the name of its piece: first the pastes, from the latest back, and then the text files.
     fn texts(&self) -> impl Iterator<Item = (&'a Log, &'a Shown)> {
-        let pastes = self.pieces.iter().rev().filter(|piece| piece.kind == PieceKind::Paste);
-        let files = self.pieces.iter().filter(|piece| piece.kind == PieceKind::Log);
+        let pastes = self.pieces.iter().rev().filter(|piece| piece.kind == CaseItemKind::Paste);
+        let files = self.pieces.iter().filter(|piece| piece.kind == CaseItemKind::Log);
         pastes.chain(files).filter_map(|piece| Some((piece.log()?, &piece.name)))
     }
 }
 
 /// The history in the latest journal.
-pub fn task_history(pieces: &[Piece]) -> Option<&History> {
+pub fn task_history(pieces: &[CaseItem]) -> Option<&PastTasks> {
     pieces.iter().rev().find_map(|piece| match &*piece.content {
-        PieceContent::Journal { history, .. } => Some(history),
+        CaseItemContent::Journal { history, .. } => Some(history),
         _ => None,
     })
 }
 
 /// The interrupted tasks in the latest journal or doctor's report that lists them.
-pub fn interrupted_tasks(pieces: &[Piece]) -> Option<&[Arc<Task>]> {
+pub fn interrupted_tasks(pieces: &[CaseItem]) -> Option<&[Arc<Task>]> {
     pieces.iter().rev().find_map(|piece| match &*piece.content {
-        PieceContent::Journal { tasks, .. } => Some(tasks.as_slice()),
-        PieceContent::Doctor { tasks, .. } => tasks.as_deref(),
+        CaseItemContent::Journal { tasks, .. } => Some(tasks.as_slice()),
+        CaseItemContent::Doctor { tasks, .. } => tasks.as_deref(),
         _ => None,
     })
 }
 
-fn latest_doctor_report(pieces: &[Piece]) -> Option<&DoctorReport> {
+fn latest_doctor_report(pieces: &[CaseItem]) -> Option<&DoctorReport> {
     pieces.iter().rev().find_map(|piece| match &*piece.content {
-        PieceContent::Doctor { report, .. } => Some(report.as_ref()),
+        CaseItemContent::Doctor { report, .. } => Some(report.as_ref()),
         _ => None,
     })
 }
 
-fn latest_file(pieces: &[Piece], kind: PieceKind) -> Option<CustomerFile<'_>> {
+fn latest_file(pieces: &[CaseItem], kind: CaseItemKind) -> Option<CustomerFile<'_>> {
     let piece = pieces.iter().rfind(|piece| piece.kind == kind)?;
     let file = piece.file()?;
     Some(CustomerFile { name: &piece.name, document: &file.document, checked: &file.checked })

@@ -17,14 +17,14 @@ use super::fix::{Fix, MissingInfo};
 use super::fixes;
 use super::material::Unreadable;
 use super::observation::SetupObservation;
-use super::situation::Situation;
+use super::reconstructed_setup::ReconstructedSetup;
 use super::their_catalog::CatalogUse;
 use crate::base::redact::Shown;
 use crate::base::report::{Severity, Tone};
 use crate::tools::inspect::Question;
 use crate::upstream::eigent::{Basis, Catalog, Rules, newer_version_caveat};
 use crate::upstream::models::Models;
-use crate::upstream::wire::Way;
+use crate::upstream::wire::EffortDiagram;
 
 /// The answer to one error or symptom of a case.
 #[derive(Clone, Debug)]
@@ -100,7 +100,7 @@ pub enum CaseRemark {
 
 impl Explanation {
     /// Plans the fixes for the error, and gathers everything that the answer is made of.
-    pub(super) fn new(error: CaseError, mut situation: Situation) -> Self {
+    pub(super) fn new(error: CaseError, mut situation: ReconstructedSetup) -> Self {
         let CaseError { id, diagnosis, times, time, places, .. } = error;
         // What the error says about the model corrects the table of models, before any fix is simulated.
         situation.learn_from(&diagnosis);
@@ -154,7 +154,7 @@ impl Explanation {
 
     /// Whether `way`, the picture of what becomes of each effort on their setup, illustrates the cause. A
     /// picture in which all goes well would contradict an explanation of a failure.
-    pub fn is_shown_by(&self, way: &Way) -> bool {
+    pub fn is_shown_by(&self, way: &EffortDiagram) -> bool {
         if self.is_plain_question() {
             return true;
         }
@@ -198,7 +198,7 @@ impl Explanation {
 }
 
 impl CustomerSetup {
-    fn new(situation: &Situation, diagnosis: &Diagnosis) -> Self {
+    fn new(situation: &ReconstructedSetup, diagnosis: &Diagnosis) -> Self {
         let setup = &situation.setup;
         let mut catalog_name = None;
         let mut failing_entries = 0;
@@ -222,7 +222,7 @@ impl CustomerSetup {
     }
 }
 
-fn question_for_inspect(situation: &Situation, diagnosis: &Diagnosis) -> Option<Question> {
+fn question_for_inspect(situation: &ReconstructedSetup, diagnosis: &Diagnosis) -> Option<Question> {
     let facts = &situation.facts;
     let choice = &situation.setup.choice;
     let platform = facts.platform.as_ref()?;
@@ -241,7 +241,7 @@ fn question_for_inspect(situation: &Situation, diagnosis: &Diagnosis) -> Option<
 }
 
 /// The remarks that belong to this one error.
-fn remarks_for(diagnosis: &Diagnosis, situation: &Situation) -> Vec<CaseRemark> {
+fn remarks_for(diagnosis: &Diagnosis, situation: &ReconstructedSetup) -> Vec<CaseRemark> {
     let mut remarks = Vec::new();
     if let Some(digest_match) = &situation.facts.digest_match {
         remarks.push(CaseRemark::Digest(digest_match.clone()));
@@ -264,7 +264,7 @@ fn remarks_for(diagnosis: &Diagnosis, situation: &Situation) -> Vec<CaseRemark> 
 }
 
 /// A warning if the version that the case states, or that the engineer chose, is newer than any known one.
-fn version_caveat(situation: &Situation) -> Option<String> {
+fn version_caveat(situation: &ReconstructedSetup) -> Option<String> {
     if let Some(version) = &situation.facts.version
         && let Some(caveat) = newer_version_caveat(version)
     {

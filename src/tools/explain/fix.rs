@@ -19,12 +19,12 @@ use crate::upstream::eigent::{Effort, Entry, Scope};
 pub const NEW_CATALOG_NAME: &str = "catalog.json";
 
 /// One way to end the customer's trouble, with every step that it needs. A request for more information is a
-/// `Fix` too, with the single step [`Step::Ask`].
+/// `Fix` too, with the single step [`CustomerStep::Ask`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
-    pub(super) steps: Vec<Step>,
-    pub(super) merit: Merit,
-    pub harm: Harm,
+    pub(super) steps: Vec<CustomerStep>,
+    pub(super) merit: Fulfilment,
+    pub harm: FixCost,
     /// Whether the task that failed reaches the provider, and works, on a copy of the setup with these steps.
     pub is_simulated: bool,
     /// Whether the reply includes it by default. The engineer who answers the ticket can choose otherwise.
@@ -39,20 +39,20 @@ impl Fix {
     /// What it asks the customer for, if it is only a request and changes nothing.
     pub fn request(&self) -> Option<MissingInfo> {
         match self.steps[..] {
-            [Step::Ask(missing)] => Some(missing),
+            [CustomerStep::Ask(missing)] => Some(missing),
             _ => None,
         }
     }
 
     /// Whether it rests on something that the case doesn't show.
     pub fn is_guess(&self) -> bool {
-        self.merit == Merit::Guess
+        self.merit == Fulfilment::Guess
     }
 
     /// The step that changes the catalog, if there is one.
     pub(super) fn catalog_step(&self) -> Option<&CatalogStep> {
         self.steps.iter().find_map(|step| match step {
-            Step::Catalog(catalog_step) => Some(catalog_step.as_ref()),
+            CustomerStep::Catalog(catalog_step) => Some(catalog_step.as_ref()),
             _ => None,
         })
     }
@@ -60,17 +60,17 @@ impl Fix {
     /// The catalog to send with the reply.
     pub fn attachment(&self) -> Option<&Attachment> {
         match &self.catalog_step()?.delivery {
-            Delivery::Corrected(file) | Delivery::New(file) => Some(file),
-            Delivery::ByHand(_) => None,
+            CatalogDelivery::Corrected(file) | CatalogDelivery::New(file) => Some(file),
+            CatalogDelivery::ByHand(_) => None,
         }
     }
 
     /// The first entry that it writes, whether into the catalog or as an override.
     pub(super) fn entry(&self) -> Option<&Entry> {
         self.steps.iter().find_map(|step| match step {
-            Step::Override(entry) => Some(entry),
-            Step::Catalog(catalog_step) => {
-                catalog_step.changes.iter().flat_map(Change::written_entries).next()
+            CustomerStep::Override(entry) => Some(entry),
+            CustomerStep::Catalog(catalog_step) => {
+                catalog_step.changes.iter().flat_map(CatalogChange::written_entries).next()
             }
             _ => None,
         })
@@ -80,7 +80,7 @@ impl Fix {
 /// How much of what the customer asked for a fix gives them. The variants are ordered from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Merit {
+pub enum Fulfilment {
     /// The customer gets just what they wanted.
     #[default]
     Wanted,
@@ -99,7 +99,7 @@ pub enum Merit {
 /// What a fix costs the customer. The variants are ordered from the least harm to the most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Harm {
+pub enum FixCost {
     #[default]
     None,
     /// The task runs, but without something that was asked for.
@@ -121,7 +121,7 @@ pub struct TaskCounts {
 
 /// One thing that the reply tells the customer to do.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Step {
+pub enum CustomerStep {
     /// Update Eigent, for this benefit.
     Update(UpdateBenefit),
     /// Correct the platform's name. This holds the platform that was probably meant, if any is close.
@@ -138,7 +138,7 @@ pub enum Step {
     /// Replace their override with this entry.
     Override(Entry),
     /// Correct these errors in the override that they sent.
-    CorrectOverride(Vec<Flaw>),
+    CorrectOverride(Vec<CatalogFlaw>),
     /// Edit the Model Parameters box.
     Parameters {
         edits: Vec<ParameterEdit>,
@@ -171,9 +171,9 @@ pub enum UpdateBenefit {
 #[derive(Clone, Debug, PartialEq)]
 pub struct CatalogStep {
     /// The errors in their file that the step corrects.
-    pub flaws: Vec<Flaw>,
-    pub changes: Vec<Change>,
-    pub delivery: Delivery,
+    pub flaws: Vec<CatalogFlaw>,
+    pub changes: Vec<CatalogChange>,
+    pub delivery: CatalogDelivery,
     /// Whether the catalog goes back to what a task started with, until that task has finished.
     pub is_for_resume: bool,
     /// The models whose interrupted tasks won't resume afterwards.
@@ -188,7 +188,7 @@ pub struct CatalogStep {
 
 /// How a changed catalog gets to the customer.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Delivery {
+pub enum CatalogDelivery {
     /// Their own file is attached to the reply, with the changes made.
     Corrected(Attachment),
     /// A first catalog is attached, which needs a line in `.env` too.
@@ -206,7 +206,7 @@ pub struct Attachment {
 
 /// One change that a fix makes to the customer's catalog.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Change {
+pub enum CatalogChange {
     /// The top-level revision changes.
     Revision { before: String, after: String },
     /// An entry is added.
@@ -219,7 +219,7 @@ pub enum Change {
     BuiltIns(Vec<Entry>),
 }
 
-impl Change {
+impl CatalogChange {
     /// The entries that the change puts into the catalog.
     pub fn written_entries(&self) -> &[Entry] {
         match self {
@@ -245,7 +245,7 @@ pub enum EntrySource {
 
 /// An error in the customer's catalog or override.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Flaw {
+pub struct CatalogFlaw {
     pub line: usize,
     pub message: String,
     /// How to correct it, in words.

@@ -1,30 +1,34 @@
 //! Finds a cause by simulating the customer's setup, for cases in which no error names one.
 //!
 //! A *case* is what a customer sent: their ticket, logs and files. The *symptom* is their complaint. The
-//! *setup* is their release, catalog and model settings, as far as the case shows them, and the [`Situation`]
+//! *setup* is their release, catalog and model settings, as far as the case shows them, and the [`ReconstructedSetup`]
 //! holds the setup with the evidence for it. An *override* is one entry that takes the catalog's place for
 //! one model. *Admission* is where Eigent decides whether a task starts.
 //!
-//! A *trip* is one simulated request, followed from Eigent to the provider. `setup.trip(None)` is the trip at
+//! A *simulation* is one simulated request, followed from Eigent to the provider. `setup.simulation(None)` is the simulation at
 //! the Default effort. A *notice* is a general message, such as "This task couldn't continue", that Eigent's
 //! window shows in place of the error. If the case has a notice, only a failure that would give that notice
 //! can be the cause.
 
 use super::blocked::why_resume_fails;
 use super::diagnosis::{Cause, Detail, Diagnosis, EigentNotice, Rank, RejectedBy};
-use super::situation::Situation;
+use super::reconstructed_setup::ReconstructedSetup;
+use super::simulation_failure::{at_admission, at_provider, certain_failure, probable_failure};
 use super::symptom::Symptom;
 use super::task_setup::{TaskSetup, is_effort_rejected};
 use super::ticket::Message;
-use super::trip_failure::{at_admission, at_provider, certain_failure, probable_failure};
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::request::BuildFailure;
 use crate::upstream::platforms;
-use crate::upstream::wire::{ProviderFailure, Trip};
+use crate::upstream::wire::{ProviderFailure, Simulation};
 
 /// The cause of the symptom in the customer's setup. If the setup doesn't lead to the symptom, the diagnosis
 /// says that. `notice` is what Eigent's window showed, if the case has it.
-pub fn cause_of_symptom(symptom: Symptom, notice: Option<&Diagnosis>, situation: &Situation) -> Diagnosis {
+pub fn cause_of_symptom(
+    symptom: Symptom,
+    notice: Option<&Diagnosis>,
+    situation: &ReconstructedSetup,
+) -> Diagnosis {
     // With a silent symptom the task runs to its end, which it couldn't if Eigent rejected a file.
     let are_files_ruled_out = symptom.is_silent() || notice.is_some_and(shows_that_catalog_loaded);
     if !are_files_ruled_out && let Some(diagnosis) = unloadable_file(situation) {
@@ -42,7 +46,7 @@ pub fn cause_of_symptom(symptom: Symptom, notice: Option<&Diagnosis>, situation:
 }
 
 /// What the customer's files show to be wrong, though nobody has complained of anything.
-pub fn cause_in_files(situation: &Situation) -> Option<Diagnosis> {
+pub fn cause_in_files(situation: &ReconstructedSetup) -> Option<Diagnosis> {
     if let Some(diagnosis) = unloadable_file(situation) {
         return Some(diagnosis);
     }
@@ -52,7 +56,7 @@ pub fn cause_in_files(situation: &Situation) -> Option<Diagnosis> {
 
     let setup = &situation.setup;
     let has_catalog = situation.evidence.catalog.is_some();
-    let has_failing_entry = setup.entry().is_some() && setup.trip(None).fails_before_sending();
+    let has_failing_entry = setup.entry().is_some() && setup.simulation(None).fails_before_sending();
     if has_catalog
         && has_failing_entry
         && let Some(diagnosis) = simulated_failure(Sought::AnyFailure, None, situation)
@@ -72,7 +76,7 @@ fn shows_that_catalog_loaded(notice: &Diagnosis) -> bool {
 }
 
 /// A diagnosis if Eigent rejects the customer's catalog or override.
-fn unloadable_file(situation: &Situation) -> Option<Diagnosis> {
+fn unloadable_file(situation: &ReconstructedSetup) -> Option<Diagnosis> {
     let setup = &situation.setup;
     if setup.is_catalog_rejected {
         return Some(at_admission(Cause::InvalidCatalog));
@@ -95,14 +99,14 @@ fn unloadable_file(situation: &Situation) -> Option<Diagnosis> {
 
 /// A diagnosis if a task won't resume because its model's digest has changed. The digest is a fingerprint of
 /// the model's entry and the catalog's revision, which a task stores when it starts.
-fn changed_digest(situation: &Situation) -> Option<Diagnosis> {
+fn changed_digest(situation: &ReconstructedSetup) -> Option<Diagnosis> {
     why_resume_fails(situation).filter(|diagnosis| diagnosis.cause == Cause::ResumeCapabilityChanged)
 }
 
-fn why_tasks_fail(notice: Option<&Diagnosis>, situation: &Situation) -> Option<Diagnosis> {
+fn why_tasks_fail(notice: Option<&Diagnosis>, situation: &ReconstructedSetup) -> Option<Diagnosis> {
     // A setup that fails every task can't be why only some fail.
     let do_other_tasks_work = situation.evidence.piece_that_says(Message::says_other_tasks_work).is_some();
-    if do_other_tasks_work && situation.setup.trips().all(|trip| trip.fails()) {
+    if do_other_tasks_work && situation.setup.simulations().all(|simulation| simulation.fails()) {
         return None;
     }
     if let Some(diagnosis) = simulated_failure(Sought::AnyFailure, notice, situation) {
@@ -115,7 +119,7 @@ fn why_tasks_fail(notice: Option<&Diagnosis>, situation: &Situation) -> Option<D
 }
 
 /// A diagnosis if the model is on the Responses API of a server that keeps no conversation, or may keep none.
-fn why_model_forgets(situation: &Situation) -> Option<Diagnosis> {
+fn why_model_forgets(situation: &ReconstructedSetup) -> Option<Diagnosis> {
     if !can_simulate(situation) {
         return None;
     }
@@ -130,13 +134,15 @@ fn why_model_forgets(situation: &Situation) -> Option<Diagnosis> {
         return if platforms::forgets_responses(platform) { Some(probable) } else { None };
     }
 
-    let trip = setup.trip(situation.effort());
-    let failures = trip.provider_failures();
+    let simulation = setup.simulation(situation.effort());
+    let failures = simulation.provider_failures();
     if failures.iter().any(|failure| matches!(failure, ProviderFailure::TaskLost(_))) {
         return Some(certain);
     }
 
-    let is_on_responses = trip.request().is_some_and(|request| request.endpoint == Endpoint::Responses);
+    let is_on_responses = simulation
+        .request()
+        .is_some_and(|request| request.endpoint == Endpoint::Responses);
     // `serving` is what is known of the deployment that the request goes to.
     let serving = setup.models.serving_for_request(Some(&setup.catalog), &setup.choice);
     let is_storage_unknown = serving.keeps_responses(platform).is_none() && !setup.has_parameter("store");
@@ -144,7 +150,7 @@ fn why_model_forgets(situation: &Situation) -> Option<Diagnosis> {
 }
 
 /// The diagnosis for a symptom that the setup doesn't lead to.
-fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, situation: &Situation) -> Diagnosis {
+fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, situation: &ReconstructedSetup) -> Diagnosis {
     match symptom {
         Symptom::Rejected => Diagnosis {
             cause: Cause::UnsupportedEffort,
@@ -167,7 +173,7 @@ fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, situation: &Situati
 
 /// Whether enough is known to simulate a task. An assumed platform will do for a model with an entry, because
 /// a built-in model is the same on each of its platforms. For any other model, the platform decides.
-fn can_simulate(situation: &Situation) -> bool {
+fn can_simulate(situation: &ReconstructedSetup) -> bool {
     let has_entry = situation.setup.entry().is_some();
     situation.has_names() && (situation.facts.is_platform_known() || has_entry)
 }
@@ -180,12 +186,16 @@ enum Sought {
 }
 
 /// How a task fails on the customer's setup. `None` if it doesn't, or if the case can't show it.
-fn simulated_failure(sought: Sought, notice: Option<&Diagnosis>, situation: &Situation) -> Option<Diagnosis> {
+fn simulated_failure(
+    sought: Sought,
+    notice: Option<&Diagnosis>,
+    situation: &ReconstructedSetup,
+) -> Option<Diagnosis> {
     if !can_simulate(situation) {
         return None;
     }
-    let trips = trips_to_try(sought, situation);
-    let (trip, mut diagnosis) = first_failing_trip(&trips, notice, &situation.setup)?;
+    let simulations = simulations_to_try(sought, situation);
+    let (simulation, mut diagnosis) = first_failing_simulation(&simulations, notice, &situation.setup)?;
 
     if !situation.knows_entry() && depends_on_entry(&diagnosis) {
         // The case lacks the customer's catalog, so the simulation used the built-in one. Their catalog may
@@ -199,62 +209,62 @@ fn simulated_failure(sought: Sought, notice: Option<&Diagnosis>, situation: &Sit
 
     if situation.effort().is_none() {
         // Only some efforts fail, and nothing says that the customer chose one of those.
-        if sought == Sought::AnyFailure && trip.asked.is_some() {
+        if sought == Sought::AnyFailure && simulation.asked.is_some() {
             diagnosis.probable = true;
         }
         // The simulation picked this effort, so the reply mustn't name it as the customer's.
-        if is_effort_rejected(trip) {
+        if is_effort_rejected(simulation) {
             diagnosis.effort = None;
         }
     }
     Some(diagnosis)
 }
 
-/// The trip at the customer's effort if that is known. Otherwise one for each effort, the likeliest first.
-fn trips_to_try(sought: Sought, situation: &Situation) -> Vec<Trip> {
+/// The simulation at the customer's effort if that is known. Otherwise one for each effort, the likeliest first.
+fn simulations_to_try(sought: Sought, situation: &ReconstructedSetup) -> Vec<Simulation> {
     let setup = &situation.setup;
     if let Some(effort) = situation.effort() {
-        return vec![setup.trip(Some(effort))];
+        return vec![setup.simulation(Some(effort))];
     }
 
-    let mut trips: Vec<Trip> = setup.trips().collect();
+    let mut simulations: Vec<Simulation> = setup.simulations().collect();
     if sought == Sought::RejectedEffort {
         // Those that Eigent rejects for their effort come first, and higher efforts come before lower ones.
-        trips.reverse();
-        trips.sort_by_key(|trip| !is_effort_rejected(trip));
+        simulations.reverse();
+        simulations.sort_by_key(|simulation| !is_effort_rejected(simulation));
     }
-    trips
+    simulations
 }
 
-/// The first trip with a failure that fits the notice. A certain failure comes before any probable one.
-fn first_failing_trip<'a>(
-    trips: &'a [Trip],
+/// The first simulation with a failure that fits the notice. A certain failure comes before any probable one.
+fn first_failing_simulation<'a>(
+    simulations: &'a [Simulation],
     notice: Option<&Diagnosis>,
     setup: &TaskSetup,
-) -> Option<(&'a Trip, Diagnosis)> {
-    for trip in trips {
-        if let Some(failure) = certain_failure(trip)
+) -> Option<(&'a Simulation, Diagnosis)> {
+    for simulation in simulations {
+        if let Some(failure) = certain_failure(simulation)
             && fits_notice(&failure, notice)
         {
-            return Some((trip, failure));
+            return Some((simulation, failure));
         }
     }
-    for trip in trips {
-        if let Some(failure) = probable_failure(trip)
+    for simulation in simulations {
+        if let Some(failure) = probable_failure(simulation)
             && fits_notice(&failure, notice)
         {
-            return Some((trip, failure));
+            return Some((simulation, failure));
         }
     }
 
-    // No trip explains it. The last guess is that the provider rejects a setting such as `temperature`.
+    // No simulation explains it. The last guess is that the provider rejects a setting such as `temperature`.
     let sampling_key = setup.doubtful_sampling_key()?;
     let failure = Diagnosis {
         field: Some(sampling_key.to_owned()),
         probable: true,
         ..at_provider(Cause::SamplingRejected)
     };
-    if fits_notice(&failure, notice) { Some((trips.first()?, failure)) } else { None }
+    if fits_notice(&failure, notice) { Some((simulations.first()?, failure)) } else { None }
 }
 
 /// Whether Eigent would show `notice` for this failure. Any failure fits if there is no notice.

@@ -4,7 +4,7 @@
 //! setup. The setup is simulated if no error accounts for what the customer complains of.
 //!
 //! A *case* is all that the customer sent, and each file or paste in it is a *piece*. The *setup* is their
-//! model, settings and catalog, and a [`Situation`] holds it. The *engineer* is the user who answers the
+//! model, settings and catalog, and a [`ReconstructedSetup`] holds it. The *engineer* is the user who answers the
 //! ticket. A *notice* is a general message that Eigent's window shows in place of an error. An error is
 //! *quoted* if it appears only in the quoted history of a mail, and so is old.
 
@@ -15,7 +15,7 @@ use super::evidence::Evidence;
 use super::explanation::Explanation;
 use super::facts::{CaseFact, ChosenFacts, FactSources, settle_facts};
 use super::follow;
-use super::situation::Situation;
+use super::reconstructed_setup::ReconstructedSetup;
 use super::symptom::Symptom;
 use crate::upstream::eigent::Rules;
 
@@ -123,7 +123,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// What is wrong with the customer's files, or with the model that the engineer asks about.
-    fn find_fault_in_setup(&self, situation: &Situation) -> Option<Diagnosis> {
+    fn find_fault_in_setup(&self, situation: &ReconstructedSetup) -> Option<Diagnosis> {
         if let Some(diagnosis) = follow::cause_in_files(situation) {
             return Some(diagnosis);
         }
@@ -155,7 +155,11 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Works out the facts for this error, and the setup that they describe.
-    fn situation(&self, error: &CaseError<'a>, symptom: Option<&CaseFact<Symptom>>) -> Situation<'a> {
+    fn situation(
+        &self,
+        error: &CaseError<'a>,
+        symptom: Option<&CaseFact<Symptom>>,
+    ) -> ReconstructedSetup<'a> {
         let facts = settle_facts(&FactSources {
             chosen: self.chosen,
             evidence: self.evidence,
@@ -164,7 +168,7 @@ impl<'a> Inquiry<'a> {
             symptom: symptom.cloned(),
             names_near_error: error.names_nearby.clone(),
         });
-        Situation::new(self.evidence, facts, &error.diagnosis, self.local_rules)
+        ReconstructedSetup::new(self.evidence, facts, &error.diagnosis, self.local_rules)
     }
 
     /// Whether the log says that the error happened on another model than the one that the engineer chose.

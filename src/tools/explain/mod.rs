@@ -25,14 +25,14 @@ mod material;
 mod observation;
 mod parameter_edit;
 mod read;
-mod situation;
+mod reconstructed_setup;
+mod simulation_failure;
 mod symptom;
 mod task_setup;
 #[cfg(test)]
 mod tests;
 mod their_catalog;
 mod ticket;
-mod trip_failure;
 mod wording;
 
 pub use case::Case;
@@ -41,7 +41,7 @@ pub use endpoint_rejection::{EndpointRejection, read_endpoint_rejection};
 pub use errors::{ErrorId, LogPosition};
 pub use explanation::{CustomerSetup, Explanation};
 pub use facts::{CaseFact, ChosenFacts, FactOrigin};
-pub use fix::{Fix, Harm, MissingInfo};
-pub use material::{Log, LogLine, MAX_PASTE, Piece, PieceKind, Unreadable, read_file, read_path};
+pub use fix::{Fix, FixCost, MissingInfo};
+pub use material::{CaseItem, CaseItemKind, Log, LogLine, MAX_PASTE, Unreadable, read_file, read_path};
 pub use symptom::Symptom;
 pub use their_catalog::CatalogUse;

@@ -3,7 +3,7 @@
 //! An observation narrows a cause down. For the cause "the effort makes no difference", one might be that the
 //! model has no catalog entry. `wording` turns each into a sentence of the reply.
 
-use super::fix::Change;
+use super::fix::CatalogChange;
 use super::their_catalog::EnvTrouble;
 use crate::upstream::eigent::{Effort, Scope};
 
@@ -23,7 +23,7 @@ pub enum SetupObservation {
     /// The chosen effort makes no difference, for this reason.
     EffortLost(EffortLoss),
     /// The task resumes after these changes, which undo what was done to the catalog since it started.
-    ResumesAfter(Vec<Change>),
+    ResumesAfter(Vec<CatalogChange>),
     /// A task on this model won't resume, and the case doesn't show which entry it started with.
     EntryChanged(Scope),
     /// The customer writes that they have selected another model since the task started.

@@ -1,15 +1,15 @@
 //! Everything that decides what becomes of a customer's task: their release, catalog and model settings.
 //!
-//! A "trip" is one simulated request on such a setup, followed from Eigent to the provider. A fix is tried by
-//! changing a copy of the setup and making the trip again.
+//! A "simulation" is one simulated request on such a setup, followed from Eigent to the provider. A fix is tried by
+//! changing a copy of the setup and making the simulation again.
 
 use std::sync::Arc;
 
 use crate::upstream::deuz::Handling;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rejection, Rules, Scope};
-use crate::upstream::models::{Model, Models};
-use crate::upstream::wire::{self, End, Trip};
+use crate::upstream::models::{ModelFacts, Models};
+use crate::upstream::wire::{self, EigentResult, Simulation};
 
 /// The sampling settings that some models reject.
 const SAMPLING_KEYS: [&str; 2] = ["temperature", "top_p"];
@@ -41,14 +41,14 @@ impl TaskSetup {
     }
 
     /// Simulates a task at this effort. `None` stands for Default in Eigent's effort menu.
-    pub fn trip(&self, effort: Option<Effort>) -> Trip {
+    pub fn simulation(&self, effort: Option<Effort>) -> Simulation {
         wire::send(self.loaded_catalog(), &self.choice, &self.parameters, effort, &self.rules, &self.models)
     }
 
     /// Simulates a task at Default, and then one at each effort from the lowest up.
-    pub fn trips(&self) -> impl DoubleEndedIterator<Item = Trip> {
+    pub fn simulations(&self) -> impl DoubleEndedIterator<Item = Simulation> {
         let menu_choices = std::iter::once(None).chain(Effort::ALL.map(Some));
-        menu_choices.map(|effort| self.trip(effort))
+        menu_choices.map(|effort| self.simulation(effort))
     }
 
     /// The names under which Eigent looks up the model's entry.
@@ -76,7 +76,7 @@ impl TaskSetup {
     }
 
     /// What the table of models knows of the model that these settings run.
-    pub fn model(&self) -> Option<Arc<Model>> {
+    pub fn model(&self) -> Option<Arc<ModelFacts>> {
         // An entry can tell which model a deployment runs even if Eigent rejects the file, so this doesn't
         // use `loaded_catalog`.
         self.models.serving_for_request(Some(&self.catalog), &self.choice).model
@@ -93,8 +93,8 @@ impl TaskSetup {
     /// sampling settings to this model.
     pub fn doubtful_sampling_key(&self) -> Option<&'static str> {
         // A task at Default shows which keys Eigent's client library leaves out of the request.
-        let trip = self.trip(None);
-        let dropped_keys = &trip.request()?.dropped;
+        let simulation = self.simulation(None);
+        let dropped_keys = &simulation.request()?.dropped;
         let sent_key = SAMPLING_KEYS.into_iter().find(|key| {
             self.changes_sampling(key) && !dropped_keys.iter().any(|dropped_key| dropped_key == key)
         })?;
@@ -117,6 +117,6 @@ impl TaskSetup {
 }
 
 /// Whether Eigent rejects the task because of its effort, and for nothing else.
-pub fn is_effort_rejected(trip: &Trip) -> bool {
-    matches!(trip.end, End::Rejected(Rejection::UnsupportedEffort { .. }))
+pub fn is_effort_rejected(simulation: &Simulation) -> bool {
+    matches!(simulation.end, EigentResult::Rejected(Rejection::UnsupportedEffort { .. }))
 }

@@ -6,14 +6,14 @@
 //! customer's `.env` files, and then a `.env` line that they quote in their support ticket.
 
 use super::evidence::Evidence;
-use super::material::PieceContent;
+use super::material::CaseItemContent;
 use super::ticket::Message;
 use crate::base::redact::Shown;
 use crate::system::doctor_report::{
     CODE_ENV_LINE_IGNORED, CODE_ENV_OUTRANKED, DoctorReport, SET_IN_ENVIRONMENT,
 };
 use crate::system::installation::{ForeignSetting, IgnoredLine, PathMistake};
-use crate::upstream::eigent::{Rules, Source};
+use crate::upstream::eigent::{CapabilitySource, Rules};
 
 /// Endings that a copy of the shared `.env` may have been saved with, as in `.env.txt`. Any other ending
 /// marks a user's personal file.
@@ -149,7 +149,7 @@ struct EnvFile {
 fn env_files(evidence: &Evidence) -> Vec<EnvFile> {
     let mut files = Vec::new();
     for piece in evidence.pieces {
-        if let PieceContent::Env(setting) = &*piece.content {
+        if let CaseItemContent::Env(setting) = &*piece.content {
             files.push(EnvFile { setting: setting.clone(), is_personal: is_personal_file(&piece.name) });
         }
     }
@@ -268,7 +268,7 @@ fn stronger_place(set_in: &str, line: Option<usize>) -> StrongerPlace {
 fn is_attached_in_use(evidence: &Evidence) -> Option<bool> {
     let fingerprint_in_use = evidence.doctor_report?.catalog.fingerprint.as_deref()?;
     let attached = evidence.catalog.as_ref()?;
-    Some(attached.checked.preview.fingerprint() == fingerprint_in_use)
+    Some(attached.checked.valid_entries.fingerprint() == fingerprint_in_use)
 }
 
 /// Whether the ticket, or the history that it quotes, says that the customer has a catalog of their own.
@@ -285,7 +285,7 @@ fn ran_with_own_entry(evidence: &Evidence, rules: &Rules) -> bool {
     history
         .tasks
         .iter()
-        .any(|task| task.source == Some(Source::Catalog) && !rules.ships_entry_for(&task.scope))
+        .any(|task| task.source == Some(CapabilitySource::Catalog) && !rules.ships_entry_for(&task.scope))
 }
 
 /// The last part of a path. Both kinds of slash count, because the path may be from another system.

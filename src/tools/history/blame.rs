@@ -9,8 +9,8 @@
 use foldhash::HashMap;
 
 use super::milestone::Milestone;
-use super::timeline::History;
-use crate::upstream::eigent::resume::{Task, Verdict};
+use super::timeline::CatalogHistory;
+use crate::upstream::eigent::resume::{ResumeVerdict, Task};
 
 /// Which milestone is to blame for a task.
 enum Blame {
@@ -25,11 +25,11 @@ enum Blame {
 /// How a task fares through the history.
 struct Trace {
     /// The task's verdict under each milestone. `None` if it can't be judged.
-    verdicts: Vec<Option<Verdict>>,
+    verdicts: Vec<Option<ResumeVerdict>>,
     blame: Blame,
 }
 
-impl History {
+impl CatalogHistory {
     /// Adds each task to the milestone that it started under. A blocked task is also added to the milestone
     /// that blocks it, or else to `unexplained_tasks`.
     pub(super) fn assign_tasks(&mut self) {
@@ -60,12 +60,13 @@ impl History {
     ///
     /// The verdicts go by each version's valid entries, even if Eigent rejects that version, so that a slip
     /// of syntax which was fixed later doesn't take the blame.
-    fn blame(&self, task: &Task, verdicts: &[Option<Verdict>]) -> Blame {
-        let Some(last_good) = verdicts.iter().rposition(|verdict| *verdict != Some(Verdict::Blocked)) else {
+    fn blame(&self, task: &Task, verdicts: &[Option<ResumeVerdict>]) -> Blame {
+        let Some(last_good) = verdicts.iter().rposition(|verdict| *verdict != Some(ResumeVerdict::Blocked))
+        else {
             // Every milestone blocks the task. The first is to blame if the task started on Eigent's built-in
             // catalog, before the file existed. A shallow clone (`is_cut_short`) can't show that.
             let started_on_built_in =
-                !self.is_cut_short && !self.predictor.is_blocked(task, &self.built_in.checked.preview);
+                !self.is_cut_short && !self.predictor.is_blocked(task, &self.built_in.checked.valid_entries);
             return if started_on_built_in { Blame::BlockedAt(0) } else { Blame::Unexplained };
         };
         if last_good + 1 < verdicts.len() {
@@ -87,8 +88,12 @@ impl History {
 ///
 /// Of the milestones that have the task's digest, this is the last that was committed before the task's last
 /// update. If none was, it is the first of them.
-fn starting_milestone(task: &Task, verdicts: &[Option<Verdict>], milestones: &[Milestone]) -> Option<usize> {
-    let has_digest = |index: usize| verdicts[index] == Some(Verdict::Resumes);
+fn starting_milestone(
+    task: &Task,
+    verdicts: &[Option<ResumeVerdict>],
+    milestones: &[Milestone],
+) -> Option<usize> {
+    let has_digest = |index: usize| verdicts[index] == Some(ResumeVerdict::Resumes);
     let last_before_update =
         (0..verdicts.len()).rfind(|&index| has_digest(index) && milestones[index].predates(task));
     last_before_update.or_else(|| (0..verdicts.len()).find(|&index| has_digest(index)))

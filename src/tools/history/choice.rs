@@ -8,7 +8,7 @@ use crate::upstream::eigent::{Entry, Scope};
 
 /// A value that the catalog once had, and what going back to it would do.
 #[derive(Clone, Debug)]
-pub struct Earlier<T> {
+pub struct EarlierValue<T> {
     pub value: T,
     /// The last commit that had this value. `None` for the built-in catalog, which comes before the first
     /// commit.
@@ -20,7 +20,7 @@ pub struct Earlier<T> {
 }
 
 /// An earlier version of one model's entry. Its value is `None` if the model had no entry then.
-pub type EarlierEntry = Earlier<Option<Arc<Entry>>>;
+pub type EarlierEntry = EarlierValue<Option<Arc<Entry>>>;
 
 /// The earlier versions of one model's entry that are worth restoring, and which of them is chosen.
 #[derive(Clone, Debug)]

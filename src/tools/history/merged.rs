@@ -12,10 +12,10 @@ use std::collections::BTreeMap;
 
 use super::milestone::Milestone;
 use super::predictor::ResumePredictor;
-use super::timeline::History;
+use super::timeline::CatalogHistory;
 use super::versions::Snapshot;
 use crate::system::git::{Commit, SideChange};
-use crate::upstream::eigent::resume::{Task, Verdict};
+use crate::upstream::eigent::resume::{ResumeVerdict, Task};
 
 /// A time that is later than that of any commit.
 const END_OF_TIME: f64 = f64::MAX;
@@ -36,7 +36,7 @@ struct Explanation {
     origin: Option<usize>,
 }
 
-impl History {
+impl CatalogHistory {
     /// Whether the merged branches may explain some task better than the first parents do.
     pub(super) fn needs_merged_branches(&self) -> bool {
         // Only a task with an `attempt`, which holds a digest in Eigent's current format, can be traced to a
@@ -145,7 +145,8 @@ fn explain(
     until: f64,
     predictor: &mut ResumePredictor,
 ) -> Option<Explanation> {
-    let mut resumes_under = |snapshot| predictor.verdict_under(task, snapshot) != Some(Verdict::Blocked);
+    let mut resumes_under =
+        |snapshot| predictor.verdict_under(task, snapshot) != Some(ResumeVerdict::Blocked);
     let mut culprit: Option<usize> = None;
     let mut origin = None;
 

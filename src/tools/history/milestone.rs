@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::versions::Snapshot;
-use crate::catalog::plan::{Judgement, Plan, Safety, Version};
+use crate::catalog::plan::{BaselineVersion, Judgement, Plan, Safety};
 use crate::system::git::Commit;
 use crate::upstream::eigent::resume::Task;
 
@@ -18,7 +18,7 @@ pub struct Milestone {
     /// The file after this step.
     pub(super) snapshot: Snapshot,
     /// The file before this step. `None` if a shallow clone lacks it.
-    pub(super) before: Option<Arc<Version>>,
+    pub(super) before: Option<Arc<BaselineVersion>>,
     /// The plan for this step, with its verdict in words. `None` if the version before it is missing.
     pub plan: Option<(Plan, Judgement)>,
     /// The interrupted tasks that started under this version.
@@ -29,7 +29,11 @@ pub struct Milestone {
 
 impl Milestone {
     /// A milestone that has no plan and no tasks yet.
-    pub(super) fn new(commit: Option<Commit>, snapshot: Snapshot, before: Option<Arc<Version>>) -> Self {
+    pub(super) fn new(
+        commit: Option<Commit>,
+        snapshot: Snapshot,
+        before: Option<Arc<BaselineVersion>>,
+    ) -> Self {
         Self { commit, snapshot, before, plan: None, started_tasks: Vec::new(), blocked_tasks: Vec::new() }
     }
 

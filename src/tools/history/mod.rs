@@ -1,7 +1,7 @@
 //! A catalog's history in git: what each commit did, which commit blocked each interrupted task, and which
 //! earlier entries would let those tasks resume.
 //!
-//! [`History`] answers the first two questions, and [`Restoration`] the third. Start with `read`.
+//! [`CatalogHistory`] answers the first two questions, and [`Restoration`] the third. Start with `read`.
 
 mod blame;
 mod choice;
@@ -19,4 +19,4 @@ mod words;
 pub use choice::EntryChoice;
 pub use milestone::Milestone;
 pub use restore::Restoration;
-pub use timeline::History;
+pub use timeline::CatalogHistory;

@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use super::milestone::Milestone;
 use crate::base::redact::Shown;
-use crate::catalog::plan::Version;
+use crate::catalog::plan::BaselineVersion;
 use crate::system::deployed::catalogs_in_use;
 use crate::system::setup::Setup;
 use crate::upstream::eigent::Rules;
-use crate::upstream::eigent::resume::{Task, Verdict};
+use crate::upstream::eigent::resume::{ResumeVerdict, Task};
 
 /// What this machine's own journal adds to a history.
 pub struct OwnTasks {
@@ -63,9 +63,9 @@ impl OwnTasks {
 }
 
 /// Whether a catalog that the machine may be using is a version of the file. The built-in catalog never is.
-fn is_in_history(version: &Version, milestones: &[Milestone]) -> bool {
+fn is_in_history(version: &BaselineVersion, milestones: &[Milestone]) -> bool {
     // `preview` has the valid entries, even if Eigent rejects the catalog.
-    let catalog = &version.checked.preview;
+    let catalog = &version.checked.valid_entries;
     !version.is_built_in
         && milestones
             .iter()
@@ -73,8 +73,8 @@ fn is_in_history(version: &Version, milestones: &[Milestone]) -> bool {
 }
 
 /// Whether each of the versions blocks the task. `accepted()` is `None` for a version that Eigent rejects.
-fn is_blocked_by_all(task: &Task, versions: &[Arc<Version>], rules: &Rules) -> bool {
+fn is_blocked_by_all(task: &Task, versions: &[Arc<BaselineVersion>], rules: &Rules) -> bool {
     versions
         .iter()
-        .all(|version| task.predict(version.checked.accepted(), rules) == Some(Verdict::Blocked))
+        .all(|version| task.predict(version.checked.accepted(), rules) == Some(ResumeVerdict::Blocked))
 }

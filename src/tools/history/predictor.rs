@@ -4,7 +4,7 @@
 //! file avoids it where it can. A digest covers the catalog's top-level revision, so once a task is known to
 //! have started under one revision, every version with another revision blocks it.
 //!
-//! The digest is a hash of that revision and of the entry for the task's model. A [`Verdict`] says whether
+//! The digest is a hash of that revision and of the entry for the task's model. A [`ResumeVerdict`] says whether
 //! the task resumes, and is `None` if too little is stored about the task to tell. A [`Milestone`] is one
 //! version of the file in its history, and its [`Snapshot`] is that version's content.
 
@@ -14,8 +14,8 @@ use foldhash::HashMap;
 
 use super::milestone::Milestone;
 use super::versions::Snapshot;
-use crate::upstream::eigent::resume::{Task, Verdict};
-use crate::upstream::eigent::{Catalog, Entry, Rules, Source};
+use crate::upstream::eigent::resume::{ResumeVerdict, Task};
+use crate::upstream::eigent::{CapabilitySource, Catalog, Entry, Rules};
 
 /// Predicts verdicts, and learns on the way which top-level revision each task started under.
 pub struct ResumePredictor {
@@ -54,12 +54,12 @@ impl ResumePredictor {
     }
 
     pub fn is_blocked(&self, task: &Task, catalog: &Catalog) -> bool {
-        self.predict(task, catalog) == Some(Verdict::Blocked)
+        self.predict(task, catalog) == Some(ResumeVerdict::Blocked)
     }
 
-    fn predict(&self, task: &Task, catalog: &Catalog) -> Option<Verdict> {
+    fn predict(&self, task: &Task, catalog: &Catalog) -> Option<ResumeVerdict> {
         if self.needs_other_revision(task, &catalog.revision) {
-            return Some(Verdict::Blocked);
+            return Some(ResumeVerdict::Blocked);
         }
         match task.release {
             Some(release) => task.predict(Some(catalog), &Rules::of(release)),
@@ -69,10 +69,10 @@ impl ResumePredictor {
 
     /// The task's verdict under one version. If that version gives the task's digest, its revision is
     /// remembered.
-    pub fn verdict_under(&mut self, task: &Task, snapshot: &Snapshot) -> Option<Verdict> {
+    pub fn verdict_under(&mut self, task: &Task, snapshot: &Snapshot) -> Option<ResumeVerdict> {
         let catalog = snapshot.catalog();
         let verdict = self.predict(task, catalog);
-        if verdict == Some(Verdict::Resumes)
+        if verdict == Some(ResumeVerdict::Resumes)
             && let Some(digest) = digest_from_catalog(task)
         {
             self.revision_by_digest.insert(digest.to_owned(), catalog.revision.clone());
@@ -84,13 +84,17 @@ impl ResumePredictor {
         if let Some(their_side) = &snapshot.their_side
             && self.is_blocked(task, their_side)
         {
-            return Some(Verdict::Blocked);
+            return Some(ResumeVerdict::Blocked);
         }
         verdict
     }
 
     /// The task's verdict under each milestone, in the same order.
-    pub fn verdict_per_milestone(&mut self, task: &Task, milestones: &[Milestone]) -> Vec<Option<Verdict>> {
+    pub fn verdict_per_milestone(
+        &mut self,
+        task: &Task,
+        milestones: &[Milestone],
+    ) -> Vec<Option<ResumeVerdict>> {
         let scope = task.scope();
         let depends_on_revision = digest_from_catalog(task).is_some();
         let mut verdicts = vec![None; milestones.len()];
@@ -124,7 +128,7 @@ impl ResumePredictor {
 /// The task's digest, if it came from a catalog's entry. Any other digest has no top-level revision in it.
 fn digest_from_catalog(task: &Task) -> Option<&str> {
     let attempt = task.attempt()?;
-    if attempt.source == Source::Catalog { Some(&attempt.digest) } else { None }
+    if attempt.source == CapabilitySource::Catalog { Some(&attempt.digest) } else { None }
 }
 
 /// The indices of all milestones, in an order that finds the task's starting revision early.

@@ -1,4 +1,4 @@
-//! Reads a catalog's [`History`] from git.
+//! Reads a catalog's [`CatalogHistory`] from git.
 //!
 //! Each commit that changed the file becomes a *milestone*, and so does an uncommitted edit. Each *blocked*
 //! task, which is an interrupted task that won't resume, is then blamed on one milestone. Finally each
@@ -14,15 +14,15 @@ use std::sync::Arc;
 use super::milestone::Milestone;
 use super::own_tasks::OwnTasks;
 use super::predictor::ResumePredictor;
-use super::timeline::History;
+use super::timeline::CatalogHistory;
 use super::versions::SnapshotReader;
-use crate::catalog::plan::{Baseline, Version};
+use crate::catalog::plan::{Baseline, BaselineVersion};
 use crate::system::files::Text;
 use crate::system::git::{FileLog, GitError};
 use crate::system::setup::Setup;
 use crate::upstream::eigent::Rules;
 
-impl History {
+impl CatalogHistory {
     /// Reads the history of the file at `path`, whose present text is `on_disk`.
     ///
     /// `progress` is called with values from 0 to 1. If it asks to stop, the result is `Ok(None)`.
@@ -78,7 +78,7 @@ impl History {
             milestones,
             unexplained_tasks: Vec::new(),
             is_cut_short: log.is_cut_short,
-            built_in: Arc::new(Version::built_in(rules)),
+            built_in: Arc::new(BaselineVersion::built_in(rules)),
             setup: setup.clone(),
             interrupted_tasks,
             predictor: ResumePredictor::new(rules),

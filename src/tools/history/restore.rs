@@ -5,15 +5,15 @@
 //! for keeping today's revision, and one for restoring an earlier revision too.
 //!
 //! A milestone is one version of the file: a commit, or what is on disk and not committed. A [`Scope`] is the
-//! platform and model name of an entry. `Checked::preview` is the catalog of a file's valid entries.
+//! platform and model name of an entry. `CheckedCatalog::preview` is the catalog of a file's valid entries.
 
 use std::collections::HashSet;
 
-use super::choice::{Earlier, EntryChoice};
+use super::choice::{EarlierValue, EntryChoice};
 use super::restore_search::{Search, past_versions};
-use super::timeline::History;
-use crate::catalog::check::Checked;
-use crate::catalog::proposal::{Proposal, Step};
+use super::timeline::CatalogHistory;
+use crate::catalog::check::CheckedCatalog;
+use crate::catalog::proposal::{Proposal, ProposalStep};
 use crate::upstream::eigent::{Entry, Scope};
 
 /// What can be restored from a history, and what the user has chosen of it.
@@ -24,7 +24,7 @@ pub struct Restoration {
     choices_with_earlier_revision: Vec<EntryChoice>,
     /// An earlier top-level revision, if restoring it unblocks more tasks than restoring entries alone does.
     /// Its counts of tasks are for the revision together with the entries that are chosen by default.
-    pub earlier_revision: Option<Earlier<String>>,
+    pub earlier_revision: Option<EarlierValue<String>>,
     /// Whether to restore `earlier_revision` too. That blocks the tasks that started under today's revision,
     /// so it is off until the user asks for it.
     pub restores_revision: bool,
@@ -32,7 +32,7 @@ pub struct Restoration {
 
 impl Restoration {
     /// Finds what is worth restoring into `current`, which is the file that is to change.
-    pub fn new(history: &History, current: &Checked) -> Self {
+    pub fn new(history: &CatalogHistory, current: &CheckedCatalog) -> Self {
         let mut restoration = Self::default();
         // With no entry in sight, every task would seem to need an earlier one.
         if has_broken_syntax(current) {
@@ -40,7 +40,7 @@ impl Restoration {
         }
 
         let search = Search::new(history, current);
-        let with_current_revision = search.best_under(&current.preview.revision);
+        let with_current_revision = search.best_under(&current.valid_entries.revision);
         restoration.choices_with_current_revision = with_current_revision.choices;
 
         // Try each earlier revision once, from the newest, and keep the first that unblocks the most tasks.
@@ -56,7 +56,7 @@ impl Restoration {
             if outcome.effect.unblocks > most_unblocked {
                 most_unblocked = outcome.effect.unblocks;
                 restoration.choices_with_earlier_revision = outcome.choices;
-                restoration.earlier_revision = Some(Earlier {
+                restoration.earlier_revision = Some(EarlierValue {
                     value: revision.clone(),
                     commit: version.commit.cloned(),
                     unblocks: outcome.effect.unblocks,
@@ -68,7 +68,7 @@ impl Restoration {
     }
 
     /// The earlier top-level revision, if there is one and the user has asked for it.
-    fn chosen_revision(&self) -> Option<&Earlier<String>> {
+    fn chosen_revision(&self) -> Option<&EarlierValue<String>> {
         if self.restores_revision { self.earlier_revision.as_ref() } else { None }
     }
 
@@ -91,7 +91,7 @@ impl Restoration {
 
     /// The models whose entries in `current` would be lost, because they would be replaced and no commit has
     /// them.
-    pub fn uncommitted_edits_lost(&self, history: &History, current: &Checked) -> Vec<&Scope> {
+    pub fn uncommitted_edits_lost(&self, history: &CatalogHistory, current: &CheckedCatalog) -> Vec<&Scope> {
         self.choices()
             .iter()
             .filter(|choice| {
@@ -107,35 +107,37 @@ impl Restoration {
         for choice in self.choices() {
             let Some(earlier) = choice.chosen_version() else { continue };
             steps.push(match &earlier.value {
-                Some(entry) => Step::Put(Entry::clone(entry)),
+                Some(entry) => ProposalStep::Put(Entry::clone(entry)),
                 // The model had no entry in the earlier version.
-                None => Step::Remove(choice.scope.clone().into()),
+                None => ProposalStep::Remove(choice.scope.clone().into()),
             });
         }
         if let Some(revision) = self.chosen_revision() {
-            steps.push(Step::Revision(revision.value.clone()));
+            steps.push(ProposalStep::Revision(revision.value.clone()));
         }
         Proposal { label: "Restore from history".to_owned(), steps }
     }
 }
 
 /// Whether an error hides both the file's entries and its top-level revision.
-fn has_broken_syntax(file: &Checked) -> bool {
-    file.report.is_rejected() && file.preview.revision.is_empty() && file.preview.entries().is_empty()
+fn has_broken_syntax(file: &CheckedCatalog) -> bool {
+    file.report.is_rejected()
+        && file.valid_entries.revision.is_empty()
+        && file.valid_entries.entries().is_empty()
 }
 
 /// The earlier top-level revisions that some task started under. No other revision can unblock a task.
-fn revisions_worth_trying<'a>(history: &'a History, current: &Checked) -> HashSet<&'a str> {
+fn revisions_worth_trying<'a>(history: &'a CatalogHistory, current: &CheckedCatalog) -> HashSet<&'a str> {
     history
         .interrupted_tasks
         .iter()
         .filter_map(|task| history.predictor.starting_revision(task))
-        .filter(|revision| *revision != current.preview.revision)
+        .filter(|revision| *revision != current.valid_entries.revision)
         .collect()
 }
 
 /// Whether `current` has an entry for this model that no commit has.
-fn is_uncommitted(scope: &Scope, history: &History, current: &Checked) -> bool {
+fn is_uncommitted(scope: &Scope, history: &CatalogHistory, current: &CheckedCatalog) -> bool {
     let mut commits = history.milestones.iter().filter(|milestone| milestone.is_committed());
 
     // Invalid entries can't be compared. One counts as committed if it is invalid in the last commit too.
@@ -146,7 +148,7 @@ fn is_uncommitted(scope: &Scope, history: &History, current: &Checked) -> bool {
         };
     }
 
-    let Some(entry) = current.preview.get(scope) else {
+    let Some(entry) = current.valid_entries.get(scope) else {
         return false;
     };
     commits.all(|commit| commit.snapshot.catalog().get(scope) != Some(entry))

@@ -13,8 +13,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::choice::{EarlierEntry, EntryChoice};
-use super::timeline::History;
-use crate::catalog::check::Checked;
+use super::timeline::CatalogHistory;
+use crate::catalog::check::CheckedCatalog;
 use crate::system::git::Commit;
 use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Catalog, Entry, Scope};
@@ -28,7 +28,7 @@ pub struct PastVersion<'a> {
 
 /// The versions to restore from, the newest first: each commit without conflict markers, and then the
 /// built-in catalog, unless a shallow clone hides the commits in between.
-pub fn past_versions(history: &History) -> Vec<PastVersion<'_>> {
+pub fn past_versions(history: &CatalogHistory) -> Vec<PastVersion<'_>> {
     let mut versions = Vec::new();
     for milestone in history.milestones.iter().rev() {
         if let Some(commit) = &milestone.commit
@@ -38,14 +38,14 @@ pub fn past_versions(history: &History) -> Vec<PastVersion<'_>> {
         }
     }
     if !history.is_cut_short {
-        versions.push(PastVersion { commit: None, catalog: &history.built_in.checked.preview });
+        versions.push(PastVersion { commit: None, catalog: &history.built_in.checked.valid_entries });
     }
     versions
 }
 
 /// What restoring something does to the interrupted tasks.
 #[derive(Clone, Copy, Default)]
-pub struct Effect {
+pub struct RestoreEffect {
     /// How many tasks that are blocked today would resume again.
     pub unblocks: usize,
     /// How many tasks that resume today would be blocked.
@@ -54,11 +54,11 @@ pub struct Effect {
 
 /// What the search finds under one top-level revision.
 #[derive(Default)]
-pub struct Outcome {
+pub struct BestRestore {
     /// A choice for each model that has a version worth restoring, in the order of the models' names.
     pub choices: Vec<EntryChoice>,
     /// The combined effect of the revision and of the version that each choice has preselected.
-    pub effect: Effect,
+    pub effect: RestoreEffect,
 }
 
 /// One version that a model's entry has had.
@@ -83,7 +83,7 @@ struct Model<'a> {
 
 /// The tasks and the earlier entries of each model, gathered once so that several revisions can be tried.
 pub struct Search<'a> {
-    history: &'a History,
+    history: &'a CatalogHistory,
     /// Today's valid entries.
     current: &'a Catalog,
     /// The models that have an interrupted task or an invalid entry.
@@ -92,7 +92,7 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// `current` is the file that is to change.
-    pub fn new(history: &'a History, current: &'a Checked) -> Self {
+    pub fn new(history: &'a CatalogHistory, current: &'a CheckedCatalog) -> Self {
         let mut models = BTreeMap::new();
         for scope in &current.invalid_scopes {
             models.insert(scope.clone(), Model { is_invalid: true, ..Model::default() });
@@ -101,7 +101,7 @@ impl<'a> Search<'a> {
         for task in &history.interrupted_tasks {
             let Some(scope) = task.scope() else { continue };
             let model = models.entry(scope).or_default();
-            if model.is_invalid || history.predictor.is_blocked(task, &current.preview) {
+            if model.is_invalid || history.predictor.is_blocked(task, &current.valid_entries) {
                 model.blocked_tasks.push(task);
             } else {
                 model.resumable_tasks.push(task);
@@ -111,20 +111,20 @@ impl<'a> Search<'a> {
         let versions = past_versions(history);
         for (scope, model) in &mut models {
             if model.is_invalid || !model.blocked_tasks.is_empty() {
-                model.gather_past_entries(scope, &versions, &current.preview);
+                model.gather_past_entries(scope, &versions, &current.valid_entries);
             }
         }
-        Self { history, current: &current.preview, models }
+        Self { history, current: &current.valid_entries, models }
     }
 
     /// Finds the best entries for a catalog that has this top-level revision.
-    pub fn best_under(&self, revision: &str) -> Outcome {
-        let mut outcome = Outcome::default();
+    pub fn best_under(&self, revision: &str) -> BestRestore {
+        let mut outcome = BestRestore::default();
         for (scope, model) in &self.models {
             // Even an entry that is left alone has an effect, if the revision differs from today's. An
             // invalid entry has none, since its tasks are all blocked and stay so.
             let if_left_alone = if model.is_invalid {
-                Effect::default()
+                RestoreEffect::default()
             } else {
                 self.effect_of(self.current.get(scope), model, revision)
             };
@@ -133,7 +133,9 @@ impl<'a> Search<'a> {
             // Choose the best version that blocks no more tasks than leaving the entry alone would.
             let best_index = versions.iter().position(|version| version.blocks <= if_left_alone.blocks);
             let effect = match best_index {
-                Some(index) => Effect { unblocks: versions[index].unblocks, blocks: versions[index].blocks },
+                Some(index) => {
+                    RestoreEffect { unblocks: versions[index].unblocks, blocks: versions[index].blocks }
+                }
                 None => if_left_alone,
             };
             outcome.effect.unblocks += effect.unblocks;
@@ -156,7 +158,7 @@ impl<'a> Search<'a> {
         &self,
         model: &Model,
         revision: &str,
-        if_left_alone: Effect,
+        if_left_alone: RestoreEffect,
     ) -> Vec<EarlierEntry> {
         let mut versions = Vec::new();
         for past in &model.past_entries {
@@ -179,14 +181,14 @@ impl<'a> Search<'a> {
     }
 
     /// What a catalog with this entry and this top-level revision would do to the model's tasks.
-    fn effect_of(&self, entry: Option<&Arc<Entry>>, model: &Model, revision: &str) -> Effect {
+    fn effect_of(&self, entry: Option<&Arc<Entry>>, model: &Model, revision: &str) -> RestoreEffect {
         let predictor = &self.history.predictor;
         // The revision alone often settles a task's verdict, so the catalog is built only if it is needed.
         let catalog = LazyCell::new(|| Catalog::new(revision.to_owned(), entry.cloned()));
         let would_be_blocked = |task: &Task| {
             predictor.needs_other_revision(task, revision) || predictor.is_blocked(task, &catalog)
         };
-        Effect {
+        RestoreEffect {
             unblocks: model.blocked_tasks.iter().filter(|task| !would_be_blocked(task)).count(),
             blocks: model.resumable_tasks.iter().filter(|task| would_be_blocked(task)).count(),
         }

@@ -1,4 +1,4 @@
-//! The [`History`] type: each version of a catalog, and the interrupted tasks that it blocked.
+//! The [`CatalogHistory`] type: each version of a catalog, and the interrupted tasks that it blocked.
 //!
 //! A task is blocked, which means that it can't resume, once the catalog no longer gives the digest (the hash
 //! of its model's entry) that the task stored when it started. A *milestone* is one version of the catalog,
@@ -10,13 +10,13 @@ use std::sync::Arc;
 use super::milestone::Milestone;
 use super::predictor::ResumePredictor;
 use crate::base::redact::Shown;
-use crate::catalog::plan::Version;
+use crate::catalog::plan::BaselineVersion;
 use crate::system::setup::Setup;
 use crate::upstream::eigent::Catalog;
 use crate::upstream::eigent::resume::Task;
 
 /// The versions that a catalog has had in git, and what became of the interrupted tasks under them.
-pub struct History {
+pub struct CatalogHistory {
     /// The versions, the oldest first. The last is the file as it is.
     pub milestones: Vec<Milestone>,
     /// The blocked tasks that resume under none of the versions, so that no commit can be blamed.
@@ -24,7 +24,7 @@ pub struct History {
     /// Whether the clone is shallow and lacks the file's oldest commits.
     pub is_cut_short: bool,
     /// Eigent's built-in catalog, which counts as the version before the first commit.
-    pub(super) built_in: Arc<Version>,
+    pub(super) built_in: Arc<BaselineVersion>,
     /// What surrounds the catalog, such as the team's settings and the journals.
     pub(super) setup: Setup,
     /// All the tasks that the history is about, including `own_tasks`.
@@ -37,7 +37,7 @@ pub struct History {
     pub(super) own_journal_gap: Option<Shown>,
 }
 
-impl History {
+impl CatalogHistory {
     /// Whether any journal was named or found, or this machine has tasks of its own on the file.
     pub fn has_journals(&self) -> bool {
         self.setup.journals().has_any() || !self.interrupted_tasks.is_empty()

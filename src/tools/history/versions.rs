@@ -7,9 +7,9 @@ use std::sync::Arc;
 use crate::base::json::{MarkedVersions, Splice};
 use crate::base::redact::Shown;
 use crate::base::text::Encoding;
-use crate::catalog::check::{Checked, Checker, Report};
+use crate::catalog::check::{CheckedCatalog, Checker, ProblemReport};
 use crate::catalog::document::Document;
-use crate::catalog::plan::Version;
+use crate::catalog::plan::BaselineVersion;
 use crate::system::files::{ReadError, Text};
 use crate::upstream::eigent::{Catalog, FileKind, Rules};
 
@@ -17,19 +17,19 @@ use crate::upstream::eigent::{Catalog, FileKind, Rules};
 #[derive(Clone)]
 pub struct Snapshot {
     /// The checked file. If it has git's conflict markers, its entries are those of our side.
-    pub version: Arc<Version>,
+    pub version: Arc<BaselineVersion>,
     /// The entries of the other side, if the file has conflict markers.
     pub their_side: Option<Catalog>,
 }
 
 impl Snapshot {
-    pub fn checked(&self) -> &Checked {
+    pub fn checked(&self) -> &CheckedCatalog {
         &self.version.checked
     }
 
     /// The valid entries, even if Eigent rejects the file.
     pub fn catalog(&self) -> &Catalog {
-        &self.checked().preview
+        &self.checked().valid_entries
     }
 
     pub fn is_rejected(&self) -> bool {
@@ -72,7 +72,7 @@ impl<'a> SnapshotReader<'a> {
             return self.read_broken(label, file);
         }
         let report = self.checker.run(&self.document, self.rules);
-        let checked = Checked::new(&self.document, report);
+        let checked = CheckedCatalog::new(&self.document, report);
         Snapshot { version: version_without_text(label, checked), their_side: None }
     }
 
@@ -85,13 +85,13 @@ impl<'a> SnapshotReader<'a> {
         // `as_baseline` takes our side of a conflict and repairs the syntax, which recovers the entries. It
         // uses up its document, so it gets a new one.
         let document = Document::read(file.text, file.encoding, Some(FileKind::Catalog));
-        let (_repaired_document, mut checked) = Checked::as_baseline(document, self.rules);
+        let (_repaired_document, mut checked) = CheckedCatalog::as_baseline(document, self.rules);
         // The errors have to be those of the text as it is, and not of the repaired text.
-        checked.report = Report::of(&self.document, self.rules);
+        checked.report = ProblemReport::of(&self.document, self.rules);
         Snapshot { version: version_without_text(label, checked), their_side }
     }
 }
 
-fn version_without_text(label: &str, checked: Checked) -> Arc<Version> {
-    Arc::new(Version::already_checked(Shown::id(label), Document::new(""), checked))
+fn version_without_text(label: &str, checked: CheckedCatalog) -> Arc<BaselineVersion> {
+    Arc::new(BaselineVersion::already_checked(Shown::id(label), Document::new(""), checked))
 }

@@ -7,9 +7,9 @@
 //! *blocked*, and won't resume, if that digest has changed. Tasks are read from *journals*, Eigent's
 //! databases.
 
-use super::choice::{Earlier, EarlierEntry};
+use super::choice::{EarlierEntry, EarlierValue};
 use super::milestone::Milestone;
-use super::timeline::History;
+use super::timeline::CatalogHistory;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::{count, join_at_most, now, time_ago};
@@ -23,7 +23,7 @@ const MAX_TASK_IDS: usize = 5;
 const SHALLOW_CLONE_NOTE: &str = "This clone is shallow, so older commits are missing. \
     Run `git fetch --unshallow`, or check out with `fetch-depth: 0`.";
 
-impl History {
+impl CatalogHistory {
     /// Says whether any commit keeps a task from resuming, and gives the tone to show that in.
     pub fn headline(&self) -> (Tone, String) {
         if self.blocked_task_count() > 0 {
@@ -175,14 +175,14 @@ impl EarlierEntry {
     }
 }
 
-impl Earlier<String> {
+impl EarlierValue<String> {
     /// Describes an earlier top-level revision, such as "team-1, as at 1a2b3c4d: 2 tasks would resume…".
     pub fn text(&self) -> String {
         format!("{}, as {}", self.value, self.commit_and_effect())
     }
 }
 
-impl<T> Earlier<T> {
+impl<T> EarlierValue<T> {
     /// The last commit that had this value, and what going back to the value would do to tasks.
     fn commit_and_effect(&self) -> String {
         let when = match &self.commit {

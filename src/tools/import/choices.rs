@@ -4,7 +4,7 @@
 //!
 //! Each *row* is one deployment from the team's lists, beside the catalog's entry for it (`row.entry`), if
 //! there is one. A row *needs review* if Import can't tell which entry to write (`row.proposed`). Such rows
-//! are grouped by their *base*, the model that they run. A template has the type [`Base`], and a `Scope` is a
+//! are grouped by their *base*, the model that they run. A template has the type [`StartingPoint`], and a `Scope` is a
 //! platform and a model.
 
 use std::sync::Arc;
@@ -16,8 +16,8 @@ use super::drift;
 use super::group::GroupKey;
 use super::row::{Row, RowStatus};
 use crate::base::text::count;
-use crate::catalog::plan::{Baseline, Plan, Version};
-use crate::catalog::proposal::{Base, Proposal, Step};
+use crate::catalog::plan::{Baseline, BaselineVersion, Plan};
+use crate::catalog::proposal::{Proposal, ProposalStep, StartingPoint};
 use crate::system::setup::Setup;
 use crate::upstream::eigent::{Catalog, Entry, Scope};
 use crate::upstream::models::Models;
@@ -28,7 +28,7 @@ use crate::upstream::models::Models;
 pub struct Choices {
     ticked: HashMap<Scope, Tick>,
     /// The template that was confirmed for each group that needs review.
-    confirmed: HashMap<GroupKey, Base>,
+    confirmed: HashMap<GroupKey, StartingPoint>,
 }
 
 /// What a tick was for. If the catalog gains the entry after the row was ticked for adding, the tick must not
@@ -89,7 +89,7 @@ impl Choices {
 
     /// Confirms `template` for a group's rows, even if it isn't the model that the lists name, and ticks the
     /// rows. `None` withdraws the template, and unticks them.
-    pub fn confirm(&mut self, import: &Import, key: &GroupKey, template: Option<Base>) {
+    pub fn confirm(&mut self, import: &Import, key: &GroupKey, template: Option<StartingPoint>) {
         match template {
             Some(template) => self.confirmed.insert(key.clone(), template),
             None => self.confirmed.remove(key),
@@ -102,12 +102,12 @@ impl Choices {
     }
 
     /// The template that was confirmed for a group.
-    pub fn confirmed(&self, key: &GroupKey) -> Option<&Base> {
+    pub fn confirmed(&self, key: &GroupKey) -> Option<&StartingPoint> {
         self.confirmed.get(key)
     }
 
     /// The template that was confirmed for the row's group, if the row needs review.
-    fn confirmed_template(&self, row: &Row) -> Option<&Base> {
+    fn confirmed_template(&self, row: &Row) -> Option<&StartingPoint> {
         if row.status() == RowStatus::NeedsReview { self.confirmed(&row.group_key()) } else { None }
     }
 
@@ -140,8 +140,8 @@ impl Import {
                 continue;
             };
             steps.push(match Tick::for_row(row) {
-                Tick::Add => Step::Add(entry),
-                Tick::Update => Step::Put(entry),
+                Tick::Add => ProposalStep::Add(entry),
+                Tick::Update => ProposalStep::Put(entry),
             });
         }
         Proposal { label: format!("Import {}", count(steps.len(), "deployment", "deployments")), steps }
@@ -162,7 +162,7 @@ impl Import {
         let before = Catalog::new(catalog.revision.clone(), old_entries);
         let after = Catalog::new(catalog.revision.clone(), new_entries);
         // With `previous_step`, the plan doesn't blame this import for what earlier edits did.
-        let baseline = Baseline::previous_step(Version::of_catalog(&before));
+        let baseline = Baseline::previous_step(BaselineVersion::of_catalog(&before));
         setup.with_models(self.models.clone()).review(baseline, &after)
     }
 }

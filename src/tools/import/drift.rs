@@ -5,10 +5,10 @@
 //! A *transport* is the API that carries a request: Chat Completions or Responses. A deployment's [`Route`]
 //! is what the list of deployments says about its transports.
 
-use crate::catalog::proposal::Base;
+use crate::catalog::proposal::StartingPoint;
 use crate::upstream::eigent::{Effort, Entry, Mapping, Transport};
 use crate::upstream::models::{NeedsResponses, OtherEfforts, Route};
-use crate::upstream::wire::{ClientTrouble, EntryTrips, ProviderFailure};
+use crate::upstream::wire::{ClientTrouble, EntrySimulations, ProviderFailure};
 
 /// Why an entry doesn't suit its deployment.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,21 +26,21 @@ pub enum Drift {
 }
 
 impl Drift {
-    /// The first failure in `trips`, which are the entry's requests, simulated from Eigent to the provider.
-    pub fn of_trips(trips: &EntryTrips) -> Option<Self> {
+    /// The first failure in `simulations`, which are the entry's requests, simulated from Eigent to the provider.
+    pub fn of_simulations(simulations: &EntrySimulations) -> Option<Self> {
         if matches!(
-            trips.client_trouble,
+            simulations.client_trouble,
             Some(ClientTrouble::Fails { .. } | ClientTrouble::UnknownPlatform { .. })
         ) {
             return Some(Self::FailsInClient);
         }
-        trips.provider_failures.first().cloned().map(Self::FailsAtProvider)
+        simulations.provider_failures.first().cloned().map(Self::FailsAtProvider)
     }
 
     /// The efforts or the transport that the entry uses and its base doesn't take. The caller asks this only
     /// of an entry that isn't known to have been made for the base. Sending fewer efforts than the base takes
     /// is somebody's choice, and no drift.
-    pub fn beyond_base(entry: &Entry, base: &Base, route: Route) -> Option<Self> {
+    pub fn beyond_base(entry: &Entry, base: &StartingPoint, route: Route) -> Option<Self> {
         let mut other_efforts = entry.mapping.sent_efforts();
         other_efforts.retain(|effort| !may_take(base, *effort));
         if !other_efforts.is_empty() {
@@ -54,20 +54,20 @@ impl Drift {
 }
 
 /// Whether a request to `base` with this effort may work.
-fn may_take(base: &Base, effort: Effort) -> bool {
+fn may_take(base: &StartingPoint, effort: Effort) -> bool {
     match base {
-        Base::Model(model) => {
+        StartingPoint::Model(model) => {
             model.certain_efforts().contains(&effort)
                 || model.disputed.contains(&effort)
                 || model.other_efforts == Some(OtherEfforts::Ignored)
         }
-        Base::Entry(entry) => entry.mapping.sent_efforts().contains(&effort),
-        Base::Custom(custom) => custom.efforts.contains(&effort),
+        StartingPoint::Entry(entry) => entry.mapping.sent_efforts().contains(&effort),
+        StartingPoint::Custom(custom) => custom.efforts.contains(&effort),
     }
 }
 
 /// Whether the entry uses Chat Completions where its base needs Responses.
-pub fn has_wrong_transport(entry: &Entry, base: &Base, route: Route) -> bool {
+pub fn has_wrong_transport(entry: &Entry, base: &StartingPoint, route: Route) -> bool {
     // On these routes, the server chooses the transport by itself or offers only Chat Completions.
     if matches!(route, Route::MovesTools | Route::Bridged | Route::OnlyChat) {
         return false;
@@ -76,16 +76,16 @@ pub fn has_wrong_transport(entry: &Entry, base: &Base, route: Route) -> bool {
     let uses_chat_with_tools = entry.transport_with_tools() == Transport::Chat;
     let uses_chat_without_tools = entry.default_transport == Transport::Chat;
     match base {
-        Base::Model(model) => match model.needs_responses {
+        StartingPoint::Model(model) => match model.needs_responses {
             Some(NeedsResponses::Always) => uses_chat_with_tools || uses_chat_without_tools,
             Some(NeedsResponses::ForTools(_)) => uses_chat_with_tools,
             None => false,
         },
-        Base::Entry(template) => {
+        StartingPoint::Entry(template) => {
             let tools_need_responses = template.transport_with_tools() == Transport::Responses;
             tools_need_responses && uses_chat_with_tools
         }
-        Base::Custom(custom) => custom.tools == Some(Transport::Responses) && uses_chat_with_tools,
+        StartingPoint::Custom(custom) => custom.tools == Some(Transport::Responses) && uses_chat_with_tools,
     }
 }
 

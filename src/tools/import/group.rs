@@ -2,14 +2,14 @@
 //! efforts once for each model. It also suggests which model a row may run.
 //!
 //! A *row* is one deployment from the team's lists ("inventories"). It *needs review* if Import can't tell
-//! which entry to write for it. A `Scope` is a platform and a model. The type [`Base`] is what a new entry is
+//! which entry to write for it. A `Scope` is a platform and a model. The type [`StartingPoint`] is what a new entry is
 //! made from: a known model, or an entry to copy.
 
 use foldhash::HashMap;
 
 use super::comparison::Import;
 use super::row::{Row, RowStatus};
-use crate::catalog::proposal::Base;
+use crate::catalog::proposal::StartingPoint;
 use crate::upstream::eigent::{Catalog, Scope, names};
 use crate::upstream::model_name;
 
@@ -78,7 +78,7 @@ impl Import {
     /// The models or entries that a row that needs review may run, going by its names: the bases that the
     /// lists state, the Azure deployment that a gateway passes it on to, and its own name. They are only
     /// suggestions until the user confirms one.
-    pub fn suggestions(&self, row: &Row, catalog: &Catalog) -> Vec<Base> {
+    pub fn suggestions(&self, row: &Row, catalog: &Catalog) -> Vec<StartingPoint> {
         let mut row_names: Vec<&str> = row.listed.bases.iter().map(String::as_str).collect();
         if let Some(azure_deployment) = &row.listed.routed_to {
             row_names.push(azure_deployment);
@@ -97,12 +97,12 @@ impl Import {
     }
 
     /// The model that `name` is or hints at, if its efforts are known, or else the entries of that name.
-    fn suggestions_for_name(&self, name: &str, catalog: &Catalog) -> Vec<Base> {
+    fn suggestions_for_name(&self, name: &str, catalog: &Catalog) -> Vec<StartingPoint> {
         let model = self.models.find(name).or_else(|| self.models.guess_from_name(name));
         if let Some(model) = model
             && !model.certain_efforts().is_empty()
         {
-            return vec![Base::Model(model.clone())];
+            return vec![StartingPoint::Model(model.clone())];
         }
 
         let plain_name = model_name::plain_spelling(name);
@@ -110,7 +110,7 @@ impl Import {
             .entries()
             .iter()
             .filter(|entry| *entry.scope.model == *plain_name)
-            .map(|entry| Base::Entry(entry.clone()))
+            .map(|entry| StartingPoint::Entry(entry.clone()))
             .collect()
     }
 }

@@ -5,7 +5,7 @@
 //!
 //! A `Row` is one deployment. Its `listed` is what the team's *lists* of deployments say, and its `serving`
 //! is what is known once `modelcap.toml` and the entry count too. Its `scope` is its platform and name. A
-//! `Drift` is a way in which an entry doesn't suit its base. Despite its name, the type `Base` is a template.
+//! `Drift` is a way in which an entry doesn't suit its base. Despite its name, the type `StartingPoint` is a template.
 
 use super::drift::{self, Drift};
 use super::row::{Row, RowState};
@@ -13,12 +13,12 @@ use super::templates::{TemplateError, Templates};
 use crate::base::redact;
 use crate::catalog::document::first_revision;
 use crate::catalog::impact::behaves_like;
-use crate::catalog::proposal::Base;
+use crate::catalog::proposal::StartingPoint;
 use crate::upstream::eigent::{Catalog, Entry, Field, ModelChoice, Rules};
 use crate::upstream::inventory::{ListedName, SkipReason};
 use crate::upstream::model_name;
 use crate::upstream::models::{BaseOrigin, Models, VERIFIED_REVISION};
-use crate::upstream::wire::{self, ProviderFailure, TripCache};
+use crate::upstream::wire::{self, ProviderFailure, SimulationCache};
 
 /// Compares deployments with one catalog.
 pub struct RowJudge<'a> {
@@ -26,8 +26,8 @@ pub struct RowJudge<'a> {
     templates: Templates<'a>,
     rules: &'a Rules,
     models: &'a Models,
-    /// Remembers what becomes of an entry's requests (their "trips"), since many entries behave alike.
-    trips: TripCache,
+    /// Remembers what becomes of an entry's requests (their "simulations"), since many entries behave alike.
+    simulations: SimulationCache,
 }
 
 /// What is decided for one deployment.
@@ -50,7 +50,7 @@ impl<'a> RowJudge<'a> {
         models: &'a Models,
     ) -> Self {
         let templates = Templates::new(catalog, deployments, rules, models);
-        Self { catalog, templates, rules, models, trips: TripCache::default() }
+        Self { catalog, templates, rules, models, simulations: SimulationCache::default() }
     }
 
     pub fn row(&mut self, mut listed: ListedName) -> Row {
@@ -118,7 +118,7 @@ impl<'a> RowJudge<'a> {
             return Decision::without_proposal(why_none);
         };
         let is_sibling_made_for_base = self.is_made_for_base(row, &sibling);
-        let template = Base::Entry(sibling);
+        let template = StartingPoint::Entry(sibling);
         let mut entry = row.fresh_entry(&template, self.models);
         // The copy is no more certain to suit the base than the sibling is.
         if is_sibling_made_for_base {
@@ -128,7 +128,7 @@ impl<'a> RowJudge<'a> {
     }
 
     /// Proposes a new entry, unless that would fail at the provider.
-    fn propose_new(&mut self, row: &Row, template: Base, entry: Entry) -> Decision {
+    fn propose_new(&mut self, row: &Row, template: StartingPoint, entry: Entry) -> Decision {
         if let Some(Drift::FailsAtProvider(failure)) = self.known_failure(&entry) {
             let works_without_entry = self.works_today(row);
             return Decision::without_proposal(RowState::NoEntryWorks { failure, works_without_entry });
@@ -142,9 +142,9 @@ impl<'a> RowJudge<'a> {
         let choice = ModelChoice::of_scope(row.scope());
         let model_parameters = Default::default();
         let no_effort = None;
-        let trip =
+        let simulation =
             wire::send(Some(self.catalog), &choice, &model_parameters, no_effort, self.rules, self.models);
-        !trip.fails()
+        !simulation.fails()
     }
 
     fn decide_with_entry(&mut self, row: &Row, entry: &Entry) -> Decision {
@@ -205,7 +205,7 @@ impl<'a> RowJudge<'a> {
         }
         if let Some(failure) = failure {
             // The entry is all that is known about the model, so it is its own template.
-            let template = Base::Entry(entry.clone().into());
+            let template = StartingPoint::Entry(entry.clone().into());
             return self.propose_update(row, entry, &template, failure);
         }
 
@@ -220,7 +220,7 @@ impl<'a> RowJudge<'a> {
     }
 
     /// Proposes the smallest update that makes `old` suit `template`, unless that would fail at the provider.
-    fn propose_update(&mut self, row: &Row, old: &Entry, template: &Base, drift: Drift) -> Decision {
+    fn propose_update(&mut self, row: &Row, old: &Entry, template: &StartingPoint, drift: Drift) -> Decision {
         let fresh = row.fresh_entry(template, self.models);
         // First only the mapping changes, to send no effort that `fresh` doesn't. The transports change too
         // if that isn't enough.
@@ -245,18 +245,18 @@ impl<'a> RowJudge<'a> {
 
     /// How tasks on this entry are known to fail, in Eigent's client or at the provider.
     fn known_failure(&mut self, entry: &Entry) -> Option<Drift> {
-        Drift::of_trips(self.trips.trips_of(entry, self.rules, self.models))
+        Drift::of_simulations(self.simulations.simulations_of(entry, self.rules, self.models))
     }
 
     /// The deployment's model if an entry can be made from that, or else the catalog's entry for its base.
-    fn template_of_base(&self, row: &Row) -> Result<Base, TemplateError> {
+    fn template_of_base(&self, row: &Row) -> Result<StartingPoint, TemplateError> {
         if let Some(model) = &row.serving.model
             && !model.certain_efforts().is_empty()
             && !model.is_out_of_reach_on(&row.scope().platform)
         {
-            return Ok(Base::Model(model.clone()));
+            return Ok(StartingPoint::Model(model.clone()));
         }
-        self.templates.entry_of_base(&row.listed).map(Base::Entry)
+        self.templates.entry_of_base(&row.listed).map(StartingPoint::Entry)
     }
 
     /// Whether the deployment's model takes no effort. For a name that stands for several models, that must

@@ -4,14 +4,14 @@
 //! A `Row` is one deployment from the team's *lists* of deployments, such as Azure's or the LiteLLM
 //! gateway's. `listed` is what those lists say, and `serving` is what is known once `modelcap.toml` and the
 //! entry count too. A *route* is what a list says about transports (Chat Completions or Responses), and a
-//! `Drift` is a way in which an entry doesn't suit its base. Despite its name, the type `Base` is a template.
+//! `Drift` is a way in which an entry doesn't suit its base. Despite its name, the type `StartingPoint` is a template.
 
 use super::drift::Drift;
 use super::row::{Row, RowState};
 use crate::base::redact::Shown;
 use crate::base::text::join;
 use crate::catalog::check::Code;
-use crate::catalog::proposal::Base;
+use crate::catalog::proposal::StartingPoint;
 use crate::upstream::eigent::Transport;
 use crate::upstream::inventory::SkipReason;
 use crate::upstream::model_name;
@@ -81,11 +81,11 @@ impl Row {
     }
 
     /// For example, "Takes low, medium and high, on Responses." or "Like azure/east."
-    fn new_text(&self, template: &Base) -> String {
+    fn new_text(&self, template: &StartingPoint) -> String {
         let efforts = match template {
-            Base::Model(model) => format!("Takes {}", join(model.certain_efforts())),
-            Base::Entry(entry) => format!("Like {}", entry.scope),
-            Base::Custom(_) => format!("Like {}", template.name()),
+            StartingPoint::Model(model) => format!("Takes {}", join(model.certain_efforts())),
+            StartingPoint::Entry(entry) => format!("Like {}", entry.scope),
+            StartingPoint::Custom(_) => format!("Like {}", template.name()),
         };
         format!("{efforts}{}.", self.transport_clause())
     }
@@ -160,7 +160,7 @@ impl Row {
             return CLAUDE_ON_AZURE.to_owned();
         }
         if let Some(model) = &self.serving.model
-            && let Some(why) = Base::Model(model.clone()).why_no_entry()
+            && let Some(why) = StartingPoint::Model(model.clone()).why_no_entry()
         {
             return why;
         }

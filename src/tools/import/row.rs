@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use super::drift::Drift;
-use crate::catalog::proposal::{Base, starting_entry};
+use crate::catalog::proposal::{StartingPoint, starting_entry};
 use crate::upstream::eigent::{Entry, Scope};
 use crate::upstream::inventory::{ListedName, SkipReason};
 use crate::upstream::models::{Models, Serving};
@@ -60,8 +60,8 @@ pub enum RowState {
     /// It has an entry, and nothing is known to be wrong with that.
     Registered,
     /// It has no entry. One can be made from `template`, which is a known model, or else the entry of its
-    /// base or of another deployment of that base. The type `Base` is whatever an entry is made from.
-    New { template: Base },
+    /// base or of another deployment of that base. The type `StartingPoint` is whatever an entry is made from.
+    New { template: StartingPoint },
 
     /// Its entry is wrong for what it runs, and can be updated.
     Differs(Drift),
@@ -133,7 +133,7 @@ impl Row {
     }
 
     /// A new entry for this deployment, made from `template`.
-    pub(super) fn fresh_entry(&self, template: &Base, models: &Models) -> Entry {
+    pub(super) fn fresh_entry(&self, template: &StartingPoint, models: &Models) -> Entry {
         let (platform, model) = self.scope().written();
         starting_entry(template, platform, model, models).entry
     }

@@ -10,7 +10,7 @@ use super::choices::Choices;
 use super::comparison::Import;
 use super::row::{Row, RowState};
 use crate::base::error::ErrorMessage;
-use crate::catalog::proposal::{Proposal, Step};
+use crate::catalog::proposal::{Proposal, ProposalStep};
 use crate::system::paths;
 use crate::system::project::Project;
 use crate::upstream::eigent::Scope;
@@ -88,11 +88,11 @@ impl Import {
             match (choices.entry(row, &self.models), &row.entry) {
                 (Some(new), None) => {
                     sync.added.push(new.scope.clone());
-                    sync.proposal.steps.push(Step::Add(new));
+                    sync.proposal.steps.push(ProposalStep::Add(new));
                 }
                 (Some(new), Some(old)) if new != **old => {
                     sync.updated.push(new.scope.clone());
-                    sync.proposal.steps.push(Step::Put(new));
+                    sync.proposal.steps.push(ProposalStep::Put(new));
                 }
                 _ => {
                     if let Some(reason) = removal_reason(row) {
@@ -115,7 +115,7 @@ impl Import {
             return sync;
         }
         for (scope, _reason) in &removals {
-            sync.proposal.steps.push(Step::Remove(scope.clone().into()));
+            sync.proposal.steps.push(ProposalStep::Remove(scope.clone().into()));
         }
         sync.removed = removals;
         sync

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::row::RowState;
 use super::{Choices, Import, Row, RowStatus};
-use crate::catalog::proposal::Base;
+use crate::catalog::proposal::StartingPoint;
 use crate::system::setup::Setup;
-use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::eigent::resume::ResumeVerdict;
 use crate::upstream::eigent::{Catalog, Effort, Entry, Mapping, Release, Rules, Scope, Transport};
 use crate::upstream::inventory::Inventory;
 use crate::upstream::models::Models;
@@ -96,7 +96,7 @@ fn with_ticked_rows(catalog: &Catalog, import: &Import, choices: &Choices) -> Ca
 }
 
 /// Whether interrupted tasks would resume after `row` is written.
-fn resume_verdict(row: &Row, import: &Import, choices: &Choices, catalog: &Catalog) -> Verdict {
+fn resume_verdict(row: &Row, import: &Import, choices: &Choices, catalog: &Catalog) -> ResumeVerdict {
     let setup = Setup::from_facts(Rules::newest(), Models::built_in(), None);
     let plan = import.review(choices, catalog, &setup);
     plan.find(row.scope()).unwrap().change.verdict()
@@ -104,7 +104,7 @@ fn resume_verdict(row: &Row, import: &Import, choices: &Choices, catalog: &Catal
 
 /// Asserts that the row is new, and is a copy of this entry, which sends only tools over Responses.
 fn assert_is_copy_of(row: &Row, template: &Scope) {
-    let RowState::New { template: Base::Entry(entry) } = &row.state else {
+    let RowState::New { template: StartingPoint::Entry(entry) } = &row.state else {
         panic!("{:?}", row.state);
     };
     assert_eq!(entry.scope, *template);
@@ -184,7 +184,7 @@ fn a_base_is_taken_from_the_nearest_entry_and_never_from_a_guess() {
     assert_eq!(only_named_gpt_5.state, RowState::Registered);
 
     // The entry called gpt-5 is for another model, so it isn't copied for the real one.
-    let RowState::New { template: Base::Model(model) } = &runs_gpt_5.state else {
+    let RowState::New { template: StartingPoint::Model(model) } = &runs_gpt_5.state else {
         panic!("{:?}", runs_gpt_5.state);
     };
     assert_eq!(model.certain_efforts(), LOW_TO_HIGH);
@@ -227,7 +227,7 @@ fn what_was_imported_is_registered_and_nothing_else_changes() {
     // The entry that differs is updated only by a tick of its own.
     let narrow = &second_import.rows[1];
     assert_eq!(narrow.proposed, Some(three_efforts("azure", "narrow")));
-    assert_eq!(resume_verdict(narrow, &second_import, &choices, &after), Verdict::Blocked);
+    assert_eq!(resume_verdict(narrow, &second_import, &choices, &after), ResumeVerdict::Blocked);
     choices.tick(narrow, true);
     let updated = with_ticked_rows(&after, &second_import, &choices);
     assert!(!import_into(&updated, &inventories).has_drift());
@@ -271,7 +271,7 @@ fn efforts_are_confirmed_once_for_each_base() {
 
     let fern_group = &groups[0].key;
     let mut choices = Choices::default();
-    choices.confirm(&import, fern_group, Some(Base::of_efforts(&[Effort::Low, Effort::High])));
+    choices.confirm(&import, fern_group, Some(StartingPoint::of_efforts(&[Effort::Low, Effort::High])));
     let after = with_ticked_rows(&before, &import, &choices);
     let added_entries = &after.entries()[before.entries().len()..];
     let added: Vec<_> = added_entries
@@ -282,8 +282,8 @@ fn efforts_are_confirmed_once_for_each_base() {
     for entry in added_entries {
         assert_eq!(entry.mapping.sent_efforts().len(), 2);
     }
-    assert_eq!(resume_verdict(row_a, &import, &choices, &before), Verdict::ResumesByException);
-    assert_eq!(resume_verdict(row_b_code, &import, &choices, &before), Verdict::Blocked);
+    assert_eq!(resume_verdict(row_a, &import, &choices, &before), ResumeVerdict::ResumesByException);
+    assert_eq!(resume_verdict(row_b_code, &import, &choices, &before), ResumeVerdict::Blocked);
 
     choices.confirm(&import, fern_group, None);
     assert_eq!(import.proposal(&choices).steps, []);
@@ -298,6 +298,6 @@ fn a_name_that_only_hints_at_a_model_is_a_suggestion() {
     for row in &import.rows {
         assert_eq!(row.status(), RowStatus::NeedsReview);
         assert_eq!(row.base(), None);
-        assert_eq!(import.suggestions(row, &empty), [Base::Model(luna.clone())]);
+        assert_eq!(import.suggestions(row, &empty), [StartingPoint::Model(luna.clone())]);
     }
 }

@@ -1,7 +1,7 @@
 //! The whole answer to a [`Question`]: what Eigent does, what Deuz does, where the two differ, and what other
 //! releases of Eigent would do. It holds typed results, and the `wording` module puts them into words.
 //!
-//! Deuz is a TypeScript library that calls the same models as Eigent. A *trip* is one simulated request, from
+//! Deuz is a TypeScript library that calls the same models as Eigent. A *simulation* is one simulated request, from
 //! Eigent to the provider, and its *admission* is what Eigent decided when it started the task. A
 //! *capability* is what Eigent has worked out about the model. A *base model* is the model that a deployment
 //! runs.
@@ -13,9 +13,9 @@ use super::question::Question;
 use super::route::DeuzRoute;
 use super::sending;
 use super::suggest::{self, SearchIn, Suggestion};
-use crate::upstream::eigent::{Catalog, Effort, Release, Rules, Source};
+use crate::upstream::eigent::{CapabilitySource, Catalog, Effort, Release, Rules};
 use crate::upstream::models::{Models, Serving};
-use crate::upstream::wire::Trip;
+use crate::upstream::wire::Simulation;
 
 /// Everything that the inspector works out for one question.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +40,7 @@ pub struct Answer {
 #[derive(Clone, Debug, PartialEq)]
 pub struct OtherRelease {
     pub release: Release,
-    pub trip: Trip,
+    pub simulation: Simulation,
 }
 
 impl Answer {
@@ -65,7 +65,7 @@ impl Answer {
             rules: rules.clone(),
             near_misses,
             differences: difference::find_all(question, &eigent, &deuz),
-            other_releases: other_releases(catalog, question, rules, &models, &eigent.trip),
+            other_releases: other_releases(catalog, question, rules, &models, &eigent.simulation),
             models,
             eigent,
             deuz,
@@ -74,14 +74,14 @@ impl Answer {
 
     /// The effort that the question is about. If it asks for none, that is the model's default effort.
     pub fn chosen_effort(&self) -> Option<Effort> {
-        let trip = &self.eigent.trip;
-        let admitted = trip.admission.as_ref().map(|admission| admission.requested);
-        trip.asked.or(admitted)
+        let simulation = &self.eigent.simulation;
+        let admitted = simulation.admission.as_ref().map(|admission| admission.requested);
+        simulation.asked.or(admitted)
     }
 
     /// Whether the task fails at any stage, including at the provider.
     pub fn fails(&self) -> bool {
-        self.eigent.trip.fails()
+        self.eigent.simulation.fails()
     }
 }
 
@@ -89,13 +89,13 @@ impl Answer {
 fn near_misses(
     catalog: Option<&Catalog>,
     question: &Question,
-    source: Source,
+    source: CapabilitySource,
     deuz: &DeuzAnswer,
     models: &Models,
 ) -> Vec<Suggestion> {
     // `Legacy` means that the model has no entry, but Eigent knows how its name starts, such as `gpt-5`. Any
     // source other than these two shows that the name is right.
-    if !matches!(source, Source::Unknown | Source::Legacy) {
+    if !matches!(source, CapabilitySource::Unknown | CapabilitySource::Legacy) {
         return Vec::new();
     }
     let search_in = if deuz.is_known() { SearchIn::Catalog } else { SearchIn::CatalogAndDeuz };
@@ -106,19 +106,19 @@ fn near_misses(
     }
     // Eigent's legacy rule looks only at how a name starts, so it also matches typos. Such a name can be
     // trusted only if Deuz knows it.
-    if source == Source::Legacy && deuz.is_known() {
+    if source == CapabilitySource::Legacy && deuz.is_known() {
         return Vec::new();
     }
     suggest::near_misses(catalog, question, search_in)
 }
 
-/// The releases on which the question doesn't end as `current_trip` does.
+/// The releases on which the question doesn't end as `current_simulation` does.
 fn other_releases(
     catalog: Option<&Catalog>,
     question: &Question,
     current_rules: &Rules,
     models: &Models,
-    current_trip: &Trip,
+    current_simulation: &Simulation,
 ) -> Vec<OtherRelease> {
     let built_in = current_rules.built_in();
     let uses_built_in = catalog.is_some_and(|catalog| {
@@ -130,9 +130,9 @@ fn other_releases(
         let rules = Rules::of(release);
         // A user who has no catalog of their own gets each release's built-in one.
         let release_catalog = if uses_built_in { Some(rules.built_in()) } else { catalog };
-        let trip = sending::trip(release_catalog, question, &rules, models);
-        if !trip.ends_like(current_trip) {
-            differing.push(OtherRelease { release, trip });
+        let simulation = sending::simulation(release_catalog, question, &rules, models);
+        if !simulation.ends_like(current_simulation) {
+            differing.push(OtherRelease { release, simulation });
         }
     }
     differing

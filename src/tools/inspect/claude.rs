@@ -63,9 +63,9 @@ impl ClaudeFix {
             let selection = if needs_plain_model { &plain_selection } else { selection };
             for needs_default_effort in [false, true] {
                 let task_effort = if needs_default_effort { None } else { asked };
-                // This only simulates the request. `trip.sent()` is the effort that would go to the provider.
-                let trip = wire::send(catalog, selection, &fixed_config, task_effort, rules, models);
-                if trip.sent() == Some(effort.as_str()) {
+                // This only simulates the request. `simulation.sent()` is the effort that would go to the provider.
+                let simulation = wire::send(catalog, selection, &fixed_config, task_effort, rules, models);
+                if simulation.effort_sent_to_provider() == Some(effort.as_str()) {
                     return Some(Self { effort, model_efforts, needs_default_effort, needs_plain_model });
                 }
             }

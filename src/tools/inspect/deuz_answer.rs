@@ -10,7 +10,8 @@ use serde_json::Value;
 use super::question::Question;
 use super::route::DeuzRoute;
 use crate::upstream::deuz::{
-    CallOutcome, Claims, Descriptor, Effort, Match, Model, Options, Profile, ThinkingPlan, ToolChoice,
+    CallOutcome, CapabilityOverrides, Descriptor, Effort, Match, Options, Profile, SdkModel, ThinkingPlan,
+    ToolChoice,
 };
 use crate::upstream::eigent;
 
@@ -51,7 +52,7 @@ pub enum DeuzEffort {
 
 impl DeuzEffort {
     /// What Deuz sends to `model` when a call asks for `effort`. `None` if it sends nothing.
-    pub(super) fn sent_to(model: &Model, effort: Option<Effort>) -> Option<Self> {
+    pub(super) fn sent_to(model: &SdkModel, effort: Option<Effort>) -> Option<Self> {
         let (plan, _warning) = model.thinking_plan(effort);
         match plan {
             ThinkingPlan::Nothing => None,
@@ -73,7 +74,7 @@ impl DeuzAnswer {
 
         let mut profile_without_claims = None;
         let mut claims_change_call = false;
-        if question.claims != Claims::default() {
+        if question.claims != CapabilityOverrides::default() {
             let model_without_claims = deuz_model(question, &route, None);
             profile_without_claims = Some(model_without_claims.profile());
             claims_change_call = model_without_claims.call(&options) != outcome;
@@ -123,8 +124,8 @@ pub(super) fn deuz_effort_named(name: &str) -> Option<Effort> {
     Effort::ALL.into_iter().find(|effort| effort.as_str() == name)
 }
 
-fn deuz_model(question: &Question, route: &DeuzRoute, claims: Option<Claims>) -> Model {
-    Model::new(Descriptor {
+fn deuz_model(question: &Question, route: &DeuzRoute, claims: Option<CapabilityOverrides>) -> SdkModel {
+    SdkModel::new(Descriptor {
         provider: route.provider.clone(),
         model: question.model.clone(),
         protocol: route.protocol,

@@ -1,15 +1,15 @@
 //! Finds where Eigent and Deuz treat the same question differently.
 //!
 //! Deuz is a TypeScript library that calls the same models as Eigent. A question names a model, an effort and
-//! the settings of a request. A [`Trip`] says what happens to that request on its way through Eigent.
+//! the settings of a request. A [`Simulation`] says what happens to that request on its way through Eigent.
 
 use super::deuz_answer::{DeuzAnswer, DeuzEffort};
 use super::eigent_answer::EigentAnswer;
 use super::question::Question;
 use crate::upstream::camel::Endpoint;
 use crate::upstream::deuz::{self, Protocol};
-use crate::upstream::eigent::{Rejection, Source};
-use crate::upstream::wire::{End, Trip};
+use crate::upstream::eigent::{CapabilitySource, Rejection};
+use crate::upstream::wire::{EigentResult, Simulation};
 
 /// One way in which Eigent and Deuz differ. The fields `eigent` and `deuz` hold what each of them does.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,10 +34,10 @@ pub(super) fn find_all(question: &Question, eigent: &EigentAnswer, deuz: &DeuzAn
     // model. And if Deuz rejects the call, it builds no request to compare.
     let calls_are_comparable = question.custom_agent().is_none() && deuz.is_built();
     if calls_are_comparable {
-        if let Some(difference) = effort_difference(&eigent.trip, deuz) {
+        if let Some(difference) = effort_difference(&eigent.simulation, deuz) {
             differences.push(difference);
         }
-        if let Some(difference) = endpoint_difference(&eigent.trip, deuz) {
+        if let Some(difference) = endpoint_difference(&eigent.simulation, deuz) {
             differences.push(difference);
         }
     }
@@ -47,18 +47,18 @@ pub(super) fn find_all(question: &Question, eigent: &EigentAnswer, deuz: &DeuzAn
     differences
 }
 
-fn effort_difference(trip: &Trip, deuz: &DeuzAnswer) -> Option<Difference> {
+fn effort_difference(simulation: &Simulation, deuz: &DeuzAnswer) -> Option<Difference> {
     let asked = deuz.options.effort;
     let eigent_rejects_effort = matches!(
-        trip.end,
-        End::Rejected(Rejection::UnsupportedEffort { .. } | Rejection::InvalidEffortName(_))
+        simulation.end,
+        EigentResult::Rejected(Rejection::UnsupportedEffort { .. } | Rejection::InvalidEffortName(_))
     );
     if eigent_rejects_effort {
         return asked.map(|asked| Difference::OnlyEigentRejects { asked, deuz: deuz.sent_effort });
     }
 
     // If Eigent sends no request for some other reason, there is no effort to compare.
-    let request = trip.request()?;
+    let request = simulation.request()?;
     let sent_by_eigent = request.effort.as_ref().map(|effort| effort.value.clone());
     let is_same = match deuz.sent_effort {
         Some(DeuzEffort::Word(word)) => sent_by_eigent.as_deref() == Some(word),
@@ -72,8 +72,8 @@ fn effort_difference(trip: &Trip, deuz: &DeuzAnswer) -> Option<Difference> {
     Some(Difference::Effort { asked, eigent: sent_by_eigent, deuz: deuz.sent_effort })
 }
 
-fn endpoint_difference(trip: &Trip, deuz: &DeuzAnswer) -> Option<Difference> {
-    let endpoint = trip.request()?.endpoint;
+fn endpoint_difference(simulation: &Simulation, deuz: &DeuzAnswer) -> Option<Difference> {
+    let endpoint = simulation.request()?.endpoint;
     let protocol = deuz.route.protocol;
     match (endpoint, protocol) {
         (Endpoint::ChatCompletions, Protocol::Chat)
@@ -88,8 +88,10 @@ fn endpoint_difference(trip: &Trip, deuz: &DeuzAnswer) -> Option<Difference> {
 fn knowledge_difference(eigent: &EigentAnswer, deuz: &DeuzAnswer) -> Option<Difference> {
     let capability = eigent.capability.as_ref()?;
     match capability.source {
-        Source::Unknown if deuz.is_known() => Some(Difference::OnlyDeuzKnows),
-        Source::Catalog | Source::Override if !deuz.is_known() => Some(Difference::OnlyEigentKnows),
+        CapabilitySource::Unknown if deuz.is_known() => Some(Difference::OnlyDeuzKnows),
+        CapabilitySource::Catalog | CapabilitySource::Override if !deuz.is_known() => {
+            Some(Difference::OnlyEigentKnows)
+        }
         _ => None,
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A question is about one agent of a task, called the *chosen agent*. That is the task's own agent, unless
 //! the user picks a custom agent (one with settings of its own) or a managed one (which must pass stricter
-//! checks). A *trip* is one simulated request, from Eigent to the provider. An *override* is one entry that
+//! checks). A *simulation* is one simulated request, from Eigent to the provider. An *override* is one entry that
 //! takes the place of the catalog for the model. Model Parameters is the JSON in Eigent's settings that goes
 //! into each request.
 
@@ -15,7 +15,7 @@ use super::sending;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Capability, Catalog, Effort, ModelChoice, Rules};
 use crate::upstream::models::Models;
-use crate::upstream::wire::{self, Grid, Outcome, Trip, Way};
+use crate::upstream::wire::{self, EffortDiagram, EffortGrid, EffortOutcome, Simulation};
 
 /// What Eigent and its client do with the question's task and with the chosen agent.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,16 +25,16 @@ pub struct EigentAnswer {
     /// The efforts and transport that Eigent finds for the task's model. It's `None` if the lookup fails.
     pub capability: Option<Capability>,
     /// What happens to the task at every effort, with and without tools.
-    pub grid: Grid,
+    pub grid: EffortGrid,
     /// The same without the question's override, to show what that changes. It's `None` if there is no
     /// override.
-    pub grid_without_override: Option<Grid>,
+    pub grid_without_override: Option<EffortGrid>,
     /// What happens to the chosen agent's request.
-    pub trip: Trip,
+    pub simulation: Simulation,
     /// What happens to the chosen agent's request at each effort, as the data of a diagram.
-    pub way: Way,
+    pub diagram: EffortDiagram,
     /// The same without the question's override. It's `None` if there is no override.
-    pub way_without_override: Option<Way>,
+    pub diagram_without_override: Option<EffortDiagram>,
     /// The chosen agent's model and settings.
     pub agent: ModelChoice,
     /// The chosen agent's Model Parameters.
@@ -55,19 +55,20 @@ impl EigentAnswer {
     ) -> Self {
         let selection = question.selection();
         let config = question.task_settings().merged_config();
-        let trip = sending::trip(catalog, question, rules, models);
-        let (agent, agent_config) = chosen_agent(question, &trip);
+        let simulation = sending::simulation(catalog, question, rules, models);
+        let (agent, agent_config) = chosen_agent(question, &simulation);
 
         let mut grid_without_override = None;
-        let mut way_without_override = None;
+        let mut diagram_without_override = None;
         if !selection.capability_override.is_null() {
             let without_override = ModelChoice { capability_override: Value::Null, ..selection.clone() };
             grid_without_override =
-                Some(Grid::with_config(catalog, &without_override, &config, rules, models));
-            way_without_override = Some(sending::way(catalog, &question.without_override(), rules, models));
+                Some(EffortGrid::with_config(catalog, &without_override, &config, rules, models));
+            diagram_without_override =
+                Some(sending::diagram(catalog, &question.without_override(), rules, models));
         }
 
-        let parameters_set_effort = trip.outcome() == Outcome::FromParameters;
+        let parameters_set_effort = simulation.outcome() == EffortOutcome::FromParameters;
         let claude_fix = if question.is_about_tasks_own_agent() && !parameters_set_effort {
             let asked = question.effort.as_deref().and_then(Effort::parse_lenient);
             ClaudeFix::find(catalog, &selection, &config, asked, rules, models)
@@ -77,11 +78,11 @@ impl EigentAnswer {
 
         Self {
             capability: sending::capability(catalog, &selection, rules),
-            grid: Grid::with_config(catalog, &selection, &config, rules, models),
+            grid: EffortGrid::with_config(catalog, &selection, &config, rules, models),
             grid_without_override,
-            trip,
-            way: sending::way(catalog, question, rules, models),
-            way_without_override,
+            simulation,
+            diagram: sending::diagram(catalog, question, rules, models),
+            diagram_without_override,
             broken_by_responses: wire::broken_by_responses(&agent, &agent_config),
             agent,
             agent_config,
@@ -93,11 +94,11 @@ impl EigentAnswer {
 }
 
 /// The chosen agent's model and its Model Parameters. A custom agent's settings count only if Eigent starts
-/// the task, which is when the trip has an `admission`.
-fn chosen_agent(question: &Question, trip: &Trip) -> (ModelChoice, Config) {
+/// the task, which is when the simulation has an `admission`.
+fn chosen_agent(question: &Question, simulation: &Simulation) -> (ModelChoice, Config) {
     let task = question.task_settings();
     if let Some(custom) = question.custom_agent()
-        && trip.admission.is_some()
+        && simulation.admission.is_some()
     {
         let settings = task.customised(custom);
         return (settings.model_choice(question.tools), settings.merged_config());

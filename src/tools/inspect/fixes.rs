@@ -1,6 +1,6 @@
 //! Suggests changes to a model's entry for an effort that Eigent, its client or the provider stops.
 //!
-//! The client is the library through which Eigent calls a provider. A trip is one simulated request, followed
+//! The client is the library through which Eigent calls a provider. A simulation is one simulated request, followed
 //! as far as it gets. A transport is the API that carries a request: Chat Completions or Responses. To clamp
 //! an effort is to send it as another effort.
 
@@ -9,7 +9,7 @@ use super::sending::grid_column;
 use crate::catalog::check::{ProviderFix, provider_fix};
 use crate::catalog::document::{Edit, entry_after_edits};
 use crate::upstream::eigent::{Effort, Entry};
-use crate::upstream::wire::{self, EntryTrips};
+use crate::upstream::wire::{self, EntrySimulations};
 
 /// A changed entry that the user can pick from a menu.
 pub struct EntryFix {
@@ -44,9 +44,9 @@ impl Answer {
             candidates.push(self.send_as_asked(entry, effort));
         }
 
-        // The grid has a trip for each effort, with tools and without. The chosen agent decides which.
-        let trip = grid_column(&self.eigent.grid, &self.eigent.agent).trip(Some(effort));
-        for failure in trip.provider_failures() {
+        // The grid has a simulation for each effort, with tools and without. The chosen agent decides which.
+        let simulation = grid_column(&self.eigent.grid, &self.eigent.agent).simulation(Some(effort));
+        for failure in simulation.provider_failures() {
             if let Some(ProviderFix { label, edits }) = provider_fix(entry, failure) {
                 candidates.push(EntryFix::from_edits(label, entry, edits));
             }
@@ -76,7 +76,7 @@ impl Answer {
     /// The fix that removes the transports which the client can't use, if that ends the client's trouble.
     fn keep_on_chat_completions(&self, entry: &Entry) -> Option<EntryFix> {
         let has_client_trouble =
-            |entry: &Entry| EntryTrips::of(entry, &self.rules, &self.models).client_trouble.is_some();
+            |entry: &Entry| EntrySimulations::of(entry, &self.rules, &self.models).client_trouble.is_some();
 
         let fitted = wire::fit_transports(entry, &self.models).entry;
         if has_client_trouble(entry) && !has_client_trouble(&fitted) {

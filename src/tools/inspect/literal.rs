@@ -13,7 +13,7 @@ use serde_json::{Map, Value, json};
 
 use crate::base::redact::Shown;
 use crate::base::text::regex;
-use crate::upstream::deuz::{Claims, Options};
+use crate::upstream::deuz::{CapabilityOverrides, Options};
 
 /// Matches each piece of syntax that an object literal may have and JSON doesn't.
 static TYPESCRIPT_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
@@ -36,7 +36,7 @@ static TYPESCRIPT_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Parses capability claims. They may be wrapped as in `capabilities: { tools: true }`, which is how the
 /// manual shows them in a provider's settings.
-pub fn parse_claims(text: &str) -> Result<Claims, Shown> {
+pub fn parse_claims(text: &str) -> Result<CapabilityOverrides, Shown> {
     let mut value = parse_literal(text)?;
     let is_wrapped = value
         .as_object()
@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn a_blank_text_claims_nothing() {
-        assert_eq!(parse_claims(" "), Ok(Claims::default()));
+        assert_eq!(parse_claims(" "), Ok(CapabilityOverrides::default()));
     }
 
     #[test]

@@ -9,7 +9,7 @@
 use serde_json::Value;
 
 use crate::base::redact::Shown;
-use crate::upstream::deuz::{Claims, Options, Protocol};
+use crate::upstream::deuz::{CapabilityOverrides, Options, Protocol};
 use crate::upstream::eigent::agent::{AgentKind, CustomSettings, ProviderSettings};
 use crate::upstream::eigent::{ModelChoice, managed};
 use crate::upstream::models::Models;
@@ -54,7 +54,7 @@ pub struct Question {
     /// The options of Deuz's call. Their `effort` and `tools` are ignored in favour of the question's.
     pub options: Options,
     /// The capabilities that the user states for the model, in place of those in Deuz's table.
-    pub claims: Claims,
+    pub claims: CapabilityOverrides,
 }
 
 impl Default for Question {
@@ -84,7 +84,7 @@ impl Question {
             deuz_provider: None,
             deuz_protocol: None,
             options: Options::default(),
-            claims: Claims::default(),
+            claims: CapabilityOverrides::default(),
         }
     }
 
@@ -96,7 +96,7 @@ impl Question {
             base: None,
             deuz_provider: None,
             deuz_protocol: None,
-            claims: Claims::default(),
+            claims: CapabilityOverrides::default(),
             ..self.without_override()
         }
     }

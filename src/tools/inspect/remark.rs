@@ -12,7 +12,7 @@ use super::question::Question;
 use super::sending;
 use crate::upstream::eigent::agent::{AgentKind, CustomSettings};
 use crate::upstream::eigent::{
-    Capability, Catalog, Effort, ModelChoice, PLACEHOLDER_MODEL, Rules, Scope, Source, Transport,
+    Capability, CapabilitySource, Catalog, Effort, ModelChoice, PLACEHOLDER_MODEL, Rules, Scope, Transport,
 };
 
 /// Something worth knowing about how a question was read.
@@ -40,7 +40,7 @@ pub enum Remark {
     /// A custom agent doesn't get its task's pinned effort and transport.
     CustomHasNoPin,
     /// The model that the custom agent calls, and where Eigent finds its efforts.
-    CustomModel { scope: Scope, source: Option<Source> },
+    CustomModel { scope: Scope, source: Option<CapabilitySource> },
     /// The task has an override, and the custom agent doesn't inherit it.
     CustomLosesOverride { has_own_extra_params: bool },
     /// The task uses a Codex subscription, and the custom agent doesn't.
@@ -108,7 +108,7 @@ fn about_model(catalog: Option<&Catalog>, selection: &ModelChoice, rules: &Rules
         if is_sol_entry_up_to_high(capability) {
             remarks.push(Remark::SolUnconfirmed);
         }
-        if capability.source == Source::Unknown && selection.platform == "azure" {
+        if capability.source == CapabilitySource::Unknown && selection.platform == "azure" {
             remarks.push(Remark::UnknownAzureName);
         }
     }
@@ -119,7 +119,7 @@ fn is_sol_entry_up_to_high(capability: &Capability) -> bool {
     // `PLACEHOLDER_MODEL` is `gpt-6-sol`.
     let is_sol = &*capability.scope.model == PLACEHOLDER_MODEL;
     let stops_at_high = capability.efforts == [Effort::Low, Effort::Medium, Effort::High];
-    capability.source == Source::Catalog && is_sol && stops_at_high
+    capability.source == CapabilitySource::Catalog && is_sol && stops_at_high
 }
 
 fn about_custom_agent(

@@ -2,7 +2,7 @@
 //! short one for sharing, and Deuz's side alone.
 //!
 //! An [`Answer`] says what Eigent does with one request, which is its *question*. It also says what *Deuz*
-//! does, a TypeScript library that calls the same models. Eigent's *trip* is the simulated request on its way
+//! does, a TypeScript library that calls the same models. Eigent's *simulation* is the simulated request on its way
 //! to the provider. Each section has a [`Topic`], and `Topic::Wire` is what Eigent's client library does with
 //! the request. To *clamp* a value is to send another in its place.
 
@@ -12,7 +12,7 @@ use super::section::{Section, Topic};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Fact, Markup, Tone, write_blocks};
 use crate::upstream::deuz::Handling;
-use crate::upstream::wire::Stage;
+use crate::upstream::wire::DiagramStage;
 
 /// The topics of the short answer, in order.
 const SHORT_TOPICS: [Topic; 5] =
@@ -50,7 +50,7 @@ impl Answer {
         if let Some(section) = self.section(Topic::Wire) {
             blocks.extend(section.blocks.into_iter().filter(|block| matches!(block, Block::Verbatim(..))));
         }
-        if let Some(error) = self.eigent.trip.error() {
+        if let Some(error) = self.eigent.simulation.error() {
             blocks.push(Block::line(Shown::from("The error: ") + &Shown::new(error)));
         }
         blocks.push(Block::line(self.deuz_line()));
@@ -109,7 +109,7 @@ impl Answer {
     fn effort_lines(&self) -> Vec<Shown> {
         let mut lines = Vec::new();
         // The way is a diagram of the request's stages, with a lane for each effort.
-        for lane in &self.eigent.way.lanes {
+        for lane in &self.eigent.diagram.lanes {
             let marker = if Some(lane.asked) == self.chosen_effort() { ">" } else { " " };
             lines.push(Shown::new(format!("{marker} {:6} {}", lane.asked.as_str(), lane.phrase)));
         }
@@ -118,9 +118,9 @@ impl Answer {
 
     /// One fact for each stage that the request passes, such as "Provider: Responses".
     fn stage_facts(&self) -> Vec<Fact> {
-        Stage::ALL
+        DiagramStage::ALL
             .iter()
-            .zip(&self.eigent.way.captions)
+            .zip(&self.eigent.diagram.captions)
             .map(|(stage, caption)| Fact::labelled(stage.label(), caption.clone()))
             .collect()
     }
@@ -138,7 +138,7 @@ impl Answer {
         let deuz_strips_sampling =
             self.deuz.is_known() && self.deuz.profile.sampling.handling == Handling::Stripped;
         // The caution isn't needed if the answer says already that the request fails, or may fail.
-        let is_warned_already = self.warning().is_some() || self.eigent.trip.specific_doubt().is_some();
+        let is_warned_already = self.warning().is_some() || self.eigent.simulation.specific_doubt().is_some();
 
         let mut line = self.deuz_summary() + ".";
         if deuz_strips_sampling && !is_warned_already && self.eigent_sends_sampling() {
@@ -150,7 +150,7 @@ impl Answer {
 
     /// Whether `temperature` or `top_p` is in Model Parameters and gets past Eigent's client.
     fn eigent_sends_sampling(&self) -> bool {
-        let Some(request) = self.eigent.trip.request() else {
+        let Some(request) = self.eigent.simulation.request() else {
             return false;
         };
         ["temperature", "top_p"].into_iter().any(|key| {

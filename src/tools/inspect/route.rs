@@ -6,7 +6,7 @@
 
 use super::question::Question;
 use crate::base::redact::Shown;
-use crate::upstream::deuz::{self, Descriptor, Match, Model, Protocol, ThinkingPlan};
+use crate::upstream::deuz::{self, Descriptor, Match, Protocol, SdkModel, ThinkingPlan};
 use crate::upstream::eigent::{Transport, names};
 use crate::upstream::platforms;
 
@@ -109,7 +109,7 @@ struct Knowledge {
 }
 
 fn knowledge(provider: &str, model: &str, protocol: Protocol) -> Knowledge {
-    let model = Model::new(Descriptor {
+    let model = SdkModel::new(Descriptor {
         provider: provider.into(),
         model: model.into(),
         protocol,

@@ -1,6 +1,6 @@
-//! Simulates the request that a question on the Inspect page describes. A [`Trip`] follows one effort through
-//! Eigent and its client library to the provider, and a [`Way`] is the picture of the trips of all five
-//! efforts. A [`Grid`] has a trip for every effort, in one column without tools and one with them.
+//! Simulates the request that a question on the Inspect page describes. A [`Simulation`] follows one effort through
+//! Eigent and its client library to the provider, and a [`EffortDiagram`] is the picture of the simulations of all five
+//! efforts. A [`EffortGrid`] has a simulation for every effort, in one column without tools and one with them.
 //!
 //! The request comes from the task's ordinary agent, from a *custom* agent, which has model settings of its
 //! own, or from a *managed* agent, a preview feature of Eigent with stricter checks. A *selection* is the
@@ -11,7 +11,7 @@ use super::question::Question;
 use crate::upstream::eigent::agent::AgentKind;
 use crate::upstream::eigent::{Capability, Catalog, Effort, ModelChoice, Rules};
 use crate::upstream::models::Models;
-use crate::upstream::wire::{self, End, Grid, GridColumn, Sender, Trip, Way};
+use crate::upstream::wire::{self, EffortDiagram, EffortGrid, EigentResult, GridColumn, Sender, Simulation};
 
 /// The efforts and transport that Eigent finds for a model when a task starts. `None` if it rejects the
 /// model's settings or the catalog.
@@ -26,15 +26,20 @@ pub(super) fn capability(
 }
 
 /// Follows the request of the agent that the question is about.
-pub(super) fn trip(catalog: Option<&Catalog>, question: &Question, rules: &Rules, models: &Models) -> Trip {
-    // A trip that stops before its effort has been read records the effort as `None`.
+pub(super) fn simulation(
+    catalog: Option<&Catalog>,
+    question: &Question,
+    rules: &Rules,
+    models: &Models,
+) -> Simulation {
+    // A simulation that stops before its effort has been read records the effort as `None`.
     if let Some(field) = question.malformed_field() {
-        return Trip::stopped(None, End::Malformed(field));
+        return Simulation::stopped(None, EigentResult::Malformed(field));
     }
     let asked = match question.effort.as_deref().map(Effort::from_request) {
         None => None,
         Some(Ok(effort)) => Some(effort),
-        Some(Err(rejection)) => return Trip::stopped(None, End::Rejected(rejection)),
+        Some(Err(rejection)) => return Simulation::stopped(None, EigentResult::Rejected(rejection)),
     };
 
     let task = question.task_settings();
@@ -47,17 +52,22 @@ pub(super) fn trip(catalog: Option<&Catalog>, question: &Question, rules: &Rules
 }
 
 /// Asks the same question at each of the five efforts.
-pub(super) fn way(catalog: Option<&Catalog>, question: &Question, rules: &Rules, models: &Models) -> Way {
+pub(super) fn diagram(
+    catalog: Option<&Catalog>,
+    question: &Question,
+    rules: &Rules,
+    models: &Models,
+) -> EffortDiagram {
     let selection = question.selection();
     let capability = capability(catalog, &selection, rules);
-    Way::new(&selection, capability.as_ref(), |effort| {
+    EffortDiagram::new(&selection, capability.as_ref(), |effort| {
         let at_effort = Question { effort: Some(effort.to_string()), ..question.clone() };
-        trip(catalog, &at_effort, rules, models)
+        simulation(catalog, &at_effort, rules, models)
     })
 }
 
 /// The grid's column with tools or the one without, whichever applies to `selection`.
-pub(super) fn grid_column<'a>(grid: &'a Grid, selection: &ModelChoice) -> &'a GridColumn {
+pub(super) fn grid_column<'a>(grid: &'a EffortGrid, selection: &ModelChoice) -> &'a GridColumn {
     let [without_tools, with_tools] = &grid.columns;
     if selection.tools { with_tools } else { without_tools }
 }

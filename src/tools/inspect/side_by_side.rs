@@ -2,7 +2,7 @@
 //! values differ are marked.
 //!
 //! An *answer* says what Eigent, and a TypeScript library called Deuz, do with a request to one model. Its
-//! facts are grouped by *topic*. A *trip* follows one request to the provider, and the *grid* has a trip for
+//! facts are grouped by *topic*. A *simulation* follows one request to the provider, and the *grid* has a simulation for
 //! each effort, with and without tools. A *clamp* is a rule by which Deuz changes or drops a value.
 
 use super::answer::Answer;
@@ -14,7 +14,7 @@ use super::sending::grid_column;
 use super::value::{AnswerValue, Phrase};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, Name, Table, write_blocks};
-use crate::upstream::wire::{Grid, Outcome};
+use crate::upstream::wire::{EffortGrid, EffortOutcome};
 
 /// The topics that are compared. The source of Deuz's table is left out because it's the same for all models,
 /// and the digest because it differs for any two.
@@ -200,12 +200,12 @@ fn section_facts(answer: &Answer, topic: Topic) -> Vec<AnswerFact> {
 
 /// How the request ends, and where Eigent finds the model's efforts.
 fn outcome_and_source(answer: &Answer) -> Vec<AnswerFact> {
-    let trip = &answer.eigent.trip;
-    // `Outcome::Default` means that no effort was asked for, so the model's default is sent.
-    let outcome = if trip.outcome() == Outcome::Default && !trip.fails() {
+    let simulation = &answer.eigent.simulation;
+    // `EffortOutcome::Default` means that no effort was asked for, so the model's default is sent.
+    let outcome = if simulation.outcome() == EffortOutcome::Default && !simulation.fails() {
         Phrase::DefaultEffortSent.into()
     } else {
-        AnswerValue::Ending(Box::new(trip.clone()))
+        AnswerValue::Ending(Box::new(simulation.clone()))
     };
     let source = match &answer.eigent.capability {
         Some(capability) => AnswerValue::Source(capability.source),
@@ -218,8 +218,8 @@ fn outcome_and_source(answer: &Answer) -> Vec<AnswerFact> {
 fn grid_facts(answer: &Answer) -> Vec<AnswerFact> {
     let column = grid_column(&answer.eigent.grid, &answer.eigent.selection);
     let mut facts = Vec::new();
-    for effort in Grid::ROWS {
-        let cell = AnswerValue::GridCell(Box::new(column.trip(effort).clone()));
+    for effort in EffortGrid::ROWS {
+        let cell = AnswerValue::GridCell(Box::new(column.simulation(effort).clone()));
         facts.push(match effort {
             Some(effort) => AnswerFact::new(effort.as_str(), effort.as_str(), cell),
             None => AnswerFact::new("no_effort", Phrase::NoEffortRow.label(), cell),

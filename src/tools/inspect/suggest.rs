@@ -36,17 +36,17 @@ const MIN_EXTENDED_LENGTH: usize = 4;
 pub struct Suggestion {
     pub platform: String,
     pub model: String,
-    pub origin: Origin,
+    pub origin: SuggestionSource,
 }
 
 /// Where a suggested name was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum SuggestionSource {
     Catalog,
     DeuzTable,
 }
 
-impl Origin {
+impl SuggestionSource {
     /// The phrase that names the origin in the table of near misses.
     pub(super) fn phrase(self) -> Phrase {
         match self {
@@ -56,7 +56,7 @@ impl Origin {
     }
 }
 
-impl fmt::Display for Origin {
+impl fmt::Display for SuggestionSource {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(self.phrase().label())
     }
@@ -71,14 +71,14 @@ pub(super) enum SearchIn {
 
 /// A completion for a platform.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Platform {
+pub struct PlatformSuggestion {
     /// The name as a request spells it.
     pub name: String,
     /// What Eigent's settings call the platform, if they offer it.
     pub label: Option<&'static str>,
 }
 
-impl Platform {
+impl PlatformSuggestion {
     /// The name that an entry must have. For an alias such as `z.ai`, that is the name it stands for.
     pub fn entry_name(&self) -> &str {
         platforms::resolve_alias(&self.name)
@@ -93,7 +93,7 @@ impl Platform {
 
 /// Completes a platform by its name or its label. Platforms that start with the typed text come first. There
 /// are never more completions than Eigent's settings have platforms.
-pub fn platforms(catalog: Option<&Catalog>, typed: &str) -> Vec<Platform> {
+pub fn platforms(catalog: Option<&Catalog>, typed: &str) -> Vec<PlatformSuggestion> {
     let filter = WordFilter::new(typed);
     let mut seen = BTreeSet::new();
     let mut completions = Vec::new();
@@ -101,7 +101,7 @@ pub fn platforms(catalog: Option<&Catalog>, typed: &str) -> Vec<Platform> {
         let is_new = seen.insert(name);
         let label = platforms::label(name);
         if is_new && filter.matches(&[name, label.unwrap_or_default()]) {
-            completions.push(Platform { name: name.to_owned(), label });
+            completions.push(PlatformSuggestion { name: name.to_owned(), label });
         }
     }
 
@@ -279,12 +279,12 @@ impl<'a> Candidate<'a> {
             Self::Entry(entry) => Suggestion {
                 platform: entry.scope.requested_platform().to_owned(),
                 model: entry.model.to_string(),
-                origin: Origin::Catalog,
+                origin: SuggestionSource::Catalog,
             },
             Self::DeuzRow(row) => Suggestion {
                 platform: row.platform().to_owned(),
                 model: row.id.clone(),
-                origin: Origin::DeuzTable,
+                origin: SuggestionSource::DeuzTable,
             },
         }
     }

@@ -5,8 +5,8 @@
 //! `json::spelling`.
 //!
 //! An answer is about Eigent and about Deuz, a TypeScript library that calls the same models. A *clamp* is a
-//! rule by which Deuz sends another value than the one asked for. A *trip* is one simulated request, followed
-//! from Eigent to the provider. The *grid* shows a trip for each effort, without tools and with them.
+//! rule by which Deuz sends another value than the one asked for. A *simulation* is one simulated request, followed
+//! from Eigent to the provider. The *grid* shows a simulation for each effort, without tools and with them.
 
 use std::fmt::Display;
 
@@ -14,8 +14,8 @@ use crate::base::redact::Shown;
 use crate::base::text::join;
 use crate::upstream::camel::Endpoint;
 use crate::upstream::deuz::{Clamp, Handling, Level, Match};
-use crate::upstream::eigent::{Source, Transport};
-use crate::upstream::wire::{Outcome, Trip};
+use crate::upstream::eigent::{CapabilitySource, Transport};
+use crate::upstream::wire::{EffortOutcome, Simulation};
 
 /// The `from` of a clamp that applies to every value of its setting.
 const ANY_VALUE: &str = "*";
@@ -51,17 +51,17 @@ pub enum AnswerValue {
         field: &'static str,
     },
     /// Where Eigent finds a model's efforts.
-    Source(Source),
+    Source(CapabilitySource),
     /// The API that Eigent asks its client library to use.
     Transport(Transport),
     /// The API that the client library really calls.
     Endpoint(Endpoint),
     /// What Eigent and its client do with an effort.
-    Outcome(Outcome),
+    Outcome(EffortOutcome),
     /// How a request ends, including a failure at the provider.
-    Ending(Box<Trip>),
+    Ending(Box<Simulation>),
     /// A cell of the grid: the effort that a request sends, and how the request ends.
-    GridCell(Box<Trip>),
+    GridCell(Box<Simulation>),
 
     /// How closely a row of Deuz's table matches the model.
     Match(Match),
@@ -152,8 +152,8 @@ impl AnswerValue {
             Self::Transport(transport) => transport.label().into(),
             Self::Endpoint(endpoint) => endpoint.label().into(),
             Self::Outcome(outcome) => outcome.label().into(),
-            Self::Ending(trip) => trip.label().into(),
-            Self::GridCell(trip) => trip.cell_text(),
+            Self::Ending(simulation) => simulation.label().into(),
+            Self::GridCell(simulation) => simulation.cell_text(),
 
             Self::Match(Match::Exact) => "exact".into(),
             Self::Match(Match::Family) => "family (Claude 5 or later)".into(),

@@ -19,7 +19,7 @@ use super::probe::ProbeColumn;
 use super::reply::ReplyMeaning;
 use super::routing::{Routing, best_routing};
 use crate::catalog::document::{Edit, entry_after_edits};
-use crate::catalog::proposal::{Base, starting_entry};
+use crate::catalog::proposal::{StartingPoint, starting_entry};
 use crate::upstream::eigent::{Effort, Entry, Field, Mapping, Transport};
 use crate::upstream::models::{Models, VERIFIED_REVISION};
 
@@ -191,8 +191,12 @@ impl Fitter<'_> {
 
         // The entry is built from the efforts alone. The built-in table is passed instead of `self.models`,
         // so that what the team's files say of this deployment doesn't shape the entry.
-        let starting =
-            starting_entry(&Base::of_efforts(efforts), &target.platform, &target.model, Models::built_in());
+        let starting = starting_entry(
+            &StartingPoint::of_efforts(efforts),
+            &target.platform,
+            &target.model,
+            Models::built_in(),
+        );
         Entry { revision, ..starting.entry }
     }
 

@@ -1,6 +1,6 @@
 //! Verify asks a deployment which efforts it takes, and proposes the catalog entry that fits the answers.
 //!
-//! A [`Target`] names the deployment, and a [`ProbePlan`] lists the small requests, called probes, to send to
+//! A [`VerifyTarget`] names the deployment, and a [`ProbePlan`] lists the small requests, called probes, to send to
 //! it. [`run`] sends them, [`Findings`] collects the answers, and a [`VerifyReport`] compares those with a
 //! catalog. Only the module `http` touches the network.
 
@@ -48,7 +48,7 @@ pub use plan::ProbePlan;
 pub use probe::ProbeColumn;
 pub use probe::{Probe, ProbeEffort};
 pub use report::VerifyReport;
-pub use target::{Target, TargetError, TypedTarget};
+pub use target::{TargetError, TypedTarget, VerifyTarget};
 
 /// Whether this build has the network code, and so can send anything.
 pub const AVAILABLE: bool = cfg!(feature = "verify");

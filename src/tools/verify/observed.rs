@@ -16,7 +16,7 @@ use super::report::VerifyReport;
 use super::routing::Routing;
 use crate::upstream::eigent::{Effort, Entry, Transport};
 use crate::upstream::models::{
-    Model, ModelRow, Models, NeedsResponses, Route, Serving, ToolsWithoutEffort, VERIFIED_REVISION,
+    ModelFacts, ModelRow, Models, NeedsResponses, Route, Serving, ToolsWithoutEffort, VERIFIED_REVISION,
 };
 
 const CHAT_WITH_TOOLS: ProbeColumn = ProbeColumn::with_tools(Transport::Chat);
@@ -201,7 +201,7 @@ impl VerifyReport {
     }
 }
 
-fn model_with_known_efforts(known: &Serving) -> Option<&Model> {
+fn model_with_known_efforts(known: &Serving) -> Option<&ModelFacts> {
     known.model.as_deref().filter(|model| model.efforts.is_some())
 }
 

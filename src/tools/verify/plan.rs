@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use super::probe::{Probe, ProbeColumn, ProbeEffort, probes_sent_by_eigent};
 use super::proxy::Proxy;
-use super::target::Target;
+use super::target::VerifyTarget;
 use crate::system::installation::ProxyVariables;
 use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules};
 use crate::upstream::models::Models;
-use crate::upstream::wire::Grid;
+use crate::upstream::wire::EffortGrid;
 
 /// The most requests that one deployment gets, repeats included.
 pub const MAX_REQUESTS: usize = 30;
@@ -19,7 +19,7 @@ pub const MAX_REQUESTS: usize = 30;
 /// What to send to one deployment, and how.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ProbePlan {
-    pub target: Target,
+    pub target: VerifyTarget,
     /// How long each request may take, from connecting to the last byte.
     pub timeout: Duration,
     /// In a shortened plan, the probes that match what Eigent would send. They go first, and if they confirm
@@ -37,7 +37,7 @@ impl ProbePlan {
     pub const DEFAULT_TIMEOUT_SECONDS: u64 = 30;
 
     /// A plan for the full grid. `catalog` is the one that the answers will be compared with.
-    pub fn new(target: Target, catalog: &Catalog, rules: &Rules, variables: &ProxyVariables) -> Self {
+    pub fn new(target: VerifyTarget, catalog: &Catalog, rules: &Rules, variables: &ProxyVariables) -> Self {
         let mut no_effort_probes = probes_in_use(&target, catalog, rules);
         no_effort_probes.retain(|probe| probe.effort == ProbeEffort::NoEffort);
         let proxy = Proxy::for_target(&target, variables);
@@ -121,10 +121,10 @@ impl ProbePlan {
 }
 
 /// The probes that match what Eigent would send with this catalog, on the transports that the target has.
-fn probes_in_use(target: &Target, catalog: &Catalog, rules: &Rules) -> Vec<Probe> {
+fn probes_in_use(target: &VerifyTarget, catalog: &Catalog, rules: &Rules) -> Vec<Probe> {
     let choice = ModelChoice::of_scope(&target.scope());
     // The table of models only predicts the provider's answer, which isn't needed here, so any table will do.
-    let simulation = Grid::new(Some(catalog), &choice, rules, Models::built_in());
+    let simulation = EffortGrid::new(Some(catalog), &choice, rules, Models::built_in());
     let mut probes = probes_sent_by_eigent(&simulation);
     probes.retain(|probe| target.transports().any(|transport| transport == probe.column.transport));
     probes

@@ -3,7 +3,7 @@
 //! *transport* is the API that carries a request: Chat Completions or Responses.
 
 use crate::upstream::eigent::{Effort, Transport};
-use crate::upstream::wire::{End, Grid, Trip};
+use crate::upstream::wire::{EffortGrid, EigentResult, Simulation};
 
 /// What a probe has in its effort field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,8 +87,8 @@ impl Probe {
 }
 
 /// The probes that match what Eigent sends with ordinary settings. `simulation` has one column with tools and
-/// one without. Each has a *trip*, a simulated request, for every effort that a user can choose.
-pub(super) fn probes_sent_by_eigent(simulation: &Grid) -> Vec<Probe> {
+/// one without. Each has a *simulation*, a simulated request, for every effort that a user can choose.
+pub(super) fn probes_sent_by_eigent(simulation: &EffortGrid) -> Vec<Probe> {
     let mut probes = Vec::new();
     for simulated in &simulation.columns {
         // An error here means that Eigent rejects the model, and so sends nothing.
@@ -98,10 +98,10 @@ pub(super) fn probes_sent_by_eigent(simulation: &Grid) -> Vec<Probe> {
         let column = ProbeColumn { transport: capability.transport, tools: simulated.tools };
         // `None` stands for a request that is sent without an effort.
         let sent_efforts: Vec<Option<&str>> = simulated
-            .trips()
+            .simulations()
             .iter()
-            .filter(|trip| makes_request(trip))
-            .map(Trip::sent)
+            .filter(|simulation| makes_request(simulation))
+            .map(Simulation::effort_sent_to_provider)
             .collect();
 
         for effort in Effort::ALL {
@@ -117,6 +117,6 @@ pub(super) fn probes_sent_by_eigent(simulation: &Grid) -> Vec<Probe> {
 }
 
 /// Whether Eigent hands the request to its client, and the client doesn't fail on it.
-fn makes_request(trip: &Trip) -> bool {
-    matches!(trip.end, End::HandedToClient { .. }) && trip.client_failure().is_none()
+fn makes_request(simulation: &Simulation) -> bool {
+    matches!(simulation.end, EigentResult::HandedToClient { .. }) && simulation.client_failure().is_none()
 }

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use super::target::{Target, host_without_port};
+use super::target::{VerifyTarget, host_without_port};
 use crate::base::redact::Shown;
 use crate::system::installation::ProxyVariables;
 
@@ -20,7 +20,7 @@ pub struct Proxy {
 
 impl Proxy {
     /// The proxy for requests to `target`, or `None` if they go there directly.
-    pub(super) fn for_target(target: &Target, variables: &ProxyVariables) -> Option<Self> {
+    pub(super) fn for_target(target: &VerifyTarget, variables: &ProxyVariables) -> Option<Self> {
         // A request to this machine may be plain http, and then a proxy would see the API key.
         if target.is_loopback {
             return None;
@@ -136,7 +136,7 @@ mod tests {
             url: format!("https://{authority}"),
             ..TypedTarget::default()
         };
-        let target = Target::new(&typed).unwrap();
+        let target = VerifyTarget::new(&typed).unwrap();
         Proxy::for_target(&target, &variables).map(|proxy| proxy.url)
     }
 

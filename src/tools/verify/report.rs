@@ -18,7 +18,7 @@ use super::routing::Routing;
 use crate::catalog::document::{Edit, entry_after_edits};
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport};
 use crate::upstream::models::Models;
-use crate::upstream::wire::{End, Grid};
+use crate::upstream::wire::{EffortGrid, EigentResult};
 
 /// The report on one deployment. It is cheap enough to make before the first answer, and again after each
 /// one.
@@ -53,14 +53,17 @@ impl VerifyReport {
         models: &Models,
     ) -> Self {
         let scope = plan.target.scope();
-        // A trip is one simulated request. Only its way as far as the client is used here, and the table of
+        // A simulation is one simulated request. Only its way as far as the client is used here, and the table of
         // models affects only what the provider does. So the built-in table is enough.
-        let simulation = Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in());
+        let simulation =
+            EffortGrid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in());
         // Eigent also stops a request whose model is named by a path in a home folder.
         let client_failure = simulation
-            .trips()
-            .filter(|trip| trip.client_failure().is_some() || trip.end == End::NameHasHomePath)
-            .find_map(|trip| trip.client_reason());
+            .simulations()
+            .filter(|simulation| {
+                simulation.client_failure().is_some() || simulation.end == EigentResult::NameHasHomePath
+            })
+            .find_map(|simulation| simulation.client_reason());
 
         let catalog_entry = catalog.get(&scope).cloned();
         let fit = fitting_entry(plan, findings, catalog_entry.as_deref(), models);

@@ -78,7 +78,7 @@ fn did_you_mean(platform: Option<&str>) -> String {
 
 /// A deployment that has passed the checks, and can be asked.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Target {
+pub struct VerifyTarget {
     /// The platform's name, with any alias resolved.
     pub platform: String,
     pub model: String,
@@ -95,7 +95,7 @@ pub struct Target {
     addresses: Vec<(Transport, Address)>,
 }
 
-impl Target {
+impl VerifyTarget {
     pub fn new(typed: &TypedTarget) -> Result<Self, TargetError> {
         let platform = platforms::resolve_alias(typed.platform.trim());
         let model = typed.model.trim();

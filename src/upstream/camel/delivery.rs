@@ -14,7 +14,7 @@ use super::client::Api;
 use super::endpoint::Endpoint;
 use super::failure::{ClientFailure, RESPONSE_FORMAT};
 use super::keys;
-use super::outcome::{Delivery, Renamed, SentEffort, SentRequest};
+use super::outcome::{ClientResult, RenamedKey, SentEffort, SentRequest};
 use crate::upstream::platforms::Client;
 
 /// The settings that Eigent builds for a model's requests, such as `reasoning_effort` and `temperature`.
@@ -22,7 +22,7 @@ type Config = Map<String, Value>;
 
 /// What Eigent gives to CAMEL.
 #[derive(Clone, Copy, Debug)]
-pub struct Handover<'a> {
+pub struct ClientInput<'a> {
     /// The platform after Eigent has replaced an alias, with its case and padding as typed.
     pub platform: &'a str,
     pub model: &'a str,
@@ -32,26 +32,26 @@ pub struct Handover<'a> {
 }
 
 /// Works out what the platform's client does with the request.
-pub fn deliver(handover: &Handover) -> Delivery {
+pub fn deliver(handover: &ClientInput) -> ClientResult {
     let client = Client::of_platform(handover.platform);
     if client == Client::Unknown {
-        return Delivery::Fails(ClientFailure::UnknownPlatform(handover.platform.to_owned()));
+        return ClientResult::Fails(ClientFailure::UnknownPlatform(handover.platform.to_owned()));
     }
     let api = handover.api_mode.unwrap_or(Api::Chat);
     // CAMEL has some clients whose behaviour we haven't established.
     let Some(endpoint) = Endpoint::called_by(client, api) else {
-        return Delivery::NotEstablished;
+        return ClientResult::NotEstablished;
     };
     if handover.api_mode.is_some()
         && let Some(class) = client.class_that_rejects_api_mode()
     {
-        return Delivery::Fails(ClientFailure::ApiMode { class });
+        return ClientResult::Fails(ClientFailure::ApiMode { class });
     }
     call_endpoint(handover, client, endpoint)
 }
 
 /// Works out what a client that was built without an error sends when it is called.
-fn call_endpoint(handover: &Handover, client: Client, endpoint: Endpoint) -> Delivery {
+fn call_endpoint(handover: &ClientInput, client: Client, endpoint: Endpoint) -> ClientResult {
     let mut request = SentRequest {
         endpoint,
         effort: sent_effort(endpoint, handover.config),
@@ -80,11 +80,11 @@ fn call_endpoint(handover: &Handover, client: Client, endpoint: Endpoint) -> Del
         failing_keys.push("instructions".to_owned());
     }
     if !failing_keys.is_empty() {
-        return Delivery::Fails(call_failure(client, endpoint, failing_keys));
+        return ClientResult::Fails(call_failure(client, endpoint, failing_keys));
     }
 
     request.dropped.sort();
-    Delivery::Sent(request)
+    ClientResult::Sent(request)
 }
 
 /// The error that Python raises first. `failing_keys` must not be empty.
@@ -105,7 +105,7 @@ fn call_failure(client: Client, endpoint: Endpoint, mut failing_keys: Vec<String
 /// What a client does with one top-level key of the configuration.
 enum Treatment {
     Passed,
-    Renamed(Renamed),
+    Renamed(RenamedKey),
     Dropped,
     /// The key may fail the call, depending on more than the configuration.
     Untried,
@@ -128,7 +128,7 @@ fn treatment(client: Client, endpoint: Endpoint, model: &str, key: &str, value: 
             Treatment::Dropped
         }
         Client::DeepSeek if key == "thinking" => {
-            Treatment::Renamed(Renamed { from: "thinking", to: "extra_body.thinking" })
+            Treatment::Renamed(RenamedKey { from: "thinking", to: "extra_body.thinking" })
         }
         Client::DeepSeek if model == "deepseek-reasoner" && keys::REMOVED_FOR_REASONER.contains(&key) => {
             Treatment::Dropped
@@ -149,7 +149,7 @@ fn treatment_on_responses(key: &str, value: &Value) -> Treatment {
     if asks_for_structured_output(key, value) {
         Treatment::Fails
     } else if key == "max_tokens" {
-        Treatment::Renamed(Renamed { from: "max_tokens", to: "max_output_tokens" })
+        Treatment::Renamed(RenamedKey { from: "max_tokens", to: "max_output_tokens" })
     } else if keys::REMOVED_FOR_RESPONSES.contains(&key) {
         Treatment::Dropped
     } else if keys::OPENAI.contains(&key) || keys::OPENAI_RESPONSES.contains(&key) {

@@ -9,7 +9,7 @@ pub(super) const RESPONSE_FORMAT: &str = "response_format";
 /// When a client fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "snake_case")]
-pub enum Stage {
+pub enum FailureStage {
     /// When the agent's model is made.
     Build,
     /// When the model is called.
@@ -39,10 +39,10 @@ pub enum ClientFailure {
 }
 
 impl ClientFailure {
-    pub fn stage(&self) -> Stage {
+    pub fn stage(&self) -> FailureStage {
         match self {
-            Self::UnknownPlatform(_) | Self::ApiMode { .. } => Stage::Build,
-            Self::Argument { .. } | Self::ResponseFormat { .. } => Stage::Call,
+            Self::UnknownPlatform(_) | Self::ApiMode { .. } => FailureStage::Build,
+            Self::Argument { .. } | Self::ResponseFormat { .. } => FailureStage::Call,
         }
     }
 

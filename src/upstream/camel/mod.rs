@@ -13,10 +13,10 @@ mod outcome;
 
 pub use address::{AZURE_RESPONSES_VERSION, Address, address};
 pub use client::Api;
-pub use delivery::{Handover, deliver};
+pub use delivery::{ClientInput, deliver};
 pub use endpoint::Endpoint;
 pub use failure::ClientFailure;
-pub use outcome::{Delivery, Renamed, SentEffort, SentRequest};
+pub use outcome::{ClientResult, RenamedKey, SentEffort, SentRequest};
 
 /// The release of `camel-ai` whose clients are mirrored here. It is the newest that Eigent pins.
 pub const VERSION: &str = "0.2.91a7";

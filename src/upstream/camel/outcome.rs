@@ -7,7 +7,7 @@ use super::failure::ClientFailure;
 
 /// What becomes of a request in the client.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Delivery {
+pub enum ClientResult {
     Sent(SentRequest),
     Fails(ClientFailure),
     /// CAMEL has a client for the platform, but we don't know what it does.
@@ -23,7 +23,7 @@ pub struct SentRequest {
     pub effort: Option<SentEffort>,
     /// The configuration's keys that aren't sent under any name, sorted.
     pub dropped: Vec<String>,
-    pub renamed: Vec<Renamed>,
+    pub renamed: Vec<RenamedKey>,
     /// The keys that may fail the call, depending on more than the configuration. A key that asks for
     /// structured output is an example.
     pub untried: Vec<String>,
@@ -41,7 +41,7 @@ pub struct SentEffort {
 
 /// A key of the configuration that the client sends under another name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Renamed {
+pub struct RenamedKey {
     pub from: &'static str,
     pub to: &'static str,
 }

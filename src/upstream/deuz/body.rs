@@ -11,8 +11,8 @@ use serde_json::{Map, Value, json};
 
 use super::registry::is_gemini_3;
 use super::{
-    CallOutcome, CallWarning, EXAMPLE_TOOL, Handling, Mode, Model, Options, PromptCaching, Protocol, Setting,
-    ThinkingPlan, ToolChoice, WarningKind,
+    CallOutcome, CallWarning, EXAMPLE_TOOL, Handling, Mode, Options, PromptCaching, Protocol, SdkModel,
+    Setting, ThinkingPlan, ToolChoice, WarningKind,
 };
 
 /// The tokens that Anthropic's cap must leave for the answer, above the thinking budget.
@@ -23,7 +23,7 @@ const OBJECT_TOOL: &str = "json_output";
 
 /// A request's body while it is being written, with the warnings so far.
 pub(super) struct Body<'a> {
-    model: &'a Model,
+    model: &'a SdkModel,
     options: &'a Options,
     /// What the request is to say about its effort.
     plan: ThinkingPlan,
@@ -35,7 +35,12 @@ pub(super) struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(model: &'a Model, options: &'a Options, plan: ThinkingPlan, strategy: Option<Mode>) -> Self {
+    pub fn new(
+        model: &'a SdkModel,
+        options: &'a Options,
+        plan: ThinkingPlan,
+        strategy: Option<Mode>,
+    ) -> Self {
         Self { model, options, plan, strategy, fields: Map::new(), warnings: BTreeSet::new() }
     }
 

@@ -9,8 +9,8 @@ use serde::Deserialize;
 
 use super::body::Body;
 use super::{
-    CallOutcome, Claims, Descriptor, Effort, Match, Mode, Model, Options, Protocol, Reason, Setting,
-    WarningKind,
+    CallOutcome, CapabilityOverrides, Descriptor, Effort, Match, Mode, Options, Protocol, Reason, SdkModel,
+    Setting, WarningKind,
 };
 
 /// A model and the options of a call in one JSON object, as a script gives them to `modelcap query`.
@@ -20,19 +20,19 @@ pub struct Call {
     provider: String,
     model: String,
     protocol: Protocol,
-    capabilities: Option<Claims>,
+    capabilities: Option<CapabilityOverrides>,
     options: Option<Options>,
 }
 
 impl Call {
     pub fn outcome(self) -> CallOutcome {
         let Self { provider, model, protocol, capabilities, options } = self;
-        let model = Model::new(Descriptor { provider, model, protocol, capabilities });
+        let model = SdkModel::new(Descriptor { provider, model, protocol, capabilities });
         model.call(&options.unwrap_or_default())
     }
 }
 
-impl Model {
+impl SdkModel {
     /// The request that the SDK builds for these options, or why it rejects them.
     pub fn call(&self, options: &Options) -> CallOutcome {
         let strategy = options.mode.map(|mode| self.strategy(mode, options.effort));

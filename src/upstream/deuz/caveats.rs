@@ -4,7 +4,7 @@
 //! The *cap* is the limit on output tokens. A *placeholder* cap is the SDK's guess for a model whose real
 //! limit it doesn't know.
 
-use super::{Model, Options, Protocol, registry};
+use super::{Options, Protocol, SdkModel, registry};
 
 const CLAUDE_TOP_K: &str =
     "For Claude 5 and later, top_k is left out of every call, as temperature and top_p are.";
@@ -35,7 +35,7 @@ const RESPONSES_NOT_STORED: &str = "Deuz asks a Responses provider to keep nothi
 const BUDGETED_PLACEHOLDER_CAP: &str = "Documented only: under a token or USD budget the placeholder cap is \
     sent, not omitted, so that the cost has a bound. A long answer can be cut off there.";
 
-impl Model {
+impl SdkModel {
     /// The notes that apply to a call with these options, in the order in which they are shown.
     pub fn caveats(&self, options: &Options) -> Vec<&'static str> {
         let is_anthropic = self.protocol == Protocol::Anthropic;

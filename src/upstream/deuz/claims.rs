@@ -11,7 +11,7 @@ use super::{EffortNone, EffortWire, Level, Protocol};
 /// `None` keeps the row's value.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "an object of capabilities")]
-pub struct Claims {
+pub struct CapabilityOverrides {
     pub tools: Option<bool>,
     pub vision: Option<bool>,
     pub reasoning: Option<bool>,
@@ -34,7 +34,7 @@ pub struct Claims {
     pub tool_index_all_zero: Option<bool>,
 }
 
-impl Claims {
+impl CapabilityOverrides {
     /// The JSON keys of claims that change a call, each with a JSON value for the user to start from.
     pub const EXAMPLES: [(&str, &str); 10] = [
         ("reasoning", "true"),

@@ -9,7 +9,7 @@ use std::fmt::Display;
 use serde::Serialize;
 
 use super::{
-    CallOutcome, CallWarning, EffortNone, Handling, Level, Model, Options, Protocol, Setting, ToolChoice,
+    CallOutcome, CallWarning, EffortNone, Handling, Level, Options, Protocol, SdkModel, Setting, ToolChoice,
     WarningKind,
 };
 
@@ -71,7 +71,7 @@ impl Clamp {
     }
 }
 
-impl Model {
+impl SdkModel {
     /// All the rules for this model, in the SDK's order.
     pub(super) fn clamps(&self) -> Vec<Clamp> {
         let mut clamps = self.level_clamps();

@@ -1,6 +1,6 @@
 //! Predicts what the Deuz SDK, a TypeScript library, knows about a model and sends to its provider.
 //!
-//! Start with [`Model::new`]. [`Model::profile`] then gives what the SDK knows, and [`Model::call`] gives the
+//! Start with [`SdkModel::new`]. [`SdkModel::profile`] then gives what the SDK knows, and [`SdkModel::call`] gives the
 //! request that it would build. Nothing here runs the SDK or uses the network.
 
 mod body;
@@ -21,9 +21,9 @@ mod word_enum;
 mod words;
 
 pub use call::Call;
-pub use claims::Claims;
+pub use claims::CapabilityOverrides;
 pub use clamps::Clamp;
-pub use model::{Descriptor, Model};
+pub use model::{Descriptor, SdkModel};
 pub use options::{EXAMPLE_TOOL, Options, ToolChoice};
 pub use outcome::{CallOutcome, CallWarning};
 pub use profile::Profile;

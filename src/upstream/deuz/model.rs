@@ -8,7 +8,7 @@
 use serde::Deserialize;
 
 use super::registry::{self, Capabilities, Documentation};
-use super::{Claims, EffortNone, EffortWire, Field, Handling, Level, Match, Protocol};
+use super::{CapabilityOverrides, EffortNone, EffortWire, Field, Handling, Level, Match, Protocol};
 
 /// How a caller of the SDK names a model.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -18,17 +18,17 @@ pub struct Descriptor {
     pub model: String,
     pub protocol: Protocol,
     /// The caller's claims, which replace values of the model's row.
-    pub capabilities: Option<Claims>,
+    pub capabilities: Option<CapabilityOverrides>,
 }
 
 /// One model on one provider and protocol. Its profile and its calls are derived from this.
 #[derive(Clone, Debug)]
-pub struct Model {
+pub struct SdkModel {
     pub(super) provider: String,
     pub(super) id: String,
     pub(super) protocol: Protocol,
     pub(super) matched: Match,
-    pub(super) claims: Claims,
+    pub(super) claims: CapabilityOverrides,
     /// The row's values, with the claims applied.
     pub(super) capabilities: Capabilities,
     pub(super) documentation: &'static Documentation,
@@ -42,7 +42,7 @@ pub struct Model {
     pub(super) effort_none: EffortNone,
 }
 
-impl Model {
+impl SdkModel {
     pub fn new(descriptor: Descriptor) -> Self {
         let Descriptor { provider, model: id, protocol, capabilities: claims } = descriptor;
         let claims = claims.unwrap_or_default();

@@ -2,7 +2,7 @@
 //! `resolveModelProfile` returns it. Its JSON is the same as the SDK's, without the fields that hold prose.
 //!
 //! A model gets a *row* of the SDK's table: its own (`Match::Exact`), its family's, or the fallback for
-//! unknown models. A *claim* is a value that the caller gave, which replaces the row's. A [`Model`]'s
+//! unknown models. A *claim* is a value that the caller gave, which replaces the row's. A [`SdkModel`]'s
 //! `capabilities` are the row's values with the claims applied, and its `documentation` is what the provider
 //! publishes. A *protocol* is the API that is called, and a [`Level`] is the SDK's word for an effort.
 
@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use super::{
-    Accepted, CacheMode, Clamp, EffortNone, Feature, Field, Handling, Level, Match, Model, Protocol, Refusal,
-    Replay, Status, Support, ThinkingMode,
+    Accepted, CacheMode, Clamp, EffortNone, Feature, Field, Handling, Level, Match, Protocol, Refusal,
+    Replay, SdkModel, Status, Support, ThinkingMode,
 };
 
 /// What the SDK knows about one model on one provider and protocol.
@@ -131,7 +131,7 @@ fn bool_or_unknown<S: Serializer>(flag: &Option<bool>, serializer: S) -> Result<
     }
 }
 
-impl Model {
+impl SdkModel {
     pub fn profile(&self) -> Profile {
         let documentation = self.documentation;
         let refusal = match self.protocol {

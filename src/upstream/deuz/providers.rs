@@ -6,7 +6,7 @@
 
 use serde_json::Value;
 
-use super::{Descriptor, Model, Protocol, RegistryRow};
+use super::{Descriptor, Protocol, RegistryRow, SdkModel};
 use crate::upstream::platforms;
 
 /// The ids of the providers that have a factory of their own.
@@ -136,8 +136,8 @@ fn compatible_factory(provider: &str, protocol: Protocol) -> Factory {
 
 impl RegistryRow {
     /// This row's model on its usual provider and protocol.
-    pub fn model(&self) -> Model {
-        Model::new(Descriptor {
+    pub fn model(&self) -> SdkModel {
+        SdkModel::new(Descriptor {
             provider: self.provider.clone(),
             model: self.id.clone(),
             protocol: self.protocol,

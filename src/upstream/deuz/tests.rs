@@ -17,14 +17,14 @@ fn check_recorded_cases<Input: DeserializeOwned>(lines: &str, answer: impl Fn(In
     }
 }
 
-fn model(id: &str, protocol: Protocol, capabilities: Option<Claims>) -> Model {
-    Model::new(Descriptor { provider: "acme".into(), model: id.into(), protocol, capabilities })
+fn model(id: &str, protocol: Protocol, capabilities: Option<CapabilityOverrides>) -> SdkModel {
+    SdkModel::new(Descriptor { provider: "acme".into(), model: id.into(), protocol, capabilities })
 }
 
 #[test]
 fn profiles_match_the_recorded_cases() {
     let lines = include_str!("../../../tests/conformance/deuz/profile.jsonl");
-    check_recorded_cases(lines, |descriptor| json!(Model::new(descriptor).profile()));
+    check_recorded_cases(lines, |descriptor| json!(SdkModel::new(descriptor).profile()));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn effort_clamps_agree_with_the_warnings_of_calls() {
 }
 
 /// Checks that a call with this effort does what the model's clamps say.
-fn check_call_against_clamps(model: &Model, effort: Effort, effort_clamps: &[Clamp]) {
+fn check_call_against_clamps(model: &SdkModel, effort: Effort, effort_clamps: &[Clamp]) {
     let options = Options { effort: Some(effort), ..Options::default() };
     let outcome = model.call(&options);
     let CallOutcome::Built { warnings, fields } = &outcome else { panic!("rejected: {model:?}") };
@@ -141,7 +141,7 @@ fn check_call_against_clamps(model: &Model, effort: Effort, effort_clamps: &[Cla
 }
 
 /// Random claims about reasoning and efforts.
-fn random_claims(rng: &mut Rng) -> Claims {
+fn random_claims(rng: &mut Rng) -> CapabilityOverrides {
     // The levels are in descending order, because a claim needn't be sorted.
     let mut levels = Vec::new();
     for level in Level::ALL.into_iter().rev() {
@@ -157,13 +157,13 @@ fn random_claims(rng: &mut Rng) -> Claims {
         EffortNone::Lowest,
         EffortNone::Omit,
     ];
-    Claims {
+    CapabilityOverrides {
         reasoning: rng.choice([None, Some(true), Some(false)]).unwrap(),
         effort_wire: maybe_one_of(rng, &[EffortWire::BudgetTokens, EffortWire::OutputConfig]),
         effort_levels: if rng.bool() { Some(levels) } else { None },
         effort_default: maybe_one_of(rng, &Level::ALL),
         effort_none: maybe_one_of(rng, &treatments_of_none),
-        ..Claims::default()
+        ..CapabilityOverrides::default()
     }
 }
 

@@ -3,7 +3,7 @@
 //! way. The SDK warns `Clamped` if it sends another effort than was asked for, and `Unsupported` if it drops
 //! it.
 
-use super::{Effort, EffortNone, Level, Model, Protocol, WarningKind};
+use super::{Effort, EffortNone, Level, Protocol, SdkModel, WarningKind};
 
 /// What a request says about its effort.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum ThinkingPlan {
     Off(&'static str),
 }
 
-impl Model {
+impl SdkModel {
     /// What is sent for an effort, and the SDK's warning if that isn't what was asked for.
     pub fn thinking_plan(&self, effort: Option<Effort>) -> (ThinkingPlan, Option<WarningKind>) {
         let Some(effort) = effort else {

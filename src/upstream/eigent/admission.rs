@@ -5,7 +5,7 @@
 //! catalog entry, a *legacy* model is one whose efforts Eigent guesses from its name, such as `o3`, and an
 //! *unknown* model has no efforts.
 
-use super::{Capability, Catalog, Effort, ModelChoice, Rejection, Rules, Source};
+use super::{Capability, CapabilitySource, Catalog, Effort, ModelChoice, Rejection, Rules};
 
 /// The value that Eigent stores for a task to mean "send no effort".
 pub const PROVIDER_DEFAULT: &str = "provider_default";
@@ -20,7 +20,7 @@ pub struct Admission {
     pub effective: Effort,
     /// What goes into the request for `effective`. The two differ if the entry's mapping sends one effort as
     /// another. `None` leaves the effort to the provider.
-    pub sent: Option<Effort>,
+    pub provider_effort: Option<Effort>,
     /// Whether a legacy model lacks the requested effort, so that Eigent took the nearest one. Eigent calls
     /// this `remapped`. It stays false when an entry's mapping sends another effort.
     pub is_clamped_to_nearest: bool,
@@ -29,7 +29,7 @@ pub struct Admission {
 impl Admission {
     /// The effort to send, as Eigent stores it with the task.
     pub fn provider_value(&self) -> &'static str {
-        match self.sent {
+        match self.provider_effort {
             Some(effort) => effort.as_str(),
             None => PROVIDER_DEFAULT,
         }
@@ -69,8 +69,8 @@ pub(super) fn settle_effort(
     let requested = effort.unwrap_or(capability.default_effort);
     // A lenient release lets a task on a legacy or unknown model start with an effort that the model lacks.
     let is_lenient = !rules.release().rejects_missing_effort;
-    let is_unknown = capability.source == Source::Unknown;
-    let is_legacy = capability.source == Source::Legacy;
+    let is_unknown = capability.source == CapabilitySource::Unknown;
+    let is_legacy = capability.source == CapabilitySource::Legacy;
 
     let effective = if is_unknown && (is_lenient || effort.is_none()) {
         // The task starts with no effort, because an unknown model's mapping is empty.
@@ -86,7 +86,7 @@ pub(super) fn settle_effort(
     Ok(Admission {
         requested,
         effective,
-        sent: capability.mapping.get(effective),
+        provider_effort: capability.mapping.get(effective),
         is_clamped_to_nearest: is_legacy && effective != requested,
         capability,
     })

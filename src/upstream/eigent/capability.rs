@@ -14,7 +14,7 @@ use super::{Effort, Entry, Mapping, PLACEHOLDER_REVISION, Scope, Transport};
 
 /// Where a capability comes from. The variants are in the order in which Eigent tries them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Source {
+pub enum CapabilitySource {
     /// The request carries an entry of its own.
     #[serde(rename = "provider_override")]
     Override,
@@ -31,7 +31,7 @@ pub enum Source {
     Unknown,
 }
 
-impl Source {
+impl CapabilitySource {
     pub fn label(self) -> &'static str {
         match self {
             Self::Override => "Override",
@@ -46,7 +46,7 @@ impl Source {
 /// What Eigent has worked out about a model for one request.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Capability {
-    pub source: Source,
+    pub source: CapabilitySource,
     /// The platform and the model, trimmed and in lower case.
     pub scope: Scope,
     /// Whether the request came with the Codex `auth_source`, even if an override won.
@@ -67,7 +67,11 @@ impl Capability {
     /// The capability of an entry on one transport. Without a catalog's revision, the entry is an override.
     pub fn of_entry(entry: &Arc<Entry>, catalog_revision: Option<&str>, transport: Transport) -> Self {
         Self {
-            source: if catalog_revision.is_some() { Source::Catalog } else { Source::Override },
+            source: if catalog_revision.is_some() {
+                CapabilitySource::Catalog
+            } else {
+                CapabilitySource::Override
+            },
             scope: entry.scope.clone(),
             codex: false,
             catalog_revision: catalog_revision.map(str::to_owned),
@@ -81,7 +85,7 @@ impl Capability {
 
     /// The request field that carries the effort. An unknown model has none.
     pub fn parameter(&self) -> Option<&'static str> {
-        if self.source == Source::Unknown { None } else { Some(self.transport.parameter()) }
+        if self.source == CapabilitySource::Unknown { None } else { Some(self.transport.parameter()) }
     }
 
     /// The JSON text that is hashed for the digest. It has sorted keys and no whitespace.
@@ -140,7 +144,7 @@ struct Payload<'a> {
     provider_mapping: AlphabeticalMapping,
     provider_parameter_name: Option<&'a str>,
     schema_version: u8,
-    source: Source,
+    source: CapabilitySource,
     supported_efforts: &'a [Effort],
     transport: Transport,
 }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::admission::settle_effort;
 use super::agent::ProviderSettings;
 use super::request::Config;
-use super::{Capability, Catalog, Effort, ModelChoice, Rules, Source, Transport};
+use super::{Capability, CapabilitySource, Catalog, Effort, ModelChoice, Rules, Transport};
 
 /// The only keys that a managed agent's Model Parameters may have.
 const ALLOWED_PARAMETERS: [&str; 10] = [
@@ -123,9 +123,9 @@ fn effort_rejection(
     };
 
     // `admission.sent` is the effort that Eigent would put in the request.
-    let is_model_known = admission.capability.source != Source::Unknown;
+    let is_model_known = admission.capability.source != CapabilitySource::Unknown;
     if is_model_known
-        && let Some(sent) = admission.sent
+        && let Some(sent) = admission.provider_effort
         && let Some(configured) = config.get("reasoning_effort")
         && configured != sent.as_str()
     {

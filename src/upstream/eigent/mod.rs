@@ -29,7 +29,7 @@ mod transport;
 mod word_enum;
 
 pub use admission::{Admission, PROVIDER_DEFAULT, admit};
-pub use capability::{Capability, Source};
+pub use capability::{Capability, CapabilitySource};
 pub use catalog::Catalog;
 pub use effort::Effort;
 pub use entry::{Entry, MAX_REVISION_LENGTH, is_revision_char, is_valid_revision, is_version_one};

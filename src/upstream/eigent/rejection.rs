@@ -6,7 +6,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Capability, Effort, Scope, Source};
+use super::{Capability, CapabilitySource, Effort, Scope};
 
 /// Why Eigent won't start a task.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,7 +73,7 @@ impl Rejection {
 }
 
 fn unsupported_effort_message(effort: Effort, capability: &Capability) -> String {
-    if capability.source == Source::Unknown {
+    if capability.source == CapabilitySource::Unknown {
         return format!(
             "unknown_model: thinking effort capabilities are not registered; \
              cannot honor effort '{effort}'. \

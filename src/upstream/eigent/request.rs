@@ -17,7 +17,7 @@ mod tests;
 
 pub use config::Config;
 pub use failure::BuildFailure;
-pub use pin::Pin;
+pub use pin::PinnedEffort;
 
 use serde_json::{Value, json};
 
@@ -33,7 +33,7 @@ pub struct BuiltRequest {
     /// The configuration, with the effort in its place.
     pub config: Config,
     /// The effort in `config`. It can be any text, since an unknown model's effort is passed through.
-    pub sent: Option<String>,
+    pub config_effort: Option<String>,
     /// What Eigent did to the configuration that it was given.
     pub adjustments: Vec<Adjustment>,
 }
@@ -57,7 +57,7 @@ pub fn build(
     choice: &ModelChoice,
     config: &Config,
     effort: Option<Effort>,
-    pin: Option<&Pin>,
+    pin: Option<&PinnedEffort>,
     rules: &Rules,
 ) -> Result<BuiltRequest, BuildFailure> {
     check_structure(config)?;
@@ -71,7 +71,7 @@ pub fn build(
     if let Some(transport) = pinned_transport {
         choice.api_mode = Value::from(transport);
     }
-    let has_effort = pin.is_some_and(Pin::has_effort) || effort.is_some() || reasoning.has_effort();
+    let has_effort = pin.is_some_and(PinnedEffort::has_effort) || effort.is_some() || reasoning.has_effort();
     let capability = rules.resolve(catalog, &choice, has_effort).map_err(BuildFailure::Rejected)?;
     // `api_mode` doesn't always win. For example, an entry may name another transport for requests with
     // tools.
@@ -88,5 +88,5 @@ pub fn build(
     let sent = chooser.choose(effort, pin)?;
 
     let adjustments = reasoning.write_to(&mut config, capability.transport, sent.as_deref())?;
-    Ok(BuiltRequest { capability, config, sent, adjustments })
+    Ok(BuiltRequest { capability, config, config_effort: sent, adjustments })
 }

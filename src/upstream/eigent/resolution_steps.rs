@@ -3,26 +3,26 @@
 //! The sentences describe the rules in `resolve.rs`, so the two files change together.
 //!
 //! A [`Capability`] says which efforts a model takes, and its transport is the API that carries the request.
-//! Its [`Source`] is an override (one entry that comes with the request), a Codex subscription, a catalog
+//! Its [`CapabilitySource`] is an override (one entry that comes with the request), a Codex subscription, a catalog
 //! entry, or the *legacy* rule, which goes by how the model's name starts.
 
-use super::{Capability, ModelChoice, Release, Source, Transport};
+use super::{Capability, CapabilitySource, ModelChoice, Release, Transport};
 
 /// Why a capability came out as it did.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ResolutionSteps {
     /// Each source that Eigent tried, with a sentence about it. The last one applied, and the others didn't.
-    pub sources: Vec<(Source, &'static str)>,
+    pub sources: Vec<(CapabilitySource, &'static str)>,
     /// A sentence on why the request uses its transport.
     pub transport_reason: &'static str,
 }
 
 /// The sources that can be passed over, in the order that Eigent tries them, each with the usual reason.
-const REASONS_TO_PASS_OVER: [(Source, &str); 4] = [
-    (Source::Override, "The request carries no override."),
-    (Source::Codex, "The request uses no Codex subscription."),
-    (Source::Catalog, "No entry has this platform and model."),
-    (Source::Legacy, "It is no OpenAI or Azure name that starts with codex, gpt-5, o1, o3 or o4."),
+const REASONS_TO_PASS_OVER: [(CapabilitySource, &str); 4] = [
+    (CapabilitySource::Override, "The request carries no override."),
+    (CapabilitySource::Codex, "The request uses no Codex subscription."),
+    (CapabilitySource::Catalog, "No entry has this platform and model."),
+    (CapabilitySource::Legacy, "It is no OpenAI or Azure name that starts with codex, gpt-5, o1, o3 or o4."),
 ];
 
 /// Explains how `choice` resolved to `capability` in this release.
@@ -36,7 +36,7 @@ pub fn explain_resolution(
         if source == capability.source {
             break;
         }
-        let needs_catalog_support = matches!(source, Source::Override | Source::Catalog);
+        let needs_catalog_support = matches!(source, CapabilitySource::Override | CapabilitySource::Catalog);
         if needs_catalog_support && !release.reads_catalogs {
             sources.push((source, "This Eigent reads none."));
         } else {
@@ -48,13 +48,13 @@ pub fn explain_resolution(
     ResolutionSteps { sources, transport_reason: why_this_transport(choice, capability) }
 }
 
-fn why_source_applies(source: Source) -> &'static str {
+fn why_source_applies(source: CapabilitySource) -> &'static str {
     match source {
-        Source::Override => "The request carries an override for this model.",
-        Source::Codex => "The request signs in with a Codex subscription.",
-        Source::Catalog => "An entry has this platform and model.",
-        Source::Legacy => "An OpenAI or Azure name starts with codex, gpt-5, o1, o3 or o4.",
-        Source::Unknown => "Nothing else applies, so Eigent knows no efforts for it.",
+        CapabilitySource::Override => "The request carries an override for this model.",
+        CapabilitySource::Codex => "The request signs in with a Codex subscription.",
+        CapabilitySource::Catalog => "An entry has this platform and model.",
+        CapabilitySource::Legacy => "An OpenAI or Azure name starts with codex, gpt-5, o1, o3 or o4.",
+        CapabilitySource::Unknown => "Nothing else applies, so Eigent knows no efforts for it.",
     }
 }
 
@@ -62,7 +62,7 @@ fn why_source_applies(source: Source) -> &'static str {
 /// that it names for requests with tools.
 fn why_this_transport(choice: &ModelChoice, capability: &Capability) -> &'static str {
     let has_tools_transport = capability.entry.as_ref().is_some_and(|entry| entry.tools_transport.is_some());
-    if capability.source == Source::Codex {
+    if capability.source == CapabilitySource::Codex {
         "A Codex subscription always uses Responses."
     } else if choice.tools && has_tools_transport {
         "The request has tools, and tools_transport beats api_mode."

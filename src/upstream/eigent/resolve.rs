@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Capability, Catalog, Effort, Entry, Mapping, Rejection, Scope, Source, Transport};
+use super::{Capability, CapabilitySource, Catalog, Effort, Entry, Mapping, Rejection, Scope, Transport};
 use crate::upstream::platforms;
 
 /// How the names of legacy models start.
@@ -106,14 +106,14 @@ pub fn resolve(
 
     let usual_transport = api_mode.unwrap_or(Transport::Chat);
     if !is_legacy(&scope) {
-        return Ok(capability_without_entry(Source::Unknown, scope, &[], usual_transport));
+        return Ok(capability_without_entry(CapabilitySource::Unknown, scope, &[], usual_transport));
     }
     // Eigent moves Azure's `gpt-5.6` models to Responses whatever `api_mode` says, but only for a request
     // that has both tools and an effort, and doesn't go to Eigent Cloud.
     let prefers_responses = transport_without_entry(&scope) == Transport::Responses;
     let moves_to_responses = prefers_responses && choice.tools && has_effort && !choice.cloud;
     let transport = if moves_to_responses { Transport::Responses } else { usual_transport };
-    Ok(capability_without_entry(Source::Legacy, scope, &LEGACY_EFFORTS, transport))
+    Ok(capability_without_entry(CapabilitySource::Legacy, scope, &LEGACY_EFFORTS, transport))
 }
 
 /// The transport that an `api_mode` names, or `None` if it is unset.
@@ -143,14 +143,15 @@ fn entry_capability(
 
 /// A Codex subscription takes every effort, sends `max` as `xhigh`, and always uses Responses.
 fn codex_capability(scope: Scope) -> Capability {
-    let mut capability = capability_without_entry(Source::Codex, scope, &Effort::ALL, Transport::Responses);
+    let mut capability =
+        capability_without_entry(CapabilitySource::Codex, scope, &Effort::ALL, Transport::Responses);
     capability.mapping.set(Effort::Max, Some(Effort::Xhigh));
     capability
 }
 
 /// A capability that sends each of `efforts` as itself.
 fn capability_without_entry(
-    source: Source,
+    source: CapabilitySource,
     scope: Scope,
     efforts: &[Effort],
     transport: Transport,
@@ -158,7 +159,7 @@ fn capability_without_entry(
     Capability {
         source,
         scope,
-        codex: source == Source::Codex,
+        codex: source == CapabilitySource::Codex,
         catalog_revision: None,
         entry: None,
         efforts: efforts.to_vec(),

@@ -15,21 +15,21 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    Admission, Capability, Catalog, ModelChoice, PROVIDER_DEFAULT, Release, Rules, Scope, Source, Transport,
-    names,
+    Admission, Capability, CapabilitySource, Catalog, ModelChoice, PROVIDER_DEFAULT, Release, Rules, Scope,
+    Transport, names,
 };
 
 /// What happens when the user tries to resume a task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum ResumeVerdict {
     Resumes,
     /// The digest differs, but only because the model had no entry and has gained one. Eigent allows that.
     ResumesByException,
     Blocked,
 }
 
-impl Verdict {
+impl ResumeVerdict {
     pub fn label(self) -> &'static str {
         match self {
             Self::Resumes => "resumes",
@@ -47,7 +47,7 @@ pub struct Attempt {
     /// The model exactly as the request named it.
     pub model: String,
     /// Where the capability came from, such as a catalog entry.
-    pub source: Source,
+    pub source: CapabilitySource,
     pub transport: Transport,
     /// The effort that is sent, or [`PROVIDER_DEFAULT`] if there is none.
     pub provider_value: String,
@@ -73,28 +73,29 @@ impl Attempt {
     }
 
     /// Makes Eigent's check with the `current` provider settings.
-    pub fn resume(&self, catalog: Option<&Catalog>, current: &ModelChoice, rules: &Rules) -> Verdict {
+    pub fn resume(&self, catalog: Option<&Catalog>, current: &ModelChoice, rules: &Rules) -> ResumeVerdict {
         let Ok(capability) = rules.resolve_for_task(catalog, current) else {
-            return Verdict::Blocked;
+            return ResumeVerdict::Blocked;
         };
         // Here Eigent lowercases the platform without trimming it, and compares the model exactly.
         if self.platform != names::lower(&current.platform) || self.model != current.model {
-            return Verdict::Blocked;
+            return ResumeVerdict::Blocked;
         }
 
         if capability.digest() == self.digest {
-            Verdict::Resumes
+            ResumeVerdict::Resumes
         } else if self.gets_exception(&capability, current, rules) {
-            Verdict::ResumesByException
+            ResumeVerdict::ResumesByException
         } else {
-            Verdict::Blocked
+            ResumeVerdict::Blocked
         }
     }
 
     /// Whether the digest changed only because an unknown model gained an entry that keeps its transport.
     fn gets_exception(&self, capability: &Capability, current: &ModelChoice, rules: &Rules) -> bool {
-        let started_unknown = self.source == Source::Unknown && self.provider_value == PROVIDER_DEFAULT;
-        let has_entry = capability.source == Source::Catalog;
+        let started_unknown =
+            self.source == CapabilitySource::Unknown && self.provider_value == PROVIDER_DEFAULT;
+        let has_entry = capability.source == CapabilitySource::Catalog;
         let keeps_transport = capability.transport == self.transport;
         if !(rules.release().has_resume_exception && started_unknown && has_entry && keeps_transport) {
             return false;
@@ -108,28 +109,29 @@ impl Attempt {
     /// The verdict if the provider settings haven't changed.
     ///
     /// The journal keeps only the effect of those settings, so they have to be inferred from it.
-    pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> Verdict {
+    pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> ResumeVerdict {
         // An override in the request or a Codex subscription gives the capability without the catalog's
         // entries.
-        let ignores_entries = matches!(self.source, Source::Override | Source::Codex);
+        let ignores_entries = matches!(self.source, CapabilitySource::Override | CapabilitySource::Codex);
         if ignores_entries && catalog.is_some() {
-            return Verdict::Resumes;
+            return ResumeVerdict::Resumes;
         }
 
         // An unknown model gets Chat Completions with or without an `api_mode`. Having none is
         // the usual case.
-        let probably_had_no_api_mode = self.source == Source::Unknown && self.transport == Transport::Chat;
+        let probably_had_no_api_mode =
+            self.source == CapabilitySource::Unknown && self.transport == Transport::Chat;
         let api_mode = if probably_had_no_api_mode { None } else { Some(self.transport) };
         self.resume(catalog, &self.inferred_choice(api_mode), rules)
     }
 
     /// Whether the task is blocked only if its settings have no `api_mode`, which the journal doesn't say.
     pub fn depends_on_api_mode(&self, catalog: Option<&Catalog>, rules: &Rules) -> bool {
-        if self.predict(catalog, rules) != Verdict::Blocked {
+        if self.predict(catalog, rules) != ResumeVerdict::Blocked {
             return false;
         }
         let with_api_mode = self.inferred_choice(Some(self.transport));
-        self.resume(catalog, &with_api_mode, rules) != Verdict::Blocked
+        self.resume(catalog, &with_api_mode, rules) != ResumeVerdict::Blocked
     }
 
     /// Provider settings that could have led to this attempt.
@@ -146,7 +148,7 @@ impl Attempt {
 
 /// What the journal has stored about a task's model.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Pinned {
+pub enum StoredModel {
     /// The usual case: everything that Resume compares.
     Attempt(Attempt),
     /// Eigent 1.0.3 or 1.0.4 started the task, with a digest in an older format.
@@ -157,18 +159,18 @@ pub enum Pinned {
     Unreadable,
 }
 
-impl Pinned {
+impl StoredModel {
     /// The verdict if the provider settings haven't changed, or `None` if the journal doesn't say enough.
-    pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> Option<Verdict> {
+    pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> Option<ResumeVerdict> {
         // The newer format of digests came together with catalogs.
         let reads_catalogs = rules.release().reads_catalogs;
         let verdict = match self {
             Self::Attempt(attempt) if reads_catalogs => attempt.predict(catalog, rules),
-            Self::Attempt(_) => Verdict::Blocked,
-            Self::OlderDigest { .. } if reads_catalogs => Verdict::Blocked,
-            Self::OlderDigest { .. } => Verdict::Resumes,
-            Self::Managed { .. } if reads_catalogs && catalog.is_none() => Verdict::Blocked,
-            Self::Managed { .. } => Verdict::Resumes,
+            Self::Attempt(_) => ResumeVerdict::Blocked,
+            Self::OlderDigest { .. } if reads_catalogs => ResumeVerdict::Blocked,
+            Self::OlderDigest { .. } => ResumeVerdict::Resumes,
+            Self::Managed { .. } if reads_catalogs && catalog.is_none() => ResumeVerdict::Blocked,
+            Self::Managed { .. } => ResumeVerdict::Resumes,
             Self::Unreadable => return None,
         };
         Some(verdict)
@@ -207,7 +209,7 @@ pub struct Task {
     pub unresolved_tool_call: bool,
     /// Whether the journal has the task as started and not yet interrupted.
     pub is_running: bool,
-    pub pinned: Pinned,
+    pub pinned: StoredModel,
     /// The release on the task's machine, if that is known.
     pub release: Option<Release>,
     /// What that machine's `modelcap doctor` report says about the task, if the task came from a report.
@@ -217,7 +219,7 @@ pub struct Task {
 /// The verdict that a machine's report gives for a task, under the catalog that the machine uses.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ReportedResume {
-    pub verdict: Verdict,
+    pub verdict: ResumeVerdict,
     /// A short hash of all the digests in that catalog.
     pub fingerprint: Option<Arc<str>>,
 }
@@ -225,7 +227,7 @@ pub struct ReportedResume {
 impl Task {
     pub fn attempt(&self) -> Option<&Attempt> {
         match &self.pinned {
-            Pinned::Attempt(attempt) => Some(attempt),
+            StoredModel::Attempt(attempt) => Some(attempt),
             _ => None,
         }
     }
@@ -233,20 +235,20 @@ impl Task {
     /// The task's platform and model, if the journal names them.
     pub fn scope(&self) -> Option<Scope> {
         match &self.pinned {
-            Pinned::Attempt(attempt) => Some(attempt.scope()),
-            Pinned::OlderDigest { scope } | Pinned::Managed { scope } => scope.clone(),
-            Pinned::Unreadable => None,
+            StoredModel::Attempt(attempt) => Some(attempt.scope()),
+            StoredModel::OlderDigest { scope } | StoredModel::Managed { scope } => scope.clone(),
+            StoredModel::Unreadable => None,
         }
     }
 
     /// The verdict under this catalog, or `None` if the journal doesn't say enough.
-    pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> Option<Verdict> {
+    pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> Option<ResumeVerdict> {
         self.pinned.predict(catalog, rules)
     }
 
     /// Whether the task resumes under this valid catalog, or can't be judged.
     pub fn may_resume(&self, catalog: &Catalog, rules: &Rules) -> bool {
-        self.predict(Some(catalog), rules) != Some(Verdict::Blocked)
+        self.predict(Some(catalog), rules) != Some(ResumeVerdict::Blocked)
     }
 
     /// Remarks about the task that hold whatever the catalog says.

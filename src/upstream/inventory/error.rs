@@ -19,7 +19,7 @@ pub enum InventoryError {
     #[error("it is larger than the limit of {MAX_MEBIBYTES} MiB, counting its includes and expanded aliases")]
     TooLarge,
     #[error("it isn't valid {format}: see line {line}, column {column}{hint}")]
-    Syntax { format: Format, line: u64, column: u64, hint: SyntaxHint },
+    Syntax { format: InventoryFormat, line: u64, column: u64, hint: SyntaxHint },
     #[error("it holds far more values than a list of deployments of its size can")]
     TooManyValues,
     #[error("it nests too deeply to be a list of deployments")]
@@ -34,15 +34,15 @@ pub enum InventoryError {
 
 impl InventoryError {
     /// A syntax error at a position in `text`, with a hint if that line has a fault that is easy to overlook.
-    pub(super) fn syntax(format: Format, text: &str, line: u64, column: u64) -> Self {
+    pub(super) fn syntax(format: InventoryFormat, text: &str, line: u64, column: u64) -> Self {
         let line_index = line.saturating_sub(1) as usize;
         let line_text = text.lines().nth(line_index).unwrap_or_default();
 
         let hint = if line_text.contains('\u{a0}') {
             SyntaxHint::NoBreakSpace
-        } else if format == Format::Yaml && line_text.trim_start_matches(' ').starts_with('\t') {
+        } else if format == InventoryFormat::Yaml && line_text.trim_start_matches(' ').starts_with('\t') {
             SyntaxHint::TabIndent
-        } else if format == Format::Json && line_text.trim_start().starts_with('/') {
+        } else if format == InventoryFormat::Json && line_text.trim_start().starts_with('/') {
             SyntaxHint::JsonComment
         } else {
             SyntaxHint::None
@@ -54,7 +54,7 @@ impl InventoryError {
 /// The format in which a file failed to parse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "UPPERCASE")]
-pub enum Format {
+pub enum InventoryFormat {
     Json,
     Yaml,
 }

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::error::{Format, OtherFile};
+use super::error::{InventoryFormat, OtherFile};
 use super::size_limit::SizeLimit;
 use super::{InventoryError, other_files, served, yaml};
 use crate::base::json::has_too_many_values;
@@ -79,7 +79,7 @@ fn parse_json_or_flow_yaml(text: &str, limit: &mut SizeLimit) -> Result<Vec<Valu
         Err(_) => {
             let line = json_error.line() as u64;
             let column = json_error.column() as u64;
-            Err(InventoryError::syntax(Format::Json, text, line, column))
+            Err(InventoryError::syntax(InventoryFormat::Json, text, line, column))
         }
     }
 }

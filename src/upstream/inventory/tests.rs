@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::error::{Format, OtherFile, SyntaxHint};
+use super::error::{InventoryFormat, OtherFile, SyntaxHint};
 use super::*;
 use crate::upstream::models::Route;
 
@@ -269,20 +269,31 @@ fn a_file_with_the_wrong_structure_is_rejected_and_never_quoted() {
 #[test]
 fn a_syntax_error_is_located_and_never_quoted() {
     let error = error_for("[{\"name\": \"hunter2\"");
-    assert!(matches!(error, InventoryError::Syntax { format: Format::Json, line: 1, .. }), "{error}");
+    assert!(
+        matches!(error, InventoryError::Syntax { format: InventoryFormat::Json, line: 1, .. }),
+        "{error}"
+    );
 
     let error = error_for("model_list:\n- api_key: *hunter2");
-    assert!(matches!(error, InventoryError::Syntax { format: Format::Yaml, line: 2, .. }), "{error}");
+    assert!(
+        matches!(error, InventoryError::Syntax { format: InventoryFormat::Yaml, line: 2, .. }),
+        "{error}"
+    );
 
     let error = error_for(&"[".repeat(5000));
-    assert!(matches!(error, InventoryError::Syntax { format: Format::Json, .. }), "{error}");
+    assert!(matches!(error, InventoryError::Syntax { format: InventoryFormat::Json, .. }), "{error}");
 
     let error = error_for("// hunter2\n[{\n\"a\": 1}]");
     assert!(matches!(error, InventoryError::Syntax { hint: SyntaxHint::JsonComment, .. }), "{error}");
 
     assert_eq!(
         error_for("```yaml\nmodel_list:\n\t- hunter2\n```"),
-        InventoryError::Syntax { format: Format::Yaml, line: 3, column: 2, hint: SyntaxHint::TabIndent }
+        InventoryError::Syntax {
+            format: InventoryFormat::Yaml,
+            line: 3,
+            column: 2,
+            hint: SyntaxHint::TabIndent
+        }
     );
 }
 

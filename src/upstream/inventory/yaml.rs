@@ -9,7 +9,7 @@ use serde_saphyr::options::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 use serde_saphyr::{Budget, Error, Options};
 
 use super::InventoryError;
-use super::error::Format;
+use super::error::InventoryFormat;
 use super::size_limit::SizeLimit;
 
 /// The fewest bytes that a value counts as in the expanded size. Even a short value takes memory once parsed,
@@ -40,9 +40,11 @@ fn inventory_error(error: &Error, text: &str) -> InventoryError {
         Error::MultipleDocuments { .. } => InventoryError::SeveralDocuments,
         Error::Budget { .. } | Error::AliasReplayStackDepthExceeded { .. } => InventoryError::TooDeep,
         _ => match error.location() {
-            Some(location) => InventoryError::syntax(Format::Yaml, text, location.line(), location.column()),
+            Some(location) => {
+                InventoryError::syntax(InventoryFormat::Yaml, text, location.line(), location.column())
+            }
             // An error without a location is reported at line 1, column 1.
-            None => InventoryError::syntax(Format::Yaml, text, 1, 1),
+            None => InventoryError::syntax(InventoryFormat::Yaml, text, 1, 1),
         },
     }
 }

@@ -10,10 +10,10 @@
 use std::sync::Arc;
 
 use super::known::Models;
-use super::model::Model;
+use super::model::ModelFacts;
 use super::row::ModelRow;
 use super::serving::{BaseOrigin, KnownBase, ListedBase, Route, Serving};
-use super::table::Table;
+use super::table::ModelTable;
 use crate::upstream::eigent::{Catalog, ModelChoice, Scope};
 use crate::upstream::model_name::plain_spelling;
 use crate::upstream::platforms::COMPATIBLE;
@@ -30,7 +30,7 @@ impl Models {
         let mut serving = Serving::default();
         if let Some(BaseName { name, origin }) = self.base_name(scope, revision) {
             // A GPT that is newer than the table of models gets assumed facts.
-            serving.model = self.find(name).cloned().or_else(|| Model::later_gpt(name).map(Arc::new));
+            serving.model = self.find(name).cloned().or_else(|| ModelFacts::later_gpt(name).map(Arc::new));
             let name = match &serving.model {
                 Some(model) => model.name.clone(),
                 None => name.to_owned(),
@@ -141,7 +141,7 @@ impl Models {
 
     /// Whether the deployment's name can be taken for a GPT that is later than those in the table.
     fn is_named_as_later_gpt(&self, scope: &Scope) -> bool {
-        if !scope.model.contains("gpt-") || Model::later_gpt(&scope.model).is_none() {
+        if !scope.model.contains("gpt-") || ModelFacts::later_gpt(&scope.model).is_none() {
             return false;
         }
         if !has_user_chosen_names(scope) {
@@ -157,7 +157,7 @@ impl Models {
     }
 
     /// One model for each deployment that has a row of its own. They are named `PLATFORM/NAME`, and sorted.
-    pub fn deployment_models(&self) -> Vec<Arc<Model>> {
+    pub fn deployment_models(&self) -> Vec<Arc<ModelFacts>> {
         let mut scopes: Vec<_> = self.deployment_rows.keys().collect();
         scopes.sort();
 
@@ -201,7 +201,7 @@ fn is_word_of_gpt_names(word: &str) -> bool {
     if word.parse::<f32>().is_ok() {
         return true;
     }
-    Table::built_in()
+    ModelTable::built_in()
         .models()
         .iter()
         .filter(|model| model.name.starts_with("gpt-"))

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::known::Models;
-use super::model::Model;
+use super::model::ModelFacts;
 use crate::base::redact::Shown;
 use crate::upstream::model_name::{contains_base_name, plain_spelling};
 
@@ -44,7 +44,7 @@ struct Candidate<'a> {
 
 impl Models {
     /// Like [`Self::find`], for a name that the user typed. The error suggests similar names.
-    pub fn find_or_suggest(&self, name: &str) -> Result<&Arc<Model>, UnknownModel> {
+    pub fn find_or_suggest(&self, name: &str) -> Result<&Arc<ModelFacts>, UnknownModel> {
         match self.find(name) {
             Some(model) => Ok(model),
             None => Err(UnknownModel { name: name.to_owned(), suggestions: self.similar_names(name) }),
@@ -70,7 +70,7 @@ impl Models {
     }
 
     /// The model whose whole name is part of `name`, as in `acme-gpt-6-luna`. The longest one wins.
-    pub(super) fn model_named_within(&self, name: &str) -> Option<&Arc<Model>> {
+    pub(super) fn model_named_within(&self, name: &str) -> Option<&Arc<ModelFacts>> {
         let name = plain_spelling(name);
         self.all()
             .filter(|model| contains_base_name(&name, &model.name))
@@ -79,7 +79,7 @@ impl Models {
 
     /// The model that a deployment's name hints at. The name may hold the model's whole name, or only the
     /// last word of a GPT-6, as `prod-luna-eu` does for `gpt-6-luna`.
-    pub fn guess_from_name(&self, name: &str) -> Option<&Arc<Model>> {
+    pub fn guess_from_name(&self, name: &str) -> Option<&Arc<ModelFacts>> {
         if let Some(model) = self.model_named_within(name) {
             return Some(model);
         }

@@ -8,17 +8,17 @@ use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
 
-use super::model::Model;
+use super::model::ModelFacts;
 use super::row::{ModelRow, RowFault};
 use super::serving::Listings;
-use super::table::{NameKey, Table};
+use super::table::{ModelTable, NameKey};
 use crate::upstream::eigent::Scope;
 
 /// What is known about models and deployments, on top of the built-in table. Cloning it is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Models {
     /// The models that the team added or corrected. They win over the built-in ones.
-    team_table: Arc<Table>,
+    team_table: Arc<ModelTable>,
     /// The rows that each describe a single deployment, by its platform and name.
     pub(super) deployment_rows: Arc<HashMap<Scope, ModelRow>>,
     /// What the inventories say.
@@ -42,7 +42,7 @@ impl Models {
 
     /// The built-in table with a team's rows. An error has the index of the first faulty row.
     pub fn from_team_rows(rows: &[ModelRow]) -> Result<Self, (usize, RowFault)> {
-        let mut team_table = Table::default();
+        let mut team_table = ModelTable::default();
         let mut deployment_rows = HashMap::default();
         for (index, row) in rows.iter().enumerate() {
             row.check().map_err(|fault| (index, fault))?;
@@ -83,32 +83,32 @@ impl Models {
     }
 
     /// The model that `name` is a spelling of.
-    pub fn find(&self, name: &str) -> Option<&Arc<Model>> {
+    pub fn find(&self, name: &str) -> Option<&Arc<ModelFacts>> {
         let key = NameKey::new(name);
-        self.team_table.get(&key).or_else(|| Table::built_in().get(&key))
+        self.team_table.get(&key).or_else(|| ModelTable::built_in().get(&key))
     }
 
     /// Whether `name` is in one of the tables, or is a GPT that is later than the built-in ones.
     pub fn is_known_or_later_gpt(&self, name: &str) -> bool {
-        self.find(name).is_some() || Model::later_gpt(name).is_some()
+        self.find(name).is_some() || ModelFacts::later_gpt(name).is_some()
     }
 
     /// The team's models, then the built-in ones that the team hasn't corrected.
-    pub fn all(&self) -> impl Iterator<Item = &Arc<Model>> {
-        let is_corrected = |model: &Model| self.team_table.get(&NameKey::new(&model.name)).is_some();
-        let built_in = Table::built_in().models().iter().filter(move |model| !is_corrected(model));
+    pub fn all(&self) -> impl Iterator<Item = &Arc<ModelFacts>> {
+        let is_corrected = |model: &ModelFacts| self.team_table.get(&NameKey::new(&model.name)).is_some();
+        let built_in = ModelTable::built_in().models().iter().filter(move |model| !is_corrected(model));
         self.team_table.models().iter().chain(built_in)
     }
 }
 
 /// Adds the model that a team's row describes, on top of the built-in one of that name if there is one.
-fn add_team_model(team_table: &mut Table, row: &ModelRow) -> Result<(), RowFault> {
+fn add_team_model(team_table: &mut ModelTable, row: &ModelRow) -> Result<(), RowFault> {
     let key = NameKey::new(&row.name);
     if team_table.get(&key).is_some() {
         return Err(RowFault::Repeated);
     }
 
-    let built_in_model = Table::built_in().get(&key).map(Arc::as_ref);
+    let built_in_model = ModelTable::built_in().get(&key).map(Arc::as_ref);
     let model = row.applied_to(built_in_model);
     if model.efforts.is_none() {
         return Err(RowFault::NoEfforts);

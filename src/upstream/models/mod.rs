@@ -16,7 +16,7 @@ mod tests;
 
 pub use deployments::has_user_chosen_names;
 pub use known::Models;
-pub use model::{Model, NeedsResponses, OtherEfforts, ToolsWithoutEffort};
+pub use model::{ModelFacts, NeedsResponses, OtherEfforts, ToolsWithoutEffort};
 pub use revision::VERIFIED_REVISION;
 pub use row::ModelRow;
 pub use serving::{BaseOrigin, ListedBase, Listing, Listings, Route, Serving};

@@ -42,7 +42,7 @@ pub enum ToolsWithoutEffort {
 
 /// The facts about one model, from the built-in table or from a team's rows.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Model {
+pub struct ModelFacts {
     pub name: String,
     /// Other names for the same model.
     pub spellings: Vec<String>,
@@ -69,7 +69,7 @@ pub struct Model {
     pub transports_hold_anywhere: bool,
 }
 
-impl Model {
+impl ModelFacts {
     /// What is assumed about a GPT that is newer than the built-in table: like the newest ones in it, it
     /// takes tools only on Responses. `None` if `name` isn't such a chat model.
     pub(super) fn later_gpt(name: &str) -> Option<Self> {

@@ -5,7 +5,7 @@
 //! in the entry whose text the team may choose. A *known* model is one that the `Models` table has.
 
 use super::known::Models;
-use super::model::Model;
+use super::model::ModelFacts;
 use crate::base::redact::holds_credential;
 use crate::upstream::eigent::{MAX_REVISION_LENGTH, is_revision_char};
 use crate::upstream::model_name::plain_spelling;
@@ -67,7 +67,7 @@ impl Models {
 
     /// The revision that records a known model. `None` if it would be too long, or if the model couldn't be
     /// found again from it.
-    pub fn revision_for_model(&self, model: &Model) -> Option<String> {
+    pub fn revision_for_model(&self, model: &ModelFacts) -> Option<String> {
         let spelling = spelling_in_revision(&model.name);
         let model_read_back = self.find(&spelling)?;
         if model_read_back.name != model.name {

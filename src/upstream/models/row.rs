@@ -8,12 +8,12 @@
 use serde::Deserialize;
 use toml_edit::Value;
 
-use super::model::{Model, NeedsResponses, OtherEfforts, ToolsWithoutEffort};
+use super::model::{ModelFacts, NeedsResponses, OtherEfforts, ToolsWithoutEffort};
 use crate::upstream::eigent::{Effort, Scope, Transport};
 use crate::upstream::platforms;
 
 /// One row. A key that is left out keeps the value of the model that the row corrects. The fields without a
-/// comment mean the same as in [`Model`].
+/// comment mean the same as in [`ModelFacts`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ModelRow {
@@ -176,8 +176,8 @@ impl ModelRow {
     }
 
     /// The model that a row of the built-in table describes.
-    pub(super) fn into_built_in_model(self) -> Model {
-        Model {
+    pub(super) fn into_built_in_model(self) -> ModelFacts {
+        ModelFacts {
             needs_responses: self.needs_responses(),
             name: self.name,
             spellings: self.spellings,
@@ -196,10 +196,10 @@ impl ModelRow {
     }
 
     /// The model that a team's row describes: what the row says, on top of the known model if there is one.
-    pub(super) fn applied_to(&self, known_model: Option<&Model>) -> Model {
+    pub(super) fn applied_to(&self, known_model: Option<&ModelFacts>) -> ModelFacts {
         let mut model = match known_model {
             Some(known_model) => known_model.clone(),
-            None => Model { name: self.name.trim().to_owned(), ..Model::default() },
+            None => ModelFacts { name: self.name.trim().to_owned(), ..ModelFacts::default() },
         };
 
         // A team's list of efforts is taken as complete, unless the keys further down say otherwise.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::model::Model;
+use super::model::ModelFacts;
 use crate::upstream::eigent::Scope;
 use crate::upstream::platforms;
 
@@ -94,7 +94,7 @@ pub struct Serving {
     pub base: Option<KnownBase>,
     /// The facts about the base, corrected by the team's `[[model]]` row in `modelcap.toml` for this very
     /// deployment. `None` if there are neither facts nor a row.
-    pub model: Option<Arc<Model>>,
+    pub model: Option<Arc<ModelFacts>>,
     pub route: Route,
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use foldhash::HashMap;
 use serde::Deserialize;
 
-use super::model::Model;
+use super::model::ModelFacts;
 use super::row::ModelRow;
 use crate::upstream::eigent::is_revision_char;
 use crate::upstream::model_name::plain_spelling;
@@ -16,8 +16,8 @@ const BUILT_IN_JSON: &str = include_str!(concat!(env!("OUT_DIR"), "/models.json"
 
 /// Models in the order in which they were added, with an index by name.
 #[derive(Debug, Default, PartialEq)]
-pub struct Table {
-    models: Vec<Arc<Model>>,
+pub struct ModelTable {
+    models: Vec<Arc<ModelFacts>>,
     /// For the [`NameKey`] of each name and spelling, the model's index in `models`.
     index_by_key: HashMap<String, usize>,
 }
@@ -53,9 +53,9 @@ struct BuiltInFile {
     model: Vec<ModelRow>,
 }
 
-impl Table {
+impl ModelTable {
     pub fn built_in() -> &'static Self {
-        static BUILT_IN: LazyLock<Table> = LazyLock::new(Table::parse_built_in);
+        static BUILT_IN: LazyLock<ModelTable> = LazyLock::new(ModelTable::parse_built_in);
         &BUILT_IN
     }
 
@@ -69,7 +69,7 @@ impl Table {
         table
     }
 
-    pub fn add(&mut self, model: Model) {
+    pub fn add(&mut self, model: ModelFacts) {
         let index = self.models.len();
         self.index_by_key.insert(NameKey::new(&model.name).0, index);
         for spelling in &model.spellings {
@@ -78,12 +78,12 @@ impl Table {
         self.models.push(Arc::new(model));
     }
 
-    pub fn models(&self) -> &[Arc<Model>] {
+    pub fn models(&self) -> &[Arc<ModelFacts>] {
         &self.models
     }
 
     /// The model with this key. If there is none, a key such as `grok-4-latest` also finds `grok-4`.
-    pub fn get(&self, NameKey(key): &NameKey) -> Option<&Arc<Model>> {
+    pub fn get(&self, NameKey(key): &NameKey) -> Option<&Arc<ModelFacts>> {
         if let Some(&index) = self.index_by_key.get(key) {
             return self.models.get(index);
         }

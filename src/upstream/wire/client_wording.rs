@@ -7,24 +7,24 @@
 use serde_json::json;
 
 use super::entry::ClientTrouble;
-use super::outcome::Outcome;
+use super::outcome::EffortOutcome;
 use crate::base::text::join;
-use crate::upstream::camel::{self, ClientFailure, Delivery, Endpoint};
+use crate::upstream::camel::{self, ClientFailure, ClientResult, Endpoint};
 use crate::upstream::eigent::request::BuiltRequest;
 use crate::upstream::eigent::{Transport, names};
 use crate::upstream::platforms::{Client, nearest_platform};
 
 /// Why the client fails, drops the effort, or can't be predicted. It is `None` if nothing is wrong. `built`
 /// is the request that Eigent hands to the client, and `delivery` is what the client does with it.
-pub fn client_reason(built: &BuiltRequest, delivery: &Delivery) -> Option<String> {
+pub fn client_reason(built: &BuiltRequest, delivery: &ClientResult) -> Option<String> {
     let platform = &built.capability.scope.platform;
     match delivery {
-        Delivery::Fails(failure) => Some(why_client_fails(platform, built.capability.transport, failure)),
-        Delivery::NotEstablished => Some(why_not_established(platform)),
-        Delivery::Sent(_) if Outcome::of_delivery(built, delivery) == Outcome::Dropped => {
+        ClientResult::Fails(failure) => Some(why_client_fails(platform, built.capability.transport, failure)),
+        ClientResult::NotEstablished => Some(why_not_established(platform)),
+        ClientResult::Sent(_) if EffortOutcome::of_delivery(built, delivery) == EffortOutcome::Dropped => {
             Some(why_effort_is_dropped(platform))
         }
-        Delivery::Sent(_) => None,
+        ClientResult::Sent(_) => None,
     }
 }
 

@@ -1,20 +1,20 @@
-//! Whether a catalog entry works in practice, summed up from the trips of all its efforts.
+//! Whether a catalog entry works in practice, summed up from the simulations of all its efforts.
 //!
-//! A trip follows one request through Eigent and its client library to the provider. Even a large catalog has
-//! few entries that behave differently, so [`TripCache`] follows each kind of entry only once.
+//! A simulation follows one request through Eigent and its client library to the provider. Even a large catalog has
+//! few entries that behave differently, so [`SimulationCache`] follows each kind of entry only once.
 //!
 //! A *transport* is the API that carries a request: Chat Completions or Responses. An entry may use one with
-//! tools and the other without, so its [`Grid`] of trips has a column for each case.
+//! tools and the other without, so its [`EffortGrid`] of simulations has a column for each case.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::grid::{Grid, GridColumn};
-use super::outcome::{Arrival, Outcome};
+use super::grid::{EffortGrid, GridColumn};
+use super::outcome::{EffortOutcome, TaskResult};
 use super::provider::ProviderFailure;
-use super::trip::Trip;
+use super::simulation::Simulation;
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::eigent::{Catalog, Effort, Entry, Mapping, ModelChoice, Rules, Transport};
 use crate::upstream::model_name::is_home_path;
@@ -38,21 +38,21 @@ pub enum ClientTrouble {
 /// How an entry fares with ordinary settings in Eigent: no `api_mode` to force a transport, no Model
 /// Parameters (extra JSON for each request), and a lowercase platform.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct EntryTrips {
+pub struct EntrySimulations {
     /// How a task ends at each effort, in the order of [`Effort::ALL`].
-    pub arrivals: [Arrival; 5],
+    pub arrivals: [TaskResult; 5],
     /// The worst thing that the client does, if anything.
     pub client_trouble: Option<ClientTrouble>,
     /// Each failure at the provider once, starting with those of requests that have tools.
     pub provider_failures: Vec<ProviderFailure>,
 }
 
-impl EntryTrips {
+impl EntrySimulations {
     pub fn of(entry: &Entry, rules: &Rules, models: &Models) -> Self {
         // Eigent replaces a platform's alias in every request, so an entry under an alias is never used.
         if platforms::find_alias(&entry.scope.platform).is_some() {
             return Self {
-                arrivals: [Arrival::NotKnown(None); 5],
+                arrivals: [TaskResult::NotKnown(None); 5],
                 client_trouble: None,
                 provider_failures: Vec::new(),
             };
@@ -64,9 +64,9 @@ impl EntryTrips {
 
         let no_revision = String::new();
         let catalog = Catalog::new(no_revision, [Arc::new(entry.clone())]);
-        let grid = Grid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), rules, models);
+        let grid = EffortGrid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), rules, models);
         Self {
-            arrivals: Effort::ALL.map(|effort| grid.with_tools().trip(Some(effort)).arrival()),
+            arrivals: Effort::ALL.map(|effort| grid.with_tools().simulation(Some(effort)).arrival()),
             client_trouble: worst_client_trouble(&grid),
             provider_failures: distinct_provider_failures(&grid),
         }
@@ -82,9 +82,9 @@ impl EntryTrips {
     }
 }
 
-fn distinct_provider_failures(grid: &Grid) -> Vec<ProviderFailure> {
+fn distinct_provider_failures(grid: &EffortGrid) -> Vec<ProviderFailure> {
     let mut failures = Vec::new();
-    for failure in grid.trips().flat_map(Trip::provider_failures) {
+    for failure in grid.simulations().flat_map(Simulation::provider_failures) {
         if !failures.contains(failure) {
             failures.push(failure.clone());
         }
@@ -93,7 +93,7 @@ fn distinct_provider_failures(grid: &Grid) -> Vec<ProviderFailure> {
 }
 
 /// A failure is worse than a dropped effort. Between two of a kind, the one with tools is worse.
-fn worst_client_trouble(grid: &Grid) -> Option<ClientTrouble> {
+fn worst_client_trouble(grid: &EffortGrid) -> Option<ClientTrouble> {
     let mut dropped_effort = None;
     for trouble in grid.columns_with_tools_first().filter_map(client_trouble_in) {
         let is_failure = !matches!(trouble, ClientTrouble::EffortDropped { .. });
@@ -112,21 +112,21 @@ fn client_trouble_in(column: &GridColumn) -> Option<ClientTrouble> {
     let transport = column.capability.as_ref().ok()?.transport;
     let every_task = column.tools;
     // A request that asks for no effort gets the entry's default.
-    let trip = column.trip(None);
+    let simulation = column.simulation(None);
 
-    match trip.client_failure() {
+    match simulation.client_failure() {
         Some(ClientFailure::UnknownPlatform(name)) => {
             Some(ClientTrouble::UnknownPlatform { nearest: nearest_platform(name) })
         }
         Some(failure) => Some(ClientTrouble::Fails { transport, every_task, failure: failure.clone() }),
-        None if trip.outcome() == Outcome::Dropped => {
+        None if simulation.outcome() == EffortOutcome::Dropped => {
             Some(ClientTrouble::EffortDropped { transport, every_task })
         }
         None => None,
     }
 }
 
-/// Everything about an entry that its trips depend on. Entries that are equal in this fare alike.
+/// Everything about an entry that its simulations depend on. Entries that are equal in this fare alike.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EntryBehaviour {
     platform: Arc<str>,
@@ -169,17 +169,17 @@ impl Hash for EntryBehaviour {
     }
 }
 
-/// Remembers the trips of each kind of entry. Use one cache with only one release and one set of models.
+/// Remembers the simulations of each kind of entry. Use one cache with only one release and one set of models.
 #[derive(Clone, Debug, Default)]
-pub struct TripCache {
-    by_behaviour: HashMap<EntryBehaviour, EntryTrips>,
+pub struct SimulationCache {
+    by_behaviour: HashMap<EntryBehaviour, EntrySimulations>,
 }
 
-impl TripCache {
-    pub fn trips_of(&mut self, entry: &Entry, rules: &Rules, models: &Models) -> &EntryTrips {
+impl SimulationCache {
+    pub fn simulations_of(&mut self, entry: &Entry, rules: &Rules, models: &Models) -> &EntrySimulations {
         let behaviour = EntryBehaviour::of(entry, models);
         self.by_behaviour
             .entry(behaviour)
-            .or_insert_with(|| EntryTrips::of(entry, rules, models))
+            .or_insert_with(|| EntrySimulations::of(entry, rules, models))
     }
 }

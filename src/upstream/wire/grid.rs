@@ -1,19 +1,19 @@
 //! A table of what happens to a model's requests: one row for each effort, and columns without and with
 //! tools.
 //!
-//! Each cell is a [`Trip`], which follows one simulated request from Eigent through CAMEL, its client
+//! Each cell is a [`Simulation`], which follows one simulated request from Eigent through CAMEL, its client
 //! library, to the provider, as far as it gets. Model Parameters is the JSON in Eigent's settings that goes
 //! into each request.
 
 use super::send::{camel_api, send};
-use super::trip::Trip;
+use super::simulation::Simulation;
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Capability, Catalog, Effort, ModelChoice, Rejection, Rules};
 use crate::upstream::models::Models;
 use crate::upstream::platforms::Client;
 
-/// The trips of every effort, either with tools or without.
+/// The simulations of every effort, either with tools or without.
 #[derive(Clone, Debug, PartialEq)]
 pub struct GridColumn {
     /// Whether the requests have tools.
@@ -22,43 +22,43 @@ pub struct GridColumn {
     pub capability: Result<Capability, Rejection>,
     /// The client that CAMEL uses for the model's platform.
     client: Client,
-    trips: [Trip; Grid::ROWS.len()],
+    simulations: [Simulation; EffortGrid::ROWS.len()],
 }
 
 impl GridColumn {
-    /// The trip of a request that asks for this effort, or for none.
-    pub fn trip(&self, effort: Option<Effort>) -> &Trip {
-        // This is the effort's index in `Grid::ROWS`.
+    /// The simulation of a request that asks for this effort, or for none.
+    pub fn simulation(&self, effort: Option<Effort>) -> &Simulation {
+        // This is the effort's index in `EffortGrid::ROWS`.
         let row = match effort {
             None => 0,
             Some(effort) => 1 + effort as usize,
         };
-        &self.trips[row]
+        &self.simulations[row]
     }
 
-    /// The trips in the order of [`Grid::ROWS`].
-    pub fn trips(&self) -> &[Trip] {
-        &self.trips
+    /// The simulations in the order of [`EffortGrid::ROWS`].
+    pub fn simulations(&self) -> &[Simulation] {
+        &self.simulations
     }
 
     /// The endpoint that the client really calls, if any effort gets that far.
     pub fn endpoint(&self) -> Option<Endpoint> {
         let capability = self.capability.as_ref().ok()?;
-        if self.trips.iter().all(Trip::fails_before_sending) {
+        if self.simulations.iter().all(Simulation::fails_before_sending) {
             return None;
         }
         Endpoint::called_by(self.client, camel_api(capability.transport))
     }
 }
 
-/// Every trip of one model.
+/// Every simulation of one model.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Grid {
+pub struct EffortGrid {
     /// The column without tools, then the one with tools.
     pub columns: [GridColumn; 2],
 }
 
-impl Grid {
+impl EffortGrid {
     /// The effort that each row asks for. The first row asks for none.
     pub const ROWS: [Option<Effort>; 6] = [
         None,
@@ -88,7 +88,7 @@ impl Grid {
             tools: choice.tools,
             capability: rules.resolve_for_task(catalog, &choice),
             client: Client::of_platform(&choice.platform),
-            trips: Self::ROWS.map(|effort| send(catalog, &choice, config, effort, rules, models)),
+            simulations: Self::ROWS.map(|effort| send(catalog, &choice, config, effort, rules, models)),
         });
         Self { columns }
     }
@@ -103,9 +103,9 @@ impl Grid {
         self.columns.iter().rev()
     }
 
-    /// Every trip, starting with those that have tools.
-    pub fn trips(&self) -> impl Iterator<Item = &Trip> {
-        self.columns_with_tools_first().flat_map(GridColumn::trips)
+    /// Every simulation, starting with those that have tools.
+    pub fn simulations(&self) -> impl Iterator<Item = &Simulation> {
+        self.columns_with_tools_first().flat_map(GridColumn::simulations)
     }
 
     /// The column that stands for the model as a whole.

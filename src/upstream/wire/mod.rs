@@ -1,9 +1,10 @@
-//! Follows an effort from the user's choice to the provider. One such journey is a [`Trip`].
+//! Follows an effort from the user's choice to the provider. One such journey is a [`Simulation`].
 //!
-//! A trip has four stages. Eigent admits the task, Eigent builds a request, a client in the CAMEL library
+//! A simulation has four stages. Eigent admits the task, Eigent builds a request, a client in the CAMEL library
 //! sends it, and the provider answers. Any stage can change the effort or fail.
 
 mod client_wording;
+mod diagram;
 mod entry;
 mod fit;
 mod grid;
@@ -12,21 +13,20 @@ mod provider;
 mod provider_wording;
 mod send;
 mod settings;
+mod simulation;
 #[cfg(test)]
 mod tests;
-mod trip;
-mod way;
 mod wording;
 
 pub use client_wording::{claude_parameters, client_reason, why_no_entry_helps};
-pub use entry::{ClientTrouble, EntryBehaviour, EntryTrips, TripCache};
+pub use diagram::{DiagramRow, DiagramStage, EffortDiagram};
+pub use entry::{ClientTrouble, EntryBehaviour, EntrySimulations, SimulationCache};
 pub use fit::{FittedEntry, fit_transports};
-pub use grid::{Grid, GridColumn};
-pub use outcome::{Arrival, Outcome};
+pub use grid::{EffortGrid, GridColumn};
+pub use outcome::{EffortOutcome, TaskResult};
 pub use provider::{Doubt, ProviderFailure, ProviderResult};
 pub use provider_wording::{STORE_FIX, legacy_name_warning};
 pub use send::{Sender, broken_by_responses, camel_api, endpoint, send, send_as};
 pub use settings::{RejectedSetting, deuz_profile};
-pub use trip::{End, Trip};
-pub use way::{Lane, Stage, Way};
+pub use simulation::{EigentResult, Simulation};
 pub use wording::cell_text;

@@ -1,6 +1,6 @@
 //! Two summaries of what became of an effort on its way to the provider.
 //!
-//! [`Outcome`] covers Eigent and its client library, and stops once the request is sent. [`Arrival`] also
+//! [`EffortOutcome`] covers Eigent and its client library, and stops once the request is sent. [`TaskResult`] also
 //! includes the provider's answer.
 //!
 //! An entry's *mapping* says which effort is sent for each effort that the user may ask for. Model Parameters
@@ -8,13 +8,13 @@
 
 use serde::Serialize;
 
-use crate::upstream::camel::Delivery;
+use crate::upstream::camel::ClientResult;
 use crate::upstream::eigent::Effort;
 use crate::upstream::eigent::request::BuiltRequest;
 
 /// Whether a task works in the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arrival {
+pub enum TaskResult {
     /// The provider accepts the request. This holds the effort that is sent, or `None` if the request has no
     /// effort or one that isn't among Eigent's five.
     Works(Option<Effort>),
@@ -26,7 +26,7 @@ pub enum Arrival {
     Fails,
 }
 
-impl Arrival {
+impl TaskResult {
     /// The effort that is sent, unless the task is rejected or fails.
     pub fn sent(self) -> Option<Effort> {
         match self {
@@ -44,7 +44,7 @@ impl Arrival {
 /// What Eigent and its client library do with the effort.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum EffortOutcome {
     /// The effort that the user asked for is sent.
     AsAsked,
     /// No effort was asked for, so the model's default is sent.
@@ -70,18 +70,18 @@ pub enum Outcome {
     Fails,
 }
 
-impl Outcome {
+impl EffortOutcome {
     /// The outcome of a request that reached the client, where the task's own effort isn't what gets sent.
     ///
     /// So any effort in the request counts as one from Model Parameters. `built` is what Eigent hands to the
     /// client, and `delivery` is what the client does with it.
-    pub fn of_delivery(built: &BuiltRequest, delivery: &Delivery) -> Self {
+    pub fn of_delivery(built: &BuiltRequest, delivery: &ClientResult) -> Self {
         match delivery {
-            Delivery::Fails(_) => Self::Fails,
-            Delivery::NotEstablished => Self::NotEstablished,
-            Delivery::Sent(request) if request.effort.is_some() => Self::FromParameters,
-            Delivery::Sent(_) if built.sent.is_some() => Self::Dropped,
-            Delivery::Sent(_) => Self::NotSent,
+            ClientResult::Fails(_) => Self::Fails,
+            ClientResult::NotEstablished => Self::NotEstablished,
+            ClientResult::Sent(request) if request.effort.is_some() => Self::FromParameters,
+            ClientResult::Sent(_) if built.config_effort.is_some() => Self::Dropped,
+            ClientResult::Sent(_) => Self::NotSent,
         }
     }
 }

@@ -15,7 +15,7 @@ use super::settings::{RejectedSetting, rejected_settings};
 use crate::upstream::camel::{Endpoint, SentRequest};
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Effort, ModelChoice};
-use crate::upstream::models::{Model, NeedsResponses, OtherEfforts, Route, Serving, ToolsWithoutEffort};
+use crate::upstream::models::{ModelFacts, NeedsResponses, OtherEfforts, Route, Serving, ToolsWithoutEffort};
 
 /// What the provider does with a request.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,19 +30,19 @@ pub enum ProviderResult {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ProviderFailure {
     /// The request has an effort, and the model takes none.
-    TakesNoEffort(Arc<Model>),
+    TakesNoEffort(Arc<ModelFacts>),
     /// The model takes some efforts, but not this one.
-    EffortNotAccepted(Arc<Model>, Effort),
+    EffortNotAccepted(Arc<ModelFacts>, Effort),
     /// The model is available only on Responses. If the model isn't known, Azure's list of
     /// deployments says so.
-    NeedsResponses(Option<Arc<Model>>),
+    NeedsResponses(Option<Arc<ModelFacts>>),
     /// The request has tools, and the model takes such a request only on Responses.
-    ToolsNeedResponses(Arc<Model>),
+    ToolsNeedResponses(Arc<ModelFacts>),
     /// Azure's list says that the deployment has no Responses.
     NoResponses,
     /// The server keeps no responses, so it loses the task after its first tool call. The model is given if
     /// it needs Responses all the same.
-    TaskLost(Option<Arc<Model>>),
+    TaskLost(Option<Arc<ModelFacts>>),
     /// The model with this name rejects these Model Parameters.
     Settings(String, Vec<RejectedSetting>),
 }
@@ -54,15 +54,15 @@ pub enum Doubt {
     /// if that is known.
     UnknownModel(Option<String>),
     /// The effort that is sent is none of Eigent's five.
-    UnknownEffort(Arc<Model>),
+    UnknownEffort(Arc<ModelFacts>),
     /// The sources disagree on whether the model takes this effort.
-    Disputed(Arc<Model>, Effort),
+    Disputed(Arc<ModelFacts>, Effort),
     /// The model lacks this effort, and this server may reject, ignore or replace it.
-    Unlisted(Arc<Model>, Effort),
+    Unlisted(Arc<ModelFacts>, Effort),
     /// The model lacks this effort, and ignores it.
-    Ignored(Arc<Model>, Effort),
+    Ignored(Arc<ModelFacts>, Effort),
     /// The model's maker would need Responses for such a request, but this request may pass without it.
-    Transport(Arc<Model>),
+    Transport(Arc<ModelFacts>),
     /// The server may not keep a task past its first tool call.
     SecondTurn,
     /// The model may not read an effort on Bedrock's Converse API.
@@ -70,7 +70,7 @@ pub enum Doubt {
     /// Azure serves Claude over a protocol that Eigent's `azure` platform doesn't speak.
     ClaudeOnAzure,
     /// The platform belongs to another maker than the model does.
-    OtherMakersPlatform(Arc<Model>),
+    OtherMakersPlatform(Arc<ModelFacts>),
     /// The model with this name rejects these Model Parameters, but this server may leave them out.
     Settings(String, Vec<RejectedSetting>),
 }
@@ -130,7 +130,7 @@ impl ReceivedRequest<'_> {
     /// Whether the model's maker gets the request directly.
     ///
     /// Eigent Cloud and a Codex subscription put another server in front, whatever the platform.
-    fn goes_to_maker(&self, model: &Model) -> bool {
+    fn goes_to_maker(&self, model: &ModelFacts) -> bool {
         let has_server_in_front = self.choice.cloud || self.choice.codex;
         !has_server_in_front && model.maker_platforms().contains(&self.choice.platform.as_str())
     }
@@ -163,7 +163,11 @@ impl ReceivedRequest<'_> {
     }
 
     /// Checks a request that isn't on Responses, for a model that needs Responses for tools.
-    fn check_tools_off_responses(&self, model: &Arc<Model>, without_effort: ToolsWithoutEffort) -> Finding {
+    fn check_tools_off_responses(
+        &self,
+        model: &Arc<ModelFacts>,
+        without_effort: ToolsWithoutEffort,
+    ) -> Finding {
         let gateway_moves_tools = self.serving.route == Route::MovesTools;
         if !self.choice.tools || gateway_moves_tools {
             return Finding::Fine;
@@ -186,7 +190,7 @@ impl ReceivedRequest<'_> {
     }
 
     /// Gives `failure` where the model's rule about transports is known to hold, and a doubt elsewhere.
-    fn broken_transport_rule(&self, model: &Arc<Model>, failure: ProviderFailure) -> Finding {
+    fn broken_transport_rule(&self, model: &Arc<ModelFacts>, failure: ProviderFailure) -> Finding {
         if model.transports_hold_anywhere || self.goes_to_maker(model) {
             Finding::Fails(failure)
         } else {
@@ -220,7 +224,7 @@ impl ReceivedRequest<'_> {
     }
 
     /// Checks the effort that is sent to a model whose efforts are known.
-    fn check_sent_effort(&self, model: &Arc<Model>, sent_text: &str) -> Finding {
+    fn check_sent_effort(&self, model: &Arc<ModelFacts>, sent_text: &str) -> Finding {
         let rules_hold_here = model.efforts_hold_anywhere || self.goes_to_maker(model);
         let rejects_other_efforts = rules_hold_here && model.other_efforts == Some(OtherEfforts::Rejected);
         if rejects_other_efforts && model.takes_no_effort() {

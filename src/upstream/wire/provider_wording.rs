@@ -12,7 +12,7 @@ use super::settings::RejectedSetting;
 use crate::base::redact::Shown;
 use crate::base::text::join;
 use crate::upstream::eigent::{Scope, is_legacy};
-use crate::upstream::models::{Model, NeedsResponses, ToolsWithoutEffort};
+use crate::upstream::models::{ModelFacts, NeedsResponses, ToolsWithoutEffort};
 
 /// The setting that makes tasks work on a server that keeps no responses, whatever the entry says.
 pub const STORE_FIX: &str = r#""store": false in Model Parameters"#;
@@ -103,7 +103,7 @@ impl fmt::Display for Doubt {
 }
 
 /// Says which efforts a model takes, such as "o3 takes only low, medium and high".
-fn efforts_clause(model: &Model) -> String {
+fn efforts_clause(model: &ModelFacts) -> String {
     let efforts = model.certain_efforts();
     if model.takes_no_effort() {
         format!("{} takes no effort", model.name)
@@ -116,7 +116,7 @@ fn efforts_clause(model: &Model) -> String {
 
 /// Says what a model needs Responses for, such as "gpt-5.4 takes an effort together with tools
 /// only on Responses".
-fn responses_clause(model: &Model) -> String {
+fn responses_clause(model: &ModelFacts) -> String {
     let rule = match model.needs_responses {
         // On Chat Completions, this model's tools work as long as the request has no effort.
         Some(NeedsResponses::ForTools(ToolsWithoutEffort::Work)) => "takes an effort together with tools",

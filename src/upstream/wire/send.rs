@@ -1,4 +1,4 @@
-//! Simulates sending one agent's request, and records each stage in a [`Trip`]. Nothing goes over the
+//! Simulates sending one agent's request, and records each stage in a [`Simulation`]. Nothing goes over the
 //! network.
 //!
 //! The stages are *admission*, which is Eigent's check when a task starts, the request that Eigent builds,
@@ -7,10 +7,10 @@
 //! settings whose JSON goes into each request.
 
 use super::provider::{ProviderResult, ReceivedRequest};
-use super::trip::{End, Trip};
-use crate::upstream::camel::{self, Api, Delivery, Endpoint, Handover};
+use super::simulation::{EigentResult, Simulation};
+use crate::upstream::camel::{self, Api, ClientInput, ClientResult, Endpoint};
 use crate::upstream::eigent::agent::ProviderSettings;
-use crate::upstream::eigent::request::{self, BuiltRequest, Config, Pin};
+use crate::upstream::eigent::request::{self, BuiltRequest, Config, PinnedEffort};
 use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules, Transport, admit, managed};
 use crate::upstream::model_name::is_home_path;
 use crate::upstream::models::Models;
@@ -41,7 +41,7 @@ pub fn send(
     asked: Option<Effort>,
     rules: &Rules,
     models: &Models,
-) -> Trip {
+) -> Simulation {
     send_as(Sender::Task, catalog, choice, config, asked, rules, models)
 }
 
@@ -54,19 +54,19 @@ pub fn send_as(
     asked: Option<Effort>,
     rules: &Rules,
     models: &Models,
-) -> Trip {
+) -> Simulation {
     if let Sender::Managed(provider) = sender
         && let Some(reason) = managed::rejection(catalog, provider, asked, rules)
     {
-        return Trip::stopped(asked, End::RejectedAsManaged(reason));
+        return Simulation::stopped(asked, EigentResult::RejectedAsManaged(reason));
     }
     let admission = match admit(catalog, task_choice, asked.map(Effort::as_str), rules) {
         Ok(admission) => admission,
-        Err(rejection) => return Trip::stopped(asked, End::Rejected(rejection)),
+        Err(rejection) => return Simulation::stopped(asked, EigentResult::Rejected(rejection)),
     };
     // The releases that read catalogs reject a model that is named by a path such as `/home/ann/qwen.gguf`.
     if rules.release().reads_catalogs && is_home_path(&task_choice.model) {
-        return Trip::stopped(asked, End::NameHasHomePath);
+        return Simulation::stopped(asked, EigentResult::NameHasHomePath);
     }
 
     let (agent_choice, build_result) = match sender {
@@ -75,21 +75,21 @@ pub fn send_as(
         }
         Sender::Task | Sender::Managed(_) => {
             // The pin is the effort and the transport that admission decided on. A custom agent gets none.
-            let pin = Pin::from(&admission);
+            let pin = PinnedEffort::from(&admission);
             (task_choice, request::build(catalog, task_choice, config, asked, Some(&pin), rules))
         }
     };
 
     let end = match build_result {
         Ok(built) => hand_to_client(agent_choice, built),
-        Err(failure) => End::NotBuilt(failure),
+        Err(failure) => EigentResult::NotBuilt(failure),
     };
     let provider = predict_provider(&end, agent_choice, catalog, models);
     let is_custom_agent = matches!(sender, Sender::Custom { .. });
-    Trip { asked, admission: Some(admission), end, provider_result: provider, is_custom_agent }
+    Simulation { asked, admission: Some(admission), end, provider_result: provider, is_custom_agent }
 }
 
-fn hand_to_client(choice: &ModelChoice, built: BuiltRequest) -> End {
+fn hand_to_client(choice: &ModelChoice, built: BuiltRequest) -> EigentResult {
     // `api_mode` is the argument that tells the client which transport to use. Eigent passes it for
     // Responses, and whenever the model's settings have an `api_mode`.
     let transport = built.capability.transport;
@@ -97,19 +97,19 @@ fn hand_to_client(choice: &ModelChoice, built: BuiltRequest) -> End {
     let api_mode = if passes_api_mode { Some(camel_api(transport)) } else { None };
 
     let handover =
-        Handover { platform: &choice.platform, model: &choice.model, api_mode, config: &built.config };
+        ClientInput { platform: &choice.platform, model: &choice.model, api_mode, config: &built.config };
     let delivery = camel::deliver(&handover);
-    End::HandedToClient { built: Box::new(built), delivery }
+    EigentResult::HandedToClient { built: Box::new(built), delivery }
 }
 
 /// What the provider does, or `None` if no request is known to reach it.
 fn predict_provider(
-    end: &End,
+    end: &EigentResult,
     choice: &ModelChoice,
     catalog: Option<&Catalog>,
     models: &Models,
 ) -> Option<ProviderResult> {
-    let End::HandedToClient { built, delivery: Delivery::Sent(request) } = end else {
+    let EigentResult::HandedToClient { built, delivery: ClientResult::Sent(request) } = end else {
         return None;
     };
     let serving = models.serving_for_request(catalog, choice);
@@ -147,9 +147,9 @@ pub fn broken_by_responses(choice: &ModelChoice, config: &Config) -> Vec<String>
 
 fn keys_that_fail_the_client(choice: &ModelChoice, config: &Config, api_mode: Api) -> Vec<String> {
     let handover =
-        Handover { platform: &choice.platform, model: &choice.model, api_mode: Some(api_mode), config };
+        ClientInput { platform: &choice.platform, model: &choice.model, api_mode: Some(api_mode), config };
     match camel::deliver(&handover) {
-        Delivery::Fails(failure) => failure.failing_keys().into_iter().map(str::to_owned).collect(),
-        Delivery::Sent(_) | Delivery::NotEstablished => Vec::new(),
+        ClientResult::Fails(failure) => failure.failing_keys().into_iter().map(str::to_owned).collect(),
+        ClientResult::Sent(_) | ClientResult::NotEstablished => Vec::new(),
     }
 }

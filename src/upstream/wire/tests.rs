@@ -21,35 +21,41 @@ fn to_config(object: Value) -> Config {
     object.as_object().unwrap().clone()
 }
 
-fn trips_of(entry: &Entry) -> EntryTrips {
-    EntryTrips::of(entry, Rules::newest(), Models::built_in())
+fn simulations_of(entry: &Entry) -> EntrySimulations {
+    EntrySimulations::of(entry, Rules::newest(), Models::built_in())
 }
 
-fn grid_of(entry: &Entry, parameters: Value) -> Grid {
+fn grid_of(entry: &Entry, parameters: Value) -> EffortGrid {
     let catalog = Catalog::new("r".into(), [Arc::new(entry.clone())]);
     let choice = ModelChoice::of_scope(&entry.scope);
-    Grid::with_config(Some(&catalog), &choice, &to_config(parameters), Rules::newest(), Models::built_in())
+    EffortGrid::with_config(
+        Some(&catalog),
+        &choice,
+        &to_config(parameters),
+        Rules::newest(),
+        Models::built_in(),
+    )
 }
 
-/// The trip of a task that asks for no effort, with an empty catalog.
-fn send_with_empty_catalog(choice: &ModelChoice, parameters: Value) -> Trip {
+/// The simulation of a task that asks for no effort, with an empty catalog.
+fn send_with_empty_catalog(choice: &ModelChoice, parameters: Value) -> Simulation {
     send(Some(&Catalog::default()), choice, &to_config(parameters), None, Rules::newest(), Models::built_in())
 }
 
-/// The trip of a task on `name`, which is `platform/model` and has no entry.
-fn trip_without_entry(name: &str, api_mode: Transport, parameters: Value) -> Trip {
+/// The simulation of a task on `name`, which is `platform/model` and has no entry.
+fn simulation_without_entry(name: &str, api_mode: Transport, parameters: Value) -> Simulation {
     let (platform, model) = name.split_once('/').unwrap();
     let choice = ModelChoice { api_mode: json!(api_mode), ..ModelChoice::new(platform, model) };
     send_with_empty_catalog(&choice, parameters)
 }
 
 /// A short form of an arrival, for the tables below.
-fn abbreviate(arrival: Arrival) -> &'static str {
+fn abbreviate(arrival: TaskResult) -> &'static str {
     match arrival {
-        Arrival::Works(_) => "works",
-        Arrival::NotKnown(_) => "?",
-        Arrival::Rejected => "422",
-        Arrival::Fails => "fails",
+        TaskResult::Works(_) => "works",
+        TaskResult::NotKnown(_) => "?",
+        TaskResult::Rejected => "422",
+        TaskResult::Fails => "fails",
     }
 }
 
@@ -78,7 +84,7 @@ fn the_provider_fails_an_entry_only_where_the_sources_say_so() {
         let (platform, model) = name.split_once('/').unwrap();
         let entry = Entry { tools_transport: Some(tools_transport), ..astra_entry_for(platform, model) };
 
-        let arrivals = trips_of(&entry).arrivals.map(abbreviate);
+        let arrivals = simulations_of(&entry).arrivals.map(abbreviate);
         assert_eq!(arrivals.join(" "), expected, "{name} on {tools_transport}");
     }
 }
@@ -96,16 +102,16 @@ fn the_provider_can_fail_a_model_without_an_entry_too() {
         ("ollama/gpt-oss", Responses, json!({"store": false}), "works"),
     ];
     for (name, api_mode, parameters, expected) in cases {
-        let trip = trip_without_entry(name, api_mode, parameters);
-        assert_eq!(abbreviate(trip.arrival()), expected, "{name}");
+        let simulation = simulation_without_entry(name, api_mode, parameters);
+        assert_eq!(abbreviate(simulation.arrival()), expected, "{name}");
     }
 }
 
 #[test]
 fn eigent_cloud_is_a_gateway_whatever_the_platform() {
     let choice = ModelChoice { cloud: true, ..ModelChoice::new("openai", "gpt-5.5") };
-    let trip = send_with_empty_catalog(&choice, json!({}));
-    assert!(matches!(trip.arrival(), Arrival::NotKnown(_)));
+    let simulation = send_with_empty_catalog(&choice, json!({}));
+    assert!(matches!(simulation.arrival(), TaskResult::NotKnown(_)));
 }
 
 #[test]
@@ -126,7 +132,7 @@ fn a_fitted_entry_is_valid_and_works_unless_no_entry_can() {
 
             assert_eq!(Entry::from_value(&after.to_value()).as_ref(), Some(&after));
             assert_eq!(
-                trips_of(&after).client_trouble.is_some(),
+                simulations_of(&after).client_trouble.is_some(),
                 why_no_entry_helps(platform).is_some(),
                 "{platform}"
             );
@@ -141,14 +147,14 @@ fn claudes_effort_comes_only_from_model_parameters() {
 
     let without_parameters = grid_of(&entry, json!({}));
     let column = without_parameters.with_tools();
-    assert_eq!(column.trip(Some(Effort::Max)).outcome(), Outcome::Dropped);
+    assert_eq!(column.simulation(Some(Effort::Max)).outcome(), EffortOutcome::Dropped);
     assert_eq!(column.endpoint(), Some(Endpoint::Messages));
 
     let parameters = serde_json::from_str(&claude_parameters("max")).unwrap();
     let with_parameters = grid_of(&entry, parameters);
-    let trip = with_parameters.with_tools().trip(Some(Effort::Max));
-    assert_eq!(trip.outcome(), Outcome::FromParameters);
-    assert_eq!(trip.sent(), Some("max"));
+    let simulation = with_parameters.with_tools().simulation(Some(Effort::Max));
+    assert_eq!(simulation.outcome(), EffortOutcome::FromParameters);
+    assert_eq!(simulation.effort_sent_to_provider(), Some("max"));
 }
 
 /// The expected values were recorded from CAMEL's real clients.
@@ -156,28 +162,28 @@ fn claudes_effort_comes_only_from_model_parameters() {
 fn rarer_parameters_fail_as_they_did_in_camel() {
     let with_format = json!({"stop": [], "response_format": {"type": "json_object"}});
 
-    let on_responses = trip_without_entry("openai/m", Responses, with_format.clone());
+    let on_responses = simulation_without_entry("openai/m", Responses, with_format.clone());
     assert_eq!(on_responses.client_failure().unwrap().failing_keys(), ["response_format", "stop"]);
     assert!(on_responses.error().unwrap().starts_with("AttributeError"));
 
-    let on_chat = trip_without_entry("openai/m", Chat, with_format);
+    let on_chat = simulation_without_entry("openai/m", Chat, with_format);
     assert_eq!(on_chat.request().unwrap().untried, ["response_format"]);
 
-    let on_groq = trip_without_entry("groq/m", Chat, json!({"top_k": 1}));
+    let on_groq = simulation_without_entry("groq/m", Chat, json!({"top_k": 1}));
     assert!(on_groq.fails_before_sending());
 }
 
 /// The expected values were recorded from CAMEL's real clients.
 #[test]
 fn rarer_parameters_are_dropped_as_they_were_in_camel() {
-    let on_groq = trip_without_entry("groq/m", Responses, json!({"n": 1, "max_tokens": 1}));
+    let on_groq = simulation_without_entry("groq/m", Responses, json!({"n": 1, "max_tokens": 1}));
     assert_eq!(on_groq.request().unwrap().dropped, ["n"]);
 
-    let on_deepseek = trip_without_entry("deepseek/deepseek-reasoner", Chat, json!({"logprobs": true}));
+    let on_deepseek = simulation_without_entry("deepseek/deepseek-reasoner", Chat, json!({"logprobs": true}));
     assert_eq!(on_deepseek.request().unwrap().dropped, ["logprobs"]);
 
     let on_converse =
-        trip_without_entry("aws-bedrock-converse/m", Responses, json!({"top_k": null, "stop": "x"}));
+        simulation_without_entry("aws-bedrock-converse/m", Responses, json!({"top_k": null, "stop": "x"}));
     assert_eq!(on_converse.request().unwrap().dropped, ["stop", "top_k"]);
 }
 

@@ -1,25 +1,25 @@
-//! The labels, colours and sentences for a [`Trip`], which is one simulated request, followed from Eigent
+//! The labels, colours and sentences for a [`Simulation`], which is one simulated request, followed from Eigent
 //! through its client library to the provider.
 //!
-//! A trip's [`Outcome`] is what Eigent and the client do with the effort, whatever the provider then does. An
+//! A simulation's [`EffortOutcome`] is what Eigent and the client do with the effort, whatever the provider then does. An
 //! effort is *clamped* if another is sent in its place. A [`Doubt`] says why Modelcap can't tell what the
-//! provider does, and a *specific* doubt says more than that the model is unknown. A [`Grid`] holds a model's
-//! trips at every effort, in one column without tools and one with them.
+//! provider does, and a *specific* doubt says more than that the model is unknown. A [`EffortGrid`] holds a model's
+//! simulations at every effort, in one column without tools and one with them.
 //!
 //! A result of type `String` or `&str` may hold the user's names and keys as typed, so it must be masked
 //! before it is shown. A [`Shown`] is masked already.
 
 use super::client_wording::client_reason;
-use super::grid::Grid;
-use super::outcome::Outcome;
+use super::grid::EffortGrid;
+use super::outcome::EffortOutcome;
 use super::provider::{Doubt, ProviderFailure};
-use super::trip::{End, Trip};
+use super::simulation::{EigentResult, Simulation};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::model_name::HOME_PATH_MESSAGE;
 
-impl Outcome {
+impl EffortOutcome {
     pub fn tone(self) -> Tone {
         match self {
             Self::AsAsked | Self::Default => Tone::Good,
@@ -46,9 +46,9 @@ impl Outcome {
 }
 
 /// The text of a table's cell for an outcome and the effort that is sent, such as "high (clamped)".
-pub fn cell_text(outcome: Outcome, sent: Option<&str>) -> Shown {
+pub fn cell_text(outcome: EffortOutcome, sent: Option<&str>) -> Shown {
     match sent {
-        Some(sent) if outcome == Outcome::AsAsked => Shown::name(sent),
+        Some(sent) if outcome == EffortOutcome::AsAsked => Shown::name(sent),
         _ => effort_with_label(sent, outcome.label()),
     }
 }
@@ -61,8 +61,8 @@ fn effort_with_label(sent: Option<&str>, label: &'static str) -> Shown {
     }
 }
 
-impl Trip {
-    /// The trip's colour. It is green only if the request is known to work.
+impl Simulation {
+    /// The simulation's colour. It is green only if the request is known to work.
     pub fn tone(&self) -> Tone {
         if self.fails() {
             return Tone::Bad;
@@ -71,7 +71,7 @@ impl Trip {
         if tone == Tone::Good && self.doubt().is_some() { Tone::Neutral } else { tone }
     }
 
-    /// How the trip ends, in a few words.
+    /// How the simulation ends, in a few words.
     pub fn label(&self) -> &'static str {
         if self.fails_at_provider() { "fails at the provider" } else { self.outcome().label() }
     }
@@ -86,38 +86,40 @@ impl Trip {
         matches!(self.provider_failures(), [ProviderFailure::TaskLost(_)])
     }
 
-    /// The text of the trip's cell in a table, such as "high (clamped)".
+    /// The text of the simulation's cell in a table, such as "high (clamped)".
     pub fn cell_text(&self) -> Shown {
         if self.fails_at_provider() {
-            effort_with_label(self.sent(), self.label())
+            effort_with_label(self.effort_sent_to_provider(), self.label())
         } else {
-            cell_text(self.outcome(), self.sent())
+            cell_text(self.outcome(), self.effort_sent_to_provider())
         }
     }
 
     /// The text of a narrow cell in two parts: the main value, and a short note to put beside it.
     pub fn cell_parts(&self) -> (&str, &'static str) {
-        let sent = self.sent().unwrap_or("–");
+        let sent = self.effort_sent_to_provider().unwrap_or("–");
         if self.fails_at_provider() {
             return (sent, self.provider_failure_label());
         }
 
         let outcome = self.outcome();
         match outcome {
-            Outcome::AsAsked | Outcome::Default if self.specific_doubt().is_some() => (sent, "not known"),
-            Outcome::AsAsked => (sent, "as asked"),
-            Outcome::Default
-            | Outcome::ClampedByMapping
-            | Outcome::Clamped
-            | Outcome::FromParameters
-            | Outcome::NotSent => (sent, outcome.label()),
-            Outcome::Dropped => ("dropped", "by the client"),
-            Outcome::NotEstablished => ("?", "not established"),
+            EffortOutcome::AsAsked | EffortOutcome::Default if self.specific_doubt().is_some() => {
+                (sent, "not known")
+            }
+            EffortOutcome::AsAsked => (sent, "as asked"),
+            EffortOutcome::Default
+            | EffortOutcome::ClampedByMapping
+            | EffortOutcome::Clamped
+            | EffortOutcome::FromParameters
+            | EffortOutcome::NotSent => (sent, outcome.label()),
+            EffortOutcome::Dropped => ("dropped", "by the client"),
+            EffortOutcome::NotEstablished => ("?", "not established"),
             // The value of a rejected task is the HTTP status that Eigent replies with.
-            Outcome::Rejected if self.end == End::NameHasHomePath => ("500", "rejected"),
-            Outcome::Rejected => ("422", "rejected"),
-            Outcome::NotBuilt => ("fails", "in Eigent"),
-            Outcome::Fails => ("fails", "in the client"),
+            EffortOutcome::Rejected if self.end == EigentResult::NameHasHomePath => ("500", "rejected"),
+            EffortOutcome::Rejected => ("422", "rejected"),
+            EffortOutcome::NotBuilt => ("fails", "in Eigent"),
+            EffortOutcome::Fails => ("fails", "in the client"),
         }
     }
 
@@ -137,30 +139,32 @@ impl Trip {
 
     /// The part of [`Self::effort_phrase`] that is about Eigent and its client.
     fn effort_phrase_before_provider(&self) -> String {
-        let sent = self.sent().unwrap_or_default();
+        let sent = self.effort_sent_to_provider().unwrap_or_default();
         let outcome = self.outcome();
         match outcome {
-            Outcome::Default => "is the default".to_owned(),
-            Outcome::ClampedByMapping => format!("is sent as {sent}"),
-            Outcome::Clamped => format!("is clamped to {sent}"),
-            Outcome::FromParameters => format!("gives way to {sent} from Model Parameters"),
-            Outcome::NotSent => "is recorded but not sent".to_owned(),
-            Outcome::NotEstablished => "reaches a client whose behaviour isn't established".to_owned(),
-            Outcome::NotBuilt | Outcome::Fails => outcome.label().to_owned(),
-            Outcome::AsAsked | Outcome::Dropped | Outcome::Rejected => format!("is {}", outcome.label()),
+            EffortOutcome::Default => "is the default".to_owned(),
+            EffortOutcome::ClampedByMapping => format!("is sent as {sent}"),
+            EffortOutcome::Clamped => format!("is clamped to {sent}"),
+            EffortOutcome::FromParameters => format!("gives way to {sent} from Model Parameters"),
+            EffortOutcome::NotSent => "is recorded but not sent".to_owned(),
+            EffortOutcome::NotEstablished => "reaches a client whose behaviour isn't established".to_owned(),
+            EffortOutcome::NotBuilt | EffortOutcome::Fails => outcome.label().to_owned(),
+            EffortOutcome::AsAsked | EffortOutcome::Dropped | EffortOutcome::Rejected => {
+                format!("is {}", outcome.label())
+            }
         }
     }
 
     /// The error that the user would find in Eigent's reply or log.
     pub fn error(&self) -> Option<String> {
         match &self.end {
-            End::Rejected(rejection) => Some(rejection.message()),
-            End::NotBuilt(failure) => Some(failure.message()),
-            End::NameHasHomePath => {
+            EigentResult::Rejected(rejection) => Some(rejection.message()),
+            EigentResult::NotBuilt(failure) => Some(failure.message()),
+            EigentResult::NameHasHomePath => {
                 Some("device-local home path is forbidden in Cloud projection".to_owned())
             }
-            End::HandedToClient { .. } => self.client_failure().map(ClientFailure::python_error),
-            End::Malformed(_) | End::RejectedAsManaged(_) => None,
+            EigentResult::HandedToClient { .. } => self.client_failure().map(ClientFailure::python_error),
+            EigentResult::Malformed(_) | EigentResult::RejectedAsManaged(_) => None,
         }
     }
 
@@ -177,36 +181,36 @@ impl Trip {
     /// home folder, which Eigent rejects, the reason says that instead.
     pub fn client_reason(&self) -> Option<String> {
         match &self.end {
-            End::HandedToClient { built, delivery } => client_reason(built, delivery),
-            End::NameHasHomePath => Some(HOME_PATH_MESSAGE.to_owned()),
+            EigentResult::HandedToClient { built, delivery } => client_reason(built, delivery),
+            EigentResult::NameHasHomePath => Some(HOME_PATH_MESSAGE.to_owned()),
             _ => None,
         }
     }
 
-    /// The trip's reasons from the client, and then those from the provider.
-    fn reasons(&self) -> Vec<Reason<'_>> {
+    /// The simulation's reasons from the client, and then those from the provider.
+    fn reasons(&self) -> Vec<TroubleReason<'_>> {
         let mut reasons = Vec::new();
         if let Some(text) = self.client_reason() {
-            reasons.push(Reason { tone: self.outcome().tone(), text, trip: self });
+            reasons.push(TroubleReason { tone: self.outcome().tone(), text, simulation: self });
         }
         for failure in self.provider_failures() {
-            reasons.push(Reason { tone: Tone::Bad, text: failure.to_string(), trip: self });
+            reasons.push(TroubleReason { tone: Tone::Bad, text: failure.to_string(), simulation: self });
         }
         if let Some(doubt) = self.doubt() {
-            reasons.push(Reason { tone: Tone::Neutral, text: doubt.to_string(), trip: self });
+            reasons.push(TroubleReason { tone: Tone::Neutral, text: doubt.to_string(), simulation: self });
         }
         reasons
     }
 }
 
-/// Why a trip fails, loses its effort or isn't known to work.
-pub struct Reason<'a> {
+/// Why a simulation fails, loses its effort or isn't known to work.
+pub struct TroubleReason<'a> {
     pub tone: Tone,
     pub text: String,
-    pub trip: &'a Trip,
+    pub simulation: &'a Simulation,
 }
 
-impl Grid {
+impl EffortGrid {
     /// A phrase for each effort that is changed or lost before it is sent, such as "max is clamped to high".
     pub fn clamps(&self) -> Vec<String> {
         // The main column is the one with tools, unless Eigent rejects the model there.
@@ -214,19 +218,20 @@ impl Grid {
             return Vec::new();
         };
         let mut phrases = Vec::new();
-        for trip in column.trips() {
-            let is_changed_or_lost = !matches!(trip.outcome(), Outcome::AsAsked | Outcome::Rejected);
-            if is_changed_or_lost && let Some(asked) = trip.asked {
-                phrases.push(format!("{asked} {}", trip.effort_phrase_before_provider()));
+        for simulation in column.simulations() {
+            let is_changed_or_lost =
+                !matches!(simulation.outcome(), EffortOutcome::AsAsked | EffortOutcome::Rejected);
+            if is_changed_or_lost && let Some(asked) = simulation.asked {
+                phrases.push(format!("{asked} {}", simulation.effort_phrase_before_provider()));
             }
         }
         phrases
     }
 
-    /// The reasons of all the trips. Each is given once, with the first trip that has it.
-    pub fn reasons(&self) -> Vec<Reason<'_>> {
-        let mut distinct: Vec<Reason> = Vec::new();
-        for reason in self.trips().flat_map(Trip::reasons) {
+    /// The reasons of all the simulations. Each is given once, with the first simulation that has it.
+    pub fn reasons(&self) -> Vec<TroubleReason<'_>> {
+        let mut distinct: Vec<TroubleReason> = Vec::new();
+        for reason in self.simulations().flat_map(Simulation::reasons) {
             if distinct.iter().all(|earlier| earlier.text != reason.text) {
                 distinct.push(reason);
             }

@@ -20,7 +20,7 @@ use super::undo::Direction;
 use crate::base::redact::Shown;
 use crate::catalog::check::{Code, Problem};
 use crate::catalog::document::Document;
-use crate::catalog::proposal::{Base, Proposal};
+use crate::catalog::proposal::{Proposal, StartingPoint};
 use crate::system::settings::Theme;
 use crate::tools::apply::ApplyRequest;
 use crate::tools::explain::CustomerSetup;
@@ -107,7 +107,7 @@ pub enum Action {
 
     // Lists of deployments.
     /// Asks which model this row's group runs. If a base is given, it starts as chosen.
-    ChooseModelForGroup(Box<Row>, Option<Base>),
+    ChooseModelForGroup(Box<Row>, Option<StartingPoint>),
     /// Adds this pattern to `no_entry` in `modelcap.toml`, the list of deployments that need no entry.
     NeedsNoEntry(String),
     /// Renames an entry, as Import has offered for a deployment that changed its name.

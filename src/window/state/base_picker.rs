@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::memo::{Memo, Stamp};
 use super::scene::{Scene, SceneStamps};
 use crate::base::text::WordFilter;
-use crate::catalog::proposal::{Base, CustomModel};
-use crate::upstream::models::{Model, Models};
+use crate::catalog::proposal::{CustomModel, StartingPoint};
+use crate::upstream::models::{ModelFacts, Models};
 use crate::upstream::platforms;
 
 /// At most this many existing entries are listed. A longer search finds the others.
@@ -20,48 +20,48 @@ pub struct BasePicker {
     pub search: String,
     /// The deployment's name. The model that it hints at is listed first.
     pub deployment: String,
-    chosen: Option<Base>,
+    chosen: Option<StartingPoint>,
     /// A version number for caches. It is set to `Stamp::default()`, which is always a new number, with each
     /// choice and each edit of a custom model.
     pub(super) stamp: Stamp,
     /// The search as [`Self::follow_search`] last saw it.
     last_search: String,
     /// The matches, cached by the search, the deployment's name and the version of the window's data.
-    matches: Memo<(String, String, SceneStamps), Vec<Base>>,
+    matches: Memo<(String, String, SceneStamps), Vec<StartingPoint>>,
 }
 
 impl BasePicker {
-    pub fn new(chosen: Option<Base>) -> Self {
+    pub fn new(chosen: Option<StartingPoint>) -> Self {
         Self { chosen, ..Self::default() }
     }
 
     /// The bases that match the search, with the best first. The last one is always a custom model.
-    pub fn matches(&self, scene: &Scene) -> Rc<Vec<Base>> {
+    pub fn matches(&self, scene: &Scene) -> Rc<Vec<StartingPoint>> {
         let key = (self.search.clone(), self.deployment.clone(), scene.stamps());
         self.matches
             .get(key, || matching_bases(&self.search, self.suggested(scene.models()), scene))
     }
 
     /// The model that the deployment's name hints at, such as gpt-6-luna for `prod-luna-eu`.
-    pub fn suggested<'a>(&self, models: &'a Models) -> Option<&'a Arc<Model>> {
+    pub fn suggested<'a>(&self, models: &'a Models) -> Option<&'a Arc<ModelFacts>> {
         let name = self.deployment.trim();
         models.find(name).or_else(|| models.guess_from_name(name))
     }
 
-    pub fn base(&self) -> Option<&Base> {
+    pub fn base(&self) -> Option<&StartingPoint> {
         self.chosen.as_ref()
     }
 
-    pub fn is_chosen(&self, base: &Base) -> bool {
+    pub fn is_chosen(&self, base: &StartingPoint) -> bool {
         match (&self.chosen, base) {
             // The custom model is the same row, whichever efforts have been ticked for it.
-            (Some(Base::Custom(_)), Base::Custom(_)) => true,
+            (Some(StartingPoint::Custom(_)), StartingPoint::Custom(_)) => true,
             (Some(chosen), _) => chosen == base,
             (None, _) => false,
         }
     }
 
-    pub fn choose(&mut self, base: Option<Base>) {
+    pub fn choose(&mut self, base: Option<StartingPoint>) {
         self.chosen = base;
         self.stamp = Stamp::default();
     }
@@ -79,35 +79,36 @@ impl BasePicker {
 
     /// Edits the custom model, if that is what is chosen.
     pub fn change_custom(&mut self, change: impl FnOnce(&mut CustomModel)) {
-        if let Some(Base::Custom(custom)) = &mut self.chosen {
+        if let Some(StartingPoint::Custom(custom)) = &mut self.chosen {
             change(custom);
             self.stamp = Stamp::default();
         }
     }
 
     /// The chosen base, if an entry can be made from it. That takes at least one effort.
-    pub fn usable_base(&self) -> Option<Base> {
+    pub fn usable_base(&self) -> Option<StartingPoint> {
         self.chosen.clone().filter(|base| !base.efforts().is_empty())
     }
 }
 
-fn matching_bases(search: &str, suggested: Option<&Arc<Model>>, scene: &Scene) -> Vec<Base> {
+fn matching_bases(search: &str, suggested: Option<&Arc<ModelFacts>>, scene: &Scene) -> Vec<StartingPoint> {
     let exact = search.split_whitespace().find_map(|word| scene.models().find(word));
     let mut bases = matching_models(search, exact, suggested, scene);
 
     let filter = WordFilter::new(search);
     let entries = scene.catalog().entries().iter();
     let entries = entries.filter(|entry| filter.matches(&[&entry.platform, &entry.model]));
-    bases.extend(entries.take(MAX_ENTRIES).cloned().map(Base::Entry));
+    bases.extend(entries.take(MAX_ENTRIES).cloned().map(StartingPoint::Entry));
 
     // If the search names no model exactly, an entry that it names exactly goes first.
     if exact.is_none() {
-        let is_named =
-            |base: &Base| search.split_whitespace().any(|word| base.name().eq_ignore_ascii_case(word));
+        let is_named = |base: &StartingPoint| {
+            search.split_whitespace().any(|word| base.name().eq_ignore_ascii_case(word))
+        };
         bases.sort_by_key(|base| !is_named(base));
     }
 
-    let custom_model = Base::of_efforts(&[]);
+    let custom_model = StartingPoint::of_efforts(&[]);
     bases.push(custom_model);
     bases
 }
@@ -116,10 +117,10 @@ fn matching_bases(search: &str, suggested: Option<&Arc<Model>>, scene: &Scene) -
 /// hints at.
 fn matching_models(
     search: &str,
-    exact: Option<&Arc<Model>>,
-    suggested: Option<&Arc<Model>>,
+    exact: Option<&Arc<ModelFacts>>,
+    suggested: Option<&Arc<ModelFacts>>,
     scene: &Scene,
-) -> Vec<Base> {
+) -> Vec<StartingPoint> {
     let filter = WordFilter::new(&without_platforms(search));
     let mut models = Vec::new();
     for model in scene.models().all() {
@@ -136,7 +137,7 @@ fn matching_models(
         let is_built_in = built_in.iter().any(|entry| *entry.model == model.name);
         (exact != Some(model), suggested != Some(model), !is_built_in, model.certain_efforts().is_empty())
     });
-    models.into_iter().cloned().map(Base::Model).collect()
+    models.into_iter().cloned().map(StartingPoint::Model).collect()
 }
 
 /// In "azure luna", the platform says where the model runs, and isn't part of its name. A search that has

@@ -15,9 +15,9 @@ use super::jobs::Job;
 use super::notice::Notice;
 use super::open::outside::Resolution;
 use super::open::session::Session;
-use super::promoting::Promoting;
+use super::promoting::PromoteDialog;
 use super::prompt::{Prompt, PromptKind};
-use super::register::Register;
+use super::register::RegisterDialog;
 use super::review::Review;
 use super::verification::Verification;
 use crate::base::redact::Shown;
@@ -34,7 +34,7 @@ use crate::upstream::eigent::{Entry, Scope};
 
 /// What replaces the open document. If the document has unsaved edits, leaving waits until the user has
 /// decided about them.
-pub enum Leave {
+pub enum NextDocument {
     Quit,
     Switch {
         session: Box<Session>,
@@ -45,7 +45,7 @@ pub enum Leave {
     },
 }
 
-impl Leave {
+impl NextDocument {
     pub fn switch_to(session: Session) -> Self {
         Self::Switch { session: Box::new(session), addition: None, draft_lock: None }
     }
@@ -71,14 +71,14 @@ pub enum ModelFor {
 
 /// The dialog that shows what `modelcap doctor` finds about this machine's Eigent.
 #[derive(Default)]
-pub struct Doctor {
+pub struct DoctorDialog {
     pub examining: Option<Job<Examination>>,
     /// `None` until the job has finished.
     pub examination: Option<Examination>,
 }
 
 /// The Apply dialog, which shows what a request would change in the catalog that this machine's Eigent uses.
-pub struct Applying {
+pub struct ApplyDialog {
     pub request: ApplyRequest,
     /// What the user approves by pressing the dialog's main button.
     pub approval: Approval,
@@ -88,7 +88,7 @@ pub struct Applying {
     pub rollout: Rollout,
 }
 
-impl Applying {
+impl ApplyDialog {
     /// Whether the main button approves anything, and so must not be pressed by Enter alone.
     pub fn needs_explicit_yes(&self) -> bool {
         self.approval.is_reviewed || self.approval.allows_breaking
@@ -99,28 +99,28 @@ pub enum Dialog {
     /// If the prompt is "Save as" on the way to another file or to quitting, `then` is what follows the save.
     Prompt {
         prompt: Prompt,
-        then: Option<Leave>,
+        then: Option<NextDocument>,
     },
     /// Asks whether to save the edits before leaving.
-    Unsaved(Leave),
+    Unsaved(NextDocument),
     /// If Save opened the sheet to ask for approval, `then` is what follows the save.
     Review {
         review: Box<Review>,
-        then: Option<Leave>,
+        then: Option<NextDocument>,
     },
     /// Asks which side wins where the file on disk conflicts with the edits.
     Conflict(Resolution),
     /// Offers a draft that a crash left behind.
     Recover(DraftLock, Draft),
     /// Adds a deployment.
-    Register(Box<Register>),
+    Register(Box<RegisterDialog>),
     ChooseModel(Box<ChooseModel>),
     /// Takes entries from another version.
-    Promote(Box<Promoting>),
+    Promote(Box<PromoteDialog>),
     /// Sends real requests, to find out which efforts an endpoint accepts.
     Verify(Box<Verification>),
-    Doctor(Box<Doctor>),
-    Apply(Box<Applying>),
+    Doctor(Box<DoctorDialog>),
+    Apply(Box<ApplyDialog>),
     /// Restores entries from the file's history.
     Restore(Box<Restoration>),
     /// The search for commands and models. `row` is the highlighted match.

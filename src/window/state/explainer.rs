@@ -14,7 +14,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Markup;
 use crate::base::text::sentence;
 use crate::catalog::check::parse_model_parameters;
-use crate::tools::explain::{Case, ChosenFacts, ErrorId, Explanation, Fix, LogPosition, Piece, Symptom};
+use crate::tools::explain::{Case, CaseItem, ChosenFacts, ErrorId, Explanation, Fix, LogPosition, Symptom};
 use crate::tools::inspect::Answer;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Effort, Release};
@@ -157,7 +157,7 @@ impl Explainer {
         self.viewpoint = None;
     }
 
-    pub fn add(&mut self, pieces: Vec<Piece>) {
+    pub fn add(&mut self, pieces: Vec<CaseItem>) {
         self.change_pieces(|case| {
             for piece in pieces {
                 case.add(piece);
@@ -169,7 +169,7 @@ impl Explainer {
         if text.trim().is_empty() {
             return;
         }
-        match Piece::paste(text) {
+        match CaseItem::paste(text) {
             Ok(pieces) => self.add(pieces),
             Err(why) => self.paste_error = Some(Shown::new(sentence(why))),
         }
@@ -183,7 +183,7 @@ impl Explainer {
             .get(self.stamp, || self.case.explain(&scene.machine.installation.rules(chosen_release)))
     }
 
-    /// What the Inspect page would answer for the customer's setup. The answer has a picture, its `way`, of
+    /// What the Inspect page would answer for the customer's setup. The answer has a picture, its `diagram`, of
     /// what becomes of each effort. `None` if that picture wouldn't show the cause.
     pub fn inspect_answer(&self, explanation: &Explanation) -> Option<Rc<WordedAnswer>> {
         let key = (self.stamp, explanation.id.clone());
@@ -244,7 +244,7 @@ fn answer_showing_cause(explanation: &Explanation) -> Option<Rc<WordedAnswer>> {
     let question = setup.question.as_ref()?;
     let catalog = if setup.is_catalog_rejected { None } else { Some(&*setup.catalog) };
     let answer = Answer::new(catalog, question, &setup.rules, &setup.models);
-    if !explanation.is_shown_by(&answer.eigent.way) {
+    if !explanation.is_shown_by(&answer.eigent.diagram) {
         return None;
     }
     Some(Rc::new(WordedAnswer::new(answer)))

@@ -18,7 +18,7 @@ use super::scene::{ProposalPreview, Scene, SceneStamps};
 use crate::base::redact::Shown;
 use crate::base::text::sentence;
 use crate::catalog::plan::Plan;
-use crate::catalog::proposal::{Base, Proposal, ProposalError};
+use crate::catalog::proposal::{Proposal, ProposalError, StartingPoint};
 use crate::tools::import::{
     CatalogSync, Choices, GroupKey, Import, ListGap, Renaming, Row, RowGroup, RowStatus,
 };
@@ -82,7 +82,7 @@ pub struct Ticked {
 }
 
 /// The models that each group of rows might run. A group is looked up when it first comes into view.
-type Suggestions = RefCell<HashMap<GroupKey, Rc<Vec<Base>>>>;
+type Suggestions = RefCell<HashMap<GroupKey, Rc<Vec<StartingPoint>>>>;
 
 #[derive(Default)]
 pub struct Importer {
@@ -143,7 +143,7 @@ impl Importer {
     }
 
     /// Records which model the group with this key runs. `None` takes an earlier answer back.
-    pub fn set_group_base(&mut self, scene: &Scene, key: &GroupKey, base: Option<Base>) {
+    pub fn set_group_base(&mut self, scene: &Scene, key: &GroupKey, base: Option<StartingPoint>) {
         let grouped = self.grouped(scene);
         self.change_choices(|choices| choices.confirm(&grouped.import, key, base));
     }
@@ -164,7 +164,7 @@ impl Importer {
     }
 
     /// The known models and entries that this row's deployment might run.
-    pub fn suggestions(&self, scene: &Scene, row: &Row) -> Rc<Vec<Base>> {
+    pub fn suggestions(&self, scene: &Scene, row: &Row) -> Rc<Vec<StartingPoint>> {
         let cache = self.suggestions.get((scene.stamps(), self.lists.stamp), RefCell::default);
         let mut by_group = cache.borrow_mut();
         let suggestions = by_group

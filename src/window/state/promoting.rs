@@ -12,12 +12,12 @@ use foldhash::HashSet;
 use super::memo::{Memo, Stamp};
 use super::open::session::Session;
 use super::scene::{ProposalPreview, Scene, SceneStamps};
-use crate::catalog::plan::Version;
-use crate::catalog::proposal::{Offer, Promotion, PromotionKind, ProposalError};
+use crate::catalog::plan::BaselineVersion;
+use crate::catalog::proposal::{PromotableEntry, Promotion, PromotionKind, ProposalError};
 
-pub struct Promoting {
+pub struct PromoteDialog {
     /// The version that entries are taken from.
-    pub source: Version,
+    pub source: BaselineVersion,
     /// The index of the row whose differences are shown in full.
     pub selected_row: usize,
     /// Typing a pattern, such as `azure/team-*`, ticks the offers that it matches.
@@ -30,8 +30,8 @@ pub struct Promoting {
     preview: Memo<(SceneStamps, Stamp), Result<ProposalPreview, ProposalError>>,
 }
 
-impl Promoting {
-    pub fn new(session: &Session, source: Version, purpose: PromotionKind) -> Self {
+impl PromoteDialog {
+    pub fn new(session: &Session, source: BaselineVersion, purpose: PromotionKind) -> Self {
         let promotion = Promotion::new(&session.checked, &source.checked, purpose, &session.rules);
         Self {
             source,
@@ -55,7 +55,7 @@ impl Promoting {
 
         // An offer is the same if it has the same platform and model, the same kind of change, and the same
         // differing keys and values (`causes`).
-        let identity = |offer: &Offer| (offer.scope.clone(), offer.kind, offer.causes());
+        let identity = |offer: &PromotableEntry| (offer.scope.clone(), offer.kind, offer.causes());
         let ticked: HashSet<_> = old.offers.iter().filter(|offer| offer.is_chosen).map(identity).collect();
         for offer in &mut self.promotion.offers {
             offer.is_chosen = ticked.contains(&identity(offer));

@@ -9,13 +9,13 @@ use std::path::PathBuf;
 
 use super::memo::Stamp;
 use crate::base::redact::Shown;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::tools::explain::CustomerSetup;
 
 /// A catalog that is not the open document.
 pub struct NamedCatalog {
     pub name: Shown,
-    pub checked: Checked,
+    pub checked: CheckedCatalog,
 }
 
 #[derive(Default)]

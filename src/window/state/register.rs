@@ -1,6 +1,6 @@
 //! The state of the "Add a deployment" dialog: one name or many, a platform, and the model that they run.
 //!
-//! A *deployment* is a model under a name of the user's own. Its [`Base`] is where its entry's efforts come
+//! A *deployment* is a model under a name of the user's own. Its [`StartingPoint`] is where its entry's efforts come
 //! from: a known model, an entry to copy, or efforts that the user ticks. A [`Scope`] is a platform and a
 //! model's name, a [`Proposal`] is an edit that isn't applied yet, and the [`Scene`] is the window's data.
 
@@ -11,12 +11,12 @@ use super::base_picker::BasePicker;
 use super::memo::{Memo, Stamp};
 use super::scene::{ProposalPreview, Scene, SceneStamps};
 use crate::catalog::proposal::{
-    Base, EntryNote, NewEntry, Proposal, ProposalError, parse_pasted_names, starting_entry,
+    EntryNote, NewEntry, Proposal, ProposalError, StartingPoint, parse_pasted_names, starting_entry,
 };
 use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Scope};
 use crate::upstream::models::Models;
 use crate::upstream::platforms;
-use crate::upstream::wire::Grid;
+use crate::upstream::wire::EffortGrid;
 
 /// What the dialog would add, as it is filled in now.
 pub struct RegisterPreview {
@@ -25,7 +25,7 @@ pub struct RegisterPreview {
     /// Pasted names that the catalog has already.
     pub skipped: Vec<Scope>,
     /// What Eigent would send for the first of the new entries.
-    pub grid: Grid,
+    pub grid: EffortGrid,
     pub notes: Vec<EntryNote>,
     pub proposal: Proposal,
     /// What the proposal does to the open document, or why it can't be applied.
@@ -33,7 +33,7 @@ pub struct RegisterPreview {
 }
 
 #[derive(Default)]
-pub struct Register {
+pub struct RegisterDialog {
     /// The deployments' names, one to a line.
     pub names: String,
     pub platform: String,
@@ -44,7 +44,7 @@ pub struct Register {
     preview: Memo<(SceneStamps, Stamp, String, String), Option<RegisterPreview>>,
 }
 
-impl Register {
+impl RegisterDialog {
     /// The platform and the first name, once both are typed.
     pub fn first_scope(&self) -> Option<Scope> {
         let platform = self.platform.trim();
@@ -68,7 +68,7 @@ impl Register {
             let has_many_names = self.names.contains('\n');
             let model = if has_many_names { None } else { models.find(&first_name) };
             self.is_model_from_name = model.is_some();
-            self.picker.choose(model.cloned().map(Base::Model));
+            self.picker.choose(model.cloned().map(StartingPoint::Model));
         }
         self.picker.deployment = first_name;
     }
@@ -80,7 +80,7 @@ impl Register {
 
     /// Takes as the base an entry that the Verify dialog proposed after testing the deployment.
     pub fn take_verified(&mut self, entry: Entry) {
-        self.picker.choose(Some(Base::Entry(entry.into())));
+        self.picker.choose(Some(StartingPoint::Entry(entry.into())));
         self.keep_model();
     }
 
@@ -136,9 +136,9 @@ fn take_out_existing(new_entries: &mut Vec<NewEntry>, scene: &Scene) -> Vec<Scop
 }
 
 /// What Eigent would send at each effort, if `entry` were the catalog's only entry.
-fn grid_for(entry: &Entry, scene: &Scene) -> Grid {
+fn grid_for(entry: &Entry, scene: &Scene) -> EffortGrid {
     let catalog = Catalog::new(scene.catalog().revision.clone(), [Arc::new(entry.clone())]);
-    Grid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), scene.rules(), scene.models())
+    EffortGrid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), scene.rules(), scene.models())
 }
 
 fn notes_for(new_entries: &[NewEntry]) -> Vec<EntryNote> {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::open::deployment::DeployedState;
 use super::open::session::Session;
 use crate::base::redact::Shown;
-use crate::catalog::plan::{Baseline, Gate, Judgement, Plan, Version};
+use crate::catalog::plan::{Baseline, BaselineVersion, Gate, Judgement, Plan};
 use crate::system::files::{ReadError, Text};
 use crate::system::paths;
 use crate::system::save::{self, Decision, InPlace, Obstacle, SaveError};
@@ -124,10 +124,16 @@ impl PendingSave {
 }
 
 /// The file that was read, if it is of the same kind as the open document: both catalogs, or both overrides.
-fn comparable_version(read: &Result<Text, ReadError>, name: &Shown, session: &Session) -> Option<Version> {
+fn comparable_version(
+    read: &Result<Text, ReadError>,
+    name: &Shown,
+    session: &Session,
+) -> Option<BaselineVersion> {
     let file = read.as_ref().ok()?;
     let document = file.clone().into_document(None).ok()?;
-    let version = Version::new(name.clone(), document, &session.rules).require_readable().ok()?;
+    let version = BaselineVersion::new(name.clone(), document, &session.rules)
+        .require_readable()
+        .ok()?;
     if version.checked.is_override != session.checked.is_override {
         return None;
     }

@@ -12,13 +12,13 @@ use std::sync::Arc;
 use super::jobs::Jobs;
 use super::machine::Machine;
 use super::memo::Stamp;
-use super::open::document::Place;
+use super::open::document::EditorPlace;
 use super::open::history::HistoryFollower;
 use super::open::session::Session;
 use super::references::References;
 use super::undo::NextStep;
 use crate::base::redact::Shown;
-use crate::catalog::document::{EntryId, Slot};
+use crate::catalog::document::{EntryId, WrittenEntry};
 use crate::catalog::plan::{Judgement, Plan};
 use crate::catalog::proposal::{Proposal, ProposalError};
 use crate::system::project::OtherVersion;
@@ -82,7 +82,7 @@ pub struct Scene<'a> {
     /// The open document, with its problems and its plan.
     pub session: &'a Session,
     /// The selection and the filter in the list of entries.
-    pub place: &'a Place,
+    pub place: &'a EditorPlace,
     /// The version that the user chose to compare with, if they chose one.
     pub chosen_baseline: Option<&'a OtherVersion>,
     /// The file's history in git.
@@ -147,15 +147,15 @@ impl<'a> Scene<'a> {
         }
         if self.session.document.is_catalog() {
             // A checked file's `preview` holds its valid entries. It has nothing to do with `Scene::preview`.
-            return &self.session.checked.preview;
+            return &self.session.checked.valid_entries;
         }
         // The open file is an override, so a catalog has to stand behind it: the one that the user chose, or
         // else the one that this machine uses, or else the built-in one.
         if let Some(chosen) = self.references.behind_override() {
-            return &chosen.checked.preview;
+            return &chosen.checked.valid_entries;
         }
         match self.session.deployed.in_use.first() {
-            Some(in_use) => &in_use.checked.preview,
+            Some(in_use) => &in_use.checked.valid_entries,
             None => self.rules().built_in(),
         }
     }
@@ -187,7 +187,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The selected entry's place in the document, whether the entry is valid or not.
-    pub fn selected_slot(&self) -> Option<&'a Slot> {
+    pub fn selected_slot(&self) -> Option<&'a WrittenEntry> {
         self.place.selection.slot(self.session)
     }
 

@@ -24,7 +24,7 @@ use crate::system::installation::ProxyVariables;
 use crate::system::settings::SavedAddress;
 use crate::tools::import::GroupKey;
 use crate::tools::verify::{
-    self, Event, Findings, ProbePlan, StopReason, Target, TargetError, TypedTarget, VerifyReport,
+    self, Event, Findings, ProbePlan, StopReason, TargetError, TypedTarget, VerifyReport, VerifyTarget,
 };
 use crate::upstream::eigent::{Catalog, Entry, Mapping};
 use crate::upstream::models::{ModelRow, Models};
@@ -150,7 +150,7 @@ impl Verification {
             .map(|endpoint| endpoint.target.clone())
             .unwrap_or_default();
         let (_, model) = deployment.scope.written();
-        let target = Target::new(&TypedTarget { model: model.to_owned(), ..address })?;
+        let target = VerifyTarget::new(&TypedTarget { model: model.to_owned(), ..address })?;
 
         let proxy_variables = self.proxy_variables.clone().unwrap_or_default();
         let plan =

@@ -11,7 +11,7 @@ use crate::system::installation::dotenv_line;
 use crate::tools::apply::StopReason;
 use crate::tools::doctor::UpdateReason;
 use crate::upstream::eigent::{Scope, Transport};
-use crate::window::state::{Applying, Dialog, UseHere};
+use crate::window::state::{ApplyDialog, Dialog, UseHere};
 
 /// The catalog that Eigent reads once something has been applied.
 const COPY: &str = ".eigent/modelcap/model_capabilities.json";
@@ -57,7 +57,7 @@ fn apply(user: &mut User) {
 }
 
 #[track_caller]
-fn apply_dialog(user: &User) -> &Applying {
+fn apply_dialog(user: &User) -> &ApplyDialog {
     match user.top_dialog() {
         Some(Dialog::Apply(applying)) => applying,
         _ => panic!("the Apply dialog isn't open:\n{}", user.screen()),

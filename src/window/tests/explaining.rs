@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 
 use super::{KEY, Machine, TEAM, User, built_in, open, revised};
 use crate::catalog::document::Document;
-use crate::tools::explain::PieceKind;
+use crate::tools::explain::CaseItemKind;
 use crate::upstream::eigent::Catalog;
 
 /// A log's lines in which the provider rejects the effort `max`. They hold a host and a key too.
@@ -64,7 +64,7 @@ fn save_corrected_catalog(machine: &Machine, user: &mut User) -> Catalog {
 
 /// The name of the case's file of this kind.
 #[track_caller]
-fn name_in_case(user: &User, kind: PieceKind) -> &str {
+fn name_in_case(user: &User, kind: CaseItemKind) -> &str {
     &user.app().pages.explainer.case().find(kind).unwrap().name
 }
 
@@ -120,8 +120,8 @@ fn two_catalogs_are_an_answer_and_can_be_swapped() {
     let current = machine.write("m.json", revised(TEAM, "team-batch", "2"));
 
     user.drop_files(&[earlier, current]);
-    assert_eq!(name_in_case(&user, PieceKind::Catalog), "m.json");
-    assert_eq!(name_in_case(&user, PieceKind::EarlierCatalog), "old.json");
+    assert_eq!(name_in_case(&user, CaseItemKind::Catalog), "m.json");
+    assert_eq!(name_in_case(&user, CaseItemKind::EarlierCatalog), "old.json");
     user.sees_together(&["azure/team-batch changed", "revision"]);
 
     user.click("Swap the catalogs");

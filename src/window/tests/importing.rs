@@ -54,7 +54,7 @@ fn assert_only_inserted(machine: &Machine) {
 #[track_caller]
 fn assert_saved_catalog_matches_lists(machine: &Machine) {
     let setup = Setup::read(Some(&machine.path("a.json")), &Default::default());
-    let catalog = checked(&machine.read("a.json")).preview;
+    let catalog = checked(&machine.read("a.json")).valid_entries;
     let import = Import::new(setup.inventories(), &catalog, setup.rules(), &setup.project().models);
 
     assert!(!import.has_drift());

@@ -1,6 +1,6 @@
 //! What the tests of the Inspect page share: asking about a model, and reading the answer.
 //!
-//! An answer has a picture, called a [`Way`], with a lane for each effort. A lane either ends in the value
+//! An answer has a picture, called a [`EffortDiagram`], with a lane for each effort. A lane either ends in the value
 //! that is sent, or stops at an earlier stage.
 
 use egui::Key;
@@ -10,7 +10,7 @@ use super::user::User;
 use crate::catalog::document::tests::TEAM;
 use crate::tools::inspect::Answer;
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::{Stage, Way};
+use crate::upstream::wire::{DiagramStage, EffortDiagram};
 
 /// Opens [`TEAM`], turns to the Inspect page and asks about a model.
 pub fn ask(platform: &str, model: &str) -> (Machine, User) {
@@ -32,18 +32,18 @@ pub fn current_answer(user: &mut User) -> Answer {
 
 /// The picture of the answer, after checking that it is on the screen.
 #[track_caller]
-pub fn shown_way(user: &mut User) -> Way {
-    let way = current_answer(user).eigent.way;
-    user.sees(&way.text());
-    way
+pub fn shown_diagram(user: &mut User) -> EffortDiagram {
+    let diagram = current_answer(user).eigent.diagram;
+    user.sees(&diagram.text());
+    diagram
 }
 
 /// The value that is sent for a task that asks for `effort`.
-pub fn sent_for(way: &Way, effort: Effort) -> Option<&str> {
-    way.lanes[effort as usize].sent.as_deref()
+pub fn sent_for(diagram: &EffortDiagram, effort: Effort) -> Option<&str> {
+    diagram.lanes[effort as usize].sent.as_deref()
 }
 
 /// The stage at which `effort` is lost. Eigent rejects it at `Admission`, or leaves it out of the `Request`.
-pub fn stopped_at(way: &Way, effort: Effort) -> Option<Stage> {
-    way.lanes[effort as usize].stop.map(|stop| stop.stage)
+pub fn stopped_at(diagram: &EffortDiagram, effort: Effort) -> Option<DiagramStage> {
+    diagram.lanes[effort as usize].stop.map(|stop| stop.stage)
 }

@@ -5,11 +5,11 @@
 use egui::Key;
 use serde_json::{Value, json};
 
-use super::inspect_page::{ask, current_answer, sent_for, shown_way, stopped_at};
+use super::inspect_page::{ask, current_answer, sent_for, shown_diagram, stopped_at};
 use super::{KEY, OVERRIDE, User};
 use crate::tools::inspect::Question;
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::{End, Outcome, Stage};
+use crate::upstream::wire::{DiagramStage, EffortOutcome, EigentResult};
 
 /// Part of the warning that the answer is an earlier one, because something that was typed can't be read.
 const STALE_WARNING: &str = "out of date";
@@ -32,13 +32,13 @@ fn the_answer_follows_the_question_the_grid_and_unsaved_edits() {
     user.click("Answer: max is rejected");
     user.sees_together(&["max is rejected", "its entry", "low, medium and high"]);
     user.sees("yet confirmed");
-    let way = shown_way(&mut user);
+    let diagram = shown_diagram(&mut user);
     for effort in [Effort::Low, Effort::Medium, Effort::High] {
-        assert_eq!(sent_for(&way, effort), Some(effort.as_str()));
-        assert_eq!(stopped_at(&way, effort), None);
+        assert_eq!(sent_for(&diagram, effort), Some(effort.as_str()));
+        assert_eq!(stopped_at(&diagram, effort), None);
     }
     for effort in [Effort::Xhigh, Effort::Max] {
-        assert_eq!(stopped_at(&way, effort), Some(Stage::Admission));
+        assert_eq!(stopped_at(&diagram, effort), Some(DiagramStage::Admission));
     }
 
     user.does_not_see(ERROR_CODE);
@@ -60,7 +60,7 @@ fn the_answer_follows_the_question_the_grid_and_unsaved_edits() {
     user.command("openai/gpt-6-sol");
     user.click("Support max");
     user.shortcut(Key::Num2);
-    assert_eq!(sent_for(&shown_way(&mut user), Effort::Max), Some("max"));
+    assert_eq!(sent_for(&shown_diagram(&mut user), Effort::Max), Some("max"));
 
     check_copies_of_sol_at_max(&mut user);
 }
@@ -83,8 +83,8 @@ fn check_copies_of_sol_at_max(user: &mut User) {
 #[test]
 fn names_complete_and_an_unknown_one_gets_an_answer_and_near_misses() {
     let (_machine, mut user) = ask("azure", "team-bacth");
-    assert_eq!(stopped_at(&shown_way(&mut user), Effort::Medium), Some(Stage::Request));
-    user.sees(Outcome::NotSent.label());
+    assert_eq!(stopped_at(&shown_diagram(&mut user), Effort::Medium), Some(DiagramStage::Request));
+    user.sees(EffortOutcome::NotSent.label());
 
     user.click("azure/team-batch");
     sees_answer_for(&mut user, "azure/team-batch", None);
@@ -153,7 +153,7 @@ fn each_kind_of_agent_gets_its_own_answer() {
     user.click("More settings");
 
     user.click("Agent: Managed");
-    assert!(matches!(current_answer(&mut user).eigent.trip.end, End::RejectedAsManaged(_)));
+    assert!(matches!(current_answer(&mut user).eigent.simulation.end, EigentResult::RejectedAsManaged(_)));
     user.sees_together(&["max is rejected", "managed agent"]);
 
     user.click("Agent: Custom");
@@ -206,7 +206,7 @@ fn the_matrix_filters_sorts_and_opens_a_cell() {
     user.click("Sort by max");
     let screen = user.screen();
     let first_max_cell = screen.lines().find(|line| line.contains(" at max: ")).unwrap();
-    assert!(first_max_cell.ends_with(Outcome::Rejected.label()), "{first_max_cell}");
+    assert!(first_max_cell.ends_with(EffortOutcome::Rejected.label()), "{first_max_cell}");
 
     user.click("Matrix with tools");
     user.click("Eigent azure/gpt-6-sol at xhigh");
@@ -266,7 +266,7 @@ fn a_stop_offers_its_fix_in_the_catalog_and_notes_move_nothing() {
     assert_eq!(user.control(LOW_LANE).rect(), lane_position);
 
     user.click("Send max as medium");
-    assert_eq!(sent_for(&shown_way(&mut user), Effort::Max), Some("medium"));
+    assert_eq!(sent_for(&shown_diagram(&mut user), Effort::Max), Some("medium"));
 
     user.save_anyway();
     let saved = machine.entry("azure", "team-batch").unwrap();
@@ -280,7 +280,7 @@ fn deuz_speaks_on_eigents_tab_only_of_what_the_provider_rejects() {
     user.does_not_see(DEUZ_WARNING);
 
     user.fill("Model parameters JSON", r#"{"temperature": 0.2, "tool_choice": {"type": "any"}}"#);
-    assert!(!current_answer(&mut user).eigent.trip.provider_failures().is_empty());
+    assert!(!current_answer(&mut user).eigent.simulation.provider_failures().is_empty());
     user.sees_together(&[DEUZ_WARNING, "claude-opus-5-5", "temperature", "tool_choice"]);
 
     user.fill("Model parameters JSON", r#"{"thinking": {"type": "enabled"}}"#);

@@ -5,10 +5,10 @@
 use egui::Key;
 use serde_json::{Value, json};
 
-use super::inspect_page::{ask, current_answer, sent_for, shown_way, stopped_at};
+use super::inspect_page::{ask, current_answer, sent_for, shown_diagram, stopped_at};
 use super::{Machine, OVERRIDE, TEAM, User, open};
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::Stage;
+use crate::upstream::wire::DiagramStage;
 use crate::window::state::InspectorTab;
 
 /// The heading of the picture that is shown only while an override is being tried.
@@ -41,9 +41,9 @@ fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
 
     user.click("Send max as");
     user.click("max");
-    assert_eq!(sent_for(&shown_way(&mut user), Effort::Max), Some("max"));
-    let without_override = current_answer(&mut user).eigent.way_without_override.unwrap();
-    assert_eq!(stopped_at(&without_override, Effort::Max), Some(Stage::Request));
+    assert_eq!(sent_for(&shown_diagram(&mut user), Effort::Max), Some("max"));
+    let without_override = current_answer(&mut user).eigent.diagram_without_override.unwrap();
+    assert_eq!(stopped_at(&without_override, Effort::Max), Some(DiagramStage::Request));
     user.sees(&without_override.text());
 
     // The override stays with its model while another is asked about.
@@ -51,7 +51,7 @@ fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
     user.does_not_see("422");
     user.does_not_see(PREVIEW_HEADING);
     user.fill("Model", "laptop");
-    assert_eq!(sent_for(&shown_way(&mut user), Effort::Max), Some("max"));
+    assert_eq!(sent_for(&shown_diagram(&mut user), Effort::Max), Some("max"));
     let tried = copy_override(&mut user);
 
     user.click("Add to a catalog…");
@@ -159,5 +159,5 @@ fn a_tried_override_and_a_comparison_come_back_at_the_next_start() {
     user.sees("azure/laptop with the override");
     user.sees("Stop comparing azure/team-batch");
     user.click("Override");
-    assert_eq!(sent_for(&shown_way(&mut user), Effort::Max), Some("max"));
+    assert_eq!(sent_for(&shown_diagram(&mut user), Effort::Max), Some("max"));
 }

@@ -14,7 +14,7 @@ use crate::upstream::eigent::Scope;
 /// Adds an interrupted task to the file `journal`. It started on the Azure deployment `model`, while
 /// the catalog's text was `catalog`.
 pub fn interrupt(machine: &Machine, journal: &str, catalog: &str, model: &str) {
-    let catalog = checked(catalog).preview;
+    let catalog = checked(catalog).valid_entries;
     let task = task_started_on(&catalog, &Scope::new("azure", model), "");
     let attempt = task.attempt().unwrap();
     let admitted = serde_json::json!({

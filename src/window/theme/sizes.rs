@@ -48,7 +48,7 @@ pub mod icon_size {
 
 /// The picture of each effort's way to the provider. Under a row of headings, each effort has a lane, which
 /// is a row with a line in it. A cross marks the stop where an effort is lost.
-pub mod way {
+pub mod diagram {
     pub const HEAD: f32 = 44.0;
     pub const LANE: f32 = 26.0;
     pub const SMALL_HEAD: f32 = 36.0;

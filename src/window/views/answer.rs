@@ -9,12 +9,12 @@ use egui::Ui;
 
 use super::actions::redraw;
 use super::blocks;
+use super::diagram::{DiagramClicks, DiagramPicture};
 use super::grid::{self, GridChoice};
-use super::way::{WayClicks, WayPicture};
 use crate::base::report::Block;
 use crate::tools::inspect::{Question, Topic};
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::{Grid, Stage};
+use crate::upstream::wire::{DiagramStage, EffortGrid};
 use crate::window::state::{AnswerFolds, WordedAnswer};
 use crate::window::theme::min_width;
 use crate::window::widgets::{
@@ -29,17 +29,21 @@ pub fn show_answer_picture(
     answered: &WordedAnswer,
     question: &mut Question,
     folds: &mut AnswerFolds,
-) -> WayClicks {
+) -> DiagramClicks {
     let answer = &answered.answer;
-    let clicks =
-        WayPicture { name, way: &answer.eigent.way, chosen: answer.chosen_effort(), is_small: false }
-            .show(ui);
+    let clicks = DiagramPicture {
+        name,
+        diagram: &answer.eigent.diagram,
+        chosen: answer.chosen_effort(),
+        is_small: false,
+    }
+    .show(ui);
 
     if let Some(effort) = clicks.stop.or(clicks.lane) {
         question.effort = Some(effort.to_string());
     }
     if let Some(clicked_stage) = clicks.stage {
-        folds.stages = Stage::ALL.map(|stage| stage == clicked_stage);
+        folds.stages = DiagramStage::ALL.map(|stage| stage == clicked_stage);
         redraw(ui);
     }
     clicks
@@ -47,24 +51,24 @@ pub fn show_answer_picture(
 
 /// Shows a heading for each stage, and the details of those that are unfolded.
 pub fn show_stages(ui: &mut Ui, answered: &WordedAnswer, question: &mut Question, folds: &mut AnswerFolds) {
-    for stage in Stage::ALL {
+    for stage in DiagramStage::ALL {
         if disclosure(ui, stage_heading(stage), &mut folds.stages[stage as usize]) {
             card(ui, |ui| match stage {
-                Stage::Admission => show_eigents_check(ui, answered, folds),
-                Stage::Request => show_request(ui, answered),
-                Stage::Client => show_client(ui, answered),
-                Stage::Provider => show_effort_grid(ui, &answered.answer.eigent.grid, question),
+                DiagramStage::Admission => show_eigents_check(ui, answered, folds),
+                DiagramStage::Request => show_request(ui, answered),
+                DiagramStage::Client => show_client(ui, answered),
+                DiagramStage::Provider => show_effort_grid(ui, &answered.answer.eigent.grid, question),
             });
         }
     }
 }
 
-fn stage_heading(stage: Stage) -> &'static str {
+fn stage_heading(stage: DiagramStage) -> &'static str {
     match stage {
-        Stage::Admission => "Eigent's check: which entry applies, and the digest",
-        Stage::Request => "Request: what Eigent changes in it",
-        Stage::Client => "Client library: what it passes on",
-        Stage::Provider => "Provider: every effort, with and without tools",
+        DiagramStage::Admission => "Eigent's check: which entry applies, and the digest",
+        DiagramStage::Request => "Request: what Eigent changes in it",
+        DiagramStage::Client => "Client library: what it passes on",
+        DiagramStage::Provider => "Provider: every effort, with and without tools",
     }
 }
 
@@ -131,7 +135,7 @@ fn show_not_reached(ui: &mut Ui) {
 }
 
 /// Shows the grid of efforts. A click on a cell sets the question's effort and whether it has tools.
-fn show_effort_grid(ui: &mut Ui, effort_grid: &Grid, question: &mut Question) {
+fn show_effort_grid(ui: &mut Ui, effort_grid: &EffortGrid, question: &mut Question) {
     if let Some(clicked) = grid::show(ui, "Grid", effort_grid, cell_of(question)) {
         question.effort = clicked.effort.map(|effort| effort.to_string());
         question.tools = clicked.tools;

@@ -1,7 +1,7 @@
 //! A grid that shows what becomes of each effort on one model. It has a row for each effort, and two columns:
 //! requests without tools and requests with them.
 //!
-//! Each cell shows one `Trip`, which is the record of a request's way from Eigent to the provider. An effort
+//! Each cell shows one `Simulation`, which is the record of a request's way from Eigent to the provider. An effort
 //! is *clamped* if it is sent as another. A `Tone` says how good or bad something is, and so picks its
 //! colour.
 
@@ -13,7 +13,7 @@ use egui::{
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::{End, Grid, GridColumn, Outcome, Trip};
+use crate::upstream::wire::{EffortGrid, EffortOutcome, EigentResult, GridColumn, Simulation};
 use crate::window::theme::{
     CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, colors, column, max_width, space, stroke, text_size,
 };
@@ -45,7 +45,7 @@ impl Geometry {
     /// Makes room for the grid in `ui`.
     fn allocate(ui: &mut Ui) -> Self {
         let width = ui.available_width().min(max_width::GRID);
-        let height = HEADING_HEIGHT + ROW_STEP * Grid::ROWS.len() as f32 - CELL_GAP;
+        let height = HEADING_HEIGHT + ROW_STEP * EffortGrid::ROWS.len() as f32 - CELL_GAP;
         let (_, bounds) = ui.allocate_space(vec2(width, height));
         let cell_width = ((bounds.width() - ROW_LABEL_WIDTH - CELL_GAP) / 2.0).floor();
         Self { bounds, cell_width }
@@ -77,20 +77,20 @@ impl Geometry {
 
 /// Shows the grid with the `chosen` cell outlined, and returns the cell that was clicked. `name` starts the
 /// accessible name of each cell.
-pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<GridChoice>) -> Option<GridChoice> {
+pub fn show(ui: &mut Ui, name: &str, grid: &EffortGrid, chosen: Option<GridChoice>) -> Option<GridChoice> {
     let geometry = Geometry::allocate(ui);
     for (column_index, column) in grid.columns.iter().enumerate() {
         show_heading(ui, name, geometry.heading(column_index), column);
     }
 
     let mut clicked = None;
-    for (row_index, effort) in Grid::ROWS.into_iter().enumerate() {
+    for (row_index, effort) in EffortGrid::ROWS.into_iter().enumerate() {
         show_row_label(ui, geometry.row_label(row_index), effort);
         for (column_index, column) in grid.columns.iter().enumerate() {
             let choice = GridChoice { effort, tools: column.tools };
             let cell = Cell {
                 choice,
-                trip: column.trip(effort),
+                simulation: column.simulation(effort),
                 rect: geometry.cell(row_index, column_index),
                 is_chosen: chosen == Some(choice),
                 is_narrow: geometry.cell_width < column::CHOICE,
@@ -133,7 +133,7 @@ fn show_api_and_field(ui: &mut Ui, column: &GridColumn) {
         Some(endpoint) => endpoint.label(),
         None => capability.transport.label(),
     };
-    let field = column.trips().iter().find_map(effort_field).unwrap_or("no effort field");
+    let field = column.simulations().iter().find_map(effort_field).unwrap_or("no effort field");
 
     // In a narrow column, "Chat Completions" is shortened to "Chat" and the field gets a narrower font.
     let mut field_font = FontId::monospace(text_size::TINY_CODE);
@@ -146,8 +146,8 @@ fn show_api_and_field(ui: &mut Ui, column: &GridColumn) {
 }
 
 /// The field of the request that holds the effort, if one is sent.
-fn effort_field(trip: &Trip) -> Option<&str> {
-    Some(trip.sent_effort()?.field)
+fn effort_field(simulation: &Simulation) -> Option<&str> {
+    Some(simulation.sent_effort()?.field)
 }
 
 fn show_row_label(ui: &mut Ui, rect: Rect, effort: Option<Effort>) {
@@ -161,10 +161,10 @@ fn show_row_label(ui: &mut Ui, rect: Rect, effort: Option<Effort>) {
 }
 
 /// Shows why cells fail or lose their effort, each with the error that the user would see.
-fn show_reasons(ui: &mut Ui, grid: &Grid) {
+fn show_reasons(ui: &mut Ui, grid: &EffortGrid) {
     for reason in grid.reasons() {
         note(ui, reason.tone, reason.text);
-        if let Some(error) = reason.trip.error() {
+        if let Some(error) = reason.simulation.error() {
             prose(ui, small_mono(error).weak());
         }
     }
@@ -173,7 +173,7 @@ fn show_reasons(ui: &mut Ui, grid: &Grid) {
 /// One cell, ready to be shown.
 struct Cell<'a> {
     choice: GridChoice,
-    trip: &'a Trip,
+    simulation: &'a Simulation,
     rect: Rect,
     is_chosen: bool,
     is_narrow: bool,
@@ -181,19 +181,24 @@ struct Cell<'a> {
 
 impl Cell<'_> {
     fn show(&self, ui: &Ui, grid_name: &str) -> Response {
-        let trip = self.trip;
+        let simulation = self.simulation;
         // The HTTP status of a rejection is left to the tooltip, where there is room to explain it.
-        let (value, mut outcome) =
-            if trip.outcome() == Outcome::Rejected { ("rejected", "") } else { trip.cell_parts() };
+        let (value, mut outcome) = if simulation.outcome() == EffortOutcome::Rejected {
+            ("rejected", "")
+        } else {
+            simulation.cell_parts()
+        };
         // In a narrow grid, the note for an effort that is simply sent as asked would fit only beside short
         // values such as `low`. So no cell there gets that note.
-        let is_usual = trip.outcome() == Outcome::AsAsked && !trip.fails() && trip.specific_doubt().is_none();
+        let is_usual = simulation.outcome() == EffortOutcome::AsAsked
+            && !simulation.fails()
+            && simulation.specific_doubt().is_none();
         if is_usual && self.is_narrow {
             outcome = "";
         }
 
         let response = ui.interact(self.rect, ui.scope_id().with((grid_name, self.choice)), Sense::click());
-        paint_cell(ui, &response, trip.tone(), &Shown::name(value), outcome, self.is_chosen);
+        paint_cell(ui, &response, simulation.tone(), &Shown::name(value), outcome, self.is_chosen);
 
         let description = self.description();
         response.widget_info(|| {
@@ -206,17 +211,17 @@ impl Cell<'_> {
 
     /// The cell in words, for its tooltip and for a screen reader: "max with tools is clamped to high, …".
     fn description(&self) -> Shown {
-        let trip = self.trip;
-        let effort = trip.asked.map_or("no effort", Effort::as_str);
+        let simulation = self.simulation;
+        let effort = simulation.asked.map_or("no effort", Effort::as_str);
         let tools = if self.choice.tools { "with tools" } else { "without tools" };
-        let mut text = format!("{effort} {tools} {}", trip.effort_phrase());
+        let mut text = format!("{effort} {tools} {}", simulation.effort_phrase());
 
-        if let End::Rejected(rejection) = &trip.end {
+        if let EigentResult::Rejected(rejection) = &simulation.end {
             text += &format!(", HTTP 422 {}", rejection.code());
-        } else if let Some(request) = trip.request()
-            && let Some(sent) = trip.sent()
+        } else if let Some(request) = simulation.request()
+            && let Some(sent) = simulation.effort_sent_to_provider()
         {
-            let field = effort_field(trip).unwrap_or_default();
+            let field = effort_field(simulation).unwrap_or_default();
             text += &format!(", {field} = {sent} on {}", request.endpoint.label());
         }
         Shown::new(text)

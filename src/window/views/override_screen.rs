@@ -3,20 +3,20 @@
 //!
 //! The same screen serves an override that is being tried in Inspect and one that is open as a file.
 //!
-//! A [`Way`] is the data of one picture: how each effort gets from Eigent to the provider. The *reference* is
+//! A [`EffortDiagram`] is the data of one picture: how each effort gets from Eigent to the provider. The *reference* is
 //! a catalog that the user has chosen for the picture without the override.
 
 use egui::Ui;
 
 use super::actions::Actions;
 use super::commands::Command;
-use super::way::WayPicture;
+use super::diagram::DiagramPicture;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::tools::apply::ApplyRequest;
 use crate::tools::inspect::overrides;
 use crate::upstream::eigent::Entry;
-use crate::upstream::wire::{Grid, Way};
+use crate::upstream::wire::{EffortDiagram, EffortGrid};
 use crate::window::state::{Action, PromptKind, Scene, WordedAnswer};
 use crate::window::theme::{TEXT_HEIGHT, min_width, space};
 use crate::window::widgets::{
@@ -30,18 +30,18 @@ const INTRODUCTION: &str = "An override takes the place of the catalog for one m
 /// What becomes of each effort, with a valid override and without it.
 #[derive(Clone, Copy)]
 struct Preview<'a> {
-    with_override: &'a Way,
-    without_override: &'a Way,
+    with_override: &'a EffortDiagram,
+    without_override: &'a EffortDiagram,
     /// The outcome of every request with the override. It has the reasons for any that fail.
-    grid: &'a Grid,
+    grid: &'a EffortGrid,
 }
 
 impl<'a> Preview<'a> {
     /// Returns `None` if the answer isn't about an override.
     fn from_answer(answered: &'a WordedAnswer) -> Option<Self> {
         let eigent = &answered.answer.eigent;
-        let without_override = eigent.way_without_override.as_ref()?;
-        Some(Self { with_override: &eigent.way, without_override, grid: &eigent.grid })
+        let without_override = eigent.diagram_without_override.as_ref()?;
+        Some(Self { with_override: &eigent.diagram, without_override, grid: &eigent.grid })
     }
 }
 
@@ -85,7 +85,7 @@ fn show_with_override(ui: &mut Ui, preview: Option<Preview>) {
         return;
     };
     section_heading(ui, TITLE);
-    WayPicture { name: TITLE, way: preview.with_override, chosen: None, is_small: true }.show(ui);
+    DiagramPicture { name: TITLE, diagram: preview.with_override, chosen: None, is_small: true }.show(ui);
 }
 
 fn show_without_override(ui: &mut Ui, scene: &Scene, preview: Preview, actions: &Actions) {
@@ -94,7 +94,7 @@ fn show_without_override(ui: &mut Ui, scene: &Scene, preview: Preview, actions: 
     row_of_height(ui, TEXT_HEIGHT, |ui| {
         left_and_right(ui, |ui| ui.label(strong(TITLE)), |ui| show_catalog_menu(ui, scene, actions));
     });
-    WayPicture { name: TITLE, way: preview.without_override, chosen: None, is_small: true }.show(ui);
+    DiagramPicture { name: TITLE, diagram: preview.without_override, chosen: None, is_small: true }.show(ui);
 }
 
 /// Lets the user choose the catalog that applies without the override. There is nothing to choose if the open

@@ -1,13 +1,13 @@
 //! A strip of five small boxes that shows at a glance what becomes of each effort on one model.
 //!
-//! It is drawn from an `Arrival` for each effort, from low to max, which says how a task with that effort
+//! It is drawn from an `TaskResult` for each effort, from low to max, which says how a task with that effort
 //! ends.
 
 use egui::{Align2, Pos2, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
 
 use crate::base::report::Tone;
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::Arrival;
+use crate::upstream::wire::TaskResult;
 use crate::window::theme::{CAPTION, EFFORT_BOXES, TEXT_HEIGHT, colors, space, stroke};
 
 const LEGEND: &str = "One box for each effort: low, medium, high, xhigh and max.\n\
@@ -35,14 +35,14 @@ enum Symbol {
 }
 
 impl Symbol {
-    fn for_effort(effort: Effort, arrival: Arrival, would_stop: impl Fn(Effort) -> bool) -> Self {
+    fn for_effort(effort: Effort, arrival: TaskResult, would_stop: impl Fn(Effort) -> bool) -> Self {
         // `sent` is the effort that the provider gets. It is `None` if none is sent, or if the task fails.
         match arrival.sent() {
             Some(sent) if sent < effort => Self::LeftArrow,
             Some(sent) if sent > effort => Self::RightArrow,
-            Some(_) if matches!(arrival, Arrival::Works(_)) => Self::Filled,
+            Some(_) if matches!(arrival, TaskResult::Works(_)) => Self::Filled,
             Some(_) => Self::Pale,
-            None if arrival == Arrival::Fails || would_stop(effort) => Self::Cross,
+            None if arrival == TaskResult::Fails || would_stop(effort) => Self::Cross,
             None => Self::Dash,
         }
     }
@@ -84,7 +84,7 @@ fn paint_sign(ui: &Ui, center: Pos2, tone: Tone, sign: &str) {
 
 /// Shows the strip. When it previews a change, `would_stop` says which efforts work today and would stop
 /// working. Those get a cross in place of a dash.
-pub fn show(ui: &mut Ui, arrivals: [Arrival; 5], would_stop: impl Fn(Effort) -> bool) {
+pub fn show(ui: &mut Ui, arrivals: [TaskResult; 5], would_stop: impl Fn(Effort) -> bool) {
     let (strip, response) = ui.allocate_exact_size(STRIP_SIZE, Sense::hover());
     for (index, effort) in Effort::ALL.into_iter().enumerate() {
         let center = strip.left_center() + vec2(BOX_STEP * (index as f32 + 0.5), 0.0);
@@ -104,23 +104,23 @@ pub fn show_column_title(ui: &mut Ui) {
 }
 
 /// The strip in words, for a screen reader.
-pub fn in_words(arrivals: [Arrival; 5]) -> String {
+pub fn in_words(arrivals: [TaskResult; 5]) -> String {
     describe_each(arrivals).join("; ")
 }
 
-fn describe_each(arrivals: [Arrival; 5]) -> [String; 5] {
+fn describe_each(arrivals: [TaskResult; 5]) -> [String; 5] {
     Effort::ALL.map(|effort| describe(effort, arrivals[effort as usize]))
 }
 
-fn describe(effort: Effort, arrival: Arrival) -> String {
+fn describe(effort: Effort, arrival: TaskResult) -> String {
     match arrival {
-        Arrival::Fails => format!("{effort} fails"),
-        Arrival::Rejected => format!("{effort} is rejected"),
-        Arrival::Works(None) | Arrival::NotKnown(None) => format!("{effort} isn't sent"),
-        Arrival::Works(Some(sent)) | Arrival::NotKnown(Some(sent)) if sent != effort => {
+        TaskResult::Fails => format!("{effort} fails"),
+        TaskResult::Rejected => format!("{effort} is rejected"),
+        TaskResult::Works(None) | TaskResult::NotKnown(None) => format!("{effort} isn't sent"),
+        TaskResult::Works(Some(sent)) | TaskResult::NotKnown(Some(sent)) if sent != effort => {
             format!("{effort} is clamped to {sent}")
         }
-        Arrival::Works(_) => format!("{effort} works"),
-        Arrival::NotKnown(_) => format!("{effort} is sent, but isn't known to work"),
+        TaskResult::Works(_) => format!("{effort} works"),
+        TaskResult::NotKnown(_) => format!("{effort} is sent, but isn't known to work"),
     }
 }

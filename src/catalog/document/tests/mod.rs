@@ -8,9 +8,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::{Document, Edit, EntryEdit, EntryText, History, first_revision};
+use super::{Document, Edit, EntryEdit, EntryText, UndoHistory, first_revision};
 use crate::base::json::Splice;
-use crate::catalog::check::Report;
+use crate::catalog::check::ProblemReport;
 use crate::property_test_seeds;
 use crate::upstream::eigent::{Capability, Catalog, Entry, Field, Rules, Scope, Transport};
 
@@ -70,7 +70,7 @@ fn with_revision(text: &str, index: usize, revision: &str) -> String {
 }
 
 fn is_rejected(document: &Document) -> bool {
-    Report::of(document, Rules::newest()).is_rejected()
+    ProblemReport::of(document, Rules::newest()).is_rejected()
 }
 
 #[test]
@@ -203,7 +203,7 @@ fn many_edits_at_once_equal_the_same_edits_to_a_list() {
 #[test]
 fn a_step_keeps_its_label_through_undo() {
     let mut document = Document::new(TEAM);
-    let mut history = History::default();
+    let mut history = UndoHistory::default();
     let splice = document.splice_to_remove(0).unwrap();
 
     history.apply(&mut document, &splice, "Remove an entry", None);

@@ -9,8 +9,8 @@ use serde_json::json;
 use super::{OVERRIDE, TEAM, copy_named, digest, entry_digest, is_rejected, layouts, splice_for_edit};
 use crate::base::json::{Splice, faults};
 use crate::base::redact::source::secret_spans;
-use crate::catalog::check::{Checked, Checker, Code, Report, fix_all};
-use crate::catalog::document::{Document, Edit, History, TypingTarget};
+use crate::catalog::check::{CheckedCatalog, Checker, Code, ProblemReport, fix_all};
+use crate::catalog::document::{Document, Edit, TypingTarget, UndoHistory};
 use crate::catalog::impact::{ChangeKind, Comparison};
 use crate::property_test_seeds;
 use crate::upstream::eigent::{Catalog, Effort, Field, Rules, Transport};
@@ -81,7 +81,7 @@ fn random_insertion(rng: &mut Rng, document: &Document, index: usize) -> Option<
 
 /// The fix for one of the document's problems.
 fn random_fix(rng: &mut Rng, document: &Document) -> Option<Splice> {
-    let report = Report::of(document, Rules::newest());
+    let report = ProblemReport::of(document, Rules::newest());
     rng.choice(&report.problems)?.fix_splice(document, Rules::newest())
 }
 
@@ -99,7 +99,7 @@ fn all_digests(catalog: &Catalog) -> Vec<String> {
 }
 
 /// Each problem with its place, in a form that can be compared.
-fn problem_lines(report: &Report) -> Vec<String> {
+fn problem_lines(report: &ProblemReport) -> Vec<String> {
     let problems = report.problems.iter();
     problems
         .map(|problem| format!("{:?} {:?} {:?}", problem.position, problem.span(), problem.finding))
@@ -114,7 +114,7 @@ fn after_any_edits_everything_equals_a_fresh_load() {
         let mut rng = Rng::with_seed(seed);
         let first_text = rng.choice(&texts).unwrap();
         let mut document = Document::new(first_text);
-        let mut history = History::default();
+        let mut history = UndoHistory::default();
         let mut checker = Checker::default();
 
         for _ in 0..12 {
@@ -126,7 +126,7 @@ fn after_any_edits_everything_equals_a_fresh_load() {
                 history.apply(&mut document, &splice, "Edit", typing);
                 assert_eq!(document.text(), expected_text);
             }
-            let checked = Checked::new(&document, checker.run(&document, Rules::newest()));
+            let checked = CheckedCatalog::new(&document, checker.run(&document, Rules::newest()));
             assert_equals_fresh_load(&document, &checked, first_text, seed);
             assert_checks_agree_with_eigent(&document, &checked, seed);
         }
@@ -139,9 +139,9 @@ fn after_any_edits_everything_equals_a_fresh_load() {
 }
 
 /// `checked` comes from a checker that has cached its results through all edits since `first_text`.
-fn assert_equals_fresh_load(document: &Document, checked: &Checked, first_text: &str, seed: u64) {
+fn assert_equals_fresh_load(document: &Document, checked: &CheckedCatalog, first_text: &str, seed: u64) {
     let fresh_document = Document::new(document.text());
-    let fresh = Checked::of(&fresh_document, Rules::newest());
+    let fresh = CheckedCatalog::of(&fresh_document, Rules::newest());
     assert_eq!(problem_lines(&checked.report), problem_lines(&fresh.report), "seed {seed}");
 
     if document.is_broken() {
@@ -154,16 +154,16 @@ fn assert_equals_fresh_load(document: &Document, checked: &Checked, first_text: 
     assert_eq!(document.duplicates(), fresh_document.duplicates(), "seed {seed}");
     // The first text's entries are looked up too, because one that was removed must not be found any more.
     let first_document = Document::new(first_text);
-    for entry in fresh.preview.entries().iter().chain(first_document.entries()) {
+    for entry in fresh.valid_entries.entries().iter().chain(first_document.entries()) {
         let scope = &entry.scope;
-        assert_eq!(checked.preview.get(scope), fresh.preview.get(scope), "seed {seed}");
+        assert_eq!(checked.valid_entries.get(scope), fresh.valid_entries.get(scope), "seed {seed}");
         assert_eq!(document.position(scope), fresh_document.position(scope), "seed {seed}");
     }
-    assert_eq!(all_digests(&checked.preview), all_digests(&fresh.preview), "seed {seed}");
+    assert_eq!(all_digests(&checked.valid_entries), all_digests(&fresh.valid_entries), "seed {seed}");
 }
 
 /// The checks accept exactly the catalogs that Eigent does, and never fall back on "invalid entry".
-fn assert_checks_agree_with_eigent(document: &Document, checked: &Checked, seed: u64) {
+fn assert_checks_agree_with_eigent(document: &Document, checked: &CheckedCatalog, seed: u64) {
     if document.is_catalog()
         && let Ok(value) = serde_json::from_str(document.text())
     {
@@ -184,7 +184,7 @@ fn assert_fixes_settle(document: &Document, seed: u64) {
 
 fn assert_undo_and_redo_reach_both_ends(
     document: &mut Document,
-    history: &mut History,
+    history: &mut UndoHistory,
     first_text: &str,
     seed: u64,
 ) {
@@ -204,7 +204,7 @@ fn assert_undo_and_redo_reach_both_ends(
 #[test]
 fn an_entry_is_reported_as_changed_exactly_when_its_digest_differs() {
     let layouts = layouts();
-    let before = Checked::of(&Document::new(TEAM), Rules::newest());
+    let before = CheckedCatalog::of(&Document::new(TEAM), Rules::newest());
     for seed in property_test_seeds(200) {
         let mut rng = Rng::with_seed(seed);
         let mut document = Document::new(rng.choice(&layouts).unwrap());
@@ -216,11 +216,11 @@ fn an_entry_is_reported_as_changed_exactly_when_its_digest_differs() {
             }
         }
 
-        let after = Checked::of(&document, Rules::newest());
+        let after = CheckedCatalog::of(&document, Rules::newest());
         let comparison = Comparison::new(&before, &after, Rules::newest());
-        for entry in before.preview.entries().iter().chain(after.preview.entries()) {
+        for entry in before.valid_entries.entries().iter().chain(after.valid_entries.entries()) {
             let scope = &entry.scope;
-            let expected = match (digest(&before.preview, scope), digest(&after.preview, scope)) {
+            let expected = match (digest(&before.valid_entries, scope), digest(&after.valid_entries, scope)) {
                 (None, _) => Some(ChangeKind::Added),
                 (_, None) => Some(ChangeKind::Removed),
                 (Some(old_digest), Some(new_digest)) if old_digest != new_digest => Some(ChangeKind::Changed),

@@ -6,28 +6,28 @@ use super::fixtures::{baseline, deployed, deployed_with, planned};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::now;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::tests::TEAM;
 use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::ComparedFile;
 use crate::catalog::impact::tests::{checked, task_started_on};
-use crate::catalog::plan::{Coverage, Deployed, Gate, Journal, Journals, Plan, Safety, TaskImpact};
-use crate::catalog::proposal::{Base, Proposal, starting_entry};
-use crate::upstream::eigent::resume::{Pinned, Task};
+use crate::catalog::plan::{Coverage, Gate, Journal, Journals, Plan, Safety, TaskImpact, WhereUsed};
+use crate::catalog::proposal::{Proposal, StartingPoint, starting_entry};
+use crate::upstream::eigent::resume::{StoredModel, Task};
 use crate::upstream::eigent::{Catalog, Effort, Entry, Mapping, Release, Rules, Scope, Transport};
 use crate::upstream::models::Models;
 
 /// The plan for changing `TEAM` into `after`.
-fn plan_from_team<'a>(deployed: Deployed, after: impl Into<ComparedFile<'a>>) -> Plan {
+fn plan_from_team<'a>(deployed: WhereUsed, after: impl Into<ComparedFile<'a>>) -> Plan {
     deployed.plan(baseline(&Document::new(TEAM)), after.into(), None)
 }
 
 /// One machine whose journal shows no interrupted task.
-fn idle_machine() -> Deployed {
+fn idle_machine() -> WhereUsed {
     deployed(Some(&[]))
 }
 
-fn deployed_with_journals(journals: Vec<Journal>) -> Deployed {
+fn deployed_with_journals(journals: Vec<Journal>) -> WhereUsed {
     deployed_with(vec![Rules::newest().clone()], Journals::new(journals, Vec::new(), Coverage::Everybody))
 }
 
@@ -39,23 +39,23 @@ fn journal_aged(hours: f64) -> Journal {
 /// `TEAM` with one more entry.
 fn team_with(entry: Entry) -> Catalog {
     Proposal::put([entry])
-        .simulated_on(&checked(TEAM).preview, Rules::newest())
+        .simulated_on(&checked(TEAM).valid_entries, Rules::newest())
         .unwrap()
 }
 
 /// `TEAM` with another revision, and so another digest, for azure/team-luna-east.
-fn team_with_luna_revision(revision: &str) -> Checked {
+fn team_with_luna_revision(revision: &str) -> CheckedCatalog {
     checked(&TEAM.replace("team-luna-east-1", revision))
 }
 
 /// A task that started on azure/team-luna-east under this version of the catalog.
-fn task_on_luna(version: &Checked) -> Arc<Task> {
-    task_started_on(&version.preview, &Scope::new("azure", "team-luna-east"), "runs.db")
+fn task_on_luna(version: &CheckedCatalog) -> Arc<Task> {
+    task_started_on(&version.valid_entries, &Scope::new("azure", "team-luna-east"), "runs.db")
 }
 
 /// The entry that Modelcap suggests for a custom model.
 fn suggested_entry(platform: &str, model: &str) -> Entry {
-    starting_entry(&Base::usual_efforts(), platform, model, Models::built_in()).entry
+    starting_entry(&StartingPoint::usual_efforts(), platform, model, Models::built_in()).entry
 }
 
 /// An entry that takes only low, medium and high.
@@ -119,13 +119,13 @@ fn an_addition_on_which_every_task_fails_or_is_lost_is_harmful() {
 
 #[test]
 fn a_copied_entry_leaves_out_the_transport_on_which_its_tasks_would_be_lost() {
-    let original = Base::Entry(entry_with_tools_on_responses("azure").into());
+    let original = StartingPoint::Entry(entry_with_tools_on_responses("azure").into());
     let copy = starting_entry(&original, "ollama", "fern", Models::built_in()).entry;
     assert_eq!(copy.transports, [Transport::Chat]);
 }
 
 /// The verdict and the gate for a change to the digest of azure/team-luna-east.
-fn judge_changed_digest(deployed: Deployed) -> (Safety, Gate) {
+fn judge_changed_digest(deployed: WhereUsed) -> (Safety, Gate) {
     let plan = plan_from_team(deployed, &team_with_luna_revision("r2"));
     (plan.safety(), plan.gate())
 }
@@ -145,7 +145,7 @@ fn a_changed_digest_goes_on_if_fresh_journals_show_no_task() {
 #[test]
 fn a_changed_digest_needs_approval_if_tasks_are_not_ruled_out() {
     let mut unjudged_task = Task::clone(&task_on_luna(&checked(TEAM)));
-    unjudged_task.pinned = Pinned::Unreadable;
+    unjudged_task.pinned = StoredModel::Unreadable;
     let unreadable = vec![Shown::new("A report cannot be read.")];
     let with_unreadable_report = Journals::new(vec![journal_aged(1.0)], unreadable, Coverage::Everybody);
     let only_this_machine = Journals::new(vec![journal_aged(1.0)], Vec::new(), Coverage::ThisMachine);
@@ -176,7 +176,7 @@ fn a_changed_digest_is_harmful_if_a_journal_shows_a_task() {
 fn each_sentence_counts_only_the_models_that_it_is_true_of() {
     let removals =
         [("team-luna-east", Effort::Max), ("gpt-6-astra", Effort::Max), ("gpt-6-luna", Effort::Low)];
-    let mut after = checked(TEAM).preview;
+    let mut after = checked(TEAM).valid_entries;
     for (model, effort) in removals {
         let removal = Proposal::edit([Scope::new("azure", model)], vec![Edit::SupportEffort(effort, false)]);
         after = removal.simulated_on(&after, Rules::newest()).unwrap();
@@ -217,7 +217,7 @@ fn journal_with_a_task(name: &str, catalog: &Catalog) -> Journal {
 
 #[test]
 fn tasks_name_their_journal_where_there_are_several() {
-    let team = checked(TEAM).preview;
+    let team = checked(TEAM).valid_entries;
     let first = journal_with_a_task("a.db", &team);
     let second = journal_with_a_task("b.db", &team);
     let from_one = plan_from_team(deployed_with_journals(vec![first.clone()]), &team)

@@ -1,6 +1,6 @@
 //! What must hold for the plan of any change, tested on random catalogs. A failure names its seed.
 //!
-//! Most tests check the plan against a [`Grid`], which follows a request at every effort to the provider.
+//! Most tests check the plan against a [`EffortGrid`], which follows a request at every effort to the provider.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,13 +12,13 @@ use crate::catalog::document::Document;
 use crate::catalog::impact::tests::{random_catalog, random_entry, sample_scopes, task_started_on, text_of};
 use crate::catalog::plan::{Gate, Journals, Plan, Safety};
 use crate::property_test_seeds;
-use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::eigent::resume::ResumeVerdict;
 use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Release, Rules, Scope};
 use crate::upstream::models::Models;
-use crate::upstream::wire::{Arrival, Grid, Trip};
+use crate::upstream::wire::{EffortGrid, Simulation, TaskResult};
 
-fn grid(catalog: &Catalog, scope: &Scope, rules: &Rules) -> Grid {
-    Grid::new(Some(catalog), &ModelChoice::of_scope(scope), rules, Models::built_in())
+fn grid(catalog: &Catalog, scope: &Scope, rules: &Rules) -> EffortGrid {
+    EffortGrid::new(Some(catalog), &ModelChoice::of_scope(scope), rules, Models::built_in())
 }
 
 /// The efforts that work on a model before a change and fail after it, with or without tools, under any
@@ -33,9 +33,9 @@ fn efforts_that_stop(
     for rules in releases {
         let grid_before = grid(before, scope, rules);
         let grid_after = grid(after, scope, rules);
-        for (trip_before, trip_after) in grid_before.trips().zip(grid_after.trips()) {
-            let Some(effort) = trip_after.asked else { continue };
-            if !trip_before.fails() && trip_after.fails() {
+        for (simulation_before, simulation_after) in grid_before.simulations().zip(grid_after.simulations()) {
+            let Some(effort) = simulation_after.asked else { continue };
+            if !simulation_before.fails() && simulation_after.fails() {
                 efforts.insert(effort);
             }
         }
@@ -128,16 +128,18 @@ fn assert_new_tasks_lose_nothing(before: &Catalog, after: &Catalog, scope: &Scop
     let grid_after = grid(after, scope, Rules::newest());
     // Where no task could finish, it makes no difference at which stage it fails once the entry is gone.
     let removes_useless_entry =
-        after.entries().is_empty() && grid_before.with_tools().trips().iter().all(Trip::fails);
+        after.entries().is_empty() && grid_before.with_tools().simulations().iter().all(Simulation::fails);
 
-    for (trip_before, trip_after) in grid_before.trips().zip(grid_after.trips()) {
-        let effort = trip_after.asked;
-        if !trip_before.fails() {
-            assert!(!trip_after.fails(), "seed {seed}: {effort:?} stops on {scope}");
-            let is_left_out = trip_before.sent().is_some() && trip_after.sent().is_none();
+    for (simulation_before, simulation_after) in grid_before.simulations().zip(grid_after.simulations()) {
+        let effort = simulation_after.asked;
+        if !simulation_before.fails() {
+            assert!(!simulation_after.fails(), "seed {seed}: {effort:?} stops on {scope}");
+            let is_left_out = simulation_before.effort_sent_to_provider().is_some()
+                && simulation_after.effort_sent_to_provider().is_none();
             assert!(!is_left_out, "seed {seed}: {effort:?} is no longer sent to {scope}");
         }
-        let newly_fails = trip_after.arrival() == Arrival::Fails && trip_before.arrival() != Arrival::Fails;
+        let newly_fails = simulation_after.arrival() == TaskResult::Fails
+            && simulation_before.arrival() != TaskResult::Fails;
         assert!(!newly_fails || removes_useless_entry, "seed {seed}: {effort:?} fails on {scope}");
     }
 }
@@ -146,8 +148,8 @@ fn assert_new_tasks_lose_nothing(before: &Catalog, after: &Catalog, scope: &Scop
 #[derive(Debug, PartialEq)]
 struct TaskVerdicts {
     scope: Option<Scope>,
-    before: Option<Verdict>,
-    after: Option<Verdict>,
+    before: Option<ResumeVerdict>,
+    after: Option<ResumeVerdict>,
 }
 
 fn task_verdicts(plan: Plan) -> Vec<TaskVerdicts> {

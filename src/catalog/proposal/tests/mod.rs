@@ -7,7 +7,7 @@ mod vetting;
 use fastrand::Rng;
 use serde_json::json;
 
-use super::{Base, NewEntry, Proposal, ProposalError, Vetted, starting_entry};
+use super::{NewEntry, Proposal, ProposalError, StartingPoint, VettedProposal, starting_entry};
 use crate::catalog::document::tests::TEAM;
 use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::Comparison;
@@ -32,7 +32,7 @@ fn luna() -> Entry {
 
 /// A new entry that starts as a copy of [`luna`].
 fn copy_of_luna(platform: &str, model: &str) -> NewEntry {
-    starting_entry(&Base::Entry(luna().into()), platform, model, Models::built_in())
+    starting_entry(&StartingPoint::Entry(luna().into()), platform, model, Models::built_in())
 }
 
 /// [`TEAM`] with a misspelt effort, which makes its first entry invalid.
@@ -40,7 +40,7 @@ fn team_with_invalid_entry() -> Document {
     Document::new(TEAM.replacen("\"high\"", "\"hihg\"", 1))
 }
 
-fn vet<'a>(proposal: &Proposal, document: &'a Document) -> Result<Vetted<'a>, ProposalError> {
+fn vet<'a>(proposal: &Proposal, document: &'a Document) -> Result<VettedProposal<'a>, ProposalError> {
     proposal.vet(document, rules(), Models::built_in())
 }
 

@@ -9,34 +9,36 @@ use crate::catalog::check::Code;
 use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::tests::{random_entry, text_of};
 use crate::catalog::proposal::{
-    Base, EntryNote, NewEntry, Proposal, Step, parse_pasted_names, starting_entry,
+    EntryNote, NewEntry, Proposal, ProposalStep, StartingPoint, parse_pasted_names, starting_entry,
 };
 use crate::property_test_seeds;
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Transport};
-use crate::upstream::models::{Model, Models};
+use crate::upstream::models::{ModelFacts, Models};
 use crate::upstream::platforms::{self, Client};
-use crate::upstream::wire::{self, Arrival, EntryTrips, Grid, Outcome};
+use crate::upstream::wire::{self, EffortGrid, EffortOutcome, EntrySimulations, TaskResult};
 
-fn entry_from(base: &Base, platform: &str, model: &str) -> Entry {
+fn entry_from(base: &StartingPoint, platform: &str, model: &str) -> Entry {
     starting_entry(base, platform, model, Models::built_in()).entry
 }
 
 /// Whether a task on the entry fails in its client, or loses its effort there.
 fn has_client_trouble(entry: &Entry) -> bool {
     let catalog = Catalog::new("a".to_owned(), [Arc::new(entry.clone())]);
-    let grid = Grid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), rules(), Models::built_in());
-    let mut trips = grid.columns.iter().flat_map(|column| column.trips());
-    trips.any(|trip| matches!(trip.outcome(), Outcome::Fails | Outcome::Dropped))
+    let grid =
+        EffortGrid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), rules(), Models::built_in());
+    let mut simulations = grid.columns.iter().flat_map(|column| column.simulations());
+    simulations
+        .any(|simulation| matches!(simulation.outcome(), EffortOutcome::Fails | EffortOutcome::Dropped))
 }
 
-fn random_base(rng: &mut Rng) -> Base {
+fn random_base(rng: &mut Rng) -> StartingPoint {
     match rng.u8(..3) {
         0 => {
             let known_models: Vec<_> = Models::built_in().all().collect();
-            Base::Model(Arc::clone(rng.choice(known_models).unwrap()))
+            StartingPoint::Model(Arc::clone(rng.choice(known_models).unwrap()))
         }
-        1 => Base::of_efforts(&Effort::ALL[rng.usize(..5)..]),
-        _ => Base::Entry(Arc::new(random_entry(rng, "openai", "base"))),
+        1 => StartingPoint::of_efforts(&Effort::ALL[rng.usize(..5)..]),
+        _ => StartingPoint::Entry(Arc::new(random_entry(rng, "openai", "base"))),
     }
 }
 
@@ -67,7 +69,7 @@ fn no_proposal_yields_an_entry_that_fails_in_its_client_without_saying_so() {
         let mut proposal = Proposal::add([entry.clone()]);
         let edits = [Edit::DeclareTransport(Transport::Responses, true), random_edit(rng)];
         if rng.bool() {
-            proposal.steps.push(Step::Edit(entry.scope.into(), edits.into()));
+            proposal.steps.push(ProposalStep::Edit(entry.scope.into(), edits.into()));
         }
         let Ok(vetted) = vet(&proposal, &empty_catalog) else { continue };
         let has_trouble = vetted.entries().any(|entry| has_client_trouble(entry));
@@ -104,7 +106,7 @@ fn a_new_entry_has_the_notes_of_its_platform() {
 
 #[test]
 fn an_entry_made_from_efforts_keeps_the_transport_that_the_model_has_without_one() {
-    let base = Base::of_efforts(&[Effort::High]);
+    let base = StartingPoint::of_efforts(&[Effort::High]);
     assert_eq!(entry_from(&base, "azure", "mine").tools_transport, None);
     assert_eq!(entry_from(&base, "azure", "gpt-5.6-mine").tools_transport, Some(Transport::Responses));
 }
@@ -149,7 +151,7 @@ fn pasted_names_lose_their_marks_and_repeats() {
 fn an_entry_made_from_efforts_rejects_no_effort() {
     use Effort::{High, Medium};
 
-    let entry = entry_from(&Base::of_efforts(&[Medium, High]), "vllm", "fern");
+    let entry = entry_from(&StartingPoint::of_efforts(&[Medium, High]), "vllm", "fern");
     let sent_efforts = Effort::ALL.map(|effort| entry.mapping.get(effort).unwrap());
     assert_eq!(sent_efforts, [Medium, Medium, High, High, High]);
     assert_eq!(entry.efforts, Effort::ALL);
@@ -159,8 +161,8 @@ fn an_entry_made_from_efforts_rejects_no_effort() {
 fn a_model_that_takes_tools_only_on_responses_gets_them_there_from_any_base() {
     for name in ["gpt-6.1-sol", "gpt-5.3-codex"] {
         let model = Models::built_in().find(name).unwrap();
-        let from_model = entry_from(&Base::Model(model.clone()), "azure", "east");
-        let from_efforts = entry_from(&Base::usual_efforts(), "openai", name);
+        let from_model = entry_from(&StartingPoint::Model(model.clone()), "azure", "east");
+        let from_efforts = entry_from(&StartingPoint::usual_efforts(), "openai", name);
 
         let has_tools = true;
         assert_eq!(from_model.transport(has_tools, None), Transport::Responses);
@@ -174,7 +176,7 @@ fn every_known_models_entry_is_valid_and_works_at_all_five_efforts_wherever_an_e
     let mut working_count = 0;
     for model in models.all().filter(|model| !model.certain_efforts().is_empty()) {
         for known_platform in platforms::all() {
-            let entry = entry_from(&Base::Model(model.clone()), known_platform.name, "east");
+            let entry = entry_from(&StartingPoint::Model(model.clone()), known_platform.name, "east");
             let platform = &*entry.scope.platform;
             let case = format!("{} on {platform}", model.name);
 
@@ -186,15 +188,15 @@ fn every_known_models_entry_is_valid_and_works_at_all_five_efforts_wherever_an_e
             }
 
             let is_documented = is_documented_on(model, platform);
-            let trips = EntryTrips::of(&entry, rules(), models);
-            assert!(trips.is_untroubled(), "{case}: {trips:?}");
-            for arrival in trips.arrivals {
+            let simulations = EntrySimulations::of(&entry, rules(), models);
+            assert!(simulations.is_untroubled(), "{case}: {simulations:?}");
+            for arrival in simulations.arrivals {
                 match arrival {
-                    Arrival::Works(Some(sent)) => {
+                    TaskResult::Works(Some(sent)) => {
                         assert!(is_documented, "{case}");
                         assert!(model.certain_efforts().contains(&sent), "{case}");
                     }
-                    Arrival::NotKnown(_) => assert!(!is_documented, "{case}"),
+                    TaskResult::NotKnown(_) => assert!(!is_documented, "{case}"),
                     other => panic!("{case}: {other:?}"),
                 }
             }
@@ -208,7 +210,7 @@ fn every_known_models_entry_is_valid_and_works_at_all_five_efforts_wherever_an_e
 
 /// Whether Modelcap's sources say what this model does with an effort on this platform. They say nothing of
 /// Converse, of untried clients, or of Responses away from OpenAI and Azure.
-fn is_documented_on(model: &Model, platform: &str) -> bool {
+fn is_documented_on(model: &ModelFacts, platform: &str) -> bool {
     let is_client_documented = !matches!(Client::of_platform(platform), Client::Converse | Client::Untried);
     let is_transport_documented = model.needs_responses.is_none() || matches!(platform, "openai" | "azure");
     let is_served_here = !model.is_out_of_reach_on(platform) && !model.is_foreign_to(platform);

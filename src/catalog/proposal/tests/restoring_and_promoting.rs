@@ -8,7 +8,7 @@ use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::Comparison;
 use crate::catalog::impact::tests::{checked, random_catalog, sample_scopes, task_started_on, text_of};
 use crate::catalog::plan::tests::{baseline, deployed, planned};
-use crate::catalog::plan::{Gate, Safety, Version};
+use crate::catalog::plan::{BaselineVersion, Gate, Safety};
 use crate::catalog::proposal::{OfferKind, Promotion, PromotionKind, Proposal};
 use crate::property_test_seeds;
 use crate::upstream::eigent::Effort;
@@ -58,16 +58,16 @@ fn going_back_blocks_tasks_that_started_since() {
     let later_document = applied(&Proposal::revision("later"), &Document::new(TEAM));
     let later = checked(later_document.text());
     let tasks = [
-        task_started_on(&first.preview, &luna().scope, "runs.db"),
-        task_started_on(&later.preview, &luna().scope, "runs.db"),
+        task_started_on(&first.valid_entries, &luna().scope, "runs.db"),
+        task_started_on(&later.valid_entries, &luna().scope, "runs.db"),
     ];
-    let going_back = vet(&Proposal::revision(&first.preview.revision), &later_document).unwrap();
+    let going_back = vet(&Proposal::revision(&first.valid_entries.revision), &later_document).unwrap();
 
     let first_version_only = baseline(&Document::new(TEAM));
     let plan = going_back.plan(deployed(Some(&tasks)), first_version_only.clone(), &later);
     assert_eq!(plan.safety(), Safety::Safe);
 
-    let later_version = Version::new("the file on disk", later_document.clone(), rules());
+    let later_version = BaselineVersion::new("the file on disk", later_document.clone(), rules());
     let both_versions = first_version_only.with_other_versions([later_version.into()]);
     let plan = going_back.plan(deployed(Some(&tasks)), both_versions, &later);
     assert_eq!(plan.blocked_task_count(), 1);
@@ -79,18 +79,18 @@ fn taking_everything_makes_a_catalog_like_the_other_and_keeping_the_harmless_blo
         let rng = &mut Rng::with_seed(seed);
         let document = random_document(rng);
         let ours = checked(document.text());
-        let theirs = checked(&text_of(&random_catalog(rng, &ours.preview)));
+        let theirs = checked(&text_of(&random_catalog(rng, &ours.valid_entries)));
 
         let mut promotion = Promotion::new(&ours, &theirs, PromotionKind::Promote, rules());
         promotion.choose_all(true);
         let promoted = applied(&promotion.proposal(), &document);
-        assert!(are_identical(&promoted.preview(), &theirs.preview), "seed {seed}");
+        assert!(are_identical(&promoted.preview(), &theirs.valid_entries), "seed {seed}");
 
         // About a third of the models have an interrupted task.
         let mut tasks = Vec::new();
         for scope in sample_scopes() {
             if rng.u8(..3) == 0 {
-                tasks.push(task_started_on(&ours.preview, &scope, "runs.db"));
+                tasks.push(task_started_on(&ours.valid_entries, &scope, "runs.db"));
             }
         }
         let plan = planned(&document, Some(&tasks), &theirs);
@@ -100,7 +100,7 @@ fn taking_everything_makes_a_catalog_like_the_other_and_keeping_the_harmless_blo
         for scope in sample_scopes() {
             let is_harmless = plan.find(&scope).is_none_or(|entry| !entry.needs_approval);
             if is_harmless {
-                assert_eq!(safe_catalog.get(&scope), theirs.preview.get(&scope), "seed {seed}");
+                assert_eq!(safe_catalog.get(&scope), theirs.valid_entries.get(&scope), "seed {seed}");
             }
         }
     }
@@ -110,7 +110,7 @@ fn taking_everything_makes_a_catalog_like_the_other_and_keeping_the_harmless_blo
 fn keeping_the_harmless_half_of_a_rename_keeps_both_names() {
     let original = Document::new(TEAM);
     let renamed = applied(&Proposal::rename(luna().scope, "new", false), &original);
-    let tasks = [task_started_on(&checked(TEAM).preview, &luna().scope, "runs.db")];
+    let tasks = [task_started_on(&checked(TEAM).valid_entries, &luna().scope, "runs.db")];
     let plan = planned(&original, Some(&tasks), &checked(renamed.text()));
 
     let safe_document = applied(&Proposal::revert_waiting(&plan, &renamed), &renamed);

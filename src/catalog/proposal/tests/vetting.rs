@@ -8,31 +8,31 @@ use super::{
     applied, are_identical, copy_of_luna, luna, random_document, random_edit, rules, scope,
     team_with_invalid_entry, vet,
 };
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::tests::{checked, random_entry, sample_scopes, task_started_on};
 use crate::catalog::plan::Safety;
 use crate::catalog::plan::tests::{baseline, deployed, planned};
 use crate::catalog::proposal::{
-    CommonSettings, Proposal, ProposalError, SameOrMixed, Step, Vetted, entries_behaving_like,
+    CommonSettings, Proposal, ProposalError, ProposalStep, SameOrMixed, VettedProposal, entries_behaving_like,
 };
 use crate::property_test_seeds;
 use crate::upstream::eigent::{Catalog, Effort, Field};
 
-fn random_step(rng: &mut Rng) -> Step {
+fn random_step(rng: &mut Rng) -> ProposalStep {
     let scope = rng.choice(sample_scopes()).unwrap();
     let entry = random_entry(rng, &scope.platform, &scope.model);
     match rng.u8(..11) {
-        0 => Step::Add(entry),
-        1..4 => Step::Put(entry),
-        4..6 => Step::Remove(scope.into()),
+        0 => ProposalStep::Add(entry),
+        1..4 => ProposalStep::Put(entry),
+        4..6 => ProposalStep::Remove(scope.into()),
         6..8 => {
             let model = rng.choice(sample_scopes()).unwrap().model.to_string();
-            Step::Rename { target: scope.into(), model, keeps_old: rng.bool() }
+            ProposalStep::Rename { target: scope.into(), model, keeps_old: rng.bool() }
         }
-        8..10 => Step::Edit(scope.into(), [random_edit(rng)].into()),
-        _ => Step::Revision("c".to_owned()),
+        8..10 => ProposalStep::Edit(scope.into(), [random_edit(rng)].into()),
+        _ => ProposalStep::Revision("c".to_owned()),
     }
 }
 
@@ -58,8 +58,8 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
         let rng = &mut Rng::with_seed(seed);
         let document = random_document(rng);
         let proposal = random_proposal(rng);
-        let before = Checked::of(&document, rules());
-        let simulated = proposal.simulated_on(&before.preview, rules());
+        let before = CheckedCatalog::of(&document, rules());
+        let simulated = proposal.simulated_on(&before.valid_entries, rules());
         let Ok(vetted) = vet(&proposal, &document) else {
             assert!(simulated.is_err(), "seed {seed}");
             continue;
@@ -69,8 +69,8 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
         let changed = applied(&proposal, &document);
         let after = checked(changed.text());
         assert!(are_identical(after.accepted().unwrap(), &simulated.unwrap()), "seed {seed}");
-        if let Ok(one_by_one) = try_steps_one_by_one(&proposal, &before.preview) {
-            assert!(are_identical(&one_by_one, &after.preview), "seed {seed}");
+        if let Ok(one_by_one) = try_steps_one_by_one(&proposal, &before.valid_entries) {
+            assert!(are_identical(&one_by_one, &after.valid_entries), "seed {seed}");
         }
 
         // The entries that the proposal doesn't touch keep their bytes.
@@ -84,18 +84,20 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
         assert_plan_comes_true(&vetted, &document, &after, seed);
 
         let mut restore = Proposal::restore(&touched_scopes, &document, &changed);
-        restore.steps.push(Step::Revision(before.preview.revision.clone()));
-        assert!(are_identical(&applied(&restore, &changed).preview(), &before.preview), "seed {seed}");
+        restore
+            .steps
+            .push(ProposalStep::Revision(before.valid_entries.revision.clone()));
+        assert!(are_identical(&applied(&restore, &changed).preview(), &before.valid_entries), "seed {seed}");
     }
     assert!(vetted_count > 50);
 }
 
 /// With an interrupted task on every model, the proposal's plan agrees with the plan for its actual result.
-fn assert_plan_comes_true(vetted: &Vetted, document: &Document, after: &Checked, seed: u64) {
-    let before = Checked::of(document, rules());
+fn assert_plan_comes_true(vetted: &VettedProposal, document: &Document, after: &CheckedCatalog, seed: u64) {
+    let before = CheckedCatalog::of(document, rules());
     let tasks: Vec<_> = sample_scopes()
         .iter()
-        .map(|scope| task_started_on(&before.preview, scope, "runs.db"))
+        .map(|scope| task_started_on(&before.valid_entries, scope, "runs.db"))
         .collect();
     let forecast = vetted.plan(deployed(Some(&tasks)), baseline(document), &before);
     let actual = planned(document, Some(&tasks), after);

@@ -5,14 +5,14 @@
 //! draft has that entry alone, with a dot (`•`) for each character of anything that looked like a credential.
 //! The hidden values are taken from the file on disk.
 
-use super::texts::{FilledText, RestoredTexts, Versions};
+use super::texts::{DraftTexts, FilledText, RestoredTexts};
 use crate::base::json::Splice;
 use crate::base::redact::source::{DOT, SourceToken, source_tokens};
 use crate::catalog::document::Document;
 use crate::upstream::eigent::FileKind;
 
 /// Puts each version of the entry back into the settings of the file, whose text is `on_disk`.
-pub(super) fn restore_entry_only(entries: &Versions<&str>, on_disk: Option<&str>) -> RestoredTexts {
+pub(super) fn restore_entry_only(entries: &DraftTexts<&str>, on_disk: Option<&str>) -> RestoredTexts {
     let Some(file) = on_disk.map(Document::new) else { return restore_without_file(entries) };
     if file.kind() != FileKind::WrappedOverride {
         return restore_without_file(entries);
@@ -27,7 +27,7 @@ pub(super) fn restore_entry_only(entries: &Versions<&str>, on_disk: Option<&str>
 
     let file_with = |entry: String| Splice::new(file_entry.span(), entry).applied_to(file.text());
     RestoredTexts {
-        versions: Versions {
+        versions: DraftTexts {
             opened: file_with(opened.text),
             saved: file_with(saved.text),
             edited: file_with(edited.text),
@@ -39,12 +39,12 @@ pub(super) fn restore_entry_only(entries: &Versions<&str>, on_disk: Option<&str>
 
 /// Restores the entry as a document that was never saved, for when the file has no entry in settings to
 /// replace.
-fn restore_without_file(entries: &Versions<&str>) -> RestoredTexts {
+fn restore_without_file(entries: &DraftTexts<&str>) -> RestoredTexts {
     let no_file_entry = "";
     let opened = replace_dots(entries.opened, no_file_entry);
     let edited = replace_dots(entries.edited, no_file_entry);
     RestoredTexts {
-        versions: Versions { opened: opened.text, saved: String::new(), edited: edited.text },
+        versions: DraftTexts { opened: opened.text, saved: String::new(), edited: edited.text },
         belongs_to_file: false,
         lost_values: edited.lost_values,
     }

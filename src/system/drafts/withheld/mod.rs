@@ -16,7 +16,7 @@ mod texts;
 
 pub use restore::restore;
 pub use store::store;
-pub use texts::{RestoredTexts, StoredTexts, Versions};
+pub use texts::{DraftTexts, RestoredTexts, StoredTexts};
 
 #[cfg(test)]
 mod tests;

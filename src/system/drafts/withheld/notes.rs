@@ -16,7 +16,7 @@ pub(super) const SAVED_PREFIX: &str = "saved:";
 const LOST_PREFIX: &str = "lost:";
 
 /// What a draft says about a value that it doesn't store.
-pub(super) enum Note {
+pub(super) enum WithheldValue {
     /// The saved file has the value, under this label.
     Saved { label: String },
     /// The saved file doesn't have the value, so it can't be recovered. If the user typed it over a saved
@@ -24,7 +24,7 @@ pub(super) enum Note {
     Lost { label: String },
 }
 
-impl Note {
+impl WithheldValue {
     /// The note as a draft stores it, with its delimiters.
     pub fn to_text(&self) -> String {
         match self {
@@ -56,12 +56,12 @@ pub(super) fn fill_notes(stored_text: &str, values: &ValuesByLabel) -> FilledTex
             text.push_str(part);
             continue;
         }
-        match Note::parse(part) {
-            Some(Note::Saved { label }) => match values.get(&label) {
+        match WithheldValue::parse(part) {
+            Some(WithheldValue::Saved { label }) => match values.get(&label) {
                 Some(value) => text.push_str(value),
                 None => lost_values += 1,
             },
-            Some(Note::Lost { label }) => {
+            Some(WithheldValue::Lost { label }) => {
                 if let Some(replaced_value) = values.get(&label) {
                     text.push_str(replaced_value);
                 }

@@ -9,12 +9,12 @@ use super::entry_only::restore_entry_only;
 use super::labels::{ValuesByLabel, values_by_label};
 use super::notes::{DELIMITER, fill_notes};
 use super::numbered_notes::values_of_numbered_notes;
-use super::texts::{RestoredTexts, StoredTexts, Versions};
+use super::texts::{DraftTexts, RestoredTexts, StoredTexts};
 
 /// Restores a draft's texts. `on_disk` is the text of the user's file, if that can be read. If the file
 /// hasn't changed since the draft was made, the restored `saved` text equals it.
 pub fn restore(stored: StoredTexts, on_disk: Option<&str>) -> RestoredTexts {
-    let texts = Versions {
+    let texts = DraftTexts {
         // The opened text isn't stored if it equals the saved one.
         opened: stored.opened.as_ref().unwrap_or(&stored.saved).as_str(),
         saved: stored.saved.as_str(),
@@ -36,7 +36,7 @@ pub fn restore(stored: StoredTexts, on_disk: Option<&str>) -> RestoredTexts {
     let saved = fill_notes(texts.saved, &values);
     let edited = fill_notes(texts.edited, &values);
     RestoredTexts {
-        versions: Versions { opened: opened.text, saved: saved.text, edited: edited.text },
+        versions: DraftTexts { opened: opened.text, saved: saved.text, edited: edited.text },
         // These texts are the whole file, so they may be saved over it.
         belongs_to_file: true,
         lost_values: edited.lost_values,

@@ -2,7 +2,7 @@
 //! which unsaved edits are recovered. There are three texts: the file as opened, as last saved, and as
 //! edited.
 //!
-//! Each token (a key, a value or a comment) that may be a credential is *withheld*: a [`Note`] takes its
+//! Each token (a key, a value or a comment) that may be a credential is *withheld*: a [`WithheldValue`] takes its
 //! place, as in `"api_key": "\0saved:1a2b3c4d\0"`. The note's *label* says where the saved file has that
 //! value, so that recovery can take it from there. A key label is a hash of the value's JSON key. A value
 //! label adds a hash of the value, to tell apart several values under one key.
@@ -12,9 +12,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::labels::{ValuesByLabel, key_label, value_label, values_by_label};
-use super::notes::{DELIMITER, ESCAPED_DELIMITER, Note};
+use super::notes::{DELIMITER, ESCAPED_DELIMITER, WithheldValue};
 use super::sensitive::{TextKind, is_sensitive, may_hold_settings};
-use super::texts::{StoredTexts, Versions};
+use super::texts::{DraftTexts, StoredTexts};
 use crate::base::json::Splice;
 use crate::base::redact::source::{Role, SourceToken, source_tokens};
 use crate::catalog::check::is_entry_key;
@@ -23,8 +23,8 @@ use crate::catalog::check::is_entry_key;
 const MIN_MOVED_VALUE_BYTES: usize = 6;
 
 /// Returns the texts as a draft may store them.
-pub fn store(versions: Versions<&Arc<String>>) -> StoredTexts {
-    let Versions { opened, saved, edited } = versions;
+pub fn store(versions: DraftTexts<&Arc<String>>) -> StoredTexts {
+    let DraftTexts { opened, saved, edited } = versions;
     let is_saved_since_opening = opened != saved;
 
     // In a provider's settings any value may be a credential, so far more is withheld than in a catalog. If
@@ -106,26 +106,26 @@ impl<'a> Withholder<'a> {
 
     /// Chooses the note for a withheld token. `withheld_values` has every value that is withheld from the
     /// same version of the document.
-    fn note_for(&self, token: &SourceToken, withheld_values: &HashSet<&str>) -> Note {
+    fn note_for(&self, token: &SourceToken, withheld_values: &HashSet<&str>) -> WithheldValue {
         let label_of_key = key_label(token);
         let saved_under_key = self.saved_values.get(&label_of_key).copied();
 
         // The saved text has this value under the same key.
         if saved_under_key == Some(token.text) {
-            return Note::Saved { label: label_of_key };
+            return WithheldValue::Saved { label: label_of_key };
         }
         // The saved text has this value, but the key doesn't lead to it.
         if let Some(label) = self.saved_labels.get(token.text) {
-            return Note::Saved { label: label.clone() };
+            return WithheldValue::Saved { label: label.clone() };
         }
         // The value was typed over the saved value, and is lost. The saved value can come back in its place,
         // unless it has moved elsewhere in this version.
         if let Some(saved_value) = saved_under_key
             && !withheld_values.contains(saved_value)
         {
-            return Note::Lost { label: label_of_key };
+            return WithheldValue::Lost { label: label_of_key };
         }
         // The empty label means that nothing comes back.
-        Note::Lost { label: String::new() }
+        WithheldValue::Lost { label: String::new() }
     }
 }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{RestoredTexts, StoredTexts, Versions, restore, store};
+use super::{DraftTexts, RestoredTexts, StoredTexts, restore, store};
 use crate::base::redact::source::DOT;
 use crate::catalog::document::Document;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
@@ -22,7 +22,7 @@ fn bare_override() -> String {
 fn draft_of(saved: &str, edited: &str) -> StoredTexts {
     let saved = Arc::new(saved.to_owned());
     let edited = Arc::new(edited.to_owned());
-    store(Versions { opened: &saved, saved: &saved, edited: &edited })
+    store(DraftTexts { opened: &saved, saved: &saved, edited: &edited })
 }
 
 /// Adds a member at the start of a JSON object.
@@ -115,7 +115,7 @@ fn edits_to_an_ordinary_catalog_are_kept_byte_for_byte() {
         let edited = randomly_edited(&saved, COMMIT, &mut rng);
 
         let restored = restore(draft_of(&saved, &edited), None);
-        assert_eq!(restored.versions, Versions { opened: saved.clone(), saved, edited }, "seed {seed}");
+        assert_eq!(restored.versions, DraftTexts { opened: saved.clone(), saved, edited }, "seed {seed}");
         assert_eq!(restored.lost_values, 0, "seed {seed}");
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 /// The three versions of a document's text that a draft keeps.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Versions<T> {
+pub struct DraftTexts<T> {
     /// The file as it was opened, which changes are compared with.
     pub opened: T,
     /// The file as it was last saved, which the unsaved edits started from.
@@ -18,7 +18,7 @@ pub struct Versions<T> {
     pub edited: T,
 }
 
-/// The three [`Versions`] as a draft's file has them, without the withheld values.
+/// The three [`DraftTexts`] as a draft's file has them, without the withheld values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct StoredTexts {
     /// This is `None` if it is the same as `saved`.
@@ -33,7 +33,7 @@ pub struct StoredTexts {
 /// A draft's texts with the withheld values put back.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RestoredTexts {
-    pub versions: Versions<String>,
+    pub versions: DraftTexts<String>,
     /// Whether the texts may be saved to the user's file. If not, they are an override alone, and saving
     /// would overwrite the settings around it.
     pub belongs_to_file: bool,

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use super::fact::{DigestMatch, DigestSource};
 use super::sources::FactSources;
 use crate::upstream::eigent::{
-    Capability, Catalog, Entry, ModelChoice, Release, Rules, Scope, Source, Transport,
+    Capability, CapabilitySource, Catalog, Entry, ModelChoice, Release, Rules, Scope, Transport,
 };
 use crate::upstream::model_name;
 use crate::upstream::models::Models;
@@ -48,12 +48,12 @@ impl DigestSearch<'_> {
     /// Searches the customer's current catalog, their earlier one, and then the built-in catalogs.
     fn in_catalogs(&self, sources: &FactSources) -> Option<DigestMatch> {
         if let Some(file) = &sources.evidence.catalog
-            && let Some(scope) = self.in_catalog(&file.checked.preview)
+            && let Some(scope) = self.in_catalog(&file.checked.valid_entries)
         {
             return Some(DigestMatch { scope, found_in: DigestSource::Catalog });
         }
         if let Some(file) = &sources.evidence.earlier_catalog
-            && let Some(scope) = self.in_catalog(&file.checked.preview)
+            && let Some(scope) = self.in_catalog(&file.checked.valid_entries)
         {
             return Some(DigestMatch { scope, found_in: DigestSource::EarlierCatalog });
         }
@@ -140,7 +140,7 @@ impl DigestSearch<'_> {
                 choice.api_mode = transport.as_str().into();
 
                 if let Ok(capability) = rules.resolve(Some(&empty_catalog), &choice, has_effort)
-                    && capability.source == Source::Legacy
+                    && capability.source == CapabilitySource::Legacy
                     && self.is_digest_of(&capability)
                 {
                     return Some(capability.scope);

@@ -11,7 +11,7 @@ use super::fact::CaseFact;
 use super::sources::FactSources;
 use crate::base::redact::Shown;
 use crate::tools::explain::evidence::Evidence;
-use crate::tools::explain::material::PieceKind;
+use crate::tools::explain::material::CaseItemKind;
 use crate::tools::explain::symptom::Symptom;
 use crate::tools::explain::ticket::sole_value;
 use crate::upstream::eigent::request::Config;
@@ -88,7 +88,7 @@ pub fn find_platform(evidence: &Evidence, model: &str) -> Option<CaseFact<String
 pub fn find_effort(evidence: &Evidence, model: &str) -> Option<CaseFact<Effort>> {
     let history = evidence.history?;
     let task = history.tasks.iter().find(|task| is_named(&task.scope, model))?;
-    Some(CaseFact::from_piece(task.requested_effort?, evidence.piece_name(PieceKind::Journal)?))
+    Some(CaseFact::from_piece(task.requested_effort?, evidence.piece_name(CaseItemKind::Journal)?))
 }
 
 /// The Model Parameters of the newest call to `model`. They are the JSON in Eigent's settings that goes into
@@ -96,7 +96,7 @@ pub fn find_effort(evidence: &Evidence, model: &str) -> Option<CaseFact<Effort>>
 pub fn find_parameters(evidence: &Evidence, model: &str) -> Option<CaseFact<Config>> {
     let history = evidence.history?;
     let call = history.calls.iter().find(|call| is_named(&call.scope, model))?;
-    Some(CaseFact::from_piece(call.parameters.clone()?, evidence.piece_name(PieceKind::Journal)?))
+    Some(CaseFact::from_piece(call.parameters.clone()?, evidence.piece_name(CaseItemKind::Journal)?))
 }
 
 /// The model of each recorded task, then of each recorded call, and then of each interrupted task. Tasks and
@@ -146,6 +146,6 @@ fn is_named(scope: &Scope, model: &str) -> bool {
 /// The file name of the journal, or else that of the doctor's report.
 fn journal_name<'a>(evidence: &Evidence<'a>) -> Option<&'a Shown> {
     evidence
-        .piece_name(PieceKind::Journal)
-        .or(evidence.piece_name(PieceKind::Doctor))
+        .piece_name(CaseItemKind::Journal)
+        .or(evidence.piece_name(CaseItemKind::Doctor))
 }

@@ -12,4 +12,4 @@ mod sources;
 
 pub use fact::{CaseFact, ChosenFacts, DigestMatch, DigestSource, FactOrigin, Facts};
 pub use settle::settle_facts;
-pub use sources::{FactSources, NamesInPiece};
+pub use sources::{FactSources, NamesInItem};

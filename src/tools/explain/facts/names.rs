@@ -10,11 +10,11 @@
 
 use super::fact::{CaseFact, FactOrigin};
 use super::journal;
-use super::sources::{FactSources, NamesInPiece};
+use super::sources::{FactSources, NamesInItem};
 use crate::base::redact::Shown;
 use crate::tools::explain::diagnosis::Detail;
 use crate::tools::explain::evidence::Evidence;
-use crate::tools::explain::material::PieceKind;
+use crate::tools::explain::material::CaseItemKind;
 use crate::tools::explain::ticket::{Message, NamedModel, sole_value};
 use crate::upstream::eigent::{Catalog, names};
 use crate::upstream::models::Models;
@@ -45,7 +45,7 @@ pub fn find_names(sources: &FactSources) -> CaseNames {
 struct NameSearch<'a> {
     sources: &'a FactSources<'a>,
     /// The names that logs and forms state, with the most reliable first.
-    stated: Vec<NamesInPiece<'a>>,
+    stated: Vec<NamesInItem<'a>>,
     in_ticket: Option<TicketModel<'a>>,
 }
 
@@ -149,7 +149,7 @@ fn chosen_name(typed: &str) -> Option<CaseFact<String>> {
 }
 
 /// The names that logs and forms state: first those near the error, and then each piece's, the latest first.
-fn stated_names<'a>(sources: &FactSources<'a>) -> Vec<NamesInPiece<'a>> {
+fn stated_names<'a>(sources: &FactSources<'a>) -> Vec<NamesInItem<'a>> {
     let mut stated = Vec::new();
     if let Some(near_error) = &sources.names_near_error {
         stated.push(near_error.clone());
@@ -159,12 +159,12 @@ fn stated_names<'a>(sources: &FactSources<'a>) -> Vec<NamesInPiece<'a>> {
     for piece in sources.evidence.pieces.iter().rev() {
         let names = &piece.clues.names;
         // A journal is asked later, through the `journal` module.
-        if piece.kind == PieceKind::Journal || names.model.is_none() {
+        if piece.kind == CaseItemKind::Journal || names.model.is_none() {
             continue;
         }
         // If the error itself names a model, a piece about any other model says nothing about this error.
         if error_model.is_none() || *error_model == names.model {
-            stated.push(NamesInPiece { names: names.clone(), piece_name: &piece.name });
+            stated.push(NamesInItem { names: names.clone(), piece_name: &piece.name });
         }
     }
     stated

@@ -17,7 +17,7 @@ use super::sources::FactSources;
 use crate::base::redact::Shown;
 use crate::tools::explain::diagnosis::Cause;
 use crate::tools::explain::evidence::Evidence;
-use crate::tools::explain::material::PieceKind;
+use crate::tools::explain::material::CaseItemKind;
 use crate::tools::explain::symptom::Symptom;
 use crate::tools::explain::ticket::{Message, OperatingSystem};
 use crate::upstream::eigent::request::Config;
@@ -98,7 +98,7 @@ fn find_release(
 
     if let Some(report) = sources.evidence.doctor_report
         && let Some(release) = report.installed_release()
-        && let Some(piece_name) = sources.evidence.piece_name(PieceKind::Doctor)
+        && let Some(piece_name) = sources.evidence.piece_name(CaseItemKind::Doctor)
     {
         return CaseFact::from_piece(release, piece_name);
     }

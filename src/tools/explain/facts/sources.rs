@@ -26,12 +26,12 @@ pub struct FactSources<'a> {
     /// What the customer complains of.
     pub symptom: Option<CaseFact<Symptom>>,
     /// The platform and the model that the text around the error names.
-    pub names_near_error: Option<NamesInPiece<'a>>,
+    pub names_near_error: Option<NamesInItem<'a>>,
 }
 
 /// A platform and a model that a log or a form states, as in `model_type=team-east` or "Model: team-east".
 #[derive(Clone)]
-pub struct NamesInPiece<'a> {
+pub struct NamesInItem<'a> {
     pub names: MentionedNames,
     /// The name of the file or paste that states them.
     pub piece_name: &'a Shown,
@@ -41,7 +41,7 @@ impl FactSources<'_> {
     /// The valid entries of the customer's catalog if they sent one, and otherwise the built-in one.
     pub(super) fn catalog(&self) -> &Catalog {
         match &self.evidence.catalog {
-            Some(file) => &file.checked.preview,
+            Some(file) => &file.checked.valid_entries,
             None => self.local_rules.built_in(),
         }
     }

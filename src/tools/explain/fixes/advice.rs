@@ -7,15 +7,15 @@
 //! Parameters* is the box in Eigent's settings whose JSON goes into each request.
 
 use super::deliver::Purpose;
-use super::draft::Draft;
 use super::goal::Goal;
 use super::parameters::edit_for_client_error;
 use super::planner::Planner;
+use super::trial_setup::TrialSetup;
 use crate::tools::explain::causes::{Advice, Condition};
 use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis};
-use crate::tools::explain::fix::{Harm, Merit, ParameterEdit, Step, UpdateBenefit};
+use crate::tools::explain::fix::{CustomerStep, FixCost, Fulfilment, ParameterEdit, UpdateBenefit};
+use crate::tools::explain::simulation_failure::is_key_from_entry;
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::tools::explain::trip_failure::is_key_from_entry;
 use crate::upstream::platforms;
 
 /// Offers the advice for the cause. If there is a fix already, only the advice marked `always` is offered.
@@ -63,13 +63,15 @@ fn condition_holds(condition: &Condition, planner: &Planner) -> bool {
 }
 
 /// Offers advice that is only a text. It changes nothing in the setup, so it can't be simulated.
-fn offer_text(planner: &mut Planner, mut draft: Draft, advice: &Advice, template: &str) {
+fn offer_text(planner: &mut Planner, mut draft: TrialSetup, advice: &Advice, template: &str) {
     if advice.in_parameters && draft.eigent_lacks_model_parameters() {
-        draft.first_steps.insert(0, Step::Update(UpdateBenefit::HasModelParameters));
+        draft
+            .first_steps
+            .insert(0, CustomerStep::Update(UpdateBenefit::HasModelParameters));
     }
     draft
         .last_steps
-        .push(Step::Advice(draft.diagnosis.fill_template(template, model_name(&draft))));
+        .push(CustomerStep::Advice(draft.diagnosis.fill_template(template, model_name(&draft))));
 
     if let Some(fix) = draft.to_fix(advice.merit, Purpose::RunTasks) {
         planner.add_fix(fix);
@@ -77,7 +79,7 @@ fn offer_text(planner: &mut Planner, mut draft: Draft, advice: &Advice, template
 }
 
 /// Removes, renames and sets the keys of Model Parameters that the advice names.
-fn make_advised_edits(draft: &mut Draft, advice: &Advice) {
+fn make_advised_edits(draft: &mut TrialSetup, advice: &Advice) {
     let are_parameters_known = draft.situation.facts.parameters.is_some();
     for key_template in &advice.remove {
         let key = draft.diagnosis.fill_template(key_template, model_name(draft)).to_string();
@@ -98,7 +100,7 @@ fn make_advised_edits(draft: &mut Draft, advice: &Advice) {
 }
 
 /// The name of the customer's model, if the case shows it.
-fn model_name<'a>(draft: &Draft<'a>) -> Option<&'a str> {
+fn model_name<'a>(draft: &TrialSetup<'a>) -> Option<&'a str> {
     draft.situation.facts.model.as_ref().map(|model| model.value.as_str())
 }
 
@@ -109,7 +111,7 @@ fn offer_from_error_details(planner: &mut Planner) {
     match diagnosis.cause {
         Cause::ClientRejected if diagnosis.detail == Detail::UnknownPlatform => {
             let meant_platform = diagnosis.platform.as_deref().and_then(platforms::nearest_platform);
-            planner.offer_step(Step::Platform(meant_platform), Merit::Wanted, Harm::None);
+            planner.offer_step(CustomerStep::Platform(meant_platform), Fulfilment::Wanted, FixCost::None);
         }
         Cause::ClientRejected => {
             // A key that Eigent adds because of the model's entry can't be edited in Model Parameters.
@@ -126,7 +128,7 @@ fn offer_from_error_details(planner: &mut Planner) {
         }
         _ => {}
     }
-    offer_if_edited(planner, draft, Merit::Wanted);
+    offer_if_edited(planner, draft, Fulfilment::Wanted);
 }
 
 /// The edit that lowers the cap on output tokens to the limit in the error, if the error gives one.
@@ -142,7 +144,7 @@ fn edit_for_output_cap(diagnosis: &Diagnosis) -> Option<ParameterEdit> {
 }
 
 /// Offers the draft if it edits Model Parameters.
-fn offer_if_edited(planner: &mut Planner, draft: Draft, merit: Merit) {
+fn offer_if_edited(planner: &mut Planner, draft: TrialSetup, merit: Fulfilment) {
     if !draft.parameter_edits.is_empty() {
         planner.repair_and_offer(draft, merit, Goal::RunsAt(planner.situation.effort()));
     }

@@ -10,23 +10,25 @@
 
 use serde_json::Value;
 
-use super::draft::Draft;
+use super::trial_setup::TrialSetup;
 use crate::base::redact::{Hide, mask_json};
-use crate::catalog::plan::{Baseline, ResumeRisk, TaskImpact, Version};
+use crate::catalog::plan::{Baseline, BaselineVersion, ResumeRisk, TaskImpact};
 use crate::catalog::proposal::{self, Proposal};
 use crate::system::setup::Setup;
-use crate::tools::explain::fix::{Attachment, Change, Delivery, Harm, NEW_CATALOG_NAME, TaskCounts};
-use crate::tools::explain::situation::Situation;
+use crate::tools::explain::fix::{
+    Attachment, CatalogChange, CatalogDelivery, FixCost, NEW_CATALOG_NAME, TaskCounts,
+};
+use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::upstream::eigent::{Entry, PLACEHOLDER_REVISION, Scope};
 
 /// How the draft's catalog differs from the one that it started with.
-pub fn changes(draft: &Draft) -> Vec<Change> {
+pub fn changes(draft: &TrialSetup) -> Vec<CatalogChange> {
     let old_catalog = &draft.original_catalog;
     let new_catalog = &draft.setup.catalog;
 
     let mut changes = Vec::new();
     if old_catalog.revision != new_catalog.revision {
-        changes.push(Change::Revision {
+        changes.push(CatalogChange::Revision {
             before: old_catalog.revision.clone(),
             after: new_catalog.revision.clone(),
         });
@@ -39,31 +41,32 @@ pub fn changes(draft: &Draft) -> Vec<Change> {
                 restored_built_ins.push(Entry::clone(entry));
             }
             (None, Some(entry)) => {
-                changes.push(Change::Added(Entry::clone(entry), draft.entry_source.clone()))
+                changes.push(CatalogChange::Added(Entry::clone(entry), draft.entry_source.clone()))
             }
-            (Some(_), None) => changes.push(Change::Removed(scope.clone())),
+            (Some(_), None) => changes.push(CatalogChange::Removed(scope.clone())),
             (Some(before), Some(after)) if before != after => {
-                changes.push(Change::Edited { before: Entry::clone(before), after: Entry::clone(after) });
+                changes
+                    .push(CatalogChange::Edited { before: Entry::clone(before), after: Entry::clone(after) });
             }
             _ => {}
         }
     }
     if !restored_built_ins.is_empty() {
-        changes.push(Change::BuiltIns(restored_built_ins));
+        changes.push(CatalogChange::BuiltIns(restored_built_ins));
     }
     changes
 }
 
 /// How the customer gets the changes: as an attached file, or as edits to make by hand. Returns `None` if
 /// Eigent would reject the changed file, or if the reply would have to mask a part of an entry.
-pub fn delivery(draft: &Draft, changes: &[Change]) -> Option<Delivery> {
-    if !changes.iter().flat_map(Change::written_entries).all(can_be_shown) {
+pub fn delivery(draft: &TrialSetup, changes: &[CatalogChange]) -> Option<CatalogDelivery> {
+    if !changes.iter().flat_map(CatalogChange::written_entries).all(can_be_shown) {
         return None;
     }
     let their_file_name = draft.situation.evidence.catalog.as_ref().map(|file| file.name.clone());
     // Without the catalog's text, there is no file to attach.
     let Some(document) = &draft.original_document else {
-        return Some(Delivery::ByHand(their_file_name));
+        return Some(CatalogDelivery::ByHand(their_file_name));
     };
 
     let vetted = proposal_for(changes)
@@ -71,20 +74,22 @@ pub fn delivery(draft: &Draft, changes: &[Change]) -> Option<Delivery> {
         .ok()?;
     let text = vetted.splice().applied_to(document.text());
     match their_file_name {
-        Some(name) => Some(Delivery::Corrected(Attachment { name, text })),
-        None => Some(Delivery::New(Attachment { name: NEW_CATALOG_NAME.into(), text })),
+        Some(name) => Some(CatalogDelivery::Corrected(Attachment { name, text })),
+        None => Some(CatalogDelivery::New(Attachment { name: NEW_CATALOG_NAME.into(), text })),
     }
 }
 
 /// The proposal that makes these changes in a catalog's text.
-fn proposal_for(changes: &[Change]) -> Proposal {
+fn proposal_for(changes: &[CatalogChange]) -> Proposal {
     let mut steps = Vec::new();
     for change in changes {
         match change {
-            Change::Revision { after, .. } => steps.push(proposal::Step::Revision(after.clone())),
-            Change::Removed(scope) => steps.push(proposal::Step::Remove(scope.clone().into())),
-            Change::Added(..) | Change::Edited { .. } | Change::BuiltIns(_) => {
-                steps.extend(change.written_entries().iter().cloned().map(proposal::Step::Put));
+            CatalogChange::Revision { after, .. } => {
+                steps.push(proposal::ProposalStep::Revision(after.clone()))
+            }
+            CatalogChange::Removed(scope) => steps.push(proposal::ProposalStep::Remove(scope.clone().into())),
+            CatalogChange::Added(..) | CatalogChange::Edited { .. } | CatalogChange::BuiltIns(_) => {
+                steps.extend(change.written_entries().iter().cloned().map(proposal::ProposalStep::Put));
             }
         }
     }
@@ -101,8 +106,8 @@ pub fn holds_no_secret(value: &Value) -> bool {
 }
 
 /// What a change to the catalog does to interrupted tasks.
-pub struct ResumeImpact {
-    pub harm: Harm,
+pub struct EffectOnResume {
+    pub harm: FixCost,
     /// The models whose interrupted tasks may not resume afterwards.
     pub scopes_at_risk: Vec<Scope>,
     /// Whether the attached file brings our placeholder revision to a model that may have interrupted tasks.
@@ -112,26 +117,27 @@ pub struct ResumeImpact {
 }
 
 /// Reviews the draft's changes to the catalog against the customer's interrupted tasks.
-pub fn resume_impact(draft: &Draft, delivery: &Delivery) -> ResumeImpact {
+pub fn resume_impact(draft: &TrialSetup, delivery: &CatalogDelivery) -> EffectOnResume {
     let their_machine = Setup::from_facts(
         &draft.setup.rules,
         &draft.setup.models,
         draft.situation.evidence.interrupted_tasks,
     );
     // The plan compares the changed catalog with the baseline, which is the catalog that they have today.
-    let baseline = Baseline::deployed(Version::of_catalog(&draft.original_catalog));
+    let baseline = Baseline::deployed(BaselineVersion::of_catalog(&draft.original_catalog));
     let plan = their_machine.review(baseline, &*draft.setup.catalog);
 
     let mut harm = match plan.resume_risk() {
-        ResumeRisk::Known | ResumeRisk::IfThereAreAny => Harm::BlocksResume,
-        ResumeRisk::IfAlreadyUsed => Harm::MayBlockResume,
-        ResumeRisk::None => Harm::None,
+        ResumeRisk::Known | ResumeRisk::IfThereAreAny => FixCost::BlocksResume,
+        ResumeRisk::IfAlreadyUsed => FixCost::MayBlockResume,
+        ResumeRisk::None => FixCost::None,
     };
     // A first catalog replaces their Eigent's built-in entries. The review can't see that an entry with our
     // placeholder has another digest than the real built-in entry.
-    let has_placeholder = matches!(delivery, Delivery::New(_)) && has_placeholder_for_model_in_use(draft);
+    let has_placeholder =
+        matches!(delivery, CatalogDelivery::New(_)) && has_placeholder_for_model_in_use(draft);
     if has_placeholder {
-        harm = harm.max(Harm::MayBlockResume);
+        harm = harm.max(FixCost::MayBlockResume);
     }
 
     let entries_at_risk = plan.entries.iter().filter(|entry| entry.resume_risk != ResumeRisk::None);
@@ -140,11 +146,11 @@ pub fn resume_impact(draft: &Draft, delivery: &Delivery) -> ResumeImpact {
         unblocks: tasks.count(TaskImpact::is_unblocked),
         blocks: tasks.newly_blocked().len(),
     });
-    ResumeImpact { harm, scopes_at_risk, has_placeholder, tasks }
+    EffectOnResume { harm, scopes_at_risk, has_placeholder, tasks }
 }
 
 /// Whether an entry has the placeholder revision, and the customer may have an interrupted task on its model.
-fn has_placeholder_for_model_in_use(draft: &Draft) -> bool {
+fn has_placeholder_for_model_in_use(draft: &TrialSetup) -> bool {
     let entries = draft.setup.catalog.entries();
     entries.iter().any(|entry| {
         entry.revision == PLACEHOLDER_REVISION && may_have_interrupted_task(draft.situation, &entry.scope)
@@ -152,7 +158,7 @@ fn has_placeholder_for_model_in_use(draft: &Draft) -> bool {
 }
 
 /// Without the customer's list of interrupted tasks, any model may have one.
-fn may_have_interrupted_task(situation: &Situation, scope: &Scope) -> bool {
+fn may_have_interrupted_task(situation: &ReconstructedSetup, scope: &Scope) -> bool {
     match situation.evidence.interrupted_tasks {
         Some(tasks) => tasks.iter().any(|task| task.scope().as_ref() == Some(scope)),
         None => true,
@@ -161,7 +167,7 @@ fn may_have_interrupted_task(situation: &Situation, scope: &Scope) -> bool {
 
 /// Whether no task on these models runs on the customer's unchanged setup, so that none can be finished
 /// first.
-pub fn fails_every_task_at_present(situation: &Situation, scopes: &[Scope]) -> bool {
+pub fn fails_every_task_at_present(situation: &ReconstructedSetup, scopes: &[Scope]) -> bool {
     let their_setup = &situation.setup;
     if their_setup.is_catalog_rejected {
         return true;
@@ -169,7 +175,7 @@ pub fn fails_every_task_at_present(situation: &Situation, scopes: &[Scope]) -> b
     // Only the model that the case is about can be simulated, and only if its platform and name are known.
     let is_only_their_model =
         situation.has_names() && scopes.iter().all(|scope| *scope == their_setup.scope());
-    // `trip` simulates a task at the given effort.
+    // `simulation` simulates a task at the given effort.
     let default_effort = None;
-    is_only_their_model && their_setup.trip(default_effort).fails()
+    is_only_their_model && their_setup.simulation(default_effort).fails()
 }

@@ -1,25 +1,25 @@
 //! Turns a draft into a fix: the steps for the customer, in the order in which to take them.
 //!
 //! The customer's *setup* is their release of Eigent, their catalog and their model's settings. It is in
-//! `self.situation.setup`. A [`Draft`] tries changes on a copy of it, `self.setup`. A *trip* is one simulated
-//! task on a setup, from its start to the provider's answer. A fix counts as *simulated* if the trip shows
+//! `self.situation.setup`. A [`TrialSetup`] tries changes on a copy of it, `self.setup`. A *simulation* is one simulated
+//! task on a setup, from its start to the provider's answer. A fix counts as *simulated* if the simulation shows
 //! the problem on the customer's setup, and is known to work on the copy.
 //!
-//! A fix's [`Merit`] says how much of what the customer wanted it gives them, and a greater one is worse. Its
-//! [`Harm`] is what it costs them. A *flaw* is an error in their catalog file. An *override* is an entry in
+//! A fix's [`Fulfilment`] says how much of what the customer wanted it gives them, and a greater one is worse. Its
+//! [`FixCost`] is what it costs them. A *flaw* is an error in their catalog file. An *override* is an entry in
 //! their settings that takes the catalog's place, and *Model Parameters* are their JSON settings for a
 //! request.
 
 use super::catalog_step::{self, can_be_shown, holds_no_secret};
-use super::draft::Draft;
 use super::goal::Goal;
+use super::trial_setup::TrialSetup;
 use crate::catalog::document::next_revision;
 use crate::tools::explain::facts::FactOrigin;
 use crate::tools::explain::fix::{
-    CatalogStep, Change, Delivery, EntrySource, Fix, Harm, Merit, MissingInfo, ParameterEdit, Step,
-    UpdateBenefit,
+    CatalogChange, CatalogDelivery, CatalogStep, CustomerStep, EntrySource, Fix, FixCost, Fulfilment,
+    MissingInfo, ParameterEdit, UpdateBenefit,
 };
-use crate::tools::explain::material::PieceKind;
+use crate::tools::explain::material::CaseItemKind;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::Entry;
 use crate::upstream::eigent::request::Config;
@@ -33,14 +33,14 @@ pub enum Purpose {
     Resume,
 }
 
-impl Draft<'_> {
+impl TrialSetup<'_> {
     /// Checks and completes a repaired draft, and makes a fix of it. Returns `None` if the task would still
     /// fail, or if [`Self::to_fix`] returns `None`.
-    pub fn finish(&mut self, merit: Merit, goal: Goal) -> Option<Fix> {
+    pub fn finish(&mut self, merit: Fulfilment, goal: Goal) -> Option<Fix> {
         let goal = self.goal_after_last_steps(goal);
-        // A trip needs the names of a platform and a model, and a catalog that Eigent loads.
+        // A simulation needs the names of a platform and a model, and a catalog that Eigent loads.
         let can_simulate = self.situation.has_names() && !self.setup.is_catalog_rejected;
-        if can_simulate && self.has_to_pass_trip() && self.setup.trip(goal.effort()).fails() {
+        if can_simulate && self.has_to_pass_simulation() && self.setup.simulation(goal.effort()).fails() {
             return None;
         }
 
@@ -58,7 +58,7 @@ impl Draft<'_> {
     /// If a step tells the customer to choose an effort, the task has to run at that effort instead.
     fn goal_after_last_steps(&self, goal: Goal) -> Goal {
         for step in &self.last_steps {
-            if let Step::ChooseEffort(effort) = step {
+            if let CustomerStep::ChooseEffort(effort) = step {
                 return Goal::RunsAt(*effort);
             }
         }
@@ -68,7 +68,7 @@ impl Draft<'_> {
     /// Whether the draft is worthless if the task still fails. It keeps its worth if the cause lies outside
     /// the catalog, if it ends with advice, or if it has a step that is needed anyway, such as correcting
     /// flaws.
-    fn has_to_pass_trip(&self) -> bool {
+    fn has_to_pass_simulation(&self) -> bool {
         self.diagnosis.depends_on_catalog()
             && !self.has_ended_with_advice()
             && self.first_steps.is_empty()
@@ -78,7 +78,7 @@ impl Draft<'_> {
     /// Records what we would have to know to be sure that the changed entry is the right one.
     fn note_doubts_about_entry(&mut self) {
         if !self.situation.has_firm_names() {
-            self.limit_merit_to(Merit::Guess);
+            self.limit_merit_to(Fulfilment::Guess);
             self.missing.extend([MissingInfo::Platform, MissingInfo::Model]);
         }
         if !self.situation.knows_entry() {
@@ -120,7 +120,7 @@ impl Draft<'_> {
 
     fn does_their_setup_show_problem(&self, goal: Goal) -> bool {
         let their_setup = &self.situation.setup;
-        if their_setup.trip(self.failing_effort).fails() {
+        if their_setup.simulation(self.failing_effort).fails() {
             return true;
         }
         // A task that runs still shows the problem if the complaint is that its effort isn't sent.
@@ -153,12 +153,12 @@ impl Draft<'_> {
     /// Whether a step is advice or a change to `.env`, which the copy of the setup can't reflect.
     fn has_step_outside_setup(&self) -> bool {
         let mut steps = self.first_steps.iter().chain(&self.last_steps);
-        steps.any(|step| matches!(step, Step::Advice(_) | Step::Env(_)))
+        steps.any(|step| matches!(step, CustomerStep::Advice(_) | CustomerStep::Env(_)))
     }
 
     /// Makes a fix of the draft as it is, without checking that it works. Returns `None` if the draft has no
     /// step, or has one that can't be written down.
-    pub fn to_fix(&self, merit: Merit, purpose: Purpose) -> Option<Fix> {
+    pub fn to_fix(&self, merit: Fulfilment, purpose: Purpose) -> Option<Fix> {
         let mut fix = Fix {
             steps: self.first_steps.clone(),
             // This takes the worse of the two merits.
@@ -177,10 +177,10 @@ impl Draft<'_> {
         }
         if self.changes_override() {
             let new_override = self.setup.entry().filter(can_be_shown)?;
-            fix.steps.push(Step::Override(new_override));
+            fix.steps.push(CustomerStep::Override(new_override));
             // The journal, Eigent's database of tasks, can't show whether a task that carried an override
             // will resume, so the worst is assumed.
-            fix.harm = Harm::BlocksResume;
+            fix.harm = FixCost::BlocksResume;
         }
         if !self.parameter_edits.is_empty() {
             self.add_parameter_steps(&mut fix);
@@ -190,20 +190,26 @@ impl Draft<'_> {
         if fix.steps.is_empty() {
             return None;
         }
-        if fix.merit == Merit::GivesUp {
-            fix.harm = fix.harm.max(Harm::GivesUp);
+        if fix.merit == Fulfilment::GivesUp {
+            fix.harm = fix.harm.max(FixCost::GivesUp);
         }
         Some(fix)
     }
 
     /// Adds the step that changes the catalog, with what it does to interrupted tasks. A customer's first
     /// catalog also needs a line in `.env`.
-    fn add_catalog_steps(&self, fix: &mut Fix, changes: Vec<Change>, delivery: Delivery, purpose: Purpose) {
+    fn add_catalog_steps(
+        &self,
+        fix: &mut Fix,
+        changes: Vec<CatalogChange>,
+        delivery: CatalogDelivery,
+        purpose: Purpose,
+    ) {
         let impact = catalog_step::resume_impact(self, &delivery);
         fix.harm = fix.harm.max(impact.harm);
         fix.tasks = impact.tasks;
 
-        let is_first_catalog = matches!(delivery, Delivery::New(_));
+        let is_first_catalog = matches!(delivery, CatalogDelivery::New(_));
         let step = CatalogStep {
             flaws: self.flaws.clone(),
             changes,
@@ -217,29 +223,31 @@ impl Draft<'_> {
 
         // The case doesn't show that they have no catalog, so they are asked to check first.
         if is_first_catalog && self.situation.catalog_use == CatalogUse::Assumed {
-            fix.steps.push(Step::CheckForCatalog);
+            fix.steps.push(CustomerStep::CheckForCatalog);
         }
-        fix.steps.push(Step::Catalog(Box::new(step)));
+        fix.steps.push(CustomerStep::Catalog(Box::new(step)));
         if is_first_catalog {
-            fix.steps.push(Step::AddEnvLine);
+            fix.steps.push(CustomerStep::AddEnvLine);
         }
     }
 
     /// Adds the step that edits Model Parameters. If their Eigent has none, the fix starts with an update.
     fn add_parameter_steps(&self, fix: &mut Fix) {
-        let starts_with_update = matches!(fix.steps.first(), Some(Step::Update(_)));
+        let starts_with_update = matches!(fix.steps.first(), Some(CustomerStep::Update(_)));
         if self.eigent_lacks_model_parameters() && !starts_with_update {
-            fix.steps.insert(0, Step::Update(UpdateBenefit::HasModelParameters));
+            fix.steps.insert(0, CustomerStep::Update(UpdateBenefit::HasModelParameters));
         }
-        fix.steps
-            .push(Step::Parameters { edits: self.parameter_edits.clone(), whole: self.whole_parameters() });
+        fix.steps.push(CustomerStep::Parameters {
+            edits: self.parameter_edits.clone(),
+            whole: self.whole_parameters(),
+        });
     }
 
     /// The whole of Model Parameters after the edits, for the customer to paste. It is `None` unless we have
     /// seen what they typed there, and it holds no secret.
     fn whole_parameters(&self) -> Option<Config> {
         let origin = &self.situation.facts.parameters.as_ref()?.origin;
-        let journal_name = self.situation.evidence.piece_name(PieceKind::Journal);
+        let journal_name = self.situation.evidence.piece_name(CaseItemKind::Journal);
         let is_rebuilt_from_journal = matches!(origin, FactOrigin::Piece(name) if Some(name) == journal_name);
 
         let parameters = &self.setup.parameters;

@@ -4,17 +4,19 @@
 //! rejected effort works too. An effort of `None` stands for Default in Eigent's effort menu.
 //!
 //! The *case* is all that the customer sent, and the *setup* is their Eigent as Modelcap simulates it. A
-//! *trip* is one simulated request. Each fix is tried on a *draft*, which is a copy of the setup.
-//! `repair_and_offer` mends whatever else fails in a draft, and offers it if the task then runs. `Merit`
+//! *simulation* is one simulated request. Each fix is tried on a *draft*, which is a copy of the setup.
+//! `repair_and_offer` mends whatever else fails in a draft, and offers it if the task then runs. `Fulfilment`
 //! ranks the fixes. To *clamp* an effort is to send another in its place. Model Parameters is the JSON in
 //! Eigent's settings that goes into each request.
 
-use super::draft::Draft;
 use super::effort_edits::{edits_to_clamp, edits_to_send_as_asked, lacking_efforts};
 use super::goal::Goal;
 use super::planner::Planner;
+use super::trial_setup::TrialSetup;
 use crate::tools::explain::diagnosis::{Cause, Detail};
-use crate::tools::explain::fix::{Harm, Merit, MissingInfo, ParameterEdit, Step, UpdateBenefit};
+use crate::tools::explain::fix::{
+    CustomerStep, FixCost, Fulfilment, MissingInfo, ParameterEdit, UpdateBenefit,
+};
 use crate::tools::explain::observation::SetupObservation;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::{Effort, Entry, PLACEHOLDER_REVISION};
@@ -42,7 +44,7 @@ pub fn offer_fixes(planner: &mut Planner, goal: Goal) {
         (Some(effort), None) => fix_model_without_entry(planner, effort),
         // The effort is in Model Parameters, and the model has no entry.
         (None, _) => {
-            planner.repair_and_offer(planner.new_draft(), Merit::Wanted, goal);
+            planner.repair_and_offer(planner.new_draft(), Fulfilment::Wanted, goal);
         }
     }
 }
@@ -76,14 +78,14 @@ fn fix_from_error_alone(planner: &mut Planner) {
         // The client for `anthropic` drops Eigent's effort, so the rejected one is from Model Parameters.
         let mut draft = planner.new_draft();
         draft.set_effort_in_parameters(effort);
-        planner.repair_and_offer(draft, Merit::Wanted, Goal::RunsAt(None));
+        planner.repair_and_offer(draft, Fulfilment::Wanted, Goal::RunsAt(None));
     } else if is_unknown_to_eigent {
         // Eigent has no such effort, so it was written into Model Parameters by hand.
         let mut draft = planner.new_draft();
         draft.edit_parameters(ParameterEdit::Remove("reasoning_effort".to_owned()));
-        planner.repair_and_offer(draft, Merit::Wanted, Goal::RunsAt(None));
+        planner.repair_and_offer(draft, Fulfilment::Wanted, Goal::RunsAt(None));
     } else if let Some(effort) = nearest {
-        planner.offer_step(Step::ChooseEffort(Some(effort)), Merit::Nearest, Harm::None);
+        planner.offer_step(CustomerStep::ChooseEffort(Some(effort)), Fulfilment::Nearest, FixCost::None);
         // With the answers to these, a lasting fix can follow.
         planner.ask_for_all(&[MissingInfo::Platform, MissingInfo::Model, MissingInfo::Catalog]);
     }
@@ -96,9 +98,9 @@ fn fix_rejection_outside_eigent(planner: &mut Planner, goal: Goal) {
     // An entry that sends what the model lacks is wrong for everyone who has it, so mending the entry ranks
     // first. It also ranks first if even Default fails.
     let is_their_entry = planner.situation.catalog_use == CatalogUse::Theirs;
-    let default_fails = planner.start.setup.trip(None).fails();
+    let default_fails = planner.start.setup.simulation(None).fails();
     let needs_lasting_fix = is_their_entry || default_fails;
-    let merit = if needs_lasting_fix { Merit::Wanted } else { Merit::Nearest };
+    let merit = if needs_lasting_fix { Fulfilment::Wanted } else { Fulfilment::Nearest };
     planner.repair_and_offer(planner.new_draft(), merit, goal);
 }
 
@@ -122,9 +124,9 @@ fn fix_effort_that_entry_lacks(planner: &mut Planner, effort: Effort, entry: &En
     // If the error doesn't name the effort, any that is added may be the one that the customer wants.
     let is_effort_unnamed = planner.diagnosis.effort.is_none();
     if efforts_to_send.contains(&effort) || (is_effort_unnamed && !efforts_to_send.is_empty()) {
-        planner.repair_and_offer(draft, Merit::Wanted, goal);
+        planner.repair_and_offer(draft, Fulfilment::Wanted, goal);
     } else {
-        planner.repair_and_offer(draft, Merit::Nearest, goal);
+        planner.repair_and_offer(draft, Fulfilment::Nearest, goal);
         offer_effort_as_guess(planner, effort, entry);
     }
 }
@@ -141,7 +143,7 @@ fn offer_effort_as_guess(planner: &mut Planner, effort: Effort, entry: &Entry) {
 
     let mut draft = planner.new_draft();
     draft.edit_entry(edits_to_send_as_asked(&[effort]));
-    planner.repair_and_offer(draft, Merit::Guess, Goal::RunsAt(Some(effort)));
+    planner.repair_and_offer(draft, Fulfilment::Guess, Goal::RunsAt(Some(effort)));
     // Where people name their own deployments, ask which model really runs under the name.
     if !are_efforts_known && has_user_chosen_names(&entry.scope) {
         planner.ask_for(MissingInfo::Base);
@@ -160,7 +162,7 @@ fn fix_model_without_entry(planner: &mut Planner, effort: Effort) {
     let missing = draft.missing.clone();
     if is_registered && sent.is_some() {
         // An entry that clamps to the nearest effort gives no more than choosing that effort does.
-        let merit = if sent == nearest { Merit::Nearest } else { Merit::Wanted };
+        let merit = if sent == nearest { Fulfilment::Nearest } else { Fulfilment::Wanted };
         planner.repair_and_offer(draft, merit, Goal::RunsAt(Some(effort)));
     }
     planner.ask_for_all(&missing);
@@ -174,19 +176,19 @@ fn offer_update(planner: &mut Planner, effort: Effort) {
     if !draft.update_eigent(UpdateBenefit::Admits(None)) {
         return;
     }
-    let trip = draft.setup.trip(Some(effort));
-    if trip.fails() {
+    let simulation = draft.setup.simulation(Some(effort));
+    if simulation.fails() {
         return;
     }
 
-    let sent = trip.arrival().sent();
+    let sent = simulation.arrival().sent();
     // `update_eigent` made the update the first step, with `None` for the effort that the newer Eigent sends.
     // That effort is known only now that the draft has the newer Eigent.
-    draft.first_steps[0] = Step::Update(UpdateBenefit::Admits(sent));
+    draft.first_steps[0] = CustomerStep::Update(UpdateBenefit::Admits(sent));
     let merit = match sent {
-        Some(sent) if sent == effort => Merit::Wanted,
-        Some(_) => Merit::Nearest,
-        None => Merit::GivesUp,
+        Some(sent) if sent == effort => Fulfilment::Wanted,
+        Some(_) => Fulfilment::Nearest,
+        None => Fulfilment::GivesUp,
     };
     planner.repair_and_offer(draft, merit, Goal::RunsAt(Some(effort)));
 }
@@ -201,18 +203,18 @@ fn offer_nearest_effort(planner: &mut Planner, rejected: Option<Effort>) -> Opti
     let nearest = rejected.unwrap_or(Effort::Max).nearest(&working_efforts);
 
     let draft = draft_that_chooses(planner, nearest)?;
-    let merit = if nearest.is_some() { Merit::Nearest } else { Merit::GivesUp };
+    let merit = if nearest.is_some() { Fulfilment::Nearest } else { Fulfilment::GivesUp };
     planner.repair_and_offer(draft, merit, Goal::RunsAt(nearest));
     nearest
 }
 
 /// A draft in which the customer chooses this effort, if the task then runs without a change to an entry.
-fn draft_that_chooses<'a>(planner: &Planner<'a>, effort: Option<Effort>) -> Option<Draft<'a>> {
+fn draft_that_chooses<'a>(planner: &Planner<'a>, effort: Option<Effort>) -> Option<TrialSetup<'a>> {
     let mut draft = planner.new_draft();
     draft.repair(Goal::RunsAt(effort));
-    if draft.changes_entries() || draft.setup.trip(effort).fails() {
+    if draft.changes_entries() || draft.setup.simulation(effort).fails() {
         return None;
     }
-    draft.last_steps.push(Step::ChooseEffort(effort));
+    draft.last_steps.push(CustomerStep::ChooseEffort(effort));
     Some(draft)
 }

@@ -2,22 +2,22 @@
 //! entry that takes the place of the catalog for one model.
 //!
 //! What stops the loading is either a problem in the customer's `.env`, which names the catalog, or errors in
-//! the file itself. Each such error is reported to the customer as a `Flaw`.
+//! the file itself. Each such error is reported to the customer as a `CatalogFlaw`.
 //!
 //! The *setup* is the customer's Eigent as Modelcap simulates it, and a *draft* is a copy of the setup on
-//! which a fix is tried. A fix's `Merit` ranks it, and its `Harm` is what it costs the customer.
+//! which a fix is tried. A fix's `Fulfilment` ranks it, and its `FixCost` is what it costs the customer.
 
 use std::sync::Arc;
 
 use super::goal::Goal;
 use super::planner::Planner;
-use crate::catalog::check::{Checked, Problem, Remedy, fix_all};
+use crate::catalog::check::{CheckedCatalog, Problem, Remedy, fix_all};
 use crate::catalog::document::Document;
 use crate::catalog::proposal::NewEntry;
 use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::diagnosis::Cause;
 use crate::tools::explain::evidence::CustomerFile;
-use crate::tools::explain::fix::{Flaw, Harm, Merit, MissingInfo, Step};
+use crate::tools::explain::fix::{CatalogFlaw, CustomerStep, FixCost, Fulfilment, MissingInfo};
 use crate::tools::explain::observation::SetupObservation;
 use crate::tools::explain::their_catalog::EnvTrouble;
 use crate::upstream::eigent::{Entry, Rules};
@@ -35,7 +35,7 @@ pub fn load_their_catalog(planner: &mut Planner) {
             matches!(trouble, EnvTrouble::Reported(_)) && catalog_file.is_some_and(CustomerFile::is_rejected);
         if !is_shown_by_file {
             planner.insights.push(SetupObservation::Env(trouble.clone()));
-            draft.first_steps.push(Step::Env(trouble.clone()));
+            draft.first_steps.push(CustomerStep::Env(trouble.clone()));
         }
         // With `.env` corrected, Eigent loads the customer's catalog. Its text is unknown unless they sent
         // the file, in which case both fields are set again below.
@@ -48,7 +48,7 @@ pub fn load_their_catalog(planner: &mut Planner) {
         let is_still_rejected = checked.accepted().is_none() || !document.is_catalog();
         // The "original" is what a fix's further changes start from, so here it is the mended file.
         draft.original_document = if is_still_rejected { None } else { Some(document) };
-        draft.original_catalog = Arc::new(checked.preview);
+        draft.original_catalog = Arc::new(checked.valid_entries);
         draft.setup.catalog = draft.original_catalog.clone();
         draft.setup.is_catalog_rejected = is_still_rejected;
         draft.flaws = flaws;
@@ -57,9 +57,9 @@ pub fn load_their_catalog(planner: &mut Planner) {
 
 /// Offers the corrections that [`load_their_catalog`] has made as the whole fix.
 pub fn offer_loading_catalog(planner: &mut Planner, goal: Goal) {
-    planner.repair_and_offer(planner.new_draft(), Merit::Wanted, goal);
+    planner.repair_and_offer(planner.new_draft(), Fulfilment::Wanted, goal);
     if planner.diagnosis.cause == Cause::InvalidCatalog {
-        planner.advise(NamedAdvice::RemoveVariable, Merit::GivesUp, Harm::BlocksResume);
+        planner.advise(NamedAdvice::RemoveVariable, Fulfilment::GivesUp, FixCost::BlocksResume);
     }
     // The report only sums up why every model fails, so the catalog itself is needed.
     if matches!(planner.situation.env_trouble, Some(EnvTrouble::Reported(_))) {
@@ -74,7 +74,7 @@ pub fn offer_override_fixes(planner: &mut Planner) {
         && file.is_rejected()
     {
         let flaws = mend_file(file, &planner.start.setup.rules).flaws;
-        planner.offer_step(Step::CorrectOverride(flaws), Merit::Wanted, Harm::None);
+        planner.offer_step(CustomerStep::CorrectOverride(flaws), Fulfilment::Wanted, FixCost::None);
     } else if let Some(their_override) = situation.evidence.override_entry
         && situation.has_firm_names()
         && !planner.start.setup.has_override()
@@ -84,8 +84,8 @@ pub fn offer_override_fixes(planner: &mut Planner) {
     }
 
     // Removing the override is a lesser choice beside a real fix, and otherwise only general advice.
-    let merit = if planner.has_fix() { Merit::GivesUp } else { Merit::Otherwise };
-    planner.advise(NamedAdvice::RemoveOverride, merit, Harm::BlocksResume);
+    let merit = if planner.has_fix() { Fulfilment::GivesUp } else { Fulfilment::Otherwise };
+    planner.advise(NamedAdvice::RemoveOverride, merit, FixCost::BlocksResume);
 }
 
 /// Offers to replace an override that names another model with one for the customer's model.
@@ -99,16 +99,16 @@ fn offer_override_for_their_model(planner: &mut Planner, their_override: &Entry)
         NewEntry::starting_override(Some(&setup.catalog), &setup.choice, &setup.rules, &setup.models);
     if let Some(new_override) = new_override {
         draft.put_entry(new_override.entry);
-        planner.repair_and_offer(draft, Merit::Wanted, Goal::RunsAt(planner.situation.effort()));
+        planner.repair_and_offer(draft, Fulfilment::Wanted, Goal::RunsAt(planner.situation.effort()));
     }
 }
 
 /// A customer's file after the automatic fixes. It may still have errors.
 struct MendedFile {
     document: Document,
-    checked: Checked,
+    checked: CheckedCatalog,
     /// The errors that the file had, whether they were fixed or not.
-    flaws: Vec<Flaw>,
+    flaws: Vec<CatalogFlaw>,
 }
 
 /// Makes every fix that is certain in a file that Eigent rejects. Any other file is returned as it is.
@@ -123,7 +123,7 @@ fn mend_file(file: &CustomerFile, rules: &Rules) -> MendedFile {
     let mut document = file.document.clone();
     fix_all(&mut document, rules);
     let document = Document::new(document.text());
-    let checked = Checked::of(&document, rules);
+    let checked = CheckedCatalog::of(&document, rules);
 
     let mut flaws = flaws_of(file.document, file.checked);
     // Broken syntax hides the other errors, so they show only in the mended file.
@@ -138,7 +138,7 @@ fn mend_file(file: &CustomerFile, rules: &Rules) -> MendedFile {
 }
 
 /// The errors in a file, worded for the customer.
-fn flaws_of(document: &Document, checked: &Checked) -> Vec<Flaw> {
+fn flaws_of(document: &Document, checked: &CheckedCatalog) -> Vec<CatalogFlaw> {
     let mut flaws = Vec::new();
     let mut duplicated_scopes = Vec::new();
     let errors = checked.report.problems.iter().filter(|problem| problem.is_error());
@@ -147,7 +147,7 @@ fn flaws_of(document: &Document, checked: &Checked) -> Vec<Flaw> {
         let removes_entry = finding.fix.as_ref().is_some_and(|fix| fix.remedy == Remedy::RemoveEntry);
         if !removes_entry {
             let fix = finding.fix.as_ref().map(|fix| fix.label.to_string());
-            flaws.push(Flaw { line, message: finding.message.to_string(), fix });
+            flaws.push(CatalogFlaw { line, message: finding.message.to_string(), fix });
             continue;
         }
 
@@ -156,12 +156,12 @@ fn flaws_of(document: &Document, checked: &Checked) -> Vec<Flaw> {
         // duplicates share a scope, which is a platform and a model.
         let slot = document.slots().iter().find(|slot| slot.span.contains(&finding.span.start));
         let Some(scope) = slot.and_then(|slot| slot.parsed.scope()) else {
-            flaws.push(Flaw { line, message: finding.message.to_string(), fix: None });
+            flaws.push(CatalogFlaw { line, message: finding.message.to_string(), fix: None });
             continue;
         };
         if !duplicated_scopes.contains(&scope) {
             duplicated_scopes.push(scope);
-            flaws.push(Flaw {
+            flaws.push(CatalogFlaw {
                 line,
                 message: format!("{scope} has more than one entry."),
                 fix: Some("Keep one of them, and delete or rename the others".to_owned()),

@@ -1,12 +1,12 @@
 //! What a fix for a customer's problem has to achieve, and how to check that on a setup. A setup is what the
 //! customer's task depends on, such as their Eigent release, catalog and model settings.
 //!
-//! The check follows a trip: one simulated request, from Eigent to the provider. A trip's arrival says
+//! The check follows a simulation: one simulated request, from Eigent to the provider. A simulation's arrival says
 //! whether the request works in the end. An effort of `None` stands for Default in Eigent's effort menu.
 
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::Arrival;
+use crate::upstream::wire::TaskResult;
 
 /// The efforts that are checked for a model whose own efforts aren't known.
 const ASSUMED_EFFORTS: [Effort; 2] = [Effort::Low, Effort::High];
@@ -21,7 +21,7 @@ pub enum Goal {
 }
 
 impl Goal {
-    /// The effort of the trip by which the goal is judged. `SendsEffort` names no effort, so it uses Default.
+    /// The effort of the simulation by which the goal is judged. `SendsEffort` names no effort, so it uses Default.
     pub fn effort(self) -> Option<Effort> {
         match self {
             Self::RunsAt(effort) => effort,
@@ -31,7 +31,7 @@ impl Goal {
 
     /// Whether the setup meets the goal as far as can be told. It may be unknown what the provider does.
     pub fn is_met(self, setup: &TaskSetup) -> bool {
-        if setup.trip(self.effort()).fails() {
+        if setup.simulation(self.effort()).fails() {
             return false;
         }
         match self {
@@ -43,7 +43,7 @@ impl Goal {
     /// Whether the provider is known to accept the request. For `SendsEffort`, the request must hold an
     /// effort.
     pub fn is_known_to_work(self, setup: &TaskSetup) -> bool {
-        let Arrival::Works(sent) = setup.trip(self.effort()).arrival() else {
+        let TaskResult::Works(sent) = setup.simulation(self.effort()).arrival() else {
             return false;
         };
         match self {
@@ -58,5 +58,5 @@ fn sends_each_effort_as_asked(setup: &TaskSetup) -> bool {
     let efforts = setup.known_efforts().unwrap_or_else(|| ASSUMED_EFFORTS.to_vec());
     efforts
         .into_iter()
-        .all(|effort| setup.trip(Some(effort)).arrival().sent() == Some(effort))
+        .all(|effort| setup.simulation(Some(effort)).arrival().sent() == Some(effort))
 }

@@ -5,13 +5,12 @@
 //!
 //! The *setup* is the customer's Eigent release, catalog and model settings, and *following* it means
 //! simulating a task on it. The *goal* is what a fix has to achieve, such as a task that works at one effort.
-//! A fix's [`Merit`] is how much of their wish the customer gets, and its *harm* is what it costs them. For
+//! A fix's [`Fulfilment`] is how much of their wish the customer gets, and its *harm* is what it costs them. For
 //! both, less is better. The *reply* is the message that goes back to the customer.
 
 mod advice;
 mod catalog_step;
 mod deliver;
-mod draft;
 mod effort;
 mod effort_edits;
 mod files;
@@ -22,20 +21,21 @@ mod planner;
 mod register;
 mod repair;
 mod resume;
+mod trial_setup;
 mod way_back;
 
 use planner::Planner;
 
 use super::diagnosis::{Cause, Diagnosis};
-use super::fix::{Fix, Merit, MissingInfo};
+use super::fix::{Fix, Fulfilment, MissingInfo};
 use super::observation::SetupObservation;
-use super::situation::Situation;
+use super::reconstructed_setup::ReconstructedSetup;
 
 /// Returns the fixes, the best first, and what following the customer's setup has shown about the cause.
 /// A request for more information counts as a fix, and comes last.
 pub fn find_fixes<'a>(
     diagnosis: &'a Diagnosis,
-    situation: &'a Situation<'a>,
+    situation: &'a ReconstructedSetup<'a>,
 ) -> (Vec<Fix>, Vec<SetupObservation>) {
     let mut planner = Planner::new(diagnosis, situation);
     if diagnosis.depends_on_catalog() || situation.setup.is_catalog_rejected {
@@ -49,7 +49,7 @@ pub fn find_fixes<'a>(
     if !has_fix_from_setup {
         planner.ask_for_all(diagnosis.asks());
     }
-    if planner.fixes.iter().all(|fix| fix.merit == Merit::Guess) {
+    if planner.fixes.iter().all(|fix| fix.merit == Fulfilment::Guess) {
         planner.ask_for(MissingInfo::Log);
     }
 
@@ -86,7 +86,7 @@ fn offer_fixes_from_setup(planner: &mut Planner) {
         _ => {
             // Mending the simulated task helps only if it fails as the customer's task does.
             if planner.is_reproduced(goal) {
-                planner.repair_and_offer(planner.new_draft(), Merit::Wanted, goal);
+                planner.repair_and_offer(planner.new_draft(), Fulfilment::Wanted, goal);
             }
         }
     }
@@ -94,8 +94,8 @@ fn offer_fixes_from_setup(planner: &mut Planner) {
 
 /// Puts into the reply the first of the sorted fixes that is better than a guess, and every request.
 fn choose_for_reply(fixes: &mut [Fix]) {
-    let best_index = fixes.iter().position(|fix| fix.merit < Merit::Guess);
+    let best_index = fixes.iter().position(|fix| fix.merit < Fulfilment::Guess);
     for (index, fix) in fixes.iter_mut().enumerate() {
-        fix.is_in_reply = Some(index) == best_index || fix.merit == Merit::Request;
+        fix.is_in_reply = Some(index) == best_index || fix.merit == Fulfilment::Request;
     }
 }

@@ -1,7 +1,7 @@
 //! Fixes for "my effort makes no difference", a customer's problem that comes with no error.
 //!
-//! This file follows a *trip*, a simulated request, for each effort to find where the effort is lost. Each
-//! kind of `EffortLoss` then has its own fix. `trip(None)` is the trip at Default in Eigent's effort menu,
+//! This file follows a *simulation*, a simulated request, for each effort to find where the effort is lost. Each
+//! kind of `EffortLoss` then has its own fix. `simulation(None)` is the simulation at Default in Eigent's effort menu,
 //! and a *clamp* is an effort that is sent as another.
 //!
 //! The *case* is all that the customer sent, and their *setup* is their model, catalog and settings. Among
@@ -14,14 +14,14 @@ use super::goal::Goal;
 use super::parameters::EFFORT_KEYS;
 use super::planner::Planner;
 use crate::tools::explain::causes::NamedAdvice;
-use crate::tools::explain::fix::{Harm, Merit, MissingInfo};
+use crate::tools::explain::fix::{FixCost, Fulfilment, MissingInfo};
 use crate::tools::explain::observation::{EffortLoss, SetupObservation};
-use crate::tools::explain::situation::Situation;
+use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::upstream::eigent::{Effort, Source};
+use crate::upstream::eigent::{CapabilitySource, Effort};
 use crate::upstream::models::has_user_chosen_names;
-use crate::upstream::wire::{self, Outcome, Trip};
+use crate::upstream::wire::{self, EffortOutcome, Simulation};
 
 /// Finds where the effort is lost, records that as an insight, and offers the fixes for it.
 pub fn offer_fixes(planner: &mut Planner) {
@@ -38,7 +38,7 @@ pub fn offer_fixes(planner: &mut Planner) {
     planner.insights.push(SetupObservation::EffortLost(loss.clone()));
     match &loss {
         EffortLoss::ModelTakesNone => {
-            planner.advise(NamedAdvice::ChooseThinkingModel, Merit::Wanted, Harm::None)
+            planner.advise(NamedAdvice::ChooseThinkingModel, Fulfilment::Wanted, FixCost::None)
         }
         EffortLoss::ByPlatform => fix_platform_that_sends_no_effort(planner),
         EffortLoss::NoEntry | EffortLoss::NoCatalogs | EffortLoss::Fixed(_) => {
@@ -46,15 +46,15 @@ pub fn offer_fixes(planner: &mut Planner) {
         }
         EffortLoss::ByClient(_) => offer_usable_transports(planner),
         EffortLoss::Clamped(clamps) => fix_clamps(planner, clamps),
-        EffortLoss::MenuWins => planner.advise(NamedAdvice::UseTheMenu, Merit::Wanted, Harm::None),
+        EffortLoss::MenuWins => planner.advise(NamedAdvice::UseTheMenu, Fulfilment::Wanted, FixCost::None),
         EffortLoss::NotLost { sent, .. } => advise_when_nothing_is_lost(planner, sent),
     }
 }
 
 /// Where the effort is lost. Returns `None` if the case shows too little to tell.
-fn find_loss(situation: &Situation, setup: &TaskSetup) -> Option<EffortLoss> {
+fn find_loss(situation: &ReconstructedSetup, setup: &TaskSetup) -> Option<EffortLoss> {
     let takes_no_effort = setup.model().is_some_and(|model| model.takes_no_effort());
-    if takes_no_effort && !setup.trip(None).fails() {
+    if takes_no_effort && !setup.simulation(None).fails() {
         return Some(EffortLoss::ModelTakesNone);
     }
 
@@ -66,34 +66,36 @@ fn find_loss(situation: &Situation, setup: &TaskSetup) -> Option<EffortLoss> {
         return Some(EffortLoss::ByPlatform);
     }
 
-    // A trip needs the names of the platform and the model, and the entry that their Eigent really has.
+    // A simulation needs the names of the platform and the model, and the entry that their Eigent really has.
     if !situation.has_names() || !situation.knows_entry() {
         return None;
     }
-    Some(loss_in_trips(setup))
+    Some(loss_in_simulations(setup))
 }
 
-/// Where the effort is lost on a platform that can send one, judged by the trips at Default and each effort.
-fn loss_in_trips(setup: &TaskSetup) -> EffortLoss {
-    let default_trip = setup.trip(None);
-    let outcome = default_trip.outcome();
-    if outcome == Outcome::FromParameters {
-        return EffortLoss::Fixed(default_trip.sent().unwrap_or_default().to_owned());
+/// Where the effort is lost on a platform that can send one, judged by the simulations at Default and each effort.
+fn loss_in_simulations(setup: &TaskSetup) -> EffortLoss {
+    let default_simulation = setup.simulation(None);
+    let outcome = default_simulation.outcome();
+    if outcome == EffortOutcome::FromParameters {
+        return EffortLoss::Fixed(
+            default_simulation.effort_sent_to_provider().unwrap_or_default().to_owned(),
+        );
     }
-    if let Some(admission) = &default_trip.admission
-        && admission.capability.source == Source::Unknown
+    if let Some(admission) = &default_simulation.admission
+        && admission.capability.source == CapabilitySource::Unknown
     {
         let reads_catalogs = setup.rules.release().reads_catalogs;
         return if reads_catalogs { EffortLoss::NoEntry } else { EffortLoss::NoCatalogs };
     }
-    if matches!(outcome, Outcome::Dropped | Outcome::NotEstablished) {
-        return EffortLoss::ByClient(default_trip.client_reason().unwrap_or_default());
+    if matches!(outcome, EffortOutcome::Dropped | EffortOutcome::NotEstablished) {
+        return EffortLoss::ByClient(default_simulation.client_reason().unwrap_or_default());
     }
 
     // A clamp loses nothing if the model is known not to take the effort that was asked for.
-    let trips = Effort::ALL.map(|effort| setup.trip(Some(effort)));
+    let simulations = Effort::ALL.map(|effort| setup.simulation(Some(effort)));
     let model_efforts = setup.known_efforts();
-    let (avoidable_clamps, needed_clamps): (Vec<_>, Vec<_>) = trips
+    let (avoidable_clamps, needed_clamps): (Vec<_>, Vec<_>) = simulations
         .iter()
         .filter_map(clamp_in)
         .partition(|(asked, _)| model_efforts.as_ref().is_none_or(|efforts| efforts.contains(asked)));
@@ -103,20 +105,22 @@ fn loss_in_trips(setup: &TaskSetup) -> EffortLoss {
     if has_effort_in_parameters(setup) {
         return EffortLoss::MenuWins;
     }
-    let sent = trips.iter().filter_map(effort_sent_as_asked).collect();
+    let sent = simulations.iter().filter_map(effort_sent_as_asked).collect();
     EffortLoss::NotLost { sent, lacking: needed_clamps }
 }
 
-/// The effort that the trip asks for and the one that Eigent chooses when it starts the task, if they differ.
-fn clamp_in(trip: &Trip) -> Option<(Effort, Effort)> {
-    let asked = trip.asked?;
-    let sent = trip.admission.as_ref()?.sent?;
+/// The effort that the simulation asks for and the one that Eigent chooses when it starts the task, if they differ.
+fn clamp_in(simulation: &Simulation) -> Option<(Effort, Effort)> {
+    let asked = simulation.asked?;
+    let sent = simulation.admission.as_ref()?.provider_effort?;
     if asked == sent { None } else { Some((asked, sent)) }
 }
 
-/// The effort that the trip asks for, if the request to the provider has that same effort.
-fn effort_sent_as_asked(trip: &Trip) -> Option<Effort> {
-    trip.asked.filter(|asked| trip.sent() == Some(asked.as_str()))
+/// The effort that the simulation asks for, if the request to the provider has that same effort.
+fn effort_sent_as_asked(simulation: &Simulation) -> Option<Effort> {
+    simulation
+        .asked
+        .filter(|asked| simulation.effort_sent_to_provider() == Some(asked.as_str()))
 }
 
 fn has_effort_in_parameters(setup: &TaskSetup) -> bool {
@@ -128,8 +132,10 @@ fn has_effort_in_parameters(setup: &TaskSetup) -> bool {
 }
 
 /// Whether Eigent is taken to read the customer's catalog, and yet their last task on the model had no entry.
-fn ran_without_their_entry(situation: &Situation) -> bool {
-    let ran_without_entry = situation.last_task().is_some_and(|task| task.source == Some(Source::Unknown));
+fn ran_without_their_entry(situation: &ReconstructedSetup) -> bool {
+    let ran_without_entry = situation
+        .last_task()
+        .is_some_and(|task| task.source == Some(CapabilitySource::Unknown));
     situation.catalog_use == CatalogUse::Theirs && ran_without_entry
 }
 
@@ -141,13 +147,13 @@ fn fix_platform_that_sends_no_effort(planner: &mut Planner) {
     let effort = planner.situation.effort().unwrap_or(Effort::High);
     draft.set_effort_in_parameters(effort.nearest(&model_efforts).unwrap_or(effort));
 
-    if draft.setup.trip(None).sent().is_some() {
-        let is_offered = planner.repair_and_offer(draft, Merit::Wanted, Goal::SendsEffort);
+    if draft.setup.simulation(None).effort_sent_to_provider().is_some() {
+        let is_offered = planner.repair_and_offer(draft, Fulfilment::Wanted, Goal::SendsEffort);
         if is_offered {
             return;
         }
     }
-    planner.advise(NamedAdvice::UseCompatiblePlatform, Merit::Wanted, Harm::BlocksResume);
+    planner.advise(NamedAdvice::UseCompatiblePlatform, Fulfilment::Wanted, FixCost::BlocksResume);
 }
 
 /// An entry makes Eigent's effort menu work. One effort for every task, in Model Parameters, is the fallback
@@ -157,9 +163,9 @@ fn fix_model_without_entry(planner: &mut Planner) {
     // This adds an entry for the model, with guessed efforts if the case doesn't show them.
     if draft.register_or_guess() {
         draft.remove_parameters(&EFFORT_KEYS);
-        planner.repair_and_offer(draft, Merit::Wanted, Goal::SendsEffort);
+        planner.repair_and_offer(draft, Fulfilment::Wanted, Goal::SendsEffort);
     }
-    if planner.start.setup.trip(None).outcome() == Outcome::NotSent {
+    if planner.start.setup.simulation(None).outcome() == EffortOutcome::NotSent {
         offer_effort_in_parameters(planner);
     }
 }
@@ -170,10 +176,10 @@ fn offer_effort_in_parameters(planner: &mut Planner) {
     let model_efforts = draft.setup.known_efforts().unwrap_or_default();
     draft.set_effort_in_parameters(Effort::High.nearest(&model_efforts).unwrap_or(Effort::High));
 
-    let trip = draft.setup.trip(None);
-    if trip.sent().is_some() && !trip.fails() {
+    let simulation = draft.setup.simulation(None);
+    if simulation.effort_sent_to_provider().is_some() && !simulation.fails() {
         // For an unknown model, this is as much of a guess as an entry is.
-        let merit = if model_efforts.is_empty() { Merit::Guess } else { Merit::GivesUp };
+        let merit = if model_efforts.is_empty() { Fulfilment::Guess } else { Fulfilment::GivesUp };
         planner.repair_and_offer(draft, merit, Goal::SendsEffort);
     }
 }
@@ -184,14 +190,14 @@ fn offer_usable_transports(planner: &mut Planner) {
     if let Some(entry) = draft.setup.entry() {
         draft.put_entry(wire::fit_transports(&entry, &draft.setup.models).entry);
     }
-    planner.repair_and_offer(draft, Merit::Wanted, Goal::SendsEffort);
+    planner.repair_and_offer(draft, Fulfilment::Wanted, Goal::SendsEffort);
 }
 
 /// Eigent sends some efforts as others. Each clamp is the effort asked for and the effort sent.
 fn fix_clamps(planner: &mut Planner, clamps: &[(Effort, Effort)]) {
     // With a Codex subscription, Eigent doesn't use the catalog, so no entry can help.
     if planner.start.setup.choice.codex {
-        planner.advise(NamedAdvice::Codex, Merit::Wanted, Harm::None);
+        planner.advise(NamedAdvice::Codex, Fulfilment::Wanted, FixCost::None);
         return;
     }
     if planner.start.setup.entry().is_none() {
@@ -204,7 +210,7 @@ fn fix_clamps(planner: &mut Planner, clamps: &[(Effort, Effort)]) {
     let clamped_efforts: Vec<Effort> = clamps.iter().map(|&(asked, _)| asked).collect();
     draft.edit_entry(edits_to_send_as_asked(&clamped_efforts));
 
-    let merit = if are_efforts_known { Merit::Wanted } else { Merit::Guess };
+    let merit = if are_efforts_known { Fulfilment::Wanted } else { Fulfilment::Guess };
     planner.repair_and_offer(draft, merit, Goal::SendsEffort);
     if !are_efforts_known && has_user_chosen_names(&planner.start.setup.scope()) {
         // The name is the customer's own, so ask which model runs under it.
@@ -219,9 +225,9 @@ fn advise_when_nothing_is_lost(planner: &mut Planner, sent_efforts: &[Effort]) {
     let may_want_other_effort = !is_chosen_effort_sent && sent_efforts.len() < Effort::ALL.len();
     let model_has_no_other = planner.start.setup.known_efforts().as_deref() == Some(sent_efforts);
     if may_want_other_effort && model_has_no_other {
-        planner.advise(NamedAdvice::NothingToChange, Merit::Wanted, Harm::None);
+        planner.advise(NamedAdvice::NothingToChange, Fulfilment::Wanted, FixCost::None);
     }
     // Another setup may be running: an agent's own model settings, or a catalog that `.env` names.
-    planner.advise(NamedAdvice::CustomAgent, Merit::Nearest, Harm::None);
+    planner.advise(NamedAdvice::CustomAgent, Fulfilment::Nearest, FixCost::None);
     planner.ask_for(MissingInfo::EnvLine);
 }

@@ -7,9 +7,9 @@
 
 use serde_json::{Value, json};
 
-use super::draft::Draft;
+use super::trial_setup::TrialSetup;
 use crate::tools::explain::fix::ParameterEdit;
-use crate::upstream::camel::{self, Delivery, Handover};
+use crate::upstream::camel::{self, ClientInput, ClientResult};
 use crate::upstream::eigent::Effort;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::platforms::Client;
@@ -17,7 +17,7 @@ use crate::upstream::platforms::Client;
 /// The keys with which Model Parameters can set an effort.
 pub const EFFORT_KEYS: [&str; 4] = ["reasoning_effort", "thinking_effort", "reasoning.effort", "reasoning"];
 
-impl Draft<'_> {
+impl TrialSetup<'_> {
     /// Applies the edit to the draft's setup, and records it for the reply.
     pub fn edit_parameters(&mut self, edit: ParameterEdit) {
         edit.apply(&mut self.setup.parameters);
@@ -81,6 +81,6 @@ fn is_chat_completions_key(key: &str) -> bool {
     // `camel::deliver` simulates the client. Only the key matters here, so the value and the model are
     // dummies.
     let config = Config::from_iter([(key.to_owned(), json!(1))]);
-    let handover = Handover { platform: "openai", model: "", api_mode: None, config: &config };
-    matches!(camel::deliver(&handover), Delivery::Sent(_))
+    let handover = ClientInput { platform: "openai", model: "", api_mode: None, config: &config };
+    matches!(camel::deliver(&handover), ClientResult::Sent(_))
 }

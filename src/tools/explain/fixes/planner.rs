@@ -2,31 +2,33 @@
 //! material that they sent, lacks.
 //!
 //! A fix is tried on a *draft*, a copy of the customer's *setup*: their model, catalog and settings. It is
-//! judged by a *trip*, a simulated request at one effort, that fails as the customer's task does. A fix's
+//! judged by a *simulation*, a simulated request at one effort, that fails as the customer's task does. A fix's
 //! *merit* is how much of their wish it grants, and its *harm* is what it costs them.
 
-use super::draft::Draft;
 use super::goal::Goal;
+use super::trial_setup::TrialSetup;
 use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis};
-use crate::tools::explain::fix::{Change, EntrySource, Fix, Harm, Merit, MissingInfo, Step};
-use crate::tools::explain::material::PieceKind;
+use crate::tools::explain::fix::{
+    CatalogChange, CustomerStep, EntrySource, Fix, FixCost, Fulfilment, MissingInfo,
+};
+use crate::tools::explain::material::CaseItemKind;
 use crate::tools::explain::observation::SetupObservation;
-use crate::tools::explain::situation::Situation;
+use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
+use crate::tools::explain::simulation_failure::{all_failures, is_key_from_entry};
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::tools::explain::trip_failure::{all_failures, is_key_from_entry};
 use crate::upstream::eigent::Scope;
-use crate::upstream::wire::Trip;
+use crate::upstream::wire::Simulation;
 
 /// The search for the fixes of one cause.
 pub struct Planner<'a> {
     /// The customer's error or symptom, with its cause.
     pub diagnosis: &'a Diagnosis,
     /// The customer's unchanged setup, with the evidence and the facts that it was built from.
-    pub situation: &'a Situation<'a>,
+    pub situation: &'a ReconstructedSetup<'a>,
     /// The draft that every fix starts from: the customer's setup once Eigent loads the catalog that they
     /// mean.
-    pub start: Draft<'a>,
+    pub start: TrialSetup<'a>,
     /// The fixes and requests so far, in the order in which they were found.
     pub fixes: Vec<Fix>,
     /// What following the customer's setup has shown about the cause.
@@ -34,12 +36,12 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(diagnosis: &'a Diagnosis, situation: &'a Situation<'a>) -> Self {
-        let start = Draft::new(diagnosis, situation);
+    pub fn new(diagnosis: &'a Diagnosis, situation: &'a ReconstructedSetup<'a>) -> Self {
+        let start = TrialSetup::new(diagnosis, situation);
         Self { diagnosis, situation, start, fixes: Vec::new(), insights: Vec::new() }
     }
 
-    pub fn new_draft(&self) -> Draft<'a> {
+    pub fn new_draft(&self) -> TrialSetup<'a> {
         self.start.clone()
     }
 
@@ -51,48 +53,51 @@ impl<'a> Planner<'a> {
             return Goal::SendsEffort;
         }
         // Eigent's error names the effort that was chosen. A provider's error names the effort that was sent,
-        // which may be another, so the trips below are searched for the chosen one.
+        // which may be another, so the simulations below are searched for the chosen one.
         if !diagnosis.is_from_endpoint() && diagnosis.rejected_effort().is_some() {
             return Goal::RunsAt(diagnosis.rejected_effort());
         }
 
         let chosen_effort = self.situation.effort();
-        let mut trips: Vec<Trip> = self.situation.setup.trips().collect();
+        let mut simulations: Vec<Simulation> = self.situation.setup.simulations().collect();
         if diagnosis.cause == Cause::UnsupportedEffort {
             // Try the highest effort first.
-            trips.reverse();
+            simulations.reverse();
         }
         if chosen_effort.is_some() {
             // Move the chosen effort to the front.
-            trips.sort_by_key(|trip| trip.asked != chosen_effort);
+            simulations.sort_by_key(|simulation| simulation.asked != chosen_effort);
         }
 
-        match trips.iter().find(|trip| self.fails_with_same_cause_and_effort(trip)) {
-            Some(trip) => Goal::RunsAt(trip.asked),
+        match simulations
+            .iter()
+            .find(|simulation| self.fails_with_same_cause_and_effort(simulation))
+        {
+            Some(simulation) => Goal::RunsAt(simulation.asked),
             None => Goal::RunsAt(chosen_effort),
         }
     }
 
-    fn fails_with_same_cause_and_effort(&self, trip: &Trip) -> bool {
+    fn fails_with_same_cause_and_effort(&self, simulation: &Simulation) -> bool {
         let rejected_effort = self.diagnosis.rejected_effort();
-        all_failures(trip).iter().any(|failure| {
+        all_failures(simulation).iter().any(|failure| {
             let is_same_effort = rejected_effort.is_none() || failure.rejected_effort() == rejected_effort;
             failure.cause == self.diagnosis.cause && is_same_effort
         })
     }
 
-    /// Whether the goal's trip fails as the customer's task does, so that what mends the trip mends the task.
+    /// Whether the goal's simulation fails as the customer's task does, so that what mends the simulation mends the task.
     pub fn is_reproduced(&self, goal: Goal) -> bool {
         let diagnosis = self.diagnosis;
         let setup = &self.start.setup;
-        // A trip needs the names of the platform and the model, but an unknown platform fails with any model.
+        // A simulation needs the names of the platform and the model, but an unknown platform fails with any model.
         let can_simulate = self.situation.has_names() || diagnosis.detail == Detail::UnknownPlatform;
         if !can_simulate {
             return false;
         }
 
         // The client library's error is about a key that comes neither from an entry nor from this setup's
-        // Model Parameters. If the trip fails in the client, it fails for another key.
+        // Model Parameters. If the simulation fails in the client, it fails for another key.
         if diagnosis.cause == Cause::ClientRejected
             && let Some(key) = &diagnosis.field
             && !is_key_from_entry(key)
@@ -101,12 +106,12 @@ impl<'a> Planner<'a> {
             return false;
         }
 
-        let trip = setup.trip(goal.effort());
-        // No trip's failure is given this cause, so any failure of a model without an entry stands for it.
-        if diagnosis.cause == Cause::EffortForUnknownModel && setup.entry().is_none() && trip.fails() {
+        let simulation = setup.simulation(goal.effort());
+        // No simulation's failure is given this cause, so any failure of a model without an entry stands for it.
+        if diagnosis.cause == Cause::EffortForUnknownModel && setup.entry().is_none() && simulation.fails() {
             return true;
         }
-        all_failures(&trip)
+        all_failures(&simulation)
             .iter()
             .any(|failure| failure.rejected_by.is_some() && failure.cause == diagnosis.cause)
     }
@@ -123,12 +128,12 @@ impl<'a> Planner<'a> {
     /// Whether there is a fix that is better than general advice, a guess or a request.
     pub fn has_fix(&self) -> bool {
         // Merits are ordered best first, and `Otherwise` is the merit of general advice.
-        self.fixes.iter().any(|fix| fix.merit < Merit::Otherwise)
+        self.fixes.iter().any(|fix| fix.merit < Fulfilment::Otherwise)
     }
 
     /// Mends whatever would still fail in the draft, and offers it as a fix if it then gets the task through.
     /// Returns whether it was offered.
-    pub fn repair_and_offer(&mut self, mut draft: Draft, merit: Merit, goal: Goal) -> bool {
+    pub fn repair_and_offer(&mut self, mut draft: TrialSetup, merit: Fulfilment, goal: Goal) -> bool {
         draft.repair(goal);
         let fix = draft.finish(merit, goal);
         // What the draft had to assume is worth asking about only while no earlier draft has given a fix.
@@ -156,7 +161,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Offers a fix that has this one step.
-    pub fn offer_step(&mut self, step: Step, merit: Merit, harm: Harm) {
+    pub fn offer_step(&mut self, step: CustomerStep, merit: Fulfilment, harm: FixCost) {
         self.add_fix(Fix {
             steps: vec![step],
             merit,
@@ -169,7 +174,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Offers a fix whose one step is this advice from `causes.toml`.
-    pub fn advise(&mut self, name: NamedAdvice, merit: Merit, harm: Harm) {
+    pub fn advise(&mut self, name: NamedAdvice, merit: Fulfilment, harm: FixCost) {
         self.offer_step(self.start.advice_step(name), merit, harm);
     }
 
@@ -179,7 +184,7 @@ impl<'a> Planner<'a> {
             // The log that they sent didn't help, so we need a newer one.
             self.ask_for(MissingInfo::FreshLog);
         } else if self.is_worth_asking_for(missing) {
-            self.offer_step(Step::Ask(missing), Merit::Request, Harm::None);
+            self.offer_step(CustomerStep::Ask(missing), Fulfilment::Request, FixCost::None);
         }
     }
 
@@ -190,7 +195,7 @@ impl<'a> Planner<'a> {
     }
 
     fn is_worth_asking_for(&self, missing: MissingInfo) -> bool {
-        let Situation { evidence, facts, catalog_use, setup, .. } = self.situation;
+        let ReconstructedSetup { evidence, facts, catalog_use, setup, .. } = self.situation;
         let reads_catalogs = setup.rules.release().reads_catalogs;
         match missing {
             // The text of the error.
@@ -215,7 +220,7 @@ impl<'a> Planner<'a> {
             // The line of `.env` that names the catalog.
             MissingInfo::EnvLine => {
                 let is_env_known =
-                    evidence.doctor_report.is_some() || evidence.piece_name(PieceKind::Env).is_some();
+                    evidence.doctor_report.is_some() || evidence.piece_name(CaseItemKind::Env).is_some();
                 reads_catalogs && *catalog_use == CatalogUse::Theirs && !is_env_known
             }
             MissingInfo::Override => evidence.override_file.is_none(),
@@ -234,11 +239,11 @@ fn insights_from_changes(fix: &Fix, their_model: &Scope) -> Vec<SetupObservation
     for change in &step.changes {
         match change {
             // Their catalog replaced the built-in one, and left out the built-in entry for their model.
-            Change::BuiltIns(entries) if entries.iter().any(|entry| entry.scope == *their_model) => {
+            CatalogChange::BuiltIns(entries) if entries.iter().any(|entry| entry.scope == *their_model) => {
                 insights.push(SetupObservation::BuiltInDropped);
             }
             // Their catalog has an entry under a name that is nearly their model's.
-            Change::Added(_, EntrySource::NearMiss(scope)) => {
+            CatalogChange::Added(_, EntrySource::NearMiss(scope)) => {
                 insights.push(SetupObservation::NearMiss(scope.clone()))
             }
             _ => {}

@@ -3,20 +3,20 @@
 //! tried. The *case* is everything that the customer sent. A *scope* is a platform and a model name.
 //!
 //! The entry's efforts come from Eigent's built-in catalog, from what is known of the model, from a *near
-//! miss* (an entry that the customer wrote under nearly the right names), or at worst from a guess. A `Base`
+//! miss* (an entry that the customer wrote under nearly the right names), or at worst from a guess. A `StartingPoint`
 //! is what a new entry takes its efforts from, and a deployment's *base model* is the model that it runs.
 
-use super::draft::Draft;
 use super::effort_edits::{edits_to_clamp, lacking_efforts};
+use super::trial_setup::TrialSetup;
 use crate::catalog::document::first_revision;
-use crate::catalog::proposal::{Base, starting_entry};
-use crate::tools::explain::fix::{EntrySource, Merit, MissingInfo, UpdateBenefit};
+use crate::catalog::proposal::{StartingPoint, starting_entry};
+use crate::tools::explain::fix::{EntrySource, Fulfilment, MissingInfo, UpdateBenefit};
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::upstream::eigent::Entry;
 use crate::upstream::models::has_user_chosen_names;
 use crate::upstream::{platforms, wire};
 
-impl Draft<'_> {
+impl TrialSetup<'_> {
     /// Gives the model an entry, if the case shows which efforts it takes. Returns whether it did.
     /// If the customer's Eigent reads no catalog, this adds an update first, whatever comes of the entry.
     pub fn register(&mut self) -> bool {
@@ -78,8 +78,8 @@ impl Draft<'_> {
         };
         let base = match (known_model, near_miss) {
             (Some(model), _) if model.certain_efforts().is_empty() => return false,
-            (Some(model), _) => Base::Model(model),
-            (None, Some(entry)) => Base::Entry(entry.into()),
+            (Some(model), _) => StartingPoint::Model(model),
+            (None, Some(entry)) => StartingPoint::Entry(entry.into()),
             (None, None) => return false,
         };
         self.add_entry(&base, source);
@@ -100,21 +100,21 @@ impl Draft<'_> {
         let can_do_without_asking = self.situation.facts.base.is_some() || self.diagnosis.is_from_endpoint();
         if has_user_chosen_names(&scope) && !can_do_without_asking {
             // Merit ranks the fixes. A guess goes into the reply only if the support engineer chooses it.
-            self.limit_merit_to(Merit::Guess);
+            self.limit_merit_to(Fulfilment::Guess);
             self.missing.push(MissingInfo::Base);
         }
 
         match self.setup.models.guess_from_name(&scope.model) {
             Some(model) if !model.certain_efforts().is_empty() => {
-                self.add_entry(&Base::Model(model.clone()), EntrySource::Like(model.name.clone()));
+                self.add_entry(&StartingPoint::Model(model.clone()), EntrySource::Like(model.name.clone()));
             }
-            _ => self.add_entry(&Base::usual_efforts(), EntrySource::Guessed),
+            _ => self.add_entry(&StartingPoint::usual_efforts(), EntrySource::Guessed),
         }
         true
     }
 
     /// Adds an entry for the customer's model, with the efforts of `base`.
-    fn add_entry(&mut self, base: &Base, source: EntrySource) {
+    fn add_entry(&mut self, base: &StartingPoint, source: EntrySource) {
         let choice = &self.setup.choice;
         let mut entry = starting_entry(base, &choice.platform, &choice.model, &self.setup.models).entry;
         if matches!(source, EntrySource::Like(_)) {

@@ -5,29 +5,31 @@
 //! `self.situation` is the case as the customer sent it. The fix's *merit* is how much of their wish it
 //! grants, and its *harm* is what it costs them. To *register* a model is to give it a catalog entry.
 //!
-//! Each round follows a *trip*, a simulated request, to where it fails: in Eigent, in its client library or
+//! Each round follows a *simulation*, a simulated request, to where it fails: in Eigent, in its client library or
 //! at the provider. Each `mend_` function changes the draft for such a failure, and returns `false` if it
 //! can't. *Advice* is a step whose result can't be simulated, so it ends the repair. Responses and Chat
 //! Completions are the two *transports*, the APIs that can carry a request.
 
-use super::draft::Draft;
 use super::goal::Goal;
 use super::parameters::{EFFORT_KEYS, edit_for_client_error};
+use super::trial_setup::TrialSetup;
 use crate::catalog::check::provider_fix;
 use crate::tools::explain::causes::NamedAdvice;
-use crate::tools::explain::fix::{Harm, Merit, ParameterEdit, Step};
+use crate::tools::explain::fix::{CustomerStep, FixCost, Fulfilment, ParameterEdit};
+use crate::tools::explain::simulation_failure::is_key_from_entry;
 use crate::tools::explain::task_setup::is_effort_rejected;
-use crate::tools::explain::trip_failure::is_key_from_entry;
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::eigent::request::BuildFailure;
 use crate::upstream::eigent::{Effort, Entry, is_legacy};
 use crate::upstream::platforms::{self, Client};
-use crate::upstream::wire::{self, End, Outcome, ProviderFailure, RejectedSetting, Trip};
+use crate::upstream::wire::{
+    self, EffortOutcome, EigentResult, ProviderFailure, RejectedSetting, Simulation,
+};
 
 /// Each round mends one failure. The limit ends the loop if two changes keep undoing each other.
 const MAX_ROUNDS: usize = 16;
 
-impl Draft<'_> {
+impl TrialSetup<'_> {
     /// Changes the draft until no failure is left that can be mended. The task may still fail afterwards.
     pub fn repair(&mut self, goal: Goal) {
         let has_platform = self.situation.client().is_some() || self.diagnosis.platform.is_some();
@@ -38,42 +40,42 @@ impl Draft<'_> {
             if self.has_ended_with_advice() {
                 return;
             }
-            let Some(trip) = self.next_failing_trip(goal) else {
+            let Some(simulation) = self.next_failing_simulation(goal) else {
                 return;
             };
-            if !self.mend_trip(&trip) {
+            if !self.mend_simulation(&simulation) {
                 return;
             }
         }
     }
 
-    /// The goal's own trip comes first. The other efforts are mended only if the draft changes an entry
+    /// The goal's own simulation comes first. The other efforts are mended only if the draft changes an entry
     /// anyway, so that an entry is left alone where it can be.
-    fn next_failing_trip(&self, goal: Goal) -> Option<Trip> {
-        let trip = self.setup.trip(goal.effort());
-        if needs_mending(&trip) {
-            return Some(trip);
+    fn next_failing_simulation(&self, goal: Goal) -> Option<Simulation> {
+        let simulation = self.setup.simulation(goal.effort());
+        if needs_mending(&simulation) {
+            return Some(simulation);
         }
         if !self.changes_entries() {
             return None;
         }
-        self.setup.trips().find(needs_mending)
+        self.setup.simulations().find(needs_mending)
     }
 
-    fn mend_trip(&mut self, trip: &Trip) -> bool {
+    fn mend_simulation(&mut self, simulation: &Simulation) -> bool {
         // Eigent starts no task whose model is named by a path in a home folder.
-        if matches!(trip.end, End::NameHasHomePath) {
-            self.end_with_advice(NamedAdvice::PlainName, Harm::None);
+        if matches!(simulation.end, EigentResult::NameHasHomePath) {
+            self.end_with_advice(NamedAdvice::PlainName, FixCost::None);
             return true;
         }
-        if let End::NotBuilt(failure) = &trip.end {
-            return self.mend_build_failure(failure, trip.asked);
+        if let EigentResult::NotBuilt(failure) = &simulation.end {
+            return self.mend_build_failure(failure, simulation.asked);
         }
-        if let Some(failure) = trip.client_failure() {
+        if let Some(failure) = simulation.client_failure() {
             return self.mend_client_failure(failure);
         }
-        if let Some(failure) = trip.provider_failures().first() {
-            return self.mend_provider_failure(failure, trip);
+        if let Some(failure) = simulation.provider_failures().first() {
+            return self.mend_provider_failure(failure, simulation);
         }
         false
     }
@@ -97,7 +99,7 @@ impl Draft<'_> {
                 // Model Parameters set an effort that Eigent won't pass on. With an entry, the customer can
                 // choose that effort in Eigent's menu instead. If no entry can be made, the effort is lost.
                 if !self.register() {
-                    self.limit_merit_to(Merit::GivesUp);
+                    self.limit_merit_to(Fulfilment::GivesUp);
                 }
                 self.remove_parameters(&EFFORT_KEYS)
             }
@@ -121,7 +123,7 @@ impl Draft<'_> {
         for key in keys {
             let mut without_key = self.setup.clone();
             ParameterEdit::Remove(key.clone()).apply(&mut without_key.parameters);
-            let still_fails = matches!(without_key.trip(effort).end, End::NotBuilt(next) if next == *failure);
+            let still_fails = matches!(without_key.simulation(effort).end, EigentResult::NotBuilt(next) if next == *failure);
             if !still_fails {
                 return Some(key.clone());
             }
@@ -135,7 +137,7 @@ impl Draft<'_> {
         if let ClientFailure::UnknownPlatform(name) = failure {
             let meant_platform = platforms::nearest_platform(name);
             // If no real platform has a similar name, the OpenAI-compatible one is used.
-            self.first_steps.push(Step::Platform(meant_platform));
+            self.first_steps.push(CustomerStep::Platform(meant_platform));
             self.setup.choice.platform = meant_platform.unwrap_or(platforms::COMPATIBLE).to_owned();
             return true;
         }
@@ -187,7 +189,7 @@ impl Draft<'_> {
     }
 
     /// The request is sent, and fails at the provider.
-    fn mend_provider_failure(&mut self, failure: &ProviderFailure, trip: &Trip) -> bool {
+    fn mend_provider_failure(&mut self, failure: &ProviderFailure, simulation: &Simulation) -> bool {
         match failure {
             ProviderFailure::Settings(_, rejected_settings) => {
                 for &setting in rejected_settings {
@@ -195,8 +197,10 @@ impl Draft<'_> {
                 }
                 true
             }
-            ProviderFailure::TakesNoEffort(_) => self.mend_by_sending_no_effort(trip),
-            ProviderFailure::EffortNotAccepted(model, sent) if trip.outcome() == Outcome::FromParameters => {
+            ProviderFailure::TakesNoEffort(_) => self.mend_by_sending_no_effort(simulation),
+            ProviderFailure::EffortNotAccepted(model, sent)
+                if simulation.outcome() == EffortOutcome::FromParameters =>
+            {
                 let Some(nearest) = sent.nearest(model.certain_efforts()) else {
                     return false;
                 };
@@ -225,7 +229,7 @@ impl Draft<'_> {
             matches!(failure, ProviderFailure::NeedsResponses(_) | ProviderFailure::ToolsNeedResponses(_));
         let client_lacks_responses = self.situation.client().is_some_and(|client| !client.has_responses());
         if needs_responses && client_lacks_responses {
-            self.end_with_advice(NamedAdvice::UseCompatiblePlatform, Harm::BlocksResume);
+            self.end_with_advice(NamedAdvice::UseCompatiblePlatform, FixCost::BlocksResume);
             return true;
         }
 
@@ -239,12 +243,12 @@ impl Draft<'_> {
     }
 
     /// Stops the effort from being sent to a model that takes none.
-    fn mend_by_sending_no_effort(&mut self, trip: &Trip) -> bool {
+    fn mend_by_sending_no_effort(&mut self, simulation: &Simulation) -> bool {
         // The customer loses something, unless the table of models says that this model takes no effort.
         if self.situation.may_take_effort {
-            self.limit_merit_to(Merit::GivesUp);
+            self.limit_merit_to(Fulfilment::GivesUp);
         }
-        if trip.outcome() == Outcome::FromParameters {
+        if simulation.outcome() == EffortOutcome::FromParameters {
             let had_effort = self.remove_parameters(&EFFORT_KEYS);
             let had_output_config = self.remove_parameters(&["output_config"]);
             return had_effort || had_output_config;
@@ -257,7 +261,7 @@ impl Draft<'_> {
                 Some(Client::Azure) => NamedAdvice::RenameDeployment,
                 _ => NamedAdvice::UseCompatiblePlatform,
             };
-            self.end_with_advice(advice, Harm::BlocksResume);
+            self.end_with_advice(advice, FixCost::BlocksResume);
             return true;
         }
 
@@ -271,16 +275,16 @@ impl Draft<'_> {
     /// Removes the model's entry, or advises removing the override if there is one.
     fn remove_entry(&mut self) {
         if self.setup.has_override() {
-            self.end_with_advice(NamedAdvice::RemoveOverride, Harm::BlocksResume);
+            self.end_with_advice(NamedAdvice::RemoveOverride, FixCost::BlocksResume);
             return;
         }
         let no_entry = None;
         self.set_catalog_entry(&self.setup.scope(), no_entry);
 
         // If this Eigent rejects an effort for a model without an entry, the customer has to choose Default.
-        if is_effort_rejected(&self.setup.trip(Some(Effort::Medium))) {
+        if is_effort_rejected(&self.setup.simulation(Some(Effort::Medium))) {
             let default_effort = None;
-            self.last_steps.push(Step::ChooseEffort(default_effort));
+            self.last_steps.push(CustomerStep::ChooseEffort(default_effort));
         }
     }
 
@@ -308,9 +312,9 @@ impl Draft<'_> {
     }
 }
 
-/// Whether the trip fails for some other reason than that Eigent doesn't allow its effort.
-fn needs_mending(trip: &Trip) -> bool {
-    trip.fails() && !is_effort_rejected(trip)
+/// Whether the simulation fails for some other reason than that Eigent doesn't allow its effort.
+fn needs_mending(simulation: &Simulation) -> bool {
+    simulation.fails() && !is_effort_rejected(simulation)
 }
 
 /// The key to remove from Model Parameters when the provider rejects this setting.

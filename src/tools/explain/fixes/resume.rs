@@ -1,31 +1,33 @@
 //! Fixes for an interrupted task that won't resume, which is called blocked.
 //!
-//! A task resumes only with the model and the catalog entry that it started with. `Pinned` is what the
+//! A task resumes only with the model and the catalog entry that it started with. `StoredModel` is what the
 //! journal, Eigent's database of tasks, records of both. It includes a *digest*, which is a hash of the
 //! entry. The best fix is a way back to that model and entry. Sending a new message, which gives the task up,
 //! is the last resort.
 //!
-//! A *setup* is the customer's release of Eigent, catalog and model settings. A `Draft` is a copy of the
+//! A *setup* is the customer's release of Eigent, catalog and model settings. A `TrialSetup` is a copy of the
 //! setup on which a fix is tried. The `Planner` collects the fixes, and its `insights` are observations about
-//! the cause. A fix's `Merit` ranks it by how much of what the customer wanted it gives them.
+//! the cause. A fix's `Fulfilment` ranks it by how much of what the customer wanted it gives them.
 
 use std::sync::Arc;
 
 use super::deliver::Purpose;
-use super::draft::Draft;
 use super::planner::Planner;
+use super::trial_setup::TrialSetup;
 use super::way_back;
 use crate::tools::explain::blocked::{blocked_tasks, is_blocked};
 use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::diagnosis::{Cause, Detail, EigentNotice};
-use crate::tools::explain::fix::{Fix, Harm, Merit, MissingInfo, Step, TaskCounts, UpdateBenefit};
+use crate::tools::explain::fix::{
+    CustomerStep, Fix, FixCost, Fulfilment, MissingInfo, TaskCounts, UpdateBenefit,
+};
 use crate::tools::explain::observation::SetupObservation;
-use crate::tools::explain::situation::Situation;
+use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::tools::explain::ticket::sole_value;
 use crate::upstream::eigent::Scope;
-use crate::upstream::eigent::resume::{Pinned, Task};
+use crate::upstream::eigent::resume::{StoredModel, Task};
 
 /// The most blocked tasks for which a way back is searched.
 const MAX_SEARCHES: usize = 20;
@@ -36,7 +38,7 @@ pub fn offer_fix_for_open_tool_call(planner: &mut Planner) {
     let tasks = planner.situation.evidence.interrupted_tasks.unwrap_or_default();
     if is_resume_notice && tasks.iter().any(|task| task.unresolved_tool_call) {
         planner.insights.push(SetupObservation::OpenToolCall);
-        planner.advise(NamedAdvice::NewMessage, Merit::GivesUp, Harm::None);
+        planner.advise(NamedAdvice::NewMessage, Fulfilment::GivesUp, FixCost::None);
     }
 }
 
@@ -51,7 +53,7 @@ pub fn offer_fixes(planner: &mut Planner) {
         let Some(model) = original_model(tasks, situation) else {
             return;
         };
-        draft.last_steps.push(Step::SelectModel(model));
+        draft.last_steps.push(CustomerStep::SelectModel(model));
     } else if blocked_tasks.is_empty()
         && tasks.is_empty()
         && let Some(model) = original_model(tasks, situation)
@@ -59,7 +61,7 @@ pub fn offer_fixes(planner: &mut Planner) {
         // No task is known, but the customer writes that they switched models. Eigent compares digests before
         // names, so a switch of model gets the error about a changed entry too.
         planner.insights.push(SetupObservation::SwitchedModel);
-        draft.last_steps.push(Step::SelectModel(model));
+        draft.last_steps.push(CustomerStep::SelectModel(model));
     }
 
     let freed_count = undo_catalog_changes(&mut draft, &blocked_tasks);
@@ -74,11 +76,11 @@ pub fn offer_fixes(planner: &mut Planner) {
     }
     planner.add_fix(fix);
     offer_update(planner, &blocked_tasks);
-    planner.advise(NamedAdvice::NewMessage, Merit::GivesUp, Harm::None);
+    planner.advise(NamedAdvice::NewMessage, Fulfilment::GivesUp, FixCost::None);
 }
 
 /// The model that the interrupted tasks started with, if that can be told.
-fn original_model(tasks: &[Arc<Task>], situation: &Situation) -> Option<Scope> {
+fn original_model(tasks: &[Arc<Task>], situation: &ReconstructedSetup) -> Option<Scope> {
     if tasks.is_empty() {
         // Go by what the customer writes, such as "I switched from X to Y".
         let setup = &situation.setup;
@@ -100,14 +102,14 @@ fn original_model(tasks: &[Arc<Task>], situation: &Situation) -> Option<Scope> {
 
 /// Takes the draft's catalog back to what the blocked tasks started with, one task after another. A change
 /// that would block an already freed task again is left out. Returns how many tasks resume afterwards.
-fn undo_catalog_changes(draft: &mut Draft, blocked_tasks: &[Pinned]) -> usize {
+fn undo_catalog_changes(draft: &mut TrialSetup, blocked_tasks: &[StoredModel]) -> usize {
     let is_catalog_known = draft.situation.catalog_use != CatalogUse::Unseen;
-    let mut freed_tasks: Vec<&Pinned> = Vec::new();
+    let mut freed_tasks: Vec<&StoredModel> = Vec::new();
     let mut searches = 0;
     for task in blocked_tasks {
         // Only an `Attempt` has a digest to search for. The change for an earlier task may have freed this
         // task already.
-        if let Pinned::Attempt(attempt) = task
+        if let StoredModel::Attempt(attempt) = task
             && is_blocked(task, &draft.setup)
             && is_catalog_known
             && searches < MAX_SEARCHES
@@ -127,12 +129,12 @@ fn undo_catalog_changes(draft: &mut Draft, blocked_tasks: &[Pinned]) -> usize {
 }
 
 /// The draft as a fix, if it frees a task or has some other step that may.
-fn way_back_as_fix(draft: &Draft, freed_count: usize) -> Option<Fix> {
+fn way_back_as_fix(draft: &TrialSetup, freed_count: usize) -> Option<Fix> {
     if freed_count == 0 && draft.first_steps.is_empty() && draft.last_steps.is_empty() {
         return None;
     }
     let situation = draft.situation;
-    let mut fix = draft.to_fix(Merit::Wanted, Purpose::Resume)?;
+    let mut fix = draft.to_fix(Fulfilment::Wanted, Purpose::Resume)?;
     // The fix counts as simulated only if a task was seen to resume, with no step needed beforehand (such as
     // correcting `.env`) and with a catalog that Eigent loads.
     fix.is_simulated = freed_count > 0 && draft.first_steps.is_empty() && !draft.setup.is_catalog_rejected;
@@ -158,7 +160,7 @@ fn count_affected(tasks: &[Arc<Task>], before: &TaskSetup, after: &TaskSetup) ->
 
 /// Offers an update if that alone frees every blocked task. A newer Eigent lets a model gain an entry while
 /// one of its tasks is interrupted.
-fn offer_update(planner: &mut Planner, blocked_tasks: &[Pinned]) {
+fn offer_update(planner: &mut Planner, blocked_tasks: &[StoredModel]) {
     if blocked_tasks.is_empty() || !planner.start.setup.rules.release().reads_catalogs {
         return;
     }
@@ -167,39 +169,39 @@ fn offer_update(planner: &mut Planner, blocked_tasks: &[Pinned]) {
         return;
     }
     let frees_every_task = blocked_tasks.iter().all(|task| !is_blocked(task, &draft.setup));
-    if frees_every_task && let Some(fix) = draft.to_fix(Merit::Nearest, Purpose::Resume) {
+    if frees_every_task && let Some(fix) = draft.to_fix(Fulfilment::Nearest, Purpose::Resume) {
         planner.add_fix(Fix { is_simulated: true, ..fix });
     }
 }
 
 /// Advises sending a new message. That gives the task up, so while a missing journal or catalog could still
 /// show a way back, the advice counts as a guess and stays out of the reply.
-fn advise_without_way_back(planner: &mut Planner, blocked_tasks: &[Pinned]) {
+fn advise_without_way_back(planner: &mut Planner, blocked_tasks: &[StoredModel]) {
     let situation = planner.situation;
     let has_journal = situation.evidence.interrupted_tasks.is_some();
     let is_catalog_certain = matches!(situation.catalog_use, CatalogUse::Theirs | CatalogUse::BuiltIn);
 
     let merit = match blocked_tasks.first() {
         // Eigent 1.0.3 or 1.0.4 started the task, and no catalog gives a digest in their format.
-        Some(Pinned::OlderDigest { .. }) => {
+        Some(StoredModel::OlderDigest { .. }) => {
             planner.insights.push(SetupObservation::StartedOnOlderEigent);
-            Merit::GivesUp
+            Fulfilment::GivesUp
         }
         // `Assumed` means that nothing shows which catalog the customer's Eigent reads.
-        Some(Pinned::Attempt(attempt)) if situation.catalog_use != CatalogUse::Assumed => {
+        Some(StoredModel::Attempt(attempt)) if situation.catalog_use != CatalogUse::Assumed => {
             planner.insights.push(SetupObservation::EntryChanged(attempt.scope()));
             planner.ask_for(MissingInfo::EarlierCatalog);
-            Merit::GivesUp
+            Fulfilment::GivesUp
         }
         _ => {
             if has_journal && is_catalog_certain {
                 // The files show nothing wrong, so Eigent may be reading another catalog.
                 planner.ask_for(MissingInfo::EnvLine);
-                Merit::GivesUp
+                Fulfilment::GivesUp
             } else {
-                Merit::Guess
+                Fulfilment::Guess
             }
         }
     };
-    planner.advise(NamedAdvice::NewMessage, merit, Harm::None);
+    planner.advise(NamedAdvice::NewMessage, merit, FixCost::None);
 }

@@ -4,7 +4,7 @@
 //! top-level revision. So this tries what the two may have been, the likeliest first, until the digest
 //! matches.
 //!
-//! A `Draft` is a copy of the customer's setup, on which a fix is tried. A scope is a platform and a model,
+//! A `TrialSetup` is a copy of the customer's setup, on which a fix is tried. A scope is a platform and a model,
 //! and the journal is Eigent's database of tasks.
 
 use std::sync::{Arc, LazyLock};
@@ -13,13 +13,13 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use regex::Regex;
 
-use super::draft::Draft;
+use super::trial_setup::TrialSetup;
 use crate::base::text::regex;
 use crate::catalog::document::first_revision;
 use crate::system::journal::TaskRecord;
-use crate::upstream::eigent::resume::{Attempt, Verdict};
+use crate::upstream::eigent::resume::{Attempt, ResumeVerdict};
 use crate::upstream::eigent::{
-    Capability, Catalog, Entry, FIRST_CATALOG_REVISION, Release, Rules, Scope, Source, Transport,
+    Capability, CapabilitySource, Catalog, Entry, FIRST_CATALOG_REVISION, Release, Rules, Scope, Transport,
 };
 
 /// How many days a date in a revision is counted back.
@@ -40,10 +40,10 @@ struct Original {
 }
 
 /// Returns a copy of the draft with the least change under which the task resumes, if one is found.
-pub fn find<'a>(attempt: &Attempt, draft: &Draft<'a>) -> Option<Draft<'a>> {
+pub fn find<'a>(attempt: &Attempt, draft: &TrialSetup<'a>) -> Option<TrialSetup<'a>> {
     let scope = attempt.scope();
     let mut restored = draft.clone();
-    if attempt.source == Source::Catalog {
+    if attempt.source == CapabilitySource::Catalog {
         let original = search(attempt, draft)?;
         restored.set_catalog_revision(original.catalog_revision);
         restored.set_catalog_entry(&scope, Some(original.entry));
@@ -54,11 +54,11 @@ pub fn find<'a>(attempt: &Attempt, draft: &Draft<'a>) -> Option<Draft<'a>> {
     }
 
     let verdict = attempt.predict(Some(&restored.setup.catalog), &restored.setup.rules);
-    if verdict == Verdict::Blocked { None } else { Some(restored) }
+    if verdict == ResumeVerdict::Blocked { None } else { Some(restored) }
 }
 
 /// Tries the model's entry in each catalog at hand, and then variations of the present catalog.
-fn search(attempt: &Attempt, draft: &Draft) -> Option<Original> {
+fn search(attempt: &Attempt, draft: &TrialSetup) -> Option<Original> {
     let scope = attempt.scope();
     let present_catalog = &*draft.setup.catalog;
     let rules_of_each_release: Vec<Rules> = Release::all().map(Rules::of).collect();
@@ -66,7 +66,7 @@ fn search(attempt: &Attempt, draft: &Draft) -> Option<Original> {
     let mut catalogs = vec![present_catalog];
     if let Some(earlier_file) = &draft.situation.evidence.earlier_catalog {
         // The customer also sent the catalog that they had before. `preview` holds its valid entries.
-        catalogs.push(&earlier_file.checked.preview);
+        catalogs.push(&earlier_file.checked.valid_entries);
     }
     catalogs.extend(rules_of_each_release.iter().map(Rules::built_in));
 
@@ -133,12 +133,12 @@ fn search_earlier_revisions(attempt: &Attempt, entry: &Entry, catalog_revision: 
 }
 
 /// The journal's newest task that ran on this model with an entry from the catalog.
-fn task_with_entry<'a>(draft: &Draft<'a>, scope: &Scope) -> Option<&'a TaskRecord> {
+fn task_with_entry<'a>(draft: &TrialSetup<'a>, scope: &Scope) -> Option<&'a TaskRecord> {
     let history = draft.situation.evidence.history?;
     history
         .tasks
         .iter()
-        .find(|task| task.scope == *scope && task.source == Some(Source::Catalog))
+        .find(|task| task.scope == *scope && task.source == Some(CapabilitySource::Catalog))
 }
 
 /// Assumes that the entry was edited. This takes its efforts from the journal's task, and tries each choice

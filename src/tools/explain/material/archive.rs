@@ -12,9 +12,9 @@ use std::io::{Cursor, Read};
 use zip::ZipArchive;
 
 use super::bytes::read_single_file;
+use super::case_item::{CaseItem, CaseItemContent, CaseItemKind};
 use super::clues::Clues;
 use super::limits::{MAX_LOG, MAX_ZIP_MEMBERS, Unreadable};
-use super::piece::{Piece, PieceContent, PieceKind};
 use super::progress::Progress;
 
 /// How many bytes are expanded between two checks of the limit and of cancelling.
@@ -26,7 +26,7 @@ pub fn is_zip(bytes: &[u8]) -> bool {
 }
 
 /// Reads every file in a zip. One that can't be read becomes a piece that says why.
-pub fn read_zip(zip_name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<Piece>, Unreadable> {
+pub fn read_zip(zip_name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<CaseItem>, Unreadable> {
     let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| Unreadable::BadZip)?;
     if zip.len() > MAX_ZIP_MEMBERS {
         return Err(Unreadable::TooManyMembers);
@@ -75,15 +75,15 @@ fn declared_size(zip: &mut ZipArchive<Cursor<Vec<u8>>>) -> u64 {
 }
 
 /// Gives a piece the version in the zip's name, unless it states one itself.
-fn with_version(mut piece: Piece, zip_version: &Option<String>) -> Piece {
+fn with_version(mut piece: CaseItem, zip_version: &Option<String>) -> CaseItem {
     if piece.clues.stated_version.is_none() {
         piece.clues.stated_version = zip_version.clone();
     }
     piece
 }
 
-fn passed_over(name: &str, reason: Unreadable) -> Piece {
-    Piece::new(name, PieceKind::PassedOver, PieceContent::PassedOver(reason), Clues::default())
+fn passed_over(name: &str, reason: Unreadable) -> CaseItem {
+    CaseItem::new(name, CaseItemKind::PassedOver, CaseItemContent::PassedOver(reason), Clues::default())
 }
 
 /// Counts how far a zip has expanded, for the limit and for the progress.

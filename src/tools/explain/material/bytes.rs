@@ -1,8 +1,8 @@
 //! Decodes the bytes of one file that a customer sent as text, or says what they are instead, such as a
-//! picture or an archive. The text becomes a `Piece`, or two if a catalog was pasted into a message.
+//! picture or an archive. The text becomes a `CaseItem`, or two if a catalog was pasted into a message.
 
+use super::case_item::CaseItem;
 use super::limits::Unreadable;
-use super::piece::Piece;
 use super::progress::Progress;
 use super::text_kind::read_text;
 use crate::base::text::{Decoded, decode_owned};
@@ -23,7 +23,7 @@ const SAMPLE_BYTES: usize = 8 << 10;
 const TOLERATED_UNREADABLE: usize = 16;
 
 /// Reads a file that isn't to be unpacked. So a zip inside a zip is rejected here.
-pub fn read_single_file(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<Piece>, Unreadable> {
+pub fn read_single_file(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<CaseItem>, Unreadable> {
     // A journal is Eigent's SQLite database of tasks, which can't be read from its bytes alone.
     if bytes.starts_with(SQLITE_SIGNATURE) {
         return Err(Unreadable::IsJournal);

@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::archive::{is_zip, read_zip};
 use super::bytes::read_single_file;
+use super::case_item::{CaseItem, CaseItemKind};
 use super::limits::{MAX_LOG, MAX_PASTE, Unreadable};
-use super::piece::{Piece, PieceKind};
 use super::progress::ignore_progress;
 use super::text_kind::read_text;
 use crate::base::error::ErrorMessage;
@@ -25,7 +25,7 @@ pub fn read_path(
     path: &Path,
     cancel: &AtomicBool,
     progress: &mut dyn FnMut(f32),
-) -> Result<Vec<Piece>, ErrorMessage> {
+) -> Result<Vec<CaseItem>, ErrorMessage> {
     let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
     // A journal is Eigent's SQLite database of tasks, so it is opened by its path and not read as bytes.
     if path.is_file() && journal::is_database(path) {
@@ -41,11 +41,11 @@ pub fn read_path(
     Ok(pieces)
 }
 
-fn read_journal(name: &str, path: &Path) -> Result<Piece, JournalError> {
+fn read_journal(name: &str, path: &Path) -> Result<CaseItem, JournalError> {
     let failed_tasks = journal::read_failures(path)?;
     let tasks = journal::read_tasks(path)?;
     let history = journal::read_history(path)?;
-    Ok(Piece::journal(name, failed_tasks, tasks, history))
+    Ok(CaseItem::journal(name, failed_tasks, tasks, history))
 }
 
 /// Reads the bytes of a file. `progress` is called with the fraction that is done.
@@ -56,7 +56,7 @@ pub fn read_file(
     bytes: Vec<u8>,
     cancel: &AtomicBool,
     progress: &mut dyn FnMut(f32),
-) -> Result<Vec<Piece>, Unreadable> {
+) -> Result<Vec<CaseItem>, Unreadable> {
     if bytes.len() as u64 > MAX_LOG {
         return Err(Unreadable::TooLarge);
     }
@@ -71,7 +71,7 @@ pub fn read_file(
     }
 }
 
-impl Piece {
+impl CaseItem {
     /// Reads pasted text. A catalog, an override (a single entry) or the report of `modelcap doctor` is
     /// recognised, just as in a file.
     pub fn paste(text: &str) -> Result<Vec<Self>, Unreadable> {
@@ -90,7 +90,7 @@ impl Piece {
             return self;
         }
         // `Log` is the kind of any text file that wasn't recognised as something else.
-        let kind = if self.kind == PieceKind::Log { PieceKind::Paste } else { self.kind };
+        let kind = if self.kind == CaseItemKind::Log { CaseItemKind::Paste } else { self.kind };
         Self { name: "Pasted text".into(), kind, ..self }
     }
 }

@@ -1,4 +1,4 @@
-//! Turns Eigent's journal, which is its database of tasks, into a `Piece`. A piece is one thing that a
+//! Turns Eigent's journal, which is its database of tasks, into a `CaseItem`. A piece is one thing that a
 //! customer sent.
 //!
 //! The journal's failures are written out as a log with one on each line, so that they are searched and shown
@@ -9,19 +9,24 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use jiff::Timestamp;
 
+use super::case_item::{CaseItem, CaseItemContent, CaseItemKind};
 use super::clues::Clues;
 use super::log::Log;
 use super::mentioned_names::MentionedNames;
-use super::piece::{Piece, PieceContent, PieceKind};
 use super::progress::ignore_progress;
-use crate::system::journal::{History, ModelCall, ModelCallOutcome};
+use crate::system::journal::{ModelCall, ModelCallOutcome, PastTasks};
 use crate::tools::explain::read::is_safe_to_show;
 use crate::upstream::eigent::resume::{FailedTask, Task};
 
-impl Piece {
+impl CaseItem {
     /// Makes a piece of what was read from a journal. `failed` has the failed tasks, and must have the oldest
     /// first. `tasks` are those that may be resumed, and `history` has the past calls to models.
-    pub fn journal(name: &str, mut failed: Vec<FailedTask>, tasks: Vec<Arc<Task>>, history: History) -> Self {
+    pub fn journal(
+        name: &str,
+        mut failed: Vec<FailedTask>,
+        tasks: Vec<Arc<Task>>,
+        history: PastTasks,
+    ) -> Self {
         failed.extend(unresolved_failures(&history.calls));
         failed.sort_by(|first, second| {
             first
@@ -38,7 +43,7 @@ impl Piece {
         let no_file_name = "";
         let mut clues = Clues::find(no_file_name, failures.text());
         clues.names = failed.last().map(names_of).unwrap_or_default();
-        Self::new(name, PieceKind::Journal, PieceContent::Journal { failures, tasks, history }, clues)
+        Self::new(name, CaseItemKind::Journal, CaseItemContent::Journal { failures, tasks, history }, clues)
     }
 }
 

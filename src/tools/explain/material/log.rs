@@ -13,7 +13,7 @@ use super::failures::Mention;
 use super::log_line::LogLine;
 use super::progress::Progress;
 use super::search::{ErrorSpan, SearchResult, search};
-use super::tally::{Counted, ErrorTally, count_errors};
+use super::tally::{CountedErrors, ErrorTally, count_errors};
 use crate::tools::explain::diagnosis::{Diagnosis, Rank};
 use crate::tools::explain::ticket::Ticket;
 
@@ -66,7 +66,7 @@ impl Log {
 
     /// Searches a text for errors. It gives `None` if `progress` cancelled the search.
     pub(super) fn searched(text: String, progress: Progress) -> Option<Self> {
-        let SearchResult { findings, spans, unread } = search(&text, progress)?;
+        let SearchResult { diagnoses: findings, spans, unread } = search(&text, progress)?;
         let mentions = with_line_numbers(&text, spans);
         let ticket = read_ticket(&text, &findings, &mentions);
 
@@ -76,7 +76,7 @@ impl Log {
             .partition(|mention| ticket.is_in_history(mention.span.start));
         let current = count_errors(&text, &findings, current);
         let quoted = count_errors(&text, &findings, quoted);
-        let Counted { tallies, mentions } = with_quoted_errors(current, quoted);
+        let CountedErrors { tallies, mentions } = with_quoted_errors(current, quoted);
 
         Some(Self { mentions, tallies, unread, ticket, ..Self::unsearched(text) })
     }
@@ -159,8 +159,8 @@ fn read_ticket(text: &str, findings: &[Diagnosis], mentions: &[Mention]) -> Tick
 }
 
 /// Puts the errors of a mail's quoted history after the others, and marks them as quoted.
-fn with_quoted_errors(current: Counted, quoted: Counted) -> Counted {
-    let Counted { mut tallies, mut mentions } = current;
+fn with_quoted_errors(current: CountedErrors, quoted: CountedErrors) -> CountedErrors {
+    let CountedErrors { mut tallies, mut mentions } = current;
     for mut mention in quoted.mentions {
         mention.error_index += tallies.len();
         mentions.push(mention);
@@ -170,5 +170,5 @@ fn with_quoted_errors(current: Counted, quoted: Counted) -> Counted {
     for tally in quoted.tallies {
         tallies.push(ErrorTally { is_quoted: true, ..tally });
     }
-    Counted { tallies, mentions }
+    CountedErrors { tallies, mentions }
 }

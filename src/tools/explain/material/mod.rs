@@ -1,15 +1,15 @@
 //! Reads what a customer sends, such as a paste, a log, a zip or a journal, into the pieces of a case.
 //!
-//! Start at `input`. Each [`Piece`] is read and searched only once, when it is added, so that explaining the
+//! Start at `input`. Each [`CaseItem`] is read and searched only once, when it is added, so that explaining the
 //! case again costs little.
 
 // From a file or a paste to pieces.
 mod archive;
 mod bytes;
+mod case_item;
 mod input;
 mod journal_piece;
 pub(super) mod limits;
-mod piece;
 mod progress;
 mod text_kind;
 
@@ -26,10 +26,10 @@ mod timestamps;
 mod clues;
 mod mentioned_names;
 
+pub use case_item::{CaseItem, CaseItemContent, CaseItemKind};
 pub use clues::Clues;
 pub use input::{read_file, read_path};
 pub use limits::{MAX_PASTE, Unreadable};
 pub use log::Log;
 pub use log_line::LogLine;
 pub use mentioned_names::MentionedNames;
-pub use piece::{Piece, PieceContent, PieceKind};

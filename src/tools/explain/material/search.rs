@@ -19,7 +19,7 @@ use regex::bytes::Regex;
 use super::progress::Progress;
 use super::records::{blank_serial_numbers, records_with};
 use crate::base::text::byte_regex;
-use crate::tools::explain::diagnosis::{Diagnosis, Voice};
+use crate::tools::explain::diagnosis::{Diagnosis, Speaker};
 use crate::tools::explain::read::find_errors;
 
 /// A text of up to this many bytes is read whole.
@@ -89,7 +89,7 @@ pub struct ErrorSpan {
 #[derive(Debug, Default)]
 pub struct SearchResult {
     /// Each distinct error once.
-    pub findings: Vec<Diagnosis>,
+    pub diagnoses: Vec<Diagnosis>,
     /// Every place that tells of one of them, in the order of the text.
     pub spans: Vec<ErrorSpan>,
     /// How many records were over the budget, plus how many errors were over the limit of distinct ones.
@@ -175,10 +175,10 @@ impl SearchResult {
         let mut spans = Vec::new();
         for occurrence in find_errors(text) {
             // A person's own words describe a symptom, and are no error.
-            if occurrence.finding.voice == Voice::OwnWords {
+            if occurrence.diagnosis.voice == Speaker::OwnWords {
                 continue;
             }
-            match self.add_finding(occurrence.finding) {
+            match self.add_finding(occurrence.diagnosis) {
                 Some(finding_index) => spans.push(ErrorSpan { finding_index, span: occurrence.span }),
                 None => self.unread += 1,
             }
@@ -189,14 +189,14 @@ impl SearchResult {
     /// Merges a finding into one that is like it, or else adds it. Returns its index, or `None` if there are
     /// too many distinct errors already.
     fn add_finding(&mut self, finding: Diagnosis) -> Option<usize> {
-        if let Some(index) = self.findings.iter().position(|known| known.is_same_error(&finding)) {
-            self.findings[index].complete_from(&finding);
+        if let Some(index) = self.diagnoses.iter().position(|known| known.is_same_error(&finding)) {
+            self.diagnoses[index].complete_from(&finding);
             return Some(index);
         }
-        if self.findings.len() >= MAX_DISTINCT_ERRORS {
+        if self.diagnoses.len() >= MAX_DISTINCT_ERRORS {
             return None;
         }
-        self.findings.push(finding);
-        Some(self.findings.len() - 1)
+        self.diagnoses.push(finding);
+        Some(self.diagnoses.len() - 1)
     }
 }

@@ -28,7 +28,7 @@ const RESPONSES_REACH_AFTER: usize = 200;
 /// One distinct error of a text, and how often it happened.
 #[derive(Clone, Debug)]
 pub struct ErrorTally {
-    pub finding: Diagnosis,
+    pub diagnosis: Diagnosis,
     /// How often it happened, which may be less than how often it is mentioned.
     pub times: usize,
     /// When it last happened, on the clock of whoever wrote the log.
@@ -42,14 +42,14 @@ pub struct ErrorTally {
 }
 
 /// The distinct errors of a text, and the places that mention them.
-pub struct Counted {
+pub struct CountedErrors {
     pub tallies: Vec<ErrorTally>,
     /// The mentions of the failures that were counted. Here, `error_index` is an index into `tallies`.
     pub mentions: Vec<Mention>,
 }
 
 /// Counts the errors of a text. The `error_index` of each of `mentions` is an index into `findings`.
-pub fn count_errors(text: &str, findings: &[Diagnosis], mentions: Vec<Mention>) -> Counted {
+pub fn count_errors(text: &str, findings: &[Diagnosis], mentions: Vec<Mention>) -> CountedErrors {
     let failures = group_into_failures(text, &mentions, findings.len());
     let best_rank = mentions
         .iter()
@@ -79,7 +79,7 @@ pub fn count_errors(text: &str, findings: &[Diagnosis], mentions: Vec<Mention>) 
     let mentions = mentions.into_iter().zip(tally_of_mention);
     let counted =
         mentions.filter_map(|(mention, tally_index)| Some(Mention { error_index: tally_index?, ..mention }));
-    Counted { tallies, mentions: counted.collect() }
+    CountedErrors { tallies, mentions: counted.collect() }
 }
 
 /// The failures around the one at `index`, including that one. Near the start, the window reaches further on.
@@ -131,7 +131,7 @@ fn add_failure(tallies: &mut Vec<ErrorTally>, failure: &Failure, finding: &Diagn
 
     if let Some(index) = tallies
         .iter()
-        .position(|tally| tally.finding == finding && tally.logged_names == logged)
+        .position(|tally| tally.diagnosis == finding && tally.logged_names == logged)
     {
         let tally = &mut tallies[index];
         tally.times += 1;
@@ -139,7 +139,7 @@ fn add_failure(tallies: &mut Vec<ErrorTally>, failure: &Failure, finding: &Diagn
         return index;
     }
     tallies.push(ErrorTally {
-        finding,
+        diagnosis: finding,
         times: 1,
         time: failure.time,
         nearby_names: MentionedNames::default(),

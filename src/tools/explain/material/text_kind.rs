@@ -9,10 +9,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::case_item::{CaseItem, CaseItemContent, CaseItemKind};
 use super::clues::Clues;
 use super::limits::{MAX_PASTE, Unreadable};
 use super::log::Log;
-use super::piece::{Piece, PieceContent, PieceKind};
 use super::progress::Progress;
 use crate::base::json::is_too_deep;
 use crate::base::text::{Encoding, regex};
@@ -36,11 +36,11 @@ pub fn read_text(
     mut text: String,
     encoding: Encoding,
     progress: Progress,
-) -> Result<Vec<Piece>, Unreadable> {
+) -> Result<Vec<CaseItem>, Unreadable> {
     let pasted_catalog = cut_out_catalog(&mut text);
     let mut pieces = vec![piece_of_text(name, text, encoding, progress)?];
     if let Some(catalog) = pasted_catalog {
-        pieces.push(Piece::document("catalog.json", catalog));
+        pieces.push(CaseItem::document("catalog.json", catalog));
     }
     Ok(pieces)
 }
@@ -65,7 +65,7 @@ fn piece_of_text(
     text: String,
     encoding: Encoding,
     progress: Progress,
-) -> Result<Piece, Unreadable> {
+) -> Result<CaseItem, Unreadable> {
     if let Some(report) = DoctorReport::parse(&text) {
         return Ok(doctor_piece(name, text, report));
     }
@@ -79,39 +79,43 @@ fn piece_of_text(
 
     let document = Document::read(text.clone(), encoding, None);
     if document.is_catalog() && !document.is_broken() {
-        return Ok(Piece::document(name, document));
+        return Ok(CaseItem::document(name, document));
     }
     // A catalog with an error pasted after it is a log, and so is the dump of a request that has an override.
     let as_log = log_piece(name, text, progress)?;
-    if as_log.log().is_some_and(has_error_or_hint) { Ok(as_log) } else { Ok(Piece::document(name, document)) }
+    if as_log.log().is_some_and(has_error_or_hint) {
+        Ok(as_log)
+    } else {
+        Ok(CaseItem::document(name, document))
+    }
 }
 
 fn has_error_or_hint(log: &Log) -> bool {
     // There is one tally for each distinct error. A hint names a cause without its particulars, and only a
     // whole error ranks higher.
-    log.tallies.iter().any(|tally| tally.finding.rank >= Rank::Hint)
+    log.tallies.iter().any(|tally| tally.diagnosis.rank >= Rank::Hint)
 }
 
-fn log_piece(name: &str, text: String, progress: Progress) -> Result<Piece, Unreadable> {
+fn log_piece(name: &str, text: String, progress: Progress) -> Result<CaseItem, Unreadable> {
     let mut clues = Clues::find(name, &text);
     let log = Log::searched(text, progress).ok_or(Unreadable::Cancelled)?;
     clues.has_key = clues.has_key || log.has_key_near_errors();
-    Ok(Piece::new(name, PieceKind::Log, PieceContent::Text(log), clues))
+    Ok(CaseItem::new(name, CaseItemKind::Log, CaseItemContent::Text(log), clues))
 }
 
-fn doctor_piece(name: &str, text: String, report: DoctorReport) -> Piece {
+fn doctor_piece(name: &str, text: String, report: DoctorReport) -> CaseItem {
     let no_file_name = "";
     let clues = Clues {
         stated_version: report.version.clone(),
         system: Clues::find(no_file_name, &text).system,
         ..Clues::default()
     };
-    let content = PieceContent::Doctor {
+    let content = CaseItemContent::Doctor {
         text: Log::unsearched(text),
         tasks: report.journal_tasks(name, Path::new(name)),
         report: Box::new(report),
     };
-    Piece::new(name, PieceKind::Doctor, content, clues)
+    CaseItem::new(name, CaseItemKind::Doctor, content, clues)
 }
 
 /// Whether nearly every line is blank, is a comment or sets a variable.
@@ -132,7 +136,7 @@ fn is_env_file(text: &str) -> bool {
 }
 
 /// Of the file's values, the piece keeps only the catalog's setting, since the others may be API keys.
-fn env_piece(name: &str, text: &str, encoding: Encoding) -> Piece {
+fn env_piece(name: &str, text: &str, encoding: Encoding) -> CaseItem {
     let setting = match encoding {
         Encoding::Utf8 => Some(ForeignSetting::read(text)),
         // Decoding took the byte-order mark off, but Eigent reads the file with it.
@@ -143,5 +147,5 @@ fn env_piece(name: &str, text: &str, encoding: Encoding) -> Piece {
     let no_file_name = "";
     let Clues { system, has_key, .. } = Clues::find(no_file_name, text);
     let clues = Clues { system, has_key, ..Clues::default() };
-    Piece::new(name, PieceKind::Env, PieceContent::Env(setting), clues)
+    CaseItem::new(name, CaseItemKind::Env, CaseItemContent::Env(setting), clues)
 }

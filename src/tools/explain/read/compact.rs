@@ -22,13 +22,13 @@ const QUOTES: [char; 3] = ['\'', '"', '`'];
 
 /// What was taken out in front of a byte.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Gap {
+pub struct RemovedBefore {
     pub has_space: bool,
     pub has_break: bool,
     pub has_quote: bool,
 }
 
-impl Gap {
+impl RemovedBefore {
     const SPACE: Self = Self { has_space: true, has_break: false, has_quote: false };
 
     pub fn is_empty(self) -> bool {
@@ -44,7 +44,7 @@ pub struct CompactText {
     /// For each compact byte, where its character starts in `source`.
     origins: Vec<usize>,
     /// For each compact byte, what was taken out in front of it.
-    gaps: Vec<Gap>,
+    gaps: Vec<RemovedBefore>,
 }
 
 /// Whether a byte can be part of a word or an identifier.
@@ -100,8 +100,8 @@ impl CompactText {
     }
 
     /// What was taken out in front of `index`. The end of the text counts as a space.
-    pub fn gap_before(&self, index: usize) -> Gap {
-        self.gaps.get(index).copied().unwrap_or(Gap::SPACE)
+    pub fn gap_before(&self, index: usize) -> RemovedBefore {
+        self.gaps.get(index).copied().unwrap_or(RemovedBefore::SPACE)
     }
 
     /// Whether the byte at `index` was written as a capital letter.
@@ -241,9 +241,9 @@ impl CompactText {
 struct Builder {
     compact: String,
     origins: Vec<usize>,
-    gaps: Vec<Gap>,
+    gaps: Vec<RemovedBefore>,
     /// What has been taken out since the last byte that was kept.
-    pending_gap: Gap,
+    pending_gap: RemovedBefore,
 }
 
 impl Builder {
@@ -267,16 +267,17 @@ impl Builder {
             self.compact += word;
             self.origins.resize(self.compact.len(), origin);
             // Only the word's first byte has a gap in front of it, and all its bytes share one origin.
-            self.gaps.push(Gap { has_quote: self.pending_gap.has_quote, ..Gap::SPACE });
-            self.gaps.resize(self.compact.len(), Gap::default());
-            self.pending_gap = Gap::SPACE;
+            self.gaps
+                .push(RemovedBefore { has_quote: self.pending_gap.has_quote, ..RemovedBefore::SPACE });
+            self.gaps.resize(self.compact.len(), RemovedBefore::default());
+            self.pending_gap = RemovedBefore::SPACE;
         }
     }
 
     /// Adds a mark for a Chinese character that the glossary lacks. A run of them gets only one mark.
     fn add_untranslated(&mut self, origin: usize) {
         if self.compact.ends_with(chinese::UNTRANSLATED) {
-            self.pending_gap = Gap::SPACE;
+            self.pending_gap = RemovedBefore::SPACE;
         } else {
             self.add_translation(chinese::UNTRANSLATED, origin);
         }

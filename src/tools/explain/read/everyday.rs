@@ -3,11 +3,11 @@
 //! "The temperature outside is too high" has a *field* of a request ("temperature") and a *complaint* ("too
 //! high"), so it looks like an error, but it rejects no setting.
 //!
-//! A [`Statement`] is one clause with a complaint in it. Its `tokens` are its words, and its `around` has the
+//! A [`ComplaintClause`] is one clause with a complaint in it. Its `tokens` are its words, and its `around` has the
 //! text on each side too. A word is *unknown*, or `Word::Plain`, if it plays no part in errors ("outside").
 
 use super::envelope;
-use super::statement::Statement;
+use super::statement::ComplaintClause;
 use super::words::{Word, WordToken, has_word};
 
 /// A word that starts with one of these shows that a sentence is about an API.
@@ -29,11 +29,11 @@ const API_TERMS: [&str; 14] = [
 ];
 
 /// Whether a clause has words that errors don't use, and no sign at all of coming from an API.
-pub fn is_everyday_sentence(statement: &Statement) -> bool {
+pub fn is_everyday_sentence(statement: &ComplaintClause) -> bool {
     has_unknown_word(statement) && !has_sign_of_api(statement)
 }
 
-fn has_sign_of_api(statement: &Statement) -> bool {
+fn has_sign_of_api(statement: &ComplaintClause) -> bool {
     statement.tokens.iter().any(|token| is_technical(statement, token))
         || API_TERMS.iter().any(|term| statement.around.message_has_word(term))
         || envelope::is_from_api(&statement.around)
@@ -41,7 +41,7 @@ fn has_sign_of_api(statement: &Statement) -> bool {
 }
 
 /// Whether a token is an identifier, the effort "xhigh", or a quoted word other than a JSON key.
-fn is_technical(statement: &Statement, token: &WordToken) -> bool {
+fn is_technical(statement: &ComplaintClause, token: &WordToken) -> bool {
     let text = statement.around.text;
     // The text is stored without its quotes, so a key's colon comes right after the token.
     let is_quoted_value = text.is_quoted(&token.span) && text.byte(token.span.end) != b':';
@@ -49,7 +49,7 @@ fn is_technical(statement: &Statement, token: &WordToken) -> bool {
 }
 
 /// Whether the clause has an unknown word, not counting those in a log's prefix such as "ERROR agent:".
-fn has_unknown_word(statement: &Statement) -> bool {
+fn has_unknown_word(statement: &ComplaintClause) -> bool {
     let start = end_of_log_prefix(statement).unwrap_or(statement.span.start);
     statement
         .tokens
@@ -58,7 +58,7 @@ fn has_unknown_word(statement: &Statement) -> bool {
 }
 
 /// The position of the last colon before the clause's first field or complaint.
-fn end_of_log_prefix(statement: &Statement) -> Option<usize> {
+fn end_of_log_prefix(statement: &ComplaintClause) -> Option<usize> {
     // In "sensor: temperature out of range", the prefix is the only sign that a thermometer is meant. So
     // where a temperature comes without a number, the prefix is read as part of the sentence.
     if !has_word(&statement.tokens, Word::Number) && statement.around.message_has_word("temperature") {

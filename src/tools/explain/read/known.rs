@@ -56,7 +56,7 @@ pub fn find_known_errors(text: &CompactText) -> KnownErrors {
         }
         // A fragment, such as a digest on its own, has no cause either. It has a lower rank, and is kept.
         let is_false_alarm = finding.cause == Cause::Unrecognized && finding.rank == Rank::Error;
-        let occurrence = Occurrence { finding, span: matched.span.clone() };
+        let occurrence = Occurrence { diagnosis: finding, span: matched.span.clone() };
         if is_false_alarm {
             known.false_alarms.push(occurrence);
         } else {

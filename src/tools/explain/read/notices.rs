@@ -26,8 +26,8 @@ pub fn add_notices(original: &str, occurrences: &mut Vec<Occurrence>) {
                 let span = unwrapped.original_span(&span);
                 // An earlier step may have guessed that the notice's words are an error. The notice replaces
                 // that guess.
-                occurrences.retain(|other| !(other.finding.probable && overlap(&other.span, &span)));
-                occurrences.push(Occurrence { finding: finding_of(notice, cause), span });
+                occurrences.retain(|other| !(other.diagnosis.probable && overlap(&other.span, &span)));
+                occurrences.push(Occurrence { diagnosis: finding_of(notice, cause), span });
             }
         }
     }

@@ -7,7 +7,7 @@ use crate::tools::explain::diagnosis::Diagnosis;
 /// One place where a text tells of an error.
 #[derive(Clone, Debug)]
 pub struct Occurrence {
-    pub finding: Diagnosis,
+    pub diagnosis: Diagnosis,
     /// Where the message is. While a text is being read, this counts bytes of the compact text. In the
     /// finished result it counts bytes of the original text.
     pub span: Range<usize>,

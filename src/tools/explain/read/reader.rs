@@ -41,7 +41,7 @@ pub fn find_errors(original: &str) -> Vec<Occurrence> {
         let bounds = span_between_neighbours(&occurrences, index, span_if_error);
         let occurrence = &mut occurrences[index];
         let around = Surroundings::within(&text, occurrence.span.clone(), bounds);
-        add_details(&mut occurrence.finding, &around, original);
+        add_details(&mut occurrence.diagnosis, &around, original);
     }
 
     for occurrence in &mut occurrences {
@@ -59,9 +59,9 @@ pub fn find_errors(original: &str) -> Vec<Occurrence> {
 /// If `param` shows the message to be about something else, such as the verbosity, then so is the first copy.
 fn drop_copies_of_false_alarms(occurrences: &mut Vec<Occurrence>, false_alarms: &[Occurrence]) {
     let values_of = |finding: &Diagnosis| (finding.effort.clone(), finding.supported.clone());
-    let false_values: HashSet<_> = false_alarms.iter().map(|alarm| values_of(&alarm.finding)).collect();
+    let false_values: HashSet<_> = false_alarms.iter().map(|alarm| values_of(&alarm.diagnosis)).collect();
 
-    occurrences.retain(|Occurrence { finding, .. }| {
+    occurrences.retain(|Occurrence { diagnosis: finding, .. }| {
         let is_guess =
             finding.probable && finding.cause == Cause::UnsupportedEffort && finding.field.is_none();
         let is_copy = is_guess && false_values.contains(&values_of(finding));
@@ -76,12 +76,12 @@ fn as_bare_digest(text: &CompactText) -> Option<Occurrence> {
         return None;
     }
     let finding = Diagnosis { digest: Some(format!("modelcap_{digits}")), ..Diagnosis::default() };
-    Some(Occurrence { finding, span: 0..DIGEST_DIGITS })
+    Some(Occurrence { diagnosis: finding, span: 0..DIGEST_DIGITS })
 }
 
 /// The span of a full error. A hint or a notice has none, so it doesn't end its neighbour's surroundings.
 fn span_if_error(occurrence: &Occurrence) -> Option<&Range<usize>> {
-    if occurrence.finding.rank == Rank::Error { Some(&occurrence.span) } else { None }
+    if occurrence.diagnosis.rank == Rank::Error { Some(&occurrence.span) } else { None }
 }
 
 /// Adds to a finding all that the text around its message says.
@@ -108,7 +108,7 @@ pub fn find_by_rules_alone(original: &str) -> Vec<Diagnosis> {
     unknown::add_errors(&text, &mut occurrences, &[]);
 
     let mut findings = Vec::new();
-    for Occurrence { mut finding, span } in occurrences {
+    for Occurrence { diagnosis: mut finding, span } in occurrences {
         completion::complete(&mut finding, &Surroundings::new(&text, span));
         findings.push(finding);
     }

@@ -3,10 +3,10 @@
 //! That is the field nearest to a *complaint*, which is a phrase such as "not supported". The distance is the
 //! number of unknown words (`Word::Plain`) between the two. A *name* is any other identifier or quoted word.
 //! The clause's *offer*, such as "please use …", says what is accepted, so the fields in it don't count. A
-//! [`Statement`] is the clause, and every index here is into its tokens.
+//! [`ComplaintClause`] is the clause, and every index here is into its tokens.
 
 use super::fields::RequestField;
-use super::statement::Statement;
+use super::statement::ComplaintClause;
 use super::words::{Word, WordToken, has_word};
 
 /// How many unknown words may stand between a field and the complaint about it.
@@ -20,7 +20,7 @@ struct Candidate {
 
 /// The field that a clause rejects. An identifier such as `top_p` wins over an ordinary word such as
 /// "thinking". After that the nearest wins, and then the first.
-pub fn rejected_field(statement: &Statement) -> Option<&'static RequestField> {
+pub fn rejected_field(statement: &ComplaintClause) -> Option<&'static RequestField> {
     let mut candidates = Vec::new();
     for (index, token) in statement.before_offer().iter().enumerate() {
         let Word::Field(field) = token.word else { continue };
@@ -52,7 +52,7 @@ fn is_circumstance(tokens: &[WordToken], field_index: usize) -> bool {
 }
 
 fn distance_to_nearest_complaint(
-    statement: &Statement,
+    statement: &ComplaintClause,
     field: &RequestField,
     field_index: usize,
 ) -> Option<usize> {
@@ -65,7 +65,7 @@ fn distance_to_nearest_complaint(
 
 /// The distance between a field and a complaint, or `None` if the complaint is about something else.
 fn distance(
-    statement: &Statement,
+    statement: &ComplaintClause,
     field: &RequestField,
     field_index: usize,
     complaint_index: usize,
@@ -95,7 +95,7 @@ fn distance(
 /// Whether a complaint goes straight on to name something else, like "does not support images". If a value, a
 /// model or a circumstance follows, as in "does not support 'max'", the complaint is still about the field
 /// before it.
-fn has_own_object(statement: &Statement, complaint_index: usize) -> bool {
+fn has_own_object(statement: &ComplaintClause, complaint_index: usize) -> bool {
     let complaint = &statement.tokens[complaint_index];
     let Some(next) = statement.tokens.get(complaint_index + 1) else { return false };
 

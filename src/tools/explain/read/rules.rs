@@ -1,5 +1,5 @@
 //! Gives a cause to a clause of an error message whose wording isn't known, by the `[[rule]]` tables of
-//! `wordings.toml`. A [`Statement`] is such a clause, which complains of something.
+//! `wordings.toml`. A [`ComplaintClause`] is such a clause, which complains of something.
 //!
 //! A rule looks at the kind of request field that the clause rejects, and at the clause's [`Word`]s. A `Word`
 //! stands for a meaning, so "not supported" and "unknown" are both `Unsupported`. The first rule that fits
@@ -11,7 +11,7 @@ use super::everyday::is_everyday_sentence;
 use super::fields::{RequestField, SettingKind};
 use super::param::{Param, find_param};
 use super::rejected_field::rejected_field;
-use super::statement::Statement;
+use super::statement::ComplaintClause;
 use super::summary::words_and_facts;
 use super::wordings::{Rule, WORDINGS};
 use super::words::Word;
@@ -22,7 +22,7 @@ use crate::tools::explain::diagnosis::{Cause, Diagnosis, Rank, RejectedBy};
 const GENERAL_PARAMS: [&str; 6] = ["tools", "model", "body", "request", "messages", "input"];
 
 /// The diagnosis of the first rule that fits a clause.
-pub fn diagnose(statement: &Statement) -> Option<Diagnosis> {
+pub fn diagnose(statement: &ComplaintClause) -> Option<Diagnosis> {
     let in_clause = rejected_field(statement);
     let field = match find_param(&statement.around) {
         Some(Param::Known(param)) => Some(choose_field(in_clause, param)),
@@ -86,7 +86,7 @@ fn fits(rule: &Rule, kind: SettingKind, words: &[Word]) -> bool {
 /// the temperature.
 fn better_field_for(
     cause: Cause,
-    statement: &Statement,
+    statement: &ComplaintClause,
     rejected_kind: SettingKind,
 ) -> Option<&'static RequestField> {
     if rejected_kind.cause_if_rejected() == Some(cause) {

@@ -26,7 +26,7 @@ const DEMAND_ENDINGS: [&str; 4] = ["be", "expected", "equal", "restrictedto"];
 const ACCOUNT_STATUSES: [u16; 3] = [401, 402, 429];
 
 /// A clause with a complaint in it.
-pub struct Statement<'a> {
+pub struct ComplaintClause<'a> {
     /// The clause's tokens, without fillers such as "the".
     pub tokens: Vec<WordToken>,
     /// Where the clause is in the compact text.
@@ -39,7 +39,7 @@ pub struct Statement<'a> {
     demand: usize,
 }
 
-impl<'a> Statement<'a> {
+impl<'a> ComplaintClause<'a> {
     /// Reads a clause. It gives `None` if the clause rejects nothing.
     pub fn read(text: &'a CompactText, mut tokens: Vec<WordToken>) -> Option<Self> {
         let span = tokens.first()?.span.start..tokens.last()?.span.end;

@@ -1,4 +1,4 @@
-//! Sums up a clause of a provider's error message (a [`Statement`]) as the list of words that the rules in
+//! Sums up a clause of a provider's error message (a [`ComplaintClause`]) as the list of words that the rules in
 //! `wordings.toml` are tested against. A [`Word`] is the part that a word plays, such as `Invalid`.
 //!
 //! The list has the clause's own words, and also facts about the whole clause, such as `Word::TwoSampling` if
@@ -11,7 +11,7 @@
 //! had, and one named `Wants…` is about what the provider asks for.
 
 use super::fields::{RequestField, SettingKind, is_effort_only_word, is_effort_word};
-use super::statement::Statement;
+use super::statement::ComplaintClause;
 use super::words::{Word, has_word};
 use super::{limits, named_model, values};
 
@@ -21,7 +21,7 @@ const UNKNOWN_FIELD_SIGNS: [&str; 6] =
 
 /// The words of a clause before its offer, and the facts about it. `rejected` is the request's field that the
 /// provider rejected, if that is known.
-pub fn words_and_facts(statement: &Statement, rejected: Option<&'static RequestField>) -> Vec<Word> {
+pub fn words_and_facts(statement: &ComplaintClause, rejected: Option<&'static RequestField>) -> Vec<Word> {
     let fields = distinct_fields(statement, rejected);
     let mut words: Vec<Word> = statement.before_offer().iter().map(|token| token.word).collect();
 
@@ -38,7 +38,7 @@ pub fn words_and_facts(statement: &Statement, rejected: Option<&'static RequestF
 /// Each field of the clause once. The rejected field is added, since the error may name it only in its
 /// `param` key, outside the clause.
 fn distinct_fields(
-    statement: &Statement,
+    statement: &ComplaintClause,
     rejected: Option<&'static RequestField>,
 ) -> Vec<&'static RequestField> {
     let mut fields: Vec<_> = statement.fields().collect();
@@ -55,7 +55,7 @@ fn count_of_kind(fields: &[&RequestField], kind: SettingKind) -> usize {
 }
 
 /// Adds which kinds of field the clause names.
-fn add_field_facts(words: &mut Vec<Word>, statement: &Statement, fields: &[&RequestField]) {
+fn add_field_facts(words: &mut Vec<Word>, statement: &ComplaintClause, fields: &[&RequestField]) {
     let mut reasoning_count = fields.iter().filter(|field| field.kind.is_reasoning()).count();
     if has_word(statement.before_offer(), Word::WhileThinking) {
         reasoning_count += 1;
@@ -89,7 +89,7 @@ fn add_field_facts(words: &mut Vec<Word>, statement: &Statement, fields: &[&Requ
 }
 
 /// Adds whether the clause rejects an effort, and whether it lists the accepted ones.
-fn add_effort_facts(words: &mut Vec<Word>, statement: &Statement) {
+fn add_effort_facts(words: &mut Vec<Word>, statement: &ComplaintClause) {
     let rejected = statement.rejected_value();
     if rejected.as_deref().is_some_and(is_effort_word) {
         words.push(Word::GotEffort);
@@ -112,7 +112,7 @@ fn is_unmistakable_effort(value: &str) -> bool {
 }
 
 /// Adds the facts that come from particular words in or around the clause.
-fn add_wording_facts(words: &mut Vec<Word>, statement: &Statement) {
+fn add_wording_facts(words: &mut Vec<Word>, statement: &ComplaintClause) {
     let around = &statement.around;
 
     let remainder = around.remainder();
@@ -149,7 +149,7 @@ const AUTO: Mode = Mode { word: Word::Auto, name: "auto" };
 
 /// What is needed to tell whether a clause rejects a mode or asks for it.
 struct Modes<'a> {
-    statement: &'a Statement<'a>,
+    statement: &'a ComplaintClause<'a>,
     fields: &'a [&'static RequestField],
     /// The value that the error says that it received.
     received: Option<String>,

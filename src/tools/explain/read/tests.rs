@@ -55,7 +55,7 @@ fn wordings_and_notices() -> impl Iterator<Item = WordingExamples> {
 
 /// The first finding of the highest rank in a text.
 fn best_finding(text: &str) -> Diagnosis {
-    let findings = find_errors(text).into_iter().map(|occurrence| occurrence.finding);
+    let findings = find_errors(text).into_iter().map(|occurrence| occurrence.diagnosis);
     findings.rev().max_by_key(|finding| finding.rank).unwrap_or_default()
 }
 

@@ -43,13 +43,13 @@ pub fn add_other_errors(
     let mut error_starts = BTreeSet::new();
     for occurrence in occurrences.iter() {
         // These ranks name a cause. The lower ones, such as a general notice, don't.
-        if occurrence.finding.rank >= Rank::Hint {
+        if occurrence.diagnosis.rank >= Rank::Hint {
             error_starts.insert(occurrence.span.start);
         }
     }
 
     for alarm in false_alarms {
-        if alarm.finding.field.as_deref() == Some("verbosity") {
+        if alarm.diagnosis.field.as_deref() == Some("verbosity") {
             error_starts.insert(alarm.span.start);
             occurrences.push(error_about(OtherTopic::Verbosity, alarm.span));
         }
@@ -67,7 +67,7 @@ pub fn add_other_errors(
 
 fn error_about(topic: OtherTopic, span: Range<usize>) -> Occurrence {
     let finding = Diagnosis { detail: Detail::About(topic), rank: Rank::OtherError, ..Diagnosis::default() };
-    Occurrence { finding, span }
+    Occurrence { diagnosis: finding, span }
 }
 
 /// Whether a sign belongs to the error that starts near it. A vague sign always does, and any other does

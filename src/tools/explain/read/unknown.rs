@@ -12,7 +12,7 @@ use std::ops::Range;
 use super::clauses::clauses;
 use super::compact::CompactText;
 use super::occurrence::{Occurrence, sort_by_position};
-use super::statement::Statement;
+use super::statement::ComplaintClause;
 use super::surroundings::{MAX_NEIGHBOURS, Surroundings};
 use super::{fields, rules};
 use crate::tools::explain::diagnosis::{Detail, Diagnosis, Rank};
@@ -25,7 +25,7 @@ pub fn add_errors(text: &CompactText, occurrences: &mut Vec<Occurrence>, field_o
     let mut new_errors: Vec<Occurrence> = Vec::new();
     for clause in clauses(text) {
         // A statement is a clause that complains of something.
-        let Some(statement) = Statement::read(text, clause) else { continue };
+        let Some(statement) = ComplaintClause::read(text, clause) else { continue };
         let Some(finding) = rules::diagnose(&statement) else { continue };
         let span = statement.span;
 
@@ -36,17 +36,17 @@ pub fn add_errors(text: &CompactText, occurrences: &mut Vec<Occurrence>, field_o
             let is_field_only = field_only_starts.binary_search(&known.span.start).is_ok();
             let overlaps = span.start < known.span.end;
             if is_field_only && overlaps {
-                replace_if_more_specific(&mut known.finding, finding);
+                replace_if_more_specific(&mut known.diagnosis, finding);
             }
         } else if let Some(previous) = new_errors.last_mut()
             && is_part_of_message(text, &span, &previous.span)
         {
             // The clause belongs to the error that the rules found last, and may fill in its details.
-            if previous.finding.cause == finding.cause {
-                previous.finding.complete_from(&finding);
+            if previous.diagnosis.cause == finding.cause {
+                previous.diagnosis.complete_from(&finding);
             }
         } else {
-            new_errors.push(Occurrence { finding, span });
+            new_errors.push(Occurrence { diagnosis: finding, span });
         }
     }
     occurrences.extend(new_errors);
@@ -57,7 +57,7 @@ pub fn add_errors(text: &CompactText, occurrences: &mut Vec<Occurrence>, field_o
 fn last_error_starting_before(occurrences: &mut [Occurrence], position: usize) -> Option<&mut Occurrence> {
     let count = occurrences.partition_point(|occurrence| occurrence.span.start < position);
     let mut nearest = occurrences[..count].iter_mut().rev().take(MAX_NEIGHBOURS);
-    nearest.find(|occurrence| occurrence.finding.rank == Rank::Error)
+    nearest.find(|occurrence| occurrence.diagnosis.rank == Rank::Error)
 }
 
 /// Whether a clause belongs to a message. The sentences after a message are its advice, which often names

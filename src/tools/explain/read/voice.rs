@@ -4,7 +4,7 @@
 //! The patterns here are matched against the original text, with its spaces and capitals.
 //!
 //! The "message" is the words in a customer's text that were recognised as an error, and the `Diagnosis` says
-//! which error that is. The result is a `Voice`: `Printed` by a program, `Retold` if a person quotes a
+//! which error that is. The result is a `Speaker`: `Printed` by a program, `Retold` if a person quotes a
 //! program inside a sentence of their own, or else the person's `OwnWords`.
 
 use std::ops::Range;
@@ -14,7 +14,7 @@ use regex::Regex;
 
 use super::surroundings::Surroundings;
 use crate::base::text::regex;
-use crate::tools::explain::diagnosis::{Cause, Diagnosis, Rank, RejectedBy, Voice};
+use crate::tools::explain::diagnosis::{Cause, Diagnosis, Rank, RejectedBy, Speaker};
 
 /// How many bytes a sentence is followed on each side of the message.
 const SENTENCE_REACH: usize = 300;
@@ -59,13 +59,13 @@ static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| regex(r"[.!?]\s|[。！�
 
 /// Whose words the message of `finding` is in. `around` locates the message in a compacted copy of
 /// `original`, which is the whole text as it was given.
-pub fn judge(finding: &Diagnosis, around: &Surroundings, original: &str) -> Voice {
+pub fn judge(finding: &Diagnosis, around: &Surroundings, original: &str) -> Speaker {
     // Other topics are errors that aren't about efforts, such as a rate limit or a wrong key.
     let is_other_topic = finding.rank == Rank::OtherError;
     let is_from_outside = matches!(finding.rejected_by, Some(RejectedBy::Provider | RejectedBy::Gateway));
     if !is_from_outside && !is_other_topic {
         // Nobody writes one of Eigent's own messages by chance.
-        return Voice::Printed;
+        return Speaker::Printed;
     }
 
     let message = around.text.original_span(&around.message);
@@ -73,26 +73,26 @@ pub fn judge(finding: &Diagnosis, around: &Surroundings, original: &str) -> Voic
     let up_to_message_end = &original[sentence_span.start..message.end];
     let is_inside_json_object = around.object_start().is_some();
     if PROGRAM_OUTPUT.is_match(up_to_message_end) || is_inside_json_object {
-        return Voice::Printed;
+        return Speaker::Printed;
     }
 
     let sentence = &original[sentence_span.clone()];
     if GUESS.is_match(sentence) || is_everyday_talk_of_efforts(finding, sentence) {
-        return Voice::OwnWords;
+        return Speaker::OwnWords;
     }
 
     // In the middle of a person's text, words such as "rate limit" are theirs unless they cite them.
     let is_inside_personal_text =
         is_other_topic && !starts_a_line(original, sentence_span.start) && PERSONAL_WORD.is_match(original);
     if !PERSONAL_WORD.is_match(sentence) && !is_inside_personal_text {
-        return Voice::Printed;
+        return Speaker::Printed;
     }
 
     // A person wrote the sentence. It retells an error if it has a provider's known wording, or cites it.
     let is_known_wording = !finding.probable && !is_other_topic;
     let lead = &original[sentence_span.start..message.start];
     let is_cited = lead.contains(['"', '“', '„', '«', '`']) || lead.contains(": ");
-    if is_known_wording || is_cited { Voice::Retold } else { Voice::OwnWords }
+    if is_known_wording || is_cited { Speaker::Retold } else { Speaker::OwnWords }
 }
 
 /// Whether a sentence complains of an effort with nothing technical in it, like "Max effort is rejected".

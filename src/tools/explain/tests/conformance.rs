@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::support::{CONFORMANCE_FOLDER, assert_no_faults, case_of, diagnoses, pasted};
 use super::vectors::{Vector, all_vectors, check_answer, first_wrong_key};
 use crate::tools::explain::read::find_by_rules_alone;
-use crate::tools::explain::{Cause, Piece, read_path};
+use crate::tools::explain::{CaseItem, Cause, read_path};
 
 #[test]
 fn every_vector_passes() {
@@ -71,7 +71,7 @@ fn a_log_lists_each_error_once_and_the_last_first() {
 }
 
 /// One of the files that were recorded from a running Eigent.
-fn recorded_file(name: &Value) -> Piece {
+fn recorded_file(name: &Value) -> CaseItem {
     let path = format!("{CONFORMANCE_FOLDER}/running/{}", name.as_str().unwrap());
     let is_cancelled = AtomicBool::new(false);
     let mut pieces = read_path(path.as_ref(), &is_cancelled, &mut |_progress| {}).unwrap();

@@ -9,9 +9,9 @@ use super::support::{
 use crate::tools::explain::diagnosis::{Detail, StrictRetry};
 use crate::tools::explain::explanation::CaseRemark;
 use crate::tools::explain::facts::DigestSource;
-use crate::tools::explain::fix::{ParameterEdit, Step, UpdateBenefit};
+use crate::tools::explain::fix::{CustomerStep, ParameterEdit, UpdateBenefit};
 use crate::tools::explain::their_catalog::EnvTrouble;
-use crate::tools::explain::{Cause, Explanation, MissingInfo, Piece, Symptom};
+use crate::tools::explain::{CaseItem, Cause, Explanation, MissingInfo, Symptom};
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Capability, Effort, ModelChoice, Release, Rules, Scope, Transport, admit};
 use crate::upstream::platforms;
@@ -47,7 +47,7 @@ fn a_rejected_effort_is_avoided_unless_their_own_entry_sends_it() {
     assert_eq!(no_model.missing(), [MissingInfo::Platform, MissingInfo::Model, MissingInfo::Catalog]);
 
     let built_in_entry = pasted(MAX_REJECTED).on("azure", "gpt-6-luna").only_explanation();
-    assert_eq!(built_in_entry.reply_fix().steps, [Step::ChooseEffort(Some(Effort::High))]);
+    assert_eq!(built_in_entry.reply_fix().steps, [CustomerStep::ChooseEffort(Some(Effort::High))]);
     assert!(built_in_entry.reply_fix().is_simulated);
     assert!(built_in_entry.missing().is_empty());
 
@@ -62,7 +62,7 @@ fn an_entry_that_lacks_an_effort_is_widened_only_for_a_model_known_to_take_it() 
     let case = asked(Symptom::Rejected, "azure", "team-astra-west").with(catalog);
 
     let unknown_base = case.only_explanation();
-    assert_eq!(unknown_base.reply_fix().steps, [Step::ChooseEffort(Some(Effort::Xhigh))]);
+    assert_eq!(unknown_base.reply_fix().steps, [CustomerStep::ChooseEffort(Some(Effort::Xhigh))]);
     assert_eq!(unknown_base.missing(), [MissingInfo::Base]);
 
     let known_base = case.running("gpt-6-astra").only_explanation();
@@ -160,7 +160,7 @@ fn an_entry_under_a_platforms_other_name_is_moved() {
 #[test]
 fn a_stock_rejection_is_not_blamed_on_another_catalog() {
     let legacy = pasted(&eigents_error_for_max("azure", "gpt-5")).only_explanation();
-    let update = [Step::Update(UpdateBenefit::Admits(Some(Effort::High)))];
+    let update = [CustomerStep::Update(UpdateBenefit::Admits(Some(Effort::High)))];
     assert_eq!(legacy.facts.release.value, Release::V1_0_5);
     assert_eq!(legacy.model().unwrap(), "gpt-5");
     assert!(legacy.fixes.iter().any(|fix| fix.steps == update));
@@ -169,7 +169,7 @@ fn a_stock_rejection_is_not_blamed_on_another_catalog() {
     let unknown = pasted(&eigents_error_for_max("ollama", "q-1"))
         .on("ollama", "q-1")
         .only_explanation();
-    assert_eq!(unknown.reply_fix().steps, [Step::ChooseEffort(None)]);
+    assert_eq!(unknown.reply_fix().steps, [CustomerStep::ChooseEffort(None)]);
     assert_eq!(unknown.missing(), [MissingInfo::Base]);
 
     // Modelcap has only a placeholder for gpt-6-sol, so the real digest is one that it can't match.
@@ -233,7 +233,7 @@ fn a_notice_is_followed_through_the_case() {
     let notice = pasted(GENERAL_NOTICE);
     let report =
         "Modelcap doctor\nEigent version: 1.0.5\n\nerror [catalog-missing] The catalog does not exist.\n";
-    let doctors_report = Piece::paste(report).unwrap().remove(0);
+    let doctors_report = CaseItem::paste(report).unwrap().remove(0);
     let gemini_catalog = catalog_with(&[luna_entry("gemini", "g-1")]);
 
     for (case, cause) in [
@@ -262,14 +262,14 @@ fn a_catalog_that_eigent_does_not_read_needs_only_its_line() {
 
         let explanation = case.only_explanation();
 
-        let [Step::Env(trouble)] = &explanation.reply_fix().steps[..] else { panic!("{env_file}") };
+        let [CustomerStep::Env(trouble)] = &explanation.reply_fix().steps[..] else { panic!("{env_file}") };
         assert!(!trouble.fails_every_model(), "{env_file}");
     }
 
     let ticket = "I added EIGENT_MODEL_CAPABILITY_CATALOG=~/m.json to .env, and now every task fails";
     let explanation = pasted(ticket).only_explanation();
     let fix = explanation.reply_fix();
-    assert!(matches!(fix.steps[..], [Step::Env(EnvTrouble::BadPath { .. })]));
+    assert!(matches!(fix.steps[..], [CustomerStep::Env(EnvTrouble::BadPath { .. })]));
     assert_eq!(
         fix.written_steps()[0].snippet.as_deref(),
         Some("EIGENT_MODEL_CAPABILITY_CATALOG=${HOME}/m.json")
@@ -318,7 +318,10 @@ fn an_effort_without_effect_gets_an_entry_where_one_can_help() {
         .under(Release::BeforeCatalogs)
         .only_explanation();
     let steps = &old_release.reply_fix().steps[..];
-    assert!(matches!(steps, [Step::Update(UpdateBenefit::ReadsCatalogs), _, Step::Catalog(_), _]));
+    assert!(matches!(
+        steps,
+        [CustomerStep::Update(UpdateBenefit::ReadsCatalogs), _, CustomerStep::Catalog(_), _]
+    ));
 
     let dropped_by_client = asked(Symptom::NoEffect, "aws-bedrock-converse", "c-1")
         .with(catalog_with(&[luna_entry("aws-bedrock-converse", "c-1")]))
@@ -352,11 +355,12 @@ fn removing_a_key_that_nobody_has_seen_is_not_simulated() {
     let error = "Unsupported parameter: 'temperature' is not supported with this model.";
 
     let box_unseen = pasted(error).on("openai", "o3").only_explanation();
-    let removal = Step::Parameters { edits: vec![ParameterEdit::Remove("temperature".into())], whole: None };
+    let removal =
+        CustomerStep::Parameters { edits: vec![ParameterEdit::Remove("temperature".into())], whole: None };
     assert_eq!(box_unseen.reply_fix().steps, [removal]);
     assert!(!box_unseen.reply_fix().is_simulated);
 
     let ticket = format!("Model Parameters: {{\"user\": \"u\"}}\n{error}");
     let box_lacks_key = pasted(&ticket).on("openai", "o3").only_explanation();
-    assert!(matches!(box_lacks_key.reply_fix().steps[..], [Step::Advice(_)]));
+    assert!(matches!(box_lacks_key.reply_fix().steps[..], [CustomerStep::Advice(_)]));
 }

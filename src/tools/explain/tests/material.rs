@@ -10,12 +10,12 @@ use serde_json::json;
 use super::support::{assert_no_faults, case_of, pasted, sample_text};
 use super::vectors::all_vectors;
 use crate::catalog::document::Document;
-use crate::system::journal::History;
+use crate::system::journal::PastTasks;
 use crate::tools::explain::explanation::CaseRemark;
 use crate::tools::explain::material::limits::MAX_LOG;
 use crate::tools::explain::{
-    Case, CaseFact, Cause, Explanation, FactOrigin, LogPosition, MAX_PASTE, Piece, PieceKind, Unreadable,
-    read_file,
+    Case, CaseFact, CaseItem, CaseItemKind, Cause, Explanation, FactOrigin, LogPosition, MAX_PASTE,
+    Unreadable, read_file,
 };
 use crate::upstream::eigent::Release;
 use crate::upstream::eigent::resume::FailedTask;
@@ -24,7 +24,7 @@ const SAMPLING_ERROR: &str = "Error code: 400 - {'error': {'message': \
     \"Unsupported parameter: 'temperature' is not supported with this model.\"}}";
 
 /// Reads a file with this name and content, and asserts that the progress stays between 0 and 1.
-fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Vec<Piece>, Unreadable> {
+fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Vec<CaseItem>, Unreadable> {
     let is_cancelled = AtomicBool::new(false);
     read_file(name, bytes.into(), &is_cancelled, &mut |progress| assert!((0.0..=1.0).contains(&progress)))
 }
@@ -127,12 +127,12 @@ fn the_kind_is_told_by_content() {
         "findings": []}"#;
 
     for (bytes, expected) in [
-        (catalog.as_bytes(), Ok(PieceKind::Catalog)),
-        (catalog_cut_short, Ok(PieceKind::Catalog)),
-        (entry.as_bytes(), Ok(PieceKind::Override)),
-        (report.as_bytes(), Ok(PieceKind::Doctor)),
-        (br#"{"error": {"message": "no supported_efforts"}}"#, Ok(PieceKind::Log)),
-        (b"", Ok(PieceKind::Log)),
+        (catalog.as_bytes(), Ok(CaseItemKind::Catalog)),
+        (catalog_cut_short, Ok(CaseItemKind::Catalog)),
+        (entry.as_bytes(), Ok(CaseItemKind::Override)),
+        (report.as_bytes(), Ok(CaseItemKind::Doctor)),
+        (br#"{"error": {"message": "no supported_efforts"}}"#, Ok(CaseItemKind::Log)),
+        (b"", Ok(CaseItemKind::Log)),
         (b"SQLite format 3\0", Err(Unreadable::IsJournal)),
         (b"\xff\xd8\xff", Err(Unreadable::Picture)),
         (&[0x80; 99], Err(Unreadable::Binary)),
@@ -170,7 +170,7 @@ fn zip_claiming_size(size: u32) -> Vec<u8> {
 #[test]
 fn limits_are_named_and_a_read_can_be_cancelled() {
     let long_paste = " ".repeat(MAX_PASTE + 1);
-    assert_eq!(Piece::paste(&long_paste).unwrap_err(), Unreadable::LongPaste);
+    assert_eq!(CaseItem::paste(&long_paste).unwrap_err(), Unreadable::LongPaste);
 
     let zip_bomb = zip_claiming_size(MAX_LOG as u32 + 1);
     assert_eq!(read("a.zip", zip_bomb).unwrap_err(), Unreadable::ExpandsTooFar);
@@ -272,7 +272,7 @@ fn a_journals_failures_keep_their_own_models() {
         model: None,
         ..on_a_model.clone()
     };
-    let journal = Piece::journal("j", vec![on_a_model, without_model], Vec::new(), History::default());
+    let journal = CaseItem::journal("j", vec![on_a_model, without_model], Vec::new(), PastTasks::default());
 
     let explanations = pasted("This task couldn’t continue.").with(journal).explanations();
 

@@ -11,7 +11,7 @@ use crate::property_test_seeds;
 use crate::tools::explain::{Cause, FactOrigin, Symptom};
 use crate::upstream::eigent::Release;
 
-/// Bits of text that mean something to the code that reads errors, and so are likely to trip it up.
+/// Bits of text that mean something to the code that reads errors, and so are likely to simulation it up.
 #[rustfmt::skip]
 const TRICKY_FRAGMENTS: [&str; 34] = [
     "\\", "\\u", "\\u00e9", "\\x", "\x1b[", "\n", "\n> ", "\"", "'", "é", "İ", "😀", "│", "\0",

@@ -12,10 +12,12 @@ use super::support::{
     sample_text,
 };
 use crate::base::report::Markup;
-use crate::system::journal::{History, TaskRecord};
-use crate::tools::explain::fix::{Step, TaskCounts};
-use crate::tools::explain::{Case, Cause, Explanation, Fix, Harm, MissingInfo, Piece, PieceKind, Symptom};
-use crate::upstream::eigent::resume::{Attempt, Pinned, Task, Verdict};
+use crate::system::journal::{PastTasks, TaskRecord};
+use crate::tools::explain::fix::{CustomerStep, TaskCounts};
+use crate::tools::explain::{
+    Case, CaseItem, CaseItemKind, Cause, Explanation, Fix, FixCost, MissingInfo, Symptom,
+};
+use crate::upstream::eigent::resume::{Attempt, ResumeVerdict, StoredModel, Task};
 use crate::upstream::eigent::{Effort, Entry, Mapping, ModelChoice, Rules, Scope, Transport, admit};
 
 const RESUME_ERROR: &str = "The model capability changed after this task started, so it can't be resumed.";
@@ -41,7 +43,7 @@ fn task_under(catalog_text: &str, platform: &str, model: &str) -> InterruptedTas
         release: None,
         reported: None,
         is_running: false,
-        pinned: Pinned::Attempt(Attempt::new(&choice, &admission)),
+        pinned: StoredModel::Attempt(Attempt::new(&choice, &admission)),
     };
     let record = TaskRecord {
         id: model.into(),
@@ -55,16 +57,16 @@ fn task_under(catalog_text: &str, platform: &str, model: &str) -> InterruptedTas
     InterruptedTask { task, record }
 }
 
-fn journal(interrupted_tasks: impl IntoIterator<Item = InterruptedTask>) -> Piece {
+fn journal(interrupted_tasks: impl IntoIterator<Item = InterruptedTask>) -> CaseItem {
     let mut tasks = Vec::new();
-    let mut history = History::default();
+    let mut history = PastTasks::default();
     for interrupted in interrupted_tasks {
         tasks.push(Arc::new(interrupted.task));
         history.tasks.push(interrupted.record);
     }
 
     let failed_tasks = Vec::new();
-    Piece::journal("run-journal.sqlite3", failed_tasks, tasks, history)
+    CaseItem::journal("run-journal.sqlite3", failed_tasks, tasks, history)
 }
 
 /// Whether the reply gives the task up, and says to send a new message instead.
@@ -153,7 +155,10 @@ fn where_the_catalog_is_not_to_blame_the_original_model_is_named() {
 
     assert_eq!(explanation.cause, Cause::ResumeModelChanged);
     assert!(!explanation.probable);
-    assert_eq!(explanation.reply_fix().steps, [Step::SelectModel(Scope::new("azure", "orchid-three"))]);
+    assert_eq!(
+        explanation.reply_fix().steps,
+        [CustomerStep::SelectModel(Scope::new("azure", "orchid-three"))]
+    );
 }
 
 #[test]
@@ -168,7 +173,7 @@ fn going_back_counts_the_tasks_that_started_since() {
 
     assert_eq!(explanation.model().unwrap(), "orchid-three");
     assert_eq!(explanation.reply_fix().tasks, Some(TaskCounts { unblocks: 1, blocks: 1 }));
-    assert_eq!(explanation.reply_fix().harm, Harm::BlocksResume);
+    assert_eq!(explanation.reply_fix().harm, FixCost::BlocksResume);
 }
 
 #[test]
@@ -205,11 +210,11 @@ fn with_two_catalogs_and_no_journal_each_offered_way_back_resumes_the_task() {
             let mut case = pasted(RESUME_ERROR)
                 .with(sample_piece(current_name))
                 .on(&entry.platform, &entry.model);
-            case.add_catalog_as(PieceKind::EarlierCatalog, sample_piece("base.json"));
+            case.add_catalog_as(CaseItemKind::EarlierCatalog, sample_piece("base.json"));
 
             for file in case.only_explanation().fixes.iter().filter_map(Fix::attachment) {
                 let attached = parse_catalog(&file.text);
-                assert_ne!(attempt.resume(Some(&attached), &choice, rules), Verdict::Blocked);
+                assert_ne!(attempt.resume(Some(&attached), &choice, rules), ResumeVerdict::Blocked);
                 attachments_checked += 1;
             }
         }
@@ -218,18 +223,18 @@ fn with_two_catalogs_and_no_journal_each_offered_way_back_resumes_the_task() {
 }
 
 fn current_catalog_name(case: &Case) -> &str {
-    &case.find(PieceKind::Catalog).unwrap().name
+    &case.find(CaseItemKind::Catalog).unwrap().name
 }
 
 /// A journal with one task, which started under `base.json`.
-fn journal_under_base() -> Piece {
+fn journal_under_base() -> CaseItem {
     journal([task_under(&sample_text("base.json"), "azure", "orchid-three")])
 }
 
 /// Asserts that a case with these pieces takes `current_name` for the current catalog, and that it keeps the
 /// other once the engineer has swapped them.
 #[track_caller]
-fn assert_current_catalog(pieces: &[&Piece], current_name: &str, earlier_name: &str) {
+fn assert_current_catalog(pieces: &[&CaseItem], current_name: &str, earlier_name: &str) {
     let mut case = case_of(pieces.iter().copied().cloned());
     assert_eq!(current_catalog_name(&case), current_name);
     assert_eq!(case.only_explanation().cause, Cause::ResumeCapabilityChanged);
@@ -271,7 +276,7 @@ fn with_no_files_what_they_say_has_changed_is_the_probable_cause() {
     assert_eq!(switched_model.cause, Cause::ResumeModelChanged);
     assert!(switched_model.probable);
     let steps = &switched_model.reply_fix().steps[..];
-    assert!(matches!(steps, [Step::SelectModel(scope)] if &*scope.model == "gpt-6-astra"));
+    assert!(matches!(steps, [CustomerStep::SelectModel(scope)] if &*scope.model == "gpt-6-astra"));
 
     // "I went from v1.0.4 to v1.0.8." Versions are read in any language, but symptoms only in English.
     let ticket = "Je suis passé de la v1.0.4 à la v1.0.8.";

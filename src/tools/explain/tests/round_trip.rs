@@ -1,7 +1,7 @@
 //! A seeded property test that goes the whole way round: it makes up a customer, simulates their task to get
 //! an error, has Explain answer that, and simulates the task again with the fix from the reply.
 //!
-//! A "trip" is one simulated request, followed from Eigent to the provider.
+//! A "simulation" is one simulated request, followed from Eigent to the provider.
 
 use fastrand::Rng;
 use serde_json::json;
@@ -10,14 +10,14 @@ use super::support::{
     asked, catalog_with, parameters, parameters_after, parse_catalog, pasted, reply_with_every_fix,
     sample_catalog,
 };
-use crate::tools::explain::fix::Step;
-use crate::tools::explain::{Case, Fix, Piece, Symptom};
+use crate::tools::explain::fix::CustomerStep;
+use crate::tools::explain::{Case, CaseItem, Fix, Symptom};
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Release, Rules};
 use crate::upstream::models::Models;
 use crate::upstream::platforms;
-use crate::upstream::wire::{self, Arrival, Trip};
+use crate::upstream::wire::{self, Simulation, TaskResult};
 
 const MODELS: [&str; 5] = ["team-1", "gpt-5.4", "o3", "gpt-6-luna", "claude-opus-5-5"];
 
@@ -39,13 +39,13 @@ impl Provider {
         }
     }
 
-    /// The message with which it rejects the trip's request. `None` if it accepts it.
-    fn error_for(&self, trip: &Trip) -> Option<String> {
-        let is_on_chat = trip
+    /// The message with which it rejects the simulation's request. `None` if it accepts it.
+    fn error_for(&self, simulation: &Simulation) -> Option<String> {
+        let is_on_chat = simulation
             .request()
             .is_some_and(|request| request.endpoint == Endpoint::ChatCompletions);
 
-        match (self, trip.sent()) {
+        match (self, simulation.effort_sent_to_provider()) {
             (Self::RejectsEffortField, Some(_)) => Some("Unknown parameter: 'reasoning_effort'.".to_owned()),
             (Self::RejectsChatCompletions, _) if is_on_chat => {
                 Some("Function tools with reasoning_effort are not supported".to_owned())
@@ -83,7 +83,7 @@ struct Customer {
     platform: &'static str,
     model: &'static str,
     /// Their catalog, which has either one entry, for their model, or none.
-    catalog_file: Piece,
+    catalog_file: CaseItem,
     parameters: Config,
     provider: Provider,
     effort: Option<Effort>,
@@ -116,7 +116,7 @@ impl Customer {
         ModelChoice::new(self.platform, self.model)
     }
 
-    fn trip(&self) -> Trip {
+    fn simulation(&self) -> Simulation {
         let catalog = self.catalog();
         wire::send(
             Some(&catalog),
@@ -128,29 +128,29 @@ impl Customer {
         )
     }
 
-    /// The trip once the customer has followed the fix.
-    fn trip_after(&self, fix: &Fix) -> Trip {
+    /// The simulation once the customer has followed the fix.
+    fn simulation_after(&self, fix: &Fix) -> Simulation {
         let catalog = match fix.attachment() {
             Some(file) => parse_catalog(&file.text),
             None => self.catalog(),
         };
         let parameters = parameters_after(fix, self.parameters.clone());
         let advised_effort = fix.steps.iter().find_map(|step| match step {
-            Step::ChooseEffort(effort) => Some(*effort),
+            CustomerStep::ChooseEffort(effort) => Some(*effort),
             _ => None,
         });
         let effort = advised_effort.unwrap_or(self.effort);
-        let has_updated = matches!(fix.steps[0], Step::Update(_));
+        let has_updated = matches!(fix.steps[0], CustomerStep::Update(_));
         let rules = if has_updated { Rules::newest() } else { &self.rules };
 
         wire::send(Some(&catalog), &self.choice(), &parameters, effort, rules, Models::built_in())
     }
 
-    /// The case that they send after `trip`: its error if it printed one, and otherwise a symptom.
-    fn case(&self, trip: &Trip, error: Option<&str>) -> Case {
+    /// The case that they send after `simulation`: its error if it printed one, and otherwise a symptom.
+    fn case(&self, simulation: &Simulation, error: Option<&str>) -> Case {
         let mut case = match error {
             Some(error) => pasted(error).on(self.platform, self.model),
-            None if trip.fails() => asked(Symptom::Fails, self.platform, self.model),
+            None if simulation.fails() => asked(Symptom::Fails, self.platform, self.model),
             None => asked(Symptom::NoEffect, self.platform, self.model),
         };
         case.chosen.effort = self.effort;
@@ -163,9 +163,11 @@ impl Customer {
     }
 }
 
-/// Whether [`Customer::trip_after`] can carry out every step of the fix.
+/// Whether [`Customer::simulation_after`] can carry out every step of the fix.
 fn can_be_followed(fix: &Fix) -> bool {
-    !fix.steps.iter().any(|step| matches!(step, Step::Advice(_) | Step::Platform(_)))
+    !fix.steps
+        .iter()
+        .any(|step| matches!(step, CustomerStep::Advice(_) | CustomerStep::Platform(_)))
 }
 
 #[test]
@@ -176,11 +178,11 @@ fn the_fix_in_the_reply_ends_its_error_and_a_simulated_one_works() {
 
     for seed in crate::property_test_seeds(600) {
         let customer = Customer::random(&templates, &mut Rng::with_seed(seed));
-        let trip = customer.trip();
-        let error = trip.error().or_else(|| customer.provider.error_for(&trip));
-        let is_providers_error = trip.error().is_none() && error.is_some();
+        let simulation = customer.simulation();
+        let error = simulation.error().or_else(|| customer.provider.error_for(&simulation));
+        let is_providers_error = simulation.error().is_none() && error.is_some();
 
-        let explanation = customer.case(&trip, error.as_deref()).only_explanation();
+        let explanation = customer.case(&simulation, error.as_deref()).only_explanation();
         let reply = reply_with_every_fix(&explanation);
         let context = format!("seed {seed}: {}, {error:?}\n{reply}", customer.description());
         assert!(explanation.is_cause_found(), "{context}");
@@ -191,14 +193,14 @@ fn the_fix_in_the_reply_ends_its_error_and_a_simulated_one_works() {
         }
         fixes_followed += 1;
 
-        let fixed_trip = customer.trip_after(fix);
-        assert!(!fixed_trip.fails_before_sending(), "{context}");
+        let fixed_simulation = customer.simulation_after(fix);
+        assert!(!fixed_simulation.fails_before_sending(), "{context}");
         // Explain can know only the error that was reported, so the made-up provider is asked again only if
         // that error was its own. It may have had another behind one of Eigent's.
         if is_providers_error {
-            assert_eq!(customer.provider.error_for(&fixed_trip), None, "{context}");
+            assert_eq!(customer.provider.error_for(&fixed_simulation), None, "{context}");
         } else if fix.is_simulated {
-            assert!(matches!(fixed_trip.arrival(), Arrival::Works(_)), "{context}");
+            assert!(matches!(fixed_simulation.arrival(), TaskResult::Works(_)), "{context}");
             simulations_confirmed += 1;
         }
     }

@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
 use crate::tools::explain::diagnosis::Diagnosis;
-use crate::tools::explain::fix::Step;
-use crate::tools::explain::{Case, Explanation, Fix, Piece, Symptom};
+use crate::tools::explain::fix::CustomerStep;
+use crate::tools::explain::{Case, CaseItem, Explanation, Fix, Symptom};
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Catalog, Entry, Release, Rules, Scope};
 
@@ -25,7 +25,7 @@ pub fn sample_text(name: &str) -> String {
 }
 
 /// A sample catalog as a file that the customer sent.
-pub fn sample_piece(name: &str) -> Piece {
+pub fn sample_piece(name: &str) -> CaseItem {
     file_piece(name, &sample_text(name))
 }
 
@@ -39,8 +39,8 @@ pub fn parse_catalog(text: &str) -> Catalog {
 }
 
 /// A catalog or an override that the customer sent under this name.
-pub fn file_piece(name: &str, text: &str) -> Piece {
-    Piece::document(name, Document::new(text))
+pub fn file_piece(name: &str, text: &str) -> CaseItem {
+    CaseItem::document(name, Document::new(text))
 }
 
 /// The text of a catalog with this revision and these entries.
@@ -49,7 +49,7 @@ pub fn catalog_text(revision: &str, entries: &[Entry]) -> String {
 }
 
 /// A catalog of the customer's with only these entries.
-pub fn catalog_with(entries: &[Entry]) -> Piece {
+pub fn catalog_with(entries: &[Entry]) -> CaseItem {
     file_piece("theirs.json", &catalog_text("r.1", entries))
 }
 
@@ -64,7 +64,7 @@ pub fn parameters(object: &Value) -> Config {
     object.as_object().unwrap().clone()
 }
 
-pub fn case_of(pieces: impl IntoIterator<Item = Piece>) -> Case {
+pub fn case_of(pieces: impl IntoIterator<Item = CaseItem>) -> Case {
     let mut case = Case::default();
     for piece in pieces {
         case.add(piece);
@@ -74,7 +74,7 @@ pub fn case_of(pieces: impl IntoIterator<Item = Piece>) -> Case {
 
 /// A case with only this pasted text.
 pub fn pasted(text: &str) -> Case {
-    case_of(Piece::paste(text).unwrap())
+    case_of(CaseItem::paste(text).unwrap())
 }
 
 /// A case without any pieces, for which the engineer has chosen the symptom and the model.
@@ -108,7 +108,7 @@ impl Case {
         self
     }
 
-    pub(super) fn with(mut self, piece: Piece) -> Self {
+    pub(super) fn with(mut self, piece: CaseItem) -> Self {
         self.add(piece);
         self
     }
@@ -159,7 +159,7 @@ pub fn reply_with_every_fix(explanation: &Explanation) -> Shown {
 /// What the Model Parameters box holds once the customer has followed the fix.
 pub fn parameters_after(fix: &Fix, mut parameters: Config) -> Config {
     for step in &fix.steps {
-        let Step::Parameters { edits, .. } = step else { continue };
+        let CustomerStep::Parameters { edits, .. } = step else { continue };
         for edit in edits {
             edit.apply(&mut parameters);
         }
@@ -178,7 +178,7 @@ pub fn assert_sound(explanation: &Explanation) {
         assert!(!advises_none, "{fix:?}");
 
         if let Some(file) = fix.attachment() {
-            let checked = Checked::of(&Document::new(&file.text), Rules::newest());
+            let checked = CheckedCatalog::of(&Document::new(&file.text), Rules::newest());
             assert!(checked.accepted().is_some(), "{fix:?}");
         }
     }

@@ -4,7 +4,7 @@ use super::support::{assert_no_faults, case_of, catalog_text, file_piece, luna_e
 use super::vectors::all_vectors;
 use crate::base::report::Markup;
 use crate::tools::explain::diagnosis::RejectedBy;
-use crate::tools::explain::fix::Step;
+use crate::tools::explain::fix::CustomerStep;
 use crate::tools::explain::observation::{EffortLoss, SetupObservation};
 use crate::tools::explain::{Case, CatalogUse, Cause, Symptom};
 use crate::upstream::eigent::{Effort, Release, Scope};
@@ -102,7 +102,7 @@ fn a_customers_own_words_are_never_a_providers_error() {
         let explanation = pasted(text).only_explanation();
         assert_eq!(explanation.cause, Cause::UnsupportedEffort, "{text}");
         assert_eq!(explanation.rejected_by, Some(RejectedBy::Admission), "{text}");
-        assert_eq!(explanation.reply_fix().steps, [Step::ChooseEffort(Some(Effort::High))], "{text}");
+        assert_eq!(explanation.reply_fix().steps, [CustomerStep::ChooseEffort(Some(Effort::High))], "{text}");
     }
 
     for text in [
@@ -223,7 +223,10 @@ fn a_switch_of_models_explains_the_notice_of_a_changed_capability() {
 
     let explanation = pasted(mail).on("openai", "gpt-6-luna").only_explanation();
 
-    assert_eq!(explanation.reply_fix().steps, [Step::SelectModel(Scope::new("openai", "gpt-6-astra"))]);
+    assert_eq!(
+        explanation.reply_fix().steps,
+        [CustomerStep::SelectModel(Scope::new("openai", "gpt-6-astra"))]
+    );
 }
 
 #[test]

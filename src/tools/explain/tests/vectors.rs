@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::support::{CONFORMANCE_FOLDER, assert_sound, diagnoses, pasted, sample_piece};
 use crate::base::redact::{self, Shown};
 use crate::base::report::Markup;
-use crate::tools::explain::{Case, Explanation, Piece};
+use crate::tools::explain::{Case, CaseItem, Explanation};
 
 const VECTOR_FILES: [&str; 4] = ["errors", "errors-reported", "errors-missed", "errors-missed-2"];
 
@@ -20,7 +20,7 @@ pub struct Vector {
     /// What the customer pastes.
     pub text: String,
     /// The catalog that they send with it.
-    catalog: Option<Piece>,
+    catalog: Option<CaseItem>,
     /// Some keys of the explanation's JSON, with the values that they must have.
     pub expected: Value,
 }

@@ -12,7 +12,7 @@ use super::lists::{CorrectedBy, MAX_LISTED, flaw_sentences, model_names};
 use super::snippets::entry_json;
 use crate::base::redact::Shown;
 use crate::base::text::count;
-use crate::tools::explain::fix::{CatalogStep, Change, Delivery, TaskCounts};
+use crate::tools::explain::fix::{CatalogChange, CatalogDelivery, CatalogStep, TaskCounts};
 use crate::upstream::eigent::PLACEHOLDER_MODEL;
 
 /// The text of the step. `tasks` is `None` if there is no journal in which to count them.
@@ -32,7 +32,7 @@ pub fn step_text(step: &CatalogStep, tasks: Option<TaskCounts>) -> String {
     if let Some(sentence) = whether_to_change_back(step) {
         sentences.push(sentence.to_owned());
     }
-    if matches!(step.delivery, Delivery::ByHand(_)) {
+    if matches!(step.delivery, CatalogDelivery::ByHand(_)) {
         sentences.extend(step.changes.iter().map(changes::instruction));
     }
     sentences.join(" ")
@@ -40,10 +40,15 @@ pub fn step_text(step: &CatalogStep, tasks: Option<TaskCounts>) -> String {
 
 /// The entries to copy, if the customer edits the catalog by hand.
 pub fn step_snippet(step: &CatalogStep) -> Option<Shown> {
-    if !matches!(step.delivery, Delivery::ByHand(_)) {
+    if !matches!(step.delivery, CatalogDelivery::ByHand(_)) {
         return None;
     }
-    let entries: Vec<Shown> = step.changes.iter().flat_map(Change::written_entries).map(entry_json).collect();
+    let entries: Vec<Shown> = step
+        .changes
+        .iter()
+        .flat_map(CatalogChange::written_entries)
+        .map(entry_json)
+        .collect();
     if entries.is_empty() { None } else { Some(Shown::join(entries, ",\n")) }
 }
 
@@ -51,18 +56,18 @@ pub fn step_snippet(step: &CatalogStep) -> Option<Shown> {
 fn what_to_do_with_file(step: &CatalogStep) -> Vec<String> {
     let mut sentences = Vec::new();
     match &step.delivery {
-        Delivery::Corrected(file) => {
+        CatalogDelivery::Corrected(file) => {
             sentences.push(format!("Replace your {} with the attached file.", file.name));
             if !step.flaws.is_empty() {
                 sentences.push("It corrects this:".to_owned());
                 sentences.extend(flaw_sentences(&step.flaws, CorrectedBy::Us));
             }
         }
-        Delivery::New(file) => {
+        CatalogDelivery::New(file) => {
             sentences.push(format!("Save the attached model catalog as ~/.eigent/{}.", file.name));
             sentences.push("It has Eigent's own entries, and one change.".to_owned());
         }
-        Delivery::ByHand(file_name) => {
+        CatalogDelivery::ByHand(file_name) => {
             sentences.push(format!("Edit {}.", file_name.as_deref().unwrap_or("your model catalog")));
             sentences.extend(flaw_sentences(&step.flaws, CorrectedBy::Customer));
         }
@@ -132,10 +137,13 @@ fn interrupted_tasks(number: usize) -> String {
 /// For a change that lets a task resume, the sentence that says whether to undo it once the task has
 /// finished.
 fn whether_to_change_back(step: &CatalogStep) -> Option<&'static str> {
-    if !step.is_for_resume || matches!(step.delivery, Delivery::New(_)) {
+    if !step.is_for_resume || matches!(step.delivery, CatalogDelivery::New(_)) {
         return None;
     }
-    let changes_only_revision = step.changes.iter().all(|change| matches!(change, Change::Revision { .. }));
+    let changes_only_revision = step
+        .changes
+        .iter()
+        .all(|change| matches!(change, CatalogChange::Revision { .. }));
     if !changes_only_revision {
         Some("Keep a copy of your catalog as it is now, and put that back once the task has finished.")
     } else if step.flaws.is_empty() {

@@ -7,28 +7,28 @@
 use super::lists::model_names;
 use crate::base::redact::Shown;
 use crate::base::text::join;
-use crate::tools::explain::fix::{Change, EntrySource};
+use crate::tools::explain::fix::{CatalogChange, EntrySource};
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
 use crate::upstream::eigent::{Effort, Entry, Transport};
 use crate::upstream::platforms;
 
 /// What the change does, in a sentence or a few.
-pub fn effect(change: &Change) -> String {
+pub fn effect(change: &CatalogChange) -> String {
     match change {
-        Change::Revision { after, .. } => {
+        CatalogChange::Revision { after, .. } => {
             format!("The top-level revision goes back to {}.", Shown::name(after))
         }
-        Change::Added(entry, source) => effect_of_new_entry(entry, source),
-        Change::Edited { before, after } => effect_of_edit(before, after),
+        CatalogChange::Added(entry, source) => effect_of_new_entry(entry, source),
+        CatalogChange::Edited { before, after } => effect_of_edit(before, after),
         // Eigent replaces a platform's alias with its real name, so no request reaches an entry under the
         // alias.
-        Change::Removed(scope) if platforms::find_alias(&scope.platform).is_some() => {
+        CatalogChange::Removed(scope) if platforms::find_alias(&scope.platform).is_some() => {
             format!("The entry for {scope}, which never applied, is gone.")
         }
-        Change::Removed(scope) => {
+        CatalogChange::Removed(scope) => {
             format!("It no longer has an entry for {scope}, so Eigent sends that model no effort.")
         }
-        Change::BuiltIns(entries) => {
+        CatalogChange::BuiltIns(entries) => {
             let models = model_names(entries.iter().map(|entry| &entry.scope));
             format!("Eigent's own entries are back, for {models}.")
         }
@@ -36,30 +36,32 @@ pub fn effect(change: &Change) -> String {
 }
 
 /// What the change does, if it is made only so that a task can resume.
-pub fn effect_for_resume(change: &Change) -> String {
+pub fn effect_for_resume(change: &CatalogChange) -> String {
     match change {
-        Change::Added(entry, _) | Change::Edited { after: entry, .. } => {
+        CatalogChange::Added(entry, _) | CatalogChange::Edited { after: entry, .. } => {
             format!("The entry for {} goes back to what the task started with.", entry.scope)
         }
-        Change::Removed(scope) => format!("The entry for {scope} is taken out for now."),
-        Change::Revision { .. } | Change::BuiltIns(_) => effect(change),
+        CatalogChange::Removed(scope) => format!("The entry for {scope} is taken out for now."),
+        CatalogChange::Revision { .. } | CatalogChange::BuiltIns(_) => effect(change),
     }
 }
 
 /// How to make the change by hand. The entries to copy follow the step's text.
-pub fn instruction(change: &Change) -> String {
+pub fn instruction(change: &CatalogChange) -> String {
     match change {
-        Change::Revision { after, .. } => {
+        CatalogChange::Revision { after, .. } => {
             format!("Set the top-level \"revision\" to \"{}\".", Shown::name(after))
         }
-        Change::Removed(scope) => format!("Remove the entry for {scope}."),
-        Change::Edited { after, .. } => format!("Replace the entry for {} with the one below.", after.scope),
-        Change::Added(entry, _) => format!(
+        CatalogChange::Removed(scope) => format!("Remove the entry for {scope}."),
+        CatalogChange::Edited { after, .. } => {
+            format!("Replace the entry for {} with the one below.", after.scope)
+        }
+        CatalogChange::Added(entry, _) => format!(
             "If it has an entry for {}, replace that with the one below, because a second entry would fail \
              every model. Otherwise add this to the \"models\" list, with a comma before it.",
             entry.scope
         ),
-        Change::BuiltIns(_) => {
+        CatalogChange::BuiltIns(_) => {
             "Add those of the entries below that it lacks to the \"models\" list, with a comma before them."
                 .to_owned()
         }

@@ -13,7 +13,7 @@ use crate::base::report::Markup;
 use crate::tools::explain::diagnosis::{Cause, Detail, RejectedBy};
 use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::facts::{FactOrigin, Facts};
-use crate::tools::explain::fix::{Fix, MissingInfo, Step};
+use crate::tools::explain::fix::{CustomerStep, Fix, MissingInfo};
 use crate::upstream::eigent::Release;
 use crate::upstream::eigent::request::Config;
 
@@ -108,7 +108,7 @@ fn fix_json(fix: &Fix) -> Value {
 /// that goes into each request.
 fn parameters_set_by(fix: &Fix) -> Option<Config> {
     for step in &fix.steps {
-        if let Step::Parameters { edits, .. } = step {
+        if let CustomerStep::Parameters { edits, .. } = step {
             let values = values_set_by(edits);
             return if values.is_empty() { None } else { Some(values) };
         }

@@ -10,8 +10,8 @@ use crate::system::installation::ForeignSetting;
 use crate::tools::explain::diagnosis::RejectedBy;
 use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::facts::FactOrigin;
-use crate::tools::explain::fix::{Harm, TaskCounts};
-use crate::tools::explain::material::{Log, Piece, PieceContent, PieceKind};
+use crate::tools::explain::fix::{FixCost, TaskCounts};
+use crate::tools::explain::material::{CaseItem, CaseItemContent, CaseItemKind, Log};
 use crate::tools::explain::observation::{EffortLoss, SetupObservation};
 
 impl RejectedBy {
@@ -27,7 +27,7 @@ impl RejectedBy {
     }
 }
 
-impl Harm {
+impl FixCost {
     /// What a fix costs the customer. It is `None` if nothing is lost.
     pub fn label(self) -> Option<&'static str> {
         match self {
@@ -66,7 +66,7 @@ impl FactOrigin {
     }
 }
 
-impl PieceKind {
+impl CaseItemKind {
     pub fn label(self) -> &'static str {
         match self {
             Self::Paste => "Paste",
@@ -82,28 +82,28 @@ impl PieceKind {
     }
 }
 
-impl Piece {
+impl CaseItem {
     /// What the piece holds, in a few words.
     pub fn summary(&self) -> Shown {
         let summary = match &*self.content {
-            PieceContent::Text(log) => log_summary(log),
-            PieceContent::Env(Some(ForeignSetting::Set { mistake: None, .. })) => {
+            CaseItemContent::Text(log) => log_summary(log),
+            CaseItemContent::Env(Some(ForeignSetting::Set { mistake: None, .. })) => {
                 "Names a catalog".to_owned()
             }
-            PieceContent::Env(Some(ForeignSetting::NotSet)) => "Names no catalog".to_owned(),
+            CaseItemContent::Env(Some(ForeignSetting::NotSet)) => "Names no catalog".to_owned(),
             // The line is wrong, or Eigent can't decode the `.env` file at all.
-            PieceContent::Env(_) => "Its line for the catalog doesn't work".to_owned(),
-            PieceContent::PassedOver(reason) => format!("Passed over: {reason}"),
-            PieceContent::File(file) if file.checked.report.is_rejected() => {
+            CaseItemContent::Env(_) => "Its line for the catalog doesn't work".to_owned(),
+            CaseItemContent::PassedOver(reason) => format!("Passed over: {reason}"),
+            CaseItemContent::File(file) if file.checked.report.is_rejected() => {
                 format!("Eigent rejects it: {}", count(file.checked.report.errors, "error", "errors"))
             }
-            PieceContent::File(file) => count(file.document.entries().count(), "entry", "entries"),
-            PieceContent::Journal { failures, tasks, .. } => {
+            CaseItemContent::File(file) => count(file.document.entries().count(), "entry", "entries"),
+            CaseItemContent::Journal { failures, tasks, .. } => {
                 let failures = count(failures.line_count(), "failure", "failures");
                 let tasks = count(tasks.len(), "interrupted task", "interrupted tasks");
                 format!("{failures}, {tasks}")
             }
-            PieceContent::Doctor { report, .. } => count(
+            CaseItemContent::Doctor { report, .. } => count(
                 report.error_messages().len(),
                 "fault that fails every model",
                 "faults that fail every model",

@@ -2,7 +2,7 @@
 
 use crate::base::redact::Shown;
 use crate::base::text::{count, join_at_most};
-use crate::tools::explain::fix::Flaw;
+use crate::tools::explain::fix::CatalogFlaw;
 use crate::upstream::eigent::Scope;
 
 /// The most models, changes or errors that one list names.
@@ -30,7 +30,7 @@ pub enum CorrectedBy {
 }
 
 /// The sentences that list the errors in a customer's file, each with its line.
-pub fn flaw_sentences(flaws: &[Flaw], corrected_by: CorrectedBy) -> Vec<String> {
+pub fn flaw_sentences(flaws: &[CatalogFlaw], corrected_by: CorrectedBy) -> Vec<String> {
     let mut sentences = Vec::new();
     for flaw in flaws.iter().take(MAX_LISTED) {
         sentences.push(format!("Line {}: {}", flaw.line, flaw.message));

@@ -10,7 +10,7 @@ use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, write_blocks};
 use crate::tools::explain::diagnosis::Cause;
 use crate::tools::explain::explanation::Explanation;
-use crate::tools::explain::fix::{Attachment, Delivery, Fix, Step};
+use crate::tools::explain::fix::{Attachment, CatalogDelivery, CustomerStep, Fix};
 use crate::tools::explain::their_catalog::CatalogUse;
 
 const REPLACE_KEY: &str = "What you sent us holds an API key or a password. Revoke it with the provider, and \
@@ -89,13 +89,13 @@ fn step_blocks(fix: &Fix) -> Vec<Block> {
 /// What the customer will see after the fix. It is `None` if the last step is advice, which says that itself.
 fn expected_result(fix: &Fix, cause: Cause) -> Option<String> {
     let last_step = fix.steps.last()?;
-    if matches!(last_step, Step::Advice(_)) {
+    if matches!(last_step, CustomerStep::Advice(_)) {
         return None;
     }
 
     let result = if cause.is_about_resume() {
         "Press Resume again, and the task should continue where it stopped."
-    } else if let Step::ChooseEffort(effort) = last_step {
+    } else if let CustomerStep::ChooseEffort(effort) = last_step {
         match effort {
             Some(effort) => &format!("Your task should then run at {effort}."),
             None => "Your task should then run, with no particular effort.",
@@ -106,8 +106,7 @@ fn expected_result(fix: &Fix, cause: Cause) -> Option<String> {
         "Then run the task again. If the trouble stays, tell us what Eigent shows."
     };
 
-    let only_replaces_catalog =
-        matches!(&fix.steps[..], [Step::Catalog(step)] if matches!(step.delivery, Delivery::Corrected(_)));
+    let only_replaces_catalog = matches!(&fix.steps[..], [CustomerStep::Catalog(step)] if matches!(step.delivery, CatalogDelivery::Corrected(_)));
     if only_replaces_catalog {
         Some(format!("Eigent needs no restart. {result}"))
     } else {
@@ -163,9 +162,9 @@ fn rests_on_release(explanation: &Explanation) -> bool {
 /// Whether a step of the reply relies on Eigent's built-in catalog, which we assume and don't ask about.
 fn rests_on_built_in_catalog(explanation: &Explanation) -> bool {
     let fixes_in_reply = explanation.fixes.iter().filter(|fix| fix.is_in_reply);
-    let has_step_that_depends_on_entries = fixes_in_reply
-        .flat_map(|fix| &fix.steps)
-        .any(|step| matches!(step, Step::ChooseEffort(_) | Step::Catalog(_) | Step::Update(_)));
+    let has_step_that_depends_on_entries = fixes_in_reply.flat_map(|fix| &fix.steps).any(|step| {
+        matches!(step, CustomerStep::ChooseEffort(_) | CustomerStep::Catalog(_) | CustomerStep::Update(_))
+    });
 
     explanation.setup.catalog_use == CatalogUse::Assumed
         && explanation.facts.release.value.reads_catalogs

@@ -11,7 +11,7 @@ use super::snippets::entry_json;
 use super::{catalog, env, parameters, requests};
 use crate::base::redact::Shown;
 use crate::system::installation::CATALOG_VARIABLE;
-use crate::tools::explain::fix::{Fix, NEW_CATALOG_NAME, Step, UpdateBenefit};
+use crate::tools::explain::fix::{CustomerStep, Fix, NEW_CATALOG_NAME, UpdateBenefit};
 use crate::tools::explain::ticket::OperatingSystem;
 use crate::upstream::platforms;
 
@@ -55,30 +55,32 @@ impl Fix {
 }
 
 /// The text of one of the fix's steps, before it is masked.
-fn step_text(step: &Step, fix: &Fix) -> String {
+fn step_text(step: &CustomerStep, fix: &Fix) -> String {
     match step {
-        Step::Update(gain) => format!("Update Eigent to the latest release. {}", why_to_update(*gain)),
-        Step::Platform(Some(platform)) => change_platform_text(platform),
-        Step::Platform(None) => CHOOSE_KNOWN_PLATFORM.to_owned(),
-        Step::Env(trouble) => env::step_text(trouble),
-        Step::Catalog(catalog_step) => catalog::step_text(catalog_step, fix.tasks),
-        Step::CheckForCatalog => format!(
+        CustomerStep::Update(gain) => {
+            format!("Update Eigent to the latest release. {}", why_to_update(*gain))
+        }
+        CustomerStep::Platform(Some(platform)) => change_platform_text(platform),
+        CustomerStep::Platform(None) => CHOOSE_KNOWN_PLATFORM.to_owned(),
+        CustomerStep::Env(trouble) => env::step_text(trouble),
+        CustomerStep::Catalog(catalog_step) => catalog::step_text(catalog_step, fix.tasks),
+        CustomerStep::CheckForCatalog => format!(
             "Look in ~/.eigent/.env for a line with {CATALOG_VARIABLE}. If there is one, stop here and send \
              us the catalog that it names."
         ),
-        Step::AddEnvLine => name_catalog_text(fix.system),
-        Step::Override(_) => REPLACE_OVERRIDE.to_owned(),
-        Step::CorrectOverride(flaws) => {
+        CustomerStep::AddEnvLine => name_catalog_text(fix.system),
+        CustomerStep::Override(_) => REPLACE_OVERRIDE.to_owned(),
+        CustomerStep::CorrectOverride(flaws) => {
             let mut sentences = vec!["Correct the override.".to_owned()];
             sentences.extend(flaw_sentences(flaws, CorrectedBy::Customer));
             sentences.join(" ")
         }
-        Step::Parameters { edits, whole } => parameters::step_text(edits, whole.as_ref()),
-        Step::ChooseEffort(Some(effort)) => {
+        CustomerStep::Parameters { edits, whole } => parameters::step_text(edits, whole.as_ref()),
+        CustomerStep::ChooseEffort(Some(effort)) => {
             format!("Set the thinking effort in Eigent to {}.", effort_name(*effort))
         }
-        Step::ChooseEffort(None) => "Set the thinking effort in Eigent to Default.".to_owned(),
-        Step::SelectModel(scope) => {
+        CustomerStep::ChooseEffort(None) => "Set the thinking effort in Eigent to Default.".to_owned(),
+        CustomerStep::SelectModel(scope) => {
             let (_, model) = scope.written();
             format!(
                 "In Eigent, select {} again, with the provider and the exact spelling that it had when the \
@@ -86,18 +88,18 @@ fn step_text(step: &Step, fix: &Fix) -> String {
                 Shown::name(model)
             )
         }
-        Step::Advice(text) => text.to_string(),
-        Step::Ask(missing) => requests::request_text(*missing, fix.system),
+        CustomerStep::Advice(text) => text.to_string(),
+        CustomerStep::Ask(missing) => requests::request_text(*missing, fix.system),
     }
 }
 
-fn step_snippet(step: &Step, system: Option<OperatingSystem>) -> Option<Shown> {
+fn step_snippet(step: &CustomerStep, system: Option<OperatingSystem>) -> Option<Shown> {
     match step {
-        Step::Env(trouble) => env::step_snippet(trouble),
-        Step::Catalog(catalog_step) => catalog::step_snippet(catalog_step),
-        Step::AddEnvLine => Some(env::catalog_line(&format!("~/.eigent/{NEW_CATALOG_NAME}"), system)),
-        Step::Override(entry) => Some(entry_json(entry)),
-        Step::Parameters { edits, whole } => parameters::step_snippet(edits, whole.as_ref()),
+        CustomerStep::Env(trouble) => env::step_snippet(trouble),
+        CustomerStep::Catalog(catalog_step) => catalog::step_snippet(catalog_step),
+        CustomerStep::AddEnvLine => Some(env::catalog_line(&format!("~/.eigent/{NEW_CATALOG_NAME}"), system)),
+        CustomerStep::Override(entry) => Some(entry_json(entry)),
+        CustomerStep::Parameters { edits, whole } => parameters::step_snippet(edits, whole.as_ref()),
         _ => None,
     }
 }

@@ -15,7 +15,7 @@ use crate::base::text::join;
 use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis};
 use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::facts::FactOrigin;
-use crate::tools::explain::fix::Change;
+use crate::tools::explain::fix::CatalogChange;
 use crate::tools::explain::observation::{EffortLoss, SetupObservation};
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::{Effort, Entry, Field, Scope};
@@ -253,19 +253,19 @@ fn clamp_list(clamps: &[(Effort, Effort)]) -> String {
 
 /// Says what happened to the catalog since the task started. `undo` is the change that takes that back, so
 /// its `after` is the original state, its `before` the present one, and a removal undoes an addition.
-fn what_was_changed(undo: &Change) -> String {
+fn what_was_changed(undo: &CatalogChange) -> String {
     match undo {
-        Change::Revision { before: present, after: original } => format!(
+        CatalogChange::Revision { before: present, after: original } => format!(
             "The catalog's top-level revision went from {} to {}, which affects every model in it.",
             Shown::name(original),
             Shown::name(present)
         ),
-        Change::Removed(scope) => format!("The task started before {scope} had an entry."),
-        Change::Added(entry, _) => format!("The entry for {} was removed.", entry.scope),
-        Change::BuiltIns(_) => {
+        CatalogChange::Removed(scope) => format!("The task started before {scope} had an entry."),
+        CatalogChange::Added(entry, _) => format!("The entry for {} was removed.", entry.scope),
+        CatalogChange::BuiltIns(_) => {
             "The task started with one of Eigent's built-in entries, which your catalog lacks.".to_owned()
         }
-        Change::Edited { before: present, after: original } => what_was_edited(original, present),
+        CatalogChange::Edited { before: present, after: original } => what_was_edited(original, present),
     }
 }
 

@@ -2,7 +2,7 @@
 //! and columns, never their labels.
 //!
 //! An answer says what two *engines* do with one model: Eigent, and the TypeScript library Deuz. It is
-//! divided into *topics*, each made of parts such as facts and tables. A *trip* is the record of a request's
+//! divided into *topics*, each made of parts such as facts and tables. A *simulation* is the record of a request's
 //! way from Eigent to the provider. `spell` gives the string that scripts get for a value.
 
 use serde_json::{Map, Value, json};
@@ -24,8 +24,8 @@ impl Answer {
             "subject": self.subject(),
             "headline": self.headline(),
             "warning": self.warning(),
-            "rejected": self.eigent.trip.fails_before_sending(),
-            "outcome": self.eigent.trip.outcome(),
+            "rejected": self.eigent.simulation.fails_before_sending(),
+            "outcome": self.eigent.simulation.outcome(),
             "provider": provider_json(self),
             "release": {
                 "id": release,
@@ -52,8 +52,8 @@ impl Answer {
 
 /// What the provider does with the request, or null if it gets no request.
 fn provider_json(answer: &Answer) -> Value {
-    let trip = &answer.eigent.trip;
-    let result = match trip.provider_result {
+    let simulation = &answer.eigent.simulation;
+    let result = match simulation.provider_result {
         None => return Value::Null,
         Some(ProviderResult::Works) => "works",
         Some(ProviderResult::Fails(_)) => "fails",
@@ -61,7 +61,7 @@ fn provider_json(answer: &Answer) -> Value {
     };
     // The base is the model that really runs under the name that was asked about.
     let base = answer.serving.base.as_ref().map(|base| &base.name);
-    json!({"result": result, "base": base, "reason": trip.provider_reason()})
+    json!({"result": result, "base": base, "reason": simulation.provider_reason()})
 }
 
 /// One object with all the parts of a topic.

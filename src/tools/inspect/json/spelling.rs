@@ -4,8 +4,8 @@
 //! calls no `label` or `text` function on purpose: rewording such a function can't change a script's input.
 //!
 //! The answer is that of `modelcap inspect`, about Eigent and about Deuz, a TypeScript library that calls the
-//! same models. A [`Trip`] is one simulated request from Eigent to the provider, and the *grid* is a table of
-//! trips. A [`Clamp`] is Deuz's change of one value to another. The variants of [`AnswerValue`] and
+//! same models. A [`Simulation`] is one simulated request from Eigent to the provider, and the *grid* is a table of
+//! simulations. A [`Clamp`] is Deuz's change of one value to another. The variants of [`AnswerValue`] and
 //! [`Phrase`] are explained where they are defined.
 
 use crate::base::redact::Shown;
@@ -13,8 +13,8 @@ use crate::tools::inspect::part::AnswerFact;
 use crate::tools::inspect::value::{AnswerValue, Phrase, clamped_value, with_commas};
 use crate::upstream::camel::Endpoint;
 use crate::upstream::deuz::{Clamp, Handling, Match};
-use crate::upstream::eigent::{Source, Transport};
-use crate::upstream::wire::{Outcome, Trip};
+use crate::upstream::eigent::{CapabilitySource, Transport};
+use crate::upstream::wire::{EffortOutcome, Simulation};
 
 /// The string that scripts get for a fact's or a cell's value.
 pub fn spell(value: &AnswerValue) -> Shown {
@@ -37,8 +37,8 @@ pub fn spell(value: &AnswerValue) -> Shown {
         AnswerValue::Transport(Transport::Responses) => "Responses".into(),
         AnswerValue::Endpoint(endpoint) => spell_endpoint(*endpoint).into(),
         AnswerValue::Outcome(outcome) => spell_outcome(*outcome).into(),
-        AnswerValue::Ending(trip) => spell_ending(trip).into(),
-        AnswerValue::GridCell(trip) => spell_grid_cell(trip),
+        AnswerValue::Ending(simulation) => spell_ending(simulation).into(),
+        AnswerValue::GridCell(simulation) => spell_grid_cell(simulation),
 
         // From Deuz's answer.
         AnswerValue::Match(Match::Exact) => "exact".into(),
@@ -101,13 +101,13 @@ fn spell_phrase(phrase: Phrase) -> &'static str {
     }
 }
 
-fn spell_source(source: Source) -> &'static str {
+fn spell_source(source: CapabilitySource) -> &'static str {
     match source {
-        Source::Override => "Override",
-        Source::Codex => "Codex subscription",
-        Source::Catalog => "Catalog",
-        Source::Legacy => "Legacy prefix",
-        Source::Unknown => "Unknown model",
+        CapabilitySource::Override => "Override",
+        CapabilitySource::Codex => "Codex subscription",
+        CapabilitySource::Catalog => "Catalog",
+        CapabilitySource::Legacy => "Legacy prefix",
+        CapabilitySource::Unknown => "Unknown model",
     }
 }
 
@@ -120,33 +120,42 @@ fn spell_endpoint(endpoint: Endpoint) -> &'static str {
     }
 }
 
-fn spell_outcome(outcome: Outcome) -> &'static str {
+fn spell_outcome(outcome: EffortOutcome) -> &'static str {
     match outcome {
-        Outcome::AsAsked => "sent as asked",
-        Outcome::Default => "default",
-        Outcome::ClampedByMapping | Outcome::Clamped => "clamped",
-        Outcome::FromParameters => "from Model Parameters",
-        Outcome::NotSent => "not sent",
-        Outcome::Dropped => "dropped by the client",
-        Outcome::NotEstablished => "not established",
-        Outcome::Rejected => "rejected",
-        Outcome::NotBuilt => "fails in Eigent",
-        Outcome::Fails => "fails in the client",
+        EffortOutcome::AsAsked => "sent as asked",
+        EffortOutcome::Default => "default",
+        EffortOutcome::ClampedByMapping | EffortOutcome::Clamped => "clamped",
+        EffortOutcome::FromParameters => "from Model Parameters",
+        EffortOutcome::NotSent => "not sent",
+        EffortOutcome::Dropped => "dropped by the client",
+        EffortOutcome::NotEstablished => "not established",
+        EffortOutcome::Rejected => "rejected",
+        EffortOutcome::NotBuilt => "fails in Eigent",
+        EffortOutcome::Fails => "fails in the client",
     }
 }
 
-/// How a trip ends. Its outcome covers only Eigent and the client, so a failure at the provider comes first.
-fn spell_ending(trip: &Trip) -> &'static str {
-    if trip.provider_failures().is_empty() { spell_outcome(trip.outcome()) } else { "fails at the provider" }
+/// How a simulation ends. Its outcome covers only Eigent and the client, so a failure at the provider comes first.
+fn spell_ending(simulation: &Simulation) -> &'static str {
+    if simulation.provider_failures().is_empty() {
+        spell_outcome(simulation.outcome())
+    } else {
+        "fails at the provider"
+    }
 }
 
 /// A cell such as "high", "high (clamped)" or "rejected".
-fn spell_grid_cell(trip: &Trip) -> Shown {
-    let Some(sent) = trip.sent() else {
-        return spell_ending(trip).into();
+fn spell_grid_cell(simulation: &Simulation) -> Shown {
+    let Some(sent) = simulation.effort_sent_to_provider() else {
+        return spell_ending(simulation).into();
     };
-    let is_unremarkable = trip.outcome() == Outcome::AsAsked && trip.provider_failures().is_empty();
-    if is_unremarkable { Shown::name(sent) } else { Shown::name(sent) + " (" + spell_ending(trip) + ")" }
+    let is_unremarkable =
+        simulation.outcome() == EffortOutcome::AsAsked && simulation.provider_failures().is_empty();
+    if is_unremarkable {
+        Shown::name(sent)
+    } else {
+        Shown::name(sent) + " (" + spell_ending(simulation) + ")"
+    }
 }
 
 /// A clamp such as "max → xhigh" or "any value → dropped while thinking".

@@ -2,13 +2,13 @@
 //! and its place when the column is sorted.
 //!
 //! A row is either an entry of Eigent's catalog or a model in the table of Deuz, a TypeScript library that
-//! calls the same models. A *trip* is one simulated request, from Eigent to the provider.
+//! calls the same models. A *simulation* is one simulated request, from Eigent to the provider.
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::tools::inspect::deuz_answer::DeuzEffort;
 use crate::upstream::deuz::{self, RegistryRow};
-use crate::upstream::wire::{self, Outcome, Trip};
+use crate::upstream::wire::{self, EffortOutcome, Simulation};
 
 /// What the matrix shows for one model in one column.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,16 +26,20 @@ impl Cell {
         Self { text: text.into(), outcome: None, reason: None }
     }
 
-    /// A catalog entry's cell for an effort, from that effort's trip to the provider.
-    pub(super) fn for_trip(trip: &Trip) -> Self {
-        Self { text: trip.cell_text(), outcome: Some(CellOutcome::from(trip)), reason: trip_reason(trip) }
+    /// A catalog entry's cell for an effort, from that effort's simulation to the provider.
+    pub(super) fn for_simulation(simulation: &Simulation) -> Self {
+        Self {
+            text: simulation.cell_text(),
+            outcome: Some(CellOutcome::from(simulation)),
+            reason: simulation_reason(simulation),
+        }
     }
 
     /// A catalog entry's cell for the effort `none`, which is the same for every entry.
     pub(super) fn none_is_rejected() -> Self {
         Self {
-            text: Outcome::Rejected.label().into(),
-            outcome: Some(CellOutcome::from(Outcome::Rejected)),
+            text: EffortOutcome::Rejected.label().into(),
+            outcome: Some(CellOutcome::from(EffortOutcome::Rejected)),
             reason: Some("A task can't ask Eigent for none: its lowest effort is low.".into()),
         }
     }
@@ -44,30 +48,30 @@ impl Cell {
     pub(super) fn for_deuz_row(row: &RegistryRow, effort: Option<deuz::Effort>, tools: bool) -> Self {
         let model = row.model();
         if tools && !model.carries_tools() {
-            return Self::for_deuz_outcome(Outcome::Rejected, None);
+            return Self::for_deuz_outcome(EffortOutcome::Rejected, None);
         }
         let sent = match DeuzEffort::sent_to(&model, effort) {
             Some(DeuzEffort::Word(word) | DeuzEffort::ThinkingType(word)) => word.to_owned(),
             Some(DeuzEffort::Budget(tokens)) => tokens.to_string(),
-            None => return Self::for_deuz_outcome(Outcome::NotSent, None),
+            None => return Self::for_deuz_outcome(EffortOutcome::NotSent, None),
         };
 
         // Deuz sends something here, so a warning from it can only mean that it clamped (changed) the effort.
         let (_plan, warning) = model.thinking_plan(effort);
-        let outcome = if warning.is_some() { Outcome::Clamped } else { Outcome::AsAsked };
+        let outcome = if warning.is_some() { EffortOutcome::Clamped } else { EffortOutcome::AsAsked };
         Self::for_deuz_outcome(outcome, Some(&sent))
     }
 
-    fn for_deuz_outcome(outcome: Outcome, sent: Option<&str>) -> Self {
+    fn for_deuz_outcome(outcome: EffortOutcome, sent: Option<&str>) -> Self {
         Self { text: wire::cell_text(outcome, sent), outcome: Some(CellOutcome::from(outcome)), reason: None }
     }
 }
 
-/// Why a trip fails, loses its effort or isn't known to work, followed by the error message if there is one.
-fn trip_reason(trip: &Trip) -> Option<Shown> {
-    let reason = trip.client_reason().or_else(|| trip.provider_reason())?;
+/// Why a simulation fails, loses its effort or isn't known to work, followed by the error message if there is one.
+fn simulation_reason(simulation: &Simulation) -> Option<Shown> {
+    let reason = simulation.client_reason().or_else(|| simulation.provider_reason())?;
     let mut text = Shown::new(reason);
-    if let Some(error) = trip.error() {
+    if let Some(error) = simulation.error() {
         text = text + " " + &Shown::new(error);
     }
     Some(text)
@@ -86,20 +90,20 @@ pub struct CellOutcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct OutcomeRank {
     fails_at_provider: bool,
-    outcome: Outcome,
+    outcome: EffortOutcome,
 }
 
-impl From<Outcome> for CellOutcome {
-    fn from(outcome: Outcome) -> Self {
+impl From<EffortOutcome> for CellOutcome {
+    fn from(outcome: EffortOutcome) -> Self {
         let rank = OutcomeRank { fails_at_provider: false, outcome };
         Self { tone: outcome.tone(), label: outcome.label(), rank }
     }
 }
 
-impl From<&Trip> for CellOutcome {
-    fn from(trip: &Trip) -> Self {
-        let fails_at_provider = !trip.provider_failures().is_empty();
-        let rank = OutcomeRank { fails_at_provider, outcome: trip.outcome() };
-        Self { tone: trip.tone(), label: trip.label(), rank }
+impl From<&Simulation> for CellOutcome {
+    fn from(simulation: &Simulation) -> Self {
+        let fails_at_provider = !simulation.provider_failures().is_empty();
+        let rank = OutcomeRank { fails_at_provider, outcome: simulation.outcome() };
+        Self { tone: simulation.tone(), label: simulation.label(), rank }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A row's *engine* is what calls its model: Eigent, or Deuz, a TypeScript library with a table of models of
 //! its own. The API that carries a request is called a *transport* in Eigent and a *protocol* in Deuz. A
-//! *trip* is a simulated request through Eigent, and a *question* is what Inspect answers in full for one
+//! *simulation* is a simulated request through Eigent, and a *question* is what Inspect answers in full for one
 //! model.
 
 use std::sync::Arc;
@@ -20,7 +20,7 @@ use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport};
 use crate::upstream::models::Models;
 use crate::upstream::platforms;
-use crate::upstream::wire::{self, Trip};
+use crate::upstream::wire::{self, Simulation};
 
 /// The provider of a row in Deuz's table that applies on any host.
 const ANY_PROVIDER: &str = "*";
@@ -66,7 +66,7 @@ impl MatrixModel {
             Heading::Endpoint => match self {
                 Self::Entry(entry) => {
                     let no_effort = None;
-                    Cell::plain(called_endpoint(&trip(entry, no_effort, tools, rules, models)))
+                    Cell::plain(called_endpoint(&simulation(entry, no_effort, tools, rules, models)))
                 }
                 Self::Deuz(row) => Cell::plain(row.protocol.label()),
             },
@@ -76,7 +76,9 @@ impl MatrixModel {
                 Self::Deuz(row) => Cell::for_deuz_row(row, Some(deuz::Effort::None), tools),
             },
             Heading::Effort(effort) => match self {
-                Self::Entry(entry) => Cell::for_trip(&trip(entry, Some(effort), tools, rules, models)),
+                Self::Entry(entry) => {
+                    Cell::for_simulation(&simulation(entry, Some(effort), tools, rules, models))
+                }
                 Self::Deuz(row) => Cell::for_deuz_row(row, deuz_effort_named(effort.as_str()), tools),
             },
             Heading::MaxOutput => tokens_cell(self.max_output()),
@@ -146,7 +148,13 @@ impl MatrixModel {
 
 /// Simulates a request with the entry's own names. If the entry's platform is an alias, Eigent reads it as
 /// another platform, so the request doesn't find the entry.
-fn trip(entry: &Arc<Entry>, effort: Option<Effort>, tools: bool, rules: &Rules, models: &Models) -> Trip {
+fn simulation(
+    entry: &Arc<Entry>,
+    effort: Option<Effort>,
+    tools: bool,
+    rules: &Rules,
+    models: &Models,
+) -> Simulation {
     // The catalog's revision makes no difference to a request, so it is left empty.
     let catalog = Catalog::new(String::new(), [entry.clone()]);
     let selection = ModelChoice { tools, ..ModelChoice::new(entry.scope.requested_platform(), &entry.model) };
@@ -154,10 +162,10 @@ fn trip(entry: &Arc<Entry>, effort: Option<Effort>, tools: bool, rules: &Rules, 
 }
 
 /// The text of an entry's Endpoint cell.
-fn called_endpoint(trip: &Trip) -> &'static str {
-    match trip.request() {
+fn called_endpoint(simulation: &Simulation) -> &'static str {
+    match simulation.request() {
         Some(request) => request.endpoint.label(),
-        None if trip.fails_before_sending() => "none",
+        None if simulation.fails_before_sending() => "none",
         None => "unknown",
     }
 }

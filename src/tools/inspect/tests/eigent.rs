@@ -8,7 +8,7 @@ use crate::tools::inspect::{Question, Topic, overrides};
 use crate::upstream::eigent::agent::{AgentKind, AgentUrl};
 use crate::upstream::eigent::{Entry, Release, Rules};
 use crate::upstream::models::Models;
-use crate::upstream::wire::{End, Outcome};
+use crate::upstream::wire::{EffortOutcome, EigentResult};
 
 #[test]
 fn the_headline_says_how_an_effort_is_sent() {
@@ -64,10 +64,10 @@ fn the_payload_is_shown_as_it_is_hashed() {
 
 /// Checks a question's outcome, some words of its headline, and the JSON's `eigent.effort.sent`.
 #[track_caller]
-fn assert_sent(question: Question, outcome: Outcome, in_headline: &str, sent: &str) {
+fn assert_sent(question: Question, outcome: EffortOutcome, in_headline: &str, sent: &str) {
     let answer = answer(&question);
-    assert_eq!(answer.eigent.trip.outcome(), outcome);
-    assert_eq!(answer.fails(), outcome == Outcome::Fails);
+    assert_eq!(answer.eigent.simulation.outcome(), outcome);
+    assert_eq!(answer.fails(), outcome == EffortOutcome::Fails);
     assert!(answer.headline().contains(in_headline), "{}", answer.headline());
     assert_eq!(answer.to_json()["eigent"]["effort"]["sent"], sent);
 }
@@ -78,15 +78,25 @@ fn an_effort_counts_as_sent_only_if_the_client_sends_it() {
     let on_chat = |platform| with_chat_override(ask(platform, "m", "max"));
 
     let fails = "nothing (fails in the client)";
-    assert_sent(on_responses("anthropic"), Outcome::Fails, "has no Responses", fails);
-    assert_sent(on_chat("mistral"), Outcome::Fails, "takes no effort", fails);
-    assert_sent(on_responses("Azure"), Outcome::Fails, "Did you mean azure?", fails);
+    assert_sent(on_responses("anthropic"), EffortOutcome::Fails, "has no Responses", fails);
+    assert_sent(on_chat("mistral"), EffortOutcome::Fails, "takes no effort", fails);
+    assert_sent(on_responses("Azure"), EffortOutcome::Fails, "Did you mean azure?", fails);
 
-    assert_sent(on_chat("anthropic"), Outcome::Dropped, "calls Messages", "nothing (dropped by the client)");
-    assert_sent(on_responses("cohere"), Outcome::NotEstablished, "isn't established", "not established");
+    assert_sent(
+        on_chat("anthropic"),
+        EffortOutcome::Dropped,
+        "calls Messages",
+        "nothing (dropped by the client)",
+    );
+    assert_sent(
+        on_responses("cohere"),
+        EffortOutcome::NotEstablished,
+        "isn't established",
+        "not established",
+    );
 
     let in_converse_field = "max in additionalModelRequestFields.reasoning_effort";
-    assert_sent(on_chat("aws-bedrock-converse"), Outcome::AsAsked, "on Converse", in_converse_field);
+    assert_sent(on_chat("aws-bedrock-converse"), EffortOutcome::AsAsked, "on Converse", in_converse_field);
 }
 
 #[test]
@@ -142,7 +152,7 @@ fn the_fix_for_claude_sends_the_effort() {
 
     let config = serde_json::from_str(&fix.parameters()).unwrap();
     let fixed = answer(&Question { config, ..question });
-    assert_eq!(fixed.eigent.trip.sent(), Some("max"));
+    assert_eq!(fixed.eigent.simulation.effort_sent_to_provider(), Some("max"));
     assert_eq!(fixed.eigent.claude_fix, None);
 }
 
@@ -183,17 +193,17 @@ fn a_release_without_catalogs_says_so_and_has_no_digest() {
 fn a_configured_effort_passes_through_except_on_cloud() {
     let question =
         Question { config: json!({"thinking_effort": "minimal"}), ..ask("openai", "mystery", "high") };
-    assert_eq!(answer(&question).eigent.trip.sent(), Some("minimal"));
+    assert_eq!(answer(&question).eigent.simulation.effort_sent_to_provider(), Some("minimal"));
 
     let on_cloud = answer(&Question { cloud: true, ..question });
-    assert!(matches!(on_cloud.eigent.trip.end, End::NotBuilt(_)));
+    assert!(matches!(on_cloud.eigent.simulation.end, EigentResult::NotBuilt(_)));
     assert!(on_cloud.headline().contains("Cloud"));
 }
 
 #[test]
 fn model_parameters_must_be_an_object() {
     let question = Question { config: json!([]), ..ask("openai", "mystery", "high") };
-    assert_eq!(answer(&question).eigent.trip.end, End::Malformed("model_config_dict"));
+    assert_eq!(answer(&question).eigent.simulation.end, EigentResult::Malformed("model_config_dict"));
 }
 
 #[test]
@@ -206,7 +216,7 @@ fn a_managed_agent_has_its_own_rejections() {
 #[test]
 fn a_custom_agent_differs_from_its_task_once_it_has_a_setting() {
     let mut question = Question { agent: AgentKind::Custom, ..ask("openai", "o3", "max") };
-    assert_eq!(answer(&question).eigent.trip.outcome(), Outcome::Clamped);
+    assert_eq!(answer(&question).eigent.simulation.outcome(), EffortOutcome::Clamped);
 
     question.custom.url = AgentUrl::Other;
     let answer = answer(&with_responses_override(question));

@@ -6,7 +6,7 @@ use crate::tools::inspect::{Answer, Question, suggest};
 use crate::upstream::deuz::Feature;
 use crate::upstream::eigent::{Catalog, Effort, Release, Rules};
 use crate::upstream::models::Models;
-use crate::upstream::wire::Outcome;
+use crate::upstream::wire::EffortOutcome;
 
 /// The best near miss for these names, as `platform/model`.
 fn best_near_miss(platform: &str, model: &str) -> Option<String> {
@@ -53,12 +53,12 @@ fn assert_cell_agrees(catalog: &Catalog, rules: &Rules, model: &MatrixModel, hea
     let outcome = model.cell(heading, tools, rules, Models::built_in()).outcome.unwrap();
     let answer = Answer::new(Some(catalog), &model.question(heading, tools), rules, Models::built_in());
     match model {
-        MatrixModel::Entry(_) => assert_eq!(outcome, (&answer.eigent.trip).into(), "{model:?}"),
+        MatrixModel::Entry(_) => assert_eq!(outcome, (&answer.eigent.simulation).into(), "{model:?}"),
         MatrixModel::Deuz(row) => {
             assert!(answer.deuz.is_known(), "{row:?}");
             assert_eq!(answer.deuz.route.protocol, row.protocol, "{row:?}");
 
-            let cell_says_not_sent = outcome == Outcome::NotSent.into();
+            let cell_says_not_sent = outcome == EffortOutcome::NotSent.into();
             assert_eq!(cell_says_not_sent, answer.deuz.sent_effort.is_none(), "{row:?}");
         }
     }

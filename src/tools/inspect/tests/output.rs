@@ -97,7 +97,7 @@ fn a_chat_body_loses_its_secrets_and_keeps_its_meaning() {
     assert_eq!(question.capability_override, capability_override);
 
     let answer = answer(&question);
-    assert_eq!(answer.eigent.trip.admission.unwrap().sent, Some(Effort::Max));
+    assert_eq!(answer.eigent.simulation.admission.unwrap().provider_effort, Some(Effort::Max));
     assert_eq!(answer.eigent.agent_config["max_tokens"], 5);
 }
 

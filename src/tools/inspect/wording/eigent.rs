@@ -2,7 +2,7 @@
 //! Eigent looks the model up, *admits* the task (lets it start) or rejects it, and builds the agent's
 //! request. Each public function gives one section.
 //!
-//! A *trip* is one simulated request. The *grid* has a trip for each effort, in one column with tools and one
+//! A *simulation* is one simulated request. The *grid* has a simulation for each effort, in one column with tools and one
 //! without. A *capability* is what Eigent takes a model to support, and its *source* is where Eigent found
 //! that. `AnswerFact::new` takes an id for JSON, a label for people, and the value.
 
@@ -17,8 +17,8 @@ use crate::tools::inspect::part::{AnswerFact, Part};
 use crate::tools::inspect::sending::grid_column;
 use crate::tools::inspect::value::{AnswerValue, Phrase};
 use crate::upstream::eigent::request::Config;
-use crate::upstream::eigent::{self, Capability, PROVIDER_DEFAULT, Source};
-use crate::upstream::wire::{End, Outcome, Trip};
+use crate::upstream::eigent::{self, Capability, CapabilitySource, PROVIDER_DEFAULT};
+use crate::upstream::wire::{EffortOutcome, EigentResult, Simulation};
 
 /// Where Modelcap doesn't know the real revision of a built-in entry, it gives the entry a placeholder.
 const PLACEHOLDER_DIGEST: &str = "This entry's revision is a placeholder, so Eigent's own digest differs.";
@@ -26,7 +26,7 @@ const PLACEHOLDER_DIGEST: &str = "This entry's revision is a placeholder, so Eig
 /// The effort that was requested, the *effective* one that Eigent settled on, and the one that is sent. A
 /// task that isn't admitted has none of them.
 pub fn efforts(answer: &Answer) -> Vec<Part> {
-    let Some(admission) = &answer.eigent.trip.admission else {
+    let Some(admission) = &answer.eigent.simulation.admission else {
         return Vec::new();
     };
 
@@ -41,7 +41,7 @@ pub fn efforts(answer: &Answer) -> Vec<Part> {
 
     let mut effective = AnswerValue::word(admission.effective);
     // If Eigent leaves the effort to the provider, it still records an effective one, which means nothing.
-    if admission.sent.is_none() {
+    if admission.provider_effort.is_none() {
         effective = effective.qualified_by(Phrase::Placeholder);
     }
 
@@ -55,12 +55,12 @@ pub fn efforts(answer: &Answer) -> Vec<Part> {
 /// The effort that the chosen agent really sends, which the answer's headline names too. It can differ from
 /// `admission.sent`, because Model Parameters may set an effort, and the client may drop one.
 fn sent_effort(answer: &Answer) -> AnswerValue {
-    let trip = &answer.eigent.trip;
-    let outcome = trip.outcome();
+    let simulation = &answer.eigent.simulation;
+    let outcome = simulation.outcome();
 
-    if let Some(sent) = trip.sent_effort() {
+    if let Some(sent) = simulation.sent_effort() {
         let effort = Shown::name(&sent.value);
-        return if outcome == Outcome::FromParameters {
+        return if outcome == EffortOutcome::FromParameters {
             AnswerValue::Word(effort).qualified_by(Phrase::FromConfiguration)
         } else {
             AnswerValue::EffortInField { effort, field: sent.field }
@@ -70,25 +70,25 @@ fn sent_effort(answer: &Answer) -> AnswerValue {
     let nothing = AnswerValue::Phrase(Phrase::Nothing);
     match outcome {
         // What this platform's client does isn't known, so "nothing" would claim too much.
-        Outcome::NotEstablished => AnswerValue::Outcome(outcome),
+        EffortOutcome::NotEstablished => AnswerValue::Outcome(outcome),
         // A custom agent gets no effort from its task.
-        Outcome::NotSent if answer.question.custom_agent().is_some() => {
+        EffortOutcome::NotSent if answer.question.custom_agent().is_some() => {
             nothing.qualified_by(Phrase::CustomAgent)
         }
-        Outcome::NotSent => nothing.qualified_by(AnswerValue::word(PROVIDER_DEFAULT)),
+        EffortOutcome::NotSent => nothing.qualified_by(AnswerValue::word(PROVIDER_DEFAULT)),
         _ => nothing.qualified_by(AnswerValue::Outcome(outcome)),
     }
 }
 
 /// The body of Eigent's HTTP 422 reply, or the code with which it rejects a *managed* agent, whose settings
 /// have to pass stricter checks.
-pub fn rejection(trip: &Trip) -> Vec<Part> {
-    match &trip.end {
-        End::Rejected(rejection) => match rejection.body() {
+pub fn rejection(simulation: &Simulation) -> Vec<Part> {
+    match &simulation.end {
+        EigentResult::Rejected(rejection) => match rejection.body() {
             Some(body) => vec![Part::Json(Name::new("http_422", "HTTP 422"), body)],
             None => Vec::new(),
         },
-        End::RejectedAsManaged(rejection) => {
+        EigentResult::RejectedAsManaged(rejection) => {
             vec![Part::Facts(vec![AnswerFact::new("code", "Code", AnswerValue::word(rejection.code()))])]
         }
         _ => Vec::new(),
@@ -114,7 +114,7 @@ pub fn steps(answer: &Answer) -> Vec<Part> {
     }
     // Then come the untried ones: a Codex subscription, the catalog, and a guess from a legacy name such as
     // `gpt-5`. Sources compare in the order in which Eigent tries them.
-    for source in [Source::Codex, Source::Catalog, Source::Legacy] {
+    for source in [CapabilitySource::Codex, CapabilitySource::Catalog, CapabilitySource::Legacy] {
         if source > capability.source {
             let fact = source_fact(source, "An earlier source wins, so this one isn't tried.");
             facts.push(fact.with_tone(Tone::Neutral));
@@ -129,19 +129,19 @@ pub fn steps(answer: &Answer) -> Vec<Part> {
     facts.push(AnswerFact::new("transport", "Transport", AnswerValue::sentence(transport)));
 
     let default_effort = None;
-    if let Some(reason) = column.trip(default_effort).client_reason() {
+    if let Some(reason) = column.simulation(default_effort).client_reason() {
         facts.push(AnswerFact::new("client", "Client", AnswerValue::sentence(reason)).with_tone(Tone::Warn));
     }
     vec![Part::Facts(facts)]
 }
 
-fn source_fact(source: Source, reason: &str) -> AnswerFact {
+fn source_fact(source: CapabilitySource, reason: &str) -> AnswerFact {
     let id = match source {
-        Source::Override => "override",
-        Source::Codex => "codex_subscription",
-        Source::Catalog => "catalog",
-        Source::Legacy => "legacy_prefix",
-        Source::Unknown => "unknown_model",
+        CapabilitySource::Override => "override",
+        CapabilitySource::Codex => "codex_subscription",
+        CapabilitySource::Catalog => "catalog",
+        CapabilitySource::Legacy => "legacy_prefix",
+        CapabilitySource::Unknown => "unknown_model",
     };
     AnswerFact::new(id, source.label(), AnswerValue::sentence(reason))
 }
@@ -149,12 +149,12 @@ fn source_fact(source: Source, reason: &str) -> AnswerFact {
 /// The chosen agent's Model Parameters before and after Eigent builds its request, or why that fails.
 pub fn request(answer: &EigentAnswer) -> Vec<Part> {
     let before = Part::Json(Name::new("before", "Before"), masked_config(&answer.agent_config));
-    match &answer.trip.end {
-        End::NotBuilt(failure) => {
+    match &answer.simulation.end {
+        EigentResult::NotBuilt(failure) => {
             let fact = AnswerFact::new("failure", "Failure", AnswerValue::sentence(failure.message()));
             vec![before, Part::Facts(vec![fact.with_tone(Tone::Bad)])]
         }
-        End::HandedToClient { built, .. } => {
+        EigentResult::HandedToClient { built, .. } => {
             let after = Part::Json(Name::new("after", "After"), masked_config(&built.config));
             let changes = Part::notes(Tone::Plain, built.adjustments.iter().map(ToString::to_string));
             vec![before, after, changes]

@@ -1,6 +1,6 @@
 //! Words the grid, which shows what happens to every effort without tools and with them.
 //!
-//! Each cell is a *trip*, one simulated request that is followed from Eigent to the provider. The *transport*
+//! Each cell is a *simulation*, one simulated request that is followed from Eigent to the provider. The *transport*
 //! is the API that Eigent asks its client library to use, and the *endpoint* is the API that the client
 //! really calls. A column's *capability* is what Eigent finds when it looks the model up.
 
@@ -9,7 +9,7 @@ use crate::tools::inspect::part::{AnswerTable, Part};
 use crate::tools::inspect::value::{AnswerValue, Phrase};
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::{Effort, Transport};
-use crate::upstream::wire::{Grid, GridColumn, Trip};
+use crate::upstream::wire::{EffortGrid, GridColumn, Simulation};
 
 /// Each column's key in JSON output, and its heading.
 const COLUMNS: &[Name] =
@@ -20,7 +20,7 @@ const MAX_ON_CHAT: &str = "OpenAI is reported to take max on Responses only. Wit
 
 /// The grid as a table: a row for the transport, a row for each effort, and a row for the endpoint if the
 /// client doesn't call the transport's own.
-pub fn table(grid: &Grid) -> Part {
+pub fn table(grid: &EffortGrid) -> Part {
     let [without_tools, with_tools] = &grid.columns;
     let mut table = AnswerTable::new(COLUMNS);
 
@@ -30,7 +30,7 @@ pub fn table(grid: &Grid) -> Part {
         transport_cell(with_tools),
     ]);
 
-    for effort in Grid::ROWS {
+    for effort in EffortGrid::ROWS {
         let asked = match effort {
             Some(effort) => AnswerValue::word(effort),
             None => Phrase::NoEffortRow.into(),
@@ -58,7 +58,7 @@ fn transport_cell(column: &GridColumn) -> AnswerValue {
 }
 
 fn effort_cell(column: &GridColumn, effort: Option<Effort>) -> AnswerValue {
-    AnswerValue::GridCell(Box::new(column.trip(effort).clone()))
+    AnswerValue::GridCell(Box::new(column.simulation(effort).clone()))
 }
 
 fn endpoint_cell(column: &GridColumn) -> AnswerValue {
@@ -78,11 +78,11 @@ pub fn unexpected_endpoint(column: &GridColumn) -> Option<Endpoint> {
     }
 }
 
-/// Why the grid's cells fail, lose their effort or aren't known to work. `own_trip` is the request that the
+/// Why the grid's cells fail, lose their effort or aren't known to work. `own_simulation` is the request that the
 /// user asked about. The answer gives its reasons elsewhere, so they aren't repeated.
-pub fn notes(grid: &Grid, own_trip: &Trip) -> Part {
+pub fn notes(grid: &EffortGrid, own_simulation: &Simulation) -> Part {
     // The provider's reason may join several reasons in one text, so a repeat is found with `contains`.
-    let own_reasons = [own_trip.client_reason(), own_trip.provider_reason()];
+    let own_reasons = [own_simulation.client_reason(), own_simulation.provider_reason()];
 
     let mut notes = Vec::new();
     for reason in grid.reasons() {
@@ -91,7 +91,7 @@ pub fn notes(grid: &Grid, own_trip: &Trip) -> Part {
             continue;
         }
         let mut text = reason.text;
-        if let Some(error) = reason.trip.error() {
+        if let Some(error) = reason.simulation.error() {
             text += &format!(" The error: {error}");
         }
         notes.push(Note::new(reason.tone, text));
@@ -109,6 +109,9 @@ fn sends_max_to_openai_on_chat(column: &GridColumn) -> bool {
         return false;
     };
     let is_openai = matches!(&*capability.scope.platform, "openai" | "azure");
-    let sends_max = column.trips().iter().any(|trip| trip.sent() == Some(Effort::Max.as_str()));
+    let sends_max = column
+        .simulations()
+        .iter()
+        .any(|simulation| simulation.effort_sent_to_provider() == Some(Effort::Max.as_str()));
     is_openai && sends_max && capability.transport == Transport::Chat
 }

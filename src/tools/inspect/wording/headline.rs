@@ -1,9 +1,9 @@
 //! The sentence that leads an answer. It says how far the request gets in Eigent and its client library, and
 //! why it stops or changes there. The sentences here have no final full stop, and the caller masks them.
 //!
-//! A *trip* is one simulated request, and its *admission* is what Eigent decided when it started the task.
+//! A *simulation* is one simulated request, and its *admission* is what Eigent decided when it started the task.
 //! The effort has three stages: `admission.sent` is what Eigent settled on for the task, `built.sent` is what
-//! it hands to its client, and `trip.sent()` is what the client sends to the provider. The *configuration* is
+//! it hands to its client, and `simulation.sent()` is what the client sends to the provider. The *configuration* is
 //! Model Parameters, the user's JSON settings for a request, which can hold an effort too.
 //!
 //! A *custom agent* has model settings of its own. A *managed agent* is a preview feature of Eigent with
@@ -13,42 +13,44 @@
 use crate::base::redact::Shown;
 use crate::base::text::join;
 use crate::tools::inspect::answer::Answer;
-use crate::upstream::camel::{Delivery, SentRequest};
+use crate::upstream::camel::{ClientResult, SentRequest};
 use crate::upstream::eigent::managed::ManagedRejection;
 use crate::upstream::eigent::request::{BuildFailure, BuiltRequest};
-use crate::upstream::eigent::{Admission, Capability, Effort, ModelChoice, Rejection, Release, Source};
-use crate::upstream::wire::{self, End, Outcome};
+use crate::upstream::eigent::{
+    Admission, Capability, CapabilitySource, Effort, ModelChoice, Rejection, Release,
+};
+use crate::upstream::wire::{self, EffortOutcome, EigentResult};
 
 /// The headline, without what the provider then does.
 pub fn sentence(answer: &Answer) -> String {
-    match &answer.eigent.trip.end {
-        End::Malformed(field) => format!("The request is rejected: {field} must be a JSON object"),
-        End::NameHasHomePath => {
+    match &answer.eigent.simulation.end {
+        EigentResult::Malformed(field) => format!("The request is rejected: {field} must be a JSON object"),
+        EigentResult::NameHasHomePath => {
             "Eigent rejects this model with HTTP 500: its name has a path in a home folder".to_owned()
         }
-        End::Rejected(rejection) => task_rejected(rejection, &answer.eigent.agent),
-        End::RejectedAsManaged(rejection) => {
+        EigentResult::Rejected(rejection) => task_rejected(rejection, &answer.eigent.agent),
+        EigentResult::RejectedAsManaged(rejection) => {
             managed_agent_rejected(rejection, answer.eigent.capability.as_ref())
         }
-        End::NotBuilt(failure) => agent_not_built(failure, answer.rules.release()),
-        End::HandedToClient { built, delivery } => reaches_client(answer, built, delivery),
+        EigentResult::NotBuilt(failure) => agent_not_built(failure, answer.rules.release()),
+        EigentResult::HandedToClient { built, delivery } => reaches_client(answer, built, delivery),
     }
 }
 
 /// The headline for a request that Eigent builds and hands to its client.
-fn reaches_client(answer: &Answer, built: &BuiltRequest, delivery: &Delivery) -> String {
+fn reaches_client(answer: &Answer, built: &BuiltRequest, delivery: &ClientResult) -> String {
     let is_custom = answer.question.custom_agent().is_some();
     match delivery {
-        Delivery::Fails(_) => {
+        ClientResult::Fails(_) => {
             let subject = if is_custom { "The custom agent" } else { "The task starts, then" };
             let reason = wire::client_reason(built, delivery).unwrap_or_default();
             format!("{subject} fails in the client, before any request. {}", reason.trim_end_matches('.'))
         }
-        Delivery::NotEstablished => {
-            let effort = Shown::name(built.sent.as_deref().unwrap_or("no effort"));
+        ClientResult::NotEstablished => {
+            let effort = Shown::name(built.config_effort.as_deref().unwrap_or("no effort"));
             format!("Eigent gives its client {effort}, but what that client sends isn't established")
         }
-        Delivery::Sent(request) => match &answer.eigent.trip.admission {
+        ClientResult::Sent(request) => match &answer.eigent.simulation.admission {
             Some(admission) if !is_custom => task_sends(answer, admission, built, request),
             _ => custom_agent_sends(built, request),
         },
@@ -59,7 +61,7 @@ fn custom_agent_sends(built: &BuiltRequest, request: &SentRequest) -> String {
     let endpoint = request.endpoint.label();
     if let Some(sent) = &request.effort {
         format!("The custom agent sends its configuration's {} on {endpoint}", Shown::name(&sent.value))
-    } else if built.sent.is_some() {
+    } else if built.config_effort.is_some() {
         format!("The custom agent sends no effort on {endpoint}: the client drops its configuration's")
     } else {
         format!("The custom agent sends no effort on {endpoint}: it never inherits the task's")
@@ -68,50 +70,51 @@ fn custom_agent_sends(built: &BuiltRequest, request: &SentRequest) -> String {
 
 /// The headline for a request that is sent by any agent but a custom one.
 fn task_sends(answer: &Answer, admission: &Admission, built: &BuiltRequest, request: &SentRequest) -> String {
-    let trip = &answer.eigent.trip;
+    let simulation = &answer.eigent.simulation;
     let endpoint = request.endpoint.label();
     // This is the effort that the user asked for, or else the model's default.
     let requested = admission.requested;
     let asks_for_effort = answer.question.effort.is_some();
-    let sent = Shown::name(trip.sent().unwrap_or_default());
+    let sent = Shown::name(simulation.effort_sent_to_provider().unwrap_or_default());
     let model_is_unknown = if answer.rules.release().reads_catalogs {
         "Eigent doesn't know this model"
     } else {
         "this Eigent reads no catalog, so it doesn't know this model"
     };
 
-    match trip.outcome() {
-        Outcome::FromParameters => {
+    match simulation.outcome() {
+        EffortOutcome::FromParameters => {
             // Eigent admits no effort for a model that it doesn't know, and hands on the configured one.
-            let is_passed_through = admission.sent.is_none() && built.sent.as_deref() == Some(&sent);
+            let is_passed_through =
+                admission.provider_effort.is_none() && built.config_effort.as_deref() == Some(&sent);
             if is_passed_through {
                 format!("The configuration's {sent} is passed on unchecked: {model_is_unknown}")
             } else {
                 format!("The configuration's {sent} is sent on {endpoint}, whatever effort the task asks for")
             }
         }
-        Outcome::Dropped => {
+        EffortOutcome::Dropped => {
             // If Eigent admitted no effort, the dropped one came from Model Parameters.
-            let configured = built.sent.as_deref().unwrap_or_default();
-            let dropped = if admission.sent.is_some() { requested.as_str() } else { configured };
+            let configured = built.config_effort.as_deref().unwrap_or_default();
+            let dropped = if admission.provider_effort.is_some() { requested.as_str() } else { configured };
             format!(
                 "{} is dropped by the client, which calls {endpoint} with no effort",
                 Shown::name(dropped)
             )
         }
-        Outcome::Clamped => {
+        EffortOutcome::Clamped => {
             let allowed = allowed_efforts(&admission.capability);
             format!("{requested} is clamped to {sent} on {endpoint}: {allowed}")
         }
-        Outcome::NotSent if asks_for_effort => {
+        EffortOutcome::NotSent if asks_for_effort => {
             format!("{requested} is recorded but not sent: {model_is_unknown}")
         }
-        Outcome::NotSent => format!("No effort is sent: {model_is_unknown}"),
+        EffortOutcome::NotSent => format!("No effort is sent: {model_is_unknown}"),
         // Here the entry supports the effort, but maps it to another. With `Clamped`, the model lacks it.
-        Outcome::ClampedByMapping if asks_for_effort => {
+        EffortOutcome::ClampedByMapping if asks_for_effort => {
             format!("{requested} is clamped to {sent} on {endpoint}, as its entry says")
         }
-        Outcome::ClampedByMapping | Outcome::Default => {
+        EffortOutcome::ClampedByMapping | EffortOutcome::Default => {
             format!("The default effort, {requested}, is sent as {sent} on {endpoint}")
         }
         // Only `AsAsked` is left, since the other outcomes send no request.
@@ -168,11 +171,13 @@ fn rejection_cause(rejection: &Rejection) -> String {
 fn allowed_efforts(capability: &Capability) -> String {
     let efforts = join(&capability.efforts);
     match capability.source {
-        Source::Override => format!("the override allows only {efforts}"),
-        Source::Catalog => format!("its entry allows only {efforts}"),
-        Source::Codex => format!("for Codex, Eigent sends only {efforts}"),
-        Source::Legacy => format!("from its name, Eigent guesses that it takes only {efforts}"),
-        Source::Unknown => "this Eigent takes no effort for a model that it doesn't know".to_owned(),
+        CapabilitySource::Override => format!("the override allows only {efforts}"),
+        CapabilitySource::Catalog => format!("its entry allows only {efforts}"),
+        CapabilitySource::Codex => format!("for Codex, Eigent sends only {efforts}"),
+        CapabilitySource::Legacy => format!("from its name, Eigent guesses that it takes only {efforts}"),
+        CapabilitySource::Unknown => {
+            "this Eigent takes no effort for a model that it doesn't know".to_owned()
+        }
     }
 }
 

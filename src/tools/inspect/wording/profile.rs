@@ -15,15 +15,15 @@ use crate::tools::inspect::part::AnswerFact;
 use crate::tools::inspect::section::Topic;
 use crate::tools::inspect::value::{AnswerValue, Phrase};
 use crate::upstream::deuz::{
-    self, Accepted, CacheMode, Claims, EffortNone, Feature, Match, Profile, Refusal, Replay, Status, Support,
-    ThinkingMode,
+    self, Accepted, CacheMode, CapabilityOverrides, EffortNone, Feature, Match, Profile, Refusal, Replay,
+    Status, Support, ThinkingMode,
 };
 
 const MAX_OUTPUT_ID: &str = "maximum_output";
 
 /// The profile's facts on one topic. A fact is marked as claimed if a claim states it, or if it would be
 /// different without the claims.
-pub fn facts(topic: Topic, answer: &DeuzAnswer, claims: &Claims) -> Vec<AnswerFact> {
+pub fn facts(topic: Topic, answer: &DeuzAnswer, claims: &CapabilityOverrides) -> Vec<AnswerFact> {
     let mut facts = topic_facts(topic, &answer.profile);
     // A question without claims has no second profile, and nothing to mark.
     let Some(profile_without_claims) = &answer.profile_without_claims else {

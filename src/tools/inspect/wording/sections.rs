@@ -1,8 +1,8 @@
 //! Gathers what an answer says about each [`Topic`], from the module that words that topic.
 //!
 //! An [`Answer`] says what Eigent and Deuz would send to a model. Deuz is a TypeScript library that calls the
-//! same models, and its *profile* is what it knows of the model. A *trip* is one simulated request from
-//! Eigent, and a *grid* has a trip for every effort. A *near miss* is a similar name that the user may have
+//! same models, and its *profile* is what it knows of the model. A *simulation* is one simulated request from
+//! Eigent, and a *grid* has a simulation for every effort. A *near miss* is a similar name that the user may have
 //! meant.
 //!
 //! A topic is first worded as [`Part`]s, such as notes and tables, which keep their typed values. A
@@ -42,10 +42,10 @@ impl Answer {
             Topic::Differences => vec![differences::notes(self)],
             Topic::Effort => eigent::efforts(self),
             Topic::Wire => wire::parts(self),
-            Topic::Rejection => eigent::rejection(&self.eigent.trip),
+            Topic::Rejection => eigent::rejection(&self.eigent.simulation),
             Topic::Remarks => vec![Part::Notes(remarks::notes(&self.eigent.remarks))],
             Topic::Grid => {
-                vec![grid::table(&self.eigent.grid), grid::notes(&self.eigent.grid, &self.eigent.trip)]
+                vec![grid::table(&self.eigent.grid), grid::notes(&self.eigent.grid, &self.eigent.simulation)]
             }
             Topic::GridWithoutOverride => match &self.eigent.grid_without_override {
                 Some(grid) => vec![grid::table(grid)],

@@ -1,6 +1,6 @@
 //! The lines that lead an answer: what was asked, what Eigent and Deuz do, and which release that holds for.
 //!
-//! Deuz is a TypeScript library that calls the same models as Eigent. A *trip* is one simulated request,
+//! Deuz is a TypeScript library that calls the same models as Eigent. A *simulation* is one simulated request,
 //! followed from Eigent to the provider. A deployment's *base* is the model that it runs.
 
 use super::{deuz, headline, remarks, wire};
@@ -9,12 +9,12 @@ use crate::base::report::{Note, Tone};
 use crate::base::text::join;
 use crate::tools::inspect::answer::{Answer, OtherRelease};
 use crate::upstream::eigent::NO_CATALOGS;
-use crate::upstream::wire::{Outcome, ProviderFailure, Trip};
+use crate::upstream::wire::{EffortOutcome, ProviderFailure, Simulation};
 
 impl Answer {
     /// What Eigent does with the request, and whether the task then fails at the provider.
     pub fn headline(&self) -> Shown {
-        let at_provider = match self.eigent.trip.provider_failures() {
+        let at_provider = match self.eigent.simulation.provider_failures() {
             [] => "",
             [ProviderFailure::TaskLost(_)] => ". The task is then lost",
             _ => ". The provider rejects the request",
@@ -24,11 +24,11 @@ impl Answer {
 
     /// Why the task fails at the provider, if it does. Always show this together with the headline.
     pub fn warning(&self) -> Option<Shown> {
-        let trip = &self.eigent.trip;
-        if trip.provider_failures().is_empty() {
+        let simulation = &self.eigent.simulation;
+        if simulation.provider_failures().is_empty() {
             return None;
         }
-        trip.provider_reason().map(Shown::new)
+        simulation.provider_reason().map(Shown::new)
     }
 
     /// What was asked, such as "openai/o3, effort max, with tools".
@@ -69,7 +69,9 @@ impl Answer {
             notes.push(Shown::new(caveat));
         }
         if !self.other_releases.is_empty() {
-            let groups = self.other_releases.chunk_by(|left, right| left.trip.ends_like(&right.trip));
+            let groups = self
+                .other_releases
+                .chunk_by(|left, right| left.simulation.ends_like(&right.simulation));
             let clauses: Vec<String> = groups.map(release_clause).collect();
             notes.push(Shown::new(format!("Releases differ: {}.", clauses.join("; "))));
         }
@@ -128,20 +130,22 @@ impl Answer {
 /// Says what happens on one or more releases that give the same answer: "on 1.0.5, the task is rejected".
 fn release_clause(releases: &[OtherRelease]) -> String {
     let labels = join(releases.iter().map(|other| other.release.label));
-    format!("on {labels}, {}", what_happens(&releases[0].trip))
+    format!("on {labels}, {}", what_happens(&releases[0].simulation))
 }
 
-fn what_happens(trip: &Trip) -> String {
-    if let Some(request) = trip.request()
+fn what_happens(simulation: &Simulation) -> String {
+    if let Some(request) = simulation.request()
         && let Some(sent) = &request.effort
     {
         return format!("{} is sent on {}", Shown::name(&sent.value), request.endpoint.label());
     }
-    match trip.outcome() {
-        Outcome::Rejected => "the task is rejected".to_owned(),
-        Outcome::NotBuilt | Outcome::Fails => format!("the task {}", trip.outcome().label()),
+    match simulation.outcome() {
+        EffortOutcome::Rejected => "the task is rejected".to_owned(),
+        EffortOutcome::NotBuilt | EffortOutcome::Fails => {
+            format!("the task {}", simulation.outcome().label())
+        }
         // What this platform's client library does with the request isn't known.
-        Outcome::NotEstablished => "the task reaches the client".to_owned(),
+        EffortOutcome::NotEstablished => "the task reaches the client".to_owned(),
         _ => "the task runs with no effort".to_owned(),
     }
 }

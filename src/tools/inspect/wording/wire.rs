@@ -1,7 +1,7 @@
 //! Words the section "What is sent", which says what the platform's client library does with the request that
 //! Eigent has built. The client may drop or rename keys, or fail before it sends anything.
 //!
-//! The answer's *trip* is one simulated request, followed from Eigent through the client to the provider.
+//! The answer's *simulation* is one simulated request, followed from Eigent through the client to the provider.
 //! *Model Parameters* is the JSON in Eigent's settings that goes into each request. A *fix for Claude* sets
 //! the effort there, because no catalog entry can set one on the `anthropic` platform. Chat Completions,
 //! Responses and Anthropic's Messages are APIs. *Deuz* is a TypeScript library that Inspect compares Eigent
@@ -15,11 +15,11 @@ use crate::tools::inspect::claude::ClaudeFix;
 use crate::tools::inspect::part::{AnswerFact, Part};
 use crate::tools::inspect::value::{AnswerValue, Phrase};
 use crate::upstream::camel::{
-    AZURE_RESPONSES_VERSION, ClientFailure, Delivery, Endpoint, Renamed, SentRequest,
+    AZURE_RESPONSES_VERSION, ClientFailure, ClientResult, Endpoint, RenamedKey, SentRequest,
 };
 use crate::upstream::eigent::Transport;
 use crate::upstream::model_name::HOME_PATH_MESSAGE;
-use crate::upstream::wire::{self, End, Outcome};
+use crate::upstream::wire::{self, EffortOutcome, EigentResult};
 
 const RESPONSES_ARE_STORED: &str = "Eigent's Responses calls are stored by the provider by default, where \
     Deuz's aren't. \"store\": false in Model Parameters turns that off.";
@@ -42,7 +42,7 @@ enum Place {
 /// The whole section: facts, notes, and the Model Parameters to copy if there is a fix for Claude.
 pub fn parts(answer: &Answer) -> Vec<Part> {
     let mut parts = Vec::new();
-    if let End::HandedToClient { delivery, .. } = &answer.eigent.trip.end {
+    if let EigentResult::HandedToClient { delivery, .. } = &answer.eigent.simulation.end {
         parts.push(Part::Facts(delivery_facts(delivery)));
     }
     parts.push(Part::Notes(notes(answer, Place::Section)));
@@ -63,12 +63,12 @@ pub fn unusual_notes(answer: &Answer) -> Vec<Note> {
     notes
 }
 
-fn delivery_facts(delivery: &Delivery) -> Vec<AnswerFact> {
+fn delivery_facts(delivery: &ClientResult) -> Vec<AnswerFact> {
     match delivery {
-        Delivery::Sent(request) => sent_facts(request),
-        Delivery::Fails(failure) => failure_facts(failure),
-        Delivery::NotEstablished => {
-            vec![endpoint_fact(AnswerValue::Outcome(Outcome::NotEstablished)).with_tone(Tone::Neutral)]
+        ClientResult::Sent(request) => sent_facts(request),
+        ClientResult::Fails(failure) => failure_facts(failure),
+        ClientResult::NotEstablished => {
+            vec![endpoint_fact(AnswerValue::Outcome(EffortOutcome::NotEstablished)).with_tone(Tone::Neutral)]
         }
     }
 }
@@ -107,11 +107,11 @@ fn endpoint_fact(value: AnswerValue) -> AnswerFact {
 }
 
 fn notes(answer: &Answer, place: Place) -> Vec<Note> {
-    let trip = &answer.eigent.trip;
+    let simulation = &answer.eigent.simulation;
     let mut notes = Vec::new();
 
-    if let End::HandedToClient { built, delivery } = &trip.end {
-        let client_fails = trip.outcome() == Outcome::Fails;
+    if let EigentResult::HandedToClient { built, delivery } = &simulation.end {
+        let client_fails = simulation.outcome() == EffortOutcome::Fails;
         // When the client fails, the headline gives the reason already.
         let repeats_headline = client_fails && place == Place::UnderHeadline;
         if !repeats_headline && let Some(reason) = wire::client_reason(built, delivery) {
@@ -124,14 +124,14 @@ fn notes(answer: &Answer, place: Place) -> Vec<Note> {
             notes.push(Note::new(Tone::Warn, responses_warning(broken_keys, built.capability.transport)));
         }
     }
-    if trip.end == End::NameHasHomePath {
+    if simulation.end == EigentResult::NameHasHomePath {
         notes.push(Note::new(Tone::Bad, HOME_PATH_MESSAGE));
     }
-    if let Some(request) = trip.request() {
+    if let Some(request) = simulation.request() {
         notes.extend(request_notes(answer, request, place));
     }
     // A doubt says why Modelcap can't tell whether this very request works at the provider.
-    if let Some(doubt) = trip.specific_doubt() {
+    if let Some(doubt) = simulation.specific_doubt() {
         notes.push(Note::new(Tone::Neutral, doubt.to_string()));
     }
     if let Some(note) = entry_is_useless_note(answer) {
@@ -163,7 +163,7 @@ fn request_notes(answer: &Answer, request: &SentRequest, place: Place) -> Vec<No
     let agent = &answer.eigent.agent;
     let mut texts = Vec::new();
 
-    for Renamed { from, to } in &request.renamed {
+    for RenamedKey { from, to } in &request.renamed {
         texts.push(format!("The client sends {from} as {to}."));
     }
 
@@ -187,16 +187,16 @@ fn request_notes(answer: &Answer, request: &SentRequest, place: Place) -> Vec<No
 
 /// Says that the model needs no catalog entry, or that no entry can set an effort on its platform.
 fn entry_is_useless_note(answer: &Answer) -> Option<Note> {
-    let trip = &answer.eigent.trip;
+    let simulation = &answer.eigent.simulation;
     if let Some(model) = &answer.serving.model
         && model.takes_no_effort()
-        && trip.sent().is_none()
+        && simulation.effort_sent_to_provider().is_none()
     {
         let text = format!("{} takes no effort, so it needs no entry.", model.name);
         return Some(Note::new(Tone::Neutral, text));
     }
     // The user has set the effort in Model Parameters already.
-    if trip.outcome() == Outcome::FromParameters {
+    if simulation.outcome() == EffortOutcome::FromParameters {
         return None;
     }
     let advice = wire::why_no_entry_helps(&answer.eigent.agent.platform)?;

@@ -11,7 +11,7 @@ use crate::tools::verify::connection::{Cancelled, Connection};
 use crate::tools::verify::plan::MAX_REQUESTS;
 use crate::tools::verify::prober::probe_all;
 use crate::tools::verify::reply::{NetworkFailure, Reply};
-use crate::tools::verify::{Findings, ProbePlan, Target, TargetError, TypedTarget, VerifyReport};
+use crate::tools::verify::{Findings, ProbePlan, TargetError, TypedTarget, VerifyReport, VerifyTarget};
 use crate::upstream::camel::Address;
 use crate::upstream::eigent::{Catalog, Effort, Entry, Rules, Transport};
 use crate::upstream::models::Models;
@@ -117,8 +117,8 @@ pub fn verify(
     }
 }
 
-pub fn target(platform: &str, url: &str) -> Result<Target, TargetError> {
-    Target::new(&TypedTarget {
+pub fn target(platform: &str, url: &str) -> Result<VerifyTarget, TargetError> {
+    VerifyTarget::new(&TypedTarget {
         platform: platform.into(),
         model: "fern".into(),
         url: url.into(),

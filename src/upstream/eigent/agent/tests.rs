@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::upstream::eigent::{Rejection, Source, Transport};
+use crate::upstream::eigent::{CapabilitySource, Rejection, Transport};
 
 /// A task on the platform `openai`.
 fn task_on(model: &str, config: Value, extra_params: Value) -> ProviderSettings {
@@ -71,30 +71,30 @@ fn a_custom_agent_sends_only_the_effort_in_its_configuration() {
     let task = task_on("gpt-6-luna", json!({"reasoning_effort": "low"}), json!({}));
 
     let inheriting = build_agent(&task, &agent_with_own_key()).unwrap();
-    assert_eq!(inheriting.sent.as_deref(), Some("low"));
+    assert_eq!(inheriting.config_effort.as_deref(), Some("low"));
 
     let with_empty_config = CustomSettings { config: json!({}), ..CustomSettings::default() };
     assert!(with_empty_config.is_custom());
-    assert_eq!(build_agent(&task, &with_empty_config).unwrap().sent, None);
+    assert_eq!(build_agent(&task, &with_empty_config).unwrap().config_effort, None);
 }
 
 #[test]
 fn an_inherited_override_is_lost_when_a_name_or_the_url_differs() {
     let capability_of = |agent| build_agent(&task_with_override(), &agent).unwrap().capability;
 
-    assert_eq!(capability_of(agent_with_own_key()).source, Source::Override);
+    assert_eq!(capability_of(agent_with_own_key()).source, CapabilitySource::Override);
     assert_eq!(
         capability_of(CustomSettings { url: AgentUrl::Same, ..agent_with_own_key() }).source,
-        Source::Override
+        CapabilitySource::Override
     );
     assert_eq!(
         capability_of(CustomSettings { url: AgentUrl::Other, ..agent_with_own_key() }).source,
-        Source::Unknown
+        CapabilitySource::Unknown
     );
 
     // Even a capital letter loses the override. The task's `api_mode` is still inherited.
     let capitalised = capability_of(CustomSettings { model: Some("Mine".into()), ..agent_with_own_key() });
-    assert_eq!(capitalised.source, Source::Unknown);
+    assert_eq!(capitalised.source, CapabilitySource::Unknown);
     assert_eq!(capitalised.transport, Transport::Responses);
 }
 

@@ -9,10 +9,10 @@
 //! The configuration can have an effort in several places, and `agreed_effort` fails unless they all agree.
 
 use super::failure::BuildFailure;
-use super::pin::Pin;
+use super::pin::PinnedEffort;
 use super::reasoning::ReasoningSettings;
 use crate::upstream::eigent::transport::EffortParameter;
-use crate::upstream::eigent::{Capability, Effort, Rejection, Release, Source};
+use crate::upstream::eigent::{Capability, CapabilitySource, Effort, Rejection, Release};
 
 /// The facts about a request that the choice depends on.
 pub(super) struct EffortChooser<'a> {
@@ -26,7 +26,11 @@ pub(super) struct EffortChooser<'a> {
 
 impl EffortChooser<'_> {
     /// The effort to send, or `None` to leave it to the provider.
-    pub fn choose(&self, asked: Option<Effort>, pin: Option<&Pin>) -> Result<Option<String>, BuildFailure> {
+    pub fn choose(
+        &self,
+        asked: Option<Effort>,
+        pin: Option<&PinnedEffort>,
+    ) -> Result<Option<String>, BuildFailure> {
         if let Some(pin) = pin {
             self.choose_pinned(pin)
         } else if let Some(asked) = asked {
@@ -37,7 +41,7 @@ impl EffortChooser<'_> {
     }
 
     /// A pinned effort is sent as it is. If the pin has none, the configuration may supply one.
-    fn choose_pinned(&self, pin: &Pin) -> Result<Option<String>, BuildFailure> {
+    fn choose_pinned(&self, pin: &PinnedEffort) -> Result<Option<String>, BuildFailure> {
         if pin.has_effort() {
             // The pin also names the request field for the effort, which has to be one that Eigent knows.
             let parameter = pin.parameter.as_deref().and_then(EffortParameter::parse);
@@ -93,7 +97,7 @@ impl EffortChooser<'_> {
     }
 
     fn is_model_unknown(&self) -> bool {
-        self.capability.source == Source::Unknown
+        self.capability.source == CapabilitySource::Unknown
     }
 
     /// Whether Eigent fails instead of passing on a configured effort that no capability vouches for.

@@ -9,7 +9,7 @@
 
 use serde::Deserialize;
 
-use crate::upstream::eigent::{Rejection, Source};
+use crate::upstream::eigent::{CapabilitySource, Rejection};
 
 /// Why Eigent builds no request. "The configuration" is the model's Model Parameters.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -90,5 +90,5 @@ fn rejection_reason(rejection: &Rejection) -> &'static str {
     let Rejection::UnsupportedEffort { capability, .. } = rejection else {
         return rejection.reason().unwrap_or(rejection.code());
     };
-    if capability.source == Source::Unknown { "unknown_model" } else { "effort_not_supported" }
+    if capability.source == CapabilitySource::Unknown { "unknown_model" } else { "effort_not_supported" }
 }

@@ -12,7 +12,7 @@ use crate::upstream::eigent::{Admission, PROVIDER_DEFAULT};
 /// A task's pin. Its fields are text, since Eigent doesn't check them until it builds a request.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with parameter, value and transport")]
-pub struct Pin {
+pub struct PinnedEffort {
     /// The request field for the effort, such as `reasoning_effort`. A model that Eigent doesn't know has
     /// none.
     pub(super) parameter: Option<String>,
@@ -21,13 +21,13 @@ pub struct Pin {
     pub(super) transport: Option<String>,
 }
 
-impl Pin {
+impl PinnedEffort {
     pub(super) fn has_effort(&self) -> bool {
         self.value != PROVIDER_DEFAULT
     }
 }
 
-impl From<&Admission> for Pin {
+impl From<&Admission> for PinnedEffort {
     fn from(admission: &Admission) -> Self {
         Self {
             parameter: admission.capability.parameter().map(str::to_owned),

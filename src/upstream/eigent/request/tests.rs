@@ -25,7 +25,7 @@ fn build_case(input: &Value) -> Result<BuiltRequest, BuildFailure> {
     };
     let config = input["model_config"].as_object().unwrap();
     let effort = input["effort"].as_str().map(|effort| Effort::parse_lenient(effort).unwrap());
-    let pin = Option::<Pin>::deserialize(&input["pinned"]).unwrap();
+    let pin = Option::<PinnedEffort>::deserialize(&input["pinned"]).unwrap();
 
     build(catalog.as_ref(), &choice, config, effort, pin.as_ref(), Rules::newest())
 }

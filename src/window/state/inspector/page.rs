@@ -30,7 +30,7 @@ pub struct ModelNames {
 
 /// What belongs to the override that is being tried on one model, apart from its text.
 #[derive(Default)]
-pub struct Trial {
+pub struct OverridePreview {
     /// The platform and the model that the override is for, normalised.
     scope: Option<Scope>,
     /// Remarks on how the override was made, such as a transport that was left out.
@@ -43,7 +43,7 @@ pub struct Trial {
 #[derive(Default)]
 struct SetAside {
     text: String,
-    trial: Trial,
+    trial: OverridePreview,
 }
 
 #[derive(Default)]
@@ -65,7 +65,7 @@ pub struct Inspector {
     pub others: Vec<ModelNames>,
     /// The platform and the model that are being typed in to join `others`.
     pub next_other: ModelNames,
-    pub trial: Trial,
+    pub trial: OverridePreview,
     set_aside: HashMap<Scope, SetAside>,
 
     /// Each `Memo` keeps its last value until its key changes. `SceneStamps` is the part of the key that

@@ -9,7 +9,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::catalog::plan::Version;
+use crate::catalog::plan::BaselineVersion;
 use crate::system::deployed::catalogs_in_use;
 use crate::system::git::{self, RepositoryState};
 use crate::system::installation::EigentHome;
@@ -39,7 +39,7 @@ pub struct DeployedState {
     pub setup: Setup,
     pub baseline: FoundBaseline,
     /// The catalogs that this machine may be using, whichever file is open. Empty if it has no Eigent.
-    pub in_use: Vec<Arc<Version>>,
+    pub in_use: Vec<Arc<BaselineVersion>>,
     /// How much of the team's file this machine has applied, whichever file is open.
     pub following: Arc<SourceStatus>,
     /// The lists of deployments that `modelcap.toml` names. If they can't be found, `setup` says so.
@@ -102,7 +102,7 @@ impl DeployedState {
     }
 }
 
-fn catalogs_in_use_on(local: &LocalEigent) -> Vec<Arc<Version>> {
+fn catalogs_in_use_on(local: &LocalEigent) -> Vec<Arc<BaselineVersion>> {
     let configuration = local.home.configuration(&local.installation);
     // The candidates are the catalogs that Eigent may be set to, and `None` is the built-in one. So a single
     // `None` means that nothing sets another catalog.

@@ -50,7 +50,7 @@ pub struct EditView {
 }
 
 /// Where the user is in the document. Views only read it, and ask for changes with a `Navigation`.
-pub struct Place {
+pub struct EditorPlace {
     pub selection: Selection,
     pub list: EntryList,
     pub editor_tab: EditorTab,
@@ -62,7 +62,7 @@ pub struct Place {
 pub struct OpenDocument {
     /// In an `Arc` so that a worker can compare it with the file on disk. At other times it isn't shared.
     pub session: Arc<Session>,
-    pub place: Place,
+    pub place: EditorPlace,
     pub view: EditView,
     pub draft: DraftKeeper,
     /// The version that the user chose to compare with.
@@ -80,7 +80,7 @@ pub struct OpenDocument {
 
 impl OpenDocument {
     pub fn new(session: Session, draft: DraftKeeper, jobs: &Jobs) -> Self {
-        let place = Place {
+        let place = EditorPlace {
             selection: Selection::first(&session),
             list: EntryList::default(),
             editor_tab: if session.document.is_broken() { EditorTab::Source } else { EditorTab::Form },

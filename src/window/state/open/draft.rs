@@ -13,9 +13,9 @@ use super::outside;
 use super::session::Session;
 use crate::base::redact::Shown;
 use crate::base::text;
-use crate::catalog::document::{Document, History};
+use crate::catalog::document::{Document, UndoHistory};
 use crate::system::drafts::keeper::Keeper;
-use crate::system::drafts::withheld::{self, RestoredTexts, StoredTexts, Versions};
+use crate::system::drafts::withheld::{self, DraftTexts, RestoredTexts, StoredTexts};
 use crate::system::drafts::{Draft, DraftLock};
 use crate::system::{Folders, files};
 use crate::upstream::eigent::Rules;
@@ -113,7 +113,8 @@ impl DraftKeeper {
 
         // Taking the credentials out is slow for a large text, so that happens on the keeper's thread too.
         keeper.keep(move || {
-            let versions = Versions { opened: opened.document.shared_text(), saved: &saved, edited: &edited };
+            let versions =
+                DraftTexts { opened: opened.document.shared_text(), saved: &saved, edited: &edited };
             let StoredTexts { opened, saved, edited, is_entry_only } = withheld::store(versions);
             Some(Draft { path, name, written_at: text::now(), is_entry_only, saved, edited, opened })
         });
@@ -149,7 +150,7 @@ pub fn recover(draft: Draft, rules: &Rules) -> Recovered {
     session.saved = versions.saved.clone().into();
     let no_undo_label = "";
     session.set_text(&versions.saved, no_undo_label);
-    session.history = History::default();
+    session.history = UndoHistory::default();
     session.set_text(&versions.edited, "Recover the edits");
 
     // If the file has changed on disk since the draft was written, merge that change or note the conflict.

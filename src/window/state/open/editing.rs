@@ -4,7 +4,7 @@
 //!
 //! A *slot* is one entry of the document, valid or not, and a `Scope` is an entry's platform and model. The
 //! *baseline* is the version that edits are compared with, usually the deployed one. A `Proposal` is an edit
-//! made of steps, such as adding an entry, and a `Base` is what a new entry is made from. Edits with the same
+//! made of steps, such as adding an entry, and a `StartingPoint` is what a new entry is made from. Edits with the same
 //! `TypingTarget` are joined into one undo step, and an edit with `None` is a step of its own.
 
 use serde_json::Value;
@@ -15,7 +15,7 @@ use crate::base::text::count;
 use crate::catalog::check::{Problem, fix_all};
 use crate::catalog::document::{Edit, EntryId, EntryText, TypingTarget};
 use crate::catalog::proposal::{
-    Base, EntryContent, Placement, Proposal, ProposalError, Step, starting_entry,
+    EntryContent, Placement, Proposal, ProposalError, ProposalStep, StartingPoint, starting_entry,
 };
 use crate::upstream::eigent::{Entry, Field, Scope};
 use crate::window::state::memo::Stamp;
@@ -224,14 +224,14 @@ fn reverting_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<
 pub fn blank_entry(session: &Session, near: Option<&Entry>) -> Proposal {
     let platform = near.map_or("azure", |entry| &entry.platform);
     let name = session.document.free_name(platform, "new-model");
-    Proposal::add([starting_entry(&Base::usual_efforts(), platform, &name, session.models()).entry])
+    Proposal::add([starting_entry(&StartingPoint::usual_efforts(), platform, &name, session.models()).entry])
 }
 
 /// Replaces a newly added entry by one for the model that it runs. Its platform and name stay.
-pub fn rebased_entry(session: &Session, id: EntryId, base: &Base) -> Option<Proposal> {
+pub fn rebased_entry(session: &Session, id: EntryId, base: &StartingPoint) -> Option<Proposal> {
     let (platform, name) = session.document.slot(id)?.parsed.names();
     let entry = starting_entry(base, platform, name, session.models()).entry;
-    let step = Step::Write(Placement::Over(id), EntryContent::Entry(entry.into()));
+    let step = ProposalStep::Write(Placement::Over(id), EntryContent::Entry(entry.into()));
     Some(Proposal { label: "Choose the model".to_owned(), steps: vec![step] })
 }
 
@@ -256,7 +256,7 @@ pub fn reverting_revision(session: &Session) -> Proposal {
 /// After a rename, puts the baseline's entry back beside the renamed one, so that its tasks still resume.
 pub fn keeping_old_name(session: &Session, renamed: EntryId) -> Option<Proposal> {
     let old = session.baseline_slot(renamed)?;
-    let step = Step::Write(
+    let step = ProposalStep::Write(
         Placement::After(renamed),
         EntryContent::Text(session.baseline().document.entry_text(old)),
     );

@@ -13,14 +13,14 @@ use super::session::Session;
 use crate::base::text::sentence;
 use crate::system::files::Text;
 use crate::system::setup::Setup;
-use crate::tools::history::History;
+use crate::tools::history::CatalogHistory;
 use crate::window::state::Stamp;
 use crate::window::state::jobs::{Job, Jobs, Worker};
 
 const CANCELLED: &str = "Reading it was cancelled.";
 
 /// The history, or a sentence that says why there is none.
-type HistoryResult = Result<History, String>;
+type HistoryResult = Result<CatalogHistory, String>;
 
 #[derive(Default)]
 pub struct HistoryFollower {
@@ -73,7 +73,7 @@ impl HistoryFollower {
         self.result = Some(Err(CANCELLED.to_owned()));
     }
 
-    pub fn history(&self) -> Option<&History> {
+    pub fn history(&self) -> Option<&CatalogHistory> {
         self.result.as_ref()?.as_ref().ok()
     }
 }
@@ -87,7 +87,7 @@ fn read_history(path: &Path, on_disk: Text, setup: &Setup, worker: &Worker<Histo
             ControlFlow::Continue(())
         }
     };
-    match History::read(path, on_disk, setup, &mut report_progress) {
+    match CatalogHistory::read(path, on_disk, setup, &mut report_progress) {
         Ok(Some(history)) => Ok(history),
         Ok(None) => Err(CANCELLED.to_owned()),
         Err(error) => Err(sentence(error)),

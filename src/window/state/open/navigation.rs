@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::document::{EditorTab, OpenDocument, Place};
+use super::document::{EditorPlace, EditorTab, OpenDocument};
 use super::entry_list::Pick;
 use super::selection::Selected;
 use super::source::{Reveal, SourceTool};
@@ -89,7 +89,7 @@ impl OpenDocument {
 
     /// Entries that the filter hides leave the selection. If none is left, the first match is selected.
     fn set_filter(&mut self, filter: String) {
-        let Place { list, selection, .. } = &mut self.place;
+        let EditorPlace { list, selection, .. } = &mut self.place;
         list.filter = filter;
 
         let still_visible = list.targets(&self.session, selection);

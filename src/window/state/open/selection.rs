@@ -11,7 +11,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::session::Session;
-use crate::catalog::document::{EntryId, Slot};
+use crate::catalog::document::{EntryId, WrittenEntry};
 use crate::upstream::eigent::{Entry, Scope};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -67,7 +67,7 @@ impl Selection {
     }
 
     /// The selected entries, in the file's order.
-    pub fn slots<'a>(&self, session: &'a Session) -> Vec<&'a Slot> {
+    pub fn slots<'a>(&self, session: &'a Session) -> Vec<&'a WrittenEntry> {
         if !self.is_many() {
             return self.slot(session).into_iter().collect();
         }
@@ -80,7 +80,7 @@ impl Selection {
     }
 
     /// The lead, if it is an entry of the document, whether valid or not.
-    pub fn slot<'a>(&self, session: &'a Session) -> Option<&'a Slot> {
+    pub fn slot<'a>(&self, session: &'a Session) -> Option<&'a WrittenEntry> {
         session.document.slot(self.lead_id()?)
     }
 
@@ -93,7 +93,7 @@ impl Selection {
     pub fn entry_or_removed<'a>(&self, session: &'a Session) -> Option<&'a Arc<Entry>> {
         match &self.lead {
             // `preview` is the catalog of the baseline's valid entries.
-            Selected::Removed(scope) => session.baseline().checked.preview.get(scope),
+            Selected::Removed(scope) => session.baseline().checked.valid_entries.get(scope),
             _ => self.entry(session),
         }
     }

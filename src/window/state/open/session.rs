@@ -4,7 +4,7 @@
 //! what the text would do to tasks, compared with a baseline, which is usually the version that is deployed.
 //!
 //! A *slot* is one entry of a document, valid or not, and a *scope* is an entry's platform and model. A
-//! `Version` is a document together with its check. The *setup* is the rest of what a plan needs, such as
+//! `BaselineVersion` is a document together with its check. The *setup* is the rest of what a plan needs, such as
 //! `modelcap.toml` and the *journals*, which are Eigent's databases of tasks. A `Stamp` is a version number
 //! for caches, and `Stamp::default()` gives a new one each time.
 
@@ -17,10 +17,10 @@ use crate::base::json::Splice;
 use crate::base::redact::Shown;
 use crate::base::report::Severity;
 use crate::base::text::Encoding;
-use crate::catalog::check::{Checked, Checker, Code, Problem};
-use crate::catalog::document::{Document, EntryId, History, Slot, TypingTarget};
+use crate::catalog::check::{CheckedCatalog, Checker, Code, Problem};
+use crate::catalog::document::{Document, EntryId, TypingTarget, UndoHistory, WrittenEntry};
 use crate::catalog::impact::{BaseLookup, ChangeKind, ComparedFile, Comparison, EntryChange};
-use crate::catalog::plan::{Agreement, Baseline, Judgement, Plan, Version};
+use crate::catalog::plan::{Agreement, Baseline, BaselineVersion, Judgement, Plan};
 use crate::system::files::Text;
 use crate::system::project::OtherVersion;
 use crate::system::setup::Setup;
@@ -45,14 +45,14 @@ pub struct Session {
     pub path: Option<PathBuf>,
     pub document: Document,
     /// The undo history.
-    pub history: History,
+    pub history: UndoHistory,
     /// The rules of the Eigent release that the document is checked by.
     pub rules: Rules,
     /// The baseline, the project and the journals, as a worker last read them.
     pub deployed: DeployedState,
 
     /// The document's problems and its valid entries.
-    pub checked: Checked,
+    pub checked: CheckedCatalog,
     pub plan: Arc<Plan>,
     /// The plan's verdict, in words.
     pub judgement: Judgement,
@@ -67,9 +67,9 @@ pub struct Session {
     /// The file's text as Modelcap last read or wrote it.
     pub saved: Arc<String>,
     /// That text, parsed and checked.
-    pub on_disk: Arc<Version>,
+    pub on_disk: Arc<BaselineVersion>,
     /// The file as it was when it was opened.
-    pub opened: Arc<Version>,
+    pub opened: Arc<BaselineVersion>,
     /// The breaking changes that the user has approved by saving, so that they aren't asked twice.
     pub agreement: Agreement,
     /// Whether the file opened with syntax too broken to read. `opened` is then its first version that parsed.
@@ -85,7 +85,7 @@ pub fn file_name(path: &Path) -> Shown {
 
 impl Session {
     pub fn new(name: Shown, path: Option<PathBuf>, document: Document, rules: &Rules) -> Self {
-        let opened = Arc::new(Version::new(OtherVersion::Opened.label(), document.clone(), rules));
+        let opened = Arc::new(BaselineVersion::new(OtherVersion::Opened.label(), document.clone(), rules));
         // Nothing is known yet of what is deployed. `derive`, below, replaces this first plan.
         let pending = DeployedState::pending(rules);
         let plan = Arc::new(pending.setup.review(Baseline::deployed(opened.clone()), &opened.checked));
@@ -93,7 +93,7 @@ impl Session {
             name,
             path,
             rules: rules.clone(),
-            checked: Checked::default(),
+            checked: CheckedCatalog::default(),
             judgement: plan.judgement(),
             plan,
             deployed: pending,
@@ -106,7 +106,7 @@ impl Session {
             document_stamp: Stamp::default(),
             saved: document.shared_text().clone(),
             opened_broken: false,
-            history: History::default(),
+            history: UndoHistory::default(),
             is_edited: false,
             checker: Checker::default(),
             document,
@@ -122,18 +122,18 @@ impl Session {
     /// For matching patterns such as `base:gpt-6-*` against the entries. An entry's base is the model that it
     /// runs, and `preview` has the valid entries.
     pub fn bases(&self) -> BaseLookup<'_> {
-        BaseLookup { models: self.models(), catalogs: vec![&self.checked.preview] }
+        BaseLookup { models: self.models(), catalogs: vec![&self.checked.valid_entries] }
     }
 
     /// What is known about the model that an entry's deployment runs. The entry needn't be valid.
-    pub fn serving(&self, slot: &Slot) -> Serving {
+    pub fn serving(&self, slot: &WrittenEntry) -> Serving {
         let Some(scope) = slot.parsed.scope() else { return Serving::default() };
         let revision = slot.parsed.entry().map(|entry| &*entry.revision);
         self.models().serving(scope, revision)
     }
 
     /// The version that the document is compared with, and that Revert goes back to.
-    pub fn baseline(&self) -> &Version {
+    pub fn baseline(&self) -> &BaselineVersion {
         self.plan.baseline().first()
     }
 
@@ -143,7 +143,7 @@ impl Session {
     }
 
     /// The baseline's version of an entry, even if the entry has been renamed since the file was opened.
-    pub fn baseline_slot(&self, id: EntryId) -> Option<&Slot> {
+    pub fn baseline_slot(&self, id: EntryId) -> Option<&WrittenEntry> {
         let baseline = &self.baseline().document;
         if let Some(slot) = baseline.slot(id) {
             return Some(slot);
@@ -172,12 +172,12 @@ impl Session {
     }
 
     /// What happened to an entry since the baseline.
-    pub fn change_of(&self, slot: &Slot) -> Option<&EntryChange> {
+    pub fn change_of(&self, slot: &WrittenEntry) -> Option<&EntryChange> {
         self.comparison().find(&slot.parsed.entry()?.scope)
     }
 
     /// If this entry was renamed, the removal of its old name.
-    pub fn renamed_from(&self, slot: &Slot) -> Option<&EntryChange> {
+    pub fn renamed_from(&self, slot: &WrittenEntry) -> Option<&EntryChange> {
         let before = self.baseline_slot(slot.id)?.parsed.scope()?;
         self.comparison()
             .find(before)
@@ -185,7 +185,7 @@ impl Session {
     }
 
     /// An entry's problems, even if the file has too many for the report to list them all.
-    pub fn problems_of(&self, slot: &Slot) -> Vec<Problem> {
+    pub fn problems_of(&self, slot: &WrittenEntry) -> Vec<Problem> {
         let Some(index) = self.document.index_of(slot.id) else { return Vec::new() };
         let mut problems =
             self.checked
@@ -225,7 +225,7 @@ impl Session {
         if let Some(version) = &mut self.deployed.baseline.version
             && version.document.text() == self.opened.document.text()
         {
-            *version = Arc::new(Version {
+            *version = Arc::new(BaselineVersion {
                 document: self.opened.document.clone(),
                 checked: self.opened.checked.clone(),
                 label: version.label.clone(),
@@ -263,11 +263,11 @@ impl Session {
         // This warning is about a placeholder, which is a made-up revision for a built-in entry whose real
         // revision isn't public. In the window, the entry's form and Apply mention it instead.
         report.forget_warning(Code::UnconfirmedRevision, &self.document);
-        self.checked = Checked::new(&self.document, report);
+        self.checked = CheckedCatalog::new(&self.document, report);
 
         if self.opened.document.is_broken() && !self.document.is_broken() {
             self.opened =
-                Arc::new(Version::new("the file as first fixed", self.document.clone(), &self.rules));
+                Arc::new(BaselineVersion::new("the file as first fixed", self.document.clone(), &self.rules));
             self.opened_broken = true;
         }
         self.is_edited = self.document.text() != *self.saved;
@@ -279,12 +279,14 @@ impl Session {
     }
 
     /// Records what the file on disk holds. Passing `checked` saves checking the document again.
-    pub fn note_on_disk(&mut self, document: Document, checked: Option<Checked>) {
+    pub fn note_on_disk(&mut self, document: Document, checked: Option<CheckedCatalog>) {
         const LABEL: &str = "the file on disk";
         let version = match checked {
-            Some(checked) if !document.is_broken() => Version::already_checked(LABEL, document, checked),
-            // `Version::new` checks the document itself, and first repairs a slip such as a stray comma.
-            _ => Version::new(LABEL, document, &self.rules),
+            Some(checked) if !document.is_broken() => {
+                BaselineVersion::already_checked(LABEL, document, checked)
+            }
+            // `BaselineVersion::new` checks the document itself, and first repairs a slip such as a stray comma.
+            _ => BaselineVersion::new(LABEL, document, &self.rules),
         };
         self.on_disk = Arc::new(version);
     }
@@ -294,7 +296,10 @@ impl Session {
         // Until the built-in catalog is edited or saved it replaces nothing, so the cautions for a file that
         // replaces it don't apply.
         if self.is_built_in() && !self.is_edited && baseline.first().is_built_in {
-            baseline = Baseline::deployed(Version { is_built_in: false, ..Version::clone(baseline.first()) });
+            baseline = Baseline::deployed(BaselineVersion {
+                is_built_in: false,
+                ..BaselineVersion::clone(baseline.first())
+            });
         }
         self.plan = Arc::new(self.review(&self.deployed.setup, baseline));
         self.judgement = self.plan.judgement();

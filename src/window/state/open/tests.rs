@@ -11,7 +11,7 @@ use super::entry_list::Pick;
 use super::navigation::Navigation;
 use super::session::Session;
 use crate::base::json::Splice;
-use crate::catalog::check::{Checked, Code};
+use crate::catalog::check::{CheckedCatalog, Code};
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::Comparison;
@@ -81,7 +81,7 @@ fn assert_selected_row_is_found(open: &OpenDocument, seed: u64) {
 }
 
 fn assert_equals_a_fresh_load(session: &Session, seed: u64) {
-    let fresh = Checked::of(&Document::new(session.document.text()), &session.rules);
+    let fresh = CheckedCatalog::of(&Document::new(session.document.text()), &session.rules);
     // The window doesn't warn of the placeholder revision.
     let problems = fresh
         .report
@@ -89,7 +89,7 @@ fn assert_equals_a_fresh_load(session: &Session, seed: u64) {
         .iter()
         .filter(|problem| problem.finding.code != Code::UnconfirmedRevision);
     assert_eq!(session.checked.report.problems.len(), problems.count(), "seed {seed}");
-    assert_eq!(session.checked.preview.entries(), fresh.preview.entries(), "seed {seed}");
+    assert_eq!(session.checked.valid_entries.entries(), fresh.valid_entries.entries(), "seed {seed}");
 
     let kinds_and_digests = |comparison: &Comparison| -> Vec<_> {
         comparison
@@ -135,5 +135,5 @@ fn after_any_operations_the_session_equals_a_fresh_load_and_undo_restores_the_fi
 fn an_edit_that_changes_nothing_keeps_the_preview() {
     let mut session = Session::new("".into(), None, Document::new(TEAM), Rules::newest());
     assert!(!session.set_text(TEAM, "Nothing"));
-    assert_eq!(session.checked.preview.entries().len(), session.document.slots().len());
+    assert_eq!(session.checked.valid_entries.entries().len(), session.document.slots().len());
 }

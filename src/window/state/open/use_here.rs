@@ -6,8 +6,8 @@
 //! file with a single entry, so it is never the catalog in use.
 
 use super::deployment::DeployedState;
-use crate::catalog::check::Checked;
-use crate::catalog::plan::Version;
+use crate::catalog::check::CheckedCatalog;
+use crate::catalog::plan::BaselineVersion;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UseHere {
@@ -28,7 +28,7 @@ pub enum UseHere {
 
 impl UseHere {
     /// `edited` is the open document, and `on_disk` is its file as last saved.
-    pub fn of(deployed: &DeployedState, edited: &Checked, on_disk: &Checked) -> Self {
+    pub fn of(deployed: &DeployedState, edited: &CheckedCatalog, on_disk: &CheckedCatalog) -> Self {
         // `in_use` has each catalog that Eigent may be reading, which can depend on who is signed in.
         if deployed.in_use.is_empty() {
             Self::NoEigent
@@ -65,12 +65,12 @@ impl UseHere {
 }
 
 /// A catalog that couldn't be read is represented by an empty text.
-fn is_broken(version: &Version) -> bool {
+fn is_broken(version: &BaselineVersion) -> bool {
     version.checked.report.is_rejected() || version.document.text().is_empty()
 }
 
 /// Whether Eigent reads a catalog with the same digests as `file`, or has been given all of `file` by Apply.
-fn is_fully_in_use(file: &Checked, deployed: &DeployedState) -> bool {
+fn is_fully_in_use(file: &CheckedCatalog, deployed: &DeployedState) -> bool {
     let Some(catalog) = file.accepted() else { return false };
     if file.is_override {
         return false;
@@ -78,12 +78,12 @@ fn is_fully_in_use(file: &Checked, deployed: &DeployedState) -> bool {
     deployed
         .in_use
         .iter()
-        .all(|version| version.checked.preview.has_same_digests_as(catalog))
+        .all(|version| version.checked.valid_entries.has_same_digests_as(catalog))
         || (was_applied(file, deployed) && deployed.following.has_all_of_team)
 }
 
 /// Whether `file` has the same digests as the team's catalog that was last applied here.
-fn was_applied(file: &Checked, deployed: &DeployedState) -> bool {
+fn was_applied(file: &CheckedCatalog, deployed: &DeployedState) -> bool {
     // `following` says how much of the team's file this machine has applied.
     let following = &deployed.following;
     if file.is_override || following.is_copy_edited {

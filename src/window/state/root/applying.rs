@@ -16,7 +16,7 @@ use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::system::applied::WriteLock;
 use crate::tools::apply::{ApplyRequest, Approval, Rollout};
-use crate::window::state::dialog::{Applying, Dialog, Leave};
+use crate::window::state::dialog::{ApplyDialog, Dialog, NextDocument};
 use crate::window::state::loading::Queue;
 use crate::window::state::notice::Notice;
 use crate::window::state::saving::is_open_file;
@@ -49,11 +49,11 @@ impl App {
         &mut self,
         request: ApplyRequest,
         approval: Approval,
-    ) -> Result<Applying, ErrorMessage> {
+    ) -> Result<ApplyDialog, ErrorMessage> {
         self.machine.find_eigent_again();
         let local = self.machine.local_eigent();
         let rollout = Rollout::for_machine(&local, &request, &approval)?;
-        let mut applying = Applying { request, approval, overruled: None, rollout };
+        let mut applying = ApplyDialog { request, approval, overruled: None, rollout };
         for _ in 0..MAX_APPROVALS {
             let Some(stop) = &applying.rollout.stop else { break };
             let Some(approval) = stop.approval_needed() else { break };
@@ -64,7 +64,7 @@ impl App {
         Ok(applying)
     }
 
-    fn show_apply_dialog(&mut self, prepared: Result<Applying, ErrorMessage>) {
+    fn show_apply_dialog(&mut self, prepared: Result<ApplyDialog, ErrorMessage>) {
         match prepared {
             Ok(applying) => self.dialogs.push(Dialog::Apply(Box::new(applying))),
             Err(why) => self.fail(Notice::new("Nothing was changed", why)),
@@ -72,7 +72,7 @@ impl App {
     }
 
     /// Carries out what the user has approved.
-    pub(super) fn apply_to_machine(&mut self, shown: Applying) {
+    pub(super) fn apply_to_machine(&mut self, shown: ApplyDialog) {
         // This lock keeps any other Modelcap from writing meanwhile.
         let turn = match WriteLock::acquire(&self.machine.host.eigent) {
             Ok(turn) => turn,
@@ -100,7 +100,7 @@ impl App {
 
     /// Tells the user what was done. If the copy had been edited by hand, `kept` is the file that has those
     /// edits now.
-    fn after_applying(&mut self, applying: &Applying, kept: Option<PathBuf>) {
+    fn after_applying(&mut self, applying: &ApplyDialog, kept: Option<PathBuf>) {
         let rollout = &applying.rollout;
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Doctor(_)));
         self.machine.find_eigent_again();
@@ -138,7 +138,7 @@ impl App {
 
     /// If the open document was this machine's catalog, opens the catalog that is in use now. Any other file
     /// stays open.
-    fn follow_catalog_in_use(&mut self, applying: &Applying) {
+    fn follow_catalog_in_use(&mut self, applying: &ApplyDialog) {
         let session = self.document.session.clone();
         let is_at_copy = is_open_file(&session, &self.machine.host.eigent.copy_path());
         let was_showing_machine = match applying.request {
@@ -162,7 +162,7 @@ impl App {
                 let override_to_add = None;
                 self.start_loads(Queue::Automatic, vec![self.document_load(path, override_to_add)]);
             }
-            None => self.leave(Leave::switch_to(Example::BuiltIn.session(&self.machine.rules()))),
+            None => self.leave(NextDocument::switch_to(Example::BuiltIn.session(&self.machine.rules()))),
         }
     }
 }

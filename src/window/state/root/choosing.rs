@@ -6,7 +6,7 @@
 
 use super::state::App;
 use crate::base::redact::Shown;
-use crate::catalog::proposal::{Base, starting_entry};
+use crate::catalog::proposal::{StartingPoint, starting_entry};
 use crate::tools::import::Row;
 use crate::tools::inspect::Question;
 use crate::upstream::eigent::Scope;
@@ -16,7 +16,7 @@ use crate::window::state::open::editing::{Operation, rebased_entry};
 
 impl App {
     /// Opens the dialog. `subject` says what the answer is for. If there is a `base`, it starts as chosen.
-    fn ask_for_model(&mut self, subject: ModelFor, title: Shown, scope: Scope, base: Option<Base>) {
+    fn ask_for_model(&mut self, subject: ModelFor, title: Shown, scope: Scope, base: Option<StartingPoint>) {
         let mut picker = BasePicker::new(base);
         picker.deployment = scope.model.to_string();
         self.dialogs
@@ -25,7 +25,7 @@ impl App {
 
     /// Asks about the group that `row` belongs to on the Import page. A group's rows are listed with the same
     /// base, or the group is a single row whose base isn't known.
-    pub(super) fn choose_model_for_group(&mut self, row: &Row, base: Option<Base>) {
+    pub(super) fn choose_model_for_group(&mut self, row: &Row, base: Option<StartingPoint>) {
         let title = match row.base() {
             Some(listed_base) => Shown::name(listed_base),
             None => row.scope().shown(),
@@ -39,7 +39,7 @@ impl App {
         let scope = question.selection().scope();
         let entry_revision = None;
         let model = self.scene().models().serving(&scope, entry_revision).model;
-        self.ask_for_model(ModelFor::Trial, scope.shown(), scope, model.map(Base::Model));
+        self.ask_for_model(ModelFor::Trial, scope.shown(), scope, model.map(StartingPoint::Model));
     }
 
     /// Asks about the selected entry.
@@ -49,7 +49,7 @@ impl App {
         let Some(scope) = slot.parsed.scope().cloned() else { return };
         let subject = ModelFor::NewEntry(slot.id);
         let model = scene.session.serving(slot).model;
-        self.ask_for_model(subject, scope.shown(), scope, model.map(Base::Model));
+        self.ask_for_model(subject, scope.shown(), scope, model.map(StartingPoint::Model));
     }
 
     pub(super) fn use_chosen_model(&mut self, choice: &ChooseModel) {

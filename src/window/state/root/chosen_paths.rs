@@ -9,13 +9,13 @@ use std::path::{Path, PathBuf};
 
 use super::state::App;
 use crate::system::paths;
-use crate::window::state::dialog::{Dialog, Leave};
+use crate::window::state::dialog::{Dialog, NextDocument};
 use crate::window::state::prompt::{Prompt, PromptKind, VersionKind};
 use crate::window::state::scene::Page;
 
 impl App {
     /// Opens a prompt. For "Save as", `then` is what follows the save: quitting, or opening another document.
-    pub(super) fn open_prompt(&mut self, purpose: PromptKind, then: Option<Leave>) {
+    pub(super) fn open_prompt(&mut self, purpose: PromptKind, then: Option<NextDocument>) {
         let suggestion = self.suggestion_for(&purpose).display().to_string();
         self.dialogs
             .push(Dialog::Prompt { prompt: Prompt::new(purpose, suggestion), then });

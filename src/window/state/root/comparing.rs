@@ -8,13 +8,13 @@ use std::path::PathBuf;
 
 use super::state::App;
 use crate::base::error::ErrorMessage;
-use crate::catalog::plan::Version;
+use crate::catalog::plan::BaselineVersion;
 use crate::catalog::proposal::PromotionKind;
 use crate::system::project::OtherVersion;
 use crate::window::state::dialog::Dialog;
 use crate::window::state::loading::{Load, Queue};
 use crate::window::state::notice::Notice;
-use crate::window::state::promoting::Promoting;
+use crate::window::state::promoting::PromoteDialog;
 use crate::window::state::review::ReviewTab;
 
 impl App {
@@ -58,7 +58,7 @@ impl App {
             move |_: &_| {
                 let version = source.read(file.as_deref(), &rules)?;
                 // Before the file existed, Eigent used its built-in catalog.
-                Ok(version.unwrap_or_else(|| Version::built_in(&rules)))
+                Ok(version.unwrap_or_else(|| BaselineVersion::built_in(&rules)))
             }
         };
         Load::new("compare with", &source.label(), read, move |app: &mut Self, version| {
@@ -81,7 +81,7 @@ impl App {
         };
         Load::new("compare with", &source.label(), read, move |app: &mut Self, version| {
             if let Some(version) = app.accept_version(version, &source, file) {
-                let promoting = Promoting::new(&app.document.session, version, kind);
+                let promoting = PromoteDialog::new(&app.document.session, version, kind);
                 app.dialogs.push(Dialog::Promote(Box::new(promoting)));
             }
         })
@@ -92,10 +92,10 @@ impl App {
     /// catalog.
     fn accept_version(
         &mut self,
-        mut version: Version,
+        mut version: BaselineVersion,
         source: &OtherVersion,
         read_for: Option<PathBuf>,
-    ) -> Option<Version> {
+    ) -> Option<BaselineVersion> {
         let session = &self.document.session;
         if read_for != session.path {
             return None;

@@ -11,7 +11,7 @@ use crate::tools::apply::Approval;
 use crate::tools::history::Restoration;
 use crate::upstream::eigent::Release;
 use crate::window::state::action::Action;
-use crate::window::state::dialog::{Dialog, Leave};
+use crate::window::state::dialog::{Dialog, NextDocument};
 use crate::window::state::explainer::Explainer;
 use crate::window::state::inspector::question_about;
 use crate::window::state::loading::Queue;
@@ -65,7 +65,7 @@ impl App {
             }
             Action::OpenEigentCatalog => self.open_eigent_catalog(),
             Action::Save => self.save(None),
-            Action::Quit => self.leave(Leave::Quit),
+            Action::Quit => self.leave(NextDocument::Quit),
             Action::ReviewConflict => self.review_conflict(),
 
             // This forgets the catalog that the open override is compared with.

@@ -3,7 +3,7 @@
 
 use super::state::App;
 use crate::tools::doctor::Examination;
-use crate::window::state::dialog::{Dialog, Doctor};
+use crate::window::state::dialog::{Dialog, DoctorDialog};
 use crate::window::state::example::Example;
 
 impl App {
@@ -20,7 +20,7 @@ impl App {
             .start("Examining Eigent", move |_| Examination::of(&home, folder.as_deref(), release));
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Doctor(_)));
         self.dialogs
-            .push(Dialog::Doctor(Box::new(Doctor { examining: Some(examining), examination: None })));
+            .push(Dialog::Doctor(Box::new(DoctorDialog { examining: Some(examining), examination: None })));
     }
 
     /// Gives the open document the rules that apply now. Call it after the release or the installation has

@@ -8,7 +8,7 @@ use crate::catalog::proposal::Proposal;
 use crate::system::drafts::DraftLock;
 use crate::system::settings::BaselineChoice;
 use crate::upstream::eigent::Entry;
-use crate::window::state::dialog::{Dialog, Leave};
+use crate::window::state::dialog::{Dialog, NextDocument};
 use crate::window::state::loading::Queue;
 use crate::window::state::notice::Notice;
 use crate::window::state::open::document::OpenDocument;
@@ -22,7 +22,7 @@ const OVERRIDE_DIGEST_NOTE: &str = "As a catalog entry it has another digest, so
 
 impl App {
     /// Leaves at once, unless there are unsaved edits to ask about first.
-    pub(super) fn leave(&mut self, leave: Leave) {
+    pub(super) fn leave(&mut self, leave: NextDocument) {
         if !self.document.session.is_unsaved() {
             return self.leave_without_asking(leave);
         }
@@ -30,12 +30,12 @@ impl App {
         self.dialogs.push(Dialog::Unsaved(leave));
     }
 
-    pub(super) fn leave_without_asking(&mut self, leave: Leave) {
+    pub(super) fn leave_without_asking(&mut self, leave: NextDocument) {
         // The edits are saved or given up by now, so there is nothing left to recover.
         self.document.draft.clear();
         match leave {
-            Leave::Quit => self.may_quit = true,
-            Leave::Switch { session, addition, draft_lock } => {
+            NextDocument::Quit => self.may_quit = true,
+            NextDocument::Switch { session, addition, draft_lock } => {
                 self.replace_document(*session, draft_lock);
                 let Some(entry) = addition else { return };
                 if self.document.session.document.has_models_list() {

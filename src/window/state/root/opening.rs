@@ -15,7 +15,7 @@ use crate::system::drafts::{self, Draft, DraftLock};
 use crate::system::installation::CATALOG_VARIABLE;
 use crate::system::{Folders, files, paths};
 use crate::upstream::eigent::Entry;
-use crate::window::state::dialog::{Dialog, Leave};
+use crate::window::state::dialog::{Dialog, NextDocument};
 use crate::window::state::example::Example;
 use crate::window::state::loading::{Load, Queue};
 use crate::window::state::notice::Notice;
@@ -41,7 +41,7 @@ impl App {
             Ok(Box::new(Session::new(file_name(&path), Some(path), document, &rules)))
         };
         Load::new("open", &name, read, |app: &mut Self, session| {
-            app.leave(Leave::Switch { session, addition, draft_lock: None });
+            app.leave(NextDocument::Switch { session, addition, draft_lock: None });
         })
     }
 
@@ -67,7 +67,7 @@ impl App {
         self.cancel_opening();
         self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Prompt { .. }));
         self.page = Page::Catalog;
-        self.leave(Leave::switch_to(session));
+        self.leave(NextDocument::switch_to(session));
     }
 
     /// Opens the catalog that Eigent uses on this machine, or says why there is none.
@@ -116,7 +116,7 @@ impl App {
         self.page = Page::Catalog;
 
         let first_changed = session.comparison().changes().first().map(|change| change.scope().clone());
-        self.leave(Leave::Switch {
+        self.leave(NextDocument::Switch {
             session: Box::new(session),
             addition: None,
             draft_lock: Some(draft_lock),

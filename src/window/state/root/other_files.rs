@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use super::state::App;
 use crate::base::error::ErrorMessage;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::system::project::read_inventory;
 use crate::system::{files, journal};
 use crate::tools::explain;
@@ -94,9 +94,9 @@ fn case_file_load(path: PathBuf) -> Load<App> {
     Load::new("use", &name, read, |app: &mut App, pieces| app.pages.explainer.add(pieces))
 }
 
-fn read_valid_catalog(path: &Path, rules: &Rules) -> Result<Checked, ErrorMessage> {
+fn read_valid_catalog(path: &Path, rules: &Rules) -> Result<CheckedCatalog, ErrorMessage> {
     let document = files::open(path, Some(FileKind::Catalog)).map_err(ErrorMessage::new)?;
-    let checked = Checked::of(&document, rules);
+    let checked = CheckedCatalog::of(&document, rules);
     for problem in &checked.report.problems {
         // Only the entries are wanted, so the file's encoding does no harm.
         if problem.is_error() && !problem.finding.code.is_encoding() {

@@ -14,7 +14,7 @@ use crate::base::text::sentence;
 use crate::system::files;
 use crate::system::project::OtherVersion;
 use crate::system::save::{self, InPlace};
-use crate::window::state::dialog::{Dialog, Leave};
+use crate::window::state::dialog::{Dialog, NextDocument};
 use crate::window::state::notice::Notice;
 use crate::window::state::open::deployment::{DeployedState, SetupChoices};
 use crate::window::state::prompt::PromptKind;
@@ -22,7 +22,7 @@ use crate::window::state::review::Review;
 use crate::window::state::saving::{PendingSave, SaveOutcome, is_open_file};
 
 impl App {
-    pub(super) fn save(&mut self, then: Option<Leave>) {
+    pub(super) fn save(&mut self, then: Option<NextDocument>) {
         match self.document.session.path.clone() {
             Some(path) => self.save_to(path, then),
             None => self.open_prompt(PromptKind::SaveAs, then),
@@ -37,7 +37,7 @@ impl App {
         }
     }
 
-    fn save_to(&mut self, path: PathBuf, then: Option<Leave>) {
+    fn save_to(&mut self, path: PathBuf, then: Option<NextDocument>) {
         let Some(save) = self.prepare_save(path) else { return };
         if save.needs_approval() {
             self.ask_to_save(save, then);
@@ -60,7 +60,7 @@ impl App {
         }
     }
 
-    fn ask_to_save(&mut self, save: Box<PendingSave>, then: Option<Leave>) {
+    fn ask_to_save(&mut self, save: Box<PendingSave>, then: Option<NextDocument>) {
         self.close_review();
         let review = Box::new(Review { save: Some(save), ..Review::default() });
         self.dialogs.push(Dialog::Review { review, then });
@@ -98,7 +98,7 @@ impl App {
         Some(Box::new(save))
     }
 
-    pub(super) fn write_save(&mut self, mut save: Box<PendingSave>, then: Option<Leave>) {
+    pub(super) fn write_save(&mut self, mut save: Box<PendingSave>, then: Option<NextDocument>) {
         match save.write(self.document.session.document.text()) {
             SaveOutcome::Done => {
                 self.machine.change_settings(|settings| settings.remember_file(&save.path));
@@ -174,7 +174,7 @@ impl App {
     }
 
     /// Closes the prompt if one is showing, and returns what was to follow it.
-    fn close_prompt(&mut self) -> Option<Leave> {
+    fn close_prompt(&mut self) -> Option<NextDocument> {
         match self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Prompt { .. })) {
             Some(Dialog::Prompt { then, .. }) => then,
             _ => None,

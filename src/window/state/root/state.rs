@@ -8,7 +8,7 @@
 
 use crate::base::redact::{Show, Shown};
 use crate::base::text::join_at_most;
-use crate::catalog::proposal::{Proposal, Step};
+use crate::catalog::proposal::{Proposal, ProposalStep};
 use crate::system::project::OtherVersion;
 use crate::system::settings::{BaselineChoice, LeftOff};
 use crate::upstream::eigent::Scope;
@@ -244,7 +244,7 @@ impl App {
 fn names_if_only_adding(proposal: &Proposal) -> Option<Vec<Scope>> {
     let mut names = Vec::new();
     for step in &proposal.steps {
-        let Step::Add(entry) = step else { return None };
+        let ProposalStep::Add(entry) = step else { return None };
         names.push(entry.scope.clone());
     }
     Some(names)

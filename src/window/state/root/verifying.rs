@@ -2,13 +2,13 @@
 //!
 //! Verify sends small requests to deployments to learn which efforts they take, and proposes entries that
 //! fit. A deployment's `Scope` is its platform and name. The Import page shows *lists* of a team's
-//! deployments, with a `Row` for each deployment, and *groups* the rows that run the same model. A `Base` is
+//! deployments, with a `Row` for each deployment, and *groups* the rows that run the same model. A `StartingPoint` is
 //! what a new entry is made from. `self.split()` lends the state in two parts: `scene` to read, and `inputs`
 //! to change.
 
 use super::App;
 use crate::base::redact::Shown;
-use crate::catalog::proposal::Base;
+use crate::catalog::proposal::StartingPoint;
 use crate::system::paths;
 use crate::tools::import::{Row, RowStatus};
 use crate::upstream::eigent::{Entry, Scope};
@@ -114,13 +114,13 @@ impl App {
         match (&verification.destination, inputs.dialog) {
             (Destination::Picker, Some((Dialog::Register(register), _))) => register.take_verified(first),
             (Destination::Picker, Some((Dialog::ChooseModel(choice), _))) => {
-                choice.picker.choose(Some(Base::Entry(first.into())));
+                choice.picker.choose(Some(StartingPoint::Entry(first.into())));
             }
             (Destination::Import(group), _) => {
                 inputs
                     .pages
                     .importer
-                    .set_group_base(&scene, group, Some(Base::Entry(first.into())));
+                    .set_group_base(&scene, group, Some(StartingPoint::Entry(first.into())));
             }
             _ => {
                 let proposal = verification.proposal(&scene);

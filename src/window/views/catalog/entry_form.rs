@@ -13,7 +13,7 @@ use super::{problems, runs_model};
 use crate::base::redact::Shown;
 use crate::base::report::{Severity, Tone};
 use crate::catalog::check::Problem;
-use crate::catalog::document::{Edit, EntryText, Slot};
+use crate::catalog::document::{Edit, EntryText, WrittenEntry};
 use crate::catalog::impact::{ChangeKind, EntryChange};
 use crate::upstream::eigent::{Field, PLACEHOLDER_REVISION};
 use crate::window::state::open::editing::keeping_old_name;
@@ -44,7 +44,7 @@ const FORM_ORDER: [Field; 9] = [
 pub struct EntryForm<'a> {
     session: &'a Session,
     /// The entry's place in the document.
-    slot: &'a Slot,
+    slot: &'a WrittenEntry,
     text: EntryText,
     problems: Vec<Problem>,
     /// The field that is to be scrolled into view in this frame. A text field takes the keyboard too.
@@ -56,7 +56,12 @@ pub struct EntryForm<'a> {
 }
 
 impl<'a> EntryForm<'a> {
-    pub fn new(scene: &Scene<'a>, slot: &'a Slot, field_to_focus: Option<Field>, out: &'a Actions) -> Self {
+    pub fn new(
+        scene: &Scene<'a>,
+        slot: &'a WrittenEntry,
+        field_to_focus: Option<Field>,
+        out: &'a Actions,
+    ) -> Self {
         let session = scene.session;
         Self {
             session,

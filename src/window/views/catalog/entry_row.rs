@@ -13,7 +13,7 @@ use super::digest_warning::DIGEST_EXPLAINED;
 use crate::base::redact::Shown;
 use crate::base::report::{Severity, Tone};
 use crate::catalog::impact::{ChangeKind, EntryChange};
-use crate::upstream::wire::Arrival;
+use crate::upstream::wire::TaskResult;
 use crate::window::state::open::entry_list::base_name;
 use crate::window::state::{ListRow, Session};
 use crate::window::theme::{self, colors, room_for, space, text_size};
@@ -64,7 +64,7 @@ struct EntryRow {
     /// `None` if the entry is the same as in the baseline.
     tag: Option<ChangeTag>,
     /// How a task ends at each effort, for the strip.
-    arrivals: Option<[Arrival; 5]>,
+    arrivals: Option<[TaskResult; 5]>,
 }
 
 impl EntryRow {

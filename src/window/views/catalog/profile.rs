@@ -14,8 +14,8 @@ use super::several_entries;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::tools::inspect::{self, Question};
-use crate::upstream::eigent::{Entry, ModelChoice, NO_CATALOGS, Source};
-use crate::upstream::wire::{self, Grid};
+use crate::upstream::eigent::{CapabilitySource, Entry, ModelChoice, NO_CATALOGS};
+use crate::upstream::wire::{self, EffortGrid};
 use crate::window::state::{Action, InspectorTab, Scene, question_about};
 use crate::window::theme::{BADGE_HEIGHT, TEXT_HEIGHT, space};
 use crate::window::views::actions::Actions;
@@ -63,7 +63,7 @@ fn no_valid_entry(ui: &mut Ui, scene: &Scene) {
 
 fn eigent_section(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
     let model_choice = ModelChoice::of_scope(&entry.scope);
-    let grid = Grid::new(Some(scene.catalog()), &model_choice, scene.rules(), scene.models());
+    let grid = EffortGrid::new(Some(scene.catalog()), &model_choice, scene.rules(), scene.models());
     row_of_height(ui, BADGE_HEIGHT, |ui| {
         left_and_right(ui, |ui| elided(ui, strong(TITLE)), |ui| no_entry_badge(ui, &grid));
     });
@@ -86,19 +86,19 @@ fn eigent_section(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
 }
 
 /// Draws a badge if the grid doesn't come from an entry, for example because the selected one was removed.
-fn no_entry_badge(ui: &mut Ui, grid: &Grid) {
+fn no_entry_badge(ui: &mut Ui, grid: &EffortGrid) {
     let Some(capability) = grid.capability() else { return };
     match capability.source {
-        Source::Legacy => {
+        CapabilitySource::Legacy => {
             let tooltip =
                 "With no entry, Eigent takes a name such as gpt-5 or o3 to allow low, medium and high.";
             badge(ui, Tone::Neutral, "guessed from its name").on_hover_text(tooltip);
         }
-        Source::Codex | Source::Unknown => {
+        CapabilitySource::Codex | CapabilitySource::Unknown => {
             let tooltip = "With no entry, Eigent sends this model no effort.";
             badge(ui, Tone::Neutral, "no entry").on_hover_text(tooltip);
         }
-        Source::Catalog | Source::Override => {}
+        CapabilitySource::Catalog | CapabilitySource::Override => {}
     }
 }
 
@@ -130,7 +130,7 @@ fn caveats(ui: &mut Ui, scene: &Scene, entry: &Entry) {
 }
 
 /// Shows the digest for a request with tools, since that is the one that a task stores.
-fn digest_section(ui: &mut Ui, grid: &Grid) {
+fn digest_section(ui: &mut Ui, grid: &EffortGrid) {
     let Some(with_tools) = grid.columns.iter().find(|column| column.tools) else { return };
     let Ok(capability) = &with_tools.capability else { return };
     let digest = capability.digest();

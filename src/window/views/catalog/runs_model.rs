@@ -3,17 +3,17 @@
 //! An entry can be for a deployment with a name of the user's own, such as `prod-luna-eu`. The model that
 //! such a deployment runs is called its base.
 //!
-//! A `Slot` is one entry of the open file, and `Serving` is all that is known about a deployment.
+//! A `WrittenEntry` is one entry of the open file, and `Serving` is all that is known about a deployment.
 
 use std::sync::Arc;
 
 use egui::Ui;
 
 use crate::base::redact::Shown;
-use crate::catalog::document::Slot;
+use crate::catalog::document::WrittenEntry;
 use crate::catalog::impact::ChangeKind;
-use crate::catalog::proposal::Base;
-use crate::upstream::models::{Model, Serving};
+use crate::catalog::proposal::StartingPoint;
+use crate::upstream::models::{ModelFacts, Serving};
 use crate::window::state::open::editing::rebased_entry;
 use crate::window::state::{Action, Session};
 use crate::window::theme::CONTROL_HEIGHT;
@@ -27,7 +27,7 @@ const TOOLTIP: &str = "The model behind this deployment. Modelcap learns it from
     Without it, Modelcap can't say what the provider accepts.";
 
 /// Draws the row for the entry in `slot`, which needn't be valid.
-pub fn show(ui: &mut Ui, session: &Session, slot: &Slot, out: &Actions) {
+pub fn show(ui: &mut Ui, session: &Session, slot: &WrittenEntry, out: &Actions) {
     let serving = session.serving(slot);
     let mut suggestion = None;
     if serving.base.is_none()
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, session: &Session, slot: &Slot, out: &Actions) {
 }
 
 /// Names the base and says how it is known. `suggestion` is the model that the entry's name hints at.
-fn base_label(ui: &mut Ui, serving: &Serving, suggestion: Option<&Arc<Model>>) {
+fn base_label(ui: &mut Ui, serving: &Serving, suggestion: Option<&Arc<ModelFacts>>) {
     if let Some(base) = &serving.base {
         name_and_note(ui, Shown::name(&base.name), caption(base.origin.label()), bright);
     } else if serving.model.is_some() {
@@ -64,8 +64,8 @@ fn base_label(ui: &mut Ui, serving: &Serving, suggestion: Option<&Arc<Model>>) {
 fn choice_buttons(
     ui: &mut Ui,
     session: &Session,
-    slot: &Slot,
-    suggestion: Option<&Arc<Model>>,
+    slot: &WrittenEntry,
+    suggestion: Option<&Arc<ModelFacts>>,
     out: &Actions,
 ) {
     // Choosing rewrites the entry, with its revision. That would keep the model's interrupted tasks from
@@ -85,7 +85,9 @@ fn choice_buttons(
     let is_accepted = Button::link("Use it")
         .accessible_name(format!("Use {}", model.name))
         .clicked(ui);
-    if is_accepted && let Some(proposal) = rebased_entry(session, slot.id, &Base::Model(model.clone())) {
+    if is_accepted
+        && let Some(proposal) = rebased_entry(session, slot.id, &StartingPoint::Model(model.clone()))
+    {
         out.push(proposal);
     }
 }

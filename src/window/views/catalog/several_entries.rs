@@ -10,7 +10,7 @@ use super::digest_warning::DigestWarning;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::count;
-use crate::catalog::document::{Edit, Slot};
+use crate::catalog::document::{Edit, WrittenEntry};
 use crate::catalog::impact::ChangeKind;
 use crate::catalog::proposal::{CommonSettings, Proposal};
 use crate::upstream::eigent::{Entry, Field, Transport};
@@ -81,7 +81,7 @@ pub fn summary(ui: &mut Ui, scene: &Scene, out: &Actions) {
     });
 }
 
-fn warn_of_changed_digests(ui: &mut Ui, session: &Session, slots: &[&Slot], out: &Actions) {
+fn warn_of_changed_digests(ui: &mut Ui, session: &Session, slots: &[&WrittenEntry], out: &Actions) {
     let scopes: Vec<_> = slots
         .iter()
         .filter_map(|slot| session.change_of(slot))

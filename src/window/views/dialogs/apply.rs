@@ -12,7 +12,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::join_at_most;
 use crate::tools::apply::{ApplyRequest, Rollout, StopReason};
-use crate::window::state::{Action, AfterLocating, Applying, DialogOutcome, PromptKind, Scene};
+use crate::window::state::{Action, AfterLocating, ApplyDialog, DialogOutcome, PromptKind, Scene};
 use crate::window::theme::dialog_width;
 use crate::window::views::commands::Command;
 use crate::window::views::resume;
@@ -23,7 +23,7 @@ const MAX_NAMES_IN_HEADING: usize = 2;
 /// The most sentences about waiting changes that are listed.
 const MAX_WAITING_SENTENCES: usize = 8;
 
-pub fn show(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) {
+pub fn show(ui: &mut Ui, scene: &Scene, applying: &ApplyDialog, shell: &Shell) {
     shell.heading(ui, dialog_width::FORM, &heading(scene, &applying.request));
 
     let rollout = &applying.rollout;
@@ -59,7 +59,7 @@ fn heading(scene: &Scene, request: &ApplyRequest) -> String {
 }
 
 /// Says what happens, then what waits, and then which entries are at risk.
-fn consequences(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) {
+fn consequences(ui: &mut Ui, scene: &Scene, applying: &ApplyDialog, shell: &Shell) {
     let rollout = &applying.rollout;
     let can_go_ahead = rollout.stop.is_none();
 
@@ -144,7 +144,7 @@ fn waiting_changes(ui: &mut Ui, rollout: &Rollout) {
     });
 }
 
-fn footer(ui: &mut Ui, applying: &Applying, shell: &Shell) {
+fn footer(ui: &mut Ui, applying: &ApplyDialog, shell: &Shell) {
     let rollout = &applying.rollout;
     if rollout.stop.is_some() {
         shell.close_footer(ui);

@@ -6,9 +6,9 @@ use egui::{StrokeKind, Ui, UiBuilder, vec2};
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::catalog::proposal::{Base, starting_entry};
+use crate::catalog::proposal::{StartingPoint, starting_entry};
 use crate::upstream::eigent::{Effort, Field, Transport};
-use crate::upstream::models::{Model, Models, NeedsResponses};
+use crate::upstream::models::{ModelFacts, Models, NeedsResponses};
 use crate::window::state::{BasePicker, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, colors, space};
 use crate::window::views::actions::redraw;
@@ -74,7 +74,7 @@ fn search_field() -> TextField<'static> {
 fn base_list(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker) {
     let bases = picker.matches(scene);
     let selected = bases.iter().position(|base| picker.is_chosen(base));
-    let suggested = picker.suggested(scene.models()).cloned().map(Base::Model);
+    let suggested = picker.suggested(scene.models()).cloned().map(StartingPoint::Model);
 
     let list = List::new("Bases", bases.len())
         .selected(selected)
@@ -89,15 +89,15 @@ fn base_list(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker) {
 
 /// Draws one base, and returns the row's accessible name. `suggested` is the model that the new entry's name
 /// hints at, as `prod-luna-eu` does at `gpt-6-luna`.
-fn base_row(ui: &mut Ui, base: &Base, suggested: Option<&Base>) -> String {
-    if matches!(base, Base::Custom(_)) {
+fn base_row(ui: &mut Ui, base: &StartingPoint, suggested: Option<&StartingPoint>) -> String {
+    if matches!(base, StartingPoint::Custom(_)) {
         elided(ui, bright("Custom model…"));
         return "Custom model".to_owned();
     }
 
     let name = Shown::name(base.name());
     let origin = Shown::name(base.origin());
-    let is_entry = matches!(base, Base::Entry(_));
+    let is_entry = matches!(base, StartingPoint::Entry(_));
     let efforts = effort_range(base);
     let remark = if is_entry {
         format!("copy this entry · {efforts}")
@@ -116,9 +116,9 @@ fn base_row(ui: &mut Ui, base: &Base, suggested: Option<&Base>) -> String {
 }
 
 /// The efforts that a base takes, in a few words such as "low to max".
-fn effort_range(base: &Base) -> String {
+fn effort_range(base: &StartingPoint) -> String {
     let efforts = base.efforts();
-    let takes_no_effort = matches!(base, Base::Model(model) if model.takes_no_effort());
+    let takes_no_effort = matches!(base, StartingPoint::Model(model) if model.takes_no_effort());
     match (efforts.iter().min(), efforts.iter().max()) {
         (Some(lowest), Some(highest)) if lowest != highest => format!("{lowest} to {highest}"),
         (Some(only), _) => only.to_string(),
@@ -135,14 +135,14 @@ pub fn details(ui: &mut Ui, picker: &mut BasePicker, platform: &str, name: &str,
     let Some(base) = picker.base().cloned() else { return };
     match &base {
         // An entry is copied as it is, so there is nothing to ask.
-        Base::Entry(_) => {}
-        Base::Model(model) => {
+        StartingPoint::Entry(_) => {}
+        StartingPoint::Model(model) => {
             model_facts(ui, model);
             if let Some(reason) = base.why_no_entry() {
                 Callout::new(Tone::Neutral, reason).show(ui);
             }
         }
-        Base::Custom(custom) => {
+        StartingPoint::Custom(custom) => {
             section_heading(ui, "The efforts that it takes");
             row_of_height(ui, CONTROL_HEIGHT, |ui| effort_checkboxes(ui, picker, &custom.efforts));
 
@@ -154,7 +154,7 @@ pub fn details(ui: &mut Ui, picker: &mut BasePicker, platform: &str, name: &str,
     }
 }
 
-fn model_facts(ui: &mut Ui, model: &Model) {
+fn model_facts(ui: &mut Ui, model: &ModelFacts) {
     section_heading(ui, &Shown::name(&model.name));
     labelled_fact(ui, "Efforts", |ui| prose(ui, model.efforts_text()));
     match model.needs_responses {

@@ -10,7 +10,7 @@ use super::shell::Shell;
 use super::{base_picker, picker_layout};
 use crate::catalog::proposal::starting_entry;
 use crate::upstream::eigent::{Entry, ModelChoice};
-use crate::upstream::wire::Grid;
+use crate::upstream::wire::EffortGrid;
 use crate::window::state::{ChooseModel, DialogOutcome, ModelFor, Scene};
 use crate::window::theme::dialog_width;
 use crate::window::views::{grid, resume};
@@ -73,8 +73,8 @@ fn preview(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel) {
 }
 
 /// Works out what Eigent would send for each effort, by trying the entry as an override.
-fn sent_efforts(scene: &Scene, entry: &Entry) -> Grid {
+fn sent_efforts(scene: &Scene, entry: &Entry) -> EffortGrid {
     let request =
         ModelChoice { capability_override: entry.to_value(), ..ModelChoice::of_scope(&entry.scope) };
-    Grid::new(Some(scene.catalog()), &request, scene.rules(), scene.models())
+    EffortGrid::new(Some(scene.catalog()), &request, scene.rules(), scene.models())
 }

@@ -12,7 +12,7 @@ use crate::tools::apply::{ApplyRequest, PersonalEntry};
 use crate::tools::doctor::Examination;
 use crate::tools::doctor::finding::{DoctorFinding, DoctorFix};
 use crate::upstream::eigent::Release;
-use crate::window::state::{Action, AfterLocating, DialogOutcome, Doctor, PromptKind, Scene};
+use crate::window::state::{Action, AfterLocating, DialogOutcome, DoctorDialog, PromptKind, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, dialog_width};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
@@ -21,7 +21,7 @@ use crate::window::widgets::{
     report_block, row_of_height, section_heading,
 };
 
-pub fn show(ui: &mut Ui, scene: &Scene, doctor: &Doctor, shell: &Shell) {
+pub fn show(ui: &mut Ui, scene: &Scene, doctor: &DoctorDialog, shell: &Shell) {
     shell.heading(ui, dialog_width::REPORT, "This machine's Eigent");
     if let Some(examination) = &doctor.examination {
         shell.scrolling_body(ui, |ui| report(ui, examination, shell));
@@ -123,7 +123,7 @@ fn release_buttons(ui: &mut Ui, actions: &Actions) {
 }
 
 /// Draws the buttons at the footer's left, once there is a report.
-fn report_buttons(ui: &mut Ui, doctor: &Doctor, actions: &Actions) {
+fn report_buttons(ui: &mut Ui, doctor: &DoctorDialog, actions: &Actions) {
     let Some(examination) = &doctor.examination else { return };
 
     copy_button(ui, Button::new("Copy for a ticket"), || examination.report().ticket_text().to_string());

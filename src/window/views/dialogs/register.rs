@@ -10,9 +10,9 @@ use super::shell::Shell;
 use super::{base_picker, picker_layout};
 use crate::base::report::Tone;
 use crate::base::text::{count, join_at_most};
-use crate::catalog::proposal::Base;
+use crate::catalog::proposal::StartingPoint;
 use crate::upstream::eigent::Field;
-use crate::window::state::{DialogOutcome, Register, RegisterPreview, Scene};
+use crate::window::state::{DialogOutcome, RegisterDialog, RegisterPreview, Scene};
 use crate::window::theme::dialog_width;
 use crate::window::views::actions::redraw;
 use crate::window::views::{entry_controls, grid, names, resume};
@@ -24,7 +24,7 @@ use crate::window::widgets::{
 /// The most names that the note about deployments which were left out lists.
 const MAX_SKIPPED_NAMES: usize = 5;
 
-pub fn show(ui: &mut Ui, scene: &Scene, register: &mut Register, shell: &Shell) {
+pub fn show(ui: &mut Ui, scene: &Scene, register: &mut RegisterDialog, shell: &Shell) {
     shell.heading(ui, dialog_width::TWO_SIDES, "Add a deployment");
     take_pasted_names(ui, register);
 
@@ -57,7 +57,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, register: &mut Register, shell: &Shell) 
 }
 
 /// Takes a paste of several lines as the names. Otherwise the field with the focus would run them together.
-fn take_pasted_names(ui: &Ui, register: &mut Register) {
+fn take_pasted_names(ui: &Ui, register: &mut RegisterDialog) {
     ui.input_mut(|input| {
         for event in input.events.extract_if(.., |event| is_multi_line_paste(event)) {
             if let Event::Paste(text) = event {
@@ -73,7 +73,7 @@ fn is_multi_line_paste(event: &Event) -> bool {
 
 /// Draws the name, the platform and the search for a model. Enter moves the focus from each to the next.
 /// Returns whether Enter was pressed in the last.
-fn form(ui: &mut Ui, scene: &Scene, register: &mut Register, height: f32, shell: &Shell) -> bool {
+fn form(ui: &mut Ui, scene: &Scene, register: &mut RegisterDialog, height: f32, shell: &Shell) -> bool {
     let bottom = ui.cursor().top() + height;
 
     let is_name_done = name_row(ui, register, shell.takes_focus);
@@ -91,7 +91,7 @@ fn form(ui: &mut Ui, scene: &Scene, register: &mut Register, height: f32, shell:
 
 /// Draws the name's field, or a button in its place if several names were pasted. Returns whether the focus
 /// should move on to the next field.
-fn name_row(ui: &mut Ui, register: &mut Register, takes_focus: bool) -> bool {
+fn name_row(ui: &mut Ui, register: &mut RegisterDialog, takes_focus: bool) -> bool {
     let field = TextField::new("register", "Deployment name").hint("e.g. prod-luna-eu");
     let tooltip = "The deployment's name. To add many at once, paste their names, one to a line.";
     let mut is_done = false;
@@ -112,7 +112,7 @@ fn name_row(ui: &mut Ui, register: &mut Register, takes_focus: bool) -> bool {
     is_done
 }
 
-fn clear_names_button(ui: &mut Ui, register: &mut Register) {
+fn clear_names_button(ui: &mut Ui, register: &mut RegisterDialog) {
     let name_count = register.names.lines().filter(|line| !line.trim().is_empty()).count();
     let label = format!("{}. Clear", count(name_count, "pasted name", "pasted names"));
     if Button::new(label)
@@ -126,7 +126,7 @@ fn clear_names_button(ui: &mut Ui, register: &mut Register) {
 }
 
 /// Draws the platform's field. Returns whether the focus should move on to the next field.
-fn platform_row(ui: &mut Ui, scene: &Scene, register: &mut Register, takes_focus: bool) -> bool {
+fn platform_row(ui: &mut Ui, scene: &Scene, register: &mut RegisterDialog, takes_focus: bool) -> bool {
     let field = TextField::new("register", "Deployment platform").hint("e.g. azure");
     let mut is_done = false;
     control_row(ui, "Platform", &entry_controls::field_tooltip(Field::Platform), |ui| {
@@ -140,7 +140,7 @@ fn platform_row(ui: &mut Ui, scene: &Scene, register: &mut Register, takes_focus
 }
 
 /// Shows the chosen model, and then either what is still missing or what adding the entries would do.
-fn entry_preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
+fn entry_preview(ui: &mut Ui, scene: &Scene, register: &mut RegisterDialog) {
     if register.picker.base().is_none() {
         picker_layout::no_model_chosen(ui);
         return;
@@ -149,7 +149,7 @@ fn entry_preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
 
     // There is no preview while the chosen model has no efforts.
     let Some(preview) = &*register.preview(scene) else {
-        if matches!(register.picker.base(), Some(Base::Custom(_))) {
+        if matches!(register.picker.base(), Some(StartingPoint::Custom(_))) {
             Callout::new(Tone::Neutral, "Tick the efforts that this model takes.").show(ui);
         }
         return;

@@ -8,7 +8,7 @@ use egui::{Ui, vec2};
 
 use super::{facts, log};
 use crate::base::report::Tone;
-use crate::tools::explain::{Case, Explanation, LogPosition, Piece, PieceKind};
+use crate::tools::explain::{Case, CaseItem, CaseItemKind, Explanation, LogPosition};
 use crate::window::state::{Action, Explainer, PromptKind, Scene, Viewpoint};
 use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, TEXT_HEIGHT};
 use crate::window::views::actions::{Actions, redraw};
@@ -122,7 +122,7 @@ fn piece_list(ui: &mut Ui, explainer: &mut Explainer) {
 }
 
 /// Draws a piece's row. Returns whether its Remove button was clicked.
-fn piece_row(ui: &mut Ui, piece: &Piece) -> bool {
+fn piece_row(ui: &mut Ui, piece: &CaseItem) -> bool {
     let remove = Button::icon_only(Icon::X, format!("Remove {}", piece.name)).small();
     let mut is_remove_clicked = false;
     left_and_right(
@@ -136,7 +136,7 @@ fn piece_row(ui: &mut Ui, piece: &Piece) -> bool {
     is_remove_clicked
 }
 
-fn last_error_line(piece: &Piece) -> Option<usize> {
+fn last_error_line(piece: &CaseItem) -> Option<usize> {
     let last_mention = piece.log()?.mentions().last()?;
     Some(last_mention.line)
 }
@@ -144,8 +144,8 @@ fn last_error_line(piece: &Piece) -> Option<usize> {
 /// If the case has two catalogs, says which is taken to be the customer's current catalog and which the
 /// earlier one, and offers to swap them.
 fn catalog_order(ui: &mut Ui, explainer: &mut Explainer) {
-    let Some(current) = explainer.case().find(PieceKind::Catalog) else { return };
-    let Some(earlier) = explainer.case().find(PieceKind::EarlierCatalog) else { return };
+    let Some(current) = explainer.case().find(CaseItemKind::Catalog) else { return };
+    let Some(earlier) = explainer.case().find(CaseItemKind::EarlierCatalog) else { return };
     let text = caption(format!("Now {}, before {}", current.name, earlier.name));
     row_of_height(ui, TEXT_HEIGHT, |ui| {
         left_and_right(ui, |ui| elided(ui, text), |ui| swap_button(ui, explainer));

@@ -8,7 +8,7 @@
 use egui::{Ui, vec2};
 
 use crate::base::report::Tone;
-use crate::tools::explain::{CatalogUse, Cause, Explanation, Piece, PieceKind};
+use crate::tools::explain::{CaseItem, CaseItemKind, CatalogUse, Cause, Explanation};
 use crate::window::state::{Action, AnswerFolds, Explainer, PromptKind, Session};
 use crate::window::theme::{BADGE_HEIGHT, ROW_HEIGHT, space};
 use crate::window::views::actions::{Actions, redraw};
@@ -125,7 +125,7 @@ fn missing_catalog_note(
     explainer: &mut Explainer,
     out: &Actions,
 ) {
-    let case_has_catalog = explainer.case().find(PieceKind::Catalog).is_some();
+    let case_has_catalog = explainer.case().find(CaseItemKind::Catalog).is_some();
     if case_has_catalog || !explanation.rests_on_catalog() {
         return;
     }
@@ -139,7 +139,7 @@ fn missing_catalog_note(
     ui.horizontal_wrapped(|ui| {
         let is_catalog_open = session.path.is_some() && session.document.is_catalog();
         if is_catalog_open && Button::new(format!("Use the open {}", session.name)).small().clicked(ui) {
-            explainer.add(vec![Piece::document(&session.name, session.document.clone())]);
+            explainer.add(vec![CaseItem::document(&session.name, session.document.clone())]);
             redraw(ui);
         }
         out.button(ui, Button::new("Add their catalog…").small(), || Action::Prompt(PromptKind::Case));

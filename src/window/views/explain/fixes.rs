@@ -9,7 +9,7 @@ use egui::Ui;
 
 use crate::base::report::Tone;
 use crate::base::text::count;
-use crate::tools::explain::{Explanation, Fix, Harm};
+use crate::tools::explain::{Explanation, Fix, FixCost};
 use crate::window::state::Explainer;
 use crate::window::theme::space;
 use crate::window::views::actions::redraw;
@@ -145,7 +145,7 @@ impl SideEffect {
             return Some(Self { tone, label: tasks.label() });
         }
         let label = fix.harm.label()?;
-        let tone = if fix.harm == Harm::BlocksResume { Tone::Bad } else { Tone::Warn };
+        let tone = if fix.harm == FixCost::BlocksResume { Tone::Bad } else { Tone::Warn };
         Some(Self { tone, label: label.to_owned() })
     }
 }

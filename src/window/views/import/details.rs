@@ -11,7 +11,7 @@ use super::rows::status_tone;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::{count, join};
-use crate::catalog::proposal::Base;
+use crate::catalog::proposal::StartingPoint;
 use crate::tools::import::{Import, Renaming, Row, RowGroup, RowStatus};
 use crate::tools::verify;
 use crate::window::state::{Action, Importer, Scene};
@@ -150,7 +150,7 @@ fn group_card(
 
     if let Some(confirmed) = importer.choices().confirmed(&group.key) {
         let efforts = match confirmed {
-            Base::Entry(entry) => entry.mapping.sent_efforts(),
+            StartingPoint::Entry(entry) => entry.mapping.sent_efforts(),
             model => model.efforts().to_vec(),
         };
         note(ui, Tone::Good, format!("Confirmed: {}", join(efforts)));
@@ -173,9 +173,9 @@ fn group_card(
 }
 
 /// Draws a button that opens the "Choose the model" dialog with `suggestion` chosen already.
-fn suggestion_button(ui: &mut Ui, row: &Row, suggestion: &Base, actions: &Actions) {
+fn suggestion_button(ui: &mut Ui, row: &Row, suggestion: &StartingPoint, actions: &Actions) {
     let label = match suggestion {
-        Base::Entry(entry) if entry.scope == *row.scope() => Shown::from("Its entry is right…"),
+        StartingPoint::Entry(entry) if entry.scope == *row.scope() => Shown::from("Its entry is right…"),
         _ => Shown::from("It runs ") + &Shown::name(suggestion.name()) + "…",
     };
     if Button::new(label).small().clicked(ui) {

@@ -12,11 +12,11 @@ use super::{caveats, deuz, eigent};
 use crate::base::report::Tone;
 use crate::tools::inspect::Answer;
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::Outcome;
+use crate::upstream::wire::EffortOutcome;
 use crate::window::state::{Action, Inspector, InspectorTab, Scene, WordedAnswer};
 use crate::window::theme::{self, CONTROL_HEIGHT, colors, max_width, space, text_size};
 use crate::window::views::actions::Actions;
-use crate::window::views::way;
+use crate::window::views::diagram;
 use crate::window::widgets::{
     Button, Icon, badge, body, caption, left_and_right, menu, muted, name_label, prose, row_of_height,
     stable_ids,
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Wo
         }
     });
     if is_copy_clicked {
-        way::copy_picture(ui, copied_part.response.rect.expand(space::TIGHT));
+        diagram::copy_picture(ui, copied_part.response.rect.expand(space::TIGHT));
         out.push(Action::Tell("Copied the picture"));
     }
 
@@ -97,12 +97,12 @@ fn deuz_badge(ui: &mut Ui, answer: &Answer) {
 }
 
 fn eigent_badge(ui: &mut Ui, answer: &Answer) {
-    // A trip is what becomes of the effort, from Eigent's check up to the provider.
-    let trip = &answer.eigent.trip;
-    // If no effort was asked for, the model's default is sent. The trip's own label would be "default".
-    let sends_default_effort = trip.outcome() == Outcome::Default && !trip.fails();
-    let label = if sends_default_effort { "sent" } else { trip.label() };
-    badge(ui, trip.tone(), label);
+    // A simulation is what becomes of the effort, from Eigent's check up to the provider.
+    let simulation = &answer.eigent.simulation;
+    // If no effort was asked for, the model's default is sent. The simulation's own label would be "default".
+    let sends_default_effort = simulation.outcome() == EffortOutcome::Default && !simulation.fails();
+    let label = if sends_default_effort { "sent" } else { simulation.label() };
+    badge(ui, simulation.tone(), label);
 }
 
 /// Draws the "Fix…" menu, if the effort that was asked about is stopped on its way.
@@ -116,7 +116,7 @@ fn fix_menu(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Wo
 fn stopped_effort(answer: &Answer) -> Option<Effort> {
     // The picture has one lane for each effort, in the order of the efforts.
     let effort = answer.chosen_effort()?;
-    let lane = &answer.eigent.way.lanes[effort as usize];
+    let lane = &answer.eigent.diagram.lanes[effort as usize];
     if lane.stop.is_some() { Some(effort) } else { None }
 }
 
@@ -130,7 +130,7 @@ fn headline(ui: &mut Ui, scene: &Scene, inspector: &Inspector, answer: &Answer) 
     let size = if ui.available_width() < max_width::PROSE { text_size::HEADING } else { text_size::TITLE };
 
     ui.scope(|ui| {
-        ui.set_min_height(theme::way::HEADLINE);
+        ui.set_min_height(theme::diagram::HEADLINE);
         prose(ui, body(&sentence).font(theme::semibold(size)).color(color));
     });
 }
@@ -138,7 +138,7 @@ fn headline(ui: &mut Ui, scene: &Scene, inspector: &Inspector, answer: &Answer) 
 /// Says which release and catalog the picture is for. It names the model too, since nothing else in a copied
 /// picture does.
 fn picture_caption(ui: &mut Ui, scene: &Scene, answer: &Answer) {
-    let model = &answer.eigent.way.subject;
+    let model = &answer.eigent.diagram.subject;
     let release = &answer.rules;
     let catalog = scene.catalog_name();
     prose(ui, caption(format!("{model} on {release}, with {catalog}. {}.", answer.base_line())));

@@ -12,7 +12,9 @@ use super::question::{box_error, json_box, with_question_panel};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::tools::inspect::Question;
-use crate::upstream::deuz::{self, Claims, Effort, Mode, Options, PromptCaching, Protocol, ToolChoice};
+use crate::upstream::deuz::{
+    self, CapabilityOverrides, Effort, Mode, Options, PromptCaching, Protocol, ToolChoice,
+};
 use crate::window::state::{Inspector, Scene, TextBox, WordedAnswer};
 use crate::window::widgets::{
     Button, Checkbox, TextField, disclosure, form_row, menu, menu_item, note, select, tooltip_over,
@@ -155,7 +157,7 @@ fn claims_row(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     form_row(ui, "capabilities", tooltip, |ui| {
         json_box(ui, scene, inspector, TextBox::Claims, "Capability claims", "e.g. { tools: true }");
         menu(ui, Button::link("Add a capability").drop_down(), |ui| {
-            for (key, example) in Claims::EXAMPLES {
+            for (key, example) in CapabilityOverrides::EXAMPLES {
                 let no_tick = None;
                 if menu_item(ui, key, example, no_tick) {
                     inspector.form.add_claim(key, example);

@@ -2,7 +2,7 @@
 //! own. Each entry that differs is an offer, which the user ticks to take it. This file draws what is around
 //! the table of offers: a field that ticks by pattern, the verdict on what is ticked, and the buttons.
 //!
-//! `Promoting` is the dialog's state, and its `promotion` holds the offers and their ticks. Its `preview`
+//! `PromoteDialog` is the dialog's state, and its `promotion` holds the offers and their ticks. Its `preview`
 //! says what taking the ticked offers would do to tasks.
 
 use egui::{Ui, vec2};
@@ -12,7 +12,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::impact::{BaseLookup, Pattern};
 use crate::catalog::proposal::PromotionKind;
-use crate::window::state::{DialogOutcome, Promoting, Scene};
+use crate::window::state::{DialogOutcome, PromoteDialog, Scene};
 use crate::window::theme::{ROW_HEIGHT, dialog_width};
 use crate::window::views::actions::redraw;
 use crate::window::views::dialogs::shell::Shell;
@@ -21,7 +21,7 @@ use crate::window::widgets::{Button, Callout, TextField, note, prose};
 /// About how much the summary, the pattern field, the differences and the verdict need together.
 const HEIGHT_AROUND_TABLE: f32 = ROW_HEIGHT * 9.0;
 
-pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell) {
+pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut PromoteDialog, shell: &Shell) {
     shell.heading(ui, dialog_width::TWO_SIDES, &heading(scene, promoting));
     for sentence in promoting.promotion().summary() {
         prose(ui, Shown::new(sentence));
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell
     footer(ui, scene, promoting, shell);
 }
 
-fn heading(scene: &Scene, promoting: &Promoting) -> String {
+fn heading(scene: &Scene, promoting: &PromoteDialog) -> String {
     let verb = match promoting.promotion().kind {
         PromotionKind::Update => "Update",
         PromotionKind::Promote => "Take entries into",
@@ -54,7 +54,7 @@ fn heading(scene: &Scene, promoting: &Promoting) -> String {
 }
 
 /// Draws a field for comma-separated patterns. Each edit of it ticks exactly the entries that match.
-fn pattern_field(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting) {
+fn pattern_field(ui: &mut Ui, scene: &Scene, promoting: &mut PromoteDialog) {
     let field = TextField::new("promote", "Tick by pattern")
         .hint("Tick by pattern, such as azure/team-* or base:gpt-6-luna");
     let response = field.show(ui, &mut promoting.pattern);
@@ -67,14 +67,14 @@ fn pattern_field(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting) {
         .split(',')
         .filter_map(|typed| Pattern::parse(typed).ok())
         .collect();
-    let other_catalog = promoting.source.checked.preview.clone();
+    let other_catalog = promoting.source.checked.valid_entries.clone();
     // A `base:` pattern matches the entries that run a given model. `bases` finds the model of each entry.
     let bases = BaseLookup { models: scene.models(), catalogs: vec![&other_catalog, scene.catalog()] };
     promoting.change_ticks(|promotion| promotion.choose(&patterns, &bases));
 }
 
 /// Says whether it is safe to take what is ticked.
-fn verdict(ui: &mut Ui, scene: &Scene, promoting: &Promoting) {
+fn verdict(ui: &mut Ui, scene: &Scene, promoting: &PromoteDialog) {
     if promoting.tick_count() == 0 {
         note(ui, Tone::Neutral, "Tick what you want to take.");
         return;
@@ -85,7 +85,7 @@ fn verdict(ui: &mut Ui, scene: &Scene, promoting: &Promoting) {
     }
 }
 
-fn footer(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell) {
+fn footer(ui: &mut Ui, scene: &Scene, promoting: &mut PromoteDialog, shell: &Shell) {
     let ticked_count = promoting.tick_count();
     let can_take = ticked_count > 0 && promoting.preview(scene).is_ok();
     let take_button = Button::new(format!("Take {ticked_count}")).primary().enabled(can_take);
@@ -100,7 +100,7 @@ fn footer(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell) 
 }
 
 /// Draws the links that tick or untick many rows at once.
-fn tick_links(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting) {
+fn tick_links(ui: &mut Ui, scene: &Scene, promoting: &mut PromoteDialog) {
     if let Ok(preview) = &*promoting.preview(scene) {
         let has_unsafe_ticks = preview.plan.unapproved_entries().next().is_some();
         if has_unsafe_ticks && Button::link("Tick only the safe").clicked(ui) {

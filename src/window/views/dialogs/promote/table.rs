@@ -2,7 +2,7 @@
 //! There is a row for each offer, which is an entry to add, change or remove. If the two catalogs differ in
 //! their top-level revision, a row for that comes first.
 //!
-//! A `Promotion` holds the offers and their ticks, and `Promoting` is the dialog's state around it. A
+//! A `Promotion` holds the offers and their ticks, and `PromoteDialog` is the dialog's state around it. A
 //! *digest* is a hash of an entry and the top-level revision, and a task resumes only while its digest stays
 //! the same. A `DigestCause` is one key that differs, with its value before and after.
 
@@ -11,8 +11,8 @@ use egui::{Ui, vec2};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::impact::DigestCause;
-use crate::catalog::proposal::{Offer, OfferKind, Promotion};
-use crate::window::state::Promoting;
+use crate::catalog::proposal::{OfferKind, PromotableEntry, Promotion};
+use crate::window::state::PromoteDialog;
 use crate::window::theme::{MARK, ROW_HEIGHT};
 use crate::window::views::actions::redraw;
 use crate::window::views::resume;
@@ -57,7 +57,7 @@ fn subject_of(promotion: &Promotion, row: usize) -> Subject {
     }
 }
 
-pub fn show(ui: &mut Ui, promoting: &mut Promoting) {
+pub fn show(ui: &mut Ui, promoting: &mut PromoteDialog) {
     let promotion = promoting.promotion();
     let list = List::new("Offers", row_count(promotion)).selected(Some(promoting.selected_row));
     let mut clicked_box = None;
@@ -155,7 +155,7 @@ fn toggle(promotion: &mut Promotion, row: usize) {
 /// The values that taking a row would change, each with its text before and after.
 fn differences_of(promotion: &Promotion, row: usize) -> Vec<DigestCause> {
     match subject_of(promotion, row) {
-        Subject::Offer(index) => promotion.offers.get(index).map(Offer::causes).unwrap_or_default(),
+        Subject::Offer(index) => promotion.offers.get(index).map(PromotableEntry::causes).unwrap_or_default(),
         Subject::Revision => {
             let Some(revision) = &promotion.revision else { return Vec::new() };
             vec![DigestCause {

@@ -7,7 +7,7 @@
 use egui::text::{CCursor, CCursorRange};
 use egui::{Id, Key, TextEdit, Ui};
 
-use super::suggestions::{self, Effect};
+use super::suggestions::{self, SuggestionEffect};
 use super::wording::{prompt_heading, wording};
 use crate::base::report::Tone;
 use crate::catalog::proposal::PromotionKind;
@@ -55,8 +55,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
     let has_answer = !prompt.typed.trim().is_empty() || !prompt.purpose.needs_text();
     // The list under the field gets Enter first. `None` means that the user chose nothing in it.
     match suggestions::show(ui, scene, prompt, field_id, keys.pressed_enter) {
-        Some(Effect::Finish(outcome)) => shell.finish(outcome),
-        Some(Effect::Complete(text)) => complete(ui, field_id, prompt, text),
+        Some(SuggestionEffect::Finish(outcome)) => shell.finish(outcome),
+        Some(SuggestionEffect::Complete(text)) => complete(ui, field_id, prompt, text),
         None => {
             // With nothing to complete, Tab moves the focus on as it does everywhere else.
             if keys.pressed_tab

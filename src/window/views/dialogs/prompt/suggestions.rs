@@ -19,11 +19,11 @@ struct Suggestion {
     name: Shown,
     /// Smaller text after the name, such as the file's folder.
     remark: Shown,
-    effect: Effect,
+    effect: SuggestionEffect,
 }
 
 /// What taking a suggestion does.
-pub enum Effect {
+pub enum SuggestionEffect {
     /// Puts this text in the field.
     Complete(String),
     /// Ends the dialog with this outcome.
@@ -39,7 +39,7 @@ pub fn show(
     prompt: &mut Prompt,
     field_id: Id,
     is_field_submitted: bool,
-) -> Option<Effect> {
+) -> Option<SuggestionEffect> {
     let is_field_empty = prompt.typed.trim().is_empty();
     let mut suggestions =
         if is_field_empty { known_files(scene, &prompt.purpose) } else { completions(prompt) };
@@ -88,7 +88,7 @@ fn completions(prompt: &Prompt) -> Vec<Suggestion> {
             icon: if completion.is_folder { Icon::Folder } else { Icon::File },
             name: Shown::id(&completion.name),
             remark: Shown::default(),
-            effect: Effect::Complete(completion.text.clone()),
+            effect: SuggestionEffect::Complete(completion.text.clone()),
         });
     }
     suggestions
@@ -126,7 +126,7 @@ fn known_files(scene: &Scene, purpose: &PromptKind) -> Vec<Suggestion> {
                 icon: Icon::BookOpen,
                 name: example.label().into(),
                 remark: "Comes with Modelcap".into(),
-                effect: Effect::Finish(DialogOutcome::OpenExample(example)),
+                effect: SuggestionEffect::Finish(DialogOutcome::OpenExample(example)),
             });
         }
     }
@@ -140,6 +140,6 @@ fn file_suggestion(scene: &Scene, purpose: &PromptKind, path: &Path, remark: Sho
         icon: Icon::File,
         name: scene.machine.name_of(path),
         remark,
-        effect: Effect::Finish(outcome),
+        effect: SuggestionEffect::Finish(outcome),
     }
 }

@@ -3,7 +3,7 @@
 use crate::window::state::{PromptKind, VersionKind};
 
 /// The texts of one kind of prompt.
-pub struct Wording {
+pub struct PromptWording {
     pub heading: &'static str,
     /// The sentence or two above the field.
     pub explanation: &'static str,
@@ -16,56 +16,56 @@ pub fn prompt_heading(purpose: &PromptKind) -> &'static str {
     wording(purpose).heading
 }
 
-pub fn wording(purpose: &PromptKind) -> Wording {
+pub fn wording(purpose: &PromptKind) -> PromptWording {
     match purpose {
         PromptKind::Open => {
-            Wording { heading: "Open a file", explanation: "A catalog or an override.", verb: "Open" }
+            PromptWording { heading: "Open a file", explanation: "A catalog or an override.", verb: "Open" }
         }
-        PromptKind::SaveAs => Wording {
+        PromptKind::SaveAs => PromptWording {
             heading: "Save as",
             explanation: "Any name and folder will do. You tell Eigent about the file afterwards.",
             verb: "Save",
         },
-        PromptKind::Export { .. } => Wording {
+        PromptKind::Export { .. } => PromptWording {
             heading: "Save as a file",
             explanation: "The open document stays as it is.",
             verb: "Save",
         },
-        PromptKind::Compare(kind) => Wording {
+        PromptKind::Compare(kind) => PromptWording {
             heading: "Compare with another version",
             explanation: version_explanation(*kind),
             verb: "Compare",
         },
-        PromptKind::Reference => Wording {
+        PromptKind::Reference => PromptWording {
             heading: "The catalog behind the override",
             explanation: "It shows what the model does without the override.",
             verb: "Use",
         },
-        PromptKind::Journal => Wording {
+        PromptKind::Journal => PromptWording {
             heading: "Read interrupted tasks",
             explanation: "A journal is Eigent's database of tasks. Choose one, a laptop's report from \
                 modelcap doctor, or a folder of them. They're only read.",
             verb: "Read",
         },
-        PromptKind::Inventory => Wording {
+        PromptKind::Inventory => PromptWording {
             heading: "Open a list of deployments",
             explanation: "The output of az cognitiveservices account deployment list, LiteLLM's \
                 config.yaml, a /v1/models reply or Ollama's tags. Only names are read from it.",
             verb: "Open",
         },
-        PromptKind::Case => Wording {
+        PromptKind::Case => PromptWording {
             heading: "Add a file to the case",
             explanation: "A log, the diagnostics zip, their catalog, a journal or a doctor report. \
                 Your open document stays as it is.",
             verb: "Add",
         },
-        PromptKind::EigentFolder(_) => Wording {
+        PromptKind::EigentFolder(_) => PromptWording {
             heading: "Where is Eigent?",
             explanation: "Choose the application, its resources folder or a source checkout. \
                 If Eigent isn't on this machine, do this on one that has it.",
             verb: "Use",
         },
-        PromptKind::CatalogFor(_) => Wording {
+        PromptKind::CatalogFor(_) => PromptWording {
             heading: "Add the override to a catalog",
             explanation: "The catalog opens with the new entry, and nothing is saved until you say so.",
             verb: "Open",

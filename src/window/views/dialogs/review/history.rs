@@ -7,7 +7,7 @@ use egui::{Frame, Panel, Ui};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::count;
-use crate::tools::history::{History, Milestone};
+use crate::tools::history::{CatalogHistory, Milestone};
 use crate::upstream::eigent::resume::Task;
 use crate::window::state::{Action, Review, Scene};
 use crate::window::theme::{MARK, ROW_HEIGHT, colors, column, padding, space, stroke};
@@ -28,7 +28,7 @@ const MEASURED_COMMITS: usize = 20;
 
 /// One row of the timeline: a commit, or a task that the commit blocks.
 struct TimelineRow<'a> {
-    /// The commit's position in `History::milestones`, where the oldest is first.
+    /// The commit's position in `CatalogHistory::milestones`, where the oldest is first.
     milestone_index: usize,
     /// The blocked task, or `None` in the commit's own row.
     task: Option<&'a Task>,
@@ -67,7 +67,13 @@ fn reading_progress(ui: &mut Ui, percent: u8, actions: &Actions) {
     });
 }
 
-fn show_history(ui: &mut Ui, scene: &Scene, history: &History, review: &mut Review, actions: &Actions) {
+fn show_history(
+    ui: &mut Ui,
+    scene: &Scene,
+    history: &CatalogHistory,
+    review: &mut Review,
+    actions: &Actions,
+) {
     header_frame().show(ui, |ui| summary(ui, scene, history, actions));
 
     // `review.commit` is the index of the selected milestone.
@@ -92,7 +98,7 @@ fn show_history(ui: &mut Ui, scene: &Scene, history: &History, review: &mut Revi
 }
 
 /// Draws the history's headline with the next step beside it, and notes on what the history lacks.
-fn summary(ui: &mut Ui, scene: &Scene, history: &History, actions: &Actions) {
+fn summary(ui: &mut Ui, scene: &Scene, history: &CatalogHistory, actions: &Actions) {
     let (tone, headline) = history.headline();
     ui.spacing_mut().item_spacing.y = space::TIGHT;
     ui.add_space(space::TIGHT);
@@ -108,7 +114,7 @@ fn summary(ui: &mut Ui, scene: &Scene, history: &History, actions: &Actions) {
 }
 
 /// Offers to read a journal, which is Eigent's database of tasks, or else to restore what blocked tasks need.
-fn next_step_button(ui: &mut Ui, scene: &Scene, history: &History, actions: &Actions) {
+fn next_step_button(ui: &mut Ui, scene: &Scene, history: &CatalogHistory, actions: &Actions) {
     if !history.has_journals() {
         menus::command_button(ui, scene, Command::ReadJournal, Button::link("Read a journal…"), actions);
     } else if history.blocked_task_count() > 0 {
@@ -142,8 +148,8 @@ fn commit_details(ui: &mut Ui, milestone: &Milestone) {
     resume::show_omitted_count(ui, plan.entries.len(), MAX_LISTED_ENTRIES);
 }
 
-/// Draws the table of commits. Returns the position in `History::milestones` of the one that the user picked.
-fn timeline(ui: &mut Ui, history: &History) -> Option<usize> {
+/// Draws the table of commits. Returns the position in `CatalogHistory::milestones` of the one that the user picked.
+fn timeline(ui: &mut Ui, history: &CatalogHistory) -> Option<usize> {
     let rows = timeline_rows(history);
     let columns = timeline_columns(history);
     let response = TableView::new(List::new("Commits", rows.len()), &columns).show(ui, |cells, row_index| {
@@ -161,7 +167,7 @@ fn timeline(ui: &mut Ui, history: &History) -> Option<usize> {
     Some(rows[row_index].milestone_index)
 }
 
-fn timeline_rows(history: &History) -> Vec<TimelineRow<'_>> {
+fn timeline_rows(history: &CatalogHistory) -> Vec<TimelineRow<'_>> {
     let mut rows = Vec::new();
     for (milestone_index, milestone) in history.milestones.iter().enumerate().rev() {
         rows.push(TimelineRow { milestone_index, task: None });
@@ -172,7 +178,7 @@ fn timeline_rows(history: &History) -> Vec<TimelineRow<'_>> {
     rows
 }
 
-fn timeline_columns(history: &History) -> [Column<'static>; 7] {
+fn timeline_columns(history: &CatalogHistory) -> [Column<'static>; 7] {
     let newest = history.milestones.iter().rev().take(MEASURED_COMMITS);
     let subject_lengths = newest.clone().map(|milestone| milestone.title().len());
     let change_lengths = newest.map(|milestone| milestone.changes_text().len());

@@ -8,7 +8,7 @@ use egui::{Frame, Ui};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::plan::{ResumeImpact, TaskImpact};
-use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::eigent::resume::ResumeVerdict;
 use crate::window::theme::{padding, space};
 use crate::window::widgets::{
     Cells, Column, List, TableView, badge, body, elided, muted, name_label, small_mono,
@@ -86,9 +86,9 @@ fn task_row(cells: &mut Cells, impact: &ResumeImpact, task: &TaskImpact) -> Stri
 }
 
 /// Draws a badge that says whether the task resumes, or `fallback_text` if that isn't known.
-fn verdict_cell(ui: &mut Ui, verdict: Option<Verdict>, fallback_text: &str) {
+fn verdict_cell(ui: &mut Ui, verdict: Option<ResumeVerdict>, fallback_text: &str) {
     match verdict {
-        Some(Verdict::Blocked) => badge(ui, Tone::Bad, "won't resume"),
+        Some(ResumeVerdict::Blocked) => badge(ui, Tone::Bad, "won't resume"),
         Some(_) => badge(ui, Tone::Good, "resumes"),
         None => elided(ui, muted(fallback_text)),
     };

@@ -1,30 +1,30 @@
 //! The facts for the picture of where each effort ends up, on its way from the user's choice to the provider.
 //!
-//! The picture has a column for each [`Stage`], and a line, called a [`Lane`], for each effort. A lane bends
+//! The picture has a column for each [`DiagramStage`], and a line, called a [`DiagramRow`], for each effort. A lane bends
 //! where its effort is changed into another, and stops where the effort is lost or the request fails.
 //!
-//! A lane is made from a [`Trip`], the simulated request of a task with that effort. *Admission* is Eigent's
+//! A lane is made from a [`Simulation`], the simulated request of a task with that effort. *Admission* is Eigent's
 //! check before it starts the task. It finds the model's *capability*, which says what efforts the model
 //! takes, and may *clamp* the effort, that is, replace it with another. *Model Parameters* is the box in
 //! Eigent's settings whose JSON goes into each request.
 
-use super::outcome::Outcome;
-use super::trip::{End, Trip};
+use super::outcome::EffortOutcome;
+use super::simulation::{EigentResult, Simulation};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::upstream::eigent::{Capability, Effort, ModelChoice, Source};
+use crate::upstream::eigent::{Capability, CapabilitySource, Effort, ModelChoice};
 use crate::upstream::platforms;
 
-/// One of the four stages that an effort passes, in their order. [`Stage::meaning`] describes each.
+/// One of the four stages that an effort passes, in their order. [`DiagramStage::meaning`] describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Stage {
+pub enum DiagramStage {
     Admission,
     Request,
     Client,
     Provider,
 }
 
-impl Stage {
+impl DiagramStage {
     pub const ALL: [Self; 4] = [Self::Admission, Self::Request, Self::Client, Self::Provider];
 
     pub fn label(self) -> &'static str {
@@ -57,14 +57,14 @@ impl Stage {
 /// Something that happens to an effort, and the stage at which it happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LaneEvent {
-    pub stage: Stage,
+    pub stage: DiagramStage,
     /// A word or two to write at that point, such as "clamped".
     pub word: &'static str,
 }
 
 /// The way of one effort through the stages.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Lane {
+pub struct DiagramRow {
     /// The effort that the user asks for.
     pub asked: Effort,
     pub tone: Tone,
@@ -79,17 +79,17 @@ pub struct Lane {
     pub phrase: Shown,
 }
 
-impl Lane {
-    fn new(asked: Effort, trip: &Trip) -> Self {
+impl DiagramRow {
+    fn new(asked: Effort, simulation: &Simulation) -> Self {
         // In a lane the user did ask for an effort, so sending none deserves a warning.
-        let is_silently_lost = trip.outcome() == Outcome::NotSent && !trip.fails();
+        let is_silently_lost = simulation.outcome() == EffortOutcome::NotSent && !simulation.fails();
         Self {
             asked,
-            tone: if is_silently_lost { Tone::Warn } else { trip.tone() },
-            bend: find_bend(asked, trip),
-            stop: find_stop(trip),
-            sent: trip.sent().map(Shown::name),
-            phrase: Shown::new(trip.effort_phrase()),
+            tone: if is_silently_lost { Tone::Warn } else { simulation.tone() },
+            bend: find_bend(asked, simulation),
+            stop: find_stop(simulation),
+            sent: simulation.effort_sent_to_provider().map(Shown::name),
+            phrase: Shown::new(simulation.effort_phrase()),
         }
     }
 
@@ -100,42 +100,44 @@ impl Lane {
 }
 
 /// Where the effort is changed into another of the five, and into which.
-fn find_bend(asked: Effort, trip: &Trip) -> Option<(LaneEvent, Effort)> {
-    let (event, new_effort) = match trip.outcome() {
-        Outcome::NotSent => return None,
-        Outcome::FromParameters => {
-            let configured = Effort::parse(trip.sent()?)?;
-            (LaneEvent { stage: Stage::Request, word: "replaced" }, configured)
+fn find_bend(asked: Effort, simulation: &Simulation) -> Option<(LaneEvent, Effort)> {
+    let (event, new_effort) = match simulation.outcome() {
+        EffortOutcome::NotSent => return None,
+        EffortOutcome::FromParameters => {
+            let configured = Effort::parse(simulation.effort_sent_to_provider()?)?;
+            (LaneEvent { stage: DiagramStage::Request, word: "replaced" }, configured)
         }
         _ => {
             // This is the effort that Eigent chose at admission, even if a later stage loses it.
-            let admitted = trip.admission.as_ref()?.sent?;
-            (LaneEvent { stage: Stage::Admission, word: "clamped" }, admitted)
+            let admitted = simulation.admission.as_ref()?.provider_effort?;
+            (LaneEvent { stage: DiagramStage::Admission, word: "clamped" }, admitted)
         }
     };
     if new_effort == asked { None } else { Some((event, new_effort)) }
 }
 
 /// Where the effort is lost, or the request fails.
-fn find_stop(trip: &Trip) -> Option<LaneEvent> {
-    if trip.fails_at_provider() {
-        return Some(LaneEvent { stage: Stage::Provider, word: trip.provider_failure_label() });
+fn find_stop(simulation: &Simulation) -> Option<LaneEvent> {
+    if simulation.fails_at_provider() {
+        return Some(LaneEvent { stage: DiagramStage::Provider, word: simulation.provider_failure_label() });
     }
 
-    let (stage, word) = match trip.outcome() {
+    let (stage, word) = match simulation.outcome() {
         // Eigent answers with HTTP 500 if the model is named by a path in a home folder.
-        Outcome::Rejected if trip.end == End::NameHasHomePath => (Stage::Admission, "rejected, 500"),
-        Outcome::Rejected => (Stage::Admission, "rejected"),
-        Outcome::NotBuilt => (Stage::Request, "fails"),
-        Outcome::NotSent => (Stage::Request, "not sent"),
-        Outcome::Fails => (Stage::Client, "fails"),
-        Outcome::Dropped => (Stage::Client, "dropped"),
-        Outcome::NotEstablished => (Stage::Client, "not known"),
-        Outcome::AsAsked
-        | Outcome::Default
-        | Outcome::ClampedByMapping
-        | Outcome::Clamped
-        | Outcome::FromParameters => {
+        EffortOutcome::Rejected if simulation.end == EigentResult::NameHasHomePath => {
+            (DiagramStage::Admission, "rejected, 500")
+        }
+        EffortOutcome::Rejected => (DiagramStage::Admission, "rejected"),
+        EffortOutcome::NotBuilt => (DiagramStage::Request, "fails"),
+        EffortOutcome::NotSent => (DiagramStage::Request, "not sent"),
+        EffortOutcome::Fails => (DiagramStage::Client, "fails"),
+        EffortOutcome::Dropped => (DiagramStage::Client, "dropped"),
+        EffortOutcome::NotEstablished => (DiagramStage::Client, "not known"),
+        EffortOutcome::AsAsked
+        | EffortOutcome::Default
+        | EffortOutcome::ClampedByMapping
+        | EffortOutcome::Clamped
+        | EffortOutcome::FromParameters => {
             return None;
         }
     };
@@ -144,32 +146,32 @@ fn find_stop(trip: &Trip) -> Option<LaneEvent> {
 
 /// The whole picture for one model.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Way {
+pub struct EffortDiagram {
     /// The model, as `platform/model`.
     pub subject: Shown,
-    /// A caption for each stage in the order of [`Stage::ALL`], such as "catalog entry" for the first.
+    /// A caption for each stage in the order of [`DiagramStage::ALL`], such as "catalog entry" for the first.
     pub captions: [Shown; 4],
     /// A lane for each effort, in the order of [`Effort::ALL`].
-    pub lanes: [Lane; 5],
+    pub lanes: [DiagramRow; 5],
 }
 
-impl Way {
-    /// `capability` is what the model resolves to, and `follow` gives the trip of a task with one effort.
+impl EffortDiagram {
+    /// `capability` is what the model resolves to, and `follow` gives the simulation of a task with one effort.
     pub fn new(
         choice: &ModelChoice,
         capability: Option<&Capability>,
-        follow: impl Fn(Effort) -> Trip,
+        follow: impl Fn(Effort) -> Simulation,
     ) -> Self {
-        let trips = Effort::ALL.map(follow);
+        let simulations = Effort::ALL.map(follow);
         Self {
             subject: Shown::name(&choice.platform) + "/" + &Shown::name(&choice.model),
             captions: [
                 Shown::from(admission_caption(capability)),
-                Shown::from(request_caption(capability, &trips)),
+                Shown::from(request_caption(capability, &simulations)),
                 client_caption(&choice.platform),
-                Shown::from(provider_caption(&trips)),
+                Shown::from(provider_caption(&simulations)),
             ],
-            lanes: Effort::ALL.map(|effort| Lane::new(effort, &trips[effort as usize])),
+            lanes: Effort::ALL.map(|effort| DiagramRow::new(effort, &simulations[effort as usize])),
         }
     }
 
@@ -186,7 +188,7 @@ impl Way {
 
     /// What a screen reader says in place of the picture.
     pub fn text(&self) -> Shown {
-        let lanes = Shown::join(self.lanes.iter().map(Lane::description), "; ");
+        let lanes = Shown::join(self.lanes.iter().map(DiagramRow::description), "; ");
         Shown::from("On ") + &self.subject + ": " + &lanes + "."
     }
 }
@@ -197,26 +199,26 @@ fn admission_caption(capability: Option<&Capability>) -> &'static str {
         return "nothing resolves";
     };
     match capability.source {
-        Source::Override => "the override",
-        Source::Codex => "Codex subscription",
-        Source::Catalog => "catalog entry",
-        Source::Legacy => "guessed from its name",
-        Source::Unknown => "no entry",
+        CapabilitySource::Override => "the override",
+        CapabilitySource::Codex => "Codex subscription",
+        CapabilitySource::Catalog => "catalog entry",
+        CapabilitySource::Legacy => "guessed from its name",
+        CapabilitySource::Unknown => "no entry",
     }
 }
 
 /// Names the field in which Eigent puts the effort, if it puts one into any of the requests.
-fn request_caption(capability: Option<&Capability>, trips: &[Trip]) -> &'static str {
+fn request_caption(capability: Option<&Capability>, simulations: &[Simulation]) -> &'static str {
     match capability {
-        Some(capability) if trips.iter().any(is_built_with_effort) => capability.transport.parameter(),
+        Some(capability) if simulations.iter().any(is_built_with_effort) => capability.transport.parameter(),
         _ => "no effort",
     }
 }
 
 /// Whether Eigent puts an effort into the request, whatever the client library then does with it.
-fn is_built_with_effort(trip: &Trip) -> bool {
-    match &trip.end {
-        End::HandedToClient { built, .. } => built.sent.is_some(),
+fn is_built_with_effort(simulation: &Simulation) -> bool {
+    match &simulation.end {
+        EigentResult::HandedToClient { built, .. } => built.config_effort.is_some(),
         _ => false,
     }
 }
@@ -230,8 +232,8 @@ fn client_caption(platform: &str) -> Shown {
 }
 
 /// Names the API that the client calls, if any of the requests is sent.
-fn provider_caption(trips: &[Trip]) -> &'static str {
-    match trips.iter().find_map(Trip::endpoint) {
+fn provider_caption(simulations: &[Simulation]) -> &'static str {
+    match simulations.iter().find_map(Simulation::endpoint) {
         Some(endpoint) => endpoint.label(),
         None => "nothing",
     }

@@ -1,6 +1,6 @@
-//! Turns the failure of a trip into a [`Diagnosis`].
+//! Turns the failure of a simulation into a [`Diagnosis`].
 //!
-//! A "trip" is one simulated request, followed from Eigent through its client library to the provider. The
+//! A "simulation" is one simulated request, followed from Eigent through its client library to the provider. The
 //! diagnosis is the one that Explain would read from the real error, so that the two can be compared.
 //!
 //! *Admission* is Eigent's check before it starts a task. *Model Parameters* is the JSON in Eigent's settings
@@ -9,7 +9,7 @@
 use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::eigent::{Effort, Rejection, Transport};
-use crate::upstream::wire::{Doubt, End, ProviderFailure, RejectedSetting, Trip};
+use crate::upstream::wire::{Doubt, EigentResult, ProviderFailure, RejectedSetting, Simulation};
 
 /// Whether Eigent puts this key into a request because of an entry, rather than because of Model Parameters.
 pub fn is_key_from_entry(key: &str) -> bool {
@@ -26,23 +26,23 @@ pub fn at_provider(cause: Cause) -> Diagnosis {
     Diagnosis { cause, rejected_by: Some(RejectedBy::Provider), ..Diagnosis::default() }
 }
 
-/// Every failure that the trip is known to have. A provider may have several reasons to reject one request.
-pub fn all_failures(trip: &Trip) -> Vec<Diagnosis> {
+/// Every failure that the simulation is known to have. A provider may have several reasons to reject one request.
+pub fn all_failures(simulation: &Simulation) -> Vec<Diagnosis> {
     let mut diagnoses = Vec::new();
-    if let Some(first) = certain_failure(trip) {
+    if let Some(first) = certain_failure(simulation) {
         diagnoses.push(first);
     }
     // If the provider has any reasons, `certain_failure` has given the first of them.
-    for failure in trip.provider_failures().iter().skip(1) {
-        diagnoses.push(diagnose_provider_failure(failure, trip));
+    for failure in simulation.provider_failures().iter().skip(1) {
+        diagnoses.push(diagnose_provider_failure(failure, simulation));
     }
     diagnoses
 }
 
-/// The first failure that the trip is known to have. `None` also for a failure that Explain has no cause for.
-pub fn certain_failure(trip: &Trip) -> Option<Diagnosis> {
-    match &trip.end {
-        End::Rejected(Rejection::UnsupportedEffort { effort, capability }) => {
+/// The first failure that the simulation is known to have. `None` also for a failure that Explain has no cause for.
+pub fn certain_failure(simulation: &Simulation) -> Option<Diagnosis> {
+    match &simulation.end {
+        EigentResult::Rejected(Rejection::UnsupportedEffort { effort, capability }) => {
             let supported = effort_names(&capability.efforts);
             Some(Diagnosis {
                 effort: Some(effort.to_string()),
@@ -50,31 +50,33 @@ pub fn certain_failure(trip: &Trip) -> Option<Diagnosis> {
                 ..at_admission(Cause::UnsupportedEffort)
             })
         }
-        End::Rejected(Rejection::UnsupportedTransport) => Some(at_admission(Cause::UnsupportedTransport)),
-        End::Rejected(_) | End::RejectedAsManaged(_) | End::Malformed(_) => None,
-        End::NameHasHomePath => {
+        EigentResult::Rejected(Rejection::UnsupportedTransport) => {
+            Some(at_admission(Cause::UnsupportedTransport))
+        }
+        EigentResult::Rejected(_) | EigentResult::RejectedAsManaged(_) | EigentResult::Malformed(_) => None,
+        EigentResult::NameHasHomePath => {
             Some(Diagnosis { detail: Detail::HomePath, ..at_admission(Cause::RequestConfigRejected) })
         }
-        End::NotBuilt(failure) => Some(Diagnosis {
+        EigentResult::NotBuilt(failure) => Some(Diagnosis {
             cause: Cause::RequestConfigRejected,
             rejected_by: Some(RejectedBy::Building),
             detail: Detail::Config(failure.clone()),
             ..Diagnosis::default()
         }),
-        End::HandedToClient { .. } => {
-            if let Some(failure) = trip.client_failure() {
-                return Some(diagnose_client_failure(failure, trip));
+        EigentResult::HandedToClient { .. } => {
+            if let Some(failure) = simulation.client_failure() {
+                return Some(diagnose_client_failure(failure, simulation));
             }
-            let failure = trip.provider_failures().first()?;
-            Some(diagnose_provider_failure(failure, trip))
+            let failure = simulation.provider_failures().first()?;
+            Some(diagnose_provider_failure(failure, simulation))
         }
     }
 }
 
-/// The failure that the trip would have if the company that made the model served it. It is only probable,
+/// The failure that the simulation would have if the company that made the model served it. It is only probable,
 /// because another server stands in between or the sources disagree about the model.
-pub fn probable_failure(trip: &Trip) -> Option<Diagnosis> {
-    let failure = match trip.doubt()? {
+pub fn probable_failure(simulation: &Simulation) -> Option<Diagnosis> {
+    let failure = match simulation.doubt()? {
         // Only some sources give the model the effort that is sent (`Disputed`), or none does (`Unlisted`).
         Doubt::Disputed(model, sent) | Doubt::Unlisted(model, sent)
             if !model.certain_efforts().is_empty() =>
@@ -86,10 +88,10 @@ pub fn probable_failure(trip: &Trip) -> Option<Diagnosis> {
         Doubt::Settings(model, settings) => ProviderFailure::Settings(model.clone(), settings.clone()),
         _ => return None,
     };
-    Some(Diagnosis { probable: true, ..diagnose_provider_failure(&failure, trip) })
+    Some(Diagnosis { probable: true, ..diagnose_provider_failure(&failure, simulation) })
 }
 
-fn diagnose_client_failure(failure: &ClientFailure, trip: &Trip) -> Diagnosis {
+fn diagnose_client_failure(failure: &ClientFailure, simulation: &Simulation) -> Diagnosis {
     let mut diagnosis = Diagnosis {
         cause: Cause::ClientRejected,
         rejected_by: Some(RejectedBy::Client),
@@ -106,7 +108,7 @@ fn diagnose_client_failure(failure: &ClientFailure, trip: &Trip) -> Diagnosis {
         ClientFailure::Argument { key, .. } => {
             diagnosis.field = Some(key.clone());
             // A key from Model Parameters that fails on Responses gets a detail of its own.
-            let transport = trip.admission.as_ref().map(|admission| admission.capability.transport);
+            let transport = simulation.admission.as_ref().map(|admission| admission.capability.transport);
             if transport == Some(Transport::Responses) && !is_key_from_entry(key) {
                 diagnosis.detail = Detail::OnResponses;
             }
@@ -115,10 +117,10 @@ fn diagnose_client_failure(failure: &ClientFailure, trip: &Trip) -> Diagnosis {
     diagnosis
 }
 
-fn diagnose_provider_failure(failure: &ProviderFailure, trip: &Trip) -> Diagnosis {
+fn diagnose_provider_failure(failure: &ProviderFailure, simulation: &Simulation) -> Diagnosis {
     match failure {
         ProviderFailure::TakesNoEffort(_) => {
-            let field = match trip.sent_effort() {
+            let field = match simulation.sent_effort() {
                 Some(sent_effort) => sent_effort.field,
                 None => "reasoning_effort",
             };
@@ -133,17 +135,17 @@ fn diagnose_provider_failure(failure: &ProviderFailure, trip: &Trip) -> Diagnosi
         ProviderFailure::ToolsNeedResponses(_) => at_provider(Cause::ToolsNeedResponses),
         ProviderFailure::NoResponses => at_provider(Cause::ResponsesUnavailable),
         ProviderFailure::TaskLost(_) => at_provider(Cause::ResponsesNotStored),
-        ProviderFailure::Settings(_, settings) => diagnose_first_rejected_setting(settings, trip),
+        ProviderFailure::Settings(_, settings) => diagnose_first_rejected_setting(settings, simulation),
     }
 }
 
-fn diagnose_first_rejected_setting(settings: &[RejectedSetting], trip: &Trip) -> Diagnosis {
+fn diagnose_first_rejected_setting(settings: &[RejectedSetting], simulation: &Simulation) -> Diagnosis {
     match settings.first() {
         Some(RejectedSetting::Sampling(key)) => provider_rejects_field(Cause::SamplingRejected, key),
         Some(RejectedSetting::ForcedTool) => {
             provider_rejects_field(Cause::ForcedToolChoiceRejected, "tool_choice")
         }
-        Some(RejectedSetting::ThinkingType) if asks_for_adaptive_thinking(trip) => {
+        Some(RejectedSetting::ThinkingType) if asks_for_adaptive_thinking(simulation) => {
             at_provider(Cause::AdaptiveThinkingRejected)
         }
         Some(RejectedSetting::ThinkingType) => at_provider(Cause::BudgetTokensRejected),
@@ -159,8 +161,8 @@ fn provider_rejects_field(cause: Cause, field: &str) -> Diagnosis {
 }
 
 /// Whether the request has `"thinking": {"type": "adaptive"}`, at the top or inside `extra_body`.
-fn asks_for_adaptive_thinking(trip: &Trip) -> bool {
-    let End::HandedToClient { built, .. } = &trip.end else { return false };
+fn asks_for_adaptive_thinking(simulation: &Simulation) -> bool {
+    let EigentResult::HandedToClient { built, .. } = &simulation.end else { return false };
 
     let in_extra_body = built.config.get("extra_body").and_then(|body| body.get("thinking"));
     let thinking = built.config.get("thinking").or(in_extra_body);

@@ -1,28 +1,28 @@
-//! A trip: the record of one agent's request, followed as far as it gets.
+//! A simulation: the record of one agent's request, followed as far as it gets.
 //!
 //! Eigent *admits* the task, which means that it lets the task start and settles on an effort. It then builds
-//! a request, its client library sends the request, and the provider answers. `send.rs` makes a trip, and
+//! a request, its client library sends the request, and the provider answers. `send.rs` makes a simulation, and
 //! this file answers questions about it.
 //!
 //! Three values are called `sent`. `admission.sent` is the effort that Eigent means to send for the task,
-//! `built.sent` is the effort that it puts into the request, and [`Trip::sent`] is the effort that leaves the
+//! `built.sent` is the effort that it puts into the request, and [`Simulation::sent`] is the effort that leaves the
 //! client. Model Parameters is the box in Eigent's settings whose JSON goes into each request.
 
-use super::outcome::{Arrival, Outcome};
+use super::outcome::{EffortOutcome, TaskResult};
 use super::provider::{Doubt, ProviderFailure, ProviderResult};
-use crate::upstream::camel::{ClientFailure, Delivery, Endpoint, SentEffort, SentRequest};
+use crate::upstream::camel::{ClientFailure, ClientResult, Endpoint, SentEffort, SentRequest};
 use crate::upstream::eigent::managed::ManagedRejection;
 use crate::upstream::eigent::request::{BuildFailure, BuiltRequest};
 use crate::upstream::eigent::{Admission, Effort, Rejection};
 
 /// What happens to one request at each stage.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Trip {
+pub struct Simulation {
     /// The effort that the user asked for, if any.
     pub asked: Option<Effort>,
     /// What Eigent decided when it started the task. It is `None` if the task doesn't start.
     pub admission: Option<Admission>,
-    pub end: End,
+    pub end: EigentResult,
     /// What the provider does. It is `None` unless a request is known to be sent.
     pub provider_result: Option<ProviderResult>,
     /// Whether the request is from a custom agent, which has model settings of its own. Such an agent gets no
@@ -32,7 +32,7 @@ pub struct Trip {
 
 /// How far a request gets inside Eigent.
 #[derive(Clone, Debug, PartialEq)]
-pub enum End {
+pub enum EigentResult {
     /// The task doesn't start, because this field of the request isn't a JSON object.
     Malformed(&'static str),
     /// The task doesn't start, because Eigent rejects its model or its effort.
@@ -44,26 +44,26 @@ pub enum End {
     /// The task starts, and fails when Eigent builds the request.
     NotBuilt(BuildFailure),
     /// Eigent hands the request to its client library. `delivery` is what the client does with it.
-    HandedToClient { built: Box<BuiltRequest>, delivery: Delivery },
+    HandedToClient { built: Box<BuiltRequest>, delivery: ClientResult },
 }
 
-impl Trip {
-    /// The trip of a task that doesn't start.
-    pub fn stopped(asked: Option<Effort>, end: End) -> Self {
+impl Simulation {
+    /// The simulation of a task that doesn't start.
+    pub fn stopped(asked: Option<Effort>, end: EigentResult) -> Self {
         Self { asked, admission: None, end, provider_result: None, is_custom_agent: false }
     }
 
     /// The request that the client sends, if it sends one.
     pub fn request(&self) -> Option<&SentRequest> {
         match &self.end {
-            End::HandedToClient { delivery: Delivery::Sent(request), .. } => Some(request),
+            EigentResult::HandedToClient { delivery: ClientResult::Sent(request), .. } => Some(request),
             _ => None,
         }
     }
 
     pub fn client_failure(&self) -> Option<&ClientFailure> {
         match &self.end {
-            End::HandedToClient { delivery: Delivery::Fails(failure), .. } => Some(failure),
+            EigentResult::HandedToClient { delivery: ClientResult::Fails(failure), .. } => Some(failure),
             _ => None,
         }
     }
@@ -97,7 +97,7 @@ impl Trip {
     }
 
     /// The effort that is sent. It can be any text, since one from Model Parameters is passed through.
-    pub fn sent(&self) -> Option<&str> {
+    pub fn effort_sent_to_provider(&self) -> Option<&str> {
         self.sent_effort().map(|effort| effort.value.as_str())
     }
 
@@ -106,7 +106,7 @@ impl Trip {
         self.request()?.effort.as_ref()
     }
 
-    /// Whether both trips have the same outcome, and send the same effort to the same endpoint.
+    /// Whether both simulations have the same outcome, and send the same effort to the same endpoint.
     pub fn ends_like(&self, other: &Self) -> bool {
         self.outcome() == other.outcome()
             && self.endpoint() == other.endpoint()
@@ -125,54 +125,58 @@ impl Trip {
 
     /// Whether Eigent or its client stops the task, so that the provider gets no request.
     pub fn fails_before_sending(&self) -> bool {
-        matches!(self.outcome(), Outcome::Rejected | Outcome::NotBuilt | Outcome::Fails)
+        matches!(self.outcome(), EffortOutcome::Rejected | EffortOutcome::NotBuilt | EffortOutcome::Fails)
     }
 
     /// Whether the task works in the end.
-    pub fn arrival(&self) -> Arrival {
-        let sent = self.sent().and_then(Effort::parse);
+    pub fn arrival(&self) -> TaskResult {
+        let sent = self.effort_sent_to_provider().and_then(Effort::parse);
         match &self.provider_result {
-            Some(ProviderResult::Works) => Arrival::Works(sent),
-            Some(ProviderResult::NotKnown(_)) => Arrival::NotKnown(sent),
-            Some(ProviderResult::Fails(_)) => Arrival::Fails,
+            Some(ProviderResult::Works) => TaskResult::Works(sent),
+            Some(ProviderResult::NotKnown(_)) => TaskResult::NotKnown(sent),
+            Some(ProviderResult::Fails(_)) => TaskResult::Fails,
             None => match self.outcome() {
-                Outcome::NotEstablished => Arrival::NotKnown(sent),
-                Outcome::Rejected => Arrival::Rejected,
-                _ => Arrival::Fails,
+                EffortOutcome::NotEstablished => TaskResult::NotKnown(sent),
+                EffortOutcome::Rejected => TaskResult::Rejected,
+                _ => TaskResult::Fails,
             },
         }
     }
 
     /// What Eigent and its client do with the effort, whatever the provider makes of it.
-    pub fn outcome(&self) -> Outcome {
+    pub fn outcome(&self) -> EffortOutcome {
         let (built, delivery) = match &self.end {
-            End::HandedToClient { built, delivery } => (built, delivery),
-            End::NotBuilt(_) => return Outcome::NotBuilt,
-            End::Malformed(_) | End::Rejected(_) | End::RejectedAsManaged(_) | End::NameHasHomePath => {
-                return Outcome::Rejected;
+            EigentResult::HandedToClient { built, delivery } => (built, delivery),
+            EigentResult::NotBuilt(_) => return EffortOutcome::NotBuilt,
+            EigentResult::Malformed(_)
+            | EigentResult::Rejected(_)
+            | EigentResult::RejectedAsManaged(_)
+            | EigentResult::NameHasHomePath => {
+                return EffortOutcome::Rejected;
             }
         };
         let Some(admission) = &self.admission else {
-            return Outcome::Rejected;
+            return EffortOutcome::Rejected;
         };
 
         // Anthropic's Messages API reads a field of its own, which only Model Parameters can fill.
         let sends_eigents_field = self.sent_effort().is_some() && self.endpoint() != Some(Endpoint::Messages);
-        let sends_tasks_effort = admission.sent.is_some() && !self.is_custom_agent && sends_eigents_field;
+        let sends_tasks_effort =
+            admission.provider_effort.is_some() && !self.is_custom_agent && sends_eigents_field;
         if !sends_tasks_effort {
-            return Outcome::of_delivery(built, delivery);
+            return EffortOutcome::of_delivery(built, delivery);
         }
 
         // To clamp is to send another effort than the requested one. Either the model lacks the effort and
         // Eigent takes the nearest, or the model's mapping names another effort to send.
         if admission.is_clamped_to_nearest {
-            Outcome::Clamped
-        } else if admission.sent != Some(admission.requested) {
-            Outcome::ClampedByMapping
+            EffortOutcome::Clamped
+        } else if admission.provider_effort != Some(admission.requested) {
+            EffortOutcome::ClampedByMapping
         } else if self.asked.is_none() {
-            Outcome::Default
+            EffortOutcome::Default
         } else {
-            Outcome::AsAsked
+            EffortOutcome::AsAsked
         }
     }
 }

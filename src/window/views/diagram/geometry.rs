@@ -9,7 +9,7 @@
 use egui::{Pos2, Rangef, Rect, pos2};
 
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::{Lane, Stage};
+use crate::upstream::wire::{DiagramRow, DiagramStage};
 use crate::window::theme::{column, space};
 
 /// The share of the picture's width that the efforts' names get.
@@ -27,19 +27,19 @@ pub struct Geometry {
 
 impl Geometry {
     /// A stage's column, over the whole height of the picture.
-    pub fn stage_column(&self, stage: Stage) -> Rect {
+    pub fn stage_column(&self, stage: DiagramStage) -> Rect {
         Rect::from_x_y_ranges(self.stage_x_range(stage), self.bounds.y_range())
     }
 
-    fn stage_x_range(&self, stage: Stage) -> Rangef {
+    fn stage_x_range(&self, stage: DiagramStage) -> Rangef {
         let width = self.bounds.width();
         let names_width = (width * NAMES_SHARE).max(column::WORD);
         let provider_width = (width * PROVIDER_SHARE).max(column::BADGE);
-        if stage == Stage::Provider {
+        if stage == DiagramStage::Provider {
             return Rangef::new(self.bounds.right() - provider_width, self.bounds.right());
         }
 
-        let other_stage_count = (Stage::ALL.len() - 1) as f32;
+        let other_stage_count = (DiagramStage::ALL.len() - 1) as f32;
         let step = (width - names_width - provider_width) / other_stage_count;
         let first_left = self.bounds.left() + names_width;
         let index = stage as usize as f32;
@@ -49,7 +49,7 @@ impl Geometry {
     }
 
     /// The top part of a stage's column, which has its name and its caption.
-    pub fn stage_heading(&self, stage: Stage) -> Rect {
+    pub fn stage_heading(&self, stage: DiagramStage) -> Rect {
         let column = self.stage_column(stage);
         column.with_max_y(column.top() + self.heading_height - space::HAIR)
     }
@@ -66,16 +66,16 @@ impl Geometry {
     }
 
     /// Where a lane starts, which is just before the first stage.
-    pub fn lane_start(&self, lane: &Lane) -> Pos2 {
-        pos2(self.stage_column(Stage::Admission).left() - space::GROUP, self.row_middle(lane.asked))
+    pub fn lane_start(&self, lane: &DiagramRow) -> Pos2 {
+        pos2(self.stage_column(DiagramStage::Admission).left() - space::GROUP, self.row_middle(lane.asked))
     }
 
     /// Where a lane's ending is drawn. That is in the stage where it stops, or else at the provider, and in
     /// the row that it has bent into, if it bends.
-    pub fn lane_end(&self, lane: &Lane) -> Pos2 {
+    pub fn lane_end(&self, lane: &DiagramRow) -> Pos2 {
         let last_stage = match lane.stop {
             Some(stop) => stop.stage,
-            None => Stage::Provider,
+            None => DiagramStage::Provider,
         };
         let last_effort = match lane.bend {
             Some((_, new_effort)) => new_effort,

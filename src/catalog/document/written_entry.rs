@@ -25,7 +25,7 @@ impl EntryId {
 
 /// One entry of a document, valid or not.
 #[derive(Clone, Debug)]
-pub struct Slot {
+pub struct WrittenEntry {
     pub id: EntryId,
     /// The entry's bytes in the document's text.
     pub span: Range<usize>,
@@ -34,7 +34,7 @@ pub struct Slot {
     pub(super) is_stale: bool,
 }
 
-impl Slot {
+impl WrittenEntry {
     /// A slot with a new id.
     pub(super) fn new(span: Range<usize>, parsed: ParsedEntry) -> Self {
         Self { id: EntryId::unused(), span, parsed: Arc::new(parsed), is_stale: false }

@@ -12,19 +12,19 @@ use egui::{Align, Align2, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use super::geometry::Geometry;
 use super::lanes::LanePainter;
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::{Stage, Way};
+use crate::upstream::wire::{DiagramStage, EffortDiagram};
 use crate::window::theme::{
-    self, CAPTION, CARD_RADIUS, CONTROL_RADIUS, MONO, SMALL_MONO, colors, column, space, text_size,
-    way as size,
+    self, CAPTION, CARD_RADIUS, CONTROL_RADIUS, MONO, SMALL_MONO, colors, column, diagram as size, space,
+    text_size,
 };
 use crate::window::widgets::{focus_ring, tooltip_over};
 
 /// The picture, with what it shows.
 #[must_use]
-pub struct WayPicture<'a> {
+pub struct DiagramPicture<'a> {
     /// The start of the accessible name of the picture and of each of its parts.
     pub name: &'a str,
-    pub way: &'a Way,
+    pub diagram: &'a EffortDiagram,
     /// The effort whose lane is drawn thicker.
     pub chosen: Option<Effort>,
     /// A small picture has lower rows, and can't be clicked.
@@ -32,38 +32,38 @@ pub struct WayPicture<'a> {
 }
 
 /// What the user clicked in the picture.
-pub struct WayClicks {
+pub struct DiagramClicks {
     /// The stage whose heading was clicked.
-    pub stage: Option<Stage>,
+    pub stage: Option<DiagramStage>,
     /// The effort whose row was clicked.
     pub lane: Option<Effort>,
     /// The effort whose stop was clicked, which asks what would fix it.
     pub stop: Option<Effort>,
 }
 
-impl WayPicture<'_> {
-    pub fn show(self, ui: &mut Ui) -> WayClicks {
+impl DiagramPicture<'_> {
+    pub fn show(self, ui: &mut Ui) -> DiagramClicks {
         let geometry = self.allocate(ui);
         let stage = self.show_stages(ui, geometry);
         let lane = self.show_rows(ui, geometry);
 
         let font = if self.is_small { SMALL_MONO } else { MONO };
-        let lane_painter = LanePainter { ui, way: self.way, geometry, chosen: self.chosen, font };
+        let lane_painter = LanePainter { ui, diagram: self.diagram, geometry, chosen: self.chosen, font };
         lane_painter.paint_lines();
         let stop = self.show_endings(ui, &lane_painter);
 
-        WayClicks { stage, lane, stop }
+        DiagramClicks { stage, lane, stop }
     }
 
     /// Makes room for the picture, and describes it to screen readers.
     fn allocate(&self, ui: &mut Ui) -> Geometry {
         let heading_height = if self.is_small { size::SMALL_HEAD } else { size::HEAD };
         let row_height = if self.is_small { size::SMALL_LANE } else { size::LANE };
-        let height = heading_height + row_height * self.way.lanes.len() as f32 + space::SNUG;
+        let height = heading_height + row_height * self.diagram.lanes.len() as f32 + space::SNUG;
 
         let (bounds, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
         response.widget_info(|| {
-            let description = format!("{}. {}", self.name, self.way.text());
+            let description = format!("{}. {}", self.name, self.diagram.text());
             let is_enabled = true;
             WidgetInfo::labeled(Role::Image, is_enabled, description)
         });
@@ -71,10 +71,10 @@ impl WayPicture<'_> {
     }
 
     /// Shows each stage's box and heading, and returns the stage whose heading was clicked.
-    fn show_stages(&self, ui: &Ui, geometry: Geometry) -> Option<Stage> {
+    fn show_stages(&self, ui: &Ui, geometry: Geometry) -> Option<DiagramStage> {
         let mut clicked = None;
-        for stage in Stage::ALL {
-            if stage != Stage::Provider {
+        for stage in DiagramStage::ALL {
+            if stage != DiagramStage::Provider {
                 ui.painter()
                     .rect_filled(geometry.stage_column(stage), CARD_RADIUS, colors(ui).panel);
             }
@@ -90,10 +90,10 @@ impl WayPicture<'_> {
     }
 
     /// Paints a stage's name above the middle of `heading`, and its caption below the middle.
-    fn paint_heading(&self, ui: &Ui, heading: Rect, stage: Stage) {
+    fn paint_heading(&self, ui: &Ui, heading: Rect, stage: DiagramStage) {
         let colors = colors(ui);
         // The provider has no box to be centred in, so its heading lines up with the values that are sent.
-        let (anchor, alignment) = if stage == Stage::Provider {
+        let (anchor, alignment) = if stage == DiagramStage::Provider {
             (heading.left_center() + vec2(space::PANEL, 0.0), Align::Min)
         } else {
             (heading.center(), Align::Center)
@@ -103,7 +103,7 @@ impl WayPicture<'_> {
             .text(anchor, Align2([alignment, Align::Max]), stage.label(), font, colors.strong);
 
         // In a narrow column, "Chat Completions" is shortened to "Chat".
-        let mut caption = self.way.captions[stage as usize].to_string();
+        let mut caption = self.diagram.captions[stage as usize].to_string();
         if heading.width() < column::PHRASE {
             caption = caption.replace(" Completions", "");
         }
@@ -117,7 +117,7 @@ impl WayPicture<'_> {
     /// Gives each effort's row a tooltip, such as "max is clamped to high". Returns the one that was clicked.
     fn show_rows(&self, ui: &Ui, geometry: Geometry) -> Option<Effort> {
         let mut clicked = None;
-        for lane in &self.way.lanes {
+        for lane in &self.diagram.lanes {
             let sentence = format!("{} {}", lane.asked, lane.phrase);
             if self.area_with_tooltip(ui, geometry.row(lane.asked), &sentence, &sentence) && clicked.is_none()
             {
@@ -130,7 +130,7 @@ impl WayPicture<'_> {
     /// Shows how each lane ends, and returns the effort whose stop was clicked.
     fn show_endings(&self, ui: &Ui, lane_painter: &LanePainter) -> Option<Effort> {
         let mut clicked = None;
-        for lane in &self.way.lanes {
+        for lane in &self.diagram.lanes {
             // A lane that bends into another effort's lane, as when max is sent as high, may use that lane's
             // ending.
             if lane_painter.shares_ending(lane) {

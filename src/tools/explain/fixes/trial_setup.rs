@@ -1,6 +1,6 @@
 //! A fix in the making: a copy of the customer's setup, with a record of the changes made to it so far.
 //!
-//! This file has the basic changes. More methods of `Draft` are in `parameters` (Model Parameters),
+//! This file has the basic changes. More methods of `TrialSetup` are in `parameters` (Model Parameters),
 //! `register` (new entries), `repair` (mending failures) and `deliver` (making the finished fix).
 //!
 //! The *setup* is the customer's Eigent: its release, its catalog and its model settings. Those include
@@ -13,19 +13,19 @@ use crate::catalog::document::{Document, Edit, entry_after_edits};
 use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::diagnosis::Diagnosis;
 use crate::tools::explain::fix::{
-    EntrySource, Flaw, Harm, Merit, MissingInfo, ParameterEdit, Step, UpdateBenefit,
+    CatalogFlaw, CustomerStep, EntrySource, FixCost, Fulfilment, MissingInfo, ParameterEdit, UpdateBenefit,
 };
-use crate::tools::explain::situation::Situation;
+use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::{Catalog, Effort, Entry, Scope, lacks_model_parameters};
 
 /// A copy of the customer's setup, on which a fix is tried.
 #[derive(Clone)]
-pub struct Draft<'a> {
+pub struct TrialSetup<'a> {
     pub diagnosis: &'a Diagnosis,
     /// The case. Its `setup` is the customer's, unchanged.
-    pub situation: &'a Situation<'a>,
+    pub situation: &'a ReconstructedSetup<'a>,
     /// The setup with the changes made so far.
     pub setup: TaskSetup,
     /// The effort at which the customer's task shows the problem. `None` means that they choose none.
@@ -36,7 +36,7 @@ pub struct Draft<'a> {
     /// The text of that catalog. It is `None` if there is no file that the reply could attach.
     pub original_document: Option<Document>,
     /// The errors in the catalog file as the customer sent it.
-    pub flaws: Vec<Flaw>,
+    pub flaws: Vec<CatalogFlaw>,
     /// The entries that may differ from those of the original catalog.
     pub touched_scopes: Vec<Scope>,
     /// Where the efforts of a new entry come from.
@@ -44,20 +44,20 @@ pub struct Draft<'a> {
 
     pub parameter_edits: Vec<ParameterEdit>,
     /// The steps to take before the catalog and Model Parameters are changed.
-    pub first_steps: Vec<Step>,
+    pub first_steps: Vec<CustomerStep>,
     /// The steps to take after they are changed.
-    pub last_steps: Vec<Step>,
+    pub last_steps: Vec<CustomerStep>,
 
     /// The best merit that the finished fix may have. Merit is how much of their wish the customer gets.
-    pub merit_limit: Merit,
+    pub merit_limit: Fulfilment,
     /// What the fix costs the customer, such as tasks that won't resume.
-    pub harm: Harm,
+    pub harm: FixCost,
     /// What we would have to know to be sure of the fix.
     pub missing: Vec<MissingInfo>,
 }
 
-impl<'a> Draft<'a> {
-    pub fn new(diagnosis: &'a Diagnosis, situation: &'a Situation<'a>) -> Self {
+impl<'a> TrialSetup<'a> {
+    pub fn new(diagnosis: &'a Diagnosis, situation: &'a ReconstructedSetup<'a>) -> Self {
         let setup = situation.setup.clone();
         let original_document = match (&situation.evidence.catalog, situation.catalog_use) {
             (Some(file), CatalogUse::Theirs) => Some(file.document.clone()),
@@ -78,8 +78,8 @@ impl<'a> Draft<'a> {
             parameter_edits: Vec::new(),
             first_steps: Vec::new(),
             last_steps: Vec::new(),
-            merit_limit: Merit::Wanted,
-            harm: Harm::None,
+            merit_limit: Fulfilment::Wanted,
+            harm: FixCost::None,
             missing: Vec::new(),
         }
     }
@@ -110,28 +110,28 @@ impl<'a> Draft<'a> {
     }
 
     /// Makes sure that the fix ranks no better than `merit`.
-    pub fn limit_merit_to(&mut self, merit: Merit) {
+    pub fn limit_merit_to(&mut self, merit: Fulfilment) {
         // Merits are ordered best first, so the greater one is the worse.
         self.merit_limit = self.merit_limit.max(merit);
     }
 
-    pub fn raise_harm_to(&mut self, harm: Harm) {
+    pub fn raise_harm_to(&mut self, harm: FixCost) {
         self.harm = self.harm.max(harm);
     }
 
     /// The step that gives this advice from `causes.toml`.
-    pub fn advice_step(&self, name: NamedAdvice) -> Step {
-        Step::Advice(self.diagnosis.named_advice(name, Some(&self.setup.choice.model)))
+    pub fn advice_step(&self, name: NamedAdvice) -> CustomerStep {
+        CustomerStep::Advice(self.diagnosis.named_advice(name, Some(&self.setup.choice.model)))
     }
 
     /// Adds a step outside Eigent's files. What happens after such a step can't be simulated.
-    pub fn end_with_advice(&mut self, name: NamedAdvice, harm: Harm) {
+    pub fn end_with_advice(&mut self, name: NamedAdvice, harm: FixCost) {
         self.last_steps.push(self.advice_step(name));
         self.raise_harm_to(harm);
     }
 
     pub fn has_ended_with_advice(&self) -> bool {
-        self.last_steps.iter().any(|step| matches!(step, Step::Advice(_)))
+        self.last_steps.iter().any(|step| matches!(step, CustomerStep::Advice(_)))
     }
 
     /// Makes an update to the newest Eigent the first step. Returns `false` if the setup has the newest
@@ -151,11 +151,11 @@ impl<'a> Draft<'a> {
         if !self.setup.rules.release().reads_catalogs {
             // A task resumes only if its digest, a fingerprint of its model's capability, is unchanged. An
             // Eigent that reads catalogs computes another kind of digest.
-            self.harm = Harm::BlocksResume;
+            self.harm = FixCost::BlocksResume;
         }
 
         self.setup.rules = newest_rules;
-        self.first_steps.insert(0, Step::Update(gain));
+        self.first_steps.insert(0, CustomerStep::Update(gain));
         true
     }
 

@@ -1,4 +1,4 @@
-//! Paints the lanes of the picture that shows where each effort ends up. A [`Way`] holds the picture's facts.
+//! Paints the lanes of the picture that shows where each effort ends up. A [`EffortDiagram`] holds the picture's facts.
 //! The picture has a row for each effort, and a column for each *stage* from Eigent to the provider.
 //!
 //! A *lane* is one effort's line from left to right. It bends into another effort's row where the effort is
@@ -11,8 +11,8 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Ui, pos2, vec2}
 use super::geometry::Geometry;
 use crate::base::report::Tone;
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::{Lane, Way};
-use crate::window::theme::{CAPTION, colors, space, way as size};
+use crate::upstream::wire::{DiagramRow, EffortDiagram};
+use crate::window::theme::{CAPTION, colors, diagram as size, space};
 
 /// The opacity of every lane but the chosen one.
 const UNCHOSEN_OPACITY: f32 = 0.7;
@@ -22,7 +22,7 @@ const BEND_SHARE: f32 = 0.45;
 /// What painting the lanes of one picture needs.
 pub struct LanePainter<'a> {
     pub ui: &'a Ui,
-    pub way: &'a Way,
+    pub diagram: &'a EffortDiagram,
     pub geometry: Geometry,
     /// The effort whose lane is drawn thicker.
     pub chosen: Option<Effort>,
@@ -35,7 +35,7 @@ impl LanePainter<'_> {
     pub fn paint_lines(&self) {
         // Where lanes overlap, a straight one covers a bent one that joins it, and the chosen one covers
         // both.
-        let mut back_to_front: Vec<&Lane> = self.way.lanes.iter().collect();
+        let mut back_to_front: Vec<&DiagramRow> = self.diagram.lanes.iter().collect();
         back_to_front.sort_by_key(|lane| (self.is_chosen(lane), lane.bend.is_none()));
         for lane in back_to_front {
             self.paint_name(lane);
@@ -45,18 +45,18 @@ impl LanePainter<'_> {
 
     /// Whether `lane` bends into a straight lane that ends in the same way. The bent lane then needs no
     /// ending of its own.
-    pub fn shares_ending(&self, lane: &Lane) -> bool {
+    pub fn shares_ending(&self, lane: &DiagramRow) -> bool {
         let Some((_, new_effort)) = lane.bend else {
             return false;
         };
         // The lanes are in the order of the efforts.
-        let joined_lane = &self.way.lanes[new_effort as usize];
+        let joined_lane = &self.diagram.lanes[new_effort as usize];
         joined_lane.bend.is_none() && joined_lane.stop == lane.stop
     }
 
     /// Paints how a lane ends: the value that is sent, or a cross and a word such as "rejected". For a lane
     /// that stops, it returns the area of the cross and the word.
-    pub fn paint_ending(&self, lane: &Lane) -> Option<Rect> {
+    pub fn paint_ending(&self, lane: &DiagramRow) -> Option<Rect> {
         let painter = self.ui.painter_at(self.geometry.bounds);
         let end = self.geometry.lane_end(lane);
         let Some(stop) = lane.stop else {
@@ -77,11 +77,11 @@ impl LanePainter<'_> {
         Some(word.with_min_x(end.x - size::CROSS).expand(space::CELLS))
     }
 
-    fn is_chosen(&self, lane: &Lane) -> bool {
+    fn is_chosen(&self, lane: &DiagramRow) -> bool {
         self.chosen == Some(lane.asked)
     }
 
-    fn paint_name(&self, lane: &Lane) {
+    fn paint_name(&self, lane: &DiagramRow) {
         let colors = colors(self.ui);
         let color = if self.is_chosen(lane) { colors.strong } else { colors.body };
         let right_end = self.geometry.lane_start(lane) - vec2(space::TIGHT, 0.0);
@@ -94,7 +94,7 @@ impl LanePainter<'_> {
         );
     }
 
-    fn paint_line(&self, lane: &Lane) {
+    fn paint_line(&self, lane: &DiagramRow) {
         let painter = self.ui.painter();
         let stroke = self.stroke(lane);
         let start = self.geometry.lane_start(lane);
@@ -123,7 +123,7 @@ impl LanePainter<'_> {
         }
     }
 
-    fn stroke(&self, lane: &Lane) -> Stroke {
+    fn stroke(&self, lane: &DiagramRow) -> Stroke {
         let color = lane.tone.color(self.ui);
         if self.is_chosen(lane) {
             Stroke::new(size::CHOSEN_LINE, color)
@@ -134,7 +134,7 @@ impl LanePainter<'_> {
 
     /// Whether any lane bends into the row of `effort`.
     fn has_bend_into(&self, effort: Effort) -> bool {
-        let mut bends = self.way.lanes.iter().filter_map(|lane| lane.bend);
+        let mut bends = self.diagram.lanes.iter().filter_map(|lane| lane.bend);
         bends.any(|(_, new_effort)| new_effort == effort)
     }
 }

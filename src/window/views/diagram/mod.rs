@@ -8,5 +8,5 @@ mod lanes;
 mod picture;
 mod screenshot;
 
-pub use picture::{WayClicks, WayPicture};
+pub use picture::{DiagramClicks, DiagramPicture};
 pub use screenshot::copy_picture;

@@ -8,16 +8,16 @@ use super::clues::{self, Clues};
 use super::limits::Unreadable;
 use super::log::Log;
 use crate::base::redact::Shown;
-use crate::catalog::check::Checked;
+use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
 use crate::system::doctor_report::DoctorReport;
 use crate::system::installation::ForeignSetting;
-use crate::system::journal::History;
+use crate::system::journal::PastTasks;
 use crate::upstream::eigent::resume::Task;
 
 /// The part that a piece plays in its case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PieceKind {
+pub enum CaseItemKind {
     /// Text that was pasted, and is none of the kinds below.
     Paste,
     /// A text file that is none of the kinds below. It may also be a customer's message.
@@ -41,12 +41,12 @@ pub enum PieceKind {
 #[derive(Debug)]
 pub struct CatalogFile {
     pub document: Document,
-    pub checked: Checked,
+    pub checked: CheckedCatalog,
 }
 
 /// What is kept of a piece once it has been read.
 #[derive(Debug)]
-pub enum PieceContent {
+pub enum CaseItemContent {
     /// A paste or a log.
     Text(Log),
     PassedOver(Unreadable),
@@ -58,7 +58,7 @@ pub enum PieceContent {
         /// The tasks that may still be resumed.
         tasks: Vec<Arc<Task>>,
         /// The past tasks and calls to models.
-        history: History,
+        history: PastTasks,
     },
     /// Which catalog a `.env` file names, or `None` if Eigent can't decode the file. Nothing else of the file
     /// is kept, because it holds keys.
@@ -74,20 +74,20 @@ pub enum PieceContent {
 
 /// One thing that a customer sent. A clone is cheap, because it shares the content.
 #[derive(Clone, Debug)]
-pub struct Piece {
+pub struct CaseItem {
     pub name: Shown,
     /// Tells this piece from every other, even from one with the same name and text.
     pub(in crate::tools::explain) id: u64,
-    pub(in crate::tools::explain) kind: PieceKind,
-    pub(in crate::tools::explain) content: Arc<PieceContent>,
+    pub(in crate::tools::explain) kind: CaseItemKind,
+    pub(in crate::tools::explain) content: Arc<CaseItemContent>,
     /// What the piece gives away besides its errors, such as Eigent's version.
     pub(in crate::tools::explain) clues: Clues,
     /// When its file was last written, in Unix seconds.
     pub(in crate::tools::explain) changed_at: Option<f64>,
 }
 
-impl Piece {
-    pub(super) fn new(name: &str, kind: PieceKind, content: PieceContent, clues: Clues) -> Self {
+impl CaseItem {
+    pub(super) fn new(name: &str, kind: CaseItemKind, content: CaseItemContent, clues: Clues) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
             name: Shown::id(name),
@@ -101,24 +101,24 @@ impl Piece {
 
     /// Makes a piece of a catalog or an override, whichever the document is.
     pub fn document(name: &str, document: Document) -> Self {
-        let kind = if document.is_catalog() { PieceKind::Catalog } else { PieceKind::Override };
-        let checked = Checked::on_any_release(&document);
+        let kind = if document.is_catalog() { CaseItemKind::Catalog } else { CaseItemKind::Override };
+        let checked = CheckedCatalog::on_any_release(&document);
         let clues = Clues { has_key: clues::has_key(document.text()), ..Clues::default() };
-        let content = PieceContent::File(Box::new(CatalogFile { document, checked }));
+        let content = CaseItemContent::File(Box::new(CatalogFile { document, checked }));
         Self::new(name, kind, content, clues)
     }
 
-    pub fn kind(&self) -> PieceKind {
+    pub fn kind(&self) -> CaseItemKind {
         self.kind
     }
 
     /// The text that can be shown line by line, if the piece has one.
     pub fn log(&self) -> Option<&Log> {
         match &*self.content {
-            PieceContent::Text(log) => Some(log),
-            PieceContent::Journal { failures, .. } => Some(failures),
-            PieceContent::Doctor { text, .. } => Some(text),
-            PieceContent::File(_) | PieceContent::Env(_) | PieceContent::PassedOver(_) => None,
+            CaseItemContent::Text(log) => Some(log),
+            CaseItemContent::Journal { failures, .. } => Some(failures),
+            CaseItemContent::Doctor { text, .. } => Some(text),
+            CaseItemContent::File(_) | CaseItemContent::Env(_) | CaseItemContent::PassedOver(_) => None,
         }
     }
 
@@ -130,7 +130,7 @@ impl Piece {
     /// The catalog or the override, if the piece is one.
     pub(in crate::tools::explain) fn file(&self) -> Option<&CatalogFile> {
         match &*self.content {
-            PieceContent::File(file) => Some(file),
+            CaseItemContent::File(file) => Some(file),
             _ => None,
         }
     }

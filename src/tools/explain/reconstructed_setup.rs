@@ -1,6 +1,6 @@
 //! Puts the facts and the files of a case together as the setup that the customer runs.
 //!
-//! A case rarely shows the whole setup, so the gaps are filled with defaults. The methods of [`Situation`]
+//! A case rarely shows the whole setup, so the gaps are filled with defaults. The methods of [`ReconstructedSetup`]
 //! say which parts are really known, and so how far a simulation on that setup can be trusted.
 //!
 //! A *case* is all that a customer sent to support. The *setup* is their Eigent's release, catalog and model
@@ -17,12 +17,12 @@ use super::task_setup::TaskSetup;
 use super::their_catalog::{CatalogUse, EnvTrouble, TheirCatalog};
 use crate::system::doctor_report::CODE_ENTRIES_MISSING;
 use crate::system::journal::TaskRecord;
-use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules, Source, Transport};
+use crate::upstream::eigent::{CapabilitySource, Catalog, Effort, ModelChoice, Rules, Transport};
 use crate::upstream::models::{ModelRow, Models, has_user_chosen_names};
 use crate::upstream::platforms::Client;
 
 /// The customer's setup for one error or symptom, with what it was built from.
-pub struct Situation<'a> {
+pub struct ReconstructedSetup<'a> {
     /// What the customer sent.
     pub evidence: &'a Evidence<'a>,
     pub facts: Facts,
@@ -39,7 +39,7 @@ pub struct Situation<'a> {
     pub is_name_doubtful: bool,
 }
 
-impl<'a> Situation<'a> {
+impl<'a> ReconstructedSetup<'a> {
     /// `local_rules` are those of the Eigent on the engineer's machine.
     pub fn new(evidence: &'a Evidence<'a>, facts: Facts, diagnosis: &Diagnosis, local_rules: &Rules) -> Self {
         let rules = facts.rules(local_rules);
@@ -128,9 +128,9 @@ impl<'a> Situation<'a> {
 
         // The case lacks their catalog, but the journal or the doctor's report may show that it has no entry.
         // `Legacy` also means no entry: Eigent went by the start of the model's name, such as `gpt-5`.
-        let ran_without_entry = self
-            .last_task()
-            .is_some_and(|task| matches!(task.source, Some(Source::Unknown | Source::Legacy)));
+        let ran_without_entry = self.last_task().is_some_and(|task| {
+            matches!(task.source, Some(CapabilitySource::Unknown | CapabilitySource::Legacy))
+        });
         // An empty catalog is how `catalog_to_simulate` records that built-in entries are missing.
         let lacks_built_in_entry =
             setup.catalog.entries().is_empty() && setup.rules.ships_entry_for(&setup.scope());
@@ -199,7 +199,7 @@ fn catalog_to_simulate(evidence: &Evidence, their_catalog: &TheirCatalog, rules:
         && let Some(file) = &evidence.catalog
     {
         // The preview has the file's valid entries, even if others are invalid.
-        return file.checked.preview.clone();
+        return file.checked.valid_entries.clone();
     }
 
     // If the doctor's report says that their catalog lacks built-in entries, an empty one stands for it.
