@@ -1,8 +1,7 @@
-//! `modelcap add`: adds an entry for each name. An entry is made from a *base*, which is a model in
-//! Modelcap's table of known models or, with `--like`, an existing entry.
+//! `modelcap add`: adds an entry for each name.
 //!
-//! A *deployment* is a model under a name of the user's own, such as `prod-eu`. The *setup* is what surrounds
-//! the catalog: its project file `modelcap.toml`, the table of models and Eigent's rules.
+//! `modelcap add models.json azure prod-eu --base gpt-6-luna` adds `azure/prod-eu` with the efforts of that
+//! known model. With `--like`, the new entry starts as a copy of an existing one instead.
 
 use std::path::PathBuf;
 
@@ -52,14 +51,15 @@ impl Args {
 }
 
 pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
-    // One base for each name. The entry that `--like` names is looked up later, once the file is locked.
-    let mut bases = Vec::new();
+    // There is one starting point for each name. The entry that `--like` names is looked up later, once the
+    // file is locked.
+    let mut starting_points = Vec::new();
     if args.like.is_none() {
         for name in &args.models {
-            bases.push(known_base(args, name, setup.models())?);
+            starting_points.push(known_model(args, name, setup.models())?);
         }
     }
-    if let Some(reason) = why_no_entry(args, &bases) {
+    if let Some(reason) = why_no_entry(args, &starting_points) {
         print_nothing_added(args, &reason, out);
         return Ok(Status::Finding);
     }
@@ -68,19 +68,19 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     let mut new_entries = Vec::new();
     let outcome = writer.write(|document| {
         if let Some(like) = &args.like {
-            let base = entry_to_copy(args, like, document, setup.rules())?;
-            bases = vec![base; args.models.len()];
+            let start = entry_to_copy(args, like, document, setup.rules())?;
+            starting_points = vec![start; args.models.len()];
         }
         // This closure is called again if another program saves the file meanwhile.
         new_entries.clear();
-        for (name, base) in args.models.iter().zip(&bases) {
-            new_entries.push(starting_entry(base, &args.platform, name, setup.models()));
+        for (name, start) in args.models.iter().zip(&starting_points) {
+            new_entries.push(starting_entry(start, &args.platform, name, setup.models()));
         }
         Ok(propose_adding(&new_entries, document, &args.flags))
     })?;
 
     let mut summary = Vec::new();
-    if let Some(headline) = headline(args, &bases, &new_entries, &outcome) {
+    if let Some(headline) = headline(args, &starting_points, &new_entries, &outcome) {
         summary.push(headline);
     }
     for note in EntryNote::distinct(&new_entries) {
@@ -91,7 +91,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
 
 /// The known model that a deployment runs: the one that `--base` names, or else the one that the project or
 /// the deployment's own name points to.
-fn known_base(args: &Args, name: &str, models: &Models) -> Result<StartingPoint, ErrorMessage> {
+fn known_model(args: &Args, name: &str, models: &Models) -> Result<StartingPoint, ErrorMessage> {
     if let Some(base_name) = &args.base {
         return match models.find_or_suggest(base_name) {
             Ok(model) => Ok(StartingPoint::Model(model.clone())),
@@ -118,7 +118,7 @@ fn entry_to_copy(
     document: &Document,
     rules: &Rules,
 ) -> Result<StartingPoint, ErrorMessage> {
-    let in_file = document.find(like).and_then(|slot| slot.parsed.entry());
+    let in_file = document.find(like).and_then(|written_entry| written_entry.parsed.entry());
     let Some(entry) = in_file.or_else(|| rules.built_in().get(like)) else {
         let file = args.file.display();
         return Err(format!("neither {file} nor the built-in catalog has an entry {like}").into());
@@ -127,11 +127,11 @@ fn entry_to_copy(
 }
 
 /// Explains the first name that can have no entry, for example because its model takes no effort.
-fn why_no_entry(args: &Args, bases: &[StartingPoint]) -> Option<String> {
-    for (name, base) in args.models.iter().zip(bases) {
-        let Some(reason) = base.why_no_entry() else { continue };
+fn why_no_entry(args: &Args, starting_points: &[StartingPoint]) -> Option<String> {
+    for (name, start) in args.models.iter().zip(starting_points) {
+        let Some(reason) = start.why_no_entry() else { continue };
         // Eigent sends an effort to a name such as `gpt-5-mine` even without an entry, which needs a warning.
-        let takes_no_effort = matches!(base, StartingPoint::Model(model) if model.takes_no_effort());
+        let takes_no_effort = matches!(start, StartingPoint::Model(model) if model.takes_no_effort());
         if takes_no_effort && let Some(name_warning) = wire::legacy_name_warning(&args.scope_of(name)) {
             return Some(format!("{reason} {name_warning}"));
         }
@@ -171,14 +171,16 @@ fn propose_adding(new_entries: &[NewEntry], document: &Document, flags: &WriteFl
 }
 
 fn has_identical_entry(document: &Document, entry: &Entry) -> bool {
-    let existing = document.find(&entry.scope).and_then(|slot| slot.parsed.entry());
+    let existing = document
+        .find(&entry.scope)
+        .and_then(|written_entry| written_entry.parsed.entry());
     existing.is_some_and(|existing| existing.as_ref() == entry)
 }
 
 /// Says what was added, such as "Added azure/eu to models.json, like azure/us." `None` if nothing was.
 fn headline(
     args: &Args,
-    bases: &[StartingPoint],
+    starting_points: &[StartingPoint],
     new_entries: &[NewEntry],
     outcome: &WriteOutcome,
 ) -> Option<Shown> {
@@ -197,10 +199,10 @@ fn headline(
 
     if let Some(like) = &args.like {
         line = line + ", like " + &like.shown();
-    } else if let Some(base) = bases.first()
-        && bases.iter().all(|other| other == base)
+    } else if let Some(start) = starting_points.first()
+        && starting_points.iter().all(|other| other == start)
     {
-        line += &Shown::new(format!(", for {}, which takes {}", base.name(), join(base.efforts())));
+        line += &Shown::new(format!(", for {}, which takes {}", start.name(), join(start.efforts())));
     }
     Some(line + ".")
 }

@@ -2,10 +2,8 @@
 //! alone.
 //!
 //! Each one only proposes its change. [`CatalogWriter`] judges the proposal, writes it and prints the result.
-//!
-//! A [`Scope`] is the platform and model name of an entry, and a slot is an entry's place in the file. An
-//! entry *clamps* an effort if it sends it as another. The pattern `base:MODEL` matches the deployments that
-//! run that model, and a [`BaseLookup`] knows which those are.
+//! For example, `modelcap set models.json 'azure/*' --default-effort low` proposes one edit to every Azure
+//! entry.
 
 use std::path::PathBuf;
 
@@ -149,9 +147,10 @@ impl Matching {
     /// nothing is an error.
     fn entries(&self, document: &Document, setup: &Setup) -> Result<Vec<EntryId>, ErrorMessage> {
         let catalog = document.preview();
+        // The pattern `base:MODEL` matches the deployments that run that model, which `bases` looks up.
         let bases = BaseLookup::for_patterns(&self.patterns, setup.models(), vec![&catalog])?;
 
-        let mut is_matched = vec![false; document.slots().len()];
+        let mut is_matched = vec![false; document.written_entries().len()];
         for pattern in &self.patterns {
             let indices = matching_indices(pattern, document, &bases);
             if indices.is_empty() {
@@ -164,9 +163,9 @@ impl Matching {
         }
 
         let mut ids = Vec::new();
-        for (index, slot) in document.slots().iter().enumerate() {
+        for (index, entry) in document.written_entries().iter().enumerate() {
             if is_matched[index] {
-                ids.push(slot.id);
+                ids.push(entry.id);
             }
         }
         Ok(ids)
@@ -184,8 +183,8 @@ fn matching_indices(pattern: &Pattern, document: &Document, bases: &BaseLookup) 
     }
 
     let mut indices = Vec::new();
-    for (index, slot) in document.slots().iter().enumerate() {
-        if slot.parsed.scope().is_some_and(|scope| pattern.matches(scope, bases)) {
+    for (index, entry) in document.written_entries().iter().enumerate() {
+        if entry.parsed.scope().is_some_and(|scope| pattern.matches(scope, bases)) {
             indices.push(index);
         }
     }

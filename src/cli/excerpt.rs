@@ -166,11 +166,10 @@ fn restart_offset(document: &Document, offset: usize, scanned_to: usize) -> usiz
         return 0;
     }
 
-    // Each slot is the place of one entry in the text.
-    let slots = document.slots();
-    let started_before = slots.partition_point(|slot| slot.span.start <= offset);
-    match slots[..started_before].last() {
-        Some(slot) => slot.span.start,
+    let entries = document.written_entries();
+    let started_before = entries.partition_point(|entry| entry.span.start <= offset);
+    match entries[..started_before].last() {
+        Some(entry) => entry.span.start,
         None => 0,
     }
 }

@@ -70,16 +70,16 @@ pub fn run() -> ExitCode {
     }
 }
 
-/// Gives a command what it needs, and runs it. `chosen` is the release that `--eigent` names.
-fn run_command(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) -> CommandResult {
-    let setup_for = |catalog: &Path| complete_setup(Some(catalog), chosen);
+/// Gives a command what it needs, and runs it. `chosen_rules` are those of the release that `--eigent` names.
+fn run_command(command: CliCommand, chosen_rules: Option<&Rules>, out: &mut Output) -> CommandResult {
+    let setup_for = |catalog: &Path| complete_setup(Some(catalog), chosen_rules);
     match command {
-        CliCommand::Check(args) => check::run(&args, &local_eigent(chosen), out),
+        CliCommand::Check(args) => check::run(&args, &local_eigent(chosen_rules), out),
         CliCommand::Inspect(args) => {
-            let setup = complete_setup(args.sources.catalog.as_deref(), chosen)?;
+            let setup = complete_setup(args.sources.catalog.as_deref(), chosen_rules)?;
             inspect::run(&args, &setup, out)
         }
-        CliCommand::Diff(args) => diff::run(&args, &local_eigent(chosen), out),
+        CliCommand::Diff(args) => diff::run(&args, &local_eigent(chosen_rules), out),
         CliCommand::Add(args) => add::run(&args, &setup_for(&args.file)?, out),
         CliCommand::Models(args) => {
             // This file needn't exist: any name in the current folder leads to that folder's project.
@@ -87,21 +87,21 @@ fn run_command(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) ->
             models::run(&args, setup_for(catalog)?.models(), out)
         }
         // Import checks the setup itself, since its arguments may replace an unreadable inventory.
-        CliCommand::Import(args) => import::run(&args, read_setup(Some(&args.file), chosen), out),
+        CliCommand::Import(args) => import::run(&args, read_setup(Some(&args.file), chosen_rules), out),
         CliCommand::Set(args) => change::set(&args, &setup_for(&args.matching.file)?, out),
         CliCommand::Remove(args) => change::remove(&args, &setup_for(&args.matching.file)?, out),
         CliCommand::Rename(args) => change::rename(&args, &setup_for(&args.file)?, out),
         CliCommand::Promote(args) => promote::run(&args, &setup_for(&args.to)?, out),
-        CliCommand::Use(args) => apply::run(&args, chosen, out),
+        CliCommand::Use(args) => apply::run(&args, chosen_rules, out),
         CliCommand::History(args) => history::run(&args, &setup_for(&args.file)?, out),
         CliCommand::Merge(args) => merge::run(&args, out),
         CliCommand::Verify(args) => {
-            let setup = complete_setup(args.catalog.as_deref(), chosen)?;
+            let setup = complete_setup(args.catalog.as_deref(), chosen_rules)?;
             verify::run(&args, &setup, out)
         }
-        CliCommand::Doctor(args) => doctor::run(&args, chosen_or_newest(chosen), out),
-        CliCommand::Explain(args) => explain::run(&args, chosen_or_newest(chosen), out),
-        CliCommand::Query { kind } => query::run(kind, chosen_or_newest(chosen), out),
+        CliCommand::Doctor(args) => doctor::run(&args, chosen_or_newest(chosen_rules), out),
+        CliCommand::Explain(args) => explain::run(&args, chosen_or_newest(chosen_rules), out),
+        CliCommand::Query { kind } => query::run(kind, chosen_or_newest(chosen_rules), out),
         CliCommand::Schema => print_generated(|buffer| writeln!(buffer, "{:#}", schema::json_schema())),
         CliCommand::Completions { shell } => print_generated(|buffer| {
             clap_complete::generate(shell, &mut Cli::command(), "modelcap", buffer);
@@ -112,27 +112,27 @@ fn run_command(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) ->
 }
 
 /// Looks for Eigent on this machine.
-fn local_eigent(chosen: Option<&Rules>) -> LocalEigent {
+fn local_eigent(chosen_rules: Option<&Rules>) -> LocalEigent {
     let eigent_folder = None;
-    LocalEigent::find(EigentHome::for_current_user(), eigent_folder, chosen.cloned())
+    LocalEigent::find(EigentHome::for_current_user(), eigent_folder, chosen_rules.cloned())
 }
 
 /// Reads the project and the inventories around a catalog, and prints any warning that comes with the
 /// release's rules. Parts that can't be read are left out.
-fn read_setup(catalog: Option<&Path>, chosen: Option<&Rules>) -> Setup {
-    let setup = Setup::read(catalog, &local_eigent(chosen));
+fn read_setup(catalog: Option<&Path>, chosen_rules: Option<&Rules>) -> Setup {
+    let setup = Setup::read(catalog, &local_eigent(chosen_rules));
     print_caveat(setup.rules());
     setup
 }
 
 /// Like [`read_setup`], but fails if a part can't be read.
-fn complete_setup(catalog: Option<&Path>, chosen: Option<&Rules>) -> Result<Setup, ErrorMessage> {
-    read_setup(catalog, chosen).require_complete()
+fn complete_setup(catalog: Option<&Path>, chosen_rules: Option<&Rules>) -> Result<Setup, ErrorMessage> {
+    read_setup(catalog, chosen_rules).require_complete()
 }
 
 /// The rules for a command that has no project, or that finds this machine's Eigent by itself.
-fn chosen_or_newest(chosen: Option<&Rules>) -> &Rules {
-    let rules = chosen.unwrap_or(Rules::newest());
+fn chosen_or_newest(chosen_rules: Option<&Rules>) -> &Rules {
+    let rules = chosen_rules.unwrap_or(Rules::newest());
     print_caveat(rules);
     rules
 }

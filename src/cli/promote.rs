@@ -1,8 +1,7 @@
 //! `modelcap promote`: makes entries of one catalog (the target) the same as in another (the source), as from
 //! staging to production. An entry that the source lacks is removed from the target.
 //!
-//! The change is made as a `Proposal`, which is a list of edits that the writer checks before it saves them.
-//! `Setup` has the rules of Eigent's release and the known models.
+//! This file only proposes the edits. [`CatalogWriter`] checks them before it saves them.
 
 use std::path::PathBuf;
 
@@ -53,7 +52,7 @@ fn propose_promotion(
 ) -> Result<Proposal, ErrorMessage> {
     let target = CheckedCatalog::of(target, setup.rules());
     // A `base:MODEL` pattern matches the deployments that run that model, and `bases` looks up what each one
-    // runs. `preview` has a catalog's valid entries.
+    // runs.
     let bases = BaseLookup::for_patterns(
         &args.patterns,
         setup.models(),

@@ -1,9 +1,8 @@
 //! Reads the versions that a catalog can be compared with: the same file at a git revision, another file, the
 //! built-in catalog, or whichever catalogs this machine's Eigent is using.
 //!
-//! An [`OtherVersion`] says where a version is, and a [`BaselineVersion`] is its parsed and checked content.
-//! [`Rules`] are those of one release of Eigent. An *override* is a file with one entry, which takes the
-//! catalog's place for one model.
+//! An [`OtherVersion`] says where a version is, such as at git's `HEAD`. Reading it gives a
+//! [`BaselineVersion`], which is its parsed and checked content.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,7 +17,7 @@ use crate::catalog::document::Document;
 use crate::catalog::plan::BaselineVersion;
 use crate::upstream::eigent::{Catalog, FileKind, Rules};
 
-/// Lets a file's content decide whether it is read as a catalog or as an override.
+/// Lets a file's content decide whether it is read as a catalog or as an override (a single entry).
 const KIND_FROM_CONTENT: Option<FileKind> = None;
 
 impl OtherVersion {

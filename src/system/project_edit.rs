@@ -1,8 +1,7 @@
 //! Changes `modelcap.toml`, a team's project file, and keeps its comments and every other key as they are.
 //!
 //! Besides plain keys, the file has `[[model]]` rows. Each says what a model supports, or one deployment of
-//! it, in which case the row's name is `PLATFORM/NAME`. A *journal* is Eigent's database of tasks, and an
-//! *inventory* is a list of the team's deployments.
+//! it, in which case the row has a name such as `azure/prod-luna-eu`.
 
 use std::path::{Path, PathBuf};
 
@@ -26,9 +25,10 @@ pub struct ProjectEdit {
     /// The new path of the accepted file, which lists the changes to entries that the team has agreed to
     /// although they keep interrupted tasks from resuming.
     pub accepted: Option<PathBuf>,
-    /// The journals to add, unless they are listed already.
+    /// The journals (Eigent's databases of tasks) to add, unless they are listed already.
     pub journals: Vec<PathBuf>,
-    /// The inventories to add, unless they are listed already or a listed pattern matches them.
+    /// The inventories (lists of the team's deployments) to add, unless they are listed already or a listed
+    /// pattern matches them.
     pub inventories: Vec<PathBuf>,
     /// The names to add to the list of models and deployments that need no catalog entry.
     pub no_entry: Vec<String>,
@@ -184,8 +184,9 @@ fn update_row(row: &mut Table, new_row: &ModelRow, models: &Models) {
     }
 }
 
-/// The keys of a deployment's old row that can't stay beside those of its new row. Keys that describe the
-/// same thing go together, once the new row says anything about that thing or is about another model.
+/// The keys of a deployment's old row that can't stay beside those of its new row. For example, new `efforts`
+/// outdate the old `disputed` and `other_efforts` too. If the deployment now runs another model, all the keys
+/// below are outdated.
 fn outdated_keys(old_row: &Table, new_row: &ModelRow, models: &Models) -> Vec<&'static str> {
     // `while_it_runs` names the model that the deployment ran when the row was written.
     let runs_another_model = match (string_value(old_row, "while_it_runs"), &new_row.while_it_runs) {

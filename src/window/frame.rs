@@ -3,10 +3,8 @@
 //! First the results of workers are taken in. Then the views draw, and can only read the state and ask for
 //! actions. Last, those actions are carried out, and the frame is laid out again to show their result.
 //!
-//! A `Scene` is the state that views may only read, `Inputs` is the state that they may change, and `out`
-//! collects the actions and commands that they ask for. The draft is a copy of the unsaved edits that
-//! survives a crash. A customer's setup is their catalog and release of Eigent, as the Explain page has
-//! worked them out.
+//! The views get a `Scene`, which they may only read, and `Inputs`, which they may change. `out` collects the
+//! actions and commands that they ask for.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -34,7 +32,7 @@ pub struct Window {
     /// Set from another thread when the process is told to end.
     pub is_told_to_end: Arc<AtomicBool>,
     /// Times the short message, such as "Copied", that is shown after an action.
-    notice: banners::NoticeTimer,
+    notice_timer: banners::NoticeTimer,
     /// The title as it was last sent to the system.
     title: String,
     /// The size when the window was last neither maximised nor full screen, for the settings.
@@ -58,8 +56,9 @@ impl Window {
         let app = App::new(host, file, Arc::new(move || waker.request_repaint()));
         ctx.set_zoom_factor(app.machine.settings.zoom);
         ctx.add_plugin(Typeahead::default());
-        let notice = Default::default();
-        let window = Self { app, is_told_to_end: Arc::default(), notice, title: String::new(), size: None };
+        let notice_timer = Default::default();
+        let window =
+            Self { app, is_told_to_end: Arc::default(), notice_timer, title: String::new(), size: None };
         window.apply_theme(ctx);
         window
     }
@@ -75,7 +74,7 @@ impl Window {
     /// Returns the top dialog's outcome, if the user has just ended it.
     fn draw(&mut self, ui: &mut Ui, out: &Actions) -> Option<DialogOutcome> {
         let notice =
-            self.notice
+            self.notice_timer
                 .current(ui, self.app.notice.take(), self.app.document.session.document_stamp);
         let draft_trouble = self.app.document.draft.trouble.clone();
         let (scene, mut inputs) = self.app.split();
@@ -180,6 +179,7 @@ impl Window {
     }
 
     /// Keeps the theme, the title and the draft in step with the state, and closes the window once it may.
+    /// The draft is a copy of the unsaved edits that survives a crash.
     fn keep_in_step(&mut self, ctx: &Context) {
         self.apply_theme(ctx);
         let title = self.app.title();
@@ -220,7 +220,8 @@ fn scroll_if_too_small(ui: &mut Ui, draw: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// On the Explain page, the status bar is about the customer's setup for the selected error.
+/// On the Explain page, the status bar is about the customer's setup for the selected error. That is their
+/// catalog and release of Eigent, as the page has worked them out.
 fn show_status_bar(ui: &mut Ui, scene: &Scene, explainer: &Explainer, out: &Actions) {
     if scene.page != Page::Explain {
         return status_bar::show(ui, scene, scene.customer_setup(), out);

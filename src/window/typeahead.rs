@@ -1,8 +1,8 @@
 //! Keeps quick typing in order.
 //!
-//! egui shows all of a frame's input to every field that has the focus at any point of that frame. After a slow
-//! frame, the text on either side of an Enter, a Tab or a shortcut could land in the wrong field, or in both.
-//! So an event that may move the focus never shares its frame with typing.
+//! egui shows all of a frame's input to every field that has the focus at any point of that frame. If "a",
+//! Tab and "b" all arrive during one slow frame, either letter could land in the wrong field, or in both. So
+//! an event that may move the focus, such as Enter, Tab or a shortcut, never shares its frame with typing.
 
 use egui::{Context, Event, Key};
 

@@ -82,8 +82,8 @@ impl Abridged {
     }
 
     fn source_offset(&self, offset: usize) -> usize {
-        // The brace just before a cut stands for the last brace that was cut out, so a cut counts one byte
-        // early.
+        // If `{B}, {C}, {D}` became `{B}`, a fault at that closing brace belongs at the brace of `{D}`. So a
+        // cut counts from one byte before its offset.
         let earlier_cut_count = self.cuts.partition_point(|cut| cut.offset <= offset + 1);
         match self.cuts[..earlier_cut_count].last() {
             Some(cut) => offset + cut.total_removed,

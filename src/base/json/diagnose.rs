@@ -84,7 +84,8 @@ fn error_offset(error: &serde_json::Error, parsed_text: &str) -> usize {
 }
 
 /// Turns an offset in the repaired text into one in the original text, by undoing each repair before it.
-/// `repairs` must be in the order of the text. Each puts its `text` in the place of its original `range`.
+/// `repairs` must be in the order of the text. For example, `{a: x}` is repaired to `{"a": x}`, so the `x` at
+/// offset 6 there is at offset 4 in the original.
 fn offset_before_repairs(mut offset: usize, repairs: &[&Splice]) -> usize {
     for repair in repairs {
         if repair.range.start <= offset {

@@ -1,8 +1,8 @@
 //! Changes a value in JSON text while keeping as much of the author's text as possible. Members and items
 //! that don't change keep their bytes, and new ones copy the layout of their neighbours.
 //!
-//! A *member* is a key with its value. A `Node` is the text of one value, a `Style` is the line breaks and
-//! indentation for new text, and a `Splice` replaces one range of bytes with other text.
+//! For example, setting `b` to 2 in `{ "a":1.50 }` gives `{ "a":1.50,"b":2 }` if `a` comes first in the order
+//! of keys. The number keeps its spelling, and the new colon has no space either.
 
 use std::collections::{BTreeMap, BTreeSet};
 

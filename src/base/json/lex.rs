@@ -98,9 +98,9 @@ struct QuotedScan {
 
 /// Looks for the end of the quoted token at the start of `rest`.
 ///
-/// A word processor may have curled only the closing quote, as in `"low”,`. Such a quote ends the token
-/// unless a straight quote later on the line ends the value. If the caller knows that the line
-/// `lacks_straight_quote`, the scan stops at the curly one.
+/// A word processor may have curled only the closing quote. In `"low”, "high"` the curly quote ends the
+/// token. In `"say “hi”, Ann",` it doesn't, because the next straight quote stands where a value can end. If
+/// the caller knows that the line `lacks_straight_quote`, the scan stops at the curly one.
 fn scan_quoted(rest: &str, opening: char, lacks_straight_quote: bool) -> QuotedScan {
     let mut curly_end = None;
     let mut chars = rest.char_indices().skip(1);

@@ -3,9 +3,6 @@
 //! That is the value after a secret's name (`api_key=…`, `"password": "…"`, `--token …`), the user and
 //! password in a URL, and the value after a Chinese word for a password or key. The text may be in any
 //! syntax, or be prose.
-//!
-//! A `Span` is a range of bytes in the text. A *run* is an unbroken stretch of bytes that pass a test, and
-//! `run_end(bytes, start, test)` gives the offset of the first byte from `start` on that fails it.
 
 use super::scan::{is_word_byte, run_end, runs};
 use super::secret_names::is_secret_key;
@@ -17,13 +14,14 @@ const MAX_BRACKETED_BYTES: usize = 2048;
 /// A value of up to this length after a word for "tokens" is a count, such as 4096.
 const MAX_TOKEN_COUNT_LENGTH: usize = 7;
 
-/// Adds the span of each value that follows a secret's name.
+/// Adds the span of each value that follows a secret's name, such as the bytes of `abc` in `api_key=abc`.
 pub(super) fn find_named_values(text: &str, spans: &mut Vec<Span>) {
     let bytes = text.as_bytes();
     let mut previous_value_end = 0;
     // After a bracket that doesn't close, the same bytes aren't searched again. That keeps the work linear.
     let mut unclosed_until = 0;
 
+    // Each word of the text is tried as a name.
     for name in runs(bytes, is_word_byte) {
         if name.start < previous_value_end {
             continue;
@@ -59,16 +57,17 @@ fn secret_value_start(text: &str, name_span: &Span) -> Option<usize> {
     let sign = *bytes.get(sign_offset)?;
     // Python prints a header as a pair: `('api-key', '…')`.
     let is_pair = sign == b',' && is_quoted && opens_python_pair(before_name);
+    // An option on a command line needs no sign: `--api-key …`.
+    let is_command_option = name.starts_with("--") && sign_offset > name_span.end;
     let after_sign = if matches!(sign, b':' | b'=') || is_pair {
         sign_offset + 1
-    } else if name.starts_with("--") && sign_offset > name_span.end {
-        // An option on a command line needs no sign: `--api-key …`.
+    } else if is_command_option {
         name_span.end
     } else {
         return None;
     };
 
-    let is_secret = if name.eq_ignore_ascii_case("key") {
+    let names_a_secret = if name.eq_ignore_ascii_case("key") {
         // In prose, "key:" by itself isn't enough.
         is_quoted || sign == b'=' || ends_with_ignoring_case(before_name, b"api ")
     } else if name == "provided" {
@@ -77,7 +76,7 @@ fn secret_value_start(text: &str, name_span: &Span) -> Option<usize> {
     } else {
         is_secret_key(name)
     };
-    if !is_secret {
+    if !names_a_secret {
         return None;
     }
     // Besides spaces, skip the `>` of `=>` and the backslash of an escaped quote.

@@ -1,11 +1,15 @@
 //! Removes the margins of lines: indentation, quoting such as `> `, the sides of a box, and log prefixes.
+//! That lets a key be found even if it was wrapped over two lines:
 //!
-//! A log prefix is a row of tags like `2026-11-02 09:14:07 ERROR worker:`. It is removed only if an earlier
-//! line has it too, because only a line that continues another needs that, and such a line repeats the
-//! prefix. Lines are compared by their shape, in which every digit is `0`, so that two timestamps are equal.
+//! ```text
+//! 09:14:07 ERROR the key is sk-proj-ab
+//! 09:14:08 ERROR cdef
+//! ```
 //!
-//! A *tag* is a word that a prefix can end with, such as a timestamp, `ERROR` or `[worker]`. Any other word
-//! is *plain*.
+//! The second line's prefix `09:14:08 ERROR` is removed. The first line's stays, because only a line that
+//! repeats an earlier prefix can be a continuation. Lines are compared by their *shape*, in which every digit
+//! is `0`, so that two timestamps are equal. A *tag* is a word that a prefix can end with, such as a
+//! timestamp, `ERROR` or `[worker]`.
 
 use super::mapped_text::MappedText;
 
@@ -15,7 +19,7 @@ const MAX_PREFIX_BYTES: usize = 200;
 /// The most words that a log prefix may have.
 const MAX_PREFIX_WORDS: usize = 32;
 
-/// More plain words in a row than this are the start of the message.
+/// A plain word is one that is no tag. More of them in a row than this are the start of the message.
 const MAX_PLAIN_WORDS: usize = 2;
 
 /// The characters that end a word of a log prefix.

@@ -3,8 +3,6 @@
 //!
 //! The body of a key is what follows its prefix. Some model names start like a key, so the body has to look
 //! like a key's too. The text is read in one pass, without regular expressions.
-//!
-//! A *run* is a stretch of bytes that all pass a test.
 
 use super::scan::{is_word_byte, leading_run, run_end};
 use super::spans::Span;

@@ -60,7 +60,8 @@ fn correct_for_wrapped_lines(text: &str, spans: &mut Vec<Span>) {
         // There is one part for each line that the secret is on.
         let mut parts = joined.source_parts(&joined_span);
         if let [head, tail] = &parts[..] {
-            // A secret that was whole at the end of its line needn't swallow the next line's first word.
+            // If a line ends in a whole key and the next starts with "Traceback", joining them makes one
+            // longer key. That word is no part of the secret, so it stays readable.
             let head_is_whole = is_covered(spans, head);
             let tail_is_separate = is_likely_line_start(&text[tail.clone()]) || is_covered(spans, tail);
             if head_is_whole && tail_is_separate {

@@ -3,8 +3,6 @@
 //! Digests (Eigent's hashes of a catalog entry), commits and the names of fine-tunes look random too. So in
 //! Modelcap's own output only a whole word can be a key ([`find_bare_keys`]). Foreign text, such as a
 //! customer's log, is searched inside its words as well ([`find_random_text`]).
-//!
-//! A span is a range of bytes. `runs` gives the span of each longest stretch of bytes that pass a test.
 
 use super::scan::{is_word_byte, leading_run, runs};
 use super::spans::Span;
@@ -52,7 +50,8 @@ fn span_of_slice(text: &str, slice: &str) -> Span {
 
 fn is_bare_key(word: &str) -> bool {
     let key = without_zhipu_suffix(word);
-    let is_random_word = key.len() >= MIN_KEY_LENGTH && is_alphanumeric(key) && looks_random(key.as_bytes());
+    let is_long_word = key.len() >= MIN_KEY_LENGTH && is_alphanumeric(key);
+    let is_random_word = is_long_word && looks_random(key.as_bytes());
     // A commit's hash is a plausible `revision` in a catalog, and no provider's key looks like such a hash.
     if is_random_word && !is_git_commit(word) {
         return true;

@@ -11,7 +11,8 @@ use super::spans::MASK;
 /// The keys under which a report of Modelcap's has its own sentences.
 const SENTENCE_KEYS: [&str; 9] =
     ["error", "fix", "message", "notes", "notices", "reply", "summary", "text", "why"];
-/// The keys that lead to those. No other key does, so that a user's JSON inside a report is never taken for ours.
+/// The keys under which a report nests its sentences, such as `files`. Under any other key the text may be a
+/// user's JSON that the report quotes, so it is never taken for a sentence of ours.
 const SECTION_KEYS: [&str; 9] =
     ["commits", "cures", "diagnostics", "entries", "files", "findings", "others", "plan", "warnings"];
 

@@ -1,9 +1,8 @@
 //! The checks of a file's outermost object. In a catalog, that object has `schema_version`, `revision` and
 //! `models`.
 //!
-//! An *override* is a file with a single entry. In a *wrapped* override, the outermost object is Eigent's
-//! settings for a provider, with the entry under `model_capability`. A document's *slots* are its entries,
-//! valid or not. [`Rules`] describes the release of Eigent that the file is checked for.
+//! The file may instead be an *override*, which is a single entry. A *wrapped* override stands inside a
+//! provider's settings, as in `{"model_capability": {…}}`.
 
 use serde_json::json;
 
@@ -67,7 +66,7 @@ fn check_wrapper(document: &Document, root: &Object) -> Vec<Finding> {
     if let Some(extra_params) = root.get("extra_params").and_then(Node::object) {
         findings.extend(keys::check_repeated(&extra_params));
     }
-    if document.slots().is_empty() {
+    if document.written_entries().is_empty() {
         let message = "These settings hold no model_capability, so there is no override to check.";
         findings.push(Finding::new(Code::NoOverride, opening_brace(root.node), message));
     }
@@ -124,7 +123,7 @@ fn check_models(document: &Document, models: &Member, rules: &Rules) -> Option<F
         return None;
     }
     // An entry whose names cannot be read may be the missing one.
-    if document.slots().iter().any(|slot| slot.parsed.scope().is_none()) {
+    if document.written_entries().iter().any(|entry| entry.parsed.scope().is_none()) {
         return None;
     }
 

@@ -1,7 +1,5 @@
 //! One version of a document after checking: its problems, and which of its entries are valid.
 //! This is what a comparison or a plan needs to know about a file.
-//!
-//! A *scope* is a platform and a model. A document has a *slot* for each entry, valid or not.
 
 use super::report::ProblemReport;
 use crate::base::json::{self, MarkedVersions};
@@ -26,21 +24,21 @@ pub struct CheckedCatalog {
 impl CheckedCatalog {
     /// Sorts the document's entries, given a report that the caller has made already.
     pub fn new(document: &Document, report: ProblemReport) -> Self {
-        let preview = document.preview();
+        let valid_entries = document.preview();
         let mut invalid_scopes = Vec::new();
         let mut unnamed_count = 0;
 
-        // Usually every entry is in the preview, which saves a pass over them.
-        if preview.entries().len() != document.slots().len() {
-            for slot in document.slots().iter().filter(|slot| slot.parsed.entry().is_none()) {
-                match slot.parsed.scope() {
+        // Usually every entry is valid, which saves a pass over them.
+        if valid_entries.entries().len() != document.written_entries().len() {
+            for entry in document.written_entries().iter().filter(|entry| entry.parsed.entry().is_none()) {
+                match entry.parsed.scope() {
                     Some(scope) => invalid_scopes.push(scope.clone()),
                     None => unnamed_count += 1,
                 }
             }
         }
         let is_override = !document.is_catalog();
-        Self { report, valid_entries: preview, invalid_scopes, unnamed_count, is_override }
+        Self { report, valid_entries, invalid_scopes, unnamed_count, is_override }
     }
 
     /// Checks a document from scratch under the `rules` of one release of Eigent. Only Modelcap's built-in

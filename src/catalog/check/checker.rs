@@ -1,13 +1,10 @@
-//! Runs every rule over a document, and makes its [`ProblemReport`].
+//! Runs every rule over a document, and makes its [`ProblemReport`]. A rule reports a [`Finding`], which
+//! becomes a [`Problem`] once it has its place in the file. A report lists at most [`MAX_LISTED`] problems,
+//! and only counts the rest.
 //!
 //! This happens on every keystroke, so a [`Checker`] keeps each entry's result for the next version of the
 //! document. An entry that an edit didn't touch keeps its `Arc<ParsedEntry>`, so that pointer is the cache's
 //! key.
-//!
-//! A *slot* is one entry of the document, valid or not, with its place in the text. A *finding* is what a
-//! rule reports, and a *problem* is a finding that has been placed in one version of the document. A report
-//! lists at most [`MAX_LISTED`] problems, and only counts the rest. `Rules` are the behaviour of one Eigent
-//! release.
 
 use std::sync::Arc;
 
@@ -15,7 +12,7 @@ use foldhash::HashMap;
 
 use super::code::Code;
 use super::counts::ProblemCounts;
-use super::entry_checker::{CheckedEntry, EntryChecker};
+use super::entry_checker::EntryChecker;
 use super::finding::Finding;
 use super::report::{EntryStatus, MAX_LISTED, Problem, ProblemReport, select_and_locate};
 use super::{catalog, duplicates, syntax};
@@ -41,18 +38,18 @@ pub struct Checker {
 #[derive(Clone, Debug)]
 struct CachedEntry {
     /// The parse that was checked. Only its address is compared.
-    reading: Arc<ParsedEntry>,
+    parsed: Arc<ParsedEntry>,
     counts: ProblemCounts,
     /// How a task ends at each of the five efforts, or `None` if the entry is invalid.
-    arrivals: Option<[TaskResult; 5]>,
+    task_results: Option<[TaskResult; 5]>,
     /// The findings are kept only if a report may list them, since a file can have millions.
     findings: Option<Arc<[Arc<Finding>]>>,
 }
 
 impl CachedEntry {
-    /// Whether this result is for the text that `slot` holds.
-    fn is_for(&self, slot: &WrittenEntry) -> bool {
-        Arc::ptr_eq(&self.reading, &slot.parsed)
+    /// Whether this result is for the text that `entry` holds.
+    fn is_for(&self, entry: &WrittenEntry) -> bool {
+        Arc::ptr_eq(&self.parsed, &entry.parsed)
     }
 }
 
@@ -80,11 +77,11 @@ impl Checker {
         let file_findings = check_file(document, rules);
         let mut counts = ProblemCounts::of(&file_findings);
         let mut problems: Vec<_> = file_findings.into_iter().map(Problem::in_file).collect();
-        let mut entries = Vec::new();
+        let mut statuses = Vec::new();
 
         if !document.is_broken() {
             self.update_cache(document, rules);
-            entries = self.entry_statuses(document);
+            statuses = self.entry_statuses(document);
 
             // The keys are the indices of the entries whose platform and model another entry has too.
             let repeated = document.duplicates();
@@ -100,7 +97,7 @@ impl Checker {
             errors: counts.errors,
             warnings: counts.warnings,
             failing_entries: counts.failing_entries,
-            entries,
+            entries: statuses,
         };
         if self.is_built_in_supplied {
             report.forget_warning(Code::MissingBuiltIn, document);
@@ -114,7 +111,10 @@ impl Checker {
         let mut statuses: Vec<_> = self
             .cache
             .iter()
-            .map(|cached| EntryStatus { severity: cached.counts.worst_severity(), arrivals: cached.arrivals })
+            .map(|cached| EntryStatus {
+                severity: cached.counts.worst_severity(),
+                task_results: cached.task_results,
+            })
             .collect();
 
         // Being a duplicate depends on the other entries, so the cache doesn't hold that error.
@@ -133,14 +133,14 @@ impl Checker {
         problems: &mut Vec<Problem>,
     ) -> ProblemCounts {
         let mut counts = ProblemCounts::default();
-        for (cached, slot) in self.cache.iter_mut().zip(document.slots()) {
+        for (cached, entry) in self.cache.iter_mut().zip(document.written_entries()) {
             if counts.has_room_for(cached.counts) {
                 // If the findings were dropped for lack of room, the entry has to be checked again.
                 let findings = cached.findings.get_or_insert_with(|| {
-                    let checked = self.entry_checker.check(document, slot, rules);
+                    let checked = self.entry_checker.check(document, entry, rules);
                     into_shared(checked.findings)
                 });
-                problems.extend(findings.iter().map(|finding| Problem::in_entry(finding.clone(), slot)));
+                problems.extend(findings.iter().map(|finding| Problem::in_entry(finding.clone(), entry)));
             }
             counts.add(cached.counts);
         }
@@ -156,41 +156,49 @@ impl Checker {
         }
 
         // An edit usually leaves a long stretch of entries at each end as they were.
-        let slots = document.slots();
-        let head = count_unchanged(self.cache.iter(), slots.iter());
-        let tail = count_unchanged(self.cache[head..].iter().rev(), slots[head..].iter().rev());
-        let old_middle = head..self.cache.len() - tail;
-        let new_middle = &slots[head..slots.len() - tail];
+        let entries = document.written_entries();
+        let unchanged_at_start = count_unchanged(self.cache.iter(), entries.iter());
+        let unchanged_at_end = count_unchanged(
+            self.cache[unchanged_at_start..].iter().rev(),
+            entries[unchanged_at_start..].iter().rev(),
+        );
+        let old_middle = unchanged_at_start..self.cache.len() - unchanged_at_end;
+        let new_middle = &entries[unchanged_at_start..entries.len() - unchanged_at_end];
 
         // An entry in between may be unchanged too, and only have moved.
         let reusable: HashMap<*const ParsedEntry, &CachedEntry> = self.cache[old_middle.clone()]
             .iter()
-            .map(|cached| (Arc::as_ptr(&cached.reading), cached))
+            .map(|cached| (Arc::as_ptr(&cached.parsed), cached))
             .collect();
 
         let mut results = Vec::with_capacity(new_middle.len());
         // Only the entries checked here are counted, which is enough to limit how many findings are kept.
         let mut new_counts = ProblemCounts::default();
-        for slot in new_middle {
-            if let Some(&cached) = reusable.get(&Arc::as_ptr(&slot.parsed)) {
+        for entry in new_middle {
+            if let Some(&cached) = reusable.get(&Arc::as_ptr(&entry.parsed)) {
                 results.push(cached.clone());
                 continue;
             }
-            let CheckedEntry { findings, counts, arrivals } = self.entry_checker.check(document, slot, rules);
-            let findings = if new_counts.has_room_for(counts) { Some(into_shared(findings)) } else { None };
-            new_counts.add(counts);
-            results.push(CachedEntry { reading: slot.parsed.clone(), counts, arrivals, findings });
+            let checked = self.entry_checker.check(document, entry, rules);
+            let may_be_listed = new_counts.has_room_for(checked.counts);
+            new_counts.add(checked.counts);
+            results.push(CachedEntry {
+                parsed: entry.parsed.clone(),
+                counts: checked.counts,
+                task_results: checked.task_results,
+                findings: if may_be_listed { Some(into_shared(checked.findings)) } else { None },
+            });
         }
         self.cache.splice(old_middle, results);
     }
 }
 
-/// The number of cached results that are for their slots, up to the first that isn't.
+/// The number of cached results that are for their entries, up to the first that isn't.
 fn count_unchanged<'a>(
     cache: impl Iterator<Item = &'a CachedEntry>,
-    slots: impl Iterator<Item = &'a WrittenEntry>,
+    entries: impl Iterator<Item = &'a WrittenEntry>,
 ) -> usize {
-    cache.zip(slots).take_while(|(cached, slot)| cached.is_for(slot)).count()
+    cache.zip(entries).take_while(|(cached, entry)| cached.is_for(entry)).count()
 }
 
 /// Wraps findings so that the cache and each report can hold them without a copy.
@@ -226,10 +234,10 @@ pub(super) fn all_problems<'a>(
     // The built-in table of models is enough: a team's own models only affect problems at the provider, and
     // no fix for those is certain.
     let mut entry_checker = EntryChecker::default();
-    let slots = if document.is_broken() { &[] } else { document.slots() };
-    let entry_problems = slots.iter().flat_map(move |slot| {
-        let findings = entry_checker.check(document, slot, rules).findings;
-        findings.into_iter().map(|finding| Problem::in_entry(finding, slot))
+    let entries = if document.is_broken() { &[] } else { document.written_entries() };
+    let entry_problems = entries.iter().flat_map(move |entry| {
+        let findings = entry_checker.check(document, entry, rules).findings;
+        findings.into_iter().map(|finding| Problem::in_entry(finding, entry))
     });
 
     file_problems.chain(entry_problems)
@@ -252,17 +260,17 @@ impl ProblemReport {
         if self.severity_of(index).is_none() {
             return Vec::new();
         }
-        let Some(slot) = document.slots().get(index) else { return Vec::new() };
+        let Some(entry) = document.written_entries().get(index) else { return Vec::new() };
 
         if self.unlisted() == 0 {
-            let listed = self.problems.iter().filter(|problem| problem.entry == Some(slot.id));
+            let listed = self.problems.iter().filter(|problem| problem.entry == Some(entry.id));
             return listed.cloned().collect();
         }
 
         // Some of the entry's problems may be among the unlisted ones, so it is checked again.
         let mut problems = duplicates::check(document, [index]);
-        let findings = EntryChecker::new(models).check(document, slot, rules).findings;
-        problems.extend(findings.into_iter().map(|finding| Problem::in_entry(finding, slot)));
+        let findings = EntryChecker::new(models).check(document, entry, rules).findings;
+        problems.extend(findings.into_iter().map(|finding| Problem::in_entry(finding, entry)));
         select_and_locate(problems, document.text())
     }
 }

@@ -79,7 +79,7 @@ pub fn check(
 /// The warning for a platform that has no client. `nearest` is the real name that it most resembles.
 fn unknown_platform(object: &Object, message: String, nearest: Option<&str>) -> Option<Finding> {
     let platform = object.get(Field::Platform.key())?;
-    let finding = Finding::new(Code::UnknownPlatform, platform.span(), message).under(Field::Platform);
+    let finding = Finding::new(Code::UnknownPlatform, platform.span(), message).under_field(Field::Platform);
     match nearest {
         Some(nearest) => Some(finding.with_change_to(nearest)),
         None => Some(finding),
@@ -92,7 +92,7 @@ fn finding_at(object: &Object, field: Field, code: Code, message: String) -> Fin
         Some(value) => value.span(),
         None => opening_brace(object.node),
     };
-    Finding::new(code, span, message).under(field)
+    Finding::new(code, span, message).under_field(field)
 }
 
 /// The change that leaves an entry with only the transports on which a task can finish.

@@ -38,20 +38,20 @@ pub fn check(document: &Document, indices: impl IntoIterator<Item = usize>) -> V
     let involved: BTreeSet<usize> = twins.keys().chain(twins.values()).copied().collect();
     let locations = locate_names(document, involved);
 
-    let slots = document.slots();
+    let entries = document.written_entries();
     let mut problems = Vec::new();
     for (index, twin) in twins {
-        let is_exact = slots[index].parsed.names() == slots[twin].parsed.names();
+        let is_exact = entries[index].parsed.names() == entries[twin].parsed.names();
         let caveat = if is_exact { "" } else { " but for case or padding, which Eigent ignores" };
         let line = locations[&twin].line;
         let message = format!("Duplicate: the entry on line {line} has the same platform and model{caveat}.");
 
         let finding = Finding::new(Code::DuplicateEntry, locations[&index].span.clone(), message)
             .with_fix_removing_entry()
-            .under(Field::Model);
+            .under_field(Field::Model);
         // Unlike an entry's other findings, this one has a span that counts from the start of the file.
         let mut problem = Problem::in_file(finding);
-        problem.entry = Some(slots[index].id);
+        problem.entry = Some(entries[index].id);
         problems.push(problem);
     }
     problems
@@ -62,7 +62,7 @@ fn locate_names(document: &Document, indices: BTreeSet<usize>) -> HashMap<usize,
     let mut locator = Locator::new(document.text());
     let mut locations = HashMap::default();
     for index in indices {
-        let span = model_name_span(document.node(&document.slots()[index]));
+        let span = model_name_span(document.node(&document.written_entries()[index]));
         let line = locator.locate(span.start).line;
         locations.insert(index, NameLocation { line, span });
     }

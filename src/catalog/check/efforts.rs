@@ -1,16 +1,19 @@
-//! The rules for an entry's efforts: the list in `supported_efforts`, the `default_effort`, and
-//! `provider_mapping`, which says what is sent to the provider for each supported effort.
+//! The rules for an entry's three keys about efforts:
 //!
-//! A misspelt effort counts as the one that was meant, so that one slip gives one problem. Where `supported`
-//! is `None`, the list couldn't be read, and nothing is compared with it.
+//! ```json
+//! "supported_efforts": ["low", "max"],
+//! "default_effort": "low",
+//! "provider_mapping": {"low": "low", "max": "high"}
+//! ```
 //!
-//! A `Finding` is one problem, perhaps with a fix. A *certain* fix, which the help calls safe, may be applied
-//! without asking. `under` and `all_under` say under which field of the entry's form a finding is shown.
+//! The default must be supported, and the mapping must say what is sent for exactly the supported efforts. A
+//! misspelt effort counts as the one that was meant, so that one slip gives one problem. A *certain* fix,
+//! which the help calls safe, may be applied without asking.
 
 use serde_json::json;
 
 use super::code::{Code, Help};
-use super::finding::{Finding, all_under, opening_brace};
+use super::finding::{Finding, all_under_field, opening_brace};
 use super::vocabulary::{self, Spelling};
 use super::{keys, quoting};
 use crate::base::json::{Children, Node, Object, Splice, Style};
@@ -65,11 +68,12 @@ const IMPLIED_DEFAULT: Effort = Effort::Medium;
 pub fn check(entry: &Object, absent_fields: &[Field]) -> Vec<Finding> {
     let mut findings = Vec::new();
 
+    // This stays `None` if the list can't be read, and then nothing is compared with it.
     let mut supported = None;
     if let Some(list) = entry.get(Field::Efforts.key()) {
         let mut list_findings = Vec::new();
         supported = check_list(list, &mut list_findings);
-        findings.extend(all_under(Field::Efforts, list_findings));
+        findings.extend(all_under_field(Field::Efforts, list_findings));
     }
     let supported = supported.as_deref();
 
@@ -80,11 +84,11 @@ pub fn check(entry: &Object, absent_fields: &[Field]) -> Vec<Finding> {
         None => None,
     };
     if let Some(finding) = default_finding {
-        findings.push(finding.under(Field::DefaultEffort));
+        findings.push(finding.under_field(Field::DefaultEffort));
     }
 
     if let Some(mapping) = entry.get(Field::Mapping.key()) {
-        findings.extend(all_under(Field::Mapping, check_mapping(entry, mapping, supported)));
+        findings.extend(all_under_field(Field::Mapping, check_mapping(entry, mapping, supported)));
     }
     findings
 }

@@ -2,10 +2,6 @@
 //!
 //! Nothing here looks at another entry, and every span counts from the start of the entry. So the findings
 //! can be kept while the text around the entry changes.
-//!
-//! A *slot* is one entry of a document, valid or not. An *override* is a single entry that takes the
-//! catalog's place for one model, and it is *wrapped* if it stands under `model_capability` in a provider's
-//! settings. The *client* is the library code through which Eigent sends a request to the provider.
 
 use super::code::{Code, Help};
 use super::finding::{Finding, Remedy, opening_brace};
@@ -44,16 +40,16 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-/// Checks the entry in `slot`. `simulations` says what the client and the provider do with its requests, and is
+/// Checks one entry. `simulations` says what the client and the provider do with its requests, and is
 /// `None` if the entry is invalid.
 pub fn check(
     document: &Document,
-    slot: &WrittenEntry,
+    written_entry: &WrittenEntry,
     simulations: Option<&EntrySimulations>,
     rules: &Rules,
     models: &Models,
 ) -> Vec<Finding> {
-    let valid_entry = slot.parsed.entry();
+    let valid_entry = written_entry.parsed.entry();
     // Trouble is a request that is known to fail or to lose its effort. It doesn't count for a release of
     // Eigent that reads no catalog.
     let has_trouble =
@@ -61,12 +57,13 @@ pub fn check(
 
     // Nearly every entry leaves here. A plain entry is valid and repeats no key. The entry's text isn't
     // touched until after this test, since even slicing it is a cache miss.
-    if slot.parsed.is_plain && !has_trouble && valid_entry.is_some_and(|entry| !names::has_warning(entry)) {
+    let is_plain_and_works = written_entry.parsed.is_plain && !has_trouble;
+    if is_plain_and_works && valid_entry.is_some_and(|entry| !names::has_warning(entry)) {
         return Vec::new();
     }
 
     let file_kind = document.kind();
-    let node = Node::whole(document.node(slot).text);
+    let node = Node::whole(document.node(written_entry).text);
     let Some(object) = node.object() else { return vec![not_an_object(node, file_kind)] };
     if let Some(finding) = check_kind(&object) {
         return vec![finding];
@@ -105,7 +102,8 @@ fn not_an_object(value: Node, file_kind: FileKind) -> Finding {
     if file_kind == FileKind::Catalog { finding.with_fix_removing_entry() } else { finding }
 }
 
-/// Reports a whole catalog, or a wrapped override, that stands where one bare entry belongs.
+/// Reports a whole catalog, or a wrapped override such as `{"model_capability": {…}}`, that stands where one
+/// bare entry belongs.
 fn check_kind(object: &Object) -> Option<Finding> {
     if object.get(Field::Model.key()).is_some() {
         return None;

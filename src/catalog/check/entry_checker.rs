@@ -1,5 +1,5 @@
-//! Checks one entry at a time, together with its simulations. A simulation follows a task's effort from the entry,
-//! through Eigent and the platform's client, to the provider.
+//! Checks one entry at a time, together with its simulations. A simulation follows a task's effort from the
+//! entry, through Eigent and the platform's client, to the provider.
 
 use super::counts::ProblemCounts;
 use super::entry;
@@ -24,7 +24,7 @@ pub struct CheckedEntry {
     pub findings: Vec<Finding>,
     pub counts: ProblemCounts,
     /// How a task ends at each of the five efforts, or `None` if the entry is invalid.
-    pub arrivals: Option<[TaskResult; 5]>,
+    pub task_results: Option<[TaskResult; 5]>,
 }
 
 impl EntryChecker {
@@ -32,14 +32,19 @@ impl EntryChecker {
         Self { models: models.clone(), simulations: SimulationCache::default() }
     }
 
-    /// Checks the entry in `slot`, which is its place in the document, by the `rules` of one Eigent release.
-    pub fn check(&mut self, document: &Document, slot: &WrittenEntry, rules: &Rules) -> CheckedEntry {
+    /// Checks one of the document's entries by the `rules` of one Eigent release.
+    pub fn check(
+        &mut self,
+        document: &Document,
+        written_entry: &WrittenEntry,
+        rules: &Rules,
+    ) -> CheckedEntry {
         // An invalid entry has no simulations.
-        let simulations = slot
+        let simulations = written_entry
             .parsed
             .entry()
             .map(|entry| self.simulations.simulations_of(entry, rules, &self.models));
-        let findings = entry::check(document, slot, simulations, rules, &self.models);
+        let findings = entry::check(document, written_entry, simulations, rules, &self.models);
 
         let mut counts = ProblemCounts::of(&findings);
         // A release that reads no catalog ignores the entry, so the entry can't be what fails its tasks.
@@ -48,6 +53,10 @@ impl EntryChecker {
         {
             counts.failing_entries = 1;
         }
-        CheckedEntry { findings, counts, arrivals: simulations.map(|simulations| simulations.arrivals) }
+        CheckedEntry {
+            findings,
+            counts,
+            task_results: simulations.map(|simulations| simulations.task_results),
+        }
     }
 }

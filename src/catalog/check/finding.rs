@@ -129,7 +129,7 @@ impl Finding {
     }
 
     /// Shows the finding under this field of the form.
-    pub(super) fn under(mut self, field: Field) -> Self {
+    pub(super) fn under_field(mut self, field: Field) -> Self {
         self.field = Some(field);
         self
     }
@@ -142,8 +142,8 @@ impl Finding {
 }
 
 /// Shows each of the findings under this field of the form.
-pub(super) fn all_under(field: Field, findings: Vec<Finding>) -> impl Iterator<Item = Finding> {
-    findings.into_iter().map(move |finding| finding.under(field))
+pub(super) fn all_under_field(field: Field, findings: Vec<Finding>) -> impl Iterator<Item = Finding> {
+    findings.into_iter().map(move |finding| finding.under_field(field))
 }
 
 /// The first byte of a value, which is where a finding about a whole object is marked.

@@ -1,9 +1,7 @@
 //! Turns fixes into changes to a document's text, either for one problem or for all that have a certain fix.
-//! A fix is certain if the author can have meant only one thing, and it changes no digest.
 //!
-//! A digest is the fingerprint of an entry that a task stores, and needs unchanged to resume. A [`Splice`]
-//! replaces one range of the text. A slot is one entry's place in the document. A problem's offsets count
-//! from its `base_offset`, which is the start of its entry, or 0 for a problem of the whole file.
+//! A fix is *certain* if the author can have meant only one thing, and no interrupted task is kept from
+//! resuming. Removing a trailing comma is certain, but guessing that `hihg` means `high` isn't.
 
 use serde_json::{Map, Value, json};
 
@@ -24,11 +22,12 @@ impl Problem {
     /// more than a splice, such as saving the file in another encoding.
     pub fn fix_splice(&self, document: &Document, rules: &Rules) -> Option<Splice> {
         let fix = self.finding.fix.as_ref()?;
+        // A fix's offsets count from `base_offset`: the start of its entry, or 0 for a problem of the file.
         match &fix.remedy {
             Remedy::Splice(splice) => Some(splice.clone().shifted(self.base_offset)),
             Remedy::AddKey(field) => {
-                let slot = document.slot_at(self.base_offset)?;
-                let entry = Node::whole(document.node(slot).text).object()?;
+                let written_entry = document.written_entry_at(self.base_offset)?;
+                let entry = Node::whole(document.node(written_entry).text).object()?;
                 let value = starting_value(&entry, *field)?;
                 let add_key = entry.set(field.key(), &value, &field_keys());
                 Some(add_key.shifted(self.base_offset))
@@ -38,7 +37,7 @@ impl Problem {
                 document.splice_to_remove(index)
             }
             Remedy::AddBuiltIn => {
-                let end = document.slots().len();
+                let end = document.written_entries().len();
                 document.splice_to_insert(end, missing_built_in(document, rules))
             }
             Remedy::SaveAsUtf8 | Remedy::TakeFromEigent | Remedy::ResolveConflicts => None,

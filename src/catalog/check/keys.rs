@@ -1,9 +1,8 @@
 //! The rules for unknown, missing and repeated keys in any object. The rules for `schema_version` and
 //! `revision` are here too, because both a catalog and each of its entries have those two keys.
 //!
-//! A [`Finding`] is one problem, and may have a fix. A *certain* fix, which the help calls safe, may be
-//! applied without asking. `under` and `under_key` choose the field of the editor's form that shows the
-//! finding. A *shadowed* member is one whose key occurs again later in its object.
+//! For example, `"modelType"` gets an error with the fix "Rename to model_type". That fix is *certain* (the
+//! help says safe), so it may be applied without asking.
 
 use serde_json::json;
 
@@ -57,8 +56,12 @@ const PYTHON_MAX_DIGITS: usize = 4300;
 pub fn effective_members<'a, 'text>(
     object: &'a Object<'text>,
 ) -> impl Iterator<Item = (usize, &'a Member<'text>)> {
-    let is_shadowed = object.shadowed_flags();
-    object.members.iter().enumerate().filter(move |(index, _)| !is_shadowed[*index])
+    let is_repeated_later = object.shadowed_flags();
+    object
+        .members
+        .iter()
+        .enumerate()
+        .filter(move |(index, _)| !is_repeated_later[*index])
 }
 
 /// Reports each key that isn't among `known_keys`. `owner` names the object in messages, as in "an entry".
@@ -152,10 +155,10 @@ pub fn missing(object: &Object, key: &str, remedy: Option<Remedy>) -> Finding {
 /// Reports each key that Eigent ignores because the object has it again further on.
 pub fn check_repeated(object: &Object) -> Vec<Finding> {
     let children = object.children();
-    let is_shadowed = object.shadowed_flags();
+    let is_repeated_later = object.shadowed_flags();
     let mut findings = Vec::new();
     for (index, member) in object.members.iter().enumerate() {
-        if is_shadowed[index] {
+        if is_repeated_later[index] {
             let finding = ignored_member(member).under_key(&member.name);
             findings.push(finding.with_fix("Remove the ignored one", children.remove(index)));
         }
@@ -203,7 +206,7 @@ pub fn check_version(version: Node) -> Option<Finding> {
     let finding = Finding::new(Code::BadVersion, version.span(), message)
         .with_change_to(1)
         .certain_if(is_quoted_one)
-        .under(Field::SchemaVersion);
+        .under_field(Field::SchemaVersion);
     Some(finding)
 }
 
@@ -216,7 +219,7 @@ pub fn check_revision(revision: Node) -> Option<Finding> {
         None if revision.kind() == ValueKind::String => bad_revision(revision, "\u{fffd}"),
         None => Finding::not_text(revision, "revision"),
     };
-    Some(finding.under(Field::Revision))
+    Some(finding.under_field(Field::Revision))
 }
 
 /// The error for a revision whose `text` has a character or a length that Eigent doesn't allow.

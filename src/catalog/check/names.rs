@@ -2,15 +2,13 @@
 //!
 //! The errors are for a platform or model that Eigent rejects; those for a revision are in `keys`. The
 //! warnings are for names that Eigent accepts but that are probably a mistake, such as a pasted API key.
-//!
-//! A finding is marked at a span of the text, and `under` says which field of the editor's form shows it.
 
 use std::ops::Range;
 
 use serde_json::json;
 
 use super::code::{Code, Help};
-use super::finding::{Finding, Remedy, all_under};
+use super::finding::{Finding, Remedy, all_under_field};
 use crate::base::json::{Node, Object, ValueKind};
 use crate::base::redact;
 use crate::upstream::eigent::{Entry, Field, PLACEHOLDER_MODEL, PLACEHOLDER_REVISION, names};
@@ -79,12 +77,12 @@ pub fn check(entry: &Object) -> Vec<Finding> {
         let name = value.as_str();
 
         if let Some(name) = &name {
-            findings.extend(all_under(field, warnings(field, name, value.span())));
+            findings.extend(all_under_field(field, warnings(field, name, value.span())));
         }
         if field != Field::Revision
             && let Some(error) = error(field, value, name.as_deref())
         {
-            findings.push(error.under(field));
+            findings.push(error.under_field(field));
         }
     }
     findings

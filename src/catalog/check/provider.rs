@@ -1,11 +1,8 @@
 //! The rules for an entry whose request is sent, but which the provider is known to reject or to lose.
 //!
-//! `upstream::wire` works out those failures, and this file turns them into warnings and fixes. Chat
-//! Completions and Responses are the two transports, which are the APIs that can carry a request.
-//!
-//! A *simulation* is one simulated request for the entry. An entry's *mapping* says which effort is sent for each
-//! effort that a task asks for. An entry *declares* the transports that it may use, and selects among them a
-//! default and one for requests with tools.
+//! `upstream::wire` finds those failures by simulating requests, and this file turns them into warnings and
+//! fixes. For example, an entry that sends `max` to a model which stops at `high` gets a warning with the fix
+//! "Send max as high". A *transport* is the API that carries a request: Chat Completions or Responses.
 
 use std::ops::Range;
 
@@ -75,7 +72,8 @@ pub fn check(
             continue;
         }
 
-        let mut finding = Finding::new(code, span_of(object, field), message(entry, failure)).under(field);
+        let mut finding =
+            Finding::new(code, span_of(object, field), message(entry, failure)).under_field(field);
         if let Some(fix) = provider_fix(entry, failure) {
             finding = finding.with_fix(fix.label, splice_for(object, &fix.edits));
         } else if code == Code::TakesNoEffort && file_kind == FileKind::Catalog {
@@ -162,8 +160,8 @@ pub fn provider_fix(entry: &Entry, failure: &ProviderFailure) -> Option<Provider
             edits.push(stop_declaring_responses);
             "Use only Chat Completions"
         }
-        // `TaskLost` means that the server keeps no responses. It holds a model if that model needs Responses
-        // all the same, and then Chat Completions is no way out.
+        // The server keeps no responses, so Chat Completions is the way out. `TaskLost(Some(model))` has no
+        // fix, because that model needs Responses.
         ProviderFailure::TaskLost(None) => {
             edits.extend(Edit::declare_and_select(Field::ToolsTransport, Transport::Chat));
             "Send tools on Chat Completions"

@@ -1,8 +1,5 @@
 //! The result of checking one version of a document: a list of its problems, their counts, and a status for
 //! each entry. The list is cut off at [`MAX_LISTED`], but the counts and the statuses are complete.
-//!
-//! A `Finding` is what one rule reports, and a [`Problem`] adds its place in the file. A `WrittenEntry` is one entry
-//! of the document, valid or not. An `TaskResult` says whether a task works, is rejected or fails.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -35,12 +32,12 @@ impl Problem {
         Self { finding: Arc::new(finding), base_offset: 0, entry: None, position: Position::START }
     }
 
-    /// Places a finding whose offsets count from the start of the entry in `slot`.
-    pub(super) fn in_entry(finding: impl Into<Arc<Finding>>, slot: &WrittenEntry) -> Self {
+    /// Places a finding whose offsets count from the start of `entry`.
+    pub(super) fn in_entry(finding: impl Into<Arc<Finding>>, entry: &WrittenEntry) -> Self {
         Self {
             finding: finding.into(),
-            base_offset: slot.span.start,
-            entry: Some(slot.id),
+            base_offset: entry.span.start,
+            entry: Some(entry.id),
             position: Position::START,
         }
     }
@@ -100,7 +97,7 @@ pub(super) struct EntryStatus {
     /// The severity of the entry's worst problem, or `None` if it has no problem.
     pub severity: Option<Severity>,
     /// How a task ends at each of the five efforts, or `None` if the entry is invalid.
-    pub arrivals: Option<[TaskResult; 5]>,
+    pub task_results: Option<[TaskResult; 5]>,
 }
 
 impl ProblemReport {
@@ -164,7 +161,7 @@ impl ProblemReport {
     }
 
     /// How a task on the entry at `index` ends at each of the five efforts, or `None` if it is invalid.
-    pub fn arrivals_of(&self, index: usize) -> Option<[TaskResult; 5]> {
-        self.entries.get(index)?.arrivals
+    pub fn task_results_of(&self, index: usize) -> Option<[TaskResult; 5]> {
+        self.entries.get(index)?.task_results
     }
 }

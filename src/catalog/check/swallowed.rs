@@ -145,10 +145,11 @@ impl<'a> Separation<'a> {
         let occurrences = &self.occurrences[key];
 
         // A key that is written once goes into every part. The exception is an optional key within
-        // `first_part`, which stays in that part alone.
+        // `first_part`, such as a `tools_transport` that only the first entry had, which stays there alone.
         if occurrences.len() == 1 {
             let is_required = Field::from_key(key).is_some_and(Field::is_required);
-            return part == 0 || !self.first_part.contains(&index) || is_required;
+            let is_only_for_first_part = self.first_part.contains(&index) && !is_required;
+            return part == 0 || !is_only_for_first_part;
         }
         // A key that is written once for each part is handed out in order.
         if occurrences.len() == self.name_indices.len() {

@@ -7,15 +7,14 @@
 //! "default_transport": "chat_completions"
 //! ```
 //!
-//! A *finding* is an error or a warning, which may have a fix. A *certain* fix may be applied without asking.
-//! `under` and `all_under` say under which field of the entry's form a finding is shown.
+//! A *certain* fix, which the help calls safe, may be applied without asking.
 
 use std::ops::Range;
 
 use serde_json::{Map, Value, json};
 
 use super::code::{Code, Help};
-use super::finding::{Finding, all_under, opening_brace};
+use super::finding::{Finding, all_under_field, opening_brace};
 use super::vocabulary::{self, Spelling};
 use super::{keys, quoting};
 use crate::base::json::{Node, Object, ValueKind};
@@ -76,7 +75,7 @@ pub fn check(entry: &Object, absent_fields: &[Field]) -> Vec<Finding> {
     if let Some(parameters) = entry.get(Field::Transports.key()) {
         let mut parameter_findings = Vec::new();
         declarations = check_declarations(parameters, &mut parameter_findings);
-        findings.extend(all_under(Field::Transports, parameter_findings));
+        findings.extend(all_under_field(Field::Transports, parameter_findings));
     }
     let declarations = declarations.as_ref();
 
@@ -87,7 +86,7 @@ pub fn check(entry: &Object, absent_fields: &[Field]) -> Vec<Finding> {
         None => None,
     };
     if let Some(finding) = default_finding {
-        findings.push(finding.under(Field::DefaultTransport));
+        findings.push(finding.under_field(Field::DefaultTransport));
     }
 
     // A `tools_transport` of null is the same as none.
@@ -95,7 +94,7 @@ pub fn check(entry: &Object, absent_fields: &[Field]) -> Vec<Finding> {
         && value.kind() != ValueKind::Null
         && let Some(finding) = check_selection(Field::ToolsTransport, value, declarations)
     {
-        findings.push(finding.under(Field::ToolsTransport));
+        findings.push(finding.under_field(Field::ToolsTransport));
     }
     findings
 }

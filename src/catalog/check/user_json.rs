@@ -1,10 +1,5 @@
 //! Reads JSON that the user types into a box or passes as an argument. If it is broken, the error is the
 //! checker's first one, such as "Line 2: A comma is missing after this."
-//!
-//! An *override* is a single entry that takes the catalog's place for one model. It is *wrapped* if it stands
-//! under `model_capability` in a provider's settings. A *slot* is one entry of a document, so a wrapped
-//! override has at most one. Model Parameters is the box in Eigent's settings whose JSON goes into each
-//! request.
 
 use serde_json::Value;
 
@@ -44,15 +39,15 @@ pub fn parse_model_parameters(text: &str) -> Result<Config, String> {
 
 /// The override in a document, as a request would carry it. It need not be a valid entry.
 ///
-/// If the document is provider settings with the override wrapped inside, this is only the override, or null
-/// if they have none.
+/// An override is a single entry. If it is wrapped in a provider's settings, as in
+/// `{"model_capability": {…}}`, this is only the entry, or null if the settings have none.
 pub fn override_value(document: &Document) -> Result<Value, String> {
     // A bare override is the whole text. Broken text is parsed whole too, to get its error.
     if document.is_broken() || document.kind() != FileKind::WrappedOverride {
         return parse_user_json(document.text());
     }
-    match document.slots().first() {
-        Some(slot) => parse_user_json(document.node(slot).text),
+    match document.written_entries().first() {
+        Some(entry) => parse_user_json(document.node(entry).text),
         None => Ok(Value::Null),
     }
 }

@@ -20,8 +20,8 @@ pub enum Edit {
     SupportEffort(Effort, bool),
     /// Sends the first effort as the second.
     SendAs(Effort, Effort),
-    /// Supports an effort and sends it as itself. Another effort that was clamped to its nearest lower one is
-    /// clamped to this effort instead, if this effort is nearer.
+    /// Supports an effort and sends it as itself. Clamped efforts follow if it is nearer: where `max` was
+    /// sent as `high`, doing this for `xhigh` sends `max` as `xhigh`.
     SendAsAsked(Effort),
     /// Adds (`true`) or removes (`false`) a transport with its parameter name. The default transport and the
     /// one for tools follow.
@@ -135,7 +135,8 @@ impl EntryText {
         // Removing the default effort makes the nearest effort the default.
         let was_pushed_aside =
             removed_default.is_some_and(|default| default.nearest(old_efforts) == current_default);
-        if !was_pushed_aside && !old_efforts.is_empty() {
+        let needs_new_default = was_pushed_aside || old_efforts.is_empty();
+        if !needs_new_default {
             return;
         }
 

@@ -2,9 +2,6 @@
 //!
 //! Nothing here changes the document: the caller applies the [`Splice`]. New text copies the layout of the
 //! text around it, such as its indentation, line breaks and order of keys.
-//!
-//! A *splice* replaces a range of bytes with new text. A [`WrittenEntry`] is one entry of the document, valid or not,
-//! with its place in the text.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -51,26 +48,28 @@ impl Document {
     }
 
     /// A copy of the entry's text.
-    pub fn entry_text(&self, slot: &WrittenEntry) -> EntryText {
-        EntryText(self.node(slot).text.to_owned())
+    pub fn entry_text(&self, written_entry: &WrittenEntry) -> EntryText {
+        EntryText(self.node(written_entry).text.to_owned())
     }
 
     /// The smallest splice that gives an entry this text.
-    pub fn splice_to_rewrite(&self, slot: &WrittenEntry, text: &EntryText) -> Splice {
-        Splice::between(self.node(slot).text, &text.0).shifted(slot.span.start)
+    pub fn splice_to_rewrite(&self, written_entry: &WrittenEntry, text: &EntryText) -> Splice {
+        Splice::between(self.node(written_entry).text, &text.0).shifted(written_entry.span.start)
     }
 
-    /// The splice that turns the slot's entry into `entry`. A valid entry keeps its layout, and an invalid
+    /// The splice that turns `written_entry` into `entry`. A valid entry keeps its layout, and an invalid
     /// one takes a neighbour's.
-    fn splice_to_replace(&self, slot: &WrittenEntry, entry: &Entry) -> Splice {
-        let mut text = if slot.parsed.entry().is_some() {
-            self.entry_text(slot)
+    fn splice_to_replace(&self, written_entry: &WrittenEntry, entry: &Entry) -> Splice {
+        let mut text = if written_entry.parsed.entry().is_some() {
+            self.entry_text(written_entry)
         } else {
-            let index = self.slots.partition_point(|other| other.span.start < slot.span.start);
+            let index = self
+                .written_entries
+                .partition_point(|other| other.span.start < written_entry.span.start);
             self.text_like_neighbour(entry, index)
         };
         text.update_to_match(entry);
-        self.splice_to_rewrite(slot, &text)
+        self.splice_to_rewrite(written_entry, &text)
     }
 
     /// Writes `entry` in the layout of an entry near `index`, or else in that of the catalog's top level.
@@ -89,10 +88,10 @@ impl Document {
 
     /// The nearest entry that is valid and repeats no key. One before `index` is preferred.
     fn plain_neighbour(&self, index: usize) -> Option<&WrittenEntry> {
-        let (before, after) = self.slots.split_at(index.min(self.slots.len()));
+        let (before, after) = self.written_entries.split_at(index.min(self.written_entries.len()));
         let backwards = before.iter().rev().take(NEIGHBOURS_SEARCHED);
         let forwards = after.iter().take(NEIGHBOURS_SEARCHED);
-        backwards.chain(forwards).find(|slot| slot.parsed.is_plain)
+        backwards.chain(forwards).find(|entry| entry.parsed.is_plain)
     }
 
     /// One splice that makes all the edits, worked out in linear time. A removal wins over a replacement.
@@ -108,14 +107,14 @@ impl Document {
         for edit in edits {
             match edit {
                 EntryEdit::Replace(index, entry) => {
-                    replaced.insert(index, self.splice_to_replace(self.editable_slot(index)?, entry));
+                    replaced.insert(index, self.splice_to_replace(self.editable_entry(index)?, entry));
                 }
                 EntryEdit::ReplaceText(index, text) => {
-                    replaced.insert(index, self.splice_to_rewrite(self.editable_slot(index)?, &text));
+                    replaced.insert(index, self.splice_to_rewrite(self.editable_entry(index)?, &text));
                 }
                 EntryEdit::Remove(index) => {
                     // This only checks that the entry can be edited.
-                    self.editable_slot(index)?;
+                    self.editable_entry(index)?;
                     removed.insert(index);
                 }
                 EntryEdit::Insert(index, entry) => {
@@ -130,7 +129,7 @@ impl Document {
         let mut splices = Vec::new();
         if !removed.is_empty() || !inserted.is_empty() {
             let node = self.models_list()?;
-            let spans = self.slots.iter().map(|slot| slot.span.clone()).collect();
+            let spans = self.written_entries.iter().map(|entry| entry.span.clone()).collect();
             let style = Style::of_members(&self.root()?);
             splices = Children { node, spans }.remove_and_insert(&removed, &inserted, &style);
         }
@@ -138,9 +137,9 @@ impl Document {
         Some(Splice::combined(&self.text, splices))
     }
 
-    /// The slot at this index. `None` also while the syntax is broken, because the slots are then outdated.
-    fn editable_slot(&self, index: usize) -> Option<&WrittenEntry> {
-        if self.is_broken { None } else { self.slots.get(index) }
+    /// The entry at this index. `None` also while the syntax is broken, because its span is then outdated.
+    fn editable_entry(&self, index: usize) -> Option<&WrittenEntry> {
+        if self.is_broken { None } else { self.written_entries.get(index) }
     }
 
     /// The splice that inserts entries before the one at `index`, or last if the index is past the end.

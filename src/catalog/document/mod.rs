@@ -1,11 +1,8 @@
-//! A catalog or an override, held as its text, with edits, undo and merging.
+//! A catalog, or an override (a file with a single entry), held as its text, with edits, undo and merging.
 //!
 //! Every change is a [`Splice`], which replaces one range of the text, so bytes that nobody edited never
-//! change. Each entry has a [`WrittenEntry`] with its place in the text and its parse. After a change, only what the
-//! splice touched is parsed again. An entry is called *plain* if it is valid and repeats no key.
-//!
-//! An *override* is a file with a single entry. The *outline* is a file's top level: its kind, its keys and
-//! its revision. A *span* is a range of bytes in the text, and a `Scope` is a platform and a model's name.
+//! change. After a change, only what the splice touched is parsed again: typing inside one entry parses that
+//! entry alone. An entry is called *plain* if it is valid and repeats no key.
 
 mod edit;
 mod entries;
@@ -31,7 +28,7 @@ pub use history::{TypingTarget, UndoHistory};
 pub use merge::{Conflict, Merge, Side};
 use name_index::NameIndex;
 use outline::Outline;
-use reparse::{EntryReader, renew_slots};
+use reparse::{EntryReader, renew_entries};
 pub use revisions::{first_revision, next_revision};
 pub use written_entry::{EntryId, ParsedEntry, WrittenEntry};
 
@@ -41,7 +38,7 @@ use crate::upstream::eigent::{Catalog, Entry, FileKind, Scope, recognised_kind};
 
 /// A file's text, and what was parsed from it. The text may be anything, even broken JSON.
 ///
-/// While the syntax is broken, `outline` and `slots` describe the last text that parsed.
+/// While the syntax is broken, `outline` and `written_entries` describe the last text that parsed.
 #[derive(Clone, Debug)]
 pub struct Document {
     /// Copies of the document, the saved text and the recovery draft share this string until the next edit.
@@ -50,9 +47,10 @@ pub struct Document {
     pub encoding: Encoding,
     /// The kind of file to read the text as. With `None`, the text's keys decide.
     forced_kind: Option<FileKind>,
+    /// The file's top level: its kind, its keys and its revision.
     outline: Outline,
-    /// One slot for each entry, valid or not, in the order of the text.
-    slots: Vec<WrittenEntry>,
+    /// Every entry, valid or not, in the order of the text.
+    written_entries: Vec<WrittenEntry>,
     is_broken: bool,
     /// The index of the entry in which the syntax broke, if nothing outside that entry has changed since.
     broken_entry: Option<usize>,
@@ -80,7 +78,7 @@ impl Document {
             encoding,
             forced_kind,
             outline,
-            slots: Vec::new(),
+            written_entries: Vec::new(),
             is_broken: false,
             broken_entry: None,
             name_index: OnceLock::new(),
@@ -123,36 +121,36 @@ impl Document {
 
     /// The text without most of its plain entries. Whatever is wrong with the syntax is in what is left.
     pub fn abridged(&self) -> Abridged {
-        let plain_slots = self.slots.iter().filter(|slot| slot.is_untouched_and_plain());
-        let spans: Vec<_> = plain_slots.map(|slot| slot.span.clone()).collect();
+        let plain_entries = self.written_entries.iter().filter(|entry| entry.is_untouched_and_plain());
+        let spans: Vec<_> = plain_entries.map(|entry| entry.span.clone()).collect();
         Abridged::new(&self.text, &spans)
     }
 
-    pub fn slots(&self) -> &[WrittenEntry] {
-        &self.slots
+    pub fn written_entries(&self) -> &[WrittenEntry] {
+        &self.written_entries
     }
 
     pub fn index_of(&self, id: EntryId) -> Option<usize> {
-        self.slots.iter().position(|slot| slot.id == id)
+        self.written_entries.iter().position(|entry| entry.id == id)
     }
 
-    pub fn slot(&self, id: EntryId) -> Option<&WrittenEntry> {
-        self.slots.get(self.index_of(id)?)
+    pub fn written_entry(&self, id: EntryId) -> Option<&WrittenEntry> {
+        self.written_entries.get(self.index_of(id)?)
     }
 
     /// The entry whose text includes the byte at `offset`.
-    pub fn slot_at(&self, offset: usize) -> Option<&WrittenEntry> {
-        self.slots.get(self.index_at(offset)?)
+    pub fn written_entry_at(&self, offset: usize) -> Option<&WrittenEntry> {
+        self.written_entries.get(self.index_at(offset)?)
     }
 
     fn index_at(&self, offset: usize) -> Option<usize> {
-        let index = self.slots.partition_point(|slot| slot.span.end <= offset);
-        let slot = self.slots.get(index)?;
-        if slot.span.start <= offset { Some(index) } else { None }
+        let index = self.written_entries.partition_point(|entry| entry.span.end <= offset);
+        let entry = self.written_entries.get(index)?;
+        if entry.span.start <= offset { Some(index) } else { None }
     }
 
     fn name_index(&self) -> &NameIndex {
-        self.name_index.get_or_init(|| NameIndex::new(&self.slots))
+        self.name_index.get_or_init(|| NameIndex::new(&self.written_entries))
     }
 
     /// The index of the first entry with this platform and model, valid or not.
@@ -162,7 +160,7 @@ impl Document {
 
     /// The first entry with this platform and model, valid or not.
     pub fn find(&self, scope: &Scope) -> Option<&WrittenEntry> {
-        self.slots.get(self.position(scope)?)
+        self.written_entries.get(self.position(scope)?)
     }
 
     /// Maps the index of each entry whose platform and model are repeated to the index of another such entry.
@@ -171,8 +169,8 @@ impl Document {
     }
 
     /// The entry's text. While the syntax is broken, it may not be a JSON value.
-    pub fn node(&self, slot: &WrittenEntry) -> Node<'_> {
-        self.node_at(&slot.span)
+    pub fn node(&self, entry: &WrittenEntry) -> Node<'_> {
+        self.node_at(&entry.span)
     }
 
     fn node_at(&self, span: &Range<usize>) -> Node<'_> {
@@ -199,7 +197,7 @@ impl Document {
 
     /// The valid entries, in order.
     pub fn entries(&self) -> impl Iterator<Item = &Arc<Entry>> {
-        self.slots.iter().filter_map(|slot| slot.parsed.entry())
+        self.written_entries.iter().filter_map(|entry| entry.parsed.entry())
     }
 
     /// The valid entries as a catalog. Eigent would load this catalog only if the checks find no error.
@@ -211,14 +209,15 @@ impl Document {
     pub fn apply(&mut self, splice: &Splice) -> Splice {
         let start = splice.range.start;
         let inverse = Splice::new(start..start + splice.text.len(), &self.text[splice.range.clone()]);
-        let edited_entry = self.entry_around(splice);
-        let edited_revision = self.revision_around(splice);
+        let edited_index = self.entry_around(splice);
+        let edited_revision_span = self.revision_around(splice);
 
         Arc::make_mut(&mut self.text).replace_range(splice.range.clone(), &splice.text);
         self.move_spans(splice);
 
-        // Parsing one value is enough only if the text around that value is known to be well-formed.
-        let is_in_broken_entry = edited_entry.is_some() && edited_entry == self.broken_entry;
+        // Parsing one value is enough only if the text around that value is known to be well-formed. In a
+        // broken text, that is so only if the edit is in the very entry in which the syntax broke.
+        let is_in_broken_entry = edited_index.is_some() && edited_index == self.broken_entry;
         let is_rest_well_formed = !self.is_broken || is_in_broken_entry;
         if !self.is_catalog() || !is_rest_well_formed {
             self.parse_whole_text();
@@ -226,21 +225,22 @@ impl Document {
             return inverse;
         }
 
-        // A change after which one value is still one value cannot have altered anything around it.
-        if let Some(index) = edited_entry
-            && let Some(node) = single_value(&self.text[self.slots[index].span.clone()])
+        // If the edited entry or revision is still exactly one JSON value, nothing around it has changed.
+        // Pasting `}, {` into an entry makes it two values, so then the whole text is parsed.
+        if let Some(index) = edited_index
+            && let Some(node) = single_value(&self.text[self.written_entries[index].span.clone()])
         {
-            self.slots[index].parsed = Arc::new(ParsedEntry::new(node));
-            self.slots[index].is_stale = false;
+            self.written_entries[index].parsed = Arc::new(ParsedEntry::new(node));
+            self.written_entries[index].is_stale = false;
             self.is_broken = false;
             self.name_index = OnceLock::new();
-        } else if let Some(old_span) = edited_revision
+        } else if let Some(old_span) = edited_revision_span
             && let Some(node) = single_value(&self.text[splice.moved_span(&old_span)])
         {
             self.outline.revision = node.as_str().map(String::from);
         } else {
             self.parse_whole_text();
-            self.broken_entry = edited_entry;
+            self.broken_entry = edited_index;
         }
         inverse
     }
@@ -248,7 +248,7 @@ impl Document {
     /// The index of the entry that the splice stays inside.
     fn entry_around(&self, splice: &Splice) -> Option<usize> {
         let index = self.index_at(splice.range.start)?;
-        if stays_inside(splice, &self.slots[index].span) { Some(index) } else { None }
+        if stays_inside(splice, &self.written_entries[index].span) { Some(index) } else { None }
     }
 
     /// The span of the top-level revision's value, if the splice stays inside it.
@@ -260,10 +260,12 @@ impl Document {
     /// Moves each span to where its text is after the splice, and marks the touched entries as stale.
     fn move_spans(&mut self, splice: &Splice) {
         self.outline.move_spans(splice);
-        let first_affected = self.slots.partition_point(|slot| slot.span.end <= splice.range.start);
-        for slot in &mut self.slots[first_affected..] {
-            slot.is_stale |= splice.touches(&slot.span);
-            slot.span = splice.moved_span(&slot.span);
+        let first_affected = self
+            .written_entries
+            .partition_point(|entry| entry.span.end <= splice.range.start);
+        for entry in &mut self.written_entries[first_affected..] {
+            entry.is_stale |= splice.touches(&entry.span);
+            entry.span = splice.moved_span(&entry.span);
         }
     }
 
@@ -276,17 +278,17 @@ impl Document {
         }
 
         // At each entry, `Outline::read` asks `reader` for the entry's length. The reader knows the length of
-        // an untouched plain entry from its old slot, and parses the other entries.
-        let mut reader = EntryReader::new(&self.slots);
+        // an untouched plain entry from before the edit, and parses the other entries.
+        let mut reader = EntryReader::new(&self.written_entries);
         let parsed = Outline::read(&self.text, self.forced_kind, |rest| reader.read_length(rest));
         let Some((outline, entry_nodes)) = parsed else {
             self.is_broken = true;
             return;
         };
 
-        let parsed_slots = reader.into_parsed_slots();
-        let old_slots = std::mem::take(&mut self.slots);
-        self.slots = renew_slots(old_slots, parsed_slots, &entry_nodes);
+        let parsed_entries = reader.into_parsed_entries();
+        let old_entries = std::mem::take(&mut self.written_entries);
+        self.written_entries = renew_entries(old_entries, parsed_entries, &entry_nodes);
         self.outline = outline;
         self.is_broken = false;
         self.name_index = OnceLock::new();

@@ -1,6 +1,5 @@
 //! Looks up a document's entries by their [`Scope`], which is their platform and model as Eigent compares
-//! them. A document has a [`WrittenEntry`] for each entry, valid or not, and an index here is an index into those
-//! slots.
+//! them. An index counts all of the document's entries, valid or not.
 
 use std::collections::BTreeMap;
 
@@ -20,11 +19,11 @@ pub(super) struct NameIndex {
 }
 
 impl NameIndex {
-    pub fn new(slots: &[WrittenEntry]) -> Self {
-        let mut first_by_scope = HashMap::with_capacity(slots.len());
+    pub fn new(entries: &[WrittenEntry]) -> Self {
+        let mut first_by_scope = HashMap::with_capacity(entries.len());
         let mut duplicates = BTreeMap::new();
-        for (index, slot) in slots.iter().enumerate() {
-            let Some(scope) = slot.parsed.scope() else { continue };
+        for (index, entry) in entries.iter().enumerate() {
+            let Some(scope) = entry.parsed.scope() else { continue };
             let first = *first_by_scope.entry(scope.clone()).or_insert(index);
             if first != index {
                 duplicates.insert(index, first);

@@ -1,4 +1,4 @@
-//! A *slot* is one entry of a document: where its text is, and what was parsed from that text.
+//! One entry as it is written in a document: where its text is, and what was parsed from that text.
 //!
 //! An entry is called *plain* if it is valid and repeats no key. Nearly all are, and they are parsed straight
 //! into an [`Entry`]. Any other entry takes a slower way, which reads it as Eigent's Python does.
@@ -35,7 +35,7 @@ pub struct WrittenEntry {
 }
 
 impl WrittenEntry {
-    /// A slot with a new id.
+    /// An entry with a new id.
     pub(super) fn new(span: Range<usize>, parsed: ParsedEntry) -> Self {
         Self { id: EntryId::unused(), span, parsed: Arc::new(parsed), is_stale: false }
     }

@@ -1,13 +1,8 @@
-//! What happened to one entry between two versions of a file, and what that means for interrupted tasks. The
-//! file is a catalog or an *override*, a single entry that takes the catalog's place for one model.
+//! What happened to one entry between two versions of a file, and what that means for interrupted tasks.
 //!
-//! A task stores a *digest*, a hash of its model's entry and of the catalog's revision. Its *verdict* is that
-//! it resumes if the digest is still the same, and otherwise that it is blocked. The one exception is for a
-//! task that started without an entry: some releases of Eigent let it resume with an entry, if its
-//! *transport*, the API that carries its requests, stays the same.
-//!
-//! The *placeholder* is the made-up revision that Modelcap gives a built-in entry whose real revision isn't
-//! public.
+//! A task stores a *digest*, a hash of its model's entry and of the catalog's revision, and resumes only if
+//! that digest is still the same. For example, changing an entry's default effort is a `Changed` whose
+//! verdict is `Blocked`, for the reason `Behaviour`.
 
 use std::sync::Arc;
 
@@ -55,13 +50,14 @@ pub enum VerdictReason {
     NotRead,
     /// The entry's platform is an alias, so no task uses the entry.
     NeverMatched,
-    /// The entry had the placeholder revision, and gets another.
+    /// The entry had the placeholder revision, and gets another. Modelcap gives that made-up revision to a
+    /// built-in entry whose real one isn't public.
     ReplacesPlaceholder,
     /// The digest changes, although every request stays the same.
     Cosmetic,
     /// The digest changes, and so do the requests.
     Behaviour,
-    /// The model loses its override.
+    /// The model loses its override, which is a single entry that takes the catalog's place for it.
     OverrideRemoved,
     /// A legacy model loses its entry.
     FallsBackToLegacy,
@@ -73,9 +69,10 @@ pub enum VerdictReason {
     WasLegacy,
     /// The model gains an entry that moves its tasks from Chat Completions to Responses.
     TransportMoves,
-    /// The model gains an entry that keeps its transport, but the release makes no exception for that.
+    /// The model gains an entry that keeps its transport, but this release compares only the digests.
     NoException,
-    /// The model gains an entry that keeps its transport, and the release makes the exception.
+    /// The model gains an entry that keeps its transport, which is the API that carries its requests. This
+    /// release makes an exception for that, and resumes the task although its digest differs.
     TransportStays,
 }
 

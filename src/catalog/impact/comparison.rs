@@ -1,10 +1,9 @@
-//! Compares two versions of a catalog, or of an override, entry by entry. An *override* is a single entry
-//! that takes the catalog's place for one model.
+//! Compares two versions of a catalog entry by entry. It also compares two overrides, which are files of a
+//! single entry.
 //!
 //! Entries are paired by their *scope*, which is their platform and model. A pair counts as changed if its
-//! *digest* differs. That is a fingerprint which a task stores, and which Eigent checks before it resumes the
-//! task. The digest also covers the catalog's top-level revision, so a new revision changes every entry. A
-//! change's *verdict* says whether the entry's interrupted tasks still resume.
+//! *digest* differs: the hash that Eigent checks before it resumes a task. The digest also covers the
+//! catalog's top-level revision, so changing only that from `r1` to `r2` changes every entry.
 
 use std::sync::{Arc, OnceLock};
 

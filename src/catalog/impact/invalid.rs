@@ -2,8 +2,6 @@
 //!
 //! Only valid entries are compared. So an entry that a typo made invalid would look removed, and one that was
 //! fixed would look added. This file finds those entries, and lists them as invalid instead.
-//!
-//! A scope is the platform and model that name an entry. A digest is Eigent's fingerprint of an entry.
 
 use std::sync::Arc;
 
@@ -77,9 +75,9 @@ fn scopes_of_kind(differences: &[EntryVersions], kind: ChangeKind) -> impl Itera
 fn invalid_scopes<'a>(file: ComparedFile, lacking: impl Iterator<Item = &'a Scope>) -> HashSet<Scope> {
     let mut scopes: HashSet<Scope> = file.invalid_scopes.iter().cloned().collect();
 
-    // A lacking model that isn't in `scopes` may be one of the invalid entries whose names cannot be read.
-    // That is assumed if there are at least as many unnamed entries as such models. Collecting one model more
-    // than that is enough to tell.
+    // If one model is lacking and one entry's name can't be read, they are taken to be the same entry. If
+    // more models are lacking than there are unnamed entries, none is matched. Collecting one model more than
+    // that number is enough to tell.
     let unexplained: Vec<&Scope> = lacking
         .filter(|scope| !scopes.contains(*scope))
         .take(file.unnamed_count + 1)

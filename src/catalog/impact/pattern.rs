@@ -1,10 +1,7 @@
 //! Patterns with which the user picks many entries at once, such as `azure/team-*` or `base:gpt-6-luna`.
 //!
-//! An entry's base is the model that its deployment runs. That is known from an inventory, which is a
-//! provider's list of deployments, or from the entry's revision.
-//!
-//! A deployment is a model under a name of the team's own. A `Scope` is an entry's platform and model,
-//! trimmed and in lower case.
+//! An entry's *base* is the model that really runs under its name, as `gpt-6-luna` may under `team-east`. It
+//! is known from an *inventory*, which is a provider's list of deployments, or from the entry's revision.
 
 use std::fmt;
 

@@ -142,7 +142,7 @@ pub fn task_started_on(catalog: &Catalog, scope: &Scope, journal: &str) -> Arc<T
         release: None,
         reported: None,
         is_running: false,
-        pinned: StoredModel::Attempt(start_attempt(catalog, scope, Rules::newest())),
+        stored_model: StoredModel::Attempt(start_attempt(catalog, scope, Rules::newest())),
     })
 }
 

@@ -3,9 +3,6 @@
 //!
 //! The verdict comes from `upstream::eigent`, by starting a task before the change and resuming it
 //! afterwards. Computing the digests is slow, so it is done once for each class of change.
-//!
-//! A *scope* is a platform and a model. An *override* is one entry that takes the catalog's place for one
-//! model.
 
 use std::sync::Arc;
 

@@ -2,9 +2,7 @@
 //! change, which value changed a digest, and why an invalid entry has no digest.
 //!
 //! A *digest* is a hash of a model's entry, and an interrupted task resumes only while its digest stays the
-//! same. Some releases make an *exception* for a model that gains its first entry and keeps its transport. A
-//! *legacy* model is one whose efforts Eigent guesses from its name. The *placeholder* revision is Modelcap's
-//! stand-in for a built-in entry's revision that isn't public.
+//! same.
 
 use super::change::{DigestCause, EntryChange, VerdictReason};
 use super::invalid::{InvalidEntry, Presence};

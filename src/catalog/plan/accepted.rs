@@ -1,18 +1,15 @@
 //! The accepted file, in which a team records the risky changes that it has approved.
 //!
-//! Each line approves one change to one entry, from an old digest to a new one. A *digest* is Eigent's
-//! fingerprint of an entry, and a task resumes only while its digest is unchanged. A [`Scope`] is the entry's
-//! platform and model. The *baseline* is the git revision that a change is compared with.
-//!
-//! A line of the file's version 1 names neither the catalog nor the old digest, so it can be read but
-//! approves nothing.
-//!
 //! ```text
 //! # Modelcap's accepted changes, version 2
 //! production/models.json: azure/team-batch modelcap_5f62 -> modelcap_420d   # a comment
 //! production/models.json: azure/team-old modelcap_7f06 -> removed
 //! azure/a-line-of-version-1 modelcap_420d
 //! ```
+//!
+//! Each line approves one change to one entry, from an old *digest* (Eigent's hash of the entry) to a new
+//! one. A line of version 1 names neither the catalog nor the old digest, so it can be read but approves
+//! nothing.
 
 use std::sync::LazyLock;
 

@@ -1,12 +1,10 @@
-//! The ways to approve a plan: a flag, the team's accepted file, an earlier answer in the window, or the kind
-//! of command that was asked for. A *plan* says what a change to the catalog does to each model.
+//! The ways to approve a [`Plan`], which says what a change to the catalog does to tasks: a flag, the team's
+//! accepted file, an earlier answer in the window, or the kind of command that was asked for.
 //!
-//! Approval is given model by model, and separately for the plan's gaps, which are the things that it
-//! couldn't read. A `Scope` names one model on one platform.
-//!
-//! The *accepted file* records the risky changes that a team has approved. Each line approves one change to
-//! one entry, from an old digest (the entry's fingerprint) to a new one. `Consent::Accepted` means that such
-//! a line or `--accept` names the model, and `Consent::Allowed` holds just this once.
+//! Approval is given model by model, and separately for the plan's *gaps*, which are the things that it
+//! couldn't read. For example, `--accept azure/east` gives that one model `Consent::Accepted`.
+//! `--allow-breaking` gives every model `Consent::Allowed`, which holds just this once, and allows the gaps
+//! too.
 
 use foldhash::HashSet;
 
@@ -77,8 +75,8 @@ impl Plan {
         self.consents.by_scope.retain(|scope, _| !is_held_back(scope));
     }
 
-    /// Approves the changes that the accepted file lists. `catalog_name` is what that file calls this
-    /// catalog.
+    /// Approves the changes that the team has recorded in its accepted file, each as a line with an entry's
+    /// old and new digest. `catalog_name` is what that file calls this catalog.
     pub fn apply_accepted_file(&mut self, accepted: &AcceptedLines, catalog_name: &str) {
         if accepted.is_empty() {
             return;
@@ -97,11 +95,11 @@ impl Plan {
         // any line that ever approved a change from the same old digest is enough. `find` looks among the
         // changed entries only.
         let is_entry_unchanged = self.find(scope).is_none();
-        let old_lines_count =
+        let may_use_old_lines =
             is_entry_unchanged && self.newly_blocked_on(scope).any(|impact| impact.is_laptop_behind);
         lines
             .iter()
-            .all(|line| accepted.has(line) || (old_lines_count && accepted.ever_gave_up_digest(line)))
+            .all(|line| accepted.has(line) || (may_use_old_lines && accepted.ever_gave_up_digest(line)))
     }
 
     /// Approves what the user has agreed to before.

@@ -102,7 +102,7 @@ pub struct BaselineVersion {
     /// What a sentence calls it, such as "the built-in catalog".
     pub label: Shown,
     pub document: Document,
-    /// The document's problems, and in `preview` its valid entries.
+    /// The document's problems and its valid entries.
     pub checked: CheckedCatalog,
     /// Whether this is Eigent's built-in catalog. Where an entry's real revision isn't public, Modelcap's
     /// copy of that catalog has a placeholder.
@@ -143,11 +143,11 @@ impl BaselineVersion {
         version
     }
 
-    /// Finds an entry of the edited document in this version. A slot is one entry, valid or not. It is
-    /// matched by its scope, which is its platform and model, or else by its id, which survives a rename.
-    pub fn slot_for(&self, slot: &WrittenEntry) -> Option<&WrittenEntry> {
-        let with_same_names = slot.parsed.scope().and_then(|scope| self.document.find(scope));
-        with_same_names.or_else(|| self.document.slot(slot.id))
+    /// Finds an entry of the edited document in this version, valid or not. It is matched by its scope, which
+    /// is its platform and model, or else by its id, which survives a rename.
+    pub fn matching_entry(&self, entry: &WrittenEntry) -> Option<&WrittenEntry> {
+        let with_same_names = entry.parsed.scope().and_then(|scope| self.document.find(scope));
+        with_same_names.or_else(|| self.document.written_entry(entry.id))
     }
 
     /// Fails if an error hides this version's entries, since every entry would then pass for an addition.
@@ -164,5 +164,6 @@ fn shows_its_entries(document: &Document) -> bool {
     if document.is_broken() {
         return false;
     }
-    document.has_models_list() || document.slots().iter().any(|slot| slot.parsed.scope().is_some())
+    document.has_models_list()
+        || document.written_entries().iter().any(|entry| entry.parsed.scope().is_some())
 }

@@ -22,7 +22,7 @@ impl Plan {
     /// The line without the journals: what the file is compared with, and under which releases.
     pub fn versions_text(&self) -> Shown {
         let versions = join(self.baseline.versions.iter().map(|version| version_text(version)));
-        let releases = match self.deployed.releases.as_slice() {
+        let releases = match self.where_used.releases.as_slice() {
             [rules] => rules.to_string(),
             several => format!("Eigent {}", join(several.iter().map(|rules| rules.release().label))),
         };

@@ -3,9 +3,6 @@
 //! A change can do two kinds of harm. New tasks on the entry's model may fail, and interrupted tasks may be
 //! blocked: a task stores its entry's digest (a fingerprint) when it starts, and resumes only if that digest
 //! is still the same.
-//!
-//! A journal is Eigent's database of tasks. An inventory is a list of a team's deployments. The baseline is
-//! the earlier versions of the catalog that the plan compares with.
 
 use std::sync::Arc;
 
@@ -55,7 +52,7 @@ pub enum ResumeRisk {
     IfAlreadyUsed,
     /// The digest changes or the entry is removed, and the journals don't rule out interrupted tasks.
     IfThereAreAny,
-    /// A journal shows a task that the change blocks.
+    /// A journal, which is Eigent's database of tasks, shows a task that the change blocks.
     Known,
 }
 
@@ -71,7 +68,7 @@ pub struct PlanEntry {
     /// entry whose revision isn't public. Eigent's real entry may have the new revision already, so the
     /// digest may not change at all.
     pub is_digest_change_unknown: bool,
-    /// Whether the entry is removed and the team's inventories no longer list its deployment.
+    /// Whether the entry is removed and the team's lists of deployments no longer have it.
     pub(super) is_deployment_gone: bool,
     /// Whether each machine gets the change through `modelcap use`, which waits for that machine's own tasks.
     pub(super) is_guarded_by_use: bool,
@@ -84,7 +81,8 @@ pub struct PlanEntry {
     pub needs_approval: bool,
     /// A sort key that puts changed and removed entries in their earlier order, and added ones after them.
     pub file_order: usize,
-    /// The index of the baseline's version against which this entry's change is worst.
+    /// The plan may compare with several earlier versions of the catalog. This is the index of the one
+    /// against which this entry's change is worst.
     pub(super) version_index: usize,
 }
 
@@ -95,9 +93,9 @@ impl PlanEntry {
     }
 
     /// How a new task would end at each effort after the change. `None` if the entry behaves as it did.
-    pub fn arrivals(&self) -> Option<[TaskResult; 5]> {
-        let arrivals = self.new_tasks.arrivals?;
-        Some(arrivals.map(|arrival| arrival.after))
+    pub fn task_results(&self) -> Option<[TaskResult; 5]> {
+        let results = self.new_tasks.task_results?;
+        Some(results.map(|result| result.after))
     }
 
     fn is_added(&self) -> bool {
@@ -158,11 +156,8 @@ impl PlanEntry {
             return Safety::Harmful;
         }
         let may_block_a_task = self.resume_risk != ResumeRisk::None;
-        if may_block_a_task
-            || self.new_tasks.may_lose_efforts()
-            || self.loses_entry()
-            || self.is_digest_change_unknown
-        {
+        let may_lose_something = self.new_tasks.may_lose_efforts() || self.loses_entry();
+        if may_block_a_task || may_lose_something || self.is_digest_change_unknown {
             return Safety::Caution;
         }
         Safety::Safe

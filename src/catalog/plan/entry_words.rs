@@ -1,9 +1,8 @@
-//! What the change to one entry does to interrupted tasks and to new tasks, in words.
+//! What the change to one entry does to interrupted tasks and to new tasks, in words such as "2 won't resume"
+//! or "max would no longer be sent".
 //!
-//! A task stores its entry's *digest*, a hash, and is *blocked* from resuming if the digest changes.
-//! *Journals*, Eigent's databases of tasks, show which interrupted tasks there are. A change is *guarded by
-//! use* if every machine gets it through `modelcap use`, which waits for that machine's tasks. A *scope* is
-//! an entry's platform and model.
+//! An interrupted task is *blocked* from resuming if its entry's *digest*, a hash, changes. *Journals*,
+//! Eigent's databases of tasks, show which interrupted tasks there are.
 //!
 //! Most functions return the text with the tone to show it in. Credentials in the text aren't masked yet.
 
@@ -43,6 +42,7 @@ impl PlanEntry {
         if self.change.verdict() != ResumeVerdict::Blocked {
             "Will still resume"
         } else if self.is_guarded_by_use {
+            // Every machine gets the change through `modelcap use`, which waits for that machine's tasks.
             "Each machine waits for its own"
         } else if self.is_cleared_by_journals() {
             "None would be affected"
@@ -63,8 +63,8 @@ impl PlanEntry {
         }
 
         // The change's note is about tasks in general, so it is left out where the known tasks fare
-        // otherwise. The exception is a cosmetic change, which alters the digest but no request, and is
-        // always worth pointing out.
+        // otherwise. For example, "tasks won't resume" would contradict the label "None would be affected".
+        // The note of a cosmetic change, which alters the digest but no request, is worth showing even then.
         let blocks_in_general = self.change.verdict() == ResumeVerdict::Blocked;
         let blocks_unexpectedly = !blocks_in_general && self.resume_risk == ResumeRisk::Known;
         let has_nothing_to_block = blocks_in_general && self.resume_risk == ResumeRisk::None;
@@ -187,10 +187,9 @@ fn lost_efforts(impact: &NewTaskImpact) -> Vec<String> {
 fn newly_sent_efforts(impact: &NewTaskImpact) -> Option<String> {
     let mut sent_as_asked = Vec::new();
     let mut parts = Vec::new();
-    // An arrival says how a task at one effort ends, before the change and after it.
-    for (asked, arrival) in Effort::ALL.into_iter().zip(impact.arrivals?) {
-        let Some(sent) = arrival.after.sent() else { continue };
-        if arrival.before.sent() == Some(sent) {
+    for (asked, task_result) in Effort::ALL.into_iter().zip(impact.task_results?) {
+        let Some(sent) = task_result.after.sent() else { continue };
+        if task_result.before.sent() == Some(sent) {
             continue;
         }
         if sent == asked {

@@ -1,13 +1,10 @@
-//! Whether a plan, which says what a change to a catalog does to tasks, may go on: what in it needs approval,
-//! and what still lacks it.
+//! Whether a [`Plan`], which says what a change to a catalog does to tasks, may go on: what in it needs
+//! approval, and what still lacks it.
 //!
-//! Approval is given for each *scope*, which is a platform and a model. It is given separately for the plan's
-//! *gaps*, which are the things that it couldn't read.
-//!
-//! A team records its approvals in its *accepted file*, in lines such as
-//! `models.json: azure/east OLD_DIGEST -> NEW_DIGEST`. A digest is a hash of an entry, and an interrupted
-//! task is *blocked* if its digest changes. Where there is no digest, a word such as [`ABSENT`] takes its
-//! place.
+//! Approval is given model by model, and separately for the plan's *gaps*, which are the things that it
+//! couldn't read. A team records its approvals in its *accepted file*, in lines such as `models.json:
+//! azure/east OLD_DIGEST -> NEW_DIGEST`. A *digest* is the hash of an entry that a task needs unchanged to
+//! resume.
 
 use foldhash::HashSet;
 
@@ -136,8 +133,8 @@ impl Plan {
             let new_digest = deployed_digest.as_deref().unwrap_or(REMOVED);
             return AcceptLine::new(catalog_name, scope, &attempt.digest, new_digest);
         }
-        // The entry is unchanged and blocks the task all the same, as one does that has Modelcap's
-        // placeholder in place of Eigent's real revision.
+        // The entry is unchanged and blocks the task all the same. For example, the task started on Eigent's
+        // real revision, and the file has Modelcap's placeholder for it.
         AcceptLine::new(catalog_name, scope, UNKNOWN, PLACEHOLDER)
     }
 }

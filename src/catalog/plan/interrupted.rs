@@ -26,8 +26,8 @@ pub struct TaskImpact {
     pub(super) depends_on_api_mode: bool,
     /// Whether the baseline blocks the task, but it resumes on its laptop, which has another catalog.
     pub(super) is_laptop_behind: bool,
-    /// Whether `is_laptop_behind` is due to an earlier command or commit, while the change being judged
-    /// leaves the task's model alone.
+    /// Whether the laptop is behind only because of an earlier command or commit. For example, the last
+    /// commit edited the task's model, and this one edits another model.
     pub(super) is_due_to_earlier_step: bool,
 }
 

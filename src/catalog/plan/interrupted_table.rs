@@ -1,8 +1,7 @@
-//! The interrupted tasks of a plan as a table, for the command line, the window and a CSV file.
+//! The interrupted tasks as a table, for the command line, the window and a CSV file.
 //!
-//! A *plan* says what an edit of the catalog does to tasks, compared with the *baseline*, which is the
-//! catalog before the edit. A *verdict* says whether a task can resume. A *journal* is Eigent's database of
-//! tasks, which calls a task a "Run". `Shown` is text in which any credential is masked.
+//! Each row says whether one task resumes with the catalog before the edit ("Baseline") and after it. The
+//! tasks come from *journals*, which are Eigent's databases of tasks and call a task a "Run".
 
 use super::interrupted::{ResumeImpact, TaskImpact};
 use crate::base::redact::Shown;

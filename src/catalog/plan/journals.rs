@@ -144,7 +144,7 @@ impl Journals {
             counted.flat_map(|journal| &journal.interrupted_tasks).cloned().collect();
         let unjudged_count = interrupted_tasks
             .iter()
-            .filter(|task| task.pinned == StoredModel::Unreadable)
+            .filter(|task| task.stored_model == StoredModel::Unreadable)
             .count();
         Self {
             all: all.into(),

@@ -1,9 +1,9 @@
-//! A plan's verdict in words, as the commands print it and the window shows it. A [`Plan`] says what a change
-//! to a catalog does to Eigent's tasks.
+//! A [`Plan`]'s verdict on a change in words, such as "Nothing that works today would stop.", as the commands
+//! print it and the window shows it.
 //!
-//! This file puts the sentences in order and chooses the tone, which is their colour. `reasons` words most of
-//! them. A *gap* is something that the plan needed and couldn't read, and a *journal* is Eigent's database of
-//! tasks. A *digest* is a hash of an entry, and a task resumes only if its digest is unchanged.
+//! This file puts the sentences in order and chooses the tone, which is their colour. The module `reasons`
+//! words most of them. A *gap* is something that the plan needed and couldn't read, and a *journal* is
+//! Eigent's database of tasks.
 
 use super::entry::Safety;
 use super::gate::Gate;

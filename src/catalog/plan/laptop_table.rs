@@ -1,12 +1,8 @@
 //! The table of a team's machines, with one row for each report that `modelcap doctor` wrote.
 //!
-//! A row says whether the machine has the deployed catalog, and what the plan's change does to its
-//! interrupted tasks. A [`Plan`] is the review of an edit against its *baseline*, which is the deployed
-//! catalog.
-//!
-//! A [`Journal`] is a list of tasks, read from Eigent's database or from such a report. A task is *blocked*
-//! if it won't resume. An entry is *waiting* if `modelcap use` is still holding back its change on that
-//! machine. A *finding* is a problem that the report names.
+//! A row says whether the machine has the deployed catalog, and what the [`Plan`]'s change does to its
+//! interrupted tasks, as in "4, 1 won't resume". Each report has been read into a [`Journal`]. An entry is
+//! *waiting* if `modelcap use` is still holding back its change on that machine.
 
 use std::cmp::Reverse;
 use std::path::Path;

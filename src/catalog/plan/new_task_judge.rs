@@ -3,10 +3,6 @@
 //!
 //! Simulating is slow, and a large catalog has only a few kinds of entry, so changes of one kind share their
 //! result.
-//!
-//! The *baseline* is the catalog before the change. An *override* is a file with one entry, which takes the
-//! place of the catalog for one model. A `Scope` is a platform and a model's name, and a `Transport` is the
-//! API that carries a request. A `EffortGrid` has the simulated requests of one model.
 
 use std::sync::Arc;
 
@@ -38,7 +34,7 @@ pub(super) struct NewTaskJudge<'a> {
     /// The rules of each release in use, the oldest first.
     releases: &'a [Rules],
     models: &'a Models,
-    /// Whether the file is an override, and not a catalog.
+    /// Whether the file is an override, which is one entry that takes the catalog's place for one model.
     is_override: bool,
     /// Whether Eigent can't load the earlier catalog, so that nothing works under it.
     baseline_fails_to_load: bool,
@@ -51,14 +47,14 @@ pub(super) struct NewTaskJudge<'a> {
 }
 
 impl<'a> NewTaskJudge<'a> {
-    pub fn new(deployed: &'a WhereUsed, baseline: &Baseline) -> Self {
+    pub fn new(where_used: &'a WhereUsed, baseline: &Baseline) -> Self {
         let is_override = baseline.is_override();
         Self {
-            releases: &deployed.releases,
-            models: &deployed.models,
+            releases: &where_used.releases,
+            models: &where_used.models,
             is_override,
             baseline_fails_to_load: baseline.fails_to_load,
-            is_guarded_by_use: !is_override && deployed.journals.is_every_machine_guarded(),
+            is_guarded_by_use: !is_override && where_used.journals.is_every_machine_guarded(),
             cache: HashMap::default(),
             no_impact: Arc::default(),
         }

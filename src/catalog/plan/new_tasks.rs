@@ -1,13 +1,10 @@
-//! What a change to one entry does to the tasks that start after it.
+//! What a change to one entry does to the tasks that start after it. For example, if `max` is sent today and
+//! Eigent would reject it after the change, it goes into `stopped_efforts` and `rejected`.
 //!
-//! A [`Simulation`] is one simulated request, followed from Eigent through its client library to the provider. Its
-//! [`TaskResult`] says whether the task works in the end. A [`EffortGrid`] holds a simulation for every effort, in one
-//! column without tools and one with them. This file compares the grids from before the change ("today") and
-//! after it, under each release of Eigent that is in use.
-//!
-//! `TaskResult::Rejected` means that Eigent doesn't start the task, and `TaskResult::Fails` that the task starts
-//! and then fails. `Simulation::fails` is true for both. The effort `None` is Default, where the user chose none. A
-//! *transport* is the API that carries a request: Chat Completions or Responses.
+//! A [`Simulation`] follows one request from Eigent through its client library to the provider. An
+//! [`EffortGrid`] holds a simulation for every effort, in one column without tools and one with them. This
+//! file compares the grids from before the change ("today") and after it, under each release of Eigent that
+//! is in use.
 
 use std::collections::BTreeSet;
 
@@ -47,7 +44,7 @@ impl AffectedEfforts {
 pub struct NewTaskImpact {
     /// How a task ends at each effort of `Effort::ALL`, under the newest release in use. `None` if the entry
     /// behaves as it did.
-    pub arrivals: Option<[BeforeAfter<TaskResult>; 5]>,
+    pub task_results: Option<[BeforeAfter<TaskResult>; 5]>,
     /// The efforts that work today and would stop working, whether in Eigent, in its client or at the
     /// provider.
     pub stopped_efforts: BTreeSet<Effort>,
@@ -77,11 +74,11 @@ impl NewTaskImpact {
         if self.failed_already && !self.fails_every_task {
             return true;
         }
-        let (Some(arrivals), Some(effort)) = (self.arrivals, effort) else {
+        let (Some(results), Some(effort)) = (self.task_results, effort) else {
             return false;
         };
-        let arrival = arrivals[effort as usize];
-        arrival.before == TaskResult::Fails && arrival.after != TaskResult::Fails
+        let result = results[effort as usize];
+        result.before == TaskResult::Fails && result.after != TaskResult::Fails
     }
 
     /// Whether an effort that works today would be rejected, left out, or sent in a way that isn't known to
@@ -133,7 +130,7 @@ impl NewTaskImpact {
     }
 
     /// Records how whole tasks end under one release, given the columns with tools. The transport and the
-    /// arrivals are overwritten each time, so those of the newest release remain.
+    /// task results are overwritten each time, so those of the newest release remain.
     fn add_task_outcomes(&mut self, before: &GridColumn, after: &GridColumn) {
         if !before.simulations().iter().all(Simulation::fails) {
             self.failed_already = false;
@@ -146,9 +143,9 @@ impl NewTaskImpact {
         }
 
         self.changed_tools_transport = changed_transport(before.simulation(None), after.simulation(None));
-        self.arrivals = Some(Effort::ALL.map(|effort| BeforeAfter {
-            before: before.simulation(Some(effort)).arrival(),
-            after: after.simulation(Some(effort)).arrival(),
+        self.task_results = Some(Effort::ALL.map(|effort| BeforeAfter {
+            before: before.simulation(Some(effort)).task_result(),
+            after: after.simulation(Some(effort)).task_result(),
         }));
     }
 
@@ -171,12 +168,13 @@ impl NewTaskImpact {
 
         for (before, after) in column_before.simulations().iter().zip(column_after.simulations()) {
             // A new entry that fails counts even if its model failed without an entry too.
-            let is_old_failure = before.arrival() == TaskResult::Fails && kind != ChangeKind::Added;
-            if after.arrival() == TaskResult::Fails && !is_old_failure {
+            let is_old_failure = before.task_result() == TaskResult::Fails && kind != ChangeKind::Added;
+            if after.task_result() == TaskResult::Fails && !is_old_failure {
                 self.failing.add(after);
             }
 
-            // An effort that doesn't work today has nothing else to lose.
+            // An effort that doesn't work today has nothing else to lose. `fails()` covers both a task that
+            // Eigent doesn't start (`Rejected`) and one that starts and then fails (`Fails`).
             if before.fails() {
                 continue;
             }
@@ -185,7 +183,7 @@ impl NewTaskImpact {
             } else if before.effort_sent_to_provider().is_some() && after.effort_sent_to_provider().is_none()
             {
                 insert_asked_effort(&mut self.unsent, after);
-            } else if matches!(after.arrival(), TaskResult::NotKnown(_))
+            } else if matches!(after.task_result(), TaskResult::NotKnown(_))
                 && !working_requests.contains(&provider_request(after))
             {
                 self.untried.add(after);
@@ -196,10 +194,10 @@ impl NewTaskImpact {
     /// Records an effort that works today, given the simulation on which it would fail.
     fn add_stopped_effort(&mut self, simulation: &Simulation, rejected: &mut BTreeSet<Effort>) {
         insert_asked_effort(&mut self.stopped_efforts, simulation);
-        if simulation.end == EigentResult::NameHasHomePath {
+        if simulation.eigent_result == EigentResult::NameHasHomePath {
             // Eigent rejects the model's name here, and not the effort.
             self.failing.add(simulation);
-        } else if simulation.arrival() == TaskResult::Rejected {
+        } else if simulation.task_result() == TaskResult::Rejected {
             insert_asked_effort(rejected, simulation);
         }
     }
@@ -231,12 +229,12 @@ struct ProviderRequest<'a> {
 
 /// What the provider is asked for. `None` if the simulation ends before Eigent hands a request to its client.
 fn provider_request(simulation: &Simulation) -> Option<ProviderRequest<'_>> {
-    let EigentResult::HandedToClient { built, delivery } = &simulation.end else {
+    let EigentResult::HandedToClient { built, client_result } = &simulation.eigent_result else {
         return None;
     };
-    // `built.sent` is the effort that Eigent hands to its client, and `simulation.sent()` the one that the client
-    // sends. Where it isn't established what the client does, assume that it passes Eigent's effort on.
-    let effort = if *delivery == ClientResult::NotEstablished {
+    // Where it isn't established what the client does, assume that it passes on the effort that Eigent hands
+    // to it.
+    let effort = if *client_result == ClientResult::NotEstablished {
         built.config_effort.as_deref()
     } else {
         simulation.effort_sent_to_provider()

@@ -1,12 +1,8 @@
 //! Makes a [`Plan`], which says whether a change is safe: compares the edited file with the baseline, then
 //! judges the interrupted tasks and each changed entry.
 //!
-//! The *baseline* is one or more earlier versions that tasks may have started on. An entry that differs from
-//! several of them appears in the plan once, with its worst result.
-//!
-//! A *scope* is an entry's platform and model. *Journals* are Eigent's databases of tasks, and *inventories*
-//! are the team's lists of deployments. A *gap* is something that couldn't be read, and keeps the plan from
-//! being safe.
+//! The *baseline* is one or more earlier versions that tasks may have started on. If `azure/east` differs
+//! from two of them, it appears in the plan once, with the worse of the two results.
 
 use std::cmp::Reverse;
 use std::collections::hash_map;
@@ -42,13 +38,14 @@ impl WhereUsed {
             if baseline.is_override() { Some(BlindSpot::NoJournal) } else { self.journals.blind_spot() };
 
         let planner =
-            Planner { deployed: &self, baseline: &baseline, comparisons: &comparisons, blind_spot, only };
+            Planner { where_used: &self, baseline: &baseline, comparisons: &comparisons, blind_spot, only };
         let interrupted = planner.judge_interrupted_tasks(after);
         let entries = planner.judge_entries(interrupted.as_ref());
         let invalid = planner.invalid_entries();
 
         let needs_inventory = |entry| changes_requests_to_unknown_model(entry, &self.models);
         if self.models.has_partial_inventory() && entries.iter().any(needs_inventory) {
+            // A plan with a gap is never called safe.
             self.gaps.push(PARTIAL_INVENTORY_GAP.into());
         }
 
@@ -58,7 +55,7 @@ impl WhereUsed {
             invalid,
             interrupted_tasks: interrupted,
             is_rejected: after.is_rejected,
-            deployed: self,
+            where_used: self,
             baseline,
             blind_spot,
             consents: Consents::default(),
@@ -69,7 +66,7 @@ impl WhereUsed {
 
 /// What the steps of making one plan share.
 struct Planner<'a> {
-    deployed: &'a WhereUsed,
+    where_used: &'a WhereUsed,
     baseline: &'a Baseline,
     /// The edited file compared with each version of the baseline, in the same order.
     comparisons: &'a [Comparison],
@@ -84,10 +81,10 @@ impl Planner<'_> {
         self.only.is_none_or(|scopes| scopes.contains(scope))
     }
 
-    /// Judges the tasks in the journals. `None` if there is no journal to go by, or if the file is an
-    /// override.
+    /// Judges the tasks in the journals, which are Eigent's databases of tasks. `None` if there is no journal
+    /// to go by, or if the file is an override.
     fn judge_interrupted_tasks(&self, after: ComparedFile) -> Option<ResumeImpact> {
-        let journals = &self.deployed.journals;
+        let journals = &self.where_used.journals;
         // There can be tasks although no journal counts, because a caller may supply the tasks itself.
         let has_journals = journals.has_counted() || !journals.interrupted_tasks().is_empty();
         if self.baseline.is_override() || !has_journals {
@@ -101,13 +98,13 @@ impl Planner<'_> {
             .iter()
             .filter(|task| self.only.is_none() || task.scope().is_none_or(|scope| self.covers(&scope)));
         let catalog_after = if after.is_rejected { None } else { Some(after.catalog) };
-        let judge = ResumeJudge { deployed: self.deployed, baseline: self.baseline, catalog_after };
+        let judge = ResumeJudge { where_used: self.where_used, baseline: self.baseline, catalog_after };
         Some(judge.judge_all(covered_tasks))
     }
 
     /// Judges every changed entry, and returns them with the worst first.
     fn judge_entries(&self, interrupted: Option<&ResumeImpact>) -> Vec<PlanEntry> {
-        let mut new_task_judge = NewTaskJudge::new(self.deployed, self.baseline);
+        let mut new_task_judge = NewTaskJudge::new(self.where_used, self.baseline);
         let mut entries = Vec::new();
         let mut index_by_scope = HashMap::default();
 
@@ -143,7 +140,7 @@ impl Planner<'_> {
             blocked_task_count: interrupted.map(|impact| impact.newly_blocked_count_on(scope)),
             is_digest_change_unknown: !is_guarded_by_use
                 && self.only_replaces_placeholder(change, version_index),
-            is_deployment_gone: change.after().is_none() && self.deployed.models.is_gone(scope),
+            is_deployment_gone: change.after().is_none() && self.where_used.models.is_gone(scope),
             is_guarded_by_use,
             // The fallback is the built-in entry that `modelcap use` adds if the file has none.
             is_removal_harmless: self.baseline.fails_to_load || new_task_judge.always_has_fallback(scope),
@@ -210,8 +207,8 @@ fn index_entries(entries: &[PlanEntry]) -> HashMap<Scope, usize> {
 
 /// Whether `entry` changes what is sent to a deployment whose model isn't known.
 fn changes_requests_to_unknown_model(entry: &PlanEntry, models: &Models) -> bool {
-    // The arrivals, which say how a task ends at each effort, are `None` if the entry behaves as it did.
-    let behaves_as_before = entry.new_tasks.arrivals.is_none();
+    // `arrivals` has the task's result at each effort, and is `None` if the entry behaves as it did.
+    let behaves_as_before = entry.new_tasks.task_results.is_none();
     if behaves_as_before {
         return false;
     }

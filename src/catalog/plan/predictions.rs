@@ -1,9 +1,7 @@
-//! A cache of whether each interrupted task resumes, kept from one *plan* (the review of an edit) to the
-//! next.
+//! A cache of whether each interrupted task resumes.
 //!
-//! Each prediction computes a *digest*, the hash of the task's entry and the catalog's revision, which must
-//! be unchanged for the task to resume. The window makes a plan for every keystroke, and a keystroke changes
-//! only one entry, so nearly all predictions can be reused.
+//! Each prediction hashes the task's entry, which is slow. The window judges every task again at each
+//! keystroke, and a keystroke changes only one entry, so nearly all predictions can be reused.
 
 use std::sync::{Arc, Mutex, PoisonError};
 

@@ -1,9 +1,5 @@
-//! The sentences that give the reasons for the verdict of a *plan*, which says what a change to a catalog
-//! does to tasks. The `judgement` module masks credentials in them and puts them in order.
-//!
-//! The *baseline* is the catalog before the change. A *journal* lists one machine's interrupted tasks, and a
-//! *laptop* is a team's machine whose journal came in a report of `modelcap doctor`. A task resumes only if
-//! its entry's *digest*, a hash, is unchanged. An *inventory* is a provider's list of deployments.
+//! Words the reasons for a [`Plan`]'s verdict on a change to a catalog, such as "2 interrupted tasks won't
+//! resume." The `judgement` module masks credentials in them and puts them in order.
 //!
 //! A sentence that is true of one model names it, as in "azure/east would have no entry". One that is true of
 //! several counts them, as in "3 models would have no entry".
@@ -140,7 +136,8 @@ fn invalid_entry_sentences(plan: &Plan) -> Vec<String> {
     sentences
 }
 
-/// What is wrong on the team's laptops, whatever becomes of this change.
+/// What is wrong on the team's laptops, whatever becomes of this change. A journal (a machine's list of
+/// tasks) has a `laptop` if it came in a report of `modelcap doctor`.
 pub fn laptop_troubles(plan: &Plan) -> Vec<String> {
     let mut failing = Vec::new();
     let mut reading_directly = Vec::new();
@@ -246,8 +243,8 @@ fn models_where(plan: &Plan, condition: impl Fn(&PlanEntry) -> bool) -> Option<M
     Some(ModelGroup { first, count: 1 + entries.count() })
 }
 
-/// A sentence with room for a [`ModelGroup`] between its start and its end, such as "Every task on " and "
-/// would fail."
+/// A sentence with room for a [`ModelGroup`] in the middle. In "Every task on 3 models would fail.", the
+/// `start` is what comes before "3 models", and the `end` is what follows.
 #[derive(PartialEq)]
 struct Template {
     start: String,
@@ -275,26 +272,26 @@ fn failing_template(entry: &PlanEntry) -> Option<Template> {
     if !entry.breaks_new_tasks() {
         return None;
     }
-    let impact = &entry.new_tasks;
-    if impact.fails_every_task {
+    let new_tasks = &entry.new_tasks;
+    if new_tasks.fails_every_task {
         let end =
-            if impact.loses_tasks { " would be lost after its first tool call." } else { " would fail." };
+            if new_tasks.loses_tasks { " would be lost after its first tool call." } else { " would fail." };
         return Some(Template { start: "Every task on ".to_owned(), end });
     }
-    let efforts = efforts_text(&impact.failing.efforts);
+    let efforts = efforts_text(&new_tasks.failing.efforts);
     Some(Template { start: format!("{efforts} would fail on "), end: "." })
 }
 
 fn rejected_efforts_template(entry: &PlanEntry) -> Option<Template> {
-    let impact = &entry.new_tasks;
+    let new_tasks = &entry.new_tasks;
     // If every task would fail, one of the harms says so already.
-    let is_among_harms = entry.breaks_new_tasks() && impact.fails_every_task;
-    if impact.rejected.is_empty() || entry.is_deployment_gone || is_among_harms {
+    let is_among_harms = entry.breaks_new_tasks() && new_tasks.fails_every_task;
+    if new_tasks.rejected.is_empty() || entry.is_deployment_gone || is_among_harms {
         return None;
     }
 
     let mut rejected_by_any_release = BTreeSet::new();
-    for (_release, efforts) in &impact.rejected {
+    for (_release, efforts) in &new_tasks.rejected {
         // `efforts_text` takes options, in which `None` stands for the default effort.
         rejected_by_any_release.extend(efforts.iter().copied().map(Some));
     }

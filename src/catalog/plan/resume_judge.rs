@@ -1,12 +1,10 @@
 //! Works out whether each interrupted task resumes before a change and after it.
 //!
-//! "Before" is the baseline, which is one or more earlier versions of the catalog. A laptop may still have
-//! another catalog than those, so what its report says of a task counts too.
+//! "Before" is the baseline, which is one or more earlier versions of the catalog. A verdict is `None` if the
+//! task can't be judged.
 //!
-//! A *verdict* says whether a task resumes or is blocked, and is `None` if that can't be judged. A task
-//! resumes while its digest, a fingerprint of its model's entry and the top-level revision, stays the same. A
-//! laptop is *behind* if the baseline blocks its task, but the task resumes under the catalog that the laptop
-//! has.
+//! A laptop may be *behind*: the baseline blocks its task, but the laptop still has another catalog, under
+//! which the task resumes. The task's verdict before the change is then the one in that laptop's report.
 
 use std::sync::Arc;
 
@@ -27,7 +25,7 @@ const API_MODE_NOTE: &str = "It depends on the model's settings, which the journ
 #[derive(PartialEq, Eq, Hash)]
 struct TaskClass<'a> {
     /// What the journal has stored about the task's model.
-    pinned: &'a StoredModel,
+    stored_model: &'a StoredModel,
     unresolved_tool_call: bool,
     release: Option<Release>,
     /// What the report from the task's laptop says of the task.
@@ -37,7 +35,7 @@ struct TaskClass<'a> {
 /// Judges the interrupted tasks of one plan.
 pub(super) struct ResumeJudge<'a> {
     /// Where the catalog is used: the releases of Eigent, and the journals that list the tasks.
-    pub deployed: &'a WhereUsed,
+    pub where_used: &'a WhereUsed,
     pub baseline: &'a Baseline,
     /// The catalog after the change. `None` if Eigent rejects it.
     pub catalog_after: Option<&'a Catalog>,
@@ -50,7 +48,7 @@ impl ResumeJudge<'_> {
         let mut impacts = Vec::new();
         for task in tasks {
             let class = TaskClass {
-                pinned: &task.pinned,
+                stored_model: &task.stored_model,
                 unresolved_tool_call: task.unresolved_tool_call,
                 release: task.release,
                 reported: task.reported.as_ref(),
@@ -58,7 +56,7 @@ impl ResumeJudge<'_> {
             let impact_on_class = cache.entry(class).or_insert_with(|| self.judge(task));
             impacts.push(TaskImpact { task: task.clone(), ..impact_on_class.clone() });
         }
-        ResumeImpact::new(impacts, self.deployed.journals.all().len())
+        ResumeImpact::new(impacts, self.where_used.journals.all().len())
     }
 
     /// Judges a task under its machine's release. If that isn't known, takes the worst result of the releases
@@ -69,16 +67,16 @@ impl ResumeJudge<'_> {
         }
         // The worst release is one under which the change blocks the task. The next choice is one under which
         // the task isn't blocked already. On a tie, the newest release is taken.
-        let impacts = self.deployed.releases.iter().map(|rules| self.judge_under(task, rules));
+        let impacts = self.where_used.releases.iter().map(|rules| self.judge_under(task, rules));
         let worst = impacts
             .max_by_key(|impact| (impact.is_newly_blocked(), impact.before != Some(ResumeVerdict::Blocked)));
         // The list of releases is never empty, so the fallback is only there to avoid a panic.
-        worst.unwrap_or_else(|| self.judge_under(task, self.deployed.strictest()))
+        worst.unwrap_or_else(|| self.judge_under(task, self.where_used.strictest()))
     }
 
     fn judge_under(&self, task: &Arc<Task>, rules: &Rules) -> TaskImpact {
         // This is `task.predict` behind a cache.
-        let after = self.deployed.journals.predictions.predict(task, self.catalog_after, rules);
+        let after = self.where_used.journals.predictions.predict(task, self.catalog_after, rules);
         let mut before = self.verdict_under_baseline(task, after, rules);
         let mut is_laptop_behind = false;
         if before == Some(ResumeVerdict::Blocked)
@@ -153,9 +151,10 @@ impl ResumeJudge<'_> {
         after: Option<ResumeVerdict>,
         rules: &Rules,
     ) -> Option<ResumeVerdict> {
-        // A version that Eigent rejects blocks every task, which would hide the tasks that an edit blocks
-        // while it fixes the file. Such a task is judged by the valid entries of that version (`preview`)
-        // instead. `accepted()` is `None` for a rejected version.
+        // A version that Eigent rejects blocks every task. Suppose that one edit fixes such a file and also
+        // changes a task's entry: the task would seem to have been blocked already. So if a valid edited file
+        // blocks the task, it is judged by the old version's valid entries. Otherwise `accepted()` is used,
+        // which is `None` for a rejected version.
         let is_blocked_by_valid_catalog =
             self.catalog_after.is_some() && after == Some(ResumeVerdict::Blocked);
         let catalog = if is_blocked_by_valid_catalog {
@@ -184,11 +183,12 @@ impl ResumeJudge<'_> {
 
     /// Whether the change leaves the task's entry and the top-level revision as they are in `version`.
     fn leaves_alone(&self, task: &Task, version: &BaselineVersion) -> bool {
-        let (Some(after), Some(scope)) = (self.catalog_after, task.scope()) else {
+        let (Some(catalog_after), Some(scope)) = (self.catalog_after, task.scope()) else {
             return false;
         };
-        let before = &version.checked.valid_entries;
-        before.revision == after.revision && before.get(&scope) == after.get(&scope)
+        let catalog_before = &version.checked.valid_entries;
+        catalog_before.revision == catalog_after.revision
+            && catalog_before.get(&scope) == catalog_after.get(&scope)
     }
 }
 

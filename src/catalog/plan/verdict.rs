@@ -1,12 +1,11 @@
 //! The [`Plan`] type, and its verdict on a change as a whole.
 //!
-//! A plan compares an edited catalog with a baseline, which is one or more earlier versions that tasks may
-//! have started on. The module `planner` makes a plan, `gate` says whether the change may go ahead, and
-//! `judgement` puts the verdict into words.
+//! A plan compares an edited catalog with a *baseline*, which is one or more earlier versions that tasks may
+//! have started on. For example, a change is harmful if it *blocks* an interrupted task, so that the task
+//! can't resume.
 //!
-//! A journal is Eigent's database of tasks. An interrupted task is blocked from resuming if the digest (a
-//! fingerprint) of its model's entry changes. An override is a single entry that takes the catalog's place
-//! for one model. A scope is an entry's platform and model.
+//! The module `planner` makes a plan, `gate` says whether the change may go ahead, and `judgement` puts the
+//! verdict into words.
 
 use foldhash::HashMap;
 
@@ -28,13 +27,13 @@ pub struct Plan {
     pub entries: Vec<PlanEntry>,
     /// The entries that Eigent rejects before or after the change, which can't be judged.
     pub invalid: Vec<InvalidEntry>,
-    /// What the change does to each task in the journals. `None` if there is no journal to go by, and for an
-    /// override, which no journal can judge.
+    /// What the change does to each task in the journals, Eigent's databases of tasks. `None` if there is no
+    /// journal to go by, and for an override (one entry in the catalog's place), which no journal can judge.
     pub interrupted_tasks: Option<ResumeImpact>,
     /// Whether Eigent would reject the edited file.
     pub is_rejected: bool,
     /// Where the catalog is used: the releases of Eigent, the models and the journals.
-    pub(super) deployed: WhereUsed,
+    pub(super) where_used: WhereUsed,
     pub(super) baseline: Baseline,
     /// Why there may be interrupted tasks that no journal shows.
     pub(super) blind_spot: Option<BlindSpot>,
@@ -116,7 +115,7 @@ impl Plan {
     /// A sentence for each gap, which is something that the plan needs and that couldn't be read. A plan with
     /// a gap is never safe.
     pub fn gaps(&self) -> impl Iterator<Item = &Shown> {
-        self.deployed.gaps.iter().chain(&self.baseline.gaps)
+        self.where_used.gaps.iter().chain(&self.baseline.gaps)
     }
 
     pub(super) fn has_gaps(&self) -> bool {
@@ -128,7 +127,7 @@ impl Plan {
     }
 
     pub fn journals(&self) -> &Journals {
-        &self.deployed.journals
+        &self.where_used.journals
     }
 
     /// The change to one model's entry, if there is one.

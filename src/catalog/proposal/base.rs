@@ -1,8 +1,6 @@
 //! What a new entry can start from: a model that Modelcap knows, an entry to copy, or a model that the user
-//! describes. That starting point is called the entry's base.
-//!
-//! A *deployment* is a model under a name of the team's own, and its [`Scope`] is its platform and that name.
-//! A *transport* is the API that carries a request: Chat Completions or Responses.
+//! describes. For example, an entry for the deployment `azure/prod-eu` can start from the known model that it
+//! runs, and then gets that model's efforts.
 
 use std::sync::Arc;
 
@@ -47,7 +45,7 @@ impl StartingPoint {
         Self::Custom(CustomModel { efforts: efforts.to_vec(), tools: None })
     }
 
-    /// The base to assume for a model of which nothing is known.
+    /// The starting point to assume for a model of which nothing is known.
     pub fn usual_efforts() -> Self {
         Self::of_efforts(&[Effort::Low, Effort::Medium, Effort::High])
     }
@@ -70,7 +68,8 @@ impl StartingPoint {
         }
     }
 
-    /// A sentence that says why no entry can be made from this model. `None` if one can, and for other bases.
+    /// A sentence that says why no entry can be made from this known model. `None` if one can, and for the
+    /// other variants.
     pub fn why_no_entry(&self) -> Option<String> {
         let Self::Model(model) = self else { return None };
         let name = &model.name;

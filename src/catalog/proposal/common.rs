@@ -1,7 +1,7 @@
 //! Sums up several entries, so that the user can edit them together in one form.
 //!
-//! An entry *supports* some efforts, and its *mapping* says which effort is sent for each of them. It
-//! *declares* some *transports*, the APIs that can carry its requests.
+//! If one entry's default effort is `low` and another's is `high`, the form gets `Mixed` for that setting. If
+//! both have `low`, it gets `Same(Low)`.
 
 use crate::catalog::document::{Document, EntryId};
 use crate::catalog::impact::behaves_like;
@@ -90,12 +90,11 @@ fn all_declare(entries: &[&Entry], transport: Transport) -> SameOrMixed<bool> {
 /// They are in the file's order.
 pub fn entries_behaving_like(document: &Document, entry: &Entry) -> Vec<EntryId> {
     let mut ids = Vec::new();
-    // A slot is one item of the file's list of entries. An invalid item gives no entry.
-    for slot in document.slots() {
-        if let Some(other) = slot.parsed.entry()
+    for written_entry in document.written_entries() {
+        if let Some(other) = written_entry.parsed.entry()
             && behaves_like(entry, other)
         {
-            ids.push(slot.id);
+            ids.push(written_entry.id);
         }
     }
     ids

@@ -1,8 +1,8 @@
 //! Changes that Modelcap suggests to a catalog, and the making of every new entry.
 //!
 //! A [`Proposal`] is a list of steps, such as "add this entry". Vetting it against a document either rejects
-//! it whole or gives a [`VettedProposal`] proposal. That can show its plan, which says what the change would do to
-//! people's tasks, and can be applied as one undo step.
+//! it whole or gives a [`VettedProposal`], which can say what the change would do to people's tasks, and can
+//! be applied as one undo step.
 
 mod base;
 mod common;
@@ -25,6 +25,6 @@ pub use entry_note::EntryNote;
 pub use error::ProposalError;
 pub use new_entry::{NewEntry, starting_entry};
 pub use pasted_names::parse_pasted_names;
-pub use promotion::{OfferKind, PromotableEntry, Promotion, PromotionKind};
+pub use promotion::{OfferKind, Promotion, PromotionKind, PromotionOffer};
 pub use steps::{EntryContent, Placement, Proposal, ProposalStep};
 pub use vetted::{EntryWarning, VettedProposal};

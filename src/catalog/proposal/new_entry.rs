@@ -1,13 +1,10 @@
 //! Makes new entries. Every new entry comes from [`starting_entry`].
 //!
-//! An entry starts from a [`StartingPoint`], which is a known model, an entry to copy or a custom model. It is then
-//! fitted to its platform, so that it declares only transports on which a task can finish there.
+//! An entry gets its efforts from a [`StartingPoint`]. For a model that takes `low`, `medium` and `high`, the
+//! entry sends those as asked, and sends `xhigh` and `max` as `high`.
 //!
-//! A transport is the API that carries a request: Chat Completions or Responses. A deployment is a model
-//! under the name that requests carry, and its scope is its platform and that name. `Models::serving` gives
-//! all that is known about a deployment, including its route, which is what an inventory (a list of
-//! deployments) says about its transports. An entry's revision can record the model that it runs, as
-//! `runs_gpt-6-luna_1` does.
+//! The entry is then fitted to its platform, so that it declares only the *transports* (Chat Completions or
+//! Responses) on which a task can finish there.
 
 use foldhash::HashSet;
 
@@ -33,7 +30,7 @@ pub struct NewEntry {
 }
 
 impl EntryNote {
-    /// The notes of these entries, each once. Entries that are made from one base mostly share their notes.
+    /// The notes of these entries, each once. Entries that are made from one model mostly share their notes.
     pub fn distinct(new_entries: &[NewEntry]) -> Vec<&Self> {
         let mut seen = HashSet::default();
         let mut notes = Vec::new();
@@ -46,17 +43,18 @@ impl EntryNote {
     }
 }
 
-/// An entry for a deployment of `base`, under the names that requests carry, with a revision of its own.
+/// An entry for the deployment `name` on `platform`, spelled as requests carry them, with a revision of its
+/// own.
 ///
 /// A copy of an entry keeps that entry's efforts. Any other new entry supports all five, so that no task
-/// which ran without it is rejected. If the base has no efforts, the entry has none either and is invalid.
-pub fn starting_entry(base: &StartingPoint, platform: &str, name: &str, models: &Models) -> NewEntry {
+/// which ran without it is rejected. If `start` has no efforts, the entry has none either and is invalid.
+pub fn starting_entry(start: &StartingPoint, platform: &str, name: &str, models: &Models) -> NewEntry {
     let typed_platform = names::strip(platform);
     let platform = platforms::resolve_alias(typed_platform);
     let name = names::strip(name);
     let scope = Scope::new(platform, name);
 
-    let mut entry = match base {
+    let mut entry = match start {
         StartingPoint::Entry(original) => {
             Entry { revision: first_revision(name), ..original.renamed(platform, name) }
         }
@@ -76,7 +74,7 @@ pub fn starting_entry(base: &StartingPoint, platform: &str, name: &str, models: 
         notes.push(EntryNote::LeftOut { transport, platform: entry.platform.to_string() });
     }
     notes.extend(platform_notes(&entry, models));
-    if let StartingPoint::Model(model) = base
+    if let StartingPoint::Model(model) = start
         && is_recorded_model_overruled(&entry, model, models)
     {
         notes.push(EntryNote::OtherBase(model.name.clone()));
@@ -90,15 +88,16 @@ fn serving_without_entry(scope: &Scope, models: &Models) -> Serving {
     models.serving(scope, entry_revision)
 }
 
-/// An entry for a model in the table of models. Where possible, its revision records which model that is.
+/// An entry for a model in the table of models. Where possible, its revision records which model that is, as
+/// `runs_gpt-6-luna_1` does.
 fn entry_for_known_model(model: &ModelFacts, platform: &str, name: &str, models: &Models) -> Entry {
     // What the team has written about this very deployment goes on top of what is known about its model.
     let scope = Scope::new(platform, name);
     let serving = serving_without_entry(&scope, &models.with_chosen_base(scope.clone(), &model.name));
-    let deployment = serving.model.as_deref().unwrap_or(model);
+    let facts = serving.model.as_deref().unwrap_or(model);
 
-    let mut entry = entry_for_efforts(platform, name, deployment.certain_efforts(), deployment.default);
-    use_responses_where_needed(&mut entry, deployment.needs_responses, serving.route);
+    let mut entry = entry_for_efforts(platform, name, facts.certain_efforts(), facts.default);
+    use_responses_where_needed(&mut entry, facts.needs_responses, serving.route);
     if let Some(revision) = models.revision_for_model(model) {
         entry.revision = revision;
     }
@@ -157,7 +156,8 @@ fn entry_for_efforts(platform: &str, name: &str, efforts: &[Effort], model_defau
     }
 }
 
-/// Moves the requests that the model takes only on Responses onto that transport.
+/// Moves the requests that the model takes only on Responses onto that transport. `route` is what the team's
+/// list of deployments says about this deployment's transports.
 fn use_responses_where_needed(entry: &mut Entry, needs_responses: Option<NeedsResponses>, route: Route) {
     let gateway_moves_tools = route == Route::MovesTools;
     match needs_responses {
@@ -246,16 +246,16 @@ impl NewEntry {
             return Some(Self { entry: given.clone(), notes: Vec::new() });
         }
 
-        let base = match &given_override {
+        let start = match &given_override {
             Some(given) => StartingPoint::Entry(given.clone().into()),
-            None => base_without_override(choice, catalog, models)?,
+            None => start_without_override(choice, catalog, models)?,
         };
-        let Self { mut entry, notes } = starting_entry(&base, &choice.platform, &choice.model, models);
+        let Self { mut entry, notes } = starting_entry(&start, &choice.platform, &choice.model, models);
 
         // An entry for a known model keeps its revision, which may record that model.
         if let Some(given) = given_override {
             entry.revision = given.revision;
-        } else if !matches!(base, StartingPoint::Model(_)) {
+        } else if !matches!(start, StartingPoint::Model(_)) {
             entry.revision = "override-1".to_owned();
         }
 
@@ -272,7 +272,7 @@ impl NewEntry {
 }
 
 /// What says which efforts a model takes while it has no override.
-fn base_without_override(choice: &ModelChoice, catalog: &Catalog, models: &Models) -> Option<StartingPoint> {
+fn start_without_override(choice: &ModelChoice, catalog: &Catalog, models: &Models) -> Option<StartingPoint> {
     if choice.codex {
         return Some(StartingPoint::of_efforts(&CODEX_EFFORTS));
     }

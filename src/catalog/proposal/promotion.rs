@@ -1,12 +1,10 @@
 //! Takes over entries from another catalog, such as from staging into production.
 //!
-//! "Ours" is the catalog that is being edited, and "theirs" is the other one. Each difference between them
-//! becomes an [`PromotableEntry`] that the user can tick, and the ticked offers become a [`Proposal`]. The comparison
-//! goes from ours to theirs, so in it `before` is ours and `after` is theirs.
+//! "Ours" is the catalog that is being edited, and "theirs" is the other one. Each difference is offered to
+//! the user to tick: an entry that only they have is an offer to add it, and one that only we have is an
+//! offer to remove it. The ticked offers become a [`Proposal`].
 //!
-//! A digest is a fingerprint of an entry and of the catalog's top-level revision. An interrupted task resumes
-//! only if its digest is unchanged. The placeholder is the revision that Modelcap gives a built-in entry
-//! whose real revision isn't public. A scope is an entry's platform and model.
+//! The comparison goes from ours to theirs, so in it `before` is ours and `after` is theirs.
 
 use std::sync::Arc;
 
@@ -65,7 +63,7 @@ impl OfferKind {
 
 /// One entry in which the two catalogs differ.
 #[derive(Clone, Debug)]
-pub struct PromotableEntry {
+pub struct PromotionOffer {
     pub kind: OfferKind,
     pub scope: Scope,
     /// `None` for a removal.
@@ -76,7 +74,7 @@ pub struct PromotableEntry {
     pub is_chosen: bool,
 }
 
-impl PromotableEntry {
+impl PromotionOffer {
     /// `None` if only the top-level revision changes the entry's digest. That revision is offered separately.
     fn for_change(change: &EntryChange) -> Option<Self> {
         let kind = match change.kind() {
@@ -125,10 +123,11 @@ impl PromotableEntry {
 pub struct Promotion {
     pub kind: PromotionKind,
     /// The offers, sorted by their kind, so that removals come first.
-    pub offers: Vec<PromotableEntry>,
+    pub offers: Vec<PromotionOffer>,
     /// Our top-level revision and theirs, if they differ.
     pub revision: Option<BeforeAfter<String>>,
-    /// Whether to take their top-level revision too. That changes every digest, so it starts unticked.
+    /// Whether to take their top-level revision too. That changes every entry's digest, the hash that an
+    /// interrupted task needs unchanged to resume, so it starts unticked.
     pub takes_revision: bool,
     /// Their invalid entries, which cannot be taken.
     pub skipped: Vec<Scope>,
@@ -210,7 +209,7 @@ impl Promotion {
             .offers
             .iter()
             .filter(|offer| offer.is_chosen)
-            .map(PromotableEntry::step)
+            .map(PromotionOffer::step)
             .collect();
         if self.takes_revision
             && let Some(revisions) = &self.revision
@@ -254,10 +253,10 @@ impl Promotion {
 }
 
 /// A ticked offer for each difference that can be taken over.
-fn all_offers(comparison: &Comparison) -> Vec<PromotableEntry> {
+fn all_offers(comparison: &Comparison) -> Vec<PromotionOffer> {
     let changes = comparison.changes().iter();
     let valid_changes = changes.filter(|change| comparison.find_invalid(change.scope()).is_none());
-    let mut offers: Vec<_> = valid_changes.filter_map(PromotableEntry::for_change).collect();
-    offers.extend(comparison.invalid().iter().filter_map(PromotableEntry::for_invalid_entry));
+    let mut offers: Vec<_> = valid_changes.filter_map(PromotionOffer::for_change).collect();
+    offers.extend(comparison.invalid().iter().filter_map(PromotionOffer::for_invalid_entry));
     offers
 }

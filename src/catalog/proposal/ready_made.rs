@@ -1,8 +1,7 @@
 //! Two proposals that the user gets with one click: copying an entry, and clamping its rejected efforts.
 //!
 //! A [`Proposal`] is a list of changes to a catalog that haven't been applied yet, with a label for the user.
-//! To *clamp* an effort is to send another in its place. A *slot* is one item of the file's list of models,
-//! valid or not, and a *scope* is the platform and model that name an entry.
+//! To *clamp* an effort is to send another in its place, such as `max` as `high`.
 
 use std::sync::Arc;
 
@@ -16,11 +15,11 @@ use crate::upstream::models::Models;
 impl Proposal {
     /// Adds a copy of an entry right behind it, under a free name. `None` if the entry is gone or invalid.
     pub fn duplicate(document: &Document, id: EntryId) -> Option<Self> {
-        let original = document.slot(id)?.parsed.entry()?;
+        let original = document.written_entry(id)?.parsed.entry()?;
         let name = document.free_name(&original.platform, &format!("{}-copy", original.model));
         // The copy is made like any new entry, so it gets a revision of its own.
-        let base = StartingPoint::Entry(original.clone());
-        let copy = starting_entry(&base, &original.platform, &name, Models::built_in()).entry;
+        let start = StartingPoint::Entry(original.clone());
+        let copy = starting_entry(&start, &original.platform, &name, Models::built_in()).entry;
 
         let step = ProposalStep::Write(Placement::After(id), EntryContent::Entry(Arc::new(copy)));
         // This gives the label "Duplicate 1 entry".

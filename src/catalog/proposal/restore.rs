@@ -1,12 +1,9 @@
-//! Proposals that revert changes, by going back to what a baseline has.
+//! Makes the [`Proposal`]s (lists of edits, not applied yet) that take entries back to a *baseline*, which is
+//! an earlier version of the file.
 //!
-//! A *baseline* is an earlier version of the file, such as the one that is deployed. Its entries are matched
-//! with the document's by *scope*, which is their platform and model. If the document was made by editing the
-//! baseline, the entries also share ids, which lets a renamed entry be recognised.
-//!
-//! A *proposal* is a list of edits, its steps, that isn't applied yet. A *slot* is one entry of a document,
-//! valid or not. A *digest* is a hash of an entry and the top-level revision, and an interrupted task resumes
-//! only while its digest stays the same. A [`Plan`] says what each change from the baseline does to tasks.
+//! Entries are matched by [`Scope`], their platform and model. If the document was made by editing the
+//! baseline, the entries also share ids. So after `azure/east` is renamed to `azure/west`, restoring either
+//! name can undo the rename.
 
 use foldhash::{HashMap, HashSet};
 
@@ -35,9 +32,11 @@ impl Proposal {
         let mut steps = Vec::new();
         // A plan can have several baselines, and each change goes back to the one that it was compared with.
         for version in plan.baseline().versions() {
+            let is_compared_with_version =
+                |entry: &PlanEntry| std::ptr::eq(plan.version_of(entry), &**version);
             let waiting: Vec<&PlanEntry> = plan
                 .unapproved_entries()
-                .filter(|entry| std::ptr::eq(plan.version_of(entry), &**version))
+                .filter(|entry| is_compared_with_version(entry))
                 .collect();
 
             let edited_entries = waiting.iter().filter(|entry| entry.change.entry_itself_differs());
@@ -54,8 +53,9 @@ impl Proposal {
         Self { label: "Hold back what needs approval".to_owned(), steps }
     }
 
-    /// Reverts the changes that alter a digest but no request, such as a new revision. The proposal has no
-    /// steps if there are no such changes.
+    /// Reverts the changes that alter no request, such as a new revision, but do alter a digest, the hash
+    /// that an interrupted task needs unchanged to resume. The proposal has no steps if there are no such
+    /// changes.
     pub fn undo_cosmetic(comparison: &Comparison) -> Self {
         let mut steps = Vec::new();
         for change in comparison.changed_or_removed() {
@@ -98,7 +98,7 @@ struct Restorer<'a> {
     document: &'a Document,
     renames: Renames,
     baseline_indices_by_id: HashMap<EntryId, usize>,
-    current_slots_by_id: HashMap<EntryId, &'a WrittenEntry>,
+    current_entries_by_id: HashMap<EntryId, &'a WrittenEntry>,
 }
 
 impl<'a> Restorer<'a> {
@@ -108,7 +108,7 @@ impl<'a> Restorer<'a> {
             document,
             renames,
             baseline_indices_by_id: indices_by_id(baseline),
-            current_slots_by_id: document.slots().iter().map(|slot| (slot.id, slot)).collect(),
+            current_entries_by_id: document.written_entries().iter().map(|entry| (entry.id, entry)).collect(),
         }
     }
 
@@ -123,8 +123,8 @@ impl<'a> Restorer<'a> {
             }
             if let Some(index) = self.baseline_index(scope) {
                 indices_to_write.insert(index);
-            } else if let Some(added_slot) = self.document.find(scope) {
-                steps.push(ProposalStep::Remove(added_slot.id.into()));
+            } else if let Some(added_entry) = self.document.find(scope) {
+                steps.push(ProposalStep::Remove(added_entry.id.into()));
             }
         }
         steps.extend(self.write_steps(&indices_to_write));
@@ -137,11 +137,11 @@ impl<'a> Restorer<'a> {
         let mut steps = Vec::new();
         // A removed entry goes behind the nearest entry before it that is still there.
         let mut placement_if_removed = Placement::First;
-        for (index, old_slot) in self.baseline.slots().iter().enumerate() {
-            let placement = match self.current_slot(old_slot) {
-                Some(current_slot) => {
-                    placement_if_removed = Placement::After(current_slot.id);
-                    Placement::Over(current_slot.id)
+        for (index, old_entry) in self.baseline.written_entries().iter().enumerate() {
+            let placement = match self.current_entry(old_entry) {
+                Some(current_entry) => {
+                    placement_if_removed = Placement::After(current_entry.id);
+                    Placement::Over(current_entry.id)
                 }
                 None => placement_if_removed,
             };
@@ -150,9 +150,9 @@ impl<'a> Restorer<'a> {
             }
 
             // An entry from another file takes this file's layout, unless it is invalid.
-            let content = match old_slot.parsed.entry() {
-                Some(entry) if !is_same_file => EntryContent::Entry(entry.clone()),
-                _ => EntryContent::Text(self.baseline.entry_text(old_slot)),
+            let content = match old_entry.parsed.entry() {
+                Some(values) if !is_same_file => EntryContent::Entry(values.clone()),
+                _ => EntryContent::Text(self.baseline.entry_text(old_entry)),
             };
             steps.push(ProposalStep::Write(placement, content));
         }
@@ -161,8 +161,8 @@ impl<'a> Restorer<'a> {
 
     /// Whether the document was made by editing the baseline. That is assumed if it has no entries.
     fn is_same_file(&self) -> bool {
-        let slots = self.document.slots();
-        slots.is_empty() || slots.iter().any(|slot| self.baseline_indices_by_id.contains_key(&slot.id))
+        let entries = self.document.written_entries();
+        entries.is_empty() || entries.iter().any(|entry| self.baseline_indices_by_id.contains_key(&entry.id))
     }
 
     /// The index of the baseline's entry that restoring this scope brings back. `None` for an added entry.
@@ -172,39 +172,39 @@ impl<'a> Restorer<'a> {
         }
         // The entry was renamed if the baseline has its id under a name that the document no longer has.
         if self.renames == Renames::Undone
-            && let Some(current_slot) = self.document.find(scope)
-            && let Some(&index) = self.baseline_indices_by_id.get(&current_slot.id)
-            && lacks_scope_of(self.document, &self.baseline.slots()[index])
+            && let Some(current_entry) = self.document.find(scope)
+            && let Some(&index) = self.baseline_indices_by_id.get(&current_entry.id)
+            && lacks_scope_of(self.document, &self.baseline.written_entries()[index])
         {
             return Some(index);
         }
         // A file that isn't a catalog is an override. Its one entry is the same whatever its names become.
-        if !self.document.is_catalog() && !self.baseline.slots().is_empty() {
+        if !self.document.is_catalog() && !self.baseline.written_entries().is_empty() {
             return Some(0);
         }
         None
     }
 
     /// What an entry of the baseline has become in the document. `None` if it was removed.
-    fn current_slot(&self, old_slot: &WrittenEntry) -> Option<&'a WrittenEntry> {
-        if let Some(scope) = old_slot.parsed.scope()
-            && let Some(slot) = self.document.find(scope)
+    fn current_entry(&self, old_entry: &WrittenEntry) -> Option<&'a WrittenEntry> {
+        if let Some(scope) = old_entry.parsed.scope()
+            && let Some(entry) = self.document.find(scope)
         {
-            return Some(slot);
+            return Some(entry);
         }
         // The entry was renamed if the document has its id under a name that the baseline doesn't have.
         if self.renames == Renames::Undone
-            && let Some(&slot) = self.current_slots_by_id.get(&old_slot.id)
-            && lacks_scope_of(self.baseline, slot)
+            && let Some(&entry) = self.current_entries_by_id.get(&old_entry.id)
+            && lacks_scope_of(self.baseline, entry)
         {
-            return Some(slot);
+            return Some(entry);
         }
         // A file that isn't a catalog is an override, whose one entry is always the same entry.
-        if self.document.is_catalog() { None } else { self.document.slots().first() }
+        if self.document.is_catalog() { None } else { self.document.written_entries().first() }
     }
 }
 
-/// Whether `document` has no entry with the scope of `slot`, which belongs to the other version.
-fn lacks_scope_of(document: &Document, slot: &WrittenEntry) -> bool {
-    slot.parsed.scope().is_none_or(|scope| document.find(scope).is_none())
+/// Whether `document` has no entry with the scope of `entry`, which belongs to the other version.
+fn lacks_scope_of(document: &Document, entry: &WrittenEntry) -> bool {
+    entry.parsed.scope().is_none_or(|scope| document.find(scope).is_none())
 }

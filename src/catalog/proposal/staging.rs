@@ -1,9 +1,8 @@
 //! Carries out the steps of a proposal (a requested edit of the catalog) without changing the document.
 //!
 //! The result is a set of *staged* changes: what is to be written or removed at each position in the list of
-//! entries. Later steps see the staged changes of earlier ones. A *scope* is an entry's platform and model. A
-//! *slot* is one item of the document's list, whether it is a valid entry or not. An *override* is a document
-//! that has a single entry in place of a list.
+//! entries. Later steps see the staged changes of earlier ones. For example, once a step has removed
+//! `azure/east`, the next may add another entry with that [`Scope`] (platform and model).
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -17,7 +16,7 @@ use super::steps::{EntryContent, EntryRef, Placement, ProposalStep};
 use crate::catalog::document::{Document, Edit, EntryId, EntryText, WrittenEntry};
 use crate::upstream::eigent::{Entry, Field, Scope, is_valid_revision, names};
 
-/// A position in the list of entries. Its indices are those of the unchanged document's slots.
+/// A position in the list of entries. Its indices are those of the unchanged document's entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ListPosition {
     /// The entry that the document has at this index.
@@ -29,9 +28,9 @@ pub enum ListPosition {
 
 impl ListPosition {
     /// The entry that the document has here. `None` for a new position.
-    pub fn slot_in(self, document: &Document) -> Option<&WrittenEntry> {
+    pub fn old_entry_in(self, document: &Document) -> Option<&WrittenEntry> {
         match self {
-            Self::Existing(index) => document.slots().get(index),
+            Self::Existing(index) => document.written_entries().get(index),
             Self::New { .. } => None,
         }
     }
@@ -113,7 +112,7 @@ impl<'a> Staging<'a> {
             return Err(ProposalError::Broken);
         }
         let has_models_list = document.has_models_list();
-        let has_override = !document.is_catalog() && !document.slots().is_empty();
+        let has_override = !document.is_catalog() && !document.written_entries().is_empty();
 
         let mut staging = Self {
             document,
@@ -148,7 +147,7 @@ impl<'a> Staging<'a> {
                 let position = self.position_of_scope(&entry.scope).unwrap_or(self.new_position_at_end());
                 self.write_entry(position, entry)
             }
-            // An override's entry is the document's only slot.
+            // An override is a document with a single entry in place of a list.
             ProposalStep::Override(entry) => self.write_entry(ListPosition::Existing(0), entry),
             ProposalStep::Remove(target) => {
                 let position = self.position_of_target(target)?;
@@ -195,7 +194,7 @@ impl<'a> Staging<'a> {
     }
 
     fn new_position_at_end(&self) -> ListPosition {
-        self.new_position_before(self.document.slots().len())
+        self.new_position_before(self.document.written_entries().len())
     }
 
     fn new_position_after(&self, position: ListPosition) -> ListPosition {
@@ -240,15 +239,15 @@ impl<'a> Staging<'a> {
         match self.changes.get(&position) {
             Some(StagedChange::Write(staged)) => staged.scope.as_ref(),
             Some(StagedChange::Remove) => None,
-            None => position.slot_in(self.document)?.parsed.scope(),
+            None => position.old_entry_in(self.document)?.parsed.scope(),
         }
     }
 
     /// What the entry at this position becomes with these edits.
     fn content_after_edits(&self, position: ListPosition, edits: &[Edit]) -> EntryContent {
         let Some(StagedChange::Write(staged)) = self.changes.get(&position) else {
-            let text = match position.slot_in(self.document) {
-                Some(slot) => self.document.entry_text(slot),
+            let text = match position.old_entry_in(self.document) {
+                Some(old_entry) => self.document.entry_text(old_entry),
                 None => EntryText(String::new()),
             };
             return EntryContent::Text(text_after_edits(text, edits));
@@ -300,10 +299,10 @@ impl<'a> Staging<'a> {
 /// Maps the id of each of a document's entries to its index.
 pub fn indices_by_id(document: &Document) -> HashMap<EntryId, usize> {
     document
-        .slots()
+        .written_entries()
         .iter()
         .enumerate()
-        .map(|(index, slot)| (slot.id, index))
+        .map(|(index, entry)| (entry.id, index))
         .collect()
 }
 
@@ -339,11 +338,11 @@ fn text_after_edits(mut text: EntryText, edits: &[Edit]) -> EntryText {
 
 /// Whether a change makes a difference to what the document has at this position.
 fn alters_document(document: &Document, position: ListPosition, change: &StagedChange) -> bool {
-    let old_slot = position.slot_in(document);
-    let StagedChange::Write(staged) = change else { return old_slot.is_some() };
-    let Some(old_slot) = old_slot else { return true };
+    let old_entry = position.old_entry_in(document);
+    let StagedChange::Write(staged) = change else { return old_entry.is_some() };
+    let Some(old_entry) = old_entry else { return true };
     match &staged.content {
-        EntryContent::Entry(entry) => old_slot.parsed.entry() != Some(entry),
-        EntryContent::Text(text) => document.node(old_slot).text != text.0,
+        EntryContent::Entry(entry) => old_entry.parsed.entry() != Some(entry),
+        EntryContent::Text(text) => document.node(old_entry).text != text.0,
     }
 }

@@ -1,12 +1,9 @@
-//! Vets a proposal: checks that its steps fit a document, and that the entries it writes have no errors.
+//! Vets a [`Proposal`]: checks that its steps fit a document, and that the entries it writes have no errors.
+//! For example, adding `azure/east` fails if the document has that entry already.
 //!
-//! A *proposal* is a list of steps, such as adding or renaming an entry, and a *document* is a file's text
-//! with its parsed entries. A vetted proposal can say what it would change, and gives the one *splice*
-//! (replacement of a range of the text) that makes the change.
-//!
-//! A *scope* is an entry's platform and model. A *slot* is one item in the document's list of entries, which
-//! may be invalid. A `Staging` holds what the steps come to: a write or a removal for each position that
-//! changes.
+//! A [`VettedProposal`] can say what it would change, and gives the one [`Splice`] (replacement of a range of
+//! the text) that makes the change. It holds the steps as a [`Staging`]: a write or a removal for each
+//! position in the list of entries that changes.
 
 use std::sync::Arc;
 
@@ -55,7 +52,7 @@ impl Proposal {
     ) -> Result<VettedProposal<'a>, ProposalError> {
         let mut staging = Staging::new(document, &self.steps)?;
         staging.drop_needless_changes();
-        let warnings = check_written_entries(&staging, rules, models)?;
+        let warnings = check_staged_entries(&staging, rules, models)?;
         Ok(VettedProposal { staging, warnings })
     }
 
@@ -97,8 +94,8 @@ impl Proposal {
     }
 }
 
-/// Checks each written entry by itself. Returns the first new error, or else all other problems as warnings.
-fn check_written_entries(
+/// Checks each staged entry by itself. Returns the first new error, or else all other problems as warnings.
+fn check_staged_entries(
     staging: &Staging,
     rules: &Rules,
     models: &Models,
@@ -107,17 +104,17 @@ fn check_written_entries(
     let mut checker = Checker::with_models(models);
     for (position, change) in &staging.changes {
         let StagedChange::Write(staged) = change else { continue };
-        let old_slot = position.slot_in(staging.document);
+        let old_entry = position.old_entry_in(staging.document);
 
         // If the new text has no readable platform and model, the entry is reported under its old scope.
-        let old_scope = old_slot.and_then(|slot| slot.parsed.scope());
+        let old_scope = old_entry.and_then(|old| old.parsed.scope());
         let scope = match staged.scope.as_ref().or(old_scope) {
             Some(scope) => scope.clone(),
             None => Scope::new("?", "?"),
         };
 
         // The text of an invalid entry may be edited without fixing all that is wrong with it.
-        let was_invalid = old_slot.is_some_and(|slot| slot.parsed.entry().is_none());
+        let was_invalid = old_entry.is_some_and(|old| old.parsed.entry().is_none());
         let allows_errors = was_invalid && matches!(staged.content, EntryContent::Text(_));
 
         let entry_document = Document::new(staged.text().0);
@@ -168,8 +165,8 @@ impl VettedProposal<'_> {
     /// The scopes of the valid entries that the proposal overwrites or removes.
     fn replaced_scopes(&self) -> impl Iterator<Item = &Scope> {
         let positions = self.staging.changes.keys();
-        let old_slots = positions.filter_map(|position| position.slot_in(self.staging.document));
-        old_slots.filter_map(|slot| slot.parsed.entry()).map(|entry| &entry.scope)
+        let old_entries = positions.filter_map(|position| position.old_entry_in(self.staging.document));
+        old_entries.filter_map(|old| old.parsed.entry()).map(|entry| &entry.scope)
     }
 
     /// The new top-level revision, if the proposal changes it.
@@ -196,8 +193,8 @@ impl VettedProposal<'_> {
         if scopes.is_empty() {
             return entries;
         }
-        for (index, slot) in self.staging.document.slots().iter().enumerate() {
-            let Some(entry) = slot.parsed.entry() else { continue };
+        for (index, old) in self.staging.document.written_entries().iter().enumerate() {
+            let Some(entry) = old.parsed.entry() else { continue };
             let is_touched = self.staging.changes.contains_key(&ListPosition::Existing(index));
             if !is_touched && scopes.contains(&entry.scope) {
                 entries.push(entry);
@@ -207,10 +204,9 @@ impl VettedProposal<'_> {
     }
 
     /// The plan, which says how safe it is to go from `baseline` (the version to compare with) to the
-    /// proposal's result. It is limited to the entries that the proposal affects. `deployed` has the releases
-    /// of Eigent and the tasks to judge by. `current` is the checked form of the document that the proposal
-    /// was vetted against.
-    pub fn plan(&self, deployed: WhereUsed, mut baseline: Baseline, current: &CheckedCatalog) -> Plan {
+    /// proposal's result. It is limited to the entries that the proposal affects. `current` is the checked
+    /// form of the document that the proposal was vetted against.
+    pub fn plan(&self, where_used: WhereUsed, mut baseline: Baseline, current: &CheckedCatalog) -> Plan {
         // A new top-level revision affects every entry, so the plan is then not limited.
         let only_scopes = match self.revision() {
             Some(_) => None,
@@ -220,9 +216,8 @@ impl VettedProposal<'_> {
             // A gap is a caveat that keeps the plan from being called safe.
             baseline = baseline.with_gaps(["This holds only once the file's errors are fixed.".into()]);
         }
-        // `preview` is the catalog of the document's valid entries.
         let after = self.applied_to(&current.valid_entries);
-        deployed.plan(baseline, ComparedFile::accepted(&after, current.is_override), only_scopes.as_ref())
+        where_used.plan(baseline, ComparedFile::accepted(&after, current.is_override), only_scopes.as_ref())
     }
 
     /// One line for each distinct warning. If the proposal changes several entries, each line starts with

@@ -2,7 +2,7 @@
 //!
 //! The command makes this machine's Eigent use a catalog. A change that would stop an interrupted task from
 //! resuming waits for a later `use`. A *personal entry* is one of the user's own, kept on top of the team's
-//! catalog. A `Scope` is a platform and a model.
+//! catalog.
 
 use std::path::PathBuf;
 

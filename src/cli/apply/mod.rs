@@ -3,9 +3,6 @@
 //! Eigent is pointed at Modelcap's own copy of the team's catalog, to which the user can add personal
 //! entries. A [`Rollout`] decides which changes go into that copy at once, and which wait for interrupted
 //! tasks. If the command runs as root in a user's home, it acts as that home's owner.
-//!
-//! A `Setup` is what is read from a catalog's *project*, which is the team's `modelcap.toml` and the files
-//! that it names. An *override* is a file with a single entry. The *journal* is Eigent's database of tasks.
 
 mod args;
 mod report;
@@ -34,6 +31,7 @@ const IN_SYSTEM_HOME: &str = "this is the system account's own home, where Eigen
 struct NamedFile<'a> {
     path: &'a Path,
     document: Document,
+    /// What is read from the project, which is the team's `modelcap.toml` and the files that it names.
     setup: Setup,
 }
 
@@ -46,8 +44,8 @@ impl<'a> NamedFile<'a> {
     }
 }
 
-/// `chosen` is the release that `--eigent` names.
-pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResult {
+/// `chosen_rules` are those of the release that `--eigent` names.
+pub fn run(args: &Args, chosen_rules: Option<&Rules>, out: &mut Output) -> CommandResult {
     let home = EigentHome::for_current_user();
     if home.is_unused_system_home() {
         return Err(IN_SYSTEM_HOME.into());
@@ -64,7 +62,7 @@ pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResu
     }
 
     let outcome = home.as_owner(|| {
-        let local = LocalEigent::find(home.clone(), args.eigent_dir.as_deref(), chosen.cloned());
+        let local = LocalEigent::find(home.clone(), args.eigent_dir.as_deref(), chosen_rules.cloned());
         print_caveat(&local.machine_rules());
         roll_out(args, named_file.as_ref(), &local)
     })?;
@@ -122,7 +120,7 @@ fn request_from_args(
     }
 }
 
-/// A catalog becomes the team's catalog, and an override becomes a personal entry.
+/// A catalog becomes the team's catalog, and an override (a file with one entry) becomes a personal entry.
 ///
 /// An override that is invalid, or that lies where the team's catalog belongs, is passed on as a catalog. The
 /// rollout then rejects it.

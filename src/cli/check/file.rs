@@ -1,8 +1,7 @@
 //! Reads and checks one file for `modelcap check`, and applies the fixes that `--fix` asks for.
 //!
 //! The file is a catalog or an *override*, which is one entry that takes the catalog's place for one model.
-//! The [`Setup`] supplies the checker, and the rules of the Eigent release to check by. A *certain* fix is
-//! one that may be applied without asking.
+//! `--fix` applies only the *certain* fixes, which are those that may be applied without asking.
 
 use std::path::Path;
 

@@ -1,9 +1,8 @@
 //! `modelcap check`: says whether Eigent accepts each file, and lists its problems. A file that can't be read
 //! doesn't stop the others from being checked.
 //!
-//! Each file is checked in its *setup*: its project (`modelcap.toml`) and the release of Eigent that applies
-//! to it. `Rules` are that release's behaviour, and their *caveat* warns that the version is newer than any
-//! that Modelcap knows.
+//! Each file is checked by the rules of the Eigent release that applies to it, which its project
+//! (`modelcap.toml`) may name.
 
 mod file;
 mod json;
@@ -93,7 +92,8 @@ pub fn run(args: &Args, local: &LocalEigent, out: &mut Output) -> CommandResult 
     Ok(status)
 }
 
-/// Prints the caveat of a file's rules, unless the first file had the same caveat.
+/// Prints the caveat of a file's rules, unless the first file had the same one. A caveat warns that Eigent's
+/// version is newer than any that Modelcap knows.
 fn print_caveat_unless_repeated(rules: &Rules, first_rules: Option<&Rules>) {
     let is_repeated = first_rules.is_some_and(|first| first.caveat() == rules.caveat());
     if !is_repeated {

@@ -74,7 +74,7 @@ fn verdict(file: &CheckedFile, rules: &Rules) -> String {
 
     let mut verdict = format!("{eigent} accepts this {kind}");
     if file.document.is_catalog() {
-        let entries = count(file.document.slots().len(), "entry", "entries");
+        let entries = count(file.document.written_entries().len(), "entry", "entries");
         verdict += &format!(" of {entries}");
     }
     if file.report.failing_entries > 0 {

@@ -1,10 +1,7 @@
 //! The two ways to accept a change that needs approval, so that `modelcap diff` doesn't fail on it.
 //!
-//! `--accept` takes patterns, and holds for one command. The *accepted file* has a line for each exact
-//! change, and is kept with the catalog.
-//!
-//! The *plan* says what the edit does to tasks, compared with the *baseline*, which is the version in use so
-//! far. The *project* is `modelcap.toml`. A *scope* is an entry's platform and model.
+//! `--accept 'azure/*'` accepts the changes to all Azure entries, and holds for one command. The *accepted
+//! file* has a line for each exact change, and is kept with the catalog.
 
 use std::path::Path;
 
@@ -38,7 +35,7 @@ pub fn accept_by_pattern(
 ) -> Result<(), ErrorMessage> {
     let baseline = plan.baseline().first().clone();
     // A pattern such as `base:gpt-6-luna` matches entries by the model that they run. An entry's revision can
-    // name that model, so the lookup gets the baseline's valid entries, which are its `preview`.
+    // name that model, so the lookup gets the entries of the baseline, the version in use so far.
     let bases = BaseLookup::for_patterns(&args.accept, models, vec![&baseline.checked.valid_entries])?;
     plan.accept(|scope| {
         unused_patterns.retain(|pattern| !pattern.matches(scope, &bases));

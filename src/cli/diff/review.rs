@@ -1,9 +1,8 @@
 //! Makes the *plan* for one edited file of `modelcap diff`: what the edit does to tasks, and how safe it is.
 //!
 //! It reads the file, its *baseline* (the version that people use so far) and the *journals* (the lists of
-//! each machine's interrupted tasks). Then it marks the changes that the team has *accepted*, with `--accept`
-//! or in a file. A *setup* is all else that a plan depends on: the *project* (`modelcap.toml`), the rules of
-//! Eigent's release and the journals. An *override* is a file with one entry, used instead of a catalog.
+//! each machine's interrupted tasks). Then it marks the changes that the team has accepted, with `--accept`
+//! or in a file.
 
 use std::path::Path;
 
@@ -36,17 +35,17 @@ pub fn review_file(
     local: &LocalEigent,
     unused_patterns: &mut Vec<&Pattern>,
 ) -> Result<PlanOutput, ErrorMessage> {
-    // The edited file's project says where the baseline and the accepted changes are. The plan is made with
-    // `setup`, which may have another project.
+    // The edited file's project (`modelcap.toml`) says where the baseline and the accepted changes are. The
+    // plan is made with `users_setup`, which may have another project.
     let edited_setup = Setup::read(Some(path), local).require_complete()?;
     let source = args.baseline_source(path, edited_setup.project())?;
-    let setup = setup_of_affected_users(args, &edited_setup)?;
-    print_caveat(setup.rules());
+    let users_setup = setup_of_affected_users(args, &edited_setup)?;
+    print_caveat(users_setup.rules());
 
-    let versions = read_versions(args, path, &source, setup.rules())?;
+    let versions = read_versions(args, path, &source, users_setup.rules())?;
     let accepted = AcceptedChanges::read(args, &source, edited_setup.project())?;
-    let mut plan = setup.review(Baseline::deployed(versions.baseline), &versions.edited);
-    accept_by_pattern(args, &mut plan, setup.models(), unused_patterns)?;
+    let mut plan = users_setup.review(Baseline::deployed(versions.baseline), &versions.edited);
+    accept_by_pattern(args, &mut plan, users_setup.models(), unused_patterns)?;
 
     let mut output = PlanOutput::new(plan, versions.edited.report);
     if versions.is_new_file {

@@ -1,5 +1,5 @@
-//! Builds the [`Case`] that `modelcap explain` works on. A case is made of *pieces*, each a text or a file
-//! that the customer sent, and of the facts that the user states with flags.
+//! Builds the [`Case`] that `modelcap explain` works on. A case has a [`CaseItem`] for each text or file that
+//! the customer sent, and the facts that the user states with flags.
 
 use std::io::IsTerminal;
 use std::path::Path;
@@ -26,24 +26,21 @@ pub fn read(args: &Args, rules: &Rules) -> Result<Case, ErrorMessage> {
     // nothing is piped in.
     let flags_say_it_all = args.no_error || (args.symptom.is_some() && std::io::stdin().is_terminal());
     if args.files.is_empty() && !flags_say_it_all {
-        add_pieces(&mut case, Path::new("-"))?;
+        add_items(&mut case, Path::new("-"))?;
     }
     for path in &args.files {
-        add_pieces(&mut case, path)?;
+        add_items(&mut case, path)?;
     }
 
     if let Some(path) = &args.sources.catalog {
-        case.add_catalog_as(CaseItemKind::Catalog, read_document_piece(path, Some(FileKind::Catalog))?);
+        case.add_catalog_as(CaseItemKind::Catalog, read_document_item(path, Some(FileKind::Catalog))?);
     }
     if let Some(path) = &args.baseline {
-        case.add_catalog_as(
-            CaseItemKind::EarlierCatalog,
-            read_document_piece(path, Some(FileKind::Catalog))?,
-        );
+        case.add_catalog_as(CaseItemKind::EarlierCatalog, read_document_item(path, Some(FileKind::Catalog))?);
     }
     if let Some(path) = &args.sources.capability_override {
         // No kind is given, so the text decides whether it is an override (a single entry) or a catalog.
-        case.add(read_document_piece(path, None)?);
+        case.add(read_document_item(path, None)?);
     }
     Ok(case)
 }
@@ -83,23 +80,23 @@ fn stated_facts(args: &Args, rules: &Rules) -> Result<ChosenFacts, ErrorMessage>
     })
 }
 
-/// Adds all that is in a file, which may be several pieces if it is a zip.
-fn add_pieces(case: &mut Case, path: &Path) -> Result<(), ErrorMessage> {
-    let pieces = if input::is_stdin(path) { read_pasted_pieces(path)? } else { read_file_pieces(path)? };
-    for piece in pieces {
-        case.add(piece);
+/// Adds all that is in a file, which may be several items if it is a zip.
+fn add_items(case: &mut Case, path: &Path) -> Result<(), ErrorMessage> {
+    let items = if input::is_stdin(path) { read_pasted_items(path)? } else { read_file_items(path)? };
+    for item in items {
+        case.add(item);
     }
     Ok(())
 }
 
-fn read_file_pieces(path: &Path) -> Result<Vec<CaseItem>, ErrorMessage> {
+fn read_file_items(path: &Path) -> Result<Vec<CaseItem>, ErrorMessage> {
     let never_cancelled = AtomicBool::new(false);
     explain::read_path(path, &never_cancelled, &mut |_progress| {})
         .map_err(|error| error.for_file("read", path))
 }
 
 /// Reads standard input, which counts as pasted text and has the same limit on its size.
-fn read_pasted_pieces(stdin: &Path) -> Result<Vec<CaseItem>, ErrorMessage> {
+fn read_pasted_items(stdin: &Path) -> Result<Vec<CaseItem>, ErrorMessage> {
     let bytes = match input::read_bytes(stdin, MAX_PASTE as u64) {
         Ok(bytes) => bytes,
         Err(ReadError::TooLarge { .. }) => {
@@ -109,18 +106,18 @@ fn read_pasted_pieces(stdin: &Path) -> Result<Vec<CaseItem>, ErrorMessage> {
     };
 
     let never_cancelled = AtomicBool::new(false);
-    let pieces = explain::read_file(&file_name(stdin), bytes, &never_cancelled, &mut |_progress| {})
+    let items = explain::read_file(&file_name(stdin), bytes, &never_cancelled, &mut |_progress| {})
         .map_err(|error| ErrorMessage::cannot("read", stdin, error))?;
-    Ok(pieces.into_iter().map(CaseItem::marked_as_pasted).collect())
+    Ok(items.into_iter().map(CaseItem::marked_as_pasted).collect())
 }
 
 /// Reads a catalog or an override that a flag names.
-fn read_document_piece(path: &Path, kind: Option<FileKind>) -> Result<CaseItem, ErrorMessage> {
+fn read_document_item(path: &Path, kind: Option<FileKind>) -> Result<CaseItem, ErrorMessage> {
     let document = input::read_document(path, kind)?;
     Ok(CaseItem::document(&file_name(path), document))
 }
 
-/// A piece's name leaves out the folders, because the reply goes to somebody who must not see them.
+/// An item's name leaves out the folders, because the reply goes to somebody who must not see them.
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }

@@ -1,8 +1,7 @@
 //! An explanation as plain text: a table of facts for whoever answers the ticket, and then the reply for the
 //! customer.
 //!
-//! A case is all that the customer has sent, and its pieces are the single files and pastes. An explanation
-//! answers one error in the case.
+//! A [`Case`] is all that the customer has sent, and an [`Explanation`] answers one error in it.
 
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Fact, Markup, write_blocks};
@@ -31,7 +30,7 @@ fn failure_facts(explanation: &Explanation, case: &Case) -> Vec<Fact> {
         if explanation.times > 1 {
             position += &format!(", {} times in all", explanation.times);
         }
-        let file_name = case.pieces()[place.piece].name.clone();
+        let file_name = case.items()[place.item_index].name.clone();
         facts.push(Fact::labelled("Found in", file_name + &Shown::new(position)));
     }
     facts

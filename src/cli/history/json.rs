@@ -2,8 +2,7 @@
 //!
 //! The command looks through a catalog's commits for what keeps *blocked* tasks from resuming. A
 //! [`Milestone`] is one version of the catalog, and a [`Restoration`] has the earlier versions of entries
-//! that would let those tasks resume. A *plan* is the judgement of a change: its *verdict* says how safe the
-//! change is, and its *gate* whether the change may go on without approval.
+//! that would let those tasks resume.
 
 use std::sync::Arc;
 
@@ -73,8 +72,9 @@ struct MilestoneJson<'a> {
     time: Option<u64>,
     author: Option<&'a str>,
     subject: Option<&'a str>,
-    /// The verdict, the gate and the entries come from the plan against the version before.
+    /// How safe the change from the version before is. The next two fields are about that change too.
     verdict: Option<Safety>,
+    /// Whether the change may go on without approval.
     gate: Option<Gate>,
     entries: Vec<EntryJson<'a>>,
     /// The ids of the tasks that started under this version.

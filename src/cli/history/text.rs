@@ -1,9 +1,8 @@
-//! `modelcap history` as text or Markdown: a table of the catalog's versions, and a table of the blocked
-//! tasks, which are the interrupted tasks that won't resume. A *milestone* is one version, which is a commit
-//! or the uncommitted file. Its *plan* judges the change from the version before, for example as safe or
-//! harmful.
+//! `modelcap history` as text or Markdown: a table of the catalog's versions, and a table of the interrupted
+//! tasks that won't resume. A [`Milestone`] is one version, which is a commit or the uncommitted file.
 //!
-//! `Shown` is text whose credentials are masked. `Shown::id` doesn't mask text for merely looking random.
+//! Cells are made with `Shown::id`, which masks credentials but doesn't mask text for merely looking random,
+//! as a commit's id does.
 
 use super::report::HistoryReport;
 use crate::base::redact::Shown;

@@ -3,9 +3,6 @@
 //!
 //! By itself it only reports *drift*, which is any deployment that the catalog lacks or gets wrong. `--write`
 //! adds the new deployments, and `--sync` also updates and removes entries.
-//!
-//! A *setup* is what surrounds the catalog: its *project* (`modelcap.toml`), the inventories, the rules of
-//! Eigent's release, and the *journals*, which list the interrupted tasks that a change could block.
 
 mod args;
 mod json;
@@ -85,8 +82,9 @@ fn read_named_inventory(path: &Path) -> Result<Inventory, ErrorMessage> {
     read_inventory(path, &file.text).map_err(|error| ErrorMessage::cannot("import", path, error))
 }
 
-/// Adds the journals. Finding drift doesn't need them, so an unreadable journal is an error only if
-/// `--journal` was given. Writing does need them, and [`CatalogWriter`] reads them again by itself.
+/// Adds the journals, which list the interrupted tasks that a change could block. Finding drift doesn't need
+/// them, so an unreadable journal is an error only if `--journal` was given. Writing does need them, and
+/// [`CatalogWriter`] reads them again by itself.
 fn with_journals(args: &Args, setup: &Setup) -> Result<Setup, ErrorMessage> {
     let named_journals = &args.flags.journals.paths;
     let setup = setup.clone().with_journals(named_journals);
@@ -96,7 +94,6 @@ fn with_journals(args: &Args, setup: &Setup) -> Result<Setup, ErrorMessage> {
 fn compare_only(args: &Args, setup: &Setup) -> Result<ImportOutcome, ErrorMessage> {
     let checked = input::read_catalog(Some(&args.file), setup.rules())?;
     Ok(ImportOutcome {
-        // The preview is the catalog's valid entries.
         differences: Differences::find(&checked.valid_entries, setup),
         is_catalog_valid: checked.accepted().is_some(),
         write: None,

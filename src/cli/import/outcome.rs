@@ -1,8 +1,6 @@
 //! What `modelcap import` found when it compared the listed deployments with a catalog, and what it wrote.
 //!
-//! An *inventory* is one list of the team's deployments. A [`Plan`] says whether a change to the catalog is
-//! safe, and a [`Proposal`] holds the edits themselves. A [`Setup`] has the project file, the inventories and
-//! the Eigent releases that the comparison depends on.
+//! An *inventory* is one list of the team's deployments, such as Azure's.
 
 use crate::catalog::plan::Plan;
 use crate::catalog::proposal::Proposal;
@@ -15,7 +13,7 @@ use crate::upstream::eigent::Catalog;
 pub struct Differences {
     /// A row for each deployment, and the entries that no inventory lists.
     pub import: Import,
-    /// The plan for writing every row that could be written.
+    /// Says how safe it would be to write every row that could be written.
     pub plan: Plan,
     /// What `--sync` adds, updates and removes.
     pub sync: CatalogSync,

@@ -1,9 +1,7 @@
-//! `modelcap import` as text or Markdown: a table of the deployments, the entries that no inventory lists
-//! (the *orphans*), the plan of what was written, and what to do next.
+//! `modelcap import` as text or Markdown: a table of the deployments, the *orphans* (entries that are in no
+//! list of deployments), what the write does to tasks, and what to do next.
 //!
-//! An *inventory* is a list of a team's deployments. A *plan* says what a change does to new and to
-//! interrupted tasks. `--write` only adds entries, and with `--sync` it also updates and removes them. A
-//! write *falls short* if any part of it was stopped or held back.
+//! `--write` only adds entries, and with `--sync` it also updates and removes them.
 
 use super::args::Args;
 use super::outcome::{Differences, ImportOutcome};
@@ -38,7 +36,8 @@ pub fn blocks(args: &Args, outcome: &ImportOutcome, project: &Project, markup: M
     closing.extend(writing_lines(args, outcome));
     closing.extend(advice_lines(args, &outcome.differences));
 
-    // There is a planned write only with `--write`, and only if Eigent accepts the catalog.
+    // There is a planned write only with `--write`, and only if Eigent accepts the catalog. It falls short if
+    // any part of it was stopped or held back.
     if let Some(write) = outcome.planned_write()
         && (!write.plan().entries.is_empty() || write.falls_short())
     {

@@ -1,9 +1,8 @@
 //! A plan as text or Markdown. Text has a paragraph for each changed entry. Markdown has a table, in which
 //! entries with the same change share a row.
 //!
-//! A plan says what a change to a catalog does to new and to interrupted tasks. A change is *held back* if it
-//! was asked for but is left out, as by `--only-safe`. It is *accepted* if the team has approved it with an
-//! accept line in the project's file of accepted changes. A [`Scope`] is an entry's platform and model name.
+//! A plan says what a change to a catalog does to new and to interrupted tasks. An entry's paragraph starts
+//! with a line such as "removed azure/east (held back)", and has a line for each of those two kinds of task.
 
 use foldhash::HashMap;
 
@@ -63,7 +62,8 @@ impl PlanOutput {
 struct ChangeDescription {
     /// The kind of change, such as "added" or "removed".
     kind: &'static str,
-    /// " (held back)", " (accepted)" or nothing.
+    /// " (held back)" if the change was asked for but is left out, as by `--only-safe`. " (accepted)" if it
+    /// needs approval and the team has given that. Otherwise it is empty.
     approval_mark: &'static str,
     new_tasks: Shown,
     interrupted_tasks: Shown,

@@ -1,9 +1,7 @@
-//! A plan as JSON. Scripts rely on the names and the order of the fields. In the keys, a "run" is a task, and
-//! a task is "stranded" if the change keeps it from resuming.
+//! A [`Plan`], which says what a change to a catalog does to Eigent's tasks, as JSON. Scripts rely on the
+//! names and the order of the fields.
 //!
-//! A plan says what a change to a catalog does to Eigent's tasks. An interrupted task resumes only if the
-//! digest (a fingerprint) of its model's entry is unchanged. A journal is Eigent's database of tasks. A
-//! change is "held back" if the user asked for it, but the command leaves it out until it is approved.
+//! In the keys, a "run" is a task, and a task is "stranded" if the change keeps it from resuming.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -69,7 +67,7 @@ pub struct EntryJson<'a> {
     change: &'static str,
     /// Whether interrupted tasks on this model resume. `None` if that can't be judged.
     resume: Option<ResumeVerdict>,
-    /// The keys whose new values change the digest.
+    /// The keys whose new values change the digest, the hash that a task needs unchanged to resume.
     causes: Vec<&'static str>,
     /// Whether the digest changes although every request stays the same.
     cosmetic: bool,
@@ -82,6 +80,7 @@ pub struct EntryJson<'a> {
     blocked_tasks: Option<usize>,
     /// The efforts that work before the change, and not after it.
     stops: &'a BTreeSet<Effort>,
+    /// Whether the user asked for the change, but the command leaves it out until it is approved.
     held_back: bool,
     /// In words: what happens to new tasks, and then what happens to interrupted ones.
     notes: [String; 2],
@@ -140,7 +139,7 @@ impl<'a> TaskJson<'a> {
     /// The tasks that a plan has judged. There are none if the plan has no journal to go by.
     pub fn list(plan: &'a Plan) -> Vec<Self> {
         match &plan.interrupted_tasks {
-            Some(tasks) => tasks.tasks.iter().map(Self::new).collect(),
+            Some(impact) => impact.tasks.iter().map(Self::new).collect(),
             None => Vec::new(),
         }
     }

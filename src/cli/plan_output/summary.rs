@@ -1,9 +1,8 @@
 //! [`PlanOutput`] holds a plan and all that a command adds to it. This file also words the summary that every
 //! format starts with.
 //!
-//! A plan says what a change to a catalog does to Eigent's tasks. Its verdict is safe, caution or harmful,
-//! and its judgement is that verdict with a sentence for each reason. `Shown` is text whose secrets are
-//! masked.
+//! A plan says what a change to a catalog does to Eigent's tasks. Its summary starts with a line such as
+//! "harmful: 2 interrupted tasks won't resume.", followed by the other reasons for that verdict.
 
 use crate::base::redact::Shown;
 use crate::base::text::count;

@@ -1,10 +1,8 @@
-//! The answers about Eigent that `modelcap query` gives. They follow a task's way: Eigent admits it
-//! (`resolve`) and builds a request (`request`), and the platform's client sends that (`wire`).
+//! The answers about Eigent that `modelcap query` gives. Three of them follow a task's stages: Eigent
+//! *admits* it, or lets it start (`resolve`), Eigent builds a request (`request`), and the platform's client
+//! sends that (`wire`). The fourth says whether a task may resume (`resume`).
 //!
 //! Scripts rely on the keys and codes. Anything in words goes under `notes`.
-//!
-//! To admit a task is to let it start. A simulation is one simulated request, followed as far as it gets. A digest
-//! is the fingerprint of an entry that a task stores, and needs unchanged to resume.
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -33,7 +31,7 @@ pub struct QuestionContext<'a> {
 
 impl QuestionContext<'_> {
     fn admit(&self, task: &TaskRequest) -> Result<Admission, Rejection> {
-        admit(self.catalog, &task.selection, task.effort.map(Effort::as_str), self.rules)
+        admit(self.catalog, &task.choice, task.effort.map(Effort::as_str), self.rules)
     }
 }
 
@@ -87,7 +85,7 @@ enum Outcome<'a> {
     /// Eigent takes the task. The fields are those of its [`Admission`].
     Admitted {
         source: CapabilitySource,
-        /// `None` for a release that reads no catalogs.
+        /// The hash that the task needs unchanged to resume. `None` for a release that reads no catalogs.
         digest: Option<String>,
         transport: Transport,
         parameter: Option<&'static str>,
@@ -123,9 +121,9 @@ enum Outcome<'a> {
 }
 
 /// Whether Eigent admits the task, and with which effort and transport.
-pub fn resolve(situation: &QuestionContext) -> Answer {
-    let Some(task) = situation.question.task() else { return Answer::malformed() };
-    let admission = match situation.admit(&task) {
+pub fn resolve(context: &QuestionContext) -> Answer {
+    let Some(task) = context.question.task() else { return Answer::malformed() };
+    let admission = match context.admit(&task) {
         Ok(admission) => admission,
         Err(rejection) => return Answer::rejected(&rejection),
     };
@@ -133,7 +131,7 @@ pub fn resolve(situation: &QuestionContext) -> Answer {
     let capability = &admission.capability;
     let mut answer = Answer::of_outcome(Outcome::Admitted {
         source: capability.source,
-        digest: if situation.rules.release().reads_catalogs { Some(capability.digest()) } else { None },
+        digest: if context.rules.release().reads_catalogs { Some(capability.digest()) } else { None },
         transport: capability.transport,
         parameter: capability.parameter(),
         supported_efforts: &capability.efforts,
@@ -151,39 +149,38 @@ pub fn resolve(situation: &QuestionContext) -> Answer {
 }
 
 /// The request that Eigent builds for the task.
-pub fn request(situation: &QuestionContext) -> Answer {
-    let QuestionContext { question, catalog, rules } = *situation;
+pub fn request(context: &QuestionContext) -> Answer {
+    let QuestionContext { question, catalog, rules } = *context;
     let Some(task) = question.task() else {
         return Answer::of_outcome(Outcome::NotBuilt { reason: FORM_ERROR });
     };
 
     // The effort and the API that Eigent fixed for the task at its start, if the question gives them.
     let pinned = question.pinned.as_ref();
-    let built = eigent::request::build(catalog, &task.selection, &task.config, task.effort, pinned, rules);
+    let built = eigent::request::build(catalog, &task.choice, &task.config, task.effort, pinned, rules);
     Answer::new(eigent::request::to_value(&built))
 }
 
 /// What the platform's client sends to the provider.
-pub fn wire(situation: &QuestionContext) -> Answer {
-    let QuestionContext { question, catalog, rules } = *situation;
+pub fn wire(context: &QuestionContext) -> Answer {
+    let QuestionContext { question, catalog, rules } = *context;
     let Some(task) = question.task() else { return Answer::malformed() };
 
     // The table of models only serves to predict the provider's answer. Queries use the built-in table.
-    let simulation =
-        wire::send(catalog, &task.selection, &task.config, task.effort, rules, Models::built_in());
-    match &simulation.end {
+    let simulation = wire::send(catalog, &task.choice, &task.config, task.effort, rules, Models::built_in());
+    match &simulation.eigent_result {
         EigentResult::Rejected(rejection) => Answer::rejected(rejection),
         // A managed agent is a preview feature of Eigent with stricter checks on its settings.
         EigentResult::Malformed(_) | EigentResult::RejectedAsManaged(_) => Answer::malformed(),
         EigentResult::NameHasHomePath => Answer::new(json!({"error": "home_path_in_name"})),
         EigentResult::NotBuilt(failure) => Answer::new(eigent::request::to_value(&Err(failure.clone()))),
-        EigentResult::HandedToClient { delivery, .. } => client_answer(delivery, &simulation),
+        EigentResult::HandedToClient { client_result, .. } => client_answer(client_result, &simulation),
     }
 }
 
 /// The answer for a request that got as far as the platform's client.
-fn client_answer(delivery: &ClientResult, simulation: &Simulation) -> Answer {
-    let mut answer = Answer::of_outcome(match delivery {
+fn client_answer(client_result: &ClientResult, simulation: &Simulation) -> Answer {
+    let mut answer = Answer::of_outcome(match client_result {
         ClientResult::NotEstablished => Outcome::NotEstablished,
         ClientResult::Fails(failure) => Outcome::Fails { stage: failure.stage().to_string() },
         ClientResult::Sent(request) => Outcome::Sent {
@@ -211,7 +208,7 @@ fn client_answer(delivery: &ClientResult, simulation: &Simulation) -> Answer {
     answer
 }
 
-/// Whether a task that started in one situation may resume in another.
+/// Whether a task that started in one context may resume in another.
 pub fn resume(at_start: &QuestionContext, at_resume: &QuestionContext) -> Answer {
     let Some(attempt) = admitted_attempt(at_start) else {
         return blocked("The attempt would not have been admitted.");
@@ -223,15 +220,15 @@ pub fn resume(at_start: &QuestionContext, at_resume: &QuestionContext) -> Answer
         return blocked("The digest's format changed with Eigent 1.0.5.");
     }
 
-    let verdict = attempt.resume(at_resume.catalog, &task.selection, at_resume.rules);
+    let verdict = attempt.resume(at_resume.catalog, &task.choice, at_resume.rules);
     Answer::new(json!({"verdict": verdict}))
 }
 
 /// What Eigent stores of a task when it starts. `None` if it wouldn't have started.
-fn admitted_attempt(situation: &QuestionContext) -> Option<Attempt> {
-    let task = situation.question.task()?;
-    let admission = situation.admit(&task).ok()?;
-    Some(Attempt::new(&task.selection, &admission))
+fn admitted_attempt(context: &QuestionContext) -> Option<Attempt> {
+    let task = context.question.task()?;
+    let admission = context.admit(&task).ok()?;
+    Some(Attempt::new(&task.choice, &admission))
 }
 
 fn blocked(reason: &str) -> Answer {

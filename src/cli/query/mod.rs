@@ -1,10 +1,9 @@
 //! `modelcap query`: the interface for scripts. It reads one JSON question a line from standard input, and
 //! prints one JSON answer a line. A bad question gets `{"error": ...}`, and the others are still answered.
 //!
-//! A question is about Eigent, or about Deuz, a TypeScript library that calls the same models. *Admission* is
-//! Eigent's decision whether a task may start. It gives the task a *pin*: the effort and the API that the
-//! task then keeps. An *attempt* is the request that started a task. `Rules` are the behaviour of one release
-//! of Eigent.
+//! For example, `query resolve` answers `{"platform": "openai", "model": "gpt-5", "effort": "high"}` with
+//! whether Eigent lets that task start, and with which effort. The topics `profile` and `call` are not about
+//! Eigent but about Deuz, a TypeScript library that calls the same models.
 
 mod answers;
 mod catalogs;
@@ -115,6 +114,7 @@ fn answer_line(
         QueryTopic::Request => answer_about_task(answers::request, &parse(fields)?, rules, catalogs)?,
         QueryTopic::Wire => {
             let question: Asked = parse(fields)?;
+            // `pinned` is the effort and the API that Eigent fixes when it admits a task (lets it start).
             if question.pinned.is_some() {
                 return Err("a wire question takes no pinned: its pin comes from its own admission".into());
             }

@@ -47,7 +47,7 @@ pub struct Asked {
 
 /// A question's task, in the types that Modelcap's simulation of Eigent takes.
 pub struct TaskRequest {
-    pub selection: ModelChoice,
+    pub choice: ModelChoice,
     pub effort: Option<Effort>,
     pub config: Config,
 }
@@ -66,7 +66,7 @@ impl Asked {
             None => None,
         };
 
-        let selection = ModelChoice {
+        let choice = ModelChoice {
             codex,
             api_mode: self.api_mode.clone(),
             tools: self.tools.unwrap_or(true),
@@ -74,7 +74,7 @@ impl Asked {
             capability_override: self.capability_override.clone(),
             ..ModelChoice::new(&self.platform, &self.model)
         };
-        Some(TaskRequest { selection, effort, config: self.model_config.clone().unwrap_or_default() })
+        Some(TaskRequest { choice, effort, config: self.model_config.clone().unwrap_or_default() })
     }
 }
 

@@ -1,9 +1,8 @@
 //! `modelcap verify`: sends small requests, called *probes*, to find out which efforts a deployment accepts.
 //! It is the only command that uses the network.
 //!
-//! Each model's answers make a report, which compares them with the catalog and names the *entry that fits*
-//! them. `--write` puts those entries into the catalog. A *deployment* is a model under a name of the team's
-//! own. `Setup` holds what a change is judged by, such as Eigent's rules and the table of known models.
+//! Each model's answers make a [`VerifyReport`], which compares them with the catalog and names the entry
+//! that fits them. `--write` puts those entries into the catalog.
 //!
 //! The exit status is `Clean`, `Finding` or `CouldNotRun`, from best to worst, so `max` picks the worst.
 

@@ -1,8 +1,5 @@
-//! Plans the probes of `modelcap verify` and sends them. A *probe* is one small request, with one effort on
-//! one transport. A [`ProbePlan`] has all the probes for one model.
-//!
-//! A *transport* is the API that carries a request: Chat Completions or Responses. A probe's *column* is its
-//! transport together with whether it offers a tool. A `Scope` is a platform and a model's name.
+//! Plans the probes of `modelcap verify` and sends them. A *probe* is one small request, such as one with the
+//! effort `high` and a tool on the Responses API. A [`ProbePlan`] has all the probes for one model.
 
 use std::io::IsTerminal;
 use std::sync::atomic::AtomicBool;
@@ -144,6 +141,7 @@ fn print_progress(args: &Args, plan: &ProbePlan, event: &Event) {
                 Some(status) => format!("HTTP {status}"),
                 None => "no reply".to_owned(),
             };
+            // A probe's column is its API together with whether it offers a tool.
             let probe = answer.probe;
             print_stderr(format!("{} on {}: {reply}", probe.effort.as_str(), probe.column.label()));
         }

@@ -1,8 +1,7 @@
 //! `modelcap verify --write`: saves what the deployments' answers have shown. The entry that fits a model's
 //! answers goes into the catalog, and what Modelcap didn't know of the model goes into `modelcap.toml`.
 //!
-//! A deployment is a model as a provider serves it to the user, and a *probe* is one test request to it. Each
-//! [`VerifyReport`] has one deployment's answers. A [`Scope`] is the platform and model name of an entry.
+//! Each [`VerifyReport`] has one deployment's answers to the test requests, which are called *probes*.
 
 use super::args::Args;
 use crate::base::error::ErrorMessage;

@@ -1,11 +1,8 @@
 //! Tries a proposed change on a catalog in memory, and decides whether it may be written.
 //!
-//! The change is judged by its *plan*, which says what it does to new and interrupted tasks. The plan's
-//! *gate* stops a change that needs approval.
-//!
-//! An interrupted task resumes only while its *digest*, a hash of its model's entry and the catalog's
-//! revision, stays the same. The `Setup` has what a plan depends on: Eigent's rules, the known models, and
-//! the journals, which are Eigent's databases of tasks.
+//! The change is judged by its [`Plan`], which says what it does to new and interrupted tasks. For example,
+//! an edit that would keep a task from resuming ends as [`Ending::NeedsApproval`]. With `--allow-breaking` it
+//! may be written, and with `--only-safe` that edit is undone and the rest may be written.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -28,7 +25,7 @@ pub struct ChangeAttempt<'a> {
     kind: WriteKind,
     flags: &'a WriteFlags,
     setup: &'a Setup,
-    /// One checker serves the whole trial, because it remembers the entries that it has checked.
+    /// One checker serves the whole attempt, because it remembers the entries that it has checked.
     checker: Checker,
     /// The file as this command found it. Plans compare with this and not with the deployed catalog, so
     /// that this command isn't blamed for earlier edits.
@@ -128,8 +125,8 @@ impl<'a> ChangeAttempt<'a> {
     }
 
     /// Warns if a new file starts with the placeholder: a revision that Modelcap makes up for some built-in
-    /// entries when it can't find Eigent's own. Those entries then get other digests than under Eigent. That
-    /// is harmless if every machine takes the file by `modelcap use`, which guards interrupted tasks.
+    /// entries when it can't find Eigent's own. Tasks that started under Eigent's revision then won't resume.
+    /// That is harmless if every machine takes the file by `modelcap use`, which guards interrupted tasks.
     fn placeholder_warning(&self) -> Option<String> {
         if !self.before.is_built_in || self.setup.journals().is_every_machine_guarded() {
             return None;

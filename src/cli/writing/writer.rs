@@ -1,8 +1,7 @@
 //! Locks a catalog, has a command's proposal tried on its present text, and saves the result if it passes.
 //!
-//! A *proposal* is the change that a command wants. A [`ChangeAttempt`] applies it in memory and judges the result,
-//! and its *plan* says what the change would do to tasks. A *journal* is Eigent's database of tasks, which
-//! shows the interrupted tasks that a change could keep from resuming.
+//! A [`Proposal`] is the change that a command wants. A [`ChangeAttempt`] applies it in memory, and judges
+//! what it would do to the interrupted tasks in the *journals*, which are Eigent's databases of tasks.
 
 use std::path::Path;
 
@@ -56,8 +55,8 @@ impl CatalogWriter<'_> {
                 Err(error) => return Err(ErrorMessage::cannot("read", self.path, error)),
             };
 
-            let trial = ChangeAttempt::new(self.path, existing, self.kind, self.flags, &setup);
-            let outcome = trial.run(&mut propose)?;
+            let attempt = ChangeAttempt::new(self.path, existing, self.kind, self.flags, &setup);
+            let outcome = attempt.run(&mut propose)?;
             if outcome.is_written() {
                 Ok(Decision::write(outcome.document.text().to_owned(), outcome))
             } else {

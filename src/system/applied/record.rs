@@ -1,11 +1,8 @@
-//! Reads and writes the record, `~/.eigent/modelcap/previous.json`.
+//! Reads and writes the [`UndoRecord`], `~/.eigent/modelcap/previous.json`. The field and variant names here
+//! are its format.
 //!
 //! The record describes the *copy*, which is the catalog that Modelcap writes for Eigent to read. It says
-//! what the copy is made of, and has a step to undo each change. The field and variant names here are its
-//! format.
-//!
-//! The copy is made of [`Layers`]: the team's catalog, Eigent's built-in entries and the user's own entries.
-//! *The variable* is the one in Eigent's `.env` file that names the catalog to read.
+//! what the copy is made of, and has a step to undo each change.
 
 use std::io;
 use std::path::Path;
@@ -34,11 +31,11 @@ pub(super) struct UndoRecord {
     version: u32,
     /// The steps that undo each change, oldest first.
     pub steps: Vec<UndoStep>,
-    /// What the copy is made of, if that is known.
+    /// What the copy is made of, if that is known: the team's, the built-in and the user's own entries.
     pub layers: Option<Layers>,
     /// The text that Modelcap last wrote to the copy.
     pub written: Option<String>,
-    /// When Modelcap last gave the variable in `.env` another value, in Unix seconds.
+    /// When Modelcap last gave the catalog variable in Eigent's `.env` another value, in Unix seconds.
     pub setting_changed_at: Option<u64>,
 }
 
@@ -55,7 +52,7 @@ pub(super) struct UndoStep {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum PreviousSource {
-    /// The variable in `.env` named the copy already, and the copy had this text.
+    /// The catalog variable in `.env` named the copy already, and the copy had this text.
     Copy(String),
     /// The variable had another value, or none.
     Setting {

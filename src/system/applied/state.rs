@@ -1,10 +1,8 @@
 //! Reads the three files that say which catalog Modelcap has put into effect on this machine.
 //!
 //! The *copy* is the catalog that Modelcap writes for Eigent to read. The *record* says what the copy is made
-//! of and how to undo each change. Eigent uses the copy if the catalog variable in `~/.eigent/.env` names it.
-//!
-//! The copy is made of *layers*: the team's catalog, Eigent's built-in entries and the user's personal
-//! entries. Each of the record's *steps* undoes one change, and has the layers from before that change.
+//! of, and has a step to undo each change. Eigent uses the copy if the catalog variable in `~/.eigent/.env`
+//! names it.
 
 use super::env_file::read_env;
 use super::layers::Layers;
@@ -52,7 +50,8 @@ impl AppliedState {
         self.env.as_deref().unwrap_or_default()
     }
 
-    /// What the copy is made of. It is `None` if Modelcap has made no copy, or the record doesn't say.
+    /// What the copy is made of: the team's catalog, Eigent's built-in entries and the user's personal
+    /// entries. It is `None` if Modelcap has made no copy, or the record doesn't say.
     pub fn layers(&self) -> Option<&Layers> {
         self.record.layers.as_ref()
     }
@@ -64,6 +63,7 @@ impl AppliedState {
 
     /// The text of each version of the team's catalog that the record remembers, oldest first.
     pub fn team_texts(&self) -> impl Iterator<Item = &str> {
+        // Each undo step has the layers from before its change.
         let mut all_layers: Vec<&Layers> =
             self.record.steps.iter().filter_map(|step| step.layers.as_ref()).collect();
         if let Some(current) = self.layers() {

@@ -3,9 +3,6 @@
 //!
 //! The files are the *copy* (the catalog that Modelcap writes for Eigent), the *record* (what the copy is
 //! made of, and a step to undo each change) and `~/.eigent/.env`, whose catalog variable names the copy.
-//!
-//! A copy's *layers* are its parts: the team's catalog, Eigent's built-in one, and the *personal* entries,
-//! which are the overrides that the user applied on this machine.
 
 use std::borrow::Cow;
 
@@ -54,7 +51,8 @@ impl Switch {
 }
 
 impl AppliedState {
-    /// The switch after which Eigent uses the catalog `text`, which is made of `layers`.
+    /// The switch after which Eigent uses the catalog `text`. `layers` are its parts: the team's catalog,
+    /// Eigent's built-in one, and the user's personal entries.
     pub fn switch_to(self, text: &str, layers: Layers, home: &EigentHome) -> Result<Switch, ErrorMessage> {
         let mut after = self.clone();
         // A damaged record was read as an empty one, and this switch replaces it.

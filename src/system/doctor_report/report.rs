@@ -1,11 +1,8 @@
-//! Defines the report that `modelcap doctor` makes of a machine's Eigent, and answers questions about it.
+//! Defines the report that `modelcap doctor` makes of a machine's Eigent, and answers questions about it. The
+//! field names are the keys of the report's JSON, unless an attribute says otherwise.
 //!
-//! The field names are the keys of the report's JSON, unless an attribute says otherwise. *The copy* is the
-//! catalog that `modelcap use` writes for Eigent to read.
-//!
-//! *The variable* is `EIGENT_MODEL_CAPABILITY_CATALOG`, which names the catalog that Eigent reads. A *digest*
-//! is Eigent's hash of one entry. Explain is the tool that diagnoses a customer's problem, and it reads these
-//! reports.
+//! *The copy* is the catalog that `modelcap use` writes for Eigent to read. *The variable* is
+//! `EIGENT_MODEL_CAPABILITY_CATALOG`, which names the catalog that Eigent reads.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -25,11 +22,11 @@ pub const SET_IN_ENVIRONMENT: &str = "environment";
 
 /// The code of the finding that the machine has no Eigent.
 pub const CODE_EIGENT_NOT_FOUND: &str = "eigent-not-found";
-/// The code of the finding that a stronger setting wins over a line in `.env`. Explain acts on it.
+/// The code of the finding that a stronger setting wins over a line in `.env`. `modelcap explain` acts on it.
 pub const CODE_ENV_OUTRANKED: &str = "env-outranked";
-/// The code of the finding that Eigent ignores a line in `.env`. Explain acts on it.
+/// The code of the finding that Eigent ignores a line in `.env`. `modelcap explain` acts on it.
 pub const CODE_ENV_LINE_IGNORED: &str = "env-line-ignored";
-/// The code of the finding that the catalog lacks built-in entries. Explain acts on it.
+/// The code of the finding that the catalog lacks built-in entries. `modelcap explain` acts on it.
 pub const CODE_ENTRIES_MISSING: &str = "entries-missing";
 /// The code of the finding that a personal entry hides the team's. It is only a note, but the team is shown
 /// it too.
@@ -109,7 +106,7 @@ pub struct ReportedCatalog {
     pub line: Option<usize>,
     /// Whether Eigent accepts the catalog, or `None` if doctor didn't see it.
     pub valid: Option<bool>,
-    /// Two catalogs have the same fingerprint if they have the same digests.
+    /// Two catalogs have the same fingerprint if their entries have the same digests (Eigent's hashes).
     pub fingerprint: Option<String>,
 }
 

@@ -2,8 +2,8 @@
 //! The report lets someone on another machine judge the task without Eigent's journal, its database of tasks.
 //!
 //! The report has what it takes to tell whether the task will resume, and nothing of the task's content. That
-//! is mostly what the task *pinned*: the model, the transport and the digest (a hash of the model's entry)
-//! that Eigent stored when the task started.
+//! is mostly its [`StoredModel`]: the model, the transport and the digest (a hash of the model's entry) that
+//! Eigent stored when the task started.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub struct ReportedTask {
     id: String,
     /// When the task last changed, in Unix seconds.
     updated_at: Option<u64>,
-    kind: PinKind,
+    kind: StoredModelKind,
     platform: Option<String>,
     model: Option<String>,
     // These four are the rest of an `Attempt`, and are `None` for every other kind.
@@ -41,7 +41,7 @@ pub struct ReportedTask {
 /// Which variant of [`StoredModel`] a task has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum PinKind {
+enum StoredModelKind {
     /// The usual kind, which has everything that Eigent compares when the task resumes.
     Attempt,
     /// Eigent 1.0.3 or 1.0.4 started the task, with a digest in an older format.
@@ -66,11 +66,11 @@ pub(super) struct TaskOrigin<'a> {
 impl ReportedTask {
     /// `resume` is the task's verdict under the catalog that this machine uses, if that is known.
     pub fn new(task: &Task, resume: Option<ResumeVerdict>) -> Self {
-        let kind = match task.pinned {
-            StoredModel::Attempt(_) => PinKind::Attempt,
-            StoredModel::OlderDigest { .. } => PinKind::OlderDigest,
-            StoredModel::Managed { .. } => PinKind::Managed,
-            StoredModel::Unreadable => PinKind::Unreadable,
+        let kind = match task.stored_model {
+            StoredModel::Attempt(_) => StoredModelKind::Attempt,
+            StoredModel::OlderDigest { .. } => StoredModelKind::OlderDigest,
+            StoredModel::Managed { .. } => StoredModelKind::Managed,
+            StoredModel::Unreadable => StoredModelKind::Unreadable,
         };
         let attempt = task.attempt();
         let scope = task.scope();
@@ -110,21 +110,21 @@ impl ReportedTask {
             journal: origin.report_path.clone(),
             unresolved_tool_call: self.unresolved_tool_call,
             is_running: self.running,
-            pinned: self.pinned(),
+            stored_model: self.stored_model(),
             release: origin.release,
             reported,
         }
     }
 
-    fn pinned(&self) -> StoredModel {
+    fn stored_model(&self) -> StoredModel {
         match self.kind {
-            PinKind::Attempt => match self.attempt() {
+            StoredModelKind::Attempt => match self.attempt() {
                 Some(attempt) => StoredModel::Attempt(attempt),
                 None => StoredModel::Unreadable,
             },
-            PinKind::OlderDigest => StoredModel::OlderDigest { scope: self.scope() },
-            PinKind::Managed => StoredModel::Managed { scope: self.scope() },
-            PinKind::Unreadable => StoredModel::Unreadable,
+            StoredModelKind::OlderDigest => StoredModel::OlderDigest { scope: self.scope() },
+            StoredModelKind::Managed => StoredModel::Managed { scope: self.scope() },
+            StoredModelKind::Unreadable => StoredModel::Unreadable,
         }
     }
 

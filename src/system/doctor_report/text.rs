@@ -1,12 +1,8 @@
 //! Writes the report that `modelcap doctor` makes of a machine's Eigent for people: as a list of facts for
 //! the window, and as text.
 //!
-//! The text has a title, one `Label: value` line for each fact, and then the findings. Customers paste it
-//! into tickets and `parse.rs` reads it back, so its wording is a format.
-//!
-//! `modelcap use` makes a copy of the team's catalog for Eigent to read. The report's `source` is the file
-//! that the copy is made from, and *personal entries* are the user's own additions to the copy. The *journal*
-//! is Eigent's database of tasks. `Shown` is text in which credentials are masked.
+//! The text has a title, one `Label: value` line for each fact, such as `Eigent accepts it: yes`, and then
+//! the findings. Customers paste it into tickets and `parse.rs` reads it back, so its wording is a format.
 
 use std::path::Path;
 
@@ -70,7 +66,8 @@ impl DoctorReport {
         facts
     }
 
-    /// The facts without the personal entries, which the window lists by themselves.
+    /// The facts without the personal entries (the user's own additions to the team's catalog), which the
+    /// window lists by themselves.
     pub fn facts_without_personal(&self) -> Vec<Fact> {
         let version = match &self.version {
             Some(version) => Shown::new(version),
@@ -94,6 +91,7 @@ impl DoctorReport {
             }
         }
 
+        // `modelcap use` makes a copy of the team's catalog for Eigent to read, and `source` is the original.
         if let Some(source) = &self.source {
             facts.push(Fact::labelled("Made from", Shown::path(Path::new(source))));
         }
@@ -145,7 +143,7 @@ fn path_or_not_found(path: Option<&str>) -> Shown {
     }
 }
 
-/// The journal's path, with the number of its interrupted tasks in brackets.
+/// The path of the journal, Eigent's database of tasks, with the number of its interrupted tasks in brackets.
 fn describe_journal(journal: Option<&ReportedJournal>) -> Shown {
     let Some(journal) = journal else { return Shown::from("none") };
     let tasks = match journal.interrupted_tasks {

@@ -37,20 +37,20 @@ pub fn baseline(path: &Path, revision: &str) -> Result<CommittedFile, GitError> 
     // Each round follows one symlink on disk.
     for _ in 0..MAX_LINKS {
         let split_path = SplitPath::new(&path);
-        let outcome = read_committed(&split_path, revision);
+        let committed = read_committed(&split_path, revision);
 
         let Some(target_on_disk) = split_path.follow_link() else {
             // No symlink is left. If a committed link led to a place outside any repository, naming that
             // place helps the user more than "this file isn't in a repository".
-            if let Err(GitError::NoRepository) = outcome
+            if let Err(GitError::NoRepository) = committed
                 && let Some(target) = outside_target
             {
                 return Err(GitError::LinkLeaves(target));
             }
-            return outcome;
+            return committed;
         };
 
-        match outcome {
+        match committed {
             // Git knows nothing of this link, so only the one on disk can be followed.
             Ok(CommittedFile::Absent) | Err(GitError::NoRepository | GitError::NoRevision) => {}
             // The committed link leaves the repository for the same place as the link on disk. Another
@@ -58,7 +58,7 @@ pub fn baseline(path: &Path, revision: &str) -> Result<CommittedFile, GitError> 
             Err(GitError::LinkLeaves(target)) if paths::real(&target) == paths::real(&target_on_disk) => {
                 outside_target = Some(target);
             }
-            _ => return outcome,
+            _ => return committed,
         }
         path = target_on_disk;
     }

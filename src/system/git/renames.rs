@@ -98,9 +98,9 @@ fn find_by_entries(
 fn entry_scopes(file: &Text) -> HashSet<Scope> {
     let document = Document::new(file.text.as_str());
     document
-        .slots()
+        .written_entries()
         .iter()
-        .filter_map(|slot| slot.parsed.scope().cloned())
+        .filter_map(|entry| entry.parsed.scope().cloned())
         .collect()
 }
 

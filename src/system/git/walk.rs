@@ -53,9 +53,11 @@ impl<'a> Walk<'a> {
             let Some(part) = parts.next() else { return Err(ReadError::Folder.into()) };
             let after_part = parts.as_path().to_owned();
 
-            // `parts` now holds only what follows `part`. If all the original parts are still ahead, `part`
-            // came from a link.
-            let is_from_link = parts.count() >= self.original_parts_left;
+            // Take `link/a.json`, where `link` leads to `x/y`. After the link, `rest` is `x/y/a.json` with
+            // one original part left. `x` and `y` have at least that many parts after them, and `a.json`
+            // doesn't.
+            let parts_after = parts.count();
+            let is_from_link = parts_after >= self.original_parts_left;
             if !is_from_link {
                 self.original_parts_left -= 1;
             }

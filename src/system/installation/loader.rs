@@ -1,12 +1,13 @@
-//! Loads Eigent's `.env` files as its backend does, to find the values of its catalog and journal variables.
+//! Loads Eigent's `.env` files as its Python backend does, to find out which catalog and which journal (its
+//! database of tasks) it uses.
 //!
-//! From the weakest to the strongest, the sources are `~/.eigent/.env`, the files in the backend's folder and
-//! its parent, the real environment, and the signed-in user's `~/.eigent/.env.NAME`. Modelcap can't tell who
-//! is signed in, so it considers every user's file.
+//! If several places set a variable, the later one in this list wins:
 //!
-//! The catalog variable holds the path of the catalog, and the journal variable that of Eigent's database of
-//! tasks. A [`CatalogSetting`] is one value of the catalog variable, with the place that sets it. A value's
-//! `text` is what Eigent reads, and its `shown` is that text with any secret masked.
+//! 1. `~/.eigent/.env`
+//! 2. The `.env` files in the backend's folder and in its parent.
+//! 3. The real environment.
+//! 4. The signed-in user's `~/.eigent/.env.NAME`. Modelcap can't tell who is signed in, so it considers every
+//!    user's file.
 
 use std::path::{Path, PathBuf};
 
@@ -34,21 +35,21 @@ pub fn read_configuration(
     let mut loader = Loader { home, backend, variables: home.environment.clone(), faults: Vec::new() };
 
     let common_settings = loader.load_common_settings(&env_file, env_text);
-    let mut winners = loader.load_winning_settings(common_settings.last());
+    let mut winning_settings = loader.load_winning_settings(common_settings.last());
 
     // A setting is outranked if its value is in effect for nobody.
     let mut outranked = Vec::new();
     for setting in common_settings {
-        let has_winning_value = winners.iter().flatten().any(|winner| winner.shown == setting.shown);
+        let has_winning_value = winning_settings.iter().flatten().any(|winner| winner.shown == setting.shown);
         if !has_winning_value {
             outranked.push(setting.set_in);
         }
     }
 
-    let catalog = if winners.len() > 1 {
-        CatalogChoice::ByUser(winners)
+    let catalog = if winning_settings.len() > 1 {
+        CatalogChoice::ByUser(winning_settings)
     } else {
-        match winners.pop().flatten() {
+        match winning_settings.pop().flatten() {
             None if loader.has_unreadable_file() => CatalogChoice::Unknown,
             setting => CatalogChoice::Known(setting),
         }
@@ -106,20 +107,20 @@ impl Loader<'_> {
     /// `common` applies wherever no user's file sets the variable. The list is never empty, and a `None` in
     /// it means the built-in catalog.
     fn load_winning_settings(&mut self, common: Option<&CatalogSetting>) -> Vec<Option<CatalogSetting>> {
-        let mut winners = Vec::new();
+        let mut winning_settings = Vec::new();
         for path in list_folder(&self.home.eigent_folder()) {
             if is_users_env_file(&path) {
                 let users_setting = self.load_file(&path).and_then(|file| self.setting_in_file(&file, &path));
-                winners.push(users_setting.or_else(|| common.cloned()));
+                winning_settings.push(users_setting.or_else(|| common.cloned()));
             }
         }
-        if winners.is_empty() {
-            winners.push(common.cloned());
+        if winning_settings.is_empty() {
+            winning_settings.push(common.cloned());
         }
 
-        winners.sort_by_key(shown_value);
-        winners.dedup_by_key(|winner| shown_value(winner));
-        winners
+        winning_settings.sort_by_key(shown_value);
+        winning_settings.dedup_by_key(|winner| shown_value(winner));
+        winning_settings
     }
 
     /// Reads and parses a `.env` file, and records anything that is wrong with it.
@@ -158,9 +159,10 @@ impl Loader<'_> {
         let file = if value.text.is_empty() { None } else { self.resolve(Path::new(&value.text)) };
 
         let names_a_file = file.as_ref().is_some_and(|file| file.is_file());
+        // `text` is what Eigent reads, and `shown` is that text with any secret masked.
         let holds_secret = value.text != value.shown;
         // Guess which file was meant only if the value names none. A guess could reveal a masked secret.
-        let intended = if names_a_file || holds_secret {
+        let intended_file = if names_a_file || holds_secret {
             None
         } else {
             self.guess_intended_file(&value.text)
@@ -174,7 +176,7 @@ impl Loader<'_> {
             Some((before_equals, _)) if !path_exists => format!("{before_equals}={MASK}"),
             _ => value.shown.clone(),
         };
-        CatalogSetting { shown, set_in, file, intended_file: intended }
+        CatalogSetting { shown, set_in, file, intended_file }
     }
 
     /// The path that Eigent opens. A relative one starts in the backend's folder, so it

@@ -1,19 +1,17 @@
-//! Reads the *environment* that Eigent's journal, its database of tasks, stores for each attempt at a task.
-//! An *attempt* is one start or Resume.
+//! Reads which model a task started with from its *environment*, the JSON that Eigent's database of tasks
+//! stores in the column `spec_json` each time that the task is started or resumed.
 //!
-//! The environment is the JSON in the column `spec_json`. It *pins*, or records, the task's model and that
-//! model's *capability*: its efforts, its API and its *digest*. The digest is a hash that Eigent compares
-//! with the catalog's when the task is resumed. These are the keys that are read:
+//! These are the keys that are read:
 //!
 //! ```text
 //! provider_value
 //! semantic_spec.runtime_capability_manifest
 //!     model               platform, type
 //!     managed_agent       model_platform, model_type
-//!     model_capability    source, supported_efforts, provider_mapping, api_mode, revision (the digest)
+//!     model_capability    source, supported_efforts, provider_mapping, api_mode, revision
 //! ```
 //!
-//! A *managed agent*, which is a preview feature of Eigent, has `managed_agent` in place of `model`.
+//! A managed agent, which is a preview feature of Eigent, has `managed_agent` in place of `model`.
 
 use rusqlite::Row;
 use serde::Deserialize;
@@ -86,9 +84,11 @@ impl Environment {
         pairs.into_iter().collect()
     }
 
-    /// What the task pinned. `attempt_digest` is the digest in the attempt's own row, which wins over the one
-    /// here.
-    pub fn pinned(&self, attempt_digest: Option<String>) -> StoredModel {
+    /// What Eigent stored about the task's model, to compare with the catalog when the task is resumed.
+    ///
+    /// The digest is a hash of the model's entry. `attempt_digest` is the one from the table `run_attempts`,
+    /// which wins over the `revision` in this JSON.
+    pub fn stored_model(&self, attempt_digest: Option<String>) -> StoredModel {
         let manifest = self.manifest();
         let is_managed_agent = manifest["model"].is_null() && !manifest["managed_agent"].is_null();
         if is_managed_agent {

@@ -1,9 +1,5 @@
 //! Reads from Eigent's journal, its SQLite database of tasks, which model and effort each task really used,
-//! and how its calls to the model ended.
-//!
-//! The journal calls a task a *run*, and each start or Resume of it an *attempt*. When Eigent *admits* a
-//! task, which means that it lets the task start, it stores an *environment*: JSON with the model and the
-//! efforts that the model takes. A task's messages and the model's answers are never selected.
+//! and how its calls to the model ended. A task's messages and the model's answers are never selected.
 
 use std::path::Path;
 
@@ -17,8 +13,9 @@ use super::error::JournalError;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{CapabilitySource, Effort, Mapping, Scope};
 
-/// Selects the newest tasks, whatever became of them, each with the environment that it was first admitted
-/// with.
+/// Selects the newest tasks, whatever became of them. The journal calls a task a run, and each start or
+/// Resume an attempt. `spec_json` is the [`Environment`] of the first attempt that has one, which names the
+/// model and its efforts.
 const TASKS: &str = "
     SELECT run.*, attempt.thinking_effort_requested, spec.spec_json
     FROM runs AS run
@@ -49,7 +46,7 @@ pub struct PastTasks {
     pub calls: Vec<ModelCall>,
 }
 
-/// A task as Eigent admitted it.
+/// A task as it was when Eigent first let it start.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TaskRecord {
     pub id: String,

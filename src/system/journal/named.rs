@@ -23,9 +23,9 @@ pub struct NamedJournals {
     /// The journals. One that several paths lead to is here once.
     pub journals: Vec<Journal>,
     /// The errors for the named paths themselves: a file that gave no tasks, or a folder without journals.
-    pub faults: Vec<ErrorMessage>,
+    pub named_path_errors: Vec<ErrorMessage>,
     /// The errors for files inside a named folder.
-    pub unreadable: Vec<ErrorMessage>,
+    pub errors_inside_folders: Vec<ErrorMessage>,
 }
 
 /// Reads the journals at the named paths, each of which is a file or a folder.
@@ -37,15 +37,15 @@ pub fn read_named(named_paths: &[PathBuf]) -> NamedJournals {
         let commit_times = git::commit_times(named_path);
         let attempts = read_file_or_folder(named_path);
         if attempts.is_empty() {
-            gathered.faults.push(cannot_read(named_path, &JournalError::EmptyFolder));
+            gathered
+                .named_path_errors
+                .push(cannot_read(named_path, &JournalError::EmptyFolder));
         }
 
         for attempt in attempts {
-            // The paths are equal if the user named this very file, and not the folder that it is in.
-            if attempt.path == *named_path
-                && let Some(fault) = why_no_tasks(&attempt)
-            {
-                gathered.faults.push(fault);
+            let is_named_itself = attempt.path == *named_path;
+            if is_named_itself && let Some(error) = why_no_tasks(&attempt) {
+                gathered.named_path_errors.push(error);
                 continue;
             }
             let is_first_time = real_paths_seen.insert(paths::real(&attempt.path));
@@ -64,7 +64,7 @@ impl NamedJournals {
         let mut journal = match outcome {
             Ok(journal) => journal,
             Err(error) => {
-                self.unreadable.push(cannot_read(&path, &error));
+                self.errors_inside_folders.push(cannot_read(&path, &error));
                 return;
             }
         };
@@ -81,7 +81,7 @@ impl NamedJournals {
         // A report from a laptop that couldn't read its own database is kept, but also counts as unreadable,
         // unless it is so old that it is ignored anyway.
         if journal.lacks_tasks() && !journal.is_ignored() {
-            self.unreadable.push(cannot_read(&path, &JournalError::NoTasks));
+            self.errors_inside_folders.push(cannot_read(&path, &JournalError::NoTasks));
         }
         self.journals.push(journal);
     }

@@ -1,8 +1,7 @@
 //! Reads the tasks that a user may still resume from Eigent's journal, which is an SQLite database.
 //!
 //! The journal calls a task a *run*. A task has one *attempt* for each time that it was started, and an
-//! attempt's *environment* says which model it started with. The column `provider_capability_revision` has
-//! the *digest*, a fingerprint of that model's entry and the catalog's revision.
+//! attempt's [`Environment`] says which model it started with.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -54,6 +53,7 @@ pub fn read_tasks(path: &Path) -> Result<Vec<Arc<Task>>, JournalError> {
 
 fn task_from_row(row: &Row, journal_path: &Arc<Path>, unresolved_ids: &HashSet<String>) -> Task {
     let id = text_column(row, "run_id").unwrap_or_default();
+    // The digest is a fingerprint of the model's entry and the catalog's revision.
     let digest = text_column(row, "provider_capability_revision");
     Task {
         project: text_column(row, "project_id").unwrap_or_default(),
@@ -63,7 +63,7 @@ fn task_from_row(row: &Row, journal_path: &Arc<Path>, unresolved_ids: &HashSet<S
         unresolved_tool_call: unresolved_ids.contains(&id),
         is_running: text_column(row, "status").is_some_and(|status| status != "interrupted"),
         // This is what Eigent compares with the catalog when the task is resumed.
-        pinned: Environment::from_row(row).pinned(digest),
+        stored_model: Environment::from_row(row).stored_model(digest),
         // The journal says neither which release the machine has, nor what a report says of the task.
         release: None,
         reported: None,

@@ -68,7 +68,7 @@ fn a_wal_without_its_index_is_read_and_nothing_is_made_or_changed() {
 #[test]
 fn a_folder_without_journals_is_a_fault() {
     let folder = tempfile::tempdir().unwrap();
-    assert_eq!(read_named(&[folder.path().to_owned()]).faults.len(), 1);
+    assert_eq!(read_named(&[folder.path().to_owned()]).named_path_errors.len(), 1);
 }
 
 #[test]
@@ -104,11 +104,22 @@ fn a_folder_means_its_journals_and_hides_no_damaged_one() {
     let gathered = read_named(&[folder.path().to_owned()]);
     let journal_paths: Vec<_> = gathered.journals.into_iter().map(|journal| journal.path).collect();
     assert_eq!(journal_paths, JOURNALS.map(path_of));
-    assert_eq!(gathered.faults, []);
-    assert_eq!(gathered.unreadable.len(), DAMAGED_FILES.len(), "{:?}", gathered.unreadable);
+    assert_eq!(gathered.named_path_errors, []);
+    assert_eq!(
+        gathered.errors_inside_folders.len(),
+        DAMAGED_FILES.len(),
+        "{:?}",
+        gathered.errors_inside_folders
+    );
     for (name, _) in DAMAGED_FILES {
         let path = path_of(name).display().to_string();
-        assert!(gathered.unreadable.iter().any(|error| error.to_string().contains(&path)), "{name}");
+        assert!(
+            gathered
+                .errors_inside_folders
+                .iter()
+                .any(|error| error.to_string().contains(&path)),
+            "{name}"
+        );
     }
 }
 
@@ -155,7 +166,10 @@ fn managed_agents_and_failures_are_read() {
     eigent.execute_batch(MANAGED_AGENT).unwrap();
     let tasks = read_tasks(&path).unwrap();
     let managed_task = tasks.iter().find(|task| task.id == "run-orchid-02").unwrap();
-    assert_eq!(managed_task.pinned, StoredModel::Managed { scope: Some(Scope::new("openai", "gpt-5")) });
+    assert_eq!(
+        managed_task.stored_model,
+        StoredModel::Managed { scope: Some(Scope::new("openai", "gpt-5")) }
+    );
 
     eigent.execute_batch(EVENTS).unwrap();
     let failed_tasks = read_failures(&path).unwrap();

@@ -1,11 +1,8 @@
 //! Finds and reads `modelcap.toml`, the project file.
 //!
-//! A team keeps this file in its catalog's folder or above it. It holds what the team sets once, such as its
-//! Eigent releases and where its journals are, so that the window and every command agree.
-//!
-//! A *journal* is Eigent's database of tasks. An *inventory* is a file that lists a team's deployments, and a
-//! deployment's *base* is the model that it runs. A *digest* is the hash of an entry, which must stay the
-//! same for an interrupted task to resume. `Rules` are one Eigent release's behaviour and built-in catalog.
+//! A team keeps this file in its catalog's folder or above it. It holds what the team sets once, so that the
+//! window and every command agree. For example, `deployed = "origin/main"` makes them all compare the catalog
+//! with that git revision.
 
 mod inventory_files;
 mod toml_keys;
@@ -47,17 +44,19 @@ pub struct Project {
     pub file: Option<PathBuf>,
     /// The version of the catalog that the team's machines have.
     pub deployed: Option<OtherVersion>,
-    /// The Eigent releases that the team runs, oldest first. Each is its version as written, and its rules.
+    /// The Eigent releases that the team runs, oldest first. Each is its version as written, and the rules
+    /// that say how it behaves.
     pub releases: Vec<(String, Rules)>,
-    /// The files and folders that hold the team's journals of tasks.
+    /// The files and folders that hold the team's journals, which are Eigent's databases of tasks.
     pub journals: Vec<PathBuf>,
     /// The files that list the team's models. Any part of a path may have `*` and `?` in it.
     pub inventories: Vec<PathBuf>,
-    /// The file that lists the digest changes which the team has agreed to.
+    /// The file that lists the changes which the team has agreed to, although they keep interrupted tasks
+    /// from resuming.
     pub accepted: Option<PathBuf>,
     /// Whether every machine gets the catalog through `modelcap use`, which waits for that machine's tasks.
     pub rolls_out_by_use: bool,
-    /// The base models and deployments that need no entry in the catalog.
+    /// The models and deployments that need no entry in the catalog.
     pub no_entry: Vec<String>,
     /// The built-in table of models, with the team's own rows added.
     pub models: Models,

@@ -2,10 +2,6 @@
 //!
 //! The file never holds a document's text, a paste or a credential. So before saving, every name and path
 //! that could be one of those is dropped. The names of the fields here are the file's keys.
-//!
-//! A *journal* is Eigent's database of tasks, an *inventory* is a file that lists a team's deployments, and
-//! an *override* is a single entry that takes the catalog's place for one model. Verify is the tool that
-//! sends test requests to a provider. `Shown` is text in which credentials are masked.
 
 #[cfg(test)]
 mod tests;
@@ -24,7 +20,7 @@ const FILE_NAME: &str = "settings.json";
 const VERSION: u32 = 1;
 
 const MAX_RECENT_FILES: usize = 8;
-const MAX_ENDPOINTS: usize = 32;
+const MAX_ADDRESSES: usize = 32;
 /// A name that is longer than this is a paste that landed in the wrong field.
 const MAX_NAME_BYTES: usize = 1024;
 
@@ -52,7 +48,8 @@ pub struct Settings {
     /// key is written only when it is true.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub has_explained_deploying: bool,
-    /// The addresses that the user has typed into Verify, the latest first.
+    /// The addresses that the user has typed into Verify, the tool that sends test requests to a provider.
+    /// The latest is first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub endpoints: Vec<SavedAddress>,
 }
@@ -76,8 +73,8 @@ pub struct SavedAddress {
     pub api_version: String,
     /// The name of the environment variable that holds the API key. It is empty if the key was typed.
     pub key_variable: String,
-    /// The path of the inventory whose deployments are at this address. It is empty if the address was typed
-    /// for a platform.
+    /// The path of the inventory (a file that lists deployments) whose deployments are at this address. It is
+    /// empty if the address was typed for a platform.
     pub inventory: String,
 }
 
@@ -165,19 +162,19 @@ impl Settings {
         self.recent.truncate(MAX_RECENT_FILES);
     }
 
-    /// Puts an endpoint at the top of the list, and drops any earlier one with the same platform and address.
-    pub fn remember_endpoint(&mut self, mut endpoint: SavedAddress) {
+    /// Puts an address at the top of the list, and drops any earlier one with the same platform and URL.
+    pub fn remember_address(&mut self, mut address: SavedAddress) {
         // When an address is typed again without an inventory, it keeps the inventory that it had before.
-        if endpoint.inventory.is_empty()
-            && let Some(earlier) = self.endpoints.iter().find(|earlier| earlier.url == endpoint.url)
+        if address.inventory.is_empty()
+            && let Some(earlier) = self.endpoints.iter().find(|earlier| earlier.url == address.url)
         {
-            endpoint.inventory.clone_from(&earlier.inventory);
+            address.inventory.clone_from(&earlier.inventory);
         }
 
         self.endpoints
-            .retain(|earlier| earlier.platform != endpoint.platform || earlier.url != endpoint.url);
-        self.endpoints.insert(0, endpoint);
-        self.endpoints.truncate(MAX_ENDPOINTS);
+            .retain(|earlier| earlier.platform != address.platform || earlier.url != address.url);
+        self.endpoints.insert(0, address);
+        self.endpoints.truncate(MAX_ADDRESSES);
     }
 
     /// Drops whatever must not be stored.
@@ -266,7 +263,8 @@ fn is_storable_path(path: &Path) -> bool {
     let Some(text) = path.to_str() else {
         return false;
     };
-    // A path that needs masking is dropped whole, since the masked path would lead nowhere.
+    // `Shown::path` masks credentials. A path that needs masking is dropped whole, since the masked path
+    // would lead nowhere.
     if Shown::path(path) != text {
         return false;
     }

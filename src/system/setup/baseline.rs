@@ -1,8 +1,7 @@
 //! Finds the baseline of an open file, which is the version that the file's changes are compared with.
 //!
-//! A [`Setup`] is what surrounds the file, such as this machine's Eigent and the *project*, which is the
-//! team's `modelcap.toml`. A *source* is where a version is read from. The project may name one as
-//! *deployed*.
+//! For a catalog in git, that is usually the same file at `HEAD`. The user can choose another version, and
+//! the team's `modelcap.toml` (the *project*) can name the one that is deployed.
 
 use std::sync::Arc;
 
@@ -22,9 +21,9 @@ pub struct FoundBaseline {
     /// Whether the file has no earlier version, and so is compared with what Eigent would use without it.
     pub is_first_version: bool,
     /// The revision or file that was asked for. It is set even if the catalog isn't there yet.
-    pub requested_source: Option<OtherVersion>,
+    pub requested_version: Option<OtherVersion>,
     /// A sentence that says why the baseline can't be read.
-    pub gap: Option<Shown>,
+    pub read_failure: Option<Shown>,
 }
 
 impl Setup {
@@ -34,7 +33,7 @@ impl Setup {
         let requested = match self.source_to_request(chosen) {
             Ok(requested) => requested,
             Err(error) => {
-                return FoundBaseline { gap: Some(error.to_sentence()), ..FoundBaseline::default() };
+                return FoundBaseline { read_failure: Some(error.to_sentence()), ..FoundBaseline::default() };
             }
         };
 
@@ -42,10 +41,11 @@ impl Setup {
             let baseline = self.read_baseline(source, is_catalog);
             // `Opened` never gives a version. Any other source that gives neither a version nor an error is a
             // git revision that doesn't have the file.
-            let is_absent_from_source =
-                *source != OtherVersion::Opened && baseline.version.is_none() && baseline.gap.is_none();
+            let is_absent_from_source = *source != OtherVersion::Opened
+                && baseline.version.is_none()
+                && baseline.read_failure.is_none();
             if !is_absent_from_source {
-                return FoundBaseline { requested_source: requested, ..baseline };
+                return FoundBaseline { requested_version: requested, ..baseline };
             }
         }
 
@@ -53,7 +53,7 @@ impl Setup {
         let source = if is_catalog { self.source_for_new_catalog() } else { OtherVersion::Opened };
         FoundBaseline {
             is_first_version: true,
-            requested_source: requested,
+            requested_version: requested,
             ..self.read_baseline(&source, is_catalog)
         }
     }
@@ -106,13 +106,13 @@ impl Setup {
         OtherVersion::File(file_in_use)
     }
 
-    /// Reads one source. A failure becomes the sentence in `gap`.
+    /// Reads one version. A failure is returned as a sentence in the result.
     fn read_baseline(&self, source: &OtherVersion, is_catalog: bool) -> FoundBaseline {
         match self.read_version(source, is_catalog) {
             Ok(version) => FoundBaseline { version, ..FoundBaseline::default() },
             Err(error) => {
                 let error = error.context(format!("can't compare with {}", source.label()));
-                FoundBaseline { gap: Some(error.to_sentence()), ..FoundBaseline::default() }
+                FoundBaseline { read_failure: Some(error.to_sentence()), ..FoundBaseline::default() }
             }
         }
     }

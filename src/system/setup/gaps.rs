@@ -1,49 +1,48 @@
-//! Keeps track of what a `Setup` needed and couldn't read. Each such failure is called a gap.
-//!
-//! A setup is everything around a catalog that a review of its changes depends on. A journal is Eigent's
-//! database of tasks.
+//! Keeps the errors for the files around a catalog that a `Setup` needed and couldn't read, such as a
+//! `modelcap.toml` with a syntax error.
 
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 
-/// The gaps of a setup. Each part has its own field, so that replacing a part also clears its gap.
+/// Why each part of a setup couldn't be read. Each part has its own field, so that replacing a part also
+/// clears its error.
 #[derive(Clone, Default)]
 pub struct MissingParts {
-    /// The gap in the team's settings file, `modelcap.toml`.
+    /// The error for the team's settings file, `modelcap.toml`.
     pub project: Option<ErrorMessage>,
-    /// The gap in the team's lists of deployed models.
+    /// The error for the team's lists of deployed models.
     pub inventories: Option<ErrorMessage>,
-    /// The gaps in the journals that the user or the project named.
+    /// The errors for the journals (Eigent's databases of tasks) that the user or the project named.
     pub journals: Vec<ErrorMessage>,
-    /// The gap in this machine's own journal. It is the only one that doesn't stop a command.
+    /// The error for this machine's own journal. It is the only one that doesn't stop a command.
     pub local_journal: Option<ErrorMessage>,
-    /// The gap in the file that lists the breaking changes which the team has approved.
+    /// The error for the file that lists the breaking changes which the team has approved.
     pub accepted: Option<ErrorMessage>,
 }
 
 impl MissingParts {
-    /// The gaps that a command can't go on with.
+    /// The errors that a command can't go on with.
     pub fn fatal(&self) -> Vec<&ErrorMessage> {
-        let mut gaps = Vec::new();
-        if let Some(gap) = &self.project {
-            gaps.push(gap);
+        let mut errors = Vec::new();
+        if let Some(error) = &self.project {
+            errors.push(error);
         }
-        if let Some(gap) = &self.inventories {
-            gaps.push(gap);
+        if let Some(error) = &self.inventories {
+            errors.push(error);
         }
-        gaps.extend(&self.journals);
-        if let Some(gap) = &self.accepted {
-            gaps.push(gap);
+        errors.extend(&self.journals);
+        if let Some(error) = &self.accepted {
+            errors.push(error);
         }
-        gaps
+        errors
     }
 
-    /// A sentence for every gap, with the fatal ones first.
+    /// A sentence for every error, with the fatal ones first.
     pub fn sentences(&self) -> Vec<Shown> {
-        let mut gaps = self.fatal();
-        if let Some(gap) = &self.local_journal {
-            gaps.push(gap);
+        let mut errors = self.fatal();
+        if let Some(error) = &self.local_journal {
+            errors.push(error);
         }
-        gaps.into_iter().map(ErrorMessage::to_sentence).collect()
+        errors.into_iter().map(ErrorMessage::to_sentence).collect()
     }
 }

@@ -1,13 +1,12 @@
-//! Decides which journals a review goes by, and reads them into a [`Setup`].
+//! Decides whose interrupted tasks count when a change to the catalog is reviewed, and reads them into a
+//! [`Setup`].
 //!
-//! A journal lists one machine's interrupted tasks, which a change to the catalog could keep from resuming.
-//! It is Eigent's own database, a copy of that, or a report from `modelcap doctor`. The *local* journal is
-//! the database on this machine, and a *named* one is given by the user or the project.
+//! A *journal* lists one machine's interrupted tasks, which the change could keep from resuming. The *local*
+//! journal is Eigent's database on this machine. A *named* one is a database or a report of `modelcap doctor`
+//! whose path the user or the team's `modelcap.toml` gives.
 //!
-//! A *setup* is all that the review of a catalog depends on, and its *project* is its `modelcap.toml`. A
-//! *gap* is something that couldn't be read, and keeps a change from being called safe. `modelcap use` writes
-//! *Modelcap's copy* of a catalog for Eigent to read. It *guards* that machine's tasks by holding back a
-//! change that would block one, and `rolls_out_by_use` says that every machine gets the catalog that way.
+//! For example, with `journals = ["reports/"]` the tasks in each report in that folder count. So do this
+//! machine's own, if its Eigent uses the catalog.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -31,9 +30,13 @@ impl Setup {
     ///
     /// The local journal is read too, if this machine's catalog comes from this setup's file.
     pub fn with_journals(mut self, named_paths: &[PathBuf]) -> Self {
-        // `faults` are the errors for the named paths themselves, and become gaps. `unreadable` are the
-        // errors for files inside a named folder, which are only noted.
-        let NamedJournals { mut journals, faults, unreadable } = self.read_named_journals(named_paths);
+        // An error for a named path itself keeps the change from being called safe. One for a file inside a
+        // named folder is only noted.
+        let NamedJournals {
+            mut journals,
+            named_path_errors: path_errors,
+            errors_inside_folders: noted_errors,
+        } = self.read_named_journals(named_paths);
         let configuration = self.local.home.configuration(&self.local.installation);
         self.local_use = self.find_local_use(&configuration);
 
@@ -55,24 +58,31 @@ impl Setup {
             journals.push(local_journal);
         }
 
-        // The traced tasks count although no journal was named for them, unless `use` guards them anyway.
+        // The tasks from `with_traced_tasks` count although no journal was named for them. They aren't needed
+        // if every machine gets the catalog through `modelcap use`, which waits for its tasks.
         if !self.traced_tasks.is_empty() && !self.project.rolls_out_by_use {
             journals.push(Journal::live(configuration.journal, self.traced_tasks.clone()));
         }
 
-        // The coverage says whose tasks these journals stand for.
-        let coverage = if self.project.rolls_out_by_use {
+        let coverage = self.coverage_of_journals(has_usable_named_journal);
+        let unreadable = noted_errors.iter().map(ErrorMessage::to_sentence).collect();
+        self.journals = Journals::new(journals, unreadable, coverage);
+        self.missing.journals = path_errors;
+        self.add_releases_of_machines();
+        self
+    }
+
+    /// Whose tasks the journals stand for.
+    fn coverage_of_journals(&self, has_usable_named_journal: bool) -> Coverage {
+        if self.project.rolls_out_by_use {
+            // Every machine gets the catalog through `modelcap use`, which guards that machine's tasks by
+            // holding back any change that would block one.
             Coverage::GuardedByUse
         } else if has_usable_named_journal || !self.may_be_shared() {
             Coverage::Everybody
         } else {
             Coverage::ThisMachine
-        };
-        let unreadable = unreadable.iter().map(ErrorMessage::to_sentence).collect();
-        self.journals = Journals::new(journals, unreadable, coverage);
-        self.gaps.journals = faults;
-        self.add_releases_of_machines();
-        self
+        }
     }
 
     /// Adds local tasks that were traced to a version of this file in its git history. Call
@@ -119,7 +129,7 @@ impl Setup {
 
     /// A sentence that says why the local journal is missing from the review, if it couldn't be read.
     pub fn local_journal_gap(&self) -> Option<Shown> {
-        self.gaps.local_journal.as_ref().map(ErrorMessage::to_sentence)
+        self.missing.local_journal.as_ref().map(ErrorMessage::to_sentence)
     }
 
     fn read_named_journals(&self, named_paths: &[PathBuf]) -> NamedJournals {
@@ -127,22 +137,22 @@ impl Setup {
         let mut named = journal::read_named(paths);
 
         // Where `modelcap use` guards each machine's tasks, the project's journals only show the rollout's
-        // progress. The review can do without them, so a fault in one is noted but doesn't become a gap.
+        // progress. The review can do without them, so an error in one is only noted.
         if self.project.rolls_out_by_use && paths == self.project.journals {
-            named.unreadable.append(&mut named.faults);
+            named.errors_inside_folders.append(&mut named.named_path_errors);
         }
         named
     }
 
-    /// Reads the local journal, and marks its tasks as running on `release`. A failure is recorded as a gap.
+    /// Reads the local journal, and marks its tasks as running on `release`. A failure goes into `gaps`.
     fn read_local_journal(&mut self, path: &Path, release: Option<Release>) -> Option<Journal> {
         let mut tasks = match journal::read_tasks(path) {
             Ok(tasks) => tasks,
             // Eigent creates its journal with the first task.
             Err(JournalError::Missing) => Vec::new(),
             Err(error) => {
-                let gap = format!("This machine's journal can't be read: {error}");
-                self.gaps.local_journal = Some(gap.into());
+                let message = format!("This machine's journal can't be read: {error}");
+                self.missing.local_journal = Some(message.into());
                 return None;
             }
         };
@@ -160,18 +170,19 @@ impl Setup {
             // The tasks of a guarded machine don't count in the review, so they displace no local task.
             let is_guarded_by_use = self.project.rolls_out_by_use && !journal.reads_file_directly;
             if journal.is_usable() && !is_guarded_by_use {
-                reported.extend(journal.interrupted_tasks.iter().map(|task| (&task.id, &task.pinned)));
+                reported.extend(journal.interrupted_tasks.iter().map(|task| (&task.id, &task.stored_model)));
             }
         }
 
         local_journal.interrupted_tasks.retain(|task| {
             // `pinned` is what Eigent stored about the task's model.
-            let is_reported = reported.contains(&(&task.id, &task.pinned));
+            let is_reported = reported.contains(&(&task.id, &task.stored_model));
             !is_reported && !self.resumes_by_entry_from_elsewhere(task)
         });
     }
 
-    /// Whether a task resumes thanks to an entry that is in Modelcap's copy but not in this file.
+    /// Whether a task resumes thanks to an entry that isn't in this file, but only in the copy of it that
+    /// `modelcap use` wrote for Eigent to read.
     ///
     /// That is an entry which the user added on this machine, a built-in entry, or an old entry whose update
     /// waits for the task to finish.

@@ -1,11 +1,13 @@
-//! Gathers what is needed to judge a change to a catalog: its project file (`modelcap.toml`), the Eigent
-//! releases in use, the team's *inventories* (lists of deployments), and the *journals* (Eigent's databases
-//! of tasks).
+//! Gathers what is needed to judge a change to a catalog: the team's `modelcap.toml` (the *project*), the
+//! Eigent releases in use, the team's lists of deployments (*inventories*), and Eigent's databases of tasks
+//! (*journals*).
 //!
-//! The window and every command build a [`Setup`] and get their [`Plan`], which says whether the change is
-//! safe, from it. That way they can't disagree. A change is measured from the *baseline*, an earlier version
-//! of the catalog. If it changes an entry's *digest*, a hash that each task stores, interrupted tasks on that
-//! entry won't resume.
+//! The window and every command get their [`Plan`], which says whether a change is safe, from a [`Setup`].
+//! That way they can't disagree:
+//!
+//! ```text
+//! let plan = Setup::read(Some(path), &local).with_journals(&[]).review(before, after);
+//! ```
 
 mod baseline;
 mod gaps;
@@ -36,8 +38,8 @@ use crate::upstream::models::Models;
 
 /// Everything around one catalog that a review depends on.
 ///
-/// Building one never fails. Whatever can't be read is recorded as a "gap", and a plan with a gap is never
-/// called safe. [`Self::require_complete`] turns a gap into an error.
+/// Building one never fails. Whatever can't be read is recorded in its [`MissingParts`], and a plan is then
+/// never called safe. [`Self::require_complete`] turns a missing part into an error.
 #[derive(Clone)]
 pub struct Setup {
     /// The path of the catalog, if it has one.
@@ -59,10 +61,11 @@ pub struct Setup {
     /// Tasks on this machine that the History tool has traced to this catalog. They count although no journal
     /// was named for them.
     traced_tasks: Vec<Arc<Task>>,
-    gaps: MissingParts,
+    missing: MissingParts,
 }
 
-/// The digest changes that the team has agreed to, from the project's accepted file.
+/// The changes that the team has agreed to although they keep interrupted tasks from resuming. They come from
+/// the file that the project names as `accepted`.
 struct AcceptedChanges {
     lines: AcceptedLines,
     /// The name that this setup's catalog has in those lines.
@@ -81,11 +84,11 @@ impl Setup {
     /// Reads the catalog's project file and inventories. A review needs [`Self::with_journals`] too.
     pub fn read(catalog: Option<&Path>, local: &LocalEigent) -> Self {
         let mut project = Project::default();
-        let mut gaps = MissingParts::default();
+        let mut missing = MissingParts::default();
         if let Some(catalog) = catalog {
             match Project::for_catalog(catalog) {
                 Ok(catalogs_project) => project = catalogs_project,
-                Err(error) => gaps.project = Some(error),
+                Err(error) => missing.project = Some(error),
             }
         }
 
@@ -96,13 +99,13 @@ impl Setup {
             local: Arc::new(local.clone()),
             releases: local.releases_for(&project),
             project: Arc::new(project),
-            gaps,
+            missing,
             ..bare_setup
         };
 
         match setup.project.read_inventories() {
             Ok(inventories) => setup = setup.with_inventories(inventories),
-            Err(error) => setup.gaps.inventories = Some(error),
+            Err(error) => setup.missing.inventories = Some(error),
         }
         setup
     }
@@ -134,7 +137,7 @@ impl Setup {
             accepted: None,
             local_use: LocalUse::Unused,
             traced_tasks: Vec::new(),
-            gaps: MissingParts::default(),
+            missing: MissingParts::default(),
         }
     }
 
@@ -146,7 +149,7 @@ impl Setup {
 
         self.models = project_models.with_listings(listings);
         self.inventories = inventories.into();
-        self.gaps.inventories = None;
+        self.missing.inventories = None;
         self
     }
 
@@ -162,24 +165,24 @@ impl Setup {
         {
             match AcceptedChanges::read(path, catalog, baseline) {
                 Ok(accepted) => self.accepted = Some(Arc::new(accepted)),
-                Err(error) => self.gaps.accepted = Some(error),
+                Err(error) => self.missing.accepted = Some(error),
             }
         }
         self
     }
 
-    /// Fails with the first gap, since a command can't go on with a gap. The exception is this machine's own
-    /// journal, which may be unreadable.
+    /// Fails with the error of the first missing part, since a command can't go on without it. The exception
+    /// is this machine's own journal, which may be unreadable.
     pub fn require_complete(self) -> Result<Self, ErrorMessage> {
-        if let Some(&gap) = self.gaps.fatal().first() {
-            return Err(gap.clone());
+        if let Some(&error) = self.missing.fatal().first() {
+            return Err(error.clone());
         }
         Ok(self)
     }
 
     /// A sentence for each thing that couldn't be read.
     pub fn gaps(&self) -> Vec<Shown> {
-        self.gaps.sentences()
+        self.missing.sentences()
     }
 
     pub fn project(&self) -> &Project {
@@ -214,13 +217,13 @@ impl Setup {
 
     /// The rules of the release in use under which the fewest tasks resume.
     pub fn strictest_rules(&self) -> Rules {
-        self.deployed().strictest().clone()
+        self.where_used().strictest().clone()
     }
 
     /// Judges the change from `before` to `after`. A plan can only be had from a setup.
     pub fn review<'a>(&self, before: Baseline, after: impl Into<ComparedFile<'a>>) -> Plan {
         let all_models = None;
-        let plan = self.deployed().plan(before, after.into(), all_models);
+        let plan = self.where_used().plan(before, after.into(), all_models);
         self.mark_accepted_changes(plan)
     }
 
@@ -232,12 +235,12 @@ impl Setup {
         proposal: &VettedProposal,
         current: &CheckedCatalog,
     ) -> Plan {
-        let plan = proposal.plan(self.deployed(), before, current);
+        let plan = proposal.plan(self.where_used(), before, current);
         self.mark_accepted_changes(plan)
     }
 
     /// What the planner needs to know about the machines that use the catalog.
-    fn deployed(&self) -> WhereUsed {
+    fn where_used(&self) -> WhereUsed {
         WhereUsed::new(self.releases.clone(), self.models.clone(), self.journals.clone(), self.gaps())
     }
 

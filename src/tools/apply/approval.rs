@@ -1,8 +1,8 @@
-//! The risks that the user agrees to take when they apply a catalog to this machine. There are two degrees.
-//! An *approved* change is taken even if it is known to fail, but still waits for the interrupted tasks that
-//! it would keep from resuming. An *accepted* change doesn't wait for tasks either.
+//! The risks that the user agrees to take when they apply a catalog to this machine. There are two degrees:
 //!
-//! A scope is the platform and model that identify an entry.
+//! - An *approved* change (`--reviewed`) is taken even if it is known to fail, but still waits for the
+//!   interrupted tasks that it would keep from resuming.
+//! - An *accepted* change (`--accept`, `--allow-breaking`) doesn't wait for tasks either.
 
 use crate::base::error::ErrorMessage;
 use crate::catalog::impact::{BaseLookup, Pattern};

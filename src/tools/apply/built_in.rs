@@ -1,10 +1,8 @@
-//! Finds Eigent's built-in entries, and merges them with the team's and the personal ones. The catalog that
-//! Modelcap gives Eigent replaces the built-in one, so it has to include those entries. Where Eigent's files
-//! aren't found, Modelcap's own version of them is used, in which the `gpt-6-sol` entries are placeholders
-//! with a made-up revision.
+//! Finds Eigent's built-in entries, and merges them with the team's entries and with the *personal* ones,
+//! which the user keeps on this machine only.
 //!
-//! Personal entries are those that the user keeps on this machine only. `Rules` are one Eigent release's
-//! behaviour together with its built-in catalog. A scope is an entry's platform and model.
+//! The catalog that Modelcap gives Eigent replaces the built-in one. So if the team's file lists only
+//! `azure/prod-luna-eu`, every built-in entry has to be added to it.
 
 use std::sync::Arc;
 
@@ -53,6 +51,9 @@ impl BuiltIn {
     }
 
     /// Swaps a placeholder for the built-in entry. A placeholder that somebody has edited stays.
+    ///
+    /// Where Eigent's files aren't found, Modelcap uses its own version of the built-in catalog. The
+    /// `gpt-6-sol` entries in that are placeholders, with a made-up revision.
     fn without_placeholder(&self, entry: &Arc<Entry>) -> Arc<Entry> {
         let is_placeholder = entry.revision == PLACEHOLDER_REVISION && is_like_a_shipped_entry(entry);
         match self.catalog.get(&entry.scope) {
@@ -71,7 +72,8 @@ impl BuiltIn {
     }
 }
 
-/// The rules that carry the installed Eigent's own catalog, if that catalog suits the release in use.
+/// The rules (a release's behaviour and built-in catalog) that have the installed Eigent's own catalog, if
+/// that catalog suits the release in use.
 fn installed_rules(setup: &Setup, layers: &Layers) -> Option<Rules> {
     let rules = setup.rules();
     if let Some(InstalledCatalog::Valid { rules: installed, .. }) = &setup.local().installation.built_in {

@@ -54,22 +54,22 @@ fn with_replacements(catalog: &Catalog, replacements: &[Replacement]) -> Catalog
 
 /// The text of `document`, which is a valid catalog, with the fewest edits that turn it into `target`.
 pub fn rewritten_as(document: &Document, target: &Catalog) -> String {
-    // The preview is the catalog of the document's valid entries. A slot is one entry's place in the text.
+    // The preview is the catalog of the document's valid entries.
     let current = document.preview();
 
     let mut edits = Vec::new();
-    for (index, slot) in document.slots().iter().enumerate() {
-        let Some(target_entry) = slot.parsed.scope().and_then(|scope| target.get(scope)) else {
+    for (index, written_entry) in document.written_entries().iter().enumerate() {
+        let Some(target_entry) = written_entry.parsed.scope().and_then(|scope| target.get(scope)) else {
             edits.push(EntryEdit::Remove(index));
             continue;
         };
-        if slot.parsed.entry() != Some(target_entry) {
+        if written_entry.parsed.entry() != Some(target_entry) {
             edits.push(EntryEdit::Replace(index, target_entry));
         }
     }
     for entry in target.entries() {
         if current.get(&entry.scope).is_none() {
-            edits.push(EntryEdit::Insert(document.slots().len(), entry));
+            edits.push(EntryEdit::Insert(document.written_entries().len(), entry));
         }
     }
 

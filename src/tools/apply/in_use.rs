@@ -1,9 +1,8 @@
-//! Finds the catalog that Eigent uses on this machine today, which its interrupted tasks depend on. "The
-//! copy" is the catalog file that Modelcap writes for Eigent, and `AppliedState` is Modelcap's record of it.
+//! Finds the catalog that Eigent uses on this machine today, which its interrupted tasks depend on.
 //!
-//! Eigent reads the catalog that an environment variable names, and Modelcap sets that variable in Eigent's
-//! `.env`. The copy is made of *layers*: the team's file, Eigent's built-in entries and the user's personal
-//! entries. A `Scope` is a platform and a model's name.
+//! A line in Eigent's `.env` decides that. Without the line, Eigent reads its built-in catalog. After
+//! `modelcap use`, the line names *the copy*, a catalog file that Modelcap writes and keeps a record of in
+//! [`AppliedState`]. The user may also have made it name any other file.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -45,7 +44,7 @@ impl CatalogSetting {
 
 /// The catalog that Eigent is set to read.
 pub struct InUse {
-    pub origin: CatalogSetting,
+    pub setting: CatalogSetting,
     /// Whether Eigent can't load it, so that every model fails.
     pub is_broken: bool,
     /// Its content. For a broken catalog this is whatever is still known of it, because its tasks resume
@@ -58,7 +57,7 @@ impl InUse {
         let local = setup.local();
         let rules = setup.rules();
         let configuration = local.home.configuration(&local.installation);
-        let origin = CatalogSetting::find(local, &configuration);
+        let setting = CatalogSetting::find(local, &configuration);
 
         // There is one version for each catalog that may be in use, and always at least one. As in
         // `CatalogSetting::find`, the first is taken.
@@ -68,13 +67,13 @@ impl InUse {
 
         // The record still has the text of a copy that was damaged or deleted.
         if is_broken
-            && origin == CatalogSetting::Copy
+            && setting == CatalogSetting::Copy
             && let Some(recorded_text) = applied.last_written_text()
         {
             version =
                 BaselineVersion::new("this machine's catalog", Document::new(recorded_text), rules).into();
         }
-        Self { origin, is_broken, version }
+        Self { setting, is_broken, version }
     }
 
     /// The catalog's valid entries.
@@ -88,7 +87,7 @@ impl InUse {
     /// saved. Their entries are then taken from the copy, unless that would block another task.
     pub fn catalog_needed_by(&self, tasks: &[Arc<Task>], applied: &AppliedState, rules: &Rules) -> Catalog {
         // Recorded layers show that Modelcap has made a copy here.
-        let is_copy_out_of_use = self.origin != CatalogSetting::Copy && applied.layers().is_some();
+        let is_copy_out_of_use = self.setting != CatalogSetting::Copy && applied.layers().is_some();
         if is_copy_out_of_use && let Some(copy_text) = applied.last_written_text() {
             let copy = Document::new(copy_text).preview();
             if let Some(catalog) = catalog_saving_tasks(tasks, self.catalog(), &copy, rules) {
@@ -107,12 +106,13 @@ impl InUse {
         }
     }
 
-    /// The layers that the catalog is made of. If Modelcap didn't put the catalog together, its whole text
-    /// counts as the team's file.
+    /// The parts that the catalog is merged from: the team's file, Eigent's built-in entries and the user's
+    /// personal entries. If Modelcap didn't put the catalog together, its whole text counts as the team's
+    /// file.
     pub fn layers(&self, applied: &AppliedState) -> Layers {
         let text = self.version.document.text();
         let recorded = applied.layers().cloned();
-        match &self.origin {
+        match &self.setting {
             CatalogSetting::BuiltIn { .. } => recorded.unwrap_or_default(),
             CatalogSetting::Copy => {
                 recorded.unwrap_or_else(|| Layers { team: Some(text.to_owned()), ..Layers::default() })

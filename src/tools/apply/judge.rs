@@ -1,16 +1,12 @@
 //! Turns a request to change this machine's catalog into a [`Rollout`], which says what would be written.
-//! This file writes nothing. It finds the target catalog, holds back what would block an interrupted task
-//! (keep it from resuming), and looks for a reason to stop.
+//! This file writes nothing.
 //!
-//! "The copy" is the catalog file that Modelcap writes for Eigent to read. It is made of *layers*: the team's
-//! file, Eigent's built-in entries, and the *personal* entries that only this machine has. `AppliedState`
-//! holds the copy, Modelcap's record of it and Eigent's `.env`, and a `Switch` is an unwritten change to
-//! those three files.
+//! For example, the team's new file changes two entries, and an interrupted task needs the old version of
+//! one. The rollout then takes the other change, and lists this one as waiting.
 //!
-//! `Setup::review` makes a *plan*, which says what going from a *baseline* (here the catalog in use) to
-//! another catalog does to tasks. A plan's *gate* stops unless each risky change has a *consent*, which the
-//! `allow_` methods give. A task is *abandoned* once it is too old to wait for. The *project* is the team's
-//! `modelcap.toml`, and a *scope* is an entry's platform and model.
+//! *The copy* is the catalog file that Modelcap writes for Eigent to read. A [`Switch`] is an unwritten
+//! change to the copy, to Modelcap's record of it and to Eigent's `.env`. A [`Plan`] says what a change of
+//! catalog does to tasks.
 
 use std::sync::Arc;
 
@@ -21,7 +17,7 @@ use super::personal::personal_entries;
 use super::request::ApplyRequest;
 use super::rollout::Rollout;
 use super::stop::{StopReason, stronger_setting};
-use super::target::{TargetFinder, WantedState};
+use super::target::{WantedState, WantedStateFinder};
 use super::task_guard::TaskGuard;
 use super::waiting::{Waits, is_abandoned};
 use crate::base::error::ErrorMessage;
@@ -38,8 +34,8 @@ use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Catalog, FileKind, Scope};
 
 impl Rollout {
-    /// Judges `request`, and reads the project of the team's file to do so. A caller that has to read the
-    /// project with another user's permissions builds the `Setup` itself, and calls [`Self::new`].
+    /// Judges `request`, and reads the team's `modelcap.toml` to do so. A caller that has to read that file
+    /// with another user's permissions builds the `Setup` itself, and calls [`Self::new`].
     pub fn for_machine(
         local: &LocalEigent,
         request: &ApplyRequest,
@@ -50,7 +46,7 @@ impl Rollout {
         Self::new(request, approval, &setup)
     }
 
-    /// Judges `request`. `setup` has the project of the team's file, with this machine's release and tasks.
+    /// Judges `request`. `setup` has the team's `modelcap.toml`, with this machine's release and tasks.
     pub fn new(request: &ApplyRequest, approval: &Approval, setup: &Setup) -> Result<Self, ErrorMessage> {
         let applied = AppliedState::read(&setup.local().home)?;
         let judge = Judge { setup, approval, in_use: InUse::find(setup, &applied) };
@@ -99,10 +95,14 @@ impl Judge<'_> {
         catalogs.push(self.in_use.catalog());
         let approval = EntryApproval::new(self.approval, self.setup.models(), catalogs)?;
 
-        let finder =
-            TargetFinder { setup: self.setup, applied: &applied, in_use: &self.in_use, approval: &approval };
-        let target = finder.find(request)?;
-        self.move_towards(target, request, applied, &approval)
+        let finder = WantedStateFinder {
+            setup: self.setup,
+            applied: &applied,
+            in_use: &self.in_use,
+            approval: &approval,
+        };
+        let wanted = finder.find(request)?;
+        self.move_towards(wanted, request, applied, &approval)
     }
 
     /// Checks the catalog that the request brings with it, if there is one.
@@ -122,46 +122,51 @@ impl Judge<'_> {
         Judged { rollout, new_catalog: self.in_use.catalog().clone() }
     }
 
-    /// The rollout that takes as much of `target` as the machine's tasks allow.
+    /// The rollout that takes as much of `wanted` as the machine's tasks allow. It deals with three catalogs:
     ///
-    /// `target.requested` has every change. `target.approved` lacks the changes in `target.held_back`, which
-    /// are known to fail and aren't approved. `new_catalog` also lacks the changes that wait for tasks.
+    /// - `wanted.requested` has every change.
+    /// - `wanted.approved` lacks the changes that are known to fail and aren't approved.
+    /// - `new_catalog` also lacks the changes that wait for tasks. Eigent gets this one.
     fn move_towards(
         &self,
-        target: WantedState,
+        wanted: WantedState,
         request: &ApplyRequest,
         applied: AppliedState,
         approval: &EntryApproval,
     ) -> Result<Judged, ErrorMessage> {
-        let rules = self.setup.rules();
-        let recent = self.setup_without_abandoned_tasks();
-        let mut requested_plan = recent.review(self.in_use.baseline(), &target.requested);
+        let recent_setup = self.setup_without_abandoned_tasks();
+        let mut requested_plan = recent_setup.review(self.in_use.baseline(), &wanted.requested);
 
-        // Leave out the changes that would block a task.
-        let mut waits = target.held_back;
+        // The changes that are known to fail wait already. Those that would block a task now join them.
+        let mut waits = wanted.held_back;
         let new_catalog = if self.approval.allows_breaking {
-            target.approved
+            wanted.approved
         } else {
+            let rules = self.setup.rules();
+            let recent_tasks = recent_setup.journals().interrupted_tasks();
             // This is the catalog in use, plus any entries that tasks need from a copy that is out of use.
-            let current =
-                &self
-                    .in_use
-                    .catalog_needed_by(recent.journals().interrupted_tasks(), &applied, rules);
-            let guard =
-                TaskGuard { origin: &self.in_use.origin, current, rules, plan: &requested_plan, approval };
-            guard.safe_part(&target.approved, &mut waits)
+            let needed_by_tasks = self.in_use.catalog_needed_by(recent_tasks, &applied, rules);
+            let guard = TaskGuard {
+                setting: &self.in_use.setting,
+                current: &needed_by_tasks,
+                rules,
+                plan: &requested_plan,
+                approval,
+            };
+            guard.safe_part(&wanted.approved, &mut waits)
         };
 
-        // Prepare the new copy. Whatever is left in it goes ahead, so its plan gets every consent.
-        let copy_text = rewritten_as(&target.team, &new_catalog);
+        // Prepare the new copy. A plan objects to each risky change until that is allowed, and whatever is
+        // left in the copy goes ahead.
+        let copy_text = rewritten_as(&wanted.team, &new_catalog);
         let checked_copy = self.check_copy(&copy_text);
-        let mut plan = self.setup.review(self.in_use.baseline(), &checked_copy);
-        plan.allow_all();
-        let personal = personal_entries(&target.layers, &target.team.preview());
-        let switch = applied.switch_to(&copy_text, target.layers, &self.setup.local().home)?;
+        let mut copy_plan = self.setup.review(self.in_use.baseline(), &checked_copy);
+        copy_plan.allow_all();
+        let personal = personal_entries(&wanted.layers, &wanted.team.preview());
+        let switch = applied.switch_to(&copy_text, wanted.layers, &self.setup.local().home)?;
 
-        // Look for a reason to stop, and withhold consent from the requested changes that don't go ahead.
-        let lacking = target.lacking;
+        // Look for a reason to stop. In the plan of the request, allow only the changes that go ahead.
+        let lacking = wanted.lacking;
         let failing = failing_personal_entries(request, &requested_plan, approval);
         let stop = self
             .stop_for_machine(&checked_copy.report, &switch)
@@ -170,13 +175,13 @@ impl Judge<'_> {
             waits.involves(scope) || lacking.contains(scope) || failing.contains(scope)
         });
 
-        let mut rollout = self.basic_rollout(plan, checked_copy.report, switch);
+        let mut rollout = self.basic_rollout(copy_plan, checked_copy.report, switch);
         rollout.requested_plan = requested_plan;
         rollout.waits = waits;
         rollout.stop = stop;
         rollout.personal = personal;
-        rollout.adopted = target.adopted;
-        rollout.shared_file = target.shared_file;
+        rollout.adopted = wanted.adopted;
+        rollout.shared_file = wanted.shared_file;
         Ok(Judged { rollout, new_catalog })
     }
 
@@ -195,8 +200,8 @@ impl Judge<'_> {
         if let Some(why) = stronger_setting(&self.configuration_after(switch), &self.setup.local().home) {
             return Some(StopReason::StrongerSetting(why));
         }
-        // The journal is Eigent's database of tasks, and a gap says why it can't be read. The tasks don't
-        // matter if the user allows breaking them, or if Eigent can't load its catalog anyway.
+        // The journal, Eigent's database of tasks, has to be readable. But the tasks don't matter if the user
+        // allows breaking them, or if Eigent can't load its catalog anyway.
         let needs_journal = !self.approval.allows_breaking && !self.in_use.is_broken;
         if needs_journal && let Some(why) = self.setup.local_journal_gap() {
             return Some(StopReason::UnknownTasks(why.to_string()));
@@ -206,15 +211,15 @@ impl Judge<'_> {
 
     /// Judges going back one step.
     fn undo(&self, applied: AppliedState) -> Result<Judged, ErrorMessage> {
-        let recent = self.setup_without_abandoned_tasks();
+        let recent_setup = self.setup_without_abandoned_tasks();
         let mut switch = applied.switch_back(&self.setup.local().home)?;
         let configuration = self.configuration_after(&switch);
         let earlier = self.restore_earlier_catalog(&mut switch, &configuration);
 
-        // A gap is something that couldn't be read. A plan with a gap is never called safe.
+        // With these read failures in its baseline, the plan is never called safe.
         let baseline = self.in_use.baseline().with_gaps(earlier.read_failures);
-        let mut plan = recent.review(baseline, &earlier.checked);
-        // Drop the consents that the team has given, so that only those for undoing count.
+        let mut plan = recent_setup.review(baseline, &earlier.checked);
+        // Take back what the team has allowed, so that only what an undo may do is allowed.
         plan.allow_all_except(|_| true);
         plan.allow_undoing();
 
@@ -293,6 +298,7 @@ impl Judge<'_> {
         local.home.configuration_with(&local.installation, switch.after.env_text())
     }
 
+    /// A task is abandoned once nobody has touched it for so long that no change waits for it.
     fn setup_without_abandoned_tasks(&self) -> Setup {
         let tasks = self.setup.journals().interrupted_tasks();
         let recent_tasks: Vec<_> = tasks.iter().filter(|task| !is_abandoned(task)).cloned().collect();
@@ -314,7 +320,7 @@ impl Judge<'_> {
     }
 }
 
-/// The personal entries that `request` adds, if they are known to fail and aren't approved.
+/// The entries that `request` adds for this machine only, if they are known to fail and aren't approved.
 fn failing_personal_entries(request: &ApplyRequest, plan: &Plan, approval: &EntryApproval) -> Vec<Scope> {
     let ApplyRequest::AddPersonal(entries) = request else {
         return Vec::new();

@@ -1,8 +1,7 @@
-//! Personal entries: overrides that the user applied to this machine only. They take the place of the team's
-//! and Eigent's entries for the same model, and stay through the team's updates.
+//! Adds and lists personal entries, which the user applied to this machine only. They take the place of the
+//! team's and Eigent's entries for the same model, and stay through the team's updates.
 //!
-//! [`Layers`] holds the three parts of this machine's catalog: the team's file, Eigent's built-in entries and
-//! the personal entries. A [`Scope`] is the platform and model that name an entry.
+//! They are kept in [`Layers`], beside the other parts that this machine's catalog is merged from.
 
 use crate::system::applied::Layers;
 use crate::system::doctor_report::ReportedPersonal;

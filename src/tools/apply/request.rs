@@ -1,10 +1,7 @@
-//! What the user can ask Modelcap to do to the catalog that Eigent uses on this machine.
+//! What the user can ask Modelcap to do to the catalog that Eigent uses on this machine. For example,
+//! `modelcap use team.json` becomes an [`ApplyRequest::Catalog`].
 //!
-//! Once a catalog is applied, Eigent reads *the copy*, a file that Modelcap writes. Its *layers* are the
-//! team's catalog and the user's *personal* entries on top. The machine's *source* is the file that the
-//! team's catalog came from. A change that would stop an interrupted task from resuming may *wait*, which
-//! keeps it out of the copy for now. The *rollout* is the later step that judges a request and carries it
-//! out.
+//! Eigent then reads *the copy*, a file that Modelcap writes, and `team.json` is the machine's *source*.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +17,8 @@ use crate::upstream::eigent::{Entry, FileKind, Scope};
 pub enum ApplyRequest {
     /// Take this text as the team's catalog.
     Catalog { source: CatalogSource, text: String },
-    /// Try again with what the machine was given before, since a change that waited may be safe by now.
+    /// Try again with what the machine was given before, since a change that waited for an interrupted task
+    /// may be safe by now.
     Refresh,
     /// Keep these entries on this machine only, on top of the team's.
     AddPersonal(Vec<Entry>),
@@ -72,7 +70,8 @@ impl ApplyRequest {
         match self {
             Self::Catalog { source, .. } => source.path().map(Path::to_owned),
             Self::Refresh | Self::AddPersonal(_) | Self::DropPersonal(_) => {
-                // An error can be dropped here, because the rollout reads the same files and reports it.
+                // An error can be dropped here, because judging the request reads the same files and reports
+                // it.
                 Self::source_file(local).ok().flatten()
             }
             Self::Undo => None,

@@ -2,9 +2,7 @@
 //! what stops it altogether. `judge.rs` makes a [`Rollout`] without writing anything, so that it can be shown
 //! before it is carried out.
 //!
-//! "The copy" is the catalog file that Modelcap writes for Eigent to read. A *personal* entry is one that the
-//! user applied to this machine only. A *plan* says what a change does to new and interrupted tasks. A
-//! *digest* is the hash of a model's entry, which must stay the same for an interrupted task to resume.
+//! *The copy* is the catalog file that Modelcap writes for Eigent to read.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,7 +20,7 @@ use crate::upstream::eigent::resume::Task;
 
 /// A change to this machine that has been judged, and is not yet made.
 pub struct Rollout {
-    /// The plan of what changes now, or would if nothing stopped the rollout.
+    /// What changes now, or would if nothing stopped the rollout, and what that does to tasks.
     pub plan: Plan,
     /// The plan of everything that was requested, without the abandoned tasks. The changes that wait are not
     /// marked as approved in it.
@@ -35,7 +33,8 @@ pub struct Rollout {
     pub stop: Option<StopReason>,
     /// The tasks that are too old to wait for, and won't resume afterwards.
     pub abandoned: Vec<Arc<Task>>,
-    /// The personal entries that the machine has afterwards. Empty for an undo and for a rejected file.
+    /// The personal entries, which only this machine has, as they are afterwards. Empty for an undo and for a
+    /// rejected file.
     pub personal: Vec<PersonalEntry>,
     /// The entries of the earlier catalog that become personal.
     pub adopted: Vec<Scope>,
@@ -61,7 +60,7 @@ impl Rollout {
         self.stop.is_none() && self.switch.changes_machine()
     }
 
-    /// Whether any digest would change, or a broken catalog be repaired.
+    /// Whether any entry's digest (the hash that tasks store) would change, or a broken catalog be repaired.
     pub fn is_worth_offering(&self) -> bool {
         self.stop.is_none() && (self.is_repair || !self.plan.entries.is_empty())
     }
@@ -73,7 +72,7 @@ impl Rollout {
 
     /// Whether the machine already has every digest that was requested.
     pub fn is_already_in_effect(&self) -> bool {
-        // A stop is final if no approval from the user would lift it.
+        // The request is impossible if no approval from the user would lift the stop.
         let is_impossible = self.stop.as_ref().is_some_and(|stop| stop.approval_needed().is_none());
         let has_nothing_to_change = self.requested_plan.entries.is_empty() && self.waits.is_empty();
         has_nothing_to_change && !is_impossible && !self.is_repair

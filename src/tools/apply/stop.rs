@@ -1,9 +1,7 @@
-//! The reasons for which a rollout writes nothing at all. A change that only waits is different, because the
-//! rest of its rollout goes ahead.
+//! The reasons for which a *rollout*, which puts a catalog into effect on this machine, writes nothing at
+//! all. A change that only waits is different, because the rest of its rollout goes ahead.
 //!
-//! A *rollout* puts a catalog into effect on this machine. It writes *the copy*, a file made of the team's,
-//! the built-in and the user's personal entries, and names that file in `~/.eigent/.env`. The *journal* is
-//! Eigent's database of tasks, and a task is *blocked* if it can't resume.
+//! A rollout normally writes a copy of the catalog, and names that copy in a line of `~/.eigent/.env`.
 
 use super::approval::Approval;
 use crate::base::text::sentence;
@@ -18,16 +16,16 @@ pub enum StopReason {
     /// The catalog's variable is, or may be, set in a place that wins over Modelcap's line in `.env`. The
     /// text is a sentence that says where.
     StrongerSetting(String),
-    /// This machine's journal can't be read. The text is a sentence that says why.
+    /// Eigent's database of tasks can't be read. The text is a sentence that says why.
     UnknownTasks(String),
     /// The file isn't the one that this machine takes its updates from, and it lacks these entries of the
     /// catalog in use.
     OtherSource(Vec<Scope>),
-    /// A personal entry that is being added is known to fail.
+    /// An entry that is being added for this machine only is known to fail.
     PersonalEntryFails,
     /// A task needs a built-in entry that can't be copied, because Eigent's files weren't found.
     UnseenBuiltIn,
-    /// Going back would block a task, or bring back a catalog that Eigent rejects.
+    /// Going back would keep a task from resuming, or bring back a catalog that Eigent rejects.
     HarmfulUndo,
 }
 

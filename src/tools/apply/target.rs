@@ -1,11 +1,9 @@
-//! Works out the catalog that a request leads to, leaving interrupted tasks aside. Eigent reads "the copy",
-//! which Modelcap merges from layers: the team's file (the "source"), Eigent's built-in entries and the
-//! user's personal entries. A request changes those layers, except that a change which is known to fail is
-//! held back until it is approved.
+//! Works out the catalog that a request leads to, leaving interrupted tasks aside.
 //!
-//! Personal entries are kept on this machine only. "The record" is Modelcap's note of what the copy is made
-//! of. A `Scope` is an entry's platform and model, a `Plan` says what a change does to tasks, and a
-//! document's `preview()` is its valid entries as a catalog.
+//! Eigent reads *the copy*, which Modelcap merges from three [`Layers`]: the team's file (the *source*),
+//! Eigent's built-in entries, and the *personal* entries that only this machine has. A request changes those
+//! layers. For example, `modelcap use team.json` replaces the team's file, except that a changed entry which
+//! is known to fail keeps its old version until it is approved.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -50,7 +48,7 @@ pub struct WantedState {
 }
 
 /// Finds the [`WantedState`] of a request on one machine.
-pub struct TargetFinder<'a> {
+pub struct WantedStateFinder<'a> {
     pub setup: &'a Setup,
     /// The copy and Modelcap's record of it, as they are before the request.
     pub applied: &'a AppliedState,
@@ -60,7 +58,7 @@ pub struct TargetFinder<'a> {
     pub approval: &'a EntryApproval<'a>,
 }
 
-impl TargetFinder<'_> {
+impl WantedStateFinder<'_> {
     pub fn find(&self, request: &ApplyRequest) -> Result<WantedState, ErrorMessage> {
         let mut layers = self.in_use.layers(self.applied);
         let built_in = BuiltIn::find(self.setup, &layers);
@@ -85,20 +83,20 @@ impl TargetFinder<'_> {
             ApplyRequest::DropPersonal(scope) => remove_personal(&mut layers, scope)?,
             ApplyRequest::Refresh => {
                 let has_nothing_to_refresh =
-                    self.applied.layers().is_none() && self.in_use.origin != CatalogSetting::Copy;
+                    self.applied.layers().is_none() && self.in_use.setting != CatalogSetting::Copy;
                 if has_nothing_to_refresh {
                     return Err(NO_SOURCE.into());
                 }
             }
-            // An undo is worked out elsewhere, without a target.
+            // An undo is worked out elsewhere, and never gets here.
             ApplyRequest::Undo => {}
         }
 
-        let target = self.with_same_team_file(layers, &built_in)?;
-        Ok(WantedState { adopted, ..target })
+        let wanted = self.with_same_team_file(layers, &built_in)?;
+        Ok(WantedState { adopted, ..wanted })
     }
 
-    /// The target for a request that leaves the team's layer as it is.
+    /// The wanted state for a request that leaves the team's layer as it is.
     fn with_same_team_file(&self, layers: Layers, built_in: &BuiltIn) -> Result<WantedState, ErrorMessage> {
         let team = Document::new(layers.team.as_ref().unwrap_or(&built_in.text));
 
@@ -122,7 +120,7 @@ impl TargetFinder<'_> {
         })
     }
 
-    /// The target for a request that makes `text` the team's layer.
+    /// The wanted state for a request that makes `text` the team's layer.
     fn with_new_team_file(
         &self,
         source: &CatalogSource,
@@ -131,6 +129,7 @@ impl TargetFinder<'_> {
         built_in: &BuiltIn,
     ) -> WantedState {
         let document = Document::new(text);
+        // A preview is a document's valid entries, as a catalog.
         let new_team = document.preview();
         let old_team = Document::new(layers.team.as_deref().unwrap_or_default()).preview();
         let team_plan = self.team_plan(&old_team, &new_team, built_in);
@@ -143,7 +142,8 @@ impl TargetFinder<'_> {
         if !is_same_source {
             let left_behind = self.left_behind(&old_team, &new_team, &layers.personal, built_in);
             let follows_a_source = layers.source.is_some() && !self.reads_file_directly();
-            if follows_a_source && !self.in_use.is_broken {
+            let follows_working_source = follows_a_source && !self.in_use.is_broken;
+            if follows_working_source {
                 lacking = left_behind.iter().map(|entry| entry.scope.clone()).collect();
                 lacking.retain(|scope| !self.is_approved(scope, &team_plan));
             } else {
@@ -154,20 +154,20 @@ impl TargetFinder<'_> {
         // An entry whose change is known to fail stays as the old file had it.
         let held_back = self.failing_changes(&team_plan, &new_team);
         let approved_team = with_entries_from(&new_team, &old_team, held_back.entries.keys());
-        let team = if held_back.is_empty() {
+        let team_document = if held_back.is_empty() {
             document
         } else {
             Document::new(rewritten_as(&document, &approved_team))
         };
         layers.source = Some(source.clone());
-        layers.team = Some(team.text().to_owned());
+        layers.team = Some(team_document.text().to_owned());
 
         WantedState {
             requested: built_in.merged_with(&new_team, &layers.personal),
             approved: built_in.merged_with(&approved_team, &layers.personal),
             shared_file: self.shared_file(&layers),
             layers,
-            team,
+            team: team_document,
             held_back,
             adopted,
             lacking,
@@ -176,12 +176,12 @@ impl TargetFinder<'_> {
 
     /// Whether Eigent is set to a file other than the copy.
     fn reads_file_directly(&self) -> bool {
-        matches!(self.in_use.origin, CatalogSetting::File(_))
+        matches!(self.in_use.setting, CatalogSetting::File(_))
     }
 
     /// The file that Eigent reads directly today, if `layers` has it as the source.
     fn shared_file(&self, layers: &Layers) -> Option<PathBuf> {
-        match (&self.in_use.origin, &layers.source) {
+        match (&self.in_use.setting, &layers.source) {
             (CatalogSetting::File(Some(file)), Some(source)) if source.is_same_file(file) => {
                 Some(file.clone())
             }

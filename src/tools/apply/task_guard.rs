@@ -1,10 +1,8 @@
-//! Holds back the changes that would keep one of this machine's interrupted tasks from resuming. A task
-//! resumes only while its model's entry and the catalog's top-level revision stay the same, so either of
-//! those may have to keep its current value.
+//! Holds back the changes that would keep one of this machine's interrupted tasks from resuming.
 //!
-//! A *scope* is the platform and model that identify an entry. The *journal* is Eigent's database of tasks,
-//! and a task's `pinned` and `attempt` are what the journal stored about its model. A *plan* says what each
-//! change does to tasks. A task is *abandoned* once it is too old to wait for.
+//! A task resumes only while its model's entry and the catalog's top-level revision stay the same. So if a
+//! task on `openai/gpt-6-luna` is interrupted and the new catalog changes that entry, the entry keeps its
+//! current value, while the other entries change.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,12 +18,12 @@ use crate::upstream::eigent::{CapabilitySource, Catalog, Effort, PLACEHOLDER_REV
 /// Finds the part of a new catalog that blocks no task.
 pub struct TaskGuard<'a> {
     /// Which catalog Eigent is set to read today.
-    pub origin: &'a CatalogSetting,
+    pub setting: &'a CatalogSetting,
     /// The catalog that the tasks resume under today.
     pub current: &'a Catalog,
     pub rules: &'a Rules,
-    /// The plan from the catalog in use to everything that was requested. Its tasks are the ones to guard, so
-    /// the caller leaves the abandoned tasks out of it.
+    /// What everything that was requested would do to tasks. Its tasks are the ones to guard, so the caller
+    /// leaves out those that are too old to wait for.
     pub plan: &'a Plan,
     pub approval: &'a EntryApproval<'a>,
 }
@@ -37,8 +35,8 @@ struct GuardedTasks {
     resumable: Vec<Arc<Task>>,
     /// These may resume under Eigent's real built-in catalog, which Modelcap hasn't seen.
     on_unseen_entry: Vec<Arc<Task>>,
-    /// The journal doesn't say which model these use, so they may depend on any entry.
-    unreadable: Vec<Arc<Task>>,
+    /// Eigent's database doesn't say which model these use, so they may depend on any entry.
+    on_unknown_model: Vec<Arc<Task>>,
 }
 
 impl TaskGuard<'_> {
@@ -78,8 +76,9 @@ impl TaskGuard<'_> {
                 continue;
             }
 
-            if task.pinned == StoredModel::Unreadable {
-                guarded.unreadable.push(task.clone());
+            let is_model_unknown = task.stored_model == StoredModel::Unreadable;
+            if is_model_unknown {
+                guarded.on_unknown_model.push(task.clone());
             } else if resumes_today {
                 guarded.resumable.push(task.clone());
             } else {
@@ -108,11 +107,10 @@ impl TaskGuard<'_> {
         // A task whose model isn't known may be on any entry, so it holds the revision unless every entry may
         // change now.
         let entries = self.current.entries();
-        if entries
-            .iter()
-            .any(|entry| self.waits_for_unreadable_tasks(&entry.scope, guarded))
-        {
-            tasks.extend_from_slice(&guarded.unreadable);
+        let any_entry_waits =
+            entries.iter().any(|entry| self.waits_for_unknown_models(&entry.scope, guarded));
+        if any_entry_waits {
+            tasks.extend_from_slice(&guarded.on_unknown_model);
         }
         tasks
     }
@@ -126,9 +124,9 @@ impl TaskGuard<'_> {
         let mut tasks_by_entry = self.blocked_by(target, &guarded.resumable);
         for entry in self.current.entries() {
             let scope = &entry.scope;
-            if self.waits_for_unreadable_tasks(scope, guarded) && target.get(scope) != Some(entry) {
+            if self.waits_for_unknown_models(scope, guarded) && target.get(scope) != Some(entry) {
                 let tasks = tasks_by_entry.entry(scope.clone()).or_default();
-                tasks.extend_from_slice(&guarded.unreadable);
+                tasks.extend_from_slice(&guarded.on_unknown_model);
             }
         }
         tasks_by_entry
@@ -149,9 +147,9 @@ impl TaskGuard<'_> {
     }
 
     /// Whether a change to this entry has to wait because there are tasks whose model isn't known.
-    fn waits_for_unreadable_tasks(&self, scope: &Scope, guarded: &GuardedTasks) -> bool {
+    fn waits_for_unknown_models(&self, scope: &Scope, guarded: &GuardedTasks) -> bool {
         let unknown_effort = None;
-        !guarded.unreadable.is_empty() && !self.may_change_now(scope, unknown_effort)
+        !guarded.on_unknown_model.is_empty() && !self.may_change_now(scope, unknown_effort)
     }
 
     /// Whether this entry may change although a task with this effort is on it.
@@ -171,10 +169,11 @@ impl TaskGuard<'_> {
     /// aren't found, Modelcap has only a placeholder (an entry with a made-up revision) for `gpt-6-sol`, and
     /// may lack a newer Eigent's entries.
     fn may_need_unseen_entry(&self, task: &Task) -> bool {
+        // The attempt is what Eigent stored about the model when the task started.
         let Some(attempt) = task.attempt() else {
             return false;
         };
-        let uses_unseen_catalog = matches!(self.origin, CatalogSetting::BuiltIn { is_seen: false });
+        let uses_unseen_catalog = matches!(self.setting, CatalogSetting::BuiltIn { is_seen: false });
         if !uses_unseen_catalog || attempt.source != CapabilitySource::Catalog {
             return false;
         }

@@ -1,10 +1,7 @@
-//! The sentences that tell the user about a rollout: what waits, why it stops, and what else to know. The
-//! command line and the window both show them. "The copy" is the catalog file that Modelcap writes for
-//! Eigent.
+//! The sentences that tell the user about a [`Rollout`], a change to this machine's catalog that is about to
+//! be made: what waits, why it stops, and what else to know. The command line and the window both show them.
 //!
-//! A *rollout* is a change to this machine's catalog that has been judged and is not yet made. A part of it
-//! *waits* if it is held back, usually for an interrupted task. Its `switch` has the copy, Modelcap's record
-//! of the copy and Eigent's `.env`, before and after. A *scope* is a platform and a model's name.
+//! An example is "openai/gpt-6-luna waits for the interrupted task run-1."
 
 use std::path::Path;
 use std::sync::Arc;
@@ -93,6 +90,7 @@ impl Rollout {
         if self.is_repair {
             notes.push(REPAIR_NOTE.into());
         }
+        // `switch` has the machine's files as they are before the rollout and after it.
         if self.switch.before().is_record_damaged() {
             notes.push(DAMAGED_RECORD_NOTE.into());
         }
@@ -131,7 +129,8 @@ impl Rollout {
         )))
     }
 
-    /// Says where the old copy was kept. `kept_copy` is the path that [`Self::carry_out`] returned.
+    /// Says where the old copy, the catalog file that Modelcap wrote for Eigent, was kept. `kept_copy` is the
+    /// path that [`Self::carry_out`] returned.
     pub fn kept_note(&self, kept_copy: &Path) -> Shown {
         let opening = if self.switch.before().is_copy_edited() {
             "Eigent's copy had been edited by hand, and is kept as "

@@ -1,9 +1,9 @@
 //! Examines one catalog that Eigent may be using: whether it loads, what it lacks, and which interrupted
-//! tasks it blocks. That is the built-in catalog, unless a setting of `EIGENT_MODEL_CAPABILITY_CATALOG` names
-//! a file that replaces it.
+//! tasks it keeps from resuming. That is the built-in catalog, unless a setting of
+//! `EIGENT_MODEL_CAPABILITY_CATALOG` names a file that replaces it.
 //!
-//! An entry's *scope* is its platform and model. A *shortfall* is a problem that some entries have in a
-//! catalog that Eigent accepts. Eigent's *client* is the library that sends its requests.
+//! For example, a file that Eigent accepts but that leaves out a built-in entry gives a [`Shortfall`] of the
+//! kind `LacksBuiltIn`.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -198,8 +198,8 @@ fn is_outdated(change: &EntryChange) -> bool {
     let built_in_is_placeholder = change.before().is_some_and(|entry| is_placeholder(entry));
     let catalog_has_placeholder = change.after().is_some_and(|entry| is_placeholder(entry));
     // A placeholder's revision is made up and has a finding of its own, so another field has to differ too.
-    let fields_to_ignore = if built_in_is_placeholder || catalog_has_placeholder { 1 } else { 0 };
-    if change.fields.len() <= fields_to_ignore {
+    let min_changed_fields = if built_in_is_placeholder || catalog_has_placeholder { 2 } else { 1 };
+    if change.fields.len() < min_changed_fields {
         return false;
     }
     // The entry is another version if only its revision differs, or if some release had it built in.
@@ -219,12 +219,11 @@ fn was_shipped(entry: &Entry) -> bool {
     })
 }
 
-/// The entries whose tasks fail in Eigent's client, before any request is sent.
+/// The entries whose tasks fail in Eigent's client library, before any request is sent.
 fn failing_in_client(catalog: &Catalog, rules: &Rules) -> Vec<Scope> {
     let mut simulations = SimulationCache::default();
     let mut failing = Vec::new();
     for entry in catalog.entries() {
-        // A simulation is one simulated request for the entry.
         let trouble = &simulations.simulations_of(entry, rules, Models::built_in()).client_trouble;
         if matches!(trouble, Some(ClientTrouble::UnknownPlatform { .. } | ClientTrouble::Fails { .. })) {
             failing.push(entry.scope.clone());

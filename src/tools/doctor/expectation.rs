@@ -1,9 +1,8 @@
 //! Checks `modelcap doctor --expect FILE`: whether this machine has everything that `modelcap use FILE` would
-//! give it. It works out that *rollout* without carrying it out, and sees whether anything would change.
+//! give it. It works out what `use` would do (a [`Rollout`]) without doing it, and sees whether anything
+//! would change.
 //!
-//! *The copy* is the catalog file that `use` writes for Eigent to read, and its *source* is the team's file
-//! that it is made from. It may also have *personal* entries, which only this machine has. A change *waits*
-//! while `use` holds it back, for example until an interrupted task has finished.
+//! `use` writes *the copy*, the catalog file that Eigent then reads, and remembers `FILE` as its *source*.
 
 use std::path::Path;
 
@@ -20,10 +19,10 @@ use crate::upstream::eigent::Scope;
 
 impl Examination {
     /// Returns whether the machine has everything that `use` would give it from `file`, and adds a finding if
-    /// it hasn't. `document` is the file's content, and `project` is what was read around the file, such as
-    /// its `modelcap.toml`.
-    pub fn check_expected(&mut self, file: &Path, document: &Document, project: Setup) -> bool {
-        let Some(why) = self.find_mismatch(file, document, project) else {
+    /// it hasn't. `document` is the file's content, and `file_setup` is what was read around the file, such
+    /// as its `modelcap.toml`.
+    pub fn check_expected(&mut self, file: &Path, document: &Document, file_setup: Setup) -> bool {
+        let Some(why) = self.find_mismatch(file, document, file_setup) else {
             return true;
         };
 
@@ -46,7 +45,7 @@ impl Examination {
     /// clause, "it" is the machine and "one" is a catalog.
     ///
     /// If this gets as far as a rollout, the rollout's waiting changes replace the examination's own.
-    fn find_mismatch(&mut self, file: &Path, document: &Document, project: Setup) -> Option<Shown> {
+    fn find_mismatch(&mut self, file: &Path, document: &Document, file_setup: Setup) -> Option<Shown> {
         if !self.rules.release().reads_catalogs {
             return Some("its Eigent reads no catalog".into());
         }
@@ -72,13 +71,13 @@ impl Examination {
         }
 
         let request = ApplyRequest::catalog(Some(file), document);
-        let setup = project.for_machine(&self.local);
+        let setup = file_setup.for_machine(&self.local);
         let rollout = match Rollout::new(&request, &Approval::default(), &setup) {
             Ok(rollout) => rollout,
             Err(why) => return Some(why.shown()),
         };
-        // `adopted` has the entries of the present catalog that `use` would keep as personal ones. A team
-        // that deploys without `use` doesn't expect them.
+        // `adopted` has the entries of the present catalog that `use` would keep on this machine although the
+        // file lacks them. A team that deploys without `use` doesn't expect them.
         let extra_entries: &[Scope] = if reads_copy { &[] } else { &rollout.adopted };
         let mismatch = describe_mismatch(&rollout, extra_entries);
         self.replace_waits(rollout.waits);

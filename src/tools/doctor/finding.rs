@@ -1,11 +1,9 @@
-//! Everything that doctor can find, each with its code, its severity and its fix. "The variable" is
-//! `EIGENT_MODEL_CAPABILITY_CATALOG`, which names the catalog that Eigent reads. "The copy" is the catalog
-//! that `modelcap use` writes for Eigent, and "the source" is the team's file that it is made from. The
-//! sentences are in `finding_words.rs` and `fix_words.rs`.
+//! Everything that `modelcap doctor` can find wrong with this machine's Eigent, each with its code, its
+//! severity and its fix. The sentences are in `finding_words.rs` and `fix_words.rs`.
 //!
-//! Doctor is the command that examines this machine's Eigent. A *personal* entry is one that the user keeps
-//! in the copy, on top of the source. A change *waits* while it would keep an interrupted task from resuming.
-//! A *scope* is an entry's platform and model.
+//! *The variable* is `EIGENT_MODEL_CAPABILITY_CATALOG`, which names the catalog that Eigent reads. *The copy*
+//! is the catalog that `modelcap use` writes for Eigent, and *the source* is the team's file that it is made
+//! from.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -83,9 +81,9 @@ pub enum DoctorFinding {
 
     /// `modelcap use` would change something now.
     UpdateAvailable(UpdateReason),
-    /// Some changes wait for tasks, or are held back.
+    /// Some changes wait for interrupted tasks, or are held back because they are known to fail.
     Waiting(Waits),
-    /// A personal entry takes the place of a different one in the team's file.
+    /// A personal entry, which only this machine has, takes the place of a different one in the team's file.
     HidesTeamEntry(Scope),
     /// Somebody has edited the copy by hand.
     CopyEdited,

@@ -1,9 +1,6 @@
-//! The message that the user reads for each of doctor's findings. [`DoctorFinding::message`] is one table
-//! with an arm for each finding, in the order of the enum.
-//!
-//! Doctor checks the Eigent on this machine. `modelcap use` makes a *copy* of the catalog for Eigent from the
-//! team's file, the *source*, and keeps a *record* of what went into the copy. A change *waits* while it
-//! would keep an interrupted task from resuming. A *scope* is an entry's platform and model.
+//! The message that the user reads for each thing that `modelcap doctor` finds, such as "No Eigent was found
+//! on this machine." [`DoctorFinding::message`] is one table with an arm for each finding, in the order of
+//! the enum.
 
 use std::path::Path;
 use std::sync::Arc;

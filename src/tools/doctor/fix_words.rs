@@ -1,10 +1,5 @@
-//! The advice that the user reads for each of doctor's fixes. [`DoctorFix::text`] is one table with an arm
-//! for each fix, in the order of the enum.
-//!
-//! `modelcap doctor` examines the Eigent on this machine. The catalog's *variable* is the environment
-//! variable that names the catalog for Eigent. `modelcap use` writes "the copy" that Eigent reads, from the
-//! team's file (the "source") and this machine's personal entries. The *journal* is Eigent's database of
-//! tasks.
+//! The advice that the user reads for each fix that `modelcap doctor` suggests, such as "Look for a newer
+//! Modelcap." [`DoctorFix::text`] is one table with an arm for each fix, in the order of the enum.
 
 use std::path::Path;
 

@@ -1,9 +1,5 @@
 //! Turns an [`Examination`], which is what `modelcap doctor` found on one machine, into a [`DoctorReport`],
 //! the plain data that is printed as text or JSON and that a team collects from its machines.
-//!
-//! The *journal* is Eigent's database of tasks. On a team's machine, Eigent may read a copy that Modelcap
-//! makes from the team's catalog file, the *source*. That copy may lack changes that are still *waiting*, and
-//! may have *personal* entries of the user's own.
 
 use std::path::Path;
 
@@ -22,6 +18,7 @@ use crate::upstream::eigent::resume::{ResumeVerdict, Task};
 impl Examination {
     pub fn report(&self) -> DoctorReport {
         let installation = &self.local.installation;
+        // This says how far the machine is up to date with the team's catalog file, which is its source.
         let status = &self.source_status;
         DoctorReport {
             version: installation.version.as_ref().map(|version| version.text.clone()),
@@ -51,7 +48,8 @@ impl Examination {
         }
     }
 
-    /// The interrupted tasks. A machine without a journal has none. `None` if the journal can't be read.
+    /// The interrupted tasks in the journal, which is Eigent's database of tasks. A machine without a journal
+    /// has none. `None` if the journal can't be read.
     fn reported_tasks(&self) -> Option<Vec<ReportedTask>> {
         let Some(journal) = &self.journal else {
             return Some(Vec::new());

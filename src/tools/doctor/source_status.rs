@@ -1,11 +1,8 @@
-//! Finds out whether a machine that `modelcap use` has set up is up to date. There, Eigent reads "the copy",
-//! which Modelcap makes from the team's file (the "source"), Eigent's built-in entries and the user's
-//! personal entries. The answer comes from judging the rollout that `use` would make, without carrying it
-//! out.
+//! Finds out whether a machine that `modelcap use` has set up is up to date. There, Eigent reads *the copy*,
+//! which Modelcap makes from the team's file, the *source*.
 //!
-//! A *rollout* is a change to this machine that has been judged and is not yet made. A change *waits* if the
-//! rollout holds it back, for example until an interrupted task has finished. Modelcap's *record*
-//! (`AppliedState`) has the *layers*, which are the three parts that the copy is made from.
+//! The answer comes from working out what `use` would do now (a [`Rollout`]) without doing it. For example,
+//! if the team has changed an entry since, the status has the update [`UpdateReason::SourceChanged`].
 
 use std::path::{Path, PathBuf};
 
@@ -26,8 +23,9 @@ pub struct SourceStatus {
     pub team: Option<Catalog>,
     /// Whether everything that this machine last took is in effect.
     pub has_all_of_team: bool,
-    /// The changes that would still wait after `modelcap use`.
+    /// The changes that `modelcap use` would still hold back, for example for an interrupted task.
     pub waits: Waits,
+    /// The entries that the user keeps on this machine only.
     pub personal: Vec<PersonalEntry>,
     /// Why `modelcap use` would change something now. `None` if there is no update to offer.
     pub update: Option<UpdateReason>,
@@ -58,6 +56,7 @@ impl SourceStatus {
         }
 
         let applied = AppliedState::read(&local.home)?;
+        // The layers are Modelcap's record of the parts that the copy is merged from.
         match applied.layers() {
             Some(layers) => Ok(Some(Self::of_recorded_copy(local, &applied, layers)?)),
             None if applied.is_record_damaged() => {

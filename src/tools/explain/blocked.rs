@@ -1,13 +1,10 @@
 //! Works out which of the customer's interrupted tasks won't resume, and why.
 //!
-//! When a task starts, Eigent stores its model's names and *digest*, which is a fingerprint of the model's
-//! entry and the catalog's revision. [`StoredModel`] holds what was stored, usually as an [`Attempt`]. Resume is
-//! blocked if the current settings and catalog give other names or another digest.
+//! When a task starts, Eigent stores its model's names and *digest*, a fingerprint of the model's entry and
+//! the catalog's revision. That is a [`StoredModel`]. If the customer then edits the entry or selects another
+//! model, the task is blocked.
 //!
-//! The *case* is what the customer sent, and may include their *journal*, which is Eigent's database of
-//! tasks. The *setup* is their release, catalog and model settings, as far as the case shows them. A
-//! [`Scope`] is a platform and a model. `CatalogUse::Unseen` means that their Eigent reads a catalog that the
-//! case lacks.
+//! The *case* is what the customer sent. It may include their *journal*, which is Eigent's database of tasks.
 
 use std::sync::Arc;
 
@@ -22,9 +19,9 @@ use crate::upstream::eigent::resume::{Attempt, ResumeVerdict, StoredModel, Task}
 use crate::upstream::eigent::{ModelChoice, PLACEHOLDER_REVISION, Release, Scope, admit};
 
 /// Why a task of the customer's won't resume. `None` if the case doesn't show it.
-pub fn why_resume_fails(situation: &ReconstructedSetup) -> Option<Diagnosis> {
-    let evidence = situation.evidence;
-    if !blocked_tasks(situation).is_empty() {
+pub fn why_resume_fails(customer: &ReconstructedSetup) -> Option<Diagnosis> {
+    let evidence = customer.evidence;
+    if !blocked_tasks(customer).is_empty() {
         // Without a journal, it is only assumed that such a task exists.
         let probable = evidence.interrupted_tasks.is_none();
         return Some(Diagnosis { probable, ..at_resume(Cause::ResumeCapabilityChanged) });
@@ -34,19 +31,19 @@ pub fn why_resume_fails(situation: &ReconstructedSetup) -> Option<Diagnosis> {
     let tasks = evidence.interrupted_tasks.unwrap_or_default();
     if tasks.is_empty() {
         // With no task to look at, the only clue is whether the customer writes of a switch of models.
-        let catalog = &situation.setup.catalog;
+        let catalog = &customer.setup.catalog;
         let writes_of_switch = evidence
             .find_in_current_messages(|message| message.model_before_switch(catalog))
             .is_some();
         return if writes_of_switch { Some(probably_another_model) } else { None };
     }
-    if uses_another_model(situation, tasks) {
+    if uses_another_model(customer, tasks) {
         return Some(at_resume(Cause::ResumeModelChanged));
     }
 
-    // No task was found blocked above, which rules out the catalog if the case has it. If no tool call was
-    // left open either, the only cause that remains is another model in their settings.
-    let is_catalog_ruled_out = situation.catalog_use != CatalogUse::Unseen;
+    // No task was found blocked above, which rules out the catalog unless the case lacks it (`Unseen`). If no
+    // tool call was left open either, the only cause that remains is another model in their settings.
+    let is_catalog_ruled_out = customer.catalog_use != CatalogUse::Unseen;
     let has_open_tool_call = tasks.iter().any(|task| task.unresolved_tool_call);
     if is_catalog_ruled_out && !has_open_tool_call { Some(probably_another_model) } else { None }
 }
@@ -57,64 +54,64 @@ fn at_resume(cause: Cause) -> Diagnosis {
 
 /// Whether the customer has moved on to a model that no interrupted task is on. Both the model that the case
 /// names and the model of the journal's newest task count.
-fn uses_another_model(situation: &ReconstructedSetup, interrupted_tasks: &[Arc<Task>]) -> bool {
+fn uses_another_model(customer: &ReconstructedSetup, interrupted_tasks: &[Arc<Task>]) -> bool {
     let has_task_on =
         |scope: &Scope| interrupted_tasks.iter().any(|task| task.scope().as_ref() == Some(scope));
 
-    if let Some(selected_model) = situation.facts.scope()
+    if let Some(selected_model) = customer.facts.scope()
         && !has_task_on(&selected_model)
     {
         return true;
     }
-    let newest_task = situation.evidence.history.and_then(|history| history.tasks.first());
+    let newest_task = customer.evidence.past_tasks.and_then(|past| past.tasks.first());
     newest_task.is_some_and(|task| !has_task_on(&task.scope))
 }
 
-/// Whether a task that started with `pinned` won't resume on this setup.
-pub fn is_blocked(pinned: &StoredModel, setup: &TaskSetup) -> bool {
-    pinned.predict(setup.loaded_catalog(), &setup.rules) == Some(ResumeVerdict::Blocked)
+/// Whether a task that started with `stored_model` won't resume on this setup.
+pub fn is_blocked(stored_model: &StoredModel, setup: &TaskSetup) -> bool {
+    stored_model.predict(setup.loaded_catalog(), &setup.rules) == Some(ResumeVerdict::Blocked)
 }
 
 /// What each task that won't resume started with. Tasks on the case's model come first.
 ///
 /// Without a journal, the tasks are made up from what the rest of the case shows.
-pub fn blocked_tasks(situation: &ReconstructedSetup) -> Vec<StoredModel> {
-    let mut tasks = match situation.evidence.interrupted_tasks {
+pub fn blocked_tasks(customer: &ReconstructedSetup) -> Vec<StoredModel> {
+    let mut tasks = match customer.evidence.interrupted_tasks {
         Some(interrupted_tasks) => interrupted_tasks
             .iter()
-            .filter(|task| can_be_judged(task, situation))
-            .map(|task| task.pinned.clone())
+            .filter(|task| can_be_judged(task, customer))
+            .map(|task| task.stored_model.clone())
             .collect(),
-        None if has_updated_from_old_release(situation) => {
-            vec![StoredModel::OlderDigest { scope: situation.facts.scope() }]
+        None if has_updated_from_old_release(customer) => {
+            vec![StoredModel::OlderDigest { scope: customer.facts.scope() }]
         }
-        None => tasks_under_earlier_catalog(situation),
+        None => tasks_under_earlier_catalog(customer),
     };
-    tasks.retain(|pinned| is_blocked(pinned, &situation.setup));
+    tasks.retain(|stored_model| is_blocked(stored_model, &customer.setup));
 
-    let case_model = situation.facts.scope();
-    let is_on_case_model = |pinned: &StoredModel| match pinned {
+    let case_model = customer.facts.scope();
+    let is_on_case_model = |stored_model: &StoredModel| match stored_model {
         StoredModel::Attempt(attempt) => case_model == Some(attempt.scope()),
         _ => false,
     };
-    tasks.sort_by_key(|pinned| !is_on_case_model(pinned));
+    tasks.sort_by_key(|stored_model| !is_on_case_model(stored_model));
     tasks
 }
 
 /// Whether the case shows enough of the customer's catalog to say if this task resumes.
-fn can_be_judged(task: &Task, situation: &ReconstructedSetup) -> bool {
-    // A task that was pinned without an `Attempt` doesn't depend on any entry.
+fn can_be_judged(task: &Task, customer: &ReconstructedSetup) -> bool {
+    // A task that was stored without an `Attempt` doesn't depend on any entry.
     let Some(attempt) = task.attempt() else { return true };
 
-    match situation.catalog_use {
+    match customer.catalog_use {
         CatalogUse::Theirs => true,
         // `env_trouble` is a reason why their Eigent doesn't read the catalog that they mean. With one, that
         // catalog isn't needed to judge the task.
-        CatalogUse::Unseen => situation.env_trouble.is_some(),
+        CatalogUse::Unseen => customer.env_trouble.is_some(),
         CatalogUse::BuiltIn | CatalogUse::Assumed => {
             // A placeholder stands in for a built-in entry's revision that isn't public. Their Eigent has the
             // real revision, and so a digest that Modelcap can't compute.
-            let entry = situation.setup.catalog.get(&attempt.scope());
+            let entry = customer.setup.catalog.get(&attempt.scope());
             entry.is_none_or(|entry| entry.revision != PLACEHOLDER_REVISION)
         }
     }
@@ -122,13 +119,13 @@ fn can_be_judged(task: &Task, situation: &ReconstructedSetup) -> bool {
 
 /// Whether the customer can't resume, and writes of an update from a release that read no catalogs. Later
 /// releases don't compute the digests that such a release stored.
-fn has_updated_from_old_release(situation: &ReconstructedSetup) -> bool {
-    let symptom = situation.facts.symptom.as_ref().map(|symptom| symptom.value);
+fn has_updated_from_old_release(customer: &ReconstructedSetup) -> bool {
+    let symptom = customer.facts.symptom.as_ref().map(|symptom| symptom.value);
     if symptom != Some(Symptom::CannotResume) {
         return false;
     }
 
-    let Some((version, _piece_name)) = situation.evidence.find_in_current_messages(Message::earlier_version)
+    let Some((version, _item_name)) = customer.evidence.find_in_current_messages(Message::earlier_version)
     else {
         return false;
     };
@@ -137,14 +134,14 @@ fn has_updated_from_old_release(situation: &ReconstructedSetup) -> bool {
 
 /// Made-up tasks that started under the customer's earlier catalog: one on the case's model, or if that isn't
 /// known, one on each model whose tasks the change between the two catalogs blocks.
-fn tasks_under_earlier_catalog(situation: &ReconstructedSetup) -> Vec<StoredModel> {
-    let (Some(earlier), Some(current)) = (&situation.evidence.earlier_catalog, &situation.evidence.catalog)
+fn tasks_under_earlier_catalog(customer: &ReconstructedSetup) -> Vec<StoredModel> {
+    let (Some(earlier), Some(current)) = (&customer.evidence.earlier_catalog, &customer.evidence.catalog)
     else {
         return Vec::new();
     };
-    let rules = &situation.setup.rules;
+    let rules = &customer.setup.rules;
 
-    let choices = match situation.facts.model_choice() {
+    let choices = match customer.facts.model_choice() {
         Some(choice) => vec![choice],
         None => Comparison::new(earlier.checked, current.checked, rules)
             .changes()

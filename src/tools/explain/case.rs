@@ -1,7 +1,7 @@
 //! A case: everything that one customer sent, and what the engineer who answers them has set by hand.
 //!
-//! Each file or pasted text is a "piece". A case holds at most two catalogs, the current one and an earlier
-//! one, and at most one override. [`Case::explain`] is the way into the rest of Explain.
+//! Each file or pasted text is a [`CaseItem`]. A case holds at most two catalogs, the current one and an
+//! earlier one, and at most one override. [`Case::explain`] is the way into the rest of Explain.
 
 use super::catalog_order::compare_catalogs;
 use super::complaint::Complaint;
@@ -19,7 +19,7 @@ const MAX_EXPLAINED_ERRORS: usize = 50;
 /// One customer's case. The default is an empty one, and a clone is cheap.
 #[derive(Clone, Debug, Default)]
 pub struct Case {
-    pieces: Vec<CaseItem>,
+    items: Vec<CaseItem>,
     /// The facts that the engineer has set by hand, such as the model.
     pub chosen: ChosenFacts,
     /// Whether the engineer has said which catalog is the earlier one. Until then, that is guessed.
@@ -27,21 +27,21 @@ pub struct Case {
 }
 
 impl Case {
-    /// Adds a piece.
+    /// Adds an item.
     ///
     /// With a second catalog, it guesses which of the two is the earlier. A third catalog replaces the
     /// earlier one, and a second override replaces the first.
-    pub fn add(&mut self, mut piece: CaseItem) {
-        if piece.kind == CaseItemKind::Catalog && self.find(CaseItemKind::Catalog).is_some() {
-            piece.kind = CaseItemKind::EarlierCatalog;
+    pub fn add(&mut self, mut item: CaseItem) {
+        if item.kind == CaseItemKind::Catalog && self.find(CaseItemKind::Catalog).is_some() {
+            item.kind = CaseItemKind::EarlierCatalog;
             self.is_catalog_order_given = false;
         }
-        if matches!(piece.kind, CaseItemKind::EarlierCatalog | CaseItemKind::Override) {
-            self.remove_kind(piece.kind);
+        if matches!(item.kind, CaseItemKind::EarlierCatalog | CaseItemKind::Override) {
+            self.remove_kind(item.kind);
         }
-        self.pieces.push(piece);
+        self.items.push(item);
 
-        // The guess is made again for any piece, because the tasks in Eigent's journal can change it too.
+        // The guess is made again for any item, because the tasks in Eigent's journal can change it too.
         if !self.is_catalog_order_given && self.catalogs_seem_swapped() {
             self.exchange_catalog_kinds();
         }
@@ -50,22 +50,22 @@ impl Case {
     /// Adds a catalog that is known to be the current or the earlier one, as `kind` says.
     ///
     /// If it is the current one, the catalog that was current until then becomes the earlier one.
-    pub fn add_catalog_as(&mut self, kind: CaseItemKind, piece: CaseItem) {
+    pub fn add_catalog_as(&mut self, kind: CaseItemKind, item: CaseItem) {
         if kind == CaseItemKind::Catalog && self.find(CaseItemKind::Catalog).is_some() {
             self.remove_kind(CaseItemKind::EarlierCatalog);
             self.exchange_catalog_kinds();
         }
         self.remove_kind(kind);
-        self.pieces.push(CaseItem { kind, ..piece });
+        self.items.push(CaseItem { kind, ..item });
         self.is_catalog_order_given = true;
     }
 
-    /// Removes the piece at `index`. If that is the current catalog, the earlier one takes its place.
+    /// Removes the item at `index`. If that is the current catalog, the earlier one takes its place.
     pub fn remove(&mut self, index: usize) {
-        if index >= self.pieces.len() {
+        if index >= self.items.len() {
             return;
         }
-        let removed = self.pieces.remove(index);
+        let removed = self.items.remove(index);
         if removed.kind == CaseItemKind::Catalog {
             self.swap_catalogs();
         }
@@ -77,13 +77,13 @@ impl Case {
         self.is_catalog_order_given = true;
     }
 
-    /// The first piece of this kind.
+    /// The first item of this kind.
     pub fn find(&self, kind: CaseItemKind) -> Option<&CaseItem> {
-        self.pieces.iter().find(|piece| piece.kind == kind)
+        self.items.iter().find(|item| item.kind == kind)
     }
 
-    pub fn pieces(&self) -> &[CaseItem] {
-        &self.pieces
+    pub fn items(&self) -> &[CaseItem] {
+        &self.items
     }
 
     /// Explains the case. The explanation to reply with comes first, and then those of the other errors, with
@@ -96,9 +96,9 @@ impl Case {
             return Vec::new();
         }
 
-        let evidence = Evidence::gather(&self.pieces);
+        let evidence = Evidence::gather(&self.items);
         // A notice is what Eigent's window told the customer, as opposed to the error behind it.
-        let CaseErrors { mut errors, notice } = gather_errors(&self.pieces);
+        let CaseErrors { mut errors, notice } = gather_errors(&self.items);
         let remarks = self.general_remarks(&evidence, errors.len());
         errors.truncate(MAX_EXPLAINED_ERRORS);
 
@@ -116,7 +116,7 @@ impl Case {
     }
 
     fn has_nothing_to_explain(&self) -> bool {
-        self.pieces.is_empty() && self.chosen.symptom.is_none() && self.chosen.model.trim().is_empty()
+        self.items.is_empty() && self.chosen.symptom.is_none() && self.chosen.model.trim().is_empty()
     }
 
     /// The remarks for the engineer that hold whichever error is explained.
@@ -129,14 +129,14 @@ impl Case {
             remarks.push(CaseRemark::TakenAsCurrent(current.name.clone()));
         }
 
-        for piece in &self.pieces {
-            if let CaseItemContent::PassedOver(reason) = &*piece.content {
-                remarks.push(CaseRemark::PassedOver(piece.name.clone(), reason.clone()));
+        for item in &self.items {
+            if let CaseItemContent::PassedOver(reason) = &*item.content {
+                remarks.push(CaseRemark::PassedOver(item.name.clone(), reason.clone()));
             }
         }
 
         // A long log is read only in part. The errors beyond the limit are counted with its unread records.
-        let unread_in_logs: usize = self.pieces.iter().filter_map(CaseItem::log).map(|log| log.unread).sum();
+        let unread_in_logs: usize = self.items.iter().filter_map(CaseItem::log).map(|log| log.unread).sum();
         let unread = unread_in_logs + error_count.saturating_sub(MAX_EXPLAINED_ERRORS);
         if unread > 0 {
             remarks.push(CaseRemark::UnreadRecords(unread));
@@ -147,14 +147,14 @@ impl Case {
     /// Whether the catalog that is marked as current seems to be older than the one marked as earlier.
     fn catalogs_seem_swapped(&self) -> bool {
         match (self.find(CaseItemKind::Catalog), self.find(CaseItemKind::EarlierCatalog)) {
-            (Some(current), Some(earlier)) => compare_catalogs(current, earlier, &self.pieces).is_lt(),
+            (Some(current), Some(earlier)) => compare_catalogs(current, earlier, &self.items).is_lt(),
             _ => false,
         }
     }
 
     fn exchange_catalog_kinds(&mut self) {
-        for piece in &mut self.pieces {
-            piece.kind = match piece.kind {
+        for item in &mut self.items {
+            item.kind = match item.kind {
                 CaseItemKind::Catalog => CaseItemKind::EarlierCatalog,
                 CaseItemKind::EarlierCatalog => CaseItemKind::Catalog,
                 other_kind => other_kind,
@@ -163,6 +163,6 @@ impl Case {
     }
 
     fn remove_kind(&mut self, kind: CaseItemKind) {
-        self.pieces.retain(|piece| piece.kind != kind);
+        self.items.retain(|item| item.kind != kind);
     }
 }

@@ -1,10 +1,8 @@
-//! Guesses which of a customer's two catalogs they have now, and which they had before.
+//! Guesses which of a customer's two catalogs they have now, and which they had before. For example,
+//! `models-old.json` is taken to be earlier than `models.json`.
 //!
-//! A customer whose task won't resume often sends both, without saying which is which. The signs are the
-//! tasks in their journal, the files' names, the catalogs' revisions and the files' times.
-//!
-//! A `CaseItem` is one thing that the customer sent, such as a file. The *journal* is Eigent's database of
-//! tasks. A catalog's `checked.preview` is the catalog with only its valid entries.
+//! A customer whose task won't resume often sends both, without saying which is which. The signs are their
+//! interrupted tasks, the files' names, the catalogs' revisions and the files' times.
 
 use std::cmp::Ordering;
 
@@ -37,10 +35,10 @@ const NEW_WORDS: [&str; 8] = ["new", "newer", "now", "current", "after", "today"
 const SAVED_TOGETHER_SECONDS: f64 = 3600.0;
 
 /// Compares two catalogs by when they were in use: `Less` if `first` is the earlier, and `Equal` if nothing
-/// tells. Each sign counts only if those before it say nothing. `pieces` is all that the customer sent.
-pub fn compare_catalogs(first: &CaseItem, second: &CaseItem, pieces: &[CaseItem]) -> Ordering {
-    let first_used_at = last_used_at(first, second, pieces);
-    let second_used_at = last_used_at(second, first, pieces);
+/// tells. Each sign counts only if those before it say nothing. `all_items` is all that the customer sent.
+pub fn compare_catalogs(first: &CaseItem, second: &CaseItem, all_items: &[CaseItem]) -> Ordering {
+    let first_used_at = last_used_at(first, second, all_items);
+    let second_used_at = last_used_at(second, first, all_items);
 
     compare_last_use(first_used_at, second_used_at)
         .then_with(|| age_in_name(first).cmp(&age_in_name(second)))
@@ -50,24 +48,24 @@ pub fn compare_catalogs(first: &CaseItem, second: &CaseItem, pieces: &[CaseItem]
         .then_with(|| compare_file_times(first, second))
 }
 
-/// When the newest interrupted task started that resumes under `piece` but not under `other_piece`, in Unix
+/// When the newest interrupted task started that resumes under `item` but not under `other_item`, in Unix
 /// seconds. `None` if there is no such task.
-fn last_used_at(piece: &CaseItem, other_piece: &CaseItem, pieces: &[CaseItem]) -> Option<f64> {
-    let catalog = &piece.file()?.checked.valid_entries;
-    let other_catalog = &other_piece.file()?.checked.valid_entries;
+fn last_used_at(item: &CaseItem, other_item: &CaseItem, all_items: &[CaseItem]) -> Option<f64> {
+    let catalog = &item.file()?.checked.valid_entries;
+    let other_catalog = &other_item.file()?.checked.valid_entries;
     // The strict release resumes a task only under the very catalog that it started with.
     let rules = Rules::of(Release::strict());
 
-    interrupted_tasks(pieces)?
+    interrupted_tasks(all_items)?
         .iter()
         .filter(|task| task.may_resume(catalog, &rules) && !task.may_resume(other_catalog, &rules))
-        .map(|task| start_time(task, pieces))
+        .map(|task| start_time(task, all_items))
         .reduce(f64::max)
 }
 
 /// When the task started, in Unix seconds, or 0 if that isn't known.
-fn start_time(task: &Task, pieces: &[CaseItem]) -> f64 {
-    if let Some(history) = task_history(pieces)
+fn start_time(task: &Task, all_items: &[CaseItem]) -> f64 {
+    if let Some(history) = task_history(all_items)
         && let Some(record) = history.tasks.iter().find(|record| record.id == task.id)
         && let Some(started_at) = record.started_at
     {
@@ -103,8 +101,8 @@ enum AgeInName {
     New,
 }
 
-fn age_in_name(piece: &CaseItem) -> AgeInName {
-    let name = piece.name.to_lowercase();
+fn age_in_name(item: &CaseItem) -> AgeInName {
+    let name = item.name.to_lowercase();
     let words: Vec<&str> = name.split(|c: char| !c.is_alphabetic()).collect();
     let says_old = words.iter().any(|word| OLD_WORDS.contains(word));
     let says_new = words.iter().any(|word| NEW_WORDS.contains(word));
@@ -118,8 +116,8 @@ fn age_in_name(piece: &CaseItem) -> AgeInName {
     }
 }
 
-fn revision(piece: &CaseItem) -> &str {
-    match piece.file() {
+fn revision(item: &CaseItem) -> &str {
+    match item.file() {
         Some(file) => &file.checked.valid_entries.revision,
         None => "",
     }

@@ -15,8 +15,7 @@
 //! why = "What we have so far doesn't show why {effort} is rejected for {model}."
 //! ```
 //!
-//! Texts are templates, with *gaps* such as `{model}` that are filled in from the diagnosis. The *case* is
-//! all that the customer sent, and their *setup* is the model, settings and catalog that they run.
+//! Texts are templates, with *gaps* such as `{model}` that are filled in from the diagnosis.
 
 use std::sync::LazyLock;
 
@@ -106,9 +105,9 @@ pub struct Condition {
     pub platform: Option<String>,
     /// A platform that the model must not be on.
     pub not_platform: Option<String>,
-    /// Whether the case has the catalog that Eigent reads, and the model's names are sure.
+    /// Whether the customer sent the catalog that Eigent reads, and the model's names are sure.
     pub has_catalog: Option<bool>,
-    /// Whether the case has a list of the customer's interrupted tasks.
+    /// Whether the customer sent a list of their interrupted tasks.
     pub has_journal: Option<bool>,
     /// Whether the model may take an effort, going by the table of models.
     pub may_reason: Option<bool>,

@@ -1,12 +1,9 @@
-//! Finds what the customer complains of, and tells which errors could be behind it.
+//! Finds what the customer complains of, and tells which errors could be behind it. For example, a task that
+//! won't resume can be explained by an invalid catalog, but not by a rate limit.
 //!
-//! The symptom can come from the engineer's choice, from the customer's words, or from a
-//! notice. A "notice" is a general message, such as "This task couldn't continue", that
-//! Eigent's window shows in place of the error.
-//!
-//! A *case* is all that the customer sent, and the *ticket* is their own message. An error is *quoted* if it
-//! is only in the quoted history of a mail, and otherwise *current*. It is *about something else* if it has
-//! nothing to do with efforts or related settings, as with a rate limit.
+//! The symptom can come from the engineer's choice, from the customer's own message (the *ticket*), or from a
+//! *notice*. That is a general message, such as "This task couldn't continue", which Eigent's window shows in
+//! place of the error.
 
 use super::diagnosis::{Cause, Rank, RejectedBy};
 use super::errors::CaseError;
@@ -18,12 +15,12 @@ use super::ticket::Message;
 /// What the customer sees go wrong.
 pub struct Complaint<'a> {
     pub symptom: CaseFact<Symptom>,
-    /// The notice that Eigent showed them, if the case has it.
+    /// The notice that Eigent showed them, if they sent it.
     pub notice: Option<CaseError<'a>>,
 }
 
 impl<'a> Complaint<'a> {
-    /// The complaint of a case. `None` if nothing gives a symptom.
+    /// The complaint in what a customer sent. `None` if nothing gives a symptom.
     pub fn find(
         evidence: &Evidence,
         chosen_symptom: Option<Symptom>,
@@ -46,16 +43,20 @@ impl<'a> Complaint<'a> {
 
     /// Whether the customer would see this error as the symptom that they complain of.
     pub fn is_explained_by(&self, error: &CaseError) -> bool {
-        let is_old_and_off_topic = error.is_quoted && error.is_about_something_else();
-        if is_old_and_off_topic || self.has_notice_newer_than(error) {
+        // An old error is only in the quoted history of a mail. An off-topic one, such as a rate limit, has
+        // nothing to do with efforts or related settings.
+        let is_old = error.is_quoted;
+        let is_off_topic = error.is_about_something_else();
+        if (is_old && is_off_topic) || self.has_notice_newer_than(error) {
             return false;
         }
 
         // A symptom that is only read from sentences is too uncertain to set a current error aside.
         // The exception is a task that can't resume, which only the causes below explain.
         let is_symptom_certain = self.notice.is_some() || self.symptom.origin == FactOrigin::Chosen;
-        let is_current_and_on_topic = !error.is_quoted && !error.is_about_something_else();
-        if !is_symptom_certain && is_current_and_on_topic && self.symptom.value != Symptom::CannotResume {
+        let must_fit_symptom = is_symptom_certain || self.symptom.value == Symptom::CannotResume;
+        let is_current_and_on_topic = !is_old && !is_off_topic;
+        if is_current_and_on_topic && !must_fit_symptom {
             return true;
         }
 
@@ -67,7 +68,7 @@ impl<'a> Complaint<'a> {
                 error.diagnosis.rejected_by == Some(RejectedBy::Admission)
                     || cause == Cause::UnsupportedEffort
             }
-            Symptom::Rejected => !cause.is_about_resume() && !error.is_about_something_else(),
+            Symptom::Rejected => !cause.is_about_resume() && !is_off_topic,
             // A task whose effort has no effect still finishes, so no error explains that.
             Symptom::NoEffect => false,
             Symptom::Forgets => cause == Cause::ResponsesNotStored,
@@ -93,8 +94,8 @@ impl<'a> Complaint<'a> {
 }
 
 fn symptom_in_ticket(evidence: &Evidence) -> Option<CaseFact<Symptom>> {
-    let (symptom, piece_name) = evidence.find_in_current_messages(Message::symptom)?;
-    Some(CaseFact::from_piece(symptom, piece_name))
+    let (symptom, item_name) = evidence.find_in_current_messages(Message::symptom)?;
+    Some(CaseFact::from_item(symptom, item_name))
 }
 
 /// Returns `preferred`, unless it only says that tasks fail and `other` says more.

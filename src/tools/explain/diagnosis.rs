@@ -1,13 +1,10 @@
-//! [`Diagnosis`], which says what went wrong in one error, and the enums that it is made of.
+//! [`Diagnosis`], which says what went wrong in one error, and the enums that it is made of. For example, a
+//! provider's error about the effort `max` gives the cause `UnsupportedEffort`, with that effort and with the
+//! efforts that the error lists instead.
 //!
-//! A diagnosis is read from an error's text, or made from a simulation of the customer's setup.
-//! The names of the variants here, in snake case, are used in `causes.toml`, in
-//! `read/wordings.toml` and in the JSON output.
-//!
-//! A *transport* is the API that carries a request: Chat Completions or Responses. *Model Parameters* is the
-//! box in Eigent's settings whose JSON goes into each request. An *override* is one entry that takes the
-//! place of the catalog for one model. A *digest* is a fingerprint of a model's entry and the catalog's
-//! revision. The *output cap* is the most tokens that an answer may have.
+//! A diagnosis is read from an error's text, or made from a simulation of the customer's setup. The names of
+//! the variants here, in snake case, are used in `causes.toml`, in `read/wordings.toml` and in the JSON
+//! output.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,11 +18,12 @@ pub struct Diagnosis {
     pub rank: Rank,
     pub rejected_by: Option<RejectedBy>,
     pub detail: Detail,
-    pub voice: Speaker,
+    pub speaker: Speaker,
     /// Whether the cause is only likely. The wording may not be a known one, the words may be about the
     /// verbosity setting, whose values are spelled like efforts, or a simulation may rest on a guess.
     pub probable: bool,
-    /// The request field that the error is about, as Model Parameters would spell it.
+    /// The request field that the error is about, as it would be spelled in Model Parameters, the box in
+    /// Eigent's settings whose JSON goes into each request.
     pub field: Option<String>,
     /// The model that the error names.
     pub model: Option<String>,
@@ -36,9 +34,10 @@ pub struct Diagnosis {
     pub effort: Option<String>,
     /// The accepted efforts as the text lists them, including any that Eigent lacks.
     pub supported: Option<Vec<String>>,
-    /// The digest in the text, with its `modelcap_` prefix. It may be cut short.
+    /// The digest (a fingerprint of a model's entry) in the text, with its `modelcap_` prefix. It may be cut
+    /// short.
     pub digest: Option<String>,
-    /// The largest output cap, or the earliest API version, that the text says would be accepted.
+    /// The largest cap on output tokens, or the earliest API version, that the text says would be accepted.
     pub limit: Option<String>,
     /// The platform that the error's wording, or the text that wraps it, gives away.
     pub platform: Option<String>,
@@ -104,8 +103,8 @@ impl Diagnosis {
         fill_if_missing(&mut self.limit, &other.limit);
         fill_if_missing(&mut self.platform, &other.platform);
         fill_if_missing(&mut self.supported, &other.supported);
-        // The lesser voice is the more reliable one.
-        self.voice = self.voice.min(other.voice);
+        // Speakers are ordered with the most reliable first.
+        self.speaker = self.speaker.min(other.speaker);
     }
 }
 
@@ -159,9 +158,10 @@ pub enum Cause {
     ClientRejected,
     InvalidCatalog,
     InvalidOverride,
-    /// The override is for another platform or model than the task's.
+    /// The override, an entry that stands in for the catalog, is for another platform or model than the
+    /// task's.
     OverrideScopeMismatch,
-    /// Eigent rejects the transport that the model's settings ask for.
+    /// Eigent rejects the API (Chat Completions or Responses) that the model's settings ask for.
     UnsupportedTransport,
     /// The effort isn't one that Eigent has.
     InvalidEffortName,
@@ -200,7 +200,7 @@ pub enum Detail {
     BesideTools,
     /// The request turned thinking off, and the text lists the efforts to use instead.
     AlwaysThinks,
-    /// The field belongs to the other transport.
+    /// The field belongs to the other API, of Chat Completions and Responses.
     Moved,
     /// The setting is rejected only while thinking is on.
     ThinkingOn,

@@ -1,8 +1,9 @@
-//! Reads an endpoint's error reply, and says which part of the request it rejects.
+//! Reads an endpoint's error reply, and says which part of the request it rejects. Verify, which sends test
+//! requests to an endpoint, uses this to decide what to try next.
 //!
-//! Verify, which sends test requests to an endpoint, uses this to decide what to try next. The reading is the
-//! same as for an error in a customer's log. A *transport* is the Chat Completions or the Responses API. A
-//! *topic* is what an error is about if it isn't about efforts, such as a wrong key.
+//! The reply is read just like an error in a customer's log. For example, an error about an unsupported
+//! effort gives `EffortValue`, and one about a wrong key gives `Other`. A *transport* is the Chat Completions
+//! or the Responses API.
 
 use super::diagnosis::{Cause, Detail, Diagnosis, OtherTopic};
 use super::read::find_errors;

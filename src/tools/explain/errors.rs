@@ -1,12 +1,10 @@
-//! Collects the distinct errors of a case, and sorts them. A case is all that a customer sent, and each file
-//! or paste in it is a piece.
+//! Collects the distinct errors in the files and pastes that a customer sent, with the most relevant first.
 //!
-//! Eigent's two logs, its journal (its database of tasks) and a paste often tell of the same failure, so
-//! errors are merged across pieces. Notices are kept apart from errors. A "notice" is a general message, such
-//! as "This task couldn't continue", that Eigent's window shows in place of the error.
+//! Eigent's two logs, its database of tasks and a paste often tell of the same failure. That gives one
+//! [`CaseError`], which lists the lines in each of them.
 //!
-//! An error's [`Rank`] is how much it says. From the least to the most, it is a fragment, a general notice,
-//! an error about another topic, a hint at a cause, or a whole error that names its cause.
+//! A *notice* is kept apart from the errors. It is a general message, such as "This task couldn't continue",
+//! that Eigent's window shows in place of the error.
 
 use std::cmp::Reverse;
 
@@ -22,14 +20,14 @@ use crate::base::redact::Shown;
 /// the previous one.
 const MAX_PLACES: usize = 1000;
 
-/// Identifies one error of one case. It stays the same while other pieces are added and removed.
+/// Identifies one error of one case. It stays the same while other items are added and removed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ErrorId {
     /// An error that a text mentions.
     InText {
-        /// The unique number of the first piece that mentions it.
+        /// The unique number of the first item that mentions it.
         piece_number: u64,
-        /// Its index among that piece's distinct errors.
+        /// Its index among that item's distinct errors.
         error_index: usize,
     },
     /// A failure that no text mentions. It has no place to be known by, so these fields identify it.
@@ -39,13 +37,13 @@ pub enum ErrorId {
 /// A line in one of the case's texts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LogPosition {
-    /// An index into the case's pieces.
-    pub piece: usize,
+    /// An index into the case's items.
+    pub item_index: usize,
     /// The line's number, counted from 1.
     pub line: usize,
 }
 
-/// One distinct error or notice, with what all the pieces together say about it.
+/// One distinct error or notice, with what all the items together say about it.
 #[derive(Clone, Default)]
 pub struct CaseError<'a> {
     /// `None` if no text mentions the error.
@@ -99,12 +97,13 @@ pub struct CaseErrors<'a> {
     pub notice: Option<CaseError<'a>>,
 }
 
-pub fn gather_errors(pieces: &[CaseItem]) -> CaseErrors<'_> {
-    let mut distinct = distinct_errors(pieces);
+pub fn gather_errors(items: &[CaseItem]) -> CaseErrors<'_> {
+    let mut distinct = distinct_errors(items);
     distinct.sort_by_key(|error| Reverse(Relevance::of(error)));
     let (notices, mut errors): (Vec<_>, Vec<_>) =
         distinct.into_iter().partition(|error| error.notice_symptom().is_some());
 
+    // A rank is how much an error says, from a fragment up to a whole error that names its cause.
     let best_rank = errors.iter().map(|error| error.diagnosis.rank).max().unwrap_or_default();
     if best_rank == Rank::Fragment && !notices.is_empty() {
         // Fragments say less than a notice does.
@@ -132,7 +131,7 @@ impl Relevance {
     fn of(error: &CaseError) -> Self {
         Self {
             is_not_quoted: !error.is_quoted,
-            is_printed: error.diagnosis.voice == Speaker::Printed,
+            is_printed: error.diagnosis.speaker == Speaker::Printed,
             // An error without a time was pasted, so it is what the customer writes about. It
             // counts as newest.
             time: error.time.unwrap_or(DateTime::MAX),
@@ -162,22 +161,22 @@ fn is_current(notice: &CaseError, newest_error_time: Option<DateTime>) -> bool {
     }
 }
 
-/// Every error and notice in the pieces. One that several pieces mention is listed once.
-fn distinct_errors(pieces: &[CaseItem]) -> Vec<CaseError<'_>> {
+/// Every error and notice in the items. One that several items mention is listed once.
+fn distinct_errors(items: &[CaseItem]) -> Vec<CaseError<'_>> {
     let mut errors = Vec::new();
-    for (piece_index, piece) in pieces.iter().enumerate() {
-        let Some(log) = piece.log() else { continue };
+    for (item_index, item) in items.iter().enumerate() {
+        let Some(log) = item.log() else { continue };
 
         // For each of this log's own errors, its index in `errors`.
         let mut merged_indices = Vec::new();
-        for (error_index, error) in errors_in_log(log, &piece.name).enumerate() {
-            let id = ErrorId::InText { piece_number: piece.id, error_index };
+        for (error_index, error) in errors_in_log(log, &item.name).enumerate() {
+            let id = ErrorId::InText { piece_number: item.id, error_index };
             merged_indices.push(add_or_merge(&mut errors, CaseError { id: Some(id), ..error }));
         }
 
         for mention in log.mentions() {
             let places = &mut errors[merged_indices[mention.error_index]].places;
-            let place = LogPosition { piece: piece_index, line: mention.line };
+            let place = LogPosition { item_index, line: mention.line };
             if places.len() < MAX_PLACES && places.last() != Some(&place) {
                 places.push(place);
             }
@@ -187,7 +186,7 @@ fn distinct_errors(pieces: &[CaseItem]) -> Vec<CaseError<'_>> {
 }
 
 /// The distinct errors of one log, without their ids and places.
-fn errors_in_log<'a>(log: &'a Log, piece_name: &'a Shown) -> impl Iterator<Item = CaseError<'a>> {
+fn errors_in_log<'a>(log: &'a Log, item_name: &'a Shown) -> impl Iterator<Item = CaseError<'a>> {
     log.tallies.iter().map(move |tally| {
         // A tally is one distinct error of the log. Names from nearby text fill in what wasn't logged for it.
         let names = tally.logged_names.clone().or(&tally.nearby_names);
@@ -198,7 +197,7 @@ fn errors_in_log<'a>(log: &'a Log, piece_name: &'a Shown) -> impl Iterator<Item 
             times: tally.times,
             time: tally.time,
             places: Vec::new(),
-            names_nearby: if has_names { Some(NamesInItem { names, piece_name }) } else { None },
+            names_nearby: if has_names { Some(NamesInItem { names, item_name }) } else { None },
             logged_model: tally.logged_names.model.as_deref(),
             is_quoted: tally.is_quoted,
         }
@@ -214,12 +213,12 @@ fn add_or_merge<'a>(errors: &mut Vec<CaseError<'a>>, new: CaseError<'a>) -> usiz
 
     let known = &mut errors[index];
     known.diagnosis.complete_from(&new.diagnosis);
-    // The pieces tell of the same failures, so their counts aren't added up.
+    // The items tell of the same failures, so their counts aren't added up.
     known.times = known.times.max(new.times);
     known.time = known.time.max(new.time);
     known.is_quoted = known.is_quoted && new.is_quoted;
 
-    // A later piece's names win, unless only the earlier piece logged the model of this very failure.
+    // A later item's names win, unless only the earlier item logged the model of this very failure.
     let are_known_names_surer = known.logged_model.is_some() && new.logged_model.is_none();
     if new.names_nearby.is_some() && !are_known_names_surer {
         known.names_nearby = new.names_nearby;

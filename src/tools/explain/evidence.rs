@@ -1,12 +1,8 @@
-//! A view of everything that the customer sent, sorted by kind, with ways to search it.
+//! Everything that a customer sent, sorted by kind, with ways to search it. Each file or pasted text is one
+//! [`CaseItem`].
 //!
-//! A "piece" is one file or pasted text. A text may be a thread of mails, whose current messages are about
-//! today's trouble, and whose quoted history may be about an older one.
-//!
-//! An *override* is a file with a single entry. A *journal* is Eigent's database of tasks, and a *doctor's
-//! report* is the output of `modelcap doctor`. A piece's *clues* are what it gives away about the customer's
-//! machine, such as Eigent's version. The type `Log` holds any text, whether it is a log or a mail, and its
-//! `ticket` is that text split into messages.
+//! A text may be a thread of mails. Its *current* messages are about today's trouble, and its quoted
+//! *history* may be about an older one.
 
 use std::sync::Arc;
 
@@ -20,22 +16,24 @@ use crate::system::journal::PastTasks;
 use crate::upstream::eigent::Entry;
 use crate::upstream::eigent::resume::Task;
 
-/// The pieces of a case, with the latest of each kind picked out.
+/// The items of a case, with the latest of each kind picked out.
 pub struct Evidence<'a> {
-    /// All the pieces, in the order in which they were added.
-    pub pieces: &'a [CaseItem],
+    /// All the items, in the order in which they were added.
+    pub items: &'a [CaseItem],
     /// The catalog that the customer has now.
     pub catalog: Option<CustomerFile<'a>>,
     /// The catalog that the customer had before.
     pub earlier_catalog: Option<CustomerFile<'a>>,
+    /// A file with a single entry, which takes the catalog's place for one model.
     pub override_file: Option<CustomerFile<'a>>,
     /// The entry in `override_file`. It is `None` also if that file holds no valid entry.
     pub override_entry: Option<&'a Entry>,
+    /// The output of `modelcap doctor` on the customer's machine.
     pub doctor_report: Option<&'a DoctorReport>,
     /// The tasks that the customer may try to resume. `None` if no journal or doctor's report lists them.
     pub interrupted_tasks: Option<&'a [Arc<Task>]>,
-    /// The journal's record of past tasks and of calls to models.
-    pub history: Option<&'a PastTasks>,
+    /// The past tasks and calls to models in the journal, which is Eigent's database of tasks.
+    pub past_tasks: Option<&'a PastTasks>,
 }
 
 /// A catalog or an override that the customer sent, with the result of checking it.
@@ -53,36 +51,36 @@ impl CustomerFile<'_> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn gather(pieces: &'a [CaseItem]) -> Self {
-        let override_file = latest_file(pieces, CaseItemKind::Override);
+    pub fn gather(items: &'a [CaseItem]) -> Self {
+        let override_file = latest_file(items, CaseItemKind::Override);
         let override_entry = override_file.as_ref().and_then(|file| file.document.entries().next());
 
         Self {
-            pieces,
-            catalog: latest_file(pieces, CaseItemKind::Catalog),
-            earlier_catalog: latest_file(pieces, CaseItemKind::EarlierCatalog),
+            items,
+            catalog: latest_file(items, CaseItemKind::Catalog),
+            earlier_catalog: latest_file(items, CaseItemKind::EarlierCatalog),
             override_file,
             override_entry: override_entry.map(Arc::as_ref),
-            doctor_report: latest_doctor_report(pieces),
-            interrupted_tasks: interrupted_tasks(pieces),
-            history: task_history(pieces),
+            doctor_report: latest_doctor_report(items),
+            interrupted_tasks: interrupted_tasks(items),
+            past_tasks: task_history(items),
         }
     }
 
-    /// The name of the latest piece of this kind.
-    pub fn piece_name(&self, kind: CaseItemKind) -> Option<&'a Shown> {
-        self.pieces.iter().rfind(|piece| piece.kind == kind).map(|piece| &piece.name)
+    /// The name of the latest item of this kind.
+    pub fn item_name(&self, kind: CaseItemKind) -> Option<&'a Shown> {
+        self.items.iter().rfind(|item| item.kind == kind).map(|item| &item.name)
     }
 
-    /// The first value that `extract` finds in a current message, and the name of the piece
+    /// The first value that `extract` finds in a current message, and the name of the item
     /// with that message.
     pub fn find_in_current_messages<T>(
         &self,
         extract: impl Fn(&'a Message) -> Option<T>,
     ) -> Option<(T, &'a Shown)> {
-        for (text, piece_name) in self.texts() {
+        for (text, item_name) in self.texts() {
             if let Some(value) = text.ticket.current_messages().find_map(&extract) {
-                return Some((value, piece_name));
+                return Some((value, item_name));
             }
         }
         None
@@ -98,29 +96,30 @@ impl<'a> Evidence<'a> {
             return Some(in_current_message);
         }
 
-        for (text, piece_name) in self.texts() {
+        for (text, item_name) in self.texts() {
             if let Some(value) = text.ticket.history().find_map(&extract) {
-                return Some((value, piece_name));
+                return Some((value, item_name));
             }
         }
         None
     }
 
-    /// The name of the first piece with a current message for which `says` is true.
-    pub fn piece_that_says(&self, says: impl Fn(&Message) -> bool) -> Option<&'a Shown> {
-        for (text, piece_name) in self.texts() {
+    /// The name of the first item with a current message for which `says` is true.
+    pub fn item_that_says(&self, says: impl Fn(&Message) -> bool) -> Option<&'a Shown> {
+        for (text, item_name) in self.texts() {
             if text.ticket.current_messages().any(&says) {
-                return Some(piece_name);
+                return Some(item_name);
             }
         }
         None
     }
 
-    /// The value that `extract` finds in the clues of the latest piece that has one, and that piece's name.
+    /// The value that `extract` finds in the clues of the latest item that has one, and that item's name.
+    /// Clues are what an item gives away about the customer's machine, such as Eigent's version.
     pub fn find_clue<T>(&self, extract: impl Fn(&Clues) -> Option<T>) -> Option<(T, &'a Shown)> {
-        for piece in self.pieces.iter().rev() {
-            if let Some(value) = extract(&piece.clues) {
-                return Some((value, &piece.name));
+        for item in self.items.iter().rev() {
+            if let Some(value) = extract(&item.clues) {
+                return Some((value, &item.name));
             }
         }
         None
@@ -128,43 +127,44 @@ impl<'a> Evidence<'a> {
 
     /// Whether one of the texts is a log of Eigent's, and not just a message that was saved in a file.
     pub fn has_log(&self) -> bool {
-        self.texts().any(|(text, _piece_name)| text.is_eigent_log())
+        self.texts().any(|(text, _item_name)| text.is_eigent_log())
     }
 
-    /// Each text with the name of its piece: first the pastes, from the latest back, and then the text files.
+    /// Each text with the name of its item: first the pastes, from the latest back, and then the text files.
+    /// A `Log` holds any text, even a mail, and its `ticket` is that text split into messages.
     fn texts(&self) -> impl Iterator<Item = (&'a Log, &'a Shown)> {
-        let pastes = self.pieces.iter().rev().filter(|piece| piece.kind == CaseItemKind::Paste);
-        let files = self.pieces.iter().filter(|piece| piece.kind == CaseItemKind::Log);
-        pastes.chain(files).filter_map(|piece| Some((piece.log()?, &piece.name)))
+        let pastes = self.items.iter().rev().filter(|item| item.kind == CaseItemKind::Paste);
+        let files = self.items.iter().filter(|item| item.kind == CaseItemKind::Log);
+        pastes.chain(files).filter_map(|item| Some((item.log()?, &item.name)))
     }
 }
 
-/// The history in the latest journal.
-pub fn task_history(pieces: &[CaseItem]) -> Option<&PastTasks> {
-    pieces.iter().rev().find_map(|piece| match &*piece.content {
+/// The past tasks in the latest journal.
+pub fn task_history(items: &[CaseItem]) -> Option<&PastTasks> {
+    items.iter().rev().find_map(|item| match &*item.content {
         CaseItemContent::Journal { history, .. } => Some(history),
         _ => None,
     })
 }
 
 /// The interrupted tasks in the latest journal or doctor's report that lists them.
-pub fn interrupted_tasks(pieces: &[CaseItem]) -> Option<&[Arc<Task>]> {
-    pieces.iter().rev().find_map(|piece| match &*piece.content {
+pub fn interrupted_tasks(items: &[CaseItem]) -> Option<&[Arc<Task>]> {
+    items.iter().rev().find_map(|item| match &*item.content {
         CaseItemContent::Journal { tasks, .. } => Some(tasks.as_slice()),
         CaseItemContent::Doctor { tasks, .. } => tasks.as_deref(),
         _ => None,
     })
 }
 
-fn latest_doctor_report(pieces: &[CaseItem]) -> Option<&DoctorReport> {
-    pieces.iter().rev().find_map(|piece| match &*piece.content {
+fn latest_doctor_report(items: &[CaseItem]) -> Option<&DoctorReport> {
+    items.iter().rev().find_map(|item| match &*item.content {
         CaseItemContent::Doctor { report, .. } => Some(report.as_ref()),
         _ => None,
     })
 }
 
-fn latest_file(pieces: &[CaseItem], kind: CaseItemKind) -> Option<CustomerFile<'_>> {
-    let piece = pieces.iter().rfind(|piece| piece.kind == kind)?;
-    let file = piece.file()?;
-    Some(CustomerFile { name: &piece.name, document: &file.document, checked: &file.checked })
+fn latest_file(items: &[CaseItem], kind: CaseItemKind) -> Option<CustomerFile<'_>> {
+    let item = items.iter().rfind(|item| item.kind == kind)?;
+    let file = item.file()?;
+    Some(CustomerFile { name: &item.name, document: &file.document, checked: &file.checked })
 }

@@ -1,12 +1,9 @@
-//! The answer to one error or symptom: its cause, the facts that it rests on, and the fixes.
+//! The answer to one error or complaint of a customer's: its cause, the facts that it rests on, and the
+//! fixes.
 //!
 //! This file holds the answer as data. `wording` adds the methods that give its sentences, the reply to the
-//! customer and the JSON.
-//!
-//! A *case* is everything that a customer sent, and a *piece* is one file or paste of it. A *symptom* is a
-//! complaint, such as that the effort has no effect. The customer's *setup* is their release of Eigent, their
-//! catalog, and their model with its settings. A *digest* is the fingerprint of a catalog entry that a task
-//! stores. The *engineer* is Modelcap's user, who answers the customer.
+//! customer and the JSON. The *case* is everything that the customer sent, and the *engineer* is Modelcap's
+//! user, who answers them.
 
 use std::sync::Arc;
 
@@ -51,13 +48,14 @@ pub struct Explanation {
     /// All the particulars of the cause.
     pub(super) diagnosis: Diagnosis,
     /// The name of the file or paste that first mentions the error.
-    pub(super) first_piece_name: Option<Shown>,
+    pub(super) first_item_name: Option<Shown>,
     /// What the customer's setup shows, beyond the cause itself.
     pub(super) observations: Vec<SetupObservation>,
     pub(super) remarks: Vec<CaseRemark>,
 }
 
-/// The setup that an explanation is about. The window uses it to answer more questions about that setup.
+/// The release of Eigent, the catalog and the model that an explanation is about. The window uses them to
+/// answer more questions.
 #[derive(Clone, Debug)]
 pub struct CustomerSetup {
     /// Which catalog the customer's Eigent reads.
@@ -82,7 +80,7 @@ pub struct CustomerSetup {
 /// A note for the engineer who answers the ticket. It is no part of the reply.
 #[derive(Clone, Debug, PartialEq)]
 pub enum CaseRemark {
-    /// The digest in the error belongs to this model.
+    /// The digest in the error, which is the fingerprint of a catalog entry, belongs to this model.
     Digest(DigestMatch),
     /// The digest in the error matches no entry at hand.
     UnknownDigest,
@@ -100,17 +98,17 @@ pub enum CaseRemark {
 
 impl Explanation {
     /// Plans the fixes for the error, and gathers everything that the answer is made of.
-    pub(super) fn new(error: CaseError, mut situation: ReconstructedSetup) -> Self {
+    pub(super) fn new(error: CaseError, mut customer: ReconstructedSetup) -> Self {
         let CaseError { id, diagnosis, times, time, places, .. } = error;
         // What the error says about the model corrects the table of models, before any fix is simulated.
-        situation.learn_from(&diagnosis);
-        let (fixes, observations) = fixes::find_fixes(&diagnosis, &situation);
+        customer.learn_from(&diagnosis);
+        let (fixes, observations) = fixes::find_fixes(&diagnosis, &customer);
 
-        let pieces = situation.evidence.pieces;
+        let items = customer.evidence.items;
         // An error has no id yet if no text mentions it.
         let id = id.unwrap_or_else(|| ErrorId::WithoutText {
-            first_piece_number: pieces.first().map(|piece| piece.id),
-            model: situation.facts.model.as_ref().map(|model| model.value.clone()),
+            first_piece_number: items.first().map(|item| item.id),
+            model: customer.facts.model.as_ref().map(|model| model.value.clone()),
             cause: diagnosis.cause,
         });
         Self {
@@ -120,12 +118,12 @@ impl Explanation {
             probable: diagnosis.probable,
             times,
             time,
-            first_piece_name: places.first().map(|place| pieces[place.piece].name.clone()),
+            first_item_name: places.first().map(|place| items[place.item_index].name.clone()),
             places,
-            remarks: remarks_for(&diagnosis, &situation),
-            has_key: pieces.iter().any(|piece| piece.clues.has_key),
-            setup: CustomerSetup::new(&situation, &diagnosis),
-            facts: situation.facts,
+            remarks: remarks_for(&diagnosis, &customer),
+            has_key: items.iter().any(|item| item.clues.has_key),
+            setup: CustomerSetup::new(&customer, &diagnosis),
+            facts: customer.facts,
             fixes,
             observations,
             diagnosis,
@@ -152,13 +150,13 @@ impl Explanation {
             .collect()
     }
 
-    /// Whether `way`, the picture of what becomes of each effort on their setup, illustrates the cause. A
-    /// picture in which all goes well would contradict an explanation of a failure.
-    pub fn is_shown_by(&self, way: &EffortDiagram) -> bool {
+    /// Whether the diagram of what becomes of each effort on their setup illustrates the cause. A
+    /// diagram in which all goes well would contradict an explanation of a failure.
+    pub fn is_shown_by(&self, diagram: &EffortDiagram) -> bool {
         if self.is_plain_question() {
             return true;
         }
-        // The picture can't show a catalog that the case lacks, an unknown cause, or a task that won't
+        // The diagram can't show a catalog that the case lacks, an unknown cause, or a task that won't
         // resume.
         if self.setup.catalog_use == CatalogUse::Unseen
             || !self.is_cause_found()
@@ -169,7 +167,7 @@ impl Explanation {
 
         // A fix that works in a simulation shows that the cause lies in the setup.
         let is_cause_in_setup = self.rests_on_catalog() || self.fixes.iter().any(|fix| fix.is_simulated);
-        let shows_failure = way.lanes.iter().any(|lane| lane.tone == Tone::Bad);
+        let shows_failure = diagram.lanes.iter().any(|row| row.tone == Tone::Bad);
         is_cause_in_setup && (shows_failure || self.cause == Cause::NoEffect)
     }
 
@@ -198,37 +196,37 @@ impl Explanation {
 }
 
 impl CustomerSetup {
-    fn new(situation: &ReconstructedSetup, diagnosis: &Diagnosis) -> Self {
-        let setup = &situation.setup;
+    fn new(customer: &ReconstructedSetup, diagnosis: &Diagnosis) -> Self {
+        let setup = &customer.setup;
         let mut catalog_name = None;
         let mut failing_entries = 0;
-        if situation.catalog_use == CatalogUse::Theirs
-            && let Some(file) = &situation.evidence.catalog
+        if customer.catalog_use == CatalogUse::Theirs
+            && let Some(file) = &customer.evidence.catalog
         {
             catalog_name = Some(file.name.clone());
             failing_entries = file.checked.report.failing_entries;
         }
 
         Self {
-            catalog_use: situation.catalog_use,
+            catalog_use: customer.catalog_use,
             catalog_name,
             catalog: setup.catalog.clone(),
             is_catalog_rejected: setup.is_catalog_rejected,
             failing_entries,
             rules: setup.rules.clone(),
             models: setup.models.clone(),
-            question: question_for_inspect(situation, diagnosis),
+            question: question_for_inspect(customer, diagnosis),
         }
     }
 }
 
-fn question_for_inspect(situation: &ReconstructedSetup, diagnosis: &Diagnosis) -> Option<Question> {
-    let facts = &situation.facts;
-    let choice = &situation.setup.choice;
+fn question_for_inspect(customer: &ReconstructedSetup, diagnosis: &Diagnosis) -> Option<Question> {
+    let facts = &customer.facts;
+    let choice = &customer.setup.choice;
     let platform = facts.platform.as_ref()?;
     let model = facts.model.as_ref()?;
 
-    let effort = situation.effort().or(diagnosis.rejected_effort());
+    let effort = customer.effort().or(diagnosis.rejected_effort());
     let parameters = facts.parameters.as_ref().map(|parameters| parameters.value.clone().into());
     Some(Question {
         base: facts.base.as_ref().map(|base| base.value.clone()),
@@ -241,19 +239,19 @@ fn question_for_inspect(situation: &ReconstructedSetup, diagnosis: &Diagnosis) -
 }
 
 /// The remarks that belong to this one error.
-fn remarks_for(diagnosis: &Diagnosis, situation: &ReconstructedSetup) -> Vec<CaseRemark> {
+fn remarks_for(diagnosis: &Diagnosis, customer: &ReconstructedSetup) -> Vec<CaseRemark> {
     let mut remarks = Vec::new();
-    if let Some(digest_match) = &situation.facts.digest_match {
+    if let Some(digest_match) = &customer.facts.digest_match {
         remarks.push(CaseRemark::Digest(digest_match.clone()));
     } else if diagnosis.digest.is_some() {
         remarks.push(CaseRemark::UnknownDigest);
     }
 
-    if let Some(caveat) = version_caveat(situation) {
+    if let Some(caveat) = version_caveat(customer) {
         remarks.push(CaseRemark::NewerVersion(caveat));
     }
 
-    if let Some(report) = situation.evidence.doctor_report {
+    if let Some(report) = customer.evidence.doctor_report {
         for finding in &report.findings {
             if finding.severity == Severity::Warning {
                 remarks.push(CaseRemark::DoctorWarning(Shown::anonymous(&finding.message)));
@@ -264,14 +262,14 @@ fn remarks_for(diagnosis: &Diagnosis, situation: &ReconstructedSetup) -> Vec<Cas
 }
 
 /// A warning if the version that the case states, or that the engineer chose, is newer than any known one.
-fn version_caveat(situation: &ReconstructedSetup) -> Option<String> {
-    if let Some(version) = &situation.facts.version
+fn version_caveat(customer: &ReconstructedSetup) -> Option<String> {
+    if let Some(version) = &customer.facts.version
         && let Some(caveat) = newer_version_caveat(version)
     {
         return Some(caveat);
     }
 
-    let rules = &situation.setup.rules;
+    let rules = &customer.setup.rules;
     // The basis is `Chosen` if the engineer named the release.
     if rules.basis() == Basis::Chosen { rules.caveat().map(str::to_owned) } else { None }
 }

@@ -1,10 +1,7 @@
 //! The types that describe a fix: the steps that the customer has to take, and what those gain and cost.
 //!
 //! They hold only data. `fixes` finds the fixes for a cause, and `wording` turns their steps into sentences.
-//!
-//! A *case* is all that the customer sent, and their *setup* is the model, settings and catalog that they
-//! run. A *journal* is Eigent's database of tasks. An *override* is one entry that takes the catalog's place
-//! for one model. A [`Scope`] is a platform and a model name.
+//! The *case* is all that the customer sent, and a *journal* is Eigent's database of tasks.
 
 use serde::{Deserialize, Serialize};
 
@@ -23,8 +20,8 @@ pub const NEW_CATALOG_NAME: &str = "catalog.json";
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub(super) steps: Vec<CustomerStep>,
-    pub(super) merit: Fulfilment,
-    pub harm: FixCost,
+    pub(super) fulfilment: Fulfilment,
+    pub cost: FixCost,
     /// Whether the task that failed reaches the provider, and works, on a copy of the setup with these steps.
     pub is_simulated: bool,
     /// Whether the reply includes it by default. The engineer who answers the ticket can choose otherwise.
@@ -46,7 +43,7 @@ impl Fix {
 
     /// Whether it rests on something that the case doesn't show.
     pub fn is_guess(&self) -> bool {
-        self.merit == Fulfilment::Guess
+        self.fulfilment == Fulfilment::Guess
     }
 
     /// The step that changes the catalog, if there is one.
@@ -96,7 +93,7 @@ pub enum Fulfilment {
     Request,
 }
 
-/// What a fix costs the customer. The variants are ordered from the least harm to the most.
+/// What a fix costs the customer. The variants are ordered from the cheapest to the dearest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FixCost {
@@ -135,7 +132,7 @@ pub enum CustomerStep {
     /// Check that they have no catalog yet. They may have one that they didn't send, and ours must not
     /// replace it.
     CheckForCatalog,
-    /// Replace their override with this entry.
+    /// Replace their override, the one entry that takes the catalog's place for a model, with this entry.
     Override(Entry),
     /// Correct these errors in the override that they sent.
     CorrectOverride(Vec<CatalogFlaw>),

@@ -1,14 +1,9 @@
-//! Finds a cause by simulating the customer's setup, for cases in which no error names one.
+//! Finds a cause by simulating the customer's *setup* (their release, catalog and model settings), when no
+//! error names one. For example, they write only that tasks fail, and a simulated request shows that Eigent
+//! rejects their effort. `setup.simulation(None)` is the request at the Default effort.
 //!
-//! A *case* is what a customer sent: their ticket, logs and files. The *symptom* is their complaint. The
-//! *setup* is their release, catalog and model settings, as far as the case shows them, and the [`ReconstructedSetup`]
-//! holds the setup with the evidence for it. An *override* is one entry that takes the catalog's place for
-//! one model. *Admission* is where Eigent decides whether a task starts.
-//!
-//! A *simulation* is one simulated request, followed from Eigent to the provider. `setup.simulation(None)` is the simulation at
-//! the Default effort. A *notice* is a general message, such as "This task couldn't continue", that Eigent's
-//! window shows in place of the error. If the case has a notice, only a failure that would give that notice
-//! can be the cause.
+//! A *notice* is a general message, such as "This task couldn't continue", that Eigent's window shows in
+//! place of the error. If the customer sent one, only a failure that would give that notice can be the cause.
 
 use super::blocked::why_resume_fails;
 use super::diagnosis::{Cause, Detail, Diagnosis, EigentNotice, Rank, RejectedBy};
@@ -27,39 +22,39 @@ use crate::upstream::wire::{ProviderFailure, Simulation};
 pub fn cause_of_symptom(
     symptom: Symptom,
     notice: Option<&Diagnosis>,
-    situation: &ReconstructedSetup,
+    customer: &ReconstructedSetup,
 ) -> Diagnosis {
     // With a silent symptom the task runs to its end, which it couldn't if Eigent rejected a file.
     let are_files_ruled_out = symptom.is_silent() || notice.is_some_and(shows_that_catalog_loaded);
-    if !are_files_ruled_out && let Some(diagnosis) = unloadable_file(situation) {
+    if !are_files_ruled_out && let Some(diagnosis) = unloadable_file(customer) {
         return diagnosis;
     }
 
     let diagnosis = match symptom {
         Symptom::NoEffect => Some(Diagnosis { cause: Cause::NoEffect, ..Diagnosis::default() }),
-        Symptom::CannotResume => why_resume_fails(situation),
-        Symptom::Forgets => why_model_forgets(situation),
-        Symptom::Rejected => simulated_failure(Sought::RejectedEffort, notice, situation),
-        Symptom::Fails => why_tasks_fail(notice, situation),
+        Symptom::CannotResume => why_resume_fails(customer),
+        Symptom::Forgets => why_model_forgets(customer),
+        Symptom::Rejected => simulated_failure(Sought::RejectedEffort, notice, customer),
+        Symptom::Fails => why_tasks_fail(notice, customer),
     };
-    diagnosis.unwrap_or_else(|| unexplained(symptom, notice, situation))
+    diagnosis.unwrap_or_else(|| unexplained(symptom, notice, customer))
 }
 
 /// What the customer's files show to be wrong, though nobody has complained of anything.
-pub fn cause_in_files(situation: &ReconstructedSetup) -> Option<Diagnosis> {
-    if let Some(diagnosis) = unloadable_file(situation) {
+pub fn cause_in_files(customer: &ReconstructedSetup) -> Option<Diagnosis> {
+    if let Some(diagnosis) = unloadable_file(customer) {
         return Some(diagnosis);
     }
-    if let Some(diagnosis) = changed_digest(situation) {
+    if let Some(diagnosis) = changed_digest(customer) {
         return Some(diagnosis);
     }
 
-    let setup = &situation.setup;
-    let has_catalog = situation.evidence.catalog.is_some();
+    let setup = &customer.setup;
+    let has_catalog = customer.evidence.catalog.is_some();
     let has_failing_entry = setup.entry().is_some() && setup.simulation(None).fails_before_sending();
     if has_catalog
         && has_failing_entry
-        && let Some(diagnosis) = simulated_failure(Sought::AnyFailure, None, situation)
+        && let Some(diagnosis) = simulated_failure(Sought::AnyFailure, None, customer)
     {
         return Some(diagnosis);
     }
@@ -75,9 +70,10 @@ fn shows_that_catalog_loaded(notice: &Diagnosis) -> bool {
     notice.rank == Rank::Hint || notice.detail == Detail::Notice(EigentNotice::Request)
 }
 
-/// A diagnosis if Eigent rejects the customer's catalog or override.
-fn unloadable_file(situation: &ReconstructedSetup) -> Option<Diagnosis> {
-    let setup = &situation.setup;
+/// A diagnosis if Eigent rejects the customer's catalog, or their override: the one entry that takes the
+/// catalog's place for a model.
+fn unloadable_file(customer: &ReconstructedSetup) -> Option<Diagnosis> {
+    let setup = &customer.setup;
     if setup.is_catalog_rejected {
         return Some(at_admission(Cause::InvalidCatalog));
     }
@@ -85,13 +81,13 @@ fn unloadable_file(situation: &ReconstructedSetup) -> Option<Diagnosis> {
         return None;
     }
 
-    let override_file = situation.evidence.override_file.as_ref()?;
+    let override_file = customer.evidence.override_file.as_ref()?;
     if override_file.is_rejected() {
         return Some(at_admission(Cause::InvalidOverride));
     }
     // The setup takes an override only if the override names the setup's platform and model. So if those two
     // names are certain, an override that was left out is for another model.
-    if situation.has_firm_names() && !setup.has_override() {
+    if customer.has_firm_names() && !setup.has_override() {
         return Some(at_admission(Cause::OverrideScopeMismatch));
     }
     None
@@ -99,42 +95,42 @@ fn unloadable_file(situation: &ReconstructedSetup) -> Option<Diagnosis> {
 
 /// A diagnosis if a task won't resume because its model's digest has changed. The digest is a fingerprint of
 /// the model's entry and the catalog's revision, which a task stores when it starts.
-fn changed_digest(situation: &ReconstructedSetup) -> Option<Diagnosis> {
-    why_resume_fails(situation).filter(|diagnosis| diagnosis.cause == Cause::ResumeCapabilityChanged)
+fn changed_digest(customer: &ReconstructedSetup) -> Option<Diagnosis> {
+    why_resume_fails(customer).filter(|diagnosis| diagnosis.cause == Cause::ResumeCapabilityChanged)
 }
 
-fn why_tasks_fail(notice: Option<&Diagnosis>, situation: &ReconstructedSetup) -> Option<Diagnosis> {
+fn why_tasks_fail(notice: Option<&Diagnosis>, customer: &ReconstructedSetup) -> Option<Diagnosis> {
     // A setup that fails every task can't be why only some fail.
-    let do_other_tasks_work = situation.evidence.piece_that_says(Message::says_other_tasks_work).is_some();
-    if do_other_tasks_work && situation.setup.simulations().all(|simulation| simulation.fails()) {
+    let do_other_tasks_work = customer.evidence.item_that_says(Message::says_other_tasks_work).is_some();
+    if do_other_tasks_work && customer.setup.simulations().all(|simulation| simulation.fails()) {
         return None;
     }
-    if let Some(diagnosis) = simulated_failure(Sought::AnyFailure, notice, situation) {
+    if let Some(diagnosis) = simulated_failure(Sought::AnyFailure, notice, customer) {
         return Some(diagnosis);
     }
 
     // Eigent shows its most general notice for a rejected Resume too.
     let has_general_notice = notice.is_some_and(|notice| notice.detail == Detail::Notice(EigentNotice::Task));
-    if has_general_notice { changed_digest(situation) } else { None }
+    if has_general_notice { changed_digest(customer) } else { None }
 }
 
 /// A diagnosis if the model is on the Responses API of a server that keeps no conversation, or may keep none.
-fn why_model_forgets(situation: &ReconstructedSetup) -> Option<Diagnosis> {
-    if !can_simulate(situation) {
+fn why_model_forgets(customer: &ReconstructedSetup) -> Option<Diagnosis> {
+    if !can_simulate(customer) {
         return None;
     }
-    let setup = &situation.setup;
+    let setup = &customer.setup;
     let platform = &setup.choice.platform;
     let certain = Diagnosis { detail: Detail::Silent, ..at_provider(Cause::ResponsesNotStored) };
     let probable = Diagnosis { probable: true, ..certain.clone() };
 
-    if !situation.knows_entry() {
+    if !customer.knows_entry() {
         // Without the customer's entry, it isn't known whether the model is on the Responses API. But nothing
         // else is known to make a model forget on such a server.
         return if platforms::forgets_responses(platform) { Some(probable) } else { None };
     }
 
-    let simulation = setup.simulation(situation.effort());
+    let simulation = setup.simulation(customer.effort());
     let failures = simulation.provider_failures();
     if failures.iter().any(|failure| matches!(failure, ProviderFailure::TaskLost(_))) {
         return Some(certain);
@@ -150,12 +146,12 @@ fn why_model_forgets(situation: &ReconstructedSetup) -> Option<Diagnosis> {
 }
 
 /// The diagnosis for a symptom that the setup doesn't lead to.
-fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, situation: &ReconstructedSetup) -> Diagnosis {
+fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, customer: &ReconstructedSetup) -> Diagnosis {
     match symptom {
         Symptom::Rejected => Diagnosis {
             cause: Cause::UnsupportedEffort,
             rejected_by: notice.and_then(|notice| notice.rejected_by),
-            effort: situation.effort().map(|effort| effort.to_string()),
+            effort: customer.effort().map(|effort| effort.to_string()),
             detail: Detail::Unexplained,
             ..Diagnosis::default()
         },
@@ -173,9 +169,9 @@ fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, situation: &Reconst
 
 /// Whether enough is known to simulate a task. An assumed platform will do for a model with an entry, because
 /// a built-in model is the same on each of its platforms. For any other model, the platform decides.
-fn can_simulate(situation: &ReconstructedSetup) -> bool {
-    let has_entry = situation.setup.entry().is_some();
-    situation.has_names() && (situation.facts.is_platform_known() || has_entry)
+fn can_simulate(customer: &ReconstructedSetup) -> bool {
+    let has_entry = customer.setup.entry().is_some();
+    customer.has_names() && (customer.facts.is_platform_known() || has_entry)
 }
 
 /// The kind of failure that a simulation looks for first.
@@ -189,25 +185,25 @@ enum Sought {
 fn simulated_failure(
     sought: Sought,
     notice: Option<&Diagnosis>,
-    situation: &ReconstructedSetup,
+    customer: &ReconstructedSetup,
 ) -> Option<Diagnosis> {
-    if !can_simulate(situation) {
+    if !can_simulate(customer) {
         return None;
     }
-    let simulations = simulations_to_try(sought, situation);
-    let (simulation, mut diagnosis) = first_failing_simulation(&simulations, notice, &situation.setup)?;
+    let simulations = simulations_to_try(sought, customer);
+    let (simulation, mut diagnosis) = first_failing_simulation(&simulations, notice, &customer.setup)?;
 
-    if !situation.knows_entry() && depends_on_entry(&diagnosis) {
+    if !customer.knows_entry() && depends_on_entry(&diagnosis) {
         // The case lacks the customer's catalog, so the simulation used the built-in one. Their catalog may
         // well have copied a built-in entry, but nothing is known of any other entry.
-        let has_built_in_entry = situation.setup.entry().is_some();
+        let has_built_in_entry = customer.setup.entry().is_some();
         if !has_built_in_entry {
             return None;
         }
         diagnosis.probable = true;
     }
 
-    if situation.effort().is_none() {
+    if customer.effort().is_none() {
         // Only some efforts fail, and nothing says that the customer chose one of those.
         if sought == Sought::AnyFailure && simulation.asked.is_some() {
             diagnosis.probable = true;
@@ -220,10 +216,11 @@ fn simulated_failure(
     Some(diagnosis)
 }
 
-/// The simulation at the customer's effort if that is known. Otherwise one for each effort, the likeliest first.
-fn simulations_to_try(sought: Sought, situation: &ReconstructedSetup) -> Vec<Simulation> {
-    let setup = &situation.setup;
-    if let Some(effort) = situation.effort() {
+/// The simulation at the customer's effort if that is known. Otherwise one for each effort, the likeliest
+/// first.
+fn simulations_to_try(sought: Sought, customer: &ReconstructedSetup) -> Vec<Simulation> {
+    let setup = &customer.setup;
+    if let Some(effort) = customer.effort() {
         return vec![setup.simulation(Some(effort))];
     }
 
@@ -271,6 +268,7 @@ fn first_failing_simulation<'a>(
 fn fits_notice(failure: &Diagnosis, notice: Option<&Diagnosis>) -> bool {
     let Some(notice) = notice else { return true };
 
+    // Admission is where Eigent decides whether a task starts.
     let is_at_admission = failure.rejected_by == Some(RejectedBy::Admission);
     let is_about_effort = matches!(failure.cause, Cause::UnsupportedEffort | Cause::EffortForUnknownModel);
     let gets_effort_notice = is_at_admission && is_about_effort;

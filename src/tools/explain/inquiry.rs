@@ -1,12 +1,9 @@
-//! Makes the explanations of a case, and decides which comes first. The first is the one to reply with.
+//! Makes the explanations of a *case*, which is all that a customer sent, and decides which comes first. The
+//! first is the one that the support engineer replies with.
 //!
 //! An explanation starts either from an error that a program printed, or from a simulation of the customer's
-//! setup. The setup is simulated if no error accounts for what the customer complains of.
-//!
-//! A *case* is all that the customer sent, and each file or paste in it is a *piece*. The *setup* is their
-//! model, settings and catalog, and a [`ReconstructedSetup`] holds it. The *engineer* is the user who answers the
-//! ticket. A *notice* is a general message that Eigent's window shows in place of an error. An error is
-//! *quoted* if it appears only in the quoted history of a mail, and so is old.
+//! *setup*: their model, settings and catalog. The setup is simulated if no error accounts for what the
+//! customer complains of.
 
 use super::complaint::Complaint;
 use super::diagnosis::{Cause, Diagnosis};
@@ -61,6 +58,7 @@ impl<'a> Inquiry<'a> {
     pub fn answer_without_complaint(&self, mut errors: Vec<CaseError<'a>>) -> Vec<Explanation> {
         // Errors about another model than the chosen one go last.
         errors.sort_by_key(|error| self.is_about_another_model(error));
+        // An error is old if it appears only in the quoted history of a mail.
         let has_only_old_errors = !errors.is_empty() && errors.iter().all(|error| error.is_quoted);
         let has_informative_error = errors.iter().any(is_informative);
 
@@ -72,8 +70,8 @@ impl<'a> Inquiry<'a> {
 
         // Every explanation needs an error, so a blank one stands in for the explanation from the setup.
         let blank_error = CaseError::without_text();
-        let situation = self.situation(&blank_error, None);
-        if let Some(diagnosis) = self.find_fault_in_setup(&situation) {
+        let customer = self.reconstruct_setup(&blank_error, None);
+        if let Some(diagnosis) = self.find_fault_in_setup(&customer) {
             let goes_first = diagnosis.cause == Cause::InvalidCatalog || has_only_old_errors;
             let explanation = self.explain_error(CaseError { diagnosis, ..blank_error }, None);
             if goes_first {
@@ -83,7 +81,7 @@ impl<'a> Inquiry<'a> {
             }
         } else if explanations.is_empty() || has_only_old_errors {
             // There is nothing current to reply about, so the reply says that no cause was found.
-            explanations.insert(0, Explanation::new(blank_error, situation));
+            explanations.insert(0, Explanation::new(blank_error, customer));
         }
         explanations
     }
@@ -111,29 +109,29 @@ impl<'a> Inquiry<'a> {
         if is_certain && is_error_outdated { Some(from_setup) } else { None }
     }
 
-    /// Simulates the setup to find the cause of the complaint. The notice, or else a blank error, carries the
-    /// diagnosis.
+    /// Simulates the setup to find the cause of the complaint. The diagnosis is put into the general notice
+    /// that Eigent's window showed, or else into a blank error.
     fn explain_from_setup(&self, complaint: &Complaint<'a>) -> Explanation {
         let mut error = complaint.notice.clone().unwrap_or_else(CaseError::without_text);
-        let situation = self.situation(&error, Some(&complaint.symptom));
+        let customer = self.reconstruct_setup(&error, Some(&complaint.symptom));
 
         let notice = complaint.notice.as_ref().map(|notice| &notice.diagnosis);
-        error.diagnosis = follow::cause_of_symptom(complaint.symptom.value, notice, &situation);
-        Explanation::new(error, situation)
+        error.diagnosis = follow::cause_of_symptom(complaint.symptom.value, notice, &customer);
+        Explanation::new(error, customer)
     }
 
     /// What is wrong with the customer's files, or with the model that the engineer asks about.
-    fn find_fault_in_setup(&self, situation: &ReconstructedSetup) -> Option<Diagnosis> {
-        if let Some(diagnosis) = follow::cause_in_files(situation) {
+    fn find_fault_in_setup(&self, customer: &ReconstructedSetup) -> Option<Diagnosis> {
+        if let Some(diagnosis) = follow::cause_in_files(customer) {
             return Some(diagnosis);
         }
 
         // A model's name with nothing else is taken as the question whether tasks on that model fail.
-        let has_only_model_name = !self.chosen.model.trim().is_empty() && self.evidence.pieces.is_empty();
+        let has_only_model_name = !self.chosen.model.trim().is_empty() && self.evidence.items.is_empty();
         if !has_only_model_name {
             return None;
         }
-        let diagnosis = follow::cause_of_symptom(Symptom::Fails, None, situation);
+        let diagnosis = follow::cause_of_symptom(Symptom::Fails, None, customer);
         if diagnosis.cause == Cause::Unrecognized { None } else { Some(diagnosis) }
     }
 
@@ -150,12 +148,12 @@ impl<'a> Inquiry<'a> {
     }
 
     fn explain_error(&self, error: CaseError<'a>, symptom: Option<&CaseFact<Symptom>>) -> Explanation {
-        let situation = self.situation(&error, symptom);
-        Explanation::new(error, situation)
+        let customer = self.reconstruct_setup(&error, symptom);
+        Explanation::new(error, customer)
     }
 
     /// Works out the facts for this error, and the setup that they describe.
-    fn situation(
+    fn reconstruct_setup(
         &self,
         error: &CaseError<'a>,
         symptom: Option<&CaseFact<Symptom>>,

@@ -1,10 +1,10 @@
 //! Turns a customer's case (their ticket, logs and files) into a cause, its fixes and a reply.
 //!
-//! `material` reads each file or paste as a "piece", in which `read` finds the errors that a program printed
-//! and `ticket` finds what a person wrote. [`Case::explain`] then works out the `facts`, and if no error
-//! names the cause, `follow` looks for it in the customer's setup: their release of Eigent, their catalog and
-//! their model's settings. `fixes` tries each fix on a copy of that setup, and `wording` and `causes.toml`
-//! put the result into sentences.
+//! `material` reads each file or paste as a [`CaseItem`], in which `read` finds the errors that a program
+//! printed and `ticket` finds what a person wrote. [`Case::explain`] then works out the `facts`, and if no
+//! error names the cause, `follow` looks for it in the customer's setup: their release of Eigent, their
+//! catalog and their model's settings. `fixes` tries each fix on a copy of that setup, and `wording` and
+//! `causes.toml` put the result into sentences.
 
 mod blocked;
 mod case;

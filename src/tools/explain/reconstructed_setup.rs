@@ -1,12 +1,9 @@
-//! Puts the facts and the files of a case together as the setup that the customer runs.
+//! Works out the release, catalog and model settings of a customer's Eigent from their *case*, which is all
+//! that they sent to support.
 //!
-//! A case rarely shows the whole setup, so the gaps are filled with defaults. The methods of [`ReconstructedSetup`]
-//! say which parts are really known, and so how far a simulation on that setup can be trusted.
-//!
-//! A *case* is all that a customer sent to support. The *setup* is their Eigent's release, catalog and model
-//! settings, and [`Rules`] say how one release behaves. A [`Diagnosis`] is what was read from one error. A
-//! *scope* is a platform and a model, and a deployment's *base* is the model that it runs. The *journal* is
-//! Eigent's database of tasks, and the *doctor's report* is the output of `modelcap doctor`.
+//! A case rarely shows the whole setup, so the gaps are filled with defaults. For example, if nothing says
+//! which catalog they use, the built-in one is assumed. The methods of [`ReconstructedSetup`] say which parts
+//! are really known, and so how far a simulation on that setup can be trusted.
 
 use std::sync::Arc;
 
@@ -40,7 +37,8 @@ pub struct ReconstructedSetup<'a> {
 }
 
 impl<'a> ReconstructedSetup<'a> {
-    /// `local_rules` are those of the Eigent on the engineer's machine.
+    /// `diagnosis` is what was read from the error. `local_rules` say how the Eigent on the engineer's
+    /// machine behaves.
     pub fn new(evidence: &'a Evidence<'a>, facts: Facts, diagnosis: &Diagnosis, local_rules: &Rules) -> Self {
         let rules = facts.rules(local_rules);
         let reads_catalogs = rules.release().reads_catalogs;
@@ -74,18 +72,18 @@ impl<'a> ReconstructedSetup<'a> {
             return;
         }
 
-        // A row corrects the table of models. `Detail::Plain` means that the error names no special case.
-        let mut row = ModelRow { name: self.setup.choice.model.clone(), ..ModelRow::default() };
+        // `Detail::Plain` means that the error names no special case.
+        let mut correction = ModelRow { name: self.setup.choice.model.clone(), ..ModelRow::default() };
         match (diagnosis.cause, &diagnosis.detail) {
-            (Cause::UnsupportedEffort, Detail::Plain) => row.efforts = self.efforts_left(diagnosis),
-            (Cause::EffortParameterRejected, Detail::Plain) => row.efforts = Some(Vec::new()),
-            (Cause::ToolsNeedResponses, _) => row.tools = Some(Transport::Responses),
-            (Cause::ModelNeedsResponses, _) => row.responses_only = Some(true),
-            (Cause::ResponsesUnavailable, _) => row.chat_only = Some(true),
-            (Cause::ResponsesNotStored, _) => row.keeps_responses = Some(false),
+            (Cause::UnsupportedEffort, Detail::Plain) => correction.efforts = self.efforts_left(diagnosis),
+            (Cause::EffortParameterRejected, Detail::Plain) => correction.efforts = Some(Vec::new()),
+            (Cause::ToolsNeedResponses, _) => correction.tools = Some(Transport::Responses),
+            (Cause::ModelNeedsResponses, _) => correction.responses_only = Some(true),
+            (Cause::ResponsesUnavailable, _) => correction.chat_only = Some(true),
+            (Cause::ResponsesNotStored, _) => correction.keeps_responses = Some(false),
             _ => return,
         }
-        self.setup.models = self.setup.models.clone().with_observed(self.setup.scope(), row);
+        self.setup.models = self.setup.models.clone().with_observed(self.setup.scope(), correction);
     }
 
     /// The efforts that the model may still take, given an error that rejects one. `None` if the error
@@ -137,10 +135,10 @@ impl<'a> ReconstructedSetup<'a> {
         ran_without_entry || lacks_built_in_entry
     }
 
-    /// The journal's newest task on the model.
+    /// The newest task on the model in the customer's journal, which is Eigent's database of tasks.
     pub fn last_task(&self) -> Option<&'a TaskRecord> {
         let scope = self.setup.scope();
-        self.evidence.history?.tasks.iter().find(|task| task.scope == scope)
+        self.evidence.past_tasks?.tasks.iter().find(|task| task.scope == scope)
     }
 
     /// The client that Eigent uses for the platform. `None` if the case has no platform.
@@ -157,6 +155,7 @@ impl<'a> ReconstructedSetup<'a> {
 
 fn task_setup(evidence: &Evidence, facts: &Facts, their_catalog: &TheirCatalog, rules: Rules) -> TaskSetup {
     let choice = model_settings(evidence, facts);
+    // The base is the model that the customer's deployment runs.
     let models = match &facts.base {
         Some(base) => Models::built_in().with_chosen_base(choice.scope(), &base.value),
         None => Models::built_in().clone(),
@@ -198,11 +197,12 @@ fn catalog_to_simulate(evidence: &Evidence, their_catalog: &TheirCatalog, rules:
     if their_catalog.catalog_use == CatalogUse::Theirs
         && let Some(file) = &evidence.catalog
     {
-        // The preview has the file's valid entries, even if others are invalid.
+        // The file's valid entries are used even if others are invalid.
         return file.checked.valid_entries.clone();
     }
 
-    // If the doctor's report says that their catalog lacks built-in entries, an empty one stands for it.
+    // If the report from `modelcap doctor` says that their catalog lacks built-in entries, an empty one
+    // stands for it.
     let lacks_built_in = evidence
         .doctor_report
         .is_some_and(|report| report.finding(CODE_ENTRIES_MISSING).is_some());

@@ -1,17 +1,16 @@
-//! Turns the failure of a simulation into a [`Diagnosis`].
+//! Turns the failure of a simulated request into the [`Diagnosis`] that Explain would read from the real
+//! error, so that the two can be compared.
 //!
-//! A "simulation" is one simulated request, followed from Eigent through its client library to the provider. The
-//! diagnosis is the one that Explain would read from the real error, so that the two can be compared.
-//!
-//! *Admission* is Eigent's check before it starts a task. *Model Parameters* is the JSON in Eigent's settings
-//! that goes into each request. A *managed* agent is a preview feature of Eigent with stricter checks.
+//! For example, if the simulated provider doesn't accept `max`, the diagnosis has the cause
+//! `UnsupportedEffort`, the effort "max" and the efforts that the model does take.
 
 use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::eigent::{Effort, Rejection, Transport};
 use crate::upstream::wire::{Doubt, EigentResult, ProviderFailure, RejectedSetting, Simulation};
 
-/// Whether Eigent puts this key into a request because of an entry, rather than because of Model Parameters.
+/// Whether Eigent puts this key into a request because of a catalog entry, rather than because the user wrote
+/// it into the Model Parameters box.
 pub fn is_key_from_entry(key: &str) -> bool {
     matches!(key, "reasoning" | "reasoning_effort" | "instructions")
 }
@@ -26,7 +25,8 @@ pub fn at_provider(cause: Cause) -> Diagnosis {
     Diagnosis { cause, rejected_by: Some(RejectedBy::Provider), ..Diagnosis::default() }
 }
 
-/// Every failure that the simulation is known to have. A provider may have several reasons to reject one request.
+/// Every failure that the simulation is known to have. A provider may have several reasons to reject one
+/// request.
 pub fn all_failures(simulation: &Simulation) -> Vec<Diagnosis> {
     let mut diagnoses = Vec::new();
     if let Some(first) = certain_failure(simulation) {
@@ -39,9 +39,10 @@ pub fn all_failures(simulation: &Simulation) -> Vec<Diagnosis> {
     diagnoses
 }
 
-/// The first failure that the simulation is known to have. `None` also for a failure that Explain has no cause for.
+/// The first failure that the simulation is known to have. `None` also for a failure that Explain has no
+/// cause for.
 pub fn certain_failure(simulation: &Simulation) -> Option<Diagnosis> {
-    match &simulation.end {
+    match &simulation.eigent_result {
         EigentResult::Rejected(Rejection::UnsupportedEffort { effort, capability }) => {
             let supported = effort_names(&capability.efforts);
             Some(Diagnosis {
@@ -73,8 +74,8 @@ pub fn certain_failure(simulation: &Simulation) -> Option<Diagnosis> {
     }
 }
 
-/// The failure that the simulation would have if the company that made the model served it. It is only probable,
-/// because another server stands in between or the sources disagree about the model.
+/// The failure that the simulation would have if the company that made the model served it. It is only
+/// probable, because another server stands in between or the sources disagree about the model.
 pub fn probable_failure(simulation: &Simulation) -> Option<Diagnosis> {
     let failure = match simulation.doubt()? {
         // Only some sources give the model the effort that is sent (`Disputed`), or none does (`Unlisted`).
@@ -162,7 +163,7 @@ fn provider_rejects_field(cause: Cause, field: &str) -> Diagnosis {
 
 /// Whether the request has `"thinking": {"type": "adaptive"}`, at the top or inside `extra_body`.
 fn asks_for_adaptive_thinking(simulation: &Simulation) -> bool {
-    let EigentResult::HandedToClient { built, .. } = &simulation.end else { return false };
+    let EigentResult::HandedToClient { built, .. } = &simulation.eigent_result else { return false };
 
     let in_extra_body = built.config.get("extra_body").and_then(|body| body.get("thinking"));
     let thinking = built.config.get("thinking").or(in_extra_body);

@@ -1,7 +1,6 @@
 //! Everything that decides what becomes of a customer's task: their release, catalog and model settings.
 //!
-//! A "simulation" is one simulated request on such a setup, followed from Eigent to the provider. A fix is tried by
-//! changing a copy of the setup and making the simulation again.
+//! A fix is tried by changing a copy of the setup and simulating the task again.
 
 use std::sync::Arc;
 
@@ -118,5 +117,5 @@ impl TaskSetup {
 
 /// Whether Eigent rejects the task because of its effort, and for nothing else.
 pub fn is_effort_rejected(simulation: &Simulation) -> bool {
-    matches!(simulation.end, EigentResult::Rejected(Rejection::UnsupportedEffort { .. }))
+    matches!(simulation.eigent_result, EigentResult::Rejected(Rejection::UnsupportedEffort { .. }))
 }

@@ -1,9 +1,11 @@
 //! Works out which catalog the customer's Eigent reads, and what keeps it from reading the one that they
-//! mean. The *case* is all that the customer sent, and a *piece* is one file or paste in it.
+//! mean. For example, if they send a catalog and a `.env` that doesn't name it, the result is
+//! `CatalogUse::BuiltIn` with `EnvTrouble::NotSet`.
 //!
 //! Eigent reads its built-in catalog unless the *catalog variable*, an environment variable that is usually
-//! set in `~/.eigent/.env`, names a file. The best evidence is a report from `modelcap doctor`. Next come the
-//! customer's `.env` files, and then a `.env` line that they quote in their support ticket.
+//! set in `~/.eigent/.env`, names a file. The evidence is the *case*, which is all that the customer sent.
+//! The best is a report from `modelcap doctor`. Next come the customer's `.env` files, and then a `.env` line
+//! that they quote in their support ticket.
 
 use super::evidence::Evidence;
 use super::material::CaseItemContent;
@@ -35,7 +37,7 @@ pub enum CatalogUse {
 /// Why Eigent doesn't read the catalog that the customer means it to read.
 #[derive(Clone, Debug, PartialEq)]
 pub enum EnvTrouble {
-    /// The catalog variable names no file, because of `slip`. `path` is what it was meant to be.
+    /// The catalog variable names no file, because of the mistake `slip`. `path` is what it was meant to be.
     BadPath { slip: PathMistake, path: String },
     /// The doctor's report gives these reasons why every model fails.
     Reported(Vec<Shown>),
@@ -92,10 +94,9 @@ impl TheirCatalog {
             trouble = Some(EnvTrouble::NotSet);
         }
 
-        let catalog_use = if let Some(trouble) = &trouble
-            && let Some(catalog_use) = use_implied_by(trouble, evidence)
-        {
-            catalog_use
+        let implied_use = trouble.as_ref().and_then(|trouble| use_implied_by(trouble, evidence));
+        let catalog_use = if let Some(implied_use) = implied_use {
+            implied_use
         } else if state == VariableState::NotSet {
             CatalogUse::BuiltIn
         } else if is_attached {
@@ -148,14 +149,14 @@ struct EnvFile {
 /// The `.env` files in the case. If it has none, a line that the ticket quotes stands for the shared file.
 fn env_files(evidence: &Evidence) -> Vec<EnvFile> {
     let mut files = Vec::new();
-    for piece in evidence.pieces {
-        if let CaseItemContent::Env(setting) = &*piece.content {
-            files.push(EnvFile { setting: setting.clone(), is_personal: is_personal_file(&piece.name) });
+    for item in evidence.items {
+        if let CaseItemContent::Env(setting) = &*item.content {
+            files.push(EnvFile { setting: setting.clone(), is_personal: is_personal_file(&item.name) });
         }
     }
 
     if files.is_empty()
-        && let Some((setting, _piece_name)) = evidence.find_in_current_messages(Message::env_line)
+        && let Some((setting, _item_name)) = evidence.find_in_current_messages(Message::env_line)
     {
         files.push(EnvFile { setting: Some(setting), is_personal: false });
     }
@@ -185,7 +186,7 @@ fn variable_in_env_files(files: &[EnvFile]) -> Variable {
 struct SetPath<'a> {
     path: &'a str,
     /// The mistake in the path, if it has one.
-    slip: Option<PathMistake>,
+    mistake: Option<PathMistake>,
 }
 
 fn trouble_in_env_files(files: &[EnvFile]) -> Option<EnvTrouble> {
@@ -193,8 +194,8 @@ fn trouble_in_env_files(files: &[EnvFile]) -> Option<EnvTrouble> {
     let mut personal = None;
     let mut shared = None;
     for file in files {
-        let Some(ForeignSetting::Set { path, mistake: slip }) = &file.setting else { continue };
-        let set_path = SetPath { path, slip: *slip };
+        let Some(ForeignSetting::Set { path, mistake }) = &file.setting else { continue };
+        let set_path = SetPath { path, mistake: *mistake };
         if file.is_personal {
             personal = Some(set_path);
         } else {
@@ -208,8 +209,8 @@ fn trouble_in_env_files(files: &[EnvFile]) -> Option<EnvTrouble> {
         let place = StrongerPlace::PersonalFile(None);
         return Some(EnvTrouble::Outranked { place, file: file_name(personal.path) });
     }
-    if let Some(SetPath { path, slip }) = personal.or(shared) {
-        return slip.map(|slip| EnvTrouble::BadPath { slip, path: path.to_owned() });
+    if let Some(SetPath { path, mistake }) = personal.or(shared) {
+        return mistake.map(|mistake| EnvTrouble::BadPath { slip: mistake, path: path.to_owned() });
     }
 
     // No file sets the variable, so look for one that tries to.
@@ -227,9 +228,9 @@ fn variable_in_report(report: &DoctorReport, evidence: &Evidence) -> Variable {
 }
 
 fn trouble_in_report(report: &DoctorReport, evidence: &Evidence) -> Option<EnvTrouble> {
-    let faults = report.error_messages();
-    if !faults.is_empty() {
-        return Some(EnvTrouble::Reported(faults.into_iter().map(Shown::anonymous).collect()));
+    let errors = report.error_messages();
+    if !errors.is_empty() {
+        return Some(EnvTrouble::Reported(errors.into_iter().map(Shown::anonymous).collect()));
     }
 
     let path_in_use = report.catalog.path.as_deref().unwrap_or_default();
@@ -250,7 +251,8 @@ fn trouble_in_report(report: &DoctorReport, evidence: &Evidence) -> Option<EnvTr
     None
 }
 
-/// The kind of place that a doctor's report means by `set_in`, which is a file's path or [`SET_IN_ENVIRONMENT`].
+/// The kind of place that a doctor's report means by `set_in`, which is a file's path or
+/// [`SET_IN_ENVIRONMENT`].
 fn stronger_place(set_in: &str, line: Option<usize>) -> StrongerPlace {
     // "esources" matches both "resources" and "Resources", the folder that holds Eigent's backend.
     let is_in_backend_folder = set_in.contains("backend") || set_in.contains("esources");
@@ -275,13 +277,13 @@ fn is_attached_in_use(evidence: &Evidence) -> Option<bool> {
 fn writes_of_own_catalog(evidence: &Evidence) -> bool {
     evidence
         .find_in_all_messages(Message::has_catalog)
-        .is_some_and(|(has_catalog, _piece_name)| has_catalog)
+        .is_some_and(|(has_catalog, _item_name)| has_catalog)
 }
 
 /// Whether the journal, Eigent's database of tasks, has a task that ran with an entry that no built-in
 /// catalog has.
 fn ran_with_own_entry(evidence: &Evidence, rules: &Rules) -> bool {
-    let Some(history) = evidence.history else { return false };
+    let Some(history) = evidence.past_tasks else { return false };
     history
         .tasks
         .iter()

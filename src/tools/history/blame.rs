@@ -37,7 +37,9 @@ impl CatalogHistory {
         // Tasks that stored the same facts about their model, and are on the same release, share one trace.
         let mut traces = HashMap::default();
         for task in &tasks {
-            let trace = traces.entry((&task.pinned, task.release)).or_insert_with(|| self.trace(task));
+            let trace = traces
+                .entry((&task.stored_model, task.release))
+                .or_insert_with(|| self.trace(task));
 
             if let Some(index) = starting_milestone(task, &trace.verdicts, &self.milestones) {
                 self.milestones[index].started_tasks.push(task.clone());

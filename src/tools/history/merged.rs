@@ -4,9 +4,9 @@
 //! cause: after a `git pull`, the versions that the team had are on the merge's second parent. The commits of
 //! such a branch that explain a task are added to the history as milestones.
 //!
-//! A *milestone* is one version of the catalog in the history, and a [`Snapshot`] is a version's parsed
-//! content. A task stores a *digest*, a hash of its model's entry, and is *blocked* from resuming once that
-//! changes. A blocked task is *unexplained* if no milestone can be blamed for it.
+//! A [`Milestone`] is one version of the catalog in the history. A task is *blocked* from resuming once the
+//! digest (the hash) of its model's entry has changed, and it is *unexplained* if no milestone can be blamed
+//! for that.
 
 use std::collections::BTreeMap;
 
@@ -29,11 +29,11 @@ struct Branches<'a> {
 }
 
 /// The changes that explain a blocked task, as indices into [`Branches::changes`].
-struct Explanation {
+struct TaskTrail {
     /// The change that blocked the task.
     culprit: usize,
     /// The change that made the version which the task started under.
-    origin: Option<usize>,
+    started_under: Option<usize>,
 }
 
 impl CatalogHistory {
@@ -66,14 +66,14 @@ impl CatalogHistory {
     /// Assigns each unexplained task to the changes that explain it, if there are any.
     fn blame_unexplained_tasks(&mut self, branches: &mut Branches) {
         for task in std::mem::take(&mut self.unexplained_tasks) {
-            let Some(explanation) = explain(&task, branches.changes, END_OF_TIME, &mut self.predictor) else {
+            let Some(trail) = find_trail(&task, branches.changes, END_OF_TIME, &mut self.predictor) else {
                 self.unexplained_tasks.push(task);
                 continue;
             };
-            if let Some(origin) = explanation.origin {
-                self.milestone_for(origin, branches).started_tasks.push(task.clone());
+            if let Some(started_under) = trail.started_under {
+                self.milestone_for(started_under, branches).started_tasks.push(task.clone());
             }
-            self.milestone_for(explanation.culprit, branches).blocked_tasks.push(task);
+            self.milestone_for(trail.culprit, branches).blocked_tasks.push(task);
         }
     }
 
@@ -86,10 +86,10 @@ impl CatalogHistory {
         let merged_at = merge.time;
 
         for task in std::mem::take(&mut self.milestones[milestone_index].blocked_tasks) {
-            if let Some(explanation) = explain(&task, branches.changes, merged_at, &mut self.predictor)
-                && !branches.changes[explanation.culprit].is_merge
+            if let Some(trail) = find_trail(&task, branches.changes, merged_at, &mut self.predictor)
+                && !branches.changes[trail.culprit].is_merge
             {
-                self.milestone_for(explanation.culprit, branches).blocked_tasks.push(task);
+                self.milestone_for(trail.culprit, branches).blocked_tasks.push(task);
             } else {
                 self.milestones[milestone_index].blocked_tasks.push(task);
             }
@@ -139,16 +139,16 @@ impl CatalogHistory {
 
 /// Goes back through the changes that were committed by the time `until`, to find the one that blocked a task
 /// and the one that it started under. `None` if none of them blocked it.
-fn explain(
+fn find_trail(
     task: &Task,
     changes: &[SideChange<Snapshot>],
     until: f64,
     predictor: &mut ResumePredictor,
-) -> Option<Explanation> {
+) -> Option<TaskTrail> {
     let mut resumes_under =
         |snapshot| predictor.verdict_under(task, snapshot) != Some(ResumeVerdict::Blocked);
     let mut culprit: Option<usize> = None;
-    let mut origin = None;
+    let mut started_under = None;
 
     for (index, change) in changes.iter().enumerate() {
         if change.commit.time > until {
@@ -161,19 +161,23 @@ fn explain(
         let resumes_after = resumes_under(&change.after);
 
         // The changes run from the newest to the oldest. The culprit is the newest one that took the task
-        // from resuming to blocked. The origin is the one that made the task's digest, and ends the search. A
-        // merge may only repeat what an older commit did, so an older commit takes either role from a merge.
+        // from resuming to blocked. `started_under` is the one that made the task's digest, and ends the
+        // search. A merge may only repeat what an older commit did, so an older commit takes either role from
+        // a merge.
         if resumes_after {
-            origin = Some(index);
+            started_under = Some(index);
             let introduced_the_digest = !resumed_before && !change.is_merge;
             if introduced_the_digest {
                 break;
             }
-        } else if resumed_before && culprit.is_none_or(|newer| changes[newer].is_merge) {
-            culprit = Some(index);
+        } else if resumed_before {
+            let is_culprit_still_open = culprit.is_none_or(|newer| changes[newer].is_merge);
+            if is_culprit_still_open {
+                culprit = Some(index);
+            }
         }
     }
-    Some(Explanation { culprit: culprit?, origin })
+    Some(TaskTrail { culprit: culprit?, started_under })
 }
 
 /// The milestone's commit, if it is a merge that `git pull` made.

@@ -1,5 +1,5 @@
-//! Finds the interrupted tasks on this machine that a catalog's history may explain, although nobody has
-//! named this machine's journal, which is Eigent's database of tasks.
+//! Finds the interrupted tasks on this machine that a catalog's history may explain, although nobody
+//! has named this machine's journal, which is Eigent's database of tasks.
 //!
 //! "The file" is the catalog whose history is shown, and a *milestone* is one version of that file. A task is
 //! *blocked* if it can't resume.
@@ -23,48 +23,49 @@ pub struct OwnTasks {
 }
 
 impl OwnTasks {
-    /// Finds this machine's tasks that are blocked here, or that a version of the file could block. Those
-    /// among `known_tasks` are left out.
+    /// Finds this machine's tasks that are blocked here, or that a version of the file could block.
+    /// Those among `known_tasks` are left out.
     pub fn find(setup: &Setup, known_tasks: &[Arc<Task>], milestones: &[Milestone]) -> Self {
         let local = setup.local();
-        // `setup` has the journals and the releases that count for the file. `machine` has only this
+        // `setup` has the journals and the releases that count for the file. `machine_setup` has only this
         // machine's.
-        let machine = setup.clone().for_machine(local);
+        let machine_setup = setup.clone().for_machine(local);
         let configuration = local.home.configuration(&local.installation);
         // There are several versions if it isn't certain which catalog Eigent reads.
-        let (versions_in_use, _gaps) = catalogs_in_use(&configuration, machine.rules());
+        let (versions_in_use, _gaps) = catalogs_in_use(&configuration, machine_setup.rules());
 
-        // If the machine uses this very file, `setup` already has all the tasks that the file can block. If
-        // it has only a copy of some version, all its tasks are at risk, unless `modelcap use` guards them by
-        // holding back the changes that would block one.
+        // If the machine uses this very file, `setup` already has all the tasks that the file can
+        // block. If it has only a copy of some version, all its tasks are at risk, unless `modelcap use`
+        // guards them by holding back the changes that would block one.
         let has_copy_of_file = versions_in_use.iter().any(|version| is_in_history(version, milestones));
         let are_all_at_risk =
             has_copy_of_file && !setup.is_used_here() && !setup.journals().is_every_machine_guarded();
 
         let mut tasks = Vec::new();
-        for task in machine.journals().interrupted_tasks() {
+        for task in machine_setup.journals().interrupted_tasks() {
             // `known_tasks` may come from the team's reports, and one of those may be this machine's.
             // `pinned` is what the journal has stored about the task's model.
             let is_known = known_tasks
                 .iter()
-                .any(|known| known.id == task.id && known.pinned == task.pinned);
+                .any(|known| known.id == task.id && known.stored_model == task.stored_model);
             if is_known {
                 continue;
             }
-            if are_all_at_risk || is_blocked_by_all(task, &versions_in_use, machine.rules()) {
+            if are_all_at_risk || is_blocked_by_all(task, &versions_in_use, machine_setup.rules()) {
                 tasks.push(task.clone());
             }
         }
 
         let is_gap_reported = setup.local_journal_gap().is_some();
-        let gap = if is_gap_reported { None } else { machine.local_journal_gap() };
+        let gap = if is_gap_reported { None } else { machine_setup.local_journal_gap() };
         Self { tasks, gap }
     }
 }
 
-/// Whether a catalog that the machine may be using is a version of the file. The built-in catalog never is.
+/// Whether a catalog that the machine may be using is a version of the file. The built-in catalog never
+/// is.
 fn is_in_history(version: &BaselineVersion, milestones: &[Milestone]) -> bool {
-    // `preview` has the valid entries, even if Eigent rejects the catalog.
+    // The valid entries count even if Eigent rejects the catalog.
     let catalog = &version.checked.valid_entries;
     !version.is_built_in
         && milestones

@@ -1,12 +1,9 @@
 //! Predicts whether tasks resume, for many tasks under many versions of a catalog.
 //!
-//! A task resumes if the catalog still gives the digest that it stored. Computing a digest is slow, so this
-//! file avoids it where it can. A digest covers the catalog's top-level revision, so once a task is known to
-//! have started under one revision, every version with another revision blocks it.
-//!
-//! The digest is a hash of that revision and of the entry for the task's model. A [`ResumeVerdict`] says whether
-//! the task resumes, and is `None` if too little is stored about the task to tell. A [`Milestone`] is one
-//! version of the file in its history, and its [`Snapshot`] is that version's content.
+//! A task resumes if the catalog still gives the *digest* that it stored, which is a hash of its model's
+//! entry and of the catalog's top-level revision. Computing a digest is slow, so this file avoids it where it
+//! can. For example, once a task is known to have started under the revision `team-1`, every version with
+//! `team-2` blocks it, whatever its entries are.
 
 use std::sync::Arc;
 
@@ -21,7 +18,7 @@ use crate::upstream::eigent::{CapabilitySource, Catalog, Entry, Rules};
 pub struct ResumePredictor {
     /// The rules of the Eigent release in use under which the fewest tasks resume. They apply to a task whose
     /// machine's release isn't known.
-    strictest: Rules,
+    strictest_rules: Rules,
     /// The top-level revision that is part of each digest, once a version has given that digest.
     revision_by_digest: HashMap<String, String>,
 }
@@ -36,8 +33,8 @@ struct VerdictInputs<'a> {
 }
 
 impl ResumePredictor {
-    pub fn new(strictest: &Rules) -> Self {
-        Self { strictest: strictest.clone(), revision_by_digest: HashMap::default() }
+    pub fn new(strictest_rules: &Rules) -> Self {
+        Self { strictest_rules: strictest_rules.clone(), revision_by_digest: HashMap::default() }
     }
 
     /// The top-level revision that a task started under, if a version has shown it.
@@ -57,13 +54,14 @@ impl ResumePredictor {
         self.predict(task, catalog) == Some(ResumeVerdict::Blocked)
     }
 
+    /// `None` if too little is stored about the task to tell whether it resumes.
     fn predict(&self, task: &Task, catalog: &Catalog) -> Option<ResumeVerdict> {
         if self.needs_other_revision(task, &catalog.revision) {
             return Some(ResumeVerdict::Blocked);
         }
         match task.release {
             Some(release) => task.predict(Some(catalog), &Rules::of(release)),
-            None => task.predict(Some(catalog), &self.strictest),
+            None => task.predict(Some(catalog), &self.strictest_rules),
         }
     }
 
@@ -89,7 +87,7 @@ impl ResumePredictor {
         verdict
     }
 
-    /// The task's verdict under each milestone, in the same order.
+    /// The task's verdict under each milestone (each version in the file's history), in the same order.
     pub fn verdict_per_milestone(
         &mut self,
         task: &Task,

@@ -1,11 +1,8 @@
 //! Reads a catalog's [`CatalogHistory`] from git.
 //!
-//! Each commit that changed the file becomes a *milestone*, and so does an uncommitted edit. Each *blocked*
-//! task, which is an interrupted task that won't resume, is then blamed on one milestone. Finally each
-//! milestone gets a *plan*, which says how safe that step was.
-//!
-//! The tasks come from *journals*, Eigent's databases of tasks, which `Setup` has read. *Own tasks* come from
-//! this machine's journal, which is searched even if the user hasn't named it.
+//! Each commit that changed the file becomes a [`Milestone`], and so does an uncommitted edit. Each
+//! interrupted task that won't resume is then blamed on one milestone. Finally each milestone gets a plan,
+//! which says how safe that step was.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -68,12 +65,14 @@ impl CatalogHistory {
         Ok(Some(history))
     }
 
-    /// Gathers the interrupted tasks. None of them is assigned to a milestone yet.
+    /// Gathers the interrupted tasks from the journals (Eigent's databases of tasks) that `setup` has read.
+    /// This machine's own journal is searched too, even if the user hasn't named it. No task is assigned to a
+    /// milestone yet.
     fn new(milestones: Vec<Milestone>, log: &FileLog, setup: &Setup, rules: &Rules) -> Self {
         // This leaves out the tasks that `modelcap use` protects, by holding changes back on their machine.
         let mut interrupted_tasks = setup.journals().unguarded_tasks();
-        let this_machine = OwnTasks::find(setup, &interrupted_tasks, &milestones);
-        interrupted_tasks.extend_from_slice(&this_machine.tasks);
+        let own = OwnTasks::find(setup, &interrupted_tasks, &milestones);
+        interrupted_tasks.extend_from_slice(&own.tasks);
         Self {
             milestones,
             unexplained_tasks: Vec::new(),
@@ -82,9 +81,9 @@ impl CatalogHistory {
             setup: setup.clone(),
             interrupted_tasks,
             predictor: ResumePredictor::new(rules),
-            own_tasks: this_machine.tasks,
+            own_tasks: own.tasks,
             // Why this machine's journal couldn't be read, if it couldn't.
-            own_journal_gap: this_machine.gap,
+            own_journal_gap: own.gap,
         }
     }
 

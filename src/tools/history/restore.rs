@@ -3,9 +3,6 @@
 //! A task resumes only if its entry and the catalog's top-level revision are both as they were when it
 //! started. Which entries are best to restore depends on that revision, so there are two sets of choices: one
 //! for keeping today's revision, and one for restoring an earlier revision too.
-//!
-//! A milestone is one version of the file: a commit, or what is on disk and not committed. A [`Scope`] is the
-//! platform and model name of an entry. `CheckedCatalog::preview` is the catalog of a file's valid entries.
 
 use std::collections::HashSet;
 
@@ -52,15 +49,15 @@ impl Restoration {
             if !is_untried {
                 continue;
             }
-            let outcome = search.best_under(revision);
-            if outcome.effect.unblocks > most_unblocked {
-                most_unblocked = outcome.effect.unblocks;
-                restoration.choices_with_earlier_revision = outcome.choices;
+            let best = search.best_under(revision);
+            if best.effect.unblocks > most_unblocked {
+                most_unblocked = best.effect.unblocks;
+                restoration.choices_with_earlier_revision = best.choices;
                 restoration.earlier_revision = Some(EarlierValue {
                     value: revision.clone(),
                     commit: version.commit.cloned(),
-                    unblocks: outcome.effect.unblocks,
-                    blocks: outcome.effect.blocks,
+                    unblocks: best.effect.unblocks,
+                    blocks: best.effect.blocks,
                 });
             }
         }
@@ -138,11 +135,11 @@ fn revisions_worth_trying<'a>(history: &'a CatalogHistory, current: &CheckedCata
 
 /// Whether `current` has an entry for this model that no commit has.
 fn is_uncommitted(scope: &Scope, history: &CatalogHistory, current: &CheckedCatalog) -> bool {
-    let mut commits = history.milestones.iter().filter(|milestone| milestone.is_committed());
+    let mut committed_milestones = history.milestones.iter().filter(|milestone| milestone.is_committed());
 
     // Invalid entries can't be compared. One counts as committed if it is invalid in the last commit too.
     if current.invalid_scopes.contains(scope) {
-        return match commits.next_back() {
+        return match committed_milestones.next_back() {
             Some(last_commit) => !last_commit.snapshot.checked().invalid_scopes.contains(scope),
             None => true,
         };
@@ -151,5 +148,5 @@ fn is_uncommitted(scope: &Scope, history: &CatalogHistory, current: &CheckedCata
     let Some(entry) = current.valid_entries.get(scope) else {
         return false;
     };
-    commits.all(|commit| commit.snapshot.catalog().get(scope) != Some(entry))
+    committed_milestones.all(|milestone| milestone.snapshot.catalog().get(scope) != Some(entry))
 }

@@ -1,11 +1,9 @@
 //! Searches a catalog's history for the version of each entry that lets the most interrupted tasks resume.
 //!
-//! A task's verdict depends only on its own model's entry and on the catalog's top-level revision. So for a
-//! given revision, each model can be searched by itself.
-//!
-//! A task's *verdict* is whether it resumes or is *blocked*. A *milestone* is one step in the file's git
-//! history. A `Scope` is a platform and a model's name, and the `preview` of a checked file is its valid
-//! entries as a catalog.
+//! Whether a task resumes or is blocked depends only on its own model's entry and on the catalog's top-level
+//! revision. So for a given revision, each model can be searched by itself. For example, if two tasks on
+//! `azure/east` have been blocked since its entry was edited, the entry from before that edit is offered with
+//! `unblocks: 2`.
 
 use std::cell::LazyCell;
 use std::cmp::Reverse;
@@ -71,7 +69,7 @@ struct PastEntry<'a> {
 
 /// What the search knows of one model.
 #[derive(Default)]
-struct Model<'a> {
+struct ModelHistory<'a> {
     /// Whether Eigent rejects the model's entry in today's file.
     is_invalid: bool,
     resumable_tasks: Vec<&'a Task>,
@@ -87,7 +85,7 @@ pub struct Search<'a> {
     /// Today's valid entries.
     current: &'a Catalog,
     /// The models that have an interrupted task or an invalid entry.
-    models: BTreeMap<Scope, Model<'a>>,
+    models: BTreeMap<Scope, ModelHistory<'a>>,
 }
 
 impl<'a> Search<'a> {
@@ -95,7 +93,7 @@ impl<'a> Search<'a> {
     pub fn new(history: &'a CatalogHistory, current: &'a CheckedCatalog) -> Self {
         let mut models = BTreeMap::new();
         for scope in &current.invalid_scopes {
-            models.insert(scope.clone(), Model { is_invalid: true, ..Model::default() });
+            models.insert(scope.clone(), ModelHistory { is_invalid: true, ..ModelHistory::default() });
         }
 
         for task in &history.interrupted_tasks {
@@ -119,7 +117,7 @@ impl<'a> Search<'a> {
 
     /// Finds the best entries for a catalog that has this top-level revision.
     pub fn best_under(&self, revision: &str) -> BestRestore {
-        let mut outcome = BestRestore::default();
+        let mut best = BestRestore::default();
         for (scope, model) in &self.models {
             // Even an entry that is left alone has an effect, if the revision differs from today's. An
             // invalid entry has none, since its tasks are all blocked and stay so.
@@ -138,11 +136,11 @@ impl<'a> Search<'a> {
                 }
                 None => if_left_alone,
             };
-            outcome.effect.unblocks += effect.unblocks;
-            outcome.effect.blocks += effect.blocks;
+            best.effect.unblocks += effect.unblocks;
+            best.effect.blocks += effect.blocks;
 
             if !versions.is_empty() {
-                outcome.choices.push(EntryChoice {
+                best.choices.push(EntryChoice {
                     scope: scope.clone(),
                     blocked_task_count: model.blocked_tasks.len(),
                     versions,
@@ -150,13 +148,13 @@ impl<'a> Search<'a> {
                 });
             }
         }
-        outcome
+        best
     }
 
     /// The model's earlier entries that do better than leaving its entry alone, the best first.
     fn versions_worth_restoring(
         &self,
-        model: &Model,
+        model: &ModelHistory,
         revision: &str,
         if_left_alone: RestoreEffect,
     ) -> Vec<EarlierEntry> {
@@ -181,9 +179,10 @@ impl<'a> Search<'a> {
     }
 
     /// What a catalog with this entry and this top-level revision would do to the model's tasks.
-    fn effect_of(&self, entry: Option<&Arc<Entry>>, model: &Model, revision: &str) -> RestoreEffect {
+    fn effect_of(&self, entry: Option<&Arc<Entry>>, model: &ModelHistory, revision: &str) -> RestoreEffect {
         let predictor = &self.history.predictor;
-        // The revision alone often settles a task's verdict, so the catalog is built only if it is needed.
+        // The revision alone often shows that a task is blocked, so the catalog is built only if it is
+        // needed.
         let catalog = LazyCell::new(|| Catalog::new(revision.to_owned(), entry.cloned()));
         let would_be_blocked = |task: &Task| {
             predictor.needs_other_revision(task, revision) || predictor.is_blocked(task, &catalog)
@@ -195,7 +194,7 @@ impl<'a> Search<'a> {
     }
 }
 
-impl<'a> Model<'a> {
+impl<'a> ModelHistory<'a> {
     /// Fills in `past_entries`. `versions` has the newest first.
     fn gather_past_entries(&mut self, scope: &Scope, versions: &[PastVersion<'a>], current: &Catalog) {
         let current_entry = current.get(scope);

@@ -1,9 +1,8 @@
 //! The [`CatalogHistory`] type: each version of a catalog, and the interrupted tasks that it blocked.
 //!
-//! A task is blocked, which means that it can't resume, once the catalog no longer gives the digest (the hash
-//! of its model's entry) that the task stored when it started. A *milestone* is one version of the catalog,
-//! with the tasks that it blocked. A *journal* is Eigent's database of tasks. The `read` module makes a
-//! history.
+//! A task is blocked, which means that it can't resume, once its model's entry or the catalog's top-level
+//! revision is no longer what it started with. The tasks come from *journals*, Eigent's databases of tasks.
+//! The `read` module makes a history.
 
 use std::sync::Arc;
 

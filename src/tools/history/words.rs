@@ -1,11 +1,9 @@
-//! The sentences and labels that describe a history, its milestones, and the earlier values that can be
-//! restored.
+//! The sentences and labels that describe a catalog's git history and the earlier values that can be
+//! restored, such as "2 tasks won't resume, because of 1a2b3c4d."
 //!
-//! A milestone is a commit that changed the catalog, or the edits on disk that aren't committed.
-//!
-//! A task stores a *digest*, which is a hash of its model's entry and the catalog's top-level revision. It is
-//! *blocked*, and won't resume, if that digest has changed. Tasks are read from *journals*, Eigent's
-//! databases.
+//! A [`Milestone`] is a commit that changed the catalog, or the edits on disk that aren't committed. A task
+//! won't resume once its *digest*, a hash of its model's entry and the catalog's top-level revision, has
+//! changed.
 
 use super::choice::{EarlierEntry, EarlierValue};
 use super::milestone::Milestone;
@@ -81,8 +79,8 @@ impl CatalogHistory {
         Shown::id(format!("{subject} in no version here: {ids}."))
     }
 
-    /// A sentence for each journal or other input that couldn't be read, and for each journal that is too
-    /// old.
+    /// A sentence for each journal (Eigent's database of tasks) or other input that couldn't be read, and for
+    /// each journal that is too old.
     fn unread_sentences(&self) -> Vec<Shown> {
         let journals = self.setup.journals();
         // A gap is a sentence about an input that couldn't be read. The own journal is this machine's.

@@ -1,11 +1,9 @@
-//! The user's choices in an import, and the proposal that comes of them. The user ticks the rows to write. A
-//! row that needs review can be ticked once the user has confirmed a template for its group, which is the
-//! model or entry that its new entry is made from.
+//! The user's choices in an import, and the edits to the catalog that come of them. Each [`Row`] is one
+//! deployment from the team's lists, and the user ticks the rows to write.
 //!
-//! Each *row* is one deployment from the team's lists, beside the catalog's entry for it (`row.entry`), if
-//! there is one. A row *needs review* if Import can't tell which entry to write (`row.proposed`). Such rows
-//! are grouped by their *base*, the model that they run. A template has the type [`StartingPoint`], and a `Scope` is a
-//! platform and a model.
+//! A row *needs review* if Import can't tell which entry to write for it. Such rows are grouped by the model
+//! that they run. For example, if `east` and `west` both run an unknown `fern`, the user confirms one
+//! *template* for both, which is the model or entry to make their entries from. Only then can they be ticked.
 
 use std::sync::Arc;
 
@@ -125,8 +123,8 @@ impl Choices {
             Some(old) => drift::with_transports_of(drift::clamped_like(old, &fresh), &fresh),
             None => fresh,
         };
-        // The entry's revision names the base, so that a later import can see if the deployment has moved to
-        // another model.
+        // The entry's revision names the model that the deployment runs, so that a later import can see a
+        // move to another model.
         Some(row.with_base_recorded(entry, models))
     }
 }

@@ -1,9 +1,9 @@
-//! The ways in which an entry can be wrong for the model that its deployment runs (its "base"), and the two
-//! small changes that put it right: clamping its efforts, and replacing its transports. An entry's mapping
-//! says which effort is sent for each one that a task asks for.
+//! The ways in which an entry can be wrong for the model that its deployment runs (its *base*), and the two
+//! small changes that put it right: clamping its efforts, and replacing its transports (Chat Completions or
+//! Responses).
 //!
-//! A *transport* is the API that carries a request: Chat Completions or Responses. A deployment's [`Route`]
-//! is what the list of deployments says about its transports.
+//! For example, an entry that sends `max` to a base that takes only `low` and `high` has the drift
+//! `SendsOtherEfforts`, and [`clamped_like`] makes it send `high` instead.
 
 use crate::catalog::proposal::StartingPoint;
 use crate::upstream::eigent::{Effort, Entry, Mapping, Transport};
@@ -26,7 +26,8 @@ pub enum Drift {
 }
 
 impl Drift {
-    /// The first failure in `simulations`, which are the entry's requests, simulated from Eigent to the provider.
+    /// The first failure in `simulations`, which are the entry's requests, simulated from Eigent to the
+    /// provider.
     pub fn of_simulations(simulations: &EntrySimulations) -> Option<Self> {
         if matches!(
             simulations.client_trouble,
@@ -66,7 +67,8 @@ fn may_take(base: &StartingPoint, effort: Effort) -> bool {
     }
 }
 
-/// Whether the entry uses Chat Completions where its base needs Responses.
+/// Whether the entry uses Chat Completions where its base needs Responses. `route` is what the list of
+/// deployments says about this deployment's transports.
 pub fn has_wrong_transport(entry: &Entry, base: &StartingPoint, route: Route) -> bool {
     // On these routes, the server chooses the transport by itself or offers only Chat Completions.
     if matches!(route, Route::MovesTools | Route::Bridged | Route::OnlyChat) {

@@ -1,9 +1,8 @@
 //! Groups the rows that need review by the model that they run (their "base"), so that the user confirms the
 //! efforts once for each model. It also suggests which model a row may run.
 //!
-//! A *row* is one deployment from the team's lists ("inventories"). It *needs review* if Import can't tell
-//! which entry to write for it. A `Scope` is a platform and a model. The type [`StartingPoint`] is what a new entry is
-//! made from: a known model, or an entry to copy.
+//! A [`Row`] is one deployment from the team's lists. It *needs review* if Import can't tell which entry to
+//! write for it. For example, `east` and `west` form one group if both run an unknown model called `fern`.
 
 use foldhash::HashMap;
 
@@ -13,7 +12,7 @@ use crate::catalog::proposal::StartingPoint;
 use crate::upstream::eigent::{Catalog, Scope, names};
 use crate::upstream::model_name;
 
-/// Identifies a group. It stays the same when the catalog or the inventories change.
+/// Identifies a group. It stays the same when the catalog or the lists change.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum GroupKey {
     /// The deployments that run the base with this normalised name.

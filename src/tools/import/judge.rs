@@ -1,11 +1,10 @@
-//! Decides the state of each deployment in an import, and the entry to propose for it. A deployment's "base"
-//! is the model that it runs. An entry's revision can record the base that it was made for, as in
-//! `runs_gpt-6-luna_1`, and the deployment has "moved" if it runs another now. A "template" is the known
-//! model or existing entry that a new entry is made from.
+//! Decides the state of each deployment in an import, and the entry to propose for it.
 //!
-//! A `Row` is one deployment. Its `listed` is what the team's *lists* of deployments say, and its `serving`
-//! is what is known once `modelcap.toml` and the entry count too. Its `scope` is its platform and name. A
-//! `Drift` is a way in which an entry doesn't suit its base. Despite its name, the type `StartingPoint` is a template.
+//! A deployment's *base* is the model that it runs. An entry's revision can record the base that it was made
+//! for, and the deployment has *moved* if it runs another now. For example, if the team's list says that
+//! `east` runs gpt-5.5 and its entry has the revision `runs_gpt-6-luna_1`, the state is
+//! `Differs(Drift::Moved)`, and an updated entry is proposed. A *template* is the known model or existing
+//! entry that a new entry is made from.
 
 use super::drift::{self, Drift};
 use super::row::{Row, RowState};
@@ -26,7 +25,7 @@ pub struct RowJudge<'a> {
     templates: Templates<'a>,
     rules: &'a Rules,
     models: &'a Models,
-    /// Remembers what becomes of an entry's requests (their "simulations"), since many entries behave alike.
+    /// Remembers what becomes of an entry's simulated requests, since many entries behave alike.
     simulations: SimulationCache,
 }
 
@@ -53,9 +52,11 @@ impl<'a> RowJudge<'a> {
         Self { catalog, templates, rules, models, simulations: SimulationCache::default() }
     }
 
+    /// Judges one deployment. `listed` is what the team's lists say about it.
     pub fn row(&mut self, mut listed: ListedName) -> Row {
         let entry = self.catalog.get(&listed.scope).cloned();
         let revision = entry.as_ref().map(|entry| &*entry.revision);
+        // `serving` is what the deployment runs, going by the lists, `modelcap.toml` and the entry together.
         let serving = self.models.serving(&listed.scope, revision);
         // The revision supplies the base only if the lists name none, or merely repeat the deployment's own
         // name. Such a name is no real base, so it is dropped.
@@ -104,7 +105,7 @@ impl<'a> RowJudge<'a> {
             return Decision::without_proposal(RowState::UnusableName);
         }
 
-        let why_none = match self.template_of_base(row) {
+        let state_without_template = match self.template_of_base(row) {
             Ok(template) => {
                 let entry = row.with_base_recorded(row.fresh_entry(&template, self.models), self.models);
                 return self.propose_new(row, template, entry);
@@ -115,7 +116,7 @@ impl<'a> RowJudge<'a> {
 
         // The last resort is to copy a sibling, which is another deployment of the same base.
         let Some(sibling) = self.templates.entry_of_siblings(&row.listed) else {
-            return Decision::without_proposal(why_none);
+            return Decision::without_proposal(state_without_template);
         };
         let is_sibling_made_for_base = self.is_made_for_base(row, &sibling);
         let template = StartingPoint::Entry(sibling);
@@ -163,13 +164,15 @@ impl<'a> RowJudge<'a> {
         let is_made_for_base = self.is_made_for_base(row, entry);
         // A gateway may turn an effort into something that its model does take. So an entry stays if it was
         // made for this base and isn't known to fail.
-        if self.takes_no_effort(row) && (failure.is_some() || !is_made_for_base) {
+        let is_entry_trusted = is_made_for_base && failure.is_none();
+        if self.takes_no_effort(row) && !is_entry_trusted {
             return Decision::without_proposal(RowState::SendsNeedlessEffort);
         }
 
         let has_one_base = row.listed.base().is_some();
         // The lists name several bases, or name one in some places and none in others.
-        if !has_one_base && !row.listed.bases.is_empty() {
+        let do_lists_disagree = !has_one_base && !row.listed.bases.is_empty();
+        if do_lists_disagree {
             return Decision::without_proposal(RowState::UnprovenEntry { earlier_base: None });
         }
         let Ok(template) = self.template_of_base(row) else {
@@ -183,10 +186,8 @@ impl<'a> RowJudge<'a> {
             return self.propose_update(row, entry, &template, failure);
         }
         // An entry that wasn't made for this base may use efforts or a transport that the base doesn't take.
-        if has_one_base
-            && !is_made_for_base
-            && let Some(drift) = Drift::beyond_base(entry, &template, row.serving.route)
-        {
+        let may_not_suit_base = has_one_base && !is_made_for_base;
+        if may_not_suit_base && let Some(drift) = Drift::beyond_base(entry, &template, row.serving.route) {
             return self.propose_update(row, entry, &template, drift);
         }
         Decision::without_proposal(RowState::Registered)
@@ -225,9 +226,9 @@ impl<'a> RowJudge<'a> {
         // First only the mapping changes, to send no effort that `fresh` doesn't. The transports change too
         // if that isn't enough.
         let mut updated = drift::clamped_like(old, &fresh);
-        if self.known_failure(&updated).is_some()
-            || drift::has_wrong_transport(&updated, template, row.serving.route)
-        {
+        let is_still_wrong = self.known_failure(&updated).is_some()
+            || drift::has_wrong_transport(&updated, template, row.serving.route);
+        if is_still_wrong {
             updated = drift::with_transports_of(updated, &fresh);
         }
         if matches!(drift, Drift::Moved { .. }) {
@@ -285,7 +286,8 @@ impl<'a> RowJudge<'a> {
         }
     }
 
-    /// Whether the entry's revision says that somebody chose it for the row's base, or that Verify made it.
+    /// Whether the entry's revision says that somebody chose it for the row's base, or that `modelcap verify`
+    /// made it.
     fn is_made_for_base(&self, row: &Row, entry: &Entry) -> bool {
         if entry.revision == VERIFIED_REVISION {
             return true;

@@ -1,10 +1,9 @@
-//! The note that tells the user why a deployment has its status in an import. A deployment's "base" is the
-//! model that it runs, and a "template" is the known model or existing entry that its entry is made from.
+//! The note that tells the user why a deployment has its status in an import, such as "Its entry sends max,
+//! which gpt-5.5 doesn't take."
 //!
-//! A `Row` is one deployment from the team's *lists* of deployments, such as Azure's or the LiteLLM
-//! gateway's. `listed` is what those lists say, and `serving` is what is known once `modelcap.toml` and the
-//! entry count too. A *route* is what a list says about transports (Chat Completions or Responses), and a
-//! `Drift` is a way in which an entry doesn't suit its base. Despite its name, the type `StartingPoint` is a template.
+//! A [`Row`] is one deployment from the team's lists, such as Azure's or the LiteLLM gateway's, and its
+//! *base* is the model that it runs. `self.listed` is what those lists say, and `self.serving` is what is
+//! known once `modelcap.toml` and the entry count too.
 
 use super::drift::Drift;
 use super::row::{Row, RowState};
@@ -80,7 +79,8 @@ impl Row {
         }
     }
 
-    /// For example, "Takes low, medium and high, on Responses." or "Like azure/east."
+    /// For example, "Takes low, medium and high, on Responses." or "Like azure/east." `template` is the known
+    /// model or existing entry that the new entry is made from.
     fn new_text(&self, template: &StartingPoint) -> String {
         let efforts = match template {
             StartingPoint::Model(model) => format!("Takes {}", join(model.certain_efforts())),
@@ -90,7 +90,8 @@ impl Row {
         format!("{efforts}{}.", self.transport_clause())
     }
 
-    /// Names the proposed entry's transport. Chat Completions is named only if the list states the route.
+    /// Names the proposed entry's transport. Chat Completions is named only if the list says which APIs reach
+    /// the deployment.
     fn transport_clause(&self) -> &'static str {
         if let Some(entry) = &self.proposed {
             let without_tools = entry.default_transport;
@@ -105,6 +106,7 @@ impl Row {
         if self.serving.route == Route::Unstated { "" } else { ", on Chat Completions" }
     }
 
+    /// Says in which way the entry doesn't suit its base.
     fn drift_text(&self, drift: &Drift) -> String {
         let base = self.base().unwrap_or("its base");
         match drift {

@@ -1,9 +1,6 @@
 //! One deployment in an import, and the states that it can be in. A deployment's "base" is the model that it
 //! runs, and it has "moved" if that is another model than its entry was made for. `judge.rs` decides the
 //! state.
-//!
-//! An *inventory* is a file that lists a team's deployments, such as one from Azure or LiteLLM. A `Scope` is
-//! a platform and a deployment's name.
 
 use std::sync::Arc;
 
@@ -60,7 +57,7 @@ pub enum RowState {
     /// It has an entry, and nothing is known to be wrong with that.
     Registered,
     /// It has no entry. One can be made from `template`, which is a known model, or else the entry of its
-    /// base or of another deployment of that base. The type `StartingPoint` is whatever an entry is made from.
+    /// base or of another deployment of that base.
     New { template: StartingPoint },
 
     /// Its entry is wrong for what it runs, and can be updated.
@@ -91,9 +88,9 @@ pub enum RowState {
 /// One deployment, compared with the catalog.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
-    /// What the inventories say about it.
+    /// What the team's lists of deployments, such as Azure's or LiteLLM's, say about it.
     pub listed: ListedName,
-    /// What it runs, going by the inventories, `modelcap.toml` and its entry together.
+    /// What it runs, going by those lists, `modelcap.toml` and its entry together.
     pub serving: Serving,
     pub state: RowState,
     /// The entry to write, if the state is `New` or `Differs`.

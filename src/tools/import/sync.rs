@@ -1,8 +1,8 @@
 //! Brings a catalog up to date with the team's lists of deployments ("inventories") in one proposal, which
 //! adds, updates and removes entries. Nothing is removed while the lists may be incomplete.
 //!
-//! A *proposal* is a list of edits to the catalog, and a *scope* is an entry's platform and model. An
-//! [`Import`] has a *row* for each listed deployment, and its *orphans* are the entries that no list has.
+//! For example, a deployment that is new in a list gets an entry, and an *orphan*, which is an entry that no
+//! list has, is removed.
 
 use std::path::{Path, PathBuf};
 
@@ -84,8 +84,9 @@ impl Import {
 
         let mut removals = Vec::new();
         for row in &self.rows {
-            // The pair is the entry that would be written for the row, and the entry that the catalog has.
-            match (choices.entry(row, &self.models), &row.entry) {
+            let entry_to_write = choices.entry(row, &self.models);
+            let entry_in_catalog = &row.entry;
+            match (entry_to_write, entry_in_catalog) {
                 (Some(new), None) => {
                     sync.added.push(new.scope.clone());
                     sync.proposal.steps.push(ProposalStep::Add(new));

@@ -2,9 +2,8 @@
 //! an entry with the name of the model that the deployment runs (its "base"), or the entry of a "sibling",
 //! which is another deployment of the same base.
 //!
-//! A deployment is a model under a name of the team's own, such as `prod-luna-eu`, and a [`ListedName`] is
-//! one from a provider's list. It is an *alias* if its name isn't its base's. Its *scope* is its platform and
-//! name, and its *route* is what the list says about the APIs that reach it.
+//! For example, if `east` and `west` both run an unknown `fern`, then `west` gets a copy of the entry for
+//! `fern`, or failing that of the entry for `east`.
 
 use std::sync::Arc;
 
@@ -26,6 +25,7 @@ pub struct Templates<'a> {
 /// A listed deployment that has an entry.
 struct Sibling<'a> {
     entry: &'a Arc<Entry>,
+    /// What the list says about the APIs that reach it.
     route: Route,
 }
 
@@ -90,7 +90,8 @@ fn entries_by_model<'a>(
     deployments: &[ListedName],
     rules: &Rules,
 ) -> HashMap<&'a str, Vec<&'a Arc<Entry>>> {
-    // A deployment called gpt-5 may run another model, and then its entry says nothing about gpt-5.
+    // A deployment called gpt-5 may run another model. It is then an alias, and its entry says nothing about
+    // gpt-5.
     let aliases: HashSet<_> = deployments
         .iter()
         .filter(|deployment| deployment.is_alias())

@@ -1,9 +1,8 @@
 //! The table and the summaries that show an import or a sync to the user. The note in each row comes from
 //! `notes.rs`.
 //!
-//! An *inventory*, or list, is a file that names a team's deployments. An `Import` compares the inventories
-//! with the catalog, in one row for each deployment, and a `CatalogSync` adds, updates and removes entries to
-//! match them. A deployment's *base* is the model that it runs. A `Plan` says what a change does to tasks.
+//! An `Import` compares the team's lists of deployments with the catalog, in one row for each deployment. A
+//! `CatalogSync` adds, updates and removes entries to match those lists.
 
 use super::comparison::Import;
 use super::row::{Row, RowStatus};

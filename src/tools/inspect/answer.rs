@@ -1,10 +1,8 @@
 //! The whole answer to a [`Question`]: what Eigent does, what Deuz does, where the two differ, and what other
 //! releases of Eigent would do. It holds typed results, and the `wording` module puts them into words.
 //!
-//! Deuz is a TypeScript library that calls the same models as Eigent. A *simulation* is one simulated request, from
-//! Eigent to the provider, and its *admission* is what Eigent decided when it started the task. A
-//! *capability* is what Eigent has worked out about the model. A *base model* is the model that a deployment
-//! runs.
+//! Deuz is a TypeScript library that calls the same models as Eigent. A [`Simulation`] follows one request
+//! from Eigent to the provider.
 
 use super::deuz_answer::DeuzAnswer;
 use super::difference::{self, Difference};
@@ -23,7 +21,7 @@ pub struct Answer {
     pub question: Question,
     /// What is known about the deployment that the chosen agent calls, such as the model that it runs.
     pub serving: Serving,
-    /// The table of known models, with the base model that the question names.
+    /// The table of known models, with the model that the question says its deployment runs.
     pub(super) models: Models,
     /// The release of Eigent that the answer is for.
     pub rules: Rules,
@@ -75,8 +73,9 @@ impl Answer {
     /// The effort that the question is about. If it asks for none, that is the model's default effort.
     pub fn chosen_effort(&self) -> Option<Effort> {
         let simulation = &self.eigent.simulation;
-        let admitted = simulation.admission.as_ref().map(|admission| admission.requested);
-        simulation.asked.or(admitted)
+        // The admission is what Eigent decided when it started the task.
+        let effort_at_start = simulation.admission.as_ref().map(|admission| admission.requested);
+        simulation.asked.or(effort_at_start)
     }
 
     /// Whether the task fails at any stage, including at the provider.

@@ -1,10 +1,8 @@
 //! Makes a [`Question`] from the pasted body of a request to Eigent's `/chat` endpoint. Such a body holds
 //! keys, tokens, headers and URLs, and none of them is kept.
 //!
-//! A question describes one model's settings for the Inspect tool. A *custom agent* is an agent of the task
-//! with model settings of its own. An *override* is a catalog entry that a request carries as
-//! `extra_params.model_capability`. `Hide::Credentials` masks only credentials, and `Hide::Identity` also
-//! masks hosts, folders and whatever looks random.
+//! A question describes one model's settings for the Inspect tool. `Hide::Credentials` masks only
+//! credentials, and `Hide::Identity` also masks hosts, folders and whatever looks random.
 
 use serde_json::Value;
 
@@ -14,8 +12,8 @@ use crate::upstream::eigent::agent::{AgentUrl, CLIENT_KEYS, CustomSettings};
 use crate::upstream::eigent::names;
 
 impl Question {
-    /// Reads a `/chat` body. The body's first custom agent is read too, but the question is still about the
-    /// task's own agent.
+    /// Reads a `/chat` body. The body's first custom agent (one with model settings of its own) is read too,
+    /// but the question is still about the task's own agent.
     pub fn from_chat(body: &Value) -> Result<Self, &'static str> {
         let platform = masked_name(&body["model_platform"]);
         let model = masked_name(&body["model_type"]);
@@ -86,7 +84,8 @@ fn masked_name(value: &Value) -> Option<String> {
 /// `extra_params` with everything private masked, and without the keys that only set up the client.
 fn masked_extra_params(extra_params: &Value) -> Value {
     let mut masked = mask_json(extra_params, Hide::Identity);
-    // An override holds names, which must stay as they are unless they are credentials.
+    // `model_capability` is a catalog entry. It holds names, which must stay as they are unless they are
+    // credentials.
     if let Some(entry) = masked.get_mut("model_capability") {
         *entry = mask_json(&extra_params["model_capability"], Hide::Credentials);
     }

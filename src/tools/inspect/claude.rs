@@ -30,17 +30,17 @@ impl ClaudeFix {
     /// holds the current Model Parameters, and `asked` is the task's effort, with `None` for Default.
     pub(super) fn find(
         catalog: Option<&Catalog>,
-        selection: &ModelChoice,
+        choice: &ModelChoice,
         config: &Config,
         asked: Option<Effort>,
         rules: &Rules,
         models: &Models,
     ) -> Option<Self> {
-        if Client::of_platform(&selection.platform) != Client::Anthropic {
+        if Client::of_platform(&choice.platform) != Client::Anthropic {
             return None;
         }
         // This looks up the model that the request really reaches, which may be behind a deployment's name.
-        let model_efforts = match models.serving_for_request(catalog, selection).model {
+        let model_efforts = match models.serving_for_request(catalog, choice).model {
             Some(model) if model.takes_no_effort() => return None,
             Some(model) => model.certain_efforts().to_vec(),
             None => Vec::new(),
@@ -55,16 +55,16 @@ impl ClaudeFix {
         // rejected.
         let empty_catalog = Catalog::default();
         let plain_catalog = if catalog.is_some() { Some(&empty_catalog) } else { None };
-        let plain_selection =
-            ModelChoice { api_mode: Value::Null, capability_override: Value::Null, ..selection.clone() };
+        let plain_choice =
+            ModelChoice { api_mode: Value::Null, capability_override: Value::Null, ..choice.clone() };
 
         for needs_plain_model in [false, true] {
             let catalog = if needs_plain_model { plain_catalog } else { catalog };
-            let selection = if needs_plain_model { &plain_selection } else { selection };
+            let choice = if needs_plain_model { &plain_choice } else { choice };
             for needs_default_effort in [false, true] {
                 let task_effort = if needs_default_effort { None } else { asked };
-                // This only simulates the request. `simulation.sent()` is the effort that would go to the provider.
-                let simulation = wire::send(catalog, selection, &fixed_config, task_effort, rules, models);
+                // `wire::send` only simulates the request.
+                let simulation = wire::send(catalog, choice, &fixed_config, task_effort, rules, models);
                 if simulation.effort_sent_to_provider() == Some(effort.as_str()) {
                     return Some(Self { effort, model_efforts, needs_default_effort, needs_plain_model });
                 }

@@ -1,9 +1,10 @@
 //! Writes the `modelcap inspect` command that asks a question again. A shared answer ends with this command,
 //! so that the reader can get the rest.
 //!
-//! A question asks what becomes of a request to one model, both in Eigent and in Deuz, a TypeScript library
-//! that calls the same models. Claims are capabilities that the user states in place of those in Deuz's
-//! table. `Shown` is text whose secrets are masked.
+//! For example: `modelcap inspect azure prod-luna --effort max --full`.
+//!
+//! The `--deuz-` flags are for Deuz, a TypeScript library that calls the same models as Eigent. `Shown` is
+//! text whose secrets are masked.
 
 use std::path::Path;
 
@@ -90,6 +91,7 @@ impl Question {
         // The effort and tools have flags of their own.
         let options = Options { effort: None, tools: false, ..self.options.clone() };
         flags.add_json("--deuz-options", &Value::Object(non_null_members(json!(options))));
+        // Claims are capabilities that the user states in place of those in Deuz's table.
         flags.add_json("--deuz-claims", &Value::Object(non_null_members(json!(self.claims))));
     }
 

@@ -50,7 +50,7 @@ pub(super) fn find_all(question: &Question, eigent: &EigentAnswer, deuz: &DeuzAn
 fn effort_difference(simulation: &Simulation, deuz: &DeuzAnswer) -> Option<Difference> {
     let asked = deuz.options.effort;
     let eigent_rejects_effort = matches!(
-        simulation.end,
+        simulation.eigent_result,
         EigentResult::Rejected(Rejection::UnsupportedEffort { .. } | Rejection::InvalidEffortName(_))
     );
     if eigent_rejects_effort {

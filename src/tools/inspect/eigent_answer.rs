@@ -2,9 +2,7 @@
 //!
 //! A question is about one agent of a task, called the *chosen agent*. That is the task's own agent, unless
 //! the user picks a custom agent (one with settings of its own) or a managed one (which must pass stricter
-//! checks). A *simulation* is one simulated request, from Eigent to the provider. An *override* is one entry that
-//! takes the place of the catalog for the model. Model Parameters is the JSON in Eigent's settings that goes
-//! into each request.
+//! checks). An *override* is one entry that takes the place of the catalog for the model.
 
 use serde_json::Value;
 
@@ -21,7 +19,7 @@ use crate::upstream::wire::{self, EffortDiagram, EffortGrid, EffortOutcome, Simu
 #[derive(Clone, Debug, PartialEq)]
 pub struct EigentAnswer {
     /// The task's model and the settings with which Eigent looks it up.
-    pub selection: ModelChoice,
+    pub task_choice: ModelChoice,
     /// The efforts and transport that Eigent finds for the task's model. It's `None` if the lookup fails.
     pub capability: Option<Capability>,
     /// What happens to the task at every effort, with and without tools.
@@ -37,7 +35,7 @@ pub struct EigentAnswer {
     pub diagram_without_override: Option<EffortDiagram>,
     /// The chosen agent's model and settings.
     pub agent: ModelChoice,
-    /// The chosen agent's Model Parameters.
+    /// The chosen agent's Model Parameters, the JSON in Eigent's settings that goes into each request.
     pub agent_config: Config,
     /// The keys of Model Parameters that work on Chat Completions and fail on Responses.
     pub broken_by_responses: Vec<String>,
@@ -53,15 +51,15 @@ impl EigentAnswer {
         rules: &Rules,
         models: &Models,
     ) -> Self {
-        let selection = question.selection();
+        let choice = question.task_choice();
         let config = question.task_settings().merged_config();
         let simulation = sending::simulation(catalog, question, rules, models);
         let (agent, agent_config) = chosen_agent(question, &simulation);
 
         let mut grid_without_override = None;
         let mut diagram_without_override = None;
-        if !selection.capability_override.is_null() {
-            let without_override = ModelChoice { capability_override: Value::Null, ..selection.clone() };
+        if !choice.capability_override.is_null() {
+            let without_override = ModelChoice { capability_override: Value::Null, ..choice.clone() };
             grid_without_override =
                 Some(EffortGrid::with_config(catalog, &without_override, &config, rules, models));
             diagram_without_override =
@@ -71,14 +69,14 @@ impl EigentAnswer {
         let parameters_set_effort = simulation.outcome() == EffortOutcome::FromParameters;
         let claude_fix = if question.is_about_tasks_own_agent() && !parameters_set_effort {
             let asked = question.effort.as_deref().and_then(Effort::parse_lenient);
-            ClaudeFix::find(catalog, &selection, &config, asked, rules, models)
+            ClaudeFix::find(catalog, &choice, &config, asked, rules, models)
         } else {
             None
         };
 
         Self {
-            capability: sending::capability(catalog, &selection, rules),
-            grid: EffortGrid::with_config(catalog, &selection, &config, rules, models),
+            capability: sending::capability(catalog, &choice, rules),
+            grid: EffortGrid::with_config(catalog, &choice, &config, rules, models),
             grid_without_override,
             simulation,
             diagram: sending::diagram(catalog, question, rules, models),
@@ -88,7 +86,7 @@ impl EigentAnswer {
             agent_config,
             claude_fix,
             remarks: remark::find_all(catalog, question, rules),
-            selection,
+            task_choice: choice,
         }
     }
 }
@@ -103,5 +101,5 @@ fn chosen_agent(question: &Question, simulation: &Simulation) -> (ModelChoice, C
         let settings = task.customised(custom);
         return (settings.model_choice(question.tools), settings.merged_config());
     }
-    (question.selection(), task.merged_config())
+    (question.task_choice(), task.merged_config())
 }

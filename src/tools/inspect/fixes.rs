@@ -1,8 +1,8 @@
 //! Suggests changes to a model's entry for an effort that Eigent, its client or the provider stops.
 //!
-//! The client is the library through which Eigent calls a provider. A simulation is one simulated request, followed
-//! as far as it gets. A transport is the API that carries a request: Chat Completions or Responses. To clamp
-//! an effort is to send it as another effort.
+//! For example, if the entry stops at `high` and the user asks about `max`, the fixes may be "Send max as
+//! high", which *clamps* it, and "Send max as asked". The *client* is the library through which Eigent calls
+//! a provider.
 
 use super::answer::Answer;
 use super::sending::grid_column;

@@ -24,10 +24,10 @@ pub fn starting_override(
 ) -> Option<NewEntry> {
     // Eigent checks every task as if it had tools.
     let has_tools = true;
-    let selection = question.task_settings().model_choice(has_tools);
+    let choice = question.task_settings().model_choice(has_tools);
     // The question may name a base, which is the known model that its deployment runs.
     let models = question.models_with_base(models);
-    NewEntry::starting_override(catalog, &selection, rules, &models)
+    NewEntry::starting_override(catalog, &choice, rules, &models)
 }
 
 /// The entry alone, as indented JSON.

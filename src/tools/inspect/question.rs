@@ -2,8 +2,7 @@
 //! call to Deuz. The fields hold what was typed, valid or not, so that a form can edit them. There is no
 //! field for a key or a URL.
 //!
-//! *Deuz* is a TypeScript library that calls the same models as Eigent. A *deployment* is a model under a
-//! name of the user's own, and its *base* is the model that it runs. An *override* is one entry that takes
+//! *Deuz* is a TypeScript library that calls the same models as Eigent. An *override* is one entry that takes
 //! the place of the catalog for one model.
 
 use serde_json::Value;
@@ -116,7 +115,7 @@ impl Question {
     }
 
     /// The task's model, and the settings with which Eigent looks it up.
-    pub fn selection(&self) -> ModelChoice {
+    pub fn task_choice(&self) -> ModelChoice {
         let task = self.task_settings();
         if self.agent == AgentKind::Managed {
             return managed::model_choice(&task);
@@ -127,10 +126,10 @@ impl Question {
         task.model_choice(has_tools)
     }
 
-    /// The table of known models, told which base this deployment runs if the user has named one.
+    /// The table of known models, told which model this deployment runs if the user has named one in `base`.
     pub(super) fn models_with_base(&self, models: &Models) -> Models {
         match &self.base {
-            Some(base) => models.with_chosen_base(self.selection().scope(), base),
+            Some(base) => models.with_chosen_base(self.task_choice().scope(), base),
             None => models.clone(),
         }
     }

@@ -1,12 +1,10 @@
 //! Finds what may surprise the user about how Eigent reads a *question*, which is the model, effort and
 //! settings that the user asks Inspect about. The sentences for these remarks are in `wording::remarks`.
 //!
-//! When a task starts, Eigent *pins* its effort and its transport (the API that carries its requests), which
-//! means that the task's own agents must use them. A *custom* agent has model settings of its own instead. A
-//! *managed* agent belongs to a preview feature of Eigent that accepts far fewer settings.
+//! For example, the platform `z.ai` gives `Remark::PlatformIsAlias`, because Eigent reads it as `zhipuai`.
 //!
-//! *Model Parameters* is the box in Eigent's settings whose JSON goes into each request. An *override* is one
-//! entry that takes the catalog's place for one model.
+//! When a task starts, Eigent *pins* its effort and its transport (the API that carries its requests), which
+//! means that the task's own agents must use them. A *custom* agent has model settings of its own instead.
 
 use super::question::Question;
 use super::sending;
@@ -22,7 +20,8 @@ pub enum Remark {
     PlatformIsAlias { typed: String, read_as: String },
     /// The effort isn't one of Eigent's, which Eigent reports as a form error and not as an HTTP 422.
     FormError,
-    /// Model Parameters have an `api_mode`, which has no effect on the transport there.
+    /// Model Parameters (the user's JSON for each request) have an `api_mode`, which has no effect on the
+    /// transport there.
     ApiModeInConfiguration,
     /// The question has no tools, but its Model Parameters list some.
     ConfigurationListsTools,
@@ -33,7 +32,7 @@ pub enum Remark {
     /// The entry for `gpt-6-sol` stops at high. Eigent's manual leaves out xhigh and max only until they are
     /// confirmed.
     SolUnconfirmed,
-    /// The question is about a managed agent.
+    /// The question is about a managed agent, a preview feature of Eigent that accepts far fewer settings.
     ManagedAgent,
     /// The question is about a custom agent that has no settings of its own.
     CustomHasNoSettings,
@@ -41,7 +40,7 @@ pub enum Remark {
     CustomHasNoPin,
     /// The model that the custom agent calls, and where Eigent finds its efforts.
     CustomModel { scope: Scope, source: Option<CapabilitySource> },
-    /// The task has an override, and the custom agent doesn't inherit it.
+    /// The task has an override (an entry in place of the catalog), and the custom agent doesn't inherit it.
     CustomLosesOverride { has_own_extra_params: bool },
     /// The task uses a Codex subscription, and the custom agent doesn't.
     CustomLeavesCodex,
@@ -51,9 +50,9 @@ pub enum Remark {
 
 /// Every remark that applies to the question, in the order in which they are shown.
 pub(super) fn find_all(catalog: Option<&Catalog>, question: &Question, rules: &Rules) -> Vec<Remark> {
-    let selection = question.selection();
-    let mut remarks = about_request(question, &selection);
-    remarks.extend(about_model(catalog, &selection, rules));
+    let choice = question.task_choice();
+    let mut remarks = about_request(question, &choice);
+    remarks.extend(about_model(catalog, &choice, rules));
 
     match (question.agent, question.custom_agent()) {
         (AgentKind::Task, _) => {}
@@ -66,13 +65,13 @@ pub(super) fn find_all(catalog: Option<&Catalog>, question: &Question, rules: &R
     remarks
 }
 
-/// Remarks on the fields that the user typed. `selection` is the task's model as Eigent reads it from them.
-fn about_request(question: &Question, selection: &ModelChoice) -> Vec<Remark> {
+/// Remarks on the fields that the user typed. `choice` is the task's model as Eigent reads it from them.
+fn about_request(question: &Question, choice: &ModelChoice) -> Vec<Remark> {
     let mut remarks = Vec::new();
-    if question.platform != selection.platform {
+    if question.platform != choice.platform {
         remarks.push(Remark::PlatformIsAlias {
             typed: question.platform.clone(),
-            read_as: selection.platform.clone(),
+            read_as: choice.platform.clone(),
         });
     }
     if let Some(typed) = &question.effort
@@ -86,7 +85,7 @@ fn about_request(question: &Question, selection: &ModelChoice) -> Vec<Remark> {
 
     // Only for the task's own agent do such tools come from Model Parameters. The task of a managed or a
     // custom agent always has tools.
-    let has_unasked_tools = selection.tools && !question.tools;
+    let has_unasked_tools = choice.tools && !question.tools;
     if has_unasked_tools && question.is_about_tasks_own_agent() {
         remarks.push(Remark::ConfigurationListsTools);
     }
@@ -94,9 +93,9 @@ fn about_request(question: &Question, selection: &ModelChoice) -> Vec<Remark> {
 }
 
 /// Remarks on what Eigent finds when it looks up the task's model.
-fn about_model(catalog: Option<&Catalog>, selection: &ModelChoice, rules: &Rules) -> Vec<Remark> {
-    let as_asked = sending::capability(catalog, selection, rules);
-    let with_tools = sending::capability(catalog, &ModelChoice { tools: true, ..selection.clone() }, rules);
+fn about_model(catalog: Option<&Catalog>, choice: &ModelChoice, rules: &Rules) -> Vec<Remark> {
+    let as_asked = sending::capability(catalog, choice, rules);
+    let with_tools = sending::capability(catalog, &ModelChoice { tools: true, ..choice.clone() }, rules);
 
     let mut remarks = Vec::new();
     if let Some(pinned) = &with_tools
@@ -108,7 +107,7 @@ fn about_model(catalog: Option<&Catalog>, selection: &ModelChoice, rules: &Rules
         if is_sol_entry_up_to_high(capability) {
             remarks.push(Remark::SolUnconfirmed);
         }
-        if capability.source == CapabilitySource::Unknown && selection.platform == "azure" {
+        if capability.source == CapabilitySource::Unknown && choice.platform == "azure" {
             remarks.push(Remark::UnknownAzureName);
         }
     }
@@ -128,7 +127,7 @@ fn about_custom_agent(
     custom: &CustomSettings,
     rules: &Rules,
 ) -> Vec<Remark> {
-    let task = question.selection();
+    let task = question.task_choice();
     let agent = question.task_settings().customised(custom).model_choice(question.tools);
     let source = sending::capability(catalog, &agent, rules).map(|capability| capability.source);
 

@@ -1,10 +1,9 @@
 //! Writes an answer as plain text or Markdown. There are four forms: the full answer, one screen of it, a
 //! short one for sharing, and Deuz's side alone.
 //!
-//! An [`Answer`] says what Eigent does with one request, which is its *question*. It also says what *Deuz*
-//! does, a TypeScript library that calls the same models. Eigent's *simulation* is the simulated request on its way
-//! to the provider. Each section has a [`Topic`], and `Topic::Wire` is what Eigent's client library does with
-//! the request. To *clamp* a value is to send another in its place.
+//! An [`Answer`] says what Eigent does with one request, and what *Deuz* does, a TypeScript library that
+//! calls the same models. Each section has a [`Topic`], and `Topic::Wire` is what Eigent's client library
+//! does with the request.
 
 use super::answer::Answer;
 use super::command::{QuestionFiles, whole_answer_block};
@@ -71,7 +70,8 @@ impl Answer {
         write_blocks(&blocks, markup)
     }
 
-    /// Deuz's answer alone, as plain text for sharing: the call, its warnings and every clamp.
+    /// Deuz's answer alone, as plain text for sharing: the call, its warnings and every value that Deuz
+    /// changes.
     pub fn deuz_text(&self) -> Shown {
         let mut blocks = vec![Block::Summary(vec![self.deuz_subject()])];
         for topic in [Topic::Call, Topic::Warnings, Topic::Clamps, Topic::Caveats] {
@@ -108,10 +108,10 @@ impl Answer {
     /// effort.
     fn effort_lines(&self) -> Vec<Shown> {
         let mut lines = Vec::new();
-        // The way is a diagram of the request's stages, with a lane for each effort.
-        for lane in &self.eigent.diagram.lanes {
-            let marker = if Some(lane.asked) == self.chosen_effort() { ">" } else { " " };
-            lines.push(Shown::new(format!("{marker} {:6} {}", lane.asked.as_str(), lane.phrase)));
+        // The diagram of the request's stages has a row for each effort.
+        for row in &self.eigent.diagram.lanes {
+            let marker = if Some(row.asked) == self.chosen_effort() { ">" } else { " " };
+            lines.push(Shown::new(format!("{marker} {:6} {}", row.asked.as_str(), row.phrase)));
         }
         lines
     }

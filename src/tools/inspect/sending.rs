@@ -1,11 +1,8 @@
-//! Simulates the request that a question on the Inspect page describes. A [`Simulation`] follows one effort through
-//! Eigent and its client library to the provider, and a [`EffortDiagram`] is the picture of the simulations of all five
-//! efforts. A [`EffortGrid`] has a simulation for every effort, in one column without tools and one with them.
+//! Simulates the request that a question on the Inspect page describes, from Eigent through its client
+//! library to the provider. `catalog` is `None` if Eigent rejects the file.
 //!
 //! The request comes from the task's ordinary agent, from a *custom* agent, which has model settings of its
-//! own, or from a *managed* agent, a preview feature of Eigent with stricter checks. A *selection* is the
-//! task's model with the settings by which Eigent looks it up. `catalog` is `None` if Eigent rejects the
-//! file.
+//! own, or from a *managed* agent, a preview feature of Eigent with stricter checks.
 
 use super::question::Question;
 use crate::upstream::eigent::agent::AgentKind;
@@ -17,12 +14,12 @@ use crate::upstream::wire::{self, EffortDiagram, EffortGrid, EigentResult, GridC
 /// model's settings or the catalog.
 pub(super) fn capability(
     catalog: Option<&Catalog>,
-    selection: &ModelChoice,
+    choice: &ModelChoice,
     rules: &Rules,
 ) -> Option<Capability> {
     // When a task starts, Eigent always looks the model up as if an effort were given.
     let has_effort = true;
-    rules.resolve(catalog, selection, has_effort).ok()
+    rules.resolve(catalog, choice, has_effort).ok()
 }
 
 /// Follows the request of the agent that the question is about.
@@ -48,7 +45,7 @@ pub(super) fn simulation(
         None if question.agent == AgentKind::Managed => Sender::Managed(&task),
         None => Sender::Task,
     };
-    wire::send_as(sender, catalog, &question.selection(), &task.merged_config(), asked, rules, models)
+    wire::send_as(sender, catalog, &question.task_choice(), &task.merged_config(), asked, rules, models)
 }
 
 /// Asks the same question at each of the five efforts.
@@ -58,16 +55,16 @@ pub(super) fn diagram(
     rules: &Rules,
     models: &Models,
 ) -> EffortDiagram {
-    let selection = question.selection();
-    let capability = capability(catalog, &selection, rules);
-    EffortDiagram::new(&selection, capability.as_ref(), |effort| {
+    let choice = question.task_choice();
+    let capability = capability(catalog, &choice, rules);
+    EffortDiagram::new(&choice, capability.as_ref(), |effort| {
         let at_effort = Question { effort: Some(effort.to_string()), ..question.clone() };
         simulation(catalog, &at_effort, rules, models)
     })
 }
 
-/// The grid's column with tools or the one without, whichever applies to `selection`.
-pub(super) fn grid_column<'a>(grid: &'a EffortGrid, selection: &ModelChoice) -> &'a GridColumn {
+/// The grid's column with tools or the one without, whichever applies to `choice`.
+pub(super) fn grid_column<'a>(grid: &'a EffortGrid, choice: &ModelChoice) -> &'a GridColumn {
     let [without_tools, with_tools] = &grid.columns;
-    if selection.tools { with_tools } else { without_tools }
+    if choice.tools { with_tools } else { without_tools }
 }

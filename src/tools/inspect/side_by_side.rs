@@ -1,9 +1,8 @@
 //! Compares several answers in one table, with a column for each answer and a row for each fact. Rows whose
 //! values differ are marked.
 //!
-//! An *answer* says what Eigent, and a TypeScript library called Deuz, do with a request to one model. Its
-//! facts are grouped by *topic*. A *simulation* follows one request to the provider, and the *grid* has a simulation for
-//! each effort, with and without tools. A *clamp* is a rule by which Deuz changes or drops a value.
+//! An [`Answer`] says what Eigent, and a TypeScript library called Deuz, do with a request to one model. For
+//! example, two models may give the row `* | Eigent: grid | max | max | rejected`.
 
 use super::answer::Answer;
 use super::command::whole_answer_block;
@@ -129,15 +128,12 @@ fn heading(answer: &Answer, all_answers: &[Answer]) -> Shown {
     let names = answer.question.names();
 
     if has_override(answer) {
-        names + " with the override"
-    } else if all_answers
-        .iter()
-        .any(|other| has_override(other) && other.question.names() == names)
-    {
-        names + " without it"
-    } else {
-        names
+        return names + " with the override";
     }
+    let is_also_shown_with_override = all_answers
+        .iter()
+        .any(|other| has_override(other) && other.question.names() == names);
+    if is_also_shown_with_override { names + " without it" } else { names }
 }
 
 /// One row for each fact that any answer has on this topic, in the order in which they first appear.
@@ -179,6 +175,7 @@ fn compared_facts(answer: &Answer, topic: Topic) -> Vec<AnswerFact> {
             facts
         }
         Topic::Grid => grid_facts(answer),
+        // A clamp is a rule by which Deuz changes or drops a value.
         Topic::Clamps => group_by_setting(&answer.deuz.profile)
             .into_iter()
             // The setting's name is both the fact's id and its label.
@@ -214,9 +211,10 @@ fn outcome_and_source(answer: &Answer) -> Vec<AnswerFact> {
     vec![AnswerFact::new("outcome", "Outcome", outcome), AnswerFact::new("source", "Source", source)]
 }
 
-/// One fact for each effort, from the grid's column that the question is about.
+/// One fact for each effort, from the grid's column with tools or the one without, whichever the question is
+/// about.
 fn grid_facts(answer: &Answer) -> Vec<AnswerFact> {
-    let column = grid_column(&answer.eigent.grid, &answer.eigent.selection);
+    let column = grid_column(&answer.eigent.grid, &answer.eigent.task_choice);
     let mut facts = Vec::new();
     for effort in EffortGrid::ROWS {
         let cell = AnswerValue::GridCell(Box::new(column.simulation(effort).clone()));

@@ -1,9 +1,8 @@
 //! Suggests names from the catalog and from Deuz's table: completions for what is being typed, and near
 //! misses for a model that Eigent doesn't know. A near miss is a similar name that the user may have meant.
 //!
-//! Deuz is a TypeScript library with its own table of models. A `Question` is what the user asks Inspect
-//! about one model. A `Scope` is a platform and a model's name, both trimmed and in lower case. Throughout,
-//! `catalog` is `None` if Eigent rejects the file.
+//! For example, `gpt-6-slo` has the near miss `gpt-6-sol`. Deuz is a TypeScript library with its own table of
+//! models. Throughout, `catalog` is `None` if Eigent rejects the file.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,7 +35,7 @@ const MIN_EXTENDED_LENGTH: usize = 4;
 pub struct Suggestion {
     pub platform: String,
     pub model: String,
-    pub origin: SuggestionSource,
+    pub source: SuggestionSource,
 }
 
 /// Where a suggested name was found.
@@ -47,7 +46,7 @@ pub enum SuggestionSource {
 }
 
 impl SuggestionSource {
-    /// The phrase that names the origin in the table of near misses.
+    /// The phrase that names the source in the table of near misses.
     pub(super) fn phrase(self) -> Phrase {
         match self {
             Self::Catalog => Phrase::InCatalog,
@@ -146,6 +145,7 @@ struct CompletionRank {
 
 /// Completes a model's name with those that contain the typed text.
 pub fn models(catalog: Option<&Catalog>, platform: &str, typed: &str) -> Vec<Suggestion> {
+    // `Scope::new` trims both names and puts them in lower case.
     let scope = Scope::new(platforms::resolve_alias(platform), typed);
 
     let mut ranked = Vec::new();
@@ -279,12 +279,12 @@ impl<'a> Candidate<'a> {
             Self::Entry(entry) => Suggestion {
                 platform: entry.scope.requested_platform().to_owned(),
                 model: entry.model.to_string(),
-                origin: SuggestionSource::Catalog,
+                source: SuggestionSource::Catalog,
             },
             Self::DeuzRow(row) => Suggestion {
                 platform: row.platform().to_owned(),
                 model: row.id.clone(),
-                origin: SuggestionSource::DeuzTable,
+                source: SuggestionSource::DeuzTable,
             },
         }
     }

@@ -2,10 +2,6 @@
 //! through Deuz, a library for calling models. The key is read from an environment variable, and what only
 //! the user knows, such as a URL, is a stand-in word in capitals.
 //!
-//! A *factory* is Deuz's function that makes a provider, such as `createOpenAI`. A *structured* call asks for
-//! an object and not for text. *Claims* are capabilities that the user states in place of those in Deuz's
-//! table.
-//!
 //! `Shown` is text in which credentials are masked. The user's names go through `Shown::name`, which also
 //! masks whatever looks like a random key. Whole lines go through `Shown::id`, which masks only recognisable
 //! credentials.
@@ -26,8 +22,10 @@ impl Answer {
     /// The whole program, which imports Deuz, makes the provider and makes one call.
     pub fn deuz_typescript(&self) -> Shown {
         let route = &self.deuz.route;
+        // The factory is Deuz's function that makes a provider, such as `createOpenAI`.
         let Factory { name: factory, module, settings } =
             deuz::factory(&Shown::name(&route.provider), route.protocol);
+        // A structured call asks for an object and not for text.
         let is_structured = self.deuz.options.mode.is_some();
         let function = if is_structured { "generateObject" } else { "generateText" };
 
@@ -70,6 +68,7 @@ impl Answer {
         if options.mode.is_some() {
             members.push(format!("schema: {EMPTY_SCHEMA}"));
         }
+        // Claims are capabilities that the user states in place of those in Deuz's table.
         let claims = non_null_members(json!(self.question.claims));
         if !claims.is_empty() {
             members.push(format!("capabilities: {}", Value::Object(claims)));

@@ -5,8 +5,7 @@
 //! `json::spelling`.
 //!
 //! An answer is about Eigent and about Deuz, a TypeScript library that calls the same models. A *clamp* is a
-//! rule by which Deuz sends another value than the one asked for. A *simulation* is one simulated request, followed
-//! from Eigent to the provider. The *grid* shows a simulation for each effort, without tools and with them.
+//! rule by which Deuz sends another value than the one asked for.
 
 use std::fmt::Display;
 
@@ -60,7 +59,7 @@ pub enum AnswerValue {
     Outcome(EffortOutcome),
     /// How a request ends, including a failure at the provider.
     Ending(Box<Simulation>),
-    /// A cell of the grid: the effort that a request sends, and how the request ends.
+    /// A cell in the grid of all efforts: the effort that a request sends, and how the request ends.
     GridCell(Box<Simulation>),
 
     /// How closely a row of Deuz's table matches the model.

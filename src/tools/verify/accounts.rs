@@ -1,8 +1,8 @@
 //! Combines the reports on a model name that was verified in several accounts, such as two Azure regions.
 //! A catalog has only one entry for a name, so that entry must work in every account.
 //!
-//! A report has one account's answers to test requests. Its *fitting entry* is the entry that matches those
-//! answers. An entry *clamps* an effort if it sends it as another, such as `max` as `high`.
+//! For example, if one account accepts `max` and the other rejects it, the entry must not send `max`. Each
+//! report has one account's answers, and its `fitting_entry` is the entry that matches them.
 
 use std::borrow::Borrow;
 
@@ -45,8 +45,8 @@ pub fn model_rows(reports: &[impl Borrow<VerifyReport>]) -> Vec<ModelRow> {
 impl NameGroup<'_> {
     /// The entry that works in every account, if one is known.
     ///
-    /// With `sends_all`, the entry also stops clamping the efforts that the deployment accepts, provided that
-    /// it then still works in every account.
+    /// An entry may clamp an accepted effort, such as by sending `max` as `high`. With `sends_all`, it sends
+    /// such efforts as asked, provided that it then still works in every account.
     pub fn common_entry(&self, sends_all: bool) -> Option<Entry> {
         let narrowest = self.narrowest_report()?;
         if sends_all && let Some(unclamped) = narrowest.entry_sending_all() {

@@ -1,8 +1,7 @@
 //! What a run of Verify reports while it probes one deployment: the answer to each request, the result of the
 //! second-turn check, and why the run stopped. `Findings` collects these events.
 //!
-//! A deployment is a model under the team's own name. A *probe* is one test request to it, with one effort,
-//! on one API, and with or without a tool. [`SecondTurn`] explains the second-turn check.
+//! A *probe* is one test request, with one effort, on one API, and with or without a tool.
 
 use std::time::Duration;
 

@@ -1,9 +1,8 @@
 //! Lays out Verify's reports as blocks, which are then written as text or Markdown.
 //! One deployment gets its whole grid of answers, and a run of many gets a table with a row for each.
 //!
-//! Verify sends *probes*, small requests, to a deployment. A probe has an effort and a *column*, which is a
-//! transport (Chat Completions or Responses) with tools or without. The entry that *fits* is worked out from
-//! the answers. *Model rows* are `[[model]]` tables for `modelcap.toml` that record what Verify has learnt.
+//! Each cell of the grid is one *probe*, or test request. Its row is the effort, and its column is how it was
+//! sent, such as "Responses with tools".
 
 use std::borrow::Borrow;
 
@@ -45,7 +44,8 @@ pub fn overview(reports: &[impl Borrow<VerifyReport>]) -> Vec<Block> {
     blocks
 }
 
-/// The TOML to add to `modelcap.toml`, if the run has shown anything that the table of models doesn't say.
+/// The `[[model]]` tables to add to `modelcap.toml`, if the run has shown anything that Modelcap's own table
+/// of models doesn't say.
 pub fn model_rows_text(reports: &[impl Borrow<VerifyReport>]) -> Option<Shown> {
     let rows: Vec<_> = model_rows(reports).iter().map(|row| row.to_toml()).collect();
     if rows.is_empty() {

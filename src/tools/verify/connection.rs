@@ -1,6 +1,5 @@
-//! What the *prober* needs from the network. The prober sends small requests to one deployment, a model at an
-//! endpoint, to see which efforts it accepts. One verification may probe several deployments. `http`
-//! implements the trait for real endpoints, and the tests implement it with plain functions.
+//! What Verify needs from the network to send test requests to one deployment. `http` implements the trait
+//! for real endpoints, and the tests implement it with plain functions.
 
 use std::time::Duration;
 

@@ -1,11 +1,10 @@
 //! The answers that one deployment has given so far, and what they show when they are compared.
 //!
-//! Endpoints word their errors in many ways, so a reply alone often doesn't say what was wrong. Verify then
-//! looks for an accepted request that differs only in the effort, the tools or the transport.
+//! Endpoints word their errors in many ways, so a reply alone often doesn't say what was wrong. For example,
+//! if `max` gets a bare "Bad request" and the same request with `high` is accepted, the effort was the cause.
 //!
-//! A probe is one small request with a given effort, in a given column. A column is a transport (Chat
-//! Completions or Responses), with tools or without. Besides Eigent's five efforts, a probe can have no
-//! effort, or a made-up one, which the code calls nonsense.
+//! A *probe* is one test request. Its *column* is how it is sent: on which transport (Chat Completions or
+//! Responses), and with tools or without.
 
 use super::answer::{Event, ProbeAnswer, ProbeVerdict, SecondTurn, StopReason};
 use super::plan::ProbePlan;
@@ -137,10 +136,8 @@ impl Findings {
             let rejects_whole_column =
                 matches!(answer.meaning, ReplyMeaning::ToolsRejected | ReplyMeaning::NotServed);
             let probe = answer.probe;
-            if rejects_whole_column
-                && probe.effort.is_one_of_the_five()
-                && self.accepts_some_effort(probe.column)
-            {
+            let has_real_effort = probe.effort.is_one_of_the_five();
+            if has_real_effort && rejects_whole_column && self.accepts_some_effort(probe.column) {
                 return Some(probe);
             }
         }
@@ -194,7 +191,7 @@ impl Findings {
 
 /// Whether the endpoint reads the effort at all. One that ignores the field accepts any word in it.
 impl Findings {
-    /// The answer to the probe with a made-up effort.
+    /// The answer to the probe whose effort is the made-up word `nonsense`.
     pub(super) fn nonsense_answer(&self) -> Option<&ProbeAnswer> {
         self.answers.iter().find(|answer| answer.probe.effort == ProbeEffort::Nonsense)
     }
@@ -214,19 +211,20 @@ impl Findings {
         })
     }
 
-    /// Whether an accepted effort on this transport is evidence that the model takes that effort.
-    ///
-    /// A transport that reads the effort vouches for itself. It vouches for the other transport too if the
-    /// made-up effort has no answer, or was sent on the vouching transport and not accepted. A transport that
-    /// accepted the made-up effort is never credible.
+    /// Whether an accepted effort on this transport is evidence that the model takes that effort. It isn't if
+    /// the endpoint may just be ignoring the field.
     pub(super) fn is_credible(&self, transport: Transport) -> bool {
         let Some(nonsense) = self.nonsense_answer() else {
+            // Without an answer to the made-up effort, it is enough that either transport reads the field.
             return Transport::ALL.into_iter().any(|either| self.reads_effort(either));
         };
         let nonsense_transport = nonsense.probe.column.transport;
         if nonsense.is_accepted() {
+            // The transport that accepted the made-up effort is never credible. The other one has to show for
+            // itself that it reads the field.
             transport != nonsense_transport && self.reads_effort(transport)
         } else {
+            // The transport that didn't accept the made-up effort can vouch for the other one too.
             self.reads_effort(transport) || self.reads_effort(nonsense_transport)
         }
     }

@@ -1,15 +1,11 @@
 //! Works out the catalog entry that fits a deployment's answers.
 //!
 //! An existing entry changes as little as possible: only an accepted request adds to it, and only a rejected
-//! one changes what it sends. A `Routing` is the pair of transports that an entry uses with and without
-//! tools.
+//! one changes what it sends. For example, if `max` is rejected and the other efforts are accepted, an entry
+//! that sent `max` now sends it as `xhigh`.
 //!
-//! A *transport* is the API that carries a request: Chat Completions or Responses. The *plan* lists Verify's
-//! test requests, and the *findings* are the answers to them. A *column* is a request's transport and whether
-//! it has tools. An entry's *mapping* says which effort is sent for each effort that is asked for.
-//!
-//! After a tool call on Responses, Eigent sends only the first turn's id and the tool's result. A server that
-//! hasn't kept the first turn *loses the second turn*, and with it the task.
+//! [`Findings`] holds the answers. A [`Routing`] is the pair of transports (Chat Completions or Responses)
+//! that an entry uses for requests with and without tools.
 
 use serde_json::{Value, json};
 
@@ -79,16 +75,18 @@ fn send_the_same(first: Option<&Entry>, second: Option<&Entry>) -> bool {
 }
 
 fn why_nothing_fits(plan: &ProbePlan, findings: &Findings) -> NoFitReason {
-    if findings
+    let was_rate_limited = findings
         .answers
         .iter()
-        .any(|answer| answer.meaning == ReplyMeaning::RateLimited)
-    {
+        .any(|answer| answer.meaning == ReplyMeaning::RateLimited);
+    if was_rate_limited {
         return NoFitReason::Unanswered;
     }
     for column in plan.columns() {
         // A transport is credible if the answers show that the effort is read, and not merely ignored.
-        if column.tools && findings.accepts_some_effort(column) && !findings.is_credible(column.transport) {
+        let may_ignore_effort = !findings.is_credible(column.transport);
+        let accepts_effort_with_tools = column.tools && findings.accepts_some_effort(column);
+        if accepts_effort_with_tools && may_ignore_effort {
             return NoFitReason::MayIgnoreEffort;
         }
     }
@@ -144,15 +142,16 @@ impl Fitter<'_> {
 
     /// The transports that the entry may use.
     ///
-    /// Responses is ruled out on a server that loses the second turn. The exception is a model that takes
+    /// After a tool call on Responses, Eigent sends only the first turn's id and the tool's result. So
+    /// Responses is ruled out on a server that forgets the first turn. The exception is a model that takes
     /// tools only there, for which the user can set `"store": false` in Model Parameters.
     fn usable_transports(&self) -> Vec<Transport> {
-        let loses_second_turn = self.findings.keeps_responses(self.plan) == Some(false);
+        let forgets_first_turn = self.findings.keeps_responses(self.plan) == Some(false);
         let chat_with_tools = ProbeColumn::with_tools(Transport::Chat);
         let chat_rejects_tools = Effort::ALL
             .into_iter()
             .all(|effort| self.findings.is_rejected(chat_with_tools.with_effort(effort)));
-        let can_use_responses = !loses_second_turn || chat_rejects_tools;
+        let can_use_responses = !forgets_first_turn || chat_rejects_tools;
 
         self.plan
             .target
@@ -162,16 +161,16 @@ impl Fitter<'_> {
     }
 
     /// Each pair of usable transports. A new routing puts tools on Responses only if it is known whether the
-    /// server loses the second turn.
+    /// server keeps a conversation's first turn.
     fn candidate_routings(&self) -> Vec<Routing> {
         let transports = self.usable_transports();
-        let is_second_turn_settled = self.findings.keeps_responses(self.plan).is_some();
+        let knows_if_turns_are_kept = self.findings.keeps_responses(self.plan).is_some();
 
         let mut routings = Vec::new();
         for &without_tools in &transports {
             for &with_tools in &transports {
                 let routing = Routing { without_tools, with_tools };
-                let can_carry_tools = with_tools == Transport::Chat || is_second_turn_settled;
+                let can_carry_tools = with_tools == Transport::Chat || knows_if_turns_are_kept;
                 if can_carry_tools || routing.is_used_by(self.old_entry) {
                     routings.push(routing);
                 }
@@ -212,8 +211,8 @@ impl Fitter<'_> {
         }
 
         if !routing.is_used_by(self.old_entry) {
-            let names_it = self.should_name_tools_transport(routing, &declared, proven_efforts);
-            let tools_transport = if names_it { json!(routing.with_tools) } else { Value::Null };
+            let names_transport = self.should_name_tools_transport(routing, &declared, proven_efforts);
+            let tools_transport = if names_transport { json!(routing.with_tools) } else { Value::Null };
             edits.push(Edit::Set(Field::ToolsTransport, tools_transport));
         }
         edits
@@ -255,8 +254,8 @@ impl Fitter<'_> {
     }
 }
 
-/// The edits that give an old entry `mapping`. Each of its efforts that `mapping` leaves out is clamped to
-/// the nearest accepted one.
+/// The edits that give an old entry `mapping`, which says what is sent for each effort. An old effort that
+/// `mapping` leaves out is sent as the nearest accepted one, such as `max` as `xhigh`.
 fn effort_edits(old_entry: &Entry, mapping: Mapping, accepted_efforts: &[Effort]) -> Vec<Edit> {
     let mut edits: Vec<_> = mapping.iter().flat_map(Edit::support_and_send_as).collect();
     for (effort, nearest) in Mapping::clamping_to(accepted_efforts).iter() {

@@ -1,8 +1,8 @@
 //! Verify asks a deployment which efforts it takes, and proposes the catalog entry that fits the answers.
 //!
-//! A [`VerifyTarget`] names the deployment, and a [`ProbePlan`] lists the small requests, called probes, to send to
-//! it. [`run`] sends them, [`Findings`] collects the answers, and a [`VerifyReport`] compares those with a
-//! catalog. Only the module `http` touches the network.
+//! A [`VerifyTarget`] names the deployment, and a [`ProbePlan`] lists the small requests, called probes, to
+//! send to it. [`run`] sends them, [`Findings`] collects the answers, and a [`VerifyReport`] compares those
+//! with a catalog. Only the module `http` touches the network.
 
 // Without the HTTP client, nothing calls the code that sends probes and reads replies.
 #![cfg_attr(not(feature = "verify"), allow(dead_code))]

@@ -1,11 +1,8 @@
 //! Words the notes under the grid of answers in a Verify report. They say what the grid can't show, such as
 //! why Verify stopped, and what to check for each kind of failure.
 //!
-//! A *probe* is one test request to the endpoint. A *column* of the grid is one transport (the Chat
-//! Completions or the Responses API), with tools or without. The *nonsense* probe has a made-up effort, which
-//! an endpoint that reads the effort rejects. The *second turn* is a follow-up request on Responses, which
-//! tests whether the server remembers the first. An entry *clamps* an effort if it sends another in its
-//! place.
+//! Each cell of the grid is one *probe*, or test request. Its *column* is how it was sent, such as "Responses
+//! with tools".
 
 use super::answer::{ProbeAnswer, ProbeVerdict, SecondTurn};
 use super::probe::ProbeEffort;
@@ -52,7 +49,7 @@ impl VerifyReport {
         notes
     }
 
-    /// Says whether the server remembers a conversation on Responses.
+    /// Says whether the server remembered a first request on Responses when a second one referred to it.
     fn second_turn_note(&self) -> Option<Shown> {
         let consequence = format!("With tools on Responses a task is lost, unless it has {STORE_FIX}.");
         let note = match self.findings.second_turn.as_ref()? {
@@ -86,13 +83,14 @@ impl VerifyReport {
         Some(note)
     }
 
-    /// Warns if the probe with a made-up effort leaves it open whether the endpoint reads the effort.
+    /// One probe has the made-up effort `nonsense`, which an endpoint that reads the effort rejects. This
+    /// warns if its answer leaves it open whether the endpoint does.
     fn nonsense_note(&self) -> Option<Shown> {
         let nonsense_column = self.findings.nonsense_answer()?.probe.column;
-        let column = nonsense_column.label();
+        let column_label = nonsense_column.label();
         if self.findings.ignores_effort() {
             return Some(Shown::new(format!(
-                "A nonsense effort was accepted on {column}. The endpoint may ignore the field, \
+                "A nonsense effort was accepted on {column_label}. The endpoint may ignore the field, \
                  or a gateway may drop it, so what was accepted there shows no effort."
             )));
         }
@@ -104,12 +102,12 @@ impl VerifyReport {
             .find(|&transport| self.may_ignore_effort(transport))?;
         let text = if doubtful_transport == nonsense_column.transport {
             format!(
-                "The nonsense effort got no clear answer on {column}, \
+                "The nonsense effort got no clear answer on {column_label}, \
                  so the endpoint may ignore the field there."
             )
         } else {
             format!(
-                "A nonsense effort was turned away on {column}. It wasn't tried on {}.",
+                "A nonsense effort was turned away on {column_label}. It wasn't tried on {}.",
                 doubtful_transport.label()
             )
         };
@@ -124,6 +122,7 @@ impl VerifyReport {
         accepted_an_effort && !self.findings.reads_effort(transport)
     }
 
+    /// Names the efforts that the deployment accepts but that the entry doesn't send as asked.
     pub(super) fn needless_clamps_note(&self) -> Option<Shown> {
         let efforts = self.needlessly_clamped_efforts();
         if efforts.is_empty() {

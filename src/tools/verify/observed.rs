@@ -1,14 +1,10 @@
 //! Turns what Verify saw of a deployment into a row for Modelcap's table of models.
 //!
 //! The table says what each known model takes, and other commands go by it. The *observed* row has everything
-//! that the run showed. The row that is offered for `modelcap.toml` has only what differs from what was known
-//! before.
+//! that the run showed. The row that is offered for `modelcap.toml` has only what is new. For example, if the
+//! table says that a model takes `max` and the deployment rejects it, that row lists the accepted efforts.
 //!
-//! A *deployment* is a model under a name of the user's own, and its *base* is the model that it runs. A
-//! *transport* is the API that carries a request: Chat Completions or Responses. A *probe* is one of Verify's
-//! test requests, and a *column* is a probe's transport and whether it has tools. An effort is *disputed* in
-//! a row if it is uncertain whether the model takes it. A server *keeps responses* if it remembers a
-//! conversation's first turn on Responses. `Serving` is all that is known of one deployment.
+//! A deployment's *base* is the model that it runs, and a [`Serving`] is all that is known of one deployment.
 
 use super::answer::ProbeVerdict;
 use super::probe::ProbeColumn;
@@ -19,6 +15,7 @@ use crate::upstream::models::{
     ModelFacts, ModelRow, Models, NeedsResponses, Route, Serving, ToolsWithoutEffort, VERIFIED_REVISION,
 };
 
+/// The test requests that go to Chat Completions and offer a tool.
 const CHAT_WITH_TOOLS: ProbeColumn = ProbeColumn::with_tools(Transport::Chat);
 
 /// The efforts that weren't rejected on an entry's transports.
@@ -26,7 +23,7 @@ const CHAT_WITH_TOOLS: ProbeColumn = ProbeColumn::with_tools(Transport::Chat);
 struct ObservedEfforts {
     /// These were accepted both with and without tools.
     accepted: Vec<Effort>,
-    /// These lack a clear answer.
+    /// These lack a clear answer. A row lists them as `disputed`.
     unsettled: Vec<Effort>,
 }
 
@@ -137,16 +134,18 @@ impl VerifyReport {
         }
 
         let efforts_were_known = model_with_known_efforts(&known).is_some();
+        let lists_efforts = efforts_were_known || records_efforts;
         // A model that takes only Responses needs no word about tools, since they go there too.
         if observed.responses_only == Some(true) {
             if efforts_were_known && !is_known_as_responses_only(&known) {
                 row.responses_only = Some(true);
             }
-        } else if should_record_tools(&observed, &known, efforts_were_known || records_efforts) {
+        } else if should_record_tools(&observed, &known, lists_efforts) {
             row.tools = observed.tools;
             row.tools_without_effort = observed.tools_without_effort;
         }
 
+        // A server keeps responses if it remembers a conversation's first turn on the Responses API.
         let assumed_to_keep_responses = known.keeps_responses(&self.plan.target.platform).unwrap_or(true);
         if should_record_chat_only(&observed, &known, assumed_to_keep_responses) {
             row.chat_only = observed.chat_only;
@@ -197,7 +196,9 @@ impl VerifyReport {
         let (Some(revision), Some(base)) = (self.revision(), &known.base) else {
             return false;
         };
-        revision != VERIFIED_REVISION && self.models.revision_records_base(revision, &base.name) != Some(true)
+        let was_made_by_verify = revision == VERIFIED_REVISION;
+        let was_made_for_base = self.models.revision_records_base(revision, &base.name) == Some(true);
+        !was_made_by_verify && !was_made_for_base
     }
 }
 
@@ -222,13 +223,13 @@ fn is_known_as_responses_only(known: &Serving) -> bool {
     known.route == Route::OnlyResponses || need_at_endpoint(known) == Some(NeedsResponses::Always)
 }
 
-/// Whether tools work on another transport than was believed. `has_efforts` says whether the table, together
-/// with the new row, lists the model's efforts.
-fn should_record_tools(observed: &ModelRow, known: &Serving, has_efforts: bool) -> bool {
+/// Whether tools work on another transport than was believed. `lists_efforts` says whether the table,
+/// together with the new row, lists the model's efforts.
+fn should_record_tools(observed: &ModelRow, known: &Serving, lists_efforts: bool) -> bool {
     let believed_to_need_responses = need_at_endpoint(known).is_some();
     match observed.tools {
         Some(Transport::Chat) => believed_to_need_responses,
-        Some(Transport::Responses) => !believed_to_need_responses && has_efforts,
+        Some(Transport::Responses) => !believed_to_need_responses && lists_efforts,
         None => false,
     }
 }
@@ -236,9 +237,11 @@ fn should_record_tools(observed: &ModelRow, known: &Serving, has_efforts: bool) 
 fn should_record_chat_only(observed: &ModelRow, known: &Serving, assumed_to_keep_responses: bool) -> bool {
     let believed_chat_only = known.route == Route::OnlyChat;
     match observed.chat_only {
-        // That the server lacks Responses is worth recording only where a later entry might otherwise be made
-        // to use Responses.
-        Some(true) => !believed_chat_only && assumed_to_keep_responses && known.base.is_some(),
+        // That the server lacks Responses is worth recording only to keep a later entry from using it.
+        Some(true) => {
+            let later_entry_may_use_responses = assumed_to_keep_responses && known.base.is_some();
+            !believed_chat_only && later_entry_may_use_responses
+        }
         Some(false) => believed_chat_only,
         None => false,
     }

@@ -1,9 +1,8 @@
 //! The texts about a whole run of Verify, which may cover many deployments: the notice before anything is
 //! sent, and afterwards each deployment's outcome and their tally.
 //!
-//! Verify sends small requests to a deployment to learn which efforts it takes, and works out the entry that
-//! fits the answers. To clamp an effort is to send it as another effort. `Shown` is text whose secrets are
-//! masked.
+//! Verify sends small requests to a deployment to learn which efforts it takes, and works out the catalog
+//! entry that fits the answers.
 
 use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -65,7 +64,7 @@ pub(super) enum VerifyOutcome {
     IgnoringEfforts,
     /// Answers are missing, or contradict each other.
     NotSettled,
-    /// The entry works, but clamps an effort that the deployment accepts.
+    /// The entry works, but doesn't send an effort, such as `max`, that the deployment accepts.
     TakingMore,
     /// No answer has come yet.
     Waiting,

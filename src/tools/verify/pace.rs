@@ -1,7 +1,6 @@
-//! Probes several deployments at a time, and slows them all down when one meets a rate limit.
+//! Runs Verify on several deployments at a time, and slows them all down when one meets a rate limit.
 //!
-//! A *deployment* is a model on a provider's server, and to *probe* it is to send it small requests that show
-//! which efforts it takes. A *lane* is a thread that probes one deployment after another.
+//! A *lane* is a thread that *probes* one deployment after another, which means sending it test requests.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::mpsc;

@@ -124,8 +124,8 @@ impl ProbePlan {
 fn probes_in_use(target: &VerifyTarget, catalog: &Catalog, rules: &Rules) -> Vec<Probe> {
     let choice = ModelChoice::of_scope(&target.scope());
     // The table of models only predicts the provider's answer, which isn't needed here, so any table will do.
-    let simulation = EffortGrid::new(Some(catalog), &choice, rules, Models::built_in());
-    let mut probes = probes_sent_by_eigent(&simulation);
+    let eigent_grid = EffortGrid::new(Some(catalog), &choice, rules, Models::built_in());
+    let mut probes = probes_sent_by_eigent(&eigent_grid);
     probes.retain(|probe| target.transports().any(|transport| transport == probe.column.transport));
     probes
 }

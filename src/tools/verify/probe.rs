@@ -86,18 +86,18 @@ impl Probe {
     }
 }
 
-/// The probes that match what Eigent sends with ordinary settings. `simulation` has one column with tools and
-/// one without. Each has a *simulation*, a simulated request, for every effort that a user can choose.
-pub(super) fn probes_sent_by_eigent(simulation: &EffortGrid) -> Vec<Probe> {
+/// The probes that match what Eigent sends with ordinary settings. `eigent_grid` has a simulated request for
+/// every effort that a user can choose, in one column with tools and one without.
+pub(super) fn probes_sent_by_eigent(eigent_grid: &EffortGrid) -> Vec<Probe> {
     let mut probes = Vec::new();
-    for simulated in &simulation.columns {
+    for eigent_column in &eigent_grid.columns {
         // An error here means that Eigent rejects the model, and so sends nothing.
-        let Ok(capability) = &simulated.capability else {
+        let Ok(capability) = &eigent_column.capability else {
             continue;
         };
-        let column = ProbeColumn { transport: capability.transport, tools: simulated.tools };
+        let column = ProbeColumn { transport: capability.transport, tools: eigent_column.tools };
         // `None` stands for a request that is sent without an effort.
-        let sent_efforts: Vec<Option<&str>> = simulated
+        let sent_efforts: Vec<Option<&str>> = eigent_column
             .simulations()
             .iter()
             .filter(|simulation| makes_request(simulation))
@@ -118,5 +118,6 @@ pub(super) fn probes_sent_by_eigent(simulation: &EffortGrid) -> Vec<Probe> {
 
 /// Whether Eigent hands the request to its client, and the client doesn't fail on it.
 fn makes_request(simulation: &Simulation) -> bool {
-    matches!(simulation.end, EigentResult::HandedToClient { .. }) && simulation.client_failure().is_none()
+    matches!(simulation.eigent_result, EigentResult::HandedToClient { .. })
+        && simulation.client_failure().is_none()
 }

@@ -3,9 +3,7 @@
 //! A body is either one JSON value or a stream of `data:` lines, and this file calls each such value an
 //! event. The status alone isn't enough: a 200 can carry an error inside its stream, or be a sign-in page.
 //!
-//! Verify sends test requests on two *transports*, the APIs Chat Completions and Responses. Each request has
-//! an *output cap*, a small limit on the reply's length. The *second-turn check* sends a follow-up on
-//! Responses, to see whether the server has kept the first response.
+//! Each of Verify's requests has an *output cap*, a small limit on the reply's length.
 
 use std::time::Duration;
 
@@ -107,7 +105,8 @@ pub(super) struct Interpretation {
     pub error_text: Option<String>,
 }
 
-/// The parts of an answer on Responses that the second-turn check needs.
+/// The parts of an answer on the Responses API that are needed to send a follow-up, and to see whether the
+/// server has kept this answer.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct ResponseSummary {
     pub id: Option<String>,

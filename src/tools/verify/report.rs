@@ -2,9 +2,8 @@
 //! A report says whether tasks would fail as things are, and holds the entry that fits the answers.
 //! Its wording is in `summary`, `notes` and `blocks`.
 //!
-//! A *probe* is one test request that Verify sends to the deployment, and the *findings* are the answers so
-//! far. The *fitting* entry is the catalog entry that agrees with those answers. A *transport* is the Chat
-//! Completions or the Responses API.
+//! A *probe* is one of Verify's test requests, and [`Findings`] holds the answers so far. For example, tasks
+//! fail if the catalog sends `max` and the probe with `max` was rejected.
 
 use std::sync::Arc;
 
@@ -53,15 +52,16 @@ impl VerifyReport {
         models: &Models,
     ) -> Self {
         let scope = plan.target.scope();
-        // A simulation is one simulated request. Only its way as far as the client is used here, and the table of
-        // models affects only what the provider does. So the built-in table is enough.
-        let simulation =
+        // The grid simulates Eigent's request for every effort. The table of models affects only what the
+        // provider does with a request, which isn't used here, so the built-in table is enough.
+        let eigent_grid =
             EffortGrid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in());
         // Eigent also stops a request whose model is named by a path in a home folder.
-        let client_failure = simulation
+        let client_failure = eigent_grid
             .simulations()
             .filter(|simulation| {
-                simulation.client_failure().is_some() || simulation.end == EigentResult::NameHasHomePath
+                simulation.client_failure().is_some()
+                    || simulation.eigent_result == EigentResult::NameHasHomePath
             })
             .find_map(|simulation| simulation.client_reason());
 
@@ -72,8 +72,8 @@ impl VerifyReport {
             findings: findings.clone(),
             rules: rules.clone(),
             catalog_entry,
-            probes_in_use: probes_sent_by_eigent(&simulation),
-            task_transport: simulation.capability().map(|capability| capability.transport),
+            probes_in_use: probes_sent_by_eigent(&eigent_grid),
+            task_transport: eigent_grid.capability().map(|capability| capability.transport),
             client_failure,
             no_fit: fit.as_ref().err().copied(),
             fitting_entry: fit.ok(),
@@ -105,11 +105,8 @@ impl VerifyReport {
 
         let survives_tool_call = self.survives_tool_call();
         let lacks_task_transport = self.task_transport.is_some_and(|transport| findings.lacks(transport));
-        if self.client_failure.is_some()
-            || !self.conflicts().is_empty()
-            || lacks_task_transport
-            || survives_tool_call == Some(false)
-        {
+        let is_request_rejected = lacks_task_transport || !self.rejected_probes_in_use().is_empty();
+        if self.client_failure.is_some() || is_request_rejected || survives_tool_call == Some(false) {
             return Some(true);
         }
 
@@ -121,15 +118,15 @@ impl VerifyReport {
     }
 
     /// The probes that Eigent would send and that the endpoint rejects.
-    pub(super) fn conflicts(&self) -> Vec<Probe> {
+    pub(super) fn rejected_probes_in_use(&self) -> Vec<Probe> {
         self.probes_in_use
             .iter()
             .copied()
-            .filter(|&probe| self.is_conflict(probe))
+            .filter(|&probe| self.is_rejected_by_endpoint(probe))
             .collect()
     }
 
-    fn is_conflict(&self, probe: Probe) -> bool {
+    fn is_rejected_by_endpoint(&self, probe: Probe) -> bool {
         // A probe that got both answers is a contradiction, which is reported by itself.
         if self.findings.contradicted == Some(probe) {
             return false;

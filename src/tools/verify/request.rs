@@ -1,9 +1,8 @@
 //! Builds the JSON body of each of Verify's requests, and the curl command that a dry run prints for it.
 //! The requests may be billed, so each has a short prompt and a small cap on its output.
 //!
-//! Verify finds out which thinking efforts a real endpoint accepts. A *probe* is one of its requests. The
-//! probe's *column* says whether it offers a tool, and which *transport* it takes: the Chat Completions API
-//! or the Responses API. A *dry run* prints the requests and sends none.
+//! A *probe* is one such request, which tests whether the endpoint accepts an effort. Its `column` says
+//! whether it offers a tool, and which transport it takes: the Chat Completions API or the Responses API.
 
 use serde_json::{Value, json};
 

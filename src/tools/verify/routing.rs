@@ -1,11 +1,10 @@
 //! Chooses the transports for the entry that Verify proposes.
 //!
-//! An entry can send requests with tools on another transport than those without. It has only one mapping of
-//! efforts, though, so each effort that it sends must work for both kinds of request.
+//! An entry can send requests with tools on one transport, such as Responses, and those without on another,
+//! such as Chat Completions. It has only one mapping of efforts, though, so each effort that it sends must
+//! work for both kinds of request.
 //!
-//! A transport is the API that carries a request: Chat Completions or Responses. Verify has tried efforts in
-//! columns, each of which is a transport with tools or without, and `Findings` holds the answers. The old
-//! entry is the one that the catalog has now.
+//! [`Findings`] holds the endpoint's answers, and `old_entry` is the entry that the catalog has now.
 
 use std::cmp::Reverse;
 
@@ -60,8 +59,8 @@ impl Routing {
 
     /// What an entry with this routing would send for each effort.
     ///
-    /// What the old entry sends stays if it can. Otherwise an accepted effort is sent as asked. An effort
-    /// that would newly have to be sent as another effort is left out.
+    /// An old pair such as `max` → `high` stays if `high` can still be sent. Otherwise `max` is sent as `max`
+    /// if that was accepted, and is left out if it wasn't.
     pub fn mapping(self, findings: &Findings, old_entry: Option<&Entry>) -> Mapping {
         let mut mapping = Mapping::default();
         for effort in Effort::ALL {

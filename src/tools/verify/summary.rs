@@ -1,10 +1,8 @@
 //! Words the two main statements of a report on one deployment. The headline says whether tasks work with the
 //! catalog as it is, and the conclusion says what should become of the entry.
 //!
-//! Verify sends *probes*, small requests, to the deployment's endpoint. A probe has an effort and a *column*,
-//! which is a transport (Chat Completions or Responses) with tools or without. One probe has a nonsense
-//! effort, to see whether the endpoint reads the field at all. The entry that *fits* is the one that Verify
-//! works out from the answers.
+//! A *probe* is one of Verify's test requests, and its *column* is how it was sent, such as "Responses with
+//! tools". The entry that *fits* is the one that Verify works out from the answers.
 
 use super::fit::NoFitReason;
 use super::probe::Probe;
@@ -46,9 +44,9 @@ impl VerifyReport {
     }
 
     fn failing_headline(&self) -> String {
-        let conflicts = self.conflicts();
-        if !conflicts.is_empty() {
-            return self.conflicts_headline(&conflicts);
+        let rejected = self.rejected_probes_in_use();
+        if !rejected.is_empty() {
+            return self.rejection_headline(&rejected);
         }
         let text = if self.survives_tool_call() == Some(false) {
             "Every task would be lost after its first tool call: this server keeps no responses."
@@ -58,16 +56,16 @@ impl VerifyReport {
         text.to_owned()
     }
 
-    /// `conflicts` are the probes that Eigent would send and that the endpoint rejects.
-    fn conflicts_headline(&self, conflicts: &[Probe]) -> String {
+    /// `rejected` has the probes that Eigent would send and that the endpoint rejects.
+    fn rejection_headline(&self, rejected: &[Probe]) -> String {
         if self.rejects_tools() {
             return "The endpoint rejects tools for this model, and Eigent sends them with every task."
                 .to_owned();
         }
         if self.eigent_sends_an_effort() {
-            return format!("The endpoint rejects what Eigent would send: {}.", self.list_probes(conflicts));
+            return format!("The endpoint rejects what Eigent would send: {}.", self.list_probes(rejected));
         }
-        let columns = join(conflicts.iter().map(|probe| probe.column.label()));
+        let columns = join(rejected.iter().map(|probe| probe.column.label()));
         format!("Tasks fail today: the endpoint rejects what Eigent sends without an effort, on {columns}.")
     }
 

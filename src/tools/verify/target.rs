@@ -1,10 +1,8 @@
 //! Checks what the user typed for Verify, and turns it into the deployment to ask.
 //! The API key is sent to this address, so the rules for a URL are strict.
 //!
-//! Verify sends small requests to a deployment, to learn which efforts it takes. A *transport* is the API
-//! that carries a request: Chat Completions or Responses. A platform's *client* is the code in CAMEL,
-//! Eigent's library for calling providers, that sends its requests. `Shown` is text with any credential
-//! masked.
+//! For example, `http://localhost:8000/v1` passes, but plain http to another machine needs the user's
+//! consent. A platform's *client* is the code that sends Eigent's requests to it.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 

@@ -1,12 +1,9 @@
-//! The rules by which CAMEL's clients turn the configuration that Eigent built into a request.
+//! The rules by which CAMEL, the Python library that sends Eigent's requests, turns the configuration that
+//! Eigent built into a request. CAMEL has a *client* for each platform.
 //!
 //! Most clients pass each top-level key of the configuration to an SDK function as an argument, so a key that
-//! the function lacks fails the call. The clients for Anthropic and Converse pick the keys that they know,
-//! and silently drop the rest.
-//!
-//! CAMEL is the Python library through which Eigent calls models, and it has a *client* for each platform. An
-//! `Api` is what Eigent asks a client for, and an `Endpoint` is the provider's API that the client really
-//! calls. Converse is the API of AWS Bedrock, and Messages is Anthropic's.
+//! the function lacks, such as `seed` on Responses, fails the call. The clients for Anthropic and for AWS
+//! Bedrock's Converse API pick the keys that they know, and silently drop the rest.
 
 use serde_json::{Map, Value};
 
@@ -32,37 +29,38 @@ pub struct ClientInput<'a> {
 }
 
 /// Works out what the platform's client does with the request.
-pub fn deliver(handover: &ClientInput) -> ClientResult {
-    let client = Client::of_platform(handover.platform);
+pub fn deliver(input: &ClientInput) -> ClientResult {
+    let client = Client::of_platform(input.platform);
     if client == Client::Unknown {
-        return ClientResult::Fails(ClientFailure::UnknownPlatform(handover.platform.to_owned()));
+        return ClientResult::Fails(ClientFailure::UnknownPlatform(input.platform.to_owned()));
     }
-    let api = handover.api_mode.unwrap_or(Api::Chat);
+    let api = input.api_mode.unwrap_or(Api::Chat);
+    // The endpoint is the API that the client really calls, which may not be the one that Eigent asked for.
     // CAMEL has some clients whose behaviour we haven't established.
     let Some(endpoint) = Endpoint::called_by(client, api) else {
         return ClientResult::NotEstablished;
     };
-    if handover.api_mode.is_some()
+    if input.api_mode.is_some()
         && let Some(class) = client.class_that_rejects_api_mode()
     {
         return ClientResult::Fails(ClientFailure::ApiMode { class });
     }
-    call_endpoint(handover, client, endpoint)
+    call_endpoint(input, client, endpoint)
 }
 
 /// Works out what a client that was built without an error sends when it is called.
-fn call_endpoint(handover: &ClientInput, client: Client, endpoint: Endpoint) -> ClientResult {
+fn call_endpoint(input: &ClientInput, client: Client, endpoint: Endpoint) -> ClientResult {
     let mut request = SentRequest {
         endpoint,
-        effort: sent_effort(endpoint, handover.config),
+        effort: sent_effort(endpoint, input.config),
         dropped: Vec::new(),
         renamed: Vec::new(),
         untried: Vec::new(),
-        stored_by_default: endpoint == Endpoint::Responses && !handover.config.contains_key("store"),
+        stored_by_default: endpoint == Endpoint::Responses && !input.config.contains_key("store"),
     };
     let mut failing_keys = Vec::new();
-    for (key, value) in handover.config {
-        match treatment(client, endpoint, handover.model, key, value) {
+    for (key, value) in input.config {
+        match treatment(client, endpoint, input.model, key, value) {
             Treatment::Passed => {}
             Treatment::Renamed(renamed) => request.renamed.push(renamed),
             Treatment::Dropped => request.dropped.push(key.clone()),
@@ -74,8 +72,7 @@ fn call_endpoint(handover: &ClientInput, client: Client, endpoint: Endpoint) -> 
     // Eigent adds its system prompt as `instructions` to every configuration that it builds for Responses.
     // Some clients call Chat Completions although they were asked for Responses, and there that key fails the
     // call.
-    let ignores_responses =
-        handover.api_mode == Some(Api::Responses) && endpoint == Endpoint::ChatCompletions;
+    let ignores_responses = input.api_mode == Some(Api::Responses) && endpoint == Endpoint::ChatCompletions;
     if ignores_responses && failing_keys.is_empty() {
         failing_keys.push("instructions".to_owned());
     }

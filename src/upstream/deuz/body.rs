@@ -1,9 +1,9 @@
-//! Writes the body of a request as the Deuz SDK does. Deuz is a TypeScript library that calls models through
-//! four APIs, its *protocols*: Anthropic's, Chat Completions, Responses, and Gemini's, which is called
-//! `Native`. The fields are shown in the order in which they are written.
+//! Writes the body of a request as the Deuz SDK, a TypeScript library, does. For example, the effort `high`
+//! becomes `"reasoning_effort": "high"` on Chat Completions. The fields are shown in the order in which they
+//! are written.
 //!
-//! A *budget* is a number of thinking tokens that stands for an effort, and the *cap* is the limit on output
-//! tokens. A call asks either for text or for an *object*, which is an answer in JSON.
+//! A *protocol* is the provider's API, and `Native` is Gemini's. A *budget* is a number of thinking tokens
+//! that stands for an effort, and the *cap* is the limit on output tokens.
 
 use std::collections::BTreeSet;
 
@@ -18,7 +18,7 @@ use super::{
 /// The tokens that Anthropic's cap must leave for the answer, above the thinking budget.
 const TOKENS_FOR_ANSWER: u64 = 1024;
 
-/// The tool through which the SDK gets an object, if it uses no JSON schema.
+/// The tool through which the SDK gets an answer as a JSON object, if it uses no JSON schema.
 const OBJECT_TOOL: &str = "json_output";
 
 /// A request's body while it is being written, with the warnings so far.
@@ -27,9 +27,9 @@ pub(super) struct Body<'a> {
     options: &'a Options,
     /// What the request is to say about its effort.
     plan: ThinkingPlan,
-    /// How the call gets an object: by a JSON schema (`Json`) or by a forced tool (`Tool`). `None` if it asks
-    /// for text.
-    strategy: Option<Mode>,
+    /// How the call gets its answer as a JSON object: by a schema (`Json`) or by a forced tool (`Tool`).
+    /// `None` if it asks for text.
+    object_mode: Option<Mode>,
     fields: Map<String, Value>,
     warnings: BTreeSet<CallWarning>,
 }
@@ -39,9 +39,9 @@ impl<'a> Body<'a> {
         model: &'a SdkModel,
         options: &'a Options,
         plan: ThinkingPlan,
-        strategy: Option<Mode>,
+        object_mode: Option<Mode>,
     ) -> Self {
-        Self { model, options, plan, strategy, fields: Map::new(), warnings: BTreeSet::new() }
+        Self { model, options, plan, object_mode, fields: Map::new(), warnings: BTreeSet::new() }
     }
 
     pub fn warn(&mut self, kind: WarningKind, setting: Setting) {
@@ -65,7 +65,7 @@ impl<'a> Body<'a> {
 
         // The SDK copies provider options to the top of any body, whether or not its protocol knows them.
         self.set("store", self.options.store);
-        self.set("structuredOutputStrategy", self.strategy.map(Mode::as_str));
+        self.set("structuredOutputStrategy", self.object_mode.map(Mode::as_str));
         CallOutcome::Built { fields: self.fields, warnings: self.warnings }
     }
 
@@ -174,8 +174,8 @@ impl<'a> Body<'a> {
             }
         }
 
-        // Gemini gets a schema with either strategy. `true` stands for the schema itself.
-        if self.strategy.is_some() {
+        // Gemini gets a schema with either mode. `true` stands for the schema itself.
+        if self.object_mode.is_some() {
             self.set("generationConfig.responseMimeType", "application/json");
             if is_gemini_3(&self.model.id) {
                 self.set("generationConfig.responseJsonSchema", true);
@@ -205,7 +205,7 @@ impl<'a> Body<'a> {
     }
 
     fn write_schema_format(&mut self, path: &str) {
-        if self.strategy == Some(Mode::Json) {
+        if self.object_mode == Some(Mode::Json) {
             self.set(path, "json_schema");
         }
     }
@@ -225,7 +225,7 @@ impl<'a> Body<'a> {
                 self.warn(WarningKind::Clamped, Setting::ToolChoice);
             }
             self.set(path, tool_choice_json(protocol, choice, EXAMPLE_TOOL));
-        } else if self.strategy == Some(Mode::Tool) && protocol != Protocol::Native {
+        } else if self.object_mode == Some(Mode::Tool) && protocol != Protocol::Native {
             self.set(path, tool_choice_json(protocol, ToolChoice::Named, OBJECT_TOOL));
         }
     }

@@ -1,9 +1,9 @@
 //! Simulates the steps of a call through the Deuz SDK, a TypeScript library for calling models, that are the
-//! same on every *protocol* (a provider's API): rejecting the call, and the general warnings.
+//! same on every provider's API: rejecting the call, and the general warnings.
 //!
 //! A *structured* call asks for an object rather than text, and is the only kind with a `mode`. Its
 //! *strategy* is how it gets the object: through a JSON schema, or through a tool that the model is forced to
-//! call. *Claims* are what the caller states about a model, in place of what the SDK's table says.
+//! call.
 
 use serde::Deserialize;
 
@@ -47,7 +47,7 @@ impl SdkModel {
         if self.matched != Match::Exact {
             body.warn_of_unknown_model();
         }
-        // One of the SDK's fixed rules undid a claim.
+        // One of the SDK's fixed rules undid a capability that the caller stated.
         if self.has_overruled_claim {
             body.warn(WarningKind::Unsupported, Setting::Capabilities);
         }

@@ -1,7 +1,7 @@
 //! Predicts what the Deuz SDK, a TypeScript library, knows about a model and sends to its provider.
 //!
-//! Start with [`SdkModel::new`]. [`SdkModel::profile`] then gives what the SDK knows, and [`SdkModel::call`] gives the
-//! request that it would build. Nothing here runs the SDK or uses the network.
+//! Start with [`SdkModel::new`]. [`SdkModel::profile`] then gives what the SDK knows, and [`SdkModel::call`]
+//! gives the request that it would build. Nothing here runs the SDK or uses the network.
 
 mod body;
 mod call;

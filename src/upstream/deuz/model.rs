@@ -1,9 +1,9 @@
-//! A model as the Deuz SDK sees it: its row in the SDK's table, changed by the caller's claims about what
-//! it can do. This file also has the small rules that profiles and calls share. A "level" is an effort from
-//! `low` to `max`, and a "budget" is a number of thinking tokens that some APIs take in place of a level.
+//! A model as the Deuz SDK, a TypeScript library, sees it: its row in the SDK's table, changed by the
+//! caller's *claims*, such as `{"reasoning": true}`. This file also has the small rules that the other
+//! modules share.
 //!
-//! The SDK is a TypeScript library for calling models. A "protocol" is the API that carries a call, and
-//! `Native` is Gemini's own. A "profile" is all that the SDK knows about a model.
+//! A [`Level`] is an effort from `low` to `max`. A [`Protocol`] is the API that carries a call, and `Native`
+//! is Gemini's own.
 
 use serde::Deserialize;
 
@@ -21,7 +21,7 @@ pub struct Descriptor {
     pub capabilities: Option<CapabilityOverrides>,
 }
 
-/// One model on one provider and protocol. Its profile and its calls are derived from this.
+/// One model on one provider and protocol.
 #[derive(Clone, Debug)]
 pub struct SdkModel {
     pub(super) provider: String,
@@ -82,7 +82,8 @@ impl SdkModel {
         self.matched
     }
 
-    /// The tokens that are sent in place of a level. `None` if the model's effort field takes a word.
+    /// The number of thinking tokens that is sent in place of a level. `None` if the model's effort field
+    /// takes a word.
     pub fn budget(&self, level: Level) -> Option<u64> {
         self.effort_field.budget(level)
     }

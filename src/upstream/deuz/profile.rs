@@ -1,10 +1,9 @@
 //! A model's profile: all that the Deuz SDK, a TypeScript library, knows about it, as the SDK's
 //! `resolveModelProfile` returns it. Its JSON is the same as the SDK's, without the fields that hold prose.
 //!
-//! A model gets a *row* of the SDK's table: its own (`Match::Exact`), its family's, or the fallback for
-//! unknown models. A *claim* is a value that the caller gave, which replaces the row's. A [`SdkModel`]'s
-//! `capabilities` are the row's values with the claims applied, and its `documentation` is what the provider
-//! publishes. A *protocol* is the API that is called, and a [`Level`] is the SDK's word for an effort.
+//! The facts come from the model's *row* of the SDK's table: its own (`Match::Exact`), its family's, or the
+//! fallback for unknown models. A *claim* is a value that the caller gave, such as `{"vision": true}`, which
+//! replaces the row's.
 
 use std::collections::BTreeMap;
 
@@ -23,6 +22,7 @@ pub struct Profile {
     pub requested_id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resolved_id: Option<&'static str>,
+    /// The provider's API that is called.
     pub protocol: Protocol,
     #[serde(rename = "match")]
     pub matched: Match,
@@ -60,6 +60,7 @@ pub struct EffortRules {
     /// The request field for an effort. `None` if the model takes no level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub field: Option<Field>,
+    /// The efforts from `low` to `max` that can be sent. The SDK calls them levels.
     pub levels: Vec<Level>,
     /// The level that the provider uses by itself. The SDK never sends it unasked.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -132,6 +133,8 @@ fn bool_or_unknown<S: Serializer>(flag: &Option<bool>, serializer: S) -> Result<
 }
 
 impl SdkModel {
+    /// Gathers the profile from `self.capabilities`, which has the row's values with the claims applied, and
+    /// `self.documentation`, which has what the provider publishes.
     pub fn profile(&self) -> Profile {
         let documentation = self.documentation;
         let refusal = match self.protocol {

@@ -1,9 +1,8 @@
 //! Admission, the check that Eigent makes when a task starts.
 //!
 //! Eigent looks up the model's *capability*, which says what efforts it takes. It then accepts the requested
-//! effort, clamps it to the nearest one that the model takes, or rejects the task. Of the models without a
-//! catalog entry, a *legacy* model is one whose efforts Eigent guesses from its name, such as `o3`, and an
-//! *unknown* model has no efforts.
+//! effort, takes the nearest one that the model has, or rejects the task. For example, `max` on `o3` without
+//! an entry becomes `high` in the newest release, and is rejected in 1.0.5.
 
 use super::{Capability, CapabilitySource, Catalog, Effort, ModelChoice, Rejection, Rules};
 
@@ -21,8 +20,9 @@ pub struct Admission {
     /// What goes into the request for `effective`. The two differ if the entry's mapping sends one effort as
     /// another. `None` leaves the effort to the provider.
     pub provider_effort: Option<Effort>,
-    /// Whether a legacy model lacks the requested effort, so that Eigent took the nearest one. Eigent calls
-    /// this `remapped`. It stays false when an entry's mapping sends another effort.
+    /// Whether Eigent took the nearest effort, because the requested one isn't among those that it guesses
+    /// from the model's name. Eigent calls this `remapped`. It stays false when an entry's mapping sends
+    /// another effort.
     pub is_clamped_to_nearest: bool,
 }
 
@@ -67,13 +67,15 @@ pub(super) fn settle_effort(
     rules: &Rules,
 ) -> Result<Admission, Rejection> {
     let requested = effort.unwrap_or(capability.default_effort);
-    // A lenient release lets a task on a legacy or unknown model start with an effort that the model lacks.
+    // Without an entry, a model is legacy if Eigent guesses its efforts from its name, such as `o3`, and
+    // otherwise unknown. A lenient release lets a task on either start with an effort that the model lacks.
     let is_lenient = !rules.release().rejects_missing_effort;
     let is_unknown = capability.source == CapabilitySource::Unknown;
     let is_legacy = capability.source == CapabilitySource::Legacy;
 
-    let effective = if is_unknown && (is_lenient || effort.is_none()) {
-        // The task starts with no effort, because an unknown model's mapping is empty.
+    let starts_without_effort = is_unknown && (is_lenient || effort.is_none());
+    let effective = if starts_without_effort {
+        // This is never sent, because an unknown model's mapping is empty.
         Effort::Medium
     } else if is_legacy && is_lenient {
         requested.nearest(&capability.efforts).unwrap_or(requested)

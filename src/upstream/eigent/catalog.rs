@@ -36,8 +36,8 @@ impl Catalog {
         let mut kept = Vec::with_capacity(entries.len());
         let mut index = HashMap::with_capacity(entries.len());
         for entry in entries {
-            if let hash_map::Entry::Vacant(slot) = index.entry(entry.scope.clone()) {
-                slot.insert(kept.len());
+            if let hash_map::Entry::Vacant(vacancy) = index.entry(entry.scope.clone()) {
+                vacancy.insert(kept.len());
                 kept.push(entry);
             }
         }

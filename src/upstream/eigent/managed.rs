@@ -1,10 +1,8 @@
 //! The checks that Eigent makes on a managed agent.
 //!
 //! Managed agents are a preview feature that is off by default. They accept far fewer platforms and settings
-//! than an ordinary task does.
-//!
-//! A model's [`Capability`] says which efforts it takes, and on which *transport* (Chat Completions or
-//! Responses). *Model Parameters* are the user's JSON settings for a request, held in `settings.config`.
+//! than an ordinary task does. For example, `stop` is rejected in Model Parameters, which are the user's JSON
+//! settings for a request (`settings.config`).
 
 use serde_json::Value;
 
@@ -122,7 +120,6 @@ fn effort_rejection(
         _ => return Some(ManagedRejection::Effort(requested)),
     };
 
-    // `admission.sent` is the effort that Eigent would put in the request.
     let is_model_known = admission.capability.source != CapabilitySource::Unknown;
     if is_model_known
         && let Some(sent) = admission.provider_effort

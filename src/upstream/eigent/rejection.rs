@@ -1,8 +1,6 @@
 //! The reasons for which Eigent won't start a task, with the codes and messages that it gives for them.
 //!
-//! A *capability* is what Eigent has worked out about a model, such as its efforts, and its *digest* is a
-//! hash of it. An *override* is one entry that a request brings along in place of the catalog. A *transport*
-//! is the API that carries a request: Chat Completions or Responses.
+//! For example, an effort that the model's entry lacks gives HTTP 422 with `unsupported_thinking_effort`.
 
 use serde_json::{Value, json};
 
@@ -14,15 +12,16 @@ pub enum Rejection {
     /// The request's `thinking_effort`, given here as it was sent, is neither an effort nor an alias of one.
     InvalidEffortName(String),
     InvalidCatalog,
+    /// The override, which is one entry that a request brings along in place of the catalog, isn't valid.
     InvalidOverride,
     /// The override declares another platform or model than the request asks for.
     ScopeMismatch {
         declared: Scope,
         asked: Scope,
     },
-    /// The `api_mode` names no transport, or names one that the entry doesn't declare.
+    /// The `api_mode` names neither Chat Completions nor Responses, or one that the entry doesn't declare.
     UnsupportedTransport,
-    /// The model's capability lacks the effort.
+    /// The effort isn't among those that Eigent has found for the model, which `capability` lists.
     UnsupportedEffort {
         effort: Effort,
         capability: Box<Capability>,

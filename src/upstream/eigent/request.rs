@@ -1,11 +1,9 @@
 //! How Eigent builds the request for a provider, once a task has started.
 //!
 //! Eigent starts from the model's configuration, which the user knows as Model Parameters. It takes every
-//! effort out of the configuration, chooses the effort to send, and writes that effort where the *transport*
-//! expects it. The transport is the API that carries the request: Chat Completions or Responses.
-//!
-//! To *resolve* a model is to look up its *capability*, which has its efforts and its transport. The *pin* is
-//! the effort and the transport that Eigent fixed when the task started.
+//! effort out of the configuration, chooses the effort to send, and writes that effort where the transport
+//! expects it. For example, `{"reasoning_effort": "low"}` becomes `{"reasoning": {"effort": "low"}}` on
+//! Responses.
 
 mod choose;
 mod config;
@@ -29,6 +27,7 @@ use super::{Capability, Catalog, Effort, ModelChoice, Rules};
 /// A request as Eigent hands it to the client library.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BuiltRequest {
+    /// The efforts and the transport that Eigent has found for the model.
     pub capability: Capability,
     /// The configuration, with the effort in its place.
     pub config: Config,
@@ -50,8 +49,9 @@ pub fn to_value(result: &Result<BuiltRequest, BuildFailure>) -> Value {
 
 /// Builds the request for one agent.
 ///
-/// `catalog` is `None` when Eigent rejects the file. `effort` is what the user asked for. An agent with a
-/// model of its own has neither `effort` nor `pin`.
+/// `catalog` is `None` when Eigent rejects the file. `effort` is what the user asked for, and `pin` is the
+/// effort and the transport that Eigent fixed when the task started. An agent with a model of its own has
+/// neither.
 pub fn build(
     catalog: Option<&Catalog>,
     choice: &ModelChoice,
@@ -64,7 +64,7 @@ pub fn build(
     let mut config = config.clone();
     let reasoning = ReasoningSettings::take_from(&mut config);
 
-    // Eigent resolves the model again, with the pinned transport as `api_mode`, the setting that asks for a
+    // Eigent looks the model up again, with the pinned transport as `api_mode`, the setting that asks for a
     // transport.
     let pinned_transport = pin.and_then(|pin| pin.transport.as_deref());
     let mut choice = choice.clone();
@@ -85,8 +85,8 @@ pub fn build(
         is_cloud: choice.cloud,
         release: rules.release(),
     };
-    let sent = chooser.choose(effort, pin)?;
+    let config_effort = chooser.choose(effort, pin)?;
 
-    let adjustments = reasoning.write_to(&mut config, capability.transport, sent.as_deref())?;
-    Ok(BuiltRequest { capability, config, config_effort: sent, adjustments })
+    let adjustments = reasoning.write_to(&mut config, capability.transport, config_effort.as_deref())?;
+    Ok(BuiltRequest { capability, config, config_effort, adjustments })
 }

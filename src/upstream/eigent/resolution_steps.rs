@@ -1,10 +1,8 @@
-//! Says in words why a model got its capability: which sources Eigent tried, and what chose the transport.
+//! Says in words how Eigent found a model's efforts and transport, which make up its [`Capability`]. For `o3`
+//! without an entry, it says why no override, Codex subscription or catalog entry applied, and that the name
+//! did.
 //!
 //! The sentences describe the rules in `resolve.rs`, so the two files change together.
-//!
-//! A [`Capability`] says which efforts a model takes, and its transport is the API that carries the request.
-//! Its [`CapabilitySource`] is an override (one entry that comes with the request), a Codex subscription, a catalog
-//! entry, or the *legacy* rule, which goes by how the model's name starts.
 
 use super::{Capability, CapabilitySource, ModelChoice, Release, Transport};
 

@@ -1,12 +1,9 @@
-//! Resolution: how Eigent gets from a platform and a model to a [`Capability`], which says what
-//! the model takes.
+//! Resolution: how Eigent gets from a platform and a model to a [`Capability`], which has the model's efforts
+//! and its transport (Chat Completions or Responses).
 //!
-//! The first source that applies wins. Eigent tries an override, a Codex subscription, a catalog entry and
-//! its legacy rule for OpenAI's names, in that order. Any other model is unknown, and has no efforts.
-//!
-//! An *override* is a single entry that comes with the request. The *legacy rule* guesses the efforts of a
-//! model without an entry from how its name starts. A *scope* is a normalised platform and model. A
-//! *transport* is the API that carries a request: Chat Completions or Responses.
+//! The first source that applies wins. Eigent tries an *override* (one entry that comes with the request), a
+//! Codex subscription, a catalog entry and its *legacy* rule, in that order. That rule goes by the name, and
+//! gives `o3`, for example, `low`, `medium` and `high`. Any other model is unknown, and has no efforts.
 
 use std::sync::Arc;
 

@@ -1,12 +1,11 @@
 //! Whether an interrupted task can resume.
 //!
-//! A model's *capability* is the efforts and the transport (Chat Completions or Responses) that Eigent finds
-//! for it. When a task starts, Eigent stores a hash of the capability, the *digest*, in the *journal*, its
-//! database of tasks. On Resume it looks the model up again, and goes on only if the digest and the names of
-//! the platform and the model are still the same.
+//! When a task starts, Eigent stores a *digest* in the *journal*, its database of tasks. The digest is a hash
+//! of the model's [`Capability`], which has its efforts and its transport. On Resume, Eigent looks the model
+//! up again, and goes on only if the digest and the names are still the same. So adding an effort to an
+//! entry, for example, blocks the tasks that started with it.
 //!
-//! `api_mode` is the provider setting that forces a transport. Wherever `catalog` is an `Option`, `None`
-//! means that Eigent rejects the catalog file.
+//! Wherever `catalog` is an `Option`, `None` means that Eigent rejects the catalog file.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -97,7 +96,8 @@ impl Attempt {
             self.source == CapabilitySource::Unknown && self.provider_value == PROVIDER_DEFAULT;
         let has_entry = capability.source == CapabilitySource::Catalog;
         let keeps_transport = capability.transport == self.transport;
-        if !(rules.release().has_resume_exception && started_unknown && has_entry && keeps_transport) {
+        let gained_harmless_entry = started_unknown && has_entry && keeps_transport;
+        if !rules.release().has_resume_exception || !gained_harmless_entry {
             return false;
         }
 
@@ -117,8 +117,8 @@ impl Attempt {
             return ResumeVerdict::Resumes;
         }
 
-        // An unknown model gets Chat Completions with or without an `api_mode`. Having none is
-        // the usual case.
+        // `api_mode` is the setting that forces a transport. An unknown model gets Chat Completions with or
+        // without it, and having none is the usual case.
         let probably_had_no_api_mode =
             self.source == CapabilitySource::Unknown && self.transport == Transport::Chat;
         let api_mode = if probably_had_no_api_mode { None } else { Some(self.transport) };
@@ -209,7 +209,7 @@ pub struct Task {
     pub unresolved_tool_call: bool,
     /// Whether the journal has the task as started and not yet interrupted.
     pub is_running: bool,
-    pub pinned: StoredModel,
+    pub stored_model: StoredModel,
     /// The release on the task's machine, if that is known.
     pub release: Option<Release>,
     /// What that machine's `modelcap doctor` report says about the task, if the task came from a report.
@@ -226,7 +226,7 @@ pub struct ReportedResume {
 
 impl Task {
     pub fn attempt(&self) -> Option<&Attempt> {
-        match &self.pinned {
+        match &self.stored_model {
             StoredModel::Attempt(attempt) => Some(attempt),
             _ => None,
         }
@@ -234,7 +234,7 @@ impl Task {
 
     /// The task's platform and model, if the journal names them.
     pub fn scope(&self) -> Option<Scope> {
-        match &self.pinned {
+        match &self.stored_model {
             StoredModel::Attempt(attempt) => Some(attempt.scope()),
             StoredModel::OlderDigest { scope } | StoredModel::Managed { scope } => scope.clone(),
             StoredModel::Unreadable => None,
@@ -243,7 +243,7 @@ impl Task {
 
     /// The verdict under this catalog, or `None` if the journal doesn't say enough.
     pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> Option<ResumeVerdict> {
-        self.pinned.predict(catalog, rules)
+        self.stored_model.predict(catalog, rules)
     }
 
     /// Whether the task resumes under this valid catalog, or can't be judged.
@@ -254,7 +254,7 @@ impl Task {
     /// Remarks about the task that hold whatever the catalog says.
     pub fn notes(&self, rules: &Rules) -> Vec<&'static str> {
         let mut notes = Vec::new();
-        if let Some(note) = self.pinned.note(rules) {
+        if let Some(note) = self.stored_model.note(rules) {
             notes.push(note);
         }
         if self.unresolved_tool_call {

@@ -1,10 +1,9 @@
 //! Merges what all of a team's inventories, its lists of deployments, say about each name. A name can be in
-//! several files, and several times in one if it is load-balanced. The model that a deployment runs is its
-//! "base", and a `Scope` is a platform with a name.
+//! several files, and several times in one if it is load-balanced. Each mention is a *row*, and the model
+//! that a deployment runs is its *base*.
 //!
-//! A *row* is one item of an inventory. A *gateway*, such as LiteLLM, is a server that passes requests on to
-//! other deployments. [`Models`] is the table of known models, and a *later GPT* is one that is newer than
-//! that table.
+//! For example, if the gateway LiteLLM passes `fast` on to the Azure deployment `prod-eu`, and Azure's list
+//! says that `prod-eu` runs `gpt-5.5`, the base of `fast` is `gpt-5.5`.
 
 use foldhash::{HashMap, HashSet};
 
@@ -77,8 +76,9 @@ impl ListedName {
         self.bases.iter().any(|base| model_name::plain_spelling(base) != name)
     }
 
-    /// Whether the lists only repeat the name as its base, and no known model has that name. The base may
-    /// then be an alias of any model. Azure's list always names a real model.
+    /// Whether the lists only say something like "`fast` runs `fast`", where `fast` is neither a known model
+    /// nor a GPT newer than the known ones. It may then stand for any model. Azure's list always names a real
+    /// model.
     fn base_may_be_an_alias(&self, models: &Models) -> bool {
         let is_on_azure = *self.scope.platform == *InventoryKind::Azure.platform();
         if is_on_azure || self.is_alias() {
@@ -181,9 +181,7 @@ fn gather_azure(inventories: &[Inventory]) -> NamesByScope {
 
 fn gather_others(inventories: &[Inventory], azure_names: &NamesByScope, models: &Models) -> NamesByScope {
     let mut other_names = NamesByScope::default();
-    for (scope, row) in
-        rows_of(inventories, |kind| !matches!(kind, InventoryKind::Azure | InventoryKind::OpenAiCompatible))
-    {
+    for (scope, row) in rows_of(inventories, is_neither_azure_nor_compatible) {
         name_for_row(&mut other_names, scope, row).add_row(row, azure_names);
     }
 
@@ -201,6 +199,10 @@ fn gather_others(inventories: &[Inventory], azure_names: &NamesByScope, models: 
         name_for_row(&mut other_names, scope, row).add_row(row, azure_names);
     }
     other_names
+}
+
+fn is_neither_azure_nor_compatible(kind: InventoryKind) -> bool {
+    !matches!(kind, InventoryKind::Azure | InventoryKind::OpenAiCompatible)
 }
 
 /// The name that a row belongs to, which is added if this is its first row.

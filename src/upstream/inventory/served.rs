@@ -2,9 +2,9 @@
 //! Ollama's `/api/tags` and Gemini's list of models. Each reader gives `None` for an item without a usable
 //! name.
 //!
-//! A `Deployment` is a name that requests can use. `Serves::model(name, host)` says which model stands behind
-//! it and, if the list tells, which platform hosts that model. `stated_text` gives a JSON string's trimmed
-//! text, unless it is blank or refers to an environment variable.
+//! For example, the item `{"id": "prod", "root": "Qwen/Qwen3-32B"}` gives a [`Deployment`] that is named
+//! `prod` and serves the model `Qwen/Qwen3-32B`. A name is unusable if it is blank or refers to an
+//! environment variable.
 
 use serde_json::{Value, json};
 
@@ -28,7 +28,8 @@ pub(super) fn read_openai_model(item: &Value) -> Option<Deployment> {
         Some(root) if is_model_name(root) && root.matches('/').count() <= 1 => root,
         _ => id,
     };
-    Some(Deployment::new(id, Serves::model(Some(model), None)))
+    let unknown_host = None;
+    Some(Deployment::new(id, Serves::model(Some(model), unknown_host)))
 }
 
 /// Whether this looks like an item of `/api/tags`. Gemini's have a `name` too, but also a `displayName`.
@@ -38,7 +39,8 @@ pub(super) fn is_ollama_tag(item: &Value) -> bool {
 
 pub(super) fn read_ollama_tag(item: &Value) -> Option<Deployment> {
     let name = stated_text(&item["name"])?;
-    Some(Deployment::new(name, Serves::model(Some(name), None)))
+    let unknown_host = None;
+    Some(Deployment::new(name, Serves::model(Some(name), unknown_host)))
 }
 
 pub(super) fn is_gemini_model(item: &Value) -> bool {

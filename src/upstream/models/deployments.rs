@@ -1,11 +1,10 @@
-//! Works out what is known about one deployment: its "base", which is the model that it runs, and how it is
-//! reached. A `Scope` is the deployment's platform and name.
+//! Works out what is known about one deployment, above all its *base*, which is the model that it runs. For
+//! example, `prod-luna-eu` on Azure has the base `gpt-6-luna` if its catalog entry has the revision
+//! `runs_gpt-6-luna_1`.
 //!
 //! The base comes from the first of these that gives one: the user's choice, an inventory (a team's list of
-//! deployments), the deployment's own name, and its catalog entry's revision, such as `runs_gpt-6-luna_1`.
-//!
-//! A team can also describe a deployment in a *row*, which is a `[[model]]` table in its `modelcap.toml`. A
-//! *route* says which of the two APIs, Chat Completions and Responses, reach the deployment.
+//! deployments), the deployment's own name, and that revision. The team's `[[model]]` row for the deployment,
+//! in `modelcap.toml`, then corrects the facts about the base.
 
 use std::sync::Arc;
 
@@ -25,7 +24,8 @@ struct BaseName<'a> {
 }
 
 impl Models {
-    /// What is known about a deployment. `revision` is that of its catalog entry, if it has one.
+    /// What is known about the deployment whose platform and name are `scope`. `revision` is that of its
+    /// catalog entry, if it has one.
     pub fn serving(&self, scope: &Scope, revision: Option<&str>) -> Serving {
         let mut serving = Serving::default();
         if let Some(BaseName { name, origin }) = self.base_name(scope, revision) {
@@ -60,6 +60,7 @@ impl Models {
             serving.model = Some(Arc::new(server_row.applied_to(serving.model.as_deref())));
         }
 
+        // The row also overrules what an inventory says about whether the server lacks the Responses API.
         match row.chat_only {
             Some(true) => serving.route = Route::OnlyChat,
             Some(false) if serving.route == Route::OnlyChat => serving.route = Route::Unstated,
@@ -69,9 +70,9 @@ impl Models {
 
     /// Like [`Self::serving`], for the deployment that a request goes to. The revision of the request's
     /// override counts first, and then that of the catalog's entry.
-    pub fn serving_for_request(&self, catalog: Option<&Catalog>, request: &ModelChoice) -> Serving {
-        let scope = request.scope();
-        let override_revision = request.capability_override["revision"].as_str();
+    pub fn serving_for_request(&self, catalog: Option<&Catalog>, choice: &ModelChoice) -> Serving {
+        let scope = choice.scope();
+        let override_revision = choice.capability_override["revision"].as_str();
         let entry = catalog.and_then(|catalog| catalog.get(&scope));
         let entry_revision = entry.map(|entry| &*entry.revision);
         self.serving(&scope, self.first_revision_with_base([override_revision, entry_revision]))
@@ -124,13 +125,10 @@ impl Models {
 
         if let Some(named_model) = self.find(&scope.model) {
             // Where people choose the names, a revision that disagrees with the name leaves the base unknown.
-            if let Some(recorded) = from_revision
-                && has_user_chosen_names(scope)
-                && self.find(recorded.name) != Some(named_model)
-            {
-                return None;
-            }
-            return Some(from_name);
+            // An example is Azure's `gpt-5` with the revision `runs_gpt-6-luna_1`.
+            let is_name_contradicted = has_user_chosen_names(scope)
+                && from_revision.is_some_and(|recorded| self.find(recorded.name) != Some(named_model));
+            return if is_name_contradicted { None } else { Some(from_name) };
         }
 
         if from_revision.is_some() {

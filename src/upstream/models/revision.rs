@@ -1,8 +1,7 @@
 //! Records a deployment's base, the model that it runs, in the revision of its catalog entry, and reads it
 //! back. For example, `runs_gpt-6-luna_1` records `gpt-6-luna`. That way the base travels with the catalog.
 //!
-//! A *deployment* is a model under a name of the team's own, such as `prod-luna-eu`. A *revision* is a label
-//! in the entry whose text the team may choose. A *known* model is one that the `Models` table has.
+//! A revision is a label in the entry, and the team may choose its text.
 
 use super::known::Models;
 use super::model::ModelFacts;

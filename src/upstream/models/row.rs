@@ -2,8 +2,8 @@
 //! a model, corrects a known one, or describes a single deployment. `docs/models.md` explains the keys to
 //! users.
 //!
-//! A *deployment* is a model under one name on one platform, and a [`Scope`] is that platform and name. A
-//! *transport* is the API that carries a request: Chat Completions or Responses.
+//! For example, a row with `name = "azure/prod-luna-eu"` and `efforts = ["low", "high"]` says that this one
+//! deployment takes only those two efforts.
 
 use serde::Deserialize;
 use toml_edit::Value;
@@ -36,7 +36,7 @@ pub struct ModelRow {
     pub responses_only: Option<bool>,
     /// For a deployment: whether its server lacks Responses.
     pub chat_only: Option<bool>,
-    /// The transport that a request with tools needs.
+    /// The API that a request with tools needs: Chat Completions or Responses.
     pub tools: Option<Transport>,
     /// If `tools` is Responses: whether tools still work on Chat Completions when no effort is sent.
     pub tools_without_effort: Option<ToolsWithoutEffort>,

@@ -1,7 +1,6 @@
-//! The types that describe one deployment, which is a model under a name of the team's own, such as
-//! `prod-luna-eu` on Azure. They hold its "base", which is the model that it runs, and how it is reached.
-//! Much of that comes from inventories, a team's lists of deployments. The two transports are the Chat
-//! Completions and Responses APIs.
+//! The types that describe one deployment, such as `prod-luna-eu` on Azure. They hold its *base*, which is
+//! the model that it runs, and which APIs reach it. Much of that comes from *inventories*, which are a team's
+//! lists of deployments.
 
 use std::sync::Arc;
 
@@ -11,7 +10,7 @@ use super::model::ModelFacts;
 use crate::upstream::eigent::Scope;
 use crate::upstream::platforms;
 
-/// What an inventory says about a deployment's transports.
+/// What an inventory says about reaching a deployment by the two APIs, Chat Completions and Responses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Route {
     /// Nothing special is known.

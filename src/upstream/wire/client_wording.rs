@@ -1,6 +1,6 @@
 //! The sentences that say why Eigent's client library fails or drops an effort, and what to do about it. That
-//! library is CAMEL, which has a client for each platform. A *transport* is the API that Eigent asks the
-//! client to use, Chat Completions or Responses, and `api_mode` is the argument with which Eigent asks.
+//! library is CAMEL, which has a client for each platform. One such sentence is "The client for mistral takes
+//! no effort."
 //!
 //! The sentences hold the user's names and keys as typed, so they must be masked before they are shown.
 
@@ -15,13 +15,15 @@ use crate::upstream::eigent::{Transport, names};
 use crate::upstream::platforms::{Client, nearest_platform};
 
 /// Why the client fails, drops the effort, or can't be predicted. It is `None` if nothing is wrong. `built`
-/// is the request that Eigent hands to the client, and `delivery` is what the client does with it.
-pub fn client_reason(built: &BuiltRequest, delivery: &ClientResult) -> Option<String> {
+/// is the request that Eigent hands to the client.
+pub fn client_reason(built: &BuiltRequest, client_result: &ClientResult) -> Option<String> {
     let platform = &built.capability.scope.platform;
-    match delivery {
+    match client_result {
         ClientResult::Fails(failure) => Some(why_client_fails(platform, built.capability.transport, failure)),
         ClientResult::NotEstablished => Some(why_not_established(platform)),
-        ClientResult::Sent(_) if EffortOutcome::of_delivery(built, delivery) == EffortOutcome::Dropped => {
+        ClientResult::Sent(_)
+            if EffortOutcome::of_client_result(built, client_result) == EffortOutcome::Dropped =>
+        {
             Some(why_effort_is_dropped(platform))
         }
         ClientResult::Sent(_) => None,
@@ -46,6 +48,7 @@ fn why_client_fails(platform: &str, transport: Transport, failure: &ClientFailur
     if transport == Transport::Responses && !Client::of_platform(platform).has_responses() {
         return format!("The client for {platform} has no Responses.");
     }
+    // `api_mode` is the argument with which Eigent asks a client for Chat Completions or Responses.
     if matches!(failure, ClientFailure::ApiMode { .. }) {
         return format!("The client for {platform} takes no api_mode, whatever its value.");
     }

@@ -1,12 +1,8 @@
-//! The facts for the picture of where each effort ends up, on its way from the user's choice to the provider.
+//! The facts for the diagram of where each effort ends up between the user's choice and the provider.
 //!
-//! The picture has a column for each [`DiagramStage`], and a line, called a [`DiagramRow`], for each effort. A lane bends
-//! where its effort is changed into another, and stops where the effort is lost or the request fails.
-//!
-//! A lane is made from a [`Simulation`], the simulated request of a task with that effort. *Admission* is Eigent's
-//! check before it starts the task. It finds the model's *capability*, which says what efforts the model
-//! takes, and may *clamp* the effort, that is, replace it with another. *Model Parameters* is the box in
-//! Eigent's settings whose JSON goes into each request.
+//! The diagram has a column for each [`DiagramStage`], and a line, called a *lane*, for each effort. A lane
+//! bends where its effort is changed into another, and stops where the effort is lost or the request fails.
+//! For example, if Eigent clamps `max` to `high`, the lane of `max` bends to `high` in the first column.
 
 use super::outcome::EffortOutcome;
 use super::simulation::{EigentResult, Simulation};
@@ -18,6 +14,7 @@ use crate::upstream::platforms;
 /// One of the four stages that an effort passes, in their order. [`DiagramStage::meaning`] describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum DiagramStage {
+    /// Eigent's check before it starts a task.
     Admission,
     Request,
     Client,
@@ -62,9 +59,9 @@ pub struct LaneEvent {
     pub word: &'static str,
 }
 
-/// The way of one effort through the stages.
+/// One lane, which shows what happens to one effort at each stage.
 #[derive(Clone, Debug, PartialEq)]
-pub struct DiagramRow {
+pub struct DiagramLane {
     /// The effort that the user asks for.
     pub asked: Effort,
     pub tone: Tone,
@@ -79,7 +76,7 @@ pub struct DiagramRow {
     pub phrase: Shown,
 }
 
-impl DiagramRow {
+impl DiagramLane {
     fn new(asked: Effort, simulation: &Simulation) -> Self {
         // In a lane the user did ask for an effort, so sending none deserves a warning.
         let is_silently_lost = simulation.outcome() == EffortOutcome::NotSent && !simulation.fails();
@@ -124,7 +121,7 @@ fn find_stop(simulation: &Simulation) -> Option<LaneEvent> {
 
     let (stage, word) = match simulation.outcome() {
         // Eigent answers with HTTP 500 if the model is named by a path in a home folder.
-        EffortOutcome::Rejected if simulation.end == EigentResult::NameHasHomePath => {
+        EffortOutcome::Rejected if simulation.eigent_result == EigentResult::NameHasHomePath => {
             (DiagramStage::Admission, "rejected, 500")
         }
         EffortOutcome::Rejected => (DiagramStage::Admission, "rejected"),
@@ -144,7 +141,7 @@ fn find_stop(simulation: &Simulation) -> Option<LaneEvent> {
     Some(LaneEvent { stage, word })
 }
 
-/// The whole picture for one model.
+/// The whole diagram for one model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct EffortDiagram {
     /// The model, as `platform/model`.
@@ -152,17 +149,18 @@ pub struct EffortDiagram {
     /// A caption for each stage in the order of [`DiagramStage::ALL`], such as "catalog entry" for the first.
     pub captions: [Shown; 4],
     /// A lane for each effort, in the order of [`Effort::ALL`].
-    pub lanes: [DiagramRow; 5],
+    pub lanes: [DiagramLane; 5],
 }
 
 impl EffortDiagram {
-    /// `capability` is what the model resolves to, and `follow` gives the simulation of a task with one effort.
+    /// `capability` is what Eigent believes the model takes. `simulate` follows the request of a task that
+    /// asks for the given effort.
     pub fn new(
         choice: &ModelChoice,
         capability: Option<&Capability>,
-        follow: impl Fn(Effort) -> Simulation,
+        simulate: impl Fn(Effort) -> Simulation,
     ) -> Self {
-        let simulations = Effort::ALL.map(follow);
+        let simulations = Effort::ALL.map(simulate);
         Self {
             subject: Shown::name(&choice.platform) + "/" + &Shown::name(&choice.model),
             captions: [
@@ -171,11 +169,11 @@ impl EffortDiagram {
                 client_caption(&choice.platform),
                 Shown::from(provider_caption(&simulations)),
             ],
-            lanes: Effort::ALL.map(|effort| DiagramRow::new(effort, &simulations[effort as usize])),
+            lanes: Effort::ALL.map(|effort| DiagramLane::new(effort, &simulations[effort as usize])),
         }
     }
 
-    /// Describes each lane of this picture that ends differently in `other`.
+    /// Describes each lane of this diagram that ends differently in `other`.
     pub fn differences(&self, other: &Self) -> Vec<Shown> {
         let mut descriptions = Vec::new();
         for (lane, other_lane) in self.lanes.iter().zip(&other.lanes) {
@@ -186,9 +184,9 @@ impl EffortDiagram {
         descriptions
     }
 
-    /// What a screen reader says in place of the picture.
+    /// What a screen reader says in place of the diagram.
     pub fn text(&self) -> Shown {
-        let lanes = Shown::join(self.lanes.iter().map(DiagramRow::description), "; ");
+        let lanes = Shown::join(self.lanes.iter().map(DiagramLane::description), "; ");
         Shown::from("On ") + &self.subject + ": " + &lanes + "."
     }
 }
@@ -217,7 +215,7 @@ fn request_caption(capability: Option<&Capability>, simulations: &[Simulation]) 
 
 /// Whether Eigent puts an effort into the request, whatever the client library then does with it.
 fn is_built_with_effort(simulation: &Simulation) -> bool {
-    match &simulation.end {
+    match &simulation.eigent_result {
         EigentResult::HandedToClient { built, .. } => built.config_effort.is_some(),
         _ => false,
     }

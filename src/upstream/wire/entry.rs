@@ -1,10 +1,8 @@
-//! Whether a catalog entry works in practice, summed up from the simulations of all its efforts.
+//! Whether a catalog entry works in practice. For each effort, with tools and without, a request is simulated
+//! from Eigent through its client library to the provider, and [`EntrySimulations`] sums up the results.
 //!
-//! A simulation follows one request through Eigent and its client library to the provider. Even a large catalog has
-//! few entries that behave differently, so [`SimulationCache`] follows each kind of entry only once.
-//!
-//! A *transport* is the API that carries a request: Chat Completions or Responses. An entry may use one with
-//! tools and the other without, so its [`EffortGrid`] of simulations has a column for each case.
+//! Even a large catalog has few entries that behave differently, so [`SimulationCache`] simulates each kind
+//! of entry only once.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -40,7 +38,7 @@ pub enum ClientTrouble {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EntrySimulations {
     /// How a task ends at each effort, in the order of [`Effort::ALL`].
-    pub arrivals: [TaskResult; 5],
+    pub task_results: [TaskResult; 5],
     /// The worst thing that the client does, if anything.
     pub client_trouble: Option<ClientTrouble>,
     /// Each failure at the provider once, starting with those of requests that have tools.
@@ -52,7 +50,7 @@ impl EntrySimulations {
         // Eigent replaces a platform's alias in every request, so an entry under an alias is never used.
         if platforms::find_alias(&entry.scope.platform).is_some() {
             return Self {
-                arrivals: [TaskResult::NotKnown(None); 5],
+                task_results: [TaskResult::NotKnown(None); 5],
                 client_trouble: None,
                 provider_failures: Vec::new(),
             };
@@ -66,7 +64,7 @@ impl EntrySimulations {
         let catalog = Catalog::new(no_revision, [Arc::new(entry.clone())]);
         let grid = EffortGrid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), rules, models);
         Self {
-            arrivals: Effort::ALL.map(|effort| grid.with_tools().simulation(Some(effort)).arrival()),
+            task_results: Effort::ALL.map(|effort| grid.with_tools().simulation(Some(effort)).task_result()),
             client_trouble: worst_client_trouble(&grid),
             provider_failures: distinct_provider_failures(&grid),
         }
@@ -78,7 +76,7 @@ impl EntrySimulations {
     }
 
     pub fn fails_every_task(&self) -> bool {
-        self.arrivals.iter().all(|arrival| arrival.is_rejected_or_fails())
+        self.task_results.iter().all(|result| result.is_rejected_or_fails())
     }
 }
 
@@ -169,7 +167,8 @@ impl Hash for EntryBehaviour {
     }
 }
 
-/// Remembers the simulations of each kind of entry. Use one cache with only one release and one set of models.
+/// Remembers the simulations of each kind of entry. Use one cache with only one release and one set of
+/// models.
 #[derive(Clone, Debug, Default)]
 pub struct SimulationCache {
     by_behaviour: HashMap<EntryBehaviour, EntrySimulations>,

@@ -1,7 +1,7 @@
 //! Follows an effort from the user's choice to the provider. One such journey is a [`Simulation`].
 //!
-//! A simulation has four stages. Eigent admits the task, Eigent builds a request, a client in the CAMEL library
-//! sends it, and the provider answers. Any stage can change the effort or fail.
+//! A simulation has four stages. Eigent admits the task, Eigent builds a request, a client in the CAMEL
+//! library sends it, and the provider answers. Any stage can change the effort or fail.
 
 mod client_wording;
 mod diagram;
@@ -19,7 +19,7 @@ mod tests;
 mod wording;
 
 pub use client_wording::{claude_parameters, client_reason, why_no_entry_helps};
-pub use diagram::{DiagramRow, DiagramStage, EffortDiagram};
+pub use diagram::{DiagramLane, DiagramStage, EffortDiagram};
 pub use entry::{ClientTrouble, EntryBehaviour, EntrySimulations, SimulationCache};
 pub use fit::{FittedEntry, fit_transports};
 pub use grid::{EffortGrid, GridColumn};

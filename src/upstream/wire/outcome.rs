@@ -1,10 +1,8 @@
 //! Two summaries of what became of an effort on its way to the provider.
 //!
-//! [`EffortOutcome`] covers Eigent and its client library, and stops once the request is sent. [`TaskResult`] also
-//! includes the provider's answer.
-//!
-//! An entry's *mapping* says which effort is sent for each effort that the user may ask for. Model Parameters
-//! is the box in Eigent's settings whose JSON goes into each request.
+//! [`EffortOutcome`] covers Eigent and its client library, and stops once the request is sent. [`TaskResult`]
+//! also includes the provider's answer. So if `max` is sent as asked and the provider rejects it, the outcome
+//! is `AsAsked` and the result is `Fails`.
 
 use serde::Serialize;
 
@@ -49,12 +47,12 @@ pub enum EffortOutcome {
     AsAsked,
     /// No effort was asked for, so the model's default is sent.
     Default,
-    /// The model supports the effort, but its mapping sends another one for it.
+    /// The model supports the effort, but its entry's mapping sends another one for it.
     #[serde(rename = "mapped")]
     ClampedByMapping,
     /// The model lacks the effort, so the nearest one is sent.
     Clamped,
-    /// The effort in Model Parameters is sent, whatever the task asked for.
+    /// The effort in Eigent's Model Parameters box is sent, whatever the task asked for.
     FromParameters,
     /// Eigent puts no effort into the request.
     NotSent,
@@ -74,9 +72,9 @@ impl EffortOutcome {
     /// The outcome of a request that reached the client, where the task's own effort isn't what gets sent.
     ///
     /// So any effort in the request counts as one from Model Parameters. `built` is what Eigent hands to the
-    /// client, and `delivery` is what the client does with it.
-    pub fn of_delivery(built: &BuiltRequest, delivery: &ClientResult) -> Self {
-        match delivery {
+    /// client.
+    pub fn of_client_result(built: &BuiltRequest, client_result: &ClientResult) -> Self {
+        match client_result {
             ClientResult::Fails(_) => Self::Fails,
             ClientResult::NotEstablished => Self::NotEstablished,
             ClientResult::Sent(request) if request.effort.is_some() => Self::FromParameters,

@@ -1,13 +1,9 @@
-//! Predicts what the provider does with a request that the client has sent.
+//! Predicts what the provider does with a request that the client has sent. The facts come from the table of
+//! models and from the user's lists of deployments.
 //!
-//! The facts come from the table of models and from the user's lists of deployments. The table's built-in
-//! rules are certain only where the model's maker serves it. On any other server, breaking one is a [`Doubt`]
-//! and not a [`ProviderFailure`].
-//!
-//! A *deployment* is a model under a name of the user's own, and its *base* is the model that really runs. A
-//! *transport* is the API that carries a request: Chat Completions or Responses. A *route* is what a list of
-//! deployments says about transports. A model's `…_hold_anywhere` flags mark the rules that the user's team
-//! has stated, which are certain on every server. *Model Parameters* are the user's JSON for each request.
+//! A built-in fact is certain only where the model's maker serves it. So an effort that a GPT rejects is a
+//! [`ProviderFailure`] on `openai`, but only a [`Doubt`] on a gateway. A fact that the user's team has stated
+//! is certain on every server, which the model's `…_hold_anywhere` flags record.
 
 use std::sync::Arc;
 
@@ -83,7 +79,7 @@ impl Doubt {
 }
 
 /// The result of one check on a request.
-enum Finding {
+enum CheckResult {
     Fine,
     Fails(ProviderFailure),
     Doubtful(Doubt),
@@ -93,7 +89,7 @@ enum Finding {
 pub(super) struct ReceivedRequest<'a> {
     /// The model and the settings of the agent that sent it.
     pub choice: &'a ModelChoice,
-    /// The configuration that Eigent gave to the client.
+    /// The configuration that Eigent gave to the client, with the user's Model Parameters in it.
     pub config: &'a Config,
     pub request: &'a SentRequest,
     /// What is known of the model that really runs, and of how it is reached.
@@ -103,16 +99,16 @@ pub(super) struct ReceivedRequest<'a> {
 impl ReceivedRequest<'_> {
     /// Makes every check. Failures outweigh doubts, and of several doubts only one is kept.
     pub fn result(&self) -> ProviderResult {
-        let findings =
+        let checks =
             [self.check_transport(), self.check_effort(), self.check_second_turn(), self.check_settings()];
 
         let mut failures = Vec::new();
         let mut doubts = Vec::new();
-        for finding in findings {
-            match finding {
-                Finding::Fine => {}
-                Finding::Fails(failure) => failures.push(failure),
-                Finding::Doubtful(doubt) => doubts.push(doubt),
+        for check in checks {
+            match check {
+                CheckResult::Fine => {}
+                CheckResult::Fails(failure) => failures.push(failure),
+                CheckResult::Doubtful(doubt) => doubts.push(doubt),
             }
         }
 
@@ -136,23 +132,23 @@ impl ReceivedRequest<'_> {
     }
 
     /// Checks that the deployment and its model take this request on the API that carries it.
-    fn check_transport(&self) -> Finding {
-        let is_on_responses = self.request.endpoint == Endpoint::Responses;
-        if is_on_responses && self.serving.route == Route::OnlyChat {
-            return Finding::Fails(ProviderFailure::NoResponses);
-        }
-        if is_on_responses {
-            return Finding::Fine;
+    fn check_transport(&self) -> CheckResult {
+        // The route is what a list of deployments says about the APIs that reach this one.
+        if self.request.endpoint == Endpoint::Responses {
+            return match self.serving.route {
+                Route::OnlyChat => CheckResult::Fails(ProviderFailure::NoResponses),
+                _ => CheckResult::Fine,
+            };
         }
         if self.serving.route == Route::OnlyResponses {
-            return Finding::Fails(ProviderFailure::NeedsResponses(self.serving.model.clone()));
+            return CheckResult::Fails(ProviderFailure::NeedsResponses(self.serving.model.clone()));
         }
 
         let Some(model) = &self.serving.model else {
-            return Finding::Fine;
+            return CheckResult::Fine;
         };
         match model.needs_responses {
-            None => Finding::Fine,
+            None => CheckResult::Fine,
             Some(NeedsResponses::Always) => {
                 self.broken_transport_rule(model, ProviderFailure::NeedsResponses(Some(model.clone())))
             }
@@ -167,10 +163,10 @@ impl ReceivedRequest<'_> {
         &self,
         model: &Arc<ModelFacts>,
         without_effort: ToolsWithoutEffort,
-    ) -> Finding {
+    ) -> CheckResult {
         let gateway_moves_tools = self.serving.route == Route::MovesTools;
         if !self.choice.tools || gateway_moves_tools {
-            return Finding::Fine;
+            return CheckResult::Fine;
         }
 
         let is_uncertain = match &self.request.effort {
@@ -178,79 +174,79 @@ impl ReceivedRequest<'_> {
             // the need for Responses.
             Some(effort) => Effort::parse(&effort.value).is_none(),
             None => match without_effort {
-                ToolsWithoutEffort::Work => return Finding::Fine,
+                ToolsWithoutEffort::Work => return CheckResult::Fine,
                 ToolsWithoutEffort::DisputedOnAzure => self.choice.platform == "azure",
                 ToolsWithoutEffort::Fail => false,
             },
         };
         if is_uncertain {
-            return Finding::Doubtful(Doubt::Transport(model.clone()));
+            return CheckResult::Doubtful(Doubt::Transport(model.clone()));
         }
         self.broken_transport_rule(model, ProviderFailure::ToolsNeedResponses(model.clone()))
     }
 
     /// Gives `failure` where the model's rule about transports is known to hold, and a doubt elsewhere.
-    fn broken_transport_rule(&self, model: &Arc<ModelFacts>, failure: ProviderFailure) -> Finding {
+    fn broken_transport_rule(&self, model: &Arc<ModelFacts>, failure: ProviderFailure) -> CheckResult {
         if model.transports_hold_anywhere || self.goes_to_maker(model) {
-            Finding::Fails(failure)
+            CheckResult::Fails(failure)
         } else {
-            Finding::Doubtful(Doubt::Transport(model.clone()))
+            CheckResult::Doubtful(Doubt::Transport(model.clone()))
         }
     }
 
     /// Checks that the model's efforts are known on this platform, and then the effort that is sent.
-    fn check_effort(&self) -> Finding {
+    fn check_effort(&self) -> CheckResult {
         let model = match &self.serving.model {
             Some(model) if model.efforts.is_some() => model,
             _ => {
                 let base_name = self.serving.base.as_ref().map(|base| base.name.clone());
-                return Finding::Doubtful(Doubt::UnknownModel(base_name));
+                return CheckResult::Doubtful(Doubt::UnknownModel(base_name));
             }
         };
 
         if !model.efforts_hold_anywhere {
             if model.is_out_of_reach_on(&self.choice.platform) {
-                return Finding::Doubtful(Doubt::ClaudeOnAzure);
+                return CheckResult::Doubtful(Doubt::ClaudeOnAzure);
             }
             if model.is_foreign_to(&self.choice.platform) {
-                return Finding::Doubtful(Doubt::OtherMakersPlatform(model.clone()));
+                return CheckResult::Doubtful(Doubt::OtherMakersPlatform(model.clone()));
             }
         }
 
         match &self.request.effort {
             Some(effort) => self.check_sent_effort(model, &effort.value),
-            None => Finding::Fine,
+            None => CheckResult::Fine,
         }
     }
 
     /// Checks the effort that is sent to a model whose efforts are known.
-    fn check_sent_effort(&self, model: &Arc<ModelFacts>, sent_text: &str) -> Finding {
+    fn check_sent_effort(&self, model: &Arc<ModelFacts>, sent_text: &str) -> CheckResult {
         let rules_hold_here = model.efforts_hold_anywhere || self.goes_to_maker(model);
         let rejects_other_efforts = rules_hold_here && model.other_efforts == Some(OtherEfforts::Rejected);
         if rejects_other_efforts && model.takes_no_effort() {
-            return Finding::Fails(ProviderFailure::TakesNoEffort(model.clone()));
+            return CheckResult::Fails(ProviderFailure::TakesNoEffort(model.clone()));
         }
         let Some(sent) = Effort::parse(sent_text) else {
-            return Finding::Doubtful(Doubt::UnknownEffort(model.clone()));
+            return CheckResult::Doubtful(Doubt::UnknownEffort(model.clone()));
         };
 
         if model.certain_efforts().contains(&sent) {
             // The table's sources say nothing about Bedrock's Converse API, which passes the field on as it
             // is.
             if self.request.endpoint == Endpoint::Converse && !model.efforts_hold_anywhere {
-                return Finding::Doubtful(Doubt::ConverseField);
+                return CheckResult::Doubtful(Doubt::ConverseField);
             }
-            return Finding::Fine;
+            return CheckResult::Fine;
         }
 
         if model.disputed.contains(&sent) {
-            Finding::Doubtful(Doubt::Disputed(model.clone(), sent))
+            CheckResult::Doubtful(Doubt::Disputed(model.clone(), sent))
         } else if rejects_other_efforts {
-            Finding::Fails(ProviderFailure::EffortNotAccepted(model.clone(), sent))
+            CheckResult::Fails(ProviderFailure::EffortNotAccepted(model.clone(), sent))
         } else if model.other_efforts == Some(OtherEfforts::Ignored) {
-            Finding::Doubtful(Doubt::Ignored(model.clone(), sent))
+            CheckResult::Doubtful(Doubt::Ignored(model.clone(), sent))
         } else {
-            Finding::Doubtful(Doubt::Unlisted(model.clone(), sent))
+            CheckResult::Doubtful(Doubt::Unlisted(model.clone(), sent))
         }
     }
 
@@ -258,39 +254,39 @@ impl ReceivedRequest<'_> {
     ///
     /// After a tool call, the client sends only the tool's result, and relies on the server to have stored
     /// the rest. It doesn't rely on that if `store` is false.
-    fn check_second_turn(&self) -> Finding {
+    fn check_second_turn(&self) -> CheckResult {
         // For a Codex subscription, Eigent turns storing off by itself.
         let is_storing_off =
             self.choice.codex || self.config.get("store").is_some_and(|store| *store == false);
         if self.request.endpoint != Endpoint::Responses || is_storing_off {
-            return Finding::Fine;
+            return CheckResult::Fine;
         }
 
         match self.serving.keeps_responses(&self.choice.platform) {
-            Some(true) => Finding::Fine,
+            Some(true) => CheckResult::Fine,
             Some(false) if self.choice.tools => {
                 let model_needing_responses =
                     self.serving.model.clone().filter(|model| model.needs_responses.is_some());
-                Finding::Fails(ProviderFailure::TaskLost(model_needing_responses))
+                CheckResult::Fails(ProviderFailure::TaskLost(model_needing_responses))
             }
             // Either the request has no tools to call, or it isn't known whether the server keeps responses.
-            Some(false) | None => Finding::Doubtful(Doubt::SecondTurn),
+            Some(false) | None => CheckResult::Doubtful(Doubt::SecondTurn),
         }
     }
 
     /// Checks the other Model Parameters, such as `temperature`.
-    fn check_settings(&self) -> Finding {
+    fn check_settings(&self) -> CheckResult {
         let Some(model) = &self.serving.model else {
-            return Finding::Fine;
+            return CheckResult::Fine;
         };
         let rejected = rejected_settings(&model.name, self.config, self.request);
         if rejected.is_empty() {
-            Finding::Fine
+            CheckResult::Fine
         } else if self.goes_to_maker(model) || self.choice.platform.starts_with("aws-bedrock") {
-            Finding::Fails(ProviderFailure::Settings(model.name.clone(), rejected))
+            CheckResult::Fails(ProviderFailure::Settings(model.name.clone(), rejected))
         } else {
             // A gateway may leave these settings out.
-            Finding::Doubtful(Doubt::Settings(model.name.clone(), rejected))
+            CheckResult::Doubtful(Doubt::Settings(model.name.clone(), rejected))
         }
     }
 }

@@ -1,9 +1,7 @@
 //! The sentences that say why a request fails at the provider, or why it isn't known to work there.
 //!
-//! Chat Completions and Responses are two APIs that can carry a request, and Converse is Bedrock's own. Model
-//! Parameters is the box in Eigent's settings whose JSON goes into each request. A deployment's *base* is the
-//! model that it runs, and a `Scope` is its platform and name. Deuz is a TypeScript library with a table of
-//! models.
+//! An example is "o3 takes only low, medium and high, so the provider rejects max." Chat Completions,
+//! Responses and Bedrock's Converse are APIs that can carry a request.
 
 use std::fmt;
 
@@ -126,7 +124,8 @@ fn responses_clause(model: &ModelFacts) -> String {
     format!("{} {rule} only on Responses", model.name)
 }
 
-/// Says which settings a model rejects, such as "According to Deuz, o3 rejects temperature".
+/// Says which settings a model rejects, such as "According to Deuz, o3 rejects temperature". Deuz is a
+/// TypeScript library with a table of models.
 fn settings_clause(model_name: &str, rejected: &[RejectedSetting]) -> String {
     let settings = join(rejected.iter().map(setting_label));
     format!("According to Deuz, {model_name} rejects {settings}")

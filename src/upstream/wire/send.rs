@@ -1,10 +1,8 @@
 //! Simulates sending one agent's request, and records each stage in a [`Simulation`]. Nothing goes over the
 //! network.
 //!
-//! The stages are *admission*, which is Eigent's check when a task starts, the request that Eigent builds,
-//! the client in CAMEL (the library through which Eigent calls models), and the provider. A *transport* is
-//! the API that Eigent asks for, Chat Completions or Responses. *Model Parameters* is the box in Eigent's
-//! settings whose JSON goes into each request.
+//! There are four stages. Eigent *admits* the task, which means that it checks the model and settles on an
+//! effort. It then builds a request, a client in the CAMEL library sends that, and the provider answers.
 
 use super::provider::{ProviderResult, ReceivedRequest};
 use super::simulation::{EigentResult, Simulation};
@@ -33,7 +31,8 @@ pub enum Sender<'a> {
 
 /// Follows the request of a task's ordinary agent.
 ///
-/// `catalog` is `None` when Eigent rejects the file, and `config` holds the task's Model Parameters.
+/// `catalog` is `None` when Eigent rejects the file. `config` holds the task's Model Parameters, which are
+/// the user's JSON for each request.
 pub fn send(
     catalog: Option<&Catalog>,
     choice: &ModelChoice,
@@ -55,8 +54,8 @@ pub fn send_as(
     rules: &Rules,
     models: &Models,
 ) -> Simulation {
-    if let Sender::Managed(provider) = sender
-        && let Some(reason) = managed::rejection(catalog, provider, asked, rules)
+    if let Sender::Managed(settings) = sender
+        && let Some(reason) = managed::rejection(catalog, settings, asked, rules)
     {
         return Simulation::stopped(asked, EigentResult::RejectedAsManaged(reason));
     }
@@ -70,8 +69,8 @@ pub fn send_as(
     }
 
     let (agent_choice, build_result) = match sender {
-        Sender::Custom { settings: agent, tools } => {
-            (&agent.model_choice(tools), agent.build_custom(catalog, tools, rules))
+        Sender::Custom { settings, tools } => {
+            (&settings.model_choice(tools), settings.build_custom(catalog, tools, rules))
         }
         Sender::Task | Sender::Managed(_) => {
             // The pin is the effort and the transport that admission decided on. A custom agent gets none.
@@ -80,13 +79,13 @@ pub fn send_as(
         }
     };
 
-    let end = match build_result {
+    let eigent_result = match build_result {
         Ok(built) => hand_to_client(agent_choice, built),
         Err(failure) => EigentResult::NotBuilt(failure),
     };
-    let provider = predict_provider(&end, agent_choice, catalog, models);
+    let provider_result = predict_provider(&eigent_result, agent_choice, catalog, models);
     let is_custom_agent = matches!(sender, Sender::Custom { .. });
-    Simulation { asked, admission: Some(admission), end, provider_result: provider, is_custom_agent }
+    Simulation { asked, admission: Some(admission), eigent_result, provider_result, is_custom_agent }
 }
 
 fn hand_to_client(choice: &ModelChoice, built: BuiltRequest) -> EigentResult {
@@ -96,20 +95,21 @@ fn hand_to_client(choice: &ModelChoice, built: BuiltRequest) -> EigentResult {
     let passes_api_mode = transport == Transport::Responses || !choice.api_mode.is_null();
     let api_mode = if passes_api_mode { Some(camel_api(transport)) } else { None };
 
-    let handover =
+    let input =
         ClientInput { platform: &choice.platform, model: &choice.model, api_mode, config: &built.config };
-    let delivery = camel::deliver(&handover);
-    EigentResult::HandedToClient { built: Box::new(built), delivery }
+    let client_result = camel::deliver(&input);
+    EigentResult::HandedToClient { built: Box::new(built), client_result }
 }
 
 /// What the provider does, or `None` if no request is known to reach it.
 fn predict_provider(
-    end: &EigentResult,
+    eigent_result: &EigentResult,
     choice: &ModelChoice,
     catalog: Option<&Catalog>,
     models: &Models,
 ) -> Option<ProviderResult> {
-    let EigentResult::HandedToClient { built, delivery: ClientResult::Sent(request) } = end else {
+    let EigentResult::HandedToClient { built, client_result: ClientResult::Sent(request) } = eigent_result
+    else {
         return None;
     };
     let serving = models.serving_for_request(catalog, choice);
@@ -146,9 +146,9 @@ pub fn broken_by_responses(choice: &ModelChoice, config: &Config) -> Vec<String>
 }
 
 fn keys_that_fail_the_client(choice: &ModelChoice, config: &Config, api_mode: Api) -> Vec<String> {
-    let handover =
+    let input =
         ClientInput { platform: &choice.platform, model: &choice.model, api_mode: Some(api_mode), config };
-    match camel::deliver(&handover) {
+    match camel::deliver(&input) {
         ClientResult::Fails(failure) => failure.failing_keys().into_iter().map(str::to_owned).collect(),
         ClientResult::Sent(_) | ClientResult::NotEstablished => Vec::new(),
     }

@@ -1,12 +1,9 @@
-//! A simulation: the record of one agent's request, followed as far as it gets.
-//!
-//! Eigent *admits* the task, which means that it lets the task start and settles on an effort. It then builds
-//! a request, its client library sends the request, and the provider answers. `send.rs` makes a simulation, and
+//! [`Simulation`] is the record of one agent's request, followed as far as it gets. `send.rs` makes one, and
 //! this file answers questions about it.
 //!
-//! Three values are called `sent`. `admission.sent` is the effort that Eigent means to send for the task,
-//! `built.sent` is the effort that it puts into the request, and [`Simulation::sent`] is the effort that leaves the
-//! client. Model Parameters is the box in Eigent's settings whose JSON goes into each request.
+//! Eigent *admits* the task, which means that it lets the task start and settles on an effort. It then builds
+//! a request, its client library sends the request, and the provider answers. The effort can change at each
+//! stage. For example, the user asks for `max`, admission settles on `high`, and the client sends none.
 
 use super::outcome::{EffortOutcome, TaskResult};
 use super::provider::{Doubt, ProviderFailure, ProviderResult};
@@ -22,7 +19,7 @@ pub struct Simulation {
     pub asked: Option<Effort>,
     /// What Eigent decided when it started the task. It is `None` if the task doesn't start.
     pub admission: Option<Admission>,
-    pub end: EigentResult,
+    pub eigent_result: EigentResult,
     /// What the provider does. It is `None` unless a request is known to be sent.
     pub provider_result: Option<ProviderResult>,
     /// Whether the request is from a custom agent, which has model settings of its own. Such an agent gets no
@@ -43,27 +40,27 @@ pub enum EigentResult {
     NameHasHomePath,
     /// The task starts, and fails when Eigent builds the request.
     NotBuilt(BuildFailure),
-    /// Eigent hands the request to its client library. `delivery` is what the client does with it.
-    HandedToClient { built: Box<BuiltRequest>, delivery: ClientResult },
+    /// Eigent hands the request to its client library. `client_result` is what the client does with it.
+    HandedToClient { built: Box<BuiltRequest>, client_result: ClientResult },
 }
 
 impl Simulation {
     /// The simulation of a task that doesn't start.
-    pub fn stopped(asked: Option<Effort>, end: EigentResult) -> Self {
-        Self { asked, admission: None, end, provider_result: None, is_custom_agent: false }
+    pub fn stopped(asked: Option<Effort>, eigent_result: EigentResult) -> Self {
+        Self { asked, admission: None, eigent_result, provider_result: None, is_custom_agent: false }
     }
 
     /// The request that the client sends, if it sends one.
     pub fn request(&self) -> Option<&SentRequest> {
-        match &self.end {
-            EigentResult::HandedToClient { delivery: ClientResult::Sent(request), .. } => Some(request),
+        match &self.eigent_result {
+            EigentResult::HandedToClient { client_result: ClientResult::Sent(request), .. } => Some(request),
             _ => None,
         }
     }
 
     pub fn client_failure(&self) -> Option<&ClientFailure> {
-        match &self.end {
-            EigentResult::HandedToClient { delivery: ClientResult::Fails(failure), .. } => Some(failure),
+        match &self.eigent_result {
+            EigentResult::HandedToClient { client_result: ClientResult::Fails(failure), .. } => Some(failure),
             _ => None,
         }
     }
@@ -120,7 +117,7 @@ impl Simulation {
 
     /// Whether the task is rejected or fails at any stage, including the provider.
     pub fn fails(&self) -> bool {
-        self.arrival().is_rejected_or_fails()
+        self.task_result().is_rejected_or_fails()
     }
 
     /// Whether Eigent or its client stops the task, so that the provider gets no request.
@@ -129,7 +126,7 @@ impl Simulation {
     }
 
     /// Whether the task works in the end.
-    pub fn arrival(&self) -> TaskResult {
+    pub fn task_result(&self) -> TaskResult {
         let sent = self.effort_sent_to_provider().and_then(Effort::parse);
         match &self.provider_result {
             Some(ProviderResult::Works) => TaskResult::Works(sent),
@@ -145,8 +142,8 @@ impl Simulation {
 
     /// What Eigent and its client do with the effort, whatever the provider makes of it.
     pub fn outcome(&self) -> EffortOutcome {
-        let (built, delivery) = match &self.end {
-            EigentResult::HandedToClient { built, delivery } => (built, delivery),
+        let (built, client_result) = match &self.eigent_result {
+            EigentResult::HandedToClient { built, client_result } => (built, client_result),
             EigentResult::NotBuilt(_) => return EffortOutcome::NotBuilt,
             EigentResult::Malformed(_)
             | EigentResult::Rejected(_)
@@ -161,10 +158,10 @@ impl Simulation {
 
         // Anthropic's Messages API reads a field of its own, which only Model Parameters can fill.
         let sends_eigents_field = self.sent_effort().is_some() && self.endpoint() != Some(Endpoint::Messages);
-        let sends_tasks_effort =
-            admission.provider_effort.is_some() && !self.is_custom_agent && sends_eigents_field;
+        let agent_gets_tasks_effort = admission.provider_effort.is_some() && !self.is_custom_agent;
+        let sends_tasks_effort = agent_gets_tasks_effort && sends_eigents_field;
         if !sends_tasks_effort {
-            return EffortOutcome::of_delivery(built, delivery);
+            return EffortOutcome::of_client_result(built, client_result);
         }
 
         // To clamp is to send another effort than the requested one. Either the model lacks the effort and

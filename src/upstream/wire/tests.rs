@@ -84,7 +84,7 @@ fn the_provider_fails_an_entry_only_where_the_sources_say_so() {
         let (platform, model) = name.split_once('/').unwrap();
         let entry = Entry { tools_transport: Some(tools_transport), ..astra_entry_for(platform, model) };
 
-        let arrivals = simulations_of(&entry).arrivals.map(abbreviate);
+        let arrivals = simulations_of(&entry).task_results.map(abbreviate);
         assert_eq!(arrivals.join(" "), expected, "{name} on {tools_transport}");
     }
 }
@@ -103,7 +103,7 @@ fn the_provider_can_fail_a_model_without_an_entry_too() {
     ];
     for (name, api_mode, parameters, expected) in cases {
         let simulation = simulation_without_entry(name, api_mode, parameters);
-        assert_eq!(abbreviate(simulation.arrival()), expected, "{name}");
+        assert_eq!(abbreviate(simulation.task_result()), expected, "{name}");
     }
 }
 
@@ -111,7 +111,7 @@ fn the_provider_can_fail_a_model_without_an_entry_too() {
 fn eigent_cloud_is_a_gateway_whatever_the_platform() {
     let choice = ModelChoice { cloud: true, ..ModelChoice::new("openai", "gpt-5.5") };
     let simulation = send_with_empty_catalog(&choice, json!({}));
-    assert!(matches!(simulation.arrival(), TaskResult::NotKnown(_)));
+    assert!(matches!(simulation.task_result(), TaskResult::NotKnown(_)));
 }
 
 #[test]

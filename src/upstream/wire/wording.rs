@@ -1,10 +1,6 @@
-//! The labels, colours and sentences for a [`Simulation`], which is one simulated request, followed from Eigent
-//! through its client library to the provider.
-//!
-//! A simulation's [`EffortOutcome`] is what Eigent and the client do with the effort, whatever the provider then does. An
-//! effort is *clamped* if another is sent in its place. A [`Doubt`] says why Modelcap can't tell what the
-//! provider does, and a *specific* doubt says more than that the model is unknown. A [`EffortGrid`] holds a model's
-//! simulations at every effort, in one column without tools and one with them.
+//! The labels, colours and sentences for a [`Simulation`], which is one request followed from Eigent through
+//! its client library to the provider. For example, if `max` is sent as `high`, a table's cell says "high
+//! (clamped)", and the phrase is "is clamped to high".
 //!
 //! A result of type `String` or `&str` may hold the user's names and keys as typed, so it must be masked
 //! before it is shown. A [`Shown`] is masked already.
@@ -19,6 +15,7 @@ use crate::base::report::Tone;
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::model_name::HOME_PATH_MESSAGE;
 
+/// An outcome is what Eigent and its client do with the effort, whatever the provider then does.
 impl EffortOutcome {
     pub fn tone(self) -> Tone {
         match self {
@@ -104,6 +101,7 @@ impl Simulation {
 
         let outcome = self.outcome();
         match outcome {
+            // A doubt is specific if it says more than that the model is unknown.
             EffortOutcome::AsAsked | EffortOutcome::Default if self.specific_doubt().is_some() => {
                 (sent, "not known")
             }
@@ -116,7 +114,9 @@ impl Simulation {
             EffortOutcome::Dropped => ("dropped", "by the client"),
             EffortOutcome::NotEstablished => ("?", "not established"),
             // The value of a rejected task is the HTTP status that Eigent replies with.
-            EffortOutcome::Rejected if self.end == EigentResult::NameHasHomePath => ("500", "rejected"),
+            EffortOutcome::Rejected if self.eigent_result == EigentResult::NameHasHomePath => {
+                ("500", "rejected")
+            }
             EffortOutcome::Rejected => ("422", "rejected"),
             EffortOutcome::NotBuilt => ("fails", "in Eigent"),
             EffortOutcome::Fails => ("fails", "in the client"),
@@ -157,7 +157,7 @@ impl Simulation {
 
     /// The error that the user would find in Eigent's reply or log.
     pub fn error(&self) -> Option<String> {
-        match &self.end {
+        match &self.eigent_result {
             EigentResult::Rejected(rejection) => Some(rejection.message()),
             EigentResult::NotBuilt(failure) => Some(failure.message()),
             EigentResult::NameHasHomePath => {
@@ -180,8 +180,8 @@ impl Simulation {
     /// Why the client fails, drops the effort or can't be predicted. If the model is named by a path in a
     /// home folder, which Eigent rejects, the reason says that instead.
     pub fn client_reason(&self) -> Option<String> {
-        match &self.end {
-            EigentResult::HandedToClient { built, delivery } => client_reason(built, delivery),
+        match &self.eigent_result {
+            EigentResult::HandedToClient { built, client_result } => client_reason(built, client_result),
             EigentResult::NameHasHomePath => Some(HOME_PATH_MESSAGE.to_owned()),
             _ => None,
         }
@@ -210,6 +210,7 @@ pub struct TroubleReason<'a> {
     pub simulation: &'a Simulation,
 }
 
+/// A grid holds a model's simulations at every effort, in one column without tools and one with them.
 impl EffortGrid {
     /// A phrase for each effort that is changed or lost before it is sent, such as "max is clamped to high".
     pub fn clamps(&self) -> Vec<String> {

@@ -1,11 +1,6 @@
 //! Everything that a view can ask the application to do.
 //!
 //! Views only read the state. They push actions while they draw, and `App::act` carries those out afterwards.
-//!
-//! An *override* is one entry that takes the catalog's place for one model. A *deployment* is a model under a
-//! name of the user's own, and its *base* is the model that it runs. A *journal* is Eigent's database of
-//! tasks. *Review* is the sheet that shows the *plan*, which says what the edits do to tasks. *Verify* sends
-//! real requests to find out which efforts an endpoint accepts.
 
 use std::path::PathBuf;
 
@@ -43,7 +38,7 @@ pub enum Action {
     AddAndName(Proposal),
     /// Makes an edit that another page or a dialog proposed, and tells the user.
     ApplyProposal(Proposal),
-    /// Adds an override to a catalog as an entry, and opens Review.
+    /// Adds an override, which is a single entry for one model, to a catalog, and opens Review.
     AddToCatalog(Box<Entry>),
     /// Opens the dialog for adding a deployment.
     AddDeployment,
@@ -70,15 +65,17 @@ pub enum Action {
     Quit,
     /// Opens the dialog that merges the edits with a conflicting change on disk.
     ReviewConflict,
+    /// Reads a journal, which is Eigent's database of tasks.
     ReadJournal(PathBuf),
     ForgetJournals,
     /// Stops comparing the open override with the catalog that the user chose.
     ForgetReference,
 
     // Review, and the team's files.
+    /// Opens Review, the sheet that shows what the edits do to tasks.
     Review(ReviewTab),
     CloseReview,
-    /// Adds the plan's breaking changes to the accepted file, which lists what the team has approved.
+    /// Adds Review's breaking changes to the accepted file, which lists what the team has approved.
     RecordAccepted,
     /// Saves the window's setup in `modelcap.toml`.
     WriteProject,
@@ -106,7 +103,7 @@ pub enum Action {
     NewCase,
 
     // Lists of deployments.
-    /// Asks which model this row's group runs. If a base is given, it starts as chosen.
+    /// Asks which model this row's group runs. A given starting point is chosen at first.
     ChooseModelForGroup(Box<Row>, Option<StartingPoint>),
     /// Adds this pattern to `no_entry` in `modelcap.toml`, the list of deployments that need no entry.
     NeedsNoEntry(String),
@@ -115,7 +112,8 @@ pub enum Action {
     /// Brings the catalog up to date with the lists, and opens Review.
     Sync,
 
-    // Verify. The first four only open its dialog.
+    // Verify, which sends real requests to find out which efforts an endpoint accepts. The first four only
+    // open its dialog.
     Verify(Vec<Entry>),
     /// For a deployment that has no entry yet, from a dialog in which its model is being chosen.
     VerifyName(Scope),

@@ -1,6 +1,8 @@
-//! The list in which the user chooses what a deployment runs, which is called its base.
+//! The list in which the user chooses what a deployment runs, which is called its *base*. For example, the
+//! search "luna" offers `gpt-6-luna`.
 //!
-//! A base is a known model, an existing entry to copy, or a custom model whose efforts the user ticks.
+//! A base has the type [`StartingPoint`], because a new entry is made from it. It is a known model, an
+//! existing entry to copy, or a custom model whose efforts the user ticks.
 
 use std::rc::Rc;
 use std::sync::Arc;

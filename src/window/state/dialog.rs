@@ -1,11 +1,6 @@
 //! The dialogs that the window can have open, and the outcomes that they return.
 //!
 //! Dialogs form a stack, of which only the top one shows. Larger ones have their state in a file of their own.
-//!
-//! A *session* is an open document with its state. A *draft* is a copy of unsaved edits, kept in case of a
-//! crash. An *override* is one entry that takes the catalog's place for one model. A *deployment* is a model
-//! under a name of the user's own. The *Review sheet* is the dialog that shows what the edits do to tasks,
-//! compared with the *baseline*, which is the version in use so far.
 
 use std::path::PathBuf;
 
@@ -32,11 +27,12 @@ use crate::tools::history::Restoration;
 use crate::tools::import::GroupKey;
 use crate::upstream::eigent::{Entry, Scope};
 
-/// What replaces the open document. If the document has unsaved edits, leaving waits until the user has
-/// decided about them.
+/// What replaces the open document. If that has unsaved edits, this waits until the user has decided about
+/// them.
 pub enum NextDocument {
     Quit,
     Switch {
+        /// The new document, with its state.
         session: Box<Session>,
         /// An override to add to the new catalog once it is open.
         addition: Option<Box<Entry>>,
@@ -103,14 +99,15 @@ pub enum Dialog {
     },
     /// Asks whether to save the edits before leaving.
     Unsaved(NextDocument),
-    /// If Save opened the sheet to ask for approval, `then` is what follows the save.
+    /// The Review sheet, which shows what the edits do to tasks. If Save opened it to ask for approval,
+    /// `then` is what follows the save.
     Review {
         review: Box<Review>,
         then: Option<NextDocument>,
     },
     /// Asks which side wins where the file on disk conflicts with the edits.
     Conflict(Resolution),
-    /// Offers a draft that a crash left behind.
+    /// Offers a draft, which is a copy of unsaved edits, that a crash left behind.
     Recover(DraftLock, Draft),
     /// Adds a deployment.
     Register(Box<RegisterDialog>),
@@ -143,7 +140,7 @@ pub enum DialogOutcome {
     // From a prompt.
     UsePaths(PromptKind, Vec<PathBuf>),
     OpenExample(Example),
-    /// With `None`, Modelcap chooses the baseline.
+    /// Sets the version that the edits are compared with. With `None`, Modelcap chooses it.
     CompareWith(Option<OtherVersion>),
     TakeEntriesFrom(OtherVersion, PromotionKind),
     /// Writes an export over the file that is in its way.

@@ -1,6 +1,6 @@
 //! The state of the Explain page, where a support engineer works on one customer's case.
 //!
-//! A case is made of pieces, such as a pasted ticket or a log, and of the facts that the engineer filled in.
+//! A case is made of items, such as a pasted ticket or a log, and of the facts that the engineer filled in.
 //! It is kept only here, in memory, and a new case starts from nothing.
 
 use std::collections::{BTreeSet, HashMap};
@@ -49,7 +49,7 @@ pub struct Explainer {
     /// Asks the ticket's field to take the keyboard focus. The view clears it.
     pub wants_focus: bool,
     case: Case,
-    /// The case as it was before each time that pieces were added or removed.
+    /// The case as it was before each time that items were added or removed.
     undo_history: Snapshots<Case>,
     /// Changes whenever the case does.
     stamp: Stamp,
@@ -85,11 +85,11 @@ impl Explainer {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.case.pieces().is_empty() && self.case.chosen == ChosenFacts::default()
+        self.case.items().is_empty() && self.case.chosen == ChosenFacts::default()
     }
 
     /// The form's Model Parameters, which are JSON that Eigent adds to each request. `None` while that box is
-    /// empty, so that those in the customer's pieces are used.
+    /// empty, so that those in the customer's items are used.
     pub fn parameters(&self) -> Result<Option<Config>, Shown> {
         let text = self.form.get(TextBox::Config);
         if text.trim().is_empty() {
@@ -131,8 +131,8 @@ impl Explainer {
         self.paste_error = None;
     }
 
-    /// Adds or removes pieces, as one undo step.
-    pub fn change_pieces(&mut self, change: impl FnOnce(&mut Case)) {
+    /// Adds or removes items, as one undo step.
+    pub fn change_items(&mut self, change: impl FnOnce(&mut Case)) {
         self.undo_history.record(self.case.clone());
         change(&mut self.case);
         self.case_changed();
@@ -148,7 +148,7 @@ impl Explainer {
         Some(NextStep { subject: UndoSubject::Case, label: "Change what the case holds" })
     }
 
-    /// Undoes or redoes a change to the pieces. The facts that the engineer filled in stay as they are.
+    /// Undoes or redoes a change to the items. The facts that the engineer filled in stay as they are.
     pub fn step(&mut self, direction: Direction) {
         let chosen = self.case.chosen.clone();
         self.undo_history.step(direction, &mut self.case);
@@ -157,10 +157,10 @@ impl Explainer {
         self.viewpoint = None;
     }
 
-    pub fn add(&mut self, pieces: Vec<CaseItem>) {
-        self.change_pieces(|case| {
-            for piece in pieces {
-                case.add(piece);
+    pub fn add(&mut self, items: Vec<CaseItem>) {
+        self.change_items(|case| {
+            for item in items {
+                case.add(item);
             }
         });
     }
@@ -170,7 +170,7 @@ impl Explainer {
             return;
         }
         match CaseItem::paste(text) {
-            Ok(pieces) => self.add(pieces),
+            Ok(items) => self.add(items),
             Err(why) => self.paste_error = Some(Shown::new(sentence(why))),
         }
     }
@@ -183,8 +183,8 @@ impl Explainer {
             .get(self.stamp, || self.case.explain(&scene.machine.installation.rules(chosen_release)))
     }
 
-    /// What the Inspect page would answer for the customer's setup. The answer has a picture, its `diagram`, of
-    /// what becomes of each effort. `None` if that picture wouldn't show the cause.
+    /// What the Inspect page would answer for the customer's setup. `None` if the answer's diagram, which
+    /// shows what becomes of each effort, wouldn't show the cause.
     pub fn inspect_answer(&self, explanation: &Explanation) -> Option<Rc<WordedAnswer>> {
         let key = (self.stamp, explanation.id.clone());
         let answer = self.inspect_answer.get(key, || answer_showing_cause(explanation));

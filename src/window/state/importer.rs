@@ -1,11 +1,7 @@
 //! The state of the Import page, which compares lists of deployments ("inventories") with the open catalog.
 //!
-//! A *deployment* is a model under a name of the team's own, and its *base* is the model that it runs. Each
-//! deployment is a row, and rows with the same base form a *group*. The user ticks rows to add, and says
-//! which model an unknown group runs.
-//!
-//! A [`Memo`] caches a value until its key changes. The keys are made of [`Stamp`]s, which are version
-//! numbers.
+//! Each deployment is a row, and rows that run the same model, their *base*, form a group. The user ticks
+//! rows to add, and says which model an unknown group runs.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -95,6 +91,8 @@ pub struct Importer {
     /// Why the last paste couldn't be read as a list.
     pub paste_error: Option<Shown>,
 
+    // Each `Memo` caches a value until its key changes. The keys are the version numbers of the scene, of the
+    // lists and, for `ticked`, of the choices.
     grouped: Memo<(SceneStamps, Stamp), GroupedImport>,
     ticked: Memo<(SceneStamps, Stamp, Stamp), Ticked>,
     suggestions: Memo<(SceneStamps, Stamp), Suggestions>,

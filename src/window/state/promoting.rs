@@ -2,8 +2,6 @@
 //!
 //! Each entry in which the two versions differ is an *offer*, which the user can tick. The *promotion* holds
 //! the offers and their ticks, and one more tick for taking the other version's top-level revision.
-//!
-//! A `Stamp` is a version number for caches. Each `Stamp::default()` is a number that was never used before.
 
 use std::rc::Rc;
 
@@ -13,7 +11,7 @@ use super::memo::{Memo, Stamp};
 use super::open::session::Session;
 use super::scene::{ProposalPreview, Scene, SceneStamps};
 use crate::catalog::plan::BaselineVersion;
-use crate::catalog::proposal::{PromotableEntry, Promotion, PromotionKind, ProposalError};
+use crate::catalog::proposal::{Promotion, PromotionKind, PromotionOffer, ProposalError};
 
 pub struct PromoteDialog {
     /// The version that entries are taken from.
@@ -25,21 +23,21 @@ pub struct PromoteDialog {
     promotion: Promotion,
     /// The version of the open document that the offers were made for.
     made_for: Stamp,
-    /// Changes with every tick.
-    ticks: Stamp,
+    /// A version number for the cached preview. Every tick sets it to `Stamp::default()`, a new number.
+    ticks_stamp: Stamp,
     preview: Memo<(SceneStamps, Stamp), Result<ProposalPreview, ProposalError>>,
 }
 
 impl PromoteDialog {
-    pub fn new(session: &Session, source: BaselineVersion, purpose: PromotionKind) -> Self {
-        let promotion = Promotion::new(&session.checked, &source.checked, purpose, &session.rules);
+    pub fn new(session: &Session, source: BaselineVersion, kind: PromotionKind) -> Self {
+        let promotion = Promotion::new(&session.checked, &source.checked, kind, &session.rules);
         Self {
             source,
             selected_row: 0,
             pattern: String::new(),
             promotion,
             made_for: session.document_stamp,
-            ticks: Stamp::default(),
+            ticks_stamp: Stamp::default(),
             preview: Memo::default(),
         }
     }
@@ -55,7 +53,7 @@ impl PromoteDialog {
 
         // An offer is the same if it has the same platform and model, the same kind of change, and the same
         // differing keys and values (`causes`).
-        let identity = |offer: &PromotableEntry| (offer.scope.clone(), offer.kind, offer.causes());
+        let identity = |offer: &PromotionOffer| (offer.scope.clone(), offer.kind, offer.causes());
         let ticked: HashSet<_> = old.offers.iter().filter(|offer| offer.is_chosen).map(identity).collect();
         for offer in &mut self.promotion.offers {
             offer.is_chosen = ticked.contains(&identity(offer));
@@ -70,7 +68,7 @@ impl PromoteDialog {
 
     pub fn change_ticks(&mut self, change: impl FnOnce(&mut Promotion)) {
         change(&mut self.promotion);
-        self.ticks = Stamp::default();
+        self.ticks_stamp = Stamp::default();
     }
 
     /// The number of ticks, counting the one for the top-level revision.
@@ -82,6 +80,6 @@ impl PromoteDialog {
     /// What taking the ticked offers would do to the open document.
     pub fn preview(&self, scene: &Scene) -> Rc<Result<ProposalPreview, ProposalError>> {
         self.preview
-            .get((scene.stamps(), self.ticks), || scene.preview(&self.promotion.proposal()))
+            .get((scene.stamps(), self.ticks_stamp), || scene.preview(&self.promotion.proposal()))
     }
 }

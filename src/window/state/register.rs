@@ -1,8 +1,7 @@
 //! The state of the "Add a deployment" dialog: one name or many, a platform, and the model that they run.
 //!
-//! A *deployment* is a model under a name of the user's own. Its [`StartingPoint`] is where its entry's efforts come
-//! from: a known model, an entry to copy, or efforts that the user ticks. A [`Scope`] is a platform and a
-//! model's name, a [`Proposal`] is an edit that isn't applied yet, and the [`Scene`] is the window's data.
+//! For example, `prod-luna-eu`, `azure` and `gpt-6-luna` give an entry for that name with that model's
+//! efforts. In place of a known model, the user can also choose an entry to copy, or tick the efforts.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -27,6 +26,7 @@ pub struct RegisterPreview {
     /// What Eigent would send for the first of the new entries.
     pub grid: EffortGrid,
     pub notes: Vec<EntryNote>,
+    /// The edit that adds the entries. It isn't applied yet.
     pub proposal: Proposal,
     /// What the proposal does to the open document, or why it can't be applied.
     pub effect: Result<ProposalPreview, ProposalError>,
@@ -78,22 +78,22 @@ impl RegisterDialog {
         self.is_model_from_name = false;
     }
 
-    /// Takes as the base an entry that the Verify dialog proposed after testing the deployment.
+    /// Starts from an entry that the Verify dialog proposed after testing the deployment.
     pub fn take_verified(&mut self, entry: Entry) {
         self.picker.choose(Some(StartingPoint::Entry(entry.into())));
         self.keep_model();
     }
 
-    /// `None` until a base with at least one effort is chosen.
+    /// `None` until a starting point with at least one effort is chosen.
     pub fn preview(&self, scene: &Scene) -> Rc<Option<RegisterPreview>> {
         let key = (scene.stamps(), self.picker.stamp, self.platform.clone(), self.names.clone());
         self.preview.get(key, || self.make_preview(scene))
     }
 
     fn make_preview(&self, scene: &Scene) -> Option<RegisterPreview> {
-        let base = self.picker.usable_base()?;
+        let starting_point = self.picker.usable_base()?;
         let names = parse_pasted_names(&self.names);
-        let entry_for = |name: &str| starting_entry(&base, &self.platform, name, scene.models());
+        let entry_for = |name: &str| starting_entry(&starting_point, &self.platform, name, scene.models());
 
         let mut new_entries: Vec<_> = names.iter().map(|name| entry_for(name)).collect();
         if new_entries.is_empty() {

@@ -1,9 +1,5 @@
 //! A save that has been prepared, with everything that the user may have to approve first. It remembers what
 //! the file held when it was prepared, and writes only if the file still holds that.
-//!
-//! A plan says what the edits do to Eigent's tasks, and its judgement is that verdict in words. The plan
-//! compares the edits with a baseline, which is the earlier versions that may be in use. A setup is what
-//! surrounds a file, such as the team's settings and Eigent's databases of tasks.
 
 use std::path::{Path, PathBuf};
 
@@ -39,7 +35,9 @@ pub struct PendingSave {
     pub name: Shown,
     /// Whether the path holds something other than the text that the edits started from.
     pub overwrites: bool,
+    /// What the edits do to Eigent's tasks.
     pub plan: Plan,
+    /// The plan's verdict in words.
     pub judgement: Judgement,
     /// Why the file can't be replaced by a new one in one step. Once the user has seen this, the next try
     /// writes "in place", over the old file's bytes.
@@ -66,7 +64,8 @@ pub fn is_open_file(session: &Session, path: &Path) -> bool {
 
 impl PendingSave {
     /// - `read` is what `path` holds now.
-    /// - `deployed` is the freshly read baseline and setup of the open file.
+    /// - `deployed` has the open file's baseline (the earlier versions that may be in use) and its setup (the
+    ///   team's settings and Eigent's databases of tasks), both freshly read.
     /// - `other_setup` is the setup around `path`, if that isn't the open file.
     pub fn new(
         path: PathBuf,

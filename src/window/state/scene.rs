@@ -1,11 +1,8 @@
-//! [`Scene`] is the part of the application's state that every view may read. It is lent to them for one frame.
+//! [`Scene`] is the part of the application's state that every view may read. It is lent to them for one
+//! frame. A view changes none of it, and asks for changes with an `Action`.
 //!
-//! A view changes none of it. It asks for changes with an `Action`.
-//!
-//! A *proposal* is an edit that hasn't been made yet. A *plan* says what a change does to Eigent's tasks,
-//! measured from the *baseline*, an earlier version of the file. An *override* is a file with one entry,
-//! which takes the catalog's place for one model. A *customer's setup* is the catalog and the Eigent release
-//! from a support case on the Explain page.
+//! A scene also decides which catalog and rules an answer comes from. They are usually the open file's, but
+//! Inspect can show those of a customer's support case instead.
 
 use std::sync::Arc;
 
@@ -100,7 +97,7 @@ pub struct Scene<'a> {
     pub redo: Option<NextStep<'a>>,
 }
 
-/// What a proposal would do to the open document.
+/// What a proposal, which is an edit that hasn't been made yet, would do to the open document.
 pub struct ProposalPreview {
     pub plan: Plan,
     pub judgement: Judgement,
@@ -146,11 +143,10 @@ impl<'a> Scene<'a> {
             return &customer.catalog;
         }
         if self.session.document.is_catalog() {
-            // A checked file's `preview` holds its valid entries. It has nothing to do with `Scene::preview`.
             return &self.session.checked.valid_entries;
         }
-        // The open file is an override, so a catalog has to stand behind it: the one that the user chose, or
-        // else the one that this machine uses, or else the built-in one.
+        // The open file is an override (a single entry), so a catalog has to stand behind it: the one that
+        // the user chose, or else the one that this machine uses, or else the built-in one.
         if let Some(chosen) = self.references.behind_override() {
             return &chosen.checked.valid_entries;
         }
@@ -186,9 +182,9 @@ impl<'a> Scene<'a> {
         if is_rejected { None } else { Some(self.catalog()) }
     }
 
-    /// The selected entry's place in the document, whether the entry is valid or not.
-    pub fn selected_slot(&self) -> Option<&'a WrittenEntry> {
-        self.place.selection.slot(self.session)
+    /// The selected entry as it is written in the document, whether it is valid or not.
+    pub fn selected_written_entry(&self) -> Option<&'a WrittenEntry> {
+        self.place.selection.written_entry(self.session)
     }
 
     /// The selected entry, if only one is selected and it is valid.
@@ -224,8 +220,9 @@ impl<'a> Scene<'a> {
         let session = self.session;
         let vetted = proposal.vet(&session.document, &session.rules, models)?;
 
-        // An edited document may have a different baseline. The proposal would be an edit, so it is judged by
-        // that baseline even if the document has no edits yet.
+        // The baseline is the earlier version that the edit is compared with, and an edited document may have
+        // a different one. The proposal would be an edit, so it is judged by that baseline even if the
+        // document has no edits yet.
         let is_edited = true;
         let baseline = session.baseline_in(&session.deployed, is_edited);
         let setup = session.deployed.setup.with_models(models.clone());

@@ -1,9 +1,8 @@
 //! The addresses and API keys that the user types into the Verify dialog, which sends real requests to
-//! deployments. A *deployment* is a model under the name by which it is called, and may come from a *list* on
-//! the Import page, also called an inventory.
+//! deployments. An *endpoint* is one address with its key.
 //!
-//! Deployments from different lists or platforms may be in different accounts, so each pair of list and
-//! platform gets its own *endpoint*, which is an address and a key.
+//! Deployments from different lists or platforms may be in different accounts. So the Azure deployments of
+//! `east.json` share one endpoint, and those of `west.json` get another.
 
 use std::sync::Arc;
 
@@ -51,8 +50,8 @@ pub enum KeySource {
     Variable,
 }
 
-/// The address and key for the deployments of one list, or else of one platform. Only what the user has typed,
-/// now or earlier, ever goes in here.
+/// The address and key for the deployments of one list, or else of one platform. Only what the user has
+/// typed, now or earlier, ever goes in here.
 #[derive(Default)]
 pub struct TypedEndpoint {
     pub list: Option<ListName>,
@@ -81,15 +80,17 @@ impl TypedEndpoint {
             let on_same_platform =
                 platforms.iter().filter(|other| **other == endpoint.target.platform).count();
             let is_alone_on_platform = on_same_platform == 1;
-            if let Some(earlier) = endpoint.find_remembered(remembered, is_alone_on_platform) {
-                endpoint.recall(earlier);
+            if let Some(saved) = endpoint.find_remembered(remembered, is_alone_on_platform) {
+                endpoint.recall(saved);
             }
         }
         endpoints
     }
 
-    /// The address that was saved for this endpoint's list and platform. Failing that, an endpoint that is
-    /// alone on its platform takes any address of the platform, unless the two belong to different lists.
+    /// The address that was saved for this endpoint's list and platform.
+    ///
+    /// Failing that, if this is the dialog's only Azure endpoint, say, it takes any saved Azure address. The
+    /// exception is an address that was saved for one list, when this endpoint is for another.
     fn find_remembered<'a>(
         &self,
         remembered: &'a [SavedAddress],
@@ -98,13 +99,13 @@ impl TypedEndpoint {
         let list_path = self.list_path();
         let on_platform: Vec<_> = remembered
             .iter()
-            .filter(|earlier| earlier.platform == self.target.platform)
+            .filter(|saved| saved.platform == self.target.platform)
             .collect();
 
         if !list_path.is_empty()
-            && let Some(earlier) = on_platform.iter().find(|earlier| earlier.inventory == list_path)
+            && let Some(saved) = on_platform.iter().find(|saved| saved.inventory == list_path)
         {
-            return Some(earlier);
+            return Some(saved);
         }
         // One account's address must never be offered for another account.
         if !is_alone_on_platform {
@@ -112,7 +113,7 @@ impl TypedEndpoint {
         }
         on_platform
             .into_iter()
-            .find(|earlier| list_path.is_empty() || earlier.inventory.is_empty())
+            .find(|saved| list_path.is_empty() || saved.inventory.is_empty())
     }
 
     /// Empty unless the deployments come from a list in a file.
@@ -136,10 +137,10 @@ impl TypedEndpoint {
     }
 
     /// Fills in an address that the user typed earlier.
-    pub fn recall(&mut self, earlier: &SavedAddress) {
-        self.target.url = earlier.url.clone();
-        self.target.api_version = earlier.api_version.clone();
-        self.key_variable = earlier.key_variable.clone();
+    pub fn recall(&mut self, saved: &SavedAddress) {
+        self.target.url = saved.url.clone();
+        self.target.api_version = saved.api_version.clone();
+        self.key_variable = saved.key_variable.clone();
         self.key_source = if self.key_variable.is_empty() { KeySource::Typed } else { KeySource::Variable };
 
         // A typed key and the consent to plain http were given for the address that is being replaced.

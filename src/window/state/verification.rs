@@ -1,11 +1,9 @@
 //! The state of the Verify dialog, which asks deployments which efforts they accept.
 //!
-//! The dialog is a form until [`Verification::start`], and shows the answers after it. Nothing else sends a
-//! request, and no key is ever stored.
+//! The dialog is a form for addresses and keys until [`Verification::start`], and shows the answers after it.
+//! Nothing else sends a request, and no key is ever stored.
 //!
-//! An *endpoint* is an address and a key that the user types, and may serve several deployments. A *probe* is
-//! one test request. A [`Scene`] is the window's state for this frame. A [`Memo`] caches a value until its
-//! key changes, and a [`Stamp`] is a version number in such a key. `Stamp::default()` is always a new number.
+//! A `Memo` caches a value until its key changes, and a `Stamp` is a version number in such a key.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -39,11 +37,11 @@ pub enum Destination {
 }
 
 /// A deployment that is being asked, or has been.
-struct Asked {
+struct AskedDeployment {
     deployment: DeploymentToVerify,
     plan: ProbePlan,
     findings: Findings,
-    /// Changes with each answer.
+    /// Replaced after each answer, so that `report` is made again. `Stamp::default()` is always a new number.
     stamp: Stamp,
     report: Memo<(Stamp, SceneStamps), VerifyReport>,
 }
@@ -64,7 +62,7 @@ pub struct Verification {
     /// another effort) today.
     pub sends_every_effort: bool,
     /// Empty until the requests start.
-    asked: Vec<Asked>,
+    asked: Vec<AskedDeployment>,
     /// The index of the report that is shown in place of the table of all of them.
     pub shown_report: Option<usize>,
     /// The pause that a server has asked for.
@@ -207,14 +205,14 @@ impl Verification {
         }
 
         let mut asked = Vec::new();
-        let mut work = Vec::new();
+        let mut plans_with_keys = Vec::new();
         let mut addresses = Vec::new();
         for (deployment, plan) in self.deployments.iter().zip(self.plans(scene).iter()) {
             let (Ok(plan), Some(endpoint)) = (plan, self.endpoint_of(deployment)) else { continue };
             let Ok(key) = endpoint.read_key() else { return Vec::new() };
             addresses.push(endpoint.to_remember());
-            work.push((plan.clone(), key));
-            asked.push(Asked {
+            plans_with_keys.push((plan.clone(), key));
+            asked.push(AskedDeployment {
                 deployment: deployment.clone(),
                 plan: plan.clone(),
                 findings: Findings::default(),
@@ -228,7 +226,9 @@ impl Verification {
         self.shown_report = if self.has_one_deployment() { Some(0) } else { None };
         let no_status_label = "";
         self.job = Some(scene.jobs.start(no_status_label, move |worker| {
-            verify::run(&work, worker.cancelled(), &mut |index, event| worker.send(Some((index, event))));
+            verify::run(&plans_with_keys, worker.cancelled(), &mut |index, event| {
+                worker.send(Some((index, event)))
+            });
             None
         }));
         addresses
@@ -293,7 +293,7 @@ impl Verification {
         self.asked.iter().map(|asked| self.report_of(asked, scene)).collect()
     }
 
-    fn report_of(&self, asked: &Asked, scene: &Scene) -> Rc<VerifyReport> {
+    fn report_of(&self, asked: &AskedDeployment, scene: &Scene) -> Rc<VerifyReport> {
         asked.report.get((asked.stamp, scene.stamps()), || {
             let catalog = self.catalog_for(&asked.deployment, scene);
             VerifyReport::new(&asked.plan, &asked.findings, &catalog, scene.rules(), self.models(scene))
@@ -313,10 +313,10 @@ impl Verification {
     /// The entries that match the answers, except those that the open file has already.
     pub fn proposed_entries(&self, scene: &Scene) -> Vec<Entry> {
         let mut proposed = Vec::new();
-        for name in verify::group_by_name(&self.reports(scene)) {
-            let Some(entry) = &name.common_entry(self.sends_every_effort) else { continue };
+        for same_name in verify::group_by_name(&self.reports(scene)) {
+            let Some(entry) = &same_name.common_entry(self.sends_every_effort) else { continue };
             // An existing entry is replaced if it differs. A first entry also gets the efforts that it lacks.
-            match self.entry_in_document(&self.asked[name.first_report_index].deployment, scene) {
+            match self.entry_in_document(&self.asked[same_name.first_report_index].deployment, scene) {
                 Some(existing) if **existing == *entry => {}
                 Some(_) => proposed.push(entry.clone()),
                 None => proposed.extend(with_every_effort(entry)),

@@ -153,7 +153,10 @@ fn each_kind_of_agent_gets_its_own_answer() {
     user.click("More settings");
 
     user.click("Agent: Managed");
-    assert!(matches!(current_answer(&mut user).eigent.simulation.end, EigentResult::RejectedAsManaged(_)));
+    assert!(matches!(
+        current_answer(&mut user).eigent.simulation.eigent_result,
+        EigentResult::RejectedAsManaged(_)
+    ));
     user.sees_together(&["max is rejected", "managed agent"]);
 
     user.click("Agent: Custom");

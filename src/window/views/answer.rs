@@ -1,9 +1,8 @@
-//! What the Inspect and Explain pages both show of the answer to a question about a model: a picture of what
+//! What the Inspect and Explain pages both show of the answer to a question about a model: a diagram of what
 //! becomes of each effort, and the details of each stage.
 //!
-//! An effort passes four stages: Eigent's check (called *admission*), the request, the client library and the
-//! provider. In the picture each effort has a *lane*, a line across the stages, with a *stop* where the
-//! effort is lost. The details are blocks of text, which the answer groups by [`Topic`].
+//! An effort passes four stages: Eigent's check (`Admission`), the request, the client library and the
+//! provider. Their details are blocks of text, which the answer groups by [`Topic`].
 
 use egui::Ui;
 
@@ -21,16 +20,16 @@ use crate::window::widgets::{
     Button, card, columns_or_stacked, copy_button, disclosure, muted, prose, section_heading,
 };
 
-/// Shows the answer's picture. A click on an effort's lane makes that the question's effort, and a click on a
-/// stage unfolds that stage's details and folds the others.
+/// Shows the answer's diagram. A click on an effort's line (its lane), or on the cross where that stops,
+/// makes it the question's effort. A click on a stage unfolds that stage's details and folds the others.
 pub fn show_answer_picture(
     ui: &mut Ui,
     name: &str,
-    answered: &WordedAnswer,
+    worded_answer: &WordedAnswer,
     question: &mut Question,
     folds: &mut AnswerFolds,
 ) -> DiagramClicks {
-    let answer = &answered.answer;
+    let answer = &worded_answer.answer;
     let clicks = DiagramPicture {
         name,
         diagram: &answer.eigent.diagram,
@@ -50,14 +49,19 @@ pub fn show_answer_picture(
 }
 
 /// Shows a heading for each stage, and the details of those that are unfolded.
-pub fn show_stages(ui: &mut Ui, answered: &WordedAnswer, question: &mut Question, folds: &mut AnswerFolds) {
+pub fn show_stages(
+    ui: &mut Ui,
+    worded_answer: &WordedAnswer,
+    question: &mut Question,
+    folds: &mut AnswerFolds,
+) {
     for stage in DiagramStage::ALL {
         if disclosure(ui, stage_heading(stage), &mut folds.stages[stage as usize]) {
             card(ui, |ui| match stage {
-                DiagramStage::Admission => show_eigents_check(ui, answered, folds),
-                DiagramStage::Request => show_request(ui, answered),
-                DiagramStage::Client => show_client(ui, answered),
-                DiagramStage::Provider => show_effort_grid(ui, &answered.answer.eigent.grid, question),
+                DiagramStage::Admission => show_eigents_check(ui, worded_answer, folds),
+                DiagramStage::Request => show_request(ui, worded_answer),
+                DiagramStage::Client => show_client(ui, worded_answer),
+                DiagramStage::Provider => show_effort_grid(ui, &worded_answer.answer.eigent.grid, question),
             });
         }
     }
@@ -72,28 +76,28 @@ fn stage_heading(stage: DiagramStage) -> &'static str {
     }
 }
 
-fn show_eigents_check(ui: &mut Ui, answered: &WordedAnswer, folds: &mut AnswerFolds) {
+fn show_eigents_check(ui: &mut Ui, worded_answer: &WordedAnswer, folds: &mut AnswerFolds) {
     for topic in [Topic::Effort, Topic::Rejection, Topic::Steps] {
-        blocks::show_topic(ui, answered, topic);
+        blocks::show_topic(ui, worded_answer, topic);
     }
-    show_digest(ui, answered, folds);
+    show_digest(ui, worded_answer, folds);
 }
 
 /// Shows the digest, the hash that a task stores and needs unchanged to resume, if the answer has one. Its
 /// payload, the JSON that is hashed, can be folded away.
-fn show_digest(ui: &mut Ui, answered: &WordedAnswer, folds: &mut AnswerFolds) {
-    if answered.section(Topic::Digest).is_none() {
+fn show_digest(ui: &mut Ui, worded_answer: &WordedAnswer, folds: &mut AnswerFolds) {
+    if worded_answer.section(Topic::Digest).is_none() {
         return;
     }
-    let Some(capability) = &answered.answer.eigent.capability else {
+    let Some(capability) = &worded_answer.answer.eigent.capability else {
         return;
     };
 
     section_heading(ui, Topic::Digest.name().label);
-    blocks::show_matching(ui, answered, Topic::Digest, |block| !is_digest_payload(block));
+    blocks::show_matching(ui, worded_answer, Topic::Digest, |block| !is_digest_payload(block));
     copy_button(ui, Button::new("Copy the digest").small(), || capability.digest());
     if disclosure(ui, "What the digest is made from", &mut folds.payload) {
-        blocks::show_matching(ui, answered, Topic::Digest, is_digest_payload);
+        blocks::show_matching(ui, worded_answer, Topic::Digest, is_digest_payload);
     }
 }
 
@@ -103,16 +107,18 @@ fn is_digest_payload(block: &Block) -> bool {
 }
 
 /// Shows the request's settings before Eigent changes them, and beside them the result of the changes.
-fn show_request(ui: &mut Ui, answered: &WordedAnswer) {
-    if answered.section(Topic::Request).is_none() {
+fn show_request(ui: &mut Ui, worded_answer: &WordedAnswer) {
+    if worded_answer.section(Topic::Request).is_none() {
         show_not_reached(ui);
         return;
     }
     columns_or_stacked(ui, min_width::CODE, |ui, column| {
         if column == 0 {
-            blocks::show_matching(ui, answered, Topic::Request, is_request_before_changes);
+            blocks::show_matching(ui, worded_answer, Topic::Request, is_request_before_changes);
         } else {
-            blocks::show_matching(ui, answered, Topic::Request, |block| !is_request_before_changes(block));
+            blocks::show_matching(ui, worded_answer, Topic::Request, |block| {
+                !is_request_before_changes(block)
+            });
         }
     });
 }
@@ -122,12 +128,12 @@ fn is_request_before_changes(block: &Block) -> bool {
 }
 
 /// Shows what the client library sends, which is the topic `Wire`.
-fn show_client(ui: &mut Ui, answered: &WordedAnswer) {
-    if answered.section(Topic::Wire).is_none() {
+fn show_client(ui: &mut Ui, worded_answer: &WordedAnswer) {
+    if worded_answer.section(Topic::Wire).is_none() {
         show_not_reached(ui);
         return;
     }
-    blocks::show_matching(ui, answered, Topic::Wire, |_| true);
+    blocks::show_matching(ui, worded_answer, Topic::Wire, |_| true);
 }
 
 fn show_not_reached(ui: &mut Ui) {

@@ -9,26 +9,26 @@ use crate::window::state::WordedAnswer;
 use crate::window::widgets::{report_block, section_heading};
 
 /// Shows a topic under its usual title. It draws nothing if the answer has nothing to say on the topic.
-pub fn show_topic(ui: &mut Ui, answered: &WordedAnswer, topic: Topic) {
-    show_topic_titled(ui, answered, topic, topic.name().label);
+pub fn show_topic(ui: &mut Ui, worded_answer: &WordedAnswer, topic: Topic) {
+    show_topic_titled(ui, worded_answer, topic, topic.name().label);
 }
 
 /// Shows a topic under the given title. It draws nothing if the answer has nothing to say on the topic.
-pub fn show_topic_titled(ui: &mut Ui, answered: &WordedAnswer, topic: Topic, title: &str) {
-    if answered.section(topic).is_some() {
+pub fn show_topic_titled(ui: &mut Ui, worded_answer: &WordedAnswer, topic: Topic, title: &str) {
+    if worded_answer.section(topic).is_some() {
         section_heading(ui, title);
-        show_matching(ui, answered, topic, |_| true);
+        show_matching(ui, worded_answer, topic, |_| true);
     }
 }
 
 /// Shows those blocks of a topic that `is_included` accepts, without a title.
 pub fn show_matching(
     ui: &mut Ui,
-    answered: &WordedAnswer,
+    worded_answer: &WordedAnswer,
     topic: Topic,
     is_included: impl Fn(&Block) -> bool,
 ) {
-    let Some(topic_section) = answered.section(topic) else {
+    let Some(topic_section) = worded_answer.section(topic) else {
         return;
     };
     for block in &topic_section.blocks {

@@ -1,9 +1,8 @@
 //! A grid that shows what becomes of each effort on one model. It has a row for each effort, and two columns:
 //! requests without tools and requests with them.
 //!
-//! Each cell shows one `Simulation`, which is the record of a request's way from Eigent to the provider. An effort
-//! is *clamped* if it is sent as another. A `Tone` says how good or bad something is, and so picks its
-//! colour.
+//! Each cell shows one `Simulation` of a request, from Eigent to the provider. For example, if max is sent as
+//! high, its cell says "high" and "clamped".
 
 use egui::{
     Align, Color32, FontId, Layout, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder,
@@ -182,23 +181,9 @@ struct Cell<'a> {
 impl Cell<'_> {
     fn show(&self, ui: &Ui, grid_name: &str) -> Response {
         let simulation = self.simulation;
-        // The HTTP status of a rejection is left to the tooltip, where there is room to explain it.
-        let (value, mut outcome) = if simulation.outcome() == EffortOutcome::Rejected {
-            ("rejected", "")
-        } else {
-            simulation.cell_parts()
-        };
-        // In a narrow grid, the note for an effort that is simply sent as asked would fit only beside short
-        // values such as `low`. So no cell there gets that note.
-        let is_usual = simulation.outcome() == EffortOutcome::AsAsked
-            && !simulation.fails()
-            && simulation.specific_doubt().is_none();
-        if is_usual && self.is_narrow {
-            outcome = "";
-        }
-
+        let (value, remark) = self.value_and_remark();
         let response = ui.interact(self.rect, ui.scope_id().with((grid_name, self.choice)), Sense::click());
-        paint_cell(ui, &response, simulation.tone(), &Shown::name(value), outcome, self.is_chosen);
+        paint_cell(ui, &response, simulation.tone(), &Shown::name(value), remark, self.is_chosen);
 
         let description = self.description();
         response.widget_info(|| {
@@ -209,6 +194,26 @@ impl Cell<'_> {
         response.on_hover_text(description)
     }
 
+    /// The cell's two texts, such as "high" and "clamped". The remark may be empty.
+    fn value_and_remark(&self) -> (&str, &str) {
+        let simulation = self.simulation;
+        // The HTTP status of a rejection is left to the tooltip, where there is room to explain it.
+        let (value, mut remark) = if simulation.outcome() == EffortOutcome::Rejected {
+            ("rejected", "")
+        } else {
+            simulation.cell_parts()
+        };
+        // In a narrow grid, the remark on an effort that is simply sent as asked would fit only beside short
+        // values such as `low`. So no cell there gets that remark.
+        let is_simply_sent = simulation.outcome() == EffortOutcome::AsAsked
+            && !simulation.fails()
+            && simulation.specific_doubt().is_none();
+        if is_simply_sent && self.is_narrow {
+            remark = "";
+        }
+        (value, remark)
+    }
+
     /// The cell in words, for its tooltip and for a screen reader: "max with tools is clamped to high, …".
     fn description(&self) -> Shown {
         let simulation = self.simulation;
@@ -216,7 +221,7 @@ impl Cell<'_> {
         let tools = if self.choice.tools { "with tools" } else { "without tools" };
         let mut text = format!("{effort} {tools} {}", simulation.effort_phrase());
 
-        if let EigentResult::Rejected(rejection) = &simulation.end {
+        if let EigentResult::Rejected(rejection) = &simulation.eigent_result {
             text += &format!(", HTTP 422 {}", rejection.code());
         } else if let Some(request) = simulation.request()
             && let Some(sent) = simulation.effort_sent_to_provider()
@@ -228,8 +233,8 @@ impl Cell<'_> {
     }
 }
 
-/// Paints a cell with `value` on the left. `outcome`, such as "clamped", goes on the right if there is room.
-pub fn paint_cell(ui: &Ui, response: &Response, tone: Tone, value: &str, outcome: &str, is_chosen: bool) {
+/// Paints a cell with `value` on the left. `remark`, such as "clamped", goes on the right if there is room.
+pub fn paint_cell(ui: &Ui, response: &Response, tone: Tone, value: &str, remark: &str, is_chosen: bool) {
     let rect = response.rect;
     let colors = colors(ui);
     let painter = ui.painter_at(rect);
@@ -247,16 +252,16 @@ pub fn paint_cell(ui: &Ui, response: &Response, tone: Tone, value: &str, outcome
 
     let is_uncolored = matches!(tone, Tone::Good | Tone::Neutral);
     let value_color = if is_uncolored { colors.strong } else { tone.color(ui) };
-    let outcome_color = if is_uncolored { colors.muted } else { tone.color(ui) };
+    let remark_color = if is_uncolored { colors.muted } else { tone.color(ui) };
     let value = painter.layout_no_wrap(value.into(), FontId::monospace(text_size::SMALL), value_color);
-    let outcome = painter.layout_no_wrap(outcome.into(), CAPTION, outcome_color);
+    let remark = painter.layout_no_wrap(remark.into(), CAPTION, remark_color);
 
-    let spare_width = rect.width() - value.size().x - outcome.size().x - space::TIGHT;
+    let spare_width = rect.width() - value.size().x - remark.size().x - space::TIGHT;
     let padding = (spare_width / 2.0).clamp(space::CELLS, space::GROUP);
-    let both_fit = value.size().x + outcome.size().x + space::GROUP <= rect.width();
+    let both_fit = value.size().x + remark.size().x + space::GROUP <= rect.width();
     if both_fit {
-        let corner = rect.right_center() - vec2(outcome.size().x + padding, outcome.size().y / 2.0);
-        painter.galley(corner, outcome, outcome_color);
+        let corner = rect.right_center() - vec2(remark.size().x + padding, remark.size().y / 2.0);
+        painter.galley(corner, remark, remark_color);
     }
     let corner = rect.left_center() + vec2(padding, -value.size().y / 2.0);
     painter.galley(corner, value, value_color);

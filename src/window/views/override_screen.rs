@@ -2,9 +2,6 @@
 //! Beside its controls are two pictures of what becomes of each effort: with the override and without it.
 //!
 //! The same screen serves an override that is being tried in Inspect and one that is open as a file.
-//!
-//! A [`EffortDiagram`] is the data of one picture: how each effort gets from Eigent to the provider. The *reference* is
-//! a catalog that the user has chosen for the picture without the override.
 
 use egui::Ui;
 
@@ -38,24 +35,24 @@ struct Preview<'a> {
 
 impl<'a> Preview<'a> {
     /// Returns `None` if the answer isn't about an override.
-    fn from_answer(answered: &'a WordedAnswer) -> Option<Self> {
-        let eigent = &answered.answer.eigent;
+    fn from_answer(worded_answer: &'a WordedAnswer) -> Option<Self> {
+        let eigent = &worded_answer.answer.eigent;
         let without_override = eigent.diagram_without_override.as_ref()?;
         Some(Self { with_override: &eigent.diagram, without_override, grid: &eigent.grid })
     }
 }
 
-/// Shows the screen. `controls` draws the override's form. `answered` is `None` while the override is
+/// Shows the screen. `controls` draws the override's form. `worded_answer` is `None` while the override is
 /// invalid.
 pub fn show(
     ui: &mut Ui,
     scene: &Scene,
-    answered: Option<&WordedAnswer>,
+    worded_answer: Option<&WordedAnswer>,
     mut controls: impl FnMut(&mut Ui),
     actions: &Actions,
 ) {
     prose(ui, muted(INTRODUCTION));
-    let preview = answered.and_then(Preview::from_answer);
+    let preview = worded_answer.and_then(Preview::from_answer);
 
     // In a single column, the first picture goes above the controls that change it.
     let has_two_columns = ui.available_width() >= 2.0 * min_width::ANSWER + space::SECTION;
@@ -97,8 +94,9 @@ fn show_without_override(ui: &mut Ui, scene: &Scene, preview: Preview, actions: 
     DiagramPicture { name: TITLE, diagram: preview.without_override, chosen: None, is_small: true }.show(ui);
 }
 
-/// Lets the user choose the catalog that applies without the override. There is nothing to choose if the open
-/// file is a catalog, or if the screen is about the Eigent of a customer who has asked for support.
+/// Lets the user choose the reference, which is the catalog that applies without the override. There is
+/// nothing to choose if the open file is a catalog, or if the screen is about the Eigent of a customer who
+/// has asked for support.
 fn show_catalog_menu(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     if scene.session.document.is_catalog() || scene.customer_setup().is_some() {
         return;

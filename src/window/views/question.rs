@@ -1,11 +1,9 @@
-//! The form for a question about a model, which Inspect and Explain share: the platform and the model, the
-//! model that a deployment runs, the effort, and the Model Parameters.
+//! The form for a question about a model, which Inspect and Explain share. It has the platform, the model's
+//! name (`prod-luna-eu`), the *base* model that runs under that name (`gpt-6-luna`), the effort, and the
+//! Model Parameters, which are JSON from Eigent's settings that goes into each request.
 //!
 //! In Explain, the customer's case (their ticket, logs and files) may give a value for a field, or may lack
 //! one that is needed. [`FieldState`] says which.
-//!
-//! A *deployment* is a model under a name of the user's own, and its *base* is the model that it runs. *Model
-//! Parameters* is the box in Eigent's settings whose JSON goes into each request.
 
 use egui::Ui;
 

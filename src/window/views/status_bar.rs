@@ -1,12 +1,9 @@
 //! The bar at the bottom of the window. On the left it says whether Eigent accepts the open file. On the
-//! right it shows the release of Eigent whose rules apply, and which catalog this machine uses.
+//! right it shows the release of Eigent whose rules apply, and which catalog this machine's Eigent uses
+//! (`session.use_here`).
 //!
 //! While the page is about the setup of a customer who has asked for support, the bar shows the customer's
 //! catalog and release instead.
-//!
-//! The open file is a catalog or an *override*, which is one entry that takes the catalog's place for one
-//! model. To *apply* a file is to make this machine's Eigent use it. `session.use_here` says which catalog
-//! that Eigent uses, such as `This` for the open file.
 
 use egui::{Panel, Response, Spinner, Ui};
 
@@ -160,7 +157,7 @@ fn verdict_on_customers_catalog(customer: &CustomerSetup) -> Verdict {
 }
 
 /// Shows a link that updates this machine's copy of the team's catalog if an update is waiting, or else a
-/// link that applies the open file.
+/// link that applies the open file, which makes this machine's Eigent use it.
 fn show_update_or_apply_link(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     if scene.session.deployed.following.update.is_some() {
         let link = Button::link("Update").accessible_name("Update this machine now");
@@ -168,7 +165,8 @@ fn show_update_or_apply_link(ui: &mut Ui, scene: &Scene, actions: &Actions) {
         return;
     }
 
-    // `Partly` means that the file was applied already, and some of its changes are waiting.
+    // `This` means that Eigent uses the open file. `Partly` means that the file was applied already, and some
+    // of its changes are waiting.
     let has_nothing_to_apply =
         matches!(scene.session.use_here, UseHere::This | UseHere::Partly | UseHere::NoEigent);
     if has_nothing_to_apply || !Command::ApplyHere.is_enabled(scene) || scene.page == Page::Start {

@@ -1,6 +1,6 @@
 //! A strip of five small boxes that shows at a glance what becomes of each effort on one model.
 //!
-//! It is drawn from an `TaskResult` for each effort, from low to max, which says how a task with that effort
+//! It is drawn from a `TaskResult` for each effort, from low to max, which says how a task with that effort
 //! ends.
 
 use egui::{Align2, Pos2, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
@@ -35,14 +35,14 @@ enum Symbol {
 }
 
 impl Symbol {
-    fn for_effort(effort: Effort, arrival: TaskResult, would_stop: impl Fn(Effort) -> bool) -> Self {
+    fn for_effort(effort: Effort, result: TaskResult, would_stop: impl Fn(Effort) -> bool) -> Self {
         // `sent` is the effort that the provider gets. It is `None` if none is sent, or if the task fails.
-        match arrival.sent() {
+        match result.sent() {
             Some(sent) if sent < effort => Self::LeftArrow,
             Some(sent) if sent > effort => Self::RightArrow,
-            Some(_) if matches!(arrival, TaskResult::Works(_)) => Self::Filled,
+            Some(_) if matches!(result, TaskResult::Works(_)) => Self::Filled,
             Some(_) => Self::Pale,
-            None if arrival == TaskResult::Fails || would_stop(effort) => Self::Cross,
+            None if result == TaskResult::Fails || would_stop(effort) => Self::Cross,
             None => Self::Dash,
         }
     }
@@ -84,14 +84,14 @@ fn paint_sign(ui: &Ui, center: Pos2, tone: Tone, sign: &str) {
 
 /// Shows the strip. When it previews a change, `would_stop` says which efforts work today and would stop
 /// working. Those get a cross in place of a dash.
-pub fn show(ui: &mut Ui, arrivals: [TaskResult; 5], would_stop: impl Fn(Effort) -> bool) {
+pub fn show(ui: &mut Ui, results: [TaskResult; 5], would_stop: impl Fn(Effort) -> bool) {
     let (strip, response) = ui.allocate_exact_size(STRIP_SIZE, Sense::hover());
     for (index, effort) in Effort::ALL.into_iter().enumerate() {
         let center = strip.left_center() + vec2(BOX_STEP * (index as f32 + 0.5), 0.0);
-        Symbol::for_effort(effort, arrivals[index], &would_stop).paint(ui, center);
+        Symbol::for_effort(effort, results[index], &would_stop).paint(ui, center);
     }
     if response.contains_pointer() {
-        response.on_hover_text(describe_each(arrivals).join("\n"));
+        response.on_hover_text(describe_each(results).join("\n"));
     }
 }
 
@@ -104,16 +104,16 @@ pub fn show_column_title(ui: &mut Ui) {
 }
 
 /// The strip in words, for a screen reader.
-pub fn in_words(arrivals: [TaskResult; 5]) -> String {
-    describe_each(arrivals).join("; ")
+pub fn in_words(results: [TaskResult; 5]) -> String {
+    describe_each(results).join("; ")
 }
 
-fn describe_each(arrivals: [TaskResult; 5]) -> [String; 5] {
-    Effort::ALL.map(|effort| describe(effort, arrivals[effort as usize]))
+fn describe_each(results: [TaskResult; 5]) -> [String; 5] {
+    Effort::ALL.map(|effort| describe(effort, results[effort as usize]))
 }
 
-fn describe(effort: Effort, arrival: TaskResult) -> String {
-    match arrival {
+fn describe(effort: Effort, result: TaskResult) -> String {
+    match result {
         TaskResult::Fails => format!("{effort} fails"),
         TaskResult::Rejected => format!("{effort} is rejected"),
         TaskResult::Works(None) | TaskResult::NotKnown(None) => format!("{effort} isn't sent"),

@@ -1,9 +1,5 @@
 //! The bar at the top of the window. It has the menus and the pages' tabs on the left, and the open file's
 //! name, the command palette, Review and Save on the right.
-//!
-//! The `Scene` is the window's state, to be read only, and its `Session` is the open file. The session's
-//! *plan* says what the file's changes would do to Eigent's tasks, and its *judgement* is the verdict on
-//! them.
 
 use egui::{Panel, Separator, Ui};
 
@@ -97,13 +93,14 @@ impl Toolbar<'_> {
     /// the team's history and tasks.
     fn show_review_button(&self, ui: &mut Ui) {
         let session = self.scene.session;
+        // The plan says what the changes would do to Eigent's tasks, and the judgement is the verdict on it.
         let judgement = &session.judgement;
         let change_count = session.plan.change_count();
 
-        // The verdict is no warning while what is deployed is still being read, or if Eigent rejects the
+        // The verdict doesn't count while what is deployed is still being read, or if Eigent rejects the
         // file.
-        let has_warning =
-            judgement.tone != Tone::Good && !session.deployed.is_pending && !session.plan.is_rejected;
+        let verdict_counts = !session.deployed.is_pending && !session.plan.is_rejected;
+        let has_warning = verdict_counts && judgement.tone != Tone::Good;
         let has_anything_to_review = change_count > 0 || session.is_edited() || has_warning;
         if !has_anything_to_review && !self.scene.is_for_a_team() {
             return;

@@ -60,21 +60,25 @@ pub(super) fn show_with_popup(
         .word_boundary(|_| false)
         .align(RectAlign::BOTTOM_START)
         .accept_keys([Key::Enter]);
-    let mut offers = Vec::new();
+    let mut completions = Vec::new();
     let output = popup.show(ui, text_edit, |query| {
         let is_caret_at_end = query.word == query.text;
         if has_focus && is_caret_at_end {
-            offers = suggest(query.text);
+            completions = suggest(query.text);
         }
         // Once the typed text equals a real completion, there is nothing left to offer.
-        let is_complete = offers.iter().any(|offer| offer.text == query.text && !offer.is_as_typed);
+        let is_complete = completions
+            .iter()
+            .any(|completion| completion.text == query.text && !completion.is_as_typed);
         if is_complete {
-            offers.clear();
+            completions.clear();
         }
-        offers.iter().map(Completion::to_suggestion).collect()
+        completions.iter().map(Completion::to_suggestion).collect()
     });
 
-    let accepted = output.accepted.and_then(|suggestion| find_offer(&offers, &suggestion));
+    let accepted = output
+        .accepted
+        .and_then(|suggestion| find_completion(&completions, &suggestion));
     CompletionResponse { field: output.text_edit.response.response, accepted: accepted.cloned() }
 }
 
@@ -88,13 +92,16 @@ fn move_focus_on_tab(ui: &Ui) {
     ui.memory_mut(|memory| memory.move_focus(direction));
 }
 
-/// Finds the offer that an accepted suggestion was made from, since egui doesn't give its index.
+/// Finds the completion that egui's accepted `Suggestion` was made from, since egui doesn't give its index.
 ///
-/// Several offers can have the same text, such as one model on two platforms. The note at the end of the
+/// Several completions can have the same text, such as one model on two platforms. The note at the end of the
 /// accepted row tells them apart.
-fn find_offer<'a>(offers: &'a [Completion], accepted: &Suggestion) -> Option<&'a Completion> {
+fn find_completion<'a>(completions: &'a [Completion], accepted: &Suggestion) -> Option<&'a Completion> {
     let row_text = accepted.content.text().unwrap_or_default();
-    let same_text: Vec<_> = offers.iter().filter(|offer| offer.text == accepted.insert).collect();
-    let same_note = same_text.iter().find(|offer| row_text.ends_with(&offer.note));
+    let same_text: Vec<_> = completions
+        .iter()
+        .filter(|completion| completion.text == accepted.insert)
+        .collect();
+    let same_note = same_text.iter().find(|completion| row_text.ends_with(&completion.note));
     same_note.or(same_text.first()).copied()
 }

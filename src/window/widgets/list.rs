@@ -237,10 +237,14 @@ impl<'a> List<'a> {
             .animated(false);
         match current_row {
             Some(row) if current_row != previous.current_row => {
-                // The least offset puts the row at the bottom of the view, and the most puts it at the top.
-                let least_offset = previous.heights.top_of(row + 1) - list_height;
-                let most_offset = previous.heights.top_of(row);
-                scroll_area.vertical_scroll_offset(previous.scroll_offset.max(least_offset).min(most_offset))
+                let offset_with_row_at_bottom = previous.heights.top_of(row + 1) - list_height;
+                let offset_with_row_at_top = previous.heights.top_of(row);
+                scroll_area.vertical_scroll_offset(
+                    previous
+                        .scroll_offset
+                        .max(offset_with_row_at_bottom)
+                        .min(offset_with_row_at_top),
+                )
             }
             _ => scroll_area,
         }

@@ -77,8 +77,9 @@ fn column_widths(columns: &[Column], table_width: f32) -> Vec<f32> {
 /// Shrinks the columns whose indices are in `shrinking` to make up for a negative `spare_width`, and returns
 /// the spare width after that.
 ///
-/// The columns pool their widths. From the narrowest up, each takes back what it had, but at most an even
-/// share of what is still in the pool. So it is the widest columns that lose width.
+/// The widest columns lose width first: if widths of 150, 300 and 400 have to lose 200, they become 150, 250
+/// and 250. To get there, the columns pool their widths. From the narrowest up, each takes back what it had,
+/// but at most an even share of what is still in the pool.
 fn shrink_columns(widths: &mut [f32], mut shrinking: Vec<usize>, spare_width: f32) -> f32 {
     shrinking.sort_by(|&a, &b| widths[a].total_cmp(&widths[b]));
     let mut pool = spare_width + shrinking.iter().map(|&index| widths[index]).sum::<f32>();

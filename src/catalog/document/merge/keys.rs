@@ -1,10 +1,9 @@
-//! Merges an entry that both sides changed, key by key.
+//! Merges an entry that both sides changed, key by key. The two sides, "mine" and "theirs", both started from
+//! the *base*, which may not be known.
 //!
-//! The result starts as my text, and takes each field that only they changed. A field is *disputed* if both
-//! sides changed it to different values, and then becomes a conflict for the user to settle.
-//!
-//! The two sides, "mine" and "theirs", both started from the *base*, which may not be known. An entry's
-//! *mapping* says which effort is sent for each effort that it supports.
+//! The result starts as my text, and takes each field that only they changed. If I changed the revision and
+//! they changed the default effort, it has both changes. If we both changed the revision, to different
+//! values, that field is *disputed*, and becomes a conflict for the user to settle.
 
 use serde_json::json;
 

@@ -1,9 +1,19 @@
-//! Writes a merge as git leaves one, with `<<<<<<<`, `=======` and `>>>>>>>` around each conflict.
+//! Writes a merge as git leaves one, with markers around each conflict. Git's "ours" is [`Side::Mine`].
 //!
-//! The markers go around whole entries and their commas, so keeping either side gives well-formed JSON.
-//! Git's "ours" is [`Side::Mine`]. The *frame* is the text around the entries, with [`HOLE`] in their place.
-//! A merge's `opening` is the whitespace before the first entry, and its `closing` that after the last. An
-//! entry's `gap` is the comma and the whitespace before it.
+//! ```text
+//! {"models": [
+//!   {A},
+//! <<<<<<< ours
+//!   {our B},
+//! =======
+//!   {their B},
+//! >>>>>>> theirs
+//!   {C}
+//! ]}
+//! ```
+//!
+//! The markers go around whole entries and their commas, so keeping either side gives well-formed JSON. The
+//! *frame* is the text around the entries, with [`HOLE`] in their place.
 
 use std::borrow::Cow;
 
@@ -38,7 +48,7 @@ impl Merge {
         let our_halves = self.split_frame(&our_frame);
         let their_halves = self.split_frame(&their_frame);
 
-        let our_texts = [our_halves.before_entries, our_halves.after_entries, &self.opening];
+        let our_texts = [our_halves.before_entries, our_halves.after_entries, &self.space_before_entries];
         let is_crlf = our_texts.iter().any(|text| text.contains("\r\n"));
         let mut writer = MarkerWriter::new(if is_crlf { "\r\n" } else { "\n" });
 
@@ -69,9 +79,9 @@ impl Merge {
 
     /// Writes all that goes between the brackets of the list.
     ///
-    /// The *leading* entries go up to the last entry that both sides have. There each comma goes with the
-    /// entry before it. The *trailing* entries are the rest. They are a single conflict, in which each comma
-    /// goes with the entry after it. So neither side is left with a comma at the end of the list.
+    /// The *leading* entries go up to the last entry that both sides have, and the *trailing* entries are the
+    /// rest. In `[A, B, C]`, where only one side has C, the leading text is `A, B` and the trailing text is
+    /// `, C`. That is a single conflict, so neither side is left with a comma at the end of the list.
     fn write_entries(&self, writer: &mut MarkerWriter) {
         let leading_count = match self.entries.iter().rposition(|entry| self.is_on_both_sides(entry)) {
             Some(last_shared) => last_shared + 1,
@@ -85,15 +95,19 @@ impl Merge {
             let theirs = self.trailing_text(leading, trailing, Side::Theirs);
             writer.write_conflict(&ours, &theirs);
         }
-        writer.write(if self.entries.is_empty() { &self.empty_list } else { &self.closing });
+        writer.write(if self.entries.is_empty() {
+            &self.space_in_empty_list
+        } else {
+            &self.space_after_entries
+        });
     }
 
     /// Writes each entry with the comma after it, if another of these entries follows.
     fn write_leading_entries(&self, entries: &[MergedEntry], writer: &mut MarkerWriter) {
-        let mut space_before = self.opening.as_str();
+        let mut space_before = self.space_before_entries.as_str();
         for (index, entry) in entries.iter().enumerate() {
             let (comma, space_after) = match entries.get(index + 1) {
-                Some(next_entry) => split_after_comma(&next_entry.gap),
+                Some(next_entry) => split_after_comma(&next_entry.separator_before),
                 None => ("", ""),
             };
 
@@ -124,7 +138,7 @@ impl Merge {
         for entry in trailing {
             let Some(entry_text) = self.entry_text(entry, side) else { continue };
             let is_first_in_list = leading.is_empty() && text.is_empty();
-            text += if is_first_in_list { &self.opening } else { &entry.gap };
+            text += if is_first_in_list { &self.space_before_entries } else { &entry.separator_before };
             text += &entry_text;
         }
         text

@@ -71,20 +71,20 @@ impl Merge {
     }
 
     fn of_parts(versions: ThreeWay<&Parts>) -> Self {
-        // The layout of the list is `[` opening, entry, gap, entry, closing `]`, where a gap includes the
-        // comma. `usual_gap` is for an entry that has no gap of its own, because it came first.
-        let opening = merge_spacing(versions.map(|parts| parts.opening)).unwrap_or_default();
-        let closing = merge_spacing(versions.map(|parts| parts.closing)).unwrap_or_default();
-        let empty_list = merge_spacing(versions.map(|parts| parts.empty_list)).unwrap_or_default();
-        let usual_gap = match merge_spacing(versions.map(|parts| parts.usual_gap)) {
-            Some(gap) => gap.to_owned(),
+        // In `[ A, B ]`, `opening` is the space before A, `closing` is the space after B, and B's separator
+        // is `, `. `usual_separator` is for an entry that has none of its own, because it came first.
+        let opening = merge_spacing(versions.map(|parts| parts.space_before_entries)).unwrap_or_default();
+        let closing = merge_spacing(versions.map(|parts| parts.space_after_entries)).unwrap_or_default();
+        let empty_list = merge_spacing(versions.map(|parts| parts.space_in_empty_list)).unwrap_or_default();
+        let usual_separator = match merge_spacing(versions.map(|parts| parts.usual_separator)) {
+            Some(separator) => separator.to_owned(),
             None => format!(",{opening}"),
         };
         let mut merge = Self {
             is_by_entry: true,
-            opening: opening.to_owned(),
-            closing: closing.to_owned(),
-            empty_list: empty_list.to_owned(),
+            space_before_entries: opening.to_owned(),
+            space_after_entries: closing.to_owned(),
+            space_in_empty_list: empty_list.to_owned(),
             ..Self::default()
         };
 
@@ -96,9 +96,9 @@ impl Merge {
             let entry_versions = entries.map(|entry| entry.map(ListedEntry::version));
             let Some(part) = merge.merge_part(|| entry_title(key), entry_versions) else { continue };
 
-            let gaps = entries.map(|entry| entry.and_then(|entry| entry.gap));
-            let gap = merge_spacing(gaps).unwrap_or(&usual_gap).to_owned();
-            merge.entries.push(MergedEntry { gap, part });
+            let separators = entries.map(|entry| entry.and_then(|entry| entry.separator_before));
+            let separator = merge_spacing(separators).unwrap_or(&usual_separator).to_owned();
+            merge.entries.push(MergedEntry { separator_before: separator, part });
         }
         merge
     }
@@ -190,7 +190,8 @@ fn merge_spacing(spacing: ThreeWay<Option<&str>>) -> Option<&str> {
 /// The order of all entries that either side has.
 ///
 /// My order leads if I reordered the entries, and otherwise theirs does. An entry that only the other side
-/// has goes behind the shared entry that it follows on that side.
+/// has goes behind the shared entry that it follows on that side. So `[B, A]` leading and `[A, X, B]` give
+/// `[B, A, X]`.
 fn merged_order<'a>(versions: ThreeWay<&Parts<'a>>) -> Vec<EntryKey<'a>> {
     let ThreeWay { base, mine, theirs } = versions;
     let is_mine_reordered = base.is_some_and(|base| mine.is_reordered(base));

@@ -77,7 +77,7 @@ pub(super) struct FieldDispute {
 #[derive(Clone, Debug)]
 pub(super) struct MergedEntry {
     /// The comma and the space that go before the entry, unless it ends up first.
-    pub gap: String,
+    pub separator_before: String,
     pub part: MergePart,
 }
 
@@ -92,11 +92,11 @@ pub struct Merge {
     pub(super) frame: Option<MergePart>,
     pub(super) entries: Vec<MergedEntry>,
     /// The space before the first entry.
-    pub(super) opening: String,
+    pub(super) space_before_entries: String,
     /// The space after the last entry.
-    pub(super) closing: String,
+    pub(super) space_after_entries: String,
     /// The space between the list's brackets if no entry is left.
-    pub(super) empty_list: String,
+    pub(super) space_in_empty_list: String,
 }
 
 impl Merge {
@@ -118,10 +118,10 @@ impl Merge {
         for entry in &self.entries {
             let Some(text) = self.part_text(&entry.part, chosen_side) else { continue };
             let is_first = list.is_empty();
-            list += if is_first { &self.opening } else { &entry.gap };
+            list += if is_first { &self.space_before_entries } else { &entry.separator_before };
             list += &text;
         }
-        list += if list.is_empty() { &self.empty_list } else { &self.closing };
+        list += if list.is_empty() { &self.space_in_empty_list } else { &self.space_after_entries };
         frame.replacen(HOLE, &list, 1)
     }
 

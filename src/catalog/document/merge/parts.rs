@@ -2,8 +2,8 @@
 //! override, which is a single entry.
 //!
 //! The parts are its entries and its *frame*, which is the text around the entries. The space between the
-//! entries is kept too, so that the merged file can be put together with the same layout. A document's
-//! *slots* are its entries, valid or not, each with its place in the text.
+//! entries is kept too, so that the merged file can be put together with the same layout. For example, the
+//! frame of `{"models": [A, B]}` is `{"models": [␀]}`, where `␀` stands for [`HOLE`].
 
 use std::ops::Range;
 
@@ -82,7 +82,7 @@ pub(super) struct ListedEntry<'a> {
     text: &'a str,
     pub parsed: &'a ParsedEntry,
     /// The comma and the space before the entry. `None` for the first entry.
-    pub gap: Option<&'a str>,
+    pub separator_before: Option<&'a str>,
 }
 
 impl<'a> ListedEntry<'a> {
@@ -100,36 +100,36 @@ pub(super) struct Parts<'a> {
     pub order: Vec<EntryKey<'a>>,
     pub entries: HashMap<EntryKey<'a>, ListedEntry<'a>>,
     /// The space before the first entry. `None` if there are no entries.
-    pub opening: Option<&'a str>,
+    pub space_before_entries: Option<&'a str>,
     /// The space after the last entry. `None` if there are no entries.
-    pub closing: Option<&'a str>,
+    pub space_after_entries: Option<&'a str>,
     /// The space between the brackets of an empty list. `None` if there are entries.
-    pub empty_list: Option<&'a str>,
+    pub space_in_empty_list: Option<&'a str>,
     /// The comma and the space between the first two entries, if there are two.
-    pub usual_gap: Option<&'a str>,
+    pub usual_separator: Option<&'a str>,
 }
 
 impl<'a> Parts<'a> {
     /// `None` if the syntax is broken, or the document has neither a list of models nor an override.
     pub fn new(document: &'a Document) -> Option<Self> {
         let text = document.text();
-        let slots = document.slots();
+        let written_entries = document.written_entries();
         let hole = entries_span(document)?;
         let second_entry_index = 1;
         let mut parts = Self {
             frame: format!("{}{HOLE}{}", &text[..hole.start], &text[hole.end..]),
-            order: Vec::with_capacity(slots.len()),
-            entries: HashMap::with_capacity(slots.len()),
-            opening: slots.first().map(|first| &text[hole.start..first.span.start]),
-            closing: slots.last().map(|last| &text[last.span.end..hole.end]),
-            empty_list: if slots.is_empty() { Some(&text[hole]) } else { None },
-            usual_gap: gap_before(document, second_entry_index),
+            order: Vec::with_capacity(written_entries.len()),
+            entries: HashMap::with_capacity(written_entries.len()),
+            space_before_entries: written_entries.first().map(|first| &text[hole.start..first.span.start]),
+            space_after_entries: written_entries.last().map(|last| &text[last.span.end..hole.end]),
+            space_in_empty_list: if written_entries.is_empty() { Some(&text[hole]) } else { None },
+            usual_separator: text_before_entry(document, second_entry_index),
         };
 
         let mut repeats_by_scope: HashMap<Option<&Scope>, usize> = HashMap::default();
-        for (index, slot) in slots.iter().enumerate() {
+        for (index, written_entry) in written_entries.iter().enumerate() {
             // An override's one entry is the same entry in every version, whatever its names become.
-            let scope = if document.is_catalog() { slot.parsed.scope() } else { None };
+            let scope = if document.is_catalog() { written_entry.parsed.scope() } else { None };
             let mut key = EntryKey { scope, repeat: 0 };
             if parts.entries.contains_key(&key) {
                 let repeats = repeats_by_scope.entry(scope).or_insert(0);
@@ -138,9 +138,9 @@ impl<'a> Parts<'a> {
             }
 
             let entry = ListedEntry {
-                text: document.node(slot).text,
-                parsed: &slot.parsed,
-                gap: gap_before(document, index),
+                text: document.node(written_entry).text,
+                parsed: &written_entry.parsed,
+                separator_before: text_before_entry(document, index),
             };
             parts.entries.insert(key, entry);
             parts.order.push(key);
@@ -161,15 +161,15 @@ fn entries_span(document: &Document) -> Option<Range<usize>> {
     if let Some(list) = document.models_list() {
         return Some(list.start + 1..list.end() - 1);
     }
-    match document.slots() {
-        [only_slot] if !document.is_broken() => Some(only_slot.span.clone()),
+    match document.written_entries() {
+        [only_entry] if !document.is_broken() => Some(only_entry.span.clone()),
         _ => None,
     }
 }
 
 /// The text between the entry at `index` and the one before it. `None` unless both exist.
-fn gap_before(document: &Document, index: usize) -> Option<&str> {
-    let previous = document.slots().get(index.checked_sub(1)?)?;
-    let slot = document.slots().get(index)?;
-    Some(&document.text()[previous.span.end..slot.span.start])
+fn text_before_entry(document: &Document, index: usize) -> Option<&str> {
+    let previous = document.written_entries().get(index.checked_sub(1)?)?;
+    let written_entry = document.written_entries().get(index)?;
+    Some(&document.text()[previous.span.end..written_entry.span.start])
 }

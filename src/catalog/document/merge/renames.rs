@@ -1,12 +1,10 @@
 //! Tells a renamed entry from a removed entry and an added one.
 //!
-//! A merge has three versions of a catalog, each taken apart into [`Parts`]: two *sides*, mine and theirs,
-//! and the *base* that both started from. It matches entries by their [`EntryKey`], which is their platform
-//! and model, so a rename looks like a removal and an addition. That is harmless unless the other side
-//! touched the same entry. In that case the renamed entry is given its old key, so that the two changes meet
-//! as one conflict.
-//!
-//! An entry's *revision* is a free-form label that its author gives it.
+//! A merge matches entries by their [`EntryKey`], which is their platform and model. Suppose that I rename
+//! `east` to `west`, while they edit `east`. Compared with the *base*, which both sides started from, I seem
+//! to have removed one entry and added another. So my `west` is given the key of `east`, and the two changes
+//! meet as one conflict. A rename of an entry that the other side didn't touch is harmless, and is left
+//! alone.
 
 use foldhash::HashMap;
 
@@ -85,9 +83,10 @@ fn find_renames<'a>(base: &Parts<'a>, side: &Parts<'a>) -> Renames<'a> {
     let base_keys_by_revision = keys_by_revision(base);
     let mut unmatched_entries = Vec::new();
     for added in entries_only_in(side, base) {
-        if let Some(entry) = valid_entry(side, added.key)
-            && let Some(&Some(old_key)) = base_keys_by_revision.get(entry.revision.as_str())
-            && !side.entries.contains_key(&old_key)
+        let key_with_same_revision = valid_entry(side, added.key)
+            .and_then(|entry| base_keys_by_revision.get(entry.revision.as_str()).copied().flatten());
+        let removed_key = key_with_same_revision.filter(|old_key| !side.entries.contains_key(old_key));
+        if let Some(old_key) = removed_key
             && !renames.contains_key(&old_key)
         {
             renames.insert(old_key, Rename { new_key: added.key, is_certain: true });

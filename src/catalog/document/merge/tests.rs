@@ -170,8 +170,8 @@ fn markers_that_include_the_base_settle_a_change_on_one_side() {
 fn randomly_edited(base: &str, rng: &mut Rng) -> Document {
     let mut document = Document::new(base);
     for _ in 0..rng.usize(..4) {
-        let index = rng.usize(..document.slots().len());
-        let old_entry = Entry::clone(document.slots()[index].parsed.entry().unwrap());
+        let index = rng.usize(..document.written_entries().len());
+        let old_entry = Entry::clone(document.written_entries()[index].parsed.entry().unwrap());
         let name = format!("new-{}", rng.u8(..4));
         let is_name_free = document.find(&Scope::new("azure", &name)).is_none();
         let renamed_entry = old_entry.renamed("azure", &name);

@@ -51,7 +51,7 @@ fn copy_named(original: &Entry, platform: &str, model: &str) -> Entry {
 
 /// The splice that makes an edit to the entry at `index`.
 fn splice_for_edit(document: &Document, index: usize, edit: Edit, earlier_versions: &[EntryText]) -> Splice {
-    let slot = &document.slots()[index];
+    let slot = &document.written_entries()[index];
     let mut text = document.entry_text(slot);
     text.edit(&edit, earlier_versions);
     document.splice_to_rewrite(slot, &text)
@@ -93,7 +93,7 @@ fn switching_off_and_on_in_any_order_restores_every_byte() {
         let text = rng.choice(&texts).unwrap();
         let mut document = Document::new(text);
         let index = rng.choice([0, 7]).unwrap();
-        let earlier_versions = [document.entry_text(&document.slots()[index])];
+        let earlier_versions = [document.entry_text(&document.written_entries()[index])];
 
         // Some of the entry's efforts are switched, but never all of them.
         let mut efforts = earlier_versions[0].efforts();
@@ -117,11 +117,11 @@ fn switching_off_and_on_in_any_order_restores_every_byte() {
 fn a_new_entry_takes_its_neighbours_style_and_leaves_without_a_trace() {
     for text in layouts() {
         let mut document = Document::new(&text);
-        let neighbour_text = document.entry_text(&document.slots()[8]).0;
+        let neighbour_text = document.entry_text(&document.written_entries()[8]).0;
         let copy = copy_named(document.entries().last().unwrap(), "azure", "team-night");
 
         document.apply(&document.splice_to_insert(usize::MAX, [&copy]).unwrap());
-        let copy_text = document.entry_text(&document.slots()[9]).0;
+        let copy_text = document.entry_text(&document.written_entries()[9]).0;
         assert_eq!(copy_text, neighbour_text.replace("team-batch", "team-night"));
 
         document.apply(&document.splice_to_remove(9).unwrap());
@@ -149,16 +149,16 @@ fn the_last_of_a_repeated_key_is_the_one_edited() {
 #[test]
 fn an_id_follows_its_entry_through_renaming_and_broken_syntax() {
     let mut document = Document::new(TEAM);
-    let id = document.slots()[7].id;
+    let id = document.written_entries()[7].id;
     edit_entry(&mut document, 7, Edit::Set(Field::Model, json!("renamed")), &[]);
 
-    let after_brace = document.slots()[7].span.start + 1;
+    let after_brace = document.written_entries()[7].span.start + 1;
     let remove_comma = document.apply(&Splice::new(after_brace..after_brace, ","));
     assert!(document.is_broken());
     document.apply(&remove_comma);
 
     document.apply(&document.splice_to_remove(0).unwrap());
-    assert_eq!(document.slot(id).unwrap().parsed.names(), ("azure", "renamed"));
+    assert_eq!(document.written_entry(id).unwrap().parsed.names(), ("azure", "renamed"));
 }
 
 #[test]

@@ -41,7 +41,7 @@ const SCRAPS: [&str; 20] = [
 
 /// Something that a person might do. `None` if the chosen action isn't possible in this document.
 fn random_splice(rng: &mut Rng, document: &Document) -> Option<Splice> {
-    let entry_count = if document.is_broken() { 0 } else { document.slots().len() };
+    let entry_count = if document.is_broken() { 0 } else { document.written_entries().len() };
     let index = rng.usize(..entry_count.max(1));
     let effort = rng.choice(Effort::ALL)?;
     let values = [

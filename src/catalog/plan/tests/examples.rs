@@ -145,7 +145,7 @@ fn a_changed_digest_goes_on_if_fresh_journals_show_no_task() {
 #[test]
 fn a_changed_digest_needs_approval_if_tasks_are_not_ruled_out() {
     let mut unjudged_task = Task::clone(&task_on_luna(&checked(TEAM)));
-    unjudged_task.pinned = StoredModel::Unreadable;
+    unjudged_task.stored_model = StoredModel::Unreadable;
     let unreadable = vec![Shown::new("A report cannot be read.")];
     let with_unreadable_report = Journals::new(vec![journal_aged(1.0)], unreadable, Coverage::Everybody);
     let only_this_machine = Journals::new(vec![journal_aged(1.0)], Vec::new(), Coverage::ThisMachine);

@@ -138,8 +138,8 @@ fn assert_new_tasks_lose_nothing(before: &Catalog, after: &Catalog, scope: &Scop
                 && simulation_after.effort_sent_to_provider().is_none();
             assert!(!is_left_out, "seed {seed}: {effort:?} is no longer sent to {scope}");
         }
-        let newly_fails = simulation_after.arrival() == TaskResult::Fails
-            && simulation_before.arrival() != TaskResult::Fails;
+        let newly_fails = simulation_after.task_result() == TaskResult::Fails
+            && simulation_before.task_result() != TaskResult::Fails;
         assert!(!newly_fails || removes_useless_entry, "seed {seed}: {effort:?} fails on {scope}");
     }
 }

@@ -190,7 +190,7 @@ fn every_known_models_entry_is_valid_and_works_at_all_five_efforts_wherever_an_e
             let is_documented = is_documented_on(model, platform);
             let simulations = EntrySimulations::of(&entry, rules(), models);
             assert!(simulations.is_untroubled(), "{case}: {simulations:?}");
-            for arrival in simulations.arrivals {
+            for arrival in simulations.task_results {
                 match arrival {
                     TaskResult::Works(Some(sent)) => {
                         assert!(is_documented, "{case}");

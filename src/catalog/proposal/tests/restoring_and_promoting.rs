@@ -16,7 +16,7 @@ use crate::upstream::eigent::Effort;
 #[test]
 fn restoring_gives_back_every_byte_and_place() {
     let original = Document::new(TEAM);
-    let ids: Vec<_> = original.slots().iter().map(|slot| slot.id).collect();
+    let ids: Vec<_> = original.written_entries().iter().map(|slot| slot.id).collect();
     let mut all_scopes: Vec<_> = original.entries().map(|entry| entry.scope.clone()).collect();
     all_scopes.push(scope("azure/new"));
 

@@ -75,7 +75,7 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
 
         // The entries that the proposal doesn't touch keep their bytes.
         let touched_scopes = vetted.scopes();
-        for slot in document.slots() {
+        for slot in document.written_entries() {
             if !touched_scopes.contains(slot.parsed.scope().unwrap()) {
                 assert!(changed.text().contains(document.node(slot).text), "seed {seed}");
             }
@@ -174,9 +174,9 @@ fn a_plan_for_a_rejected_catalog_is_provisional() {
 #[test]
 fn a_duplicate_follows_its_entry() {
     let document = Document::new(TEAM);
-    let duplicate_first = Proposal::duplicate(&document, document.slots()[0].id).unwrap();
+    let duplicate_first = Proposal::duplicate(&document, document.written_entries()[0].id).unwrap();
     let changed = applied(&duplicate_first, &document);
-    assert_eq!(changed.slots()[1].parsed.names(), ("openai", "gpt-6-astra-copy"));
+    assert_eq!(changed.written_entries()[1].parsed.names(), ("openai", "gpt-6-astra-copy"));
 }
 
 #[test]

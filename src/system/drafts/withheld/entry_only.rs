@@ -17,9 +17,8 @@ pub(super) fn restore_entry_only(entries: &DraftTexts<&str>, on_disk: Option<&st
     if file.kind() != FileKind::WrappedOverride {
         return restore_without_file(entries);
     }
-    // A slot is an entry's place in the file's text.
-    let Some(slot) = file.slots().first() else { return restore_without_file(entries) };
-    let file_entry = file.node(slot);
+    let Some(written_entry) = file.written_entries().first() else { return restore_without_file(entries) };
+    let file_entry = file.node(written_entry);
 
     let opened = replace_dots(entries.opened, file_entry.text);
     let saved = replace_dots(entries.saved, file_entry.text);

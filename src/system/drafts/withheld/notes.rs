@@ -1,9 +1,9 @@
-//! The format of the notes that stand in a recovery draft in the place of values that may be credentials. A
-//! recovery draft is the copy of unsaved edits that Modelcap keeps on disk in case of a crash.
+//! Writes and reads the notes that replace credentials in a recovery draft, the copy of unsaved edits that
+//! Modelcap keeps on disk in case of a crash.
 //!
-//! A note stands between two NUL characters, as in `"api_key": "\0saved:1a2b3c4d\0"`. Its *label*, the part
-//! after the colon, says which value of the user's saved file goes there. A NUL that is part of the text
-//! itself is doubled.
+//! A *note* is a [`WithheldValue`] as text, between two NUL characters: `"api_key": "\0saved:1a2b3c4d\0"`.
+//! Its *label*, here `1a2b3c4d`, says which value of the user's saved file goes there. A NUL that is part of
+//! the text itself is doubled.
 
 use super::labels::ValuesByLabel;
 use super::texts::FilledText;
@@ -26,7 +26,7 @@ pub(super) enum WithheldValue {
 
 impl WithheldValue {
     /// The note as a draft stores it, with its delimiters.
-    pub fn to_text(&self) -> String {
+    pub fn to_note(&self) -> String {
         match self {
             Self::Saved { label } => format!("{DELIMITER}{SAVED_PREFIX}{label}{DELIMITER}"),
             Self::Lost { label } => format!("{DELIMITER}{LOST_PREFIX}{label}{DELIMITER}"),

@@ -1,9 +1,7 @@
 //! Puts the credentials back into the texts of a recovery draft, which keeps the user's unsaved edits.
 //!
-//! The draft has a *note* in the place of each value that may be a credential. The note's *label* finds that
-//! value in the user's file on disk.
-//!
-//! A draft has three texts: the file as it was `opened`, as it was last `saved`, and as it is `edited`.
+//! The draft has a *note* in the place of each credential, as in `"api_key": "\0saved:1a2b3c4d\0"`. The
+//! note's *label*, here `1a2b3c4d`, finds the real value in the user's file on disk.
 
 use super::entry_only::restore_entry_only;
 use super::labels::{ValuesByLabel, values_by_label};
@@ -14,6 +12,7 @@ use super::texts::{DraftTexts, RestoredTexts, StoredTexts};
 /// Restores a draft's texts. `on_disk` is the text of the user's file, if that can be read. If the file
 /// hasn't changed since the draft was made, the restored `saved` text equals it.
 pub fn restore(stored: StoredTexts, on_disk: Option<&str>) -> RestoredTexts {
+    // These are the file as it was opened, as it was last saved, and with the unsaved edits.
     let texts = DraftTexts {
         // The opened text isn't stored if it equals the saved one.
         opened: stored.opened.as_ref().unwrap_or(&stored.saved).as_str(),

@@ -1,11 +1,9 @@
-//! Takes the credentials out of a document's texts, so that they can be stored in a *draft*, the file from
-//! which unsaved edits are recovered. There are three texts: the file as opened, as last saved, and as
-//! edited.
+//! Takes the credentials out of a document's texts, so that they can be stored in a draft from which unsaved
+//! edits are recovered.
 //!
-//! Each token (a key, a value or a comment) that may be a credential is *withheld*: a [`WithheldValue`] takes its
-//! place, as in `"api_key": "\0saved:1a2b3c4d\0"`. The note's *label* says where the saved file has that
-//! value, so that recovery can take it from there. A key label is a hash of the value's JSON key. A value
-//! label adds a hash of the value, to tell apart several values under one key.
+//! For example, `"api_key": "sk-123"` is stored as `"api_key": "\0saved:1a2b3c4d\0"`. What replaces the
+//! credential is a *note*, which is a [`WithheldValue`] as text. Its *label*, here `1a2b3c4d`, lets recovery
+//! find the value in the user's saved file.
 
 use std::sync::Arc;
 
@@ -23,12 +21,12 @@ use crate::catalog::check::is_entry_key;
 const MIN_MOVED_VALUE_BYTES: usize = 6;
 
 /// Returns the texts as a draft may store them.
-pub fn store(versions: DraftTexts<&Arc<String>>) -> StoredTexts {
-    let DraftTexts { opened, saved, edited } = versions;
+pub fn store(texts: DraftTexts<&Arc<String>>) -> StoredTexts {
+    let DraftTexts { opened, saved, edited } = texts;
     let is_saved_since_opening = opened != saved;
 
     // In a provider's settings any value may be a credential, so far more is withheld than in a catalog. If
-    // any version holds settings, all of them are treated with that care.
+    // any text holds settings, all of them are treated with that care.
     let has_settings = may_hold_settings(saved)
         || may_hold_settings(edited)
         || (is_saved_since_opening && may_hold_settings(opened));
@@ -44,7 +42,7 @@ pub fn store(versions: DraftTexts<&Arc<String>>) -> StoredTexts {
     }
 }
 
-/// Writes notes into any version of a document, given what its saved text has.
+/// Writes notes into any of a document's three texts, given what its saved text has.
 struct Withholder<'a> {
     kind: TextKind,
     /// What each label finds in the saved text.
@@ -55,13 +53,16 @@ struct Withholder<'a> {
 
 impl<'a> Withholder<'a> {
     fn new(saved_text: &'a str, kind: TextKind) -> Self {
-        let withheld: Vec<_> = source_tokens(saved_text).filter(|token| is_sensitive(token, kind)).collect();
+        let withheld_tokens: Vec<_> =
+            source_tokens(saved_text).filter(|token| is_sensitive(token, kind)).collect();
         let saved_values =
-            if withheld.is_empty() { ValuesByLabel::default() } else { values_by_label(saved_text) };
+            if withheld_tokens.is_empty() { ValuesByLabel::default() } else { values_by_label(saved_text) };
 
         let mut saved_labels = HashMap::default();
-        for token in &withheld {
-            // The key's label is the better one, since it still fits after the value has changed on disk.
+        for token in &withheld_tokens {
+            // `key_label` is a hash of the value's JSON key, and `value_label` adds a hash of the value to
+            // tell apart several values under one key. The key's label is the better one, since it still fits
+            // after the value has changed on disk.
             let label_of_key = key_label(token);
             let label =
                 if saved_values.contains_key(&label_of_key) { label_of_key } else { value_label(token) };
@@ -72,22 +73,24 @@ impl<'a> Withholder<'a> {
 
     /// Returns `text` with a note in the place of each token that is withheld.
     fn withhold(&self, text: &str) -> Arc<String> {
-        let withheld: Vec<_> = source_tokens(text)
+        let withheld_tokens: Vec<_> = source_tokens(text)
             .filter(|token| is_sensitive(token, self.kind) || self.is_moved_value(token))
             .collect();
-        let withheld_values: HashSet<&str> = withheld.iter().map(|token| token.text).collect();
+        let all_withheld: HashSet<&str> = withheld_tokens.iter().map(|token| token.text).collect();
 
         let mut splices = Vec::new();
-        for token in &withheld {
-            let note = self.note_for(token, &withheld_values);
-            splices.push(Splice::new(token.span.clone(), note.to_text()));
+        for token in &withheld_tokens {
+            let withheld_value = self.describe_withheld(token, &all_withheld);
+            splices.push(Splice::new(token.span.clone(), withheld_value.to_note()));
         }
         // A note's delimiter that occurs in the text itself has to be escaped.
         for (offset, delimiter) in text.match_indices(DELIMITER) {
             // A delimiter inside a withheld token is left to the note, since only one of two overlapping
             // splices would be applied.
-            let next_token = withheld.partition_point(|token| token.span.end <= offset);
-            let is_withheld = withheld.get(next_token).is_some_and(|token| token.span.contains(&offset));
+            let next_token = withheld_tokens.partition_point(|token| token.span.end <= offset);
+            let is_withheld = withheld_tokens
+                .get(next_token)
+                .is_some_and(|token| token.span.contains(&offset));
             if !is_withheld {
                 splices.push(Splice::new(offset..offset + delimiter.len(), ESCAPED_DELIMITER));
             }
@@ -104,9 +107,9 @@ impl<'a> Withholder<'a> {
             && self.saved_labels.contains_key(token.text)
     }
 
-    /// Chooses the note for a withheld token. `withheld_values` has every value that is withheld from the
-    /// same version of the document.
-    fn note_for(&self, token: &SourceToken, withheld_values: &HashSet<&str>) -> WithheldValue {
+    /// Says whether a withheld token can be recovered, and by which label. `all_withheld` has the text of
+    /// every token that is withheld from the same text.
+    fn describe_withheld(&self, token: &SourceToken, all_withheld: &HashSet<&str>) -> WithheldValue {
         let label_of_key = key_label(token);
         let saved_under_key = self.saved_values.get(&label_of_key).copied();
 
@@ -119,9 +122,9 @@ impl<'a> Withholder<'a> {
             return WithheldValue::Saved { label: label.clone() };
         }
         // The value was typed over the saved value, and is lost. The saved value can come back in its place,
-        // unless it has moved elsewhere in this version.
+        // unless it has moved elsewhere in this text.
         if let Some(saved_value) = saved_under_key
-            && !withheld_values.contains(saved_value)
+            && !all_withheld.contains(saved_value)
         {
             return WithheldValue::Lost { label: label_of_key };
         }

@@ -15,7 +15,7 @@ const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 /// The entry of `OVERRIDE`, without the settings around it.
 fn bare_override() -> String {
     let document = Document::new(OVERRIDE);
-    document.entry_text(&document.slots()[0]).0
+    document.entry_text(&document.written_entries()[0]).0
 }
 
 /// The draft of a file that hasn't been saved since it was opened.

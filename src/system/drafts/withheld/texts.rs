@@ -2,8 +2,6 @@
 //!
 //! A draft holds no value that may be a credential. Such values are *withheld* when it is stored, and are
 //! taken from the user's file when it is restored.
-//!
-//! An *override* is a single catalog entry, which may stand inside a provider's other settings.
 
 use std::sync::Arc;
 
@@ -25,8 +23,8 @@ pub struct StoredTexts {
     pub opened: Option<Arc<String>>,
     pub saved: Arc<String>,
     pub edited: Arc<String>,
-    /// Whether the texts are an override without the settings around it. Only Modelcap's first release wrote
-    /// such drafts.
+    /// Whether the texts are only an override (a single catalog entry), without the provider's settings that
+    /// surround it in the file. Only Modelcap's first release wrote such drafts.
     pub is_entry_only: bool,
 }
 

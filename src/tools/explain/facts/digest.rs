@@ -3,10 +3,6 @@
 //! A *digest* is Eigent's hash of a model's entry, its transport (the API that carries its requests) and the
 //! catalog's revision. It can't be decoded, so this file computes the digest of each candidate and compares.
 //! An error may give only the start of a digest, so the comparison is by prefix.
-//!
-//! The *case* is all that the customer sent, and a *scope* is a platform and a model. An *override* is one
-//! entry that takes the catalog's place. A *legacy* model has no entry, but Eigent guesses its efforts from
-//! its name.
 
 use std::sync::Arc;
 
@@ -18,7 +14,8 @@ use crate::upstream::eigent::{
 use crate::upstream::model_name;
 use crate::upstream::models::Models;
 
-/// The only platforms on which Eigent treats a model without an entry as a legacy one.
+/// A legacy model has no entry, but Eigent guesses its efforts from its name. It does so only on these
+/// platforms.
 const LEGACY_PLATFORMS: [&str; 2] = ["openai", "azure"];
 
 /// The model that the error's digest belongs to. `None` if the error has no digest, or nothing matches it.
@@ -70,7 +67,7 @@ impl DigestSearch<'_> {
         None
     }
 
-    /// The scope of the catalog's first entry that has the digest.
+    /// The platform and model of the catalog's first entry that has the digest.
     fn in_catalog(&self, catalog: &Catalog) -> Option<Scope> {
         for entry in catalog.entries() {
             if !self.has_listed_efforts(entry) {
@@ -86,8 +83,8 @@ impl DigestSearch<'_> {
         None
     }
 
-    /// Tries the customer's override. Its digest has no catalog revision in it, but differs with a Codex
-    /// subscription, so it is tried both with and without one.
+    /// Tries the customer's override, the one entry that takes the catalog's place. Its digest has no catalog
+    /// revision in it, but differs with a Codex subscription, so it is tried both with and without one.
     fn in_override(&self, entry: &Entry) -> Option<DigestMatch> {
         if !self.has_listed_efforts(entry) {
             return None;

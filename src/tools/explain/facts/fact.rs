@@ -1,9 +1,8 @@
-//! The types that hold the facts of a case, each with where it came from.
+//! The types that hold the facts of a customer's case, each with where it came from. For example, the model
+//! is `team-east`, because their log says so.
 //!
-//! The "engineer" is Modelcap's user, who answers a customer's ticket. A "piece" is one file or pasted text
-//! that the customer sent, and the "case" is all of those pieces. A "digest" is a fingerprint of a model's
-//! entry, which some of Eigent's errors print. An "override" is one entry that takes the place of the
-//! catalog.
+//! The *case* is all the files and pastes that the customer sent, and each of them is an *item*. The
+//! *engineer* is Modelcap's user, who answers the customer.
 
 use crate::base::redact::Shown;
 use crate::tools::explain::symptom::Symptom;
@@ -93,8 +92,8 @@ impl<T> CaseFact<T> {
         Self { value, origin: FactOrigin::Chosen }
     }
 
-    pub(in crate::tools::explain) fn from_piece(value: T, piece_name: &Shown) -> Self {
-        Self { value, origin: FactOrigin::Piece(piece_name.clone()) }
+    pub(in crate::tools::explain) fn from_item(value: T, item_name: &Shown) -> Self {
+        Self { value, origin: FactOrigin::Item(item_name.clone()) }
     }
 
     pub(in crate::tools::explain) fn from_error(value: T) -> Self {
@@ -111,8 +110,8 @@ impl<T> CaseFact<T> {
 pub enum FactOrigin {
     /// The engineer set it.
     Chosen,
-    /// The piece with this name states it.
-    Piece(Shown),
+    /// The item with this name states it.
+    Item(Shown),
     /// The error's message, or the text that wraps the message, gives it away.
     Error,
     /// The error has a digest, which matches a model in this place.
@@ -123,7 +122,7 @@ pub enum FactOrigin {
     Assumed,
 }
 
-/// The facts that the engineer has set by hand, with a flag or a field. They overrule what the pieces state.
+/// The facts that the engineer has set by hand, with a flag or a field. They overrule what the items state.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ChosenFacts {
     pub symptom: Option<Symptom>,
@@ -139,7 +138,7 @@ pub struct ChosenFacts {
     pub parameters: Option<Config>,
 }
 
-/// The model that a digest in an error belongs to.
+/// The model that a digest belongs to. A digest is the fingerprint of an entry, which some errors print.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DigestMatch {
     pub scope: Scope,

@@ -1,11 +1,8 @@
-//! Reads facts from the customer's journal, which is Eigent's database of their tasks.
+//! Reads facts from the customer's *journal*, which is Eigent's database of their tasks.
 //!
-//! A *case* is everything that the customer sent, and a *piece* is one file or paste of it. The *ticket* is
-//! their own message, and the *symptom* is what they complain of. A [`Scope`] is a platform and a model.
-//!
-//! A journal usually has tasks on several models, so most of the work is to pick the model that the case is
-//! about. A report from `modelcap doctor` lists interrupted tasks too, and serves in place of a journal for
-//! those.
+//! A journal usually has tasks on several models, so most of the work is to pick the model that the
+//! customer's trouble is about. Each candidate is a [`Scope`]: a platform and a model. A report from
+//! `modelcap doctor` lists interrupted tasks too, and serves in place of a journal for those.
 
 use super::fact::CaseFact;
 use super::sources::FactSources;
@@ -41,7 +38,7 @@ pub fn find_model(
     let scope = pick_model(sources, &candidates, ticket_model)?;
     // This is the name as it was written, before it was normalised for comparing.
     let (_platform, model) = scope.written();
-    Some(CaseFact::from_piece(model.to_owned(), journal_name(sources.evidence)?))
+    Some(CaseFact::from_item(model.to_owned(), journal_name(sources.evidence)?))
 }
 
 /// Picks one of `candidates`, which are the journal's models with the newest first.
@@ -81,29 +78,29 @@ fn pick_model<'a>(
 /// The platform on which the journal last used `model`.
 pub fn find_platform(evidence: &Evidence, model: &str) -> Option<CaseFact<String>> {
     let scope = used_models(evidence).into_iter().find(|scope| is_named(scope, model))?;
-    Some(CaseFact::from_piece(scope.platform.to_string(), journal_name(evidence)?))
+    Some(CaseFact::from_item(scope.platform.to_string(), journal_name(evidence)?))
 }
 
 /// The effort that the newest task on `model` asked for.
 pub fn find_effort(evidence: &Evidence, model: &str) -> Option<CaseFact<Effort>> {
-    let history = evidence.history?;
+    let history = evidence.past_tasks?;
     let task = history.tasks.iter().find(|task| is_named(&task.scope, model))?;
-    Some(CaseFact::from_piece(task.requested_effort?, evidence.piece_name(CaseItemKind::Journal)?))
+    Some(CaseFact::from_item(task.requested_effort?, evidence.item_name(CaseItemKind::Journal)?))
 }
 
 /// The Model Parameters of the newest call to `model`. They are the JSON in Eigent's settings that goes into
 /// each request.
 pub fn find_parameters(evidence: &Evidence, model: &str) -> Option<CaseFact<Config>> {
-    let history = evidence.history?;
+    let history = evidence.past_tasks?;
     let call = history.calls.iter().find(|call| is_named(&call.scope, model))?;
-    Some(CaseFact::from_piece(call.parameters.clone()?, evidence.piece_name(CaseItemKind::Journal)?))
+    Some(CaseFact::from_item(call.parameters.clone()?, evidence.item_name(CaseItemKind::Journal)?))
 }
 
 /// The model of each recorded task, then of each recorded call, and then of each interrupted task. Tasks and
 /// calls come with the newest first.
 fn used_models(evidence: &Evidence) -> Vec<Scope> {
     let mut scopes = Vec::new();
-    if let Some(history) = evidence.history {
+    if let Some(history) = evidence.past_tasks {
         scopes.extend(history.tasks.iter().map(|task| task.scope.clone()));
         scopes.extend(history.calls.iter().map(|call| call.scope.clone()));
     }
@@ -146,6 +143,6 @@ fn is_named(scope: &Scope, model: &str) -> bool {
 /// The file name of the journal, or else that of the doctor's report.
 fn journal_name<'a>(evidence: &Evidence<'a>) -> Option<&'a Shown> {
     evidence
-        .piece_name(CaseItemKind::Journal)
-        .or(evidence.piece_name(CaseItemKind::Doctor))
+        .item_name(CaseItemKind::Journal)
+        .or(evidence.item_name(CaseItemKind::Doctor))
 }

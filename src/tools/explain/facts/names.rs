@@ -1,12 +1,10 @@
-//! Finds the platform and the model that a case is about, as Eigent's settings name them.
+//! Finds the platform and the model that a customer's error is about, as Eigent's settings name them.
 //!
-//! Each is taken from the first source that has it, starting with the most reliable. A provider's error is a
-//! poor source for the model, because it may name the model that ran (`gpt-5.5`) rather than the customer's
-//! deployment of it (`team-east`). That name is called the "echoed" model.
+//! Each is taken from the first source that has it. The support engineer's own choice comes first. Later come
+//! logs and forms, the *journal* (Eigent's database of tasks) and the *ticket* (the customer's own words).
 //!
-//! A *case* is all that a customer sent, and a *piece* is one file or paste of it. The *ticket* is their own
-//! message, and the *journal* is Eigent's database of their tasks. A [`CaseFact`] is a value with its origin.
-//! A *chosen* name was typed by the support engineer, and the `diagnosis` is what was read from the error.
+//! A provider's error is the last source for the model, because it may name the model that ran (`gpt-5.5`)
+//! rather than the customer's deployment of it (`team-east`). That name is called the *echoed* model.
 
 use super::fact::{CaseFact, FactOrigin};
 use super::journal;
@@ -53,7 +51,7 @@ struct NameSearch<'a> {
 struct TicketModel<'a> {
     names: NamedModel,
     /// The name of the file or paste in which they do so.
-    piece_name: &'a Shown,
+    item_name: &'a Shown,
 }
 
 impl NameSearch<'_> {
@@ -65,7 +63,7 @@ impl NameSearch<'_> {
         }
         for stated in &self.stated {
             if let Some(model) = &stated.names.model {
-                return Some(CaseFact::from_piece(model.clone(), stated.piece_name));
+                return Some(CaseFact::from_item(model.clone(), stated.item_name));
             }
         }
         if diagnosis.is_name_from_settings
@@ -81,7 +79,7 @@ impl NameSearch<'_> {
             return Some(model);
         }
         if let Some(ticket) = &self.in_ticket {
-            return Some(CaseFact::from_piece(ticket.names.model.clone(), ticket.piece_name));
+            return Some(CaseFact::from_item(ticket.names.model.clone(), ticket.item_name));
         }
 
         let echoed_model = diagnosis.echoed_model()?;
@@ -119,7 +117,7 @@ impl NameSearch<'_> {
             if let Some(platform) = &stated.names.platform
                 && may_be_same_model(stated.names.model.as_deref(), model)
             {
-                return Some(CaseFact::from_piece(platform.clone(), stated.piece_name));
+                return Some(CaseFact::from_item(platform.clone(), stated.item_name));
             }
         }
 
@@ -133,7 +131,7 @@ impl NameSearch<'_> {
             && let Some(platform) = ticket.names.platform
             && may_be_same_model(Some(&ticket.names.model), model)
         {
-            return Some(CaseFact::from_piece(platform.to_owned(), ticket.piece_name));
+            return Some(CaseFact::from_item(platform.to_owned(), ticket.item_name));
         }
         None
     }
@@ -148,7 +146,7 @@ fn chosen_name(typed: &str) -> Option<CaseFact<String>> {
     Some(CaseFact::chosen(name.to_owned()))
 }
 
-/// The names that logs and forms state: first those near the error, and then each piece's, the latest first.
+/// The names that logs and forms state: first those near the error, and then each item's, the latest first.
 fn stated_names<'a>(sources: &FactSources<'a>) -> Vec<NamesInItem<'a>> {
     let mut stated = Vec::new();
     if let Some(near_error) = &sources.names_near_error {
@@ -156,15 +154,15 @@ fn stated_names<'a>(sources: &FactSources<'a>) -> Vec<NamesInItem<'a>> {
     }
 
     let error_model = &sources.diagnosis.model;
-    for piece in sources.evidence.pieces.iter().rev() {
-        let names = &piece.clues.names;
+    for item in sources.evidence.items.iter().rev() {
+        let names = &item.clues.names;
         // A journal is asked later, through the `journal` module.
-        if piece.kind == CaseItemKind::Journal || names.model.is_none() {
+        if item.kind == CaseItemKind::Journal || names.model.is_none() {
             continue;
         }
-        // If the error itself names a model, a piece about any other model says nothing about this error.
+        // If the error itself names a model, an item about any other model says nothing about this error.
         if error_model.is_none() || *error_model == names.model {
-            stated.push(NamesInItem { names: names.clone(), piece_name: &piece.name });
+            stated.push(NamesInItem { names: names.clone(), item_name: &item.name });
         }
     }
     stated
@@ -173,10 +171,10 @@ fn stated_names<'a>(sources: &FactSources<'a>) -> Vec<NamesInItem<'a>> {
 fn model_in_ticket<'a>(sources: &FactSources<'a>) -> Option<TicketModel<'a>> {
     let catalog = sources.catalog();
     let echoed_model = sources.diagnosis.echoed_model();
-    let (names, piece_name) = sources
+    let (names, item_name) = sources
         .evidence
         .find_in_all_messages(|message| message.model(catalog, echoed_model))?;
-    Some(TicketModel { names, piece_name })
+    Some(TicketModel { names, item_name })
 }
 
 /// Whether two model names agree, whatever their case. A missing name agrees with any.
@@ -202,21 +200,21 @@ fn name_in_catalog(echoed_model: &str, catalog: &Catalog) -> String {
 
 /// A platform that the customer mentions anywhere in their own words.
 fn platform_anywhere_in_ticket(evidence: &Evidence, model: Option<&str>) -> Option<CaseFact<String>> {
-    if let Some((platform, piece_name)) = evidence.find_in_current_messages(|message| message.platform(model))
+    if let Some((platform, item_name)) = evidence.find_in_current_messages(|message| message.platform(model))
     {
-        return Some(CaseFact::from_piece(platform.to_owned(), piece_name));
+        return Some(CaseFact::from_item(platform.to_owned(), item_name));
     }
 
     // An older message of the thread may be about another model, so it has to mention this one.
     let platform_if_about_model =
         |message: &Message| if message.mentions(model) { message.platform(model) } else { None };
-    if let Some((platform, piece_name)) = evidence.find_in_all_messages(platform_if_about_model) {
-        return Some(CaseFact::from_piece(platform.to_owned(), piece_name));
+    if let Some((platform, item_name)) = evidence.find_in_all_messages(platform_if_about_model) {
+        return Some(CaseFact::from_item(platform.to_owned(), item_name));
     }
 
     // A Codex subscription is OpenAI's.
-    let piece_name = evidence.piece_that_says(Message::uses_codex)?;
-    Some(CaseFact::from_piece("openai".to_owned(), piece_name))
+    let item_name = evidence.item_that_says(Message::uses_codex)?;
+    Some(CaseFact::from_item("openai".to_owned(), item_name))
 }
 
 /// The platform that the model's name alone suggests.

@@ -1,13 +1,9 @@
 //! Settles each fact of a customer's case, such as the model or the effort, by taking it from the most
 //! reliable source that has it.
 //!
-//! Each `find_` function tries its sources in order and returns at the first that answers. What the support
-//! engineer has set by hand, `sources.chosen`, comes first. The exception is a *digest* in the error: this
-//! hash identifies one model's entry, so it overrules any other platform and model.
-//!
-//! The *evidence* is what the customer sent, and a *piece* is one file or pasted text of it. A piece's
-//! *clues* are what it gives away about their setup. A ticket's *current* messages are those that aren't
-//! quoted history, and the *journal* is Eigent's database of tasks.
+//! Each `find_` function tries its sources in order and returns at the first that answers. For example, the
+//! effort is the one that the support engineer set by hand (`sources.chosen`), or else the one in the
+//! *journal* (Eigent's database of tasks), or else the one that the customer writes of.
 
 use super::digest::match_digest;
 use super::fact::{CaseFact, DigestMatch, DigestSource, FactOrigin, Facts};
@@ -30,6 +26,7 @@ pub fn settle_facts(sources: &FactSources) -> Facts {
 
     let mut names = find_names(sources);
     let digest_match = match_digest(sources, names.model_name());
+    // A digest in the error is the hash of one model's entry, so it overrules even the engineer's names.
     if let Some(digest_match) = &digest_match {
         names = names_from_digest(digest_match);
     }
@@ -44,7 +41,7 @@ pub fn settle_facts(sources: &FactSources) -> Facts {
         base: find_base(sources, names.model_name()),
         effort: find_effort(sources, names.model_name()),
         parameters: find_parameters(sources, names.model_name()),
-        uses_codex: evidence.piece_that_says(Message::uses_codex).is_some(),
+        uses_codex: evidence.item_that_says(Message::uses_codex).is_some(),
         system: find_system(evidence),
         platform: names.platform,
         model: names.model,
@@ -63,16 +60,16 @@ fn names_from_digest(digest_match: &DigestMatch) -> CaseNames {
 
 /// Eigent's exact version, such as "1.0.7".
 fn find_version(evidence: &Evidence) -> Option<CaseFact<String>> {
-    if let Some((version, piece_name)) = evidence.find_clue(|clues| clues.stated_version.clone()) {
-        return Some(CaseFact::from_piece(version, piece_name));
+    if let Some((version, item_name)) = evidence.find_clue(|clues| clues.stated_version.clone()) {
+        return Some(CaseFact::from_item(version, item_name));
     }
-    if let Some((version, piece_name)) = evidence.find_in_current_messages(Message::version) {
-        return Some(CaseFact::from_piece(version, piece_name));
+    if let Some((version, item_name)) = evidence.find_in_current_messages(Message::version) {
+        return Some(CaseFact::from_item(version, item_name));
     }
 
     // A traceback comes last, because it may be older than the installation.
-    let (version, piece_name) = evidence.find_clue(|clues| clues.traced_version.clone())?;
-    Some(CaseFact::from_piece(version, piece_name))
+    let (version, item_name) = evidence.find_clue(|clues| clues.traced_version.clone())?;
+    Some(CaseFact::from_item(version, item_name))
 }
 
 /// The release whose rules apply. `version` is what [`find_version`] gave.
@@ -98,9 +95,9 @@ fn find_release(
 
     if let Some(report) = sources.evidence.doctor_report
         && let Some(release) = report.installed_release()
-        && let Some(piece_name) = sources.evidence.piece_name(CaseItemKind::Doctor)
+        && let Some(item_name) = sources.evidence.item_name(CaseItemKind::Doctor)
     {
-        return CaseFact::from_piece(release, piece_name);
+        return CaseFact::from_item(release, item_name);
     }
     if let Some(version) = version
         && let Some(release) = Release::of_stated_version(&version.value)
@@ -132,8 +129,8 @@ fn find_base(sources: &FactSources, model: Option<&str>) -> Option<CaseFact<Stri
         return Some(CaseFact::from_error(echoed_model.to_owned()));
     }
 
-    let (base, piece_name) = sources.evidence.find_in_all_messages(|message| message.base_of(deployment))?;
-    Some(CaseFact::from_piece(base, piece_name))
+    let (base, item_name) = sources.evidence.find_in_all_messages(|message| message.base_of(deployment))?;
+    Some(CaseFact::from_item(base, item_name))
 }
 
 /// The effort that the customer chose in Eigent.
@@ -150,8 +147,8 @@ fn find_effort(sources: &FactSources, model: Option<&str>) -> Option<CaseFact<Ef
         return Some(effort);
     }
 
-    let (effort, piece_name) = sources.evidence.find_in_current_messages(Message::effort)?;
-    Some(CaseFact::from_piece(effort, piece_name))
+    let (effort, item_name) = sources.evidence.find_in_current_messages(Message::effort)?;
+    Some(CaseFact::from_item(effort, item_name))
 }
 
 /// The contents of the customer's Model Parameters box.
@@ -161,17 +158,17 @@ fn find_parameters(sources: &FactSources, model: Option<&str>) -> Option<CaseFac
     }
 
     // A pasted box comes before the journal, which has the parameters only as Eigent rebuilt them.
-    if let Some((parameters, piece_name)) = sources.evidence.find_in_current_messages(Message::parameters) {
-        return Some(CaseFact::from_piece(parameters, piece_name));
+    if let Some((parameters, item_name)) = sources.evidence.find_in_current_messages(Message::parameters) {
+        return Some(CaseFact::from_item(parameters, item_name));
     }
     journal::find_parameters(sources.evidence, model?)
 }
 
 /// The customer's operating system.
 fn find_system(evidence: &Evidence) -> Option<OperatingSystem> {
-    if let Some((system, _piece_name)) = evidence.find_clue(|clues| clues.system) {
+    if let Some((system, _item_name)) = evidence.find_clue(|clues| clues.system) {
         return Some(system);
     }
-    let (system, _piece_name) = evidence.find_in_current_messages(Message::system)?;
+    let (system, _item_name) = evidence.find_in_current_messages(Message::system)?;
     Some(system)
 }

@@ -1,9 +1,7 @@
-//! The input from which the facts of a case are worked out.
+//! The input from which facts such as the platform, the model and Eigent's release are worked out.
 //!
-//! A case can hold several errors about different models, so the facts are worked out once for each error.
-//!
-//! A *case* is all that a customer sent to support, and a *piece* is one file or paste of it. Its *facts* are
-//! such things as the platform, the model and Eigent's release.
+//! A customer may send several errors about different models, so the facts are worked out once for each
+//! error.
 
 use super::fact::{CaseFact, ChosenFacts};
 use crate::base::redact::Shown;
@@ -34,7 +32,7 @@ pub struct FactSources<'a> {
 pub struct NamesInItem<'a> {
     pub names: MentionedNames,
     /// The name of the file or paste that states them.
-    pub piece_name: &'a Shown,
+    pub item_name: &'a Shown,
 }
 
 impl FactSources<'_> {

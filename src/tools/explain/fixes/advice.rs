@@ -1,10 +1,9 @@
-//! Fixes that rest on a customer's error alone: the advice that `causes.toml` lists for the error's cause,
-//! and what follows from the key or limit that the error names.
+//! Fixes that rest on a customer's error alone. They are the fallback for when simulating the customer's task
+//! has given no fix.
 //!
-//! They are the fallback for when simulating the customer's *setup* (their model, catalog and settings) has
-//! given no fix. The *case* is all that the customer sent. A fix is made on a *draft*, a copy of the setup.
-//! Its *merit* is how much of the customer's wish it grants, and its *harm* is what it costs them. *Model
-//! Parameters* is the box in Eigent's settings whose JSON goes into each request.
+//! Some are the advice that `causes.toml` lists for the error's cause. Others follow from what the error
+//! names: if it says that the cap on output tokens is at most 8192, the fix sets `max_tokens` to 8192 in
+//! *Model Parameters*, the box in Eigent's settings whose JSON goes into each request.
 
 use super::deliver::Purpose;
 use super::goal::Goal;
@@ -30,13 +29,13 @@ pub fn offer_advice(planner: &mut Planner) {
         if !is_needed || !condition_holds(&advice.when, planner) {
             continue;
         }
-        let mut draft = planner.new_draft();
-        draft.raise_harm_to(advice.harm);
+        let mut trial = planner.new_trial();
+        trial.raise_cost_to(advice.harm);
         match &advice.text {
-            Some(template) => offer_text(planner, draft, advice, template),
+            Some(template) => offer_text(planner, trial, advice, template),
             None => {
-                make_advised_edits(&mut draft, advice);
-                offer_if_edited(planner, draft, advice.merit);
+                make_advised_edits(&mut trial, advice);
+                offer_if_edited(planner, trial, advice.merit);
             }
         }
     }
@@ -44,70 +43,69 @@ pub fn offer_advice(planner: &mut Planner) {
 
 /// Whether the case meets each part of the condition that is set.
 fn condition_holds(condition: &Condition, planner: &Planner) -> bool {
-    let situation = planner.situation;
-    let platform = situation.setup.scope().platform;
+    let customer = planner.customer;
+    let platform = customer.setup.scope().platform;
     // The case has the catalog that Eigent reads, and the names of the platform and the model are sure.
-    let has_catalog = situation.catalog_use == CatalogUse::Theirs && situation.has_firm_names();
-    let has_journal = situation.evidence.interrupted_tasks.is_some();
+    let has_catalog = customer.catalog_use == CatalogUse::Theirs && customer.has_firm_names();
+    let has_journal = customer.evidence.interrupted_tasks.is_some();
 
-    condition
+    let rejecter_fits = condition
         .by
-        .is_none_or(|required| planner.diagnosis.rejected_by == Some(required))
-        && condition.platform.as_deref().is_none_or(|required| required == &*platform)
-        && condition.not_platform.as_deref().is_none_or(|excluded| excluded != &*platform)
-        && condition.has_catalog.is_none_or(|required| required == has_catalog)
-        && condition.has_journal.is_none_or(|required| required == has_journal)
-        && condition
-            .may_reason
-            .is_none_or(|required| required == situation.may_take_effort)
+        .is_none_or(|required| planner.diagnosis.rejected_by == Some(required));
+    let platform_fits = condition.platform.as_deref().is_none_or(|required| required == &*platform)
+        && condition.not_platform.as_deref().is_none_or(|excluded| excluded != &*platform);
+    let files_fit = condition.has_catalog.is_none_or(|required| required == has_catalog)
+        && condition.has_journal.is_none_or(|required| required == has_journal);
+    let model_fits = condition.may_reason.is_none_or(|required| required == customer.may_take_effort);
+    rejecter_fits && platform_fits && files_fit && model_fits
 }
 
 /// Offers advice that is only a text. It changes nothing in the setup, so it can't be simulated.
-fn offer_text(planner: &mut Planner, mut draft: TrialSetup, advice: &Advice, template: &str) {
-    if advice.in_parameters && draft.eigent_lacks_model_parameters() {
-        draft
+fn offer_text(planner: &mut Planner, mut trial: TrialSetup, advice: &Advice, template: &str) {
+    if advice.in_parameters && trial.eigent_lacks_model_parameters() {
+        trial
             .first_steps
             .insert(0, CustomerStep::Update(UpdateBenefit::HasModelParameters));
     }
-    draft
+    trial
         .last_steps
-        .push(CustomerStep::Advice(draft.diagnosis.fill_template(template, model_name(&draft))));
+        .push(CustomerStep::Advice(trial.diagnosis.fill_template(template, model_name(&trial))));
 
-    if let Some(fix) = draft.to_fix(advice.merit, Purpose::RunTasks) {
+    if let Some(fix) = trial.to_fix(advice.merit, Purpose::RunTasks) {
         planner.add_fix(fix);
     }
 }
 
 /// Removes, renames and sets the keys of Model Parameters that the advice names.
-fn make_advised_edits(draft: &mut TrialSetup, advice: &Advice) {
-    let are_parameters_known = draft.situation.facts.parameters.is_some();
+fn make_advised_edits(trial: &mut TrialSetup, advice: &Advice) {
+    let are_parameters_known = trial.customer.facts.parameters.is_some();
     for key_template in &advice.remove {
-        let key = draft.diagnosis.fill_template(key_template, model_name(draft)).to_string();
+        let key = trial.diagnosis.fill_template(key_template, model_name(trial)).to_string();
         // If we have seen Model Parameters and they lack the key, it comes from somewhere else.
-        if are_parameters_known && !draft.setup.has_parameter(&key) {
+        if are_parameters_known && !trial.setup.has_parameter(&key) {
             continue;
         }
         let edit = match &advice.rename_to {
             Some(new_key) => ParameterEdit::Rename { from: key, to: new_key.clone() },
             None => ParameterEdit::Remove(key),
         };
-        draft.edit_parameters(edit);
+        trial.edit_parameters(edit);
     }
 
     for (key, value) in &advice.set {
-        draft.edit_parameters(ParameterEdit::Set(key.clone(), value.clone()));
+        trial.edit_parameters(ParameterEdit::Set(key.clone(), value.clone()));
     }
 }
 
 /// The name of the customer's model, if the case shows it.
-fn model_name<'a>(draft: &TrialSetup<'a>) -> Option<&'a str> {
-    draft.situation.facts.model.as_ref().map(|model| model.value.as_str())
+fn model_name<'a>(trial: &TrialSetup<'a>) -> Option<&'a str> {
+    trial.customer.facts.model.as_ref().map(|model| model.value.as_str())
 }
 
 /// Offers what follows from the platform, the key or the limit that the error names.
 fn offer_from_error_details(planner: &mut Planner) {
     let diagnosis = planner.diagnosis;
-    let mut draft = planner.new_draft();
+    let mut trial = planner.new_trial();
     match diagnosis.cause {
         Cause::ClientRejected if diagnosis.detail == Detail::UnknownPlatform => {
             let meant_platform = diagnosis.platform.as_deref().and_then(platforms::nearest_platform);
@@ -118,17 +116,17 @@ fn offer_from_error_details(planner: &mut Planner) {
             if let Some(key) = &diagnosis.field
                 && !is_key_from_entry(key)
             {
-                draft.edit_parameters(edit_for_client_error(key, planner.situation.client()));
+                trial.edit_parameters(edit_for_client_error(key, planner.customer.client()));
             }
         }
         Cause::OutputCapTooLarge => {
             if let Some(edit) = edit_for_output_cap(diagnosis) {
-                draft.edit_parameters(edit);
+                trial.edit_parameters(edit);
             }
         }
         _ => {}
     }
-    offer_if_edited(planner, draft, Fulfilment::Wanted);
+    offer_if_edited(planner, trial, Fulfilment::Wanted);
 }
 
 /// The edit that lowers the cap on output tokens to the limit in the error, if the error gives one.
@@ -143,9 +141,9 @@ fn edit_for_output_cap(diagnosis: &Diagnosis) -> Option<ParameterEdit> {
     Some(ParameterEdit::Set(key.to_owned(), limit.into()))
 }
 
-/// Offers the draft if it edits Model Parameters.
-fn offer_if_edited(planner: &mut Planner, draft: TrialSetup, merit: Fulfilment) {
-    if !draft.parameter_edits.is_empty() {
-        planner.repair_and_offer(draft, merit, Goal::RunsAt(planner.situation.effort()));
+/// Offers the trial if it edits Model Parameters.
+fn offer_if_edited(planner: &mut Planner, trial: TrialSetup, fulfilment: Fulfilment) {
+    if !trial.parameter_edits.is_empty() {
+        planner.repair_and_offer(trial, fulfilment, Goal::RunsAt(planner.customer.effort()));
     }
 }

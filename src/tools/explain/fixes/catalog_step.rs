@@ -1,12 +1,9 @@
-//! Works out the parts of the step that changes the customer's catalog: what a draft has changed, how the
-//! customer gets those changes, and what they do to interrupted tasks.
+//! Works out the step of a fix that changes the customer's catalog: what has changed, how the customer gets
+//! those changes, and what they do to interrupted tasks.
 //!
-//! A task resumes only while its model's digest, a fingerprint of the entry and the top-level revision, is
-//! the same as when it started.
-//!
-//! A *draft* is a copy of the customer's setup (their Eigent, model and catalog) on which a fix is tried, and
-//! its `situation` has that setup unchanged. A *scope* is a platform and a model's name. The *placeholder* is
-//! the revision that we give a built-in entry whose real revision isn't public.
+//! The fix has been tried on a copy of the customer's setup: `trial.setup` is the changed copy, and
+//! `trial.customer.setup` is what they run today. A task resumes only while its model's *digest*, a
+//! fingerprint of the entry and the top-level revision, is the same as when it started.
 
 use serde_json::Value;
 
@@ -21,10 +18,10 @@ use crate::tools::explain::fix::{
 use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::upstream::eigent::{Entry, PLACEHOLDER_REVISION, Scope};
 
-/// How the draft's catalog differs from the one that it started with.
-pub fn changes(draft: &TrialSetup) -> Vec<CatalogChange> {
-    let old_catalog = &draft.original_catalog;
-    let new_catalog = &draft.setup.catalog;
+/// How the trial's catalog differs from the one that it started with.
+pub fn changes(trial: &TrialSetup) -> Vec<CatalogChange> {
+    let old_catalog = &trial.original_catalog;
+    let new_catalog = &trial.setup.catalog;
 
     let mut changes = Vec::new();
     if old_catalog.revision != new_catalog.revision {
@@ -35,13 +32,13 @@ pub fn changes(draft: &TrialSetup) -> Vec<CatalogChange> {
     }
 
     let mut restored_built_ins = Vec::new();
-    for scope in &draft.touched_scopes {
+    for scope in &trial.touched_scopes {
         match (old_catalog.get(scope), new_catalog.get(scope)) {
-            (None, Some(entry)) if draft.setup.rules.built_in().get(scope) == Some(entry) => {
+            (None, Some(entry)) if trial.setup.rules.built_in().get(scope) == Some(entry) => {
                 restored_built_ins.push(Entry::clone(entry));
             }
             (None, Some(entry)) => {
-                changes.push(CatalogChange::Added(Entry::clone(entry), draft.entry_source.clone()))
+                changes.push(CatalogChange::Added(Entry::clone(entry), trial.entry_source.clone()))
             }
             (Some(_), None) => changes.push(CatalogChange::Removed(scope.clone())),
             (Some(before), Some(after)) if before != after => {
@@ -59,18 +56,18 @@ pub fn changes(draft: &TrialSetup) -> Vec<CatalogChange> {
 
 /// How the customer gets the changes: as an attached file, or as edits to make by hand. Returns `None` if
 /// Eigent would reject the changed file, or if the reply would have to mask a part of an entry.
-pub fn delivery(draft: &TrialSetup, changes: &[CatalogChange]) -> Option<CatalogDelivery> {
+pub fn delivery(trial: &TrialSetup, changes: &[CatalogChange]) -> Option<CatalogDelivery> {
     if !changes.iter().flat_map(CatalogChange::written_entries).all(can_be_shown) {
         return None;
     }
-    let their_file_name = draft.situation.evidence.catalog.as_ref().map(|file| file.name.clone());
+    let their_file_name = trial.customer.evidence.catalog.as_ref().map(|file| file.name.clone());
     // Without the catalog's text, there is no file to attach.
-    let Some(document) = &draft.original_document else {
+    let Some(document) = &trial.original_document else {
         return Some(CatalogDelivery::ByHand(their_file_name));
     };
 
     let vetted = proposal_for(changes)
-        .vet(document, &draft.setup.rules, &draft.setup.models)
+        .vet(document, &trial.setup.rules, &trial.setup.models)
         .ok()?;
     let text = vetted.splice().applied_to(document.text());
     match their_file_name {
@@ -107,27 +104,25 @@ pub fn holds_no_secret(value: &Value) -> bool {
 
 /// What a change to the catalog does to interrupted tasks.
 pub struct EffectOnResume {
-    pub harm: FixCost,
+    pub cost: FixCost,
     /// The models whose interrupted tasks may not resume afterwards.
     pub scopes_at_risk: Vec<Scope>,
     /// Whether the attached file brings our placeholder revision to a model that may have interrupted tasks.
+    /// We give that revision to a built-in entry whose real one isn't public.
     pub has_placeholder: bool,
     /// How many tasks are affected. It is `None` without a journal.
     pub tasks: Option<TaskCounts>,
 }
 
-/// Reviews the draft's changes to the catalog against the customer's interrupted tasks.
-pub fn resume_impact(draft: &TrialSetup, delivery: &CatalogDelivery) -> EffectOnResume {
-    let their_machine = Setup::from_facts(
-        &draft.setup.rules,
-        &draft.setup.models,
-        draft.situation.evidence.interrupted_tasks,
-    );
+/// Reviews the trial's changes to the catalog against the customer's interrupted tasks.
+pub fn effect_on_resume(trial: &TrialSetup, delivery: &CatalogDelivery) -> EffectOnResume {
+    let their_machine =
+        Setup::from_facts(&trial.setup.rules, &trial.setup.models, trial.customer.evidence.interrupted_tasks);
     // The plan compares the changed catalog with the baseline, which is the catalog that they have today.
-    let baseline = Baseline::deployed(BaselineVersion::of_catalog(&draft.original_catalog));
-    let plan = their_machine.review(baseline, &*draft.setup.catalog);
+    let baseline = Baseline::deployed(BaselineVersion::of_catalog(&trial.original_catalog));
+    let plan = their_machine.review(baseline, &*trial.setup.catalog);
 
-    let mut harm = match plan.resume_risk() {
+    let mut cost = match plan.resume_risk() {
         ResumeRisk::Known | ResumeRisk::IfThereAreAny => FixCost::BlocksResume,
         ResumeRisk::IfAlreadyUsed => FixCost::MayBlockResume,
         ResumeRisk::None => FixCost::None,
@@ -135,9 +130,9 @@ pub fn resume_impact(draft: &TrialSetup, delivery: &CatalogDelivery) -> EffectOn
     // A first catalog replaces their Eigent's built-in entries. The review can't see that an entry with our
     // placeholder has another digest than the real built-in entry.
     let has_placeholder =
-        matches!(delivery, CatalogDelivery::New(_)) && has_placeholder_for_model_in_use(draft);
+        matches!(delivery, CatalogDelivery::New(_)) && has_placeholder_for_model_in_use(trial);
     if has_placeholder {
-        harm = harm.max(FixCost::MayBlockResume);
+        cost = cost.max(FixCost::MayBlockResume);
     }
 
     let entries_at_risk = plan.entries.iter().filter(|entry| entry.resume_risk != ResumeRisk::None);
@@ -146,20 +141,20 @@ pub fn resume_impact(draft: &TrialSetup, delivery: &CatalogDelivery) -> EffectOn
         unblocks: tasks.count(TaskImpact::is_unblocked),
         blocks: tasks.newly_blocked().len(),
     });
-    EffectOnResume { harm, scopes_at_risk, has_placeholder, tasks }
+    EffectOnResume { cost, scopes_at_risk, has_placeholder, tasks }
 }
 
 /// Whether an entry has the placeholder revision, and the customer may have an interrupted task on its model.
-fn has_placeholder_for_model_in_use(draft: &TrialSetup) -> bool {
-    let entries = draft.setup.catalog.entries();
+fn has_placeholder_for_model_in_use(trial: &TrialSetup) -> bool {
+    let entries = trial.setup.catalog.entries();
     entries.iter().any(|entry| {
-        entry.revision == PLACEHOLDER_REVISION && may_have_interrupted_task(draft.situation, &entry.scope)
+        entry.revision == PLACEHOLDER_REVISION && may_have_interrupted_task(trial.customer, &entry.scope)
     })
 }
 
 /// Without the customer's list of interrupted tasks, any model may have one.
-fn may_have_interrupted_task(situation: &ReconstructedSetup, scope: &Scope) -> bool {
-    match situation.evidence.interrupted_tasks {
+fn may_have_interrupted_task(customer: &ReconstructedSetup, scope: &Scope) -> bool {
+    match customer.evidence.interrupted_tasks {
         Some(tasks) => tasks.iter().any(|task| task.scope().as_ref() == Some(scope)),
         None => true,
     }
@@ -167,15 +162,14 @@ fn may_have_interrupted_task(situation: &ReconstructedSetup, scope: &Scope) -> b
 
 /// Whether no task on these models runs on the customer's unchanged setup, so that none can be finished
 /// first.
-pub fn fails_every_task_at_present(situation: &ReconstructedSetup, scopes: &[Scope]) -> bool {
-    let their_setup = &situation.setup;
+pub fn fails_every_task_at_present(customer: &ReconstructedSetup, scopes: &[Scope]) -> bool {
+    let their_setup = &customer.setup;
     if their_setup.is_catalog_rejected {
         return true;
     }
     // Only the model that the case is about can be simulated, and only if its platform and name are known.
     let is_only_their_model =
-        situation.has_names() && scopes.iter().all(|scope| *scope == their_setup.scope());
-    // `simulation` simulates a task at the given effort.
+        customer.has_names() && scopes.iter().all(|scope| *scope == their_setup.scope());
     let default_effort = None;
     is_only_their_model && their_setup.simulation(default_effort).fails()
 }

@@ -1,14 +1,9 @@
-//! Turns a draft into a fix: the steps for the customer, in the order in which to take them.
+//! Turns a [`TrialSetup`] into a [`Fix`]: the steps for the customer, in the order in which to take them. For
+//! example: update Eigent, save the attached catalog, and add a line to `.env`.
 //!
-//! The customer's *setup* is their release of Eigent, their catalog and their model's settings. It is in
-//! `self.situation.setup`. A [`TrialSetup`] tries changes on a copy of it, `self.setup`. A *simulation* is one simulated
-//! task on a setup, from its start to the provider's answer. A fix counts as *simulated* if the simulation shows
-//! the problem on the customer's setup, and is known to work on the copy.
-//!
-//! A fix's [`Fulfilment`] says how much of what the customer wanted it gives them, and a greater one is worse. Its
-//! [`FixCost`] is what it costs them. A *flaw* is an error in their catalog file. An *override* is an entry in
-//! their settings that takes the catalog's place, and *Model Parameters* are their JSON settings for a
-//! request.
+//! `self.customer.setup` is the release, catalog and model settings that the customer runs today, and
+//! `self.setup` is the copy with the trial's changes. A fix counts as *simulated* if a simulated task shows
+//! the problem on the first, and is known to work on the second.
 
 use super::catalog_step::{self, can_be_shown, holds_no_secret};
 use super::goal::Goal;
@@ -34,12 +29,12 @@ pub enum Purpose {
 }
 
 impl TrialSetup<'_> {
-    /// Checks and completes a repaired draft, and makes a fix of it. Returns `None` if the task would still
+    /// Checks and completes a repaired trial, and makes a fix of it. Returns `None` if the task would still
     /// fail, or if [`Self::to_fix`] returns `None`.
-    pub fn finish(&mut self, merit: Fulfilment, goal: Goal) -> Option<Fix> {
+    pub fn finish(&mut self, fulfilment: Fulfilment, goal: Goal) -> Option<Fix> {
         let goal = self.goal_after_last_steps(goal);
         // A simulation needs the names of a platform and a model, and a catalog that Eigent loads.
-        let can_simulate = self.situation.has_names() && !self.setup.is_catalog_rejected;
+        let can_simulate = self.customer.has_names() && !self.setup.is_catalog_rejected;
         if can_simulate && self.has_to_pass_simulation() && self.setup.simulation(goal.effort()).fails() {
             return None;
         }
@@ -51,7 +46,7 @@ impl TrialSetup<'_> {
         }
 
         let is_simulated = can_simulate && self.is_simulated(goal);
-        let fix = self.to_fix(merit, Purpose::RunTasks)?;
+        let fix = self.to_fix(fulfilment, Purpose::RunTasks)?;
         Some(Fix { is_simulated, ..fix })
     }
 
@@ -65,9 +60,9 @@ impl TrialSetup<'_> {
         goal
     }
 
-    /// Whether the draft is worthless if the task still fails. It keeps its worth if the cause lies outside
+    /// Whether the trial is worthless if the task still fails. It keeps its worth if the cause lies outside
     /// the catalog, if it ends with advice, or if it has a step that is needed anyway, such as correcting
-    /// flaws.
+    /// errors in their catalog file.
     fn has_to_pass_simulation(&self) -> bool {
         self.diagnosis.depends_on_catalog()
             && !self.has_ended_with_advice()
@@ -77,16 +72,16 @@ impl TrialSetup<'_> {
 
     /// Records what we would have to know to be sure that the changed entry is the right one.
     fn note_doubts_about_entry(&mut self) {
-        if !self.situation.has_firm_names() {
-            self.limit_merit_to(Fulfilment::Guess);
+        if !self.customer.has_firm_names() {
+            self.limit_fulfilment_to(Fulfilment::Guess);
             self.missing.extend([MissingInfo::Platform, MissingInfo::Model]);
         }
-        if !self.situation.knows_entry() {
+        if !self.customer.knows_entry() {
             self.missing.push(MissingInfo::Catalog);
         }
     }
 
-    /// Gives the model's catalog entry its next revision, such as `a.2` after `a.1`, if the draft edits it.
+    /// Gives the model's catalog entry its next revision, such as `a.2` after `a.1`, if the trial edits it.
     fn raise_revision_of_edited_entry(&mut self) {
         if !self.setup.has_override()
             && let Some(before) = self.original_catalog.get(&self.setup.scope())
@@ -119,7 +114,7 @@ impl TrialSetup<'_> {
     }
 
     fn does_their_setup_show_problem(&self, goal: Goal) -> bool {
-        let their_setup = &self.situation.setup;
+        let their_setup = &self.customer.setup;
         if their_setup.simulation(self.failing_effort).fails() {
             return true;
         }
@@ -132,17 +127,17 @@ impl TrialSetup<'_> {
         // A near miss is the customer's own entry under nearly the right names.
         let are_efforts_known = matches!(self.entry_source, EntrySource::Known | EntrySource::NearMiss(_));
         self.diagnosis.probable
-            || self.situation.is_name_doubtful
-            || !self.situation.knows_entry()
+            || self.customer.is_name_doubtful
+            || !self.customer.knows_entry()
             || !are_efforts_known
     }
 
-    /// Whether the simulation can't tell what comes of Model Parameters after the draft's edits.
+    /// Whether the simulation can't tell what comes of Model Parameters after the trial's edits.
     fn has_unchecked_parameters(&self) -> bool {
         let edits = &self.parameter_edits;
         let changes_existing_key = edits.iter().any(|edit| !matches!(edit, ParameterEdit::Set(..)));
         // We can't tell what a key holds if we haven't seen their Model Parameters.
-        let changes_unseen_key = changes_existing_key && self.situation.facts.parameters.is_none();
+        let changes_unseen_key = changes_existing_key && self.customer.facts.parameters.is_none();
         // Eigent's client library passes `extra_body` on unchecked.
         let moves_key_past_client = edits.iter().any(|edit| matches!(edit, ParameterEdit::IntoExtraBody(_)));
         // A doubtful sampling key is one such as `temperature` that is sent, but that the provider may
@@ -156,18 +151,18 @@ impl TrialSetup<'_> {
         steps.any(|step| matches!(step, CustomerStep::Advice(_) | CustomerStep::Env(_)))
     }
 
-    /// Makes a fix of the draft as it is, without checking that it works. Returns `None` if the draft has no
+    /// Makes a fix of the trial as it is, without checking that it works. Returns `None` if the trial has no
     /// step, or has one that can't be written down.
-    pub fn to_fix(&self, merit: Fulfilment, purpose: Purpose) -> Option<Fix> {
+    pub fn to_fix(&self, fulfilment: Fulfilment, purpose: Purpose) -> Option<Fix> {
         let mut fix = Fix {
             steps: self.first_steps.clone(),
-            // This takes the worse of the two merits.
-            merit: merit.max(self.merit_limit),
-            harm: self.harm,
+            // Fulfilments are ordered best first, so this takes the worse of the two.
+            fulfilment: fulfilment.max(self.fulfilment_limit),
+            cost: self.cost,
             is_simulated: false,
             is_in_reply: false,
             tasks: None,
-            system: self.situation.facts.system,
+            system: self.customer.facts.system,
         };
 
         let changes = catalog_step::changes(self);
@@ -180,7 +175,7 @@ impl TrialSetup<'_> {
             fix.steps.push(CustomerStep::Override(new_override));
             // The journal, Eigent's database of tasks, can't show whether a task that carried an override
             // will resume, so the worst is assumed.
-            fix.harm = FixCost::BlocksResume;
+            fix.cost = FixCost::BlocksResume;
         }
         if !self.parameter_edits.is_empty() {
             self.add_parameter_steps(&mut fix);
@@ -190,8 +185,8 @@ impl TrialSetup<'_> {
         if fix.steps.is_empty() {
             return None;
         }
-        if fix.merit == Fulfilment::GivesUp {
-            fix.harm = fix.harm.max(FixCost::GivesUp);
+        if fix.fulfilment == Fulfilment::GivesUp {
+            fix.cost = fix.cost.max(FixCost::GivesUp);
         }
         Some(fix)
     }
@@ -205,9 +200,9 @@ impl TrialSetup<'_> {
         delivery: CatalogDelivery,
         purpose: Purpose,
     ) {
-        let impact = catalog_step::resume_impact(self, &delivery);
-        fix.harm = fix.harm.max(impact.harm);
-        fix.tasks = impact.tasks;
+        let effect = catalog_step::effect_on_resume(self, &delivery);
+        fix.cost = fix.cost.max(effect.cost);
+        fix.tasks = effect.tasks;
 
         let is_first_catalog = matches!(delivery, CatalogDelivery::New(_));
         let step = CatalogStep {
@@ -215,14 +210,14 @@ impl TrialSetup<'_> {
             changes,
             delivery,
             is_for_resume: purpose == Purpose::Resume,
-            is_all_failing: catalog_step::fails_every_task_at_present(self.situation, &impact.scopes_at_risk),
-            at_risk: impact.scopes_at_risk,
+            is_all_failing: catalog_step::fails_every_task_at_present(self.customer, &effect.scopes_at_risk),
+            at_risk: effect.scopes_at_risk,
             // A placeholder is the revision that Modelcap makes up for a built-in entry.
-            has_placeholder: impact.has_placeholder,
+            has_placeholder: effect.has_placeholder,
         };
 
         // The case doesn't show that they have no catalog, so they are asked to check first.
-        if is_first_catalog && self.situation.catalog_use == CatalogUse::Assumed {
+        if is_first_catalog && self.customer.catalog_use == CatalogUse::Assumed {
             fix.steps.push(CustomerStep::CheckForCatalog);
         }
         fix.steps.push(CustomerStep::Catalog(Box::new(step)));
@@ -246,9 +241,9 @@ impl TrialSetup<'_> {
     /// The whole of Model Parameters after the edits, for the customer to paste. It is `None` unless we have
     /// seen what they typed there, and it holds no secret.
     fn whole_parameters(&self) -> Option<Config> {
-        let origin = &self.situation.facts.parameters.as_ref()?.origin;
-        let journal_name = self.situation.evidence.piece_name(CaseItemKind::Journal);
-        let is_rebuilt_from_journal = matches!(origin, FactOrigin::Piece(name) if Some(name) == journal_name);
+        let origin = &self.customer.facts.parameters.as_ref()?.origin;
+        let journal_name = self.customer.evidence.item_name(CaseItemKind::Journal);
+        let is_rebuilt_from_journal = matches!(origin, FactOrigin::Item(name) if Some(name) == journal_name);
 
         let parameters = &self.setup.parameters;
         if is_rebuilt_from_journal || !holds_no_secret(&parameters.clone().into()) {

@@ -1,13 +1,11 @@
 //! Fixes for an effort that Eigent, a gateway or the provider rejects.
 //!
-//! There are mostly two: choosing the nearest effort that works, and changing the model's entry so that the
-//! rejected effort works too. An effort of `None` stands for Default in Eigent's effort menu.
+//! If `max` is rejected and `high` works, there are mostly two: choose `high`, or change the model's entry so
+//! that `max` works too. The entry then sends `max` as asked, or *clamps* it, which means sending `high` in
+//! its place. An effort of `None` stands for Default in Eigent's effort menu.
 //!
-//! The *case* is all that the customer sent, and the *setup* is their Eigent as Modelcap simulates it. A
-//! *simulation* is one simulated request. Each fix is tried on a *draft*, which is a copy of the setup.
-//! `repair_and_offer` mends whatever else fails in a draft, and offers it if the task then runs. `Fulfilment`
-//! ranks the fixes. To *clamp* an effort is to send another in its place. Model Parameters is the JSON in
-//! Eigent's settings that goes into each request.
+//! Each fix is made on a *trial*, a copy of the customer's setup. `repair_and_offer` mends whatever else
+//! fails in the trial, and offers it if a simulated task then runs.
 
 use super::effort_edits::{edits_to_clamp, edits_to_send_as_asked, lacking_efforts};
 use super::goal::Goal;
@@ -29,7 +27,7 @@ pub fn offer_fixes(planner: &mut Planner, goal: Goal) {
     if planner.diagnosis.detail != Detail::Plain {
         return;
     }
-    let entry = planner.start.setup.entry();
+    let entry = planner.base_trial.setup.entry();
     if is_error_about_unseen_entry(planner, entry.as_ref()) || !planner.is_reproduced(goal) {
         fix_from_error_alone(planner);
         return;
@@ -44,7 +42,7 @@ pub fn offer_fixes(planner: &mut Planner, goal: Goal) {
         (Some(effort), None) => fix_model_without_entry(planner, effort),
         // The effort is in Model Parameters, and the model has no entry.
         (None, _) => {
-            planner.repair_and_offer(planner.new_draft(), Fulfilment::Wanted, goal);
+            planner.repair_and_offer(planner.new_trial(), Fulfilment::Wanted, goal);
         }
     }
 }
@@ -52,7 +50,7 @@ pub fn offer_fixes(planner: &mut Planner, goal: Goal) {
 /// Whether the error quotes a digest (the hash of an entry) that belongs to no entry in the case.
 fn is_error_about_unseen_entry(planner: &Planner, entry: Option<&Entry>) -> bool {
     let has_unknown_digest =
-        planner.diagnosis.digest.is_some() && planner.situation.facts.digest_match.is_none();
+        planner.diagnosis.digest.is_some() && planner.customer.facts.digest_match.is_none();
     // Modelcap's copy of the built-in gpt-6-sol entry has a made-up revision, as the real one isn't public.
     // So its digest never matches Eigent's, even though the entry is the right one.
     let is_placeholder = entry.is_some_and(|entry| entry.revision == PLACEHOLDER_REVISION);
@@ -65,10 +63,10 @@ fn fix_from_error_alone(planner: &mut Planner) {
     if diagnosis.cause != Cause::UnsupportedEffort {
         return;
     }
-    let efforts_left = planner.situation.efforts_left(diagnosis).unwrap_or_default();
+    let efforts_left = planner.customer.efforts_left(diagnosis).unwrap_or_default();
     // If the error names none of Eigent's efforts, the highest effort that is left counts as the nearest.
     let nearest = diagnosis.rejected_effort().unwrap_or(Effort::Max).nearest(&efforts_left);
-    let is_on_anthropic = planner.situation.client() == Some(Client::Anthropic);
+    let is_on_anthropic = planner.customer.client() == Some(Client::Anthropic);
     let is_unknown_to_eigent = diagnosis.effort.is_some() && diagnosis.rejected_effort().is_none();
 
     if is_on_anthropic
@@ -76,14 +74,14 @@ fn fix_from_error_alone(planner: &mut Planner) {
         && let Some(effort) = nearest
     {
         // The client for `anthropic` drops Eigent's effort, so the rejected one is from Model Parameters.
-        let mut draft = planner.new_draft();
-        draft.set_effort_in_parameters(effort);
-        planner.repair_and_offer(draft, Fulfilment::Wanted, Goal::RunsAt(None));
+        let mut trial = planner.new_trial();
+        trial.set_effort_in_parameters(effort);
+        planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::RunsAt(None));
     } else if is_unknown_to_eigent {
         // Eigent has no such effort, so it was written into Model Parameters by hand.
-        let mut draft = planner.new_draft();
-        draft.edit_parameters(ParameterEdit::Remove("reasoning_effort".to_owned()));
-        planner.repair_and_offer(draft, Fulfilment::Wanted, Goal::RunsAt(None));
+        let mut trial = planner.new_trial();
+        trial.edit_parameters(ParameterEdit::Remove("reasoning_effort".to_owned()));
+        planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::RunsAt(None));
     } else if let Some(effort) = nearest {
         planner.offer_step(CustomerStep::ChooseEffort(Some(effort)), Fulfilment::Nearest, FixCost::None);
         // With the answers to these, a lasting fix can follow.
@@ -97,11 +95,11 @@ fn fix_rejection_outside_eigent(planner: &mut Planner, goal: Goal) {
 
     // An entry that sends what the model lacks is wrong for everyone who has it, so mending the entry ranks
     // first. It also ranks first if even Default fails.
-    let is_their_entry = planner.situation.catalog_use == CatalogUse::Theirs;
-    let default_fails = planner.start.setup.simulation(None).fails();
+    let is_their_entry = planner.customer.catalog_use == CatalogUse::Theirs;
+    let default_fails = planner.base_trial.setup.simulation(None).fails();
     let needs_lasting_fix = is_their_entry || default_fails;
-    let merit = if needs_lasting_fix { Fulfilment::Wanted } else { Fulfilment::Nearest };
-    planner.repair_and_offer(planner.new_draft(), merit, goal);
+    let fulfilment = if needs_lasting_fix { Fulfilment::Wanted } else { Fulfilment::Nearest };
+    planner.repair_and_offer(planner.new_trial(), fulfilment, goal);
 }
 
 /// Eigent rejects the effort because the model's entry doesn't allow it.
@@ -111,29 +109,31 @@ fn fix_effort_that_entry_lacks(planner: &mut Planner, effort: Effort, entry: &En
 
     // Add every effort that the entry lacks, or the customer would run into the others next. Those that the
     // model is known to take are sent as asked, and the rest are clamped.
-    let model_efforts = planner.start.setup.known_efforts();
+    let model_efforts = planner.base_trial.setup.known_efforts();
     let (efforts_to_send, efforts_to_clamp): (Vec<Effort>, Vec<Effort>) = lacking_efforts(entry)
         .into_iter()
         .partition(|lacking| model_efforts.as_ref().is_some_and(|efforts| efforts.contains(lacking)));
-    let mut draft = planner.new_draft();
-    draft.edit_entry(edits_to_send_as_asked(&efforts_to_send));
-    if let Some(widened_entry) = draft.setup.entry() {
-        draft.edit_entry(edits_to_clamp(&widened_entry, &efforts_to_clamp));
+    let mut trial = planner.new_trial();
+    trial.edit_entry(edits_to_send_as_asked(&efforts_to_send));
+    if let Some(widened_entry) = trial.setup.entry() {
+        trial.edit_entry(edits_to_clamp(&widened_entry, &efforts_to_clamp));
     }
 
     // If the error doesn't name the effort, any that is added may be the one that the customer wants.
     let is_effort_unnamed = planner.diagnosis.effort.is_none();
-    if efforts_to_send.contains(&effort) || (is_effort_unnamed && !efforts_to_send.is_empty()) {
-        planner.repair_and_offer(draft, Fulfilment::Wanted, goal);
+    let may_send_wanted_effort =
+        efforts_to_send.contains(&effort) || (is_effort_unnamed && !efforts_to_send.is_empty());
+    if may_send_wanted_effort {
+        planner.repair_and_offer(trial, Fulfilment::Wanted, goal);
     } else {
-        planner.repair_and_offer(draft, Fulfilment::Nearest, goal);
+        planner.repair_and_offer(trial, Fulfilment::Nearest, goal);
         offer_effort_as_guess(planner, effort, entry);
     }
 }
 
 /// Offers to send the effort as asked, unless the model is known not to take it.
 fn offer_effort_as_guess(planner: &mut Planner, effort: Effort, entry: &Entry) {
-    let model = planner.start.setup.model();
+    let model = planner.base_trial.setup.model();
     let are_efforts_known = model.as_ref().is_some_and(|model| model.efforts.is_some());
     // An effort is disputed if only some sources say that the model takes it.
     let is_disputed = model.as_ref().is_some_and(|model| model.disputed.contains(&effort));
@@ -141,9 +141,9 @@ fn offer_effort_as_guess(planner: &mut Planner, effort: Effort, entry: &Entry) {
         return;
     }
 
-    let mut draft = planner.new_draft();
-    draft.edit_entry(edits_to_send_as_asked(&[effort]));
-    planner.repair_and_offer(draft, Fulfilment::Guess, Goal::RunsAt(Some(effort)));
+    let mut trial = planner.new_trial();
+    trial.edit_entry(edits_to_send_as_asked(&[effort]));
+    planner.repair_and_offer(trial, Fulfilment::Guess, Goal::RunsAt(Some(effort)));
     // Where people name their own deployments, ask which model really runs under the name.
     if !are_efforts_known && has_user_chosen_names(&entry.scope) {
         planner.ask_for(MissingInfo::Base);
@@ -152,18 +152,18 @@ fn offer_effort_as_guess(planner: &mut Planner, effort: Effort, entry: &Entry) {
 
 /// Eigent rejects the effort because the model has no entry. Only Eigent 1.0.5 does that.
 fn fix_model_without_entry(planner: &mut Planner, effort: Effort) {
-    planner.insights.push(SetupObservation::NoEntry);
+    planner.observations.push(SetupObservation::NoEntry);
     let nearest = offer_nearest_effort(planner, Some(effort));
 
-    let mut draft = planner.new_draft();
+    let mut trial = planner.new_trial();
     // Give the model an entry, with guessed efforts if the case doesn't show them.
-    let is_registered = draft.register_or_guess();
-    let sent = draft.setup.entry().and_then(|entry| entry.mapping.get(effort));
-    let missing = draft.missing.clone();
+    let is_registered = trial.register_or_guess();
+    let sent = trial.setup.entry().and_then(|entry| entry.mapping.get(effort));
+    let missing = trial.missing.clone();
     if is_registered && sent.is_some() {
         // An entry that clamps to the nearest effort gives no more than choosing that effort does.
-        let merit = if sent == nearest { Fulfilment::Nearest } else { Fulfilment::Wanted };
-        planner.repair_and_offer(draft, merit, Goal::RunsAt(Some(effort)));
+        let fulfilment = if sent == nearest { Fulfilment::Nearest } else { Fulfilment::Wanted };
+        planner.repair_and_offer(trial, fulfilment, Goal::RunsAt(Some(effort)));
     }
     planner.ask_for_all(&missing);
 
@@ -172,25 +172,25 @@ fn fix_model_without_entry(planner: &mut Planner, effort: Effort) {
 
 /// Offers an update to the newest Eigent, if that runs the task at this effort.
 fn offer_update(planner: &mut Planner, effort: Effort) {
-    let mut draft = planner.new_draft();
-    if !draft.update_eigent(UpdateBenefit::Admits(None)) {
+    let mut trial = planner.new_trial();
+    if !trial.update_eigent(UpdateBenefit::Admits(None)) {
         return;
     }
-    let simulation = draft.setup.simulation(Some(effort));
+    let simulation = trial.setup.simulation(Some(effort));
     if simulation.fails() {
         return;
     }
 
-    let sent = simulation.arrival().sent();
+    let sent = simulation.task_result().sent();
     // `update_eigent` made the update the first step, with `None` for the effort that the newer Eigent sends.
-    // That effort is known only now that the draft has the newer Eigent.
-    draft.first_steps[0] = CustomerStep::Update(UpdateBenefit::Admits(sent));
-    let merit = match sent {
+    // That effort is known only now that the trial has the newer Eigent.
+    trial.first_steps[0] = CustomerStep::Update(UpdateBenefit::Admits(sent));
+    let fulfilment = match sent {
         Some(sent) if sent == effort => Fulfilment::Wanted,
         Some(_) => Fulfilment::Nearest,
         None => Fulfilment::GivesUp,
     };
-    planner.repair_and_offer(draft, merit, Goal::RunsAt(Some(effort)));
+    planner.repair_and_offer(trial, fulfilment, Goal::RunsAt(Some(effort)));
 }
 
 /// Offers the effort nearest to the rejected one that works without a change to the catalog, and returns it.
@@ -198,23 +198,23 @@ fn offer_update(planner: &mut Planner, effort: Effort) {
 fn offer_nearest_effort(planner: &mut Planner, rejected: Option<Effort>) -> Option<Effort> {
     let working_efforts: Vec<Effort> = Effort::ALL
         .into_iter()
-        .filter(|&effort| Some(effort) != rejected && draft_that_chooses(planner, Some(effort)).is_some())
+        .filter(|&effort| Some(effort) != rejected && trial_that_chooses(planner, Some(effort)).is_some())
         .collect();
     let nearest = rejected.unwrap_or(Effort::Max).nearest(&working_efforts);
 
-    let draft = draft_that_chooses(planner, nearest)?;
-    let merit = if nearest.is_some() { Fulfilment::Nearest } else { Fulfilment::GivesUp };
-    planner.repair_and_offer(draft, merit, Goal::RunsAt(nearest));
+    let trial = trial_that_chooses(planner, nearest)?;
+    let fulfilment = if nearest.is_some() { Fulfilment::Nearest } else { Fulfilment::GivesUp };
+    planner.repair_and_offer(trial, fulfilment, Goal::RunsAt(nearest));
     nearest
 }
 
-/// A draft in which the customer chooses this effort, if the task then runs without a change to an entry.
-fn draft_that_chooses<'a>(planner: &Planner<'a>, effort: Option<Effort>) -> Option<TrialSetup<'a>> {
-    let mut draft = planner.new_draft();
-    draft.repair(Goal::RunsAt(effort));
-    if draft.changes_entries() || draft.setup.simulation(effort).fails() {
+/// A trial in which the customer chooses this effort, if the task then runs without a change to an entry.
+fn trial_that_chooses<'a>(planner: &Planner<'a>, effort: Option<Effort>) -> Option<TrialSetup<'a>> {
+    let mut trial = planner.new_trial();
+    trial.repair(Goal::RunsAt(effort));
+    if trial.changes_entries() || trial.setup.simulation(effort).fails() {
         return None;
     }
-    draft.last_steps.push(CustomerStep::ChooseEffort(effort));
-    Some(draft)
+    trial.last_steps.push(CustomerStep::ChooseEffort(effort));
+    Some(trial)
 }

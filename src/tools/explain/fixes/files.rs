@@ -1,11 +1,9 @@
-//! Fixes that get Eigent to load the catalog or the override that the customer means. An override is one
+//! Fixes that get Eigent to load the catalog or the override that the customer means. An *override* is one
 //! entry that takes the place of the catalog for one model.
 //!
 //! What stops the loading is either a problem in the customer's `.env`, which names the catalog, or errors in
-//! the file itself. Each such error is reported to the customer as a `CatalogFlaw`.
-//!
-//! The *setup* is the customer's Eigent as Modelcap simulates it, and a *draft* is a copy of the setup on
-//! which a fix is tried. A fix's `Fulfilment` ranks it, and its `FixCost` is what it costs the customer.
+//! the file itself, such as two entries for one model. The corrections are made on a *trial*, a copy of the
+//! customer's setup.
 
 use std::sync::Arc;
 
@@ -22,84 +20,84 @@ use crate::tools::explain::observation::SetupObservation;
 use crate::tools::explain::their_catalog::EnvTrouble;
 use crate::upstream::eigent::{Entry, Rules};
 
-/// Corrects the customer's `.env` and their catalog file in the draft that every fix starts from.
+/// Corrects the customer's `.env` and their catalog file in the trial that every fix starts from.
 pub fn load_their_catalog(planner: &mut Planner) {
-    let situation = planner.situation;
-    let draft = &mut planner.start;
-    let catalog_file = situation.evidence.catalog.as_ref();
+    let customer = planner.customer;
+    let trial = &mut planner.base_trial;
+    let catalog_file = customer.evidence.catalog.as_ref();
 
-    if let Some(trouble) = &situation.env_trouble {
+    if let Some(trouble) = &customer.env_trouble {
         // If the customer's `modelcap doctor` report tells of errors in a catalog that we have too, the
         // catalog says more than the report's summary of it.
         let is_shown_by_file =
             matches!(trouble, EnvTrouble::Reported(_)) && catalog_file.is_some_and(CustomerFile::is_rejected);
         if !is_shown_by_file {
-            planner.insights.push(SetupObservation::Env(trouble.clone()));
-            draft.first_steps.push(CustomerStep::Env(trouble.clone()));
+            planner.observations.push(SetupObservation::Env(trouble.clone()));
+            trial.first_steps.push(CustomerStep::Env(trouble.clone()));
         }
         // With `.env` corrected, Eigent loads the customer's catalog. Its text is unknown unless they sent
         // the file, in which case both fields are set again below.
-        draft.setup.is_catalog_rejected = false;
-        draft.original_document = None;
+        trial.setup.is_catalog_rejected = false;
+        trial.original_document = None;
     }
 
     if let Some(file) = catalog_file {
-        let MendedFile { document, checked, flaws } = mend_file(file, &draft.setup.rules);
+        let MendedFile { document, checked, flaws } = mend_file(file, &trial.setup.rules);
         let is_still_rejected = checked.accepted().is_none() || !document.is_catalog();
         // The "original" is what a fix's further changes start from, so here it is the mended file.
-        draft.original_document = if is_still_rejected { None } else { Some(document) };
-        draft.original_catalog = Arc::new(checked.valid_entries);
-        draft.setup.catalog = draft.original_catalog.clone();
-        draft.setup.is_catalog_rejected = is_still_rejected;
-        draft.flaws = flaws;
+        trial.original_document = if is_still_rejected { None } else { Some(document) };
+        trial.original_catalog = Arc::new(checked.valid_entries);
+        trial.setup.catalog = trial.original_catalog.clone();
+        trial.setup.is_catalog_rejected = is_still_rejected;
+        trial.flaws = flaws;
     }
 }
 
 /// Offers the corrections that [`load_their_catalog`] has made as the whole fix.
 pub fn offer_loading_catalog(planner: &mut Planner, goal: Goal) {
-    planner.repair_and_offer(planner.new_draft(), Fulfilment::Wanted, goal);
+    planner.repair_and_offer(planner.new_trial(), Fulfilment::Wanted, goal);
     if planner.diagnosis.cause == Cause::InvalidCatalog {
         planner.advise(NamedAdvice::RemoveVariable, Fulfilment::GivesUp, FixCost::BlocksResume);
     }
     // The report only sums up why every model fails, so the catalog itself is needed.
-    if matches!(planner.situation.env_trouble, Some(EnvTrouble::Reported(_))) {
+    if matches!(planner.customer.env_trouble, Some(EnvTrouble::Reported(_))) {
         planner.ask_for(MissingInfo::Catalog);
     }
 }
 
 /// Offers to correct an override that is invalid or names another model, and to remove it.
 pub fn offer_override_fixes(planner: &mut Planner) {
-    let situation = planner.situation;
-    if let Some(file) = &situation.evidence.override_file
+    let customer = planner.customer;
+    if let Some(file) = &customer.evidence.override_file
         && file.is_rejected()
     {
-        let flaws = mend_file(file, &planner.start.setup.rules).flaws;
+        let flaws = mend_file(file, &planner.base_trial.setup.rules).flaws;
         planner.offer_step(CustomerStep::CorrectOverride(flaws), Fulfilment::Wanted, FixCost::None);
-    } else if let Some(their_override) = situation.evidence.override_entry
-        && situation.has_firm_names()
-        && !planner.start.setup.has_override()
+    } else if let Some(their_override) = customer.evidence.override_entry
+        && customer.has_firm_names()
+        && !planner.base_trial.setup.has_override()
     {
         // The setup has an override only if it names their model, so this one names another.
         offer_override_for_their_model(planner, their_override);
     }
 
     // Removing the override is a lesser choice beside a real fix, and otherwise only general advice.
-    let merit = if planner.has_fix() { Fulfilment::GivesUp } else { Fulfilment::Otherwise };
-    planner.advise(NamedAdvice::RemoveOverride, merit, FixCost::BlocksResume);
+    let fulfilment = if planner.has_fix() { Fulfilment::GivesUp } else { Fulfilment::Otherwise };
+    planner.advise(NamedAdvice::RemoveOverride, fulfilment, FixCost::BlocksResume);
 }
 
 /// Offers to replace an override that names another model with one for the customer's model.
 fn offer_override_for_their_model(planner: &mut Planner, their_override: &Entry) {
-    let mut draft = planner.new_draft();
+    let mut trial = planner.new_trial();
     // `starting_override` copies the override that it finds here, under the name of the customer's model.
-    draft.setup.choice.capability_override = their_override.to_value();
+    trial.setup.choice.capability_override = their_override.to_value();
 
-    let setup = &draft.setup;
+    let setup = &trial.setup;
     let new_override =
         NewEntry::starting_override(Some(&setup.catalog), &setup.choice, &setup.rules, &setup.models);
     if let Some(new_override) = new_override {
-        draft.put_entry(new_override.entry);
-        planner.repair_and_offer(draft, Fulfilment::Wanted, Goal::RunsAt(planner.situation.effort()));
+        trial.put_entry(new_override.entry);
+        planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::RunsAt(planner.customer.effort()));
     }
 }
 
@@ -152,10 +150,12 @@ fn flaws_of(document: &Document, checked: &CheckedCatalog) -> Vec<CatalogFlaw> {
         }
 
         // The checker offers to remove each of two duplicates, and a customer would remove both. So they get
-        // one flaw for the two, which says to keep one. A slot is an entry's place in the text, and
-        // duplicates share a scope, which is a platform and a model.
-        let slot = document.slots().iter().find(|slot| slot.span.contains(&finding.span.start));
-        let Some(scope) = slot.and_then(|slot| slot.parsed.scope()) else {
+        // one flaw for the two, which says to keep one. Duplicates share a scope: a platform and a model.
+        let entry = document
+            .written_entries()
+            .iter()
+            .find(|entry| entry.span.contains(&finding.span.start));
+        let Some(scope) = entry.and_then(|entry| entry.parsed.scope()) else {
             flaws.push(CatalogFlaw { line, message: finding.message.to_string(), fix: None });
             continue;
         };

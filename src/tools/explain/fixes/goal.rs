@@ -1,8 +1,7 @@
-//! What a fix for a customer's problem has to achieve, and how to check that on a setup. A setup is what the
-//! customer's task depends on, such as their Eigent release, catalog and model settings.
+//! What a fix for a customer's problem has to achieve, such as a task that runs at `high`.
 //!
-//! The check follows a simulation: one simulated request, from Eigent to the provider. A simulation's arrival says
-//! whether the request works in the end. An effort of `None` stands for Default in Eigent's effort menu.
+//! A goal is checked by simulating requests on a *setup*: a release of Eigent, a catalog and a model's
+//! settings. An effort of `None` stands for Default in Eigent's effort menu.
 
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::upstream::eigent::Effort;
@@ -21,7 +20,8 @@ pub enum Goal {
 }
 
 impl Goal {
-    /// The effort of the simulation by which the goal is judged. `SendsEffort` names no effort, so it uses Default.
+    /// The effort of the simulation by which the goal is judged. `SendsEffort` names no effort, so it uses
+    /// Default.
     pub fn effort(self) -> Option<Effort> {
         match self {
             Self::RunsAt(effort) => effort,
@@ -43,7 +43,7 @@ impl Goal {
     /// Whether the provider is known to accept the request. For `SendsEffort`, the request must hold an
     /// effort.
     pub fn is_known_to_work(self, setup: &TaskSetup) -> bool {
-        let TaskResult::Works(sent) = setup.simulation(self.effort()).arrival() else {
+        let TaskResult::Works(sent) = setup.simulation(self.effort()).task_result() else {
             return false;
         };
         match self {
@@ -58,5 +58,5 @@ fn sends_each_effort_as_asked(setup: &TaskSetup) -> bool {
     let efforts = setup.known_efforts().unwrap_or_else(|| ASSUMED_EFFORTS.to_vec());
     efforts
         .into_iter()
-        .all(|effort| setup.simulation(Some(effort)).arrival().sent() == Some(effort))
+        .all(|effort| setup.simulation(Some(effort)).task_result().sent() == Some(effort))
 }

@@ -1,13 +1,11 @@
 //! Fixes for "my effort makes no difference", a customer's problem that comes with no error.
 //!
-//! This file follows a *simulation*, a simulated request, for each effort to find where the effort is lost. Each
-//! kind of `EffortLoss` then has its own fix. `simulation(None)` is the simulation at Default in Eigent's effort menu,
-//! and a *clamp* is an effort that is sent as another.
+//! This file simulates a request at each effort to find where the effort is lost, and each kind of
+//! `EffortLoss` has its own fix. For example, if the entry *clamps* `max`, sending `high` in its place, the
+//! fix makes it send `max`. `simulation(None)` is the request at Default in Eigent's effort menu.
 //!
-//! The *case* is all that the customer sent, and their *setup* is their model, catalog and settings. Among
-//! the settings is *Model Parameters*, the box whose JSON goes into each request. A fix is tried on a
-//! *draft*, a copy of `planner.start`, which is the setup once Eigent loads the catalog that the customer
-//! means. A fix's *merit* is how much of their wish it grants, and its *harm* is what it costs them.
+//! Each fix is made on a *trial*, a copy of the customer's setup once Eigent loads the catalog that they
+//! mean.
 
 use super::effort_edits::edits_to_send_as_asked;
 use super::goal::Goal;
@@ -23,19 +21,19 @@ use crate::upstream::eigent::{CapabilitySource, Effort};
 use crate::upstream::models::has_user_chosen_names;
 use crate::upstream::wire::{self, EffortOutcome, Simulation};
 
-/// Finds where the effort is lost, records that as an insight, and offers the fixes for it.
+/// Finds where the effort is lost, records that as an observation, and offers the fixes for it.
 pub fn offer_fixes(planner: &mut Planner) {
-    let Some(loss) = find_loss(planner.situation, &planner.start.setup) else {
+    let Some(loss) = find_loss(planner.customer, &planner.base_trial.setup) else {
         return;
     };
-    if matches!(loss, EffortLoss::NotLost { .. }) && ran_without_their_entry(planner.situation) {
+    if matches!(loss, EffortLoss::NotLost { .. }) && ran_without_their_entry(planner.customer) {
         // Their catalog would send every effort, so it probably isn't the one that Eigent reads.
-        planner.insights.push(SetupObservation::RanWithoutEntry);
+        planner.observations.push(SetupObservation::RanWithoutEntry);
         planner.ask_for(MissingInfo::EnvLine);
         return;
     }
 
-    planner.insights.push(SetupObservation::EffortLost(loss.clone()));
+    planner.observations.push(SetupObservation::EffortLost(loss.clone()));
     match &loss {
         EffortLoss::ModelTakesNone => {
             planner.advise(NamedAdvice::ChooseThinkingModel, Fulfilment::Wanted, FixCost::None)
@@ -52,13 +50,13 @@ pub fn offer_fixes(planner: &mut Planner) {
 }
 
 /// Where the effort is lost. Returns `None` if the case shows too little to tell.
-fn find_loss(situation: &ReconstructedSetup, setup: &TaskSetup) -> Option<EffortLoss> {
+fn find_loss(customer: &ReconstructedSetup, setup: &TaskSetup) -> Option<EffortLoss> {
     let takes_no_effort = setup.model().is_some_and(|model| model.takes_no_effort());
     if takes_no_effort && !setup.simulation(None).fails() {
         return Some(EffortLoss::ModelTakesNone);
     }
 
-    let is_platform_known = situation.facts.is_platform_known() || setup.entry().is_some();
+    let is_platform_known = customer.facts.is_platform_known() || setup.entry().is_some();
     if !is_platform_known {
         return None;
     }
@@ -67,13 +65,14 @@ fn find_loss(situation: &ReconstructedSetup, setup: &TaskSetup) -> Option<Effort
     }
 
     // A simulation needs the names of the platform and the model, and the entry that their Eigent really has.
-    if !situation.has_names() || !situation.knows_entry() {
+    if !customer.has_names() || !customer.knows_entry() {
         return None;
     }
     Some(loss_in_simulations(setup))
 }
 
-/// Where the effort is lost on a platform that can send one, judged by the simulations at Default and each effort.
+/// Where the effort is lost on a platform that can send one, judged by the simulations at Default and each
+/// effort.
 fn loss_in_simulations(setup: &TaskSetup) -> EffortLoss {
     let default_simulation = setup.simulation(None);
     let outcome = default_simulation.outcome();
@@ -109,7 +108,8 @@ fn loss_in_simulations(setup: &TaskSetup) -> EffortLoss {
     EffortLoss::NotLost { sent, lacking: needed_clamps }
 }
 
-/// The effort that the simulation asks for and the one that Eigent chooses when it starts the task, if they differ.
+/// The effort that the simulation asks for and the one that Eigent chooses when it starts the task, if they
+/// differ.
 fn clamp_in(simulation: &Simulation) -> Option<(Effort, Effort)> {
     let asked = simulation.asked?;
     let sent = simulation.admission.as_ref()?.provider_effort?;
@@ -132,23 +132,23 @@ fn has_effort_in_parameters(setup: &TaskSetup) -> bool {
 }
 
 /// Whether Eigent is taken to read the customer's catalog, and yet their last task on the model had no entry.
-fn ran_without_their_entry(situation: &ReconstructedSetup) -> bool {
-    let ran_without_entry = situation
+fn ran_without_their_entry(customer: &ReconstructedSetup) -> bool {
+    let ran_without_entry = customer
         .last_task()
         .is_some_and(|task| task.source == Some(CapabilitySource::Unknown));
-    situation.catalog_use == CatalogUse::Theirs && ran_without_entry
+    customer.catalog_use == CatalogUse::Theirs && ran_without_entry
 }
 
 /// The platform's client never sends Eigent's effort. It may send one from Model Parameters, and otherwise
 /// the customer needs another platform.
 fn fix_platform_that_sends_no_effort(planner: &mut Planner) {
-    let mut draft = planner.new_draft();
-    let model_efforts = draft.setup.known_efforts().unwrap_or_default();
-    let effort = planner.situation.effort().unwrap_or(Effort::High);
-    draft.set_effort_in_parameters(effort.nearest(&model_efforts).unwrap_or(effort));
+    let mut trial = planner.new_trial();
+    let model_efforts = trial.setup.known_efforts().unwrap_or_default();
+    let effort = planner.customer.effort().unwrap_or(Effort::High);
+    trial.set_effort_in_parameters(effort.nearest(&model_efforts).unwrap_or(effort));
 
-    if draft.setup.simulation(None).effort_sent_to_provider().is_some() {
-        let is_offered = planner.repair_and_offer(draft, Fulfilment::Wanted, Goal::SendsEffort);
+    if trial.setup.simulation(None).effort_sent_to_provider().is_some() {
+        let is_offered = planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::SendsEffort);
         if is_offered {
             return;
         }
@@ -159,60 +159,60 @@ fn fix_platform_that_sends_no_effort(planner: &mut Planner) {
 /// An entry makes Eigent's effort menu work. One effort for every task, in Model Parameters, is the fallback
 /// for when no entry can be written.
 fn fix_model_without_entry(planner: &mut Planner) {
-    let mut draft = planner.new_draft();
+    let mut trial = planner.new_trial();
     // This adds an entry for the model, with guessed efforts if the case doesn't show them.
-    if draft.register_or_guess() {
-        draft.remove_parameters(&EFFORT_KEYS);
-        planner.repair_and_offer(draft, Fulfilment::Wanted, Goal::SendsEffort);
+    if trial.register_or_guess() {
+        trial.remove_parameters(&EFFORT_KEYS);
+        planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::SendsEffort);
     }
-    if planner.start.setup.simulation(None).outcome() == EffortOutcome::NotSent {
+    if planner.base_trial.setup.simulation(None).outcome() == EffortOutcome::NotSent {
         offer_effort_in_parameters(planner);
     }
 }
 
 /// Offers to set the effort nearest to `high` in Model Parameters, if it would reach the model from there.
 fn offer_effort_in_parameters(planner: &mut Planner) {
-    let mut draft = planner.new_draft();
-    let model_efforts = draft.setup.known_efforts().unwrap_or_default();
-    draft.set_effort_in_parameters(Effort::High.nearest(&model_efforts).unwrap_or(Effort::High));
+    let mut trial = planner.new_trial();
+    let model_efforts = trial.setup.known_efforts().unwrap_or_default();
+    trial.set_effort_in_parameters(Effort::High.nearest(&model_efforts).unwrap_or(Effort::High));
 
-    let simulation = draft.setup.simulation(None);
+    let simulation = trial.setup.simulation(None);
     if simulation.effort_sent_to_provider().is_some() && !simulation.fails() {
         // For an unknown model, this is as much of a guess as an entry is.
-        let merit = if model_efforts.is_empty() { Fulfilment::Guess } else { Fulfilment::GivesUp };
-        planner.repair_and_offer(draft, merit, Goal::SendsEffort);
+        let fulfilment = if model_efforts.is_empty() { Fulfilment::Guess } else { Fulfilment::GivesUp };
+        planner.repair_and_offer(trial, fulfilment, Goal::SendsEffort);
     }
 }
 
 /// The client drops the effort, so the entry is cut down to the transports that the client can use.
 fn offer_usable_transports(planner: &mut Planner) {
-    let mut draft = planner.new_draft();
-    if let Some(entry) = draft.setup.entry() {
-        draft.put_entry(wire::fit_transports(&entry, &draft.setup.models).entry);
+    let mut trial = planner.new_trial();
+    if let Some(entry) = trial.setup.entry() {
+        trial.put_entry(wire::fit_transports(&entry, &trial.setup.models).entry);
     }
-    planner.repair_and_offer(draft, Fulfilment::Wanted, Goal::SendsEffort);
+    planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::SendsEffort);
 }
 
 /// Eigent sends some efforts as others. Each clamp is the effort asked for and the effort sent.
 fn fix_clamps(planner: &mut Planner, clamps: &[(Effort, Effort)]) {
     // With a Codex subscription, Eigent doesn't use the catalog, so no entry can help.
-    if planner.start.setup.choice.codex {
+    if planner.base_trial.setup.choice.codex {
         planner.advise(NamedAdvice::Codex, Fulfilment::Wanted, FixCost::None);
         return;
     }
-    if planner.start.setup.entry().is_none() {
+    if planner.base_trial.setup.entry().is_none() {
         fix_model_without_entry(planner);
         return;
     }
 
-    let mut draft = planner.new_draft();
-    let are_efforts_known = draft.setup.known_efforts().is_some();
+    let mut trial = planner.new_trial();
+    let are_efforts_known = trial.setup.known_efforts().is_some();
     let clamped_efforts: Vec<Effort> = clamps.iter().map(|&(asked, _)| asked).collect();
-    draft.edit_entry(edits_to_send_as_asked(&clamped_efforts));
+    trial.edit_entry(edits_to_send_as_asked(&clamped_efforts));
 
-    let merit = if are_efforts_known { Fulfilment::Wanted } else { Fulfilment::Guess };
-    planner.repair_and_offer(draft, merit, Goal::SendsEffort);
-    if !are_efforts_known && has_user_chosen_names(&planner.start.setup.scope()) {
+    let fulfilment = if are_efforts_known { Fulfilment::Wanted } else { Fulfilment::Guess };
+    planner.repair_and_offer(trial, fulfilment, Goal::SendsEffort);
+    if !are_efforts_known && has_user_chosen_names(&planner.base_trial.setup.scope()) {
         // The name is the customer's own, so ask which model runs under it.
         planner.ask_for(MissingInfo::Base);
     }
@@ -221,9 +221,9 @@ fn fix_clamps(planner: &mut Planner, clamps: &[(Effort, Effort)]) {
 /// The setup sends every effort that it can, so either nothing is wrong or it isn't the setup that runs.
 fn advise_when_nothing_is_lost(planner: &mut Planner, sent_efforts: &[Effort]) {
     let is_chosen_effort_sent =
-        planner.situation.effort().is_some_and(|effort| sent_efforts.contains(&effort));
+        planner.customer.effort().is_some_and(|effort| sent_efforts.contains(&effort));
     let may_want_other_effort = !is_chosen_effort_sent && sent_efforts.len() < Effort::ALL.len();
-    let model_has_no_other = planner.start.setup.known_efforts().as_deref() == Some(sent_efforts);
+    let model_has_no_other = planner.base_trial.setup.known_efforts().as_deref() == Some(sent_efforts);
     if may_want_other_effort && model_has_no_other {
         planner.advise(NamedAdvice::NothingToChange, Fulfilment::Wanted, FixCost::None);
     }

@@ -1,6 +1,6 @@
-//! A draft's edits to Model Parameters, the box in Eigent's settings whose JSON goes into each request. A
-//! *draft* is a copy of a customer's *setup* (their model, catalog and settings), on which a fix is tried.
-//! The *reply* tells the customer to make the same edits.
+//! Edits *Model Parameters*, the box in Eigent's settings whose JSON goes into each request. The edits are
+//! made on a [`TrialSetup`], a copy of a customer's setup, and the reply tells the customer to make the same
+//! ones.
 //!
 //! A key can stand at the top level of that JSON, or inside its `extra_body` object. The *client*, the
 //! library that sends the request, may reject a top-level key, but passes `extra_body` on.
@@ -18,7 +18,7 @@ use crate::upstream::platforms::Client;
 pub const EFFORT_KEYS: [&str; 4] = ["reasoning_effort", "thinking_effort", "reasoning.effort", "reasoning"];
 
 impl TrialSetup<'_> {
-    /// Applies the edit to the draft's setup, and records it for the reply.
+    /// Applies the edit to the trial's setup, and records it for the reply.
     pub fn edit_parameters(&mut self, edit: ParameterEdit) {
         edit.apply(&mut self.setup.parameters);
 
@@ -48,7 +48,7 @@ impl TrialSetup<'_> {
     /// Sets one effort for every task in Model Parameters, in place of any effort that they had.
     pub fn set_effort_in_parameters(&mut self, effort: Effort) {
         self.remove_parameters(&EFFORT_KEYS);
-        let edit = if self.situation.client() == Some(Client::Anthropic) {
+        let edit = if self.customer.client() == Some(Client::Anthropic) {
             ParameterEdit::Set("output_config".to_owned(), json!({"effort": effort}))
         } else {
             // Eigent's newest settings dialog rejects an effort at the top level, and its backend reads one
@@ -81,6 +81,6 @@ fn is_chat_completions_key(key: &str) -> bool {
     // `camel::deliver` simulates the client. Only the key matters here, so the value and the model are
     // dummies.
     let config = Config::from_iter([(key.to_owned(), json!(1))]);
-    let handover = ClientInput { platform: "openai", model: "", api_mode: None, config: &config };
-    matches!(camel::deliver(&handover), ClientResult::Sent(_))
+    let input = ClientInput { platform: "openai", model: "", api_mode: None, config: &config };
+    matches!(camel::deliver(&input), ClientResult::Sent(_))
 }

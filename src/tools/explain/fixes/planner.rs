@@ -1,9 +1,8 @@
-//! Collects the fixes for one cause of a customer's problem, and the requests for whatever the *case*, the
-//! material that they sent, lacks.
+//! Collects the fixes for one cause of a customer's problem. It also collects requests, such as "send us your
+//! catalog", for whatever the *case* (the material that they sent) lacks.
 //!
-//! A fix is tried on a *draft*, a copy of the customer's *setup*: their model, catalog and settings. It is
-//! judged by a *simulation*, a simulated request at one effort, that fails as the customer's task does. A fix's
-//! *merit* is how much of their wish it grants, and its *harm* is what it costs them.
+//! Each fix is made on a *trial*, a copy of the customer's model settings and catalog, and is judged by
+//! simulating a task on that copy.
 
 use super::goal::Goal;
 use super::trial_setup::TrialSetup;
@@ -25,24 +24,24 @@ pub struct Planner<'a> {
     /// The customer's error or symptom, with its cause.
     pub diagnosis: &'a Diagnosis,
     /// The customer's unchanged setup, with the evidence and the facts that it was built from.
-    pub situation: &'a ReconstructedSetup<'a>,
-    /// The draft that every fix starts from: the customer's setup once Eigent loads the catalog that they
+    pub customer: &'a ReconstructedSetup<'a>,
+    /// The trial that every fix starts from: the customer's setup once Eigent loads the catalog that they
     /// mean.
-    pub start: TrialSetup<'a>,
+    pub base_trial: TrialSetup<'a>,
     /// The fixes and requests so far, in the order in which they were found.
     pub fixes: Vec<Fix>,
-    /// What following the customer's setup has shown about the cause.
-    pub insights: Vec<SetupObservation>,
+    /// What simulating the customer's setup has shown about the cause.
+    pub observations: Vec<SetupObservation>,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(diagnosis: &'a Diagnosis, situation: &'a ReconstructedSetup<'a>) -> Self {
-        let start = TrialSetup::new(diagnosis, situation);
-        Self { diagnosis, situation, start, fixes: Vec::new(), insights: Vec::new() }
+    pub fn new(diagnosis: &'a Diagnosis, customer: &'a ReconstructedSetup<'a>) -> Self {
+        let start = TrialSetup::new(diagnosis, customer);
+        Self { diagnosis, customer, base_trial: start, fixes: Vec::new(), observations: Vec::new() }
     }
 
-    pub fn new_draft(&self) -> TrialSetup<'a> {
-        self.start.clone()
+    pub fn new_trial(&self) -> TrialSetup<'a> {
+        self.base_trial.clone()
     }
 
     /// What the fixes have to achieve. Mostly that is a task that runs at the effort that the customer chose,
@@ -58,8 +57,8 @@ impl<'a> Planner<'a> {
             return Goal::RunsAt(diagnosis.rejected_effort());
         }
 
-        let chosen_effort = self.situation.effort();
-        let mut simulations: Vec<Simulation> = self.situation.setup.simulations().collect();
+        let chosen_effort = self.customer.effort();
+        let mut simulations: Vec<Simulation> = self.customer.setup.simulations().collect();
         if diagnosis.cause == Cause::UnsupportedEffort {
             // Try the highest effort first.
             simulations.reverse();
@@ -86,12 +85,14 @@ impl<'a> Planner<'a> {
         })
     }
 
-    /// Whether the goal's simulation fails as the customer's task does, so that what mends the simulation mends the task.
+    /// Whether a simulated task at the goal's effort fails as the customer's task does. Only then does
+    /// mending the simulated task help them.
     pub fn is_reproduced(&self, goal: Goal) -> bool {
         let diagnosis = self.diagnosis;
-        let setup = &self.start.setup;
-        // A simulation needs the names of the platform and the model, but an unknown platform fails with any model.
-        let can_simulate = self.situation.has_names() || diagnosis.detail == Detail::UnknownPlatform;
+        let setup = &self.base_trial.setup;
+        // A simulation needs the names of the platform and the model, but an unknown platform fails with any
+        // model.
+        let can_simulate = self.customer.has_names() || diagnosis.detail == Detail::UnknownPlatform;
         if !can_simulate {
             return false;
         }
@@ -107,7 +108,7 @@ impl<'a> Planner<'a> {
         }
 
         let simulation = setup.simulation(goal.effort());
-        // No simulation's failure is given this cause, so any failure of a model without an entry stands for it.
+        // A simulation never reports this cause, so any failure of a model without an entry counts as it.
         if diagnosis.cause == Cause::EffortForUnknownModel && setup.entry().is_none() && simulation.fails() {
             return true;
         }
@@ -118,35 +119,35 @@ impl<'a> Planner<'a> {
 
     /// Whether, as far as can be told, Eigent only has to load the catalog that the customer means.
     pub fn is_loading_catalog_enough(&self, goal: Goal) -> bool {
-        if !self.start.has_steps() || !self.diagnosis.depends_on_catalog() {
+        if !self.base_trial.has_steps() || !self.diagnosis.depends_on_catalog() {
             return false;
         }
-        let can_simulate = self.situation.has_names() && self.situation.evidence.catalog.is_some();
-        self.diagnosis.cause == Cause::InvalidCatalog || !can_simulate || goal.is_met(&self.start.setup)
+        let can_simulate = self.customer.has_names() && self.customer.evidence.catalog.is_some();
+        self.diagnosis.cause == Cause::InvalidCatalog || !can_simulate || goal.is_met(&self.base_trial.setup)
     }
 
     /// Whether there is a fix that is better than general advice, a guess or a request.
     pub fn has_fix(&self) -> bool {
-        // Merits are ordered best first, and `Otherwise` is the merit of general advice.
-        self.fixes.iter().any(|fix| fix.merit < Fulfilment::Otherwise)
+        // Fulfilments are ordered best first, and `Otherwise` is that of general advice.
+        self.fixes.iter().any(|fix| fix.fulfilment < Fulfilment::Otherwise)
     }
 
-    /// Mends whatever would still fail in the draft, and offers it as a fix if it then gets the task through.
+    /// Mends whatever would still fail in the trial, and offers it as a fix if it then gets the task through.
     /// Returns whether it was offered.
-    pub fn repair_and_offer(&mut self, mut draft: TrialSetup, merit: Fulfilment, goal: Goal) -> bool {
-        draft.repair(goal);
-        let fix = draft.finish(merit, goal);
-        // What the draft had to assume is worth asking about only while no earlier draft has given a fix.
+    pub fn repair_and_offer(&mut self, mut trial: TrialSetup, fulfilment: Fulfilment, goal: Goal) -> bool {
+        trial.repair(goal);
+        let fix = trial.finish(fulfilment, goal);
+        // What the trial had to assume is worth asking about only while no earlier trial has given a fix.
         if !self.has_fix() {
-            self.ask_for_all(&draft.missing);
+            self.ask_for_all(&trial.missing);
         }
         let Some(fix) = fix else {
             return false;
         };
 
-        for insight in insights_from_changes(&fix, &draft.setup.scope()) {
-            if !self.insights.contains(&insight) {
-                self.insights.push(insight);
+        for observation in observations_from_changes(&fix, &trial.setup.scope()) {
+            if !self.observations.contains(&observation) {
+                self.observations.push(observation);
             }
         }
         self.add_fix(fix);
@@ -161,26 +162,26 @@ impl<'a> Planner<'a> {
     }
 
     /// Offers a fix that has this one step.
-    pub fn offer_step(&mut self, step: CustomerStep, merit: Fulfilment, harm: FixCost) {
+    pub fn offer_step(&mut self, step: CustomerStep, fulfilment: Fulfilment, cost: FixCost) {
         self.add_fix(Fix {
             steps: vec![step],
-            merit,
-            harm,
+            fulfilment,
+            cost,
             is_simulated: false,
             is_in_reply: false,
             tasks: None,
-            system: self.situation.facts.system,
+            system: self.customer.facts.system,
         });
     }
 
     /// Offers a fix whose one step is this advice from `causes.toml`.
-    pub fn advise(&mut self, name: NamedAdvice, merit: Fulfilment, harm: FixCost) {
-        self.offer_step(self.start.advice_step(name), merit, harm);
+    pub fn advise(&mut self, name: NamedAdvice, fulfilment: Fulfilment, cost: FixCost) {
+        self.offer_step(self.base_trial.advice_step(name), fulfilment, cost);
     }
 
     /// Asks the customer for a fact or a file, unless the case has it or it can't matter.
     pub fn ask_for(&mut self, missing: MissingInfo) {
-        if missing == MissingInfo::Log && self.situation.evidence.has_log() {
+        if missing == MissingInfo::Log && self.customer.evidence.has_log() {
             // The log that they sent didn't help, so we need a newer one.
             self.ask_for(MissingInfo::FreshLog);
         } else if self.is_worth_asking_for(missing) {
@@ -195,7 +196,7 @@ impl<'a> Planner<'a> {
     }
 
     fn is_worth_asking_for(&self, missing: MissingInfo) -> bool {
-        let ReconstructedSetup { evidence, facts, catalog_use, setup, .. } = self.situation;
+        let ReconstructedSetup { evidence, facts, catalog_use, setup, .. } = self.customer;
         let reads_catalogs = setup.rules.release().reads_catalogs;
         match missing {
             // The text of the error.
@@ -207,9 +208,9 @@ impl<'a> Planner<'a> {
                 _ => self.diagnosis.rejected_by.is_none(),
             },
             MissingInfo::Platform => !facts.is_platform_known(),
-            MissingInfo::Model => facts.model.is_none() || self.situation.is_name_doubtful,
+            MissingInfo::Model => facts.model.is_none() || self.customer.is_name_doubtful,
             // The model that runs behind a deployment's name. A doubtful name has to be settled first.
-            MissingInfo::Base => facts.base.is_none() && !self.situation.is_name_doubtful,
+            MissingInfo::Base => facts.base.is_none() && !self.customer.is_name_doubtful,
             MissingInfo::Effort => facts.effort.is_none(),
             MissingInfo::Version => !facts.is_release_known(),
             MissingInfo::Parameters => facts.parameters.is_none(),
@@ -220,7 +221,7 @@ impl<'a> Planner<'a> {
             // The line of `.env` that names the catalog.
             MissingInfo::EnvLine => {
                 let is_env_known =
-                    evidence.doctor_report.is_some() || evidence.piece_name(CaseItemKind::Env).is_some();
+                    evidence.doctor_report.is_some() || evidence.item_name(CaseItemKind::Env).is_some();
                 reads_catalogs && *catalog_use == CatalogUse::Theirs && !is_env_known
             }
             MissingInfo::Override => evidence.override_file.is_none(),
@@ -231,23 +232,23 @@ impl<'a> Planner<'a> {
 }
 
 /// What a fix's changes to the catalog reveal about why the customer's model had no entry.
-fn insights_from_changes(fix: &Fix, their_model: &Scope) -> Vec<SetupObservation> {
+fn observations_from_changes(fix: &Fix, their_model: &Scope) -> Vec<SetupObservation> {
     let Some(step) = fix.catalog_step() else {
         return Vec::new();
     };
-    let mut insights = Vec::new();
+    let mut observations = Vec::new();
     for change in &step.changes {
         match change {
             // Their catalog replaced the built-in one, and left out the built-in entry for their model.
             CatalogChange::BuiltIns(entries) if entries.iter().any(|entry| entry.scope == *their_model) => {
-                insights.push(SetupObservation::BuiltInDropped);
+                observations.push(SetupObservation::BuiltInDropped);
             }
             // Their catalog has an entry under a name that is nearly their model's.
             CatalogChange::Added(_, EntrySource::NearMiss(scope)) => {
-                insights.push(SetupObservation::NearMiss(scope.clone()))
+                observations.push(SetupObservation::NearMiss(scope.clone()))
             }
             _ => {}
         }
     }
-    insights
+    observations
 }

@@ -1,10 +1,8 @@
-//! Gives the customer's model a catalog entry in a draft, which is called registering the model. A *draft* is
-//! a copy of the customer's *setup* (their Eigent release, catalog and model settings) on which a fix is
-//! tried. The *case* is everything that the customer sent. A *scope* is a platform and a model name.
+//! *Registers* the customer's model, which means giving it a catalog entry, in a [`TrialSetup`]: a copy of
+//! their setup on which a fix is tried.
 //!
 //! The entry's efforts come from Eigent's built-in catalog, from what is known of the model, from a *near
-//! miss* (an entry that the customer wrote under nearly the right names), or at worst from a guess. A `StartingPoint`
-//! is what a new entry takes its efforts from, and a deployment's *base model* is the model that it runs.
+//! miss* (their entry for `prod_luna` when the model is `prod-luna`), or at worst from a guess.
 
 use super::effort_edits::{edits_to_clamp, lacking_efforts};
 use super::trial_setup::TrialSetup;
@@ -42,7 +40,7 @@ impl TrialSetup<'_> {
         self.register() || self.register_by_guess()
     }
 
-    /// Adds each entry of Eigent's built-in catalog that the draft's catalog lacks.
+    /// Adds each entry of Eigent's built-in catalog that the trial's catalog lacks.
     pub fn restore_built_in_entries(&mut self) {
         let built_in_entries = self.setup.rules.built_in().entries().to_vec();
         for entry in built_in_entries {
@@ -76,13 +74,13 @@ impl TrialSetup<'_> {
             Some(entry) => EntrySource::NearMiss(entry.scope.clone()),
             None => EntrySource::Known,
         };
-        let base = match (known_model, near_miss) {
+        let starting_point = match (known_model, near_miss) {
             (Some(model), _) if model.certain_efforts().is_empty() => return false,
             (Some(model), _) => StartingPoint::Model(model),
             (None, Some(entry)) => StartingPoint::Entry(entry.into()),
             (None, None) => return false,
         };
-        self.add_entry(&base, source);
+        self.add_entry(&starting_point, source);
         true
     }
 
@@ -97,10 +95,10 @@ impl TrialSetup<'_> {
         // Where people choose the names, as on Azure, we ask which model the deployment runs. There is no
         // need to ask if the case says so, or if the provider or a gateway rejected the request: an error
         // that calls for the Responses API has the same fix whatever the efforts are.
-        let can_do_without_asking = self.situation.facts.base.is_some() || self.diagnosis.is_from_endpoint();
+        let can_do_without_asking = self.customer.facts.base.is_some() || self.diagnosis.is_from_endpoint();
         if has_user_chosen_names(&scope) && !can_do_without_asking {
-            // Merit ranks the fixes. A guess goes into the reply only if the support engineer chooses it.
-            self.limit_merit_to(Fulfilment::Guess);
+            // A guess goes into the reply only if the support engineer chooses it.
+            self.limit_fulfilment_to(Fulfilment::Guess);
             self.missing.push(MissingInfo::Base);
         }
 
@@ -113,13 +111,14 @@ impl TrialSetup<'_> {
         true
     }
 
-    /// Adds an entry for the customer's model, with the efforts of `base`.
-    fn add_entry(&mut self, base: &StartingPoint, source: EntrySource) {
+    /// Adds an entry for the customer's model, with the efforts of `starting_point`.
+    fn add_entry(&mut self, starting_point: &StartingPoint, source: EntrySource) {
         let choice = &self.setup.choice;
-        let mut entry = starting_entry(base, &choice.platform, &choice.model, &self.setup.models).entry;
+        let mut entry =
+            starting_entry(starting_point, &choice.platform, &choice.model, &self.setup.models).entry;
         if matches!(source, EntrySource::Like(_)) {
-            // The starting revision names the base model, and a guess must not travel with the catalog as a
-            // fact.
+            // The starting revision names the model that was guessed, and a guess must not travel with the
+            // catalog as a fact.
             entry.revision = first_revision(&choice.model);
         }
 

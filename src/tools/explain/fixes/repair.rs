@@ -1,14 +1,10 @@
-//! Mends one failure of a draft after another, until its task would get through.
+//! Mends one failure after another in a [`TrialSetup`], a copy of a customer's setup, until its task would
+//! get through. `self.setup` has the changes so far, and `self.customer` is what the customer sent.
 //!
-//! A *draft* is a copy of a customer's *setup* (their model, catalog and Model Parameters, the JSON that
-//! Eigent puts into each request) on which a fix is tried. `self.setup` has the changes so far, while
-//! `self.situation` is the case as the customer sent it. The fix's *merit* is how much of their wish it
-//! grants, and its *harm* is what it costs them. To *register* a model is to give it a catalog entry.
-//!
-//! Each round follows a *simulation*, a simulated request, to where it fails: in Eigent, in its client library or
-//! at the provider. Each `mend_` function changes the draft for such a failure, and returns `false` if it
-//! can't. *Advice* is a step whose result can't be simulated, so it ends the repair. Responses and Chat
-//! Completions are the two *transports*, the APIs that can carry a request.
+//! Each round simulates a request, and sees where it fails: in Eigent, in its client library or at the
+//! provider. A `mend_` function then changes the trial, or returns `false` if it can't. For example, if the
+//! provider rejects `temperature`, that key is removed from *Model Parameters*, the JSON that Eigent puts
+//! into each request.
 
 use super::goal::Goal;
 use super::parameters::{EFFORT_KEYS, edit_for_client_error};
@@ -30,13 +26,14 @@ use crate::upstream::wire::{
 const MAX_ROUNDS: usize = 16;
 
 impl TrialSetup<'_> {
-    /// Changes the draft until no failure is left that can be mended. The task may still fail afterwards.
+    /// Changes the trial until no failure is left that can be mended. The task may still fail afterwards.
     pub fn repair(&mut self, goal: Goal) {
-        let has_platform = self.situation.client().is_some() || self.diagnosis.platform.is_some();
+        let has_platform = self.customer.client().is_some() || self.diagnosis.platform.is_some();
         if !has_platform {
             return;
         }
         for _ in 0..MAX_ROUNDS {
+            // What comes of advice, such as renaming a deployment, can't be simulated.
             if self.has_ended_with_advice() {
                 return;
             }
@@ -49,7 +46,7 @@ impl TrialSetup<'_> {
         }
     }
 
-    /// The goal's own simulation comes first. The other efforts are mended only if the draft changes an entry
+    /// The goal's own simulation comes first. The other efforts are mended only if the trial changes an entry
     /// anyway, so that an entry is left alone where it can be.
     fn next_failing_simulation(&self, goal: Goal) -> Option<Simulation> {
         let simulation = self.setup.simulation(goal.effort());
@@ -64,11 +61,11 @@ impl TrialSetup<'_> {
 
     fn mend_simulation(&mut self, simulation: &Simulation) -> bool {
         // Eigent starts no task whose model is named by a path in a home folder.
-        if matches!(simulation.end, EigentResult::NameHasHomePath) {
+        if matches!(simulation.eigent_result, EigentResult::NameHasHomePath) {
             self.end_with_advice(NamedAdvice::PlainName, FixCost::None);
             return true;
         }
-        if let EigentResult::NotBuilt(failure) = &simulation.end {
+        if let EigentResult::NotBuilt(failure) = &simulation.eigent_result {
             return self.mend_build_failure(failure, simulation.asked);
         }
         if let Some(failure) = simulation.client_failure() {
@@ -99,7 +96,7 @@ impl TrialSetup<'_> {
                 // Model Parameters set an effort that Eigent won't pass on. With an entry, the customer can
                 // choose that effort in Eigent's menu instead. If no entry can be made, the effort is lost.
                 if !self.register() {
-                    self.limit_merit_to(Fulfilment::GivesUp);
+                    self.limit_fulfilment_to(Fulfilment::GivesUp);
                 }
                 self.remove_parameters(&EFFORT_KEYS)
             }
@@ -123,7 +120,8 @@ impl TrialSetup<'_> {
         for key in keys {
             let mut without_key = self.setup.clone();
             ParameterEdit::Remove(key.clone()).apply(&mut without_key.parameters);
-            let still_fails = matches!(without_key.simulation(effort).end, EigentResult::NotBuilt(next) if next == *failure);
+            let result = without_key.simulation(effort).eigent_result;
+            let still_fails = matches!(result, EigentResult::NotBuilt(next) if next == *failure);
             if !still_fails {
                 return Some(key.clone());
             }
@@ -155,7 +153,8 @@ impl TrialSetup<'_> {
         if can_entry_be_mended {
             self.put_entry(with_usable_transports);
         } else {
-            // No choice of transports would get this entry's effort past the client.
+            // No choice of transports (Chat Completions or Responses) would get this entry's effort past the
+            // client.
             self.remove_entry();
         }
         true
@@ -167,7 +166,7 @@ impl TrialSetup<'_> {
         keys.retain(|key| self.is_written_by_customer(key));
 
         for &key in &keys {
-            let edit = match edit_for_client_error(key, self.situation.client()) {
+            let edit = match edit_for_client_error(key, self.customer.client()) {
                 // Renaming would overwrite the value that they have under the new name.
                 ParameterEdit::Rename { to, .. } if self.setup.has_parameter(&to) => {
                     ParameterEdit::Remove(key.to_owned())
@@ -227,7 +226,7 @@ impl TrialSetup<'_> {
 
         let needs_responses =
             matches!(failure, ProviderFailure::NeedsResponses(_) | ProviderFailure::ToolsNeedResponses(_));
-        let client_lacks_responses = self.situation.client().is_some_and(|client| !client.has_responses());
+        let client_lacks_responses = self.customer.client().is_some_and(|client| !client.has_responses());
         if needs_responses && client_lacks_responses {
             self.end_with_advice(NamedAdvice::UseCompatiblePlatform, FixCost::BlocksResume);
             return true;
@@ -245,8 +244,8 @@ impl TrialSetup<'_> {
     /// Stops the effort from being sent to a model that takes none.
     fn mend_by_sending_no_effort(&mut self, simulation: &Simulation) -> bool {
         // The customer loses something, unless the table of models says that this model takes no effort.
-        if self.situation.may_take_effort {
-            self.limit_merit_to(Fulfilment::GivesUp);
+        if self.customer.may_take_effort {
+            self.limit_fulfilment_to(Fulfilment::GivesUp);
         }
         if simulation.outcome() == EffortOutcome::FromParameters {
             let had_effort = self.remove_parameters(&EFFORT_KEYS);
@@ -257,7 +256,7 @@ impl TrialSetup<'_> {
         // Even without an entry, Eigent sends an effort to a *legacy* name: one on `openai` or `azure` that
         // starts like `gpt-5` or `o3`. So the name or the platform has to change.
         if is_legacy(&self.setup.scope()) {
-            let advice = match self.situation.client() {
+            let advice = match self.customer.client() {
                 Some(Client::Azure) => NamedAdvice::RenameDeployment,
                 _ => NamedAdvice::UseCompatiblePlatform,
             };
@@ -291,11 +290,11 @@ impl TrialSetup<'_> {
     /// Changing the catalog needs the names of the platform and the model. If the customer's problem has
     /// nothing to do with the catalog, we must also be sure of those names and of the entry that they have.
     fn may_change_catalog(&self) -> bool {
-        let situation = self.situation;
-        if !situation.has_names() {
+        let customer = self.customer;
+        if !customer.has_names() {
             return false;
         }
-        self.diagnosis.depends_on_catalog() || (situation.has_firm_names() && situation.knows_entry())
+        self.diagnosis.depends_on_catalog() || (customer.has_firm_names() && customer.knows_entry())
     }
 
     /// An unknown model may need Responses, unless its platform is known to keep no responses and its name

@@ -1,13 +1,9 @@
-//! Fixes for an interrupted task that won't resume, which is called blocked.
+//! Fixes for an interrupted task that won't resume, which is called *blocked*.
 //!
-//! A task resumes only with the model and the catalog entry that it started with. `StoredModel` is what the
-//! journal, Eigent's database of tasks, records of both. It includes a *digest*, which is a hash of the
-//! entry. The best fix is a way back to that model and entry. Sending a new message, which gives the task up,
-//! is the last resort.
-//!
-//! A *setup* is the customer's release of Eigent, catalog and model settings. A `TrialSetup` is a copy of the
-//! setup on which a fix is tried. The `Planner` collects the fixes, and its `insights` are observations about
-//! the cause. A fix's `Fulfilment` ranks it by how much of what the customer wanted it gives them.
+//! A task resumes only with the model and the catalog entry that it started with. Eigent's database of tasks,
+//! the *journal*, records those as a `StoredModel`, with a digest (a hash) of the entry. The best fix is a
+//! way back to that model and entry, which is tried on a *trial*, a copy of the customer's setup. Sending a
+//! new message, which gives the task up, is the last resort.
 
 use std::sync::Arc;
 
@@ -35,44 +31,44 @@ const MAX_SEARCHES: usize = 20;
 /// Explains Eigent's general notice that Resume failed, if the journal shows a tool call that was cut off.
 pub fn offer_fix_for_open_tool_call(planner: &mut Planner) {
     let is_resume_notice = planner.diagnosis.detail == Detail::Notice(EigentNotice::Resume);
-    let tasks = planner.situation.evidence.interrupted_tasks.unwrap_or_default();
+    let tasks = planner.customer.evidence.interrupted_tasks.unwrap_or_default();
     if is_resume_notice && tasks.iter().any(|task| task.unresolved_tool_call) {
-        planner.insights.push(SetupObservation::OpenToolCall);
+        planner.observations.push(SetupObservation::OpenToolCall);
         planner.advise(NamedAdvice::NewMessage, Fulfilment::GivesUp, FixCost::None);
     }
 }
 
 /// Offers the fixes for a task whose model or entry has changed since it started.
 pub fn offer_fixes(planner: &mut Planner) {
-    let situation = planner.situation;
-    let tasks = situation.evidence.interrupted_tasks.unwrap_or_default();
-    let blocked_tasks = blocked_tasks(situation);
-    let mut draft = planner.new_draft();
+    let customer = planner.customer;
+    let tasks = customer.evidence.interrupted_tasks.unwrap_or_default();
+    let blocked_tasks = blocked_tasks(customer);
+    let mut trial = planner.new_trial();
 
     if planner.diagnosis.cause == Cause::ResumeModelChanged {
-        let Some(model) = original_model(tasks, situation) else {
+        let Some(model) = original_model(tasks, customer) else {
             return;
         };
-        draft.last_steps.push(CustomerStep::SelectModel(model));
+        trial.last_steps.push(CustomerStep::SelectModel(model));
     } else if blocked_tasks.is_empty()
         && tasks.is_empty()
-        && let Some(model) = original_model(tasks, situation)
+        && let Some(model) = original_model(tasks, customer)
     {
         // No task is known, but the customer writes that they switched models. Eigent compares digests before
         // names, so a switch of model gets the error about a changed entry too.
-        planner.insights.push(SetupObservation::SwitchedModel);
-        draft.last_steps.push(CustomerStep::SelectModel(model));
+        planner.observations.push(SetupObservation::SwitchedModel);
+        trial.last_steps.push(CustomerStep::SelectModel(model));
     }
 
-    let freed_count = undo_catalog_changes(&mut draft, &blocked_tasks);
-    let Some(fix) = way_back_as_fix(&draft, freed_count) else {
+    let freed_count = undo_catalog_changes(&mut trial, &blocked_tasks);
+    let Some(fix) = way_back_as_fix(&trial, freed_count) else {
         advise_without_way_back(planner, &blocked_tasks);
         return;
     };
     if let Some(step) = fix.catalog_step()
         && !step.changes.is_empty()
     {
-        planner.insights.push(SetupObservation::ResumesAfter(step.changes.clone()));
+        planner.observations.push(SetupObservation::ResumesAfter(step.changes.clone()));
     }
     planner.add_fix(fix);
     offer_update(planner, &blocked_tasks);
@@ -80,11 +76,11 @@ pub fn offer_fixes(planner: &mut Planner) {
 }
 
 /// The model that the interrupted tasks started with, if that can be told.
-fn original_model(tasks: &[Arc<Task>], situation: &ReconstructedSetup) -> Option<Scope> {
+fn original_model(tasks: &[Arc<Task>], customer: &ReconstructedSetup) -> Option<Scope> {
     if tasks.is_empty() {
         // Go by what the customer writes, such as "I switched from X to Y".
-        let setup = &situation.setup;
-        let (earlier, _) = situation
+        let setup = &customer.setup;
+        let (earlier, _) = customer
             .evidence
             .find_in_current_messages(|message| message.model_before_switch(&setup.catalog))?;
         let platform = earlier.platform.unwrap_or(&setup.choice.platform);
@@ -96,52 +92,52 @@ fn original_model(tasks: &[Arc<Task>], situation: &ReconstructedSetup) -> Option
         return Some(scope);
     }
     // The tasks are on several models. There may be just one besides the model that is selected at present.
-    let selected = situation.facts.scope();
+    let selected = customer.facts.scope();
     sole_value(scopes.filter(|scope| Some(scope) != selected.as_ref()))
 }
 
-/// Takes the draft's catalog back to what the blocked tasks started with, one task after another. A change
+/// Takes the trial's catalog back to what the blocked tasks started with, one task after another. A change
 /// that would block an already freed task again is left out. Returns how many tasks resume afterwards.
-fn undo_catalog_changes(draft: &mut TrialSetup, blocked_tasks: &[StoredModel]) -> usize {
-    let is_catalog_known = draft.situation.catalog_use != CatalogUse::Unseen;
+fn undo_catalog_changes(trial: &mut TrialSetup, blocked_tasks: &[StoredModel]) -> usize {
+    let is_catalog_known = trial.customer.catalog_use != CatalogUse::Unseen;
     let mut freed_tasks: Vec<&StoredModel> = Vec::new();
     let mut searches = 0;
     for task in blocked_tasks {
+        let may_search = is_catalog_known && searches < MAX_SEARCHES;
         // Only an `Attempt` has a digest to search for. The change for an earlier task may have freed this
         // task already.
         if let StoredModel::Attempt(attempt) = task
-            && is_blocked(task, &draft.setup)
-            && is_catalog_known
-            && searches < MAX_SEARCHES
+            && is_blocked(task, &trial.setup)
+            && may_search
         {
             searches += 1;
-            if let Some(restored) = way_back::find(attempt, draft)
+            if let Some(restored) = way_back::find(attempt, trial)
                 && freed_tasks.iter().all(|freed| !is_blocked(freed, &restored.setup))
             {
-                *draft = restored;
+                *trial = restored;
             }
         }
-        if !is_blocked(task, &draft.setup) {
+        if !is_blocked(task, &trial.setup) {
             freed_tasks.push(task);
         }
     }
     freed_tasks.len()
 }
 
-/// The draft as a fix, if it frees a task or has some other step that may.
-fn way_back_as_fix(draft: &TrialSetup, freed_count: usize) -> Option<Fix> {
-    if freed_count == 0 && draft.first_steps.is_empty() && draft.last_steps.is_empty() {
+/// The trial as a fix, if it frees a task or has some other step that may.
+fn way_back_as_fix(trial: &TrialSetup, freed_count: usize) -> Option<Fix> {
+    if freed_count == 0 && trial.first_steps.is_empty() && trial.last_steps.is_empty() {
         return None;
     }
-    let situation = draft.situation;
-    let mut fix = draft.to_fix(Fulfilment::Wanted, Purpose::Resume)?;
+    let customer = trial.customer;
+    let mut fix = trial.to_fix(Fulfilment::Wanted, Purpose::Resume)?;
     // The fix counts as simulated only if a task was seen to resume, with no step needed beforehand (such as
     // correcting `.env`) and with a catalog that Eigent loads.
-    fix.is_simulated = freed_count > 0 && draft.first_steps.is_empty() && !draft.setup.is_catalog_rejected;
-    fix.tasks = situation
+    fix.is_simulated = freed_count > 0 && trial.first_steps.is_empty() && !trial.setup.is_catalog_rejected;
+    fix.tasks = customer
         .evidence
         .interrupted_tasks
-        .map(|tasks| count_affected(tasks, &situation.setup, &draft.setup));
+        .map(|tasks| count_affected(tasks, &customer.setup, &trial.setup));
     Some(fix)
 }
 
@@ -149,7 +145,7 @@ fn way_back_as_fix(draft: &TrialSetup, freed_count: usize) -> Option<Fix> {
 fn count_affected(tasks: &[Arc<Task>], before: &TaskSetup, after: &TaskSetup) -> TaskCounts {
     let mut counts = TaskCounts { unblocks: 0, blocks: 0 };
     for task in tasks {
-        match (is_blocked(&task.pinned, before), is_blocked(&task.pinned, after)) {
+        match (is_blocked(&task.stored_model, before), is_blocked(&task.stored_model, after)) {
             (true, false) => counts.unblocks += 1,
             (false, true) => counts.blocks += 1,
             _ => {}
@@ -161,15 +157,15 @@ fn count_affected(tasks: &[Arc<Task>], before: &TaskSetup, after: &TaskSetup) ->
 /// Offers an update if that alone frees every blocked task. A newer Eigent lets a model gain an entry while
 /// one of its tasks is interrupted.
 fn offer_update(planner: &mut Planner, blocked_tasks: &[StoredModel]) {
-    if blocked_tasks.is_empty() || !planner.start.setup.rules.release().reads_catalogs {
+    if blocked_tasks.is_empty() || !planner.base_trial.setup.rules.release().reads_catalogs {
         return;
     }
-    let mut draft = planner.new_draft();
-    if !draft.update_eigent(UpdateBenefit::ResumeException) {
+    let mut trial = planner.new_trial();
+    if !trial.update_eigent(UpdateBenefit::ResumeException) {
         return;
     }
-    let frees_every_task = blocked_tasks.iter().all(|task| !is_blocked(task, &draft.setup));
-    if frees_every_task && let Some(fix) = draft.to_fix(Fulfilment::Nearest, Purpose::Resume) {
+    let frees_every_task = blocked_tasks.iter().all(|task| !is_blocked(task, &trial.setup));
+    if frees_every_task && let Some(fix) = trial.to_fix(Fulfilment::Nearest, Purpose::Resume) {
         planner.add_fix(Fix { is_simulated: true, ..fix });
     }
 }
@@ -177,19 +173,19 @@ fn offer_update(planner: &mut Planner, blocked_tasks: &[StoredModel]) {
 /// Advises sending a new message. That gives the task up, so while a missing journal or catalog could still
 /// show a way back, the advice counts as a guess and stays out of the reply.
 fn advise_without_way_back(planner: &mut Planner, blocked_tasks: &[StoredModel]) {
-    let situation = planner.situation;
-    let has_journal = situation.evidence.interrupted_tasks.is_some();
-    let is_catalog_certain = matches!(situation.catalog_use, CatalogUse::Theirs | CatalogUse::BuiltIn);
+    let customer = planner.customer;
+    let has_journal = customer.evidence.interrupted_tasks.is_some();
+    let is_catalog_certain = matches!(customer.catalog_use, CatalogUse::Theirs | CatalogUse::BuiltIn);
 
-    let merit = match blocked_tasks.first() {
+    let fulfilment = match blocked_tasks.first() {
         // Eigent 1.0.3 or 1.0.4 started the task, and no catalog gives a digest in their format.
         Some(StoredModel::OlderDigest { .. }) => {
-            planner.insights.push(SetupObservation::StartedOnOlderEigent);
+            planner.observations.push(SetupObservation::StartedOnOlderEigent);
             Fulfilment::GivesUp
         }
         // `Assumed` means that nothing shows which catalog the customer's Eigent reads.
-        Some(StoredModel::Attempt(attempt)) if situation.catalog_use != CatalogUse::Assumed => {
-            planner.insights.push(SetupObservation::EntryChanged(attempt.scope()));
+        Some(StoredModel::Attempt(attempt)) if customer.catalog_use != CatalogUse::Assumed => {
+            planner.observations.push(SetupObservation::EntryChanged(attempt.scope()));
             planner.ask_for(MissingInfo::EarlierCatalog);
             Fulfilment::GivesUp
         }
@@ -203,5 +199,5 @@ fn advise_without_way_back(planner: &mut Planner, blocked_tasks: &[StoredModel])
             }
         }
     };
-    planner.advise(NamedAdvice::NewMessage, merit, FixCost::None);
+    planner.advise(NamedAdvice::NewMessage, fulfilment, FixCost::None);
 }

@@ -1,11 +1,9 @@
-//! A fix in the making: a copy of the customer's setup, with a record of the changes made to it so far.
+//! A fix in the making: a copy of the customer's *setup* (their Eigent release, catalog and model settings),
+//! with a record of the changes made to it so far.
 //!
-//! This file has the basic changes. More methods of `TrialSetup` are in `parameters` (Model Parameters),
-//! `register` (new entries), `repair` (mending failures) and `deliver` (making the finished fix).
-//!
-//! The *setup* is the customer's Eigent: its release, its catalog and its model settings. Those include
-//! *Model Parameters*, the JSON that goes into each request. The *case* is all that the customer sent, and
-//! the *reply* is the message back. A [`Scope`] is the platform and model that name an entry.
+//! This file has the basic changes. More methods of `TrialSetup` are in `parameters` (Model Parameters, the
+//! JSON that goes into each request), `register` (new entries), `repair` (mending failures) and `deliver`
+//! (making the finished fix).
 
 use std::sync::Arc;
 
@@ -24,14 +22,14 @@ use crate::upstream::eigent::{Catalog, Effort, Entry, Scope, lacks_model_paramet
 #[derive(Clone)]
 pub struct TrialSetup<'a> {
     pub diagnosis: &'a Diagnosis,
-    /// The case. Its `setup` is the customer's, unchanged.
-    pub situation: &'a ReconstructedSetup<'a>,
+    /// What the customer sent, and their setup unchanged.
+    pub customer: &'a ReconstructedSetup<'a>,
     /// The setup with the changes made so far.
     pub setup: TaskSetup,
     /// The effort at which the customer's task shows the problem. `None` means that they choose none.
     pub failing_effort: Option<Effort>,
 
-    /// The catalog before the draft's changes to it.
+    /// The catalog before the trial's changes to it.
     pub original_catalog: Arc<Catalog>,
     /// The text of that catalog. It is `None` if there is no file that the reply could attach.
     pub original_document: Option<Document>,
@@ -48,18 +46,18 @@ pub struct TrialSetup<'a> {
     /// The steps to take after they are changed.
     pub last_steps: Vec<CustomerStep>,
 
-    /// The best merit that the finished fix may have. Merit is how much of their wish the customer gets.
-    pub merit_limit: Fulfilment,
+    /// The most of what the customer wanted that the finished fix can claim to give them.
+    pub fulfilment_limit: Fulfilment,
     /// What the fix costs the customer, such as tasks that won't resume.
-    pub harm: FixCost,
+    pub cost: FixCost,
     /// What we would have to know to be sure of the fix.
     pub missing: Vec<MissingInfo>,
 }
 
 impl<'a> TrialSetup<'a> {
-    pub fn new(diagnosis: &'a Diagnosis, situation: &'a ReconstructedSetup<'a>) -> Self {
-        let setup = situation.setup.clone();
-        let original_document = match (&situation.evidence.catalog, situation.catalog_use) {
+    pub fn new(diagnosis: &'a Diagnosis, customer: &'a ReconstructedSetup<'a>) -> Self {
+        let setup = customer.setup.clone();
+        let original_document = match (&customer.evidence.catalog, customer.catalog_use) {
             (Some(file), CatalogUse::Theirs) => Some(file.document.clone()),
             // Their Eigent reads a catalog of their own, which they didn't send.
             (_, CatalogUse::Unseen) => None,
@@ -67,7 +65,7 @@ impl<'a> TrialSetup<'a> {
         };
         Self {
             diagnosis,
-            situation,
+            customer,
             failing_effort: None,
             original_catalog: setup.catalog.clone(),
             original_document,
@@ -78,13 +76,13 @@ impl<'a> TrialSetup<'a> {
             parameter_edits: Vec::new(),
             first_steps: Vec::new(),
             last_steps: Vec::new(),
-            merit_limit: Fulfilment::Wanted,
-            harm: FixCost::None,
+            fulfilment_limit: Fulfilment::Wanted,
+            cost: FixCost::None,
             missing: Vec::new(),
         }
     }
 
-    /// Whether the draft gives the customer anything to do.
+    /// Whether the trial gives the customer anything to do.
     pub fn has_steps(&self) -> bool {
         !self.first_steps.is_empty()
             || !self.last_steps.is_empty()
@@ -93,7 +91,7 @@ impl<'a> TrialSetup<'a> {
             || self.changes_entries()
     }
 
-    /// Whether the draft changes an entry, the catalog's top-level revision or the override.
+    /// Whether the trial changes an entry, the catalog's top-level revision or the override.
     pub fn changes_entries(&self) -> bool {
         !self.touched_scopes.is_empty()
             || self.setup.catalog.revision != self.original_catalog.revision
@@ -101,22 +99,22 @@ impl<'a> TrialSetup<'a> {
     }
 
     pub fn changes_override(&self) -> bool {
-        self.setup.choice.capability_override != self.situation.setup.choice.capability_override
+        self.setup.choice.capability_override != self.customer.setup.choice.capability_override
     }
 
     /// Whether the customer's Eigent is known to be too old to have Model Parameters.
     pub fn eigent_lacks_model_parameters(&self) -> bool {
-        self.situation.facts.version.as_deref().is_some_and(lacks_model_parameters)
+        self.customer.facts.version.as_deref().is_some_and(lacks_model_parameters)
     }
 
-    /// Makes sure that the fix ranks no better than `merit`.
-    pub fn limit_merit_to(&mut self, merit: Fulfilment) {
-        // Merits are ordered best first, so the greater one is the worse.
-        self.merit_limit = self.merit_limit.max(merit);
+    /// Makes sure that the fix ranks no better than `fulfilment`.
+    pub fn limit_fulfilment_to(&mut self, fulfilment: Fulfilment) {
+        // Fulfilments are ordered best first, so the greater one is the worse.
+        self.fulfilment_limit = self.fulfilment_limit.max(fulfilment);
     }
 
-    pub fn raise_harm_to(&mut self, harm: FixCost) {
-        self.harm = self.harm.max(harm);
+    pub fn raise_cost_to(&mut self, cost: FixCost) {
+        self.cost = self.cost.max(cost);
     }
 
     /// The step that gives this advice from `causes.toml`.
@@ -125,9 +123,9 @@ impl<'a> TrialSetup<'a> {
     }
 
     /// Adds a step outside Eigent's files. What happens after such a step can't be simulated.
-    pub fn end_with_advice(&mut self, name: NamedAdvice, harm: FixCost) {
+    pub fn end_with_advice(&mut self, name: NamedAdvice, cost: FixCost) {
         self.last_steps.push(self.advice_step(name));
-        self.raise_harm_to(harm);
+        self.raise_cost_to(cost);
     }
 
     pub fn has_ended_with_advice(&self) -> bool {
@@ -135,14 +133,14 @@ impl<'a> TrialSetup<'a> {
     }
 
     /// Makes an update to the newest Eigent the first step. Returns `false` if the setup has the newest
-    /// already. `gain` is what the update brings the customer.
-    pub fn update_eigent(&mut self, gain: UpdateBenefit) -> bool {
+    /// already. `benefit` is what the update brings the customer.
+    pub fn update_eigent(&mut self, benefit: UpdateBenefit) -> bool {
         let Some(newest_rules) = self.setup.rules.upgraded() else {
             return false;
         };
 
         let uses_built_in_catalog =
-            self.situation.evidence.catalog.is_none() && self.situation.catalog_use != CatalogUse::Unseen;
+            self.customer.evidence.catalog.is_none() && self.customer.catalog_use != CatalogUse::Unseen;
         if uses_built_in_catalog {
             self.original_catalog = Arc::new(newest_rules.built_in().clone());
             self.original_document = Some(Document::new(newest_rules.built_in_text()));
@@ -151,11 +149,11 @@ impl<'a> TrialSetup<'a> {
         if !self.setup.rules.release().reads_catalogs {
             // A task resumes only if its digest, a fingerprint of its model's capability, is unchanged. An
             // Eigent that reads catalogs computes another kind of digest.
-            self.harm = FixCost::BlocksResume;
+            self.cost = FixCost::BlocksResume;
         }
 
         self.setup.rules = newest_rules;
-        self.first_steps.insert(0, CustomerStep::Update(gain));
+        self.first_steps.insert(0, CustomerStep::Update(benefit));
         true
     }
 

@@ -1,11 +1,9 @@
 //! Finds the catalog that an interrupted task started with, so that the task can resume.
 //!
-//! The task's record, an `Attempt`, has only a digest: a hash of the model's entry and of the catalog's
+//! The task's record, an `Attempt`, has only a *digest*: a hash of the model's entry and of the catalog's
 //! top-level revision. So this tries what the two may have been, the likeliest first, until the digest
-//! matches.
-//!
-//! A `TrialSetup` is a copy of the customer's setup, on which a fix is tried. A scope is a platform and a model,
-//! and the journal is Eigent's database of tasks.
+//! matches. For example, if the revision is `r7` today, it tries `r6`, `r5` and so on. The result is a
+//! *trial*, a copy of the customer's setup, with that catalog.
 
 use std::sync::{Arc, LazyLock};
 
@@ -39,12 +37,12 @@ struct Original {
     entry: Entry,
 }
 
-/// Returns a copy of the draft with the least change under which the task resumes, if one is found.
-pub fn find<'a>(attempt: &Attempt, draft: &TrialSetup<'a>) -> Option<TrialSetup<'a>> {
+/// Returns a copy of the trial with the least change under which the task resumes, if one is found.
+pub fn find<'a>(attempt: &Attempt, trial: &TrialSetup<'a>) -> Option<TrialSetup<'a>> {
     let scope = attempt.scope();
-    let mut restored = draft.clone();
+    let mut restored = trial.clone();
     if attempt.source == CapabilitySource::Catalog {
-        let original = search(attempt, draft)?;
+        let original = search(attempt, trial)?;
         restored.set_catalog_revision(original.catalog_revision);
         restored.set_catalog_entry(&scope, Some(original.entry));
     } else {
@@ -58,14 +56,14 @@ pub fn find<'a>(attempt: &Attempt, draft: &TrialSetup<'a>) -> Option<TrialSetup<
 }
 
 /// Tries the model's entry in each catalog at hand, and then variations of the present catalog.
-fn search(attempt: &Attempt, draft: &TrialSetup) -> Option<Original> {
+fn search(attempt: &Attempt, trial: &TrialSetup) -> Option<Original> {
     let scope = attempt.scope();
-    let present_catalog = &*draft.setup.catalog;
+    let present_catalog = &*trial.setup.catalog;
     let rules_of_each_release: Vec<Rules> = Release::all().map(Rules::of).collect();
 
     let mut catalogs = vec![present_catalog];
-    if let Some(earlier_file) = &draft.situation.evidence.earlier_catalog {
-        // The customer also sent the catalog that they had before. `preview` holds its valid entries.
+    if let Some(earlier_file) = &trial.customer.evidence.earlier_catalog {
+        // The customer also sent the catalog that they had before.
         catalogs.push(&earlier_file.checked.valid_entries);
     }
     catalogs.extend(rules_of_each_release.iter().map(Rules::built_in));
@@ -91,7 +89,7 @@ fn search(attempt: &Attempt, draft: &TrialSetup) -> Option<Original> {
     if let Some(original) = search_earlier_revisions(attempt, present_entry, &present_catalog.revision) {
         return Some(original);
     }
-    search_earlier_settings(attempt, present_entry, task_with_entry(draft, &scope), &likely_revisions)
+    search_earlier_settings(attempt, present_entry, task_with_entry(trial, &scope), &likely_revisions)
 }
 
 /// Checks whether the entry gives the task's digest under one of these top-level revisions.
@@ -133,8 +131,8 @@ fn search_earlier_revisions(attempt: &Attempt, entry: &Entry, catalog_revision: 
 }
 
 /// The journal's newest task that ran on this model with an entry from the catalog.
-fn task_with_entry<'a>(draft: &TrialSetup<'a>, scope: &Scope) -> Option<&'a TaskRecord> {
-    let history = draft.situation.evidence.history?;
+fn task_with_entry<'a>(trial: &TrialSetup<'a>, scope: &Scope) -> Option<&'a TaskRecord> {
+    let history = trial.customer.evidence.past_tasks?;
     history
         .tasks
         .iter()

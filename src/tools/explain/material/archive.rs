@@ -1,11 +1,7 @@
-//! Reads a zip, such as Eigent's diagnostics, into a piece for each file in it.
+//! Reads a zip, such as Eigent's diagnostics, into a [`CaseItem`] for each *member*, which is a file in it.
 //!
 //! Nothing is unpacked to the disk. The sizes that a zip declares are only claims, so the limit on how far it
-//! may expand is checked again while it is read.
-//!
-//! A *piece* is one thing that a customer sent, and its *clues* are what it reveals about their setup, such
-//! as Eigent's version. A *member* is a file in the zip. `MAX_LOG` is the most bytes that a zip may expand
-//! to.
+//! may expand, `MAX_LOG` bytes, is checked again while it is read.
 
 use std::io::{Cursor, Read};
 
@@ -25,7 +21,7 @@ pub fn is_zip(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
 }
 
-/// Reads every file in a zip. One that can't be read becomes a piece that says why.
+/// Reads every file in a zip. One that can't be read becomes an item that says why.
 pub fn read_zip(zip_name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<CaseItem>, Unreadable> {
     let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| Unreadable::BadZip)?;
     if zip.len() > MAX_ZIP_MEMBERS {
@@ -39,7 +35,7 @@ pub fn read_zip(zip_name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Ve
     // Eigent puts its version into the zip's name: `eigent-diagnostics-1.0.7-….zip`.
     let no_text = "";
     let zip_version = Clues::find(zip_name, no_text).stated_version;
-    let mut pieces = Vec::new();
+    let mut items = Vec::new();
     let mut expansion = Expansion { declared_bytes, earlier_bytes: 0, member_bytes: 0 };
     for index in 0..zip.len() {
         let mut member = zip.by_index(index).map_err(|_| Unreadable::BadZip)?;
@@ -53,14 +49,14 @@ pub fn read_zip(zip_name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Ve
         }
         let mut member_progress = |fraction| progress(expansion.fraction_of_zip(fraction));
         match read_single_file(name, bytes, &mut member_progress) {
-            Ok(member_pieces) => {
-                pieces.extend(member_pieces.into_iter().map(|piece| with_version(piece, &zip_version)));
+            Ok(member_items) => {
+                items.extend(member_items.into_iter().map(|item| with_version(item, &zip_version)));
             }
             Err(Unreadable::Cancelled) => return Err(Unreadable::Cancelled),
-            Err(reason) => pieces.push(passed_over(name, reason)),
+            Err(reason) => items.push(passed_over(name, reason)),
         }
     }
-    if pieces.is_empty() { Err(Unreadable::EmptyZip) } else { Ok(pieces) }
+    if items.is_empty() { Err(Unreadable::EmptyZip) } else { Ok(items) }
 }
 
 /// How many bytes the zip claims to expand to.
@@ -74,12 +70,12 @@ fn declared_size(zip: &mut ZipArchive<Cursor<Vec<u8>>>) -> u64 {
     total
 }
 
-/// Gives a piece the version in the zip's name, unless it states one itself.
-fn with_version(mut piece: CaseItem, zip_version: &Option<String>) -> CaseItem {
-    if piece.clues.stated_version.is_none() {
-        piece.clues.stated_version = zip_version.clone();
+/// Gives an item the version in the zip's name, unless it states one itself.
+fn with_version(mut item: CaseItem, zip_version: &Option<String>) -> CaseItem {
+    if item.clues.stated_version.is_none() {
+        item.clues.stated_version = zip_version.clone();
     }
-    piece
+    item
 }
 
 fn passed_over(name: &str, reason: Unreadable) -> CaseItem {

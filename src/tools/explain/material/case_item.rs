@@ -1,5 +1,5 @@
-//! A piece is one thing that a customer sent, such as a paste, a log or a catalog. A case is the list of
-//! pieces that `modelcap explain` looks at together.
+//! A [`CaseItem`] is one thing that a customer sent, such as a paste, a log or a catalog. A *case* is the
+//! list of items that `modelcap explain` looks at together.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -15,7 +15,7 @@ use crate::system::installation::ForeignSetting;
 use crate::system::journal::PastTasks;
 use crate::upstream::eigent::resume::Task;
 
-/// The part that a piece plays in its case.
+/// The part that an item plays in its case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CaseItemKind {
     /// Text that was pasted, and is none of the kinds below.
@@ -44,7 +44,7 @@ pub struct CatalogFile {
     pub checked: CheckedCatalog,
 }
 
-/// What is kept of a piece once it has been read.
+/// What is kept of an item once it has been read.
 #[derive(Debug)]
 pub enum CaseItemContent {
     /// A paste or a log.
@@ -76,11 +76,11 @@ pub enum CaseItemContent {
 #[derive(Clone, Debug)]
 pub struct CaseItem {
     pub name: Shown,
-    /// Tells this piece from every other, even from one with the same name and text.
+    /// Tells this item from every other, even from one with the same name and text.
     pub(in crate::tools::explain) id: u64,
     pub(in crate::tools::explain) kind: CaseItemKind,
     pub(in crate::tools::explain) content: Arc<CaseItemContent>,
-    /// What the piece gives away besides its errors, such as Eigent's version.
+    /// What the item gives away besides its errors, such as Eigent's version.
     pub(in crate::tools::explain) clues: Clues,
     /// When its file was last written, in Unix seconds.
     pub(in crate::tools::explain) changed_at: Option<f64>,
@@ -99,7 +99,7 @@ impl CaseItem {
         }
     }
 
-    /// Makes a piece of a catalog or an override, whichever the document is.
+    /// Makes an item of a catalog or an override, whichever the document is.
     pub fn document(name: &str, document: Document) -> Self {
         let kind = if document.is_catalog() { CaseItemKind::Catalog } else { CaseItemKind::Override };
         let checked = CheckedCatalog::on_any_release(&document);
@@ -112,7 +112,7 @@ impl CaseItem {
         self.kind
     }
 
-    /// The text that can be shown line by line, if the piece has one.
+    /// The text that can be shown line by line, if the item has one.
     pub fn log(&self) -> Option<&Log> {
         match &*self.content {
             CaseItemContent::Text(log) => Some(log),
@@ -127,7 +127,7 @@ impl CaseItem {
         self.file().map(|file| &file.document)
     }
 
-    /// The catalog or the override, if the piece is one.
+    /// The catalog or the override, if the item is one.
     pub(in crate::tools::explain) fn file(&self) -> Option<&CatalogFile> {
         match &*self.content {
             CaseItemContent::File(file) => Some(file),

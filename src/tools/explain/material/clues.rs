@@ -46,7 +46,7 @@ const ID_LABEL_REACH: usize = 32;
 const MAX_VERSION_BYTES: usize = 12;
 const MIN_KEY_BYTES: usize = 8;
 
-/// What one piece gives away about the customer's setup. A piece is one file or pasted text that they sent.
+/// What one item gives away about the customer's setup. An item is one file or pasted text that they sent.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Clues {
     /// The version that Eigent itself wrote when it made the file.

@@ -1,10 +1,8 @@
 //! Groups the places where a log mentions an error into failures, each of which happened once.
 //!
-//! One failure is logged, raised and raised again, so it is mentioned several times. The error has happened
-//! anew once time has passed or, in a text without times, when one of those lines repeats.
-//!
-//! A *finding* is one of the log's distinct errors. `error_index` and `finding_index` both count in the
-//! caller's list of findings.
+//! One failure is logged, raised and raised again, so it is mentioned several times. The same error at
+//! 09:14:07, 09:14:08 and 09:20:00 is three mentions, but two failures. In a text without times, the error
+//! has happened anew when one of its lines repeats.
 
 use std::ops::Range;
 
@@ -39,8 +37,8 @@ pub struct Mention {
 
 /// One time that an error happened, with all the mentions of that.
 pub struct Failure {
-    /// Which of the distinct errors it is.
-    pub finding_index: usize,
+    /// Which of the distinct errors it is. This is the `error_index` of its mentions.
+    pub diagnosis_index: usize,
     pub mention_indices: Vec<usize>,
     /// From the start of its first mention to the end of its last.
     pub span: Range<usize>,
@@ -52,11 +50,11 @@ pub struct Failure {
     line_hashes: Vec<u64>,
 }
 
-/// The failures in the order of their first mentions. `finding_count` is how many distinct errors there are.
-pub fn group_into_failures(text: &str, mentions: &[Mention], finding_count: usize) -> Vec<Failure> {
+/// The failures in the order of their first mentions. `error_count` is how many distinct errors there are.
+pub fn group_into_failures(text: &str, mentions: &[Mention], error_count: usize) -> Vec<Failure> {
     let mut failures: Vec<Failure> = Vec::new();
     // For each distinct error, the index of its latest failure.
-    let mut latest_failures: Vec<Option<usize>> = vec![None; finding_count];
+    let mut latest_failures: Vec<Option<usize>> = vec![None; error_count];
     let mut time = None;
     let mut previous_start = 0;
 
@@ -81,7 +79,7 @@ pub fn group_into_failures(text: &str, mentions: &[Mention], finding_count: usiz
         } else {
             latest_failures[mention.error_index] = Some(failures.len());
             failures.push(Failure {
-                finding_index: mention.error_index,
+                diagnosis_index: mention.error_index,
                 mention_indices: vec![mention_index],
                 span: mention.span.clone(),
                 time,

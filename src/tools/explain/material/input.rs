@@ -1,5 +1,5 @@
 //! The three ways in which a customer's material enters a support case: as a path, as a file's bytes, or as
-//! pasted text. Each file or text becomes one or more *pieces* of the case.
+//! pasted text. Each gives one or more [`CaseItem`]s.
 //!
 //! A file's kind is told by its content, and never by its name. Only [`read_path`] touches the disk.
 
@@ -20,7 +20,7 @@ use crate::system::{files, journal, paths};
 
 /// Reads a file from the disk. `progress` is called with the fraction that is done.
 ///
-/// The pieces are named without their folder, because their names may appear in the reply to the customer.
+/// The items are named without their folder, because their names may appear in the reply to the customer.
 pub fn read_path(
     path: &Path,
     cancel: &AtomicBool,
@@ -29,16 +29,16 @@ pub fn read_path(
     let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
     // A journal is Eigent's SQLite database of tasks, so it is opened by its path and not read as bytes.
     if path.is_file() && journal::is_database(path) {
-        let piece = read_journal(&name, path).map_err(ErrorMessage::new)?;
-        return Ok(vec![piece]);
+        let item = read_journal(&name, path).map_err(ErrorMessage::new)?;
+        return Ok(vec![item]);
     }
 
     let bytes = files::read_bytes(path, MAX_LOG).map_err(ErrorMessage::new)?;
-    let mut pieces = read_file(&name, bytes, cancel, progress).map_err(ErrorMessage::new)?;
-    for piece in &mut pieces {
-        piece.changed_at = paths::changed_at(path);
+    let mut items = read_file(&name, bytes, cancel, progress).map_err(ErrorMessage::new)?;
+    for item in &mut items {
+        item.changed_at = paths::changed_at(path);
     }
-    Ok(pieces)
+    Ok(items)
 }
 
 fn read_journal(name: &str, path: &Path) -> Result<CaseItem, JournalError> {
@@ -50,7 +50,7 @@ fn read_journal(name: &str, path: &Path) -> Result<CaseItem, JournalError> {
 
 /// Reads the bytes of a file. `progress` is called with the fraction that is done.
 ///
-/// A zip gives a piece for each file in it, and a message with a catalog pasted into it gives two pieces.
+/// A zip gives an item for each file in it, and a message with a catalog pasted into it gives two items.
 pub fn read_file(
     name: &str,
     bytes: Vec<u8>,
@@ -79,11 +79,11 @@ impl CaseItem {
             return Err(Unreadable::LongPaste);
         }
         let no_name = "";
-        let pieces = read_text(no_name, text.to_owned(), Encoding::Utf8, &mut ignore_progress)?;
-        Ok(pieces.into_iter().map(Self::marked_as_pasted).collect())
+        let items = read_text(no_name, text.to_owned(), Encoding::Utf8, &mut ignore_progress)?;
+        Ok(items.into_iter().map(Self::marked_as_pasted).collect())
     }
 
-    /// Marks a piece as pasted if it has no name, or the name `-` of standard input. A piece with a real
+    /// Marks an item as pasted if it has no name, or the name `-` of standard input. An item with a real
     /// name, such as a file from a zip, stays as it is.
     pub fn marked_as_pasted(self) -> Self {
         if !matches!(&*self.name, "" | "-") {

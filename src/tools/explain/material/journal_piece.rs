@@ -1,5 +1,4 @@
-//! Turns Eigent's journal, which is its database of tasks, into a `CaseItem`. A piece is one thing that a
-//! customer sent.
+//! Turns a customer's *journal*, which is Eigent's database of tasks, into a [`CaseItem`].
 //!
 //! The journal's failures are written out as a log with one on each line, so that they are searched and shown
 //! like any other log.
@@ -19,7 +18,7 @@ use crate::tools::explain::read::is_safe_to_show;
 use crate::upstream::eigent::resume::{FailedTask, Task};
 
 impl CaseItem {
-    /// Makes a piece of what was read from a journal. `failed` has the failed tasks, and must have the oldest
+    /// Makes an item of what was read from a journal. `failed` has the failed tasks, and must have the oldest
     /// first. `tasks` are those that may be resumed, and `history` has the past calls to models.
     pub fn journal(
         name: &str,

@@ -1,10 +1,8 @@
 //! A text with its errors found and counted, and with quick access to any of its lines.
 //!
 //! The text may be a log of 100 MB or a customer's short mail. A short one is also read as a [`Ticket`], for
-//! what the customer says in their own words.
-//!
-//! A *mention* is one place where the text tells of an error. A *finding* is what one distinct error says,
-//! and a *tally* is a finding with its count. A *key* is an API key or another credential that has leaked.
+//! what the customer says in their own words. An error that is printed in three places has three
+//! [`Mention`]s, and one [`ErrorTally`] that says what it is and how often it happened.
 
 use std::ops::Range;
 
@@ -20,7 +18,7 @@ use crate::tools::explain::ticket::Ticket;
 /// Only the first line of each block of this many lines has its offset recorded.
 const LINES_PER_BLOCK: usize = 64;
 
-/// How many of the last mentions of errors are searched for a key.
+/// How many of the last mentions of errors are searched for a leaked API key or other credential.
 const MENTIONS_SEARCHED_FOR_KEY: usize = 20;
 /// How many bytes on each side of such a mention are searched.
 const KEY_REACH: usize = 2000;
@@ -66,16 +64,16 @@ impl Log {
 
     /// Searches a text for errors. It gives `None` if `progress` cancelled the search.
     pub(super) fn searched(text: String, progress: Progress) -> Option<Self> {
-        let SearchResult { diagnoses: findings, spans, unread } = search(&text, progress)?;
+        let SearchResult { diagnoses, spans, unread } = search(&text, progress)?;
         let mentions = with_line_numbers(&text, spans);
-        let ticket = read_ticket(&text, &findings, &mentions);
+        let ticket = read_ticket(&text, &diagnoses, &mentions);
 
         // A mail's quoted history is counted apart, so that an old error doesn't hide a notice of today's.
         let (quoted, current) = mentions
             .into_iter()
             .partition(|mention| ticket.is_in_history(mention.span.start));
-        let current = count_errors(&text, &findings, current);
-        let quoted = count_errors(&text, &findings, quoted);
+        let current = count_errors(&text, &diagnoses, current);
+        let quoted = count_errors(&text, &diagnoses, quoted);
         let CountedErrors { tallies, mentions } = with_quoted_errors(current, quoted);
 
         Some(Self { mentions, tallies, unread, ticket, ..Self::unsearched(text) })
@@ -132,24 +130,24 @@ impl Log {
 }
 
 /// Turns spans, which are in the order of the text, into mentions. Their `error_index` points into the
-/// findings, until `count_errors` makes it point into the tallies.
+/// diagnoses, until `count_errors` makes it point into the tallies.
 fn with_line_numbers(text: &str, spans: Vec<ErrorSpan>) -> Vec<Mention> {
     let mut mentions = Vec::with_capacity(spans.len());
     let mut line = 1;
     let mut counted_up_to = 0;
-    for ErrorSpan { finding_index, span } in spans {
+    for ErrorSpan { diagnosis_index: error_index, span } in spans {
         line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_up_to..span.start]).count();
         counted_up_to = span.start;
-        mentions.push(Mention { line, span, error_index: finding_index });
+        mentions.push(Mention { line, span, error_index });
     }
     mentions
 }
 
 /// Reads the text as a customer's messages. Whole errors are left out, as they aren't the customer's words.
-fn read_ticket(text: &str, findings: &[Diagnosis], mentions: &[Mention]) -> Ticket {
+fn read_ticket(text: &str, diagnoses: &[Diagnosis], mentions: &[Mention]) -> Ticket {
     let printed_errors = mentions
         .iter()
-        .filter(|mention| findings[mention.error_index].rank == Rank::Error);
+        .filter(|mention| diagnoses[mention.error_index].rank == Rank::Error);
     let mut ticket = Ticket::read(text, printed_errors.map(|mention| mention.span.clone()));
 
     // The newest message that reports something becomes the current one, and older ones become history.

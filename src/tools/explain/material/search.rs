@@ -2,10 +2,7 @@
 //!
 //! Reading a text closely for errors is slow, so only a short text is read whole. In a long log, a few quick
 //! patterns pick the records that may hold an error, and those are read closely within a budget, the newest
-//! first. A "record" is a line of the log together with the lines that belong to it, such as a traceback.
-//!
-//! A *finding* is a [`Diagnosis`]: what was read from one error. A [`Progress`] is a callback that gets the
-//! fraction that is done, and returns `Break` to cancel the search.
+//! first. A *record* is a line of the log together with the lines that belong to it, such as a traceback.
 
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
@@ -80,8 +77,8 @@ static ANY_ERROR: LazyLock<Regex> =
 /// One place where a text tells of an error.
 #[derive(Clone, Debug)]
 pub struct ErrorSpan {
-    /// An index into [`SearchResult::findings`].
-    pub finding_index: usize,
+    /// An index into [`SearchResult::diagnoses`].
+    pub diagnosis_index: usize,
     pub span: Range<usize>,
 }
 
@@ -96,7 +93,8 @@ pub struct SearchResult {
     pub unread: usize,
 }
 
-/// Finds the errors in a text. It gives `None` if `progress` cancelled the search.
+/// Finds the errors in a text. `progress` gets the fraction that is done. If it returns `Break`, the search
+/// is cancelled and gives `None`.
 pub fn search(text: &str, progress: Progress) -> Option<SearchResult> {
     let mut result = SearchResult::default();
     if text.len() <= MAX_SHORT_TEXT {
@@ -164,39 +162,39 @@ impl SearchResult {
             };
             for error in spans_in_record {
                 let span = record.start + error.span.start..record.start + error.span.end;
-                self.spans.push(ErrorSpan { finding_index: error.finding_index, span });
+                self.spans.push(ErrorSpan { diagnosis_index: error.diagnosis_index, span });
             }
         }
         Some(())
     }
 
-    /// Adds the errors in a short text to the findings, and returns where they are in that text.
+    /// Adds the errors in a short text to the diagnoses, and returns where they are in that text.
     fn read_closely(&mut self, text: &str) -> Vec<ErrorSpan> {
         let mut spans = Vec::new();
         for occurrence in find_errors(text) {
             // A person's own words describe a symptom, and are no error.
-            if occurrence.diagnosis.voice == Speaker::OwnWords {
+            if occurrence.diagnosis.speaker == Speaker::OwnWords {
                 continue;
             }
-            match self.add_finding(occurrence.diagnosis) {
-                Some(finding_index) => spans.push(ErrorSpan { finding_index, span: occurrence.span }),
+            match self.add_diagnosis(occurrence.diagnosis) {
+                Some(index) => spans.push(ErrorSpan { diagnosis_index: index, span: occurrence.span }),
                 None => self.unread += 1,
             }
         }
         spans
     }
 
-    /// Merges a finding into one that is like it, or else adds it. Returns its index, or `None` if there are
-    /// too many distinct errors already.
-    fn add_finding(&mut self, finding: Diagnosis) -> Option<usize> {
-        if let Some(index) = self.diagnoses.iter().position(|known| known.is_same_error(&finding)) {
-            self.diagnoses[index].complete_from(&finding);
+    /// Merges a diagnosis into one that is like it, or else adds it. Returns its index, or `None` if there
+    /// are too many distinct errors already.
+    fn add_diagnosis(&mut self, diagnosis: Diagnosis) -> Option<usize> {
+        if let Some(index) = self.diagnoses.iter().position(|known| known.is_same_error(&diagnosis)) {
+            self.diagnoses[index].complete_from(&diagnosis);
             return Some(index);
         }
         if self.diagnoses.len() >= MAX_DISTINCT_ERRORS {
             return None;
         }
-        self.diagnoses.push(finding);
+        self.diagnoses.push(diagnosis);
         Some(self.diagnoses.len() - 1)
     }
 }

@@ -1,11 +1,8 @@
 //! Counts how often each distinct error of a text happened, when it last did, and on which model.
 //!
-//! A *finding* is the diagnosis of one distinct error. A *failure* is one time that the error happened, and a
-//! *mention* is one place where the text tells of it. Failures are what is counted. A failure that only
-//! *echoes* a more telling one, such as the server's 500 after a provider's 400, is left out.
-//!
-//! A finding's `Rank` is how much it says. From the least, the ranks are `Fragment`, `GeneralNotice`,
-//! `OtherError` (about another topic, such as a quota), `Hint`, and `Error` (which names its cause).
+//! What is counted is *failures*: the times that an error happened, each of which the text may *mention* in
+//! several places. A failure that only *echoes* a more telling one, such as the server's 500 after a
+//! provider's 400, is left out.
 
 use jiff::civil::DateTime;
 
@@ -48,12 +45,12 @@ pub struct CountedErrors {
     pub mentions: Vec<Mention>,
 }
 
-/// Counts the errors of a text. The `error_index` of each of `mentions` is an index into `findings`.
-pub fn count_errors(text: &str, findings: &[Diagnosis], mentions: Vec<Mention>) -> CountedErrors {
-    let failures = group_into_failures(text, &mentions, findings.len());
+/// Counts the errors of a text. The `error_index` of each of `mentions` is an index into `diagnoses`.
+pub fn count_errors(text: &str, diagnoses: &[Diagnosis], mentions: Vec<Mention>) -> CountedErrors {
+    let failures = group_into_failures(text, &mentions, diagnoses.len());
     let best_rank = mentions
         .iter()
-        .map(|mention| findings[mention.error_index].rank)
+        .map(|mention| diagnoses[mention.error_index].rank)
         .max()
         .unwrap_or_default();
 
@@ -62,10 +59,10 @@ pub fn count_errors(text: &str, findings: &[Diagnosis], mentions: Vec<Mention>) 
     // For each tally, where its last mention ends.
     let mut last_mention_ends = Vec::new();
     for (index, failure) in failures.iter().enumerate() {
-        if !is_worth_counting(failure, neighbours(&failures, index), findings, best_rank) {
+        if !is_worth_counting(failure, neighbours(&failures, index), diagnoses, best_rank) {
             continue;
         }
-        let tally_index = add_failure(&mut tallies, failure, &findings[failure.finding_index], text);
+        let tally_index = add_failure(&mut tallies, failure, &diagnoses[failure.diagnosis_index], text);
         last_mention_ends.resize(tallies.len(), 0);
         last_mention_ends[tally_index] = failure.span.end;
         for &mention_index in &failure.mention_indices {
@@ -89,34 +86,36 @@ fn neighbours(failures: &[Failure], index: usize) -> &[Failure] {
     &failures[start..end]
 }
 
-/// `best_rank` is the highest rank of any error in the text.
+/// `best_rank` is the highest rank of any error in the text. A rank is how much an error says. From the
+/// least, the ranks are `Fragment`, `GeneralNotice`, `OtherError` (about another topic, such as a quota),
+/// `Hint`, and `Error` (which names its cause).
 fn is_worth_counting(
     failure: &Failure,
     neighbours: &[Failure],
-    findings: &[Diagnosis],
+    diagnoses: &[Diagnosis],
     best_rank: Rank,
 ) -> bool {
-    let finding = &findings[failure.finding_index];
-    match finding.rank {
+    let diagnosis = &diagnoses[failure.diagnosis_index];
+    match diagnosis.rank {
         Rank::Error => true,
         Rank::OtherError => {
             let mut better = neighbours
                 .iter()
-                .filter(|other| findings[other.finding_index].rank >= Rank::Hint);
-            !better.any(|other| is_echo(failure, finding, other))
+                .filter(|other| diagnoses[other.diagnosis_index].rank >= Rank::Hint);
+            !better.any(|other| is_echo(failure, diagnosis, other))
         }
         // These count only if the text has nothing of a higher rank. The exception is the 422 with which
         // Eigent rejects a task. If that was logged with a time, it may be newer than the better error.
         Rank::Fragment | Rank::GeneralNotice | Rank::Hint => {
-            let is_timed_rejection = finding.detail == Detail::AdmissionRejected && failure.time.is_some();
-            finding.rank == best_rank || is_timed_rejection
+            let is_timed_rejection = diagnosis.detail == Detail::AdmissionRejected && failure.time.is_some();
+            diagnosis.rank == best_rank || is_timed_rejection
         }
     }
 }
 
 /// Whether a failure about another topic only wraps `other`, as a server's 500 wraps what it raised.
-fn is_echo(failure: &Failure, finding: &Diagnosis, other: &Failure) -> bool {
-    let is_vague = matches!(finding.detail, Detail::About(topic) if is_vague_topic(topic));
+fn is_echo(failure: &Failure, diagnosis: &Diagnosis, other: &Failure) -> bool {
+    let is_vague = matches!(diagnosis.detail, Detail::About(topic) if is_vague_topic(topic));
     if let (Some(time), Some(other_time)) = (failure.time, other.time) {
         let max_seconds = if is_vague { VAGUE_ECHO_SECONDS } else { 0 };
         return seconds_apart(time, other_time) <= max_seconds;
@@ -125,13 +124,14 @@ fn is_echo(failure: &Failure, finding: &Diagnosis, other: &Failure) -> bool {
 }
 
 /// Counts a failure in the tally for its error and its model, and returns that tally's index.
-fn add_failure(tallies: &mut Vec<ErrorTally>, failure: &Failure, finding: &Diagnosis, text: &str) -> usize {
+fn add_failure(tallies: &mut Vec<ErrorTally>, failure: &Failure, diagnosis: &Diagnosis, text: &str) -> usize {
     let logged = MentionedNames::in_failure_lines(lines_leading_to(failure, text));
-    let finding = as_missing_responses(finding, failure, &logged, text).unwrap_or_else(|| finding.clone());
+    let diagnosis =
+        as_missing_responses(diagnosis, failure, &logged, text).unwrap_or_else(|| diagnosis.clone());
 
     if let Some(index) = tallies
         .iter()
-        .position(|tally| tally.diagnosis == finding && tally.logged_names == logged)
+        .position(|tally| tally.diagnosis == diagnosis && tally.logged_names == logged)
     {
         let tally = &mut tallies[index];
         tally.times += 1;
@@ -139,7 +139,7 @@ fn add_failure(tallies: &mut Vec<ErrorTally>, failure: &Failure, finding: &Diagn
         return index;
     }
     tallies.push(ErrorTally {
-        diagnosis: finding,
+        diagnosis,
         times: 1,
         time: failure.time,
         nearby_names: MentionedNames::default(),
@@ -172,13 +172,13 @@ fn lines_leading_to<'a>(failure: &Failure, text: &'a str) -> &'a str {
 /// A 404 says nothing by itself. On Responses it says that the endpoint doesn't have that API, and on Azure
 /// the reason for that is too old an API version.
 fn as_missing_responses(
-    finding: &Diagnosis,
+    diagnosis: &Diagnosis,
     failure: &Failure,
     logged: &MentionedNames,
     text: &str,
 ) -> Option<Diagnosis> {
     // A 404 has the topic `Address`, which means that nothing answers at the request's path.
-    if finding.detail != Detail::About(OtherTopic::Address) {
+    if diagnosis.detail != Detail::About(OtherTopic::Address) {
         return None;
     }
     let start = text.floor_char_boundary(failure.span.start.saturating_sub(RESPONSES_REACH_BEFORE));
@@ -189,7 +189,7 @@ fn as_missing_responses(
         return None;
     }
 
-    let is_azure = match logged.platform.as_ref().or(finding.platform.as_ref()) {
+    let is_azure = match logged.platform.as_ref().or(diagnosis.platform.as_ref()) {
         Some(platform) => platform == "azure",
         // These are the words of Azure's 404.
         None => nearby.contains("Resource not found"),
@@ -199,6 +199,6 @@ fn as_missing_responses(
         rank: Rank::Error,
         detail: Detail::Plain,
         rejected_by: Some(RejectedBy::Provider),
-        ..finding.clone()
+        ..diagnosis.clone()
     })
 }

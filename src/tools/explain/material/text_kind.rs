@@ -1,8 +1,7 @@
-//! Tells from its content what a text is, and makes a *piece* of it: one thing that a customer sent.
+//! Tells from its content what a text from a customer is, and makes a [`CaseItem`] of it.
 //!
 //! The text may be the report of `modelcap doctor`, a `.env` file, or a *document*, which is a catalog or an
-//! override (a single entry). Anything else is treated as a log, and is searched for errors. A piece's
-//! *clues* are what it gives away, such as Eigent's version, the operating system or a leaked API key.
+//! override (a single entry). Anything else is treated as a log, and is searched for errors.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -30,7 +29,7 @@ static ENV_ASSIGNMENT: LazyLock<Regex> =
 /// A `.env` file may have one other line for this many assignments, since a quoted value can span lines.
 const ASSIGNMENTS_PER_OTHER_LINE: usize = 4;
 
-/// Reads a text into one piece, or into two if it is a message with a catalog pasted into it.
+/// Reads a text into one item, or into two if it is a message with a catalog pasted into it.
 pub fn read_text(
     name: &str,
     mut text: String,
@@ -38,11 +37,11 @@ pub fn read_text(
     progress: Progress,
 ) -> Result<Vec<CaseItem>, Unreadable> {
     let pasted_catalog = cut_out_catalog(&mut text);
-    let mut pieces = vec![piece_of_text(name, text, encoding, progress)?];
+    let mut items = vec![item_of_text(name, text, encoding, progress)?];
     if let Some(catalog) = pasted_catalog {
-        pieces.push(CaseItem::document("catalog.json", catalog));
+        items.push(CaseItem::document("catalog.json", catalog));
     }
-    Ok(pieces)
+    Ok(items)
 }
 
 /// Removes a catalog that was pasted into a message, and returns it.
@@ -60,21 +59,21 @@ fn cut_out_catalog(text: &mut String) -> Option<Document> {
     Some(catalog)
 }
 
-fn piece_of_text(
+fn item_of_text(
     name: &str,
     text: String,
     encoding: Encoding,
     progress: Progress,
 ) -> Result<CaseItem, Unreadable> {
     if let Some(report) = DoctorReport::parse(&text) {
-        return Ok(doctor_piece(name, text, report));
+        return Ok(doctor_item(name, text, report));
     }
     if is_env_file(&text) {
-        return Ok(env_piece(name, &text, encoding));
+        return Ok(env_item(name, &text, encoding));
     }
     let looks_like_document = recognised_kind(&text).is_some() && !is_too_deep(&text);
     if !looks_like_document {
-        return log_piece(name, text, progress);
+        return log_item(name, text, progress);
     }
 
     let document = Document::read(text.clone(), encoding, None);
@@ -82,7 +81,7 @@ fn piece_of_text(
         return Ok(CaseItem::document(name, document));
     }
     // A catalog with an error pasted after it is a log, and so is the dump of a request that has an override.
-    let as_log = log_piece(name, text, progress)?;
+    let as_log = log_item(name, text, progress)?;
     if as_log.log().is_some_and(has_error_or_hint) {
         Ok(as_log)
     } else {
@@ -96,14 +95,14 @@ fn has_error_or_hint(log: &Log) -> bool {
     log.tallies.iter().any(|tally| tally.diagnosis.rank >= Rank::Hint)
 }
 
-fn log_piece(name: &str, text: String, progress: Progress) -> Result<CaseItem, Unreadable> {
+fn log_item(name: &str, text: String, progress: Progress) -> Result<CaseItem, Unreadable> {
     let mut clues = Clues::find(name, &text);
     let log = Log::searched(text, progress).ok_or(Unreadable::Cancelled)?;
     clues.has_key = clues.has_key || log.has_key_near_errors();
     Ok(CaseItem::new(name, CaseItemKind::Log, CaseItemContent::Text(log), clues))
 }
 
-fn doctor_piece(name: &str, text: String, report: DoctorReport) -> CaseItem {
+fn doctor_item(name: &str, text: String, report: DoctorReport) -> CaseItem {
     let no_file_name = "";
     let clues = Clues {
         stated_version: report.version.clone(),
@@ -135,8 +134,8 @@ fn is_env_file(text: &str) -> bool {
     assignments > 0 && other_lines <= assignments / ASSIGNMENTS_PER_OTHER_LINE
 }
 
-/// Of the file's values, the piece keeps only the catalog's setting, since the others may be API keys.
-fn env_piece(name: &str, text: &str, encoding: Encoding) -> CaseItem {
+/// Of the file's values, the item keeps only the catalog's setting, since the others may be API keys.
+fn env_item(name: &str, text: &str, encoding: Encoding) -> CaseItem {
     let setting = match encoding {
         Encoding::Utf8 => Some(ForeignSetting::read(text)),
         // Decoding took the byte-order mark off, but Eigent reads the file with it.

@@ -1,11 +1,10 @@
 //! Splits the text of an error into clauses, and each clause into tokens.
 //!
-//! A token is a known phrase, an unknown word or one punctuation mark, with the [`Word`] that says which part
-//! it plays. "top_p is not supported" becomes `Field`, `Filler` and `Unsupported`.
+//! A *token* is a known phrase, an unknown word or one punctuation mark, with the [`Word`] that says which
+//! part it plays. "top_p is not supported" becomes `Field`, `Filler` and `Unsupported`.
 //!
 //! The text is *compact*: lowercase ASCII without spaces or quotes. Each byte remembers whether it was a
-//! capital, and its *gap*, which is the spaces, line breaks and quotes that were taken out in front of it. A
-//! *path* is a dotted name such as `reasoning.effort`.
+//! capital, and whether a space, a line break or a quote was removed in front of it.
 
 use std::ops::Range;
 
@@ -51,8 +50,8 @@ fn next_clause(text: &CompactText, position: &mut usize) -> Option<Vec<WordToken
 /// Whether a line starts here with a capital, a `[` or a year. A wrapped sentence goes on in lower case or
 /// with a quoted word instead.
 fn starts_new_line(text: &CompactText, index: usize) -> bool {
-    let gap = text.gap_before(index);
-    if !gap.has_break || gap.has_quote {
+    let removed = text.removed_before(index);
+    if !removed.has_break || removed.has_quote {
         return false;
     }
     text.is_capital(index) || text.byte(index) == b'[' || text.tail(index).starts_with("20")
@@ -76,7 +75,8 @@ fn token_at(text: &CompactText, start: usize) -> WordToken {
     WordToken { word: word_in_context(text, &token), span: token.span }
 }
 
-/// Corrects the part that a token plays where it is only a piece of a path, a name or an address.
+/// Corrects the part that a token plays where it is only a part of a name, an address or a dotted path such
+/// as `reasoning.effort`.
 fn word_in_context(text: &CompactText, token: &WordToken) -> Word {
     let span = &token.span;
     let path_goes_on = text.is_path_dot(span.end);
@@ -110,7 +110,9 @@ fn is_in_hyphenated_name(text: &CompactText, span: &Range<usize>) -> bool {
 }
 
 fn is_joining_hyphen(text: &CompactText, index: usize) -> bool {
-    text.byte(index) == b'-' && text.gap_before(index).is_empty() && text.gap_before(index + 1).is_empty()
+    text.byte(index) == b'-'
+        && text.removed_before(index).is_empty()
+        && text.removed_before(index + 1).is_empty()
 }
 
 fn unknown_word_at(text: &CompactText, start: usize) -> WordToken {
@@ -127,13 +129,14 @@ fn unknown_word_at(text: &CompactText, start: usize) -> WordToken {
 }
 
 fn punctuation_at(text: &CompactText, index: usize) -> Word {
-    let follows_word_and_space = text.gap_before(index).has_space && is_word_byte(text.byte_before(index));
+    let follows_word_and_space =
+        text.removed_before(index).has_space && is_word_byte(text.byte_before(index));
     match text.byte(index) {
         b'.' if text.is_full_stop(index) => Word::Stop,
         // The compact text has a `~` in place of Chinese words that it can't translate.
         b'~' => Word::Plain,
         // "budget_tokens must be < max_tokens"
-        b'<' if follows_word_and_space && text.gap_before(index + 1).has_space => Word::TooLarge,
+        b'<' if follows_word_and_space && text.removed_before(index + 1).has_space => Word::TooLarge,
         // "64001 > 64000"
         b'>' if follows_word_and_space && text.byte(index + 1).is_ascii_digit() => Word::TooLarge,
         b'[' | b'(' if is_interval(text, index + 1) => Word::Range,
@@ -151,6 +154,6 @@ fn is_interval(text: &CompactText, start: usize) -> bool {
     let Some((low, high)) = text.slice(start..end).split_once(',') else { return false };
 
     // One number may have a comma too, like `(8,192)`, but then three digits follow the comma at once.
-    let is_one_number = high.len() == 3 && text.gap_before(end - high.len()).is_empty();
+    let is_one_number = high.len() == 3 && text.removed_before(end - high.len()).is_empty();
     !low.is_empty() && !high.contains(',') && !is_one_number
 }

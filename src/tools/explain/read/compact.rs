@@ -1,12 +1,10 @@
-//! The form in which a text is searched for errors: lowercase ASCII without spaces, quotes or backslashes.
+//! The *compact* form in which a text is searched for errors: lowercase ASCII without spaces, quotes or
+//! backslashes. Chinese is replaced by English words.
 //!
-//! `Invalid value: 'Max'` becomes `invalidvalue:max`, however a log, a mail or a JSON string has wrapped or
-//! escaped it. Chinese is replaced by English words. Each byte remembers where it came from, and what was
-//! taken out in front of it.
-//!
-//! There are three texts: the *original*, the *source*, which is the original without its escapes and
-//! colours, and the *compact* text that is made from the source. A *wrap* is a line break that a mail or a
-//! terminal has put into a long line, perhaps in the middle of a word.
+//! `Invalid value: 'Max'` becomes `invalidvalue:max`, however it was escaped, and even if a mail or a
+//! terminal has *wrapped* it by breaking the line in the middle of a word. Each byte remembers what was
+//! removed in front of it, and where it came from in the *source*: the original text without its escapes and
+//! colours.
 
 use std::ops::Range;
 
@@ -44,7 +42,7 @@ pub struct CompactText {
     /// For each compact byte, where its character starts in `source`.
     origins: Vec<usize>,
     /// For each compact byte, what was taken out in front of it.
-    gaps: Vec<RemovedBefore>,
+    removed: Vec<RemovedBefore>,
 }
 
 /// Whether a byte can be part of a word or an identifier.
@@ -69,7 +67,7 @@ impl CompactText {
             }
             origin += bytes_read;
         }
-        Self { compact: builder.compact, source, origins: builder.origins, gaps: builder.gaps }
+        Self { compact: builder.compact, source, origins: builder.origins, removed: builder.removed }
     }
 
     pub fn as_str(&self) -> &str {
@@ -100,8 +98,8 @@ impl CompactText {
     }
 
     /// What was taken out in front of `index`. The end of the text counts as a space.
-    pub fn gap_before(&self, index: usize) -> RemovedBefore {
-        self.gaps.get(index).copied().unwrap_or(RemovedBefore::SPACE)
+    pub fn removed_before(&self, index: usize) -> RemovedBefore {
+        self.removed.get(index).copied().unwrap_or(RemovedBefore::SPACE)
     }
 
     /// Whether the byte at `index` was written as a capital letter.
@@ -112,7 +110,7 @@ impl CompactText {
 
     /// Whether a quote stood at each end of `span`.
     pub fn is_quoted(&self, span: &Range<usize>) -> bool {
-        self.gap_before(span.start).has_quote && self.gap_before(span.end).has_quote
+        self.removed_before(span.start).has_quote && self.removed_before(span.end).has_quote
     }
 
     /// Whether a word may start or end at `index`. A wrap can add such an edge, but never takes one away.
@@ -123,16 +121,17 @@ impl CompactText {
             return true;
         }
         // A line break beside an underscore has only wrapped an identifier, such as `max_tokens`.
-        let gap = self.gap_before(index);
-        let is_wrapped_identifier = gap.has_break && !gap.has_quote && (left == b'_' || right == b'_');
-        !gap.is_empty() && !is_wrapped_identifier
+        let removed = self.removed_before(index);
+        let is_wrapped_identifier =
+            removed.has_break && !removed.has_quote && (left == b'_' || right == b'_');
+        !removed.is_empty() && !is_wrapped_identifier
     }
 
     /// Whether the byte at `index` is clearly apart from the one before. A line break may just be a wrap, so
     /// it counts only in front of a capital.
     pub fn is_set_apart(&self, index: usize) -> bool {
-        let gap = self.gap_before(index);
-        gap.has_quote || gap.has_space || (gap.has_break && self.is_capital(index))
+        let removed = self.removed_before(index);
+        removed.has_quote || removed.has_space || (removed.has_break && self.is_capital(index))
     }
 
     /// Whether the byte at `index` is a dot inside a path or a number, as in `reasoning.effort` or `5.1`.
@@ -148,7 +147,7 @@ impl CompactText {
     /// Whether a new record of a log starts in `span`: a line that begins with a digit, `[` or "error". Any
     /// other line may be the wrapped end of the one before.
     pub fn has_new_record(&self, span: Range<usize>) -> bool {
-        let line_starts = span.filter(|&index| self.gap_before(index).has_break);
+        let line_starts = span.filter(|&index| self.removed_before(index).has_break);
         for start in line_starts {
             let first = self.byte(start);
             if first.is_ascii_digit() || first == b'[' || self.tail(start).starts_with("error") {
@@ -241,23 +240,23 @@ impl CompactText {
 struct Builder {
     compact: String,
     origins: Vec<usize>,
-    gaps: Vec<RemovedBefore>,
+    removed: Vec<RemovedBefore>,
     /// What has been taken out since the last byte that was kept.
-    pending_gap: RemovedBefore,
+    pending_removed: RemovedBefore,
 }
 
 impl Builder {
     fn add_character(&mut self, character: char, origin: usize) {
         match character {
-            '"' | '\'' | '`' | '「' | '」' => self.pending_gap.has_quote = true,
-            '\n' => self.pending_gap.has_break = true,
+            '"' | '\'' | '`' | '「' | '」' => self.pending_removed.has_quote = true,
+            '\n' => self.pending_removed.has_break = true,
             '\\' | '\r' => {}
             _ if character.is_ascii_graphic() && character != '*' => {
                 self.compact.push(character.to_ascii_lowercase());
                 self.origins.push(origin);
-                self.gaps.push(std::mem::take(&mut self.pending_gap));
+                self.removed.push(std::mem::take(&mut self.pending_removed));
             }
-            _ => self.pending_gap.has_space = true,
+            _ => self.pending_removed.has_space = true,
         }
     }
 
@@ -266,18 +265,19 @@ impl Builder {
         for word in english.split(' ') {
             self.compact += word;
             self.origins.resize(self.compact.len(), origin);
-            // Only the word's first byte has a gap in front of it, and all its bytes share one origin.
-            self.gaps
-                .push(RemovedBefore { has_quote: self.pending_gap.has_quote, ..RemovedBefore::SPACE });
-            self.gaps.resize(self.compact.len(), RemovedBefore::default());
-            self.pending_gap = RemovedBefore::SPACE;
+            // Only the word's first byte has anything removed in front of it, and all its bytes share one
+            // origin.
+            self.removed
+                .push(RemovedBefore { has_quote: self.pending_removed.has_quote, ..RemovedBefore::SPACE });
+            self.removed.resize(self.compact.len(), RemovedBefore::default());
+            self.pending_removed = RemovedBefore::SPACE;
         }
     }
 
     /// Adds a mark for a Chinese character that the glossary lacks. A run of them gets only one mark.
     fn add_untranslated(&mut self, origin: usize) {
         if self.compact.ends_with(chinese::UNTRANSLATED) {
-            self.pending_gap = RemovedBefore::SPACE;
+            self.pending_removed = RemovedBefore::SPACE;
         } else {
             self.add_translation(chinese::UNTRANSLATED, origin);
         }

@@ -1,8 +1,8 @@
-//! Reads what a program printed around an error message: the HTTP status and the signs of a platform.
+//! Reads what a program printed around an error message: the HTTP status and the signs of a platform. For
+//! example, `anthropic.BadRequestError: Error code: 400` gives the status 400 and the platform `anthropic`.
 //!
 //! The patterns are matched against compact text, which has no spaces, quotes or capitals. Their examples are
-//! shown as a program prints them. [`Surroundings`] holds one message and the text on each side that may
-//! belong to it. Its *remainder* is the part after the message that is still within the same error.
+//! shown as a program prints them.
 
 use std::sync::LazyLock;
 
@@ -45,15 +45,16 @@ const PLATFORM_SIGNS: [(&str, &str); 12] = [
 ];
 
 /// Whether the message is wrapped like an API's error, and so isn't just somebody's sentence.
-pub fn is_from_api(around: &Surroundings) -> bool {
-    let span = around.before_span().start..around.remainder_span().end;
-    API_ERROR_SIGN.is_match(around.text.slice(span).as_bytes())
+pub fn is_from_api(surroundings: &Surroundings) -> bool {
+    // The remainder is what follows the message and still belongs to its error.
+    let span = surroundings.before_span().start..surroundings.remainder_span().end;
+    API_ERROR_SIGN.is_match(surroundings.text.slice(span).as_bytes())
 }
 
 /// The last HTTP status before or in the message.
-pub fn status(around: &Surroundings) -> Option<u16> {
-    let text = around.text;
-    let span = around.before_span().start..around.message.end;
+pub fn status(surroundings: &Surroundings) -> Option<u16> {
+    let text = surroundings.text;
+    let span = surroundings.before_span().start..surroundings.message.end;
     let end = text.matches(&LABELLED_STATUS, span).last()?.end;
     // A longer number, as in "code: 40012", is no status.
     if !text.is_word_edge(end) {
@@ -63,8 +64,8 @@ pub fn status(around: &Surroundings) -> Option<u16> {
 }
 
 /// The platform that a host, a package or a traceback before or in the message points to.
-pub fn platform(around: &Surroundings) -> Option<&'static str> {
-    let searched = around.up_to_message_end();
+pub fn platform(surroundings: &Surroundings) -> Option<&'static str> {
+    let searched = surroundings.up_to_message_end();
     // Behind the LiteLLM gateway, the signs are of the gateway's provider and not of the platform in Eigent's
     // settings.
     if searched.contains("litellm") {

@@ -1,13 +1,11 @@
 //! Tells an everyday sentence from an API's error.
 //!
 //! "The temperature outside is too high" has a *field* of a request ("temperature") and a *complaint* ("too
-//! high"), so it looks like an error, but it rejects no setting.
-//!
-//! A [`ComplaintClause`] is one clause with a complaint in it. Its `tokens` are its words, and its `around` has the
-//! text on each side too. A word is *unknown*, or `Word::Plain`, if it plays no part in errors ("outside").
+//! high"), so it looks like an error. But it has an *unknown* word ("outside", a `Word::Plain`), which plays
+//! no part in errors, and nothing in it points to an API.
 
+use super::clause::ComplaintClause;
 use super::envelope;
-use super::statement::ComplaintClause;
 use super::words::{Word, WordToken, has_word};
 
 /// A word that starts with one of these shows that a sentence is about an API.
@@ -29,43 +27,43 @@ const API_TERMS: [&str; 14] = [
 ];
 
 /// Whether a clause has words that errors don't use, and no sign at all of coming from an API.
-pub fn is_everyday_sentence(statement: &ComplaintClause) -> bool {
-    has_unknown_word(statement) && !has_sign_of_api(statement)
+pub fn is_everyday_sentence(clause: &ComplaintClause) -> bool {
+    has_unknown_word(clause) && !has_sign_of_api(clause)
 }
 
-fn has_sign_of_api(statement: &ComplaintClause) -> bool {
-    statement.tokens.iter().any(|token| is_technical(statement, token))
-        || API_TERMS.iter().any(|term| statement.around.message_has_word(term))
-        || envelope::is_from_api(&statement.around)
-        || statement.accepted_efforts().is_some()
+fn has_sign_of_api(clause: &ComplaintClause) -> bool {
+    clause.tokens.iter().any(|token| is_technical(clause, token))
+        || API_TERMS.iter().any(|term| clause.surroundings.message_has_word(term))
+        || envelope::is_from_api(&clause.surroundings)
+        || clause.accepted_efforts().is_some()
 }
 
 /// Whether a token is an identifier, the effort "xhigh", or a quoted word other than a JSON key.
-fn is_technical(statement: &ComplaintClause, token: &WordToken) -> bool {
-    let text = statement.around.text;
+fn is_technical(clause: &ComplaintClause, token: &WordToken) -> bool {
+    let text = clause.surroundings.text;
     // The text is stored without its quotes, so a key's colon comes right after the token.
     let is_quoted_value = text.is_quoted(&token.span) && text.byte(token.span.end) != b':';
-    is_quoted_value || statement.text_of(token).contains('_') || token.word == Word::Effort("xhigh")
+    is_quoted_value || clause.text_of(token).contains('_') || token.word == Word::Effort("xhigh")
 }
 
 /// Whether the clause has an unknown word, not counting those in a log's prefix such as "ERROR agent:".
-fn has_unknown_word(statement: &ComplaintClause) -> bool {
-    let start = end_of_log_prefix(statement).unwrap_or(statement.span.start);
-    statement
+fn has_unknown_word(clause: &ComplaintClause) -> bool {
+    let start = end_of_log_prefix(clause).unwrap_or(clause.span.start);
+    clause
         .tokens
         .iter()
         .any(|token| token.word == Word::Plain && token.span.start >= start)
 }
 
 /// The position of the last colon before the clause's first field or complaint.
-fn end_of_log_prefix(statement: &ComplaintClause) -> Option<usize> {
+fn end_of_log_prefix(clause: &ComplaintClause) -> Option<usize> {
     // In "sensor: temperature out of range", the prefix is the only sign that a thermometer is meant. So
     // where a temperature comes without a number, the prefix is read as part of the sentence.
-    if !has_word(&statement.tokens, Word::Number) && statement.around.message_has_word("temperature") {
+    if !has_word(&clause.tokens, Word::Number) && clause.surroundings.message_has_word("temperature") {
         return None;
     }
-    let mut tokens = statement.tokens.iter();
+    let mut tokens = clause.tokens.iter();
     let first = tokens.find(|token| matches!(token.word, Word::Field(_)) || token.word.is_complaint())?;
-    let colon = statement.around.text.slice(statement.span.start..first.span.start).rfind(':')?;
-    Some(statement.span.start + colon)
+    let colon = clause.surroundings.text.slice(clause.span.start..first.span.start).rfind(':')?;
+    Some(clause.span.start + colon)
 }

@@ -1,9 +1,9 @@
-//! Turns the matches of known wordings into findings. A *wording* is a pattern for an error message, from
-//! `wordings.toml`. Its *holes*, such as `{model}`, capture a part of the message or mark where a part
-//! starts. A *finding* is the [`Diagnosis`] of one match, and its [`Rank`] is how much it says.
+//! Diagnoses the errors that match a *wording*: a pattern from `wordings.toml`, whose *holes*, such as
+//! `{model}`, capture a part of the message or mark where a part starts.
 //!
 //! Many wordings have a fixed cause. Others, such as "Unsupported parameter: '…'", can be said of any request
-//! field, so the field decides the cause, or shows that the match is a false alarm.
+//! field. Then the field decides: `top_p` gives `SamplingRejected`, while `verbosity` gives no cause, and
+//! makes the match a false alarm.
 //!
 //! The text is *compact*: `Invalid value: 'Max'` has become `invalidvalue:max`. So the words that are
 //! searched for here have no spaces or capitals.
@@ -49,14 +49,14 @@ pub fn find_known_errors(text: &CompactText) -> KnownErrors {
         }
         // Only the text up to the neighbouring messages can belong to this one.
         let bounds = span_between_neighbours(&matches, index, span_if_message);
-        let finding = diagnose(matched, &Surroundings::within(text, matched.span.clone(), bounds));
+        let diagnosis = diagnose(matched, &Surroundings::within(text, matched.span.clone(), bounds));
 
-        if matched.wording.meaning == Meaning::Field && finding.detail == Detail::Plain {
+        if matched.wording.meaning == Meaning::Field && diagnosis.detail == Detail::Plain {
             known.field_only_starts.push(matched.span.start);
         }
         // A fragment, such as a digest on its own, has no cause either. It has a lower rank, and is kept.
-        let is_false_alarm = finding.cause == Cause::Unrecognized && finding.rank == Rank::Error;
-        let occurrence = Occurrence { diagnosis: finding, span: matched.span.clone() };
+        let is_false_alarm = diagnosis.cause == Cause::Unrecognized && diagnosis.rank == Rank::Error;
+        let occurrence = Occurrence { diagnosis, span: matched.span.clone() };
         if is_false_alarm {
             known.false_alarms.push(occurrence);
         } else {
@@ -74,32 +74,33 @@ fn span_if_message(matched: &WordingMatch) -> Option<&Range<usize>> {
     }
 }
 
-/// The finding of a match. Its cause is `Unrecognized` if the match is a false alarm.
-fn diagnose(matched: &WordingMatch, around: &Surroundings) -> Diagnosis {
-    let mut finding = read_holes(matched, around);
+/// The diagnosis of a match. Its cause is `Unrecognized` if the match is a false alarm.
+fn diagnose(matched: &WordingMatch, surroundings: &Surroundings) -> Diagnosis {
+    let mut diagnosis = read_holes(matched, surroundings);
     let meaning = matched.wording.meaning;
 
     let cause = match meaning {
         Meaning::Cause(Cause::UnsupportedEffort) | Meaning::Field | Meaning::Value => {
-            cause_by_field(matched, around, &mut finding)
+            cause_by_field(matched, surroundings, &mut diagnosis)
         }
         Meaning::Cause(cause) | Meaning::Hint(cause) => Some(cause),
         Meaning::Nothing => None,
     };
-    finding.cause = cause.unwrap_or(Cause::Unrecognized);
+    diagnosis.cause = cause.unwrap_or(Cause::Unrecognized);
 
-    finding.rank = match meaning {
+    // The rank is how much the match says. A whole error says the most.
+    diagnosis.rank = match meaning {
         Meaning::Hint(Cause::DetailsHidden) => Rank::GeneralNotice,
         Meaning::Hint(Cause::Unrecognized) => Rank::Fragment,
         Meaning::Hint(_) => Rank::Hint,
         _ => Rank::Error,
     };
-    finding
+    diagnosis
 }
 
-/// A finding with the names and values in the match, but with no cause or rank yet.
-fn read_holes(matched: &WordingMatch, around: &Surroundings) -> Diagnosis {
-    let text = around.text;
+/// A diagnosis with the names and values in the match, but with no cause or rank yet.
+fn read_holes(matched: &WordingMatch, surroundings: &Surroundings) -> Diagnosis {
+    let text = surroundings.text;
     // Reads the name that starts where a hole marks it, if the wording has that hole.
     let name_after = |hole| text.name_after(matched.hole(hole)?.end);
 
@@ -109,7 +110,7 @@ fn read_holes(matched: &WordingMatch, around: &Surroundings) -> Diagnosis {
     };
     let accepted = match matched.hole(Hole::List) {
         Some(list) => Some(values::list_at(text, list.end)),
-        None => values::accepted_values(around),
+        None => values::accepted_values(surroundings),
     };
     Diagnosis {
         rejected_by: Some(matched.wording.rejected_by.unwrap_or(RejectedBy::Provider)),
@@ -117,7 +118,7 @@ fn read_holes(matched: &WordingMatch, around: &Surroundings) -> Diagnosis {
         field,
         model: captured_model(matched, text).or_else(|| name_after(Hole::Name)),
         platform: name_after(Hole::Platform),
-        effort: rejected_value(matched, around),
+        effort: rejected_value(matched, surroundings),
         supported: accepted.filter(|values| !values.is_empty()),
         digest: matched.hole(Hole::Digest).map(|span| text.slice(span).to_owned()),
         ..Diagnosis::default()
@@ -127,77 +128,83 @@ fn read_holes(matched: &WordingMatch, around: &Surroundings) -> Diagnosis {
 /// What filled the `{model}` hole, unless that is prose such as "this model".
 fn captured_model(matched: &WordingMatch, text: &CompactText) -> Option<String> {
     let span = matched.hole(Hole::Model)?;
-    // A gap is what compacting took out. A space at a line break may come from a wrap, so it doesn't count.
-    let mut inner_gaps = (span.start + 1..span.end).map(|index| text.gap_before(index));
-    let is_several_words = inner_gaps.any(|gap| gap.has_space && !gap.has_break);
+    // A space at a line break may come from a wrap, so it doesn't count.
+    let mut removed_inside = (span.start + 1..span.end).map(|index| text.removed_before(index));
+    let is_several_words = removed_inside.any(|removed| removed.has_space && !removed.has_break);
     if is_several_words || text.slice(span.clone()).ends_with("model") {
         return None;
     }
     Some(text.with_capitals(span))
 }
 
-fn rejected_value(matched: &WordingMatch, around: &Surroundings) -> Option<String> {
+fn rejected_value(matched: &WordingMatch, surroundings: &Surroundings) -> Option<String> {
     if let Some(span) = matched.hole(Hole::Effort) {
-        return Some(around.text.slice(span).to_owned());
+        return Some(surroundings.text.slice(span).to_owned());
     }
     if let Some(mark) = matched.hole(Hole::Quoted)
-        && let Some(quoted) = around.text.quoted_after(mark.end)
+        && let Some(quoted) = surroundings.text.quoted_after(mark.end)
     {
         return Some(quoted);
     }
     // A validator lists the accepted values first, and then says what it received.
-    if matched.hole(Hole::List).is_some() { values::received_value(around) } else { None }
+    if matched.hole(Hole::List).is_some() { values::received_value(surroundings) } else { None }
 }
 
 /// The cause of a match that depends on which field is meant, or `None` for a false alarm. This also corrects
-/// `finding.field`.
-fn cause_by_field(matched: &WordingMatch, around: &Surroundings, finding: &mut Diagnosis) -> Option<Cause> {
-    if program_carries_on(around) {
+/// `diagnosis.field`.
+fn cause_by_field(
+    matched: &WordingMatch,
+    surroundings: &Surroundings,
+    diagnosis: &mut Diagnosis,
+) -> Option<Cause> {
+    if program_carries_on(surroundings) {
         return None;
     }
     let meaning = matched.wording.meaning;
 
     // The error object's `param`, as in `"param": "reasoning.effort"`, wins over the field in the message,
     // unless both mean the same kind of setting.
-    let field = match (field_in_message(matched, around), find_param(around)) {
+    let field = match (field_in_message(matched, surroundings), find_param(surroundings)) {
         (Some(field), Some(Param::Known(param))) if field.kind == param.kind => Some(field),
         (_, Some(Param::Known(param))) => Some(param),
         // The rejected value belongs to another part of the request, such as `messages[2].content`.
         (None, Some(Param::Other(_))) if meaning == Meaning::Value => return None,
         (field, _) => field,
     };
-    finding.field = field.map(|field| field.key.to_owned());
+    diagnosis.field = field.map(|field| field.key.to_owned());
 
-    let has_values = finding.effort.is_some() || finding.supported.is_some();
+    let has_values = diagnosis.effort.is_some() || diagnosis.supported.is_some();
     match (meaning, field) {
         (Meaning::Field, Some(field)) => field.kind.cause_if_rejected(),
         (Meaning::Field, None) => None,
         // "Input should be a valid string" is a schema error, whichever field it names.
         (Meaning::Value, Some(_)) if !has_values => None,
-        (Meaning::Value, None) => cause_by_values(around, finding),
-        (_, Some(field)) => cause_of_rejected_value(field.kind, finding.effort.as_deref()),
+        (Meaning::Value, None) => cause_by_values(surroundings, diagnosis),
+        (_, Some(field)) => cause_of_rejected_value(field.kind, diagnosis.effort.as_deref()),
         // The wording itself says that an effort is rejected.
         (_, None) => Some(Cause::UnsupportedEffort),
     }
 }
 
 /// Whether the message's sentence goes on to say that the program carried on regardless.
-fn program_carries_on(around: &Surroundings) -> bool {
-    let start = around.message.end;
-    let latest = start + around.remainder().len().min(CARRYING_ON_REACH);
-    let end = (start..latest).find(|&index| around.text.is_full_stop(index)).unwrap_or(latest);
-    let rest_of_sentence = around.text.slice(start..end);
+fn program_carries_on(surroundings: &Surroundings) -> bool {
+    let start = surroundings.message.end;
+    let latest = start + surroundings.remainder().len().min(CARRYING_ON_REACH);
+    let end = (start..latest)
+        .find(|&index| surroundings.text.is_full_stop(index))
+        .unwrap_or(latest);
+    let rest_of_sentence = surroundings.text.slice(start..end);
     CARRYING_ON.iter().any(|word| rest_of_sentence.contains(word))
 }
 
 /// The field that the message names. In `messages.1.reasoning`, the last word is part of the conversation's
 /// history, and not the request's field of that name.
-fn field_in_message(matched: &WordingMatch, around: &Surroundings) -> Option<&'static RequestField> {
-    let field = matched.field(around.text)?;
+fn field_in_message(matched: &WordingMatch, surroundings: &Surroundings) -> Option<&'static RequestField> {
+    let field = matched.field(surroundings.text)?;
 
-    let parent_path = around.before.strip_suffix(['.', ',']).unwrap_or_default();
+    let parent_path = surroundings.before.strip_suffix(['.', ',']).unwrap_or_default();
     let follows_list_index = parent_path.ends_with(|last: char| last.is_ascii_digit() || last == ']');
-    let just_before = &around.before[around.before.len().saturating_sub(HISTORY_PATH_REACH)..];
+    let just_before = &surroundings.before[surroundings.before.len().saturating_sub(HISTORY_PATH_REACH)..];
     let is_in_history = follows_list_index || just_before.contains("messages.");
 
     // Only a name that is an everyday word, such as `reasoning`, is taken for a part of the history.
@@ -217,23 +224,23 @@ fn cause_of_rejected_value(kind: SettingKind, value: Option<&str>) -> Option<Cau
 
 /// Where no field is named, only the values can show that the error is about an effort.
 ///
-/// The verbosity takes low, medium and high too. If the values could be a verbosity's, this marks the finding
-/// as probable, and if the text speaks of verbosity instead of effort, it sets that as the field.
-fn cause_by_values(around: &Surroundings, finding: &mut Diagnosis) -> Option<Cause> {
-    let rejected = finding.effort.as_deref()?;
-    let accepted = finding.supported.as_deref().unwrap_or_default();
+/// The verbosity takes low, medium and high too. If the values could be a verbosity's, this marks the
+/// diagnosis as probable, and if the text speaks of verbosity instead of effort, it sets that as the field.
+fn cause_by_values(surroundings: &Surroundings, diagnosis: &mut Diagnosis) -> Option<Cause> {
+    let rejected = diagnosis.effort.as_deref()?;
+    let accepted = diagnosis.supported.as_deref().unwrap_or_default();
     let accepts_effort_only_word = accepted.iter().any(|value| is_effort_only_word(value));
 
-    finding.probable = !is_effort_only_word(rejected) && !accepts_effort_only_word;
-    let context = around.up_to_message_end();
-    if finding.probable && context.contains("verbosity") && !context.contains("effort") {
-        finding.field = Some("verbosity".to_owned());
+    diagnosis.probable = !is_effort_only_word(rejected) && !accepts_effort_only_word;
+    let context = surroundings.up_to_message_end();
+    if diagnosis.probable && context.contains("verbosity") && !context.contains("effort") {
+        diagnosis.field = Some("verbosity".to_owned());
         return None;
     }
 
     let is_about_effort = if accepted.is_empty() {
         // "'max' is not supported with the 'gpt-5' model"
-        is_effort_word(rejected) && rejected != "none" && finding.model.is_some()
+        is_effort_word(rejected) && rejected != "none" && diagnosis.model.is_some()
     } else {
         // "Invalid value: 'turbo'. Supported values are: 'minimal', 'low', and 'high'."
         let lists_efforts = accepted.iter().all(|value| is_effort_word(value)) && accepted != ["none"];

@@ -1,10 +1,8 @@
-//! Reads the limit that an error states: the highest output cap or the earliest API version that would pass.
+//! Reads the limit that an error states: the highest cap on output tokens, or the earliest API version, that
+//! would pass. For example, "max_tokens must be at most 8192" gives `8192`.
 //!
 //! The patterns are matched against compact text, which has no spaces, quotes or capitals. The examples
 //! beside them show the text before it is compacted.
-//!
-//! An *output cap* is a limit on the tokens of an answer, such as `max_tokens`. [`Surroundings`] is one error
-//! message inside a compact text.
 
 use std::sync::LazyLock;
 
@@ -34,17 +32,23 @@ static EARLIEST_VERSION: LazyLock<Regex> =
     LazyLock::new(|| byte_regex(r"20\d\d-\d\d-\d\d(-preview)?(and|or)(later|newer)"));
 
 /// The highest output cap that the error allows. Of several bounds, the last counts.
-pub fn highest_output_cap(around: &Surroundings) -> Option<String> {
-    let span = around.text.matches(&UPPER_BOUND, around.full_message_span()).last()?;
-    let bound = around.text.slice(span);
+pub fn highest_output_cap(surroundings: &Surroundings) -> Option<String> {
+    let span = surroundings
+        .text
+        .matches(&UPPER_BOUND, surroundings.full_message_span())
+        .last()?;
+    let bound = surroundings.text.slice(span);
     let before_number = bound.trim_end_matches(|character: char| character.is_ascii_digit());
     Some(bound[before_number.len()..].to_owned())
 }
 
 /// The API version that the error asks for, such as `2025-03-01-preview`.
-pub fn earliest_api_version(around: &Surroundings) -> Option<String> {
-    let span = around.text.matches(&EARLIEST_VERSION, around.full_message_span()).next()?;
-    let phrase = around.text.slice(span);
+pub fn earliest_api_version(surroundings: &Surroundings) -> Option<String> {
+    let span = surroundings
+        .text
+        .matches(&EARLIEST_VERSION, surroundings.full_message_span())
+        .next()?;
+    let phrase = surroundings.text.slice(span);
     let length = if phrase.contains("preview") { "2025-03-01-preview".len() } else { "2025-03-01".len() };
     Some(phrase[..length].to_owned())
 }

@@ -35,11 +35,11 @@ mod surroundings;
 mod values;
 
 // Reading a message whose wording isn't known.
+mod clause;
 mod clauses;
 mod everyday;
 mod rejected_field;
 mod rules;
-mod statement;
 mod summary;
 
 #[cfg(test)]

@@ -1,11 +1,9 @@
-//! Finds the name of the model that an error is about, in its message or in the text around it.
+//! Finds the name of the model that an error is about, in its message or in the text around it. For example,
+//! an address with `/deployments/team-east/` in front of the message gives `team-east`.
 //!
-//! The patterns are matched against compact text, which has no spaces, quotes or capitals. Their examples are
-//! shown as a program prints them, and a name is returned as it was written.
-//!
-//! In [`Surroundings`], `message` is the span of the error's message, and `before` and `after` are the text
-//! on each side. A *gap* says what was taken out in front of a compact byte: a space, a quote or a line
-//! break.
+//! The patterns are matched against compact text, which has no spaces, quotes or capitals, but remembers what
+//! was removed in front of each byte. Their examples are shown as a program prints them, and a name is
+//! returned as it was written.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -53,34 +51,39 @@ const MAX_SLASHES_IN_TAG: usize = 2;
 const MAX_PREFIX_BYTES: usize = 60;
 
 /// The model group in an error from the gateway LiteLLM. It is the name that Eigent asked for.
-pub fn model_group(around: &Surroundings) -> Option<String> {
-    let offset = around.after.find(MODEL_GROUP_LABEL)?;
-    around.text.name_after(around.message.end + offset + MODEL_GROUP_LABEL.len())
+pub fn model_group(surroundings: &Surroundings) -> Option<String> {
+    let offset = surroundings.after.find(MODEL_GROUP_LABEL)?;
+    surroundings
+        .text
+        .name_after(surroundings.message.end + offset + MODEL_GROUP_LABEL.len())
 }
 
 /// The model that the message names, or else one that the log names beside it.
-pub fn in_or_near_message(around: &Surroundings) -> Option<String> {
-    in_sentence(around)
-        .or_else(|| labelled_after_message(around))
-        .or_else(|| labelled_before_message(around))
-        .or_else(|| tag_before_message(around))
+pub fn in_or_near_message(surroundings: &Surroundings) -> Option<String> {
+    in_sentence(surroundings)
+        .or_else(|| labelled_after_message(surroundings))
+        .or_else(|| labelled_before_message(surroundings))
+        .or_else(|| tag_before_message(surroundings))
 }
 
 /// The first model that is named in the message's own sentence.
-pub fn in_sentence(around: &Surroundings) -> Option<String> {
-    let sentence = sentence_start(around)..sentence_end(around);
-    names_in(around.text, sentence).next()
+pub fn in_sentence(surroundings: &Surroundings) -> Option<String> {
+    let sentence = sentence_start(surroundings)..sentence_end(surroundings);
+    names_in(surroundings.text, sentence).next()
 }
 
-fn labelled_after_message(around: &Surroundings) -> Option<String> {
-    let first_label = around.text.matches(&LABEL_AFTER_MESSAGE, around.after_span()).next()?;
-    name_after_label(around.text, first_label.end)
+fn labelled_after_message(surroundings: &Surroundings) -> Option<String> {
+    let first_label = surroundings
+        .text
+        .matches(&LABEL_AFTER_MESSAGE, surroundings.after_span())
+        .next()?;
+    name_after_label(surroundings.text, first_label.end)
 }
 
 /// Of several names, this gives the one nearest to the message.
-fn labelled_before_message(around: &Surroundings) -> Option<String> {
-    let labels = around.text.matches(&LABEL_BEFORE_MESSAGE, around.before_span());
-    labels.filter_map(|label| name_after_label(around.text, label.end)).last()
+fn labelled_before_message(surroundings: &Surroundings) -> Option<String> {
+    let labels = surroundings.text.matches(&LABEL_BEFORE_MESSAGE, surroundings.before_span());
+    labels.filter_map(|label| name_after_label(surroundings.text, label.end)).last()
 }
 
 fn name_after_label(text: &CompactText, label_end: usize) -> Option<String> {
@@ -100,11 +103,11 @@ fn name_after_label(text: &CompactText, label_end: usize) -> Option<String> {
 }
 
 /// The last name that heads the error as a tag, like `[acme/gpt-5]`, and isn't just mentioned before it.
-fn tag_before_message(around: &Surroundings) -> Option<String> {
-    let end = around.message.start;
-    let start = end - around.before.len().min(TAG_REACH);
-    names_in(around.text, start..end)
-        .filter(|name| is_tag(name, around.before))
+fn tag_before_message(surroundings: &Surroundings) -> Option<String> {
+    let end = surroundings.message.start;
+    let start = end - surroundings.before.len().min(TAG_REACH);
+    names_in(surroundings.text, start..end)
+        .filter(|name| is_tag(name, surroundings.before))
         .last()
 }
 
@@ -119,14 +122,14 @@ fn is_tag(name: &str, before_message: &str) -> bool {
         .any(|closer| before_message.contains(&format!("{name}{closer}")))
 }
 
-fn sentence_start(around: &Surroundings) -> usize {
-    let text = around.text;
-    let earliest = around.message.start - around.before.len().min(SENTENCE_REACH_BEFORE);
-    for index in (earliest..around.message.start).rev() {
-        let next_gap = text.gap_before(index + 1);
+fn sentence_start(surroundings: &Surroundings) -> usize {
+    let text = surroundings.text;
+    let earliest = surroundings.message.start - surroundings.before.len().min(SENTENCE_REACH_BEFORE);
+    for index in (earliest..surroundings.message.start).rev() {
+        let removed_after = text.removed_before(index + 1);
         // A sentence also starts after a label, such as "Error: ", and with a capital on a new line.
-        let ends_label = text.byte(index) == b':' && !next_gap.is_empty() && !next_gap.has_break;
-        let ends_line = next_gap.has_break && text.is_capital(index + 1);
+        let ends_label = text.byte(index) == b':' && !removed_after.is_empty() && !removed_after.has_break;
+        let ends_line = removed_after.has_break && text.is_capital(index + 1);
         if ends_sentence(text, index) || ends_label || ends_line {
             return index + 1;
         }
@@ -134,10 +137,10 @@ fn sentence_start(around: &Surroundings) -> usize {
     earliest
 }
 
-fn sentence_end(around: &Surroundings) -> usize {
-    let latest = around.message.end + around.remainder().len().min(SENTENCE_REACH_AFTER);
-    (around.message.end..latest)
-        .find(|&index| ends_sentence(around.text, index))
+fn sentence_end(surroundings: &Surroundings) -> usize {
+    let latest = surroundings.message.end + surroundings.remainder().len().min(SENTENCE_REACH_AFTER);
+    (surroundings.message.end..latest)
+        .find(|&index| ends_sentence(surroundings.text, index))
         .unwrap_or(latest)
 }
 
@@ -174,10 +177,10 @@ fn name_at_sign(text: &CompactText, sign: Range<usize>) -> Option<String> {
 /// Goes back from `inside` to where the name around it starts. It is `None` if that is too far for a name.
 fn start_of_name(text: &CompactText, inside: usize) -> Option<usize> {
     for index in (inside.saturating_sub(MAX_PREFIX_BYTES)..=inside).rev() {
-        let gap = text.gap_before(index);
+        let removed = text.removed_before(index);
         let previous = text.byte_before(index);
         let follows_name_byte = is_word_byte(previous) || b"-/.@".contains(&previous);
-        if gap.has_space || gap.has_quote || !follows_name_byte {
+        if removed.has_space || removed.has_quote || !follows_name_byte {
             return Some(index);
         }
     }

@@ -27,7 +27,7 @@ pub fn add_notices(original: &str, occurrences: &mut Vec<Occurrence>) {
                 // An earlier step may have guessed that the notice's words are an error. The notice replaces
                 // that guess.
                 occurrences.retain(|other| !(other.diagnosis.probable && overlap(&other.span, &span)));
-                occurrences.push(Occurrence { diagnosis: finding_of(notice, cause), span });
+                occurrences.push(Occurrence { diagnosis: diagnosis_of(notice, cause), span });
             }
         }
     }
@@ -36,12 +36,12 @@ pub fn add_notices(original: &str, occurrences: &mut Vec<Occurrence>) {
 
 /// What a notice says. Most say only that something failed, which is `DetailsHidden`. The other is the notice
 /// about an unsupported effort, which Eigent rejects at admission, before the task starts.
-fn finding_of(notice: &Wording, cause: Cause) -> Diagnosis {
-    let finding = Diagnosis { cause, detail: notice.detail.clone(), ..Diagnosis::default() };
+fn diagnosis_of(notice: &Wording, cause: Cause) -> Diagnosis {
+    let diagnosis = Diagnosis { cause, detail: notice.detail.clone(), ..Diagnosis::default() };
     if cause == Cause::DetailsHidden {
-        Diagnosis { rank: Rank::GeneralNotice, ..finding }
+        Diagnosis { rank: Rank::GeneralNotice, ..diagnosis }
     } else {
-        Diagnosis { rank: Rank::Hint, rejected_by: Some(RejectedBy::Admission), ..finding }
+        Diagnosis { rank: Rank::Hint, rejected_by: Some(RejectedBy::Admission), ..diagnosis }
     }
 }
 

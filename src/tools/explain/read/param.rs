@@ -35,10 +35,10 @@ pub enum Param<'a> {
 }
 
 /// The `param` of the message's error object. It is `None` if there is none, or its value says nothing.
-pub fn find_param<'a>(around: &Surroundings<'a>) -> Option<Param<'a>> {
+pub fn find_param<'a>(surroundings: &Surroundings<'a>) -> Option<Param<'a>> {
     // The remainder is what follows the message, up to the end of the error.
-    let after_message = labelled_value(around.text, around.remainder_span());
-    let value = after_message.or_else(|| value_before_message(around))?;
+    let after_message = labelled_value(surroundings.text, surroundings.remainder_span());
+    let value = after_message.or_else(|| value_before_message(surroundings))?;
     if !names_part_of_request(value) {
         return None;
     }
@@ -49,11 +49,11 @@ pub fn find_param<'a>(around: &Surroundings<'a>) -> Option<Param<'a>> {
 }
 
 /// The labelled value between the error object's opening brace and the message.
-fn value_before_message<'a>(around: &Surroundings<'a>) -> Option<&'a str> {
-    let end = around.message.start;
-    let text_since_brace = around.object_start()?;
+fn value_before_message<'a>(surroundings: &Surroundings<'a>) -> Option<&'a str> {
+    let end = surroundings.message.start;
+    let text_since_brace = surroundings.object_start()?;
     let start = end - text_since_brace.len();
-    labelled_value(around.text, start..end)
+    labelled_value(surroundings.text, start..end)
 }
 
 /// The value after the first label in `span`. A list keeps its commas: `body,reasoning_effort`.

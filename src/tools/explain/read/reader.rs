@@ -1,11 +1,9 @@
-//! The steps that lead from a text to the errors in it.
+//! The steps that lead from a text to the errors in it. Messages whose wording `wordings.toml` lists are
+//! found first, then those that only its general rules recognise, and then errors about other topics, such as
+//! a rate limit. Each [`Occurrence`] is then completed from the text around it.
 //!
 //! Most steps work on a [`CompactText`], which is the text in lower case without spaces and quotes. Positions
 //! are turned back into those of the original text near the end.
-//!
-//! An `Occurrence` is one place where the text tells of an error, and its `finding` says what the error
-//! means. A *known wording* is a message listed in `wordings.toml`, and other errors are found by general
-//! rules. A *false alarm* matches a known wording, but turns out to be about something else.
 
 use std::ops::Range;
 
@@ -40,8 +38,8 @@ pub fn find_errors(original: &str) -> Vec<Occurrence> {
     for index in 0..occurrences.len() {
         let bounds = span_between_neighbours(&occurrences, index, span_if_error);
         let occurrence = &mut occurrences[index];
-        let around = Surroundings::within(&text, occurrence.span.clone(), bounds);
-        add_details(&mut occurrence.diagnosis, &around, original);
+        let surroundings = Surroundings::within(&text, occurrence.span.clone(), bounds);
+        add_details(&mut occurrence.diagnosis, &surroundings, original);
     }
 
     for occurrence in &mut occurrences {
@@ -53,18 +51,19 @@ pub fn find_errors(original: &str) -> Vec<Occurrence> {
     occurrences
 }
 
-/// Drops each guess at a rejected effort that has the same values as a false alarm.
+/// Drops each guess at a rejected effort that has the same values as a false alarm, which matched a known
+/// wording but turned out to be about something else.
 ///
 /// A log often gives a message twice, and only the second time with `param`, the name of the rejected field.
 /// If `param` shows the message to be about something else, such as the verbosity, then so is the first copy.
 fn drop_copies_of_false_alarms(occurrences: &mut Vec<Occurrence>, false_alarms: &[Occurrence]) {
-    let values_of = |finding: &Diagnosis| (finding.effort.clone(), finding.supported.clone());
+    let values_of = |diagnosis: &Diagnosis| (diagnosis.effort.clone(), diagnosis.supported.clone());
     let false_values: HashSet<_> = false_alarms.iter().map(|alarm| values_of(&alarm.diagnosis)).collect();
 
-    occurrences.retain(|Occurrence { diagnosis: finding, .. }| {
+    occurrences.retain(|Occurrence { diagnosis, .. }| {
         let is_guess =
-            finding.probable && finding.cause == Cause::UnsupportedEffort && finding.field.is_none();
-        let is_copy = is_guess && false_values.contains(&values_of(finding));
+            diagnosis.probable && diagnosis.cause == Cause::UnsupportedEffort && diagnosis.field.is_none();
+        let is_copy = is_guess && false_values.contains(&values_of(diagnosis));
         !is_copy
     });
 }
@@ -75,8 +74,8 @@ fn as_bare_digest(text: &CompactText) -> Option<Occurrence> {
     if digits.len() != DIGEST_DIGITS || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return None;
     }
-    let finding = Diagnosis { digest: Some(format!("modelcap_{digits}")), ..Diagnosis::default() };
-    Some(Occurrence { diagnosis: finding, span: 0..DIGEST_DIGITS })
+    let diagnosis = Diagnosis { digest: Some(format!("modelcap_{digits}")), ..Diagnosis::default() };
+    Some(Occurrence { diagnosis, span: 0..DIGEST_DIGITS })
 }
 
 /// The span of a full error. A hint or a notice has none, so it doesn't end its neighbour's surroundings.
@@ -84,19 +83,19 @@ fn span_if_error(occurrence: &Occurrence) -> Option<&Range<usize>> {
     if occurrence.diagnosis.rank == Rank::Error { Some(&occurrence.span) } else { None }
 }
 
-/// Adds to a finding all that the text around its message says.
-fn add_details(finding: &mut Diagnosis, around: &Surroundings, original: &str) {
-    completion::complete(finding, around);
-    // The voice says whether a program printed the words, or a person wrote them.
-    finding.voice = voice::judge(finding, around, original);
+/// Adds to a diagnosis all that the text around its message says.
+fn add_details(diagnosis: &mut Diagnosis, surroundings: &Surroundings, original: &str) {
+    completion::complete(diagnosis, surroundings);
+    // This judges whether a program printed the words, or a person wrote them.
+    diagnosis.speaker = voice::judge(diagnosis, surroundings, original);
 
     // After "tools.0.strict: Extra inputs are not permitted", Eigent may retry without `strict` on its tools.
     // `Detail::Plain` means that no other detail has been found.
-    let may_be_retried = finding.cause == Cause::StrictToolsRejected
-        && finding.detail == Detail::Plain
-        && around.message_has_word("extrainputs");
+    let may_be_retried = diagnosis.cause == Cause::StrictToolsRejected
+        && diagnosis.detail == Detail::Plain
+        && surroundings.message_has_word("extrainputs");
     if may_be_retried {
-        finding.detail = Detail::StrictFlag(strict::would_retry(around, original));
+        diagnosis.detail = Detail::StrictFlag(strict::would_retry(surroundings, original));
     }
 }
 
@@ -107,10 +106,10 @@ pub fn find_by_rules_alone(original: &str) -> Vec<Diagnosis> {
     let mut occurrences = Vec::new();
     unknown::add_errors(&text, &mut occurrences, &[]);
 
-    let mut findings = Vec::new();
-    for Occurrence { diagnosis: mut finding, span } in occurrences {
-        completion::complete(&mut finding, &Surroundings::new(&text, span));
-        findings.push(finding);
+    let mut diagnoses = Vec::new();
+    for Occurrence { mut diagnosis, span } in occurrences {
+        completion::complete(&mut diagnosis, &Surroundings::new(&text, span));
+        diagnoses.push(diagnosis);
     }
-    findings
+    diagnoses
 }

@@ -1,12 +1,12 @@
-//! Decides which field of a request, such as `top_p`, is the one that a clause of an error message rejects.
+//! Decides which field of a request is the one that a clause of an error message rejects. In "top_p is not
+//! supported, please use temperature", it is `top_p`.
 //!
-//! That is the field nearest to a *complaint*, which is a phrase such as "not supported". The distance is the
-//! number of unknown words (`Word::Plain`) between the two. A *name* is any other identifier or quoted word.
-//! The clause's *offer*, such as "please use …", says what is accepted, so the fields in it don't count. A
-//! [`ComplaintClause`] is the clause, and every index here is into its tokens.
+//! That is the field nearest to a *complaint*, such as "not supported". The distance is the number of unknown
+//! words (`Word::Plain`) between the two. The clause's *offer* ("please use …") says what is accepted, so the
+//! fields in it don't count. Every index here is into the clause's tokens.
 
+use super::clause::ComplaintClause;
 use super::fields::RequestField;
-use super::statement::ComplaintClause;
 use super::words::{Word, WordToken, has_word};
 
 /// How many unknown words may stand between a field and the complaint about it.
@@ -20,17 +20,17 @@ struct Candidate {
 
 /// The field that a clause rejects. An identifier such as `top_p` wins over an ordinary word such as
 /// "thinking". After that the nearest wins, and then the first.
-pub fn rejected_field(statement: &ComplaintClause) -> Option<&'static RequestField> {
+pub fn rejected_field(clause: &ComplaintClause) -> Option<&'static RequestField> {
     let mut candidates = Vec::new();
-    for (index, token) in statement.before_offer().iter().enumerate() {
+    for (index, token) in clause.before_offer().iter().enumerate() {
         let Word::Field(field) = token.word else { continue };
         // In "'messages.4': property 'reasoning' is unsupported", 'reasoning' is part of an earlier message
         // of the conversation, and not a field of the request.
-        let is_in_history = field.is_ordinary_word() && has_word(&statement.tokens[..index], Word::History);
-        if is_in_history || is_circumstance(&statement.tokens, index) {
+        let is_in_history = field.is_ordinary_word() && has_word(&clause.tokens[..index], Word::History);
+        if is_in_history || is_circumstance(&clause.tokens, index) {
             continue;
         }
-        if let Some(distance) = distance_to_nearest_complaint(statement, field, index) {
+        if let Some(distance) = distance_to_nearest_complaint(clause, field, index) {
             candidates.push(Candidate { field, distance });
         }
     }
@@ -52,26 +52,27 @@ fn is_circumstance(tokens: &[WordToken], field_index: usize) -> bool {
 }
 
 fn distance_to_nearest_complaint(
-    statement: &ComplaintClause,
+    clause: &ComplaintClause,
     field: &RequestField,
     field_index: usize,
 ) -> Option<usize> {
-    let tokens = statement.before_offer();
+    let tokens = clause.before_offer();
     let complaint_indices = (0..tokens.len()).filter(|&index| tokens[index].word.is_complaint());
     complaint_indices
-        .filter_map(|complaint_index| distance(statement, field, field_index, complaint_index))
+        .filter_map(|complaint_index| distance(clause, field, field_index, complaint_index))
         .min()
 }
 
 /// The distance between a field and a complaint, or `None` if the complaint is about something else.
 fn distance(
-    statement: &ComplaintClause,
+    clause: &ComplaintClause,
     field: &RequestField,
     field_index: usize,
     complaint_index: usize,
 ) -> Option<usize> {
-    let between = &statement.tokens[field_index.min(complaint_index) + 1..field_index.max(complaint_index)];
+    let between = &clause.tokens[field_index.min(complaint_index) + 1..field_index.max(complaint_index)];
     let count = |word| between.iter().filter(|token| token.word == word).count();
+    // A name is an identifier or a quoted word that isn't a known field.
     let names = count(Word::Name);
     let unknown_words = count(Word::Plain);
 
@@ -81,7 +82,7 @@ fn distance(
         if is_in_list {
             return Some(unknown_words);
         }
-    } else if has_own_object(statement, complaint_index) {
+    } else if has_own_object(clause, complaint_index) {
         return None;
     }
 
@@ -95,11 +96,11 @@ fn distance(
 /// Whether a complaint goes straight on to name something else, like "does not support images". If a value, a
 /// model or a circumstance follows, as in "does not support 'max'", the complaint is still about the field
 /// before it.
-fn has_own_object(statement: &ComplaintClause, complaint_index: usize) -> bool {
-    let complaint = &statement.tokens[complaint_index];
-    let Some(next) = statement.tokens.get(complaint_index + 1) else { return false };
+fn has_own_object(clause: &ComplaintClause, complaint_index: usize) -> bool {
+    let complaint = &clause.tokens[complaint_index];
+    let Some(next) = clause.tokens.get(complaint_index + 1) else { return false };
 
-    let takes_object = statement.text_of(complaint).ends_with("support");
+    let takes_object = clause.text_of(complaint).ends_with("support");
     // The spans are in a text without spaces, so neighbouring words touch.
     let follows_at_once = next.span.start == complaint.span.end;
     let is_value = matches!(

@@ -1,17 +1,18 @@
 //! Gives a cause to a clause of an error message whose wording isn't known, by the `[[rule]]` tables of
-//! `wordings.toml`. A [`ComplaintClause`] is such a clause, which complains of something.
+//! `wordings.toml`.
 //!
 //! A rule looks at the kind of request field that the clause rejects, and at the clause's [`Word`]s. A `Word`
 //! stands for a meaning, so "not supported" and "unknown" are both `Unsupported`. The first rule that fits
 //! wins, and its diagnosis is only probable.
 //!
-//! An error's `param` is the part of the request that the provider says the error is about.
+//! An error's `param`, as in `"param": "top_p"`, is the part of the request that the provider says the error
+//! is about.
 
+use super::clause::ComplaintClause;
 use super::everyday::is_everyday_sentence;
 use super::fields::{RequestField, SettingKind};
 use super::param::{Param, find_param};
 use super::rejected_field::rejected_field;
-use super::statement::ComplaintClause;
 use super::summary::words_and_facts;
 use super::wordings::{Rule, WORDINGS};
 use super::words::Word;
@@ -22,9 +23,9 @@ use crate::tools::explain::diagnosis::{Cause, Diagnosis, Rank, RejectedBy};
 const GENERAL_PARAMS: [&str; 6] = ["tools", "model", "body", "request", "messages", "input"];
 
 /// The diagnosis of the first rule that fits a clause.
-pub fn diagnose(statement: &ComplaintClause) -> Option<Diagnosis> {
-    let in_clause = rejected_field(statement);
-    let field = match find_param(&statement.around) {
+pub fn diagnose(clause: &ComplaintClause) -> Option<Diagnosis> {
+    let in_clause = rejected_field(clause);
+    let field = match find_param(&clause.surroundings) {
         Some(Param::Known(param)) => Some(choose_field(in_clause, param)),
         Some(Param::Other(name)) if !is_general_param(name) => return None,
         _ => in_clause,
@@ -32,14 +33,14 @@ pub fn diagnose(statement: &ComplaintClause) -> Option<Diagnosis> {
     let kind = field.map(|field| field.kind).unwrap_or(SettingKind::NoField);
 
     // Facts about the whole clause, such as that it names a model, count as words too.
-    let words = words_and_facts(statement, field);
+    let words = words_and_facts(clause, field);
     let rule = WORDINGS.rules.iter().find(|rule| fits(rule, kind, &words))?;
     // A person's own sentence may have a rule's words by chance.
-    if is_everyday_sentence(statement) {
+    if is_everyday_sentence(clause) {
         return None;
     }
 
-    let field = better_field_for(rule.cause, statement, kind).or(field);
+    let field = better_field_for(rule.cause, clause, kind).or(field);
     let mut diagnosis = Diagnosis {
         cause: rule.cause,
         detail: rule.detail.clone(),
@@ -50,8 +51,8 @@ pub fn diagnose(statement: &ComplaintClause) -> Option<Diagnosis> {
         ..Diagnosis::default()
     };
     if rule.cause == Cause::UnsupportedEffort {
-        diagnosis.effort = statement.rejected_value();
-        diagnosis.supported = statement.accepted_efforts();
+        diagnosis.effort = clause.rejected_value();
+        diagnosis.supported = clause.accepted_efforts();
     }
     Some(diagnosis)
 }
@@ -86,11 +87,11 @@ fn fits(rule: &Rule, kind: SettingKind, words: &[Word]) -> bool {
 /// the temperature.
 fn better_field_for(
     cause: Cause,
-    statement: &ComplaintClause,
+    clause: &ComplaintClause,
     rejected_kind: SettingKind,
 ) -> Option<&'static RequestField> {
     if rejected_kind.cause_if_rejected() == Some(cause) {
         return None;
     }
-    statement.fields().find(|field| field.kind.cause_if_rejected() == Some(cause))
+    clause.fields().find(|field| field.kind.cause_if_rejected() == Some(cause))
 }

@@ -1,11 +1,9 @@
-//! Works out whether Eigent's Anthropic backend would retry a failed call without `strict` on its tools.
+//! Works out whether Eigent's Anthropic backend would retry a failed call without `strict` on its tools. That
+//! flag asks the provider to hold a tool's arguments to its schema.
 //!
 //! Eigent retries only after a 400 whose body has one exact phrase, so this mirrors its check to the letter.
-//!
-//! `strict` asks the provider to hold a tool's arguments to its schema. Errors are found in a *compact* copy
-//! of the customer's text, which has no spaces, quotes or capitals. `Surroundings` is one error message in
-//! that copy, and its *envelope* is the text around it, such as the HTTP status. A *wrap* is a line break
-//! that a mail or a terminal added.
+//! The error was found in a *compact* copy of the customer's text, without spaces, quotes or capitals, so the
+//! phrase has to be put together again first. A *wrap* is a line break that a mail or a terminal added.
 
 use std::sync::LazyLock;
 
@@ -25,23 +23,24 @@ const BAD_REQUEST: u16 = 400;
 static RETRY_PHRASE: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\btools\.([0-9]+)\.(?:custom\.)?strict: Extra inputs are not permitted\b"));
 
-/// Whether Eigent would retry after the error in `around`. `original` is the whole text as it was given.
-pub fn would_retry(around: &Surroundings, original: &str) -> StrictRetry {
-    let message = around.text.original_span(&around.message);
+/// Whether Eigent would retry after the error in `surroundings`. `original` is the whole text as it was
+/// given.
+pub fn would_retry(surroundings: &Surroundings, original: &str) -> StrictRetry {
+    let message = surroundings.text.original_span(&surroundings.message);
     let start = original.floor_char_boundary(message.start.saturating_sub(ENVELOPE_REACH));
     let end = original.floor_char_boundary(message.end + ENVELOPE_REACH);
 
-    let body = likely_body(&original[start..end], &phrase_with_spaces(around));
+    let body = likely_body(&original[start..end], &phrase_with_spaces(surroundings));
     // A paste that shows no status is taken to be a 400.
-    let status = envelope::status(around).unwrap_or(BAD_REQUEST);
+    let status = envelope::status(surroundings).unwrap_or(BAD_REQUEST);
     // A paste doesn't show the tools, so the one that it names is taken to be strict.
     eigents_rule(status, &Value::String(body), |_| true)
 }
 
 /// The message with the spaces that the compact text lacks, and without any line break that a wrap added.
-fn phrase_with_spaces(around: &Surroundings) -> String {
+fn phrase_with_spaces(surroundings: &Surroundings) -> String {
     const ENDING: &str = ": Extra inputs are not permitted";
-    let without_spaces = around.text.with_capitals(around.message.clone());
+    let without_spaces = surroundings.text.with_capitals(surroundings.message.clone());
     without_spaces.replace(&ENDING.replace(' ', ""), ENDING)
 }
 

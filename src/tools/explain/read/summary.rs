@@ -1,17 +1,16 @@
-//! Sums up a clause of a provider's error message (a [`ComplaintClause`]) as the list of words that the rules in
-//! `wordings.toml` are tested against. A [`Word`] is the part that a word plays, such as `Invalid`.
+//! Sums up a clause of a provider's error message as the list of [`Word`]s that the rules in `wordings.toml`
+//! are tested against. The list has the clause's own words, and also facts about the whole clause, in any
+//! order.
 //!
-//! The list has the clause's own words, and also facts about the whole clause, such as `Word::TwoSampling` if
-//! it names two sampling fields. Their order doesn't matter. The text that is searched for here has no spaces
-//! or capitals, because errors are read from a compact copy that has none.
+//! Take "effort 'max' is invalid, it must be one of 'low', 'high'". Its *demand* starts at "must be", and its
+//! *offer* at "one of". It gives the word `Invalid`, and facts such as `GotEffort` and `Listed`. A fact named
+//! `Got…` is about what the request had, and one named `Wants…` is about what the provider asks for.
 //!
-//! In "effort 'max' is invalid, it must be one of 'low', 'high'", the *demand* is the part that says what is
-//! wanted, and the *offer* is the list of values, or the advice, at the end of the demand. The *remainder* is
-//! what follows the message and still belongs to its error. A fact named `Got…` is about what the request
-//! had, and one named `Wants…` is about what the provider asks for.
+//! The text that is searched for here has no spaces or capitals, because errors are read from a copy without
+//! them.
 
+use super::clause::ComplaintClause;
 use super::fields::{RequestField, SettingKind, is_effort_only_word, is_effort_word};
-use super::statement::ComplaintClause;
 use super::words::{Word, has_word};
 use super::{limits, named_model, values};
 
@@ -21,15 +20,15 @@ const UNKNOWN_FIELD_SIGNS: [&str; 6] =
 
 /// The words of a clause before its offer, and the facts about it. `rejected` is the request's field that the
 /// provider rejected, if that is known.
-pub fn words_and_facts(statement: &ComplaintClause, rejected: Option<&'static RequestField>) -> Vec<Word> {
-    let fields = distinct_fields(statement, rejected);
-    let mut words: Vec<Word> = statement.before_offer().iter().map(|token| token.word).collect();
+pub fn words_and_facts(clause: &ComplaintClause, rejected: Option<&'static RequestField>) -> Vec<Word> {
+    let fields = distinct_fields(clause, rejected);
+    let mut words: Vec<Word> = clause.before_offer().iter().map(|token| token.word).collect();
 
-    add_field_facts(&mut words, statement, &fields);
-    add_effort_facts(&mut words, statement);
-    add_wording_facts(&mut words, statement);
+    add_field_facts(&mut words, clause, &fields);
+    add_effort_facts(&mut words, clause);
+    add_wording_facts(&mut words, clause);
 
-    let modes = Modes { statement, fields: &fields, received: values::received_value(&statement.around) };
+    let modes = Modes { clause, fields: &fields, received: values::received_value(&clause.surroundings) };
     add_rejected_modes(&mut words, &modes, rejected);
     add_wanted_modes(&mut words, &modes);
     words
@@ -38,10 +37,10 @@ pub fn words_and_facts(statement: &ComplaintClause, rejected: Option<&'static Re
 /// Each field of the clause once. The rejected field is added, since the error may name it only in its
 /// `param` key, outside the clause.
 fn distinct_fields(
-    statement: &ComplaintClause,
+    clause: &ComplaintClause,
     rejected: Option<&'static RequestField>,
 ) -> Vec<&'static RequestField> {
-    let mut fields: Vec<_> = statement.fields().collect();
+    let mut fields: Vec<_> = clause.fields().collect();
     if let Some(rejected) = rejected {
         fields.push(rejected);
     }
@@ -55,9 +54,9 @@ fn count_of_kind(fields: &[&RequestField], kind: SettingKind) -> usize {
 }
 
 /// Adds which kinds of field the clause names.
-fn add_field_facts(words: &mut Vec<Word>, statement: &ComplaintClause, fields: &[&RequestField]) {
+fn add_field_facts(words: &mut Vec<Word>, clause: &ComplaintClause, fields: &[&RequestField]) {
     let mut reasoning_count = fields.iter().filter(|field| field.kind.is_reasoning()).count();
-    if has_word(statement.before_offer(), Word::WhileThinking) {
+    if has_word(clause.before_offer(), Word::WhileThinking) {
         reasoning_count += 1;
     }
     match reasoning_count {
@@ -81,21 +80,21 @@ fn add_field_facts(words: &mut Vec<Word>, statement: &ComplaintClause, fields: &
     if count_of_kind(fields, SettingKind::Cap) > 0 {
         words.push(Word::Cap);
         // "Invalid max_tokens: 99999 (maximum 8192)" is about a range, although no word of it says so.
-        let is_invalid = has_word(statement.before_offer(), Word::Invalid);
-        if is_invalid && limits::highest_output_cap(&statement.around).is_some() {
+        let is_invalid = has_word(clause.before_offer(), Word::Invalid);
+        if is_invalid && limits::highest_output_cap(&clause.surroundings).is_some() {
             words.push(Word::Range);
         }
     }
 }
 
 /// Adds whether the clause rejects an effort, and whether it lists the accepted ones.
-fn add_effort_facts(words: &mut Vec<Word>, statement: &ComplaintClause) {
-    let rejected = statement.rejected_value();
+fn add_effort_facts(words: &mut Vec<Word>, clause: &ComplaintClause) {
+    let rejected = clause.rejected_value();
     if rejected.as_deref().is_some_and(is_effort_word) {
         words.push(Word::GotEffort);
     }
 
-    let Some(accepted) = statement.accepted_efforts() else { return };
+    let Some(accepted) = clause.accepted_efforts() else { return };
     words.push(Word::Listed);
 
     let lists_only_efforts = accepted.iter().all(|value| is_effort_word(value));
@@ -112,24 +111,25 @@ fn is_unmistakable_effort(value: &str) -> bool {
 }
 
 /// Adds the facts that come from particular words in or around the clause.
-fn add_wording_facts(words: &mut Vec<Word>, statement: &ComplaintClause) {
-    let around = &statement.around;
+fn add_wording_facts(words: &mut Vec<Word>, clause: &ComplaintClause) {
+    let surroundings = &clause.surroundings;
 
-    let remainder = around.remainder();
+    // The remainder is what follows the clause and still belongs to its error.
+    let remainder = surroundings.remainder();
     let advises_responses = remainder.contains("/responses") || remainder.contains("responsesapi");
-    if advises_responses || has_word(statement.offered(), Word::Responses) {
+    if advises_responses || has_word(clause.offered(), Word::Responses) {
         words.push(Word::OffersResponses);
     }
-    if named_model::in_sentence(around).is_some() {
+    if named_model::in_sentence(surroundings).is_some() {
         words.push(Word::Model);
     }
-    if statement.before_demand().iter().any(|token| statement.text_of(token) == "0") {
+    if clause.before_demand().iter().any(|token| clause.text_of(token) == "0") {
         words.push(Word::Zero);
     }
-    if UNKNOWN_FIELD_SIGNS.iter().any(|sign| around.message_has_word(sign)) {
+    if UNKNOWN_FIELD_SIGNS.iter().any(|sign| surroundings.message_has_word(sign)) {
         words.push(Word::UnknownField);
     }
-    if around.message_has_word("require") {
+    if surroundings.message_has_word("require") {
         words.push(Word::Required);
     }
 }
@@ -149,7 +149,7 @@ const AUTO: Mode = Mode { word: Word::Auto, name: "auto" };
 
 /// What is needed to tell whether a clause rejects a mode or asks for it.
 struct Modes<'a> {
-    statement: &'a ComplaintClause<'a>,
+    clause: &'a ComplaintClause<'a>,
     fields: &'a [&'static RequestField],
     /// The value that the error says that it received.
     received: Option<String>,
@@ -161,7 +161,7 @@ impl Modes<'_> {
     fn was_sent(&self, mode: Mode) -> bool {
         self.received.as_deref() == Some(mode.name)
             || self.fields.iter().any(|field| field.key.ends_with(mode.name))
-            || has_word(self.statement.before_demand(), mode.word)
+            || has_word(self.clause.before_demand(), mode.word)
     }
 
     /// Whether the clause, or the advice after it, asks for this mode: "must be 'enabled'".
@@ -169,8 +169,8 @@ impl Modes<'_> {
         if self.was_sent(mode) {
             return false;
         }
-        has_word(self.statement.demanded(), mode.word)
-            || self.statement.around.remainder().contains(mode.name)
+        has_word(self.clause.demanded(), mode.word)
+            || self.clause.surroundings.remainder().contains(mode.name)
     }
 }
 
@@ -187,7 +187,7 @@ fn add_rejected_modes(words: &mut Vec<Word>, modes: &Modes, rejected: Option<&Re
     }
 
     // "accepts only adaptive thinking" names the field for adaptive thinking, but to ask for it.
-    let demands_adaptive_field = modes.statement.demanded().iter().any(|token| is_adaptive_field(token.word));
+    let demands_adaptive_field = modes.clause.demanded().iter().any(|token| is_adaptive_field(token.word));
     if modes.was_sent(ADAPTIVE) && !demands_adaptive_field {
         words.push(Word::GotAdaptive);
     }
@@ -206,7 +206,7 @@ fn add_wanted_modes(words: &mut Vec<Word>, modes: &Modes) {
     }
 
     let names_adaptive_field = count_of_kind(modes.fields, SettingKind::Adaptive) > 0;
-    if modes.is_wanted(ADAPTIVE) || (modes.statement.has_demand() && names_adaptive_field) {
+    if modes.is_wanted(ADAPTIVE) || (modes.clause.has_demand() && names_adaptive_field) {
         words.push(Word::WantsAdaptive);
     }
 }

@@ -98,7 +98,7 @@ impl<'a> Surroundings<'a> {
     /// Whether a record of a log starts `offset` bytes after the message.
     fn is_record_start(&self, offset: usize) -> bool {
         // The compact text has no line breaks, but remembers where they were taken out.
-        let starts_a_line = self.text.gap_before(self.message.end + offset).has_break;
+        let starts_a_line = self.text.removed_before(self.message.end + offset).has_break;
         starts_a_line && self.after[offset..].starts_with(START_OF_RECORD)
     }
 }

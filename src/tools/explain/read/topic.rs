@@ -1,10 +1,9 @@
-//! Finds the errors that are about something other than efforts, such as a wrong key or a rate limit.
+//! Finds the errors that are about something other than efforts, such as a wrong key or a rate limit. Naming
+//! such an error means that the customer isn't asked to send it again.
 //!
-//! Naming such an error means that the customer isn't asked to send it again. A "sign" is a match of one of
-//! the `[[topic]]` patterns in `wordings.toml`, and one error often has several signs.
-//!
-//! The search works on a `CompactText`, which is the text in lower case without spaces and quotes. All spans
-//! and distances count its bytes. An `Occurrence` is one place where the text tells of an error.
+//! A *sign* is a match of one of the `[[topic]]` patterns in `wordings.toml`, and one error often has several
+//! signs. All spans and distances count the bytes of a `CompactText`, which is the text in lower case without
+//! spaces and quotes.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -22,7 +21,7 @@ const SAME_ERROR_DISTANCE: usize = 200;
 struct Sign {
     topic: OtherTopic,
     /// The topic's position in `wordings.toml`. Within one error, the lowest wins.
-    row: usize,
+    position_in_file: usize,
     span: Range<usize>,
 }
 
@@ -66,8 +65,9 @@ pub fn add_other_errors(
 }
 
 fn error_about(topic: OtherTopic, span: Range<usize>) -> Occurrence {
-    let finding = Diagnosis { detail: Detail::About(topic), rank: Rank::OtherError, ..Diagnosis::default() };
-    Occurrence { diagnosis: finding, span }
+    let diagnosis =
+        Diagnosis { detail: Detail::About(topic), rank: Rank::OtherError, ..Diagnosis::default() };
+    Occurrence { diagnosis, span }
 }
 
 /// Whether a sign belongs to the error that starts near it. A vague sign always does, and any other does
@@ -87,7 +87,7 @@ fn best_sign_of_each_error(text: &CompactText) -> Vec<Sign> {
         if let Some(best) = best_signs.last_mut()
             && are_of_one_error(text, best, &sign)
         {
-            if sign.row < best.row {
+            if sign.position_in_file < best.position_in_file {
                 *best = sign;
             }
         } else {
@@ -100,9 +100,9 @@ fn best_sign_of_each_error(text: &CompactText) -> Vec<Sign> {
 /// Every sign, in the order of the text.
 fn all_signs(text: &CompactText) -> Vec<Sign> {
     let mut signs = Vec::new();
-    for (row, pattern) in TOPIC_PATTERNS.iter().enumerate() {
+    for (position_in_file, pattern) in TOPIC_PATTERNS.iter().enumerate() {
         for span in text.matches_at_word_start(&pattern.regex, 0..text.len()) {
-            signs.push(Sign { topic: pattern.topic, row, span });
+            signs.push(Sign { topic: pattern.topic, position_in_file, span });
         }
     }
     signs.sort_by_key(|sign| sign.span.start);
@@ -115,6 +115,7 @@ fn are_of_one_error(text: &CompactText, earlier: &Sign, later: &Sign) -> bool {
         return false;
     }
     let mut between = earlier.span.end..=later.span.start;
-    let is_repeat = later.row == earlier.row && between.any(|index| text.gap_before(index).has_break);
+    let is_same_topic = later.position_in_file == earlier.position_in_file;
+    let is_repeat = is_same_topic && between.any(|index| text.removed_before(index).has_break);
     !is_repeat
 }

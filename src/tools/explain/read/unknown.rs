@@ -1,18 +1,15 @@
-//! Finds the errors whose wording isn't known, by trying the rules on each clause of the text.
-//!
-//! A *known wording* is a message that `wordings.toml` lists. The *rules* in that file guess a cause from the
-//! kinds of words in a clause. A *finding* is the resulting [`Diagnosis`], and an [`Occurrence`] is a finding
-//! with its place in the text.
+//! Finds the errors whose wording `wordings.toml` doesn't list. The *rules* in that file guess a cause from
+//! the kinds of words in a clause, and are tried on each clause of the text.
 //!
 //! One message often has several clauses, and a known wording may have matched it already. So a clause
-//! becomes a new error only if it isn't part of a message that was found before.
+//! becomes a new [`Occurrence`] of an error only if it isn't part of a message that was found before.
 
 use std::ops::Range;
 
+use super::clause::ComplaintClause;
 use super::clauses::clauses;
 use super::compact::CompactText;
 use super::occurrence::{Occurrence, sort_by_position};
-use super::statement::ComplaintClause;
 use super::surroundings::{MAX_NEIGHBOURS, Surroundings};
 use super::{fields, rules};
 use crate::tools::explain::diagnosis::{Detail, Diagnosis, Rank};
@@ -23,30 +20,29 @@ use crate::tools::explain::diagnosis::{Detail, Diagnosis, Rank};
 /// rejected. The rules may find a better cause for such an error.
 pub fn add_errors(text: &CompactText, occurrences: &mut Vec<Occurrence>, field_only_starts: &[usize]) {
     let mut new_errors: Vec<Occurrence> = Vec::new();
-    for clause in clauses(text) {
-        // A statement is a clause that complains of something.
-        let Some(statement) = ComplaintClause::read(text, clause) else { continue };
-        let Some(finding) = rules::diagnose(&statement) else { continue };
-        let span = statement.span;
+    for tokens in clauses(text) {
+        let Some(clause) = ComplaintClause::read(text, tokens) else { continue };
+        let Some(diagnosis) = rules::diagnose(&clause) else { continue };
+        let span = clause.span;
 
         if let Some(known) = last_error_starting_before(occurrences, span.end)
             && is_part_of_message(text, &span, &known.span)
         {
-            // The clause belongs to a known error, whose finding it may improve.
+            // The clause belongs to a known error, whose diagnosis it may improve.
             let is_field_only = field_only_starts.binary_search(&known.span.start).is_ok();
             let overlaps = span.start < known.span.end;
             if is_field_only && overlaps {
-                replace_if_more_specific(&mut known.diagnosis, finding);
+                replace_if_more_specific(&mut known.diagnosis, diagnosis);
             }
         } else if let Some(previous) = new_errors.last_mut()
             && is_part_of_message(text, &span, &previous.span)
         {
             // The clause belongs to the error that the rules found last, and may fill in its details.
-            if previous.diagnosis.cause == finding.cause {
-                previous.diagnosis.complete_from(&finding);
+            if previous.diagnosis.cause == diagnosis.cause {
+                previous.diagnosis.complete_from(&diagnosis);
             }
         } else {
-            new_errors.push(Occurrence { diagnosis: finding, span });
+            new_errors.push(Occurrence { diagnosis, span });
         }
     }
     occurrences.extend(new_errors);
@@ -71,7 +67,7 @@ fn is_part_of_message(text: &CompactText, clause: &Range<usize>, message: &Range
     clause.start < advice_end && !text.has_new_record(message.end..clause.start + 1)
 }
 
-/// Takes the rules' finding if it has another cause, and says more than that its field is rejected.
+/// Takes the rules' diagnosis if it has another cause, and says more than that its field is rejected.
 ///
 /// In "thinking_budget is not supported together with thinking_level", a known wording sees only a rejected
 /// field, but the point is that two settings conflict.

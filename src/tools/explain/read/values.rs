@@ -1,9 +1,9 @@
-//! Reads the values that an error gives: those that it would accept, and the one that it received.
+//! Reads the values that an error gives. In "must be one of 'low', 'high', got 'max'", the accepted values
+//! are `low` and `high`, and the received one is `max`.
 //!
 //! The patterns are matched against *compact text*, which has no spaces, quotes or capitals, so "One of
-//! 'low'" is `oneoflow`. It remembers where its words began, and what was taken out in each *gap*. The
-//! examples in the comments are shown as a program prints them. [`Surroundings`] is one error's place in such
-//! a text.
+//! 'low'" is `oneoflow`. It remembers what was removed in front of each byte. The examples in the comments
+//! are shown as a program prints them.
 
 use std::sync::LazyLock;
 
@@ -47,9 +47,9 @@ const MAX_UNKNOWN_VALUE_BYTES: usize = 16;
 const MAX_ENUM_MEMBER_BYTES: usize = 48;
 
 /// The values that the error introduces as accepted, in its order: "Supported values are: 'low' and 'high'".
-pub fn accepted_values(around: &Surroundings) -> Option<Vec<String>> {
-    let text = around.text;
-    let message = around.full_message_span();
+pub fn accepted_values(surroundings: &Surroundings) -> Option<Vec<String>> {
+    let text = surroundings.text;
+    let message = surroundings.full_message_span();
     for lead_span in text.matches_at_word_start(&LIST_LEAD, message.clone()) {
         let lead = text.slice(lead_span.clone());
 
@@ -72,9 +72,9 @@ pub fn accepted_values(around: &Surroundings) -> Option<Vec<String>> {
 
 /// The first run of two or more efforts in the error, however it is introduced: "low, medium or high". They
 /// are taken to be the accepted ones, unless the error goes on to say that they aren't.
-pub fn efforts_in_a_row(around: &Surroundings) -> Option<Vec<String>> {
-    let text = around.text;
-    let message = around.full_message_span();
+pub fn efforts_in_a_row(surroundings: &Surroundings) -> Option<Vec<String>> {
+    let text = surroundings.text;
+    let message = surroundings.full_message_span();
     for start in message.clone() {
         if !text.is_word_edge(start) || known_value_at(text, start).is_none() {
             continue;
@@ -93,9 +93,9 @@ pub fn efforts_in_a_row(around: &Surroundings) -> Option<Vec<String>> {
 }
 
 /// The value that a validator says that it was given: a known value, or any single word in quotes.
-pub fn received_value(around: &Surroundings) -> Option<String> {
-    let text = around.text;
-    for lead in text.matches_at_word_start(&RECEIVED_LEAD, around.full_message_span()) {
+pub fn received_value(surroundings: &Surroundings) -> Option<String> {
+    let text = surroundings.text;
+    for lead in text.matches_at_word_start(&RECEIVED_LEAD, surroundings.full_message_span()) {
         if let Some(value) = known_value_at(text, lead.end) {
             return Some(value.to_owned());
         }
@@ -203,11 +203,11 @@ impl<'a> Cursor<'a> {
     /// Whether another value may follow, as in `'low' 'high'` or `low high`. Without quotes, a new line or a
     /// capital starts something else.
     fn may_go_on_without_separator(&self) -> bool {
-        let gap = self.text.gap_before(self.position);
-        if gap.has_quote {
+        let removed = self.text.removed_before(self.position);
+        if removed.has_quote {
             return true;
         }
-        let starts_something_else = gap.has_break || self.text.is_capital(self.position);
+        let starts_something_else = removed.has_break || self.text.is_capital(self.position);
         !starts_something_else && known_value_at(self.text, self.position).is_some()
     }
 }

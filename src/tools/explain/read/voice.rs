@@ -1,11 +1,11 @@
 //! Judges whether a program printed an error, or a person only wrote something that reads like one.
 //!
-//! "Maybe max is not supported" has the words of an error, but it is a guess and must not become a cause.
-//! The patterns here are matched against the original text, with its spaces and capitals.
+//! "Maybe max is not supported" has the words of an error, but it is a guess and must not become a cause, so
+//! its [`Speaker`] is `OwnWords`. A program's output is `Printed`, or `Retold` if a person quotes it inside a
+//! sentence of their own.
 //!
-//! The "message" is the words in a customer's text that were recognised as an error, and the `Diagnosis` says
-//! which error that is. The result is a `Speaker`: `Printed` by a program, `Retold` if a person quotes a
-//! program inside a sentence of their own, or else the person's `OwnWords`.
+//! The *message* is the words that were recognised as an error. The patterns here are matched against the
+//! original text, with its spaces and capitals.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -57,50 +57,51 @@ static EVERYDAY_EFFORT: LazyLock<Regex> =
 /// other line break may just be a wrap.
 static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| regex(r"[.!?]\s|[。！？]|\n\s*\n|\n[A-Z\[]"));
 
-/// Whose words the message of `finding` is in. `around` locates the message in a compacted copy of
+/// Whose words the message of `diagnosis` is in. `surroundings` locates the message in a compacted copy of
 /// `original`, which is the whole text as it was given.
-pub fn judge(finding: &Diagnosis, around: &Surroundings, original: &str) -> Speaker {
+pub fn judge(diagnosis: &Diagnosis, surroundings: &Surroundings, original: &str) -> Speaker {
     // Other topics are errors that aren't about efforts, such as a rate limit or a wrong key.
-    let is_other_topic = finding.rank == Rank::OtherError;
-    let is_from_outside = matches!(finding.rejected_by, Some(RejectedBy::Provider | RejectedBy::Gateway));
+    let is_other_topic = diagnosis.rank == Rank::OtherError;
+    let is_from_outside = matches!(diagnosis.rejected_by, Some(RejectedBy::Provider | RejectedBy::Gateway));
     if !is_from_outside && !is_other_topic {
         // Nobody writes one of Eigent's own messages by chance.
         return Speaker::Printed;
     }
 
-    let message = around.text.original_span(&around.message);
+    let message = surroundings.text.original_span(&surroundings.message);
     let sentence_span = sentence_around(original, &message);
     let up_to_message_end = &original[sentence_span.start..message.end];
-    let is_inside_json_object = around.object_start().is_some();
+    let is_inside_json_object = surroundings.object_start().is_some();
     if PROGRAM_OUTPUT.is_match(up_to_message_end) || is_inside_json_object {
         return Speaker::Printed;
     }
 
     let sentence = &original[sentence_span.clone()];
-    if GUESS.is_match(sentence) || is_everyday_talk_of_efforts(finding, sentence) {
+    if GUESS.is_match(sentence) || is_everyday_talk_of_efforts(diagnosis, sentence) {
         return Speaker::OwnWords;
     }
 
     // In the middle of a person's text, words such as "rate limit" are theirs unless they cite them.
     let is_inside_personal_text =
         is_other_topic && !starts_a_line(original, sentence_span.start) && PERSONAL_WORD.is_match(original);
-    if !PERSONAL_WORD.is_match(sentence) && !is_inside_personal_text {
+    let is_written_by_person = PERSONAL_WORD.is_match(sentence) || is_inside_personal_text;
+    if !is_written_by_person {
         return Speaker::Printed;
     }
 
     // A person wrote the sentence. It retells an error if it has a provider's known wording, or cites it.
-    let is_known_wording = !finding.probable && !is_other_topic;
+    let is_known_wording = !diagnosis.probable && !is_other_topic;
     let lead = &original[sentence_span.start..message.start];
     let is_cited = lead.contains(['"', '“', '„', '«', '`']) || lead.contains(": ");
     if is_known_wording || is_cited { Speaker::Retold } else { Speaker::OwnWords }
 }
 
 /// Whether a sentence complains of an effort with nothing technical in it, like "Max effort is rejected".
-fn is_everyday_talk_of_efforts(finding: &Diagnosis, sentence: &str) -> bool {
-    if !matches!(finding.cause, Cause::UnsupportedEffort | Cause::EffortParameterRejected) {
+fn is_everyday_talk_of_efforts(diagnosis: &Diagnosis, sentence: &str) -> bool {
+    if !matches!(diagnosis.cause, Cause::UnsupportedEffort | Cause::EffortParameterRejected) {
         return false;
     }
-    let lists_accepted_efforts = finding.supported.is_some();
+    let lists_accepted_efforts = diagnosis.supported.is_some();
     let is_technical =
         IDENTIFIER_OR_QUOTE.is_match(sentence) || PROVIDER_TERM.is_match(sentence) || lists_accepted_efforts;
     !is_technical && (PERSONAL_WORD.is_match(sentence) || EVERYDAY_EFFORT.is_match(sentence))

@@ -3,17 +3,18 @@
 //! A message whose wording isn't known is turned into a list of these, and the `[[rule]]` tables of
 //! `wordings.toml` name them in snake case. `phrases.rs` has all the phrases that each one stands for.
 //!
-//! For example, "top_p is not supported" becomes `Field`, `Filler` and `Unsupported`. A *compact* text is one
-//! in lowercase, without spaces or quotes. Where a variant's comment is only quotes, they are sample phrases.
+//! For example, "top_p is not supported" becomes `Field`, `Filler` and `Unsupported`. Where a variant's
+//! comment is only quotes, they are sample phrases.
 
 use std::ops::Range;
 
 use super::fields::RequestField;
 
-/// A word or phrase of a compact text, with the part that it plays.
+/// A word or phrase of an error, with the part that it plays.
 #[derive(Clone, Debug)]
 pub struct WordToken {
     pub word: Word,
+    /// Where it is in the error's compact text, which is in lowercase and has no spaces or quotes.
     pub span: Range<usize>,
 }
 

@@ -84,15 +84,18 @@ fn a_zip_gives_its_logs_the_release_the_system_and_the_model() {
         ("shot.png", b"\x89PNG"),
     ]);
     let case = case_with_file("renamed.bin", zip);
-    assert_eq!(case.pieces().len(), 4);
+    assert_eq!(case.items().len(), 4);
 
     let explanation = case.only_explanation();
     assert_eq!(explanation.cause, Cause::SamplingRejected);
     assert_eq!(explanation.times, 1);
-    assert_eq!(explanation.places, [LogPosition { piece: 0, line: 2 }, LogPosition { piece: 1, line: 2 }]);
+    assert_eq!(
+        explanation.places,
+        [LogPosition { item_index: 0, line: 2 }, LogPosition { item_index: 1, line: 2 }]
+    );
     assert_eq!(skipped_members(&explanation), ["shot.png"]);
 
-    let from_bug_report = FactOrigin::Piece("bug_report.txt".into());
+    let from_bug_report = FactOrigin::Item("bug_report.txt".into());
     assert_eq!(explanation.facts.release, CaseFact { value: Release::V1_0_5, origin: from_bug_report });
     assert_eq!(explanation.facts.scope().unwrap().to_string(), "azure/team-east");
 

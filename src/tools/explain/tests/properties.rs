@@ -101,7 +101,7 @@ fn randomly_wrapped(original: &str, rng: &mut Rng) -> String {
 /// Whether the vector's model is read from a person's sentence, and not from an error or a labelled line.
 fn names_model_in_sentence(vector: &Vector) -> bool {
     let model = pasted(&vector.text).only_explanation().facts.model;
-    let is_from_text = model.is_some_and(|model| matches!(model.origin, FactOrigin::Piece(_)));
+    let is_from_text = model.is_some_and(|model| matches!(model.origin, FactOrigin::Item(_)));
     let is_labelled = vector.text.contains("Model:") || vector.text.contains("model_type");
     is_from_text && !is_labelled
 }
@@ -170,7 +170,7 @@ fn no_mutation_causes_a_panic() {
         }
 
         // A highlight has to be a valid range of its line, or drawing it would panic.
-        let Some(log) = case.pieces()[0].log() else { continue };
+        let Some(log) = case.items()[0].log() else { continue };
         for line in log.lines(0..99) {
             assert!(line.highlight.is_none_or(|span| line.text.get(span).is_some()));
         }

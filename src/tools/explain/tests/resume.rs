@@ -43,7 +43,7 @@ fn task_under(catalog_text: &str, platform: &str, model: &str) -> InterruptedTas
         release: None,
         reported: None,
         is_running: false,
-        pinned: StoredModel::Attempt(Attempt::new(&choice, &admission)),
+        stored_model: StoredModel::Attempt(Attempt::new(&choice, &admission)),
     };
     let record = TaskRecord {
         id: model.into(),
@@ -173,7 +173,7 @@ fn going_back_counts_the_tasks_that_started_since() {
 
     assert_eq!(explanation.model().unwrap(), "orchid-three");
     assert_eq!(explanation.reply_fix().tasks, Some(TaskCounts { unblocks: 1, blocks: 1 }));
-    assert_eq!(explanation.reply_fix().harm, FixCost::BlocksResume);
+    assert_eq!(explanation.reply_fix().cost, FixCost::BlocksResume);
 }
 
 #[test]

@@ -200,7 +200,7 @@ fn the_fix_in_the_reply_ends_its_error_and_a_simulated_one_works() {
         if is_providers_error {
             assert_eq!(customer.provider.error_for(&fixed_simulation), None, "{context}");
         } else if fix.is_simulated {
-            assert!(matches!(fixed_simulation.arrival(), TaskResult::Works(_)), "{context}");
+            assert!(matches!(fixed_simulation.task_result(), TaskResult::Works(_)), "{context}");
             simulations_confirmed += 1;
         }
     }

@@ -75,7 +75,7 @@ pub fn first_wrong_key<'a>(json: &Value, expected: &'a Value) -> Option<&'a str>
 
 /// Checks that nothing private is in the explanation, its reply or the lines of the paste as they are shown.
 fn check_privacy(case: &Case, explanation: &Explanation) -> Result<(), String> {
-    let log = case.pieces()[0].log().unwrap();
+    let log = case.items()[0].log().unwrap();
     let lines = log.lines(0..log.line_count());
     let shown_paste = Shown::join(lines.into_iter().map(|line| line.text), "\n");
     let json = explanation.to_json().to_string();

@@ -162,13 +162,13 @@ fn shows_symptom(clause: &str, symptom: Symptom) -> bool {
     if OTHER_MATTER.is_match(clause) {
         return false;
     }
-    let is_excused = if symptom == Symptom::NoEffect {
+    let is_false_alarm = if symptom == Symptom::NoEffect {
         // "Restarting makes no difference" is about an attempted fix, and is no symptom.
         ATTEMPTED_FIX.is_match(clause) && !ABOUT_EFFORT.is_match(clause)
     } else {
         SOLVED.is_match(clause)
     };
-    if is_excused {
+    if is_false_alarm {
         return false;
     }
 

@@ -1,9 +1,8 @@
-//! Reads what a customer says about their setup: the operating system, the Model Parameters box, their
-//! catalog, and whether they sign in with Codex.
+//! Reads what a customer says about their setup: the operating system, the JSON in Eigent's Model Parameters
+//! box, their catalog, and whether they sign in with Codex.
 //!
-//! A message is split into *clauses*. Its *trouble clauses* leave out those that only tell of what works, or
-//! of somebody else's machine. Model Parameters is the box in Eigent's settings whose JSON goes into each
-//! request.
+//! For example, "It fails on my MacBook, but works on Ubuntu" gives `OperatingSystem::Mac`. `trouble_clauses`
+//! leaves out the clauses that only tell of what works, or of somebody else's machine.
 
 use std::sync::LazyLock;
 

@@ -1,11 +1,8 @@
 //! Decides which model a customer's message is about.
 //!
-//! A message may name several: a deployment and the model that it runs (its "base"), one that works, or one
-//! that they used before. A "known model" is one in Modelcap's own table of models.
-//!
-//! A message is split into *clauses*, each of which says one thing. An *aside* is a clause that tells of what
-//! works or of somebody else's machine, and the others are *trouble clauses*. A *candidate* is a word that
-//! may name the model, and its *sign* is the reason to think so. "They" are the customer.
+//! A message may name several: a deployment and the model that it runs (its *base*), one that works, or one
+//! that the customer used before. In "The deployment team-east runs gpt-5.5 and rejects Max", the answer is
+//! `team-east`, whose base is `gpt-5.5`. A *known model* is one in Modelcap's own table of models.
 
 use std::sync::LazyLock;
 
@@ -40,12 +37,12 @@ static SWITCHING: LazyLock<Regex> =
 
 impl Message {
     /// The model that has the trouble. It is `None` if the message names none, or several that are equally
-    /// likely. `echoed` is the model that the provider's error names.
-    pub fn model(&self, catalog: &Catalog, echoed: Option<&str>) -> Option<NamedModel> {
+    /// likely. `model_in_error` is the one that the provider's error names.
+    pub fn model(&self, catalog: &Catalog, model_in_error: Option<&str>) -> Option<NamedModel> {
         let mut candidates = self.candidates(catalog);
-        if let Some(echoed) = echoed {
+        if let Some(model_in_error) = model_in_error {
             // A provider names the model that ran, so another known model isn't the one that failed.
-            candidates.retain(|candidate| !is_other_known_model(&candidate.named.model, echoed));
+            candidates.retain(|candidate| !is_other_known_model(&candidate.named.model, model_in_error));
         }
 
         // Of a deployment and its base, the deployment is the name in Eigent's settings.
@@ -55,7 +52,7 @@ impl Message {
             .collect();
         candidates.retain(|candidate| !bases.contains(&candidate.named.model));
 
-        // The strongest sign sorts lowest.
+        // A sign is the reason to take a word for the model's name. The strongest sorts lowest.
         let strongest_sign = candidates.iter().map(|candidate| candidate.sign).min()?;
         candidates.retain(|candidate| candidate.sign == strongest_sign);
         let all_agree =
@@ -69,7 +66,8 @@ impl Message {
         Some(best.named.clone())
     }
 
-    /// The candidates in the trouble clauses, or else in the clauses that name an effort.
+    /// The words that may name the model. They come from the clauses about the customer's own trouble, or
+    /// else from those that name an effort.
     fn candidates(&self, catalog: &Catalog) -> Vec<Candidate> {
         let candidates: Vec<_> = self
             .trouble_clauses()
@@ -83,7 +81,7 @@ impl Message {
         clauses.flat_map(|clause| candidates_in(clause, catalog)).collect()
     }
 
-    /// The known model that they say a deployment runs, as in "east (our name for gpt-5.5)".
+    /// The known model that the customer says a deployment runs, as in "east (our name for gpt-5.5)".
     pub fn base_of(&self, deployment: &str) -> Option<String> {
         if is_known_model(deployment) {
             return None;
@@ -94,7 +92,8 @@ impl Message {
                 continue;
             }
             bases.extend(bases_in(clause));
-            // The next clause may go on: "We use east. That's gpt-5.5."
+            // The next clause may go on: "We use east. That's gpt-5.5." An aside, which tells of what works
+            // or of somebody else's machine, doesn't count.
             if let Some(next) = self.clauses.get(index + 1)
                 && !is_aside(next)
             {
@@ -104,7 +103,8 @@ impl Message {
         sole_value(bases.into_iter())
     }
 
-    /// The model that they used before they changed to another. It is `None` unless exactly one model fits.
+    /// The model that the customer used before they changed to another. It is `None` unless exactly one model
+    /// fits.
     pub fn model_before_switch(&self, catalog: &Catalog) -> Option<NamedModel> {
         let tells_of_switch =
             |clause: &str| SWITCHING.is_match(clause) && !candidates_in(clause, catalog).is_empty();
@@ -127,8 +127,8 @@ impl Message {
     }
 }
 
-fn is_other_known_model(name: &str, echoed: &str) -> bool {
-    is_known_model(name) && !Models::built_in().is_same_model(name, echoed)
+fn is_other_known_model(name: &str, model_in_error: &str) -> bool {
+    is_known_model(name) && !Models::built_in().is_same_model(name, model_in_error)
 }
 
 /// Whether a word of the clause is this name, with or without a platform in front.

@@ -1,10 +1,8 @@
 //! Decides which platform a customer's message is about.
 //!
 //! Many platforms have names that are everyday words or names of models too, such as "together" and "gemini".
-//! Those count only where the words around them show that a platform is meant.
-//!
-//! A message is split into *clauses*, each of which says one thing. Its *trouble clauses* are all but those
-//! that tell of what works or of somebody else's machine. A model's *maker* is the company that trained it.
+//! Those count only where the words around them show that a platform is meant: "via Gemini" names the
+//! platform, and "Gemini is slow" may not.
 
 use super::message::{Message, sole_value};
 use super::words::{is_one_of, split_into_words, split_off_platform};
@@ -28,8 +26,9 @@ const TRAILING_WORDS: [&str; 4] = ["key", "api", "provider", "platform"];
 const MAX_WORDS_IN_NAME: usize = 3;
 
 impl Message {
-    /// The platform that is named in a clause with `model`, or else the only one in the trouble clauses, or
-    /// else a platform of the model's maker that those clauses mention.
+    /// The platform that is named in a clause with `model`. Failing that, it is the only one in the clauses
+    /// about the customer's own trouble, or else a platform of the company that made the model, if those
+    /// clauses mention one.
     pub fn platform(&self, model: Option<&str>) -> Option<&'static str> {
         let all_named: Vec<_> = self.trouble_clauses().flat_map(platforms_in).collect();
         // In "vLLM through OpenAI Compatible", the platform in Eigent's settings is the second name. So that

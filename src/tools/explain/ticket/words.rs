@@ -32,8 +32,8 @@ const LEAVING_WORDS: [&str; 5] = ["from", "was", "than", "left", "unlike"];
 /// Only Latin letters make words, so a name stands out even in a script that has no spaces.
 pub fn split_into_words(clause: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
-    for piece in clause.split(|character| !is_word_character(character)) {
-        let word = without_outer_punctuation(piece);
+    for raw_word in clause.split(|character| !is_word_character(character)) {
+        let word = without_outer_punctuation(raw_word);
         if word.is_empty() {
             continue;
         }

@@ -1,11 +1,11 @@
-//! Words the step that changes the customer's catalog, so that they can follow it without Modelcap.
+//! Words the step of a support reply that changes the customer's catalog, so that they can follow it without
+//! Modelcap.
 //!
-//! The step says to use an attached file or to edit theirs by hand, what that changes, and what it means for
-//! their interrupted tasks. A change either lets new tasks run, or goes back so that a task can resume.
+//! For example: "First finish your 2 interrupted tasks on prod-luna, which won't resume afterwards. Replace
+//! your models.json with the attached file. For prod-luna, Eigent then sends max as xhigh."
 //!
-//! The step is part of the reply to a customer's support case. Its `flaws` are the errors in their file, and
-//! `at_risk` has the models whose interrupted tasks won't resume afterwards. `TaskCounts` says how many tasks
-//! in their journal, which is Eigent's database of tasks, the step unblocks and blocks.
+//! Most steps let new tasks run. One that `is_for_resume` takes the catalog back so that an old task can
+//! resume.
 
 use super::changes;
 use super::lists::{CorrectedBy, MAX_LISTED, flaw_sentences, model_names};
@@ -15,7 +15,8 @@ use crate::base::text::count;
 use crate::tools::explain::fix::{CatalogChange, CatalogDelivery, CatalogStep, TaskCounts};
 use crate::upstream::eigent::PLACEHOLDER_MODEL;
 
-/// The text of the step. `tasks` is `None` if there is no journal in which to count them.
+/// The text of the step. `tasks` counts the interrupted tasks that the step unblocks and blocks. It is `None`
+/// if the customer didn't send Eigent's database of tasks.
 pub fn step_text(step: &CatalogStep, tasks: Option<TaskCounts>) -> String {
     let tasks = tasks.unwrap_or(TaskCounts { unblocks: 0, blocks: 0 });
 
@@ -78,6 +79,7 @@ fn what_to_do_with_file(step: &CatalogStep) -> Vec<String> {
 /// The sentences that open the step, about tasks to finish first because they won't resume afterwards.
 fn warnings_to_finish_tasks(step: &CatalogStep, tasks: TaskCounts) -> Vec<String> {
     let mut sentences = Vec::new();
+    // `at_risk` has the models whose interrupted tasks won't resume afterwards.
     if !step.at_risk.is_empty() {
         if step.is_for_resume {
             let newer_tasks = match tasks.blocks {
@@ -115,7 +117,8 @@ fn effects_on_tasks(step: &CatalogStep, tasks: TaskCounts) -> Vec<String> {
     if tasks.unblocks > 0 {
         sentences.push(format!("That lets you resume {}.", interrupted_tasks(tasks.unblocks)));
     }
-    if !step.at_risk.is_empty() && !step.is_for_resume && step.is_all_failing {
+    let cannot_finish_first = step.is_all_failing && !step.is_for_resume;
+    if cannot_finish_first && !step.at_risk.is_empty() {
         sentences.push(format!("You'll have to start {} again.", tasks_at_risk(step, tasks)));
     }
     sentences

@@ -1,8 +1,7 @@
 //! Words one change to the customer's catalog: what it does, and how to make it by hand.
 //!
-//! An effort is "clamped" if an entry sends it as another, such as `max` as `xhigh`. A transport is the API
-//! that carries a request, Chat Completions or Responses, and an entry may have its own for requests with
-//! tools.
+//! For example, an edit may give "For prod-luna, Eigent then sends max as xhigh" as its effect, and "Replace
+//! the entry for azure/prod-luna with the one below" as its instruction.
 
 use super::lists::model_names;
 use crate::base::redact::Shown;
@@ -128,7 +127,8 @@ fn effect_of_edit(before: &Entry, after: &Entry) -> String {
     }
 }
 
-/// A phrase such as "max as xhigh" for each of these efforts that the entry clamps.
+/// A phrase such as "max as xhigh" for each of these efforts that the entry clamps, which means that it sends
+/// another in its place.
 fn clamp_phrases(entry: &Entry, efforts: &[Effort]) -> Vec<String> {
     let mut phrases = Vec::new();
     for &asked in efforts {

@@ -30,12 +30,11 @@ pub fn reason(trouble: &EnvTrouble) -> String {
         EnvTrouble::BadPath { slip: PathMistake::Empty, .. } => {
             format!("In your .env, {CATALOG_VARIABLE} is set but empty.")
         }
-        // `slip` is the mistake in the path.
-        EnvTrouble::BadPath { slip, .. } => {
-            format!("The path in your .env doesn't lead to the file. {}", slip.reason())
+        EnvTrouble::BadPath { slip: mistake, .. } => {
+            format!("The path in your .env doesn't lead to the file. {}", mistake.reason())
         }
         // `Reported` and `ReportedIgnored` hold sentences from the customer's `modelcap doctor` report.
-        EnvTrouble::Reported(faults) => Shown::join(faults.iter().take(MAX_LISTED), " ").to_string(),
+        EnvTrouble::Reported(errors) => Shown::join(errors.iter().take(MAX_LISTED), " ").to_string(),
         EnvTrouble::NotUtf8 => format!("{NOT_READ}, because your .env isn't saved as UTF-8."),
         EnvTrouble::Ignored(ignored) => {
             format!(

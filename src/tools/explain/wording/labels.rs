@@ -1,8 +1,8 @@
-//! Short labels for what the support engineer sees beside a reply: the cause, the facts, the fixes and the
-//! pieces of a case. A piece is one file or pasted text that the customer sent.
+//! Short labels for what the support engineer sees beside a reply: the cause, the facts, the fixes, and each
+//! file or pasted text that the customer sent. For example, a log is summed up as "120 lines, 2 different
+//! errors".
 //!
-//! A *digest* is the hash of a model's entry that a task stores, and the *journal* is Eigent's database of
-//! tasks. [`Shown`] is text in which credentials are masked.
+//! [`Shown`] is text in which credentials are masked.
 
 use crate::base::redact::Shown;
 use crate::base::text::count;
@@ -57,7 +57,7 @@ impl FactOrigin {
     pub fn label(&self) -> Shown {
         match self {
             Self::Chosen => "as chosen".into(),
-            Self::Piece(name) => Shown::from("from ") + name,
+            Self::Item(name) => Shown::from("from ") + name,
             Self::Error => "from the error".into(),
             Self::Digest(_) => "from the digest".into(),
             Self::Entry => "from the catalog".into(),
@@ -83,7 +83,7 @@ impl CaseItemKind {
 }
 
 impl CaseItem {
-    /// What the piece holds, in a few words.
+    /// What the file or paste holds, in a few words.
     pub fn summary(&self) -> Shown {
         let summary = match &*self.content {
             CaseItemContent::Text(log) => log_summary(log),

@@ -1,9 +1,9 @@
 //! Words the step that edits Model Parameters, the box in Eigent's settings whose JSON goes into each
 //! request.
 //!
-//! The step is part of a reply to a customer, and its *snippet* is the JSON for them to copy. `whole` is all
-//! that the box holds after the edits. It is `None` if the reply can't quote the whole box, and the step then
-//! shows only the values to add.
+//! The step is part of a reply to a customer, and its *snippet* is the JSON for them to copy. `edited_box` is
+//! all that the box holds after the edits. It is `None` if the reply can't quote the whole box, and the
+//! step then shows only the values to add.
 
 use serde_json::Value;
 
@@ -18,16 +18,16 @@ const MENU_DOES_NOTHING: &str = "Every task then gets the effort that's written 
     menu does nothing for this model.";
 
 /// The text of the step. Its last sentence leads to the snippet, if there is one.
-pub fn step_text(edits: &[ParameterEdit], whole: Option<&Config>) -> String {
-    let actions = join(action_phrases(edits, whole));
+pub fn step_text(edits: &[ParameterEdit], edited_box: Option<&Config>) -> String {
+    let actions = join(action_phrases(edits, edited_box));
     let mut sentences = vec![sentence(format!("in {PARAMETERS_BOX_PHRASE}, {actions}"))];
 
     let new_values = values_set_by(edits);
     if has_effort(&new_values) {
         sentences.push(MENU_DOES_NOTHING.to_owned());
     }
-    match whole {
-        Some(whole) if whole.is_empty() => sentences.push("That leaves the box empty.".to_owned()),
+    match edited_box {
+        Some(edited_box) if edited_box.is_empty() => sentences.push("That leaves the box empty.".to_owned()),
         Some(_) => sentences.push("The box then reads:".to_owned()),
         None if new_values.is_empty() => {}
         None => sentences.push("Add it like this, and keep whatever else is there:".to_owned()),
@@ -36,9 +36,9 @@ pub fn step_text(edits: &[ParameterEdit], whole: Option<&Config>) -> String {
 }
 
 /// The JSON to copy into the box, if there is any.
-pub fn step_snippet(edits: &[ParameterEdit], whole: Option<&Config>) -> Option<Shown> {
-    let values = match whole {
-        Some(whole) => whole.clone(),
+pub fn step_snippet(edits: &[ParameterEdit], edited_box: Option<&Config>) -> Option<Shown> {
+    let values = match edited_box {
+        Some(edited_box) => edited_box.clone(),
         None => values_set_by(edits),
     };
     if values.is_empty() { None } else { Some(one_line_json(&Value::Object(values))) }
@@ -56,7 +56,7 @@ pub fn values_set_by(edits: &[ParameterEdit]) -> Config {
 }
 
 /// A phrase such as "set store to false" for each edit. All removals share one phrase, which comes first.
-fn action_phrases(edits: &[ParameterEdit], whole: Option<&Config>) -> Vec<String> {
+fn action_phrases(edits: &[ParameterEdit], edited_box: Option<&Config>) -> Vec<String> {
     let mut removed_keys = Vec::new();
     let mut phrases = Vec::new();
     for edit in edits {
@@ -76,7 +76,7 @@ fn action_phrases(edits: &[ParameterEdit], whole: Option<&Config>) -> Vec<String
 
     if !removed_keys.is_empty() {
         // With no whole box to copy, the customer has to look for the keys in both places.
-        let where_else = if whole.is_none() { " (also inside extra_body)" } else { "" };
+        let where_else = if edited_box.is_none() { " (also inside extra_body)" } else { "" };
         phrases.insert(0, format!("remove {}{where_else}", join(removed_keys)));
     }
     phrases

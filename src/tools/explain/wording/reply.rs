@@ -1,9 +1,5 @@
-//! Puts together the reply to the customer: the cause, the steps of each chosen fix, what we ask them for,
-//! and what the answer assumes. A request for information is a `Fix` too, and is listed under its own
-//! heading.
-//!
-//! The customer's *setup* is their model, settings and catalog. A fix is *simulated* if their task was seen
-//! to work on a copy of that setup with the fix made.
+//! Puts together the reply to the customer. It has the cause, the steps of each chosen fix under "What to do"
+//! or "Or else", what we ask them for, and a last sentence such as "This assumes you use gpt-5.5".
 
 use super::names::platform_label;
 use crate::base::redact::Shown;
@@ -32,6 +28,7 @@ impl Explanation {
         if self.is_off_topic() && !self.has_key {
             return write_blocks(&[Block::line(OTHER_MATTER)], markup);
         }
+        // A request for information is a `Fix` too, but is listed under its own heading.
         let chosen = self.fixes.iter().filter(|fix| is_in_reply(fix));
         let (requests, fixes): (Vec<&Fix>, Vec<&Fix>) = chosen.partition(|fix| fix.request().is_some());
 
@@ -101,12 +98,16 @@ fn expected_result(fix: &Fix, cause: Cause) -> Option<String> {
             None => "Your task should then run, with no particular effort.",
         }
     } else if fix.is_simulated {
+        // The task was seen to work on a copy of the customer's setup with the fix made.
         "Your next task should then run as intended. If it doesn't, tell us what Eigent shows."
     } else {
         "Then run the task again. If the trouble stays, tell us what Eigent shows."
     };
 
-    let only_replaces_catalog = matches!(&fix.steps[..], [CustomerStep::Catalog(step)] if matches!(step.delivery, CatalogDelivery::Corrected(_)));
+    let only_replaces_catalog = match &fix.steps[..] {
+        [CustomerStep::Catalog(step)] => matches!(step.delivery, CatalogDelivery::Corrected(_)),
+        _ => false,
+    };
     if only_replaces_catalog {
         Some(format!("Eigent needs no restart. {result}"))
     } else {

@@ -1,9 +1,7 @@
 //! Words a fix as steps that the customer can follow without Modelcap.
 //!
 //! A step is some text, and may be followed by a snippet: JSON or a line of `.env` for the customer to copy.
-//!
-//! An *override* is one entry in Eigent's settings that takes the place of the catalog for one model. `Shown`
-//! is text in which credentials are masked. `fix.system` is the customer's operating system, if it is known.
+//! Both are `Shown`, which is text in which credentials are masked.
 
 use super::lists::{CorrectedBy, flaw_sentences};
 use super::names::{effort_name, shown_for_system};
@@ -57,8 +55,8 @@ impl Fix {
 /// The text of one of the fix's steps, before it is masked.
 fn step_text(step: &CustomerStep, fix: &Fix) -> String {
     match step {
-        CustomerStep::Update(gain) => {
-            format!("Update Eigent to the latest release. {}", why_to_update(*gain))
+        CustomerStep::Update(benefit) => {
+            format!("Update Eigent to the latest release. {}", why_to_update(*benefit))
         }
         CustomerStep::Platform(Some(platform)) => change_platform_text(platform),
         CustomerStep::Platform(None) => CHOOSE_KNOWN_PLATFORM.to_owned(),
@@ -104,8 +102,8 @@ fn step_snippet(step: &CustomerStep, system: Option<OperatingSystem>) -> Option<
     }
 }
 
-fn why_to_update(gain: UpdateBenefit) -> String {
-    let reason = match gain {
+fn why_to_update(benefit: UpdateBenefit) -> String {
+    let reason = match benefit {
         UpdateBenefit::ReadsCatalogs => {
             "Your version reads no model catalog. Finish your interrupted tasks first: they won't resume \
              after the update."

@@ -1,10 +1,9 @@
 //! Words the cause of the customer's problem, for the first paragraph of the reply.
 //!
-//! The main sentence comes from the error, mostly as `causes.toml` words it. Each *insight* adds a sentence
-//! or two. An insight is a [`SetupObservation`]: something that simulating the customer's Eigent has shown.
+//! The main sentence comes from the error, mostly as `causes.toml` words it: "Eigent rejects the effort max
+//! for prod-luna: its catalog entry allows only low and high." Each [`SetupObservation`], which is something
+//! that simulating the customer's Eigent has shown, adds a sentence or two.
 //!
-//! The *case* is all that the customer sent. A [`Scope`] is a platform and a model, and a deployment's *base*
-//! is the model that it runs. A *digest* is the fingerprint of an entry that a task stores.
 //! `shown_for_system` masks a text's secrets, and writes its paths as the customer's operating system does.
 
 use super::env;
@@ -34,11 +33,11 @@ impl Explanation {
         if self.probable {
             sentences.push(Shown::from("This is probably what happens:"));
         }
-        if !do_insights_say_it_all(self) {
+        if !do_observations_say_it_all(self) {
             sentences.push(main_sentence(self));
         }
-        for insight in &self.observations {
-            if let Some(text) = insight_text(self, insight) {
+        for observation in &self.observations {
+            if let Some(text) = observation_text(self, observation) {
                 sentences.push(shown_for_system(&text, self.facts.system));
             }
         }
@@ -46,12 +45,13 @@ impl Explanation {
     }
 }
 
-/// Whether the main sentence would add nothing to the insights, or would contradict them.
-fn do_insights_say_it_all(explanation: &Explanation) -> bool {
-    let insights = &explanation.observations;
+/// Whether the main sentence would add nothing to the observations, or would contradict them.
+fn do_observations_say_it_all(explanation: &Explanation) -> bool {
+    let observations = &explanation.observations;
     let is_cause_vague = matches!(explanation.cause, Cause::NoEffect | Cause::DetailsHidden)
         || explanation.diagnosis.detail == Detail::Unexplained;
-    (is_cause_vague && !insights.is_empty()) || insights.contains(&SetupObservation::StartedOnOlderEigent)
+    (is_cause_vague && !observations.is_empty())
+        || observations.contains(&SetupObservation::StartedOnOlderEigent)
 }
 
 fn main_sentence(explanation: &Explanation) -> Shown {
@@ -99,6 +99,7 @@ fn what_entry_allows(explanation: &Explanation) -> String {
 fn cause_text(explanation: &Explanation) -> String {
     let diagnosis = &explanation.diagnosis;
     let model_fact = explanation.facts.model.as_ref();
+    // A digest is the fingerprint of an entry, and so can identify the model.
     let is_model_from_digest = model_fact.is_some_and(|fact| matches!(fact.origin, FactOrigin::Digest(_)));
     let model = model_phrase(explanation);
     let usual_text = diagnosis.why(model_fact.map(|fact| fact.value.as_str()));
@@ -127,15 +128,15 @@ fn allowed_efforts(diagnosis: &Diagnosis) -> Option<String> {
     if efforts.is_empty() { None } else { Some(join(efforts)) }
 }
 
-/// The model's name, or "this model" if the case doesn't show it.
+/// The model's name, or "this model" if nothing that the customer sent shows it.
 fn model_phrase(explanation: &Explanation) -> Shown {
     explanation.model().unwrap_or_else(|| Shown::from("this model"))
 }
 
-/// Returns `None` if the insight needs no sentence of its own.
-fn insight_text(explanation: &Explanation, insight: &SetupObservation) -> Option<String> {
+/// Returns `None` if the observation needs no sentence of its own.
+fn observation_text(explanation: &Explanation, observation: &SetupObservation) -> Option<String> {
     let model = model_phrase(explanation);
-    let text = match insight {
+    let text = match observation {
         // The main sentence says this.
         SetupObservation::NoEntry => return None,
         SetupObservation::Env(trouble) => env::reason(trouble),

@@ -2,8 +2,8 @@
 //! and columns, never their labels.
 //!
 //! An answer says what two *engines* do with one model: Eigent, and the TypeScript library Deuz. It is
-//! divided into *topics*, each made of parts such as facts and tables. A *simulation* is the record of a request's
-//! way from Eigent to the provider. `spell` gives the string that scripts get for a value.
+//! divided into topics, each made of parts such as facts and tables. For example, the fact `sent` of Eigent's
+//! topic `effort` is at `eigent.effort.sent`. `spell` gives the string that scripts get for a value.
 
 use serde_json::{Map, Value, json};
 

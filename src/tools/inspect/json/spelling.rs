@@ -4,9 +4,7 @@
 //! calls no `label` or `text` function on purpose: rewording such a function can't change a script's input.
 //!
 //! The answer is that of `modelcap inspect`, about Eigent and about Deuz, a TypeScript library that calls the
-//! same models. A [`Simulation`] is one simulated request from Eigent to the provider, and the *grid* is a table of
-//! simulations. A [`Clamp`] is Deuz's change of one value to another. The variants of [`AnswerValue`] and
-//! [`Phrase`] are explained where they are defined.
+//! same models. For example, `AnswerValue::Tokens(128_000)` is spelt "128,000 tokens".
 
 use crate::base::redact::Shown;
 use crate::tools::inspect::part::AnswerFact;
@@ -135,7 +133,8 @@ fn spell_outcome(outcome: EffortOutcome) -> &'static str {
     }
 }
 
-/// How a simulation ends. Its outcome covers only Eigent and the client, so a failure at the provider comes first.
+/// How a simulation ends. Its outcome covers only Eigent and the client, so a failure at the provider comes
+/// first.
 fn spell_ending(simulation: &Simulation) -> &'static str {
     if simulation.provider_failures().is_empty() {
         spell_outcome(simulation.outcome())

@@ -2,7 +2,7 @@
 //! and its place when the column is sorted.
 //!
 //! A row is either an entry of Eigent's catalog or a model in the table of Deuz, a TypeScript library that
-//! calls the same models. A *simulation* is one simulated request, from Eigent to the provider.
+//! calls the same models.
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
@@ -26,7 +26,7 @@ impl Cell {
         Self { text: text.into(), outcome: None, reason: None }
     }
 
-    /// A catalog entry's cell for an effort, from that effort's simulation to the provider.
+    /// A catalog entry's cell for an effort, from a simulated request with that effort.
     pub(super) fn for_simulation(simulation: &Simulation) -> Self {
         Self {
             text: simulation.cell_text(),
@@ -67,7 +67,8 @@ impl Cell {
     }
 }
 
-/// Why a simulation fails, loses its effort or isn't known to work, followed by the error message if there is one.
+/// Why a simulation fails, loses its effort or isn't known to work, followed by the error message if there is
+/// one.
 fn simulation_reason(simulation: &Simulation) -> Option<Shown> {
     let reason = simulation.client_reason().or_else(|| simulation.provider_reason())?;
     let mut text = Shown::new(reason);

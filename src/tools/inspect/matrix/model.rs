@@ -1,9 +1,7 @@
 //! One row of the matrix, Inspect's table of all models, and how the row's cells are worked out.
 //!
 //! A row's *engine* is what calls its model: Eigent, or Deuz, a TypeScript library with a table of models of
-//! its own. The API that carries a request is called a *transport* in Eigent and a *protocol* in Deuz. A
-//! *simulation* is a simulated request through Eigent, and a *question* is what Inspect answers in full for one
-//! model.
+//! its own. The API that carries a request is called a *transport* in Eigent and a *protocol* in Deuz.
 
 use std::sync::Arc;
 
@@ -66,7 +64,7 @@ impl MatrixModel {
             Heading::Endpoint => match self {
                 Self::Entry(entry) => {
                     let no_effort = None;
-                    Cell::plain(called_endpoint(&simulation(entry, no_effort, tools, rules, models)))
+                    Cell::plain(called_endpoint(&simulate(entry, no_effort, tools, rules, models)))
                 }
                 Self::Deuz(row) => Cell::plain(row.protocol.label()),
             },
@@ -77,7 +75,7 @@ impl MatrixModel {
             },
             Heading::Effort(effort) => match self {
                 Self::Entry(entry) => {
-                    Cell::for_simulation(&simulation(entry, Some(effort), tools, rules, models))
+                    Cell::for_simulation(&simulate(entry, Some(effort), tools, rules, models))
                 }
                 Self::Deuz(row) => Cell::for_deuz_row(row, deuz_effort_named(effort.as_str()), tools),
             },
@@ -87,7 +85,7 @@ impl MatrixModel {
         }
     }
 
-    /// The question whose answer explains the cell under `heading`.
+    /// The question for Inspect whose full answer explains the cell under `heading`.
     pub fn question(&self, heading: Heading, tools: bool) -> Question {
         let mut question = match self {
             Self::Entry(entry) => Question::new(entry.scope.requested_platform(), &entry.model),
@@ -148,7 +146,7 @@ impl MatrixModel {
 
 /// Simulates a request with the entry's own names. If the entry's platform is an alias, Eigent reads it as
 /// another platform, so the request doesn't find the entry.
-fn simulation(
+fn simulate(
     entry: &Arc<Entry>,
     effort: Option<Effort>,
     tools: bool,
@@ -157,8 +155,8 @@ fn simulation(
 ) -> Simulation {
     // The catalog's revision makes no difference to a request, so it is left empty.
     let catalog = Catalog::new(String::new(), [entry.clone()]);
-    let selection = ModelChoice { tools, ..ModelChoice::new(entry.scope.requested_platform(), &entry.model) };
-    wire::send(Some(&catalog), &selection, &Config::new(), effort, rules, models)
+    let choice = ModelChoice { tools, ..ModelChoice::new(entry.scope.requested_platform(), &entry.model) };
+    wire::send(Some(&catalog), &choice, &Config::new(), effort, rules, models)
 }
 
 /// The text of an entry's Endpoint cell.

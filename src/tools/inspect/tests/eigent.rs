@@ -196,14 +196,17 @@ fn a_configured_effort_passes_through_except_on_cloud() {
     assert_eq!(answer(&question).eigent.simulation.effort_sent_to_provider(), Some("minimal"));
 
     let on_cloud = answer(&Question { cloud: true, ..question });
-    assert!(matches!(on_cloud.eigent.simulation.end, EigentResult::NotBuilt(_)));
+    assert!(matches!(on_cloud.eigent.simulation.eigent_result, EigentResult::NotBuilt(_)));
     assert!(on_cloud.headline().contains("Cloud"));
 }
 
 #[test]
 fn model_parameters_must_be_an_object() {
     let question = Question { config: json!([]), ..ask("openai", "mystery", "high") };
-    assert_eq!(answer(&question).eigent.simulation.end, EigentResult::Malformed("model_config_dict"));
+    assert_eq!(
+        answer(&question).eigent.simulation.eigent_result,
+        EigentResult::Malformed("model_config_dict")
+    );
 }
 
 #[test]

@@ -1,10 +1,9 @@
 //! Words the sections of Inspect's answer about Deuz's call: what it sends, its warnings, its clamps and its
 //! caveats. Deuz is a TypeScript library that calls the same models as Eigent.
 //!
-//! A *clamp* is a value that Deuz changes or drops before it sends a call. A *claim* is a capability that the
-//! user states for the model, on top of Deuz's own table. A *profile* is what Deuz takes the model to be
-//! capable of. A *route* is the provider and the protocol (API) that the call goes to. A *structured* call
-//! asks for output that follows a schema.
+//! For example, the summary may be "Deuz sends max as xhigh on Responses". Such a value that Deuz changes or
+//! drops is a *clamp*. A *claim* is a capability that the user states for the model, on top of Deuz's own
+//! table.
 
 use serde_json::Value;
 
@@ -17,8 +16,8 @@ use crate::tools::inspect::route::{DeuzRoute, ProtocolReason};
 use crate::tools::inspect::value::{AnswerValue, Phrase, clamped_value};
 use crate::upstream::deuz::{self, CallOutcome, CallWarning, Match, Reason, Setting, WarningKind};
 
-/// The key that names a structured call's strategy. Deuz's conformance cases list it among the call's fields,
-/// but it isn't sent.
+/// The key that names the strategy of a structured call, whose output follows a schema. Deuz's conformance
+/// cases list it among the call's fields, but it isn't sent.
 const STRATEGY_KEY: &str = "structuredOutputStrategy";
 
 const CLAMP_COLUMNS: &[Name] = &[
@@ -30,7 +29,7 @@ const CLAMP_COLUMNS: &[Name] = &[
     Name::new("triggered", "Triggered"),
 ];
 
-/// The call's outcome, its route, and the fields of the request if one is built.
+/// The call's outcome, its route (provider and API), and the fields of the request if one is built.
 pub fn call(answer: &Answer) -> Vec<Part> {
     let deuz = &answer.deuz;
     let tone = if deuz.is_built() { Tone::Plain } else { Tone::Bad };

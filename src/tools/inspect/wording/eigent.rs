@@ -2,9 +2,8 @@
 //! Eigent looks the model up, *admits* the task (lets it start) or rejects it, and builds the agent's
 //! request. Each public function gives one section.
 //!
-//! A *simulation* is one simulated request. The *grid* has a simulation for each effort, in one column with tools and one
-//! without. A *capability* is what Eigent takes a model to support, and its *source* is where Eigent found
-//! that. `AnswerFact::new` takes an id for JSON, a label for people, and the value.
+//! For example, `efforts` may give the facts "Requested: max", "Effective: high" and "Sent: high in
+//! reasoning_effort". `AnswerFact::new` takes an id for JSON, a label for people, and the value.
 
 use serde_json::Value;
 
@@ -53,7 +52,7 @@ pub fn efforts(answer: &Answer) -> Vec<Part> {
 }
 
 /// The effort that the chosen agent really sends, which the answer's headline names too. It can differ from
-/// `admission.sent`, because Model Parameters may set an effort, and the client may drop one.
+/// `admission.provider_effort`, because Model Parameters may set an effort, and the client may drop one.
 fn sent_effort(answer: &Answer) -> AnswerValue {
     let simulation = &answer.eigent.simulation;
     let outcome = simulation.outcome();
@@ -83,7 +82,7 @@ fn sent_effort(answer: &Answer) -> AnswerValue {
 /// The body of Eigent's HTTP 422 reply, or the code with which it rejects a *managed* agent, whose settings
 /// have to pass stricter checks.
 pub fn rejection(simulation: &Simulation) -> Vec<Part> {
-    match &simulation.end {
+    match &simulation.eigent_result {
         EigentResult::Rejected(rejection) => match rejection.body() {
             Some(body) => vec![Part::Json(Name::new("http_422", "HTTP 422"), body)],
             None => Vec::new(),
@@ -101,10 +100,10 @@ pub fn steps(answer: &Answer) -> Vec<Part> {
     let Some(capability) = &answer.eigent.capability else {
         return Vec::new();
     };
-    let steps = eigent::explain_resolution(&answer.eigent.selection, capability, answer.rules.release());
+    let steps = eigent::explain_resolution(&answer.eigent.task_choice, capability, answer.rules.release());
 
     let mut facts = Vec::new();
-    // These are the sources that Eigent tried, up to the one that applies.
+    // These are the sources that Eigent tried, up to `capability.source`, which is the one that applies.
     for (source, reason) in steps.sources {
         if source == capability.source {
             facts.push(source_fact(source, &format!("Applies. {reason}")).with_tone(Tone::Good));
@@ -121,7 +120,8 @@ pub fn steps(answer: &Answer) -> Vec<Part> {
         }
     }
 
-    let column = grid_column(&answer.eigent.grid, &answer.eigent.selection);
+    // The column has a simulated request for each effort, with tools or without as the task has them.
+    let column = grid_column(&answer.eigent.grid, &answer.eigent.task_choice);
     let mut transport = format!("{}. {}", capability.transport.label(), steps.transport_reason);
     if let Some(endpoint) = unexpected_endpoint(column) {
         transport += &format!(" This platform's client calls {} all the same.", endpoint.label());
@@ -149,7 +149,7 @@ fn source_fact(source: CapabilitySource, reason: &str) -> AnswerFact {
 /// The chosen agent's Model Parameters before and after Eigent builds its request, or why that fails.
 pub fn request(answer: &EigentAnswer) -> Vec<Part> {
     let before = Part::Json(Name::new("before", "Before"), masked_config(&answer.agent_config));
-    match &answer.simulation.end {
+    match &answer.simulation.eigent_result {
         EigentResult::NotBuilt(failure) => {
             let fact = AnswerFact::new("failure", "Failure", AnswerValue::sentence(failure.message()));
             vec![before, Part::Facts(vec![fact.with_tone(Tone::Bad)])]

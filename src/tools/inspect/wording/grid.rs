@@ -1,8 +1,7 @@
 //! Words the grid, which shows what happens to every effort without tools and with them.
 //!
-//! Each cell is a *simulation*, one simulated request that is followed from Eigent to the provider. The *transport*
-//! is the API that Eigent asks its client library to use, and the *endpoint* is the API that the client
-//! really calls. A column's *capability* is what Eigent finds when it looks the model up.
+//! Each cell is one simulated request from Eigent to the provider. The *transport* is the API that Eigent
+//! asks its client library to use, and the *endpoint* is the API that the client really calls.
 
 use crate::base::report::{Name, Note, Tone};
 use crate::tools::inspect::part::{AnswerTable, Part};
@@ -50,6 +49,7 @@ pub fn table(grid: &EffortGrid) -> Part {
     Part::Table(table)
 }
 
+/// The transport that Eigent finds when it looks the model up.
 fn transport_cell(column: &GridColumn) -> AnswerValue {
     match &column.capability {
         Ok(capability) => AnswerValue::Transport(capability.transport),
@@ -78,8 +78,8 @@ pub fn unexpected_endpoint(column: &GridColumn) -> Option<Endpoint> {
     }
 }
 
-/// Why the grid's cells fail, lose their effort or aren't known to work. `own_simulation` is the request that the
-/// user asked about. The answer gives its reasons elsewhere, so they aren't repeated.
+/// Why the grid's cells fail, lose their effort or aren't known to work. `own_simulation` is the request that
+/// the user asked about. The answer gives its reasons elsewhere, so they aren't repeated.
 pub fn notes(grid: &EffortGrid, own_simulation: &Simulation) -> Part {
     // The provider's reason may join several reasons in one text, so a repeat is found with `contains`.
     let own_reasons = [own_simulation.client_reason(), own_simulation.provider_reason()];

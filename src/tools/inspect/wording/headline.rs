@@ -1,14 +1,11 @@
 //! The sentence that leads an answer. It says how far the request gets in Eigent and its client library, and
 //! why it stops or changes there. The sentences here have no final full stop, and the caller masks them.
 //!
-//! A *simulation* is one simulated request, and its *admission* is what Eigent decided when it started the task.
-//! The effort has three stages: `admission.sent` is what Eigent settled on for the task, `built.sent` is what
-//! it hands to its client, and `simulation.sent()` is what the client sends to the provider. The *configuration* is
-//! Model Parameters, the user's JSON settings for a request, which can hold an effort too.
+//! For example: "max is clamped to high on Responses, as its entry says", or "max is rejected: its entry
+//! allows only low, medium and high".
 //!
-//! A *custom agent* has model settings of its own. A *managed agent* is a preview feature of Eigent with
-//! stricter checks. A *capability* is what Eigent has worked out about a model, such as its efforts. To
-//! *clamp* is to send another effort than the one that was asked for.
+//! The *configuration* in these sentences is Model Parameters, the user's JSON settings for a request, which
+//! can hold an effort too.
 
 use crate::base::redact::Shown;
 use crate::base::text::join;
@@ -23,7 +20,7 @@ use crate::upstream::wire::{self, EffortOutcome, EigentResult};
 
 /// The headline, without what the provider then does.
 pub fn sentence(answer: &Answer) -> String {
-    match &answer.eigent.simulation.end {
+    match &answer.eigent.simulation.eigent_result {
         EigentResult::Malformed(field) => format!("The request is rejected: {field} must be a JSON object"),
         EigentResult::NameHasHomePath => {
             "Eigent rejects this model with HTTP 500: its name has a path in a home folder".to_owned()
@@ -33,17 +30,17 @@ pub fn sentence(answer: &Answer) -> String {
             managed_agent_rejected(rejection, answer.eigent.capability.as_ref())
         }
         EigentResult::NotBuilt(failure) => agent_not_built(failure, answer.rules.release()),
-        EigentResult::HandedToClient { built, delivery } => reaches_client(answer, built, delivery),
+        EigentResult::HandedToClient { built, client_result } => reaches_client(answer, built, client_result),
     }
 }
 
 /// The headline for a request that Eigent builds and hands to its client.
-fn reaches_client(answer: &Answer, built: &BuiltRequest, delivery: &ClientResult) -> String {
+fn reaches_client(answer: &Answer, built: &BuiltRequest, client_result: &ClientResult) -> String {
     let is_custom = answer.question.custom_agent().is_some();
-    match delivery {
+    match client_result {
         ClientResult::Fails(_) => {
             let subject = if is_custom { "The custom agent" } else { "The task starts, then" };
-            let reason = wire::client_reason(built, delivery).unwrap_or_default();
+            let reason = wire::client_reason(built, client_result).unwrap_or_default();
             format!("{subject} fails in the client, before any request. {}", reason.trim_end_matches('.'))
         }
         ClientResult::NotEstablished => {
@@ -57,6 +54,7 @@ fn reaches_client(answer: &Answer, built: &BuiltRequest, delivery: &ClientResult
     }
 }
 
+/// The headline for a custom agent, which has model settings of its own.
 fn custom_agent_sends(built: &BuiltRequest, request: &SentRequest) -> String {
     let endpoint = request.endpoint.label();
     if let Some(sent) = &request.effort {
@@ -68,13 +66,16 @@ fn custom_agent_sends(built: &BuiltRequest, request: &SentRequest) -> String {
     }
 }
 
-/// The headline for a request that is sent by any agent but a custom one.
+/// The headline for a request that is sent by any agent but a custom one. `admission` is what Eigent decided
+/// when it started the task, `built` is what it handed to its client, and `request` is what the client sends.
 fn task_sends(answer: &Answer, admission: &Admission, built: &BuiltRequest, request: &SentRequest) -> String {
     let simulation = &answer.eigent.simulation;
     let endpoint = request.endpoint.label();
     // This is the effort that the user asked for, or else the model's default.
     let requested = admission.requested;
     let asks_for_effort = answer.question.effort.is_some();
+    let has_admitted_effort = admission.provider_effort.is_some();
+    let handed_to_client = built.config_effort.as_deref();
     let sent = Shown::name(simulation.effort_sent_to_provider().unwrap_or_default());
     let model_is_unknown = if answer.rules.release().reads_catalogs {
         "Eigent doesn't know this model"
@@ -85,8 +86,7 @@ fn task_sends(answer: &Answer, admission: &Admission, built: &BuiltRequest, requ
     match simulation.outcome() {
         EffortOutcome::FromParameters => {
             // Eigent admits no effort for a model that it doesn't know, and hands on the configured one.
-            let is_passed_through =
-                admission.provider_effort.is_none() && built.config_effort.as_deref() == Some(&sent);
+            let is_passed_through = !has_admitted_effort && handed_to_client == Some(&sent);
             if is_passed_through {
                 format!("The configuration's {sent} is passed on unchecked: {model_is_unknown}")
             } else {
@@ -95,8 +95,8 @@ fn task_sends(answer: &Answer, admission: &Admission, built: &BuiltRequest, requ
         }
         EffortOutcome::Dropped => {
             // If Eigent admitted no effort, the dropped one came from Model Parameters.
-            let configured = built.config_effort.as_deref().unwrap_or_default();
-            let dropped = if admission.provider_effort.is_some() { requested.as_str() } else { configured };
+            let configured = handed_to_client.unwrap_or_default();
+            let dropped = if has_admitted_effort { requested.as_str() } else { configured };
             format!(
                 "{} is dropped by the client, which calls {endpoint} with no effort",
                 Shown::name(dropped)
@@ -122,6 +122,7 @@ fn task_sends(answer: &Answer, admission: &Admission, built: &BuiltRequest, requ
     }
 }
 
+/// A managed agent is a preview feature of Eigent with stricter checks.
 fn managed_agent_rejected(rejection: &ManagedRejection, capability: Option<&Capability>) -> String {
     let cause = match rejection {
         ManagedRejection::Effort(effort) => {
@@ -141,14 +142,14 @@ fn managed_agent_rejected(rejection: &ManagedRejection, capability: Option<&Capa
     format!("A managed agent is rejected: {cause}")
 }
 
-fn task_rejected(rejection: &Rejection, selection: &ModelChoice) -> String {
+fn task_rejected(rejection: &Rejection, choice: &ModelChoice) -> String {
     let subject = match rejection {
         Rejection::InvalidEffortName(typed) => format!("\"{}\"", Shown::name(typed)),
         Rejection::UnsupportedEffort { effort, .. } => effort.to_string(),
         Rejection::InvalidCatalog => "Every model".to_owned(),
         Rejection::InvalidOverride | Rejection::ScopeMismatch { .. } => "The override".to_owned(),
         Rejection::UnsupportedTransport => {
-            format!("api_mode {}", Shown::name(selection.api_mode.to_string()))
+            format!("api_mode {}", Shown::name(choice.api_mode.to_string()))
         }
     };
     format!("{subject} is rejected: {}", rejection_cause(rejection))

@@ -1,8 +1,8 @@
-//! Turns Deuz's profile of a model into facts, for the topics in [`Topic::PROFILE`]. A claim is a capability
-//! that the user states in place of what Deuz's table says, and the facts that rest on one are marked.
+//! Turns Deuz's profile of a model into lines of Inspect's answer, such as "Match: exact". Each line is an
+//! [`AnswerFact`], with an id, a label and a value.
 //!
 //! Deuz is a TypeScript library that calls the same models as Eigent, and a profile is what its table says
-//! about one model. A fact is one line of Inspect's answer, made from an id, a label and a value.
+//! about one model.
 
 use std::fmt::Display;
 
@@ -21,8 +21,10 @@ use crate::upstream::deuz::{
 
 const MAX_OUTPUT_ID: &str = "maximum_output";
 
-/// The profile's facts on one topic. A fact is marked as claimed if a claim states it, or if it would be
-/// different without the claims.
+/// The profile's facts on one topic.
+///
+/// `claims` are values that the user states in place of the table's, such as `{"reasoning": true}`. A fact is
+/// marked as claimed if a claim states it, or if it would be different without the claims.
 pub fn facts(topic: Topic, answer: &DeuzAnswer, claims: &CapabilityOverrides) -> Vec<AnswerFact> {
     let mut facts = topic_facts(topic, &answer.profile);
     // A question without claims has no second profile, and nothing to mark.

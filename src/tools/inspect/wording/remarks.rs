@@ -1,10 +1,5 @@
 //! The text of each [`Remark`], which points out something surprising in how Eigent reads the request that
 //! the user asked Inspect about.
-//!
-//! *Admission* is Eigent's check when a task starts. The task then *pins* its effort, its transport and its
-//! digest, which is a hash of the model's entry. A *custom* agent has model settings of its own, and a
-//! *managed* agent belongs to a preview feature of Eigent's. The *grid* is Inspect's table of what becomes of
-//! each effort, and *Sol* is the model `gpt-6-sol`.
 
 use crate::base::report::{Note, Tone};
 use crate::tools::inspect::remark::Remark;
@@ -29,11 +24,13 @@ fn remark_text(remark: &Remark) -> String {
         Remark::ConfigurationListsTools => {
             "The configuration lists tools, so this counts as a request with tools."
         }
+        // A task *pins*, or fixes, its effort, transport and digest (a hash of the entry) when it starts.
         Remark::TaskPins(transport) => &format!(
             "Eigent checks every task as if it had tools. A real task therefore pins {} and the digest with \
              tools, and its own agents follow that pin.",
             transport.label()
         ),
+        // Sol is the model `gpt-6-sol`.
         Remark::SolUnconfirmed => {
             "Eigent leaves out xhigh and max for Sol only because they aren't yet confirmed. Verify can ask \
              your deployment."
@@ -44,6 +41,7 @@ fn remark_text(remark: &Remark) -> String {
              or Cloud, and fail with explicit_model_endpoint_required unless their URL is plain https. The \
              grid is a task's: where it says clamped, a managed agent is rejected."
         }
+        // The remaining remarks are about a custom agent, which has model settings of its own.
         Remark::CustomHasNoSettings => "With no field of its own, the agent is built as the task's.",
         Remark::CustomHasNoPin => {
             "A custom agent gets no pin and no effort from its task, even if only its key differs."
@@ -59,6 +57,7 @@ fn remark_text(remark: &Remark) -> String {
             "It loses the task's override, because it has extra_params of its own."
         }
         Remark::CustomLeavesCodex => "With a key of its own it leaves the Codex subscription.",
+        // Admission is Eigent's check when a task starts.
         Remark::CustomIsNotAdmitted => {
             "Admission and Resume never look at it, so the requested and effective effort, the grid, the \
              steps and the digest are the task's."

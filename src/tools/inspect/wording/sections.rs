@@ -1,12 +1,8 @@
 //! Gathers what an answer says about each [`Topic`], from the module that words that topic.
 //!
-//! An [`Answer`] says what Eigent and Deuz would send to a model. Deuz is a TypeScript library that calls the
-//! same models, and its *profile* is what it knows of the model. A *simulation* is one simulated request from
-//! Eigent, and a *grid* has a simulation for every effort. A *near miss* is a similar name that the user may have
-//! meant.
-//!
-//! A topic is first worded as [`Part`]s, such as notes and tables, which keep their typed values. A
-//! [`Section`] has the same content as blocks for display.
+//! An [`Answer`] says what Eigent and Deuz, a TypeScript library, would send to a model. Each topic is first
+//! worded as [`Part`]s, such as notes and tables, which keep their typed values. A [`Section`] has the same
+//! content as blocks for display.
 
 use super::{deuz, differences, eigent, grid, profile, remarks, wire};
 use crate::base::redact::Shown;
@@ -72,13 +68,14 @@ impl Answer {
     }
 }
 
+/// Lists the similar names that the user may have meant.
 fn near_miss_table(near_misses: &[Suggestion]) -> Part {
     let mut table = AnswerTable::new(NEAR_MISS_COLUMNS);
     for miss in near_misses {
         table.rows.push(vec![
             AnswerValue::Word(Shown::name(&miss.platform)),
             AnswerValue::Word(Shown::name(&miss.model)),
-            miss.origin.phrase().into(),
+            miss.source.phrase().into(),
         ]);
     }
     Part::Table(table)

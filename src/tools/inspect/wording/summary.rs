@@ -1,7 +1,6 @@
 //! The lines that lead an answer: what was asked, what Eigent and Deuz do, and which release that holds for.
 //!
-//! Deuz is a TypeScript library that calls the same models as Eigent. A *simulation* is one simulated request,
-//! followed from Eigent to the provider. A deployment's *base* is the model that it runs.
+//! Deuz is a TypeScript library that calls the same models as Eigent.
 
 use super::{deuz, headline, remarks, wire};
 use crate::base::redact::Shown;
@@ -42,7 +41,7 @@ impl Answer {
         question.names() + ", " + &effort + ", " + tools
     }
 
-    /// Says which model the deployment runs, and how Modelcap knows.
+    /// Says which model the deployment runs (its base), and how Modelcap knows.
     pub fn base_line(&self) -> Shown {
         if let Some(base) = &self.serving.base {
             Shown::from("Runs ") + &Shown::name(&base.name) + " (" + base.origin.label() + ")"
@@ -88,7 +87,8 @@ impl Answer {
         // `other_releases` are those that give another answer. A release that reads no catalog does so for
         // every entry, so only a difference on a release that reads catalogs is unusual.
         let catalog_release_differs = self.other_releases.iter().any(|other| other.release.reads_catalogs);
-        if !reads_catalogs || is_newer_than_known || catalog_release_differs {
+        let is_release_unusual = !reads_catalogs || is_newer_than_known || catalog_release_differs;
+        if is_release_unusual {
             let tone = if reads_catalogs { Tone::Plain } else { Tone::Warn };
             notes.extend(self.release_notes().into_iter().map(|text| Note::new(tone, text)));
         }

@@ -1,11 +1,8 @@
 //! Words the section "What is sent", which says what the platform's client library does with the request that
 //! Eigent has built. The client may drop or rename keys, or fail before it sends anything.
 //!
-//! The answer's *simulation* is one simulated request, followed from Eigent through the client to the provider.
-//! *Model Parameters* is the JSON in Eigent's settings that goes into each request. A *fix for Claude* sets
-//! the effort there, because no catalog entry can set one on the `anthropic` platform. Chat Completions,
-//! Responses and Anthropic's Messages are APIs. *Deuz* is a TypeScript library that Inspect compares Eigent
-//! with.
+//! *Model Parameters* is the JSON in Eigent's settings that goes into each request. A [`ClaudeFix`] sets the
+//! effort there, because no catalog entry can set one on the `anthropic` platform.
 
 use crate::base::redact::Shown;
 use crate::base::report::{Name, Note, Tone};
@@ -21,6 +18,7 @@ use crate::upstream::eigent::Transport;
 use crate::upstream::model_name::HOME_PATH_MESSAGE;
 use crate::upstream::wire::{self, EffortOutcome, EigentResult};
 
+/// Deuz is the TypeScript library that Inspect compares Eigent with.
 const RESPONSES_ARE_STORED: &str = "Eigent's Responses calls are stored by the provider by default, where \
     Deuz's aren't. \"store\": false in Model Parameters turns that off.";
 
@@ -42,8 +40,8 @@ enum Place {
 /// The whole section: facts, notes, and the Model Parameters to copy if there is a fix for Claude.
 pub fn parts(answer: &Answer) -> Vec<Part> {
     let mut parts = Vec::new();
-    if let EigentResult::HandedToClient { delivery, .. } = &answer.eigent.simulation.end {
-        parts.push(Part::Facts(delivery_facts(delivery)));
+    if let EigentResult::HandedToClient { client_result, .. } = &answer.eigent.simulation.eigent_result {
+        parts.push(Part::Facts(client_facts(client_result)));
     }
     parts.push(Part::Notes(notes(answer, Place::Section)));
     if let Some(fix) = &answer.eigent.claude_fix {
@@ -63,8 +61,8 @@ pub fn unusual_notes(answer: &Answer) -> Vec<Note> {
     notes
 }
 
-fn delivery_facts(delivery: &ClientResult) -> Vec<AnswerFact> {
-    match delivery {
+fn client_facts(client_result: &ClientResult) -> Vec<AnswerFact> {
+    match client_result {
         ClientResult::Sent(request) => sent_facts(request),
         ClientResult::Fails(failure) => failure_facts(failure),
         ClientResult::NotEstablished => {
@@ -110,11 +108,11 @@ fn notes(answer: &Answer, place: Place) -> Vec<Note> {
     let simulation = &answer.eigent.simulation;
     let mut notes = Vec::new();
 
-    if let EigentResult::HandedToClient { built, delivery } = &simulation.end {
+    if let EigentResult::HandedToClient { built, client_result } = &simulation.eigent_result {
         let client_fails = simulation.outcome() == EffortOutcome::Fails;
         // When the client fails, the headline gives the reason already.
         let repeats_headline = client_fails && place == Place::UnderHeadline;
-        if !repeats_headline && let Some(reason) = wire::client_reason(built, delivery) {
+        if !repeats_headline && let Some(reason) = wire::client_reason(built, client_result) {
             let tone = if client_fails { Tone::Bad } else { Tone::Warn };
             notes.push(Note::new(tone, reason));
         }
@@ -124,7 +122,7 @@ fn notes(answer: &Answer, place: Place) -> Vec<Note> {
             notes.push(Note::new(Tone::Warn, responses_warning(broken_keys, built.capability.transport)));
         }
     }
-    if simulation.end == EigentResult::NameHasHomePath {
+    if simulation.eigent_result == EigentResult::NameHasHomePath {
         notes.push(Note::new(Tone::Bad, HOME_PATH_MESSAGE));
     }
     if let Some(request) = simulation.request() {
@@ -177,7 +175,7 @@ fn request_notes(answer: &Answer, request: &SentRequest, place: Place) -> Vec<No
     if agent.platform == "azure" && request.endpoint == Endpoint::Responses {
         texts.push(format!("On Azure, Responses needs API version {AZURE_RESPONSES_VERSION} or later."));
     }
-    // The retry applies to every call to Messages with tools, so it's never unusual.
+    // The retry applies to every call with tools to Anthropic's Messages API, so it's never unusual.
     if request.endpoint == Endpoint::Messages && agent.tools && place == Place::Section {
         texts.push(STRICT_RETRY.to_owned());
     }

@@ -27,12 +27,8 @@ impl Prober<'_> {
         if self.findings.has_conclusive_answer() {
             return false;
         }
-        if self
-            .findings
-            .answers
-            .iter()
-            .any(|answer| shows_host_is_unreachable(answer.meaning))
-        {
+        let answers = &self.findings.answers;
+        if answers.iter().any(|answer| shows_host_is_unreachable(answer.meaning)) {
             return true;
         }
         // One bad transport must not hide a good one, so each gets its chance.

@@ -1,12 +1,7 @@
-//! Sends some probes again, so that no verdict rests on one bad answer. Each repeat uses up one of the spare
-//! requests that the `Prober` has for a deployment, and is left out when none is left.
+//! Sends some probes (test requests) again, so that no verdict rests on one bad answer. For example, if `max`
+//! is rejected once and accepted on a repeat, that is reported as a contradiction.
 //!
-//! A *probe* is one small request with one effort. Its *column* is its transport (Chat Completions or
-//! Responses) together with whether it offers a tool. Besides Eigent's five efforts, a probe may have a
-//! nonsense word or no effort.
-//!
-//! `self.probe` records the new answer, and is used where there was no real answer before. `self.send`
-//! records nothing, and is used to cross-check an answer. `Turn::Only` is a request outside any conversation.
+//! Each repeat uses up one of the deployment's spare requests, and is left out when none is left.
 
 use super::state::Prober;
 use crate::tools::verify::answer::{Event, ProbeAnswer, StopReason};
@@ -34,6 +29,7 @@ impl Prober<'_> {
             if self.has_lasting_fault || !self.take_spare_request() {
                 break;
             }
+            // `probe` records the new answer in place of the fault.
             self.probe(probe)?;
             self.has_lasting_fault = self.findings.answer(probe).is_some_and(is_temporary_fault);
         }
@@ -55,7 +51,7 @@ impl Prober<'_> {
             return Ok(());
         }
 
-        let answer = self.send(probe, Turn::Only)?.answer;
+        let answer = self.cross_check(probe)?;
         if answer.meaning.is_ambiguous_rejection() {
             self.report(Event::Contradicted(probe));
         }
@@ -69,13 +65,18 @@ impl Prober<'_> {
             if !self.take_spare_request() {
                 break;
             }
-            let answer = self.send(probe, Turn::Only)?.answer;
+            let answer = self.cross_check(probe)?;
             if answer.is_accepted() {
                 self.report(Event::Contradicted(probe));
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Sends a probe again, outside any conversation. Its earlier answer stays the recorded one.
+    fn cross_check(&mut self, probe: Probe) -> Result<ProbeAnswer, StopReason> {
+        Ok(self.send(probe, Turn::Only)?.answer)
     }
 }
 
@@ -117,8 +118,9 @@ fn rejections_to_repeat(findings: &Findings) -> Vec<Probe> {
     repeats
 }
 
-/// Whether a request was rejected without a clear cause, although neither its column nor its effort seems to
-/// be at fault.
+/// Whether a request was rejected without a clear cause, although neither its effort nor its column (its
+/// transport and tools) seems to be at fault. An example is `high` with tools, when `high` without tools and
+/// `low` with tools were both accepted.
 fn is_surprising_rejection(findings: &Findings, answer: &ProbeAnswer) -> bool {
     if !answer.meaning.is_ambiguous_rejection() {
         return false;

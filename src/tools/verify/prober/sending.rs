@@ -1,12 +1,10 @@
 //! Sends one *probe*, a small request that shows whether an endpoint accepts an effort. It is sent again
-//! while the reply says more about the circumstances than about the probe. That is so for a rate limit, a
-//! temporary server error, or a complaint about the cap. Each retry uses up one of a limited number of spare
-//! requests.
+//! after a rate limit, a temporary server error or a complaint about the cap, since those say nothing about
+//! the effort. Each retry uses up one of a limited number of spare requests.
 //!
 //! The *cap* is the limit on the reply's length. Endpoints differ in its field's name and in how small it may
-//! be, so each *transport* (Chat Completions or Responses) has a list of caps to try. A probe stands alone
-//! (`Turn::Only`), or is the first or second *turn* of a conversation, which tests whether the server
-//! remembers the first.
+//! be, so each transport has a list of caps to try. For example, if `max_completion_tokens: 16` is rejected,
+//! the next request has `max_tokens: 16`.
 
 use std::time::Duration;
 
@@ -72,6 +70,9 @@ enum Retry {
 
 impl Prober<'_> {
     /// Sends a probe, with any retries. It doesn't record the answer, which is up to the caller.
+    ///
+    /// `turn` says whether the probe stands alone (`Turn::Only`), or is the first or second request of a
+    /// conversation that tests whether the server remembers the first.
     pub(super) fn send(&mut self, probe: Probe, turn: Turn) -> Result<Exchange, StopReason> {
         let transport = probe.column.transport;
         let mut attempt = Attempt { transport, turn, retries_after_pause: 0, has_large_cap: false };
@@ -159,7 +160,8 @@ impl Prober<'_> {
     ) -> Option<Retry> {
         let meaning = interpretation.meaning;
         let has_another_cap = self.output_caps[attempt.transport as usize].len() > 1;
-        if meaning == ReplyMeaning::OutputCapRejected && has_another_cap && !attempt.has_large_cap {
+        let is_listed_cap_rejected = meaning == ReplyMeaning::OutputCapRejected && !attempt.has_large_cap;
+        if is_listed_cap_rejected && has_another_cap {
             return Some(Retry::WithNextCap);
         }
         // A gateway has turned the effort into a budget of thinking tokens, which the cap must exceed.
@@ -170,7 +172,8 @@ impl Prober<'_> {
         // An error that says that the model used up the cap counts as accepted. But such a reply has no
         // response id and no count of tokens, which the turns of a conversation need.
         let used_up_cap = meaning == ReplyMeaning::Accepted && interpretation.error_text.is_some();
-        if used_up_cap && attempt.turn != Turn::Only && !attempt.has_large_cap {
+        let needs_whole_reply = attempt.turn != Turn::Only;
+        if used_up_cap && needs_whole_reply && !attempt.has_large_cap {
             return Some(Retry::WithLargeCapOnce);
         }
 

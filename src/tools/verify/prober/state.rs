@@ -1,11 +1,8 @@
-//! The state that is kept while Verify probes one deployment (a model under the team's own name).
+//! The state that is kept while Verify sends its *probes*, or test requests, to one deployment.
 //!
-//! A *probe* is one test request. The *grid* is the probes for every effort, with and without a tool, on each
-//! transport (Chat Completions or Responses). The *second turn* is a follow-up request that shows whether the
-//! server has stored a first turn on Responses.
-//!
-//! Requests may be billed, so their number is limited. One is set aside for each planned probe and one for
-//! the second turn. The rest are *spare*, and every repeat or extra request uses up one of those.
+//! Requests may be billed, so their number is limited. One is set aside for each planned probe, and one for
+//! the *second turn*, a follow-up that shows whether the server has stored a first request on Responses. The
+//! rest are *spare*, and every repeat or extra request uses up one of those.
 
 use std::time::Duration;
 
@@ -52,6 +49,7 @@ impl<'a> Prober<'a> {
         connection: &'a mut dyn Connection,
         on_event: &'a mut dyn FnMut(Event),
     ) -> Self {
+        // The full grid is every effort, with and without a tool, on each transport.
         let set_aside = plan.full_grid().len() + plan.no_effort_probes.len() + REQUESTS_BESIDE_THE_GRID;
         Self {
             plan,

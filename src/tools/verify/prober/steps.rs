@@ -1,13 +1,11 @@
 //! The order in which Verify sends its *probes*, or test requests, to one deployment of a model.
 //!
-//! A *transport* is the API that carries a request, Chat Completions or Responses, and a *column* is a
-//! transport with or without a tool. A full plan sends the *grid*, which is every effort in every column. It
-//! then sends a made-up ("nonsense") effort, to see whether the endpoint reads the field at all, and repeats
-//! doubtful requests. A shortened plan starts with what Eigent would send by the catalog's entry, and goes on
-//! to the rest only if that leaves a question.
+//! A full plan sends the *grid*, which is every effort, with and without a tool, on each transport (Chat
+//! Completions and Responses). It then sends the made-up effort `nonsense`, to see whether the endpoint reads
+//! the field at all, and repeats doubtful requests. A shortened plan starts with what Eigent would send by
+//! the catalog's entry, and goes on to the rest only if that leaves a question.
 //!
-//! The *second-turn check* asks the server to store a first turn on Responses, and then sends a follow-up to
-//! see whether it did. Requests are limited, so each one that wasn't planned uses up a *spare* request.
+//! Requests are limited, so each one that wasn't planned uses up a *spare* request.
 
 use super::state::Prober;
 use crate::tools::verify::answer::{Event, ProbeAnswer, SecondTurn, StopReason};
@@ -16,7 +14,7 @@ use crate::tools::verify::findings::Findings;
 use crate::tools::verify::key::ApiKey;
 use crate::tools::verify::plan::ProbePlan;
 use crate::tools::verify::probe::{Probe, ProbeColumn, ProbeEffort};
-use crate::tools::verify::reply::ReplyMeaning;
+use crate::tools::verify::reply::{ReplyMeaning, ResponseSummary};
 use crate::tools::verify::request::Turn;
 use crate::upstream::eigent::Transport;
 
@@ -82,10 +80,10 @@ impl Prober<'_> {
     /// known to lose the first turn.
     fn is_entry_confirmed(&self) -> bool {
         let entry_probes = &self.plan.entry_probes;
-        let loses_second_turn = self.findings.keeps_responses(self.plan) == Some(false);
+        let forgets_first_turn = self.findings.keeps_responses(self.plan) == Some(false);
         !entry_probes.is_empty()
             && entry_probes.iter().all(|&probe| self.findings.is_accepted(probe))
-            && !loses_second_turn
+            && !forgets_first_turn
     }
 
     /// A transport that has accepted nothing may object to the efforts, or to any request at all. A request
@@ -111,7 +109,8 @@ impl Prober<'_> {
         has_unexplained_rejection && !self.findings.serves(transport)
     }
 
-    /// The column where the made-up effort shows most, among those that have accepted a real one.
+    /// Chooses how to send the made-up effort: on which transport, and with tools or without. Only a column
+    /// that has accepted a real effort will do.
     fn column_for_nonsense(&self) -> Option<ProbeColumn> {
         let mut columns = self.plan.columns();
         columns.retain(|&column| self.findings.accepts_some_effort(column));
@@ -135,29 +134,17 @@ impl Prober<'_> {
         Ok(())
     }
 
-    /// Sends one probe and reports its answer. To save a request, a probe with tools on Responses also serves
-    /// as the first turn of the second-turn check, until that check has a result.
+    /// Sends one probe and reports its answer.
+    ///
+    /// Once for each deployment, this also makes the second-turn check: it asks the server to store a first
+    /// turn on Responses, and sends a follow-up to see whether it did.
     pub(super) fn probe(&mut self, probe: Probe) -> Result<(), StopReason> {
         // After repeated timeouts on a transport, its probes are skipped, as each would cost another timeout.
         if self.is_hanging(probe.column.transport) {
             return Ok(());
         }
 
-        let is_first_turn = self.can_check_second_turn_with(probe) && !self.is_storing_in_doubt;
-        let exchange = self.send(probe, if is_first_turn { Turn::First } else { Turn::Only })?;
-        let mut answer = exchange.answer;
-        // If this stays `None`, `check_second_turn` has to send a first turn of its own.
-        let mut first_response = None;
-        if is_first_turn {
-            let may_reject_storing =
-                matches!(answer.meaning, ReplyMeaning::NotStored | ReplyMeaning::OtherComplaint);
-            if may_reject_storing {
-                answer = self.send_again_unstored(probe)?;
-            } else {
-                first_response = Some(exchange.response);
-            }
-        }
-
+        let (answer, first_response) = self.send_as_first_turn_if_useful(probe)?;
         let meaning = answer.meaning;
         self.report(Event::Answered(answer));
 
@@ -171,6 +158,26 @@ impl Prober<'_> {
             return Err(StopReason::Fruitless);
         }
         Ok(())
+    }
+
+    /// Sends a probe. To save a request, one that suits the second-turn check is sent as its first turn, and
+    /// its response is returned too. Without that response, the check has to send a first turn of its own.
+    fn send_as_first_turn_if_useful(
+        &mut self,
+        probe: Probe,
+    ) -> Result<(ProbeAnswer, Option<ResponseSummary>), StopReason> {
+        let is_first_turn = self.can_check_second_turn_with(probe) && !self.is_storing_in_doubt;
+        if !is_first_turn {
+            return Ok((self.send(probe, Turn::Only)?.answer, None));
+        }
+
+        let exchange = self.send(probe, Turn::First)?;
+        let may_reject_storing =
+            matches!(exchange.answer.meaning, ReplyMeaning::NotStored | ReplyMeaning::OtherComplaint);
+        if may_reject_storing {
+            return Ok((self.send_again_unstored(probe)?, None));
+        }
+        Ok((exchange.answer, Some(exchange.response)))
     }
 
     fn can_check_second_turn_with(&self, probe: Probe) -> bool {

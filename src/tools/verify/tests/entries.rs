@@ -47,7 +47,7 @@ fn an_effort_that_only_responses_takes_moves_the_default_there() {
 
     let report = verified.report;
     assert_eq!(report.tasks_fail(), Some(true));
-    assert_eq!(report.conflicts(), [ProbeColumn::without_tools(Chat).with_effort(Max)]);
+    assert_eq!(report.rejected_probes_in_use(), [ProbeColumn::without_tools(Chat).with_effort(Max)]);
     assert_eq!(report.fitting_entry, Some(Entry { default_transport: Responses, ..full_entry("openai") }));
 }
 
@@ -105,7 +105,7 @@ fn whatever_the_endpoint_says_the_entry_is_valid_and_sends_nothing_rejected() {
             continue;
         };
         assert_eq!(Entry::from_value(&entry.to_value()).as_ref(), Some(entry), "{seed}");
-        assert_eq!(report.with_fitting_entry().conflicts(), [], "{seed}");
+        assert_eq!(report.with_fitting_entry().rejected_probes_in_use(), [], "{seed}");
     }
 }
 

@@ -1,12 +1,8 @@
 //! Chooses the effort that goes into a request.
 //!
-//! There are up to three candidates. The pin, which Eigent decided on when the task started,
-//! comes first. Next is the effort that the user asked for, and last an effort that is written
-//! in the model's configuration.
-//!
-//! A model's *capability* is what Eigent has worked out about it, and the capability's *mapping* says which
-//! effort is sent for each effort that is asked for. A model is *unknown* if Eigent finds no efforts for it.
-//! The configuration can have an effort in several places, and `agreed_effort` fails unless they all agree.
+//! There are up to three candidates. The *pin*, which Eigent decided on when the task started, comes first.
+//! Next is the effort that the user asked for, and last an effort that is written in the model's
+//! configuration.
 
 use super::failure::BuildFailure;
 use super::pin::PinnedEffort;
@@ -16,8 +12,10 @@ use crate::upstream::eigent::{Capability, CapabilitySource, Effort, Rejection, R
 
 /// The facts about a request that the choice depends on.
 pub(super) struct EffortChooser<'a> {
+    /// What Eigent has found about the model. Its `mapping` says what is sent for each effort.
     pub capability: &'a Capability,
-    /// What the model's configuration says about reasoning.
+    /// What the model's configuration says about reasoning. It can have an effort in several places, and
+    /// `agreed_effort` fails unless they all agree.
     pub reasoning: &'a ReasoningSettings,
     /// Whether the request goes to Eigent Cloud.
     pub is_cloud: bool,
@@ -96,11 +94,13 @@ impl EffortChooser<'_> {
         Ok(Some(configured))
     }
 
+    /// Whether Eigent has found no efforts for the model.
     fn is_model_unknown(&self) -> bool {
         self.capability.source == CapabilitySource::Unknown
     }
 
-    /// Whether Eigent fails instead of passing on a configured effort that no capability vouches for.
+    /// Whether Eigent fails instead of passing on a configured effort that it hasn't checked against the
+    /// model's efforts.
     fn forbids_unchecked_effort(&self) -> bool {
         self.is_cloud || self.release.rejects_unregistered_parameter
     }

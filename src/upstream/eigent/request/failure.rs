@@ -1,11 +1,6 @@
 //! The ways in which building a request can fail, with Eigent's codes and messages for them.
 //!
 //! The task has already started by then, so the user sees a failed task and not an HTTP 422.
-//!
-//! When a task starts, Eigent *admits* it and *pins* its effort, the request field for that effort, and its
-//! transport (Chat Completions or Responses). A model *resolves* if Eigent can work out which efforts it
-//! takes, and is *unknown* if Eigent has nothing on it. An *override* is one entry that takes the catalog's
-//! place.
 
 use serde::Deserialize;
 
@@ -18,20 +13,21 @@ pub enum BuildFailure {
     ExtraBodyNotObject,
     /// `extra_body` has the key `model`.
     ExtraBodyOverridesModel,
-    /// The configuration holds an override, which belongs in `extra_params`.
+    /// The configuration holds an override (`model_capability`), which belongs in `extra_params`.
     CapabilityMisplaced,
     ReasoningNotObject,
     ExtraBodyReasoningNotObject,
-    /// The model doesn't resolve, or lacks the requested effort.
+    /// Looking the model up fails, or the model lacks the requested effort.
     #[serde(skip)]
     Rejected(Rejection),
-    /// The model resolves to another transport than it did when the task started.
+    /// The model now gets another transport (Chat Completions or Responses) than when the task started.
     TransportMismatch,
-    /// The field that was pinned for the effort is neither of the two that Eigent knows.
+    /// The request field that the task stored for its effort is neither of the two that Eigent knows.
     UnsupportedParameter,
     /// The task started without an effort, but the configuration has one.
     EffortNotAdmitted,
-    /// The configuration has an effort for an unknown model, where Eigent doesn't pass that through.
+    /// The configuration has an effort for a model that Eigent knows nothing of, and here Eigent doesn't pass
+    /// such an effort through.
     UnknownModel,
     /// An effort in the configuration isn't a string.
     InvalidEffort,

@@ -1,12 +1,7 @@
 //! The form in which a question about a model is typed, on the Inspect and Explain pages.
 //!
-//! Simple inputs go straight into a [`Question`]. Boxes that hold JSON or numbers are kept as text, since they
-//! may be invalid halfway through typing, and [`QuestionForm::read`] parses them.
-//!
-//! An *override* is a single entry that takes the catalog's place for one model. *Model Parameters* are the
-//! JSON in Eigent's settings that goes into each request. Deuz is a TypeScript library that calls the same
-//! models, and *claims* are capabilities that the user states in place of those in Deuz's table. A `Scope` is
-//! a platform and a model.
+//! Simple inputs go straight into a [`Question`]. Boxes that hold JSON or numbers are kept as text, since
+//! they may be invalid halfway through typing, and [`QuestionForm::read`] parses them.
 
 use std::collections::BTreeMap;
 
@@ -23,14 +18,16 @@ use crate::upstream::eigent::{Entry, Scope};
 pub enum TextBox {
     /// A pasted body of Eigent's `/chat` request, which fills in the other inputs.
     Chat,
+    /// A single entry that takes the catalog's place for one model.
     Override,
-    /// Model Parameters.
+    /// Model Parameters, the JSON in Eigent's settings that goes into each request.
     Config,
     ExtraParams,
     /// A custom agent's own Model Parameters.
     AgentConfig,
     AgentExtraParams,
-    /// The claims, which Deuz takes as `capabilities`. The boxes after this one are options of Deuz's call.
+    /// Capabilities that the user claims for the model, in place of those in the table of Deuz, a TypeScript
+    /// library that calls the same models. The boxes after this one are options of Deuz's call.
     Claims,
     Temperature,
     TopP,
@@ -164,8 +161,8 @@ impl QuestionForm {
         true
     }
 
-    /// Parses the boxes. `open` is the open document, which is used if it is an override for this model.
-    pub fn read(&self, open: Option<&Document>) -> FormReading {
+    /// Parses the boxes. `open_document` is used only if it is an override for this model.
+    pub fn read(&self, open_document: Option<&Document>) -> FormReading {
         let mut reader = FormReader { form: self, errors: BTreeMap::new() };
         let mut question = reader.read_question();
         let mut is_complete = reader.errors.is_empty();
@@ -180,13 +177,11 @@ impl QuestionForm {
         });
 
         // An open override for this model stands in for an empty Override box.
-        let mut uses_open_override = false;
-        if let Some(document) = open
-            && !document.is_catalog()
-            && document.find(&question.selection().scope()).is_some()
-            && self.get(TextBox::Override).trim().is_empty()
-        {
-            uses_open_override = true;
+        let is_override_box_empty = self.get(TextBox::Override).trim().is_empty();
+        let open_override =
+            open_document.filter(|document| is_override_for(document, &question) && is_override_box_empty);
+        let uses_open_override = open_override.is_some();
+        if let Some(document) = open_override {
             match override_value(document) {
                 Ok(value) => question.capability_override = value,
                 Err(_) => is_complete = false,
@@ -196,6 +191,10 @@ impl QuestionForm {
         let question = if is_complete { Some(question) } else { None };
         FormReading { question, errors: reader.errors, uses_open_override }
     }
+}
+
+fn is_override_for(document: &Document, question: &Question) -> bool {
+    !document.is_catalog() && document.find(&question.task_choice().scope()).is_some()
 }
 
 /// Parses boxes, and collects their errors.

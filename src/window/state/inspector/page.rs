@@ -1,8 +1,9 @@
 //! [`Inspector`] is the state of the Inspect page. It holds the question's form, and caches the answers.
 //!
-//! A *question* asks what is sent for one platform, model and effort, by Eigent and by Deuz, a TypeScript
-//! library that calls the same models. An *override* is one entry that takes the place of the catalog for one
-//! model. A *trial* is an override that the user is trying out in the form's override box.
+//! A question asks what is sent for one platform, model and effort, by Eigent and by Deuz, a TypeScript
+//! library that calls the same models. The user can also try an override, which is one entry that takes the
+//! catalog's place. Each model keeps its own such *trial*, which comes back when that model is asked about
+//! again.
 
 use std::rc::Rc;
 
@@ -28,7 +29,7 @@ pub struct ModelNames {
     pub model: String,
 }
 
-/// What belongs to the override that is being tried on one model, apart from its text.
+/// The state of one trial, apart from its text, which is in the form's override box.
 #[derive(Default)]
 pub struct OverridePreview {
     /// The platform and the model that the override is for, normalised.
@@ -112,7 +113,7 @@ impl Inspector {
     /// Call this after the model may have changed. It sets the old model's override aside, and brings back the
     /// one that was tried on the new model.
     pub fn follow_model(&mut self) {
-        let scope = self.form.question.selection().scope();
+        let scope = self.form.question.task_choice().scope();
         let Some(old_scope) = self.trial.scope.replace(scope.clone()) else { return };
         if old_scope == scope {
             return;
@@ -124,13 +125,14 @@ impl Inspector {
             return;
         }
 
-        // `other` starts as the new model's trial. After the swaps it holds the old model's.
-        let mut other = self.set_aside.remove(&scope).unwrap_or_default();
-        std::mem::swap(self.form.text_mut(TextBox::Override), &mut other.text);
-        std::mem::swap(&mut self.trial, &mut other.trial);
+        let for_new_model = self.set_aside.remove(&scope).unwrap_or_default();
+        let for_old_model = SetAside {
+            text: std::mem::replace(self.form.text_mut(TextBox::Override), for_new_model.text),
+            trial: std::mem::replace(&mut self.trial, for_new_model.trial),
+        };
         self.trial.scope = Some(scope);
-        if !other.text.is_empty() {
-            self.set_aside.insert(old_scope, other);
+        if !for_old_model.text.is_empty() {
+            self.set_aside.insert(old_scope, for_old_model);
         }
     }
 

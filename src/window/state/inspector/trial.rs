@@ -1,5 +1,5 @@
-//! Trying an override on the Inspect page. An *override* is a single entry that takes the catalog's place for
-//! one model. A *slot* is one entry of a document, so an override's document has at most one.
+//! Trying an override on the Inspect page, which is called a *trial*. An override is a single entry that
+//! takes the catalog's place for one model.
 //!
 //! The tried override is just the text of the form's override box, and no file changes. The Override tab
 //! edits that text with the same controls as an entry's form, and it has an undo history of its own.
@@ -41,7 +41,7 @@ impl Inspector {
         if document.is_catalog() {
             return None;
         }
-        let text = document.entry_text(document.slots().first()?);
+        let text = document.entry_text(document.written_entries().first()?);
         if text.is_object() { Some(text) } else { None }
     }
 
@@ -52,11 +52,11 @@ impl Inspector {
 
     pub fn edit_trial(&mut self, edit: &Edit) {
         let document = self.override_document();
-        let Some(slot) = document.slots().first() else { return };
+        let Some(written_entry) = document.written_entries().first() else { return };
         let Some(mut text) = self.trial_text() else { return };
         let no_earlier_versions = &[];
         text.edit(edit, no_earlier_versions);
-        self.set_trial(document.splice_to_rewrite(slot, &text).applied_to(document.text()));
+        self.set_trial(document.splice_to_rewrite(written_entry, &text).applied_to(document.text()));
     }
 
     /// Replaces the box's text, as one undo step.

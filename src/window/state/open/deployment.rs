@@ -1,10 +1,8 @@
-//! Reads all that the open file's plan depends on, apart from the file itself: its baseline, `modelcap.toml`,
-//! the journals, and the state of this machine's Eigent.
+//! Reads all that is needed to judge the open file's edits, apart from the file itself: `modelcap.toml`, the
+//! state of this machine's Eigent, its *journals* (databases of tasks), and the *baseline*, which is the
+//! deployed version that the edits are compared with.
 //!
-//! A *plan* says what the edits do to new and interrupted tasks. The *baseline* is the deployed version that
-//! the edits are compared with. A *journal* is Eigent's database of tasks. A [`Setup`] holds everything
-//! around the catalog that a plan needs. A *gap* is a sentence about something that couldn't be read, and a
-//! plan with a gap is never called safe.
+//! The judgement is called a *plan*, and says what the edits do to new and interrupted tasks.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -36,6 +34,7 @@ pub struct SetupChoices {
 /// What is deployed today, as read at one moment.
 #[derive(Clone)]
 pub struct DeployedState {
+    /// Everything around the catalog that a plan needs, such as `modelcap.toml` and the journals.
     pub setup: Setup,
     pub baseline: FoundBaseline,
     /// The catalogs that this machine may be using, whichever file is open. Empty if it has no Eigent.
@@ -55,11 +54,12 @@ pub struct DeployedState {
 impl DeployedState {
     /// The value to use until a worker has read the real one. No plan that is made with it is safe.
     pub fn pending(rules: &Rules) -> Self {
+        // A gap is a sentence about something that couldn't be read. A plan with one is never called safe.
         let gap = Some("What is deployed is still being read.".into());
         let unknown_tasks = None;
         Self {
             setup: Setup::from_facts(rules, Models::built_in(), unknown_tasks),
-            baseline: FoundBaseline { gap, ..FoundBaseline::default() },
+            baseline: FoundBaseline { read_failure: gap, ..FoundBaseline::default() },
             in_use: Vec::new(),
             following: Arc::default(),
             inventory_files: Vec::new(),
@@ -94,7 +94,7 @@ impl DeployedState {
             is_shared: setup.project().file.is_some() || is_in_repository,
             // This reads the accepted file, which lists the risky changes that the team has approved. If the
             // baseline is in git, only the lines added since then count.
-            setup: setup.with_accepted(baseline.requested_source.as_ref()),
+            setup: setup.with_accepted(baseline.requested_version.as_ref()),
             baseline,
             is_pending: false,
             stamp: Stamp::default(),

@@ -1,10 +1,8 @@
 //! Reads the [`DeployedState`] on a worker thread, and reads it again whenever one of its sources changes.
 //! That state is what is in use today, which edits to the open file are judged against.
 //!
-//! The sources are many small files in many folders, so a poller compares their fingerprints (size, time and
-//! so on) every second or so. Among them are the *project* (`modelcap.toml`), the *baseline* (the version of
-//! the catalog that edits are compared with), *journals* (Eigent's databases of tasks) and *inventories*
-//! (lists of deployments).
+//! The sources are many small files in many folders, such as `modelcap.toml`, git's references and Eigent's
+//! databases of tasks. So a poller compares their fingerprints (size, time and so on) every second or so.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -61,11 +59,11 @@ impl DeploymentFollower {
         };
         let no_status_bar_label = "";
         self.reading = Some(jobs.start(no_status_bar_label, move |_| {
-            // The sources are looked at before they are read, which leaves no moment in which a change is missed.
+            // The snapshot is taken before the reading, which leaves no moment in which a change is missed.
             let sources = Sources::new(&choices, &home);
-            let before_reading = sources.look();
+            let before_reading = sources.snapshot();
             let deployed = DeployedState::read(&choices, &home);
-            (deployed, Poller::start(move || sources.look() != before_reading, on_change))
+            (deployed, Poller::start(move || sources.snapshot() != before_reading, on_change))
         }));
     }
 }
@@ -74,8 +72,9 @@ impl DeploymentFollower {
 struct Sources {
     home: EigentHome,
     eigent_folder: Option<PathBuf>,
+    /// The team's settings from `modelcap.toml`.
     project: Project,
-    /// The files that are listed only once, and not on every look. The list can change only if a file in it
+    /// The files that are listed once, and not for each snapshot. The list can change only if a file in it
     /// changes, and then the sources are made anew.
     fixed_files: Vec<PathBuf>,
     /// The team's file that this machine's catalog is made from.
@@ -101,8 +100,8 @@ impl Sources {
         }
     }
 
-    /// A summary of the sources as they are now. Two summaries differ if a source has changed between them.
-    fn look(&self) -> impl PartialEq + Send + use<> {
+    /// The sources as they are now. Two snapshots differ if a source has changed between them.
+    fn snapshot(&self) -> impl PartialEq + Send + use<> {
         let installation = self.home.find_installation(self.eigent_folder.as_deref());
         let configuration = self.home.configuration(&installation);
 
@@ -147,6 +146,7 @@ fn fixed_files(choices: &SetupChoices, project: &Project) -> Vec<PathBuf> {
     if let Some(accepted) = &project.accepted {
         files.push(accepted.clone());
     }
+    // A baseline is the version of the catalog that edits are compared with.
     for baseline in [&choices.baseline, &project.deployed] {
         if let Some(OtherVersion::File(path)) = baseline {
             files.push(path.clone());

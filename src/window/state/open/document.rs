@@ -1,11 +1,7 @@
 //! The open file, with its text, its watchers, its draft, and the user's place in it.
 //!
-//! Opening another file drops all of this together, which also cancels its jobs.
-//!
-//! The *session* holds the text, its undo history and its problems. The *draft* keeps unsaved edits on disk
-//! in case of a crash. A *follower* reads something again whenever it changes. A slot is an entry's place in
-//! the text, and a [`Scope`] is its platform and model name. Of several selected rows, the *lead* is the main
-//! one.
+//! Opening another file drops all of this together, which also cancels its jobs. A *follower* reads something
+//! again whenever it changes.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -51,6 +47,7 @@ pub struct EditView {
 
 /// Where the user is in the document. Views only read it, and ask for changes with a `Navigation`.
 pub struct EditorPlace {
+    /// The selected rows. Its `lead` is the one that has the keyboard.
     pub selection: Selection,
     pub list: EntryList,
     pub editor_tab: EditorTab,
@@ -60,10 +57,12 @@ pub struct EditorPlace {
 }
 
 pub struct OpenDocument {
-    /// In an `Arc` so that a worker can compare it with the file on disk. At other times it isn't shared.
+    /// The text, its undo history and its problems. It is in an `Arc` so that a worker can compare it with
+    /// the file on disk. At other times it isn't shared.
     pub session: Arc<Session>,
     pub place: EditorPlace,
     pub view: EditView,
+    /// Keeps the unsaved edits on disk, in case of a crash.
     pub draft: DraftKeeper,
     /// The version that the user chose to compare with.
     pub baseline: Option<OtherVersion>,
@@ -72,7 +71,7 @@ pub struct OpenDocument {
     /// Follows the file's commits in git.
     pub history: HistoryFollower,
     /// Watches the file on disk. `None` until the document has a file.
-    follower: Option<FileFollower>,
+    file_follower: Option<FileFollower>,
     /// An entry as it was before the user began switching its efforts or transports on and off, so that
     /// switching one back on restores its place in the list.
     toggles: Option<Toggles>,
@@ -91,7 +90,7 @@ impl OpenDocument {
         let is_copy = session.path.is_none() && !session.is_built_in();
         let baseline = if is_copy { Some(OtherVersion::Opened) } else { None };
 
-        let follower = session.path.clone().map(|path| FileFollower::start(path, jobs));
+        let file_follower = session.path.clone().map(|path| FileFollower::start(path, jobs));
         let mut document = Self {
             session: Arc::new(session),
             place,
@@ -100,7 +99,7 @@ impl OpenDocument {
             baseline,
             deployment_follower: DeploymentFollower::default(),
             history: HistoryFollower::default(),
-            follower,
+            file_follower,
             toggles: None,
         };
         document.reveal_selected();
@@ -124,7 +123,8 @@ impl OpenDocument {
         self.toggles = toggles;
 
         let is_one_selected = !self.place.selection.is_many();
-        let was_selected_removed = selected_id.is_some_and(|id| self.session.document.slot(id).is_none());
+        let was_selected_removed =
+            selected_id.is_some_and(|id| self.session.document.written_entry(id).is_none());
         // Only an undo or a redo has an offset, which is where it changed the text.
         if let Some(offset) = result.offset {
             if is_one_selected {
@@ -157,10 +157,10 @@ impl OpenDocument {
         }
     }
 
-    /// Selects the first of these entries that the document has.
+    /// Selects the first of these entries, given by platform and model, that the document has.
     pub fn select_first_of(&mut self, scopes: &[Scope]) {
-        if let Some(slot) = scopes.iter().find_map(|scope| self.session.document.find(scope)) {
-            self.select(Selected::Entry(slot.id));
+        if let Some(entry) = scopes.iter().find_map(|scope| self.session.document.find(scope)) {
+            self.select(Selected::Entry(entry.id));
         }
     }
 
@@ -181,12 +181,12 @@ impl OpenDocument {
 
     /// Selects the entry that this byte offset is in, if it is in one.
     pub(super) fn select_at(&mut self, offset: usize) {
-        let slots = self.session.document.slots();
-        let index = slots.partition_point(|slot| slot.span.end < offset);
-        if let Some(slot) = slots.get(index)
-            && slot.span.start <= offset
+        let entries = self.session.document.written_entries();
+        let index = entries.partition_point(|entry| entry.span.end < offset);
+        if let Some(entry) = entries.get(index)
+            && entry.span.start <= offset
         {
-            self.place.selection = Selection::of(Selected::Entry(slot.id));
+            self.place.selection = Selection::of(Selected::Entry(entry.id));
         }
     }
 
@@ -198,8 +198,8 @@ impl OpenDocument {
             && let Some(error) = problems.iter().find(|problem| !problem.finding.code.is_encoding())
         {
             error.span().start
-        } else if let Some(slot) = self.place.selection.slot(session) {
-            slot.span.start
+        } else if let Some(entry) = self.place.selection.written_entry(session) {
+            entry.span.start
         } else {
             0
         };
@@ -216,7 +216,7 @@ impl OpenDocument {
             self.baseline = None;
         }
         if self.session.path.as_ref() != Some(&path) {
-            self.follower = Some(FileFollower::start(path.clone(), jobs));
+            self.file_follower = Some(FileFollower::start(path.clone(), jobs));
         }
         self.change(|session| session.mark_saved(path, name));
         self.draft.clear();
@@ -224,10 +224,10 @@ impl OpenDocument {
 
     /// Takes in a change to the file on disk, once a worker has reloaded or merged it.
     pub fn follow_disk(&mut self, jobs: &Jobs) -> Option<DiskChange> {
-        let (updated, followed) = self.follower.as_mut()?.poll(&self.session, jobs)?;
+        let (updated, disk_change) = self.file_follower.as_mut()?.poll(&self.session, jobs)?;
         self.session = Arc::new(updated);
         self.place.selection.follow(&self.session);
-        Some(followed)
+        Some(disk_change)
     }
 
     /// Writes the recovery draft if it is due. If it is due later, returns how long until then.

@@ -2,9 +2,8 @@
 //!
 //! This file decides when to write. A [`Keeper`] does the writing, on a thread of its own.
 //!
-//! A draft holds three versions of the text: as it was opened, as it was last saved, and as it is edited.
-//! Credentials are *withheld* from it. A [`Stamp`] is a version number, and `Stamp::default()` is always a
-//! new one.
+//! A draft holds three texts: the file as it was opened, as it was last saved, and as it is edited.
+//! Credentials are withheld from it.
 
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -56,7 +55,7 @@ impl DraftKeeper {
         let mut written = None;
         if let (Some(keeper), Some(draft_lock)) = (&keeper, draft_lock) {
             keeper.adopt(draft_lock);
-            // There is a draft now, and the new stamp says that it holds no version of this session.
+            // There is a draft now. A default stamp is always a new one, so it matches no session.
             written = Some(Stamp::default());
         }
         Self { keeper, outcomes, trouble: None, written, due: None }
@@ -113,9 +112,8 @@ impl DraftKeeper {
 
         // Taking the credentials out is slow for a large text, so that happens on the keeper's thread too.
         keeper.keep(move || {
-            let versions =
-                DraftTexts { opened: opened.document.shared_text(), saved: &saved, edited: &edited };
-            let StoredTexts { opened, saved, edited, is_entry_only } = withheld::store(versions);
+            let texts = DraftTexts { opened: opened.document.shared_text(), saved: &saved, edited: &edited };
+            let StoredTexts { opened, saved, edited, is_entry_only } = withheld::store(texts);
             Some(Draft { path, name, written_at: text::now(), is_entry_only, saved, edited, opened })
         });
         self.written = Some(session.stamp);
@@ -140,18 +138,19 @@ pub fn recover(draft: Draft, rules: &Rules) -> Recovered {
         _ => None,
     };
     let stored = StoredTexts { opened, saved, edited, is_entry_only };
-    let RestoredTexts { versions, belongs_to_file, lost_values } = withheld::restore(stored, text_on_disk);
+    let RestoredTexts { versions: texts, belongs_to_file, lost_values } =
+        withheld::restore(stored, text_on_disk);
     // The texts don't belong to the file if they are only one entry out of it (`is_entry_only`). Saving them
     // there would overwrite the rest.
     let path = if belongs_to_file { path } else { None };
 
-    // The session goes through the three versions in turn, so that only the last step can be undone.
-    let mut session = Session::new(Shown::id(name), path, Document::new(versions.opened), rules);
-    session.saved = versions.saved.clone().into();
+    // The session goes through the three texts in turn, so that only the last step can be undone.
+    let mut session = Session::new(Shown::id(name), path, Document::new(texts.opened), rules);
+    session.saved = texts.saved.clone().into();
     let no_undo_label = "";
-    session.set_text(&versions.saved, no_undo_label);
+    session.set_text(&texts.saved, no_undo_label);
     session.history = UndoHistory::default();
-    session.set_text(&versions.edited, "Recover the edits");
+    session.set_text(&texts.edited, "Recover the edits");
 
     // If the file has changed on disk since the draft was written, merge that change or note the conflict.
     if belongs_to_file

@@ -1,11 +1,8 @@
 //! The edits that can be made to the open document.
 //!
-//! The text is the document, so every edit ends as a splice: one range of bytes replaced by other text.
-//!
-//! A *slot* is one entry of the document, valid or not, and a `Scope` is an entry's platform and model. The
-//! *baseline* is the version that edits are compared with, usually the deployed one. A `Proposal` is an edit
-//! made of steps, such as adding an entry, and a `StartingPoint` is what a new entry is made from. Edits with the same
-//! `TypingTarget` are joined into one undo step, and an edit with `None` is a step of its own.
+//! The text is the document, so every edit ends as a *splice*: one range of bytes replaced by other text. The
+//! *baseline* is the version that edits are compared with and that Revert goes back to. It is usually the
+//! deployed one.
 
 use serde_json::Value;
 
@@ -51,7 +48,7 @@ pub enum Operation {
 pub struct EditResult {
     /// Set if the user can't see what happened.
     pub notice: Option<String>,
-    /// The entries that were written or removed.
+    /// The platform and model of each entry that was written or removed.
     pub scopes: Vec<Scope>,
     /// The byte offset at which an undo or a redo changed the text.
     pub offset: Option<usize>,
@@ -120,6 +117,8 @@ impl Operation {
 }
 
 /// While the syntax is broken, the places of the entries are only guesses, so nothing is written to them.
+///
+/// Edits with the same `typing` are joined into one undo step, and an edit with `None` is a step of its own.
 fn splice_unless_broken(session: &mut Session, splice: &Splice, label: &str, typing: Option<TypingTarget>) {
     if !session.document.is_broken() {
         session.splice(splice, label, typing);
@@ -136,8 +135,8 @@ fn propose(session: &mut Session, proposal: &Proposal) -> Result<Vec<Scope>, Pro
 }
 
 fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Option<Toggles>) {
-    let Some(slot) = session.document.slot(id) else { return };
-    let before_edit = session.document.entry_text(slot);
+    let Some(written_entry) = session.document.written_entry(id) else { return };
+    let before_edit = session.document.entry_text(written_entry);
     let before_toggles = match toggles.take() {
         Some(toggles) if toggles.id == id && toggles.stamp == session.stamp => Some(toggles.before),
         _ => None,
@@ -148,8 +147,8 @@ fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Opt
     if let Some(text) = &before_toggles {
         earlier_versions.push(text.clone());
     }
-    if let Some(opened_slot) = session.opened.slot_for(slot) {
-        earlier_versions.push(session.opened.document.entry_text(opened_slot));
+    if let Some(entry_when_opened) = session.opened.matching_entry(written_entry) {
+        earlier_versions.push(session.opened.document.entry_text(entry_when_opened));
     }
     let mut text = before_edit.clone();
     text.edit(edit, &earlier_versions);
@@ -157,7 +156,7 @@ fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Opt
     let field = field_of(edit);
     let is_text_field = matches!(field, Field::Platform | Field::Model | Field::Revision);
     let typing = if is_text_field { Some(TypingTarget::Field(id, field)) } else { None };
-    let splice = session.document.splice_to_rewrite(slot, &text);
+    let splice = session.document.splice_to_rewrite(written_entry, &text);
     splice_unless_broken(session, &splice, &format!("Change {}", field.key()), typing);
 
     if matches!(edit, Edit::SupportEffort(..) | Edit::DeclareTransport(..)) {
@@ -199,25 +198,25 @@ fn still_has(session: &Session, problem: &Problem) -> bool {
         return true;
     }
     // The report lists only so many problems, so the entry is asked too.
-    let slot = problem.entry.and_then(|id| session.document.slot(id));
-    slot.is_some_and(|slot| session.problems_of(slot).iter().any(is_same))
+    let written_entry = problem.entry.and_then(|id| session.document.written_entry(id));
+    written_entry.is_some_and(|written_entry| session.problems_of(written_entry).iter().any(is_same))
 }
 
 fn reverting_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<Splice> {
-    let slot = session.document.slot(id)?;
+    let written_entry = session.document.written_entry(id)?;
     let baseline = session.baseline();
-    // `slot_for` goes by the entry's present name or its id. `baseline_slot` also tries the name that the
+    // The first lookup goes by the entry's present name or its id. The second also tries the name that the
     // entry had when the file was opened.
-    let earlier_slot = baseline.slot_for(slot).or(session.baseline_slot(id))?;
-    let earlier = baseline.document.entry_text(earlier_slot);
+    let baseline_entry = baseline.matching_entry(written_entry).or(session.baseline_entry(id))?;
+    let baseline_text = baseline.document.entry_text(baseline_entry);
 
-    let mut text = session.document.entry_text(slot);
+    let mut text = session.document.entry_text(written_entry);
     for &field in fields {
-        if text.value(field) != earlier.value(field) {
-            text.copy_field(field, &earlier);
+        if text.value(field) != baseline_text.value(field) {
+            text.copy_field(field, &baseline_text);
         }
     }
-    Some(session.document.splice_to_rewrite(slot, &text))
+    Some(session.document.splice_to_rewrite(written_entry, &text))
 }
 
 /// Adds an ordinary entry to start from, on the same platform as the entry `near` it.
@@ -228,9 +227,9 @@ pub fn blank_entry(session: &Session, near: Option<&Entry>) -> Proposal {
 }
 
 /// Replaces a newly added entry by one for the model that it runs. Its platform and name stay.
-pub fn rebased_entry(session: &Session, id: EntryId, base: &StartingPoint) -> Option<Proposal> {
-    let (platform, name) = session.document.slot(id)?.parsed.names();
-    let entry = starting_entry(base, platform, name, session.models()).entry;
+pub fn rebased_entry(session: &Session, id: EntryId, starting_point: &StartingPoint) -> Option<Proposal> {
+    let (platform, name) = session.document.written_entry(id)?.parsed.names();
+    let entry = starting_entry(starting_point, platform, name, session.models()).entry;
     let step = ProposalStep::Write(Placement::Over(id), EntryContent::Entry(entry.into()));
     Some(Proposal { label: "Choose the model".to_owned(), steps: vec![step] })
 }
@@ -255,7 +254,7 @@ pub fn reverting_revision(session: &Session) -> Proposal {
 
 /// After a rename, puts the baseline's entry back beside the renamed one, so that its tasks still resume.
 pub fn keeping_old_name(session: &Session, renamed: EntryId) -> Option<Proposal> {
-    let old = session.baseline_slot(renamed)?;
+    let old = session.baseline_entry(renamed)?;
     let step = ProposalStep::Write(
         Placement::After(renamed),
         EntryContent::Text(session.baseline().document.entry_text(old)),

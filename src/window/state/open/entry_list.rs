@@ -1,8 +1,7 @@
 //! The list of entries on the Catalog page: its filter, its rows, and what a click on a row selects.
 //!
-//! The `Session` is the open file. A *slot* is one of its entries, valid or not. Its *comparison* lists the
-//! changes since the *baseline*, the earlier version that it is compared with. A selection's *lead* is its
-//! current row, and its *anchor* is the row from which Shift extends it.
+//! For example, the filter `azure new` leaves the entries on Azure that the *baseline* lacks. That is the
+//! earlier version with which the open file is compared.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -21,7 +20,7 @@ use crate::window::state::memo::{Memo, Stamp};
 pub enum ListRow {
     /// The row for the catalog's own settings.
     File,
-    /// An entry, by its index among the document's slots.
+    /// An entry, by its index among the document's entries, valid or not.
     Entry(usize),
     /// An entry that only the baseline has, by its index among the comparison's changes.
     Removed(usize),
@@ -64,7 +63,7 @@ impl EntryList {
             rows.push(ListRow::File);
         }
 
-        let all_indexes = 0..session.document.slots().len();
+        let all_indexes = 0..session.document.written_entries().len();
         let indexes =
             all_indexes.filter(|&index| filter.is_empty() || entry_matches(&filter, session, index));
         if self.is_grouped {
@@ -109,46 +108,53 @@ impl EntryList {
     /// The selected entries that the filter lets through. No command touches an entry that the filter hides.
     pub fn targets(&self, session: &Session, selection: &Selection) -> Vec<EntryId> {
         if self.filter.is_empty() {
-            return selection.slots(session).iter().map(|slot| slot.id).collect();
+            return selection
+                .written_entries(session)
+                .iter()
+                .map(|written_entry| written_entry.id)
+                .collect();
         }
         self.ids(session).into_iter().filter(|id| selection.contains(*id)).collect()
     }
 
     /// Changes the selection for a click or a key on the row at `index`.
+    ///
+    /// A selection's `lead` is its current row, and its `anchor` is the row from which Shift extends it.
+    /// `Selection::of` moves both, and `set` then says which entries are selected.
     pub fn pick(&self, session: &Session, selection: &mut Selection, index: usize, how: Pick) {
         let rows = self.rows(session);
         let Some(&row) = rows.get(index) else { return };
-        let mut ids = self.targets(session, selection);
+        let mut selected_ids = self.targets(session, selection);
 
         // A heading selects the entries under it. With Ctrl or Shift, the earlier selection stays too.
         if let ListRow::Group(size) = row {
             let members = entry_ids(&rows[index + 1..=index + size], session);
             if how == Pick::Only {
-                ids.clear();
+                selected_ids.clear();
             }
-            ids.retain(|id| !members.contains(id));
-            *selection = Selection::of(members.first().map_or(Selected::File, |id| Selected::Entry(*id)));
-            ids.extend(members);
-            selection.set(&ids);
+            selected_ids.retain(|id| !members.contains(id));
+            let lead = members.first().map_or(Selected::File, |id| Selected::Entry(*id));
+            *selection = Selection::of(lead);
+            selected_ids.extend(members);
+            selection.set(&selected_ids);
             return;
         }
 
-        // Here and above, `Selection::of` moves the lead and the anchor, and `set` then says which entries
-        // are selected.
-        let anchor = self.position(session, &selection.anchor);
-        match (how, row.id(session), anchor) {
-            (Pick::Toggle, Some(id), _) if ids.contains(&id) => {
-                ids.retain(|other| *other != id);
-                selection.set(&ids);
+        let anchor_index = self.position(session, &selection.anchor);
+        match (how, row.id(session), anchor_index) {
+            (Pick::Toggle, Some(id), _) if selected_ids.contains(&id) => {
+                selected_ids.retain(|other| *other != id);
+                selection.set(&selected_ids);
             }
             (Pick::Toggle, Some(id), _) => {
-                ids.push(id);
+                selected_ids.push(id);
                 *selection = Selection::of(Selected::Entry(id));
-                selection.set(&ids);
+                selection.set(&selected_ids);
             }
-            (Pick::Range, Some(id), Some(anchor)) => {
+            (Pick::Range, Some(id), Some(anchor_index)) => {
                 selection.lead = Selected::Entry(id);
-                selection.set(&entry_ids(&rows[anchor.min(index)..=anchor.max(index)], session));
+                let rows_between = &rows[anchor_index.min(index)..=anchor_index.max(index)];
+                selection.set(&entry_ids(rows_between, session));
             }
             _ => *selection = Selection::of(row.selected(session)),
         }
@@ -159,7 +165,7 @@ impl ListRow {
     /// `None` unless the row is an entry of the document.
     pub fn id(self, session: &Session) -> Option<EntryId> {
         match self {
-            Self::Entry(index) => Some(session.document.slots()[index].id),
+            Self::Entry(index) => Some(session.document.written_entries()[index].id),
             _ => None,
         }
     }
@@ -168,7 +174,7 @@ impl ListRow {
     pub fn selected(self, session: &Session) -> Selected {
         match self {
             Self::File | Self::Group(_) => Selected::File,
-            Self::Entry(index) => Selected::Entry(session.document.slots()[index].id),
+            Self::Entry(index) => Selected::Entry(session.document.written_entries()[index].id),
             Self::Removed(index) => Selected::Removed(session.comparison().changes()[index].scope().clone()),
         }
     }
@@ -203,7 +209,7 @@ fn grouped_rows(session: &Session, indexes: impl Iterator<Item = usize>) -> Vec<
 
 /// Whether each word of the filter is a part of the entry's names, or is one of its tags.
 fn entry_matches(filter: &WordFilter, session: &Session, index: usize) -> bool {
-    let (platform, model) = session.document.slots()[index].parsed.names();
+    let (platform, model) = session.document.written_entries()[index].parsed.names();
     filter.matches_with_tags(&[platform, model], |word| has_tag(session, index, word))
 }
 
@@ -211,16 +217,23 @@ fn entry_matches(filter: &WordFilter, session: &Session, index: usize) -> bool {
 /// model that it runs, such as `base:gpt-6-*`. A tag has to be typed whole, or `high` would also find
 /// `xhigh`.
 fn has_tag(session: &Session, index: usize, tag: &str) -> bool {
-    let slot = &session.document.slots()[index];
+    let written_entry = &session.document.written_entries()[index];
     if tag.starts_with("base:") {
-        let (Ok(pattern), Some(scope)) = (Pattern::parse(tag), slot.parsed.scope()) else { return false };
+        let (Ok(pattern), Some(scope)) = (Pattern::parse(tag), written_entry.parsed.scope()) else {
+            return false;
+        };
         return pattern.matches(scope, &session.bases());
     }
     match tag {
-        "new" | "changed" => session.change_of(slot).is_some_and(|change| badge(change.kind()) == tag),
+        "new" | "changed" => session
+            .change_of(written_entry)
+            .is_some_and(|change| badge(change.kind()) == tag),
         "error" | "errors" => session.worst_severity(index) == Some(Severity::Error),
         "warning" | "warnings" => session.worst_severity(index) == Some(Severity::Warning),
-        _ => slot.parsed.entry().is_some_and(|entry| has_effort_or_transport(entry, tag)),
+        _ => written_entry
+            .parsed
+            .entry()
+            .is_some_and(|entry| has_effort_or_transport(entry, tag)),
     }
 }
 
@@ -232,7 +245,7 @@ fn has_effort_or_transport(entry: &Entry, name: &str) -> bool {
 
 /// The name of the model that the entry at `index` runs, if that is known.
 pub fn base_name(session: &Session, index: usize) -> Option<String> {
-    let serving = session.serving(&session.document.slots()[index]);
+    let serving = session.serving(&session.document.written_entries()[index]);
     serving.base.map(|base| base.name)
 }
 

@@ -3,9 +3,8 @@
 //! Without unsaved edits the file is reloaded. With them, the two are merged by entry and key, and whatever
 //! conflicts is left for the user to resolve.
 //!
-//! The [`Session`] is the open document with its state. Its `saved` is the file's text as Modelcap last read
-//! or wrote it, and its `disk` says how the file compares with that text now. `Session::derive` works out
-//! again whatever depends on the text, such as its problems.
+//! The session's `saved` is the file's text as Modelcap last read or wrote it, and its `disk` says how the
+//! file compares with that text now.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -83,6 +82,7 @@ pub fn follow(session: &mut Session, read: Result<Text, ReadError>) -> DiskChang
 
 fn note_disk(session: &mut Session, disk: Disk) -> DiskChange {
     session.disk = disk;
+    // This works out again whatever depends on the text, such as its problems.
     session.derive();
     DiskChange::TextUnchanged
 }
@@ -128,7 +128,7 @@ struct Update {
     /// The stamp of the session that was copied. A session gets a new stamp whenever anything in it changes.
     made_from: Stamp,
     session: Session,
-    followed: DiskChange,
+    disk_change: DiskChange,
 }
 
 impl FileFollower {
@@ -148,7 +148,7 @@ impl FileFollower {
         // The outer `Some` means that the read has finished, and the inner one that the file had news.
         if let Some(Some(update)) = Job::finish(&mut self.reading) {
             if update.made_from == session.stamp {
-                return Some((update.session, update.followed));
+                return Some((update.session, update.disk_change));
             }
             // The user has edited or saved meanwhile. The copy lacks that, so the work is done again.
             self.needs_reading.store(true, Ordering::Relaxed);
@@ -169,8 +169,8 @@ fn read_update(original: &Session) -> Option<Update> {
         return None;
     }
     let mut session = original.clone();
-    let followed = follow(&mut session, read);
-    Some(Update { made_from: original.stamp, session, followed })
+    let disk_change = follow(&mut session, read);
+    Some(Update { made_from: original.stamp, session, disk_change })
 }
 
 /// A conflict that the user is resolving. It is with the file on disk, or between the sides of git's markers.

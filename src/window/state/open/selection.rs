@@ -2,9 +2,6 @@
 //!
 //! One row is always the *lead*, which has the keyboard. Several rows can be selected only if they are all
 //! entries.
-//!
-//! A slot is an entry of the document, valid or not. A scope is an entry's platform and model. The baseline
-//! is the earlier version of the file that the edits are compared with.
 
 use std::sync::Arc;
 
@@ -19,7 +16,8 @@ pub enum Selected {
     /// The catalog's own settings, such as its top-level revision.
     File,
     Entry(EntryId),
-    /// An entry that only the baseline has.
+    /// The platform and model of an entry that only the baseline has, which is the earlier version of the
+    /// file that the edits are compared with.
     Removed(Scope),
 }
 
@@ -39,8 +37,8 @@ impl Selection {
 
     /// The document's first entry, or its settings if it has no entry.
     pub fn first(session: &Session) -> Self {
-        match session.document.slots().first() {
-            Some(slot) => Self::of(Selected::Entry(slot.id)),
+        match session.document.written_entries().first() {
+            Some(entry) => Self::of(Selected::Entry(entry.id)),
             None => Self::of(Selected::File),
         }
     }
@@ -67,32 +65,31 @@ impl Selection {
     }
 
     /// The selected entries, in the file's order.
-    pub fn slots<'a>(&self, session: &'a Session) -> Vec<&'a WrittenEntry> {
+    pub fn written_entries<'a>(&self, session: &'a Session) -> Vec<&'a WrittenEntry> {
         if !self.is_many() {
-            return self.slot(session).into_iter().collect();
+            return self.written_entry(session).into_iter().collect();
         }
         session
             .document
-            .slots()
+            .written_entries()
             .iter()
-            .filter(|slot| self.many.contains(&slot.id))
+            .filter(|entry| self.many.contains(&entry.id))
             .collect()
     }
 
     /// The lead, if it is an entry of the document, whether valid or not.
-    pub fn slot<'a>(&self, session: &'a Session) -> Option<&'a WrittenEntry> {
-        session.document.slot(self.lead_id()?)
+    pub fn written_entry<'a>(&self, session: &'a Session) -> Option<&'a WrittenEntry> {
+        session.document.written_entry(self.lead_id()?)
     }
 
     /// The lead, if it is a valid entry.
     pub fn entry<'a>(&self, session: &'a Session) -> Option<&'a Arc<Entry>> {
-        self.slot(session)?.parsed.entry()
+        self.written_entry(session)?.parsed.entry()
     }
 
     /// The lead as it is, or as it was before it was removed.
     pub fn entry_or_removed<'a>(&self, session: &'a Session) -> Option<&'a Arc<Entry>> {
         match &self.lead {
-            // `preview` is the catalog of the baseline's valid entries.
             Selected::Removed(scope) => session.baseline().checked.valid_entries.get(scope),
             _ => self.entry(session),
         }
@@ -101,7 +98,7 @@ impl Selection {
     /// Brings the selection up to date after an edit, so that it holds nothing that the list no longer has.
     pub fn follow(&mut self, session: &Session) {
         if self.is_many() {
-            let remaining: Vec<_> = self.slots(session).iter().map(|slot| slot.id).collect();
+            let remaining: Vec<_> = self.written_entries(session).iter().map(|entry| entry.id).collect();
             self.many.clear();
             self.set(&remaining);
         }
@@ -109,15 +106,15 @@ impl Selection {
         // A removed entry that has come back is selected as the entry that it is now.
         let document = &session.document;
         if let Selected::Removed(scope) = &self.lead
-            && let Some(slot) = document.find(scope)
+            && let Some(entry) = document.find(scope)
         {
-            *self = Self::of(Selected::Entry(slot.id));
+            *self = Self::of(Selected::Entry(entry.id));
             return;
         }
 
         let has_row = match &self.lead {
             Selected::File => document.is_catalog(),
-            Selected::Entry(id) => document.slot(*id).is_some(),
+            Selected::Entry(id) => document.written_entry(*id).is_some(),
             // A removed entry has a row for as long as the comparison with the baseline lists it.
             Selected::Removed(scope) => session.comparison().find(scope).is_some(),
         };

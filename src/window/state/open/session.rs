@@ -1,12 +1,8 @@
 //! The open document's text and undo history, with all that is worked out from them.
 //!
-//! After each change to the text, [`Session::derive`] finds its problems and makes its plan. The plan says
-//! what the text would do to tasks, compared with a baseline, which is usually the version that is deployed.
-//!
-//! A *slot* is one entry of a document, valid or not, and a *scope* is an entry's platform and model. A
-//! `BaselineVersion` is a document together with its check. The *setup* is the rest of what a plan needs, such as
-//! `modelcap.toml` and the *journals*, which are Eigent's databases of tasks. A `Stamp` is a version number
-//! for caches, and `Stamp::default()` gives a new one each time.
+//! After each change to the text, [`Session::derive`] finds its problems and makes its *plan*. The plan says
+//! what the text would do to tasks, compared with a *baseline*, which is usually the version that is
+//! deployed. For example, changing an entry's efforts may keep an interrupted task from resuming.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -48,7 +44,7 @@ pub struct Session {
     pub history: UndoHistory,
     /// The rules of the Eigent release that the document is checked by.
     pub rules: Rules,
-    /// The baseline, the project and the journals, as a worker last read them.
+    /// The baseline, `modelcap.toml` and Eigent's databases of tasks, as a worker last read them.
     pub deployed: DeployedState,
 
     /// The document's problems and its valid entries.
@@ -58,7 +54,8 @@ pub struct Session {
     pub judgement: Judgement,
     /// Whether this machine's Eigent uses the open file.
     pub use_here: UseHere,
-    /// Changes whenever anything in the session does.
+    /// A version number for caches, which changes whenever anything in the session does. `Stamp::default()`
+    /// gives a new one each time.
     pub stamp: Stamp,
     /// Changes with the text and the rules, but not with what is deployed.
     pub document_stamp: Stamp,
@@ -120,15 +117,15 @@ impl Session {
     }
 
     /// For matching patterns such as `base:gpt-6-*` against the entries. An entry's base is the model that it
-    /// runs, and `preview` has the valid entries.
+    /// runs.
     pub fn bases(&self) -> BaseLookup<'_> {
         BaseLookup { models: self.models(), catalogs: vec![&self.checked.valid_entries] }
     }
 
     /// What is known about the model that an entry's deployment runs. The entry needn't be valid.
-    pub fn serving(&self, slot: &WrittenEntry) -> Serving {
-        let Some(scope) = slot.parsed.scope() else { return Serving::default() };
-        let revision = slot.parsed.entry().map(|entry| &*entry.revision);
+    pub fn serving(&self, written_entry: &WrittenEntry) -> Serving {
+        let Some(scope) = written_entry.parsed.scope() else { return Serving::default() };
+        let revision = written_entry.parsed.entry().map(|entry| &*entry.revision);
         self.models().serving(scope, revision)
     }
 
@@ -143,12 +140,12 @@ impl Session {
     }
 
     /// The baseline's version of an entry, even if the entry has been renamed since the file was opened.
-    pub fn baseline_slot(&self, id: EntryId) -> Option<&WrittenEntry> {
+    pub fn baseline_entry(&self, id: EntryId) -> Option<&WrittenEntry> {
         let baseline = &self.baseline().document;
-        if let Some(slot) = baseline.slot(id) {
-            return Some(slot);
+        if let Some(written_entry) = baseline.written_entry(id) {
+            return Some(written_entry);
         }
-        let name_when_opened = self.opened.document.slot(id)?.parsed.scope()?;
+        let name_when_opened = self.opened.document.written_entry(id)?.parsed.scope()?;
         baseline.find(name_when_opened)
     }
 
@@ -172,21 +169,21 @@ impl Session {
     }
 
     /// What happened to an entry since the baseline.
-    pub fn change_of(&self, slot: &WrittenEntry) -> Option<&EntryChange> {
-        self.comparison().find(&slot.parsed.entry()?.scope)
+    pub fn change_of(&self, written_entry: &WrittenEntry) -> Option<&EntryChange> {
+        self.comparison().find(&written_entry.parsed.entry()?.scope)
     }
 
     /// If this entry was renamed, the removal of its old name.
-    pub fn renamed_from(&self, slot: &WrittenEntry) -> Option<&EntryChange> {
-        let before = self.baseline_slot(slot.id)?.parsed.scope()?;
+    pub fn renamed_from(&self, written_entry: &WrittenEntry) -> Option<&EntryChange> {
+        let before = self.baseline_entry(written_entry.id)?.parsed.scope()?;
         self.comparison()
             .find(before)
             .filter(|change| change.kind() == ChangeKind::Removed)
     }
 
     /// An entry's problems, even if the file has too many for the report to list them all.
-    pub fn problems_of(&self, slot: &WrittenEntry) -> Vec<Problem> {
-        let Some(index) = self.document.index_of(slot.id) else { return Vec::new() };
+    pub fn problems_of(&self, written_entry: &WrittenEntry) -> Vec<Problem> {
+        let Some(index) = self.document.index_of(written_entry.id) else { return Vec::new() };
         let mut problems =
             self.checked
                 .report
@@ -285,7 +282,7 @@ impl Session {
             Some(checked) if !document.is_broken() => {
                 BaselineVersion::already_checked(LABEL, document, checked)
             }
-            // `BaselineVersion::new` checks the document itself, and first repairs a slip such as a stray comma.
+            // `new` checks the document itself, and first repairs a slip such as a stray comma.
             _ => BaselineVersion::new(LABEL, document, &self.rules),
         };
         self.on_disk = Arc::new(version);
@@ -295,7 +292,8 @@ impl Session {
         let mut baseline = self.baseline_in(&self.deployed, self.is_edited);
         // Until the built-in catalog is edited or saved it replaces nothing, so the cautions for a file that
         // replaces it don't apply.
-        if self.is_built_in() && !self.is_edited && baseline.first().is_built_in {
+        let is_untouched_built_in = self.is_built_in() && !self.is_edited;
+        if is_untouched_built_in && baseline.first().is_built_in {
             baseline = Baseline::deployed(BaselineVersion {
                 is_built_in: false,
                 ..BaselineVersion::clone(baseline.first())
@@ -317,19 +315,21 @@ impl Session {
     /// something that couldn't be read, and keeps the plan from being called safe.
     pub fn baseline_in(&self, deployed: &DeployedState, is_edited: bool) -> Baseline {
         let deployed_version = deployed.baseline.version.as_ref();
-        let first = deployed_version.unwrap_or(&self.opened);
-        let mut baseline = Baseline::deployed(first.clone()).with_gaps(deployed.baseline.gap.clone());
+        let main_version = deployed_version.unwrap_or(&self.opened);
+        let mut baseline =
+            Baseline::deployed(main_version.clone()).with_gaps(deployed.baseline.read_failure.clone());
         if deployed_version.is_none() && self.opened_broken {
             baseline = baseline.with_gaps([
                 "The file opened with broken syntax, so what it held before isn't known.".into(),
             ]);
         }
 
-        let may_be_in_use =
+        let eigent_may_read_file =
             self.path.is_some() && (deployed_version.is_none() || deployed.setup.is_read_directly_here());
         let on_disk = &self.on_disk.document;
-        let is_another_version = || !on_disk.is_broken() && on_disk.text() != first.document.text();
-        if may_be_in_use && is_edited && is_another_version() {
+        let disk_has_another_version =
+            || !on_disk.is_broken() && on_disk.text() != main_version.document.text();
+        if eigent_may_read_file && is_edited && disk_has_another_version() {
             baseline = baseline.with_other_versions([self.on_disk.clone()]);
         }
         baseline

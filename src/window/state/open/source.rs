@@ -1,9 +1,7 @@
 //! The state of the JSON tab, which the code calls the source: the part of the text that it shows, and its
 //! tools for finding, replacing and going to a line.
 //!
-//! The *part* is the whole of a small file, and an excerpt of a large one. The [`Session`] holds the open
-//! document. A [`Memo`] caches a value until its key changes, and a [`Stamp`] is the version number in such a
-//! key.
+//! The *part* is the whole of a small file, and an excerpt of a large one.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -59,6 +57,7 @@ pub struct SourceView {
     pub search_from: usize,
     /// The byte offset around which a large file's part is cut.
     part_centre: usize,
+    /// This and `matches` are cached until the session's version number, its stamp, changes.
     part: Memo<Stamp, SourcePart>,
     matches: Memo<(Stamp, String), Vec<Range<usize>>>,
 }

@@ -25,7 +25,7 @@ use crate::window::state::line_diff;
 fn random_operation(rng: &mut fastrand::Rng, open: &OpenDocument) -> Option<Operation> {
     let session = &*open.session;
     let text = session.document.text();
-    let slot = open.place.selection.slot(session);
+    let slot = open.place.selection.written_entry(session);
     let targets = open.place.list.targets(session, &open.place.selection);
     let edit = |edit| Some(Operation::Field(slot?.id, edit));
     let names = ["", "gpt-6-sol", "Team-Batch", "漢 é"];
@@ -135,5 +135,5 @@ fn after_any_operations_the_session_equals_a_fresh_load_and_undo_restores_the_fi
 fn an_edit_that_changes_nothing_keeps_the_preview() {
     let mut session = Session::new("".into(), None, Document::new(TEAM), Rules::newest());
     assert!(!session.set_text(TEAM, "Nothing"));
-    assert_eq!(session.checked.valid_entries.entries().len(), session.document.slots().len());
+    assert_eq!(session.checked.valid_entries.entries().len(), session.document.written_entries().len());
 }

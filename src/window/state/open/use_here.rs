@@ -1,9 +1,7 @@
 //! Whether this machine's Eigent uses the open file, for the status bar.
 //!
-//! Apply takes the team's catalog file and writes "the copy", which is the file that Eigent then reads. A
-//! change *waits*, and stays out of the copy, while it would keep an interrupted task from resuming. Catalogs
-//! are compared by their *digests*, the hashes that Eigent computes for their entries. An *override* is a
-//! file with a single entry, so it is never the catalog in use.
+//! Apply takes the team's catalog file and writes *the copy*, which is the file that Eigent then reads.
+//! Catalogs are compared by their *digests*, the hashes that Eigent computes for their entries.
 
 use super::deployment::DeployedState;
 use crate::catalog::check::CheckedCatalog;
@@ -16,7 +14,8 @@ pub enum UseHere {
     This,
     /// Eigent uses the open file without its unsaved edits.
     AsSaved,
-    /// The open file was applied, but some of its changes are waiting.
+    /// The open file was applied, but some of its changes are waiting. They stay out of the copy while they
+    /// would keep an interrupted task from resuming.
     Partly,
     /// Eigent uses its built-in catalog.
     BuiltIn,
@@ -72,14 +71,15 @@ fn is_broken(version: &BaselineVersion) -> bool {
 /// Whether Eigent reads a catalog with the same digests as `file`, or has been given all of `file` by Apply.
 fn is_fully_in_use(file: &CheckedCatalog, deployed: &DeployedState) -> bool {
     let Some(catalog) = file.accepted() else { return false };
+    // An override is a file with a single entry, so it is never the catalog in use.
     if file.is_override {
         return false;
     }
-    deployed
+    let eigent_reads_same_digests = deployed
         .in_use
         .iter()
-        .all(|version| version.checked.valid_entries.has_same_digests_as(catalog))
-        || (was_applied(file, deployed) && deployed.following.has_all_of_team)
+        .all(|version| version.checked.valid_entries.has_same_digests_as(catalog));
+    eigent_reads_same_digests || (was_applied(file, deployed) && deployed.following.has_all_of_team)
 }
 
 /// Whether `file` has the same digests as the team's catalog that was last applied here.

@@ -1,13 +1,10 @@
 //! Applying a catalog or an override to this machine's Eigent, and undoing that.
 //!
-//! A `Rollout` is what a request would write. The Apply dialog shows one, and it is worked out again just
-//! before it is carried out.
+//! Applying writes *the copy*, which is the catalog file that Eigent reads. It is made from the team's file
+//! and the user's *personal* entries, which are overrides kept on this machine only.
 //!
-//! Applying writes "the copy", which is the catalog file that Eigent reads. It is made from the team's file
-//! and the user's *personal* entries, which are overrides (single entries) kept on this machine only. A
-//! rollout's `stop` is its reason to write nothing, which an `Approval` from the user may overrule. Its
-//! `waits` are the changes that it leaves out for now, such as those that would keep an interrupted task from
-//! resuming.
+//! A [`Rollout`] is what a request would write. The Apply dialog shows one, and it is worked out again just
+//! before it is carried out.
 
 use std::path::PathBuf;
 
@@ -28,16 +25,16 @@ const MAX_APPROVALS: usize = 2;
 impl App {
     /// Opens the Apply dialog.
     pub(super) fn offer_to_apply(&mut self, request: ApplyRequest, approval: Approval) {
-        let prepared = self.prepare_applying(request, approval);
+        let prepared = self.prepare_apply_dialog(request, approval);
         self.show_apply_dialog(prepared);
     }
 
     /// Applies the team's file again. The dialog opens only if that needs approval or would change nothing.
     pub(super) fn update_machine(&mut self) {
         let request = ApplyRequest::from_source(&self.machine.local_eigent());
-        match request.and_then(|request| self.prepare_applying(request, Approval::default())) {
-            Ok(applying) if applying.rollout.changes_machine() && !applying.needs_explicit_yes() => {
-                self.apply_to_machine(applying);
+        match request.and_then(|request| self.prepare_apply_dialog(request, Approval::default())) {
+            Ok(dialog) if dialog.rollout.changes_machine() && !dialog.needs_explicit_yes() => {
+                self.apply_to_machine(dialog);
             }
             prepared => self.show_apply_dialog(prepared),
         }
@@ -45,7 +42,7 @@ impl App {
 
     /// Works out what the request would do. Where an approval would let it go on, the result assumes that
     /// approval, so that the dialog shows what "Apply anyway" does.
-    fn prepare_applying(
+    fn prepare_apply_dialog(
         &mut self,
         request: ApplyRequest,
         approval: Approval,
@@ -53,20 +50,21 @@ impl App {
         self.machine.find_eigent_again();
         let local = self.machine.local_eigent();
         let rollout = Rollout::for_machine(&local, &request, &approval)?;
-        let mut applying = ApplyDialog { request, approval, overruled: None, rollout };
+        let mut dialog = ApplyDialog { request, approval, overruled: None, rollout };
+        // A rollout's `stop` is its reason to write nothing, which the user's approval may overrule.
         for _ in 0..MAX_APPROVALS {
-            let Some(stop) = &applying.rollout.stop else { break };
+            let Some(stop) = &dialog.rollout.stop else { break };
             let Some(approval) = stop.approval_needed() else { break };
-            applying.overruled = Some(stop.clone());
-            applying.rollout = Rollout::for_machine(&local, &applying.request, &approval)?;
-            applying.approval = approval;
+            dialog.overruled = Some(stop.clone());
+            dialog.rollout = Rollout::for_machine(&local, &dialog.request, &approval)?;
+            dialog.approval = approval;
         }
-        Ok(applying)
+        Ok(dialog)
     }
 
     fn show_apply_dialog(&mut self, prepared: Result<ApplyDialog, ErrorMessage>) {
         match prepared {
-            Ok(applying) => self.dialogs.push(Dialog::Apply(Box::new(applying))),
+            Ok(dialog) => self.dialogs.push(Dialog::Apply(Box::new(dialog))),
             Err(why) => self.fail(Notice::new("Nothing was changed", why)),
         }
     }
@@ -74,14 +72,14 @@ impl App {
     /// Carries out what the user has approved.
     pub(super) fn apply_to_machine(&mut self, shown: ApplyDialog) {
         // This lock keeps any other Modelcap from writing meanwhile.
-        let turn = match WriteLock::acquire(&self.machine.host.eigent) {
-            Ok(turn) => turn,
+        let lock = match WriteLock::acquire(&self.machine.host.eigent) {
+            Ok(lock) => lock,
             Err(why) => return self.fail(Notice::new("Nothing was changed", why)),
         };
 
         // A task may have been interrupted since the dialog opened. If the rollout is no longer the one that
         // was shown, the user is asked again.
-        let mut current = match self.prepare_applying(shown.request, shown.approval) {
+        let mut current = match self.prepare_apply_dialog(shown.request, shown.approval) {
             Ok(current) => current,
             Err(why) => return self.fail(Notice::new("Nothing was changed", why)),
         };
@@ -92,40 +90,42 @@ impl App {
             return self.show_apply_dialog(Ok(current));
         }
 
-        match current.rollout.carry_out(&turn) {
-            Ok(kept) => self.after_applying(&current, kept),
+        match current.rollout.carry_out(&lock) {
+            Ok(kept_edits) => self.after_applying(&current, kept_edits),
             Err(why) => self.fail(Notice::new("That didn't take effect", why)),
         }
     }
 
-    /// Tells the user what was done. If the copy had been edited by hand, `kept` is the file that has those
-    /// edits now.
-    fn after_applying(&mut self, applying: &ApplyDialog, kept: Option<PathBuf>) {
-        let rollout = &applying.rollout;
-        self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Doctor(_)));
+    /// Tells the user what was done. If the copy had been edited by hand, `kept_edits` is the file that has
+    /// those edits now.
+    fn after_applying(&mut self, dialog: &ApplyDialog, kept_edits: Option<PathBuf>) {
+        let rollout = &dialog.rollout;
+        self.dialogs.retain(|other| !matches!(other, Dialog::Doctor(_)));
         self.machine.find_eigent_again();
         self.read_deployment_again();
-        self.follow_catalog_in_use(applying);
+        self.follow_catalog_in_use(dialog);
         if !rollout.changes_machine() {
             return self.tell("This machine takes the change with its next update.");
         }
 
-        let done = match applying.request {
+        let done = match dialog.request {
             ApplyRequest::Undo => "Undone",
             ApplyRequest::DropPersonal(_) => "Removed from this machine",
             _ => "Applied to this machine",
         };
+        // `waits` are the changes that are left out for now, such as those that would keep an interrupted
+        // task from resuming.
         let mut sentences = rollout.waits.sentences();
         if let Some(note) = rollout.abandoned_note() {
             sentences.push(note);
         }
-        if let Some(kept) = kept {
-            sentences.push(rollout.kept_note(&kept));
+        if let Some(kept_edits) = kept_edits {
+            sentences.push(rollout.kept_note(&kept_edits));
         }
 
-        // With nothing more to say, a short notice is enough.
-        let is_override = matches!(applying.request, ApplyRequest::AddPersonal(_));
-        if sentences.is_empty() && !rollout.needs_restart() && !is_override {
+        let is_override = matches!(dialog.request, ApplyRequest::AddPersonal(_));
+        let is_short_notice_enough = sentences.is_empty() && !rollout.needs_restart() && !is_override;
+        if is_short_notice_enough {
             return self.tell(format!("{done}. {}", rollout.restart_note()));
         }
         sentences.push(rollout.restart_note());
@@ -138,10 +138,10 @@ impl App {
 
     /// If the open document was this machine's catalog, opens the catalog that is in use now. Any other file
     /// stays open.
-    fn follow_catalog_in_use(&mut self, applying: &ApplyDialog) {
+    fn follow_catalog_in_use(&mut self, dialog: &ApplyDialog) {
         let session = self.document.session.clone();
         let is_at_copy = is_open_file(&session, &self.machine.host.eigent.copy_path());
-        let was_showing_machine = match applying.request {
+        let was_showing_machine = match dialog.request {
             ApplyRequest::AddPersonal(_) => is_at_copy || session.is_built_in(),
             ApplyRequest::DropPersonal(_) | ApplyRequest::Undo => is_at_copy,
             ApplyRequest::Catalog { .. } | ApplyRequest::Refresh => false,
@@ -149,7 +149,7 @@ impl App {
         if !was_showing_machine || session.is_unsaved() {
             return;
         }
-        if matches!(applying.request, ApplyRequest::AddPersonal(_)) {
+        if matches!(dialog.request, ApplyRequest::AddPersonal(_)) {
             // The override that was being tried on the Inspect page is in the catalog that opens, so there is
             // nothing left to compare it with. Its box is cleared.
             self.pages.inspector.set_trial(String::new());
@@ -157,7 +157,7 @@ impl App {
         }
         // `path` is the file that Eigent reads now, or `None` for its built-in catalog. Both arms replace the
         // open document without going to another page.
-        match applying.rollout.path.clone() {
+        match dialog.rollout.path.clone() {
             Some(path) => {
                 let override_to_add = None;
                 self.start_loads(Queue::Automatic, vec![self.document_load(path, override_to_add)]);

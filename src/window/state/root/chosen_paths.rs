@@ -1,9 +1,8 @@
 //! Asking for a path, and using the paths that the user typed, browsed for or dropped on the window.
 //!
-//! A *prompt* is the dialog that asks for a path, and its *purpose* says what the path is for. A *journal* is
-//! Eigent's database of tasks, an *inventory* is a list of deployed models, and a *case* is the files that a
-//! customer sent. An *override* is a file with a single entry, and its *reference* is the catalog that it is
-//! compared with.
+//! A *prompt* is the dialog that asks for a path, and its *purpose* says what the path is for. For example, a
+//! file that is dropped on the Import page is read as a list of deployments, as if a prompt had asked for
+//! one.
 
 use std::path::{Path, PathBuf};
 
@@ -30,6 +29,7 @@ impl App {
         };
         match purpose {
             PromptKind::Compare(VersionKind::Git) => "HEAD".into(),
+            // A journal is Eigent's database of tasks.
             PromptKind::Journal => self
                 .references
                 .journals
@@ -58,6 +58,7 @@ impl App {
             PromptKind::SaveAs => self.save_as(first),
             PromptKind::Export { text, .. } => self.export(first, text),
             PromptKind::Compare(_) => self.fill_in_compare_prompt(&first),
+            // The reference is the catalog that an open override is compared with.
             PromptKind::Reference => self.read_reference(first),
             PromptKind::EigentFolder(then) => self.locate_eigent(first, then),
             PromptKind::Journal => self.read_journals(all),

@@ -81,8 +81,8 @@ impl App {
         };
         Load::new("compare with", &source.label(), read, move |app: &mut Self, version| {
             if let Some(version) = app.accept_version(version, &source, file) {
-                let promoting = PromoteDialog::new(&app.document.session, version, kind);
-                app.dialogs.push(Dialog::Promote(Box::new(promoting)));
+                let dialog = PromoteDialog::new(&app.document.session, version, kind);
+                app.dialogs.push(Dialog::Promote(Box::new(dialog)));
             }
         })
     }

@@ -1,8 +1,4 @@
 //! Carries out each [`Action`] that a view asks for. The longer flows are in the files beside this one.
-//!
-//! A *proposal* is a list of changes to entries. A *case* is a customer's problem on the Explain page.
-//! `self.references` holds what is read beside the open document, such as journals, which are Eigent's
-//! databases of tasks. `self.loads` holds the files that are being read, in a [`Queue`] for each purpose.
 
 use super::state::App;
 use crate::catalog::check::{Problem, Remedy};
@@ -56,7 +52,7 @@ impl App {
             Action::Prompt(purpose) => self.open_prompt(purpose, None),
             Action::ReadJournal(path) => self.use_paths(PromptKind::Journal, vec![path]),
             Action::Dropped(paths) => self.use_dropped_files(paths),
-            // A prompt's loads go on. They are cancelled when the prompt closes.
+            // A load is a file that is being read. A prompt's loads go on until the prompt closes.
             Action::CancelLoading => self.loads.retain(|queue| matches!(queue, Queue::Prompt(_))),
             Action::OpenFile(path) => self.open_file(path, None),
             Action::OpenExample(example) => self.open_example(example),
@@ -155,6 +151,7 @@ impl App {
         self.turn_to(page);
     }
 
+    /// Empties the Explain page, for another customer's problem.
     fn start_new_case(&mut self) {
         self.references.set_customer_setup(None);
         self.loads.cancel(Queue::CaseFiles);

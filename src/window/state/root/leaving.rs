@@ -1,7 +1,7 @@
 //! Leaving the open document, for another one or to quit, without losing an edit.
 //!
-//! A *draft* is the recovery copy of a document's unsaved edits, and a [`Session`] is an open file with its
-//! edits. An *override* is a single entry that takes the place of the catalog for one model.
+//! With unsaved edits, the user is asked first. Once those are saved or given up, their *draft*, the copy
+//! that is kept in case of a crash, is deleted.
 
 use super::state::App;
 use crate::catalog::proposal::Proposal;
@@ -22,18 +22,18 @@ const OVERRIDE_DIGEST_NOTE: &str = "As a catalog entry it has another digest, so
 
 impl App {
     /// Leaves at once, unless there are unsaved edits to ask about first.
-    pub(super) fn leave(&mut self, leave: NextDocument) {
+    pub(super) fn leave(&mut self, next: NextDocument) {
         if !self.document.session.is_unsaved() {
-            return self.leave_without_asking(leave);
+            return self.leave_without_asking(next);
         }
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Unsaved(_)));
-        self.dialogs.push(Dialog::Unsaved(leave));
+        self.dialogs.push(Dialog::Unsaved(next));
     }
 
-    pub(super) fn leave_without_asking(&mut self, leave: NextDocument) {
+    pub(super) fn leave_without_asking(&mut self, next: NextDocument) {
         // The edits are saved or given up by now, so there is nothing left to recover.
         self.document.draft.clear();
-        match leave {
+        match next {
             NextDocument::Quit => self.may_quit = true,
             NextDocument::Switch { session, addition, draft_lock } => {
                 self.replace_document(*session, draft_lock);
@@ -78,12 +78,13 @@ impl App {
         });
     }
 
-    /// If an override has just been opened, makes `old` the catalog that it is compared with. An override is
-    /// most likely meant for the catalog that was open just before it.
+    /// If an override (a file with a single entry) has just been opened, makes `old` the catalog that it is
+    /// compared with. An override is most likely meant for the catalog that was open just before it.
     fn compare_override_with(&mut self, old: &Session) {
         let is_override = !self.document.session.document.is_catalog();
         let was_valid_catalog = old.document.is_catalog() && old.checked.accepted().is_some();
-        if is_override && was_valid_catalog && !old.is_unsaved() && !old.is_built_in() {
+        let was_saved_and_not_built_in = !old.is_unsaved() && !old.is_built_in();
+        if is_override && was_valid_catalog && was_saved_and_not_built_in {
             let catalog = NamedCatalog { name: old.name.clone(), checked: old.checked.clone() };
             self.references.set_behind_override(Some(catalog));
         }

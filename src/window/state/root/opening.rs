@@ -1,8 +1,5 @@
 //! Opening a catalog or an override, and recovering the edits that a crash left behind.
 //!
-//! An *override* is a single entry that takes the catalog's place for one model. A *draft* is a copy of the
-//! unsaved edits, which is locked while a running Modelcap uses it. A *session* is an open file's state.
-//!
 //! `Load::new(verb, name, read, finish)` calls `read` on a worker thread, and then `finish` with its value on
 //! the window's thread. `App::leave` replaces the open document, after asking about any unsaved edits.
 
@@ -87,7 +84,8 @@ impl App {
         }
     }
 
-    /// Offers to recover each draft that no running Modelcap is using.
+    /// Offers to recover each draft that no running Modelcap is using. A draft is a copy of unsaved edits,
+    /// and is locked while it is in use.
     pub(super) fn look_for_drafts(&mut self, folders: Folders) {
         let read = move |_: &_| Ok(drafts::lock_orphans(&folders));
         let load = Load::new("read", "the drafts", read, |app: &mut Self, drafts| {

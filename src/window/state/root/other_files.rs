@@ -1,12 +1,10 @@
-//! Reading the files that are used beside the open one: journals, lists, case files and a reference catalog.
+//! Reads the files that are used beside the open one: journals (Eigent's databases of tasks), lists of
+//! deployments, a customer's files for the Explain page, and the catalog that an open override is compared
+//! with.
 //!
-//! A *journal* is Eigent's database of tasks. A *list*, or inventory, names a team's deployments. *Case
-//! files* are what a customer sent, for the Explain page. The *reference catalog* is the one that an open
-//! override (a single entry) is compared with.
-//!
-//! `Load::new(verb, name, read, finish)` calls `read` on a worker thread, and then `finish` with its value on
-//! the window's thread. If `read` fails, the user sees "Can't `verb` `name`". A load's `Queue` decides when
-//! it is cancelled.
+//! Each file gets a `Load`. `Load::new("use", "tasks.db", read, finish)` calls `read` on a worker thread, and
+//! then `finish` with its value on the window's thread. If `read` fails, the user sees "Can't use tasks.db".
+//! A load's `Queue` decides when it is cancelled.
 
 use std::path::{Path, PathBuf};
 
@@ -62,7 +60,7 @@ impl App {
 /// tasks each edit is judged against.
 pub(super) fn journal_load(path: PathBuf) -> Load<App> {
     let name = file_name(&path);
-    let read = move |_: &_| match journal::read_named(std::slice::from_ref(&path)).faults.pop() {
+    let read = move |_: &_| match journal::read_named(std::slice::from_ref(&path)).named_path_errors.pop() {
         Some(fault) => Err(fault),
         None => Ok(path),
     };
@@ -91,7 +89,7 @@ fn case_file_load(path: PathBuf) -> Load<App> {
     let read = move |worker: &LoadWorker<App>| {
         explain::read_path(&path, worker.cancelled(), &mut |done| worker.progress(done))
     };
-    Load::new("use", &name, read, |app: &mut App, pieces| app.pages.explainer.add(pieces))
+    Load::new("use", &name, read, |app: &mut App, items| app.pages.explainer.add(items))
 }
 
 fn read_valid_catalog(path: &Path, rules: &Rules) -> Result<CheckedCatalog, ErrorMessage> {

@@ -1,6 +1,5 @@
-//! Carries out what the user decided in a dialog. Dialogs form a stack, and a *prompt* is one that asks for a
-//! file or a git revision. A *proposal* is a list of changes to entries. A *draft* is a copy of unsaved edits
-//! that a crash left behind.
+//! Carries out what the user decided in the top dialog. For example, "Discard edits" in the dialog about
+//! unsaved edits closes that dialog, and then opens the file that was waiting.
 
 use super::state::App;
 use crate::tools::apply::Approval;
@@ -11,7 +10,8 @@ impl App {
     /// `outcome` is what the top dialog returned.
     pub fn end_dialog(&mut self, outcome: DialogOutcome) {
         match outcome {
-            // A prompt stays open until its file has been read, so that a typo can be corrected in place.
+            // These come from a prompt, the dialog that asks for a path or a git revision. It stays open
+            // until its file has been read, so that a typo can be corrected in place.
             DialogOutcome::UsePaths(purpose, paths) => self.use_paths(purpose, paths),
             DialogOutcome::OpenExample(example) => self.open_example(example),
             DialogOutcome::CompareWith(source) => self.compare_with(source),
@@ -29,8 +29,10 @@ impl App {
         use DialogOutcome as Outcome;
         match (outcome, dialog) {
             (Outcome::ReplaceFile { path, text }, _) => self.write_export(&path, &text),
-            (Outcome::Save, Dialog::Unsaved(leave)) => self.save(Some(leave)),
-            (Outcome::DiscardEdits, Dialog::Unsaved(leave)) => self.leave_without_asking(leave),
+            (Outcome::Save, Dialog::Unsaved(next_document)) => self.save(Some(next_document)),
+            (Outcome::DiscardEdits, Dialog::Unsaved(next_document)) => {
+                self.leave_without_asking(next_document)
+            }
             // The Review sheet holds a prepared save if the Save command opened it to ask for approval.
             // `then` is what follows that save, such as quitting.
             (Outcome::Save, Dialog::Review { review, then }) => match review.save {
@@ -42,25 +44,28 @@ impl App {
                 self.recover_draft(draft_lock, draft)
             }
             (Outcome::DiscardDraft, Dialog::Recover(draft_lock, _)) => draft_lock.discard(),
-            (Outcome::AddDeployments, Dialog::Register(register)) => {
-                if let Some(proposal) = register.proposal(&self.scene()) {
+            (Outcome::AddDeployments, Dialog::Register(register_dialog)) => {
+                if let Some(proposal) = register_dialog.proposal(&self.scene()) {
                     self.apply_proposal(proposal);
                     self.navigate(Navigation::FocusList);
                 }
             }
-            (Outcome::UseModel, Dialog::ChooseModel(choice)) => self.use_chosen_model(&choice),
-            (Outcome::TakeEntries, Dialog::Promote(promoting)) => {
-                self.apply_proposal(promoting.promotion().proposal())
+            (Outcome::UseModel, Dialog::ChooseModel(choose_dialog)) => self.use_chosen_model(&choose_dialog),
+            (Outcome::TakeEntries, Dialog::Promote(promote_dialog)) => {
+                self.apply_proposal(promote_dialog.promotion().proposal())
             }
             (Outcome::RestoreEntries, Dialog::Restore(restoration)) => {
                 self.apply_proposal(restoration.proposal())
             }
             (Outcome::UpdateEntries, Dialog::Verify(verification)) => self.take_verified(&verification),
-            (Outcome::ApplyToMachine, Dialog::Apply(offer)) => self.apply_to_machine(*offer),
+            (Outcome::ApplyToMachine, Dialog::Apply(apply_dialog)) => self.apply_to_machine(*apply_dialog),
             // Some changes were put off for interrupted tasks. The dialog opens again, and offers to make
             // them now even though that breaks those tasks.
-            (Outcome::StopWaiting, Dialog::Apply(offer)) => {
-                self.offer_to_apply(offer.request, Approval { allows_breaking: true, ..Approval::default() });
+            (Outcome::StopWaiting, Dialog::Apply(apply_dialog)) => {
+                self.offer_to_apply(
+                    apply_dialog.request,
+                    Approval { allows_breaking: true, ..Approval::default() },
+                );
             }
             // The dialog was only closed.
             _ => {}

@@ -1,9 +1,9 @@
-//! Takes in what worker threads have finished. This runs before every frame.
+//! Takes in what worker threads have finished, and brings the state up to date with files that have changed.
+//! This runs before every frame.
 //!
-//! A *load* reads a file on a worker, and its result is a closure, `finish`, that puts the file to use in the
-//! [`App`]. Each load is in a [`Queue`], which says who is waiting for it. A *prompt* is a dialog that asks
-//! for a path, and has a queue of its own. A `follow` method keeps some state in step with what it was made
-//! from.
+//! A *load* reads a file on a worker. Its result is a closure, `finish`, that puts the file to use in the
+//! [`App`]. Each load is in a [`Queue`], which says who is waiting for it. For example, each dialog that asks
+//! for a path (a `Prompt`) has a queue of its own.
 
 use super::state::App;
 use crate::window::state::dialog::Dialog;
@@ -73,7 +73,7 @@ impl App {
             }
             Some(Dialog::Verify(verification)) => verification.poll(),
             // This dialog offers entries from another version, and its offers depend on the open file.
-            Some(Dialog::Promote(promoting)) => promoting.follow(&self.document.session),
+            Some(Dialog::Promote(promote_dialog)) => promote_dialog.follow(&self.document.session),
             _ => {}
         }
     }

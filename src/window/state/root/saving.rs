@@ -1,11 +1,8 @@
-//! Saving the open document, and exporting other texts.
+//! Saves the open document, and exports other texts.
 //!
-//! A save is prepared first, from freshly read files. It is written at once if it needs no approval, and
-//! otherwise the Review sheet asks. Throughout, `then` is what follows a successful save, such as quitting.
-//!
-//! A save's *plan* says what it does to tasks, and its *judgement* is that plan's verdict in words. The plan
-//! compares with a *baseline*, which is usually the deployed version of the catalog. A *setup* is the rest of
-//! what a plan needs, such as `modelcap.toml` and the *journals*, which are Eigent's databases of tasks.
+//! A save is first prepared from freshly read files, with a *plan* that says what it does to Eigent's tasks.
+//! A save that needs no approval is written at once. Otherwise, as when it would overwrite another file, the
+//! Review sheet asks first. Throughout, `then` is what follows a successful save, such as quitting.
 
 use std::path::{Path, PathBuf};
 
@@ -50,10 +47,10 @@ impl App {
     /// fresh plan says something else, or if the save would overwrite other text.
     pub(super) fn save_as_reviewed(&mut self) {
         let Some(path) = self.document.session.path.clone() else { return self.save(None) };
-        let shown = self.document.session.judgement.sentences.clone();
+        let reviewed_sentences = self.document.session.judgement.sentences.clone();
         let Some(save) = self.prepare_save(path) else { return };
-        let has_news = save.overwrites || save.judgement.sentences != shown;
-        if save.needs_approval() && has_news {
+        let has_unreviewed_effects = save.overwrites || save.judgement.sentences != reviewed_sentences;
+        if save.needs_approval() && has_unreviewed_effects {
             self.ask_to_save(save, None);
         } else {
             self.write_save(save, None);
@@ -73,9 +70,11 @@ impl App {
             return None;
         }
 
-        // The baseline and the journals are read again, so that an approval never rests on old facts.
+        // The baseline (the version that the plan compares with) and the journals (Eigent's databases of
+        // tasks) are read again, so that an approval never rests on old facts.
         let mut choices = self.setup_choices();
-        if choices.path.is_none() && choices.baseline == Some(OtherVersion::Opened) {
+        let has_no_file_yet = choices.path.is_none();
+        if has_no_file_yet && choices.baseline == Some(OtherVersion::Opened) {
             // A document that never had a file was never deployed as it was opened. With `None`,
             // `modelcap.toml`, git or this machine decides the baseline.
             choices.baseline = None;
@@ -86,9 +85,9 @@ impl App {
         // Another path may belong to another project, with its own journals.
         let mut other_setup = None;
         if !is_open_file {
-            let there =
+            let choices_at_path =
                 SetupChoices { path: Some(path.clone()), baseline: Some(OtherVersion::Opened), ..choices };
-            other_setup = Some(DeployedState::read(&there, home).setup);
+            other_setup = Some(DeployedState::read(&choices_at_path, home).setup);
         }
 
         let name = self.machine.name_of(&path);
@@ -107,8 +106,8 @@ impl App {
                 self.document.change(|session| session.agreement.add(&save.plan));
                 self.explain_deploying();
                 self.document.mark_saved(save.path, save.name, &self.jobs);
-                if let Some(leave) = then {
-                    self.leave_without_asking(leave);
+                if let Some(next_document) = then {
+                    self.leave_without_asking(next_document);
                 }
             }
             // Another program wrote the file after the save was prepared, so the save starts over.

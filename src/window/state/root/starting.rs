@@ -1,8 +1,7 @@
-//! What the window opens when it starts.
+//! Decides what the window opens when it starts: the file from the command line, or else what was open when
+//! the window last closed ([`LeftOff`]).
 //!
-//! A *load* reads a file in the background and then puts the result into the app. [`LeftOff`] is what was
-//! open when the window last closed. That includes the *baseline*, which is the version that edits are
-//! compared with, any *journals* (Eigent's databases of tasks), and any *inventories* (lists of deployments).
+//! Nothing is read here. Each `Load` reads its file in the background, and then puts the result into the app.
 
 use std::path::PathBuf;
 
@@ -26,7 +25,7 @@ impl App {
         let mut automatic_loads = Vec::new();
         match file {
             Some(path) => app.open_named_file(paths::absolute(path), &left_off),
-            None => automatic_loads = app.go_on_from(&left_off),
+            None => automatic_loads = app.continue_last_run(&left_off),
         }
         automatic_loads.extend(left_off.journals.into_iter().map(journal_load));
         automatic_loads.extend(left_off.inventories.into_iter().map(list_load));
@@ -42,7 +41,8 @@ impl App {
         app
     }
 
-    /// Opens the file from the command line. If it was open last time too, it keeps its baseline.
+    /// Opens the file from the command line. If it was open last time too, it keeps its baseline, which is
+    /// the version that its edits are compared with.
     fn open_named_file(&mut self, path: PathBuf, left_off: &LeftOff) {
         let was_open = left_off.file.as_ref() == Some(&path);
         let mut loads = vec![self.plain_document_load(path).then(Self::show_opened_file)];
@@ -53,7 +53,7 @@ impl App {
     }
 
     /// Turns to the page that was showing, and returns the loads for its file.
-    fn go_on_from(&mut self, left_off: &LeftOff) -> Vec<Load<Self>> {
+    fn continue_last_run(&mut self, left_off: &LeftOff) -> Vec<Load<Self>> {
         let mut loads = Vec::new();
         let mut has_file = false;
         // A file that has gone is tried all the same, so that the user hears why it isn't open.

@@ -1,10 +1,7 @@
-//! [`App`], which holds all of the window's state, and the small steps that every flow uses.
+//! [`App`], which holds all of the window's state, and the small steps that the other files in this folder
+//! share, such as making an edit, turning to a page or showing a failure.
 //!
-//! The *session* is the open file with all that is worked out from it, and the *baseline* is the version that
-//! it is compared with. A *scene* is the read-only state that views draw from. A *load* reads a file on a
-//! worker thread, and its *queue* decides when it is cancelled and where its error shows. A *prompt* is a
-//! dialog that asks for a file. An *override* is a file with a single entry, and a *journal* is
-//! Eigent's database of tasks.
+//! `document.session` is the open file, with all that is worked out from it.
 
 use crate::base::redact::{Show, Shown};
 use crate::base::text::join_at_most;
@@ -72,7 +69,8 @@ pub struct App {
     pub pages: Pages,
     /// A stack, of which only the last dialog shows.
     pub dialogs: Vec<Dialog>,
-    /// What is used beside the open document and never edited, such as journals.
+    /// What is used beside the open document and never edited, such as Eigent's databases of tasks
+    /// (journals).
     pub references: References,
     /// This machine's Eigent, and Modelcap's own settings.
     pub machine: Machine,
@@ -138,9 +136,12 @@ impl App {
         format!("{}{edited} – Modelcap", session.name)
     }
 
-    /// Starts the loads in `queue`. If the user asked for them while a prompt is showing, they go in the
-    /// prompt's queue instead. They then replace the prompt's earlier loads, and the prompt shows their
-    /// errors.
+    /// Starts reading files on worker threads. A load's queue decides when it is cancelled and where its
+    /// error shows.
+    ///
+    /// If the user asked for the files in a prompt (the dialog that asks for a path), the loads go in the
+    /// prompt's queue instead of `queue`. They then replace the prompt's earlier loads, and the prompt shows
+    /// their errors.
     pub(super) fn start_loads(&mut self, mut queue: Queue, loads: Vec<Load<Self>>) {
         let is_users_request = queue != Queue::Automatic;
         if is_users_request && let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last() {

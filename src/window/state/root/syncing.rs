@@ -36,8 +36,8 @@ impl App {
     /// that isn't skipped.
     pub(super) fn verify_all_listed(&mut self) {
         let (scene, inputs) = self.split();
-        let grouped = inputs.pages.importer.grouped(&scene);
-        let rows: Vec<_> = grouped
+        let deployments = inputs.pages.importer.grouped(&scene);
+        let rows: Vec<_> = deployments
             .import
             .rows
             .iter()

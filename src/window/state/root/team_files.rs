@@ -1,10 +1,8 @@
-//! Writing the two files that a team keeps beside its catalog: `modelcap.toml`, and the accepted file, which
-//! lists the breaking changes that the team has approved. Both are written at once, and Undo doesn't apply.
+//! Writes the two files that a team keeps beside its catalog. Both are written at once, and Undo doesn't
+//! apply.
 //!
-//! `modelcap.toml` is called the project. The *baseline* is the deployed version of the catalog, and a *plan*
-//! says what the changes since the baseline do to tasks. A *journal* is Eigent's database of tasks, and an
-//! *inventory* is a list of deployed models. `read_deployment_again` has the baseline, the project and the
-//! journals read anew.
+//! - The *project* is `modelcap.toml`, which has the team's settings.
+//! - The *accepted file* lists the breaking changes that the team has approved.
 
 use std::path::Path;
 
@@ -25,10 +23,10 @@ use crate::window::state::open::deployment::DeployedState;
 const ACCEPTED_FILE_NAME: &str = "accepted.txt";
 
 impl App {
-    /// Adds the plan's breaking changes to the accepted file.
+    /// Adds to the accepted file each breaking change between the deployed catalog and the open one.
     pub(super) fn record_accepted(&mut self) {
         let session = self.document.session.clone();
-        let Some(catalog) = &session.path else { return };
+        let Some(catalog_path) = &session.path else { return };
         let deployed = &session.deployed;
 
         // The lines are for CI, which compares with the deployed version only. Passing `false` keeps the file
@@ -42,9 +40,9 @@ impl App {
 
         let path = match &deployed.setup.project().accepted {
             Some(path) => path.clone(),
-            None => catalog.with_file_name(ACCEPTED_FILE_NAME),
+            None => catalog_path.with_file_name(ACCEPTED_FILE_NAME),
         };
-        let recorded = write_accepted_lines(&path, catalog, &plan, deployed);
+        let recorded = write_accepted_lines(&path, catalog_path, &plan, deployed);
         self.read_deployment_again();
 
         let name = self.machine.name_of(&path);
@@ -76,11 +74,11 @@ impl App {
         }
     }
 
-    /// Saves the baseline, release, journals and inventories that were chosen in the window. The rest of the
-    /// project file stays.
+    /// Saves what was chosen in the window: the version to compare with, the release of Eigent, the journals
+    /// (Eigent's databases of tasks) and the lists of deployments. The rest of the project file stays.
     pub(super) fn write_project(&mut self) {
         let session = self.document.session.clone();
-        let Some(catalog) = &session.path else { return };
+        let Some(catalog_path) = &session.path else { return };
         let project = session.deployed.setup.project();
         let mut edit = ProjectEdit {
             deployed: self.document.baseline.clone(),
@@ -89,7 +87,7 @@ impl App {
             inventories: self.pages.importer.paths(),
             ..ProjectEdit::default()
         };
-        let accepted = catalog.with_file_name(ACCEPTED_FILE_NAME);
+        let accepted = catalog_path.with_file_name(ACCEPTED_FILE_NAME);
         if project.accepted.is_none() && accepted.exists() {
             edit.accepted = Some(accepted);
         }
@@ -101,7 +99,7 @@ impl App {
     /// Returns the name of the file that was written. If that failed, it shows why and returns `None`.
     fn edit_project(&mut self, edit: &ProjectEdit) -> Option<Shown> {
         let written = match &self.document.session.path {
-            Some(catalog) => edit.write(catalog),
+            Some(catalog_path) => edit.write(catalog_path),
             None => Err(format!("{FILE_NAME} goes beside the catalog, so save that first").into()),
         };
         self.read_deployment_again();
@@ -145,15 +143,15 @@ impl App {
 /// lines were added.
 fn write_accepted_lines(
     path: &Path,
-    catalog: &Path,
+    catalog_path: &Path,
     plan: &Plan,
     deployed: &DeployedState,
 ) -> Result<usize, ErrorMessage> {
-    let file = AcceptedFile::new(path, deployed.baseline.requested_source.as_ref())?;
-    let added = file.record(&plan.missing_accept_lines(&file.catalog_name(catalog)))?;
+    let file = AcceptedFile::new(path, deployed.baseline.requested_version.as_ref())?;
+    let added = file.record(&plan.missing_accept_lines(&file.catalog_name(catalog_path)))?;
     // Nothing would read the file unless `modelcap.toml` names it.
     if deployed.setup.project().accepted.is_none() {
-        ProjectEdit { accepted: Some(path.to_owned()), ..ProjectEdit::default() }.write(catalog)?;
+        ProjectEdit { accepted: Some(path.to_owned()), ..ProjectEdit::default() }.write(catalog_path)?;
     }
     Ok(added)
 }

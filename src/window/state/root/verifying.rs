@@ -1,10 +1,8 @@
-//! Opening the Verify dialog for some deployments, and using the entries that it proposes.
+//! Opens the Verify dialog for some deployments, and uses the entries that it proposes.
 //!
-//! Verify sends small requests to deployments to learn which efforts they take, and proposes entries that
-//! fit. A deployment's `Scope` is its platform and name. The Import page shows *lists* of a team's
-//! deployments, with a `Row` for each deployment, and *groups* the rows that run the same model. A `StartingPoint` is
-//! what a new entry is made from. `self.split()` lends the state in two parts: `scene` to read, and `inputs`
-//! to change.
+//! Verify sends small requests to a deployment, such as `azure/prod-luna-eu`, to learn which efforts it
+//! takes, and then proposes an entry that fits. The `Destination` says where that entry goes: into the open
+//! document, back to the dialog that opened Verify, or to a group of rows on the Import page.
 
 use super::App;
 use crate::base::redact::Shown;
@@ -31,7 +29,8 @@ impl App {
         self.dialogs.push(Dialog::Verify(Box::new(verification)));
     }
 
-    /// For rows of the Import page.
+    /// For rows of the Import page, which has a row for each listed deployment, and groups the rows that run
+    /// the same model.
     pub(super) fn verify_rows(&mut self, rows: &[Row]) {
         let destination = match rows {
             // The answer about one row of an unknown model settles its whole group.
@@ -99,7 +98,7 @@ impl App {
         let addresses = verification.start(&scene);
         self.machine.change_settings(|settings| {
             for address in &addresses {
-                settings.remember_endpoint(address.clone());
+                settings.remember_address(address.clone());
             }
         });
     }
@@ -108,19 +107,22 @@ impl App {
     pub(super) fn take_verified(&mut self, verification: &Verification) {
         let (scene, inputs) = self.split();
         // The picker and a group of rows each ask about one deployment, so they take only the first entry.
-        let Some(first) = verification.proposed_entries(&scene).into_iter().next() else { return };
+        let Some(first_entry) = verification.proposed_entries(&scene).into_iter().next() else { return };
         // What Verify found is also written to `modelcap.toml`, as `[[model]]` rows.
         let model_rows = verification.rows_to_record(&scene);
         match (&verification.destination, inputs.dialog) {
-            (Destination::Picker, Some((Dialog::Register(register), _))) => register.take_verified(first),
-            (Destination::Picker, Some((Dialog::ChooseModel(choice), _))) => {
-                choice.picker.choose(Some(StartingPoint::Entry(first.into())));
+            (Destination::Picker, Some((Dialog::Register(register_dialog), _))) => {
+                register_dialog.take_verified(first_entry)
+            }
+            (Destination::Picker, Some((Dialog::ChooseModel(choose_dialog), _))) => {
+                choose_dialog.picker.choose(Some(StartingPoint::Entry(first_entry.into())));
             }
             (Destination::Import(group), _) => {
-                inputs
-                    .pages
-                    .importer
-                    .set_group_base(&scene, group, Some(StartingPoint::Entry(first.into())));
+                inputs.pages.importer.set_group_base(
+                    &scene,
+                    group,
+                    Some(StartingPoint::Entry(first_entry.into())),
+                );
             }
             _ => {
                 let proposal = verification.proposal(&scene);

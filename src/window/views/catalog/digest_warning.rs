@@ -52,12 +52,12 @@ impl DigestWarning {
         self
     }
 
-    pub fn show(self, ui: &mut Ui, out: &Actions) {
+    pub fn show(self, ui: &mut Ui, actions: &Actions) {
         let top = ui.cursor().top();
         Callout::new(self.tone, &self.text).show_with(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 for (button, action) in self.buttons {
-                    out.button(ui, button, || action);
+                    actions.button(ui, button, || action);
                 }
             });
         });

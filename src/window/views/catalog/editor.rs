@@ -1,10 +1,7 @@
-//! The Catalog page's main pane: a bar of tabs and buttons, and under it the form or the file's JSON.
+//! The Catalog page's main pane: a bar of tabs and buttons, and under it the form or the file's JSON
+//! (`EditorTab::Source`).
 //!
-//! The code calls the JSON tab the source. In a narrow window the profile ("What Eigent sends") has no pane
-//! of its own, and is a third tab here.
-//!
-//! `scene` is the window's state for reading, `view` is what this page keeps between frames, and `out`
-//! collects the actions that the user asks for.
+//! In a narrow window the profile ("What Eigent sends") has no pane of its own, and is a third tab here.
 
 use egui::{Panel, Ui};
 
@@ -34,7 +31,7 @@ enum PaneTab {
 }
 
 impl Editor<'_> {
-    pub fn show(&self, ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+    pub fn show(&self, ui: &mut Ui, scene: &Scene, view: &mut EditView, actions: &Actions) {
         // The profile gives way when a field is to take the focus, since it would hide that field.
         if !self.has_profile_tab || view.focus.is_some() {
             view.shows_profile = false;
@@ -44,24 +41,24 @@ impl Editor<'_> {
         let bar = Panel::top("editor tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame);
         bar.show(ui, |ui| {
             row_of_height(ui, ui.available_height(), |ui| {
-                self.tab_buttons(ui, scene, view, out);
-                from_the_right(ui, |ui| tool_buttons(ui, scene, view, out));
+                self.tab_buttons(ui, scene, view, actions);
+                from_the_right(ui, |ui| tool_buttons(ui, scene, view, actions));
             });
         });
 
         match current_tab(scene, view) {
-            PaneTab::Profile => profile::show(ui, scene, &mut view.shows_deuz, out),
+            PaneTab::Profile => profile::show(ui, scene, &mut view.shows_deuz, actions),
             PaneTab::Editing(EditorTab::Form) => {
-                form::show(ui, scene, &mut view.focus, self.open_override, out)
+                form::show(ui, scene, &mut view.focus, self.open_override, actions)
             }
             PaneTab::Editing(EditorTab::Source) => {
-                find_bar::show(ui, scene.session, &mut view.source, out);
-                source::show(ui, scene, view, out);
+                find_bar::show(ui, scene.session, &mut view.source, actions);
+                source::show(ui, scene, view, actions);
             }
         }
     }
 
-    fn tab_buttons(&self, ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+    fn tab_buttons(&self, ui: &mut Ui, scene: &Scene, view: &mut EditView, actions: &Actions) {
         let mut offered = vec![
             Tab::new(PaneTab::Editing(EditorTab::Form), "Form", "Edit the selected entry"),
             Tab::new(PaneTab::Editing(EditorTab::Source), "JSON", "Edit the whole file as text"),
@@ -75,7 +72,7 @@ impl Editor<'_> {
             Some(PaneTab::Profile) => view.shows_profile = true,
             Some(PaneTab::Editing(tab)) => {
                 view.shows_profile = false;
-                out.push(Navigation::Editor(tab));
+                actions.push(Navigation::Editor(tab));
             }
             None => {}
         }
@@ -87,20 +84,20 @@ fn current_tab(scene: &Scene, view: &EditView) -> PaneTab {
 }
 
 /// Draws the buttons at the end of the bar, from right to left.
-fn tool_buttons(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+fn tool_buttons(ui: &mut Ui, scene: &Scene, view: &mut EditView, actions: &Actions) {
     ui.spacing_mut().item_spacing.x = space::HAIR;
     if current_tab(scene, view) == PaneTab::Editing(EditorTab::Source) {
-        source::buttons(ui, scene.session, &mut view.source, out);
+        source::buttons(ui, scene.session, &mut view.source, actions);
         return;
     }
 
     if scene.session.document.is_catalog() {
-        menus::icon_button(ui, scene, Command::Remove, Icon::Trash2, out);
-        menus::icon_button(ui, scene, Command::Duplicate, Icon::CopyPlus, out);
-        menus::icon_button(ui, scene, Command::TryOverride, Icon::FlaskConical, out);
+        menus::icon_button(ui, scene, Command::Remove, Icon::Trash2, actions);
+        menus::icon_button(ui, scene, Command::Duplicate, Icon::CopyPlus, actions);
+        menus::icon_button(ui, scene, Command::TryOverride, Icon::FlaskConical, actions);
     }
     if verify::AVAILABLE {
-        menus::icon_button(ui, scene, Command::Verify, Icon::PlugZap, out);
+        menus::icon_button(ui, scene, Command::Verify, Icon::PlugZap, actions);
     }
-    menus::icon_button(ui, scene, Command::InspectEntry, Icon::ScanSearch, out);
+    menus::icon_button(ui, scene, Command::InspectEntry, Icon::ScanSearch, actions);
 }

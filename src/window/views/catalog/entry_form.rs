@@ -1,9 +1,7 @@
 //! The form for one entry. It works on the entry's JSON text, so it can show and mend an invalid entry too.
 //!
 //! Under each field are its problems, and a warning if an edit there has changed the entry's *digest*, the
-//! hash that must stay the same for interrupted tasks to resume. Changes are measured against the *baseline*,
-//! which is usually the deployed version of the file. A *placeholder* is the revision that Modelcap makes up
-//! for a built-in entry whose real revision isn't public.
+//! hash that must stay the same for interrupted tasks to resume.
 
 use egui::Ui;
 use serde_json::Value;
@@ -43,34 +41,35 @@ const FORM_ORDER: [Field; 9] = [
 /// What the form needs to draw one entry in one frame.
 pub struct EntryForm<'a> {
     session: &'a Session,
-    /// The entry's place in the document.
-    slot: &'a WrittenEntry,
+    /// The entry as it is written in the document, valid or not.
+    entry: &'a WrittenEntry,
     text: EntryText,
     problems: Vec<Problem>,
     /// The field that is to be scrolled into view in this frame. A text field takes the keyboard too.
     field_to_focus: Option<Field>,
-    /// Whether the installed Eigent's own catalog was found, from which a placeholder can be replaced.
+    /// Whether the installed Eigent's own catalog was found, from which a placeholder revision can be
+    /// replaced.
     has_eigents_catalog: bool,
     /// The queue for what the user asks for. The form itself changes nothing.
-    out: &'a Actions,
+    actions: &'a Actions,
 }
 
 impl<'a> EntryForm<'a> {
     pub fn new(
         scene: &Scene<'a>,
-        slot: &'a WrittenEntry,
+        entry: &'a WrittenEntry,
         field_to_focus: Option<Field>,
-        out: &'a Actions,
+        actions: &'a Actions,
     ) -> Self {
         let session = scene.session;
         Self {
             session,
-            slot,
-            text: session.document.entry_text(slot),
-            problems: session.problems_of(slot),
+            entry,
+            text: session.document.entry_text(entry),
+            problems: session.problems_of(entry),
             field_to_focus,
             has_eigents_catalog: scene.machine.has_eigents_catalog(),
-            out,
+            actions,
         }
     }
 
@@ -80,7 +79,7 @@ impl<'a> EntryForm<'a> {
         // The catalog's top-level revision is part of every entry's digest.
         let is_catalog_revision_changed = self.session.comparison().moved_revision().is_some();
         if is_catalog_revision_changed && self.digest_change().is_some() {
-            DigestWarning::for_catalog_revision(self.session).show(ui, self.out);
+            DigestWarning::for_catalog_revision(self.session).show(ui, self.actions);
         }
 
         if self.text.is_object() {
@@ -92,7 +91,7 @@ impl<'a> EntryForm<'a> {
     }
 
     fn title_row(&self, ui: &mut Ui) {
-        let (platform, model) = self.slot.parsed.names();
+        let (platform, model) = self.entry.parsed.names();
         let name = Shown::name(if model.is_empty() { "Entry without a name" } else { model });
         row_of_height(ui, space::SECTION, |ui| name_and_note(ui, &name, muted(Shown::name(platform)), title));
     }
@@ -104,12 +103,12 @@ impl<'a> EntryForm<'a> {
             self.rename_warning(ui);
         });
         // This row says which model the entry's deployment runs.
-        runs_model::show(ui, self.session, self.slot, self.out);
+        runs_model::show(ui, self.session, self.entry, self.actions);
 
         // These are the rows for the efforts and the transports.
         let controls = EntryControls::One(&self.text);
         if let Some(edit) = controls.show_with(ui, |ui, fields| self.under_fields(ui, fields)) {
-            self.out.push(Operation::Field(self.slot.id, edit));
+            self.actions.push(Operation::Field(self.entry.id, edit));
         }
 
         // The revision comes last because it is seldom edited, and a low window needs the room for the
@@ -141,7 +140,7 @@ impl<'a> EntryForm<'a> {
         };
         if response.changed() {
             let edit = Edit::Set(field, Value::String(value));
-            self.out.push(Operation::Field(self.slot.id, edit));
+            self.actions.push(Operation::Field(self.entry.id, edit));
         }
 
         self.under_fields(ui, &[field]);
@@ -176,10 +175,10 @@ impl<'a> EntryForm<'a> {
 
     /// If the entry was renamed, warns about the tasks that ran under its old name.
     fn rename_warning(&self, ui: &mut Ui) {
-        let Some(removal) = self.session.renamed_from(self.slot) else { return };
-        let Some(keep_old_name) = keeping_old_name(self.session, self.slot.id) else { return };
+        let Some(removal) = self.session.renamed_from(self.entry) else { return };
+        let Some(keep_old_name) = keeping_old_name(self.session, self.entry.id) else { return };
 
-        let revert = Operation::RevertFields(self.slot.id, &[Field::Platform, Field::Model]);
+        let revert = Operation::RevertFields(self.entry.id, &[Field::Platform, Field::Model]);
         let mut warning =
             DigestWarning::new(self.session, [removal.scope()]).with_revert("Revert the name", revert);
         // The other kind of document is an override, which holds one entry and can't have a second.
@@ -187,10 +186,11 @@ impl<'a> EntryForm<'a> {
             let button = Button::new("Keep the old name too").icon(Icon::CopyPlus);
             warning = warning.with_button(button, keep_old_name);
         }
-        warning.show(ui, self.out);
+        warning.show(ui, self.actions);
     }
 
-    /// If the revision is Modelcap's placeholder, explains that and offers to replace it.
+    /// Modelcap makes up a placeholder revision for a built-in entry whose real one isn't public. If this
+    /// entry has it, this explains that and offers to replace it.
     fn placeholder_note(&self, ui: &mut Ui) {
         let revision = self.text.node(Field::Revision).and_then(|node| node.as_str());
         if revision.as_deref() != Some(PLACEHOLDER_REVISION) {
@@ -202,7 +202,7 @@ impl<'a> EntryForm<'a> {
 
         let label =
             if self.has_eigents_catalog { "Use Eigent's own…" } else { "Locate Eigent to use its own…" };
-        self.out.button(ui, Button::link(label), || Action::ReplacePlaceholders);
+        self.actions.button(ui, Button::link(label), || Action::ReplacePlaceholders);
     }
 
     /// Draws what goes under a row's controls: the problems of its `fields`, and any digest warning. It also
@@ -234,22 +234,23 @@ impl<'a> EntryForm<'a> {
 
         // A row is labelled after its first field.
         let main_field = row_fields[0];
-        let revert = Operation::RevertFields(self.slot.id, reverted_together(main_field));
+        let revert = Operation::RevertFields(self.entry.id, reverted_together(main_field));
         DigestWarning::new(self.session, [change.scope()])
             .with_revert(&format!("Revert {}", main_field.key()), revert)
-            .show(ui, self.out);
+            .show(ui, self.actions);
     }
 
-    /// How the entry differs from the baseline's, if that keeps its interrupted tasks from resuming.
+    /// How the entry differs from the version that the file is compared with (usually the deployed one), if
+    /// that keeps its interrupted tasks from resuming.
     fn digest_change(&self) -> Option<&EntryChange> {
         self.session
-            .change_of(self.slot)
+            .change_of(self.entry)
             .filter(|change| change.kind() == ChangeKind::Changed && change.blocks_resume())
     }
 
     fn show_problems(&self, ui: &mut Ui, belongs_here: impl Fn(&Problem) -> bool) {
         let shown_here = self.problems.iter().filter(|problem| belongs_here(problem));
-        problems::in_form(ui, shown_here, self.out);
+        problems::in_form(ui, shown_here, self.actions);
     }
 }
 

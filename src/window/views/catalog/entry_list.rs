@@ -1,9 +1,7 @@
 //! The pane at the left of the Catalog page: a filter, the list of entries, and the Add button.
 //!
-//! This file handles the pane's layout, clicks and keys. `entry_row` draws what is in each row.
-//!
-//! The pane reads the application's state from the [`Scene`], whose `place` has the filter and the selection.
-//! It asks for changes by pushing actions to `out`.
+//! This file handles the pane's layout, clicks and keys, and `entry_row` draws what is in each row. The
+//! filter's text and the selection are in `scene.place`.
 
 use egui::{Context, Frame, InputState, Key, Modifiers, Panel, Ui, UiBuilder};
 
@@ -40,15 +38,15 @@ pub fn filter_has_focus(ctx: &Context) -> bool {
     ctx.memory(|memory| memory.has_focus(filter_field().id()))
 }
 
-pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, actions: &Actions) {
     let frame = Frame::new().inner_margin(padding(space::GROUP, space::SNUG));
     let filter_panel = Panel::top("filter").exact_size(TABS_HEIGHT).resizable(false).frame(frame);
-    let is_filter_submitted = filter_panel.show(ui, |ui| show_filter(ui, scene, view, out)).inner;
+    let is_filter_submitted = filter_panel.show(ui, |ui| show_filter(ui, scene, view, actions)).inner;
     if take_focus_request(ui, &mut view.focuses_list) {
         ui.memory_mut(|memory| memory.request_focus(List::id(LIST_NAME)));
     }
 
-    row_of_height(ui, TEXT_HEIGHT, |ui| list_header(ui, scene, out));
+    row_of_height(ui, TEXT_HEIGHT, |ui| list_header(ui, scene, actions));
     // The rows follow the header with no gap.
     ui.add_space(-ui.spacing().item_spacing.y);
 
@@ -60,24 +58,24 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
     let footer_rect = free_rect.with_min_y(footer_top).shrink(space::GROUP);
 
     ui.scope_builder(UiBuilder::new().max_rect(rows_rect), |ui| {
-        show_rows(ui, scene, is_filter_submitted, out);
+        show_rows(ui, scene, is_filter_submitted, actions);
     });
     let mut footer = ui.new_child(UiBuilder::new().max_rect(footer_rect));
-    add_menu(&mut footer, scene, out);
+    add_menu(&mut footer, scene, actions);
 }
 
 /// Draws the filter's field. Returns whether Enter was pressed in it.
-fn show_filter(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) -> bool {
+fn show_filter(ui: &mut Ui, scene: &Scene, view: &mut EditView, actions: &Actions) -> bool {
     let mut typed = scene.place.list.filter.clone();
     if !scene.has_dialog && take_focus_request(ui, &mut view.focuses_filter) {
         select_all(ui, filter_field().id(), &typed);
     }
 
-    let entry_count = scene.session.document.slots().len();
+    let entry_count = scene.session.document.written_entries().len();
     let hint = format!("Filter {}", count(entry_count, "entry", "entries"));
     let response = filter_field().hint(&hint).show(ui, &mut typed);
     if response.changed() {
-        out.push(Navigation::Filter(typed));
+        actions.push(Navigation::Filter(typed));
     }
 
     let is_enter_pressed = take_submission(ui, &response);
@@ -87,7 +85,7 @@ fn show_filter(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) -
 
 /// Draws the button that changes the list's order, and the title over the strip of boxes that shows each
 /// entry's efforts.
-fn list_header(ui: &mut Ui, scene: &Scene, out: &Actions) {
+fn list_header(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     let label = if scene.place.list.is_grouped { "By model" } else { "In file order" };
     let order_button = Button::new(label)
         .accessible_name(Command::GroupByBase.label())
@@ -96,7 +94,7 @@ fn list_header(ui: &mut Ui, scene: &Scene, out: &Actions) {
         .quiet()
         .small();
     ui.add_space(space::TIGHT);
-    menus::command_button(ui, scene, Command::GroupByBase, order_button, out);
+    menus::command_button(ui, scene, Command::GroupByBase, order_button, actions);
 
     from_the_right(ui, |ui| {
         ui.add_space(space::PANEL);
@@ -104,22 +102,22 @@ fn list_header(ui: &mut Ui, scene: &Scene, out: &Actions) {
     });
 }
 
-fn add_menu(ui: &mut Ui, scene: &Scene, out: &Actions) {
+fn add_menu(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     let button = Button::new("Add")
         .icon(Icon::Plus)
         .drop_down()
         .width(ui.available_width())
         .enabled(Command::Add.is_enabled(scene));
-    menu(ui, button, |ui| menus::command_items(ui, scene, &[ADD_MENU], out));
+    menu(ui, button, |ui| menus::command_items(ui, scene, &[ADD_MENU], actions));
 }
 
 /// Draws the list, and turns its clicks and keys into actions.
-fn show_rows(ui: &mut Ui, scene: &Scene, is_filter_submitted: bool, out: &Actions) {
+fn show_rows(ui: &mut Ui, scene: &Scene, is_filter_submitted: bool, actions: &Actions) {
     let session = scene.session;
     let selection = &scene.place.selection;
     let rows = scene.place.list.rows(session);
     if rows.is_empty() {
-        no_matches(ui, &scene.place.list.filter, out);
+        no_matches(ui, &scene.place.list.filter, actions);
         return;
     }
 
@@ -136,35 +134,35 @@ fn show_rows(ui: &mut Ui, scene: &Scene, is_filter_submitted: bool, out: &Action
         .show(ui, |ui, index| entry_row::show(ui, session, &rows, index));
 
     if let Some(index) = response.picked {
-        out.push(Navigation::Pick(index, pick_for_modifiers(response.modifiers)));
+        actions.push(Navigation::Pick(index, pick_for_modifiers(response.modifiers)));
     } else if let Some(index) = response.asked_for_menu
         && !is_selected(index)
     {
-        out.push(Navigation::Pick(index, Pick::Only));
+        actions.push(Navigation::Pick(index, Pick::Only));
     } else if is_filter_submitted {
         // The focus goes to the list. In the entry's form it would select the entry's name, and the next key
         // would rename the entry.
-        out.push(Navigation::Pick(lead_index.unwrap_or(0), Pick::Only));
-        out.push(Navigation::FocusList);
+        actions.push(Navigation::Pick(lead_index.unwrap_or(0), Pick::Only));
+        actions.push(Navigation::FocusList);
     } else if response.activated.is_some() {
-        out.push(Navigation::FocusEditor);
+        actions.push(Navigation::FocusEditor);
     }
-    selection_commands(ui, scene, &response, out);
+    selection_commands(ui, scene, &response, actions);
 }
 
 /// Handles the context menu and the Delete key, which run commands on the selected entries.
-fn selection_commands(ui: &mut Ui, scene: &Scene, response: &ListResponse, out: &Actions) {
+fn selection_commands(ui: &mut Ui, scene: &Scene, response: &ListResponse, actions: &Actions) {
     let opens_menu = response.asked_for_menu.is_some();
-    context_menu(ui, "entry menu", opens_menu, |ui| menus::command_items(ui, scene, CONTEXT_MENU, out));
+    context_menu(ui, "entry menu", opens_menu, |ui| menus::command_items(ui, scene, CONTEXT_MENU, actions));
     if response.has_focus && ui.input(is_delete_pressed) {
-        out.push_command(Command::Remove);
+        actions.push_command(Command::Remove);
     }
 }
 
-fn no_matches(ui: &mut Ui, filter: &str, out: &Actions) {
+fn no_matches(ui: &mut Ui, filter: &str, actions: &Actions) {
     let sentence = format!("No entry has “{}”.", Shown::name(filter.trim()));
     EmptyState::new(Icon::SearchX, "No matches", &sentence).show_with(ui, |ui| {
-        out.button(ui, Button::new("Clear the filter"), || Navigation::Filter(String::new()));
+        actions.button(ui, Button::new("Clear the filter"), || Navigation::Filter(String::new()));
     });
 }
 

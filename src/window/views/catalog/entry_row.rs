@@ -3,9 +3,7 @@
 //! An entry's row has an icon for its worst problem, its names, a tag such as "new", and a strip of five
 //! small boxes that show what becomes of each effort. Each kind of row returns its name for a screen reader.
 //!
-//! A *slot* is one entry of the document, valid or not. The *baseline* is the version that the file is
-//! compared with. A *digest* is a hash of an entry, and an interrupted task resumes only while it stays the
-//! same.
+//! The tag says how the entry differs from the *baseline*, the version that the file is compared with.
 
 use egui::{RichText, Ui};
 
@@ -27,7 +25,7 @@ pub fn show(ui: &mut Ui, session: &Session, rows: &[ListRow], row_index: usize) 
     match rows[row_index] {
         ListRow::File => settings_row(ui),
         ListRow::Group(size) => group_row(ui, session, size, rows.get(row_index + 1)),
-        ListRow::Entry(slot_index) => EntryRow::in_document(session, slot_index).show(ui),
+        ListRow::Entry(entry_index) => EntryRow::in_document(session, entry_index).show(ui),
         ListRow::Removed(change_index) => EntryRow::removed(session, change_index).show(ui),
     }
 }
@@ -42,8 +40,8 @@ fn settings_row(ui: &mut Ui) -> String {
 /// Draws the heading over `size` entries that run the same model. It takes that model from the first of them.
 fn group_row(ui: &mut Ui, session: &Session, size: usize, first_member: Option<&ListRow>) -> String {
     let mut model = Shown::from("Model not known");
-    if let Some(&ListRow::Entry(slot_index)) = first_member
-        && let Some(name) = base_name(session, slot_index)
+    if let Some(&ListRow::Entry(entry_index)) = first_member
+        && let Some(name) = base_name(session, entry_index)
     {
         model = Shown::name(name);
     }
@@ -64,19 +62,19 @@ struct EntryRow {
     /// `None` if the entry is the same as in the baseline.
     tag: Option<ChangeTag>,
     /// How a task ends at each effort, for the strip.
-    arrivals: Option<[TaskResult; 5]>,
+    task_results: Option<[TaskResult; 5]>,
 }
 
 impl EntryRow {
-    fn in_document(session: &Session, slot_index: usize) -> Self {
-        let slot = &session.document.slots()[slot_index];
-        let (platform, model) = slot.parsed.names();
+    fn in_document(session: &Session, entry_index: usize) -> Self {
+        let entry = &session.document.written_entries()[entry_index];
+        let (platform, model) = entry.parsed.names();
         Self {
             platform: Shown::name(platform),
             model: model_label(model),
-            severity: session.worst_severity(slot_index),
-            tag: session.change_of(slot).map(|change| ChangeTag::new(session, change)),
-            arrivals: session.checked.report.arrivals_of(slot_index),
+            severity: session.worst_severity(entry_index),
+            tag: session.change_of(entry).map(|change| ChangeTag::new(session, change)),
+            task_results: session.checked.report.task_results_of(entry_index),
         }
     }
 
@@ -89,7 +87,7 @@ impl EntryRow {
             model: model_label(&entry.model),
             severity: None,
             tag: Some(ChangeTag::new(session, change)),
-            arrivals: None,
+            task_results: None,
         }
     }
 
@@ -120,10 +118,10 @@ impl EntryRow {
             Some(tag) => row_width >= room_for::TAG_AND_EFFORTS || tag.kind == ChangeKind::Added,
             None => true,
         };
-        if has_room_for_strip && let Some(arrivals) = self.arrivals {
+        if has_room_for_strip && let Some(task_results) = self.task_results {
             // The strip can mark the efforts that a previewed change would break, but the list previews none.
             let would_stop_working = |_effort| false;
-            strip::show(ui, arrivals, would_stop_working);
+            strip::show(ui, task_results, would_stop_working);
         }
 
         if let Some(tag) = &self.tag {
@@ -143,9 +141,9 @@ impl EntryRow {
             Some(_) => name += ", has warnings",
             None => {}
         }
-        if let Some(arrivals) = self.arrivals {
+        if let Some(task_results) = self.task_results {
             name += ". ";
-            name += &strip::in_words(arrivals);
+            name += &strip::in_words(task_results);
         }
         name
     }

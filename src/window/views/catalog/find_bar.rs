@@ -36,7 +36,7 @@ pub fn has_focus(ctx: &Context) -> bool {
 }
 
 /// Draws the bar, if it is open.
-pub fn show(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions) {
+pub fn show(ui: &mut Ui, session: &Session, view: &mut SourceView, actions: &Actions) {
     let Some(tool) = view.tool else { return };
     filled_frame(colors(ui).panel, padding(space::GROUP, space::SNUG)).show(ui, |ui| {
         ui.take_available_width();
@@ -53,37 +53,37 @@ pub fn show(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions
         }
 
         if tool == SourceTool::GoToLine {
-            row_of_height(ui, CONTROL_HEIGHT, |ui| go_to_line(ui, session, view, out));
+            row_of_height(ui, CONTROL_HEIGHT, |ui| go_to_line(ui, session, view, actions));
         } else {
-            ui.horizontal_top(|ui| find_and_replace(ui, session, view, out));
+            ui.horizontal_top(|ui| find_and_replace(ui, session, view, actions));
         }
     });
 }
 
-fn go_to_line(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions) {
+fn go_to_line(ui: &mut Ui, session: &Session, view: &mut SourceView, actions: &Actions) {
     let line_field = field(LINE_FIELD).width(column::PHRASE).show(ui, &mut view.line);
     if take_submission(ui, &line_field)
         && let Some(offset) = view.line_offset(session)
     {
         view.tool = None;
-        out.push(Navigation::Source(offset));
+        actions.push(Navigation::Source(offset));
     }
 
     let hint = |ui: &mut Ui| ui.label(caption("Enter goes there"));
     let caret_offset = None;
-    left_and_right(ui, hint, |ui| close_button(ui, view, &line_field, caret_offset, out));
+    left_and_right(ui, hint, |ui| close_button(ui, view, &line_field, caret_offset, actions));
 }
 
 /// Draws a column of fields and then a column of buttons. In that order, Tab leads from one field to the
 /// other.
-fn find_and_replace(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions) {
+fn find_and_replace(ui: &mut Ui, session: &Session, view: &mut SourceView, actions: &Actions) {
     let width = ui.available_width() - BUTTONS_WIDTH;
     let fields = ui.vertical(|ui| search_fields(ui, view, width)).inner;
     ui.vertical(|ui| {
-        row_of_height(ui, CONTROL_HEIGHT, |ui| find_controls(ui, session, view, &fields.query, out));
+        row_of_height(ui, CONTROL_HEIGHT, |ui| find_controls(ui, session, view, &fields.query, actions));
         if let Some(replacement_field) = &fields.replacement {
             row_of_height(ui, CONTROL_HEIGHT, |ui| {
-                replace_buttons(ui, session, view, replacement_field, out)
+                replace_buttons(ui, session, view, replacement_field, actions)
             });
         }
     });
@@ -112,7 +112,7 @@ fn find_controls(
     session: &Session,
     view: &mut SourceView,
     query_field: &Response,
-    out: &Actions,
+    actions: &Actions,
 ) {
     let mut step = step_from_keyboard(ui, query_field);
     let matches = view.matches(session);
@@ -126,7 +126,7 @@ fn find_controls(
 
     let count_label = |ui: &mut Ui| ui.label(caption(count_text));
     left_and_right(ui, count_label, |ui| {
-        close_button(ui, view, query_field, current_offset, out);
+        close_button(ui, view, query_field, current_offset, actions);
         if Button::icon_only(Icon::ChevronDown, "Next match")
             .enabled(current.is_some())
             .clicked(ui)
@@ -161,18 +161,18 @@ fn replace_buttons(
     session: &Session,
     view: &mut SourceView,
     replacement_field: &Response,
-    out: &Actions,
+    actions: &Actions,
 ) {
     let has_match = view.current_match(session).is_some();
 
     let replace_one = Button::new("Replace").accessible_name("Replace this match").enabled(has_match);
     let wants_one_replaced = replace_one.clicked(ui) || take_submission(ui, replacement_field);
     if wants_one_replaced && let Some(splice) = view.replacing_one(session) {
-        out.push(Operation::Replace(splice));
+        actions.push(Operation::Replace(splice));
     }
 
     if Button::new("All").accessible_name("Replace all").enabled(has_match).clicked(ui) {
-        out.push(Operation::Replace(view.replacing_all(session)));
+        actions.push(Operation::Replace(view.replacing_all(session)));
     }
 }
 
@@ -183,7 +183,7 @@ fn close_button(
     view: &mut SourceView,
     text_field: &Response,
     caret_offset: Option<usize>,
-    out: &Actions,
+    actions: &Actions,
 ) {
     let is_escaped =
         text_field.lost_focus() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
@@ -191,7 +191,7 @@ fn close_button(
     if is_clicked || is_escaped {
         view.tool = None;
         if let Some(offset) = caret_offset {
-            out.push(Navigation::Source(offset));
+            actions.push(Navigation::Source(offset));
         }
         redraw(ui);
     }

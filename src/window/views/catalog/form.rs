@@ -3,8 +3,7 @@
 //! If the JSON is broken or the selected entry was removed, there is nothing to edit, and it says so instead.
 //!
 //! The open file is a catalog, or an *override*, which is a single entry that takes the catalog's place for
-//! one model. A *slot* is one entry of the file, valid or not, and a [`Scope`] is an entry's platform and
-//! model.
+//! one model.
 
 use egui::Ui;
 
@@ -28,7 +27,7 @@ pub fn show(
     scene: &Scene,
     focus_request: &mut Option<Field>,
     open_override: Option<&WordedAnswer>,
-    out: &Actions,
+    actions: &Actions,
 ) {
     let session = scene.session;
     let selection = &scene.place.selection;
@@ -38,20 +37,20 @@ pub fn show(
     let scroller = Scroller::page(&selection.lead, max_width::FORM);
 
     if session.document.is_broken() {
-        broken_json(ui, session, out);
+        broken_json(ui, session, actions);
     } else if selection.is_many() {
-        scroller.show(ui, |ui| several_entries::form(ui, scene, out));
-    } else if let Some(slot) = scene.selected_slot() {
-        let form = EntryForm::new(scene, slot, field_to_focus, out);
+        scroller.show(ui, |ui| several_entries::form(ui, scene, actions));
+    } else if let Some(entry) = scene.selected_written_entry() {
+        let form = EntryForm::new(scene, entry, field_to_focus, actions);
         if session.document.is_catalog() {
             scroller.show(ui, |ui| form.show(ui));
         } else {
-            override_form(ui, scene, &form, open_override, out);
+            override_form(ui, scene, &form, open_override, actions);
         }
     } else if let Selected::Removed(scope) = &selection.lead {
-        removed_entry(ui, session, scope, out);
+        removed_entry(ui, session, scope, actions);
     } else {
-        scroller.show(ui, |ui| settings_form::show(ui, session, out));
+        scroller.show(ui, |ui| settings_form::show(ui, session, actions));
     }
 }
 
@@ -61,15 +60,15 @@ fn override_form(
     scene: &Scene,
     form: &EntryForm,
     open_override: Option<&WordedAnswer>,
-    out: &Actions,
+    actions: &Actions,
 ) {
     Scroller::page("override", max_width::ANSWER).show(ui, |ui| {
-        override_screen::show(ui, scene, open_override, |ui| form.show(ui), out);
+        override_screen::show(ui, scene, open_override, |ui| form.show(ui), actions);
     });
 }
 
 /// Says what is wrong with the JSON, and offers to go there.
-fn broken_json(ui: &mut Ui, session: &Session, out: &Actions) {
+fn broken_json(ui: &mut Ui, session: &Session, actions: &Actions) {
     // A problem with the file's encoding isn't what keeps the form from showing.
     let problems = &session.checked.report.problems;
     let first_problem = problems.iter().find(|problem| !problem.finding.code.is_encoding());
@@ -81,16 +80,16 @@ fn broken_json(ui: &mut Ui, session: &Session, out: &Actions) {
     EmptyState::new(Icon::Braces, "The JSON is broken", sentence).show_with(ui, |ui| {
         let Some(problem) = first_problem else { return };
         if problem.finding.code == Code::MergeConflict {
-            out.button(ui, Button::new("Choose sides…"), || Action::ReviewConflict);
+            actions.button(ui, Button::new("Choose sides…"), || Action::ReviewConflict);
         } else {
             let button = Button::new(format!("Go to line {}", problem.position.line));
-            out.button(ui, button, || Navigation::Problem(problem.clone()));
+            actions.button(ui, button, || Navigation::Problem(problem.clone()));
         }
     });
 }
 
 /// Says what the removal of an entry means for tasks, and offers to put the entry back.
-fn removed_entry(ui: &mut Ui, session: &Session, scope: &Scope, out: &Actions) {
+fn removed_entry(ui: &mut Ui, session: &Session, scope: &Scope, actions: &Actions) {
     let Some(change) = session.comparison().find(scope) else { return };
     let heading = format!("{} is removed", scope.shown());
     let sentence = if change.blocks_resume() {
@@ -103,6 +102,6 @@ fn removed_entry(ui: &mut Ui, session: &Session, scope: &Scope, out: &Actions) {
 
     EmptyState::new(Icon::Ban, &heading, &sentence).show_with(ui, |ui| {
         let button = Button::new("Put it back").icon(Icon::RotateCcw);
-        out.button(ui, button, || reverting(session, scope));
+        actions.button(ui, button, || reverting(session, scope));
     });
 }

@@ -21,30 +21,30 @@ pub fn is_searching(ctx: &Context) -> bool {
     entry_list::filter_has_focus(ctx) || find_bar::has_focus(ctx)
 }
 
-/// Draws the page, and queues what the user asks for in `out`. If the open file is a valid override,
+/// Draws the page, and queues what the user asks for in `actions`. If the open file is a valid override,
 /// `open_override` says what Eigent would send with it.
 pub fn show(
     ui: &mut Ui,
     scene: &Scene,
     view: &mut EditView,
     open_override: Option<&WordedAnswer>,
-    out: &Actions,
+    actions: &Actions,
 ) {
     let page_width = ui.available_width();
     if scene.session.path.is_none() {
-        no_file_banner(ui, scene, out);
+        no_file_banner(ui, scene, actions);
     }
-    problems::panel(ui, scene, out);
+    problems::panel(ui, scene, actions);
 
     if scene.session.document.is_catalog() {
-        catalog_panes(ui, scene, view, page_width, out);
+        catalog_panes(ui, scene, view, page_width, actions);
     } else {
-        override_pane(ui, scene, view, open_override, out);
+        override_pane(ui, scene, view, open_override, actions);
     }
 }
 
 /// Tells the user that the document, such as an example, hasn't been saved as a file.
-fn no_file_banner(ui: &mut Ui, scene: &Scene, out: &Actions) {
+fn no_file_banner(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     let text = if scene.session.is_built_in() {
         "A new catalog starts with Eigent's built-in entries. Keep them, add your own, and save it as a file."
     } else {
@@ -52,7 +52,7 @@ fn no_file_banner(ui: &mut Ui, scene: &Scene, out: &Actions) {
     };
     banners::banner(ui, "example", Tone::Accent, text, |ui| {
         let open = Button::new("Open a file…").icon(Icon::FolderOpen);
-        menus::command_button(ui, scene, Command::Open, open, out);
+        menus::command_button(ui, scene, Command::Open, open, actions);
     });
 }
 
@@ -61,30 +61,30 @@ fn override_pane(
     scene: &Scene,
     view: &mut EditView,
     open_override: Option<&WordedAnswer>,
-    out: &Actions,
+    actions: &Actions,
 ) {
     if let Some(entry) = scene.selected_entry() {
         let no_more_buttons = |_: &mut Ui| {};
-        override_screen::show_button_bar(ui, entry, no_more_buttons, out);
+        override_screen::show_button_bar(ui, entry, no_more_buttons, actions);
     }
     let editor = Editor { has_profile_tab: false, open_override };
     CentralPanel::no_frame()
         .frame(canvas_frame(Margin::ZERO))
-        .show(ui, |ui| editor.show(ui, scene, view, out));
+        .show(ui, |ui| editor.show(ui, scene, view, actions));
 }
 
-fn catalog_panes(ui: &mut Ui, scene: &Scene, view: &mut EditView, page_width: f32, out: &Actions) {
+fn catalog_panes(ui: &mut Ui, scene: &Scene, view: &mut EditView, page_width: f32, actions: &Actions) {
     let side_frame = filled_frame(colors(ui).panel, Margin::ZERO);
     fixed_left_panel("entries", Pane::ENTRIES.width(page_width))
         .frame(side_frame)
-        .show(ui, |ui| entry_list::show(ui, scene, view, out));
+        .show(ui, |ui| entry_list::show(ui, scene, view, actions));
 
     // In a narrow window, the profile becomes a tab of the editor.
     if page_width < room_for::THREE_PANES {
         let editor = Editor { has_profile_tab: true, open_override: None };
         CentralPanel::no_frame()
             .frame(canvas_frame(Margin::ZERO))
-            .show(ui, |ui| editor.show(ui, scene, view, out));
+            .show(ui, |ui| editor.show(ui, scene, view, actions));
         return;
     }
 
@@ -95,10 +95,10 @@ fn catalog_panes(ui: &mut Ui, scene: &Scene, view: &mut EditView, page_width: f3
     let editor = Editor { has_profile_tab: false, open_override: None };
     fixed_left_panel("editor", editor_width)
         .frame(canvas_frame(Margin::ZERO))
-        .show(ui, |ui| editor.show(ui, scene, view, out));
+        .show(ui, |ui| editor.show(ui, scene, view, actions));
     CentralPanel::no_frame()
         .frame(side_frame)
-        .show(ui, |ui| profile::show(ui, scene, &mut view.shows_deuz, out));
+        .show(ui, |ui| profile::show(ui, scene, &mut view.shows_deuz, actions));
 }
 
 fn fixed_left_panel(id: &'static str, width: f32) -> Panel {

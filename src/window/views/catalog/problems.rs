@@ -31,7 +31,7 @@ pub fn tone(problem: &Problem) -> Tone {
 }
 
 /// Draws the first few of these problems as callouts.
-pub fn in_form<'a>(ui: &mut Ui, problems: impl Iterator<Item = &'a Problem>, out: &Actions) {
+pub fn in_form<'a>(ui: &mut Ui, problems: impl Iterator<Item = &'a Problem>, actions: &Actions) {
     for (index, problem) in problems.enumerate() {
         if index == MAX_IN_FORM {
             ui.label(muted("There are more in the Problems list."));
@@ -40,14 +40,14 @@ pub fn in_form<'a>(ui: &mut Ui, problems: impl Iterator<Item = &'a Problem>, out
         Callout::new(tone(problem), &problem.finding.message).show_with(ui, |ui| {
             if let Some(fix) = &problem.finding.fix {
                 let button = Button::new(&fix.label).icon(Icon::Wrench).small();
-                out.button(ui, button, || Action::Fix(problem.clone()));
+                actions.button(ui, button, || Action::Fix(problem.clone()));
             }
         });
     }
 }
 
 /// Draws the panel at the bottom of the page, if the file has problems. It can be folded down to its header.
-pub fn panel(ui: &mut Ui, scene: &Scene, out: &Actions) {
+pub fn panel(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     let report = &scene.session.checked.report;
     if report.problems.is_empty() {
         return;
@@ -69,44 +69,44 @@ pub fn panel(ui: &mut Ui, scene: &Scene, out: &Actions) {
     panel.show(ui, |ui| {
         put_last_in_tab_order(ui);
         ui.spacing_mut().item_spacing.y = 0.0;
-        header(ui, scene, out);
+        header(ui, scene, actions);
         if is_unfolded {
-            show_list(ui, scene, list, &problems, out);
+            show_list(ui, scene, list, &problems, actions);
         }
     });
 }
 
-fn header(ui: &mut Ui, scene: &Scene, out: &Actions) {
+fn header(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     let report = &scene.session.checked.report;
     let total = count(report.errors + report.warnings(), "problem", "problems");
     filled_frame(colors(ui).panel, ends(space::PANEL, space::GROUP)).show(ui, |ui| {
         ui.take_available_width();
         row_of_height(ui, PROBLEMS_HEAD_HEIGHT, |ui| {
             ui.label(strong(total));
-            from_the_right(ui, |ui| header_buttons(ui, scene, out));
+            from_the_right(ui, |ui| header_buttons(ui, scene, actions));
         });
     });
 }
 
-fn header_buttons(ui: &mut Ui, scene: &Scene, out: &Actions) {
+fn header_buttons(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     let chevron = if scene.place.shows_problems { Icon::ChevronDown } else { Icon::ChevronUp };
-    menus::icon_button(ui, scene, Command::ToggleProblems, chevron, out);
+    menus::icon_button(ui, scene, Command::ToggleProblems, chevron, actions);
     if Command::FixAll.is_enabled(scene) {
-        menus::command_button(ui, scene, Command::FixAll, Button::link(Command::FixAll.label()), out);
+        menus::command_button(ui, scene, Command::FixAll, Button::link(Command::FixAll.label()), actions);
     }
 }
 
 /// Draws the rows. A click or Enter on one goes to its problem.
-fn show_list(ui: &mut Ui, scene: &Scene, list: List, problems: &[&Problem], out: &Actions) {
+fn show_list(ui: &mut Ui, scene: &Scene, list: List, problems: &[&Problem], actions: &Actions) {
     let session = scene.session;
     let response = list.show(ui, |ui, index| match problems.get(index) {
-        Some(problem) => problem_row(ui, &session.document, problem, out),
+        Some(problem) => problem_row(ui, &session.document, problem, actions),
         None => unlisted_row(ui, session.checked.report.unlisted()),
     });
     if let Some(index) = response.activated
         && let Some(&problem) = problems.get(index)
     {
-        out.push(Navigation::Problem(problem.clone()));
+        actions.push(Navigation::Problem(problem.clone()));
     }
 }
 
@@ -118,8 +118,12 @@ fn unlisted_row(ui: &mut Ui, unlisted_count: usize) -> String {
 }
 
 /// Draws one problem. Returns the row's name for a screen reader.
-fn problem_row(ui: &mut Ui, document: &Document, problem: &Problem, out: &Actions) -> String {
-    wrapping_left_and_right(ui, |ui| row_message(ui, document, problem), |ui| row_buttons(ui, problem, out));
+fn problem_row(ui: &mut Ui, document: &Document, problem: &Problem, actions: &Actions) -> String {
+    wrapping_left_and_right(
+        ui,
+        |ui| row_message(ui, document, problem),
+        |ui| row_buttons(ui, problem, actions),
+    );
 
     let severity = problem.finding.code.severity().as_str();
     let code = problem.finding.code.as_str();
@@ -145,25 +149,25 @@ fn row_message(ui: &mut Ui, document: &Document, problem: &Problem) {
 
 /// The platform and model of the entry that a problem is in. `None` if it is in none, or they can't be read.
 fn entry_scope<'a>(document: &'a Document, problem: &Problem) -> Option<&'a Scope> {
-    // A slot is an entry's place in the text. They are in order, so a binary search finds the right one.
-    let slots = document.slots();
-    let index = slots.partition_point(|slot| slot.span.end <= problem.span().start);
-    let slot = slots.get(index)?;
-    if problem.entry == Some(slot.id) { slot.parsed.scope() } else { None }
+    // The entries are in the order of the text, so a binary search finds the right one.
+    let entries = document.written_entries();
+    let index = entries.partition_point(|entry| entry.span.end <= problem.span().start);
+    let entry = entries.get(index)?;
+    if problem.entry == Some(entry.id) { entry.parsed.scope() } else { None }
 }
 
 /// Draws a problem's buttons, from right to left.
-fn row_buttons(ui: &mut Ui, problem: &Problem, out: &Actions) {
+fn row_buttons(ui: &mut Ui, problem: &Problem, actions: &Actions) {
     let finding = &problem.finding;
     ui.spacing_mut().item_spacing.x = space::HAIR;
 
     let help = Button::icon_only(Icon::CircleQuestionMark, "More about this problem")
         .accessible_name(format!("About {}", finding.code.as_str()))
         .small();
-    out.button(ui, help, || Action::Help(finding.code));
+    actions.button(ui, help, || Action::Help(finding.code));
 
     if let Some(fix) = &finding.fix {
         let button = Button::link(&fix.label).accessible_name(format!("Fix: {}", fix.label));
-        out.button(ui, button, || Action::Fix(problem.clone()));
+        actions.button(ui, button, || Action::Fix(problem.clone()));
     }
 }

@@ -3,9 +3,6 @@
 //! For the selected entry, it shows a grid of what becomes of each effort, with and without tools. Under the
 //! grid is the entry's *digest*, a hash that a task stores and that must be unchanged for the task to resume.
 //! Last comes a folded section on Deuz, a TypeScript library that calls the same models.
-//!
-//! A *clamp* is a value that is sent as another, such as `max` sent as `high`. An *override* is one entry
-//! that takes the catalog's place for one model.
 
 use egui::Ui;
 
@@ -29,10 +26,10 @@ use crate::window::widgets::{
 pub const TITLE: &str = "What Eigent sends";
 
 /// Draws the pane. `shows_deuz` is whether the section on Deuz is unfolded.
-pub fn show(ui: &mut Ui, scene: &Scene, shows_deuz: &mut bool, out: &Actions) {
+pub fn show(ui: &mut Ui, scene: &Scene, shows_deuz: &mut bool, actions: &Actions) {
     let selection = &scene.place.selection;
     if selection.is_many() {
-        Scroller::new("selection").show(ui, |ui| several_entries::summary(ui, scene, out));
+        Scroller::new("selection").show(ui, |ui| several_entries::summary(ui, scene, actions));
         return;
     }
     let Some(entry) = selection.entry_or_removed(scene.session) else {
@@ -41,17 +38,17 @@ pub fn show(ui: &mut Ui, scene: &Scene, shows_deuz: &mut bool, out: &Actions) {
     };
 
     Scroller::new("profile").show(ui, |ui| {
-        eigent_section(ui, scene, entry, out);
+        eigent_section(ui, scene, entry, actions);
         ui.add_space(space::TIGHT);
         if disclosure(ui, "In the Deuz SDK", shows_deuz) {
-            tight_rows(ui, |ui| deuz_section(ui, scene, entry, out));
+            tight_rows(ui, |ui| deuz_section(ui, scene, entry, actions));
         }
     });
 }
 
 /// Fills the pane if the selected entry is invalid, or if none is selected.
 fn no_valid_entry(ui: &mut Ui, scene: &Scene) {
-    let is_entry_selected = scene.selected_slot().is_some();
+    let is_entry_selected = scene.selected_written_entry().is_some();
     if is_entry_selected {
         let sentence = "This entry isn't valid. Until it's fixed, Eigent rejects every task on any model.";
         EmptyState::new(Icon::CircleX, "Eigent sends nothing", sentence).show(ui);
@@ -61,7 +58,7 @@ fn no_valid_entry(ui: &mut Ui, scene: &Scene) {
     }
 }
 
-fn eigent_section(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
+fn eigent_section(ui: &mut Ui, scene: &Scene, entry: &Entry, actions: &Actions) {
     let model_choice = ModelChoice::of_scope(&entry.scope);
     let grid = EffortGrid::new(Some(scene.catalog()), &model_choice, scene.rules(), scene.models());
     row_of_height(ui, BADGE_HEIGHT, |ui| {
@@ -73,7 +70,7 @@ fn eigent_section(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
     if let Some(GridChoice { effort, tools }) = grid::show(ui, "Profile", &grid, outlined_cell) {
         let effort = effort.map(|effort| effort.to_string());
         let question = Question { effort, tools, ..question_about(entry) };
-        out.push(Action::Inspect(Box::new(question)));
+        actions.push(Action::Inspect(Box::new(question)));
     }
 
     caveats(ui, scene, entry);
@@ -151,7 +148,7 @@ fn digest_row(ui: &mut Ui, digest: &str) {
     );
 }
 
-fn deuz_section(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
+fn deuz_section(ui: &mut Ui, scene: &Scene, entry: &Entry, actions: &Actions) {
     let introduction =
         "Deuz is a TypeScript library that calls the same models, and has no effect on Eigent.";
     prose(ui, muted(introduction));
@@ -168,13 +165,13 @@ fn deuz_section(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
     }
 
     if Button::link("Try a Deuz call").clicked(ui) {
-        out.push(Action::Inspect(Box::new(question_about(entry))));
-        out.push(Action::ShowInspector(InspectorTab::Deuz));
+        actions.push(Action::Inspect(Box::new(question_about(entry))));
+        actions.push(Action::ShowInspector(InspectorTab::Deuz));
     }
 }
 
-/// Lists the values that Deuz changes for a model. Each of `clamps` is a setting's name and what changes in
-/// it.
+/// Lists the values that Deuz changes for a model, such as an effort of `max` that is sent as `high`. Each of
+/// `clamps` is a setting's name and what changes in it.
 fn deuz_clamps(ui: &mut Ui, model: &Shown, clamps: &[(&str, Shown)]) {
     if clamps.is_empty() {
         prose(ui, format!("For {model}, it changes no value."));

@@ -1,9 +1,5 @@
-//! The "Runs" row of an entry's form, which names the model behind the entry.
-//!
-//! An entry can be for a deployment with a name of the user's own, such as `prod-luna-eu`. The model that
-//! such a deployment runs is called its base.
-//!
-//! A `WrittenEntry` is one entry of the open file, and `Serving` is all that is known about a deployment.
+//! The "Runs" row of an entry's form, which names the model behind the entry. For example, the deployment
+//! `prod-luna-eu` may run `gpt-6-luna`, which is then called its *base*.
 
 use std::sync::Arc;
 
@@ -26,12 +22,12 @@ const TOOLTIP: &str = "The model behind this deployment. Modelcap learns it from
     of deployments, or from a revision such as runs_gpt-6-luna_1. \
     Without it, Modelcap can't say what the provider accepts.";
 
-/// Draws the row for the entry in `slot`, which needn't be valid.
-pub fn show(ui: &mut Ui, session: &Session, slot: &WrittenEntry, out: &Actions) {
-    let serving = session.serving(slot);
+/// Draws the row for `entry`, which needn't be valid.
+pub fn show(ui: &mut Ui, session: &Session, entry: &WrittenEntry, actions: &Actions) {
+    let serving = session.serving(entry);
     let mut suggestion = None;
     if serving.base.is_none()
-        && let Some(scope) = slot.parsed.scope()
+        && let Some(scope) = entry.parsed.scope()
     {
         suggestion = session.models().guess_from_name(&scope.model);
     }
@@ -41,7 +37,7 @@ pub fn show(ui: &mut Ui, session: &Session, slot: &WrittenEntry, out: &Actions) 
             left_and_right(
                 ui,
                 |ui| base_label(ui, &serving, suggestion),
-                |ui| choice_buttons(ui, session, slot, suggestion, out),
+                |ui| choice_buttons(ui, session, entry, suggestion, actions),
             );
         });
     });
@@ -64,18 +60,20 @@ fn base_label(ui: &mut Ui, serving: &Serving, suggestion: Option<&Arc<ModelFacts
 fn choice_buttons(
     ui: &mut Ui,
     session: &Session,
-    slot: &WrittenEntry,
+    entry: &WrittenEntry,
     suggestion: Option<&Arc<ModelFacts>>,
-    out: &Actions,
+    actions: &Actions,
 ) {
     // Choosing rewrites the entry, with its revision. That would keep the model's interrupted tasks from
     // resuming, so it's only offered for a new entry.
-    let is_new = session.change_of(slot).is_some_and(|change| change.kind() == ChangeKind::Added);
+    let is_new = session
+        .change_of(entry)
+        .is_some_and(|change| change.kind() == ChangeKind::Added);
     if !is_new {
         return;
     }
     let choose = Button::link("Choose…").accessible_name("Choose the model that it runs");
-    out.button(ui, choose, || Action::ChooseModel);
+    actions.button(ui, choose, || Action::ChooseModel);
 
     let Some(model) = suggestion else { return };
     // "Use it" makes the entry anew from the suggested model, so that model needs an undisputed effort.
@@ -86,8 +84,8 @@ fn choice_buttons(
         .accessible_name(format!("Use {}", model.name))
         .clicked(ui);
     if is_accepted
-        && let Some(proposal) = rebased_entry(session, slot.id, &StartingPoint::Model(model.clone()))
+        && let Some(proposal) = rebased_entry(session, entry.id, &StartingPoint::Model(model.clone()))
     {
-        out.push(proposal);
+        actions.push(proposal);
     }
 }

@@ -19,13 +19,13 @@ const REVISION_TOOLTIP: &str = "A label for this version of the whole catalog.\n
 const REVISION_ADVICE: &str = "Leave this alone when you add an entry. \
     If it changes, no interrupted task on these models will resume.";
 
-pub fn show(ui: &mut Ui, session: &Session, out: &Actions) {
+pub fn show(ui: &mut Ui, session: &Session, actions: &Actions) {
     let document = &session.document;
     let heading = if document.is_catalog() { "Catalog settings" } else { "Settings" };
     ui.label(title(heading));
 
     let file_problems = session.checked.report.problems.iter().filter(|problem| problem.entry.is_none());
-    problems::in_form(ui, file_problems, out);
+    problems::in_form(ui, file_problems, actions);
 
     if document.is_catalog()
         && let Some(root) = document.root()
@@ -35,23 +35,23 @@ pub fn show(ui: &mut Ui, session: &Session, out: &Actions) {
         let revision = document.revision().unwrap_or(written_revision);
 
         ui.add_space(space::TIGHT);
-        form_row(ui, "Revision", REVISION_TOOLTIP, |ui| revision_field(ui, session, revision, out));
+        form_row(ui, "Revision", REVISION_TOOLTIP, |ui| revision_field(ui, session, revision, actions));
         form_row(ui, "File", "Where this catalog is saved", |ui| file_path(ui, session));
     } else {
         // `Source` shows a byte offset on the JSON tab, here the start of the file.
-        out.button(ui, Button::new("Edit the JSON"), || Navigation::Source(0));
+        actions.button(ui, Button::new("Edit the JSON"), || Navigation::Source(0));
     }
 }
 
-fn revision_field(ui: &mut Ui, session: &Session, revision: &str, out: &Actions) {
+fn revision_field(ui: &mut Ui, session: &Session, revision: &str, actions: &Actions) {
     let mut typed = revision.to_owned();
     if TextField::new("form", "Catalog revision").show(ui, &mut typed).changed() {
-        out.push(Operation::CatalogRevision(Value::String(typed)));
+        actions.push(Operation::CatalogRevision(Value::String(typed)));
     }
 
     // The warning shows once the revision differs from that of the version which the file is compared with.
     if session.comparison().moved_revision().is_some() {
-        DigestWarning::for_catalog_revision(session).show(ui, out);
+        DigestWarning::for_catalog_revision(session).show(ui, actions);
     } else {
         note(ui, Tone::Neutral, REVISION_ADVICE);
     }

@@ -1,8 +1,5 @@
 //! What the Catalog page shows while several entries are selected: one form that edits them all, and a
 //! summary that takes the place of "What Eigent sends".
-//!
-//! A *slot* is one entry of the document, valid or not. A *digest* is the fingerprint of an entry that a task
-//! stores, and an interrupted task won't resume once it has changed.
 
 use egui::Ui;
 
@@ -27,20 +24,20 @@ use crate::window::widgets::{
 const MAX_NAMED: usize = 40;
 
 /// Draws the controls for efforts and transports. An edit goes to each selected entry that is valid.
-pub fn form(ui: &mut Ui, scene: &Scene, out: &Actions) {
-    let slots = scene.place.selection.slots(scene.session);
+pub fn form(ui: &mut Ui, scene: &Scene, actions: &Actions) {
+    let selected_entries = scene.place.selection.written_entries(scene.session);
     let mut valid_ids = Vec::new();
     let mut valid_entries: Vec<&Entry> = Vec::new();
-    for slot in &slots {
-        if let Some(entry) = slot.parsed.entry() {
-            valid_ids.push(slot.id);
+    for written_entry in &selected_entries {
+        if let Some(entry) = written_entry.parsed.entry() {
+            valid_ids.push(written_entry.id);
             valid_entries.push(entry);
         }
     }
 
-    ui.label(title(format!("{} entries", slots.len())));
+    ui.label(title(format!("{} entries", selected_entries.len())));
     prose(ui, muted("A change here goes to all of them, as one undo step."));
-    let invalid_count = slots.len() - valid_entries.len();
+    let invalid_count = selected_entries.len() - valid_entries.len();
     if invalid_count > 0 {
         let subject = count(invalid_count, "invalid entry is", "invalid entries are");
         note(ui, Tone::Warn, format!("{subject} left as written."));
@@ -49,7 +46,7 @@ pub fn form(ui: &mut Ui, scene: &Scene, out: &Actions) {
 
     let Some(common_values) = CommonSettings::of(valid_entries) else { return };
     if let Some(edit) = EntryControls::Many(&common_values).show(ui) {
-        out.push(Proposal::edit(valid_ids, with_needed_transport(edit)));
+        actions.push(Proposal::edit(valid_ids, with_needed_transport(edit)));
     }
 }
 
@@ -65,26 +62,32 @@ fn with_needed_transport(edit: Edit) -> Vec<Edit> {
     vec![edit]
 }
 
-/// Lists the selected entries, under a warning if some of their digests have changed.
-pub fn summary(ui: &mut Ui, scene: &Scene, out: &Actions) {
-    let slots = scene.place.selection.slots(scene.session);
-    warn_of_changed_digests(ui, scene.session, &slots, out);
+/// Lists the selected entries, under a warning if some of their digests have changed. A digest is the
+/// fingerprint of an entry that a task stores, and an interrupted task won't resume once it has changed.
+pub fn summary(ui: &mut Ui, scene: &Scene, actions: &Actions) {
+    let selected_entries = scene.place.selection.written_entries(scene.session);
+    warn_of_changed_digests(ui, scene.session, &selected_entries, actions);
 
     section_heading(ui, "Selected");
     tight_rows(ui, |ui| {
-        for slot in slots.iter().take(MAX_NAMED) {
-            let (platform, model) = slot.parsed.names();
+        for written_entry in selected_entries.iter().take(MAX_NAMED) {
+            let (platform, model) = written_entry.parsed.names();
             let platform = caption(Shown::name(platform));
             row_of_height(ui, TEXT_HEIGHT, |ui| name_and_note(ui, Shown::name(model), platform, bright));
         }
-        resume::show_omitted_count(ui, slots.len(), MAX_NAMED);
+        resume::show_omitted_count(ui, selected_entries.len(), MAX_NAMED);
     });
 }
 
-fn warn_of_changed_digests(ui: &mut Ui, session: &Session, slots: &[&WrittenEntry], out: &Actions) {
-    let scopes: Vec<_> = slots
+fn warn_of_changed_digests(
+    ui: &mut Ui,
+    session: &Session,
+    selected_entries: &[&WrittenEntry],
+    actions: &Actions,
+) {
+    let scopes: Vec<_> = selected_entries
         .iter()
-        .filter_map(|slot| session.change_of(slot))
+        .filter_map(|written_entry| session.change_of(written_entry))
         .filter(|change| change.kind() == ChangeKind::Changed && change.blocks_resume())
         .map(|change| change.scope())
         .collect();
@@ -95,5 +98,5 @@ fn warn_of_changed_digests(ui: &mut Ui, session: &Session, slots: &[&WrittenEntr
     let revert = Proposal::restore(scopes.iter().copied(), &session.baseline().document, &session.document);
     DigestWarning::new(session, scopes)
         .with_revert("Revert the selection", revert)
-        .show(ui, out);
+        .show(ui, actions);
 }

@@ -1,11 +1,9 @@
 //! The JSON tab, which the code calls the source: a text editor for the open file.
 //!
-//! The editor holds an [`Excerpt`], which is all of a small file or one part of a large one. Positions come
-//! in three units here: byte offsets in the file, byte offsets in the excerpt's text, and egui's [`CCursor`],
-//! which counts the characters of that text.
-//!
-//! `Excerpt::shown` is the excerpt's text, with every line ending in `\n`. Views don't edit the file
-//! themselves, but push what they want done to `out`.
+//! The editor holds an [`Excerpt`], which is all of a small file or one part of a large one. Its text is
+//! `excerpt.shown`, in which every line ends in `\n`. So positions come in three units: byte offsets in the
+//! file, byte offsets in the excerpt's text, and egui's [`CCursor`], which counts the characters of that
+//! text.
 
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditOutput;
@@ -30,9 +28,9 @@ fn editor_id() -> Id {
 }
 
 /// Draws this tab's buttons in the bar of tabs, from right to left.
-pub fn buttons(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions) {
+pub fn buttons(ui: &mut Ui, session: &Session, view: &mut SourceView, actions: &Actions) {
     let find = Button::icon_only(Icon::Replace, "Find and replace");
-    out.button(ui, find, || Navigation::SourceTool(SourceTool::Replace));
+    actions.button(ui, find, || Navigation::SourceTool(SourceTool::Replace));
 
     let part = view.part(session);
     if part.has_secrets {
@@ -52,15 +50,15 @@ pub fn buttons(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Acti
     if range.len() < file_length {
         let next =
             Button::icon_only(Icon::ChevronDown, "Show the next part").enabled(range.end < file_length);
-        out.button(ui, next, || Navigation::Source(range.end));
+        actions.button(ui, next, || Navigation::Source(range.end));
         let previous = Button::icon_only(Icon::ChevronUp, "Show the previous part").enabled(range.start > 0);
-        out.button(ui, previous, || Navigation::Source(range.start.saturating_sub(1)));
+        actions.button(ui, previous, || Navigation::Source(range.start.saturating_sub(1)));
         elided(ui, caption("Part of a large file"));
     }
 }
 
 /// Draws the editor, and reports what the user did in it.
-pub fn show(ui: &mut Ui, scene: &Scene, edit_view: &mut EditView, out: &Actions) {
+pub fn show(ui: &mut Ui, scene: &Scene, edit_view: &mut EditView, actions: &Actions) {
     take_field_focus_request(ui, scene, edit_view);
 
     let view = &mut edit_view.source;
@@ -86,7 +84,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, edit_view: &mut EditView, out: &Actions)
         output
     });
 
-    report_input(ui, view, excerpt, &text, scrolled.inner, out);
+    report_input(ui, view, excerpt, &text, scrolled.inner, actions);
     view.last_text = text;
 }
 
@@ -96,9 +94,8 @@ fn take_field_focus_request(ui: &Ui, scene: &Scene, edit_view: &mut EditView) {
         return;
     }
     edit_view.focus = None;
-    // A slot is an entry of the document, valid or not, and its span is its bytes in the file.
-    if let Some(slot) = scene.selected_slot() {
-        let start = slot.span.start;
+    if let Some(entry) = scene.selected_written_entry() {
+        let start = entry.span.start;
         edit_view.source.reveal = Some(Reveal { span: start..start, takes_focus: true });
     }
 }
@@ -205,11 +202,11 @@ fn report_input(
     excerpt: &Excerpt,
     text: &str,
     output: TextEditOutput,
-    out: &Actions,
+    actions: &Actions,
 ) {
     let response = make_editor_accessible(ui, output.response.response, "Source text", &output.galley);
     if response.changed() {
-        out.push(Operation::Source(excerpt.splice(text)));
+        actions.push(Operation::Source(excerpt.splice(text)));
         return;
     }
 
@@ -217,7 +214,7 @@ fn report_input(
     let caret = selection.primary.index.0;
     if view.caret != Some(caret) {
         let file_offset = excerpt.offset_in_file(byte_offset(text, caret));
-        out.push(Navigation::SelectAt(file_offset));
+        actions.push(Navigation::SelectAt(file_offset));
         view.caret = Some(caret);
     }
 }

@@ -1,11 +1,7 @@
 //! Paints what the JSON tab adds to egui's text editor: the gutter at its left, and the matches of a search.
 //!
-//! The editor holds an [`Excerpt`], which is all of a small file or one part of a large one. egui lays that
-//! text out as a galley of rows, in which a long line wraps onto several rows.
-//!
-//! `Excerpt::shown` is the text in the editor, and `Excerpt::range` is where that text is in the file.
-//! Offsets in the two differ, so `offset_in_shown` converts from the file's. An [`Underline`] marks a
-//! problem.
+//! The editor holds an [`Excerpt`], which is all of a small file or one part of a large one. `excerpt.shown`
+//! is its text, and `offset_in_shown` converts a byte offset in the file to one in that text.
 
 use std::ops::Range;
 
@@ -61,6 +57,7 @@ pub fn paint_gutter(
     let mut line_number = excerpt.first_line;
     // The bytes of the excerpt's text that the current line covers, with its line break.
     let mut line_span = 0..0;
+    // The galley is the text as egui has laid it out, in which a long line wraps onto several rows.
     let mut row_starts_line = true;
 
     for row in &output.galley.rows {
@@ -101,8 +98,8 @@ fn selected_entry_span(scene: &Scene, excerpt: &Excerpt) -> Option<Range<usize>>
     if !document.is_catalog() || document.is_broken() {
         return None;
     }
-    let slot = scene.selected_slot()?;
-    Some(excerpt.offset_in_shown(slot.span.start)..excerpt.offset_in_shown(slot.span.end))
+    let entry = scene.selected_written_entry()?;
+    Some(excerpt.offset_in_shown(entry.span.start)..excerpt.offset_in_shown(entry.span.end))
 }
 
 fn overlaps(first: &Range<usize>, second: &Range<usize>) -> bool {

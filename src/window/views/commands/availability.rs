@@ -85,7 +85,9 @@ fn shows_readable_document(scene: &Scene) -> bool {
 
 /// Whether exactly one entry is selected on the Catalog page. It may be invalid.
 fn shows_one_entry(scene: &Scene) -> bool {
-    shows_readable_document(scene) && scene.selected_slot().is_some() && !scene.place.selection.is_many()
+    shows_readable_document(scene)
+        && scene.selected_written_entry().is_some()
+        && !scene.place.selection.is_many()
 }
 
 fn shows_one_valid_entry(scene: &Scene) -> bool {

@@ -1,9 +1,8 @@
 //! The list of commands. The files beside this one say what each is called, when it is enabled and what it
 //! does.
 //!
-//! An *override* is one entry that takes the place of the catalog for one model. A *digest* is a hash of an
-//! entry, and an interrupted task is *blocked* if its digest changes. A *journal* is Eigent's database of
-//! tasks.
+//! An *override* is one entry that takes the place of the catalog for one model. A *journal* is Eigent's
+//! database of tasks.
 
 use crate::system::settings::Theme;
 use crate::upstream::eigent::Release;
@@ -64,9 +63,10 @@ pub enum Command {
     /// Makes this machine's Eigent use the open catalog.
     ApplyHere,
     UndoApply,
-    /// Offers the earlier versions of entries that would let blocked tasks resume.
+    /// Offers the earlier versions of entries that would let interrupted tasks resume.
     Restore,
-    /// Reverts the edits that change a digest but no request.
+    /// Reverts the edits that change no request, but do change a digest, which is the hash of an entry that
+    /// an interrupted task needs in order to resume.
     RevertCosmetic,
     /// Records the breaking changes as accepted.
     Record,

@@ -1,9 +1,8 @@
 //! What each command of the menus and shortcuts does. Most turn into an `Action`, which the application's
 //! state then carries out. An `Operation`, a `Proposal` and a `Navigation` each become an action with `into`.
 //!
-//! The [`Scene`] is a read-only view of the application. Its `targets` are the selected entries that the
-//! filter doesn't hide, and a *slot* holds one entry, valid or not. The *Review sheet* is the dialog that
-//! shows the *plan*, which says what the edits do to new and interrupted tasks.
+//! A command on entries acts on `scene.targets()`, which are the selected entries that the filter doesn't
+//! hide.
 
 use super::command::Command;
 use super::placement::TEAM_MENU;
@@ -51,7 +50,9 @@ impl Command {
             Self::SelectAll => Navigation::SelectAll.into(),
             Self::SelectAlike => Navigation::SelectAlike.into(),
             Self::Add => Action::AddAndName(editing::blank_entry(session, scene.selected_entry())),
-            Self::Duplicate => Action::AddAndName(Proposal::duplicate(document, scene.selected_slot()?.id)?),
+            Self::Duplicate => {
+                Action::AddAndName(Proposal::duplicate(document, scene.selected_written_entry()?.id)?)
+            }
             Self::Rename => Navigation::FocusEditor.into(),
             Self::Remove => Proposal::remove(scene.targets()).into(),
             Self::InspectEntry => Action::Inspect(Box::new(question_about(scene.selected_entry()?))),
@@ -138,8 +139,8 @@ fn entries_to_verify(scene: &Scene) -> Option<Vec<Entry>> {
 
     let mut entries = Vec::new();
     for id in scene.targets() {
-        if let Some(slot) = scene.session.document.slot(id)
-            && let Some(entry) = slot.parsed.entry()
+        if let Some(written_entry) = scene.session.document.written_entry(id)
+            && let Some(entry) = written_entry.parsed.entry()
         {
             entries.push(Entry::clone(entry));
         }

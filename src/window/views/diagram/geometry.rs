@@ -1,23 +1,22 @@
-//! Where the parts are in the picture of each effort's way from Eigent to the provider. The picture has a
-//! column for each stage, and under the stages' headings a row for each effort. The efforts' names stand to
-//! the left of the first stage.
+//! Where the parts are in the diagram of what becomes of each effort. It has a column for each stage:
+//! Eigent's check (`Admission`), the request, the client library and the provider. Under the stages' headings
+//! is a row for each effort, whose name stands to the left of the first stage.
 //!
-//! The *stages* are Eigent's check (`Admission`), the request, the client library and the provider. A *lane*
-//! is one effort's line across them. It *bends* into another row where the effort is changed, and *stops*
-//! where the effort is lost.
+//! A *lane* is the line that is drawn for one `DiagramLane`. If max is sent as high, max's lane *bends* into
+//! high's row. If max is rejected, its lane *stops* in that stage.
 
 use egui::{Pos2, Rangef, Rect, pos2};
 
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::{DiagramRow, DiagramStage};
+use crate::upstream::wire::{DiagramLane, DiagramStage};
 use crate::window::theme::{column, space};
 
-/// The share of the picture's width that the efforts' names get.
+/// The share of the diagram's width that the efforts' names get.
 const NAMES_SHARE: f32 = 0.11;
 /// The share that the last stage, the provider, gets. The other stages divide the rest evenly.
 const PROVIDER_SHARE: f32 = 0.17;
 
-/// The place and the size of one picture.
+/// The place and the size of one diagram.
 #[derive(Clone, Copy)]
 pub struct Geometry {
     pub bounds: Rect,
@@ -26,7 +25,7 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    /// A stage's column, over the whole height of the picture.
+    /// A stage's column, over the whole height of the diagram.
     pub fn stage_column(&self, stage: DiagramStage) -> Rect {
         Rect::from_x_y_ranges(self.stage_x_range(stage), self.bounds.y_range())
     }
@@ -54,7 +53,7 @@ impl Geometry {
         column.with_max_y(column.top() + self.heading_height - space::HAIR)
     }
 
-    /// An effort's row, over the whole width of the picture.
+    /// An effort's row, over the whole width of the diagram.
     pub fn row(&self, effort: Effort) -> Rect {
         let y_range = Rangef::point(self.row_middle(effort)).expand(self.row_height / 2.0);
         Rect::from_x_y_ranges(self.bounds.x_range(), y_range)
@@ -66,13 +65,13 @@ impl Geometry {
     }
 
     /// Where a lane starts, which is just before the first stage.
-    pub fn lane_start(&self, lane: &DiagramRow) -> Pos2 {
+    pub fn lane_start(&self, lane: &DiagramLane) -> Pos2 {
         pos2(self.stage_column(DiagramStage::Admission).left() - space::GROUP, self.row_middle(lane.asked))
     }
 
     /// Where a lane's ending is drawn. That is in the stage where it stops, or else at the provider, and in
     /// the row that it has bent into, if it bends.
-    pub fn lane_end(&self, lane: &DiagramRow) -> Pos2 {
+    pub fn lane_end(&self, lane: &DiagramLane) -> Pos2 {
         let last_stage = match lane.stop {
             Some(stop) => stop.stage,
             None => DiagramStage::Provider,

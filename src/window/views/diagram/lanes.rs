@@ -1,9 +1,9 @@
-//! Paints the lanes of the picture that shows where each effort ends up. A [`EffortDiagram`] holds the picture's facts.
-//! The picture has a row for each effort, and a column for each *stage* from Eigent to the provider.
+//! Paints the lines of the diagram that shows where each effort ends up. The diagram has a row for each
+//! effort, and a column for each stage from Eigent to the provider.
 //!
-//! A *lane* is one effort's line from left to right. It bends into another effort's row where the effort is
-//! changed, as when max is clamped to high. A lane ends in the value that the provider gets. If the effort is
-//! lost before that, the lane stops at a cross.
+//! A *lane* is the line for one `DiagramLane`, from left to right. It bends into another effort's row where
+//! the effort is changed, as when max is clamped to high. A lane ends in the value that the provider gets. If
+//! the effort is lost before that, the lane stops at a cross.
 
 use egui::epaint::CubicBezierShape;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Ui, pos2, vec2};
@@ -11,7 +11,7 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Ui, pos2, vec2}
 use super::geometry::Geometry;
 use crate::base::report::Tone;
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::{DiagramRow, EffortDiagram};
+use crate::upstream::wire::{DiagramLane, EffortDiagram};
 use crate::window::theme::{CAPTION, colors, diagram as size, space};
 
 /// The opacity of every lane but the chosen one.
@@ -19,7 +19,7 @@ const UNCHOSEN_OPACITY: f32 = 0.7;
 /// A bend is finished after this share of its stage's width.
 const BEND_SHARE: f32 = 0.45;
 
-/// What painting the lanes of one picture needs.
+/// What painting the lanes of one diagram needs.
 pub struct LanePainter<'a> {
     pub ui: &'a Ui,
     pub diagram: &'a EffortDiagram,
@@ -35,7 +35,7 @@ impl LanePainter<'_> {
     pub fn paint_lines(&self) {
         // Where lanes overlap, a straight one covers a bent one that joins it, and the chosen one covers
         // both.
-        let mut back_to_front: Vec<&DiagramRow> = self.diagram.lanes.iter().collect();
+        let mut back_to_front: Vec<&DiagramLane> = self.diagram.lanes.iter().collect();
         back_to_front.sort_by_key(|lane| (self.is_chosen(lane), lane.bend.is_none()));
         for lane in back_to_front {
             self.paint_name(lane);
@@ -45,7 +45,7 @@ impl LanePainter<'_> {
 
     /// Whether `lane` bends into a straight lane that ends in the same way. The bent lane then needs no
     /// ending of its own.
-    pub fn shares_ending(&self, lane: &DiagramRow) -> bool {
+    pub fn shares_ending(&self, lane: &DiagramLane) -> bool {
         let Some((_, new_effort)) = lane.bend else {
             return false;
         };
@@ -56,7 +56,7 @@ impl LanePainter<'_> {
 
     /// Paints how a lane ends: the value that is sent, or a cross and a word such as "rejected". For a lane
     /// that stops, it returns the area of the cross and the word.
-    pub fn paint_ending(&self, lane: &DiagramRow) -> Option<Rect> {
+    pub fn paint_ending(&self, lane: &DiagramLane) -> Option<Rect> {
         let painter = self.ui.painter_at(self.geometry.bounds);
         let end = self.geometry.lane_end(lane);
         let Some(stop) = lane.stop else {
@@ -77,11 +77,11 @@ impl LanePainter<'_> {
         Some(word.with_min_x(end.x - size::CROSS).expand(space::CELLS))
     }
 
-    fn is_chosen(&self, lane: &DiagramRow) -> bool {
+    fn is_chosen(&self, lane: &DiagramLane) -> bool {
         self.chosen == Some(lane.asked)
     }
 
-    fn paint_name(&self, lane: &DiagramRow) {
+    fn paint_name(&self, lane: &DiagramLane) {
         let colors = colors(self.ui);
         let color = if self.is_chosen(lane) { colors.strong } else { colors.body };
         let right_end = self.geometry.lane_start(lane) - vec2(space::TIGHT, 0.0);
@@ -94,7 +94,7 @@ impl LanePainter<'_> {
         );
     }
 
-    fn paint_line(&self, lane: &DiagramRow) {
+    fn paint_line(&self, lane: &DiagramLane) {
         let painter = self.ui.painter();
         let stroke = self.stroke(lane);
         let start = self.geometry.lane_start(lane);
@@ -123,7 +123,7 @@ impl LanePainter<'_> {
         }
     }
 
-    fn stroke(&self, lane: &DiagramRow) -> Stroke {
+    fn stroke(&self, lane: &DiagramLane) -> Stroke {
         let color = lane.tone.color(self.ui);
         if self.is_chosen(lane) {
             Stroke::new(size::CHOSEN_LINE, color)

@@ -1,7 +1,7 @@
-//! The picture of each effort's way to the provider, as a widget. The four *stages* stand side by side:
-//! Eigent admits the task, Eigent builds the request, its client library sends it, and the provider gets it.
-//! Each effort has a *lane*, a line across the stages. A lane ends in the value that is sent, or in a *stop*:
-//! a cross and a word such as "rejected", at the stage where the effort is lost.
+//! The widget that draws an [`EffortDiagram`]. Four stages stand side by side: Eigent admits the task, Eigent
+//! builds the request, its client library sends it, and the provider gets it. Each effort has a *lane*, a
+//! line across the stages. A lane ends in the value that is sent, or in a *stop*: a cross and a word such as
+//! "rejected", at the stage where the effort is lost.
 //!
 //! This file draws the stages, and makes their headings, the lanes and the stops clickable. `lanes` paints
 //! the lanes themselves.

@@ -1,9 +1,8 @@
 //! The dialog that confirms a change to the catalog that this machine's Eigent reads: applying a catalog or
-//! an override, updating it, or undoing that. The `Rollout` says what would be written now, which changes
-//! wait for interrupted tasks to finish, and whether something stops the change altogether.
+//! an override (a single entry, which the code calls a personal entry), updating it, or undoing that.
 //!
-//! An override is a single entry. Once it is applied, the code calls it a personal entry. A *plan* says what
-//! a change does to each entry, and `Shell` draws the parts that all dialogs share.
+//! The `Rollout` says what would be written now, which changes wait for interrupted tasks to finish, and
+//! whether something stops the change altogether.
 
 use egui::Ui;
 
@@ -23,10 +22,10 @@ const MAX_NAMES_IN_HEADING: usize = 2;
 /// The most sentences about waiting changes that are listed.
 const MAX_WAITING_SENTENCES: usize = 8;
 
-pub fn show(ui: &mut Ui, scene: &Scene, applying: &ApplyDialog, shell: &Shell) {
-    shell.heading(ui, dialog_width::FORM, &heading(scene, &applying.request));
+pub fn show(ui: &mut Ui, scene: &Scene, dialog: &ApplyDialog, shell: &Shell) {
+    shell.heading(ui, dialog_width::FORM, &heading(scene, &dialog.request));
 
-    let rollout = &applying.rollout;
+    let rollout = &dialog.rollout;
     // A rollout falls short if it is stopped, or if a change waits.
     let is_up_to_date = !rollout.has_writes() && !rollout.falls_short();
     if is_up_to_date {
@@ -35,8 +34,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, applying: &ApplyDialog, shell: &Shell) {
         return;
     }
 
-    shell.scrolling_body(ui, |ui| consequences(ui, scene, applying, shell));
-    footer(ui, applying, shell);
+    shell.scrolling_body(ui, |ui| consequences(ui, scene, dialog, shell));
+    footer(ui, dialog, shell);
 }
 
 fn heading(scene: &Scene, request: &ApplyRequest) -> String {
@@ -59,17 +58,17 @@ fn heading(scene: &Scene, request: &ApplyRequest) -> String {
 }
 
 /// Says what happens, then what waits, and then which entries are at risk.
-fn consequences(ui: &mut Ui, scene: &Scene, applying: &ApplyDialog, shell: &Shell) {
-    let rollout = &applying.rollout;
+fn consequences(ui: &mut Ui, scene: &Scene, dialog: &ApplyDialog, shell: &Shell) {
+    let rollout = &dialog.rollout;
     let can_go_ahead = rollout.stop.is_none();
 
     // `overruled` is a stop that "Apply anyway" would overrule. It is shown too.
-    let stop = rollout.stop.as_ref().or(applying.overruled.as_ref());
+    let stop = rollout.stop.as_ref().or(dialog.overruled.as_ref());
     if let Some(stop) = stop {
         Callout::new(Tone::Bad, stop.sentence()).show(ui);
     }
     if can_go_ahead {
-        prose(ui, what_is_written(&applying.request, rollout));
+        prose(ui, what_is_written(&dialog.request, rollout));
         waiting_changes(ui, rollout);
     }
 
@@ -144,21 +143,21 @@ fn waiting_changes(ui: &mut Ui, rollout: &Rollout) {
     });
 }
 
-fn footer(ui: &mut Ui, applying: &ApplyDialog, shell: &Shell) {
-    let rollout = &applying.rollout;
+fn footer(ui: &mut Ui, dialog: &ApplyDialog, shell: &Shell) {
+    let rollout = &dialog.rollout;
     if rollout.stop.is_some() {
         shell.close_footer(ui);
         return;
     }
 
-    let verb = match applying.request {
+    let verb = match dialog.request {
         ApplyRequest::Catalog { .. } | ApplyRequest::AddPersonal(_) => "Apply",
         ApplyRequest::Refresh => "Update",
         ApplyRequest::DropPersonal(_) => "Remove",
         ApplyRequest::Undo => "Undo",
     };
     // A button that approves a risk must not be pressed by Enter alone.
-    if applying.needs_explicit_yes() {
+    if dialog.needs_explicit_yes() {
         let anyway_button = Button::new(format!("{verb} anyway")).filled(Tone::Bad);
         shell.explicit_yes_footer(ui, anyway_button, DialogOutcome::ApplyToMachine);
         return;

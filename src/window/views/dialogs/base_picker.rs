@@ -1,6 +1,6 @@
-//! The controls for choosing a base, which is what a new entry starts from: a known model, an existing entry
-//! to copy, or a custom model whose efforts the user ticks. [`search`] draws the search field and its list,
-//! and [`details`] draws what was chosen.
+//! The controls for choosing a new entry's [`StartingPoint`], called its base here: a known model, an
+//! existing entry to copy, or a custom model whose efforts the user ticks. [`search`] draws the search field
+//! and its list, and [`details`] draws what was chosen.
 
 use egui::{StrokeKind, Ui, UiBuilder, vec2};
 

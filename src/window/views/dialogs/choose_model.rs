@@ -1,8 +1,8 @@
-//! The dialog that asks which model a deployment runs, when its name is known already. That model is called
-//! the deployment's *base*, and `choice.scope` is the deployment's platform and name.
+//! The dialog that asks which model a deployment runs, when its name is known already. For example, the user
+//! says that `azure/prod-luna-eu` runs `gpt-6-luna`, which is then its *base*.
 //!
-//! The deployment may be a new entry, a group of rows on the Import page, or a *trial*. A trial is an
-//! override, one entry that takes the catalog's place, that the user is about to try on the Inspect page.
+//! The deployment may be a new entry, a group of rows on the Import page, or an override that the user is
+//! about to try on the Inspect page (`ModelFor::Trial`).
 
 use egui::Ui;
 
@@ -17,20 +17,20 @@ use crate::window::views::{grid, resume};
 use crate::window::widgets::{Button, muted, prose, section_heading};
 
 /// Draws the dialog. `shell` draws the parts that every dialog has, and takes the outcome.
-pub fn show(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel, shell: &Shell) {
-    shell.heading(ui, dialog_width::TWO_SIDES, &format!("Choose the model for {}", choice.title));
+pub fn show(ui: &mut Ui, scene: &Scene, dialog: &mut ChooseModel, shell: &Shell) {
+    shell.heading(ui, dialog_width::TWO_SIDES, &format!("Choose the model for {}", dialog.title));
 
     let height = picker_layout::column_height(ui, shell);
     let mut is_search_submitted = false;
     ui.horizontal_top(|ui| {
         let search = picker_layout::left_column(ui, height, |ui| {
-            base_picker::search(ui, scene, &mut choice.picker, height, shell.takes_focus)
+            base_picker::search(ui, scene, &mut dialog.picker, height, shell.takes_focus)
         });
         is_search_submitted = search.is_submitted;
-        picker_layout::right_column(ui, height, |ui| preview(ui, scene, choice));
+        picker_layout::right_column(ui, height, |ui| preview(ui, scene, dialog));
     });
 
-    let is_ready = choice.picker.usable_base().is_some();
+    let is_ready = dialog.picker.usable_base().is_some();
     if is_search_submitted && is_ready {
         shell.finish(DialogOutcome::UseModel);
     }
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel, shell: &Shell)
     let use_button = Button::new("Use this model").primary().enabled(is_ready);
     shell.footer(
         ui,
-        |ui| picker_layout::verify_button(ui, Some(choice.scope.clone()), shell),
+        |ui| picker_layout::verify_button(ui, Some(dialog.scope.clone()), shell),
         |ui| {
             shell.button(ui, use_button, DialogOutcome::UseModel);
             shell.cancel_button(ui);
@@ -47,24 +47,24 @@ pub fn show(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel, shell: &Shell)
 }
 
 /// Shows the chosen model, and what Eigent would send with an entry that is made from it.
-fn preview(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel) {
-    if choice.picker.base().is_none() {
+fn preview(ui: &mut Ui, scene: &Scene, dialog: &mut ChooseModel) {
+    if dialog.picker.base().is_none() {
         picker_layout::no_model_chosen(ui);
         return;
     }
 
-    let consequence = match choice.subject {
+    let consequence = match dialog.subject {
         ModelFor::Imported(_) => "Every imported deployment in this group gets these values.",
         ModelFor::NewEntry(_) => "This replaces the entry's efforts, APIs and revision.",
         ModelFor::Trial => "The override starts with these values. You can change them next.",
     };
     prose(ui, muted(consequence));
 
-    let (platform, name) = choice.scope.written();
-    base_picker::details(ui, &mut choice.picker, platform, name, scene.models());
+    let (platform, name) = dialog.scope.written();
+    base_picker::details(ui, &mut dialog.picker, platform, name, scene.models());
 
     // No entry can be made from a model that has no efforts.
-    let Some(base) = choice.picker.usable_base() else { return };
+    let Some(base) = dialog.picker.usable_base() else { return };
     let new_entry = starting_entry(&base, platform, name, scene.models());
     resume::show_entry_notes(ui, &new_entry.notes);
     section_heading(ui, "What Eigent sends");
@@ -74,7 +74,7 @@ fn preview(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel) {
 
 /// Works out what Eigent would send for each effort, by trying the entry as an override.
 fn sent_efforts(scene: &Scene, entry: &Entry) -> EffortGrid {
-    let request =
+    let model_choice =
         ModelChoice { capability_override: entry.to_value(), ..ModelChoice::of_scope(&entry.scope) };
-    EffortGrid::new(Some(scene.catalog()), &request, scene.rules(), scene.models())
+    EffortGrid::new(Some(scene.catalog()), &model_choice, scene.rules(), scene.models())
 }

@@ -1,8 +1,8 @@
 //! The "This machine's Eigent" dialog, which is the window's form of `modelcap doctor`. It shows facts about
-//! the installed Eigent, the overrides that the user applied to it, and each finding with its fix.
+//! the installed Eigent, the overrides that the user applied to it, and each problem that was found, with its
+//! fix.
 //!
-//! An *override*, or *personal entry*, takes the place of the team's catalog for one model. A *finding* is a
-//! problem that the examination found. The [`Shell`] draws the parts that every dialog has.
+//! An applied override, or *personal entry*, takes the place of the team's catalog for one model.
 
 use egui::Ui;
 
@@ -21,15 +21,15 @@ use crate::window::widgets::{
     report_block, row_of_height, section_heading,
 };
 
-pub fn show(ui: &mut Ui, scene: &Scene, doctor: &DoctorDialog, shell: &Shell) {
+pub fn show(ui: &mut Ui, scene: &Scene, dialog: &DoctorDialog, shell: &Shell) {
     shell.heading(ui, dialog_width::REPORT, "This machine's Eigent");
-    if let Some(examination) = &doctor.examination {
+    if let Some(examination) = &dialog.examination {
         shell.scrolling_body(ui, |ui| report(ui, examination, shell));
     } else {
         ui.horizontal(|ui| progress(ui, "Looking…"));
     }
 
-    shell.footer(ui, |ui| report_buttons(ui, doctor, shell.actions), |ui| main_buttons(ui, scene, shell));
+    shell.footer(ui, |ui| report_buttons(ui, dialog, shell.actions), |ui| main_buttons(ui, scene, shell));
 }
 
 fn report(ui: &mut Ui, examination: &Examination, shell: &Shell) {
@@ -123,8 +123,8 @@ fn release_buttons(ui: &mut Ui, actions: &Actions) {
 }
 
 /// Draws the buttons at the footer's left, once there is a report.
-fn report_buttons(ui: &mut Ui, doctor: &DoctorDialog, actions: &Actions) {
-    let Some(examination) = &doctor.examination else { return };
+fn report_buttons(ui: &mut Ui, dialog: &DoctorDialog, actions: &Actions) {
+    let Some(examination) = &dialog.examination else { return };
 
     copy_button(ui, Button::new("Copy for a ticket"), || examination.report().ticket_text().to_string());
     if Button::new("Look again").icon(Icon::RefreshCw).quiet().clicked(ui) {

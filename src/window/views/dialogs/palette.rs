@@ -1,8 +1,5 @@
 //! The command palette: one search field that finds any command, any entry of the open file, and any model
-//! that the Deuz library lists.
-//!
-//! Deuz is a TypeScript library that calls the same models as Eigent. A document's slots are its entries,
-//! valid or not, and an entry's scope is its platform and model.
+//! that Deuz lists. Deuz is a TypeScript library that calls the same models as Eigent.
 
 use egui::{Id, Ui, vec2};
 
@@ -71,11 +68,11 @@ fn matching_targets(query: &str, scene: &Scene) -> Vec<Target> {
     let mut targets: Vec<_> = matching_commands(&filter, scene).into_iter().map(Target::Command).collect();
 
     let mut entry_count = 0;
-    for (index, slot) in scene.session.document.slots().iter().enumerate() {
+    for (index, entry) in scene.session.document.written_entries().iter().enumerate() {
         if entry_count == MAX_ENTRIES {
             break;
         }
-        if let Some(scope) = slot.parsed.scope()
+        if let Some(scope) = entry.parsed.scope()
             && filter.matches(&[&scope.platform, &scope.model])
         {
             targets.push(Target::Entry(index));
@@ -144,7 +141,7 @@ fn target_row(ui: &mut Ui, scene: &Scene, target: &Target) -> String {
             label
         }
         Target::Entry(index) => {
-            let (platform, model) = scene.session.document.slots()[*index].parsed.names();
+            let (platform, model) = scene.session.document.written_entries()[*index].parsed.names();
             let label = format!("{}/{}", Shown::name(platform), Shown::name(model));
             row_content(ui, Icon::List, &label, "Show in Catalog");
             label
@@ -174,7 +171,7 @@ fn go_to(target: &Target, scene: &Scene, actions: &Actions) {
     match target {
         Target::Command(command) => actions.push_command(*command),
         Target::Entry(index) => {
-            let entry_id = scene.session.document.slots()[*index].id;
+            let entry_id = scene.session.document.written_entries()[*index].id;
             actions.push(Navigation::Select(Selected::Entry(entry_id)));
             actions.push(Navigation::FocusList);
         }

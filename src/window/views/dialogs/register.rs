@@ -1,8 +1,6 @@
-//! The "Add a deployment" dialog. The user gives a name, a platform and the model that the deployment runs at
-//! the left, and sees what its new entry would do at the right. Pasting several names adds them all at once.
-//!
-//! A *deployment* is a model under a name of the user's own, and its *base* is the model that was picked for
-//! it. The [`Shell`] draws the heading and the footer, and takes the dialog's outcome.
+//! The "Add a deployment" dialog. At the left the user gives a name such as `prod-luna-eu`, a platform, and
+//! the model that the deployment runs (its *base*). At the right they see what its new entry would do.
+//! Pasting several names adds them all at once.
 
 use egui::{Event, Ui};
 
@@ -24,31 +22,31 @@ use crate::window::widgets::{
 /// The most names that the note about deployments which were left out lists.
 const MAX_SKIPPED_NAMES: usize = 5;
 
-pub fn show(ui: &mut Ui, scene: &Scene, register: &mut RegisterDialog, shell: &Shell) {
+pub fn show(ui: &mut Ui, scene: &Scene, dialog: &mut RegisterDialog, shell: &Shell) {
     shell.heading(ui, dialog_width::TWO_SIDES, "Add a deployment");
-    take_pasted_names(ui, register);
+    take_pasted_names(ui, dialog);
 
     let height = picker_layout::column_height(ui, shell);
     let mut is_form_submitted = false;
     ui.horizontal_top(|ui| {
         is_form_submitted =
-            picker_layout::left_column(ui, height, |ui| form(ui, scene, register, height, shell));
-        picker_layout::right_column(ui, height, |ui| entry_preview(ui, scene, register));
+            picker_layout::left_column(ui, height, |ui| form(ui, scene, dialog, height, shell));
+        picker_layout::right_column(ui, height, |ui| entry_preview(ui, scene, dialog));
     });
 
-    let is_ready = register.proposal(scene).is_some();
+    let is_ready = dialog.proposal(scene).is_some();
     if is_form_submitted && is_ready {
         shell.finish(DialogOutcome::AddDeployments);
     }
 
-    let add_label = match &*register.preview(scene) {
+    let add_label = match &*dialog.preview(scene) {
         Some(preview) if preview.name_count > 1 => format!("Add {} deployments", preview.name_count),
         _ => "Add deployment".to_owned(),
     };
     let add_button = Button::new(add_label).primary().enabled(is_ready);
     shell.footer(
         ui,
-        |ui| picker_layout::verify_button(ui, register.first_scope(), shell),
+        |ui| picker_layout::verify_button(ui, dialog.first_scope(), shell),
         |ui| {
             shell.button(ui, add_button, DialogOutcome::AddDeployments);
             shell.cancel_button(ui);
@@ -57,11 +55,11 @@ pub fn show(ui: &mut Ui, scene: &Scene, register: &mut RegisterDialog, shell: &S
 }
 
 /// Takes a paste of several lines as the names. Otherwise the field with the focus would run them together.
-fn take_pasted_names(ui: &Ui, register: &mut RegisterDialog) {
+fn take_pasted_names(ui: &Ui, dialog: &mut RegisterDialog) {
     ui.input_mut(|input| {
         for event in input.events.extract_if(.., |event| is_multi_line_paste(event)) {
             if let Event::Paste(text) = event {
-                register.names = text;
+                dialog.names = text;
             }
         }
     });
@@ -73,38 +71,38 @@ fn is_multi_line_paste(event: &Event) -> bool {
 
 /// Draws the name, the platform and the search for a model. Enter moves the focus from each to the next.
 /// Returns whether Enter was pressed in the last.
-fn form(ui: &mut Ui, scene: &Scene, register: &mut RegisterDialog, height: f32, shell: &Shell) -> bool {
+fn form(ui: &mut Ui, scene: &Scene, dialog: &mut RegisterDialog, height: f32, shell: &Shell) -> bool {
     let bottom = ui.cursor().top() + height;
 
-    let is_name_done = name_row(ui, register, shell.takes_focus);
-    register.follow_name(scene.models());
-    let is_platform_done = platform_row(ui, scene, register, is_name_done);
+    let is_name_done = name_row(ui, dialog, shell.takes_focus);
+    dialog.follow_name(scene.models());
+    let is_platform_done = platform_row(ui, scene, dialog, is_name_done);
 
     let search_height = bottom - ui.cursor().top();
-    let search = base_picker::search(ui, scene, &mut register.picker, search_height, is_platform_done);
+    let search = base_picker::search(ui, scene, &mut dialog.picker, search_height, is_platform_done);
     if search.has_base_changed {
         // The user has picked a model, so typing another name must no longer change it.
-        register.keep_model();
+        dialog.keep_model();
     }
     search.is_submitted
 }
 
 /// Draws the name's field, or a button in its place if several names were pasted. Returns whether the focus
 /// should move on to the next field.
-fn name_row(ui: &mut Ui, register: &mut RegisterDialog, takes_focus: bool) -> bool {
+fn name_row(ui: &mut Ui, dialog: &mut RegisterDialog, takes_focus: bool) -> bool {
     let field = TextField::new("register", "Deployment name").hint("e.g. prod-luna-eu");
     let tooltip = "The deployment's name. To add many at once, paste their names, one to a line.";
     let mut is_done = false;
     control_row(ui, "Name", tooltip, |ui| {
-        if register.names.contains('\n') {
-            clear_names_button(ui, register);
+        if dialog.names.contains('\n') {
+            clear_names_button(ui, dialog);
             // The field is no longer drawn, so it can't keep the focus.
             is_done = ui.memory(|memory| memory.has_focus(field.id()));
         } else {
             if takes_focus {
-                select_all(ui, field.id(), &register.names);
+                select_all(ui, field.id(), &dialog.names);
             }
-            let response = field.show(ui, &mut register.names);
+            let response = field.show(ui, &mut dialog.names);
             is_done = take_submission(ui, &response);
         }
         prose(ui, caption("Must match Model Type in Eigent's settings."));
@@ -112,44 +110,44 @@ fn name_row(ui: &mut Ui, register: &mut RegisterDialog, takes_focus: bool) -> bo
     is_done
 }
 
-fn clear_names_button(ui: &mut Ui, register: &mut RegisterDialog) {
-    let name_count = register.names.lines().filter(|line| !line.trim().is_empty()).count();
+fn clear_names_button(ui: &mut Ui, dialog: &mut RegisterDialog) {
+    let name_count = dialog.names.lines().filter(|line| !line.trim().is_empty()).count();
     let label = format!("{}. Clear", count(name_count, "pasted name", "pasted names"));
     if Button::new(label)
         .icon(Icon::X)
         .accessible_name("Clear the pasted names")
         .clicked(ui)
     {
-        register.names.clear();
+        dialog.names.clear();
         redraw(ui);
     }
 }
 
 /// Draws the platform's field. Returns whether the focus should move on to the next field.
-fn platform_row(ui: &mut Ui, scene: &Scene, register: &mut RegisterDialog, takes_focus: bool) -> bool {
+fn platform_row(ui: &mut Ui, scene: &Scene, dialog: &mut RegisterDialog, takes_focus: bool) -> bool {
     let field = TextField::new("register", "Deployment platform").hint("e.g. azure");
     let mut is_done = false;
     control_row(ui, "Platform", &entry_controls::field_tooltip(Field::Platform), |ui| {
         if takes_focus {
-            select_all(ui, field.id(), &register.platform);
+            select_all(ui, field.id(), &dialog.platform);
         }
-        let response = names::platform_field(ui, field, scene.catalog(), &mut register.platform);
+        let response = names::platform_field(ui, field, scene.catalog(), &mut dialog.platform);
         is_done = take_submission(ui, &response);
     });
     is_done
 }
 
 /// Shows the chosen model, and then either what is still missing or what adding the entries would do.
-fn entry_preview(ui: &mut Ui, scene: &Scene, register: &mut RegisterDialog) {
-    if register.picker.base().is_none() {
+fn entry_preview(ui: &mut Ui, scene: &Scene, dialog: &mut RegisterDialog) {
+    if dialog.picker.base().is_none() {
         picker_layout::no_model_chosen(ui);
         return;
     }
-    base_picker::details(ui, &mut register.picker, &register.platform, &register.names, scene.models());
+    base_picker::details(ui, &mut dialog.picker, &dialog.platform, &dialog.names, scene.models());
 
     // There is no preview while the chosen model has no efforts.
-    let Some(preview) = &*register.preview(scene) else {
-        if matches!(register.picker.base(), Some(StartingPoint::Custom(_))) {
+    let Some(preview) = &*dialog.preview(scene) else {
+        if matches!(dialog.picker.base(), Some(StartingPoint::Custom(_))) {
             Callout::new(Tone::Neutral, "Tick the efforts that this model takes.").show(ui);
         }
         return;
@@ -157,7 +155,7 @@ fn entry_preview(ui: &mut Ui, scene: &Scene, register: &mut RegisterDialog) {
 
     if preview.name_count == 0 {
         Callout::new(Tone::Neutral, "Type the deployment's name.").show(ui);
-    } else if register.platform.trim().is_empty() {
+    } else if dialog.platform.trim().is_empty() {
         Callout::new(Tone::Neutral, "Choose the platform that serves it, such as azure.").show(ui);
         return;
     } else {

@@ -1,9 +1,8 @@
 //! The three questions that keep the user's edits from being lost: whether to save them before leaving the
-//! file, whether to write the file in place, and whether to recover a draft after a crash.
+//! file, whether to write the file in place, and whether to recover a draft after a crash. A *draft* is the
+//! copy of unsaved edits that Modelcap keeps on disk.
 //!
-//! A *draft* is the copy of unsaved edits that Modelcap keeps on disk. The [`Shell`] draws a dialog's
-//! standard parts, and records the outcome of the button that is pressed. Its `footer` takes the buttons for
-//! the left side, and then those for the right side, which are laid out from right to left.
+//! `shell.footer` takes the buttons for the left side, and then those for the right side, from right to left.
 
 use egui::Ui;
 

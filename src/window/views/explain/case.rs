@@ -1,8 +1,7 @@
 //! The left pane of the Explain page, which holds the case: everything that the customer sent.
 //!
-//! A case is made of pieces, such as a ticket, a log or a catalog. The pane lists them, has a form for the
-//! case's facts, and shows one piece at the bottom. The viewpoint says which piece that is, and at which
-//! line.
+//! The pane lists the case's items, such as a ticket, a log or a catalog, and has a form for the case's
+//! facts. At the bottom it shows one item. `explainer.viewpoint` says which item that is, and at which line.
 
 use egui::{Ui, vec2};
 
@@ -17,8 +16,8 @@ use crate::window::widgets::{
     name_label, note, prose, row_of_height, select_all, strong, take_focus_request, take_submission,
 };
 
-/// With more pieces than this, their list scrolls.
-const MAX_VISIBLE_PIECES: usize = 4;
+/// With more items than this, their list scrolls.
+const MAX_VISIBLE_ITEMS: usize = 4;
 const FIRST_LINE: usize = 1;
 
 /// The field into which a ticket is typed or pasted.
@@ -27,12 +26,11 @@ pub fn ticket_field() -> TextField<'static> {
     TextField::new("explain", "The ticket").hint("Paste a ticket, or type and press Enter")
 }
 
-/// Draws the pane. `scene` is the state that views only read, `explainer` is this page's own state, and `out`
-/// queues the actions that the user asks for.
-pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
+/// Draws the pane. `explainer` is this page's own state.
+pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, actions: &Actions) {
     row_of_height(ui, CONTROL_HEIGHT, |ui| {
         ui.label(strong("The case"));
-        from_the_right(ui, |ui| header_buttons(ui, explainer, out));
+        from_the_right(ui, |ui| header_buttons(ui, explainer, actions));
     });
     ticket_input(ui, scene, explainer);
 
@@ -45,18 +43,18 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
         explainer.viewpoint = Some(Viewpoint { place, needs_scrolling: true });
     }
 
-    piece_list(ui, explainer);
+    item_list(ui, explainer);
     catalog_order(ui, explainer);
     facts::show(ui, scene, explainer, explanation);
-    piece_viewer(ui, explainer, out);
+    item_viewer(ui, explainer, actions);
 }
 
 /// Draws the buttons beside the pane's title, from right to left.
-fn header_buttons(ui: &mut Ui, explainer: &Explainer, out: &Actions) {
+fn header_buttons(ui: &mut Ui, explainer: &Explainer, actions: &Actions) {
     let new_case = Button::new("New case").enabled(!explainer.is_empty());
-    out.button(ui, new_case, || Action::NewCase);
+    actions.button(ui, new_case, || Action::NewCase);
     let add_file = Button::new("Add a file…").accessible_name("Add a file to the case").quiet();
-    out.button(ui, add_file, || Action::Prompt(PromptKind::Case));
+    actions.button(ui, add_file, || Action::Prompt(PromptKind::Case));
 }
 
 /// Draws the ticket's field. Enter adds its text to the case.
@@ -77,67 +75,67 @@ fn ticket_input(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer) {
     }
 }
 
-/// The place to show at first: the last mention of the explained error, or else the top of the last piece.
+/// The place to show at first: the last mention of the explained error, or else the top of the last item.
 fn starting_place(case: &Case, explanation: Option<&Explanation>) -> Option<LogPosition> {
     if let Some(explanation) = explanation
         && let Some(place) = explanation.places.last()
     {
         return Some(*place);
     }
-    let last_piece = case.pieces().len().checked_sub(1)?;
-    Some(LogPosition { piece: last_piece, line: FIRST_LINE })
+    let last_item = case.items().len().checked_sub(1)?;
+    Some(LogPosition { item_index: last_item, line: FIRST_LINE })
 }
 
-fn piece_list(ui: &mut Ui, explainer: &mut Explainer) {
-    let pieces = explainer.case().pieces();
-    if pieces.is_empty() {
+fn item_list(ui: &mut Ui, explainer: &mut Explainer) {
+    let items = explainer.case().items();
+    if items.is_empty() {
         return;
     }
-    let viewed_index = explainer.viewpoint.map(|viewpoint| viewpoint.place.piece);
-    let list = List::new("Pieces of the case", pieces.len()).selected(viewed_index);
-    let height = ROW_HEIGHT * pieces.len().min(MAX_VISIBLE_PIECES) as f32;
+    let viewed_index = explainer.viewpoint.map(|viewpoint| viewpoint.place.item_index);
+    let list = List::new("Pieces of the case", items.len()).selected(viewed_index);
+    let height = ROW_HEIGHT * items.len().min(MAX_VISIBLE_ITEMS) as f32;
 
     let mut index_to_remove = None;
     let allocated = ui.allocate_ui(vec2(ui.available_width(), height), |ui| {
         list.show(ui, |ui, index| {
-            let piece = &pieces[index];
-            let is_remove_clicked = piece_row(ui, piece);
+            let item = &items[index];
+            let is_remove_clicked = item_row(ui, item);
             if is_remove_clicked {
                 index_to_remove = Some(index);
             }
             // This is the row's name for a screen reader.
-            format!("{}: {}", piece.kind().label(), piece.name)
+            format!("{}: {}", item.kind().label(), item.name)
         })
     });
 
     if let Some(index) = allocated.inner.picked {
-        let last_error_line = last_error_line(&pieces[index]);
-        let place = LogPosition { piece: index, line: last_error_line.unwrap_or(FIRST_LINE) };
+        let last_error_line = last_error_line(&items[index]);
+        let place = LogPosition { item_index: index, line: last_error_line.unwrap_or(FIRST_LINE) };
         explainer.viewpoint = Some(Viewpoint { place, needs_scrolling: true });
     }
     if let Some(index) = index_to_remove {
-        explainer.change_pieces(|case| case.remove(index));
+        explainer.change_items(|case| case.remove(index));
         redraw(ui);
     }
 }
 
-/// Draws a piece's row. Returns whether its Remove button was clicked.
-fn piece_row(ui: &mut Ui, piece: &CaseItem) -> bool {
-    let remove = Button::icon_only(Icon::X, format!("Remove {}", piece.name)).small();
+/// Draws an item's row. Returns whether its Remove button was clicked.
+fn item_row(ui: &mut Ui, item: &CaseItem) -> bool {
+    let remove = Button::icon_only(Icon::X, format!("Remove {}", item.name)).small();
     let mut is_remove_clicked = false;
     left_and_right(
         ui,
         |ui| {
-            name_label(ui, &piece.name, bright);
-            elided(ui, caption(piece.summary()));
+            name_label(ui, &item.name, bright);
+            elided(ui, caption(item.summary()));
         },
         |ui| is_remove_clicked = remove.clicked(ui),
     );
     is_remove_clicked
 }
 
-fn last_error_line(piece: &CaseItem) -> Option<usize> {
-    let last_mention = piece.log()?.mentions().last()?;
+fn last_error_line(item: &CaseItem) -> Option<usize> {
+    let last_mention = item.log()?.mentions().last()?;
     Some(last_mention.line)
 }
 
@@ -154,26 +152,26 @@ fn catalog_order(ui: &mut Ui, explainer: &mut Explainer) {
 
 fn swap_button(ui: &mut Ui, explainer: &mut Explainer) {
     if Button::link("Swap").accessible_name("Swap the catalogs").clicked(ui) {
-        explainer.change_pieces(Case::swap_catalogs);
+        explainer.change_items(Case::swap_catalogs);
         redraw(ui);
     }
 }
 
-/// Shows the piece that the viewpoint is in: its lines if it has any to show, or else a summary.
-fn piece_viewer(ui: &mut Ui, explainer: &mut Explainer, out: &Actions) {
+/// Shows the item that the viewpoint is in: its lines if it has any to show, or else a summary.
+fn item_viewer(ui: &mut Ui, explainer: &mut Explainer, actions: &Actions) {
     let Some(mut viewpoint) = explainer.viewpoint else { return };
-    let Some(piece) = explainer.case().pieces().get(viewpoint.place.piece) else { return };
+    let Some(item) = explainer.case().items().get(viewpoint.place.item_index) else { return };
 
-    if let Some(piece_log) = piece.log() {
-        log::show(ui, piece_log, &mut viewpoint);
+    if let Some(item_log) = item.log() {
+        log::show(ui, item_log, &mut viewpoint);
         explainer.viewpoint = Some(viewpoint);
         return;
     }
 
-    prose(ui, muted(format!("{}: {}", piece.kind().label(), piece.summary())));
-    if let Some(document) = piece.as_document()
+    prose(ui, muted(format!("{}: {}", item.kind().label(), item.summary())));
+    if let Some(document) = item.as_document()
         && Button::new("Open a copy in Catalog").clicked(ui)
     {
-        out.push(Action::OpenCopy(piece.name.clone(), Box::new(document.clone())));
+        actions.push(Action::OpenCopy(item.name.clone(), Box::new(document.clone())));
     }
 }

@@ -1,9 +1,9 @@
 //! The parts of the Explain page that say why a customer's task failed.
 //!
 //! A *case*, which is everything that the customer sent, has one [`Explanation`] for each distinct problem.
-//! The customer's *setup* is their release of Eigent, their catalog, and their model with its settings. Where
-//! that helps, the selected problem is shown with the Inspect page's *picture* of the setup. The picture
-//! follows each effort through four *stages*, from Eigent to the provider.
+//! Where that helps, the selected problem comes with the Inspect page's diagram, which follows each effort
+//! from Eigent to the provider. It is drawn for the customer's *setup*: their release, catalog and model
+//! settings.
 
 use egui::{Ui, vec2};
 
@@ -54,13 +54,13 @@ fn problem_row(ui: &mut Ui, explanation: &Explanation) -> String {
     title.to_string()
 }
 
-/// Draws the cause, the picture of the customer's setup, and notes for the engineer.
+/// Draws the cause, the diagram of the customer's setup, and notes for the engineer.
 pub fn show(
     ui: &mut Ui,
     session: &Session,
     explanation: &Explanation,
     explainer: &mut Explainer,
-    out: &Actions,
+    actions: &Actions,
 ) {
     row_of_height(ui, BADGE_HEIGHT, |ui| {
         badge(ui, cause_tone(explanation), explanation.label());
@@ -68,22 +68,22 @@ pub fn show(
     });
     prose(ui, heading(explanation.why()));
 
-    // There is no answer if its picture wouldn't show the cause.
-    if let Some(answered) = explainer.inspect_answer(explanation) {
+    // There is no answer if its diagram wouldn't show the cause.
+    if let Some(worded_answer) = explainer.inspect_answer(explanation) {
         answer::show_answer_picture(
             ui,
             "Their setup",
-            &answered,
+            &worded_answer,
             &mut explainer.form.question,
             &mut explainer.folds,
         );
-        // A click on a stage in the picture unfolds that stage, so the section that holds it has to open too.
+        // A click on a stage in the diagram unfolds that stage, so the section that holds it has to open too.
         if explainer.folds.is_any_open() {
             explainer.shows_stages = true;
         }
     }
 
-    missing_catalog_note(ui, session, explanation, explainer, out);
+    missing_catalog_note(ui, session, explanation, explainer, actions);
     for text in explanation.notes() {
         note(ui, Tone::Neutral, text);
     }
@@ -123,7 +123,7 @@ fn missing_catalog_note(
     session: &Session,
     explanation: &Explanation,
     explainer: &mut Explainer,
-    out: &Actions,
+    actions: &Actions,
 ) {
     let case_has_catalog = explainer.case().find(CaseItemKind::Catalog).is_some();
     if case_has_catalog || !explanation.rests_on_catalog() {
@@ -142,22 +142,22 @@ fn missing_catalog_note(
             explainer.add(vec![CaseItem::document(&session.name, session.document.clone())]);
             redraw(ui);
         }
-        out.button(ui, Button::new("Add their catalog…").small(), || Action::Prompt(PromptKind::Case));
+        actions.button(ui, Button::new("Add their catalog…").small(), || Action::Prompt(PromptKind::Case));
     });
 }
 
 /// Shows Inspect's account of the customer's task, stage by stage, and a button that opens their setup on the
 /// Inspect page.
-pub fn task_details(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer, out: &Actions) {
+pub fn task_details(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer, actions: &Actions) {
     let is_model_known = explanation.setup.question.is_some();
     if !is_model_known {
         return;
     }
     ui.add_space(space::PANEL);
 
-    if let Some(answered) = explainer.inspect_answer(explanation) {
+    if let Some(worded_answer) = explainer.inspect_answer(explanation) {
         if disclosure(ui, "Their task, stage by stage", &mut explainer.shows_stages) {
-            answer::show_stages(ui, &answered, &mut explainer.form.question, &mut explainer.folds);
+            answer::show_stages(ui, &worded_answer, &mut explainer.form.question, &mut explainer.folds);
         } else {
             // A stage that stayed unfolded would open this section again.
             explainer.folds = AnswerFolds::default();
@@ -165,6 +165,6 @@ pub fn task_details(ui: &mut Ui, explanation: &Explanation, explainer: &mut Expl
     }
 
     if Button::new("Open in Inspect").icon(Icon::ScanSearch).clicked(ui) {
-        out.push(Action::InspectCustomerSetup(Some(Box::new(explanation.setup.clone()))));
+        actions.push(Action::InspectCustomerSetup(Some(Box::new(explanation.setup.clone()))));
     }
 }

@@ -1,10 +1,8 @@
-//! The form for the facts of a customer's case: the symptom, the model's settings and the Eigent release.
+//! The form for the facts of a customer's support case: the symptom, the model's settings and the Eigent
+//! release.
 //!
-//! Explain detects what it can in the case. Until the engineer sets a field, that field shows the detected
-//! value and where it is from, such as "azure (from main.log)".
-//!
-//! A case is everything that the customer sent, and the engineer is the user who answers it. A deployment's
-//! *base* is the model that it runs.
+//! Explain detects what it can in what the customer sent. Until the user, a support engineer, sets a field,
+//! that field shows the detected value and where it is from, such as "azure (from main.log)".
 
 use egui::Ui;
 

@@ -1,9 +1,7 @@
 //! The fixes that the Explain page suggests to a support engineer for a customer's problem.
 //!
 //! Each is a card with its steps, and with a tick box that puts it in the reply to the customer. A *request*
-//! is a fix that changes nothing, and only asks the customer for more information. The [`Explanation`] is
-//! what Explain has worked out, and the [`Explainer`] is the page's state, which includes the engineer's
-//! ticks.
+//! is a fix that changes nothing, and only asks the customer for more information.
 
 use egui::Ui;
 
@@ -144,8 +142,8 @@ impl SideEffect {
             let tone = if tasks.blocks > 0 { Tone::Bad } else { Tone::Good };
             return Some(Self { tone, label: tasks.label() });
         }
-        let label = fix.harm.label()?;
-        let tone = if fix.harm == FixCost::BlocksResume { Tone::Bad } else { Tone::Warn };
+        let label = fix.cost.label()?;
+        let tone = if fix.cost == FixCost::BlocksResume { Tone::Bad } else { Tone::Warn };
         Some(Self { tone, label: label.to_owned() })
     }
 }

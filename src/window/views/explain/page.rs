@@ -12,7 +12,7 @@ use crate::window::theme::{Pane, colors, max_width, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::widgets::{Button, EmptyState, Icon, Scroller, canvas_frame, filled_frame, muted};
 
-pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
+pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, actions: &Actions) {
     if !scene.has_dialog {
         take_pasted_text(ui, explainer);
     }
@@ -22,13 +22,13 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
         .exact_size(Pane::CASE.width(ui.available_width()))
         .frame(filled_frame(colors(ui).panel, 0));
     case_panel.show(ui, |ui| {
-        Scroller::new("case").show(ui, |ui| case::show(ui, scene, explainer, out));
+        Scroller::new("case").show(ui, |ui| case::show(ui, scene, explainer, actions));
     });
 
-    explanation_pane(ui, scene, explainer, out);
+    explanation_pane(ui, scene, explainer, actions);
 
     // The question is what the user has set by hand, such as the model and the effort. `take_question` copies
-    // it from the form into the case. That comes last, since a click in the right side's picture sets the
+    // it from the form into the case. That comes last, since a click in the right side's diagram sets the
     // effort too.
     let is_question_changed = explainer.take_question();
     if is_question_changed {
@@ -55,36 +55,36 @@ fn take_pasted_text(ui: &Ui, explainer: &mut Explainer) {
     });
 }
 
-fn explanation_pane(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
+fn explanation_pane(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, actions: &Actions) {
     let explanations = explainer.explanations(scene);
     let last_index = explanations.len().saturating_sub(1);
     explainer.selected = explainer.selected.min(last_index);
 
     let panel = CentralPanel::no_frame().frame(canvas_frame(0));
     let Some(explanation) = explanations.get(explainer.selected) else {
-        panel.show(ui, |ui| nothing_to_explain(ui, explainer, out));
+        panel.show(ui, |ui| nothing_to_explain(ui, explainer, actions));
         return;
     };
 
-    reply::copy_bar(ui, scene, explanation, explainer, out);
+    reply::copy_bar(ui, scene, explanation, explainer, actions);
     panel.show(ui, |ui| {
         Scroller::page(&explanation.id, max_width::PROSE).show(ui, |ui| {
             cause::problem_list(ui, &explanations, explainer);
-            cause::show(ui, scene.session, explanation, explainer, out);
+            cause::show(ui, scene.session, explanation, explainer, actions);
             fixes::show(ui, explanation, explainer);
             reply::show(ui, explanation, explainer);
-            cause::task_details(ui, explanation, explainer, out);
+            cause::task_details(ui, explanation, explainer, actions);
         });
     });
 }
 
 /// Offers the ways to start a case.
-fn nothing_to_explain(ui: &mut Ui, explainer: &mut Explainer, out: &Actions) {
+fn nothing_to_explain(ui: &mut Ui, explainer: &mut Explainer, actions: &Actions) {
     let sentence = "Paste what the customer sent, or add their log, diagnostics zip, catalog or journal. \
         Keys, hosts and addresses are masked, and nothing is written to disk.";
     EmptyState::new(Icon::ClipboardPaste, "Why did their task fail?", sentence).show_with(ui, |ui| {
         let add_file = Button::new("Add a file…").icon(Icon::FolderOpen);
-        out.button(ui, add_file, || Action::Prompt(PromptKind::Case));
+        actions.button(ui, add_file, || Action::Prompt(PromptKind::Case));
 
         ui.add_space(space::PANEL);
         ui.label(muted("Or start from what they describe"));

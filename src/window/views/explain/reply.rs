@@ -31,7 +31,7 @@ pub fn copy_bar(
     scene: &Scene,
     explanation: &Explanation,
     explainer: &mut Explainer,
-    out: &Actions,
+    actions: &Actions,
 ) {
     // A fix can come with a corrected catalog to send along.
     let attachment = explanation.attachment(|fix| explainer.is_in_reply(explanation, fix));
@@ -52,21 +52,21 @@ pub fn copy_bar(
                 let copy = Button::new("Copy the reply").primary();
                 copy_button(ui, copy, || explainer.reply_text(scene).unwrap_or_default());
                 if let Some(catalog) = attachment {
-                    save_catalog_button(ui, &catalog.name, &catalog.text, out);
+                    save_catalog_button(ui, &catalog.name, &catalog.text, actions);
                 }
             },
         );
     });
 }
 
-fn save_catalog_button(ui: &mut Ui, file_name: &str, text: &str, out: &Actions) {
+fn save_catalog_button(ui: &mut Ui, file_name: &str, text: &str, actions: &Actions) {
     if Button::new("Save the catalog…")
         .accessible_name("Save the corrected catalog")
         .clicked(ui)
     {
         // The customer's file may have the same name as the open one, so another name is suggested.
         let name = format!("{}-fixed.json", file_name.trim_end_matches(".json"));
-        out.push(Action::Prompt(PromptKind::Export { name, text: text.to_owned() }));
+        actions.push(Action::Prompt(PromptKind::Export { name, text: text.to_owned() }));
     }
 }
 

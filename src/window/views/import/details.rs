@@ -1,9 +1,9 @@
-//! The panel beside the Import page's table. It shows the selected deployment, deployments that may have been
-//! renamed, and a card for each group whose model the user has to choose. A group is the deployments that run
-//! one model whose efforts Modelcap doesn't know, or a single deployment if its list names no model.
+//! The panel beside the Import page's table, which has a [`Row`] for each deployment in the imported lists.
+//! The panel shows the selected deployment, deployments that may have been renamed, and a card for each group
+//! whose model the user has to choose.
 //!
-//! The table has a [`Row`] for each deployment in the imported lists. A row's *scope* is its platform and
-//! name, and its *base* is the model that it runs. The [`Scene`] is the read-only state of the window.
+//! A row's *base* is the model that it runs. A *group* is the deployments that run one model whose efforts
+//! Modelcap doesn't know, or a single deployment if its list names no model.
 
 use egui::Ui;
 

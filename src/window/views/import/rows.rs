@@ -1,8 +1,8 @@
-//! The Import page's table. It has a `Row` for each deployment in the open lists, which the user ticks to add
-//! or update its entry. Below those come the orphans, which are the catalog's entries that no list has.
+//! The Import page's table. It has a `Row` for each deployment in the open lists, such as
+//! `azure/prod-luna-eu`, which the user ticks to add or update its entry. A row's *base* is the model that it
+//! runs.
 //!
-//! A *deployment* is a model under a name of the team's own, and its *base* is the model that it runs. A list
-//! is a file of deployments, such as Azure prints. A `Scope` is a platform and a model's name.
+//! Below those come the *orphans*, which are the catalog's entries that no list has.
 
 use egui::{Frame, Ui};
 
@@ -144,8 +144,8 @@ fn open_activated_row(scene: &Scene, content: &TableContent, response: &ListResp
             let preselected_base = None;
             actions.push(Action::ChooseModelForGroup(Box::new(row.clone()), preselected_base));
         }
-    } else if let Some(slot) = scene.session.document.find(&content.orphan_at(position).scope) {
-        actions.push(Navigation::Select(Selected::Entry(slot.id)));
+    } else if let Some(written_entry) = scene.session.document.find(&content.orphan_at(position).scope) {
+        actions.push(Navigation::Select(Selected::Entry(written_entry.id)));
     }
 }
 

@@ -1,10 +1,8 @@
-//! The answer on the Inspect page's Eigent and Deuz tabs.
+//! The answer on the Inspect page's Eigent and Deuz tabs, which says what is sent for one model. Deuz is a
+//! TypeScript library that calls the same models as Eigent.
 //!
-//! Both start with a row that has the verdict, and a headline. Eigent's then has a picture of each effort's
-//! way to the provider. The details under that are drawn by the `eigent` and `deuz` modules.
-//!
-//! Inspect answers a question about one model: what is sent for it? Deuz is a TypeScript library that calls
-//! the same models as Eigent, and has an answer of its own.
+//! Both tabs start with a row that has the verdict, and a headline. Eigent's then has a picture of what
+//! becomes of each effort. The details under that are drawn by the `eigent` and `deuz` modules.
 
 use egui::Ui;
 
@@ -22,31 +20,37 @@ use crate::window::widgets::{
     stable_ids,
 };
 
-pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &WordedAnswer, out: &Actions) {
-    let is_copy_clicked = verdict_row(ui, scene, inspector, answered, out);
+pub fn show(
+    ui: &mut Ui,
+    scene: &Scene,
+    inspector: &mut Inspector,
+    worded_answer: &WordedAnswer,
+    actions: &Actions,
+) {
+    let is_copy_clicked = verdict_row(ui, scene, inspector, worded_answer, actions);
 
     // This scope is the part of the window that "Copy as a picture" takes.
     let copied_part = ui.scope(|ui| {
-        headline(ui, scene, inspector, &answered.answer);
+        headline(ui, scene, inspector, &worded_answer.answer);
         if inspector.tab == InspectorTab::Eigent {
-            eigent::picture_with_fixes(ui, scene, inspector, answered, out);
-            picture_caption(ui, scene, &answered.answer);
+            eigent::picture_with_fixes(ui, scene, inspector, worded_answer, actions);
+            picture_caption(ui, scene, &worded_answer.answer);
         }
     });
     if is_copy_clicked {
         diagram::copy_picture(ui, copied_part.response.rect.expand(space::TIGHT));
-        out.push(Action::Tell("Copied the picture"));
+        actions.push(Action::Tell("Copied the picture"));
     }
 
     // Notes come and go, so they stand under the picture and the controls, which then stay where they are.
-    caveats::unreliable_answer(ui, scene, inspector, out);
+    caveats::unreliable_answer(ui, scene, inspector, actions);
     if inspector.tab != InspectorTab::Deuz {
-        caveats::eigent_notes(ui, scene, inspector, answered);
+        caveats::eigent_notes(ui, scene, inspector, worded_answer);
     }
 
     stable_ids(ui, "answer", |ui| match inspector.tab {
-        InspectorTab::Deuz => deuz::show(ui, inspector, answered),
-        InspectorTab::Eigent => eigent::details(ui, inspector, answered, out),
+        InspectorTab::Deuz => deuz::show(ui, inspector, worded_answer),
+        InspectorTab::Eigent => eigent::details(ui, inspector, worded_answer, actions),
         // A fix that was chosen above has just switched to the Override tab.
         _ => {}
     });
@@ -57,17 +61,17 @@ fn verdict_row(
     ui: &mut Ui,
     scene: &Scene,
     inspector: &mut Inspector,
-    answered: &WordedAnswer,
-    out: &Actions,
+    worded_answer: &WordedAnswer,
+    actions: &Actions,
 ) -> bool {
     let tab = inspector.tab;
     let mut is_copy_clicked = false;
     row_of_height(ui, CONTROL_HEIGHT, |ui| {
-        let left = |ui: &mut Ui| verdict_and_subject(ui, tab, &answered.answer);
+        let left = |ui: &mut Ui| verdict_and_subject(ui, tab, &worded_answer.answer);
         left_and_right(ui, left, |ui| {
             if tab == InspectorTab::Eigent {
                 is_copy_clicked = Button::icon_only(Icon::Image, "Copy as a picture").clicked(ui);
-                fix_menu(ui, scene, inspector, answered, out);
+                fix_menu(ui, scene, inspector, worded_answer, actions);
             }
         });
     });
@@ -106,10 +110,16 @@ fn eigent_badge(ui: &mut Ui, answer: &Answer) {
 }
 
 /// Draws the "Fix…" menu, if the effort that was asked about is stopped on its way.
-fn fix_menu(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &WordedAnswer, out: &Actions) {
-    let Some(effort) = stopped_effort(&answered.answer) else { return };
+fn fix_menu(
+    ui: &mut Ui,
+    scene: &Scene,
+    inspector: &mut Inspector,
+    worded_answer: &WordedAnswer,
+    actions: &Actions,
+) {
+    let Some(effort) = stopped_effort(&worded_answer.answer) else { return };
     menu(ui, Button::new("Fix…").primary(), |ui| {
-        eigent::fix_menu_items(ui, scene, inspector, &answered.answer, effort, out);
+        eigent::fix_menu_items(ui, scene, inspector, &worded_answer.answer, effort, actions);
     });
 }
 

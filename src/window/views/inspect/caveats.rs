@@ -15,7 +15,7 @@ use crate::window::views::actions::Actions;
 use crate::window::widgets::{Button, Callout, muted, note};
 
 /// Warns if the answer can't be relied on, because the question can't be read or Eigent rejects the catalog.
-pub fn unreliable_answer(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actions) {
+pub fn unreliable_answer(ui: &mut Ui, scene: &Scene, inspector: &Inspector, actions: &Actions) {
     // While the form can't be read, the page goes on showing the last answer that it could give.
     let reading = inspector.reading(scene);
     if reading.question.is_none() {
@@ -33,15 +33,16 @@ pub fn unreliable_answer(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out:
         Callout::new(Tone::Bad, text).show_with(ui, |ui| {
             // The Problems list is about the open file, so it is no help with a customer's catalog.
             if scene.customer_setup().is_none() {
-                out.button(ui, Button::new("Show its problems").small(), || Navigation::ShowProblems(true));
+                actions
+                    .button(ui, Button::new("Show its problems").small(), || Navigation::ShowProblems(true));
             }
         });
     }
 }
 
 /// Draws what else the user should know about Eigent's answer.
-pub fn eigent_notes(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &WordedAnswer) {
-    if let Some(warning) = &answered.warning {
+pub fn eigent_notes(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, worded_answer: &WordedAnswer) {
+    if let Some(warning) = &worded_answer.warning {
         Callout::new(Tone::Bad, warning).show(ui);
     }
 
@@ -52,8 +53,8 @@ pub fn eigent_notes(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answe
     }
 
     other_catalog_note(ui, scene);
-    if !answered.answer.near_misses.is_empty() {
-        ui.horizontal_wrapped(|ui| did_you_mean(ui, &answered.answer, &mut inspector.form.question));
+    if !worded_answer.answer.near_misses.is_empty() {
+        ui.horizontal_wrapped(|ui| did_you_mean(ui, &worded_answer.answer, &mut inspector.form.question));
     }
 }
 
@@ -75,7 +76,7 @@ fn did_you_mean(ui: &mut Ui, answer: &Answer, question: &mut Question) {
     ui.label(muted("Did you mean"));
     for candidate in &answer.near_misses {
         let label = Shown::name(&candidate.platform) + "/" + &Shown::name(&candidate.model);
-        let tooltip = format!("From the {}", candidate.origin);
+        let tooltip = format!("From the {}", candidate.source);
         if Button::new(&label).small().show(ui).on_hover_text(tooltip).clicked() {
             question.platform = candidate.platform.clone();
             question.model = candidate.model.clone();

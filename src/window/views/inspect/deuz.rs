@@ -23,29 +23,29 @@ const CLAMPS_EXPLAINED: &str = "If a call sets Setting to the value under From, 
 /// How many of the topics about the model go in the left column. The rest go in the right one.
 const TOPICS_AT_LEFT: usize = 3;
 
-pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &WordedAnswer) {
+pub fn show(ui: &mut Ui, inspector: &mut Inspector, worded_answer: &WordedAnswer) {
     prose(ui, muted("Deuz is a TypeScript library that calls the same models. It has no effect on Eigent."));
-    blocks::show_topic(ui, answered, Topic::Warnings);
-    call_section(ui, answered);
+    blocks::show_topic(ui, worded_answer, Topic::Warnings);
+    call_section(ui, worded_answer);
 
     // On another of the provider's APIs, Deuz may know more about this model or take its tools.
-    if let Some(better_protocol) = answered.answer.deuz.route.better_protocol
+    if let Some(better_protocol) = worded_answer.answer.deuz.route.better_protocol
         && Button::link(format!("Ask on {better_protocol}")).clicked(ui)
     {
         inspector.form.question.deuz_protocol = Some(better_protocol);
     }
 
-    clamps_section(ui, answered);
+    clamps_section(ui, worded_answer);
     ui.add_space(space::PANEL);
-    model_sections(ui, answered);
-    blocks::show_topic(ui, answered, Topic::Caveats);
-    blocks::show_topic_titled(ui, answered, Topic::Differences, "How Eigent differs");
+    model_sections(ui, worded_answer);
+    blocks::show_topic(ui, worded_answer, Topic::Caveats);
+    blocks::show_topic_titled(ui, worded_answer, Topic::Differences, "How Eigent differs");
 }
 
 /// Shows what Deuz sends, without the call's outcome, which the headline has already.
-fn call_section(ui: &mut Ui, answered: &WordedAnswer) {
+fn call_section(ui: &mut Ui, worded_answer: &WordedAnswer) {
     section_heading(ui, "What Deuz sends");
-    let Some(call) = answered.section(Topic::Call) else { return };
+    let Some(call) = worded_answer.section(Topic::Call) else { return };
     for block in &call.blocks {
         let Block::Facts(facts) = block else {
             report_block(ui, block);
@@ -58,9 +58,9 @@ fn call_section(ui: &mut Ui, answered: &WordedAnswer) {
 }
 
 /// Shows the table of clamps, which are the values that Deuz replaces with others.
-fn clamps_section(ui: &mut Ui, answered: &WordedAnswer) {
+fn clamps_section(ui: &mut Ui, worded_answer: &WordedAnswer) {
     section_heading(ui, "Every value that Deuz changes for this model");
-    let Some(clamps) = answered.section(Topic::Clamps) else { return };
+    let Some(clamps) = worded_answer.section(Topic::Clamps) else { return };
 
     // A badge marks the clamps that this call triggers, so the table needs no column for that.
     let is_narrow = ui.available_width() < max_width::GRID;
@@ -77,17 +77,17 @@ fn clamps_section(ui: &mut Ui, answered: &WordedAnswer) {
 }
 
 /// Shows what Deuz knows about the model whatever the call, and then names what it doesn't know.
-fn model_sections(ui: &mut Ui, answered: &WordedAnswer) {
+fn model_sections(ui: &mut Ui, worded_answer: &WordedAnswer) {
     let (left_topics, right_topics) = Topic::PROFILE.split_at(TOPICS_AT_LEFT);
     columns_or_stacked(ui, min_width::FACTS, |ui, column_index| {
         let topics = if column_index == 0 { left_topics } else { right_topics };
         for &topic in topics {
-            blocks::show_topic(ui, answered, topic);
+            blocks::show_topic(ui, worded_answer, topic);
         }
     });
 
-    if !answered.unknown.is_empty() {
+    if !worded_answer.unknown.is_empty() {
         ui.add_space(space::TIGHT);
-        note(ui, Tone::Neutral, format!("Not known to Deuz: {}.", answered.unknown.join(", ")));
+        note(ui, Tone::Neutral, format!("Not known to Deuz: {}.", worded_answer.unknown.join(", ")));
     }
 }

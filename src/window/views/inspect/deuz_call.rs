@@ -26,9 +26,9 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     with_question_panel(ui, scene, inspector, |panel, ui, form| panel.show_platform_and_model(ui, form));
 
     // These are the options that the call ends up with, including the inherited ones.
-    let answered = inspector.answer(scene);
-    let effective_options = match &answered {
-        Some(answered) => answered.answer.deuz.options.clone(),
+    let worded_answer = inspector.answer(scene);
+    let effective_options = match &worded_answer {
+        Some(worded_answer) => worded_answer.answer.deuz.options.clone(),
         None => Options::default(),
     };
     effort_row(ui, &mut inspector.form.question);
@@ -38,8 +38,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     }
 
     if disclosure(ui, "More options", &mut inspector.shows_deuz_options) {
-        if let Some(answered) = &answered {
-            route_rows(ui, &mut inspector.form.question, answered);
+        if let Some(worded_answer) = &worded_answer {
+            route_rows(ui, &mut inspector.form.question, worded_answer);
         }
         rare_option_rows(ui, &mut inspector.form.question.options);
         claims_row(ui, scene, inspector);
@@ -117,8 +117,8 @@ fn number_row(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, option: &Nu
 }
 
 /// Draws the choices of Deuz's provider and API. While one is automatic, its label says what was picked.
-fn route_rows(ui: &mut Ui, question: &mut Question, answered: &WordedAnswer) {
-    let route = &answered.answer.deuz.route;
+fn route_rows(ui: &mut Ui, question: &mut Question, worded_answer: &WordedAnswer) {
+    let route = &worded_answer.answer.deuz.route;
 
     let tooltip = "Deuz's name for the platform, which decides the factory that your code calls";
     form_row(ui, "Provider", tooltip, |ui| {

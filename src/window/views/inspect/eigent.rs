@@ -1,11 +1,7 @@
 //! Eigent's answer on the Inspect page: its picture, the menu of fixes, and the details.
 //!
-//! The picture has a lane for each effort, which runs through the stages from Eigent's check to the provider.
-//! A stop marks the place where an effort gets no further.
-//!
-//! An *override* is one entry that takes the place of the catalog for one model. The page can try one out, in
-//! a *trial*, without changing a file. *Model Parameters* is the box in Eigent's settings whose JSON goes
-//! into each request.
+//! The picture has a line (a *lane*) for each effort, from Eigent's check to the provider. A *stop* marks the
+//! place where an effort gets no further, as when max is rejected. A click on it offers fixes.
 
 use egui::Ui;
 
@@ -23,13 +19,13 @@ pub fn picture_with_fixes(
     ui: &mut Ui,
     scene: &Scene,
     inspector: &mut Inspector,
-    answered: &WordedAnswer,
-    out: &Actions,
+    worded_answer: &WordedAnswer,
+    actions: &Actions,
 ) {
     let clicks = answer::show_answer_picture(
         ui,
         "Answer",
-        answered,
+        worded_answer,
         &mut inspector.form.question,
         &mut inspector.folds,
     );
@@ -41,7 +37,7 @@ pub fn picture_with_fixes(
     }
     context_menu(ui, "fixes", is_stop_clicked, |ui| {
         if let Some(effort) = inspector.fixing {
-            fix_menu_items(ui, scene, inspector, &answered.answer, effort, out);
+            fix_menu_items(ui, scene, inspector, &worded_answer.answer, effort, actions);
         }
     });
 }
@@ -53,10 +49,11 @@ pub fn fix_menu_items(
     inspector: &mut Inspector,
     answer: &Answer,
     effort: Effort,
-    out: &Actions,
+    actions: &Actions,
 ) {
     // A fix goes into the open catalog if the answer comes from there, and not from an override or from the
-    // files of a customer who has asked for support. Otherwise the fix is tried as an override.
+    // files of a customer who has asked for support. Otherwise the fix is tried as an override, which is one
+    // entry that takes the catalog's place for this model and changes no file.
     let has_override = !answer.question.capability_override.is_null();
     let is_customer_setup = scene.customer_setup().is_some();
     let edits_catalog = !is_customer_setup && !has_override && scene.session.document.has_models_list();
@@ -69,7 +66,7 @@ pub fn fix_menu_items(
             continue;
         }
         if edits_catalog {
-            out.push(Action::ApplyProposal(Proposal::put([entry]).labelled(label)));
+            actions.push(Action::ApplyProposal(Proposal::put([entry]).labelled(label)));
         } else {
             let no_notes = Vec::new();
             inspector.begin_trial(&entry, no_notes);
@@ -77,34 +74,35 @@ pub fn fix_menu_items(
         }
     }
 
-    // For a Claude model, the effort can be set in Eigent's Model Parameters box instead.
+    // For a Claude model, the effort can be set in Model Parameters instead. That is the box in Eigent's
+    // settings whose JSON goes into each request.
     if let Some(claude_fix) = &answer.eigent.claude_fix {
         if menu_item(ui, "Copy the Model Parameters that set it", "", no_tick) {
             ui.copy_text(claude_fix.parameters());
-            out.push(Action::Tell("Copied"));
+            actions.push(Action::Tell("Copied"));
         }
     } else if menu_item(ui, "Try an override…", "", no_tick) {
-        out.push(Action::TryOverride(Box::new(answer.question.clone())));
+        actions.push(Action::TryOverride(Box::new(answer.question.clone())));
     }
 }
 
 /// Draws what comes under the picture: notes on anything unusual, something to try, and each stage in detail.
-pub fn details(ui: &mut Ui, inspector: &mut Inspector, answered: &WordedAnswer, out: &Actions) {
-    for remark in &answered.unusual {
+pub fn details(ui: &mut Ui, inspector: &mut Inspector, worded_answer: &WordedAnswer, actions: &Actions) {
+    for remark in &worded_answer.unusual {
         note(ui, remark.tone, &remark.text);
     }
 
-    let question = &answered.answer.question;
-    if let Some(claude_fix) = &answered.answer.eigent.claude_fix {
+    let question = &worded_answer.answer.question;
+    if let Some(claude_fix) = &worded_answer.answer.eigent.claude_fix {
         code::block(ui, &claude_fix.parameters());
         copy_button(ui, Button::new("Copy for Model Parameters").primary(), || claude_fix.parameters());
     } else if question.capability_override.is_null() {
         let button = Button::new("Try an override")
             .icon(Icon::FlaskConical)
             .tooltip("Try other efforts for this model, without changing a file");
-        out.button(ui, button, || Action::TryOverride(Box::new(question.clone())));
+        actions.button(ui, button, || Action::TryOverride(Box::new(question.clone())));
     }
 
     ui.add_space(space::GROUP);
-    answer::show_stages(ui, answered, &mut inspector.form.question, &mut inspector.folds);
+    answer::show_stages(ui, worded_answer, &mut inspector.form.question, &mut inspector.folds);
 }

@@ -23,7 +23,7 @@ use crate::window::widgets::{
 /// The share of the page's width that the platform's column and each effort's column get, within limits.
 const COLUMN_SHARE: f32 = 0.1;
 
-pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions) {
+pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, actions: &Actions) {
     let models = inspector.all_models(scene);
     let options_before = inspector.matrix.clone();
     let options = &mut inspector.matrix;
@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
             no_matches(ui, &mut options.filter);
         } else {
             let page_width = ui.available_width();
-            ScrollArea::horizontal().show(ui, |ui| table(ui, scene, &models, options, page_width, out));
+            ScrollArea::horizontal().show(ui, |ui| table(ui, scene, &models, options, page_width, actions));
         }
     });
 
@@ -91,7 +91,7 @@ fn table(
     models: &[MatrixModel],
     options: &mut MatrixOptions,
     page_width: f32,
-    out: &Actions,
+    actions: &Actions,
 ) {
     let headings = options.headings();
     ui.spacing_mut().item_spacing = Vec2::ZERO;
@@ -118,7 +118,7 @@ fn table(
         body.rows(ROW_HEIGHT, models.len(), |mut row| {
             let model = &models[row.index()];
             for &heading in &headings {
-                row.col(|ui| show_cell(ui, scene, model, heading, options, out));
+                row.col(|ui| show_cell(ui, scene, model, heading, options, actions));
             }
         });
     });
@@ -206,7 +206,7 @@ fn show_cell(
     model: &MatrixModel,
     heading: Heading,
     options: &MatrixOptions,
-    out: &Actions,
+    actions: &Actions,
 ) {
     let cell = model.cell(heading, options.tools, scene.rules(), scene.models());
     // Only an effort's cell has an outcome, which says what becomes of the effort, such as "clamped".
@@ -231,7 +231,7 @@ fn show_cell(
         None => description,
     };
     if response.on_hover_text(tooltip).clicked() {
-        out.push(Action::Inspect(Box::new(model.question(heading, options.tools))));
+        actions.push(Action::Inspect(Box::new(model.question(heading, options.tools))));
     }
 }
 

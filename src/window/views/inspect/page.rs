@@ -1,12 +1,8 @@
 //! Lays out the Inspect page.
 //!
 //! Under a bar of tabs, the question is at the left: a model, an effort and other settings. The answer is at
-//! the right, in the form that the tab gives it. The "All models" tab has no question, and fills the whole
-//! page.
-//!
-//! The Override tab runs a *trial*: it tries an override, which is one entry that takes the catalog's place
-//! for one model. The Deuz tab asks about Deuz, a TypeScript library that calls the same models as Eigent.
-//! `scene` is a read-only view of the application, and `out` collects the actions that the user asks for.
+//! the right, in the form that the tab gives it. The Deuz tab answers for Deuz, a TypeScript library that
+//! calls the same models as Eigent. The "All models" tab has no question, and fills the whole page.
 
 use egui::{CentralPanel, Panel, Ui};
 
@@ -16,14 +12,14 @@ use crate::window::theme::{Pane, colors, max_width, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::widgets::{EmptyState, Icon, Scroller, canvas_frame, filled_frame, stable_ids};
 
-pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions) {
+pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, actions: &Actions) {
     let question_width = Pane::QUESTION.width(ui.available_width());
-    tab_bar::show(ui, scene, inspector, question_width, out);
+    tab_bar::show(ui, scene, inspector, question_width, actions);
 
     // The panels on this page have a margin of 0, because their contents bring their own.
     let main_panel = CentralPanel::no_frame().frame(canvas_frame(0));
     if inspector.tab == InspectorTab::AllModels {
-        main_panel.show(ui, |ui| matrix::show(ui, scene, inspector, out));
+        main_panel.show(ui, |ui| matrix::show(ui, scene, inspector, actions));
         return;
     }
 
@@ -31,17 +27,20 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
     // The user may have pasted the body of Eigent's `/chat` request, which then fills in the form.
     let is_filled_from_chat_body = inspector.form.take_chat_body();
     if is_filled_from_chat_body {
-        out.push(Action::Tell("Filled in from the /chat body. Its keys and URL were discarded."));
+        actions.push(Action::Tell("Filled in from the /chat body. Its keys and URL were discarded."));
     }
-    // Each model has its own trial, so this swaps the trial if the model has changed.
+    // Each model keeps its own trial, which is the override being tried on it. This swaps the trial if the
+    // model has changed.
     inspector.follow_model();
 
     let form_before_answer = inspector.form.clone();
     if inspector.tab == InspectorTab::Override {
-        trial::action_bar(ui, scene, inspector, out);
+        trial::action_bar(ui, scene, inspector, actions);
     }
     main_panel.show(ui, |ui| match inspector.answer(scene) {
-        Some(answered) if !inspector.is_blank() => answer_for_tab(ui, scene, inspector, &answered, out),
+        Some(worded_answer) if !inspector.is_blank() => {
+            answer_for_tab(ui, scene, inspector, &worded_answer, actions)
+        }
         _ => no_question_yet(ui, inspector.tab),
     });
 
@@ -70,23 +69,23 @@ fn answer_for_tab(
     ui: &mut Ui,
     scene: &Scene,
     inspector: &mut Inspector,
-    answered: &WordedAnswer,
-    out: &Actions,
+    worded_answer: &WordedAnswer,
+    actions: &Actions,
 ) {
     let scroller = Scroller::page(inspector.tab, max_width::ANSWER);
     match inspector.tab {
         InspectorTab::Compare => {
             // The comparison scrolls by itself, under its row of names.
             canvas_frame(space::PAGE).show(ui, |ui| {
-                caveats::unreliable_answer(ui, scene, inspector, out);
+                caveats::unreliable_answer(ui, scene, inspector, actions);
                 stable_ids(ui, "answer", |ui| compare::show(ui, scene, inspector));
             });
         }
         InspectorTab::Override => scroller.show(ui, |ui| {
-            stable_ids(ui, "override", |ui| trial::show(ui, scene, inspector, answered, out));
-            caveats::unreliable_answer(ui, scene, inspector, out);
+            stable_ids(ui, "override", |ui| trial::show(ui, scene, inspector, worded_answer, actions));
+            caveats::unreliable_answer(ui, scene, inspector, actions);
         }),
-        _ => scroller.show(ui, |ui| answer_pane::show(ui, scene, inspector, answered, out)),
+        _ => scroller.show(ui, |ui| answer_pane::show(ui, scene, inspector, worded_answer, actions)),
     }
 }
 

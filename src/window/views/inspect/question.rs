@@ -4,8 +4,7 @@
 //! "More settings". The user can also fill it in by pasting the JSON body that Eigent's window posts to
 //! `/chat`.
 //!
-//! The `Inspector` is the page's state. Its `reading` is the form once parsed, with an error for each
-//! [`TextBox`] whose JSON is wrong. A *custom agent* is an agent with model settings of its own.
+//! `inspector.reading` parses the form, and has an error for each [`TextBox`] whose JSON is wrong.
 
 use egui::{Event, Ui};
 use serde_json::{Value, json};
@@ -161,7 +160,7 @@ fn agent_row(ui: &mut Ui, question: &mut Question) {
     });
 }
 
-/// Draws the settings in which a custom agent can differ from its task.
+/// Draws the settings in which a custom agent, which has model settings of its own, can differ from its task.
 fn custom_agent_rows(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     let custom = &mut inspector.form.question.custom;
     inherited_text_row(ui, "Agent's platform", &mut custom.platform);

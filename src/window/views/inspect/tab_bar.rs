@@ -15,15 +15,17 @@ use crate::window::widgets::{
 };
 
 /// Draws the bar. The tabs start after `question_width`, so that they stand over the answer.
-pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, question_width: f32, out: &Actions) {
+pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, question_width: f32, actions: &Actions) {
     let frame = filled_frame(colors(ui).panel, ends(space::PANEL, space::GROUP));
     let panel = Panel::top("answer tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame);
     panel.show(ui, |ui| {
-        row_of_height(ui, ui.available_height(), |ui| contents(ui, scene, inspector, question_width, out));
+        row_of_height(ui, ui.available_height(), |ui| {
+            contents(ui, scene, inspector, question_width, actions)
+        });
     });
 }
 
-fn contents(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, question_width: f32, out: &Actions) {
+fn contents(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, question_width: f32, actions: &Actions) {
     let shows_all_models = inspector.tab == InspectorTab::AllModels;
     let title = if shows_all_models { "Every model by effort" } else { "Ask about a model" };
     ui.label(strong(title));
@@ -36,16 +38,16 @@ fn contents(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, question_widt
         redraw(ui);
     }
 
+    let tab_has_answer = !matches!(inspector.tab, InspectorTab::AllModels | InspectorTab::Override);
     // The inspector is blank until a platform or a model is typed.
-    let has_answer_to_copy =
-        !shows_all_models && inspector.tab != InspectorTab::Override && !inspector.is_blank();
+    let has_answer_to_copy = tab_has_answer && !inspector.is_blank();
     if has_answer_to_copy {
-        from_the_right(ui, |ui| copy_buttons(ui, scene, inspector, out));
+        from_the_right(ui, |ui| copy_buttons(ui, scene, inspector, actions));
     }
 }
 
 /// Draws the buttons from right to left.
-fn copy_buttons(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actions) {
+fn copy_buttons(ui: &mut Ui, scene: &Scene, inspector: &Inspector, actions: &Actions) {
     let is_deuz = inspector.tab == InspectorTab::Deuz;
     let answer_as = |format: Share| inspector.text_to_share(format, scene).unwrap_or_default().to_string();
     ui.spacing_mut().item_spacing.x = 0.0;
@@ -53,7 +55,7 @@ fn copy_buttons(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actions
     let first_format = if is_deuz { Share::TypeScript } else { Share::Markdown };
     let menu_commands = [Command::CopyAnswer(first_format), Command::CopyAnswer(Share::Json)];
     let more = Button::icon_only(Icon::ChevronDown, "More ways to copy");
-    menu(ui, more, |ui| menus::command_items(ui, scene, &[&menu_commands], out));
+    menu(ui, more, |ui| menus::command_items(ui, scene, &[&menu_commands], actions));
 
     let copy = Button::new("Copy").accessible_name("Copy the answer").quiet();
     copy_button(ui, copy, || answer_as(Share::Short));

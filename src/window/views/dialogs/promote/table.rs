@@ -1,17 +1,14 @@
 //! The table of what can be taken from another version of the catalog, with a tick box in each row.
-//! There is a row for each offer, which is an entry to add, change or remove. If the two catalogs differ in
-//! their top-level revision, a row for that comes first.
 //!
-//! A `Promotion` holds the offers and their ticks, and `PromoteDialog` is the dialog's state around it. A
-//! *digest* is a hash of an entry and the top-level revision, and a task resumes only while its digest stays
-//! the same. A `DigestCause` is one key that differs, with its value before and after.
+//! There is a row for each entry to add, change or remove, and `promotion.offers` holds those entries with
+//! their ticks. If the two catalogs differ in their top-level revision, a row for that comes first.
 
 use egui::{Ui, vec2};
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::impact::DigestCause;
-use crate::catalog::proposal::{OfferKind, PromotableEntry, Promotion};
+use crate::catalog::proposal::{OfferKind, Promotion, PromotionOffer};
 use crate::window::state::PromoteDialog;
 use crate::window::theme::{MARK, ROW_HEIGHT};
 use crate::window::views::actions::redraw;
@@ -28,8 +25,8 @@ const DIFFERENCES_CHARS: usize = 60;
 /// What a row of the table stands for.
 enum Subject {
     Revision,
-    /// The offer at this position in [`Promotion::offers`].
-    Offer(usize),
+    /// The entry at this position in [`Promotion::offers`].
+    Entry(usize),
 }
 
 /// What a row of the table shows.
@@ -39,6 +36,7 @@ struct RowContent {
     /// What taking the row does to the open file, such as "remove".
     action: &'static str,
     action_tone: Tone,
+    /// Each key that differs, with its value before and after.
     differences: Vec<DigestCause>,
 }
 
@@ -49,17 +47,17 @@ pub fn row_count(promotion: &Promotion) -> usize {
 
 fn subject_of(promotion: &Promotion, row: usize) -> Subject {
     if promotion.revision.is_none() {
-        Subject::Offer(row)
+        Subject::Entry(row)
     } else if row == 0 {
         Subject::Revision
     } else {
-        Subject::Offer(row - 1)
+        Subject::Entry(row - 1)
     }
 }
 
-pub fn show(ui: &mut Ui, promoting: &mut PromoteDialog) {
-    let promotion = promoting.promotion();
-    let list = List::new("Offers", row_count(promotion)).selected(Some(promoting.selected_row));
+pub fn show(ui: &mut Ui, dialog: &mut PromoteDialog) {
+    let promotion = dialog.promotion();
+    let list = List::new("Offers", row_count(promotion)).selected(Some(dialog.selected_row));
     let mut clicked_box = None;
     let response = TableView::new(list, &columns(promotion)).show(ui, |cells, row| {
         let content = row_content(promotion, row);
@@ -73,22 +71,22 @@ pub fn show(ui: &mut Ui, promoting: &mut PromoteDialog) {
 
     // A click or an arrow key picks a row, and Space toggles it.
     if let Some(row) = response.picked.or(clicked_box) {
-        promoting.selected_row = row;
+        dialog.selected_row = row;
         redraw(ui);
     }
     if let Some(row) = clicked_box.or(response.toggled) {
-        promoting.change_ticks(|promotion| toggle(promotion, row));
+        dialog.change_ticks(|promotion| toggle(promotion, row));
         redraw(ui);
     }
 }
 
 fn columns(promotion: &Promotion) -> [Column<'static>; 4] {
-    let offers = &promotion.offers;
+    let entries = &promotion.offers;
     // Each length counts characters. A name has one more for the separator between platform and model.
-    let name_lengths = offers
+    let name_lengths = entries
         .iter()
-        .map(|offer| offer.scope.platform.len() + offer.scope.model.len() + 1);
-    let action_lengths = offers.iter().map(|offer| offer.kind.label().len() + 1);
+        .map(|entry| entry.scope.platform.len() + entry.scope.model.len() + 1);
+    let action_lengths = entries.iter().map(|entry| entry.kind.label().len() + 1);
     let revision_action_length = if promotion.revision.is_some() { REVISION_ACTION.len() } else { 0 };
     [
         Column::untitled(MARK),
@@ -112,13 +110,13 @@ fn row_content(promotion: &Promotion, row: usize) -> RowContent {
             action_tone: Tone::Bad,
             differences,
         },
-        Subject::Offer(index) => {
-            let offer = &promotion.offers[index];
+        Subject::Entry(index) => {
+            let entry = &promotion.offers[index];
             RowContent {
-                is_ticked: offer.is_chosen,
-                name: offer.scope.shown(),
-                action: offer.kind.label(),
-                action_tone: offer_tone(offer.kind),
+                is_ticked: entry.is_chosen,
+                name: entry.scope.shown(),
+                action: entry.kind.label(),
+                action_tone: offer_tone(entry.kind),
                 differences,
             }
         }
@@ -147,7 +145,7 @@ fn fill_row(cells: &mut Cells, content: &RowContent) -> bool {
 fn toggle(promotion: &mut Promotion, row: usize) {
     let is_ticked = match subject_of(promotion, row) {
         Subject::Revision => &mut promotion.takes_revision,
-        Subject::Offer(index) => &mut promotion.offers[index].is_chosen,
+        Subject::Entry(index) => &mut promotion.offers[index].is_chosen,
     };
     *is_ticked = !*is_ticked;
 }
@@ -155,7 +153,7 @@ fn toggle(promotion: &mut Promotion, row: usize) {
 /// The values that taking a row would change, each with its text before and after.
 fn differences_of(promotion: &Promotion, row: usize) -> Vec<DigestCause> {
     match subject_of(promotion, row) {
-        Subject::Offer(index) => promotion.offers.get(index).map(PromotableEntry::causes).unwrap_or_default(),
+        Subject::Entry(index) => promotion.offers.get(index).map(PromotionOffer::causes).unwrap_or_default(),
         Subject::Revision => {
             let Some(revision) = &promotion.revision else { return Vec::new() };
             vec![DigestCause {
@@ -170,7 +168,7 @@ fn differences_of(promotion: &Promotion, row: usize) -> Vec<DigestCause> {
 /// Shows the selected row's values in full, since the table cuts long ones short. The height is fixed, so
 /// that selecting another row doesn't move the dialog.
 pub fn selected_differences(ui: &mut Ui, promotion: &Promotion, selected_row: usize) {
-    if promotion.offers.iter().all(|offer| offer.causes().is_empty()) {
+    if promotion.offers.iter().all(|entry| entry.causes().is_empty()) {
         return;
     }
 

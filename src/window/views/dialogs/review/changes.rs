@@ -1,9 +1,7 @@
 //! The Changes tab of the Review sheet. It lists the file's errors, and then each changed entry with what the
-//! change does to new and to interrupted tasks, the worst first. "Changed" means different from the baseline,
-//! which is the version that the file is compared with.
+//! change does to new and to interrupted tasks, the worst first.
 //!
-//! The [`Plan`] is the result of that comparison. A [`Scope`] is the platform and model name of an entry. To
-//! *clamp* an effort is to send it as another, such as `max` as `high`.
+//! The [`Plan`] has those changes. It comes from comparing the file with its *baseline*, an earlier version.
 
 use egui::Ui;
 
@@ -94,7 +92,7 @@ fn navigation_to_row(session: &Session, row: &Row) -> Navigation {
 
 fn navigation_to_entry(session: &Session, scope: &Scope) -> Navigation {
     match session.document.find(scope) {
-        Some(slot) => Navigation::Select(Selected::Entry(slot.id)),
+        Some(written_entry) => Navigation::Select(Selected::Entry(written_entry.id)),
         None => Navigation::Select(Selected::Removed(scope.clone())),
     }
 }
@@ -163,7 +161,8 @@ fn title_line(ui: &mut Ui, kind: &str, name: &Shown, controls: impl FnOnce(&mut 
     });
 }
 
-/// Draws the links that take an entry's change back, show the entry, or clamp the efforts it would reject.
+/// Draws the links that take an entry's change back, show the entry, or clamp the efforts that it would
+/// reject, such as by sending `max` as `high`.
 fn entry_links(ui: &mut Ui, session: &Session, entry: &PlanEntry, name: &Shown, actions: &Actions) {
     if entry.change.entry_itself_differs() && revert_link(entry.change.kind(), name).clicked(ui) {
         actions.push(reverting(session, entry.scope()));
@@ -197,18 +196,18 @@ fn revert_link(kind: ChangeKind, name: &Shown) -> Button {
 
 /// Draws five small boxes that show how a new task ends at each effort, and marks those that stop working.
 fn effort_strip(ui: &mut Ui, session: &Session, entry: &PlanEntry) {
-    // An arrival is how a new task ends at one effort. The plan has the arrivals only if the entry behaves
-    // differently than in the baseline. Otherwise they come from the check of the file.
-    let mut arrivals = entry.arrivals();
-    if arrivals.is_none()
+    // The plan has these results only if the entry behaves differently than in the baseline. Otherwise they
+    // come from the check of the file.
+    let mut task_results = entry.task_results();
+    if task_results.is_none()
         && let Some(position) = session.document.position(entry.scope())
     {
-        arrivals = session.checked.report.arrivals_of(position);
+        task_results = session.checked.report.task_results_of(position);
     }
 
-    if let Some(arrivals) = arrivals {
+    if let Some(task_results) = task_results {
         ui.add_space(space::GROUP);
-        strip::show(ui, arrivals, |effort| entry.new_tasks.stopped_efforts.contains(&effort));
+        strip::show(ui, task_results, |effort| entry.new_tasks.stopped_efforts.contains(&effort));
     }
 }
 

@@ -148,7 +148,7 @@ fn commit_details(ui: &mut Ui, milestone: &Milestone) {
     resume::show_omitted_count(ui, plan.entries.len(), MAX_LISTED_ENTRIES);
 }
 
-/// Draws the table of commits. Returns the position in `CatalogHistory::milestones` of the one that the user picked.
+/// Draws the table of commits. Returns the position in `history.milestones` of the one that the user picked.
 fn timeline(ui: &mut Ui, history: &CatalogHistory) -> Option<usize> {
     let rows = timeline_rows(history);
     let columns = timeline_columns(history);

@@ -1,9 +1,8 @@
 //! The frame of the Review sheet: the verdict on the edits, the tabs, what the edits are compared with, and
-//! the buttons. The sheet shows a `Plan`, which says what the edits do to new and to interrupted tasks.
-//! It also serves as Save's question: with a pending save, it shows that save's plan and asks for a yes.
+//! the buttons. The sheet shows a `Plan`, which says what the edits do to new and to interrupted tasks, and a
+//! `Judgement`, which is the plan's verdict in words.
 //!
-//! A `Judgement` is the plan's verdict in words. A *journal* is Eigent's database of tasks, and a teammate's
-//! laptop can send a report that serves as one.
+//! It also serves as Save's question: with a pending save, it shows that save's plan and asks for a yes.
 
 use egui::{ScrollArea, Ui, UiBuilder, vec2};
 

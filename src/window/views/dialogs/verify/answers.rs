@@ -1,9 +1,9 @@
-//! The second step of the Verify dialog, which fills in as the answers arrive. There is a report for each
-//! deployment. Several are listed in a table, from which the user can open one. A single one is always open.
+//! The second step of the Verify dialog, which fills in as deployments answer which efforts they accept.
+//! There is a report for each deployment. Several are listed in a table, from which the user can open one. A
+//! single one is always open.
 //!
-//! Verify sends small requests to a *deployment*, which is a model on an endpoint, to find out which efforts
-//! it accepts. The *updates* are the changes to the catalog and to `modelcap.toml` that the answers call for.
-//! The [`Shell`] draws the parts that every dialog has, such as its body and its footer.
+//! Once all have answered, [`Updates`] offers the changes to the catalog and to `modelcap.toml` that the
+//! answers call for.
 
 use std::rc::Rc;
 

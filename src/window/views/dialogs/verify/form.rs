@@ -1,10 +1,8 @@
-//! The first step of the Verify dialog: a form that asks for the address and the key of each endpoint, and
-//! says what would be sent there. An endpoint serves the deployments of one imported list, or else those of
-//! one platform. Nothing is sent until the user presses the Send button.
+//! The first step of the Verify dialog, which sends small requests to deployments to learn which efforts they
+//! take. This form asks for the address and the key of each endpoint, and says what would be sent there.
+//! Nothing is sent until the user presses the Send button.
 //!
-//! Verify sends small requests to deployments, to learn which efforts they take. `Scene` is the window's
-//! state that views may only read, `Shell` draws a dialog's standard parts, and a *pass* is one run of egui's
-//! drawing.
+//! An *endpoint* serves the deployments of one imported list, or else those of one platform.
 
 use egui::Ui;
 
@@ -42,8 +40,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, verification: &mut Verification, shell: 
         return;
     }
 
-    // There is one `Option` for each endpoint. An error is "final" if no address would fix it. If the only
-    // endpoint has a final error, the form is of no use.
+    // There is one `Option` for each endpoint. If the only endpoint has an error that no address would fix,
+    // the form is of no use.
     let errors = verification.errors(scene);
     if let [Some(only_error)] = &errors[..]
         && only_error.no_address_helps()
@@ -80,8 +78,8 @@ fn endpoint_section(
         section_heading(ui, &label);
     }
 
-    let has_final_error = error.is_some_and(TargetError::no_address_helps);
-    if !has_final_error {
+    let no_address_helps = error.is_some_and(TargetError::no_address_helps);
+    if !no_address_helps {
         // With ids that depend only on the label, a field keeps the focus when a note appears above it.
         stable_ids(ui, &label, |ui| {
             url_row(ui, scene, endpoint, placement);
@@ -95,7 +93,7 @@ fn endpoint_section(
     if let Some(error) = error {
         // An address that hasn't been typed yet isn't a mistake.
         let has_url = !endpoint.target.url.trim().is_empty();
-        if has_final_error || has_url {
+        if no_address_helps || has_url {
             note(ui, Tone::Bad, error.to_string());
         } else if placement.is_only_endpoint {
             note(ui, Tone::Neutral, "Nothing is sent until you say so.");
@@ -118,7 +116,7 @@ fn is_azure(endpoint: &TypedEndpoint) -> bool {
 /// Draws the URL's field, with a menu of the addresses that were used on this platform before.
 fn url_row(ui: &mut Ui, scene: &Scene, endpoint: &mut TypedEndpoint, placement: &Placement) {
     let remembered = &scene.machine.settings.endpoints;
-    let earlier_endpoints: Vec<_> = remembered
+    let earlier_addresses: Vec<_> = remembered
         .iter()
         .filter(|earlier| earlier.platform == endpoint.target.platform)
         .collect();
@@ -129,7 +127,7 @@ fn url_row(ui: &mut Ui, scene: &Scene, endpoint: &mut TypedEndpoint, placement: 
             left_and_right(
                 ui,
                 |ui| url_field(ui, endpoint, placement),
-                |ui| chosen = earlier_addresses_menu(ui, &earlier_endpoints, placement),
+                |ui| chosen = earlier_addresses_menu(ui, &earlier_addresses, placement),
             );
         });
     });
@@ -160,10 +158,10 @@ fn url_field(ui: &mut Ui, endpoint: &mut TypedEndpoint, placement: &Placement) {
 /// Draws a menu if there are several earlier addresses, and returns the one that the user chose.
 fn earlier_addresses_menu<'a>(
     ui: &mut Ui,
-    earlier_endpoints: &[&'a SavedAddress],
+    earlier_addresses: &[&'a SavedAddress],
     placement: &Placement,
 ) -> Option<&'a SavedAddress> {
-    if earlier_endpoints.len() <= 1 {
+    if earlier_addresses.len() <= 1 {
         return None;
     }
 
@@ -172,7 +170,7 @@ fn earlier_addresses_menu<'a>(
     let never_ticked = None;
     let mut chosen = None;
     menu(ui, button, |ui| {
-        for &earlier in earlier_endpoints {
+        for &earlier in earlier_addresses {
             if menu_item(ui, &Shown::id(&earlier.url), no_hint, never_ticked) {
                 chosen = Some(earlier);
             }

@@ -1,9 +1,6 @@
-//! What the Verify dialog offers once all the answers are in. The user can update the catalog's entries to
-//! match the answers. They can also record the answers as model rows in `modelcap.toml`, the team's project
-//! file, where they add to Modelcap's built-in table of models.
-//!
-//! Verify sends test requests to deployments, and a [`VerifyReport`] has one deployment's answers. The
-//! [`Verification`] is the dialog's state. To *clamp* an effort is to send another in its place.
+//! What the Verify dialog offers once the deployments have answered which efforts they accept. The user can
+//! update the catalog's entries to match the answers. They can also record the answers as model rows in
+//! `modelcap.toml`, the team's project file, where they add to Modelcap's built-in table of models.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -94,6 +91,7 @@ impl Updates {
 }
 
 /// Offers to stop clamping the efforts that a deployment takes, but that its updated entry would still clamp.
+/// For example, the deployment accepts `max`, and the entry sends it as `high`.
 fn stop_clamping_checkbox(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyReport>]) {
     let clamped_efforts: BTreeSet<_> =
         reports.iter().flat_map(|report| report.needlessly_clamped_efforts()).collect();

@@ -32,11 +32,11 @@ pub struct ComplaintClause<'a> {
     /// Where the clause is in the compact text.
     pub span: Range<usize>,
     /// The clause with the text on each side of it.
-    pub around: Surroundings<'a>,
+    pub surroundings: Surroundings<'a>,
     /// The index of the token at which the offer starts, or the number of tokens if there is no offer.
-    offer: usize,
-    /// The index of the token at which the demand starts. Without a demand, it equals `offer`.
-    demand: usize,
+    offer_index: usize,
+    /// The index of the token at which the demand starts. Without a demand, it equals `offer_index`.
+    demand_index: usize,
 }
 
 impl<'a> ComplaintClause<'a> {
@@ -46,48 +46,48 @@ impl<'a> ComplaintClause<'a> {
         tokens.retain(|token| token.word != Word::Filler);
         let first_complaint = tokens.iter().position(|token| token.word.is_complaint())?;
 
-        let around = Surroundings::new(text, span.clone());
+        let surroundings = Surroundings::new(text, span.clone());
         // An aside is a sign that the clause is a question, source code or a warning, or is about a quota.
-        if has_word(&tokens, Word::Aside) || is_in_unrelated_message(&around) {
+        if has_word(&tokens, Word::Aside) || is_in_unrelated_message(&surroundings) {
             return None;
         }
 
-        let offer = (first_complaint..tokens.len()).find(|&index| tokens[index].word == Word::Offer);
-        let offer = offer.unwrap_or(tokens.len());
-        let demand = tokens[..offer]
+        let offer_index = (first_complaint..tokens.len()).find(|&index| tokens[index].word == Word::Offer);
+        let offer_index = offer_index.unwrap_or(tokens.len());
+        let demand_index = tokens[..offer_index]
             .iter()
             .position(|token| starts_demand(text, token))
-            .unwrap_or(offer);
-        Some(Self { tokens, span, around, offer, demand })
+            .unwrap_or(offer_index);
+        Some(Self { tokens, span, surroundings, offer_index, demand_index })
     }
 
     pub fn before_offer(&self) -> &[WordToken] {
-        &self.tokens[..self.offer]
+        &self.tokens[..self.offer_index]
     }
 
     /// The tokens of the list or the advice.
     pub fn offered(&self) -> &[WordToken] {
-        &self.tokens[self.offer..]
+        &self.tokens[self.offer_index..]
     }
 
     /// The tokens that say what was sent.
     pub fn before_demand(&self) -> &[WordToken] {
-        &self.tokens[..self.demand]
+        &self.tokens[..self.demand_index]
     }
 
     /// The tokens that say what is wanted. They include the offer.
     pub fn demanded(&self) -> &[WordToken] {
-        &self.tokens[self.demand..]
+        &self.tokens[self.demand_index..]
     }
 
     /// Whether words such as "must be" or "only" come before any offer.
     pub fn has_demand(&self) -> bool {
-        self.demand < self.offer
+        self.demand_index < self.offer_index
     }
 
     /// The compact text of a token.
     pub fn text_of(&self, token: &WordToken) -> &'a str {
-        self.around.text.slice(token.span.clone())
+        self.surroundings.text.slice(token.span.clone())
     }
 
     /// The fields that the clause names before its offer.
@@ -100,12 +100,12 @@ impl<'a> ComplaintClause<'a> {
 
     /// The values that the error accepts, if there is an effort among them.
     pub fn accepted_efforts(&self) -> Option<Vec<String>> {
-        if let Some(accepted) = values::accepted_values(&self.around)
+        if let Some(accepted) = values::accepted_values(&self.surroundings)
             && accepted.iter().any(|value| is_effort_word(value))
         {
             return Some(accepted);
         }
-        values::efforts_in_a_row(&self.around)
+        values::efforts_in_a_row(&self.surroundings)
     }
 
     /// The value that was rejected: an effort that isn't among the accepted ones, or what the error received.
@@ -118,7 +118,7 @@ impl<'a> ComplaintClause<'a> {
             return Some(effort);
         }
         // "must be 'low' or 'high', got 'max'"
-        if let Some(received) = values::received_value(&self.around) {
+        if let Some(received) = values::received_value(&self.surroundings) {
             return Some(received);
         }
         // "must be low or high (you sent max)". The odd one out can be told only if there is a list.
@@ -126,16 +126,17 @@ impl<'a> ComplaintClause<'a> {
             return None;
         }
         // Capitalised words are left out, because a `None` after a list is Python's and not the effort.
-        let text = self.around.text;
+        let text = self.surroundings.text;
         let mut lowercase_tokens = self.demanded().iter().filter(|token| !text.is_capital(token.span.start));
         lowercase_tokens.find_map(|token| unlisted_effort(token, &accepted))
     }
 }
 
 /// Whether the clause is part of an error about the account, or follows a warning that ends in "ignoring."
-fn is_in_unrelated_message(around: &Surroundings) -> bool {
-    let is_about_account = envelope::status(around).is_some_and(|status| ACCOUNT_STATUSES.contains(&status));
-    is_about_account || around.before.ends_with("ignoring.")
+fn is_in_unrelated_message(surroundings: &Surroundings) -> bool {
+    let is_about_account =
+        envelope::status(surroundings).is_some_and(|status| ACCOUNT_STATUSES.contains(&status));
+    is_about_account || surroundings.before.ends_with("ignoring.")
 }
 
 fn starts_demand(text: &CompactText, token: &WordToken) -> bool {
