@@ -22,7 +22,7 @@ pub fn run(folder: &Folder) {
 
     let small_ms = time_diff_with_journals(folder, 1000, 60);
     let large_ms = time_diff_with_journals(folder, 10_000, 600);
-    println!("a plan for 1,000 entries and 10,000 Runs in 60 journals: {small_ms:.0} ms");
+    println!("a plan for 1,000 entries and 10,000 tasks in 60 journals: {small_ms:.0} ms");
     println!("at ten times the size: {large_ms:.0} ms, {:.1} times as long", large_ms / small_ms);
 }
 

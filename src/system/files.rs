@@ -159,13 +159,13 @@ impl Input<'_> {
         let mut reader = reader.take(limit_bytes + 1);
         let mut bytes = Vec::with_capacity(START_BYTES.max(size as usize) + 1);
 
-        let mut start_check = Ok(());
-        if size == 0 {
-            let start_length = reader.by_ref().take(START_BYTES as u64).read_to_end(&mut bytes)?;
-            if start_length == START_BYTES {
-                start_check = check_start(&bytes);
-            }
+        let may_be_pipe = size == 0;
+        if may_be_pipe {
+            reader.by_ref().take(START_BYTES as u64).read_to_end(&mut bytes)?;
         }
+        // A pipe that ended sooner has been read whole, so an early check would save no memory.
+        let is_long_pipe = bytes.len() == START_BYTES;
+        let start_check = if is_long_pipe { check_start(&bytes) } else { Ok(()) };
 
         if start_check.is_ok() {
             reader.read_to_end(&mut bytes)?;
@@ -175,6 +175,7 @@ impl Input<'_> {
             io::copy(&mut reader, &mut io::sink())?;
         }
 
+        // Being too large is reported ahead of anything that is wrong with the start.
         let is_over_limit = reader.limit() == 0;
         if is_over_limit {
             return Err(ReadError::TooLarge { limit_bytes });

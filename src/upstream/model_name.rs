@@ -85,8 +85,7 @@ fn without_fine_tune(name: &str) -> &str {
     }
 }
 
-/// Removes the region, maker and version that Bedrock adds, as in `us.anthropic.claude-opus-4-6-v1`. The
-/// version may also be written `-v1:0` or `-1:0`.
+/// Removes the region, maker and version that Bedrock adds, as in `us.anthropic.claude-opus-4-6-v1`.
 fn without_bedrock_parts(name: &str) -> &str {
     const MAKERS: [&str; 13] = [
         "openai",
@@ -111,7 +110,11 @@ fn without_bedrock_parts(name: &str) -> &str {
         model = rest;
     }
     let had_bedrock_prefix = model != name;
+    without_bedrock_version(model, had_bedrock_prefix)
+}
 
+/// Removes an ending such as `-v1:0` or `-1:0`. After Bedrock's prefix, a bare `-v1` is removed too.
+fn without_bedrock_version(model: &str, had_bedrock_prefix: bool) -> &str {
     let Some((stem, ending)) = model.rsplit_once('-') else { return model };
     let is_version = match ending.trim_start_matches('v').split_once(':') {
         Some((major, minor)) => is_one_digit(major) && is_one_digit(minor),
@@ -153,6 +156,7 @@ pub fn gpt_version(name: &str) -> Option<(u8, u8)> {
 /// it. `acme-gpt-6-luna` has `gpt-6-luna` in it, but `gpt-5.4` doesn't have `gpt-5`, and `ratio3` doesn't
 /// have `o3`.
 pub fn contains_base_name(name: &str, base: &str) -> bool {
+    // A single letter or digit would be a word of many unrelated names.
     if base.len() <= 1 {
         return false;
     }

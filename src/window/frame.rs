@@ -3,8 +3,8 @@
 //! First the results of workers are taken in. Then the views draw, and can only read the state and ask for
 //! actions. Last, those actions are carried out, and the frame is laid out again to show their result.
 //!
-//! The views get a `Scene`, which they may only read, and `Inputs`, which they may change. `out` collects the
-//! actions and commands that they ask for.
+//! The views get a `Scene`, which they may only read, and `Inputs`, which they may change. `Actions` collects
+//! the actions and commands that they ask for.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -72,26 +72,26 @@ impl Window {
     }
 
     /// Returns the top dialog's outcome, if the user has just ended it.
-    fn draw(&mut self, ui: &mut Ui, out: &Actions) -> Option<DialogOutcome> {
-        let notice =
-            self.notice_timer
-                .current(ui, self.app.notice.take(), self.app.document.session.document_stamp);
+    fn draw(&mut self, ui: &mut Ui, actions: &Actions) -> Option<DialogOutcome> {
+        // A notice such as "Saved" goes when its time is up, or when the document changes.
+        let document_version = self.app.document.session.document_stamp;
+        let notice = self.notice_timer.current(ui, self.app.notice.take(), document_version);
         let draft_trouble = self.app.document.draft.trouble.clone();
         let (scene, mut inputs) = self.app.split();
 
         widgets::track_input_device(ui);
         widgets::follow_reading_order(ui);
-        shortcuts::take(ui, &scene, out);
-        take_dropped_files(ui, out);
+        shortcuts::take(ui, &scene, actions);
+        take_dropped_files(ui, actions);
 
         scroll_if_too_small(ui, |ui| {
-            toolbar::show(ui, &scene, out);
-            show_status_bar(ui, &scene, &inputs.pages.explainer, out);
-            show_banners(ui, &scene, &mut inputs, draft_trouble.as_deref(), out);
-            show_page(ui, &scene, &mut inputs, out);
+            toolbar::show(ui, &scene, actions);
+            show_status_bar(ui, &scene, &inputs.pages.explainer, actions);
+            show_banners(ui, &scene, &mut inputs, draft_trouble.as_deref(), actions);
+            show_page(ui, &scene, &mut inputs, actions);
         });
 
-        let dialog = dialogs::show(ui, &scene, inputs.dialog, out);
+        let dialog = dialogs::show(ui, &scene, inputs.dialog, actions);
         // Keys are held back while the focus moves into or out of a dialog, so that they reach the right
         // field.
         if !dialog.is_focus_settled {
@@ -103,8 +103,8 @@ impl Window {
         dialog.outcome
     }
 
-    fn carry_out(&mut self, ui: &Ui, frame: &eframe::Frame, out: Actions) {
-        let (actions, commands) = out.into_parts();
+    fn carry_out(&mut self, ui: &Ui, frame: &eframe::Frame, actions: Actions) {
+        let (actions, commands) = actions.into_parts();
         if actions.is_empty() && commands.is_empty() {
             return;
         }
@@ -199,11 +199,11 @@ impl Window {
     }
 }
 
-fn take_dropped_files(ui: &Ui, out: &Actions) {
+fn take_dropped_files(ui: &Ui, actions: &Actions) {
     let paths: Vec<_> =
         ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
     if !paths.is_empty() {
-        out.push(Action::Dropped(paths));
+        actions.push(Action::Dropped(paths));
     }
 }
 
@@ -220,53 +220,58 @@ fn scroll_if_too_small(ui: &mut Ui, draw: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// On the Explain page, the status bar is about the customer's setup for the selected error. That is their
-/// catalog and release of Eigent, as the page has worked them out.
-fn show_status_bar(ui: &mut Ui, scene: &Scene, explainer: &Explainer, out: &Actions) {
+/// The status bar is about the open file, unless the page shows a customer's catalog and release of Eigent.
+/// Explain shows those of the selected error, and Inspect shows them when it was opened from Explain.
+fn show_status_bar(ui: &mut Ui, scene: &Scene, explainer: &Explainer, actions: &Actions) {
     if scene.page != Page::Explain {
-        return status_bar::show(ui, scene, scene.customer_setup(), out);
+        return status_bar::show(ui, scene, scene.customer_setup(), actions);
     }
     let explanations = explainer.explanations(scene);
     let selected = explanations.get(explainer.selected).or(explanations.first());
-    status_bar::show(ui, scene, selected.map(|explanation| &explanation.setup), out);
+    status_bar::show(ui, scene, selected.map(|explanation| &explanation.setup), actions);
 }
 
 /// `draft_trouble` is why the recovery draft can't be written, if it can't.
-fn show_banners(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, draft_trouble: Option<&str>, out: &Actions) {
+fn show_banners(
+    ui: &mut Ui,
+    scene: &Scene,
+    inputs: &mut Inputs,
+    draft_trouble: Option<&str>,
+    actions: &Actions,
+) {
     if scene.customer_setup().is_some() {
         let release = scene.rules().release().label;
         let text = format!("This is the customer's setup: {} on Eigent {release}.", scene.catalog_name());
         banners::banner(ui, "theirs", Tone::Accent, &text, |ui| {
-            out.button(ui, Button::new("Back to the open file"), || Action::InspectCustomerSetup(None))
+            actions.button(ui, Button::new("Back to the open file"), || Action::InspectCustomerSetup(None))
         });
     }
-    banners::file_trouble(ui, scene.session, out);
+    banners::file_trouble(ui, scene.session, actions);
     if let Some(why) = draft_trouble {
         let text = format!("A crash would lose your edits, because no recovery draft can be written: {why}");
         banners::banner(ui, "draft", Tone::Warn, &text, |ui| {
-            out.button(ui, Button::new("Save now"), || Action::Save)
+            actions.button(ui, Button::new("Save now"), || Action::Save)
         });
     }
     if scene.page.tab() == Some(Page::Catalog) {
-        banners::how_to_deploy(ui, scene, &mut inputs.edit.shows_how_to_deploy, out);
+        banners::how_to_deploy(ui, scene, &mut inputs.edit.shows_how_to_deploy, actions);
     }
 }
 
-fn show_page(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, out: &Actions) {
+fn show_page(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, actions: &Actions) {
     match scene.page {
-        Page::Start => start::show(ui, scene, out),
+        Page::Start => start::show(ui, scene, actions),
         Page::Catalog => {
             // If the open file is an override (a single entry) and not a catalog, the page shows what it
-            // does. `get` caches the answer until the scene's stamps change.
-            let open_override = inputs
-                .pages
-                .open_override
-                .get(scene.stamps(), || WordedAnswer::of_open_override(scene));
-            catalog::show(ui, scene, inputs.edit, Option::as_ref(&open_override), out);
+            // does. That answer is cached until anything that the window shows has changed.
+            let answer_cache = &inputs.pages.open_override;
+            let cached = answer_cache.get(scene.stamps(), || WordedAnswer::of_open_override(scene));
+            let override_answer: Option<&WordedAnswer> = Option::as_ref(&cached);
+            catalog::show(ui, scene, inputs.edit, override_answer, actions);
         }
-        Page::Inspect => inspect::show(ui, scene, &mut inputs.pages.inspector, out),
-        Page::Explain => explain::show(ui, scene, &mut inputs.pages.explainer, out),
-        Page::Import => import::show(ui, scene, &mut inputs.pages.importer, out),
+        Page::Inspect => inspect::show(ui, scene, &mut inputs.pages.inspector, actions),
+        Page::Explain => explain::show(ui, scene, &mut inputs.pages.explainer, actions),
+        Page::Import => import::show(ui, scene, &mut inputs.pages.importer, actions),
     }
 }
 
@@ -290,12 +295,12 @@ impl eframe::App for Window {
     }
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
-        let out = Actions::default();
-        if let Some(outcome) = self.draw(ui, &out) {
+        let actions = Actions::default();
+        if let Some(outcome) = self.draw(ui, &actions) {
             self.app.end_dialog(outcome);
             redraw(ui);
         }
-        self.carry_out(ui, frame, out);
+        self.carry_out(ui, frame, actions);
         self.keep_in_step(ui);
         self.remember_zoom_and_size(ui);
     }

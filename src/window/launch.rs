@@ -58,8 +58,15 @@ pub fn main() -> ExitCode {
         // Files that are dropped on the window arrive only through X11, so Wayland alone loses them.
         loses_drops: is_wayland() && !has_local_x11(),
     };
-    let start = |renderer| run(renderer, &host, args.file.clone());
-    let result = match args.renderer {
+    match run_with_chosen_renderer(&args, &host) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => complain_of_no_window(error),
+    }
+}
+
+fn run_with_chosen_renderer(args: &Args, host: &Host) -> eframe::Result {
+    let start = |renderer| run(renderer, host, args.file.clone());
+    match args.renderer {
         #[cfg(not(target_os = "linux"))]
         RendererChoice::Wgpu => start(Renderer::Wgpu),
         #[cfg(not(target_os = "linux"))]
@@ -67,9 +74,12 @@ pub fn main() -> ExitCode {
             Err(eframe::Error::Wgpu(_)) => start(Renderer::Glow),
             other => other,
         },
+        // Either glow was chosen, or this is Linux, which has only glow.
         _ => start(Renderer::Glow),
-    };
-    let Err(error) = result else { return ExitCode::SUCCESS };
+    }
+}
+
+fn complain_of_no_window(error: eframe::Error) -> ExitCode {
     let why = match error {
         // winit's own message has a source path in it and little else.
         eframe::Error::WinitEventLoop(_) => "there is no display, or its libraries are missing".to_owned(),
@@ -114,7 +124,8 @@ fn run(renderer: Renderer, host: &Host, file: Option<PathBuf>) -> eframe::Result
         .with_inner_size(settings.window_size)
         .with_min_inner_size(MIN_WINDOW)
         .with_drag_and_drop(true);
-    // On Wayland, `loses_drops` is false only if an X server was found.
+    // XWayland is the X server of a Wayland desktop. Where `main` found one, dropped files can arrive through
+    // it, so `loses_drops` is false and the window opens there.
     #[cfg(target_os = "linux")]
     let uses_xwayland = is_wayland() && !host.loses_drops;
     let options = NativeOptions {

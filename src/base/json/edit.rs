@@ -23,16 +23,21 @@ impl Object<'_> {
             return Splice::new(old_value.span(), style.rewrite(old_value, value));
         }
 
+        let index = self.index_for_new_key(name, key_order);
+        let members_by_index = BTreeMap::from([(index, vec![style.render_member(name, value)])]);
+        let none_removed = BTreeSet::new();
+        // This routine takes many edits at once. One insertion alone always gives exactly one splice.
+        let mut splices = self.children().remove_and_insert(&none_removed, &members_by_index, &style);
+        splices.swap_remove(0)
+    }
+
+    /// Where a new member goes. With the order `a, b, c`, the key `b` gets index 1 in `{"a": …, "c": …}`.
+    fn index_for_new_key(&self, name: &str, key_order: &[&str]) -> usize {
         let earlier_keys = key_order.iter().take_while(|key| **key != name);
-        let index = match earlier_keys.filter_map(|key| self.index_of(key)).max() {
+        match earlier_keys.filter_map(|key| self.index_of(key)).max() {
             Some(previous_index) => previous_index + 1,
             None => 0,
-        };
-        let inserted = BTreeMap::from([(index, vec![style.render_member(name, value)])]);
-        let removed = BTreeSet::new();
-        // One insertion without a removal always gives exactly one splice.
-        let mut splices = self.children().remove_and_insert(&removed, &inserted, &style);
-        splices.swap_remove(0)
+        }
     }
 }
 
@@ -56,12 +61,14 @@ impl Style {
             (ValueKind::Array, Value::Array(items)) => self.rewrite_list(node, items),
             _ => None,
         };
+        // A value of another kind, or an empty object or list, has no layout to keep.
         rewritten.unwrap_or_else(|| self.render(value))
     }
 
-    /// Returns `None` if the old or the new object is empty, because then there is no layout to keep.
+    /// `text_with_children` makes this `None` if the old or the new object is empty.
     fn rewrite_object(&self, node: Node, new_values: &Map<String, Value>) -> Option<String> {
         let old = node.object()?;
+        // `self` is the style of the level at which the object stands, and this is the style inside it.
         let member_style = Self::of_members(&old);
 
         // The members that stay keep their order. Of a repeated key only the last member counts, so the
@@ -93,10 +100,11 @@ impl Style {
         }
 
         let children = members.into_iter().map(|member| (member.old_index, member.text));
+        // The style only supplies a separator where the old object had none to copy.
         old.children().text_with_children(children, self)
     }
 
-    /// Returns `None` if the old or the new list is empty, because then there is no layout to keep.
+    /// `text_with_children` makes this `None` if the old or the new list is empty.
     fn rewrite_list(&self, node: Node, new_items: &[Value]) -> Option<String> {
         let old_items = node.items()?;
         let old_values: Vec<_> = old_items.iter().map(|item| item.to_value()).collect();

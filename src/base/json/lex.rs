@@ -82,8 +82,13 @@ impl Iterator for Tokens<'_> {
 impl Tokens<'_> {
     /// The length of the quoted token that begins at `start` with the quote `opening`.
     fn quoted_length(&mut self, start: usize, opening: char) -> usize {
-        let lacks_straight_quote = start < self.quotes_scanned_until;
-        let scan = scan_quoted(&self.text[start..], opening, lacks_straight_quote);
+        let rest = &self.text[start..];
+        let scan = if opening == '"' {
+            let lacks_straight_quote = start < self.quotes_scanned_until;
+            scan_double_quoted(rest, lacks_straight_quote)
+        } else {
+            scan_non_json_quoted(rest, opening)
+        };
         self.quotes_scanned_until = self.quotes_scanned_until.max(start + scan.bytes_read);
         scan.token_length
     }
@@ -96,12 +101,13 @@ struct QuotedScan {
     bytes_read: usize,
 }
 
-/// Looks for the end of the quoted token at the start of `rest`.
+/// Looks for the end of the token at the start of `rest`, which opens with a straight double quote.
 ///
 /// A word processor may have curled only the closing quote. In `"low”, "high"` the curly quote ends the
 /// token. In `"say “hi”, Ann",` it doesn't, because the next straight quote stands where a value can end. If
 /// the caller knows that the line `lacks_straight_quote`, the scan stops at the curly one.
-fn scan_quoted(rest: &str, opening: char, lacks_straight_quote: bool) -> QuotedScan {
+fn scan_double_quoted(rest: &str, lacks_straight_quote: bool) -> QuotedScan {
+    // The end of the first curly quote that could close the token.
     let mut curly_end = None;
     let mut chars = rest.char_indices().skip(1);
     while let Some((offset, c)) = chars.next() {
@@ -113,10 +119,6 @@ fn scan_quoted(rest: &str, opening: char, lacks_straight_quote: bool) -> QuotedS
         if c == '\\' {
             // The escaped character can't end the token.
             chars.next();
-        } else if opening != '"' {
-            if closes_non_json_quote(opening, c) {
-                return QuotedScan { token_length: end, bytes_read: end };
-            }
         } else if c == '"' {
             let token_length = match curly_end {
                 Some(curly_end) if !can_follow_value(&rest[end..]) => curly_end,
@@ -131,6 +133,24 @@ fn scan_quoted(rest: &str, opening: char, lacks_straight_quote: bool) -> QuotedS
         }
     }
     QuotedScan { token_length: curly_end.unwrap_or(rest.len()), bytes_read: rest.len() }
+}
+
+/// Looks for the end of the token at the start of `rest`, which opens with a curly or a single quote.
+fn scan_non_json_quoted(rest: &str, opening: char) -> QuotedScan {
+    let ending_at = |end: usize| QuotedScan { token_length: end, bytes_read: end };
+    let mut chars = rest.char_indices().skip(1);
+    while let Some((offset, c)) = chars.next() {
+        if matches!(c, '\r' | '\n') {
+            return ending_at(offset);
+        }
+        if c == '\\' {
+            // The escaped character can't end the token.
+            chars.next();
+        } else if closes_non_json_quote(opening, c) {
+            return ending_at(offset + c.len_utf8());
+        }
+    }
+    ending_at(rest.len())
 }
 
 /// Whether `c` closes text that was opened with a curly or a single quote.

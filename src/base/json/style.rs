@@ -37,7 +37,8 @@ impl Style {
         let before_first_member = last_newline(node.slice(node.start + 1..first.key.start));
         let before_closing_brace = last_newline(node.slice(last.value.end()..node.end() - 1));
 
-        // One level of indentation is what a member has more than the closing brace.
+        // One level of indentation is what a member has more than the closing brace, so `"\n    "` and
+        // `"\n  "` give two spaces. A brace on the last member's line has no indentation to compare with.
         let indent = match before_first_member.strip_prefix(before_closing_brace) {
             Some(difference) if !before_closing_brace.is_empty() => difference,
             _ => DEFAULT_INDENT,

@@ -84,12 +84,12 @@ fn known_and_bare_spans(text: &str) -> Vec<Span> {
 
 /// Runs `find` on the text with its escapes decoded. Returns sorted and disjoint spans of the original text.
 fn find_through_escapes(text: &str, find: impl Fn(&str) -> Vec<Span>) -> Vec<Span> {
-    // Most texts have no backslash, terminal colour code (`\x1b`) or non-ASCII character, and are searched as
-    // they are to save a copy.
-    let is_ordinary = text
+    // Most texts have nothing to decode, and are searched as they are to save a copy. They have no backslash,
+    // terminal colour code (`\x1b`), URL escape (`%22`), HTML escape (`&quot;`) or non-ASCII character.
+    let is_free_of_escapes = text
         .bytes()
         .all(|byte| byte.is_ascii() && !matches!(byte, b'\\' | b'\x1b' | b'%' | b'&'));
-    if is_ordinary {
+    if is_free_of_escapes {
         return merged(find(text));
     }
     let decoded = without_escapes(text);

@@ -67,20 +67,25 @@ fn secret_value_start(text: &str, name_span: &Span) -> Option<usize> {
         return None;
     };
 
-    let names_a_secret = if name.eq_ignore_ascii_case("key") {
-        // In prose, "key:" by itself isn't enough.
-        is_quoted || sign == b'=' || ends_with_ignoring_case(before_name, b"api ")
+    let looks_like_code = is_quoted || sign == b'=';
+    if !names_a_secret(name, before_name, looks_like_code) {
+        return None;
+    }
+    // Besides spaces, skip the `>` of `=>` and the backslash of an escaped quote.
+    Some(run_end(bytes, after_sign, |byte| matches!(byte, b' ' | b'\t' | b'>' | b'\\')))
+}
+
+/// Whether `name` is a secret's name where it stands. `looks_like_code` is true for `"key": …` and `key=…`.
+fn names_a_secret(name: &str, before_name: &[u8], looks_like_code: bool) -> bool {
+    if name.eq_ignore_ascii_case("key") {
+        // In prose, it takes "API key:", because "key:" by itself isn't enough.
+        looks_like_code || ends_with_ignoring_case(before_name, b"api ")
     } else if name == "provided" {
         // OpenAI's error says "Incorrect API key provided: …".
         ends_with_ignoring_case(before_name, b"key ")
     } else {
         is_secret_key(name)
-    };
-    if !names_a_secret {
-        return None;
     }
-    // Besides spaces, skip the `>` of `=>` and the backslash of an escaped quote.
-    Some(run_end(bytes, after_sign, |byte| matches!(byte, b' ' | b'\t' | b'>' | b'\\')))
 }
 
 fn opens_python_pair(before_name: &[u8]) -> bool {

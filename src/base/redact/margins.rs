@@ -97,7 +97,8 @@ fn shape_of(line: &str) -> String {
     start.replace(|c: char| c.is_ascii_digit(), "0")
 }
 
-/// The length of the tags at the start of `shape` that `earlier_shape` has too.
+/// The length of the tags at the start of `shape` that `earlier_shape` has too. The prefix may have plain
+/// words inside it, but ends with a tag: in `ERROR myhost app[00]: no key`, it ends before `no key`.
 fn shared_prefix_length(shape: &str, earlier_shape: &str) -> usize {
     let mut prefix_length = 0;
     let mut plain_words_in_a_row = 0;
@@ -111,7 +112,10 @@ fn shared_prefix_length(shape: &str, earlier_shape: &str) -> usize {
 
         let is_complete_word = word_with_end.ends_with(WORD_ENDS);
         let starts_data = word.contains(['"', '\'', '{']);
-        if !is_complete_word || starts_data || !earlier_shape.contains(candidate) {
+        // A match anywhere in the earlier line is enough to read on. Whether it is that line's prefix is
+        // decided below, at each tag.
+        let may_be_in_prefix = is_complete_word && !starts_data && earlier_shape.contains(candidate);
+        if !may_be_in_prefix {
             break;
         }
 

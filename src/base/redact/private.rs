@@ -44,6 +44,7 @@ fn run_all_finders(text: &str, edges: WordEdges) -> Vec<Span> {
 }
 
 /// Searches `text` again with its lines joined, and corrects the sorted `spans` that the first search found.
+/// It takes out the pieces of wrapped digests, and then appends the wrapped secrets, which unsorts `spans`.
 fn correct_for_wrapped_lines(text: &str, spans: &mut Vec<Span>) {
     // A margin is a line's indentation, quoting or log prefix. `joined` can map its spans back to `text`.
     let line_separator = "";
@@ -59,18 +60,26 @@ fn correct_for_wrapped_lines(text: &str, spans: &mut Vec<Span>) {
     for joined_span in run_all_finders(&joined.text, WordEdges::Lost) {
         // There is one part for each line that the secret is on.
         let mut parts = joined.source_parts(&joined_span);
-        if let [head, tail] = &parts[..] {
-            // If a line ends in a whole key and the next starts with "Traceback", joining them makes one
-            // longer key. That word is no part of the secret, so it stays readable.
-            let head_is_whole = is_covered(spans, head);
-            let tail_is_separate = is_likely_line_start(&text[tail.clone()]) || is_covered(spans, tail);
-            if head_is_whole && tail_is_separate {
-                parts.pop();
-            }
+        if let [head, tail] = &parts[..]
+            && is_joined_by_accident(text, spans, head, tail)
+        {
+            // Only the head is kept.
+            parts.pop();
         }
         added_spans.extend(parts);
     }
     spans.extend(added_spans);
+}
+
+/// Whether `head`, at the end of a line, and `tail`, at the start of the next, only seem to be one secret.
+/// `unjoined_spans` are the secrets that were found before the lines were joined.
+///
+/// For example, if a line ends in a whole key and the next starts with "Traceback", joining them makes one
+/// longer key. That word is no part of the secret, so it should stay readable.
+fn is_joined_by_accident(text: &str, unjoined_spans: &[Span], head: &Span, tail: &Span) -> bool {
+    let head_is_whole = is_covered(unjoined_spans, head);
+    let tail_is_separate = is_likely_line_start(&text[tail.clone()]) || is_covered(unjoined_spans, tail);
+    head_is_whole && tail_is_separate
 }
 
 /// Whether a word is more likely the start of a new line than the rest of a secret from the line before.

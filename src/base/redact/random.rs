@@ -49,13 +49,20 @@ fn span_of_slice(text: &str, slice: &str) -> Span {
 }
 
 fn is_bare_key(word: &str) -> bool {
+    is_alphanumeric_key(word) || is_base64_key(word)
+}
+
+/// Whether a word is a long, random run of letters and digits, such as Azure's 32 hexadecimal digits.
+fn is_alphanumeric_key(word: &str) -> bool {
     let key = without_zhipu_suffix(word);
     let is_long_word = key.len() >= MIN_KEY_LENGTH && is_alphanumeric(key);
     let is_random_word = is_long_word && looks_random(key.as_bytes());
     // A commit's hash is a plausible `revision` in a catalog, and no provider's key looks like such a hash.
-    if is_random_word && !is_git_commit(word) {
-        return true;
-    }
+    is_random_word && !is_git_commit(word)
+}
+
+/// Whether a word looks like Base64, and has nothing but letters, digits, `+` and `/`.
+fn is_base64_key(word: &str) -> bool {
     word.split(['+', '/']).all(is_alphanumeric) && looks_like_base64(word.as_bytes())
 }
 
@@ -85,12 +92,14 @@ pub(super) fn find_random_text(text: &str, spans: &mut Vec<Span>) {
             continue;
         }
         let word = &text[word_span.clone()];
-        if looks_like_base64(word.as_bytes()) && !HARMLESS_PREFIXES.iter().any(|prefix| word.contains(prefix))
-        {
+        // Base64 is taken whole, since `+` and `/` would split it into parts that are too short to notice.
+        let has_harmless_part = || HARMLESS_PREFIXES.iter().any(|prefix| word.contains(prefix));
+        if looks_like_base64(word.as_bytes()) && !has_harmless_part() {
             spans.push(word_span);
             continue;
         }
 
+        // In any other word, each run of letters and digits is judged by itself.
         for part in runs(word.as_bytes(), |byte| byte.is_ascii_alphanumeric()) {
             if part.len() < MIN_KEY_LENGTH {
                 continue;
@@ -132,7 +141,8 @@ fn looks_like_base64(word: &[u8]) -> bool {
     word.len() >= MIN_LENGTH && has_both_cases && is_jumbled(word)
 }
 
-/// Whether letters and digits are hexadecimal, are jumbled, or have a digit and little that can be read.
+/// Whether a word of letters and digits looks random. It does if it is all hexadecimal, if it is jumbled, or
+/// if it has a digit and less than a third of it is readable.
 fn looks_random(word: &[u8]) -> bool {
     /// A run of at least this many small letters counts as readable.
     const MIN_READABLE_RUN: usize = 4;

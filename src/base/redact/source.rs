@@ -91,8 +91,8 @@ pub fn source_tokens(text: &str) -> impl Iterator<Item = SourceToken<'_>> {
         tokens: tokens(text).peekable(),
         key: "",
         depth: 0,
-        secret_member_end: None,
-        secret_depth: None,
+        plain_secret_end: None,
+        bracketed_secret_depth: None,
     }
 }
 
@@ -104,12 +104,13 @@ struct SourceReader<'a> {
     key: &'a str,
     /// How many brackets are open.
     depth: usize,
-    /// From a secret's key until the next comma, bracket or key, the offset at which the latest of its tokens
-    /// ends. A value without quotes may be several tokens, as in `password: two words`.
-    secret_member_end: Option<usize>,
+    /// `Some` while reading a secret that isn't in brackets: from its key to the next comma, bracket or key.
+    /// That may be several tokens, as in `password: two words`. The offset is where the latest of them ends,
+    /// and serves to tell whether the next token is on a new line.
+    plain_secret_end: Option<usize>,
     /// While inside a list or object under a secret's key, the depth just inside its bracket. In `{"api_key":
     /// ["a"]}`, it is 2 at `"a"`.
-    secret_depth: Option<usize>,
+    bracketed_secret_depth: Option<usize>,
 }
 
 impl<'a> Iterator for SourceReader<'a> {
@@ -145,7 +146,7 @@ impl<'a> SourceReader<'a> {
     fn role_of(&mut self, token: &Token, content: &str) -> Role {
         let colon_follows = self.tokens.peek().is_some_and(|next| next.kind == TokenKind::Mark(':'));
 
-        if let Some(previous_end) = self.secret_member_end {
+        if let Some(previous_end) = self.plain_secret_end {
             // A secret without quotes may hold a colon of its own, so only a new line starts a new key.
             let starts_new_key = colon_follows && self.text[previous_end..token.span.start].contains('\n');
             return if starts_new_key { Role::Key } else { Role::Secret };
@@ -153,7 +154,7 @@ impl<'a> SourceReader<'a> {
         if colon_follows {
             return Role::Key;
         }
-        if self.secret_depth.is_some() {
+        if self.bracketed_secret_depth.is_some() {
             return Role::Secret;
         }
         // A secret's name counts as a key even without a colon, as in `API_KEY = abc`.
@@ -165,15 +166,16 @@ impl<'a> SourceReader<'a> {
         match mark {
             '{' | '[' => {
                 self.depth += 1;
-                if self.secret_member_end.is_some() && self.secret_depth.is_none() {
-                    self.secret_depth = Some(self.depth);
+                // A bracket after a secret's key makes every value up to its closing bracket a secret.
+                if self.plain_secret_end.is_some() && self.bracketed_secret_depth.is_none() {
+                    self.bracketed_secret_depth = Some(self.depth);
                 }
-                self.secret_member_end = None;
+                self.plain_secret_end = None;
             }
             '}' | ']' => {
-                let leaves_secret = self.secret_depth.is_some_and(|secret_depth| self.depth <= secret_depth);
+                let leaves_secret = self.bracketed_secret_depth.is_some_and(|depth| self.depth <= depth);
                 if leaves_secret {
-                    self.secret_depth = None;
+                    self.bracketed_secret_depth = None;
                 }
                 self.depth = self.depth.saturating_sub(1);
                 self.end_member();
@@ -185,7 +187,7 @@ impl<'a> SourceReader<'a> {
 
     fn end_member(&mut self) {
         self.key = "";
-        self.secret_member_end = None;
+        self.plain_secret_end = None;
     }
 
     /// `token_end` is the end of the token with its closing quote.
@@ -193,11 +195,11 @@ impl<'a> SourceReader<'a> {
         match token.role {
             Role::Key => {
                 self.key = token.text;
-                self.secret_member_end = if names_a_secret(token.text) { Some(token_end) } else { None };
+                self.plain_secret_end = if names_a_secret(token.text) { Some(token_end) } else { None };
             }
             Role::Secret => {
-                if let Some(member_end) = &mut self.secret_member_end {
-                    *member_end = token_end;
+                if let Some(secret_end) = &mut self.plain_secret_end {
+                    *secret_end = token_end;
                 }
             }
             Role::Value => self.key = "",

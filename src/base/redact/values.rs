@@ -41,7 +41,8 @@ pub fn mask_json(value: &Value, hide: Hide) -> Value {
     mask_value(value, ParentKey { name: "", is_secret: false, is_in_report: false }, hide)
 }
 
-/// Like [`mask_json`], for what a command prints. Its own sentences keep the word after a name and a colon.
+/// Like [`mask_json`], for what a command prints. In its own sentences, an ordinary word after a colon stays:
+/// in "team-key: The catalog is invalid", "The" isn't taken for the value of a key.
 pub(super) fn mask_report(report: &Value) -> Value {
     mask_value(report, ParentKey { name: "", is_secret: false, is_in_report: true }, Hide::Credentials)
 }
@@ -61,7 +62,8 @@ fn mask_value(value: &Value, parent: ParentKey, hide: Hide) -> Value {
 /// Whether the mask takes the place of a whole value that is under a secret's key.
 fn is_masked_whole(value: &Value, key: &str, hide: Hide) -> bool {
     if hide == Hide::Identity {
-        return !value.is_null() && !value.is_boolean();
+        // In pasted settings even a list or an object is masked whole. Only null, true and false stay.
+        return matches!(value, Value::Number(_) | Value::String(_) | Value::Array(_) | Value::Object(_));
     }
     match value {
         // A number under a bare `tokens` is a count.

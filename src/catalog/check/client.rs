@@ -43,18 +43,39 @@ pub fn check(
     models: &Models,
 ) -> Option<Finding> {
     let reason = trouble.reason(&entry.scope.masked().platform);
-    let (code, outcome, every_task) = match trouble {
-        ClientTrouble::UnknownPlatform { nearest } => return unknown_platform(object, reason, *nearest),
-        ClientTrouble::Fails { every_task, failure, .. } => (
-            Code::ClientFails,
-            format!("fails. {reason} The error is: {}.", failure.python_error()),
-            *every_task,
-        ),
-        ClientTrouble::EffortDropped { every_task, .. } => {
-            (Code::EffortDropped, format!("runs without its effort. {reason}"), *every_task)
+    match trouble {
+        ClientTrouble::UnknownPlatform { nearest } => unknown_platform(object, reason, *nearest),
+        ClientTrouble::Fails { every_task, failure, .. } => {
+            let outcome = format!("fails. {reason} The error is: {}.", failure.python_error());
+            let effect = EffectOnTasks { code: Code::ClientFails, outcome, every_task: *every_task };
+            Some(warning_about(effect, object, entry, file_kind, models))
         }
-    };
-    // `every_task` means that the trouble arises with tools, which every task has.
+        ClientTrouble::EffortDropped { every_task, .. } => {
+            let outcome = format!("runs without its effort. {reason}");
+            let effect = EffectOnTasks { code: Code::EffortDropped, outcome, every_task: *every_task };
+            Some(warning_about(effect, object, entry, file_kind, models))
+        }
+    }
+}
+
+/// What a platform's client does to an entry's requests.
+struct EffectOnTasks {
+    code: Code,
+    /// The end of the message, such as "runs without its effort.", with the reason.
+    outcome: String,
+    /// Whether the trouble arises with tools, which every task has.
+    every_task: bool,
+}
+
+/// The warning, and its fix, for a platform whose client fails or drops the effort.
+fn warning_about(
+    effect: EffectOnTasks,
+    object: &Object,
+    entry: &Entry,
+    file_kind: FileKind,
+    models: &Models,
+) -> Finding {
+    let EffectOnTasks { code, outcome, every_task } = effect;
     let affected = if every_task { "every task" } else { "an agent without tools" };
     let message = format!("With this entry, {affected} {outcome}");
 
@@ -63,9 +84,9 @@ pub fn check(
         let finding = finding_at(object, Field::Platform, code, format!("{message} {advice}"));
         // An override is a file of one entry, so only a catalog can have the entry removed.
         if file_kind == FileKind::Catalog {
-            return Some(finding.with_fix_removing_entry());
+            return finding.with_fix_removing_entry();
         }
-        return Some(finding);
+        return finding;
     }
 
     // On other platforms, the key that selects the transport is to blame. A request with tools goes by
@@ -73,7 +94,7 @@ pub fn check(
     let is_tools_transport = every_task && entry.tools_transport.is_some();
     let field = if is_tools_transport { Field::ToolsTransport } else { Field::DefaultTransport };
     let finding = finding_at(object, field, code, message);
-    Some(finding.with_fix("Use only Chat Completions", keep_usable_transports(object, entry, models)))
+    finding.with_fix("Use only Chat Completions", keep_usable_transports(object, entry, models))
 }
 
 /// The warning for a platform that has no client. `nearest` is the real name that it most resembles.

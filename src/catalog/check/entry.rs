@@ -52,12 +52,12 @@ pub fn check(
     let valid_entry = written_entry.parsed.entry();
     // Trouble is a request that is known to fail or to lose its effort. It doesn't count for a release of
     // Eigent that reads no catalog.
-    let has_trouble =
-        rules.release().reads_catalogs && simulations.is_some_and(|simulations| !simulations.is_untroubled());
+    let is_untroubled =
+        !rules.release().reads_catalogs || simulations.is_none_or(EntrySimulations::is_untroubled);
 
     // Nearly every entry leaves here. A plain entry is valid and repeats no key. The entry's text isn't
     // touched until after this test, since even slicing it is a cache miss.
-    let is_plain_and_works = written_entry.parsed.is_plain && !has_trouble;
+    let is_plain_and_works = written_entry.parsed.is_plain && is_untroubled;
     if is_plain_and_works && valid_entry.is_some_and(|entry| !names::has_warning(entry)) {
         return Vec::new();
     }
@@ -78,7 +78,7 @@ pub fn check(
         }
         findings.push(swallowed);
     }
-    if has_trouble
+    if !is_untroubled
         && let Some(entry) = valid_entry
         && let Some(simulations) = simulations
     {
@@ -105,6 +105,7 @@ fn not_an_object(value: Node, file_kind: FileKind) -> Finding {
 /// Reports a whole catalog, or a wrapped override such as `{"model_capability": {…}}`, that stands where one
 /// bare entry belongs.
 fn check_kind(object: &Object) -> Option<Finding> {
+    // An object that names a model is taken for an entry, whatever other keys it has.
     if object.get(Field::Model.key()).is_some() {
         return None;
     }
@@ -116,6 +117,8 @@ fn check_kind(object: &Object) -> Option<Finding> {
         FileKind::WrappedOverride => {
             "The entry is still wrapped. Only the object under model_capability belongs here."
         }
+        // `Catalog` without `models` is only the guess for an object in doubt, such as `{}`. `Override` is a
+        // bare entry, which is what belongs here.
         FileKind::Catalog | FileKind::Override => return None,
     };
     Some(Finding::new(Code::WrongKind, opening_brace(object.node), message))

@@ -129,10 +129,12 @@ impl EntryText {
     /// For example, removing the default `high` makes `medium` the default, and adding `high` undoes that.
     fn update_default_after_adding(&mut self, added: Effort, old_efforts: &[Effort], earlier: Option<&Self>) {
         let current_default = self.default_effort();
-        let earlier_default = earlier.and_then(Self::default_effort);
-        let removed_default = earlier_default.filter(|default| !old_efforts.contains(default));
+        // The earlier version's default, if it has been removed from the efforts since: `high` above.
+        let removed_default = earlier
+            .and_then(Self::default_effort)
+            .filter(|default| !old_efforts.contains(default));
 
-        // Removing the default effort makes the nearest effort the default.
+        // That removal made the nearest effort the default, so any other default is the user's choice.
         let was_pushed_aside =
             removed_default.is_some_and(|default| default.nearest(old_efforts) == current_default);
         let needs_new_default = was_pushed_aside || old_efforts.is_empty();
@@ -140,10 +142,12 @@ impl EntryText {
             return;
         }
 
+        let wanted_default = removed_default.unwrap_or(added);
         // The removed default may still be unsupported, in which case the nearest effort stands in for it.
-        let new_default = removed_default.unwrap_or(added).nearest(&self.efforts());
+        let new_default = wanted_default.nearest(&self.efforts());
+        let is_removed_default_back = new_default == removed_default;
         if let Some(earlier) = earlier
-            && new_default == removed_default
+            && is_removed_default_back
         {
             // Copying leaves the key out again if the earlier version left it out.
             self.copy_field(Field::DefaultEffort, earlier);

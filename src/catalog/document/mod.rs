@@ -108,8 +108,8 @@ impl Document {
         self.is_broken
     }
 
-    /// Whether brackets nest past the parser's limit. A plain entry's brackets cannot, so most plain entries
-    /// are skipped.
+    /// Whether brackets nest past the parser's limit. A plain entry is never that deep, so it is enough to
+    /// look at the abridged text, which leaves most of them out.
     pub fn is_too_deep(&self) -> bool {
         is_too_deep(&self.abridged().text)
     }
@@ -214,15 +214,29 @@ impl Document {
 
         Arc::make_mut(&mut self.text).replace_range(splice.range.clone(), &splice.text);
         self.move_spans(splice);
+        self.parse_after_edit(splice, edited_index, edited_revision_span);
+        inverse
+    }
 
+    /// Parses only the edited entry or revision if that is enough, and otherwise the whole text.
+    ///
+    /// `edited_index` is the entry that the splice stayed inside, if any. `edited_revision_span` is where the
+    /// top-level revision was before the splice, if the splice stayed inside that.
+    fn parse_after_edit(
+        &mut self,
+        splice: &Splice,
+        edited_index: Option<usize>,
+        edited_revision_span: Option<Range<usize>>,
+    ) {
         // Parsing one value is enough only if the text around that value is known to be well-formed. In a
         // broken text, that is so only if the edit is in the very entry in which the syntax broke.
         let is_in_broken_entry = edited_index.is_some() && edited_index == self.broken_entry;
         let is_rest_well_formed = !self.is_broken || is_in_broken_entry;
-        if !self.is_catalog() || !is_rest_well_formed {
+        let may_parse_one_value = self.is_catalog() && is_rest_well_formed;
+        if !may_parse_one_value {
             self.parse_whole_text();
             self.broken_entry = None;
-            return inverse;
+            return;
         }
 
         // If the edited entry or revision is still exactly one JSON value, nothing around it has changed.
@@ -240,9 +254,9 @@ impl Document {
             self.outline.revision = node.as_str().map(String::from);
         } else {
             self.parse_whole_text();
+            // If the syntax is broken now, the fault comes from what was just edited.
             self.broken_entry = edited_index;
         }
-        inverse
     }
 
     /// The index of the entry that the splice stays inside.

@@ -91,12 +91,12 @@ impl Plan {
             return false;
         }
 
-        // A laptop that still has an older catalog meets changes that were accepted long ago. For its tasks,
-        // any line that ever approved a change from the same old digest is enough. `find` looks among the
-        // changed entries only.
-        let is_entry_unchanged = self.find(scope).is_none();
+        // A laptop that still has an older catalog meets changes that were accepted long ago. Say that an
+        // entry's digest went from A to B and later to C, and a task on that laptop started under A. The file
+        // has no line from A to C, but the one from A to B shows that the team has given up A.
+        let is_changed_by_this_plan = self.find(scope).is_some();
         let may_use_old_lines =
-            is_entry_unchanged && self.newly_blocked_on(scope).any(|impact| impact.is_laptop_behind);
+            !is_changed_by_this_plan && self.newly_blocked_on(scope).any(|impact| impact.is_laptop_behind);
         lines
             .iter()
             .all(|line| accepted.has(line) || (may_use_old_lines && accepted.ever_gave_up_digest(line)))

@@ -109,8 +109,14 @@ impl PlanEntry {
     /// Whether the change would block an interrupted task on this model, if there were one.
     pub(super) fn could_block_a_task(&self) -> bool {
         // A model on which every task failed while it had no entry has no task worth resuming.
-        let has_no_tasks = self.is_added() && self.new_tasks.failed_already;
-        self.change.verdict() == ResumeVerdict::Blocked && !self.is_digest_change_unknown && !has_no_tasks
+        if self.is_added() && self.new_tasks.failed_already {
+            return false;
+        }
+        // A digest that may stay the same isn't counted here. `rate_safety` gives it a caution of its own.
+        if self.is_digest_change_unknown {
+            return false;
+        }
+        self.change.verdict() == ResumeVerdict::Blocked
     }
 
     /// Whether the change newly sends something that is known to fail, to a deployment that is of use today.
@@ -119,15 +125,22 @@ impl PlanEntry {
         // today and would stop.
         let removes_useless_entry =
             self.is_removed() && self.new_tasks.failed_already && self.new_tasks.stopped_efforts.is_empty();
-        !self.new_tasks.failing.is_empty() && !self.is_deployment_gone && !removes_useless_entry
+        if self.is_deployment_gone || removes_useless_entry {
+            return false;
+        }
+        !self.new_tasks.failing.is_empty()
     }
 
     /// Whether a model loses an entry that may have been of some use to it.
     pub(super) fn loses_entry(&self) -> bool {
-        // Removing the entry of a deployment that is gone always gets a caution, even if its tasks would
-        // fail.
-        let may_have_been_useful = !self.new_tasks.failed_already || self.is_deployment_gone;
-        self.is_removed() && self.change.blocks_resume() && !self.is_removal_harmless && may_have_been_useful
+        if self.is_removal_harmless {
+            return false;
+        }
+        // The entry of a deployment that is gone counts even if its tasks would fail. `reasons.rs` has a
+        // separate reason for such removals.
+        let some_task_finishes_today = !self.new_tasks.failed_already;
+        let may_have_been_useful = some_task_finishes_today || self.is_deployment_gone;
+        self.is_removed() && self.change.blocks_resume() && may_have_been_useful
     }
 
     /// Works out the resume risk, the safety and the need for approval from the other fields.

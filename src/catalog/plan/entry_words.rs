@@ -63,15 +63,17 @@ impl PlanEntry {
         }
 
         // The change's note is about tasks in general, so it is left out where the known tasks fare
-        // otherwise. For example, "tasks won't resume" would contradict the label "None would be affected".
-        // The note of a cosmetic change, which alters the digest but no request, is worth showing even then.
+        // otherwise.
         let blocks_in_general = self.change.verdict() == ResumeVerdict::Blocked;
-        let blocks_unexpectedly = !blocks_in_general && self.resume_risk == ResumeRisk::Known;
-        let has_nothing_to_block = blocks_in_general && self.resume_risk == ResumeRisk::None;
-        if blocks_unexpectedly || (has_nothing_to_block && !self.change.is_cosmetic()) {
-            return None;
-        }
-        Some(self.change.note())
+        let shows_note = match self.resume_risk {
+            // A journal shows a blocked task, so the note has to say that tasks are blocked.
+            ResumeRisk::Known => blocks_in_general,
+            // "Tasks won't resume" would contradict a label such as "None would be affected". The note of a
+            // cosmetic change, which alters the digest but no request, is worth showing even so.
+            ResumeRisk::None if blocks_in_general => self.change.is_cosmetic(),
+            ResumeRisk::None | ResumeRisk::IfAlreadyUsed | ResumeRisk::IfThereAreAny => true,
+        };
+        if shows_note { Some(self.change.note()) } else { None }
     }
 }
 
@@ -86,6 +88,7 @@ impl Plan {
                 let sentence = "Digest changed: each machine waits for its own interrupted tasks.";
                 return (Tone::Neutral, sentence.to_owned());
             }
+            // Where a placeholder revision is replaced, the effect isn't known, so the warning below is used.
             if entries.iter().all(|entry| !entry.is_digest_change_unknown) {
                 return (Tone::Neutral, "Digest changed: no interrupted task is affected.".to_owned());
             }

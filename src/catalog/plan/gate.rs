@@ -46,7 +46,8 @@ impl Plan {
         without_repeats(scopes)
     }
 
-    /// Whether the change needs approval, and the accepted file or `--accept` gives all of it.
+    /// Whether the change needs approval, and the accepted file or `--accept` gives all of it. Those approve
+    /// only models, so a plan with gaps is never accepted.
     pub fn is_accepted(&self) -> bool {
         if self.is_rejected || self.has_gaps() {
             return false;
@@ -96,21 +97,33 @@ impl Plan {
     /// approval.
     pub(super) fn accept_lines_for(&self, scope: &Scope, catalog_name: &str) -> Vec<AcceptLine> {
         if let Some(entry) = self.find(scope) {
-            if !entry.needs_approval {
-                return Vec::new();
-            }
-            let digests = self.comparison_of(entry).digests(&entry.change);
-            let old_digest = digests.before.as_deref().unwrap_or(ABSENT);
-            let new_digest = digests.after.as_deref().unwrap_or(REMOVED);
-            return vec![AcceptLine::new(catalog_name, scope, old_digest, new_digest)];
+            self.accept_lines_for_changed(entry, scope, catalog_name)
+        } else if self.removed_invalid().any(|removed| removed == scope) {
+            vec![AcceptLine::new(catalog_name, scope, INVALID, REMOVED)]
+        } else {
+            self.accept_lines_for_unchanged(scope, catalog_name)
         }
+    }
 
-        if self.removed_invalid().any(|removed| removed == scope) {
-            return vec![AcceptLine::new(catalog_name, scope, INVALID, REMOVED)];
+    /// The one line for a changed entry, or none if the change needs no approval.
+    fn accept_lines_for_changed(
+        &self,
+        entry: &PlanEntry,
+        scope: &Scope,
+        catalog_name: &str,
+    ) -> Vec<AcceptLine> {
+        if !entry.needs_approval {
+            return Vec::new();
         }
+        let digests = self.comparison_of(entry).digests(&entry.change);
+        let old_digest = digests.before.as_deref().unwrap_or(ABSENT);
+        let new_digest = digests.after.as_deref().unwrap_or(REMOVED);
+        vec![AcceptLine::new(catalog_name, scope, old_digest, new_digest)]
+    }
 
-        // The entry is the same as in the baseline, which is the version that the plan compares with. So only
-        // its blocked tasks show that a digest is lost.
+    /// The lines for an entry that is the same as in the baseline, which is the version that the plan
+    /// compares with. Only its blocked tasks show that a digest is lost.
+    fn accept_lines_for_unchanged(&self, scope: &Scope, catalog_name: &str) -> Vec<AcceptLine> {
         let mut lines = Vec::new();
         for impact in self.newly_blocked_on(scope) {
             let line = self.accept_line_for_task(impact, scope, catalog_name);

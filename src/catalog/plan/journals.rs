@@ -201,22 +201,18 @@ impl Journals {
         &self.interrupted_tasks
     }
 
-    /// The tasks that some version of the catalog can block. A guarded machine's report gives only the tasks
-    /// that it says are blocked in spite of the guard. A copy of a database says no such thing, so all of its
-    /// tasks are included.
+    /// The tasks that some version of the catalog can block.
     pub fn unguarded_tasks(&self) -> Vec<Arc<Task>> {
         let mut tasks = Vec::new();
         for journal in self.usable() {
-            if self.coverage.counts(journal) || journal.is_copy() {
-                tasks.extend_from_slice(&journal.interrupted_tasks);
+            let its_tasks = &journal.interrupted_tasks;
+            let is_unguarded = self.coverage.counts(journal);
+            // A copy of a database doesn't say which tasks are blocked, so any of them may be.
+            if is_unguarded || journal.is_copy() {
+                tasks.extend_from_slice(its_tasks);
             } else {
-                tasks.extend(
-                    journal
-                        .interrupted_tasks
-                        .iter()
-                        .filter(|task| is_reported_as_blocked(task))
-                        .cloned(),
-                );
+                // A guarded machine gives only the tasks that its report says are blocked all the same.
+                tasks.extend(its_tasks.iter().filter(|task| is_reported_as_blocked(task)).cloned());
             }
         }
         tasks
@@ -241,8 +237,8 @@ impl Journals {
         // A team whose machines are guarded can do without journals.
         let needs_journals = self.coverage != Coverage::GuardedByUse;
 
-        let has_unreadable_file = needs_journals && !self.unreadable.is_empty();
-        if has_unreadable_file || self.counted().any(Journal::lacks_tasks) {
+        let is_needed_file_unreadable = needs_journals && !self.unreadable.is_empty();
+        if is_needed_file_unreadable || self.counted().any(Journal::lacks_tasks) {
             return Some(BlindSpot::Unreadable);
         }
         if needs_journals && !self.has_counted() {

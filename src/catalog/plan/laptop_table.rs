@@ -51,6 +51,7 @@ impl Plan {
             };
             let counts = match counts_by_journal.get(journal.path.as_path()) {
                 Some(counts) => *counts,
+                // The report is so old that none of its tasks count.
                 None if journal.is_ignored() => BlockedCounts::default(),
                 None => BlockedCounts::as_reported(journal),
             };
@@ -110,9 +111,9 @@ impl BlockedCounts {
 /// `false`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Urgency {
-    /// This field comes first, so that a machine that has stopped reporting is still listed before a machine
-    /// that is well.
+    /// Every machine with something wrong is listed before those that are well.
     is_unwell: bool,
+    /// Among those, a machine whose report is too old to judge goes last, whatever that report says.
     is_still_reporting: bool,
     fails_every_model: bool,
     has_newly_blocked_tasks: bool,

@@ -71,9 +71,11 @@ impl NewTaskImpact {
     /// Whether a task at this effort fails today, and wouldn't after the change. `None` is the Default
     /// effort.
     pub fn fixes(&self, effort: Option<Effort>) -> bool {
+        // If no task finishes today and some would afterwards, the change counts as a fix at every effort.
         if self.failed_already && !self.fails_every_task {
             return true;
         }
+        // There are no results if the entry behaves as it did, and there is never one for Default.
         let (Some(results), Some(effort)) = (self.task_results, effort) else {
             return false;
         };
@@ -90,12 +92,14 @@ impl NewTaskImpact {
     /// Pairs each effort that Eigent would reject with the nearest effort that `entry` sends, such as
     /// `(Max, High)`.
     pub fn suggested_clamps(&self, entry: &Entry) -> Vec<(Effort, Effort)> {
+        // If every task would fail, no effort is left to clamp to.
         if self.fails_every_task {
             return Vec::new();
         }
         // To clamp is to send another effort than the one that is asked for. This maps each effort to the
         // highest that `entry` sends at or below it, or else to the lowest that `entry` sends.
         let clamped_to_nearest = Mapping::clamping_to(&entry.mapping.sent_efforts());
+        // A stopped effort that `entry` maps already is left alone, since it stops for another reason.
         clamped_to_nearest
             .iter()
             .filter(|(asked, _)| self.stopped_efforts.contains(asked) && entry.mapping.get(*asked).is_none())

@@ -142,7 +142,8 @@ impl Planner<'_> {
                 && self.only_replaces_placeholder(change, version_index),
             is_deployment_gone: change.after().is_none() && self.where_used.models.is_gone(scope),
             is_guarded_by_use,
-            // The fallback is the built-in entry that `modelcap use` adds if the file has none.
+            // A removal takes nothing away if Eigent couldn't load the earlier catalog anyway, or if there is
+            // a fallback: the built-in entry that `modelcap use` adds if the file has none.
             is_removal_harmless: self.baseline.fails_to_load || new_task_judge.always_has_fallback(scope),
             version_index,
             // The caller sets this.
@@ -207,12 +208,12 @@ fn index_entries(entries: &[PlanEntry]) -> HashMap<Scope, usize> {
 
 /// Whether `entry` changes what is sent to a deployment whose model isn't known.
 fn changes_requests_to_unknown_model(entry: &PlanEntry, models: &Models) -> bool {
-    // `arrivals` has the task's result at each effort, and is `None` if the entry behaves as it did.
     let behaves_as_before = entry.new_tasks.task_results.is_none();
     if behaves_as_before {
         return false;
     }
     let serving = models.serving(entry.scope(), Some(&entry.change.entry().revision));
-    // `base` names the model that the deployment runs, and `model` holds the facts about it.
+    // `base` says which model the deployment runs. `model` holds facts, which can also come from the team's
+    // `[[model]]` row for this very deployment. So either can be there without the other.
     serving.base.is_none() && serving.model.is_none()
 }

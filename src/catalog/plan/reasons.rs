@@ -65,6 +65,7 @@ pub fn cautions(plan: &Plan) -> Vec<String> {
             None => format!("Interrupted tasks on {models} won't resume, if there are any."),
         });
     }
+    // A deployment is gone if its entry is removed and the team's lists (inventories) no longer have it.
     if let Some(models) = models_where(plan, |entry| entry.loses_entry() && !entry.is_deployment_gone) {
         sentences.push(format!("{models} would have no entry."));
     }
@@ -93,6 +94,7 @@ pub fn cautions(plan: &Plan) -> Vec<String> {
     sentences
 }
 
+/// Whether an effort that is sent today would be left out of the request, on a deployment that still exists.
 fn stops_receiving_an_effort(entry: &PlanEntry) -> bool {
     !entry.new_tasks.unsent.is_empty() && !entry.is_deployment_gone
 }
@@ -268,6 +270,7 @@ fn grouped_sentences(plan: &Plan, template_for: impl Fn(&PlanEntry) -> Option<Te
         .collect()
 }
 
+/// For efforts that would be sent in a way that is known to fail.
 fn failing_template(entry: &PlanEntry) -> Option<Template> {
     if !entry.breaks_new_tasks() {
         return None;
@@ -282,6 +285,7 @@ fn failing_template(entry: &PlanEntry) -> Option<Template> {
     Some(Template { start: format!("{efforts} would fail on "), end: "." })
 }
 
+/// For efforts that Eigent itself would reject. They don't matter if the deployment is gone.
 fn rejected_efforts_template(entry: &PlanEntry) -> Option<Template> {
     let new_tasks = &entry.new_tasks;
     // If every task would fail, one of the harms says so already.
@@ -299,6 +303,7 @@ fn rejected_efforts_template(entry: &PlanEntry) -> Option<Template> {
     Some(Template { start: format!("{efforts} would stop working on "), end: "." })
 }
 
+/// For efforts that work today, and might not afterwards. They don't matter if the deployment is gone.
 fn untried_efforts_template(entry: &PlanEntry) -> Option<Template> {
     let untried = &entry.new_tasks.untried;
     if untried.is_empty() || entry.is_deployment_gone {

@@ -151,18 +151,7 @@ impl ResumeJudge<'_> {
         after: Option<ResumeVerdict>,
         rules: &Rules,
     ) -> Option<ResumeVerdict> {
-        // A version that Eigent rejects blocks every task. Suppose that one edit fixes such a file and also
-        // changes a task's entry: the task would seem to have been blocked already. So if a valid edited file
-        // blocks the task, it is judged by the old version's valid entries. Otherwise `accepted()` is used,
-        // which is `None` for a rejected version.
-        let is_blocked_by_valid_catalog =
-            self.catalog_after.is_some() && after == Some(ResumeVerdict::Blocked);
-        let catalog = if is_blocked_by_valid_catalog {
-            Some(&version.checked.valid_entries)
-        } else {
-            version.checked.accepted()
-        };
-        let Some(catalog) = catalog else {
+        let Some(catalog) = self.catalog_to_judge_by(version, after) else {
             return task.predict(None, rules);
         };
 
@@ -179,6 +168,24 @@ impl ResumeJudge<'_> {
             return None;
         }
         verdict
+    }
+
+    /// The catalog that stands for `version`, for a task whose verdict after the change is `after`. `None` if
+    /// the version is to be judged as a file that Eigent rejects.
+    fn catalog_to_judge_by<'v>(
+        &self,
+        version: &'v BaselineVersion,
+        after: Option<ResumeVerdict>,
+    ) -> Option<&'v Catalog> {
+        // A version that Eigent rejects blocks every task. If one edit fixes such a file and also changes a
+        // task's entry, the task would seem to have been blocked already. So a task that the edited file
+        // blocks is judged by the old version's valid entries, even if Eigent rejects that version.
+        let is_blocked_by_valid_catalog =
+            self.catalog_after.is_some() && after == Some(ResumeVerdict::Blocked);
+        if is_blocked_by_valid_catalog {
+            return Some(&version.checked.valid_entries);
+        }
+        version.checked.accepted()
     }
 
     /// Whether the change leaves the task's entry and the top-level revision as they are in `version`.

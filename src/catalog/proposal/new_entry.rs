@@ -91,7 +91,8 @@ fn serving_without_entry(scope: &Scope, models: &Models) -> Serving {
 /// An entry for a model in the table of models. Where possible, its revision records which model that is, as
 /// `runs_gpt-6-luna_1` does.
 fn entry_for_known_model(model: &ModelFacts, platform: &str, name: &str, models: &Models) -> Entry {
-    // What the team has written about this very deployment goes on top of what is known about its model.
+    // `serving.model` has the facts about `model`, corrected by what the team has written about this very
+    // deployment in `modelcap.toml`.
     let scope = Scope::new(platform, name);
     let serving = serving_without_entry(&scope, &models.with_chosen_base(scope.clone(), &model.name));
     let facts = serving.model.as_deref().unwrap_or(model);
@@ -221,7 +222,9 @@ fn is_recorded_model_overruled(entry: &Entry, model: &ModelFacts, models: &Model
         return false;
     }
     let serving = models.serving(&entry.scope, Some(&entry.revision));
-    serving.base.is_none_or(|base| base.name != model.name)
+    // The base is the model that the deployment is taken to run.
+    let runs_model = serving.base.is_some_and(|base| base.name == model.name);
+    !runs_model
 }
 
 impl NewEntry {
@@ -237,26 +240,27 @@ impl NewEntry {
         models: &Models,
     ) -> Option<Self> {
         let catalog = catalog.unwrap_or(rules.built_in());
-        let given_override = Entry::from_value(&choice.capability_override);
+        // This is `None` both if there is no override and if Eigent would reject it.
+        let valid_override = Entry::from_value(&choice.capability_override);
         // An override's spelling and transports are part of its digest, the fingerprint that a task needs
         // unchanged to resume. So an override that is for this very model stays as it is.
-        if let Some(given) = &given_override
+        if let Some(given) = &valid_override
             && given.scope == choice.scope()
         {
             return Some(Self { entry: given.clone(), notes: Vec::new() });
         }
 
-        let start = match &given_override {
+        let start = match &valid_override {
             Some(given) => StartingPoint::Entry(given.clone().into()),
             None => start_without_override(choice, catalog, models)?,
         };
         let Self { mut entry, notes } = starting_entry(&start, &choice.platform, &choice.model, models);
 
-        // An entry for a known model keeps its revision, which may record that model.
-        if let Some(given) = given_override {
-            entry.revision = given.revision;
-        } else if !matches!(start, StartingPoint::Model(_)) {
-            entry.revision = "override-1".to_owned();
+        match (valid_override, &start) {
+            (Some(given), _) => entry.revision = given.revision,
+            // An entry for a known model keeps its revision, which may record that model.
+            (None, StartingPoint::Model(_)) => {}
+            (None, _) => entry.revision = "override-1".to_owned(),
         }
 
         // A Codex subscription always uses Responses.

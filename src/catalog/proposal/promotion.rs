@@ -190,7 +190,9 @@ impl Promotion {
 
         // An entry that waits although it has no change of its own waits because of the top-level revision.
         let is_revision_waiting = plan.unapproved_entries().any(|entry| !entry.change.entry_itself_differs());
-        if is_revision_waiting || plan.blocked_task_count() > 0 {
+        // Their revision changes every digest, so it would still block the tasks on an unticked entry.
+        let blocks_known_tasks = plan.blocked_task_count() > 0;
+        if is_revision_waiting || blocks_known_tasks {
             self.takes_revision = false;
         }
     }

@@ -39,16 +39,7 @@ impl Proposal {
                 .filter(|entry| is_compared_with_version(entry))
                 .collect();
 
-            let edited_entries = waiting.iter().filter(|entry| entry.change.entry_itself_differs());
-            let restorer = Restorer::new(&version.document, document, Renames::Ignored);
-            steps.extend(restorer.steps(edited_entries.map(|entry| entry.scope())));
-
-            // The top-level revision is part of every digest, so tasks resume only if it goes back too.
-            if let Some(entry) = waiting.iter().find(|entry| may_block_tasks(entry))
-                && let Some(revisions) = plan.comparison_of(entry).moved_revision()
-            {
-                steps.push(ProposalStep::Revision(revisions.before.clone()));
-            }
+            steps.extend(steps_to_revert(&waiting, plan, &version.document, document));
         }
         Self { label: "Hold back what needs approval".to_owned(), steps }
     }
@@ -76,6 +67,27 @@ impl Proposal {
         }
         Self { label: "Revert edits that change only a digest".to_owned(), steps }
     }
+}
+
+/// The steps that take the `waiting` entries of a plan back to the `baseline` that they were compared with.
+fn steps_to_revert(
+    waiting: &[&PlanEntry],
+    plan: &Plan,
+    baseline: &Document,
+    document: &Document,
+) -> Vec<ProposalStep> {
+    // An entry that waits only because of the top-level revision has no edit of its own to revert.
+    let edited_entries = waiting.iter().filter(|entry| entry.change.entry_itself_differs());
+    let restorer = Restorer::new(baseline, document, Renames::Ignored);
+    let mut steps = restorer.steps(edited_entries.map(|entry| entry.scope()));
+
+    // The top-level revision is part of every digest, so tasks resume only if it goes back too.
+    if let Some(entry) = waiting.iter().find(|entry| may_block_tasks(entry))
+        && let Some(revisions) = plan.comparison_of(entry).moved_revision()
+    {
+        steps.push(ProposalStep::Revision(revisions.before.clone()));
+    }
+    steps
 }
 
 /// Whether the change keeps interrupted tasks from resuming, and there may be such tasks.
@@ -135,7 +147,8 @@ impl<'a> Restorer<'a> {
     fn write_steps(&self, indices: &HashSet<usize>) -> Vec<ProposalStep> {
         let is_same_file = self.is_same_file();
         let mut steps = Vec::new();
-        // A removed entry goes behind the nearest entry before it that is still there.
+        // A removed entry goes behind the nearest entry before it that is still there. To know which
+        // that is, the loop also places the entries that it doesn't write.
         let mut placement_if_removed = Placement::First;
         for (index, old_entry) in self.baseline.written_entries().iter().enumerate() {
             let placement = match self.current_entry(old_entry) {

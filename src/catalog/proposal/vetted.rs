@@ -176,8 +176,12 @@ impl VettedProposal<'_> {
 
     /// `catalog` as it would be afterwards. It must agree with the document on the entries that change.
     fn applied_to(&self, catalog: &Catalog) -> Catalog {
-        let mut changed_scopes: HashSet<_> = self.replaced_scopes().collect();
-        let remaining_duplicates = self.untouched_entries_with(&changed_scopes);
+        let replaced_scopes: HashSet<_> = self.replaced_scopes().collect();
+        // If the document has `azure/east` twice and the proposal removes one, the other has to stay.
+        let remaining_duplicates = self.untouched_entries_with(&replaced_scopes);
+
+        // A scope is changed if the proposal replaces its entry or writes one for it.
+        let mut changed_scopes = replaced_scopes;
         changed_scopes.extend(self.entries().map(|entry| &entry.scope));
 
         let unchanged = catalog.entries().iter().filter(|entry| !changed_scopes.contains(&entry.scope));

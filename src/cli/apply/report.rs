@@ -175,11 +175,12 @@ fn waiting_lines(rollout: &Rollout) -> Vec<Shown> {
     lines
 }
 
-/// Says where the earlier copy was kept, if it was.
+/// Says where the earlier copy was kept, if it was, and how to keep the entries that were edited in it.
 fn old_copy_lines(outcome: &UseOutcome) -> Vec<Shown> {
     let Some(path) = &outcome.old_copy_kept_at else { return Vec::new() };
     let mut lines = vec![outcome.rollout.kept_note(path)];
-    // `adopted` lists the earlier catalog's entries that have just become personal ones.
+    // The advice is on how to make the earlier entries personal. It is left out if some have just become so,
+    // which `adopted` lists.
     if outcome.rollout.adopted.is_empty() {
         lines.push(KEEP_EDITED_ENTRIES.into());
     }

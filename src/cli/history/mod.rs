@@ -51,8 +51,9 @@ pub struct Args {
     flags: WriteFlags,
 }
 
-pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
-    let setup_with_journals = args.flags.add_journals(setup, &args.file)?;
+pub fn run(args: &Args, base_setup: &Setup, out: &mut Output) -> CommandResult {
+    // The history is read with the journals. `restore` gets `base_setup`, since its writer adds them itself.
+    let setup_with_journals = args.flags.add_journals(base_setup, &args.file)?;
     let (document, history) = read_file_and_history(&args.file, &setup_with_journals)?;
     if args.restore && !history.has_journals() {
         let message = "--restore goes by the interrupted tasks, so it needs a --journal, \
@@ -62,14 +63,14 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
 
     let catalog = document.preview();
     // A pattern such as `base:gpt-5` needs to know which model each deployment runs.
-    let bases = BaseLookup::for_patterns(&args.take, setup.models(), vec![&catalog])?;
+    let bases = BaseLookup::for_patterns(&args.take, base_setup.models(), vec![&catalog])?;
     let mut restoration =
-        choose_versions(args, &history, &CheckedCatalog::of(&document, setup.rules()), &bases);
+        choose_versions(args, &history, &CheckedCatalog::of(&document, base_setup.rules()), &bases);
     check_patterns_match(args, &restoration, &bases)?;
 
     let mut write_outcome = None;
     if args.restore {
-        write_outcome = Some(restore(args, &history, &bases, setup, &mut restoration)?);
+        write_outcome = Some(restore(args, &history, &bases, base_setup, &mut restoration)?);
     }
 
     let report = HistoryReport { history, restoration, write_outcome };
@@ -131,12 +132,12 @@ fn restore(
     args: &Args,
     history: &CatalogHistory,
     bases: &BaseLookup,
-    setup: &Setup,
+    base_setup: &Setup,
     restoration: &mut Restoration,
 ) -> Result<WriteOutcome, ErrorMessage> {
     // The writer adds the journals to the setup itself. It also needs this machine's tasks that started on a
     // version of the file, since those may be in no journal that was named.
-    let setup = &setup.with_traced_tasks(&history.own_tasks);
+    let setup = &base_setup.with_traced_tasks(&history.own_tasks);
     let writer = CatalogWriter { path: &args.file, flags: &args.flags, kind: WriteKind::Restored, setup };
     writer.write(|document| {
         let current = CheckedCatalog::of(document, setup.rules());

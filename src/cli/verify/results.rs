@@ -62,25 +62,31 @@ fn unclamping_advice(reports: &[VerifyReport]) -> Option<String> {
 fn outcome_blocks(outcome: &WriteOutcome, reports: &[VerifyReport], markup: Markup) -> Vec<Block> {
     let file = Shown::path(&outcome.path);
     let is_unchanged = outcome.ending == Ending::Unchanged;
-    let catalog_already_fits = reports
-        .iter()
-        .all(|report| report.fitting_entry.is_some() && report.changed_entry().is_none());
 
     let mut lines = Vec::new();
     if outcome.is_written() {
         lines.push(Shown::from("Wrote the entries that fit to ") + &file + ".");
     }
-    // The file may also be unchanged because no entry fits, with nothing held back by `--only-safe`.
-    if is_unchanged && !outcome.has_held_back() && !catalog_already_fits {
-        // The usual closing line would say that the file "is like that already", which isn't so here.
-        lines.push(Shown::from("Nothing was written to ") + &file + ".");
-    } else {
+    if are_closing_lines_true(outcome, reports) {
         lines.extend(outcome.closing_lines());
+    } else {
+        lines.push(Shown::from("Nothing was written to ") + &file + ".");
     }
 
     let mut blocks = if is_unchanged { Vec::new() } else { outcome.plan_output.blocks(markup) };
     blocks.push(Block::Lines(lines));
     blocks
+}
+
+/// Whether the outcome's usual closing lines can be shown. Of an unchanged file they say that it "is like
+/// that already", unless `--only-safe` held something back. That would be wrong if, say, no entry fits.
+fn are_closing_lines_true(outcome: &WriteOutcome, reports: &[VerifyReport]) -> bool {
+    let has_fitting_entry_already =
+        |report: &VerifyReport| report.fitting_entry.is_some() && report.changed_entry().is_none();
+    match outcome.ending {
+        Ending::Unchanged => outcome.has_held_back() || reports.iter().all(has_fitting_entry_already),
+        _ => true,
+    }
 }
 
 /// What `--format json` prints.

@@ -75,11 +75,15 @@ impl Switch {
     /// Whether the old copy has a text that Modelcap didn't write, and that would be lost.
     fn needs_backup(&self) -> bool {
         let before = self.before();
+        // A hand edit is backed up even if it stays in the copy, because the new record will have it as
+        // Modelcap's own text.
+        if before.is_copy_edited() {
+            return true;
+        }
+        // If the record doesn't say what Modelcap wrote, nobody can tell whether the copy was edited. Such a
+        // copy is backed up only when it is overwritten.
         let is_overwritten = before.copy != self.after.copy;
-        // A hand edit may stay in the copy. The new record then has it as Modelcap's own text, so it is
-        // backed up now even if it isn't overwritten. An unrecorded copy may also be one whose record doesn't
-        // say what was written, and that needs a backup only if it is overwritten.
-        before.is_copy_edited() || (before.has_unrecorded_copy() && is_overwritten)
+        before.has_unrecorded_copy() && is_overwritten
     }
 
     /// Writes the record, the copy and `.env`, in that order. After a failure it tries to put the first two

@@ -4,7 +4,7 @@
 //! If several places set a variable, the later one in this list wins:
 //!
 //! 1. `~/.eigent/.env`
-//! 2. The `.env` files in the backend's folder and in its parent.
+//! 2. `.env` and `.env.development` in the backend's folder, and then in its parent.
 //! 3. The real environment.
 //! 4. The signed-in user's `~/.eigent/.env.NAME`. Modelcap can't tell who is signed in, so it considers every
 //!    user's file.
@@ -46,10 +46,12 @@ pub fn read_configuration(
         }
     }
 
+    // Several winners mean that the catalog depends on who is signed in.
     let catalog = if winning_settings.len() > 1 {
         CatalogChoice::ByUser(winning_settings)
     } else {
         match winning_settings.pop().flatten() {
+            // No setting was found, but a file that couldn't be read may have one.
             None if loader.has_unreadable_file() => CatalogChoice::Unknown,
             setting => CatalogChoice::Known(setting),
         }
@@ -203,7 +205,9 @@ impl Loader<'_> {
         if path.is_file() { Some(path) } else { None }
     }
 
+    /// The path that `JOURNAL_VARIABLE` names, or the default one if that is unset or blank.
     fn journal_path(&self) -> PathBuf {
+        // The masked text is used, so a secret that the value refers to doesn't get into the path.
         let text = match self.variables.get(JOURNAL_VARIABLE) {
             Some(value) => value.shown.trim(),
             None => "",

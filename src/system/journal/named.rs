@@ -59,6 +59,9 @@ pub fn read_named(named_paths: &[PathBuf]) -> NamedJournals {
 
 impl NamedJournals {
     /// Adds a journal with the time at which it was written, or the reason why it is unreadable.
+    ///
+    /// Any error here is for a file inside a folder, because [`read_named`] has already reported and skipped
+    /// a named file that gave no tasks.
     fn add(&mut self, attempt: ReadAttempt, commit_times: &CommitTimes) {
         let ReadAttempt { path, outcome } = attempt;
         let mut journal = match outcome {

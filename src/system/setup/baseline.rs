@@ -39,17 +39,18 @@ impl Setup {
 
         if let Some(source) = &requested {
             let baseline = self.read_baseline(source, is_catalog);
-            // `Opened` never gives a version. Any other source that gives neither a version nor an error is a
-            // git revision that doesn't have the file.
-            let is_absent_from_source = *source != OtherVersion::Opened
-                && baseline.version.is_none()
-                && baseline.read_failure.is_none();
-            if !is_absent_from_source {
+            // The search ends with a version, with an error, or with `Opened`, which needs nothing read. It
+            // goes on only for a git revision that doesn't have the file.
+            let ends_search = baseline.version.is_some()
+                || baseline.read_failure.is_some()
+                || *source == OtherVersion::Opened;
+            if ends_search {
                 return FoundBaseline { requested_version: requested, ..baseline };
             }
         }
 
-        // The file has no earlier version.
+        // The file has no earlier version. A catalog is then compared with what Eigent would use without it,
+        // and an override with itself as it was opened.
         let source = if is_catalog { self.source_for_new_catalog() } else { OtherVersion::Opened };
         FoundBaseline {
             is_first_version: true,
@@ -117,6 +118,7 @@ impl Setup {
         }
     }
 
+    /// Returns `None` for `Opened`, and for a git revision that doesn't have the file.
     fn read_version(
         &self,
         source: &OtherVersion,

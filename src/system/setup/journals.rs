@@ -47,15 +47,8 @@ impl Setup {
         // A named journal counts as a snapshot that grows old. The local journal is never out of date, so if
         // it was named, it is dropped here and read again as a *live* journal, which has no age.
         journals.retain(|journal| !is_database_at(journal, &local_path));
-        if (self.is_used_here() || is_local_named)
-            && let Some(mut local_journal) =
-                self.read_local_journal(&configuration.journal, self.local.installation.release())
-        {
-            local_journal.reads_file_directly = self.is_read_directly_here();
-            if !is_local_named {
-                self.drop_tasks_that_do_not_count(&mut local_journal, &journals);
-            }
-            journals.push(local_journal);
+        if self.is_used_here() || is_local_named {
+            self.add_local_journal(&mut journals, &configuration.journal, is_local_named);
         }
 
         // The tasks from `with_traced_tasks` count although no journal was named for them. They aren't needed
@@ -70,6 +63,17 @@ impl Setup {
         self.missing.journals = path_errors;
         self.add_releases_of_machines();
         self
+    }
+
+    /// Adds the local journal at `path`, if it can be read. If it was named, it keeps all of its tasks.
+    fn add_local_journal(&mut self, journals: &mut Vec<Journal>, path: &Path, is_named: bool) {
+        let release = self.local.installation.release();
+        let Some(mut local_journal) = self.read_local_journal(path, release) else { return };
+        local_journal.reads_file_directly = self.is_read_directly_here();
+        if !is_named {
+            self.drop_tasks_that_do_not_count(&mut local_journal, journals);
+        }
+        journals.push(local_journal);
     }
 
     /// Whose tasks the journals stand for.
@@ -144,7 +148,8 @@ impl Setup {
         named
     }
 
-    /// Reads the local journal, and marks its tasks as running on `release`. A failure goes into `gaps`.
+    /// Reads the local journal, and marks its tasks as running on `release`. A failure is recorded in
+    /// `self.missing`.
     fn read_local_journal(&mut self, path: &Path, release: Option<Release>) -> Option<Journal> {
         let mut tasks = match journal::read_tasks(path) {
             Ok(tasks) => tasks,
@@ -167,7 +172,8 @@ impl Setup {
         // This machine's own report may be among the team's, and a task must count only once.
         let mut reported = HashSet::new();
         for journal in other_journals {
-            // The tasks of a guarded machine don't count in the review, so they displace no local task.
+            // A machine that gets the catalog through `modelcap use` guards its own tasks. They don't count
+            // in the review, so they displace no local task.
             let is_guarded_by_use = self.project.rolls_out_by_use && !journal.reads_file_directly;
             if journal.is_usable() && !is_guarded_by_use {
                 reported.extend(journal.interrupted_tasks.iter().map(|task| (&task.id, &task.stored_model)));
@@ -175,7 +181,6 @@ impl Setup {
         }
 
         local_journal.interrupted_tasks.retain(|task| {
-            // `pinned` is what Eigent stored about the task's model.
             let is_reported = reported.contains(&(&task.id, &task.stored_model));
             !is_reported && !self.resumes_by_entry_from_elsewhere(task)
         });
@@ -257,5 +262,7 @@ impl Setup {
 
 /// Whether a journal was read from the database at `real_path`, and isn't one of doctor's reports.
 fn is_database_at(journal: &Journal, real_path: &Path) -> bool {
-    journal.laptop.is_none() && paths::real(&journal.path) == real_path
+    // Only a report describes the machine that it comes from.
+    let is_database = journal.laptop.is_none();
+    is_database && paths::real(&journal.path) == real_path
 }

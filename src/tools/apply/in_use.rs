@@ -107,16 +107,18 @@ impl InUse {
     }
 
     /// The parts that the catalog is merged from: the team's file, Eigent's built-in entries and the user's
-    /// personal entries. If Modelcap didn't put the catalog together, its whole text counts as the team's
-    /// file.
+    /// personal entries.
     pub fn layers(&self, applied: &AppliedState) -> Layers {
         let text = self.version.document.text();
         let recorded = applied.layers().cloned();
         match &self.setting {
+            // The built-in catalog is no team's file, so only an earlier `modelcap use` can have left parts.
             CatalogSetting::BuiltIn { .. } => recorded.unwrap_or_default(),
+            // Without a record of its parts, the copy's whole text counts as the team's file.
             CatalogSetting::Copy => {
                 recorded.unwrap_or_else(|| Layers { team: Some(text.to_owned()), ..Layers::default() })
             }
+            // Modelcap didn't put this file together, so it counts as the team's. Other recorded parts stay.
             CatalogSetting::File(file) => Layers {
                 source: file.as_deref().map(CatalogSource::from_path),
                 team: Some(text.to_owned()),

@@ -156,21 +156,23 @@ impl Judge<'_> {
             guard.safe_part(&wanted.approved, &mut waits)
         };
 
-        // Prepare the new copy. A plan objects to each risky change until that is allowed, and whatever is
-        // left in the copy goes ahead.
+        // The new copy is the text of the team's file, with the fewest edits that make it `new_catalog`.
         let copy_text = rewritten_as(&wanted.team, &new_catalog);
         let checked_copy = self.check_copy(&copy_text);
         let mut copy_plan = self.setup.review(self.in_use.baseline(), &checked_copy);
+        // A plan objects to each risky change until that is allowed. Whatever is left in the copy goes ahead.
         copy_plan.allow_all();
         let personal = personal_entries(&wanted.layers, &wanted.team.preview());
         let switch = applied.switch_to(&copy_text, wanted.layers, &self.setup.local().home)?;
 
-        // Look for a reason to stop. In the plan of the request, allow only the changes that go ahead.
+        // Look for a reason to stop. `lacking` are the entries that a file from another source would remove.
         let lacking = wanted.lacking;
         let failing = failing_personal_entries(request, &requested_plan, approval);
         let stop = self
             .stop_for_machine(&checked_copy.report, &switch)
             .or_else(|| stop_for_entries(&lacking, &failing, &waits));
+
+        // Unlike `copy_plan`, this plan has every requested change. Only those that go ahead are allowed.
         requested_plan.allow_all_except(|scope| {
             waits.involves(scope) || lacking.contains(scope) || failing.contains(scope)
         });
@@ -219,8 +221,10 @@ impl Judge<'_> {
         // With these read failures in its baseline, the plan is never called safe.
         let baseline = self.in_use.baseline().with_gaps(earlier.read_failures);
         let mut plan = recent_setup.review(baseline, &earlier.checked);
-        // Take back what the team has allowed, so that only what an undo may do is allowed.
-        plan.allow_all_except(|_| true);
+        // An excepted entry loses any approval that it had, so this takes back what the team has accepted.
+        let every_entry = |_: &Scope| true;
+        plan.allow_all_except(every_entry);
+        // Asking to undo approves each change that blocks no task.
         plan.allow_undoing();
 
         // `--allow-breaking` also overrules the stop for an earlier catalog that Eigent rejects. Otherwise
@@ -265,7 +269,8 @@ impl Judge<'_> {
             CheckedCatalog::of(&Document::new(""), rules)
         };
 
-        // A running Eigent goes on reading the copy until it is restarted.
+        // A running Eigent goes on reading the copy until it is restarted. So the copy gets the earlier
+        // catalog too, provided that Eigent accepts it.
         if version.document.has_models_list() && checked.accepted().is_some() {
             switch.after.set_copy(version.document.text());
         }

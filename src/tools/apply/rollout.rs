@@ -72,10 +72,17 @@ impl Rollout {
 
     /// Whether the machine already has every digest that was requested.
     pub fn is_already_in_effect(&self) -> bool {
-        // The request is impossible if no approval from the user would lift the stop.
-        let is_impossible = self.stop.as_ref().is_some_and(|stop| stop.approval_needed().is_none());
-        let has_nothing_to_change = self.requested_plan.entries.is_empty() && self.waits.is_empty();
-        has_nothing_to_change && !is_impossible && !self.is_repair
+        // A repair replaces a missing or broken catalog, so it always has something to do.
+        if self.is_repair {
+            return false;
+        }
+        // A stop that the user can lift doesn't count. One that they can't lift, such as a rejected file or a
+        // setting elsewhere that wins, means that Eigent can't be using what was requested.
+        let can_go_ahead = match &self.stop {
+            Some(stop) => stop.approval_needed().is_some(),
+            None => true,
+        };
+        can_go_ahead && self.requested_plan.entries.is_empty() && self.waits.is_empty()
     }
 
     /// Whether the machine gets less than was requested, because the rollout stops or a change waits.
@@ -99,6 +106,7 @@ impl Rollout {
         let kept_copy = self.switch.carry_out(home, write_lock)?;
 
         // Read the settings back, to be sure that no setting elsewhere wins over the one that names the copy.
+        // An undo is exempt, because it may go back to a state in which Eigent doesn't read the copy.
         let configuration = home.configuration(&self.local.installation);
         if !self.is_undo()
             && let Some(why) = stronger_setting(&configuration, home)

@@ -68,12 +68,13 @@ impl WantedStateFinder<'_> {
         match request {
             ApplyRequest::Catalog { source, text } => {
                 let home = &self.setup.local().home;
-                let is_copy = source.path().is_some_and(|path| home.is_copy_or_backup(path));
-                if !is_copy {
+                let names_the_copy = source.path().is_some_and(|path| home.is_copy_or_backup(path));
+                if names_the_copy {
+                    // The copy can't be its own source, so what somebody changed in it becomes personal.
+                    adopted = make_personal(&mut layers, &self.hand_edits(text, &built_in));
+                } else {
                     return Ok(self.with_new_team_file(source, text, layers, &built_in));
                 }
-                // A copy can't be a source, so what somebody changed in it becomes personal.
-                adopted = make_personal(&mut layers, &self.hand_edits(text, &built_in));
             }
             ApplyRequest::AddPersonal(entries) => {
                 for entry in entries {
@@ -82,9 +83,9 @@ impl WantedStateFinder<'_> {
             }
             ApplyRequest::DropPersonal(scope) => remove_personal(&mut layers, scope)?,
             ApplyRequest::Refresh => {
-                let has_nothing_to_refresh =
-                    self.applied.layers().is_none() && self.in_use.setting != CatalogSetting::Copy;
-                if has_nothing_to_refresh {
+                let can_refresh =
+                    self.applied.layers().is_some() || self.in_use.setting == CatalogSetting::Copy;
+                if !can_refresh {
                     return Err(NO_SOURCE.into());
                 }
             }
@@ -100,9 +101,10 @@ impl WantedStateFinder<'_> {
     fn with_same_team_file(&self, layers: Layers, built_in: &BuiltIn) -> Result<WantedState, ErrorMessage> {
         let team = Document::new(layers.team.as_ref().unwrap_or(&built_in.text));
 
-        // If Eigent reads a file directly, `layers.team` is that file's text, and not the recorded text.
-        let can_rebuild_from_record = self.applied.layers().is_some() && !self.reads_file_directly();
-        let is_team_file_lost = self.in_use.is_broken && !can_rebuild_from_record;
+        // A broken copy can be merged again from the recorded layers. But if there are none, or Eigent reads
+        // a file directly, `layers.team` comes from the broken catalog itself.
+        let is_team_from_catalog_in_use = self.applied.layers().is_none() || self.reads_file_directly();
+        let is_team_file_lost = self.in_use.is_broken && is_team_from_catalog_in_use;
         if is_team_file_lost || CheckedCatalog::on_any_release(&team).report.is_rejected() {
             return Err(NEEDS_REPAIR.into());
         }
@@ -141,9 +143,7 @@ impl WantedStateFinder<'_> {
         let is_same_source = layers.source.as_ref().is_some_and(|old_source| old_source.is_same_as(source));
         if !is_same_source {
             let left_behind = self.left_behind(&old_team, &new_team, &layers.personal, built_in);
-            let follows_a_source = layers.source.is_some() && !self.reads_file_directly();
-            let follows_working_source = follows_a_source && !self.in_use.is_broken;
-            if follows_working_source {
+            if self.follows_working_source(&layers) {
                 lacking = left_behind.iter().map(|entry| entry.scope.clone()).collect();
                 lacking.retain(|scope| !self.is_approved(scope, &team_plan));
             } else {
@@ -172,6 +172,13 @@ impl WantedStateFinder<'_> {
             adopted,
             lacking,
         }
+    }
+
+    /// Whether the machine takes its catalog from a source through `modelcap use`, and Eigent can load it.
+    fn follows_working_source(&self, layers: &Layers) -> bool {
+        // A file that Eigent reads directly is also `layers.source`, but Modelcap doesn't stand in between.
+        let follows_a_source = layers.source.is_some() && !self.reads_file_directly();
+        follows_a_source && !self.in_use.is_broken
     }
 
     /// Whether Eigent is set to a file other than the copy.

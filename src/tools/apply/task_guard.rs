@@ -45,6 +45,7 @@ impl TaskGuard<'_> {
         let guarded = self.guarded_tasks();
         let mut safe = target.clone();
 
+        // The revision is settled first, so that the entries are judged under the one that will be written.
         waits.revision.extend(self.tasks_holding_revision(&guarded, target));
         if !waits.revision.is_empty() {
             safe = Catalog::new(self.current.revision.clone(), target.entries().iter().cloned());
@@ -68,11 +69,9 @@ impl TaskGuard<'_> {
         let mut guarded = GuardedTasks::default();
         for task in self.plan.journals().interrupted_tasks() {
             let resumes_today = task.may_resume(self.current, self.rules);
-            if !resumes_today && !self.may_need_unseen_entry(task) {
-                continue;
-            }
-            let effort = task.effort.as_deref().and_then(Effort::parse);
-            if task.scope().is_some_and(|scope| self.may_change_now(&scope, effort)) {
+            let may_resume = resumes_today || self.may_need_unseen_entry(task);
+            let needs_guarding = may_resume && !self.may_change_entry_of(task);
+            if !needs_guarding {
                 continue;
             }
 
@@ -86,6 +85,12 @@ impl TaskGuard<'_> {
             }
         }
         guarded
+    }
+
+    /// Whether the entry that this task is on may change now. It is false if the task's model isn't known.
+    fn may_change_entry_of(&self, task: &Task) -> bool {
+        let effort = task.effort.as_deref().and_then(Effort::parse);
+        task.scope().is_some_and(|scope| self.may_change_now(&scope, effort))
     }
 
     /// The tasks that need the current top-level revision, if `target` has another.
@@ -115,16 +120,16 @@ impl TaskGuard<'_> {
         tasks
     }
 
-    /// For each entry whose change in `target` has to wait, the tasks that it waits for.
+    /// For each entry whose change in `candidate` has to wait, the tasks that it waits for.
     fn tasks_holding_entries(
         &self,
         guarded: &GuardedTasks,
-        target: &Catalog,
+        candidate: &Catalog,
     ) -> BTreeMap<Scope, Vec<Arc<Task>>> {
-        let mut tasks_by_entry = self.blocked_by(target, &guarded.resumable);
+        let mut tasks_by_entry = self.blocked_by(candidate, &guarded.resumable);
         for entry in self.current.entries() {
             let scope = &entry.scope;
-            if self.waits_for_unknown_models(scope, guarded) && target.get(scope) != Some(entry) {
+            if self.waits_for_unknown_models(scope, guarded) && candidate.get(scope) != Some(entry) {
                 let tasks = tasks_by_entry.entry(scope.clone()).or_default();
                 tasks.extend_from_slice(&guarded.on_unknown_model);
             }

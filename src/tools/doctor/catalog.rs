@@ -197,13 +197,16 @@ fn shortfalls(catalog: &Catalog, rules: &Rules) -> Vec<Shortfall> {
 fn is_outdated(change: &EntryChange) -> bool {
     let built_in_is_placeholder = change.before().is_some_and(|entry| is_placeholder(entry));
     let catalog_has_placeholder = change.after().is_some_and(|entry| is_placeholder(entry));
-    // A placeholder's revision is made up and has a finding of its own, so another field has to differ too.
-    let min_changed_fields = if built_in_is_placeholder || catalog_has_placeholder { 2 } else { 1 };
-    if change.fields.len() < min_changed_fields {
-        return false;
+    let involves_placeholder = built_in_is_placeholder || catalog_has_placeholder;
+    match change.fields.as_slice() {
+        // The entries are equal, and only the catalogs' top-level revisions differ.
+        [] => false,
+        // A placeholder's revision is made up and has a finding of its own, so one difference isn't enough.
+        [_] if involves_placeholder => false,
+        [Field::Revision] => true,
+        // Any other difference is the team's own, unless some release had this very entry built in.
+        _ => change.after().is_some_and(|entry| was_shipped(entry)),
     }
-    // The entry is another version if only its revision differs, or if some release had it built in.
-    change.fields == [Field::Revision] || change.after().is_some_and(|entry| was_shipped(entry))
 }
 
 /// Whether the entry has the revision that Modelcap gives `gpt-6-sol` where it doesn't know the real one.

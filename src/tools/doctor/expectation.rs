@@ -26,19 +26,23 @@ impl Examination {
             return true;
         };
 
+        let is_only_waiting = self.is_only_waiting_for_tasks(file);
+        self.findings
+            .insert(0, DoctorFinding::Unexpected { expected: file.to_owned(), why, is_only_waiting });
+        self.sort_findings();
+        false
+    }
+
+    /// Whether the machine has taken all that it can from `file`, and the rest waits for interrupted tasks.
+    /// Running `use` again wouldn't help then.
+    fn is_only_waiting_for_tasks(&self, file: &Path) -> bool {
         let status = &self.source_status;
         let is_source = status
             .source
             .as_ref()
             .is_some_and(|source| paths::real(source) == paths::real(file));
-        let has_taken_all_it_can = status.update.is_none() && !status.is_copy_edited;
-        // Running `use` again wouldn't help then, because the rest of the file waits for tasks.
-        let is_only_waiting = is_source && has_taken_all_it_can && status.waits.has_tasks();
-
-        self.findings
-            .insert(0, DoctorFinding::Unexpected { expected: file.to_owned(), why, is_only_waiting });
-        self.sort_findings();
-        false
+        let needs_use_again = status.update.is_some() || status.is_copy_edited;
+        is_source && !needs_use_again && status.waits.has_tasks()
     }
 
     /// Why the machine doesn't match `file`, as a clause without a full stop. `None` if it matches. In a
@@ -64,8 +68,8 @@ impl Examination {
 
         let home = &self.local.home;
         let reads_copy = home.configuration(&self.local.installation).uses(&home.copy_path());
-        // A team that deploys without `use` wants the file as it is, with no built-in or personal entries
-        // added.
+        // If Eigent doesn't read the copy, the team deploys without `use`. It then wants the file as it is,
+        // with no built-in or personal entries added, so a catalog with the file's own digests matches.
         if !reads_copy && catalogs.iter().all(|catalog| catalog.has_same_digests_as(&document.preview())) {
             return None;
         }

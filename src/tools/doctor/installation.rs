@@ -37,15 +37,7 @@ fn files_finding(
 ) -> Option<DoctorFinding> {
     let reads_catalogs = rules.release().reads_catalogs;
     let Some(backend) = &installation.backend else {
-        if let Some(folder) = &installation.named_folder {
-            return Some(DoctorFinding::NotInFolder(folder.clone()));
-        }
-        if !installation.is_found() {
-            return Some(DoctorFinding::NotFound);
-        }
-        // Eigent has left traces, but its backend wasn't found. Only a release that reads catalogs has a
-        // built-in catalog there to miss.
-        return if reads_catalogs { Some(DoctorFinding::ResourcesNotFound) } else { None };
+        return missing_backend_finding(installation, reads_catalogs);
     };
 
     match &installation.built_in {
@@ -63,15 +55,28 @@ fn files_finding(
     }
 }
 
+fn missing_backend_finding(installation: &Installation, reads_catalogs: bool) -> Option<DoctorFinding> {
+    // The user said that Eigent is in this folder.
+    if let Some(folder) = &installation.named_folder {
+        return Some(DoctorFinding::NotInFolder(folder.clone()));
+    }
+    if !installation.is_found() {
+        return Some(DoctorFinding::NotFound);
+    }
+    // Eigent has left traces, but its backend wasn't found. Only a release that reads catalogs has a built-in
+    // catalog there to miss.
+    if reads_catalogs { Some(DoctorFinding::ResourcesNotFound) } else { None }
+}
+
 /// The finding if Eigent's version is uncertain, or disagrees with its built-in catalog.
 fn version_finding(installation: &Installation) -> Option<DoctorFinding> {
-    // `version.release` follows from the stated version alone, while `release` also heeds the built-in
-    // catalog.
     let release = installation.release();
     let Some(version) = &installation.version else {
         return if installation.is_found() { Some(DoctorFinding::VersionUnknown(release)) } else { None };
     };
 
+    // `version.release` follows from the stated version alone. `release` differs from it only if the built-in
+    // catalog proves a later one.
     if let Some(release) = release
         && release != version.release
     {

@@ -77,22 +77,16 @@ impl SourceStatus {
         let has_all_of_team = refresh.is_already_in_effect();
 
         // If the source has nothing new, all that `use` can bring is what a refresh would.
-        let mut next_rollout = refresh;
-        let mut update_reason = UpdateReason::CanGoNow;
-        let mut source_finding = None;
-        match read_source(local, layers, source.as_deref())? {
-            SourceState::Unchanged => {}
-            SourceState::Changed(rollout) => {
-                next_rollout = *rollout;
-                update_reason = UpdateReason::SourceChanged;
-            }
-            SourceState::Unusable(finding) => source_finding = Some(finding),
-        }
-        if next_rollout.is_repair {
-            update_reason = UpdateReason::Repair;
-        }
+        let (next_rollout, reason, source_finding) = match read_source(local, layers, source.as_deref())? {
+            SourceState::Changed(rollout) => (*rollout, UpdateReason::SourceChanged, None),
+            SourceState::Unchanged => (refresh, UpdateReason::CanGoNow, None),
+            SourceState::Unusable(finding) => (refresh, UpdateReason::CanGoNow, Some(finding)),
+        };
+        // A repair replaces a missing or broken copy, under which every model fails, so that reason wins.
+        let update_reason = if next_rollout.is_repair { UpdateReason::Repair } else { reason };
 
         let is_copy_edited = applied.is_copy_edited() && !next_rollout.is_repair;
+        // An edited copy gets the finding `CopyEdited` instead of an update.
         let has_update = next_rollout.is_worth_offering() && !is_copy_edited;
         Ok(Self {
             source,
@@ -193,6 +187,7 @@ fn read_source(
     }
     match source {
         Some(file) => Ok(SourceState::Unusable(DoctorFinding::SourceRejected(file.to_owned()))),
+        // The text above was read from the source, so it has a path unless the settings have just changed.
         None => Ok(SourceState::Unchanged),
     }
 }

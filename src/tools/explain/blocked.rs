@@ -41,11 +41,16 @@ pub fn why_resume_fails(customer: &ReconstructedSetup) -> Option<Diagnosis> {
         return Some(at_resume(Cause::ResumeModelChanged));
     }
 
-    // No task was found blocked above, which rules out the catalog unless the case lacks it (`Unseen`). If no
-    // tool call was left open either, the only cause that remains is another model in their settings.
-    let is_catalog_ruled_out = customer.catalog_use != CatalogUse::Unseen;
-    let has_open_tool_call = tasks.iter().any(|task| task.unresolved_tool_call);
-    if is_catalog_ruled_out && !has_open_tool_call { Some(probably_another_model) } else { None }
+    if customer.catalog_use == CatalogUse::Unseen {
+        // The case lacks their catalog, so that may still be what blocks the task.
+        return None;
+    }
+    if tasks.iter().any(|task| task.unresolved_tool_call) {
+        // A tool call that was left open can stop a resume too, so the model can't be blamed.
+        return None;
+    }
+    // Every other cause is ruled out.
+    Some(probably_another_model)
 }
 
 fn at_resume(cause: Cause) -> Diagnosis {
@@ -104,14 +109,17 @@ fn can_be_judged(task: &Task, customer: &ReconstructedSetup) -> bool {
     let Some(attempt) = task.attempt() else { return true };
 
     match customer.catalog_use {
+        // Their Eigent reads the catalog that they sent.
         CatalogUse::Theirs => true,
-        // `env_trouble` is a reason why their Eigent doesn't read the catalog that they mean. With one, that
-        // catalog isn't needed to judge the task.
+        // They have a catalog that they didn't send. It doesn't matter if a mistake in their `.env` keeps
+        // Eigent from reading it.
         CatalogUse::Unseen => customer.env_trouble.is_some(),
+        // Their Eigent is known, or assumed, to read its built-in catalog.
         CatalogUse::BuiltIn | CatalogUse::Assumed => {
             // A placeholder stands in for a built-in entry's revision that isn't public. Their Eigent has the
             // real revision, and so a digest that Modelcap can't compute.
-            let entry = customer.setup.catalog.get(&attempt.scope());
+            let built_in_catalog = &customer.setup.catalog;
+            let entry = built_in_catalog.get(&attempt.scope());
             entry.is_none_or(|entry| entry.revision != PLACEHOLDER_REVISION)
         }
     }
@@ -135,6 +143,7 @@ fn has_updated_from_old_release(customer: &ReconstructedSetup) -> bool {
 /// Made-up tasks that started under the customer's earlier catalog: one on the case's model, or if that isn't
 /// known, one on each model whose tasks the change between the two catalogs blocks.
 fn tasks_under_earlier_catalog(customer: &ReconstructedSetup) -> Vec<StoredModel> {
+    // `evidence` holds the files just as the customer sent them.
     let (Some(earlier), Some(current)) = (&customer.evidence.earlier_catalog, &customer.evidence.catalog)
     else {
         return Vec::new();

@@ -43,23 +43,32 @@ impl<'a> Complaint<'a> {
 
     /// Whether the customer would see this error as the symptom that they complain of.
     pub fn is_explained_by(&self, error: &CaseError) -> bool {
+        if self.has_notice_newer_than(error) {
+            return false;
+        }
+
         // An old error is only in the quoted history of a mail. An off-topic one, such as a rate limit, has
         // nothing to do with efforts or related settings.
         let is_old = error.is_quoted;
         let is_off_topic = error.is_about_something_else();
-        if (is_old && is_off_topic) || self.has_notice_newer_than(error) {
-            return false;
+        if is_old && is_off_topic {
+            false
+        } else if is_old || is_off_topic || self.must_every_error_fit() {
+            self.fits_symptom(error)
+        } else {
+            true
         }
+    }
 
-        // A symptom that is only read from sentences is too uncertain to set a current error aside.
-        // The exception is a task that can't resume, which only the causes below explain.
+    /// Whether even a current error on the topic has to fit the symptom. A symptom that is only read from
+    /// sentences is too uncertain for that. The exception is a task that can't resume, which has few causes.
+    fn must_every_error_fit(&self) -> bool {
         let is_symptom_certain = self.notice.is_some() || self.symptom.origin == FactOrigin::Chosen;
-        let must_fit_symptom = is_symptom_certain || self.symptom.value == Symptom::CannotResume;
-        let is_current_and_on_topic = !is_old && !is_off_topic;
-        if is_current_and_on_topic && !must_fit_symptom {
-            return true;
-        }
+        is_symptom_certain || self.symptom.value == Symptom::CannotResume
+    }
 
+    /// Whether this kind of error can bring about the symptom.
+    fn fits_symptom(&self, error: &CaseError) -> bool {
         let cause = error.diagnosis.cause;
         match self.symptom.value {
             Symptom::CannotResume => cause.is_about_resume() || cause == Cause::InvalidCatalog,
@@ -68,7 +77,7 @@ impl<'a> Complaint<'a> {
                 error.diagnosis.rejected_by == Some(RejectedBy::Admission)
                     || cause == Cause::UnsupportedEffort
             }
-            Symptom::Rejected => !cause.is_about_resume() && !is_off_topic,
+            Symptom::Rejected => !cause.is_about_resume() && !error.is_about_something_else(),
             // A task whose effort has no effect still finishes, so no error explains that.
             Symptom::NoEffect => false,
             Symptom::Forgets => cause == Cause::ResponsesNotStored,

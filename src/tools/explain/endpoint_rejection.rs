@@ -73,11 +73,17 @@ pub fn read_endpoint_rejection(status: u16, body: &str) -> EndpointRejection {
             EndpointRejection::CapBelowBudget
         }
         Cause::OutputCapParameter | Cause::OutputCapTooLarge => EndpointRejection::OutputCap,
-        _ => match body_topic {
-            Some(OtherTopic::ToolSupport) => EndpointRejection::ToolsOnTransport,
-            None if status >= FIRST_SERVER_ERROR_STATUS => EndpointRejection::Other(Some(OtherTopic::Server)),
-            topic => EndpointRejection::Other(topic),
-        },
+        _ => rejection_by_topic(body_topic, status),
+    }
+}
+
+/// The rejection for an error whose cause doesn't settle it. The body's topic decides, or else the status.
+fn rejection_by_topic(body_topic: Option<OtherTopic>, status: u16) -> EndpointRejection {
+    match body_topic {
+        Some(OtherTopic::ToolSupport) => EndpointRejection::ToolsOnTransport,
+        Some(topic) => EndpointRejection::Other(Some(topic)),
+        None if status >= FIRST_SERVER_ERROR_STATUS => EndpointRejection::Other(Some(OtherTopic::Server)),
+        None => EndpointRejection::Other(None),
     }
 }
 

@@ -25,12 +25,13 @@ const MAX_PLACES: usize = 1000;
 pub enum ErrorId {
     /// An error that a text mentions.
     InText {
-        /// The unique number of the first item that mentions it.
+        /// The `CaseItem::id` of the first item (a file or a paste) that mentions it.
         piece_number: u64,
         /// Its index among that item's distinct errors.
         error_index: usize,
     },
     /// A failure that no text mentions. It has no place to be known by, so these fields identify it.
+    /// `first_piece_number` is the `CaseItem::id` of the case's first item.
     WithoutText { first_piece_number: Option<u64>, model: Option<String>, cause: Cause },
 }
 
@@ -55,7 +56,7 @@ pub struct CaseError<'a> {
     pub time: Option<DateTime>,
     /// The lines that mention it, in order.
     pub places: Vec<LogPosition>,
-    /// The platform and the model that the text around it names.
+    /// The platform and the model that were logged for it, or else those that the text around it names.
     pub names_nearby: Option<NamesInItem<'a>>,
     /// The model that a log names for this very failure, which is surer than one that is only named nearby.
     pub logged_model: Option<&'a str>,

@@ -136,7 +136,9 @@ impl Explanation {
         match self.cause {
             // An error about another topic, such as a quota, is a cause too.
             Cause::Unrecognized => matches!(self.diagnosis.detail, Detail::About(_)),
+            // These only say what the customer saw: a general notice, or an effort that changes nothing.
             Cause::DetailsHidden | Cause::NoEffect => setup_shows_something,
+            // `Unexplained` means that the setup, as far as the case shows it, doesn't lead to the symptom.
             _ => self.diagnosis.detail != Detail::Unexplained || setup_shows_something,
         }
     }
@@ -168,6 +170,7 @@ impl Explanation {
         // A fix that works in a simulation shows that the cause lies in the setup.
         let is_cause_in_setup = self.rests_on_catalog() || self.fixes.iter().any(|fix| fix.is_simulated);
         let shows_failure = diagram.lanes.iter().any(|row| row.tone == Tone::Bad);
+        // With `NoEffect` nothing was rejected, so a diagram without a failure fits it too.
         is_cause_in_setup && (shows_failure || self.cause == Cause::NoEffect)
     }
 

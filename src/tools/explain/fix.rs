@@ -20,7 +20,9 @@ pub const NEW_CATALOG_NAME: &str = "catalog.json";
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub(super) steps: Vec<CustomerStep>,
+    /// What the customer gains, such as the nearest effort in place of the one that they chose.
     pub(super) fulfilment: Fulfilment,
+    /// The worst that the customer loses by it, such as the chance to resume their interrupted tasks.
     pub cost: FixCost,
     /// Whether the task that failed reaches the provider, and works, on a copy of the setup with these steps.
     pub is_simulated: bool,
@@ -99,7 +101,8 @@ pub enum Fulfilment {
 pub enum FixCost {
     #[default]
     None,
-    /// The task runs, but without something that was asked for.
+    /// The fix drops a setting. It is the cost that goes with [`Fulfilment::GivesUp`], and the engineer sees
+    /// it as "Drops a setting".
     GivesUp,
     /// Interrupted tasks that ran on this model before it had an entry may not resume.
     MayBlockResume,
@@ -234,7 +237,8 @@ pub enum EntrySource {
     Known,
     /// They are those of this model, which the deployment's name suggests.
     Like(String),
-    /// They are copied from the customer's entry with these nearly right names.
+    /// The customer has an entry with these nearly right names. They are copied from it, unless the model's
+    /// own efforts are known.
     NearMiss(Scope),
     /// Nothing is known of the model, so they are a guess.
     Guessed,

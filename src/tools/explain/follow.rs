@@ -25,8 +25,8 @@ pub fn cause_of_symptom(
     customer: &ReconstructedSetup,
 ) -> Diagnosis {
     // With a silent symptom the task runs to its end, which it couldn't if Eigent rejected a file.
-    let are_files_ruled_out = symptom.is_silent() || notice.is_some_and(shows_that_catalog_loaded);
-    if !are_files_ruled_out && let Some(diagnosis) = unloadable_file(customer) {
+    let did_files_load = symptom.is_silent() || notice.is_some_and(shows_that_catalog_loaded);
+    if !did_files_load && let Some(diagnosis) = unloadable_file(customer) {
         return diagnosis;
     }
 
@@ -49,16 +49,20 @@ pub fn cause_in_files(customer: &ReconstructedSetup) -> Option<Diagnosis> {
         return Some(diagnosis);
     }
 
+    if customer.evidence.catalog.is_some() { cause_in_their_catalog(customer) } else { None }
+}
+
+/// What is wrong with a catalog that the customer sent, although it loads.
+fn cause_in_their_catalog(customer: &ReconstructedSetup) -> Option<Diagnosis> {
     let setup = &customer.setup;
-    let has_catalog = customer.evidence.catalog.is_some();
+
+    // The model has an entry, and even a request at the Default effort fails before it is sent.
     let has_failing_entry = setup.entry().is_some() && setup.simulation(None).fails_before_sending();
-    if has_catalog
-        && has_failing_entry
-        && let Some(diagnosis) = simulated_failure(Sought::AnyFailure, None, customer)
-    {
+    if has_failing_entry && let Some(diagnosis) = simulated_failure(Sought::AnyFailure, None, customer) {
         return Some(diagnosis);
     }
-    if has_catalog && !setup.rules.release().reads_catalogs {
+    // Their release of Eigent ignores the catalog.
+    if !setup.rules.release().reads_catalogs {
         return Some(Diagnosis { cause: Cause::NoEffect, probable: true, ..Diagnosis::default() });
     }
     None
@@ -204,7 +208,7 @@ fn simulated_failure(
     }
 
     if customer.effort().is_none() {
-        // Only some efforts fail, and nothing says that the customer chose one of those.
+        // The failure is at a particular effort (`asked`), and nothing says that the customer chose that one.
         if sought == Sought::AnyFailure && simulation.asked.is_some() {
             diagnosis.probable = true;
         }

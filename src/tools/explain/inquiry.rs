@@ -72,6 +72,7 @@ impl<'a> Inquiry<'a> {
         let blank_error = CaseError::without_text();
         let customer = self.reconstruct_setup(&blank_error, None);
         if let Some(diagnosis) = self.find_fault_in_setup(&customer) {
+            // An invalid catalog makes every model fail, so it beats any error. Other faults beat old ones.
             let goes_first = diagnosis.cause == Cause::InvalidCatalog || has_only_old_errors;
             let explanation = self.explain_error(CaseError { diagnosis, ..blank_error }, None);
             if goes_first {
@@ -95,7 +96,10 @@ impl<'a> Inquiry<'a> {
         let Some(error) = best_error else {
             return Some(self.explain_from_setup(complaint));
         };
-        if !error.is_quoted && !error.is_about_something_else() {
+        // An error is old if it appears only in the quoted history of a mail.
+        let is_old = error.is_quoted;
+        let is_weak_answer = is_old || error.is_about_something_else();
+        if !is_weak_answer {
             return None;
         }
 
@@ -105,8 +109,8 @@ impl<'a> Inquiry<'a> {
         let is_certain = from_setup.is_cause_found() && !from_setup.probable;
         // If the setup fails inside Eigent, a task never reaches the provider's endpoint, so an error from
         // the provider must be older than that setup.
-        let is_error_outdated = error.is_quoted || !from_setup.diagnosis.is_from_endpoint();
-        if is_certain && is_error_outdated { Some(from_setup) } else { None }
+        let fails_before_endpoint = !from_setup.diagnosis.is_from_endpoint();
+        if is_certain && (is_old || fails_before_endpoint) { Some(from_setup) } else { None }
     }
 
     /// Simulates the setup to find the cause of the complaint. The diagnosis is put into the general notice

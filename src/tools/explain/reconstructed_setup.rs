@@ -120,11 +120,16 @@ impl<'a> ReconstructedSetup<'a> {
         // `Unseen` means that their Eigent reads a catalog of their own, which they didn't send.
         let is_catalog_unseen =
             self.catalog_use == CatalogUse::Unseen && setup.rules.release().reads_catalogs;
-        if !is_catalog_unseen || setup.has_override() {
-            return true;
+        if is_catalog_unseen {
+            // An override takes the catalog's place, so with one it doesn't matter what the catalog holds.
+            return setup.has_override() || self.is_shown_to_lack_entry();
         }
+        true
+    }
 
-        // The case lacks their catalog, but the journal or the doctor's report may show that it has no entry.
+    /// Whether the journal or the doctor's report shows that their catalog has no entry for the model.
+    fn is_shown_to_lack_entry(&self) -> bool {
+        let setup = &self.setup;
         // `Legacy` also means no entry: Eigent went by the start of the model's name, such as `gpt-5`.
         let ran_without_entry = self.last_task().is_some_and(|task| {
             matches!(task.source, Some(CapabilitySource::Unknown | CapabilitySource::Legacy))
@@ -202,7 +207,7 @@ fn catalog_to_simulate(evidence: &Evidence, their_catalog: &TheirCatalog, rules:
     }
 
     // If the report from `modelcap doctor` says that their catalog lacks built-in entries, an empty one
-    // stands for it.
+    // stands for it. That is done only if nothing keeps Eigent from reading the catalog that they mean.
     let lacks_built_in = evidence
         .doctor_report
         .is_some_and(|report| report.finding(CODE_ENTRIES_MISSING).is_some());

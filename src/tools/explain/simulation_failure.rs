@@ -79,12 +79,14 @@ pub fn certain_failure(simulation: &Simulation) -> Option<Diagnosis> {
 pub fn probable_failure(simulation: &Simulation) -> Option<Diagnosis> {
     let failure = match simulation.doubt()? {
         // Only some sources give the model the effort that is sent (`Disputed`), or none does (`Unlisted`).
+        // The diagnosis lists the efforts that the model is certain to take, so there must be some.
         Doubt::Disputed(model, sent) | Doubt::Unlisted(model, sent)
             if !model.certain_efforts().is_empty() =>
         {
             ProviderFailure::EffortNotAccepted(model.clone(), *sent)
         }
         Doubt::Unlisted(model, _) if model.takes_no_effort() => ProviderFailure::TakesNoEffort(model.clone()),
+        // The model's maker would need Responses for this request.
         Doubt::Transport(model) => ProviderFailure::ToolsNeedResponses(model.clone()),
         Doubt::Settings(model, settings) => ProviderFailure::Settings(model.clone(), settings.clone()),
         _ => return None,
@@ -150,7 +152,8 @@ fn diagnose_first_rejected_setting(settings: &[RejectedSetting], simulation: &Si
             at_provider(Cause::AdaptiveThinkingRejected)
         }
         Some(RejectedSetting::ThinkingType) => at_provider(Cause::BudgetTokensRejected),
-        // The model takes `temperature` or `top_p`, but not both.
+        // The model takes `temperature` or `top_p`, but not both. `None` doesn't occur, since a simulation
+        // reports settings only if at least one is rejected.
         Some(RejectedSetting::BothSampling) | None => {
             Diagnosis { detail: Detail::OnlyOne, ..at_provider(Cause::SamplingRejected) }
         }

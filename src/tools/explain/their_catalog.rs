@@ -87,25 +87,25 @@ impl TheirCatalog {
             Some(report) => variable_in_report(report, evidence),
             None => variable_in_env_files(&env_files(evidence)),
         };
-        let is_attached = evidence.catalog.is_some();
-        let has_own_catalog = is_attached || writes_of_own_catalog(evidence);
+        let has_own_catalog = evidence.catalog.is_some() || writes_of_own_catalog(evidence);
 
         if trouble.is_none() && state == VariableState::NotSet && has_own_catalog {
             trouble = Some(EnvTrouble::NotSet);
         }
 
         let implied_use = trouble.as_ref().and_then(|trouble| use_implied_by(trouble, evidence));
-        let catalog_use = if let Some(implied_use) = implied_use {
-            implied_use
-        } else if state == VariableState::NotSet {
-            CatalogUse::BuiltIn
-        } else if is_attached {
-            CatalogUse::Theirs
-        } else if state == VariableState::Present || has_own_catalog || ran_with_own_entry(evidence, rules) {
-            CatalogUse::Unseen
-        } else {
-            CatalogUse::Assumed
-        };
+        let catalog_use = implied_use.unwrap_or_else(|| match state {
+            VariableState::NotSet => CatalogUse::BuiltIn,
+            // Nothing speaks against the catalog that they sent, so Eigent is taken to read it.
+            VariableState::Present | VariableState::Unknown if evidence.catalog.is_some() => {
+                CatalogUse::Theirs
+            }
+            VariableState::Present => CatalogUse::Unseen,
+            VariableState::Unknown if has_own_catalog || ran_with_own_entry(evidence, rules) => {
+                CatalogUse::Unseen
+            }
+            VariableState::Unknown => CatalogUse::Assumed,
+        });
         Self { catalog_use, trouble }
     }
 }
@@ -129,12 +129,15 @@ enum VariableState {
 fn use_implied_by(trouble: &EnvTrouble, evidence: &Evidence) -> Option<CatalogUse> {
     match trouble {
         EnvTrouble::OtherFile(_) => Some(CatalogUse::Unseen),
-        // The place that wins names another file, unless a doctor's report shows it to be the attached one.
-        EnvTrouble::Outranked { .. } if is_attached_in_use(evidence) != Some(true) => {
-            Some(CatalogUse::Unseen)
-        }
+        // A doctor's report may show that the place that wins names the attached catalog after all.
+        EnvTrouble::Outranked { .. } if is_attached_in_use(evidence) == Some(true) => None,
+        EnvTrouble::Outranked { .. } => Some(CatalogUse::Unseen),
         EnvTrouble::NotUtf8 | EnvTrouble::Ignored(_) | EnvTrouble::Misspelt(_) => Some(CatalogUse::BuiltIn),
-        _ => None,
+        // With these, the variable's state decides.
+        EnvTrouble::BadPath { .. }
+        | EnvTrouble::Reported(_)
+        | EnvTrouble::ReportedIgnored(_)
+        | EnvTrouble::NotSet => None,
     }
 }
 

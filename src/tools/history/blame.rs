@@ -63,19 +63,28 @@ impl CatalogHistory {
     /// The verdicts go by each version's valid entries, even if Eigent rejects that version, so that a slip
     /// of syntax which was fixed later doesn't take the blame.
     fn blame(&self, task: &Task, verdicts: &[Option<ResumeVerdict>]) -> Blame {
-        let Some(last_good) = verdicts.iter().rposition(|verdict| *verdict != Some(ResumeVerdict::Blocked))
-        else {
-            // Every milestone blocks the task. The first is to blame if the task started on Eigent's built-in
-            // catalog, before the file existed. A shallow clone (`is_cut_short`) can't show that.
-            let started_on_built_in =
-                !self.is_cut_short && !self.predictor.is_blocked(task, &self.built_in.checked.valid_entries);
-            return if started_on_built_in { Blame::BlockedAt(0) } else { Blame::Unexplained };
-        };
-        if last_good + 1 < verdicts.len() {
-            return Blame::BlockedAt(last_good + 1);
+        let last_unblocked = verdicts.iter().rposition(|verdict| *verdict != Some(ResumeVerdict::Blocked));
+        match last_unblocked {
+            None => self.blame_when_always_blocked(task),
+            Some(index) if index + 1 == verdicts.len() => self.blame_for_rejected_file(),
+            Some(index) => Blame::BlockedAt(index + 1),
         }
+    }
 
-        // Today's entries let the task resume, so it is blocked only if Eigent rejects today's file.
+    /// For a task that every milestone blocks. The first is to blame if the task started on Eigent's built-in
+    /// catalog, before the file existed.
+    fn blame_when_always_blocked(&self, task: &Task) -> Blame {
+        // In a shallow clone, the file may be older than the first milestone.
+        if self.is_cut_short {
+            return Blame::Unexplained;
+        }
+        let is_blocked_by_built_in = self.predictor.is_blocked(task, &self.built_in.checked.valid_entries);
+        if is_blocked_by_built_in { Blame::Unexplained } else { Blame::BlockedAt(0) }
+    }
+
+    /// For a task that today's entries don't block. It is still blocked if Eigent rejects today's file, and
+    /// then the milestone since which the file has been rejected is to blame.
+    fn blame_for_rejected_file(&self) -> Blame {
         let newest_first = self.milestones.iter().rev();
         let rejected_count = newest_first.take_while(|milestone| milestone.snapshot.is_rejected()).count();
         if rejected_count == 0 {

@@ -115,7 +115,7 @@ impl CatalogHistory {
         })
     }
 
-    /// Inserts a milestone after the last one that isn't newer than it.
+    /// Inserts a milestone after the last one that is as old as it or older.
     fn insert_by_time(&mut self, milestone: Milestone) {
         let time = commit_time(&milestone);
         let mut index = match self.milestones.iter().rposition(|other| commit_time(other) <= time) {
@@ -139,6 +139,9 @@ impl CatalogHistory {
 
 /// Goes back through the changes that were committed by the time `until`, to find the one that blocked a task
 /// and the one that it started under. `None` if none of them blocked it.
+///
+/// For example, commit A adds the task's entry, B edits another entry, and C changes the task's entry. The
+/// search meets C first, which is the culprit. It passes B, and ends at A, which the task started under.
 fn find_trail(
     task: &Task,
     changes: &[SideChange<Snapshot>],
@@ -160,19 +163,22 @@ fn find_trail(
         };
         let resumes_after = resumes_under(&change.after);
 
-        // The changes run from the newest to the oldest. The culprit is the newest one that took the task
-        // from resuming to blocked. `started_under` is the one that made the task's digest, and ends the
-        // search. A merge may only repeat what an older commit did, so an older commit takes either role from
-        // a merge.
         if resumes_after {
+            // An older change replaces this one, unless this one made the task's digest. A merge may only
+            // repeat what an older commit did, so the search goes on past it.
             started_under = Some(index);
             let introduced_the_digest = !resumed_before && !change.is_merge;
             if introduced_the_digest {
                 break;
             }
         } else if resumed_before {
-            let is_culprit_still_open = culprit.is_none_or(|newer| changes[newer].is_merge);
-            if is_culprit_still_open {
+            // This change took the task from resuming to blocked. The newest such change is the culprit, but
+            // a merge gives way to an older one.
+            let takes_the_blame = match culprit {
+                None => true,
+                Some(newer) => changes[newer].is_merge,
+            };
+            if takes_the_blame {
                 culprit = Some(index);
             }
         }

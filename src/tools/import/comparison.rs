@@ -23,9 +23,11 @@ pub struct Import {
     pub rows: Vec<Row>,
     /// The entries on the inventories' platforms that no inventory lists, other than the built-in ones.
     pub orphans: Vec<Arc<Entry>>,
-    /// Whether some deployments weren't read, so that an orphan's deployment may exist after all.
+    /// Whether some deployments weren't read, so that an orphan's deployment may exist after all. The
+    /// cause is an unread include, a link to a further page, or a deployment without a name.
     pub has_gaps: bool,
     /// Whether a list lacks a file that it includes, or one of its pages. The user can supply those.
+    /// Unlike `has_gaps`, this is false again once the last page is given as another list.
     pub is_partial: bool,
 }
 
@@ -57,8 +59,8 @@ impl Import {
         // With no catalogs, a base is never taken from what an entry's revision records.
         let bases = BaseLookup { models: &self.models, catalogs: Vec::new() };
         for row in &mut self.rows {
-            let is_open = matches!(row.status(), RowStatus::New | RowStatus::NeedsReview);
-            if is_open && patterns.iter().any(|pattern| pattern.matches(row.scope(), &bases)) {
+            let is_undecided = matches!(row.status(), RowStatus::New | RowStatus::NeedsReview);
+            if is_undecided && patterns.iter().any(|pattern| pattern.matches(row.scope(), &bases)) {
                 row.proposed = None;
                 row.state = match row.entry {
                     Some(_) => RowState::UnwantedEntry,

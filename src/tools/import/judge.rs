@@ -169,16 +169,15 @@ impl<'a> RowJudge<'a> {
             return Decision::without_proposal(RowState::SendsNeedlessEffort);
         }
 
-        let has_one_base = row.listed.base().is_some();
-        // The lists name several bases, or name one in some places and none in others.
-        let do_lists_disagree = !has_one_base && !row.listed.bases.is_empty();
-        if do_lists_disagree {
+        if lists_disagree_on_base(&row.listed) {
+            // Without one base to compare with, no move can be shown.
             return Decision::without_proposal(RowState::UnprovenEntry { earlier_base: None });
         }
         let Ok(template) = self.template_of_base(row) else {
             return self.decide_for_unknown_base(row, entry, earlier_base, failure);
         };
 
+        // There are three reasons to update the entry, and the first that applies is the one reported.
         if let Some(earlier_base) = earlier_base {
             return self.propose_update(row, entry, &template, Drift::Moved { earlier_base });
         }
@@ -186,7 +185,7 @@ impl<'a> RowJudge<'a> {
             return self.propose_update(row, entry, &template, failure);
         }
         // An entry that wasn't made for this base may use efforts or a transport that the base doesn't take.
-        let may_not_suit_base = has_one_base && !is_made_for_base;
+        let may_not_suit_base = row.listed.base().is_some() && !is_made_for_base;
         if may_not_suit_base && let Some(drift) = Drift::beyond_base(entry, &template, row.serving.route) {
             return self.propose_update(row, entry, &template, drift);
         }
@@ -306,6 +305,13 @@ impl<'a> RowJudge<'a> {
                 .iter()
                 .any(|built_in_entry| behaves_like(built_in_entry, entry))
     }
+}
+
+/// Whether the lists name several bases, or name one in some places and none in others.
+fn lists_disagree_on_base(listed: &ListedName) -> bool {
+    let names_some_base = !listed.bases.is_empty();
+    let agreed_base = listed.base();
+    names_some_base && agreed_base.is_none()
 }
 
 /// The decision where even the updated entry fails. The user is told how the entry fails today, if it does.

@@ -69,6 +69,8 @@ impl Row {
 
     /// Says why an entry that seems right couldn't be checked in full. It is empty if the check was complete.
     fn registered_text(&self) -> &'static str {
+        // `serving.model` has the facts about the model, such as its efforts, and `base()` is only its name.
+        // `listed.bases` has the names that the lists give, so a base without those came from elsewhere.
         let are_efforts_known = self.serving.model.as_ref().is_some_and(|model| model.efforts.is_some());
         if !are_efforts_known {
             "Its model isn't known, so the entry can't be checked."
@@ -85,6 +87,7 @@ impl Row {
         let efforts = match template {
             StartingPoint::Model(model) => format!("Takes {}", join(model.certain_efforts())),
             StartingPoint::Entry(entry) => format!("Like {}", entry.scope),
+            // This is a model that the table of models lacks, as the user or its server describes it.
             StartingPoint::Custom(_) => format!("Like {}", template.name()),
         };
         format!("{efforts}{}.", self.transport_clause())

@@ -138,6 +138,8 @@ impl Row {
     /// Gives `entry` a revision that records this deployment's base, such as `runs_gpt-6-luna_1`. That is how
     /// a later import sees that the deployment has moved. If there is no base to record, nothing changes.
     pub(super) fn with_base_recorded(&self, entry: Entry, models: &Models) -> Entry {
+        // Only a base that the lists state is recorded. `self.base()` may also come from `modelcap.toml` or
+        // from the entry itself.
         match self.listed.base().and_then(|base| models.revision_for_base(base)) {
             Some(revision) => Entry { revision, ..entry },
             None => entry,

@@ -103,10 +103,12 @@ impl Import {
             }
         }
 
-        // An orphan's deployment isn't gone if a list has a wildcard for its platform, which may serve any
-        // name. With a gap nothing is removed, but every orphan is collected, so that the gap is reported.
+        // With a gap, every orphan is collected. That removes none of them, but gets the gap reported below.
+        let collects_every_orphan = gap.is_some();
         for orphan in &self.orphans {
-            if gap.is_some() || self.models.is_gone(&orphan.scope) {
+            // A deployment is gone only if the lists name every deployment of its platform. A wildcard, for
+            // example, may serve any name.
+            if collects_every_orphan || self.models.is_gone(&orphan.scope) {
                 removals.push((orphan.scope.clone(), RemovalReason::Retired));
             }
         }

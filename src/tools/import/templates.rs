@@ -100,12 +100,14 @@ fn entries_by_model<'a>(
 
     let mut by_model: HashMap<_, Vec<_>> = HashMap::default();
     for entry in catalog.entries() {
-        // An entry for which Eigent has a built-in one is taken to describe its name even so.
-        let describes_its_name =
-            !aliases.contains(&entry.scope) || rules.built_in().get(&entry.scope).is_some();
-        if describes_its_name {
-            by_model.entry(&*entry.scope.model).or_default().push(entry);
+        // If Eigent's built-in catalog has this platform and name too, the entry is taken to describe the
+        // real model of that name, whatever the deployment runs.
+        let is_only_for_alias =
+            aliases.contains(&entry.scope) && rules.built_in().get(&entry.scope).is_none();
+        if is_only_for_alias {
+            continue;
         }
+        by_model.entry(&*entry.scope.model).or_default().push(entry);
     }
     by_model
 }
@@ -116,6 +118,7 @@ fn siblings_by_base<'a>(
     models: &Models,
 ) -> HashMap<String, Vec<Sibling<'a>>> {
     let mut by_base: HashMap<_, Vec<_>> = HashMap::default();
+    // `skip` is the reason why a deployment needs no entry, so such a deployment is no example for others.
     for deployment in deployments.iter().filter(|deployment| deployment.skip.is_none()) {
         if let Some(base) = deployment.base()
             && let Some(entry) = catalog.get(&deployment.scope)

@@ -59,16 +59,12 @@ impl Answer {
     /// The fix that allows `effort` and sends it unchanged. `None` if the model is known not to take
     /// `effort`.
     fn send_as_asked(&self, entry: &Entry, effort: Effort) -> Option<EntryFix> {
-        let is_certain = match &self.serving.model {
-            Some(model) if model.certain_efforts().contains(&effort) => true,
+        let label = match &self.serving.model {
+            Some(model) if model.certain_efforts().contains(&effort) => format!("Send {effort} as asked"),
+            // The model's efforts are known, and no source counts this one among them.
             Some(model) if model.efforts.is_some() && !model.disputed.contains(&effort) => return None,
             // The model's efforts aren't known, or its sources disagree about this one.
-            _ => false,
-        };
-        let label = if is_certain {
-            format!("Send {effort} as asked")
-        } else {
-            format!("Send {effort} as asked, if the provider takes it")
+            _ => format!("Send {effort} as asked, if the provider takes it"),
         };
         EntryFix::from_edits(label, entry, Edit::support_and_send_as((effort, effort)))
     }

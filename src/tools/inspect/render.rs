@@ -163,16 +163,10 @@ impl Answer {
     fn short_section(&self, topic: Topic) -> Option<Section> {
         let mut section = self.section(topic)?;
         for block in &mut section.blocks {
-            match block {
-                // Notes in the plain tone are background. They stay only if the answer has a `claude_fix`,
-                // which says how to give a Claude model an effort through Model Parameters.
-                Block::Notes(notes) if topic == Topic::Wire && self.eigent.claude_fix.is_none() => {
-                    notes.retain(|note| note.tone != Tone::Plain);
-                }
-                Block::Facts(facts) if topic != Topic::Wire => {
-                    facts.retain(|fact| SHORT_FACT_IDS.contains(&fact.name.id));
-                }
-                _ => {}
+            if topic == Topic::Wire {
+                self.drop_background_notes(block);
+            } else if let Block::Facts(facts) = block {
+                facts.retain(|fact| SHORT_FACT_IDS.contains(&fact.name.id));
             }
         }
 
@@ -180,5 +174,16 @@ impl Answer {
             .blocks
             .retain(|block| !block.is_empty() && !matches!(block, Block::Json(..)));
         if section.blocks.is_empty() { None } else { Some(section) }
+    }
+
+    /// Removes the notes in the plain tone from a block of [`Topic::Wire`].
+    fn drop_background_notes(&self, block: &mut Block) {
+        // For a Claude model that gets no effort, the notes say how to set one in Model Parameters. All stay.
+        if self.eigent.claude_fix.is_some() {
+            return;
+        }
+        if let Block::Notes(notes) = block {
+            notes.retain(|note| note.tone != Tone::Plain);
+        }
     }
 }

@@ -51,6 +51,8 @@ impl DeuzRoute {
             Some(chosen) => (chosen, ProtocolReason::Chosen),
             None => best_protocol(provider, &question.model, transport),
         };
+        // A better protocol remains if the user chose another, or if the provider doesn't offer it, as with
+        // Responses on Azure. Of several, the one from the last row in Deuz's table is named.
         let better_protocols = protocols_better_than(protocol, provider, &question.model);
         Self {
             provider: provider.to_owned(),
@@ -61,7 +63,8 @@ impl DeuzRoute {
     }
 }
 
-/// The best protocol for the model among those that the provider offers.
+/// The first protocol that the provider offers and on which Deuz knows the model better than on the usual
+/// one. If there is none, it is the usual one.
 fn best_protocol(provider: &str, model: &str, transport: Option<Transport>) -> (Protocol, ProtocolReason) {
     let offered = deuz::protocols(provider);
     let (usual, reason) = usual_protocol(offered, transport);
@@ -79,6 +82,7 @@ fn usual_protocol(offered: &[Protocol], transport: Option<Transport>) -> (Protoc
     if offered.len() == 1 {
         return (default, ProtocolReason::OnlyOne);
     }
+    // Eigent's transport only chooses between Chat and Responses. Google offers Chat and its native API.
     if !offered.contains(&Protocol::Responses) {
         return (default, ProtocolReason::FactoryDefault);
     }

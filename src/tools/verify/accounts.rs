@@ -50,6 +50,8 @@ impl NameGroup<'_> {
     pub fn common_entry(&self, sends_all: bool) -> Option<Entry> {
         let narrowest = self.narrowest_report()?;
         if sends_all && let Some(unclamped) = narrowest.entry_sending_all() {
+            // The report's own account has accepted these efforts. `works_in_all_accounts` asks for more,
+            // namely complete and conclusive answers, so a single account is spared that test.
             let is_only_account = self.reports.len() == 1;
             if is_only_account || self.works_in_all_accounts(&unclamped) {
                 return Some(unclamped);
@@ -64,9 +66,9 @@ impl NameGroup<'_> {
         has_fitting_entry && self.narrowest_report().is_none()
     }
 
-    /// The row of the account that speaks for the whole group. That is the narrowest report, or else one
-    /// whose tasks fail with the catalog as it is, or else the first. If the accounts disagree and none
-    /// fails, there is no row.
+    /// The row of the account that speaks for the whole group. That is [`Self::narrowest_report`], or else
+    /// one whose tasks fail with the catalog as it is. If the accounts disagree and none fails, there is no
+    /// row.
     fn model_row(&self) -> Option<ModelRow> {
         if let Some(narrowest) = self.narrowest_report() {
             return narrowest.model_row();
@@ -77,6 +79,7 @@ impl NameGroup<'_> {
         if self.disagrees() {
             return None;
         }
+        // No account has a fitting entry or is known to fail, so the first speaks for all.
         self.reports[0].model_row()
     }
 

@@ -73,8 +73,8 @@ impl Findings {
         self.answer(probe).map(|answer| self.verdict_on(answer))
     }
 
-    /// What an answer counts as. A rejection that names no cause counts only if another request was accepted,
-    /// because a wrong URL or a spent budget looks the same.
+    /// What an answer counts as. A wrong URL or a spent budget looks like a rejection that names no cause.
+    /// So such a rejection counts only if other answers show that its transport works, or is missing.
     pub fn verdict_on(&self, answer: &ProbeAnswer) -> ProbeVerdict {
         if answer.is_accepted() {
             return ProbeVerdict::Accepted;
@@ -159,20 +159,26 @@ impl Findings {
 
     /// Whether the answers show that the model can be reached, but not on this transport.
     pub(super) fn lacks(&self, transport: Transport) -> bool {
-        // The plainest probe has no tools and no effort, so neither can be the reason for its rejection.
+        self.rejects_plainest_only_on(transport) || self.is_unserved_only_on(transport)
+    }
+
+    /// Whether this transport accepted nothing and rejected even the plainest probe, while the other works.
+    /// That probe has no tools and no effort, so neither can be the reason for its rejection.
+    fn rejects_plainest_only_on(&self, transport: Transport) -> bool {
         let plainest_answer = self.answer(Probe::plainest(transport));
         let rejects_plainest = plainest_answer.is_some_and(|answer| answer.meaning.is_ambiguous_rejection());
-        if rejects_plainest && self.serves_only_other_than(transport) {
-            return true;
-        }
+        rejects_plainest && self.serves_only_other_than(transport)
+    }
 
-        // A wrong URL is "not served" too, so that answer counts only if the other transport reached the
-        // model.
+    /// Whether this transport answered "not served", as with a 404, and only the other one reached the model.
+    /// A wrong URL is "not served" too, but then neither transport reaches the model.
+    fn is_unserved_only_on(&self, transport: Transport) -> bool {
         let says_not_served = self
             .answers_on(transport)
             .any(|answer| answer.meaning == ReplyMeaning::NotServed);
         let is_reached_here = self.answers_on(transport).any(|answer| answer.meaning.is_conclusive());
-        says_not_served && !is_reached_here && self.has_conclusive_answer()
+        let is_reached_only_on_other = self.has_conclusive_answer() && !is_reached_here;
+        says_not_served && is_reached_only_on_other
     }
 
     /// Whether the server keeps a first turn on Responses, so that a task gets past a tool call. It is `None`

@@ -99,6 +99,7 @@ fn agent_for(plan: &ProbePlan) -> Option<Agent> {
 fn system_proxy(plan: &ProbePlan) -> Option<Proxy> {
     let has_proxy_variable =
         std::env::vars_os().any(|(name, _)| name.to_string_lossy().to_lowercase().ends_with("_proxy"));
+    // A request to this machine gets no proxy. It may be plain http, and then a proxy would see the key.
     if has_proxy_variable || plan.target.is_loopback {
         return None;
     }
@@ -148,6 +149,7 @@ fn retry_after(response: &Response<Body>) -> Option<Duration> {
     if let Some(delay) = delay_in_header(response, "retry-after") {
         return Some(delay);
     }
+    // This header holds milliseconds. `delay_in_header` reads "1500" as 1500 seconds, so that is scaled down.
     let read_as_seconds = delay_in_header(response, "retry-after-ms")?;
     Some(read_as_seconds / MILLISECONDS_PER_SECOND)
 }

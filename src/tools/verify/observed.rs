@@ -132,27 +132,8 @@ impl VerifyReport {
             row.efforts = observed.efforts.clone();
             row.disputed = observed.disputed.clone();
         }
-
-        let efforts_were_known = model_with_known_efforts(&known).is_some();
-        let lists_efforts = efforts_were_known || records_efforts;
-        // A model that takes only Responses needs no word about tools, since they go there too.
-        if observed.responses_only == Some(true) {
-            if efforts_were_known && !is_known_as_responses_only(&known) {
-                row.responses_only = Some(true);
-            }
-        } else if should_record_tools(&observed, &known, lists_efforts) {
-            row.tools = observed.tools;
-            row.tools_without_effort = observed.tools_without_effort;
-        }
-
-        // A server keeps responses if it remembers a conversation's first turn on the Responses API.
-        let assumed_to_keep_responses = known.keeps_responses(&self.plan.target.platform).unwrap_or(true);
-        if should_record_chat_only(&observed, &known, assumed_to_keep_responses) {
-            row.chat_only = observed.chat_only;
-        }
-        if observed.keeps_responses != Some(assumed_to_keep_responses) {
-            row.keeps_responses = observed.keeps_responses;
-        }
+        record_need_for_responses(&mut row, &observed, &known, records_efforts);
+        record_server_facts(&mut row, &observed, &known, &self.plan.target.platform);
 
         if row == empty_row {
             return None;
@@ -202,6 +183,43 @@ impl VerifyReport {
     }
 }
 
+/// Adds to `row` what is new about which requests need Responses: all of them, or those with tools.
+/// `records_efforts` says whether `row` lists the model's efforts.
+fn record_need_for_responses(
+    row: &mut ModelRow,
+    observed: &ModelRow,
+    known: &Serving,
+    records_efforts: bool,
+) {
+    let efforts_were_known = model_with_known_efforts(known).is_some();
+    if observed.responses_only == Some(true) {
+        if efforts_were_known && !is_known_as_responses_only(known) {
+            row.responses_only = Some(true);
+        }
+        // A model that takes only Responses needs no word about tools, since they go there too.
+        return;
+    }
+
+    let lists_efforts = efforts_were_known || records_efforts;
+    if should_record_tools(observed, known, lists_efforts) {
+        row.tools = observed.tools;
+        row.tools_without_effort = observed.tools_without_effort;
+    }
+}
+
+/// Adds to `row` what is new about the server: whether it lacks the Responses API, and whether it keeps
+/// responses, which means that it remembers a conversation's first turn there.
+fn record_server_facts(row: &mut ModelRow, observed: &ModelRow, known: &Serving, platform: &str) {
+    let assumed_to_keep_responses = known.keeps_responses(platform).unwrap_or(true);
+    if should_record_chat_only(observed, known, assumed_to_keep_responses) {
+        row.chat_only = observed.chat_only;
+    }
+    if observed.keeps_responses != Some(assumed_to_keep_responses) {
+        row.keeps_responses = observed.keeps_responses;
+    }
+}
+
+/// The facts about the deployment's model, if they say which efforts it takes.
 fn model_with_known_efforts(known: &Serving) -> Option<&ModelFacts> {
     known.model.as_deref().filter(|model| model.efforts.is_some())
 }

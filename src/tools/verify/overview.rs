@@ -140,12 +140,15 @@ impl VerifyReport {
         let tasks_work = self.tasks_fail() == Some(false);
         let entry_fits_as_it_is = self.fitting_entry.is_some() && self.changed_entry().is_none();
         if tasks_work && entry_fits_as_it_is {
+            // The entry needs no change, so the only news would be that the deployment takes more efforts.
             return self.needless_clamps_note().unwrap_or_else(|| self.headline());
         }
         if tasks_work && !self.findings.ignores_effort() {
+            // Tasks work, so what matters is the entry that would fit, or why none is proposed.
             return self.conclusion();
         }
 
+        // Here tasks fail, or that isn't settled, or the endpoint ignores efforts. The headline says which.
         // `needs_store_off` means that the entry works only with `"store": false` in each request.
         let has_advice_on_entry =
             self.changed_entry().is_some() || self.needs_store_off() || self.needs_no_entry();

@@ -56,14 +56,7 @@ impl VerifyReport {
         // provider does with a request, which isn't used here, so the built-in table is enough.
         let eigent_grid =
             EffortGrid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in());
-        // Eigent also stops a request whose model is named by a path in a home folder.
-        let client_failure = eigent_grid
-            .simulations()
-            .filter(|simulation| {
-                simulation.client_failure().is_some()
-                    || simulation.eigent_result == EigentResult::NameHasHomePath
-            })
-            .find_map(|simulation| simulation.client_reason());
+        let client_failure = failure_before_sending(&eigent_grid);
 
         let catalog_entry = catalog.get(&scope).cloned();
         let fit = fitting_entry(plan, findings, catalog_entry.as_deref(), models);
@@ -91,6 +84,16 @@ impl VerifyReport {
         let catalog = Catalog::new(String::new(), entry.cloned().map(Arc::new));
         Self::new(&self.plan, &self.findings, &catalog, &self.rules, &self.models)
     }
+}
+
+/// The first reason why one of the grid's requests is never sent: the client fails, or Eigent stops the
+/// request because its model is named by a path in a home folder.
+fn failure_before_sending(grid: &EffortGrid) -> Option<String> {
+    grid.simulations()
+        .filter(|simulation| {
+            simulation.client_failure().is_some() || simulation.eigent_result == EigentResult::NameHasHomePath
+        })
+        .find_map(|simulation| simulation.client_reason())
 }
 
 /// What happens with the catalog as it is.
@@ -167,7 +170,8 @@ impl VerifyReport {
         let findings = &self.findings;
         let (with_tools, without_tools): (Vec<&ProbeAnswer>, Vec<&ProbeAnswer>) =
             findings.answers.iter().partition(|answer| answer.probe.column.tools);
-        if !with_tools.iter().all(|answer| findings.is_rejected(answer.probe)) {
+        let rejects_all_with_tools = with_tools.iter().all(|answer| findings.is_rejected(answer.probe));
+        if !rejects_all_with_tools {
             return false;
         }
 

@@ -196,10 +196,11 @@ impl<'a> Body<'a> {
 
     /// Writes `temperature` or `topP`, or warns that it is left out.
     fn write_sampling_value(&mut self, setting: Setting, path: &str, value: f64) {
-        let is_thinking = self.thinking_budget().is_some();
+        // Here only a budget counts as thinking. An effort that is sent as a word doesn't.
+        let has_budget = self.thinking_budget().is_some();
         match self.model.sampling_handling() {
             Handling::Stripped => self.warn(WarningKind::Unsupported, setting),
-            Handling::StrippedWhileThinking if is_thinking => self.warn(WarningKind::Clamped, setting),
+            Handling::StrippedWhileThinking if has_budget => self.warn(WarningKind::Clamped, setting),
             Handling::StrippedWhileThinking | Handling::Sent => self.set(path, javascript_number(value)),
         }
     }
@@ -253,6 +254,8 @@ impl<'a> Body<'a> {
         self.model.default_output_cap()
     }
 
+    /// The word for the effort's field. There is none if the request is silent on its effort (`Nothing`), or
+    /// turns Anthropic's thinking off through `thinking.type` (`Off`).
     fn effort_word(&self) -> Option<&'static str> {
         match self.plan {
             ThinkingPlan::Level(level) => Some(level.as_str()),

@@ -182,6 +182,7 @@ impl SdkModel {
 
     fn feature_support(&self) -> BTreeMap<Feature, Support> {
         let claims = &self.claims;
+        // This has the claims applied, but `known_value` uses it only where there is no claim.
         let row = &self.capabilities;
         let mut support = BTreeMap::new();
         for (feature, claim, row_value) in [
@@ -213,10 +214,15 @@ impl SdkModel {
             return documented;
         }
         match self.known_value(Feature::Reasoning, self.claims.reasoning, self.capabilities.reasoning) {
-            None => return ThinkingMode::Unknown,
-            Some(false) => return ThinkingMode::Never,
-            Some(true) => {}
+            None => ThinkingMode::Unknown,
+            Some(false) => ThinkingMode::Never,
+            Some(true) => self.mode_of_reasoning_model(),
         }
+    }
+
+    /// Whether a model that can think does so only when asked (`OptIn`), unless it is told not to
+    /// (`Default`), or always.
+    fn mode_of_reasoning_model(&self) -> ThinkingMode {
         if self.effort_field == Field::AnthropicBudget {
             return ThinkingMode::OptIn;
         }
@@ -230,6 +236,7 @@ impl SdkModel {
     }
 
     fn replay(&self) -> Replay {
+        // The fallback row says nothing about this model, so only a claim can tell whether it reasons.
         if self.matched == Match::Fallback && self.claims.reasoning.is_none() {
             return Replay::Unknown;
         }

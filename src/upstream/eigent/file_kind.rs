@@ -96,7 +96,7 @@ struct ScannedKeys<'a> {
     /// The keys of an entry that occur in the list of models or in a wrapped override.
     nested_fields: BTreeSet<Field>,
     /// Whether the list of models has anything in it.
-    has_models: bool,
+    has_items_in_models: bool,
 }
 
 impl<'a> ScannedKeys<'a> {
@@ -115,25 +115,26 @@ impl<'a> ScannedKeys<'a> {
         // `path` has the key of each bracket that is open, and "" for an item of a list. Inside an entry of a
         // catalog it is `["models", ""]`.
         let mut path: Vec<&str> = Vec::new();
-        let mut last_key = "";
+        // The key whose value comes next, or "" if there is none.
+        let mut pending_key = "";
         while let Some(token) = tokens.next() {
             let is_in_models = is_inside_models(&path);
             if is_in_models && token.kind != TokenKind::Mark(']') {
-                keys.has_models = true;
+                keys.has_items_in_models = true;
             }
 
             let is_text = matches!(token.kind, TokenKind::Quoted | TokenKind::Word);
             let is_key = is_text && tokens.next_if(|next| next.kind == TokenKind::Mark(':')).is_some();
             if is_key {
-                last_key = without_quotes(&text[token.span]);
-                keys.record(last_key, &path);
+                pending_key = without_quotes(&text[token.span]);
+                keys.record(pending_key, &path);
             } else if matches!(token.kind, TokenKind::Mark('{' | '[')) {
-                path.push(last_key);
-                last_key = "";
+                path.push(pending_key);
+                pending_key = "";
             } else if matches!(token.kind, TokenKind::Mark('}' | ']')) {
                 path.pop();
             } else {
-                last_key = "";
+                pending_key = "";
             }
 
             // An entry has been found, so the rest of a long catalog needn't be read.
@@ -163,7 +164,7 @@ impl<'a> ScannedKeys<'a> {
 
     /// Whether the text has an empty `models`, another key of a catalog, and nothing foreign but `$schema`.
     fn looks_like_empty_catalog(&self) -> bool {
-        if self.has_models {
+        if self.has_items_in_models {
             return false;
         }
         let mut catalog_keys = BTreeSet::new();

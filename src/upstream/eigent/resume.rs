@@ -111,9 +111,10 @@ impl Attempt {
     /// The journal keeps only the effect of those settings, so they have to be inferred from it.
     pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> ResumeVerdict {
         // An override in the request or a Codex subscription gives the capability without the catalog's
-        // entries.
+        // entries. A catalog file that Eigent rejects still blocks the task.
+        let is_catalog_accepted = catalog.is_some();
         let ignores_entries = matches!(self.source, CapabilitySource::Override | CapabilitySource::Codex);
-        if ignores_entries && catalog.is_some() {
+        if ignores_entries && is_catalog_accepted {
             return ResumeVerdict::Resumes;
         }
 
@@ -164,12 +165,14 @@ impl StoredModel {
     pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> Option<ResumeVerdict> {
         // The newer format of digests came together with catalogs.
         let reads_catalogs = rules.release().reads_catalogs;
+        let is_catalog_rejected = reads_catalogs && catalog.is_none();
         let verdict = match self {
             Self::Attempt(attempt) if reads_catalogs => attempt.predict(catalog, rules),
             Self::Attempt(_) => ResumeVerdict::Blocked,
             Self::OlderDigest { .. } if reads_catalogs => ResumeVerdict::Blocked,
             Self::OlderDigest { .. } => ResumeVerdict::Resumes,
-            Self::Managed { .. } if reads_catalogs && catalog.is_none() => ResumeVerdict::Blocked,
+            // A managed agent has its own snapshot, so only a rejected catalog file stops it.
+            Self::Managed { .. } if is_catalog_rejected => ResumeVerdict::Blocked,
             Self::Managed { .. } => ResumeVerdict::Resumes,
             Self::Unreadable => return None,
         };

@@ -48,7 +48,8 @@ impl ListedName {
             route: first_row.route,
             drops_effort: false,
             routed_to: None,
-            // Any reason will do here, because the first row replaces or clears it.
+            // `add_row` takes `None` to mean that an earlier row wasn't skipped, so this starts as `Some`.
+            // Any reason will do, because the first row replaces or clears it.
             skip: Some(SkipReason::NoChatModel),
         }
     }
@@ -79,9 +80,10 @@ impl ListedName {
     /// Whether the lists only say something like "`fast` runs `fast`", where `fast` is neither a known model
     /// nor a GPT newer than the known ones. It may then stand for any model. Azure's list always names a real
     /// model.
-    fn base_may_be_an_alias(&self, models: &Models) -> bool {
+    fn base_only_repeats_name(&self, models: &Models) -> bool {
         let is_on_azure = *self.scope.platform == *InventoryKind::Azure.platform();
-        if is_on_azure || self.is_alias() {
+        let names_another_model = self.is_alias();
+        if is_on_azure || names_another_model {
             return false;
         }
         self.base().is_some_and(|base| !models.is_known_or_later_gpt(base))
@@ -89,7 +91,7 @@ impl ListedName {
 
     fn to_listing(&self, models: &Models) -> Listing {
         let base = match self.base() {
-            Some(base) if self.base_may_be_an_alias(models) => ListedBase::OwnName(base.to_owned()),
+            Some(base) if self.base_only_repeats_name(models) => ListedBase::OwnName(base.to_owned()),
             Some(base) => ListedBase::One(base.to_owned()),
             None if self.bases.is_empty() => ListedBase::Unstated,
             None => ListedBase::Mixed,
@@ -140,6 +142,7 @@ impl ListedName {
 /// name, and of two restrictions the later one is kept. `MovesTools` means that the gateway itself moves a
 /// request with tools onto Responses. That can be relied on only if it holds on every row.
 fn combined_route(earlier: Route, later: Route) -> Route {
+    // `Bridged` means that LiteLLM turns Responses into another protocol, and remembers no earlier turns.
     let is_restriction = |route| matches!(route, Route::OnlyResponses | Route::OnlyChat | Route::Bridged);
     if is_restriction(later) {
         later

@@ -29,7 +29,8 @@ impl Models {
     pub fn serving(&self, scope: &Scope, revision: Option<&str>) -> Serving {
         let mut serving = Serving::default();
         if let Some(BaseName { name, origin }) = self.base_name(scope, revision) {
-            // A GPT that is newer than the table of models gets assumed facts.
+            // `serving.base` gets the base's name and origin, and `serving.model` the facts about it, if any
+            // are known. A GPT that is newer than the table of models gets assumed facts.
             serving.model = self.find(name).cloned().or_else(|| ModelFacts::later_gpt(name).map(Arc::new));
             let name = match &serving.model {
                 Some(model) => model.name.clone(),
@@ -50,11 +51,11 @@ impl Models {
     /// Corrects `serving` with the team's row for that very deployment.
     fn apply_deployment_row(&self, row: &ModelRow, serving: &mut Serving) {
         // A row may be written for one base. Under another, only what it says about the server still holds.
-        let runs_another_base = match (&row.while_it_runs, &serving.base) {
-            (Some(described_base), Some(base)) => !self.is_same_model(described_base, &base.name),
-            _ => false,
+        let whole_row_applies = match (&row.while_it_runs, &serving.base) {
+            (Some(described_base), Some(base)) => self.is_same_model(described_base, &base.name),
+            (None, _) | (_, None) => true,
         };
-        if !runs_another_base {
+        if whole_row_applies {
             serving.model = Some(Arc::new(row.applied_to(serving.model.as_deref())));
         } else if let Some(server_row) = row.only_about_server() {
             serving.model = Some(Arc::new(server_row.applied_to(serving.model.as_deref())));
@@ -82,10 +83,9 @@ impl Models {
     pub fn stated_base(&self, scope: &Scope, revision: Option<&str>) -> Option<String> {
         let base = self.serving(scope, revision).base?;
         let is_in_revision = self.base_from_revision(revision).is_some();
-        if base.origin == BaseOrigin::Name && !is_in_revision {
-            return None;
-        }
-        Some(base.name)
+        // The name is asked before the revision, so the origin may be `Name` though the revision has a base.
+        let is_stated = base.origin != BaseOrigin::Name || is_in_revision;
+        if is_stated { Some(base.name) } else { None }
     }
 
     /// Asks the sources of a base in turn.

@@ -130,6 +130,8 @@ impl ModelRow {
 
     /// The row cut down to `keeps_responses`, which is about the server and so still holds when the
     /// deployment moves to another model. `None` if the row doesn't set it.
+    ///
+    /// `chat_only` still holds too, but it is no part of [`ModelFacts`], so the caller applies it itself.
     pub(super) fn only_about_server(&self) -> Option<Self> {
         let keeps_responses = self.keeps_responses?;
         Some(Self { name: self.name.clone(), keeps_responses: Some(keeps_responses), ..Self::default() })

@@ -155,6 +155,8 @@ impl EntryBehaviour {
 impl Hash for EntryBehaviour {
     /// Hashes only enough to tell most entries apart. Of `serving`, only the model's names are hashed.
     fn hash<H: Hasher>(&self, state: &mut H) {
+        // `base` is the model that the deployment runs. `model` has the facts about it, as corrected by the
+        // team's row for this deployment, so it may be there even if the base isn't known.
         let base_name = self.serving.base.as_ref().map(|base| &base.name);
         let model_name = self.serving.model.as_ref().map(|model| &model.name);
 

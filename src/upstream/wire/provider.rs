@@ -169,20 +169,15 @@ impl ReceivedRequest<'_> {
             return CheckResult::Fine;
         }
 
-        let is_uncertain = match &self.request.effort {
+        let doubt = || CheckResult::Doubtful(Doubt::Transport(model.clone()));
+        match (&self.request.effort, without_effort) {
             // A value that is none of Eigent's efforts, such as `none`, may turn reasoning off, and with it
             // the need for Responses.
-            Some(effort) => Effort::parse(&effort.value).is_none(),
-            None => match without_effort {
-                ToolsWithoutEffort::Work => return CheckResult::Fine,
-                ToolsWithoutEffort::DisputedOnAzure => self.choice.platform == "azure",
-                ToolsWithoutEffort::Fail => false,
-            },
-        };
-        if is_uncertain {
-            return CheckResult::Doubtful(Doubt::Transport(model.clone()));
+            (Some(effort), _) if Effort::parse(&effort.value).is_none() => doubt(),
+            (None, ToolsWithoutEffort::Work) => CheckResult::Fine,
+            (None, ToolsWithoutEffort::DisputedOnAzure) if self.choice.platform == "azure" => doubt(),
+            _ => self.broken_transport_rule(model, ProviderFailure::ToolsNeedResponses(model.clone())),
         }
-        self.broken_transport_rule(model, ProviderFailure::ToolsNeedResponses(model.clone()))
     }
 
     /// Gives `failure` where the model's rule about transports is known to hold, and a doubt elsewhere.
@@ -199,6 +194,7 @@ impl ReceivedRequest<'_> {
         let model = match &self.serving.model {
             Some(model) if model.efforts.is_some() => model,
             _ => {
+                // No efforts are on record, but the name of the model behind the deployment may be known.
                 let base_name = self.serving.base.as_ref().map(|base| base.name.clone());
                 return CheckResult::Doubtful(Doubt::UnknownModel(base_name));
             }
@@ -280,9 +276,12 @@ impl ReceivedRequest<'_> {
             return CheckResult::Fine;
         };
         let rejected = rejected_settings(&model.name, self.config, self.request);
+        // Bedrock hosts the model itself, so no gateway stands in between.
+        let reaches_model_unchanged =
+            self.goes_to_maker(model) || self.choice.platform.starts_with("aws-bedrock");
         if rejected.is_empty() {
             CheckResult::Fine
-        } else if self.goes_to_maker(model) || self.choice.platform.starts_with("aws-bedrock") {
+        } else if reaches_model_unchanged {
             CheckResult::Fails(ProviderFailure::Settings(model.name.clone(), rejected))
         } else {
             // A gateway may leave these settings out.

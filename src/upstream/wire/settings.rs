@@ -78,8 +78,9 @@ fn rejected_sampling(model: &str, profile: &Profile, sent: &SentSettings) -> Vec
         let Some(value) = sent.get(key) else {
             continue;
         };
+        // `Accepted` says which values of the sampling keys the model takes.
         let is_rejected = match profile.sampling.accepted {
-            // `Accepted` says which values of the sampling keys the model takes.
+            // For a Claude model, Deuz's "none" is taken at its word, so even the default is rejected.
             Accepted::None if model.starts_with("claude") => true,
             // OpenAI's reasoning models let the default pass, even where Deuz says that they take no value.
             Accepted::None | Accepted::DefaultsOnly => value.as_f64() != Some(DEFAULT_SAMPLING_VALUE),

@@ -122,6 +122,7 @@ impl Simulation {
 
     /// Whether Eigent or its client stops the task, so that the provider gets no request.
     pub fn fails_before_sending(&self) -> bool {
+        // `EffortOutcome::Fails` is a failure in the client, and never one at the provider.
         matches!(self.outcome(), EffortOutcome::Rejected | EffortOutcome::NotBuilt | EffortOutcome::Fails)
     }
 
@@ -133,8 +134,10 @@ impl Simulation {
             Some(ProviderResult::NotKnown(_)) => TaskResult::NotKnown(sent),
             Some(ProviderResult::Fails(_)) => TaskResult::Fails,
             None => match self.outcome() {
+                // Modelcap doesn't know what this platform's client does, so a request may still be sent.
                 EffortOutcome::NotEstablished => TaskResult::NotKnown(sent),
                 EffortOutcome::Rejected => TaskResult::Rejected,
+                // Eigent fails to build the request, or its client fails to send it.
                 _ => TaskResult::Fails,
             },
         }
@@ -152,6 +155,7 @@ impl Simulation {
                 return EffortOutcome::Rejected;
             }
         };
+        // Only a task that doesn't start lacks an admission.
         let Some(admission) = &self.admission else {
             return EffortOutcome::Rejected;
         };
@@ -160,10 +164,16 @@ impl Simulation {
         let sends_eigents_field = self.sent_effort().is_some() && self.endpoint() != Some(Endpoint::Messages);
         let agent_gets_tasks_effort = admission.provider_effort.is_some() && !self.is_custom_agent;
         let sends_tasks_effort = agent_gets_tasks_effort && sends_eigents_field;
-        if !sends_tasks_effort {
-            return EffortOutcome::of_client_result(built, client_result);
+        if sends_tasks_effort {
+            self.outcome_of_tasks_effort(admission)
+        } else {
+            // No effort is sent, or the one that is sent comes from Model Parameters.
+            EffortOutcome::of_client_result(built, client_result)
         }
+    }
 
+    /// The outcome of a request that carries the effort that admission settled on.
+    fn outcome_of_tasks_effort(&self, admission: &Admission) -> EffortOutcome {
         // To clamp is to send another effort than the requested one. Either the model lacks the effort and
         // Eigent takes the nearest, or the model's mapping names another effort to send.
         if admission.is_clamped_to_nearest {

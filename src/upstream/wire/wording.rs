@@ -143,7 +143,9 @@ impl Simulation {
         let outcome = self.outcome();
         match outcome {
             EffortOutcome::Default => "is the default".to_owned(),
+            // The model has the effort, but its entry's mapping sends another one.
             EffortOutcome::ClampedByMapping => format!("is sent as {sent}"),
+            // The model lacks the effort, so Eigent takes the nearest one.
             EffortOutcome::Clamped => format!("is clamped to {sent}"),
             EffortOutcome::FromParameters => format!("gives way to {sent} from Model Parameters"),
             EffortOutcome::NotSent => "is recorded but not sent".to_owned(),
@@ -220,6 +222,8 @@ impl EffortGrid {
         };
         let mut phrases = Vec::new();
         for simulation in column.simulations() {
+            // A rejected task never starts, so it has no effort to change. The row that asks for no effort is
+            // left out too, since its `asked` is `None`.
             let is_changed_or_lost =
                 !matches!(simulation.outcome(), EffortOutcome::AsAsked | EffortOutcome::Rejected);
             if is_changed_or_lost && let Some(asked) = simulation.asked {

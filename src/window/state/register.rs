@@ -37,6 +37,7 @@ pub struct RegisterDialog {
     /// The deployments' names, one to a line.
     pub names: String,
     pub platform: String,
+    /// Holds the chosen [`StartingPoint`], such as a known model, which the picker calls its *base*.
     pub picker: BasePicker,
     /// Whether the model was chosen only because the typed name is that model's own.
     is_model_from_name: bool,
@@ -59,12 +60,14 @@ impl RegisterDialog {
     /// name only moves the model that it hints at to the top of the picker's list.
     pub fn follow_name(&mut self, models: &Models) {
         let first_name = parse_pasted_names(&self.names).into_iter().next().unwrap_or_default();
-        // The picker holds the name from the last call.
-        if first_name == self.picker.deployment {
+        // The picker holds the name from the last call, and lists the model that it hints at first.
+        let is_name_unchanged = first_name == self.picker.deployment;
+        if is_name_unchanged {
             return;
         }
-        let has_user_chosen = self.picker.base().is_some() && !self.is_model_from_name;
-        if !has_user_chosen {
+        let name_may_choose = self.picker.base().is_none() || self.is_model_from_name;
+        if name_may_choose {
+            // All names get the same model, so the first of several doesn't choose it for the others.
             let has_many_names = self.names.contains('\n');
             let model = if has_many_names { None } else { models.find(&first_name) };
             self.is_model_from_name = model.is_some();

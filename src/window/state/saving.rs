@@ -79,12 +79,16 @@ impl PendingSave {
             is_open_file(session, &path) && read.as_ref().is_ok_and(|file| file.text == *session.saved);
         let overwrites = !is_as_last_saved && !matches!(read, Err(ReadError::Missing));
 
-        // Whatever gets overwritten may be in use, so the plan compares with it too.
+        // This is the deployed version. With unsaved edits it also has the open file as it is on disk, if
+        // Eigent may be reading that.
         let mut baseline = session.baseline_in(deployed, session.is_edited());
+        let has_no_earlier_version = deployed.baseline.is_first_version;
+        // Whatever gets overwritten may be in use, so the plan compares with it too.
         if overwrites {
             baseline = match comparable_version(&read, &name, session) {
-                // The open file has no earlier version, so the overwritten file is the whole baseline.
-                Some(replaced) if deployed.baseline.is_first_version => Baseline::deployed(replaced),
+                // The overwritten file is the whole baseline.
+                Some(replaced) if has_no_earlier_version => Baseline::deployed(replaced),
+                // The overwritten file becomes the version to go back to, and the others still count.
                 Some(replaced) => baseline.with_first_version(replaced),
                 // A gap is something that the plan needed and couldn't read. It keeps the plan from being
                 // safe.

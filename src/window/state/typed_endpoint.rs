@@ -102,18 +102,21 @@ impl TypedEndpoint {
             .filter(|saved| saved.platform == self.target.platform)
             .collect();
 
-        if !list_path.is_empty()
-            && let Some(saved) = on_platform.iter().find(|saved| saved.inventory == list_path)
-        {
+        // `inventory` is the path of the list that an address was saved for, or empty if there was none.
+        let is_for_a_list = !list_path.is_empty();
+        if is_for_a_list && let Some(saved) = on_platform.iter().find(|saved| saved.inventory == list_path) {
             return Some(saved);
         }
         // One account's address must never be offered for another account.
         if !is_alone_on_platform {
             return None;
         }
-        on_platform
-            .into_iter()
-            .find(|saved| list_path.is_empty() || saved.inventory.is_empty())
+        if is_for_a_list {
+            // An address that names a list is for another list, since none matched above.
+            on_platform.into_iter().find(|saved| saved.inventory.is_empty())
+        } else {
+            on_platform.first().copied()
+        }
     }
 
     /// Empty unless the deployments come from a list in a file.

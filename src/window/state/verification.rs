@@ -198,17 +198,14 @@ impl Verification {
     /// Starts asking every deployment that has an address, and returns those addresses for the settings.
     /// If one of their keys can't be read, nothing starts.
     pub fn start(&mut self, scene: &Scene) -> Vec<SavedAddress> {
-        for endpoint in &mut self.endpoints {
-            if !endpoint.target.url.trim().is_empty() {
-                endpoint.key_error = endpoint.read_key().err().map(|why| why.to_sentence());
-            }
-        }
+        self.note_key_errors();
 
         let mut asked = Vec::new();
         let mut plans_with_keys = Vec::new();
         let mut addresses = Vec::new();
         for (deployment, plan) in self.deployments.iter().zip(self.plans(scene).iter()) {
             let (Ok(plan), Some(endpoint)) = (plan, self.endpoint_of(deployment)) else { continue };
+            // `note_key_errors` has already put the reason for a failure into the form.
             let Ok(key) = endpoint.read_key() else { return Vec::new() };
             addresses.push(endpoint.to_remember());
             plans_with_keys.push((plan.clone(), key));
@@ -234,6 +231,15 @@ impl Verification {
         addresses
     }
 
+    /// Tries the key of every endpoint that has an address, so that the form can show all errors at once.
+    fn note_key_errors(&mut self) {
+        for endpoint in &mut self.endpoints {
+            if !endpoint.target.url.trim().is_empty() {
+                endpoint.key_error = endpoint.read_key().err().map(|why| why.to_sentence());
+            }
+        }
+    }
+
     pub fn is_running(&self) -> bool {
         self.job.is_some()
     }
@@ -250,6 +256,7 @@ impl Verification {
 
     /// Stops the requests, and keeps the answers so far.
     pub fn cancel(&mut self) {
+        // `record` drops the job once every deployment has ended.
         for index in 0..self.asked.len() {
             self.record(index, Event::Ended(Some(StopReason::Cancelled)));
         }
@@ -257,6 +264,7 @@ impl Verification {
 
     /// Takes in the answers that have arrived. Call it before every frame.
     pub fn poll(&mut self) {
+        // `job.poll()` gives `None` while nothing has arrived, and `Some(None)` at the end of the run.
         while let Some(job) = &mut self.job
             && let Some(Some((index, event))) = job.poll()
         {

@@ -85,6 +85,7 @@ fn show_right_side(ui: &mut Ui, scene: &Scene, customer: Option<&CustomerSetup>,
 /// Shows the verdict on the open file and its number of warnings. A bad verdict and the number are buttons
 /// that open the list of problems.
 fn show_open_file(ui: &mut Ui, session: &Session, actions: &Actions) {
+    let opens_the_list = true;
     let verdict = verdict_on_open_file(session);
     if verdict.tone == Tone::Bad {
         let button = Button::new(&verdict.text)
@@ -92,7 +93,7 @@ fn show_open_file(ui: &mut Ui, session: &Session, actions: &Actions) {
             .toned(verdict.tone)
             .small()
             .tooltip("Show the problems");
-        actions.button(ui, button, || Navigation::ShowProblems(true));
+        actions.button(ui, button, || Navigation::ShowProblems(opens_the_list));
     } else {
         verdict
             .show(ui)
@@ -104,7 +105,7 @@ fn show_open_file(ui: &mut Ui, session: &Session, actions: &Actions) {
         let button = Button::new(count(warning_count, "warning", "warnings"))
             .small()
             .toned(Tone::Warn);
-        actions.button(ui, button, || Navigation::ShowProblems(true));
+        actions.button(ui, button, || Navigation::ShowProblems(opens_the_list));
     }
 }
 
@@ -200,6 +201,7 @@ fn catalog_in_use_label(session: &Session) -> &'static str {
     match session.deployed.following.update {
         Some(UpdateReason::SourceChanged) => return "The team's catalog has changed",
         Some(UpdateReason::CanGoNow) => return "An update is ready for this machine",
+        // A repair brings nothing new: this machine's copy of the catalog is missing or broken.
         Some(UpdateReason::Repair) | None => {}
     }
     // Eigent uses what is open, but that is the built-in catalog. The usual label wouldn't say so.

@@ -97,12 +97,9 @@ impl Toolbar<'_> {
         let judgement = &session.judgement;
         let change_count = session.plan.change_count();
 
-        // The verdict doesn't count while what is deployed is still being read, or if Eigent rejects the
-        // file.
-        let verdict_counts = !session.deployed.is_pending && !session.plan.is_rejected;
-        let has_warning = verdict_counts && judgement.tone != Tone::Good;
-        let has_anything_to_review = change_count > 0 || session.is_edited() || has_warning;
-        if !has_anything_to_review && !self.scene.is_for_a_team() {
+        let has_anything_to_review = has_anything_to_review(session, change_count);
+        let shows_button = has_anything_to_review || self.scene.is_for_a_team();
+        if !shows_button {
             return;
         }
 
@@ -133,6 +130,19 @@ impl Toolbar<'_> {
             format!("Review {change_count}")
         }
     }
+}
+
+/// Whether there are changes or edits, or else a verdict that calls for a review by itself.
+fn has_anything_to_review(session: &Session, change_count: usize) -> bool {
+    if change_count > 0 || session.is_edited() {
+        return true;
+    }
+    // The verdict alone isn't enough while what is deployed is still being read, or if Eigent rejects the
+    // file.
+    if session.deployed.is_pending || session.plan.is_rejected {
+        return false;
+    }
+    session.judgement.tone != Tone::Good
 }
 
 /// Shows the open file's name, with its whole path as the tooltip.

@@ -78,8 +78,18 @@ fn find_renames<'a>(base: &Parts<'a>, side: &Parts<'a>) -> Renames<'a> {
         return renames;
     }
 
-    // An added entry is a renamed one if it has the revision of exactly one entry of the base, and this side
-    // removed that entry, and no earlier addition was paired with it.
+    let unmatched_entries = pair_by_revision(base, side, &mut renames);
+    pair_by_position(base, side, &removed_entries, unmatched_entries, &mut renames);
+    renames
+}
+
+/// Records an added entry as renamed if it has the revision of exactly one entry of the base, which this side
+/// removed. Only the first such addition is paired with it. Returns the added entries that are left over.
+fn pair_by_revision<'a>(
+    base: &Parts<'a>,
+    side: &Parts<'a>,
+    renames: &mut Renames<'a>,
+) -> Vec<UnsharedEntry<'a>> {
     let base_keys_by_revision = keys_by_revision(base);
     let mut unmatched_entries = Vec::new();
     for added in entries_only_in(side, base) {
@@ -94,9 +104,18 @@ fn find_renames<'a>(base: &Parts<'a>, side: &Parts<'a>) -> Renames<'a> {
             unmatched_entries.push(added);
         }
     }
+    unmatched_entries
+}
 
-    // An added entry is also a renamed one if it stands where a removed entry stood, and behaves like that
-    // entry.
+/// Records an added entry as renamed if it stands where a removed entry stood, and behaves like that entry.
+/// A removed entry that is paired already keeps its pair.
+fn pair_by_position<'a>(
+    base: &Parts<'a>,
+    side: &Parts<'a>,
+    removed_entries: &[UnsharedEntry<'a>],
+    unmatched_entries: Vec<UnsharedEntry<'a>>,
+    renames: &mut Renames<'a>,
+) {
     let removed_by_position: HashMap<_, _> =
         removed_entries.iter().map(|removed| (removed.position, removed.key)).collect();
     for added in unmatched_entries {
@@ -108,7 +127,6 @@ fn find_renames<'a>(base: &Parts<'a>, side: &Parts<'a>) -> Renames<'a> {
             renames.entry(old_key).or_insert(Rename { new_key: added.key, is_certain });
         }
     }
-    renames
 }
 
 fn differs_only_in_names_and_revision(old_entry: &Entry, new_entry: &Entry) -> bool {

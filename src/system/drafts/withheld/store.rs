@@ -62,7 +62,8 @@ impl<'a> Withholder<'a> {
         for token in &withheld_tokens {
             // `key_label` is a hash of the value's JSON key, and `value_label` adds a hash of the value to
             // tell apart several values under one key. The key's label is the better one, since it still fits
-            // after the value has changed on disk.
+            // after the value has changed on disk. But `saved_values` lacks it if the key has different
+            // values in the text, or if the token is no setting, such as a value of a catalog entry.
             let label_of_key = key_label(token);
             let label =
                 if saved_values.contains_key(&label_of_key) { label_of_key } else { value_label(token) };

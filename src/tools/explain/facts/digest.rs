@@ -120,7 +120,8 @@ impl DigestSearch<'_> {
             }
         }
 
-        // The strict release is the one that rejects an effort for a model without an entry.
+        // The strict release rejects an effort for a model without an entry. A customer who reports such a
+        // rejection must be running it, so its rules compute the candidates' digests.
         let rules = Rules::of(Release::strict());
         let scope = candidates.into_iter().find_map(|model| self.as_legacy_model(model, &rules))?;
         Some(DigestMatch { scope, found_in: DigestSource::Legacy })
@@ -129,6 +130,7 @@ impl DigestSearch<'_> {
     /// The scope in which `model` has the digest as a legacy model, on either platform and transport.
     fn as_legacy_model(&self, model: &str, rules: &Rules) -> Option<Scope> {
         let empty_catalog = Catalog::default();
+        // When a task starts or resumes, Eigent looks its model up as if the request had an effort.
         let has_effort = true;
 
         for platform in LEGACY_PLATFORMS {

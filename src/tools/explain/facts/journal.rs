@@ -55,10 +55,12 @@ fn pick_model<'a>(
             return Some(scope);
         }
 
-        // The ticket names a model that the journal lacks. It may still mean one of the journal's, because
-        // people often call a deployment by the model that it runs.
+        // No candidate has the ticket's name. The ticket may still mean one of them, because people often
+        // call a deployment by its base, the model that it runs: "gpt-5" for `team-east`. In a case about
+        // resuming, the interrupted tasks decide whatever the ticket names.
         let may_name_base = is_endpoint_error && Models::built_in().is_known_or_later_gpt(ticket_model);
-        if !is_about_resume && !may_name_base {
+        let may_mean_a_candidate = may_name_base || is_about_resume;
+        if !may_mean_a_candidate {
             return None;
         }
     }
@@ -72,6 +74,7 @@ fn pick_model<'a>(
     if sources.symptom.is_some() || is_endpoint_error {
         return candidates.first();
     }
+    // Nothing shows whether a task started, so only a sole candidate will do.
     sole_value(candidates.iter())
 }
 

@@ -66,6 +66,8 @@ impl NameSearch<'_> {
                 return Some(CaseFact::from_item(model.clone(), stated.item_name));
             }
         }
+        // Some errors quote the name in Eigent's settings. Any other name in an error is the echoed model,
+        // which is tried last.
         if diagnosis.is_name_from_settings
             && let Some(model) = &diagnosis.model
         {

@@ -29,6 +29,8 @@ pub fn offer_advice(planner: &mut Planner) {
         if !is_needed || !condition_holds(&advice.when, planner) {
             continue;
         }
+        // A trial is a copy of the customer's setup. The advice's `harm` is what it costs the customer, and
+        // its `merit` is how much of what they asked for it gives them.
         let mut trial = planner.new_trial();
         trial.raise_cost_to(advice.harm);
         match &advice.text {
@@ -108,6 +110,7 @@ fn offer_from_error_details(planner: &mut Planner) {
     let mut trial = planner.new_trial();
     match diagnosis.cause {
         Cause::ClientRejected if diagnosis.detail == Detail::UnknownPlatform => {
+            // This fix is a step of its own. The trial stays unedited, so it isn't offered below.
             let meant_platform = diagnosis.platform.as_deref().and_then(platforms::nearest_platform);
             planner.offer_step(CustomerStep::Platform(meant_platform), Fulfilment::Wanted, FixCost::None);
         }

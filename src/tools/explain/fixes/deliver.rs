@@ -60,14 +60,13 @@ impl TrialSetup<'_> {
         goal
     }
 
-    /// Whether the trial is worthless if the task still fails. It keeps its worth if the cause lies outside
-    /// the catalog, if it ends with advice, or if it has a step that is needed anyway, such as correcting
-    /// errors in their catalog file.
+    /// Whether the trial is dropped if the simulated task still fails. That applies only where the cause
+    /// lies in the catalog, and the trial has nothing else to offer.
     fn has_to_pass_simulation(&self) -> bool {
-        self.diagnosis.depends_on_catalog()
-            && !self.has_ended_with_advice()
-            && self.first_steps.is_empty()
-            && self.flaws.is_empty()
+        // First steps are needed whatever the simulation says, and so is correcting the flaws in their file.
+        let has_step_needed_anyway = !self.first_steps.is_empty() || !self.flaws.is_empty();
+        let helps_anyway = has_step_needed_anyway || self.has_ended_with_advice();
+        self.diagnosis.depends_on_catalog() && !helps_anyway
     }
 
     /// Records what we would have to know to be sure that the changed entry is the right one.
@@ -135,6 +134,7 @@ impl TrialSetup<'_> {
     /// Whether the simulation can't tell what comes of Model Parameters after the trial's edits.
     fn has_unchecked_parameters(&self) -> bool {
         let edits = &self.parameter_edits;
+        // Every edit but `Set` removes, renames or moves a key that is there already.
         let changes_existing_key = edits.iter().any(|edit| !matches!(edit, ParameterEdit::Set(..)));
         // We can't tell what a key holds if we haven't seen their Model Parameters.
         let changes_unseen_key = changes_existing_key && self.customer.facts.parameters.is_none();
@@ -243,6 +243,7 @@ impl TrialSetup<'_> {
     fn whole_parameters(&self) -> Option<Config> {
         let origin = &self.customer.facts.parameters.as_ref()?.origin;
         let journal_name = self.customer.evidence.item_name(CaseItemKind::Journal);
+        // The journal has the parameters only as Eigent rebuilt them, and not as the customer typed them.
         let is_rebuilt_from_journal = matches!(origin, FactOrigin::Item(name) if Some(name) == journal_name);
 
         let parameters = &self.setup.parameters;

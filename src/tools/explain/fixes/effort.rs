@@ -40,7 +40,8 @@ pub fn offer_fixes(planner: &mut Planner, goal: Goal) {
     match (goal.effort(), entry) {
         (Some(effort), Some(entry)) => fix_effort_that_entry_lacks(planner, effort, &entry),
         (Some(effort), None) => fix_model_without_entry(planner, effort),
-        // The effort is in Model Parameters, and the model has no entry.
+        // The task fails at Default, so there is no chosen effort to add to an entry. The general repair
+        // has to find the fault, such as an effort in Model Parameters.
         (None, _) => {
             planner.repair_and_offer(planner.new_trial(), Fulfilment::Wanted, goal);
         }
@@ -67,6 +68,7 @@ fn fix_from_error_alone(planner: &mut Planner) {
     // If the error names none of Eigent's efforts, the highest effort that is left counts as the nearest.
     let nearest = diagnosis.rejected_effort().unwrap_or(Effort::Max).nearest(&efforts_left);
     let is_on_anthropic = planner.customer.client() == Some(Client::Anthropic);
+    // `effort` is any word that the error names, and `rejected_effort` is that word only if Eigent has it.
     let is_unknown_to_eigent = diagnosis.effort.is_some() && diagnosis.rejected_effort().is_none();
 
     if is_on_anthropic
@@ -200,8 +202,10 @@ fn offer_nearest_effort(planner: &mut Planner, rejected: Option<Effort>) -> Opti
         .into_iter()
         .filter(|&effort| Some(effort) != rejected && trial_that_chooses(planner, Some(effort)).is_some())
         .collect();
+    // If Default was rejected, the highest effort that works counts as the nearest.
     let nearest = rejected.unwrap_or(Effort::Max).nearest(&working_efforts);
 
+    // If no effort works, `nearest` is `None`, so this tries Default.
     let trial = trial_that_chooses(planner, nearest)?;
     let fulfilment = if nearest.is_some() { Fulfilment::Nearest } else { Fulfilment::GivesUp };
     planner.repair_and_offer(trial, fulfilment, Goal::RunsAt(nearest));

@@ -18,7 +18,7 @@ use crate::tools::explain::evidence::CustomerFile;
 use crate::tools::explain::fix::{CatalogFlaw, CustomerStep, FixCost, Fulfilment, MissingInfo};
 use crate::tools::explain::observation::SetupObservation;
 use crate::tools::explain::their_catalog::EnvTrouble;
-use crate::upstream::eigent::{Entry, Rules};
+use crate::upstream::eigent::{Entry, Rules, Scope};
 
 /// Corrects the customer's `.env` and their catalog file in the trial that every fix starts from.
 pub fn load_their_catalog(planner: &mut Planner) {
@@ -120,6 +120,7 @@ fn mend_file(file: &CustomerFile, rules: &Rules) -> MendedFile {
     }
     let mut document = file.document.clone();
     fix_all(&mut document, rules);
+    // The text is read afresh, as UTF-8 and with its kind decided by the keys that it has now.
     let document = Document::new(document.text());
     let checked = CheckedCatalog::of(&document, rules);
 
@@ -151,11 +152,8 @@ fn flaws_of(document: &Document, checked: &CheckedCatalog) -> Vec<CatalogFlaw> {
 
         // The checker offers to remove each of two duplicates, and a customer would remove both. So they get
         // one flaw for the two, which says to keep one. Duplicates share a scope: a platform and a model.
-        let entry = document
-            .written_entries()
-            .iter()
-            .find(|entry| entry.span.contains(&finding.span.start));
-        let Some(scope) = entry.and_then(|entry| entry.parsed.scope()) else {
+        let Some(scope) = scope_of_entry_at(document, finding.span.start) else {
+            // With no scope, the duplicates can't be paired, so the advice to remove the entry is left out.
             flaws.push(CatalogFlaw { line, message: finding.message.to_string(), fix: None });
             continue;
         };
@@ -169,4 +167,10 @@ fn flaws_of(document: &Document, checked: &CheckedCatalog) -> Vec<CatalogFlaw> {
         }
     }
     flaws
+}
+
+/// The platform and model of the entry whose text includes this byte, if it has both.
+fn scope_of_entry_at(document: &Document, offset: usize) -> Option<&Scope> {
+    let entry = document.written_entries().iter().find(|entry| entry.span.contains(&offset))?;
+    entry.parsed.scope()
 }

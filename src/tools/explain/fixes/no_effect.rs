@@ -101,6 +101,7 @@ fn loss_in_simulations(setup: &TaskSetup) -> EffortLoss {
     if !avoidable_clamps.is_empty() {
         return EffortLoss::Clamped(avoidable_clamps);
     }
+    // The menu's effort does get through here, so it replaces one that is set in Model Parameters.
     if has_effort_in_parameters(setup) {
         return EffortLoss::MenuWins;
     }
@@ -220,11 +221,13 @@ fn fix_clamps(planner: &mut Planner, clamps: &[(Effort, Effort)]) {
 
 /// The setup sends every effort that it can, so either nothing is wrong or it isn't the setup that runs.
 fn advise_when_nothing_is_lost(planner: &mut Planner, sent_efforts: &[Effort]) {
+    // For example, the customer chose Max, and Eigent sends low, medium and high, which is all that the model
+    // takes. They are then told that nothing needs to change.
     let is_chosen_effort_sent =
         planner.customer.effort().is_some_and(|effort| sent_efforts.contains(&effort));
     let may_want_other_effort = !is_chosen_effort_sent && sent_efforts.len() < Effort::ALL.len();
-    let model_has_no_other = planner.base_trial.setup.known_efforts().as_deref() == Some(sent_efforts);
-    if may_want_other_effort && model_has_no_other {
+    let sends_all_it_takes = planner.base_trial.setup.known_efforts().as_deref() == Some(sent_efforts);
+    if may_want_other_effort && sends_all_it_takes {
         planner.advise(NamedAdvice::NothingToChange, Fulfilment::Wanted, FixCost::None);
     }
     // Another setup may be running: an agent's own model settings, or a catalog that `.env` names.

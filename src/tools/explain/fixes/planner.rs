@@ -36,8 +36,8 @@ pub struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(diagnosis: &'a Diagnosis, customer: &'a ReconstructedSetup<'a>) -> Self {
-        let start = TrialSetup::new(diagnosis, customer);
-        Self { diagnosis, customer, base_trial: start, fixes: Vec::new(), observations: Vec::new() }
+        let base_trial = TrialSetup::new(diagnosis, customer);
+        Self { diagnosis, customer, base_trial, fixes: Vec::new(), observations: Vec::new() }
     }
 
     pub fn new_trial(&self) -> TrialSetup<'a> {
@@ -52,14 +52,23 @@ impl<'a> Planner<'a> {
             return Goal::SendsEffort;
         }
         // Eigent's error names the effort that was chosen. A provider's error names the effort that was sent,
-        // which may be another, so the simulations below are searched for the chosen one.
+        // which may be another, so the simulations are searched for the chosen one.
         if !diagnosis.is_from_endpoint() && diagnosis.rejected_effort().is_some() {
             return Goal::RunsAt(diagnosis.rejected_effort());
         }
 
+        match self.simulation_that_fails_alike() {
+            Some(simulation) => Goal::RunsAt(simulation.asked),
+            None => Goal::RunsAt(self.customer.effort()),
+        }
+    }
+
+    /// Simulates the customer's setup at each effort, and finds a task that fails as theirs did. The effort
+    /// that they chose is preferred.
+    fn simulation_that_fails_alike(&self) -> Option<Simulation> {
         let chosen_effort = self.customer.effort();
         let mut simulations: Vec<Simulation> = self.customer.setup.simulations().collect();
-        if diagnosis.cause == Cause::UnsupportedEffort {
+        if self.diagnosis.cause == Cause::UnsupportedEffort {
             // Try the highest effort first.
             simulations.reverse();
         }
@@ -68,13 +77,9 @@ impl<'a> Planner<'a> {
             simulations.sort_by_key(|simulation| simulation.asked != chosen_effort);
         }
 
-        match simulations
-            .iter()
+        simulations
+            .into_iter()
             .find(|simulation| self.fails_with_same_cause_and_effort(simulation))
-        {
-            Some(simulation) => Goal::RunsAt(simulation.asked),
-            None => Goal::RunsAt(chosen_effort),
-        }
     }
 
     fn fails_with_same_cause_and_effort(&self, simulation: &Simulation) -> bool {
@@ -97,14 +102,15 @@ impl<'a> Planner<'a> {
             return false;
         }
 
-        // The client library's error is about a key that comes neither from an entry nor from this setup's
-        // Model Parameters. If the simulation fails in the client, it fails for another key.
+        // The client library's error names a key. The simulation can fail for that key only if an entry or
+        // this setup's Model Parameters supply it.
         if diagnosis.cause == Cause::ClientRejected
             && let Some(key) = &diagnosis.field
-            && !is_key_from_entry(key)
-            && !setup.has_parameter(key)
         {
-            return false;
+            let can_supply_key = is_key_from_entry(key) || setup.has_parameter(key);
+            if !can_supply_key {
+                return false;
+            }
         }
 
         let simulation = setup.simulation(goal.effort());
@@ -112,6 +118,7 @@ impl<'a> Planner<'a> {
         if diagnosis.cause == Cause::EffortForUnknownModel && setup.entry().is_none() && simulation.fails() {
             return true;
         }
+        // `rejected_by` says who stopped the task, such as the provider, if anyone is known to have.
         all_failures(&simulation)
             .iter()
             .any(|failure| failure.rejected_by.is_some() && failure.cause == diagnosis.cause)
@@ -119,11 +126,21 @@ impl<'a> Planner<'a> {
 
     /// Whether, as far as can be told, Eigent only has to load the catalog that the customer means.
     pub fn is_loading_catalog_enough(&self, goal: Goal) -> bool {
-        if !self.base_trial.has_steps() || !self.diagnosis.depends_on_catalog() {
+        // The base trial's steps are those that make Eigent load that catalog.
+        let may_loading_help = self.base_trial.has_steps() && self.diagnosis.depends_on_catalog();
+        if !may_loading_help {
             return false;
         }
+        // If the error is that the catalog is invalid, a catalog that loads ends it.
+        if self.diagnosis.cause == Cause::InvalidCatalog {
+            return true;
+        }
         let can_simulate = self.customer.has_names() && self.customer.evidence.catalog.is_some();
-        self.diagnosis.cause == Cause::InvalidCatalog || !can_simulate || goal.is_met(&self.base_trial.setup)
+        if !can_simulate {
+            // Nothing can show that more is needed.
+            return true;
+        }
+        goal.is_met(&self.base_trial.setup)
     }
 
     /// Whether there is a fix that is better than general advice, a guess or a request.

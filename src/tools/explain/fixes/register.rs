@@ -28,6 +28,7 @@ impl TrialSetup<'_> {
                 return true;
             }
         }
+        // If Eigent ships an entry for the model, bringing the built-in entries back is enough.
         if self.setup.rules.built_in().get(&self.setup.scope()).is_some() {
             self.restore_built_in_entries();
             return true;
@@ -70,11 +71,14 @@ impl TrialSetup<'_> {
             self.set_catalog_entry(&entry.scope, None);
         }
 
+        // A near miss is named as the source even if the known model supplies the efforts, so that it is
+        // reported among the observations on the customer's setup.
         let source = match &near_miss {
             Some(entry) => EntrySource::NearMiss(entry.scope.clone()),
             None => EntrySource::Known,
         };
         let starting_point = match (known_model, near_miss) {
+            // The model's list of efforts is known but empty, so an entry would have nothing to send.
             (Some(model), _) if model.certain_efforts().is_empty() => return false,
             (Some(model), _) => StartingPoint::Model(model),
             (None, Some(entry)) => StartingPoint::Entry(entry.into()),
@@ -87,7 +91,8 @@ impl TrialSetup<'_> {
     /// Guesses the efforts of a model that isn't known: those of the model that its name suggests, or else
     /// low, medium and high. Returns whether it added an entry.
     fn register_by_guess(&mut self) -> bool {
-        if !self.can_an_entry_help() || self.setup.known_efforts().is_some() {
+        let is_guess_useful = self.can_an_entry_help() && self.setup.known_efforts().is_none();
+        if !is_guess_useful {
             return false;
         }
         let scope = self.setup.scope();

@@ -95,13 +95,15 @@ impl TrialSetup<'_> {
             BuildFailure::EffortNotAdmitted | BuildFailure::UnknownModel => {
                 // Model Parameters set an effort that Eigent won't pass on. With an entry, the customer can
                 // choose that effort in Eigent's menu instead. If no entry can be made, the effort is lost.
-                if !self.register() {
+                let has_got_entry = self.register();
+                if !has_got_entry {
                     self.limit_fulfilment_to(Fulfilment::GivesUp);
                 }
                 self.remove_parameters(&EFFORT_KEYS)
             }
             _ => match self.key_that_causes(failure, effort) {
                 Some(key) => self.remove_parameters(&[&key]),
+                // Removing one key isn't enough, as when a bad effort is set in two places.
                 None => self.remove_parameters(&EFFORT_KEYS),
             },
         }
@@ -145,6 +147,7 @@ impl TrialSetup<'_> {
         }
 
         let Some(entry) = self.setup.entry() else {
+            // With no entry to change, all that is left to try is taking the effort out of Model Parameters.
             return self.remove_parameters(&EFFORT_KEYS);
         };
         let with_usable_transports = wire::fit_transports(&entry, &self.setup.models).entry;
@@ -281,7 +284,8 @@ impl TrialSetup<'_> {
         self.set_catalog_entry(&self.setup.scope(), no_entry);
 
         // If this Eigent rejects an effort for a model without an entry, the customer has to choose Default.
-        if is_effort_rejected(&self.setup.simulation(Some(Effort::Medium))) {
+        let sample_effort = Some(Effort::Medium);
+        if is_effort_rejected(&self.setup.simulation(sample_effort)) {
             let default_effort = None;
             self.last_steps.push(CustomerStep::ChooseEffort(default_effort));
         }
@@ -297,8 +301,8 @@ impl TrialSetup<'_> {
         self.diagnosis.depends_on_catalog() || (customer.has_firm_names() && customer.knows_entry())
     }
 
-    /// An unknown model may need Responses, unless its platform is known to keep no responses and its name
-    /// doesn't suggest a model that needs them.
+    /// Whether the model is unknown, and either its name suggests a model that needs Responses, or its
+    /// platform may keep responses. A model counts as known if the table of models gives its maker.
     fn is_unknown_and_may_need_responses(&self) -> bool {
         let is_known = self.setup.model().is_some_and(|model| model.maker.is_some());
         if is_known {
@@ -307,7 +311,8 @@ impl TrialSetup<'_> {
         let scope = self.setup.scope();
         let suggested_model = self.setup.models.guess_from_name(&scope.model);
         let name_suggests_responses = suggested_model.is_some_and(|model| model.needs_responses.is_some());
-        name_suggests_responses || !platforms::forgets_responses(&scope.platform)
+        let platform_may_keep_responses = !platforms::forgets_responses(&scope.platform);
+        name_suggests_responses || platform_may_keep_responses
     }
 }
 

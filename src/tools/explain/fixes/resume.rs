@@ -43,6 +43,8 @@ pub fn offer_fixes(planner: &mut Planner) {
     let customer = planner.customer;
     let tasks = customer.evidence.interrupted_tasks.unwrap_or_default();
     let blocked_tasks = blocked_tasks(customer);
+    // Both lists matter. Without a journal `tasks` is empty, but blocked tasks may be inferred from the case.
+    let is_no_task_known = blocked_tasks.is_empty() && tasks.is_empty();
     let mut trial = planner.new_trial();
 
     if planner.diagnosis.cause == Cause::ResumeModelChanged {
@@ -50,10 +52,7 @@ pub fn offer_fixes(planner: &mut Planner) {
             return;
         };
         trial.last_steps.push(CustomerStep::SelectModel(model));
-    } else if blocked_tasks.is_empty()
-        && tasks.is_empty()
-        && let Some(model) = original_model(tasks, customer)
-    {
+    } else if is_no_task_known && let Some(model) = original_model(tasks, customer) {
         // No task is known, but the customer writes that they switched models. Eigent compares digests before
         // names, so a switch of model gets the error about a changed entry too.
         planner.observations.push(SetupObservation::SwitchedModel);
@@ -157,6 +156,7 @@ fn count_affected(tasks: &[Arc<Task>], before: &TaskSetup, after: &TaskSetup) ->
 /// Offers an update if that alone frees every blocked task. A newer Eigent lets a model gain an entry while
 /// one of its tasks is interrupted.
 fn offer_update(planner: &mut Planner, blocked_tasks: &[StoredModel]) {
+    // An update from a release that reads no catalogs changes the kind of digest, which itself blocks tasks.
     if blocked_tasks.is_empty() || !planner.base_trial.setup.rules.release().reads_catalogs {
         return;
     }

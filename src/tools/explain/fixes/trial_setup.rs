@@ -61,6 +61,7 @@ impl<'a> TrialSetup<'a> {
             (Some(file), CatalogUse::Theirs) => Some(file.document.clone()),
             // Their Eigent reads a catalog of their own, which they didn't send.
             (_, CatalogUse::Unseen) => None,
+            // Their Eigent reads its built-in catalog, or is assumed to, even if they sent a file.
             _ => Some(Document::new(setup.rules.built_in_text())),
         };
         Self {
@@ -139,9 +140,11 @@ impl<'a> TrialSetup<'a> {
             return false;
         };
 
-        let uses_built_in_catalog =
-            self.customer.evidence.catalog.is_none() && self.customer.catalog_use != CatalogUse::Unseen;
-        if uses_built_in_catalog {
+        // Their own catalog is one that they sent, or one that Eigent reads and that we haven't seen.
+        let has_own_catalog =
+            self.customer.evidence.catalog.is_some() || self.customer.catalog_use == CatalogUse::Unseen;
+        if !has_own_catalog {
+            // The update brings its own built-in catalog, so that isn't one of the trial's changes.
             self.original_catalog = Arc::new(newest_rules.built_in().clone());
             self.original_document = Some(Document::new(newest_rules.built_in_text()));
             self.setup.catalog = self.original_catalog.clone();

@@ -68,28 +68,30 @@ fn search(attempt: &Attempt, trial: &TrialSetup) -> Option<Original> {
     }
     catalogs.extend(rules_of_each_release.iter().map(Rules::built_in));
 
-    let mut likely_revisions: Vec<String> = catalogs.iter().map(|catalog| catalog.revision.clone()).collect();
-    likely_revisions.push(FIRST_CATALOG_REVISION.to_owned());
-    likely_revisions.extend(
-        with_lower_numbers(&present_catalog.revision)
-            .into_iter()
-            .take(LIKELY_NUMBERS_BACK),
-    );
-    likely_revisions.dedup();
-
+    let catalog_revisions = likely_catalog_revisions(&catalogs, &present_catalog.revision);
     for entry in catalogs.iter().filter_map(|catalog| catalog.get(&scope)) {
-        if let Some(original) = try_entry(attempt, Entry::clone(entry), &likely_revisions) {
+        if let Some(original) = try_entry(attempt, Entry::clone(entry), &catalog_revisions) {
             return Some(original);
         }
     }
 
     let Some(present_entry) = present_catalog.get(&scope) else {
-        return search_neighbours(attempt, present_catalog, &likely_revisions);
+        return search_neighbours(attempt, present_catalog, &catalog_revisions);
     };
     if let Some(original) = search_earlier_revisions(attempt, present_entry, &present_catalog.revision) {
         return Some(original);
     }
-    search_earlier_settings(attempt, present_entry, task_with_entry(trial, &scope), &likely_revisions)
+    search_earlier_settings(attempt, present_entry, task_with_entry(trial, &scope), &catalog_revisions)
+}
+
+/// The top-level revisions that the task most likely started under: those of the catalogs at hand, the first
+/// revision of a catalog, and the few before the present one.
+fn likely_catalog_revisions(catalogs: &[&Catalog], present_revision: &str) -> Vec<String> {
+    let mut revisions: Vec<String> = catalogs.iter().map(|catalog| catalog.revision.clone()).collect();
+    revisions.push(FIRST_CATALOG_REVISION.to_owned());
+    revisions.extend(with_lower_numbers(present_revision).into_iter().take(LIKELY_NUMBERS_BACK));
+    revisions.dedup();
+    revisions
 }
 
 /// Checks whether the entry gives the task's digest under one of these top-level revisions.
@@ -157,6 +159,7 @@ fn search_earlier_settings(
 
     let mut entry_revisions = vec![entry.revision.clone()];
     entry_revisions.extend(with_lower_numbers(&entry.revision).into_iter().take(LIKELY_NUMBERS_BACK));
+    // A revision such as `r7.1` may have been `r7`.
     if let Some((stem, _)) = entry.revision.rsplit_once('.') {
         entry_revisions.push(stem.to_owned());
     }

@@ -37,7 +37,8 @@ pub struct Mention {
 
 /// One time that an error happened, with all the mentions of that.
 pub struct Failure {
-    /// Which of the distinct errors it is. This is the `error_index` of its mentions.
+    /// Which of the distinct errors it is. Each of those has one diagnosis, so this is both the index of that
+    /// diagnosis and the `error_index` of its mentions.
     pub diagnosis_index: usize,
     pub mention_indices: Vec<usize>,
     /// From the start of its first mention to the end of its last.
@@ -59,9 +60,8 @@ pub fn group_into_failures(text: &str, mentions: &[Mention], error_count: usize)
     let mut previous_start = 0;
 
     for (mention_index, mention) in mentions.iter().enumerate() {
-        // Only the text since the previous mention can have a newer time.
-        let earliest = text.floor_char_boundary(mention.span.start.saturating_sub(FAILURE_BYTES));
-        time = last_time_in(&text[earliest.max(previous_start)..mention.span.start]).or(time);
+        // A mention with no time of its own keeps that of the previous mention.
+        time = time_before(text, mention, previous_start).or(time);
         previous_start = mention.span.start;
 
         let line_hash = hash_of_line(text, &mention.span);
@@ -91,6 +91,13 @@ pub fn group_into_failures(text: &str, mentions: &[Mention], error_count: usize)
     failures
 }
 
+/// The last time that the text gives in the [`FAILURE_BYTES`] before a mention. The search goes no further
+/// back than `previous_start`, where the previous mention starts, since only later text has a newer time.
+fn time_before(text: &str, mention: &Mention, previous_start: usize) -> Option<DateTime> {
+    let earliest = text.floor_char_boundary(mention.span.start.saturating_sub(FAILURE_BYTES));
+    last_time_in(&text[earliest.max(previous_start)..mention.span.start])
+}
+
 impl Failure {
     /// Whether a later mention of the same error still tells of this failure.
     fn goes_on_with(&self, mention: &Mention, time: Option<DateTime>, line_hash: u64) -> bool {
@@ -100,9 +107,10 @@ impl Failure {
         if let (Some(failure_time), Some(mention_time)) = (self.time, time) {
             return seconds_apart(mention_time, failure_time) <= FAILURE_SECONDS;
         }
+        // With no times to compare, the failure goes on while its lines are near, new and few.
         let is_near = mention.line - self.last_line <= FAILURE_LINES;
-        let is_repeated_line = self.line_hashes.contains(&line_hash);
-        is_near && !is_repeated_line && self.line_hashes.len() <= MAX_UNTIMED_LINES
+        let is_new_line = !self.line_hashes.contains(&line_hash);
+        is_near && is_new_line && self.line_hashes.len() <= MAX_UNTIMED_LINES
     }
 }
 

@@ -27,6 +27,7 @@ impl CaseItem {
         history: PastTasks,
     ) -> Self {
         failed.extend(unresolved_failures(&history.calls));
+        // This merges the two lists by time. Failures without a time go first, in the order that they had.
         failed.sort_by(|first, second| {
             first
                 .failed_at
@@ -53,10 +54,10 @@ fn unresolved_failures(calls: &[ModelCall]) -> Vec<FailedTask> {
     for (index, call) in calls.iter().enumerate().rev() {
         let ModelCallOutcome::Failed(message) = &call.outcome else { continue };
         let newer_calls = &calls[..index];
-        if newer_calls
+        let is_resolved = newer_calls
             .iter()
-            .any(|newer| newer.scope == call.scope && newer.outcome == ModelCallOutcome::Completed)
-        {
+            .any(|newer| newer.scope == call.scope && newer.outcome == ModelCallOutcome::Completed);
+        if is_resolved {
             continue;
         }
 

@@ -119,15 +119,19 @@ fn tells_errors_apart(word: &[u8]) -> bool {
 
 /// Whether a word is more like `gpt-5.1` than like an id such as `a3f9-77c1` or `req_8f3k`.
 fn looks_like_model(word: &[u8]) -> bool {
-    if !word.first().is_some_and(u8::is_ascii_alphabetic) {
-        return false;
-    }
+    let starts_with_letter = word.first().is_some_and(u8::is_ascii_alphabetic);
+    starts_with_letter && !looks_like_id(word)
+}
+
+/// Whether a word opens with a hexadecimal part like `a3f9-77c1`, has a long part with a digit like
+/// `chatcmpl-9xK2mQ7pL`, or has an underscore like `req_8f3k`.
+fn looks_like_id(word: &[u8]) -> bool {
     let mut first_part = word.iter().take_while(|byte| byte.is_ascii_alphanumeric());
     if first_part.all(u8::is_ascii_hexdigit) {
-        return false;
+        return true;
     }
     let mut parts = word.split(|byte| !byte.is_ascii_alphanumeric());
     let has_long_id =
         parts.any(|part| part.len() > MAX_NAME_PART_BYTES && part.iter().any(u8::is_ascii_digit));
-    !has_long_id && !word.contains(&b'_')
+    has_long_id || word.contains(&b'_')
 }

@@ -55,6 +55,7 @@ pub fn count_errors(text: &str, diagnoses: &[Diagnosis], mentions: Vec<Mention>)
         .unwrap_or_default();
 
     let mut tallies = Vec::new();
+    // For each mention, the index of its tally. It stays `None` if the mention's failure isn't counted.
     let mut tally_of_mention = vec![None; mentions.len()];
     // For each tally, where its last mention ends.
     let mut last_mention_ends = Vec::new();
@@ -63,20 +64,29 @@ pub fn count_errors(text: &str, diagnoses: &[Diagnosis], mentions: Vec<Mention>)
             continue;
         }
         let tally_index = add_failure(&mut tallies, failure, &diagnoses[failure.diagnosis_index], text);
+        // `add_failure` may have started a new tally, which needs a slot here.
         last_mention_ends.resize(tallies.len(), 0);
         last_mention_ends[tally_index] = failure.span.end;
         for &mention_index in &failure.mention_indices {
             tally_of_mention[mention_index] = Some(tally_index);
         }
     }
+
+    // Only now is each tally's last mention known.
     for (tally, end) in tallies.iter_mut().zip(last_mention_ends) {
         tally.nearby_names = MentionedNames::last_before(text, end);
     }
 
-    let mentions = mentions.into_iter().zip(tally_of_mention);
-    let counted =
-        mentions.filter_map(|(mention, tally_index)| Some(Mention { error_index: tally_index?, ..mention }));
-    CountedErrors { tallies, mentions: counted.collect() }
+    CountedErrors { tallies, mentions: counted_mentions(mentions, tally_of_mention) }
+}
+
+/// Keeps the mentions that have a tally, and points the `error_index` of each at its tally.
+fn counted_mentions(mentions: Vec<Mention>, tally_of_mention: Vec<Option<usize>>) -> Vec<Mention> {
+    mentions
+        .into_iter()
+        .zip(tally_of_mention)
+        .filter_map(|(mention, tally_index)| Some(Mention { error_index: tally_index?, ..mention }))
+        .collect()
 }
 
 /// The failures around the one at `index`, including that one. Near the start, the window reaches further on.
@@ -114,6 +124,9 @@ fn is_worth_counting(
 }
 
 /// Whether a failure about another topic only wraps `other`, as a server's 500 wraps what it raised.
+///
+/// A vague error, such as a 500, has to be near `other`: in time if both have one, and otherwise in lines.
+/// Any other error is an echo only if it was logged at the same time.
 fn is_echo(failure: &Failure, diagnosis: &Diagnosis, other: &Failure) -> bool {
     let is_vague = matches!(diagnosis.detail, Detail::About(topic) if is_vague_topic(topic));
     if let (Some(time), Some(other_time)) = (failure.time, other.time) {

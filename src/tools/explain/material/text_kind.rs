@@ -46,7 +46,7 @@ pub fn read_text(
 
 /// Removes a catalog that was pasted into a message, and returns it.
 fn cut_out_catalog(text: &mut String) -> Option<Document> {
-    let is_message = text.len() <= MAX_PASTE && recognised_kind(text).is_none();
+    let is_message = text.len() <= MAX_PASTE && !looks_like_catalog_or_override(text);
     if !is_message {
         return None;
     }
@@ -71,7 +71,7 @@ fn item_of_text(
     if is_env_file(&text) {
         return Ok(env_item(name, &text, encoding));
     }
-    let looks_like_document = recognised_kind(&text).is_some() && !is_too_deep(&text);
+    let looks_like_document = looks_like_catalog_or_override(&text) && !is_too_deep(&text);
     if !looks_like_document {
         return log_item(name, text, progress);
     }
@@ -80,7 +80,8 @@ fn item_of_text(
     if document.is_catalog() && !document.is_broken() {
         return Ok(CaseItem::document(name, document));
     }
-    // A catalog with an error pasted after it is a log, and so is the dump of a request that has an override.
+    // What is left is a broken catalog or an override. Either may really be a log: a catalog with an error
+    // pasted after it, or the dump of a failed request. So it is taken as a log if it tells of an error.
     let as_log = log_item(name, text, progress)?;
     if as_log.log().is_some_and(has_error_or_hint) {
         Ok(as_log)
@@ -90,9 +91,14 @@ fn item_of_text(
 }
 
 fn has_error_or_hint(log: &Log) -> bool {
-    // There is one tally for each distinct error. A hint names a cause without its particulars, and only a
-    // whole error ranks higher.
-    log.tallies.iter().any(|tally| tally.diagnosis.rank >= Rank::Hint)
+    // There is one tally for each distinct error.
+    log.tallies
+        .iter()
+        .any(|tally| matches!(tally.diagnosis.rank, Rank::Error | Rank::Hint))
+}
+
+fn looks_like_catalog_or_override(text: &str) -> bool {
+    recognised_kind(text).is_some()
 }
 
 fn log_item(name: &str, text: String, progress: Progress) -> Result<CaseItem, Unreadable> {

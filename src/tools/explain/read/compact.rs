@@ -117,14 +117,18 @@ impl CompactText {
     pub fn is_word_edge(&self, index: usize) -> bool {
         let left = self.byte_before(index);
         let right = self.byte(index);
-        if !is_word_byte(left) || !is_word_byte(right) {
+        let is_between_word_bytes = is_word_byte(left) && is_word_byte(right);
+        if !is_between_word_bytes {
             return true;
         }
-        // A line break beside an underscore has only wrapped an identifier, such as `max_tokens`.
         let removed = self.removed_before(index);
-        let is_wrapped_identifier =
-            removed.has_break && !removed.has_quote && (left == b'_' || right == b'_');
-        !removed.is_empty() && !is_wrapped_identifier
+        if removed.is_empty() {
+            return false;
+        }
+        // A line break beside an underscore has only wrapped an identifier, such as `max_tokens`.
+        let may_be_wrap = removed.has_break && !removed.has_quote;
+        let is_wrapped_identifier = may_be_wrap && (left == b'_' || right == b'_');
+        !is_wrapped_identifier
     }
 
     /// Whether the byte at `index` is clearly apart from the one before. A line break may just be a wrap, so
@@ -256,6 +260,8 @@ impl Builder {
                 self.origins.push(origin);
                 self.removed.push(std::mem::take(&mut self.pending_removed));
             }
+            // The rest counts as a space: blanks, other characters outside ASCII, and asterisks, such as
+            // those of Markdown's `**bold**` or of a masked `***.effort`.
             _ => self.pending_removed.has_space = true,
         }
     }
@@ -291,15 +297,17 @@ fn leading_name(text: &str) -> Option<String> {
         let word_end = line.find(|character| !is_name_character(character)).unwrap_or(line.len());
         let (word, rest_of_line) = line.split_at(word_end);
 
-        // A word that isn't a part of the name ends the name if the word is shorter than the name so far. Any
-        // other such word is skipped, and the name may go on in the line after it.
-        if name.is_empty() || is_wrapped_part(&name, word, rest_of_line) {
+        let is_part_of_name = name.is_empty() || is_wrapped_part(&name, word, rest_of_line);
+        if is_part_of_name {
             name += word;
-        } else if word.len() < name.len() {
-            break;
         }
+
         // Only a word that fills its line can go on in the next.
-        if word.is_empty() || !rest_of_line.is_empty() {
+        let fills_line = !word.is_empty() && rest_of_line.is_empty();
+        // A foreign word that is at least as long as the name so far is skipped, and a shorter one ends the
+        // name. So `"gpt-\nTRACE\n5.1"` gives `gpt-5.1`, but `"gpt-5\nOK\n200"` gives `gpt-5`.
+        let may_go_on = fills_line && (is_part_of_name || word.len() >= name.len());
+        if !may_go_on {
             break;
         }
     }

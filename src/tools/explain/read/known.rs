@@ -174,6 +174,7 @@ fn cause_by_field(
     diagnosis.field = field.map(|field| field.key.to_owned());
 
     let has_values = diagnosis.effort.is_some() || diagnosis.supported.is_some();
+    // `Meaning::Field` says that the field itself is rejected, and `Meaning::Value` that only its value is.
     match (meaning, field) {
         (Meaning::Field, Some(field)) => field.kind.cause_if_rejected(),
         (Meaning::Field, None) => None,
@@ -215,7 +216,9 @@ fn field_in_message(matched: &WordingMatch, surroundings: &Surroundings) -> Opti
 fn cause_of_rejected_value(kind: SettingKind, value: Option<&str>) -> Option<Cause> {
     match kind {
         SettingKind::Effort | SettingKind::Thinking => Some(Cause::UnsupportedEffort),
-        SettingKind::ToolChoice if value != Some("required") => None,
+        // Of the tool choices, only `required` is recognised as one that forces a tool call.
+        SettingKind::ToolChoice if value == Some("required") => Some(Cause::ForcedToolChoiceRejected),
+        SettingKind::ToolChoice => None,
         // These fields are accepted as such, so the cause for a rejected field would be wrong.
         SettingKind::Cap | SettingKind::Budget | SettingKind::ThinkingType => None,
         _ => kind.cause_if_rejected(),
@@ -231,13 +234,16 @@ fn cause_by_values(surroundings: &Surroundings, diagnosis: &mut Diagnosis) -> Op
     let accepted = diagnosis.supported.as_deref().unwrap_or_default();
     let accepts_effort_only_word = accepted.iter().any(|value| is_effort_only_word(value));
 
-    diagnosis.probable = !is_effort_only_word(rejected) && !accepts_effort_only_word;
+    // A word such as `xhigh` is an effort only, so it rules out the verbosity.
+    let rules_out_verbosity = is_effort_only_word(rejected) || accepts_effort_only_word;
+    diagnosis.probable = !rules_out_verbosity;
     let context = surroundings.up_to_message_end();
     if diagnosis.probable && context.contains("verbosity") && !context.contains("effort") {
         diagnosis.field = Some("verbosity".to_owned());
         return None;
     }
 
+    // `none` alone shows nothing, since other fields, such as `tool_choice`, take it too.
     let is_about_effort = if accepted.is_empty() {
         // "'max' is not supported with the 'gpt-5' model"
         is_effort_word(rejected) && rejected != "none" && diagnosis.model.is_some()

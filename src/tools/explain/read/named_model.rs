@@ -138,6 +138,7 @@ fn sentence_start(surroundings: &Surroundings) -> usize {
 }
 
 fn sentence_end(surroundings: &Surroundings) -> usize {
+    // The remainder is the part of the text after the message that still belongs to the same error.
     let latest = surroundings.message.end + surroundings.remainder().len().min(SENTENCE_REACH_AFTER);
     (surroundings.message.end..latest)
         .find(|&index| ends_sentence(surroundings.text, index))
@@ -157,17 +158,24 @@ fn names_in(text: &CompactText, span: Range<usize>) -> impl Iterator<Item = Stri
 
 /// The name that a match of [`NAME_SIGN`] points to.
 fn name_at_sign(text: &CompactText, sign: Range<usize>) -> Option<String> {
+    // Either kind of sign is ignored if it stands too deep inside a long word or path.
     let start = start_of_name(text, sign.start)?;
 
     let is_the_word_model = text.tail(sign.start).starts_with("model");
-    if is_the_word_model {
-        // It may be only the start of a longer word, such as `model_type`.
-        if !text.is_word_edge(sign.end) {
-            return None;
-        }
-        return as_model_name(&text.name_after(sign.end)?);
-    }
+    if is_the_word_model { name_after_word_model(text, sign.end) } else { name_with_family(text, start) }
+}
 
+/// The `acme-1` of "model acme-1".
+fn name_after_word_model(text: &CompactText, word_end: usize) -> Option<String> {
+    // "model" may be only the start of a longer word, such as `model_type`.
+    if !text.is_word_edge(word_end) {
+        return None;
+    }
+    as_model_name(&text.name_after(word_end)?)
+}
+
+/// The name that begins at `start` and has a known family in it, such as `acme/gpt-5`.
+fn name_with_family(text: &CompactText, start: usize) -> Option<String> {
     let name = as_model_name(&text.name_at(start)?)?;
     // "gpt-5 models" is a family, and not one model.
     let after_name = text.as_str().get(start + name.len()..).unwrap_or_default();

@@ -76,14 +76,17 @@ fn distance(
     let names = count(Word::Name);
     let unknown_words = count(Word::Plain);
 
-    if complaint_index < field_index {
-        // The field may be far down a list, as in "Unknown parameters: store, user, top_p".
-        let is_in_list = names + unknown_words <= count(Word::Comma);
-        if is_in_list {
-            return Some(unknown_words);
-        }
-    } else if has_own_object(clause, complaint_index) {
+    // In "reasoning_effort does not support images", the complaint is about the images.
+    let is_field_first = field_index < complaint_index;
+    if is_field_first && has_own_object(clause, complaint_index) {
         return None;
+    }
+
+    // The field may be far down a list, as in "Unknown parameters: store, user, top_p". It is a list if there
+    // is a comma for each name and unknown word on the way, and then the limits below don't apply.
+    let is_in_list = complaint_index < field_index && names + unknown_words <= count(Word::Comma);
+    if is_in_list {
+        return Some(unknown_words);
     }
 
     // A name in between takes the complaint for itself, unless it's the field's value: "top_p value 'hot'".

@@ -55,6 +55,7 @@ fn count_of_kind(fields: &[&RequestField], kind: SettingKind) -> usize {
 
 /// Adds which kinds of field the clause names.
 fn add_field_facts(words: &mut Vec<Word>, clause: &ComplaintClause, fields: &[&RequestField]) {
+    // The phrase "in thinking mode" counts as a mention of reasoning, just as a field about it does.
     let mut reasoning_count = fields.iter().filter(|field| field.kind.is_reasoning()).count();
     if has_word(clause.before_offer(), Word::WhileThinking) {
         reasoning_count += 1;
@@ -89,8 +90,8 @@ fn add_field_facts(words: &mut Vec<Word>, clause: &ComplaintClause, fields: &[&R
 
 /// Adds whether the clause rejects an effort, and whether it lists the accepted ones.
 fn add_effort_facts(words: &mut Vec<Word>, clause: &ComplaintClause) {
-    let rejected = clause.rejected_value();
-    if rejected.as_deref().is_some_and(is_effort_word) {
+    let rejected_value = clause.rejected_value();
+    if rejected_value.as_deref().is_some_and(is_effort_word) {
         words.push(Word::GotEffort);
     }
 
@@ -99,7 +100,7 @@ fn add_effort_facts(words: &mut Vec<Word>, clause: &ComplaintClause) {
 
     let lists_only_efforts = accepted.iter().all(|value| is_effort_word(value));
     let has_unmistakable_effort = accepted.iter().any(|value| is_unmistakable_effort(value))
-        || rejected.as_deref().is_some_and(is_unmistakable_effort);
+        || rejected_value.as_deref().is_some_and(is_unmistakable_effort);
     if lists_only_efforts && has_unmistakable_effort {
         words.push(Word::ListedEfforts);
     }
@@ -174,8 +175,10 @@ impl Modes<'_> {
     }
 }
 
-fn add_rejected_modes(words: &mut Vec<Word>, modes: &Modes, rejected: Option<&RequestField>) {
-    let rejects_thinking_field = rejected.is_some_and(|field| field.key.starts_with("thinking"));
+/// Adds a `Got…` fact for each mode that the request had.
+fn add_rejected_modes(words: &mut Vec<Word>, modes: &Modes, rejected_field: Option<&RequestField>) {
+    // `GotOn` is about thinking alone, so an "enabled" that is rejected for another field doesn't count.
+    let rejects_thinking_field = rejected_field.is_some_and(|field| field.key.starts_with("thinking"));
     if modes.was_sent(ON) && rejects_thinking_field {
         words.push(Word::GotOn);
     }

@@ -75,9 +75,9 @@ fn replace_if_more_specific(known: &mut Diagnosis, from_rules: Diagnosis) {
     let field = from_rules.field.as_deref().and_then(fields::at_end_of_path);
     // This is the cause that the field alone implies, such as `SamplingRejected` for `temperature`.
     let cause_of_field = field.and_then(|field| field.kind.cause_if_rejected());
-    let says_more = cause_of_field != Some(from_rules.cause) || from_rules.detail != Detail::Plain;
-
-    if says_more && known.cause != from_rules.cause {
-        *known = Diagnosis { model: known.model.take(), rejected_by: known.rejected_by, ..from_rules };
+    let only_rejects_field = cause_of_field == Some(from_rules.cause) && from_rules.detail == Detail::Plain;
+    if only_rejects_field || known.cause == from_rules.cause {
+        return;
     }
+    *known = Diagnosis { model: known.model.take(), rejected_by: known.rejected_by, ..from_rules };
 }

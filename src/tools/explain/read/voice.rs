@@ -63,7 +63,8 @@ pub fn judge(diagnosis: &Diagnosis, surroundings: &Surroundings, original: &str)
     // Other topics are errors that aren't about efforts, such as a rate limit or a wrong key.
     let is_other_topic = diagnosis.rank == Rank::OtherError;
     let is_from_outside = matches!(diagnosis.rejected_by, Some(RejectedBy::Provider | RejectedBy::Gateway));
-    if !is_from_outside && !is_other_topic {
+    let could_be_own_words = is_from_outside || is_other_topic;
+    if !could_be_own_words {
         // Nobody writes one of Eigent's own messages by chance.
         return Speaker::Printed;
     }
@@ -81,19 +82,27 @@ pub fn judge(diagnosis: &Diagnosis, surroundings: &Surroundings, original: &str)
         return Speaker::OwnWords;
     }
 
-    // In the middle of a person's text, words such as "rate limit" are theirs unless they cite them.
-    let is_inside_personal_text =
-        is_other_topic && !starts_a_line(original, sentence_span.start) && PERSONAL_WORD.is_match(original);
-    let is_written_by_person = PERSONAL_WORD.is_match(sentence) || is_inside_personal_text;
+    // Words such as "rate limit" are common, so for other topics the text around the sentence counts too.
+    let is_written_by_person = PERSONAL_WORD.is_match(sentence)
+        || (is_other_topic && is_inside_personal_text(original, sentence_span.start));
     if !is_written_by_person {
         return Speaker::Printed;
     }
 
     // A person wrote the sentence. It retells an error if it has a provider's known wording, or cites it.
     let is_known_wording = !diagnosis.probable && !is_other_topic;
-    let lead = &original[sentence_span.start..message.start];
-    let is_cited = lead.contains(['"', '“', '„', '«', '`']) || lead.contains(": ");
-    if is_known_wording || is_cited { Speaker::Retold } else { Speaker::OwnWords }
+    let before_message = &original[sentence_span.start..message.start];
+    if is_known_wording || opens_a_citation(before_message) { Speaker::Retold } else { Speaker::OwnWords }
+}
+
+/// Whether a sentence starts in the middle of a line, in a text that has personal words anywhere.
+fn is_inside_personal_text(text: &str, sentence_start: usize) -> bool {
+    !starts_a_line(text, sentence_start) && PERSONAL_WORD.is_match(text)
+}
+
+/// Whether the words before a message have a quotation mark or a colon, as in "I get this: rate limit".
+fn opens_a_citation(before_message: &str) -> bool {
+    before_message.contains(['"', '“', '„', '«', '`']) || before_message.contains(": ")
 }
 
 /// Whether a sentence complains of an effort with nothing technical in it, like "Max effort is rejected".

@@ -1,7 +1,7 @@
 //! Loads `wordings.toml`, which holds the errors that Explain can recognise in a customer's text, and
 //! compiles its patterns once.
 //!
-//! A pattern there is a regular expression with *holes*, such as `effort '{level}' is not supported`. Each
+//! A pattern there is a regular expression with *holes*, such as `effort '{effort}' is not supported`. Each
 //! hole becomes a named group here. A *field* is a key of a request, such as `top_p`, and a *digest* is
 //! Eigent's hash of a model's entry. The comments in `wordings.toml` give the whole notation.
 
@@ -128,7 +128,9 @@ pub enum Hole {
     Field,
     Model,
     Digest,
-    // The rest match no text. Each only marks the place from which something is read afterwards.
+    // The rest match no text. Each marks a position, from which the caller reads the value once the pattern
+    // has matched. That suits a value with no fixed text after it, such as the model's name that ends
+    // "…does not work with the specified model, {name}".
     /// The start of the accepted values.
     List,
     /// The start of an effort in quotes.
@@ -161,7 +163,7 @@ const ANY_DIGEST: &str = "modelcap_[0-9a-f]{8,64}";
 static ANY_FIELD: LazyLock<String> = LazyLock::new(|| {
     let mut spellings = Vec::new();
     for field in FIELDS {
-        // "Thinking" is in too many sentences for a pattern to tell what is said of it.
+        // "Thinking" is also an everyday word in these messages, so it would cause false matches.
         if !matches!(field.kind, SettingKind::Thinking | SettingKind::ThinkingType) {
             spellings.extend(field.spellings());
         }
@@ -179,8 +181,8 @@ static ANY_FIELD: LazyLock<String> = LazyLock::new(|| {
 fn compile(pattern: &str) -> Regex {
     // Each row has a hole's notation, what the hole captures, and the regular expression that replaces it.
     let holes = [
-        ("{effort}", Hole::Effort, ANY_VALUE),
-        ("{level}", Hole::Effort, &EFFORT_WORDS.join("|")),
+        ("{value}", Hole::Effort, ANY_VALUE),
+        ("{effort}", Hole::Effort, &EFFORT_WORDS.join("|")),
         ("{field}", Hole::Field, &ANY_FIELD),
         ("{model}", Hole::Model, ANY_MODEL),
         ("{digest}", Hole::Digest, ANY_DIGEST),

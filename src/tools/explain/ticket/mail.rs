@@ -52,11 +52,34 @@ struct MessageKey {
 /// A reply's subject was written for the thread's first message, so it counts as the oldest message of all.
 const REPLY_SUBJECT_KEY: MessageKey = MessageKey { section: usize::MAX, quote_depth: 0 };
 
+/// Numbers the sections, which are the stretches of a mail between its headings.
+#[derive(Default)]
+struct SectionCounter {
+    current: usize,
+    /// Whether the current section has a line of text yet.
+    has_body: bool,
+}
+
+impl SectionCounter {
+    /// Several headings in a row, such as a separator and then "From: Ann", start just one section.
+    fn start_next(&mut self) {
+        if self.has_body {
+            self.current += 1;
+            self.has_body = false;
+        }
+    }
+
+    fn add_line(&mut self, line: &str) {
+        if !line.is_empty() {
+            self.has_body = true;
+        }
+    }
+}
+
 /// The messages of a mail, the newest first.
 pub fn split_into_messages(text: &str) -> Vec<Message> {
     let mut messages: BTreeMap<MessageKey, Message> = BTreeMap::new();
-    let mut section = 0;
-    let mut section_has_body = false;
+    let mut sections = SectionCounter::default();
     let mut offset = 0;
 
     for quoted_line in text.split_inclusive('\n') {
@@ -70,22 +93,23 @@ pub fn split_into_messages(text: &str) -> Vec<Message> {
         // After "Ann wrote:", a quote with `>` needs no section of its own, and the writer may go on beneath
         // it.
         let starts_older_message = is_heading || (is_attribution && starts_unquoted(&text[span.end..]));
-        // Only an unquoted heading starts a section. Several headings in a row start just one.
-        if starts_older_message && quote_depth == 0 && section_has_body {
-            section += 1;
-            section_has_body = false;
+        // A quoted heading starts no section, since its `>` sets its message apart already.
+        if starts_older_message && quote_depth == 0 {
+            sections.start_next();
         }
         if is_heading || is_attribution || OTHER_HEADER.is_match(line) {
             continue;
         }
 
-        let is_reply_subject = REPLY_SUBJECT.is_match(line);
-        if !is_reply_subject && !line.is_empty() {
-            section_has_body = true;
-        }
-        let key = if is_reply_subject { REPLY_SUBJECT_KEY } else { MessageKey { section, quote_depth } };
+        let key = if REPLY_SUBJECT.is_match(line) {
+            REPLY_SUBJECT_KEY
+        } else {
+            sections.add_line(line);
+            MessageKey { section: sections.current, quote_depth }
+        };
         let message = messages.entry(key).or_default();
         message.line_spans.push(span);
+        // A log line belongs to the message, but isn't among the writer's own words.
         if !LOG_LINE.is_match(line) {
             message.text += &line.replace('\r', "\n");
             message.text.push('\n');

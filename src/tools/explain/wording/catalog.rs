@@ -79,27 +79,11 @@ fn what_to_do_with_file(step: &CatalogStep) -> Vec<String> {
 /// The sentences that open the step, about tasks to finish first because they won't resume afterwards.
 fn warnings_to_finish_tasks(step: &CatalogStep, tasks: TaskCounts) -> Vec<String> {
     let mut sentences = Vec::new();
-    // `at_risk` has the models whose interrupted tasks won't resume afterwards.
-    if !step.at_risk.is_empty() {
-        if step.is_for_resume {
-            let newer_tasks = match tasks.blocks {
-                0 => "any tasks".to_owned(),
-                blocked => format!("the {}", count(blocked, "task", "tasks")),
-            };
-            sentences.push(format!(
-                "First finish {newer_tasks} that started since the change, which won't resume afterwards."
-            ));
-        } else if !step.is_all_failing {
-            // If every task on the model fails today, none can be finished first. `effects_on_tasks` has the
-            // sentence for that case.
-            let blocked_tasks = tasks_at_risk(step, tasks);
-            sentences.push(format!("First finish {blocked_tasks}, which won't resume afterwards."));
-        }
-    }
+    sentences.extend(warning_about_tasks_at_risk(step, tasks));
 
     // The real revision of `PLACEHOLDER_MODEL` isn't public, so a catalog from us has a made-up one, under
-    // which that model's tasks don't resume. Of the two warnings above, only the second names models, and so
-    // may have said this already.
+    // which that model's tasks don't resume. Unless the step is for resuming, its sentence on the tasks at
+    // risk names their models, and so may say this already.
     let is_named_already =
         !step.is_for_resume && step.at_risk.iter().any(|scope| *scope.model == *PLACEHOLDER_MODEL);
     if step.has_placeholder && !is_named_already {
@@ -109,6 +93,29 @@ fn warnings_to_finish_tasks(step: &CatalogStep, tasks: TaskCounts) -> Vec<String
         ));
     }
     sentences
+}
+
+/// The sentence that says to finish the tasks on the models in `at_risk`, which won't resume afterwards.
+fn warning_about_tasks_at_risk(step: &CatalogStep, tasks: TaskCounts) -> Option<String> {
+    if step.at_risk.is_empty() {
+        return None;
+    }
+    if step.is_for_resume {
+        let newer_tasks = match tasks.blocks {
+            0 => "any tasks".to_owned(),
+            blocked => format!("the {}", count(blocked, "task", "tasks")),
+        };
+        return Some(format!(
+            "First finish {newer_tasks} that started since the change, which won't resume afterwards."
+        ));
+    }
+    // If every task on the model fails today, none can be finished first. `effects_on_tasks` has the
+    // sentence for that case.
+    if step.is_all_failing {
+        return None;
+    }
+    let blocked_tasks = tasks_at_risk(step, tasks);
+    Some(format!("First finish {blocked_tasks}, which won't resume afterwards."))
 }
 
 /// The sentences about tasks that resume afterwards, and about those that can't be finished first.
@@ -140,18 +147,19 @@ fn interrupted_tasks(number: usize) -> String {
 /// For a change that lets a task resume, the sentence that says whether to undo it once the task has
 /// finished.
 fn whether_to_change_back(step: &CatalogStep) -> Option<&'static str> {
-    if !step.is_for_resume || matches!(step.delivery, CatalogDelivery::New(_)) {
+    // A customer who gets their first catalog has no earlier file to put back.
+    let is_first_catalog = matches!(step.delivery, CatalogDelivery::New(_));
+    if !step.is_for_resume || is_first_catalog {
         return None;
     }
     let changes_only_revision = step
         .changes
         .iter()
         .all(|change| matches!(change, CatalogChange::Revision { .. }));
-    if !changes_only_revision {
-        Some("Keep a copy of your catalog as it is now, and put that back once the task has finished.")
-    } else if step.flaws.is_empty() {
-        Some("It can stay that way, since a new entry needs no new top-level revision.")
-    } else {
-        None
+    if changes_only_revision {
+        // The sentence speaks only of the revision, and is left out if the step corrects errors too.
+        let sentence = "It can stay that way, since a new entry needs no new top-level revision.";
+        return if step.flaws.is_empty() { Some(sentence) } else { None };
     }
+    Some("Keep a copy of your catalog as it is now, and put that back once the task has finished.")
 }

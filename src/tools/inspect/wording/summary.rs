@@ -43,9 +43,11 @@ impl Answer {
 
     /// Says which model the deployment runs (its base), and how Modelcap knows.
     pub fn base_line(&self) -> Shown {
+        // `serving.base` names that model. `serving.model` has the facts, such as the efforts that it takes.
+        let has_facts = self.serving.model.is_some();
         if let Some(base) = &self.serving.base {
             Shown::from("Runs ") + &Shown::name(&base.name) + " (" + base.origin.label() + ")"
-        } else if self.serving.model.is_some() {
+        } else if has_facts {
             // Facts without a base can only come from the team's own row for this deployment.
             "Described in modelcap.toml".into()
         } else {
@@ -84,8 +86,8 @@ impl Answer {
 
         let reads_catalogs = self.rules.release().reads_catalogs;
         let is_newer_than_known = self.rules.caveat().is_some();
-        // `other_releases` are those that give another answer. A release that reads no catalog does so for
-        // every entry, so only a difference on a release that reads catalogs is unusual.
+        // `other_releases` are those that give another answer. It is normal for a release that reads no
+        // catalog to be among them, because it ignores every entry.
         let catalog_release_differs = self.other_releases.iter().any(|other| other.release.reads_catalogs);
         let is_release_unusual = !reads_catalogs || is_newer_than_known || catalog_release_differs;
         if is_release_unusual {

@@ -132,7 +132,7 @@ fn notes(answer: &Answer, place: Place) -> Vec<Note> {
     if let Some(doubt) = simulation.specific_doubt() {
         notes.push(Note::new(Tone::Neutral, doubt.to_string()));
     }
-    if let Some(note) = entry_is_useless_note(answer) {
+    if let Some(note) = needs_no_entry_note(answer).or_else(|| no_entry_helps_note(answer)) {
         notes.push(note);
     }
     if let Some(fix) = &answer.eigent.claude_fix {
@@ -183,18 +183,21 @@ fn request_notes(answer: &Answer, request: &SentRequest, place: Place) -> Vec<No
     texts.into_iter().map(|text| Note::new(Tone::Plain, text)).collect()
 }
 
-/// Says that the model needs no catalog entry, or that no entry can set an effort on its platform.
-fn entry_is_useless_note(answer: &Answer) -> Option<Note> {
-    let simulation = &answer.eigent.simulation;
-    if let Some(model) = &answer.serving.model
-        && model.takes_no_effort()
-        && simulation.effort_sent_to_provider().is_none()
-    {
+/// Says that the model needs no catalog entry, if it takes no effort and is sent none.
+fn needs_no_entry_note(answer: &Answer) -> Option<Note> {
+    // These are the facts about the model that runs behind the deployment's name, if any are known.
+    let model = answer.serving.model.as_ref()?;
+    if model.takes_no_effort() && answer.eigent.simulation.effort_sent_to_provider().is_none() {
         let text = format!("{} takes no effort, so it needs no entry.", model.name);
         return Some(Note::new(Tone::Neutral, text));
     }
-    // The user has set the effort in Model Parameters already.
-    if simulation.outcome() == EffortOutcome::FromParameters {
+    None
+}
+
+/// Says why no catalog entry can set an effort on the agent's platform, if that is so.
+fn no_entry_helps_note(answer: &Answer) -> Option<Note> {
+    // The user needs no advice if they have set the effort in Model Parameters already.
+    if answer.eigent.simulation.outcome() == EffortOutcome::FromParameters {
         return None;
     }
     let advice = wire::why_no_entry_helps(&answer.eigent.agent.platform)?;

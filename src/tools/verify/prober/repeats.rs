@@ -26,6 +26,7 @@ impl Prober<'_> {
         }
 
         for probe in unanswered {
+            // Once a request has gone unanswered twice, repeating others would waste the spare requests.
             if self.has_lasting_fault || !self.take_spare_request() {
                 break;
             }
@@ -44,6 +45,7 @@ impl Prober<'_> {
             return Ok(());
         };
         let probe = answers[last_accepted_index].probe;
+        // Only Eigent's five efforts count, and not a probe with a nonsense word or with no effort.
         let has_later_complaint = answers[last_accepted_index..].iter().any(|answer| {
             answer.probe.effort.is_one_of_the_five() && answer.meaning == ReplyMeaning::OtherComplaint
         });
@@ -52,6 +54,7 @@ impl Prober<'_> {
         }
 
         let answer = self.cross_check(probe)?;
+        // If what worked before is rejected now, the later rejections may not be about their efforts.
         if answer.meaning.is_ambiguous_rejection() {
             self.report(Event::Contradicted(probe));
         }

@@ -64,14 +64,15 @@ impl Prober<'_> {
         }
 
         self.connection.sleep(DEFAULT_PAUSE)?;
-        // The check above has made sure that a spare request is left.
+        // Try the same second turn again. The check above has made sure that a spare request is left.
         self.take_spare_request();
         let result = self.send_second_turn(probe, first_response)?;
         if !result.is_lost() {
             return Ok(result);
         }
 
-        // This spare request is for the new second turn. The new first turn takes one for itself.
+        // Try both turns anew. This spare request is for the new second turn, and `send_first_turn` takes
+        // its own. They may have run out despite the check, because `send` uses one for each retry.
         if !self.take_spare_request() {
             return Ok(result);
         }
@@ -94,6 +95,7 @@ impl Prober<'_> {
         }
     }
 
+    /// Unlike `send_first_turn`, this leaves it to the caller to take a spare request if one is needed.
     fn send_second_turn(
         &mut self,
         probe: Probe,

@@ -36,8 +36,8 @@ pub(in crate::tools::verify) fn probe_all(
 impl Prober<'_> {
     fn run_steps(&mut self) -> Result<(), StopReason> {
         let plan = self.plan;
-        let needs_full_grid = !self.try_shortened_plan()?;
-        if needs_full_grid {
+        let was_shortened_plan_enough = self.try_shortened_plan()?;
+        if !was_shortened_plan_enough {
             self.probe_each_once(&plan.full_grid())?;
         }
         self.probe_each_once(&plan.no_effort_probes)?;
@@ -46,7 +46,7 @@ impl Prober<'_> {
 
         // The made-up effort isn't needed if the shortened plan has shown that the endpoint reads the field.
         let reads_effort = plan.target.transports().any(|transport| self.findings.reads_effort(transport));
-        if !needs_full_grid && reads_effort {
+        if was_shortened_plan_enough && reads_effort {
             return Ok(());
         }
 
@@ -101,12 +101,13 @@ impl Prober<'_> {
     }
 
     /// Whether the transport has accepted nothing, and has a rejection that names no cause. A 404 doesn't
-    /// count as such a rejection.
+    /// count as such a rejection, since "Not Found" already says that the transport isn't served.
     fn is_unexplained(&self, transport: Transport) -> bool {
         let mut answers = self.findings.answers_on(transport);
         let has_unexplained_rejection =
             answers.any(|answer| answer.meaning.is_ambiguous_rejection() && answer.status != Some(NOT_FOUND));
-        has_unexplained_rejection && !self.findings.serves(transport)
+        let has_accepted_any = self.findings.serves(transport);
+        has_unexplained_rejection && !has_accepted_any
     }
 
     /// Chooses how to send the made-up effort: on which transport, and with tools or without. Only a column
@@ -155,6 +156,7 @@ impl Prober<'_> {
             let second_turn = self.check_second_turn(probe, first_response)?;
             self.report(Event::SecondTurn(second_turn));
         } else if self.is_fruitless() {
+            // The requests so far have all failed, in ways that the rest would too.
             return Err(StopReason::Fruitless);
         }
         Ok(())
@@ -166,6 +168,7 @@ impl Prober<'_> {
         &mut self,
         probe: Probe,
     ) -> Result<(ProbeAnswer, Option<ResponseSummary>), StopReason> {
+        // Storing is in doubt once the server has rejected a request that it was asked to store.
         let is_first_turn = self.can_check_second_turn_with(probe) && !self.is_storing_in_doubt;
         if !is_first_turn {
             return Ok((self.send(probe, Turn::Only)?.answer, None));

@@ -49,10 +49,8 @@ impl EffortChooser<'_> {
             return Ok(Some(pin.value.clone()));
         }
 
-        if self.reasoning.has_effort() && self.forbids_unchecked_effort() {
-            return Err(BuildFailure::EffortNotAdmitted);
-        }
-        self.reasoning.agreed_effort()
+        // The task started without an effort, so Eigent never admitted the one in the configuration.
+        self.pass_on_unchecked(BuildFailure::EffortNotAdmitted)
     }
 
     /// The asked effort goes through the model's mapping. Most releases ignore the asked effort if the model
@@ -60,10 +58,7 @@ impl EffortChooser<'_> {
     fn choose_asked(&self, asked: Effort) -> Result<Option<String>, BuildFailure> {
         let is_ignored = self.is_model_unknown() && !self.release.rejects_missing_effort;
         if is_ignored {
-            if self.reasoning.has_effort() && self.forbids_unchecked_effort() {
-                return Err(BuildFailure::UnknownModel);
-            }
-            return self.reasoning.agreed_effort();
+            return self.pass_on_unchecked(BuildFailure::UnknownModel);
         }
 
         let Some(sent) = self.capability.mapping.get(asked) else {
@@ -92,6 +87,15 @@ impl EffortChooser<'_> {
             return Err(BuildFailure::UnsupportedProviderEffort);
         }
         Ok(Some(configured))
+    }
+
+    /// The configuration's effort, if it has one, without a check against the model's efforts. Where Eigent
+    /// forbids such an effort, the result is `failure`.
+    fn pass_on_unchecked(&self, failure: BuildFailure) -> Result<Option<String>, BuildFailure> {
+        if self.reasoning.has_effort() && self.forbids_unchecked_effort() {
+            return Err(failure);
+        }
+        self.reasoning.agreed_effort()
     }
 
     /// Whether Eigent has found no efforts for the model.

@@ -100,6 +100,7 @@ impl ReasoningSettings {
                     self.add_reasoning_member(section, key, value);
                 }
             }
+            // This is `{}` or null, because `check_structure` has rejected any other value.
             Some(_) => self.note_dropped(section.place_of("reasoning"), "it is empty"),
             None => {}
         }
@@ -215,6 +216,8 @@ impl ReasoningSettings {
     /// Notes what becomes of each configured effort when `sent` is written at the place `target`: another
     /// value is overridden, and the same value at another place is moved.
     fn note_what_became_of_efforts(&mut self, target: &'static str, sent: &str) {
+        // The effort counts as added unless the loop below finds one that it replaces at `target`, or one
+        // that has its value already.
         let was_configured = self.efforts.iter().any(|effort| effort.place == target || effort.value == sent);
         if !was_configured {
             self.adjustments.push(Adjustment::Added(target));

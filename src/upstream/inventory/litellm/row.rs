@@ -84,6 +84,7 @@ fn route(params: &Value) -> Route {
     let Some(model) = stated_text(&params["model"]) else {
         return Route::Unstated;
     };
+    // A row can ask for Chat Completions, in its model's path or with a setting.
     if model.contains("/chat_completions/") || is_true(&params["use_chat_completions_api"]) {
         return Route::Bridged;
     }
@@ -93,9 +94,11 @@ fn route(params: &Value) -> Route {
     let provider = stated_text(&params["custom_llm_provider"]).or(prefix);
     let moves_tools = gpt_version(&name).is_some_and(|version| version >= FIRST_GPT_WITH_MOVED_TOOLS);
     match provider {
+        // With no provider, the name decides: any model but Claude and Gemini is treated as OpenAI's.
         None if name.starts_with("claude") || name.starts_with("gemini") => Route::Bridged,
         None | Some("openai" | "azure") if moves_tools => Route::MovesTools,
         None | Some("openai" | "azure") => Route::Unstated,
+        // These two host many makers' models, and all but OpenAI's are bridged.
         Some("azure_ai" | "bedrock") if is_openai_model(&name) => Route::Unstated,
         Some(other) if OTHER_PROVIDERS_WITH_RESPONSES.contains(&other) => Route::Unstated,
         Some(_) => Route::Bridged,
@@ -105,7 +108,7 @@ fn route(params: &Value) -> Route {
 /// What a row serves: its `base_model` if it has one, or else what it sends its requests to.
 fn served_model(params: &Value, info: &Value) -> Serves {
     let target = Target::from_params(params);
-    let host = target.provider.and_then(platforms::from_listed_provider);
+    let target_platform = target.provider.and_then(platforms::from_listed_provider);
 
     let base_model = stated_text(&info["base_model"]).or_else(|| stated_text(&params["base_model"]));
     if let Some(base_model) = base_model {
@@ -116,7 +119,7 @@ fn served_model(params: &Value, info: &Value) -> Serves {
         {
             return Serves::model(Some(without_route(rest)), platforms::from_listed_provider(prefix));
         }
-        return Serves::model(Some(base_model), host);
+        return Serves::model(Some(base_model), target_platform);
     }
 
     // After `azure/` comes the name of a deployment, which says nothing about its model.
@@ -126,7 +129,7 @@ fn served_model(params: &Value, info: &Value) -> Serves {
             _ => Serves::Unknown,
         };
     }
-    Serves::model(target.name, host)
+    Serves::model(target.name, target_platform)
 }
 
 /// Where LiteLLM sends a row's requests.

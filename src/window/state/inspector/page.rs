@@ -113,24 +113,32 @@ impl Inspector {
     /// Call this after the model may have changed. It sets the old model's override aside, and brings back the
     /// one that was tried on the new model.
     pub fn follow_model(&mut self) {
-        let scope = self.form.question.task_choice().scope();
-        let Some(old_scope) = self.trial.scope.replace(scope.clone()) else { return };
-        if old_scope == scope {
-            return;
-        }
-        // An override that isn't for the old model stays in the box, since the user may be halfway through
-        // typing the name of the model that it is for.
-        let document = self.override_document();
-        if !document.text().is_empty() && document.find(&old_scope).is_none() {
+        let new_scope = self.form.question.task_choice().scope();
+        // The trial takes the new scope even if its override stays in the box.
+        let old_scope = self.trial.scope.replace(new_scope.clone());
+        // On the first call there is no old model.
+        let Some(old_scope) = old_scope else { return };
+        if old_scope == new_scope {
             return;
         }
 
-        let for_new_model = self.set_aside.remove(&scope).unwrap_or_default();
+        // An override that isn't for the old model stays in the box, since the user may be halfway through
+        // typing the name of the model that it is for.
+        let document = self.override_document();
+        let is_box_empty = document.text().is_empty();
+        if is_box_empty || document.find(&old_scope).is_some() {
+            self.swap_trials(old_scope, new_scope);
+        }
+    }
+
+    /// Sets the current trial aside under `old_scope`, and brings back that of `new_scope`, or an empty one.
+    fn swap_trials(&mut self, old_scope: Scope, new_scope: Scope) {
+        let for_new_model = self.set_aside.remove(&new_scope).unwrap_or_default();
         let for_old_model = SetAside {
             text: std::mem::replace(self.form.text_mut(TextBox::Override), for_new_model.text),
             trial: std::mem::replace(&mut self.trial, for_new_model.trial),
         };
-        self.trial.scope = Some(scope);
+        self.trial.scope = Some(new_scope);
         if !for_old_model.text.is_empty() {
             self.set_aside.insert(old_scope, for_old_model);
         }

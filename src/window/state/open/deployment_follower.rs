@@ -106,7 +106,9 @@ impl Sources {
         let configuration = self.home.configuration(&installation);
 
         let mut files: Vec<_> = configuration.catalog_files().collect();
-        if !files.is_empty() {
+        // There are no catalog files if Eigent reads its built-in catalog.
+        let may_read_own_catalog = !files.is_empty();
+        if may_read_own_catalog {
             // A change to this machine's catalog may be waiting for a task to finish, which the journal
             // shows.
             files.extend(journal::database_and_log(&configuration.journal));

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::deployment_follower::DeploymentFollower;
 use super::draft::DraftKeeper;
-use super::editing::{Operation, Toggles};
+use super::editing::{EditResult, Operation, Toggles};
 use super::entry_list::EntryList;
 use super::history::HistoryFollower;
 use super::outside::{DiskChange, FileFollower};
@@ -17,6 +17,7 @@ use super::selection::{Selected, Selection};
 use super::session::Session;
 use super::source::{Reveal, SourceView};
 use crate::base::redact::Shown;
+use crate::catalog::document::EntryId;
 use crate::system::project::OtherVersion;
 use crate::upstream::eigent::{Field, Scope};
 use crate::window::state::jobs::Jobs;
@@ -122,21 +123,26 @@ impl OpenDocument {
         let result = self.change(|session| operation.apply(session, &mut toggles));
         self.toggles = toggles;
 
+        self.select_after_edit(&result, selected_id, selected_row);
+        result.notice
+    }
+
+    /// Moves the selection to what an edit changed. `old_id` and `old_row` are those of the selection's lead
+    /// before the edit. A selection of several entries stays, unless the edit removed its lead.
+    fn select_after_edit(&mut self, result: &EditResult, old_id: Option<EntryId>, old_row: Option<usize>) {
         let is_one_selected = !self.place.selection.is_many();
-        let was_selected_removed =
-            selected_id.is_some_and(|id| self.session.document.written_entry(id).is_none());
+        let was_lead_removed = old_id.is_some_and(|id| self.session.document.written_entry(id).is_none());
         // Only an undo or a redo has an offset, which is where it changed the text.
         if let Some(offset) = result.offset {
             if is_one_selected {
                 self.select_at(offset);
             }
             self.reveal(offset);
-        } else if was_selected_removed && let Some(row) = selected_row {
+        } else if was_lead_removed && let Some(row) = old_row {
             self.select_near(row);
         } else if is_one_selected {
             self.select_first_of(&result.scopes);
         }
-        result.notice
     }
 
     /// Keeps only one entry selected, so that the next edit can move the selection to what it writes.
@@ -194,6 +200,7 @@ impl OpenDocument {
     pub(super) fn reveal_selected(&mut self) {
         let session = &self.session;
         let problems = &session.checked.report.problems;
+        // A problem with the encoding, such as a byte-order mark, is skipped because saving mends it.
         let offset = if session.document.is_broken()
             && let Some(error) = problems.iter().find(|problem| !problem.finding.code.is_encoding())
         {

@@ -136,21 +136,22 @@ fn propose(session: &mut Session, proposal: &Proposal) -> Result<Vec<Scope>, Pro
 
 fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Option<Toggles>) {
     let Some(written_entry) = session.document.written_entry(id) else { return };
-    let before_edit = session.document.entry_text(written_entry);
-    let before_toggles = match toggles.take() {
+    let before_this_edit = session.document.entry_text(written_entry);
+    // If the user has just switched off low and then high, this is the entry as it was with both still on.
+    let before_series = match toggles.take() {
         Some(toggles) if toggles.id == id && toggles.stamp == session.stamp => Some(toggles.before),
         _ => None,
     };
 
     // An effort that is switched back on takes the place and the mapping that it had in one of these.
     let mut earlier_versions = Vec::new();
-    if let Some(text) = &before_toggles {
+    if let Some(text) = &before_series {
         earlier_versions.push(text.clone());
     }
     if let Some(entry_when_opened) = session.opened.matching_entry(written_entry) {
         earlier_versions.push(session.opened.document.entry_text(entry_when_opened));
     }
-    let mut text = before_edit.clone();
+    let mut text = before_this_edit.clone();
     text.edit(edit, &earlier_versions);
 
     let field = field_of(edit);
@@ -160,7 +161,9 @@ fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Opt
     splice_unless_broken(session, &splice, &format!("Change {}", field.key()), typing);
 
     if matches!(edit, Edit::SupportEffort(..) | Edit::DeclareTransport(..)) {
-        *toggles = Some(Toggles { id, before: before_toggles.unwrap_or(before_edit), stamp: session.stamp });
+        // A switch continues the series of switches, or starts one.
+        let before = before_series.unwrap_or(before_this_edit);
+        *toggles = Some(Toggles { id, before, stamp: session.stamp });
     }
 }
 

@@ -87,16 +87,20 @@ impl EntryList {
     /// The index of the row for `selected`, or `None` if the filter hides it.
     pub fn position(&self, session: &Session, selected: &Selected) -> Option<usize> {
         let rows = self.rows(session);
-        let Selected::Entry(id) = selected else {
-            return rows.iter().position(|row| {
+        match selected {
+            Selected::Entry(id) => {
+                let wanted = ListRow::Entry(session.document.index_of(*id)?);
+                if self.is_grouped {
+                    rows.iter().position(|row| *row == wanted)
+                } else {
+                    // Without groups the rows are sorted, and there may be thousands.
+                    rows.binary_search(&wanted).ok()
+                }
+            }
+            // The catalog's own row, or that of a removed entry.
+            _ => rows.iter().position(|row| {
                 matches!(row, ListRow::File | ListRow::Removed(_)) && row.selected(session) == *selected
-            });
-        };
-        let wanted = ListRow::Entry(session.document.index_of(*id)?);
-        if self.is_grouped {
-            rows.iter().position(|row| *row == wanted)
-        } else {
-            rows.binary_search(&wanted).ok()
+            }),
         }
     }
 
@@ -120,7 +124,6 @@ impl EntryList {
     /// Changes the selection for a click or a key on the row at `index`.
     ///
     /// A selection's `lead` is its current row, and its `anchor` is the row from which Shift extends it.
-    /// `Selection::of` moves both, and `set` then says which entries are selected.
     pub fn pick(&self, session: &Session, selection: &mut Selection, index: usize, how: Pick) {
         let rows = self.rows(session);
         let Some(&row) = rows.get(index) else { return };
@@ -133,29 +136,34 @@ impl EntryList {
                 selected_ids.clear();
             }
             selected_ids.retain(|id| !members.contains(id));
-            let lead = members.first().map_or(Selected::File, |id| Selected::Entry(*id));
-            *selection = Selection::of(lead);
-            selected_ids.extend(members);
+            selected_ids.extend(&members);
+
+            let first_member = members.first().map_or(Selected::File, |id| Selected::Entry(*id));
+            *selection = Selection::of(first_member);
             selection.set(&selected_ids);
             return;
         }
 
         let anchor_index = self.position(session, &selection.anchor);
         match (how, row.id(session), anchor_index) {
+            // Ctrl on a selected entry deselects it. The anchor stays.
             (Pick::Toggle, Some(id), _) if selected_ids.contains(&id) => {
                 selected_ids.retain(|other| *other != id);
                 selection.set(&selected_ids);
             }
+            // Ctrl on another entry adds it, and makes it both the lead and the anchor.
             (Pick::Toggle, Some(id), _) => {
                 selected_ids.push(id);
                 *selection = Selection::of(Selected::Entry(id));
                 selection.set(&selected_ids);
             }
+            // Shift selects from the anchor to this entry, which becomes the lead.
             (Pick::Range, Some(id), Some(anchor_index)) => {
                 selection.lead = Selected::Entry(id);
                 let rows_between = &rows[anchor_index.min(index)..=anchor_index.max(index)];
                 selection.set(&entry_ids(rows_between, session));
             }
+            // Anything else selects this row alone.
             _ => *selection = Selection::of(row.selected(session)),
         }
     }

@@ -95,9 +95,13 @@ impl OpenDocument {
         let still_visible = list.targets(&self.session, selection);
         if !still_visible.is_empty() {
             selection.set(&still_visible);
-        } else if list.position(&self.session, &selection.lead).is_none() {
-            // Nothing that is selected has a row any more, not even a removed entry or the catalog's
-            // settings. In a grouped and filtered list, row 0 is a heading.
+            return;
+        }
+
+        // What is selected may also be a removed entry or the catalog's settings. It stays if it has a row.
+        let is_selection_hidden = list.position(&self.session, &selection.lead).is_none();
+        if is_selection_hidden {
+            // In a grouped and filtered list, row 0 is a heading.
             let starts_with_heading = list.is_grouped && !list.filter.trim().is_empty();
             let first_row = if starts_with_heading { 1 } else { 0 };
             list.pick(&self.session, selection, first_row, Pick::Only);
@@ -114,11 +118,10 @@ impl OpenDocument {
     fn show_next_problem(&mut self) {
         let report = &self.session.checked.report;
         // While there are errors, warnings are skipped.
-        let candidates: Vec<_> = report
-            .problems
-            .iter()
-            .filter(|problem| problem.is_error() == report.is_rejected())
-            .collect();
+        let mut candidates: Vec<_> = report.problems.iter().collect();
+        if report.is_rejected() {
+            candidates.retain(|problem| problem.is_error());
+        }
         let later = match self.place.last_problem_offset {
             Some(last) => candidates.iter().find(|problem| problem.span().start > last),
             None => None,

@@ -44,14 +44,20 @@ impl DiskChange {
 
 /// Whether this read of the file says anything that the session doesn't know yet.
 pub fn is_news(session: &Session, read: &Result<Text, ReadError>) -> bool {
-    match (read, &session.disk) {
-        (Ok(file), Disk::Same) => file.text != *session.saved || file.encoding != session.document.encoding,
+    match read {
+        Ok(file) => is_text_news(session, file),
+        Err(ReadError::Missing) => session.disk != Disk::Missing,
+        Err(error) => session.disk != Disk::Unreadable(sentence(error)),
+    }
+}
+
+fn is_text_news(session: &Session, file: &Text) -> bool {
+    match &session.disk {
+        Disk::Same => file.text != *session.saved || file.encoding != session.document.encoding,
         // Once the edits are undone, even a known conflict is news, because the file can now be reloaded.
-        (Ok(file), Disk::Conflict(known)) => **known != *file || !session.is_edited(),
-        (Err(ReadError::Missing), Disk::Missing) => false,
-        (Err(ReadError::Missing), _) => true,
-        (Err(error), Disk::Unreadable(known)) => *known != sentence(error),
-        _ => true,
+        Disk::Conflict(known) => **known != *file || !session.is_edited(),
+        // The file can be read again.
+        Disk::Missing | Disk::Unreadable(_) => true,
     }
 }
 

@@ -262,6 +262,7 @@ impl Session {
         report.forget_warning(Code::UnconfirmedRevision, &self.document);
         self.checked = CheckedCatalog::new(&self.document, report);
 
+        // Broken text is no use as a baseline, so the first version that parses takes its place.
         if self.opened.document.is_broken() && !self.document.is_broken() {
             self.opened =
                 Arc::new(BaselineVersion::new("the file as first fixed", self.document.clone(), &self.rules));
@@ -324,6 +325,8 @@ impl Session {
             ]);
         }
 
+        // With no deployed version to go by, the open file itself may be the one that Eigent reads. Tasks may
+        // then have started under the text on disk, as well as under `main_version`.
         let eigent_may_read_file =
             self.path.is_some() && (deployed_version.is_none() || deployed.setup.is_read_directly_here());
         let on_disk = &self.on_disk.document;

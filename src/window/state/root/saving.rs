@@ -82,7 +82,8 @@ impl App {
         let home = &self.machine.host.eigent;
         let deployed = DeployedState::read(&choices, home);
 
-        // Another path may belong to another project, with its own journals.
+        // Another path may belong to another project, with its own journals. Only the setup of this second
+        // reading is kept, so it asks for the baseline `Opened`, which brings no earlier version with it.
         let mut other_setup = None;
         if !is_open_file {
             let choices_at_path =

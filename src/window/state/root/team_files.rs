@@ -115,15 +115,21 @@ impl App {
     /// The version that replaces the project's whole `eigent` list, or `None` to leave the list alone.
     fn release_to_write(&self, project: &Project) -> Option<String> {
         let release = self.release_missing_from(project)?;
+        Some(self.version_standing_for(release))
+    }
+
+    /// How to name a release in the project. A release is a group of Eigent's versions with the same rules,
+    /// so any of them will do. The installed version is preferred, if it belongs to the release.
+    fn version_standing_for(&self, release: Release) -> String {
         if let Some(installed) = &self.machine.installation.version
             && Release::of_version(&installed.text) == Ok(release)
         {
-            return Some(installed.text.clone());
+            return installed.text.clone();
         }
-        // A release is a group of Eigent's versions with the same rules, and `release.version` is just one of
-        // them. For the newest release it may be a version that nobody runs, so "newest" is written.
+        // For the newest release, `release.version` may be one that nobody runs, so "newest" is written.
         let is_newest = Rules::of(release).upgraded().is_none();
-        Some(if is_newest { "newest" } else { release.version }.to_owned())
+        let version = if is_newest { "newest" } else { release.version };
+        version.to_owned()
     }
 
     /// The chosen release if the project doesn't list it, or the installed one if the project lists none.

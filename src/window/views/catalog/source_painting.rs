@@ -57,9 +57,10 @@ pub fn paint_gutter(
     let mut line_number = excerpt.first_line;
     // The bytes of the excerpt's text that the current line covers, with its line break.
     let mut line_span = 0..0;
-    // The galley is the text as egui has laid it out, in which a long line wraps onto several rows.
     let mut row_starts_line = true;
 
+    // The galley is the text as egui has laid it out, in which a long line wraps onto several rows. Only
+    // the first of those rows gets a number, and all of them get the bar.
     for row in &output.galley.rows {
         if row_starts_line {
             line_span = match lines.next() {
@@ -72,16 +73,12 @@ pub fn paint_gutter(
         let row_rect = row.rect().translate(text_origin.to_vec2());
         let is_visible = ui.clip_rect().y_range().intersects(row_rect.y_range());
         if is_visible && row_starts_line {
-            let corner = pos2(text_origin.x - space::PAGE, row_rect.top() + stroke::RING);
-            let font = FontId::monospace(text_size::CAPTION);
             let color = line_number_color(ui, underlines, &line_span);
-            ui.painter().text(corner, Align2::RIGHT_TOP, line_number, font, color);
+            paint_line_number(ui, text_origin.x, row_rect, line_number, color);
         }
         let is_in_entry = entry_span.as_ref().is_some_and(|span| overlaps(span, &line_span));
         if is_visible && is_in_entry {
-            let bar_x = Rangef::point(text_origin.x - space::GROUP).expand(stroke::BAR / 2.0);
-            let bar = Rect::from_x_y_ranges(bar_x, row_rect.y_range());
-            ui.painter().rect_filled(bar, 0, colors(ui).accent);
+            paint_entry_bar(ui, text_origin.x, row_rect);
         }
 
         row_starts_line = row.ends_with_newline;
@@ -89,6 +86,19 @@ pub fn paint_gutter(
             line_number += 1;
         }
     }
+}
+
+fn paint_line_number(ui: &Ui, text_left: f32, row_rect: Rect, line_number: usize, color: Color32) {
+    let corner = pos2(text_left - space::PAGE, row_rect.top() + stroke::RING);
+    let font = FontId::monospace(text_size::CAPTION);
+    ui.painter().text(corner, Align2::RIGHT_TOP, line_number, font, color);
+}
+
+/// Paints one row's piece of the bar along the selected entry.
+fn paint_entry_bar(ui: &Ui, text_left: f32, row_rect: Rect) {
+    let bar_x = Rangef::point(text_left - space::GROUP).expand(stroke::BAR / 2.0);
+    let bar = Rect::from_x_y_ranges(bar_x, row_rect.y_range());
+    ui.painter().rect_filled(bar, 0, colors(ui).accent);
 }
 
 /// The selected entry's bytes in the excerpt's text. `None` unless the file is a catalog whose JSON can be

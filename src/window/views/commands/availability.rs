@@ -90,7 +90,9 @@ fn shows_one_entry(scene: &Scene) -> bool {
         && !scene.place.selection.is_many()
 }
 
+/// Like [`shows_one_entry`], but the entry must be valid.
 fn shows_one_valid_entry(scene: &Scene) -> bool {
+    // `selected_entry` is `None` if several entries are selected, or if the selected one is invalid.
     shows_readable_document(scene) && scene.selected_entry().is_some()
 }
 

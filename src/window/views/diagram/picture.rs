@@ -131,8 +131,8 @@ impl DiagramPicture<'_> {
     fn show_endings(&self, ui: &Ui, lane_painter: &LanePainter) -> Option<Effort> {
         let mut clicked = None;
         for lane in &self.diagram.lanes {
-            // A lane that bends into another effort's lane, as when max is sent as high, may use that lane's
-            // ending.
+            // A lane that bends into another effort's lane, as when max is sent as high, needs no ending of
+            // its own if both end in the same way.
             if lane_painter.shares_ending(lane) {
                 continue;
             }
@@ -167,6 +167,7 @@ impl DiagramPicture<'_> {
         // Of a label like "max is clamped to high", only "max" goes into the id. So a row keeps the focus
         // when its outcome changes.
         let subject = label.split(" is ").next();
+        // The height is in whole points, since a float can't be hashed.
         let id = ui.scope_id().with((self.name, subject, rect.height() as u8));
         let response = ui.interact(rect, id, Sense::click());
         response.widget_info(|| {

@@ -62,9 +62,10 @@ fn consequences(ui: &mut Ui, scene: &Scene, dialog: &ApplyDialog, shell: &Shell)
     let rollout = &dialog.rollout;
     let can_go_ahead = rollout.stop.is_none();
 
-    // `overruled` is a stop that "Apply anyway" would overrule. It is shown too.
-    let stop = rollout.stop.as_ref().or(dialog.overruled.as_ref());
-    if let Some(stop) = stop {
+    // `rollout` is worked out as if the user had pressed the main button, so its own stop is one that still
+    // holds then. `overruled` is a stop that "Apply anyway" lifts, and is shown above what would be written.
+    let shown_stop = rollout.stop.as_ref().or(dialog.overruled.as_ref());
+    if let Some(stop) = shown_stop {
         Callout::new(Tone::Bad, stop.sentence()).show(ui);
     }
     if can_go_ahead {
@@ -79,7 +80,7 @@ fn consequences(ui: &mut Ui, scene: &Scene, dialog: &ApplyDialog, shell: &Shell)
 
     // Until Modelcap finds Eigent's own files, some built-in entries have a placeholder for their revision.
     // The button lets the user say where Eigent is.
-    let depends_on_placeholder = stop == Some(&StopReason::UnseenBuiltIn)
+    let depends_on_placeholder = shown_stop == Some(&StopReason::UnseenBuiltIn)
         || plan.entries.iter().any(|entry| entry.is_digest_change_unknown);
     if depends_on_placeholder && !scene.machine.has_eigents_catalog() {
         let locate_button = Button::new(Command::LocateEigent.label()).small();

@@ -153,6 +153,8 @@ fn entry_preview(ui: &mut Ui, scene: &Scene, dialog: &mut RegisterDialog) {
         return;
     };
 
+    // An entry without a name still shows what would be sent, so a missing name doesn't end the preview. Once
+    // there is a name, a missing platform does.
     if preview.name_count == 0 {
         Callout::new(Tone::Neutral, "Type the deployment's name.").show(ui);
     } else if dialog.platform.trim().is_empty() {

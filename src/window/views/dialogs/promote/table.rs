@@ -168,6 +168,7 @@ fn differences_of(promotion: &Promotion, row: usize) -> Vec<DigestCause> {
 /// Shows the selected row's values in full, since the table cuts long ones short. The height is fixed, so
 /// that selecting another row doesn't move the dialog.
 pub fn selected_differences(ui: &mut Ui, promotion: &Promotion, selected_row: usize) {
+    // This area is left out if no entry has values to compare, even if the top-level revision differs.
     if promotion.offers.iter().all(|entry| entry.causes().is_empty()) {
         return;
     }

@@ -34,6 +34,7 @@ struct Placement {
 }
 
 pub fn show(ui: &mut Ui, scene: &Scene, verification: &mut Verification, shell: &Shell) {
+    // Nothing may be sent if Eigent's proxy settings can't be read.
     if let Err(reason) = &verification.proxy_variables {
         Callout::new(Tone::Bad, reason.to_sentence()).show(ui);
         shell.close_footer(ui);
@@ -78,8 +79,10 @@ fn endpoint_section(
         section_heading(ui, &label);
     }
 
-    let no_address_helps = error.is_some_and(TargetError::no_address_helps);
-    if !no_address_helps {
+    // No address helps if the platform or the model is at fault, so then only the error is shown.
+    let is_beyond_help = error.is_some_and(TargetError::no_address_helps);
+    let shows_fields = !is_beyond_help;
+    if shows_fields {
         // With ids that depend only on the label, a field keeps the focus when a note appears above it.
         stable_ids(ui, &label, |ui| {
             url_row(ui, scene, endpoint, placement);
@@ -93,7 +96,7 @@ fn endpoint_section(
     if let Some(error) = error {
         // An address that hasn't been typed yet isn't a mistake.
         let has_url = !endpoint.target.url.trim().is_empty();
-        if no_address_helps || has_url {
+        if is_beyond_help || has_url {
             note(ui, Tone::Bad, error.to_string());
         } else if placement.is_only_endpoint {
             note(ui, Tone::Neutral, "Nothing is sent until you say so.");
@@ -161,6 +164,7 @@ fn earlier_addresses_menu<'a>(
     earlier_addresses: &[&'a SavedAddress],
     placement: &Placement,
 ) -> Option<&'a SavedAddress> {
+    // A single earlier address is usually filled in already when the dialog opens.
     if earlier_addresses.len() <= 1 {
         return None;
     }
