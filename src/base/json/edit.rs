@@ -17,7 +17,7 @@ impl Object<'_> {
     /// The splice that gives the key `name` a value. If the key is repeated, only its last member changes.
     ///
     /// If the key is missing, it is added after the last member whose key comes before it in `key_order`.
-    pub fn set(&self, name: &str, value: &Value, key_order: &[&str]) -> Splice {
+    pub fn splice_to_set(&self, name: &str, value: &Value, key_order: &[&str]) -> Splice {
         let style = Style::of_members(self);
         if let Some(old_value) = self.get(name) {
             return Splice::new(old_value.span(), style.rewrite(old_value, value));
@@ -52,6 +52,8 @@ struct NewMember<'a> {
 
 impl Style {
     /// Writes `value` in the layout of the old value `node`. Parts that are already equal keep their bytes.
+    ///
+    /// `self` is the style of the member whose value `node` is, and so of the level outside `node`.
     pub fn rewrite(&self, node: Node, value: &Value) -> String {
         if node.to_value().as_ref() == Some(value) {
             return node.text.to_owned();
@@ -65,10 +67,11 @@ impl Style {
         rewritten.unwrap_or_else(|| self.render(value))
     }
 
-    /// `text_with_children` makes this `None` if the old or the new object is empty.
+    /// Writes `new_values` in the layout of the object `node`. It gives `None` if either of them is empty.
     fn rewrite_object(&self, node: Node, new_values: &Map<String, Value>) -> Option<String> {
         let old = node.object()?;
-        // `self` is the style of the level at which the object stands, and this is the style inside it.
+        // Members are written in the style of their neighbours inside the object, which may differ from
+        // `self`. For example, an object on one line may stand in a file that is otherwise indented.
         let member_style = Self::of_members(&old);
 
         // The members that stay keep their order. Of a repeated key only the last member counts, so the
@@ -100,11 +103,13 @@ impl Style {
         }
 
         let children = members.into_iter().map(|member| (member.old_index, member.text));
-        // The style only supplies a separator where the old object had none to copy.
+        // A style is needed here only if the old object had a single member on the line of its opening brace.
+        // It then has no comma to copy, so the outer level decides between "," and ", ".
         old.children().text_with_children(children, self)
     }
 
-    /// `text_with_children` makes this `None` if the old or the new list is empty.
+    /// Writes `new_items` in the layout of the list `node`, and reuses the text of each item that it already
+    /// has. It gives `None` if either list is empty.
     fn rewrite_list(&self, node: Node, new_items: &[Value]) -> Option<String> {
         let old_items = node.items()?;
         let old_values: Vec<_> = old_items.iter().map(|item| item.to_value()).collect();

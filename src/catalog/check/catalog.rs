@@ -81,9 +81,9 @@ fn check_catalog(document: &Document, root: &Object, rules: &Rules) -> Vec<Findi
         return vec![Finding::new(Code::WrongKind, opening_brace(root.node), message)];
     }
 
-    let mut findings = Vec::new();
-    let absent_keys = keys::check_unknown(root, &CATALOG_KEYS, "a catalog", &mut findings);
-    for key in absent_keys {
+    let comparison = keys::compare_with_known(root, &CATALOG_KEYS, "a catalog");
+    let mut findings = comparison.unknown_key_findings;
+    for key in comparison.absent_keys {
         findings.push(missing_key(root, key, rules));
     }
     findings.extend(keys::check_repeated(root));
@@ -108,7 +108,7 @@ fn missing_key(root: &Object, key: &str, rules: &Rules) -> Finding {
         // The only other key is `models`.
         _ => json!([]),
     };
-    let add_key = root.set(key, &value, &CATALOG_KEYS);
+    let add_key = root.splice_to_set(key, &value, &CATALOG_KEYS);
     keys::missing(root, key, Some(Remedy::Splice(add_key)))
 }
 
@@ -130,12 +130,11 @@ fn check_models(document: &Document, models: &Member, rules: &Rules) -> Option<F
     let names = join(missing.iter().map(|entry| &entry.scope));
     let release = rules.release();
     let outcome = if release.rejects_missing_effort {
-        format!("Eigent {} rejects a task that asks for an effort on", release.label)
+        format!("Eigent {} rejects a task that asks for an effort on what is missing.", release.label)
     } else {
-        "Eigent will send no effort for".to_owned()
+        "Eigent will send no effort for what is missing.".to_owned()
     };
-    let message =
-        format!("This catalog replaces the built-in one, and lacks {names}. {outcome} what is missing.");
+    let message = format!("This catalog replaces the built-in one, and lacks {names}. {outcome}");
     let finding = Finding::new(Code::MissingBuiltIn, models.key.span(), message);
     Some(finding.with_fix("Add the built-in entries", Remedy::AddBuiltIn))
 }

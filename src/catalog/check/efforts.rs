@@ -198,7 +198,7 @@ fn check_implied_default(entry: &Object, supported: Option<&[Effort]>) -> Option
 /// Adds a fix that sets `default_effort` to whichever of the `candidates` is nearest to `target`.
 fn with_nearest_default(finding: Finding, entry: &Object, target: Effort, candidates: &[Effort]) -> Finding {
     let Some(nearest) = target.nearest(candidates) else { return finding };
-    let set_default = entry.set(Field::DefaultEffort.key(), &json!(nearest), &field_keys());
+    let set_default = entry.splice_to_set(Field::DefaultEffort.key(), &json!(nearest), &field_keys());
     finding.with_fix(format!("Default to {nearest}"), set_default)
 }
 
@@ -272,7 +272,7 @@ fn unsupported_in_mapping(key: Node, effort: Effort) -> Finding {
 fn missing_from_mapping(mapping: &Object, effort: Effort) -> Finding {
     let message = format!("{effort} is supported, but provider_mapping doesn't say what to send for it.");
     let key_order = Effort::ALL.map(Effort::as_str);
-    let add_effort = mapping.set(effort.as_str(), &json!(effort.as_str()), &key_order);
+    let add_effort = mapping.splice_to_set(effort.as_str(), &json!(effort.as_str()), &key_order);
     Finding::new(Code::MappingMissing, opening_brace(mapping.node), message)
         .with_fix(format!("Send {effort} as itself"), add_effort)
 }

@@ -126,9 +126,9 @@ fn check_kind(object: &Object) -> Option<Finding> {
 
 /// Runs the rules for an entry's keys and their values.
 fn check_fields(object: &Object) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let absent_keys = keys::check_unknown(object, &field_keys(), "an entry", &mut findings);
-    let absent_fields: Vec<Field> = absent_keys.into_iter().filter_map(Field::from_key).collect();
+    let comparison = keys::compare_with_known(object, &field_keys(), "an entry");
+    let mut findings = comparison.unknown_key_findings;
+    let absent_fields: Vec<Field> = comparison.absent_keys.into_iter().filter_map(Field::from_key).collect();
     for &field in &absent_fields {
         if field.is_required() {
             findings.push(missing_field(object, field));

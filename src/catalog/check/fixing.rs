@@ -29,7 +29,7 @@ impl Problem {
                 let written_entry = document.written_entry_at(self.base_offset)?;
                 let entry = Node::whole(document.node(written_entry).text).object()?;
                 let value = starting_value(&entry, *field)?;
-                let add_key = entry.set(field.key(), &value, &field_keys());
+                let add_key = entry.splice_to_set(field.key(), &value, &field_keys());
                 Some(add_key.shifted(self.base_offset))
             }
             Remedy::RemoveEntry => {

@@ -64,15 +64,17 @@ pub fn effective_members<'a, 'text>(
         .filter(move |(index, _)| !is_repeated_later[*index])
 }
 
-/// Reports each key that isn't among `known_keys`. `owner` names the object in messages, as in "an entry".
-///
-/// Returns the known keys that the object lacks. A key that is only misspelt doesn't count as lacking.
-pub fn check_unknown(
-    object: &Object,
-    known_keys: &[&'static str],
-    owner: &str,
-    findings: &mut Vec<Finding>,
-) -> Vec<&'static str> {
+/// How an object's keys differ from the known ones.
+pub struct KeyComparison {
+    /// A finding for each key that isn't known.
+    pub unknown_key_findings: Vec<Finding>,
+    /// The known keys that the object lacks. A key that is only misspelt doesn't count as lacking.
+    pub absent_keys: Vec<&'static str>,
+}
+
+/// Compares an object's keys with `known_keys`. `owner` names the object in messages, as in "an entry".
+pub fn compare_with_known(object: &Object, known_keys: &[&'static str], owner: &str) -> KeyComparison {
+    let mut findings = Vec::new();
     let mut absent: Vec<_> = known_keys
         .iter()
         .copied()
@@ -102,7 +104,7 @@ pub fn check_unknown(
             findings.push(finding.with_fix("Remove the key", children.remove(index)));
         }
     }
-    absent
+    KeyComparison { unknown_key_findings: findings, absent_keys: absent }
 }
 
 /// Which of the `absent` keys the author may have meant by `written`.

@@ -60,7 +60,9 @@ impl Declarations<'_> {
         }
         let message = format!("{subject} is {transport}, which transport_parameters doesn't declare.");
         let key_order = Transport::ALL.map(Transport::as_str);
-        let declare = self.object.set(transport.as_str(), &json!(transport.parameter()), &key_order);
+        let declare =
+            self.object
+                .splice_to_set(transport.as_str(), &json!(transport.parameter()), &key_order);
         let finding = Finding::new(Code::TransportNotDeclared, span, message);
         Some(finding.with_fix(format!("Declare {transport}"), declare))
     }

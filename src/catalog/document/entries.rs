@@ -157,7 +157,7 @@ impl Document {
 
     /// The splice that sets one of a catalog's top-level keys, such as `revision`.
     pub fn splice_to_set_top_level(&self, key: &str, value: &Value) -> Option<Splice> {
-        Some(self.catalog_root()?.set(key, value, &CATALOG_KEYS))
+        Some(self.catalog_root()?.splice_to_set(key, value, &CATALOG_KEYS))
     }
 
     /// The first of `stem`, `stem-2`, `stem-3` and so on that no entry on this platform has as its model.

@@ -83,7 +83,7 @@ impl EntryText {
     pub fn set(&mut self, field: Field, value: &Value) {
         if let Some(object) = self.object() {
             // A splice is a replacement of part of the text. The order of keys says where a new key goes.
-            let splice = object.set(field.key(), value, &field_keys());
+            let splice = object.splice_to_set(field.key(), value, &field_keys());
             self.0 = splice.applied_to(&self.0);
         }
     }

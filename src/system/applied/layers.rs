@@ -1,6 +1,13 @@
 //! Describes what "the copy" is made of, which is the catalog file that Modelcap writes for Eigent to read.
 //! Its layers are the team's catalog, Eigent's built-in entries, and the user's personal entries on top.
 //!
+//! `modelcap use FILE` *takes* the team's catalog: it records the file's text here, and writes the copy. Some
+//! changes don't reach the copy at once. `docs/rollout.md` lists them all, and these are the main two:
+//!
+//! - A change that is known to fail is *held back* until it is approved. It is left out of the layers too.
+//! - A change that would block an interrupted task *waits*. It is in the layers, and a later `modelcap use`
+//!   puts it into the copy once that is safe.
+//!
 //! These types are stored in `~/.eigent/modelcap/previous.json`, so their field and variant names are a
 //! format.
 
@@ -15,14 +22,13 @@ use crate::upstream::eigent::Entry;
 /// A path below one of these names a stream, such as standard input or a shell's `<(…)`.
 const STREAM_PATHS: [&str; 3] = ["/dev/fd", "/dev/stdin", "/proc"];
 
-/// The parts that the copy is to be made of. The copy lacks a change to them for as long as that change has
-/// to wait, for example for an interrupted task.
+/// The parts that the copy is to be made of. They are ahead of the copy while a change waits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Layers {
     /// Where the team's catalog came from.
     pub source: Option<CatalogSource>,
-    /// The text of the team's catalog as it was last taken, without the changes that were held back because
-    /// they are known to fail. It is `None` if there is no team.
+    /// The text of the team's catalog as it was last taken, without the changes that were held back.
+    /// It is `None` if there is no team.
     pub team: Option<String>,
     /// The text of Eigent's built-in catalog as it was last seen. It is remembered because an AppImage shows
     /// its files only while it runs.

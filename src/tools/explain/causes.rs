@@ -85,9 +85,9 @@ pub struct Advice {
     /// The keys to set in Model Parameters, with their values.
     pub set: Config,
     /// How much of what the customer asked for the advice gives them.
-    pub merit: Fulfilment,
+    pub fulfilment: Fulfilment,
     /// What the advice costs the customer.
-    pub harm: FixCost,
+    pub cost: FixCost,
     /// Whether it is offered even if a fix was found in the customer's setup.
     pub always: bool,
     /// Whether `text` is about Model Parameters, which an old Eigent lacks.
@@ -106,11 +106,11 @@ pub struct Condition {
     /// A platform that the model must not be on.
     pub not_platform: Option<String>,
     /// Whether the customer sent the catalog that Eigent reads, and the model's names are sure.
-    pub has_catalog: Option<bool>,
+    pub has_catalog_and_firm_names: Option<bool>,
     /// Whether the customer sent a list of their interrupted tasks.
     pub has_journal: Option<bool>,
     /// Whether the model may take an effort, going by the table of models.
-    pub may_reason: Option<bool>,
+    pub may_take_effort: Option<bool>,
 }
 
 /// Advice that the search for a fix picks by name. Each has its text under `[named]` in `causes.toml`.

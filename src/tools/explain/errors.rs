@@ -26,13 +26,13 @@ pub enum ErrorId {
     /// An error that a text mentions.
     InText {
         /// The `CaseItem::id` of the first item (a file or a paste) that mentions it.
-        piece_number: u64,
+        item_id: u64,
         /// Its index among that item's distinct errors.
         error_index: usize,
     },
     /// A failure that no text mentions. It has no place to be known by, so these fields identify it.
-    /// `first_piece_number` is the `CaseItem::id` of the case's first item.
-    WithoutText { first_piece_number: Option<u64>, model: Option<String>, cause: Cause },
+    /// `first_item_id` is the `CaseItem::id` of the case's first item.
+    WithoutText { first_item_id: Option<u64>, model: Option<String>, cause: Cause },
 }
 
 /// A line in one of the case's texts.
@@ -171,7 +171,7 @@ fn distinct_errors(items: &[CaseItem]) -> Vec<CaseError<'_>> {
         // For each of this log's own errors, its index in `errors`.
         let mut merged_indices = Vec::new();
         for (error_index, error) in errors_in_log(log, &item.name).enumerate() {
-            let id = ErrorId::InText { piece_number: item.id, error_index };
+            let id = ErrorId::InText { item_id: item.id, error_index };
             merged_indices.push(add_or_merge(&mut errors, CaseError { id: Some(id), ..error }));
         }
 

@@ -107,7 +107,7 @@ impl Explanation {
         let items = customer.evidence.items;
         // An error has no id yet if no text mentions it.
         let id = id.unwrap_or_else(|| ErrorId::WithoutText {
-            first_piece_number: items.first().map(|item| item.id),
+            first_item_id: items.first().map(|item| item.id),
             model: customer.facts.model.as_ref().map(|model| model.value.clone()),
             cause: diagnosis.cause,
         });

@@ -67,8 +67,8 @@ impl VerifyReport {
 
     fn text_blocks(&self) -> Vec<Block> {
         let mut blocks = Vec::new();
-        let has_conclusive_answer = self.findings.has_conclusive_answer();
-        if has_conclusive_answer {
+        let has_reached_model = self.findings.has_reached_model();
+        if has_reached_model {
             blocks.push(Block::Table(self.grid_table()));
             blocks.push(Block::line(GRID_LEGEND));
         }
@@ -77,7 +77,7 @@ impl VerifyReport {
         headline_and_notes.extend(self.notes());
         blocks.push(Block::Lines(headline_and_notes));
 
-        if has_conclusive_answer && self.findings.is_complete() {
+        if has_reached_model && self.findings.is_complete() {
             let mut conclusion = vec![self.conclusion()];
             if let Some(entry) = self.changed_entry() {
                 conclusion.push(Shown::pretty_json(&entry.to_value()));

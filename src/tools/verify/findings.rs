@@ -51,8 +51,8 @@ impl Findings {
     }
 
     /// Whether a model, or its gateway, has clearly looked at any request.
-    pub(super) fn has_conclusive_answer(&self) -> bool {
-        self.answers.iter().any(|answer| answer.meaning.is_conclusive())
+    pub(super) fn has_reached_model(&self) -> bool {
+        self.answers.iter().any(|answer| answer.meaning.shows_model_was_reached())
     }
 
     pub fn answer(&self, probe: Probe) -> Option<&ProbeAnswer> {
@@ -79,8 +79,8 @@ impl Findings {
         if answer.is_accepted() {
             return ProbeVerdict::Accepted;
         }
-        // A conclusive answer that isn't an acceptance names the effort or the tools as the cause.
-        if answer.meaning.is_conclusive() {
+        // Any other answer that shows the model was reached names the effort or the tools as the cause.
+        if answer.meaning.shows_model_was_reached() {
             return ProbeVerdict::Rejected;
         }
 
@@ -153,31 +153,33 @@ impl Findings {
     }
 
     /// Whether requests were accepted on the other transport, and none on this one.
-    pub(super) fn serves_only_other_than(&self, transport: Transport) -> bool {
+    pub(super) fn accepts_only_on_other_transport(&self, transport: Transport) -> bool {
         !self.serves(transport) && Transport::ALL.into_iter().any(|other| self.serves(other))
     }
 
     /// Whether the answers show that the model can be reached, but not on this transport.
     pub(super) fn lacks(&self, transport: Transport) -> bool {
-        self.rejects_plainest_only_on(transport) || self.is_unserved_only_on(transport)
+        self.plainest_probe_shows_lack(transport) || self.not_served_reply_shows_lack(transport)
     }
 
     /// Whether this transport accepted nothing and rejected even the plainest probe, while the other works.
     /// That probe has no tools and no effort, so neither can be the reason for its rejection.
-    fn rejects_plainest_only_on(&self, transport: Transport) -> bool {
+    fn plainest_probe_shows_lack(&self, transport: Transport) -> bool {
         let plainest_answer = self.answer(Probe::plainest(transport));
         let rejects_plainest = plainest_answer.is_some_and(|answer| answer.meaning.is_ambiguous_rejection());
-        rejects_plainest && self.serves_only_other_than(transport)
+        rejects_plainest && self.accepts_only_on_other_transport(transport)
     }
 
     /// Whether this transport answered "not served", as with a 404, and only the other one reached the model.
     /// A wrong URL is "not served" too, but then neither transport reaches the model.
-    fn is_unserved_only_on(&self, transport: Transport) -> bool {
+    fn not_served_reply_shows_lack(&self, transport: Transport) -> bool {
         let says_not_served = self
             .answers_on(transport)
             .any(|answer| answer.meaning == ReplyMeaning::NotServed);
-        let is_reached_here = self.answers_on(transport).any(|answer| answer.meaning.is_conclusive());
-        let is_reached_only_on_other = self.has_conclusive_answer() && !is_reached_here;
+        let is_reached_here = self
+            .answers_on(transport)
+            .any(|answer| answer.meaning.shows_model_was_reached());
+        let is_reached_only_on_other = self.has_reached_model() && !is_reached_here;
         says_not_served && is_reached_only_on_other
     }
 
@@ -219,9 +221,13 @@ impl Findings {
 
     /// Whether an accepted effort on this transport is evidence that the model takes that effort. It isn't if
     /// the endpoint may just be ignoring the field.
+    ///
+    /// Both transports lead to one deployment, so if one reads the field, the other is assumed to as well.
+    /// That assumption is dropped once the made-up effort is accepted, which shows that the deployment can
+    /// ignore the field.
     pub(super) fn is_credible(&self, transport: Transport) -> bool {
         let Some(nonsense) = self.nonsense_answer() else {
-            // Without an answer to the made-up effort, it is enough that either transport reads the field.
+            // Nothing has shown that the field is ignored, so either transport can vouch for the other.
             return Transport::ALL.into_iter().any(|either| self.reads_effort(either));
         };
         let nonsense_transport = nonsense.probe.column.transport;
@@ -230,7 +236,7 @@ impl Findings {
             // itself that it reads the field.
             transport != nonsense_transport && self.reads_effort(transport)
         } else {
-            // The transport that didn't accept the made-up effort can vouch for the other one too.
+            // The made-up effort wasn't accepted, so again the assumption holds.
             self.reads_effort(transport) || self.reads_effort(nonsense_transport)
         }
     }

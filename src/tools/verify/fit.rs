@@ -146,12 +146,12 @@ impl Fitter<'_> {
     /// Responses is ruled out on a server that forgets the first turn. The exception is a model that takes
     /// tools only there, for which the user can set `"store": false` in Model Parameters.
     fn usable_transports(&self) -> Vec<Transport> {
-        let forgets_first_turn = self.findings.keeps_responses(self.plan) == Some(false);
+        let loses_first_turn = self.findings.keeps_responses(self.plan) == Some(false);
         let chat_with_tools = ProbeColumn::with_tools(Transport::Chat);
         let chat_rejects_tools = Effort::ALL
             .into_iter()
             .all(|effort| self.findings.is_rejected(chat_with_tools.with_effort(effort)));
-        let can_use_responses = !forgets_first_turn || chat_rejects_tools;
+        let can_use_responses = !loses_first_turn || chat_rejects_tools;
 
         self.plan
             .target

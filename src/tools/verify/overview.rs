@@ -132,7 +132,7 @@ impl VerifyReport {
         if !self.findings.has_ended {
             return Shown::default();
         }
-        if !self.findings.has_conclusive_answer() {
+        if !self.findings.has_reached_model() {
             // The last note usually says what went wrong, which the headline doesn't.
             return self.notes().pop().unwrap_or_default();
         }

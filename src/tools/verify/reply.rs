@@ -85,7 +85,7 @@ pub enum ReplyMeaning {
 
 impl ReplyMeaning {
     /// Whether a model, or its gateway, clearly looked at the request.
-    pub(super) fn is_conclusive(self) -> bool {
+    pub(super) fn shows_model_was_reached(self) -> bool {
         matches!(
             self,
             Self::Accepted | Self::EffortRejected | Self::EffortFieldRejected | Self::ToolsRejected

@@ -102,7 +102,7 @@ impl VerifyReport {
     /// Eigent would send was accepted.
     pub fn tasks_fail(&self) -> Option<bool> {
         let findings = &self.findings;
-        if !findings.has_conclusive_answer() {
+        if !findings.has_reached_model() {
             return None;
         }
 

@@ -21,7 +21,7 @@ impl VerifyReport {
     }
 
     fn headline_text(&self) -> String {
-        if !self.findings.has_conclusive_answer() {
+        if !self.findings.has_reached_model() {
             return "Verify learned nothing.".to_owned();
         }
         if let Some(reason) = &self.client_failure {

@@ -29,15 +29,14 @@ pub fn offer_advice(planner: &mut Planner) {
         if !is_needed || !condition_holds(&advice.when, planner) {
             continue;
         }
-        // A trial is a copy of the customer's setup. The advice's `harm` is what it costs the customer, and
-        // its `merit` is how much of what they asked for it gives them.
+        // A trial is a copy of the customer's setup.
         let mut trial = planner.new_trial();
-        trial.raise_cost_to(advice.harm);
+        trial.raise_cost_to(advice.cost);
         match &advice.text {
             Some(template) => offer_text(planner, trial, advice, template),
             None => {
                 make_advised_edits(&mut trial, advice);
-                offer_if_edited(planner, trial, advice.merit);
+                offer_if_edited(planner, trial, advice.fulfilment);
             }
         }
     }
@@ -47,8 +46,7 @@ pub fn offer_advice(planner: &mut Planner) {
 fn condition_holds(condition: &Condition, planner: &Planner) -> bool {
     let customer = planner.customer;
     let platform = customer.setup.scope().platform;
-    // The case has the catalog that Eigent reads, and the names of the platform and the model are sure.
-    let has_catalog = customer.catalog_use == CatalogUse::Theirs && customer.has_firm_names();
+    let has_catalog_and_firm_names = customer.catalog_use == CatalogUse::Theirs && customer.has_firm_names();
     let has_journal = customer.evidence.interrupted_tasks.is_some();
 
     let rejecter_fits = condition
@@ -56,13 +54,18 @@ fn condition_holds(condition: &Condition, planner: &Planner) -> bool {
         .is_none_or(|required| planner.diagnosis.rejected_by == Some(required));
     let platform_fits = condition.platform.as_deref().is_none_or(|required| required == &*platform)
         && condition.not_platform.as_deref().is_none_or(|excluded| excluded != &*platform);
-    let files_fit = condition.has_catalog.is_none_or(|required| required == has_catalog)
+    let files_fit = condition
+        .has_catalog_and_firm_names
+        .is_none_or(|required| required == has_catalog_and_firm_names)
         && condition.has_journal.is_none_or(|required| required == has_journal);
-    let model_fits = condition.may_reason.is_none_or(|required| required == customer.may_take_effort);
+    let model_fits = condition
+        .may_take_effort
+        .is_none_or(|required| required == customer.may_take_effort);
     rejecter_fits && platform_fits && files_fit && model_fits
 }
 
-/// Offers advice that is only a text. It changes nothing in the setup, so it can't be simulated.
+/// Offers advice that is only a text. It changes nothing in the setup, so there is nothing for
+/// `repair_and_offer` to simulate. `offer_step` won't do either, as it would drop the trial's other steps.
 fn offer_text(planner: &mut Planner, mut trial: TrialSetup, advice: &Advice, template: &str) {
     if advice.in_parameters && trial.eigent_lacks_model_parameters() {
         trial
@@ -73,7 +76,7 @@ fn offer_text(planner: &mut Planner, mut trial: TrialSetup, advice: &Advice, tem
         .last_steps
         .push(CustomerStep::Advice(trial.diagnosis.fill_template(template, model_name(&trial))));
 
-    if let Some(fix) = trial.to_fix(advice.merit, Purpose::RunTasks) {
+    if let Some(fix) = trial.to_fix(advice.fulfilment, Purpose::RunTasks) {
         planner.add_fix(fix);
     }
 }
@@ -110,7 +113,7 @@ fn offer_from_error_details(planner: &mut Planner) {
     let mut trial = planner.new_trial();
     match diagnosis.cause {
         Cause::ClientRejected if diagnosis.detail == Detail::UnknownPlatform => {
-            // This fix is a step of its own. The trial stays unedited, so it isn't offered below.
+            // This fix is one step that needs no trial. The trial stays unedited, so it isn't offered below.
             let meant_platform = diagnosis.platform.as_deref().and_then(platforms::nearest_platform);
             planner.offer_step(CustomerStep::Platform(meant_platform), Fulfilment::Wanted, FixCost::None);
         }

@@ -3,6 +3,12 @@
 //!
 //! Each fix is made on a *trial*, a copy of the customer's model settings and catalog, and is judged by
 //! simulating a task on that copy.
+//!
+//! There are three ways to offer a fix:
+//!
+//! - [`Planner::repair_and_offer`] takes a trial that has yet to be mended and simulated.
+//! - [`Planner::offer_step`] takes a single step that needs no trial, such as choosing another platform.
+//! - [`Planner::add_fix`] takes a finished [`Fix`], and doesn't simulate it. The other two end by calling it.
 
 use super::goal::Goal;
 use super::trial_setup::TrialSetup;

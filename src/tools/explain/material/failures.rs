@@ -31,14 +31,22 @@ pub struct Mention {
     /// The number of its line, from 1.
     pub line: usize,
     pub span: Range<usize>,
-    /// Which of the log's distinct errors it tells of.
+    /// Which of the log's distinct errors it tells of, as an index into the log's tallies.
     pub(in crate::tools::explain) error_index: usize,
+}
+
+/// A mention as the search found it, before there are any tallies. It becomes a [`Mention`] if it is counted.
+pub struct UncountedMention {
+    /// The number of its line, from 1.
+    pub line: usize,
+    pub span: Range<usize>,
+    /// An index into the diagnoses that the search gave.
+    pub diagnosis_index: usize,
 }
 
 /// One time that an error happened, with all the mentions of that.
 pub struct Failure {
-    /// Which of the distinct errors it is. Each of those has one diagnosis, so this is both the index of that
-    /// diagnosis and the `error_index` of its mentions.
+    /// Which error it is, as an index into the diagnoses that the search gave.
     pub diagnosis_index: usize,
     pub mention_indices: Vec<usize>,
     /// From the start of its first mention to the end of its last.
@@ -52,7 +60,7 @@ pub struct Failure {
 }
 
 /// The failures in the order of their first mentions. `error_count` is how many distinct errors there are.
-pub fn group_into_failures(text: &str, mentions: &[Mention], error_count: usize) -> Vec<Failure> {
+pub fn group_into_failures(text: &str, mentions: &[UncountedMention], error_count: usize) -> Vec<Failure> {
     let mut failures: Vec<Failure> = Vec::new();
     // For each distinct error, the index of its latest failure.
     let mut latest_failures: Vec<Option<usize>> = vec![None; error_count];
@@ -65,7 +73,7 @@ pub fn group_into_failures(text: &str, mentions: &[Mention], error_count: usize)
         previous_start = mention.span.start;
 
         let line_hash = hash_of_line(text, &mention.span);
-        let latest = latest_failures[mention.error_index].and_then(|index| failures.get_mut(index));
+        let latest = latest_failures[mention.diagnosis_index].and_then(|index| failures.get_mut(index));
         if let Some(failure) = latest
             && failure.goes_on_with(mention, time, line_hash)
         {
@@ -77,9 +85,9 @@ pub fn group_into_failures(text: &str, mentions: &[Mention], error_count: usize)
             failure.span.end = mention.span.end;
             failure.last_line = mention.line;
         } else {
-            latest_failures[mention.error_index] = Some(failures.len());
+            latest_failures[mention.diagnosis_index] = Some(failures.len());
             failures.push(Failure {
-                diagnosis_index: mention.error_index,
+                diagnosis_index: mention.diagnosis_index,
                 mention_indices: vec![mention_index],
                 span: mention.span.clone(),
                 time,
@@ -93,14 +101,14 @@ pub fn group_into_failures(text: &str, mentions: &[Mention], error_count: usize)
 
 /// The last time that the text gives in the [`FAILURE_BYTES`] before a mention. The search goes no further
 /// back than `previous_start`, where the previous mention starts, since only later text has a newer time.
-fn time_before(text: &str, mention: &Mention, previous_start: usize) -> Option<DateTime> {
+fn time_before(text: &str, mention: &UncountedMention, previous_start: usize) -> Option<DateTime> {
     let earliest = text.floor_char_boundary(mention.span.start.saturating_sub(FAILURE_BYTES));
     last_time_in(&text[earliest.max(previous_start)..mention.span.start])
 }
 
 impl Failure {
     /// Whether a later mention of the same error still tells of this failure.
-    fn goes_on_with(&self, mention: &Mention, time: Option<DateTime>, line_hash: u64) -> bool {
+    fn goes_on_with(&self, mention: &UncountedMention, time: Option<DateTime>, line_hash: u64) -> bool {
         if mention.line == self.last_line {
             return true;
         }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::clues::has_key;
-use super::failures::Mention;
+use super::failures::{Mention, UncountedMention};
 use super::log_line::LogLine;
 use super::progress::Progress;
 use super::search::{ErrorSpan, SearchResult, search};
@@ -68,7 +68,8 @@ impl Log {
         let mentions = with_line_numbers(&text, spans);
         let ticket = read_ticket(&text, &diagnoses, &mentions);
 
-        // A mail's quoted history is counted apart, so that an old error doesn't hide a notice of today's.
+        // A mail's quoted history is counted apart. A vague message, such as one that says only that
+        // something failed, is dropped beside a more telling error, and an old error must not hide today's.
         let (quoted, current) = mentions
             .into_iter()
             .partition(|mention| ticket.is_in_history(mention.span.start));
@@ -129,25 +130,24 @@ impl Log {
     }
 }
 
-/// Turns spans, which are in the order of the text, into mentions. Their `error_index` points into the
-/// diagnoses, until `count_errors` makes it point into the tallies.
-fn with_line_numbers(text: &str, spans: Vec<ErrorSpan>) -> Vec<Mention> {
+/// Turns spans, which are in the order of the text, into mentions.
+fn with_line_numbers(text: &str, spans: Vec<ErrorSpan>) -> Vec<UncountedMention> {
     let mut mentions = Vec::with_capacity(spans.len());
     let mut line = 1;
     let mut counted_up_to = 0;
-    for ErrorSpan { diagnosis_index: error_index, span } in spans {
+    for ErrorSpan { diagnosis_index, span } in spans {
         line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_up_to..span.start]).count();
         counted_up_to = span.start;
-        mentions.push(Mention { line, span, error_index });
+        mentions.push(UncountedMention { line, span, diagnosis_index });
     }
     mentions
 }
 
 /// Reads the text as a customer's messages. Whole errors are left out, as they aren't the customer's words.
-fn read_ticket(text: &str, diagnoses: &[Diagnosis], mentions: &[Mention]) -> Ticket {
+fn read_ticket(text: &str, diagnoses: &[Diagnosis], mentions: &[UncountedMention]) -> Ticket {
     let printed_errors = mentions
         .iter()
-        .filter(|mention| diagnoses[mention.error_index].rank == Rank::Error);
+        .filter(|mention| diagnoses[mention.diagnosis_index].rank == Rank::Error);
     let mut ticket = Ticket::read(text, printed_errors.map(|mention| mention.span.clone()));
 
     // The newest message that reports something becomes the current one, and older ones become history.

@@ -1,14 +1,14 @@
-//! Reads what a customer sends, such as a paste, a log, a zip or a journal, into the pieces of a case.
+//! Reads what a customer sends, such as a paste, a log, a zip or a journal, into the items of a case.
 //!
-//! Start at `input`. Each [`CaseItem`] is read and searched only once, when it is added, so that explaining the
-//! case again costs little.
+//! Start at `input`. Each [`CaseItem`] is read and searched only once, when it is added, so that explaining
+//! the case again costs little.
 
-// From a file or a paste to pieces.
+// From a file or a paste to items.
 mod archive;
 mod bytes;
 mod case_item;
 mod input;
-mod journal_piece;
+mod journal_item;
 pub(super) mod limits;
 mod progress;
 mod text_kind;

@@ -6,7 +6,9 @@
 
 use jiff::civil::DateTime;
 
-use super::failures::{FAILURE_BYTES, FAILURE_LINES, FAILURE_SECONDS, Failure, Mention, group_into_failures};
+use super::failures::{
+    FAILURE_BYTES, FAILURE_LINES, FAILURE_SECONDS, Failure, Mention, UncountedMention, group_into_failures,
+};
 use super::mentioned_names::MentionedNames;
 use super::timestamps::{seconds_apart, time_of_line};
 use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis, OtherTopic, Rank, RejectedBy};
@@ -41,16 +43,16 @@ pub struct ErrorTally {
 /// The distinct errors of a text, and the places that mention them.
 pub struct CountedErrors {
     pub tallies: Vec<ErrorTally>,
-    /// The mentions of the failures that were counted. Here, `error_index` is an index into `tallies`.
+    /// The mentions of the failures that were counted.
     pub mentions: Vec<Mention>,
 }
 
-/// Counts the errors of a text. The `error_index` of each of `mentions` is an index into `diagnoses`.
-pub fn count_errors(text: &str, diagnoses: &[Diagnosis], mentions: Vec<Mention>) -> CountedErrors {
+/// Counts the errors of a text.
+pub fn count_errors(text: &str, diagnoses: &[Diagnosis], mentions: Vec<UncountedMention>) -> CountedErrors {
     let failures = group_into_failures(text, &mentions, diagnoses.len());
     let best_rank = mentions
         .iter()
-        .map(|mention| diagnoses[mention.error_index].rank)
+        .map(|mention| diagnoses[mention.diagnosis_index].rank)
         .max()
         .unwrap_or_default();
 
@@ -81,11 +83,13 @@ pub fn count_errors(text: &str, diagnoses: &[Diagnosis], mentions: Vec<Mention>)
 }
 
 /// Keeps the mentions that have a tally, and points the `error_index` of each at its tally.
-fn counted_mentions(mentions: Vec<Mention>, tally_of_mention: Vec<Option<usize>>) -> Vec<Mention> {
+fn counted_mentions(mentions: Vec<UncountedMention>, tally_of_mention: Vec<Option<usize>>) -> Vec<Mention> {
     mentions
         .into_iter()
         .zip(tally_of_mention)
-        .filter_map(|(mention, tally_index)| Some(Mention { error_index: tally_index?, ..mention }))
+        .filter_map(|(mention, tally_index)| {
+            Some(Mention { line: mention.line, span: mention.span, error_index: tally_index? })
+        })
         .collect()
 }
 

@@ -19,7 +19,8 @@ use super::surroundings::Surroundings;
 use super::words::{Word, WordToken, has_word};
 use super::{envelope, values};
 
-/// A phrase for `Word::Invalid` goes on to say what is wanted if it ends in one of these, like "must be".
+/// `Word::Invalid` covers both "is invalid" and "must be", since either says that a value is wrong. Only the
+/// second kind goes on to say what is wanted, and its phrases are known by these endings.
 const DEMAND_ENDINGS: [&str; 4] = ["be", "expected", "equal", "restrictedto"];
 
 /// The HTTP statuses of a wrong key, an unpaid bill and a rate limit. Such an error rejects no setting.
@@ -47,16 +48,18 @@ impl<'a> ComplaintClause<'a> {
         let first_complaint = tokens.iter().position(|token| token.word.is_complaint())?;
 
         let surroundings = Surroundings::new(text, span.clone());
-        // An aside is a sign that the clause is a question, source code or a warning, or is about a quota.
+        // An aside shows that the clause is no rejection. It may be a question ("?"), source code ("assert")
+        // or a warning ("top_p is not supported, dropping it"), or be about a quota ("rate limit").
         if has_word(&tokens, Word::Aside) || is_in_unrelated_message(&surroundings) {
             return None;
         }
 
+        // An offer counts only after a complaint, so the "use" in "to use tools, effort must be 'low'" starts
+        // none. A demand is itself a complaint, so it can't start any earlier either.
         let offer_index = (first_complaint..tokens.len()).find(|&index| tokens[index].word == Word::Offer);
         let offer_index = offer_index.unwrap_or(tokens.len());
-        let demand_index = tokens[..offer_index]
-            .iter()
-            .position(|token| starts_demand(text, token))
+        let demand_index = (first_complaint..offer_index)
+            .find(|&index| starts_demand(text, &tokens[index]))
             .unwrap_or(offer_index);
         Some(Self { tokens, span, surroundings, offer_index, demand_index })
     }

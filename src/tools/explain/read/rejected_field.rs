@@ -82,8 +82,9 @@ fn distance(
         return None;
     }
 
-    // The field may be far down a list, as in "Unknown parameters: store, user, top_p". It is a list if there
-    // is a comma for each name and unknown word on the way, and then the limits below don't apply.
+    // The field may be far down a list, and then the limits below don't apply. Each earlier item of a list
+    // brings a comma: "Unknown parameters: foo_a, foo_b, top_p" has two names and two commas before `top_p`.
+    // "Unknown foo_a in top_p" has a name but no comma, so it is no list.
     let is_in_list = complaint_index < field_index && names + unknown_words <= count(Word::Comma);
     if is_in_list {
         return Some(unknown_words);
@@ -104,12 +105,14 @@ fn has_own_object(clause: &ComplaintClause, complaint_index: usize) -> bool {
     let Some(next) = clause.tokens.get(complaint_index + 1) else { return false };
 
     let takes_object = clause.text_of(complaint).ends_with("support");
-    // The spans are in a text without spaces, so neighbouring words touch.
-    let follows_at_once = next.span.start == complaint.span.end;
+    // Neighbouring words touch, because the spans are in a text without spaces. But the tokens leave out
+    // fillers, so there is a gap where one stood, like the "it" in "does not support it yet".
+    let has_filler_between = next.span.start != complaint.span.end;
+    // `Forced` is a value of `tool_choice` that forces a call, as in "does not support 'required'".
     let is_value = matches!(
         next.word,
         Word::Effort(_) | Word::Value | Word::Number | Word::Off | Word::On | Word::Forced
     );
     let is_model_or_circumstance = matches!(next.word, Word::Model | Word::With);
-    takes_object && follows_at_once && !is_value && !is_model_or_circumstance
+    takes_object && !has_filler_between && !is_value && !is_model_or_circumstance
 }

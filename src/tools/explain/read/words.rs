@@ -37,7 +37,7 @@ pub enum Word {
     Unsupported,
     /// "only supports", "requires"
     Only,
-    /// "invalid", "must be"
+    /// A value is wrong. The error says so outright ("invalid"), or by saying what is right ("must be").
     Invalid,
     /// "exceeds", "at most"
     TooLarge,

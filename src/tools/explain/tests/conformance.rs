@@ -74,8 +74,8 @@ fn a_log_lists_each_error_once_and_the_last_first() {
 fn recorded_file(name: &Value) -> CaseItem {
     let path = format!("{CONFORMANCE_FOLDER}/running/{}", name.as_str().unwrap());
     let is_cancelled = AtomicBool::new(false);
-    let mut pieces = read_path(path.as_ref(), &is_cancelled, &mut |_progress| {}).unwrap();
-    pieces.remove(0)
+    let mut items = read_path(path.as_ref(), &is_cancelled, &mut |_progress| {}).unwrap();
+    items.remove(0)
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::support::{
-    asked, catalog_with, file_piece, luna_entry, parameters, parameters_after, pasted, reply_with_every_fix,
-    sample_catalog, sample_piece,
+    asked, catalog_with, file_item, luna_entry, parameters, parameters_after, pasted, reply_with_every_fix,
+    sample_catalog, sample_item,
 };
 use crate::tools::explain::diagnosis::{Detail, StrictRetry};
 use crate::tools::explain::explanation::CaseRemark;
@@ -58,7 +58,7 @@ fn a_rejected_effort_is_avoided_unless_their_own_entry_sends_it() {
 
 #[test]
 fn an_entry_that_lacks_an_effort_is_widened_only_for_a_model_known_to_take_it() {
-    let catalog = file_piece("t.json", include_str!("../../../../catalogs/team.json"));
+    let catalog = file_item("t.json", include_str!("../../../../catalogs/team.json"));
     let case = asked(Symptom::Rejected, "azure", "team-astra-west").with(catalog);
 
     let unknown_base = case.only_explanation();
@@ -187,7 +187,7 @@ fn a_bare_digest_is_found_in_each_place() {
     let current = sample_catalog("bumped.json");
     let built_in = Rules::newest().built_in();
     let entry = &earlier.entries()[0];
-    let override_file = file_piece("override.json", &entry.to_value().to_string());
+    let override_file = file_item("override.json", &entry.to_value().to_string());
     let capability_of = |entry, revision| Capability::of_entry(entry, revision, Transport::Responses);
 
     for (capability, expected_place) in [
@@ -202,8 +202,8 @@ fn a_bare_digest_is_found_in_each_place() {
 
         for text in [&digest, without_prefix, cut_short] {
             let explanation = pasted(text)
-                .with(sample_piece("bumped.json"))
-                .with(sample_piece("base.json"))
+                .with(sample_item("bumped.json"))
+                .with(sample_item("base.json"))
                 .with(override_file.clone())
                 .only_explanation();
             let digest_match = explanation.facts.digest_match.as_ref().unwrap();
@@ -219,7 +219,7 @@ fn a_notice_alone_asks_for_the_log_and_the_catalog() {
     assert!(notice_alone.missing().contains(&MissingInfo::Log));
     assert!(notice_alone.missing().contains(&MissingInfo::Catalog));
 
-    let with_catalog = pasted(GENERAL_NOTICE).with(sample_piece("base.json")).only_explanation();
+    let with_catalog = pasted(GENERAL_NOTICE).with(sample_item("base.json")).only_explanation();
     assert!(!with_catalog.missing().contains(&MissingInfo::Catalog));
 
     let on_windows = pasted(&format!(r"C:\Users\a\x {GENERAL_NOTICE}")).only_explanation();
@@ -237,11 +237,11 @@ fn a_notice_is_followed_through_the_case() {
     let gemini_catalog = catalog_with(&[luna_entry("gemini", "g-1")]);
 
     for (case, cause) in [
-        (notice.clone().with(sample_piece("invalid-duplicate.json")), Cause::InvalidCatalog),
+        (notice.clone().with(sample_item("invalid-duplicate.json")), Cause::InvalidCatalog),
         (notice.clone().with(doctors_report), Cause::InvalidCatalog),
         (notice.clone().with(gemini_catalog).on("gemini", "g-1"), Cause::ClientRejected),
         (
-            notice.clone().with(sample_piece("bumped.json")).with(sample_piece("base.json")),
+            notice.clone().with(sample_item("bumped.json")).with(sample_item("base.json")),
             Cause::ResumeCapabilityChanged,
         ),
     ] {

@@ -1,6 +1,6 @@
 //! Tests of files as customers send them: zips, long logs, odd encodings and journals.
 //!
-//! Reading a file gives one or more "pieces" of a case, such as one for each member of a zip.
+//! Reading a file gives one or more "items" of a case, such as one for each member of a zip.
 
 use std::io::{Cursor, Write};
 use std::sync::atomic::AtomicBool;
@@ -142,7 +142,7 @@ fn the_kind_is_told_by_content() {
         (b"PK\x03\x04 cut short", Err(Unreadable::BadZip)),
         (&zip_of(&[]), Err(Unreadable::EmptyZip)),
     ] {
-        let kind = read("x.log", bytes).map(|pieces| pieces[0].kind());
+        let kind = read("x.log", bytes).map(|items| items[0].kind());
         assert_eq!(kind, expected, "{}", String::from_utf8_lossy(bytes));
     }
 }
@@ -240,8 +240,8 @@ fn lines_are_masked_cut_and_highlighted() {
     let secrets = "key sk-proj-FAKE0000000000000000000000000000000000 of ann@acme-corp.com";
     let text = format!("{}{long_start}\t{secrets} {SAMPLING_ERROR}\r\nlast", noise(200));
 
-    let piece = read("x", text).unwrap().remove(0);
-    let log = piece.log().unwrap();
+    let item = read("x", text).unwrap().remove(0);
+    let log = item.log().unwrap();
     assert_eq!(log.line_count(), 202);
     assert_eq!(log.mentions()[0].line, 201);
 

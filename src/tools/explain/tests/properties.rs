@@ -5,7 +5,7 @@
 use fastrand::Rng;
 use serde_json::json;
 
-use super::support::{assert_no_faults, pasted, sample_piece};
+use super::support::{assert_no_faults, pasted, sample_item};
 use super::vectors::{Vector, all_vectors, check_answer};
 use crate::property_test_seeds;
 use crate::tools::explain::{Cause, FactOrigin, Symptom};
@@ -144,8 +144,8 @@ fn mutated_text(vectors: &[Vector], rng: &mut Rng) -> String {
 #[test]
 fn no_mutation_causes_a_panic() {
     let vectors = all_vectors();
-    let base_catalog = sample_piece("base.json");
-    let edited_catalog = sample_piece("edited.json");
+    let base_catalog = sample_item("base.json");
+    let edited_catalog = sample_item("edited.json");
     let releases: Vec<Release> = Release::all().collect();
 
     for seed in property_test_seeds(500) {

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::support::{
-    case_of, catalog_text, file_piece, luna_entry, parse_catalog, pasted, sample_catalog, sample_piece,
+    case_of, catalog_text, file_item, luna_entry, parse_catalog, pasted, sample_catalog, sample_item,
     sample_text,
 };
 use crate::base::report::Markup;
@@ -80,7 +80,7 @@ fn advises_new_message(explanation: &Explanation) -> bool {
 fn assert_way_back(started_under: &str, current: &str) {
     let explanation = Case::default()
         .showing(Symptom::CannotResume)
-        .with(file_piece("m.json", current))
+        .with(file_item("m.json", current))
         .with(journal([task_under(started_under, "azure", "east")]))
         .only_explanation();
 
@@ -135,7 +135,7 @@ fn a_new_message_is_advised_only_where_there_is_no_way_back() {
     // Nothing leads from the revision "pear" back to "apple".
     let entries = [luna_entry("azure", "east")];
     let no_way_back = pasted(RESUME_ERROR)
-        .with(file_piece("m.json", &catalog_text("pear", &entries)))
+        .with(file_item("m.json", &catalog_text("pear", &entries)))
         .with(journal([task_under(&catalog_text("apple", &entries), "azure", "east")]))
         .only_explanation();
     assert!(advises_new_message(&no_way_back));
@@ -147,7 +147,7 @@ fn where_the_catalog_is_not_to_blame_the_original_model_is_named() {
     let base = sample_text("base.json");
 
     let explanation = Case::default()
-        .with(file_piece("m.json", &base))
+        .with(file_item("m.json", &base))
         .with(journal([task_under(&base, "azure", "orchid-three")]))
         .showing(Symptom::CannotResume)
         .on("openai", "gpt-6-luna")
@@ -167,7 +167,7 @@ fn going_back_counts_the_tasks_that_started_since() {
     let newer_task = task_under(&sample_text("bumped.json"), "openai", "orchid-full");
 
     let explanation = pasted(RESUME_ERROR)
-        .with(sample_piece("bumped.json"))
+        .with(sample_item("bumped.json"))
         .with(journal([older_task, newer_task]))
         .only_explanation();
 
@@ -182,8 +182,8 @@ fn every_entry_that_blocks_a_task_goes_back_and_no_other() {
     let tasks = [task_under(&base, "azure", "orchid-three"), task_under(&base, "openai", "orchid-full")];
 
     let explanation = Case::default()
-        .with(file_piece("a.json", &base))
-        .with(file_piece("b.json", &sample_text("edited.json")))
+        .with(file_item("a.json", &base))
+        .with(file_item("b.json", &sample_text("edited.json")))
         .with(journal(tasks))
         .only_explanation();
 
@@ -208,9 +208,9 @@ fn with_two_catalogs_and_no_journal_each_offered_way_back_resumes_the_task() {
             let attempt = Attempt::new(&choice, &admission);
 
             let mut case = pasted(RESUME_ERROR)
-                .with(sample_piece(current_name))
+                .with(sample_item(current_name))
                 .on(&entry.platform, &entry.model);
-            case.add_catalog_as(CaseItemKind::EarlierCatalog, sample_piece("base.json"));
+            case.add_catalog_as(CaseItemKind::EarlierCatalog, sample_item("base.json"));
 
             for file in case.only_explanation().fixes.iter().filter_map(Fix::attachment) {
                 let attached = parse_catalog(&file.text);
@@ -231,11 +231,11 @@ fn journal_under_base() -> CaseItem {
     journal([task_under(&sample_text("base.json"), "azure", "orchid-three")])
 }
 
-/// Asserts that a case with these pieces takes `current_name` for the current catalog, and that it keeps the
+/// Asserts that a case with these items takes `current_name` for the current catalog, and that it keeps the
 /// other once the engineer has swapped them.
 #[track_caller]
-fn assert_current_catalog(pieces: &[&CaseItem], current_name: &str, earlier_name: &str) {
-    let mut case = case_of(pieces.iter().copied().cloned());
+fn assert_current_catalog(items: &[&CaseItem], current_name: &str, earlier_name: &str) {
+    let mut case = case_of(items.iter().copied().cloned());
     assert_eq!(current_catalog_name(&case), current_name);
     assert_eq!(case.only_explanation().cause, Cause::ResumeCapabilityChanged);
 
@@ -246,8 +246,8 @@ fn assert_current_catalog(pieces: &[&CaseItem], current_name: &str, earlier_name
 
 #[test]
 fn the_journal_tells_the_current_catalog_whatever_the_order_of_adding() {
-    let earlier = &file_piece("x.json", &sample_text("base.json"));
-    let current = &file_piece("y.json", &sample_text("edited.json"));
+    let earlier = &file_item("x.json", &sample_text("base.json"));
+    let current = &file_item("y.json", &sample_text("edited.json"));
     let journal = &journal_under_base();
 
     assert_current_catalog(&[earlier, current, journal], "y.json", "x.json");
@@ -261,8 +261,8 @@ fn the_file_names_tell_the_current_catalog_whatever_the_order_of_adding() {
     for (earlier_name, current_name) in
         [("models.json.bak", "models.json"), ("m-2026-11-30.json", "m-2026-12-02.json")]
     {
-        let earlier = &file_piece(earlier_name, &sample_text("base.json"));
-        let current = &file_piece(current_name, &sample_text("edited.json"));
+        let earlier = &file_item(earlier_name, &sample_text("base.json"));
+        let current = &file_item(current_name, &sample_text("edited.json"));
 
         assert_current_catalog(&[earlier, current], current_name, earlier_name);
         assert_current_catalog(&[current, earlier], current_name, earlier_name);

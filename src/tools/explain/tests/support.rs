@@ -25,8 +25,8 @@ pub fn sample_text(name: &str) -> String {
 }
 
 /// A sample catalog as a file that the customer sent.
-pub fn sample_piece(name: &str) -> CaseItem {
-    file_piece(name, &sample_text(name))
+pub fn sample_item(name: &str) -> CaseItem {
+    file_item(name, &sample_text(name))
 }
 
 /// The valid entries of a sample catalog.
@@ -39,7 +39,7 @@ pub fn parse_catalog(text: &str) -> Catalog {
 }
 
 /// A catalog or an override that the customer sent under this name.
-pub fn file_piece(name: &str, text: &str) -> CaseItem {
+pub fn file_item(name: &str, text: &str) -> CaseItem {
     CaseItem::document(name, Document::new(text))
 }
 
@@ -50,7 +50,7 @@ pub fn catalog_text(revision: &str, entries: &[Entry]) -> String {
 
 /// A catalog of the customer's with only these entries.
 pub fn catalog_with(entries: &[Entry]) -> CaseItem {
-    file_piece("theirs.json", &catalog_text("r.1", entries))
+    file_item("theirs.json", &catalog_text("r.1", entries))
 }
 
 /// A copy of the built-in entry for `gpt-6-luna`, under other names.
@@ -64,10 +64,10 @@ pub fn parameters(object: &Value) -> Config {
     object.as_object().unwrap().clone()
 }
 
-pub fn case_of(pieces: impl IntoIterator<Item = CaseItem>) -> Case {
+pub fn case_of(items: impl IntoIterator<Item = CaseItem>) -> Case {
     let mut case = Case::default();
-    for piece in pieces {
-        case.add(piece);
+    for item in items {
+        case.add(item);
     }
     case
 }
@@ -77,7 +77,7 @@ pub fn pasted(text: &str) -> Case {
     case_of(CaseItem::paste(text).unwrap())
 }
 
-/// A case without any pieces, for which the engineer has chosen the symptom and the model.
+/// A case without any items, for which the engineer has chosen the symptom and the model.
 pub fn asked(symptom: Symptom, platform: &str, model: &str) -> Case {
     Case::default().on(platform, model).showing(symptom)
 }
@@ -108,8 +108,8 @@ impl Case {
         self
     }
 
-    pub(super) fn with(mut self, piece: CaseItem) -> Self {
-        self.add(piece);
+    pub(super) fn with(mut self, item: CaseItem) -> Self {
+        self.add(item);
         self
     }
 

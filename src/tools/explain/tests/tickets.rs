@@ -1,6 +1,6 @@
 //! Tests of whole tickets as customers write them, with their own words, quoted mails and pasted errors.
 
-use super::support::{assert_no_faults, case_of, catalog_text, file_piece, luna_entry, pasted, sample_text};
+use super::support::{assert_no_faults, case_of, catalog_text, file_item, luna_entry, pasted, sample_text};
 use super::vectors::all_vectors;
 use crate::base::report::Markup;
 use crate::tools::explain::diagnosis::RejectedBy;
@@ -160,7 +160,7 @@ fn a_key_in_a_ticket_is_named_and_not_repeated() {
 #[test]
 fn an_error_behind_broken_syntax_is_named_at_once() {
     let with_trailing_comma = sample_text("invalid-duplicate.json").replacen("]", ",]", 1);
-    let case = case_of([file_piece("m.json", &with_trailing_comma)]);
+    let case = case_of([file_item("m.json", &with_trailing_comma)]);
 
     let words = ReplyWords { has: &["trailing comma", "more than one entry. Keep one"], lacks: &["attach"] };
     words.check(&case).unwrap();

@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::support::{CONFORMANCE_FOLDER, assert_sound, diagnoses, pasted, sample_piece};
+use super::support::{CONFORMANCE_FOLDER, assert_sound, diagnoses, pasted, sample_item};
 use crate::base::redact::{self, Shown};
 use crate::base::report::Markup;
 use crate::tools::explain::{Case, CaseItem, Explanation};
@@ -34,7 +34,7 @@ pub fn all_vectors() -> Vec<Vector> {
             let json: Value = serde_json::from_str(line).unwrap();
             vectors.push(Vector {
                 text: json["input"]["text"].as_str().unwrap().to_owned(),
-                catalog: json["input"]["catalog"].as_str().map(sample_piece),
+                catalog: json["input"]["catalog"].as_str().map(sample_item),
                 expected: json["expect"].clone(),
             });
         }

@@ -23,8 +23,7 @@ impl Prober<'_> {
 
     /// Whether the requests so far have all failed, in ways that the rest would too.
     pub(super) fn is_fruitless(&self) -> bool {
-        // A conclusive answer shows that a model, or its gateway, has looked at a request.
-        if self.findings.has_conclusive_answer() {
+        if self.findings.has_reached_model() {
             return false;
         }
         let answers = &self.findings.answers;
@@ -58,7 +57,7 @@ fn shows_host_is_unreachable(meaning: ReplyMeaning) -> bool {
     }
 }
 
-/// How much a reply counts towards `DEAD_TRANSPORT_WEIGHT`. This is asked only while no reply is conclusive,
+/// How much a reply counts towards `DEAD_TRANSPORT_WEIGHT`. This is asked only until the model is reached,
 /// so every reply is a failure.
 fn failure_weight(meaning: ReplyMeaning) -> usize {
     match meaning {

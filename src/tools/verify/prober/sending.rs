@@ -145,7 +145,7 @@ impl Prober<'_> {
         }
 
         // If the key works on the other transport, it is only this transport that the key may not use.
-        if reply.status == FORBIDDEN && self.findings.serves_only_other_than(transport) {
+        if reply.status == FORBIDDEN && self.findings.accepts_only_on_other_transport(transport) {
             interpretation.meaning = ReplyMeaning::NotServed;
         }
         interpretation

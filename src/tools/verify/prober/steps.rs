@@ -5,7 +5,11 @@
 //! the field at all, and repeats doubtful requests. A shortened plan starts with what Eigent would send by
 //! the catalog's entry, and goes on to the rest only if that leaves a question.
 //!
-//! Requests are limited, so each one that wasn't planned uses up a *spare* request.
+//! The *second-turn check* asks the server to *store* a first turn on Responses, and then sends a follow-up.
+//! Storing is only what is asked for. The follow-up shows whether the server *keeps* the turn or *loses* it.
+//!
+//! Requests are limited. One is set aside for each planned probe and one for that follow-up, and any other
+//! uses up a *spare* request.
 
 use super::state::Prober;
 use crate::tools::verify::answer::{Event, ProbeAnswer, SecondTurn, StopReason};
@@ -53,6 +57,8 @@ impl Prober<'_> {
         if let Some(column) = self.column_for_nonsense() {
             self.probe_each_once(&[column.with_nonsense()])?;
         }
+        // Missing answers are filled in first, because the other two steps choose their repeats from the
+        // answers. Rejections come last, because repeating them may use up all the spare requests.
         self.repeat_unanswered()?;
         self.repeat_an_accepted_request()?;
         self.repeat_rejected()
@@ -80,10 +86,10 @@ impl Prober<'_> {
     /// known to lose the first turn.
     fn is_entry_confirmed(&self) -> bool {
         let entry_probes = &self.plan.entry_probes;
-        let forgets_first_turn = self.findings.keeps_responses(self.plan) == Some(false);
+        let loses_first_turn = self.findings.keeps_responses(self.plan) == Some(false);
         !entry_probes.is_empty()
             && entry_probes.iter().all(|&probe| self.findings.is_accepted(probe))
-            && !forgets_first_turn
+            && !loses_first_turn
     }
 
     /// A transport that has accepted nothing may object to the efforts, or to any request at all. A request
@@ -137,8 +143,7 @@ impl Prober<'_> {
 
     /// Sends one probe and reports its answer.
     ///
-    /// Once for each deployment, this also makes the second-turn check: it asks the server to store a first
-    /// turn on Responses, and sends a follow-up to see whether it did.
+    /// Once for each deployment, this also makes the second-turn check.
     pub(super) fn probe(&mut self, probe: Probe) -> Result<(), StopReason> {
         // After repeated timeouts on a transport, its probes are skipped, as each would cost another timeout.
         if self.is_hanging(probe.column.transport) {
@@ -192,7 +197,8 @@ impl Prober<'_> {
     /// Repeats a probe that was rejected as a first turn, in case the server objected only to storing it.
     fn send_again_unstored(&mut self, probe: Probe) -> Result<ProbeAnswer, StopReason> {
         if !self.take_spare_request() {
-            // The repeat uses the request that was set aside for the second turn, so that check is given up.
+            // The probe still needs its answer. With no spare request left, the repeat takes the one that
+            // `Prober::new` set aside for the follow-up, so the second-turn check is given up.
             self.report(Event::SecondTurn(SecondTurn::Unconfirmed));
         }
         self.is_storing_in_doubt = true;
