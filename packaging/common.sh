@@ -7,7 +7,8 @@ target=$(cd "${CARGO_TARGET_DIR:-target}" && pwd)
 version=$(cargo pkgid | sed 's/.*[#@]//')
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
-export target version
+rust_notices=$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html
+export target version rust_notices
 
 # On Windows the C runtime is linked in, so that nothing else has to be installed.
 export CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS="-C target-feature=+crt-static"
@@ -18,6 +19,7 @@ add_notices() {
   folder=$1
   shift
   mkdir -p "$folder"
-  cp README.md LICENSE-APACHE LICENSE-MIT "$folder"
+  # The README links to the docs and the pictures.
+  cp -R README.md CHANGELOG.md docs screenshots LICENSE-APACHE LICENSE-MIT "$rust_notices" "$folder"
   python3 packaging/notices "$@" > "$folder/NOTICES.txt"
 }
