@@ -1,10 +1,11 @@
-//! What happens in each frame. This is the only place that holds the application mutably.
+//! What happens in each frame. This is the only place that holds the application's state, [`App`], mutably.
 //!
-//! First the results of workers are taken in. Then the views draw, and can only read the state and ask for
-//! actions. Last, those actions are carried out, and the frame is laid out again to show their result.
+//! eframe calls `logic`, which takes in the results of workers, and then `ui`, which draws the views and
+//! carries out what they asked for. For example, Ctrl+S only adds a request to [`Actions`] during the
+//! drawing. The request is carried out afterwards, and the frame is laid out again to show the result.
 //!
-//! The views get a `Scene`, which they may only read, and `Inputs`, which they may change. `Actions` collects
-//! the actions and commands that they ask for.
+//! A request is either an [`Action`], which `App` carries out, or a [`Command`], such as that of a shortcut.
+//! The *draft* is a copy of the unsaved edits that survives a crash.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,19 +14,16 @@ use std::time::Instant;
 
 use egui::{Context, ThemePreference, Ui, ViewportCommand};
 
-use super::theme::{self, LEAST_LAYOUT};
 use super::typeahead::Typeahead;
-use super::widgets::{self, Button};
-use super::{file_dialog, shortcuts};
-use crate::base::report::Tone;
+use super::{file_dialog, page_layout, shortcuts, theme, widgets};
 use crate::system::Folders;
 use crate::system::installation::EigentHome;
 use crate::system::settings::Theme;
 use crate::tools::inspect::overrides;
-use crate::window::state::{Action, App, DialogOutcome, Explainer, Host, Inputs, Page, Scene, WordedAnswer};
+use crate::window::state::{Action, App, DialogOutcome, Host, Inputs};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::{Command, Zoom};
-use crate::window::views::{banners, catalog, dialogs, explain, import, inspect, start, status_bar, toolbar};
+use crate::window::views::{banners, dialogs};
 
 pub struct Window {
     pub app: App,
@@ -62,34 +60,75 @@ impl Window {
         window.apply_theme(ctx);
         window
     }
+}
 
-    fn apply_theme(&self, ctx: &Context) {
-        ctx.set_theme(match self.app.machine.settings.theme {
-            Theme::System => ThemePreference::System,
-            Theme::Light => ThemePreference::Light,
-            Theme::Dark => ThemePreference::Dark,
-        });
+impl eframe::App for Window {
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        theme::colors_of(visuals).canvas.to_normalized_gamma_f32()
     }
 
-    /// Returns the top dialog's outcome, if the user has just ended it.
+    /// This runs while the window is hidden too.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        // This takes in what workers have finished, such as a file that has been read.
+        self.app.receive();
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close() {
+            self.quit_or_ask(ctx);
+        }
+        self.keep_in_step(ctx);
+    }
+
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        let actions = Actions::default();
+        if let Some(outcome) = self.draw(ui, &actions) {
+            self.app.end_dialog(outcome);
+            redraw(ui);
+        }
+        self.carry_out(ui, frame, actions);
+        self.keep_in_step(ui);
+        self.remember_zoom_and_size(ui);
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        if !self.app.may_quit {
+            // On a signal or a logout nobody was asked about unsaved edits, so the draft gets the last
+            // keystrokes.
+            self.app.document.draft.flush(&self.app.document.session);
+        }
+        // The settings keep the open file, the page and the size for the next start.
+        self.app.remember_place();
+        if let Some(size) = self.size {
+            self.app.machine.change_settings(|settings| settings.window_size = size);
+        }
+    }
+}
+
+impl Window {
+    /// Answers a request to close the window.
+    fn quit_or_ask(&mut self, ctx: &Context) {
+        self.app.act(Action::Quit);
+        if !self.app.may_quit {
+            // The window stays, and comes to the front with its question about the unsaved edits.
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+        }
+    }
+
+    /// Draws the whole window. Returns the top dialog's outcome, if the user has just ended it.
     fn draw(&mut self, ui: &mut Ui, actions: &Actions) -> Option<DialogOutcome> {
         // A notice such as "Saved" goes when its time is up, or when the document changes.
         let document_version = self.app.document.session.document_stamp;
         let notice = self.notice_timer.current(ui, self.app.notice.take(), document_version);
         let draft_trouble = self.app.document.draft.trouble.clone();
+        // The views may only read `scene`, and may change `inputs`, such as the text in a form.
         let (scene, mut inputs) = self.app.split();
 
+        // These two prepare the keyboard's focus, and have to come before any widget.
         widgets::track_input_device(ui);
         widgets::follow_reading_order(ui);
         shortcuts::take(ui, &scene, actions);
         take_dropped_files(ui, actions);
 
-        scroll_if_too_small(ui, |ui| {
-            toolbar::show(ui, &scene, actions);
-            show_status_bar(ui, &scene, &inputs.pages.explainer, actions);
-            show_banners(ui, &scene, &mut inputs, draft_trouble.as_deref(), actions);
-            show_page(ui, &scene, &mut inputs, actions);
-        });
+        page_layout::show(ui, &scene, &mut inputs, draft_trouble.as_deref(), actions);
 
         let dialog = dialogs::show(ui, &scene, inputs.dialog, actions);
         // Keys are held back while the focus moves into or out of a dialog, so that they reach the right
@@ -103,6 +142,7 @@ impl Window {
         dialog.outcome
     }
 
+    /// Carries out what was asked for during the drawing, and has the frame laid out again.
     fn carry_out(&mut self, ui: &Ui, frame: &eframe::Frame, actions: Actions) {
         let (actions, commands) = actions.into_parts();
         if actions.is_empty() && commands.is_empty() {
@@ -113,18 +153,14 @@ impl Window {
         }
         // Commands come last, so that Ctrl+S saves a keystroke of the same frame too.
         for command in commands {
-            self.run(ui, frame, command);
+            self.run_command(ui, frame, command);
         }
         redraw(ui);
     }
 
     /// Carries out a command. Most commands stand for an action, and the rest need egui or the clipboard.
-    fn run(&mut self, ctx: &Context, frame: &eframe::Frame, command: Command) {
-        // Shortcuts still work while the Review dialog is open, and some of their commands close it first.
-        let scene = self.app.scene();
-        if scene.is_reviewing && command.is_enabled(&scene) && !command.keeps_review_open() {
-            self.app.act(Action::CloseReview);
-        }
+    fn run_command(&mut self, ctx: &Context, frame: &eframe::Frame, command: Command) {
+        self.close_review_before(command);
 
         let (scene, Inputs { pages, .. }) = self.app.split();
         if !command.is_enabled(&scene) {
@@ -155,6 +191,15 @@ impl Window {
         }
     }
 
+    /// Closes the Review dialog if `command` needs that. Shortcuts still work while it is open.
+    fn close_review_before(&mut self, command: Command) {
+        let scene = self.app.scene();
+        if scene.is_reviewing && command.is_enabled(&scene) && !command.keeps_review_open() {
+            self.app.act(Action::CloseReview);
+        }
+    }
+
+    /// Puts `text` on the clipboard, and tells the user whether there was any.
     fn copy(&mut self, ctx: &Context, text: Option<String>) {
         match text {
             Some(text) => {
@@ -179,7 +224,6 @@ impl Window {
     }
 
     /// Keeps the theme, the title and the draft in step with the state, and closes the window once it may.
-    /// The draft is a copy of the unsaved edits that survives a crash.
     fn keep_in_step(&mut self, ctx: &Context) {
         self.apply_theme(ctx);
         let title = self.app.title();
@@ -190,10 +234,20 @@ impl Window {
         if self.may_close() {
             ctx.send_viewport_cmd(ViewportCommand::Close);
         } else if let Some(wait) = self.app.document.keep_draft(Instant::now()) {
+            // The draft isn't due yet, so a frame is needed when it is.
             ctx.request_repaint_after(wait);
         }
     }
 
+    fn apply_theme(&self, ctx: &Context) {
+        ctx.set_theme(match self.app.machine.settings.theme {
+            Theme::System => ThemePreference::System,
+            Theme::Light => ThemePreference::Light,
+            Theme::Dark => ThemePreference::Dark,
+        });
+    }
+
+    /// Whether the window may close without asking about unsaved edits.
     fn may_close(&self) -> bool {
         self.app.may_quit || self.is_told_to_end.load(Ordering::Relaxed)
     }
@@ -204,116 +258,5 @@ fn take_dropped_files(ui: &Ui, actions: &Actions) {
         ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
     if !paths.is_empty() {
         actions.push(Action::Dropped(paths));
-    }
-}
-
-/// In a window that is zoomed in too far for the layout, everything scrolls instead of being crushed.
-fn scroll_if_too_small(ui: &mut Ui, draw: impl FnOnce(&mut Ui)) {
-    let least = egui::Vec2::from(LEAST_LAYOUT);
-    let size = ui.available_size();
-    if size.x >= least.x && size.y >= least.y {
-        return draw(ui);
-    }
-    egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-        let (_, rect) = ui.allocate_space(size.max(least));
-        draw(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)));
-    });
-}
-
-/// The status bar is about the open file, unless the page shows a customer's catalog and release of Eigent.
-/// Explain shows those of the selected error, and Inspect shows them when it was opened from Explain.
-fn show_status_bar(ui: &mut Ui, scene: &Scene, explainer: &Explainer, actions: &Actions) {
-    if scene.page != Page::Explain {
-        return status_bar::show(ui, scene, scene.customer_setup(), actions);
-    }
-    let explanations = explainer.explanations(scene);
-    let selected = explanations.get(explainer.selected).or(explanations.first());
-    status_bar::show(ui, scene, selected.map(|explanation| &explanation.setup), actions);
-}
-
-/// `draft_trouble` is why the recovery draft can't be written, if it can't.
-fn show_banners(
-    ui: &mut Ui,
-    scene: &Scene,
-    inputs: &mut Inputs,
-    draft_trouble: Option<&str>,
-    actions: &Actions,
-) {
-    if scene.customer_setup().is_some() {
-        let release = scene.rules().release().label;
-        let text = format!("This is the customer's setup: {} on Eigent {release}.", scene.catalog_name());
-        banners::banner(ui, "theirs", Tone::Accent, &text, |ui| {
-            actions.button(ui, Button::new("Back to the open file"), || Action::InspectCustomerSetup(None))
-        });
-    }
-    banners::file_trouble(ui, scene.session, actions);
-    if let Some(why) = draft_trouble {
-        let text = format!("A crash would lose your edits, because no recovery draft can be written: {why}");
-        banners::banner(ui, "draft", Tone::Warn, &text, |ui| {
-            actions.button(ui, Button::new("Save now"), || Action::Save)
-        });
-    }
-    if scene.page.tab() == Some(Page::Catalog) {
-        banners::how_to_deploy(ui, scene, &mut inputs.edit.shows_how_to_deploy, actions);
-    }
-}
-
-fn show_page(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, actions: &Actions) {
-    match scene.page {
-        Page::Start => start::show(ui, scene, actions),
-        Page::Catalog => {
-            // If the open file is an override (a single entry) and not a catalog, the page shows what it
-            // does. That answer is cached until anything that the window shows has changed.
-            let answer_cache = &inputs.pages.open_override;
-            let cached = answer_cache.get(scene.stamps(), || WordedAnswer::of_open_override(scene));
-            let override_answer: Option<&WordedAnswer> = Option::as_ref(&cached);
-            catalog::show(ui, scene, inputs.edit, override_answer, actions);
-        }
-        Page::Inspect => inspect::show(ui, scene, &mut inputs.pages.inspector, actions),
-        Page::Explain => explain::show(ui, scene, &mut inputs.pages.explainer, actions),
-        Page::Import => import::show(ui, scene, &mut inputs.pages.importer, actions),
-    }
-}
-
-impl eframe::App for Window {
-    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
-        theme::colors_of(visuals).canvas.to_normalized_gamma_f32()
-    }
-
-    /// This runs while the window is hidden too.
-    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
-        self.app.receive();
-        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close() {
-            self.app.act(Action::Quit);
-            if !self.app.may_quit {
-                // The window stays, and comes to the front with its question about the unsaved edits.
-                ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-                ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
-            }
-        }
-        self.keep_in_step(ctx);
-    }
-
-    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
-        let actions = Actions::default();
-        if let Some(outcome) = self.draw(ui, &actions) {
-            self.app.end_dialog(outcome);
-            redraw(ui);
-        }
-        self.carry_out(ui, frame, actions);
-        self.keep_in_step(ui);
-        self.remember_zoom_and_size(ui);
-    }
-
-    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        if !self.app.may_quit {
-            // On a signal or a logout nobody was asked about unsaved edits, so the draft gets the last
-            // keystrokes.
-            self.app.document.draft.flush(&self.app.document.session);
-        }
-        self.app.remember_place();
-        if let Some(size) = self.size {
-            self.app.machine.change_settings(|settings| settings.window_size = size);
-        }
     }
 }

@@ -1,4 +1,7 @@
-//! The entry point of `modelcap-gui`: its arguments, the choice of a renderer, and opening the native window.
+//! The entry point of `modelcap-gui`. It reads the arguments, picks a renderer and opens the native window.
+//!
+//! For example, `modelcap-gui models.json` on Windows opens that file in a window that is drawn with wgpu,
+//! or with glow (OpenGL) if wgpu doesn't start. If neither does, it says why and exits with status 2.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -8,6 +11,7 @@ use std::time::Duration;
 use clap::{CommandFactory, Parser, ValueEnum};
 use eframe::{NativeOptions, Renderer};
 
+use super::display;
 use super::theme::{ICON, MIN_WINDOW};
 use crate::system::Folders;
 use crate::system::installation::EigentHome;
@@ -47,20 +51,24 @@ pub fn main() -> ExitCode {
         Err(error) => error.exit(),
     };
     if args.man {
-        return match clap_mangen::Man::new(Args::command()).render(&mut std::io::stdout()) {
-            Ok(()) => ExitCode::SUCCESS,
-            Err(_) => ExitCode::from(COULD_NOT_RUN),
-        };
+        return print_man_page();
     }
+    // The host is what the window knows of this machine.
     let host = Host {
         folders: Folders::for_current_user(),
         eigent: EigentHome::for_current_user(),
-        // Files that are dropped on the window arrive only through X11, so Wayland alone loses them.
-        loses_drops: is_wayland() && !has_local_x11(),
+        loses_drops: display::loses_drops(),
     };
     match run_with_chosen_renderer(&args, &host) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => complain_of_no_window(error),
+    }
+}
+
+fn print_man_page() -> ExitCode {
+    match clap_mangen::Man::new(Args::command()).render(&mut std::io::stdout()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(_) => ExitCode::from(COULD_NOT_RUN),
     }
 }
 
@@ -77,6 +85,66 @@ fn run_with_chosen_renderer(args: &Args, host: &Host) -> eframe::Result {
         // Either glow was chosen, or this is Linux, which has only glow.
         _ => start(Renderer::Glow),
     }
+}
+
+/// Opens the window, and returns when it has closed.
+fn run(renderer: Renderer, host: &Host, file: Option<PathBuf>) -> eframe::Result {
+    let options = native_options(renderer, host);
+    let create = |cc: &eframe::CreationContext| {
+        let window = Window::new(&cc.egui_ctx, host.clone(), file);
+        end_when_told(&window, &cc.egui_ctx);
+        Ok(Box::new(window) as _)
+    };
+    eframe::run_native("Modelcap", options, Box::new(create))
+}
+
+/// How the window is opened: its title, its icon, its remembered size, and what each system needs.
+fn native_options(renderer: Renderer, host: &Host) -> NativeOptions {
+    let settings = host.folders.as_ref().map(Settings::load).unwrap_or_default();
+    let viewport = egui::ViewportBuilder::default()
+        .with_title("Modelcap")
+        .with_app_id("modelcap")
+        .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
+        .with_inner_size(settings.window_size)
+        .with_min_inner_size(MIN_WINDOW)
+        .with_drag_and_drop(true);
+    #[cfg(target_os = "linux")]
+    let uses_xwayland = display::uses_xwayland(host.loses_drops);
+    NativeOptions {
+        viewport,
+        renderer,
+        dithering: false,
+        // The default menu's Quit ends the process at once. Without that menu, the window handles Cmd+Q, and
+        // asks about unsaved edits.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        // On Wayland, dropped files arrive only through XWayland, the desktop's X server.
+        #[cfg(target_os = "linux")]
+        event_loop_builder: Some(Box::new(move |builder| {
+            if uses_xwayland {
+                winit::platform::x11::EventLoopBuilderExtX11::with_x11(builder);
+            }
+        })),
+        ..NativeOptions::default()
+    }
+}
+
+/// On SIGTERM, SIGHUP or Ctrl+C the window closes without a question. It leaves its draft, a recovery file
+/// with the unsaved edits, for the next start.
+fn end_when_told(window: &Window, ctx: &egui::Context) {
+    /// If the window hasn't closed by then, the process ends anyway.
+    const PATIENCE: Duration = Duration::from_secs(10);
+    let flag = window.is_told_to_end.clone();
+    let ctx = ctx.clone();
+    // If the handler can't be set, a signal ends the process at once, and the draft is at most a moment old.
+    let _ = ctrlc::set_handler(move || {
+        flag.store(true, Ordering::Relaxed);
+        ctx.request_repaint();
+        std::thread::sleep(PATIENCE);
+        std::process::exit(1);
+    });
 }
 
 fn complain_of_no_window(error: eframe::Error) -> ExitCode {
@@ -97,82 +165,4 @@ fn complain(text: &str) -> ExitCode {
         rfd::MessageDialog::new().set_title("Modelcap").set_description(text).show();
     }
     ExitCode::from(COULD_NOT_RUN)
-}
-
-/// On SIGTERM, SIGHUP or Ctrl+C the window closes without a question. It leaves its draft, a recovery file
-/// with the unsaved edits, for the next start.
-fn end_when_told(window: &Window, ctx: &egui::Context) {
-    /// If the window hasn't closed by then, the process ends anyway.
-    const PATIENCE: Duration = Duration::from_secs(10);
-    let flag = window.is_told_to_end.clone();
-    let ctx = ctx.clone();
-    // If the handler can't be set, a signal ends the process at once, and the draft is at most a moment old.
-    let _ = ctrlc::set_handler(move || {
-        flag.store(true, Ordering::Relaxed);
-        ctx.request_repaint();
-        std::thread::sleep(PATIENCE);
-        std::process::exit(1);
-    });
-}
-
-fn run(renderer: Renderer, host: &Host, file: Option<PathBuf>) -> eframe::Result {
-    let settings = host.folders.as_ref().map(Settings::load).unwrap_or_default();
-    let viewport = egui::ViewportBuilder::default()
-        .with_title("Modelcap")
-        .with_app_id("modelcap")
-        .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
-        .with_inner_size(settings.window_size)
-        .with_min_inner_size(MIN_WINDOW)
-        .with_drag_and_drop(true);
-    // XWayland is the X server of a Wayland desktop. Where `main` found one, dropped files can arrive through
-    // it, so `loses_drops` is false and the window opens there.
-    #[cfg(target_os = "linux")]
-    let uses_xwayland = is_wayland() && !host.loses_drops;
-    let options = NativeOptions {
-        viewport,
-        renderer,
-        dithering: false,
-        // The default menu's Quit ends the process at once. Without that menu, the window handles Cmd+Q, and
-        // asks about unsaved edits.
-        #[cfg(target_os = "macos")]
-        event_loop_builder: Some(Box::new(|builder| {
-            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
-        })),
-        // winit prefers Wayland, where it cannot take dropped files.
-        #[cfg(target_os = "linux")]
-        event_loop_builder: Some(Box::new(move |builder| {
-            if uses_xwayland {
-                winit::platform::x11::EventLoopBuilderExtX11::with_x11(builder);
-            }
-        })),
-        ..NativeOptions::default()
-    };
-    let create = |cc: &eframe::CreationContext| {
-        let window = Window::new(&cc.egui_ctx, host.clone(), file);
-        end_when_told(&window, &cc.egui_ctx);
-        Ok(Box::new(window) as _)
-    };
-    eframe::run_native("Modelcap", options, Box::new(create))
-}
-
-fn is_wayland() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(target_os = "linux") && (is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET"))
-}
-
-/// Whether an X server, such as XWayland, answers on this machine. This has to be known beforehand, because
-/// winit can't try a second kind of display after the first has failed.
-#[cfg(unix)]
-fn has_local_x11() -> bool {
-    // A local display reads ":0" or ":0.0".
-    let display = std::env::var("DISPLAY").unwrap_or_default();
-    let Some(display) = display.strip_prefix(':') else { return false };
-    let (number, _screen) = display.split_once('.').unwrap_or((display, ""));
-    let Ok(number) = number.parse::<u16>() else { return false };
-    std::os::unix::net::UnixStream::connect(format!("/tmp/.X11-unix/X{number}")).is_ok()
-}
-
-#[cfg(not(unix))]
-fn has_local_x11() -> bool {
-    false
 }

@@ -1,8 +1,10 @@
 //! The window: its `state`, the `views` that draw it, and the `widgets` and `theme` that they are made of.
 
+mod display;
 mod file_dialog;
 mod frame;
 mod launch;
+mod page_layout;
 mod shortcuts;
 mod state;
 #[cfg(test)]

@@ -3,6 +3,10 @@
 //!
 //! For example, setting `b` to 2 in `{ "a":1.50 }` gives `{ "a":1.50,"b":2 }` if `a` comes first in the order
 //! of keys. The number keeps its spelling, and the new colon has no space either.
+//!
+//! A *member* is a key with its value, and a [`Node`] is a value as it stands in the old text. A [`Style`]
+//! is the line break, indentation and colon that an object's members use. To *render* a value is to write it
+//! afresh in a style. To *rewrite* one is to reuse the old text wherever it still fits.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,21 +18,19 @@ use super::splice::Splice;
 use super::style::Style;
 
 impl Object<'_> {
-    /// The splice that gives the key `name` a value. If the key is repeated, only its last member changes.
+    /// The splice (a range of the text, and its replacement) that gives the key `name` a value. If the key is
+    /// repeated, only its last member changes.
     ///
     /// If the key is missing, it is added after the last member whose key comes before it in `key_order`.
     pub fn splice_to_set(&self, name: &str, value: &Value, key_order: &[&str]) -> Splice {
         let style = Style::of_members(self);
-        if let Some(old_value) = self.get(name) {
-            return Splice::new(old_value.span(), style.rewrite(old_value, value));
+        match self.get(name) {
+            Some(old_value) => Splice::new(old_value.span(), style.rewrite(old_value, value)),
+            None => {
+                let index = self.index_for_new_key(name, key_order);
+                self.splice_to_insert(index, style.render_member(name, value), &style)
+            }
         }
-
-        let index = self.index_for_new_key(name, key_order);
-        let members_by_index = BTreeMap::from([(index, vec![style.render_member(name, value)])]);
-        let none_removed = BTreeSet::new();
-        // This routine takes many edits at once. One insertion alone always gives exactly one splice.
-        let mut splices = self.children().remove_and_insert(&none_removed, &members_by_index, &style);
-        splices.swap_remove(0)
     }
 
     /// Where a new member goes. With the order `a, b, c`, the key `b` gets index 1 in `{"a": …, "c": …}`.
@@ -39,21 +41,21 @@ impl Object<'_> {
             None => 0,
         }
     }
-}
 
-/// One member of an object that is being rewritten.
-struct NewMember<'a> {
-    name: &'a str,
-    /// The member's index in the old object, unless it is being added.
-    old_index: Option<usize>,
-    /// The key, the colon and the value.
-    text: String,
+    /// The splice that inserts `member_text` at `index`, with any comma and space that it needs.
+    fn splice_to_insert(&self, index: usize, member_text: String, style: &Style) -> Splice {
+        let removed = BTreeSet::new();
+        let inserted = BTreeMap::from([(index, vec![member_text])]);
+        let mut splices = self.children().remove_and_insert(&removed, &inserted, style);
+        // One insertion and no removal always give exactly one splice.
+        splices.swap_remove(0)
+    }
 }
 
 impl Style {
     /// Writes `value` in the layout of the old value `node`. Parts that are already equal keep their bytes.
     ///
-    /// `self` is the style of the member whose value `node` is, and so of the level outside `node`.
+    /// `self` is the style around `node`. For the `[1]` in `{"a": [1]}`, it is the style of the member `a`.
     pub fn rewrite(&self, node: Node, value: &Value) -> String {
         if node.to_value().as_ref() == Some(value) {
             return node.text.to_owned();
@@ -70,41 +72,15 @@ impl Style {
     /// Writes `new_values` in the layout of the object `node`. It gives `None` if either of them is empty.
     fn rewrite_object(&self, node: Node, new_values: &Map<String, Value>) -> Option<String> {
         let old = node.object()?;
-        // Members are written in the style of their neighbours inside the object, which may differ from
-        // `self`. For example, an object on one line may stand in a file that is otherwise indented.
-        let member_style = Self::of_members(&old);
+        // This may differ from `self`: an object on one line may stand in a file that is otherwise indented.
+        let style_inside = Self::of_members(&old);
 
-        // The members that stay keep their order. Of a repeated key only the last member counts, so the
-        // earlier ones are "shadowed", and their text stays as it is.
-        let mut members = Vec::new();
-        let shadowed_flags = old.shadowed_flags();
-        for (index, member) in old.members.iter().enumerate() {
-            let Some(value) = new_values.get(&*member.name) else { continue };
-            let key_and_colon = node.slice(member.key.start..member.value.start);
-            let value_text = if shadowed_flags[index] {
-                member.value.text.to_owned()
-            } else {
-                member_style.rewrite(member.value, value)
-            };
-            let text = format!("{key_and_colon}{value_text}");
-            members.push(NewMember { name: &member.name, old_index: Some(index), text });
-        }
+        let mut members = kept_members(&old, new_values, &style_inside);
+        insert_added_members(&mut members, new_values, &style_inside);
 
-        // An added member goes after the one that comes before it in `new_values`.
-        let mut next_index = 0;
-        for (name, value) in new_values {
-            if let Some(index) = members.iter().rposition(|member| member.name == name) {
-                next_index = index + 1;
-            } else {
-                let text = member_style.render_member(name, value);
-                members.insert(next_index, NewMember { name, old_index: None, text });
-                next_index += 1;
-            }
-        }
-
+        // The members are joined with the old braces and commas. An object like `{"a": 1}` has no comma to
+        // copy, so there `self` decides between "," and ", ".
         let children = members.into_iter().map(|member| (member.old_index, member.text));
-        // A style is needed here only if the old object had a single member on the line of its opening brace.
-        // It then has no comma to copy, so the outer level decides between "," and ", ".
         old.children().text_with_children(children, self)
     }
 
@@ -123,6 +99,58 @@ impl Style {
             };
             children.push((old_index, text));
         }
+        // The items are joined with the old brackets and commas.
         Children::of_list(node, &old_items).text_with_children(children.into_iter(), self)
+    }
+}
+
+/// One member of an object that is being rewritten.
+struct NewMember<'a> {
+    name: &'a str,
+    /// The member's index in the old object, or `None` if it is being added.
+    old_index: Option<usize>,
+    /// The key, the colon and the value.
+    text: String,
+}
+
+/// The members of `old` whose keys are still in `new_values`, in their old order and with their new values.
+fn kept_members<'a>(
+    old: &'a Object<'_>,
+    new_values: &Map<String, Value>,
+    style: &Style,
+) -> Vec<NewMember<'a>> {
+    let is_repeated_later = old.shadowed_flags();
+    let mut members = Vec::new();
+    for (index, member) in old.members.iter().enumerate() {
+        let Some(new_value) = new_values.get(&*member.name) else { continue };
+        let key_and_colon = old.node.slice(member.key.start..member.value.start);
+        // In `{"a": 1, "a": 2}` only the last `a` counts, so the first stays as it is.
+        let value_text = if is_repeated_later[index] {
+            member.value.text.to_owned()
+        } else {
+            style.rewrite(member.value, new_value)
+        };
+        let text = format!("{key_and_colon}{value_text}");
+        members.push(NewMember { name: &member.name, old_index: Some(index), text });
+    }
+    members
+}
+
+/// Inserts a member for each key that `members` lacks, right after the key before it in `new_values`.
+/// With the members `c, a` and the new keys `a, b, c`, the result is `c, a, b`.
+fn insert_added_members<'a>(
+    members: &mut Vec<NewMember<'a>>,
+    new_values: &'a Map<String, Value>,
+    style: &Style,
+) {
+    let mut after_previous_key = 0;
+    for (name, value) in new_values {
+        if let Some(index) = members.iter().rposition(|member| member.name == name) {
+            after_previous_key = index + 1;
+        } else {
+            let text = style.render_member(name, value);
+            members.insert(after_previous_key, NewMember { name, old_index: None, text });
+            after_previous_key += 1;
+        }
     }
 }

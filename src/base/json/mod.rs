@@ -15,6 +15,7 @@ mod markers;
 mod mistakes;
 mod node;
 mod position;
+mod quoted;
 mod splice;
 mod split;
 mod style;

@@ -1,4 +1,15 @@
 //! Detects how the author of a JSON text lays it out, and writes new values in the same way.
+//!
+//! A *member* is a key with its value. The member on the left has a line of its own, an indent of four
+//! spaces and no space after its colon. In its style, the value `{"b": [1, 2]}` is written as on the right:
+//!
+//! ```text
+//! {                {
+//!     "a":0            "a":{
+//! }                        "b":[1,2]
+//!                      }
+//!                  }
+//! ```
 
 use serde_json::Value;
 
@@ -9,7 +20,7 @@ const DEFAULT_INDENT: &str = "  ";
 /// The longest text between a key and its value that is copied as it is. It is enough for `" : "`.
 const MAX_COLON_BYTES: usize = 3;
 
-/// How new text is laid out at one level of nesting, where there is no neighbour to copy the layout from.
+/// How members are laid out at one level of nesting.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Style {
     /// The line break and indentation before a member, such as `"\n    "`. It is empty in an object that is
@@ -28,45 +39,24 @@ impl Default for Style {
 }
 
 impl Style {
-    /// The style of an object's members.
+    /// The style of an object's members, judged by the first. An empty object counts as being on one line.
     pub fn of_members(object: &Object) -> Self {
         let (Some(first), Some(last)) = (object.members.first(), object.members.last()) else {
             return Self { newline: String::new(), ..Self::default() };
         };
+        // The spans of nodes count from the start of the whole text, and `node` includes its braces.
         let node = object.node;
         let before_first_member = last_newline(node.slice(node.start + 1..first.key.start));
         let before_closing_brace = last_newline(node.slice(last.value.end()..node.end() - 1));
-
-        // One level of indentation is what a member has more than the closing brace, so `"\n    "` and
-        // `"\n  "` give two spaces. A brace on the last member's line has no indentation to compare with.
-        let indent = match before_first_member.strip_prefix(before_closing_brace) {
-            Some(difference) if !before_closing_brace.is_empty() => difference,
-            _ => DEFAULT_INDENT,
-        };
         Self {
             newline: before_first_member.into(),
-            indent: indent.into(),
+            indent: indent_step(before_first_member, before_closing_brace).into(),
             colon: colon_style(node, first).into(),
         }
     }
 
-    /// The style one level further in.
-    pub fn inner(&self) -> Self {
-        let mut inner = self.clone();
-        if !inner.newline.is_empty() {
-            inner.newline += &self.indent;
-        }
-        inner
-    }
-
-    /// The separator between values on one line. It ends in a space if the colon does.
-    pub(super) fn comma(&self) -> &'static str {
-        if self.colon.ends_with(' ') { ", " } else { "," }
-    }
-
-    /// Writes the value of a member that has this style. A closing bracket lines up with that member's key,
-    /// and the children go one level further in. A list stays on one line unless one of its items is an
-    /// object.
+    /// Writes the value of a member that has this style. An object is written as a block, with a line for
+    /// each child if the style has line breaks. So is a list that holds an object. Other lists take one line.
     pub fn render(&self, value: &Value) -> String {
         let inner = self.inner();
         match value {
@@ -87,21 +77,47 @@ impl Style {
         }
     }
 
+    /// Writes a key, the colon and a value, such as `"a": 1`.
     pub(super) fn render_member(&self, name: &str, value: &Value) -> String {
         let quoted_name = Value::from(name);
         format!("{quoted_name}{}{}", self.colon, self.render(value))
     }
 
-    /// Writes what goes between two brackets. Each child gets its own line, unless this style has no line
-    /// breaks.
+    /// Writes what goes between two brackets. Each child gets a line one level further in, and the closing
+    /// bracket will line up with this style's keys. A style without line breaks puts them all on one line.
     pub(super) fn render_block(&self, children: &[String]) -> String {
         if children.is_empty() || self.newline.is_empty() {
             return children.join(self.comma());
         }
         let before_child = self.inner().newline;
         let lines = children.join(&format!(",{before_child}"));
-        format!("{before_child}{lines}{}", self.newline)
+        let before_closing_bracket = &self.newline;
+        format!("{before_child}{lines}{before_closing_bracket}")
     }
+
+    /// The style one level further in.
+    pub fn inner(&self) -> Self {
+        let mut inner = self.clone();
+        if !inner.newline.is_empty() {
+            inner.newline += &self.indent;
+        }
+        inner
+    }
+
+    /// The separator between values on one line. It ends in a space if the colon does.
+    pub(super) fn comma(&self) -> &'static str {
+        if self.colon.ends_with(' ') { ", " } else { "," }
+    }
+}
+
+/// One level of indentation, which is what a member has more than its object's closing brace. For example,
+/// `"\n    "` and `"\n  "` give two spaces.
+fn indent_step<'a>(before_member: &'a str, before_closing_brace: &str) -> &'a str {
+    if before_closing_brace.is_empty() {
+        // The brace is on the last member's line, so there is no indentation to compare with.
+        return DEFAULT_INDENT;
+    }
+    before_member.strip_prefix(before_closing_brace).unwrap_or(DEFAULT_INDENT)
 }
 
 /// The colon of a member with the space around it, unless that space is unusually wide or has a line break.

@@ -12,14 +12,20 @@ pub mod source;
 mod values;
 
 // The finders, one for each way to recognise a secret.
+mod bare_keys;
+mod chinese_labels;
 mod labelled;
+mod looks_random;
 mod places;
 mod prefixed;
 mod random;
+mod roles;
 mod secret_names;
+mod url_logins;
 
 // Removing the escapes and log prefixes that could hide a secret from the finders.
 mod escapes;
+mod log_prefix;
 mod mapped_text;
 mod margins;
 mod unwrapped;

@@ -1,23 +1,20 @@
-//! Finds and masks everything private in foreign text, such as a customer's log. That is credentials,
-//! whatever looks random, and the hosts, email addresses and home folders that say who the customer is.
+//! Finds and masks everything private in *foreign text*, which is text that Modelcap didn't write, such as a
+//! customer's log. Private are credentials, whatever looks random, and *places*: the hosts, email addresses
+//! and home folders that say who the customer is.
 //!
-//! A terminal or a mail program may have wrapped a secret over two lines, so the text is searched a second
-//! time with its lines joined.
+//! A terminal or a mail program may have wrapped a secret over two lines, so the text is searched twice: as
+//! it stands, and with its lines joined. If one line ends in `sk-proj-abcd` and the next is `> E5f6`, the
+//! first search finds only the *head* `sk-proj-abcd`, and the second finds the *tail* `E5f6` too.
 
 use super::credentials::{credential_spans, known_credential_spans};
 use super::escapes::without_escapes;
-use super::margins::{is_log_level, without_margins};
+use super::log_prefix::is_log_level;
+use super::mapped_text::MappedText;
+use super::margins::without_margins;
 use super::places::find_places;
 use super::prefixed::WordEdges;
 use super::random::{digest_spans, find_random_text};
 use super::spans::{Span, is_covered, mask_spans, merged};
-
-/// Masks credentials, hosts, email addresses and home folders in one of our own sentences.
-pub(super) fn mask_credentials_and_places(text: &str) -> String {
-    let mut spans = credential_spans(text);
-    find_places(text, &mut spans);
-    mask_spans(text, &merged(spans))
-}
 
 /// Masks everything private in foreign text.
 pub(super) fn mask_private(text: &str) -> String {
@@ -27,15 +24,22 @@ pub(super) fn mask_private(text: &str) -> String {
 /// Where foreign text holds something private, even if a line break splits it. The spans are sorted and
 /// disjoint.
 pub fn private_spans(text: &str) -> Vec<Span> {
-    // The search runs on a decoded copy, and the last line maps its spans back to `text`.
+    // The searches run on a copy in which escapes such as `\n` and `&quot;` are decoded.
     let decoded = without_escapes(text);
     let mut spans = merged(run_all_finders(&decoded.text, WordEdges::Intact));
+
     if decoded.text.contains('\n') {
-        correct_for_wrapped_lines(&decoded.text, &mut spans);
+        let joined = join_lines(&decoded.text);
+        drop_pieces_of_digests(&joined, &mut spans);
+        let wrapped_spans = spans_across_lines(&decoded.text, &joined, &spans);
+        spans.extend(wrapped_spans);
     }
+    // This maps the spans back to `text`, sorts them, and joins those that overlap.
     decoded.merged_source_spans(&spans)
 }
 
+/// The spans of everything private, in no order. `edges` tells whether a prefix such as `sk-` counts only at
+/// the start of a word (`Intact`), or inside one too, as it must once lines are joined (`Lost`).
 fn run_all_finders(text: &str, edges: WordEdges) -> Vec<Span> {
     let mut spans = known_credential_spans(text, edges);
     find_random_text(text, &mut spans);
@@ -43,36 +47,37 @@ fn run_all_finders(text: &str, edges: WordEdges) -> Vec<Span> {
     spans
 }
 
-/// Searches `text` again with its lines joined, and corrects the sorted `spans` that the first search found.
-/// It takes out the pieces of wrapped digests, and then appends the wrapped secrets, which unsorts `spans`.
-fn correct_for_wrapped_lines(text: &str, spans: &mut Vec<Span>) {
-    // A margin is a line's indentation, quoting or log prefix. `joined` can map its spans back to `text`.
+/// A copy of `text` without its line breaks, indentation, quoting and repeated log prefixes. It can map its
+/// spans back to `text`, which it calls its source.
+fn join_lines(text: &str) -> MappedText {
     let line_separator = "";
-    let joined = without_margins(text, line_separator);
+    without_margins(text, line_separator)
+}
 
-    // A digest, which is Eigent's fingerprint of a model's entry, is no secret. But on a line of its own, the
-    // tail of a wrapped digest looked like a key.
+/// Removes the spans that lie inside a digest. A digest, which is Eigent's fingerprint of a model's entry, is
+/// no secret. But if it is wrapped, its tail looks like a key to the first search.
+fn drop_pieces_of_digests(joined: &MappedText, spans: &mut Vec<Span>) {
     let digests: Vec<_> = digest_spans(&joined.text).iter().map(|span| joined.source_span(span)).collect();
     spans.retain(|span| !is_covered(&digests, span));
+}
 
-    let mut added_spans = Vec::new();
-    // In the joined text, a key may seem to start in the middle of a word.
+/// Searches the joined lines, and returns spans of `text`: one for each line that each secret is on.
+/// `unjoined_spans` are the sorted results of the first search.
+fn spans_across_lines(text: &str, joined: &MappedText, unjoined_spans: &[Span]) -> Vec<Span> {
+    let mut spans = Vec::new();
     for joined_span in run_all_finders(&joined.text, WordEdges::Lost) {
-        // There is one part for each line that the secret is on.
-        let mut parts = joined.source_parts(&joined_span);
-        if let [head, tail] = &parts[..]
-            && is_joined_by_accident(text, spans, head, tail)
-        {
-            // Only the head is kept.
-            parts.pop();
+        let parts = joined.source_parts(&joined_span);
+        match parts.as_slice() {
+            [head, tail] if is_joined_by_accident(text, unjoined_spans, head, tail) => {
+                spans.push(head.clone());
+            }
+            all_parts => spans.extend_from_slice(all_parts),
         }
-        added_spans.extend(parts);
     }
-    spans.extend(added_spans);
+    spans
 }
 
 /// Whether `head`, at the end of a line, and `tail`, at the start of the next, only seem to be one secret.
-/// `unjoined_spans` are the secrets that were found before the lines were joined.
 ///
 /// For example, if a line ends in a whole key and the next starts with "Traceback", joining them makes one
 /// longer key. That word is no part of the secret, so it should stay readable.
@@ -104,4 +109,12 @@ fn is_date(word: &str) -> bool {
     const YEAR_LENGTH: usize = 4;
     let starts_with_year = word.starts_with("20") && word.as_bytes().get(YEAR_LENGTH) == Some(&b'-');
     starts_with_year && word.len() <= "2026-11-02T09".len()
+}
+
+/// Masks credentials and places in one of Modelcap's own sentences. Unlike foreign text, it is searched only
+/// once, and not for random text inside its words.
+pub(super) fn mask_credentials_and_places(text: &str) -> String {
+    let mut spans = credential_spans(text);
+    find_places(text, &mut spans);
+    mask_spans(text, &merged(spans))
 }

@@ -1,5 +1,10 @@
-//! Masks the secrets in a parsed JSON value. A value is masked whole if it is under a key such as `api_key`,
-//! at any depth. Every other string is searched for secrets, and so is every key.
+//! Masks the secrets in a parsed JSON value.
+//!
+//! For example, `{"api_key": "abc", "note": "use sk-proj-abcd"}` becomes
+//! `{"api_key": "[masked]", "note": "use [masked]"}`. A value is masked whole if it is under a *secret's key*
+//! such as `api_key`, at any depth. Every other string is searched for secrets, and so is every key.
+//!
+//! How much is masked depends on where the JSON comes from, which is its `Origin`.
 
 use serde_json::{Map, Value};
 
@@ -26,55 +31,87 @@ pub enum Hide {
     Identity,
 }
 
-/// The key that a value stands under. The items of a list stand under the list's key.
-#[derive(Clone, Copy)]
-struct ParentKey<'a> {
-    name: &'a str,
-    /// Whether this key, or any key further out, names a secret.
-    is_secret: bool,
-    /// Whether the value is a part of a report's own structure, and not of any JSON that the report quotes.
-    is_in_report: bool,
-}
-
 /// A copy of `value` with its secrets masked. A secret's key stays, because its presence can matter.
 pub fn mask_json(value: &Value, hide: Hide) -> Value {
-    mask_value(value, ParentKey { name: "", is_secret: false, is_in_report: false }, hide)
+    let origin = match hide {
+        Hide::Credentials => Origin::Data,
+        Hide::Identity => Origin::Pasted,
+    };
+    mask_value(value, Context::at_top(origin))
 }
 
-/// Like [`mask_json`], for what a command prints. In its own sentences, an ordinary word after a colon stays:
-/// in "team-key: The catalog is invalid", "The" isn't taken for the value of a key.
+/// Like [`mask_json`], for a report, which is the JSON that a command prints.
 pub(super) fn mask_report(report: &Value) -> Value {
-    mask_value(report, ParentKey { name: "", is_secret: false, is_in_report: true }, Hide::Credentials)
+    mask_value(report, Context::at_top(Origin::Report))
 }
 
-fn mask_value(value: &Value, parent: ParentKey, hide: Hide) -> Value {
-    if parent.is_secret && is_masked_whole(value, parent.name, hide) {
+/// Where a value comes from, in the order from the least masking to the most.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// A report's own structure. It is masked like `Data`, except that in a sentence such as "team-key: The
+    /// catalog is invalid", "The" isn't taken for the value of a key.
+    Report,
+    /// Any other JSON in our output, including what a report quotes. Only credentials are masked.
+    Data,
+    /// Settings that someone has pasted. What looks random or identifies them is masked too.
+    Pasted,
+}
+
+/// What is known about a value from the keys around it.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    /// The nearest key. The items of a list stand under the list's key.
+    key: &'a str,
+    /// Whether this key, or any key further out, is a secret's. In pasted settings an address counts as one.
+    is_under_secret_key: bool,
+    origin: Origin,
+}
+
+impl Context<'_> {
+    fn at_top(origin: Origin) -> Self {
+        Self { key: "", is_under_secret_key: false, origin }
+    }
+
+    /// The context of the value under `key`, in an object that has this context.
+    fn under<'key>(&self, key: &'key str) -> Context<'key> {
+        let is_private_address = self.origin == Origin::Pasted && names_an_address(key);
+        let is_under_secret_key = self.is_under_secret_key || is_secret_key(key) || is_private_address;
+        let origin = match self.origin {
+            Origin::Report if SECTION_KEYS.contains(&key) || SENTENCE_KEYS.contains(&key) => Origin::Report,
+            Origin::Report | Origin::Data => Origin::Data,
+            Origin::Pasted => Origin::Pasted,
+        };
+        Context { key, is_under_secret_key, origin }
+    }
+}
+
+fn mask_value(value: &Value, context: Context) -> Value {
+    if context.is_under_secret_key && is_masked_whole(value, context) {
         return MASK.into();
     }
     match value {
         Value::Null | Value::Bool(_) | Value::Number(_) => value.clone(),
-        Value::String(text) => Value::String(mask_string(text, parent, hide)),
-        Value::Array(items) => items.iter().map(|item| mask_value(item, parent, hide)).collect(),
-        Value::Object(members) => Value::Object(mask_members(members, parent, hide)),
+        Value::String(text) => Value::String(mask_string(text, context)),
+        Value::Array(items) => items.iter().map(|item| mask_value(item, context)).collect(),
+        Value::Object(members) => Value::Object(mask_members(members, context)),
     }
 }
 
 /// Whether the mask takes the place of a whole value that is under a secret's key.
-fn is_masked_whole(value: &Value, key: &str, hide: Hide) -> bool {
-    if hide == Hide::Identity {
-        // In pasted settings even a list or an object is masked whole. Only null, true and false stay.
-        return matches!(value, Value::Number(_) | Value::String(_) | Value::Array(_) | Value::Object(_));
-    }
+fn is_masked_whole(value: &Value, context: Context) -> bool {
     match value {
+        Value::Null | Value::Bool(_) => false,
+        // In pasted settings everything else is, even a list or an object.
+        _ if context.origin == Origin::Pasted => true,
         // A number under a bare `tokens` is a count.
-        Value::Number(_) => key != "tokens",
+        Value::Number(_) => context.key != "tokens",
         Value::String(text) => {
             // A bare `key` often holds the name of a setting, as in `"key": "default_effort"`.
-            let names_a_setting = key == "key" && looks_like_setting_name(text);
+            let names_a_setting = context.key == "key" && looks_like_setting_name(text);
             !text.is_empty() && !names_a_setting
         }
         // Lists and objects keep their shape, and the values inside them are masked.
-        Value::Null | Value::Bool(_) | Value::Array(_) | Value::Object(_) => false,
+        Value::Array(_) | Value::Object(_) => false,
     }
 }
 
@@ -83,36 +120,27 @@ fn looks_like_setting_name(text: &str) -> bool {
         .all(|byte| byte.is_ascii_lowercase() || matches!(byte, b'.' | b'_'))
 }
 
-/// Masks the secrets inside a string. The key tells what kind of string it is. A path or an id may look
-/// random, so only known kinds of credential are masked there. In a sentence of ours, an ordinary word after
-/// a colon isn't taken for a secret.
-fn mask_string(text: &str, parent: ParentKey, hide: Hide) -> String {
-    let key = parent.name;
-    if hide == Hide::Identity {
-        mask_private(text)
-    } else if key == "path" || key == "journal" {
-        mask_path(text)
-    } else if key == "id" || key.ends_with("_id") {
-        mask_known_credentials(text)
-    } else if parent.is_in_report && SENTENCE_KEYS.contains(&key) {
-        mask_credentials_in_sentence(text)
-    } else {
-        mask_credentials(text)
+/// Masks the secrets inside a string. Its key tells what kind of string it is.
+fn mask_string(text: &str, context: Context) -> String {
+    match (context.origin, context.key) {
+        (Origin::Pasted, _) => mask_private(text),
+        // Paths and ids often look random, so these two mask less than `mask_credentials` does.
+        (_, "path" | "journal") => mask_path(text),
+        (_, key) if key == "id" || key.ends_with("_id") => mask_known_credentials(text),
+        (Origin::Report, key) if SENTENCE_KEYS.contains(&key) => mask_credentials_in_sentence(text),
+        _ => mask_credentials(text),
     }
 }
 
-fn mask_members(members: &Map<String, Value>, parent: ParentKey, hide: Hide) -> Map<String, Value> {
+/// Masks the keys and the values of an object.
+fn mask_members(members: &Map<String, Value>, context: Context) -> Map<String, Value> {
     let mut masked = Map::with_capacity(members.len());
-    for (name, value) in members {
-        let is_private_address = hide == Hide::Identity && names_an_address(name);
-        let is_secret = parent.is_secret || is_secret_key(name) || is_private_address;
-        let masked_name = match hide {
-            Hide::Credentials => mask_credentials(name),
-            Hide::Identity => mask_private(name),
+    for (key, value) in members {
+        let masked_key = match context.origin {
+            Origin::Report | Origin::Data => mask_credentials(key),
+            Origin::Pasted => mask_private(key),
         };
-        let is_report_key = SECTION_KEYS.contains(&name.as_str()) || SENTENCE_KEYS.contains(&name.as_str());
-        let is_in_report = parent.is_in_report && is_report_key;
-        masked.insert(masked_name, mask_value(value, ParentKey { name, is_secret, is_in_report }, hide));
+        masked.insert(masked_key, mask_value(value, context.under(key)));
     }
     masked
 }

@@ -1,8 +1,11 @@
-//! The rules for an entry that Eigent accepts, but that its platform's client then fails on or ignores.
+//! The warnings for an entry that Eigent accepts, but that its platform's client then fails on or ignores.
 //!
-//! The client is the code in CAMEL, the library under Eigent, that sends a request to one platform.
-//! `upstream::wire` works out what goes wrong there, and this file turns that into a warning and a fix.
-//! A *transport* is the API that carries a request: Chat Completions or Responses.
+//! The *client* is the code in CAMEL, the library under Eigent, that sends a request to one platform. A
+//! *transport* is the API that carries the request: Chat Completions or Responses.
+//!
+//! For example, gemini's client has no Responses. So a gemini entry with `"tools_transport": "responses"`
+//! gets the warning "With this entry, every task fails. …" at that value, and the fix "Use only Chat
+//! Completions". `upstream::wire` finds the trouble, and this file words it and chooses the fix.
 
 use super::code::{Code, Help};
 use super::finding::{Finding, opening_brace};
@@ -42,59 +45,22 @@ pub fn check(
     file_kind: FileKind,
     models: &Models,
 ) -> Option<Finding> {
+    // The reason may name the platform, so anything in that name that looks like a secret is masked.
     let reason = trouble.reason(&entry.scope.masked().platform);
-    match trouble {
-        ClientTrouble::UnknownPlatform { nearest } => unknown_platform(object, reason, *nearest),
+    let warning = match trouble {
+        ClientTrouble::UnknownPlatform { nearest } => return unknown_platform(object, reason, *nearest),
         ClientTrouble::Fails { every_task, failure, .. } => {
             let outcome = format!("fails. {reason} The error is: {}.", failure.python_error());
-            let effect = EffectOnTasks { code: Code::ClientFails, outcome, every_task: *every_task };
-            Some(warning_about(effect, object, entry, file_kind, models))
+            Warning::new(Code::ClientFails, *every_task, &outcome)
         }
         ClientTrouble::EffortDropped { every_task, .. } => {
-            let outcome = format!("runs without its effort. {reason}");
-            let effect = EffectOnTasks { code: Code::EffortDropped, outcome, every_task: *every_task };
-            Some(warning_about(effect, object, entry, file_kind, models))
+            Warning::new(Code::EffortDropped, *every_task, &format!("runs without its effort. {reason}"))
         }
-    }
-}
-
-/// What a platform's client does to an entry's requests.
-struct EffectOnTasks {
-    code: Code,
-    /// The end of the message, such as "runs without its effort.", with the reason.
-    outcome: String,
-    /// Whether the trouble arises with tools, which every task has.
-    every_task: bool,
-}
-
-/// The warning, and its fix, for a platform whose client fails or drops the effort.
-fn warning_about(
-    effect: EffectOnTasks,
-    object: &Object,
-    entry: &Entry,
-    file_kind: FileKind,
-    models: &Models,
-) -> Finding {
-    let EffectOnTasks { code, outcome, every_task } = effect;
-    let affected = if every_task { "every task" } else { "an agent without tools" };
-    let message = format!("With this entry, {affected} {outcome}");
-
-    // On some platforms no entry works, so the only fix is to have none.
-    if let Some(advice) = wire::why_no_entry_helps(&entry.scope.platform) {
-        let finding = finding_at(object, Field::Platform, code, format!("{message} {advice}"));
-        // An override is a file of one entry, so only a catalog can have the entry removed.
-        if file_kind == FileKind::Catalog {
-            return finding.with_fix_removing_entry();
-        }
-        return finding;
-    }
-
-    // On other platforms, the key that selects the transport is to blame. A request with tools goes by
-    // `tools_transport` if the entry has that key, and every other request by the default transport.
-    let is_tools_transport = every_task && entry.tools_transport.is_some();
-    let field = if is_tools_transport { Field::ToolsTransport } else { Field::DefaultTransport };
-    let finding = finding_at(object, field, code, message);
-    finding.with_fix("Use only Chat Completions", keep_usable_transports(object, entry, models))
+    };
+    Some(match wire::why_no_entry_helps(&entry.scope.platform) {
+        Some(advice) => blame_platform(warning, advice, object, file_kind),
+        None => blame_transport(warning, object, entry, models),
+    })
 }
 
 /// The warning for a platform that has no client. `nearest` is the real name that it most resembles.
@@ -107,6 +73,39 @@ fn unknown_platform(object: &Object, message: String, nearest: Option<&str>) -> 
     }
 }
 
+/// A warning that doesn't have its place in the text or its fix yet.
+struct Warning {
+    code: Code,
+    message: String,
+    /// Whether the trouble arises with tools, which every task has. Otherwise it arises only without them.
+    every_task: bool,
+}
+
+impl Warning {
+    /// `outcome` is the end of the message, such as "runs without its effort." followed by the reason.
+    fn new(code: Code, every_task: bool, outcome: &str) -> Self {
+        let affected = if every_task { "every task" } else { "an agent without tools" };
+        Self { code, message: format!("With this entry, {affected} {outcome}"), every_task }
+    }
+}
+
+/// Puts the warning at the platform's name, for a platform such as anthropic on which no entry works.
+/// `advice` says what to do instead, and the fix is to remove the entry.
+fn blame_platform(warning: Warning, advice: &str, object: &Object, file_kind: FileKind) -> Finding {
+    let finding = finding_at(object, Field::Platform, warning.code, format!("{} {advice}", warning.message));
+    // Any other kind of file is a single entry, which can't be removed.
+    if file_kind == FileKind::Catalog { finding.with_fix_removing_entry() } else { finding }
+}
+
+/// Puts the warning at the key that selects the troubled transport. The fix takes that transport away.
+fn blame_transport(warning: Warning, object: &Object, entry: &Entry, models: &Models) -> Finding {
+    // A request with tools goes by `tools_transport` if that is set. Any other goes by the default transport.
+    let is_tools_transport = warning.every_task && entry.tools_transport.is_some();
+    let field = if is_tools_transport { Field::ToolsTransport } else { Field::DefaultTransport };
+    let finding = finding_at(object, field, warning.code, warning.message);
+    finding.with_fix("Use only Chat Completions", keep_usable_transports(object, entry, models))
+}
+
 /// A finding at the value of `field`, or at the start of the entry if that key isn't written.
 fn finding_at(object: &Object, field: Field, code: Code, message: String) -> Finding {
     let span = match object.get(field.key()) {
@@ -116,9 +115,11 @@ fn finding_at(object: &Object, field: Field, code: Code, message: String) -> Fin
     Finding::new(code, span, message).under_field(field)
 }
 
-/// The change that leaves an entry with only the transports on which a task can finish.
+/// The change to the entry's text that leaves only the transports on which a task can finish.
 fn keep_usable_transports(object: &Object, entry: &Entry, models: &Models) -> Splice {
-    let mut fixed = EntryText(object.node.text.to_owned());
-    fixed.update_to_match(&wire::fit_transports(entry, models).entry);
-    Splice::between(object.node.text, &fixed.0)
+    let old_text = object.node.text;
+    let usable_entry = wire::fit_transports(entry, models).entry;
+    let mut new_text = EntryText(old_text.to_owned());
+    new_text.update_to_match(&usable_entry);
+    Splice::between(old_text, &new_text.0)
 }

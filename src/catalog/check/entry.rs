@@ -1,4 +1,8 @@
-//! Finds the problems of one entry, by checking its shape and then calling the rules for its keys.
+//! Finds the problems of one entry, by running the rules of the sibling files in order.
+//!
+//! For example, an entry with `"supported_efforts": "low, high"` gets a *finding*, which is an error or a
+//! warning at a span of the text: here `WrongType` at that value. `upstream::eigent` has decided already
+//! whether the entry is *valid*, meaning that Eigent accepts it. The errors only explain that verdict.
 //!
 //! Nothing here looks at another entry, and every span counts from the start of the entry. So the findings
 //! can be kept while the text around the entry changes.
@@ -40,8 +44,8 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-/// Checks one entry. `simulations` says what the client and the provider do with its requests, and is
-/// `None` if the entry is invalid.
+/// Checks one entry. `simulations` says what the platform's client and the provider's server would do with
+/// its requests, and is `None` if the entry is invalid.
 pub fn check(
     document: &Document,
     written_entry: &WrittenEntry,
@@ -49,50 +53,51 @@ pub fn check(
     rules: &Rules,
     models: &Models,
 ) -> Vec<Finding> {
-    let valid_entry = written_entry.parsed.entry();
-    // Trouble is a request that is known to fail or to lose its effort. It doesn't count for a release of
-    // Eigent that reads no catalog.
-    let is_untroubled =
-        !rules.release().reads_catalogs || simulations.is_none_or(EntrySimulations::is_untroubled);
-
-    // Nearly every entry leaves here. A plain entry is valid and repeats no key. The entry's text isn't
-    // touched until after this test, since even slicing it is a cache miss.
-    let is_plain_and_works = written_entry.parsed.is_plain && is_untroubled;
-    if is_plain_and_works && valid_entry.is_some_and(|entry| !names::has_warning(entry)) {
+    let request_trouble = request_trouble(simulations, rules);
+    // Nearly every entry leaves here, before its text is touched, since even slicing that is a cache miss.
+    if request_trouble.is_none() && is_well_written(written_entry) {
         return Vec::new();
     }
 
+    // What isn't an entry at all gets one finding, and its keys aren't checked.
     let file_kind = document.kind();
-    let node = Node::whole(document.node(written_entry).text);
+    let node = Node::whole(document.node(written_entry).text); // Its spans count from the entry's start.
     let Some(object) = node.object() else { return vec![not_an_object(node, file_kind)] };
     if let Some(finding) = check_kind(&object) {
         return vec![finding];
     }
 
     let mut findings = check_fields(&object);
-    // Two entries may have run together into one object, so that the last one hides ("swallows") the other.
-    if let Some(swallowed) = swallowed::check(&object, file_kind) {
-        // The repeated keys are part of this one problem, and their own fix would delete the hidden entry.
-        if swallowed.fix.is_some() {
-            findings.retain(|finding| !is_repeated_key_of(&object, finding));
+    add_swallowed_entry(&object, file_kind, &mut findings);
+    match (written_entry.parsed.entry(), request_trouble) {
+        (None, _) => ensure_an_error(node, &mut findings),
+        (Some(entry), Some(simulations)) => {
+            add_request_warnings(&object, entry, simulations, file_kind, models, &mut findings);
         }
-        findings.push(swallowed);
-    }
-    if !is_untroubled
-        && let Some(entry) = valid_entry
-        && let Some(simulations) = simulations
-    {
-        add_request_warnings(&object, entry, simulations, file_kind, models, &mut findings);
-    }
-
-    // `upstream::eigent` decides whether an entry is valid. The rules above only explain its verdict.
-    if valid_entry.is_none() && !findings.iter().any(Finding::is_error) {
-        findings.push(Finding::new(Code::InvalidEntry, opening_brace(node), "Eigent rejects this entry."));
+        (Some(_), None) => {}
     }
     findings
 }
 
-/// The finding for a list or a plain value that stands where an entry belongs.
+/// The simulations, if they show a request that fails or loses its effort. That doesn't count for a release
+/// of Eigent that reads no catalog.
+fn request_trouble<'a>(
+    simulations: Option<&'a EntrySimulations>,
+    rules: &Rules,
+) -> Option<&'a EntrySimulations> {
+    if !rules.release().reads_catalogs {
+        return None;
+    }
+    simulations.filter(|simulations| !simulations.is_untroubled())
+}
+
+/// Whether the entry is valid, repeats no key, and has names that deserve no warning.
+fn is_well_written(written_entry: &WrittenEntry) -> bool {
+    let parsed = &written_entry.parsed;
+    parsed.is_plain && parsed.entry().is_some_and(|entry| !names::has_warning(entry))
+}
+
+/// The finding for a list, a string or any other non-object that stands where an entry belongs.
 fn not_an_object(value: Node, file_kind: FileKind) -> Finding {
     if file_kind == FileKind::WrappedOverride && value.kind() == ValueKind::Null {
         let message = "model_capability is null, which means no override.";
@@ -124,7 +129,7 @@ fn check_kind(object: &Object) -> Option<Finding> {
     Some(Finding::new(Code::WrongKind, opening_brace(object.node), message))
 }
 
-/// Runs the rules for an entry's keys and their values.
+/// Runs the rules for an entry's keys (unknown, missing or repeated), and then those for their values.
 fn check_fields(object: &Object) -> Vec<Finding> {
     let comparison = keys::compare_with_known(object, &field_keys(), "an entry");
     let mut findings = comparison.unknown_key_findings;
@@ -163,6 +168,17 @@ fn missing_field(object: &Object, field: Field) -> Finding {
     keys::missing(object, field.key(), remedy)
 }
 
+/// Reports two entries that have run together into one object, so that the last one hides ("swallows") the
+/// other. If that has a fix, it replaces the findings for the object's repeated keys, whose own fix would
+/// delete the hidden entry.
+fn add_swallowed_entry(object: &Object, file_kind: FileKind, findings: &mut Vec<Finding>) {
+    let Some(swallowed) = swallowed::check(object, file_kind) else { return };
+    if swallowed.fix.is_some() {
+        findings.retain(|finding| !is_repeated_key_of(object, finding));
+    }
+    findings.push(swallowed);
+}
+
 /// Whether `finding` is about a repeated key of `object` itself, and not of an object inside it.
 fn is_repeated_key_of(object: &Object, finding: &Finding) -> bool {
     if finding.code != Code::DuplicateKey {
@@ -172,6 +188,13 @@ fn is_repeated_key_of(object: &Object, finding: &Finding) -> bool {
         .members
         .binary_search_by_key(&finding.span.start, |member| member.key.start);
     member_index.is_ok()
+}
+
+/// Gives an invalid entry a general error if no rule has explained why Eigent rejects it.
+fn ensure_an_error(entry: Node, findings: &mut Vec<Finding>) {
+    if !findings.iter().any(Finding::is_error) {
+        findings.push(Finding::new(Code::InvalidEntry, opening_brace(entry), "Eigent rejects this entry."));
+    }
 }
 
 /// Adds the warnings for what goes wrong with a valid entry's requests, in the client or at the provider.

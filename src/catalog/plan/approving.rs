@@ -1,10 +1,13 @@
 //! The ways to approve a [`Plan`], which says what a change to the catalog does to tasks: a flag, the team's
 //! accepted file, an earlier answer in the window, or the kind of command that was asked for.
 //!
-//! Approval is given model by model, and separately for the plan's *gaps*, which are the things that it
-//! couldn't read. For example, `--accept azure/east` gives that one model `Consent::Accepted`.
-//! `--allow-breaking` gives every model `Consent::Allowed`, which holds just this once, and allows the gaps
-//! too.
+//! Approval is given for each *scope*, which is one model on one platform, and separately for the plan's
+//! *gaps*, which are the things that it couldn't read. For example, `--accept azure/east` gives that scope
+//! `Consent::Accepted`. `--allow-breaking` gives every scope `Consent::Allowed`, which holds just this once,
+//! and allows the gaps too.
+//!
+//! An [`AcceptLine`] names one exact change to a scope, from one *digest* (the entry's hash) to another. The
+//! accepted file and an [`Agreement`] are both sets of such lines.
 
 use foldhash::HashSet;
 
@@ -15,34 +18,19 @@ use super::verdict::Plan;
 use crate::base::redact::Shown;
 use crate::upstream::eigent::Scope;
 
-/// An [`Agreement`] is about one open file, so its lines needn't name the catalog.
-const NO_CATALOG_NAME: &str = "";
-
-/// What the user has agreed to while a file is open, so that they aren't asked about it again.
-#[derive(Clone, Debug, Default)]
-pub struct Agreement {
-    /// The changes, each from one digest to another.
-    lines: HashSet<AcceptLine>,
-    gaps: HashSet<Shown>,
-}
-
-impl Agreement {
-    /// Remembers everything in `plan` that needs approval.
-    pub fn add(&mut self, plan: &Plan) {
-        for scope in plan.scopes_needing_approval() {
-            self.lines.extend(plan.accept_lines_for(&scope, NO_CATALOG_NAME));
-        }
-        self.gaps.extend(plan.gaps().cloned());
-    }
-
-    /// Whether the user has agreed to the very change that `plan` makes to this model.
-    fn covers(&self, plan: &Plan, scope: &Scope) -> bool {
-        let lines = plan.accept_lines_for(scope, NO_CATALOG_NAME);
-        !lines.is_empty() && lines.iter().all(|line| self.lines.contains(line))
-    }
-}
-
 impl Plan {
+    /// Gives `consent` to each model that changes or needs approval, if `is_approved` picks it. A model that
+    /// has an approval already keeps that one.
+    fn approve_where(&mut self, consent: Consent, mut is_approved: impl FnMut(&Self, &Scope) -> bool) {
+        let mut scopes: Vec<_> = self.entries.iter().map(|entry| entry.scope().clone()).collect();
+        scopes.extend(self.scopes_needing_approval());
+        for scope in scopes {
+            if is_approved(self, &scope) {
+                self.consents.by_scope.entry(scope).or_insert(consent);
+            }
+        }
+    }
+
     /// Approves the models that match, as `--accept` does.
     pub fn accept(&mut self, mut matches: impl FnMut(&Scope) -> bool) {
         self.approve_where(Consent::Accepted, |_, scope| matches(scope));
@@ -54,7 +42,7 @@ impl Plan {
         self.consents.allows_gaps = true;
     }
 
-    /// Asking to restore entries approves their changes, except those that are harmful or remove an entry.
+    /// Approves what a request to restore entries implies: each change that isn't harmful or a removal.
     pub fn allow_restoring(&mut self) {
         self.approve_where(Consent::Allowed, |plan, scope| {
             plan.find(scope)
@@ -62,7 +50,7 @@ impl Plan {
         });
     }
 
-    /// Asking to undo approves everything, except changes that block the tasks that have started since.
+    /// Approves what a request to undo implies: the gaps, and each change that blocks no known task.
     pub fn allow_undoing(&mut self) {
         self.approve_where(Consent::Allowed, |plan, scope| plan.newly_blocked_on(scope).next().is_none());
         self.consents.allows_gaps = true;
@@ -91,34 +79,54 @@ impl Plan {
             return false;
         }
 
-        // A laptop that still has an older catalog meets changes that were accepted long ago. Say that an
-        // entry's digest went from A to B and later to C, and a task on that laptop started under A. The file
-        // has no line from A to C, but the one from A to B shows that the team has given up A.
-        let is_changed_by_this_plan = self.find(scope).is_some();
-        let may_use_old_lines =
-            !is_changed_by_this_plan && self.newly_blocked_on(scope).any(|impact| impact.is_laptop_behind);
+        let may_use_old_lines = self.is_only_catching_up(scope);
         lines
             .iter()
             .all(|line| accepted.has(line) || (may_use_old_lines && accepted.ever_gave_up_digest(line)))
     }
 
-    /// Approves what the user has agreed to before.
+    /// Whether the plan leaves this model's entry alone, but blocks a task on a laptop that is behind.
+    ///
+    /// Such a laptop meets changes that were accepted long ago. Say that an entry's digest went from A to B
+    /// and later to C, and the laptop's task started under A. The accepted file has no line from A to C, but
+    /// the one from A to B shows that the team has given up A, and that is enough.
+    fn is_only_catching_up(&self, scope: &Scope) -> bool {
+        let is_entry_unchanged = self.find(scope).is_none();
+        is_entry_unchanged && self.newly_blocked_on(scope).any(|impact| impact.is_laptop_behind)
+    }
+
+    /// Approves what the user has agreed to before. The gaps are allowed only if none of them is new.
     pub fn apply_agreement(&mut self, agreement: &Agreement) {
         self.approve_where(Consent::Allowed, |plan, scope| agreement.covers(plan, scope));
         if self.gaps().all(|gap| agreement.gaps.contains(gap)) {
             self.consents.allows_gaps = true;
         }
     }
+}
 
-    /// Gives `consent` to each model that changes or needs approval, if `is_approved` picks it. A model that
-    /// has an approval already keeps that one.
-    fn approve_where(&mut self, consent: Consent, mut is_approved: impl FnMut(&Self, &Scope) -> bool) {
-        let mut scopes: Vec<_> = self.entries.iter().map(|entry| entry.scope().clone()).collect();
-        scopes.extend(self.scopes_needing_approval());
-        for scope in scopes {
-            if is_approved(self, &scope) {
-                self.consents.by_scope.entry(scope).or_insert(consent);
-            }
+/// An [`Agreement`] is about one open file, so its lines needn't name the catalog.
+const NO_CATALOG_NAME: &str = "";
+
+/// What the user has agreed to while a file is open, so that they aren't asked about it again.
+#[derive(Clone, Debug, Default)]
+pub struct Agreement {
+    /// The changes, each from one digest to another.
+    lines: HashSet<AcceptLine>,
+    gaps: HashSet<Shown>,
+}
+
+impl Agreement {
+    /// Remembers everything in `plan` that needs approval.
+    pub fn add(&mut self, plan: &Plan) {
+        for scope in plan.scopes_needing_approval() {
+            self.lines.extend(plan.accept_lines_for(&scope, NO_CATALOG_NAME));
         }
+        self.gaps.extend(plan.gaps().cloned());
+    }
+
+    /// Whether the user has agreed to the very change that `plan` makes to this model.
+    fn covers(&self, plan: &Plan, scope: &Scope) -> bool {
+        let lines = plan.accept_lines_for(scope, NO_CATALOG_NAME);
+        !lines.is_empty() && lines.iter().all(|line| self.lines.contains(line))
     }
 }

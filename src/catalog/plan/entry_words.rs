@@ -1,132 +1,23 @@
-//! What the change to one entry does to interrupted tasks and to new tasks, in words such as "2 won't resume"
-//! or "max would no longer be sent".
+//! Puts into words what the change to one entry does to new tasks. `resume_words` covers interrupted ones.
 //!
-//! An interrupted task is *blocked* from resuming if its entry's *digest*, a hash, changes. *Journals*,
-//! Eigent's databases of tasks, show which interrupted tasks there are.
+//! The text has a sentence for each thing that differs. For example, an edit that sends `max` as `high` and
+//! raises the default gives "Now sends max as high. Default effort: medium → high". The facts come from a
+//! [`NewTaskImpact`], which compares simulated requests from before and after the change.
 //!
-//! Most functions return the text with the tone to show it in. Credentials in the text aren't masked yet.
+//! Credentials in the text aren't masked yet.
 
 use std::collections::BTreeSet;
 
-use super::entry::{PlanEntry, ResumeRisk};
+use super::entry::PlanEntry;
 use super::new_tasks::NewTaskImpact;
 use super::verdict::Plan;
 use crate::base::report::Tone;
-use crate::base::text::{join, join_at_most};
-use crate::upstream::eigent::resume::ResumeVerdict;
-use crate::upstream::eigent::{Effort, Entry, Scope};
-
-/// How many projects with blocked tasks are named before "and 3 more".
-const MAX_PROJECT_NAMES: usize = 3;
-
-impl PlanEntry {
-    /// What happens to the interrupted tasks on this entry's model, in a few words.
-    pub fn resume_label(&self) -> (Tone, String) {
-        if self.resume_risk == ResumeRisk::Known {
-            return (Tone::Bad, format!("{} won't resume", self.blocked_task_count.unwrap_or_default()));
-        }
-        let (tone, label) = if self.is_digest_change_unknown {
-            // Only a revision that Modelcap made up is replaced, perhaps by the one that Eigent really has.
-            (Tone::Warn, "Not known")
-        } else if self.resume_risk == ResumeRisk::IfThereAreAny {
-            (Tone::Warn, "Won't resume, if there are any")
-        } else if self.resume_risk == ResumeRisk::IfAlreadyUsed {
-            (Tone::Warn, "Won't resume, if you already use this model")
-        } else {
-            (Tone::Neutral, self.why_no_task_is_at_risk())
-        };
-        (tone, label.to_owned())
-    }
-
-    fn why_no_task_is_at_risk(&self) -> &'static str {
-        if self.change.verdict() != ResumeVerdict::Blocked {
-            "Will still resume"
-        } else if self.is_guarded_by_use {
-            // Every machine gets the change through `modelcap use`, which waits for that machine's tasks.
-            "Each machine waits for its own"
-        } else if self.is_cleared_by_journals() {
-            "None would be affected"
-        } else {
-            "None, since no task can start on it yet"
-        }
-    }
-
-    /// Whether the change would block interrupted tasks, but the journals show none on this model.
-    fn is_cleared_by_journals(&self) -> bool {
-        self.resume_risk == ResumeRisk::None && self.could_block_a_task() && !self.is_guarded_by_use
-    }
-
-    /// The reason for [`Self::resume_label`]. `None` if the label says it all.
-    pub fn resume_reason(&self) -> Option<&'static str> {
-        if self.is_digest_change_unknown || self.is_guarded_by_use {
-            return None;
-        }
-
-        // The change's note is about tasks in general, so it is left out where the known tasks fare
-        // otherwise.
-        let blocks_in_general = self.change.verdict() == ResumeVerdict::Blocked;
-        let shows_note = match self.resume_risk {
-            // A journal shows a blocked task, so the note has to say that tasks are blocked.
-            ResumeRisk::Known => blocks_in_general,
-            // "Tasks won't resume" would contradict a label such as "None would be affected". The note of a
-            // cosmetic change, which alters the digest but no request, is worth showing even so.
-            ResumeRisk::None if blocks_in_general => self.change.is_cosmetic(),
-            ResumeRisk::None | ResumeRisk::IfAlreadyUsed | ResumeRisk::IfThereAreAny => true,
-        };
-        if shows_note { Some(self.change.note()) } else { None }
-    }
-}
+use crate::base::text::join;
+use crate::upstream::eigent::{Effort, Entry};
 
 impl Plan {
-    /// The one sentence for an edit that changes the digests of these models.
-    pub fn digest_warning<'a>(&self, scopes: impl IntoIterator<Item = &'a Scope>) -> (Tone, String) {
-        let entries: Vec<_> = scopes.into_iter().filter_map(|scope| self.find(scope)).collect();
-        let worst_risk = entries.iter().map(|entry| entry.resume_risk).max();
-
-        if worst_risk == Some(ResumeRisk::None) {
-            if self.journals().is_every_machine_guarded() {
-                let sentence = "Digest changed: each machine waits for its own interrupted tasks.";
-                return (Tone::Neutral, sentence.to_owned());
-            }
-            // Where a placeholder revision is replaced, the effect isn't known, so the warning below is used.
-            if entries.iter().all(|entry| !entry.is_digest_change_unknown) {
-                return (Tone::Neutral, "Digest changed: no interrupted task is affected.".to_owned());
-            }
-        }
-
-        let models = match entries.as_slice() {
-            [entry] if entry.is_removed() => entry.scope().to_string(),
-            [] | [_] => "this model".to_owned(),
-            several => format!("{} models", several.len()),
-        };
-        let tone = if worst_risk == Some(ResumeRisk::Known) { Tone::Bad } else { Tone::Warn };
-        (tone, format!("Digest changed: interrupted tasks on {models} won't resume."))
-    }
-
-    /// The entry's [`PlanEntry::resume_label`], followed by what the journals add to it.
-    pub fn interrupted_tasks_text(&self, entry: &PlanEntry) -> (Tone, String) {
-        let scope = entry.scope();
-        let (tone, mut text) = entry.resume_label();
-        // A live journal is this machine's own, as opposed to a copy or a report from elsewhere.
-        if entry.is_cleared_by_journals() && self.journals().has_only_live_journals() {
-            text += " on this machine";
-        }
-
-        let projects: BTreeSet<_> = self.newly_blocked_on(scope).map(|impact| &impact.task.project).collect();
-        if !projects.is_empty() {
-            text += &format!(": {}", join_at_most(projects, MAX_PROJECT_NAMES));
-        }
-        // `api_mode` is a setting of the task's model that the journal doesn't record.
-        if self.tasks_on(scope).any(|impact| impact.depends_on_api_mode) {
-            text += ". That depends on their api_mode";
-        }
-        if self.tasks_on(scope).any(|impact| impact.task.is_running) {
-            text += ". A task is running, and reads the change for its next agent";
-        }
-        (tone, text)
-    }
-
-    /// What the change does to new tasks on the entry's model. The text has no final full stop.
+    /// What the change does to new tasks on the entry's model, with the tone to show it in. The text has no
+    /// final full stop.
     pub fn new_tasks_text(&self, entry: &PlanEntry) -> (Tone, String) {
         let impact = &entry.new_tasks;
         if entry.is_deployment_gone {
@@ -137,13 +28,9 @@ impl Plan {
         }
 
         let mut parts = lost_efforts(impact);
-        if let Some(text) = newly_sent_efforts(impact) {
-            parts.push(text);
-        }
+        parts.extend(newly_sent_efforts(impact));
         parts.extend(changed_settings(entry));
-        if !impact.untried.is_empty() {
-            parts.push(format!("Not known to work. {}", impact.untried.reason.trim_end_matches('.')));
-        }
+        parts.extend(untried_efforts(impact));
         if parts.is_empty() {
             parts.push(overall_effect(impact).to_owned());
         }
@@ -153,19 +40,7 @@ impl Plan {
     }
 }
 
-/// Names some efforts, as in "xhigh and max". `None` stands for a task that leaves its effort at Default,
-/// which is named only if the set has nothing else.
-pub(super) fn efforts_text(efforts: &BTreeSet<Option<Effort>>) -> String {
-    let named_count = efforts.iter().flatten().count();
-    if named_count == 0 {
-        "The default effort".to_owned()
-    } else if named_count == Effort::ALL.len() {
-        "Every effort".to_owned()
-    } else {
-        join(efforts.iter().flatten())
-    }
-}
-
+/// Says what would fail and why, as in "xhigh and max would fail", followed by the reason.
 fn failure_text(impact: &NewTaskImpact) -> String {
     let subject =
         if impact.fails_every_task { "Every task".to_owned() } else { efforts_text(&impact.failing.efforts) };
@@ -243,13 +118,33 @@ fn settings(entry: &Entry) -> [Setting; 4] {
     ]
 }
 
+/// Says that an effort that works today would be sent in a way that isn't known to work, if there is one.
+fn untried_efforts(impact: &NewTaskImpact) -> Option<String> {
+    if impact.untried.is_empty() {
+        return None;
+    }
+    Some(format!("Not known to work. {}", impact.untried.reason.trim_end_matches('.')))
+}
+
 /// What to say of new tasks if no effort and no setting differs.
 fn overall_effect(impact: &NewTaskImpact) -> &'static str {
-    if !impact.failed_already {
-        "No change"
-    } else if impact.fails_every_task {
-        "They still fail"
+    // Whether every task fails today, and whether every task fails after the change.
+    match (impact.failed_already, impact.fails_every_task) {
+        (false, _) => "No change",
+        (true, true) => "They still fail",
+        (true, false) => "They fail today, and this fixes that",
+    }
+}
+
+/// Names some efforts, as in "xhigh and max". `None` stands for a task that leaves its effort at Default,
+/// which is named only if the set has nothing else.
+pub(super) fn efforts_text(efforts: &BTreeSet<Option<Effort>>) -> String {
+    let named_count = efforts.iter().flatten().count();
+    if named_count == 0 {
+        "The default effort".to_owned()
+    } else if named_count == Effort::ALL.len() {
+        "Every effort".to_owned()
     } else {
-        "They fail today, and this fixes that"
+        join(efforts.iter().flatten())
     }
 }

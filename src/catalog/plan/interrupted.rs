@@ -1,8 +1,15 @@
 //! What a change to the catalog does to the interrupted tasks: whether each one resumes before the change and
-//! after it. `resume_judge` works these results out.
+//! after it. `resume_judge` works these verdicts out, and this file holds and classifies them.
 //!
-//! A task that can't resume is called *blocked*. The tasks come from *journals*, which are Eigent's databases
-//! of tasks or reports from the team's laptops. The *baseline* is the catalog before the change.
+//! A task that can't resume is *blocked*. The tasks come from *journals*, which are Eigent's databases of
+//! tasks or reports from the team's laptops. The *baseline* is the catalog before the change. For example:
+//!
+//! | Before  | After   | The task is                                                    |
+//! | ------- | ------- | -------------------------------------------------------------- |
+//! | resumes | blocked | newly blocked, and affected                                    |
+//! | blocked | resumes | unblocked, and affected                                        |
+//! | blocked | blocked | already blocked                                                |
+//! | resumes | blocked | blocked by an earlier step, if `is_due_to_earlier_step` is set |
 
 use std::sync::Arc;
 
@@ -24,7 +31,8 @@ pub struct TaskImpact {
     /// Whether the task is blocked only if its model's settings have no `api_mode`, which forces one API. The
     /// journal doesn't say whether they have one.
     pub(super) depends_on_api_mode: bool,
-    /// Whether the baseline blocks the task, but it resumes on its laptop, which has another catalog.
+    /// Whether the baseline blocks the task, but it resumes on its laptop, which has another catalog. If so,
+    /// `before` is the verdict on that laptop.
     pub(super) is_laptop_behind: bool,
     /// Whether the laptop is behind only because of an earlier command or commit. For example, the last
     /// commit edited the task's model, and this one edits another model.
@@ -52,6 +60,7 @@ impl TaskImpact {
         self.is_blocked() && self.before == self.after
     }
 
+    /// Whether the task won't resume, but an earlier command or commit is the reason, and not this change.
     pub(super) fn is_blocked_by_earlier_step(&self) -> bool {
         self.is_blocked() && self.is_due_to_earlier_step
     }
@@ -61,10 +70,29 @@ impl TaskImpact {
         self.before == Some(ResumeVerdict::Blocked) && !self.is_blocked()
     }
 
+    fn group(&self) -> Group {
+        if self.is_newly_blocked() {
+            Group::NewlyBlocked
+        } else if self.is_affected() {
+            Group::OtherwiseAffected
+        } else {
+            Group::Unaffected
+        }
+    }
+
     /// All the notes as one text. `None` if there are none.
     pub fn note(&self) -> Option<String> {
         if self.notes.is_empty() { None } else { Some(self.notes.join(" ")) }
     }
+}
+
+/// The groups into which the tasks are sorted, in their order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    NewlyBlocked,
+    /// The change gives the task another verdict without blocking it.
+    OtherwiseAffected,
+    Unaffected,
 }
 
 /// What a change does to all the interrupted tasks.
@@ -72,8 +100,9 @@ impl TaskImpact {
 pub struct ResumeImpact {
     /// First come the tasks that the change blocks, then the others that it affects, and then the rest.
     pub tasks: Vec<TaskImpact>,
+    /// How many tasks at the start of `tasks` are newly blocked.
     newly_blocked_count: usize,
-    /// This count includes the newly blocked tasks.
+    /// How many tasks at the start of `tasks` are affected, including the newly blocked ones.
     affected_count: usize,
     /// For each platform and model, the indices of its tasks in `tasks`.
     indices_by_scope: HashMap<Scope, Vec<usize>>,
@@ -83,9 +112,7 @@ pub struct ResumeImpact {
 
 impl ResumeImpact {
     pub(super) fn new(mut impacts: Vec<TaskImpact>, journal_count: usize) -> Self {
-        // `false` sorts before `true`, so this puts the newly blocked tasks first and the other affected ones
-        // next.
-        impacts.sort_by_key(|impact| (!impact.is_newly_blocked(), !impact.is_affected()));
+        impacts.sort_by_key(TaskImpact::group);
 
         let mut indices_by_scope: HashMap<Scope, Vec<usize>> = HashMap::default();
         for (index, impact) in impacts.iter().enumerate() {

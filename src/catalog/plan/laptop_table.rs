@@ -1,23 +1,21 @@
-//! The table of a team's machines, with one row for each report that `modelcap doctor` wrote.
+//! Makes and ranks the rows of the table of a team's machines. `laptop_cells` words them.
 //!
-//! A row says whether the machine has the deployed catalog, and what the [`Plan`]'s change does to its
-//! interrupted tasks, as in "4, 1 won't resume". Each report has been read into a [`Journal`]. An entry is
-//! *waiting* if `modelcap use` is still holding back its change on that machine.
+//! There is a row for each report that `modelcap doctor` wrote, which has been read into a [`Journal`].
+//! Suppose that a report lists four interrupted tasks, and the [`Plan`]'s change *blocks* one, so that it can
+//! no longer resume. Its row has `interrupted_tasks: 4` and `newly_blocked: 1`, and goes above those of the
+//! machines that are well.
+//!
+//! An entry is *waiting* on a machine if `modelcap use` is still holding back its change there.
 
 use std::cmp::Reverse;
 use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::journals::{Journal, is_reported_as_blocked};
+use super::journal::{Journal, is_reported_as_blocked};
 use super::laptop::Laptop;
 use super::verdict::Plan;
-use crate::base::redact::Shown;
-use crate::base::report::{Table, Tone};
-use crate::base::text::{join_at_most, now, time_ago};
-
-/// How many waiting entries a row names before it says "and 3 more".
-const MAX_WAITING_NAMES: usize = 2;
+use crate::base::text::now;
 
 /// One machine's row.
 #[derive(Clone, Debug)]
@@ -33,10 +31,30 @@ pub struct LaptopRow {
     pub already_blocked: usize,
     /// How old the report is.
     pub age_seconds: f64,
-    /// Whether the report is old enough to have missed some tasks.
-    is_outdated: bool,
-    /// Whether the report is so old that its tasks aren't judged.
-    is_ignored: bool,
+    pub(super) freshness: Freshness,
+}
+
+/// What a report's age means for its list of tasks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Freshness {
+    /// The list is taken as complete.
+    Fresh,
+    /// The list may lack the tasks that were interrupted since.
+    Outdated,
+    /// The list is so outdated that its tasks aren't judged.
+    Ignored,
+}
+
+impl Freshness {
+    fn of(journal: &Journal) -> Self {
+        if journal.is_ignored() {
+            Self::Ignored
+        } else if journal.is_outdated() {
+            Self::Outdated
+        } else {
+            Self::Fresh
+        }
+    }
 }
 
 impl Plan {
@@ -53,6 +71,7 @@ impl Plan {
                 Some(counts) => *counts,
                 // The report is so old that none of its tasks count.
                 None if journal.is_ignored() => BlockedCounts::default(),
+                // The plan judged none of its tasks, as when `modelcap use` guards that machine.
                 None => BlockedCounts::as_reported(journal),
             };
             rows.push(LaptopRow {
@@ -62,8 +81,7 @@ impl Plan {
                 newly_blocked: counts.newly_blocked,
                 already_blocked: counts.already_blocked,
                 age_seconds: now() - written_at,
-                is_outdated: journal.is_outdated(),
-                is_ignored: journal.is_ignored(),
+                freshness: Freshness::of(journal),
             });
         }
         rows
@@ -126,16 +144,6 @@ struct Urgency {
 }
 
 impl LaptopRow {
-    pub const COLUMNS: [&str; 7] =
-        ["Laptop", "Eigent", "Up to date", "Waiting", "Findings", "Interrupted tasks", "Report"];
-
-    /// The rows as a table without colours, the worst first.
-    pub fn table(rows: Vec<Self>) -> Table {
-        let rows = Self::worst_first(rows);
-        let texts = rows.iter().map(|row| row.cells().map(|(_tone, text)| text));
-        Table::new(Self::COLUMNS).rows(texts)
-    }
-
     pub fn worst_first(mut rows: Vec<Self>) -> Vec<Self> {
         rows.sort_by_key(|row| Reverse(row.urgency()));
         rows
@@ -145,98 +153,25 @@ impl LaptopRow {
         let laptop = &self.laptop;
         Urgency {
             is_unwell: !self.is_well(),
-            is_still_reporting: !self.is_ignored,
+            is_still_reporting: self.freshness != Freshness::Ignored,
             fails_every_model: laptop.fails_every_model(),
             has_newly_blocked_tasks: self.newly_blocked > 0,
             has_already_blocked_tasks: self.already_blocked > 0,
             is_behind_without_reason: self.has_deployed != Some(true) && laptop.waiting.is_empty(),
             has_findings: !laptop.findings.is_empty(),
             has_waiting_entries: !laptop.waiting.is_empty(),
-            is_outdated: self.is_outdated,
+            is_outdated: self.is_outdated(),
         }
     }
 
     fn is_well(&self) -> bool {
         let is_up_to_date = self.has_deployed == Some(true) && self.laptop.waiting.is_empty();
         let has_blocked_tasks = self.newly_blocked > 0 || self.already_blocked > 0;
-        is_up_to_date && self.laptop.findings.is_empty() && !self.is_outdated && !has_blocked_tasks
+        is_up_to_date && self.laptop.findings.is_empty() && !self.is_outdated() && !has_blocked_tasks
     }
 
-    /// The tone and text for each of [`Self::COLUMNS`].
-    pub fn cells(&self) -> [(Tone, Shown); 7] {
-        let tasks_tone = if self.newly_blocked > 0 { Tone::Bad } else { Tone::Plain };
-        let age_tone = if self.is_outdated { Tone::Warn } else { Tone::Plain };
-        [
-            (Tone::Plain, Shown::id(&self.laptop.name)),
-            self.eigent_cell(),
-            self.up_to_date_cell(),
-            (Tone::Plain, self.waiting_text()),
-            self.findings_cell(),
-            (tasks_tone, Shown::new(self.tasks_text())),
-            (age_tone, Shown::new(time_ago(self.age_seconds))),
-        ]
-    }
-
-    fn eigent_cell(&self) -> (Tone, Shown) {
-        let laptop = &self.laptop;
-        if !laptop.has_eigent {
-            return (Tone::Warn, "not found".into());
-        }
-        let version = match (&laptop.version, laptop.release) {
-            (Some(version), _) => Shown::id(version),
-            (None, Some(release)) => release.label.into(),
-            (None, None) => "not known".into(),
-        };
-        (Tone::Plain, version)
-    }
-
-    fn up_to_date_cell(&self) -> (Tone, Shown) {
-        match self.has_deployed {
-            Some(true) => (Tone::Plain, "yes".into()),
-            Some(false) => (Tone::Warn, "no".into()),
-            None if self.laptop.has_eigent => (Tone::Warn, "not known".into()),
-            None => (Tone::Plain, Shown::default()),
-        }
-    }
-
-    fn waiting_text(&self) -> Shown {
-        if self.laptop.waiting.is_empty() {
-            return Shown::default();
-        }
-        Shown::id(join_at_most(&self.laptop.waiting, MAX_WAITING_NAMES))
-    }
-
-    fn findings_cell(&self) -> (Tone, Shown) {
-        if self.laptop.fails_every_model() {
-            return (Tone::Bad, "every model fails".into());
-        }
-        let codes = self
-            .laptop
-            .findings
-            .iter()
-            .map(|finding| Shown::id(finding.code.replace('-', " ")));
-        (Tone::Warn, Shown::join(codes, ", "))
-    }
-
-    /// Gives, for example, "4, 1 won't resume".
-    fn tasks_text(&self) -> String {
-        if self.is_ignored {
-            return "ignored".to_owned();
-        }
-        if !self.laptop.are_tasks_known {
-            return "not known".to_owned();
-        }
-        if !self.laptop.has_eigent {
-            return String::new();
-        }
-
-        let mut text = self.interrupted_tasks.to_string();
-        if self.newly_blocked > 0 {
-            text += &format!(", {} won't resume", self.newly_blocked);
-        }
-        if self.already_blocked > 0 {
-            text += &format!(", {} can't resume already", self.already_blocked);
-        }
-        text
+    /// Whether the report may lack some tasks, as an ignored one may too.
+    pub(super) fn is_outdated(&self) -> bool {
+        self.freshness != Freshness::Fresh
     }
 }

@@ -1,8 +1,11 @@
-//! Makes a [`Plan`], which says whether a change is safe: compares the edited file with the baseline, then
-//! judges the interrupted tasks and each changed entry.
+//! Makes a [`Plan`], which says whether a change to a catalog is safe.
 //!
-//! The *baseline* is one or more earlier versions that tasks may have started on. If `azure/east` differs
-//! from two of them, it appears in the plan once, with the worse of the two results.
+//! The edited file is compared with the *baseline*, which is one or more earlier versions that tasks may have
+//! started on. Then the interrupted tasks are judged, and last each changed entry.
+//!
+//! Suppose that `azure/east` gets a new revision, and a *journal* (Eigent's database of tasks) shows a task
+//! that this keeps from resuming. The plan has one entry, for that [`Scope`] (platform and model), rated
+//! harmful. If the entry differs from two versions of the baseline, the worse of the two results is kept.
 
 use std::cmp::Reverse;
 use std::collections::hash_map;
@@ -26,7 +29,8 @@ const PARTIAL_INVENTORY_GAP: &str =
     "An inventory lacks a page or an include, which may say what a changed deployment runs.";
 
 impl WhereUsed {
-    /// Plans the change from `baseline` to `after`. If `only` is given, the plan covers just those models.
+    /// Plans the change from `baseline` to `after`, for the releases of Eigent, the journals and the models
+    /// in `self`. If `only` is given, the plan covers just those scopes.
     pub fn plan(mut self, baseline: Baseline, after: ComparedFile, only: Option<&HashSet<Scope>>) -> Plan {
         let comparisons: Vec<_> = baseline
             .versions
@@ -43,9 +47,8 @@ impl WhereUsed {
         let entries = planner.judge_entries(interrupted.as_ref());
         let invalid = planner.invalid_entries();
 
-        let needs_inventory = |entry| changes_requests_to_unknown_model(entry, &self.models);
-        if self.models.has_partial_inventory() && entries.iter().any(needs_inventory) {
-            // A plan with a gap is never called safe.
+        if lacks_needed_inventory(&entries, &self.models) {
+            // A gap is something that the plan needed and couldn't read. A plan with one is never safe.
             self.gaps.push(PARTIAL_INVENTORY_GAP.into());
         }
 
@@ -72,7 +75,7 @@ struct Planner<'a> {
     comparisons: &'a [Comparison],
     /// Why there may be interrupted tasks that no journal shows.
     blind_spot: Option<BlindSpot>,
-    /// The models that the plan covers. `None` means all of them.
+    /// The scopes that the plan covers. `None` means all of them.
     only: Option<&'a HashSet<Scope>>,
 }
 
@@ -81,8 +84,8 @@ impl Planner<'_> {
         self.only.is_none_or(|scopes| scopes.contains(scope))
     }
 
-    /// Judges the tasks in the journals, which are Eigent's databases of tasks. `None` if there is no journal
-    /// to go by, or if the file is an override.
+    /// Works out which interrupted tasks resume. `None` if there is no journal to go by, or if the file is an
+    /// override.
     fn judge_interrupted_tasks(&self, after: ComparedFile) -> Option<ResumeImpact> {
         let journals = &self.where_used.journals;
         // There can be tasks although no journal counts, because a caller may supply the tasks itself.
@@ -105,20 +108,18 @@ impl Planner<'_> {
     /// Judges every changed entry, and returns them with the worst first.
     fn judge_entries(&self, interrupted: Option<&ResumeImpact>) -> Vec<PlanEntry> {
         let mut new_task_judge = NewTaskJudge::new(self.where_used, self.baseline);
-        let mut entries = Vec::new();
-        let mut index_by_scope = HashMap::default();
+        let mut worst = WorstPerScope::default();
 
         for (version_index, comparison) in self.comparisons.iter().enumerate() {
             for change in comparison.changes() {
                 if !self.covers(change.scope()) {
                     continue;
                 }
-                let mut entry = self.judge_change(change, version_index, interrupted, &mut new_task_judge);
-                entry.file_order = entries.len();
-                keep_worst(entry, &mut entries, &mut index_by_scope);
+                worst.add(self.judge_change(change, version_index, interrupted, &mut new_task_judge));
             }
         }
 
+        let mut entries = worst.entries;
         entries.sort_by_key(|entry| (Reverse(entry.safety), entry.change.kind()));
         entries
     }
@@ -146,7 +147,7 @@ impl Planner<'_> {
             // a fallback: the built-in entry that `modelcap use` adds if the file has none.
             is_removal_harmless: self.baseline.fails_to_load || new_task_judge.always_has_fallback(scope),
             version_index,
-            // The caller sets this.
+            // `WorstPerScope::add` sets this.
             file_order: 0,
             // `rate` sets these three.
             resume_risk: ResumeRisk::None,
@@ -181,29 +182,37 @@ impl Planner<'_> {
     }
 }
 
-/// Adds `entry` to `entries`. If its model is there already, keeps the worse of the two, or the first on a
-/// tie.
-fn keep_worst(entry: PlanEntry, entries: &mut Vec<PlanEntry>, index_by_scope: &mut HashMap<Scope, usize>) {
-    match index_by_scope.entry(entry.scope().clone()) {
-        hash_map::Entry::Vacant(index) => {
-            index.insert(entries.len());
-            entries.push(entry);
-        }
-        hash_map::Entry::Occupied(index) => {
-            let earlier_entry = &mut entries[*index.get()];
-            if entry.is_worse_than(earlier_entry) {
-                *earlier_entry = entry;
+/// Collects the judged entries, one for each scope, in the order in which the scopes first came.
+#[derive(Default)]
+struct WorstPerScope {
+    entries: Vec<PlanEntry>,
+    index_by_scope: HashMap<Scope, usize>,
+}
+
+impl WorstPerScope {
+    /// Adds `entry`. If its scope is there already, keeps the worse of the two, or the first on a tie.
+    fn add(&mut self, mut entry: PlanEntry) {
+        entry.file_order = self.entries.len();
+        match self.index_by_scope.entry(entry.scope().clone()) {
+            hash_map::Entry::Vacant(index) => {
+                index.insert(self.entries.len());
+                self.entries.push(entry);
+            }
+            hash_map::Entry::Occupied(index) => {
+                let earlier_entry = &mut self.entries[*index.get()];
+                if entry.is_worse_than(earlier_entry) {
+                    *earlier_entry = entry;
+                }
             }
         }
     }
 }
 
-fn index_entries(entries: &[PlanEntry]) -> HashMap<Scope, usize> {
-    entries
-        .iter()
-        .enumerate()
-        .map(|(index, entry)| (entry.scope().clone(), index))
-        .collect()
+/// Whether an inventory (the team's list of its deployments) is incomplete, and the missing part may say
+/// which model one of the changed deployments runs.
+fn lacks_needed_inventory(entries: &[PlanEntry], models: &Models) -> bool {
+    models.has_partial_inventory()
+        && entries.iter().any(|entry| changes_requests_to_unknown_model(entry, models))
 }
 
 /// Whether `entry` changes what is sent to a deployment whose model isn't known.
@@ -216,4 +225,12 @@ fn changes_requests_to_unknown_model(entry: &PlanEntry, models: &Models) -> bool
     // `base` says which model the deployment runs. `model` holds facts, which can also come from the team's
     // `[[model]]` row for this very deployment. So either can be there without the other.
     serving.base.is_none() && serving.model.is_none()
+}
+
+fn index_entries(entries: &[PlanEntry]) -> HashMap<Scope, usize> {
+    entries
+        .iter()
+        .enumerate()
+        .map(|(index, entry)| (entry.scope().clone(), index))
+        .collect()
 }

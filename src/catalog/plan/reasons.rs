@@ -1,8 +1,12 @@
-//! Words the reasons for a [`Plan`]'s verdict on a change to a catalog, such as "2 interrupted tasks won't
-//! resume." The `judgement` module masks credentials in them and puts them in order.
+//! Words the reasons for a [`Plan`]'s verdict on a change to a catalog.
 //!
-//! A sentence that is true of one model names it, as in "azure/east would have no entry". One that is true of
-//! several counts them, as in "3 models would have no entry".
+//! Each public function gives the sentences of one gravity. For example, if a change removes `azure/east`
+//! while two tasks need it to resume, [`harms`] has "2 interrupted tasks won't resume." and [`cautions`] has
+//! "azure/east would have no entry." The `judgement` module masks credentials in them and puts them in order.
+//!
+//! A task is *blocked* if it can't resume. A deployment is *gone* if its entry is removed and the team's
+//! lists of deployments (inventories) no longer have it. `models_where` and `grouped_sentences` name one
+//! model, and count several, as in "3 models".
 
 use std::collections::BTreeSet;
 
@@ -10,11 +14,11 @@ use super::entry::{PlanEntry, ResumeRisk};
 use super::entry_words::efforts_text;
 use super::interrupted::TaskImpact;
 use super::journals::{BlindSpot, Coverage};
+use super::model_groups::{Template, grouped_sentences, models_where};
 use super::verdict::Plan;
 use crate::base::redact::Shown;
 use crate::base::text::{count, join_at_most};
 use crate::catalog::impact::Presence;
-use crate::upstream::eigent::Scope;
 
 /// How many models or laptops a sentence names before it says "and 3 more".
 const MAX_NAMES: usize = 5;
@@ -52,51 +56,72 @@ fn rejected_file_sentence(plan: &Plan) -> String {
     format!("{eigent} rejects this file, so {result}.")
 }
 
+/// For efforts that would be sent in a way that is known to fail.
+fn failing_template(entry: &PlanEntry) -> Option<Template> {
+    if !entry.breaks_new_tasks() {
+        return None;
+    }
+    let new_tasks = &entry.new_tasks;
+    if new_tasks.fails_every_task {
+        let end =
+            if new_tasks.loses_tasks { " would be lost after its first tool call." } else { " would fail." };
+        return Some(Template { start: "Every task on ".to_owned(), end });
+    }
+    let efforts = efforts_text(&new_tasks.failing.efforts);
+    Some(Template { start: format!("{efforts} would fail on "), end: "." })
+}
+
 /// The reasons that make a change call for caution.
 pub fn cautions(plan: &Plan) -> Vec<String> {
     let mut sentences = grouped_sentences(plan, rejected_efforts_template);
     sentences.extend(grouped_sentences(plan, untried_efforts_template));
-
-    if let Some(models) = models_where(plan, |entry| entry.resume_risk == ResumeRisk::IfThereAreAny) {
-        sentences.push(match blind_spot_text(plan) {
-            Some(reason) => {
-                format!("Interrupted tasks on {models} won't resume, if there are any: {reason}.")
-            }
-            None => format!("Interrupted tasks on {models} won't resume, if there are any."),
-        });
-    }
-    // A deployment is gone if its entry is removed and the team's lists (inventories) no longer have it.
-    if let Some(models) = models_where(plan, |entry| entry.loses_entry() && !entry.is_deployment_gone) {
-        sentences.push(format!("{models} would have no entry."));
-    }
-    if let Some(models) = models_where(plan, |entry| entry.loses_entry() && entry.is_deployment_gone) {
-        sentences.push(format!("{models}, which no inventory lists, would have no entry."));
-    }
-    if let Some(models) = models_where(plan, |entry| entry.resume_risk == ResumeRisk::IfAlreadyUsed) {
-        sentences.push(match models.count {
-            1 => format!("Already using {models}? Finish its interrupted tasks first."),
-            count => {
-                format!("Already using any of {count} new models? Finish their interrupted tasks first.")
-            }
-        });
-    }
-    // Without Eigent's files, Modelcap has only a placeholder for the revision of a built-in entry.
-    if let Some(models) = models_where(plan, |entry| entry.is_digest_change_unknown) {
-        sentences.push(format!(
-            "Eigent's own files weren't found here, so the built-in revision of {models} isn't known."
-        ));
-    }
-    if let Some(models) = models_where(plan, stops_receiving_an_effort) {
-        sentences.push(format!("{models} would stop receiving an effort."));
-    }
-
+    sentences.extend(unseen_tasks_sentence(plan));
+    sentences.extend(lost_entry_sentences(plan));
+    sentences.extend(already_used_sentence(plan));
+    sentences.extend(unknown_revision_sentence(plan));
+    sentences.extend(unsent_effort_sentence(plan));
     sentences.extend(invalid_entry_sentences(plan));
     sentences
 }
 
-/// Whether an effort that is sent today would be left out of the request, on a deployment that still exists.
-fn stops_receiving_an_effort(entry: &PlanEntry) -> bool {
-    !entry.new_tasks.unsent.is_empty() && !entry.is_deployment_gone
+/// For efforts that Eigent itself would reject. They don't matter if the deployment is gone.
+fn rejected_efforts_template(entry: &PlanEntry) -> Option<Template> {
+    let new_tasks = &entry.new_tasks;
+    // If every task would fail, one of the harms says so already.
+    let is_among_harms = entry.breaks_new_tasks() && new_tasks.fails_every_task;
+    if new_tasks.rejected.is_empty() || entry.is_deployment_gone || is_among_harms {
+        return None;
+    }
+
+    let mut rejected_by_any_release = BTreeSet::new();
+    for (_release, efforts) in &new_tasks.rejected {
+        // `efforts_text` takes options, in which `None` stands for the default effort.
+        rejected_by_any_release.extend(efforts.iter().copied().map(Some));
+    }
+    let efforts = efforts_text(&rejected_by_any_release);
+    Some(Template { start: format!("{efforts} would stop working on "), end: "." })
+}
+
+/// For efforts that work today, and might not afterwards. They don't matter if the deployment is gone.
+fn untried_efforts_template(entry: &PlanEntry) -> Option<Template> {
+    let untried = &entry.new_tasks.untried;
+    if untried.is_empty() || entry.is_deployment_gone {
+        return None;
+    }
+    let efforts = efforts_text(&untried.efforts);
+    Some(Template {
+        start: format!("{efforts} would be sent to "),
+        end: " in a way that isn't known to work.",
+    })
+}
+
+/// For changes that would block tasks, where the journals (Eigent's databases of tasks) may not show all.
+fn unseen_tasks_sentence(plan: &Plan) -> Option<String> {
+    let models = models_where(plan, |entry| entry.resume_risk == ResumeRisk::IfThereAreAny)?;
+    Some(match blind_spot_text(plan) {
+        Some(reason) => format!("Interrupted tasks on {models} won't resume, if there are any: {reason}."),
+        None => format!("Interrupted tasks on {models} won't resume, if there are any."),
+    })
 }
 
 /// Why the journals that were read don't rule out interrupted tasks. `None` if they do, or if none was read.
@@ -114,6 +139,40 @@ fn blind_spot_text(plan: &Plan) -> Option<String> {
     Some(text)
 }
 
+/// For removed entries that may have been of use. Deployments that are gone get a sentence of their own.
+fn lost_entry_sentences(plan: &Plan) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if let Some(models) = models_where(plan, |entry| entry.loses_entry() && !entry.is_deployment_gone) {
+        sentences.push(format!("{models} would have no entry."));
+    }
+    if let Some(models) = models_where(plan, |entry| entry.loses_entry() && entry.is_deployment_gone) {
+        sentences.push(format!("{models}, which no inventory lists, would have no entry."));
+    }
+    sentences
+}
+
+/// For new entries, which would block tasks that started while their model had no entry.
+fn already_used_sentence(plan: &Plan) -> Option<String> {
+    let models = models_where(plan, |entry| entry.resume_risk == ResumeRisk::IfAlreadyUsed)?;
+    Some(match models.count {
+        1 => format!("Already using {models}? Finish its interrupted tasks first."),
+        count => format!("Already using any of {count} new models? Finish their interrupted tasks first."),
+    })
+}
+
+/// For built-in entries whose revision Modelcap had to make up, so that it can't tell whether that changes.
+fn unknown_revision_sentence(plan: &Plan) -> Option<String> {
+    let models = models_where(plan, |entry| entry.is_digest_change_unknown)?;
+    Some(format!("Eigent's own files weren't found here, so the built-in revision of {models} isn't known."))
+}
+
+/// For efforts that are sent today and would be left out. They don't matter if the deployment is gone.
+fn unsent_effort_sentence(plan: &Plan) -> Option<String> {
+    let models = models_where(plan, |entry| !entry.new_tasks.unsent.is_empty() && !entry.is_deployment_gone)?;
+    Some(format!("{models} would stop receiving an effort."))
+}
+
+/// For entries that Eigent rejects: first those that the change removes, and then those that stay.
 fn invalid_entry_sentences(plan: &Plan) -> Vec<String> {
     let mut sentences = Vec::new();
 
@@ -216,102 +275,10 @@ pub fn remarks(plan: &Plan) -> Vec<String> {
     sentences
 }
 
+/// How many interrupted tasks meet a condition. It is 0 if no tasks were judged.
 fn count_tasks(plan: &Plan, condition: impl Fn(&TaskImpact) -> bool) -> usize {
     match &plan.interrupted_tasks {
         Some(interrupted) => interrupted.count(condition),
         None => 0,
     }
-}
-
-/// The models that a sentence is about. They are displayed as "azure/east" or as "3 models".
-struct ModelGroup<'a> {
-    first: &'a Scope,
-    count: usize,
-}
-
-impl std::fmt::Display for ModelGroup<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.count {
-            1 => write!(f, "{}", self.first),
-            count => write!(f, "{count} models"),
-        }
-    }
-}
-
-/// The changed models whose entries meet a condition. `None` if there are none.
-fn models_where(plan: &Plan, condition: impl Fn(&PlanEntry) -> bool) -> Option<ModelGroup<'_>> {
-    let mut entries = plan.entries.iter().filter(|entry| condition(entry));
-    let first = entries.next()?.scope();
-    Some(ModelGroup { first, count: 1 + entries.count() })
-}
-
-/// A sentence with room for a [`ModelGroup`] in the middle. In "Every task on 3 models would fail.", the
-/// `start` is what comes before "3 models", and the `end` is what follows.
-#[derive(PartialEq)]
-struct Template {
-    start: String,
-    end: &'static str,
-}
-
-/// Gives one sentence for each group of entries that have the same template. `template_for` gives `None` for
-/// an entry of which there is nothing to say.
-fn grouped_sentences(plan: &Plan, template_for: impl Fn(&PlanEntry) -> Option<Template>) -> Vec<String> {
-    let mut groups: Vec<(Template, ModelGroup)> = Vec::new();
-    for entry in &plan.entries {
-        let Some(template) = template_for(entry) else { continue };
-        match groups.iter_mut().find(|(other_template, _)| *other_template == template) {
-            Some((_, models)) => models.count += 1,
-            None => groups.push((template, ModelGroup { first: entry.scope(), count: 1 })),
-        }
-    }
-    groups
-        .iter()
-        .map(|(Template { start, end }, models)| format!("{start}{models}{end}"))
-        .collect()
-}
-
-/// For efforts that would be sent in a way that is known to fail.
-fn failing_template(entry: &PlanEntry) -> Option<Template> {
-    if !entry.breaks_new_tasks() {
-        return None;
-    }
-    let new_tasks = &entry.new_tasks;
-    if new_tasks.fails_every_task {
-        let end =
-            if new_tasks.loses_tasks { " would be lost after its first tool call." } else { " would fail." };
-        return Some(Template { start: "Every task on ".to_owned(), end });
-    }
-    let efforts = efforts_text(&new_tasks.failing.efforts);
-    Some(Template { start: format!("{efforts} would fail on "), end: "." })
-}
-
-/// For efforts that Eigent itself would reject. They don't matter if the deployment is gone.
-fn rejected_efforts_template(entry: &PlanEntry) -> Option<Template> {
-    let new_tasks = &entry.new_tasks;
-    // If every task would fail, one of the harms says so already.
-    let is_among_harms = entry.breaks_new_tasks() && new_tasks.fails_every_task;
-    if new_tasks.rejected.is_empty() || entry.is_deployment_gone || is_among_harms {
-        return None;
-    }
-
-    let mut rejected_by_any_release = BTreeSet::new();
-    for (_release, efforts) in &new_tasks.rejected {
-        // `efforts_text` takes options, in which `None` stands for the default effort.
-        rejected_by_any_release.extend(efforts.iter().copied().map(Some));
-    }
-    let efforts = efforts_text(&rejected_by_any_release);
-    Some(Template { start: format!("{efforts} would stop working on "), end: "." })
-}
-
-/// For efforts that work today, and might not afterwards. They don't matter if the deployment is gone.
-fn untried_efforts_template(entry: &PlanEntry) -> Option<Template> {
-    let untried = &entry.new_tasks.untried;
-    if untried.is_empty() || entry.is_deployment_gone {
-        return None;
-    }
-    let efforts = efforts_text(&untried.efforts);
-    Some(Template {
-        start: format!("{efforts} would be sent to "),
-        end: " in a way that isn't known to work.",
-    })
 }

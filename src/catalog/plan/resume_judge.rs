@@ -1,10 +1,10 @@
-//! Works out whether each interrupted task resumes before a change and after it.
+//! Works out whether each interrupted task resumes before a change to the catalog and after it.
 //!
-//! "Before" is the baseline, which is one or more earlier versions of the catalog. A verdict is `None` if the
-//! task can't be judged.
+//! A task resumes only while its entry's *digest* (a hash) is the one that it stored. So if a task started on
+//! `azure/east` and the change gives that entry a new revision, its verdict goes from `Resumes` to `Blocked`.
+//! A verdict is `None` if the task can't be judged.
 //!
-//! A laptop may be *behind*: the baseline blocks its task, but the laptop still has another catalog, under
-//! which the task resumes. The task's verdict before the change is then the one in that laptop's report.
+//! "Before" is the *baseline*, which is one or more earlier versions of the catalog.
 
 use std::sync::Arc;
 
@@ -30,6 +30,25 @@ struct TaskClass<'a> {
     release: Option<Release>,
     /// What the report from the task's laptop says of the task.
     reported: Option<&'a ReportedResume>,
+}
+
+/// Where a task's verdict before the change comes from.
+#[derive(Clone, Copy)]
+enum Before {
+    /// The baseline, as is usual.
+    Baseline(Option<ResumeVerdict>),
+    /// The report from the task's laptop, which is *behind*: the baseline blocks the task, but the laptop
+    /// still has another catalog, which doesn't.
+    LaptopBehind(ResumeVerdict),
+}
+
+impl Before {
+    fn verdict(self) -> Option<ResumeVerdict> {
+        match self {
+            Self::Baseline(verdict) => verdict,
+            Self::LaptopBehind(verdict) => Some(verdict),
+        }
+    }
 }
 
 /// Judges the interrupted tasks of one plan.
@@ -65,26 +84,19 @@ impl ResumeJudge<'_> {
         if let Some(release) = task.release {
             return self.judge_under(task, &Rules::of(release));
         }
-        // The worst release is one under which the change blocks the task. The next choice is one under which
-        // the task isn't blocked already. On a tie, the newest release is taken.
         let impacts = self.where_used.releases.iter().map(|rules| self.judge_under(task, rules));
-        let worst = impacts
-            .max_by_key(|impact| (impact.is_newly_blocked(), impact.before != Some(ResumeVerdict::Blocked)));
+        // On a tie, `max_by_key` takes the last, which is the newest release.
+        let worst = impacts.max_by_key(badness);
         // The list of releases is never empty, so the fallback is only there to avoid a panic.
         worst.unwrap_or_else(|| self.judge_under(task, self.where_used.strictest()))
     }
 
+    /// Judges a task under the rules of one release.
     fn judge_under(&self, task: &Arc<Task>, rules: &Rules) -> TaskImpact {
         // This is `task.predict` behind a cache.
         let after = self.where_used.journals.predictions.predict(task, self.catalog_after, rules);
-        let mut before = self.verdict_under_baseline(task, after, rules);
-        let mut is_laptop_behind = false;
-        if before == Some(ResumeVerdict::Blocked)
-            && let Some(verdict_on_laptop) = self.verdict_on_laptop_that_is_behind(task)
-        {
-            before = Some(verdict_on_laptop);
-            is_laptop_behind = true;
-        }
+        let before = self.judge_before(task, after, rules);
+        let is_laptop_behind = matches!(before, Before::LaptopBehind(_));
 
         // The task may be blocked only if its model's settings have no `api_mode`, which the journal doesn't
         // say.
@@ -106,13 +118,24 @@ impl ResumeJudge<'_> {
             && self.leaves_alone(task, self.baseline.first());
         TaskImpact {
             task: task.clone(),
-            before,
+            before: before.verdict(),
             after,
             notes,
             depends_on_api_mode,
             is_laptop_behind,
             is_due_to_earlier_step,
         }
+    }
+
+    /// Judges a task as things are before the change. `after` is its verdict after the change.
+    fn judge_before(&self, task: &Task, after: Option<ResumeVerdict>, rules: &Rules) -> Before {
+        let verdict = self.verdict_under_baseline(task, after, rules);
+        if verdict == Some(ResumeVerdict::Blocked)
+            && let Some(verdict_on_laptop) = self.verdict_on_laptop_that_is_behind(task)
+        {
+            return Before::LaptopBehind(verdict_on_laptop);
+        }
+        Before::Baseline(verdict)
     }
 
     /// The verdict in the laptop's report, if the task resumes there under another catalog than the
@@ -127,8 +150,7 @@ impl ResumeJudge<'_> {
         if has_baseline { None } else { Some(reported.verdict) }
     }
 
-    /// The task's verdict before the change. It is blocked only if every version of the baseline blocks it,
-    /// and unknown if any version can't judge it. `after` is its verdict after the change.
+    /// The best verdict that any version of the baseline gives the task. `None` if any can't judge it.
     fn verdict_under_baseline(
         &self,
         task: &Task,
@@ -144,6 +166,7 @@ impl ResumeJudge<'_> {
         Some(best)
     }
 
+    /// The verdict that one version of the baseline gives the task.
     fn verdict_under_version(
         &self,
         task: &Task,
@@ -152,7 +175,8 @@ impl ResumeJudge<'_> {
         rules: &Rules,
     ) -> Option<ResumeVerdict> {
         let Some(catalog) = self.catalog_to_judge_by(version, after) else {
-            return task.predict(None, rules);
+            let rejected_catalog = None;
+            return task.predict(rejected_catalog, rules);
         };
 
         // Each prediction computes a digest, and most changes touch few entries, so `after` is reused if it
@@ -197,6 +221,12 @@ impl ResumeJudge<'_> {
         catalog_before.revision == catalog_after.revision
             && catalog_before.get(&scope) == catalog_after.get(&scope)
     }
+}
+
+/// Ranks one task's results under several releases. The worst is that the change blocks the task. Next comes
+/// any result in which the task isn't blocked before the change.
+fn badness(impact: &TaskImpact) -> (bool, bool) {
+    (impact.is_newly_blocked(), impact.before != Some(ResumeVerdict::Blocked))
 }
 
 /// Whether the entry for the task's model has the revision that Modelcap makes up where it can't find

@@ -4,43 +4,25 @@
 //! entry sends those as asked, and sends `xhigh` and `max` as `high`.
 //!
 //! The entry is then fitted to its platform, so that it declares only the *transports* (Chat Completions or
-//! Responses) on which a task can finish there.
+//! Responses) on which a task can finish there. A [`Route`] is what the team's list of deployments says about
+//! one deployment's transports.
 
 use foldhash::HashSet;
 
 use super::base::{CustomModel, StartingPoint};
 use super::entry_note::EntryNote;
-use crate::catalog::document::{Edit, entry_after_edits, first_revision};
-use crate::upstream::eigent::{
-    Catalog, Effort, Entry, Field, Mapping, ModelChoice, Rules, Scope, Transport, names,
-    transport_without_entry,
-};
+use super::new_entry_notes::{is_recorded_model_overruled, platform_notes};
+use crate::catalog::document::first_revision;
+use crate::upstream::eigent::{Effort, Entry, Mapping, Scope, Transport, names, transport_without_entry};
 use crate::upstream::models::{ModelFacts, Models, NeedsResponses, Route, Serving};
 use crate::upstream::platforms::Client;
 use crate::upstream::{platforms, wire};
-
-/// The efforts that Eigent sends with a Codex subscription. It sends `max` as `xhigh`.
-const CODEX_EFFORTS: [Effort; 4] = [Effort::Low, Effort::Medium, Effort::High, Effort::Xhigh];
 
 /// A new entry with its notes. It is not vetted yet, so its names may be empty, too long or already taken.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NewEntry {
     pub entry: Entry,
     pub notes: Vec<EntryNote>,
-}
-
-impl EntryNote {
-    /// The notes of these entries, each once. Entries that are made from one model mostly share their notes.
-    pub fn distinct(new_entries: &[NewEntry]) -> Vec<&Self> {
-        let mut seen = HashSet::default();
-        let mut notes = Vec::new();
-        for note in new_entries.iter().flat_map(|new_entry| &new_entry.notes) {
-            if seen.insert(note) {
-                notes.push(note);
-            }
-        }
-        notes
-    }
 }
 
 /// An entry for the deployment `name` on `platform`, spelled as requests carry them, with a revision of its
@@ -52,18 +34,8 @@ pub fn starting_entry(start: &StartingPoint, platform: &str, name: &str, models:
     let typed_platform = names::strip(platform);
     let platform = platforms::resolve_alias(typed_platform);
     let name = names::strip(name);
-    let scope = Scope::new(platform, name);
 
-    let mut entry = match start {
-        StartingPoint::Entry(original) => {
-            Entry { revision: first_revision(name), ..original.renamed(platform, name) }
-        }
-        StartingPoint::Model(model) => entry_for_known_model(model, platform, name, models),
-        StartingPoint::Custom(custom) => entry_for_custom_model(custom, platform, name, models),
-    };
-    if serving_without_entry(&scope, models).route == Route::OnlyResponses {
-        send_everything_on_responses(&mut entry);
-    }
+    let entry = unfitted_entry(start, platform, name, models);
     let wire::FittedEntry { entry, left_out } = wire::fit_transports(&entry, models);
 
     let mut notes = Vec::new();
@@ -80,6 +52,21 @@ pub fn starting_entry(start: &StartingPoint, platform: &str, name: &str, models:
         notes.push(EntryNote::OtherBase(model.name.clone()));
     }
     NewEntry { entry, notes }
+}
+
+/// The entry as its starting point and its route make it, before it is fitted to its platform.
+fn unfitted_entry(start: &StartingPoint, platform: &str, name: &str, models: &Models) -> Entry {
+    let mut entry = match start {
+        StartingPoint::Entry(original) => {
+            Entry { revision: first_revision(name), ..original.renamed(platform, name) }
+        }
+        StartingPoint::Model(model) => entry_for_known_model(model, platform, name, models),
+        StartingPoint::Custom(custom) => entry_for_custom_model(custom, platform, name, models),
+    };
+    if serving_without_entry(&Scope::new(platform, name), models).route == Route::OnlyResponses {
+        send_everything_on_responses(&mut entry);
+    }
+    entry
 }
 
 /// What is known about a deployment that has no entry yet, and so no revision that could record its model.
@@ -105,6 +92,8 @@ fn entry_for_known_model(model: &ModelFacts, platform: &str, name: &str, models:
     entry
 }
 
+/// An entry for a model that the user describes. The transport that they chose for tools, if any, counts for
+/// more than what is known about the deployment's model.
 fn entry_for_custom_model(custom: &CustomModel, platform: &str, name: &str, models: &Models) -> Entry {
     let serving = serving_without_entry(&Scope::new(platform, name), models);
     let needs_responses = match custom.tools {
@@ -157,8 +146,7 @@ fn entry_for_efforts(platform: &str, name: &str, efforts: &[Effort], model_defau
     }
 }
 
-/// Moves the requests that the model takes only on Responses onto that transport. `route` is what the team's
-/// list of deployments says about this deployment's transports.
+/// Moves the requests that the model takes only on Responses onto that transport.
 fn use_responses_where_needed(entry: &mut Entry, needs_responses: Option<NeedsResponses>, route: Route) {
     let gateway_moves_tools = route == Route::MovesTools;
     match needs_responses {
@@ -174,6 +162,7 @@ fn use_responses_where_needed(entry: &mut Entry, needs_responses: Option<NeedsRe
     }
 }
 
+/// Selects Responses with and without tools. Unlike `NeedsResponses::Always`, it leaves Chat declared.
 fn send_everything_on_responses(entry: &mut Entry) {
     if !entry.transports.contains(&Transport::Responses) {
         entry.transports.push(Transport::Responses);
@@ -184,105 +173,16 @@ fn send_everything_on_responses(entry: &mut Entry) {
     }
 }
 
-/// The notes that come with the entry's platform.
-fn platform_notes(entry: &Entry, models: &Models) -> Vec<EntryNote> {
-    let platform = &*entry.scope.platform;
-    let mut notes = Vec::new();
-    if let Some(why) = wire::why_no_entry_helps(platform) {
-        notes.push(EntryNote::NoEntryHelps(why));
-    }
-    if platform == "anthropic"
-        && let Some(note) = claude_parameters_note(entry, models)
-    {
-        notes.push(note);
-    }
-    if platform == "azure" {
-        notes.push(EntryNote::AzureName);
-    }
-    notes
-}
-
-/// Suggests Model Parameters (the JSON in Eigent's settings that goes into each request) with this Claude's
-/// highest known effort, or else with `high`. `None` if the model takes no effort.
-fn claude_parameters_note(entry: &Entry, models: &Models) -> Option<EntryNote> {
-    let efforts = match models.serving(&entry.scope, Some(&entry.revision)).model {
-        Some(model) if model.takes_no_effort() => return None,
-        Some(model) => model.certain_efforts().to_vec(),
-        None => Vec::new(),
-    };
-    let suggested_effort = efforts.last().unwrap_or(&Effort::High);
-    let text = wire::claude_parameters(suggested_effort.as_str());
-    Some(EntryNote::ClaudeParameters { text, efforts })
-}
-
-/// Whether the entry's revision records a model, and yet the deployment is not taken to run `model`.
-/// The deployment's name and an inventory both count for more than the revision.
-fn is_recorded_model_overruled(entry: &Entry, model: &ModelFacts, models: &Models) -> bool {
-    if models.base_recorded_in(&entry.revision).is_none() {
-        return false;
-    }
-    let serving = models.serving(&entry.scope, Some(&entry.revision));
-    // The base is the model that the deployment is taken to run.
-    let runs_model = serving.base.is_some_and(|base| base.name == model.name);
-    !runs_model
-}
-
-impl NewEntry {
-    /// An override, which is an entry that takes the catalog's place for one model, for the user to start
-    /// from. It is the override that `choice` has, or else a new one for its model. Without a `catalog`,
-    /// Eigent's built-in catalog is used.
-    ///
-    /// `None` if nothing says which efforts the model takes, or if no entry can have these names.
-    pub fn starting_override(
-        catalog: Option<&Catalog>,
-        choice: &ModelChoice,
-        rules: &Rules,
-        models: &Models,
-    ) -> Option<Self> {
-        let catalog = catalog.unwrap_or(rules.built_in());
-        // This is `None` both if there is no override and if Eigent would reject it.
-        let valid_override = Entry::from_value(&choice.capability_override);
-        // An override's spelling and transports are part of its digest, the fingerprint that a task needs
-        // unchanged to resume. So an override that is for this very model stays as it is.
-        if let Some(given) = &valid_override
-            && given.scope == choice.scope()
-        {
-            return Some(Self { entry: given.clone(), notes: Vec::new() });
+impl EntryNote {
+    /// The notes of these entries, each once. Entries that are made from one model mostly share their notes.
+    pub fn distinct(new_entries: &[NewEntry]) -> Vec<&Self> {
+        let mut seen = HashSet::default();
+        let mut notes = Vec::new();
+        for note in new_entries.iter().flat_map(|new_entry| &new_entry.notes) {
+            if seen.insert(note) {
+                notes.push(note);
+            }
         }
-
-        let start = match &valid_override {
-            Some(given) => StartingPoint::Entry(given.clone().into()),
-            None => start_without_override(choice, catalog, models)?,
-        };
-        let Self { mut entry, notes } = starting_entry(&start, &choice.platform, &choice.model, models);
-
-        match (valid_override, &start) {
-            (Some(given), _) => entry.revision = given.revision,
-            // An entry for a known model keeps its revision, which may record that model.
-            (None, StartingPoint::Model(_)) => {}
-            (None, _) => entry.revision = "override-1".to_owned(),
-        }
-
-        // A Codex subscription always uses Responses.
-        let mut edits = Vec::new();
-        if choice.codex && choice.capability_override.is_null() {
-            edits.extend(Edit::declare_and_select(Field::DefaultTransport, Transport::Responses));
-            edits.extend(Edit::declare_and_select(Field::ToolsTransport, Transport::Responses));
-        }
-        // Even without edits, this checks that Eigent accepts the entry.
-        let entry = entry_after_edits(&entry, edits)?;
-        Some(Self { entry, notes })
-    }
-}
-
-/// What says which efforts a model takes while it has no override.
-fn start_without_override(choice: &ModelChoice, catalog: &Catalog, models: &Models) -> Option<StartingPoint> {
-    if choice.codex {
-        return Some(StartingPoint::of_efforts(&CODEX_EFFORTS));
-    }
-    let scope = choice.scope();
-    match catalog.get(&scope) {
-        Some(entry) => Some(StartingPoint::Entry(entry.clone())),
-        None => StartingPoint::known_for(&scope, catalog, models),
+        notes
     }
 }

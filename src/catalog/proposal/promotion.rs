@@ -1,24 +1,21 @@
 //! Takes over entries from another catalog, such as from staging into production.
 //!
-//! "Ours" is the catalog that is being edited, and "theirs" is the other one. Each difference is offered to
-//! the user to tick: an entry that only they have is an offer to add it, and one that only we have is an
-//! offer to remove it. The ticked offers become a [`Proposal`].
+//! "Ours" is the catalog that is being edited, and "theirs" is the other one. Each entry that differs is an
+//! *offer* for the user to tick. If only they have `azure/east` and only we have `azure/west`, there are two
+//! offers, and with both ticked the [`Proposal`] removes `azure/west` and adds `azure/east`.
 //!
 //! The comparison goes from ours to theirs, so in it `before` is ours and `after` is theirs.
 
-use std::sync::Arc;
-
 use foldhash::HashSet;
 
+use super::promotion_offer::all_offers;
+pub use super::promotion_offer::{OfferKind, PromotionOffer};
 use super::steps::{Proposal, ProposalStep};
 use crate::base::text::{count, join_at_most};
 use crate::catalog::check::CheckedCatalog;
-use crate::catalog::impact::{
-    BaseLookup, BeforeAfter, ChangeKind, Comparison, DigestCause, EntryChange, InvalidEntry, Pattern,
-    Presence,
-};
+use crate::catalog::impact::{BaseLookup, BeforeAfter, Comparison, Pattern, Presence};
 use crate::catalog::plan::Plan;
-use crate::upstream::eigent::{Entry, Rules, Scope};
+use crate::upstream::eigent::{Rules, Scope};
 
 /// How many of their invalid entries the summary names before it says "and 2 more".
 const MAX_INVALID_NAMES: usize = 5;
@@ -35,87 +32,6 @@ pub enum PromotionKind {
     /// An entry that differs may have been changed on purpose, so it starts unticked unless ours has a
     /// placeholder revision.
     Update,
-}
-
-/// What an offer would do to our catalog. Offers are listed in the order of these variants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum OfferKind {
-    Remove,
-    /// Replaces an entry of ours that is invalid.
-    ReplaceInvalid,
-    Replace,
-    /// Replaces an entry of ours whose revision is Modelcap's placeholder for an unknown one.
-    ReplacePlaceholder,
-    Add,
-}
-
-impl OfferKind {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Remove => "remove",
-            Self::ReplaceInvalid => "replace an invalid entry",
-            Self::Replace => "change",
-            Self::ReplacePlaceholder => "replace the placeholder",
-            Self::Add => "add",
-        }
-    }
-}
-
-/// One entry in which the two catalogs differ.
-#[derive(Clone, Debug)]
-pub struct PromotionOffer {
-    pub kind: OfferKind,
-    pub scope: Scope,
-    /// `None` for a removal.
-    pub their_entry: Option<Arc<Entry>>,
-    /// The change, with its verdict on resuming tasks. `None` if our entry is invalid, and so has no digest.
-    pub change: Option<EntryChange>,
-    /// Whether the offer is ticked.
-    pub is_chosen: bool,
-}
-
-impl PromotionOffer {
-    /// `None` if only the top-level revision changes the entry's digest. That revision is offered separately.
-    fn for_change(change: &EntryChange) -> Option<Self> {
-        let kind = match change.kind() {
-            ChangeKind::Removed => OfferKind::Remove,
-            ChangeKind::Added => OfferKind::Add,
-            ChangeKind::Changed if change.fields.is_empty() => return None,
-            ChangeKind::Changed if change.replaces_placeholder() => OfferKind::ReplacePlaceholder,
-            ChangeKind::Changed => OfferKind::Replace,
-        };
-        Some(Self {
-            kind,
-            scope: change.scope().clone(),
-            their_entry: change.after().cloned(),
-            change: Some(change.clone()),
-            is_chosen: true,
-        })
-    }
-
-    /// The offer for an entry that is invalid in one of the catalogs. `None` if it is invalid in theirs.
-    fn for_invalid_entry(invalid: &InvalidEntry) -> Option<Self> {
-        let their_entry = match &invalid.presence.after {
-            Presence::Invalid => return None,
-            Presence::Absent => None,
-            Presence::Valid(entry) => Some(entry.clone()),
-        };
-        let kind = if their_entry.is_some() { OfferKind::ReplaceInvalid } else { OfferKind::Remove };
-        Some(Self { kind, scope: invalid.scope.clone(), their_entry, change: None, is_chosen: true })
-    }
-
-    /// The keys in which their entry differs from ours, with both values.
-    pub fn causes(&self) -> Vec<DigestCause> {
-        let Some(change) = &self.change else { return Vec::new() };
-        change.fields.iter().filter_map(|&field| change.cause(field)).collect()
-    }
-
-    fn step(&self) -> ProposalStep {
-        match &self.their_entry {
-            Some(entry) => ProposalStep::Put(Entry::clone(entry)),
-            None => ProposalStep::Remove(self.scope.clone().into()),
-        }
-    }
 }
 
 /// All that can be taken over from their catalog, and what of it is ticked.
@@ -136,6 +52,7 @@ pub struct Promotion {
 }
 
 impl Promotion {
+    /// Compares the catalogs, and ticks what `promotion_kind` starts with.
     pub fn new(
         ours: &CheckedCatalog,
         theirs: &CheckedCatalog,
@@ -143,28 +60,12 @@ impl Promotion {
         rules: &Rules,
     ) -> Self {
         let comparison = Comparison::new(ours, theirs, rules);
-
-        let mut offers = all_offers(&comparison);
-        if promotion_kind == PromotionKind::Update {
-            offers.retain(|offer| offer.kind != OfferKind::Remove);
-            for offer in &mut offers {
-                offer.is_chosen = matches!(offer.kind, OfferKind::Add | OfferKind::ReplacePlaceholder);
-            }
-        }
-        offers.sort_by_key(|offer| offer.kind);
-
-        let skipped = comparison
-            .invalid()
-            .iter()
-            .filter(|invalid| invalid.presence.after == Presence::Invalid)
-            .map(|invalid| invalid.scope.clone())
-            .collect();
         Self {
             kind: promotion_kind,
-            offers,
+            offers: starting_offers(&comparison, promotion_kind),
             revision: comparison.moved_revision().cloned(),
             takes_revision: false,
-            skipped,
+            skipped: invalid_in_theirs(&comparison),
             is_ours_rejected: comparison.rejected.before,
             is_theirs_rejected: comparison.rejected.after,
         }
@@ -187,12 +88,7 @@ impl Promotion {
                 offer.is_chosen = false;
             }
         }
-
-        // An entry that waits although it has no change of its own waits because of the top-level revision.
-        let is_revision_waiting = plan.unapproved_entries().any(|entry| !entry.change.entry_itself_differs());
-        // Their revision changes every digest, so it would still block the tasks on an unticked entry.
-        let blocks_known_tasks = plan.blocked_task_count() > 0;
-        if is_revision_waiting || blocks_known_tasks {
+        if must_revision_wait(plan) {
             self.takes_revision = false;
         }
     }
@@ -254,11 +150,33 @@ impl Promotion {
     }
 }
 
-/// A ticked offer for each difference that can be taken over.
-fn all_offers(comparison: &Comparison) -> Vec<PromotionOffer> {
-    let changes = comparison.changes().iter();
-    let valid_changes = changes.filter(|change| comparison.find_invalid(change.scope()).is_none());
-    let mut offers: Vec<_> = valid_changes.filter_map(PromotionOffer::for_change).collect();
-    offers.extend(comparison.invalid().iter().filter_map(PromotionOffer::for_invalid_entry));
+/// The offers of this kind of promotion, sorted and ticked as the user first sees them.
+fn starting_offers(comparison: &Comparison, promotion_kind: PromotionKind) -> Vec<PromotionOffer> {
+    let mut offers = all_offers(comparison);
+    if promotion_kind == PromotionKind::Update {
+        offers.retain(|offer| offer.kind != OfferKind::Remove);
+        for offer in &mut offers {
+            offer.is_chosen = matches!(offer.kind, OfferKind::Add | OfferKind::ReplacePlaceholder);
+        }
+    }
+    offers.sort_by_key(|offer| offer.kind);
     offers
+}
+
+fn invalid_in_theirs(comparison: &Comparison) -> Vec<Scope> {
+    comparison
+        .invalid()
+        .iter()
+        .filter(|invalid| invalid.presence.after == Presence::Invalid)
+        .map(|invalid| invalid.scope.clone())
+        .collect()
+}
+
+/// Whether their top-level revision has to be unticked along with the changes that wait for an approval.
+fn must_revision_wait(plan: &Plan) -> bool {
+    // An entry that waits although it has no change of its own waits because of the top-level revision.
+    let is_revision_waiting = plan.unapproved_entries().any(|entry| !entry.change.entry_itself_differs());
+    // Their revision changes every digest, so tasks on an unticked entry still wouldn't resume.
+    let blocks_known_tasks = plan.blocked_task_count() > 0;
+    is_revision_waiting || blocks_known_tasks
 }

@@ -12,85 +12,11 @@ use foldhash::HashMap;
 use serde_json::json;
 
 use super::error::ProposalError;
+use super::staged_change::text_after_edits;
+pub use super::staged_change::{ListPosition, StagedChange, StagedEntry};
 use super::steps::{EntryContent, EntryRef, Placement, ProposalStep};
-use crate::catalog::document::{Document, Edit, EntryId, EntryText, WrittenEntry};
+use crate::catalog::document::{Document, Edit, EntryId, EntryText};
 use crate::upstream::eigent::{Entry, Field, Scope, is_valid_revision, names};
-
-/// A position in the list of entries. Its indices are those of the unchanged document's entries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ListPosition {
-    /// The entry that the document has at this index.
-    Existing(usize),
-    /// A new position in front of the entry at index `before`, or at the end of the list if there is none.
-    /// Several new entries in front of the same one are sorted by `order`.
-    New { before: usize, order: usize },
-}
-
-impl ListPosition {
-    /// The entry that the document has here. `None` for a new position.
-    pub fn old_entry_in(self, document: &Document) -> Option<&WrittenEntry> {
-        match self {
-            Self::Existing(index) => document.written_entries().get(index),
-            Self::New { .. } => None,
-        }
-    }
-}
-
-/// What is to happen at one position.
-#[derive(Clone, Debug)]
-pub enum StagedChange {
-    Write(StagedEntry),
-    Remove,
-}
-
-/// An entry that is to be written, with what can be parsed from it.
-#[derive(Clone, Debug)]
-pub struct StagedEntry {
-    pub content: EntryContent,
-    /// The parsed entry. `None` if Eigent rejects it.
-    pub entry: Option<Arc<Entry>>,
-    /// `None` if the platform or the model is missing or is not a string.
-    pub scope: Option<Scope>,
-}
-
-impl StagedEntry {
-    fn new(content: EntryContent) -> Self {
-        let entry = match &content {
-            // An entry's fields are public, so it may have been made invalid and is checked again.
-            EntryContent::Entry(entry) => Entry::from_value(&entry.to_value()),
-            EntryContent::Text(text) => parse_entry(text),
-        };
-        let scope = match (&content, &entry) {
-            (EntryContent::Entry(given), _) => Some(Scope::new(&given.platform, &given.model)),
-            (EntryContent::Text(_), Some(parsed)) => Some(parsed.scope.clone()),
-            (EntryContent::Text(text), None) => scope_of_invalid_entry(text),
-        };
-        Self { content, entry: entry.map(Arc::new), scope }
-    }
-
-    pub fn text(&self) -> EntryText {
-        match &self.content {
-            EntryContent::Entry(entry) => EntryText(entry.to_value().to_string()),
-            EntryContent::Text(text) => text.clone(),
-        }
-    }
-}
-
-/// `None` if Eigent rejects the entry.
-fn parse_entry(text: &EntryText) -> Option<Entry> {
-    if let Some((entry, _length)) = Entry::from_plain_text(&text.0) {
-        return Some(entry);
-    }
-    // The quick way above also fails on a repeated key, which Eigent allows.
-    let value = serde_json::from_str(&text.0).ok()?;
-    Entry::from_value(&value)
-}
-
-fn scope_of_invalid_entry(text: &EntryText) -> Option<Scope> {
-    let platform = text.value(Field::Platform);
-    let model = text.value(Field::Model);
-    Some(Scope::new(platform.as_str()?, model.as_str()?))
-}
 
 /// A document, and the changes that some steps would make to it.
 pub struct Staging<'a> {
@@ -98,11 +24,18 @@ pub struct Staging<'a> {
     pub changes: BTreeMap<ListPosition, StagedChange>,
     /// The new top-level revision, if it differs from the document's.
     pub revision: Option<String>,
-    /// The scopes that steps have given to a position, or have freed (`None`). Any other scope is where
-    /// the document has it.
-    moved_scopes: HashMap<Scope, Option<ListPosition>>,
+    /// The scopes that steps have taken or freed. Any other scope is where the document has it.
+    scope_moves: HashMap<Scope, ScopeMove>,
     /// The index of each of the document's entries. It is built when a step first names an entry by id.
     indices_by_id: OnceCell<HashMap<EntryId, usize>>,
+}
+
+/// What the steps so far have done with a scope.
+enum ScopeMove {
+    /// An entry with this scope has been staged at this position.
+    TakenAt(ListPosition),
+    /// Its entry has been removed or renamed, so another may have it.
+    Freed,
 }
 
 impl<'a> Staging<'a> {
@@ -118,7 +51,7 @@ impl<'a> Staging<'a> {
             document,
             changes: BTreeMap::new(),
             revision: None,
-            moved_scopes: HashMap::default(),
+            scope_moves: HashMap::default(),
             indices_by_id: OnceCell::new(),
         };
         for step in steps {
@@ -136,8 +69,7 @@ impl<'a> Staging<'a> {
     /// Forgets the changes that would leave the document as it is.
     pub fn drop_needless_changes(&mut self) {
         let document = self.document;
-        self.changes
-            .retain(|position, change| alters_document(document, *position, change));
+        self.changes.retain(|position, change| change.alters(document, *position));
     }
 
     fn stage(&mut self, step: &ProposalStep) -> Result<(), ProposalError> {
@@ -149,33 +81,72 @@ impl<'a> Staging<'a> {
             }
             // An override is a document with a single entry in place of a list.
             ProposalStep::Override(entry) => self.write_entry(ListPosition::Existing(0), entry),
-            ProposalStep::Remove(target) => {
-                let position = self.position_of_target(target)?;
-                self.free_scope_at(position);
-                self.changes.insert(position, StagedChange::Remove);
-                Ok(())
-            }
-            ProposalStep::Rename { target, model, keeps_old } => {
-                let old_position = self.position_of_target(target)?;
-                let set_name = Edit::Set(Field::Model, json!(names::strip(model)));
-                let renamed = self.content_after_edits(old_position, &[set_name]);
-                let position = if *keeps_old { self.new_position_after(old_position) } else { old_position };
-                self.write(position, renamed)
-            }
+            ProposalStep::Remove(target) => self.remove(target),
+            ProposalStep::Rename { target, model, keeps_old } => self.rename(target, model, *keeps_old),
             ProposalStep::Edit(target, edits) => {
                 let position = self.position_of_target(target)?;
                 self.write(position, self.content_after_edits(position, edits))
             }
             ProposalStep::Write(placement, content) => {
-                let position = match *placement {
-                    Placement::Over(id) => self.position_of_id(id)?,
-                    Placement::After(id) => self.new_position_after(self.position_of_id(id)?),
-                    Placement::First => self.new_position_before(0),
-                };
+                let position = self.position_of_placement(*placement)?;
                 self.write(position, content.clone())
             }
             ProposalStep::Revision(revision) => self.set_revision(revision),
         }
+    }
+
+    fn write_entry(&mut self, position: ListPosition, entry: &Entry) -> Result<(), ProposalError> {
+        self.write(position, EntryContent::Entry(Arc::new(entry.clone())))
+    }
+
+    /// Stages an entry at this position, in place of whatever is there.
+    fn write(&mut self, position: ListPosition, content: EntryContent) -> Result<(), ProposalError> {
+        let staged = StagedEntry::new(content);
+        if let Some(scope) = &staged.scope
+            && self.scope_at(position) != Some(scope)
+        {
+            self.take_scope(scope, position)?;
+        }
+        self.changes.insert(position, StagedChange::Write(staged));
+        Ok(())
+    }
+
+    /// Gives a position another scope, which must have both its names and be free.
+    fn take_scope(&mut self, scope: &Scope, position: ListPosition) -> Result<(), ProposalError> {
+        if scope.platform.is_empty() || scope.model.is_empty() {
+            return Err(ProposalError::Unnamed);
+        }
+        if self.position_of_scope(scope).is_some() {
+            return Err(ProposalError::Duplicate(scope.clone()));
+        }
+        self.free_scope_at(position);
+        self.scope_moves.insert(scope.clone(), ScopeMove::TakenAt(position));
+        Ok(())
+    }
+
+    /// Lets later steps use the scope of the entry at this position.
+    fn free_scope_at(&mut self, position: ListPosition) {
+        let Some(scope) = self.scope_at(position) else { return };
+        // If several entries share a scope, only the first of them holds it.
+        if self.position_of_scope(scope) == Some(position) {
+            self.scope_moves.insert(scope.clone(), ScopeMove::Freed);
+        }
+    }
+
+    fn remove(&mut self, target: &EntryRef) -> Result<(), ProposalError> {
+        let position = self.position_of_target(target)?;
+        self.free_scope_at(position);
+        self.changes.insert(position, StagedChange::Remove);
+        Ok(())
+    }
+
+    /// Gives an entry another model name. With `keeps_old`, a copy behind it gets the name instead.
+    fn rename(&mut self, target: &EntryRef, model: &str, keeps_old: bool) -> Result<(), ProposalError> {
+        let old_position = self.position_of_target(target)?;
+        let set_name = Edit::Set(Field::Model, json!(names::strip(model)));
+        let renamed = self.content_after_edits(old_position, &[set_name]);
+        let position = if keeps_old { self.new_position_after(old_position) } else { old_position };
+        self.write(position, renamed)
     }
 
     fn set_revision(&mut self, revision: &str) -> Result<(), ProposalError> {
@@ -206,8 +177,9 @@ impl<'a> Staging<'a> {
 
     /// Where the entry with this scope is after the steps so far.
     fn position_of_scope(&self, scope: &Scope) -> Option<ListPosition> {
-        match self.moved_scopes.get(scope) {
-            Some(position) => *position,
+        match self.scope_moves.get(scope) {
+            Some(ScopeMove::TakenAt(position)) => Some(*position),
+            Some(ScopeMove::Freed) => None,
             None => self.document.position(scope).map(ListPosition::Existing),
         }
     }
@@ -217,6 +189,14 @@ impl<'a> Staging<'a> {
         match indices_by_id.get(&id) {
             Some(&index) => Ok(ListPosition::Existing(index)),
             None => Err(ProposalError::Gone),
+        }
+    }
+
+    fn position_of_placement(&self, placement: Placement) -> Result<ListPosition, ProposalError> {
+        match placement {
+            Placement::Over(id) => self.position_of_id(id),
+            Placement::After(id) => Ok(self.new_position_after(self.position_of_id(id)?)),
+            Placement::First => Ok(self.new_position_before(0)),
         }
     }
 
@@ -245,54 +225,14 @@ impl<'a> Staging<'a> {
 
     /// What the entry at this position becomes with these edits.
     fn content_after_edits(&self, position: ListPosition, edits: &[Edit]) -> EntryContent {
-        let Some(StagedChange::Write(staged)) = self.changes.get(&position) else {
-            let text = match position.old_entry_in(self.document) {
-                Some(old_entry) => self.document.entry_text(old_entry),
-                None => EntryText(String::new()),
-            };
-            return EntryContent::Text(text_after_edits(text, edits));
+        if let Some(StagedChange::Write(staged)) = self.changes.get(&position) {
+            return staged.content_after_edits(edits);
+        }
+        let text = match position.old_entry_in(self.document) {
+            Some(old_entry) => self.document.entry_text(old_entry),
+            None => EntryText(String::new()),
         };
-
-        let text = text_after_edits(staged.text(), edits);
-        // An entry that was staged as values stays values, so that it still gets the file's layout.
-        if let EntryContent::Entry(_) = staged.content
-            && let Some((entry, _length)) = Entry::from_plain_text(&text.0)
-        {
-            return EntryContent::Entry(Arc::new(entry));
-        }
-        EntryContent::Text(text)
-    }
-
-    /// Lets later steps use the scope of the entry at this position.
-    fn free_scope_at(&mut self, position: ListPosition) {
-        let Some(scope) = self.scope_at(position) else { return };
-        // If several entries share a scope, only the first of them holds it.
-        if self.position_of_scope(scope) == Some(position) {
-            self.moved_scopes.insert(scope.clone(), None);
-        }
-    }
-
-    fn write_entry(&mut self, position: ListPosition, entry: &Entry) -> Result<(), ProposalError> {
-        self.write(position, EntryContent::Entry(Arc::new(entry.clone())))
-    }
-
-    /// Stages an entry. If that gives the position another scope, the scope must be complete and free.
-    fn write(&mut self, position: ListPosition, content: EntryContent) -> Result<(), ProposalError> {
-        let staged = StagedEntry::new(content);
-        if let Some(scope) = &staged.scope
-            && self.scope_at(position) != Some(scope)
-        {
-            if scope.platform.is_empty() || scope.model.is_empty() {
-                return Err(ProposalError::Unnamed);
-            }
-            if self.position_of_scope(scope).is_some() {
-                return Err(ProposalError::Duplicate(scope.clone()));
-            }
-            self.free_scope_at(position);
-            self.moved_scopes.insert(scope.clone(), Some(position));
-        }
-        self.changes.insert(position, StagedChange::Write(staged));
-        Ok(())
+        EntryContent::Text(text_after_edits(text, edits))
     }
 }
 
@@ -319,30 +259,5 @@ fn needs_catalog(step: &ProposalStep) -> bool {
         | ProposalStep::Remove(_)
         | ProposalStep::Write(..)
         | ProposalStep::Revision(_) => true,
-    }
-}
-
-fn text_after_edits(mut text: EntryText, edits: &[Edit]) -> EntryText {
-    for edit in edits {
-        // Setting a value that already holds could spell out a default, which changes bytes and nothing else.
-        if let Edit::Set(field, value) = edit
-            && text.value(*field) == *value
-        {
-            continue;
-        }
-        let no_earlier_versions = &[];
-        text.edit(edit, no_earlier_versions);
-    }
-    text
-}
-
-/// Whether a change makes a difference to what the document has at this position.
-fn alters_document(document: &Document, position: ListPosition, change: &StagedChange) -> bool {
-    let old_entry = position.old_entry_in(document);
-    let StagedChange::Write(staged) = change else { return old_entry.is_some() };
-    let Some(old_entry) = old_entry else { return true };
-    match &staged.content {
-        EntryContent::Entry(entry) => old_entry.parsed.entry() != Some(entry),
-        EntryContent::Text(text) => document.node(old_entry).text != text.0,
     }
 }

@@ -5,6 +5,7 @@
 //! tasks. If the command runs as root in a user's home, it acts as that home's owner.
 
 mod args;
+mod closing;
 mod report;
 
 use std::path::Path;

@@ -1,11 +1,10 @@
-//! `modelcap history`: lists a catalog's commits, and shows which one keeps each interrupted task from
-//! resuming.
+//! `modelcap history`: lists a catalog's commits, and shows which one *blocks* each interrupted task, that
+//! is, keeps it from resuming. The tasks come from *journals*: Eigent's databases of tasks, or reports on
+//! them from other machines.
 //!
-//! It also works out a *restoration*: for each entry, the earlier version that lets the most tasks resume.
-//! That is only advice, unless `--restore` is given.
-//!
-//! The tasks come from *journals*, which are Eigent's databases of tasks, or reports on them from other
-//! machines. A [`Setup`] holds the journals and all else that a change to the catalog is judged by.
+//! For example, a task started on `azure/east`, and a later commit changed that entry. The command names the
+//! commit, and works out a *restoration*: a choice of earlier versions of entries, here of `azure/east`, that
+//! lets tasks resume. That is only advice, unless `--restore` is given, which writes it to the file.
 
 mod json;
 mod report;
@@ -51,27 +50,19 @@ pub struct Args {
     flags: WriteFlags,
 }
 
+/// `base_setup` is what a change to the catalog is judged by, such as Eigent's rules, without the journals.
 pub fn run(args: &Args, base_setup: &Setup, out: &mut Output) -> CommandResult {
-    // The history is read with the journals. `restore` gets `base_setup`, since its writer adds them itself.
     let setup_with_journals = args.flags.add_journals(base_setup, &args.file)?;
     let (document, history) = read_file_and_history(&args.file, &setup_with_journals)?;
-    if args.restore && !history.has_journals() {
-        let message = "--restore goes by the interrupted tasks, so it needs a --journal, \
-                       or `journals` in modelcap.toml";
-        return Err(message.into());
-    }
+    check_restore_has_journals(args, &history)?;
 
-    let catalog = document.preview();
-    // A pattern such as `base:gpt-5` needs to know which model each deployment runs.
-    let bases = BaseLookup::for_patterns(&args.take, base_setup.models(), vec![&catalog])?;
-    let mut restoration =
-        choose_versions(args, &history, &CheckedCatalog::of(&document, base_setup.rules()), &bases);
-    check_patterns_match(args, &restoration, &bases)?;
+    let valid_entries = document.preview();
+    let bases = BaseLookup::for_patterns(&args.take, base_setup.models(), vec![&valid_entries])?;
+    let restorer = Restorer { args, history: &history, bases: &bases, base_setup };
 
-    let mut write_outcome = None;
-    if args.restore {
-        write_outcome = Some(restore(args, &history, &bases, base_setup, &mut restoration)?);
-    }
+    let mut restoration = restorer.choose_versions(&CheckedCatalog::of(&document, base_setup.rules()));
+    restorer.check_patterns_match(&restoration)?;
+    let write_outcome = if args.restore { Some(restorer.write(&mut restoration)?) } else { None };
 
     let report = HistoryReport { history, restoration, write_outcome };
     match args.flags.format.markup() {
@@ -94,66 +85,86 @@ fn read_file_and_history(path: &Path, setup: &Setup) -> Result<(Document, Catalo
     Ok((document, history))
 }
 
-/// Works out the restoration of the `current` file, with the choices that `--revision` and `--take` make.
-fn choose_versions(
-    args: &Args,
-    history: &CatalogHistory,
-    current: &CheckedCatalog,
-    bases: &BaseLookup,
-) -> Restoration {
-    let mut restoration = Restoration::new(history, current);
-    restoration.restores_revision = args.revision;
-    for choice in restoration.choices_mut() {
-        if args.take.iter().any(|pattern| pattern.matches(&choice.scope, bases)) {
-            choice.chosen_index = Some(BEST_VERSION);
-        }
-    }
-    restoration
-}
-
-/// Fails if a pattern of `--take` has no effect.
-fn check_patterns_match(
-    args: &Args,
-    restoration: &Restoration,
-    bases: &BaseLookup,
-) -> Result<(), ErrorMessage> {
-    for pattern in &args.take {
-        if !restoration.choices().iter().any(|choice| pattern.matches(&choice.scope, bases)) {
-            let reason = "matches no entry that has a version to go back to";
-            return Err(format!("nothing was restored. {pattern} {reason}").into());
-        }
+fn check_restore_has_journals(args: &Args, history: &CatalogHistory) -> Result<(), ErrorMessage> {
+    if args.restore && !history.has_journals() {
+        let message = "--restore goes by the interrupted tasks, so it needs a --journal, \
+                       or `journals` in modelcap.toml";
+        return Err(message.into());
     }
     Ok(())
 }
 
-/// Writes the earlier versions to the catalog. The file may have changed since it was read, so `restoration`
-/// is worked out again once the file is locked.
-fn restore(
-    args: &Args,
-    history: &CatalogHistory,
-    bases: &BaseLookup,
-    base_setup: &Setup,
-    restoration: &mut Restoration,
-) -> Result<WriteOutcome, ErrorMessage> {
-    // The writer adds the journals to the setup itself. It also needs this machine's tasks that started on a
-    // version of the file, since those may be in no journal that was named.
-    let setup = &base_setup.with_traced_tasks(&history.own_tasks);
-    let writer = CatalogWriter { path: &args.file, flags: &args.flags, kind: WriteKind::Restored, setup };
-    writer.write(|document| {
-        let current = CheckedCatalog::of(document, setup.rules());
-        *restoration = choose_versions(args, history, &current, bases);
+/// Chooses the earlier versions to go back to, and writes them.
+struct Restorer<'a> {
+    args: &'a Args,
+    history: &'a CatalogHistory,
+    /// Which model each deployment runs, for a pattern such as `--take base:gpt-5`.
+    bases: &'a BaseLookup<'a>,
+    /// It has no journals, because the [`CatalogWriter`] adds them itself.
+    base_setup: &'a Setup,
+}
 
-        let uncommitted = restoration.uncommitted_edits_lost(history, &current);
-        if !uncommitted.is_empty() && !args.flags.dry_run {
-            let names = join_at_most(uncommitted, MAX_UNCOMMITTED_NAMES);
-            let message = format!(
-                "nothing was restored. Your edits to {names} aren't committed, and would be lost. \
-                 Commit or discard them first"
-            );
-            return Err(message.into());
+impl Restorer<'_> {
+    /// Works out the restoration of the `current` file, with the choices that `--revision` and `--take` make.
+    fn choose_versions(&self, current: &CheckedCatalog) -> Restoration {
+        let mut restoration = Restoration::new(self.history, current);
+        restoration.restores_revision = self.args.revision;
+        // A choice is one entry's earlier versions, and the index of the one to go back to.
+        for choice in restoration.choices_mut() {
+            if self.args.take.iter().any(|pattern| pattern.matches(&choice.scope, self.bases)) {
+                choice.chosen_index = Some(BEST_VERSION);
+            }
         }
-        Ok(restoration.proposal())
-    })
+        restoration
+    }
+
+    /// Fails if a pattern of `--take` has no effect.
+    fn check_patterns_match(&self, restoration: &Restoration) -> Result<(), ErrorMessage> {
+        for pattern in &self.args.take {
+            if !restoration
+                .choices()
+                .iter()
+                .any(|choice| pattern.matches(&choice.scope, self.bases))
+            {
+                let reason = "matches no entry that has a version to go back to";
+                return Err(format!("nothing was restored. {pattern} {reason}").into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the earlier versions to the catalog. The file may have changed since it was read, so
+    /// `restoration` is replaced by one that is worked out while the file is locked.
+    fn write(&self, restoration: &mut Restoration) -> Result<WriteOutcome, ErrorMessage> {
+        let args = self.args;
+        // This machine's tasks that started on a version of the file may be in no journal that was named.
+        let setup = &self.base_setup.with_traced_tasks(&self.history.own_tasks);
+        let writer = CatalogWriter { path: &args.file, flags: &args.flags, kind: WriteKind::Restored, setup };
+        writer.write(|locked_document| {
+            let current = CheckedCatalog::of(locked_document, setup.rules());
+            *restoration = self.choose_versions(&current);
+            self.check_no_edits_lost(restoration, &current)?;
+            Ok(restoration.proposal())
+        })
+    }
+
+    /// Fails if restoring would overwrite an entry that no commit has. A dry run overwrites nothing.
+    fn check_no_edits_lost(
+        &self,
+        restoration: &Restoration,
+        current: &CheckedCatalog,
+    ) -> Result<(), ErrorMessage> {
+        let uncommitted = restoration.uncommitted_edits_lost(self.history, current);
+        if uncommitted.is_empty() || self.args.flags.dry_run {
+            return Ok(());
+        }
+        let names = join_at_most(uncommitted, MAX_UNCOMMITTED_NAMES);
+        let message = format!(
+            "nothing was restored. Your edits to {names} aren't committed, and would be lost. \
+             Commit or discard them first"
+        );
+        Err(message.into())
+    }
 }
 
 /// Blocked tasks are a finding only with `--restore`, and only if some may still be blocked after it.

@@ -1,8 +1,9 @@
-//! Prints what `modelcap verify` found: a full report for one model or an overview of many, and then what
-//! `--write` did or would do.
+//! Prints what `modelcap verify` found out by sending requests to models: a full report for one model or an
+//! overview of many, and then what `--write` did or would do.
 //!
-//! A report's *fitting entry* is the catalog entry that matches the endpoint's answers. An entry *clamps* an
-//! effort if it sends another effort in its place. A *plan* says what writing the entries does to tasks.
+//! For example, an endpoint rejects an effort that the catalog's entry sends. The report then has a *fitting
+//! entry*, one that matches the endpoint's answers. With `--write`, the output ends with the *plan*, which
+//! says what that entry does to tasks, and "Wrote the entries that fit to FILE."
 
 use serde::Serialize;
 
@@ -26,17 +27,23 @@ pub enum WriteSection<'a> {
 }
 
 pub fn print(args: &Args, reports: &[VerifyReport], write_section: WriteSection, out: &mut Output) {
-    // Only `--format json` has no markup.
-    let Some(markup) = args.flags.format.markup() else {
-        print_json(args, reports, write_section, out);
-        return;
-    };
+    match args.flags.format.markup() {
+        Some(markup) => out.blocks(&blocks_for_people(args, reports, write_section, markup), markup),
+        None => print_json(args, reports, write_section, out),
+    }
+}
 
+fn blocks_for_people(
+    args: &Args,
+    reports: &[VerifyReport],
+    write_section: WriteSection,
+    markup: Markup,
+) -> Vec<Block> {
     let mut blocks = match reports {
         [report] if !args.names_many_models() => report.blocks(markup, verify::today()),
         _ => verify::overview(reports),
     };
-    if let Some(advice) = unclamping_advice(reports) {
+    if let Some(advice) = add_effort_advice(reports) {
         blocks.push(Block::line(advice));
     }
     match write_section {
@@ -44,12 +51,13 @@ pub fn print(args: &Args, reports: &[VerifyReport], write_section: WriteSection,
         WriteSection::Preview(verdict) => blocks.push(Block::line(verdict)),
         WriteSection::Nothing => {}
     }
-    out.blocks(&blocks, markup);
+    blocks
 }
 
-/// Says how to send efforts as asked. It is about the first model that accepts efforts which its fitting
-/// entry still clamps.
-fn unclamping_advice(reports: &[VerifyReport]) -> Option<String> {
+/// Says how to send more efforts as asked. An entry *clamps* an effort if it sends another in its place, such
+/// as `high` for `xhigh`. The advice is for the first model that accepts efforts which its fitting entry
+/// clamps.
+fn add_effort_advice(reports: &[VerifyReport]) -> Option<String> {
     let clamped = reports
         .iter()
         .map(VerifyReport::needlessly_clamped_efforts)
@@ -60,33 +68,37 @@ fn unclamping_advice(reports: &[VerifyReport]) -> Option<String> {
 
 /// The plan of `--write`, and whether the file was written.
 fn outcome_blocks(outcome: &WriteOutcome, reports: &[VerifyReport], markup: Markup) -> Vec<Block> {
-    let file = Shown::path(&outcome.path);
-    let is_unchanged = outcome.ending == Ending::Unchanged;
-
-    let mut lines = Vec::new();
-    if outcome.is_written() {
-        lines.push(Shown::from("Wrote the entries that fit to ") + &file + ".");
-    }
-    if are_closing_lines_true(outcome, reports) {
-        lines.extend(outcome.closing_lines());
-    } else {
-        lines.push(Shown::from("Nothing was written to ") + &file + ".");
-    }
-
-    let mut blocks = if is_unchanged { Vec::new() } else { outcome.plan_output.blocks(markup) };
+    let lines = closing_lines(outcome, reports);
+    let mut blocks = match outcome.ending {
+        Ending::Unchanged => Vec::new(),
+        _ => outcome.plan_output.blocks(markup),
+    };
     blocks.push(Block::Lines(lines));
     blocks
 }
 
-/// Whether the outcome's usual closing lines can be shown. Of an unchanged file they say that it "is like
-/// that already", unless `--only-safe` held something back. That would be wrong if, say, no entry fits.
-fn are_closing_lines_true(outcome: &WriteOutcome, reports: &[VerifyReport]) -> bool {
-    let has_fitting_entry_already =
-        |report: &VerifyReport| report.fitting_entry.is_some() && report.changed_entry().is_none();
+/// Says whether the file was written. Mostly these are the lines that every writing command ends with.
+fn closing_lines(outcome: &WriteOutcome, reports: &[VerifyReport]) -> Vec<Shown> {
+    let file = Shown::path(&outcome.path);
     match outcome.ending {
-        Ending::Unchanged => outcome.has_held_back() || reports.iter().all(has_fitting_entry_already),
-        _ => true,
+        Ending::Written => {
+            let mut lines = vec![Shown::from("Wrote the entries that fit to ") + &file + "."];
+            lines.extend(outcome.closing_lines());
+            lines
+        }
+        // The usual lines say what `--only-safe` held back.
+        Ending::Unchanged if outcome.has_held_back() => outcome.closing_lines(),
+        // The usual lines say that the file "is like that already".
+        Ending::Unchanged if reports.iter().all(catalog_has_fitting_entry) => outcome.closing_lines(),
+        // Here that would be untrue, for example because no entry fits some model.
+        Ending::Unchanged => vec![Shown::from("Nothing was written to ") + &file + "."],
+        Ending::Rejected | Ending::NeedsApproval | Ending::DryRun => outcome.closing_lines(),
     }
+}
+
+/// Whether an entry fits this model, and the catalog has exactly that entry already.
+fn catalog_has_fitting_entry(report: &VerifyReport) -> bool {
+    report.fitting_entry.is_some() && report.changed_entry().is_none()
 }
 
 /// What `--format json` prints.

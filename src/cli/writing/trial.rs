@@ -22,8 +22,10 @@ use crate::upstream::eigent::{PLACEHOLDER_MODEL, PLACEHOLDER_REVISION};
 /// One attempt to change a catalog. It touches no file.
 pub struct ChangeAttempt<'a> {
     path: &'a Path,
+    /// What the command does to entries. It is displayed as a word, as in "nothing was added".
     kind: WriteKind,
     flags: &'a WriteFlags,
+    /// What the change is judged by: Eigent's rules, the known models and the interrupted tasks.
     setup: &'a Setup,
     /// One checker serves the whole attempt, because it remembers the entries that it has checked.
     checker: Checker,
@@ -61,26 +63,14 @@ impl<'a> ChangeAttempt<'a> {
         mut self,
         propose: impl FnOnce(&Document) -> Result<Proposal, ErrorMessage>,
     ) -> Result<WriteOutcome, ErrorMessage> {
-        // A change is tried even on a file that Eigent rejects, since it may be the fix, such as removing the
-        // invalid entry. If the change can't be applied to such a file, its error is dropped, and
-        // `still_rejected` below reports the file's own errors.
-        let was_rejected = self.before.checked.report.is_rejected();
-        let applied = propose(&self.document).and_then(|proposal| self.apply(&proposal));
-        let mut warnings = match applied {
-            Ok(warnings) => warnings,
-            Err(_) if was_rejected => Warnings::default(),
-            Err(error) => return Err(error),
-        };
+        let mut warnings = self.propose_and_apply(propose)?;
         if let Some(warning) = self.placeholder_warning() {
             warnings.lines.push(Shown::new(warning));
         }
 
-        let mut plan_output = self.check_and_review();
+        let mut plan_output = self.plan_so_far();
         if plan_output.plan.is_rejected {
-            if was_rejected {
-                return Ok(self.still_rejected());
-            }
-            return Err(format!("nothing was {}. Eigent would reject the result.", self.kind).into());
+            return self.refuse_rejected_result();
         }
 
         let needs_approval = plan_output.plan.unapproved_entries().next().is_some();
@@ -96,6 +86,25 @@ impl<'a> ChangeAttempt<'a> {
             plan_output,
             warnings,
         })
+    }
+
+    /// Applies what `propose` returns. That is tried even on a file that Eigent rejects, since it may be the
+    /// fix, such as removing the invalid entry.
+    fn propose_and_apply(
+        &mut self,
+        propose: impl FnOnce(&Document) -> Result<Proposal, ErrorMessage>,
+    ) -> Result<Warnings, ErrorMessage> {
+        let applied = propose(&self.document).and_then(|proposal| self.apply(&proposal));
+        match applied {
+            // The file stays rejected, so `refuse_rejected_result` will report its own errors instead.
+            Err(_) if self.was_rejected_before() => Ok(Warnings::default()),
+            other => other,
+        }
+    }
+
+    /// Whether Eigent rejects the file as this command found it.
+    fn was_rejected_before(&self) -> bool {
+        self.before.checked.report.is_rejected()
     }
 
     /// Applies a proposal to the document, unless it would bring a new error.
@@ -126,9 +135,13 @@ impl<'a> ChangeAttempt<'a> {
 
     /// Warns if a new file starts with the placeholder: a revision that Modelcap makes up for some built-in
     /// entries when it can't find Eigent's own. Tasks that started under Eigent's revision then won't resume.
-    /// That is harmless if every machine takes the file by `modelcap use`, which guards interrupted tasks.
     fn placeholder_warning(&self) -> Option<String> {
-        if !self.before.is_built_in || self.setup.journals().is_every_machine_guarded() {
+        let is_new_file = self.before.is_built_in;
+        if !is_new_file {
+            return None;
+        }
+        // A guarded machine takes the file by `modelcap use`, which protects its interrupted tasks.
+        if self.setup.journals().is_every_machine_guarded() {
             return None;
         }
         let entries = self.before.checked.valid_entries.entries();
@@ -142,13 +155,13 @@ impl<'a> ChangeAttempt<'a> {
     }
 
     /// The plan for all that has been applied so far.
-    fn check_and_review(&mut self) -> PlanOutput {
+    fn plan_so_far(&mut self) -> PlanOutput {
         let report = self.checker.run(&self.document, self.setup.rules());
-        self.review(CheckedCatalog::new(&self.document, report))
+        self.plan_for(CheckedCatalog::new(&self.document, report))
     }
 
     /// The plan for going from the file as it was to `after`, with the approval that the command gives.
-    fn review(&self, after: CheckedCatalog) -> PlanOutput {
+    fn plan_for(&self, after: CheckedCatalog) -> PlanOutput {
         let mut plan = self.setup.review(Baseline::previous_step(self.before.clone()), &after);
         if self.flags.allow_breaking {
             plan.allow_all();
@@ -160,16 +173,33 @@ impl<'a> ChangeAttempt<'a> {
         PlanOutput::new(plan, after.report)
     }
 
+    /// Ends an attempt whose result Eigent would reject. If the change is to blame, that is an error. If the
+    /// file was rejected before, the outcome describes the file as it is on disk.
+    fn refuse_rejected_result(&self) -> Result<WriteOutcome, ErrorMessage> {
+        if !self.was_rejected_before() {
+            return Err(format!("nothing was {}. Eigent would reject the result.", self.kind).into());
+        }
+        Ok(WriteOutcome {
+            path: self.path.to_owned(),
+            kind: self.kind,
+            ending: Ending::Rejected,
+            document: self.before.document.clone(),
+            plan_output: self.plan_for(self.before.checked.clone()),
+            warnings: Warnings::default(),
+        })
+    }
+
     /// Undoes the changes that need approval, for `--only-safe`. Returns the plan for those that are left.
     fn hold_back_unsafe_changes(&mut self, requested_plan: Plan) -> Result<PlanOutput, ErrorMessage> {
         let undo = Proposal::revert_waiting(&requested_plan, &self.document);
         self.apply(&undo)?;
 
-        let mut plan_output = self.check_and_review();
+        let mut plan_output = self.plan_so_far();
         plan_output.requested_plan = Some(requested_plan);
         Ok(plan_output)
     }
 
+    /// Whether the document is to be written, and if not, why not.
     fn ending(&self, plan: &Plan) -> Ending {
         if self.document.text() == self.before.document.text() {
             Ending::Unchanged
@@ -179,18 +209,6 @@ impl<'a> ChangeAttempt<'a> {
             Ending::DryRun
         } else {
             Ending::Written
-        }
-    }
-
-    /// The outcome for a rejected file that the change doesn't fix. It is about the file as it is on disk.
-    fn still_rejected(&self) -> WriteOutcome {
-        WriteOutcome {
-            path: self.path.to_owned(),
-            kind: self.kind,
-            ending: Ending::Rejected,
-            document: self.before.document.clone(),
-            plan_output: self.review(self.before.checked.clone()),
-            warnings: Warnings::default(),
         }
     }
 }

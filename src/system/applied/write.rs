@@ -1,10 +1,12 @@
 //! Writes a [`Switch`] to disk, in an order that leaves Eigent with the old catalog or the new one wherever
-//! the program is killed.
+//! the program is killed. It holds three files as they were read (`before`) and will be (`after`):
 //!
-//! The files are the *copy* (the catalog that Modelcap writes for Eigent), the *record* (what the copy is
-//! made of, and a step to undo each change) and `~/.eigent/.env`, whose catalog variable names the copy.
+//! - the *copy*, which is the catalog that Modelcap writes for Eigent;
+//! - the *record*, which says what the copy is made of, and has a step to undo each change;
+//! - `~/.eigent/.env`, whose catalog variable names the copy.
 //!
-//! A [`Switch`] holds those three files as they were read (`before`) and as they are to become (`after`).
+//! For example, the first `modelcap use` writes the record, then the copy, and last `.env`. If it is killed
+//! before that last step, `.env` doesn't name the copy yet, and Eigent keeps its old catalog.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -20,31 +22,6 @@ use crate::system::installation::EigentHome;
 use crate::system::own;
 use crate::system::save::{self, InPlace};
 
-/// The right to write to Eigent's folder. Other Modelcap processes that want it wait until this is dropped.
-pub struct WriteLock {
-    _locked_file: File,
-}
-
-impl WriteLock {
-    /// Waits until no other process holds the lock, and takes it.
-    pub fn acquire(home: &EigentHome) -> Result<Self, ErrorMessage> {
-        if home.is_used_by_root() {
-            let message =
-                "this runs as root, so what it wrote would lock the home's owner out. Run it as them";
-            return Err(message.into());
-        }
-        own::create_folder(&home.eigent_folder().join(MODELCAP_FOLDER)).map_err(cannot_write)?;
-        let file = File::options()
-            .create(true)
-            .append(true)
-            .open(home.lock_path())
-            .map_err(cannot_write)?;
-        // Some disks have no locks. `Switch::carry_out` still notices another writer there.
-        let _ = file.lock();
-        Ok(Self { _locked_file: file })
-    }
-}
-
 impl Switch {
     /// Writes the files, unless one of them has changed since it was read. Returns the path of the old copy's
     /// backup, if it needed one.
@@ -55,14 +32,13 @@ impl Switch {
         }
 
         if before.is_record_damaged {
+            // It is renamed, with the extension `damaged-1` or the like, so that it isn't overwritten.
             own::set_aside(&home.record_path()).map_err(cannot_write)?;
         }
-        let mut backup_path = None;
-        if let Some(old_copy) = &before.copy
-            && self.needs_backup()
-        {
-            backup_path = Some(back_up(home, old_copy).map_err(cannot_write)?);
-        }
+        let backup_path = match self.copy_to_back_up() {
+            Some(old_copy) => Some(back_up(home, old_copy).map_err(cannot_write)?),
+            None => None,
+        };
 
         if self.is_undo {
             self.write_undo(home)?;
@@ -72,53 +48,58 @@ impl Switch {
         Ok(backup_path)
     }
 
-    /// Whether the old copy has a text that Modelcap didn't write, and that would be lost.
-    fn needs_backup(&self) -> bool {
+    /// The old copy, if it may have a text that Modelcap didn't write, and that would be lost.
+    fn copy_to_back_up(&self) -> Option<&[u8]> {
         let before = self.before();
+        let old_copy = before.copy.as_deref()?;
         // A hand edit is backed up even if it stays in the copy, because the new record will have it as
         // Modelcap's own text.
         if before.is_copy_edited() {
-            return true;
+            return Some(old_copy);
         }
         // If the record doesn't say what Modelcap wrote, nobody can tell whether the copy was edited. Such a
         // copy is backed up only when it is overwritten.
         let is_overwritten = before.copy != self.after.copy;
-        before.has_unrecorded_copy() && is_overwritten
+        if before.has_unrecorded_copy() && is_overwritten { Some(old_copy) } else { None }
     }
 
-    /// Writes the record, the copy and `.env`, in that order. After a failure it tries to put the first two
-    /// back.
+    /// Writes the record, the copy and `.env`, in that order. The record is first so that no change is ever
+    /// in effect without the step that undoes it.
     fn write_change(&self, home: &EigentHome) -> Result<(), ErrorMessage> {
-        let before = self.before();
-        let after = &self.after;
-
-        write_record(home, after)?;
-        let outcome = replace_copy(home, before, after)
-            .and_then(|()| write_env(home, before.env.as_deref(), after.env.as_deref()));
-
+        write_record(home, &self.after)?;
+        let outcome = self.write_copy(home).and_then(|()| self.write_env_file(home));
         if outcome.is_err() {
-            // The old copy is put back even if `.env` doesn't name it, because an Eigent that has been
-            // running since before an undo still reads it.
-            let is_copy_restored = replace_copy(home, after, before).is_ok();
-            if is_copy_restored {
-                let _ = write_record(home, before);
-            }
+            // The user is told of the first failure, and not of one in rolling back.
+            let _ = self.roll_back(home);
         }
         outcome
     }
 
-    /// Saves the catalog that goes out of use, and then writes `.env`, the copy and the record, in that
-    /// order.
-    fn write_undo(&self, home: &EigentHome) -> Result<(), ErrorMessage> {
-        let before = self.before();
-        let after = &self.after;
+    /// Puts the old copy back after a failed change and, if that works, the old record.
+    fn roll_back(&self, home: &EigentHome) -> Result<(), ErrorMessage> {
+        // The copy matters even if `.env` doesn't name it, because an Eigent that has been running since
+        // before an undo still reads it.
+        replace_copy(home, &self.after, self.before())?;
+        write_record(home, self.before())
+    }
 
-        if let Some(old_copy) = &before.copy {
+    /// Saves the catalog that goes out of use. Then writes `.env`, the copy and the record, which is the
+    /// opposite order to that of a change.
+    fn write_undo(&self, home: &EigentHome) -> Result<(), ErrorMessage> {
+        if let Some(old_copy) = &self.before().copy {
             write_catalog(&home.undone_path(), old_copy)?;
         }
-        write_env(home, before.env.as_deref(), after.env.as_deref())?;
-        replace_copy(home, before, after)?;
-        write_record(home, after)
+        self.write_env_file(home)?;
+        self.write_copy(home)?;
+        write_record(home, &self.after)
+    }
+
+    fn write_copy(&self, home: &EigentHome) -> Result<(), ErrorMessage> {
+        replace_copy(home, self.before(), &self.after)
+    }
+
+    fn write_env_file(&self, home: &EigentHome) -> Result<(), ErrorMessage> {
+        write_env(home, self.before().env.as_deref(), self.after.env.as_deref())
     }
 }
 
@@ -161,6 +142,31 @@ fn back_up(home: &EigentHome, bytes: &[u8]) -> io::Result<PathBuf> {
             return Ok(path);
         }
         number += 1;
+    }
+}
+
+/// The right to write to Eigent's folder. Other Modelcap processes that want it wait until this is dropped.
+pub struct WriteLock {
+    _locked_file: File,
+}
+
+impl WriteLock {
+    /// Waits until no other process holds the lock, and takes it.
+    pub fn acquire(home: &EigentHome) -> Result<Self, ErrorMessage> {
+        if home.is_used_by_root() {
+            let message =
+                "this runs as root, so what it wrote would lock the home's owner out. Run it as them";
+            return Err(message.into());
+        }
+        own::create_folder(&home.eigent_folder().join(MODELCAP_FOLDER)).map_err(cannot_write)?;
+        let file = File::options()
+            .create(true)
+            .append(true)
+            .open(home.lock_path())
+            .map_err(cannot_write)?;
+        // Some disks have no locks. `Switch::carry_out` still notices another writer there.
+        let _ = file.lock();
+        Ok(Self { _locked_file: file })
     }
 }
 

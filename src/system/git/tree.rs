@@ -1,9 +1,11 @@
 //! Reads one file out of a commit, through that commit's own symlinks, submodules and filters.
 //!
-//! Git stores the content of a file, or the target of a symlink, as a *blob* with an id. A *filter*, such as
-//! git-crypt or Git LFS, turns a blob back into the file's text.
+//! For example, to read `current/models.json` where the commit has `current` as a link to `v2`, it looks up
+//! `current`, then `v2`, then `v2/models.json`. The last lookup gives the id of a *blob*, which is how git
+//! stores a file's content or a link's target. If the file has a *filter*, such as git-crypt or Git LFS, that
+//! turns the blob back into the file's text.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::error::GitError;
 use super::filters::{Attributes, filter_name, read_through_filter};
@@ -28,35 +30,66 @@ enum TreeItem {
     Submodule { commit: String },
 }
 
+/// Where a path leads once its links are followed. Paths are from the top of the repository, except `rest`.
+enum Destination {
+    File {
+        blob_id: String,
+        path: PathBuf,
+    },
+    /// The path enters the submodule in `folder`, which is pinned to `commit`, and goes on there with `rest`.
+    Submodule {
+        folder: PathBuf,
+        commit: String,
+        rest: PathBuf,
+    },
+    /// The commit has no such file, for example because it was added later.
+    Missing,
+}
+
 impl Tree<'_> {
     /// Reads the file at `path`, which is taken from the top of the repository. Returns `None` if the commit
     /// has nothing there.
     pub fn read(&self, path: &Path) -> Result<Option<Text>, GitError> {
+        match self.resolve(path)? {
+            Destination::File { blob_id, path } => Ok(Some(self.file_text(&blob_id, &path)?)),
+            Destination::Submodule { folder, commit, rest } => {
+                self.read_in_submodule(&folder, &commit, &rest)
+            }
+            Destination::Missing => Ok(None),
+        }
+    }
+
+    /// Looks the path up one name at a time, and follows the links on the way.
+    fn resolve(&self, path: &Path) -> Result<Destination, GitError> {
         let mut walk = Walk::new(&self.repository.top, path);
         let mut links_followed = 0;
         loop {
+            // A step is the path up to the next name. This fails if the whole path has led to a folder, or
+            // leaves the repository.
             let step = walk.next_step()?;
             let is_last_step = walk.rest().as_os_str().is_empty();
             match self.item_at(&step.path)? {
                 Some(TreeItem::Folder) => walk.enter_folder(step),
+                // So many links are taken for a circle.
+                Some(TreeItem::Link { .. }) if links_followed == MAX_LINKS => {
+                    return Err(GitError::BrokenLink);
+                }
                 Some(TreeItem::Link { blob_id }) => {
-                    if links_followed == MAX_LINKS {
-                        return Err(GitError::BrokenLink);
-                    }
                     links_followed += 1;
-                    walk.follow_link(&path_from_git(&self.read_blob(&blob_id)?));
+                    let target = path_from_git(&self.read_blob(&blob_id)?);
+                    walk.follow_link(&target);
                 }
                 Some(TreeItem::Submodule { commit }) => {
-                    return self.read_in_submodule(&step.path, &commit, walk.rest());
+                    let rest = walk.rest().to_owned();
+                    return Ok(Destination::Submodule { folder: step.path, commit, rest });
                 }
                 Some(TreeItem::File { blob_id }) if is_last_step => {
-                    return Ok(Some(self.file_text(&blob_id, &step.path)?));
+                    return Ok(Destination::File { blob_id, path: step.path });
                 }
-                // The name is missing, or is a file where the path needs a folder. Inside a link's target
-                // that means a broken link, and not a file that is new.
-                Some(TreeItem::File { .. }) | None => {
-                    return if step.is_from_link { Err(GitError::BrokenLink) } else { Ok(None) };
-                }
+                // The name is missing, or is a file where the path needs a folder. If the name comes from a
+                // link's target, that link is broken.
+                Some(TreeItem::File { .. }) | None if step.is_from_link => return Err(GitError::BrokenLink),
+                Some(TreeItem::File { .. }) | None => return Ok(Destination::Missing),
             }
         }
     }
@@ -71,6 +104,7 @@ impl Tree<'_> {
             return Ok(Text::decode(stored_bytes)?);
         };
 
+        // `None` means that the filter failed, or gave something other than a catalog.
         match read_through_filter(self.repository, self.commit, path, blob_id)? {
             Some(text) => Ok(text),
             None => Err(GitError::Filter(filter)),
@@ -80,12 +114,14 @@ impl Tree<'_> {
     /// Reads `path` from a commit of the submodule in `folder`. The submodule has to be checked out there.
     fn read_in_submodule(&self, folder: &Path, commit: &str, path: &Path) -> Result<Option<Text>, GitError> {
         let folder = self.repository.top.join(folder);
+        // If the submodule isn't checked out, the repository around its folder is the outer one.
         match Repository::around(&folder) {
             Ok(submodule) if submodule.top == folder => Tree { repository: &submodule, commit }.read(path),
             _ => Err(GitError::LinkLeaves(folder.join(path))),
         }
     }
 
+    /// Asks git what the commit has at exactly this path, without following links.
     fn item_at(&self, path: &Path) -> Result<Option<TreeItem>, GitError> {
         let mut command = self.repository.command(&["ls-tree", "-z", "--full-tree", self.commit, "--"]);
         command.arg(path_for_git(path));
@@ -113,6 +149,7 @@ impl Tree<'_> {
         self.cat_file("blob", blob_id)
     }
 
+    /// Runs `git cat-file`, which prints a blob's size for the argument `-s`, and its bytes for `blob`.
     fn cat_file(&self, argument: &str, blob_id: &str) -> Result<Vec<u8>, GitError> {
         let mut command = self.repository.command(&["cat-file", argument, blob_id]);
         self.repository.read_objects(&mut command, self.commit)

@@ -8,15 +8,18 @@
 //! 3. The real environment.
 //! 4. The signed-in user's `~/.eigent/.env.NAME`. Modelcap can't tell who is signed in, so it considers every
 //!    user's file.
+//!
+//! The first three are *common* to all users. A *setting* is a value of the catalog variable, with the place
+//! that gives it. For example, `~/.eigent/.env` sets `/a.json`, and the only user's file sets `/b.json`. The
+//! catalog is then `/b.json`, and the line in `~/.eigent/.env` is reported as *outranked*.
 
 use std::path::{Path, PathBuf};
 
-use super::dotenv::{Dotenv, Value, Variables};
+use super::dotenv::{Dotenv, Variables};
+use super::env_paths::PathResolver;
 use super::machine::{EigentHome, file_name, list_folder};
 use super::variables::{CATALOG_VARIABLE, CatalogChoice, CatalogSetting, Configuration, EnvFault, SetIn};
-use crate::base::redact::MASK;
 use crate::system::files::{self, ReadError};
-use crate::system::paths;
 
 const JOURNAL_VARIABLE: &str = "EIGENT_RUN_JOURNAL_PATH";
 const MAX_FILE_BYTES: u64 = 1024 * 1024;
@@ -25,66 +28,49 @@ const MAX_FILE_BYTES: u64 = 1024 * 1024;
 const SPARE_COPY_ENDINGS: [&str; 10] =
     ["bak", "backup", "old", "orig", "save", "swp", "tmp", "example", "sample", "template"];
 
-/// Reads the configuration. If `env_text` is given, it is used in place of what `~/.eigent/.env` holds.
+/// Reads the configuration. `backend` is the folder with Eigent's Python code, if it was found. If `env_text`
+/// is given, it is used in place of what `~/.eigent/.env` holds.
 pub fn read_configuration(
     home: &EigentHome,
     backend: Option<&Path>,
     env_text: Option<&str>,
 ) -> Configuration {
     let env_file = home.eigent_folder().join(".env");
-    let mut loader = Loader { home, backend, variables: home.environment.clone(), faults: Vec::new() };
+    let resolver = PathResolver { home, backend };
+    let mut loader = Loader { home, resolver, variables: home.environment.clone(), faults: Vec::new() };
 
     let common_settings = loader.load_common_settings(&env_file, env_text);
-    let mut winning_settings = loader.load_winning_settings(common_settings.last());
+    let strongest_common = common_settings.last();
+    let winners = loader.load_winners(strongest_common);
 
-    // A setting is outranked if its value is in effect for nobody.
-    let mut outranked = Vec::new();
-    for setting in common_settings {
-        let has_winning_value = winning_settings.iter().flatten().any(|winner| winner.shown == setting.shown);
-        if !has_winning_value {
-            outranked.push(setting.set_in);
-        }
+    Configuration {
+        outranked: outranked_places(common_settings, &winners),
+        catalog: loader.catalog_choice(winners),
+        journal: loader.resolver.journal_path(loader.variables.get(JOURNAL_VARIABLE)),
+        faults: loader.faults,
+        env_file,
     }
-
-    // Several winners mean that the catalog depends on who is signed in.
-    let catalog = if winning_settings.len() > 1 {
-        CatalogChoice::ByUser(winning_settings)
-    } else {
-        match winning_settings.pop().flatten() {
-            // No setting was found, but a file that couldn't be read may have one.
-            None if loader.has_unreadable_file() => CatalogChoice::Unknown,
-            setting => CatalogChoice::Known(setting),
-        }
-    };
-    let journal = loader.journal_path();
-    Configuration { catalog, outranked, faults: loader.faults, journal, env_file }
 }
 
-/// What has been learnt from the files that were loaded so far.
+/// The setting that is in effect for a user. `None` if nothing sets the variable for them, so that they get
+/// the built-in catalog.
+type Winner = Option<CatalogSetting>;
+
+/// Loads one file after another, and keeps what has been learnt from them.
 struct Loader<'a> {
     home: &'a EigentHome,
-    /// The folder with Eigent's Python code, if it was found.
-    backend: Option<&'a Path>,
+    /// Turns a variable's value into the path that Eigent opens.
+    resolver: PathResolver<'a>,
     /// The variables so far, which a `${NAME}` in a later file can refer to.
     variables: Variables,
     faults: Vec<(PathBuf, EnvFault)>,
 }
 
 impl Loader<'_> {
-    /// Loads the sources that apply to every user, and returns their catalog settings with the
-    /// strongest last.
+    /// Loads the common files and the real environment, and returns their settings with the strongest last.
     fn load_common_settings(&mut self, env_file: &Path, env_text: Option<&str>) -> Vec<CatalogSetting> {
-        let mut paths = vec![env_file.to_owned()];
-        if let Some(backend) = self.backend {
-            let backend_and_parent = backend.ancestors().take(2);
-            for folder in backend_and_parent {
-                paths.push(folder.join(".env"));
-                paths.push(folder.join(".env.development"));
-            }
-        }
-
         let mut settings = Vec::new();
-        for path in paths {
+        for path in common_files(env_file, self.resolver.backend) {
             let file = match env_text {
                 Some(text) if path == env_file => Some(Dotenv::parse(text, &self.variables)),
                 _ => self.load_file(&path),
@@ -99,30 +85,40 @@ impl Loader<'_> {
         // The real environment wins over all of those files.
         self.variables.extend(self.home.environment.clone());
         if let Some(value) = self.home.environment.get(CATALOG_VARIABLE) {
-            settings.push(self.catalog_setting(value, &value.text, SetIn::Environment));
+            settings.push(self.resolver.catalog_setting(value, &value.text, SetIn::Environment));
         }
         settings
     }
 
-    /// Loads each user's file, and returns every different setting that is in effect for somebody.
-    ///
-    /// `common` applies wherever no user's file sets the variable. The list is never empty, and a `None` in
-    /// it means the built-in catalog.
-    fn load_winning_settings(&mut self, common: Option<&CatalogSetting>) -> Vec<Option<CatalogSetting>> {
-        let mut winning_settings = Vec::new();
+    /// Loads each user's file, and returns the different winners, of which there is at least one. `common`
+    /// wins for a user whose file has no setting, and for everybody if there are no users' files.
+    fn load_winners(&mut self, common: Option<&CatalogSetting>) -> Vec<Winner> {
+        let mut winners = Vec::new();
         for path in list_folder(&self.home.eigent_folder()) {
             if is_users_env_file(&path) {
                 let users_setting = self.load_file(&path).and_then(|file| self.setting_in_file(&file, &path));
-                winning_settings.push(users_setting.or_else(|| common.cloned()));
+                winners.push(users_setting.or_else(|| common.cloned()));
             }
         }
-        if winning_settings.is_empty() {
-            winning_settings.push(common.cloned());
+        if winners.is_empty() {
+            winners.push(common.cloned());
         }
 
-        winning_settings.sort_by_key(shown_value);
-        winning_settings.dedup_by_key(|winner| shown_value(winner));
-        winning_settings
+        winners.sort_by_key(shown_value);
+        winners.dedup_by_key(|winner| shown_value(winner));
+        winners
+    }
+
+    /// Says which catalog Eigent uses. With several winners, that depends on who is signed in.
+    fn catalog_choice(&self, mut winners: Vec<Winner>) -> CatalogChoice {
+        if winners.len() > 1 {
+            return CatalogChoice::ByUser(winners);
+        }
+        match winners.pop().flatten() {
+            // No setting was found, but a file that couldn't be read may have one.
+            None if self.has_unreadable_file() => CatalogChoice::Unknown,
+            winner => CatalogChoice::Known(winner),
+        }
     }
 
     /// Reads and parses a `.env` file, and records anything that is wrong with it.
@@ -152,72 +148,30 @@ impl Loader<'_> {
     fn setting_in_file(&self, file: &Dotenv, path: &Path) -> Option<CatalogSetting> {
         let assignment = file.get(CATALOG_VARIABLE)?;
         let set_in = SetIn::File { path: path.to_owned(), line: assignment.line };
-        Some(self.catalog_setting(&assignment.value, &assignment.written, set_in))
+        Some(self.resolver.catalog_setting(&assignment.value, &assignment.written, set_in))
     }
+}
 
-    /// Works out which file a value names. `written` is the value before escapes and variables were replaced.
-    fn catalog_setting(&self, value: &Value, written: &str, set_in: SetIn) -> CatalogSetting {
-        // Eigent neither trims the value nor expands a tilde.
-        let file = if value.text.is_empty() { None } else { self.resolve(Path::new(&value.text)) };
-
-        let names_a_file = file.as_ref().is_some_and(|file| file.is_file());
-        // `text` is what Eigent reads, and `shown` is that text with any secret masked.
-        let holds_secret = value.text != value.shown;
-        // Guess which file was meant only if the value names none. A guess could reveal a masked secret.
-        let intended_file = if names_a_file || holds_secret {
-            None
-        } else {
-            self.guess_intended_file(&value.text)
-                .or_else(|| self.guess_intended_file(written))
-        };
-
-        // If the file doesn't end in a line break, `echo KEY=secret >> .env` appends to the last line's
-        // value. So whatever follows a `=` is masked, unless the whole value is an existing path.
-        let path_exists = file.as_ref().is_some_and(|file| file.exists());
-        let shown = match value.shown.split_once('=') {
-            Some((before_equals, _)) if !path_exists => format!("{before_equals}={MASK}"),
-            _ => value.shown.clone(),
-        };
-        CatalogSetting { shown, set_in, file, intended_file }
-    }
-
-    /// The path that Eigent opens. A relative one starts in the backend's folder, so it
-    /// needs a known backend.
-    fn resolve(&self, path: &Path) -> Option<PathBuf> {
-        if path.is_absolute() {
-            return Some(path.to_owned());
+/// The `.env` files that Eigent loads for every user, with the strongest last.
+fn common_files(env_file: &Path, backend: Option<&Path>) -> Vec<PathBuf> {
+    let mut paths = vec![env_file.to_owned()];
+    if let Some(backend) = backend {
+        let backend_and_parent = backend.ancestors().take(2);
+        for folder in backend_and_parent {
+            paths.push(folder.join(".env"));
+            paths.push(folder.join(".env.development"));
         }
-        self.backend.map(|backend| backend.join(path))
     }
+    paths
+}
 
-    /// The existing file that `text` would name if it were unquoted and expanded as in a shell, with a
-    /// relative path starting in `~/.eigent`.
-    fn guess_intended_file(&self, text: &str) -> Option<PathBuf> {
-        let text = text.trim().trim_matches(['"', '\'', '“', '”']);
-        let after_home_variable = text.strip_prefix("$HOME").or_else(|| text.strip_prefix("%USERPROFILE%"));
-        let with_tilde = match after_home_variable {
-            Some(rest) => format!("~{rest}"),
-            None => text.to_owned(),
-        };
-
-        let expanded = paths::expand_tilde(Path::new(&with_tilde), Some(self.home.path()));
-        let path = self.home.eigent_folder().join(expanded);
-        if path.is_file() { Some(path) } else { None }
-    }
-
-    /// The path that `JOURNAL_VARIABLE` names, or the default one if that is unset or blank.
-    fn journal_path(&self) -> PathBuf {
-        // The masked text is used, so a secret that the value refers to doesn't get into the path.
-        let text = match self.variables.get(JOURNAL_VARIABLE) {
-            Some(value) => value.shown.trim(),
-            None => "",
-        };
-        if text.is_empty() {
-            return self.home.eigent_folder().join("run-journal.sqlite3");
-        }
-        let path = paths::expand_tilde(Path::new(text), Some(self.home.path()));
-        self.resolve(&path).unwrap_or(path)
-    }
+/// The places of the common settings whose value is in effect for nobody.
+fn outranked_places(common_settings: Vec<CatalogSetting>, winners: &[Winner]) -> Vec<SetIn> {
+    common_settings
+        .into_iter()
+        .filter(|setting| winners.iter().flatten().all(|winner| winner.shown != setting.shown))
+        .map(|setting| setting.set_in)
+        .collect()
 }
 
 /// Reads a `.env` file as Python does: strictly as UTF-8, with a byte-order mark kept as a character.
@@ -244,6 +198,7 @@ fn is_users_env_file(path: &Path) -> bool {
     !user.is_empty() && !is_spare_copy && path.is_file()
 }
 
-fn shown_value(setting: &Option<CatalogSetting>) -> Option<String> {
-    setting.as_ref().map(|setting| setting.shown.clone())
+/// What winners are told apart by, which is the value with any secret masked.
+fn shown_value(winner: &Winner) -> Option<String> {
+    winner.as_ref().map(|setting| setting.shown.clone())
 }

@@ -5,6 +5,7 @@
 
 mod dotenv;
 mod env_edit;
+mod env_paths;
 mod foreign;
 mod loader;
 mod machine;

@@ -3,6 +3,9 @@
 //! These journals are copies of Eigent's database of tasks, or reports of `modelcap doctor` from the team's
 //! laptops. Their age matters, because a copy says nothing of the tasks that were interrupted after it was
 //! made.
+//!
+//! For example, the path `reports/` holds `ada.json` and a damaged `bob.json`. That gives Ada's journal, and
+//! one of the `errors_inside_folders`. Naming `reports/bob.json` gives one of the `named_path_errors`.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -22,7 +25,8 @@ type CommitTimes = HashMap<PathBuf, f64>;
 pub struct NamedJournals {
     /// The journals. One that several paths lead to is here once.
     pub journals: Vec<Journal>,
-    /// The errors for the named paths themselves: a file that gave no tasks, or a folder without journals.
+    /// The errors for the named paths themselves: a file whose tasks can't be read, or a folder without
+    /// journals.
     pub named_path_errors: Vec<ErrorMessage>,
     /// The errors for files inside a named folder.
     pub errors_inside_folders: Vec<ErrorMessage>,
@@ -30,72 +34,82 @@ pub struct NamedJournals {
 
 /// Reads the journals at the named paths, each of which is a file or a folder.
 pub fn read_named(named_paths: &[PathBuf]) -> NamedJournals {
-    let mut gathered = NamedJournals::default();
-    let mut real_paths_seen = HashSet::new();
-
+    let mut gatherer = Gatherer::default();
     for named_path in named_paths {
+        gatherer.read_path(named_path);
+    }
+    gatherer.gathered
+}
+
+/// Fills in a [`NamedJournals`], one named path after another.
+#[derive(Default)]
+struct Gatherer {
+    gathered: NamedJournals,
+    /// The files that were added, with links resolved, so that none is added twice.
+    real_paths_seen: HashSet<PathBuf>,
+}
+
+impl Gatherer {
+    fn read_path(&mut self, named_path: &Path) {
         let commit_times = git::commit_times(named_path);
+        // A named file gives one attempt, and a folder one for each file in it that may be a journal.
         let attempts = read_file_or_folder(named_path);
         if attempts.is_empty() {
-            gathered
-                .named_path_errors
-                .push(cannot_read(named_path, &JournalError::EmptyFolder));
+            let error = cannot_read(named_path, &JournalError::EmptyFolder);
+            self.gathered.named_path_errors.push(error);
         }
 
         for attempt in attempts {
-            let is_named_itself = attempt.path == *named_path;
-            if is_named_itself && let Some(error) = why_no_tasks(&attempt) {
-                gathered.named_path_errors.push(error);
-                continue;
-            }
-            let is_first_time = real_paths_seen.insert(paths::real(&attempt.path));
-            if is_first_time {
-                gathered.add(attempt, &commit_times);
+            let is_named_itself = attempt.path == named_path;
+            if is_named_itself && let Some(error) = why_tasks_are_unknown(&attempt) {
+                self.gathered.named_path_errors.push(error);
+            } else {
+                self.add_once(attempt, &commit_times);
             }
         }
     }
-    gathered
-}
 
-impl NamedJournals {
-    /// Adds a journal with the time at which it was written, or the reason why it is unreadable.
-    ///
-    /// Any error here is for a file inside a folder, because [`read_named`] has already reported and skipped
-    /// a named file that gave no tasks.
-    fn add(&mut self, attempt: ReadAttempt, commit_times: &CommitTimes) {
+    /// Adds a good named file, or any file inside a named folder, unless it has been added before.
+    fn add_once(&mut self, attempt: ReadAttempt, commit_times: &CommitTimes) {
         let ReadAttempt { path, outcome } = attempt;
-        let mut journal = match outcome {
-            Ok(journal) => journal,
-            Err(error) => {
-                self.errors_inside_folders.push(cannot_read(&path, &error));
-                return;
-            }
-        };
-
-        let written_at = match (last_saved_at(&path, commit_times), journal.written_at) {
-            // Copying a report must not make it look newer than it says it is.
-            (Some(saved_at), Some(stated_time)) => saved_at.min(stated_time),
-            (Some(time), None) | (None, Some(time)) => time,
-            // A journal of unknown age counts as very old.
-            (None, None) => 0.0,
-        };
-        journal.written_at = Some(written_at);
-
-        // A report from a laptop that couldn't read its own database is kept, but also counts as unreadable,
-        // unless it is so old that it is ignored anyway.
-        if journal.lacks_tasks() && !journal.is_ignored() {
-            self.errors_inside_folders.push(cannot_read(&path, &JournalError::NoTasks));
+        let is_first_time = self.real_paths_seen.insert(paths::real(&path));
+        if !is_first_time {
+            return;
         }
-        self.journals.push(journal);
+
+        let errors = &mut self.gathered.errors_inside_folders;
+        match outcome {
+            Err(error) => errors.push(cannot_read(&path, &error)),
+            Ok(mut journal) => {
+                journal.written_at = Some(time_of_writing(&path, journal.written_at, commit_times));
+                // A report from a laptop that couldn't read its own database is kept, but also counts as
+                // unreadable, unless it is so old that it is ignored anyway.
+                if journal.lacks_tasks() && !journal.is_ignored() {
+                    errors.push(cannot_read(&path, &JournalError::NoTasks));
+                }
+                self.gathered.journals.push(journal);
+            }
+        }
     }
 }
 
-/// The error for a file that couldn't be read, or for a report whose laptop couldn't read its own journal.
-fn why_no_tasks(attempt: &ReadAttempt) -> Option<ErrorMessage> {
+/// The error for a file that couldn't be read, or for a report whose laptop couldn't read its own database.
+fn why_tasks_are_unknown(attempt: &ReadAttempt) -> Option<ErrorMessage> {
     match &attempt.outcome {
         Err(error) => Some(cannot_read(&attempt.path, error)),
         Ok(journal) if journal.lacks_tasks() => Some(cannot_read(&attempt.path, &JournalError::NoTasks)),
         Ok(_) => None,
+    }
+}
+
+/// When the journal at `path` was written, in Unix seconds. `stated_time` is what a report says of itself.
+fn time_of_writing(path: &Path, stated_time: Option<f64>, commit_times: &CommitTimes) -> f64 {
+    match (last_saved_at(path, commit_times), stated_time) {
+        // Copying a report must not make it look newer than it says it is.
+        (Some(saved_at), Some(stated_time)) => saved_at.min(stated_time),
+        (Some(time), None) | (None, Some(time)) => time,
+        // A journal of unknown age counts as very old.
+        (None, None) => 0.0,
     }
 }
 
@@ -105,7 +119,8 @@ fn last_saved_at(journal_path: &Path, commit_times: &CommitTimes) -> Option<f64>
     files.iter().filter_map(|file| file_time(file, commit_times)).reduce(f64::max)
 }
 
-/// A checkout gives every file the time of the checkout, so a committed file goes by the time of its commit.
+/// When one file last changed. A checkout gives every file the time of the checkout, so a committed file goes
+/// by the time of its commit.
 fn file_time(file: &Path, commit_times: &CommitTimes) -> Option<f64> {
     match commit_times.get(&paths::real(file)) {
         Some(&committed_at) => Some(committed_at),

@@ -1,7 +1,10 @@
 //! Finds the baseline of an open file, which is the version that the file's changes are compared with.
 //!
-//! For a catalog in git, that is usually the same file at `HEAD`. The user can choose another version, and
-//! the team's `modelcap.toml` (the *project*) can name the one that is deployed.
+//! For example, for a `catalog.json` in git the baseline is the same file at `HEAD`, unless the user chooses
+//! another or the team's `modelcap.toml` (the *project*) names the deployed one. If `HEAD` doesn't have the
+//! file, it is a *first version*, and is compared with what Eigent would use without it.
+//!
+//! A *source* ([`OtherVersion`]) says where a version is, and a [`BaselineVersion`] is what was read there.
 
 use std::sync::Arc;
 
@@ -26,37 +29,25 @@ pub struct FoundBaseline {
     pub read_failure: Option<Shown>,
 }
 
+impl FoundBaseline {
+    fn unreadable(error: &ErrorMessage) -> Self {
+        Self { read_failure: Some(error.to_sentence()), ..Self::default() }
+    }
+}
+
 impl Setup {
     /// Finds and reads the baseline. `chosen` is the user's choice, if any. `is_catalog` is false if the open
     /// file is an override, which is a single entry.
     pub fn find_baseline(&self, chosen: Option<&OtherVersion>, is_catalog: bool) -> FoundBaseline {
-        let requested = match self.source_to_request(chosen) {
-            Ok(requested) => requested,
-            Err(error) => {
-                return FoundBaseline { read_failure: Some(error.to_sentence()), ..FoundBaseline::default() };
-            }
+        let source = match self.source_to_request(chosen) {
+            Ok(Some(source)) => source,
+            Ok(None) => return self.baseline_of_first_version(is_catalog),
+            Err(error) => return FoundBaseline::unreadable(&error),
         };
-
-        if let Some(source) = &requested {
-            let baseline = self.read_baseline(source, is_catalog);
-            // The search ends with a version, with an error, or with `Opened`, which needs nothing read. It
-            // goes on only for a git revision that doesn't have the file.
-            let ends_search = baseline.version.is_some()
-                || baseline.read_failure.is_some()
-                || *source == OtherVersion::Opened;
-            if ends_search {
-                return FoundBaseline { requested_version: requested, ..baseline };
-            }
-        }
-
-        // The file has no earlier version. A catalog is then compared with what Eigent would use without it,
-        // and an override with itself as it was opened.
-        let source = if is_catalog { self.source_for_new_catalog() } else { OtherVersion::Opened };
-        FoundBaseline {
-            is_first_version: true,
-            requested_version: requested,
-            ..self.read_baseline(&source, is_catalog)
-        }
+        let baseline = self
+            .read_baseline(&source, is_catalog)
+            .unwrap_or_else(|| self.baseline_of_first_version(is_catalog));
+        FoundBaseline { requested_version: Some(source), ..baseline }
     }
 
     /// Picks the user's choice, or else the project's deployed version, or else git's `HEAD`, or else the
@@ -84,6 +75,34 @@ impl Setup {
         }
     }
 
+    /// Reads the baseline at `source`. Returns `None` if that is a git revision that doesn't have the file.
+    fn read_baseline(&self, source: &OtherVersion, is_catalog: bool) -> Option<FoundBaseline> {
+        // The caller has the file as it was opened, so there is nothing to read.
+        if *source == OtherVersion::Opened {
+            return Some(FoundBaseline::default());
+        }
+
+        let catalog = self.catalog.as_deref();
+        let error: ErrorMessage = match source.read(catalog, &self.rules) {
+            Ok(None) => return None,
+            Ok(Some(mut version)) if version.document.is_catalog() == is_catalog => {
+                version.changed_at = source.changed_at(catalog);
+                return Some(FoundBaseline { version: Some(Arc::new(version)), ..FoundBaseline::default() });
+            }
+            Ok(Some(_)) => "one is a catalog and the other an override".into(),
+            Err(error) => error,
+        };
+        Some(FoundBaseline::unreadable(&error.context(format!("can't compare with {}", source.label()))))
+    }
+
+    /// The baseline of a file that has no earlier version. An override is compared with itself as opened.
+    fn baseline_of_first_version(&self, is_catalog: bool) -> FoundBaseline {
+        let source = if is_catalog { self.source_for_new_catalog() } else { OtherVersion::Opened };
+        // That source is never a git revision, so the default isn't needed.
+        let baseline = self.read_baseline(&source, is_catalog).unwrap_or_default();
+        FoundBaseline { is_first_version: true, ..baseline }
+    }
+
     /// What to compare a catalog with if it has no earlier version, which is what Eigent would
     /// use without it.
     fn source_for_new_catalog(&self) -> OtherVersion {
@@ -94,6 +113,7 @@ impl Setup {
             return OtherVersion::BuiltIn;
         }
 
+        // Eigent's `.env` files may name a catalog to use in place of the built-in one.
         let configuration = self.local.home.configuration(&self.local.installation);
         let Some(file_in_use) = configuration.catalog_files().next() else {
             return OtherVersion::BuiltIn;
@@ -105,33 +125,5 @@ impl Setup {
             return OtherVersion::Opened;
         }
         OtherVersion::File(file_in_use)
-    }
-
-    /// Reads one version. A failure is returned as a sentence in the result.
-    fn read_baseline(&self, source: &OtherVersion, is_catalog: bool) -> FoundBaseline {
-        match self.read_version(source, is_catalog) {
-            Ok(version) => FoundBaseline { version, ..FoundBaseline::default() },
-            Err(error) => {
-                let error = error.context(format!("can't compare with {}", source.label()));
-                FoundBaseline { read_failure: Some(error.to_sentence()), ..FoundBaseline::default() }
-            }
-        }
-    }
-
-    /// Returns `None` for `Opened`, and for a git revision that doesn't have the file.
-    fn read_version(
-        &self,
-        source: &OtherVersion,
-        is_catalog: bool,
-    ) -> Result<Option<Arc<BaselineVersion>>, ErrorMessage> {
-        let catalog = self.catalog.as_deref();
-        let Some(mut version) = source.read(catalog, &self.rules)? else {
-            return Ok(None);
-        };
-        if version.document.is_catalog() != is_catalog {
-            return Err("one is a catalog and the other an override".into());
-        }
-        version.changed_at = source.changed_at(catalog);
-        Ok(Some(Arc::new(version)))
     }
 }

@@ -7,19 +7,19 @@
 //!
 //! For example, with `journals = ["reports/"]` the tasks in each report in that folder count. So do this
 //! machine's own, if its Eigent uses the catalog.
+//!
+//! A team that *rolls out by use* gives each machine the catalog through `modelcap use`. That command guards
+//! the machine's tasks itself, by holding back any change that would block one.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Setup;
-use super::local::{LocalEigent, LocalUse};
+use super::local::LocalEigent;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::catalog::document::Document;
 use crate::catalog::plan::{Coverage, Journal, Journals};
-use crate::system::applied::AppliedState;
-use crate::system::installation::Configuration;
 use crate::system::journal::{self, JournalError, NamedJournals};
 use crate::system::paths;
 use crate::upstream::eigent::resume::Task;
@@ -30,63 +30,39 @@ impl Setup {
     ///
     /// The local journal is read too, if this machine's catalog comes from this setup's file.
     pub fn with_journals(mut self, named_paths: &[PathBuf]) -> Self {
-        // An error for a named path itself keeps the change from being called safe. One for a file inside a
-        // named folder is only noted.
-        let NamedJournals {
-            mut journals,
-            named_path_errors: path_errors,
-            errors_inside_folders: noted_errors,
-        } = self.read_named_journals(named_paths);
+        let named = self.read_named_journals(named_paths);
+        // Eigent's `.env` files say which catalog it reads, and where the local journal is.
         let configuration = self.local.home.configuration(&self.local.installation);
         self.local_use = self.find_local_use(&configuration);
 
-        let local_path = paths::real(&configuration.journal);
-        let is_local_named = journals.iter().any(|journal| is_database_at(journal, &local_path));
+        let mut journals = named.journals;
+        let is_local_named = remove_database_at(&mut journals, &configuration.journal);
         let has_usable_named_journal = is_local_named || journals.iter().any(Journal::is_usable);
 
-        // A named journal counts as a snapshot that grows old. The local journal is never out of date, so if
-        // it was named, it is dropped here and read again as a *live* journal, which has no age.
-        journals.retain(|journal| !is_database_at(journal, &local_path));
-        if self.is_used_here() || is_local_named {
-            self.add_local_journal(&mut journals, &configuration.journal, is_local_named);
+        // A named journal counts as a snapshot that grows old, but the local one is never out of date. So
+        // even if it was named, it is read afresh as a *live* journal, which has no age.
+        if is_local_named {
+            journals.extend(self.whole_local_journal(&configuration.journal));
+        } else if self.is_used_here()
+            && let Some(mut local_journal) = self.whole_local_journal(&configuration.journal)
+        {
+            self.drop_tasks_that_do_not_count(&mut local_journal, &journals);
+            journals.push(local_journal);
         }
 
-        // The tasks from `with_traced_tasks` count although no journal was named for them. They aren't needed
-        // if every machine gets the catalog through `modelcap use`, which waits for its tasks.
+        // The tasks from `with_traced_tasks` count too, unless `modelcap use` guards them.
         if !self.traced_tasks.is_empty() && !self.project.rolls_out_by_use {
             journals.push(Journal::live(configuration.journal, self.traced_tasks.clone()));
         }
 
         let coverage = self.coverage_of_journals(has_usable_named_journal);
-        let unreadable = noted_errors.iter().map(ErrorMessage::to_sentence).collect();
-        self.journals = Journals::new(journals, unreadable, coverage);
-        self.missing.journals = path_errors;
+        // An error for a file inside a named folder is only noted. One for a named path itself is a missing
+        // part of the setup, which keeps the change from being called safe.
+        let noted_errors = named.errors_inside_folders.iter().map(ErrorMessage::to_sentence).collect();
+        self.journals = Journals::new(journals, noted_errors, coverage);
+        self.missing.journals = named.named_path_errors;
         self.add_releases_of_machines();
         self
-    }
-
-    /// Adds the local journal at `path`, if it can be read. If it was named, it keeps all of its tasks.
-    fn add_local_journal(&mut self, journals: &mut Vec<Journal>, path: &Path, is_named: bool) {
-        let release = self.local.installation.release();
-        let Some(mut local_journal) = self.read_local_journal(path, release) else { return };
-        local_journal.reads_file_directly = self.is_read_directly_here();
-        if !is_named {
-            self.drop_tasks_that_do_not_count(&mut local_journal, journals);
-        }
-        journals.push(local_journal);
-    }
-
-    /// Whose tasks the journals stand for.
-    fn coverage_of_journals(&self, has_usable_named_journal: bool) -> Coverage {
-        if self.project.rolls_out_by_use {
-            // Every machine gets the catalog through `modelcap use`, which guards that machine's tasks by
-            // holding back any change that would block one.
-            Coverage::GuardedByUse
-        } else if has_usable_named_journal || !self.may_be_shared() {
-            Coverage::Everybody
-        } else {
-            Coverage::ThisMachine
-        }
     }
 
     /// Adds local tasks that were traced to a version of this file in its git history. Call
@@ -121,21 +97,14 @@ impl Setup {
         &self.journals
     }
 
-    /// Whether this machine's Eigent reads this very file.
-    pub fn is_read_directly_here(&self) -> bool {
-        matches!(self.local_use, LocalUse::Direct)
-    }
-
-    /// Whether this machine's Eigent reads this file, or a copy that is made from it.
-    pub fn is_used_here(&self) -> bool {
-        !matches!(self.local_use, LocalUse::Unused)
-    }
-
     /// A sentence that says why the local journal is missing from the review, if it couldn't be read.
     pub fn local_journal_gap(&self) -> Option<Shown> {
         self.missing.local_journal.as_ref().map(ErrorMessage::to_sentence)
     }
+}
 
+/// The steps of [`Setup::with_journals`].
+impl Setup {
     fn read_named_journals(&self, named_paths: &[PathBuf]) -> NamedJournals {
         let paths = if named_paths.is_empty() { &self.project.journals } else { named_paths };
         let mut named = journal::read_named(paths);
@@ -146,6 +115,14 @@ impl Setup {
             named.errors_inside_folders.append(&mut named.named_path_errors);
         }
         named
+    }
+
+    /// The local journal with all of its tasks, which run on the installed release.
+    fn whole_local_journal(&mut self, path: &Path) -> Option<Journal> {
+        let release = self.local.installation.release();
+        let mut local_journal = self.read_local_journal(path, release)?;
+        local_journal.reads_file_directly = self.is_read_directly_here();
+        Some(local_journal)
     }
 
     /// Reads the local journal, and marks its tasks as running on `release`. A failure is recorded in
@@ -186,45 +163,15 @@ impl Setup {
         });
     }
 
-    /// Whether a task resumes thanks to an entry that isn't in this file, but only in the copy of it that
-    /// `modelcap use` wrote for Eigent to read.
-    ///
-    /// That is an entry which the user added on this machine, a built-in entry, or an old entry whose update
-    /// waits for the task to finish.
-    fn resumes_by_entry_from_elsewhere(&self, task: &Task) -> bool {
-        let LocalUse::ThroughCopy { source, copy } = &self.local_use else {
-            return false;
-        };
-        let rules = self.local.machine_rules();
-        task.may_resume(copy, &rules) && !task.may_resume(source, &rules)
-    }
-
-    fn find_local_use(&self, configuration: &Configuration) -> LocalUse {
-        let Some(catalog) = &self.catalog else {
-            return LocalUse::Unused;
-        };
-        if configuration.uses(catalog) {
-            return LocalUse::Direct;
+    /// Whose tasks the journals stand for.
+    fn coverage_of_journals(&self, has_usable_named_journal: bool) -> Coverage {
+        if self.project.rolls_out_by_use {
+            Coverage::GuardedByUse
+        } else if has_usable_named_journal || !self.may_be_shared() {
+            Coverage::Everybody
+        } else {
+            Coverage::ThisMachine
         }
-        if configuration.uses(&self.local.home.copy_path()) {
-            return self.use_through_copy(catalog).unwrap_or(LocalUse::Unused);
-        }
-        LocalUse::Unused
-    }
-
-    /// Returns `None` unless the record that Modelcap keeps of its copy names the file at `catalog` as the
-    /// source.
-    fn use_through_copy(&self, catalog: &Path) -> Option<LocalUse> {
-        let applied = AppliedState::read(&self.local.home).ok()?;
-        let layers = applied.layers()?;
-        if !layers.source.as_ref()?.is_same_file(catalog) {
-            return None;
-        }
-        // `team` is the text of that file as this machine last took it, and a preview is a text's valid
-        // entries.
-        let source = Document::new(layers.team.as_ref()?);
-        let copy = Document::new(applied.last_written_text()?);
-        Some(LocalUse::ThroughCopy { source: source.preview(), copy: copy.preview() })
     }
 
     /// Whether other machines may get this catalog: it has a project file, is in git, or has no path yet.
@@ -260,9 +207,14 @@ impl Setup {
     }
 }
 
-/// Whether a journal was read from the database at `real_path`, and isn't one of doctor's reports.
-fn is_database_at(journal: &Journal, real_path: &Path) -> bool {
-    // Only a report describes the machine that it comes from.
-    let is_database = journal.laptop.is_none();
-    is_database && paths::real(&journal.path) == real_path
+/// Removes the journals that were read from the database at `path`, and returns whether there were any.
+fn remove_database_at(journals: &mut Vec<Journal>, path: &Path) -> bool {
+    let real_path = paths::real(path);
+    let count_before = journals.len();
+    journals.retain(|journal| {
+        // Only a report describes the machine that it comes from.
+        let is_report = journal.laptop.is_some();
+        is_report || paths::real(&journal.path) != real_path
+    });
+    journals.len() < count_before
 }

@@ -13,6 +13,7 @@ mod baseline;
 mod gaps;
 mod journals;
 mod local;
+mod local_use;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -2,7 +2,10 @@
 //!
 //! - An *approved* change (`--reviewed`) is taken even if it is known to fail, but still waits for the
 //!   interrupted tasks that it would keep from resuming.
-//! - An *accepted* change (`--accept`, `--allow-breaking`) doesn't wait for tasks either.
+//! - An *accepted* change (`--accept`, `--allow-breaking`) is approved too, and doesn't even wait for tasks.
+//!
+//! For example, with `--reviewed --accept base:gpt-6-luna` every change is approved, but only the changes to
+//! entries that run `gpt-6-luna` are accepted. A [`Scope`] is the platform and model that identify an entry.
 
 use crate::base::error::ErrorMessage;
 use crate::catalog::impact::{BaseLookup, Pattern};
@@ -12,11 +15,11 @@ use crate::upstream::models::Models;
 /// What the user has agreed to. The default agrees to no risk.
 #[derive(Clone, Debug, Default)]
 pub struct Approval {
-    /// Whether the team has reviewed the file, so that only tasks hold a change up (`--reviewed`).
+    /// Whether every change is approved, because the team has reviewed the file (`--reviewed`).
     pub is_reviewed: bool,
-    /// The entries that change now, whatever that does to tasks (`--accept`).
+    /// The entries whose changes are accepted (`--accept`).
     pub accepted: Vec<Pattern>,
-    /// Whether everything changes now, whatever that does to tasks (`--allow-breaking`).
+    /// Whether every change is accepted (`--allow-breaking`).
     pub allows_breaking: bool,
 }
 
@@ -28,8 +31,10 @@ pub struct EntryApproval<'a> {
 }
 
 impl<'a> EntryApproval<'a> {
-    /// `catalogs` have the entries that the patterns are matched against. Fails if a `base:` pattern could
-    /// miss entries because an inventory (a list of deployments and the models that they run) is incomplete.
+    /// Prepares to match the patterns of `--accept` against the entries of `catalogs`.
+    ///
+    /// Fails if a `base:` pattern could miss entries, because one of the team's lists of deployments and the
+    /// models that they run is incomplete.
     pub fn new(
         approval: &'a Approval,
         models: &'a Models,
@@ -45,7 +50,7 @@ impl<'a> EntryApproval<'a> {
             || self.approval.accepted.iter().any(|pattern| pattern.matches(scope, &self.bases))
     }
 
-    /// Whether this entry may change, whatever that does to new tasks.
+    /// Whether this entry may change even if new tasks are then known to fail.
     pub fn is_approved(&self, scope: &Scope) -> bool {
         self.approval.is_reviewed || self.is_accepted(scope)
     }

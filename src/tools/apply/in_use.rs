@@ -3,6 +3,9 @@
 //! A line in Eigent's `.env` decides that. Without the line, Eigent reads its built-in catalog. After
 //! `modelcap use`, the line names *the copy*, a catalog file that Modelcap writes and keeps a record of in
 //! [`AppliedState`]. The user may also have made it name any other file.
+//!
+//! For example, if the line names the copy but somebody has deleted that file, the setting is `Copy`, the
+//! catalog is *broken*, and its entries are taken from the record.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,31 +20,6 @@ use crate::system::setup::{LocalEigent, Setup};
 use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Catalog, Rules, Scope};
 
-/// Which catalog Eigent is set to read.
-#[derive(PartialEq)]
-pub enum CatalogSetting {
-    /// Its built-in catalog. `is_seen` says whether Modelcap found that file, and found it valid.
-    BuiltIn { is_seen: bool },
-    /// Modelcap's copy.
-    Copy,
-    /// Some other file. The path is `None` if the variable is set but names no file.
-    File(Option<PathBuf>),
-}
-
-impl CatalogSetting {
-    fn find(local: &LocalEigent, configuration: &Configuration) -> Self {
-        if configuration.uses(&local.home.copy_path()) {
-            return Self::Copy;
-        }
-        // The candidates are the catalogs that may be in use. An inner `None` is the built-in catalog.
-        if let Some(Some(setting)) = configuration.candidates().first() {
-            return Self::File(setting.file.clone());
-        }
-        let is_seen = matches!(local.installation.built_in, Some(InstalledCatalog::Valid { .. }));
-        Self::BuiltIn { is_seen }
-    }
-}
-
 /// The catalog that Eigent is set to read.
 pub struct InUse {
     pub setting: CatalogSetting,
@@ -53,14 +31,15 @@ pub struct InUse {
 }
 
 impl InUse {
+    /// Reads Eigent's settings, and the catalog that they name.
     pub fn find(setup: &Setup, applied: &AppliedState) -> Self {
         let local = setup.local();
         let rules = setup.rules();
         let configuration = local.home.configuration(&local.installation);
         let setting = CatalogSetting::find(local, &configuration);
 
-        // There is one version for each catalog that may be in use, and always at least one. As in
-        // `CatalogSetting::find`, the first is taken.
+        // If the catalog depends on who is signed in, there are several versions, and the first is taken.
+        // There is always at least one.
         let (mut versions, read_failures) = deployed::catalogs_in_use(&configuration, rules);
         let mut version = versions.swap_remove(0);
         let is_broken = !read_failures.is_empty() || version.checked.report.is_rejected();
@@ -86,18 +65,21 @@ impl InUse {
     /// If the line of `.env` that names the copy was lost, the tasks that started on the copy can still be
     /// saved. Their entries are then taken from the copy, unless that would block another task.
     pub fn catalog_needed_by(&self, tasks: &[Arc<Task>], applied: &AppliedState, rules: &Rules) -> Catalog {
-        // Recorded layers show that Modelcap has made a copy here.
-        let is_copy_out_of_use = self.setting != CatalogSetting::Copy && applied.layers().is_some();
-        if is_copy_out_of_use && let Some(copy_text) = applied.last_written_text() {
-            let copy = Document::new(copy_text).preview();
-            if let Some(catalog) = catalog_saving_tasks(tasks, self.catalog(), &copy, rules) {
-                return catalog;
-            }
-        }
-        self.catalog().clone()
+        self.copy_out_of_use(applied)
+            .and_then(|copy| catalog_saving_tasks(tasks, self.catalog(), &copy, rules))
+            .unwrap_or_else(|| self.catalog().clone())
     }
 
-    /// What a plan compares the new catalog with.
+    /// The valid entries of the copy, if Modelcap has made one here but Eigent isn't set to read it.
+    fn copy_out_of_use(&self, applied: &AppliedState) -> Option<Catalog> {
+        let was_copy_made = applied.layers().is_some();
+        if self.setting == CatalogSetting::Copy || !was_copy_made {
+            return None;
+        }
+        Some(Document::new(applied.last_written_text()?).preview())
+    }
+
+    /// This catalog as the "before" of a plan, which judges the change to a new catalog.
     pub fn baseline(&self) -> Baseline {
         if self.is_broken {
             Baseline::of_broken_catalog(self.catalog())
@@ -128,6 +110,32 @@ impl InUse {
     }
 }
 
+/// Which catalog Eigent is set to read.
+#[derive(PartialEq)]
+pub enum CatalogSetting {
+    /// Its built-in catalog. `is_seen` says whether Modelcap found that file, and found it valid.
+    BuiltIn { is_seen: bool },
+    /// Modelcap's copy.
+    Copy,
+    /// Some other file. The path is `None` if the variable is set but names no file.
+    File(Option<PathBuf>),
+}
+
+impl CatalogSetting {
+    fn find(local: &LocalEigent, configuration: &Configuration) -> Self {
+        if configuration.uses(&local.home.copy_path()) {
+            return Self::Copy;
+        }
+        // Each user who may be signed in can have another candidate, and the first is taken. A candidate of
+        // `None` is the built-in catalog.
+        if let Some(Some(setting)) = configuration.candidates().first() {
+            return Self::File(setting.file.clone());
+        }
+        let is_seen = matches!(local.installation.built_in, Some(InstalledCatalog::Valid { .. }));
+        Self::BuiltIn { is_seen }
+    }
+}
+
 /// `current` with the top-level revision of `copy`, and with the entries of `copy` that let blocked tasks
 /// resume. `None` if that saves no task, or blocks one that resumes today.
 fn catalog_saving_tasks(
@@ -139,13 +147,15 @@ fn catalog_saving_tasks(
     let (resumable, blocked): (Vec<_>, Vec<_>) =
         tasks.iter().partition(|task| task.may_resume(current, rules));
 
-    let mut restored_scopes: Vec<Scope> = blocked
+    // A scope is the platform and model that identify an entry.
+    let is_needed_as_it_is =
+        |scope: &Scope| resumable.iter().any(|task| task.scope().as_ref() == Some(scope));
+    let restored_scopes: Vec<Scope> = blocked
         .iter()
         .filter(|task| task.may_resume(copy, rules))
         .filter_map(|task| task.scope())
+        .filter(|scope| !is_needed_as_it_is(scope))
         .collect();
-    // An entry stays as it is if a task resumes on it today.
-    restored_scopes.retain(|scope| resumable.iter().all(|task| task.scope().as_ref() != Some(scope)));
     if restored_scopes.is_empty() {
         return None;
     }

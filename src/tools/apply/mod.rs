@@ -8,14 +8,17 @@ mod built_in;
 mod editing;
 mod in_use;
 mod judge;
+mod judging;
 mod personal;
 mod request;
 mod rollout;
 mod stop;
 mod target;
 mod task_guard;
+mod team_update;
 #[cfg(test)]
 mod tests;
+mod undo;
 mod waiting;
 mod words;
 

@@ -2,7 +2,12 @@
 //! what stops it altogether. `judge.rs` makes a [`Rollout`] without writing anything, so that it can be shown
 //! before it is carried out.
 //!
-//! *The copy* is the catalog file that Modelcap writes for Eigent to read.
+//! For example, the team's file changes entries A and B, and an interrupted task needs the old B. Then
+//! `requested_plan` has both changes, `plan` has only A's, `waits` has B's, and `stop` is `None`. Carrying it
+//! out writes the new A and the old B to *the copy*, the catalog file that Modelcap keeps for Eigent to read.
+//!
+//! A *digest* is the hash of an entry and of the catalog's revision. A task resumes only while the digest
+//! that it stored stays the same.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,8 +27,8 @@ use crate::upstream::eigent::resume::Task;
 pub struct Rollout {
     /// What changes now, or would if nothing stopped the rollout, and what that does to tasks.
     pub plan: Plan,
-    /// The plan of everything that was requested, without the abandoned tasks. The changes that wait are not
-    /// marked as approved in it.
+    /// Every change that was requested, and what that does to the tasks other than the abandoned ones. The
+    /// changes that wait are not marked as approved in it.
     pub requested_plan: Plan,
     /// The problems of the catalog that Eigent would get.
     pub report: ProblemReport,
@@ -36,7 +41,7 @@ pub struct Rollout {
     /// The personal entries, which only this machine has, as they are afterwards. Empty for an undo and for a
     /// rejected file.
     pub personal: Vec<PersonalEntry>,
-    /// The entries of the earlier catalog that become personal.
+    /// The entries of the earlier catalog that become personal, each by its platform and model.
     pub adopted: Vec<Scope>,
     /// The file that Eigent has read directly until now, if the copy is made from that file from now on.
     pub shared_file: Option<PathBuf>,
@@ -51,51 +56,6 @@ pub struct Rollout {
 }
 
 impl Rollout {
-    pub fn is_undo(&self) -> bool {
-        self.switch.is_undo
-    }
-
-    /// Whether Eigent's setting or catalog, or the list of personal entries, would change.
-    pub fn changes_machine(&self) -> bool {
-        self.stop.is_none() && self.switch.changes_machine()
-    }
-
-    /// Whether any entry's digest (the hash that tasks store) would change, or a broken catalog be repaired.
-    pub fn is_worth_offering(&self) -> bool {
-        self.stop.is_none() && (self.is_repair || !self.plan.entries.is_empty())
-    }
-
-    /// Whether any file would be written. Modelcap's record may change even where the machine doesn't.
-    pub fn has_writes(&self) -> bool {
-        self.stop.is_none() && self.switch.has_writes()
-    }
-
-    /// Whether the machine already has every digest that was requested.
-    pub fn is_already_in_effect(&self) -> bool {
-        // A repair replaces a missing or broken catalog, so it always has something to do.
-        if self.is_repair {
-            return false;
-        }
-        // A stop that the user can lift doesn't count. One that they can't lift, such as a rejected file or a
-        // setting elsewhere that wins, means that Eigent can't be using what was requested.
-        let can_go_ahead = match &self.stop {
-            Some(stop) => stop.approval_needed().is_some(),
-            None => true,
-        };
-        can_go_ahead && self.requested_plan.entries.is_empty() && self.waits.is_empty()
-    }
-
-    /// Whether the machine gets less than was requested, because the rollout stops or a change waits.
-    pub fn falls_short(&self) -> bool {
-        self.stop.is_some() || !self.waits.is_empty()
-    }
-
-    /// Whether the line in `.env` changes, which Eigent reads only when it starts. A change to the catalog
-    /// alone needs no restart, because Eigent reads that for every task.
-    pub fn needs_restart(&self) -> bool {
-        self.stop.is_none() && self.switch.changes_setting(&self.local.home)
-    }
-
     /// Writes the files. If the old copy may have been changed since Modelcap wrote it, the old copy is kept
     /// under another name, and that path is returned.
     pub fn carry_out(&self, write_lock: &WriteLock) -> Result<Option<PathBuf>, ErrorMessage> {
@@ -114,5 +74,49 @@ impl Rollout {
             return Err(why.into());
         }
         Ok(kept_copy)
+    }
+
+    pub fn is_undo(&self) -> bool {
+        self.switch.is_undo
+    }
+
+    /// Whether Eigent's setting or catalog, or the list of personal entries, would change.
+    pub fn changes_machine(&self) -> bool {
+        self.stop.is_none() && self.switch.changes_machine()
+    }
+
+    /// Whether any entry's digest would change, or a broken catalog be repaired.
+    pub fn is_worth_offering(&self) -> bool {
+        self.stop.is_none() && (self.is_repair || !self.plan.entries.is_empty())
+    }
+
+    /// Whether any file would be written. Modelcap's record may change even where the machine doesn't.
+    pub fn has_writes(&self) -> bool {
+        self.stop.is_none() && self.switch.has_writes()
+    }
+
+    /// Whether the machine already has every digest that was requested.
+    pub fn is_already_in_effect(&self) -> bool {
+        // A repair replaces a missing or broken catalog, so it always has something to do.
+        if self.is_repair {
+            return false;
+        }
+        // A stop that no approval lifts, such as a rejected file or a setting elsewhere that wins, means that
+        // Eigent can't be using what was requested.
+        if self.stop.as_ref().is_some_and(|stop| stop.approval_needed().is_none()) {
+            return false;
+        }
+        self.requested_plan.entries.is_empty() && self.waits.is_empty()
+    }
+
+    /// Whether the machine gets less than was requested, because the rollout stops or a change waits.
+    pub fn falls_short(&self) -> bool {
+        self.stop.is_some() || !self.waits.is_empty()
+    }
+
+    /// Whether the line in `.env` changes, which Eigent reads only when it starts. A change to the catalog
+    /// alone needs no restart, because Eigent reads that for every task.
+    pub fn needs_restart(&self) -> bool {
+        self.stop.is_none() && self.switch.changes_setting(&self.local.home)
     }
 }

@@ -4,6 +4,8 @@
 //! Eigent's built-in entries, and the *personal* entries that only this machine has. A request changes those
 //! layers. For example, `modelcap use team.json` replaces the team's file, except that a changed entry which
 //! is known to fail keeps its old version until it is approved.
+//!
+//! A [`Scope`] is the platform and model that identify an entry. A document's *preview* is its valid entries.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,11 +16,11 @@ use super::editing::{rewritten_as, with_entries_from};
 use super::in_use::{CatalogSetting, InUse};
 use super::personal::put_personal;
 use super::request::ApplyRequest;
-use super::waiting::{WaitReason, Waits};
+use super::team_update::TeamUpdate;
+use super::waiting::Waits;
 use crate::base::error::ErrorMessage;
 use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
-use crate::catalog::plan::{Baseline, BaselineVersion, Plan};
 use crate::system::applied::{AppliedState, CatalogSource, Layers};
 use crate::system::setup::Setup;
 use crate::upstream::eigent::{Catalog, Entry, Scope};
@@ -58,23 +60,31 @@ pub struct WantedStateFinder<'a> {
     pub approval: &'a EntryApproval<'a>,
 }
 
+/// What becomes of the entries that a change of source would lose. At most one of the lists has any.
+#[derive(Default)]
+struct LeftBehind {
+    /// Where the machine follows a working source, losing an entry needs approval, and these have none.
+    lacking: Vec<Scope>,
+    /// On any other machine, the entries are kept as personal ones.
+    adopted: Vec<Scope>,
+}
+
 impl WantedStateFinder<'_> {
+    /// Applies `request` to the layers of the catalog in use, and merges them.
     pub fn find(&self, request: &ApplyRequest) -> Result<WantedState, ErrorMessage> {
         let mut layers = self.in_use.layers(self.applied);
         let built_in = BuiltIn::find(self.setup, &layers);
+        // The installed built-in catalog is recorded for a later request that can't find Eigent's files.
         layers.built_in.clone_from(&built_in.installed_text);
 
         let mut adopted = Vec::new();
         match request {
+            // The copy can't be its own source, so what somebody changed in it becomes personal.
+            ApplyRequest::Catalog { source, text } if self.is_copy_or_backup(source) => {
+                adopted = make_personal(&mut layers, &self.hand_edits(text, &built_in));
+            }
             ApplyRequest::Catalog { source, text } => {
-                let home = &self.setup.local().home;
-                let names_the_copy = source.path().is_some_and(|path| home.is_copy_or_backup(path));
-                if names_the_copy {
-                    // The copy can't be its own source, so what somebody changed in it becomes personal.
-                    adopted = make_personal(&mut layers, &self.hand_edits(text, &built_in));
-                } else {
-                    return Ok(self.with_new_team_file(source, text, layers, &built_in));
-                }
+                return Ok(self.with_new_team_file(source, text, layers, &built_in));
             }
             ApplyRequest::AddPersonal(entries) => {
                 for entry in entries {
@@ -82,19 +92,22 @@ impl WantedStateFinder<'_> {
                 }
             }
             ApplyRequest::DropPersonal(scope) => remove_personal(&mut layers, scope)?,
-            ApplyRequest::Refresh => {
-                let can_refresh =
-                    self.applied.layers().is_some() || self.in_use.setting == CatalogSetting::Copy;
-                if !can_refresh {
-                    return Err(NO_SOURCE.into());
-                }
-            }
-            // An undo is worked out elsewhere, and never gets here.
-            ApplyRequest::Undo => {}
+            ApplyRequest::Refresh if !self.has_copy_to_refresh() => return Err(NO_SOURCE.into()),
+            // A refresh only merges the layers again. An undo is worked out elsewhere, and never gets here.
+            ApplyRequest::Refresh | ApplyRequest::Undo => {}
         }
 
         let wanted = self.with_same_team_file(layers, &built_in)?;
         Ok(WantedState { adopted, ..wanted })
+    }
+
+    fn is_copy_or_backup(&self, source: &CatalogSource) -> bool {
+        let home = &self.setup.local().home;
+        source.path().is_some_and(|path| home.is_copy_or_backup(path))
+    }
+
+    fn has_copy_to_refresh(&self) -> bool {
+        self.applied.layers().is_some() || self.in_use.setting == CatalogSetting::Copy
     }
 
     /// The wanted state for a request that leaves the team's layer as it is.
@@ -131,28 +144,13 @@ impl WantedStateFinder<'_> {
         built_in: &BuiltIn,
     ) -> WantedState {
         let document = Document::new(text);
-        // A preview is a document's valid entries, as a catalog.
         let new_team = document.preview();
         let old_team = Document::new(layers.team.as_deref().unwrap_or_default()).preview();
-        let team_plan = self.team_plan(&old_team, &new_team, built_in);
-
-        // A file from another source may lack entries that are in use. Where the machine follows a working
-        // source, losing them needs approval. Otherwise they are kept as personal entries.
-        let mut adopted = Vec::new();
-        let mut lacking = Vec::new();
-        let is_same_source = layers.source.as_ref().is_some_and(|old_source| old_source.is_same_as(source));
-        if !is_same_source {
-            let left_behind = self.left_behind(&old_team, &new_team, &layers.personal, built_in);
-            if self.follows_working_source(&layers) {
-                lacking = left_behind.iter().map(|entry| entry.scope.clone()).collect();
-                lacking.retain(|scope| !self.is_approved(scope, &team_plan));
-            } else {
-                adopted = make_personal(&mut layers, &left_behind);
-            }
-        }
+        let update = TeamUpdate::new(&old_team, &new_team, built_in, self.setup, self.approval);
+        let LeftBehind { adopted, lacking } = self.settle_left_behind(source, &update, &mut layers);
 
         // An entry whose change is known to fail stays as the old file had it.
-        let held_back = self.failing_changes(&team_plan, &new_team);
+        let held_back = update.failing_changes();
         let approved_team = with_entries_from(&new_team, &old_team, held_back.entries.keys());
         let team_document = if held_back.is_empty() {
             document
@@ -171,6 +169,28 @@ impl WantedStateFinder<'_> {
             held_back,
             adopted,
             lacking,
+        }
+    }
+
+    /// Decides what becomes of the entries in use that a file from another source doesn't have.
+    fn settle_left_behind(
+        &self,
+        source: &CatalogSource,
+        update: &TeamUpdate,
+        layers: &mut Layers,
+    ) -> LeftBehind {
+        let is_same_source = layers.source.as_ref().is_some_and(|old_source| old_source.is_same_as(source));
+        if is_same_source {
+            return LeftBehind::default();
+        }
+
+        let entries = update.left_behind(self.in_use.catalog(), &layers.personal);
+        if self.follows_working_source(layers) {
+            let scopes = entries.iter().map(|entry| entry.scope.clone());
+            let lacking = scopes.filter(|scope| !update.is_approved(scope)).collect();
+            LeftBehind { lacking, adopted: Vec::new() }
+        } else {
+            LeftBehind { adopted: make_personal(layers, &entries), lacking: Vec::new() }
         }
     }
 
@@ -218,57 +238,6 @@ impl WantedStateFinder<'_> {
             }
         }
         edited
-    }
-
-    /// The plan of what the team has changed since this machine last took its file. It leaves out this
-    /// machine's tasks and personal entries.
-    fn team_plan(&self, old_team: &Catalog, new_team: &Catalog, built_in: &BuiltIn) -> Plan {
-        let before = built_in.merged_with(old_team, &[]);
-        let after = built_in.merged_with(new_team, &[]);
-        let setup_without_tasks = self.setup.narrowed_to(&[]);
-        setup_without_tasks.review(Baseline::deployed(BaselineVersion::of_catalog(&before)), &after)
-    }
-
-    /// Whether the change to this entry is approved, by the user or in the team's file of accepted changes.
-    fn is_approved(&self, scope: &Scope, team_plan: &Plan) -> bool {
-        self.approval.is_approved(scope) || team_plan.consent_to(scope).is_some()
-    }
-
-    /// The new or changed entries in the team's file that are known to fail, and that nobody has approved.
-    fn failing_changes(&self, team_plan: &Plan, new_team: &Catalog) -> Waits {
-        let mut held_back = Waits::default();
-        for change in &team_plan.entries {
-            let scope = change.scope();
-            let is_in_file = new_team.get(scope).is_some();
-            if is_in_file && change.breaks_new_tasks() && !self.is_approved(scope, team_plan) {
-                let (_tone, why) = team_plan.new_tasks_text(change);
-                held_back.entries.insert(scope.clone(), WaitReason::Fails(why));
-            }
-        }
-        held_back
-    }
-
-    /// The entries in use that only the old source has, so that a change of source would lose them.
-    fn left_behind(
-        &self,
-        old_team: &Catalog,
-        new_team: &Catalog,
-        personal: &[Entry],
-        built_in: &BuiltIn,
-    ) -> Vec<Arc<Entry>> {
-        let mut left_behind = Vec::new();
-        for entry in old_team.entries() {
-            let scope = &entry.scope;
-            let is_dropped = new_team.get(scope).is_none() && self.in_use.catalog().get(scope).is_some();
-            if !is_dropped {
-                continue;
-            }
-            let is_personal = personal.iter().any(|personal_entry| personal_entry.scope == *scope);
-            if !is_personal && !built_in.has_substitute_for(entry) {
-                left_behind.push(entry.clone());
-            }
-        }
-        left_behind
     }
 }
 

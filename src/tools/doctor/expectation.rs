@@ -1,8 +1,9 @@
 //! Checks `modelcap doctor --expect FILE`: whether this machine has everything that `modelcap use FILE` would
-//! give it. It works out what `use` would do (a [`Rollout`]) without doing it, and sees whether anything
-//! would change.
+//! give it. It works out what `use` would do (a [`Rollout`]) without doing it. For example, if `use` would
+//! change an entry, the examination gets the finding `Unexpected`, which names that entry.
 //!
-//! `use` writes *the copy*, the catalog file that Eigent then reads, and remembers `FILE` as its *source*.
+//! `use` writes *the copy*, the catalog file that Eigent then reads, and remembers `FILE` as its *source*. A
+//! change *waits* if `use` holds it back, as it does while an interrupted task needs the old entry.
 
 use std::path::Path;
 
@@ -15,7 +16,16 @@ use crate::catalog::document::Document;
 use crate::system::paths;
 use crate::system::setup::Setup;
 use crate::tools::apply::{ApplyRequest, Approval, Rollout, Waits};
-use crate::upstream::eigent::Scope;
+use crate::upstream::eigent::{Catalog, Scope};
+
+/// How the team's file gets to Eigent, which decides what counts as a match.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Deployment {
+    /// Eigent reads the copy. That may have built-in and personal entries besides the file's.
+    ThroughCopy,
+    /// The team deploys without `use`, so it doesn't expect entries to be added to the file's.
+    Direct,
+}
 
 impl Examination {
     /// Returns whether the machine has everything that `use` would give it from `file`, and adds a finding if
@@ -33,6 +43,74 @@ impl Examination {
         false
     }
 
+    /// Why the machine doesn't match `file`, as a clause without a full stop. `None` if it matches. The
+    /// clauses in this file call the machine "it" and a catalog "one".
+    ///
+    /// If this gets as far as a rollout, the rollout's waiting changes replace the examination's own.
+    fn find_mismatch(&mut self, file: &Path, document: &Document, file_setup: Setup) -> Option<Shown> {
+        let catalogs = match self.catalogs_to_compare() {
+            Ok(catalogs) => catalogs,
+            Err(why) => return Some(why),
+        };
+
+        let deployment = self.deployment();
+        if deployment == Deployment::Direct
+            && catalogs.iter().all(|catalog| catalog.has_same_digests_as(&document.preview()))
+        {
+            // Eigent already has exactly the file's valid entries, which is what `preview` gives.
+            return None;
+        }
+
+        let rollout = match self.plan_use(file, document, file_setup) {
+            Ok(rollout) => rollout,
+            Err(why) => return Some(why),
+        };
+        let mismatch = describe_mismatch(&rollout, deployment);
+        self.replace_waits(rollout.waits);
+        mismatch
+    }
+
+    /// The catalogs that Eigent may be using, or why they can't be compared. There are several if it depends
+    /// on who is signed in.
+    fn catalogs_to_compare(&self) -> Result<Vec<&Catalog>, Shown> {
+        if !self.rules.release().reads_catalogs {
+            return Err("its Eigent reads no catalog".into());
+        }
+        if self.catalogs.is_empty() {
+            return Err("which one it uses isn't known".into());
+        }
+        let mut catalogs = Vec::new();
+        for in_use in &self.catalogs {
+            let Some(catalog) = in_use.state.catalog() else {
+                return Err("the one that it uses can't be read, or Eigent rejects it".into());
+            };
+            catalogs.push(catalog);
+        }
+        Ok(catalogs)
+    }
+
+    fn deployment(&self) -> Deployment {
+        let home = &self.local.home;
+        let reads_copy = home.configuration(&self.local.installation).uses(&home.copy_path());
+        if reads_copy { Deployment::ThroughCopy } else { Deployment::Direct }
+    }
+
+    /// What `use` would do with `file` on this machine, or why that can't be worked out. Nothing is written.
+    fn plan_use(&self, file: &Path, document: &Document, file_setup: Setup) -> Result<Rollout, Shown> {
+        let request = ApplyRequest::catalog(Some(file), document);
+        let setup = file_setup.for_machine(&self.local);
+        Rollout::new(&request, &Approval::default(), &setup).map_err(|why| why.shown())
+    }
+
+    /// Reports `waits` in place of the changes that were found to wait before.
+    fn replace_waits(&mut self, waits: Waits) {
+        self.findings.retain(|finding| !matches!(finding, DoctorFinding::Waiting(_)));
+        if !waits.is_empty() {
+            self.findings.push(DoctorFinding::Waiting(waits.clone()));
+        }
+        self.source_status.waits = waits;
+    }
+
     /// Whether the machine has taken all that it can from `file`, and the rest waits for interrupted tasks.
     /// Running `use` again wouldn't help then.
     fn is_only_waiting_for_tasks(&self, file: &Path) -> bool {
@@ -44,65 +122,18 @@ impl Examination {
         let needs_use_again = status.update.is_some() || status.is_copy_edited;
         is_source && !needs_use_again && status.waits.has_tasks()
     }
-
-    /// Why the machine doesn't match `file`, as a clause without a full stop. `None` if it matches. In a
-    /// clause, "it" is the machine and "one" is a catalog.
-    ///
-    /// If this gets as far as a rollout, the rollout's waiting changes replace the examination's own.
-    fn find_mismatch(&mut self, file: &Path, document: &Document, file_setup: Setup) -> Option<Shown> {
-        if !self.rules.release().reads_catalogs {
-            return Some("its Eigent reads no catalog".into());
-        }
-        // These are the catalogs that Eigent may be using. There are several if it depends on who is signed
-        // in.
-        if self.catalogs.is_empty() {
-            return Some("which one it uses isn't known".into());
-        }
-        let mut catalogs = Vec::new();
-        for in_use in &self.catalogs {
-            let Some(catalog) = in_use.state.catalog() else {
-                return Some("the one that it uses can't be read, or Eigent rejects it".into());
-            };
-            catalogs.push(catalog);
-        }
-
-        let home = &self.local.home;
-        let reads_copy = home.configuration(&self.local.installation).uses(&home.copy_path());
-        // If Eigent doesn't read the copy, the team deploys without `use`. It then wants the file as it is,
-        // with no built-in or personal entries added, so a catalog with the file's own digests matches.
-        if !reads_copy && catalogs.iter().all(|catalog| catalog.has_same_digests_as(&document.preview())) {
-            return None;
-        }
-
-        let request = ApplyRequest::catalog(Some(file), document);
-        let setup = file_setup.for_machine(&self.local);
-        let rollout = match Rollout::new(&request, &Approval::default(), &setup) {
-            Ok(rollout) => rollout,
-            Err(why) => return Some(why.shown()),
-        };
-        // `adopted` has the entries of the present catalog that `use` would keep on this machine although the
-        // file lacks them. A team that deploys without `use` doesn't expect them.
-        let extra_entries: &[Scope] = if reads_copy { &[] } else { &rollout.adopted };
-        let mismatch = describe_mismatch(&rollout, extra_entries);
-        self.replace_waits(rollout.waits);
-        mismatch
-    }
-
-    /// Reports `waits` in place of the changes that were found to wait before.
-    fn replace_waits(&mut self, waits: Waits) {
-        self.findings.retain(|finding| !matches!(finding, DoctorFinding::Waiting(_)));
-        if !waits.is_empty() {
-            self.findings.push(DoctorFinding::Waiting(waits.clone()));
-        }
-        self.source_status.waits = waits;
-    }
 }
 
-/// Why the machine doesn't match, going by the rollout of the expected file. `extra_entries` differ too,
-/// although the rollout wouldn't change them. `None` if the machine matches.
-fn describe_mismatch(rollout: &Rollout, extra_entries: &[Scope]) -> Option<Shown> {
+/// Why the machine doesn't match, going by the rollout of the expected file. `None` if it matches.
+fn describe_mismatch(rollout: &Rollout, deployment: Deployment) -> Option<Shown> {
+    let unexpected_entries: &[Scope] = match deployment {
+        Deployment::ThroughCopy => &[],
+        // These are in the present catalog, and `use` would keep them although the file lacks them.
+        Deployment::Direct => &rollout.adopted,
+    };
+    // The requested plan has every entry that would change, including those whose change waits.
     let mut differing: Vec<_> = rollout.requested_plan.entries.iter().map(|entry| entry.scope()).collect();
-    differing.extend(extra_entries);
+    differing.extend(unexpected_entries);
     if !differing.is_empty() {
         let names = join_at_most(differing, MAX_NAMES);
         return Some(Shown::new(format!("the one that it uses differs for {names}")));
@@ -111,6 +142,7 @@ fn describe_mismatch(rollout: &Rollout, extra_entries: &[Scope]) -> Option<Shown
     if rollout.is_already_in_effect() {
         return None;
     }
+    // A stop is the reason why `use` would write nothing.
     match &rollout.stop {
         Some(stop) => Some(Shown::new(stop.sentence().trim_end_matches('.'))),
         None => Some("a change is held back".into()),

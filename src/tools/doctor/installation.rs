@@ -1,7 +1,12 @@
-//! Finds what is wrong with Eigent's installation itself: its files, its version and its `.env` files.
+//! Finds what is wrong with Eigent's installation itself: its files, its version and its `.env` files. For
+//! example, if the *backend* (the folder with Eigent's Python code) lacks the built-in catalog that its
+//! release should have, the finding is `BuiltInMissing`.
 //!
-//! An `Installation` is what was found of the application, whose *backend* folder holds the built-in catalog.
-//! A `Configuration` says where the variable that names Eigent's catalog is set.
+//! An `Installation` is what was found of the application, and any part of it may be missing. A
+//! `Configuration` says where the variable that names Eigent's catalog is set. A *version* is a text such as
+//! "1.0.4", and a *release* is the behaviour that Modelcap knows for it.
+
+use std::path::Path;
 
 use super::finding::DoctorFinding;
 use crate::system::installation::{Configuration, EnvFault, Installation, InstalledCatalog, VersionSource};
@@ -13,33 +18,29 @@ pub fn installation_findings(
     configuration: &Configuration,
     rules: &Rules,
 ) -> Vec<DoctorFinding> {
+    let reads_catalogs = rules.release().reads_catalogs;
     let mut findings = Vec::new();
-    if let Some(finding) = files_finding(installation, configuration, rules) {
-        findings.push(finding);
-    }
-    if let Some(finding) = version_finding(installation) {
-        findings.push(finding);
-    }
+    findings.extend(match &installation.backend {
+        Some(backend) => built_in_finding(installation, backend, configuration, reads_catalogs),
+        None => missing_backend_finding(installation, reads_catalogs),
+    });
+    findings.extend(version_finding(installation));
     if let Some(caveat) = rules.caveat() {
         findings.push(DoctorFinding::VersionNewer { caveat: caveat.to_owned() });
     }
-    if !rules.release().reads_catalogs {
+    if !reads_catalogs {
         findings.push(DoctorFinding::ReadsNoCatalogs);
     }
     findings
 }
 
-/// The finding if Eigent's backend folder or its built-in catalog is missing or broken.
-fn files_finding(
+/// The finding if the built-in catalog in the folder `backend` is missing or broken.
+fn built_in_finding(
     installation: &Installation,
+    backend: &Path,
     configuration: &Configuration,
-    rules: &Rules,
+    reads_catalogs: bool,
 ) -> Option<DoctorFinding> {
-    let reads_catalogs = rules.release().reads_catalogs;
-    let Some(backend) = &installation.backend else {
-        return missing_backend_finding(installation, reads_catalogs);
-    };
-
     match &installation.built_in {
         Some(InstalledCatalog::Valid { .. }) => None,
         Some(InstalledCatalog::Unreadable { path, why }) => {
@@ -50,11 +51,13 @@ fn files_finding(
             let is_in_use = reads_catalogs && configuration.candidates().contains(&None);
             Some(DoctorFinding::BuiltInInvalid { path: path.clone(), is_in_use })
         }
-        None if reads_catalogs => Some(DoctorFinding::BuiltInMissing { backend: backend.clone() }),
+        None if reads_catalogs => Some(DoctorFinding::BuiltInMissing { backend: backend.to_owned() }),
+        // A release that reads no catalogs has no built-in one to miss.
         None => None,
     }
 }
 
+/// The finding for a backend that wasn't found, which depends on what else was.
 fn missing_backend_finding(installation: &Installation, reads_catalogs: bool) -> Option<DoctorFinding> {
     // The user said that Eigent is in this folder.
     if let Some(folder) = &installation.named_folder {
@@ -70,23 +73,22 @@ fn missing_backend_finding(installation: &Installation, reads_catalogs: bool) ->
 
 /// The finding if Eigent's version is uncertain, or disagrees with its built-in catalog.
 fn version_finding(installation: &Installation) -> Option<DoctorFinding> {
-    let release = installation.release();
-    let Some(version) = &installation.version else {
-        return if installation.is_found() { Some(DoctorFinding::VersionUnknown(release)) } else { None };
-    };
-
-    // `version.release` follows from the stated version alone. `release` differs from it only if the built-in
-    // catalog proves a later one.
-    if let Some(release) = release
-        && release != version.release
-    {
-        return Some(DoctorFinding::VersionTooOld { version: version.text.clone(), release });
+    // The release that the version and the built-in catalog point to together.
+    let evident_release = installation.release();
+    match (&installation.version, evident_release) {
+        (None, _) if installation.is_found() => Some(DoctorFinding::VersionUnknown(evident_release)),
+        // Eigent wasn't found at all, which `missing_backend_finding` reports.
+        (None, _) => None,
+        // The built-in catalog proves a later release than the version stands for.
+        (Some(version), Some(release)) if release != version.release => {
+            Some(DoctorFinding::VersionTooOld { version: version.text.clone(), release })
+        }
+        // The version comes only from the name of a folder in `~/.eigent/venvs`.
+        (Some(version), _) if version.source == VersionSource::PythonEnvironment => {
+            Some(DoctorFinding::VersionOnlyHinted)
+        }
+        (Some(_), _) => None,
     }
-    // Such a version comes only from the name of a folder in `~/.eigent/venvs`.
-    if version.source == VersionSource::PythonEnvironment {
-        return Some(DoctorFinding::VersionOnlyHinted);
-    }
-    None
 }
 
 /// The findings about the places that set the catalog's variable, or seem to.

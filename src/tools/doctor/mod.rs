@@ -10,6 +10,7 @@ mod finding_words;
 mod fix_words;
 mod installation;
 mod report;
+mod shortfalls;
 mod source_status;
 
 pub use examination::Examination;

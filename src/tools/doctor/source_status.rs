@@ -1,6 +1,9 @@
 //! Finds out whether a machine that `modelcap use` has set up is up to date. There, Eigent reads *the copy*,
 //! which Modelcap makes from the team's file, the *source*.
 //!
+//! To *take* the source is to make the copy from it. Modelcap keeps a *record* of the parts (`Layers`) that
+//! the copy is merged from, and one of them is the source's text as it was last taken.
+//!
 //! The answer comes from working out what `use` would do now (a [`Rollout`]) without doing it. For example,
 //! if the team has changed an entry since, the status has the update [`UpdateReason::SourceChanged`].
 
@@ -48,7 +51,7 @@ enum SourceState {
 }
 
 impl SourceStatus {
-    /// `None` unless Eigent reads the copy and Modelcap has a record of what that is made of.
+    /// Works out this machine's status. `None` unless Eigent reads the copy and there is a record of it.
     pub fn of(local: &LocalEigent) -> Result<Option<Self>, ErrorMessage> {
         let configuration = local.home.configuration(&local.installation);
         if !configuration.uses(&local.home.copy_path()) {
@@ -56,7 +59,6 @@ impl SourceStatus {
         }
 
         let applied = AppliedState::read(&local.home)?;
-        // The layers are Modelcap's record of the parts that the copy is merged from.
         match applied.layers() {
             Some(layers) => Ok(Some(Self::of_recorded_copy(local, &applied, layers)?)),
             None if applied.is_record_damaged() => {
@@ -66,6 +68,7 @@ impl SourceStatus {
         }
     }
 
+    /// The status of a copy with an intact record. `applied` is the copy and the record as they are on disk.
     fn of_recorded_copy(
         local: &LocalEigent,
         applied: &AppliedState,
@@ -76,36 +79,82 @@ impl SourceStatus {
         let refresh = Rollout::for_machine(local, &ApplyRequest::Refresh, &Approval::default())?;
         let has_all_of_team = refresh.is_already_in_effect();
 
-        // If the source has nothing new, all that `use` can bring is what a refresh would.
-        let (next_rollout, reason, source_finding) = match read_source(local, layers, source.as_deref())? {
-            SourceState::Changed(rollout) => (*rollout, UpdateReason::SourceChanged, None),
-            SourceState::Unchanged => (refresh, UpdateReason::CanGoNow, None),
-            SourceState::Unusable(finding) => (refresh, UpdateReason::CanGoNow, Some(finding)),
+        let source_state = read_source(local, layers, source.as_deref())?;
+        let has_source_changed = matches!(source_state, SourceState::Changed(_));
+        // `next_use` is what `use` would do now. Without a new and usable source, that is only the refresh.
+        let (next_use, source_finding) = match source_state {
+            SourceState::Changed(rollout) => (*rollout, None),
+            SourceState::Unchanged => (refresh, None),
+            SourceState::Unusable(finding) => (refresh, Some(finding)),
         };
-        // A repair replaces a missing or broken copy, under which every model fails, so that reason wins.
-        let update_reason = if next_rollout.is_repair { UpdateReason::Repair } else { reason };
 
-        let is_copy_edited = applied.is_copy_edited() && !next_rollout.is_repair;
+        let is_copy_edited = applied.is_copy_edited() && !next_use.is_repair;
         // An edited copy gets the finding `CopyEdited` instead of an update.
-        let has_update = next_rollout.is_worth_offering() && !is_copy_edited;
+        let update = if is_copy_edited { None } else { update_reason(&next_use, has_source_changed) };
         Ok(Self {
             source,
             team: layers.team.as_ref().map(|text| Document::new(text).preview()),
             has_all_of_team,
-            waits: next_rollout.waits,
-            personal: next_rollout.personal,
-            update: if has_update { Some(update_reason) } else { None },
+            waits: next_use.waits,
+            personal: next_use.personal,
+            update,
             is_copy_edited,
             is_record_damaged: false,
             source_finding,
         })
     }
+}
 
+/// Reads the source, and compares it with the team's text in `layers`, which the machine last took.
+fn read_source(
+    local: &LocalEigent,
+    layers: &Layers,
+    source: Option<&Path>,
+) -> Result<SourceState, ErrorMessage> {
+    let request = match ApplyRequest::from_source(local) {
+        Ok(request) => request,
+        Err(why) => return Ok(SourceState::Unusable(DoctorFinding::SourceUnreadable(why))),
+    };
+    // The request is a refresh if there is no file to read.
+    let ApplyRequest::Catalog { text, .. } = &request else {
+        return Ok(SourceState::Unchanged);
+    };
+    if layers.team.as_ref() == Some(text) {
+        return Ok(SourceState::Unchanged);
+    }
+
+    let rollout = Rollout::for_machine(local, &request, &Approval::default())?;
+    if rollout.stop != Some(StopReason::Rejected) {
+        return Ok(SourceState::Changed(Box::new(rollout)));
+    }
+    match source {
+        Some(file) => Ok(SourceState::Unusable(DoctorFinding::SourceRejected(file.to_owned()))),
+        // The text above was read from the source, so it has a path unless the settings have just changed.
+        None => Ok(SourceState::Unchanged),
+    }
+}
+
+/// Why running `use` is worth offering. `None` if it would neither change an entry nor repair the copy.
+fn update_reason(next_use: &Rollout, has_source_changed: bool) -> Option<UpdateReason> {
+    if !next_use.is_worth_offering() {
+        None
+    } else if next_use.is_repair {
+        // Every model fails under a missing or broken copy, so this reason wins.
+        Some(UpdateReason::Repair)
+    } else if has_source_changed {
+        Some(UpdateReason::SourceChanged)
+    } else {
+        // A task that a change waited for has finished, or Eigent has new built-in entries.
+        Some(UpdateReason::CanGoNow)
+    }
+}
+
+impl SourceStatus {
     pub fn has_personal_entry(&self, scope: &Scope) -> bool {
         self.personal.iter().any(|entry| entry.scope == *scope)
     }
 
-    /// The fingerprint of the team's catalog as it was last taken. `None` while any of it is missing here.
+    /// A short hash of the team's catalog as it was last taken. `None` until all of that is in effect.
     pub(super) fn source_fingerprint(&self) -> Option<String> {
         if !self.has_all_of_team {
             return None;
@@ -160,34 +209,5 @@ impl SourceStatus {
             findings.push(DoctorFinding::HidesTeamEntry(entry.scope.clone()));
         }
         findings
-    }
-}
-
-/// Reads the source, and compares it with the team's text in `layers`, which the machine last took.
-fn read_source(
-    local: &LocalEigent,
-    layers: &Layers,
-    source: Option<&Path>,
-) -> Result<SourceState, ErrorMessage> {
-    let request = match ApplyRequest::from_source(local) {
-        Ok(request) => request,
-        Err(why) => return Ok(SourceState::Unusable(DoctorFinding::SourceUnreadable(why))),
-    };
-    // The request is a refresh if there is no file to read.
-    let ApplyRequest::Catalog { text, .. } = &request else {
-        return Ok(SourceState::Unchanged);
-    };
-    if layers.team.as_ref() == Some(text) {
-        return Ok(SourceState::Unchanged);
-    }
-
-    let rollout = Rollout::for_machine(local, &request, &Approval::default())?;
-    if rollout.stop != Some(StopReason::Rejected) {
-        return Ok(SourceState::Changed(Box::new(rollout)));
-    }
-    match source {
-        Some(file) => Ok(SourceState::Unusable(DoctorFinding::SourceRejected(file.to_owned()))),
-        // The text above was read from the source, so it has a path unless the settings have just changed.
-        None => Ok(SourceState::Unchanged),
     }
 }

@@ -1,10 +1,13 @@
-//! Works out which of the customer's interrupted tasks won't resume, and why.
+//! Works out which of a customer's interrupted tasks won't resume, and why.
 //!
-//! When a task starts, Eigent stores its model's names and *digest*, a fingerprint of the model's entry and
-//! the catalog's revision. That is a [`StoredModel`]. If the customer then edits the entry or selects another
-//! model, the task is blocked.
+//! When a task starts, Eigent stores a [`StoredModel`]: the model's [`Scope`] (platform and name), and a
+//! *digest*, which is a hash of the model's entry and the catalog's revision. For example, if the customer
+//! then edits that entry, the digest changes, the task is *blocked*, and the cause is
+//! `ResumeCapabilityChanged`. If they select another model instead, the cause is `ResumeModelChanged`.
 //!
 //! The *case* is what the customer sent. It may include their *journal*, which is Eigent's database of tasks.
+//! In a [`ReconstructedSetup`], `evidence` is the case as it was sent, `facts` is what was concluded from it,
+//! such as the model in question, and `setup` is the release and the catalog to simulate.
 
 use std::sync::Arc;
 
@@ -20,41 +23,63 @@ use crate::upstream::eigent::{ModelChoice, PLACEHOLDER_REVISION, Release, Scope,
 
 /// Why a task of the customer's won't resume. `None` if the case doesn't show it.
 pub fn why_resume_fails(customer: &ReconstructedSetup) -> Option<Diagnosis> {
-    let evidence = customer.evidence;
+    let listed_tasks = customer.evidence.interrupted_tasks;
     if !blocked_tasks(customer).is_empty() {
-        // Without a journal, it is only assumed that such a task exists.
-        let probable = evidence.interrupted_tasks.is_none();
-        return Some(Diagnosis { probable, ..at_resume(Cause::ResumeCapabilityChanged) });
+        // If the case has no list of tasks, the blocked one is only assumed to exist.
+        let certainty = if listed_tasks.is_some() { Certainty::Shown } else { Certainty::Probable };
+        return Some(resume_diagnosis(Cause::ResumeCapabilityChanged, certainty));
     }
 
-    let probably_another_model = Diagnosis { probable: true, ..at_resume(Cause::ResumeModelChanged) };
-    let tasks = evidence.interrupted_tasks.unwrap_or_default();
+    let certainty = certainty_of_model_switch(customer, listed_tasks.unwrap_or_default())?;
+    Some(resume_diagnosis(Cause::ResumeModelChanged, certainty))
+}
+
+/// How well the case supports a cause.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Certainty {
+    /// The customer's own tasks show it.
+    Shown,
+    /// It is only inferred.
+    Probable,
+}
+
+fn resume_diagnosis(cause: Cause, certainty: Certainty) -> Diagnosis {
+    Diagnosis {
+        cause,
+        rejected_by: Some(RejectedBy::Resume),
+        probable: certainty == Certainty::Probable,
+        ..Diagnosis::default()
+    }
+}
+
+/// How sure it is that a switch of models stops the resume, given that no task is known to be blocked. `None`
+/// if a switch can't be blamed.
+fn certainty_of_model_switch(customer: &ReconstructedSetup, tasks: &[Arc<Task>]) -> Option<Certainty> {
     if tasks.is_empty() {
-        // With no task to look at, the only clue is whether the customer writes of a switch of models.
-        let catalog = &customer.setup.catalog;
-        let writes_of_switch = evidence
-            .find_in_current_messages(|message| message.model_before_switch(catalog))
-            .is_some();
-        return if writes_of_switch { Some(probably_another_model) } else { None };
+        // With no task to look at, the customer's words are the only clue.
+        return writes_of_model_switch(customer).then_some(Certainty::Probable);
     }
     if uses_another_model(customer, tasks) {
-        return Some(at_resume(Cause::ResumeModelChanged));
+        return Some(Certainty::Shown);
     }
-
     if customer.catalog_use == CatalogUse::Unseen {
         // The case lacks their catalog, so that may still be what blocks the task.
         return None;
     }
     if tasks.iter().any(|task| task.unresolved_tool_call) {
-        // A tool call that was left open can stop a resume too, so the model can't be blamed.
+        // A tool call that was left open can stop a resume too.
         return None;
     }
     // Every other cause is ruled out.
-    Some(probably_another_model)
+    Some(Certainty::Probable)
 }
 
-fn at_resume(cause: Cause) -> Diagnosis {
-    Diagnosis { cause, rejected_by: Some(RejectedBy::Resume), ..Diagnosis::default() }
+fn writes_of_model_switch(customer: &ReconstructedSetup) -> bool {
+    let catalog = &customer.setup.catalog;
+    customer
+        .evidence
+        .find_in_current_messages(|message| message.model_before_switch(catalog))
+        .is_some()
 }
 
 /// Whether the customer has moved on to a model that no interrupted task is on. Both the model that the case
@@ -72,26 +97,9 @@ fn uses_another_model(customer: &ReconstructedSetup, interrupted_tasks: &[Arc<Ta
     newest_task.is_some_and(|task| !has_task_on(&task.scope))
 }
 
-/// Whether a task that started with `stored_model` won't resume on this setup.
-pub fn is_blocked(stored_model: &StoredModel, setup: &TaskSetup) -> bool {
-    stored_model.predict(setup.loaded_catalog(), &setup.rules) == Some(ResumeVerdict::Blocked)
-}
-
-/// What each task that won't resume started with. Tasks on the case's model come first.
-///
-/// Without a journal, the tasks are made up from what the rest of the case shows.
+/// The stored model of each blocked task. Tasks on the model that the case is about come first.
 pub fn blocked_tasks(customer: &ReconstructedSetup) -> Vec<StoredModel> {
-    let mut tasks = match customer.evidence.interrupted_tasks {
-        Some(interrupted_tasks) => interrupted_tasks
-            .iter()
-            .filter(|task| can_be_judged(task, customer))
-            .map(|task| task.stored_model.clone())
-            .collect(),
-        None if has_updated_from_old_release(customer) => {
-            vec![StoredModel::OlderDigest { scope: customer.facts.scope() }]
-        }
-        None => tasks_under_earlier_catalog(customer),
-    };
+    let mut tasks = tasks_to_judge(customer);
     tasks.retain(|stored_model| is_blocked(stored_model, &customer.setup));
 
     let case_model = customer.facts.scope();
@@ -103,9 +111,30 @@ pub fn blocked_tasks(customer: &ReconstructedSetup) -> Vec<StoredModel> {
     tasks
 }
 
+/// Whether a task that started with `stored_model` won't resume on this setup.
+pub fn is_blocked(stored_model: &StoredModel, setup: &TaskSetup) -> bool {
+    stored_model.predict(setup.loaded_catalog(), &setup.rules) == Some(ResumeVerdict::Blocked)
+}
+
+/// The stored models of the interrupted tasks. If the case doesn't list those, they are made up from what it
+/// does show.
+fn tasks_to_judge(customer: &ReconstructedSetup) -> Vec<StoredModel> {
+    if let Some(listed_tasks) = customer.evidence.interrupted_tasks {
+        return listed_tasks
+            .iter()
+            .filter(|task| can_be_judged(task, customer))
+            .map(|task| task.stored_model.clone())
+            .collect();
+    }
+    if has_updated_from_old_release(customer) {
+        return vec![StoredModel::OlderDigest { scope: customer.facts.scope() }];
+    }
+    tasks_under_earlier_catalog(customer)
+}
+
 /// Whether the case shows enough of the customer's catalog to say if this task resumes.
 fn can_be_judged(task: &Task, customer: &ReconstructedSetup) -> bool {
-    // A task that was stored without an `Attempt` doesn't depend on any entry.
+    // An `Attempt` is the usual kind of stored model. The other kinds don't depend on any entry.
     let Some(attempt) = task.attempt() else { return true };
 
     match customer.catalog_use {
@@ -143,7 +172,6 @@ fn has_updated_from_old_release(customer: &ReconstructedSetup) -> bool {
 /// Made-up tasks that started under the customer's earlier catalog: one on the case's model, or if that isn't
 /// known, one on each model whose tasks the change between the two catalogs blocks.
 fn tasks_under_earlier_catalog(customer: &ReconstructedSetup) -> Vec<StoredModel> {
-    // `evidence` holds the files just as the customer sent them.
     let (Some(earlier), Some(current)) = (&customer.evidence.earlier_catalog, &customer.evidence.catalog)
     else {
         return Vec::new();

@@ -14,6 +14,7 @@ use super::ticket::Message;
 
 /// What the customer sees go wrong.
 pub struct Complaint<'a> {
+    /// The symptom, with where it comes from.
     pub symptom: CaseFact<Symptom>,
     /// The notice that Eigent showed them, if they sent it.
     pub notice: Option<CaseError<'a>>,
@@ -29,14 +30,14 @@ impl<'a> Complaint<'a> {
         let from_notice = notice.as_ref().and_then(CaseError::notice_symptom).map(CaseFact::from_error);
         let from_ticket = symptom_in_ticket(evidence);
 
-        let symptom = if let Some(chosen) = chosen_symptom {
-            narrow_down(CaseFact::chosen(chosen), from_notice)
-        } else if let Some(from_notice) = from_notice {
-            // With a notice on the screen, the symptom can't be a silent one, where Eigent shows no error.
-            let from_ticket = from_ticket.filter(|symptom| !symptom.value.is_silent());
-            narrow_down(from_notice, from_ticket)
-        } else {
-            from_ticket?
+        // The engineer's choice comes before the notice, and the notice before the ticket.
+        let symptom = match (chosen_symptom, from_notice) {
+            (Some(chosen), from_notice) => narrow_down(CaseFact::chosen(chosen), from_notice),
+            (None, Some(from_notice)) => {
+                // With a notice on the screen, the symptom can't be a silent one, which shows no error.
+                narrow_down(from_notice, from_ticket.filter(|symptom| !symptom.value.is_silent()))
+            }
+            (None, None) => from_ticket?,
         };
         Some(Self { symptom, notice })
     }
@@ -44,27 +45,21 @@ impl<'a> Complaint<'a> {
     /// Whether the customer would see this error as the symptom that they complain of.
     pub fn is_explained_by(&self, error: &CaseError) -> bool {
         if self.has_notice_newer_than(error) {
+            // The notice is about a later failure than this one.
             return false;
         }
-
-        // An old error is only in the quoted history of a mail. An off-topic one, such as a rate limit, has
-        // nothing to do with efforts or related settings.
-        let is_old = error.is_quoted;
-        let is_off_topic = error.is_about_something_else();
-        if is_old && is_off_topic {
-            false
-        } else if is_old || is_off_topic || self.must_every_error_fit() {
-            self.fits_symptom(error)
-        } else {
-            true
+        match Bearing::of(error) {
+            Bearing::Direct => self.is_symptom_unsure() || self.fits_symptom(error),
+            Bearing::Doubtful => self.fits_symptom(error),
+            Bearing::Unrelated => false,
         }
     }
 
-    /// Whether even a current error on the topic has to fit the symptom. A symptom that is only read from
-    /// sentences is too uncertain for that. The exception is a task that can't resume, which has few causes.
-    fn must_every_error_fit(&self) -> bool {
-        let is_symptom_certain = self.notice.is_some() || self.symptom.origin == FactOrigin::Chosen;
-        is_symptom_certain || self.symptom.value == Symptom::CannotResume
+    /// Whether the symptom is too unsure to rule out an error with a direct bearing. That is so if it is only
+    /// read from the ticket's sentences. The exception is a task that can't resume, which has few causes.
+    fn is_symptom_unsure(&self) -> bool {
+        let is_only_from_ticket = self.notice.is_none() && self.symptom.origin != FactOrigin::Chosen;
+        is_only_from_ticket && self.symptom.value != Symptom::CannotResume
     }
 
     /// Whether this kind of error can bring about the symptom.
@@ -96,9 +91,32 @@ impl<'a> Complaint<'a> {
         false
     }
 
-    /// Whether the notice says that the effort isn't supported. No other notice has the rank of a hint.
+    /// Whether the notice says that the effort isn't supported. No other notice has the rank `Hint`, which
+    /// stands for a cause without its particulars.
     fn has_notice_about_effort(&self) -> bool {
         self.notice.as_ref().is_some_and(|notice| notice.diagnosis.rank == Rank::Hint)
+    }
+}
+
+/// How much an error has to do with today's complaint, whatever the symptom. An error is *old* if it is only
+/// in the quoted history of a mail, and *off topic* if, like a rate limit, it isn't about efforts or related
+/// settings.
+enum Bearing {
+    /// It is current and on the topic.
+    Direct,
+    /// It is either old or off topic.
+    Doubtful,
+    /// It is both old and off topic.
+    Unrelated,
+}
+
+impl Bearing {
+    fn of(error: &CaseError) -> Self {
+        match (error.is_quoted, error.is_about_something_else()) {
+            (false, false) => Self::Direct,
+            (true, false) | (false, true) => Self::Doubtful,
+            (true, true) => Self::Unrelated,
+        }
     }
 }
 
@@ -107,7 +125,8 @@ fn symptom_in_ticket(evidence: &Evidence) -> Option<CaseFact<Symptom>> {
     Some(CaseFact::from_item(symptom, item_name))
 }
 
-/// Returns `preferred`, unless it only says that tasks fail and `other` says more.
+/// Returns `preferred`, unless it only says that tasks fail and `other` says more. For example, `Fails`
+/// gives way to `CannotResume`, but `Rejected` doesn't.
 fn narrow_down(preferred: CaseFact<Symptom>, other: Option<CaseFact<Symptom>>) -> CaseFact<Symptom> {
     match other {
         Some(other) if preferred.value == Symptom::Fails && other.value != Symptom::Fails => other,

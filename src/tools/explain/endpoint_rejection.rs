@@ -1,9 +1,12 @@
 //! Reads an endpoint's error reply, and says which part of the request it rejects. Verify, which sends test
 //! requests to an endpoint, uses this to decide what to try next.
 //!
-//! The reply is read just like an error in a customer's log. For example, an error about an unsupported
-//! effort gives `EffortValue`, and one about a wrong key gives `Other`. A *transport* is the Chat Completions
-//! or the Responses API.
+//! The reply's body is read just like an error in a customer's log, which gives a [`Diagnosis`]. That has
+//! a *cause* if the error is about efforts or a related setting, and may otherwise have a *topic*, such as
+//! the key or a quota. For example, status 400 with a body about an unsupported effort gives `EffortValue`.
+//! With status 429, the same body gives `Other(Some(RateLimit))`.
+//!
+//! A *transport* is the Chat Completions or the Responses API.
 
 use super::diagnosis::{Cause, Detail, Diagnosis, OtherTopic};
 use super::read::find_errors;
@@ -45,46 +48,16 @@ pub enum EndpointRejection {
 /// Reads an error reply with this HTTP status and body. The status may be 200, for an error inside a stream.
 pub fn read_endpoint_rejection(status: u16, body: &str) -> EndpointRejection {
     let diagnosis = best_diagnosis(body);
-    let body_topic = match diagnosis.detail {
-        Detail::About(topic) => Some(topic),
-        _ => None,
-    };
+    let body_topic = topic_of(&diagnosis);
 
-    // A status about the account rules out the effort. The body's topic is more exact and wins, unless it is
-    // `Request`, which says only that some part of the request is rejected.
+    // A status about the account rules out the effort, whatever the body says.
     if let Some(status_topic) = account_topic(status) {
-        return match body_topic {
-            None | Some(OtherTopic::Request) => EndpointRejection::Other(Some(status_topic)),
-            Some(topic) => EndpointRejection::Other(Some(topic)),
-        };
+        return EndpointRejection::Other(Some(more_exact_topic(status_topic, body_topic)));
     }
     if body_topic == Some(OtherTopic::OutputLimit) {
         return EndpointRejection::CapUsedUp;
     }
-
-    match diagnosis.cause {
-        Cause::ResponsesNotStored => EndpointRejection::NotStored,
-        Cause::UnsupportedEffort => EndpointRejection::EffortValue { accepted: diagnosis.supported },
-        Cause::EffortParameterRejected => EndpointRejection::EffortField,
-        Cause::ToolsNeedResponses => EndpointRejection::ToolsOnTransport,
-        Cause::ModelNeedsResponses | Cause::ResponsesUnavailable => EndpointRejection::Transport,
-        Cause::AzureApiVersionTooOld => EndpointRejection::ApiVersion,
-        Cause::ThinkingBudgetOutOfRange if diagnosis.detail == Detail::CapBelowBudget => {
-            EndpointRejection::CapBelowBudget
-        }
-        Cause::OutputCapParameter | Cause::OutputCapTooLarge => EndpointRejection::OutputCap,
-        _ => rejection_by_topic(body_topic, status),
-    }
-}
-
-/// The rejection for an error whose cause doesn't settle it. The body's topic decides, or else the status.
-fn rejection_by_topic(body_topic: Option<OtherTopic>, status: u16) -> EndpointRejection {
-    match body_topic {
-        Some(OtherTopic::ToolSupport) => EndpointRejection::ToolsOnTransport,
-        Some(topic) => EndpointRejection::Other(Some(topic)),
-        None if status >= FIRST_SERVER_ERROR_STATUS => EndpointRejection::Other(Some(OtherTopic::Server)),
-        None => EndpointRejection::Other(None),
-    }
+    rejection_by_cause(diagnosis).unwrap_or_else(|| rejection_by_topic(body_topic, status))
 }
 
 /// The error in the body that has the highest rank, and so says the most. Of several, it is the first.
@@ -96,6 +69,13 @@ fn best_diagnosis(body: &str) -> Diagnosis {
     diagnoses.rev().max_by_key(|diagnosis| diagnosis.rank).unwrap_or_default()
 }
 
+fn topic_of(diagnosis: &Diagnosis) -> Option<OtherTopic> {
+    match diagnosis.detail {
+        Detail::About(topic) => Some(topic),
+        _ => None,
+    }
+}
+
 /// The topic of an HTTP status that is about the account, rather than about the request.
 fn account_topic(status: u16) -> Option<OtherTopic> {
     match status {
@@ -104,5 +84,42 @@ fn account_topic(status: u16) -> Option<OtherTopic> {
         403 => Some(OtherTopic::Permission),
         429 => Some(OtherTopic::RateLimit),
         _ => None,
+    }
+}
+
+/// The body's topic if it says more than the status's, as a quota does with status 429.
+fn more_exact_topic(status_topic: OtherTopic, body_topic: Option<OtherTopic>) -> OtherTopic {
+    match body_topic {
+        // `Request` says only that some part of the request is rejected.
+        None | Some(OtherTopic::Request) => status_topic,
+        Some(topic) => topic,
+    }
+}
+
+/// The rejection that the error's cause stands for. `None` if the cause doesn't settle it.
+fn rejection_by_cause(diagnosis: Diagnosis) -> Option<EndpointRejection> {
+    let rejection = match diagnosis.cause {
+        Cause::ResponsesNotStored => EndpointRejection::NotStored,
+        Cause::UnsupportedEffort => EndpointRejection::EffortValue { accepted: diagnosis.supported },
+        Cause::EffortParameterRejected => EndpointRejection::EffortField,
+        Cause::ToolsNeedResponses => EndpointRejection::ToolsOnTransport,
+        Cause::ModelNeedsResponses | Cause::ResponsesUnavailable => EndpointRejection::Transport,
+        Cause::AzureApiVersionTooOld => EndpointRejection::ApiVersion,
+        Cause::ThinkingBudgetOutOfRange if diagnosis.detail == Detail::CapBelowBudget => {
+            EndpointRejection::CapBelowBudget
+        }
+        Cause::OutputCapParameter | Cause::OutputCapTooLarge => EndpointRejection::OutputCap,
+        _ => return None,
+    };
+    Some(rejection)
+}
+
+/// The rejection for an error whose cause doesn't settle it. The body's topic decides, or else the status.
+fn rejection_by_topic(body_topic: Option<OtherTopic>, status: u16) -> EndpointRejection {
+    match body_topic {
+        Some(OtherTopic::ToolSupport) => EndpointRejection::ToolsOnTransport,
+        Some(topic) => EndpointRejection::Other(Some(topic)),
+        None if status >= FIRST_SERVER_ERROR_STATUS => EndpointRejection::Other(Some(OtherTopic::Server)),
+        None => EndpointRejection::Other(None),
     }
 }

@@ -1,7 +1,12 @@
 //! The types that describe a fix: the steps that the customer has to take, and what those gain and cost.
 //!
-//! They hold only data. `fixes` finds the fixes for a cause, and `wording` turns their steps into sentences.
-//! The *case* is all that the customer sent, and a *journal* is Eigent's database of tasks.
+//! For example, if a provider rejects the effort `max`, one [`Fix`] has the single step
+//! `ChooseEffort(Some(High))`. It gains `Fulfilment::Nearest`, and costs `FixCost::None`.
+//!
+//! The types hold only data. `fixes` finds the fixes, and `wording` turns their steps into the *reply* that a
+//! support engineer sends. The *case* is all that the customer sent, and a *journal* is Eigent's database of
+//! tasks. An interrupted task *resumes* only while its model's catalog entry is as it was when the task
+//! started, which is why a change to the catalog has a cost. A `Scope` is a platform and a model's name.
 
 use serde::{Deserialize, Serialize};
 
@@ -139,7 +144,7 @@ pub enum CustomerStep {
     Override(Entry),
     /// Correct these errors in the override that they sent.
     CorrectOverride(Vec<CatalogFlaw>),
-    /// Edit the Model Parameters box.
+    /// Edit Model Parameters, the box in Eigent's settings whose JSON goes into each request.
     Parameters {
         edits: Vec<ParameterEdit>,
         /// Everything that the box holds after the edits. `None` if its contents aren't known

@@ -1,21 +1,20 @@
-//! Finds a cause by simulating the customer's *setup* (their release, catalog and model settings), when no
-//! error names one. For example, they write only that tasks fail, and a simulated request shows that Eigent
-//! rejects their effort. `setup.simulation(None)` is the request at the Default effort.
+//! Finds a cause in the customer's *setup* (their release, catalog and model settings), when no error names
+//! one. For example, they write only that tasks fail, and a simulated request shows that Eigent rejects their
+//! effort. The diagnosis is then `UnsupportedEffort`.
 //!
-//! A *notice* is a general message, such as "This task couldn't continue", that Eigent's window shows in
-//! place of the error. If the customer sent one, only a failure that would give that notice can be the cause.
+//! `cause_of_symptom` starts from a complaint, and `cause_in_files` needs none. A *notice* is a general
+//! message, such as "This task couldn't continue", that Eigent's window shows in place of the error.
 
 use super::blocked::why_resume_fails;
-use super::diagnosis::{Cause, Detail, Diagnosis, EigentNotice, Rank, RejectedBy};
+use super::diagnosis::{Cause, Detail, Diagnosis, EigentNotice, Rank};
+use super::failure_search::{Sought, can_simulate, simulated_failure};
 use super::reconstructed_setup::ReconstructedSetup;
-use super::simulation_failure::{at_admission, at_provider, certain_failure, probable_failure};
+use super::simulation_failure::{at_admission, at_provider};
 use super::symptom::Symptom;
-use super::task_setup::{TaskSetup, is_effort_rejected};
 use super::ticket::Message;
 use crate::upstream::camel::Endpoint;
-use crate::upstream::eigent::request::BuildFailure;
 use crate::upstream::platforms;
-use crate::upstream::wire::{ProviderFailure, Simulation};
+use crate::upstream::wire::ProviderFailure;
 
 /// The cause of the symptom in the customer's setup. If the setup doesn't lead to the symptom, the diagnosis
 /// says that. `notice` is what Eigent's window showed, if the case has it.
@@ -40,34 +39,6 @@ pub fn cause_of_symptom(
     diagnosis.unwrap_or_else(|| unexplained(symptom, notice, customer))
 }
 
-/// What the customer's files show to be wrong, though nobody has complained of anything.
-pub fn cause_in_files(customer: &ReconstructedSetup) -> Option<Diagnosis> {
-    if let Some(diagnosis) = unloadable_file(customer) {
-        return Some(diagnosis);
-    }
-    if let Some(diagnosis) = changed_digest(customer) {
-        return Some(diagnosis);
-    }
-
-    if customer.evidence.catalog.is_some() { cause_in_their_catalog(customer) } else { None }
-}
-
-/// What is wrong with a catalog that the customer sent, although it loads.
-fn cause_in_their_catalog(customer: &ReconstructedSetup) -> Option<Diagnosis> {
-    let setup = &customer.setup;
-
-    // The model has an entry, and even a request at the Default effort fails before it is sent.
-    let has_failing_entry = setup.entry().is_some() && setup.simulation(None).fails_before_sending();
-    if has_failing_entry && let Some(diagnosis) = simulated_failure(Sought::AnyFailure, None, customer) {
-        return Some(diagnosis);
-    }
-    // Their release of Eigent ignores the catalog.
-    if !setup.rules.release().reads_catalogs {
-        return Some(Diagnosis { cause: Cause::NoEffect, probable: true, ..Diagnosis::default() });
-    }
-    None
-}
-
 /// Whether Eigent shows this notice only after it has loaded the catalog. That holds for the notice about an
 /// unsupported effort, which has the rank of a hint, and for the one about a provider's rejection.
 fn shows_that_catalog_loaded(notice: &Diagnosis) -> bool {
@@ -78,6 +49,7 @@ fn shows_that_catalog_loaded(notice: &Diagnosis) -> bool {
 /// catalog's place for a model.
 fn unloadable_file(customer: &ReconstructedSetup) -> Option<Diagnosis> {
     let setup = &customer.setup;
+    // Admission is where Eigent decides whether a task starts.
     if setup.is_catalog_rejected {
         return Some(at_admission(Cause::InvalidCatalog));
     }
@@ -97,16 +69,11 @@ fn unloadable_file(customer: &ReconstructedSetup) -> Option<Diagnosis> {
     None
 }
 
-/// A diagnosis if a task won't resume because its model's digest has changed. The digest is a fingerprint of
-/// the model's entry and the catalog's revision, which a task stores when it starts.
-fn changed_digest(customer: &ReconstructedSetup) -> Option<Diagnosis> {
-    why_resume_fails(customer).filter(|diagnosis| diagnosis.cause == Cause::ResumeCapabilityChanged)
-}
-
+/// Why tasks fail, if a simulated task fails too or an interrupted one can't resume.
 fn why_tasks_fail(notice: Option<&Diagnosis>, customer: &ReconstructedSetup) -> Option<Diagnosis> {
     // A setup that fails every task can't be why only some fail.
-    let do_other_tasks_work = customer.evidence.item_that_says(Message::says_other_tasks_work).is_some();
-    if do_other_tasks_work && customer.setup.simulations().all(|simulation| simulation.fails()) {
+    let only_some_fail = customer.evidence.item_that_says(Message::says_other_tasks_work).is_some();
+    if only_some_fail && customer.setup.simulations().all(|simulation| simulation.fails()) {
         return None;
     }
     if let Some(diagnosis) = simulated_failure(Sought::AnyFailure, notice, customer) {
@@ -171,131 +138,38 @@ fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, customer: &Reconstr
     }
 }
 
-/// Whether enough is known to simulate a task. An assumed platform will do for a model with an entry, because
-/// a built-in model is the same on each of its platforms. For any other model, the platform decides.
-fn can_simulate(customer: &ReconstructedSetup) -> bool {
-    let has_entry = customer.setup.entry().is_some();
-    customer.has_names() && (customer.facts.is_platform_known() || has_entry)
-}
-
-/// The kind of failure that a simulation looks for first.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Sought {
-    RejectedEffort,
-    AnyFailure,
-}
-
-/// How a task fails on the customer's setup. `None` if it doesn't, or if the case can't show it.
-fn simulated_failure(
-    sought: Sought,
-    notice: Option<&Diagnosis>,
-    customer: &ReconstructedSetup,
-) -> Option<Diagnosis> {
-    if !can_simulate(customer) {
-        return None;
+/// What the customer's files show to be wrong, though nobody has complained of anything.
+pub fn cause_in_files(customer: &ReconstructedSetup) -> Option<Diagnosis> {
+    if let Some(diagnosis) = unloadable_file(customer) {
+        return Some(diagnosis);
     }
-    let simulations = simulations_to_try(sought, customer);
-    let (simulation, mut diagnosis) = first_failing_simulation(&simulations, notice, &customer.setup)?;
-
-    if !customer.knows_entry() && depends_on_entry(&diagnosis) {
-        // The case lacks the customer's catalog, so the simulation used the built-in one. Their catalog may
-        // well have copied a built-in entry, but nothing is known of any other entry.
-        let has_built_in_entry = customer.setup.entry().is_some();
-        if !has_built_in_entry {
-            return None;
-        }
-        diagnosis.probable = true;
+    if let Some(diagnosis) = changed_digest(customer) {
+        return Some(diagnosis);
     }
 
-    if customer.effort().is_none() {
-        // The failure is at a particular effort (`asked`), and nothing says that the customer chose that one.
-        if sought == Sought::AnyFailure && simulation.asked.is_some() {
-            diagnosis.probable = true;
-        }
-        // The simulation picked this effort, so the reply mustn't name it as the customer's.
-        if is_effort_rejected(simulation) {
-            diagnosis.effort = None;
-        }
-    }
-    Some(diagnosis)
+    if customer.evidence.catalog.is_some() { cause_in_their_catalog(customer) } else { None }
 }
 
-/// The simulation at the customer's effort if that is known. Otherwise one for each effort, the likeliest
-/// first.
-fn simulations_to_try(sought: Sought, customer: &ReconstructedSetup) -> Vec<Simulation> {
+/// What is wrong with a catalog that the customer sent, although it loads.
+fn cause_in_their_catalog(customer: &ReconstructedSetup) -> Option<Diagnosis> {
     let setup = &customer.setup;
-    if let Some(effort) = customer.effort() {
-        return vec![setup.simulation(Some(effort))];
-    }
 
-    let mut simulations: Vec<Simulation> = setup.simulations().collect();
-    if sought == Sought::RejectedEffort {
-        // Those that Eigent rejects for their effort come first, and higher efforts come before lower ones.
-        simulations.reverse();
-        simulations.sort_by_key(|simulation| !is_effort_rejected(simulation));
+    // The model has an entry, and even a request at the Default effort fails before it is sent.
+    let default_effort = None;
+    let has_failing_entry =
+        setup.entry().is_some() && setup.simulation(default_effort).fails_before_sending();
+    if has_failing_entry && let Some(diagnosis) = simulated_failure(Sought::AnyFailure, None, customer) {
+        return Some(diagnosis);
     }
-    simulations
+    // Their release of Eigent ignores the catalog.
+    if !setup.rules.release().reads_catalogs {
+        return Some(Diagnosis { cause: Cause::NoEffect, probable: true, ..Diagnosis::default() });
+    }
+    None
 }
 
-/// The first simulation with a failure that fits the notice. A certain failure comes before any probable one.
-fn first_failing_simulation<'a>(
-    simulations: &'a [Simulation],
-    notice: Option<&Diagnosis>,
-    setup: &TaskSetup,
-) -> Option<(&'a Simulation, Diagnosis)> {
-    for simulation in simulations {
-        if let Some(failure) = certain_failure(simulation)
-            && fits_notice(&failure, notice)
-        {
-            return Some((simulation, failure));
-        }
-    }
-    for simulation in simulations {
-        if let Some(failure) = probable_failure(simulation)
-            && fits_notice(&failure, notice)
-        {
-            return Some((simulation, failure));
-        }
-    }
-
-    // No simulation explains it. The last guess is that the provider rejects a setting such as `temperature`.
-    let sampling_key = setup.doubtful_sampling_key()?;
-    let failure = Diagnosis {
-        field: Some(sampling_key.to_owned()),
-        probable: true,
-        ..at_provider(Cause::SamplingRejected)
-    };
-    if fits_notice(&failure, notice) { Some((simulations.first()?, failure)) } else { None }
-}
-
-/// Whether Eigent would show `notice` for this failure. Any failure fits if there is no notice.
-fn fits_notice(failure: &Diagnosis, notice: Option<&Diagnosis>) -> bool {
-    let Some(notice) = notice else { return true };
-
-    // Admission is where Eigent decides whether a task starts.
-    let is_at_admission = failure.rejected_by == Some(RejectedBy::Admission);
-    let is_about_effort = matches!(failure.cause, Cause::UnsupportedEffort | Cause::EffortForUnknownModel);
-    let gets_effort_notice = is_at_admission && is_about_effort;
-    match notice.detail {
-        // The log shows only that Eigent rejected the task, with status 422.
-        Detail::AdmissionRejected => is_at_admission,
-        // This notice stands for any status 400 from a provider.
-        Detail::Notice(EigentNotice::Request) => failure.is_from_endpoint(),
-        Detail::Notice(_) => !gets_effort_notice,
-        // The only other notice is the one that says that the effort isn't supported.
-        _ => gets_effort_notice,
-    }
-}
-
-/// Whether the failure might not happen with another entry for the model.
-fn depends_on_entry(failure: &Diagnosis) -> bool {
-    let is_about_model_settings = matches!(
-        failure.detail,
-        Detail::HomePath | Detail::UnknownPlatform | Detail::Config(BuildFailure::CapabilityMisplaced)
-    );
-    let is_about_a_parameter = matches!(
-        failure.cause,
-        Cause::SamplingRejected | Cause::ForcedToolChoiceRejected | Cause::BudgetTokensRejected
-    );
-    !is_about_model_settings && !is_about_a_parameter
+/// A diagnosis if a task won't resume because its model's digest has changed. The digest is a fingerprint of
+/// the model's entry and the catalog's revision, which a task stores when it starts.
+fn changed_digest(customer: &ReconstructedSetup) -> Option<Diagnosis> {
+    why_resume_fails(customer).filter(|diagnosis| diagnosis.cause == Cause::ResumeCapabilityChanged)
 }

@@ -2,8 +2,11 @@
 //! first is the one that the support engineer replies with.
 //!
 //! An explanation starts either from an error that a program printed, or from a simulation of the customer's
-//! *setup*: their model, settings and catalog. The setup is simulated if no error accounts for what the
-//! customer complains of.
+//! *setup*: their model, settings and catalog. For example, a mail says that tasks fail, and its only error
+//! is *old*: it stands only in the quoted history. If the setup shows a certain cause, that comes first, and
+//! the old error second.
+//!
+//! Every `Explanation` is built around a `CaseError`. One from the setup may get a blank error, with no text.
 
 use super::complaint::Complaint;
 use super::diagnosis::{Cause, Diagnosis};
@@ -58,31 +61,29 @@ impl<'a> Inquiry<'a> {
     pub fn answer_without_complaint(&self, mut errors: Vec<CaseError<'a>>) -> Vec<Explanation> {
         // Errors about another model than the chosen one go last.
         errors.sort_by_key(|error| self.is_about_another_model(error));
-        // An error is old if it appears only in the quoted history of a mail.
-        let has_only_old_errors = !errors.is_empty() && errors.iter().all(|error| error.is_quoted);
-        let has_informative_error = errors.iter().any(is_informative);
-
+        let errors_tell = ErrorsTell::of(&errors);
         let mut explanations: Vec<_> =
             errors.into_iter().map(|error| self.explain_error(error, None)).collect();
-        if has_informative_error && !has_only_old_errors {
+        if errors_tell == ErrorsTell::Enough {
             return explanations;
         }
 
-        // Every explanation needs an error, so a blank one stands in for the explanation from the setup.
         let blank_error = CaseError::without_text();
         let customer = self.reconstruct_setup(&blank_error, None);
-        if let Some(diagnosis) = self.find_fault_in_setup(&customer) {
-            // An invalid catalog makes every model fail, so it beats any error. Other faults beat old ones.
-            let goes_first = diagnosis.cause == Cause::InvalidCatalog || has_only_old_errors;
-            let explanation = self.explain_error(CaseError { diagnosis, ..blank_error }, None);
-            if goes_first {
-                explanations.insert(0, explanation);
-            } else {
-                explanations.push(explanation);
+        match self.find_fault_in_setup(&customer) {
+            Some(diagnosis) => {
+                // An invalid catalog fails every model, so it beats any error. Other faults beat old ones.
+                let goes_first =
+                    diagnosis.cause == Cause::InvalidCatalog || errors_tell == ErrorsTell::NothingCurrent;
+                let position = if goes_first { 0 } else { explanations.len() };
+                let fault = CaseError { diagnosis, ..blank_error };
+                explanations.insert(position, self.explain_error(fault, None));
             }
-        } else if explanations.is_empty() || has_only_old_errors {
-            // There is nothing current to reply about, so the reply says that no cause was found.
-            explanations.insert(0, Explanation::new(blank_error, customer));
+            // There is nothing to reply about, so the reply says that no cause was found.
+            None if errors_tell == ErrorsTell::NothingCurrent => {
+                explanations.insert(0, Explanation::new(blank_error, customer));
+            }
+            None => {}
         }
         explanations
     }
@@ -93,24 +94,22 @@ impl<'a> Inquiry<'a> {
         complaint: &Complaint<'a>,
         best_error: Option<&CaseError>,
     ) -> Option<Explanation> {
-        let Some(error) = best_error else {
-            return Some(self.explain_from_setup(complaint));
+        let certain_from_setup = || {
+            let explanation = self.explain_from_setup(complaint);
+            let is_certain = explanation.is_cause_found() && !explanation.probable;
+            is_certain.then_some(explanation)
         };
-        // An error is old if it appears only in the quoted history of a mail.
-        let is_old = error.is_quoted;
-        let is_weak_answer = is_old || error.is_about_something_else();
-        if !is_weak_answer {
-            return None;
+        match best_error {
+            None => Some(self.explain_from_setup(complaint)),
+            // Any certain cause beats an old error.
+            Some(error) if error.is_quoted => certain_from_setup(),
+            // An error such as a rate limit loses only to a setup that fails before the provider's endpoint.
+            // No task on that setup reaches the provider, so the error must be older than the setup.
+            Some(error) if error.is_about_something_else() => {
+                certain_from_setup().filter(|explanation| !explanation.diagnosis.is_from_endpoint())
+            }
+            Some(_) => None,
         }
-
-        // The error is old, or is about something like a rate limit, so a certain cause in the
-        // setup may beat it.
-        let from_setup = self.explain_from_setup(complaint);
-        let is_certain = from_setup.is_cause_found() && !from_setup.probable;
-        // If the setup fails inside Eigent, a task never reaches the provider's endpoint, so an error from
-        // the provider must be older than that setup.
-        let fails_before_endpoint = !from_setup.diagnosis.is_from_endpoint();
-        if is_certain && (is_old || fails_before_endpoint) { Some(from_setup) } else { None }
     }
 
     /// Simulates the setup to find the cause of the complaint. The diagnosis is put into the general notice
@@ -151,12 +150,13 @@ impl<'a> Inquiry<'a> {
         inquiry.explain_error(error, None)
     }
 
+    /// Explains an error on the setup that it happened on. `symptom` is the complaint, if the error fits one.
     fn explain_error(&self, error: CaseError<'a>, symptom: Option<&CaseFact<Symptom>>) -> Explanation {
         let customer = self.reconstruct_setup(&error, symptom);
         Explanation::new(error, customer)
     }
 
-    /// Works out the facts for this error, and the setup that they describe.
+    /// Works out the facts for this error (release, model, effort and so on) and the setup they describe.
     fn reconstruct_setup(
         &self,
         error: &CaseError<'a>,
@@ -182,6 +182,29 @@ impl<'a> Inquiry<'a> {
         error
             .logged_model
             .is_some_and(|model| !model.eq_ignore_ascii_case(chosen_model))
+    }
+}
+
+/// How much a case's errors tell, taken together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ErrorsTell {
+    /// There are no errors, or only old ones.
+    NothingCurrent,
+    /// Some error is current, but none is informative.
+    Little,
+    /// Some error is current, and some error is informative.
+    Enough,
+}
+
+impl ErrorsTell {
+    fn of(errors: &[CaseError]) -> Self {
+        if errors.iter().all(|error| error.is_quoted) {
+            Self::NothingCurrent
+        } else if errors.iter().any(is_informative) {
+            Self::Enough
+        } else {
+            Self::Little
+        }
     }
 }
 

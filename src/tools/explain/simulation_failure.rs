@@ -3,27 +3,15 @@
 //!
 //! For example, if the simulated provider doesn't accept `max`, the diagnosis has the cause
 //! `UnsupportedEffort`, the effort "max" and the efforts that the model does take.
+//!
+//! A request can fail at four stages, in this order: at *admission*, where Eigent decides whether the task
+//! may start; while Eigent builds the request; in its *client*, the library that sends it; and at the
+//! provider. *Responses* is the API that a request may use in place of Chat Completions.
 
 use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::eigent::{Effort, Rejection, Transport};
 use crate::upstream::wire::{Doubt, EigentResult, ProviderFailure, RejectedSetting, Simulation};
-
-/// Whether Eigent puts this key into a request because of a catalog entry, rather than because the user wrote
-/// it into the Model Parameters box.
-pub fn is_key_from_entry(key: &str) -> bool {
-    matches!(key, "reasoning" | "reasoning_effort" | "instructions")
-}
-
-/// A diagnosis for a task that Eigent rejects before it starts.
-pub fn at_admission(cause: Cause) -> Diagnosis {
-    Diagnosis { cause, rejected_by: Some(RejectedBy::Admission), ..Diagnosis::default() }
-}
-
-/// A diagnosis for a request that the provider rejects.
-pub fn at_provider(cause: Cause) -> Diagnosis {
-    Diagnosis { cause, rejected_by: Some(RejectedBy::Provider), ..Diagnosis::default() }
-}
 
 /// Every failure that the simulation is known to have. A provider may have several reasons to reject one
 /// request.
@@ -43,18 +31,8 @@ pub fn all_failures(simulation: &Simulation) -> Vec<Diagnosis> {
 /// cause for.
 pub fn certain_failure(simulation: &Simulation) -> Option<Diagnosis> {
     match &simulation.eigent_result {
-        EigentResult::Rejected(Rejection::UnsupportedEffort { effort, capability }) => {
-            let supported = effort_names(&capability.efforts);
-            Some(Diagnosis {
-                effort: Some(effort.to_string()),
-                supported: if supported.is_empty() { None } else { Some(supported) },
-                ..at_admission(Cause::UnsupportedEffort)
-            })
-        }
-        EigentResult::Rejected(Rejection::UnsupportedTransport) => {
-            Some(at_admission(Cause::UnsupportedTransport))
-        }
-        EigentResult::Rejected(_) | EigentResult::RejectedAsManaged(_) | EigentResult::Malformed(_) => None,
+        EigentResult::Rejected(rejection) => diagnose_rejection(rejection),
+        EigentResult::RejectedAsManaged(_) | EigentResult::Malformed(_) => None,
         EigentResult::NameHasHomePath => {
             Some(Diagnosis { detail: Detail::HomePath, ..at_admission(Cause::RequestConfigRejected) })
         }
@@ -77,6 +55,12 @@ pub fn certain_failure(simulation: &Simulation) -> Option<Diagnosis> {
 /// The failure that the simulation would have if the company that made the model served it. It is only
 /// probable, because another server stands in between or the sources disagree about the model.
 pub fn probable_failure(simulation: &Simulation) -> Option<Diagnosis> {
+    let failure = failure_at_maker(simulation)?;
+    Some(Diagnosis { probable: true, ..diagnose_provider_failure(&failure, simulation) })
+}
+
+/// Restates the simulation's doubt about the request as the failure that the model's maker would give.
+fn failure_at_maker(simulation: &Simulation) -> Option<ProviderFailure> {
     let failure = match simulation.doubt()? {
         // Only some sources give the model the effort that is sent (`Disputed`), or none does (`Unlisted`).
         // The diagnosis lists the efforts that the model is certain to take, so there must be some.
@@ -91,7 +75,23 @@ pub fn probable_failure(simulation: &Simulation) -> Option<Diagnosis> {
         Doubt::Settings(model, settings) => ProviderFailure::Settings(model.clone(), settings.clone()),
         _ => return None,
     };
-    Some(Diagnosis { probable: true, ..diagnose_provider_failure(&failure, simulation) })
+    Some(failure)
+}
+
+/// Diagnoses a rejection at admission. Explain has a cause for only two kinds.
+fn diagnose_rejection(rejection: &Rejection) -> Option<Diagnosis> {
+    match rejection {
+        Rejection::UnsupportedEffort { effort, capability } => {
+            let supported = effort_names(&capability.efforts);
+            Some(Diagnosis {
+                effort: Some(effort.to_string()),
+                supported: if supported.is_empty() { None } else { Some(supported) },
+                ..at_admission(Cause::UnsupportedEffort)
+            })
+        }
+        Rejection::UnsupportedTransport => Some(at_admission(Cause::UnsupportedTransport)),
+        _ => None,
+    }
 }
 
 fn diagnose_client_failure(failure: &ClientFailure, simulation: &Simulation) -> Diagnosis {
@@ -110,14 +110,20 @@ fn diagnose_client_failure(failure: &ClientFailure, simulation: &Simulation) -> 
         ClientFailure::ResponseFormat { .. } => diagnosis.detail = Detail::ResponseFormat,
         ClientFailure::Argument { key, .. } => {
             diagnosis.field = Some(key.clone());
-            // A key from Model Parameters that fails on Responses gets a detail of its own.
             let transport = simulation.admission.as_ref().map(|admission| admission.capability.transport);
-            if transport == Some(Transport::Responses) && !is_key_from_entry(key) {
+            let is_key_from_user = !is_key_from_entry(key);
+            if transport == Some(Transport::Responses) && is_key_from_user {
                 diagnosis.detail = Detail::OnResponses;
             }
         }
     }
     diagnosis
+}
+
+/// Whether Eigent puts this key into a request because of a catalog entry, rather than because the user wrote
+/// it into the Model Parameters box.
+pub fn is_key_from_entry(key: &str) -> bool {
+    matches!(key, "reasoning" | "reasoning_effort" | "instructions")
 }
 
 fn diagnose_provider_failure(failure: &ProviderFailure, simulation: &Simulation) -> Diagnosis {
@@ -142,6 +148,7 @@ fn diagnose_provider_failure(failure: &ProviderFailure, simulation: &Simulation)
     }
 }
 
+/// `settings` are the parts of the request, other than the effort, that the model rejects.
 fn diagnose_first_rejected_setting(settings: &[RejectedSetting], simulation: &Simulation) -> Diagnosis {
     match settings.first() {
         Some(RejectedSetting::Sampling(key)) => provider_rejects_field(Cause::SamplingRejected, key),
@@ -160,10 +167,6 @@ fn diagnose_first_rejected_setting(settings: &[RejectedSetting], simulation: &Si
     }
 }
 
-fn provider_rejects_field(cause: Cause, field: &str) -> Diagnosis {
-    Diagnosis { field: Some(field.to_owned()), ..at_provider(cause) }
-}
-
 /// Whether the request has `"thinking": {"type": "adaptive"}`, at the top or inside `extra_body`.
 fn asks_for_adaptive_thinking(simulation: &Simulation) -> bool {
     let EigentResult::HandedToClient { built, .. } = &simulation.eigent_result else { return false };
@@ -171,6 +174,20 @@ fn asks_for_adaptive_thinking(simulation: &Simulation) -> bool {
     let in_extra_body = built.config.get("extra_body").and_then(|body| body.get("thinking"));
     let thinking = built.config.get("thinking").or(in_extra_body);
     thinking.is_some_and(|thinking| thinking["type"] == "adaptive")
+}
+
+/// A diagnosis for a task that Eigent rejects before it starts.
+pub fn at_admission(cause: Cause) -> Diagnosis {
+    Diagnosis { cause, rejected_by: Some(RejectedBy::Admission), ..Diagnosis::default() }
+}
+
+/// A diagnosis for a request that the provider rejects.
+pub fn at_provider(cause: Cause) -> Diagnosis {
+    Diagnosis { cause, rejected_by: Some(RejectedBy::Provider), ..Diagnosis::default() }
+}
+
+fn provider_rejects_field(cause: Cause, field: &str) -> Diagnosis {
+    Diagnosis { field: Some(field.to_owned()), ..at_provider(cause) }
 }
 
 fn effort_names(efforts: &[Effort]) -> Vec<String> {

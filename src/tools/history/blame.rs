@@ -2,9 +2,11 @@
 //! blocked it. A task stores a digest (a fingerprint) of its model's entry, and is blocked from resuming once
 //! that digest has changed.
 //!
-//! A milestone is one version of the catalog. The milestones go oldest first, and the last is today's file.
-//! They follow only git's first-parent line, on which a merge is a single change. The module `merged` then
-//! looks into the merged branches.
+//! A *milestone* is one version of the catalog. The milestones go oldest first, and the last is today's file.
+//! For example, if a task's verdicts under four milestones are `Blocked`, `Resumes`, `Blocked` and `Blocked`,
+//! it started under the second, and the third is to blame.
+//!
+//! A merged branch is a single milestone here. The module `merged` looks into such branches afterwards.
 
 use foldhash::HashMap;
 
@@ -53,22 +55,15 @@ impl CatalogHistory {
     }
 
     fn trace(&mut self, task: &Task) -> Trace {
+        // The verdicts go by each version's valid entries, even if Eigent rejects that version, so that a
+        // slip of syntax which was fixed later doesn't take the blame.
         let verdicts = self.predictor.verdict_per_milestone(task, &self.milestones);
-        let blame = self.blame(task, &verdicts);
+        let blame = match blocked_since(&verdicts) {
+            BlockedSince::Always => self.blame_when_always_blocked(task),
+            BlockedSince::Milestone(index) => Blame::BlockedAt(index),
+            BlockedSince::NotToday => self.blame_for_rejected_file(),
+        };
         Trace { verdicts, blame }
-    }
-
-    /// Blames the milestone that follows the last one under which the task isn't blocked.
-    ///
-    /// The verdicts go by each version's valid entries, even if Eigent rejects that version, so that a slip
-    /// of syntax which was fixed later doesn't take the blame.
-    fn blame(&self, task: &Task, verdicts: &[Option<ResumeVerdict>]) -> Blame {
-        let last_unblocked = verdicts.iter().rposition(|verdict| *verdict != Some(ResumeVerdict::Blocked));
-        match last_unblocked {
-            None => self.blame_when_always_blocked(task),
-            Some(index) if index + 1 == verdicts.len() => self.blame_for_rejected_file(),
-            Some(index) => Blame::BlockedAt(index + 1),
-        }
     }
 
     /// For a task that every milestone blocks. The first is to blame if the task started on Eigent's built-in
@@ -78,8 +73,11 @@ impl CatalogHistory {
         if self.is_cut_short {
             return Blame::Unexplained;
         }
-        let is_blocked_by_built_in = self.predictor.is_blocked(task, &self.built_in.checked.valid_entries);
-        if is_blocked_by_built_in { Blame::Unexplained } else { Blame::BlockedAt(0) }
+        let built_in_catalog = &self.built_in.checked.valid_entries;
+        if self.predictor.is_blocked(task, built_in_catalog) {
+            return Blame::Unexplained;
+        }
+        Blame::BlockedAt(0)
     }
 
     /// For a task that today's entries don't block. It is still blocked if Eigent rejects today's file, and
@@ -95,6 +93,25 @@ impl CatalogHistory {
     }
 }
 
+/// Since when the catalog's entries have blocked a task without a break.
+enum BlockedSince {
+    /// Every milestone blocks it.
+    Always,
+    /// The milestone with this index and all later ones block it, and the one before doesn't.
+    Milestone(usize),
+    /// Today's entries aren't known to block it.
+    NotToday,
+}
+
+fn blocked_since(verdicts: &[Option<ResumeVerdict>]) -> BlockedSince {
+    let last_unblocked = verdicts.iter().rposition(|verdict| *verdict != Some(ResumeVerdict::Blocked));
+    match last_unblocked {
+        None => BlockedSince::Always,
+        Some(index) if index + 1 == verdicts.len() => BlockedSince::NotToday,
+        Some(index) => BlockedSince::Milestone(index + 1),
+    }
+}
+
 /// The index of the milestone that a task most likely started under.
 ///
 /// Of the milestones that have the task's digest, this is the last that was committed before the task's last
@@ -104,8 +121,7 @@ fn starting_milestone(
     verdicts: &[Option<ResumeVerdict>],
     milestones: &[Milestone],
 ) -> Option<usize> {
-    let has_digest = |index: usize| verdicts[index] == Some(ResumeVerdict::Resumes);
-    let last_before_update =
-        (0..verdicts.len()).rfind(|&index| has_digest(index) && milestones[index].predates(task));
-    last_before_update.or_else(|| (0..verdicts.len()).find(|&index| has_digest(index)))
+    let with_digest = (0..verdicts.len()).filter(|&index| verdicts[index] == Some(ResumeVerdict::Resumes));
+    let last_before_update = with_digest.clone().rfind(|&index| milestones[index].predates(task));
+    last_before_update.or_else(|| with_digest.min())
 }

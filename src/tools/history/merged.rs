@@ -1,8 +1,9 @@
 //! Looks into merged branches for the commits that blocked tasks.
 //!
-//! A history follows git's first parents, so a merged branch is one change in it. That can hide the real
-//! cause: after a `git pull`, the versions that the team had are on the merge's second parent. The commits of
-//! such a branch that explain a task are added to the history as milestones.
+//! A history follows git's first parents, so a merged branch is one change in it, which can hide the real
+//! cause. For example, Ann commits a change to an entry, and Bob's `git pull` merges it. His history blames
+//! the merge for the tasks that no longer resume. This file adds Ann's commit to the history, and moves those
+//! tasks to it.
 //!
 //! A [`Milestone`] is one version of the catalog in the history. A task is *blocked* from resuming once the
 //! digest (the hash) of its model's entry has changed, and it is *unexplained* if no milestone can be blamed
@@ -11,11 +12,10 @@
 use std::collections::BTreeMap;
 
 use super::milestone::Milestone;
-use super::predictor::ResumePredictor;
+use super::task_trail::find_trail;
 use super::timeline::CatalogHistory;
 use super::versions::Snapshot;
 use crate::system::git::{Commit, SideChange};
-use crate::upstream::eigent::resume::{ResumeVerdict, Task};
 
 /// A time that is later than that of any commit.
 const END_OF_TIME: f64 = f64::MAX;
@@ -26,14 +26,6 @@ struct Branches<'a> {
     changes: &'a [SideChange<Snapshot>],
     /// The milestones that aren't in the history yet, by the index of their change.
     new_milestones: BTreeMap<usize, Milestone>,
-}
-
-/// The changes that explain a blocked task, as indices into [`Branches::changes`].
-struct TaskTrail {
-    /// The change that blocked the task.
-    culprit: usize,
-    /// The change that made the version which the task started under.
-    started_under: Option<usize>,
 }
 
 impl CatalogHistory {
@@ -86,13 +78,15 @@ impl CatalogHistory {
         let merged_at = merge.time;
 
         for task in std::mem::take(&mut self.milestones[milestone_index].blocked_tasks) {
-            if let Some(trail) = find_trail(&task, branches.changes, merged_at, &mut self.predictor)
-                && !branches.changes[trail.culprit].is_merge
-            {
-                self.milestone_for(trail.culprit, branches).blocked_tasks.push(task);
-            } else {
-                self.milestones[milestone_index].blocked_tasks.push(task);
-            }
+            let trail = find_trail(&task, branches.changes, merged_at, &mut self.predictor);
+            let blamed = match trail {
+                Some(trail) if !branches.changes[trail.culprit].is_merge => {
+                    self.milestone_for(trail.culprit, branches)
+                }
+                // No ordinary commit blocked the task, so the pull keeps the blame.
+                _ => &mut self.milestones[milestone_index],
+            };
+            blamed.blocked_tasks.push(task);
         }
     }
 
@@ -115,75 +109,29 @@ impl CatalogHistory {
         })
     }
 
-    /// Inserts a milestone after the last one that is as old as it or older.
+    /// Inserts a milestone after the last one that is as old as it or older, but before one that must stay
+    /// last.
     fn insert_by_time(&mut self, milestone: Milestone) {
         let time = commit_time(&milestone);
-        let mut index = match self.milestones.iter().rposition(|other| commit_time(other) <= time) {
-            Some(last_earlier) => last_earlier + 1,
+        let last_earlier = self.milestones.iter().rposition(|other| commit_time(other) <= time);
+        let index = match last_earlier {
             None => 0,
+            Some(earlier) if self.must_stay_last(earlier, &milestone) => earlier,
+            Some(earlier) => earlier + 1,
         };
-
-        // The last milestone must stay the file as it is, so only a version with the same digests may follow
-        // it. A pull must also come after what it brought in.
-        if index == self.milestones.len()
-            && let Some(last) = self.milestones.last()
-        {
-            let must_stay_last = pull_merge(last).is_some() || !last.snapshot.is_like(&milestone.snapshot);
-            if must_stay_last {
-                index -= 1;
-            }
-        }
         self.milestones.insert(index, milestone);
     }
-}
 
-/// Goes back through the changes that were committed by the time `until`, to find the one that blocked a task
-/// and the one that it started under. `None` if none of them blocked it.
-///
-/// For example, commit A adds the task's entry, B edits another entry, and C changes the task's entry. The
-/// search meets C first, which is the culprit. It passes B, and ends at A, which the task started under.
-fn find_trail(
-    task: &Task,
-    changes: &[SideChange<Snapshot>],
-    until: f64,
-    predictor: &mut ResumePredictor,
-) -> Option<TaskTrail> {
-    let mut resumes_under =
-        |snapshot| predictor.verdict_under(task, snapshot) != Some(ResumeVerdict::Blocked);
-    let mut culprit: Option<usize> = None;
-    let mut started_under = None;
-
-    for (index, change) in changes.iter().enumerate() {
-        if change.commit.time > until {
-            continue;
+    /// Whether the milestone at `index` is the last, and `newcomer` may not follow it.
+    fn must_stay_last(&self, index: usize, newcomer: &Milestone) -> bool {
+        if index + 1 != self.milestones.len() {
+            return false;
         }
-        let resumed_before = match &change.before {
-            Some(snapshot) => resumes_under(snapshot),
-            None => false,
-        };
-        let resumes_after = resumes_under(&change.after);
-
-        if resumes_after {
-            // An older change replaces this one, unless this one made the task's digest. A merge may only
-            // repeat what an older commit did, so the search goes on past it.
-            started_under = Some(index);
-            let introduced_the_digest = !resumed_before && !change.is_merge;
-            if introduced_the_digest {
-                break;
-            }
-        } else if resumed_before {
-            // This change took the task from resuming to blocked. The newest such change is the culprit, but
-            // a merge gives way to an older one.
-            let takes_the_blame = match culprit {
-                None => true,
-                Some(newer) => changes[newer].is_merge,
-            };
-            if takes_the_blame {
-                culprit = Some(index);
-            }
-        }
+        // A pull comes after what it brought in. And the last milestone stands for the file as it is, so only
+        // a version that is like it, with the same digests, may take that place.
+        let last = &self.milestones[index];
+        pull_merge(last).is_some() || !last.snapshot.is_like(&newcomer.snapshot)
     }
-    Some(TaskTrail { culprit: culprit?, started_under })
 }
 
 /// The milestone's commit, if it is a merge that `git pull` made.

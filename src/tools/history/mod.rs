@@ -12,6 +12,7 @@ mod predictor;
 mod read;
 mod restore;
 mod restore_search;
+mod task_trail;
 mod timeline;
 mod versions;
 mod words;

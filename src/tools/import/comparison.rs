@@ -1,6 +1,9 @@
-//! Builds an [`Import`] by comparing a team's lists of deployments ("inventories") with a catalog. It has a
-//! row for each deployment, and the "orphans", which are entries that no list has. A deployment's "base" is
-//! the model that it runs.
+//! Builds an [`Import`] by comparing a team's lists of deployments, the *inventories*, with a catalog.
+//!
+//! For example, Azure's inventory has `east` and `west`, and the catalog has entries for `azure/east` and
+//! `azure/old`. The import then has a row for `east`, a row for `west`, and `azure/old` as an *orphan*.
+//!
+//! A deployment's *base* is the model that it runs. Its *scope* is its platform and name, as in `azure/east`.
 
 use std::sync::Arc;
 
@@ -23,16 +26,18 @@ pub struct Import {
     pub rows: Vec<Row>,
     /// The entries on the inventories' platforms that no inventory lists, other than the built-in ones.
     pub orphans: Vec<Arc<Entry>>,
-    /// Whether some deployments weren't read, so that an orphan's deployment may exist after all. The
-    /// cause is an unread include, a link to a further page, or a deployment without a name.
+    /// Whether any inventory, taken alone, leaves deployments out, so that an orphan's may exist after all.
+    /// The cause is an unread include, a link to a further page, or a deployment without a name.
     pub has_gaps: bool,
-    /// Whether a list lacks a file that it includes, or one of its pages. The user can supply those.
-    /// Unlike `has_gaps`, this is false again once the last page is given as another list.
+    /// Whether the user still has a file to supply: one that an inventory includes, or its last page. With
+    /// both pages of a two-page inventory given, this is false while `has_gaps` stays true.
     pub is_partial: bool,
 }
 
 impl Import {
+    /// `models` is the table of what each model takes, and `rules` say how the Eigent release behaves.
     pub fn new(inventories: &[Inventory], catalog: &Catalog, rules: &Rules, models: &Models) -> Self {
+        // A name that several inventories have becomes one deployment.
         let mut deployments = inventory::gather(inventories, models);
         respell_bases_like_entries(&mut deployments, catalog, models);
         // From here on, the table of models also knows which base each listed deployment runs.
@@ -42,11 +47,8 @@ impl Import {
         let mut judge = RowJudge::new(catalog, &deployments, rules, &models);
         let rows = deployments.into_iter().map(|listed| judge.row(listed)).collect();
 
-        let has_gaps = inventories
-            .iter()
-            .flat_map(|list| &list.notices)
-            .any(InventoryNotice::may_hide_deployments);
-        let is_partial = inventories.iter().any(|list| inventory::is_partial(list, inventories));
+        let has_gaps = inventories.iter().any(may_hide_deployments);
+        let is_partial = inventories.iter().any(|one| inventory::is_partial(one, inventories));
         Self { models, rows, orphans, has_gaps, is_partial }
     }
 
@@ -56,16 +58,13 @@ impl Import {
     /// unwanted instead, since Eigent would still use that entry.
     pub fn with_no_entry_list(mut self, no_entry: &[String]) -> Self {
         let patterns: Vec<_> = no_entry.iter().filter_map(|text| no_entry_pattern(text)).collect();
-        // With no catalogs, a base is never taken from what an entry's revision records.
+        // A pattern such as `base:fern` has to look up each deployment's base. Without catalogs, the lookup
+        // goes by the table of models alone, and never by what an entry's revision records.
         let bases = BaseLookup { models: &self.models, catalogs: Vec::new() };
         for row in &mut self.rows {
             let is_undecided = matches!(row.status(), RowStatus::New | RowStatus::NeedsReview);
             if is_undecided && patterns.iter().any(|pattern| pattern.matches(row.scope(), &bases)) {
-                row.proposed = None;
-                row.state = match row.entry {
-                    Some(_) => RowState::UnwantedEntry,
-                    None => RowState::Skipped(SkipReason::NeedsNoEntry),
-                };
+                mark_as_needing_no_entry(row);
             }
         }
         self
@@ -84,8 +83,8 @@ impl Import {
     }
 }
 
-/// Gives each unknown base its plain spelling, if the catalog has an entry of that name. That entry can then
-/// be copied for the deployment. For example, `Fern-2026-01-31` becomes `fern`.
+/// Respells each unknown base like the catalog's entry for it, so that this entry can be copied for the
+/// deployment. For example, `Fern-2026-01-31` becomes its *plain spelling* `fern`, if an entry has that name.
 fn respell_bases_like_entries(deployments: &mut [ListedName], catalog: &Catalog, models: &Models) {
     let entry_names: HashSet<_> = catalog.entries().iter().map(|entry| &*entry.scope.model).collect();
     for deployment in deployments {
@@ -103,6 +102,7 @@ fn spelling_with_entry(base: &str, entry_names: &HashSet<&str>, models: &Models)
     if entry_names.contains(&*plain) { Some(plain) } else { None }
 }
 
+/// The entries that no inventory lists, although one covers their platform. Built-in entries don't count.
 fn find_orphans(
     inventories: &[Inventory],
     deployments: &[ListedName],
@@ -120,7 +120,19 @@ fn find_orphans(
         .collect()
 }
 
+fn may_hide_deployments(inventory: &Inventory) -> bool {
+    inventory.notices.iter().any(InventoryNotice::may_hide_deployments)
+}
+
 /// Reads one item of `no_entry`. What isn't a pattern as it stands is taken as the name of a base.
 fn no_entry_pattern(text: &str) -> Option<Pattern> {
     Pattern::parse(text).or_else(|_| Pattern::parse(&format!("base:{text}"))).ok()
+}
+
+fn mark_as_needing_no_entry(row: &mut Row) {
+    row.proposed = None;
+    row.state = match row.entry {
+        Some(_) => RowState::UnwantedEntry,
+        None => RowState::Skipped(SkipReason::NeedsNoEntry),
+    };
 }

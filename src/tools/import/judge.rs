@@ -4,19 +4,21 @@
 //! for, and the deployment has *moved* if it runs another now. For example, if the team's list says that
 //! `east` runs gpt-5.5 and its entry has the revision `runs_gpt-6-luna_1`, the state is
 //! `Differs(Drift::Moved)`, and an updated entry is proposed. A *template* is the known model or existing
-//! entry that a new entry is made from.
+//! entry that a new entry is made from, and a *drift* is a way in which an entry doesn't suit its base.
 
+use super::base_evidence::{
+    is_made_for_base, lists_disagree_on_base, moved_from, seems_made_for_a_known_model, takes_no_effort,
+};
 use super::drift::{self, Drift};
 use super::row::{Row, RowState};
 use super::templates::{TemplateError, Templates};
 use crate::base::redact;
 use crate::catalog::document::first_revision;
-use crate::catalog::impact::behaves_like;
 use crate::catalog::proposal::StartingPoint;
 use crate::upstream::eigent::{Catalog, Entry, Field, ModelChoice, Rules};
 use crate::upstream::inventory::{ListedName, SkipReason};
 use crate::upstream::model_name;
-use crate::upstream::models::{BaseOrigin, Models, VERIFIED_REVISION};
+use crate::upstream::models::{BaseOrigin, Models};
 use crate::upstream::wire::{self, ProviderFailure, SimulationCache};
 
 /// Compares deployments with one catalog.
@@ -76,14 +78,7 @@ impl<'a> RowJudge<'a> {
 
     fn decide(&mut self, row: &Row) -> Decision {
         if let Some(skip) = row.listed.skip {
-            // A deployment that has moved to something other than a chat model must lose its entry.
-            if skip == SkipReason::NoChatModel
-                && let Some(entry) = &row.entry
-                && self.earlier_base(row, entry).is_some()
-            {
-                return Decision::without_proposal(RowState::SendsNeedlessEffort);
-            }
-            return Decision::without_proposal(RowState::Skipped(skip));
+            return Decision::without_proposal(self.state_when_lists_skip(row, skip));
         }
 
         let (_platform, name) = row.scope().written();
@@ -96,8 +91,21 @@ impl<'a> RowJudge<'a> {
         }
     }
 
+    /// The state of a deployment that, going by the lists, needs no entry.
+    fn state_when_lists_skip(&self, row: &Row, skip: SkipReason) -> RowState {
+        // A deployment that has moved to something other than a chat model must lose its entry.
+        if skip == SkipReason::NoChatModel
+            && let Some(entry) = &row.entry
+            && moved_from(row, entry, self.models).is_some()
+        {
+            return RowState::SendsNeedlessEffort;
+        }
+        RowState::Skipped(skip)
+    }
+
+    /// Proposes a first entry for the deployment, or says why it gets none.
     fn decide_without_entry(&mut self, row: &Row) -> Decision {
-        if self.takes_no_effort(row) {
+        if takes_no_effort(row, self.models) {
             return Decision::without_proposal(RowState::Skipped(SkipReason::TakesNoEffort));
         }
         let (_platform, name) = row.scope().written();
@@ -105,20 +113,24 @@ impl<'a> RowJudge<'a> {
             return Decision::without_proposal(RowState::UnusableName);
         }
 
-        let state_without_template = match self.template_of_base(row) {
+        match self.template_of_base(row) {
             Ok(template) => {
                 let entry = row.with_base_recorded(row.fresh_entry(&template, self.models), self.models);
-                return self.propose_new(row, template, entry);
+                self.propose_new(row, template, entry)
             }
-            Err(TemplateError::Missing) => RowState::NoTemplate,
-            Err(TemplateError::Conflicting) => RowState::ConflictingTemplates,
-        };
+            Err(why_no_template) => self.copy_sibling(row, why_no_template),
+        }
+    }
 
-        // The last resort is to copy a sibling, which is another deployment of the same base.
+    /// The last resort for a first entry: a copy of the entry of another deployment of the same base.
+    fn copy_sibling(&mut self, row: &Row, why_no_template: TemplateError) -> Decision {
         let Some(sibling) = self.templates.entry_of_siblings(&row.listed) else {
-            return Decision::without_proposal(state_without_template);
+            return Decision::without_proposal(match why_no_template {
+                TemplateError::Missing => RowState::NoTemplate,
+                TemplateError::Conflicting => RowState::ConflictingTemplates,
+            });
         };
-        let is_sibling_made_for_base = self.is_made_for_base(row, &sibling);
+        let is_sibling_made_for_base = is_made_for_base(row, &sibling, self.models);
         let template = StartingPoint::Entry(sibling);
         let mut entry = row.fresh_entry(&template, self.models);
         // The copy is no more certain to suit the base than the sibling is.
@@ -148,8 +160,9 @@ impl<'a> RowJudge<'a> {
         !simulation.fails()
     }
 
+    /// Leaves the deployment's entry as it is, proposes an update, or says why a person has to look.
     fn decide_with_entry(&mut self, row: &Row, entry: &Entry) -> Decision {
-        let earlier_base = self.earlier_base(row, entry);
+        let earlier_base = moved_from(row, entry, self.models);
         // The deployment has moved, and its `[[model]]` row in `modelcap.toml` isn't tied to one base. That
         // row may still describe the earlier base, so nothing can be concluded from it.
         if let Some(earlier_base) = &earlier_base
@@ -160,50 +173,38 @@ impl<'a> RowJudge<'a> {
             });
         }
 
-        let failure = self.known_failure(entry);
-        let is_made_for_base = self.is_made_for_base(row, entry);
+        let findings = EntryFindings {
+            earlier_base,
+            failure: self.known_failure(entry),
+            is_made_for_base: is_made_for_base(row, entry, self.models),
+        };
         // A gateway may turn an effort into something that its model does take. So an entry stays if it was
         // made for this base and isn't known to fail.
-        let is_entry_trusted = is_made_for_base && failure.is_none();
-        if self.takes_no_effort(row) && !is_entry_trusted {
+        let is_entry_trusted = findings.is_made_for_base && findings.failure.is_none();
+        if takes_no_effort(row, self.models) && !is_entry_trusted {
             return Decision::without_proposal(RowState::SendsNeedlessEffort);
         }
-
         if lists_disagree_on_base(&row.listed) {
             // Without one base to compare with, no move can be shown.
             return Decision::without_proposal(RowState::UnprovenEntry { earlier_base: None });
         }
-        let Ok(template) = self.template_of_base(row) else {
-            return self.decide_for_unknown_base(row, entry, earlier_base, failure);
-        };
 
-        // There are three reasons to update the entry, and the first that applies is the one reported.
-        if let Some(earlier_base) = earlier_base {
-            return self.propose_update(row, entry, &template, Drift::Moved { earlier_base });
+        let Ok(template) = self.template_of_base(row) else {
+            return self.decide_for_unknown_base(row, entry, findings);
+        };
+        match findings.first_drift(row, entry, &template) {
+            Some(drift) => self.propose_update(row, entry, &template, drift),
+            None => Decision::without_proposal(RowState::Registered),
         }
-        if let Some(failure) = failure {
-            return self.propose_update(row, entry, &template, failure);
-        }
-        // An entry that wasn't made for this base may use efforts or a transport that the base doesn't take.
-        let may_not_suit_base = row.listed.base().is_some() && !is_made_for_base;
-        if may_not_suit_base && let Some(drift) = Drift::beyond_base(entry, &template, row.serving.route) {
-            return self.propose_update(row, entry, &template, drift);
-        }
-        Decision::without_proposal(RowState::Registered)
     }
 
     /// Decides about an entry where there is no template to compare it with.
-    fn decide_for_unknown_base(
-        &mut self,
-        row: &Row,
-        entry: &Entry,
-        earlier_base: Option<String>,
-        failure: Option<Drift>,
-    ) -> Decision {
-        if earlier_base.is_some() {
+    fn decide_for_unknown_base(&mut self, row: &Row, entry: &Entry, findings: EntryFindings) -> Decision {
+        if findings.earlier_base.is_some() {
+            let earlier_base = findings.earlier_base;
             return Decision::without_proposal(RowState::UnprovenEntry { earlier_base });
         }
-        if let Some(failure) = failure {
+        if let Some(failure) = findings.failure {
             // The entry is all that is known about the model, so it is its own template.
             let template = StartingPoint::Entry(entry.clone().into());
             return self.propose_update(row, entry, &template, failure);
@@ -211,8 +212,8 @@ impl<'a> RowJudge<'a> {
 
         // A deployment that has its model's own name, and so is no alias, can't have moved.
         let may_have_moved = row.listed.is_alias()
-            && !self.is_made_for_base(row, entry)
-            && self.seems_made_for_a_known_model(entry);
+            && !findings.is_made_for_base
+            && seems_made_for_a_known_model(entry, self.rules, self.models);
         if may_have_moved {
             return Decision::without_proposal(RowState::UnprovenEntry { earlier_base: None });
         }
@@ -258,60 +259,31 @@ impl<'a> RowJudge<'a> {
         }
         self.templates.entry_of_base(&row.listed).map(StartingPoint::Entry)
     }
-
-    /// Whether the deployment's model takes no effort. For a name that stands for several models, that must
-    /// be true of each.
-    fn takes_no_effort(&self, row: &Row) -> bool {
-        if let Some(model) = &row.serving.model {
-            return model.takes_no_effort();
-        }
-        let bases = &row.listed.bases;
-        if bases.is_empty() || row.listed.has_unknown_base {
-            return false;
-        }
-        bases
-            .iter()
-            .all(|base| self.models.find(base).is_some_and(|model| model.takes_no_effort()))
-    }
-
-    /// The base that the entry records, if the list names another.
-    fn earlier_base(&self, row: &Row, entry: &Entry) -> Option<String> {
-        let recorded_base = self.models.base_recorded_in(&entry.revision)?;
-        let listed_base = row.listed.base()?;
-        if self.models.is_same_model(recorded_base, listed_base) {
-            None
-        } else {
-            Some(recorded_base.to_owned())
-        }
-    }
-
-    /// Whether the entry's revision says that somebody chose it for the row's base, or that `modelcap verify`
-    /// made it.
-    fn is_made_for_base(&self, row: &Row, entry: &Entry) -> bool {
-        if entry.revision == VERIFIED_REVISION {
-            return true;
-        }
-        row.listed
-            .base()
-            .is_some_and(|base| self.models.revision_records_base(&entry.revision, base) == Some(true))
-    }
-
-    /// A guess for an entry that records no base. It is true if the entry's name hints at a known model, or
-    /// if the entry behaves like a built-in one.
-    fn seems_made_for_a_known_model(&self, entry: &Entry) -> bool {
-        let built_in_entries = self.rules.built_in().entries();
-        self.models.guess_from_name(&entry.model).is_some()
-            || built_in_entries
-                .iter()
-                .any(|built_in_entry| behaves_like(built_in_entry, entry))
-    }
 }
 
-/// Whether the lists name several bases, or name one in some places and none in others.
-fn lists_disagree_on_base(listed: &ListedName) -> bool {
-    let names_some_base = !listed.bases.is_empty();
-    let agreed_base = listed.base();
-    names_some_base && agreed_base.is_none()
+/// What is known about a deployment's entry before it is compared with a template.
+struct EntryFindings {
+    /// The base that the deployment has moved from, if it has moved.
+    earlier_base: Option<String>,
+    /// How tasks on the entry are known to fail.
+    failure: Option<Drift>,
+    /// Whether its revision says that it was chosen for today's base, or was made by `modelcap verify`.
+    is_made_for_base: bool,
+}
+
+impl EntryFindings {
+    /// The first of three reasons to update the entry: a move, a failure, or a mismatch with the template.
+    fn first_drift(self, row: &Row, entry: &Entry, template: &StartingPoint) -> Option<Drift> {
+        if let Some(earlier_base) = self.earlier_base {
+            return Some(Drift::Moved { earlier_base });
+        }
+        if self.failure.is_some() {
+            return self.failure;
+        }
+        // An entry that wasn't made for this base may use efforts or a transport that the base doesn't take.
+        let may_not_suit_base = row.listed.base().is_some() && !self.is_made_for_base;
+        if may_not_suit_base { Drift::beyond_base(entry, template, row.serving.route) } else { None }
+    }
 }
 
 /// The decision where even the updated entry fails. The user is told how the entry fails today, if it does.

@@ -3,11 +3,13 @@
 //! model that it runs. The rows that the user ticks, or a whole [`CatalogSync`], become one proposal to
 //! change the catalog.
 
+mod base_evidence;
 mod choices;
 mod comparison;
 mod drift;
 mod group;
 mod judge;
+mod list_gap;
 mod notes;
 mod renaming;
 mod row;

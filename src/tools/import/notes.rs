@@ -1,9 +1,12 @@
-//! The note that tells the user why a deployment has its status in an import, such as "Its entry sends max,
-//! which gpt-5.5 doesn't take."
+//! The note that tells the user why a deployment has its status in an import. For example, a deployment of
+//! gpt-5.5 with the state `Differs(SendsOtherEfforts([Max]))` gets "Its entry sends max, which gpt-5.5
+//! doesn't take."
 //!
 //! A [`Row`] is one deployment from the team's lists, such as Azure's or the LiteLLM gateway's, and its
-//! *base* is the model that it runs. `self.listed` is what those lists say, and `self.serving` is what is
-//! known once `modelcap.toml` and the entry count too.
+//! *base* is the model that it runs. A row knows of its base in three ways:
+//! - `listed.bases` are the names that the lists give. There may be none, or several.
+//! - `base()` is the one name that is settled on once `modelcap.toml` and the entry count too.
+//! - `serving.model` has the facts about that model, such as its efforts, if Modelcap knows it.
 
 use super::drift::Drift;
 use super::row::{Row, RowState};
@@ -41,6 +44,7 @@ impl Row {
             RowState::Registered => self.registered_text().to_owned(),
             RowState::New { template } => self.new_text(template),
 
+            // The entry should be changed or removed.
             RowState::Differs(drift) => self.drift_text(drift),
             RowState::SendsNeedlessEffort | RowState::UnwantedEntry if self.is_built_in => {
                 BUILT_IN_ENTRY_STAYS.to_owned()
@@ -48,6 +52,7 @@ impl Row {
             RowState::SendsNeedlessEffort => NEEDLESS_EFFORT.to_owned(),
             RowState::UnwantedEntry => UNWANTED_ENTRY.to_owned(),
 
+            // Modelcap has no working entry to propose.
             RowState::NoTemplate => self.no_template_text(),
             RowState::ConflictingTemplates => CONFLICTING_TEMPLATES.to_owned(),
             RowState::UnprovenEntry { earlier_base: Some(earlier_base) } => {
@@ -62,6 +67,7 @@ impl Row {
             ),
             RowState::NoEntryWorks { failure, .. } => format!("No entry would work. {failure}"),
 
+            // The deployment needs no entry, or can't have one.
             RowState::Skipped(skip) => self.skip_text(*skip),
             RowState::UnusableName => UNUSABLE_NAME.to_owned(),
         }
@@ -69,12 +75,11 @@ impl Row {
 
     /// Says why an entry that seems right couldn't be checked in full. It is empty if the check was complete.
     fn registered_text(&self) -> &'static str {
-        // `serving.model` has the facts about the model, such as its efforts, and `base()` is only its name.
-        // `listed.bases` has the names that the lists give, so a base without those came from elsewhere.
         let are_efforts_known = self.serving.model.as_ref().is_some_and(|model| model.efforts.is_some());
+        let is_base_from_elsewhere = self.listed.bases.is_empty() && self.base().is_some();
         if !are_efforts_known {
             "Its model isn't known, so the entry can't be checked."
-        } else if self.listed.bases.is_empty() && self.base().is_some() {
+        } else if is_base_from_elsewhere {
             "No list says which model it runs, so this goes by its entry or its name."
         } else {
             ""
@@ -93,20 +98,17 @@ impl Row {
         format!("{efforts}{}.", self.transport_clause())
     }
 
-    /// Names the proposed entry's transport. Chat Completions is named only if the list says which APIs reach
-    /// the deployment.
+    /// Names the API that the proposed entry uses, which is Responses or Chat Completions.
     fn transport_clause(&self) -> &'static str {
-        if let Some(entry) = &self.proposed {
-            let without_tools = entry.default_transport;
-            let with_tools = entry.transport_with_tools();
-            if without_tools == Transport::Responses {
-                return ", on Responses";
+        match &self.proposed {
+            Some(entry) if entry.default_transport == Transport::Responses => ", on Responses",
+            Some(entry) if entry.transport_with_tools() == Transport::Responses => {
+                ", with tools on Responses"
             }
-            if with_tools == Transport::Responses {
-                return ", with tools on Responses";
-            }
+            // Chat Completions is named only if the lists say which APIs reach the deployment.
+            _ if self.serving.route == Route::Unstated => "",
+            _ => ", on Chat Completions",
         }
-        if self.serving.route == Route::Unstated { "" } else { ", on Chat Completions" }
     }
 
     /// Says in which way the entry doesn't suit its base.
@@ -116,8 +118,11 @@ impl Row {
             Drift::FailsAtProvider(failure) => failure.to_string(),
             Drift::FailsInClient => "Its entry fails in Eigent's client, before any request.".to_owned(),
             Drift::Moved { earlier_base } => {
-                let unsent = self.unsent_efforts_text();
-                format!("Its entry was made for {earlier_base}, and it now runs {base}.{unsent}")
+                let moved = format!("Its entry was made for {earlier_base}, and it now runs {base}.");
+                match self.unsent_efforts_text() {
+                    Some(unsent) => format!("{moved} {unsent}"),
+                    None => moved,
+                }
             }
             Drift::SendsOtherEfforts(efforts) => {
                 format!("Its entry sends {}, which {base} doesn't take.", join(efforts))
@@ -126,34 +131,36 @@ impl Row {
         }
     }
 
-    /// Names the efforts that the new base takes and the updated entry doesn't send. There can be some,
-    /// because an entry that sends `max` as `high`, say, still does after an update. The text starts with a
-    /// space, and is empty if there are no such efforts.
-    fn unsent_efforts_text(&self) -> String {
-        let (Some(model), Some(updated)) = (&self.serving.model, &self.proposed) else {
-            return String::new();
-        };
-        let sent = updated.mapping.sent_efforts();
+    /// Names the efforts that the new base takes and the updated entry doesn't send, if there are any. For
+    /// example, an entry that sends `max` as `high` still does after an update.
+    fn unsent_efforts_text(&self) -> Option<String> {
+        let model = self.serving.model.as_ref()?;
+        let sent = self.proposed.as_ref()?.mapping.sent_efforts();
         let unsent: Vec<_> = model.certain_efforts().iter().filter(|effort| !sent.contains(effort)).collect();
         if unsent.is_empty() {
-            return String::new();
+            return None;
         }
-        format!(" That also takes {}, which an update won't add.", join(unsent))
+        Some(format!("That also takes {}, which an update won't add.", join(unsent)))
     }
 
     /// Says why nothing is known that an entry could be made from.
     fn no_template_text(&self) -> String {
         match &self.listed.bases[..] {
-            [] => match &self.listed.routed_to {
-                Some(name) => format!(
-                    "It goes to the Azure deployment {name}, which may run any model. If that is {name}, \
-                     confirm it with base_model in model_info, or import Azure's list too."
-                ),
-                None => "Nothing says which model it is.".to_owned(),
-            },
+            [] => self.no_base_text(),
             [base] => self.unusable_base_text(base),
             bases => format!("It stands for several models: {}.", join(bases)),
         }
+    }
+
+    /// Says that the lists name no base. A gateway's list may still name the Azure deployment behind it.
+    fn no_base_text(&self) -> String {
+        let Some(name) = &self.listed.routed_to else {
+            return "Nothing says which model it is.".to_owned();
+        };
+        format!(
+            "It goes to the Azure deployment {name}, which may run any model. If that is {name}, \
+             confirm it with base_model in model_info, or import Azure's list too."
+        )
     }
 
     /// Says why no entry can be made although the lists name one base.

@@ -1,57 +1,27 @@
-//! Brings a catalog up to date with the team's lists of deployments ("inventories") in one proposal, which
-//! adds, updates and removes entries. Nothing is removed while the lists may be incomplete.
+//! Brings a catalog up to date with the team's lists of deployments in one proposal, which adds, updates and
+//! removes entries.
 //!
-//! For example, a deployment that is new in a list gets an entry, and an *orphan*, which is an entry that no
-//! list has, is removed.
-
-use std::path::{Path, PathBuf};
+//! For example, if the lists have only `east` and the catalog has only `west`, then `east` is added. `west`
+//! is an *orphan*, an entry that no list has, and is removed. But nothing is removed while there is a *gap*,
+//! which is a reason to think that the lists are incomplete.
 
 use super::choices::Choices;
 use super::comparison::Import;
+pub use super::list_gap::ListGap;
 use super::row::{Row, RowState};
-use crate::base::error::ErrorMessage;
 use crate::catalog::proposal::{Proposal, ProposalStep};
-use crate::system::paths;
-use crate::system::project::Project;
 use crate::upstream::eigent::Scope;
-use crate::upstream::inventory::{Inventory, InventoryNotice};
 
-/// Why the lists may be incomplete, so that a deployment which they lack may exist all the same.
-#[derive(Clone, Debug, PartialEq)]
-pub enum ListGap {
-    /// Only part of this list was read.
-    Partial { list_name: String },
-    /// This file has an empty list in it.
-    Empty { list_name: String },
-    /// This list wasn't read.
-    Unread(PathBuf),
-    /// The lists that the project names can't be found, for this reason.
-    Project(ErrorMessage),
-}
-
-impl ListGap {
-    /// The first gap in `inventories`, or else a list of the project's that isn't among them.
-    pub fn find(inventories: &[Inventory], project: &Project) -> Option<Self> {
-        for inventory in inventories {
-            if inventory.notices.iter().any(InventoryNotice::may_hide_deployments) {
-                return Some(Self::Partial { list_name: inventory.name.clone() });
-            }
-            if inventory.has_empty_list {
-                return Some(Self::Empty { list_name: inventory.name.clone() });
-            }
-        }
-
-        let project_files = match project.inventory_files() {
-            Ok(files) => files,
-            Err(why) => return Some(Self::Project(why)),
-        };
-        let read_files: Vec<_> = inventories
-            .iter()
-            .map(|inventory| paths::real(Path::new(&inventory.name)))
-            .collect();
-        let unread_file = project_files.into_iter().find(|file| !read_files.contains(&paths::real(file)));
-        unread_file.map(Self::Unread)
-    }
+/// The proposal that brings a catalog up to date, and the entries that it touches. A [`Scope`] is an
+/// entry's platform and model name.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CatalogSync {
+    pub proposal: Proposal,
+    pub added: Vec<Scope>,
+    pub updated: Vec<Scope>,
+    pub removed: Vec<(Scope, RemovalReason)>,
+    /// The gap because of which nothing is removed. `None` if there is no gap, or nothing to remove.
+    pub removals_prevented_by: Option<ListGap>,
 }
 
 /// Why a sync removes an entry.
@@ -65,17 +35,6 @@ pub enum RemovalReason {
     NeedsNoEntry,
 }
 
-/// The proposal that brings a catalog up to date, and the entries that it touches.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct CatalogSync {
-    pub proposal: Proposal,
-    pub added: Vec<Scope>,
-    pub updated: Vec<Scope>,
-    pub removed: Vec<(Scope, RemovalReason)>,
-    /// The gap because of which nothing is removed. `None` if there is no gap, or nothing to remove.
-    pub removals_prevented_by: Option<ListGap>,
-}
-
 impl Import {
     /// A sync with every change that needs no choice by the user, and those that `choices` has confirmed.
     pub fn sync(&self, choices: &Choices, gap: Option<ListGap>) -> CatalogSync {
@@ -84,44 +43,48 @@ impl Import {
 
         let mut removals = Vec::new();
         for row in &self.rows {
-            let entry_to_write = choices.entry(row, &self.models);
-            let entry_in_catalog = &row.entry;
-            match (entry_to_write, entry_in_catalog) {
-                (Some(new), None) => {
-                    sync.added.push(new.scope.clone());
-                    sync.proposal.steps.push(ProposalStep::Add(new));
+            let wanted_entry = choices.entry(row, &self.models);
+            match (wanted_entry, &row.entry) {
+                (Some(wanted), None) => {
+                    sync.added.push(wanted.scope.clone());
+                    sync.proposal.steps.push(ProposalStep::Add(wanted));
                 }
-                (Some(new), Some(old)) if new != **old => {
-                    sync.updated.push(new.scope.clone());
-                    sync.proposal.steps.push(ProposalStep::Put(new));
+                (Some(wanted), Some(current)) if wanted != **current => {
+                    sync.updated.push(wanted.scope.clone());
+                    sync.proposal.steps.push(ProposalStep::Put(wanted));
                 }
-                _ => {
-                    if let Some(reason) = removal_reason(row) {
-                        removals.push((row.scope().clone(), reason));
-                    }
-                }
+                // There is nothing to write, but the row's entry may have to go.
+                _ => removals.extend(removal_reason(row).map(|reason| (row.scope().clone(), reason))),
             }
         }
 
-        // With a gap, every orphan is collected. That removes none of them, but gets the gap reported below.
-        let collects_every_orphan = gap.is_some();
-        for orphan in &self.orphans {
-            // A deployment is gone only if the lists name every deployment of its platform. A wildcard, for
-            // example, may serve any name.
-            if collects_every_orphan || self.models.is_gone(&orphan.scope) {
-                removals.push((orphan.scope.clone(), RemovalReason::Retired));
-            }
-        }
-
-        if gap.is_some() && !removals.is_empty() {
+        if gap.is_none() {
+            removals.extend(self.retired_orphans());
+            sync.remove_entries(removals);
+        } else if !removals.is_empty() || !self.orphans.is_empty() {
+            // Any orphan is enough to report the gap, since complete lists might show that it is retired.
             sync.removals_prevented_by = gap;
-            return sync;
         }
-        for (scope, _reason) in &removals {
-            sync.proposal.steps.push(ProposalStep::Remove(scope.clone().into()));
-        }
-        sync.removed = removals;
         sync
+    }
+
+    /// The orphans whose deployments are known to be gone. That takes lists which name every deployment of
+    /// the platform. A list with a wildcard, for example, may serve any name.
+    fn retired_orphans(&self) -> impl Iterator<Item = (Scope, RemovalReason)> {
+        self.orphans
+            .iter()
+            .filter(|orphan| self.models.is_gone(&orphan.scope))
+            .map(|orphan| (orphan.scope.clone(), RemovalReason::Retired))
+    }
+}
+
+impl CatalogSync {
+    /// Ends the proposal with a step for each removal, and records them as `removed`.
+    fn remove_entries(&mut self, removals: Vec<(Scope, RemovalReason)>) {
+        for (scope, _reason) in &removals {
+            self.proposal.steps.push(ProposalStep::Remove(scope.clone().into()));
+        }
+        self.removed = removals;
     }
 }
 

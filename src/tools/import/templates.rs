@@ -1,9 +1,10 @@
-//! Finds an entry in the catalog to copy for a deployment whose model Modelcap doesn't know. That is either
-//! an entry with the name of the model that the deployment runs (its "base"), or the entry of a "sibling",
-//! which is another deployment of the same base.
+//! Finds a *template*, which is an entry in the catalog to copy, for a deployment whose model Modelcap
+//! doesn't know. A deployment's *base* is the model that it runs, and its *siblings* are the other
+//! deployments of that base.
 //!
-//! For example, if `east` and `west` both run an unknown `fern`, then `west` gets a copy of the entry for
-//! `fern`, or failing that of the entry for `east`.
+//! For example, if `east` and `west` both run an unknown `fern`, the template for `west` is the entry named
+//! `fern` ([`Templates::entry_of_base`]), or failing that the entry of `east`
+//! ([`Templates::entry_of_siblings`]).
 
 use std::sync::Arc;
 
@@ -16,24 +17,10 @@ use crate::upstream::models::{Models, Route, VERIFIED_REVISION};
 
 /// The catalog's entries that can be copied, by normalised model names.
 pub struct Templates<'a> {
-    /// The catalog's entries, by their own model name.
+    /// The catalog's entries, by their own model name. A name may have an entry on each platform.
     by_model: HashMap<&'a str, Vec<&'a Arc<Entry>>>,
     /// The listed deployments that have an entry, by the base that they run.
     by_base: HashMap<String, Vec<Sibling<'a>>>,
-}
-
-/// A listed deployment that has an entry.
-struct Sibling<'a> {
-    entry: &'a Arc<Entry>,
-    /// What the list says about the APIs that reach it.
-    route: Route,
-}
-
-impl Sibling<'_> {
-    /// Whether it is on the same platform as `deployment`, and has the same transports there.
-    fn is_served_like(&self, deployment: &ListedName) -> bool {
-        self.entry.scope.platform == deployment.scope.platform && self.route == deployment.route
-    }
 }
 
 /// Why no entry can be taken for a base.
@@ -45,6 +32,7 @@ pub enum TemplateError {
 }
 
 impl<'a> Templates<'a> {
+    /// Indexes the entries of `catalog`. `deployments` are all those that the team's lists name.
     pub fn new(catalog: &'a Catalog, deployments: &[ListedName], rules: &Rules, models: &Models) -> Self {
         Self {
             by_model: entries_by_model(catalog, deployments, rules),
@@ -52,14 +40,15 @@ impl<'a> Templates<'a> {
         }
     }
 
-    /// The entry that has the name of the deployment's base. It is looked for on the platform that hosts the
-    /// base, then on the deployment's own, then on `openai` and `azure`. Any others count only if they agree.
+    /// The entry that has the name of the deployment's base. If several platforms have one, the first of the
+    /// preferred platforms wins. Entries on other platforms count only if they all agree.
     pub fn entry_of_base(&self, deployment: &ListedName) -> Result<Arc<Entry>, TemplateError> {
         let base = deployment.base().ok_or(TemplateError::Missing)?;
         let entries = self.by_model.get(&*names::normalise(base)).ok_or(TemplateError::Missing)?;
 
-        let platforms = [deployment.host, Some(&*deployment.scope.platform), Some("openai"), Some("azure")];
-        for platform in platforms.into_iter().flatten() {
+        // `host` is the platform that hosts the base, as when a gateway passes requests on to Azure.
+        let preferred = [deployment.host, Some(&*deployment.scope.platform), Some("openai"), Some("azure")];
+        for platform in preferred.into_iter().flatten() {
             if let Some(entry) = entries.iter().find(|entry| &*entry.scope.platform == platform) {
                 return Ok(Arc::clone(entry));
             }
@@ -79,19 +68,34 @@ impl<'a> Templates<'a> {
     }
 }
 
-/// The first of `entries`, if all the others behave like it.
+/// A listed deployment that has an entry.
+struct Sibling<'a> {
+    entry: &'a Arc<Entry>,
+    /// What the lists say about its transports, which are Chat Completions and Responses.
+    route: Route,
+}
+
+impl Sibling<'_> {
+    /// Whether it is on the same platform as `deployment`, and has the same transports there.
+    fn is_served_like(&self, deployment: &ListedName) -> bool {
+        self.entry.scope.platform == deployment.scope.platform && self.route == deployment.route
+    }
+}
+
+/// The first of `entries`, if Eigent would build the same requests from each of them.
 fn first_if_all_agree<'a>(mut entries: impl Iterator<Item = &'a Arc<Entry>>) -> Option<Arc<Entry>> {
     let first = entries.next()?;
     if entries.all(|other| behaves_like(first, other)) { Some(first.clone()) } else { None }
 }
 
+/// Groups the catalog's entries by model name, leaving out those that don't describe the model of that name.
 fn entries_by_model<'a>(
     catalog: &'a Catalog,
     deployments: &[ListedName],
     rules: &Rules,
 ) -> HashMap<&'a str, Vec<&'a Arc<Entry>>> {
-    // A deployment called gpt-5 may run another model. It is then an alias, and its entry says nothing about
-    // gpt-5.
+    // An alias is a deployment whose name isn't its base's. If one called `gpt-5` runs `fern`, its entry says
+    // nothing about the real `gpt-5`.
     let aliases: HashSet<_> = deployments
         .iter()
         .filter(|deployment| deployment.is_alias())
@@ -102,16 +106,16 @@ fn entries_by_model<'a>(
     for entry in catalog.entries() {
         // If Eigent's built-in catalog has this platform and name too, the entry is taken to describe the
         // real model of that name, whatever the deployment runs.
-        let is_only_for_alias =
-            aliases.contains(&entry.scope) && rules.built_in().get(&entry.scope).is_none();
-        if is_only_for_alias {
-            continue;
+        let describes_named_model =
+            !aliases.contains(&entry.scope) || rules.built_in().get(&entry.scope).is_some();
+        if describes_named_model {
+            by_model.entry(&*entry.scope.model).or_default().push(entry);
         }
-        by_model.entry(&*entry.scope.model).or_default().push(entry);
     }
     by_model
 }
 
+/// Groups by base the deployments whose entries can serve as an example for that base.
 fn siblings_by_base<'a>(
     catalog: &'a Catalog,
     deployments: &[ListedName],
@@ -133,16 +137,17 @@ fn siblings_by_base<'a>(
     by_base
 }
 
-/// Whether the deployment seems to have moved to `base` since its entry was made. Such an entry says nothing
-/// about `base`.
+/// Whether `entry` seems to date from a time when the deployment ran another model than `base`.
 fn seems_made_for_another_base(entry: &Entry, base: &str, deployment: &ListedName, models: &Models) -> bool {
-    // An entry's revision, which is free text, may name the base that the entry was made for.
+    // A revision such as `runs_fern_1` settles it, by recording the base that the entry was made for.
     if let Some(records_this_base) = models.revision_records_base(&entry.revision, base) {
         return !records_this_base;
     }
-    // The revision records no base. An alias such as `prod-luna-eu` was probably made for the model that it
-    // hints at, unless `modelcap verify` made its entry by asking the deployment itself.
-    deployment.is_alias()
-        && entry.revision != VERIFIED_REVISION
-        && models.guess_from_name(&entry.model).is_some()
+    // `modelcap verify` made this entry by asking the deployment itself.
+    if entry.revision == VERIFIED_REVISION {
+        return false;
+    }
+    // The entry of an alias such as `prod-luna-eu` was probably made for the known model that the name hints
+    // at, here `gpt-6-luna`.
+    deployment.is_alias() && models.guess_from_name(&entry.model).is_some()
 }

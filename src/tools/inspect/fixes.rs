@@ -1,8 +1,8 @@
-//! Suggests changes to a model's entry for an effort that Eigent, its client or the provider stops.
+//! Suggests changes to a model's catalog entry when a request fails. It can fail in Eigent, in the *client*
+//! (the library through which Eigent calls a provider) or at the provider, and each has its own fixes.
 //!
-//! For example, if the entry stops at `high` and the user asks about `max`, the fixes may be "Send max as
-//! high", which *clamps* it, and "Send max as asked". The *client* is the library through which Eigent calls
-//! a provider.
+//! For example, if the entry's efforts end at `high` and the user asks about `max`, Eigent rejects the
+//! request. The fixes may be "Send max as high", which *clamps* the effort, and "Send max as asked".
 
 use super::answer::Answer;
 use super::sending::grid_column;
@@ -19,17 +19,11 @@ pub struct EntryFix {
     pub entry: Entry,
 }
 
-impl EntryFix {
-    /// Applies the edits to a copy of `entry`. Returns `None` if Eigent would reject the result.
-    fn from_edits(label: String, entry: &Entry, edits: impl IntoIterator<Item = Edit>) -> Option<Self> {
-        Some(Self { label, entry: entry_after_edits(entry, edits)? })
-    }
-}
-
 impl Answer {
     /// The fixes that would get a request with `effort` further on its way to the model. There are none for a
     /// model without an entry, which needs an entry first.
     pub fn fixes(&self, effort: Effort) -> Vec<EntryFix> {
+        // The capability is what Eigent found when it looked the model up.
         let Some(capability) = &self.eigent.capability else {
             return Vec::new();
         };
@@ -37,23 +31,15 @@ impl Answer {
             return Vec::new();
         };
 
-        let mut candidates = Vec::new();
+        let mut fixes = Vec::new();
         let entry_lacks_effort = entry.mapping.get(effort).is_none();
         if entry_lacks_effort {
-            candidates.push(clamp_to_nearest(entry, effort));
-            candidates.push(self.send_as_asked(entry, effort));
+            fixes.extend(clamp_to_nearest(entry, effort));
+            fixes.extend(self.send_as_asked(entry, effort));
         }
-
-        // The grid has a simulation for each effort, with tools and without. The chosen agent decides which.
-        let simulation = grid_column(&self.eigent.grid, &self.eigent.agent).simulation(Some(effort));
-        for failure in simulation.provider_failures() {
-            if let Some(ProviderFix { label, edits }) = provider_fix(entry, failure) {
-                candidates.push(EntryFix::from_edits(label, entry, edits));
-            }
-        }
-
-        candidates.push(self.keep_on_chat_completions(entry));
-        candidates.into_iter().flatten().collect()
+        fixes.extend(self.fixes_for_provider_failures(entry, effort));
+        fixes.extend(self.keep_on_chat_completions(entry));
+        fixes
     }
 
     /// The fix that allows `effort` and sends it unchanged. `None` if the model is known not to take
@@ -69,14 +55,31 @@ impl Answer {
         EntryFix::from_edits(label, entry, Edit::support_and_send_as((effort, effort)))
     }
 
-    /// The fix that removes the transports which the client can't use, if that ends the client's trouble.
+    /// A fix for each way in which the provider fails a request with `effort`, where an edit helps. An
+    /// example is "Send tools on Responses".
+    fn fixes_for_provider_failures(&self, entry: &Entry, effort: Effort) -> Vec<EntryFix> {
+        // The grid has a simulated request for each effort, in one column with tools and one without.
+        let column = grid_column(&self.eigent.grid, &self.eigent.agent);
+        let simulation = column.simulation(Some(effort));
+
+        let mut fixes = Vec::new();
+        for failure in simulation.provider_failures() {
+            if let Some(ProviderFix { label, edits }) = provider_fix(entry, failure) {
+                fixes.extend(EntryFix::from_edits(label, entry, edits));
+            }
+        }
+        fixes
+    }
+
+    /// The fix that leaves the entry only its usable transports (Chat Completions or Responses). It is
+    /// offered if the client has trouble with the entry as it is, and none after the change.
     fn keep_on_chat_completions(&self, entry: &Entry) -> Option<EntryFix> {
         let has_client_trouble =
             |entry: &Entry| EntrySimulations::of(entry, &self.rules, &self.models).client_trouble.is_some();
 
-        let fitted = wire::fit_transports(entry, &self.models).entry;
-        if has_client_trouble(entry) && !has_client_trouble(&fitted) {
-            Some(EntryFix { label: "Keep it on Chat Completions".to_owned(), entry: fitted })
+        let fixed = wire::fit_transports(entry, &self.models).entry;
+        if has_client_trouble(entry) && !has_client_trouble(&fixed) {
+            Some(EntryFix { label: "Keep it on Chat Completions".to_owned(), entry: fixed })
         } else {
             None
         }
@@ -95,4 +98,11 @@ fn clamp_to_nearest(entry: &Entry, effort: Effort) -> Option<EntryFix> {
         entry,
         Edit::support_and_send_as((effort, nearest)),
     )
+}
+
+impl EntryFix {
+    /// Applies the edits to a copy of `entry`. Returns `None` if Eigent would reject the result.
+    fn from_edits(label: String, entry: &Entry, edits: impl IntoIterator<Item = Edit>) -> Option<Self> {
+        Some(Self { label, entry: entry_after_edits(entry, edits)? })
+    }
 }

@@ -17,6 +17,7 @@ mod json;
 mod literal;
 pub mod matrix;
 mod nulls;
+mod one_screen;
 pub mod overrides;
 mod part;
 mod question;

@@ -1,8 +1,9 @@
-//! Chooses how Deuz, a TypeScript library for calling models, calls the model that the user asks Inspect
-//! about.
+//! Chooses the *route* on which Deuz, a TypeScript library for calling models, calls the model that the user
+//! asks about. A route is a *provider*, which is Deuz's word for a platform, and a *protocol*, which is its
+//! word for a transport: the API that carries the call.
 //!
-//! Eigent has platforms and transports, where Deuz has providers and protocols. A protocol, like a transport,
-//! is the API that carries the call, and some providers offer two.
+//! For example, the provider `openai` offers Chat and Responses. If Eigent calls a model there on Chat, Deuz
+//! does too. But if Deuz's table of models has it only on Responses, the route takes Responses.
 
 use super::question::Question;
 use crate::base::redact::Shown;
@@ -28,7 +29,7 @@ pub enum ProtocolReason {
     Chosen,
     /// The provider offers no other.
     OnlyOne,
-    /// Deuz knows the model better on this protocol than on the one that `usual_protocol` gives.
+    /// Deuz knows the model better on this protocol than on the one that it would otherwise take.
     KnownBest,
     /// It's the same API as Eigent's transport.
     FollowsEigent,
@@ -40,31 +41,31 @@ impl DeuzRoute {
     /// Takes the protocol that the user chose, or else the one on which Deuz knows the model best. Between
     /// equally good protocols, Eigent's `transport` decides.
     pub(super) fn new(question: &Question, transport: Option<Transport>) -> Self {
-        // Mask before normalising. A key that was pasted as the platform can't be recognised in lower case.
-        let platform = names::normalise(&Shown::name(&question.platform));
-        let provider = question
-            .deuz_provider
-            .as_deref()
-            .unwrap_or(platforms::to_deuz_provider(&platform));
-
+        let provider = provider_for(question);
         let (protocol, reason) = match question.deuz_protocol {
             Some(chosen) => (chosen, ProtocolReason::Chosen),
-            None => best_protocol(provider, &question.model, transport),
+            None => best_protocol(&provider, &question.model, transport),
         };
         // A better protocol remains if the user chose another, or if the provider doesn't offer it, as with
         // Responses on Azure. Of several, the one from the last row in Deuz's table is named.
-        let better_protocols = protocols_better_than(protocol, provider, &question.model);
-        Self {
-            provider: provider.to_owned(),
-            protocol,
-            reason,
-            better_protocol: better_protocols.last().copied(),
-        }
+        let better_protocol = protocols_better_than(protocol, &provider, &question.model).last().copied();
+        Self { provider, protocol, reason, better_protocol }
     }
 }
 
-/// The first protocol that the provider offers and on which Deuz knows the model better than on the usual
-/// one. If there is none, it is the usual one.
+/// The provider that the user chose, or else Deuz's counterpart of the question's platform.
+fn provider_for(question: &Question) -> String {
+    if let Some(chosen) = question.deuz_provider.as_deref() {
+        return chosen.to_owned();
+    }
+    // An API key that was pasted as the platform must be masked first. It can't be recognised in lower case.
+    let masked_platform = Shown::name(&question.platform);
+    let platform = names::normalise(&masked_platform);
+    platforms::to_deuz_provider(&platform).to_owned()
+}
+
+/// The protocol to take when the user has chosen none. It is the usual one, unless the provider offers one on
+/// which Deuz knows the model better. Of several such, the first is taken.
 fn best_protocol(provider: &str, model: &str, transport: Option<Transport>) -> (Protocol, ProtocolReason) {
     let offered = deuz::protocols(provider);
     let (usual, reason) = usual_protocol(offered, transport);
@@ -76,7 +77,8 @@ fn best_protocol(provider: &str, model: &str, transport: Option<Transport>) -> (
     (usual, reason)
 }
 
-/// The protocol to use, leaving aside what Deuz knows about the model. `offered` starts with the default.
+/// The protocol to take for any model, following Eigent's `transport` where possible. `offered` is never
+/// empty, and starts with the provider's default.
 fn usual_protocol(offered: &[Protocol], transport: Option<Transport>) -> (Protocol, ProtocolReason) {
     let default = offered[0];
     if offered.len() == 1 {
@@ -104,14 +106,17 @@ fn protocols_better_than(current: Protocol, provider: &str, model: &str) -> Vec<
         .collect()
 }
 
-/// How well Deuz knows a model on one protocol. The fields are compared in order, so the first matters most.
+/// How well Deuz knows a model on one protocol. Greater is better. The fields are compared in order, so
+/// the first matters most.
 #[derive(PartialEq, PartialOrd)]
 struct Knowledge {
+    /// Whether Deuz's table of models has a row that matches exactly.
     has_row: bool,
     takes_tools: bool,
     sends_effort: bool,
 }
 
+/// Sets the model up as Deuz would on `protocol`, and sees what Deuz can do with it there.
 fn knowledge(provider: &str, model: &str, protocol: Protocol) -> Knowledge {
     let model = SdkModel::new(Descriptor {
         provider: provider.into(),

@@ -1,8 +1,9 @@
 //! Combines the reports on a model name that was verified in several accounts, such as two Azure regions.
 //! A catalog has only one entry for a name, so that entry must work in every account.
 //!
-//! For example, if one account accepts `max` and the other rejects it, the entry must not send `max`. Each
-//! report has one account's answers, and its `fitting_entry` is the entry that matches them.
+//! Each report has one account's answers, and its *fitting entry* is the entry that matches them. For
+//! example, if east accepts `max` and west rejects it, east's fitting entry may send `max`, which fails in
+//! west. West's sends `max` as a lower effort (it *clamps* it) and works in both, so it is the common entry.
 
 use std::borrow::Borrow;
 
@@ -26,11 +27,11 @@ pub fn group_by_name(reports: &[impl Borrow<VerifyReport>]) -> Vec<NameGroup<'_>
     let mut group_indexes = HashMap::default();
     for (report_index, report) in reports.iter().enumerate() {
         let report = report.borrow();
-        let group_index = *group_indexes.entry(report.plan.target.scope()).or_insert(groups.len());
-        let is_new_name = group_index == groups.len();
-        if is_new_name {
+        let name = report.plan.target.scope();
+        let group_index = *group_indexes.entry(name).or_insert_with(|| {
             groups.push(NameGroup { reports: Vec::new(), first_report_index: report_index });
-        }
+            groups.len() - 1
+        });
         groups[group_index].reports.push(report);
     }
     groups
@@ -45,37 +46,32 @@ pub fn model_rows(reports: &[impl Borrow<VerifyReport>]) -> Vec<ModelRow> {
 impl NameGroup<'_> {
     /// The entry that works in every account, if one is known.
     ///
-    /// An entry may clamp an accepted effort, such as by sending `max` as `high`. With `sends_all`, it sends
-    /// such efforts as asked, provided that it then still works in every account.
+    /// A fitting entry may clamp an effort that its account accepts. With `sends_all`, such efforts are sent
+    /// as asked, provided that the entry then still works in every account.
     pub fn common_entry(&self, sends_all: bool) -> Option<Entry> {
-        let narrowest = self.narrowest_report()?;
-        if sends_all && let Some(unclamped) = narrowest.entry_sending_all() {
-            // The report's own account has accepted these efforts. `works_in_all_accounts` asks for more,
-            // namely complete and conclusive answers, so a single account is spared that test.
-            let is_only_account = self.reports.len() == 1;
-            if is_only_account || self.works_in_all_accounts(&unclamped) {
-                return Some(unclamped);
-            }
+        let report = self.report_with_common_entry()?;
+        if sends_all && let Some(unclamped) = self.unclamped_entry(report) {
+            return Some(unclamped);
         }
-        narrowest.fitting_entry.clone()
+        report.fitting_entry.clone()
     }
 
     /// Whether some account has an entry that fits, but no entry is known to work in all of them.
     pub fn disagrees(&self) -> bool {
         let has_fitting_entry = self.reports.iter().any(|report| report.fitting_entry.is_some());
-        has_fitting_entry && self.narrowest_report().is_none()
+        has_fitting_entry && self.report_with_common_entry().is_none()
     }
 
-    /// The row of the account that speaks for the whole group. That is [`Self::narrowest_report`], or else
-    /// one whose tasks fail with the catalog as it is. If the accounts disagree and none fails, there is no
-    /// row.
+    /// The row for `modelcap.toml` from the one account that speaks for the whole group.
     fn model_row(&self) -> Option<ModelRow> {
-        if let Some(narrowest) = self.narrowest_report() {
-            return narrowest.model_row();
+        if let Some(report) = self.report_with_common_entry() {
+            return report.model_row();
         }
+        // With no common entry, an account whose tasks fail with the catalog as it is matters most.
         if let Some(failing) = self.reports.iter().find(|report| report.tasks_fail() == Some(true)) {
             return failing.model_row();
         }
+        // No account speaks for others that it disagrees with.
         if self.disagrees() {
             return None;
         }
@@ -83,27 +79,44 @@ impl NameGroup<'_> {
         self.reports[0].model_row()
     }
 
-    /// Among the reports whose entry works in every account, the one whose deployment accepts the fewest
-    /// efforts beyond those that the entry sends.
-    fn narrowest_report(&self) -> Option<&VerifyReport> {
+    /// The report whose fitting entry works in every account. Of several, it is the first of those whose
+    /// entry clamps the fewest efforts that its own account accepts.
+    fn report_with_common_entry(&self) -> Option<&VerifyReport> {
         self.reports
             .iter()
             .copied()
-            .filter(|report| {
-                report
-                    .fitting_entry
-                    .as_ref()
-                    .is_some_and(|entry| self.works_in_all_accounts(entry))
-            })
+            .filter(|report| self.has_common_entry(report))
             .min_by_key(|report| report.needlessly_clamped_efforts().len())
     }
 
-    fn works_in_all_accounts(&self, entry: &Entry) -> bool {
-        self.reports.iter().all(|report| {
-            let is_fitting_entry = report.fitting_entry.as_ref() == Some(entry);
-            // Judge the account's answers as if the catalog had `entry`. `None` would mean that they don't
-            // settle it.
-            is_fitting_entry || report.with_catalog_entry(Some(entry)).tasks_fail() == Some(false)
-        })
+    fn has_common_entry(&self, report: &VerifyReport) -> bool {
+        report
+            .fitting_entry
+            .as_ref()
+            .is_some_and(|entry| self.works_in_all_accounts(entry))
     }
+
+    /// The report's fitting entry, changed to send as asked every effort that its account accepts. `None` if
+    /// that isn't known to work in the other accounts.
+    fn unclamped_entry(&self, report: &VerifyReport) -> Option<Entry> {
+        let unclamped = report.entry_sending_all()?;
+        // The report's own account has accepted these efforts. `works_in_all_accounts` asks for more, namely
+        // complete and conclusive answers, so a single account is spared that test.
+        let is_only_account = self.reports.len() == 1;
+        if is_only_account || self.works_in_all_accounts(&unclamped) { Some(unclamped) } else { None }
+    }
+
+    fn works_in_all_accounts(&self, entry: &Entry) -> bool {
+        self.reports.iter().all(|report| works_in_account(entry, report))
+    }
+}
+
+/// Whether `entry` is the account's own fitting entry, or its answers show that tasks work with `entry`.
+fn works_in_account(entry: &Entry, report: &VerifyReport) -> bool {
+    if report.fitting_entry.as_ref() == Some(entry) {
+        return true;
+    }
+    // This judges the same answers as if the catalog had `entry`. It is `None` if they don't settle it.
+    let tasks_fail = report.with_catalog_entry(Some(entry)).tasks_fail();
+    tasks_fail == Some(false)
 }

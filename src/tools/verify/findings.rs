@@ -4,7 +4,8 @@
 //! if `max` gets a bare "Bad request" and the same request with `high` is accepted, the effort was the cause.
 //!
 //! A *probe* is one test request. Its *column* is how it is sent: on which transport (Chat Completions or
-//! Responses), and with tools or without.
+//! Responses), and with tools or without. An answer's *meaning* is what its reply says by itself, and its
+//! *verdict* is what it counts as beside the others. `credibility.rs` and `best_case.rs` add more methods.
 
 use super::answer::{Event, ProbeAnswer, ProbeVerdict, SecondTurn, StopReason};
 use super::plan::ProbePlan;
@@ -19,6 +20,7 @@ pub struct Findings {
     pub answers: Vec<ProbeAnswer>,
     /// Why the probing ended early, if it did.
     pub stopped: Option<StopReason>,
+    /// Whether the probing is over, early or not.
     pub has_ended: bool,
     /// Whether the server remembered a first request on Responses when a second one referred to it. It is
     /// `None` if the probing didn't get that far.
@@ -115,6 +117,7 @@ impl Findings {
         let column = answer.probe.column;
         match answer.meaning {
             ReplyMeaning::EffortRejected | ReplyMeaning::EffortFieldRejected => true,
+            // The reply names no cause.
             ReplyMeaning::OtherComplaint => self
                 .answers
                 .iter()
@@ -132,16 +135,17 @@ impl Findings {
         if self.contradicted.is_some() {
             return self.contradicted;
         }
-        for answer in &self.answers {
-            let rejects_whole_column =
-                matches!(answer.meaning, ReplyMeaning::ToolsRejected | ReplyMeaning::NotServed);
-            let probe = answer.probe;
-            let has_real_effort = probe.effort.is_one_of_the_five();
-            if has_real_effort && rejects_whole_column && self.accepts_some_effort(probe.column) {
-                return Some(probe);
-            }
-        }
-        None
+        let answer = self.answers.iter().find(|answer| self.rejects_working_column(answer))?;
+        Some(answer.probe)
+    }
+
+    /// Whether the reply to a real effort objects to the tools or the transport, although an effort was
+    /// accepted in the same column.
+    fn rejects_working_column(&self, answer: &ProbeAnswer) -> bool {
+        let rejects_whole_column =
+            matches!(answer.meaning, ReplyMeaning::ToolsRejected | ReplyMeaning::NotServed);
+        let probe = answer.probe;
+        probe.effort.is_one_of_the_five() && rejects_whole_column && self.accepts_some_effort(probe.column)
     }
 }
 
@@ -194,86 +198,5 @@ impl Findings {
             SecondTurn::Uncounted if platform_documents_it => Some(true),
             SecondTurn::Uncounted | SecondTurn::Unconfirmed | SecondTurn::Failed(_) => None,
         }
-    }
-}
-
-/// Whether the endpoint reads the effort at all. One that ignores the field accepts any word in it.
-impl Findings {
-    /// The answer to the probe whose effort is the made-up word `nonsense`.
-    pub(super) fn nonsense_answer(&self) -> Option<&ProbeAnswer> {
-        self.answers.iter().find(|answer| answer.probe.effort == ProbeEffort::Nonsense)
-    }
-
-    /// Whether the endpoint accepted the made-up effort.
-    pub fn ignores_effort(&self) -> bool {
-        self.nonsense_answer().is_some_and(ProbeAnswer::is_accepted)
-    }
-
-    /// Whether this transport has told one effort from another, which shows that it reads the field.
-    pub(super) fn reads_effort(&self, transport: Transport) -> bool {
-        self.answers_on(transport).any(|answer| {
-            if answer.meaning == ReplyMeaning::EffortRejected {
-                return true;
-            }
-            self.is_rejected_for_effort(answer) && self.accepts_some_effort(answer.probe.column)
-        })
-    }
-
-    /// Whether an accepted effort on this transport is evidence that the model takes that effort. It isn't if
-    /// the endpoint may just be ignoring the field.
-    ///
-    /// Both transports lead to one deployment, so if one reads the field, the other is assumed to as well.
-    /// That assumption is dropped once the made-up effort is accepted, which shows that the deployment can
-    /// ignore the field.
-    pub(super) fn is_credible(&self, transport: Transport) -> bool {
-        let Some(nonsense) = self.nonsense_answer() else {
-            // Nothing has shown that the field is ignored, so either transport can vouch for the other.
-            return Transport::ALL.into_iter().any(|either| self.reads_effort(either));
-        };
-        let nonsense_transport = nonsense.probe.column.transport;
-        if nonsense.is_accepted() {
-            // The transport that accepted the made-up effort is never credible. The other one has to show for
-            // itself that it reads the field.
-            transport != nonsense_transport && self.reads_effort(transport)
-        } else {
-            // The made-up effort wasn't accepted, so again the assumption holds.
-            self.reads_effort(transport) || self.reads_effort(nonsense_transport)
-        }
-    }
-}
-
-/// What the missing answers could change.
-impl Findings {
-    /// The findings as they would be if each inconclusive request on a working transport had been accepted.
-    pub(super) fn best_case(&self) -> Self {
-        let mut best_case = self.clone();
-        for answer in &mut best_case.answers {
-            if self.might_have_been_accepted(answer) {
-                answer.meaning = ReplyMeaning::Accepted;
-            }
-        }
-        if matches!(self.second_turn, Some(SecondTurn::Failed(_) | SecondTurn::Unconfirmed)) {
-            best_case.second_turn = Some(SecondTurn::Kept);
-        }
-        best_case
-    }
-
-    fn might_have_been_accepted(&self, answer: &ProbeAnswer) -> bool {
-        answer.probe.effort.is_one_of_the_five()
-            && self.verdict_on(answer) == ProbeVerdict::Inconclusive
-            && self.serves(answer.probe.column.transport)
-            && !self.always_gets_server_error(answer.probe.effort)
-    }
-
-    /// Whether several requests had this effort on working transports, and all met a server error. That is
-    /// how some servers answer an effort that they lack.
-    fn always_gets_server_error(&self, effort: ProbeEffort) -> bool {
-        let meanings: Vec<_> = self
-            .answers
-            .iter()
-            .filter(|answer| answer.probe.effort == effort && self.serves(answer.probe.column.transport))
-            .map(|answer| answer.meaning)
-            .collect();
-        meanings.len() > 1 && meanings.iter().all(|&meaning| meaning == ReplyMeaning::ServerError)
     }
 }

@@ -1,9 +1,10 @@
-//! The HTTP client that sends Verify's requests. This is the only code in Modelcap that opens a connection.
-//! It follows no redirects, so the key goes only to the address that the user typed.
+//! The HTTP client that sends Verify's test requests to one deployment of a model. This is the only code in
+//! Modelcap that opens a connection. It follows no redirects, so the key goes only to the address that the
+//! user typed.
 //!
-//! Verify sends small requests to deployments, to learn which efforts they take. A `ProbePlan` says what to
-//! send to one deployment, and where. The `Pace` is shared by all deployments: it holds any pause that a
-//! server has asked for, and tells whether the user has cancelled.
+//! A request ends in a [`Reply`], whatever its status, or in a [`NetworkFailure`]. For example, a 429 with
+//! `Retry-After: 2` is a reply that asks for a wait of two seconds, and a refused connection is the failure
+//! `NoConnection`. What a reply says about the model is decided elsewhere.
 
 use std::io::{self, ErrorKind, Read};
 use std::sync::Arc;
@@ -13,7 +14,8 @@ use std::time::Duration;
 use rustls::CertificateError;
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Body, Error, Proxy};
+use ureq::typestate::WithBody;
+use ureq::{Agent, Body, Error, Proxy, RequestBuilder};
 
 use super::connection::{Cancelled, Connection};
 use super::key::ApiKey;
@@ -29,10 +31,12 @@ const MILLISECONDS_PER_SECOND: u32 = 1000;
 
 /// Sends one deployment's requests.
 pub(super) struct HttpClient<'a> {
-    /// This is `None` if the proxy can't be used. Nothing is sent then, because going round the proxy might
-    /// send the key where it must not go.
-    agent: Option<Agent>,
+    /// The error is `UnusableProxy`. Nothing is sent then, because going round the proxy might send the key
+    /// where it must not go.
+    agent: Result<Agent, NetworkFailure>,
     key: Option<&'a ApiKey>,
+    /// All deployments share this. It holds any pause that a server has asked for, and tells whether the user
+    /// has cancelled.
     pace: &'a Pace<'a>,
 }
 
@@ -46,31 +50,11 @@ impl Connection for HttpClient<'_> {
     /// A network failure is an answer like any other, so it is the inner error. The outer error ends Verify.
     fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, NetworkFailure>, Cancelled> {
         self.pace.wait_out_pause()?;
-        let Some(agent) = &self.agent else {
-            return Ok(Err(NetworkFailure::UnusableProxy));
+        let request = match &self.agent {
+            Ok(agent) => request_with_key(agent, address, self.key),
+            Err(failure) => return Ok(Err(*failure)),
         };
-
-        let mut request = agent.post(&address.url).content_type("application/json");
-        if let Some(key) = self.key {
-            for (name, value_prefix) in address.key.headers() {
-                request = request.header(*name, format!("{value_prefix}{}", key.expose()));
-            }
-        }
-
-        // A blocking call can't be interrupted, so it gets a thread of its own. If the user cancels, that
-        // thread is left behind, and the request's timeout ends it.
-        let (sender, receiver) = mpsc::channel();
-        std::thread::spawn(move || {
-            let reply = request.send(body).and_then(read_reply);
-            sender.send(reply.map_err(network_failure))
-        });
-        loop {
-            match receiver.recv_timeout(CANCEL_POLL_INTERVAL) {
-                Ok(reply) => return Ok(reply),
-                Err(RecvTimeoutError::Timeout) => self.pace.check_cancel()?,
-                Err(RecvTimeoutError::Disconnected) => return Ok(Err(NetworkFailure::Broken)),
-            }
-        }
+        send_unless_cancelled(request, body, self.pace)
     }
 
     fn pause_all(&mut self, duration: Duration) {
@@ -82,16 +66,23 @@ impl Connection for HttpClient<'_> {
     }
 }
 
-/// Returns `None` if the plan's proxy isn't a valid http or https URL.
-fn agent_for(plan: &ProbePlan) -> Option<Agent> {
-    let Some(proxy) = &plan.proxy else {
-        return Some(new_agent(system_proxy(plan), plan.timeout));
+// Setting up the agent, which is ureq's word for a configured client.
+
+/// An agent that goes through the plan's proxy, or else the system's, if there is one. It fails if the plan's
+/// proxy isn't a valid http or https URL.
+fn agent_for(plan: &ProbePlan) -> Result<Agent, NetworkFailure> {
+    let proxy = match &plan.proxy {
+        Some(proxy) => Some(parse_http_proxy(proxy.url()).ok_or(NetworkFailure::UnusableProxy)?),
+        None => system_proxy(plan),
     };
-    if !proxy.url().to_lowercase().starts_with("http") {
+    Ok(new_agent(proxy, plan.timeout))
+}
+
+fn parse_http_proxy(url: &str) -> Option<Proxy> {
+    if !url.to_lowercase().starts_with("http") {
         return None;
     }
-    let proxy = Proxy::new(proxy.url()).ok()?;
-    Some(new_agent(Some(proxy), plan.timeout))
+    Proxy::new(url).ok()
 }
 
 /// The proxy in Windows' settings. Eigent runs on Python, which reads those settings only if no environment
@@ -125,23 +116,64 @@ fn new_agent(proxy: Option<Proxy>, timeout: Duration) -> Agent {
     config.build().new_agent()
 }
 
+// Sending a request and reading its reply.
+
+/// A JSON request that has the key in the headers that the address names, as in `Authorization: Bearer KEY`.
+fn request_with_key(agent: &Agent, address: &Address, key: Option<&ApiKey>) -> RequestBuilder<WithBody> {
+    let mut request = agent.post(&address.url).content_type("application/json");
+    if let Some(key) = key {
+        for (name, value_prefix) in address.key.headers() {
+            request = request.header(*name, format!("{value_prefix}{}", key.expose()));
+        }
+    }
+    request
+}
+
+/// Sends the request, and waits until it has ended or the user cancels.
+///
+/// A blocking call can't be interrupted, so it gets a thread of its own. If the user cancels, that thread is
+/// left behind, and the request's timeout ends it.
+fn send_unless_cancelled(
+    request: RequestBuilder<WithBody>,
+    body: String,
+    pace: &Pace<'_>,
+) -> Result<Result<Reply, NetworkFailure>, Cancelled> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let reply = request.send(body).and_then(read_reply);
+        sender.send(reply.map_err(network_failure))
+    });
+    loop {
+        match receiver.recv_timeout(CANCEL_POLL_INTERVAL) {
+            Ok(reply) => return Ok(reply),
+            Err(RecvTimeoutError::Timeout) => pace.check_cancel()?,
+            // The thread has died without a result.
+            Err(RecvTimeoutError::Disconnected) => return Ok(Err(NetworkFailure::Broken)),
+        }
+    }
+}
+
 fn read_reply(response: Response<Body>) -> Result<Reply, Error> {
     let status = response.status().as_u16();
     let retry_after = retry_after(&response);
 
     // For a redirect or denied access the status says everything. The body isn't read, since a body that
     // never ends would hide the status.
-    if matches!(status, 300..=399 | 401 | 403) {
-        return Ok(Reply { status, retry_after, body: String::new() });
-    }
+    let body = match status {
+        300..=399 | 401 | 403 => String::new(),
+        _ => read_text(response.into_body())?,
+    };
+    Ok(Reply { status, retry_after, body })
+}
 
+/// Reads a body as text, and fails if it is longer than `MAX_REPLY_BYTES`.
+fn read_text(body: Body) -> Result<String, Error> {
     let mut bytes = Vec::new();
-    let reader = response.into_body().into_reader();
-    reader.take(MAX_REPLY_BYTES + 1).read_to_end(&mut bytes)?;
+    body.into_reader().take(MAX_REPLY_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_REPLY_BYTES {
         return Err(Error::BodyExceedsLimit(MAX_REPLY_BYTES));
     }
-    Ok(Reply { status, retry_after, body: decode(&bytes).text.into_owned() })
+    Ok(decode(&bytes).text.into_owned())
 }
 
 /// How long the endpoint asks its client to wait before the next request.
@@ -167,6 +199,8 @@ fn delay_in_header(response: &Response<Body>, name: &str) -> Option<Duration> {
     Some(Duration::try_from(remaining).unwrap_or(Duration::ZERO))
 }
 
+// Sorting the libraries' errors into the failures that Verify can explain. `Broken` stands for any other.
+
 fn network_failure(error: Error) -> NetworkFailure {
     match error {
         Error::Timeout(_) => NetworkFailure::Timeout,
@@ -184,6 +218,7 @@ fn network_failure(error: Error) -> NetworkFailure {
 }
 
 fn io_failure(error: &io::Error) -> NetworkFailure {
+    // A TLS error can also arrive wrapped in an I/O error.
     if let Some(cause) = error.get_ref()
         && let Some(tls_error) = cause.downcast_ref::<rustls::Error>()
     {

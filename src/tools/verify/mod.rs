@@ -10,14 +10,19 @@
 mod accounts;
 mod advice;
 mod answer;
+mod best_case;
 mod blocks;
 mod connection;
+mod credibility;
+mod entry_change;
 mod findings;
 mod fit;
 #[cfg(feature = "verify")]
 mod http;
 mod key;
+mod new_facts;
 mod notes;
+mod notice;
 mod observed;
 mod overview;
 mod pace;

@@ -1,55 +1,17 @@
-//! The texts about a whole run of Verify, which may cover many deployments: the notice before anything is
-//! sent, and afterwards each deployment's outcome and their tally.
+//! Sums up each deployment's report in an *outcome* and a note, for a table of many, and counts the outcomes.
 //!
 //! Verify sends small requests to a deployment to learn which efforts it takes, and works out the catalog
-//! entry that fits the answers.
+//! entry that *fits* the answers. For example, if the catalog's entry sends `max` and the deployment rejects
+//! it, the outcome is "failing", and the tally may read "40 deployments: 38 proven and 2 failing."
 
 use std::borrow::Borrow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::fit::NoFitReason;
-use super::plan::{MAX_REQUESTS, ProbePlan};
+pub use super::notice::{hosts, notice_before_sending};
 use super::report::VerifyReport;
 use crate::base::redact::Shown;
 use crate::base::text::{count, join};
-use crate::upstream::eigent::Transport;
-
-/// The hosts that the plans send to, such as "a.example and b.example".
-pub fn hosts(plans: &[&ProbePlan]) -> Shown {
-    let hosts: BTreeSet<&str> = plans.iter().map(|plan| &*plan.target.host).collect();
-    Shown::id(join(hosts))
-}
-
-/// What the user must see before anything is sent: how many requests go where, and what that may cost or
-/// expose.
-pub fn notice_before_sending(plans: &[&ProbePlan]) -> Shown {
-    let usual_count: usize = plans.iter().map(|plan| plan.usual_request_count()).sum();
-    let max_count = plans.len() * MAX_REQUESTS;
-    let mut text = Shown::new(format!(
-        "Verify sends {usual_count} small requests, and at most {max_count} if some fail, to "
-    ));
-    text += &hosts(plans);
-
-    let proxies: BTreeSet<Shown> = plans
-        .iter()
-        .filter_map(|plan| plan.proxy.as_ref())
-        .map(|proxy| proxy.description())
-        .collect();
-    if !proxies.is_empty() {
-        text += ", through ";
-        text += &Shown::id(join(proxies));
-    }
-    text += ". They may be billed.";
-
-    let mut transports = plans.iter().flat_map(|plan| plan.target.transports());
-    if transports.any(|transport| transport == Transport::Responses) {
-        text += " On Responses, one or two small requests for each deployment are stored there.";
-    }
-    if plans.iter().any(|plan| !plan.target.is_encrypted && !plan.target.is_loopback) {
-        text += " They travel unencrypted, and so does the key.";
-    }
-    text
-}
 
 /// Where one deployment stands. The tally lists the outcomes in the order of these variants, which is
 /// `Proven` first and the rest alphabetically by label.
@@ -93,30 +55,36 @@ impl VerifyOutcome {
 impl VerifyReport {
     pub(super) fn outcome(&self) -> VerifyOutcome {
         if !self.findings.has_ended {
-            if self.findings.answers.is_empty() {
-                return VerifyOutcome::Waiting;
-            }
-            return VerifyOutcome::BeingAsked;
+            let has_answers = !self.findings.answers.is_empty();
+            return if has_answers { VerifyOutcome::BeingAsked } else { VerifyOutcome::Waiting };
         }
-        let Some(tasks_fail) = self.tasks_fail() else {
-            return VerifyOutcome::NotSettled;
-        };
+        match self.tasks_fail() {
+            None => VerifyOutcome::NotSettled,
+            Some(true) => VerifyOutcome::Failing,
+            Some(false) => self.outcome_when_tasks_work(),
+        }
+    }
 
-        if tasks_fail {
-            VerifyOutcome::Failing
-        } else if self.no_fit == Some(NoFitReason::Unanswered) {
-            VerifyOutcome::NotSettled
-        } else if self.needs_no_entry() {
-            VerifyOutcome::WithoutEffort
-        } else if self.findings.ignores_effort() {
-            VerifyOutcome::IgnoringEfforts
-        } else if self.catalog_entry.is_none() {
-            VerifyOutcome::WithoutEntry
-        } else if !self.needlessly_clamped_efforts().is_empty() {
-            VerifyOutcome::TakingMore
-        } else {
-            VerifyOutcome::Proven
+    /// The first reservation that applies, or `Proven` if there is none.
+    fn outcome_when_tasks_work(&self) -> VerifyOutcome {
+        // Which entry fits depends on a request that got no answer.
+        if self.no_fit == Some(NoFitReason::Unanswered) {
+            return VerifyOutcome::NotSettled;
         }
+        if self.needs_no_entry() {
+            return VerifyOutcome::WithoutEffort;
+        }
+        if self.findings.ignores_effort() {
+            return VerifyOutcome::IgnoringEfforts;
+        }
+        if self.catalog_entry.is_none() {
+            return VerifyOutcome::WithoutEntry;
+        }
+        // An effort is clamped needlessly if it was accepted, and yet the entry doesn't send it as asked.
+        if !self.needlessly_clamped_efforts().is_empty() {
+            return VerifyOutcome::TakingMore;
+        }
+        VerifyOutcome::Proven
     }
 
     /// The outcome in a word or two, for the deployment's row in a table of many.
@@ -133,29 +101,33 @@ impl VerifyReport {
             return Shown::default();
         }
         if !self.findings.has_reached_model() {
-            // The last note usually says what went wrong, which the headline doesn't.
+            // The last of the full report's notes usually says what went wrong, which the headline doesn't.
             return self.notes().pop().unwrap_or_default();
         }
+        match self.tasks_fail() {
+            Some(false) => self.note_when_tasks_work(),
+            Some(true) | None => self.note_on_trouble(),
+        }
+    }
 
-        let tasks_work = self.tasks_fail() == Some(false);
-        let entry_fits_as_it_is = self.fitting_entry.is_some() && self.changed_entry().is_none();
-        if tasks_work && entry_fits_as_it_is {
-            // The entry needs no change, so the only news would be that the deployment takes more efforts.
+    fn note_when_tasks_work(&self) -> Shown {
+        let catalog_entry_fits = self.fitting_entry.is_some() && self.changed_entry().is_none();
+        if catalog_entry_fits {
+            // The only news would be a note such as "The deployment also takes max, which the entry clamps."
             return self.needless_clamps_note().unwrap_or_else(|| self.headline());
         }
-        if tasks_work && !self.findings.ignores_effort() {
-            // Tasks work, so what matters is the entry that would fit, or why none is proposed.
-            return self.conclusion();
+        if self.findings.ignores_effort() {
+            return self.note_on_trouble();
         }
+        // What matters is the entry that would fit, or why none is proposed.
+        self.conclusion()
+    }
 
-        // Here tasks fail, or that isn't settled, or the endpoint ignores efforts. The headline says which.
-        // `needs_store_off` means that the entry works only with `"store": false` in each request.
-        let has_advice_on_entry =
-            self.changed_entry().is_some() || self.needs_store_off() || self.needs_no_entry();
-        if has_advice_on_entry {
-            return self.headline() + " " + &self.conclusion();
-        }
-        self.headline()
+    /// The headline, which names the trouble, and then the conclusion if that has advice: change the entry,
+    /// put `"store": false` in each request, or do without an entry.
+    fn note_on_trouble(&self) -> Shown {
+        let has_advice = self.changed_entry().is_some() || self.needs_store_off() || self.needs_no_entry();
+        if has_advice { self.headline() + " " + &self.conclusion() } else { self.headline() }
     }
 }
 

@@ -1,9 +1,11 @@
-//! Compares a deployment's answers with what Eigent would send it under a given catalog.
-//! A report says whether tasks would fail as things are, and holds the entry that fits the answers.
-//! Its wording is in `summary`, `notes` and `blocks`.
+//! Compares a deployment's answers with what Eigent would send it under a given catalog, and says whether
+//! tasks would fail. For example, they fail if the catalog sends `max` and the probe with `max` was rejected.
 //!
-//! A *probe* is one of Verify's test requests, and [`Findings`] holds the answers so far. For example, tasks
-//! fail if the catalog sends `max` and the probe with `max` was rejected.
+//! A *probe* is one of Verify's test requests, and [`Findings`] holds the answers so far. A *transport* is
+//! the API that carries a request: Chat Completions or Responses.
+//!
+//! What should become of the entry is in `entry_change`, and the report's wording is in `summary`, `notes`
+//! and `blocks`.
 
 use std::sync::Arc;
 
@@ -11,11 +13,9 @@ use super::answer::{ProbeAnswer, ProbeVerdict};
 use super::findings::Findings;
 use super::fit::{NoFitReason, fitting_entry};
 use super::plan::ProbePlan;
-use super::probe::{Probe, ProbeEffort, probes_sent_by_eigent};
+use super::probe::{Probe, probes_sent_by_eigent};
 use super::reply::ReplyMeaning;
-use super::routing::Routing;
-use crate::catalog::document::{Edit, entry_after_edits};
-use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport};
+use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Rules, Transport};
 use crate::upstream::models::Models;
 use crate::upstream::wire::{EffortGrid, EigentResult};
 
@@ -56,8 +56,6 @@ impl VerifyReport {
         // provider does with a request, which isn't used here, so the built-in table is enough.
         let eigent_grid =
             EffortGrid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in());
-        let client_failure = failure_before_sending(&eigent_grid);
-
         let catalog_entry = catalog.get(&scope).cloned();
         let fit = fitting_entry(plan, findings, catalog_entry.as_deref(), models);
         Self {
@@ -67,7 +65,7 @@ impl VerifyReport {
             catalog_entry,
             probes_in_use: probes_sent_by_eigent(&eigent_grid),
             task_transport: eigent_grid.capability().map(|capability| capability.transport),
-            client_failure,
+            client_failure: failure_before_sending(&eigent_grid),
             no_fit: fit.as_ref().err().copied(),
             fitting_entry: fit.ok(),
             models: models.clone(),
@@ -101,23 +99,30 @@ impl VerifyReport {
     /// Whether tasks would fail, or `None` if that isn't settled. It is `Some(false)` only if everything that
     /// Eigent would send was accepted.
     pub fn tasks_fail(&self) -> Option<bool> {
-        let findings = &self.findings;
-        if !findings.has_reached_model() {
+        // After a wrong URL or key, for example, the answers say nothing about the model.
+        if !self.findings.has_reached_model() {
             return None;
         }
-
-        let survives_tool_call = self.survives_tool_call();
-        let lacks_task_transport = self.task_transport.is_some_and(|transport| findings.lacks(transport));
-        let is_request_rejected = lacks_task_transport || !self.rejected_probes_in_use().is_empty();
-        if self.client_failure.is_some() || is_request_rejected || survives_tool_call == Some(false) {
+        if self.has_proof_of_failure() {
             return Some(true);
         }
+        if self.has_all_answers() { Some(false) } else { None }
+    }
 
-        let is_settled = findings.is_complete()
+    /// Whether a task is known to fail: in Eigent's client, at the endpoint, or after its first tool call.
+    fn has_proof_of_failure(&self) -> bool {
+        self.client_failure.is_some()
+            || self.task_transport.is_some_and(|transport| self.findings.lacks(transport))
+            || !self.rejected_probes_in_use().is_empty()
+            || self.survives_tool_call() == Some(false)
+    }
+
+    /// Whether the run went to its end, and got a clear and consistent answer to all that a task depends on.
+    fn has_all_answers(&self) -> bool {
+        self.findings.is_complete()
             && self.unsettled_probes().is_empty()
-            && survives_tool_call.is_some()
-            && findings.contradiction().is_none();
-        if is_settled { Some(false) } else { None }
+            && self.survives_tool_call().is_some()
+            && self.findings.contradiction().is_none()
     }
 
     /// The probes that Eigent would send and that the endpoint rejects.
@@ -151,7 +156,7 @@ impl VerifyReport {
     }
 
     /// Whether a task gets past its first tool call, or `None` if that isn't settled. Only on Responses does
-    /// it depend on the server.
+    /// it depend on the server, which has to remember the request that led to the call.
     pub(super) fn survives_tool_call(&self) -> Option<bool> {
         if self.task_transport == Some(Transport::Responses) {
             self.findings.keeps_responses(&self.plan)
@@ -160,6 +165,7 @@ impl VerifyReport {
         }
     }
 
+    /// Whether any request that Eigent would send has one of its five efforts.
     pub(super) fn eigent_sends_an_effort(&self) -> bool {
         self.probes_in_use.iter().any(|probe| probe.effort.is_one_of_the_five())
     }
@@ -179,56 +185,5 @@ impl VerifyReport {
         without_tools
             .iter()
             .any(|answer| answer.is_accepted() && efforts_with_tools.contains(&answer.probe.effort))
-    }
-}
-
-/// What should become of the entry.
-impl VerifyReport {
-    /// The entry that fits, unless the catalog has exactly that entry already.
-    pub fn changed_entry(&self) -> Option<&Entry> {
-        self.fitting_entry
-            .as_ref()
-            .filter(|&entry| self.catalog_entry.as_deref() != Some(entry))
-    }
-
-    /// Whether the deployment rejects every effort, on every transport that was tried.
-    pub fn needs_no_entry(&self) -> bool {
-        let findings = &self.findings;
-        if !findings.is_complete() || findings.contradiction().is_some() {
-            return false;
-        }
-        let with_effort: Vec<&ProbeAnswer> = findings
-            .answers
-            .iter()
-            .filter(|answer| answer.probe.effort != ProbeEffort::NoEffort)
-            .collect();
-        with_effort.iter().all(|answer| findings.is_rejected(answer.probe))
-            && with_effort.iter().any(|answer| findings.is_rejected_for_effort(answer))
-    }
-
-    /// Whether the entry that fits works only with `"store": false` in Model Parameters, because it sends
-    /// tools on Responses to a server that keeps no responses.
-    pub fn needs_store_off(&self) -> bool {
-        let Some(entry) = &self.fitting_entry else {
-            return false;
-        };
-        Routing::of_entry(entry).with_tools == Transport::Responses
-            && self.findings.keeps_responses(&self.plan) == Some(false)
-    }
-
-    /// The efforts that the deployment accepts, but that the entry which fits doesn't send as asked.
-    pub fn needlessly_clamped_efforts(&self) -> Vec<Effort> {
-        let Some(entry) = &self.fitting_entry else {
-            return Vec::new();
-        };
-        let mut efforts = Routing::of_entry(entry).accepted_efforts(&self.findings);
-        efforts.retain(|&effort| entry.mapping.get(effort) != Some(effort));
-        efforts
-    }
-
-    /// The entry that fits, changed to send every accepted effort as asked.
-    pub(super) fn entry_sending_all(&self) -> Option<Entry> {
-        let entry = self.fitting_entry.as_ref()?;
-        entry_after_edits(entry, self.needlessly_clamped_efforts().into_iter().map(Edit::SendAsAsked))
     }
 }

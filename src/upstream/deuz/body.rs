@@ -1,15 +1,19 @@
-//! Writes the body of a request as the Deuz SDK, a TypeScript library, does. For example, the effort `high`
-//! becomes `"reasoning_effort": "high"` on Chat Completions. The fields are shown in the order in which they
-//! are written.
+//! Writes the body of a request as the Deuz SDK, a TypeScript library, does, and collects the SDK's warnings.
 //!
-//! A *protocol* is the provider's API, and `Native` is Gemini's. A *budget* is a number of thinking tokens
-//! that stands for an effort, and the *cap* is the limit on output tokens.
+//! Each *protocol*, or provider's API, has its own fields. For example, the effort `high` becomes
+//! `"reasoning_effort": "high"` on Chat Completions, and `"reasoning": {"effort": "high"}` on Responses. Some
+//! models get a *budget*, a number of thinking tokens, in place of the word. The *cap* is the limit on output
+//! tokens.
+//!
+//! The SDK warns `Unsupported` of a setting that the model doesn't take, and `Clamped` of one that it had to
+//! change or drop for this call. The order of the writes matters, because the fields are shown in that order.
 
 use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
 use super::registry::is_gemini_3;
+use super::tool_choice::tool_choice_json;
 use super::{
     CallOutcome, CallWarning, EXAMPLE_TOOL, Handling, Mode, Options, PromptCaching, Protocol, SdkModel,
     Setting, ThinkingPlan, ToolChoice, WarningKind,
@@ -24,6 +28,7 @@ const OBJECT_TOOL: &str = "json_output";
 /// A request's body while it is being written, with the warnings so far.
 pub(super) struct Body<'a> {
     model: &'a SdkModel,
+    /// What the caller of the SDK asks for.
     options: &'a Options,
     /// What the request is to say about its effort.
     plan: ThinkingPlan,
@@ -85,7 +90,10 @@ impl<'a> Body<'a> {
         }
         *field = value;
     }
+}
 
+/// Anthropic's protocol.
+impl Body<'_> {
     fn write_anthropic(&mut self) {
         self.write_anthropic_cap();
         self.write_anthropic_thinking();
@@ -135,13 +143,15 @@ impl<'a> Body<'a> {
             self.set("cache_control.ttl", "1h");
         }
     }
+}
 
+/// OpenAI's two protocols, Chat Completions and Responses.
+impl Body<'_> {
     fn write_chat(&mut self) {
-        if self.model.capabilities.sampling_restrictions {
-            self.set("max_completion_tokens", self.optional_cap());
-        } else {
-            self.set("max_tokens", self.optional_cap());
-        }
+        // The SDK's flag for models that take no `temperature` also decides the name of the cap.
+        let is_restricted = self.model.capabilities.sampling_restrictions;
+        let cap_path = if is_restricted { "max_completion_tokens" } else { "max_tokens" };
+        self.set(cap_path, self.optional_cap());
         self.write_sampling("temperature", "top_p");
         self.set("reasoning_effort", self.effort_word());
         self.write_schema_format("response_format.type");
@@ -158,33 +168,45 @@ impl<'a> Body<'a> {
         }
         self.write_schema_format("text.format.type");
     }
+}
 
+/// Gemini's protocol, which the SDK calls `Native`.
+impl Body<'_> {
     fn write_gemini(&mut self) {
         // This object is sent even if it stays empty.
         self.set("generationConfig", Map::new());
         self.set("generationConfig.maxOutputTokens", self.optional_cap());
         self.write_sampling("generationConfig.temperature", "generationConfig.topP");
+        self.write_gemini_thinking();
+        self.write_gemini_schema();
+    }
 
-        if let ThinkingPlan::Level(level) = self.plan {
-            self.set("generationConfig.thinkingConfig.includeThoughts", true);
-            let effort_path = format!("generationConfig.{}", self.model.effort_field);
-            match self.thinking_budget() {
-                Some(budget) => self.set(&effort_path, budget),
-                None => self.set(&effort_path, level.as_str()),
-            }
-        }
-
-        // Gemini gets a schema with either mode. `true` stands for the schema itself.
-        if self.object_mode.is_some() {
-            self.set("generationConfig.responseMimeType", "application/json");
-            if is_gemini_3(&self.model.id) {
-                self.set("generationConfig.responseJsonSchema", true);
-            } else {
-                self.set("generationConfig.responseSchema", true);
-            }
+    fn write_gemini_thinking(&mut self) {
+        let ThinkingPlan::Level(level) = self.plan else { return };
+        self.set("generationConfig.thinkingConfig.includeThoughts", true);
+        let effort_path = format!("generationConfig.{}", self.model.effort_field);
+        match self.thinking_budget() {
+            Some(budget) => self.set(&effort_path, budget),
+            None => self.set(&effort_path, level.as_str()),
         }
     }
 
+    /// Gemini gets a schema with either object mode. `true` stands for the schema itself.
+    fn write_gemini_schema(&mut self) {
+        if self.object_mode.is_none() {
+            return;
+        }
+        self.set("generationConfig.responseMimeType", "application/json");
+        if is_gemini_3(&self.model.id) {
+            self.set("generationConfig.responseJsonSchema", true);
+        } else {
+            self.set("generationConfig.responseSchema", true);
+        }
+    }
+}
+
+/// What the protocols share.
+impl Body<'_> {
     fn write_sampling(&mut self, temperature_path: &str, top_p_path: &str) {
         if let Some(temperature) = self.options.temperature {
             self.write_sampling_value(Setting::Temperature, temperature_path, temperature);
@@ -205,12 +227,14 @@ impl<'a> Body<'a> {
         }
     }
 
+    /// Says at `path` that the answer has to follow a JSON schema, if the call gets its object that way.
     fn write_schema_format(&mut self, path: &str) {
         if self.object_mode == Some(Mode::Json) {
             self.set(path, "json_schema");
         }
     }
 
+    /// Says whether the model may, must or mustn't call a tool.
     fn write_tool_choice(&mut self) {
         let protocol = self.model.protocol;
         let path = match protocol {
@@ -218,17 +242,25 @@ impl<'a> Body<'a> {
             _ => "tool_choice",
         };
 
+        // Gemini needs no tool for an object, since it always gets a schema.
+        let gets_object_by_tool = self.object_mode == Some(Mode::Tool) && protocol != Protocol::Native;
         if self.options.tools {
-            let mut choice = self.options.tool_choice.unwrap_or(ToolChoice::Auto);
-            let is_forced = matches!(choice, ToolChoice::Required | ToolChoice::Named);
-            if is_forced && !self.may_force_tool() {
-                choice = ToolChoice::Auto;
-                self.warn(WarningKind::Clamped, Setting::ToolChoice);
-            }
+            let choice = self.allowed_tool_choice();
             self.set(path, tool_choice_json(protocol, choice, EXAMPLE_TOOL));
-        } else if self.object_mode == Some(Mode::Tool) && protocol != Protocol::Native {
+        } else if gets_object_by_tool {
             self.set(path, tool_choice_json(protocol, ToolChoice::Named, OBJECT_TOOL));
         }
+    }
+
+    /// The caller's tool choice. One that forces a tool where it may not becomes `Auto`, with a warning.
+    fn allowed_tool_choice(&mut self) -> ToolChoice {
+        let asked = self.options.tool_choice.unwrap_or(ToolChoice::Auto);
+        let is_forced = matches!(asked, ToolChoice::Required | ToolChoice::Named);
+        if is_forced && !self.may_force_tool() {
+            self.warn(WarningKind::Clamped, Setting::ToolChoice);
+            return ToolChoice::Auto;
+        }
+        asked
     }
 
     /// Whether the call may make the model use a tool. If the model's capabilities don't say, it may, except
@@ -247,8 +279,9 @@ impl<'a> Body<'a> {
             return Some(asked);
         }
         // A spending limit reserves tokens against the cap, so the cap is then sent even if the model's
-        // `max_output` is only the SDK's guess.
-        if self.options.budgeted {
+        // `max_output` is only the SDK's guess. `default_output_cap` leaves such a guess out.
+        let has_spending_limit = self.options.budgeted;
+        if has_spending_limit {
             return Some(self.model.capabilities.max_output);
         }
         self.model.default_output_cap()
@@ -264,38 +297,12 @@ impl<'a> Body<'a> {
         }
     }
 
+    /// The budget that stands for the effort. It is `None` if no level is sent, or the model takes a word.
     fn thinking_budget(&self) -> Option<u64> {
         match self.plan {
             ThinkingPlan::Level(level) => self.model.budget(level),
             _ => None,
         }
-    }
-}
-
-/// A tool choice as a protocol spells it. It is null if the protocol leaves the field out.
-fn tool_choice_json(protocol: Protocol, choice: ToolChoice, tool_name: &str) -> Value {
-    match protocol {
-        Protocol::Anthropic => match choice {
-            ToolChoice::Auto => json!({"type": "auto"}),
-            ToolChoice::None => json!({"type": "none"}),
-            ToolChoice::Required => json!({"type": "any"}),
-            ToolChoice::Named => json!({"type": "tool", "name": tool_name}),
-        },
-        Protocol::Native => match choice {
-            ToolChoice::Auto => json!({"mode": "AUTO"}),
-            ToolChoice::None => json!({"mode": "NONE"}),
-            ToolChoice::Required => json!({"mode": "ANY"}),
-            ToolChoice::Named => json!({"mode": "ANY", "allowedFunctionNames": [tool_name]}),
-        },
-        Protocol::Chat | Protocol::Responses => match choice {
-            ToolChoice::Auto => Value::Null,
-            ToolChoice::None => json!("none"),
-            ToolChoice::Required => json!("required"),
-            ToolChoice::Named if protocol == Protocol::Chat => {
-                json!({"type": "function", "function": {"name": tool_name}})
-            }
-            ToolChoice::Named => json!({"type": "function", "name": tool_name}),
-        },
     }
 }
 

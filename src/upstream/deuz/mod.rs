@@ -12,11 +12,13 @@ mod model;
 mod options;
 mod outcome;
 mod profile;
+mod profiling;
 mod providers;
 mod registry;
 #[cfg(test)]
 mod tests;
 mod thinking;
+mod tool_choice;
 mod word_enum;
 mod words;
 

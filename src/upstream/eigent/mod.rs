@@ -5,6 +5,7 @@
 
 mod admission;
 pub mod agent;
+mod attempt;
 mod capability;
 mod catalog;
 mod effort;
@@ -22,6 +23,7 @@ mod resolution_steps;
 mod resolve;
 pub mod resume;
 mod rules;
+mod scanned_keys;
 pub mod schema;
 #[cfg(test)]
 mod tests;

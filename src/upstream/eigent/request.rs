@@ -5,6 +5,7 @@
 //! expects it. For example, `{"reasoning_effort": "low"}` becomes `{"reasoning": {"effort": "low"}}` on
 //! Responses.
 
+mod adjustment;
 mod choose;
 mod config;
 mod failure;

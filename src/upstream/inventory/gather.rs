@@ -7,10 +7,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Deployment, Inventory, InventoryKind, InventoryNotice, Serves, SkipReason};
+use super::{Deployment, Inventory, InventoryKind, Serves, SkipReason};
 use crate::upstream::eigent::{Scope, names};
 use crate::upstream::model_name;
-use crate::upstream::models::{ListedBase, Listing, Listings, Models, Route};
+use crate::upstream::models::{Models, Route};
 
 /// How many different bases are kept for one name.
 const MAX_BASES: usize = 4;
@@ -18,6 +18,7 @@ const MAX_BASES: usize = 4;
 /// One name on one platform, merged from all the rows that have it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ListedName {
+    /// The platform and the name.
     pub scope: Scope,
     /// The different models behind the name, up to [`MAX_BASES`].
     pub bases: Vec<String>,
@@ -37,23 +38,128 @@ pub struct ListedName {
 
 type NamesByScope = HashMap<Scope, ListedName>;
 
-impl ListedName {
-    /// A name that is about to get `first_row`, through [`Self::add_row`].
-    fn new(scope: Scope, first_row: &Deployment) -> Self {
-        Self {
-            scope,
-            bases: Vec::new(),
-            has_unknown_base: false,
-            host: None,
-            route: first_row.route,
-            drops_effort: false,
-            routed_to: None,
-            // `add_row` takes `None` to mean that an earlier row wasn't skipped, so this starts as `Some`.
-            // Any reason will do, because the first row replaces or clears it.
-            skip: Some(SkipReason::NoChatModel),
+/// Every name in the inventories, in the order in which they are first mentioned.
+pub fn gather(inventories: &[Inventory], models: &Models) -> Vec<ListedName> {
+    // Azure's lists are read first, wherever they stand, because a gateway's rows may lead to them.
+    let mut azure_names = gather_azure(inventories);
+    let mut other_names = gather_others(inventories, &azure_names, models);
+
+    let mut listed = Vec::new();
+    for (scope, _) in rows_of(inventories, |_| true) {
+        // Removing the name means that it is taken only at its first mention.
+        if let Some(mut name) = azure_names.remove(&scope).or_else(|| other_names.remove(&scope)) {
+            // A known model is spelt as in the table of models.
+            name.respell_bases(|base| models.find(base).map(|model| model.name.clone()));
+            listed.push(name);
         }
     }
+    listed
+}
 
+/// Merges the rows of Azure's lists.
+fn gather_azure(inventories: &[Inventory]) -> NamesByScope {
+    let mut azure_names = NamesByScope::default();
+    // Azure's own rows never lead to another deployment, so there is nothing to look up.
+    let no_names = NamesByScope::default();
+    for (scope, row) in rows_of(inventories, |kind| kind == InventoryKind::Azure) {
+        merge_row(&mut azure_names, scope, row, &no_names);
+    }
+    azure_names
+}
+
+/// Merges the rows of all lists but Azure's.
+fn gather_others(inventories: &[Inventory], azure_names: &NamesByScope, models: &Models) -> NamesByScope {
+    let mut other_names = NamesByScope::default();
+    for (scope, row) in rows_of(inventories, is_neither_azure_nor_compatible) {
+        merge_row(&mut other_names, scope, row, azure_names);
+    }
+
+    // An OpenAI-compatible list, from `/v1/models`, may only repeat the names in a gateway's configuration.
+    // The configuration says more about those names, so such rows are left out.
+    let configured_scopes: HashSet<_> = other_names.keys().cloned().collect();
+    for (scope, row) in rows_of(inventories, |kind| kind == InventoryKind::OpenAiCompatible) {
+        let repeats_configuration = gives_only_its_name(row, models) && configured_scopes.contains(&scope);
+        if !repeats_configuration {
+            merge_row(&mut other_names, scope, row, azure_names);
+        }
+    }
+    other_names
+}
+
+fn is_neither_azure_nor_compatible(kind: InventoryKind) -> bool {
+    !matches!(kind, InventoryKind::Azure | InventoryKind::OpenAiCompatible)
+}
+
+/// Whether a row says no more than "`fast` runs `fast`", where `fast` isn't recognised as a model.
+fn gives_only_its_name(row: &Deployment, models: &Models) -> bool {
+    match &row.serves {
+        Serves::Model { name, .. } => *name == row.name && !models.is_known_or_later_gpt(name),
+        _ => false,
+    }
+}
+
+/// The rows of the inventories whose kind passes `has_kind`, each with its scope.
+fn rows_of(
+    inventories: &[Inventory],
+    has_kind: fn(InventoryKind) -> bool,
+) -> impl Iterator<Item = (Scope, &Deployment)> {
+    inventories
+        .iter()
+        .filter(move |inventory| has_kind(inventory.kind))
+        .flat_map(scoped_rows)
+}
+
+fn scoped_rows(inventory: &Inventory) -> impl Iterator<Item = (Scope, &Deployment)> {
+    let platform = inventory.kind.platform();
+    inventory
+        .deployments
+        .iter()
+        .map(move |row| (Scope::new(platform, &row.name), row))
+}
+
+/// Merges a row into its name in `names`, which is added if this is its first row.
+fn merge_row(names: &mut NamesByScope, scope: Scope, row: &Deployment, azure_names: &NamesByScope) {
+    let target = azure_target(row, azure_names);
+    let row_skip = row.skip.or(target.and_then(|target| target.skip));
+    let name = names.entry(scope.clone()).or_insert_with(|| ListedName {
+        scope,
+        bases: Vec::new(),
+        has_unknown_base: false,
+        host: None,
+        route: row.route,
+        drops_effort: false,
+        routed_to: None,
+        skip: row_skip,
+    });
+
+    name.add_bases_of(row, target);
+    // The target's route isn't taken over, since a gateway offers both transports anyway.
+    name.route = combined_route(name.route, row.route);
+    name.drops_effort |= row.drops_effort;
+    // Once one row isn't skipped, the name never is. Until then, the latest reason is kept.
+    name.skip = name.skip.and(row_skip);
+}
+
+/// The Azure deployment that a gateway's row leads to, if it leads to one that Azure's lists have.
+fn azure_target<'a>(row: &Deployment, azure_names: &'a NamesByScope) -> Option<&'a ListedName> {
+    let Serves::AzureDeployment(azure_name) = &row.serves else { return None };
+    azure_names.get(&Scope::new(InventoryKind::Azure.platform(), azure_name))
+}
+
+/// The route of a load-balanced name, where any row may get a request.
+fn combined_route(earlier: Route, later: Route) -> Route {
+    match (earlier, later) {
+        // A restriction on one row holds for the name, and of two the later is kept. `Bridged` is one because
+        // LiteLLM then turns Responses into another protocol, and remembers no earlier turns.
+        (_, Route::OnlyResponses | Route::OnlyChat | Route::Bridged) => later,
+        (Route::OnlyResponses | Route::OnlyChat | Route::Bridged, _) => earlier,
+        // The gateway can be relied on to move requests with tools onto Responses only if every row does.
+        (Route::MovesTools, Route::MovesTools) => Route::MovesTools,
+        _ => Route::Unstated,
+    }
+}
+
+impl ListedName {
     /// The model that the name serves, if all its rows agree on one.
     pub fn base(&self) -> Option<&str> {
         match &self.bases[..] {
@@ -77,28 +183,25 @@ impl ListedName {
         self.bases.iter().any(|base| model_name::plain_spelling(base) != name)
     }
 
-    /// Whether the lists only say something like "`fast` runs `fast`", where `fast` is neither a known model
-    /// nor a GPT newer than the known ones. It may then stand for any model. Azure's list always names a real
-    /// model.
-    fn base_only_repeats_name(&self, models: &Models) -> bool {
-        let is_on_azure = *self.scope.platform == *InventoryKind::Azure.platform();
-        let names_another_model = self.is_alias();
-        if is_on_azure || names_another_model {
-            return false;
+    /// Adds what a row says that it runs. `target` is the row's [`azure_target`].
+    fn add_bases_of(&mut self, row: &Deployment, target: Option<&Self>) {
+        match (&row.serves, target) {
+            (Serves::Model { name, host }, _) => self.add_base(name, *host),
+            (Serves::Unknown, _) => self.has_unknown_base = true,
+            (Serves::AzureDeployment(_), Some(target)) => {
+                for base in &target.bases {
+                    self.add_base(base, target.host);
+                }
+                self.has_unknown_base |= target.has_unknown_base;
+            }
+            (Serves::AzureDeployment(azure_name), None) => {
+                self.has_unknown_base = true;
+                self.routed_to = Some(azure_name.clone());
+            }
         }
-        self.base().is_some_and(|base| !models.is_known_or_later_gpt(base))
     }
 
-    fn to_listing(&self, models: &Models) -> Listing {
-        let base = match self.base() {
-            Some(base) if self.base_only_repeats_name(models) => ListedBase::OwnName(base.to_owned()),
-            Some(base) => ListedBase::One(base.to_owned()),
-            None if self.bases.is_empty() => ListedBase::Unstated,
-            None => ListedBase::Mixed,
-        };
-        Listing { base, route: self.route }
-    }
-
+    /// Adds a base, unless the list is full or has it already in upper or lower case.
     fn add_base(&mut self, name: &str, host: Option<&'static str>) {
         let is_same = |base: &String| names::lower(base) == names::lower(name);
         if self.bases.len() < MAX_BASES && !self.bases.iter().any(is_same) {
@@ -106,181 +209,4 @@ impl ListedName {
         }
         self.host = self.host.or(host);
     }
-
-    /// Merges one row into this name. `azure_names` is for looking up where a gateway's row leads.
-    fn add_row(&mut self, row: &Deployment, azure_names: &NamesByScope) {
-        let mut row_skip = row.skip;
-        match &row.serves {
-            Serves::Model { name, host } => self.add_base(name, *host),
-            Serves::Unknown => self.has_unknown_base = true,
-            Serves::AzureDeployment(azure_name) => {
-                let azure_scope = Scope::new(InventoryKind::Azure.platform(), azure_name);
-                if let Some(target) = azure_names.get(&azure_scope) {
-                    // The target's route isn't taken over, since a gateway offers both transports anyway.
-                    for base in &target.bases {
-                        self.add_base(base, target.host);
-                    }
-                    self.has_unknown_base |= target.has_unknown_base;
-                    row_skip = row_skip.or(target.skip);
-                } else {
-                    self.has_unknown_base = true;
-                    self.routed_to = Some(azure_name.clone());
-                }
-            }
-        }
-
-        self.route = combined_route(self.route, row.route);
-        self.drops_effort |= row.drops_effort;
-        // Once one row isn't skipped, the name never is.
-        if self.skip.is_some() {
-            self.skip = row_skip;
-        }
-    }
-}
-
-/// The route of a load-balanced name, where any row may get a request. A restriction on one row holds for the
-/// name, and of two restrictions the later one is kept. `MovesTools` means that the gateway itself moves a
-/// request with tools onto Responses. That can be relied on only if it holds on every row.
-fn combined_route(earlier: Route, later: Route) -> Route {
-    // `Bridged` means that LiteLLM turns Responses into another protocol, and remembers no earlier turns.
-    let is_restriction = |route| matches!(route, Route::OnlyResponses | Route::OnlyChat | Route::Bridged);
-    if is_restriction(later) {
-        later
-    } else if is_restriction(earlier) {
-        earlier
-    } else if earlier == Route::MovesTools && later == Route::MovesTools {
-        Route::MovesTools
-    } else {
-        Route::Unstated
-    }
-}
-
-/// Every name in the inventories, in the order in which they are first mentioned.
-pub fn gather(inventories: &[Inventory], models: &Models) -> Vec<ListedName> {
-    // Azure's lists are read first, wherever they stand, because a gateway's rows may lead to them.
-    let mut azure_names = gather_azure(inventories);
-    let mut other_names = gather_others(inventories, &azure_names, models);
-
-    let mut listed = Vec::new();
-    for (scope, _) in rows_of(inventories, |_| true) {
-        // Removing the name means that it is taken only at its first mention.
-        if let Some(mut name) = azure_names.remove(&scope).or_else(|| other_names.remove(&scope)) {
-            name.respell_bases(|base| models.find(base).map(|model| model.name.clone()));
-            listed.push(name);
-        }
-    }
-    listed
-}
-
-fn gather_azure(inventories: &[Inventory]) -> NamesByScope {
-    let mut azure_names = NamesByScope::default();
-    // Azure's own rows never lead to another deployment, so there is nothing to look up.
-    let no_names = NamesByScope::default();
-    for (scope, row) in rows_of(inventories, |kind| kind == InventoryKind::Azure) {
-        name_for_row(&mut azure_names, scope, row).add_row(row, &no_names);
-    }
-    azure_names
-}
-
-fn gather_others(inventories: &[Inventory], azure_names: &NamesByScope, models: &Models) -> NamesByScope {
-    let mut other_names = NamesByScope::default();
-    for (scope, row) in rows_of(inventories, is_neither_azure_nor_compatible) {
-        name_for_row(&mut other_names, scope, row).add_row(row, azure_names);
-    }
-
-    // An OpenAI-compatible list, from `/v1/models`, may only repeat the names in a gateway's configuration.
-    // The configuration says more about those names, so such rows are skipped.
-    let configured_scopes: HashSet<_> = other_names.keys().cloned().collect();
-    for (scope, row) in rows_of(inventories, |kind| kind == InventoryKind::OpenAiCompatible) {
-        let gives_only_its_name = match &row.serves {
-            Serves::Model { name, .. } => *name == row.name && !models.is_known_or_later_gpt(name),
-            _ => false,
-        };
-        if gives_only_its_name && configured_scopes.contains(&scope) {
-            continue;
-        }
-        name_for_row(&mut other_names, scope, row).add_row(row, azure_names);
-    }
-    other_names
-}
-
-fn is_neither_azure_nor_compatible(kind: InventoryKind) -> bool {
-    !matches!(kind, InventoryKind::Azure | InventoryKind::OpenAiCompatible)
-}
-
-/// The name that a row belongs to, which is added if this is its first row.
-fn name_for_row<'a>(names: &'a mut NamesByScope, scope: Scope, row: &Deployment) -> &'a mut ListedName {
-    names.entry(scope.clone()).or_insert_with(|| ListedName::new(scope, row))
-}
-
-/// The rows of the inventories whose kind passes `has_kind`, each with its scope.
-fn rows_of(
-    inventories: &[Inventory],
-    has_kind: fn(InventoryKind) -> bool,
-) -> impl Iterator<Item = (Scope, &Deployment)> {
-    inventories
-        .iter()
-        .filter(move |inventory| has_kind(inventory.kind))
-        .flat_map(scoped_rows)
-}
-
-fn scoped_rows(inventory: &Inventory) -> impl Iterator<Item = (Scope, &Deployment)> {
-    let platform = inventory.kind.platform();
-    inventory
-        .deployments
-        .iter()
-        .map(move |row| (Scope::new(platform, &row.name), row))
-}
-
-/// The summary of the inventories that [`Models`] keeps. `listed` is what [`gather`] made of them.
-pub fn listings(inventories: &[Inventory], listed: &[ListedName], models: &Models) -> Listings {
-    let mut complete_platforms: HashSet<_> =
-        inventories.iter().map(|inventory| inventory.kind.platform()).collect();
-    for inventory in inventories {
-        if may_lack_names(inventory, inventories) {
-            complete_platforms.remove(inventory.kind.platform());
-        }
-    }
-
-    Listings {
-        by_scope: listed
-            .iter()
-            .map(|name| (name.scope.clone(), name.to_listing(models)))
-            .collect(),
-        complete: complete_platforms,
-        is_partial: inventories.iter().any(|inventory| is_partial(inventory, inventories)),
-    }
-}
-
-/// Whether the inventory's platform may have deployments that it doesn't list by name.
-fn may_lack_names(inventory: &Inventory, all_inventories: &[Inventory]) -> bool {
-    let has_wildcard = inventory.deployments.iter().any(|row| row.skip == Some(SkipReason::Wildcard));
-    let has_unnamed = inventory
-        .notices
-        .iter()
-        .any(|notice| matches!(notice, InventoryNotice::Unnamed(_)));
-    has_wildcard || has_unnamed || inventory.has_empty_list || is_partial(inventory, all_inventories)
-}
-
-/// Whether a file that the inventory includes, or one of its pages, is missing. A page that points to a
-/// further one is fine if a last page of the same kind is among `all_inventories`.
-pub fn is_partial(inventory: &Inventory, all_inventories: &[Inventory]) -> bool {
-    let has_unread_include = inventory
-        .notices
-        .iter()
-        .any(|notice| matches!(notice, InventoryNotice::UnreadInclude { .. }));
-    if has_unread_include {
-        return true;
-    }
-    if is_last_page(inventory) {
-        return false;
-    }
-    let has_last_page = all_inventories
-        .iter()
-        .any(|other| other.kind == inventory.kind && is_last_page(other));
-    !has_last_page
-}
-
-fn is_last_page(inventory: &Inventory) -> bool {
-    !inventory.notices.contains(&InventoryNotice::FurtherPage)
 }

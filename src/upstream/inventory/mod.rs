@@ -7,6 +7,7 @@ mod azure;
 mod deployment;
 mod error;
 mod gather;
+mod listings;
 mod lists;
 mod litellm;
 mod names;
@@ -21,4 +22,5 @@ mod yaml;
 
 pub use deployment::{Deployment, Inventory, InventoryKind, InventoryNotice, Serves, SkipReason};
 pub use error::{InventoryError, MAX_BYTES};
-pub use gather::{ListedName, gather, is_partial, listings};
+pub use gather::{ListedName, gather};
+pub use listings::{is_partial, listings};

@@ -3,12 +3,15 @@
 //! Every tool asks [`Models`]. It is defined in `known`, and has further methods in `deployments`, `guess`
 //! and `revision`.
 
+mod base_name;
 mod deployments;
 mod guess;
 mod known;
 mod model;
 mod revision;
 mod row;
+mod row_facts;
+mod row_toml;
 mod serving;
 mod table;
 #[cfg(test)]

@@ -6,21 +6,25 @@
 mod client_wording;
 mod diagram;
 mod entry;
+mod entry_cache;
 mod fit;
 mod grid;
 mod outcome;
 mod provider;
+mod provider_result;
 mod provider_wording;
 mod send;
 mod settings;
 mod simulation;
 #[cfg(test)]
 mod tests;
+mod trouble_reasons;
 mod wording;
 
 pub use client_wording::{claude_parameters, client_reason, why_no_entry_helps};
 pub use diagram::{DiagramLane, DiagramStage, EffortDiagram};
-pub use entry::{ClientTrouble, EntryBehaviour, EntrySimulations, SimulationCache};
+pub use entry::{ClientTrouble, EntrySimulations};
+pub use entry_cache::{EntryBehaviour, SimulationCache};
 pub use fit::{FittedEntry, fit_transports};
 pub use grid::{EffortGrid, GridColumn};
 pub use outcome::{EffortOutcome, TaskResult};

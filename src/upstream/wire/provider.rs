@@ -1,82 +1,21 @@
-//! Predicts what the provider does with a request that the client has sent. The facts come from the table of
-//! models and from the user's lists of deployments.
+//! Predicts what the provider does with a request that the client has sent.
 //!
-//! A built-in fact is certain only where the model's maker serves it. So an effort that a GPT rejects is a
-//! [`ProviderFailure`] on `openai`, but only a [`Doubt`] on a gateway. A fact that the user's team has stated
-//! is certain on every server, which the model's `…_hold_anywhere` flags record.
+//! For example, `max` is sent to a GPT that rejects every effort above `high`. On `openai`, where the model's
+//! maker serves it, that is [`ProviderFailure::EffortNotAccepted`]. On a gateway, which may change the
+//! request on its way, it is only [`Doubt::Unlisted`]. But if the user's team has stated the model's efforts
+//! itself, they hold on every server (`efforts_hold_anywhere`), so the request fails there too.
+//!
+//! A *transport* is the API that carries a request, such as Chat Completions or Responses. A *deployment* is
+//! a model under a name of the user's own, such as `prod-luna-eu`.
 
 use std::sync::Arc;
 
-use super::settings::{RejectedSetting, rejected_settings};
+pub use super::provider_result::{Doubt, ProviderFailure, ProviderResult};
+use super::settings::rejected_settings;
 use crate::upstream::camel::{Endpoint, SentRequest};
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Effort, ModelChoice};
 use crate::upstream::models::{ModelFacts, NeedsResponses, OtherEfforts, Route, Serving, ToolsWithoutEffort};
-
-/// What the provider does with a request.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ProviderResult {
-    Works,
-    /// The request fails for these reasons. There is at least one.
-    Fails(Vec<ProviderFailure>),
-    NotKnown(Doubt),
-}
-
-/// Why a request fails at the provider.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ProviderFailure {
-    /// The request has an effort, and the model takes none.
-    TakesNoEffort(Arc<ModelFacts>),
-    /// The model takes some efforts, but not this one.
-    EffortNotAccepted(Arc<ModelFacts>, Effort),
-    /// The model is available only on Responses. If the model isn't known, Azure's list of
-    /// deployments says so.
-    NeedsResponses(Option<Arc<ModelFacts>>),
-    /// The request has tools, and the model takes such a request only on Responses.
-    ToolsNeedResponses(Arc<ModelFacts>),
-    /// Azure's list says that the deployment has no Responses.
-    NoResponses,
-    /// The server keeps no responses, so it loses the task after its first tool call. The model is given if
-    /// it needs Responses all the same.
-    TaskLost(Option<Arc<ModelFacts>>),
-    /// The model with this name rejects these Model Parameters.
-    Settings(String, Vec<RejectedSetting>),
-}
-
-/// Why Modelcap can't tell whether a request works.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Doubt {
-    /// Nothing says which efforts the model takes. This holds the name of the model that runs,
-    /// if that is known.
-    UnknownModel(Option<String>),
-    /// The effort that is sent is none of Eigent's five.
-    UnknownEffort(Arc<ModelFacts>),
-    /// The sources disagree on whether the model takes this effort.
-    Disputed(Arc<ModelFacts>, Effort),
-    /// The model lacks this effort, and this server may reject, ignore or replace it.
-    Unlisted(Arc<ModelFacts>, Effort),
-    /// The model lacks this effort, and ignores it.
-    Ignored(Arc<ModelFacts>, Effort),
-    /// The model's maker would need Responses for such a request, but this request may pass without it.
-    Transport(Arc<ModelFacts>),
-    /// The server may not keep a task past its first tool call.
-    SecondTurn,
-    /// The model may not read an effort on Bedrock's Converse API.
-    ConverseField,
-    /// Azure serves Claude over a protocol that Eigent's `azure` platform doesn't speak.
-    ClaudeOnAzure,
-    /// The platform belongs to another maker than the model does.
-    OtherMakersPlatform(Arc<ModelFacts>),
-    /// The model with this name rejects these Model Parameters, but this server may leave them out.
-    Settings(String, Vec<RejectedSetting>),
-}
-
-impl Doubt {
-    /// Whether the doubt says more than that the model is unknown.
-    pub(super) fn is_specific(&self) -> bool {
-        !matches!(self, Self::UnknownModel(_))
-    }
-}
 
 /// The result of one check on a request.
 enum CheckResult {
@@ -123,34 +62,29 @@ impl ReceivedRequest<'_> {
         ProviderResult::NotKnown(doubts.swap_remove(most_telling))
     }
 
-    /// Whether the model's maker gets the request directly.
-    ///
-    /// Eigent Cloud and a Codex subscription put another server in front, whatever the platform.
-    fn goes_to_maker(&self, model: &ModelFacts) -> bool {
-        let has_server_in_front = self.choice.cloud || self.choice.codex;
-        !has_server_in_front && model.maker_platforms().contains(&self.choice.platform.as_str())
-    }
-
     /// Checks that the deployment and its model take this request on the API that carries it.
     fn check_transport(&self) -> CheckResult {
-        // The route is what a list of deployments says about the APIs that reach this one.
-        if self.request.endpoint == Endpoint::Responses {
-            return match self.serving.route {
-                Route::OnlyChat => CheckResult::Fails(ProviderFailure::NoResponses),
-                _ => CheckResult::Fine,
-            };
+        // The route is what the user's lists of deployments say about the transports that reach this one.
+        let is_on_responses = self.request.endpoint == Endpoint::Responses;
+        match self.serving.route {
+            Route::OnlyChat if is_on_responses => CheckResult::Fails(ProviderFailure::NoResponses),
+            _ if is_on_responses => CheckResult::Fine,
+            Route::OnlyResponses => {
+                CheckResult::Fails(ProviderFailure::NeedsResponses(self.serving.model.clone()))
+            }
+            _ => self.check_model_off_responses(),
         }
-        if self.serving.route == Route::OnlyResponses {
-            return CheckResult::Fails(ProviderFailure::NeedsResponses(self.serving.model.clone()));
-        }
+    }
 
+    /// Checks that the model itself takes a request that isn't on Responses.
+    fn check_model_off_responses(&self) -> CheckResult {
         let Some(model) = &self.serving.model else {
             return CheckResult::Fine;
         };
         match model.needs_responses {
             None => CheckResult::Fine,
             Some(NeedsResponses::Always) => {
-                self.broken_transport_rule(model, ProviderFailure::NeedsResponses(Some(model.clone())))
+                self.fail_or_doubt_transport(model, ProviderFailure::NeedsResponses(Some(model.clone())))
             }
             Some(NeedsResponses::ForTools(without_effort)) => {
                 self.check_tools_off_responses(model, without_effort)
@@ -159,13 +93,14 @@ impl ReceivedRequest<'_> {
     }
 
     /// Checks a request that isn't on Responses, for a model that needs Responses for tools.
+    /// `without_effort` says whether the model takes tools all the same if no effort comes with them.
     fn check_tools_off_responses(
         &self,
         model: &Arc<ModelFacts>,
         without_effort: ToolsWithoutEffort,
     ) -> CheckResult {
-        let gateway_moves_tools = self.serving.route == Route::MovesTools;
-        if !self.choice.tools || gateway_moves_tools {
+        let gateway_switches_to_responses = self.serving.route == Route::MovesTools;
+        if !self.choice.tools || gateway_switches_to_responses {
             return CheckResult::Fine;
         }
 
@@ -176,12 +111,12 @@ impl ReceivedRequest<'_> {
             (Some(effort), _) if Effort::parse(&effort.value).is_none() => doubt(),
             (None, ToolsWithoutEffort::Work) => CheckResult::Fine,
             (None, ToolsWithoutEffort::DisputedOnAzure) if self.choice.platform == "azure" => doubt(),
-            _ => self.broken_transport_rule(model, ProviderFailure::ToolsNeedResponses(model.clone())),
+            _ => self.fail_or_doubt_transport(model, ProviderFailure::ToolsNeedResponses(model.clone())),
         }
     }
 
     /// Gives `failure` where the model's rule about transports is known to hold, and a doubt elsewhere.
-    fn broken_transport_rule(&self, model: &Arc<ModelFacts>, failure: ProviderFailure) -> CheckResult {
+    fn fail_or_doubt_transport(&self, model: &Arc<ModelFacts>, failure: ProviderFailure) -> CheckResult {
         if model.transports_hold_anywhere || self.goes_to_maker(model) {
             CheckResult::Fails(failure)
         } else {
@@ -204,6 +139,7 @@ impl ReceivedRequest<'_> {
             if model.is_out_of_reach_on(&self.choice.platform) {
                 return CheckResult::Doubtful(Doubt::ClaudeOnAzure);
             }
+            // An example is a Claude on `openai`, which serves only OpenAI's own models.
             if model.is_foreign_to(&self.choice.platform) {
                 return CheckResult::Doubtful(Doubt::OtherMakersPlatform(model.clone()));
             }
@@ -227,14 +163,10 @@ impl ReceivedRequest<'_> {
         };
 
         if model.certain_efforts().contains(&sent) {
-            // The table's sources say nothing about Bedrock's Converse API, which passes the field on as it
-            // is.
-            if self.request.endpoint == Endpoint::Converse && !model.efforts_hold_anywhere {
-                return CheckResult::Doubtful(Doubt::ConverseField);
-            }
-            return CheckResult::Fine;
+            return self.check_effort_field_is_read(model);
         }
 
+        // The model isn't known to take this effort.
         if model.disputed.contains(&sent) {
             CheckResult::Doubtful(Doubt::Disputed(model.clone(), sent))
         } else if rejects_other_efforts {
@@ -243,6 +175,16 @@ impl ReceivedRequest<'_> {
             CheckResult::Doubtful(Doubt::Ignored(model.clone(), sent))
         } else {
             CheckResult::Doubtful(Doubt::Unlisted(model.clone(), sent))
+        }
+    }
+
+    /// Checks that an effort which the model takes also arrives in a field that it reads.
+    fn check_effort_field_is_read(&self, model: &ModelFacts) -> CheckResult {
+        // The built-in facts say nothing about Bedrock's Converse API, which passes the field on as it is.
+        if self.request.endpoint == Endpoint::Converse && !model.efforts_hold_anywhere {
+            CheckResult::Doubtful(Doubt::ConverseField)
+        } else {
+            CheckResult::Fine
         }
     }
 
@@ -287,5 +229,13 @@ impl ReceivedRequest<'_> {
             // A gateway may leave these settings out.
             CheckResult::Doubtful(Doubt::Settings(model.name.clone(), rejected))
         }
+    }
+
+    /// Whether the model's maker gets the request directly.
+    ///
+    /// Eigent Cloud and a Codex subscription put another server in front, whatever the platform.
+    fn goes_to_maker(&self, model: &ModelFacts) -> bool {
+        let has_server_in_front = self.choice.cloud || self.choice.codex;
+        !has_server_in_front && model.maker_platforms().contains(&self.choice.platform.as_str())
     }
 }

@@ -1,9 +1,12 @@
 //! [`Simulation`] is the record of one agent's request, followed as far as it gets. `send.rs` makes one, and
 //! this file answers questions about it.
 //!
-//! Eigent *admits* the task, which means that it lets the task start and settles on an effort. It then builds
-//! a request, its client library sends the request, and the provider answers. The effort can change at each
-//! stage. For example, the user asks for `max`, admission settles on `high`, and the client sends none.
+//! There are four stages. Eigent *admits* the task, which means that it lets the task start and settles on an
+//! effort. It then builds a request, its client library sends the request, and the provider answers.
+//!
+//! Two summaries are drawn from the record. The *outcome* is what becomes of the effort up to the sending,
+//! and the *task result* includes the provider's answer. If `max` is sent as asked and the provider rejects
+//! it, the outcome is `AsAsked` and the task result is `Fails`.
 
 use super::outcome::{EffortOutcome, TaskResult};
 use super::provider::{Doubt, ProviderFailure, ProviderResult};
@@ -50,6 +53,93 @@ impl Simulation {
         Self { asked, admission: None, eigent_result, provider_result: None, is_custom_agent: false }
     }
 
+    /// What Eigent and its client do with the effort, whatever the provider makes of it.
+    pub fn outcome(&self) -> EffortOutcome {
+        let (built, client_result) = match &self.eigent_result {
+            EigentResult::HandedToClient { built, client_result } => (built, client_result),
+            EigentResult::NotBuilt(_) => return EffortOutcome::NotBuilt,
+            EigentResult::Malformed(_)
+            | EigentResult::Rejected(_)
+            | EigentResult::RejectedAsManaged(_)
+            | EigentResult::NameHasHomePath => {
+                return EffortOutcome::Rejected;
+            }
+        };
+        // Only a task that doesn't start lacks an admission.
+        let Some(admission) = &self.admission else {
+            return EffortOutcome::Rejected;
+        };
+
+        if self.sends_tasks_effort(admission) {
+            self.outcome_of_tasks_effort(admission)
+        } else {
+            // No effort is sent, or the one that is sent comes from Model Parameters.
+            EffortOutcome::of_client_result(built, client_result)
+        }
+    }
+
+    /// Whether the request carries the effort that admission settled on.
+    fn sends_tasks_effort(&self, admission: &Admission) -> bool {
+        // Without a `provider_effort`, admission has left the effort to the provider.
+        let agent_gets_tasks_effort = admission.provider_effort.is_some() && !self.is_custom_agent;
+        // Anthropic's Messages API reads a field of its own, which only Model Parameters can fill.
+        let sends_eigents_field = self.sent_effort().is_some() && self.endpoint() != Some(Endpoint::Messages);
+        agent_gets_tasks_effort && sends_eigents_field
+    }
+
+    /// How the effort that admission settled on compares with the one that the user asked for.
+    fn outcome_of_tasks_effort(&self, admission: &Admission) -> EffortOutcome {
+        if admission.is_clamped_to_nearest {
+            // The model lacks the requested effort, so Eigent takes the nearest.
+            EffortOutcome::Clamped
+        } else if admission.provider_effort != Some(admission.requested) {
+            // The model has the effort, but its catalog entry says to send another one for it.
+            EffortOutcome::ClampedByMapping
+        } else if self.asked.is_none() {
+            EffortOutcome::Default
+        } else {
+            EffortOutcome::AsAsked
+        }
+    }
+
+    /// Whether the task works in the end.
+    pub fn task_result(&self) -> TaskResult {
+        let sent = self.effort_sent_to_provider().and_then(Effort::parse);
+        match &self.provider_result {
+            Some(ProviderResult::Works) => TaskResult::Works(sent),
+            Some(ProviderResult::NotKnown(_)) => TaskResult::NotKnown(sent),
+            Some(ProviderResult::Fails(_)) => TaskResult::Fails,
+            None => match self.outcome() {
+                // Modelcap doesn't know what this platform's client does, so a request may still be sent.
+                EffortOutcome::NotEstablished => TaskResult::NotKnown(sent),
+                EffortOutcome::Rejected => TaskResult::Rejected,
+                // Eigent fails to build the request, or its client fails to send it.
+                _ => TaskResult::Fails,
+            },
+        }
+    }
+
+    /// Whether the task is rejected or fails at any stage, including the provider.
+    pub fn fails(&self) -> bool {
+        self.task_result().is_rejected_or_fails()
+    }
+
+    /// Whether Eigent or its client stops the task, so that the provider gets no request.
+    pub fn fails_before_sending(&self) -> bool {
+        // `EffortOutcome::Fails` is a failure in the client, and never one at the provider.
+        matches!(self.outcome(), EffortOutcome::Rejected | EffortOutcome::NotBuilt | EffortOutcome::Fails)
+    }
+
+    /// Whether both simulations have the same outcome, and send the same effort to the same endpoint.
+    pub fn ends_like(&self, other: &Self) -> bool {
+        self.outcome() == other.outcome()
+            && self.endpoint() == other.endpoint()
+            && self.sent_effort() == other.sent_effort()
+    }
+}
+
+/// What the client sends.
+impl Simulation {
     /// The request that the client sends, if it sends one.
     pub fn request(&self) -> Option<&SentRequest> {
         match &self.eigent_result {
@@ -65,6 +155,25 @@ impl Simulation {
         }
     }
 
+    /// The API that the client calls, if it sends a request.
+    pub(super) fn endpoint(&self) -> Option<Endpoint> {
+        self.request().map(|request| request.endpoint)
+    }
+
+    /// The text of [`Self::sent_effort`]. It can be anything, since an effort from Model Parameters (the JSON
+    /// in Eigent's settings that goes into each request) is passed through.
+    pub fn effort_sent_to_provider(&self) -> Option<&str> {
+        self.sent_effort().map(|effort| effort.value.as_str())
+    }
+
+    /// The effort that is sent, with the field that carries it.
+    pub fn sent_effort(&self) -> Option<&SentEffort> {
+        self.request()?.effort.as_ref()
+    }
+}
+
+/// What the provider does.
+impl Simulation {
     /// The reasons for which the request fails at the provider. It is empty if none is known.
     pub fn provider_failures(&self) -> &[ProviderFailure] {
         match &self.provider_result {
@@ -91,99 +200,5 @@ impl Simulation {
     /// each request.
     pub fn specific_doubt(&self) -> Option<&Doubt> {
         self.doubt().filter(|doubt| doubt.is_specific())
-    }
-
-    /// The effort that is sent. It can be any text, since one from Model Parameters is passed through.
-    pub fn effort_sent_to_provider(&self) -> Option<&str> {
-        self.sent_effort().map(|effort| effort.value.as_str())
-    }
-
-    /// The effort that is sent, with the field that carries it.
-    pub fn sent_effort(&self) -> Option<&SentEffort> {
-        self.request()?.effort.as_ref()
-    }
-
-    /// Whether both simulations have the same outcome, and send the same effort to the same endpoint.
-    pub fn ends_like(&self, other: &Self) -> bool {
-        self.outcome() == other.outcome()
-            && self.endpoint() == other.endpoint()
-            && self.sent_effort() == other.sent_effort()
-    }
-
-    /// The API that the client calls, if it sends a request.
-    pub(super) fn endpoint(&self) -> Option<Endpoint> {
-        self.request().map(|request| request.endpoint)
-    }
-
-    /// Whether the task is rejected or fails at any stage, including the provider.
-    pub fn fails(&self) -> bool {
-        self.task_result().is_rejected_or_fails()
-    }
-
-    /// Whether Eigent or its client stops the task, so that the provider gets no request.
-    pub fn fails_before_sending(&self) -> bool {
-        // `EffortOutcome::Fails` is a failure in the client, and never one at the provider.
-        matches!(self.outcome(), EffortOutcome::Rejected | EffortOutcome::NotBuilt | EffortOutcome::Fails)
-    }
-
-    /// Whether the task works in the end.
-    pub fn task_result(&self) -> TaskResult {
-        let sent = self.effort_sent_to_provider().and_then(Effort::parse);
-        match &self.provider_result {
-            Some(ProviderResult::Works) => TaskResult::Works(sent),
-            Some(ProviderResult::NotKnown(_)) => TaskResult::NotKnown(sent),
-            Some(ProviderResult::Fails(_)) => TaskResult::Fails,
-            None => match self.outcome() {
-                // Modelcap doesn't know what this platform's client does, so a request may still be sent.
-                EffortOutcome::NotEstablished => TaskResult::NotKnown(sent),
-                EffortOutcome::Rejected => TaskResult::Rejected,
-                // Eigent fails to build the request, or its client fails to send it.
-                _ => TaskResult::Fails,
-            },
-        }
-    }
-
-    /// What Eigent and its client do with the effort, whatever the provider makes of it.
-    pub fn outcome(&self) -> EffortOutcome {
-        let (built, client_result) = match &self.eigent_result {
-            EigentResult::HandedToClient { built, client_result } => (built, client_result),
-            EigentResult::NotBuilt(_) => return EffortOutcome::NotBuilt,
-            EigentResult::Malformed(_)
-            | EigentResult::Rejected(_)
-            | EigentResult::RejectedAsManaged(_)
-            | EigentResult::NameHasHomePath => {
-                return EffortOutcome::Rejected;
-            }
-        };
-        // Only a task that doesn't start lacks an admission.
-        let Some(admission) = &self.admission else {
-            return EffortOutcome::Rejected;
-        };
-
-        // Anthropic's Messages API reads a field of its own, which only Model Parameters can fill.
-        let sends_eigents_field = self.sent_effort().is_some() && self.endpoint() != Some(Endpoint::Messages);
-        let agent_gets_tasks_effort = admission.provider_effort.is_some() && !self.is_custom_agent;
-        let sends_tasks_effort = agent_gets_tasks_effort && sends_eigents_field;
-        if sends_tasks_effort {
-            self.outcome_of_tasks_effort(admission)
-        } else {
-            // No effort is sent, or the one that is sent comes from Model Parameters.
-            EffortOutcome::of_client_result(built, client_result)
-        }
-    }
-
-    /// The outcome of a request that carries the effort that admission settled on.
-    fn outcome_of_tasks_effort(&self, admission: &Admission) -> EffortOutcome {
-        // To clamp is to send another effort than the requested one. Either the model lacks the effort and
-        // Eigent takes the nearest, or the model's mapping names another effort to send.
-        if admission.is_clamped_to_nearest {
-            EffortOutcome::Clamped
-        } else if admission.provider_effort != Some(admission.requested) {
-            EffortOutcome::ClampedByMapping
-        } else if self.asked.is_none() {
-            EffortOutcome::Default
-        } else {
-            EffortOutcome::AsAsked
-        }
     }
 }

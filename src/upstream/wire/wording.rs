@@ -1,21 +1,20 @@
-//! The labels, colours and sentences for a [`Simulation`], which is one request followed from Eigent through
+//! The labels, colours and phrases for a [`Simulation`], which is one request followed from Eigent through
 //! its client library to the provider. For example, if `max` is sent as `high`, a table's cell says "high
 //! (clamped)", and the phrase is "is clamped to high".
+//!
+//! The *outcome* is what Eigent and its client do with the effort. Most wordings start from it, and then let
+//! a failure or a doubt at the provider replace it or add to it.
 //!
 //! A result of type `String` or `&str` may hold the user's names and keys as typed, so it must be masked
 //! before it is shown. A [`Shown`] is masked already.
 
-use super::client_wording::client_reason;
 use super::grid::EffortGrid;
 use super::outcome::EffortOutcome;
-use super::provider::{Doubt, ProviderFailure};
+use super::provider::ProviderFailure;
 use super::simulation::{EigentResult, Simulation};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::upstream::camel::ClientFailure;
-use crate::upstream::model_name::HOME_PATH_MESSAGE;
 
-/// An outcome is what Eigent and its client do with the effort, whatever the provider then does.
 impl EffortOutcome {
     pub fn tone(self) -> Tone {
         match self {
@@ -64,8 +63,10 @@ impl Simulation {
         if self.fails() {
             return Tone::Bad;
         }
-        let tone = self.outcome().tone();
-        if tone == Tone::Good && self.doubt().is_some() { Tone::Neutral } else { tone }
+        match self.outcome().tone() {
+            Tone::Good if self.doubt().is_some() => Tone::Neutral,
+            tone => tone,
+        }
     }
 
     /// How the simulation ends, in a few words.
@@ -92,7 +93,8 @@ impl Simulation {
         }
     }
 
-    /// The text of a narrow cell in two parts: the main value, and a short note to put beside it.
+    /// The text of a narrow cell in two parts: the main value, and a short note to put beside it. Examples
+    /// are `("high", "clamped")` and `("fails", "in Eigent")`.
     pub fn cell_parts(&self) -> (&str, &'static str) {
         let sent = self.effort_sent_to_provider().unwrap_or("–");
         if self.fails_at_provider() {
@@ -137,6 +139,16 @@ impl Simulation {
         self.effort_phrase_before_provider() + at_provider
     }
 
+    /// A phrase such as "max is clamped to high", if an effort is asked for, and is then changed or lost.
+    fn clamp_phrase(&self) -> Option<String> {
+        let asked = self.asked?;
+        match self.outcome() {
+            // A rejected task never starts, so it has no effort to change.
+            EffortOutcome::AsAsked | EffortOutcome::Rejected => None,
+            _ => Some(format!("{asked} {}", self.effort_phrase_before_provider())),
+        }
+    }
+
     /// The part of [`Self::effort_phrase`] that is about Eigent and its client.
     fn effort_phrase_before_provider(&self) -> String {
         let sent = self.effort_sent_to_provider().unwrap_or_default();
@@ -156,60 +168,6 @@ impl Simulation {
             }
         }
     }
-
-    /// The error that the user would find in Eigent's reply or log.
-    pub fn error(&self) -> Option<String> {
-        match &self.eigent_result {
-            EigentResult::Rejected(rejection) => Some(rejection.message()),
-            EigentResult::NotBuilt(failure) => Some(failure.message()),
-            EigentResult::NameHasHomePath => {
-                Some("device-local home path is forbidden in Cloud projection".to_owned())
-            }
-            EigentResult::HandedToClient { .. } => self.client_failure().map(ClientFailure::python_error),
-            EigentResult::Malformed(_) | EigentResult::RejectedAsManaged(_) => None,
-        }
-    }
-
-    /// Why the request fails at the provider, or isn't known to work there.
-    pub fn provider_reason(&self) -> Option<String> {
-        if !self.fails_at_provider() {
-            return self.doubt().map(Doubt::to_string);
-        }
-        let sentences: Vec<_> = self.provider_failures().iter().map(ProviderFailure::to_string).collect();
-        Some(sentences.join(" "))
-    }
-
-    /// Why the client fails, drops the effort or can't be predicted. If the model is named by a path in a
-    /// home folder, which Eigent rejects, the reason says that instead.
-    pub fn client_reason(&self) -> Option<String> {
-        match &self.eigent_result {
-            EigentResult::HandedToClient { built, client_result } => client_reason(built, client_result),
-            EigentResult::NameHasHomePath => Some(HOME_PATH_MESSAGE.to_owned()),
-            _ => None,
-        }
-    }
-
-    /// The simulation's reasons from the client, and then those from the provider.
-    fn reasons(&self) -> Vec<TroubleReason<'_>> {
-        let mut reasons = Vec::new();
-        if let Some(text) = self.client_reason() {
-            reasons.push(TroubleReason { tone: self.outcome().tone(), text, simulation: self });
-        }
-        for failure in self.provider_failures() {
-            reasons.push(TroubleReason { tone: Tone::Bad, text: failure.to_string(), simulation: self });
-        }
-        if let Some(doubt) = self.doubt() {
-            reasons.push(TroubleReason { tone: Tone::Neutral, text: doubt.to_string(), simulation: self });
-        }
-        reasons
-    }
-}
-
-/// Why a simulation fails, loses its effort or isn't known to work.
-pub struct TroubleReason<'a> {
-    pub tone: Tone,
-    pub text: String,
-    pub simulation: &'a Simulation,
 }
 
 /// A grid holds a model's simulations at every effort, in one column without tools and one with them.
@@ -222,25 +180,8 @@ impl EffortGrid {
         };
         let mut phrases = Vec::new();
         for simulation in column.simulations() {
-            // A rejected task never starts, so it has no effort to change. The row that asks for no effort is
-            // left out too, since its `asked` is `None`.
-            let is_changed_or_lost =
-                !matches!(simulation.outcome(), EffortOutcome::AsAsked | EffortOutcome::Rejected);
-            if is_changed_or_lost && let Some(asked) = simulation.asked {
-                phrases.push(format!("{asked} {}", simulation.effort_phrase_before_provider()));
-            }
+            phrases.extend(simulation.clamp_phrase());
         }
         phrases
-    }
-
-    /// The reasons of all the simulations. Each is given once, with the first simulation that has it.
-    pub fn reasons(&self) -> Vec<TroubleReason<'_>> {
-        let mut distinct: Vec<TroubleReason> = Vec::new();
-        for reason in self.simulations().flat_map(Simulation::reasons) {
-            if distinct.iter().all(|earlier| earlier.text != reason.text) {
-                distinct.push(reason);
-            }
-        }
-        distinct
     }
 }

@@ -28,6 +28,8 @@ mod scene;
 mod typed_endpoint;
 mod undo;
 mod verification;
+mod verification_proposal;
+mod verification_run;
 
 pub use action::Action;
 pub use base_picker::BasePicker;

@@ -1,7 +1,10 @@
 //! The state of the "Add a deployment" dialog: one name or many, a platform, and the model that they run.
 //!
 //! For example, `prod-luna-eu`, `azure` and `gpt-6-luna` give an entry for that name with that model's
-//! efforts. In place of a known model, the user can also choose an entry to copy, or tick the efforts.
+//! efforts. The model is the *starting point* of the new entries. In its place, the user can also choose an
+//! entry to copy, or tick the efforts.
+//!
+//! A [`Scope`] is an entry's platform and name. The [`Scene`] is a read-only view of the window's state.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -39,10 +42,19 @@ pub struct RegisterDialog {
     pub platform: String,
     /// Holds the chosen [`StartingPoint`], such as a known model, which the picker calls its *base*.
     pub picker: BasePicker,
-    /// Whether the model was chosen only because the typed name is that model's own.
-    is_model_from_name: bool,
+    chosen_by: ChosenBy,
     /// A cache, keyed by the version numbers of the scene and the picker, the platform and the names.
     preview: Memo<(SceneStamps, Stamp, String, String), Option<RegisterPreview>>,
+}
+
+/// Where the picker's starting point came from.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum ChosenBy {
+    /// The user chose it, so typing a name leaves it alone. This is also the value while none is chosen.
+    #[default]
+    User,
+    /// The typed name is a known model's own, such as `gpt-6-luna`. Typing another name chooses again.
+    TypedName,
 }
 
 impl RegisterDialog {
@@ -60,25 +72,28 @@ impl RegisterDialog {
     /// name only moves the model that it hints at to the top of the picker's list.
     pub fn follow_name(&mut self, models: &Models) {
         let first_name = parse_pasted_names(&self.names).into_iter().next().unwrap_or_default();
-        // The picker holds the name from the last call, and lists the model that it hints at first.
-        let is_name_unchanged = first_name == self.picker.deployment;
-        if is_name_unchanged {
+        let previous_name = &self.picker.deployment;
+        if first_name == *previous_name {
             return;
         }
-        let name_may_choose = self.picker.base().is_none() || self.is_model_from_name;
-        if name_may_choose {
-            // All names get the same model, so the first of several doesn't choose it for the others.
-            let has_many_names = self.names.contains('\n');
-            let model = if has_many_names { None } else { models.find(&first_name) };
-            self.is_model_from_name = model.is_some();
-            self.picker.choose(model.cloned().map(StartingPoint::Model));
+        if self.picker.base().is_none() || self.chosen_by == ChosenBy::TypedName {
+            self.choose_model_named(&first_name, models);
         }
         self.picker.deployment = first_name;
     }
 
+    /// Chooses the model that has this name, or clears the choice if there is none.
+    fn choose_model_named(&mut self, name: &str, models: &Models) {
+        // All names get the same model, so the first of several doesn't choose it for the others.
+        let has_many_names = self.names.contains('\n');
+        let model = if has_many_names { None } else { models.find(name) };
+        self.chosen_by = if model.is_some() { ChosenBy::TypedName } else { ChosenBy::User };
+        self.picker.choose(model.cloned().map(StartingPoint::Model));
+    }
+
     /// Notes that the user has chosen the model, so that typing another name no longer changes it.
     pub fn keep_model(&mut self) {
-        self.is_model_from_name = false;
+        self.chosen_by = ChosenBy::User;
     }
 
     /// Starts from an entry that the Verify dialog proposed after testing the deployment.
@@ -87,7 +102,7 @@ impl RegisterDialog {
         self.keep_model();
     }
 
-    /// `None` until a starting point with at least one effort is chosen.
+    /// What the dialog would add. `None` until a starting point with at least one effort is chosen.
     pub fn preview(&self, scene: &Scene) -> Rc<Option<RegisterPreview>> {
         let key = (scene.stamps(), self.picker.stamp, self.platform.clone(), self.names.clone());
         self.preview.get(key, || self.make_preview(scene))
@@ -96,13 +111,7 @@ impl RegisterDialog {
     fn make_preview(&self, scene: &Scene) -> Option<RegisterPreview> {
         let starting_point = self.picker.usable_base()?;
         let names = parse_pasted_names(&self.names);
-        let entry_for = |name: &str| starting_entry(&starting_point, &self.platform, name, scene.models());
-
-        let mut new_entries: Vec<_> = names.iter().map(|name| entry_for(name)).collect();
-        if new_entries.is_empty() {
-            // An entry without a name still shows what would be sent.
-            new_entries.push(entry_for(""));
-        }
+        let mut new_entries = self.entries_for(&names, &starting_point, scene.models());
         let skipped = take_out_existing(&mut new_entries, scene);
 
         let proposal = Proposal::add(new_entries.iter().map(|new| new.entry.clone()));
@@ -114,6 +123,15 @@ impl RegisterDialog {
             effect: scene.preview(&proposal),
             proposal,
         })
+    }
+
+    /// An entry for each name. Without names there is one nameless entry, to show what would be sent.
+    fn entries_for(&self, names: &[String], start: &StartingPoint, models: &Models) -> Vec<NewEntry> {
+        let entry_for = |name: &str| starting_entry(start, &self.platform, name, models);
+        if names.is_empty() {
+            return vec![entry_for("")];
+        }
+        names.iter().map(|name| entry_for(name)).collect()
     }
 
     /// The edit that the dialog's main button makes, or `None` while something stands in its way.
@@ -144,6 +162,7 @@ fn grid_for(entry: &Entry, scene: &Scene) -> EffortGrid {
     EffortGrid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), scene.rules(), scene.models())
 }
 
+/// The notes to show about the new entries, each only once.
 fn notes_for(new_entries: &[NewEntry]) -> Vec<EntryNote> {
     let mut notes: Vec<_> = EntryNote::distinct(new_entries).into_iter().cloned().collect();
     // The caption under the name's field already says which name to use, so that note is left out.

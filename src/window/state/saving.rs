@@ -1,5 +1,9 @@
-//! A save that has been prepared, with everything that the user may have to approve first. It remembers what
-//! the file held when it was prepared, and writes only if the file still holds that.
+//! A save that has been prepared, with everything that the user may have to approve first.
+//!
+//! Its *plan* says what the text does to Eigent's tasks, compared with a *baseline*, which is the earlier
+//! versions that may be in use. For example, "Save as" onto another catalog adds that catalog to the
+//! baseline, and needs approval because it overwrites it. If another program changes the file while the user
+//! decides, nothing is written.
 
 use std::path::{Path, PathBuf};
 
@@ -11,24 +15,6 @@ use crate::system::files::{ReadError, Text};
 use crate::system::paths;
 use crate::system::save::{self, Decision, InPlace, Obstacle, SaveError};
 use crate::system::setup::Setup;
-
-/// What is at the path that is saved to.
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum FileContent {
-    Nothing,
-    Text(String),
-    Unreadable,
-}
-
-impl From<Result<Text, ReadError>> for FileContent {
-    fn from(read: Result<Text, ReadError>) -> Self {
-        match read {
-            Ok(file) => Self::Text(file.text),
-            Err(ReadError::Missing) => Self::Nothing,
-            Err(_) => Self::Unreadable,
-        }
-    }
-}
 
 pub struct PendingSave {
     pub path: PathBuf,
@@ -50,22 +36,17 @@ pub enum SaveOutcome {
     Done,
     /// Another program has written the file since the plan was made, so nothing was written.
     FileChanged,
+    /// The file can only be written over its old bytes, which the user has to approve first.
     NeedsInPlace(Obstacle),
     Failed(SaveError),
 }
 
-/// Whether `path` is the open document's file, however either is spelt.
-pub fn is_open_file(session: &Session, path: &Path) -> bool {
-    session
-        .path
-        .as_deref()
-        .is_some_and(|open| paths::real(open) == paths::real(path))
-}
-
 impl PendingSave {
+    /// Prepares to save the session's text at `path`.
+    ///
     /// - `read` is what `path` holds now.
-    /// - `deployed` has the open file's baseline (the earlier versions that may be in use) and its setup (the
-    ///   team's settings and Eigent's databases of tasks), both freshly read.
+    /// - `deployed` has the open file's baseline and its setup (the team's settings and Eigent's databases of
+    ///   tasks), both freshly read.
     /// - `other_setup` is the setup around `path`, if that isn't the open file.
     pub fn new(
         path: PathBuf,
@@ -75,25 +56,11 @@ impl PendingSave {
         deployed: &DeployedState,
         other_setup: Option<&Setup>,
     ) -> Self {
-        let is_as_last_saved =
-            is_open_file(session, &path) && read.as_ref().is_ok_and(|file| file.text == *session.saved);
-        let overwrites = !is_as_last_saved && !matches!(read, Err(ReadError::Missing));
-
-        // This is the deployed version. With unsaved edits it also has the open file as it is on disk, if
-        // Eigent may be reading that.
+        let overwrites = would_overwrite(&path, &read, session);
         let mut baseline = session.baseline_in(deployed, session.is_edited());
-        let has_no_earlier_version = deployed.baseline.is_first_version;
-        // Whatever gets overwritten may be in use, so the plan compares with it too.
         if overwrites {
-            baseline = match comparable_version(&read, &name, session) {
-                // The overwritten file is the whole baseline.
-                Some(replaced) if has_no_earlier_version => Baseline::deployed(replaced),
-                // The overwritten file becomes the version to go back to, and the others still count.
-                Some(replaced) => baseline.with_first_version(replaced),
-                // A gap is something that the plan needed and couldn't read. It keeps the plan from being
-                // safe.
-                None => baseline.with_gaps([Shown::new(format!("What {name} holds now can't be compared."))]),
-            };
+            let overwritten = comparable_version(&read, &name, session);
+            baseline = add_overwritten(baseline, overwritten, &name, deployed);
         }
 
         let mut plan = session.review(other_setup.unwrap_or(&deployed.setup), baseline);
@@ -105,10 +72,12 @@ impl PendingSave {
         Self { path, name, overwrites, plan, judgement, obstacle: None, expected: FileContent::from(read) }
     }
 
+    /// Whether the user has to be asked first, because text would be lost or the plan says to stop.
     pub fn needs_approval(&self) -> bool {
         self.overwrites || self.plan.gate() == Gate::Stop
     }
 
+    /// Writes `text`, but only if the path still holds what it did when the save was prepared.
     pub fn write(&self, text: &str) -> SaveOutcome {
         let in_place = if self.obstacle.is_some() { InPlace::Allow } else { InPlace::Refuse };
         let result = save::update(&self.path, in_place, |read| {
@@ -123,6 +92,16 @@ impl PendingSave {
             Err(SaveError::NeedsInPlace(obstacle)) => SaveOutcome::NeedsInPlace(obstacle),
             Err(error) => SaveOutcome::Failed(error),
         }
+    }
+}
+
+/// Whether saving would replace anything other than the open file as Modelcap last read or wrote it.
+fn would_overwrite(path: &Path, read: &Result<Text, ReadError>, session: &Session) -> bool {
+    let is_own_file = is_open_file(session, path);
+    match read {
+        Ok(file) => !is_own_file || file.text != *session.saved,
+        Err(ReadError::Missing) => false,
+        Err(_) => true,
     }
 }
 
@@ -141,4 +120,48 @@ fn comparable_version(
         return None;
     }
     Some(version)
+}
+
+/// Adds the file called `name` to the baseline, since what gets overwritten may be in use. `overwritten` is
+/// `None` if that file can't be compared with the open document.
+fn add_overwritten(
+    baseline: Baseline,
+    overwritten: Option<BaselineVersion>,
+    name: &Shown,
+    deployed: &DeployedState,
+) -> Baseline {
+    match overwritten {
+        // The open file has no earlier version, so the overwritten file is the whole baseline.
+        Some(version) if deployed.baseline.is_first_version => Baseline::deployed(version),
+        // The overwritten file becomes the version to go back to, and the others still count.
+        Some(version) => baseline.with_first_version(version),
+        // A gap is something that the plan needed and couldn't read. It keeps the plan from being safe.
+        None => baseline.with_gaps([Shown::new(format!("What {name} holds now can't be compared."))]),
+    }
+}
+
+/// Whether `path` is the open document's file, however either is spelt.
+pub fn is_open_file(session: &Session, path: &Path) -> bool {
+    session
+        .path
+        .as_deref()
+        .is_some_and(|open| paths::real(open) == paths::real(path))
+}
+
+/// What is at the path that is saved to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum FileContent {
+    Nothing,
+    Text(String),
+    Unreadable,
+}
+
+impl From<Result<Text, ReadError>> for FileContent {
+    fn from(read: Result<Text, ReadError>) -> Self {
+        match read {
+            Ok(file) => Self::Text(file.text),
+            Err(ReadError::Missing) => Self::Nothing,
+            Err(_) => Self::Unreadable,
+        }
+    }
 }

@@ -1,8 +1,9 @@
 //! The addresses and API keys that the user types into the Verify dialog, which sends real requests to
-//! deployments. An *endpoint* is one address with its key.
+//! deployments. An *endpoint* is one address with its key. A *list* is an imported list of deployments.
 //!
 //! Deployments from different lists or platforms may be in different accounts. So the Azure deployments of
-//! `east.json` share one endpoint, and those of `west.json` get another.
+//! `east.json` share one endpoint, and those of `west.json` get another. If an Azure address was saved for
+//! `east.json` only, the first endpoint starts with that address, and the second starts empty.
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use crate::upstream::eigent::{Entry, Scope};
 /// A deployment that Verify is to ask.
 #[derive(Clone)]
 pub struct DeploymentToVerify {
+    /// Its platform and name.
     pub scope: Scope,
     /// The entry to compare the answers with, if the open file has none.
     pub entry: Option<Arc<Entry>>,
@@ -38,10 +40,11 @@ impl DeploymentToVerify {
 #[derive(Clone, PartialEq)]
 pub struct ListName {
     pub label: Shown,
-    /// Empty for a list that was pasted.
+    /// The list's file. Empty for a list that was pasted.
     pub path: String,
 }
 
+/// Where an endpoint's API key comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum KeySource {
     #[default]
@@ -55,17 +58,35 @@ pub enum KeySource {
 #[derive(Default)]
 pub struct TypedEndpoint {
     pub list: Option<ListName>,
+    /// The platform and the address.
     pub target: TypedTarget,
     pub key_source: KeySource,
+    /// The key itself, for [`KeySource::Typed`].
     pub key: String,
+    /// The variable's name, for [`KeySource::Variable`].
     pub key_variable: String,
     /// Why the key can't be used.
     pub key_error: Option<Shown>,
 }
 
 impl TypedEndpoint {
-    /// One endpoint for each list and platform among `deployments`, filled in from the `remembered` addresses.
-    pub(super) fn all_for(deployments: &[DeploymentToVerify], remembered: &[SavedAddress]) -> Vec<Self> {
+    /// One endpoint for each list and platform among `deployments`, filled in from the `saved` addresses.
+    pub(super) fn all_for(deployments: &[DeploymentToVerify], saved: &[SavedAddress]) -> Vec<Self> {
+        let mut endpoints = Self::blank_for(deployments);
+        let addresses: Vec<_> = endpoints
+            .iter()
+            .map(|endpoint| endpoint.starting_address(saved, &endpoints))
+            .collect();
+        for (endpoint, address) in endpoints.iter_mut().zip(addresses) {
+            if let Some(address) = address {
+                endpoint.recall(address);
+            }
+        }
+        endpoints
+    }
+
+    /// One endpoint without an address or a key for each list and platform among `deployments`.
+    fn blank_for(deployments: &[DeploymentToVerify]) -> Vec<Self> {
         let mut endpoints: Vec<Self> = Vec::new();
         for deployment in deployments {
             if !endpoints.iter().any(|endpoint| endpoint.serves(deployment)) {
@@ -74,61 +95,42 @@ impl TypedEndpoint {
                 endpoints.push(Self { list: deployment.list.clone(), target, ..Self::default() });
             }
         }
-
-        let platforms: Vec<_> = endpoints.iter().map(|endpoint| endpoint.target.platform.clone()).collect();
-        for endpoint in &mut endpoints {
-            let on_same_platform =
-                platforms.iter().filter(|other| **other == endpoint.target.platform).count();
-            let is_alone_on_platform = on_same_platform == 1;
-            if let Some(saved) = endpoint.find_remembered(remembered, is_alone_on_platform) {
-                endpoint.recall(saved);
-            }
-        }
         endpoints
     }
 
-    /// The address that was saved for this endpoint's list and platform.
-    ///
-    /// Failing that, if this is the dialog's only Azure endpoint, say, it takes any saved Azure address. The
-    /// exception is an address that was saved for one list, when this endpoint is for another.
-    fn find_remembered<'a>(
-        &self,
-        remembered: &'a [SavedAddress],
-        is_alone_on_platform: bool,
-    ) -> Option<&'a SavedAddress> {
-        let list_path = self.list_path();
-        let on_platform: Vec<_> = remembered
-            .iter()
-            .filter(|saved| saved.platform == self.target.platform)
-            .collect();
-
-        // `inventory` is the path of the list that an address was saved for, or empty if there was none.
-        let is_for_a_list = !list_path.is_empty();
-        if is_for_a_list && let Some(saved) = on_platform.iter().find(|saved| saved.inventory == list_path) {
-            return Some(saved);
-        }
-        // One account's address must never be offered for another account.
-        if !is_alone_on_platform {
-            return None;
-        }
-        if is_for_a_list {
-            // An address that names a list is for another list, since none matched above.
-            on_platform.into_iter().find(|saved| saved.inventory.is_empty())
-        } else {
-            on_platform.first().copied()
-        }
-    }
-
-    /// Empty unless the deployments come from a list in a file.
-    fn list_path(&self) -> &str {
-        match &self.list {
-            Some(list) => &list.path,
-            None => "",
-        }
-    }
-
+    /// Whether the requests for `deployment` go to this endpoint.
     pub(super) fn serves(&self, deployment: &DeploymentToVerify) -> bool {
         self.target.platform == deployment.platform() && self.list == deployment.list
+    }
+
+    /// Chooses the saved address that this endpoint starts with. It must never be another account's.
+    fn starting_address<'a>(
+        &self,
+        saved: &'a [SavedAddress],
+        all_endpoints: &[Self],
+    ) -> Option<&'a SavedAddress> {
+        let platform = &self.target.platform;
+        let on_platform = || saved.iter().filter(|address| address.platform == *platform);
+        // `inventory` is the path of the list that an address was saved for, or empty if there was none.
+        let saved_for = |path: &str| on_platform().find(|address| address.inventory == path);
+        let saved_without_list = || saved_for("");
+
+        let shares_platform =
+            all_endpoints.iter().filter(|other| other.target.platform == *platform).count() > 1;
+        match self.list_path() {
+            // With two Azure endpoints, say, only the list's path tells whose address a saved one is.
+            Some(path) if shares_platform => saved_for(path),
+            None if shares_platform => None,
+            // The only Azure endpoint can take other Azure addresses, but one list never takes another's.
+            Some(path) => saved_for(path).or_else(saved_without_list),
+            None => on_platform().next(),
+        }
+    }
+
+    /// The path of the list, if the deployments come from a list in a file.
+    fn list_path(&self) -> Option<&str> {
+        let path = self.list.as_ref()?.path.as_str();
+        if path.is_empty() { None } else { Some(path) }
     }
 
     /// The name that tells this endpoint from the others in the dialog.
@@ -162,7 +164,7 @@ impl TypedEndpoint {
             url: self.target.url.trim().to_owned(),
             api_version: self.target.api_version.clone(),
             key_variable,
-            inventory: self.list_path().to_owned(),
+            inventory: self.list_path().unwrap_or_default().to_owned(),
         }
     }
 
@@ -174,7 +176,7 @@ impl TypedEndpoint {
         }
     }
 
-    /// `None` if the key's field is empty, since a local server may need no key.
+    /// Reads the key from its source. An empty typed key gives `None`, since a local server may need no key.
     pub(super) fn read_key(&self) -> Result<Option<ApiKey>, ErrorMessage> {
         match self.key_source {
             KeySource::Typed => match ApiKey::new(&self.key) {

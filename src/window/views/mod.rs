@@ -23,5 +23,6 @@ mod question;
 mod resume;
 pub mod start;
 pub mod status_bar;
+mod status_verdict;
 mod strip;
 pub mod toolbar;

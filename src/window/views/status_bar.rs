@@ -1,44 +1,26 @@
-//! The bar at the bottom of the window. On the left it says whether Eigent accepts the open file. On the
-//! right it shows the release of Eigent whose rules apply, and which catalog this machine's Eigent uses
-//! (`session.use_here`).
+//! The bar at the bottom of the window. On the left it has a *verdict*, such as "Eigent accepts this file".
+//! On the right it has the release of Eigent whose rules apply, the catalog that this machine's Eigent uses,
+//! and a link such as "Apply…" that changes that catalog.
 //!
-//! While the page is about the setup of a customer who has asked for support, the bar shows the customer's
-//! catalog and release instead.
+//! While the page is about the setup of a customer who has asked for support, the bar shows the verdict on
+//! the customer's catalog, and their release, instead.
 
 use egui::{Panel, Response, Spinner, Ui};
 
 use super::actions::Actions;
 use super::commands::{Command, RELEASES};
 use super::menus;
+use super::status_verdict::{Verdict, verdict_on_customers_catalog, verdict_on_open_file};
 use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::tools::doctor::UpdateReason;
-use crate::tools::explain::{CatalogUse, CustomerSetup};
+use crate::tools::explain::CustomerSetup;
 use crate::window::state::{Action, Navigation, Page, Scene, Session, UseHere};
 use crate::window::theme::{SMALL, STATUS_HEIGHT, colors, padding, room_for, space};
 use crate::window::widgets::{
     Button, body, caption, elided, filled_frame, from_the_right, icon, menu, muted, put_last_in_tab_order,
     row_of_height,
 };
-
-/// What the bar says of a catalog or an override.
-struct Verdict {
-    tone: Tone,
-    text: String,
-}
-
-impl Verdict {
-    fn new(tone: Tone, text: impl Into<String>) -> Self {
-        Self { tone, text: text.into() }
-    }
-
-    fn show(&self, ui: &mut Ui) -> Response {
-        let color = self.tone.color(ui);
-        ui.add_space(space::TIGHT);
-        icon(ui, self.tone.icon(), color);
-        elided(ui, body(&self.text).font(SMALL).color(color))
-    }
-}
 
 /// Shows the bar. `customer` is the setup that the page is about, if it is about a customer's.
 pub fn show(ui: &mut Ui, scene: &Scene, customer: Option<&CustomerSetup>, actions: &Actions) {
@@ -57,28 +39,9 @@ pub fn show(ui: &mut Ui, scene: &Scene, customer: Option<&CustomerSetup>, action
 fn show_left_side(ui: &mut Ui, scene: &Scene, customer: Option<&CustomerSetup>, actions: &Actions) {
     let is_about_open_file = !matches!(scene.page, Page::Explain | Page::Start);
     if let Some(customer) = customer {
-        verdict_on_customers_catalog(customer).show(ui);
+        show_verdict(ui, &verdict_on_customers_catalog(customer));
     } else if is_about_open_file {
         show_open_file(ui, scene.session, actions);
-    }
-}
-
-/// Shows the right side, from its right end. Unless a dialog is open, the progress of a job takes the place
-/// of everything else there.
-fn show_right_side(ui: &mut Ui, scene: &Scene, customer: Option<&CustomerSetup>, actions: &Actions) {
-    if !scene.has_dialog
-        && let Some(progress) = scene.jobs.progress()
-    {
-        actions
-            .button(ui, Button::link("Cancel").accessible_name("Cancel reading"), || Action::CancelLoading);
-        elided(ui, muted(progress).font(SMALL));
-        ui.add(Spinner::new().size(SMALL.size));
-    } else if let Some(customer) = customer {
-        elided(ui, caption(format!("Their release: {}", customer.rules)));
-    } else if scene.page != Page::Explain {
-        show_update_or_apply_link(ui, scene, actions);
-        show_catalog_in_use(ui, scene, actions);
-        show_release_menu(ui, scene, actions);
     }
 }
 
@@ -95,8 +58,7 @@ fn show_open_file(ui: &mut Ui, session: &Session, actions: &Actions) {
             .tooltip("Show the problems");
         actions.button(ui, button, || Navigation::ShowProblems(opens_the_list));
     } else {
-        verdict
-            .show(ui)
+        show_verdict(ui, &verdict)
             .on_hover_text("Checked after every edit, by the rules that Eigent loads it by");
     }
 
@@ -109,68 +71,48 @@ fn show_open_file(ui: &mut Ui, session: &Session, actions: &Actions) {
     }
 }
 
-fn verdict_on_open_file(session: &Session) -> Verdict {
-    let report = &session.checked.report;
-    let is_catalog = session.document.is_catalog();
-
-    if !session.rules.release().reads_catalogs {
-        return Verdict::new(Tone::Warn, "This Eigent ignores catalogs and overrides");
-    }
-    if report.is_rejected() && is_catalog {
-        return Verdict::new(Tone::Bad, "Eigent rejects this file, so every model fails");
-    }
-    if report.is_rejected() {
-        return Verdict::new(Tone::Bad, "Eigent rejects this override");
-    }
-    if report.failing_entries > 0 {
-        let entries_fail = count(report.failing_entries, "entry fails", "entries fail");
-        return Verdict::new(Tone::Bad, format!("Accepted, but {entries_fail} every task"));
-    }
-    if is_catalog {
-        Verdict::new(Tone::Good, "Eigent accepts this file")
-    } else {
-        Verdict::new(Tone::Good, "Eigent accepts this override")
-    }
+fn show_verdict(ui: &mut Ui, verdict: &Verdict) -> Response {
+    let color = verdict.tone.color(ui);
+    ui.add_space(space::TIGHT);
+    icon(ui, verdict.tone.icon(), color);
+    elided(ui, body(&verdict.text).font(SMALL).color(color))
 }
 
-fn verdict_on_customers_catalog(customer: &CustomerSetup) -> Verdict {
-    if !customer.rules.release().reads_catalogs {
-        return Verdict::new(Tone::Warn, "Their Eigent ignores catalogs");
+/// Shows the right side, from its right end. Unless a dialog is open, the progress of a job takes the place
+/// of everything else there.
+fn show_right_side(ui: &mut Ui, scene: &Scene, customer: Option<&CustomerSetup>, actions: &Actions) {
+    if !scene.has_dialog
+        && let Some(progress) = scene.jobs.progress()
+    {
+        let cancel_link = Button::link("Cancel").accessible_name("Cancel reading");
+        actions.button(ui, cancel_link, || Action::CancelLoading);
+        elided(ui, muted(progress).font(SMALL));
+        ui.add(Spinner::new().size(SMALL.size));
+    } else if let Some(customer) = customer {
+        elided(ui, caption(format!("Their release: {}", customer.rules)));
+    } else if scene.page != Page::Explain {
+        show_update_or_apply_link(ui, scene, actions);
+        show_catalog_in_use(ui, scene, actions);
+        show_release_menu(ui, scene, actions);
     }
-    if customer.is_catalog_rejected {
-        return Verdict::new(Tone::Bad, "Their Eigent can't load its catalog, so every model fails");
-    }
-
-    let Some(name) = &customer.catalog_name else {
-        let text = match customer.catalog_use {
-            CatalogUse::BuiltIn => "Their Eigent reads its built-in catalog",
-            CatalogUse::Unseen => "Their Eigent reads a catalog that the case lacks",
-            CatalogUse::Assumed | CatalogUse::Theirs => "Assuming Eigent's built-in catalog",
-        };
-        return Verdict::new(Tone::Neutral, text);
-    };
-    if customer.failing_entries > 0 {
-        let entries_fail = count(customer.failing_entries, "entry fails", "entries fail");
-        return Verdict::new(Tone::Warn, format!("In their {name}, {entries_fail} every task"));
-    }
-    // This isn't green, because a valid catalog may still be the cause of the customer's trouble.
-    Verdict::new(Tone::Neutral, format!("Eigent accepts their {name}"))
 }
 
 /// Shows a link that updates this machine's copy of the team's catalog if an update is waiting, or else a
 /// link that applies the open file, which makes this machine's Eigent use it.
 fn show_update_or_apply_link(ui: &mut Ui, scene: &Scene, actions: &Actions) {
-    if scene.session.deployed.following.update.is_some() {
+    if waiting_update(scene.session).is_some() {
         let link = Button::link("Update").accessible_name("Update this machine now");
         actions.button(ui, link, || Action::UpdateMachine);
         return;
     }
 
-    // `This` means that Eigent uses the open file. `Partly` means that the file was applied already, and some
-    // of its changes are waiting.
-    let has_nothing_to_apply =
-        matches!(scene.session.use_here, UseHere::This | UseHere::Partly | UseHere::NoEigent);
-    if has_nothing_to_apply || !Command::ApplyHere.is_enabled(scene) || scene.page == Page::Start {
+    let has_something_to_apply = match scene.session.use_here {
+        // Eigent uses the open file already, or does so but for some changes that have to wait.
+        UseHere::This | UseHere::Partly => false,
+        UseHere::NoEigent => false,
+        UseHere::AsSaved | UseHere::BuiltIn | UseHere::Another | UseHere::Broken => true,
+    };
+    if !has_something_to_apply || !Command::ApplyHere.is_enabled(scene) || scene.page == Page::Start {
         return;
     }
     let link = Button::link("Apply…")
@@ -179,7 +121,12 @@ fn show_update_or_apply_link(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     menus::command_button(ui, scene, Command::ApplyHere, link, actions);
 }
 
-/// Says which catalog this machine uses, once its settings have been read. A click checks its Eigent.
+/// Why this machine's copy of the team's catalog is due for an update, if it is.
+fn waiting_update(session: &Session) -> Option<UpdateReason> {
+    session.deployed.following.update
+}
+
+/// Says which catalog this machine uses, once its settings have been read. A click opens Doctor.
 fn show_catalog_in_use(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     const TOOLTIP: &str =
         "Check which catalog this machine's Eigent reads, and whether anything is wrong with it";
@@ -197,8 +144,9 @@ fn show_catalog_in_use(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     menus::command_button(ui, scene, Command::Doctor, button, actions);
 }
 
+/// Announces an update that brings something new, or else says which catalog this machine's Eigent uses.
 fn catalog_in_use_label(session: &Session) -> &'static str {
-    match session.deployed.following.update {
+    match waiting_update(session) {
         Some(UpdateReason::SourceChanged) => return "The team's catalog has changed",
         Some(UpdateReason::CanGoNow) => return "An update is ready for this machine",
         // A repair brings nothing new: this machine's copy of the catalog is missing or broken.

@@ -1,5 +1,9 @@
 //! The bar at the top of the window. It has the menus and the pages' tabs on the left, and the open file's
 //! name, the command palette, Review and Save on the right.
+//!
+//! Review opens a sheet that says what the edits would do to Eigent's tasks. `session.plan` has those
+//! effects, and `session.judgement` sums them up. With two changes, the button reads "Review 2 changes", or
+//! "Review 2" in a narrow window. It is coloured unless the judgement is good.
 
 use egui::{Panel, Separator, Ui};
 
@@ -88,32 +92,25 @@ impl Toolbar<'_> {
         menus::command_button(ui, self.scene, Command::Save, button, self.actions);
     }
 
-    /// Shows the button that opens the Review sheet, in the colour of the verdict on the changes. With
-    /// nothing to review, the button is there only for a file that a team shares, because the sheet also has
-    /// the team's history and tasks.
+    /// Shows the button that opens the Review sheet.
     fn show_review_button(&self, ui: &mut Ui) {
         let session = self.scene.session;
-        // The plan says what the changes would do to Eigent's tasks, and the judgement is the verdict on it.
         let judgement = &session.judgement;
         let change_count = session.plan.change_count();
 
         let has_anything_to_review = has_anything_to_review(session, change_count);
+        // A team always gets the button, because the sheet also has its history and tasks.
         let shows_button = has_anything_to_review || self.scene.is_for_a_team();
         if !shows_button {
             return;
         }
 
         let label = self.review_label(change_count);
-        let mut accessible_name = format!("{label}: {}", judgement.safety.label());
-        // The team has agreed to these changes, although they aren't safe.
-        if session.plan.is_accepted() && judgement.safety != Safety::Safe {
-            accessible_name += ", accepted";
-        }
-
         let button = Button::new(&label)
-            .accessible_name(accessible_name)
+            .accessible_name(accessible_review_name(&label, session))
             .tooltip(judgement.headline());
-        let button = if has_anything_to_review && judgement.tone != Tone::Good {
+        let needs_attention = has_anything_to_review && judgement.tone != Tone::Good;
+        let button = if needs_attention {
             button.icon(judgement.tone.icon()).toned(judgement.tone)
         } else {
             button.quiet()
@@ -132,17 +129,25 @@ impl Toolbar<'_> {
     }
 }
 
-/// Whether there are changes or edits, or else a verdict that calls for a review by itself.
+/// Whether there are changes or edits, or else a judgement that calls for a review by itself.
 fn has_anything_to_review(session: &Session, change_count: usize) -> bool {
     if change_count > 0 || session.is_edited() {
         return true;
     }
-    // The verdict alone isn't enough while what is deployed is still being read, or if Eigent rejects the
-    // file.
-    if session.deployed.is_pending || session.plan.is_rejected {
-        return false;
+    // The judgement doesn't count while what is deployed is still being read, or if Eigent rejects the file.
+    let judgement_counts = !session.deployed.is_pending && !session.plan.is_rejected;
+    judgement_counts && session.judgement.tone != Tone::Good
+}
+
+/// What a screen reader says for the Review button: its label, and how safe the changes are.
+fn accessible_review_name(label: &str, session: &Session) -> String {
+    let safety = &session.judgement.safety;
+    let mut name = format!("{label}: {}", safety.label());
+    // The team has agreed to these changes, although they aren't safe.
+    if session.plan.is_accepted() && *safety != Safety::Safe {
+        name += ", accepted";
     }
-    session.judgement.tone != Tone::Good
+    name
 }
 
 /// Shows the open file's name, with its whole path as the tooltip.

@@ -1,9 +1,11 @@
-//! Takes the credentials out of a document's texts, so that they can be stored in a draft from which unsaved
-//! edits are recovered.
+//! *Withholds* the credentials from a recovery draft, which keeps the user's unsaved edits. A draft has three
+//! texts: the file as it was `opened`, as it was last `saved`, and as it is `edited`.
 //!
 //! For example, `"api_key": "sk-123"` is stored as `"api_key": "\0saved:1a2b3c4d\0"`. What replaces the
-//! credential is a *note*, which is a [`WithheldValue`] as text. Its *label*, here `1a2b3c4d`, lets recovery
-//! find the value in the user's saved file.
+//! credential is a *note*. Its *label*, here `1a2b3c4d`, lets recovery find the value in the saved file.
+//! A *key label* like this one is a hash of the JSON key. A *value label* adds a hash of the value.
+//!
+//! The texts are read as *tokens* (keys, values and comments), which works even if their JSON is broken.
 
 use std::sync::Arc;
 
@@ -23,18 +25,12 @@ const MIN_MOVED_VALUE_BYTES: usize = 6;
 /// Returns the texts as a draft may store them.
 pub fn store(texts: DraftTexts<&Arc<String>>) -> StoredTexts {
     let DraftTexts { opened, saved, edited } = texts;
-    let is_saved_since_opening = opened != saved;
-
-    // In a provider's settings any value may be a credential, so far more is withheld than in a catalog. If
-    // any text holds settings, all of them are treated with that care.
-    let has_settings = may_hold_settings(saved)
-        || may_hold_settings(edited)
-        || (is_saved_since_opening && may_hold_settings(opened));
-    let kind = if has_settings { TextKind::Settings } else { TextKind::Catalog };
+    let distinct_opened = if opened == saved { None } else { Some(opened.as_str()) };
+    let kind = strictest_kind(distinct_opened, saved, edited);
 
     let withholder = Withholder::new(saved, kind);
     StoredTexts {
-        opened: if is_saved_since_opening { Some(withholder.withhold(opened)) } else { None },
+        opened: distinct_opened.map(|text| withholder.withhold(text)),
         saved: withholder.withhold(saved),
         edited: withholder.withhold(edited),
         // This is true only in an older format of drafts, which is still read.
@@ -42,12 +38,22 @@ pub fn store(texts: DraftTexts<&Arc<String>>) -> StoredTexts {
     }
 }
 
+/// Decides how much to withhold. In a catalog it is only what looks like a credential, but in a provider's
+/// settings any value may be one. If any text holds settings, all of them are treated with that care.
+fn strictest_kind(opened: Option<&str>, saved: &str, edited: &str) -> TextKind {
+    if may_hold_settings(saved) || may_hold_settings(edited) || opened.is_some_and(may_hold_settings) {
+        TextKind::Settings
+    } else {
+        TextKind::Catalog
+    }
+}
+
 /// Writes notes into any of a document's three texts, given what its saved text has.
 struct Withholder<'a> {
     kind: TextKind,
-    /// What each label finds in the saved text.
+    /// From a label to the value that it finds in the saved text.
     saved_values: ValuesByLabel<'a>,
-    /// The label of each value that is withheld from the saved text.
+    /// The other way: from each value that is withheld from the saved text to its label.
     saved_labels: HashMap<&'a str, String>,
 }
 
@@ -60,14 +66,7 @@ impl<'a> Withholder<'a> {
 
         let mut saved_labels = HashMap::default();
         for token in &withheld_tokens {
-            // `key_label` is a hash of the value's JSON key, and `value_label` adds a hash of the value to
-            // tell apart several values under one key. The key's label is the better one, since it still fits
-            // after the value has changed on disk. But `saved_values` lacks it if the key has different
-            // values in the text, or if the token is no setting, such as a value of a catalog entry.
-            let label_of_key = key_label(token);
-            let label =
-                if saved_values.contains_key(&label_of_key) { label_of_key } else { value_label(token) };
-            saved_labels.insert(token.text, label);
+            saved_labels.insert(token.text, best_label(token, &saved_values));
         }
         Self { kind, saved_values, saved_labels }
     }
@@ -79,20 +78,16 @@ impl<'a> Withholder<'a> {
             .collect();
         let all_withheld: HashSet<&str> = withheld_tokens.iter().map(|token| token.text).collect();
 
+        // A splice replaces one range of the text.
         let mut splices = Vec::new();
         for token in &withheld_tokens {
             let withheld_value = self.describe_withheld(token, &all_withheld);
             splices.push(Splice::new(token.span.clone(), withheld_value.to_note()));
         }
-        // A note's delimiter that occurs in the text itself has to be escaped.
         for (offset, delimiter) in text.match_indices(DELIMITER) {
-            // A delimiter inside a withheld token is left to the note, since only one of two overlapping
-            // splices would be applied.
-            let next_token = withheld_tokens.partition_point(|token| token.span.end <= offset);
-            let is_withheld = withheld_tokens
-                .get(next_token)
-                .is_some_and(|token| token.span.contains(&offset));
-            if !is_withheld {
+            // A NUL of the text itself is escaped, so that it isn't read as the start of a note. One inside a
+            // withheld token goes with that token, since only one of two overlapping splices is applied.
+            if !is_inside_any(&withheld_tokens, offset) {
                 splices.push(Splice::new(offset..offset + delimiter.len(), ESCAPED_DELIMITER));
             }
         }
@@ -114,22 +109,32 @@ impl<'a> Withholder<'a> {
         let label_of_key = key_label(token);
         let saved_under_key = self.saved_values.get(&label_of_key).copied();
 
-        // The saved text has this value under the same key.
-        if saved_under_key == Some(token.text) {
-            return WithheldValue::Saved { label: label_of_key };
+        match (saved_under_key, self.saved_labels.get(token.text)) {
+            // The saved text has this value under the same key.
+            (Some(saved_value), _) if saved_value == token.text => {
+                WithheldValue::Saved { label: label_of_key }
+            }
+            // The saved text has this value, but the key doesn't lead to it. It may have been moved.
+            (_, Some(label)) => WithheldValue::Saved { label: label.clone() },
+            // The user typed `sk-new` over `sk-old`. The new value is lost, and the old one comes back.
+            (Some(saved_value), None) if !all_withheld.contains(saved_value) => {
+                WithheldValue::Lost { label: label_of_key }
+            }
+            // There is no old value, or it stands elsewhere in this text. An empty label finds nothing.
+            (_, None) => WithheldValue::Lost { label: String::new() },
         }
-        // The saved text has this value, but the key doesn't lead to it.
-        if let Some(label) = self.saved_labels.get(token.text) {
-            return WithheldValue::Saved { label: label.clone() };
-        }
-        // The value was typed over the saved value, and is lost. The saved value can come back in its place,
-        // unless it has moved elsewhere in this text.
-        if let Some(saved_value) = saved_under_key
-            && !all_withheld.contains(saved_value)
-        {
-            return WithheldValue::Lost { label: label_of_key };
-        }
-        // The empty label means that nothing comes back.
-        WithheldValue::Lost { label: String::new() }
     }
+}
+
+/// The label for a token of the saved text. The key label is better, since it still fits after the value has
+/// changed on disk. But `saved_values` lacks it if the key has several values, or is a catalog entry's.
+fn best_label(token: &SourceToken, saved_values: &ValuesByLabel) -> String {
+    let label_of_key = key_label(token);
+    if saved_values.contains_key(&label_of_key) { label_of_key } else { value_label(token) }
+}
+
+/// Whether the byte at `offset` is in one of the tokens, which must be in the order of the text.
+fn is_inside_any(tokens: &[SourceToken], offset: usize) -> bool {
+    let first_ending_later = tokens.partition_point(|token| token.span.end <= offset);
+    tokens.get(first_ending_later).is_some_and(|token| token.span.contains(&offset))
 }

@@ -3,11 +3,17 @@
 //! A *digest* is Eigent's hash of a model's entry, its transport (the API that carries its requests) and the
 //! catalog's revision. It can't be decoded, so this file computes the digest of each candidate and compares.
 //! An error may give only the start of a digest, so the comparison is by prefix.
+//!
+//! For example, if the customer has edited an entry since the error, nothing in their current catalog
+//! matches, but the old entry in their earlier one does. The result is that entry's [`Scope`] (platform and
+//! model) with `DigestSource::EarlierCatalog`. A [`Capability`] is what Eigent makes of a model on one
+//! transport, and is the thing that is hashed.
 
 use std::sync::Arc;
 
 use super::fact::{DigestMatch, DigestSource};
 use super::sources::FactSources;
+use crate::tools::explain::evidence::CustomerFile;
 use crate::upstream::eigent::{
     Capability, CapabilitySource, Catalog, Entry, ModelChoice, Release, Rules, Scope, Transport,
 };
@@ -44,31 +50,31 @@ struct DigestSearch<'a> {
 impl DigestSearch<'_> {
     /// Searches the customer's current catalog, their earlier one, and then the built-in catalogs.
     fn in_catalogs(&self, sources: &FactSources) -> Option<DigestMatch> {
-        if let Some(file) = &sources.evidence.catalog
-            && let Some(scope) = self.in_catalog(&file.checked.valid_entries)
-        {
-            return Some(DigestMatch { scope, found_in: DigestSource::Catalog });
-        }
-        if let Some(file) = &sources.evidence.earlier_catalog
-            && let Some(scope) = self.in_catalog(&file.checked.valid_entries)
-        {
-            return Some(DigestMatch { scope, found_in: DigestSource::EarlierCatalog });
-        }
+        let evidence = sources.evidence;
+        let in_file = |file: Option<&CustomerFile>, found_in: DigestSource| {
+            self.in_catalog(&file?.checked.valid_entries, found_in)
+        };
+        in_file(evidence.catalog.as_ref(), DigestSource::Catalog)
+            .or_else(|| in_file(evidence.earlier_catalog.as_ref(), DigestSource::EarlierCatalog))
+            .or_else(|| self.in_built_in_catalogs(sources.local_rules))
+    }
 
-        // The Eigent on this machine comes first, and then Modelcap's copy of each release's catalog.
-        if let Some(scope) = self.in_catalog(sources.local_rules.built_in()) {
-            return Some(DigestMatch { scope, found_in: DigestSource::BuiltIn });
+    /// Searches the built-in catalog of the Eigent on this machine, then Modelcap's copy of each release's.
+    fn in_built_in_catalogs(&self, local_rules: &Rules) -> Option<DigestMatch> {
+        let in_built_in = |rules: &Rules| self.in_catalog(rules.built_in(), DigestSource::BuiltIn);
+        if let Some(found) = in_built_in(local_rules) {
+            return Some(found);
         }
         for release in Release::all() {
-            if let Some(scope) = self.in_catalog(Rules::of(release).built_in()) {
-                return Some(DigestMatch { scope, found_in: DigestSource::BuiltIn });
+            if let Some(found) = in_built_in(&Rules::of(release)) {
+                return Some(found);
             }
         }
         None
     }
 
-    /// The platform and model of the catalog's first entry that has the digest.
-    fn in_catalog(&self, catalog: &Catalog) -> Option<Scope> {
+    /// The catalog's first entry that has the digest on one of its transports. `found_in` labels the match.
+    fn in_catalog(&self, catalog: &Catalog, found_in: DigestSource) -> Option<DigestMatch> {
         for entry in catalog.entries() {
             if !self.has_listed_efforts(entry) {
                 continue;
@@ -76,7 +82,7 @@ impl DigestSearch<'_> {
             for &transport in &entry.transports {
                 let capability = Capability::of_entry(entry, Some(&catalog.revision), transport);
                 if self.is_digest_of(&capability) {
-                    return Some(entry.scope.clone());
+                    return Some(DigestMatch { scope: entry.scope.clone(), found_in });
                 }
             }
         }
@@ -138,6 +144,7 @@ impl DigestSearch<'_> {
                 let mut choice = ModelChoice::new(platform, model);
                 choice.api_mode = transport.as_str().into();
 
+                // `resolve` is Eigent's lookup of a model. In an empty catalog, it can't find an entry.
                 if let Ok(capability) = rules.resolve(Some(&empty_catalog), &choice, has_effort)
                     && capability.source == CapabilitySource::Legacy
                     && self.is_digest_of(&capability)

@@ -3,6 +3,11 @@
 //! A journal usually has tasks on several models, so most of the work is to pick the model that the
 //! customer's trouble is about. Each candidate is a [`Scope`]: a platform and a model. A report from
 //! `modelcap doctor` lists interrupted tasks too, and serves in place of a journal for those.
+//!
+//! For example, with a newer task on `team-east` and an older one on `team-west`, a provider's error that
+//! names no model is taken to be about `team-east`. But if the symptom is a rejected effort, neither is
+//! picked, because a task that Eigent rejects leaves no record. The *ticket* is the customer's own message,
+//! and a [`CaseFact`] is a value with the place that it comes from.
 
 use super::fact::CaseFact;
 use super::sources::FactSources;
@@ -24,6 +29,18 @@ pub fn find_model(
     stated_platform: Option<&str>,
     ticket_model: Option<&str>,
 ) -> Option<CaseFact<String>> {
+    let candidates = candidate_models(sources, stated_platform);
+    let scope = match ticket_model {
+        Some(ticket_model) => pick_by_ticket(sources, &candidates, ticket_model)?,
+        None => pick_by_trouble(sources, &candidates)?,
+    };
+    // This is the name as it was written, before it was normalised for comparing.
+    let (_platform, model) = scope.written();
+    Some(CaseFact::from_item(model.to_owned(), journal_name(sources.evidence)?))
+}
+
+/// The journal's models that fit what is known of the trouble. A model may be listed several times.
+fn candidate_models(sources: &FactSources, stated_platform: Option<&str>) -> Vec<Scope> {
     let mut candidates =
         if is_about_resume(sources) { models_to_resume(sources) } else { used_models(sources.evidence) };
 
@@ -34,48 +51,39 @@ pub fn find_model(
     if let Some(echoed_model) = sources.diagnosis.echoed_model() {
         candidates.retain(|scope| may_run(&scope.model, echoed_model));
     }
-
-    let scope = pick_model(sources, &candidates, ticket_model)?;
-    // This is the name as it was written, before it was normalised for comparing.
-    let (_platform, model) = scope.written();
-    Some(CaseFact::from_item(model.to_owned(), journal_name(sources.evidence)?))
+    candidates
 }
 
-/// Picks one of `candidates`, which are the journal's models with the newest first.
-fn pick_model<'a>(
+/// Picks the candidate that the ticket names, or that it may mean by another name.
+fn pick_by_ticket<'a>(
     sources: &FactSources,
     candidates: &'a [Scope],
-    ticket_model: Option<&str>,
+    ticket_model: &str,
 ) -> Option<&'a Scope> {
-    let is_about_resume = is_about_resume(sources);
-    let is_endpoint_error = sources.diagnosis.is_from_endpoint();
-
-    if let Some(ticket_model) = ticket_model {
-        if let Some(scope) = candidates.iter().find(|scope| is_named(scope, ticket_model)) {
-            return Some(scope);
-        }
-
-        // No candidate has the ticket's name. The ticket may still mean one of them, because people often
-        // call a deployment by its base, the model that it runs: "gpt-5" for `team-east`. In a case about
-        // resuming, the interrupted tasks decide whatever the ticket names.
-        let may_name_base = is_endpoint_error && Models::built_in().is_known_or_later_gpt(ticket_model);
-        let may_mean_a_candidate = may_name_base || is_about_resume;
-        if !may_mean_a_candidate {
-            return None;
-        }
+    if let Some(scope) = candidates.iter().find(|scope| is_named(scope, ticket_model)) {
+        return Some(scope);
     }
+    // People often call a deployment by the model that it runs: "gpt-5" for `team-east`.
+    let may_mean_deployment =
+        sources.diagnosis.is_from_endpoint() && Models::built_in().is_known_or_later_gpt(ticket_model);
+    // In a case about resuming, the interrupted tasks decide whatever the ticket names.
+    if may_mean_deployment || is_about_resume(sources) {
+        return pick_by_trouble(sources, candidates);
+    }
+    None
+}
 
+/// Picks a candidate by the kind of trouble. The first, which is the newest, will do if the task in question
+/// is known to have started. Otherwise all the candidates have to be the same model.
+fn pick_by_trouble<'a>(sources: &FactSources, candidates: &'a [Scope]) -> Option<&'a Scope> {
     // The newest task may be about another model: any interrupted task may be the one to resume, and a task
     // that Eigent rejects leaves no record.
-    if is_about_resume || sources.has_symptom(Symptom::Rejected) {
+    if is_about_resume(sources) || sources.has_symptom(Symptom::Rejected) {
         return sole_value(candidates.iter());
     }
-    // The task in question did start, so it is taken to be the newest.
-    if sources.symptom.is_some() || is_endpoint_error {
-        return candidates.first();
-    }
-    // Nothing shows whether a task started, so only a sole candidate will do.
-    sole_value(candidates.iter())
+    // Any other symptom, or an error from a gateway or a provider, comes from a task that did start.
+    let did_task_start = sources.symptom.is_some() || sources.diagnosis.is_from_endpoint();
+    if did_task_start { candidates.first() } else { sole_value(candidates.iter()) }
 }
 
 /// The platform on which the journal last used `model`.

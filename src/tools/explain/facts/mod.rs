@@ -7,6 +7,7 @@ mod digest;
 mod fact;
 mod journal;
 mod names;
+mod platform_guess;
 mod settle;
 mod sources;
 

@@ -1,22 +1,23 @@
 //! Finds the platform and the model that a customer's error is about, as Eigent's settings name them.
 //!
-//! Each is taken from the first source that has it. The support engineer's own choice comes first. Later come
-//! logs and forms, the *journal* (Eigent's database of tasks) and the *ticket* (the customer's own words).
+//! Each is taken from the most reliable source that has it. For example, a provider's error names `gpt-5.5`,
+//! and a log next to it has `model_type=team-east`. The result is `team-east`: a provider may *echo* the
+//! model that ran rather than the customer's deployment of it, so the echoed name is the last source.
 //!
-//! A provider's error is the last source for the model, because it may name the model that ran (`gpt-5.5`)
-//! rather than the customer's deployment of it (`team-east`). That name is called the *echoed* model.
+//! The *journal* is Eigent's database of tasks, and the *ticket* is the customer's own words. An *item* is
+//! one file or paste that they sent.
 
-use super::fact::{CaseFact, FactOrigin};
+use super::fact::CaseFact;
 use super::journal;
+use super::platform_guess::platform_from_model_name;
 use super::sources::{FactSources, NamesInItem};
 use crate::base::redact::Shown;
 use crate::tools::explain::diagnosis::Detail;
 use crate::tools::explain::evidence::Evidence;
 use crate::tools::explain::material::CaseItemKind;
-use crate::tools::explain::ticket::{Message, NamedModel, sole_value};
+use crate::tools::explain::ticket::{Message, NamedModel};
 use crate::upstream::eigent::{Catalog, names};
-use crate::upstream::models::Models;
-use crate::upstream::{model_name, platforms};
+use crate::upstream::model_name;
 
 /// The platform and the model of a case. Either is `None` if the case doesn't show it.
 pub struct CaseNames {
@@ -55,66 +56,71 @@ struct TicketModel<'a> {
 }
 
 impl NameSearch<'_> {
+    /// Tries each source of the model's name, the most reliable first.
     fn find_model(&self) -> Option<CaseFact<String>> {
+        chosen_name(&self.sources.chosen.model)
+            .or_else(|| self.stated_model())
+            .or_else(|| self.model_quoted_from_settings())
+            .or_else(|| self.model_from_journal())
+            .or_else(|| self.model_from_ticket())
+            .or_else(|| self.echoed_model())
+    }
+
+    /// Tries each source of the platform that `model` is on, the most reliable first.
+    fn find_platform(&self, model: Option<&str>) -> Option<CaseFact<String>> {
+        chosen_name(&self.sources.chosen.platform)
+            .or_else(|| self.platform_quoted_from_settings())
+            .or_else(|| self.stated_platform_of(model))
+            .or_else(|| journal::find_platform(self.sources.evidence, model?))
+            .or_else(|| self.ticket_platform_of(model))
+            .or_else(|| self.platform_in_error())
+            .or_else(|| platform_anywhere_in_ticket(self.sources.evidence, model))
+            .or_else(|| platform_from_model_name(self.sources, model?))
+    }
+
+    fn stated_model(&self) -> Option<CaseFact<String>> {
+        self.stated.iter().find_map(|stated| {
+            let model = stated.names.model.clone()?;
+            Some(CaseFact::from_item(model, stated.item_name))
+        })
+    }
+
+    /// The model in the error, if the error is one of those that quote the name in Eigent's settings.
+    fn model_quoted_from_settings(&self) -> Option<CaseFact<String>> {
         let diagnosis = self.sources.diagnosis;
+        if !diagnosis.is_name_from_settings {
+            return None;
+        }
+        diagnosis.model.clone().map(CaseFact::from_error)
+    }
 
-        if let Some(model) = chosen_name(&self.sources.chosen.model) {
-            return Some(model);
-        }
-        for stated in &self.stated {
-            if let Some(model) = &stated.names.model {
-                return Some(CaseFact::from_item(model.clone(), stated.item_name));
-            }
-        }
-        // Some errors quote the name in Eigent's settings. Any other name in an error is the echoed model,
-        // which is tried last.
-        if diagnosis.is_name_from_settings
-            && let Some(model) = &diagnosis.model
-        {
-            return Some(CaseFact::from_error(model.clone()));
-        }
-
+    fn model_from_journal(&self) -> Option<CaseFact<String>> {
         // A journal may have tasks on several models, so these two names help to pick one.
         let stated_platform = self.stated.iter().find_map(|stated| stated.names.platform.as_deref());
         let ticket_model = self.in_ticket.as_ref().map(|ticket| ticket.names.model.as_str());
-        if let Some(model) = journal::find_model(self.sources, stated_platform, ticket_model) {
-            return Some(model);
-        }
-        if let Some(ticket) = &self.in_ticket {
-            return Some(CaseFact::from_item(ticket.names.model.clone(), ticket.item_name));
-        }
+        journal::find_model(self.sources, stated_platform, ticket_model)
+    }
 
-        let echoed_model = diagnosis.echoed_model()?;
+    fn model_from_ticket(&self) -> Option<CaseFact<String>> {
+        let ticket = self.in_ticket.as_ref()?;
+        Some(CaseFact::from_item(ticket.names.model.clone(), ticket.item_name))
+    }
+
+    fn echoed_model(&self) -> Option<CaseFact<String>> {
+        let echoed_model = self.sources.diagnosis.echoed_model()?;
         Some(CaseFact::from_error(name_in_catalog(echoed_model, self.sources.catalog())))
     }
 
-    /// The platform of `model`, which is the name that [`Self::find_model`] gave.
-    fn find_platform(&self, model: Option<&str>) -> Option<CaseFact<String>> {
-        let diagnosis = self.sources.diagnosis;
-
-        if let Some(platform) = chosen_name(&self.sources.chosen.platform) {
-            return Some(platform);
+    /// The platform in the error "Unknown model platform: …", which quotes the name that Eigent was given.
+    fn platform_quoted_from_settings(&self) -> Option<CaseFact<String>> {
+        if self.sources.diagnosis.detail != Detail::UnknownPlatform {
+            return None;
         }
-        // The error "Unknown model platform: …" quotes the very name that Eigent was given.
-        if diagnosis.detail == Detail::UnknownPlatform
-            && let Some(platform) = &diagnosis.platform
-        {
-            return Some(CaseFact::from_error(platform.clone()));
-        }
-        if let Some(platform) = self.platform_named_with(model) {
-            return Some(platform);
-        }
-        if let Some(platform) = &diagnosis.platform {
-            return Some(CaseFact::from_error(platform.clone()));
-        }
-        if let Some(platform) = platform_anywhere_in_ticket(self.sources.evidence, model) {
-            return Some(platform);
-        }
-        platform_from_model_name(self.sources, model?)
+        self.platform_in_error()
     }
 
-    /// The platform that a log, a form, the journal or the ticket gives together with `model`.
-    fn platform_named_with(&self, model: Option<&str>) -> Option<CaseFact<String>> {
+    /// The first platform that a log or a form states, unless it is stated with another model.
+    fn stated_platform_of(&self, model: Option<&str>) -> Option<CaseFact<String>> {
         for stated in &self.stated {
             if let Some(platform) = &stated.names.platform
                 && may_be_same_model(stated.names.model.as_deref(), model)
@@ -122,20 +128,19 @@ impl NameSearch<'_> {
                 return Some(CaseFact::from_item(platform.clone(), stated.item_name));
             }
         }
-
-        if let Some(model) = model
-            && let Some(platform) = journal::find_platform(self.sources.evidence, model)
-        {
-            return Some(platform);
-        }
-
-        if let Some(ticket) = &self.in_ticket
-            && let Some(platform) = ticket.names.platform
-            && may_be_same_model(Some(&ticket.names.model), model)
-        {
-            return Some(CaseFact::from_item(platform.to_owned(), ticket.item_name));
-        }
         None
+    }
+
+    /// The platform that the ticket names together with its model, unless that is another model.
+    fn ticket_platform_of(&self, model: Option<&str>) -> Option<CaseFact<String>> {
+        let ticket = self.in_ticket.as_ref()?;
+        let platform = ticket.names.platform?;
+        may_be_same_model(Some(&ticket.names.model), model)
+            .then(|| CaseFact::from_item(platform.to_owned(), ticket.item_name))
+    }
+
+    fn platform_in_error(&self) -> Option<CaseFact<String>> {
+        self.sources.diagnosis.platform.clone().map(CaseFact::from_error)
     }
 }
 
@@ -170,6 +175,7 @@ fn stated_names<'a>(sources: &FactSources<'a>) -> Vec<NamesInItem<'a>> {
     stated
 }
 
+/// Searches every message of the ticket, older ones included, for the name of a model.
 fn model_in_ticket<'a>(sources: &FactSources<'a>) -> Option<TicketModel<'a>> {
     let catalog = sources.catalog();
     let echoed_model = sources.diagnosis.echoed_model();
@@ -217,49 +223,4 @@ fn platform_anywhere_in_ticket(evidence: &Evidence, model: Option<&str>) -> Opti
     // A Codex subscription is OpenAI's.
     let item_name = evidence.item_that_says(Message::uses_codex)?;
     Some(CaseFact::from_item("openai".to_owned(), item_name))
-}
-
-/// The platform that the model's name alone suggests.
-///
-/// If all entries with that name are on one platform, that is the answer. Otherwise the platform is only
-/// assumed: that of the model's maker, or else that of the first entry.
-fn platform_from_model_name(sources: &FactSources, model: &str) -> Option<CaseFact<String>> {
-    let name = names::normalise(model);
-    let entry_platforms = platforms_with_entry(sources, &name);
-
-    // An entry under a platform's alias doesn't count here, because no request ever reaches it.
-    if let Some(platform) = sole_value(entry_platforms.iter().copied())
-        && platforms::find_alias(platform).is_none()
-    {
-        return Some(CaseFact { value: platform.to_owned(), origin: FactOrigin::Entry });
-    }
-
-    let platform = makers_platform(&name).or(entry_platforms.first().copied())?;
-    Some(CaseFact::assumed(platform.to_owned()))
-}
-
-/// The platform of each entry with this normalised name: the override's first, and then the catalog's.
-fn platforms_with_entry<'a>(sources: &'a FactSources, name: &str) -> Vec<&'a str> {
-    let mut entry_platforms: Vec<&str> = Vec::new();
-    if let Some(entry) = sources.evidence.override_entry
-        && &*entry.scope.model == name
-    {
-        entry_platforms.push(&entry.scope.platform);
-    }
-    for entry in sources.catalog().entries() {
-        if &*entry.scope.model == name {
-            entry_platforms.push(&entry.scope.platform);
-        }
-    }
-    entry_platforms
-}
-
-/// The platform on which the maker of the model with this normalised name serves it.
-fn makers_platform(name: &str) -> Option<&'static str> {
-    if let Some(known_model) = Models::built_in().find(name)
-        && let Some(platform) = known_model.maker_platforms().first()
-    {
-        return Some(platform);
-    }
-    if model_name::is_openai_model(name) { Some("openai") } else { None }
 }

@@ -4,6 +4,8 @@
 //! Some are the advice that `causes.toml` lists for the error's cause. Others follow from what the error
 //! names: if it says that the cap on output tokens is at most 8192, the fix sets `max_tokens` to 8192 in
 //! *Model Parameters*, the box in Eigent's settings whose JSON goes into each request.
+//!
+//! Each fix is made on a *trial*, a copy of the customer's setup that records the changes made to it.
 
 use super::deliver::Purpose;
 use super::goal::Goal;
@@ -26,46 +28,87 @@ pub fn offer_advice(planner: &mut Planner) {
 
     for advice in planner.diagnosis.advice() {
         let is_needed = advice.always || !had_fix;
-        if !is_needed || !condition_holds(&advice.when, planner) {
-            continue;
-        }
-        // A trial is a copy of the customer's setup.
-        let mut trial = planner.new_trial();
-        trial.raise_cost_to(advice.cost);
-        match &advice.text {
-            Some(template) => offer_text(planner, trial, advice, template),
-            None => {
-                make_advised_edits(&mut trial, advice);
-                offer_if_edited(planner, trial, advice.fulfilment);
-            }
+        if is_needed && condition_holds(&advice.when, planner) {
+            offer_listed_advice(planner, advice);
         }
     }
 }
 
-/// Whether the case meets each part of the condition that is set.
+/// Offers what follows from the platform, the key or the limit that the error names.
+fn offer_from_error_details(planner: &mut Planner) {
+    let diagnosis = planner.diagnosis;
+    let edit = match diagnosis.cause {
+        Cause::ClientRejected if diagnosis.detail == Detail::UnknownPlatform => {
+            let meant_platform = diagnosis.platform.as_deref().and_then(platforms::nearest_platform);
+            planner.offer_step(CustomerStep::Platform(meant_platform), Fulfilment::Wanted, FixCost::None);
+            return;
+        }
+        Cause::ClientRejected => edit_for_rejected_key(planner),
+        Cause::OutputCapTooLarge => edit_for_output_cap(diagnosis),
+        _ => None,
+    };
+    if let Some(edit) = edit {
+        let mut trial = planner.new_trial();
+        trial.edit_parameters(edit);
+        offer_if_edited(planner, trial, Fulfilment::Wanted);
+    }
+}
+
+/// The edit to the key that Eigent's client library rejects, if the error names one.
+fn edit_for_rejected_key(planner: &Planner) -> Option<ParameterEdit> {
+    let key = planner.diagnosis.field.as_ref()?;
+    // A key that Eigent adds because of the model's entry can't be edited in Model Parameters.
+    if is_key_from_entry(key) {
+        return None;
+    }
+    Some(edit_for_client_error(key, planner.customer.client()))
+}
+
+/// The edit that lowers the cap on output tokens to the limit in the error, if the error gives one.
+fn edit_for_output_cap(diagnosis: &Diagnosis) -> Option<ParameterEdit> {
+    let limit: u64 = diagnosis.limit.as_ref()?.parse().ok()?;
+    let key = match diagnosis.field.as_deref() {
+        // Eigent's client library, CAMEL, renames `max_tokens` for the Responses API, so `max_tokens` is what
+        // the customer wrote.
+        Some("max_output_tokens") | None => "max_tokens",
+        Some(field) => field,
+    };
+    Some(ParameterEdit::Set(key.to_owned(), limit.into()))
+}
+
+/// Whether the customer's case meets the condition. A part that is `None` is met by any case.
 fn condition_holds(condition: &Condition, planner: &Planner) -> bool {
     let customer = planner.customer;
     let platform = customer.setup.scope().platform;
+    // Names are firm if we are sure of both the platform and the model.
     let has_catalog_and_firm_names = customer.catalog_use == CatalogUse::Theirs && customer.has_firm_names();
     let has_journal = customer.evidence.interrupted_tasks.is_some();
+    let fits = |required: Option<bool>, actual: bool| required.is_none_or(|required| required == actual);
 
-    let rejecter_fits = condition
+    condition
         .by
-        .is_none_or(|required| planner.diagnosis.rejected_by == Some(required));
-    let platform_fits = condition.platform.as_deref().is_none_or(|required| required == &*platform)
-        && condition.not_platform.as_deref().is_none_or(|excluded| excluded != &*platform);
-    let files_fit = condition
-        .has_catalog_and_firm_names
-        .is_none_or(|required| required == has_catalog_and_firm_names)
-        && condition.has_journal.is_none_or(|required| required == has_journal);
-    let model_fits = condition
-        .may_take_effort
-        .is_none_or(|required| required == customer.may_take_effort);
-    rejecter_fits && platform_fits && files_fit && model_fits
+        .is_none_or(|required| planner.diagnosis.rejected_by == Some(required))
+        && condition.platform.as_deref().is_none_or(|required| required == &*platform)
+        && condition.not_platform.as_deref().is_none_or(|excluded| excluded != &*platform)
+        && fits(condition.has_catalog_and_firm_names, has_catalog_and_firm_names)
+        && fits(condition.has_journal, has_journal)
+        && fits(condition.may_take_effort, customer.may_take_effort)
 }
 
-/// Offers advice that is only a text. It changes nothing in the setup, so there is nothing for
-/// `repair_and_offer` to simulate. `offer_step` won't do either, as it would drop the trial's other steps.
+/// Offers one piece of advice from `causes.toml`, which is either a text or edits to Model Parameters.
+fn offer_listed_advice(planner: &mut Planner, advice: &Advice) {
+    let mut trial = planner.new_trial();
+    trial.raise_cost_to(advice.cost);
+    match &advice.text {
+        Some(template) => offer_text(planner, trial, advice, template),
+        None => {
+            make_advised_edits(&mut trial, advice);
+            offer_if_edited(planner, trial, advice.fulfilment);
+        }
+    }
+}
+
+/// Offers the trial's steps followed by the text. A text changes nothing in the setup, so it isn't simulated.
 fn offer_text(planner: &mut Planner, mut trial: TrialSetup, advice: &Advice, template: &str) {
     if advice.in_parameters && trial.eigent_lacks_model_parameters() {
         trial
@@ -107,47 +150,7 @@ fn model_name<'a>(trial: &TrialSetup<'a>) -> Option<&'a str> {
     trial.customer.facts.model.as_ref().map(|model| model.value.as_str())
 }
 
-/// Offers what follows from the platform, the key or the limit that the error names.
-fn offer_from_error_details(planner: &mut Planner) {
-    let diagnosis = planner.diagnosis;
-    let mut trial = planner.new_trial();
-    match diagnosis.cause {
-        Cause::ClientRejected if diagnosis.detail == Detail::UnknownPlatform => {
-            // This fix is one step that needs no trial. The trial stays unedited, so it isn't offered below.
-            let meant_platform = diagnosis.platform.as_deref().and_then(platforms::nearest_platform);
-            planner.offer_step(CustomerStep::Platform(meant_platform), Fulfilment::Wanted, FixCost::None);
-        }
-        Cause::ClientRejected => {
-            // A key that Eigent adds because of the model's entry can't be edited in Model Parameters.
-            if let Some(key) = &diagnosis.field
-                && !is_key_from_entry(key)
-            {
-                trial.edit_parameters(edit_for_client_error(key, planner.customer.client()));
-            }
-        }
-        Cause::OutputCapTooLarge => {
-            if let Some(edit) = edit_for_output_cap(diagnosis) {
-                trial.edit_parameters(edit);
-            }
-        }
-        _ => {}
-    }
-    offer_if_edited(planner, trial, Fulfilment::Wanted);
-}
-
-/// The edit that lowers the cap on output tokens to the limit in the error, if the error gives one.
-fn edit_for_output_cap(diagnosis: &Diagnosis) -> Option<ParameterEdit> {
-    let limit: u64 = diagnosis.limit.as_ref()?.parse().ok()?;
-    let key = match diagnosis.field.as_deref() {
-        // Eigent's client library, CAMEL, renames `max_tokens` for the Responses API, so `max_tokens` is what
-        // the customer wrote.
-        Some("max_output_tokens") | None => "max_tokens",
-        Some(field) => field,
-    };
-    Some(ParameterEdit::Set(key.to_owned(), limit.into()))
-}
-
-/// Offers the trial if it edits Model Parameters.
+/// If the trial edits Model Parameters, mends whatever else fails in it and offers it.
 fn offer_if_edited(planner: &mut Planner, trial: TrialSetup, fulfilment: Fulfilment) {
     if !trial.parameter_edits.is_empty() {
         planner.repair_and_offer(trial, fulfilment, Goal::RunsAt(planner.customer.effort()));

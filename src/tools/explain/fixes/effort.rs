@@ -5,25 +5,25 @@
 //! its place. An effort of `None` stands for Default in Eigent's effort menu.
 //!
 //! Each fix is made on a *trial*, a copy of the customer's setup. `repair_and_offer` mends whatever else
-//! fails in the trial, and offers it if a simulated task then runs.
+//! fails in the trial, and offers it if a simulated task then runs. Its `Fulfilment` ranks the fix by how
+//! much the customer gets: `Wanted` comes before `Nearest`, `GivesUp` and `Guess`.
 
 use super::effort_edits::{edits_to_clamp, edits_to_send_as_asked, lacking_efforts};
+use super::effort_from_error::fix_from_error_alone;
 use super::goal::Goal;
 use super::planner::Planner;
 use super::trial_setup::TrialSetup;
-use crate::tools::explain::diagnosis::{Cause, Detail};
-use crate::tools::explain::fix::{
-    CustomerStep, FixCost, Fulfilment, MissingInfo, ParameterEdit, UpdateBenefit,
-};
+use crate::tools::explain::diagnosis::Detail;
+use crate::tools::explain::fix::{CustomerStep, Fulfilment, MissingInfo, UpdateBenefit};
 use crate::tools::explain::observation::SetupObservation;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::{Effort, Entry, PLACEHOLDER_REVISION};
 use crate::upstream::models::has_user_chosen_names;
-use crate::upstream::platforms::Client;
 
 /// Offers the fixes that suit whoever rejects the effort. `goal` has the effort at which the task fails.
 pub fn offer_fixes(planner: &mut Planner, goal: Goal) {
-    // An effort that is rejected only in some circumstances is left to the advice in `causes.toml`.
+    // `Plain` means that the error names no special circumstances. An effort that is rejected only in some
+    // circumstances is left to the advice in `causes.toml`.
     if planner.diagnosis.detail != Detail::Plain {
         return;
     }
@@ -58,39 +58,6 @@ fn is_error_about_unseen_entry(planner: &Planner, entry: Option<&Entry>) -> bool
     has_unknown_digest && !is_placeholder
 }
 
-/// The case doesn't show the entry that is to blame, so there is only the error to go by.
-fn fix_from_error_alone(planner: &mut Planner) {
-    let diagnosis = planner.diagnosis;
-    if diagnosis.cause != Cause::UnsupportedEffort {
-        return;
-    }
-    let efforts_left = planner.customer.efforts_left(diagnosis).unwrap_or_default();
-    // If the error names none of Eigent's efforts, the highest effort that is left counts as the nearest.
-    let nearest = diagnosis.rejected_effort().unwrap_or(Effort::Max).nearest(&efforts_left);
-    let is_on_anthropic = planner.customer.client() == Some(Client::Anthropic);
-    // `effort` is any word that the error names, and `rejected_effort` is that word only if Eigent has it.
-    let is_unknown_to_eigent = diagnosis.effort.is_some() && diagnosis.rejected_effort().is_none();
-
-    if is_on_anthropic
-        && diagnosis.is_from_endpoint()
-        && let Some(effort) = nearest
-    {
-        // The client for `anthropic` drops Eigent's effort, so the rejected one is from Model Parameters.
-        let mut trial = planner.new_trial();
-        trial.set_effort_in_parameters(effort);
-        planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::RunsAt(None));
-    } else if is_unknown_to_eigent {
-        // Eigent has no such effort, so it was written into Model Parameters by hand.
-        let mut trial = planner.new_trial();
-        trial.edit_parameters(ParameterEdit::Remove("reasoning_effort".to_owned()));
-        planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::RunsAt(None));
-    } else if let Some(effort) = nearest {
-        planner.offer_step(CustomerStep::ChooseEffort(Some(effort)), Fulfilment::Nearest, FixCost::None);
-        // With the answers to these, a lasting fix can follow.
-        planner.ask_for_all(&[MissingInfo::Platform, MissingInfo::Model, MissingInfo::Catalog]);
-    }
-}
-
 /// Eigent sends the effort, and a gateway or the provider rejects it.
 fn fix_rejection_outside_eigent(planner: &mut Planner, goal: Goal) {
     offer_nearest_effort(planner, goal.effort());
@@ -109,28 +76,35 @@ fn fix_effort_that_entry_lacks(planner: &mut Planner, effort: Effort, entry: &En
     let goal = Goal::RunsAt(Some(effort));
     offer_nearest_effort(planner, Some(effort));
 
-    // Add every effort that the entry lacks, or the customer would run into the others next. Those that the
-    // model is known to take are sent as asked, and the rest are clamped.
-    let model_efforts = planner.base_trial.setup.known_efforts();
-    let (efforts_to_send, efforts_to_clamp): (Vec<Effort>, Vec<Effort>) = lacking_efforts(entry)
-        .into_iter()
-        .partition(|lacking| model_efforts.as_ref().is_some_and(|efforts| efforts.contains(lacking)));
     let mut trial = planner.new_trial();
-    trial.edit_entry(edits_to_send_as_asked(&efforts_to_send));
-    if let Some(widened_entry) = trial.setup.entry() {
-        trial.edit_entry(edits_to_clamp(&widened_entry, &efforts_to_clamp));
-    }
+    let sent_as_asked = allow_every_effort(&mut trial, entry);
 
     // If the error doesn't name the effort, any that is added may be the one that the customer wants.
     let is_effort_unnamed = planner.diagnosis.effort.is_none();
     let may_send_wanted_effort =
-        efforts_to_send.contains(&effort) || (is_effort_unnamed && !efforts_to_send.is_empty());
+        sent_as_asked.contains(&effort) || (is_effort_unnamed && !sent_as_asked.is_empty());
     if may_send_wanted_effort {
         planner.repair_and_offer(trial, Fulfilment::Wanted, goal);
     } else {
         planner.repair_and_offer(trial, Fulfilment::Nearest, goal);
         offer_effort_as_guess(planner, effort, entry);
     }
+}
+
+/// Adds every effort that the entry lacks, or the customer would run into the others next. Those that the
+/// model is known to take are sent as asked, and are returned. The rest are clamped.
+fn allow_every_effort(trial: &mut TrialSetup, entry: &Entry) -> Vec<Effort> {
+    let model_efforts = trial.setup.known_efforts().unwrap_or_default();
+    let (sent_as_asked, clamped): (Vec<Effort>, Vec<Effort>) = lacking_efforts(entry)
+        .into_iter()
+        .partition(|lacking| model_efforts.contains(lacking));
+
+    trial.edit_entry(edits_to_send_as_asked(&sent_as_asked));
+    // The entry is read again, so that an effort can be clamped to one that was just added.
+    if let Some(widened_entry) = trial.setup.entry() {
+        trial.edit_entry(edits_to_clamp(&widened_entry, &clamped));
+    }
+    sent_as_asked
 }
 
 /// Offers to send the effort as asked, unless the model is known not to take it.
@@ -156,9 +130,14 @@ fn offer_effort_as_guess(planner: &mut Planner, effort: Effort, entry: &Entry) {
 fn fix_model_without_entry(planner: &mut Planner, effort: Effort) {
     planner.observations.push(SetupObservation::NoEntry);
     let nearest = offer_nearest_effort(planner, Some(effort));
+    offer_new_entry(planner, effort, nearest);
+    offer_update(planner, effort);
+}
 
+/// Offers to give the model an entry, with guessed efforts if they aren't known, and asks about what had to
+/// be assumed. `nearest` is the effort that already works without an entry, if any does.
+fn offer_new_entry(planner: &mut Planner, effort: Effort, nearest: Option<Effort>) {
     let mut trial = planner.new_trial();
-    // Give the model an entry, with guessed efforts if the case doesn't show them.
     let is_registered = trial.register_or_guess();
     let sent = trial.setup.entry().and_then(|entry| entry.mapping.get(effort));
     let missing = trial.missing.clone();
@@ -168,8 +147,6 @@ fn fix_model_without_entry(planner: &mut Planner, effort: Effort) {
         planner.repair_and_offer(trial, fulfilment, Goal::RunsAt(Some(effort)));
     }
     planner.ask_for_all(&missing);
-
-    offer_update(planner, effort);
 }
 
 /// Offers an update to the newest Eigent, if that runs the task at this effort.

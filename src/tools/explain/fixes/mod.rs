@@ -9,16 +9,25 @@ mod catalog_step;
 mod deliver;
 mod effort;
 mod effort_edits;
+mod effort_from_error;
+mod effort_loss;
 mod files;
+mod finish;
 mod goal;
+mod mend_provider;
+mod mend_unsent;
+mod mended_file;
 mod no_effect;
 mod parameters;
 mod planner;
 mod register;
 mod repair;
+mod reproduce;
 mod resume;
+mod revision_guesses;
 mod trial_setup;
 mod way_back;
+mod worth_asking;
 
 use planner::Planner;
 

@@ -1,13 +1,14 @@
 //! Fixes for "my effort makes no difference", a customer's problem that comes with no error.
 //!
-//! This file simulates a request at each effort to find where the effort is lost, and each kind of
-//! `EffortLoss` has its own fix. For example, if the entry *clamps* `max`, sending `high` in its place, the
-//! fix makes it send `max`. `simulation(None)` is the request at Default in Eigent's effort menu.
+//! Each kind of [`EffortLoss`] has its own fix. For example, if the entry *clamps* `max`, sending `high` in
+//! its place, the fix makes it send `max`.
 //!
-//! Each fix is made on a *trial*, a copy of the customer's setup once Eigent loads the catalog that they
-//! mean.
+//! Each fix is made on a *trial*, a copy of the customer's setup. `repair_and_offer` mends whatever else
+//! fails in the trial and offers it, while `advise` offers only a text. `simulation(None)` is a task at
+//! Default in Eigent's effort menu, and *Model Parameters* is the JSON that Eigent puts into each request.
 
 use super::effort_edits::edits_to_send_as_asked;
+use super::effort_loss::find_loss;
 use super::goal::Goal;
 use super::parameters::EFFORT_KEYS;
 use super::planner::Planner;
@@ -15,11 +16,10 @@ use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::fix::{FixCost, Fulfilment, MissingInfo};
 use crate::tools::explain::observation::{EffortLoss, SetupObservation};
 use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
-use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::{CapabilitySource, Effort};
 use crate::upstream::models::has_user_chosen_names;
-use crate::upstream::wire::{self, EffortOutcome, Simulation};
+use crate::upstream::wire::{self, EffortOutcome};
 
 /// Finds where the effort is lost, records that as an observation, and offers the fixes for it.
 pub fn offer_fixes(planner: &mut Planner) {
@@ -47,89 +47,6 @@ pub fn offer_fixes(planner: &mut Planner) {
         EffortLoss::MenuWins => planner.advise(NamedAdvice::UseTheMenu, Fulfilment::Wanted, FixCost::None),
         EffortLoss::NotLost { sent, .. } => advise_when_nothing_is_lost(planner, sent),
     }
-}
-
-/// Where the effort is lost. Returns `None` if the case shows too little to tell.
-fn find_loss(customer: &ReconstructedSetup, setup: &TaskSetup) -> Option<EffortLoss> {
-    let takes_no_effort = setup.model().is_some_and(|model| model.takes_no_effort());
-    if takes_no_effort && !setup.simulation(None).fails() {
-        return Some(EffortLoss::ModelTakesNone);
-    }
-
-    let is_platform_known = customer.facts.is_platform_known() || setup.entry().is_some();
-    if !is_platform_known {
-        return None;
-    }
-    if wire::why_no_entry_helps(&setup.choice.platform).is_some() {
-        return Some(EffortLoss::ByPlatform);
-    }
-
-    // A simulation needs the names of the platform and the model, and the entry that their Eigent really has.
-    if !customer.has_names() || !customer.knows_entry() {
-        return None;
-    }
-    Some(loss_in_simulations(setup))
-}
-
-/// Where the effort is lost on a platform that can send one, judged by the simulations at Default and each
-/// effort.
-fn loss_in_simulations(setup: &TaskSetup) -> EffortLoss {
-    let default_simulation = setup.simulation(None);
-    let outcome = default_simulation.outcome();
-    if outcome == EffortOutcome::FromParameters {
-        return EffortLoss::Fixed(
-            default_simulation.effort_sent_to_provider().unwrap_or_default().to_owned(),
-        );
-    }
-    if let Some(admission) = &default_simulation.admission
-        && admission.capability.source == CapabilitySource::Unknown
-    {
-        let reads_catalogs = setup.rules.release().reads_catalogs;
-        return if reads_catalogs { EffortLoss::NoEntry } else { EffortLoss::NoCatalogs };
-    }
-    if matches!(outcome, EffortOutcome::Dropped | EffortOutcome::NotEstablished) {
-        return EffortLoss::ByClient(default_simulation.client_reason().unwrap_or_default());
-    }
-
-    // A clamp loses nothing if the model is known not to take the effort that was asked for.
-    let simulations = Effort::ALL.map(|effort| setup.simulation(Some(effort)));
-    let model_efforts = setup.known_efforts();
-    let (avoidable_clamps, needed_clamps): (Vec<_>, Vec<_>) = simulations
-        .iter()
-        .filter_map(clamp_in)
-        .partition(|(asked, _)| model_efforts.as_ref().is_none_or(|efforts| efforts.contains(asked)));
-    if !avoidable_clamps.is_empty() {
-        return EffortLoss::Clamped(avoidable_clamps);
-    }
-    // The menu's effort does get through here, so it replaces one that is set in Model Parameters.
-    if has_effort_in_parameters(setup) {
-        return EffortLoss::MenuWins;
-    }
-    let sent = simulations.iter().filter_map(effort_sent_as_asked).collect();
-    EffortLoss::NotLost { sent, lacking: needed_clamps }
-}
-
-/// The effort that the simulation asks for and the one that Eigent chooses when it starts the task, if they
-/// differ.
-fn clamp_in(simulation: &Simulation) -> Option<(Effort, Effort)> {
-    let asked = simulation.asked?;
-    let sent = simulation.admission.as_ref()?.provider_effort?;
-    if asked == sent { None } else { Some((asked, sent)) }
-}
-
-/// The effort that the simulation asks for, if the request to the provider has that same effort.
-fn effort_sent_as_asked(simulation: &Simulation) -> Option<Effort> {
-    simulation
-        .asked
-        .filter(|asked| simulation.effort_sent_to_provider() == Some(asked.as_str()))
-}
-
-fn has_effort_in_parameters(setup: &TaskSetup) -> bool {
-    EFFORT_KEYS.into_iter().any(|key| match key {
-        // `reasoning` may hold only other options, such as a summary.
-        "reasoning" => setup.parameters.get(key).is_some_and(|options| options.get("effort").is_some()),
-        _ => setup.has_parameter(key),
-    })
 }
 
 /// Whether Eigent is taken to read the customer's catalog, and yet their last task on the model had no entry.
@@ -185,7 +102,8 @@ fn offer_effort_in_parameters(planner: &mut Planner) {
     }
 }
 
-/// The client drops the effort, so the entry is cut down to the transports that the client can use.
+/// The client drops the effort, so the entry is cut down to the transports (Chat Completions or Responses)
+/// that the client can use.
 fn offer_usable_transports(planner: &mut Planner) {
     let mut trial = planner.new_trial();
     if let Some(entry) = trial.setup.entry() {

@@ -2,7 +2,8 @@
 //! catalog", for whatever the *case* (the material that they sent) lacks.
 //!
 //! Each fix is made on a *trial*, a copy of the customer's model settings and catalog, and is judged by
-//! simulating a task on that copy.
+//! simulating a task on that copy. For example, if `max` is rejected, `fixes` may end up with "choose
+//! `high`" and "edit the entry". They are ranked later, by `Fulfilment` (what the customer gets) and cost.
 //!
 //! There are three ways to offer a fix:
 //!
@@ -12,18 +13,15 @@
 
 use super::goal::Goal;
 use super::trial_setup::TrialSetup;
+use super::worth_asking::is_worth_asking_for;
 use crate::tools::explain::causes::NamedAdvice;
-use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis};
+use crate::tools::explain::diagnosis::Diagnosis;
 use crate::tools::explain::fix::{
     CatalogChange, CustomerStep, EntrySource, Fix, FixCost, Fulfilment, MissingInfo,
 };
-use crate::tools::explain::material::CaseItemKind;
 use crate::tools::explain::observation::SetupObservation;
 use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
-use crate::tools::explain::simulation_failure::{all_failures, is_key_from_entry};
-use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::Scope;
-use crate::upstream::wire::Simulation;
 
 /// The search for the fixes of one cause.
 pub struct Planner<'a> {
@@ -48,105 +46,6 @@ impl<'a> Planner<'a> {
 
     pub fn new_trial(&self) -> TrialSetup<'a> {
         self.base_trial.clone()
-    }
-
-    /// What the fixes have to achieve. Mostly that is a task that runs at the effort that the customer chose,
-    /// or at another effort if only that one fails as theirs did.
-    pub fn goal(&self) -> Goal {
-        let diagnosis = self.diagnosis;
-        if diagnosis.cause == Cause::NoEffect {
-            return Goal::SendsEffort;
-        }
-        // Eigent's error names the effort that was chosen. A provider's error names the effort that was sent,
-        // which may be another, so the simulations are searched for the chosen one.
-        if !diagnosis.is_from_endpoint() && diagnosis.rejected_effort().is_some() {
-            return Goal::RunsAt(diagnosis.rejected_effort());
-        }
-
-        match self.simulation_that_fails_alike() {
-            Some(simulation) => Goal::RunsAt(simulation.asked),
-            None => Goal::RunsAt(self.customer.effort()),
-        }
-    }
-
-    /// Simulates the customer's setup at each effort, and finds a task that fails as theirs did. The effort
-    /// that they chose is preferred.
-    fn simulation_that_fails_alike(&self) -> Option<Simulation> {
-        let chosen_effort = self.customer.effort();
-        let mut simulations: Vec<Simulation> = self.customer.setup.simulations().collect();
-        if self.diagnosis.cause == Cause::UnsupportedEffort {
-            // Try the highest effort first.
-            simulations.reverse();
-        }
-        if chosen_effort.is_some() {
-            // Move the chosen effort to the front.
-            simulations.sort_by_key(|simulation| simulation.asked != chosen_effort);
-        }
-
-        simulations
-            .into_iter()
-            .find(|simulation| self.fails_with_same_cause_and_effort(simulation))
-    }
-
-    fn fails_with_same_cause_and_effort(&self, simulation: &Simulation) -> bool {
-        let rejected_effort = self.diagnosis.rejected_effort();
-        all_failures(simulation).iter().any(|failure| {
-            let is_same_effort = rejected_effort.is_none() || failure.rejected_effort() == rejected_effort;
-            failure.cause == self.diagnosis.cause && is_same_effort
-        })
-    }
-
-    /// Whether a simulated task at the goal's effort fails as the customer's task does. Only then does
-    /// mending the simulated task help them.
-    pub fn is_reproduced(&self, goal: Goal) -> bool {
-        let diagnosis = self.diagnosis;
-        let setup = &self.base_trial.setup;
-        // A simulation needs the names of the platform and the model, but an unknown platform fails with any
-        // model.
-        let can_simulate = self.customer.has_names() || diagnosis.detail == Detail::UnknownPlatform;
-        if !can_simulate {
-            return false;
-        }
-
-        // The client library's error names a key. The simulation can fail for that key only if an entry or
-        // this setup's Model Parameters supply it.
-        if diagnosis.cause == Cause::ClientRejected
-            && let Some(key) = &diagnosis.field
-        {
-            let can_supply_key = is_key_from_entry(key) || setup.has_parameter(key);
-            if !can_supply_key {
-                return false;
-            }
-        }
-
-        let simulation = setup.simulation(goal.effort());
-        // A simulation never reports this cause, so any failure of a model without an entry counts as it.
-        if diagnosis.cause == Cause::EffortForUnknownModel && setup.entry().is_none() && simulation.fails() {
-            return true;
-        }
-        // `rejected_by` says who stopped the task, such as the provider, if anyone is known to have.
-        all_failures(&simulation)
-            .iter()
-            .any(|failure| failure.rejected_by.is_some() && failure.cause == diagnosis.cause)
-    }
-
-    /// Whether, as far as can be told, Eigent only has to load the catalog that the customer means.
-    pub fn is_loading_catalog_enough(&self, goal: Goal) -> bool {
-        // The base trial's steps are those that make Eigent load that catalog.
-        let may_loading_help = self.base_trial.has_steps() && self.diagnosis.depends_on_catalog();
-        if !may_loading_help {
-            return false;
-        }
-        // If the error is that the catalog is invalid, a catalog that loads ends it.
-        if self.diagnosis.cause == Cause::InvalidCatalog {
-            return true;
-        }
-        let can_simulate = self.customer.has_names() && self.customer.evidence.catalog.is_some();
-        if !can_simulate {
-            // Nothing can show that more is needed.
-            return true;
-        }
-        goal.is_met(&self.base_trial.setup)
     }
 
     /// Whether there is a fix that is better than general advice, a guess or a request.
@@ -207,7 +106,7 @@ impl<'a> Planner<'a> {
         if missing == MissingInfo::Log && self.customer.evidence.has_log() {
             // The log that they sent didn't help, so we need a newer one.
             self.ask_for(MissingInfo::FreshLog);
-        } else if self.is_worth_asking_for(missing) {
+        } else if is_worth_asking_for(missing, self.diagnosis, self.customer) {
             self.offer_step(CustomerStep::Ask(missing), Fulfilment::Request, FixCost::None);
         }
     }
@@ -215,41 +114,6 @@ impl<'a> Planner<'a> {
     pub fn ask_for_all(&mut self, all_missing: &[MissingInfo]) {
         for &missing in all_missing {
             self.ask_for(missing);
-        }
-    }
-
-    fn is_worth_asking_for(&self, missing: MissingInfo) -> bool {
-        let ReconstructedSetup { evidence, facts, catalog_use, setup, .. } = self.customer;
-        let reads_catalogs = setup.rules.release().reads_catalogs;
-        match missing {
-            // The text of the error.
-            MissingInfo::Message => match self.diagnosis.detail {
-                // They sent a notice from Eigent's window, which shows nothing more.
-                Detail::Notice(_) => false,
-                // Eigent didn't start the task, and its log has only a status code.
-                Detail::AdmissionRejected => true,
-                _ => self.diagnosis.rejected_by.is_none(),
-            },
-            MissingInfo::Platform => !facts.is_platform_known(),
-            MissingInfo::Model => facts.model.is_none() || self.customer.is_name_doubtful,
-            // The model that runs behind a deployment's name. A doubtful name has to be settled first.
-            MissingInfo::Base => facts.base.is_none() && !self.customer.is_name_doubtful,
-            MissingInfo::Effort => facts.effort.is_none(),
-            MissingInfo::Version => !facts.is_release_known(),
-            MissingInfo::Parameters => facts.parameters.is_none(),
-            MissingInfo::Catalog => {
-                reads_catalogs && matches!(catalog_use, CatalogUse::Assumed | CatalogUse::Unseen)
-            }
-            MissingInfo::EarlierCatalog => evidence.earlier_catalog.is_none(),
-            // The line of `.env` that names the catalog.
-            MissingInfo::EnvLine => {
-                let is_env_known =
-                    evidence.doctor_report.is_some() || evidence.item_name(CaseItemKind::Env).is_some();
-                reads_catalogs && *catalog_use == CatalogUse::Theirs && !is_env_known
-            }
-            MissingInfo::Override => evidence.override_file.is_none(),
-            MissingInfo::Log | MissingInfo::FreshLog => true,
-            MissingInfo::Journal => evidence.interrupted_tasks.is_none(),
         }
     }
 }

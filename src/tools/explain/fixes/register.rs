@@ -1,16 +1,22 @@
-//! *Registers* the customer's model, which means giving it a catalog entry, in a [`TrialSetup`]: a copy of
-//! their setup on which a fix is tried.
+//! *Registers* the customer's model, which means giving it a catalog entry, or removes its entry. Both are
+//! done in a *trial*, a copy of their setup on which a fix is tried.
 //!
-//! The entry's efforts come from Eigent's built-in catalog, from what is known of the model, from a *near
-//! miss* (their entry for `prod_luna` when the model is `prod-luna`), or at worst from a guess.
+//! For example, their model is `prod-luna`, of which nothing is known, and their catalog has an entry for
+//! `prod_luna`. That entry is a *near miss*, and `prod-luna` gets an entry with its efforts.
+//!
+//! The sources of the efforts are, in order: Eigent's built-in catalog, what is known of the model, a near
+//! miss, and a guess. A *scope* is the platform and the model's name, under which Eigent looks up an entry.
 
 use super::effort_edits::{edits_to_clamp, lacking_efforts};
 use super::trial_setup::TrialSetup;
 use crate::catalog::document::first_revision;
 use crate::catalog::proposal::{StartingPoint, starting_entry};
-use crate::tools::explain::fix::{EntrySource, Fulfilment, MissingInfo, UpdateBenefit};
-use crate::tools::explain::task_setup::TaskSetup;
-use crate::upstream::eigent::Entry;
+use crate::tools::explain::causes::NamedAdvice;
+use crate::tools::explain::fix::{
+    CustomerStep, EntrySource, FixCost, Fulfilment, MissingInfo, UpdateBenefit,
+};
+use crate::tools::explain::task_setup::{TaskSetup, is_effort_rejected};
+use crate::upstream::eigent::{Effort, Entry};
 use crate::upstream::models::has_user_chosen_names;
 use crate::upstream::{platforms, wire};
 
@@ -51,6 +57,23 @@ impl TrialSetup<'_> {
         }
     }
 
+    /// Removes the model's entry, or advises removing the override if there is one.
+    pub fn remove_entry(&mut self) {
+        if self.setup.has_override() {
+            self.end_with_advice(NamedAdvice::RemoveOverride, FixCost::BlocksResume);
+            return;
+        }
+        let no_entry = None;
+        self.set_catalog_entry(&self.setup.scope(), no_entry);
+
+        // If this Eigent rejects an effort for a model without an entry, the customer has to choose Default.
+        let sample_effort = Some(Effort::Medium);
+        if is_effort_rejected(&self.setup.simulation(sample_effort)) {
+            let default_effort = None;
+            self.last_steps.push(CustomerStep::ChooseEffort(default_effort));
+        }
+    }
+
     /// Whether an entry could get an effort sent. A Codex subscription doesn't use the catalog, and some
     /// platforms' clients can't send an entry's effort.
     fn can_an_entry_help(&self) -> bool {
@@ -63,12 +86,8 @@ impl TrialSetup<'_> {
         let known_model = self.setup.model().filter(|model| model.efforts.is_some());
         let near_miss = find_near_miss(&self.setup);
 
-        // Eigent turns a platform's alias into its real name before it looks for an entry. So an entry that
-        // is filed under an alias is never used, and can be removed.
-        if let Some(entry) = &near_miss
-            && platforms::find_alias(&entry.platform).is_some()
-        {
-            self.set_catalog_entry(&entry.scope, None);
+        if let Some(entry) = &near_miss {
+            self.remove_if_under_alias(entry);
         }
 
         // A near miss is named as the source even if the known model supplies the efforts, so that it is
@@ -88,6 +107,14 @@ impl TrialSetup<'_> {
         true
     }
 
+    /// Removes the entry if it is filed under an alias of its platform. It is never used there, because
+    /// Eigent turns an alias into the real name before it looks for an entry.
+    fn remove_if_under_alias(&mut self, entry: &Entry) {
+        if platforms::find_alias(&entry.platform).is_some() {
+            self.set_catalog_entry(&entry.scope, None);
+        }
+    }
+
     /// Guesses the efforts of a model that isn't known: those of the model that its name suggests, or else
     /// low, medium and high. Returns whether it added an entry.
     fn register_by_guess(&mut self) -> bool {
@@ -97,11 +124,7 @@ impl TrialSetup<'_> {
         }
         let scope = self.setup.scope();
 
-        // Where people choose the names, as on Azure, we ask which model the deployment runs. There is no
-        // need to ask if the case says so, or if the provider or a gateway rejected the request: an error
-        // that calls for the Responses API has the same fix whatever the efforts are.
-        let can_do_without_asking = self.customer.facts.base.is_some() || self.diagnosis.is_from_endpoint();
-        if has_user_chosen_names(&scope) && !can_do_without_asking {
+        if has_user_chosen_names(&scope) && self.needs_model_behind_name() {
             // A guess goes into the reply only if the support engineer chooses it.
             self.limit_fulfilment_to(Fulfilment::Guess);
             self.missing.push(MissingInfo::Base);
@@ -114,6 +137,14 @@ impl TrialSetup<'_> {
             _ => self.add_entry(&StartingPoint::usual_efforts(), EntrySource::Guessed),
         }
         true
+    }
+
+    /// Whether to ask which model runs under a name that the customer chose, such as an Azure deployment's.
+    fn needs_model_behind_name(&self) -> bool {
+        let is_already_known = self.customer.facts.base.is_some();
+        // An error from the provider or a gateway that calls for the Responses API has the same fix whatever
+        // the efforts are.
+        !is_already_known && !self.diagnosis.is_from_endpoint()
     }
 
     /// Adds an entry for the customer's model, with the efforts of `starting_point`.

@@ -1,9 +1,12 @@
 //! Fixes for an interrupted task that won't resume, which is called *blocked*.
 //!
-//! A task resumes only with the model and the catalog entry that it started with. Eigent's database of tasks,
-//! the *journal*, records those as a `StoredModel`, with a digest (a hash) of the entry. The best fix is a
-//! way back to that model and entry, which is tried on a *trial*, a copy of the customer's setup. Sending a
-//! new message, which gives the task up, is the last resort.
+//! A task resumes only with the model and the catalog that it started with. Eigent's database of tasks, the
+//! *journal*, records those as a `StoredModel`, with a *digest*: a hash of the model's entry and the
+//! catalog's revision. The best fix is a *way back* to them, which is tried on a *trial*, a copy of the
+//! customer's setup.
+//!
+//! For example, a task started under revision `r6`, and the customer has since raised that to `r7`. The first
+//! fix sets it back to `r6`. The last resort is to send a new message, which gives the task up.
 
 use std::sync::Arc;
 
@@ -28,50 +31,56 @@ use crate::upstream::eigent::resume::{StoredModel, Task};
 /// The most blocked tasks for which a way back is searched.
 const MAX_SEARCHES: usize = 20;
 
-/// Explains Eigent's general notice that Resume failed, if the journal shows a tool call that was cut off.
-pub fn offer_fix_for_open_tool_call(planner: &mut Planner) {
-    let is_resume_notice = planner.diagnosis.detail == Detail::Notice(EigentNotice::Resume);
-    let tasks = planner.customer.evidence.interrupted_tasks.unwrap_or_default();
-    if is_resume_notice && tasks.iter().any(|task| task.unresolved_tool_call) {
-        planner.observations.push(SetupObservation::OpenToolCall);
-        planner.advise(NamedAdvice::NewMessage, Fulfilment::GivesUp, FixCost::None);
-    }
-}
-
 /// Offers the fixes for a task whose model or entry has changed since it started.
 pub fn offer_fixes(planner: &mut Planner) {
     let customer = planner.customer;
-    let tasks = customer.evidence.interrupted_tasks.unwrap_or_default();
+    let journal_tasks = customer.evidence.interrupted_tasks.unwrap_or_default();
     let blocked_tasks = blocked_tasks(customer);
-    // Both lists matter. Without a journal `tasks` is empty, but blocked tasks may be inferred from the case.
-    let is_no_task_known = blocked_tasks.is_empty() && tasks.is_empty();
     let mut trial = planner.new_trial();
 
-    if planner.diagnosis.cause == Cause::ResumeModelChanged {
-        let Some(model) = original_model(tasks, customer) else {
-            return;
-        };
-        trial.last_steps.push(CustomerStep::SelectModel(model));
-    } else if is_no_task_known && let Some(model) = original_model(tasks, customer) {
-        // No task is known, but the customer writes that they switched models. Eigent compares digests before
-        // names, so a switch of model gets the error about a changed entry too.
-        planner.observations.push(SetupObservation::SwitchedModel);
-        trial.last_steps.push(CustomerStep::SelectModel(model));
+    match model_switch(planner, journal_tasks, &blocked_tasks) {
+        ModelSwitch::Diagnosed(original) => trial.last_steps.push(CustomerStep::SelectModel(original)),
+        ModelSwitch::Reported(original) => {
+            planner.observations.push(SetupObservation::SwitchedModel);
+            trial.last_steps.push(CustomerStep::SelectModel(original));
+        }
+        ModelSwitch::FromUnknownModel => return,
+        ModelSwitch::NotShown => {}
     }
-
     let freed_count = undo_catalog_changes(&mut trial, &blocked_tasks);
+
     let Some(fix) = way_back_as_fix(&trial, freed_count) else {
         advise_without_way_back(planner, &blocked_tasks);
         return;
     };
-    if let Some(step) = fix.catalog_step()
-        && !step.changes.is_empty()
-    {
-        planner.observations.push(SetupObservation::ResumesAfter(step.changes.clone()));
-    }
-    planner.add_fix(fix);
+    offer_way_back(planner, fix);
     offer_update(planner, &blocked_tasks);
     planner.advise(NamedAdvice::NewMessage, Fulfilment::GivesUp, FixCost::None);
+}
+
+/// Whether the customer has selected another model since the task started.
+enum ModelSwitch {
+    /// The diagnosis says so, and the task started with this model.
+    Diagnosed(Scope),
+    /// The diagnosis blames the entry, but no task is known and the customer writes that they switched from
+    /// this model. Eigent compares digests before names, so a switch gets the error about an entry too.
+    Reported(Scope),
+    /// The diagnosis says so, but there is no telling which model to go back to.
+    FromUnknownModel,
+    NotShown,
+}
+
+fn model_switch(planner: &Planner, journal_tasks: &[Arc<Task>], blocked: &[StoredModel]) -> ModelSwitch {
+    let original = || original_model(journal_tasks, planner.customer);
+    if planner.diagnosis.cause == Cause::ResumeModelChanged {
+        return original().map_or(ModelSwitch::FromUnknownModel, ModelSwitch::Diagnosed);
+    }
+    // Even without a journal, blocked tasks may have been inferred, as from an earlier catalog.
+    let is_any_task_known = !journal_tasks.is_empty() || !blocked.is_empty();
+    if is_any_task_known {
+        return ModelSwitch::NotShown;
+    }
+    original().map_or(ModelSwitch::NotShown, ModelSwitch::Reported)
 }
 
 /// The model that the interrupted tasks started with, if that can be told.
@@ -79,13 +88,14 @@ fn original_model(tasks: &[Arc<Task>], customer: &ReconstructedSetup) -> Option<
     if tasks.is_empty() {
         // Go by what the customer writes, such as "I switched from X to Y".
         let setup = &customer.setup;
-        let (earlier, _) = customer
+        let (earlier, _item_name) = customer
             .evidence
             .find_in_current_messages(|message| message.model_before_switch(&setup.catalog))?;
         let platform = earlier.platform.unwrap_or(&setup.choice.platform);
         return Some(Scope::new(platform, &earlier.model));
     }
 
+    // A scope is a platform with a model's name. `sole_value` gives one only if they are all the same.
     let scopes = tasks.iter().filter_map(|task| task.scope());
     if let Some(scope) = sole_value(scopes.clone()) {
         return Some(scope);
@@ -98,6 +108,7 @@ fn original_model(tasks: &[Arc<Task>], customer: &ReconstructedSetup) -> Option<
 /// Takes the trial's catalog back to what the blocked tasks started with, one task after another. A change
 /// that would block an already freed task again is left out. Returns how many tasks resume afterwards.
 fn undo_catalog_changes(trial: &mut TrialSetup, blocked_tasks: &[StoredModel]) -> usize {
+    // `Unseen` means that their Eigent reads a catalog of their own, which they didn't send.
     let is_catalog_known = trial.customer.catalog_use != CatalogUse::Unseen;
     let mut freed_tasks: Vec<&StoredModel> = Vec::new();
     let mut searches = 0;
@@ -129,6 +140,7 @@ fn way_back_as_fix(trial: &TrialSetup, freed_count: usize) -> Option<Fix> {
         return None;
     }
     let customer = trial.customer;
+    // A `Fulfilment` says how much of what the customer wanted a fix gives them.
     let mut fix = trial.to_fix(Fulfilment::Wanted, Purpose::Resume)?;
     // The fix counts as simulated only if a task was seen to resume, with no step needed beforehand (such as
     // correcting `.env`) and with a catalog that Eigent loads.
@@ -151,6 +163,16 @@ fn count_affected(tasks: &[Arc<Task>], before: &TaskSetup, after: &TaskSetup) ->
         }
     }
     counts
+}
+
+/// Offers the fix, and notes for the explanation which changes to the catalog let the task resume.
+fn offer_way_back(planner: &mut Planner, fix: Fix) {
+    if let Some(step) = fix.catalog_step()
+        && !step.changes.is_empty()
+    {
+        planner.observations.push(SetupObservation::ResumesAfter(step.changes.clone()));
+    }
+    planner.add_fix(fix);
 }
 
 /// Offers an update if that alone frees every blocked task. A newer Eigent lets a model gain an entry while
@@ -189,15 +211,22 @@ fn advise_without_way_back(planner: &mut Planner, blocked_tasks: &[StoredModel])
             planner.ask_for(MissingInfo::EarlierCatalog);
             Fulfilment::GivesUp
         }
-        _ => {
-            if has_journal && is_catalog_certain {
-                // The files show nothing wrong, so Eigent may be reading another catalog.
-                planner.ask_for(MissingInfo::EnvLine);
-                Fulfilment::GivesUp
-            } else {
-                Fulfilment::Guess
-            }
+        // The files show nothing wrong, so Eigent may be reading another catalog. Their `.env` says which.
+        _ if has_journal && is_catalog_certain => {
+            planner.ask_for(MissingInfo::EnvLine);
+            Fulfilment::GivesUp
         }
+        _ => Fulfilment::Guess,
     };
     planner.advise(NamedAdvice::NewMessage, fulfilment, FixCost::None);
+}
+
+/// Explains Eigent's general notice that Resume failed, if the journal shows a tool call that was cut off.
+pub fn offer_fix_for_open_tool_call(planner: &mut Planner) {
+    let is_resume_notice = planner.diagnosis.detail == Detail::Notice(EigentNotice::Resume);
+    let tasks = planner.customer.evidence.interrupted_tasks.unwrap_or_default();
+    if is_resume_notice && tasks.iter().any(|task| task.unresolved_tool_call) {
+        planner.observations.push(SetupObservation::OpenToolCall);
+        planner.advise(NamedAdvice::NewMessage, Fulfilment::GivesUp, FixCost::None);
+    }
 }

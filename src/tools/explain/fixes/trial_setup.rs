@@ -1,5 +1,11 @@
-//! A fix in the making: a copy of the customer's *setup* (their Eigent release, catalog and model settings),
-//! with a record of the changes made to it so far.
+//! A *trial* is a fix in the making: a copy of the customer's *setup* (their Eigent release, catalog and
+//! model settings), with a record of the changes made to it so far.
+//!
+//! For example, `set_catalog_entry` puts a new entry into `setup.catalog`, where the next simulated task
+//! finds it, and records its *scope* (its platform and model) in `touched_scopes`. Comparing that entry with
+//! `original_catalog` then shows what the customer must edit.
+//!
+//! An *override* is one entry in a model's own settings, which takes the catalog's place for that model.
 //!
 //! This file has the basic changes. More methods of `TrialSetup` are in `parameters` (Model Parameters, the
 //! JSON that goes into each request), `register` (new entries), `repair` (mending failures) and `deliver`
@@ -16,11 +22,12 @@ use crate::tools::explain::fix::{
 use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::upstream::eigent::{Catalog, Effort, Entry, Scope, lacks_model_parameters};
+use crate::upstream::eigent::{Catalog, Effort, Entry, Rules, Scope, lacks_model_parameters};
 
 /// A copy of the customer's setup, on which a fix is tried.
 #[derive(Clone)]
 pub struct TrialSetup<'a> {
+    /// The cause that the fix is for.
     pub diagnosis: &'a Diagnosis,
     /// What the customer sent, and their setup unchanged.
     pub customer: &'a ReconstructedSetup<'a>,
@@ -40,6 +47,7 @@ pub struct TrialSetup<'a> {
     /// Where the efforts of a new entry come from.
     pub entry_source: EntrySource,
 
+    /// The changes to Model Parameters.
     pub parameter_edits: Vec<ParameterEdit>,
     /// The steps to take before the catalog and Model Parameters are changed.
     pub first_steps: Vec<CustomerStep>,
@@ -55,15 +63,10 @@ pub struct TrialSetup<'a> {
 }
 
 impl<'a> TrialSetup<'a> {
+    /// A trial with no changes yet.
     pub fn new(diagnosis: &'a Diagnosis, customer: &'a ReconstructedSetup<'a>) -> Self {
         let setup = customer.setup.clone();
-        let original_document = match (&customer.evidence.catalog, customer.catalog_use) {
-            (Some(file), CatalogUse::Theirs) => Some(file.document.clone()),
-            // Their Eigent reads a catalog of their own, which they didn't send.
-            (_, CatalogUse::Unseen) => None,
-            // Their Eigent reads its built-in catalog, or is assumed to, even if they sent a file.
-            _ => Some(Document::new(setup.rules.built_in_text())),
-        };
+        let original_document = catalog_document(customer);
         Self {
             diagnosis,
             customer,
@@ -82,84 +85,10 @@ impl<'a> TrialSetup<'a> {
             missing: Vec::new(),
         }
     }
+}
 
-    /// Whether the trial gives the customer anything to do.
-    pub fn has_steps(&self) -> bool {
-        !self.first_steps.is_empty()
-            || !self.last_steps.is_empty()
-            || !self.parameter_edits.is_empty()
-            || !self.flaws.is_empty()
-            || self.changes_entries()
-    }
-
-    /// Whether the trial changes an entry, the catalog's top-level revision or the override.
-    pub fn changes_entries(&self) -> bool {
-        !self.touched_scopes.is_empty()
-            || self.setup.catalog.revision != self.original_catalog.revision
-            || self.changes_override()
-    }
-
-    pub fn changes_override(&self) -> bool {
-        self.setup.choice.capability_override != self.customer.setup.choice.capability_override
-    }
-
-    /// Whether the customer's Eigent is known to be too old to have Model Parameters.
-    pub fn eigent_lacks_model_parameters(&self) -> bool {
-        self.customer.facts.version.as_deref().is_some_and(lacks_model_parameters)
-    }
-
-    /// Makes sure that the fix ranks no better than `fulfilment`.
-    pub fn limit_fulfilment_to(&mut self, fulfilment: Fulfilment) {
-        // Fulfilments are ordered best first, so the greater one is the worse.
-        self.fulfilment_limit = self.fulfilment_limit.max(fulfilment);
-    }
-
-    pub fn raise_cost_to(&mut self, cost: FixCost) {
-        self.cost = self.cost.max(cost);
-    }
-
-    /// The step that gives this advice from `causes.toml`.
-    pub fn advice_step(&self, name: NamedAdvice) -> CustomerStep {
-        CustomerStep::Advice(self.diagnosis.named_advice(name, Some(&self.setup.choice.model)))
-    }
-
-    /// Adds a step outside Eigent's files. What happens after such a step can't be simulated.
-    pub fn end_with_advice(&mut self, name: NamedAdvice, cost: FixCost) {
-        self.last_steps.push(self.advice_step(name));
-        self.raise_cost_to(cost);
-    }
-
-    pub fn has_ended_with_advice(&self) -> bool {
-        self.last_steps.iter().any(|step| matches!(step, CustomerStep::Advice(_)))
-    }
-
-    /// Makes an update to the newest Eigent the first step. Returns `false` if the setup has the newest
-    /// already. `benefit` is what the update brings the customer.
-    pub fn update_eigent(&mut self, benefit: UpdateBenefit) -> bool {
-        let Some(newest_rules) = self.setup.rules.upgraded() else {
-            return false;
-        };
-
-        // Their own catalog is one that they sent, or one that Eigent reads and that we haven't seen.
-        let has_own_catalog =
-            self.customer.evidence.catalog.is_some() || self.customer.catalog_use == CatalogUse::Unseen;
-        if !has_own_catalog {
-            // The update brings its own built-in catalog, so that isn't one of the trial's changes.
-            self.original_catalog = Arc::new(newest_rules.built_in().clone());
-            self.original_document = Some(Document::new(newest_rules.built_in_text()));
-            self.setup.catalog = self.original_catalog.clone();
-        }
-        if !self.setup.rules.release().reads_catalogs {
-            // A task resumes only if its digest, a fingerprint of its model's capability, is unchanged. An
-            // Eigent that reads catalogs computes another kind of digest.
-            self.cost = FixCost::BlocksResume;
-        }
-
-        self.setup.rules = newest_rules;
-        self.first_steps.insert(0, CustomerStep::Update(benefit));
-        true
-    }
-
+// Changing entries and the catalog.
+impl TrialSetup<'_> {
     /// Replaces the override with this entry if there is an override, and otherwise puts it into the catalog.
     pub fn put_entry(&mut self, entry: Entry) {
         if self.setup.has_override() {
@@ -208,4 +137,104 @@ impl<'a> TrialSetup<'a> {
         let entries = self.setup.catalog.entries().iter().cloned();
         self.setup.catalog = Arc::new(Catalog::new(revision, entries));
     }
+}
+
+// Adding steps for the customer, and ranking the fix.
+impl TrialSetup<'_> {
+    /// Makes an update to the newest Eigent the first step. Returns `false` if the setup has the newest
+    /// already. `benefit` is what the update brings the customer.
+    pub fn update_eigent(&mut self, benefit: UpdateBenefit) -> bool {
+        let Some(newest_rules) = self.setup.rules.upgraded() else {
+            return false;
+        };
+        if !has_own_catalog(self.customer) {
+            self.start_from_built_in_catalog(&newest_rules);
+        }
+        if !self.setup.rules.release().reads_catalogs {
+            // A task resumes only if its digest, a fingerprint of its model's capability, is unchanged. An
+            // Eigent that reads catalogs computes another kind of digest.
+            self.cost = FixCost::BlocksResume;
+        }
+
+        self.setup.rules = newest_rules;
+        self.first_steps.insert(0, CustomerStep::Update(benefit));
+        true
+    }
+
+    /// Switches to a release's built-in catalog. It comes with the update and needs no edit from the
+    /// customer, so it becomes the original too.
+    fn start_from_built_in_catalog(&mut self, rules: &Rules) {
+        self.original_catalog = Arc::new(rules.built_in().clone());
+        self.original_document = Some(Document::new(rules.built_in_text()));
+        self.setup.catalog = self.original_catalog.clone();
+    }
+
+    /// The step that gives this advice from `causes.toml`.
+    pub fn advice_step(&self, name: NamedAdvice) -> CustomerStep {
+        CustomerStep::Advice(self.diagnosis.named_advice(name, Some(&self.setup.choice.model)))
+    }
+
+    /// Adds a step outside Eigent's files. What happens after such a step can't be simulated.
+    pub fn end_with_advice(&mut self, name: NamedAdvice, cost: FixCost) {
+        self.last_steps.push(self.advice_step(name));
+        self.raise_cost_to(cost);
+    }
+
+    pub fn has_ended_with_advice(&self) -> bool {
+        self.last_steps.iter().any(|step| matches!(step, CustomerStep::Advice(_)))
+    }
+
+    /// Makes sure that the fix ranks no better than `fulfilment`.
+    pub fn limit_fulfilment_to(&mut self, fulfilment: Fulfilment) {
+        // Fulfilments are ordered best first, so the greater one is the worse.
+        self.fulfilment_limit = self.fulfilment_limit.max(fulfilment);
+    }
+
+    pub fn raise_cost_to(&mut self, cost: FixCost) {
+        self.cost = self.cost.max(cost);
+    }
+}
+
+// Questions about the trial.
+impl TrialSetup<'_> {
+    /// Whether the trial gives the customer anything to do.
+    pub fn has_steps(&self) -> bool {
+        !self.first_steps.is_empty()
+            || !self.last_steps.is_empty()
+            || !self.parameter_edits.is_empty()
+            || !self.flaws.is_empty()
+            || self.changes_entries()
+    }
+
+    /// Whether the trial changes an entry, the catalog's top-level revision or the override.
+    pub fn changes_entries(&self) -> bool {
+        !self.touched_scopes.is_empty()
+            || self.setup.catalog.revision != self.original_catalog.revision
+            || self.changes_override()
+    }
+
+    pub fn changes_override(&self) -> bool {
+        self.setup.choice.capability_override != self.customer.setup.choice.capability_override
+    }
+
+    /// Whether the customer's Eigent is known to be too old to have Model Parameters.
+    pub fn eigent_lacks_model_parameters(&self) -> bool {
+        self.customer.facts.version.as_deref().is_some_and(lacks_model_parameters)
+    }
+}
+
+/// The text of the catalog that the customer's Eigent reads, if we have it.
+fn catalog_document(customer: &ReconstructedSetup) -> Option<Document> {
+    match (&customer.evidence.catalog, customer.catalog_use) {
+        (Some(file), CatalogUse::Theirs) => Some(file.document.clone()),
+        // Their Eigent reads a catalog of their own, which they didn't send.
+        (_, CatalogUse::Unseen) => None,
+        // Their Eigent reads its built-in catalog, or is assumed to, even if they sent a file.
+        _ => Some(Document::new(customer.setup.rules.built_in_text())),
+    }
+}
+
+/// Whether the customer sent a catalog, or their Eigent reads one that we haven't seen.
+fn has_own_catalog(customer: &ReconstructedSetup) -> bool {
+    customer.evidence.catalog.is_some() || customer.catalog_use == CatalogUse::Unseen
 }

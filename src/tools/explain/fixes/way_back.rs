@@ -1,18 +1,16 @@
 //! Finds the catalog that an interrupted task started with, so that the task can resume.
 //!
 //! The task's record, an `Attempt`, has only a *digest*: a hash of the model's entry and of the catalog's
-//! top-level revision. So this tries what the two may have been, the likeliest first, until the digest
-//! matches. For example, if the revision is `r7` today, it tries `r6`, `r5` and so on. The result is a
-//! *trial*, a copy of the customer's setup, with that catalog.
+//! revision. So this guesses the two, the likeliest first, until the digest matches. For example, if the
+//! catalog's revision is `r7` today, it tries `r6`, `r5` and so on. The result is a *trial*, a copy of the
+//! customer's setup, with that catalog.
+//!
+//! A *revision* is a label that is raised after an edit. The catalog has one, and each entry has its own.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use jiff::ToSpan;
-use jiff::civil::Date;
-use regex::Regex;
-
+use super::revision_guesses::{earlier_revisions, with_lower_numbers};
 use super::trial_setup::TrialSetup;
-use crate::base::text::regex;
 use crate::catalog::document::first_revision;
 use crate::system::journal::TaskRecord;
 use crate::upstream::eigent::resume::{Attempt, ResumeVerdict};
@@ -20,13 +18,7 @@ use crate::upstream::eigent::{
     Capability, CapabilitySource, Catalog, Entry, FIRST_CATALOG_REVISION, Release, Rules, Scope, Transport,
 };
 
-/// How many days a date in a revision is counted back.
-const DAYS_BACK: usize = 370;
-/// The highest number that is tried after such a date, as the 5 in `2026-09-11.5`.
-const MAX_NUMBER_AFTER_DATE: u32 = 5;
-/// How far a number at the end of a revision is counted back.
-const NUMBERS_BACK: u64 = 30;
-/// How far that number is counted back when other things are varied too.
+/// How far the number at the end of a revision is counted back when other things are varied too.
 const LIKELY_NUMBERS_BACK: usize = 2;
 /// How many other entries of the platform are tried as the pattern for an entry that is gone.
 const MAX_NEIGHBOURS: usize = 200;
@@ -55,26 +47,22 @@ pub fn find<'a>(attempt: &Attempt, trial: &TrialSetup<'a>) -> Option<TrialSetup<
     if verdict == ResumeVerdict::Blocked { None } else { Some(restored) }
 }
 
-/// Tries the model's entry in each catalog at hand, and then variations of the present catalog.
+/// Searches for the entry and the catalog's revision that give the task's digest.
 fn search(attempt: &Attempt, trial: &TrialSetup) -> Option<Original> {
     let scope = attempt.scope();
     let present_catalog = &*trial.setup.catalog;
     let rules_of_each_release: Vec<Rules> = Release::all().map(Rules::of).collect();
-
-    let mut catalogs = vec![present_catalog];
-    if let Some(earlier_file) = &trial.customer.evidence.earlier_catalog {
-        // The customer also sent the catalog that they had before.
-        catalogs.push(&earlier_file.checked.valid_entries);
-    }
-    catalogs.extend(rules_of_each_release.iter().map(Rules::built_in));
-
+    let catalogs = catalogs_at_hand(trial, &rules_of_each_release);
     let catalog_revisions = likely_catalog_revisions(&catalogs, &present_catalog.revision);
+
+    // One of those catalogs may still have the very entry.
     for entry in catalogs.iter().filter_map(|catalog| catalog.get(&scope)) {
         if let Some(original) = try_entry(attempt, Entry::clone(entry), &catalog_revisions) {
             return Some(original);
         }
     }
 
+    // Otherwise the entry is gone, or a revision was raised, or the entry was edited.
     let Some(present_entry) = present_catalog.get(&scope) else {
         return search_neighbours(attempt, present_catalog, &catalog_revisions);
     };
@@ -84,7 +72,19 @@ fn search(attempt: &Attempt, trial: &TrialSetup) -> Option<Original> {
     search_earlier_settings(attempt, present_entry, task_with_entry(trial, &scope), &catalog_revisions)
 }
 
-/// The top-level revisions that the task most likely started under: those of the catalogs at hand, the first
+/// The present catalog, the earlier one if the customer sent that too, and each release's built-in catalog.
+fn catalogs_at_hand<'a>(trial: &'a TrialSetup, rules_of_each_release: &'a [Rules]) -> Vec<&'a Catalog> {
+    let mut catalogs = vec![&*trial.setup.catalog];
+    if let Some(earlier_file) = &trial.customer.evidence.earlier_catalog {
+        catalogs.push(&earlier_file.checked.valid_entries);
+    }
+    for rules in rules_of_each_release {
+        catalogs.push(rules.built_in());
+    }
+    catalogs
+}
+
+/// The catalog revisions that the task most likely started under: those of the catalogs at hand, the first
 /// revision of a catalog, and the few before the present one.
 fn likely_catalog_revisions(catalogs: &[&Catalog], present_revision: &str) -> Vec<String> {
     let mut revisions: Vec<String> = catalogs.iter().map(|catalog| catalog.revision.clone()).collect();
@@ -94,7 +94,7 @@ fn likely_catalog_revisions(catalogs: &[&Catalog], present_revision: &str) -> Ve
     revisions
 }
 
-/// Checks whether the entry gives the task's digest under one of these top-level revisions.
+/// Checks whether the entry gives the task's digest under one of these catalog revisions.
 fn try_entry(attempt: &Attempt, entry: Entry, catalog_revisions: &[String]) -> Option<Original> {
     let entry = Arc::new(entry);
     for revision in catalog_revisions {
@@ -105,7 +105,7 @@ fn try_entry(attempt: &Attempt, entry: Entry, catalog_revisions: &[String]) -> O
     None
 }
 
-/// The entry was removed or renamed, so another entry of the same platform may still have its settings.
+/// Tries the settings of the platform's other entries, for an entry that was removed or renamed.
 fn search_neighbours(attempt: &Attempt, catalog: &Catalog, catalog_revisions: &[String]) -> Option<Original> {
     let platform = attempt.scope().platform;
     let neighbours = catalog.entries().iter().filter(|entry| entry.scope.platform == platform);
@@ -121,7 +121,7 @@ fn search_neighbours(attempt: &Attempt, catalog: &Catalog, catalog_revisions: &[
     None
 }
 
-/// Assumes that only one revision was raised: the top-level one, or else the entry's own.
+/// Assumes that only one revision was raised: the catalog's, or else the entry's own.
 fn search_earlier_revisions(attempt: &Attempt, entry: &Entry, catalog_revision: &str) -> Option<Original> {
     if let Some(original) = try_entry(attempt, entry.clone(), &earlier_revisions(catalog_revision)) {
         return Some(original);
@@ -132,7 +132,7 @@ fn search_earlier_revisions(attempt: &Attempt, entry: &Entry, catalog_revision: 
         .find_map(|revision| try_entry(attempt, Entry { revision, ..entry.clone() }, &same_catalog_revision))
 }
 
-/// The journal's newest task that ran on this model with an entry from the catalog.
+/// The newest task in Eigent's database of tasks that ran on this model with an entry from the catalog.
 fn task_with_entry<'a>(trial: &TrialSetup<'a>, scope: &Scope) -> Option<&'a TaskRecord> {
     let history = trial.customer.evidence.past_tasks?;
     history
@@ -141,7 +141,7 @@ fn task_with_entry<'a>(trial: &TrialSetup<'a>, scope: &Scope) -> Option<&'a Task
         .find(|task| task.scope == *scope && task.source == Some(CapabilitySource::Catalog))
 }
 
-/// Assumes that the entry was edited. This takes its efforts from the journal's task, and tries each choice
+/// Assumes that the entry was edited. This takes its efforts from the past `task`, and tries each choice
 /// of transports and each default effort, under the entry's revision and the few before it.
 fn search_earlier_settings(
     attempt: &Attempt,
@@ -157,13 +157,7 @@ fn search_earlier_settings(
         entry.mapping = task.mapping;
     }
 
-    let mut entry_revisions = vec![entry.revision.clone()];
-    entry_revisions.extend(with_lower_numbers(&entry.revision).into_iter().take(LIKELY_NUMBERS_BACK));
-    // A revision such as `r7.1` may have been `r7`.
-    if let Some((stem, _)) = entry.revision.rsplit_once('.') {
-        entry_revisions.push(stem.to_owned());
-    }
-
+    let entry_revisions = likely_entry_revisions(&entry.revision);
     for variant in with_each_choice_of_transports(&entry) {
         for &default_effort in &entry.efforts {
             for revision in &entry_revisions {
@@ -175,6 +169,16 @@ fn search_earlier_settings(
         }
     }
     None
+}
+
+/// The entry's revision and the few before it: `r7.2` gives `r7.2`, `r7.1`, `r7.0` and `r7`.
+fn likely_entry_revisions(present_revision: &str) -> Vec<String> {
+    let mut revisions = vec![present_revision.to_owned()];
+    revisions.extend(with_lower_numbers(present_revision).into_iter().take(LIKELY_NUMBERS_BACK));
+    if let Some((stem, _)) = present_revision.rsplit_once('.') {
+        revisions.push(stem.to_owned());
+    }
+    revisions
 }
 
 /// Copies of the entry with each valid choice of transports, default transport and transport for tools.
@@ -191,62 +195,4 @@ fn with_each_choice_of_transports(entry: &Entry) -> Vec<Entry> {
         }
     }
     variants
-}
-
-/// What a revision may have been before it was raised: with a lower number, without its last part, or with an
-/// earlier date.
-fn earlier_revisions(revision: &str) -> Vec<String> {
-    let mut revisions = with_lower_numbers(revision);
-    if let Some((stem, _)) = revision.rsplit_once(['.', '-', '_']) {
-        revisions.push(stem.to_owned());
-    }
-    revisions.extend(with_earlier_dates(revision));
-    revisions
-}
-
-/// The revision with the date in it counted back, starting with that date itself. A number at the end is
-/// varied too, so `2026-09-11.3` gives `2026-09-11.1` to `2026-09-11.5`, then `2026-09-10.1` and so on.
-fn with_earlier_dates(revision: &str) -> Vec<String> {
-    static DATE: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"(?<year>20\d\d)(?<separator>[-._]?)(?<month>\d\d)[-._]?(?<day>\d\d)"));
-    let Some(parts) = DATE.captures(revision) else {
-        return Vec::new();
-    };
-    let Ok(date) = format!("{}-{}-{}", &parts["year"], &parts["month"], &parts["day"]).parse::<Date>() else {
-        return Vec::new();
-    };
-    let prefix = &revision[..parts.get_match().start()];
-    let suffix = &revision[parts.get_match().end()..];
-
-    let suffix_without_number = suffix.trim_end_matches(|c: char| c.is_ascii_digit());
-    let suffixes: Vec<String> = if suffix_without_number == suffix {
-        vec![suffix.to_owned()]
-    } else {
-        (1..=MAX_NUMBER_AFTER_DATE)
-            .map(|number| format!("{suffix_without_number}{number}"))
-            .collect()
-    };
-
-    let separator = &parts["separator"];
-    let mut revisions = Vec::new();
-    for day in date.series(-1.day()).take(DAYS_BACK) {
-        let written_day = day.to_string().replace('-', separator);
-        for suffix in &suffixes {
-            revisions.push(format!("{prefix}{written_day}{suffix}"));
-        }
-    }
-    revisions
-}
-
-/// The revision with the number at its end counted back: `r7` gives `r6`, `r5` and so on, and `r07` gives
-/// `r06`.
-fn with_lower_numbers(revision: &str) -> Vec<String> {
-    let stem = revision.trim_end_matches(|c: char| c.is_ascii_digit());
-    let digits = &revision[stem.len()..];
-    let Ok(number) = digits.parse::<u64>() else {
-        return Vec::new();
-    };
-    let width = if digits.starts_with('0') { digits.len() } else { 0 };
-    let lowest = number.saturating_sub(NUMBERS_BACK);
-    (lowest..number).rev().map(|lower| format!("{stem}{lower:0width$}")).collect()
 }

@@ -17,7 +17,7 @@ pub const FAILURE_BYTES: usize = 16 << 10;
 /// They are written within this many seconds.
 pub const FAILURE_SECONDS: i64 = 2;
 
-/// A failure without a time takes no further line once it has more than this many.
+/// A failure without a time ends once more than this many lines have mentioned it.
 const MAX_UNTIMED_LINES: usize = 8;
 
 /// How many bytes before a mention go into the hash of its line.
@@ -31,23 +31,24 @@ pub struct Mention {
     /// The number of its line, from 1.
     pub line: usize,
     pub span: Range<usize>,
-    /// Which of the log's distinct errors it tells of, as an index into the log's tallies.
+    /// Which of the log's distinct errors it tells of, as an index into the log's counts, `Log::tallies`.
     pub(in crate::tools::explain) error_index: usize,
 }
 
-/// A mention as the search found it, before there are any tallies. It becomes a [`Mention`] if it is counted.
+/// A mention as the search found it. It becomes a [`Mention`] if its failure turns out to be worth counting.
 pub struct UncountedMention {
     /// The number of its line, from 1.
     pub line: usize,
     pub span: Range<usize>,
-    /// An index into the diagnoses that the search gave.
+    /// Which error it tells of. The search gives one diagnosis for each distinct error.
     pub diagnosis_index: usize,
 }
 
 /// One time that an error happened, with all the mentions of that.
 pub struct Failure {
-    /// Which error it is, as an index into the diagnoses that the search gave.
+    /// Which error it is, as in its mentions.
     pub diagnosis_index: usize,
+    /// Where its mentions are in the list that was grouped.
     pub mention_indices: Vec<usize>,
     /// From the start of its first mention to the end of its last.
     pub span: Range<usize>,
@@ -59,44 +60,45 @@ pub struct Failure {
     line_hashes: Vec<u64>,
 }
 
-/// The failures in the order of their first mentions. `error_count` is how many distinct errors there are.
+/// A mention with what decides which failure it belongs to.
+struct Sighting<'a> {
+    mention: &'a UncountedMention,
+    mention_index: usize,
+    /// The last time that the log gave before it.
+    time: Option<DateTime>,
+    line_hash: u64,
+}
+
+/// Groups mentions, which are in the order of the text, into failures in the order of their first mentions.
+/// `error_count` is how many distinct errors there are.
 pub fn group_into_failures(text: &str, mentions: &[UncountedMention], error_count: usize) -> Vec<Failure> {
     let mut failures: Vec<Failure> = Vec::new();
-    // For each distinct error, the index of its latest failure.
+    // For each distinct error, the index of its latest failure. Only that one can take another mention.
     let mut latest_failures: Vec<Option<usize>> = vec![None; error_count];
-    let mut time = None;
-    let mut previous_start = 0;
 
-    for (mention_index, mention) in mentions.iter().enumerate() {
-        // A mention with no time of its own keeps that of the previous mention.
-        time = time_before(text, mention, previous_start).or(time);
-        previous_start = mention.span.start;
-
-        let line_hash = hash_of_line(text, &mention.span);
-        let latest = latest_failures[mention.diagnosis_index].and_then(|index| failures.get_mut(index));
-        if let Some(failure) = latest
-            && failure.goes_on_with(mention, time, line_hash)
-        {
-            // Repeated lines matter only where there is no time to go by.
-            if time.is_none() && mention.line > failure.last_line {
-                failure.line_hashes.push(line_hash);
+    for sighting in sightings(text, mentions) {
+        let latest = &mut latest_failures[sighting.mention.diagnosis_index];
+        match latest.and_then(|index| failures.get_mut(index)) {
+            Some(failure) if failure.goes_on_with(&sighting) => failure.add(&sighting),
+            _ => {
+                *latest = Some(failures.len());
+                failures.push(Failure::starting_with(&sighting));
             }
-            failure.mention_indices.push(mention_index);
-            failure.span.end = mention.span.end;
-            failure.last_line = mention.line;
-        } else {
-            latest_failures[mention.diagnosis_index] = Some(failures.len());
-            failures.push(Failure {
-                diagnosis_index: mention.diagnosis_index,
-                mention_indices: vec![mention_index],
-                span: mention.span.clone(),
-                time,
-                last_line: mention.line,
-                line_hashes: vec![line_hash],
-            });
         }
     }
     failures
+}
+
+/// Gives each mention its time and the hash of its line.
+fn sightings<'a>(text: &'a str, mentions: &'a [UncountedMention]) -> impl Iterator<Item = Sighting<'a>> {
+    let mut time = None;
+    let mut previous_start = 0;
+    mentions.iter().enumerate().map(move |(mention_index, mention)| {
+        // A mention with no time of its own keeps that of the previous mention.
+        time = time_before(text, mention, previous_start).or(time);
+        previous_start = mention.span.start;
+        Sighting { mention, mention_index, time, line_hash: hash_of_line(text, &mention.span) }
+    })
 }
 
 /// The last time that the text gives in the [`FAILURE_BYTES`] before a mention. The search goes no further
@@ -104,22 +106,6 @@ pub fn group_into_failures(text: &str, mentions: &[UncountedMention], error_coun
 fn time_before(text: &str, mention: &UncountedMention, previous_start: usize) -> Option<DateTime> {
     let earliest = text.floor_char_boundary(mention.span.start.saturating_sub(FAILURE_BYTES));
     last_time_in(&text[earliest.max(previous_start)..mention.span.start])
-}
-
-impl Failure {
-    /// Whether a later mention of the same error still tells of this failure.
-    fn goes_on_with(&self, mention: &UncountedMention, time: Option<DateTime>, line_hash: u64) -> bool {
-        if mention.line == self.last_line {
-            return true;
-        }
-        if let (Some(failure_time), Some(mention_time)) = (self.time, time) {
-            return seconds_apart(mention_time, failure_time) <= FAILURE_SECONDS;
-        }
-        // With no times to compare, the failure goes on while its lines are near, new and few.
-        let is_near = mention.line - self.last_line <= FAILURE_LINES;
-        let is_new_line = !self.line_hashes.contains(&line_hash);
-        is_near && is_new_line && self.line_hashes.len() <= MAX_UNTIMED_LINES
-    }
 }
 
 /// A hash of a mention's line, up to the mention's first few bytes. Words with a digit are left out, so that
@@ -143,4 +129,44 @@ fn hash_of_line(text: &str, mention: &Range<usize>) -> u64 {
         }
     }
     hash
+}
+
+impl Failure {
+    fn starting_with(sighting: &Sighting) -> Self {
+        Self {
+            diagnosis_index: sighting.mention.diagnosis_index,
+            mention_indices: vec![sighting.mention_index],
+            span: sighting.mention.span.clone(),
+            time: sighting.time,
+            last_line: sighting.mention.line,
+            line_hashes: vec![sighting.line_hash],
+        }
+    }
+
+    /// Whether a later mention of the same error still tells of this failure.
+    fn goes_on_with(&self, sighting: &Sighting) -> bool {
+        let line = sighting.mention.line;
+        if line == self.last_line {
+            return true;
+        }
+        if let (Some(failure_time), Some(mention_time)) = (self.time, sighting.time) {
+            return seconds_apart(mention_time, failure_time) <= FAILURE_SECONDS;
+        }
+        // With no times to compare, the failure goes on while its lines are near, new and few.
+        let is_near = line - self.last_line <= FAILURE_LINES;
+        let is_new_line = !self.line_hashes.contains(&sighting.line_hash);
+        is_near && is_new_line && self.line_hashes.len() <= MAX_UNTIMED_LINES
+    }
+
+    /// Extends the failure to a later mention.
+    fn add(&mut self, sighting: &Sighting) {
+        let mention = sighting.mention;
+        // Repeated lines matter only where there is no time to go by.
+        if sighting.time.is_none() && mention.line > self.last_line {
+            self.line_hashes.push(sighting.line_hash);
+        }
+        self.mention_indices.push(sighting.mention_index);
+        self.span.end = mention.span.end;
+        self.last_line = mention.line;
+    }
 }

@@ -1,7 +1,9 @@
-//! Turns a customer's *journal*, which is Eigent's database of tasks, into a [`CaseItem`].
+//! Turns a customer's *journal*, which is Eigent's database of tasks, into a [`CaseItem`], one of the things
+//! that they sent.
 //!
-//! The journal's failures are written out as a log with one on each line, so that they are searched and shown
-//! like any other log.
+//! The journal stores each failure's message as raw text. The code that recognises and shows errors works on
+//! logs, so the failures are written out as a log, one on each line. For example, a failed task on Azure's
+//! `team-east` becomes `2026-11-02 09:14:07 ERROR model_platform=azure model_type=team-east Message`.
 
 use std::sync::Arc;
 
@@ -20,31 +22,21 @@ use crate::upstream::eigent::resume::{FailedTask, Task};
 impl CaseItem {
     /// Makes an item of what was read from a journal. `failed` has the failed tasks, and must have the oldest
     /// first. `tasks` are those that may be resumed, and `history` has the past calls to models.
-    pub fn journal(
-        name: &str,
-        mut failed: Vec<FailedTask>,
-        tasks: Vec<Arc<Task>>,
-        history: PastTasks,
-    ) -> Self {
-        failed.extend(unresolved_failures(&history.calls));
-        // This merges the two lists by time. Failures without a time go first, in the order that they had.
-        failed.sort_by(|first, second| {
-            first
-                .failed_at
-                .unwrap_or_default()
-                .total_cmp(&second.failed_at.unwrap_or_default())
-        });
-
-        let text: String = failed.iter().map(log_line).collect();
-        let mut failures = Log::searched(text, &mut ignore_progress).unwrap_or_default();
-        take_names_from_journal(&mut failures, &failed);
-
-        // Clues are what a text gives away besides its errors, such as Eigent's version.
-        let no_file_name = "";
-        let mut clues = Clues::find(no_file_name, failures.text());
-        clues.names = failed.last().map(names_of).unwrap_or_default();
+    pub fn journal(name: &str, failed: Vec<FailedTask>, tasks: Vec<Arc<Task>>, history: PastTasks) -> Self {
+        let failed = with_failed_calls(failed, &history.calls);
+        let failures = searched_log(&failed);
+        let clues = find_clues(&failures, &failed);
         Self::new(name, CaseItemKind::Journal, CaseItemContent::Journal { failures, tasks, history }, clues)
     }
+}
+
+/// Merges the calls that still fail into the failed tasks, the oldest first. Failures without a time go
+/// first, in the order that they had.
+fn with_failed_calls(mut failed: Vec<FailedTask>, calls: &[ModelCall]) -> Vec<FailedTask> {
+    failed.extend(unresolved_failures(calls));
+    let seconds = |task: &FailedTask| task.failed_at.unwrap_or_default();
+    failed.sort_by(|first, second| seconds(first).total_cmp(&seconds(second)));
+    failed
 }
 
 /// The failed calls, the oldest first, without those after which a call to the same model has completed.
@@ -73,7 +65,16 @@ fn unresolved_failures(calls: &[ModelCall]) -> Vec<FailedTask> {
     failures
 }
 
-/// A failure as a line like `2026-11-02 09:14:07 ERROR model_platform=azure model_type=team-east Message`.
+/// The failures as a log in which the errors are found and counted. Line 1 is `failed[0]`.
+fn searched_log(failed: &[FailedTask]) -> Log {
+    let text: String = failed.iter().map(log_line).collect();
+    // Only a cancelled search gives `None`, and nothing cancels this one.
+    let mut log = Log::searched(text, &mut ignore_progress).unwrap_or_default();
+    take_names_from_journal(&mut log, failed);
+    log
+}
+
+/// A failure as exactly one line. The time and the names are left out if the journal lacks them.
 fn log_line(task: &FailedTask) -> String {
     let timestamp = task.failed_at.and_then(|seconds| Timestamp::from_second(seconds as i64).ok());
     let time = match timestamp {
@@ -89,6 +90,7 @@ fn log_line(task: &FailedTask) -> String {
     format!("{time}ERROR {names} {message}\n")
 }
 
+/// The name, or an empty string if it is missing or isn't safe to show.
 fn name_if_safe(name: &Option<String>) -> &str {
     match name {
         Some(name) if is_safe_to_show(name) => name,
@@ -98,11 +100,10 @@ fn name_if_safe(name: &Option<String>) -> &str {
 
 /// Gives each error the platform and the model of the last task that failed with it.
 ///
-/// The search took the nearest names in the text. But a task that Eigent rejected has no model, and must not
-/// seem to have the one from the line before.
+/// This replaces the names that the search guessed from nearby text. A task that Eigent rejected has no
+/// model, so the search would give it the model of the line before.
 fn take_names_from_journal(log: &mut Log, failed: &[FailedTask]) {
-    // The log has one tally for each distinct error, and a mention for each place where an error occurs. Line
-    // 1 is `failed[0]`.
+    // The log has a mention for each place where an error occurs, and a tally for each distinct error.
     let mut last_line_of_error = HashMap::default();
     for mention in log.mentions() {
         last_line_of_error.insert(mention.error_index, mention.line);
@@ -112,6 +113,15 @@ fn take_names_from_journal(log: &mut Log, failed: &[FailedTask]) {
         tally.logged_names = last_task.map(names_of).unwrap_or_default();
         tally.nearby_names = MentionedNames::default();
     }
+}
+
+/// What the log gives away besides its errors, such as Eigent's version. The platform and the model are those
+/// of the newest failure.
+fn find_clues(log: &Log, failed: &[FailedTask]) -> Clues {
+    let no_file_name = "";
+    let mut clues = Clues::find(no_file_name, log.text());
+    clues.names = failed.last().map(names_of).unwrap_or_default();
+    clues
 }
 
 fn names_of(task: &FailedTask) -> MentionedNames {

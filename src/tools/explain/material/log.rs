@@ -8,15 +8,13 @@ use std::ops::Range;
 
 use super::clues::has_key;
 use super::failures::{Mention, UncountedMention};
+use super::line_index::LineIndex;
 use super::log_line::LogLine;
 use super::progress::Progress;
 use super::search::{ErrorSpan, SearchResult, search};
 use super::tally::{CountedErrors, ErrorTally, count_errors};
 use crate::tools::explain::diagnosis::{Diagnosis, Rank};
 use crate::tools::explain::ticket::Ticket;
-
-/// Only the first line of each block of this many lines has its offset recorded.
-const LINES_PER_BLOCK: usize = 64;
 
 /// How many of the last mentions of errors are searched for a leaked API key or other credential.
 const MENTIONS_SEARCHED_FOR_KEY: usize = 20;
@@ -32,9 +30,7 @@ const EIGENT_LOG_SIGN_REACH: usize = 1 << 20;
 #[derive(Debug, Default)]
 pub struct Log {
     text: String,
-    /// The offset at which each block of lines starts.
-    block_starts: Vec<usize>,
-    line_count: usize,
+    line_index: LineIndex,
     mentions: Vec<Mention>,
     /// The distinct errors. Each mention has an index into these.
     pub(in crate::tools::explain) tallies: Vec<ErrorTally>,
@@ -45,39 +41,19 @@ pub struct Log {
 }
 
 impl Log {
-    /// A text that is only shown, and isn't searched for errors.
-    pub(super) fn unsearched(text: String) -> Self {
-        let mut block_starts = vec![0];
-        let mut line_count = 0;
-        for line_break in memchr::memchr_iter(b'\n', text.as_bytes()) {
-            line_count += 1;
-            if line_count % LINES_PER_BLOCK == 0 {
-                block_starts.push(line_break + 1);
-            }
-        }
-        let has_unfinished_line = !text.is_empty() && !text.ends_with('\n');
-        if has_unfinished_line {
-            line_count += 1;
-        }
-        Self { text, block_starts, line_count, ..Self::default() }
-    }
-
     /// Searches a text for errors. It gives `None` if `progress` cancelled the search.
     pub(super) fn searched(text: String, progress: Progress) -> Option<Self> {
+        // The search gives a diagnosis for each distinct error, and a span for each place that tells of one.
         let SearchResult { diagnoses, spans, unread } = search(&text, progress)?;
         let mentions = with_line_numbers(&text, spans);
         let ticket = read_ticket(&text, &diagnoses, &mentions);
-
-        // A mail's quoted history is counted apart. A vague message, such as one that says only that
-        // something failed, is dropped beside a more telling error, and an old error must not hide today's.
-        let (quoted, current) = mentions
-            .into_iter()
-            .partition(|mention| ticket.is_in_history(mention.span.start));
-        let current = count_errors(&text, &diagnoses, current);
-        let quoted = count_errors(&text, &diagnoses, quoted);
-        let CountedErrors { tallies, mentions } = with_quoted_errors(current, quoted);
-
+        let CountedErrors { tallies, mentions } = count_history_apart(&text, &diagnoses, mentions, &ticket);
         Some(Self { mentions, tallies, unread, ticket, ..Self::unsearched(text) })
+    }
+
+    /// A text that is only shown, and isn't searched for errors.
+    pub(super) fn unsearched(text: String) -> Self {
+        Self { line_index: LineIndex::of(&text), text, ..Self::default() }
     }
 
     pub(super) fn text(&self) -> &str {
@@ -103,7 +79,7 @@ impl Log {
     }
 
     pub fn line_count(&self) -> usize {
-        self.line_count
+        self.line_index.line_count()
     }
 
     /// The places that tell of an error, in the order of the text.
@@ -113,19 +89,10 @@ impl Log {
 
     /// The lines with these indices, from 0, ready to be shown. The cost doesn't grow with the log.
     pub fn lines(&self, indices: Range<usize>) -> Vec<LogLine> {
-        let block = indices.start / LINES_PER_BLOCK;
-        let Some(&block_start) = self.block_starts.get(block) else { return Vec::new() };
-
         let mut lines = Vec::new();
-        let mut start = block_start;
-        for index in block * LINES_PER_BLOCK..indices.end.min(self.line_count) {
-            let rest = &self.text.as_bytes()[start..];
-            let end = start + memchr::memchr(b'\n', rest).unwrap_or(rest.len());
-            if index >= indices.start {
-                lines.push(LogLine::new(&self.text, index + 1, start..end, &self.mentions));
-            }
-            start = end + 1;
-        }
+        self.line_index.for_each_line(&self.text, indices, |line_number, span| {
+            lines.push(LogLine::new(&self.text, line_number, span, &self.mentions));
+        });
         lines
     }
 }
@@ -154,6 +121,20 @@ fn read_ticket(text: &str, diagnoses: &[Diagnosis], mentions: &[UncountedMention
     let error_offsets: Vec<usize> = mentions.iter().map(|mention| mention.span.start).collect();
     ticket.find_current(&error_offsets);
     ticket
+}
+
+/// Counts the errors of a mail's quoted history apart from the current ones. Counting drops a vague error,
+/// such as "something failed", beside a more telling one, and an old error must not hide today's in that way.
+fn count_history_apart(
+    text: &str,
+    diagnoses: &[Diagnosis],
+    mentions: Vec<UncountedMention>,
+    ticket: &Ticket,
+) -> CountedErrors {
+    let (quoted, current) = mentions
+        .into_iter()
+        .partition(|mention| ticket.is_in_history(mention.span.start));
+    with_quoted_errors(count_errors(text, diagnoses, current), count_errors(text, diagnoses, quoted))
 }
 
 /// Puts the errors of a mail's quoted history after the others, and marks them as quoted.

@@ -14,11 +14,15 @@ mod progress;
 mod text_kind;
 
 // Finding and counting the errors in a text.
+mod echoes;
 mod failures;
+mod line_index;
 mod log;
 mod log_line;
+mod missing_responses;
 mod records;
 mod search;
+mod serial_numbers;
 mod tally;
 mod timestamps;
 

@@ -1,15 +1,17 @@
-//! A clause of a provider's error message that complains of something, in a wording that Modelcap doesn't
-//! know. Each of its *tokens* is a word or phrase, with the part that it plays (a [`Word`]). Spans are in the
-//! *compact* text, which is the message in lowercase without spaces or quotes.
-//!
-//! Two places divide such a clause. The "demand" is where it starts to say what it wants, and the "offer" is
-//! where its list of values or its advice starts:
+//! Divides a clause of a provider's error message into what was sent and what is wanted, and reads the values
+//! in each part. This is for the messages whose wording Modelcap doesn't know.
 //!
 //! ```text
 //! effort 'max' is invalid, it must be one of 'low', 'high'
-//!                             │       └ offer
-//!                             └ demand
+//!                 │           │       └ the offer: a list of values or advice, from here to the end
+//!                 │           └ the demand: what is wanted, from here to the end
+//!                 └ the first complaint: a word that says that something is wrong
 //! ```
+//!
+//! Here the rejected value is `max`, and the accepted efforts are `low` and `high`.
+//!
+//! A clause is a list of *tokens*. Each is a word or phrase, with the part that it plays (a [`Word`]). Spans
+//! are in the *compact* text, which is the message in lowercase without spaces or quotes.
 
 use std::ops::Range;
 
@@ -48,22 +50,22 @@ impl<'a> ComplaintClause<'a> {
         let first_complaint = tokens.iter().position(|token| token.word.is_complaint())?;
 
         let surroundings = Surroundings::new(text, span.clone());
-        // An aside shows that the clause is no rejection. It may be a question ("?"), source code ("assert")
-        // or a warning ("top_p is not supported, dropping it"), or be about a quota ("rate limit").
-        if has_word(&tokens, Word::Aside) || is_in_unrelated_message(&surroundings) {
+        if rejects_nothing(&tokens, &surroundings) {
             return None;
         }
 
         // An offer counts only after a complaint, so the "use" in "to use tools, effort must be 'low'" starts
         // none. A demand is itself a complaint, so it can't start any earlier either.
-        let offer_index = (first_complaint..tokens.len()).find(|&index| tokens[index].word == Word::Offer);
-        let offer_index = offer_index.unwrap_or(tokens.len());
+        let offer_index = (first_complaint..tokens.len())
+            .find(|&index| tokens[index].word == Word::Offer)
+            .unwrap_or(tokens.len());
         let demand_index = (first_complaint..offer_index)
             .find(|&index| starts_demand(text, &tokens[index]))
             .unwrap_or(offer_index);
         Some(Self { tokens, span, surroundings, offer_index, demand_index })
     }
 
+    /// The tokens without the list or the advice.
     pub fn before_offer(&self) -> &[WordToken] {
         &self.tokens[..self.offer_index]
     }
@@ -103,45 +105,55 @@ impl<'a> ComplaintClause<'a> {
 
     /// The values that the error accepts, if there is an effort among them.
     pub fn accepted_efforts(&self) -> Option<Vec<String>> {
-        if let Some(accepted) = values::accepted_values(&self.surroundings)
-            && accepted.iter().any(|value| is_effort_word(value))
-        {
-            return Some(accepted);
-        }
-        values::efforts_in_a_row(&self.surroundings)
+        // A list that is introduced as such: "Supported values are: 'low' and 'high'".
+        let introduced = values::accepted_values(&self.surroundings);
+        introduced
+            .filter(|list| list.iter().any(|value| is_effort_word(value)))
+            // Any run of efforts, however it is introduced: "low, medium or high".
+            .or_else(|| values::efforts_in_a_row(&self.surroundings))
     }
 
     /// The value that was rejected: an effort that isn't among the accepted ones, or what the error received.
     pub fn rejected_value(&self) -> Option<String> {
         let accepted = self.accepted_efforts().unwrap_or_default();
+        self.unlisted_effort_before_demand(&accepted)
+            // The `max` of "must be 'low' or 'high', got 'max'".
+            .or_else(|| values::received_value(&self.surroundings))
+            .or_else(|| self.unlisted_effort_in_demand(&accepted))
+    }
 
-        // "effort 'max' is not available"
-        if let Some(effort) = self.before_demand().iter().find_map(|token| unlisted_effort(token, &accepted))
-        {
-            return Some(effort);
-        }
-        // "must be 'low' or 'high', got 'max'"
-        if let Some(received) = values::received_value(&self.surroundings) {
-            return Some(received);
-        }
-        // "must be low or high (you sent max)". The odd one out can be told only if there is a list.
+    /// The `max` of "effort 'max' is not available".
+    fn unlisted_effort_before_demand(&self, accepted: &[String]) -> Option<String> {
+        self.before_demand().iter().find_map(|token| unlisted_effort(token, accepted))
+    }
+
+    /// The `max` of "must be low or high (you sent max)".
+    fn unlisted_effort_in_demand(&self, accepted: &[String]) -> Option<String> {
+        // The odd one out can be told only if there is a list.
         if accepted.len() < 2 {
             return None;
         }
         // Capitalised words are left out, because a `None` after a list is Python's and not the effort.
         let text = self.surroundings.text;
         let mut lowercase_tokens = self.demanded().iter().filter(|token| !text.is_capital(token.span.start));
-        lowercase_tokens.find_map(|token| unlisted_effort(token, &accepted))
+        lowercase_tokens.find_map(|token| unlisted_effort(token, accepted))
     }
 }
 
-/// Whether the clause is part of an error about the account, or follows a warning that ends in "ignoring."
-fn is_in_unrelated_message(surroundings: &Surroundings) -> bool {
+/// Whether a clause rejects no setting, although it has a complaint in it.
+fn rejects_nothing(tokens: &[WordToken], surroundings: &Surroundings) -> bool {
+    // An aside is a sign of a question ("?"), source code ("assert"), a quota ("rate limit") or a warning
+    // ("top_p is not supported, dropping it").
+    if has_word(tokens, Word::Aside) {
+        return true;
+    }
     let is_about_account =
         envelope::status(surroundings).is_some_and(|status| ACCOUNT_STATUSES.contains(&status));
-    is_about_account || surroundings.before.ends_with("ignoring.")
+    let follows_warning = surroundings.before.ends_with("ignoring.");
+    is_about_account || follows_warning
 }
 
+/// Whether a token goes on to say what is wanted, like "only supports" or "must be".
 fn starts_demand(text: &CompactText, token: &WordToken) -> bool {
     match token.word {
         Word::Only => true,

@@ -1,38 +1,30 @@
-//! The *compact* form in which a text is searched for errors: lowercase ASCII without spaces, quotes or
-//! backslashes. Chinese is replaced by English words.
+//! [`CompactText`], the form in which a text is searched for errors: lowercase ASCII without spaces, quotes
+//! or backslashes. Chinese is replaced by English words.
 //!
 //! `Invalid value: 'Max'` becomes `invalidvalue:max`, however it was escaped, and even if a mail or a
-//! terminal has *wrapped* it by breaking the line in the middle of a word. Each byte remembers what was
-//! removed in front of it, and where it came from in the *source*: the original text without its escapes and
-//! colours.
+//! terminal has *wrapped* it by breaking the line in the middle of a word. A text has three forms:
+//!
+//! ```text
+//! original   Invalid value: \"Max\"   as the customer gave it
+//! source     Invalid value: "Max"     without escapes, colours and repeated log prefixes
+//! compact    invalidvalue:max
+//! ```
+//!
+//! Each compact byte remembers what was removed in front of it, and where it came from in the source. So the
+//! methods here can still tell where a word or a sentence ends, and read a name as it was written.
 
 use std::ops::Range;
 
 use regex::bytes::Regex;
 
-use super::chinese;
+use super::compaction::{Compaction, RemovedBefore};
+use super::leading_name::leading_name;
 use crate::base::redact::Unwrapped;
 
 /// How many bytes of the source are looked at when a name or a quoted value is read.
 const NAME_REACH: usize = 400;
 
 const QUOTES: [char; 3] = ['\'', '"', '`'];
-
-/// What was taken out in front of a byte.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct RemovedBefore {
-    pub has_space: bool,
-    pub has_break: bool,
-    pub has_quote: bool,
-}
-
-impl RemovedBefore {
-    const SPACE: Self = Self { has_space: true, has_break: false, has_quote: false };
-
-    pub fn is_empty(self) -> bool {
-        !self.has_space && !self.has_break && !self.has_quote
-    }
-}
 
 /// A text in compact form. Every index and span counts compact bytes, unless a method says otherwise.
 pub struct CompactText {
@@ -53,21 +45,8 @@ pub fn is_word_byte(byte: u8) -> bool {
 impl CompactText {
     pub fn new(original: &str) -> Self {
         let source = Unwrapped::new(original);
-        let mut builder = Builder::default();
-        let mut origin = 0;
-        while let Some(character) = source.text[origin..].chars().next() {
-            let mut bytes_read = character.len_utf8();
-            if !chinese::is_chinese(character) {
-                builder.add_character(character, origin);
-            } else if let Some(translation) = chinese::translate(&source.text[origin..]) {
-                builder.add_translation(translation.english, origin);
-                bytes_read = translation.bytes_read;
-            } else {
-                builder.add_untranslated(origin);
-            }
-            origin += bytes_read;
-        }
-        Self { compact: builder.compact, source, origins: builder.origins, removed: builder.removed }
+        let Compaction { compact, origins, removed, .. } = Compaction::of(&source.text);
+        Self { compact, source, origins, removed }
     }
 
     pub fn as_str(&self) -> &str {
@@ -97,6 +76,25 @@ impl CompactText {
         if index == 0 { 0 } else { self.byte(index - 1) }
     }
 
+    /// The span of each match of `regex` inside `span`.
+    pub fn matches(&self, regex: &Regex, span: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let offset = span.start;
+        let matches = regex.find_iter(self.slice(span).as_bytes());
+        matches.map(move |matched| offset + matched.start()..offset + matched.end())
+    }
+
+    /// Like [`Self::matches`], but without the matches that start in the middle of a word.
+    pub fn matches_at_word_start(
+        &self,
+        regex: &Regex,
+        span: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> {
+        self.matches(regex, span).filter(|matched| self.is_word_edge(matched.start))
+    }
+}
+
+// Where words, sentences and the records of a log start and end.
+impl CompactText {
     /// What was taken out in front of `index`. The end of the text counts as a space.
     pub fn removed_before(&self, index: usize) -> RemovedBefore {
         self.removed.get(index).copied().unwrap_or(RemovedBefore::SPACE)
@@ -151,14 +149,11 @@ impl CompactText {
     /// Whether a new record of a log starts in `span`: a line that begins with a digit, `[` or "error". Any
     /// other line may be the wrapped end of the one before.
     pub fn has_new_record(&self, span: Range<usize>) -> bool {
-        let line_starts = span.filter(|&index| self.removed_before(index).has_break);
-        for start in line_starts {
+        let mut line_starts = span.filter(|&index| self.removed_before(index).has_break);
+        line_starts.any(|start| {
             let first = self.byte(start);
-            if first.is_ascii_digit() || first == b'[' || self.tail(start).starts_with("error") {
-                return true;
-            }
-        }
-        false
+            first.is_ascii_digit() || first == b'[' || self.tail(start).starts_with("error")
+        })
     }
 
     /// Where the word that starts at `start` ends.
@@ -167,23 +162,10 @@ impl CompactText {
             .find(|&index| self.is_word_edge(index))
             .unwrap_or(self.len())
     }
+}
 
-    /// The span of each match of `regex` inside `span`.
-    pub fn matches(&self, regex: &Regex, span: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let offset = span.start;
-        let matches = regex.find_iter(self.slice(span).as_bytes());
-        matches.map(move |matched| offset + matched.start()..offset + matched.end())
-    }
-
-    /// Like [`Self::matches`], but without the matches that start in the middle of a word.
-    pub fn matches_at_word_start(
-        &self,
-        regex: &Regex,
-        span: Range<usize>,
-    ) -> impl Iterator<Item = Range<usize>> {
-        self.matches(regex, span).filter(|matched| self.is_word_edge(matched.start))
-    }
-
+// The way back to the text as it was written.
+impl CompactText {
     /// The span of the original text that `span` came from.
     pub fn original_span(&self, span: &Range<usize>) -> Range<usize> {
         let in_source = self.origins[span.start]..self.end_in_source(span.end);
@@ -200,7 +182,8 @@ impl CompactText {
         text
     }
 
-    /// The quoted text that follows the first `end` bytes, with its spaces and capitals.
+    /// The quoted text that follows the first `end` bytes, with its spaces and capitals. In `Got 'Very High'`
+    /// it is `Very High`, for an `end` of 3.
     pub fn quoted_after(&self, end: usize) -> Option<String> {
         let after_quote = self.source_after(end).strip_prefix(QUOTES)?;
         let (quoted, _) = after_quote.split_once(QUOTES)?;
@@ -212,7 +195,7 @@ impl CompactText {
         self.quoted_after(end).or_else(|| leading_name(self.source_after(end)))
     }
 
-    /// The name that starts at `start`.
+    /// The unquoted name that starts at `start`.
     pub fn name_at(&self, start: usize) -> Option<String> {
         let origin = *self.origins.get(start)?;
         leading_name(self.source_from(origin))
@@ -237,96 +220,4 @@ impl CompactText {
         let rest = &self.source.text[origin..];
         &rest[..rest.floor_char_boundary(NAME_REACH)]
     }
-}
-
-/// The parts of a [`CompactText`] while it is being made.
-#[derive(Default)]
-struct Builder {
-    compact: String,
-    origins: Vec<usize>,
-    removed: Vec<RemovedBefore>,
-    /// What has been taken out since the last byte that was kept.
-    pending_removed: RemovedBefore,
-}
-
-impl Builder {
-    fn add_character(&mut self, character: char, origin: usize) {
-        match character {
-            '"' | '\'' | '`' | '「' | '」' => self.pending_removed.has_quote = true,
-            '\n' => self.pending_removed.has_break = true,
-            '\\' | '\r' => {}
-            _ if character.is_ascii_graphic() && character != '*' => {
-                self.compact.push(character.to_ascii_lowercase());
-                self.origins.push(origin);
-                self.removed.push(std::mem::take(&mut self.pending_removed));
-            }
-            // The rest counts as a space: blanks, other characters outside ASCII, and asterisks, such as
-            // those of Markdown's `**bold**` or of a masked `***.effort`.
-            _ => self.pending_removed.has_space = true,
-        }
-    }
-
-    /// Adds the English for a Chinese term. Chinese has no spaces, so one is assumed around each word.
-    fn add_translation(&mut self, english: &str, origin: usize) {
-        for word in english.split(' ') {
-            self.compact += word;
-            self.origins.resize(self.compact.len(), origin);
-            // Only the word's first byte has anything removed in front of it, and all its bytes share one
-            // origin.
-            self.removed
-                .push(RemovedBefore { has_quote: self.pending_removed.has_quote, ..RemovedBefore::SPACE });
-            self.removed.resize(self.compact.len(), RemovedBefore::default());
-            self.pending_removed = RemovedBefore::SPACE;
-        }
-    }
-
-    /// Adds a mark for a Chinese character that the glossary lacks. A run of them gets only one mark.
-    fn add_untranslated(&mut self, origin: usize) {
-        if self.compact.ends_with(chinese::UNTRANSLATED) {
-            self.pending_removed = RemovedBefore::SPACE;
-        } else {
-            self.add_translation(chinese::UNTRANSLATED, origin);
-        }
-    }
-}
-
-/// The unquoted name that `text` starts with. A wrap may have split it: `"gpt-\n5.1 failed"` gives `gpt-5.1`.
-fn leading_name(text: &str) -> Option<String> {
-    let mut name = String::new();
-    for line in text.split('\n') {
-        let word_end = line.find(|character| !is_name_character(character)).unwrap_or(line.len());
-        let (word, rest_of_line) = line.split_at(word_end);
-
-        let is_part_of_name = name.is_empty() || is_wrapped_part(&name, word, rest_of_line);
-        if is_part_of_name {
-            name += word;
-        }
-
-        // Only a word that fills its line can go on in the next.
-        let fills_line = !word.is_empty() && rest_of_line.is_empty();
-        // A foreign word that is at least as long as the name so far is skipped, and a shorter one ends the
-        // name. So `"gpt-\nTRACE\n5.1"` gives `gpt-5.1`, but `"gpt-5\nOK\n200"` gives `gpt-5`.
-        let may_go_on = fills_line && (is_part_of_name || word.len() >= name.len());
-        if !may_go_on {
-            break;
-        }
-    }
-    let name = name.trim_end_matches(['.', ':']);
-    if name.is_empty() { None } else { Some(name.to_owned()) }
-}
-
-fn is_name_character(character: char) -> bool {
-    character.is_ascii_alphanumeric() || "-_.:/@".contains(character)
-}
-
-/// Whether the first word of a line goes on with the name that the line before ended in.
-fn is_wrapped_part(name: &str, word: &str, rest_of_line: &str) -> bool {
-    // A date starts the next record of a log, unless the name is waiting for one, like `gpt-4o-`.
-    let is_date = word.starts_with("20") && word.get(4..5) == Some("-") && !name.ends_with('-');
-    let is_capitalised_or_identifier = word.contains(char::is_uppercase) || word.contains('_');
-    // An ordinary word with a space after it, like "is", goes on with the sentence instead.
-    let is_ordinary_word = rest_of_line.starts_with(' ')
-        && !word.ends_with('.')
-        && !word.contains(|character: char| character.is_ascii_digit() || character == '-');
-    !is_date && !is_capitalised_or_identifier && !is_ordinary_word
 }

@@ -5,6 +5,7 @@
 
 // The steps, and what they produce.
 mod completion;
+mod field_cause;
 mod known;
 mod notices;
 mod occurrence;
@@ -18,9 +19,12 @@ mod voice;
 // The text in the form that patterns are matched against.
 mod chinese;
 mod compact;
+mod compaction;
+mod leading_name;
 
 // What is known of errors.
 mod fields;
+mod holes;
 mod phrases;
 mod wording_match;
 mod wordings;
@@ -29,6 +33,7 @@ mod words;
 // What the text around a message says.
 mod envelope;
 mod limits;
+mod model_names;
 mod named_model;
 mod param;
 mod surroundings;
@@ -38,6 +43,7 @@ mod values;
 mod clause;
 mod clauses;
 mod everyday;
+mod modes;
 mod rejected_field;
 mod rules;
 mod summary;

@@ -1,16 +1,23 @@
-//! Finds the name of the model that an error is about, in its message or in the text around it. For example,
-//! an address with `/deployments/team-east/` in front of the message gives `team-east`.
+//! Finds the name of the model that an error is about. The *message* is the words that were recognised as an
+//! error, and the name is looked for in these places, in order:
+//!
+//! ```text
+//! in the message's sentence   … is not supported with model acme-1     gives acme-1
+//! after a label behind it     … modelId: acme-1                        gives acme-1
+//! after a label before it     /deployments/team-east/chat …            gives team-east
+//! in a tag before it          [acme/gpt-5] Error: …                    gives acme/gpt-5
+//! ```
 //!
 //! The patterns are matched against compact text, which has no spaces, quotes or capitals, but remembers what
 //! was removed in front of each byte. Their examples are shown as a program prints them, and a name is
 //! returned as it was written.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::compact::{CompactText, is_word_byte};
+use super::compact::CompactText;
+use super::model_names::{names_in, starts_with_letter};
 use super::surroundings::Surroundings;
 use crate::base::text::byte_regex;
 
@@ -25,20 +32,6 @@ static LABEL_AFTER_MESSAGE: LazyLock<Regex> =
 static LABEL_BEFORE_MESSAGE: LazyLock<Regex> =
     LazyLock::new(|| byte_regex("model(_type|_name|_id)?[:=]|/deployments/"));
 
-/// Text which shows that a model's name follows it or contains it.
-static NAME_SIGN: LazyLock<Regex> = LazyLock::new(|| {
-    byte_regex(concat!(
-        // The word in front of a name: "model acme-1", "models/acme-1"
-        r"models?[/:=,]?|",
-        // A known family inside a name: "gpt-5", "acme/qwen3"
-        r"gpt-|o[134]-|claude-|gemini-|gemma|grok-|deepseek-|qwen|qwq|glm-|kimi-|minimax-|llama|doubao-|",
-        r"(mi|magi|code|dev)stral-",
-    ))
-});
-
-/// The endings of the model names that have no digit, such as `deepseek-reasoner`.
-const ENDINGS_WITHOUT_VERSION: [&str; 3] = ["-latest", "-reasoner", "-chat"];
-
 /// How many compact bytes the message's sentence is followed backwards.
 const SENTENCE_REACH_BEFORE: usize = 80;
 /// How many compact bytes the message's sentence is followed forwards.
@@ -47,16 +40,6 @@ const SENTENCE_REACH_AFTER: usize = 160;
 const TAG_REACH: usize = 160;
 /// A tag with more slashes than this is a file's path or an address.
 const MAX_SLASHES_IN_TAG: usize = 2;
-/// How many bytes of a name may come before its family, like the `acme/` of `acme/gpt-5`.
-const MAX_PREFIX_BYTES: usize = 60;
-
-/// The model group in an error from the gateway LiteLLM. It is the name that Eigent asked for.
-pub fn model_group(surroundings: &Surroundings) -> Option<String> {
-    let offset = surroundings.after.find(MODEL_GROUP_LABEL)?;
-    surroundings
-        .text
-        .name_after(surroundings.message.end + offset + MODEL_GROUP_LABEL.len())
-}
 
 /// The model that the message names, or else one that the log names beside it.
 pub fn in_or_near_message(surroundings: &Surroundings) -> Option<String> {
@@ -66,12 +49,53 @@ pub fn in_or_near_message(surroundings: &Surroundings) -> Option<String> {
         .or_else(|| tag_before_message(surroundings))
 }
 
+/// The model group in an error from the gateway LiteLLM. It is the name that Eigent asked for.
+pub fn model_group(surroundings: &Surroundings) -> Option<String> {
+    let offset = surroundings.after.find(MODEL_GROUP_LABEL)?;
+    surroundings
+        .text
+        .name_after(surroundings.message.end + offset + MODEL_GROUP_LABEL.len())
+}
+
 /// The first model that is named in the message's own sentence.
 pub fn in_sentence(surroundings: &Surroundings) -> Option<String> {
     let sentence = sentence_start(surroundings)..sentence_end(surroundings);
     names_in(surroundings.text, sentence).next()
 }
 
+/// Where the message's sentence starts, or the furthest that it is followed back.
+fn sentence_start(surroundings: &Surroundings) -> usize {
+    let message_start = surroundings.message.start;
+    let earliest = message_start - surroundings.before.len().min(SENTENCE_REACH_BEFORE);
+    (earliest..message_start)
+        .rfind(|&index| is_last_before_sentence(surroundings.text, index))
+        .map_or(earliest, |index| index + 1)
+}
+
+/// Whether a sentence starts right after the byte at `index`. It does after another sentence, after a heading
+/// such as "Error: ", and with a capital on a new line.
+fn is_last_before_sentence(text: &CompactText, index: usize) -> bool {
+    let gap = text.removed_before(index + 1);
+    let ends_heading = text.byte(index) == b':' && !gap.is_empty() && !gap.has_break;
+    let ends_line = gap.has_break && text.is_capital(index + 1);
+    ends_sentence(text, index) || ends_heading || ends_line
+}
+
+/// Where the message's sentence ends, or the furthest that it is followed.
+fn sentence_end(surroundings: &Surroundings) -> usize {
+    // The remainder is the part of the text after the message that still belongs to the same error.
+    let latest = surroundings.message.end + surroundings.remainder().len().min(SENTENCE_REACH_AFTER);
+    (surroundings.message.end..latest)
+        .find(|&index| ends_sentence(surroundings.text, index))
+        .unwrap_or(latest)
+}
+
+/// A sentence ends at its punctuation, at a brace, or where its error object goes on with `, "type":`.
+fn ends_sentence(text: &CompactText, index: usize) -> bool {
+    text.is_full_stop(index) || b"{}!".contains(&text.byte(index)) || text.tail(index).starts_with(",type:")
+}
+
+/// The name after the first label that follows the message.
 fn labelled_after_message(surroundings: &Surroundings) -> Option<String> {
     let first_label = surroundings
         .text
@@ -80,12 +104,13 @@ fn labelled_after_message(surroundings: &Surroundings) -> Option<String> {
     name_after_label(surroundings.text, first_label.end)
 }
 
-/// Of several names, this gives the one nearest to the message.
+/// The name after a label that precedes the message. Of several names, the nearest to the message wins.
 fn labelled_before_message(surroundings: &Surroundings) -> Option<String> {
     let labels = surroundings.text.matches(&LABEL_BEFORE_MESSAGE, surroundings.before_span());
     labels.filter_map(|label| name_after_label(surroundings.text, label.end)).last()
 }
 
+/// The word that follows a label, if it could be a name. It needn't be of a known family of models.
 fn name_after_label(text: &CompactText, label_end: usize) -> Option<String> {
     let mut name = text.name_after(label_end)?;
 
@@ -120,96 +145,4 @@ fn is_tag(name: &str, before_message: &str) -> bool {
     [']', ')', ':']
         .iter()
         .any(|closer| before_message.contains(&format!("{name}{closer}")))
-}
-
-fn sentence_start(surroundings: &Surroundings) -> usize {
-    let text = surroundings.text;
-    let earliest = surroundings.message.start - surroundings.before.len().min(SENTENCE_REACH_BEFORE);
-    for index in (earliest..surroundings.message.start).rev() {
-        let removed_after = text.removed_before(index + 1);
-        // A sentence also starts after a label, such as "Error: ", and with a capital on a new line.
-        let ends_label = text.byte(index) == b':' && !removed_after.is_empty() && !removed_after.has_break;
-        let ends_line = removed_after.has_break && text.is_capital(index + 1);
-        if ends_sentence(text, index) || ends_label || ends_line {
-            return index + 1;
-        }
-    }
-    earliest
-}
-
-fn sentence_end(surroundings: &Surroundings) -> usize {
-    // The remainder is the part of the text after the message that still belongs to the same error.
-    let latest = surroundings.message.end + surroundings.remainder().len().min(SENTENCE_REACH_AFTER);
-    (surroundings.message.end..latest)
-        .find(|&index| ends_sentence(surroundings.text, index))
-        .unwrap_or(latest)
-}
-
-/// A sentence ends at its punctuation, at a brace, or where its error object goes on with `, "type":`.
-fn ends_sentence(text: &CompactText, index: usize) -> bool {
-    text.is_full_stop(index) || b"{}!".contains(&text.byte(index)) || text.tail(index).starts_with(",type:")
-}
-
-/// Each name in `span` that follows the word "model", or has a known family in it.
-fn names_in(text: &CompactText, span: Range<usize>) -> impl Iterator<Item = String> {
-    text.matches_at_word_start(&NAME_SIGN, span)
-        .filter_map(|sign| name_at_sign(text, sign))
-}
-
-/// The name that a match of [`NAME_SIGN`] points to.
-fn name_at_sign(text: &CompactText, sign: Range<usize>) -> Option<String> {
-    // Either kind of sign is ignored if it stands too deep inside a long word or path.
-    let start = start_of_name(text, sign.start)?;
-
-    let is_the_word_model = text.tail(sign.start).starts_with("model");
-    if is_the_word_model { name_after_word_model(text, sign.end) } else { name_with_family(text, start) }
-}
-
-/// The `acme-1` of "model acme-1".
-fn name_after_word_model(text: &CompactText, word_end: usize) -> Option<String> {
-    // "model" may be only the start of a longer word, such as `model_type`.
-    if !text.is_word_edge(word_end) {
-        return None;
-    }
-    as_model_name(&text.name_after(word_end)?)
-}
-
-/// The name that begins at `start` and has a known family in it, such as `acme/gpt-5`.
-fn name_with_family(text: &CompactText, start: usize) -> Option<String> {
-    let name = as_model_name(&text.name_at(start)?)?;
-    // "gpt-5 models" is a family, and not one model.
-    let after_name = text.as_str().get(start + name.len()..).unwrap_or_default();
-    if after_name.starts_with("models") { None } else { Some(name) }
-}
-
-/// Goes back from `inside` to where the name around it starts. It is `None` if that is too far for a name.
-fn start_of_name(text: &CompactText, inside: usize) -> Option<usize> {
-    for index in (inside.saturating_sub(MAX_PREFIX_BYTES)..=inside).rev() {
-        let removed = text.removed_before(index);
-        let previous = text.byte_before(index);
-        let follows_name_byte = is_word_byte(previous) || b"-/.@".contains(&previous);
-        if removed.has_space || removed.has_quote || !follows_name_byte {
-            return Some(index);
-        }
-    }
-    None
-}
-
-/// The word without the `models/` that Gemini puts in front, if it has the shape of a model's name.
-fn as_model_name(word: &str) -> Option<String> {
-    let name = word.strip_prefix("models/").unwrap_or(word);
-    let has_version = name.contains(|character: char| character.is_ascii_digit())
-        || ENDINGS_WITHOUT_VERSION.iter().any(|ending| name.ends_with(ending));
-    let is_prose_or_identifier = name.contains([' ', '_']);
-    let is_api_path = name.starts_with("v1");
-
-    if has_version && starts_with_letter(name) && !is_prose_or_identifier && !is_api_path {
-        Some(name.to_owned())
-    } else {
-        None
-    }
-}
-
-fn starts_with_letter(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_ascii_alphabetic())
 }

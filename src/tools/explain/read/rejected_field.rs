@@ -1,9 +1,11 @@
 //! Decides which field of a request is the one that a clause of an error message rejects. In "top_p is not
 //! supported, please use temperature", it is `top_p`.
 //!
-//! That is the field nearest to a *complaint*, such as "not supported". The distance is the number of unknown
-//! words (`Word::Plain`) between the two. The clause's *offer* ("please use …") says what is accepted, so the
-//! fields in it don't count. Every index here is into the clause's tokens.
+//! That is the field nearest to a *complaint*, such as "not supported". The clause's *offer* ("please use …")
+//! says what is accepted, so the fields in it don't count.
+//!
+//! Every index here is into the clause's *tokens*: its words and phrases, each with the part that it plays (a
+//! [`Word`]). Fillers such as "is" and "the" have been left out of them.
 
 use super::clause::ComplaintClause;
 use super::fields::RequestField;
@@ -12,33 +14,24 @@ use super::words::{Word, WordToken, has_word};
 /// How many unknown words may stand between a field and the complaint about it.
 const MAX_DISTANCE: usize = 5;
 
-/// A field that a complaint may be about.
-struct Candidate {
-    field: &'static RequestField,
-    distance: usize,
-}
-
 /// The field that a clause rejects. An identifier such as `top_p` wins over an ordinary word such as
 /// "thinking". After that the nearest wins, and then the first.
 pub fn rejected_field(clause: &ComplaintClause) -> Option<&'static RequestField> {
-    let mut candidates = Vec::new();
-    for (index, token) in clause.before_offer().iter().enumerate() {
-        let Word::Field(field) = token.word else { continue };
-        // In "'messages.4': property 'reasoning' is unsupported", 'reasoning' is part of an earlier message
-        // of the conversation, and not a field of the request.
-        let is_in_history = field.is_ordinary_word() && has_word(&clause.tokens[..index], Word::History);
-        if is_in_history || is_circumstance(&clause.tokens, index) {
-            continue;
+    let candidates = clause.before_offer().iter().enumerate().filter_map(|(index, token)| {
+        let Word::Field(field) = token.word else { return None };
+        if is_in_history(&clause.tokens, field, index) || is_circumstance(&clause.tokens, index) {
+            return None;
         }
-        if let Some(distance) = distance_to_nearest_complaint(clause, field, index) {
-            candidates.push(Candidate { field, distance });
-        }
-    }
+        Some((field, distance_to_nearest_complaint(clause, field, index)?))
+    });
+    let (best, _) = candidates.min_by_key(|&(field, distance)| (field.is_ordinary_word(), distance))?;
+    Some(best)
+}
 
-    let best = candidates
-        .iter()
-        .min_by_key(|candidate| (candidate.field.is_ordinary_word(), candidate.distance))?;
-    Some(best.field)
+/// Whether the word is part of an earlier message of the conversation, and so no field of the request, as in
+/// "'messages.4': property 'reasoning' is unsupported".
+fn is_in_history(tokens: &[WordToken], field: &RequestField, field_index: usize) -> bool {
+    field.is_ordinary_word() && has_word(&tokens[..field_index], Word::History)
 }
 
 /// Whether a field only says when the error happens, as in "not supported with reasoning_effort". A field
@@ -51,6 +44,7 @@ fn is_circumstance(tokens: &[WordToken], field_index: usize) -> bool {
     follows_with && !has_effort
 }
 
+/// The number of unknown words between a field and the nearest complaint that may be about it.
 fn distance_to_nearest_complaint(
     clause: &ComplaintClause,
     field: &RequestField,
@@ -63,38 +57,63 @@ fn distance_to_nearest_complaint(
         .min()
 }
 
-/// The distance between a field and a complaint, or `None` if the complaint is about something else.
+/// The number of unknown words between a field and a complaint. It is `None` if the complaint is about
+/// something else.
 fn distance(
     clause: &ComplaintClause,
     field: &RequestField,
     field_index: usize,
     complaint_index: usize,
 ) -> Option<usize> {
-    let between = &clause.tokens[field_index.min(complaint_index) + 1..field_index.max(complaint_index)];
-    let count = |word| between.iter().filter(|token| token.word == word).count();
-    // A name is an identifier or a quoted word that isn't a known field.
-    let names = count(Word::Name);
-    let unknown_words = count(Word::Plain);
+    if field_index < complaint_index {
+        let gap = Gap::of(&clause.tokens[field_index + 1..complaint_index]);
+        // In "reasoning_effort does not support images", the complaint is about the images.
+        let is_about_field = !has_own_object(clause, complaint_index) && gap.is_short_enough_for(field);
+        is_about_field.then_some(gap.unknown_words)
+    } else {
+        let gap = Gap::of(&clause.tokens[complaint_index + 1..field_index]);
+        // A complaint reaches every field of a list that follows it, however long that is.
+        let is_about_field = gap.is_start_of_list() || gap.is_short_enough_for(field);
+        is_about_field.then_some(gap.unknown_words)
+    }
+}
 
-    // In "reasoning_effort does not support images", the complaint is about the images.
-    let is_field_first = field_index < complaint_index;
-    if is_field_first && has_own_object(clause, complaint_index) {
-        return None;
+/// What stands between a field and a complaint.
+struct Gap {
+    /// The identifiers and quoted words that aren't known fields.
+    names: usize,
+    /// The words that play no known part.
+    unknown_words: usize,
+    commas: usize,
+    /// Whether there is a word such as "value" or "option".
+    mentions_value: bool,
+}
+
+impl Gap {
+    fn of(tokens: &[WordToken]) -> Self {
+        let count = |word| tokens.iter().filter(|token| token.word == word).count();
+        Self {
+            names: count(Word::Name),
+            unknown_words: count(Word::Plain),
+            commas: count(Word::Comma),
+            mentions_value: has_word(tokens, Word::Value),
+        }
     }
 
-    // The field may be far down a list, and then the limits below don't apply. Each earlier item of a list
-    // brings a comma: "Unknown parameters: foo_a, foo_b, top_p" has two names and two commas before `top_p`.
-    // "Unknown foo_a in top_p" has a name but no comma, so it is no list.
-    let is_in_list = complaint_index < field_index && names + unknown_words <= count(Word::Comma);
-    if is_in_list {
-        return Some(unknown_words);
+    /// Whether the gap is only the earlier items of a list, each of which brings a comma. That is so in
+    /// "Unknown parameters: foo_a, foo_b, top_p", but not in "Unknown foo_a in top_p".
+    fn is_start_of_list(&self) -> bool {
+        self.names + self.unknown_words <= self.commas
     }
 
-    // A name in between takes the complaint for itself, unless it's the field's value: "top_p value 'hot'".
-    let max_names = if has_word(between, Word::Value) { 1 } else { 0 };
-    // A field that is also an everyday word, such as "thinking", counts only right beside the complaint.
-    let max_distance = if field.is_ordinary_word() { 0 } else { MAX_DISTANCE };
-    if names <= max_names && unknown_words <= max_distance { Some(unknown_words) } else { None }
+    /// Whether a complaint reaches across the gap to `field`.
+    fn is_short_enough_for(&self, field: &RequestField) -> bool {
+        // A name takes the complaint for itself, unless it's the field's value: "top_p value 'hot'".
+        let max_names = if self.mentions_value { 1 } else { 0 };
+        // A field that is also an ordinary word, such as "thinking", counts only right beside the complaint.
+        let max_distance = if field.is_ordinary_word() { 0 } else { MAX_DISTANCE };
+        self.names <= max_names && self.unknown_words <= max_distance
+    }
 }
 
 /// Whether a complaint goes straight on to name something else, like "does not support images". If a value, a

@@ -1,18 +1,20 @@
 //! Sums up a clause of a provider's error message as the list of [`Word`]s that the rules in `wordings.toml`
-//! are tested against. The list has the clause's own words, and also facts about the whole clause, in any
-//! order.
+//! are tested against. A `Word` is either the part that one of the clause's words plays, or a *fact* about
+//! the whole clause. Their order doesn't matter.
 //!
-//! Take "effort 'max' is invalid, it must be one of 'low', 'high'". Its *demand* starts at "must be", and its
-//! *offer* at "one of". It gives the word `Invalid`, and facts such as `GotEffort` and `Listed`. A fact named
-//! `Got…` is about what the request had, and one named `Wants…` is about what the provider asks for.
+//! "effort 'max' is invalid, it must be one of 'low', 'high'" gives words such as `Invalid`, and the facts
+//! `Reasoning` (it names a field about reasoning), `GotEffort` (an effort is rejected) and `Listed` (the
+//! accepted ones are listed). The clause's *demand*, which says what is wanted, starts at "must be". Its
+//! *offer*, which is a list or advice, starts at "one of".
 //!
-//! The text that is searched for here has no spaces or capitals, because errors are read from a copy without
-//! them.
+//! The strings that are searched for here have no spaces or capitals, because errors are read from a copy
+//! without them.
 
 use super::clause::ComplaintClause;
 use super::fields::{RequestField, SettingKind, is_effort_only_word, is_effort_word};
+use super::modes::add_mode_facts;
 use super::words::{Word, has_word};
-use super::{limits, named_model, values};
+use super::{limits, named_model};
 
 /// How a validator says that it doesn't know a field: "Extra inputs are not permitted", "Unknown parameter".
 const UNKNOWN_FIELD_SIGNS: [&str; 6] =
@@ -26,11 +28,9 @@ pub fn words_and_facts(clause: &ComplaintClause, rejected: Option<&'static Reque
 
     add_field_facts(&mut words, clause, &fields);
     add_effort_facts(&mut words, clause);
-    add_wording_facts(&mut words, clause);
-
-    let modes = Modes { clause, fields: &fields, received: values::received_value(&clause.surroundings) };
-    add_rejected_modes(&mut words, &modes, rejected);
-    add_wanted_modes(&mut words, &modes);
+    add_phrase_facts(&mut words, clause);
+    // Whether a value such as "enabled" or "auto" was sent, or is wanted.
+    add_mode_facts(&mut words, clause, &fields, rejected);
     words
 }
 
@@ -49,43 +49,33 @@ fn distinct_fields(
     fields
 }
 
-fn count_of_kind(fields: &[&RequestField], kind: SettingKind) -> usize {
-    fields.iter().filter(|field| field.kind == kind).count()
+/// Adds which kinds of field the clause names, and whether it names several of a kind.
+fn add_field_facts(words: &mut Vec<Word>, clause: &ComplaintClause, fields: &[&RequestField]) {
+    let count = |kind: SettingKind| fields.iter().filter(|field| field.kind == kind).count();
+    // The phrase "in thinking mode" counts as a mention of reasoning, just as a field about it does.
+    let reasoning_mentions = fields.iter().filter(|field| field.kind.is_reasoning()).count()
+        + usize::from(has_word(clause.before_offer(), Word::WhileThinking));
+    let sampling_fields = count(SettingKind::Sampling);
+    // A cap is a limit on the length of the output.
+    let names_cap = count(SettingKind::Cap) > 0;
+
+    let facts = [
+        (Word::Reasoning, reasoning_mentions > 0),
+        (Word::TwoReasoning, reasoning_mentions > 1),
+        (Word::Sampling, sampling_fields > 0),
+        (Word::TwoSampling, sampling_fields > 1),
+        (Word::Budget, count(SettingKind::Budget) > 0),
+        (Word::ToolChoice, count(SettingKind::ToolChoice) > 0),
+        (Word::Cap, names_cap),
+        (Word::Range, names_cap && implies_range_of_cap(clause)),
+    ];
+    words.extend(facts.into_iter().filter_map(|(fact, holds)| holds.then_some(fact)));
 }
 
-/// Adds which kinds of field the clause names.
-fn add_field_facts(words: &mut Vec<Word>, clause: &ComplaintClause, fields: &[&RequestField]) {
-    // The phrase "in thinking mode" counts as a mention of reasoning, just as a field about it does.
-    let mut reasoning_count = fields.iter().filter(|field| field.kind.is_reasoning()).count();
-    if has_word(clause.before_offer(), Word::WhileThinking) {
-        reasoning_count += 1;
-    }
-    match reasoning_count {
-        0 => {}
-        1 => words.push(Word::Reasoning),
-        _ => words.extend([Word::Reasoning, Word::TwoReasoning]),
-    }
-    match count_of_kind(fields, SettingKind::Sampling) {
-        0 => {}
-        1 => words.push(Word::Sampling),
-        _ => words.extend([Word::Sampling, Word::TwoSampling]),
-    }
-
-    if count_of_kind(fields, SettingKind::Budget) > 0 {
-        words.push(Word::Budget);
-    }
-    if count_of_kind(fields, SettingKind::ToolChoice) > 0 {
-        words.push(Word::ToolChoice);
-    }
-    // A cap is a limit on the length of the output.
-    if count_of_kind(fields, SettingKind::Cap) > 0 {
-        words.push(Word::Cap);
-        // "Invalid max_tokens: 99999 (maximum 8192)" is about a range, although no word of it says so.
-        let is_invalid = has_word(clause.before_offer(), Word::Invalid);
-        if is_invalid && limits::highest_output_cap(&clause.surroundings).is_some() {
-            words.push(Word::Range);
-        }
-    }
+/// Whether a clause is about a range although no word says so: "Invalid max_tokens: 99999 (maximum 8192)".
+fn implies_range_of_cap(clause: &ComplaintClause) -> bool {
+    has_word(clause.before_offer(), Word::Invalid)
+        && limits::highest_output_cap(&clause.surroundings).is_some()
 }
 
 /// Adds whether the clause rejects an effort, and whether it lists the accepted ones.
@@ -106,13 +96,14 @@ fn add_effort_facts(words: &mut Vec<Word>, clause: &ComplaintClause) {
     }
 }
 
-/// Whether a value can only be an effort. Other settings take "none" too, such as the tool choice.
+/// Whether a value can only be an effort, like "xhigh". `is_effort_only_word` rules out "low", "medium" and
+/// "high", which the verbosity takes too. That leaves "none", which the tool choice takes.
 fn is_unmistakable_effort(value: &str) -> bool {
     is_effort_only_word(value) && value != "none"
 }
 
-/// Adds the facts that come from particular words in or around the clause.
-fn add_wording_facts(words: &mut Vec<Word>, clause: &ComplaintClause) {
+/// Adds the facts that come from particular phrases in or around the clause.
+fn add_phrase_facts(words: &mut Vec<Word>, clause: &ComplaintClause) {
     let surroundings = &clause.surroundings;
 
     // The remainder is what follows the clause and still belongs to its error.
@@ -124,6 +115,7 @@ fn add_wording_facts(words: &mut Vec<Word>, clause: &ComplaintClause) {
     if named_model::in_sentence(surroundings).is_some() {
         words.push(Word::Model);
     }
+    // A 0 before the demand is the value that was sent, and not a limit.
     if clause.before_demand().iter().any(|token| clause.text_of(token) == "0") {
         words.push(Word::Zero);
     }
@@ -132,84 +124,5 @@ fn add_wording_facts(words: &mut Vec<Word>, clause: &ComplaintClause) {
     }
     if surroundings.message_has_word("require") {
         words.push(Word::Required);
-    }
-}
-
-/// A value that switches thinking or the tool choice, such as "enabled".
-#[derive(Clone, Copy)]
-struct Mode {
-    word: Word,
-    /// How a request spells it.
-    name: &'static str,
-}
-
-const ON: Mode = Mode { word: Word::On, name: "enabled" };
-const OFF: Mode = Mode { word: Word::Off, name: "disabled" };
-const ADAPTIVE: Mode = Mode { word: Word::Adaptive, name: "adaptive" };
-const AUTO: Mode = Mode { word: Word::Auto, name: "auto" };
-
-/// What is needed to tell whether a clause rejects a mode or asks for it.
-struct Modes<'a> {
-    clause: &'a ComplaintClause<'a>,
-    fields: &'a [&'static RequestField],
-    /// The value that the error says that it received.
-    received: Option<String>,
-}
-
-impl Modes<'_> {
-    /// Whether the request had this mode. The error may give it as the received value, as the end of a field
-    /// such as `thinking.type.disabled`, or as a word before it says what it wants.
-    fn was_sent(&self, mode: Mode) -> bool {
-        self.received.as_deref() == Some(mode.name)
-            || self.fields.iter().any(|field| field.key.ends_with(mode.name))
-            || has_word(self.clause.before_demand(), mode.word)
-    }
-
-    /// Whether the clause, or the advice after it, asks for this mode: "must be 'enabled'".
-    fn is_wanted(&self, mode: Mode) -> bool {
-        if self.was_sent(mode) {
-            return false;
-        }
-        has_word(self.clause.demanded(), mode.word)
-            || self.clause.surroundings.remainder().contains(mode.name)
-    }
-}
-
-/// Adds a `Got…` fact for each mode that the request had.
-fn add_rejected_modes(words: &mut Vec<Word>, modes: &Modes, rejected_field: Option<&RequestField>) {
-    // `GotOn` is about thinking alone, so an "enabled" that is rejected for another field doesn't count.
-    let rejects_thinking_field = rejected_field.is_some_and(|field| field.key.starts_with("thinking"));
-    if modes.was_sent(ON) && rejects_thinking_field {
-        words.push(Word::GotOn);
-    }
-    if modes.was_sent(OFF) {
-        words.push(Word::GotOff);
-    }
-    if modes.was_sent(AUTO) {
-        words.push(Word::GotAuto);
-    }
-
-    // "accepts only adaptive thinking" names the field for adaptive thinking, but to ask for it.
-    let demands_adaptive_field = modes.clause.demanded().iter().any(|token| is_adaptive_field(token.word));
-    if modes.was_sent(ADAPTIVE) && !demands_adaptive_field {
-        words.push(Word::GotAdaptive);
-    }
-}
-
-fn is_adaptive_field(word: Word) -> bool {
-    matches!(word, Word::Field(field) if field.kind == SettingKind::Adaptive)
-}
-
-fn add_wanted_modes(words: &mut Vec<Word>, modes: &Modes) {
-    if modes.is_wanted(ON) {
-        words.push(Word::WantsOn);
-    }
-    if modes.is_wanted(OFF) {
-        words.push(Word::WantsOff);
-    }
-
-    let names_adaptive_field = count_of_kind(modes.fields, SettingKind::Adaptive) > 0;
-    if modes.is_wanted(ADAPTIVE) || (modes.clause.has_demand() && names_adaptive_field) {
-        words.push(Word::WantsAdaptive);
     }
 }

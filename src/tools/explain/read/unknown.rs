@@ -1,8 +1,10 @@
 //! Finds the errors whose wording `wordings.toml` doesn't list. The *rules* in that file guess a cause from
-//! the kinds of words in a clause, and are tried on each clause of the text.
+//! the kinds of words in a clause, and are tried on each clause of the text. A *known* error is one that a
+//! listed wording has matched already, and a *guessed* error is one that only the rules find.
 //!
-//! One message often has several clauses, and a known wording may have matched it already. So a clause
-//! becomes a new [`Occurrence`] of an error only if it isn't part of a message that was found before.
+//! A message often has several clauses, and must still give only one [`Occurrence`] of an error. In "top_p is
+//! not allowed. top_k is not allowed either.", the first clause starts an error, and the second belongs to
+//! it.
 
 use std::ops::Range;
 
@@ -14,42 +16,64 @@ use super::surroundings::{MAX_NEIGHBOURS, Surroundings};
 use super::{fields, rules};
 use crate::tools::explain::diagnosis::{Detail, Diagnosis, Rank};
 
-/// Adds to `occurrences`, which holds the known errors in the order of the text.
+/// The error that a clause is part of.
+enum Owner<'a> {
+    Known(&'a mut Occurrence),
+    Guessed(&'a mut Occurrence),
+}
+
+/// Adds the guessed errors to `occurrences`, which holds the known errors. It is in the order of the text,
+/// both before and after.
 ///
 /// `field_only_starts` lists, in order, where those known errors start that say only that a field is
 /// rejected. The rules may find a better cause for such an error.
 pub fn add_errors(text: &CompactText, occurrences: &mut Vec<Occurrence>, field_only_starts: &[usize]) {
-    let mut new_errors: Vec<Occurrence> = Vec::new();
+    let mut guessed: Vec<Occurrence> = Vec::new();
     for tokens in clauses(text) {
+        // A clause is skipped if it rejects nothing, or if no rule fits it.
         let Some(clause) = ComplaintClause::read(text, tokens) else { continue };
         let Some(diagnosis) = rules::diagnose(&clause) else { continue };
-        let span = clause.span;
 
-        if let Some(known) = last_error_starting_before(occurrences, span.end)
-            && is_part_of_message(text, &span, &known.span)
-        {
-            // The clause belongs to a known error, whose diagnosis it may improve.
-            let is_field_only = field_only_starts.binary_search(&known.span.start).is_ok();
-            let overlaps = span.start < known.span.end;
-            if is_field_only && overlaps {
-                replace_if_more_specific(&mut known.diagnosis, diagnosis);
+        match find_owner(text, &clause.span, occurrences, &mut guessed) {
+            Some(Owner::Known(known)) => {
+                let is_field_only = field_only_starts.binary_search(&known.span.start).is_ok();
+                let overlaps = clause.span.start < known.span.end;
+                if is_field_only && overlaps {
+                    replace_if_more_specific(&mut known.diagnosis, diagnosis);
+                }
             }
-        } else if let Some(previous) = new_errors.last_mut()
-            && is_part_of_message(text, &span, &previous.span)
-        {
-            // The clause belongs to the error that the rules found last, and may fill in its details.
-            if previous.diagnosis.cause == diagnosis.cause {
-                previous.diagnosis.complete_from(&diagnosis);
+            Some(Owner::Guessed(previous)) => {
+                // The clause may add what the error lacks so far, such as the accepted efforts.
+                if previous.diagnosis.cause == diagnosis.cause {
+                    previous.diagnosis.complete_from(&diagnosis);
+                }
             }
-        } else {
-            new_errors.push(Occurrence { diagnosis, span });
+            None => guessed.push(Occurrence { diagnosis, span: clause.span }),
         }
     }
-    occurrences.extend(new_errors);
+    occurrences.extend(guessed);
     sort_by_position(occurrences);
 }
 
-/// Looks only at the last few occurrences before `position`, and skips those of a lower rank, such as hints.
+/// The error whose message has this clause in it: the nearest known error, or else the last guessed one. It
+/// is `None` if the clause starts an error of its own.
+fn find_owner<'a>(
+    text: &CompactText,
+    clause: &Range<usize>,
+    known: &'a mut [Occurrence],
+    guessed: &'a mut [Occurrence],
+) -> Option<Owner<'a>> {
+    if let Some(error) = last_error_starting_before(known, clause.end)
+        && is_part_of_message(text, clause, &error.span)
+    {
+        return Some(Owner::Known(error));
+    }
+    let error = guessed.last_mut()?;
+    is_part_of_message(text, clause, &error.span).then_some(Owner::Guessed(error))
+}
+
+/// The last whole error that starts before `position`. This skips occurrences of a lower rank, such as hints,
+/// but looks only at the nearest few.
 fn last_error_starting_before(occurrences: &mut [Occurrence], position: usize) -> Option<&mut Occurrence> {
     let count = occurrences.partition_point(|occurrence| occurrence.span.start < position);
     let mut nearest = occurrences[..count].iter_mut().rev().take(MAX_NEIGHBOURS);
@@ -62,6 +86,7 @@ fn is_part_of_message(text: &CompactText, clause: &Range<usize>, message: &Range
     if clause.start < message.end {
         return true;
     }
+    // The remainder is what follows a message, up to the end of its error object or the next error.
     let advice_end = Surroundings::new(text, message.clone()).remainder_span().end;
     // A new record of a log ends the advice. The `+ 1` includes one that starts with the clause itself.
     clause.start < advice_end && !text.has_new_record(message.end..clause.start + 1)
@@ -72,12 +97,15 @@ fn is_part_of_message(text: &CompactText, clause: &Range<usize>, message: &Range
 /// In "thinking_budget is not supported together with thinking_level", a known wording sees only a rejected
 /// field, but the point is that two settings conflict.
 fn replace_if_more_specific(known: &mut Diagnosis, from_rules: Diagnosis) {
-    let field = from_rules.field.as_deref().and_then(fields::at_end_of_path);
-    // This is the cause that the field alone implies, such as `SamplingRejected` for `temperature`.
-    let cause_of_field = field.and_then(|field| field.kind.cause_if_rejected());
-    let only_rejects_field = cause_of_field == Some(from_rules.cause) && from_rules.detail == Detail::Plain;
-    if only_rejects_field || known.cause == from_rules.cause {
-        return;
+    if known.cause != from_rules.cause && !only_rejects_field(&from_rules) {
+        *known = Diagnosis { model: known.model.take(), rejected_by: known.rejected_by, ..from_rules };
     }
-    *known = Diagnosis { model: known.model.take(), rejected_by: known.rejected_by, ..from_rules };
+}
+
+/// Whether a diagnosis has no detail, and only the cause that its field implies, such as `SamplingRejected`
+/// for `temperature`.
+fn only_rejects_field(diagnosis: &Diagnosis) -> bool {
+    let field = diagnosis.field.as_deref().and_then(fields::at_end_of_path);
+    let implied_cause = field.and_then(|field| field.kind.cause_if_rejected());
+    implied_cause == Some(diagnosis.cause) && diagnosis.detail == Detail::Plain
 }

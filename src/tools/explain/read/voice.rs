@@ -1,11 +1,14 @@
-//! Judges whether a program printed an error, or a person only wrote something that reads like one.
+//! Judges whether a program printed an error, or a person only wrote something that reads like one. A
+//! person's guess must not become a cause. The answer is a [`Speaker`]:
 //!
-//! "Maybe max is not supported" has the words of an error, but it is a guess and must not become a cause, so
-//! its [`Speaker`] is `OwnWords`. A program's output is `Printed`, or `Retold` if a person quotes it inside a
-//! sentence of their own.
+//! ```text
+//! Error code: 400 - Unsupported parameter: 'top_p'       Printed
+//! My colleague gets Unsupported parameter: 'top_p'       Retold
+//! Maybe max is not supported                             OwnWords
+//! ```
 //!
-//! The *message* is the words that were recognised as an error. The patterns here are matched against the
-//! original text, with its spaces and capitals.
+//! The *message* is the words that were recognised as an error, and most of the judging is done on the
+//! sentence around it. The patterns here are matched against the original text, with its spaces and capitals.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -60,49 +63,34 @@ static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| regex(r"[.!?]\s|[。！�
 /// Whose words the message of `diagnosis` is in. `surroundings` locates the message in a compacted copy of
 /// `original`, which is the whole text as it was given.
 pub fn judge(diagnosis: &Diagnosis, surroundings: &Surroundings, original: &str) -> Speaker {
-    // Other topics are errors that aren't about efforts, such as a rate limit or a wrong key.
-    let is_other_topic = diagnosis.rank == Rank::OtherError;
-    let is_from_outside = matches!(diagnosis.rejected_by, Some(RejectedBy::Provider | RejectedBy::Gateway));
-    let could_be_own_words = is_from_outside || is_other_topic;
-    if !could_be_own_words {
-        // Nobody writes one of Eigent's own messages by chance.
+    if is_from_eigent_itself(diagnosis) {
+        // Nobody writes one of these messages by chance.
         return Speaker::Printed;
     }
 
-    let message = surroundings.text.original_span(&surroundings.message);
-    let sentence_span = sentence_around(original, &message);
-    let up_to_message_end = &original[sentence_span.start..message.end];
+    let sentence = Sentence::around(surroundings.text.original_span(&surroundings.message), original);
     let is_inside_json_object = surroundings.object_start().is_some();
-    if PROGRAM_OUTPUT.is_match(up_to_message_end) || is_inside_json_object {
+    if PROGRAM_OUTPUT.is_match(sentence.up_to_message_end()) || is_inside_json_object {
         return Speaker::Printed;
     }
-
-    let sentence = &original[sentence_span.clone()];
-    if GUESS.is_match(sentence) || is_everyday_talk_of_efforts(diagnosis, sentence) {
+    if GUESS.is_match(sentence.as_str()) || is_everyday_talk_of_efforts(diagnosis, sentence.as_str()) {
         return Speaker::OwnWords;
     }
-
-    // Words such as "rate limit" are common, so for other topics the text around the sentence counts too.
-    let is_written_by_person = PERSONAL_WORD.is_match(sentence)
-        || (is_other_topic && is_inside_personal_text(original, sentence_span.start));
-    if !is_written_by_person {
-        return Speaker::Printed;
+    if is_written_by_person(diagnosis, &sentence) {
+        return if retells_error(diagnosis, &sentence) { Speaker::Retold } else { Speaker::OwnWords };
     }
-
-    // A person wrote the sentence. It retells an error if it has a provider's known wording, or cites it.
-    let is_known_wording = !diagnosis.probable && !is_other_topic;
-    let before_message = &original[sentence_span.start..message.start];
-    if is_known_wording || opens_a_citation(before_message) { Speaker::Retold } else { Speaker::OwnWords }
+    Speaker::Printed
 }
 
-/// Whether a sentence starts in the middle of a line, in a text that has personal words anywhere.
-fn is_inside_personal_text(text: &str, sentence_start: usize) -> bool {
-    !starts_a_line(text, sentence_start) && PERSONAL_WORD.is_match(text)
+/// Whether an error is about something other than a model's settings, such as a rate limit or a wrong key.
+fn is_other_topic(diagnosis: &Diagnosis) -> bool {
+    diagnosis.rank == Rank::OtherError
 }
 
-/// Whether the words before a message have a quotation mark or a colon, as in "I get this: rate limit".
-fn opens_a_citation(before_message: &str) -> bool {
-    before_message.contains(['"', '“', '„', '«', '`']) || before_message.contains(": ")
+/// Whether the message is neither a provider's or a gateway's, nor about another topic.
+fn is_from_eigent_itself(diagnosis: &Diagnosis) -> bool {
+    let is_from_outside = matches!(diagnosis.rejected_by, Some(RejectedBy::Provider | RejectedBy::Gateway));
+    !is_from_outside && !is_other_topic(diagnosis)
 }
 
 /// Whether a sentence complains of an effort with nothing technical in it, like "Max effort is rejected".
@@ -116,26 +104,76 @@ fn is_everyday_talk_of_efforts(diagnosis: &Diagnosis, sentence: &str) -> bool {
     !is_technical && (PERSONAL_WORD.is_match(sentence) || EVERYDAY_EFFORT.is_match(sentence))
 }
 
-/// Whether a sentence starts a line, as a pasted one does. Its first two characters are looked at, because
-/// its span starts with the end of the sentence before, such as `".\n"`.
-fn starts_a_line(text: &str, sentence_start: usize) -> bool {
-    sentence_start == 0 || text[sentence_start..].chars().take(2).any(|character| character == '\n')
+/// Whether there are personal words in the sentence, or, for another topic, in the text that it runs on from.
+fn is_written_by_person(diagnosis: &Diagnosis, sentence: &Sentence) -> bool {
+    if PERSONAL_WORD.is_match(sentence.as_str()) {
+        return true;
+    }
+    // Words such as "rate limit" are common, so the rest of the text counts too. But a sentence that starts a
+    // line may have been pasted there.
+    is_other_topic(diagnosis) && !sentence.starts_a_line() && PERSONAL_WORD.is_match(sentence.original)
 }
 
-/// The span of the sentence that holds `message`. It includes the punctuation that ends the sentence before.
-fn sentence_around(text: &str, message: &Range<usize>) -> Range<usize> {
-    let earliest = text.floor_char_boundary(message.start.saturating_sub(SENTENCE_REACH));
+/// Whether a person's sentence passes on a real error. It does if it has a provider's known wording, or cites
+/// the message after a quotation mark or a colon, as in "I get this: rate limit".
+fn retells_error(diagnosis: &Diagnosis, sentence: &Sentence) -> bool {
+    let is_known_wording = !diagnosis.probable && !is_other_topic(diagnosis);
+    let lead_in = sentence.before_message();
+    is_known_wording || lead_in.contains(['"', '“', '„', '«', '`']) || lead_in.contains(": ")
+}
+
+/// The sentence that holds a message. Both spans are in `original`.
+struct Sentence<'a> {
+    /// The whole text.
+    original: &'a str,
+    /// It starts with the end of the sentence before, such as `".\n"`.
+    span: Range<usize>,
+    message: Range<usize>,
+}
+
+impl<'a> Sentence<'a> {
+    fn around(message: Range<usize>, original: &'a str) -> Self {
+        let span = sentence_start(original, message.start)..sentence_end(original, message.end);
+        Self { original, span, message }
+    }
+
+    fn as_str(&self) -> &'a str {
+        &self.original[self.span.clone()]
+    }
+
+    fn before_message(&self) -> &'a str {
+        &self.original[self.span.start..self.message.start]
+    }
+
+    fn up_to_message_end(&self) -> &'a str {
+        &self.original[self.span.start..self.message.end]
+    }
+
+    /// Whether the sentence starts the text or a line. The line break may follow a full stop, so two
+    /// characters are looked at.
+    fn starts_a_line(&self) -> bool {
+        let start = self.span.start;
+        start == 0 || self.original[start..].chars().take(2).any(|character| character == '\n')
+    }
+}
+
+/// Where the end of the sentence before the message starts, or the furthest that is looked back.
+fn sentence_start(text: &str, message_start: usize) -> usize {
+    let earliest = text.floor_char_boundary(message_start.saturating_sub(SENTENCE_REACH));
     // The message's first character is included, since it may be the capital after a line break.
-    let before = &text[earliest..text.ceil_char_boundary(message.start + 1)];
+    let before = &text[earliest..text.ceil_char_boundary(message_start + 1)];
     let start = match SENTENCE_END.find_iter(before).last() {
         Some(previous_end) => earliest + previous_end.start(),
         None => earliest,
     };
+    start.min(message_start)
+}
 
-    let latest = text.floor_char_boundary(message.end + SENTENCE_REACH);
-    let end = match SENTENCE_END.find(&text[message.end..latest]) {
-        Some(sentence_end) => message.end + sentence_end.start(),
+/// Where the message's sentence ends, without its punctuation, or the furthest that is looked ahead.
+fn sentence_end(text: &str, message_end: usize) -> usize {
+    let latest = text.floor_char_boundary(message_end + SENTENCE_REACH);
+    match SENTENCE_END.find(&text[message_end..latest]) {
+        Some(end) => message_end + end.start(),
         None => latest,
-    };
-    start.min(message.start)..end
+    }
 }

@@ -4,8 +4,8 @@
 //! For example: "First finish your 2 interrupted tasks on prod-luna, which won't resume afterwards. Replace
 //! your models.json with the attached file. For prod-luna, Eigent then sends max as xhigh."
 //!
-//! Most steps let new tasks run. One that `is_for_resume` takes the catalog back so that an old task can
-//! resume.
+//! An *interrupted* task has stopped part way, and a change to its model's entry keeps it from resuming. Most
+//! steps let new tasks run. One that `is_for_resume` takes the catalog back so that an old task can resume.
 
 use super::changes;
 use super::lists::{CorrectedBy, MAX_LISTED, flaw_sentences, model_names};
@@ -20,19 +20,13 @@ use crate::upstream::eigent::PLACEHOLDER_MODEL;
 pub fn step_text(step: &CatalogStep, tasks: Option<TaskCounts>) -> String {
     let tasks = tasks.unwrap_or(TaskCounts { unblocks: 0, blocks: 0 });
 
-    let mut sentences = warnings_to_finish_tasks(step, tasks);
+    let mut sentences = Vec::new();
+    sentences.extend(finish_tasks_first(step, tasks));
+    sentences.extend(finish_placeholder_tasks_first(step));
     sentences.extend(what_to_do_with_file(step));
-    for change in step.changes.iter().take(MAX_LISTED) {
-        if step.is_for_resume {
-            sentences.push(changes::effect_for_resume(change));
-        } else {
-            sentences.push(changes::effect(change));
-        }
-    }
+    sentences.extend(effects_of_changes(step));
     sentences.extend(effects_on_tasks(step, tasks));
-    if let Some(sentence) = whether_to_change_back(step) {
-        sentences.push(sentence.to_owned());
-    }
+    sentences.extend(whether_to_change_back(step).map(str::to_owned));
     if matches!(step.delivery, CatalogDelivery::ByHand(_)) {
         sentences.extend(step.changes.iter().map(changes::instruction));
     }
@@ -51,6 +45,60 @@ pub fn step_snippet(step: &CatalogStep) -> Option<Shown> {
         .map(entry_json)
         .collect();
     if entries.is_empty() { None } else { Some(Shown::join(entries, ",\n")) }
+}
+
+/// What the customer is told about the interrupted tasks that won't resume after the step.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum RiskAdvice {
+    /// The step puts no model's tasks at risk.
+    Nothing,
+    /// The step takes the catalog back, so they should finish the tasks that started since it changed.
+    FinishNewerTasks,
+    /// They should finish the tasks on the models at risk, which the sentence names.
+    FinishTasksOnModels,
+    /// Every task on the model fails today, so none can be finished. The sentence names the models.
+    RestartTasksOnModels,
+}
+
+fn risk_advice(step: &CatalogStep) -> RiskAdvice {
+    if step.at_risk.is_empty() {
+        RiskAdvice::Nothing
+    } else if step.is_for_resume {
+        RiskAdvice::FinishNewerTasks
+    } else if step.is_all_failing {
+        RiskAdvice::RestartTasksOnModels
+    } else {
+        RiskAdvice::FinishTasksOnModels
+    }
+}
+
+/// The sentence that opens the step, if there are tasks to finish before it.
+fn finish_tasks_first(step: &CatalogStep, tasks: TaskCounts) -> Option<String> {
+    let tasks_to_finish = match risk_advice(step) {
+        RiskAdvice::Nothing | RiskAdvice::RestartTasksOnModels => return None,
+        RiskAdvice::FinishNewerTasks => match tasks.blocks {
+            0 => "any tasks that started since the change".to_owned(),
+            blocked => format!("the {} that started since the change", count(blocked, "task", "tasks")),
+        },
+        RiskAdvice::FinishTasksOnModels => tasks_at_risk(step, tasks),
+    };
+    Some(format!("First finish {tasks_to_finish}, which won't resume afterwards."))
+}
+
+/// Warns about [`PLACEHOLDER_MODEL`], unless another sentence does. The real revision of its entry isn't
+/// public, so a catalog from us has a made-up one, under which that model's tasks don't resume.
+fn finish_placeholder_tasks_first(step: &CatalogStep) -> Option<String> {
+    let advice_names_models =
+        matches!(risk_advice(step), RiskAdvice::FinishTasksOnModels | RiskAdvice::RestartTasksOnModels);
+    let is_named_already =
+        advice_names_models && step.at_risk.iter().any(|scope| *scope.model == *PLACEHOLDER_MODEL);
+    if !step.has_placeholder || is_named_already {
+        return None;
+    }
+    Some(format!(
+        "If you use {PLACEHOLDER_MODEL}, finish its interrupted tasks before this step: they don't \
+         resume under a catalog from us."
+    ))
 }
 
 /// The sentences that say to replace, save or edit the file, and which errors it has.
@@ -76,46 +124,11 @@ fn what_to_do_with_file(step: &CatalogStep) -> Vec<String> {
     sentences
 }
 
-/// The sentences that open the step, about tasks to finish first because they won't resume afterwards.
-fn warnings_to_finish_tasks(step: &CatalogStep, tasks: TaskCounts) -> Vec<String> {
-    let mut sentences = Vec::new();
-    sentences.extend(warning_about_tasks_at_risk(step, tasks));
-
-    // The real revision of `PLACEHOLDER_MODEL` isn't public, so a catalog from us has a made-up one, under
-    // which that model's tasks don't resume. Unless the step is for resuming, its sentence on the tasks at
-    // risk names their models, and so may say this already.
-    let is_named_already =
-        !step.is_for_resume && step.at_risk.iter().any(|scope| *scope.model == *PLACEHOLDER_MODEL);
-    if step.has_placeholder && !is_named_already {
-        sentences.push(format!(
-            "If you use {PLACEHOLDER_MODEL}, finish its interrupted tasks before this step: they don't \
-             resume under a catalog from us."
-        ));
-    }
-    sentences
-}
-
-/// The sentence that says to finish the tasks on the models in `at_risk`, which won't resume afterwards.
-fn warning_about_tasks_at_risk(step: &CatalogStep, tasks: TaskCounts) -> Option<String> {
-    if step.at_risk.is_empty() {
-        return None;
-    }
-    if step.is_for_resume {
-        let newer_tasks = match tasks.blocks {
-            0 => "any tasks".to_owned(),
-            blocked => format!("the {}", count(blocked, "task", "tasks")),
-        };
-        return Some(format!(
-            "First finish {newer_tasks} that started since the change, which won't resume afterwards."
-        ));
-    }
-    // If every task on the model fails today, none can be finished first. `effects_on_tasks` has the
-    // sentence for that case.
-    if step.is_all_failing {
-        return None;
-    }
-    let blocked_tasks = tasks_at_risk(step, tasks);
-    Some(format!("First finish {blocked_tasks}, which won't resume afterwards."))
+/// What each of the first few changes does: "For prod-luna, Eigent then sends max as xhigh."
+fn effects_of_changes(step: &CatalogStep) -> impl Iterator<Item = String> {
+    step.changes.iter().take(MAX_LISTED).map(|change| {
+        if step.is_for_resume { changes::effect_for_resume(change) } else { changes::effect(change) }
+    })
 }
 
 /// The sentences about tasks that resume afterwards, and about those that can't be finished first.
@@ -124,8 +137,7 @@ fn effects_on_tasks(step: &CatalogStep, tasks: TaskCounts) -> Vec<String> {
     if tasks.unblocks > 0 {
         sentences.push(format!("That lets you resume {}.", interrupted_tasks(tasks.unblocks)));
     }
-    let cannot_finish_first = step.is_all_failing && !step.is_for_resume;
-    if cannot_finish_first && !step.at_risk.is_empty() {
+    if risk_advice(step) == RiskAdvice::RestartTasksOnModels {
         sentences.push(format!("You'll have to start {} again.", tasks_at_risk(step, tasks)));
     }
     sentences
@@ -156,10 +168,12 @@ fn whether_to_change_back(step: &CatalogStep) -> Option<&'static str> {
         .changes
         .iter()
         .all(|change| matches!(change, CatalogChange::Revision { .. }));
-    if changes_only_revision {
-        // The sentence speaks only of the revision, and is left out if the step corrects errors too.
-        let sentence = "It can stay that way, since a new entry needs no new top-level revision.";
-        return if step.flaws.is_empty() { Some(sentence) } else { None };
+    if !changes_only_revision {
+        Some("Keep a copy of your catalog as it is now, and put that back once the task has finished.")
+    } else if step.flaws.is_empty() {
+        Some("It can stay that way, since a new entry needs no new top-level revision.")
+    } else {
+        // The step corrects errors too, and the sentence above speaks only of the revision.
+        None
     }
-    Some("Keep a copy of your catalog as it is now, and put that back once the task has finished.")
 }

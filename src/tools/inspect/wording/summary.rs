@@ -1,14 +1,15 @@
-//! The lines that lead an answer: what was asked, what Eigent and Deuz do, and which release that holds for.
+//! The lines that lead an answer: what was asked, what Eigent does, and the same two for *Deuz*, a TypeScript
+//! library that calls the same models. `releases.rs` has the lines about Eigent's releases.
 //!
-//! Deuz is a TypeScript library that calls the same models as Eigent.
+//! For example, a question has the *subject* "openai/o3, effort max, with tools". The *headline* says what
+//! Eigent does with it. If the headline ends "The provider rejects the request", the *warning* says why.
+//! Each line is a [`Shown`], which is text whose credentials have been masked.
 
 use super::{deuz, headline, remarks, wire};
 use crate::base::redact::Shown;
-use crate::base::report::{Note, Tone};
-use crate::base::text::join;
-use crate::tools::inspect::answer::{Answer, OtherRelease};
-use crate::upstream::eigent::NO_CATALOGS;
-use crate::upstream::wire::{EffortOutcome, ProviderFailure, Simulation};
+use crate::base::report::Note;
+use crate::tools::inspect::answer::Answer;
+use crate::upstream::wire::ProviderFailure;
 
 impl Answer {
     /// What Eigent does with the request, and whether the task then fails at the provider.
@@ -18,7 +19,8 @@ impl Answer {
             [ProviderFailure::TaskLost(_)] => ". The task is then lost",
             _ => ". The provider rejects the request",
         };
-        Shown::new(headline::sentence(self)) + at_provider
+        let in_eigent = Shown::new(headline::sentence(self));
+        in_eigent + at_provider
     }
 
     /// Why the task fails at the provider, if it does. Always show this together with the headline.
@@ -55,45 +57,13 @@ impl Answer {
         }
     }
 
-    /// Says which release of Eigent the answer is for and how that is known: "For Eigent 1.0.5 (as chosen)".
-    pub fn release_line(&self) -> Shown {
-        Shown::new(format!("For {}", self.rules))
-    }
-
-    /// What to know about the answer's release, and one line about the releases that give another answer.
-    pub fn release_notes(&self) -> Vec<Shown> {
-        let mut notes = Vec::new();
-        if !self.rules.release().reads_catalogs {
-            notes.push(Shown::from(NO_CATALOGS) + " Up to 1.0.2, no effort is sent at all.");
-        }
-        if let Some(caveat) = self.rules.caveat() {
-            notes.push(Shown::new(caveat));
-        }
-        if !self.other_releases.is_empty() {
-            let groups = self
-                .other_releases
-                .chunk_by(|left, right| left.simulation.ends_like(&right.simulation));
-            let clauses: Vec<String> = groups.map(release_clause).collect();
-            notes.push(Shown::new(format!("Releases differ: {}.", clauses.join("; "))));
-        }
-        notes
-    }
-
     /// What is out of the ordinary beyond the headline, with the most serious first.
     pub fn unusual_notes(&self) -> Vec<Note> {
+        // First comes what Eigent's client library does, then what may surprise about how Eigent reads the
+        // question.
         let mut notes = wire::unusual_notes(self);
         notes.extend(remarks::notes(&self.eigent.remarks));
-
-        let reads_catalogs = self.rules.release().reads_catalogs;
-        let is_newer_than_known = self.rules.caveat().is_some();
-        // `other_releases` are those that give another answer. It is normal for a release that reads no
-        // catalog to be among them, because it ignores every entry.
-        let catalog_release_differs = self.other_releases.iter().any(|other| other.release.reads_catalogs);
-        let is_release_unusual = !reads_catalogs || is_newer_than_known || catalog_release_differs;
-        if is_release_unusual {
-            let tone = if reads_catalogs { Tone::Plain } else { Tone::Warn };
-            notes.extend(self.release_notes().into_iter().map(|text| Note::new(tone, text)));
-        }
+        notes.extend(self.unusual_release_notes());
         notes
     }
 
@@ -126,28 +96,5 @@ impl Answer {
 
         let names = Shown::name(&self.deuz.route.provider) + "/" + &Shown::name(&self.question.model);
         names + ", " + &Shown::new(settings.join(", "))
-    }
-}
-
-/// Says what happens on one or more releases that give the same answer: "on 1.0.5, the task is rejected".
-fn release_clause(releases: &[OtherRelease]) -> String {
-    let labels = join(releases.iter().map(|other| other.release.label));
-    format!("on {labels}, {}", what_happens(&releases[0].simulation))
-}
-
-fn what_happens(simulation: &Simulation) -> String {
-    if let Some(request) = simulation.request()
-        && let Some(sent) = &request.effort
-    {
-        return format!("{} is sent on {}", Shown::name(&sent.value), request.endpoint.label());
-    }
-    match simulation.outcome() {
-        EffortOutcome::Rejected => "the task is rejected".to_owned(),
-        EffortOutcome::NotBuilt | EffortOutcome::Fails => {
-            format!("the task {}", simulation.outcome().label())
-        }
-        // What this platform's client library does with the request isn't known.
-        EffortOutcome::NotEstablished => "the task reaches the client".to_owned(),
-        _ => "the task runs with no effort".to_owned(),
     }
 }

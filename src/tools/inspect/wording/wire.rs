@@ -1,19 +1,18 @@
-//! Words the section "What is sent", which says what the platform's client library does with the request that
-//! Eigent has built. The client may drop or rename keys, or fail before it sends anything.
+//! Words the section "What is sent", which says what the *client*, the library through which Eigent calls a
+//! provider, does with the request that Eigent has built. It may drop or rename keys, or fail.
 //!
-//! *Model Parameters* is the JSON in Eigent's settings that goes into each request. A [`ClaudeFix`] sets the
-//! effort there, because no catalog entry can set one on the `anthropic` platform.
+//! For example, the client for the `anthropic` platform drops the effort. The section then has a note that
+//! says so, and a [`ClaudeFix`]: the JSON that sets the effort through *Model Parameters*, the box in
+//! Eigent's settings whose content goes into each request.
 
+use super::client_facts::client_facts;
 use crate::base::redact::Shown;
 use crate::base::report::{Name, Note, Tone};
 use crate::base::text::join;
 use crate::tools::inspect::answer::Answer;
 use crate::tools::inspect::claude::ClaudeFix;
-use crate::tools::inspect::part::{AnswerFact, Part};
-use crate::tools::inspect::value::{AnswerValue, Phrase};
-use crate::upstream::camel::{
-    AZURE_RESPONSES_VERSION, ClientFailure, ClientResult, Endpoint, RenamedKey, SentRequest,
-};
+use crate::tools::inspect::part::Part;
+use crate::upstream::camel::{AZURE_RESPONSES_VERSION, Endpoint, RenamedKey, SentRequest};
 use crate::upstream::eigent::Transport;
 use crate::upstream::model_name::HOME_PATH_MESSAGE;
 use crate::upstream::wire::{self, EffortOutcome, EigentResult};
@@ -61,67 +60,13 @@ pub fn unusual_notes(answer: &Answer) -> Vec<Note> {
     notes
 }
 
-fn client_facts(client_result: &ClientResult) -> Vec<AnswerFact> {
-    match client_result {
-        ClientResult::Sent(request) => sent_facts(request),
-        ClientResult::Fails(failure) => failure_facts(failure),
-        ClientResult::NotEstablished => {
-            vec![endpoint_fact(AnswerValue::Outcome(EffortOutcome::NotEstablished)).with_tone(Tone::Neutral)]
-        }
-    }
-}
-
-fn sent_facts(request: &SentRequest) -> Vec<AnswerFact> {
-    let mut facts = vec![endpoint_fact(AnswerValue::Endpoint(request.endpoint))];
-    if !request.dropped.is_empty() {
-        let keys = AnswerValue::words(&request.dropped);
-        facts.push(AnswerFact::new("dropped", "Dropped", keys).with_tone(Tone::Warn));
-    }
-    // These keys may fail the call, depending on more than the configuration shows.
-    if !request.untried.is_empty() {
-        let keys = AnswerValue::words(&request.untried);
-        facts.push(AnswerFact::new("not_established", "Not established", keys).with_tone(Tone::Neutral));
-    }
-    facts
-}
-
-fn failure_facts(failure: &ClientFailure) -> Vec<AnswerFact> {
-    let mut facts = vec![
-        endpoint_fact(Phrase::NoEndpointCalled.into()).with_tone(Tone::Bad),
-        AnswerFact::new("stage", "Fails at", AnswerValue::word(failure.stage())),
-    ];
-    let keys = failure.failing_keys();
-    if !keys.is_empty() {
-        facts.push(AnswerFact::new("failing", "Failing keys", AnswerValue::words(keys)).with_tone(Tone::Bad));
-    }
-    facts.push(
-        AnswerFact::new("error", "Error", AnswerValue::sentence(failure.python_error())).with_tone(Tone::Bad),
-    );
-    facts
-}
-
-fn endpoint_fact(value: AnswerValue) -> AnswerFact {
-    AnswerFact::new("endpoint", "Endpoint", value)
-}
-
+/// The notes for `place`, in the order in which they are shown.
 fn notes(answer: &Answer, place: Place) -> Vec<Note> {
     let simulation = &answer.eigent.simulation;
     let mut notes = Vec::new();
 
-    if let EigentResult::HandedToClient { built, client_result } = &simulation.eigent_result {
-        let client_fails = simulation.outcome() == EffortOutcome::Fails;
-        // When the client fails, the headline gives the reason already.
-        let repeats_headline = client_fails && place == Place::UnderHeadline;
-        if !repeats_headline && let Some(reason) = wire::client_reason(built, client_result) {
-            let tone = if client_fails { Tone::Bad } else { Tone::Warn };
-            notes.push(Note::new(tone, reason));
-        }
-
-        let broken_keys = &answer.eigent.broken_by_responses;
-        if !broken_keys.is_empty() {
-            notes.push(Note::new(Tone::Warn, responses_warning(broken_keys, built.capability.transport)));
-        }
-    }
+    notes.extend(client_trouble_note(answer, place));
+    notes.extend(broken_by_responses_note(answer));
     if simulation.eigent_result == EigentResult::NameHasHomePath {
         notes.push(Note::new(Tone::Bad, HOME_PATH_MESSAGE));
     }
@@ -132,16 +77,42 @@ fn notes(answer: &Answer, place: Place) -> Vec<Note> {
     if let Some(doubt) = simulation.specific_doubt() {
         notes.push(Note::new(Tone::Neutral, doubt.to_string()));
     }
-    if let Some(note) = needs_no_entry_note(answer).or_else(|| no_entry_helps_note(answer)) {
-        notes.push(note);
-    }
+    notes.extend(needs_no_entry_note(answer).or_else(|| no_entry_helps_note(answer)));
     if let Some(fix) = &answer.eigent.claude_fix {
         notes.extend(claude_fix_notes(fix));
     }
     notes
 }
 
-/// Warns about the keys of Model Parameters that work on Chat Completions and fail on Responses.
+/// Says why the client fails, drops the effort or can't be predicted, if any of those is so.
+fn client_trouble_note(answer: &Answer, place: Place) -> Option<Note> {
+    let simulation = &answer.eigent.simulation;
+    let EigentResult::HandedToClient { built, client_result } = &simulation.eigent_result else {
+        return None;
+    };
+    let tone = match (simulation.outcome(), place) {
+        // When the client fails, the headline gives the reason already.
+        (EffortOutcome::Fails, Place::UnderHeadline) => return None,
+        (EffortOutcome::Fails, Place::Section) => Tone::Bad,
+        _ => Tone::Warn,
+    };
+    let reason = wire::client_reason(built, client_result)?;
+    Some(Note::new(tone, reason))
+}
+
+/// Warns about the keys of Model Parameters that work on Chat Completions and fail on Responses, if any do.
+fn broken_by_responses_note(answer: &Answer) -> Option<Note> {
+    let EigentResult::HandedToClient { built, .. } = &answer.eigent.simulation.eigent_result else {
+        return None;
+    };
+    let broken_keys = &answer.eigent.broken_by_responses;
+    if broken_keys.is_empty() {
+        return None;
+    }
+    Some(Note::new(Tone::Warn, responses_warning(broken_keys, built.capability.transport)))
+}
+
+/// The text of that warning. On Chat Completions the failure is only a risk, and on Responses it happens.
 fn responses_warning(broken_keys: &[String], transport: Transport) -> String {
     let keys = join(broken_keys);
     match transport {

@@ -4,7 +4,9 @@
 //! `second_turn` and `repeats` add the requests that depend on earlier answers. They all work on the `Prober`
 //! that `state` defines.
 
+mod error_text;
 mod giving_up;
+mod one_probe;
 mod repeats;
 mod second_turn;
 mod sending;

@@ -1,7 +1,11 @@
-//! Sends some probes (test requests) again, so that no verdict rests on one bad answer. For example, if `max`
-//! is rejected once and accepted on a repeat, that is reported as a contradiction.
+//! Sends some *probes* (test requests) again, so that no verdict rests on one bad answer. For example, if
+//! `max` is rejected once and accepted on a repeat, that is reported as a contradiction.
 //!
-//! Each repeat uses up one of the deployment's spare requests, and is left out when none is left.
+//! - A probe that got no answer is sent again, and the new answer replaces the fault.
+//! - An accepted or a rejected probe is *cross-checked*. Its first answer stays the recorded one, and the new
+//!   one can only show a contradiction.
+//!
+//! Each repeat uses up one of the deployment's few spare requests, and is left out when none is left.
 
 use super::state::Prober;
 use crate::tools::verify::answer::{Event, ProbeAnswer, StopReason};
@@ -16,43 +20,29 @@ const REPEATS_IF_ACCEPTED_ELSEWHERE: usize = 3;
 const REPEATS_IF_ACCEPTED_NOWHERE: usize = 2;
 
 impl Prober<'_> {
-    /// Repeats the requests that got no answer on a transport that works, until one fails a second time.
+    /// Repeats the probes that got no answer, until one of them fails a second time.
     pub(super) fn repeat_unanswered(&mut self) -> Result<(), StopReason> {
-        let mut unanswered = Vec::new();
-        for answer in &self.findings.answers {
-            if is_temporary_fault(answer) && self.findings.serves(answer.probe.column.transport) {
-                unanswered.push(answer.probe);
-            }
-        }
-
-        for probe in unanswered {
+        for probe in unanswered_probes(&self.findings) {
             // Once a request has gone unanswered twice, repeating others would waste the spare requests.
             if self.has_lasting_fault || !self.take_spare_request() {
                 break;
             }
-            // `probe` records the new answer in place of the fault.
+            // This sends the probe, and records the new answer in place of the fault.
             self.probe(probe)?;
             self.has_lasting_fault = self.findings.answer(probe).is_some_and(is_temporary_fault);
         }
         Ok(())
     }
 
-    /// Repeats the last accepted request, if a rejection that names no cause (`OtherComplaint`) came after
-    /// it. A spending limit that is reached between two probes would otherwise look like rejected efforts.
+    /// Cross-checks the last accepted probe, if a rejection that names no cause came after it. A spending
+    /// limit that is reached between two probes would otherwise look like rejected efforts.
     pub(super) fn repeat_an_accepted_request(&mut self) -> Result<(), StopReason> {
-        let answers = &self.findings.answers;
-        let Some(last_accepted_index) = answers.iter().rposition(ProbeAnswer::is_accepted) else {
+        let Some(probe) = last_accepted_before_complaint(&self.findings) else {
             return Ok(());
         };
-        let probe = answers[last_accepted_index].probe;
-        // Only Eigent's five efforts count, and not a probe with a nonsense word or with no effort.
-        let has_later_complaint = answers[last_accepted_index..].iter().any(|answer| {
-            answer.probe.effort.is_one_of_the_five() && answer.meaning == ReplyMeaning::OtherComplaint
-        });
-        if !has_later_complaint || !self.take_spare_request() {
+        if !self.take_spare_request() {
             return Ok(());
         }
-
         let answer = self.cross_check(probe)?;
         // If what worked before is rejected now, the later rejections may not be about their efforts.
         if answer.meaning.is_ambiguous_rejection() {
@@ -61,8 +51,8 @@ impl Prober<'_> {
         Ok(())
     }
 
-    /// Repeats some rejected requests, and reports a contradiction if one is accepted this time. One answer
-    /// may be a slip, and behind a load balancer the next request goes to another deployment.
+    /// Cross-checks some rejected probes, until one is accepted this time. One answer may be a slip, and
+    /// behind a load balancer the next request goes to another deployment.
     pub(super) fn repeat_rejected(&mut self) -> Result<(), StopReason> {
         for probe in rejections_to_repeat(&self.findings) {
             if !self.take_spare_request() {
@@ -83,11 +73,22 @@ impl Prober<'_> {
     }
 }
 
+/// The probes that met a temporary fault, on a transport (an API) that has accepted some other probe.
+fn unanswered_probes(findings: &Findings) -> Vec<Probe> {
+    findings
+        .answers
+        .iter()
+        .filter(|answer| is_temporary_fault(answer) && findings.serves(answer.probe.column.transport))
+        .map(|answer| answer.probe)
+        .collect()
+}
+
 /// Whether the answer is a fault that may go away by itself, and that wasn't retried when it came.
 fn is_temporary_fault(answer: &ProbeAnswer) -> bool {
     match answer.meaning {
         // A server error inside a 200 reply has been retried already.
         ReplyMeaning::ServerError => answer.status.is_some_and(|status| status >= 300),
+        // An example is a stream that breaks off.
         ReplyMeaning::NotFromModel => true,
         ReplyMeaning::Failed(failure) => {
             matches!(failure, NetworkFailure::Broken | NetworkFailure::Timeout | NetworkFailure::NoConnection)
@@ -96,29 +97,46 @@ fn is_temporary_fault(answer: &ProbeAnswer) -> bool {
     }
 }
 
-/// The probes to send again: each surprising rejection once, and then one rejected effort several times.
+/// The last accepted probe, if one of Eigent's five efforts was rejected after it in words that name no cause
+/// (`OtherComplaint`). A later probe with a made-up effort, or with none, doesn't count.
+fn last_accepted_before_complaint(findings: &Findings) -> Option<Probe> {
+    let answers = &findings.answers;
+    let last_accepted = answers.iter().rposition(ProbeAnswer::is_accepted)?;
+    let has_later_complaint = answers[last_accepted..].iter().any(|answer| {
+        answer.probe.effort.is_one_of_the_five() && answer.meaning == ReplyMeaning::OtherComplaint
+    });
+    has_later_complaint.then_some(answers[last_accepted].probe)
+}
+
+/// The probes to cross-check: each surprising rejection once, and then one rejected effort several times.
 fn rejections_to_repeat(findings: &Findings) -> Vec<Probe> {
-    let mut repeats = Vec::new();
-    let mut rejected_for_effort = Vec::new();
-    for answer in &findings.answers {
-        if is_surprising_rejection(findings, answer) {
-            repeats.push(answer.probe);
-        }
-        if answer.probe.effort.is_one_of_the_five() && findings.is_rejected_for_effort(answer) {
-            rejected_for_effort.push(answer.probe);
-        }
-    }
+    let mut repeats: Vec<Probe> = findings
+        .answers
+        .iter()
+        .filter(|answer| is_surprising_rejection(findings, answer))
+        .map(|answer| answer.probe)
+        .collect();
+    repeats.extend(repeats_of_one_rejected_effort(findings));
+    repeats
+}
+
+/// Picks one probe that was rejected because of its effort, and lists it as often as it is to be sent.
+fn repeats_of_one_rejected_effort(findings: &Findings) -> Vec<Probe> {
+    let rejected: Vec<Probe> = findings
+        .answers
+        .iter()
+        .filter(|answer| answer.probe.effort.is_one_of_the_five() && findings.is_rejected_for_effort(answer))
+        .map(|answer| answer.probe)
+        .collect();
 
     // The rejection of an effort that was accepted elsewhere is the likeliest to be a slip.
-    let likeliest_slip = rejected_for_effort
-        .iter()
-        .find(|probe| is_accepted_anywhere(findings, probe.effort));
-    if let Some(&probe) = likeliest_slip {
-        repeats.extend([probe; REPEATS_IF_ACCEPTED_ELSEWHERE]);
-    } else if let Some(&probe) = rejected_for_effort.first() {
-        repeats.extend([probe; REPEATS_IF_ACCEPTED_NOWHERE]);
+    if let Some(&probe) = rejected.iter().find(|probe| is_accepted_anywhere(findings, probe.effort)) {
+        return vec![probe; REPEATS_IF_ACCEPTED_ELSEWHERE];
     }
-    repeats
+    match rejected.first() {
+        Some(&probe) => vec![probe; REPEATS_IF_ACCEPTED_NOWHERE],
+        None => Vec::new(),
+    }
 }
 
 /// Whether a request was rejected without a clear cause, although neither its effort nor its column (its

@@ -1,11 +1,13 @@
 //! Checks whether a server keeps a conversation on the Responses API from one turn to the next.
 //!
-//! Verify has the server store a first turn, and then sends a short second turn that gives only the first
-//! turn's id. A server that has kept the first turn counts its tokens again, so the second turn has more
-//! input tokens than the first. Otherwise the first turn is *lost*.
+//! Verify has the server store a first turn, and then sends a short second turn that refers to it by its id.
+//! A server that has kept the first turn counts its tokens again. For example, after a first turn of 50 input
+//! tokens, a second turn of 70 means `Kept`, and one of 10 means `Forgotten`. The first turn is *lost* if it
+//! is forgotten, or if the second turn is rejected.
 //!
-//! A *probe* is one kind of test request, such as one effort with tools. Verify may send only so many
-//! requests, and the *spare* ones are those that it hasn't set aside for anything.
+//! Both turns are sent as one *probe*, or test request, that the server has just accepted. Requests are
+//! limited: one is set aside for the second turn, and any other uses up a *spare* one. Each function returns
+//! the check's result as a [`SecondTurn`], or an error that stops the whole run.
 
 use std::cmp::Ordering;
 
@@ -21,99 +23,90 @@ const REQUESTS_TO_CONFIRM_A_LOSS: usize = 3;
 
 /// What came of asking the server to store a first turn.
 enum FirstTurn {
+    /// The server accepted it, with this response.
     Stored(ResponseSummary),
     /// No second turn can follow, and this is the result of the check.
-    Failed(SecondTurn),
+    EndsCheck(SecondTurn),
 }
 
 impl Prober<'_> {
-    /// Runs the check with a probe that has just been accepted. `first_response` is that probe's response, if
-    /// it was sent as a first turn.
+    /// Runs the check. `first_response` is the probe's response, if it was already sent as a first turn.
     pub(super) fn check_second_turn(
         &mut self,
         probe: Probe,
         first_response: Option<ResponseSummary>,
     ) -> Result<SecondTurn, StopReason> {
-        let first_response = match first_response {
-            Some(response) => response,
-            None => match self.send_first_turn(probe)? {
-                FirstTurn::Stored(response) => response,
-                FirstTurn::Failed(result) => return Ok(result),
-            },
+        let first_turn = match first_response {
+            Some(response) => FirstTurn::Stored(response),
+            None => self.send_first_turn(probe)?,
         };
-
-        let result = self.send_second_turn(probe, &first_response)?;
-        if !result.is_lost() {
-            return Ok(result);
-        }
-        match self.confirm_loss(probe, &first_response)? {
-            SecondTurn::Kept => Ok(SecondTurn::KeptOnRetry),
-            result => Ok(result),
+        match first_turn {
+            FirstTurn::Stored(response) => self.check_stored_turn(probe, &response),
+            FirstTurn::EndsCheck(result) => Ok(result),
         }
     }
 
-    /// A loss counts only if it happens again, because a server may need a moment to store a turn, or lose
-    /// just one.
-    fn confirm_loss(
-        &mut self,
-        probe: Probe,
-        first_response: &ResponseSummary,
-    ) -> Result<SecondTurn, StopReason> {
-        if self.spare_requests < REQUESTS_TO_CONFIRM_A_LOSS {
-            return Ok(SecondTurn::Unconfirmed);
-        }
-
-        self.connection.sleep(DEFAULT_PAUSE)?;
-        // Try the same second turn again. The check above has made sure that a spare request is left.
-        self.take_spare_request();
-        let result = self.send_second_turn(probe, first_response)?;
-        if !result.is_lost() {
-            return Ok(result);
-        }
-
-        // Try both turns anew. This spare request is for the new second turn, and `send_first_turn` takes
-        // its own. They may have run out despite the check, because `send` uses one for each retry.
-        if !self.take_spare_request() {
-            return Ok(result);
-        }
-        match self.send_first_turn(probe)? {
-            FirstTurn::Stored(new_response) => self.send_second_turn(probe, &new_response),
-            FirstTurn::Failed(result) => Ok(result),
-        }
-    }
-
-    /// Sends an accepted probe again as a first turn, using a spare request.
+    /// Sends the probe again as a first turn, using a spare request.
     fn send_first_turn(&mut self, probe: Probe) -> Result<FirstTurn, StopReason> {
         if !self.take_spare_request() {
-            return Ok(FirstTurn::Failed(SecondTurn::Unconfirmed));
+            return Ok(FirstTurn::EndsCheck(SecondTurn::Unconfirmed));
         }
         let exchange = self.send(probe, Turn::First)?;
         if exchange.answer.is_accepted() {
             Ok(FirstTurn::Stored(exchange.response))
         } else {
-            Ok(FirstTurn::Failed(result_of_failed_turn(exchange.answer)))
+            Ok(FirstTurn::EndsCheck(result_of_failed_turn(exchange.answer)))
         }
     }
 
-    /// Unlike `send_first_turn`, this leaves it to the caller to take a spare request if one is needed.
-    fn send_second_turn(
-        &mut self,
-        probe: Probe,
-        first_response: &ResponseSummary,
-    ) -> Result<SecondTurn, StopReason> {
-        if first_response.id.is_none() {
+    /// Sends the second turn. A loss counts only if it happens on two more tries, because a server may need a
+    /// moment to store a turn, or lose just one.
+    fn check_stored_turn(&mut self, probe: Probe, first: &ResponseSummary) -> Result<SecondTurn, StopReason> {
+        let mut result = self.send_second_turn(probe, first)?;
+        if !result.is_lost() {
+            return Ok(result);
+        }
+        if self.spare_requests < REQUESTS_TO_CONFIRM_A_LOSS {
+            return Ok(SecondTurn::Unconfirmed);
+        }
+
+        // Try the same second turn after a pause. A spare request is sure to be left.
+        self.connection.sleep(DEFAULT_PAUSE)?;
+        self.take_spare_request();
+        result = self.send_second_turn(probe, first)?;
+
+        // Try a new conversation, with a spare request for its second turn. The spare ones may have run out
+        // by now, because `send` uses one whenever it retries, as after a rate limit.
+        if result.is_lost() && self.take_spare_request() {
+            result = self.send_both_turns(probe)?;
+        }
+        Ok(if result == SecondTurn::Kept { SecondTurn::KeptOnRetry } else { result })
+    }
+
+    /// Sends a second turn. The caller has to take a spare request for it, if one is needed.
+    fn send_second_turn(&mut self, probe: Probe, first: &ResponseSummary) -> Result<SecondTurn, StopReason> {
+        // Without an id, a second turn has nothing to refer to.
+        if first.id.is_none() {
             return Ok(SecondTurn::Uncounted);
         }
-        let exchange = self.send(probe, Turn::Second(first_response))?;
+        let exchange = self.send(probe, Turn::Second(first))?;
         if exchange.answer.is_accepted() {
-            Ok(compare_input_tokens(first_response, &exchange.response))
+            Ok(compare_input_tokens(first, &exchange.response))
         } else {
             Ok(result_of_failed_turn(exchange.answer))
         }
     }
+
+    fn send_both_turns(&mut self, probe: Probe) -> Result<SecondTurn, StopReason> {
+        match self.send_first_turn(probe)? {
+            FirstTurn::Stored(response) => self.send_second_turn(probe, &response),
+            FirstTurn::EndsCheck(result) => Ok(result),
+        }
+    }
 }
 
-/// The same probe has just been accepted, so a rejection that names no other cause is about the conversation.
+/// The check's result if a turn wasn't accepted. The same probe was accepted before, so a rejection that
+/// names no other cause is about the conversation.
 fn result_of_failed_turn(answer: ProbeAnswer) -> SecondTurn {
     if answer.meaning.is_ambiguous_rejection() {
         SecondTurn::Rejected { error_text: answer.error_text }
@@ -122,6 +115,7 @@ fn result_of_failed_turn(answer: ProbeAnswer) -> SecondTurn {
     }
 }
 
+/// The check's result if both turns were accepted. `Uncounted` means that the counts prove nothing.
 fn compare_input_tokens(first: &ResponseSummary, second: &ResponseSummary) -> SecondTurn {
     let (Some(first_input_tokens), Some(second_input_tokens)) = (first.input_tokens, second.input_tokens)
     else {

@@ -8,10 +8,10 @@
 
 use std::time::Duration;
 
+use super::error_text::masked_and_shortened;
 use super::state::Prober;
-use crate::base::redact::Shown;
 use crate::tools::verify::answer::{Event, ProbeAnswer, StopReason};
-use crate::tools::verify::key::ApiKey;
+use crate::tools::verify::connection::Cancelled;
 use crate::tools::verify::probe::Probe;
 use crate::tools::verify::reply::{Interpretation, NetworkFailure, Reply, ReplyMeaning, ResponseSummary};
 use crate::tools::verify::request::{LARGE_CAP_TOKENS, OutputCap, Turn};
@@ -24,18 +24,12 @@ const MAX_TOTAL_PAUSE: Duration = Duration::from_secs(60);
 /// The pause after a temporary fault that names no time.
 pub(super) const DEFAULT_PAUSE: Duration = Duration::from_secs(1);
 
-/// How much of an endpoint's error message is shown.
-const MAX_SHOWN_ERROR_CHARS: usize = 300;
-/// How much of the message is searched for API keys to mask. This is far more than is shown, so that the cut
-/// leaves no half of a key unmasked.
-const MAX_MASKED_ERROR_BYTES: usize = 16 * MAX_SHOWN_ERROR_CHARS;
-
 const FORBIDDEN: u16 = 403;
 
 /// What came of sending a probe.
 pub(super) struct Exchange {
     pub answer: ProbeAnswer,
-    /// What a second turn would need of the reply.
+    /// What a follow-up request would need of the reply, such as its id.
     pub response: ResponseSummary,
 }
 
@@ -47,8 +41,10 @@ impl Exchange {
     }
 }
 
-/// A request that is being sent, and how it has been retried so far.
+/// A probe that is being sent, and how it has been retried so far.
 struct Attempt<'a> {
+    probe: Probe,
+    /// The API that carries the probe: Chat Completions or Responses.
     transport: Transport,
     turn: Turn<'a>,
     retries_after_pause: usize,
@@ -75,33 +71,29 @@ impl Prober<'_> {
     /// conversation that tests whether the server remembers the first.
     pub(super) fn send(&mut self, probe: Probe, turn: Turn) -> Result<Exchange, StopReason> {
         let transport = probe.column.transport;
-        let mut attempt = Attempt { transport, turn, retries_after_pause: 0, has_large_cap: false };
+        let mut attempt = Attempt { probe, transport, turn, retries_after_pause: 0, has_large_cap: false };
         loop {
             self.start_pending_pause()?;
-            let body = self.plan.body_with(probe, self.cap_for(&attempt), turn);
-            let reply = match self.connection.post(self.plan.target.address(transport), body.to_string())? {
+            let reply = match self.post(&attempt)? {
                 Ok(reply) => reply,
                 Err(failure) => return Ok(Exchange::without_reply(probe, failure)),
             };
-
             let interpretation = self.interpret_in_context(&reply, transport);
+
+            // The pause comes before the next request, whether that is a retry or another probe.
             let pause = pause_after(&reply, interpretation.meaning, turn);
             self.pending_pause = pause.unwrap_or_default();
 
-            if let Some(retry) = self.choose_retry(&attempt, &interpretation, pause)
+            let retry = self
+                .retry_with_another_cap(&attempt, &interpretation)
+                .or_else(|| self.retry_after_pause(&attempt, pause));
+            if let Some(retry) = retry
                 && self.take_spare_request()
             {
                 self.prepare_retry(retry, &mut attempt);
-                continue;
+            } else {
+                return Ok(self.exchange_with_reply(probe, &reply, interpretation));
             }
-
-            let answer = ProbeAnswer {
-                probe,
-                status: Some(reply.status),
-                meaning: interpretation.meaning,
-                error_text: interpretation.error_text.map(|text| masked_and_shortened(&text, self.key)),
-            };
-            return Ok(Exchange { answer, response: reply.response_summary() });
         }
     }
 
@@ -121,6 +113,13 @@ impl Prober<'_> {
 
     fn has_time_for(&self, pause: Duration) -> bool {
         pause <= MAX_TOTAL_PAUSE - self.total_paused
+    }
+
+    /// Sends one request. The inner error is a network failure, and the outer one means a cancelled run.
+    fn post(&mut self, attempt: &Attempt) -> Result<Result<Reply, NetworkFailure>, Cancelled> {
+        let body = self.plan.body_with(attempt.probe, self.cap_for(attempt), attempt.turn);
+        let address = self.plan.target.address(attempt.transport);
+        self.connection.post(address, body.to_string())
     }
 
     fn cap_for(&self, attempt: &Attempt) -> OutputCap {
@@ -151,39 +150,33 @@ impl Prober<'_> {
         interpretation
     }
 
-    /// Returns `None` if the answer stands. `pause` is what [`pause_after`] gave for the reply.
-    fn choose_retry(
-        &self,
-        attempt: &Attempt,
-        interpretation: &Interpretation,
-        pause: Option<Duration>,
-    ) -> Option<Retry> {
-        let meaning = interpretation.meaning;
-        let has_another_cap = self.output_caps[attempt.transport as usize].len() > 1;
-        let is_listed_cap_rejected = meaning == ReplyMeaning::OutputCapRejected && !attempt.has_large_cap;
-        if is_listed_cap_rejected && has_another_cap {
-            return Some(Retry::WithNextCap);
+    /// The retry for a reply that the cap has spoilt, if there is a better cap to try.
+    fn retry_with_another_cap(&self, attempt: &Attempt, interpretation: &Interpretation) -> Option<Retry> {
+        let has_listed_cap = !attempt.has_large_cap;
+        match interpretation.meaning {
+            ReplyMeaning::OutputCapRejected => {
+                let has_next_cap = self.output_caps[attempt.transport as usize].len() > 1;
+                (has_listed_cap && has_next_cap).then_some(Retry::WithNextCap)
+            }
+            // A gateway has turned the effort into a budget of thinking tokens, which the cap must exceed.
+            ReplyMeaning::CapBelowBudget => {
+                let is_cap_small = self.cap_for(attempt).tokens < LARGE_CAP_TOKENS;
+                is_cap_small.then_some(Retry::WithLargeCapFromHereOn)
+            }
+            // An error that says that the model used up the cap counts as accepted. But such a reply has no
+            // response id and no count of tokens, which the turns of a conversation need.
+            ReplyMeaning::Accepted if interpretation.error_text.is_some() => {
+                let is_in_conversation = attempt.turn != Turn::Only;
+                (has_listed_cap && is_in_conversation).then_some(Retry::WithLargeCapOnce)
+            }
+            _ => None,
         }
-        // A gateway has turned the effort into a budget of thinking tokens, which the cap must exceed.
-        if meaning == ReplyMeaning::CapBelowBudget && self.cap_for(attempt).tokens < LARGE_CAP_TOKENS {
-            return Some(Retry::WithLargeCapFromHereOn);
-        }
+    }
 
-        // An error that says that the model used up the cap counts as accepted. But such a reply has no
-        // response id and no count of tokens, which the turns of a conversation need.
-        let used_up_cap = meaning == ReplyMeaning::Accepted && interpretation.error_text.is_some();
-        let needs_whole_reply = attempt.turn != Turn::Only;
-        if used_up_cap && needs_whole_reply && !attempt.has_large_cap {
-            return Some(Retry::WithLargeCapOnce);
-        }
-
-        if let Some(pause) = pause
-            && self.has_time_for(pause)
-            && attempt.retries_after_pause < MAX_RETRIES_AFTER_PAUSE
-        {
-            return Some(Retry::AfterPause);
-        }
-        None
+    /// The retry for a reply that calls for a pause, if neither the time nor the retries have run out.
+    fn retry_after_pause(&self, attempt: &Attempt, pause: Option<Duration>) -> Option<Retry> {
+        let may_retry = self.has_time_for(pause?) && attempt.retries_after_pause < MAX_RETRIES_AFTER_PAUSE;
+        may_retry.then_some(Retry::AfterPause)
     }
 
     fn prepare_retry(&mut self, retry: Retry, attempt: &mut Attempt) {
@@ -201,6 +194,16 @@ impl Prober<'_> {
             Retry::AfterPause => attempt.retries_after_pause += 1,
         }
     }
+
+    fn exchange_with_reply(&self, probe: Probe, reply: &Reply, interpretation: Interpretation) -> Exchange {
+        let answer = ProbeAnswer {
+            probe,
+            status: Some(reply.status),
+            meaning: interpretation.meaning,
+            error_text: interpretation.error_text.map(|text| masked_and_shortened(&text, self.key)),
+        };
+        Exchange { answer, response: reply.response_summary() }
+    }
 }
 
 /// How long to wait before the request is tried again, or `None` if the reply doesn't call for that.
@@ -216,20 +219,5 @@ fn pause_after(reply: &Reply, meaning: ReplyMeaning, turn: Turn) -> Option<Durat
         // Any other server error is retried only if the server says when.
         ReplyMeaning::ServerError => reply.retry_after,
         _ => None,
-    }
-}
-
-/// Makes an endpoint's error message fit to show, on one line. It is shortened only after it has been masked.
-fn masked_and_shortened(error_text: &str, key: Option<&ApiKey>) -> Shown {
-    let start = &error_text[..error_text.floor_char_boundary(MAX_MASKED_ERROR_BYTES)];
-    let mut line = start.split_whitespace().collect::<Vec<_>>().join(" ");
-    if let Some(key) = key {
-        line = key.mask_in(&line);
-    }
-
-    let masked = Shown::anonymous(line);
-    match masked.char_indices().nth(MAX_SHOWN_ERROR_CHARS) {
-        Some((cut_offset, _)) => Shown::new(&masked[..cut_offset]) + "…",
-        None => masked,
     }
 }

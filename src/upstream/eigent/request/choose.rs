@@ -1,8 +1,11 @@
-//! Chooses the effort that goes into a request.
+//! Chooses the effort that goes into a request. There are up to three candidates, in this order:
 //!
-//! There are up to three candidates. The *pin*, which Eigent decided on when the task started, comes first.
-//! Next is the effort that the user asked for, and last an effort that is written in the model's
-//! configuration.
+//! 1. The *pinned* effort, which Eigent decided on when the task started.
+//! 2. The *asked* effort, which the user picked.
+//! 3. The *configured* effort, which is written in the model's configuration, as in `"reasoning_effort": …`.
+//!
+//! For example, with no pin, an asked `max` and a configured `low`, a model whose mapping turns `max` into
+//! `high` is sent `high`.
 
 use super::failure::BuildFailure;
 use super::pin::PinnedEffort;
@@ -29,73 +32,60 @@ impl EffortChooser<'_> {
         asked: Option<Effort>,
         pin: Option<&PinnedEffort>,
     ) -> Result<Option<String>, BuildFailure> {
-        if let Some(pin) = pin {
-            self.choose_pinned(pin)
-        } else if let Some(asked) = asked {
-            self.choose_asked(asked)
-        } else {
-            self.choose_configured()
-        }
-    }
-
-    /// A pinned effort is sent as it is. If the pin has none, the configuration may supply one.
-    fn choose_pinned(&self, pin: &PinnedEffort) -> Result<Option<String>, BuildFailure> {
-        if pin.has_effort() {
-            // The pin also names the request field for the effort, which has to be one that Eigent knows.
-            let parameter = pin.parameter.as_deref().and_then(EffortParameter::parse);
-            if parameter.is_none() {
-                return Err(BuildFailure::UnsupportedParameter);
+        match (pin, asked) {
+            (Some(pin), _) if pin.has_effort() => pinned_effort(pin).map(Some),
+            // The task started without an effort, so Eigent never admitted a configured one.
+            (Some(_), _) => self.unchecked_configured_effort(BuildFailure::EffortNotAdmitted),
+            (None, Some(_)) if self.ignores_asked_effort() => {
+                self.unchecked_configured_effort(BuildFailure::UnknownModel)
             }
-            return Ok(Some(pin.value.clone()));
+            (None, Some(asked)) => self.mapped_effort(asked).map(Some),
+            (None, None) => self.checked_configured_effort(),
         }
-
-        // The task started without an effort, so Eigent never admitted the one in the configuration.
-        self.pass_on_unchecked(BuildFailure::EffortNotAdmitted)
     }
 
-    /// The asked effort goes through the model's mapping. Most releases ignore the asked effort if the model
-    /// is unknown, and then the configuration may supply one.
-    fn choose_asked(&self, asked: Effort) -> Result<Option<String>, BuildFailure> {
-        let is_ignored = self.is_model_unknown() && !self.release.rejects_missing_effort;
-        if is_ignored {
-            return self.pass_on_unchecked(BuildFailure::UnknownModel);
+    /// The configured effort, if there is one, without a check against the model's efforts. Where Eigent
+    /// forbids such an effort, the result is `if_forbidden`.
+    fn unchecked_configured_effort(
+        &self,
+        if_forbidden: BuildFailure,
+    ) -> Result<Option<String>, BuildFailure> {
+        if self.reasoning.has_effort() && self.forbids_unchecked_effort() {
+            return Err(if_forbidden);
         }
+        self.reasoning.agreed_effort()
+    }
 
+    /// What the model's mapping sends for the asked effort.
+    fn mapped_effort(&self, asked: Effort) -> Result<String, BuildFailure> {
         let Some(sent) = self.capability.mapping.get(asked) else {
             let capability = Box::new(self.capability.clone());
             return Err(BuildFailure::Rejected(Rejection::UnsupportedEffort { effort: asked, capability }));
         };
-        Ok(Some(sent.to_string()))
+        Ok(sent.to_string())
     }
 
-    /// The configuration's effort is never swapped for another. For a known model it must be an effort that
-    /// the mapping sends.
-    fn choose_configured(&self) -> Result<Option<String>, BuildFailure> {
+    /// The configured effort, if there is one. It doesn't go through the mapping, but a known model's mapping
+    /// must send it for some effort.
+    fn checked_configured_effort(&self) -> Result<Option<String>, BuildFailure> {
         let Some(configured) = self.reasoning.agreed_effort()? else {
             return Ok(None);
         };
 
         if self.is_model_unknown() {
+            // There are no efforts to check it against.
             if self.forbids_unchecked_effort() {
                 return Err(BuildFailure::UnknownModel);
             }
-            return Ok(Some(configured));
-        }
-
-        let is_ever_sent = self.capability.mapping.iter().any(|(_, sent)| sent.as_str() == configured);
-        if !is_ever_sent {
+        } else if !self.capability.mapping.iter().any(|(_, sent)| sent.as_str() == configured) {
             return Err(BuildFailure::UnsupportedProviderEffort);
         }
         Ok(Some(configured))
     }
 
-    /// The configuration's effort, if it has one, without a check against the model's efforts. Where Eigent
-    /// forbids such an effort, the result is `failure`.
-    fn pass_on_unchecked(&self, failure: BuildFailure) -> Result<Option<String>, BuildFailure> {
-        if self.reasoning.has_effort() && self.forbids_unchecked_effort() {
-            return Err(failure);
-        }
-        self.reasoning.agreed_effort()
+    /// Whether the asked effort is passed over, as most releases do for an unknown model.
+    fn ignores_asked_effort(&self) -> bool {
+        self.is_model_unknown() && !self.release.rejects_missing_effort
     }
 
     /// Whether Eigent has found no efforts for the model.
@@ -107,5 +97,13 @@ impl EffortChooser<'_> {
     /// model's efforts.
     fn forbids_unchecked_effort(&self) -> bool {
         self.is_cloud || self.release.rejects_unregistered_parameter
+    }
+}
+
+/// The pin's effort as it is. The pin also names the request field for it, which Eigent has to know.
+fn pinned_effort(pin: &PinnedEffort) -> Result<String, BuildFailure> {
+    match pin.parameter.as_deref().and_then(EffortParameter::parse) {
+        Some(_) => Ok(pin.value.clone()),
+        None => Err(BuildFailure::UnsupportedParameter),
     }
 }

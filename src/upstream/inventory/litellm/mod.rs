@@ -5,6 +5,7 @@ mod config;
 mod embedded;
 mod includes;
 mod row;
+mod served_model;
 
 pub use config::{deployments, drops_unknown_parameters, is_config};
 pub use embedded::embedded_configs;

@@ -3,6 +3,7 @@
 mod answered;
 mod form;
 mod page;
+mod page_answers;
 mod sharing;
 mod tab;
 mod trial;

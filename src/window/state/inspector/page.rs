@@ -1,15 +1,15 @@
-//! [`Inspector`] is the state of the Inspect page. It holds the question's form, and caches the answers.
+//! [`Inspector`] is the state of the Inspect page, whose form holds a *question*: what is sent for one
+//! platform, model and effort, by Eigent and by Deuz, a TypeScript library that calls the same models.
 //!
-//! A question asks what is sent for one platform, model and effort, by Eigent and by Deuz, a TypeScript
-//! library that calls the same models. The user can also try an override, which is one entry that takes the
-//! catalog's place. Each model keeps its own such *trial*, which comes back when that model is asked about
-//! again.
-
-use std::rc::Rc;
+//! The user can also type an override, which is one entry that takes the catalog's place. That is a *trial*,
+//! and each model keeps its own. For example, the user tries an override on `gpt-5`, and then asks about
+//! `o3`. The override box is emptied, and is filled again when the question goes back to `gpt-5`.
+//!
+//! A *scope* is a platform and a model, normalised, by which trials are told apart.
 
 use foldhash::HashMap;
 
-use super::answered::{AnswerFolds, WordedAnswer, answer_in};
+use super::answered::{AnswerFolds, WordedAnswer};
 use super::form::{FormReading, QuestionForm, TextBox};
 use super::tab::InspectorTab;
 use crate::catalog::document::Document;
@@ -19,7 +19,7 @@ use crate::tools::inspect::matrix::{MatrixModel, MatrixOptions};
 use crate::tools::inspect::{Question, SideBySide};
 use crate::upstream::eigent::{Effort, Scope};
 use crate::window::state::memo::Memo;
-use crate::window::state::scene::{Scene, SceneStamps};
+use crate::window::state::scene::SceneStamps;
 use crate::window::state::undo::Snapshots;
 
 /// A platform and a model, as they were typed.
@@ -32,7 +32,7 @@ pub struct ModelNames {
 /// The state of one trial, apart from its text, which is in the form's override box.
 #[derive(Default)]
 pub struct OverridePreview {
-    /// The platform and the model that the override is for, normalised.
+    /// The model that the form named when [`Inspector::follow_model`] last ran. `None` before the first time.
     scope: Option<Scope>,
     /// Remarks on how the override was made, such as a transport that was left out.
     pub notes: Vec<EntryNote>,
@@ -55,6 +55,7 @@ pub struct Inspector {
     pub wants_focus: bool,
     pub shows_settings: bool,
     pub shows_deuz_options: bool,
+    /// Which details of the answer are unfolded.
     pub folds: AnswerFolds,
     /// The effort whose fixes were last asked for.
     pub fixing: Option<Effort>,
@@ -66,15 +67,21 @@ pub struct Inspector {
     pub others: Vec<ModelNames>,
     /// The platform and the model that are being typed in to join `others`.
     pub next_other: ModelNames,
+    /// The trial whose text is in the override box.
     pub trial: OverridePreview,
+    /// The trials of the other models.
     set_aside: HashMap<Scope, SetAside>,
+    pub(super) caches: AnswerCaches,
+}
 
-    /// Each `Memo` keeps its last value until its key changes. `SceneStamps` is the part of the key that
-    /// stands for the rest of the window's state.
-    reading: Memo<(QuestionForm, SceneStamps), FormReading>,
-    answered: Memo<(Question, SceneStamps), WordedAnswer>,
-    side_by_side: Memo<(Vec<Question>, SceneStamps), SideBySide>,
-    all_models: Memo<(MatrixOptions, SceneStamps), Vec<MatrixModel>>,
+/// What `page_answers.rs` has last worked out. Each `Memo` keeps its value until its key changes, and
+/// `SceneStamps` is the part of the key that stands for the rest of the window's state.
+#[derive(Default)]
+pub(super) struct AnswerCaches {
+    pub reading: Memo<(QuestionForm, SceneStamps), FormReading>,
+    pub answered: Memo<(Question, SceneStamps), WordedAnswer>,
+    pub side_by_side: Memo<(Vec<Question>, SceneStamps), SideBySide>,
+    pub all_models: Memo<(MatrixOptions, SceneStamps), Vec<MatrixModel>>,
 }
 
 impl Inspector {
@@ -110,25 +117,25 @@ impl Inspector {
         self.tab = tab;
     }
 
-    /// Call this after the model may have changed. It sets the old model's override aside, and brings back the
-    /// one that was tried on the new model.
+    /// If the form now names another model, sets the old model's trial aside and brings back the new one's.
+    /// Call this whenever the model may have changed.
     pub fn follow_model(&mut self) {
         let new_scope = self.form.question.task_choice().scope();
         // The trial takes the new scope even if its override stays in the box.
         let old_scope = self.trial.scope.replace(new_scope.clone());
-        // On the first call there is no old model.
-        let Some(old_scope) = old_scope else { return };
-        if old_scope == new_scope {
-            return;
-        }
-
-        // An override that isn't for the old model stays in the box, since the user may be halfway through
-        // typing the name of the model that it is for.
-        let document = self.override_document();
-        let is_box_empty = document.text().is_empty();
-        if is_box_empty || document.find(&old_scope).is_some() {
+        if let Some(old_scope) = old_scope
+            && old_scope != new_scope
+            && self.is_override_empty_or_for(&old_scope)
+        {
             self.swap_trials(old_scope, new_scope);
         }
+    }
+
+    /// Whether the override box is empty, or has an entry for `scope`. Any other override has to stay in the
+    /// box, since the user may be halfway through typing the name of the model that it is for.
+    fn is_override_empty_or_for(&self, scope: &Scope) -> bool {
+        let document = self.override_document();
+        document.text().is_empty() || document.find(scope).is_some()
     }
 
     /// Sets the current trial aside under `old_scope`, and brings back that of `new_scope`, or an empty one.
@@ -144,6 +151,7 @@ impl Inspector {
         }
     }
 
+    /// The text of the override box, parsed.
     pub(super) fn override_document(&self) -> Document {
         Document::new(self.form.get(TextBox::Override))
     }
@@ -183,53 +191,5 @@ impl Inspector {
             .into_iter()
             .map(|[platform, model]| ModelNames { platform, model })
             .collect();
-    }
-
-    /// The question that the form holds, and the errors in its boxes.
-    pub fn reading(&self, scene: &Scene) -> Rc<FormReading> {
-        // The form may take its override from the open file, but not while the page is about the Eigent of a
-        // customer who has asked for support.
-        let open = if scene.customer_setup().is_some() { None } else { Some(&scene.session.document) };
-        self.reading.get((self.form.clone(), scene.stamps()), || self.form.read(open))
-    }
-
-    /// The answer to the form's question. While a box has an error, it is the last answer that could be given.
-    pub fn answer(&self, scene: &Scene) -> Option<Rc<WordedAnswer>> {
-        let Some(question) = self.reading(scene).question.clone() else { return self.answered.last() };
-        let key = (question.clone(), scene.stamps());
-        Some(self.answered.get(key, || WordedAnswer::new(answer_in(scene, &question))))
-    }
-
-    /// The questions on the Compare tab: the form's, the same without its override, and one for each other model.
-    pub fn compared_questions(&self, scene: &Scene) -> Vec<Question> {
-        let Some(answered) = self.answer(scene) else { return Vec::new() };
-        let question = &answered.answer.question;
-
-        let mut questions = vec![question.clone()];
-        let has_override = answered.answer.eigent.grid_without_override.is_some();
-        if has_override {
-            questions.push(question.without_override());
-        }
-        for names in &self.others {
-            questions.push(question.about_model(&names.platform, &names.model));
-        }
-        questions.truncate(SideBySide::MAX);
-        questions
-    }
-
-    /// The table of the Compare tab.
-    pub fn side_by_side(&self, scene: &Scene) -> Rc<SideBySide> {
-        let questions = self.compared_questions(scene);
-        self.side_by_side.get((questions.clone(), scene.stamps()), || {
-            let answers: Vec<_> = questions.iter().map(|question| answer_in(scene, question)).collect();
-            SideBySide::new(&answers)
-        })
-    }
-
-    /// The rows of the All models tab. While the file has errors, they come from its valid entries.
-    pub fn all_models(&self, scene: &Scene) -> Rc<Vec<MatrixModel>> {
-        self.all_models.get((self.matrix.clone(), scene.stamps()), || {
-            self.matrix.rows(Some(scene.catalog()), scene.rules(), scene.models())
-        })
     }
 }

@@ -1,7 +1,9 @@
-//! The open file, with its text, its watchers, its draft, and the user's place in it.
+//! [`OpenDocument`] is the open file with all that belongs to it: its text, the user's place in it, its
+//! recovery draft, and its *followers*, each of which reads something again whenever that changes.
 //!
-//! Opening another file drops all of this together, which also cancels its jobs. A *follower* reads something
-//! again whenever it changes.
+//! For example, when another program writes the file, the file's follower has a worker reload or merge it,
+//! and `follow_disk` takes in the new text. Opening another file drops all of this together, which also
+//! cancels its jobs. The methods that move the selection are in `selecting.rs`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,18 +11,38 @@ use std::time::{Duration, Instant};
 
 use super::deployment_follower::DeploymentFollower;
 use super::draft::DraftKeeper;
-use super::editing::{EditResult, Operation, Toggles};
+use super::editing::{Operation, Toggles};
 use super::entry_list::EntryList;
 use super::history::HistoryFollower;
 use super::outside::{DiskChange, FileFollower};
-use super::selection::{Selected, Selection};
+use super::selection::Selection;
 use super::session::Session;
-use super::source::{Reveal, SourceView};
+use super::source::SourceView;
 use crate::base::redact::Shown;
-use crate::catalog::document::EntryId;
 use crate::system::project::OtherVersion;
-use crate::upstream::eigent::{Field, Scope};
+use crate::upstream::eigent::Field;
 use crate::window::state::jobs::Jobs;
+
+pub struct OpenDocument {
+    /// The text, its undo history and its problems. It is in an `Arc` so that a worker can compare it with
+    /// the file on disk. At other times it isn't shared.
+    pub session: Arc<Session>,
+    pub place: EditorPlace,
+    pub view: EditView,
+    /// Keeps the unsaved edits on disk, in case of a crash.
+    pub draft: DraftKeeper,
+    /// The version that edits are compared with. With `None`, Modelcap chooses it.
+    pub baseline: Option<OtherVersion>,
+    /// Follows the version of the catalog that is deployed.
+    pub deployment_follower: DeploymentFollower,
+    /// Follows the file's commits in git.
+    pub history: HistoryFollower,
+    /// Watches the file on disk. `None` until the document has a file.
+    file_follower: Option<FileFollower>,
+    /// An entry as it was before the user began switching its efforts or transports on and off, so that
+    /// switching one back on restores its place in the list.
+    toggles: Option<Toggles>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EditorTab {
@@ -57,27 +79,6 @@ pub struct EditorPlace {
     pub(super) last_problem_offset: Option<usize>,
 }
 
-pub struct OpenDocument {
-    /// The text, its undo history and its problems. It is in an `Arc` so that a worker can compare it with
-    /// the file on disk. At other times it isn't shared.
-    pub session: Arc<Session>,
-    pub place: EditorPlace,
-    pub view: EditView,
-    /// Keeps the unsaved edits on disk, in case of a crash.
-    pub draft: DraftKeeper,
-    /// The version that the user chose to compare with.
-    pub baseline: Option<OtherVersion>,
-    /// Follows the version of the catalog that is deployed.
-    pub deployment_follower: DeploymentFollower,
-    /// Follows the file's commits in git.
-    pub history: HistoryFollower,
-    /// Watches the file on disk. `None` until the document has a file.
-    file_follower: Option<FileFollower>,
-    /// An entry as it was before the user began switching its efforts or transports on and off, so that
-    /// switching one back on restores its place in the list.
-    toggles: Option<Toggles>,
-}
-
 impl OpenDocument {
     pub fn new(session: Session, draft: DraftKeeper, jobs: &Jobs) -> Self {
         let place = EditorPlace {
@@ -87,7 +88,8 @@ impl OpenDocument {
             shows_problems: true,
             last_problem_offset: None,
         };
-        // An example or a customer's copy stands for a catalog that is deployed somewhere else.
+        // An example or a customer's copy stands for a catalog that is deployed somewhere else, so its edits
+        // are compared with the text as it was opened.
         let is_copy = session.path.is_none() && !session.is_built_in();
         let baseline = if is_copy { Some(OtherVersion::Opened) } else { None };
 
@@ -107,7 +109,7 @@ impl OpenDocument {
         document
     }
 
-    /// Every change to the session goes through here, so that the selection never holds an entry that has gone.
+    /// Changes the session, and then sees to it that the selection holds no entry that has gone.
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Session) -> T) -> T {
         let result = change(Arc::make_mut(&mut self.session));
         self.place.selection.follow(&self.session);
@@ -119,6 +121,7 @@ impl OpenDocument {
         let selected_id = self.place.selection.lead_id();
         let selected_row = self.place.list.position(&self.session, &self.place.selection.lead);
 
+        // `change` borrows all of `self`, so the toggles are taken out meanwhile.
         let mut toggles = self.toggles.take();
         let result = self.change(|session| operation.apply(session, &mut toggles));
         self.toggles = toggles;
@@ -127,96 +130,7 @@ impl OpenDocument {
         result.notice
     }
 
-    /// Moves the selection to what an edit changed. `old_id` and `old_row` are those of the selection's lead
-    /// before the edit. A selection of several entries stays, unless the edit removed its lead.
-    fn select_after_edit(&mut self, result: &EditResult, old_id: Option<EntryId>, old_row: Option<usize>) {
-        let is_one_selected = !self.place.selection.is_many();
-        let was_lead_removed = old_id.is_some_and(|id| self.session.document.written_entry(id).is_none());
-        // Only an undo or a redo has an offset, which is where it changed the text.
-        if let Some(offset) = result.offset {
-            if is_one_selected {
-                self.select_at(offset);
-            }
-            self.reveal(offset);
-        } else if was_lead_removed && let Some(row) = old_row {
-            self.select_near(row);
-        } else if is_one_selected {
-            self.select_first_of(&result.scopes);
-        }
-    }
-
-    /// Keeps only one entry selected, so that the next edit can move the selection to what it writes.
-    pub fn deselect_others(&mut self) {
-        self.place.selection = Selection::of(self.place.selection.lead.clone());
-    }
-
-    /// After a removal, selects the entry that has moved into this row, or else the nearest one above it.
-    fn select_near(&mut self, row: usize) {
-        let rows = self.place.list.rows(&self.session);
-        let (above, below) = rows.split_at(row.min(rows.len()));
-        let mut by_preference = below.iter().chain(above.iter().rev());
-        let nearest_entry = by_preference.find(|row| row.id(&self.session).is_some());
-        match nearest_entry.or(rows.last()) {
-            Some(row) => self.select(row.selected(&self.session)),
-            // The filter hides every entry that is left, and stays as it is.
-            None => self.place.selection = Selection::of(Selected::File),
-        }
-    }
-
-    /// Selects the first of these entries, given by platform and model, that the document has.
-    pub fn select_first_of(&mut self, scopes: &[Scope]) {
-        if let Some(entry) = scopes.iter().find_map(|scope| self.session.document.find(scope)) {
-            self.select(Selected::Entry(entry.id));
-        }
-    }
-
-    /// Selects one row, and clears the filter if that hides it.
-    pub(super) fn select(&mut self, selected: Selected) {
-        if self.place.list.position(&self.session, &selected).is_none() {
-            self.place.list.filter.clear();
-        }
-        self.place.selection = Selection::of(selected);
-        self.selection_changed();
-    }
-
-    pub(super) fn selection_changed(&mut self) {
-        // What is typed next is a new undo step.
-        Arc::make_mut(&mut self.session).history.end_typing();
-        self.reveal_selected();
-    }
-
-    /// Selects the entry that this byte offset is in, if it is in one.
-    pub(super) fn select_at(&mut self, offset: usize) {
-        let entries = self.session.document.written_entries();
-        let index = entries.partition_point(|entry| entry.span.end < offset);
-        if let Some(entry) = entries.get(index)
-            && entry.span.start <= offset
-        {
-            self.place.selection = Selection::of(Selected::Entry(entry.id));
-        }
-    }
-
-    /// Scrolls the JSON tab to the selected entry, or to the syntax error if there is one.
-    pub(super) fn reveal_selected(&mut self) {
-        let session = &self.session;
-        let problems = &session.checked.report.problems;
-        // A problem with the encoding, such as a byte-order mark, is skipped because saving mends it.
-        let offset = if session.document.is_broken()
-            && let Some(error) = problems.iter().find(|problem| !problem.finding.code.is_encoding())
-        {
-            error.span().start
-        } else if let Some(entry) = self.place.selection.written_entry(session) {
-            entry.span.start
-        } else {
-            0
-        };
-        self.reveal(offset);
-    }
-
-    fn reveal(&mut self, offset: usize) {
-        self.view.source.reveal = Some(Reveal { span: offset..offset, takes_focus: false });
-    }
-
+    /// Records that the text has been saved to `path`, which may be a new one, and clears the draft.
     pub fn mark_saved(&mut self, path: PathBuf, name: Shown, jobs: &Jobs) {
         // A copy that gets a file of its own is from now on compared like any other file.
         if self.session.path.is_none() && self.baseline == Some(OtherVersion::Opened) {

@@ -1,20 +1,19 @@
-//! The edits that can be made to the open document.
+//! Applies an [`Operation`], which is one edit by the user, to the open document.
 //!
-//! The text is the document, so every edit ends as a *splice*: one range of bytes replaced by other text. The
-//! *baseline* is the version that edits are compared with and that Revert goes back to. It is usually the
-//! deployed one.
+//! The text is the document, so an edit comes down to a *splice*: one range of bytes replaced by other text.
+//! For example, switching off `max` in an entry's form rewrites that entry's text without it, as one undo
+//! step. The [`Session`] holds the text, its undo history and its problems.
 
 use serde_json::Value;
 
+pub use super::proposing::{blank_entry, keeping_old_name, rebased_entry, reverting, reverting_revision};
 use super::session::Session;
 use crate::base::json::Splice;
 use crate::base::text::count;
 use crate::catalog::check::{Problem, fix_all};
 use crate::catalog::document::{Edit, EntryId, EntryText, TypingTarget};
-use crate::catalog::proposal::{
-    EntryContent, Placement, Proposal, ProposalError, ProposalStep, StartingPoint, starting_entry,
-};
-use crate::upstream::eigent::{Entry, Field, Scope};
+use crate::catalog::proposal::{Proposal, ProposalError};
+use crate::upstream::eigent::{Field, Scope};
 use crate::window::state::memo::Stamp;
 
 /// A change of more bytes than this on the JSON tab is taken for a paste or a cut, and not for a keystroke.
@@ -35,7 +34,8 @@ pub enum Operation {
     Fix(Problem),
     /// Applies every safe fix.
     FixAll,
-    /// Sets these fields of an entry back to the baseline's values.
+    /// Sets these fields of an entry back to their values in the baseline, which is the version that edits
+    /// are compared with.
     RevertFields(EntryId, &'static [Field]),
     /// Discards every unsaved edit.
     Discard,
@@ -54,27 +54,30 @@ pub struct EditResult {
     pub offset: Option<usize>,
 }
 
-/// An entry as it was before the user began switching its efforts or transports on and off. Switching one
-/// back on then restores its place in the list. The order matters because it is part of the entry's digest,
-/// the hash that must stay the same for interrupted tasks to resume.
+/// A series of toggles, which switch one entry's efforts or transports on and off. It keeps the entry as it
+/// was before, so that switching one back on restores its place in the list. The order matters because it is
+/// part of the entry's digest, the hash that must stay the same for interrupted tasks to resume.
 pub struct Toggles {
     id: EntryId,
     before: EntryText,
-    /// The session's version number after the last switch. Any other edit changes it, and ends the series.
+    /// The session's version number after the last toggle. Any other edit changes it, and ends the series.
     stamp: Stamp,
 }
 
+impl Toggles {
+    /// The entry as it was before the series, if the series is on entry `id` and no other edit has ended it.
+    fn text_if_current(self, id: EntryId, stamp: Stamp) -> Option<EntryText> {
+        if self.id == id && self.stamp == stamp { Some(self.before) } else { None }
+    }
+}
+
 impl Operation {
+    /// Makes the edit. `toggles` is kept by the caller from one edit to the next.
     pub fn apply(self, session: &mut Session, toggles: &mut Option<Toggles>) -> EditResult {
         let mut result = EditResult::default();
         match self {
             Self::Field(id, edit) => edit_field(session, id, &edit, toggles),
-            Self::CatalogRevision(value) => {
-                if let Some(splice) = session.document.splice_to_set_top_level("revision", &value) {
-                    let typing = Some(TypingTarget::CatalogRevision);
-                    splice_unless_broken(session, &splice, "Change the catalog's revision", typing);
-                }
-            }
+            Self::CatalogRevision(value) => set_catalog_revision(session, &value),
             Self::Source(splice) => type_in_source(session, &splice),
             Self::Replace(splice) => {
                 session.splice(&splice, "Replace text", None);
@@ -84,14 +87,9 @@ impl Operation {
                 Err(error) => result.notice = Some(format!("Nothing was changed. {error}")),
             },
             Self::Fix(problem) => fix(session, &problem),
-            Self::FixAll => {
-                let mut fixed = session.document.clone();
-                let fix_count = fix_all(&mut fixed, &session.rules);
-                session.set_text(fixed.text(), "Apply the safe fixes");
-                result.notice = Some(format!("Applied {}.", count(fix_count, "safe fix", "safe fixes")));
-            }
+            Self::FixAll => result.notice = Some(apply_safe_fixes(session)),
             Self::RevertFields(id, fields) => {
-                if let Some(splice) = reverting_fields(session, id, fields) {
+                if let Some(splice) = splice_to_revert_fields(session, id, fields) {
                     splice_unless_broken(session, &splice, "Revert a field", None);
                 }
             }
@@ -108,7 +106,7 @@ impl Operation {
             }
             Self::Redo => result.offset = session.history.redo(&mut session.document),
         }
-        // Undo and redo change the document directly, so what depends on it has to be worked out again.
+        // Undo and redo change the text directly, so its problems and the like have to be worked out again.
         if result.offset.is_some() {
             session.derive();
         }
@@ -116,38 +114,16 @@ impl Operation {
     }
 }
 
-/// While the syntax is broken, the places of the entries are only guesses, so nothing is written to them.
-///
-/// Edits with the same `typing` are joined into one undo step, and an edit with `None` is a step of its own.
-fn splice_unless_broken(session: &mut Session, splice: &Splice, label: &str, typing: Option<TypingTarget>) {
-    if !session.document.is_broken() {
-        session.splice(splice, label, typing);
-    }
-}
-
-/// Returns the entries that were written or removed.
-fn propose(session: &mut Session, proposal: &Proposal) -> Result<Vec<Scope>, ProposalError> {
-    let vetted = proposal.vet(&session.document, &session.rules, session.models())?;
-    let splice = vetted.splice();
-    let scopes = vetted.scopes();
-    session.splice(&splice, &proposal.label, None);
-    Ok(scopes)
-}
-
+/// Rewrites one entry with an edit from its form, and keeps `toggles` up to date.
 fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Option<Toggles>) {
     let Some(written_entry) = session.document.written_entry(id) else { return };
     let before_this_edit = session.document.entry_text(written_entry);
     // If the user has just switched off low and then high, this is the entry as it was with both still on.
-    let before_series = match toggles.take() {
-        Some(toggles) if toggles.id == id && toggles.stamp == session.stamp => Some(toggles.before),
-        _ => None,
-    };
+    let before_toggles = toggles.take().and_then(|toggles| toggles.text_if_current(id, session.stamp));
 
     // An effort that is switched back on takes the place and the mapping that it had in one of these.
     let mut earlier_versions = Vec::new();
-    if let Some(text) = &before_series {
-        earlier_versions.push(text.clone());
-    }
+    earlier_versions.extend(before_toggles.clone());
     if let Some(entry_when_opened) = session.opened.matching_entry(written_entry) {
         earlier_versions.push(session.opened.document.entry_text(entry_when_opened));
     }
@@ -160,9 +136,10 @@ fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Opt
     let splice = session.document.splice_to_rewrite(written_entry, &text);
     splice_unless_broken(session, &splice, &format!("Change {}", field.key()), typing);
 
-    if matches!(edit, Edit::SupportEffort(..) | Edit::DeclareTransport(..)) {
-        // A switch continues the series of switches, or starts one.
-        let before = before_series.unwrap_or(before_this_edit);
+    let is_toggle = matches!(edit, Edit::SupportEffort(..) | Edit::DeclareTransport(..));
+    if is_toggle {
+        // This continues the series of toggles, or starts one.
+        let before = before_toggles.unwrap_or(before_this_edit);
         *toggles = Some(Toggles { id, before, stamp: session.stamp });
     }
 }
@@ -176,6 +153,13 @@ fn field_of(edit: &Edit) -> Field {
     }
 }
 
+fn set_catalog_revision(session: &mut Session, value: &Value) {
+    if let Some(splice) = session.document.splice_to_set_top_level("revision", value) {
+        let typing = Some(TypingTarget::CatalogRevision);
+        splice_unless_broken(session, &splice, "Change the catalog's revision", typing);
+    }
+}
+
 fn type_in_source(session: &mut Session, splice: &Splice) {
     // Undo goes back one line or one paste at a time.
     let is_keystroke = splice.text.len().max(splice.range.len()) <= MAX_KEYSTROKE_BYTES;
@@ -183,6 +167,15 @@ fn type_in_source(session: &mut Session, splice: &Splice) {
         session.history.end_typing();
     }
     session.splice(splice, "Type in the source", Some(TypingTarget::Source));
+}
+
+/// Applies a proposal if it passes its checks. Returns the entries that were written or removed.
+fn propose(session: &mut Session, proposal: &Proposal) -> Result<Vec<Scope>, ProposalError> {
+    let vetted = proposal.vet(&session.document, &session.rules, session.models())?;
+    let splice = vetted.splice();
+    let scopes = vetted.scopes();
+    session.splice(&splice, &proposal.label, None);
+    Ok(scopes)
 }
 
 fn fix(session: &mut Session, problem: &Problem) {
@@ -195,6 +188,7 @@ fn fix(session: &mut Session, problem: &Problem) {
     }
 }
 
+/// Whether the present text has this very problem, at the same offsets.
 fn still_has(session: &Session, problem: &Problem) -> bool {
     let is_same = |other: &Problem| other.span() == problem.span() && other.finding == problem.finding;
     if session.checked.report.problems.iter().any(is_same) {
@@ -205,7 +199,16 @@ fn still_has(session: &Session, problem: &Problem) -> bool {
     written_entry.is_some_and(|written_entry| session.problems_of(written_entry).iter().any(is_same))
 }
 
-fn reverting_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<Splice> {
+/// Applies every safe fix as one undo step, and returns the notice that says how many there were.
+fn apply_safe_fixes(session: &mut Session) -> String {
+    let mut fixed = session.document.clone();
+    let fix_count = fix_all(&mut fixed, &session.rules);
+    session.set_text(fixed.text(), "Apply the safe fixes");
+    format!("Applied {}.", count(fix_count, "safe fix", "safe fixes"))
+}
+
+/// The splice that copies these fields from the baseline. `None` if either version lacks the entry.
+fn splice_to_revert_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<Splice> {
     let written_entry = session.document.written_entry(id)?;
     let baseline = session.baseline();
     // The first lookup goes by the entry's present name or its id. The second also tries the name that the
@@ -222,45 +225,11 @@ fn reverting_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<
     Some(session.document.splice_to_rewrite(written_entry, &text))
 }
 
-/// Adds an ordinary entry to start from, on the same platform as the entry `near` it.
-pub fn blank_entry(session: &Session, near: Option<&Entry>) -> Proposal {
-    let platform = near.map_or("azure", |entry| &entry.platform);
-    let name = session.document.free_name(platform, "new-model");
-    Proposal::add([starting_entry(&StartingPoint::usual_efforts(), platform, &name, session.models()).entry])
-}
-
-/// Replaces a newly added entry by one for the model that it runs. Its platform and name stay.
-pub fn rebased_entry(session: &Session, id: EntryId, starting_point: &StartingPoint) -> Option<Proposal> {
-    let (platform, name) = session.document.written_entry(id)?.parsed.names();
-    let entry = starting_entry(starting_point, platform, name, session.models()).entry;
-    let step = ProposalStep::Write(Placement::Over(id), EntryContent::Entry(entry.into()));
-    Some(Proposal { label: "Choose the model".to_owned(), steps: vec![step] })
-}
-
-/// Takes back the change to one entry.
-pub fn reverting(session: &Session, scope: &Scope) -> Proposal {
-    // The baseline may have several versions, and the plan knows which one this change was judged against.
-    let version = match session.plan.find(scope) {
-        Some(entry) => session.plan.version_of(entry),
-        None => session.baseline(),
-    };
-    Proposal::restore([scope], &version.document, &session.document)
-}
-
-/// Takes back a change to the catalog's top-level revision.
-pub fn reverting_revision(session: &Session) -> Proposal {
-    match session.comparison().moved_revision() {
-        Some(revision) => Proposal::revision(&revision.before),
-        None => Proposal::default(),
+/// Applies a splice, unless the syntax is broken, since the places of the entries are then only guesses.
+///
+/// Edits with the same `typing` are joined into one undo step, and an edit with `None` is a step of its own.
+fn splice_unless_broken(session: &mut Session, splice: &Splice, label: &str, typing: Option<TypingTarget>) {
+    if !session.document.is_broken() {
+        session.splice(splice, label, typing);
     }
-}
-
-/// After a rename, puts the baseline's entry back beside the renamed one, so that its tasks still resume.
-pub fn keeping_old_name(session: &Session, renamed: EntryId) -> Option<Proposal> {
-    let old = session.baseline_entry(renamed)?;
-    let step = ProposalStep::Write(
-        Placement::After(renamed),
-        EntryContent::Text(session.baseline().document.entry_text(old)),
-    );
-    Some(Proposal { label: "Keep the old name too".to_owned(), steps: vec![step] })
 }

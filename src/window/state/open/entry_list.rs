@@ -1,18 +1,20 @@
-//! The list of entries on the Catalog page: its filter, its rows, and what a click on a row selects.
+//! The list of entries on the Catalog page: which rows it has, and what a click on a row selects.
 //!
-//! For example, the filter `azure new` leaves the entries on Azure that the *baseline* lacks. That is the
-//! earlier version with which the open file is compared.
+//! For example, a file with two entries, from which a third was removed, has the rows `File`, `Entry(0)`,
+//! `Entry(1)` and a `Removed`. A click on `Entry(0)` and a Shift-click on `Entry(1)` select both entries.
+//!
+//! The *baseline* is the earlier version with which the open file is compared. A selection's *lead* is the
+//! row that has the keyboard, and its *anchor* is the row from which Shift extends it.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::entry_filter::entry_matches;
 use super::selection::{Selected, Selection};
 use super::session::Session;
-use crate::base::report::Severity;
 use crate::base::text::WordFilter;
 use crate::catalog::document::EntryId;
-use crate::catalog::impact::{ChangeKind, Pattern};
-use crate::upstream::eigent::{Entry, Transport};
+use crate::catalog::impact::ChangeKind;
 use crate::window::state::memo::{Memo, Stamp};
 
 /// A row of the list. Unless the list is grouped, its rows are sorted in this type's order.
@@ -42,9 +44,9 @@ pub enum Pick {
 #[derive(Default)]
 pub struct EntryList {
     pub filter: String,
+    /// Whether the entries that run the same model are listed together, under a heading.
     pub is_grouped: bool,
-    /// The cached rows. The key is the session's stamp, which changes with it, then `filter` and
-    /// `is_grouped`.
+    /// The rows, cached by the session's version number, `filter` and `is_grouped`.
     rows: Memo<(Stamp, String, bool), Vec<ListRow>>,
 }
 
@@ -72,35 +74,25 @@ impl EntryList {
             rows.extend(indexes.map(ListRow::Entry));
         }
 
-        // `changed_or_removed` is the first part of `changes`, so an index into one fits the other.
-        for (index, change) in session.comparison().changed_or_removed().iter().enumerate() {
-            let entry = change.entry();
-            if change.kind() == ChangeKind::Removed
-                && filter.matches(&[&entry.platform, &entry.model, "removed"])
-            {
-                rows.push(ListRow::Removed(index));
-            }
-        }
+        rows.extend(removed_rows(session, &filter));
         rows
     }
 
     /// The index of the row for `selected`, or `None` if the filter hides it.
     pub fn position(&self, session: &Session, selected: &Selected) -> Option<usize> {
         let rows = self.rows(session);
-        match selected {
-            Selected::Entry(id) => {
-                let wanted = ListRow::Entry(session.document.index_of(*id)?);
-                if self.is_grouped {
-                    rows.iter().position(|row| *row == wanted)
-                } else {
-                    // Without groups the rows are sorted, and there may be thousands.
-                    rows.binary_search(&wanted).ok()
-                }
-            }
-            // The catalog's own row, or that of a removed entry.
-            _ => rows.iter().position(|row| {
+        let Selected::Entry(id) = selected else {
+            // Headings are passed over, since `selected` gives `Selected::File` for them too.
+            return rows.iter().position(|row| {
                 matches!(row, ListRow::File | ListRow::Removed(_)) && row.selected(session) == *selected
-            }),
+            });
+        };
+        let wanted = ListRow::Entry(session.document.index_of(*id)?);
+        if self.is_grouped {
+            rows.iter().position(|row| *row == wanted)
+        } else {
+            // Without groups the rows are sorted, and there may be thousands.
+            rows.binary_search(&wanted).ok()
         }
     }
 
@@ -122,48 +114,26 @@ impl EntryList {
     }
 
     /// Changes the selection for a click or a key on the row at `index`.
-    ///
-    /// A selection's `lead` is its current row, and its `anchor` is the row from which Shift extends it.
     pub fn pick(&self, session: &Session, selection: &mut Selection, index: usize, how: Pick) {
         let rows = self.rows(session);
         let Some(&row) = rows.get(index) else { return };
-        let mut selected_ids = self.targets(session, selection);
+        let already_selected = self.targets(session, selection);
 
-        // A heading selects the entries under it. With Ctrl or Shift, the earlier selection stays too.
         if let ListRow::Group(size) = row {
             let members = entry_ids(&rows[index + 1..=index + size], session);
-            if how == Pick::Only {
-                selected_ids.clear();
-            }
-            selected_ids.retain(|id| !members.contains(id));
-            selected_ids.extend(&members);
-
-            let first_member = members.first().map_or(Selected::File, |id| Selected::Entry(*id));
-            *selection = Selection::of(first_member);
-            selection.set(&selected_ids);
-            return;
+            let kept = if how == Pick::Only { Vec::new() } else { already_selected };
+            return select_group(selection, &members, kept);
         }
 
         let anchor_index = self.position(session, &selection.anchor);
         match (how, row.id(session), anchor_index) {
-            // Ctrl on a selected entry deselects it. The anchor stays.
-            (Pick::Toggle, Some(id), _) if selected_ids.contains(&id) => {
-                selected_ids.retain(|other| *other != id);
-                selection.set(&selected_ids);
-            }
-            // Ctrl on another entry adds it, and makes it both the lead and the anchor.
-            (Pick::Toggle, Some(id), _) => {
-                selected_ids.push(id);
-                *selection = Selection::of(Selected::Entry(id));
-                selection.set(&selected_ids);
-            }
-            // Shift selects from the anchor to this entry, which becomes the lead.
+            (Pick::Toggle, Some(id), _) => toggle_entry(selection, id, already_selected),
             (Pick::Range, Some(id), Some(anchor_index)) => {
                 selection.lead = Selected::Entry(id);
                 let rows_between = &rows[anchor_index.min(index)..=anchor_index.max(index)];
                 selection.set(&entry_ids(rows_between, session));
             }
-            // Anything else selects this row alone.
+            // A plain click, a row that isn't an entry, or Shift while the anchor has no row.
             _ => *selection = Selection::of(row.selected(session)),
         }
     }
@@ -178,7 +148,7 @@ impl ListRow {
         }
     }
 
-    /// What is selected when this row is.
+    /// What is selected when this row is. A heading gives `Selected::File`.
     pub fn selected(self, session: &Session) -> Selected {
         match self {
             Self::File | Self::Group(_) => Selected::File,
@@ -186,10 +156,6 @@ impl ListRow {
             Self::Removed(index) => Selected::Removed(session.comparison().changes()[index].scope().clone()),
         }
     }
-}
-
-fn entry_ids(rows: &[ListRow], session: &Session) -> Vec<EntryId> {
-    rows.iter().filter_map(|row| row.id(session)).collect()
 }
 
 /// The entries at these indexes under a heading for each model. Those whose model isn't known come last.
@@ -215,49 +181,49 @@ fn grouped_rows(session: &Session, indexes: impl Iterator<Item = usize>) -> Vec<
     rows
 }
 
-/// Whether each word of the filter is a part of the entry's names, or is one of its tags.
-fn entry_matches(filter: &WordFilter, session: &Session, index: usize) -> bool {
-    let (platform, model) = session.document.written_entries()[index].parsed.names();
-    filter.matches_with_tags(&[platform, model], |word| has_tag(session, index, word))
-}
-
-/// Whether the entry has a tag: a word such as `new`, `error`, an effort or a transport, or a pattern for the
-/// model that it runs, such as `base:gpt-6-*`. A tag has to be typed whole, or `high` would also find
-/// `xhigh`.
-fn has_tag(session: &Session, index: usize, tag: &str) -> bool {
-    let written_entry = &session.document.written_entries()[index];
-    if tag.starts_with("base:") {
-        let (Ok(pattern), Some(scope)) = (Pattern::parse(tag), written_entry.parsed.scope()) else {
-            return false;
-        };
-        return pattern.matches(scope, &session.bases());
-    }
-    match tag {
-        "new" | "changed" => session
-            .change_of(written_entry)
-            .is_some_and(|change| badge(change.kind()) == tag),
-        "error" | "errors" => session.worst_severity(index) == Some(Severity::Error),
-        "warning" | "warnings" => session.worst_severity(index) == Some(Severity::Warning),
-        _ => written_entry
-            .parsed
-            .entry()
-            .is_some_and(|entry| has_effort_or_transport(entry, tag)),
-    }
-}
-
-fn has_effort_or_transport(entry: &Entry, name: &str) -> bool {
-    let name = if name == "chat" { Transport::Chat.as_str() } else { name };
-    entry.efforts.iter().any(|effort| effort.as_str() == name)
-        || entry.transports.iter().any(|transport| transport.as_str() == name)
-}
-
 /// The name of the model that the entry at `index` runs, if that is known.
 pub fn base_name(session: &Session, index: usize) -> Option<String> {
     let serving = session.serving(&session.document.written_entries()[index]);
     serving.base.map(|base| base.name)
 }
 
-/// The word on a row's badge.
-pub fn badge(kind: ChangeKind) -> &'static str {
-    if kind == ChangeKind::Added { "new" } else { kind.as_str() }
+/// The rows for the entries that only the baseline has, and that match the filter.
+fn removed_rows(session: &Session, filter: &WordFilter) -> Vec<ListRow> {
+    let mut rows = Vec::new();
+    // `changed_or_removed` is the first part of `changes`, so an index into one fits the other.
+    for (index, change) in session.comparison().changed_or_removed().iter().enumerate() {
+        let entry = change.entry();
+        if change.kind() == ChangeKind::Removed && filter.matches(&[&entry.platform, &entry.model, "removed"])
+        {
+            rows.push(ListRow::Removed(index));
+        }
+    }
+    rows
+}
+
+/// Selects the `members` under a heading, as well as the entries in `kept`. The first member becomes the lead
+/// and the anchor.
+fn select_group(selection: &mut Selection, members: &[EntryId], mut kept: Vec<EntryId>) {
+    kept.retain(|id| !members.contains(id));
+    kept.extend(members);
+    let first_member = members.first().map_or(Selected::File, |id| Selected::Entry(*id));
+    *selection = Selection::of(first_member);
+    selection.set(&kept);
+}
+
+/// Deselects the entry if it is among `selected_ids`, unless it is the only one. Otherwise adds it, as the
+/// lead and the anchor.
+fn toggle_entry(selection: &mut Selection, id: EntryId, mut selected_ids: Vec<EntryId>) {
+    if selected_ids.contains(&id) {
+        selected_ids.retain(|other| *other != id);
+    } else {
+        selected_ids.push(id);
+        *selection = Selection::of(Selected::Entry(id));
+    }
+    // `set` keeps the anchor, and ignores an empty list.
+    selection.set(&selected_ids);
+}
+
+fn entry_ids(rows: &[ListRow], session: &Session) -> Vec<EntryId> {
+    rows.iter().filter_map(|row| row.id(session)).collect()
 }

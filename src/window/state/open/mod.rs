@@ -4,16 +4,22 @@
 
 pub mod deployment;
 pub mod deployment_follower;
+mod deployment_sources;
 pub mod document;
 pub mod draft;
 pub mod editing;
+mod entry_filter;
 pub mod entry_list;
 pub mod excerpt;
 pub mod history;
 pub mod navigation;
 pub mod outside;
+mod proposing;
+mod resolution;
+mod selecting;
 pub mod selection;
 pub mod session;
+mod session_entries;
 pub mod source;
 #[cfg(test)]
 mod tests;

@@ -1,9 +1,11 @@
-//! Moving around on the Catalog page: the selection, the filter, the focus and the editor's tabs. Nothing
-//! here changes the text.
+//! Moves around on the Catalog page: the selection, the filter, the focus and the editor's tabs. Nothing here
+//! changes the text.
+//!
+//! For example, `NextProblem` on the Form tab selects the entry with the next problem, and focuses the field
+//! that has it. The other tab is labelled JSON, and is called *Source* here.
 //!
 //! Of an open document, `session` has the text and its problems, and `place` has the selection, the list of
-//! entries and the tab. `view` has what the views are to do or show, such as moving the focus. "Source" means
-//! the JSON tab.
+//! entries and the tab. `view` has what the views are to do or show, such as moving the focus.
 
 use std::ops::Range;
 
@@ -17,6 +19,7 @@ use crate::upstream::eigent::Field;
 
 #[derive(Clone, Debug)]
 pub enum Navigation {
+    /// Selects one row, and clears the filter if that hides it.
     Select(Selected),
     /// A click or a key on the row of the entry list that has this index.
     Pick(usize, Pick),
@@ -26,6 +29,7 @@ pub enum Navigation {
     SelectAlike,
     /// Selects the entry at this byte offset of the text, without moving the caret.
     SelectAt(usize),
+    /// Sets the text of the list's filter.
     Filter(String),
     /// Switches the grouping of the list by model on or off.
     ToggleGroups,
@@ -33,51 +37,50 @@ pub enum Navigation {
     FocusList,
     /// Moves the keyboard focus to the selected entry's name.
     FocusEditor,
+    /// Switches to this tab.
     Editor(EditorTab),
+    /// Shows or hides the list of problems.
     ShowProblems(bool),
     /// Shows this byte offset of the text on the JSON tab.
     Source(usize),
+    /// Switches to the JSON tab, and opens one of its tools.
     SourceTool(SourceTool),
+    /// Goes to where this problem is.
     Problem(Problem),
     NextProblem,
 }
 
 impl OpenDocument {
     pub fn navigate(&mut self, navigation: Navigation) {
-        let session = &self.session;
-        let place = &mut self.place;
         match navigation {
             Navigation::Select(selected) => self.select(selected),
-            Navigation::Pick(row, how) => {
-                place.list.pick(session, &mut place.selection, row, how);
-                self.selection_changed();
-            }
-            Navigation::SelectAll => {
-                place.selection.set(&place.list.ids(session));
-                self.view.focuses_list = true;
-            }
+            Navigation::Pick(row, how) => self.pick_row(row, how),
+            Navigation::SelectAll => self.select_all_listed(),
             Navigation::SelectAlike => self.select_alike(),
             Navigation::SelectAt(offset) => self.select_at(offset),
             Navigation::Filter(filter) => self.set_filter(filter),
-            Navigation::ToggleGroups => place.list.is_grouped = !place.list.is_grouped,
+            Navigation::ToggleGroups => self.place.list.is_grouped = !self.place.list.is_grouped,
             Navigation::FocusFilter => self.view.focuses_filter = true,
             Navigation::FocusList => self.view.focuses_list = true,
             Navigation::FocusEditor => self.view.focus = Some(Field::Model),
-            Navigation::Editor(tab) => {
-                // In a narrow window, the pane "What Eigent sends" may be showing in the editor's place.
-                self.view.shows_profile = false;
-                place.editor_tab = tab;
-                self.reveal_selected();
-            }
-            Navigation::ShowProblems(is_shown) => place.shows_problems = is_shown,
+            Navigation::Editor(tab) => self.switch_editor_tab(tab),
+            Navigation::ShowProblems(is_shown) => self.place.shows_problems = is_shown,
             Navigation::Source(offset) => self.show_source(offset..offset),
-            Navigation::SourceTool(tool) => {
-                place.editor_tab = EditorTab::Source;
-                self.view.source.open(tool);
-            }
+            Navigation::SourceTool(tool) => self.open_source_tool(tool),
             Navigation::Problem(problem) => self.show_problem(&problem),
             Navigation::NextProblem => self.show_next_problem(),
         }
+    }
+
+    fn pick_row(&mut self, row: usize, how: Pick) {
+        self.place.list.pick(&self.session, &mut self.place.selection, row, how);
+        // This ends the undo step that is being typed, and scrolls the JSON tab to the selection.
+        self.selection_changed();
+    }
+
+    fn select_all_listed(&mut self) {
+        self.place.selection.set(&self.place.list.ids(&self.session));
+        self.view.focuses_list = true;
     }
 
     fn select_alike(&mut self) {
@@ -87,48 +90,42 @@ impl OpenDocument {
         self.view.focuses_list = true;
     }
 
-    /// Entries that the filter hides leave the selection. If none is left, the first match is selected.
+    /// Sets the filter, and deselects what it hides. If that is everything, the first match is selected.
     fn set_filter(&mut self, filter: String) {
         let EditorPlace { list, selection, .. } = &mut self.place;
         list.filter = filter;
 
-        let still_visible = list.targets(&self.session, selection);
-        if !still_visible.is_empty() {
-            selection.set(&still_visible);
+        let selected_and_visible = list.targets(&self.session, selection);
+        if !selected_and_visible.is_empty() {
+            return selection.set(&selected_and_visible);
+        }
+        // The current row, or `lead`, may be a removed entry or the catalog's settings, and still be listed.
+        if list.position(&self.session, &selection.lead).is_some() {
             return;
         }
-
-        // What is selected may also be a removed entry or the catalog's settings. It stays if it has a row.
-        let is_selection_hidden = list.position(&self.session, &selection.lead).is_none();
-        if is_selection_hidden {
-            // In a grouped and filtered list, row 0 is a heading.
-            let starts_with_heading = list.is_grouped && !list.filter.trim().is_empty();
-            let first_row = if starts_with_heading { 1 } else { 0 };
-            list.pick(&self.session, selection, first_row, Pick::Only);
-        }
+        let starts_with_heading = list.is_grouped && !list.filter.trim().is_empty();
+        let first_match = if starts_with_heading { 1 } else { 0 };
+        list.pick(&self.session, selection, first_match, Pick::Only);
     }
 
+    fn switch_editor_tab(&mut self, tab: EditorTab) {
+        // In a narrow window, the pane "What Eigent sends" may be showing in the editor's place.
+        self.view.shows_profile = false;
+        self.place.editor_tab = tab;
+        // This scrolls the JSON tab to the selected entry, or to a syntax error.
+        self.reveal_selected();
+    }
+
+    /// Shows these bytes of the text on the JSON tab, and selects the entry in which they start.
     fn show_source(&mut self, span: Range<usize>) {
         self.place.editor_tab = EditorTab::Source;
         self.select_at(span.start);
         self.view.source.reveal = Some(Reveal { span, takes_focus: true });
     }
 
-    /// Goes to the problem after the last one that was shown, and from the last one back to the first.
-    fn show_next_problem(&mut self) {
-        let report = &self.session.checked.report;
-        // While there are errors, warnings are skipped.
-        let mut candidates: Vec<_> = report.problems.iter().collect();
-        if report.is_rejected() {
-            candidates.retain(|problem| problem.is_error());
-        }
-        let later = match self.place.last_problem_offset {
-            Some(last) => candidates.iter().find(|problem| problem.span().start > last),
-            None => None,
-        };
-        if let Some(&next) = later.or(candidates.first()) {
-            self.show_problem(&next.clone());
-        }
+    fn open_source_tool(&mut self, tool: SourceTool) {
+        self.place.editor_tab = EditorTab::Source;
+        self.view.source.open(tool);
     }
 
     /// Goes to the problem's field if the form is showing and has one, and otherwise to its place in the
@@ -142,5 +139,24 @@ impl OpenDocument {
             }
             _ => self.show_source(problem.span()),
         }
+    }
+
+    fn show_next_problem(&mut self) {
+        if let Some(problem) = self.next_problem().cloned() {
+            self.show_problem(&problem);
+        }
+    }
+
+    /// The problem after the one that was shown last, or else the first. While Eigent would reject the file,
+    /// only errors count.
+    fn next_problem(&self) -> Option<&Problem> {
+        let report = &self.session.checked.report;
+        let mut candidates: Vec<_> = report.problems.iter().collect();
+        if report.is_rejected() {
+            candidates.retain(|problem| problem.is_error());
+        }
+        let shown_at = self.place.last_problem_offset;
+        let later = shown_at.and_then(|last| candidates.iter().find(|problem| problem.span().start > last));
+        later.or(candidates.first()).copied()
     }
 }

@@ -2,7 +2,10 @@
 //!
 //! After each change to the text, [`Session::derive`] finds its problems and makes its *plan*. The plan says
 //! what the text would do to tasks, compared with a *baseline*, which is usually the version that is
-//! deployed. For example, changing an entry's efforts may keep an interrupted task from resuming.
+//! deployed. For example, once an entry's efforts are edited, the plan may say that an interrupted task
+//! won't resume.
+//!
+//! The methods that answer questions about single entries are in `session_entries`.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,17 +14,16 @@ use super::deployment::DeployedState;
 use super::use_here::UseHere;
 use crate::base::json::Splice;
 use crate::base::redact::Shown;
-use crate::base::report::Severity;
 use crate::base::text::Encoding;
-use crate::catalog::check::{CheckedCatalog, Checker, Code, Problem};
-use crate::catalog::document::{Document, EntryId, TypingTarget, UndoHistory, WrittenEntry};
-use crate::catalog::impact::{BaseLookup, ChangeKind, ComparedFile, Comparison, EntryChange};
+use crate::catalog::check::{CheckedCatalog, Checker, Code};
+use crate::catalog::document::{Document, TypingTarget, UndoHistory};
+use crate::catalog::impact::{ComparedFile, Comparison};
 use crate::catalog::plan::{Agreement, Baseline, BaselineVersion, Judgement, Plan};
 use crate::system::files::Text;
 use crate::system::project::OtherVersion;
 use crate::system::setup::Setup;
 use crate::upstream::eigent::Rules;
-use crate::upstream::models::{Models, Serving};
+use crate::upstream::models::Models;
 use crate::window::state::memo::Stamp;
 
 /// How the file on disk compares with the text that Modelcap last read or wrote.
@@ -40,7 +42,6 @@ pub struct Session {
     /// Always absolute. `None` for an example or a copy that hasn't been saved yet.
     pub path: Option<PathBuf>,
     pub document: Document,
-    /// The undo history.
     pub history: UndoHistory,
     /// The rules of the Eigent release that the document is checked by.
     pub rules: Rules,
@@ -69,15 +70,12 @@ pub struct Session {
     pub opened: Arc<BaselineVersion>,
     /// The breaking changes that the user has approved by saving, so that they aren't asked twice.
     pub agreement: Agreement,
-    /// Whether the file opened with syntax too broken to read. `opened` is then its first version that parsed.
+    /// Whether the file opened with broken syntax, and `opened` is instead its first version that parsed.
     opened_broken: bool,
+    /// Whether the text differs from `saved`.
     is_edited: bool,
+    /// Finds the document's problems.
     checker: Checker,
-}
-
-/// The last part of a path.
-pub fn file_name(path: &Path) -> Shown {
-    Shown::path(Path::new(path.file_name().unwrap_or(path.as_os_str())))
 }
 
 impl Session {
@@ -112,168 +110,33 @@ impl Session {
         session
     }
 
-    pub fn models(&self) -> &Models {
-        self.deployed.setup.models()
-    }
-
-    /// For matching patterns such as `base:gpt-6-*` against the entries. An entry's base is the model that it
-    /// runs.
-    pub fn bases(&self) -> BaseLookup<'_> {
-        BaseLookup { models: self.models(), catalogs: vec![&self.checked.valid_entries] }
-    }
-
-    /// What is known about the model that an entry's deployment runs. The entry needn't be valid.
-    pub fn serving(&self, written_entry: &WrittenEntry) -> Serving {
-        let Some(scope) = written_entry.parsed.scope() else { return Serving::default() };
-        let revision = written_entry.parsed.entry().map(|entry| &*entry.revision);
-        self.models().serving(scope, revision)
-    }
-
-    /// The version that the document is compared with, and that Revert goes back to.
-    pub fn baseline(&self) -> &BaselineVersion {
-        self.plan.baseline().first()
-    }
-
-    /// How the document differs from the baseline.
-    pub fn comparison(&self) -> &Comparison {
-        self.plan.comparison()
-    }
-
-    /// The baseline's version of an entry, even if the entry has been renamed since the file was opened.
-    pub fn baseline_entry(&self, id: EntryId) -> Option<&WrittenEntry> {
-        let baseline = &self.baseline().document;
-        if let Some(written_entry) = baseline.written_entry(id) {
-            return Some(written_entry);
-        }
-        let name_when_opened = self.opened.document.written_entry(id)?.parsed.scope()?;
-        baseline.find(name_when_opened)
-    }
-
-    /// Whether closing would lose text.
-    pub fn is_unsaved(&self) -> bool {
-        self.is_edited || matches!(self.disk, Disk::Missing | Disk::Unreadable(_))
-    }
-
-    pub fn is_edited(&self) -> bool {
-        self.is_edited
-    }
-
-    /// Whether saving would do anything. It also converts a file to plain UTF-8.
-    pub fn can_save(&self) -> bool {
-        self.is_unsaved() || self.path.is_none() || self.document.encoding != Encoding::Utf8
-    }
-
-    /// Whether this is Eigent's built-in catalog, not yet saved to a file.
-    pub fn is_built_in(&self) -> bool {
-        self.path.is_none() && *self.saved == self.rules.built_in_text()
-    }
-
-    /// What happened to an entry since the baseline.
-    pub fn change_of(&self, written_entry: &WrittenEntry) -> Option<&EntryChange> {
-        self.comparison().find(&written_entry.parsed.entry()?.scope)
-    }
-
-    /// If this entry was renamed, the removal of its old name.
-    pub fn renamed_from(&self, written_entry: &WrittenEntry) -> Option<&EntryChange> {
-        let before = self.baseline_entry(written_entry.id)?.parsed.scope()?;
-        self.comparison()
-            .find(before)
-            .filter(|change| change.kind() == ChangeKind::Removed)
-    }
-
-    /// An entry's problems, even if the file has too many for the report to list them all.
-    pub fn problems_of(&self, written_entry: &WrittenEntry) -> Vec<Problem> {
-        let Some(index) = self.document.index_of(written_entry.id) else { return Vec::new() };
-        let mut problems =
-            self.checked
-                .report
-                .problems_of_entry(&self.document, index, &self.rules, self.models());
-        // The window doesn't show this warning. See `derive`.
-        problems.retain(|problem| problem.finding.code != Code::UnconfirmedRevision);
-        problems
-    }
-
-    /// How bad the worst problem of the entry at `index` is.
-    pub fn worst_severity(&self, index: usize) -> Option<Severity> {
-        self.checked.report.severity_of(index)
-    }
-
-    /// Edits the text as an undo step named `label`, and returns whether it changed. Steps with the same `typing`
-    /// are joined into one.
-    pub fn splice(&mut self, splice: &Splice, label: &str, typing: Option<TypingTarget>) -> bool {
-        let changed = self.history.apply(&mut self.document, splice, label, typing);
-        if changed {
-            self.derive();
-        }
-        changed
-    }
-
-    pub fn set_text(&mut self, text: &str, label: &str) -> bool {
-        self.splice(&Splice::between(self.document.text(), text), label, None)
-    }
-
-    /// Takes in a new reading of what is deployed.
-    pub fn set_deployed(&mut self, deployed: DeployedState) {
-        let needs_new_checker = !deployed.setup.checker().agrees_with(&self.checker);
-        self.deployed = deployed;
-
-        // If the baseline has the text that was opened, it is given the `opened` document. Its entries then
-        // have the same ids as the open document's, by which a renamed entry can be traced.
-        if let Some(version) = &mut self.deployed.baseline.version
-            && version.document.text() == self.opened.document.text()
-        {
-            *version = Arc::new(BaselineVersion {
-                document: self.opened.document.clone(),
-                checked: self.opened.checked.clone(),
-                label: version.label.clone(),
-                ..**version
-            });
-        }
-
-        if needs_new_checker {
-            self.checker = self.deployed.setup.checker();
-            self.derive();
-        } else {
-            self.replan();
-        }
-    }
-
-    pub fn set_rules(&mut self, rules: &Rules) {
-        self.rules = rules.clone();
-        self.checker = self.deployed.setup.checker();
-        self.derive();
-    }
-
-    pub fn mark_saved(&mut self, path: PathBuf, name: Shown) {
-        self.path = Some(path);
-        self.name = name;
-        self.disk = Disk::Same;
-        self.saved = self.document.shared_text().clone();
-        self.document.encoding = Encoding::Utf8;
-        self.history.end_typing();
-        self.derive();
-    }
-
     /// Works out everything that depends on the text again.
     pub fn derive(&mut self) {
-        let mut report = self.checker.run(&self.document, &self.rules);
-        // This warning is about a placeholder, which is a made-up revision for a built-in entry whose real
-        // revision isn't public. In the window, the entry's form and Apply mention it instead.
-        report.forget_warning(Code::UnconfirmedRevision, &self.document);
-        self.checked = CheckedCatalog::new(&self.document, report);
-
-        // Broken text is no use as a baseline, so the first version that parses takes its place.
-        if self.opened.document.is_broken() && !self.document.is_broken() {
-            self.opened =
-                Arc::new(BaselineVersion::new("the file as first fixed", self.document.clone(), &self.rules));
-            self.opened_broken = true;
-        }
+        self.check_document();
+        self.replace_opened_if_broken();
         self.is_edited = self.document.text() != *self.saved;
         if !self.is_edited {
             self.note_on_disk(self.document.clone(), Some(self.checked.clone()));
         }
         self.document_stamp = Stamp::default();
         self.replan();
+    }
+
+    fn check_document(&mut self) {
+        let mut report = self.checker.run(&self.document, &self.rules);
+        // This warning is about a made-up revision for a built-in entry whose real revision isn't public. In
+        // the window, the entry's form and Apply mention it instead.
+        report.forget_warning(Code::UnconfirmedRevision, &self.document);
+        self.checked = CheckedCatalog::new(&self.document, report);
+    }
+
+    /// Lets the first version that parses take the place of a broken `opened`, which is no use as a baseline.
+    fn replace_opened_if_broken(&mut self) {
+        if self.opened.document.is_broken() && !self.document.is_broken() {
+            self.opened =
+                Arc::new(BaselineVersion::new("the file as first fixed", self.document.clone(), &self.rules));
+            self.opened_broken = true;
+        }
     }
 
     /// Records what the file on disk holds. Passing `checked` saves checking the document again.
@@ -289,21 +152,25 @@ impl Session {
         self.on_disk = Arc::new(version);
     }
 
+    /// Makes the plan again, without checking the text again.
     fn replan(&mut self) {
-        let mut baseline = self.baseline_in(&self.deployed, self.is_edited);
-        // Until the built-in catalog is edited or saved it replaces nothing, so the cautions for a file that
-        // replaces it don't apply.
-        let is_untouched_built_in = self.is_built_in() && !self.is_edited;
-        if is_untouched_built_in && baseline.first().is_built_in {
-            baseline = Baseline::deployed(BaselineVersion {
-                is_built_in: false,
-                ..BaselineVersion::clone(baseline.first())
-            });
-        }
-        self.plan = Arc::new(self.review(&self.deployed.setup, baseline));
+        self.plan = Arc::new(self.review(&self.deployed.setup, self.current_baseline()));
         self.judgement = self.plan.judgement();
         self.use_here = UseHere::of(&self.deployed, &self.checked, &self.on_disk.checked);
         self.stamp = Stamp::default();
+    }
+
+    /// The baseline for the session's own plan.
+    fn current_baseline(&self) -> Baseline {
+        let baseline = self.baseline_in(&self.deployed, self.is_edited);
+        // Until the built-in catalog is edited or saved it replaces nothing. Clearing the baseline's
+        // `is_built_in` leaves out the plan's cautions for a file that replaces the built-in catalog.
+        let is_untouched_built_in = self.is_built_in() && !self.is_edited;
+        if is_untouched_built_in && baseline.first().is_built_in {
+            let version = BaselineVersion { is_built_in: false, ..BaselineVersion::clone(baseline.first()) };
+            return Baseline::deployed(version);
+        }
+        baseline
     }
 
     /// The plan for saving the document.
@@ -324,17 +191,117 @@ impl Session {
                 "The file opened with broken syntax, so what it held before isn't known.".into(),
             ]);
         }
-
-        // With no deployed version to go by, the open file itself may be the one that Eigent reads. Tasks may
-        // then have started under the text on disk, as well as under `main_version`.
-        let eigent_may_read_file =
-            self.path.is_some() && (deployed_version.is_none() || deployed.setup.is_read_directly_here());
-        let on_disk = &self.on_disk.document;
-        let disk_has_another_version =
-            || !on_disk.is_broken() && on_disk.text() != main_version.document.text();
-        if eigent_may_read_file && is_edited && disk_has_another_version() {
+        if is_edited && self.may_tasks_use_text_on_disk(deployed, main_version) {
             baseline = baseline.with_other_versions([self.on_disk.clone()]);
         }
         baseline
     }
+
+    /// Whether tasks may have started under the text on disk, as well as under `main_version`.
+    fn may_tasks_use_text_on_disk(&self, deployed: &DeployedState, main_version: &BaselineVersion) -> bool {
+        // With no deployed version to go by, the open file itself may be the one that Eigent reads.
+        let eigent_may_read_file = self.path.is_some()
+            && (deployed.baseline.version.is_none() || deployed.setup.is_read_directly_here());
+        let on_disk = &self.on_disk.document;
+        eigent_may_read_file && !on_disk.is_broken() && on_disk.text() != main_version.document.text()
+    }
+
+    /// Edits the text as an undo step named `label`, and returns whether it changed. Steps with the same
+    /// `typing` are joined into one.
+    pub fn splice(&mut self, splice: &Splice, label: &str, typing: Option<TypingTarget>) -> bool {
+        let changed = self.history.apply(&mut self.document, splice, label, typing);
+        if changed {
+            self.derive();
+        }
+        changed
+    }
+
+    /// Replaces the whole text as an undo step named `label`, and returns whether it changed.
+    pub fn set_text(&mut self, text: &str, label: &str) -> bool {
+        self.splice(&Splice::between(self.document.text(), text), label, None)
+    }
+
+    /// Takes in a new reading of what is deployed.
+    pub fn set_deployed(&mut self, deployed: DeployedState) {
+        let needs_new_checker = !deployed.setup.checker().agrees_with(&self.checker);
+        self.deployed = deployed;
+        self.share_entry_ids_with_baseline();
+
+        if needs_new_checker {
+            self.checker = self.deployed.setup.checker();
+            self.derive();
+        } else {
+            self.replan();
+        }
+    }
+
+    /// Gives the baseline the `opened` document, if both have the same text. Its entries then have the same
+    /// ids as the open document's, by which a renamed entry can be traced.
+    fn share_entry_ids_with_baseline(&mut self) {
+        if let Some(version) = &mut self.deployed.baseline.version
+            && version.document.text() == self.opened.document.text()
+        {
+            *version = Arc::new(BaselineVersion {
+                document: self.opened.document.clone(),
+                checked: self.opened.checked.clone(),
+                label: version.label.clone(),
+                ..**version
+            });
+        }
+    }
+
+    pub fn set_rules(&mut self, rules: &Rules) {
+        self.rules = rules.clone();
+        self.checker = self.deployed.setup.checker();
+        self.derive();
+    }
+
+    /// Records that the text has been written to `path`, which is always done in plain UTF-8.
+    pub fn mark_saved(&mut self, path: PathBuf, name: Shown) {
+        self.path = Some(path);
+        self.name = name;
+        self.disk = Disk::Same;
+        self.saved = self.document.shared_text().clone();
+        self.document.encoding = Encoding::Utf8;
+        self.history.end_typing();
+        self.derive();
+    }
+
+    pub fn models(&self) -> &Models {
+        self.deployed.setup.models()
+    }
+
+    /// The version that the document is compared with, and that Revert goes back to.
+    pub fn baseline(&self) -> &BaselineVersion {
+        self.plan.baseline().first()
+    }
+
+    /// How the document differs from the baseline.
+    pub fn comparison(&self) -> &Comparison {
+        self.plan.comparison()
+    }
+
+    /// Whether closing would lose text.
+    pub fn is_unsaved(&self) -> bool {
+        self.is_edited || matches!(self.disk, Disk::Missing | Disk::Unreadable(_))
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    /// Whether saving would do anything. It also converts a file to plain UTF-8.
+    pub fn can_save(&self) -> bool {
+        self.is_unsaved() || self.path.is_none() || self.document.encoding != Encoding::Utf8
+    }
+
+    /// Whether this is Eigent's built-in catalog, not yet saved to a file.
+    pub fn is_built_in(&self) -> bool {
+        self.path.is_none() && *self.saved == self.rules.built_in_text()
+    }
+}
+
+/// The last part of a path.
+pub fn file_name(path: &Path) -> Shown {
+    Shown::path(Path::new(path.file_name().unwrap_or(path.as_os_str())))
 }

@@ -1,10 +1,11 @@
-//! Applying a catalog or an override to this machine's Eigent, and undoing that.
+//! Applies a catalog or an override to this machine's Eigent, and undoes that.
 //!
 //! Applying writes *the copy*, which is the catalog file that Eigent reads. It is made from the team's file
 //! and the user's *personal* entries, which are overrides kept on this machine only.
 //!
-//! A [`Rollout`] is what a request would write. The Apply dialog shows one, and it is worked out again just
-//! before it is carried out.
+//! A [`Rollout`] is what a request would write, and its `stop` is a reason to write nothing. For example, an
+//! undo that would do harm has a stop that the user can overrule, so the Apply dialog offers "Apply anyway".
+//! When that is pressed, the rollout is worked out again, and is written if it still looks the same.
 
 use std::path::PathBuf;
 
@@ -51,13 +52,13 @@ impl App {
         let local = self.machine.local_eigent();
         let rollout = Rollout::for_machine(&local, &request, &approval)?;
         let mut dialog = ApplyDialog { request, approval, overruled: None, rollout };
-        // A rollout's `stop` is its reason to write nothing, which the user's approval may overrule.
         for _ in 0..MAX_APPROVALS {
             let Some(stop) = &dialog.rollout.stop else { break };
-            let Some(approval) = stop.approval_needed() else { break };
+            // No approval overrules some stops, such as a catalog that Eigent would reject.
+            let Some(needed) = stop.approval_needed() else { break };
             dialog.overruled = Some(stop.clone());
-            dialog.rollout = Rollout::for_machine(&local, &dialog.request, &approval)?;
-            dialog.approval = approval;
+            dialog.rollout = Rollout::for_machine(&local, &dialog.request, &needed)?;
+            dialog.approval = needed;
         }
         Ok(dialog)
     }
@@ -69,7 +70,7 @@ impl App {
         }
     }
 
-    /// Carries out what the user has approved.
+    /// Carries out the rollout that the dialog has `shown`, or shows the dialog again if that is out of date.
     pub(super) fn apply_to_machine(&mut self, shown: ApplyDialog) {
         // This lock keeps any other Modelcap from writing meanwhile.
         let lock = match WriteLock::acquire(&self.machine.host.eigent) {
@@ -96,38 +97,66 @@ impl App {
         }
     }
 
-    /// Tells the user what was done. If the copy had been edited by hand, `kept_edits` is the file that has
-    /// those edits now.
+    /// Brings the window up to date, and tells the user what was done. If the copy had been edited by hand,
+    /// `kept_edits` is the file that has those edits now.
     fn after_applying(&mut self, dialog: &ApplyDialog, kept_edits: Option<PathBuf>) {
-        let rollout = &dialog.rollout;
+        // The Doctor dialog describes the machine as it was.
         self.dialogs.retain(|other| !matches!(other, Dialog::Doctor(_)));
         self.machine.find_eigent_again();
         self.read_deployment_again();
-        self.follow_catalog_in_use(dialog);
+        if self.shows_replaced_catalog(&dialog.request) {
+            self.open_applied_catalog(dialog);
+        }
+        self.announce_rollout(dialog, kept_edits);
+    }
+
+    /// Whether the open document is the machine's catalog from before the request, with nothing unsaved.
+    fn shows_replaced_catalog(&self, request: &ApplyRequest) -> bool {
+        let session = &self.document.session;
+        let is_at_copy = is_open_file(session, &self.machine.host.eigent.copy_path());
+        let is_replaced = match request {
+            ApplyRequest::AddPersonal(_) => is_at_copy || session.is_built_in(),
+            ApplyRequest::DropPersonal(_) | ApplyRequest::Undo => is_at_copy,
+            ApplyRequest::Catalog { .. } | ApplyRequest::Refresh => false,
+        };
+        is_replaced && !session.is_unsaved()
+    }
+
+    /// Opens the catalog that Eigent reads now, without going to another page.
+    fn open_applied_catalog(&mut self, dialog: &ApplyDialog) {
+        if matches!(dialog.request, ApplyRequest::AddPersonal(_)) {
+            // The override that was being tried on the Inspect page is in the catalog that opens, so there is
+            // nothing left to compare it with. Its box is cleared.
+            self.pages.inspector.set_trial(String::new());
+            self.pages.inspector.show_tab(InspectorTab::Eigent);
+        }
+        match dialog.rollout.path.clone() {
+            Some(path) => {
+                let override_to_add = None;
+                self.start_loads(Queue::Automatic, vec![self.document_load(path, override_to_add)]);
+            }
+            // Eigent reads no file now, and uses its built-in catalog.
+            None => self.leave(NextDocument::switch_to(Example::BuiltIn.session(&self.machine.rules()))),
+        }
+    }
+
+    /// Says what was done: in a passing notice, or in a dialog if there is more to read or to do.
+    fn announce_rollout(&mut self, dialog: &ApplyDialog, kept_edits: Option<PathBuf>) {
+        let rollout = &dialog.rollout;
         if !rollout.changes_machine() {
             return self.tell("This machine takes the change with its next update.");
         }
-
         let done = match dialog.request {
             ApplyRequest::Undo => "Undone",
             ApplyRequest::DropPersonal(_) => "Removed from this machine",
             _ => "Applied to this machine",
         };
-        // `waits` are the changes that are left out for now, such as those that would keep an interrupted
-        // task from resuming.
-        let mut sentences = rollout.waits.sentences();
-        if let Some(note) = rollout.abandoned_note() {
-            sentences.push(note);
-        }
-        if let Some(kept_edits) = kept_edits {
-            sentences.push(rollout.kept_note(&kept_edits));
-        }
-
+        let mut sentences = caveats(rollout, kept_edits);
         let is_override = matches!(dialog.request, ApplyRequest::AddPersonal(_));
-        let is_short_notice_enough = sentences.is_empty() && !rollout.needs_restart() && !is_override;
-        if is_short_notice_enough {
+        if sentences.is_empty() && !rollout.needs_restart() && !is_override {
             return self.tell(format!("{done}. {}", rollout.restart_note()));
         }
+
         sentences.push(rollout.restart_note());
         if is_override {
             sentences.push("To take it back, choose Undo last apply in the File menu.".into());
@@ -135,36 +164,19 @@ impl App {
         self.dialogs
             .push(Dialog::Message(Notice { title: done.into(), text: Shown::join(sentences, " ") }));
     }
+}
 
-    /// If the open document was this machine's catalog, opens the catalog that is in use now. Any other file
-    /// stays open.
-    fn follow_catalog_in_use(&mut self, dialog: &ApplyDialog) {
-        let session = self.document.session.clone();
-        let is_at_copy = is_open_file(&session, &self.machine.host.eigent.copy_path());
-        let was_showing_machine = match dialog.request {
-            ApplyRequest::AddPersonal(_) => is_at_copy || session.is_built_in(),
-            ApplyRequest::DropPersonal(_) | ApplyRequest::Undo => is_at_copy,
-            ApplyRequest::Catalog { .. } | ApplyRequest::Refresh => false,
-        };
-        if !was_showing_machine || session.is_unsaved() {
-            return;
-        }
-        if matches!(dialog.request, ApplyRequest::AddPersonal(_)) {
-            // The override that was being tried on the Inspect page is in the catalog that opens, so there is
-            // nothing left to compare it with. Its box is cleared.
-            self.pages.inspector.set_trial(String::new());
-            self.pages.inspector.show_tab(InspectorTab::Eigent);
-        }
-        // `path` is the file that Eigent reads now, or `None` for its built-in catalog. Both arms replace the
-        // open document without going to another page.
-        match dialog.rollout.path.clone() {
-            Some(path) => {
-                let override_to_add = None;
-                self.start_loads(Queue::Automatic, vec![self.document_load(path, override_to_add)]);
-            }
-            None => self.leave(NextDocument::switch_to(Example::BuiltIn.session(&self.machine.rules()))),
-        }
+/// Sentences about the changes that are put off (`waits`), the tasks that were too old to wait for, and the
+/// file in which edits by hand were kept.
+fn caveats(rollout: &Rollout, kept_edits: Option<PathBuf>) -> Vec<Shown> {
+    let mut sentences = rollout.waits.sentences();
+    if let Some(note) = rollout.abandoned_note() {
+        sentences.push(note);
     }
+    if let Some(kept_edits) = kept_edits {
+        sentences.push(rollout.kept_note(&kept_edits));
+    }
+    sentences
 }
 
 /// Whether the Apply dialog would show the same for both rollouts. A scope is an entry's platform and model,

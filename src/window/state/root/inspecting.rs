@@ -1,8 +1,11 @@
-//! Sending a question to the Inspect page, and trying an override there.
+//! Sends a question to the Inspect page, and tries an override there.
 //!
-//! A question asks what becomes of a request to one model. An override is a single entry that takes the
-//! catalog's place for that model. Inspect answers for the open file, or for a customer's setup, which is
-//! their catalog and release of Eigent as the Explain page has worked them out.
+//! A *question* asks what becomes of a request to one model. An *override* is a single entry that takes the
+//! catalog's place for that model. For example, trying an override for `azure` and `prod-eu` shows Inspect
+//! with a copy of that model's entry, which the user can edit and save as `override.json`.
+//!
+//! Inspect answers for the open file, or for a *customer's setup*, which is their catalog and release of
+//! Eigent as the Explain page has worked them out.
 
 use super::state::App;
 use crate::tools::explain::CustomerSetup;
@@ -13,6 +16,7 @@ use crate::window::state::prompt::PromptKind;
 use crate::window::state::scene::Page;
 
 impl App {
+    /// Shows the Inspect page, with this question in its form.
     pub(super) fn inspect(&mut self, question: &Question) {
         self.close_review();
         // A question from another page is about the open file, and not about the last customer's setup.
@@ -38,6 +42,7 @@ impl App {
         self.references.set_customer_setup(setup);
     }
 
+    /// Starts trying an override for the question's model on the Inspect page.
     pub(super) fn try_override(&mut self, question: &Question) {
         if self.page != Page::Inspect {
             self.inspect(question);
@@ -45,20 +50,23 @@ impl App {
         if question.platform.trim().is_empty() || question.model.trim().is_empty() {
             return self.tell("Type the platform and the model first.");
         }
+        // `split` lends out the window's state twice: `scene` to read, and `inputs` to change.
         let (scene, inputs) = self.split();
-        let has_started = inputs.pages.inspector.try_override(question, &scene);
-        if !has_started {
-            // There is no entry to start from, so the user has to say which model this is.
+        let is_model_known = inputs.pages.inspector.try_override(question, &scene);
+        if !is_model_known {
+            // There is nothing to make the override from, so a dialog asks which model this is.
             self.choose_model_for_trial(question);
         }
     }
 
+    /// Starts trying an override for the question that is in Inspect's form.
     pub(super) fn try_override_for_question(&mut self) {
         if let Some(question) = self.inspected_question() {
             self.try_override(&question);
         }
     }
 
+    /// Asks for a path at which to save the override that is being tried.
     pub(super) fn save_override(&mut self) {
         let question = self.inspected_question();
         let Some(entry) = question.and_then(|question| Entry::from_value(&question.capability_override))

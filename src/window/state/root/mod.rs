@@ -3,6 +3,7 @@
 //! Each file adds the methods of one flow to [`App`]. Start at `dispatch` for what a view asks for, at
 //! `outcomes` for what a dialog returns, and at `receiving` for what workers bring.
 
+mod accepting;
 mod applying;
 mod choosing;
 mod chosen_paths;
@@ -10,6 +11,7 @@ mod comparing;
 mod disk_changes;
 mod dispatch;
 mod examining;
+mod exporting;
 mod following;
 mod inspecting;
 mod leaving;

@@ -1,8 +1,10 @@
-//! Saves the open document, and exports other texts.
+//! Saves the open document.
 //!
-//! A save is first prepared from freshly read files, with a *plan* that says what it does to Eigent's tasks.
-//! A save that needs no approval is written at once. Otherwise, as when it would overwrite another file, the
-//! Review sheet asks first. Throughout, `then` is what follows a successful save, such as quitting.
+//! A save is first *prepared* from freshly read files, with a *plan* that says what it does to Eigent's
+//! tasks. If it needs no approval, it is written at once. Otherwise the Review sheet asks first. For example,
+//! "Save as" onto another file that exists opens the sheet, and writes only once the user agrees.
+//!
+//! Throughout, `then` is what follows a successful save, such as quitting.
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +12,7 @@ use super::state::App;
 use crate::base::text::sentence;
 use crate::system::files;
 use crate::system::project::OtherVersion;
-use crate::system::save::{self, InPlace};
+use crate::system::setup::Setup;
 use crate::window::state::dialog::{Dialog, NextDocument};
 use crate::window::state::notice::Notice;
 use crate::window::state::open::deployment::{DeployedState, SetupChoices};
@@ -19,6 +21,7 @@ use crate::window::state::review::Review;
 use crate::window::state::saving::{PendingSave, SaveOutcome, is_open_file};
 
 impl App {
+    /// Saves to the open file, or asks for a path if the document has none.
     pub(super) fn save(&mut self, then: Option<NextDocument>) {
         match self.document.session.path.clone() {
             Some(path) => self.save_to(path, then),
@@ -43,7 +46,7 @@ impl App {
         }
     }
 
-    /// Pressing Save in the Review sheet approves what the sheet showed. The user is asked again only if the
+    /// Saves from the Review sheet, which approves what the sheet showed. The user is asked again only if the
     /// fresh plan says something else, or if the save would overwrite other text.
     pub(super) fn save_as_reviewed(&mut self) {
         let Some(path) = self.document.session.path.clone() else { return self.save(None) };
@@ -57,39 +60,20 @@ impl App {
         }
     }
 
-    fn ask_to_save(&mut self, save: Box<PendingSave>, then: Option<NextDocument>) {
-        self.close_review();
-        let review = Box::new(Review { save: Some(save), ..Review::default() });
-        self.dialogs.push(Dialog::Review { review, then });
-    }
-
-    /// `None` if the open file has changed on disk, which the user has to see first.
+    /// Works out what saving to `path` would do. Returns `None` if the open file has changed on disk, which
+    /// the user is then told.
+    ///
+    /// The baseline (the version that the plan compares with) and the setup (`modelcap.toml` and Eigent's
+    /// databases of tasks) are read again, so that an approval never rests on old facts.
     fn prepare_save(&mut self, path: PathBuf) -> Option<Box<PendingSave>> {
         let is_open_file = is_open_file(&self.document.session, &path);
         if is_open_file && !self.check_unchanged_on_disk(&path) {
             return None;
         }
 
-        // The baseline (the version that the plan compares with) and the journals (Eigent's databases of
-        // tasks) are read again, so that an approval never rests on old facts.
-        let mut choices = self.setup_choices();
-        let has_no_file_yet = choices.path.is_none();
-        if has_no_file_yet && choices.baseline == Some(OtherVersion::Opened) {
-            // A document that never had a file was never deployed as it was opened. With `None`,
-            // `modelcap.toml`, git or this machine decides the baseline.
-            choices.baseline = None;
-        }
-        let home = &self.machine.host.eigent;
-        let deployed = DeployedState::read(&choices, home);
-
-        // Another path may belong to another project, with its own journals. Only the setup of this second
-        // reading is kept, so it asks for the baseline `Opened`, which brings no earlier version with it.
-        let mut other_setup = None;
-        if !is_open_file {
-            let choices_at_path =
-                SetupChoices { path: Some(path.clone()), baseline: Some(OtherVersion::Opened), ..choices };
-            other_setup = Some(DeployedState::read(&choices_at_path, home).setup);
-        }
+        let choices = self.choices_for_saving();
+        let deployed = DeployedState::read(&choices, &self.machine.host.eigent);
+        let other_setup = if is_open_file { None } else { Some(self.read_setup_around(&path, choices)) };
 
         let name = self.machine.name_of(&path);
         let read = files::read(&path);
@@ -98,19 +82,37 @@ impl App {
         Some(Box::new(save))
     }
 
+    /// The user's choices of baseline, databases and release of Eigent, as they hold for a save.
+    fn choices_for_saving(&self) -> SetupChoices {
+        let mut choices = self.setup_choices();
+        let has_no_file_yet = choices.path.is_none();
+        if has_no_file_yet && choices.baseline == Some(OtherVersion::Opened) {
+            // A document that never had a file was never deployed as it was opened. With `None`,
+            // `modelcap.toml`, git or this machine decides the baseline.
+            choices.baseline = None;
+        }
+        choices
+    }
+
+    /// Reads the setup for a path other than the open file's, which may belong to another project.
+    fn read_setup_around(&self, path: &Path, choices: SetupChoices) -> Setup {
+        // Only the setup is wanted, and the baseline `Opened` brings no earlier version with it.
+        let choices_at_path =
+            SetupChoices { path: Some(path.to_owned()), baseline: Some(OtherVersion::Opened), ..choices };
+        DeployedState::read(&choices_at_path, &self.machine.host.eigent).setup
+    }
+
+    /// Opens the Review sheet, which asks the user to approve the save.
+    fn ask_to_save(&mut self, save: Box<PendingSave>, then: Option<NextDocument>) {
+        self.close_review();
+        let review = Box::new(Review { save: Some(save), ..Review::default() });
+        self.dialogs.push(Dialog::Review { review, then });
+    }
+
+    /// Writes a save that is approved or needs no approval.
     pub(super) fn write_save(&mut self, mut save: Box<PendingSave>, then: Option<NextDocument>) {
         match save.write(self.document.session.document.text()) {
-            SaveOutcome::Done => {
-                self.machine.change_settings(|settings| settings.remember_file(&save.path));
-                self.tell(format!("Saved {}", save.name));
-                // The user has approved this plan, so later saves don't ask about it again.
-                self.document.change(|session| session.agreement.add(&save.plan));
-                self.explain_deploying();
-                self.document.mark_saved(save.path, save.name, &self.jobs);
-                if let Some(next_document) = then {
-                    self.leave_without_asking(next_document);
-                }
-            }
+            SaveOutcome::Done => self.after_document_saved(*save, then),
             // Another program wrote the file after the save was prepared, so the save starts over.
             SaveOutcome::FileChanged => self.save_to(save.path, then),
             // The file can't be replaced in one step, so the user is asked before it is written in place.
@@ -126,6 +128,20 @@ impl App {
         }
     }
 
+    /// Records a successful save, tells the user, and goes on to `then`.
+    fn after_document_saved(&mut self, save: PendingSave, then: Option<NextDocument>) {
+        self.machine.change_settings(|settings| settings.remember_file(&save.path));
+        self.tell(format!("Saved {}", save.name));
+        // The user has approved this plan, so later saves don't ask about it again.
+        self.document.change(|session| session.agreement.add(&save.plan));
+        // This comes before `mark_saved`, since it knows a new file by its having no path yet.
+        self.explain_deploying();
+        self.document.mark_saved(save.path, save.name, &self.jobs);
+        if let Some(next_document) = then {
+            self.leave_without_asking(next_document);
+        }
+    }
+
     /// Shows the banner that says how Eigent comes to use a saved catalog. It appears after the first save of
     /// a new file, and after the user's first save ever.
     fn explain_deploying(&mut self) {
@@ -136,48 +152,6 @@ impl App {
         if is_first_save && is_valid_catalog && !does_eigent_use_it {
             self.document.view.shows_how_to_deploy = true;
             self.machine.change_settings(|settings| settings.has_explained_deploying = true);
-        }
-    }
-
-    /// Writes `text` to the prompt's path. If a file is there already, the prompt asks before replacing it.
-    pub(super) fn export(&mut self, path: PathBuf, text: String) {
-        if let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last_mut()
-            && path.exists()
-            && !path.is_dir()
-        {
-            prompt.in_the_way = Some(path);
-        } else if self.check_destination(&path) {
-            self.close_prompt();
-            self.write_export(&path, &text);
-        }
-    }
-
-    pub(super) fn write_export(&mut self, path: &Path, text: &str) {
-        let name = self.machine.name_of(path);
-        match save::write(path, text, InPlace::Allow) {
-            Ok(_) => self.tell(format!("Saved {name}")),
-            Err(error) => self.fail(Notice::new(format!("Can't save {name}"), error.to_string())),
-        }
-    }
-
-    /// Whether a file can be at this path. If not, it tells the user why.
-    fn check_destination(&mut self, path: &Path) -> bool {
-        let why = if path.is_dir() {
-            "that is a folder. Add a file name"
-        } else if !path.parent().is_some_and(Path::is_dir) {
-            "its folder doesn't exist"
-        } else {
-            return true;
-        };
-        self.fail(Notice::new(format!("Can't save {}", self.machine.name_of(path)), why));
-        false
-    }
-
-    /// Closes the prompt if one is showing, and returns what was to follow it.
-    fn close_prompt(&mut self) -> Option<NextDocument> {
-        match self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Prompt { .. })) {
-            Some(Dialog::Prompt { then, .. }) => then,
-            _ => None,
         }
     }
 }

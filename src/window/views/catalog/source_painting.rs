@@ -2,6 +2,9 @@
 //!
 //! The editor holds an [`Excerpt`], which is all of a small file or one part of a large one. `excerpt.shown`
 //! is its text, and `offset_in_shown` converts a byte offset in the file to one in that text.
+//!
+//! A *line* of the text wraps onto one or more *rows* on the screen. If line 12 takes three rows and is in
+//! the selected entry, the gutter has "12" beside the first row, and a bar beside all three.
 
 use std::ops::Range;
 
@@ -25,24 +28,6 @@ const LINE_NUMBER_OPACITY: f32 = 0.8;
 const NEARBY_MATCHES: usize = 60;
 const MATCH_OPACITY: f32 = 0.22;
 
-/// The editor's position for a byte offset in the file.
-pub fn cursor_at(excerpt: &Excerpt, file_offset: usize) -> CCursor {
-    let text_before = &excerpt.shown[..excerpt.offset_in_shown(file_offset)];
-    CCursor::new(text_before.chars().count())
-}
-
-/// Where on the screen a caret at this position would be.
-pub fn caret_rect(output: &TextEditOutput, cursor: CCursor) -> Rect {
-    output.galley.pos_from_cursor(cursor).translate(output.galley_pos.to_vec2())
-}
-
-/// The margin that the editor has to leave at its left for [`paint_gutter`].
-pub fn gutter_width(excerpt: &Excerpt) -> f32 {
-    let last_line = excerpt.first_line + excerpt.shown.len() / ASSUMED_BYTES_PER_LINE;
-    let digits = (last_line.ilog10() + 1).clamp(MIN_GUTTER_DIGITS, MAX_GUTTER_DIGITS);
-    char_width::SMALL_CODE * digits as f32 + space::SECTION
-}
-
 /// Paints the line numbers, in colour where a problem starts, and a bar along the selected entry.
 pub fn paint_gutter(
     ui: &Ui,
@@ -51,40 +36,68 @@ pub fn paint_gutter(
     underlines: &[Underline],
     output: &TextEditOutput,
 ) {
-    let text_origin = output.galley_pos;
+    let text_left = output.galley_pos.x;
     let entry_span = selected_entry_span(scene, excerpt);
-    let mut lines = excerpt.shown.split('\n');
-    let mut line_number = excerpt.first_line;
-    // The bytes of the excerpt's text that the current line covers, with its line break.
-    let mut line_span = 0..0;
-    let mut row_starts_line = true;
+    for row in gutter_rows(excerpt, output) {
+        let is_visible = ui.clip_rect().y_range().intersects(row.rect.y_range());
+        if !is_visible {
+            continue;
+        }
+        if let Some(line_number) = row.line_number {
+            let color = line_number_color(ui, underlines, &row.line_span);
+            paint_line_number(ui, text_left, row.rect, line_number, color);
+        }
+        if entry_span.as_ref().is_some_and(|span| overlaps(span, &row.line_span)) {
+            paint_entry_bar(ui, text_left, row.rect);
+        }
+    }
+}
 
-    // The galley is the text as egui has laid it out, in which a long line wraps onto several rows. Only
-    // the first of those rows gets a number, and all of them get the bar.
-    for row in &output.galley.rows {
-        if row_starts_line {
+/// What the gutter needs to know of one row.
+struct GutterRow {
+    /// Where the row is on the screen.
+    rect: Rect,
+    /// Only the first row of a line has a number.
+    line_number: Option<usize>,
+    /// The bytes of the excerpt's text that the row's whole line covers, with its line break.
+    line_span: Range<usize>,
+}
+
+/// Pairs each row of the galley, which is the text as egui has laid it out, with its line of the excerpt.
+fn gutter_rows(excerpt: &Excerpt, output: &TextEditOutput) -> impl Iterator<Item = GutterRow> {
+    let mut lines = excerpt.shown.split('\n');
+    let mut next_line_number = excerpt.first_line;
+    let mut line_span = 0..0;
+    let mut starts_line = true;
+
+    output.galley.rows.iter().map(move |row| {
+        let mut line_number = None;
+        if starts_line {
+            line_number = Some(next_line_number);
+            next_line_number += 1;
             line_span = match lines.next() {
                 Some(line_text) => line_span.end..line_span.end + line_text.len() + 1,
                 // The galley has more lines than the excerpt in the frame in which the user adds one.
                 None => 0..0,
             };
         }
+        starts_line = row.ends_with_newline;
 
-        let row_rect = row.rect().translate(text_origin.to_vec2());
-        let is_visible = ui.clip_rect().y_range().intersects(row_rect.y_range());
-        if is_visible && row_starts_line {
-            let color = line_number_color(ui, underlines, &line_span);
-            paint_line_number(ui, text_origin.x, row_rect, line_number, color);
-        }
-        let is_in_entry = entry_span.as_ref().is_some_and(|span| overlaps(span, &line_span));
-        if is_visible && is_in_entry {
-            paint_entry_bar(ui, text_origin.x, row_rect);
-        }
+        let rect = row.rect().translate(output.galley_pos.to_vec2());
+        GutterRow { rect, line_number, line_span: line_span.clone() }
+    })
+}
 
-        row_starts_line = row.ends_with_newline;
-        if row_starts_line {
-            line_number += 1;
-        }
+/// The colour of a problem that starts on the line, with errors before warnings, or grey if there is none.
+fn line_number_color(ui: &Ui, underlines: &[Underline], line_span: &Range<usize>) -> Color32 {
+    let worst_tone = underlines
+        .iter()
+        .filter(|underline| line_span.contains(&underline.span.start))
+        .map(|underline| underline.tone)
+        .max_by_key(|tone| *tone == Tone::Bad);
+    match worst_tone {
+        Some(tone) => tone.color(ui),
+        None => colors(ui).muted.gamma_multiply(LINE_NUMBER_OPACITY),
     }
 }
 
@@ -116,17 +129,11 @@ fn overlaps(first: &Range<usize>, second: &Range<usize>) -> bool {
     first.start < second.end && second.start < first.end
 }
 
-/// The colour of a problem that starts on the line, with errors before warnings, or grey if there is none.
-fn line_number_color(ui: &Ui, underlines: &[Underline], line_span: &Range<usize>) -> Color32 {
-    let worst_tone = underlines
-        .iter()
-        .filter(|underline| line_span.contains(&underline.span.start))
-        .map(|underline| underline.tone)
-        .max_by_key(|tone| *tone == Tone::Bad);
-    match worst_tone {
-        Some(tone) => tone.color(ui),
-        None => colors(ui).muted.gamma_multiply(LINE_NUMBER_OPACITY),
-    }
+/// The margin that the editor has to leave at its left for [`paint_gutter`].
+pub fn gutter_width(excerpt: &Excerpt) -> f32 {
+    let last_line = excerpt.first_line + excerpt.shown.len() / ASSUMED_BYTES_PER_LINE;
+    let digits = (last_line.ilog10() + 1).clamp(MIN_GUTTER_DIGITS, MAX_GUTTER_DIGITS);
+    char_width::SMALL_CODE * digits as f32 + space::SECTION
 }
 
 /// Tints the matches near the current match, and outlines the current match.
@@ -137,6 +144,7 @@ pub fn paint_matches(
     excerpt: &Excerpt,
     output: &TextEditOutput,
 ) {
+    // Each match is a range of bytes in the file, and `current` is an index into them.
     let matches = view.matches(session);
     let Some(current) = view.current_match(session) else { return };
     let accent = colors(ui).accent;
@@ -153,4 +161,15 @@ pub fn paint_matches(
         ui.painter()
             .rect(start.union(end), space::HAIR, tint, outline, StrokeKind::Outside);
     }
+}
+
+/// The editor's position for a byte offset in the file.
+pub fn cursor_at(excerpt: &Excerpt, file_offset: usize) -> CCursor {
+    let text_before = &excerpt.shown[..excerpt.offset_in_shown(file_offset)];
+    CCursor::new(text_before.chars().count())
+}
+
+/// Where on the screen a caret at this position would be.
+pub fn caret_rect(output: &TextEditOutput, cursor: CCursor) -> Rect {
+    output.galley.pos_from_cursor(cursor).translate(output.galley_pos.to_vec2())
 }

@@ -1,9 +1,11 @@
-//! The widget that draws an [`EffortDiagram`]. Four stages stand side by side: Eigent admits the task, Eigent
-//! builds the request, its client library sends it, and the provider gets it. Each effort has a *lane*, a
-//! line across the stages. A lane ends in the value that is sent, or in a *stop*: a cross and a word such as
-//! "rejected", at the stage where the effort is lost.
+//! The widget that draws an [`EffortDiagram`]. Four *stages* stand side by side: Eigent admits the task,
+//! Eigent builds the request, its client library sends it, and the provider gets it.
 //!
-//! This file draws the stages, and makes their headings, the lanes and the stops clickable. `lanes` paints
+//! Each effort has a row, and its *lane* is a line that starts in that row and runs across the stages. If
+//! `max` is sent as `high`, its lane bends into that of `high`, which ends in the value that is sent. If
+//! `max` is rejected, its lane ends in a *stop*: a cross and the word "rejected".
+//!
+//! This file draws the stages, and makes their headings, the rows and the stops clickable. `lanes` paints
 //! the lanes themselves.
 
 use egui::text::{LayoutJob, TextWrapping};
@@ -81,8 +83,8 @@ impl DiagramPicture<'_> {
 
             let heading = geometry.stage_heading(stage);
             let label = format!("details of {}", stage.label());
-            if self.area_with_tooltip(ui, heading, &label, stage.meaning()) && clicked.is_none() {
-                clicked = Some(stage);
+            if self.area_with_tooltip(ui, heading, &label, stage.meaning()) {
+                clicked = clicked.or(Some(stage));
             }
             self.paint_heading(ui, heading, stage);
         }
@@ -91,7 +93,6 @@ impl DiagramPicture<'_> {
 
     /// Paints a stage's name above the middle of `heading`, and its caption below the middle.
     fn paint_heading(&self, ui: &Ui, heading: Rect, stage: DiagramStage) {
-        let colors = colors(ui);
         // The provider has no box to be centred in, so its heading lines up with the values that are sent.
         let (anchor, alignment) = if stage == DiagramStage::Provider {
             (heading.left_center() + vec2(space::PANEL, 0.0), Align::Min)
@@ -99,19 +100,24 @@ impl DiagramPicture<'_> {
             (heading.center(), Align::Center)
         };
         let font = theme::semibold(text_size::SMALL);
+        let color = colors(ui).strong;
         ui.painter()
-            .text(anchor, Align2([alignment, Align::Max]), stage.label(), font, colors.strong);
+            .text(anchor, Align2([alignment, Align::Max]), stage.label(), font, color);
 
-        // In a narrow column, "Chat Completions" is shortened to "Chat".
-        let mut caption = self.diagram.captions[stage as usize].to_string();
-        if heading.width() < column::PHRASE {
-            caption = caption.replace(" Completions", "");
-        }
-        let mut job = LayoutJob::simple_singleline(caption, CAPTION, colors.muted);
+        let caption = self.caption(stage, heading.width());
+        let muted = colors(ui).muted;
+        let mut job = LayoutJob::simple_singleline(caption, CAPTION, muted);
         job.wrap = TextWrapping::truncate_at_width(heading.width() - space::TIGHT);
         let galley = ui.painter().layout_job(job);
-        let corner = anchor + vec2(-galley.size().x * alignment.to_factor(), space::HAIR);
-        ui.painter().galley(corner, galley, colors.muted);
+        // The factor is a half for centred text, and zero for text that starts at the anchor.
+        let top_left = anchor + vec2(-galley.size().x * alignment.to_factor(), space::HAIR);
+        ui.painter().galley(top_left, galley, muted);
+    }
+
+    /// The text under a stage's name. In a narrow column, "Chat Completions" is shortened to "Chat".
+    fn caption(&self, stage: DiagramStage, width: f32) -> String {
+        let caption = self.diagram.captions[stage as usize].to_string();
+        if width < column::PHRASE { caption.replace(" Completions", "") } else { caption }
     }
 
     /// Gives each effort's row a tooltip, such as "max is clamped to high". Returns the one that was clicked.
@@ -119,9 +125,8 @@ impl DiagramPicture<'_> {
         let mut clicked = None;
         for lane in &self.diagram.lanes {
             let sentence = format!("{} {}", lane.asked, lane.phrase);
-            if self.area_with_tooltip(ui, geometry.row(lane.asked), &sentence, &sentence) && clicked.is_none()
-            {
-                clicked = Some(lane.asked);
+            if self.area_with_tooltip(ui, geometry.row(lane.asked), &sentence, &sentence) {
+                clicked = clicked.or(Some(lane.asked));
             }
         }
         clicked
@@ -136,17 +141,22 @@ impl DiagramPicture<'_> {
             if lane_painter.shares_ending(lane) {
                 continue;
             }
-            let stop_area = lane_painter.paint_ending(lane);
-            if let Some(rect) = stop_area
-                && !self.is_small
-            {
-                let response = self.clickable_area(ui, rect, &format!("fix {}", lane.asked));
-                if response.on_hover_text("What would fix this").clicked() && clicked.is_none() {
-                    clicked = Some(lane.asked);
-                }
+            // Only an ending that is a stop gives an area to click.
+            let Some(stop_area) = lane_painter.paint_ending(lane) else { continue };
+            if self.stop_button(ui, stop_area, lane.asked) {
+                clicked = clicked.or(Some(lane.asked));
             }
         }
         clicked
+    }
+
+    /// Makes an effort's stop clickable unless the picture is small. Returns whether it was clicked.
+    fn stop_button(&self, ui: &Ui, rect: Rect, effort: Effort) -> bool {
+        if self.is_small {
+            return false;
+        }
+        let response = self.clickable_area(ui, rect, &format!("fix {effort}"));
+        response.on_hover_text("What would fix this").clicked()
     }
 
     /// Gives `rect` a tooltip, and makes it clickable unless the picture is small. Returns whether it was
@@ -167,8 +177,8 @@ impl DiagramPicture<'_> {
         // Of a label like "max is clamped to high", only "max" goes into the id. So a row keeps the focus
         // when its outcome changes.
         let subject = label.split(" is ").next();
-        // The height is in whole points, since a float can't be hashed.
-        let id = ui.scope_id().with((self.name, subject, rect.height() as u8));
+        let hashable_height = rect.height() as u8;
+        let id = ui.scope_id().with((self.name, subject, hashable_height));
         let response = ui.interact(rect, id, Sense::click());
         response.widget_info(|| {
             let is_enabled = true;

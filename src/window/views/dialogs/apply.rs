@@ -1,8 +1,9 @@
 //! The dialog that confirms a change to the catalog that this machine's Eigent reads: applying a catalog or
 //! an override (a single entry, which the code calls a personal entry), updating it, or undoing that.
 //!
-//! The `Rollout` says what would be written now, which changes wait for interrupted tasks to finish, and
-//! whether something stops the change altogether.
+//! It shows a *rollout*, which is what pressing the main button would do. Say that a catalog changes two
+//! entries, and an interrupted task needs one of them as it is. The dialog says that Eigent gets a copy,
+//! lists that one change as waiting, and offers "Apply" and "Don't wait…".
 
 use egui::Ui;
 
@@ -26,16 +27,20 @@ pub fn show(ui: &mut Ui, scene: &Scene, dialog: &ApplyDialog, shell: &Shell) {
     shell.heading(ui, dialog_width::FORM, &heading(scene, &dialog.request));
 
     let rollout = &dialog.rollout;
-    // A rollout falls short if it is stopped, or if a change waits.
-    let is_up_to_date = !rollout.has_writes() && !rollout.falls_short();
-    if is_up_to_date {
+    if let Some(stop) = &rollout.stop {
+        // This stop holds whatever the user approves, so there is no main button.
+        shell.scrolling_body(ui, |ui| {
+            stop_callout(ui, stop);
+            effects_on_tasks(ui, scene, rollout, Some(stop), shell);
+        });
+        shell.close_footer(ui);
+    } else if rollout.has_writes() || !rollout.waits.is_empty() {
+        shell.scrolling_body(ui, |ui| consequences(ui, scene, dialog, shell));
+        footer(ui, dialog, shell);
+    } else {
         note(ui, Tone::Good, "Nothing to update.");
         shell.close_footer(ui);
-        return;
     }
-
-    shell.scrolling_body(ui, |ui| consequences(ui, scene, dialog, shell));
-    footer(ui, dialog, shell);
 }
 
 fn heading(scene: &Scene, request: &ApplyRequest) -> String {
@@ -57,46 +62,25 @@ fn heading(scene: &Scene, request: &ApplyRequest) -> String {
     }
 }
 
-/// Says what happens, then what waits, and then which entries are at risk.
+fn stop_callout(ui: &mut Ui, stop: &StopReason) {
+    Callout::new(Tone::Bad, stop.sentence()).show(ui);
+}
+
+/// Describes a rollout that can go ahead: what is written, what waits, and which entries are at risk.
 fn consequences(ui: &mut Ui, scene: &Scene, dialog: &ApplyDialog, shell: &Shell) {
     let rollout = &dialog.rollout;
-    let can_go_ahead = rollout.stop.is_none();
-
-    // `rollout` is worked out as if the user had pressed the main button, so its own stop is one that still
-    // holds then. `overruled` is a stop that "Apply anyway" lifts, and is shown above what would be written.
-    let shown_stop = rollout.stop.as_ref().or(dialog.overruled.as_ref());
-    if let Some(stop) = shown_stop {
-        Callout::new(Tone::Bad, stop.sentence()).show(ui);
+    // This is what would stop the rollout if the button didn't say "Apply anyway".
+    let overruled_stop = dialog.overruled.as_ref();
+    if let Some(stop) = overruled_stop {
+        stop_callout(ui, stop);
     }
-    if can_go_ahead {
-        prose(ui, what_is_written(&dialog.request, rollout));
-        waiting_changes(ui, rollout);
+    prose(ui, what_is_written(&dialog.request, rollout));
+    waiting_changes(ui, rollout);
+    effects_on_tasks(ui, scene, rollout, overruled_stop, shell);
+    for text in rollout.notes() {
+        note(ui, Tone::Neutral, text);
     }
-
-    let plan = &rollout.plan;
-    if !plan.entries.is_empty() || plan.is_rejected {
-        resume::show_plan_summary(ui, plan, &plan.judgement());
-    }
-
-    // Until Modelcap finds Eigent's own files, some built-in entries have a placeholder for their revision.
-    // The button lets the user say where Eigent is.
-    let depends_on_placeholder = shown_stop == Some(&StopReason::UnseenBuiltIn)
-        || plan.entries.iter().any(|entry| entry.is_digest_change_unknown);
-    if depends_on_placeholder && !scene.machine.has_eigents_catalog() {
-        let locate_button = Button::new(Command::LocateEigent.label()).small();
-        if locate_button.clicked(ui) {
-            shell
-                .actions
-                .push(Action::Prompt(PromptKind::EigentFolder(AfterLocating::Apply)));
-        }
-    }
-
-    if can_go_ahead {
-        for text in rollout.notes() {
-            note(ui, Tone::Neutral, text);
-        }
-        prose(ui, caption(plan.basis_text()));
-    }
+    prose(ui, caption(rollout.plan.basis_text()));
 }
 
 /// Says which catalog Eigent reads afterwards, and whether it needs a restart.
@@ -144,13 +128,38 @@ fn waiting_changes(ui: &mut Ui, rollout: &Rollout) {
     });
 }
 
-fn footer(ui: &mut Ui, dialog: &ApplyDialog, shell: &Shell) {
-    let rollout = &dialog.rollout;
-    if rollout.stop.is_some() {
-        shell.close_footer(ui);
-        return;
+/// Sums up the rollout's plan, which says what the changed entries do to Eigent's tasks.
+fn effects_on_tasks(
+    ui: &mut Ui,
+    scene: &Scene,
+    rollout: &Rollout,
+    shown_stop: Option<&StopReason>,
+    shell: &Shell,
+) {
+    let plan = &rollout.plan;
+    if !plan.entries.is_empty() || plan.is_rejected {
+        resume::show_plan_summary(ui, plan, &plan.judgement());
     }
 
+    // Until Modelcap finds Eigent's own files, some built-in entries have a placeholder for their revision.
+    let depends_on_placeholder = shown_stop == Some(&StopReason::UnseenBuiltIn)
+        || plan.entries.iter().any(|entry| entry.is_digest_change_unknown);
+    if depends_on_placeholder && !scene.machine.has_eigents_catalog() {
+        locate_eigent_button(ui, shell);
+    }
+}
+
+/// Draws the button that lets the user say where Eigent's files are.
+fn locate_eigent_button(ui: &mut Ui, shell: &Shell) {
+    if Button::new(Command::LocateEigent.label()).small().clicked(ui) {
+        let prompt = PromptKind::EigentFolder(AfterLocating::Apply);
+        shell.actions.push(Action::Prompt(prompt));
+    }
+}
+
+/// Draws the buttons for a rollout that can go ahead.
+fn footer(ui: &mut Ui, dialog: &ApplyDialog, shell: &Shell) {
+    let rollout = &dialog.rollout;
     let verb = match dialog.request {
         ApplyRequest::Catalog { .. } | ApplyRequest::AddPersonal(_) => "Apply",
         ApplyRequest::Refresh => "Update",

@@ -1,6 +1,9 @@
-//! The "Add a deployment" dialog. At the left the user gives a name such as `prod-luna-eu`, a platform, and
-//! the model that the deployment runs (its *base*). At the right they see what its new entry would do.
-//! Pasting several names adds them all at once.
+//! The "Add a deployment" dialog. At the left the user gives a name, a platform, and the model that the
+//! deployment runs (its *base*). At the right is a *preview* of what its new entry would do.
+//!
+//! For example, the user types `prod-luna-eu` and `azure`, and picks a model. The preview then shows what
+//! Eigent would send to that deployment for each effort, and "Add deployment" is enabled. Pasting several
+//! names, one to a line, adds them all at once.
 
 use egui::{Event, Ui};
 
@@ -34,24 +37,13 @@ pub fn show(ui: &mut Ui, scene: &Scene, dialog: &mut RegisterDialog, shell: &She
         picker_layout::right_column(ui, height, |ui| entry_preview(ui, scene, dialog));
     });
 
+    // The proposal is the edit that adds the entries.
     let is_ready = dialog.proposal(scene).is_some();
     if is_form_submitted && is_ready {
         shell.finish(DialogOutcome::AddDeployments);
     }
 
-    let add_label = match &*dialog.preview(scene) {
-        Some(preview) if preview.name_count > 1 => format!("Add {} deployments", preview.name_count),
-        _ => "Add deployment".to_owned(),
-    };
-    let add_button = Button::new(add_label).primary().enabled(is_ready);
-    shell.footer(
-        ui,
-        |ui| picker_layout::verify_button(ui, dialog.first_scope(), shell),
-        |ui| {
-            shell.button(ui, add_button, DialogOutcome::AddDeployments);
-            shell.cancel_button(ui);
-        },
-    );
+    footer(ui, scene, dialog, is_ready, shell);
 }
 
 /// Takes a paste of several lines as the names. Otherwise the field with the focus would run them together.
@@ -74,12 +66,13 @@ fn is_multi_line_paste(event: &Event) -> bool {
 fn form(ui: &mut Ui, scene: &Scene, dialog: &mut RegisterDialog, height: f32, shell: &Shell) -> bool {
     let bottom = ui.cursor().top() + height;
 
-    let is_name_done = name_row(ui, dialog, shell.takes_focus);
+    let platform_takes_focus = name_row(ui, dialog, shell.takes_focus);
+    // A name that is a known model's own chooses that model, unless the user has picked one.
     dialog.follow_name(scene.models());
-    let is_platform_done = platform_row(ui, scene, dialog, is_name_done);
+    let search_takes_focus = platform_row(ui, scene, dialog, platform_takes_focus);
 
     let search_height = bottom - ui.cursor().top();
-    let search = base_picker::search(ui, scene, &mut dialog.picker, search_height, is_platform_done);
+    let search = base_picker::search(ui, scene, &mut dialog.picker, search_height, search_takes_focus);
     if search.has_base_changed {
         // The user has picked a model, so typing another name must no longer change it.
         dialog.keep_model();
@@ -92,22 +85,29 @@ fn form(ui: &mut Ui, scene: &Scene, dialog: &mut RegisterDialog, height: f32, sh
 fn name_row(ui: &mut Ui, dialog: &mut RegisterDialog, takes_focus: bool) -> bool {
     let field = TextField::new("register", "Deployment name").hint("e.g. prod-luna-eu");
     let tooltip = "The deployment's name. To add many at once, paste their names, one to a line.";
-    let mut is_done = false;
+    let mut passes_focus_on = false;
     control_row(ui, "Name", tooltip, |ui| {
-        if dialog.names.contains('\n') {
+        let has_pasted_names = dialog.names.contains('\n');
+        passes_focus_on = if has_pasted_names {
             clear_names_button(ui, dialog);
             // The field is no longer drawn, so it can't keep the focus.
-            is_done = ui.memory(|memory| memory.has_focus(field.id()));
+            ui.memory(|memory| memory.has_focus(field.id()))
         } else {
-            if takes_focus {
-                select_all(ui, field.id(), &dialog.names);
-            }
-            let response = field.show(ui, &mut dialog.names);
-            is_done = take_submission(ui, &response);
-        }
+            name_field(ui, field, &mut dialog.names, takes_focus)
+        };
         prose(ui, caption("Must match Model Type in Eigent's settings."));
     });
-    is_done
+    passes_focus_on
+}
+
+/// Draws the field for a single name, and returns whether Enter was pressed in it.
+fn name_field(ui: &mut Ui, field: TextField, name: &mut String, takes_focus: bool) -> bool {
+    if takes_focus {
+        // Selecting the text also focuses the field.
+        select_all(ui, field.id(), name);
+    }
+    let response = field.show(ui, name);
+    take_submission(ui, &response)
 }
 
 fn clear_names_button(ui: &mut Ui, dialog: &mut RegisterDialog) {
@@ -126,15 +126,15 @@ fn clear_names_button(ui: &mut Ui, dialog: &mut RegisterDialog) {
 /// Draws the platform's field. Returns whether the focus should move on to the next field.
 fn platform_row(ui: &mut Ui, scene: &Scene, dialog: &mut RegisterDialog, takes_focus: bool) -> bool {
     let field = TextField::new("register", "Deployment platform").hint("e.g. azure");
-    let mut is_done = false;
+    let mut passes_focus_on = false;
     control_row(ui, "Platform", &entry_controls::field_tooltip(Field::Platform), |ui| {
         if takes_focus {
             select_all(ui, field.id(), &dialog.platform);
         }
         let response = names::platform_field(ui, field, scene.catalog(), &mut dialog.platform);
-        is_done = take_submission(ui, &response);
+        passes_focus_on = take_submission(ui, &response);
     });
-    is_done
+    passes_focus_on
 }
 
 /// Shows the chosen model, and then either what is still missing or what adding the entries would do.
@@ -153,18 +153,20 @@ fn entry_preview(ui: &mut Ui, scene: &Scene, dialog: &mut RegisterDialog) {
         return;
     };
 
-    // An entry without a name still shows what would be sent, so a missing name doesn't end the preview. Once
-    // there is a name, a missing platform does.
     if preview.name_count == 0 {
         Callout::new(Tone::Neutral, "Type the deployment's name.").show(ui);
-    } else if dialog.platform.trim().is_empty() {
+        // An entry without a name can already show what would be sent.
+        notes_and_sent_efforts(ui, scene, preview);
+        return;
+    }
+    if dialog.platform.trim().is_empty() {
         Callout::new(Tone::Neutral, "Choose the platform that serves it, such as azure.").show(ui);
         return;
-    } else {
-        match &preview.effect {
-            Ok(effects) => resume::show_proposal_preview(ui, effects),
-            Err(error) => Callout::new(Tone::Bad, error.to_string()).show(ui),
-        }
+    }
+
+    match &preview.effect {
+        Ok(effects) => resume::show_proposal_preview(ui, effects),
+        Err(error) => Callout::new(Tone::Bad, error.to_string()).show(ui),
     }
     notes_and_sent_efforts(ui, scene, preview);
 }
@@ -177,6 +179,7 @@ fn notes_and_sent_efforts(ui: &mut Ui, scene: &Scene, preview: &RegisterPreview)
     }
     resume::show_entry_notes(ui, &preview.notes);
 
+    // There is no accepted catalog while Eigent would reject the open file.
     let heading = match scene.accepted_catalog() {
         Some(_) => "What Eigent sends",
         None => "What Eigent would send once the file is fixed",
@@ -184,4 +187,21 @@ fn notes_and_sent_efforts(ui: &mut Ui, scene: &Scene, preview: &RegisterPreview)
     section_heading(ui, heading);
     let outlined_cell = None;
     grid::show(ui, "Preview", &preview.grid, outlined_cell);
+}
+
+/// Draws Verify at the left, and Cancel and Add at the right.
+fn footer(ui: &mut Ui, scene: &Scene, dialog: &RegisterDialog, is_ready: bool, shell: &Shell) {
+    let add_label = match &*dialog.preview(scene) {
+        Some(preview) if preview.name_count > 1 => format!("Add {} deployments", preview.name_count),
+        _ => "Add deployment".to_owned(),
+    };
+    let add_button = Button::new(add_label).primary().enabled(is_ready);
+    shell.footer(
+        ui,
+        |ui| picker_layout::verify_button(ui, dialog.first_scope(), shell),
+        |ui| {
+            shell.button(ui, add_button, DialogOutcome::AddDeployments);
+            shell.cancel_button(ui);
+        },
+    );
 }

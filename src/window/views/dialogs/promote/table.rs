@@ -1,7 +1,8 @@
 //! The table of what can be taken from another version of the catalog, with a tick box in each row.
 //!
-//! There is a row for each entry to add, change or remove, and `promotion.offers` holds those entries with
-//! their ticks. If the two catalogs differ in their top-level revision, a row for that comes first.
+//! An *offer* is one entry to add, change or remove, and a [`Promotion`] holds all offers with their ticks.
+//! If the two catalogs differ in their top-level revision, a row for that comes first. So with two offers
+//! and another revision, row 0 is the revision, and rows 1 and 2 are `offers[0]` and `offers[1]`.
 
 use egui::{Ui, vec2};
 
@@ -18,6 +19,7 @@ use crate::window::widgets::{
 };
 
 const REVISION_NAME: &str = "The top-level revision";
+/// A digest is an entry's hash, which an interrupted task needs unchanged in order to resume.
 const REVISION_ACTION: &str = "changes every digest";
 /// The width that the last column asks for, in characters.
 const DIFFERENCES_CHARS: usize = 60;
@@ -25,8 +27,8 @@ const DIFFERENCES_CHARS: usize = 60;
 /// What a row of the table stands for.
 enum Subject {
     Revision,
-    /// The entry at this position in [`Promotion::offers`].
-    Entry(usize),
+    /// The offer at this index in [`Promotion::offers`].
+    Offer(usize),
 }
 
 /// What a row of the table shows.
@@ -40,21 +42,7 @@ struct RowContent {
     differences: Vec<DigestCause>,
 }
 
-pub fn row_count(promotion: &Promotion) -> usize {
-    let revision_rows = if promotion.revision.is_some() { 1 } else { 0 };
-    revision_rows + promotion.offers.len()
-}
-
-fn subject_of(promotion: &Promotion, row: usize) -> Subject {
-    if promotion.revision.is_none() {
-        Subject::Entry(row)
-    } else if row == 0 {
-        Subject::Revision
-    } else {
-        Subject::Entry(row - 1)
-    }
-}
-
+/// Draws the table, and updates the dialog's selected row and ticks.
 pub fn show(ui: &mut Ui, dialog: &mut PromoteDialog) {
     let promotion = dialog.promotion();
     let list = List::new("Offers", row_count(promotion)).selected(Some(dialog.selected_row));
@@ -69,33 +57,49 @@ pub fn show(ui: &mut Ui, dialog: &mut PromoteDialog) {
         content.name.to_string()
     });
 
-    // A click or an arrow key picks a row, and Space toggles it.
-    if let Some(row) = response.picked.or(clicked_box) {
+    // A click or an arrow key picks a row, and Space toggles it. A click on its tick box does both.
+    let row_to_select = response.picked.or(clicked_box);
+    let row_to_toggle = clicked_box.or(response.toggled);
+    if let Some(row) = row_to_select {
         dialog.selected_row = row;
         redraw(ui);
     }
-    if let Some(row) = clicked_box.or(response.toggled) {
+    if let Some(row) = row_to_toggle {
         dialog.change_ticks(|promotion| toggle(promotion, row));
         redraw(ui);
     }
 }
 
+pub fn row_count(promotion: &Promotion) -> usize {
+    let revision_rows = if promotion.revision.is_some() { 1 } else { 0 };
+    revision_rows + promotion.offers.len()
+}
+
+fn subject_of(promotion: &Promotion, row: usize) -> Subject {
+    match (&promotion.revision, row) {
+        (Some(_), 0) => Subject::Revision,
+        (Some(_), _) => Subject::Offer(row - 1),
+        (None, _) => Subject::Offer(row),
+    }
+}
+
+/// The four columns. `Column::fitting` takes a title, a tooltip, and the cells' lengths in characters.
 fn columns(promotion: &Promotion) -> [Column<'static>; 4] {
-    let entries = &promotion.offers;
-    // Each length counts characters. A name has one more for the separator between platform and model.
-    let name_lengths = entries
+    let offers = &promotion.offers;
+    // A name has one more character for the separator between platform and model.
+    let name_lengths = offers
         .iter()
-        .map(|entry| entry.scope.platform.len() + entry.scope.model.len() + 1);
-    let action_lengths = entries.iter().map(|entry| entry.kind.label().len() + 1);
+        .map(|offer| offer.scope.platform.len() + offer.scope.model.len() + 1)
+        .chain([REVISION_NAME.len()]);
     let revision_action_length = if promotion.revision.is_some() { REVISION_ACTION.len() } else { 0 };
+    let action_lengths = offers
+        .iter()
+        .map(|offer| offer.kind.label().len() + 1)
+        .chain([revision_action_length]);
     [
         Column::untitled(MARK),
-        Column::fitting("Entry", "The platform and the model", name_lengths.chain([REVISION_NAME.len()])),
-        Column::fitting(
-            "Action",
-            "What taking it does to the open file",
-            action_lengths.chain([revision_action_length]),
-        ),
+        Column::fitting("Entry", "The platform and the model", name_lengths),
+        Column::fitting("Action", "What taking it does to the open file", action_lengths),
         Column::fitting("Now → then", "Each value that differs, before and after", [DIFFERENCES_CHARS]),
     ]
 }
@@ -110,15 +114,30 @@ fn row_content(promotion: &Promotion, row: usize) -> RowContent {
             action_tone: Tone::Bad,
             differences,
         },
-        Subject::Entry(index) => {
-            let entry = &promotion.offers[index];
+        Subject::Offer(index) => {
+            let offer = &promotion.offers[index];
             RowContent {
-                is_ticked: entry.is_chosen,
-                name: entry.scope.shown(),
-                action: entry.kind.label(),
-                action_tone: offer_tone(entry.kind),
+                is_ticked: offer.is_chosen,
+                name: offer.scope.shown(),
+                action: offer.kind.label(),
+                action_tone: offer_tone(offer.kind),
                 differences,
             }
+        }
+    }
+}
+
+/// The values that taking a row would change, each with its text before and after.
+fn differences_of(promotion: &Promotion, row: usize) -> Vec<DigestCause> {
+    match subject_of(promotion, row) {
+        Subject::Offer(index) => promotion.offers.get(index).map(PromotionOffer::causes).unwrap_or_default(),
+        Subject::Revision => {
+            let Some(revision) = &promotion.revision else { return Vec::new() };
+            vec![DigestCause {
+                key: "revision",
+                before: revision.before.clone(),
+                after: revision.after.clone(),
+            }]
         }
     }
 }
@@ -145,31 +164,16 @@ fn fill_row(cells: &mut Cells, content: &RowContent) -> bool {
 fn toggle(promotion: &mut Promotion, row: usize) {
     let is_ticked = match subject_of(promotion, row) {
         Subject::Revision => &mut promotion.takes_revision,
-        Subject::Entry(index) => &mut promotion.offers[index].is_chosen,
+        Subject::Offer(index) => &mut promotion.offers[index].is_chosen,
     };
     *is_ticked = !*is_ticked;
-}
-
-/// The values that taking a row would change, each with its text before and after.
-fn differences_of(promotion: &Promotion, row: usize) -> Vec<DigestCause> {
-    match subject_of(promotion, row) {
-        Subject::Entry(index) => promotion.offers.get(index).map(PromotionOffer::causes).unwrap_or_default(),
-        Subject::Revision => {
-            let Some(revision) = &promotion.revision else { return Vec::new() };
-            vec![DigestCause {
-                key: "revision",
-                before: revision.before.clone(),
-                after: revision.after.clone(),
-            }]
-        }
-    }
 }
 
 /// Shows the selected row's values in full, since the table cuts long ones short. The height is fixed, so
 /// that selecting another row doesn't move the dialog.
 pub fn selected_differences(ui: &mut Ui, promotion: &Promotion, selected_row: usize) {
-    // This area is left out if no entry has values to compare, even if the top-level revision differs.
-    if promotion.offers.iter().all(|entry| entry.causes().is_empty()) {
+    // This area is left out if no offer has values to compare, even if the top-level revision differs.
+    if promotion.offers.iter().all(|offer| offer.causes().is_empty()) {
         return;
     }
 

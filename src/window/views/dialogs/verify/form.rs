@@ -1,8 +1,9 @@
 //! The first step of the Verify dialog, which sends small requests to deployments to learn which efforts they
-//! take. This form asks for the address and the key of each endpoint, and says what would be sent there.
-//! Nothing is sent until the user presses the Send button.
+//! take. This form asks for each *endpoint*, which is an address with its key, and says what would be sent
+//! there. Nothing is sent until the user presses the Send button.
 //!
-//! An *endpoint* serves the deployments of one imported list, or else those of one platform.
+//! An endpoint serves the deployments of one imported list, or else those of one platform. So for deployments
+//! from `east.json` and `west.json`, the form has two sections, each with its own URL and key.
 
 use egui::Ui;
 
@@ -33,6 +34,13 @@ struct Placement {
     takes_focus: bool,
 }
 
+impl Placement {
+    fn of(endpoint: &TypedEndpoint, is_only_endpoint: bool, takes_focus: bool) -> Self {
+        let name_suffix = if is_only_endpoint { String::new() } else { format!(" for {}", endpoint.label()) };
+        Self { is_only_endpoint, name_suffix, takes_focus }
+    }
+}
+
 pub fn show(ui: &mut Ui, scene: &Scene, verification: &mut Verification, shell: &Shell) {
     // Nothing may be sent if Eigent's proxy settings can't be read.
     if let Err(reason) = &verification.proxy_variables {
@@ -56,17 +64,15 @@ pub fn show(ui: &mut Ui, scene: &Scene, verification: &mut Verification, shell: 
     shell.scrolling_body(ui, |ui| {
         let is_only_endpoint = verification.endpoints.len() == 1;
         for (index, (endpoint, error)) in verification.endpoints.iter_mut().zip(&errors).enumerate() {
-            let name_suffix =
-                if is_only_endpoint { String::new() } else { format!(" for {}", endpoint.label()) };
             let takes_focus = shell.takes_focus && index == 0;
-            let placement = Placement { is_only_endpoint, name_suffix, takes_focus };
+            let placement = Placement::of(endpoint, is_only_endpoint, takes_focus);
             endpoint_section(ui, scene, endpoint, error.as_ref(), &placement);
         }
     });
     notice_and_footer(ui, scene, verification, shell);
 }
 
-/// Draws one endpoint's fields. `error` is why none of its deployments can be asked as the fields stand.
+/// Draws one endpoint's section. `error` is why none of its deployments can be asked as the fields stand.
 fn endpoint_section(
     ui: &mut Ui,
     scene: &Scene,
@@ -79,30 +85,16 @@ fn endpoint_section(
         section_heading(ui, &label);
     }
 
-    // No address helps if the platform or the model is at fault, so then only the error is shown.
-    let is_beyond_help = error.is_some_and(TargetError::no_address_helps);
-    let shows_fields = !is_beyond_help;
-    if shows_fields {
-        // With ids that depend only on the label, a field keeps the focus when a note appears above it.
-        stable_ids(ui, &label, |ui| {
-            url_row(ui, scene, endpoint, placement);
-            if is_azure(endpoint) {
-                api_version_row(ui, endpoint, placement);
-            }
-            key_row(ui, endpoint, placement);
-        });
-    }
-
-    if let Some(error) = error {
-        // An address that hasn't been typed yet isn't a mistake.
-        let has_url = !endpoint.target.url.trim().is_empty();
-        if is_beyond_help || has_url {
+    match error {
+        // The platform or the model is at fault, so the fields would be of no use.
+        Some(error) if error.no_address_helps() => {
             note(ui, Tone::Bad, error.to_string());
-        } else if placement.is_only_endpoint {
-            note(ui, Tone::Neutral, "Nothing is sent until you say so.");
-        } else {
-            note(ui, Tone::Neutral, "Without an address, these are left out.");
         }
+        Some(error) => {
+            fields(ui, scene, endpoint, &label, placement);
+            address_note(ui, endpoint, error, placement);
+        }
+        None => fields(ui, scene, endpoint, &label, placement),
     }
 
     // Ticking the box clears the error, and the box has to stay so that it can be unticked.
@@ -112,14 +104,38 @@ fn endpoint_section(
     }
 }
 
+/// Draws the rows for the URL, Azure's API version and the key.
+fn fields(ui: &mut Ui, scene: &Scene, endpoint: &mut TypedEndpoint, label: &Shown, placement: &Placement) {
+    // With ids that depend only on the label, a field keeps the focus when a note appears above it.
+    stable_ids(ui, label, |ui| {
+        url_row(ui, scene, endpoint, placement);
+        if is_azure(endpoint) {
+            api_version_row(ui, endpoint, placement);
+        }
+        key_row(ui, endpoint, placement);
+    });
+}
+
+/// Says what is wrong with the address. One that hasn't been typed yet isn't a mistake.
+fn address_note(ui: &mut Ui, endpoint: &TypedEndpoint, error: &TargetError, placement: &Placement) {
+    let has_url = !endpoint.target.url.trim().is_empty();
+    if has_url {
+        note(ui, Tone::Bad, error.to_string());
+    } else if placement.is_only_endpoint {
+        note(ui, Tone::Neutral, "Nothing is sent until you say so.");
+    } else {
+        note(ui, Tone::Neutral, "Without an address, these are left out.");
+    }
+}
+
 fn is_azure(endpoint: &TypedEndpoint) -> bool {
     endpoint.target.platform.eq_ignore_ascii_case("azure")
 }
 
 /// Draws the URL's field, with a menu of the addresses that were used on this platform before.
 fn url_row(ui: &mut Ui, scene: &Scene, endpoint: &mut TypedEndpoint, placement: &Placement) {
-    let remembered = &scene.machine.settings.endpoints;
-    let earlier_addresses: Vec<_> = remembered
+    let on_all_platforms = &scene.machine.settings.endpoints;
+    let earlier_addresses: Vec<_> = on_all_platforms
         .iter()
         .filter(|earlier| earlier.platform == endpoint.target.platform)
         .collect();
@@ -135,6 +151,7 @@ fn url_row(ui: &mut Ui, scene: &Scene, endpoint: &mut TypedEndpoint, placement: 
         });
     });
     if let Some(earlier) = chosen {
+        // This fills in the address, and clears a typed key.
         endpoint.recall(earlier);
     }
 }

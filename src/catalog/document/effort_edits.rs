@@ -1,0 +1,115 @@
+//! Adds, removes and redirects an entry's efforts, and keeps the three fields for them in step.
+//!
+//! Those fields are the list of supported efforts, the default effort, and the *mapping*, which says what
+//! each effort is sent as. For example, take an entry that supports `medium` and `high`, with the default
+//! `high`. Removing `high` takes it out of the list and the mapping, and makes `medium` the default. Adding
+//! it again restores all three, given `earlier`: a version of the entry from when it supported `high`.
+
+use serde_json::{Value, json};
+
+use super::entry_text::EntryText;
+use super::nested_keys::insertion_index;
+use crate::upstream::eigent::{Effort, Field, Mapping};
+
+impl EntryText {
+    /// Supports an effort, unless it is supported already.
+    pub(super) fn add_effort(&mut self, effort: Effort, earlier: Option<&Self>) {
+        let old_efforts = self.efforts();
+        if old_efforts.contains(&effort) {
+            return;
+        }
+        self.add_to_effort_list(effort, earlier);
+        self.add_to_mapping(effort, earlier);
+        self.update_default_after_adding(effort, &old_efforts, earlier);
+    }
+
+    /// Lists an effort where `earlier` had it, or else in order from `low` to `max`.
+    fn add_to_effort_list(&mut self, effort: Effort, earlier: Option<&Self>) {
+        let order = match earlier {
+            Some(earlier) => earlier.efforts(),
+            None => Effort::ALL.to_vec(),
+        };
+        let mut items = self.effort_items();
+        let position_of = |other: Effort| items.iter().position(|item| item == other.as_str());
+        let index = insertion_index(effort, &order, position_of);
+        items.insert(index, json!(effort));
+        self.set(Field::Efforts, &Value::Array(items));
+    }
+
+    /// Maps an effort to what it is sent as now, or else to what `earlier` sent it as, or else to itself.
+    fn add_to_mapping(&mut self, effort: Effort, earlier: Option<&Self>) {
+        let sent_earlier = earlier.and_then(|earlier| earlier.mapping().get(effort));
+        let sent = self.mapping().get(effort).or(sent_earlier).unwrap_or(effort);
+        self.set_key(Field::Mapping, effort.as_str(), json!(sent), earlier);
+    }
+
+    /// Moves the default effort back if removing efforts had pushed it aside, or sets it if the entry had no
+    /// effort at all. `old_efforts` are the supported efforts without `added`.
+    fn update_default_after_adding(&mut self, added: Effort, old_efforts: &[Effort], earlier: Option<&Self>) {
+        let current_default = self.default_effort();
+        // The earlier version's default, if it has been removed from the efforts since.
+        let removed_default = earlier
+            .and_then(Self::default_effort)
+            .filter(|default| !old_efforts.contains(default));
+
+        let wanted_default = match removed_default {
+            // With no effort left, the current default meant nothing.
+            _ if old_efforts.is_empty() => removed_default.unwrap_or(added),
+            // The current default is just the stand-in that `remove_effort` picks.
+            Some(removed) if removed.nearest(old_efforts) == current_default => removed,
+            // Any other default is the user's choice.
+            _ => return,
+        };
+
+        // The wanted default may still be unsupported, in which case the nearest effort stands in for it.
+        let new_default = wanted_default.nearest(&self.efforts());
+        let is_removed_default_back = new_default == removed_default;
+        if let Some(earlier) = earlier
+            && is_removed_default_back
+        {
+            // Copying leaves the key out again if the earlier version left it out.
+            self.copy_field(Field::DefaultEffort, earlier);
+        } else if new_default != current_default {
+            self.set(Field::DefaultEffort, &json!(new_default));
+        }
+    }
+
+    /// Stops supporting an effort. If it was the default, the nearest remaining effort stands in for it.
+    pub(super) fn remove_effort(&mut self, effort: Effort) {
+        let mut items = self.effort_items();
+        items.retain(|item| item != effort.as_str());
+        self.set(Field::Efforts, &Value::Array(items));
+        self.remove_key(Field::Mapping, effort.as_str());
+
+        let was_default = self.default_effort() == Some(effort);
+        if was_default && let Some(nearest) = effort.nearest(&self.efforts()) {
+            self.set(Field::DefaultEffort, &json!(nearest));
+        }
+    }
+
+    /// Maps `effort` to `sent`, and changes nothing else.
+    pub(super) fn send_as(&mut self, effort: Effort, sent: Effort) {
+        self.set_key(Field::Mapping, effort.as_str(), json!(sent), None);
+    }
+
+    /// Supports `effort` and sends it as itself. An effort that is *clamped*, meaning sent as another, moves
+    /// to `effort` if that is now the nearest.
+    ///
+    /// For example, if `xhigh` and `max` are sent as `high`, doing this for `xhigh` sends both as `xhigh`.
+    pub(super) fn send_as_asked(&mut self, effort: Effort) {
+        let old_mapping = self.mapping();
+        self.add_effort(effort, None);
+        self.send_as(effort, effort);
+
+        // `clamping_to` maps every effort to the nearest one that is sent. Only a clamp that followed this
+        // rule is moved, so any other choice of the user's stays.
+        let old_nearest = Mapping::clamping_to(&old_mapping.sent_efforts());
+        let new_nearest = Mapping::clamping_to(&self.mapping().sent_efforts());
+        for (asked, sent) in old_mapping.iter() {
+            let was_clamped_to_nearest = asked != sent && old_nearest.get(asked) == Some(sent);
+            if was_clamped_to_nearest && new_nearest.get(asked) == Some(effort) {
+                self.send_as(asked, effort);
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Rates the change to one entry: its risk to interrupted tasks, its safety, and whether it needs approval.
+//!
+//! A task stores its entry's *digest*, a hash, and is *blocked* from resuming if that changes. *Journals*,
+//! Eigent's databases of tasks, show which interrupted tasks there are. For example, if an edit changes a
+//! digest and a journal shows a task that this blocks, the risk is `Known` and the change is `Harmful`.
+//! Without a journal, the risk is `IfThereAreAny` and the change gets a `Caution`. Both need approval.
+
+use super::entry::{PlanEntry, ResumeRisk, Safety};
+use super::journals::BlindSpot;
+use crate::upstream::eigent::resume::ResumeVerdict;
+
+impl PlanEntry {
+    /// Works out the resume risk, the safety and the need for approval from the other fields.
+    ///
+    /// `blind_spot` says why there may be interrupted tasks that no journal shows.
+    pub(super) fn rate(&mut self, blind_spot: Option<BlindSpot>) {
+        // Each step reads the result of the one before it.
+        self.resume_risk = self.rate_resume_risk(blind_spot);
+        self.safety = self.rate_safety();
+        self.needs_approval = self.rate_need_for_approval(blind_spot);
+    }
+
+    fn rate_resume_risk(&self, blind_spot: Option<BlindSpot>) -> ResumeRisk {
+        if self.blocked_task_count.is_some_and(|count| count > 0) {
+            return ResumeRisk::Known;
+        }
+        let journals_show_every_task = blind_spot.is_none();
+        if journals_show_every_task || !self.could_block_a_task() {
+            return ResumeRisk::None;
+        }
+        if self.is_added() { ResumeRisk::IfAlreadyUsed } else { ResumeRisk::IfThereAreAny }
+    }
+
+    fn rate_safety(&self) -> Safety {
+        if self.resume_risk == ResumeRisk::Known || self.breaks_new_tasks() {
+            return Safety::Harmful;
+        }
+        let may_block_a_task = self.resume_risk != ResumeRisk::None;
+        let may_lose_something = self.new_tasks.may_lose_efforts() || self.loses_entry();
+        if may_block_a_task || may_lose_something || self.is_digest_change_unknown {
+            return Safety::Caution;
+        }
+        Safety::Safe
+    }
+
+    fn rate_need_for_approval(&self, blind_spot: Option<BlindSpot>) -> bool {
+        match self.safety {
+            Safety::Safe => false,
+            // A new entry needs no approval, unless a journal that can't be read may hide a task that the
+            // entry blocks.
+            Safety::Caution if self.is_added() => {
+                self.resume_risk != ResumeRisk::None && blind_spot == Some(BlindSpot::Unreadable)
+            }
+            // Replacing the placeholder may change nothing, so it gets only the caution.
+            Safety::Caution => !self.is_digest_change_unknown,
+            Safety::Harmful => true,
+        }
+    }
+
+    /// Whether the change would block an interrupted task on this model, if there were one.
+    pub(super) fn could_block_a_task(&self) -> bool {
+        // A model on which every task failed while it had no entry has no task worth resuming.
+        if self.is_added() && self.new_tasks.failed_already {
+            return false;
+        }
+        // A digest that may stay the same isn't counted here. `rate_safety` gives it a caution of its own.
+        if self.is_digest_change_unknown {
+            return false;
+        }
+        self.change.verdict() == ResumeVerdict::Blocked
+    }
+
+    /// Whether the change newly sends something that is known to fail, to a deployment that is of use today.
+    pub fn breaks_new_tasks(&self) -> bool {
+        let no_task_finishes_today = self.new_tasks.failed_already;
+        let no_working_effort_stops = self.new_tasks.stopped_efforts.is_empty();
+        let removes_useless_entry = self.is_removed() && no_task_finishes_today && no_working_effort_stops;
+        if self.is_deployment_gone || removes_useless_entry {
+            return false;
+        }
+        !self.new_tasks.failing.is_empty()
+    }
+
+    /// Whether a model loses an entry that may have been of some use to it.
+    pub(super) fn loses_entry(&self) -> bool {
+        if !self.is_removed() || self.is_removal_harmless {
+            return false;
+        }
+        // Tasks never match some entries, such as one whose platform is an alias. Removing those blocks none.
+        if !self.change.blocks_resume() {
+            return false;
+        }
+        // The entry of a deployment that is gone counts even if its tasks would fail, since the plan gives a
+        // separate reason for such removals.
+        let some_task_finishes_today = !self.new_tasks.failed_already;
+        some_task_finishes_today || self.is_deployment_gone
+    }
+
+    /// Whether this change ranks above `other`, which compares the same entry with another earlier version.
+    pub(super) fn is_worse_than(&self, other: &Self) -> bool {
+        self.badness() > other.badness()
+    }
+
+    fn badness(&self) -> Badness {
+        Badness {
+            safety: self.safety,
+            needs_approval: self.needs_approval,
+            blocks_resume: self.change.blocks_resume(),
+            stopped_efforts: self.new_tasks.stopped_efforts.len(),
+        }
+    }
+}
+
+/// Ranks two changes to the same entry. The fields are compared from the top, and the greater value is worse.
+#[derive(PartialEq, PartialOrd)]
+struct Badness {
+    safety: Safety,
+    needs_approval: bool,
+    blocks_resume: bool,
+    stopped_efforts: usize,
+}

@@ -1,0 +1,54 @@
+//! Fixes for a rejected effort when the failure can't be simulated, so that there is only the error to go by.
+//!
+//! For example, if the error rejects `max` and lists `low`, `medium` and `high`, the fix is to choose `high`.
+//! *Model Parameters* is the box in Eigent's settings whose JSON goes into each request.
+
+use super::goal::Goal;
+use super::planner::Planner;
+use crate::tools::explain::diagnosis::Cause;
+use crate::tools::explain::fix::{CustomerStep, FixCost, Fulfilment, MissingInfo, ParameterEdit};
+use crate::upstream::eigent::Effort;
+use crate::upstream::platforms::Client;
+
+/// Offers one fix, in the place where the rejected effort was set: Model Parameters or Eigent's effort menu.
+pub fn fix_from_error_alone(planner: &mut Planner) {
+    let diagnosis = planner.diagnosis;
+    if diagnosis.cause != Cause::UnsupportedEffort {
+        return;
+    }
+    let efforts_left = planner.customer.efforts_left(diagnosis).unwrap_or_default();
+    // If the error names none of Eigent's efforts, the highest effort that is left counts as the nearest.
+    let nearest = diagnosis.rejected_effort().unwrap_or(Effort::Max).nearest(&efforts_left);
+
+    // The client for `anthropic` drops Eigent's effort, so one that got past it is from Model Parameters.
+    let got_past_anthropic_client =
+        planner.customer.client() == Some(Client::Anthropic) && diagnosis.is_from_endpoint();
+    // `effort` is any word that the error names, and `rejected_effort` is that word only if Eigent has it.
+    // A word that Eigent lacks was written into Model Parameters by hand.
+    let is_unknown_to_eigent = diagnosis.effort.is_some() && diagnosis.rejected_effort().is_none();
+
+    match nearest {
+        Some(effort) if got_past_anthropic_client => replace_effort_in_parameters(planner, effort),
+        _ if is_unknown_to_eigent => remove_effort_from_parameters(planner),
+        Some(effort) => choose_in_menu(planner, effort),
+        None => {}
+    }
+}
+
+fn replace_effort_in_parameters(planner: &mut Planner, effort: Effort) {
+    let mut trial = planner.new_trial();
+    trial.set_effort_in_parameters(effort);
+    planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::RunsAt(None));
+}
+
+fn remove_effort_from_parameters(planner: &mut Planner) {
+    let mut trial = planner.new_trial();
+    trial.edit_parameters(ParameterEdit::Remove("reasoning_effort".to_owned()));
+    planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::RunsAt(None));
+}
+
+fn choose_in_menu(planner: &mut Planner, effort: Effort) {
+    planner.offer_step(CustomerStep::ChooseEffort(Some(effort)), Fulfilment::Nearest, FixCost::None);
+    // With the answers to these, a lasting fix can follow.
+    planner.ask_for_all(&[MissingInfo::Platform, MissingInfo::Model, MissingInfo::Catalog]);
+}

@@ -1,0 +1,99 @@
+//! Finds where an effort is lost on its way from Eigent's effort menu to the model, by simulating tasks.
+//!
+//! For example, if the model takes `max` but its entry *clamps* that, sending `high` in its place, the result
+//! is `EffortLoss::Clamped` with the pair `(Max, High)`. `simulation(None)` is a task at Default in the menu.
+//! *Model Parameters* is the box in Eigent's settings whose JSON goes into each request.
+
+use super::parameters::EFFORT_KEYS;
+use crate::tools::explain::observation::EffortLoss;
+use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
+use crate::tools::explain::task_setup::TaskSetup;
+use crate::upstream::eigent::{CapabilitySource, Effort};
+use crate::upstream::wire::{self, EffortOutcome, Simulation};
+
+/// Where the effort is lost. Returns `None` if the case shows too little to tell.
+pub fn find_loss(customer: &ReconstructedSetup, setup: &TaskSetup) -> Option<EffortLoss> {
+    let takes_no_effort = setup.model().is_some_and(|model| model.takes_no_effort());
+    if takes_no_effort && !setup.simulation(None).fails() {
+        return Some(EffortLoss::ModelTakesNone);
+    }
+
+    let is_platform_known = customer.facts.is_platform_known() || setup.entry().is_some();
+    if !is_platform_known {
+        return None;
+    }
+    if wire::why_no_entry_helps(&setup.choice.platform).is_some() {
+        return Some(EffortLoss::ByPlatform);
+    }
+
+    // A simulation needs the names of the platform and the model, and the entry that their Eigent really has.
+    if !customer.has_names() || !customer.knows_entry() {
+        return None;
+    }
+    Some(loss_at_default(setup).unwrap_or_else(|| loss_at_chosen_efforts(setup)))
+}
+
+/// The loss that shows in a task at Default, if there is one.
+fn loss_at_default(setup: &TaskSetup) -> Option<EffortLoss> {
+    let default_simulation = setup.simulation(None);
+    let outcome = default_simulation.outcome();
+    if outcome == EffortOutcome::FromParameters {
+        let fixed_effort = default_simulation.effort_sent_to_provider().unwrap_or_default();
+        return Some(EffortLoss::Fixed(fixed_effort.to_owned()));
+    }
+    // The admission is Eigent's decision to start the task. `Unknown` means that it knew nothing of the
+    // model's efforts.
+    if let Some(admission) = &default_simulation.admission
+        && admission.capability.source == CapabilitySource::Unknown
+    {
+        let reads_catalogs = setup.rules.release().reads_catalogs;
+        return Some(if reads_catalogs { EffortLoss::NoEntry } else { EffortLoss::NoCatalogs });
+    }
+    if matches!(outcome, EffortOutcome::Dropped | EffortOutcome::NotEstablished) {
+        return Some(EffortLoss::ByClient(default_simulation.client_reason().unwrap_or_default()));
+    }
+    None
+}
+
+/// Simulates a task at each effort of the menu, and compares what is asked for with what is sent.
+fn loss_at_chosen_efforts(setup: &TaskSetup) -> EffortLoss {
+    // A clamp loses nothing if the model is known not to take the effort that was asked for.
+    let simulations = Effort::ALL.map(|effort| setup.simulation(Some(effort)));
+    let model_efforts = setup.known_efforts();
+    let (avoidable_clamps, needed_clamps): (Vec<_>, Vec<_>) = simulations
+        .iter()
+        .filter_map(clamp_in)
+        .partition(|(asked, _)| model_efforts.as_ref().is_none_or(|efforts| efforts.contains(asked)));
+    if !avoidable_clamps.is_empty() {
+        return EffortLoss::Clamped(avoidable_clamps);
+    }
+    // The menu's effort does get through here, so it replaces one that is set in Model Parameters.
+    if has_effort_in_parameters(setup) {
+        return EffortLoss::MenuWins;
+    }
+    let sent = simulations.iter().filter_map(effort_sent_as_asked).collect();
+    EffortLoss::NotLost { sent, lacking: needed_clamps }
+}
+
+/// The effort that the simulation asks for and the one that Eigent chooses when it starts the task, if they
+/// differ.
+fn clamp_in(simulation: &Simulation) -> Option<(Effort, Effort)> {
+    let asked = simulation.asked?;
+    let sent = simulation.admission.as_ref()?.provider_effort?;
+    if asked == sent { None } else { Some((asked, sent)) }
+}
+
+/// The effort that the simulation asks for, if the request to the provider has that same effort.
+fn effort_sent_as_asked(simulation: &Simulation) -> Option<Effort> {
+    simulation
+        .asked
+        .filter(|asked| simulation.effort_sent_to_provider() == Some(asked.as_str()))
+}
+
+fn has_effort_in_parameters(setup: &TaskSetup) -> bool {
+    EFFORT_KEYS.into_iter().any(|key| match key {
+        // `reasoning` may hold only other options, such as a summary.
+        "reasoning" => setup.parameters.get(key).is_some_and(|options| options.get("effort").is_some()),
+        _ => setup.has_parameter(key),
+    })
+}

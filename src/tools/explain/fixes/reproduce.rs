@@ -1,0 +1,114 @@
+//! Compares the customer's error with simulated tasks on their setup, to settle what the fixes must achieve.
+//!
+//! For example, a provider rejects `xhigh`, and the customer's entry sends that when `max` is chosen. The
+//! simulated task at `max` fails in the same way, so the *goal* is a task that runs at `max`.
+//!
+//! `self.customer.setup` is what they run today. `self.base_trial.setup` is the same setup once Eigent loads
+//! the catalog that they mean. An effort of `None` stands for Default in Eigent's effort menu.
+
+use super::goal::Goal;
+use super::planner::Planner;
+use crate::tools::explain::diagnosis::{Cause, Detail};
+use crate::tools::explain::simulation_failure::{all_failures, is_key_from_entry};
+use crate::upstream::wire::Simulation;
+
+impl Planner<'_> {
+    /// What the fixes have to achieve. Mostly that is a task that runs at the effort that the customer chose,
+    /// or at another effort if only that one fails as theirs did.
+    pub fn goal(&self) -> Goal {
+        let diagnosis = self.diagnosis;
+        if diagnosis.cause == Cause::NoEffect {
+            return Goal::SendsEffort;
+        }
+        // Eigent's error names the effort that was chosen. A provider's error names the effort that was sent,
+        // which may be another, so the simulations are searched for the chosen one.
+        if !diagnosis.is_from_endpoint() && diagnosis.rejected_effort().is_some() {
+            return Goal::RunsAt(diagnosis.rejected_effort());
+        }
+
+        match self.simulation_that_fails_alike() {
+            Some(simulation) => Goal::RunsAt(simulation.asked),
+            None => Goal::RunsAt(self.customer.effort()),
+        }
+    }
+
+    /// Simulates the customer's setup at each effort, and finds a task that fails as theirs did. The effort
+    /// that they chose is preferred.
+    fn simulation_that_fails_alike(&self) -> Option<Simulation> {
+        let chosen_effort = self.customer.effort();
+        let mut simulations: Vec<Simulation> = self.customer.setup.simulations().collect();
+        if self.diagnosis.cause == Cause::UnsupportedEffort {
+            // Try the highest effort first.
+            simulations.reverse();
+        }
+        if chosen_effort.is_some() {
+            // Move the chosen effort to the front.
+            simulations.sort_by_key(|simulation| simulation.asked != chosen_effort);
+        }
+
+        simulations
+            .into_iter()
+            .find(|simulation| self.fails_with_same_cause_and_effort(simulation))
+    }
+
+    fn fails_with_same_cause_and_effort(&self, simulation: &Simulation) -> bool {
+        let rejected_effort = self.diagnosis.rejected_effort();
+        all_failures(simulation).iter().any(|failure| {
+            let is_same_effort = rejected_effort.is_none() || failure.rejected_effort() == rejected_effort;
+            failure.cause == self.diagnosis.cause && is_same_effort
+        })
+    }
+
+    /// Whether a simulated task at the goal's effort fails as the customer's task does. Only then does
+    /// mending the simulated task help them.
+    pub fn is_reproduced(&self, goal: Goal) -> bool {
+        let diagnosis = self.diagnosis;
+        let setup = &self.base_trial.setup;
+        // A simulation needs the names of the platform and the model, but an unknown platform fails with any
+        // model.
+        let can_simulate = self.customer.has_names() || diagnosis.detail == Detail::UnknownPlatform;
+        if !can_simulate {
+            return false;
+        }
+
+        // The client library's error names a key. The simulation can fail for that key only if an entry or
+        // this setup's Model Parameters supply it.
+        if diagnosis.cause == Cause::ClientRejected
+            && let Some(key) = &diagnosis.field
+        {
+            let can_supply_key = is_key_from_entry(key) || setup.has_parameter(key);
+            if !can_supply_key {
+                return false;
+            }
+        }
+
+        let simulation = setup.simulation(goal.effort());
+        // A simulation never reports this cause, so any failure of a model without an entry counts as it.
+        if diagnosis.cause == Cause::EffortForUnknownModel && setup.entry().is_none() && simulation.fails() {
+            return true;
+        }
+        // `rejected_by` says who stopped the task, such as the provider, if anyone is known to have.
+        all_failures(&simulation)
+            .iter()
+            .any(|failure| failure.rejected_by.is_some() && failure.cause == diagnosis.cause)
+    }
+
+    /// Whether, as far as can be told, Eigent only has to load the catalog that the customer means.
+    pub fn is_loading_catalog_enough(&self, goal: Goal) -> bool {
+        // The base trial's steps are those that make Eigent load that catalog.
+        let may_loading_help = self.base_trial.has_steps() && self.diagnosis.depends_on_catalog();
+        if !may_loading_help {
+            return false;
+        }
+        // If the error is that the catalog is invalid, a catalog that loads ends it.
+        if self.diagnosis.cause == Cause::InvalidCatalog {
+            return true;
+        }
+        let can_simulate = self.customer.has_names() && self.customer.evidence.catalog.is_some();
+        if !can_simulate {
+            // Nothing can show that more is needed.
+            return true;
+        }
+        goal.is_met(&self.base_trial.setup)
+    }
+}

@@ -1,0 +1,147 @@
+//! Finds the cause of an error whose known wording can be said of any field of a request. "Unsupported
+//! parameter: 'top_p'" gives `SamplingRejected`. The same words about `verbosity` give no cause, and are a
+//! *false alarm*. Every `None` for a cause here stands for a false alarm.
+//!
+//! The text is *compact*: `Invalid value: 'Max'` has become `invalidvalue:max`. So the words that are
+//! searched for here have no spaces or capitals.
+
+use super::fields::{RequestField, SettingKind, is_effort_only_word, is_effort_word};
+use super::param::{Param, find_param};
+use super::surroundings::Surroundings;
+use super::wording_match::WordingMatch;
+use crate::tools::explain::diagnosis::{Cause, Diagnosis};
+
+/// What a program says when it carries on regardless: "Invalid reasoning_effort: ultra; ignoring."
+const CARRYING_ON: [&str; 5] = ["ignoring", "beignored", "dropping", "skipping", "fallingback"];
+/// How many compact bytes after a message are searched for those words.
+const CARRYING_ON_REACH: usize = 80;
+
+/// How many compact bytes before an error message are searched for `messages.`, which starts a path into the
+/// conversation's history.
+const HISTORY_PATH_REACH: usize = 24;
+
+/// What a wording says is rejected.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rejected {
+    /// A field, whatever its value.
+    Field,
+    /// A value, which may be that of any field.
+    Value,
+    /// An effort, unless the error turns out to name another kind of field.
+    Effort,
+}
+
+/// The cause of a match. `diagnosis` comes with the values that the message gives. This corrects its `field`,
+/// and marks it as `probable` if the error could be about the verbosity.
+pub fn cause_by_field(
+    rejected: Rejected,
+    matched: &WordingMatch,
+    surroundings: &Surroundings,
+    diagnosis: &mut Diagnosis,
+) -> Option<Cause> {
+    if program_carries_on(surroundings) {
+        return None;
+    }
+
+    // The error object may name a field too, as in `"param": "reasoning.effort"`. That wins over the field in
+    // the message, unless both mean the same kind of setting.
+    let field = match (field_in_message(matched, surroundings), find_param(surroundings)) {
+        (Some(field), Some(Param::Known(param))) if field.kind == param.kind => Some(field),
+        (_, Some(Param::Known(param))) => Some(param),
+        // The rejected value belongs to another part of the request, such as `messages[2].content`.
+        (None, Some(Param::Other(_))) if rejected == Rejected::Value => return None,
+        (field, _) => field,
+    };
+    diagnosis.field = field.map(|field| field.key.to_owned());
+
+    // `effort` holds the rejected value and `supported` the accepted ones, even if they are no efforts.
+    let names_no_value = diagnosis.effort.is_none() && diagnosis.supported.is_none();
+    match (rejected, field) {
+        (Rejected::Field, Some(field)) => field.kind.cause_if_rejected(),
+        // "Input should be a valid string" is a schema error, whichever field it names.
+        (Rejected::Value, Some(_)) if names_no_value => None,
+        (Rejected::Value | Rejected::Effort, Some(field)) => {
+            cause_of_rejected_value(field.kind, diagnosis.effort.as_deref())
+        }
+        (Rejected::Field, None) => None,
+        (Rejected::Value, None) => cause_by_values(surroundings, diagnosis),
+        (Rejected::Effort, None) => Some(Cause::UnsupportedEffort),
+    }
+}
+
+/// Whether the message's sentence goes on to say that the program carried on regardless.
+fn program_carries_on(surroundings: &Surroundings) -> bool {
+    let start = surroundings.message.end;
+    let latest = start + surroundings.remainder().len().min(CARRYING_ON_REACH);
+    let end = (start..latest)
+        .find(|&index| surroundings.text.is_full_stop(index))
+        .unwrap_or(latest);
+    let rest_of_sentence = surroundings.text.slice(start..end);
+    CARRYING_ON.iter().any(|word| rest_of_sentence.contains(word))
+}
+
+/// The field that the message names. In `messages.1.reasoning`, the last word is part of the conversation's
+/// history, and not the request's field of that name.
+fn field_in_message(matched: &WordingMatch, surroundings: &Surroundings) -> Option<&'static RequestField> {
+    let field = matched.field(surroundings.text)?;
+
+    let parent_path = surroundings.before.strip_suffix(['.', ',']).unwrap_or_default();
+    let follows_list_index = parent_path.ends_with(|last: char| last.is_ascii_digit() || last == ']');
+    let just_before = &surroundings.before[surroundings.before.len().saturating_sub(HISTORY_PATH_REACH)..];
+    let is_in_history = follows_list_index || just_before.contains("messages.");
+
+    // Only a name that is an everyday word, such as `reasoning`, is taken for a part of the history.
+    if is_in_history && field.is_ordinary_word() { None } else { Some(field) }
+}
+
+/// The cause when the provider knows a field of this kind, but rejects its value.
+fn cause_of_rejected_value(kind: SettingKind, value: Option<&str>) -> Option<Cause> {
+    match kind {
+        SettingKind::Effort | SettingKind::Thinking => Some(Cause::UnsupportedEffort),
+        // Of the tool choices, only `required` is recognised as one that forces a tool call.
+        SettingKind::ToolChoice if value == Some("required") => Some(Cause::ForcedToolChoiceRejected),
+        SettingKind::ToolChoice => None,
+        // These fields are accepted as such, so the cause for a rejected field would be wrong.
+        SettingKind::Cap | SettingKind::Budget | SettingKind::ThinkingType => None,
+        _ => kind.cause_if_rejected(),
+    }
+}
+
+/// The cause of an error that names no field, where only the values can show that it is about an effort.
+fn cause_by_values(surroundings: &Surroundings, diagnosis: &mut Diagnosis) -> Option<Cause> {
+    let sent = diagnosis.effort.as_deref()?;
+    let accepted = diagnosis.supported.as_deref().unwrap_or_default();
+
+    // The verbosity takes low, medium and high too. Only an effort such as `xhigh` rules it out.
+    let could_be_verbosity = !is_effort_only_word(sent) && !has_effort_only_word(accepted);
+    diagnosis.probable = could_be_verbosity;
+    if could_be_verbosity && speaks_only_of_verbosity(surroundings) {
+        diagnosis.field = Some("verbosity".to_owned());
+        return None;
+    }
+
+    let is_about_effort = if accepted.is_empty() {
+        // "'max' is not supported with the 'gpt-5' model". Other fields, such as `tool_choice`, take `none`.
+        is_effort_word(sent) && sent != "none" && diagnosis.model.is_some()
+    } else {
+        list_shows_effort(sent, accepted)
+    };
+    is_about_effort.then_some(Cause::UnsupportedEffort)
+}
+
+fn has_effort_only_word(values: &[String]) -> bool {
+    values.iter().any(|value| is_effort_only_word(value))
+}
+
+fn speaks_only_of_verbosity(surroundings: &Surroundings) -> bool {
+    let context = surroundings.up_to_message_end();
+    context.contains("verbosity") && !context.contains("effort")
+}
+
+/// Whether a list of accepted values shows that the error is about an effort, as in "Invalid value: 'turbo'.
+/// Supported values are: 'minimal', 'low', and 'high'." A list of nothing but `none` doesn't.
+fn list_shows_effort(sent: &str, accepted: &[String]) -> bool {
+    let lists_efforts = accepted.iter().all(|value| is_effort_word(value)) && accepted != ["none"];
+    let has_second_sign = is_effort_word(sent) || has_effort_only_word(accepted) || accepted.len() > 2;
+    lists_efforts && has_second_sign
+}

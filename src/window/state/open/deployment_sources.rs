@@ -1,0 +1,111 @@
+//! Tells whether what is deployed has to be read again, by taking snapshots of the files that it comes from.
+//!
+//! A snapshot holds each file's fingerprint (size, time and so on), so it is cheap enough to take every
+//! second or so. For example, when Eigent records a task in its *journal*, the database of its tasks, that
+//! file's fingerprint changes, and the next snapshot differs from the last.
+
+use std::path::{Path, PathBuf};
+
+use super::deployment::SetupChoices;
+use crate::base::text::now;
+use crate::system::git::{self, RepositoryState};
+use crate::system::installation::EigentHome;
+use crate::system::journal;
+use crate::system::project::{OtherVersion, Project};
+use crate::system::setup::{LocalEigent, Setup};
+use crate::system::watch::fingerprints;
+use crate::tools::apply::ApplyRequest;
+
+const SECONDS_IN_AN_HOUR: f64 = 3600.0;
+
+/// Everything that `DeployedState::read` depends on.
+pub(super) struct Sources {
+    home: EigentHome,
+    /// The folder of Eigent's installation, if the user has chosen one.
+    eigent_folder: Option<PathBuf>,
+    /// The team's settings from `modelcap.toml`.
+    project: Project,
+    /// The files that are listed once, and not for each snapshot. The list can change only if a file in it
+    /// changes, and then the sources are made anew.
+    fixed_files: Vec<PathBuf>,
+    /// The team's file that this machine's catalog is made from.
+    applied_source: Option<PathBuf>,
+}
+
+impl Sources {
+    pub fn new(choices: &SetupChoices, home: &EigentHome) -> Self {
+        // An unreadable `modelcap.toml` names nothing to watch. `DeployedState::read` reports the error.
+        let project = choices
+            .path
+            .as_deref()
+            .and_then(|path| Setup::read_project(path).ok())
+            .unwrap_or_default();
+        let chosen_rules = None;
+        let local = LocalEigent::find(home.clone(), choices.eigent_folder.as_deref(), chosen_rules);
+        Self {
+            home: home.clone(),
+            eigent_folder: choices.eigent_folder.clone(),
+            fixed_files: fixed_files(choices, &project),
+            applied_source: ApplyRequest::source_file(&local).ok().flatten(),
+            project,
+        }
+    }
+
+    /// The sources as they are now. Two snapshots differ if a source has changed between them.
+    pub fn snapshot(&self) -> impl PartialEq + Send + use<> {
+        let installation = self.home.find_installation(self.eigent_folder.as_deref());
+        let configuration = self.home.configuration(&installation);
+
+        let mut files: Vec<_> = configuration.catalog_files().collect();
+        // There are no catalog files if Eigent reads its built-in catalog.
+        let may_read_catalog_file = !files.is_empty();
+        if may_read_catalog_file {
+            // A change to this machine's catalog may be waiting for a task to finish, which the journal
+            // shows.
+            files.extend(journal::database_and_log(&configuration.journal));
+            // The record says what Modelcap made this machine's catalog from.
+            files.push(self.home.record_path());
+            files.extend(self.applied_source.clone());
+        }
+        // Inventories are lists of deployments. The project names them by patterns, which may come to match
+        // other files.
+        files.extend(self.project.inventory_files().unwrap_or_default());
+
+        // Journals stop counting as they age, so everything is read again once an hour.
+        let hour = (now() / SECONDS_IN_AN_HOUR) as u64;
+        let chosen_release = None;
+        let installed_rules = installation.rules(chosen_release);
+        (fingerprints(&self.fixed_files), fingerprints(&files), installed_rules, hour)
+    }
+}
+
+/// The sources that the user's choices and the team's `modelcap.toml` name.
+fn fixed_files(choices: &SetupChoices, project: &Project) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    if let Some(catalog) = &choices.path {
+        // These are all the places where the catalog's `modelcap.toml` may be.
+        files.extend(Project::candidates(catalog));
+        if is_in_repository(catalog) {
+            // One of these changes whenever a git revision comes to mean another commit.
+            files.extend(git::reference_paths(catalog));
+        }
+    }
+    for journal in choices.journals.iter().chain(&project.journals) {
+        files.extend(journal::database_and_log(journal));
+    }
+    // This file lists the breaking changes that the team has agreed to.
+    if let Some(accepted) = &project.accepted {
+        files.push(accepted.clone());
+    }
+    // A baseline is the version of the catalog that edits are compared with.
+    for baseline in [&choices.baseline, &project.deployed] {
+        if let Some(OtherVersion::File(path)) = baseline {
+            files.push(path.clone());
+        }
+    }
+    files
+}
+
+fn is_in_repository(path: &Path) -> bool {
+    matches!(git::repository_state(path), Ok(RepositoryState::NoCommits | RepositoryState::HasCommits))
+}
