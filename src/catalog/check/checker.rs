@@ -2,7 +2,12 @@
 //! becomes a [`Problem`] once it has its place in the file. A report lists at most [`MAX_LISTED`] problems,
 //! and only counts the rest.
 //!
-//! This happens on every keystroke, so a [`Checker`] keeps each entry's result for the next version of the
+//! The limit is applied in steps. `update_cache` drops findings that are unlikely to be listed, to save
+//! memory. `run` takes a limited number of duplicates, and `add_entry_problems` adds an entry's problems only
+//! if there may be room for one. That can still be too many, so `select_and_locate` makes the final cut, in
+//! which errors go before warnings.
+//!
+//! Checks run on every keystroke, so a [`Checker`] keeps each entry's result for the next version of the
 //! document. An entry that an edit didn't touch keeps its `Arc<ParsedEntry>`, so that pointer is the cache's
 //! key.
 
@@ -59,9 +64,11 @@ impl Checker {
         Self { entry_checker: EntryChecker::new(models), ..Self::default() }
     }
 
-    /// Sets whether each machine adds its own Eigent's built-in entries to the catalog. If so, a report
-    /// doesn't warn that built-in entries are missing, or that they have the revision that Modelcap makes up
-    /// where Eigent's real one isn't known.
+    /// Sets whether Eigent's built-in entries will be added to the catalog before Eigent reads it.
+    ///
+    /// A catalog file replaces the one built into Eigent, so it normally has to repeat those entries. But
+    /// `modelcap use` adds them on each machine. With `true`, a report therefore doesn't warn that they are
+    /// missing, or that their revision is one that Modelcap made up for want of Eigent's real one.
     pub fn with_built_in_supplied(self, is_built_in_supplied: bool) -> Self {
         Self { is_built_in_supplied, ..self }
     }

@@ -3,6 +3,9 @@
 //! Eigent's two logs, its database of tasks and a paste often tell of the same failure. For example, an error
 //! that is in a log three times and in a paste once gives one [`CaseError`] that happened three times, with
 //! four *places*, which are the lines that mention it. A [`Log`] is the text of any item, even of a mail.
+//!
+//! An error's *names* are those of the platform and the model that it concerns, such as `azure` and
+//! `team-east`. They are either logged for that very failure or, less surely, only mentioned nearby.
 
 use super::case_error::{CaseError, ErrorId, LogPosition};
 use super::facts::NamesInItem;
@@ -79,11 +82,12 @@ fn merge<'a>(known: &mut CaseError<'a>, new: CaseError<'a>) {
     // The items tell of the same failures, so their counts aren't added up.
     known.times = known.times.max(new.times);
     known.time = known.time.max(new.time);
+    // `is_quoted` means that the error appears only in a mail's quoted history, so it must hold for both.
     known.is_quoted = known.is_quoted && new.is_quoted;
 
     // A later item's names win, unless only the earlier item logged the model of this very failure.
-    let are_known_names_surer = known.logged_model.is_some() && new.logged_model.is_none();
-    if new.names_nearby.is_some() && !are_known_names_surer {
+    let are_new_names_as_sure = new.logged_model.is_some() || known.logged_model.is_none();
+    if new.names_nearby.is_some() && are_new_names_as_sure {
         known.names_nearby = new.names_nearby;
     }
     known.logged_model = known.logged_model.or(new.logged_model);

@@ -3,7 +3,11 @@
 //!
 //! Each report has one account's answers, and its *fitting entry* is the entry that matches them. For
 //! example, if east accepts `max` and west rejects it, east's fitting entry may send `max`, which fails in
-//! west. West's sends `max` as a lower effort (it *clamps* it) and works in both, so it is the common entry.
+//! west. West's sends `max` as a lower effort (it *clamps* it) and works in both, so it is the *common
+//! entry*: the fitting entry that works in every account.
+//!
+//! A fitting entry may also clamp an effort that its own account accepts. The *unclamped entry* is the same
+//! entry, changed to send those efforts as asked. `sends_all` and `entry_sending_all` both refer to it.
 
 use std::borrow::Borrow;
 
@@ -79,17 +83,18 @@ impl NameGroup<'_> {
         self.reports[0].model_row()
     }
 
-    /// The report whose fitting entry works in every account. Of several, it is the first of those whose
-    /// entry clamps the fewest efforts that its own account accepts.
+    /// The report whose fitting entry works in every account. If several qualify, the one with the fewest
+    /// needless clamps wins, and the earliest wins a tie. A clamp is needless if the report's own account
+    /// accepts the effort.
     fn report_with_common_entry(&self) -> Option<&VerifyReport> {
         self.reports
             .iter()
             .copied()
-            .filter(|report| self.has_common_entry(report))
+            .filter(|report| self.fitting_entry_works_in_all(report))
             .min_by_key(|report| report.needlessly_clamped_efforts().len())
     }
 
-    fn has_common_entry(&self, report: &VerifyReport) -> bool {
+    fn fitting_entry_works_in_all(&self, report: &VerifyReport) -> bool {
         report
             .fitting_entry
             .as_ref()
@@ -100,8 +105,8 @@ impl NameGroup<'_> {
     /// that isn't known to work in the other accounts.
     fn unclamped_entry(&self, report: &VerifyReport) -> Option<Entry> {
         let unclamped = report.entry_sending_all()?;
-        // The report's own account has accepted these efforts. `works_in_all_accounts` asks for more, namely
-        // complete and conclusive answers, so a single account is spared that test.
+        // With one account, no test is needed, since it has accepted every effort that was unclamped. The
+        // test could even refuse a good entry, because it also demands complete and conclusive answers.
         let is_only_account = self.reports.len() == 1;
         if is_only_account || self.works_in_all_accounts(&unclamped) { Some(unclamped) } else { None }
     }

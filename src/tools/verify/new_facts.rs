@@ -6,7 +6,7 @@
 //! everything, there is no row.
 //!
 //! A deployment's *base* is the model that it runs. Chat Completions and Responses are the two APIs that can
-//! carry a request.
+//! carry a request. An effort is *disputed* if the table or the run leaves open whether the model takes it.
 
 use super::report::VerifyReport;
 use crate::upstream::eigent::{Effort, Transport};
@@ -38,19 +38,22 @@ impl VerifyReport {
     /// Whether other commands need the row to learn which efforts the deployment takes.
     fn are_efforts_new(&self, observed: &ModelRow, known: &Serving) -> bool {
         let accepted = observed.efforts.as_deref().unwrap_or_default();
-        let unsettled = observed.disputed.as_deref().unwrap_or_default();
+        let disputed_in_run = observed.disputed.as_deref().unwrap_or_default();
         match model_with_known_efforts(known) {
-            Some(model) => differs_on_an_effort(model, accepted, unsettled),
+            Some(model) => differs_on_an_effort(model, accepted, disputed_in_run),
             // A deployment that takes no effort gets no entry, so only a row can record that.
             None if accepted.is_empty() => true,
             None => self.import_needs_row(known),
         }
     }
 
-    /// `modelcap import` can't check an entry against a base whose efforts the table doesn't know. So it
-    /// needs a row, unless the entry's revision shows that Verify made the entry, or that it was made for
-    /// this base, as `runs_gpt-6-luna_1` does.
+    /// Whether `modelcap import` needs a row for a deployment whose efforts the table doesn't know.
+    ///
+    /// Import checks an entry against the deployment's base, which it can't do without the base's efforts. It
+    /// needs no row if the entry's revision shows that Verify made the entry, or that it was made for this
+    /// base, as `runs_gpt-6-luna_1` does.
     fn import_needs_row(&self, known: &Serving) -> bool {
+        // Without an entry there is nothing to check, and without a base nothing to check it against.
         let (Some(revision), Some(base)) = (self.entry_revision(), &known.base) else {
             return false;
         };
@@ -66,9 +69,9 @@ fn model_with_known_efforts(known: &Serving) -> Option<&ModelFacts> {
 }
 
 /// Whether the table and the run disagree on an effort that both are sure of.
-fn differs_on_an_effort(model: &ModelFacts, accepted: &[Effort], unsettled: &[Effort]) -> bool {
+fn differs_on_an_effort(model: &ModelFacts, accepted: &[Effort], disputed_in_run: &[Effort]) -> bool {
     Effort::ALL.iter().any(|effort| {
-        let are_both_sure = !unsettled.contains(effort) && !model.disputed.contains(effort);
+        let are_both_sure = !disputed_in_run.contains(effort) && !model.disputed.contains(effort);
         are_both_sure && accepted.contains(effort) != model.certain_efforts().contains(effort)
     })
 }
@@ -80,6 +83,7 @@ fn add_need_for_responses(row: &mut ModelRow, observed: &ModelRow, known: &Servi
     let known_need = known_need_for_responses(known);
 
     if observed.responses_only == Some(true) {
+        // It is no news if either the route to the deployment or the model itself was known to need it.
         let was_known = known.route == Route::OnlyResponses || known_need == Some(NeedsResponses::Always);
         if table_lists_efforts && !was_known {
             row.responses_only = Some(true);
@@ -88,9 +92,13 @@ fn add_need_for_responses(row: &mut ModelRow, observed: &ModelRow, known: &Servi
         return;
     }
 
+    // A need for Responses is recorded only for a model whose efforts are known. Here they may also come from
+    // this row.
     let are_efforts_listed = table_lists_efforts || row.efforts.is_some();
     let is_tools_transport_new = match observed.tools {
+        // Tools worked on Chat Completions, which is news only if Responses was thought to be needed.
         Some(Transport::Chat) => known_need.is_some(),
+        // Either known need, for all requests or for tools, already sends tools to Responses.
         Some(Transport::Responses) => known_need.is_none() && are_efforts_listed,
         None => false,
     };

@@ -48,16 +48,19 @@ impl Explanation {
             "supported": self.diagnosis.supported,
             "reply": self.reply(Markup::Text),
             "why": self.why(),
+            // Whether the cause is only likely, as when the error's wording isn't a known one.
             "probable": self.probable,
             "times": self.times,
             "time": self.time.map(|time| time.to_string()),
             "catalog_can_fix": self.catalog_can_fix(),
             "cures": self.fixes.iter().map(fix_json).collect::<Value>(),
             "notes": self.notes(),
+            // The topic of an error that is about something else, such as a key or a quota.
             "about": other_topic,
             "platform": facts.platform.as_ref().map(|platform| Shown::name(&platform.value)),
             "eigent_version": exact_version(facts),
             "release": facts.release.value,
+            // The name of the file or paste that first mentions the error.
             "file": self.first_item_name,
             "line": self.places.first().map(|place| place.line),
             "symptom": facts.symptom.as_ref().map(|symptom| symptom.value.to_string()),
@@ -78,7 +81,9 @@ fn party_name(rejected_by: RejectedBy) -> &'static str {
     }
 }
 
-/// The version of the customer's Eigent, if the case states it, the engineer chose it or the error shows it.
+/// The version of the customer's Eigent, such as "1.0.7". A *release* is a group of versions that behave
+/// alike. If the case states no version, the release's own is used, provided that the engineer chose the
+/// release or the error shows it.
 fn exact_version(facts: &Facts) -> Option<&str> {
     if let Some(version) = &facts.version {
         return Some(version);
@@ -94,10 +99,13 @@ fn fix_json(fix: &Fix) -> Value {
         "text": fix.text(),
         "entry": fix.entry(),
         "parameters": parameters_set_by(fix),
+        // The worst that the customer loses by the fix, such as the chance to resume interrupted tasks.
         "harm": fix.cost,
         "tried": fix.is_simulated,
         "request": fix.request().is_some(),
         "in_reply": fix.is_in_reply,
+        // Whether the fix has a catalog to send with the reply. Unlike the explanation's `file`, it is no
+        // name.
         "file": fix.attachment().is_some(),
         "frees": fix.tasks.map(|tasks| tasks.unblocks),
         "strands": fix.tasks.map(|tasks| tasks.blocks),

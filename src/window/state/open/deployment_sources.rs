@@ -3,6 +3,9 @@
 //! A snapshot holds each file's fingerprint (size, time and so on), so it is cheap enough to take every
 //! second or so. For example, when Eigent records a task in its *journal*, the database of its tasks, that
 //! file's fingerprint changes, and the next snapshot differs from the last.
+//!
+//! To watch a new file, add it to `fixed_files` if the user's choices or `modelcap.toml` give its path. If
+//! its path has to be looked up again each time, add it in `Sources::snapshot`.
 
 use std::path::{Path, PathBuf};
 
@@ -25,8 +28,9 @@ pub(super) struct Sources {
     eigent_folder: Option<PathBuf>,
     /// The team's settings from `modelcap.toml`.
     project: Project,
-    /// The files that are listed once, and not for each snapshot. The list can change only if a file in it
-    /// changes, and then the sources are made anew.
+    /// The files whose paths are worked out only once, though every snapshot takes their fingerprints. If
+    /// `modelcap.toml` comes to name others, its own fingerprint changes, and the reading that follows makes
+    /// new `Sources`.
     fixed_files: Vec<PathBuf>,
     /// The team's file that this machine's catalog is made from.
     applied_source: Option<PathBuf>,
@@ -60,10 +64,10 @@ impl Sources {
         // There are no catalog files if Eigent reads its built-in catalog.
         let may_read_catalog_file = !files.is_empty();
         if may_read_catalog_file {
-            // A change to this machine's catalog may be waiting for a task to finish, which the journal
-            // shows.
+            // `modelcap use` makes this machine's catalog from the team's file. It may hold a change back
+            // until a task has finished, which the journal shows.
             files.extend(journal::database_and_log(&configuration.journal));
-            // The record says what Modelcap made this machine's catalog from.
+            // The record is the file in which that command notes what it made the catalog from.
             files.push(self.home.record_path());
             files.extend(self.applied_source.clone());
         }
@@ -71,7 +75,8 @@ impl Sources {
         // other files.
         files.extend(self.project.inventory_files().unwrap_or_default());
 
-        // Journals stop counting as they age, so everything is read again once an hour.
+        // A journal that is too old is no longer taken into account. It can grow old without any file
+        // changing, so the hour is part of the snapshot, and everything is read again once an hour.
         let hour = (now() / SECONDS_IN_AN_HOUR) as u64;
         let chosen_release = None;
         let installed_rules = installation.rules(chosen_release);

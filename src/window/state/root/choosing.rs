@@ -1,7 +1,11 @@
 //! Opening the dialog that asks which model a deployment runs, and using its answer.
 //!
-//! The answer is a [`StartingPoint`] for an entry. It goes to a group of rows on the Import page, to a newly
-//! added entry, or to a *trial*, which is an override that the user tries on the Inspect page.
+//! The dialog's answer is a [`StartingPoint`], from which an entry gets its efforts and transports: a known
+//! model, an entry to copy or a custom model. The model that a deployment runs is called its *base*, so
+//! `usable_base` and `set_group_base` deal in starting points too.
+//!
+//! The answer goes to a group of rows on the Import page, to a newly added entry, or to a *trial*, which is
+//! an override that the user tries on the Inspect page.
 
 use super::state::App;
 use crate::base::redact::Shown;
@@ -29,11 +33,11 @@ impl App {
             .push(Dialog::ChooseModel(Box::new(ChooseModel { subject, title, scope, picker })));
     }
 
-    /// Asks about the group that `row` belongs to on the Import page. A group's rows are listed as running
-    /// the same model, their base, or the group is a single row whose model isn't known.
+    /// Asks about the group that `row` belongs to on the Import page. Rows that are listed with the same base
+    /// form one group, so that one answer settles them all. A row with no base is a group of its own.
     pub(super) fn choose_model_for_group(&mut self, row: &Row, starting_point: Option<StartingPoint>) {
         let title = match row.base() {
-            Some(listed_model) => Shown::name(listed_model),
+            Some(base) => Shown::name(base),
             None => row.scope().shown(),
         };
         self.ask_for_model(ModelFor::Imported(row.group_key()), title, row.scope().clone(), starting_point);
@@ -48,7 +52,8 @@ impl App {
         self.ask_for_model(ModelFor::Trial, scope.shown(), scope, model.map(StartingPoint::Model));
     }
 
-    /// Asks about the selected entry.
+    /// Asks about the selected entry, which the answer will replace except for its platform and name. This is
+    /// meant for a newly added entry. That isn't checked here, but only such an entry shows the button.
     pub(super) fn choose_model(&mut self) {
         let scene = self.scene();
         let Some(written_entry) = scene.selected_written_entry() else { return };
