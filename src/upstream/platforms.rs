@@ -5,6 +5,8 @@
 //! which client of CAMEL, the library that Eigent uses, sends the requests. Some platforms are aliases, whose
 //! name Eigent replaces with another before it looks for an entry or a client.
 
+use crate::base::redact::Shown;
+
 /// CAMEL's clients, in groups that behave alike. `api_mode` is the argument with which Eigent asks a client
 /// for one of OpenAI's two APIs, Chat Completions or Responses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -203,6 +205,14 @@ pub fn find_alias(platform: &str) -> Option<(&'static str, &'static str)> {
         }
     }
     None
+}
+
+/// The platform's name in Eigent's settings, or the name as it is if the settings have no such platform.
+pub fn label_or_name(platform: &str) -> Shown {
+    match label(platform) {
+        Some(label) => Shown::from(label),
+        None => Shown::name(platform),
+    }
 }
 
 /// What Eigent's settings call a platform. One that they offer only through an alias gets that alias's label.

@@ -11,7 +11,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use super::journal::Journal;
+use super::journal::Journal;
 use super::journal::is_reported_as_blocked;
 use super::predictions::Predictions;
 use crate::base::redact::Shown;

@@ -9,7 +9,7 @@
 use foldhash::HashSet;
 
 use super::promotion_offer::all_offers;
-pub use super::promotion_offer::{OfferKind, PromotionOffer};
+use super::promotion_offer::{OfferKind, PromotionOffer};
 use super::steps::{Proposal, ProposalStep};
 use crate::base::text::{count, join_at_most};
 use crate::catalog::check::CheckedCatalog;

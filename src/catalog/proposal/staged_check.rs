@@ -6,7 +6,8 @@
 use foldhash::HashMap;
 
 use super::error::ProposalError;
-use super::staging::{StagedChange, StagedEntry, Staging};
+use super::staged_change::{StagedChange, StagedEntry};
+use super::staging::Staging;
 use super::steps::EntryContent;
 use crate::base::redact::Shown;
 use crate::base::text::join_at_most;

@@ -6,7 +6,8 @@
 
 use serde_json::json;
 
-use super::staging::{ListPosition, StagedChange, Staging};
+use super::staged_change::{ListPosition, StagedChange};
+use super::staging::Staging;
 use super::steps::EntryContent;
 use crate::base::json::Splice;
 use crate::catalog::document::EntryEdit;

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::error::ProposalError;
 use super::staged_change::text_after_edits;
-pub use super::staged_change::{ListPosition, StagedChange, StagedEntry};
+use super::staged_change::{ListPosition, StagedChange, StagedEntry};
 use super::steps::{EntryContent, EntryRef, Placement, ProposalStep};
 use crate::catalog::document::{Document, Edit, EntryId, EntryText};
 use crate::upstream::eigent::{Entry, Field, Scope, is_valid_revision, names};

@@ -10,10 +10,11 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::error::ProposalError;
-pub use super::staged_check::EntryWarning;
+use super::staged_change::{ListPosition, StagedChange};
+use super::staged_check::EntryWarning;
 use super::staged_check::{check_staged_entries, warning_lines};
 use super::staged_splice::splice_for;
-use super::staging::{ListPosition, StagedChange, Staging};
+use super::staging::Staging;
 use super::steps::Proposal;
 use crate::base::json::Splice;
 use crate::base::redact::Shown;

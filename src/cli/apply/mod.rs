@@ -11,7 +11,7 @@ mod report;
 use std::path::Path;
 
 pub use args::Args;
-use report::UseOutcome;
+use closing::UseOutcome;
 
 use super::input;
 use super::output::{CommandResult, Output, Status, print_caveat};

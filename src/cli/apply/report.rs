@@ -14,7 +14,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::args::Args;
-pub use super::closing::UseOutcome;
+use super::closing::UseOutcome;
 use super::closing::closing_lines;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup};

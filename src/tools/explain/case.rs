@@ -3,11 +3,12 @@
 //! Each file or pasted text is a [`CaseItem`]. A case holds at most two catalogs, the current one and an
 //! earlier one, and at most one override. [`Case::explain`] is the way into the rest of Explain.
 
+use super::case_remark::CaseRemark;
 use super::catalog_order::compare_catalogs;
 use super::complaint::Complaint;
 use super::errors::{CaseErrors, gather_errors};
 use super::evidence::Evidence;
-use super::explanation::{CaseRemark, Explanation};
+use super::explanation::Explanation;
 use super::facts::ChosenFacts;
 use super::inquiry::Inquiry;
 use super::material::{CaseItem, CaseItemContent, CaseItemKind};

@@ -5,8 +5,8 @@
 //! *notice*. That is a general message, such as "This task couldn't continue", which Eigent's window shows in
 //! place of the error.
 
+use super::case_error::CaseError;
 use super::diagnosis::{Cause, Rank, RejectedBy};
-use super::errors::CaseError;
 use super::evidence::Evidence;
 use super::facts::{CaseFact, FactOrigin};
 use super::symptom::Symptom;

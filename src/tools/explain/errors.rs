@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 
 use jiff::civil::DateTime;
 
-pub use super::case_error::{CaseError, ErrorId, LogPosition};
+use super::case_error::{CaseError, LogPosition};
 use super::diagnosis::{Detail, OtherTopic, Rank, Speaker};
 use super::distinct_errors::distinct_errors;
 use super::material::CaseItem;

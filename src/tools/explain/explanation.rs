@@ -6,11 +6,11 @@
 //! customer and the JSON. The *case* is everything that the customer sent, and the *engineer* is Modelcap's
 //! user, who answers them. A [`Diagnosis`] is a cause with its particulars, such as the rejected effort.
 
-pub use super::case_remark::CaseRemark;
+use super::case_error::{CaseError, ErrorId, LogPosition};
+use super::case_remark::CaseRemark;
 use super::case_remark::remarks_for;
-pub use super::customer_setup::CustomerSetup;
+use super::customer_setup::CustomerSetup;
 use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
-use super::errors::{CaseError, ErrorId, LogPosition};
 use super::facts::{FactOrigin, Facts};
 use super::fix::{Fix, MissingInfo};
 use super::fixes;

@@ -10,8 +10,8 @@
 
 use serde::{Deserialize, Serialize};
 
-pub use super::parameter_edit::ParameterEdit;
-use super::their_catalog::EnvTrouble;
+use super::env_trouble::EnvTrouble;
+use super::parameter_edit::ParameterEdit;
 use super::ticket::OperatingSystem;
 use crate::base::redact::Shown;
 use crate::upstream::eigent::request::Config;

@@ -8,9 +8,9 @@
 //!
 //! Every `Explanation` is built around a `CaseError`. One from the setup may get a blank error, with no text.
 
+use super::case_error::CaseError;
 use super::complaint::Complaint;
 use super::diagnosis::{Cause, Diagnosis};
-use super::errors::CaseError;
 use super::evidence::Evidence;
 use super::explanation::Explanation;
 use super::facts::{CaseFact, ChosenFacts, FactSources, settle_facts};

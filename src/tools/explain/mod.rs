@@ -44,10 +44,11 @@ mod ticket;
 mod wording;
 
 pub use case::Case;
+pub use case_error::{ErrorId, LogPosition};
+pub use customer_setup::CustomerSetup;
 pub use diagnosis::{Cause, OtherTopic};
 pub use endpoint_rejection::{EndpointRejection, read_endpoint_rejection};
-pub use errors::{ErrorId, LogPosition};
-pub use explanation::{CustomerSetup, Explanation};
+pub use explanation::Explanation;
 pub use facts::{CaseFact, ChosenFacts, FactOrigin};
 pub use fix::{Fix, FixCost, MissingInfo};
 pub use material::{CaseItem, CaseItemKind, Log, LogLine, MAX_PASTE, Unreadable, read_file, read_path};

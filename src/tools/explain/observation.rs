@@ -3,8 +3,8 @@
 //! An observation narrows a cause down. For the cause "the effort makes no difference", one might be that the
 //! model has no catalog entry. `wording` turns each into a sentence of the reply.
 
+use super::env_trouble::EnvTrouble;
 use super::fix::CatalogChange;
-use super::their_catalog::EnvTrouble;
 use crate::upstream::eigent::{Effort, Scope};
 
 /// Something in the customer's setup that says why the cause applies to them.

@@ -9,11 +9,12 @@
 //! knowledge of what each model takes.
 
 use super::diagnosis::{Cause, Detail, Diagnosis};
+use super::env_trouble::EnvTrouble;
 use super::evidence::Evidence;
 use super::facts::{FactOrigin, Facts};
 use super::setup_from_case::setup_from_case;
 use super::task_setup::TaskSetup;
-use super::their_catalog::{CatalogUse, EnvTrouble, TheirCatalog};
+use super::their_catalog::{CatalogUse, TheirCatalog};
 use crate::system::journal::TaskRecord;
 use crate::upstream::eigent::{CapabilitySource, Effort, Rules, Transport};
 use crate::upstream::models::{ModelRow, has_user_chosen_names};

@@ -5,10 +5,11 @@
 
 use std::sync::Arc;
 
+use super::env_trouble::EnvTrouble;
 use super::evidence::Evidence;
 use super::facts::{CaseFact, Facts};
 use super::task_setup::TaskSetup;
-use super::their_catalog::{CatalogUse, EnvTrouble, TheirCatalog};
+use super::their_catalog::{CatalogUse, TheirCatalog};
 use crate::system::doctor_report::CODE_ENTRIES_MISSING;
 use crate::upstream::eigent::{Catalog, ModelChoice, Rules};
 use crate::upstream::models::Models;

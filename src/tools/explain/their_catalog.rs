@@ -6,7 +6,7 @@
 //! set in `~/.eigent/.env`, names a file. The evidence is the *case*, which is all that the customer sent.
 
 use super::catalog_variable::{CatalogInUse, CatalogVariable, VariableState, catalog_in_use};
-pub use super::env_trouble::{EnvTrouble, StrongerPlace};
+use super::env_trouble::EnvTrouble;
 use super::evidence::Evidence;
 use super::ticket::Message;
 use crate::upstream::eigent::{CapabilitySource, Rules};

@@ -22,6 +22,7 @@ mod wording;
 pub use choices::Choices;
 pub use comparison::Import;
 pub use group::{GroupKey, RowGroup};
+pub use list_gap::ListGap;
 pub use renaming::Renaming;
 pub use row::{Row, RowStatus};
-pub use sync::{CatalogSync, ListGap};
+pub use sync::CatalogSync;

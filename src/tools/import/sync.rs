@@ -7,7 +7,7 @@
 
 use super::choices::Choices;
 use super::comparison::Import;
-pub use super::list_gap::ListGap;
+use super::list_gap::ListGap;
 use super::row::{Row, RowState};
 use crate::catalog::proposal::{Proposal, ProposalStep};
 use crate::upstream::eigent::Scope;

@@ -5,8 +5,9 @@
 //! `CatalogSync` adds, updates and removes entries to match those lists.
 
 use super::comparison::Import;
+use super::list_gap::ListGap;
 use super::row::{Row, RowStatus};
-use super::sync::{CatalogSync, ListGap, RemovalReason};
+use super::sync::{CatalogSync, RemovalReason};
 use crate::base::redact::{Show, Shown};
 use crate::base::report::Table;
 use crate::base::text::{count, join};

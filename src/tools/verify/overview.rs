@@ -8,7 +8,6 @@ use std::borrow::Borrow;
 use std::collections::BTreeMap;
 
 use super::fit::NoFitReason;
-pub use super::notice::{hosts, notice_before_sending};
 use super::report::VerifyReport;
 use crate::base::redact::Shown;
 use crate::base::text::{count, join};

@@ -10,7 +10,7 @@
 
 use super::Field;
 use super::scanned_keys::ScannedKeys;
-pub use super::scanned_keys::{CATALOG_KEYS, EXTRA_PARAMS_KEY, OVERRIDE_KEY};
+use super::scanned_keys::{CATALOG_KEYS, EXTRA_PARAMS_KEY, OVERRIDE_KEY};
 
 /// An object with this many keys that only an entry has is no catalog, even if it has `models`.
 const ENTRY_KEYS_THAT_OUTWEIGH_MODELS: usize = 3;

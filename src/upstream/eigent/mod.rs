@@ -36,7 +36,7 @@ pub use catalog::Catalog;
 pub use effort::Effort;
 pub use entry::{Entry, MAX_REVISION_LENGTH, is_revision_char, is_valid_revision, is_version_one};
 pub use field::Field;
-pub use file_kind::{CATALOG_KEYS, EXTRA_PARAMS_KEY, FileKind, OVERRIDE_KEY, recognised_kind};
+pub use file_kind::{FileKind, recognised_kind};
 pub use mapping::Mapping;
 pub use names::Scope;
 pub use rejection::Rejection;
@@ -47,6 +47,7 @@ pub use release::{
 pub use resolution_steps::explain_resolution;
 pub use resolve::{ModelChoice, is_legacy, transport_without_entry};
 pub use rules::{Basis, Rules};
+pub use scanned_keys::{CATALOG_KEYS, EXTRA_PARAMS_KEY, OVERRIDE_KEY};
 pub use transport::Transport;
 
 /// The commit of `eigent-ai/eigent` whose capability rules are mirrored.

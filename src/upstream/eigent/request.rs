@@ -20,9 +20,10 @@ pub use pin::PinnedEffort;
 
 use serde_json::{Value, json};
 
+use self::adjustment::Adjustment;
 use self::choose::EffortChooser;
 use self::config::check_structure;
-use self::reasoning::{Adjustment, ReasoningSettings};
+use self::reasoning::ReasoningSettings;
 use super::{Capability, Catalog, Effort, ModelChoice, Rules};
 
 /// A request as Eigent hands it to the client library.

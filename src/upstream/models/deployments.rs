@@ -10,7 +10,6 @@
 use std::sync::Arc;
 
 use super::base_name::BaseName;
-pub use super::base_name::has_user_chosen_names;
 use super::known::Models;
 use super::model::ModelFacts;
 use super::row::ModelRow;

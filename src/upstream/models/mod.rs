@@ -17,7 +17,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use deployments::has_user_chosen_names;
+pub use base_name::has_user_chosen_names;
 pub use known::Models;
 pub use model::{ModelFacts, NeedsResponses, OtherEfforts, ToolsWithoutEffort};
 pub use revision::VERIFIED_REVISION;

@@ -166,7 +166,7 @@ impl EffortDiagram {
             captions: [
                 Shown::from(admission_caption(capability)),
                 Shown::from(request_caption(capability, &simulations)),
-                client_caption(&choice.platform),
+                platforms::label_or_name(&choice.platform),
                 Shown::from(provider_caption(&simulations)),
             ],
             lanes: Effort::ALL.map(|effort| DiagramLane::new(effort, &simulations[effort as usize])),
@@ -218,14 +218,6 @@ fn is_built_with_effort(simulation: &Simulation) -> bool {
     match &simulation.eigent_result {
         EigentResult::HandedToClient { built, .. } => built.config_effort.is_some(),
         _ => false,
-    }
-}
-
-/// Names the platform, as Eigent's settings do if they know it.
-fn client_caption(platform: &str) -> Shown {
-    match platforms::label(platform) {
-        Some(label) => Shown::from(label),
-        None => Shown::name(platform),
     }
 }
 

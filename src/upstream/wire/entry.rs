@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::grid::{EffortGrid, GridColumn};
 use super::outcome::{EffortOutcome, TaskResult};
-use super::provider::ProviderFailure;
+use super::provider_result::ProviderFailure;
 use super::simulation::Simulation;
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport};

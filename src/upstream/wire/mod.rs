@@ -28,7 +28,7 @@ pub use entry_cache::{EntryBehaviour, SimulationCache};
 pub use fit::{FittedEntry, fit_transports};
 pub use grid::{EffortGrid, GridColumn};
 pub use outcome::{EffortOutcome, TaskResult};
-pub use provider::{Doubt, ProviderFailure, ProviderResult};
+pub use provider_result::{Doubt, ProviderFailure, ProviderResult};
 pub use provider_wording::{STORE_FIX, legacy_name_warning};
 pub use send::{Sender, broken_by_responses, camel_api, endpoint, send, send_as};
 pub use settings::{RejectedSetting, deuz_profile};

@@ -10,7 +10,7 @@
 
 use std::sync::Arc;
 
-pub use super::provider_result::{Doubt, ProviderFailure, ProviderResult};
+use super::provider_result::{Doubt, ProviderFailure, ProviderResult};
 use super::settings::rejected_settings;
 use crate::upstream::camel::{Endpoint, SentRequest};
 use crate::upstream::eigent::request::Config;

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use super::provider::{Doubt, ProviderFailure};
+use super::provider_result::{Doubt, ProviderFailure};
 use super::settings::RejectedSetting;
 use crate::base::redact::Shown;
 use crate::base::text::join;

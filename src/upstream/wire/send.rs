@@ -4,7 +4,8 @@
 //! There are four stages. Eigent *admits* the task, which means that it checks the model and settles on an
 //! effort. It then builds a request, a client in the CAMEL library sends that, and the provider answers.
 
-use super::provider::{ProviderResult, ReceivedRequest};
+use super::provider::ReceivedRequest;
+use super::provider_result::ProviderResult;
 use super::simulation::{EigentResult, Simulation};
 use crate::upstream::camel::{self, Api, ClientInput, ClientResult, Endpoint};
 use crate::upstream::eigent::agent::ProviderSettings;

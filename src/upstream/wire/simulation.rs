@@ -9,7 +9,7 @@
 //! it, the outcome is `AsAsked` and the task result is `Fails`.
 
 use super::outcome::{EffortOutcome, TaskResult};
-use super::provider::{Doubt, ProviderFailure, ProviderResult};
+use super::provider_result::{Doubt, ProviderFailure, ProviderResult};
 use crate::upstream::camel::{ClientFailure, ClientResult, Endpoint, SentEffort, SentRequest};
 use crate::upstream::eigent::managed::ManagedRejection;
 use crate::upstream::eigent::request::{BuildFailure, BuiltRequest};

@@ -8,7 +8,7 @@
 
 use super::client_wording::client_reason;
 use super::grid::EffortGrid;
-use super::provider::{Doubt, ProviderFailure};
+use super::provider_result::{Doubt, ProviderFailure};
 use super::simulation::{EigentResult, Simulation};
 use crate::base::report::Tone;
 use crate::upstream::camel::ClientFailure;

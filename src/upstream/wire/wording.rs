@@ -10,7 +10,7 @@
 
 use super::grid::EffortGrid;
 use super::outcome::EffortOutcome;
-use super::provider::ProviderFailure;
+use super::provider_result::ProviderFailure;
 use super::simulation::{EigentResult, Simulation};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;

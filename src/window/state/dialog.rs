@@ -8,7 +8,7 @@ use super::base_picker::BasePicker;
 use super::example::Example;
 use super::jobs::Job;
 use super::notice::Notice;
-use super::open::outside::Resolution;
+use super::open::resolution::Resolution;
 use super::open::session::Session;
 use super::promoting::PromoteDialog;
 use super::prompt::{Prompt, PromptKind};

@@ -47,7 +47,7 @@ pub use open::document::{EditView, EditorTab};
 pub use open::editing::Operation;
 pub use open::entry_list::{ListRow, Pick};
 pub use open::navigation::Navigation;
-pub use open::outside::Resolution;
+pub use open::resolution::Resolution;
 pub use open::selection::Selected;
 pub use open::session::{Disk, Session};
 pub use open::source::{Reveal, SourceTool, SourceView};

@@ -6,7 +6,8 @@
 use super::goal::Goal;
 use super::planner::Planner;
 use crate::tools::explain::diagnosis::Cause;
-use crate::tools::explain::fix::{CustomerStep, FixCost, Fulfilment, MissingInfo, ParameterEdit};
+use crate::tools::explain::fix::{CustomerStep, FixCost, Fulfilment, MissingInfo};
+use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::upstream::eigent::Effort;
 use crate::upstream::platforms::Client;
 

@@ -14,10 +14,10 @@ use super::trial_setup::TrialSetup;
 use crate::catalog::proposal::NewEntry;
 use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::diagnosis::Cause;
+use crate::tools::explain::env_trouble::EnvTrouble;
 use crate::tools::explain::evidence::CustomerFile;
 use crate::tools::explain::fix::{CustomerStep, FixCost, Fulfilment, MissingInfo};
 use crate::tools::explain::observation::SetupObservation;
-use crate::tools::explain::their_catalog::EnvTrouble;
 use crate::upstream::eigent::Entry;
 
 /// Corrects the customer's `.env` and their catalog file in the trial that every fix starts from.

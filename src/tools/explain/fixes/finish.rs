@@ -11,7 +11,8 @@ use super::deliver::Purpose;
 use super::goal::Goal;
 use super::trial_setup::TrialSetup;
 use crate::catalog::document::next_revision;
-use crate::tools::explain::fix::{CustomerStep, EntrySource, Fix, Fulfilment, MissingInfo, ParameterEdit};
+use crate::tools::explain::fix::{CustomerStep, EntrySource, Fix, Fulfilment, MissingInfo};
+use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::upstream::eigent::Entry;
 
 impl TrialSetup<'_> {

@@ -8,7 +8,8 @@
 
 use super::parameters::{EFFORT_KEYS, edit_for_client_error};
 use super::trial_setup::TrialSetup;
-use crate::tools::explain::fix::{CustomerStep, Fulfilment, ParameterEdit};
+use crate::tools::explain::fix::{CustomerStep, Fulfilment};
+use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::tools::explain::simulation_failure::is_key_from_entry;
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::eigent::request::BuildFailure;

@@ -8,7 +8,7 @@
 use serde_json::{Value, json};
 
 use super::trial_setup::TrialSetup;
-use crate::tools::explain::fix::ParameterEdit;
+use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::upstream::camel::{self, ClientInput, ClientResult};
 use crate::upstream::eigent::Effort;
 use crate::upstream::eigent::request::Config;

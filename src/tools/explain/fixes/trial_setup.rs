@@ -17,8 +17,9 @@ use crate::catalog::document::{Document, Edit, entry_after_edits};
 use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::diagnosis::Diagnosis;
 use crate::tools::explain::fix::{
-    CatalogFlaw, CustomerStep, EntrySource, FixCost, Fulfilment, MissingInfo, ParameterEdit, UpdateBenefit,
+    CatalogFlaw, CustomerStep, EntrySource, FixCost, Fulfilment, MissingInfo, UpdateBenefit,
 };
+use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;

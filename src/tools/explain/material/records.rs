@@ -9,7 +9,6 @@ use std::ops::Range;
 use regex::bytes::Regex;
 
 use super::progress::Progress;
-pub use super::serial_numbers::blank_serial_numbers;
 
 /// How many bytes a record may reach on each side of the word that it was found by.
 const MAX_RECORD_REACH: usize = 2048;

@@ -14,7 +14,8 @@ use foldhash::quality::FixedState;
 use regex::bytes::Regex;
 
 use super::progress::Progress;
-use super::records::{blank_serial_numbers, records_with};
+use super::records::records_with;
+use super::serial_numbers::blank_serial_numbers;
 use crate::base::text::byte_regex;
 use crate::tools::explain::diagnosis::{Diagnosis, Speaker};
 use crate::tools::explain::read::find_errors;

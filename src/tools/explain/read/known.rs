@@ -12,11 +12,12 @@ use std::ops::Range;
 
 use super::compact::CompactText;
 use super::field_cause::{Rejected, cause_by_field};
+use super::holes::Hole;
 use super::occurrence::Occurrence;
 use super::surroundings::{Surroundings, span_between_neighbours};
 use super::values;
 use super::wording_match::{WordingMatch, find_matches};
-use super::wordings::{Hole, Meaning};
+use super::wordings::Meaning;
 use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis, Rank, RejectedBy};
 
 /// What the known wordings found in a text. Each list is in the order of the text.

@@ -10,7 +10,8 @@ use regex::bytes::Captures;
 
 use super::compact::CompactText;
 use super::fields::{self, RequestField};
-use super::wordings::{Hole, WORDING_PATTERNS, Wording, WordingPattern};
+use super::holes::Hole;
+use super::wordings::{WORDING_PATTERNS, Wording, WordingPattern};
 
 /// Words that introduce a list of accepted fields, in compact form.
 const ACCEPTING_WORDS: [&str; 6] = ["oneof", "expected", "allowed", "valid", "accepted", "supported"];

@@ -18,7 +18,6 @@ use regex::bytes::Regex;
 use serde::Deserialize;
 
 use super::fields::SettingKind;
-pub use super::holes::Hole;
 use super::holes::compile;
 use super::words::Word;
 use crate::tools::explain::diagnosis::{Cause, Detail, OtherTopic, RejectedBy};

@@ -6,11 +6,12 @@ use super::support::{
     asked, catalog_with, file_item, luna_entry, parameters, parameters_after, pasted, reply_with_every_fix,
     sample_catalog, sample_item,
 };
+use crate::tools::explain::case_remark::CaseRemark;
 use crate::tools::explain::diagnosis::{Detail, StrictRetry};
-use crate::tools::explain::explanation::CaseRemark;
+use crate::tools::explain::env_trouble::EnvTrouble;
 use crate::tools::explain::facts::DigestSource;
-use crate::tools::explain::fix::{CustomerStep, ParameterEdit, UpdateBenefit};
-use crate::tools::explain::their_catalog::EnvTrouble;
+use crate::tools::explain::fix::{CustomerStep, UpdateBenefit};
+use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::tools::explain::{CaseItem, Cause, Explanation, MissingInfo, Symptom};
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Capability, Effort, ModelChoice, Release, Rules, Scope, Transport, admit};

@@ -11,7 +11,7 @@ use super::support::{assert_no_faults, case_of, pasted, sample_text};
 use super::vectors::all_vectors;
 use crate::catalog::document::Document;
 use crate::system::journal::PastTasks;
-use crate::tools::explain::explanation::CaseRemark;
+use crate::tools::explain::case_remark::CaseRemark;
 use crate::tools::explain::material::limits::MAX_LOG;
 use crate::tools::explain::{
     Case, CaseFact, CaseItem, CaseItemKind, Cause, Explanation, FactOrigin, LogPosition, MAX_PASTE,

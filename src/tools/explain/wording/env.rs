@@ -6,7 +6,7 @@
 use super::lists::MAX_LISTED;
 use crate::base::redact::Shown;
 use crate::system::installation::{CATALOG_VARIABLE, LineMistake, PathMistake};
-use crate::tools::explain::their_catalog::{EnvTrouble, StrongerPlace};
+use crate::tools::explain::env_trouble::{EnvTrouble, StrongerPlace};
 use crate::tools::explain::ticket::OperatingSystem;
 
 const NOT_READ: &str = "Eigent isn't reading your catalog";

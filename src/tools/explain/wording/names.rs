@@ -3,19 +3,10 @@
 use crate::base::redact::Shown;
 use crate::tools::explain::ticket::OperatingSystem;
 use crate::upstream::eigent::Effort;
-use crate::upstream::platforms;
 
 /// The effort's name, followed by its name in Eigent's effort menu if that differs.
 pub fn effort_name(effort: Effort) -> &'static str {
     if effort == Effort::Xhigh { "xhigh (Extra High)" } else { effort.as_str() }
-}
-
-/// The platform's name in Eigent's settings, or the name as it is if the settings have no such platform.
-pub fn platform_label(platform: &str) -> Shown {
-    match platforms::label(platform) {
-        Some(label) => Shown::from(label),
-        None => Shown::name(platform),
-    }
 }
 
 /// Masks a text for the customer, and writes its `~/.eigent/` paths as their system does.

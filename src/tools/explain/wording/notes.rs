@@ -4,7 +4,8 @@
 
 use crate::base::redact::Shown;
 use crate::base::text::count;
-use crate::tools::explain::explanation::{CaseRemark, Explanation};
+use crate::tools::explain::case_remark::CaseRemark;
+use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::facts::{DigestMatch, DigestSource};
 use crate::upstream::eigent::PLACEHOLDER_MODEL;
 

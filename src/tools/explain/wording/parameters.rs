@@ -11,7 +11,7 @@ use super::snippets::one_line_json;
 use crate::base::redact::Shown;
 use crate::base::text::{join, sentence};
 use crate::tools::explain::causes::PARAMETERS_BOX_PHRASE;
-use crate::tools::explain::fix::ParameterEdit;
+use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::upstream::eigent::request::Config;
 
 const MENU_DOES_NOTHING: &str = "Every task then gets the effort that's written there, and Eigent's effort \

@@ -1,13 +1,13 @@
 //! Puts together the reply to the customer. It has the cause, the steps of each chosen fix under "What to do"
 //! or "Or else", what we ask them for, and a last sentence such as "This assumes you use gpt-5.5".
 
-use super::names::platform_label;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, write_blocks};
 use crate::tools::explain::diagnosis::Cause;
 use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::fix::{Attachment, CatalogDelivery, CustomerStep, Fix};
 use crate::tools::explain::their_catalog::CatalogUse;
+use crate::upstream::platforms;
 
 const REPLACE_KEY: &str = "What you sent us holds an API key or a password. Revoke it with the provider, and \
     enter a new one in Eigent.";
@@ -131,7 +131,7 @@ fn assumptions(explanation: &Explanation) -> Option<Shown> {
     if let Some(platform) = &facts.platform
         && rests_on_platform(explanation)
     {
-        sentence += &format!(" on {}", platform_label(&platform.value));
+        sentence += &format!(" on {}", platforms::label_or_name(&platform.value));
     }
     if rests_on_release(explanation) {
         let release = facts.version.as_deref().unwrap_or(facts.release.value.label);

@@ -8,7 +8,7 @@
 
 use super::env;
 use super::lists::MAX_LISTED;
-use super::names::{effort_name, platform_label, shown_for_system};
+use super::names::{effort_name, shown_for_system};
 use crate::base::redact::Shown;
 use crate::base::text::join;
 use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis};
@@ -170,7 +170,7 @@ fn near_miss_text(entry_scope: &Scope, model_scope: &Scope) -> String {
     let mut text =
         format!("Your catalog has an entry for {entry_scope}, but Eigent looks for {model_scope}.");
     if let Some((_, real_platform)) = platforms::find_alias(&entry_scope.platform) {
-        let alias = platform_label(&entry_scope.platform);
+        let alias = platforms::label_or_name(&entry_scope.platform);
         text += &format!(" Eigent files {alias} under the platform {real_platform}.");
     }
     text
@@ -192,7 +192,7 @@ fn effort_loss_text(explanation: &Explanation, loss: &EffortLoss) -> String {
             let platform = facts
                 .platform
                 .as_ref()
-                .map(|fact| platform_label(&fact.value))
+                .map(|fact| platforms::label_or_name(&fact.value))
                 .unwrap_or_default();
             format!(
                 "On {platform}, the effort that you choose in Eigent never reaches {model}, and no catalog \

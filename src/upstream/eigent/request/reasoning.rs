@@ -13,7 +13,7 @@
 
 use serde_json::Value;
 
-pub use super::adjustment::Adjustment;
+use super::adjustment::Adjustment;
 use super::config::Config;
 use super::failure::BuildFailure;
 use crate::upstream::eigent::Transport;

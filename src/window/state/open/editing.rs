@@ -6,7 +6,6 @@
 
 use serde_json::Value;
 
-pub use super::proposing::{blank_entry, keeping_old_name, rebased_entry, reverting, reverting_revision};
 use super::session::Session;
 use crate::base::json::Splice;
 use crate::base::text::count;

@@ -12,7 +12,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub use super::resolution::Resolution;
 use super::resolution::{adopt, merge_with_edits};
 use super::session::{Disk, Session};
 use crate::base::text::sentence;

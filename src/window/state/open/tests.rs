@@ -6,9 +6,10 @@ use serde_json::json;
 
 use super::document::OpenDocument;
 use super::draft::DraftKeeper;
-use super::editing::{self, Operation};
+use super::editing::Operation;
 use super::entry_list::Pick;
 use super::navigation::Navigation;
+use super::proposing;
 use super::session::Session;
 use crate::base::json::Splice;
 use crate::catalog::check::{CheckedCatalog, Code};
@@ -38,14 +39,14 @@ fn random_operation(rng: &mut fastrand::Rng, open: &OpenDocument) -> Option<Oper
         5 | 6 => {
             return rng.choice([Operation::Undo, Operation::Redo, Operation::FixAll, Operation::Discard]);
         }
-        7 => editing::blank_entry(session, None),
+        7 => proposing::blank_entry(session, None),
         8 => Proposal::duplicate(&session.document, slot?.id)?,
         9 => Proposal::remove(targets),
         10 => Proposal::edit(targets, [Edit::SupportEffort(rng.choice(Effort::ALL)?, rng.bool())]),
-        11 | 12 => editing::reverting(session, rng.choice(session.comparison().changes())?.scope()),
-        13 => editing::reverting_revision(session),
+        11 | 12 => proposing::reverting(session, rng.choice(session.comparison().changes())?.scope()),
+        13 => proposing::reverting_revision(session),
         14 => Proposal::undo_cosmetic(session.comparison()),
-        15 => editing::keeping_old_name(session, slot?.id)?,
+        15 => proposing::keeping_old_name(session, slot?.id)?,
         _ => {
             let start = text.floor_char_boundary(rng.usize(..=text.len()));
             let end = text.floor_char_boundary(start + rng.choice([0, 0, 1, 900])?);

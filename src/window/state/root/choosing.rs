@@ -15,7 +15,8 @@ use crate::tools::inspect::Question;
 use crate::upstream::eigent::Scope;
 use crate::window::state::base_picker::BasePicker;
 use crate::window::state::dialog::{ChooseModel, Dialog, ModelFor};
-use crate::window::state::open::editing::{Operation, rebased_entry};
+use crate::window::state::open::editing::Operation;
+use crate::window::state::open::proposing::rebased_entry;
 
 impl App {
     /// Opens the dialog for the deployment whose platform and name are `scope`. `subject` says what the

@@ -8,7 +8,8 @@ use super::state::App;
 use crate::system::files;
 use crate::window::state::dialog::Dialog;
 use crate::window::state::notice::Notice;
-use crate::window::state::open::outside::{self, DiskChange, Resolution};
+use crate::window::state::open::outside::{self, DiskChange};
+use crate::window::state::open::resolution::Resolution;
 use crate::window::state::open::session::Disk;
 use crate::window::state::scene::Page;
 

@@ -7,7 +7,7 @@ use egui::{Rect, Ui};
 
 use crate::base::report::Tone;
 use crate::upstream::eigent::Scope;
-use crate::window::state::open::editing::reverting_revision;
+use crate::window::state::open::proposing::reverting_revision;
 use crate::window::state::{Action, Session};
 use crate::window::views::actions::Actions;
 use crate::window::widgets::{Button, Callout, Icon, tooltip_over};

@@ -14,7 +14,7 @@ use crate::catalog::check::Problem;
 use crate::catalog::document::{Edit, EntryText, WrittenEntry};
 use crate::catalog::impact::{ChangeKind, EntryChange};
 use crate::upstream::eigent::{Field, PLACEHOLDER_REVISION};
-use crate::window::state::open::editing::keeping_old_name;
+use crate::window::state::open::proposing::keeping_old_name;
 use crate::window::state::{Action, Operation, Scene, Session};
 use crate::window::theme::{CONTROL_HEIGHT, space};
 use crate::window::views::actions::Actions;

@@ -11,7 +11,7 @@ use super::entry_form::EntryForm;
 use super::{settings_form, several_entries};
 use crate::catalog::check::Code;
 use crate::upstream::eigent::{Field, Scope};
-use crate::window::state::open::editing::reverting;
+use crate::window::state::open::proposing::reverting;
 use crate::window::state::{Action, Navigation, Scene, Selected, Session, WordedAnswer};
 use crate::window::theme::max_width;
 use crate::window::views::actions::Actions;

@@ -10,7 +10,7 @@ use crate::catalog::document::WrittenEntry;
 use crate::catalog::impact::ChangeKind;
 use crate::catalog::proposal::StartingPoint;
 use crate::upstream::models::{ModelFacts, Serving};
-use crate::window::state::open::editing::rebased_entry;
+use crate::window::state::open::proposing::rebased_entry;
 use crate::window::state::{Action, Session};
 use crate::window::theme::CONTROL_HEIGHT;
 use crate::window::views::actions::Actions;

@@ -9,7 +9,7 @@ use super::placement::TEAM_MENU;
 use crate::catalog::proposal::Proposal;
 use crate::tools::apply::ApplyRequest;
 use crate::upstream::eigent::Entry;
-use crate::window::state::open::editing;
+use crate::window::state::open::proposing;
 use crate::window::state::{
     Action, AfterLocating, Direction, EditorTab, Navigation, Operation, Page, PromptKind, Scene, SourceTool,
     VersionKind, question_about,
@@ -49,7 +49,7 @@ impl Command {
             Self::GoToLine => Navigation::SourceTool(SourceTool::GoToLine).into(),
             Self::SelectAll => Navigation::SelectAll.into(),
             Self::SelectAlike => Navigation::SelectAlike.into(),
-            Self::Add => Action::AddAndName(editing::blank_entry(session, scene.selected_entry())),
+            Self::Add => Action::AddAndName(proposing::blank_entry(session, scene.selected_entry())),
             Self::Duplicate => {
                 Action::AddAndName(Proposal::duplicate(document, scene.selected_written_entry()?.id)?)
             }

@@ -12,7 +12,7 @@ use crate::catalog::impact::{ChangeKind, InvalidEntry};
 use crate::catalog::plan::{Plan, PlanEntry};
 use crate::catalog::proposal::Proposal;
 use crate::upstream::eigent::Scope;
-use crate::window::state::open::editing::{reverting, reverting_revision};
+use crate::window::state::open::proposing::{reverting, reverting_revision};
 use crate::window::state::{Navigation, Scene, Selected, Session};
 use crate::window::theme::{TEXT_HEIGHT, colors, space};
 use crate::window::views::actions::Actions;
