@@ -14,7 +14,7 @@ fn settings_of_version_1_open_whole() {
     let released_text = include_str!("../../tests/compat/e830a90/settings.json");
     fs::write(root.path().join("settings.json"), released_text).unwrap();
 
-    let settings = Settings::load(&folders);
+    let settings = Settings::load(&folders).unwrap();
 
     assert_eq!(settings.theme, Theme::Light);
     assert_eq!(settings.zoom, 1.0);

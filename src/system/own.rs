@@ -12,6 +12,8 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::base::error::ErrorMessage;
+
 #[cfg(unix)]
 const PRIVATE_FILE_MODE: u32 = 0o600;
 #[cfg(unix)]
@@ -42,18 +44,28 @@ struct Versioned<T> {
     content: T,
 }
 
-/// Reads a file that must have the given version. `None` if it can't be read or used.
+/// Reads a file that must have the given version. `None` means that `path` is free to be written: there was
+/// no file, or it was damaged or had another version, and has been set aside.
 ///
-/// A file that is damaged or has another version is set aside, never deleted.
-pub(super) fn read<T: DeserializeOwned>(path: &Path, version: u32) -> Option<T> {
-    let bytes = fs::read(path).ok()?;
+/// After an error the file is still there, and may hold the user's data.
+pub(super) fn read<T: DeserializeOwned>(path: &Path, version: u32) -> Result<Option<T>, ErrorMessage> {
+    let bytes = match fs::read(path) {
+        Ok(bytes) => bytes,
+        Err(error) if is_absent(&error) => return Ok(None),
+        Err(error) => return Err(ErrorMessage::cannot("read", path, error)),
+    };
     match serde_json::from_slice::<Versioned<T>>(&bytes) {
-        Ok(file) if file.version == version => Some(file.content),
+        Ok(file) if file.version == version => Ok(Some(file.content)),
         _ => {
-            let _ = set_aside(path);
-            None
+            set_aside(path).map_err(|error| ErrorMessage::cannot("set aside the damaged", path, error))?;
+            Ok(None)
         }
     }
+}
+
+/// Whether the error says that there is nothing at the path.
+pub(super) fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }
 
 /// Renames a file to the first free name of the form `settings.damaged-1`, `settings.damaged-2` and so on.

@@ -15,7 +15,6 @@ use super::display;
 use super::theme::{ICON, MIN_WINDOW};
 use crate::system::Folders;
 use crate::system::installation::EigentHome;
-use crate::system::settings::Settings;
 use crate::window::frame::Window;
 use crate::window::state::Host;
 
@@ -100,7 +99,8 @@ fn run(renderer: Renderer, host: &Host, file: Option<PathBuf>) -> eframe::Result
 
 /// How the window is opened: its title, its icon, its remembered size, and what each system needs.
 fn native_options(renderer: Renderer, host: &Host) -> NativeOptions {
-    let settings = host.folders.as_ref().map(Settings::load).unwrap_or_default();
+    // If the settings can't be read, the window has its default size, and says why once it is open.
+    let settings = host.stored_settings().unwrap_or_default();
     let viewport = egui::ViewportBuilder::default()
         .with_title("Modelcap")
         .with_app_id("modelcap")

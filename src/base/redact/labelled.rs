@@ -10,7 +10,7 @@ use super::scan::{is_word_byte, run_end, runs};
 use super::secret_names::is_secret_key;
 use super::spans::{MASK, Span};
 
-/// The most bytes of an object or list under a secret's name that are masked as one value.
+/// How far the end of an object or list under a secret's name is looked for, whatever its lines look like.
 const MAX_BRACKETED_BYTES: usize = 2048;
 
 /// A value of up to this length after a word for "tokens" is a count, such as 4096.
@@ -121,28 +121,51 @@ struct ValueReader<'a> {
 }
 
 impl ValueReader<'_> {
-    /// The span of the value at `start`: a whole object or list if it closes in time, or else a scalar.
+    /// The span of the value at `start`: a scalar, or a whole object or list.
     fn span_at(&mut self, start: usize) -> Span {
-        let opens_bracket = matches!(self.bytes.get(start), Some(b'{' | b'['));
-        if opens_bracket && start >= self.unclosed_until {
-            match bracketed_length(&self.bytes[start..]) {
+        let rest = &self.bytes[start..];
+        if !matches!(rest.first(), Some(b'{' | b'[')) {
+            return scalar_span(self.bytes, start);
+        }
+        if start >= self.unclosed_until {
+            match bracketed_length(rest) {
                 Some(length) => return start..start + length,
                 None => self.unclosed_until = start + MAX_BRACKETED_BYTES,
             }
         }
-        scalar_span(self.bytes, start)
+        start..start + indented_length(rest)
+    }
+}
+
+/// The length of the object or list at the start of `bytes`, which is very long or was cut off. It ends where
+/// it closes, or else before the first line that isn't indented.
+fn indented_length(bytes: &[u8]) -> usize {
+    let mut depth = 0;
+    for (offset, &byte) in bytes.iter().enumerate() {
+        depth += depth_change(byte);
+        if depth == 0 {
+            return offset + 1;
+        }
+        if byte == b'\n' && !matches!(bytes.get(offset + 1), Some(b' ' | b'\t')) {
+            return offset;
+        }
+    }
+    bytes.len()
+}
+
+fn depth_change(byte: u8) -> isize {
+    match byte {
+        b'{' | b'[' => 1,
+        b'}' | b']' => -1,
+        _ => 0,
     }
 }
 
 /// The length of the object or list at the start of `bytes`, if it closes within [`MAX_BRACKETED_BYTES`].
 fn bracketed_length(bytes: &[u8]) -> Option<usize> {
     let mut depth = 0;
-    for (offset, byte) in bytes.iter().take(MAX_BRACKETED_BYTES).enumerate() {
-        match byte {
-            b'{' | b'[' => depth += 1,
-            b'}' | b']' => depth -= 1,
-            _ => {}
-        }
+    for (offset, &byte) in bytes.iter().take(MAX_BRACKETED_BYTES).enumerate() {
+        depth += depth_change(byte);
         if depth == 0 {
             return Some(offset + 1);
         }

@@ -71,6 +71,9 @@ fn credentials_are_masked_in_each_syntax() {
         ("headers={'X-Team': 'abc'} sent", "headers=# sent"),
         ("password：hunter2 密码是 hunter2，令牌：4096", "password：# 密码是 #，令牌：4096"),
         ("run --api-key abc", "run --api-key #"),
+        ("headers={'X-Team': 'abc', 'X-Ot…\nsent", "headers=#\nsent"),
+        ("\"secrets\": {\n  \"east\": \"abc\",\n  \"we\nnext", "\"secrets\": #\nnext"),
+        (&format!("headers={{'X-Team': '{}'}} sent", "ab ".repeat(1000)), "headers=# sent"),
     ] {
         assert_eq!(mask_credentials(given), with_masks(expected));
     }

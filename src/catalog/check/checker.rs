@@ -35,8 +35,6 @@ pub struct Checker {
     /// The kind of file and the release for which `cache` holds. An entry's findings depend on both.
     cached_for: Option<(FileKind, Release)>,
     entry_checker: EntryChecker,
-    /// See [`Self::with_built_in_supplied`].
-    is_built_in_supplied: bool,
 }
 
 /// What is kept of one entry's check.
@@ -64,24 +62,32 @@ impl Checker {
         Self { entry_checker: EntryChecker::new(models), ..Self::default() }
     }
 
-    /// Sets whether Eigent's built-in entries will be added to the catalog before Eigent reads it.
+    /// A checker that leaves this warning out of its reports and their counts.
+    pub fn ignoring(self, warning: Code) -> Self {
+        let mut entry_checker = self.entry_checker;
+        entry_checker.ignored.insert(warning);
+        Self { entry_checker, ..Self::default() }
+    }
+
+    /// A checker for a catalog to which Eigent's built-in entries will be added before Eigent reads it.
     ///
     /// A catalog file replaces the one built into Eigent, so it normally has to repeat those entries. But
-    /// `modelcap use` adds them on each machine. With `true`, a report therefore doesn't warn that they are
-    /// missing, or that their revision is one that Modelcap made up for want of Eigent's real one.
-    pub fn with_built_in_supplied(self, is_built_in_supplied: bool) -> Self {
-        Self { is_built_in_supplied, ..self }
+    /// `modelcap use` adds them on each machine. So it doesn't matter that they are missing, or that their
+    /// revision is a placeholder for Eigent's real one.
+    pub fn with_built_in_supplied(self) -> Self {
+        self.ignoring(Code::MissingBuiltIn).ignoring(Code::UnconfirmedRevision)
     }
 
     /// Whether both checkers would find the same problems in any document.
     pub fn agrees_with(&self, other: &Self) -> bool {
         self.entry_checker.models == other.entry_checker.models
-            && self.is_built_in_supplied == other.is_built_in_supplied
+            && self.entry_checker.ignored == other.entry_checker.ignored
     }
 
     /// Checks the document. While its syntax is broken, its entries aren't checked.
     pub fn run(&mut self, document: &Document, rules: &Rules) -> ProblemReport {
-        let file_findings = check_file(document, rules);
+        let mut file_findings = check_file(document, rules);
+        file_findings.retain(|finding| !self.entry_checker.ignored.contains(&finding.code));
         let mut counts = ProblemCounts::of(&file_findings);
         let mut problems: Vec<_> = file_findings.into_iter().map(Problem::in_file).collect();
         let mut statuses = Vec::new();
@@ -99,18 +105,39 @@ impl Checker {
             counts.add(entry_counts);
         }
 
-        let mut report = ProblemReport {
+        ProblemReport {
             problems: select_and_locate(problems, document.text()),
             errors: counts.errors,
             warnings: counts.warnings,
             failing_entries: counts.failing_entries,
             entries: statuses,
-        };
-        if self.is_built_in_supplied {
-            report.forget_warning(Code::MissingBuiltIn, document);
-            report.forget_warning(Code::UnconfirmedRevision, document);
         }
-        report
+    }
+
+    /// The problems of the entry at `index`, even if `report`, which this checker made of the document, had
+    /// no room to list them.
+    pub fn problems_of_entry(
+        &self,
+        report: &ProblemReport,
+        document: &Document,
+        index: usize,
+        rules: &Rules,
+    ) -> Vec<Problem> {
+        if report.severity_of(index).is_none() {
+            return Vec::new();
+        }
+        let Some(entry) = document.written_entries().get(index) else { return Vec::new() };
+
+        if report.unlisted() == 0 {
+            let listed = report.problems.iter().filter(|problem| problem.entry == Some(entry.id));
+            return listed.cloned().collect();
+        }
+
+        // Some of the entry's problems may be among the unlisted ones, so it is checked again.
+        let mut problems = duplicates::check(document, [index]);
+        let findings = self.entry_checker.clone().check(document, entry, rules).findings;
+        problems.extend(findings.into_iter().map(|finding| Problem::in_entry(finding, entry)));
+        select_and_locate(problems, document.text())
     }
 
     /// The status of each entry, from the cache, which must be up to date.
@@ -254,30 +281,5 @@ impl ProblemReport {
     /// Checks a document from scratch, knowing only the built-in table of models.
     pub fn of(document: &Document, rules: &Rules) -> Self {
         Checker::default().run(document, rules)
-    }
-
-    /// The problems of the entry at `index`, even if the report had no room to list them.
-    pub fn problems_of_entry(
-        &self,
-        document: &Document,
-        index: usize,
-        rules: &Rules,
-        models: &Models,
-    ) -> Vec<Problem> {
-        if self.severity_of(index).is_none() {
-            return Vec::new();
-        }
-        let Some(entry) = document.written_entries().get(index) else { return Vec::new() };
-
-        if self.unlisted() == 0 {
-            let listed = self.problems.iter().filter(|problem| problem.entry == Some(entry.id));
-            return listed.cloned().collect();
-        }
-
-        // Some of the entry's problems may be among the unlisted ones, so it is checked again.
-        let mut problems = duplicates::check(document, [index]);
-        let findings = EntryChecker::new(models).check(document, entry, rules).findings;
-        problems.extend(findings.into_iter().map(|finding| Problem::in_entry(finding, entry)));
-        select_and_locate(problems, document.text())
     }
 }

@@ -1,6 +1,9 @@
 //! Checks one entry at a time, together with its simulations. A simulation follows a task's effort from the
 //! entry, through Eigent and the platform's client, to the provider.
 
+use std::collections::BTreeSet;
+
+use super::code::Code;
 use super::counts::ProblemCounts;
 use super::entry;
 use super::finding::Finding;
@@ -14,6 +17,8 @@ use crate::upstream::wire::{SimulationCache, TaskResult};
 pub struct EntryChecker {
     /// What each model takes. The default is the built-in table.
     pub models: Models,
+    /// The warnings to leave out.
+    pub ignored: BTreeSet<Code>,
     /// Entries that behave alike share their simulations, so each kind is worked out once.
     simulations: SimulationCache,
 }
@@ -29,7 +34,7 @@ pub struct CheckedEntry {
 
 impl EntryChecker {
     pub fn new(models: &Models) -> Self {
-        Self { models: models.clone(), simulations: SimulationCache::default() }
+        Self { models: models.clone(), ..Self::default() }
     }
 
     /// Checks one of the document's entries by the `rules` of one Eigent release.
@@ -44,7 +49,8 @@ impl EntryChecker {
             .parsed
             .entry()
             .map(|entry| self.simulations.simulations_of(entry, rules, &self.models));
-        let findings = entry::check(document, written_entry, simulations, rules, &self.models);
+        let mut findings = entry::check(document, written_entry, simulations, rules, &self.models);
+        findings.retain(|finding| !self.ignored.contains(&finding.code));
 
         let mut counts = ProblemCounts::of(&findings);
         // A release that reads no catalog ignores the entry, so the entry can't be what fails its tasks.

@@ -4,11 +4,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::code::Code;
 use super::finding::Finding;
 use crate::base::json::{Locator, Position};
 use crate::base::report::Severity;
-use crate::catalog::document::{Document, EntryId, WrittenEntry};
+use crate::catalog::document::{EntryId, WrittenEntry};
 use crate::upstream::wire::TaskResult;
 
 /// The most problems that a report lists. Any others are only counted.
@@ -116,19 +115,6 @@ impl ProblemReport {
 
     pub fn first_error(&self) -> Option<&Problem> {
         self.problems.iter().find(|problem| problem.is_error())
-    }
-
-    /// Removes the listed warnings that have this code, and updates the count and their entries' severities.
-    pub fn forget_warning(&mut self, code: Code, document: &Document) {
-        let removed: Vec<_> = self.problems.extract_if(.., |problem| problem.finding.code == code).collect();
-        self.warnings -= removed.len();
-
-        for warning in removed {
-            let Some(entry_id) = warning.entry else { continue };
-            let Some(index) = document.index_of(entry_id) else { continue };
-            let remaining = self.problems.iter().filter(|problem| problem.entry == Some(entry_id));
-            self.entries[index].severity = remaining.map(|problem| problem.finding.code.severity()).max();
-        }
     }
 
     /// The listed errors and then the listed warnings, each in the order of the text.

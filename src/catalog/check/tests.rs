@@ -8,7 +8,6 @@ use crate::base::text::Encoding;
 use crate::catalog::document::Document;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::upstream::eigent::{FileKind, Rules};
-use crate::upstream::models::Models;
 
 /// The team's catalog without its placeholder revisions, which are its only problem.
 fn clean_catalog() -> String {
@@ -242,7 +241,7 @@ fn an_entry_past_the_limit_still_has_its_problems() {
     assert_eq!(report.problems.len(), MAX_LISTED);
     assert_eq!(report.unlisted(), 403);
 
-    let problems = report.problems_of_entry(&document, last_index, Rules::newest(), Models::built_in());
+    let problems = Checker::default().problems_of_entry(&report, &document, last_index, Rules::newest());
     assert_eq!(codes_of(&problems), [Code::DuplicateEntry, Code::PaddedName]);
     assert_eq!(report.severity_of(last_index), Some(Severity::Error));
     assert_eq!(report.severity_of(last_index - 1), None);
@@ -269,4 +268,20 @@ fn a_value_is_hidden_whatever_stands_between_it_and_its_key() {
 fn a_commit_hash_as_a_revision_is_not_taken_for_a_secret() {
     let commit_hash = "0123456789".repeat(4);
     assert_eq!(codes_in(&clean_catalog().replace("team-batch-1", &commit_hash)), []);
+}
+
+#[test]
+fn an_ignored_warning_is_not_counted_even_past_the_limit() {
+    let empty_entries = format!(r#""models": [{}"#, "{},".repeat(200));
+    let warnings_in = |catalog: &str, mut checker: Checker| {
+        let document = Document::new(catalog.replacen(r#""models": ["#, &empty_entries, 1));
+        checker.run(&document, Rules::newest()).warnings()
+    };
+    let without_placeholders = warnings_in(&clean_catalog(), Checker::default());
+
+    assert!(warnings_in(TEAM, Checker::default()) > without_placeholders);
+    assert_eq!(
+        warnings_in(TEAM, Checker::default().ignoring(Code::UnconfirmedRevision)),
+        without_placeholders
+    );
 }

@@ -3,8 +3,8 @@
 //! For example, "remove `azure/east`" gives the same catalog without the entry of that *scope* (platform and
 //! model), or an error if it has no such entry.
 
-use foldhash::HashSet;
 use serde_json::json;
+use std::collections::BTreeSet;
 
 use super::error::ProposalError;
 use super::steps::{EntryRef, Proposal, ProposalStep};
@@ -29,8 +29,8 @@ impl Proposal {
     }
 
     /// The scopes that the steps name, including the new name in a rename.
-    fn named_scopes(&self) -> HashSet<Scope> {
-        let mut scopes = HashSet::default();
+    fn named_scopes(&self) -> BTreeSet<Scope> {
+        let mut scopes = BTreeSet::default();
         for step in &self.steps {
             match step {
                 ProposalStep::Add(entry) | ProposalStep::Put(entry) => {

@@ -6,7 +6,7 @@
 //! fields that the text doesn't give stay empty.
 
 use super::report::{DoctorReport, ReportedCatalog, ReportedFinding, SET_IN_ENVIRONMENT};
-use super::text::{BUILT_IN_CATALOG, TITLE, label};
+use super::text::{BUILT_IN_CATALOG, NOT_KNOWN, TITLE, label};
 use crate::upstream::eigent::{Basis, Release};
 
 /// A longer text isn't taken for a report.
@@ -36,13 +36,17 @@ fn parse_text_form(text: &str) -> DoctorReport {
     let (release, basis) = rules.split_once(" (").unwrap_or_default();
     let is_installed = basis.starts_with(Basis::Installed.label());
 
-    let catalog = parse_catalog(text);
+    let possible_catalogs = parse_possible_catalogs(text);
+    let catalog = match &possible_catalogs[..] {
+        [only_catalog] => only_catalog.clone(),
+        _ => ReportedCatalog::default(),
+    };
     DoctorReport {
         version,
         release: release.to_owned(),
         release_basis: if is_installed { Basis::Installed } else { Basis::Assumed },
         built_in: None,
-        possible_catalogs: vec![catalog.clone()],
+        possible_catalogs,
         catalog,
         journal: None,
         log: None,
@@ -57,20 +61,30 @@ fn parse_text_form(text: &str) -> DoctorReport {
     }
 }
 
-/// Reads the facts about the catalog in use.
-fn parse_catalog(text: &str) -> ReportedCatalog {
-    let mut catalog = ReportedCatalog::default();
-    let path = fact_value(text, label::CATALOG_IN_USE);
-    if path != BUILT_IN_CATALOG {
-        catalog.path = Some(path.to_owned());
+/// The catalogs that Eigent may be reading. There are several if that depends on who is signed in, and only
+/// their paths are then read.
+fn parse_possible_catalogs(text: &str) -> Vec<ReportedCatalog> {
+    let start = format!("{}:", label::POSSIBLE_CATALOG);
+    let paths = text.lines().filter_map(|line| line.trim().strip_prefix(&start));
+    let several: Vec<_> = paths.map(|path| catalog_at(path.trim())).collect();
+    if !several.is_empty() {
+        return several;
     }
+    match fact_value(text, label::CATALOG_IN_USE) {
+        "" | NOT_KNOWN => Vec::new(),
+        path => vec![parse_catalog_in_use(text, path)],
+    }
+}
 
-    // Several catalogs are possible if the choice depends on who is signed in. The other facts are then about
-    // the possible catalogs, and not about the catalog in use.
-    let has_several_catalogs = !fact_value(text, label::POSSIBLE_CATALOG).is_empty();
-    if has_several_catalogs {
-        return catalog;
-    }
+/// A catalog of which only the path is known.
+fn catalog_at(path: &str) -> ReportedCatalog {
+    let path = if path == BUILT_IN_CATALOG { None } else { Some(path.to_owned()) };
+    ReportedCatalog { path, ..ReportedCatalog::default() }
+}
+
+/// Reads the facts about the one catalog that is in use.
+fn parse_catalog_in_use(text: &str, path: &str) -> ReportedCatalog {
+    let mut catalog = catalog_at(path);
 
     // Eigent's catalog is named by a variable, which is set at "FILE, line N" or else in the environment.
     let place = fact_value(text, label::SET_IN);
@@ -112,4 +126,32 @@ fn fact_value<'a>(text: &'a str, label: &str) -> &'a str {
 fn rest_of_line<'a>(text: &'a str, start: &str) -> &'a str {
     let rest = text.lines().find_map(|line| line.trim().strip_prefix(start));
     rest.unwrap_or_default().trim()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(facts: &str) -> DoctorReport {
+        DoctorReport::parse(&format!("{TITLE}\n{facts}")).unwrap()
+    }
+
+    #[test]
+    fn words_in_the_place_of_a_path_are_not_taken_for_one() {
+        let unknown = parse("Catalog in use: not known");
+        assert_eq!(unknown.catalog.path, None);
+        assert!(unknown.possible_catalogs.is_empty());
+
+        let several = parse(
+            "Catalog in use: depends on who is signed in\n\
+             Possible catalog: /a.json\nPossible catalog: the built-in one",
+        );
+        let paths: Vec<_> = several
+            .possible_catalogs
+            .iter()
+            .map(|catalog| catalog.path.as_deref())
+            .collect();
+        assert_eq!(paths, [Some("/a.json"), None]);
+        assert_eq!(several.catalog.path, None);
+    }
 }

@@ -17,6 +17,9 @@ pub const TITLE: &str = "Modelcap doctor";
 /// Stands in the place of a path for Eigent's built-in catalog.
 pub(super) const BUILT_IN_CATALOG: &str = "the built-in one";
 
+/// Stands in the place of a path or a version that doctor couldn't find out.
+pub(super) const NOT_KNOWN: &str = "not known";
+
 /// The labels of the facts that are read back.
 pub(super) mod label {
     pub const VERSION: &str = "Eigent version";
@@ -71,7 +74,7 @@ impl DoctorReport {
     pub fn facts_without_personal(&self) -> Vec<Fact> {
         let version = match &self.version {
             Some(version) => Shown::new(version),
-            None => Shown::from("not known"),
+            None => Shown::from(NOT_KNOWN),
         };
         let rules = Shown::new(format!("Eigent {} ({})", self.release, self.release_basis.label()));
         let mut facts = vec![
@@ -81,7 +84,7 @@ impl DoctorReport {
         ];
 
         match self.possible_catalogs.as_slice() {
-            [] => facts.push(Fact::labelled(label::CATALOG_IN_USE, "not known".into())),
+            [] => facts.push(Fact::labelled(label::CATALOG_IN_USE, NOT_KNOWN.into())),
             [only_catalog] => facts.extend(self.catalog_facts(label::CATALOG_IN_USE, only_catalog)),
             catalogs => {
                 facts.push(Fact::labelled(label::CATALOG_IN_USE, "depends on who is signed in".into()));

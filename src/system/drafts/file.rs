@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::error::ErrorMessage;
 use crate::base::text::now;
 use crate::system::own::{self, Folders};
 
@@ -78,33 +79,61 @@ impl DraftLock {
     }
 }
 
-/// Returns the drafts that no running window owns, oldest first. Each is locked, so that no second window
-/// offers to recover it.
-pub fn lock_orphans(folders: &Folders) -> Vec<(DraftLock, Draft)> {
-    let mut orphans = Vec::new();
-    for path in draft_paths(folders) {
-        let Ok(draft_lock) = DraftLock::acquire(path) else { continue };
-        match own::read(&draft_lock.draft_path, VERSION) {
-            Some(draft) => orphans.push((draft_lock, draft)),
-            None => {
-                // The draft is gone or unusable, so its lock file guards nothing.
-                let _ = fs::remove_file(lock_path(&draft_lock.draft_path));
-            }
-        }
-    }
-    orphans
+/// The drafts that no running window owns.
+#[derive(Default)]
+pub struct Orphans {
+    /// The oldest is first. Each is locked, so that no second window offers to recover it.
+    pub drafts: Vec<(DraftLock, Draft)>,
+    /// One error for each draft that can't be read. Those drafts stay on disk.
+    pub errors: Vec<ErrorMessage>,
 }
 
-/// The paths of all drafts, oldest first.
-fn draft_paths(folders: &Folders) -> Vec<PathBuf> {
-    let Ok(files) = fs::read_dir(drafts_folder(folders)) else { return Vec::new() };
-    let mut paths: Vec<PathBuf> = files
-        .filter_map(Result::ok)
-        .map(|file| file.path())
-        .filter(|path| path.extension().is_some_and(|extension| extension == "json"))
-        .collect();
+/// Finds and locks the orphans. Fails if the folder of drafts can't be listed.
+pub fn lock_orphans(folders: &Folders) -> Result<Orphans, ErrorMessage> {
+    let folder = drafts_folder(folders);
+    let paths = draft_paths(&folder).map_err(|error| ErrorMessage::cannot("list", &folder, error))?;
+
+    let mut orphans = Orphans::default();
+    for path in paths {
+        match lock_if_orphan(&path) {
+            Ok(orphan) => orphans.drafts.extend(orphan),
+            Err(error) => orphans.errors.push(error),
+        }
+    }
+    Ok(orphans)
+}
+
+/// Locks and reads one draft. `None` if a running window owns it, or if it is gone or damaged.
+fn lock_if_orphan(path: &Path) -> Result<Option<(DraftLock, Draft)>, ErrorMessage> {
+    let draft_lock = match DraftLock::acquire(path.to_owned()) {
+        Ok(draft_lock) => draft_lock,
+        Err(error) if error.kind() == io::ErrorKind::WouldBlock => return Ok(None),
+        Err(error) => return Err(ErrorMessage::cannot("lock", path, error)),
+    };
+    let Some(draft) = own::read(path, VERSION)? else {
+        // The lock file guards nothing now.
+        let _ = fs::remove_file(lock_path(path));
+        return Ok(None);
+    };
+    Ok(Some((draft_lock, draft)))
+}
+
+/// The paths of all drafts in `folder`, oldest first.
+fn draft_paths(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let files = match fs::read_dir(folder) {
+        Ok(files) => files,
+        Err(error) if own::is_absent(&error) => return Ok(Vec::new()),
+        Err(error) => return Err(error),
+    };
+    let mut paths = Vec::new();
+    for file in files {
+        let path = file?.path();
+        if path.extension().is_some_and(|extension| extension == "json") {
+            paths.push(path);
+        }
+    }
     paths.sort();
-    paths
+    Ok(paths)
 }
 
 fn drafts_folder(folders: &Folders) -> PathBuf {

@@ -195,9 +195,9 @@ mod tests {
         assert_eq!(edits_on_disk(&folders), ["last"]);
 
         let second_window = Keeper::start(&folders, |_| {});
-        let (draft_lock, _) = lock_orphans(&folders).pop().unwrap();
+        let (draft_lock, _) = lock_orphans(&folders).unwrap().drafts.pop().unwrap();
         second_window.adopt(draft_lock);
-        assert!(lock_orphans(&folders).is_empty());
+        assert!(lock_orphans(&folders).unwrap().drafts.is_empty());
 
         second_window.clear();
         drop(second_window);

@@ -7,4 +7,4 @@ mod file;
 pub mod keeper;
 pub mod withheld;
 
-pub use file::{Draft, DraftLock, lock_orphans};
+pub use file::{Draft, DraftLock, Orphans, lock_orphans};

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::error::GitError;
-use super::repository::{Repository, run};
+use super::repository::Repository;
 use super::split_path::SplitPath;
 use crate::system::paths;
 
@@ -45,45 +45,46 @@ pub fn committed_at(path: &Path, revision: &str) -> Option<f64> {
 }
 
 /// When each file at or below `path` was last committed, in Unix seconds, by the file's real path. A file
-/// that has changed since is left out. The map is empty if git can't tell.
-pub fn commit_times(path: &Path) -> HashMap<PathBuf, f64> {
-    read_commit_times(&paths::real(path)).unwrap_or_default()
-}
-
-fn read_commit_times(path: &Path) -> Option<HashMap<PathBuf, f64>> {
-    if !matches!(repository_state(path), Ok(RepositoryState::HasCommits)) {
-        return None;
+/// that has changed since is left out. The map is empty outside a repository.
+pub fn commit_times(path: &Path) -> Result<HashMap<PathBuf, f64>, GitError> {
+    let path = &paths::real(path);
+    let mut times = HashMap::new();
+    match repository_state(path) {
+        Ok(RepositoryState::HasCommits) => {}
+        Ok(_) | Err(GitError::NoRepository) => return Ok(times),
+        Err(error) => return Err(error),
     }
-    let repository = repository_around(path).ok()?;
+    let repository = repository_around(path)?;
     // Git prints a line break before the first name of each commit.
     let full_path = |name: &str| repository.top.join(name.trim_start_matches('\n'));
 
     // The output has the byte 1 in front of each commit, as in `\x01TIME\0\nFILE\0FILE\0`. The oldest commit
     // is first, so a file's newest time overwrites its older ones.
-    let log_arguments = ["log", "--no-show-signature", "--reverse", "--format=%x01%ct"];
+    let log_arguments = ["log", "--no-show-signature", "--no-renames", "--reverse", "--format=%x01%ct"];
     let log = list_file_names(&repository, &log_arguments, path)?;
-    let mut times = HashMap::new();
     for commit in log.split('\u{1}').skip(1) {
-        let mut fields = commit.split('\0');
-        let time: f64 = fields.next()?.trim().parse().ok()?;
-        for name in fields {
+        let (printed_time, names) = commit.split_once('\0').unwrap_or((commit, ""));
+        let Ok(time) = printed_time.trim().parse() else {
+            return Err(GitError::Failed("it didn't give a commit's time".to_owned()));
+        };
+        for name in names.split('\0') {
             times.insert(full_path(name), time);
         }
     }
 
-    let changed_files = list_file_names(&repository, &["diff", "HEAD"], path)?;
+    let changed_files = list_file_names(&repository, &["diff", "--no-renames", "HEAD"], path)?;
     for name in changed_files.split('\0') {
         times.remove(&full_path(name));
     }
-    Some(times)
+    Ok(times)
 }
 
 /// Runs `git log` or `git diff` so that it names the files at or below `path`, with a NUL after each.
-fn list_file_names(repository: &Repository, arguments: &[&str], path: &Path) -> Option<String> {
+fn list_file_names(repository: &Repository, arguments: &[&str], path: &Path) -> Result<String, GitError> {
     let mut command = repository.command(arguments);
     command.args(["--name-only", "-z", "--"]).arg(path);
-    let output = run(&mut command).ok()?;
-    Some(String::from_utf8_lossy(&output.stdout).into_owned())
+    let output = repository.read_objects(&mut command, "HEAD")?;
+    Ok(String::from_utf8_lossy(&output).into_owned())
 }
 
 /// The files and folders to watch in the repository around `path`. One of them changes whenever a revision

@@ -144,7 +144,9 @@ impl Tree<'_> {
     /// The bytes as git stores them. Their size is checked before they are read.
     fn read_blob(&self, blob_id: &str) -> Result<Vec<u8>, GitError> {
         let printed_size = self.cat_file("-s", blob_id)?;
-        let size = String::from_utf8_lossy(&printed_size).trim().parse().unwrap_or_default();
+        let Ok(size) = String::from_utf8_lossy(&printed_size).trim().parse() else {
+            return Err(GitError::Failed("it didn't give the file's size".to_owned()));
+        };
         check_size(size)?;
         self.cat_file("blob", blob_id)
     }

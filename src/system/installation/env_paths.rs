@@ -44,12 +44,17 @@ impl PathResolver<'_> {
     /// The path of Eigent's journal (its database of tasks), given the value of the variable that names it.
     /// If that is unset or blank, the path is the default one.
     pub fn journal_path(&self, value: Option<&Value>) -> PathBuf {
-        // The masked text is used, so a secret that the value refers to doesn't get into the path.
-        let text = value.map_or("", |value| value.shown.trim());
-        if text.is_empty() {
+        let Some(value) = value.filter(|value| !value.text.trim().is_empty()) else {
             return self.home.eigent_folder().join("run-journal.sqlite3");
-        }
-        let path = paths::expand_tilde(Path::new(text), Some(self.home.path()));
+        };
+        let path = self.expand_and_resolve(&value.text);
+        // A path that leads nowhere is only shown, and may hold a secret that the value refers to.
+        if path.is_file() { path } else { self.expand_and_resolve(&value.shown) }
+    }
+
+    /// Eigent trims the journal's path and expands its tilde, unlike the catalog's.
+    fn expand_and_resolve(&self, text: &str) -> PathBuf {
+        let path = paths::expand_tilde(Path::new(text.trim()), Some(self.home.path()));
         self.resolve(&path).unwrap_or(path)
     }
 

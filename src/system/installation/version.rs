@@ -1,9 +1,10 @@
 //! Finds out which version of Eigent is installed, from up to three sources.
 
+use std::io;
 use std::path::Path;
 
 use super::machine::{EigentHome, file_name, list_folder};
-use crate::system::files;
+use crate::system::files::{self, ReadError};
 use crate::upstream::eigent::Release;
 
 const MAX_FILE_BYTES: u64 = 1024 * 1024;
@@ -33,22 +34,35 @@ pub enum VersionSource {
 impl InstalledVersion {
     /// Tries the sources from the most reliable to the least. `backend` is the folder of Eigent's Python
     /// backend, which in a source checkout is next to `package.json`. `user_data` is the app's data folder.
+    ///
+    /// The version is unknown if one of those files is there but can't be read, since a less reliable source
+    /// may be about another Eigent.
     pub(super) fn find(home: &EigentHome, backend: Option<&Path>, user_data: Option<&Path>) -> Option<Self> {
-        backend
-            .and_then(Self::from_checkout)
-            .or_else(|| user_data.and_then(Self::from_version_file))
-            .or_else(|| Self::from_python_environments(home))
+        match Self::from_files(backend, user_data) {
+            Ok(Some(version)) => Some(version),
+            Ok(None) => Self::from_python_environments(home),
+            Err(_unreadable) => None,
+        }
     }
 
-    fn from_checkout(backend: &Path) -> Option<Self> {
-        let file = files::read_within(&backend.with_file_name("package.json"), MAX_FILE_BYTES).ok()?;
-        let package: serde_json::Value = serde_json::from_str(&file.text).ok()?;
+    fn from_files(backend: Option<&Path>, user_data: Option<&Path>) -> io::Result<Option<Self>> {
+        if let Some(backend) = backend
+            && let Some(package_json) = read_text(&backend.with_file_name("package.json"))?
+            && let Some(version) = Self::from_package_json(&package_json)
+        {
+            return Ok(Some(version));
+        }
+        if let Some(user_data) = user_data
+            && let Some(text) = read_text(&user_data.join("version.txt"))?
+        {
+            return Ok(Self::parse(&text, VersionSource::VersionFile));
+        }
+        Ok(None)
+    }
+
+    fn from_package_json(text: &str) -> Option<Self> {
+        let package: serde_json::Value = serde_json::from_str(text).ok()?;
         Self::parse(package["version"].as_str()?, VersionSource::Checkout)
-    }
-
-    fn from_version_file(user_data: &Path) -> Option<Self> {
-        let file = files::read_within(&user_data.join("version.txt"), MAX_FILE_BYTES).ok()?;
-        Self::parse(&file.text, VersionSource::VersionFile)
     }
 
     /// The highest version among folders such as `~/.eigent/venvs/backend-1.0.5`.
@@ -75,5 +89,14 @@ impl InstalledVersion {
     /// first.
     fn sort_key(&self) -> Vec<Option<u32>> {
         self.text.split(['.', '-']).map(|part| part.parse().ok()).collect()
+    }
+}
+
+/// The text of a file. `None` if there is no such file, or if it isn't a small text file.
+fn read_text(path: &Path) -> io::Result<Option<String>> {
+    match files::read_within(path, MAX_FILE_BYTES) {
+        Ok(file) => Ok(Some(file.text)),
+        Err(ReadError::Io(error)) => Err(error),
+        Err(_) => Ok(None),
     }
 }

@@ -27,7 +27,10 @@ const ENVIRONMENTS_OF_TASK: &str = "
 /// Returns the latest failures, oldest first. There are none if the journal doesn't record events.
 pub fn read_failures(path: &Path) -> Result<Vec<FailedTask>, JournalError> {
     let database = database::open(path)?;
-    let Ok(mut query) = database.prepare(FAILURE_EVENTS) else { return Ok(Vec::new()) };
+    if !database::has_table(&database, "run_events")? {
+        return Ok(Vec::new());
+    }
+    let mut query = database.prepare(FAILURE_EVENTS)?;
 
     let mut failed_tasks = Vec::new();
     let mut rows = query.query([])?;

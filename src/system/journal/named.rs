@@ -5,7 +5,7 @@
 //! made.
 //!
 //! For example, the path `reports/` holds `ada.json` and a damaged `bob.json`. That gives Ada's journal, and
-//! one of the `errors_inside_folders`. Naming `reports/bob.json` gives one of the `named_path_errors`.
+//! one of the `other_errors`. Naming `reports/bob.json` gives one of the `named_path_errors`.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -15,7 +15,8 @@ use super::error::JournalError;
 use super::folder::{ReadAttempt, read_file_or_folder};
 use crate::base::error::ErrorMessage;
 use crate::catalog::plan::Journal;
-use crate::system::{git, paths};
+use crate::system::git::{self, GitError};
+use crate::system::paths;
 
 /// When each file was last committed, in Unix seconds, by its real path.
 type CommitTimes = HashMap<PathBuf, f64>;
@@ -28,8 +29,9 @@ pub struct NamedJournals {
     /// The errors for the named paths themselves: a file whose tasks can't be read, or a folder without
     /// journals.
     pub named_path_errors: Vec<ErrorMessage>,
-    /// The errors for files inside a named folder.
-    pub errors_inside_folders: Vec<ErrorMessage>,
+    /// The errors that leave the other journals usable: for a file inside a named folder, and for a journal
+    /// whose age git can't tell.
+    pub other_errors: Vec<ErrorMessage>,
 }
 
 /// Reads the journals at the named paths, each of which is a file or a folder.
@@ -70,18 +72,25 @@ impl Gatherer {
     }
 
     /// Adds a good named file, or any file inside a named folder, unless it has been added before.
-    fn add_once(&mut self, attempt: ReadAttempt, commit_times: &CommitTimes) {
+    fn add_once(&mut self, attempt: ReadAttempt, commit_times: &Result<CommitTimes, GitError>) {
         let ReadAttempt { path, outcome } = attempt;
         let is_first_time = self.real_paths_seen.insert(paths::real(&path));
         if !is_first_time {
             return;
         }
 
-        let errors = &mut self.gathered.errors_inside_folders;
+        let errors = &mut self.gathered.other_errors;
         match outcome {
             Err(error) => errors.push(cannot_read(&path, &error)),
             Ok(mut journal) => {
-                journal.written_at = Some(time_of_writing(&path, journal.written_at, commit_times));
+                // Without git, a database that was committed long ago would look as new as the checkout.
+                if let Err(error) = commit_times
+                    && journal.written_at.is_none()
+                {
+                    errors.push(ErrorMessage::cannot("tell the age of", &path, error));
+                }
+                let known_times = commit_times.as_ref().ok();
+                journal.written_at = Some(time_of_writing(&path, journal.written_at, known_times));
                 // A report from a laptop that couldn't read its own database is kept, but also counts as
                 // unreadable, unless it is so old that it is ignored anyway.
                 if journal.lacks_tasks() && !journal.is_ignored() {
@@ -103,7 +112,7 @@ fn why_tasks_are_unknown(attempt: &ReadAttempt) -> Option<ErrorMessage> {
 }
 
 /// When the journal at `path` was written, in Unix seconds. `stated_time` is what a report says of itself.
-fn time_of_writing(path: &Path, stated_time: Option<f64>, commit_times: &CommitTimes) -> f64 {
+fn time_of_writing(path: &Path, stated_time: Option<f64>, commit_times: Option<&CommitTimes>) -> f64 {
     match (last_saved_at(path, commit_times), stated_time) {
         // Copying a report must not make it look newer than it says it is.
         (Some(saved_at), Some(stated_time)) => saved_at.min(stated_time),
@@ -114,15 +123,15 @@ fn time_of_writing(path: &Path, stated_time: Option<f64>, commit_times: &CommitT
 }
 
 /// When a journal's database, or the log that Eigent writes beside it, last changed, in Unix seconds.
-fn last_saved_at(journal_path: &Path, commit_times: &CommitTimes) -> Option<f64> {
+fn last_saved_at(journal_path: &Path, commit_times: Option<&CommitTimes>) -> Option<f64> {
     let files = database_and_log(journal_path);
     files.iter().filter_map(|file| file_time(file, commit_times)).reduce(f64::max)
 }
 
 /// When one file last changed. A checkout gives every file the time of the checkout, so a committed file goes
 /// by the time of its commit.
-fn file_time(file: &Path, commit_times: &CommitTimes) -> Option<f64> {
-    match commit_times.get(&paths::real(file)) {
+fn file_time(file: &Path, commit_times: Option<&CommitTimes>) -> Option<f64> {
+    match commit_times.and_then(|times| times.get(&paths::real(file))) {
         Some(&committed_at) => Some(committed_at),
         None => paths::changed_at(file),
     }

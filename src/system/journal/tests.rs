@@ -105,21 +105,10 @@ fn a_folder_means_its_journals_and_hides_no_damaged_one() {
     let journal_paths: Vec<_> = gathered.journals.into_iter().map(|journal| journal.path).collect();
     assert_eq!(journal_paths, JOURNALS.map(path_of));
     assert_eq!(gathered.named_path_errors, []);
-    assert_eq!(
-        gathered.errors_inside_folders.len(),
-        DAMAGED_FILES.len(),
-        "{:?}",
-        gathered.errors_inside_folders
-    );
+    assert_eq!(gathered.other_errors.len(), DAMAGED_FILES.len(), "{:?}", gathered.other_errors);
     for (name, _) in DAMAGED_FILES {
         let path = path_of(name).display().to_string();
-        assert!(
-            gathered
-                .errors_inside_folders
-                .iter()
-                .any(|error| error.to_string().contains(&path)),
-            "{name}"
-        );
+        assert!(gathered.other_errors.iter().any(|error| error.to_string().contains(&path)), "{name}");
     }
 }
 

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Folders, own};
+use crate::base::error::ErrorMessage;
 use crate::base::redact::{Shown, holds_credential};
 use crate::upstream::eigent::{Effort, Entry};
 
@@ -139,13 +140,14 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Reads the settings, or returns the defaults if there is no usable file.
-    pub fn load(folders: &Folders) -> Self {
-        let mut settings: Self = own::read(&folders.config.join(FILE_NAME), VERSION).unwrap_or_default();
+    /// Reads the settings, or returns the defaults if none are stored. Don't save after an error, which would
+    /// replace settings that are still there.
+    pub fn load(folders: &Folders) -> Result<Self, ErrorMessage> {
+        let mut settings: Self = own::read(&folders.config.join(FILE_NAME), VERSION)?.unwrap_or_default();
         // A number that was edited by hand must not make the window unusable.
         settings.zoom = settings.zoom.clamp(MIN_ZOOM, MAX_ZOOM);
         settings.window_size = settings.window_size.map(|side| side.clamp(MIN_WINDOW_SIDE, MAX_WINDOW_SIDE));
-        settings
+        Ok(settings)
     }
 
     pub fn save(&self, folders: &Folders) -> std::io::Result<()> {

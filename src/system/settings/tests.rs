@@ -14,7 +14,7 @@ fn save_and_load(settings: &Settings) -> RoundTrip {
     let folders = Folders { config: root.path().to_owned(), data: root.path().to_owned() };
     settings.save(&folders).unwrap();
 
-    let loaded = Settings::load(&folders);
+    let loaded = Settings::load(&folders).unwrap();
     let file_text = std::fs::read_to_string(root.path().join("settings.json")).unwrap();
     RoundTrip { file_text, loaded }
 }

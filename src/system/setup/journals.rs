@@ -58,7 +58,7 @@ impl Setup {
         let coverage = self.coverage_of_journals(has_usable_named_journal);
         // An error for a file inside a named folder is only noted. One for a named path itself is a missing
         // part of the setup, which keeps the change from being called safe.
-        let noted_errors = named.errors_inside_folders.iter().map(ErrorMessage::to_sentence).collect();
+        let noted_errors = named.other_errors.iter().map(ErrorMessage::to_sentence).collect();
         self.journals = Journals::new(journals, noted_errors, coverage);
         self.missing.journals = named.named_path_errors;
         self.add_releases_of_machines();
@@ -112,7 +112,7 @@ impl Setup {
         // Where `modelcap use` guards each machine's tasks, the project's journals only show the rollout's
         // progress. The review can do without them, so an error in one is only noted.
         if self.project.rolls_out_by_use && paths == self.project.journals {
-            named.errors_inside_folders.append(&mut named.named_path_errors);
+            named.other_errors.append(&mut named.named_path_errors);
         }
         named
     }

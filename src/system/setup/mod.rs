@@ -213,7 +213,8 @@ impl Setup {
         // that reads the file directly.
         let is_built_in_supplied = self.project.rolls_out_by_use
             && !self.journals.counted().any(|journal| journal.reads_file_directly);
-        Checker::with_models(&self.models).with_built_in_supplied(is_built_in_supplied)
+        let checker = Checker::with_models(&self.models);
+        if is_built_in_supplied { checker.with_built_in_supplied() } else { checker }
     }
 
     /// The rules of the release in use under which the fewest tasks resume.

@@ -195,7 +195,7 @@ impl Judge<'_> {
     fn check_copy(&self, text: &str) -> CheckedCatalog {
         let copy = Document::new(text);
         let checker = self.setup.checker();
-        CheckedCatalog::new(&copy, checker.with_built_in_supplied(true).run(&copy, self.setup.rules()))
+        CheckedCatalog::new(&copy, checker.with_built_in_supplied().run(&copy, self.setup.rules()))
     }
 
     /// A reason to stop that concerns the whole copy or the machine. `report` has the copy's problems.

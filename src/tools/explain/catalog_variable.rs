@@ -18,6 +18,9 @@ use crate::system::installation::{ForeignSetting, PathMistake};
 /// marks a user's personal file.
 const ENDINGS_OF_COPIES: [&str; 3] = ["txt", "bak", "env"];
 
+/// Endings of a file that only shows what a `.env` may hold. Eigent doesn't read it.
+const ENDINGS_OF_TEMPLATES: [&str; 3] = [".example", ".sample", ".template"];
+
 /// What the case shows about the catalog variable.
 pub struct CatalogVariable {
     pub state: VariableState,
@@ -118,7 +121,10 @@ struct EnvFile {
 fn env_files(evidence: &Evidence) -> Vec<EnvFile> {
     let mut files = Vec::new();
     for item in evidence.items {
-        if let CaseItemContent::Env(setting) = &*item.content {
+        let is_template = ENDINGS_OF_TEMPLATES.iter().any(|ending| item.name.ends_with(ending));
+        if let CaseItemContent::Env(setting) = &*item.content
+            && !is_template
+        {
             files.push(EnvFile { setting: setting.clone(), is_personal: is_personal_file(&item.name) });
         }
     }

@@ -133,7 +133,7 @@ fn merge_row(names: &mut NamesByScope, scope: Scope, row: &Deployment, azure_nam
     });
 
     name.add_bases_of(row, target);
-    // The target's route isn't taken over, since a gateway offers both transports anyway.
+    // Only the row's own route counts. A gateway offers both APIs, whichever its target in Azure has.
     name.route = combined_route(name.route, row.route);
     name.drops_effort |= row.drops_effort;
     // Once one row isn't skipped, the name never is. Until then, the latest reason is kept.
@@ -146,16 +146,21 @@ fn azure_target<'a>(row: &Deployment, azure_names: &'a NamesByScope) -> Option<&
     azure_names.get(&Scope::new(InventoryKind::Azure.platform(), azure_name))
 }
 
-/// The route of a load-balanced name, where any row may get a request.
-fn combined_route(earlier: Route, later: Route) -> Route {
-    match (earlier, later) {
-        // A restriction on one row holds for the name, and of two the later is kept. `Bridged` is one because
-        // LiteLLM then turns Responses into another protocol, and remembers no earlier turns.
-        (_, Route::OnlyResponses | Route::OnlyChat | Route::Bridged) => later,
-        (Route::OnlyResponses | Route::OnlyChat | Route::Bridged, _) => earlier,
-        // The gateway can be relied on to move requests with tools onto Responses only if every row does.
-        (Route::MovesTools, Route::MovesTools) => Route::MovesTools,
-        _ => Route::Unstated,
+/// The route of a load-balanced name, where any row may get a request. A route says which of the two APIs,
+/// Chat Completions and Responses, can reach the model.
+fn combined_route(first: Route, second: Route) -> Route {
+    // A limit on one row holds for the whole name. Of two limits, the one that is listed first here wins.
+    // With `Bridged`, LiteLLM turns Responses into another protocol, and remembers no earlier turns.
+    for limit in [Route::OnlyChat, Route::OnlyResponses, Route::Bridged] {
+        if first == limit || second == limit {
+            return limit;
+        }
+    }
+    // The gateway can be relied on to move requests with tools onto Responses only if every row does.
+    if first == Route::MovesTools && second == Route::MovesTools {
+        Route::MovesTools
+    } else {
+        Route::Unstated
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::system::installation::{Configuration, EigentHome, Installation, InstalledCatalog};
 use crate::system::project::Project;
@@ -21,6 +22,16 @@ pub struct Host {
     pub loses_drops: bool,
 }
 
+impl Host {
+    /// The settings on disk, or the defaults if none are kept.
+    pub fn stored_settings(&self) -> Result<Settings, ErrorMessage> {
+        match &self.folders {
+            Some(folders) => Settings::load(folders),
+            None => Ok(Settings::default()),
+        }
+    }
+}
+
 pub struct Machine {
     pub host: Host,
     pub settings: Settings,
@@ -36,8 +47,7 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(host: Host) -> Self {
-        let settings = host.folders.as_ref().map(Settings::load).unwrap_or_default();
+    pub fn new(host: Host, settings: Settings) -> Self {
         Self::look_for_eigent(host, settings, Vec::new())
     }
 
@@ -97,8 +107,10 @@ impl Machine {
     /// window may have changed them.
     pub fn change_settings(&mut self, change: impl Fn(&mut Settings)) {
         change(&mut self.settings);
-        if let Some(folders) = &self.host.folders {
-            let mut stored = Settings::load(folders);
+        // Settings that can't be read are left as they are.
+        if let Some(folders) = &self.host.folders
+            && let Ok(mut stored) = Settings::load(folders)
+        {
             change(&mut stored);
             // If this fails, only a theme or a recent file is forgotten, which isn't worth a dialog.
             let _ = stored.save(folders);

@@ -255,3 +255,22 @@ fn tab_completes_a_path_as_far_as_it_is_certain_and_then_moves_on() {
     user.click("Open this path");
     assert_eq!(user.text(), OVERRIDE);
 }
+
+#[cfg(unix)]
+#[test]
+fn settings_that_cannot_be_read_are_reported_and_never_replaced() {
+    // A link to itself can't be read, even by root.
+    let machine = Machine::new();
+    machine.write("config/other", "");
+    let path = machine.path("config/settings.json");
+    std::os::unix::fs::symlink(&path, &path).unwrap();
+
+    let mut user = machine.start(None);
+    user.sees("settings.json");
+    user.press(Key::Escape);
+    user.click("View menu");
+    user.click("Light theme");
+
+    assert_eq!(user.harness.ctx.theme(), egui::Theme::Light);
+    assert_eq!(std::fs::read_link(&path).unwrap(), path);
+}

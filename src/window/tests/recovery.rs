@@ -244,3 +244,15 @@ fn the_draft_and_the_settings_of_the_third_release_open_whole() {
     user.click("Recover");
     assert_eq!(user.text(), draft["edited"]);
 }
+
+#[test]
+fn a_draft_that_cannot_be_read_is_reported_and_kept() {
+    // A folder can't be read as a file, even by root.
+    let machine = Machine::new();
+    let inside = machine.write("data/drafts/1-1.json/inside", "");
+
+    let user = machine.start(None);
+
+    user.sees("1-1.json");
+    assert!(inside.exists());
+}

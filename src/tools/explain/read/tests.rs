@@ -122,3 +122,12 @@ fn the_rules_give_an_unknown_wording_its_probable_cause() {
         }
     }
 }
+
+#[test]
+fn a_word_that_ends_in_nt_does_not_negate_the_list_after_it() {
+    for subject in ["model", "deployment", "endpoint"] {
+        let error =
+            format!("Unsupported value for reasoning_effort: 'max'. This {subject} supports only 'high'.");
+        assert_eq!(best_finding(&error).supported, Some(vec!["high".to_owned()]), "{subject}");
+    }
+}

@@ -34,6 +34,10 @@ static LIST_LEAD: LazyLock<Regex> = LazyLock::new(|| {
 static RECEIVED_LEAD: LazyLock<Regex> =
     LazyLock::new(|| byte_regex("input(_value)?[:=]|received(value)?[:=]?|got(value)?(:|is)?|youpassed:?"));
 
+/// Words that negate what follows them, without their apostrophes.
+const NEGATIONS: [&str; 11] =
+    ["not", "dont", "doesnt", "didnt", "isnt", "arent", "cant", "wont", "couldnt", "shouldnt", "mustnt"];
+
 /// What follows a list of rejected values: "xhigh and max are not supported".
 const DENIALS: [&str; 3] = ["arenot", "areunsupported", "areinvalid"];
 
@@ -55,7 +59,7 @@ pub fn accepted_values(surroundings: &Surroundings) -> Option<Vec<String>> {
 
         // "Do not use" and "don't use" introduce what is rejected, but "is not one of" what is accepted.
         let before_lead = text.slice(message.start..lead_span.start);
-        let is_negated = before_lead.ends_with("not") || before_lead.ends_with("nt");
+        let is_negated = NEGATIONS.iter().any(|negation| before_lead.ends_with(negation));
         if is_negated && !lead.starts_with("oneof") {
             continue;
         }

@@ -75,7 +75,7 @@ pub struct Session {
     /// Whether the text differs from `saved`.
     is_edited: bool,
     /// Finds the document's problems.
-    checker: Checker,
+    pub(super) checker: Checker,
 }
 
 impl Session {
@@ -103,7 +103,7 @@ impl Session {
             opened_broken: false,
             history: UndoHistory::default(),
             is_edited: false,
-            checker: Checker::default(),
+            checker: for_the_window(Checker::default()),
             document,
         };
         session.derive();
@@ -123,10 +123,7 @@ impl Session {
     }
 
     fn check_document(&mut self) {
-        let mut report = self.checker.run(&self.document, &self.rules);
-        // This warning is about a made-up revision for a built-in entry whose real revision isn't public. In
-        // the window, the entry's form and Apply mention it instead.
-        report.forget_warning(Code::UnconfirmedRevision, &self.document);
+        let report = self.checker.run(&self.document, &self.rules);
         self.checked = CheckedCatalog::new(&self.document, report);
     }
 
@@ -223,15 +220,15 @@ impl Session {
 
     /// Takes in a new reading of what is deployed.
     pub fn set_deployed(&mut self, deployed: DeployedState) {
-        let needs_new_checker = !deployed.setup.checker().agrees_with(&self.checker);
+        let checker = for_the_window(deployed.setup.checker());
         self.deployed = deployed;
         self.share_entry_ids_with_baseline();
 
-        if needs_new_checker {
-            self.checker = self.deployed.setup.checker();
-            self.derive();
-        } else {
+        if checker.agrees_with(&self.checker) {
             self.replan();
+        } else {
+            self.checker = checker;
+            self.derive();
         }
     }
 
@@ -252,7 +249,7 @@ impl Session {
 
     pub fn set_rules(&mut self, rules: &Rules) {
         self.rules = rules.clone();
-        self.checker = self.deployed.setup.checker();
+        self.checker = for_the_window(self.deployed.setup.checker());
         self.derive();
     }
 
@@ -304,4 +301,10 @@ impl Session {
 /// The last part of a path.
 pub fn file_name(path: &Path) -> Shown {
     Shown::path(Path::new(path.file_name().unwrap_or(path.as_os_str())))
+}
+
+/// Leaves out the warning that a built-in entry's revision is a placeholder for Eigent's real one. In the
+/// window, the entry's form and the Apply dialog mention that instead.
+fn for_the_window(checker: Checker) -> Checker {
+    checker.ignoring(Code::UnconfirmedRevision)
 }

@@ -7,7 +7,7 @@
 
 use super::session::Session;
 use crate::base::report::Severity;
-use crate::catalog::check::{Code, Problem};
+use crate::catalog::check::Problem;
 use crate::catalog::document::{EntryId, WrittenEntry};
 use crate::catalog::impact::{BaseLookup, ChangeKind, EntryChange};
 use crate::upstream::models::Serving;
@@ -52,13 +52,8 @@ impl Session {
     /// An entry's problems, even if the file has too many for the report to list them all.
     pub fn problems_of(&self, written_entry: &WrittenEntry) -> Vec<Problem> {
         let Some(index) = self.document.index_of(written_entry.id) else { return Vec::new() };
-        let mut problems =
-            self.checked
-                .report
-                .problems_of_entry(&self.document, index, &self.rules, self.models());
-        // The window mentions a made-up revision in the entry's form instead of listing it as a problem.
-        problems.retain(|problem| problem.finding.code != Code::UnconfirmedRevision);
-        problems
+        self.checker
+            .problems_of_entry(&self.checked.report, &self.document, index, &self.rules)
     }
 
     /// How bad the worst problem of the entry at `index` is.

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use super::state::App;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::system::drafts::{self, Draft, DraftLock};
+use crate::system::drafts::{self, Draft, DraftLock, Orphans};
 use crate::system::installation::CATALOG_VARIABLE;
 use crate::system::{Folders, files, paths};
 use crate::upstream::eigent::Entry;
@@ -87,13 +87,19 @@ impl App {
     /// Offers to recover each draft that no running Modelcap is using. A draft is a copy of unsaved edits,
     /// and is locked while it is in use.
     pub(super) fn look_for_drafts(&mut self, folders: Folders) {
-        let read = move |_: &_| Ok(drafts::lock_orphans(&folders));
-        let load = Load::new("read", "the drafts", read, |app: &mut Self, drafts| {
-            for (draft_lock, draft) in drafts {
-                app.dialogs.push(Dialog::Recover(draft_lock, draft));
-            }
-        });
+        let read = move |_: &_| drafts::lock_orphans(&folders);
+        let load = Load::new("read", "the drafts", read, Self::offer_drafts);
         self.start_loads(Queue::Other, vec![load.in_background()]);
+    }
+
+    fn offer_drafts(&mut self, orphans: Orphans) {
+        for (draft_lock, draft) in orphans.drafts {
+            self.dialogs.push(Dialog::Recover(draft_lock, draft));
+        }
+        if !orphans.errors.is_empty() {
+            let causes = Shown::join(orphans.errors.iter().map(ErrorMessage::to_sentence), "\n");
+            self.fail(Notice::new("Can't recover some unsaved edits", causes));
+        }
     }
 
     pub(super) fn recover_draft(&mut self, draft_lock: DraftLock, stored: Draft) {

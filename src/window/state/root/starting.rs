@@ -9,17 +9,19 @@ use super::other_files::{journal_load, list_load};
 use super::state::App;
 use crate::system::paths;
 use crate::system::project::OtherVersion;
+use crate::system::settings::Settings;
 use crate::system::settings::{BaselineChoice, LeftOff};
 use crate::window::state::jobs::Waker;
 use crate::window::state::loading::{Load, Queue};
-use crate::window::state::machine::Host;
+use crate::window::state::machine::{Host, Machine};
+use crate::window::state::notice::Notice;
 use crate::window::state::scene::Page;
 
 impl App {
     /// Opens `file`. With no file, the app picks up where the user left off, or else opens the catalog that
     /// this machine uses.
     pub fn new(host: Host, file: Option<PathBuf>, waker: Waker) -> Self {
-        let mut app = Self::blank(host, waker);
+        let mut app = Self::with_stored_settings(host, waker);
         let left_off = app.machine.settings.left_off.clone();
 
         let mut automatic_loads = Vec::new();
@@ -39,6 +41,19 @@ impl App {
             app.pages.inspector.restore(question);
         }
         app
+    }
+
+    /// The application with the user's settings, or else with the defaults and a message that says why.
+    fn with_stored_settings(host: Host, waker: Waker) -> Self {
+        match host.stored_settings() {
+            Ok(settings) => Self::blank(Machine::new(host, settings), waker),
+            Err(error) => {
+                let mut app = Self::blank(Machine::new(host, Settings::default()), waker);
+                let text = error.to_sentence() + " Modelcap uses the defaults, and leaves that file alone.";
+                app.fail(Notice::new("Can't read your settings", text));
+                app
+            }
+        }
     }
 
     /// Opens the file from the command line. If it was open last time too, it keeps its baseline, which is

@@ -16,7 +16,7 @@ use crate::window::state::importer::Importer;
 use crate::window::state::inspector::{Inspector, WordedAnswer};
 use crate::window::state::jobs::{Jobs, Waker};
 use crate::window::state::loading::{Load, Loads, Queue};
-use crate::window::state::machine::{Host, Machine};
+use crate::window::state::machine::Machine;
 use crate::window::state::memo::Memo;
 use crate::window::state::notice::Notice;
 use crate::window::state::open::document::{EditView, OpenDocument};
@@ -75,7 +75,8 @@ pub struct App {
     /// This machine's Eigent, and Modelcap's own settings.
     pub machine: Machine,
     pub jobs: Jobs,
-    /// A short message about what just happened, such as "Saved". The window takes it and shows it for a while.
+    /// A short message about what just happened, such as "Saved". The window takes it and shows it for a
+    /// while.
     pub notice: Option<Shown>,
     /// Set once the user has chosen to quit and no unsaved edits are left to ask about.
     pub may_quit: bool,
@@ -84,8 +85,7 @@ pub struct App {
 
 impl App {
     /// The application with the built-in catalog open.
-    pub(super) fn blank(host: Host, waker: Waker) -> Self {
-        let machine = Machine::new(host);
+    pub(super) fn blank(machine: Machine, waker: Waker) -> Self {
         let jobs = Jobs::new(waker);
         // A draft is a copy of the unsaved edits, kept in case of a crash.
         let recovered_draft = None;
