@@ -50,43 +50,71 @@ impl Args {
     }
 }
 
-pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
-    // There is one starting point for each name. The entry that `--like` names is looked up later, once the
-    // file is locked.
-    let mut starting_points = Vec::new();
-    if args.like.is_none() {
-        for name in &args.models {
-            starting_points.push(known_model(args, name, setup.models())?);
+/// Where the new entries get their efforts from.
+enum Source<'a> {
+    /// The entry that `--like` names.
+    Like(&'a Scope),
+    /// The known model that each deployment runs, in the order of their names.
+    KnownModels(Vec<StartingPoint>),
+}
+
+impl<'a> Source<'a> {
+    fn of(args: &'a Args, models: &Models) -> Result<Self, ErrorMessage> {
+        if let Some(like) = &args.like {
+            return Ok(Self::Like(like));
         }
+        let mut known_models = Vec::new();
+        for name in &args.models {
+            known_models.push(known_model(args, name, models)?);
+        }
+        Ok(Self::KnownModels(known_models))
     }
-    if let Some(reason) = why_no_entry(args, &starting_points) {
+}
+
+pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
+    let source = Source::of(args, setup.models())?;
+    if let Source::KnownModels(models) = &source
+        && let Some(reason) = why_no_entry(args, models)
+    {
         print_nothing_added(args, &reason, out);
         return Ok(Status::Finding);
     }
 
     let writer = CatalogWriter { path: &args.file, flags: &args.flags, kind: WriteKind::Added, setup };
+    // The writer locks the file and calls the closure, perhaps again if another program saves meanwhile. The
+    // entries of the last call are kept for the summary.
     let mut new_entries = Vec::new();
     let outcome = writer.write(|document| {
-        if let Some(like) = &args.like {
-            let start = entry_to_copy(args, like, document, setup.rules())?;
-            starting_points = vec![start; args.models.len()];
-        }
-        // This closure is called again if another program saves the file meanwhile.
-        new_entries.clear();
-        for (name, start) in args.models.iter().zip(&starting_points) {
-            new_entries.push(starting_entry(start, &args.platform, name, setup.models()));
-        }
+        new_entries = make_entries(args, &source, document, setup)?;
         Ok(propose_adding(&new_entries, document, &args.flags))
     })?;
 
     let mut summary = Vec::new();
-    if let Some(headline) = headline(args, &starting_points, &new_entries, &outcome) {
+    if let Some(headline) = headline(args, &source, &new_entries, &outcome) {
         summary.push(headline);
     }
     for note in EntryNote::distinct(&new_entries) {
         summary.push(Shown::new(note.to_string()));
     }
     Ok(outcome.print(summary, args.flags.format, out))
+}
+
+/// One new entry for each name.
+fn make_entries(
+    args: &Args,
+    source: &Source,
+    document: &Document,
+    setup: &Setup,
+) -> Result<Vec<NewEntry>, ErrorMessage> {
+    let starting_points = match source {
+        Source::Like(like) => vec![entry_to_copy(args, like, document, setup.rules())?; args.models.len()],
+        Source::KnownModels(models) => models.clone(),
+    };
+    let mut entries = Vec::new();
+    for (name, start) in args.models.iter().zip(&starting_points) {
+        entries.push(starting_entry(start, &args.platform, name, setup.models()));
+    }
+    Ok(entries)
 }
 
 /// The known model that a deployment runs: the one that `--base` names, or else the one that the project or
@@ -178,12 +206,7 @@ fn has_identical_entry(document: &Document, entry: &Entry) -> bool {
 }
 
 /// Says what was added, such as "Added azure/eu to models.json, like azure/us." `None` if nothing was.
-fn headline(
-    args: &Args,
-    starting_points: &[StartingPoint],
-    new_entries: &[NewEntry],
-    outcome: &WriteOutcome,
-) -> Option<Shown> {
+fn headline(args: &Args, source: &Source, new_entries: &[NewEntry], outcome: &WriteOutcome) -> Option<Shown> {
     let verb = match outcome.ending {
         Ending::Written => "Added",
         Ending::DryRun => "Would add",
@@ -197,12 +220,15 @@ fn headline(
     let mut line =
         Shown::new(format!("{verb} {} to ", join_at_most(added, MAX_NAMES))) + &Shown::path(&args.file);
 
-    if let Some(like) = &args.like {
-        line = line + ", like " + &like.shown();
-    } else if let Some(start) = starting_points.first()
-        && starting_points.iter().all(|other| other == start)
-    {
-        line += &Shown::new(format!(", for {}, which takes {}", start.name(), join(start.efforts())));
+    match source {
+        Source::Like(like) => line = line + ", like " + &like.shown(),
+        Source::KnownModels(models) => {
+            if let Some(model) = models.first()
+                && models.iter().all(|other| other == model)
+            {
+                line += &Shown::new(format!(", for {}, which takes {}", model.name(), join(model.efforts())));
+            }
+        }
     }
     Some(line + ".")
 }

@@ -146,7 +146,7 @@ impl Matching {
     /// The entries that the patterns match, each once and in the file's order. A pattern that matches
     /// nothing is an error.
     fn entries(&self, document: &Document, setup: &Setup) -> Result<Vec<EntryId>, ErrorMessage> {
-        let catalog = document.preview();
+        let catalog = document.valid_catalog();
         // The pattern `base:MODEL` matches the deployments that run that model, which `bases` looks up.
         let bases = BaseLookup::for_patterns(&self.patterns, setup.models(), vec![&catalog])?;
 

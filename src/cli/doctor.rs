@@ -27,14 +27,15 @@ pub struct Args {
     /// Also write the JSON report to this file, whole or not at all, and readable by everybody
     #[arg(long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// `json` serves as a journal, and has nothing of the tasks' content. `markdown` is for a ticket, and
-    /// leaves your name out of the paths
+    /// `json` lists the interrupted tasks, without their content, so that `diff --journal` can read it.
+    /// `markdown` is for a ticket, and leaves your name out of the paths
     #[arg(long, default_value = "text")]
     format: Format,
 }
 
 pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
-    // `rules` counts as the release only if `--eigent` named it. Otherwise the examination finds the release.
+    // If `--eigent` names a release of Eigent, use that one. Otherwise the examination finds out which is
+    // installed.
     let chosen_release = if rules.basis() == Basis::Chosen { Some(rules.release()) } else { None };
     let eigent_dir = args.eigent_dir.as_deref();
     let home = EigentHome::for_current_user();

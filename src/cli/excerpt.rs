@@ -7,12 +7,13 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Snippet};
 
+use super::excerpt_secrets::spans_to_hide;
 use super::output::Output;
 use crate::base::json::{line_end, line_start};
 use crate::base::redact::Shown;
-use crate::base::redact::source::{masked_range, source_tokens};
+use crate::base::redact::source::masked_range;
 use crate::base::text::escape;
-use crate::catalog::check::{Problem, ProblemReport, Remedy, is_safe_to_repeat};
+use crate::catalog::check::{Problem, ProblemReport, Remedy};
 use crate::catalog::document::Document;
 
 /// How much of a long line is shown on each side of a problem's start.
@@ -20,10 +21,6 @@ const REACH_BYTES: usize = 72;
 
 /// The terminal width that the renderer is told. It is generous, since long lines are cut here already.
 const RENDER_WIDTH: usize = 4 * REACH_BYTES;
-
-/// How far before an excerpt the scan for secrets starts in a file with broken syntax. It has to meet the
-/// key that a value stands under, since that key tells whether the value is a secret.
-const CONTEXT_BYTES: usize = 1024;
 
 /// Prints an excerpt for each problem that `report` lists. `path` is the name to show for the file.
 pub fn print_problems(path: &Shown, document: &Document, report: &ProblemReport, out: &mut Output) {
@@ -113,63 +110,4 @@ fn fix_hint(problem: &Problem, fix_flag_works: bool) -> Option<String> {
         ""
     };
     Some(format!("{label}{applied_by}"))
-}
-
-/// Finds the bytes to hide in `lines`, which must be in ascending order.
-///
-/// This scans the text's tokens once from front to back, and skips the long stretches between excerpts.
-fn spans_to_hide(document: &Document, lines: &[Range<usize>]) -> Vec<Range<usize>> {
-    let text = document.text();
-    let mut hidden = Vec::new();
-
-    let mut tokens = source_tokens(text).peekable();
-    // The tokens' spans count from this offset.
-    let mut scan_start = 0;
-    // The end of the last token that was read, as an offset in the whole text.
-    let mut scanned_to = 0;
-
-    for line in lines {
-        let is_far_ahead = line.start > scanned_to + CONTEXT_BYTES;
-        if is_far_ahead {
-            let restart = restart_offset(document, line.start, scanned_to);
-            if restart > scanned_to {
-                scan_start = restart;
-                tokens = source_tokens(&text[restart..]).peekable();
-            }
-        }
-
-        while let Some(token) = tokens.next_if(|token| scan_start + token.span.start < line.end) {
-            scanned_to = scan_start + token.span.end;
-            if scanned_to <= line.start {
-                continue;
-            }
-            // A harmless token loses only the credentials recognised inside it. Any other is hidden whole.
-            let spans = if is_safe_to_repeat(&token) { token.secret_spans() } else { vec![token.span] };
-            for span in spans {
-                hidden.push(scan_start + span.start..scan_start + span.end);
-            }
-        }
-    }
-    hidden
-}
-
-/// Where the scan can start afresh and still tell the secrets at `offset`. In a catalog, that is the start of
-/// the nearest entry. It is 0 if nothing can be skipped. `offset` must be more than [`CONTEXT_BYTES`] past
-/// `scanned_to`.
-fn restart_offset(document: &Document, offset: usize, scanned_to: usize) -> usize {
-    if document.is_broken() {
-        let context_start = offset - CONTEXT_BYTES;
-        let max_bytes_back = context_start - scanned_to;
-        return line_start(document.text(), context_start, max_bytes_back);
-    }
-    if !document.is_catalog() {
-        return 0;
-    }
-
-    let entries = document.written_entries();
-    let started_before = entries.partition_point(|entry| entry.span.start <= offset);
-    match entries[..started_before].last() {
-        Some(entry) => entry.span.start,
-        None => 0,
-    }
 }

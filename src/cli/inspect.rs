@@ -25,7 +25,7 @@ use crate::upstream::eigent::agent::{AgentKind, CustomSettings};
 pub struct Args {
     /// As Eigent's requests spell it, such as openai, azure or anthropic. PLATFORM/MODEL names both
     platform: String,
-    /// Eigent's model type. On Azure too: the Deployment Name field is ignored
+    /// The Model Type in Eigent's settings. Use that on Azure too, where Eigent ignores Deployment Name
     model: Option<String>,
     /// The known model that it runs [default: from the inventories, its name or its revision]
     #[arg(long, value_name = "MODEL")]
@@ -35,7 +35,7 @@ pub struct Args {
     /// The requested effort; Eigent's aliases count
     #[arg(long)]
     effort: Option<String>,
-    /// With function tools, as Eigent admits every task [default]
+    /// With function tools, which Eigent assumes when it starts a task [default]
     #[arg(long, overrides_with = "no_tools")]
     tools: bool,
     /// Without function tools
@@ -56,7 +56,8 @@ pub struct Args {
     /// The request's extra_params
     #[arg(long, value_name = "JSON")]
     extra_params: Option<String>,
-    /// A custom agent is one with its own key and nothing else
+    /// Who sends the request: the task's own agent, a custom agent with only a key of its own, or a managed
+    /// agent (a preview feature of Eigent)
     #[arg(long, default_value = "task", value_parser = ["task", "custom", "managed"])]
     agent: String,
     /// A custom agent with more of its own: platform, model, own_key, location (same, other or cloud),
@@ -75,7 +76,8 @@ pub struct Args {
     /// Deuz's capabilities override, such as '{ tools: true, maxOutput: 32_000 }'
     #[arg(long, value_name = "JSON")]
     deuz_claims: Option<String>,
-    /// Show another model beside this one; up to three times. Its own name shows it without the override
+    /// Show another model beside this one; up to three times. Name the same model to see it without the
+    /// override
     #[arg(long, value_name = "PLATFORM/MODEL")]
     compare: Vec<String>,
     /// Only the verdict or the differences, and the command that asks again, for sharing; as text or Markdown

@@ -15,6 +15,7 @@ mod check;
 mod diff;
 mod doctor;
 mod excerpt;
+mod excerpt_secrets;
 mod explain;
 mod flags;
 mod history;

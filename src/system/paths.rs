@@ -176,6 +176,10 @@ pub fn relative(path: &Path, folder: &Path) -> String {
     let folder = real_folder(folder);
     let shared_parts = path.iter().zip(&folder).take_while(|(left, right)| left == right).count();
 
+    // On Windows, no relative path leads to another drive.
+    if shared_parts == 0 {
+        return path.to_string_lossy().replace('\\', "/");
+    }
     let mut parts = Vec::new();
     for _ in folder.iter().skip(shared_parts) {
         parts.push("..".into());

@@ -70,7 +70,11 @@ fn conflict_faults(text: &str) -> Vec<Fault> {
         } else if !is_inside_conflict {
             faults.push(Fault { kind: FaultKind::LeftOverMarker, span: token.span, repair: None });
         }
-        is_inside_conflict = sign != '>';
+        match sign {
+            '<' => is_inside_conflict = true,
+            '>' => is_inside_conflict = false,
+            _ => {}
+        }
     }
     faults
 }

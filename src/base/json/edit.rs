@@ -72,16 +72,17 @@ impl Style {
     /// Writes `new_values` in the layout of the object `node`. It gives `None` if either of them is empty.
     fn rewrite_object(&self, node: Node, new_values: &Map<String, Value>) -> Option<String> {
         let old = node.object()?;
-        // This may differ from `self`: an object on one line may stand in a file that is otherwise indented.
+        // The two styles may differ: an object on one line may stand in a file that is otherwise indented.
+        let style_around = self;
         let style_inside = Self::of_members(&old);
-
         let mut members = kept_members(&old, new_values, &style_inside);
         insert_added_members(&mut members, new_values, &style_inside);
 
-        // The members are joined with the old braces and commas. An object like `{"a": 1}` has no comma to
-        // copy, so there `self` decides between "," and ", ".
+        // This puts the members between the old braces, or gives `None` if there are none before or after. By
+        // its old index, a member gets back the comma and space that stood in front of it. If the object has
+        // no comma to copy, as in `{"a": 1}`, `style_around` decides between "," and ", ".
         let children = members.into_iter().map(|member| (member.old_index, member.text));
-        old.children().text_with_children(children, self)
+        old.children().text_with_children(children, style_around)
     }
 
     /// Writes `new_items` in the layout of the list `node`, and reuses the text of each item that it already

@@ -9,14 +9,13 @@ use super::mapped_text::MappedText;
 const TERMINAL_ESCAPE: char = '\x1b';
 
 /// The escapes of HTML and of URLs that are decoded, each with its character.
-const WEB_ESCAPES: [(&str, char); 12] = [
+const WEB_ESCAPES: [(&str, char); 11] = [
     ("&quot;", '"'),
     ("&#34;", '"'),
     ("&#39;", '\''),
     ("&#x27;", '\''),
     ("&apos;", '\''),
     ("&gt;", '>'),
-    ("&amp;", '&'),
     ("%20", ' '),
     ("%22", '"'),
     ("%2F", '/'),
@@ -30,8 +29,8 @@ struct DecodedChar {
     source_length: usize,
 }
 
-/// A copy of `source` with escapes of any depth decoded, colours dropped and quotes straightened. Each
-/// piece of the copy is pushed with the range of `source` that it stands for.
+/// A copy of `source` with its escapes decoded, even repeated ones such as `&amp;quot;`, colours dropped and
+/// quotes straightened. Each piece of the copy is pushed with the range of `source` that it stands for.
 pub(super) fn without_escapes(source: &str) -> MappedText {
     let mut copy = MappedText::default();
     let mut offset = 0;
@@ -66,8 +65,23 @@ fn may_need_decoding(c: char) -> bool {
 }
 
 fn decode_web_escape(text: &str) -> Option<DecodedChar> {
-    let &(escape, value) = WEB_ESCAPES.iter().find(|(escape, _)| text.starts_with(escape))?;
-    Some(DecodedChar { value, source_length: escape.len() })
+    // Escaping an escape again adds this after its first character: `%22` becomes `%2522`.
+    let (sign, added_each_time) = match text.chars().next()? {
+        '%' => ("%", "25"),
+        '&' => ("&", "amp;"),
+        _ => return None,
+    };
+    let name = text[sign.len()..].trim_start_matches(added_each_time);
+    for (escape, value) in WEB_ESCAPES {
+        if let Some(after_escape) = escape.strip_prefix(sign).and_then(|end| name.strip_prefix(end)) {
+            return Some(DecodedChar { value, source_length: text.len() - after_escape.len() });
+        }
+    }
+    if text.starts_with("&amp;") {
+        Some(DecodedChar { value: '&', source_length: "&amp;".len() })
+    } else {
+        None
+    }
 }
 
 /// Decodes the escape at the start of `text`. Any number of backslashes count as one, because the text may

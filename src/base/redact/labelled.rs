@@ -198,11 +198,12 @@ fn is_unquoted_value_byte(byte: u8) -> bool {
     !byte.is_ascii_whitespace() && !b"\"',;&{}[]()".contains(&byte)
 }
 
-/// The offset of the closing quote, or else of the line's end. A quote that is directly followed by a letter
-/// or a digit is taken as part of the secret.
+/// The offset of the closing quote, or else of the line's end. A quote is taken as part of the secret unless
+/// what follows it can end a value, so that all of `"ab"!cd"` is found.
 fn quoted_content_end(bytes: &[u8], content_start: usize, quote: u8) -> usize {
+    let can_follow_value = |byte: &u8| !byte.is_ascii_graphic() || b",;:.)]}<>&/\\\"'`".contains(byte);
     for (offset, &byte) in bytes.iter().enumerate().skip(content_start) {
-        let is_closing_quote = byte == quote && !bytes.get(offset + 1).is_some_and(u8::is_ascii_alphanumeric);
+        let is_closing_quote = byte == quote && bytes.get(offset + 1).is_none_or(can_follow_value);
         if is_closing_quote || byte == b'\n' {
             return offset;
         }
@@ -222,7 +223,8 @@ fn is_harmless_value(text: &str, name_span: &Span, value_span: &Span) -> bool {
     let is_token_count = name.ends_with("okens") && value.len() <= MAX_TOKEN_COUNT_LENGTH;
     // `my-secret:latest` is a model with a tag. After a name that ends in "key", even a short value is
     // masked.
-    let is_model_tag = separator == ":" && value.len() <= MAX_TAG_LENGTH && !name.ends_with("key");
+    let is_key = ends_with_ignoring_case(name.as_bytes(), b"key");
+    let is_model_tag = separator == ":" && value.len() <= MAX_TAG_LENGTH && !is_key;
     let reveals_nothing = matches!(value, "null" | "None" | "true" | "false" | "{}" | MASK);
     is_token_count || is_model_tag || reveals_nothing || starts_with_shell_variable(&text[value_span.start..])
 }

@@ -26,6 +26,7 @@ mod url_logins;
 // Removing the escapes and log prefixes that could hide a secret from the finders.
 mod escapes;
 mod log_prefix;
+mod log_tags;
 mod mapped_text;
 mod margins;
 mod unwrapped;

@@ -14,18 +14,26 @@ use crate::base::text::regex;
 const EMAIL_ADDRESS: &str = r"([\w.+\-]+@(?:[a-z0-9\-]+\.)+[a-z]{2,})\b";
 
 /// The host and port of a URL. The host is a name, or an IPv6 address in brackets.
-const HOST_IN_URL: &str = r"://(?:[^\s/@\x22']*@)?([\w.\-]+(?::\d+)?|\[[0-9a-f:.]+\](?::\d+)?)";
+const HOST_IN_URL: &str = concat!(
+    r"://",
+    r"(?:[^\s/@\x22']*@)?",        // A login such as `ann:pw@`, if there is one.
+    r"([\w.\-]+(?::\d+)?",         // `llm.acme.com:8443`
+    r"|\[[0-9a-f:.]+\](?::\d+)?)", // `[::1]:8443`
+);
 
 /// A host with a dot or a hyphen after a setting's name or Node's error code: `host='llm-east'`,
 /// `ENOTFOUND llm-east`.
 const HOST_AFTER_LABEL: &str = concat!(
-    r"(?:\b(?:host|hostname|endpoint|api_base|base_?url|api_url)[\x22']?\s?[:=] ?[\x22']?|ENOTFOUND )",
-    r"([\w\-]+[.\-][\w.\-]*\w)",
+    r"(?:\b(?:host|hostname|endpoint|api_base|base_?url|api_url)", // The setting's name,
+    r"[\x22']?\s?[:=] ?[\x22']?",                                  // then `=` or `:`, with any quotes.
+    r"|ENOTFOUND )",
+    r"([\w\-]+[.\-][\w.\-]*\w)", // The host.
 );
 
 /// A domain that its ending gives away: `acme.com`, `llm.internal:8443`.
 const DOMAIN: &str = concat!(
     r"((?:[a-z0-9\-]+\.)+(?:com|net|org|internal|local|corp|lan|intranet|example|invalid)(?::\d+)?)",
+    // The word has to end here, which rules out `openai.completions`.
     r"(?:[^\w\-]|$)",
 );
 
@@ -33,6 +41,7 @@ const DOMAIN: &str = concat!(
 /// parts.
 const THREE_PART_DOMAIN: &str = concat!(
     r"((?:[a-z0-9\-]+\.){2,}(?:ai|io|dev|app|cloud|test|co|cn|de|eu|fr|jp|uk|us|gov|edu|aws)(?::\d+)?)",
+    // The whole name has to end here, which rules out `camel.models.app.run`. A full stop may follow.
     r"(?:[^\w\-.]|\.\s|\.?$)",
 );
 

@@ -8,7 +8,7 @@
 
 use super::credentials::{credential_spans, known_credential_spans};
 use super::escapes::without_escapes;
-use super::log_prefix::is_log_level;
+use super::log_tags::is_log_level;
 use super::mapped_text::MappedText;
 use super::margins::without_margins;
 use super::places::find_places;
@@ -24,7 +24,8 @@ pub(super) fn mask_private(text: &str) -> String {
 /// Where foreign text holds something private, even if a line break splits it. The spans are sorted and
 /// disjoint.
 pub fn private_spans(text: &str) -> Vec<Span> {
-    // The searches run on a copy in which escapes such as `\n` and `&quot;` are decoded.
+    // The searches run on a copy in which escapes such as `\n` and `&quot;` are decoded. Until this
+    // function's last line, every span counts the bytes of that copy.
     let decoded = without_escapes(text);
     let mut spans = merged(run_all_finders(&decoded.text, WordEdges::Intact));
 
@@ -47,11 +48,11 @@ fn run_all_finders(text: &str, edges: WordEdges) -> Vec<Span> {
     spans
 }
 
-/// A copy of `text` without its line breaks, indentation, quoting and repeated log prefixes. It can map its
-/// spans back to `text`, which it calls its source.
-fn join_lines(text: &str) -> MappedText {
+/// A copy of `decoded` without its line breaks, indentation, quoting and repeated log prefixes. Its methods
+/// `source_span` and `source_parts` turn a span of the joined text back into spans of `decoded`.
+fn join_lines(decoded: &str) -> MappedText {
     let line_separator = "";
-    without_margins(text, line_separator)
+    without_margins(decoded, line_separator)
 }
 
 /// Removes the spans that lie inside a digest. A digest, which is Eigent's fingerprint of a model's entry, is
@@ -61,14 +62,14 @@ fn drop_pieces_of_digests(joined: &MappedText, spans: &mut Vec<Span>) {
     spans.retain(|span| !is_covered(&digests, span));
 }
 
-/// Searches the joined lines, and returns spans of `text`: one for each line that each secret is on.
+/// Searches the joined lines, and returns spans of `decoded`: one for each line that each secret is on.
 /// `unjoined_spans` are the sorted results of the first search.
-fn spans_across_lines(text: &str, joined: &MappedText, unjoined_spans: &[Span]) -> Vec<Span> {
+fn spans_across_lines(decoded: &str, joined: &MappedText, unjoined_spans: &[Span]) -> Vec<Span> {
     let mut spans = Vec::new();
     for joined_span in run_all_finders(&joined.text, WordEdges::Lost) {
         let parts = joined.source_parts(&joined_span);
         match parts.as_slice() {
-            [head, tail] if is_joined_by_accident(text, unjoined_spans, head, tail) => {
+            [head, tail] if is_joined_by_accident(decoded, unjoined_spans, head, tail) => {
                 spans.push(head.clone());
             }
             all_parts => spans.extend_from_slice(all_parts),
@@ -81,9 +82,9 @@ fn spans_across_lines(text: &str, joined: &MappedText, unjoined_spans: &[Span]) 
 ///
 /// For example, if a line ends in a whole key and the next starts with "Traceback", joining them makes one
 /// longer key. That word is no part of the secret, so it should stay readable.
-fn is_joined_by_accident(text: &str, unjoined_spans: &[Span], head: &Span, tail: &Span) -> bool {
+fn is_joined_by_accident(decoded: &str, unjoined_spans: &[Span], head: &Span, tail: &Span) -> bool {
     let head_is_whole = is_covered(unjoined_spans, head);
-    let tail_is_separate = is_likely_line_start(&text[tail.clone()]) || is_covered(unjoined_spans, tail);
+    let tail_is_separate = is_likely_line_start(&decoded[tail.clone()]) || is_covered(unjoined_spans, tail);
     head_is_whole && tail_is_separate
 }
 

@@ -53,7 +53,15 @@ pub fn source_tokens(text: &str) -> impl Iterator<Item = SourceToken<'_>> {
     }
 }
 
-/// Goes through the lexer's tokens, and keeps track of which key they stand under.
+/// Goes through the lexer's tokens, and keeps track of which key they stand under. This is its state after
+/// each token of `"api_key": ["a"], "model"`:
+///
+/// | Token       | Its role | `key`     | `place`          | `open_secret_brackets` |
+/// | ----------- | -------- | --------- | ---------------- | ---------------------- |
+/// | `"api_key"` | key      | `api_key` | `AfterSecretKey` | 0                      |
+/// | `[`         |          | `api_key` | `Elsewhere`      | 1                      |
+/// | `"a"`       | secret   | `api_key` | `Elsewhere`      | 1                      |
+/// | `]`         |          | empty     | `Elsewhere`      | 0                      |
 struct SourceReader<'a> {
     text: &'a str,
     tokens: Peekable<Tokens<'a>>,
@@ -116,7 +124,8 @@ impl<'a> SourceReader<'a> {
             }
             Place::Elsewhere if colon_follows => Role::Key,
             Place::Elsewhere if self.open_secret_brackets > 0 => Role::Secret,
-            // A secret's name counts as a key even without a colon, as in `API_KEY = abc`.
+            // A secret's name counts as a key even without a colon, as in `API_KEY = abc`. But if another key
+            // is waiting for its value, as in `"type": "password"`, it is that value.
             Place::Elsewhere if self.key.is_empty() && names_a_secret(content) => Role::Key,
             Place::Elsewhere => Role::Value,
         }
@@ -147,13 +156,20 @@ impl<'a> SourceReader<'a> {
 
     /// Updates the state for a token that has content. `token_end` includes its closing quote.
     fn move_past_content(&mut self, token: &SourceToken<'a>, token_end: usize) {
-        let after_secret_key = Place::AfterSecretKey { previous_end: token_end };
         match token.role {
+            Role::Key if names_a_secret(token.text) => {
+                self.key = token.text;
+                self.place = Place::AfterSecretKey { previous_end: token_end };
+            }
             Role::Key => {
                 self.key = token.text;
-                self.place = if names_a_secret(token.text) { after_secret_key } else { Place::Elsewhere };
+                self.place = Place::Elsewhere;
             }
-            Role::Secret if self.is_after_secret_key() => self.place = after_secret_key,
+            // The secret may go on in the next token.
+            Role::Secret if self.is_after_secret_key() => {
+                self.place = Place::AfterSecretKey { previous_end: token_end };
+            }
+            // The key has got its value.
             Role::Value => self.key = "",
             Role::Secret | Role::Comment | Role::ConflictMarker => {}
         }

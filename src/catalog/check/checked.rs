@@ -24,7 +24,7 @@ pub struct CheckedCatalog {
 impl CheckedCatalog {
     /// Sorts the document's entries, given a report that the caller has made already.
     pub fn new(document: &Document, report: ProblemReport) -> Self {
-        let valid_entries = document.preview();
+        let valid_entries = document.valid_catalog();
         let mut invalid_scopes = Vec::new();
         let mut unnamed_count = 0;
 

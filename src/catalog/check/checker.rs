@@ -1,20 +1,10 @@
 //! Runs every rule over a document, and makes its [`ProblemReport`]. A rule reports a [`Finding`], which
-//! becomes a [`Problem`] once it has its place in the file. A report lists at most [`MAX_LISTED`] problems,
-//! and only counts the rest.
+//! becomes a [`Problem`] once it has its place in the file.
 //!
-//! The limit is applied in steps. `update_cache` drops findings that are unlikely to be listed, to save
-//! memory. `run` takes a limited number of duplicates, and `add_entry_problems` adds an entry's problems only
-//! if there may be room for one. That can still be too many, so `select_and_locate` makes the final cut, in
-//! which errors go before warnings.
-//!
-//! Checks run on every keystroke, so a [`Checker`] keeps each entry's result for the next version of the
-//! document. An entry that an edit didn't touch keeps its `Arc<ParsedEntry>`, so that pointer is the cache's
-//! key.
+//! A report counts all problems, but lists at most [`MAX_LISTED`], with errors before warnings.
+//! `select_and_locate` makes that cut. Before it, problems that can't make the list aren't even gathered.
 
-use std::sync::Arc;
-
-use foldhash::HashMap;
-
+use super::cache::{ResultCache, into_shared};
 use super::code::Code;
 use super::counts::ProblemCounts;
 use super::entry_checker::EntryChecker;
@@ -22,38 +12,16 @@ use super::finding::Finding;
 use super::report::{EntryStatus, MAX_LISTED, Problem, ProblemReport, select_and_locate};
 use super::{catalog, duplicates, syntax};
 use crate::base::report::Severity;
-use crate::catalog::document::{Document, ParsedEntry, WrittenEntry};
-use crate::upstream::eigent::{FileKind, Release, Rules};
+use crate::catalog::document::Document;
+use crate::upstream::eigent::Rules;
 use crate::upstream::models::Models;
-use crate::upstream::wire::TaskResult;
 
 /// Checks one version of a document after another, and looks again only at the entries that changed.
 #[derive(Clone, Debug, Default)]
 pub struct Checker {
-    /// One result for each entry of the last version whose syntax wasn't broken, in the same order.
-    cache: Vec<CachedEntry>,
-    /// The kind of file and the release for which `cache` holds. An entry's findings depend on both.
-    cached_for: Option<(FileKind, Release)>,
+    /// Each entry's result, from the last version whose syntax wasn't broken.
+    cache: ResultCache,
     entry_checker: EntryChecker,
-}
-
-/// What is kept of one entry's check.
-#[derive(Clone, Debug)]
-struct CachedEntry {
-    /// The parse that was checked. Only its address is compared.
-    parsed: Arc<ParsedEntry>,
-    counts: ProblemCounts,
-    /// How a task ends at each of the five efforts, or `None` if the entry is invalid.
-    task_results: Option<[TaskResult; 5]>,
-    /// The findings are kept only if a report may list them, since a file can have millions.
-    findings: Option<Arc<[Arc<Finding>]>>,
-}
-
-impl CachedEntry {
-    /// Whether this result is for the text that `entry` holds.
-    fn is_for(&self, entry: &WrittenEntry) -> bool {
-        Arc::ptr_eq(&self.parsed, &entry.parsed)
-    }
 }
 
 impl Checker {
@@ -93,7 +61,7 @@ impl Checker {
         let mut statuses = Vec::new();
 
         if !document.is_broken() {
-            self.update_cache(document, rules);
+            self.cache.update(document, rules, &mut self.entry_checker);
             statuses = self.entry_statuses(document);
 
             // The keys are the indices of the entries whose platform and model another entry has too.
@@ -144,6 +112,7 @@ impl Checker {
     fn entry_statuses(&self, document: &Document) -> Vec<EntryStatus> {
         let mut statuses: Vec<_> = self
             .cache
+            .results
             .iter()
             .map(|cached| EntryStatus {
                 severity: cached.counts.worst_severity(),
@@ -167,7 +136,8 @@ impl Checker {
         problems: &mut Vec<Problem>,
     ) -> ProblemCounts {
         let mut counts = ProblemCounts::default();
-        for (cached, entry) in self.cache.iter_mut().zip(document.written_entries()) {
+        for (cached, entry) in self.cache.results.iter_mut().zip(document.written_entries()) {
+            // There is room until the list is full. An error still has room while a warning can make way.
             if counts.has_room_for(cached.counts) {
                 // If the findings were dropped for lack of room, the entry has to be checked again.
                 let findings = cached.findings.get_or_insert_with(|| {
@@ -180,64 +150,6 @@ impl Checker {
         }
         counts
     }
-
-    /// Brings the cache in line with the document, checking only the entries that it hasn't seen.
-    fn update_cache(&mut self, document: &Document, rules: &Rules) {
-        let needed_for = Some((document.kind(), rules.release()));
-        if self.cached_for != needed_for {
-            self.cached_for = needed_for;
-            self.cache.clear();
-        }
-
-        // An edit usually leaves a long stretch of entries at each end as they were.
-        let entries = document.written_entries();
-        let unchanged_at_start = count_unchanged(self.cache.iter(), entries.iter());
-        let unchanged_at_end = count_unchanged(
-            self.cache[unchanged_at_start..].iter().rev(),
-            entries[unchanged_at_start..].iter().rev(),
-        );
-        let old_middle = unchanged_at_start..self.cache.len() - unchanged_at_end;
-        let new_middle = &entries[unchanged_at_start..entries.len() - unchanged_at_end];
-
-        // An entry in between may be unchanged too, and only have moved.
-        let reusable: HashMap<*const ParsedEntry, &CachedEntry> = self.cache[old_middle.clone()]
-            .iter()
-            .map(|cached| (Arc::as_ptr(&cached.parsed), cached))
-            .collect();
-
-        let mut results = Vec::with_capacity(new_middle.len());
-        // Only the entries checked here are counted, which is enough to limit how many findings are kept.
-        let mut new_counts = ProblemCounts::default();
-        for entry in new_middle {
-            if let Some(&cached) = reusable.get(&Arc::as_ptr(&entry.parsed)) {
-                results.push(cached.clone());
-                continue;
-            }
-            let checked = self.entry_checker.check(document, entry, rules);
-            let may_be_listed = new_counts.has_room_for(checked.counts);
-            new_counts.add(checked.counts);
-            results.push(CachedEntry {
-                parsed: entry.parsed.clone(),
-                counts: checked.counts,
-                task_results: checked.task_results,
-                findings: if may_be_listed { Some(into_shared(checked.findings)) } else { None },
-            });
-        }
-        self.cache.splice(old_middle, results);
-    }
-}
-
-/// The number of cached results that are for their entries, up to the first that isn't.
-fn count_unchanged<'a>(
-    cache: impl Iterator<Item = &'a CachedEntry>,
-    entries: impl Iterator<Item = &'a WrittenEntry>,
-) -> usize {
-    cache.zip(entries).take_while(|(cached, entry)| cached.is_for(entry)).count()
-}
-
-/// Wraps findings so that the cache and each report can hold them without a copy.
-fn into_shared(findings: Vec<Finding>) -> Arc<[Arc<Finding>]> {
-    findings.into_iter().map(Arc::new).collect()
 }
 
 /// Finds the problems that belong to no entry.

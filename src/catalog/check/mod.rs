@@ -14,6 +14,7 @@ mod finding;
 mod report;
 
 // Running the rules, and applying their fixes.
+mod cache;
 mod checker;
 mod entry_checker;
 mod fixing;

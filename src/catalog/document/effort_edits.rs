@@ -43,34 +43,41 @@ impl EntryText {
         self.set_key(Field::Mapping, effort.as_str(), json!(sent), earlier);
     }
 
-    /// Moves the default effort back if removing efforts had pushed it aside, or sets it if the entry had no
-    /// effort at all. `old_efforts` are the supported efforts without `added`.
+    /// Chooses the default effort anew, unless the user has chosen it. `old_efforts` are the supported
+    /// efforts without `added`.
     fn update_default_after_adding(&mut self, added: Effort, old_efforts: &[Effort], earlier: Option<&Self>) {
-        let current_default = self.default_effort();
-        // The earlier version's default, if it has been removed from the efforts since.
-        let removed_default = earlier
-            .and_then(Self::default_effort)
-            .filter(|default| !old_efforts.contains(default));
+        // With no effort at all, the default meant nothing.
+        let had_no_effort = old_efforts.is_empty();
 
-        let wanted_default = match removed_default {
-            // With no effort left, the current default meant nothing.
-            _ if old_efforts.is_empty() => removed_default.unwrap_or(added),
-            // The current default is just the stand-in that `remove_effort` picks.
-            Some(removed) if removed.nearest(old_efforts) == current_default => removed,
-            // Any other default is the user's choice.
-            _ => return,
-        };
-
-        // The wanted default may still be unsupported, in which case the nearest effort stands in for it.
-        let new_default = wanted_default.nearest(&self.efforts());
-        let is_removed_default_back = new_default == removed_default;
         if let Some(earlier) = earlier
-            && is_removed_default_back
+            && let Some(earlier_default) = earlier.default_effort()
+            && !old_efforts.contains(&earlier_default)
         {
+            // The earlier default was removed, and `remove_effort` put the nearest effort in its place.
+            let is_still_that_substitute = self.default_effort() == earlier_default.nearest(old_efforts);
+            if had_no_effort || is_still_that_substitute {
+                self.move_default_back(earlier, earlier_default);
+            }
+        } else if had_no_effort {
+            self.set_default_near(added);
+        }
+    }
+
+    /// Restores the earlier default if it is supported again, and otherwise gets as near to it as possible.
+    fn move_default_back(&mut self, earlier: &Self, earlier_default: Effort) {
+        if self.efforts().contains(&earlier_default) {
             // Copying leaves the key out again if the earlier version left it out.
             self.copy_field(Field::DefaultEffort, earlier);
-        } else if new_default != current_default {
-            self.set(Field::DefaultEffort, &json!(new_default));
+        } else {
+            self.set_default_near(earlier_default);
+        }
+    }
+
+    /// Makes the supported effort that is nearest to `wanted` the default.
+    fn set_default_near(&mut self, wanted: Effort) {
+        let nearest = wanted.nearest(&self.efforts());
+        if nearest != self.default_effort() {
+            self.set(Field::DefaultEffort, &json!(nearest));
         }
     }
 

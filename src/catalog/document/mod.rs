@@ -209,7 +209,7 @@ impl Document {
     }
 
     /// The valid entries as a catalog. Eigent would load this catalog only if the checks find no error.
-    pub fn preview(&self) -> Catalog {
+    pub fn valid_catalog(&self) -> Catalog {
         Catalog::new(self.revision().unwrap_or_default().to_owned(), self.entries().cloned())
     }
 }

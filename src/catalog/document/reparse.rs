@@ -61,36 +61,56 @@ pub(super) fn renew_entries(
     parsed_entries: Vec<WrittenEntry>,
     entry_nodes: &[Node],
 ) -> Vec<WrittenEntry> {
-    let mut old_entries = old_entries.into_iter().peekable();
-    let mut parsed_entries = parsed_entries.into_iter().peekable();
+    let mut old_entries = EntryQueue::new(old_entries);
+    let mut parsed_entries = EntryQueue::new(parsed_entries);
     let mut entries = Vec::with_capacity(entry_nodes.len());
-    let mut dropped_entries = Vec::new();
     let mut new_indices = Vec::new();
 
     for node in entry_nodes {
-        // An old entry that starts before this node can't match any later node either.
-        while let Some(entry) = old_entries.next_if(|entry| entry.is_stale || entry.span.start < node.start) {
-            dropped_entries.push(entry);
-        }
-        if let Some(untouched) = old_entries.next_if(|entry| entry.span == node.span()) {
+        if let Some(untouched) = old_entries.take_at(node) {
             entries.push(untouched);
             continue;
         }
-
-        while parsed_entries.peek().is_some_and(|entry| entry.span.start < node.start) {
-            parsed_entries.next();
-        }
-        let new_entry = match parsed_entries.next_if(|entry| entry.span == node.span()) {
+        let new_entry = match parsed_entries.take_at(node) {
             Some(entry) => entry,
             None => WrittenEntry::new(node.span(), ParsedEntry::new(*node)),
         };
         new_indices.push(entries.len());
         entries.push(new_entry);
     }
-    dropped_entries.extend(old_entries);
+
+    let dropped_entries = old_entries.into_leftovers();
 
     pass_on_ids(&dropped_entries, &mut entries, &new_indices);
     entries
+}
+
+/// A list of entries from which those that can be reused are taken, from front to back.
+struct EntryQueue {
+    ahead: Peekable<std::vec::IntoIter<WrittenEntry>>,
+    /// The entries that were passed without being taken.
+    passed: Vec<WrittenEntry>,
+}
+
+impl EntryQueue {
+    fn new(entries: Vec<WrittenEntry>) -> Self {
+        Self { ahead: entries.into_iter().peekable(), passed: Vec::new() }
+    }
+
+    /// Takes the entry that has exactly the place of `node`, if there is one and it isn't stale.
+    fn take_at(&mut self, node: &Node) -> Option<WrittenEntry> {
+        // An entry that starts before this node can't match any later node either.
+        while let Some(entry) = self.ahead.next_if(|entry| entry.is_stale || entry.span.start < node.start) {
+            self.passed.push(entry);
+        }
+        self.ahead.next_if(|entry| entry.span == node.span())
+    }
+
+    /// The entries that were never taken.
+    fn into_leftovers(mut self) -> Vec<WrittenEntry> {
+        self.passed.extend(self.ahead);
+        self.passed
+    }
 }
 
 /// Gives each entry at `new_indices` the id of the dropped entry that it replaces, if there is one.

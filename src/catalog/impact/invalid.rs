@@ -70,20 +70,19 @@ fn scopes_of_kind(differences: &[EntryVersions], kind: ChangeKind) -> impl Itera
         .map(|versions| &versions.latest().scope)
 }
 
-/// The names of the invalid entries in `file`. `lacking` are the models that have a valid entry only in the
+/// The names of the invalid entries in `file`. `missing` are the models that have a valid entry only in the
 /// other file.
-fn invalid_scopes<'a>(file: ComparedFile, lacking: impl Iterator<Item = &'a Scope>) -> HashSet<Scope> {
+fn invalid_scopes<'a>(file: ComparedFile, missing: impl Iterator<Item = &'a Scope>) -> HashSet<Scope> {
     let mut scopes: HashSet<Scope> = file.invalid_scopes.iter().cloned().collect();
+    if file.unnamed_count == 0 {
+        return scopes;
+    }
 
-    // If one model is lacking and one entry's name can't be read, they are taken to be the same entry. If
-    // more models are lacking than there are unnamed entries, none is matched. Collecting one model more than
-    // that number is enough to tell.
-    let unexplained: Vec<&Scope> = lacking
-        .filter(|scope| !scopes.contains(*scope))
-        .take(file.unnamed_count + 1)
-        .collect();
-    if unexplained.len() <= file.unnamed_count {
-        scopes.extend(unexplained.into_iter().cloned());
+    // A typo such as `"model_typ"` leaves an entry without a name, and its model then seems to be missing. So
+    // the missing models are taken to be the unnamed entries, if there are enough of those to go round.
+    let still_missing: Vec<&Scope> = missing.filter(|scope| !scopes.contains(*scope)).collect();
+    if still_missing.len() <= file.unnamed_count {
+        scopes.extend(still_missing.into_iter().cloned());
     }
     scopes
 }

@@ -32,15 +32,16 @@ pub(super) const INVALID: &str = "invalid";
 pub(super) const UNKNOWN: &str = "unknown";
 /// Takes the new digest's place if the entry is removed.
 pub(super) const REMOVED: &str = "removed";
-/// Takes the new digest's place if the entry is unchanged and blocks tasks all the same. That happens if its
-/// revision is the placeholder that Modelcap uses for a built-in entry whose real revision it doesn't know.
+/// Takes the new digest's place for an entry that looks unchanged, and yet keeps a task from resuming. This
+/// happens with the built-in `gpt-6-sol` entries: Modelcap's copy of them has a made-up `revision`, so their
+/// digest differs from the one that Eigent gave the task.
 pub(super) const PLACEHOLDER: &str = "stand-in";
 
 // A name may hold spaces and `#`, so a line is recognised by the digests at its end.
 const NAMES_PATTERN: &str = r"(?<platform>[^/]+)/(?<model>.+?)";
 const OLD_DIGEST_PATTERN: &str = r"(?<old_digest>absent|invalid|unknown|modelcap_\w+)";
 const NEW_DIGEST_PATTERN: &str = r"(?<new_digest>removed|stand-in|modelcap_\w+)";
-const COMMENT_PATTERN: &str = r"\s*(?:#.*)?";
+const COMMENT_PATTERN: &str = r"(?<comment>\s*(?:#.*)?)";
 
 /// Matches `CATALOG: PLATFORM/MODEL OLD -> NEW`.
 static LINE: LazyLock<Regex> = LazyLock::new(|| {
@@ -177,7 +178,7 @@ impl AcceptedLines {
     }
 
     /// Whether any line, however old, approves a change to the same entry from the same old digest as `line`.
-    pub(super) fn ever_gave_up_digest(&self, line: &AcceptLine) -> bool {
+    pub(super) fn has_any_line_from_same_digest(&self, line: &AcceptLine) -> bool {
         self.times_added.keys().any(|other| {
             other.catalog == line.catalog && other.scope == line.scope && other.old_digest == line.old_digest
         })
@@ -209,7 +210,7 @@ impl AcceptedLines {
                 && !placed.contains(new_line)
             {
                 placed.insert(new_line);
-                output.push(new_line.text() + comment_after(&new_line.new_digest, old_text));
+                output.push(new_line.text() + comment_of_version_one_line(old_text));
             } else {
                 output.push(old_text.to_owned());
             }
@@ -232,10 +233,26 @@ fn is_heading_of_other_version(line_text: &str) -> bool {
     }
 }
 
-/// What follows the last occurrence of `digest` in a line.
-fn comment_after<'a>(digest: &str, line_text: &'a str) -> &'a str {
-    match line_text.rsplit_once(digest) {
-        Some((_, comment)) => comment,
-        None => "",
+/// The comment at the end of a line of version 1, with the space before it. It is empty if there is none.
+fn comment_of_version_one_line(line_text: &str) -> &str {
+    let comment = VERSION_ONE_LINE
+        .captures(line_text)
+        .and_then(|captures| captures.name("comment"));
+    comment.map(|comment| comment.as_str()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_upgraded_line_keeps_a_comment_that_repeats_its_last_word() {
+        let old = AcceptedLines::new("azure/x removed # removed in May\n".to_owned(), "").unwrap();
+        let line = AcceptLine::new("models.json", &Scope::new("azure", "x"), "modelcap_1", REMOVED);
+
+        let text = old.text_with(std::slice::from_ref(&line));
+
+        assert!(text.ends_with("\nmodels.json: azure/x modelcap_1 -> removed # removed in May\n"), "{text}");
+        assert!(AcceptedLines::new(text, "").unwrap().has(&line));
     }
 }

@@ -50,14 +50,17 @@ impl Plan {
         });
     }
 
-    /// Approves what a request to undo implies: the gaps, and each change that blocks no known task.
-    pub fn allow_undoing(&mut self) {
+    /// Approves just what a request to undo implies: the gaps, and each change that blocks no known task.
+    /// What the team has accepted no longer counts, since that doesn't speak for this machine's tasks.
+    pub fn allow_only_undoing(&mut self) {
+        self.consents.by_scope.clear();
         self.approve_where(Consent::Allowed, |plan, scope| plan.newly_blocked_on(scope).next().is_none());
         self.consents.allows_gaps = true;
     }
 
-    /// Approves everything but the models that one machine holds back. Those lose any approval that they had,
-    /// since what a team has accepted doesn't speak for that machine.
+    /// Approves everything but the models that `is_held_back` picks, which even lose an approval that they
+    /// had. `modelcap use` calls this for the changes that it puts off until this machine's tasks have
+    /// finished.
     pub fn allow_all_except(&mut self, is_held_back: impl Fn(&Scope) -> bool) {
         self.allow_all();
         self.consents.by_scope.retain(|scope, _| !is_held_back(scope));
@@ -80,16 +83,17 @@ impl Plan {
         }
 
         let may_use_old_lines = self.is_only_catching_up(scope);
-        lines
-            .iter()
-            .all(|line| accepted.has(line) || (may_use_old_lines && accepted.ever_gave_up_digest(line)))
+        lines.iter().all(|line| {
+            accepted.has(line) || (may_use_old_lines && accepted.has_any_line_from_same_digest(line))
+        })
     }
 
-    /// Whether the plan leaves this model's entry alone, but blocks a task on a laptop that is behind.
+    /// Whether the plan leaves this model's entry alone, and a task would stop resuming only because its
+    /// laptop still has an older catalog, and catches up.
     ///
-    /// Such a laptop meets changes that were accepted long ago. Say that an entry's digest went from A to B
-    /// and later to C, and the laptop's task started under A. The accepted file has no line from A to C, but
-    /// the one from A to B shows that the team has given up A, and that is enough.
+    /// Say that months ago the team accepted a change of the digest from A to B, and later one from B to C.
+    /// A laptop that missed both goes straight from A to C. No line says that, but the old line from A to B
+    /// shows that the team gave up the tasks that need A, and that is enough.
     fn is_only_catching_up(&self, scope: &Scope) -> bool {
         let is_entry_unchanged = self.find(scope).is_none();
         is_entry_unchanged && self.newly_blocked_on(scope).any(|impact| impact.is_laptop_behind)

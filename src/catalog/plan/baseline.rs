@@ -14,18 +14,19 @@ use crate::upstream::eigent::{Catalog, Rules};
 /// The versions that a plan compares an edited file with.
 #[derive(Clone, Debug)]
 pub struct Baseline {
-    /// This is never empty. The first version is the one to go back to. The plan compares with every version,
-    /// and takes the worst result.
+    /// This is never empty. The plan compares with every version, and takes the worst result. The first is
+    /// the main one: the window shows its differences, and Revert restores its entries.
     pub(super) versions: Vec<Arc<BaselineVersion>>,
     /// A sentence for each thing that the baseline needs and that couldn't be read.
     pub(super) gaps: Vec<Shown>,
-    /// Whether this is the file just before one command or commit. Earlier edits may have left it unlike what
-    /// is deployed, and the plan doesn't hold those against this step.
+    /// Whether this is the file just before one command or commit. If an earlier edit has already kept a task
+    /// from resuming, the plan then mentions that, but asks for no approval of it.
     pub(super) is_previous_step: bool,
-    /// Whether this is the catalog that one machine uses, in which case the plan's reader isn't editing the
-    /// file.
+    /// Whether this is the catalog that one machine uses, which `modelcap use` is about to replace. The plan
+    /// then leaves out its advice on editing a catalog.
     pub(super) is_of_machine: bool,
-    /// Whether Eigent can't load this catalog, in which case no change stops anything that works.
+    /// Whether Eigent can't load this catalog. No model works under it, so the plan counts no effort and no
+    /// entry as lost.
     pub(super) fails_to_load: bool,
 }
 
@@ -70,13 +71,13 @@ impl Baseline {
         self
     }
 
-    /// Makes `first` the version to go back to. The other versions still count.
+    /// Makes `first` the main version. The other versions still count.
     pub fn with_first_version(mut self, first: BaselineVersion) -> Self {
         self.versions.insert(0, first.into());
         self
     }
 
-    /// The version to go back to.
+    /// The main version.
     pub fn first(&self) -> &Arc<BaselineVersion> {
         &self.versions[0]
     }
@@ -104,8 +105,8 @@ pub struct BaselineVersion {
     pub document: Document,
     /// The document's problems and its valid entries.
     pub checked: CheckedCatalog,
-    /// Whether this is Eigent's built-in catalog. Where an entry's real revision isn't public, Modelcap's
-    /// copy of that catalog has a placeholder.
+    /// Whether this is Eigent's built-in catalog. Modelcap's copy of it may differ from the real one, because
+    /// the `revision` of some entries isn't public.
     pub is_built_in: bool,
     /// When it last changed, in Unix seconds.
     pub changed_at: Option<f64>,

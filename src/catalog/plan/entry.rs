@@ -1,4 +1,5 @@
-//! One changed entry in a plan: the facts about its change, and the verdicts that `rating` draws from them.
+//! One changed entry in a plan: the facts about its change, and the verdicts that [`PlanEntry::rate`] draws
+//! from them.
 //!
 //! A change can do two kinds of harm. New tasks on the entry's model may fail, and interrupted tasks may be
 //! *blocked*: a task stores its entry's *digest* (a hash) when it starts, and resumes only if that is still
@@ -64,9 +65,9 @@ pub struct PlanEntry {
     pub new_tasks: Arc<NewTaskImpact>,
     /// How many interrupted tasks on this model the change blocks. `None` if no journal was read.
     pub blocked_task_count: Option<usize>,
-    /// Whether the only difference is that a revision replaces the placeholder that Modelcap gives a built-in
-    /// entry whose revision isn't public. Eigent's real entry may have the new revision already, so the
-    /// digest may not change at all.
+    /// Whether Modelcap can't tell if the digest changes. For some built-in entries it doesn't know the
+    /// `revision` field, and uses `sol-unconfirmed`. An edit that only replaces that value may be putting in
+    /// the one that Eigent had all along.
     pub is_digest_change_unknown: bool,
     /// Whether the entry is removed and the team's lists of deployments no longer have it.
     pub(super) is_deployment_gone: bool,
@@ -86,7 +87,7 @@ pub struct PlanEntry {
     pub file_order: usize,
     /// The plan may compare with several earlier versions of the catalog. This is the index of the one
     /// against which this entry's change is worst.
-    pub(super) version_index: usize,
+    pub version_index: usize,
 }
 
 impl PlanEntry {

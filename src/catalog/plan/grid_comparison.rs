@@ -4,8 +4,8 @@
 //! [`EffortGrid`] holds one for every effort, in a column without tools and a column with them. If `max`
 //! works in today's grid and Eigent rejects it in the other, `max` is recorded as stopped and as rejected.
 //!
-//! A task can go wrong in two ways: it is `Rejected` if Eigent doesn't start it, and it `Fails` if it starts
-//! and then breaks. [`Simulation::fails`] is true of both.
+//! A task *works* unless it is `Rejected`, which means that Eigent doesn't start it, or `Fails`, which means
+//! that it starts and then breaks. An effort is *stopped* if it works today and wouldn't afterwards.
 
 use std::collections::BTreeSet;
 
@@ -49,7 +49,7 @@ impl NewTaskImpact {
         let working_requests: Vec<_> = column_before
             .simulations()
             .iter()
-            .filter(|simulation| !simulation.fails())
+            .filter(|simulation| works(simulation))
             .map(provider_request)
             .collect();
 
@@ -70,7 +70,8 @@ impl NewTaskImpact {
     fn add_stopped_effort(&mut self, simulation: &Simulation, rejected: &mut BTreeSet<Effort>) {
         insert_asked_effort(&mut self.stopped_efforts, simulation);
         if simulation.eigent_result == EigentResult::NameHasHomePath {
-            // Eigent rejects the model's name here, and not the effort.
+            // The trouble is the model's name. Listing the effort as rejected would send the user the wrong
+            // way, so it goes with the failures, which carry a reason.
             self.failing.add(simulation);
         } else if simulation.task_result() == TaskResult::Rejected {
             insert_asked_effort(rejected, simulation);
@@ -83,11 +84,13 @@ impl NewTaskImpact {
         let default_before = before.simulation(default_effort);
         let default_after = after.simulation(default_effort);
 
-        if !before.simulations().iter().all(Simulation::fails) {
+        // The flag starts as true, and stays so only if nothing works today under any release.
+        if before.simulations().iter().any(works) {
             self.failed_already = false;
         }
-        if after.simulations().iter().all(Simulation::fails) {
+        if !after.simulations().iter().any(works) {
             self.fails_every_task = true;
+            // A task is lost if the server has forgotten its first turn when the second one comes.
             if matches!(default_after.provider_failures(), [ProviderFailure::TaskLost(_)]) {
                 self.loses_tasks = true;
             }
@@ -100,6 +103,10 @@ impl NewTaskImpact {
             after: after.simulation(Some(effort)).task_result(),
         }));
     }
+}
+
+fn works(simulation: &Simulation) -> bool {
+    !simulation.fails()
 }
 
 /// Whether a task would start and then break, and the change is to blame. A new entry is to blame even if its
@@ -126,10 +133,10 @@ fn loss_between<'a>(
     working_requests: &[Option<ProviderRequest<'a>>],
 ) -> Option<Loss> {
     // An effort that doesn't work today has nothing to lose.
-    if before.fails() {
+    if !works(before) {
         return None;
     }
-    if after.fails() {
+    if !works(after) {
         return Some(Loss::Stopped);
     }
     if before.effort_sent_to_provider().is_some() && after.effort_sent_to_provider().is_none() {

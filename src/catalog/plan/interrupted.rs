@@ -2,14 +2,16 @@
 //! after it. `resume_judge` works these verdicts out, and this file holds and classifies them.
 //!
 //! A task that can't resume is *blocked*. The tasks come from *journals*, which are Eigent's databases of
-//! tasks or reports from the team's laptops. The *baseline* is the catalog before the change. For example:
+//! tasks or reports from the team's laptops.
 //!
-//! | Before  | After   | The task is                                                    |
-//! | ------- | ------- | -------------------------------------------------------------- |
-//! | resumes | blocked | newly blocked, and affected                                    |
-//! | blocked | resumes | unblocked, and affected                                        |
-//! | blocked | blocked | already blocked                                                |
-//! | resumes | blocked | blocked by an earlier step, if `is_due_to_earlier_step` is set |
+//! | Before  | After   | The task is                 |
+//! | ------- | ------- | --------------------------- |
+//! | resumes | blocked | newly blocked, and affected |
+//! | blocked | resumes | unblocked, and affected     |
+//! | blocked | blocked | already blocked             |
+//!
+//! A laptop is *behind* if it still has an older catalog than the team's. A task that resumes there is newly
+//! blocked once the laptop gets the new file, even if the entry that it needs was edited last week.
 
 use std::sync::Arc;
 
@@ -22,7 +24,8 @@ use crate::upstream::eigent::resume::{ResumeVerdict, Task};
 #[derive(Clone, Debug)]
 pub struct TaskImpact {
     pub task: Arc<Task>,
-    /// Whether the task resumes before the change. `None` if that can't be judged.
+    /// Whether the task resumes before the change, with the catalog that its machine has. `None` if that
+    /// can't be judged.
     pub before: Option<ResumeVerdict>,
     /// Whether the task resumes after the change. `None` if that can't be judged.
     pub after: Option<ResumeVerdict>,
@@ -31,11 +34,10 @@ pub struct TaskImpact {
     /// Whether the task is blocked only if its model's settings have no `api_mode`, which forces one API. The
     /// journal doesn't say whether they have one.
     pub(super) depends_on_api_mode: bool,
-    /// Whether the baseline blocks the task, but it resumes on its laptop, which has another catalog. If so,
-    /// `before` is the verdict on that laptop.
+    /// Whether the task resumes today only because its laptop is behind.
     pub(super) is_laptop_behind: bool,
-    /// Whether the laptop is behind only because of an earlier command or commit. For example, the last
-    /// commit edited the task's model, and this one edits another model.
+    /// Whether the laptop is behind, and one command or commit is being judged that doesn't touch the task's
+    /// entry. An earlier one is then to blame, so the task doesn't count as affected by this one.
     pub(super) is_due_to_earlier_step: bool,
 }
 
@@ -67,7 +69,8 @@ impl TaskImpact {
 
     /// Whether this change lets the task resume again.
     pub fn is_unblocked(&self) -> bool {
-        self.before == Some(ResumeVerdict::Blocked) && !self.is_blocked()
+        let is_known_to_resume = self.after.is_some() && !self.is_blocked();
+        self.before == Some(ResumeVerdict::Blocked) && is_known_to_resume
     }
 
     fn group(&self) -> Group {

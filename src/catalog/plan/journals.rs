@@ -1,12 +1,17 @@
 //! Decides by which interrupted tasks a change to the catalog is judged, and whether some may be missing.
 //!
-//! A [`Journal`] lists one machine's interrupted tasks. It *counts* if a change is judged by those tasks. It
-//! doesn't if it is unusable (a copy over 30 days old, say), or if its machine is *guarded*, which means that
-//! `modelcap use` holds a change back there while a task still needs the old entry.
+//! A [`Journal`] lists one machine's interrupted tasks. It is this machine's *live* database, a *copy* of a
+//! database, or a *report* that `modelcap doctor` wrote. Copies and reports grow old:
 //!
-//! Take an unguarded team with two reports, one an hour old and one a week old. Both count, so
-//! [`Journals::interrupted_tasks`] has the tasks of both. But the older one may lack recent tasks, so
-//! `blind_spot` gives `Outdated`.
+//! | Age          | It is      | Its tasks                              |
+//! | ------------ | ---------- | -------------------------------------- |
+//! | Under a day  | fresh      | are complete                           |
+//! | Over a day   | *outdated* | are judged, but newer ones may exist   |
+//! | Over 30 days | *ignored*  | aren't judged                          |
+//!
+//! A journal is *usable* unless it is ignored, or from a machine without Eigent. A usable one *counts*,
+//! unless its machine is *guarded*: there `modelcap use` holds a change back while a task still needs the old
+//! entry.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -88,6 +93,7 @@ impl Journals {
         if self.all.is_empty() {
             BlindSpot::NoJournal
         } else if self.all.iter().any(Journal::is_ignored) {
+            // An ignored journal is outdated too, and a newer one would help.
             BlindSpot::Outdated
         } else {
             BlindSpot::NoEigent
@@ -133,17 +139,17 @@ impl Journals {
         &self.interrupted_tasks
     }
 
-    /// The tasks that some version of the catalog can keep from resuming.
-    pub fn unguarded_tasks(&self) -> Vec<Arc<Task>> {
+    /// The tasks that some version of the catalog may have kept from resuming, even on guarded machines.
+    pub fn tasks_at_risk(&self) -> Vec<Arc<Task>> {
         let mut tasks = Vec::new();
         for journal in self.usable() {
-            let its_tasks = &journal.interrupted_tasks;
-            // The guard has failed for a task that its machine's report says can't resume. A copy of a
-            // database doesn't say which tasks those are, so all of its tasks are taken.
-            if self.coverage.is_guarded(journal) && !journal.is_copy() {
-                tasks.extend(its_tasks.iter().filter(|task| is_reported_as_blocked(task)).cloned());
-            } else {
-                tasks.extend_from_slice(its_tasks);
+            // A guarded machine's tasks are safe, except for any that its report lists as blocked. A copy of
+            // a database has no such list.
+            let are_safe_unless_listed = self.coverage.is_guarded(journal) && !journal.is_copy();
+            for task in &journal.interrupted_tasks {
+                if !are_safe_unless_listed || is_reported_as_blocked(task) {
+                    tasks.push(task.clone());
+                }
             }
         }
         tasks

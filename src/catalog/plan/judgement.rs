@@ -78,8 +78,8 @@ impl Plan {
         sentences
     }
 
-    /// Says whether the change goes on, and why. `None` for a safe change, and for a file that Eigent
-    /// rejects.
+    /// Says whether the change passes the *gate*, which stops whatever needs approval and lacks it. `None`
+    /// for a safe change, and for a file that Eigent rejects.
     pub fn gate_sentence(&self) -> Option<&'static str> {
         if self.safety() == Safety::Safe || self.is_rejected {
             return None;
@@ -92,7 +92,7 @@ impl Plan {
         } else if self.scopes_needing_approval().is_empty() && !self.has_gaps() {
             "This needs no approval."
         } else {
-            // The change needs approval, and has it, but not as a change that was accepted.
+            // `--allow-breaking`, or the user's answer in the window, approves it without recording that.
             "It's allowed this time."
         };
         Some(sentence)

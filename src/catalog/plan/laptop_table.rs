@@ -1,11 +1,12 @@
-//! Makes and ranks the rows of the table of a team's machines. `laptop_cells` words them.
+//! Makes and ranks the rows of the table of a team's laptops. `laptop_cells` words them.
 //!
-//! There is a row for each report that `modelcap doctor` wrote, which has been read into a [`Journal`].
-//! Suppose that a report lists four interrupted tasks, and the [`Plan`]'s change *blocks* one, so that it can
-//! no longer resume. Its row has `interrupted_tasks: 4` and `newly_blocked: 1`, and goes above those of the
-//! machines that are well.
+//! Each laptop sends a report, which `modelcap doctor` writes and which is read into a [`Journal`]. Suppose
+//! that a report lists four interrupted tasks, and the [`Plan`]'s change *blocks* one, so that it can no
+//! longer resume. Its row has `interrupted_tasks: 4` and `newly_blocked: 1`, and goes above those of the
+//! laptops that are well.
 //!
-//! An entry is *waiting* on a machine if `modelcap use` is still holding back its change there.
+//! A laptop may get its catalog through `modelcap use`, which puts off a change while a task needs the old
+//! entry. That entry is then *waiting*. No change can block such a laptop's tasks, so the plan skips them.
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -17,11 +18,11 @@ use super::laptop::Laptop;
 use super::verdict::Plan;
 use crate::base::text::now;
 
-/// One machine's row.
+/// One laptop's row.
 #[derive(Clone, Debug)]
 pub struct LaptopRow {
     pub laptop: Laptop,
-    /// Whether the machine uses the deployed catalog. `None` if its report doesn't say which catalog it uses.
+    /// Whether the laptop uses the deployed catalog. `None` if its report doesn't say which catalog it uses.
     pub has_deployed: Option<bool>,
     /// How many interrupted tasks its report lists.
     pub interrupted_tasks: usize,
@@ -63,7 +64,7 @@ impl Plan {
         let counts_by_journal = self.blocked_counts_by_journal();
         let mut rows = Vec::new();
         for journal in self.journals().all() {
-            // Only a doctor's report describes a machine.
+            // Only a doctor's report describes a laptop.
             let (Some(laptop), Some(written_at)) = (&journal.laptop, journal.written_at) else {
                 continue;
             };
@@ -71,7 +72,7 @@ impl Plan {
                 Some(counts) => *counts,
                 // The report is so old that none of its tasks count.
                 None if journal.is_ignored() => BlockedCounts::default(),
-                // The plan judged none of its tasks, as when `modelcap use` guards that machine.
+                // The laptop has no tasks, or the plan skipped them because it uses `modelcap use`.
                 None => BlockedCounts::as_reported(journal),
             };
             rows.push(LaptopRow {
@@ -106,7 +107,7 @@ impl Plan {
     }
 }
 
-/// How many of one machine's tasks won't resume.
+/// How many of one laptop's tasks won't resume.
 #[derive(Clone, Copy, Default)]
 struct BlockedCounts {
     newly_blocked: usize,
@@ -114,7 +115,7 @@ struct BlockedCounts {
 }
 
 impl BlockedCounts {
-    /// Takes the report's own word, for a machine whose tasks the plan doesn't judge.
+    /// Takes the report's own word, for a laptop whose tasks the plan doesn't judge.
     fn as_reported(journal: &Journal) -> Self {
         let already_blocked = journal
             .interrupted_tasks
@@ -129,14 +130,14 @@ impl BlockedCounts {
 /// `false`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Urgency {
-    /// Every machine with something wrong is listed before those that are well.
+    /// Every laptop with something wrong is listed before those that are well.
     is_unwell: bool,
-    /// Among those, a machine whose report is too old to judge goes last, whatever that report says.
+    /// Among those, a laptop whose report is too old to judge goes last, whatever that report says.
     is_still_reporting: bool,
     fails_every_model: bool,
     has_newly_blocked_tasks: bool,
     has_already_blocked_tasks: bool,
-    /// The machine isn't known to have the deployed catalog, and no waiting entry explains that.
+    /// The laptop isn't known to have the deployed catalog, and no waiting entry explains that.
     is_behind_without_reason: bool,
     has_findings: bool,
     has_waiting_entries: bool,

@@ -29,6 +29,7 @@ mod planner;
 mod predictions;
 mod rating;
 mod reasons;
+mod resume_before;
 mod resume_judge;
 mod resume_words;
 #[cfg(test)]

@@ -1,8 +1,17 @@
 //! Works out which lines of the team's *accepted file* would approve a plan's change to one model.
 //!
-//! A line names the catalog, the *scope* (platform and model), and the entry's old and new *digest*, which is
-//! the hash that a task needs unchanged to resume. For example, removing `azure/east` needs the line
-//! `models.json: azure/east modelcap_7f06 -> removed`. As there, a word stands in where there is no digest.
+//! A line names the catalog, the *scope* (platform and model), and the entry's old and new *digest*. That is
+//! a hash of the entry, which an interrupted task needs unchanged to resume. A word stands where there is
+//! none:
+//!
+//! | What happens                         | The line, after `models.json: azure/east` |
+//! | ------------------------------------ | ----------------------------------------- |
+//! | The entry is edited                  | `modelcap_7f06 -> modelcap_420d`          |
+//! | It is added                          | `absent -> modelcap_420d`                 |
+//! | It is removed                        | `modelcap_7f06 -> removed`                |
+//! | It was invalid, and is removed       | `invalid -> removed`                      |
+//!
+//! Even an entry that the plan leaves alone can keep a task from resuming. See `accept_line_for_task`.
 
 use super::accepted::{ABSENT, AcceptLine, INVALID, PLACEHOLDER, REMOVED, UNKNOWN};
 use super::entry::PlanEntry;
@@ -40,8 +49,7 @@ impl Plan {
         vec![AcceptLine::new(catalog_name, scope, old_digest, new_digest)]
     }
 
-    /// The lines for an entry that is the same as in the baseline, which is the version that the plan
-    /// compares with. Only its blocked tasks show that a digest is lost.
+    /// The lines for an entry that the plan leaves alone. There are none unless a task stops resuming.
     fn accept_lines_for_unchanged(&self, scope: &Scope, catalog_name: &str) -> Vec<AcceptLine> {
         let mut lines = Vec::new();
         for impact in self.newly_blocked_on(scope) {
@@ -53,21 +61,27 @@ impl Plan {
         lines
     }
 
-    /// The line that approves blocking a task whose entry doesn't differ from the baseline.
+    /// The line for a task that stops resuming although the plan leaves its entry alone. There are two
+    /// causes.
     fn accept_line_for_task(&self, impact: &TaskImpact, scope: &Scope, catalog_name: &str) -> AcceptLine {
+        // The entry was edited earlier, and the task's laptop hasn't got that edit yet. The line goes from
+        // the digest that the task started with to the one that the entry has now.
         if impact.is_laptop_behind
             && let Some(attempt) = impact.task.attempt()
         {
-            // The task's laptop still has another catalog than the baseline. It goes from the digest that the
-            // task stored to the baseline's.
-            let baseline_entry = self.baseline.first_catalog().get(scope);
-            // The baseline is the old side of the plan's comparison.
-            let baseline_digest = self.comparison().old_digest(baseline_entry);
-            let new_digest = baseline_digest.as_deref().unwrap_or(REMOVED);
+            let current_digest = self.digest_in_baseline(scope);
+            let new_digest = current_digest.as_deref().unwrap_or(REMOVED);
             return AcceptLine::new(catalog_name, scope, &attempt.digest, new_digest);
         }
-        // The entry is unchanged and blocks the task all the same. For example, the task started on Eigent's
-        // real revision, and the file has Modelcap's placeholder for it.
+
+        // The entry was copied from Modelcap's version of Eigent's built-in catalog, where its `revision` is
+        // a placeholder, because the real one isn't public. The task started with the real one.
         AcceptLine::new(catalog_name, scope, UNKNOWN, PLACEHOLDER)
+    }
+
+    /// The digest of a model's entry in the version that the plan compares with. `None` if it has no entry.
+    fn digest_in_baseline(&self, scope: &Scope) -> Option<String> {
+        let entry = self.baseline.first_catalog().get(scope);
+        self.comparison().old_digest(entry)
     }
 }

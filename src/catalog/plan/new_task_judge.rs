@@ -1,5 +1,5 @@
 //! Works out what each changed entry does to new tasks, by simulating a request at every effort before and
-//! after the change, under each release in use.
+//! after the change, under each release of Eigent that the team uses.
 //!
 //! Simulating is slow, and a large catalog has only a few kinds of entry, so changes of one kind share their
 //! result.
@@ -38,9 +38,9 @@ pub(super) struct NewTaskJudge<'a> {
     is_override: bool,
     /// Whether Eigent can't load the earlier catalog, so that nothing works under it.
     baseline_fails_to_load: bool,
-    /// Whether every machine gets the file through `modelcap use`, which adds the built-in entries that it
-    /// lacks.
-    pub is_guarded_by_use: bool,
+    /// Whether Eigent's built-in entries are added to the file before Eigent reads it. `modelcap use` does
+    /// that, so this is true if every machine gets the file that way.
+    adds_built_in_entries: bool,
     cache: HashMap<ChangeClass, Arc<NewTaskImpact>>,
     /// The result that all changes without an effect on new tasks share.
     no_impact: Arc<NewTaskImpact>,
@@ -54,7 +54,7 @@ impl<'a> NewTaskJudge<'a> {
             models: &where_used.models,
             is_override,
             baseline_fails_to_load: baseline.fails_to_load,
-            is_guarded_by_use: !is_override && where_used.journals.is_every_machine_guarded(),
+            adds_built_in_entries: !is_override && where_used.journals.is_every_machine_guarded(),
             cache: HashMap::default(),
             no_impact: Arc::default(),
         }
@@ -89,7 +89,7 @@ impl<'a> NewTaskJudge<'a> {
 
     /// The built-in entry that a machine with this release uses if the file has none for the model.
     fn fallback_entry(&self, scope: &Scope, rules: &Rules) -> Option<Arc<Entry>> {
-        if self.is_guarded_by_use { rules.built_in().get(scope).cloned() } else { None }
+        if self.adds_built_in_entries { rules.built_in().get(scope).cloned() } else { None }
     }
 
     fn class_of(&self, change: &EntryChange) -> ChangeClass {
@@ -127,16 +127,17 @@ impl<'a> NewTaskJudge<'a> {
         impact
     }
 
-    /// The known models, told which base the changed deployment has. The base is the model that a deployment
-    /// runs. `None` if it isn't known.
+    /// A copy of `self.models` that records the changed deployment's *base*, which is the model that it runs.
+    /// `None` if that isn't known.
     ///
-    /// An entry's revision can record the base, as `runs_gpt-6-luna_1` does. The deployment runs the same
-    /// model with an entry or without, so the revision on either side of the change speaks for both.
+    /// An entry's revision may name the base, as `runs_gpt-6-luna_1` does. If that entry is removed, the
+    /// deployment still runs the same model, so both simulations have to be told.
     fn models_with_base(&self, change: &EntryChange) -> Option<Models> {
         let revision_after = change.after().map(|entry| entry.revision.as_str());
         let revision_before = change.before().map(|entry| entry.revision.as_str());
         let revision = self.models.first_revision_with_base([revision_after, revision_before]);
-        let base = self.models.serving(change.scope(), revision).base?;
+        let what_is_known = self.models.serving(change.scope(), revision);
+        let base = what_is_known.base?;
         Some(self.models.with_chosen_base(change.scope().clone(), &base.name))
     }
 

@@ -4,7 +4,11 @@
 //! `stopped_efforts` and in `rejected`. If the entry still sends `high`, the suggested remedy is to *clamp*
 //! `max`, which is to send it as `high`.
 //!
-//! This file holds the result and answers questions about it. `grid_comparison` fills it in.
+//! An effort that works today can lose in three ways, which exclude each other: it is *stopped*, *unsent* or
+//! *untried*. A stopped effort is also either *rejected* by Eigent, or *failing* later on. An effort that
+//! didn't work today can be failing too.
+//!
+//! This file holds the result and answers questions about it. `grid_comparison.rs` fills it in.
 
 use std::collections::BTreeSet;
 
@@ -51,8 +55,7 @@ pub struct NewTaskImpact {
     pub loses_tasks: bool,
     /// The transport of a request with tools, if it changes under the newest release in use.
     pub changed_tools_transport: Option<BeforeAfter<Transport>>,
-    /// Whether no task finishes today under any release, so that none is worth resuming. The caller starts
-    /// with this set, and `add_release` clears it on finding a task that doesn't fail today.
+    /// Whether no task finishes today under any release, so that none is worth resuming.
     pub failed_already: bool,
 }
 
@@ -87,11 +90,16 @@ impl NewTaskImpact {
         }
         // This maps each effort to the highest that `entry` sends at or below it, or else to its lowest.
         let clamped_to_nearest = Mapping::clamping_to(&entry.mapping.sent_efforts());
-        // A stopped effort that `entry` maps already is left alone, since it stops for another reason.
-        clamped_to_nearest
-            .iter()
-            .filter(|(asked, _)| self.stopped_efforts.contains(asked) && entry.mapping.get(*asked).is_none())
-            .collect()
+        let mut clamps = Vec::new();
+        for (asked, nearest) in clamped_to_nearest.iter() {
+            // Eigent rejects an effort that the entry lacks. If the entry has it, it stops for another
+            // reason.
+            let is_lacking = entry.mapping.get(asked).is_none();
+            if is_lacking && self.stopped_efforts.contains(&asked) {
+                clamps.push((asked, nearest));
+            }
+        }
+        clamps
     }
 
     /// The edits that make `entry` send each effort that Eigent would reject as the nearest one.

@@ -134,18 +134,22 @@ impl Planner<'_> {
     ) -> PlanEntry {
         let scope = change.scope();
         // Whether every machine gets the change through `modelcap use`, which waits for that machine's tasks.
-        let is_guarded_by_use = new_task_judge.is_guarded_by_use;
+        let is_guarded_by_use =
+            !self.baseline.is_override() && self.where_used.journals.is_every_machine_guarded();
+        // `modelcap use` sees each machine's real built-in entries, so nothing is left unknown there.
+        let is_digest_change_unknown =
+            !is_guarded_by_use && self.only_replaces_placeholder(change, version_index);
+        // A removal takes nothing away if Eigent couldn't load the earlier catalog anyway, or if
+        // `modelcap use` puts a built-in entry in the removed one's place.
+        let is_removal_harmless = self.baseline.fails_to_load || new_task_judge.always_has_fallback(scope);
         let mut entry = PlanEntry {
             change: change.clone(),
             new_tasks: new_task_judge.judge(change),
             blocked_task_count: interrupted.map(|impact| impact.newly_blocked_count_on(scope)),
-            is_digest_change_unknown: !is_guarded_by_use
-                && self.only_replaces_placeholder(change, version_index),
+            is_digest_change_unknown,
             is_deployment_gone: change.after().is_none() && self.where_used.models.is_gone(scope),
             is_guarded_by_use,
-            // A removal takes nothing away if Eigent couldn't load the earlier catalog anyway, or if there is
-            // a fallback: the built-in entry that `modelcap use` adds if the file has none.
-            is_removal_harmless: self.baseline.fails_to_load || new_task_judge.always_has_fallback(scope),
+            is_removal_harmless,
             version_index,
             // `WorstPerScope::add` sets this.
             file_order: 0,
@@ -192,15 +196,16 @@ struct WorstPerScope {
 impl WorstPerScope {
     /// Adds `entry`. If its scope is there already, keeps the worse of the two, or the first on a tie.
     fn add(&mut self, mut entry: PlanEntry) {
-        entry.file_order = self.entries.len();
         match self.index_by_scope.entry(entry.scope().clone()) {
             hash_map::Entry::Vacant(index) => {
+                entry.file_order = self.entries.len();
                 index.insert(self.entries.len());
                 self.entries.push(entry);
             }
             hash_map::Entry::Occupied(index) => {
                 let earlier_entry = &mut self.entries[*index.get()];
                 if entry.is_worse_than(earlier_entry) {
+                    entry.file_order = earlier_entry.file_order;
                     *earlier_entry = entry;
                 }
             }
@@ -222,8 +227,7 @@ fn changes_requests_to_unknown_model(entry: &PlanEntry, models: &Models) -> bool
         return false;
     }
     let serving = models.serving(entry.scope(), Some(&entry.change.entry().revision));
-    // `base` says which model the deployment runs. `model` holds facts, which can also come from the team's
-    // `[[model]]` row for this very deployment. So either can be there without the other.
+    // Either is enough to know it: the model's name (`base`), or facts about what it takes (`model`).
     serving.base.is_none() && serving.model.is_none()
 }
 

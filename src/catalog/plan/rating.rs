@@ -4,6 +4,9 @@
 //! Eigent's databases of tasks, show which interrupted tasks there are. For example, if an edit changes a
 //! digest and a journal shows a task that this blocks, the risk is `Known` and the change is `Harmful`.
 //! Without a journal, the risk is `IfThereAreAny` and the change gets a `Caution`. Both need approval.
+//!
+//! Sometimes it isn't known whether the digest changes (`is_digest_change_unknown`), because the old entry is
+//! one of Eigent's built-in ones, whose real `revision` Modelcap doesn't have.
 
 use super::entry::{PlanEntry, ResumeRisk, Safety};
 use super::journals::BlindSpot;
@@ -51,7 +54,7 @@ impl PlanEntry {
             Safety::Caution if self.is_added() => {
                 self.resume_risk != ResumeRisk::None && blind_spot == Some(BlindSpot::Unreadable)
             }
-            // Replacing the placeholder may change nothing, so it gets only the caution.
+            // If the digest may not change at all, the user is told so, but isn't asked.
             Safety::Caution => !self.is_digest_change_unknown,
             Safety::Harmful => true,
         }
@@ -81,19 +84,26 @@ impl PlanEntry {
         !self.new_tasks.failing.is_empty()
     }
 
-    /// Whether a model loses an entry that may have been of some use to it.
+    /// Whether the change removes an entry that may have been of some use.
     pub(super) fn loses_entry(&self) -> bool {
-        if !self.is_removed() || self.is_removal_harmless {
+        if !self.is_removed() {
             return false;
         }
-        // Tasks never match some entries, such as one whose platform is an alias. Removing those blocks none.
-        if !self.change.blocks_resume() {
+        // For example, a built-in entry takes its place.
+        if self.is_removal_harmless {
             return false;
         }
-        // The entry of a deployment that is gone counts even if its tasks would fail, since the plan gives a
-        // separate reason for such removals.
-        let some_task_finishes_today = !self.new_tasks.failed_already;
-        some_task_finishes_today || self.is_deployment_gone
+        // Removing an entry blocks its tasks, unless Eigent never picks it, as with a misnamed platform.
+        let is_ever_picked = self.change.blocks_resume();
+        if !is_ever_picked {
+            return false;
+        }
+        // The user confirms each removal of a deployment that has vanished from the team's lists.
+        if self.is_deployment_gone {
+            return true;
+        }
+        // An entry under which every task fails is of no use.
+        !self.new_tasks.failed_already
     }
 
     /// Whether this change ranks above `other`, which compares the same entry with another earlier version.

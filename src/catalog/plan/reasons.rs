@@ -4,9 +4,11 @@
 //! while two tasks need it to resume, [`harms`] has "2 interrupted tasks won't resume." and [`cautions`] has
 //! "azure/east would have no entry." The `judgement` module masks credentials in them and puts them in order.
 //!
-//! A task is *blocked* if it can't resume. A deployment is *gone* if its entry is removed and the team's
-//! lists of deployments (inventories) no longer have it. `models_where` and `grouped_sentences` name one
-//! model, and count several, as in "3 models".
+//! A plan compares the file with its *baseline*, an earlier version. The file may be an *override*, which is
+//! one entry that is sent with a model's requests in the catalog's place. A task is *blocked* if it can't
+//! resume, as happens when its entry's *digest*, a hash, changes. A deployment is *gone* if its entry is
+//! removed and the team's lists of deployments (inventories) no longer have it. `models_where` and
+//! `grouped_sentences` name one model, and count several, as in "3 models".
 
 use std::collections::BTreeSet;
 
@@ -160,7 +162,8 @@ fn already_used_sentence(plan: &Plan) -> Option<String> {
     })
 }
 
-/// For built-in entries whose revision Modelcap had to make up, so that it can't tell whether that changes.
+/// For built-in entries whose `revision` Modelcap doesn't know. The revision is part of the digest, so it
+/// can't tell whether that changes.
 fn unknown_revision_sentence(plan: &Plan) -> Option<String> {
     let models = models_where(plan, |entry| entry.is_digest_change_unknown)?;
     Some(format!("Eigent's own files weren't found here, so the built-in revision of {models} isn't known."))
@@ -197,12 +200,12 @@ fn invalid_entry_sentences(plan: &Plan) -> Vec<String> {
     sentences
 }
 
-/// What is wrong on the team's laptops, whatever becomes of this change. A journal (a machine's list of
-/// tasks) has a `laptop` if it came in a report of `modelcap doctor`.
+/// What is wrong on the team's laptops, whatever becomes of this change.
 pub fn laptop_troubles(plan: &Plan) -> Vec<String> {
     let mut failing = Vec::new();
     let mut reading_directly = Vec::new();
     for journal in plan.journals().usable() {
+        // A laptop's report from `modelcap doctor` describes the laptop. A plain database of tasks doesn't.
         let Some(laptop) = &journal.laptop else { continue };
         if laptop.fails_every_model() {
             failing.push(&laptop.name);

@@ -4,17 +4,19 @@
 //! `azure/east` and the change gives that entry a new revision, its verdict goes from `Resumes` to `Blocked`.
 //! A verdict is `None` if the task can't be judged.
 //!
-//! "Before" is the *baseline*, which is one or more earlier versions of the catalog.
+//! "Before" is the *baseline*, which is one or more earlier versions of the catalog. A laptop is *behind* if
+//! it has an even older one, and its task resumes only for that reason.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::baseline::{Baseline, BaselineVersion};
+use super::baseline::Baseline;
 use super::deployed::WhereUsed;
 use super::interrupted::{ResumeImpact, TaskImpact};
+use super::resume_before::{TaskInChange, VerdictBefore};
 use crate::upstream::eigent::resume::{ReportedResume, ResumeVerdict, StoredModel, Task};
-use crate::upstream::eigent::{Catalog, PLACEHOLDER_REVISION, Release, Rules};
+use crate::upstream::eigent::{Catalog, Release, Rules};
 
 const LAPTOP_BEHIND_NOTE: &str =
     "Its laptop has another catalog than the deployed one, and it resumes there.";
@@ -30,25 +32,6 @@ struct TaskClass<'a> {
     release: Option<Release>,
     /// What the report from the task's laptop says of the task.
     reported: Option<&'a ReportedResume>,
-}
-
-/// Where a task's verdict before the change comes from.
-#[derive(Clone, Copy)]
-enum Before {
-    /// The baseline, as is usual.
-    Baseline(Option<ResumeVerdict>),
-    /// The report from the task's laptop, which is *behind*: the baseline blocks the task, but the laptop
-    /// still has another catalog, which doesn't.
-    LaptopBehind(ResumeVerdict),
-}
-
-impl Before {
-    fn verdict(self) -> Option<ResumeVerdict> {
-        match self {
-            Self::Baseline(verdict) => verdict,
-            Self::LaptopBehind(verdict) => Some(verdict),
-        }
-    }
 }
 
 /// Judges the interrupted tasks of one plan.
@@ -95,8 +78,8 @@ impl ResumeJudge<'_> {
     fn judge_under(&self, task: &Arc<Task>, rules: &Rules) -> TaskImpact {
         // This is `task.predict` behind a cache.
         let after = self.where_used.journals.predictions.predict(task, self.catalog_after, rules);
-        let before = self.judge_before(task, after, rules);
-        let is_laptop_behind = matches!(before, Before::LaptopBehind(_));
+        let in_change = TaskInChange { task, rules, catalog_after: self.catalog_after, verdict_after: after };
+        let VerdictBefore { verdict: before, is_laptop_behind } = in_change.verdict_before(self.baseline);
 
         // The task may be blocked only if its model's settings have no `api_mode`, which the journal doesn't
         // say.
@@ -111,14 +94,15 @@ impl ResumeJudge<'_> {
             notes.push(LAPTOP_BEHIND_NOTE);
         }
 
-        // The baseline may be the file just before one command or commit. If that step leaves the task's
-        // entry alone, an earlier step is what left the laptop behind.
+        // Say that Monday's commit edited the task's entry, and Tuesday's is being judged, which edits
+        // another. A laptop with Sunday's catalog loses the task when it updates, but Monday's commit is to
+        // blame.
         let is_due_to_earlier_step = is_laptop_behind
             && self.baseline.is_previous_step
-            && self.leaves_alone(task, self.baseline.first());
+            && in_change.has_same_entry_in(self.baseline.first());
         TaskImpact {
             task: task.clone(),
-            before: before.verdict(),
+            before,
             after,
             notes,
             depends_on_api_mode,
@@ -126,112 +110,10 @@ impl ResumeJudge<'_> {
             is_due_to_earlier_step,
         }
     }
-
-    /// Judges a task as things are before the change. `after` is its verdict after the change.
-    fn judge_before(&self, task: &Task, after: Option<ResumeVerdict>, rules: &Rules) -> Before {
-        let verdict = self.verdict_under_baseline(task, after, rules);
-        if verdict == Some(ResumeVerdict::Blocked)
-            && let Some(verdict_on_laptop) = self.verdict_on_laptop_that_is_behind(task)
-        {
-            return Before::LaptopBehind(verdict_on_laptop);
-        }
-        Before::Baseline(verdict)
-    }
-
-    /// The verdict in the laptop's report, if the task resumes there under another catalog than the
-    /// baseline's.
-    fn verdict_on_laptop_that_is_behind(&self, task: &Task) -> Option<ResumeVerdict> {
-        let reported = task.reported.as_ref()?;
-        if reported.verdict == ResumeVerdict::Blocked {
-            return None;
-        }
-        let has_baseline =
-            reported.fingerprint.as_deref() == Some(self.baseline.first_catalog().fingerprint());
-        if has_baseline { None } else { Some(reported.verdict) }
-    }
-
-    /// The best verdict that any version of the baseline gives the task. `None` if any can't judge it.
-    fn verdict_under_baseline(
-        &self,
-        task: &Task,
-        after: Option<ResumeVerdict>,
-        rules: &Rules,
-    ) -> Option<ResumeVerdict> {
-        let mut best = ResumeVerdict::Blocked;
-        for version in &self.baseline.versions {
-            let verdict = self.verdict_under_version(task, version, after, rules)?;
-            // Verdicts are ordered from `Resumes` to `Blocked`.
-            best = best.min(verdict);
-        }
-        Some(best)
-    }
-
-    /// The verdict that one version of the baseline gives the task.
-    fn verdict_under_version(
-        &self,
-        task: &Task,
-        version: &BaselineVersion,
-        after: Option<ResumeVerdict>,
-        rules: &Rules,
-    ) -> Option<ResumeVerdict> {
-        let Some(catalog) = self.catalog_to_judge_by(version, after) else {
-            let rejected_catalog = None;
-            return task.predict(rejected_catalog, rules);
-        };
-
-        // Each prediction computes a digest, and most changes touch few entries, so `after` is reused if it
-        // can be.
-        let verdict =
-            if self.leaves_alone(task, version) { after } else { task.predict(Some(catalog), rules) };
-
-        // Modelcap made up this built-in entry's revision. The real revision may well let the task resume.
-        if verdict == Some(ResumeVerdict::Blocked)
-            && version.is_built_in
-            && has_placeholder_for(task, catalog)
-        {
-            return None;
-        }
-        verdict
-    }
-
-    /// The catalog that stands for `version`, for a task whose verdict after the change is `after`. `None` if
-    /// the version is to be judged as a file that Eigent rejects.
-    fn catalog_to_judge_by<'v>(
-        &self,
-        version: &'v BaselineVersion,
-        after: Option<ResumeVerdict>,
-    ) -> Option<&'v Catalog> {
-        // A version that Eigent rejects blocks every task. If one edit fixes such a file and also changes a
-        // task's entry, the task would seem to have been blocked already. So a task that the edited file
-        // blocks is judged by the old version's valid entries, even if Eigent rejects that version.
-        let is_blocked_by_valid_catalog =
-            self.catalog_after.is_some() && after == Some(ResumeVerdict::Blocked);
-        if is_blocked_by_valid_catalog {
-            return Some(&version.checked.valid_entries);
-        }
-        version.checked.accepted()
-    }
-
-    /// Whether the change leaves the task's entry and the top-level revision as they are in `version`.
-    fn leaves_alone(&self, task: &Task, version: &BaselineVersion) -> bool {
-        let (Some(catalog_after), Some(scope)) = (self.catalog_after, task.scope()) else {
-            return false;
-        };
-        let catalog_before = &version.checked.valid_entries;
-        catalog_before.revision == catalog_after.revision
-            && catalog_before.get(&scope) == catalog_after.get(&scope)
-    }
 }
 
 /// Ranks one task's results under several releases. The worst is that the change blocks the task. Next comes
 /// any result in which the task isn't blocked before the change.
 fn badness(impact: &TaskImpact) -> (bool, bool) {
     (impact.is_newly_blocked(), impact.before != Some(ResumeVerdict::Blocked))
-}
-
-/// Whether the entry for the task's model has the revision that Modelcap makes up where it can't find
-/// Eigent's own.
-fn has_placeholder_for(task: &Task, catalog: &Catalog) -> bool {
-    let entry = task.attempt().and_then(|attempt| catalog.get(&attempt.scope()));
-    entry.is_some_and(|entry| entry.revision == PLACEHOLDER_REVISION)
 }

@@ -25,7 +25,7 @@ impl PlanEntry {
             ResumeRisk::Known => {
                 return (Tone::Bad, format!("{} won't resume", self.blocked_task_count.unwrap_or_default()));
             }
-            // Only a revision that Modelcap made up is replaced, perhaps by the one that Eigent really has.
+            // The old entry is a built-in one whose real digest Modelcap doesn't know.
             _ if self.is_digest_change_unknown => (Tone::Warn, "Not known"),
             ResumeRisk::IfThereAreAny => (Tone::Warn, "Won't resume, if there are any"),
             ResumeRisk::IfAlreadyUsed => (Tone::Warn, "Won't resume, if you already use this model"),
@@ -54,20 +54,23 @@ impl PlanEntry {
 
     /// The reason for [`Self::resume_label`]. `None` if the label says it all.
     ///
-    /// The reason is the change's note, a sentence on how any task on this model would fare. It is left out
-    /// where the journals' tasks fare otherwise, since it would contradict the label.
+    /// The reason is the change's note, which says in general whether a task on this model would resume. The
+    /// label is about the tasks that there really are, so the note is left out where the two would clash.
     pub fn resume_reason(&self) -> Option<&'static str> {
         if self.is_digest_change_unknown || self.is_guarded_by_use {
             return None;
         }
-        let note_says_blocked = self.change.verdict() == ResumeVerdict::Blocked;
-        let shows_note = match self.resume_risk {
-            ResumeRisk::Known => note_says_blocked,
-            // The note of a cosmetic change, which alters the digest but no request, is shown even so.
-            ResumeRisk::None => !note_says_blocked || self.change.is_cosmetic(),
-            ResumeRisk::IfAlreadyUsed | ResumeRisk::IfThereAreAny => true,
+        let note_says_resumes = self.change.verdict() != ResumeVerdict::Blocked;
+        let clashes = match self.resume_risk {
+            // The label is "2 won't resume", and the note would say that tasks do.
+            ResumeRisk::Known => note_says_resumes,
+            // The label is "None would be affected", and the note would say that tasks don't resume. For a
+            // cosmetic change, which alters the digest but no request, the note is worth having anyway.
+            ResumeRisk::None => !note_says_resumes && !self.change.is_cosmetic(),
+            // The label is as general as the note.
+            ResumeRisk::IfAlreadyUsed | ResumeRisk::IfThereAreAny => false,
         };
-        if shows_note { Some(self.change.note()) } else { None }
+        if clashes { None } else { Some(self.change.note()) }
     }
 }
 

@@ -70,18 +70,22 @@ impl Plan {
         risks.max().unwrap_or(ResumeRisk::None)
     }
 
-    /// What becomes of the interrupted tasks on an entry's model. `None` if that can't be judged.
+    /// Whether an interrupted task on an entry's model would resume. Unlike [`Self::resume_risk`], this
+    /// doesn't ask whether there is such a task. `None` if it can't be judged.
     pub fn resume_verdict(&self, entry: &PlanEntry) -> Option<ResumeVerdict> {
+        // A task resumes if its entry's digest, a hash, is unchanged. Here the old digest isn't known.
         if entry.is_digest_change_unknown {
             return None;
         }
-        // Each machine gets the change through `modelcap use`, which waits for that machine's tasks.
+        // If each machine gets the change through `modelcap use`, that waits until the tasks have finished.
         if entry.is_guarded_by_use && !self.is_rejected {
             return Some(ResumeVerdict::Resumes);
         }
+        // A journal shows a task that doesn't resume.
         if entry.resume_risk == ResumeRisk::Known {
             return Some(ResumeVerdict::Blocked);
         }
+        // Otherwise the change itself decides, unless Eigent rejects the whole file, which blocks every task.
         Some(self.comparison_of(entry).verdict_as_it_stands(&entry.change))
     }
 
@@ -136,7 +140,7 @@ impl Plan {
         self.entries.get(index)
     }
 
-    /// The comparison with the baseline's first version, which is the version to go back to. A baseline is
+    /// The comparison with the baseline's first version, which is the main one. A baseline is
     /// never empty.
     pub fn comparison(&self) -> &Comparison {
         &self.comparisons[0]

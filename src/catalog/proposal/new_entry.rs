@@ -3,9 +3,12 @@
 //! An entry gets its efforts from a [`StartingPoint`]. For a model that takes `low`, `medium` and `high`, the
 //! entry sends those as asked, and sends `xhigh` and `max` as `high`.
 //!
-//! The entry is then fitted to its platform, so that it declares only the *transports* (Chat Completions or
-//! Responses) on which a task can finish there. A [`Route`] is what the team's list of deployments says about
-//! one deployment's transports.
+//! Its *transports* (Chat Completions or Responses) are chosen in these steps, of which a later one wins:
+//!
+//! 1. It starts on those that Eigent uses for the model without an entry.
+//! 2. Requests that the model takes only on Responses move there.
+//! 3. Everything moves to Responses if the team's list of deployments gives that as the only [`Route`].
+//! 4. `fit_transports` drops any transport on which no task can finish on this platform.
 
 use foldhash::HashSet;
 
@@ -14,7 +17,7 @@ use super::entry_note::EntryNote;
 use super::new_entry_notes::{is_recorded_model_overruled, platform_notes};
 use crate::catalog::document::first_revision;
 use crate::upstream::eigent::{Effort, Entry, Mapping, Scope, Transport, names, transport_without_entry};
-use crate::upstream::models::{ModelFacts, Models, NeedsResponses, Route, Serving};
+use crate::upstream::models::{ModelFacts, Models, NeedsResponses, Route, Serving, ToolsWithoutEffort};
 use crate::upstream::platforms::Client;
 use crate::upstream::{platforms, wire};
 
@@ -97,7 +100,7 @@ fn entry_for_known_model(model: &ModelFacts, platform: &str, name: &str, models:
 fn entry_for_custom_model(custom: &CustomModel, platform: &str, name: &str, models: &Models) -> Entry {
     let serving = serving_without_entry(&Scope::new(platform, name), models);
     let needs_responses = match custom.tools {
-        Some(Transport::Responses) => Some(NeedsResponses::ForTools(Default::default())),
+        Some(Transport::Responses) => Some(NeedsResponses::ForTools(ToolsWithoutEffort::Fail)),
         Some(Transport::Chat) => None,
         None => serving.model.and_then(|model| model.needs_responses),
     };
@@ -115,8 +118,8 @@ fn entry_for_custom_model(custom: &CustomModel, platform: &str, name: &str, mode
 /// An entry that supports all five efforts. It sends an effort that isn't in `efforts` as the next lower one
 /// that is, or else as the lowest.
 ///
-/// It stays on the transports that the model uses without an entry. That keeps its tasks working, and lets
-/// its interrupted tasks resume if they could resume with any entry at all.
+/// It stays on the transports that the model uses without an entry. That keeps its tasks working. It also
+/// matters to interrupted tasks, which can't resume on another transport.
 fn entry_for_efforts(platform: &str, name: &str, efforts: &[Effort], model_default: Option<Effort>) -> Entry {
     let scope = Scope::new(platform, name);
     let mapping = Mapping::clamping_to(efforts);

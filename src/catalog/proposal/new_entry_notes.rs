@@ -39,10 +39,13 @@ fn claude_parameters_note(entry: &Entry, models: &Models) -> Option<EntryNote> {
     Some(EntryNote::ClaudeParameters { text, efforts })
 }
 
-/// Whether the entry's revision records a model, and yet the deployment is not taken to run `model`.
-/// The deployment's name and an inventory both count for more than the revision.
+/// Whether the user chose `model` for a new entry, and Modelcap will still take it to run another one.
+///
+/// The choice is recorded in the entry's revision, as in `runs_gpt-6-luna_1`. But if the deployment is named
+/// `gpt-6-sol`, or the team's list of deployments says that it runs that, the revision is overruled.
 pub(super) fn is_recorded_model_overruled(entry: &Entry, model: &ModelFacts, models: &Models) -> bool {
-    if models.base_recorded_in(&entry.revision).is_none() {
+    let is_choice_recorded = models.base_recorded_in(&entry.revision).is_some();
+    if !is_choice_recorded {
         return false;
     }
     let serving = models.serving(&entry.scope, Some(&entry.revision));

@@ -29,8 +29,8 @@ pub enum PromotionKind {
     /// To make our catalog like theirs. Every offer starts ticked.
     Promote,
     /// To catch up with Eigent's own catalog. That has none of the team's entries, so no removal is offered.
-    /// An entry that differs may have been changed on purpose, so it starts unticked unless ours has a
-    /// placeholder revision.
+    /// An entry that differs may have been changed on purpose, so it starts unticked. The exception is one
+    /// whose `revision` Modelcap made up, for want of Eigent's real one.
     Update,
 }
 
@@ -81,14 +81,14 @@ impl Promotion {
 
     /// Unticks the changes that need an approval and don't have it yet. `plan` is the review of what the
     /// ticked offers would do to tasks.
-    pub fn untick_waiting(&mut self, plan: &Plan) {
-        let waiting_scopes: HashSet<_> = plan.unapproved_entries().map(|entry| entry.scope()).collect();
+    pub fn untick_unapproved(&mut self, plan: &Plan) {
+        let unapproved_scopes: HashSet<_> = plan.unapproved_entries().map(|entry| entry.scope()).collect();
         for offer in &mut self.offers {
-            if waiting_scopes.contains(&offer.scope) {
+            if unapproved_scopes.contains(&offer.scope) {
                 offer.is_chosen = false;
             }
         }
-        if must_revision_wait(plan) {
+        if is_revision_unapproved(plan) {
             self.takes_revision = false;
         }
     }
@@ -172,11 +172,10 @@ fn invalid_in_theirs(comparison: &Comparison) -> Vec<Scope> {
         .collect()
 }
 
-/// Whether their top-level revision has to be unticked along with the changes that wait for an approval.
-fn must_revision_wait(plan: &Plan) -> bool {
-    // An entry that waits although it has no change of its own waits because of the top-level revision.
-    let is_revision_waiting = plan.unapproved_entries().any(|entry| !entry.change.entry_itself_differs());
-    // Their revision changes every digest, so tasks on an unticked entry still wouldn't resume.
-    let blocks_known_tasks = plan.blocked_task_count() > 0;
-    is_revision_waiting || blocks_known_tasks
+/// Whether their top-level revision has to be unticked too. It is part of every entry's digest, so taking it
+/// keeps tasks from resuming even on an entry that isn't taken.
+fn is_revision_unapproved(plan: &Plan) -> bool {
+    // If an entry is the same in both catalogs and still needs approval, the revision is the only cause.
+    let affects_same_entry = plan.unapproved_entries().any(|entry| !entry.change.entry_itself_differs());
+    affects_same_entry || plan.blocked_task_count() > 0
 }

@@ -1,7 +1,7 @@
 //! Makes the [`Proposal`]s (lists of edits, not applied yet) that take entries back to a *baseline*, which is
 //! an earlier version of the file.
 //!
-//! The three differ in which entries they take back: those that the user names, those that wait for an
+//! The three differ in which entries they take back: those that the user names, those that still need
 //! approval, or those whose edit changes no request. For example, after `azure/east` is renamed to
 //! `azure/west`, [`Proposal::restore`] with either [`Scope`] (platform and model) undoes the rename.
 
@@ -26,18 +26,16 @@ impl Proposal {
 
     /// Reverts the changes that the plan holds back until somebody approves them, and keeps the rest.
     /// The proposal has no steps if there are no such changes.
-    pub fn revert_waiting(plan: &Plan, document: &Document) -> Self {
+    pub fn revert_unapproved(plan: &Plan, document: &Document) -> Self {
         let mut steps = Vec::new();
-        // A plan can compare with several versions, and each change goes back to its own.
-        for version in plan.baseline().versions() {
-            let is_compared_with_version =
-                |entry: &PlanEntry| std::ptr::eq(plan.version_of(entry), &**version);
-            let waiting: Vec<&PlanEntry> = plan
+        // A plan can compare with several versions, such as the deployed file and the one on disk. Each
+        // change goes back to the version that it was compared with.
+        for (version_index, version) in plan.baseline().versions().iter().enumerate() {
+            let unapproved: Vec<&PlanEntry> = plan
                 .unapproved_entries()
-                .filter(|entry| is_compared_with_version(entry))
+                .filter(|entry| entry.version_index == version_index)
                 .collect();
-
-            steps.extend(steps_to_revert(&waiting, plan, &version.document, document));
+            steps.extend(steps_to_revert(&unapproved, plan, &version.document, document));
         }
         Self { label: "Hold back what needs approval".to_owned(), steps }
     }
@@ -49,6 +47,7 @@ impl Proposal {
         let mut steps = Vec::new();
         for change in comparison.changed_or_removed() {
             let Some(old_entry) = entry_before_cosmetic_edit(change) else { continue };
+            // An override is a file with only one entry, which has a step of its own to replace it.
             if comparison.compares_overrides() {
                 steps.push(ProposalStep::Override(old_entry));
             } else {
@@ -62,20 +61,22 @@ impl Proposal {
     }
 }
 
-/// The steps that take the `waiting` entries of a plan back to the `baseline` that they were compared with.
+/// The steps that take the `unapproved` entries of a plan back to the `baseline` that they were compared
+/// with.
 fn steps_to_revert(
-    waiting: &[&PlanEntry],
+    unapproved: &[&PlanEntry],
     plan: &Plan,
     baseline: &Document,
     document: &Document,
 ) -> Vec<ProposalStep> {
-    // An entry that waits only because of the top-level revision has no edit of its own to revert.
-    let edited_entries = waiting.iter().filter(|entry| entry.change.entry_itself_differs());
+    // An entry that needs approval only because of the top-level revision has no edit of its own to revert.
+    let edited_entries = unapproved.iter().filter(|entry| entry.change.entry_itself_differs());
+    // A rename is a removal and an addition. If only the removal needs approval, the new name can stay.
     let restorer = Restorer::new(baseline, document, Renames::Ignored);
     let mut steps = restorer.steps(edited_entries.map(|entry| entry.scope()));
 
     // The top-level revision is part of every digest, so tasks resume only if it goes back too.
-    if let Some(entry) = waiting.iter().find(|entry| may_block_tasks(entry))
+    if let Some(entry) = unapproved.iter().find(|entry| may_block_tasks(entry))
         && let Some(revisions) = plan.comparison_of(entry).moved_revision()
     {
         steps.push(ProposalStep::Revision(revisions.before.clone()));

@@ -2,6 +2,9 @@
 //!
 //! For example, adding an entry to a list of three is a [`StagedChange::Write`] at
 //! `ListPosition::New { before: 3, order: 0 }`. The document itself is not changed yet.
+//!
+//! What is written comes in two forms. `EntryContent::Text` goes in byte for byte. `EntryContent::Entry` is
+//! only values, which will be laid out like the file's other entries.
 
 use std::sync::Arc;
 
@@ -78,9 +81,10 @@ impl StagedEntry {
     /// What this entry becomes with these edits.
     pub(super) fn content_after_edits(&self, edits: &[Edit]) -> EntryContent {
         let text = text_after_edits(self.text(), edits);
-        // An entry that was staged as values stays values, so that it still gets the file's layout.
+        // Edits work on text. If the entry came as values, it is turned back, so that it gets the file's
+        // layout.
         if let EntryContent::Entry(_) = self.content
-            && let Some((entry, _length)) = Entry::from_plain_text(&text.0)
+            && let Some(entry) = parse_entry(&text)
         {
             return EntryContent::Entry(Arc::new(entry));
         }
@@ -97,10 +101,10 @@ impl StagedEntry {
 
 /// `None` if Eigent rejects the entry.
 fn parse_entry(text: &EntryText) -> Option<Entry> {
+    // This quick parser fails on a repeated key, which Eigent allows, so the slow one gets a try too.
     if let Some((entry, _length)) = Entry::from_plain_text(&text.0) {
         return Some(entry);
     }
-    // The quick way above also fails on a repeated key, which Eigent allows.
     let value = serde_json::from_str(&text.0).ok()?;
     Entry::from_value(&value)
 }
@@ -120,6 +124,7 @@ pub(super) fn text_after_edits(mut text: EntryText, edits: &[Edit]) -> EntryText
         {
             continue;
         }
+        // An edit can take back what an earlier version of the entry had, but a staged entry has no past.
         let no_earlier_versions = &[];
         text.edit(edit, no_earlier_versions);
     }

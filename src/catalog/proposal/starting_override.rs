@@ -3,6 +3,9 @@
 //!
 //! For example, if the settings choose `azure/east` and have no override, and the catalog has an entry for
 //! that model, the result is a copy of that entry with the revision `override-1`.
+//!
+//! `starting_entry` makes the entry. Its [`StartingPoint`] says where the efforts come from: another entry, a
+//! model that Modelcap knows, or a plain list.
 
 use super::base::StartingPoint;
 use super::new_entry::{NewEntry, starting_entry};
@@ -54,8 +57,9 @@ fn copy_for_chosen_model(given: Entry, choice: &ModelChoice, models: &Models) ->
 fn first_override(choice: &ModelChoice, catalog: &Catalog, models: &Models) -> Option<NewEntry> {
     let start = start_without_override(choice, catalog, models)?;
     let mut new_entry = starting_entry(&start, &choice.platform, &choice.model, models);
-    // An entry for a known model keeps its revision, which may record that model.
-    if !matches!(start, StartingPoint::Model(_)) {
+    // A revision like `runs_gpt-6-luna_1` is how Modelcap remembers which model this is, so that one stays.
+    let may_revision_name_model = matches!(start, StartingPoint::Model(_));
+    if !may_revision_name_model {
         new_entry.entry.revision = "override-1".to_owned();
     }
     Some(new_entry)

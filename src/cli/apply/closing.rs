@@ -44,8 +44,9 @@ pub fn closing_lines(args: &Args, outcome: &UseOutcome, home: &EigentHome) -> Ve
 /// Says why nothing was changed, and how to get past that.
 fn stopped_lines(rollout: &Rollout, stop: &StopReason) -> Vec<Shown> {
     let mut lines = vec![Shown::from("Nothing was changed. ") + &stop.sentence()];
-    // A task needs a built-in entry that can't be copied, because Eigent's files weren't found. The waits say
-    // which entry.
+    // The copy replaces Eigent's built-in catalog, so it has to repeat any built-in entry that a task is
+    // using. Here it can't, because Eigent's files weren't found. These sentences name the entry and the
+    // task.
     if *stop == StopReason::UnseenBuiltIn {
         lines.extend(rollout.waits.sentences());
     }
@@ -119,9 +120,8 @@ fn waiting_lines(rollout: &Rollout) -> Vec<Shown> {
 fn old_copy_lines(outcome: &UseOutcome) -> Vec<Shown> {
     let Some(path) = &outcome.old_copy_kept_at else { return Vec::new() };
     let mut lines = vec![outcome.rollout.kept_note(path)];
-    // The advice is on how to make the earlier entries personal. It is left out if some have just become so,
-    // which `adopted` lists.
-    if outcome.rollout.adopted.is_empty() {
+    let has_made_entries_personal = !outcome.rollout.made_personal.is_empty();
+    if !has_made_entries_personal {
         lines.push(KEEP_EDITED_ENTRIES.into());
     }
     lines

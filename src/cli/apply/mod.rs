@@ -86,14 +86,18 @@ fn roll_out(
         accepted: args.accept.clone(),
         allows_breaking: args.allow_breaking,
     };
-    let read_journal_and_judge = || Rollout::new(&request, &approval, &setup.clone().for_machine(local));
+    let judge = || {
+        // This reads the machine's interrupted tasks afresh.
+        let setup_with_tasks = setup.clone().for_machine(local);
+        Rollout::new(&request, &approval, &setup_with_tasks)
+    };
 
-    let mut rollout = read_journal_and_judge()?;
+    let mut rollout = judge()?;
     let mut old_copy_kept_at = None;
     if rollout.has_writes() && !args.dry_run {
         // Judge again under the lock, since another Modelcap may have come first, or a task may have started.
         let lock = WriteLock::acquire(&local.home)?;
-        rollout = read_journal_and_judge()?;
+        rollout = judge()?;
         old_copy_kept_at = rollout.carry_out(&lock)?;
     }
 
@@ -122,15 +126,15 @@ fn request_from_args(
 }
 
 /// A catalog becomes the team's catalog, and an override (a file with one entry) becomes a personal entry.
-///
-/// An override that is invalid, or that lies where the team's catalog belongs, is passed on as a catalog. The
-/// rollout then rejects it.
+/// Any other file counts as a broken catalog, so that the user gets its errors.
 fn request_for_file(file: &NamedFile, local: &LocalEigent) -> Result<ApplyRequest, ErrorMessage> {
     let as_catalog = ApplyRequest::catalog(Some(file.path), &file.document);
     if file.document.is_catalog() {
         return Ok(as_catalog);
     }
 
+    // This machine takes its updates from this file. If that now holds a single entry, somebody has saved
+    // over the team's catalog, and it isn't meant as a personal entry.
     let team_catalog = ApplyRequest::source_file(local)?;
     if team_catalog.is_some_and(|team_catalog| paths::real(file.path) == paths::real(&team_catalog)) {
         return Ok(as_catalog);

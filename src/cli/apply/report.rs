@@ -118,14 +118,22 @@ struct WarningJson<'a> {
 }
 
 fn print_json(args: &Args, rollout: &Rollout, closing: Vec<Shown>, out: &mut Output) {
+    // The list of entries is that of the text. Given the requested plan too, it marks the ones that wait.
     let mut output = plan_output(rollout);
     if rollout.stop.is_none() && !rollout.waits.is_empty() {
         output.requested_plan = Some(rollout.requested_plan.clone());
     }
     output.notes = closing;
 
+    // These three fields are about all that was asked for, whether it goes ahead or not.
+    let mut plan = PlanJson::new(&output);
+    plan.verdict = rollout.requested_plan.safety();
+    plan.tasks = TaskJson::list(&rollout.requested_plan);
+    let is_stopped_or_waiting = rollout.falls_short();
+    plan.gate = if is_stopped_or_waiting { Gate::Stop } else { Gate::Go };
+
     out.json(&UseJson {
-        plan: plan_json(&output, rollout),
+        plan,
         warnings: warnings_json(rollout),
         written: rollout.changes_machine() && !args.dry_run,
         path: rollout.path.as_ref().map(|path| path.to_string_lossy()),
@@ -134,16 +142,6 @@ fn print_json(args: &Args, rollout: &Rollout, closing: Vec<Shown>, out: &mut Out
         personal: rollout.personal.iter().map(PersonalEntry::reported).collect(),
         abandoned: rollout.abandoned.iter().map(|task| task.id.as_str()).collect(),
     });
-}
-
-/// The plan as JSON. Its verdict, tasks and gate (go or stop) cover all that was asked for, and its entries
-/// say which part waits.
-fn plan_json<'a>(output: &'a PlanOutput, rollout: &'a Rollout) -> PlanJson<'a> {
-    let mut plan = PlanJson::new(output);
-    plan.verdict = rollout.requested_plan.safety();
-    plan.tasks = TaskJson::list(&rollout.requested_plan);
-    plan.gate = if rollout.falls_short() { Gate::Stop } else { Gate::Go };
-    plan
 }
 
 fn warnings_json(rollout: &Rollout) -> Vec<WarningJson<'_>> {

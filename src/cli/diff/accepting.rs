@@ -2,6 +2,9 @@
 //!
 //! `--accept 'azure/*'` accepts the changes to all Azure entries, and holds for one command. The *accepted
 //! file* has a line for each exact change, and is kept with the catalog.
+//!
+//! Old lines stay in that file, but must not approve the same change a second time. So if the *baseline*, the
+//! version that is compared with, is a git revision, only the lines added since that revision count.
 
 use std::path::Path;
 
@@ -18,8 +21,8 @@ use crate::system::files::{MAX_BYTES, ReadError};
 use crate::system::project::{OtherVersion, Project};
 use crate::upstream::models::Models;
 
-/// The accepted file that is assumed if none is named. It isn't read, but the lines that `diff` suggests
-/// name the catalog relative to it.
+/// Even without an accepted file, `diff` suggests lines for one. A line has the catalog's path from that
+/// file's folder, so they are written for a file of this name in the current folder.
 const ASSUMED_FILE: &str = "accepted.txt";
 
 /// How many entries the note about lines of the old form names. Such a line is from version 1 of the file's
@@ -56,7 +59,7 @@ pub struct AcceptedChanges<'a> {
 }
 
 impl<'a> AcceptedChanges<'a> {
-    /// Reads the accepted file. If the `baseline` is in git, only the lines added since then count.
+    /// Reads the accepted file, if one is named.
     pub fn read(
         args: &'a Args,
         baseline: &'a OtherVersion,
@@ -68,9 +71,12 @@ impl<'a> AcceptedChanges<'a> {
             return Err("--record needs a file: give --accepted, or `accepted` in modelcap.toml".into());
         }
 
-        // Only a named file on disk can have an earlier text in git.
-        let baseline_of_file = if is_on_disk { Some(baseline) } else { None };
-        let file = AcceptedFile::new(named_path.unwrap_or(Path::new(ASSUMED_FILE)), baseline_of_file)?;
+        let file = match named_path {
+            Some(path) if is_on_disk => AcceptedFile::new(path, Some(baseline))?,
+            // Standard input has no earlier text in git, so all of its lines count.
+            Some(standard_input) => AcceptedFile::new(standard_input, None)?,
+            None => AcceptedFile::new(Path::new(ASSUMED_FILE), None)?,
+        };
         let lines = if named_path.is_some() { read_lines(args, &file)? } else { AcceptedLines::default() };
         Ok(Self { args, baseline, project, named_path, file, lines })
     }

@@ -3,6 +3,9 @@
 //! It reads the file, its *baseline* (the version that people use so far) and the *journals* (the lists of
 //! each machine's interrupted tasks). Then it marks the changes that the team has accepted, with `--accept`
 //! or in a file.
+//!
+//! The file is a catalog or an *override*, which is a single entry that takes the catalog's place for one
+//! model.
 
 use std::path::Path;
 
@@ -11,6 +14,7 @@ use super::args::Args;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::catalog::check::CheckedCatalog;
+use crate::catalog::document::Document;
 use crate::catalog::impact::Pattern;
 use crate::catalog::plan::{Baseline, BaselineVersion};
 use crate::cli::input;
@@ -38,18 +42,20 @@ pub fn review_file(
     // The edited file's project (`modelcap.toml`) says where the baseline and the accepted changes are. The
     // plan is made with `users_setup`, which may have another project.
     let edited_setup = Setup::read(Some(path), local).require_complete()?;
-    let source = args.baseline_source(path, edited_setup.project())?;
+    let where_baseline_is = args.baseline_source(path, edited_setup.project())?;
     let users_setup = setup_of_affected_users(args, &edited_setup)?;
     print_caveat(users_setup.rules());
 
-    let versions = read_versions(args, path, &source, users_setup.rules())?;
-    let accepted = AcceptedChanges::read(args, &source, edited_setup.project())?;
+    let versions = read_versions(args, path, &where_baseline_is, users_setup.rules())?;
+    let accepted = AcceptedChanges::read(args, &where_baseline_is, edited_setup.project())?;
     let mut plan = users_setup.review(Baseline::deployed(versions.baseline), &versions.edited);
     accept_by_pattern(args, &mut plan, users_setup.models(), unused_patterns)?;
 
     let mut output = PlanOutput::new(plan, versions.edited.report);
     if versions.is_new_file {
-        output.notes.push(Shown::from("The file is new since ") + &source.label() + ".");
+        output
+            .notes
+            .push(Shown::from("The file is new since ") + &where_baseline_is.label() + ".");
     }
     accepted.apply(path, &mut output)?;
     Ok(output)
@@ -86,10 +92,10 @@ fn has_separate_project(old: &Path, edited_setup: &Setup) -> bool {
 fn read_versions(
     args: &Args,
     path: &Path,
-    source: &OtherVersion,
+    where_baseline_is: &OtherVersion,
     rules: &Rules,
 ) -> Result<Versions, ErrorMessage> {
-    let old_version = read_baseline(path, source, rules)?;
+    let old_version = read_baseline(path, where_baseline_is, rules)?;
     let is_new_file = old_version.is_none();
 
     // A file that was a catalog is still read as one, whatever the edit has made it look like.
@@ -108,24 +114,33 @@ fn read_versions(
         None => BaselineVersion::built_in(rules),
     };
 
-    let is_clearly_catalog = document.is_catalog() && !document.is_broken();
+    if baseline.checked.is_override {
+        check_comparable_with_override(args, &document)?;
+    }
+    Ok(Versions { baseline, edited, is_new_file })
+}
+
+/// An override can't be compared with a whole catalog. Nor can journals judge it, since they don't say which
+/// override a task's model has now.
+fn check_comparable_with_override(args: &Args, edited: &Document) -> Result<(), ErrorMessage> {
+    let is_clearly_catalog = edited.is_catalog() && !edited.is_broken();
     let has_journals = !args.journals.paths.is_empty();
-    if baseline.checked.is_override && (is_clearly_catalog || has_journals) {
+    if is_clearly_catalog || has_journals {
         let message = "the baseline is an override, which can be compared only with an override \
                        and without a journal";
         return Err(message.into());
     }
-    Ok(Versions { baseline, edited, is_new_file })
+    Ok(())
 }
 
 /// Reads the baseline of the edited file at `path`. `None` if the file didn't exist there.
 fn read_baseline(
     path: &Path,
-    source: &OtherVersion,
+    where_baseline_is: &OtherVersion,
     rules: &Rules,
 ) -> Result<Option<BaselineVersion>, ErrorMessage> {
-    // A file is read here and not by `source`, because it may be standard input.
-    if let OtherVersion::File(old) = source {
+    // A file is read here and not by `where_baseline_is`, because it may be standard input.
+    if let OtherVersion::File(old) = where_baseline_is {
         let forced_kind = None;
         let version = BaselineVersion::new(Shown::path(old), input::read_document(old, forced_kind)?, rules);
         let version = version
@@ -134,7 +149,7 @@ fn read_baseline(
         return Ok(Some(version));
     }
 
-    source
-        .read(Some(path), rules)
-        .map_err(|reason| reason.context(format!("can't read {} at {}", path.display(), source.label())))
+    where_baseline_is.read(Some(path), rules).map_err(|reason| {
+        reason.context(format!("can't read {} at {}", path.display(), where_baseline_is.label()))
+    })
 }

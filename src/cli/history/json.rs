@@ -3,6 +3,9 @@
 //! The command looks through a catalog's commits for what keeps *blocked* tasks from resuming. A
 //! [`Milestone`] is one version of the catalog, and a [`Restoration`] has the earlier versions of entries
 //! that would let those tasks resume.
+//!
+//! Going back to a version *frees* some tasks, and may *strand* (block) others. `--restore` writes the
+//! versions that strand none. The others are written only if the user names their entries with `--take`.
 
 use std::sync::Arc;
 
@@ -29,13 +32,15 @@ pub struct HistoryJson<'a> {
     unexplained: Vec<&'a str>,
     /// Whether the clone lacks older commits.
     shallow: bool,
-    /// The earlier versions of entries that `--restore` takes.
+    /// The earlier versions of entries that have been chosen to go back to.
     restore: Vec<EarlierEntryJson<'a>>,
-    /// The earlier versions that only `--take` takes, because they block other tasks.
+    /// The earlier versions that are left to the user, because they would strand other tasks.
     choices: Vec<EarlierEntryJson<'a>>,
+    /// An earlier value of the catalog's own top-level `revision` key, if that would free tasks.
     revision: Option<EarlierRevisionJson<'a>>,
-    /// The plan of `--restore`.
+    /// What `--restore` does to tasks. `None` without that flag.
     plan: Option<PlanJson<'a>>,
+    /// Whether `--restore` changed the file.
     written: bool,
 }
 
@@ -115,8 +120,7 @@ struct EarlierEntryJson<'a> {
     /// How many blocked tasks would resume.
     frees: usize,
     /// How many other tasks would be blocked.
-    #[serde(rename = "strands")]
-    blocks: usize,
+    strands: usize,
 }
 
 impl<'a> EarlierEntryJson<'a> {
@@ -126,11 +130,12 @@ impl<'a> EarlierEntryJson<'a> {
             scope: ScopeJson::normalised(&choice.scope),
             commit: version.commit.as_ref().map(|commit| commit.id.as_str()),
             frees: version.unblocks,
-            blocks: version.blocks,
+            strands: version.blocks,
         })
     }
 }
 
+/// `Restoration::choices` has one item for each entry that has earlier versions. This takes the chosen ones.
 fn chosen_versions(restoration: &Restoration) -> Vec<EarlierEntryJson<'_>> {
     restoration
         .choices()
@@ -154,8 +159,7 @@ struct EarlierRevisionJson<'a> {
     revision: &'a str,
     commit: Option<&'a str>,
     frees: usize,
-    #[serde(rename = "strands")]
-    blocks: usize,
+    strands: usize,
 }
 
 impl<'a> EarlierRevisionJson<'a> {
@@ -165,7 +169,7 @@ impl<'a> EarlierRevisionJson<'a> {
             revision: &earlier.value,
             commit: earlier.commit.as_ref().map(|commit| commit.id.as_str()),
             frees: earlier.unblocks,
-            blocks: earlier.blocks,
+            strands: earlier.blocks,
         })
     }
 }

@@ -32,6 +32,7 @@ use crate::upstream::eigent::FileKind;
 const MAX_UNCOMMITTED_NAMES: usize = 10;
 
 #[derive(clap::Args)]
+// `--only-safe` comes with `WriteFlags`, but is of no use here, where only safe versions are chosen anyway.
 #[command(mut_arg("only_safe", |flag| flag.hide(true)))]
 pub struct Args {
     /// A catalog in a git repository
@@ -52,11 +53,12 @@ pub struct Args {
 
 /// `base_setup` is what a change to the catalog is judged by, such as Eigent's rules, without the journals.
 pub fn run(args: &Args, base_setup: &Setup, out: &mut Output) -> CommandResult {
-    let setup_with_journals = args.flags.add_journals(base_setup, &args.file)?;
+    let setup_with_journals = args.flags.with_journals_and_accepted(base_setup, &args.file)?;
     let (document, history) = read_file_and_history(&args.file, &setup_with_journals)?;
     check_restore_has_journals(args, &history)?;
 
-    let valid_entries = document.preview();
+    // For a pattern such as `--take base:gpt-5`, this finds out which model each entry runs.
+    let valid_entries = document.valid_catalog();
     let bases = BaseLookup::for_patterns(&args.take, base_setup.models(), vec![&valid_entries])?;
     let restorer = Restorer { args, history: &history, bases: &bases, base_setup };
 
@@ -137,7 +139,8 @@ impl Restorer<'_> {
     /// `restoration` is replaced by one that is worked out while the file is locked.
     fn write(&self, restoration: &mut Restoration) -> Result<WriteOutcome, ErrorMessage> {
         let args = self.args;
-        // This machine's tasks that started on a version of the file may be in no journal that was named.
+        // The history also shows which of this machine's own tasks started on the file. Adding them keeps the
+        // write from blocking one, even if the user named only other machines' journals.
         let setup = &self.base_setup.with_traced_tasks(&self.history.own_tasks);
         let writer = CatalogWriter { path: &args.file, flags: &args.flags, kind: WriteKind::Restored, setup };
         writer.write(|locked_document| {

@@ -30,13 +30,13 @@ const MAX_LINE_BYTES: usize = 1024 * 1024;
 /// What all the questions on standard input are about. Doc comments on the variants are the help text.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum QueryTopic {
-    /// Eigent's admission
+    /// Whether Eigent lets a task start, and with which effort
     Resolve,
     /// The request that Eigent builds
     Request,
     /// What the platform's client then sends
     Wire,
-    /// Whether an attempt may resume
+    /// Whether an interrupted task may resume
     Resume,
     /// Deuz's profile of a model
     Profile,
@@ -114,9 +114,10 @@ fn answer_line(
         QueryTopic::Request => answer_about_task(answers::request, &parse(fields)?, rules, catalogs)?,
         QueryTopic::Wire => {
             let question: Asked = parse(fields)?;
-            // `pinned` is the effort and the API that Eigent fixes when it admits a task (lets it start).
+            // `pinned` is the effort and the API that Eigent fixes when a task starts. A `wire` question
+            // follows the task from its start, so it works those out itself.
             if question.pinned.is_some() {
-                return Err("a wire question takes no pinned: its pin comes from its own admission".into());
+                return Err("a wire question takes no pinned, because it works that out itself".into());
             }
             answer_about_task(answers::wire, &question, rules, catalogs)?
         }
@@ -146,20 +147,25 @@ fn answer_about_resume(
     default_rules: &Rules,
     catalogs: &mut CatalogCache,
 ) -> Result<Answer, ErrorMessage> {
-    let rules_before = rules_for_version(&question.attempt.eigent, default_rules)?;
-    let rules_after = rules_for_version(&question.current.eigent, default_rules)?;
-    catalogs.load(question.before.as_deref())?;
-    catalogs.load(question.after.as_deref())?;
+    // The question's keys for the task's start are `attempt` and `before`. For its Resume they are `current`
+    // and `after`.
+    let (asked_at_start, catalog_at_start) = (&question.attempt, question.before.as_deref());
+    let (asked_at_resume, catalog_at_resume) = (&question.current, question.after.as_deref());
+
+    let rules_at_start = &rules_for_version(&asked_at_start.eigent, default_rules)?;
+    let rules_at_resume = &rules_for_version(&asked_at_resume.eigent, default_rules)?;
+    catalogs.load(catalog_at_start)?;
+    catalogs.load(catalog_at_resume)?;
 
     let at_start = QuestionContext {
-        question: &question.attempt,
-        catalog: catalogs.get(question.before.as_deref(), &rules_before),
-        rules: &rules_before,
+        question: asked_at_start,
+        catalog: catalogs.get(catalog_at_start, rules_at_start),
+        rules: rules_at_start,
     };
     let at_resume = QuestionContext {
-        question: &question.current,
-        catalog: catalogs.get(question.after.as_deref(), &rules_after),
-        rules: &rules_after,
+        question: asked_at_resume,
+        catalog: catalogs.get(catalog_at_resume, rules_at_resume),
+        rules: rules_at_resume,
     };
     Ok(answers::resume(&at_start, &at_resume))
 }

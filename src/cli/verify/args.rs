@@ -1,4 +1,5 @@
-//! The arguments of `modelcap verify`. Doc comments on the fields are the help text.
+//! The arguments of `modelcap verify`, which sends small requests to a deployment to find out which efforts
+//! it takes, and compares the answers with the catalog. Doc comments on the fields are the help text.
 
 use std::path::PathBuf;
 
@@ -8,7 +9,7 @@ use crate::system::setup::Setup;
 use crate::tools::verify::{KeyVariable, ProbePlan};
 
 const AFTER_HELP: &str = "Exits with 0 if all that the catalog would send was accepted, \
-                          1 if some of it fails, and 2 if some of it isn't settled.";
+                          1 if some of it fails, and 2 if some of it got no clear answer.";
 
 const MAX_TIMEOUT_SECONDS: u64 = 600;
 
@@ -35,7 +36,8 @@ pub struct Args {
     /// The catalog to compare the answers with [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     pub catalog: Option<PathBuf>,
-    /// Take the entries that fit into that catalog, and what the table of models lacks into modelcap.toml
+    /// Update that catalog's entries to match the answers, and record new facts about a model in
+    /// modelcap.toml
     #[arg(long, requires = "catalog")]
     write: bool,
     /// Allow plain http to another machine, which exposes the key

@@ -43,7 +43,7 @@ fn blocks_for_people(
         [report] if !args.names_many_models() => report.blocks(markup, verify::today()),
         _ => verify::overview(reports),
     };
-    if let Some(advice) = add_effort_advice(reports) {
+    if let Some(advice) = advice_on_clamped_efforts(reports) {
         blocks.push(Block::line(advice));
     }
     match write_section {
@@ -54,10 +54,9 @@ fn blocks_for_people(
     blocks
 }
 
-/// Says how to send more efforts as asked. An entry *clamps* an effort if it sends another in its place, such
-/// as `high` for `xhigh`. The advice is for the first model that accepts efforts which its fitting entry
-/// clamps.
-fn add_effort_advice(reports: &[VerifyReport]) -> Option<String> {
+/// Says how to stop clamping efforts that a model accepts. An entry *clamps* an effort if it sends another in
+/// its place, such as `high` for `xhigh`. Only the first such model gets the advice.
+fn advice_on_clamped_efforts(reports: &[VerifyReport]) -> Option<String> {
     let clamped = reports
         .iter()
         .map(VerifyReport::needlessly_clamped_efforts)
@@ -68,7 +67,7 @@ fn add_effort_advice(reports: &[VerifyReport]) -> Option<String> {
 
 /// The plan of `--write`, and whether the file was written.
 fn outcome_blocks(outcome: &WriteOutcome, reports: &[VerifyReport], markup: Markup) -> Vec<Block> {
-    let lines = closing_lines(outcome, reports);
+    let lines = last_lines(outcome, reports);
     let mut blocks = match outcome.ending {
         Ending::Unchanged => Vec::new(),
         _ => outcome.plan_output.blocks(markup),
@@ -78,7 +77,7 @@ fn outcome_blocks(outcome: &WriteOutcome, reports: &[VerifyReport], markup: Mark
 }
 
 /// Says whether the file was written. Mostly these are the lines that every writing command ends with.
-fn closing_lines(outcome: &WriteOutcome, reports: &[VerifyReport]) -> Vec<Shown> {
+fn last_lines(outcome: &WriteOutcome, reports: &[VerifyReport]) -> Vec<Shown> {
     let file = Shown::path(&outcome.path);
     match outcome.ending {
         Ending::Written => {
@@ -86,14 +85,19 @@ fn closing_lines(outcome: &WriteOutcome, reports: &[VerifyReport]) -> Vec<Shown>
             lines.extend(outcome.closing_lines());
             lines
         }
-        // The usual lines say what `--only-safe` held back.
-        Ending::Unchanged if outcome.has_held_back() => outcome.closing_lines(),
-        // The usual lines say that the file "is like that already".
-        Ending::Unchanged if reports.iter().all(catalog_has_fitting_entry) => outcome.closing_lines(),
-        // Here that would be untrue, for example because no entry fits some model.
-        Ending::Unchanged => vec![Shown::from("Nothing was written to ") + &file + "."],
-        Ending::Rejected | Ending::NeedsApproval | Ending::DryRun => outcome.closing_lines(),
+        Ending::Unchanged if lacks_entry_to_write(outcome, reports) => {
+            vec![Shown::from("Nothing was written to ") + &file + "."]
+        }
+        Ending::Unchanged | Ending::Rejected | Ending::NeedsApproval | Ending::DryRun => {
+            outcome.closing_lines()
+        }
     }
+}
+
+/// The usual lines for an unchanged file say that it "is like that already", or what `--only-safe` held back.
+/// This is true if neither is so, for example because no entry fits some model.
+fn lacks_entry_to_write(outcome: &WriteOutcome, reports: &[VerifyReport]) -> bool {
+    !outcome.has_held_back() && !reports.iter().all(catalog_has_fitting_entry)
 }
 
 /// Whether an entry fits this model, and the catalog has exactly that entry already.

@@ -34,7 +34,7 @@ pub fn write_entries(
 ) -> WriteAttempt {
     let mut edited_meanwhile = Vec::new();
     let result = writer.write(|document| {
-        let current = document.preview();
+        let current = document.valid_catalog();
         let mut entries = Vec::new();
         // The writer calls this closure again if another program saves the file meanwhile.
         edited_meanwhile.clear();

@@ -9,7 +9,7 @@ use crate::system::setup::Setup;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Writing")]
 pub struct WriteFlags {
-    /// Write even a change that needs approval. This records nothing
+    /// Write even a change that needs approval. It isn't recorded in the accepted file
     #[arg(long)]
     pub allow_breaking: bool,
     /// Write the changes that need no approval, and hold back the rest
@@ -31,10 +31,9 @@ impl WriteFlags {
         self.only_safe || self.allow_breaking
     }
 
-    /// Returns `setup`, which is what surrounds a catalog, with two more things that a change to `catalog` is
-    /// judged by: the journals, which are Eigent's databases of tasks, and the changes that the team has
-    /// accepted. It fails if something that the setup needs can't be read.
-    pub fn add_journals(&self, setup: &Setup, catalog: &Path) -> Result<Setup, ErrorMessage> {
+    /// Completes `setup`, so that it can judge a change to `catalog`. This reads the journals, which list the
+    /// interrupted tasks, and the file of changes that the team has accepted. It fails if one can't be read.
+    pub fn with_journals_and_accepted(&self, setup: &Setup, catalog: &Path) -> Result<Setup, ErrorMessage> {
         // If the deployed version is a git revision, only the changes that were accepted since then count.
         let deployed = setup.project().deployed_for(catalog);
         setup

@@ -68,7 +68,7 @@ impl WriteOutcome {
 
     /// The catalog as it was written, or would have been.
     pub fn resulting_catalog(&self) -> Catalog {
-        self.document.preview()
+        self.document.valid_catalog()
     }
 
     pub fn is_written(&self) -> bool {

@@ -95,11 +95,13 @@ impl<'a> ChangeAttempt<'a> {
         propose: impl FnOnce(&Document) -> Result<Proposal, ErrorMessage>,
     ) -> Result<Warnings, ErrorMessage> {
         let applied = propose(&self.document).and_then(|proposal| self.apply(&proposal));
-        match applied {
-            // The file stays rejected, so `refuse_rejected_result` will report its own errors instead.
-            Err(_) if self.was_rejected_before() => Ok(Warnings::default()),
-            other => other,
+        // In a broken file, "there is no such entry" would mislead, since the entry may just be unreadable.
+        // So that error is dropped. The file is still rejected, and `run` goes on to report its syntax
+        // errors.
+        if applied.is_err() && self.was_rejected_before() {
+            return Ok(Warnings::default());
         }
+        applied
     }
 
     /// Whether Eigent rejects the file as this command found it.
@@ -133,14 +135,14 @@ impl<'a> ChangeAttempt<'a> {
         ErrorMessage::from(Shown::new(format!("nothing was {}. ", self.kind)) + &reason)
     }
 
-    /// Warns if a new file starts with the placeholder: a revision that Modelcap makes up for some built-in
-    /// entries when it can't find Eigent's own. Tasks that started under Eigent's revision then won't resume.
+    /// A new file starts as Modelcap's copy of Eigent's built-in catalog. Where Eigent isn't installed, one
+    /// model's `revision` in that copy is a placeholder, so its interrupted tasks won't resume. This says so.
     fn placeholder_warning(&self) -> Option<String> {
         let is_new_file = self.before.is_built_in;
         if !is_new_file {
             return None;
         }
-        // A guarded machine takes the file by `modelcap use`, which protects its interrupted tasks.
+        // If every machine gets the file through `modelcap use`, that puts the real entry in.
         if self.setup.journals().is_every_machine_guarded() {
             return None;
         }
@@ -191,7 +193,7 @@ impl<'a> ChangeAttempt<'a> {
 
     /// Undoes the changes that need approval, for `--only-safe`. Returns the plan for those that are left.
     fn hold_back_unsafe_changes(&mut self, requested_plan: Plan) -> Result<PlanOutput, ErrorMessage> {
-        let undo = Proposal::revert_waiting(&requested_plan, &self.document);
+        let undo = Proposal::revert_unapproved(&requested_plan, &self.document);
         self.apply(&undo)?;
 
         let mut plan_output = self.plan_so_far();

@@ -85,7 +85,7 @@ impl CatalogWriter<'_> {
 
     /// Reads the journals, and fails if they don't tell enough about the interrupted tasks to go on.
     fn setup_with_journals(&self) -> Result<Setup, ErrorMessage> {
-        let setup = self.flags.add_journals(self.setup, self.path)?;
+        let setup = self.flags.with_journals_and_accepted(self.setup, self.path)?;
 
         // A gap is the reason why this machine's journal couldn't be read.
         if !self.flags.allow_breaking

@@ -39,7 +39,7 @@ pub struct DoctorReport {
     pub version: Option<String>,
     /// The label of the Eigent release whose rules doctor used.
     pub release: String,
-    /// How doctor came to use that release.
+    /// How doctor knows the release: it read the installation, the user chose it, or it is only assumed.
     pub release_basis: Basis,
     /// The path of Eigent's built-in catalog.
     pub built_in: Option<String>,
@@ -74,13 +74,18 @@ pub struct DoctorReport {
 
 /// A change to one entry that `modelcap use` is holding back.
 ///
-/// The platform and the model are `None` if only the top-level revision waits, for a task whose model isn't
-/// known.
+/// The platform and the model are `None` if what is held back is a change to the catalog's top-level
+/// `revision`, and the journal doesn't say which model the task is on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ReportedWait {
     pub platform: Option<String>,
     pub model: Option<String>,
-    /// Why it waits: `tasks`, `revision`, `fails` or `built_in_not_found`.
+    /// Why it waits:
+    ///
+    /// - `tasks`: an interrupted task needs the old entry.
+    /// - `revision`: a task needs the old top-level revision.
+    /// - `fails`: the new entry is known to fail at the provider.
+    /// - `built_in_not_found`: a task needs one of Eigent's built-in entries, and its files weren't found.
     pub reason: String,
     /// The ids of the tasks that it waits for.
     #[serde(rename = "runs")]
@@ -134,13 +139,13 @@ impl DoctorReport {
         Release::all().find(|release| release.label == self.release)
     }
 
-    /// The release, if doctor read it from the installation. It counts even if the version that Eigent states
-    /// is stale.
+    /// The release, if doctor read it from the installation. It is more reliable than `version`, which may be
+    /// left over from before an update.
     pub fn installed_release(&self) -> Option<Release> {
         if self.release_basis == Basis::Installed { self.release() } else { None }
     }
 
-    /// The release that the machine is known to run, or `None` if doctor only assumed one.
+    /// The release, whether doctor read it or the user chose it, or `None` if doctor only assumed one.
     pub fn known_release(&self) -> Option<Release> {
         if self.release_basis == Basis::Assumed { None } else { self.release() }
     }

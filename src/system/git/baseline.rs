@@ -3,6 +3,9 @@
 //!
 //! A symlink that the revision has is followed to where it led then. One that git doesn't know is followed to
 //! where it leads on disk, which may be in another repository.
+//!
+//! For example, `app/models.json` is a committed link to `../team/models.json`, outside the repository `app`.
+//! Git can't follow that, so the link on disk is followed, and the file is read from the repository `team`.
 
 use std::path::Path;
 
@@ -31,7 +34,7 @@ pub enum CommittedFile {
 /// and `HEAD`.
 pub fn baseline(path: &Path, revision: &str) -> Result<CommittedFile, GitError> {
     let mut path = std::path::absolute(path).map_err(ReadError::from)?;
-    // The target of the last committed link that led out of its repository.
+    // The target of the last committed link that led out of its repository. Only an error message uses it.
     let mut outside_target = None;
 
     // Each round follows one symlink on disk.
@@ -50,17 +53,23 @@ pub fn baseline(path: &Path, revision: &str) -> Result<CommittedFile, GitError> 
             return committed;
         };
 
+        let is_unknown_to_git = matches!(
+            committed,
+            Ok(CommittedFile::Absent) | Err(GitError::NoRepository | GitError::NoRevision)
+        );
+        if is_unknown_to_git {
+            path = target_on_disk;
+            continue;
+        }
         match committed {
-            // Git knows nothing of this link, so only the one on disk can be followed.
-            Ok(CommittedFile::Absent) | Err(GitError::NoRepository | GitError::NoRevision) => {}
-            // The committed link leaves the repository for the same place as the link on disk. Another
-            // repository may have that place, so the next round looks there.
+            // The committed link left the repository for the same place as the link on disk, so go on there.
             Err(GitError::LinkLeaves(target)) if paths::real(&target) == paths::real(&target_on_disk) => {
                 outside_target = Some(target);
+                path = target_on_disk;
             }
+            // Git followed the link by itself, or failed for another reason.
             _ => return committed,
         }
-        path = target_on_disk;
     }
     Err(GitError::BrokenLink)
 }

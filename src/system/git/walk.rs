@@ -18,7 +18,7 @@ pub struct Walk<'a> {
     /// The part of the path that is still ahead.
     rest: PathBuf,
     /// How many parts at the end of `rest` are from the path that was asked for. Any parts before them are
-    /// from the target of a symlink.
+    /// from the target of a symlink. If `link/a.json` has become `x/y/a.json`, it is 1.
     original_parts_left: usize,
 }
 
@@ -49,15 +49,10 @@ impl<'a> Walk<'a> {
     /// Moves on to the next name. Fails if the path ends in a folder, or leaves the repository for good.
     pub fn next_step(&mut self) -> Result<WalkStep, GitError> {
         loop {
+            let is_from_link = self.rest.components().count() > self.original_parts_left;
             let mut parts = self.rest.components();
             let Some(part) = parts.next() else { return Err(ReadError::Folder.into()) };
             let after_part = parts.as_path().to_owned();
-
-            // Take `link/a.json`, where `link` leads to `x/y`. After the link, `rest` is `x/y/a.json` with
-            // one original part left. `x` and `y` have at least that many parts after them, and `a.json`
-            // doesn't.
-            let parts_after = parts.count();
-            let is_from_link = parts_after >= self.original_parts_left;
             if !is_from_link {
                 self.original_parts_left -= 1;
             }
@@ -95,13 +90,14 @@ impl<'a> Walk<'a> {
 }
 
 /// Finds where the absolute path `target` enters the repository, and returns the rest of it. An entrance that
-/// is directly followed by `..` doesn't count, so with the top `/repo`, `/repo/../repo/a.json` gives
-/// `a.json`.
+/// is directly followed by `..` leads straight out again, so it is skipped: with the top `/repo`,
+/// `/repo/../repo/a.json` gives `a.json`.
 fn path_from_top(top: &Path, target: &Path) -> Result<PathBuf, GitError> {
-    let longest_first: Vec<&Path> = target.ancestors().collect();
-    for start in longest_first.into_iter().rev() {
-        if paths::real(start) == top
-            && let Ok(rest) = target.strip_prefix(start)
+    let mut start = PathBuf::new();
+    for part in target.components() {
+        start.push(part);
+        if paths::real(&start) == top
+            && let Ok(rest) = target.strip_prefix(&start)
             && !rest.starts_with("..")
         {
             return Ok(rest.to_owned());

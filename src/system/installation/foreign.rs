@@ -132,7 +132,7 @@ fn nearly_sets_catalog_variable(line: &str) -> bool {
 fn with_home_variable(written: &str) -> String {
     static WINDOWS_HOME: LazyLock<Regex> =
         LazyLock::new(|| regex(r"^(?i:[a-z]:[/\\]+Users[/\\]+[^/\\]+|%USERPROFILE%|\$env:USERPROFILE)"));
-    static UNIX_HOME: LazyLock<Regex> = LazyLock::new(|| regex(r"^(/home/[^/]+|/Users/[^/]+|~|\$HOME)"));
+    static UNIX_HOME: LazyLock<Regex> = LazyLock::new(|| regex(r"^(/home/[^/]+|/Users/[^/]+|~\B|\$HOME\b)"));
 
     let path = written.trim_matches(|c: char| c.is_whitespace() || CURLY_QUOTES.contains(&c));
 

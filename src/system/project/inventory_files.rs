@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use wildmatch::WildMatch;
 
 use crate::base::error::ErrorMessage;
-use crate::system::files;
+use crate::system::{files, own};
 use crate::upstream::inventory::{self, Inventory, InventoryError};
 
 /// Reads an inventory. `before_reading` is called with its path, and with that of each file that it includes.
@@ -33,35 +33,46 @@ fn read_text(path: &Path) -> Result<String, String> {
     }
 }
 
-/// The existing paths that match a pattern, sorted. Any part of the pattern may have `*` and `?` in it.
-pub fn paths_matching(pattern: &Path) -> Vec<PathBuf> {
+/// The existing paths that match a pattern, sorted. Any part of the pattern may have `*` and `?` in it. Fails
+/// if a folder can't be listed, since it may hold a match.
+pub fn paths_matching(pattern: &Path) -> Result<Vec<PathBuf>, ErrorMessage> {
     // The paths that match the parts of the pattern so far.
     let mut matches = vec![PathBuf::new()];
     for part in pattern {
-        matches = match part.to_str() {
-            Some(text) if text.contains(['*', '?']) => children_matching(&matches, &WildMatch::new(text)),
-            _ => matches.iter().map(|folder| folder.join(part)).collect(),
-        };
-    }
-
-    matches.retain(|path| path.exists());
-    matches.sort();
-    matches
-}
-
-/// The files and folders directly inside `folders` whose names match. Hidden ones never do.
-fn children_matching(folders: &[PathBuf], wildcard: &WildMatch) -> Vec<PathBuf> {
-    let mut children = Vec::new();
-    for folder in folders {
-        let Ok(entries) = folder.read_dir() else { continue };
-        for entry in entries.flatten() {
-            if let Some(name) = entry.file_name().to_str()
-                && wildcard.matches(name)
-                && !name.starts_with('.')
-            {
-                children.push(folder.join(name));
+        let mut longer_matches = Vec::new();
+        for folder in &matches {
+            match part.to_str() {
+                Some(text) if text.contains(['*', '?']) => {
+                    let children = children_matching(folder, &WildMatch::new(text));
+                    longer_matches
+                        .extend(children.map_err(|error| ErrorMessage::cannot("list", folder, error))?);
+                }
+                _ => longer_matches.push(folder.join(part)),
             }
         }
+        matches = longer_matches;
     }
-    children
+    matches.retain(|path| path.exists());
+    matches.sort();
+    Ok(matches)
+}
+
+/// The files and folders directly inside `folder` whose names match. Hidden ones never do.
+fn children_matching(folder: &Path, wildcard: &WildMatch) -> std::io::Result<Vec<PathBuf>> {
+    // The dot makes the empty path mean the current folder.
+    let entries = match Path::new(".").join(folder).read_dir() {
+        Ok(entries) => entries,
+        Err(error) if own::is_absent(&error) => return Ok(Vec::new()),
+        Err(error) => return Err(error),
+    };
+    let mut children = Vec::new();
+    for entry in entries {
+        if let Some(name) = entry?.file_name().to_str()
+            && wildcard.matches(name)
+            && !name.starts_with('.')
+        {
+            children.push(folder.join(name));
+        }
+    }
+    Ok(children)
 }

@@ -130,7 +130,7 @@ impl Project {
     pub fn inventory_files(&self) -> Result<Vec<PathBuf>, ErrorMessage> {
         let mut files = Vec::new();
         for pattern in &self.inventories {
-            let matches = paths_matching(pattern);
+            let matches = paths_matching(pattern)?;
             if matches.is_empty() {
                 return Err(format!("no file matches {}", pattern.display()).into());
             }

@@ -11,7 +11,6 @@
 //! A team that *rolls out by use* gives each machine the catalog through `modelcap use`. That command guards
 //! the machine's tasks itself, by holding back any change that would block one.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,7 +19,7 @@ use super::local::LocalEigent;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::catalog::plan::{Coverage, Journal, Journals};
-use crate::system::journal::{self, JournalError, NamedJournals};
+use crate::system::journal::{self, NamedJournals};
 use crate::system::paths;
 use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Basis, Release, Rules};
@@ -36,28 +35,24 @@ impl Setup {
         self.local_use = self.find_local_use(&configuration);
 
         let mut journals = named.journals;
+        // If the local journal is among the named ones, it has been read as a copy, which grows old. It is
+        // never out of date, so that copy is dropped, and it is read again below.
         let is_local_named = remove_database_at(&mut journals, &configuration.journal);
         let has_usable_named_journal = is_local_named || journals.iter().any(Journal::is_usable);
 
-        // A named journal counts as a snapshot that grows old, but the local one is never out of date. So
-        // even if it was named, it is read afresh as a *live* journal, which has no age.
-        if is_local_named {
-            journals.extend(self.whole_local_journal(&configuration.journal));
-        } else if self.is_used_here()
-            && let Some(mut local_journal) = self.whole_local_journal(&configuration.journal)
-        {
-            self.drop_tasks_that_do_not_count(&mut local_journal, &journals);
-            journals.push(local_journal);
-        }
-
-        // The tasks from `with_traced_tasks` count too, unless `modelcap use` guards them.
-        if !self.traced_tasks.is_empty() && !self.project.rolls_out_by_use {
-            journals.push(Journal::live(configuration.journal, self.traced_tasks.clone()));
-        }
+        let local_journal = if is_local_named {
+            self.whole_local_journal(&configuration.journal)
+        } else if self.is_used_here() {
+            self.local_journal_beside(&configuration.journal, &journals)
+        } else {
+            None
+        };
+        journals.extend(local_journal);
+        journals.extend(self.journal_of_traced_tasks(configuration.journal));
 
         let coverage = self.coverage_of_journals(has_usable_named_journal);
-        // An error for a file inside a named folder is only noted. One for a named path itself is a missing
-        // part of the setup, which keeps the change from being called safe.
+        // A named path that can't be read keeps the change from being called safe. Other errors are only
+        // noted.
         let noted_errors = named.other_errors.iter().map(ErrorMessage::to_sentence).collect();
         self.journals = Journals::new(journals, noted_errors, coverage);
         self.missing.journals = named.named_path_errors;
@@ -65,8 +60,9 @@ impl Setup {
         self
     }
 
-    /// Adds local tasks that were traced to a version of this file in its git history. Call
-    /// [`Self::with_journals`] afterwards to make them count.
+    /// Adds *traced* tasks: those on this machine that started under a version in this file's git history.
+    /// They count even if Eigent now reads another file. Call [`Self::with_journals`] afterwards to make them
+    /// count.
     pub fn with_traced_tasks(&self, tasks: &[Arc<Task>]) -> Self {
         Self { traced_tasks: tasks.to_vec(), ..self.clone() }
     }
@@ -117,50 +113,13 @@ impl Setup {
         named
     }
 
-    /// The local journal with all of its tasks, which run on the installed release.
-    fn whole_local_journal(&mut self, path: &Path) -> Option<Journal> {
-        let release = self.local.installation.release();
-        let mut local_journal = self.read_local_journal(path, release)?;
-        local_journal.reads_file_directly = self.is_read_directly_here();
-        Some(local_journal)
-    }
-
-    /// Reads the local journal, and marks its tasks as running on `release`. A failure is recorded in
-    /// `self.missing`.
-    fn read_local_journal(&mut self, path: &Path, release: Option<Release>) -> Option<Journal> {
-        let mut tasks = match journal::read_tasks(path) {
-            Ok(tasks) => tasks,
-            // Eigent creates its journal with the first task.
-            Err(JournalError::Missing) => Vec::new(),
-            Err(error) => {
-                let message = format!("This machine's journal can't be read: {error}");
-                self.missing.local_journal = Some(message.into());
-                return None;
-            }
-        };
-        for task in &mut tasks {
-            Arc::make_mut(task).release = release;
+    /// The tasks from [`Self::with_traced_tasks`] as a journal. `None` if there are none, or if
+    /// `modelcap use` guards them.
+    fn journal_of_traced_tasks(&self, path: PathBuf) -> Option<Journal> {
+        if self.traced_tasks.is_empty() || self.project.rolls_out_by_use {
+            return None;
         }
-        Some(Journal::live(path.to_owned(), tasks))
-    }
-
-    /// Drops the local tasks that another journal has too, and those that no edit to this file can affect.
-    fn drop_tasks_that_do_not_count(&self, local_journal: &mut Journal, other_journals: &[Journal]) {
-        // This machine's own report may be among the team's, and a task must count only once.
-        let mut reported = HashSet::new();
-        for journal in other_journals {
-            // A machine that gets the catalog through `modelcap use` guards its own tasks. They don't count
-            // in the review, so they displace no local task.
-            let is_guarded_by_use = self.project.rolls_out_by_use && !journal.reads_file_directly;
-            if journal.is_usable() && !is_guarded_by_use {
-                reported.extend(journal.interrupted_tasks.iter().map(|task| (&task.id, &task.stored_model)));
-            }
-        }
-
-        local_journal.interrupted_tasks.retain(|task| {
-            let is_reported = reported.contains(&(&task.id, &task.stored_model));
-            !is_reported && !self.resumes_by_entry_from_elsewhere(task)
-        });
+        Some(Journal::live(path, self.traced_tasks.clone()))
     }
 
     /// Whose tasks the journals stand for.

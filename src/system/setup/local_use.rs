@@ -39,7 +39,7 @@ impl Setup {
         // entries.
         let source = Document::new(layers.team.as_ref()?);
         let copy = Document::new(applied.last_written_text()?);
-        Some(LocalUse::ThroughCopy { source: source.preview(), copy: copy.preview() })
+        Some(LocalUse::ThroughCopy { source: source.valid_catalog(), copy: copy.valid_catalog() })
     }
 
     /// Whether this machine's Eigent reads this very file.

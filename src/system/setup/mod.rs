@@ -8,11 +8,16 @@
 //! ```text
 //! let plan = Setup::read(Some(path), &local).with_journals(&[]).review(before, after);
 //! ```
+//!
+//! [`Setup::read`] in this file reads the project and the inventories. Then `journals.rs` adds the tasks:
+//! those of the whole team with [`Setup::with_journals`], or those of one machine with
+//! [`Setup::for_machine`].
 
 mod baseline;
 mod gaps;
 mod journals;
 mod local;
+mod local_journal;
 mod local_use;
 
 use std::path::{Path, PathBuf};
@@ -39,8 +44,8 @@ use crate::upstream::models::Models;
 
 /// Everything around one catalog that a review depends on.
 ///
-/// Building one never fails. Whatever can't be read is recorded in its [`MissingParts`], and a plan is then
-/// never called safe. [`Self::require_complete`] turns a missing part into an error.
+/// Building one never fails. Whatever can't be read is recorded in its [`MissingParts`]. A plan calls those
+/// its *gaps*, and is never safe with one. [`Self::require_complete`] turns a missing part into an error.
 #[derive(Clone)]
 pub struct Setup {
     /// The path of the catalog, if it has one.
@@ -57,10 +62,11 @@ pub struct Setup {
     inventories: Arc<[Inventory]>,
     journals: Journals,
     accepted: Option<Arc<AcceptedChanges>>,
-    /// Whether this machine's Eigent reads the catalog, and whether directly or through a copy.
+    /// Whether this machine's Eigent reads the catalog: the file itself, the copy from `modelcap use`, or
+    /// neither.
     local_use: LocalUse,
-    /// Tasks on this machine that the History tool has traced to this catalog. They count although no journal
-    /// was named for them.
+    /// Tasks on this machine that started under an earlier commit of this catalog, as `modelcap history`
+    /// found.
     traced_tasks: Vec<Arc<Task>>,
     missing: MissingParts,
 }
@@ -208,11 +214,10 @@ impl Setup {
 
     /// A checker that knows the team's models, and whether the catalog may leave out the built-in entries.
     pub fn checker(&self) -> Checker {
-        // `modelcap use` gives a machine a copy of the catalog with the built-in entries added. So the
-        // catalog may leave them out if the team always rolls it out that way, and no journal shows a machine
-        // that reads the file directly.
-        let is_built_in_supplied = self.project.rolls_out_by_use
-            && !self.journals.counted().any(|journal| journal.reads_file_directly);
+        // `modelcap use` adds Eigent's built-in entries on each machine, so the catalog needn't have them.
+        // That doesn't help a machine whose Eigent reads the file itself.
+        let is_read_directly = self.journals.counted().any(|journal| journal.reads_file_directly);
+        let is_built_in_supplied = self.project.rolls_out_by_use && !is_read_directly;
         let checker = Checker::with_models(&self.models);
         if is_built_in_supplied { checker.with_built_in_supplied() } else { checker }
     }

@@ -1,11 +1,12 @@
-//! The risks that the user agrees to take when they apply a catalog to this machine. There are two degrees:
+//! The risks that the user agrees to take when they apply a catalog to this machine.
 //!
-//! - An *approved* change (`--reviewed`) is taken even if it is known to fail, but still waits for the
-//!   interrupted tasks that it would keep from resuming.
-//! - An *accepted* change (`--accept`, `--allow-breaking`) is approved too, and doesn't even wait for tasks.
+//! A change to an entry can do two kinds of harm, and normally it is held back for either:
 //!
-//! For example, with `--reviewed --accept base:gpt-6-luna` every change is approved, but only the changes to
-//! entries that run `gpt-6-luna` are accepted. A [`Scope`] is the platform and model that identify an entry.
+//! - New tasks may be known to fail under the new entry. `--reviewed` allows that.
+//! - An interrupted task resumes only while its entry is unchanged. `--accept` allows breaking that for the
+//!   entries that it names, and `--allow-breaking` for all. Both allow the first kind of harm too.
+//!
+//! A [`Scope`] is the platform and model that identify an entry.
 
 use crate::base::error::ErrorMessage;
 use crate::catalog::impact::{BaseLookup, Pattern};
@@ -15,11 +16,11 @@ use crate::upstream::models::Models;
 /// What the user has agreed to. The default agrees to no risk.
 #[derive(Clone, Debug, Default)]
 pub struct Approval {
-    /// Whether every change is approved, because the team has reviewed the file (`--reviewed`).
+    /// Whether the team has reviewed the file (`--reviewed`).
     pub is_reviewed: bool,
-    /// The entries whose changes are accepted (`--accept`).
+    /// The entries that may change whatever the harm (`--accept`).
     pub accepted: Vec<Pattern>,
-    /// Whether every change is accepted (`--allow-breaking`).
+    /// Whether every entry may (`--allow-breaking`).
     pub allows_breaking: bool,
 }
 
@@ -45,13 +46,13 @@ impl<'a> EntryApproval<'a> {
     }
 
     /// Whether this entry may change even if interrupted tasks then won't resume.
-    pub fn is_accepted(&self, scope: &Scope) -> bool {
+    pub fn may_block_tasks(&self, scope: &Scope) -> bool {
         self.approval.allows_breaking
             || self.approval.accepted.iter().any(|pattern| pattern.matches(scope, &self.bases))
     }
 
     /// Whether this entry may change even if new tasks are then known to fail.
-    pub fn is_approved(&self, scope: &Scope) -> bool {
-        self.approval.is_reviewed || self.is_accepted(scope)
+    pub fn may_fail_new_tasks(&self, scope: &Scope) -> bool {
+        self.approval.is_reviewed || self.may_block_tasks(scope)
     }
 }

@@ -3,6 +3,12 @@
 //!
 //! The catalog that Modelcap gives Eigent replaces the built-in one. So if the team's file lists only
 //! `azure/prod-luna-eu`, every built-in entry has to be added to it.
+//!
+//! The built-in catalog is taken from the first of these that is to be had:
+//!
+//! 1. the installed Eigent's own file;
+//! 2. that file as the last `modelcap use` saw it;
+//! 3. Modelcap's version of it, which comes with the [`Rules`] of each release of Eigent.
 
 use std::sync::Arc;
 
@@ -27,7 +33,7 @@ impl BuiltIn {
     pub fn find(setup: &Setup, layers: &Layers) -> Self {
         let rules = setup.rules();
         let installed = installed_rules(setup, layers);
-        // An Eigent that reads no catalog gets one that is ready for its upgrade.
+        // An old Eigent has no built-in catalog. It gets the newest release's, to be ready for its upgrade.
         let upgraded = if rules.release().reads_catalogs { None } else { rules.upgraded() };
 
         let best_known = installed.as_ref().or(upgraded.as_ref()).unwrap_or(rules);
@@ -72,12 +78,11 @@ impl BuiltIn {
     }
 }
 
-/// The rules (a release's behaviour and built-in catalog) that have the installed Eigent's own catalog, if
-/// that catalog suits the release in use.
+/// The first two sources in the list above, as rules. `None` if neither suits the release in use.
 fn installed_rules(setup: &Setup, layers: &Layers) -> Option<Rules> {
     let rules = setup.rules();
     if let Some(InstalledCatalog::Valid { rules: installed, .. }) = &setup.local().installation.built_in {
-        // The two differ if `setup` has another release's rules, and not the installed Eigent's.
+        // The user may have chosen another release with `--eigent`. The installed catalog then isn't used.
         let is_in_use = installed.built_in_text() == rules.built_in_text();
         return if is_in_use { Some(installed.clone()) } else { None };
     }

@@ -60,13 +60,14 @@ impl InUse {
         &self.version.checked.valid_entries
     }
 
-    /// The catalog that `tasks` need in order to resume. That is normally the one in use.
+    /// The catalog that `tasks` need in order to resume, and whose entries `modelcap use` therefore keeps
+    /// until they have finished. That is normally the one in use.
     ///
-    /// If the line of `.env` that names the copy was lost, the tasks that started on the copy can still be
-    /// saved. Their entries are then taken from the copy, unless that would block another task.
+    /// But somebody may have deleted the line of `.env` that names the copy. The tasks that started on the
+    /// copy can then be rescued by taking their entries from it, unless that would block another task.
     pub fn catalog_needed_by(&self, tasks: &[Arc<Task>], applied: &AppliedState, rules: &Rules) -> Catalog {
         self.copy_out_of_use(applied)
-            .and_then(|copy| catalog_saving_tasks(tasks, self.catalog(), &copy, rules))
+            .and_then(|copy| catalog_that_rescues(tasks, self.catalog(), &copy, rules))
             .unwrap_or_else(|| self.catalog().clone())
     }
 
@@ -76,7 +77,7 @@ impl InUse {
         if self.setting == CatalogSetting::Copy || !was_copy_made {
             return None;
         }
-        Some(Document::new(applied.last_written_text()?).preview())
+        Some(Document::new(applied.last_written_text()?).valid_catalog())
     }
 
     /// This catalog as the "before" of a plan, which judges the change to a new catalog.
@@ -137,8 +138,8 @@ impl CatalogSetting {
 }
 
 /// `current` with the top-level revision of `copy`, and with the entries of `copy` that let blocked tasks
-/// resume. `None` if that saves no task, or blocks one that resumes today.
-fn catalog_saving_tasks(
+/// resume. `None` if that rescues no task, or blocks one that resumes today.
+fn catalog_that_rescues(
     tasks: &[Arc<Task>],
     current: &Catalog,
     copy: &Catalog,

@@ -2,11 +2,15 @@
 //! This file writes nothing.
 //!
 //! For example, the team's new file changes two entries, and an interrupted task needs the old version of
-//! one. The rollout then takes the other change, and lists this one as waiting.
+//! one. The rollout then takes the other change, and lists this one as waiting. It gets there in four steps:
 //!
-//! *The copy* is the catalog file that Modelcap writes for Eigent to read. A [`Switch`] is an unwritten
-//! change to the copy, to Modelcap's record of it and to Eigent's `.env`. A [`Plan`] says what a change of
-//! catalog does to tasks. A [`Scope`] is the platform and model that identify an entry.
+//! 1. `WantedStateFinder` works out what the machine would get if it had no interrupted tasks.
+//! 2. `safe_step` holds back the changes that have to wait.
+//! 3. `new_copy` makes the text of *the copy*, the catalog file that Modelcap writes for Eigent to read.
+//! 4. The `stop_for_…` functions look for a reason to write nothing at all.
+//!
+//! A [`Switch`] is an unwritten change to the copy, to Modelcap's record of it and to Eigent's `.env`. A
+//! [`Plan`] says what a change of catalog does to tasks. A [`Scope`] is an entry's platform and model.
 
 use super::approval::{Approval, EntryApproval};
 use super::editing::rewritten_as;
@@ -15,9 +19,9 @@ use super::judging::{Judge, Judged};
 use super::personal::personal_entries;
 use super::request::ApplyRequest;
 use super::rollout::Rollout;
+use super::safe_step::SafeStep;
 use super::stop::{StopReason, stronger_setting};
 use super::target::{WantedState, WantedStateFinder};
-use super::task_guard::TaskGuard;
 use super::waiting::Waits;
 use crate::base::error::ErrorMessage;
 use crate::base::text::Encoding;
@@ -50,19 +54,10 @@ impl Rollout {
             ApplyRequest::Undo => judge.undo(applied)?,
             _ => judge.apply(request, applied)?,
         };
+        // No change waits for a very old task, but the user is told if one won't resume.
         rollout.abandoned = judge.abandoned_tasks_blocked_by(&new_catalog);
         Ok(rollout)
     }
-}
-
-/// How far a request can go without blocking an interrupted task.
-struct SafeStep {
-    /// The catalog that Eigent gets. It lacks the changes in `waits`.
-    new_catalog: Catalog,
-    /// The changes that are put off, because they are known to fail or would block a task.
-    waits: Waits,
-    /// What all of the requested changes would do, including those that wait.
-    requested_plan: Plan,
 }
 
 /// The copy as it would be written.
@@ -127,19 +122,19 @@ impl Judge<'_> {
     ) -> Result<Judged, ErrorMessage> {
         let SafeStep { new_catalog, waits, mut requested_plan } = self.safe_step(&wanted, &applied, approval);
         let copy = self.new_copy(&wanted.team, &new_catalog);
-        let valid_team_entries = wanted.team.preview();
-        let personal = personal_entries(&wanted.layers, &valid_team_entries);
+        // The layers are what the copy is merged from: the team's file, and this machine's personal entries.
+        let personal = personal_entries(&wanted.layers, &wanted.team.valid_catalog());
         let switch = applied.switch_to(&copy.text, wanted.layers, &self.setup.local().home)?;
 
-        let lacking = wanted.lacking;
+        let unapproved_removals = wanted.unapproved_removals;
         let failing = failing_personal_entries(request, &requested_plan, approval);
         let stop = self
             .stop_for_machine(&copy.report, &switch)
-            .or_else(|| stop_for_entries(&lacking, &failing, &waits));
+            .or_else(|| stop_for_entries(&unapproved_removals, &failing, &waits));
 
         // Mark the requested changes as allowed, other than those that wait or are a reason to stop.
         requested_plan.allow_all_except(|scope| {
-            waits.involves(scope) || lacking.contains(scope) || failing.contains(scope)
+            waits.involves(scope) || unapproved_removals.contains(scope) || failing.contains(scope)
         });
 
         let rollout = Rollout {
@@ -147,38 +142,11 @@ impl Judge<'_> {
             waits,
             stop,
             personal,
-            adopted: wanted.adopted,
+            made_personal: wanted.made_personal,
             shared_file: wanted.shared_file,
             ..self.basic_rollout(copy.plan, copy.report, switch)
         };
         Ok(Judged { rollout, new_catalog })
-    }
-
-    /// Holds back the changes that would block a task, unless the user allows that.
-    ///
-    /// `wanted.requested` has every change. `wanted.approved` lacks those in `wanted.held_back`, which are
-    /// known to fail and so wait already.
-    fn safe_step(&self, wanted: &WantedState, applied: &AppliedState, approval: &EntryApproval) -> SafeStep {
-        let recent_setup = self.setup_without_abandoned_tasks();
-        let requested_plan = recent_setup.review(self.in_use.baseline(), &wanted.requested);
-        let mut waits = wanted.held_back.clone();
-        if self.approval.allows_breaking {
-            return SafeStep { new_catalog: wanted.approved.clone(), waits, requested_plan };
-        }
-
-        let rules = self.setup.rules();
-        let recent_tasks = recent_setup.journals().interrupted_tasks();
-        // This is the catalog in use, plus any entries that tasks need from a copy that is out of use.
-        let needed_by_tasks = self.in_use.catalog_needed_by(recent_tasks, applied, rules);
-        let guard = TaskGuard {
-            setting: &self.in_use.setting,
-            current: &needed_by_tasks,
-            rules,
-            plan: &requested_plan,
-            approval,
-        };
-        let new_catalog = guard.safe_part(&wanted.approved, &mut waits);
-        SafeStep { new_catalog, waits, requested_plan }
     }
 
     /// Makes the copy from the team's file, with the fewest edits that turn that into `new_catalog`.
@@ -225,18 +193,18 @@ fn failing_personal_entries(request: &ApplyRequest, plan: &Plan, approval: &Entr
     let mut failing = Vec::new();
     for entry in entries {
         let fails = plan.find(&entry.scope).is_some_and(|change| change.breaks_new_tasks());
-        if fails && !approval.is_approved(&entry.scope) {
+        if fails && !approval.may_fail_new_tasks(&entry.scope) {
             failing.push(entry.scope.clone());
         }
     }
     failing
 }
 
-/// A reason to stop that concerns single entries. `lacking` are those that a file from another source would
-/// remove, and `failing` are new personal entries that are known to fail.
-fn stop_for_entries(lacking: &[Scope], failing: &[Scope], waits: &Waits) -> Option<StopReason> {
-    if !lacking.is_empty() {
-        Some(StopReason::OtherSource(lacking.to_vec()))
+/// A reason to stop that concerns single entries. `unapproved_removals` are those that a file from another
+/// source would remove, and `failing` are new personal entries that are known to fail.
+fn stop_for_entries(unapproved_removals: &[Scope], failing: &[Scope], waits: &Waits) -> Option<StopReason> {
+    if !unapproved_removals.is_empty() {
+        Some(StopReason::OtherSource(unapproved_removals.to_vec()))
     } else if !failing.is_empty() {
         Some(StopReason::PersonalEntryFails)
     } else if waits.has_unseen_built_in() {

@@ -1,5 +1,6 @@
-//! What the judging of every request to change this machine's catalog has in common. `judge.rs` and `undo.rs`
-//! add the steps that turn a request into a [`Rollout`], which says what would be written.
+//! Defines the [`Judge`], which turns a request such as `modelcap use team.json` or `modelcap use --undo`
+//! into a [`Rollout`] that says what would be written. `judge.rs` and `undo.rs` have the steps for those two,
+//! and this file has the helpers that they share.
 //!
 //! *The copy* is the catalog file that Modelcap writes for Eigent to read. A [`Switch`] is an unwritten
 //! change to the copy, to Modelcap's record of it and to Eigent's `.env`. A task is *abandoned* once nobody
@@ -36,7 +37,8 @@ pub struct Judged {
 }
 
 impl Judge<'_> {
-    /// A rollout that sets Eigent to the copy, and in which nothing waits or stops.
+    /// The simplest rollout: all of `plan` goes ahead, and Eigent is set to read the copy. The other fields
+    /// are empty, for the caller to fill in.
     pub fn basic_rollout(&self, plan: Plan, report: ProblemReport, switch: Switch) -> Rollout {
         let local = self.setup.local();
         Rollout {
@@ -47,7 +49,7 @@ impl Judge<'_> {
             stop: None,
             abandoned: Vec::new(),
             personal: Vec::new(),
-            adopted: Vec::new(),
+            made_personal: Vec::new(),
             shared_file: None,
             path: Some(local.home.copy_path()),
             is_repair: self.in_use.is_broken,

@@ -6,12 +6,15 @@
 mod approval;
 mod built_in;
 mod editing;
+mod guarded_tasks;
 mod in_use;
 mod judge;
 mod judging;
 mod personal;
 mod request;
 mod rollout;
+mod safe_step;
+mod source_change;
 mod stop;
 mod target;
 mod task_guard;

@@ -27,8 +27,7 @@ use crate::upstream::eigent::resume::Task;
 pub struct Rollout {
     /// What changes now, or would if nothing stopped the rollout, and what that does to tasks.
     pub plan: Plan,
-    /// Every change that was requested, and what that does to the tasks other than the abandoned ones. The
-    /// changes that wait are not marked as approved in it.
+    /// Every change that was requested, and what that does to the tasks other than the abandoned ones.
     pub requested_plan: Plan,
     /// The problems of the catalog that Eigent would get.
     pub report: ProblemReport,
@@ -42,8 +41,9 @@ pub struct Rollout {
     /// rejected file.
     pub personal: Vec<PersonalEntry>,
     /// The entries of the earlier catalog that become personal, each by its platform and model.
-    pub adopted: Vec<Scope>,
-    /// The file that Eigent has read directly until now, if the copy is made from that file from now on.
+    pub made_personal: Vec<Scope>,
+    /// The team's file, if Eigent is being moved from reading that file itself to reading a copy of it. The
+    /// user is then told that its changes no longer arrive by themselves.
     pub shared_file: Option<PathBuf>,
     /// The file that Eigent reads afterwards. `None` is its built-in catalog.
     pub path: Option<PathBuf>,
@@ -80,12 +80,14 @@ impl Rollout {
         self.switch.is_undo
     }
 
-    /// Whether Eigent's setting or catalog, or the list of personal entries, would change.
+    /// Whether Eigent's setting or catalog, or the list of personal entries, would change. If not, the user
+    /// is told "Nothing to update."
     pub fn changes_machine(&self) -> bool {
         self.stop.is_none() && self.switch.changes_machine()
     }
 
-    /// Whether any entry's digest would change, or a broken catalog be repaired.
+    /// Whether `modelcap doctor` should suggest this rollout. It should if any entry's digest would change,
+    /// or a broken catalog be repaired.
     pub fn is_worth_offering(&self) -> bool {
         self.stop.is_none() && (self.is_repair || !self.plan.entries.is_empty())
     }
@@ -95,15 +97,14 @@ impl Rollout {
         self.stop.is_none() && self.switch.has_writes()
     }
 
-    /// Whether the machine already has every digest that was requested.
+    /// Whether the machine already has every digest that was requested, as `doctor --expect` demands.
     pub fn is_already_in_effect(&self) -> bool {
         // A repair replaces a missing or broken catalog, so it always has something to do.
         if self.is_repair {
             return false;
         }
-        // A stop that no approval lifts, such as a rejected file or a setting elsewhere that wins, means that
-        // Eigent can't be using what was requested.
-        if self.stop.as_ref().is_some_and(|stop| stop.approval_needed().is_none()) {
+        // Eigent can't be using a file that it rejects, or the copy while another setting wins over ours.
+        if matches!(self.stop, Some(StopReason::Rejected | StopReason::StrongerSetting(_))) {
             return false;
         }
         self.requested_plan.entries.is_empty() && self.waits.is_empty()

@@ -1,11 +1,17 @@
-//! Works out the catalog that a request leads to, leaving interrupted tasks aside.
+//! Works out which catalog a command such as `modelcap use team.json` would give this machine, if no
+//! interrupted task held anything up.
 //!
 //! Eigent reads *the copy*, which Modelcap merges from three [`Layers`]: the team's file (the *source*),
-//! Eigent's built-in entries, and the *personal* entries that only this machine has. A request changes those
-//! layers. For example, `modelcap use team.json` replaces the team's file, except that a changed entry which
-//! is known to fail keeps its old version until it is approved.
+//! Eigent's built-in entries, and the *personal* entries that only this machine has. An [`ApplyRequest`]
+//! changes one of them. The layers to start from depend on what Eigent reads today:
 //!
-//! A [`Scope`] is the platform and model that identify an entry. A document's *preview* is its valid entries.
+//! | Eigent reads         | The team's layer is                                               |
+//! | -------------------- | ----------------------------------------------------------------- |
+//! | The copy             | what the last run recorded, or the copy itself if that is lost    |
+//! | Another file         | that file                                                         |
+//! | Its built-in catalog | what the last run recorded, if there was one                      |
+//!
+//! A [`Scope`] is the platform and model that identify an entry.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,6 +22,7 @@ use super::editing::{rewritten_as, with_entries_from};
 use super::in_use::{CatalogSetting, InUse};
 use super::personal::put_personal;
 use super::request::ApplyRequest;
+use super::source_change::{LeftBehind, make_personal, settle_left_behind};
 use super::team_update::TeamUpdate;
 use super::waiting::Waits;
 use crate::base::error::ErrorMessage;
@@ -33,18 +40,18 @@ const NEEDS_REPAIR: &str =
 pub struct WantedState {
     /// The layers to record for the next request.
     pub layers: Layers,
-    /// The team's file without the changes that are held back. Eigent's built-in catalog if there is no team.
+    /// The team's file without the failing changes. Eigent's built-in catalog if there is no team.
     pub team: Document,
-    /// All layers merged, including the changes that are held back.
-    pub requested: Catalog,
-    /// All layers merged, without the changes that are held back.
-    pub approved: Catalog,
-    /// The team's changes that are known to fail, and that nobody has approved.
-    pub held_back: Waits,
+    /// The team's changes that are known to fail, and that nobody has approved. Those entries stay as they
+    /// were.
+    pub failing_changes: Waits,
+    /// All layers merged.
+    pub with_all_changes: Catalog,
+    pub without_failing_changes: Catalog,
     /// The entries of the earlier catalog that have become personal.
-    pub adopted: Vec<Scope>,
+    pub made_personal: Vec<Scope>,
     /// The entries that a file from another source would remove without approval.
-    pub lacking: Vec<Scope>,
+    pub unapproved_removals: Vec<Scope>,
     /// The file that Eigent has read directly until now, if that file becomes the source.
     pub shared_file: Option<PathBuf>,
 }
@@ -60,15 +67,6 @@ pub struct WantedStateFinder<'a> {
     pub approval: &'a EntryApproval<'a>,
 }
 
-/// What becomes of the entries that a change of source would lose. At most one of the lists has any.
-#[derive(Default)]
-struct LeftBehind {
-    /// Where the machine follows a working source, losing an entry needs approval, and these have none.
-    lacking: Vec<Scope>,
-    /// On any other machine, the entries are kept as personal ones.
-    adopted: Vec<Scope>,
-}
-
 impl WantedStateFinder<'_> {
     /// Applies `request` to the layers of the catalog in use, and merges them.
     pub fn find(&self, request: &ApplyRequest) -> Result<WantedState, ErrorMessage> {
@@ -77,11 +75,11 @@ impl WantedStateFinder<'_> {
         // The installed built-in catalog is recorded for a later request that can't find Eigent's files.
         layers.built_in.clone_from(&built_in.installed_text);
 
-        let mut adopted = Vec::new();
+        let mut made_personal = Vec::new();
         match request {
             // The copy can't be its own source, so what somebody changed in it becomes personal.
             ApplyRequest::Catalog { source, text } if self.is_copy_or_backup(source) => {
-                adopted = make_personal(&mut layers, &self.hand_edits(text, &built_in));
+                made_personal = make_personal(&mut layers, &self.hand_edits(text, &built_in));
             }
             ApplyRequest::Catalog { source, text } => {
                 return Ok(self.with_new_team_file(source, text, layers, &built_in));
@@ -98,7 +96,7 @@ impl WantedStateFinder<'_> {
         }
 
         let wanted = self.with_same_team_file(layers, &built_in)?;
-        Ok(WantedState { adopted, ..wanted })
+        Ok(WantedState { made_personal, ..wanted })
     }
 
     fn is_copy_or_backup(&self, source: &CatalogSource) -> bool {
@@ -114,24 +112,25 @@ impl WantedStateFinder<'_> {
     fn with_same_team_file(&self, layers: Layers, built_in: &BuiltIn) -> Result<WantedState, ErrorMessage> {
         let team = Document::new(layers.team.as_ref().unwrap_or(&built_in.text));
 
-        // A broken copy can be merged again from the recorded layers. But if there are none, or Eigent reads
-        // a file directly, `layers.team` comes from the broken catalog itself.
-        let is_team_from_catalog_in_use = self.applied.layers().is_none() || self.reads_file_directly();
-        let is_team_file_lost = self.in_use.is_broken && is_team_from_catalog_in_use;
+        // A broken copy can be merged again from the recorded team's file. But in the table's other cases,
+        // the team's layer is the broken catalog itself.
+        let reads_file_directly = matches!(self.in_use.setting, CatalogSetting::File(_));
+        let has_recorded_team_file = self.applied.layers().is_some() && !reads_file_directly;
+        let is_team_file_lost = self.in_use.is_broken && !has_recorded_team_file;
         if is_team_file_lost || CheckedCatalog::on_any_release(&team).report.is_rejected() {
             return Err(NEEDS_REPAIR.into());
         }
 
-        let merged = built_in.merged_with(&team.preview(), &layers.personal);
+        let merged = built_in.merged_with(&team.valid_catalog(), &layers.personal);
         Ok(WantedState {
             shared_file: self.shared_file(&layers),
             layers,
             team,
-            requested: merged.clone(),
-            approved: merged,
-            held_back: Waits::default(),
-            adopted: Vec::new(),
-            lacking: Vec::new(),
+            with_all_changes: merged.clone(),
+            without_failing_changes: merged,
+            failing_changes: Waits::default(),
+            made_personal: Vec::new(),
+            unapproved_removals: Vec::new(),
         })
     }
 
@@ -144,66 +143,33 @@ impl WantedStateFinder<'_> {
         built_in: &BuiltIn,
     ) -> WantedState {
         let document = Document::new(text);
-        let new_team = document.preview();
-        let old_team = Document::new(layers.team.as_deref().unwrap_or_default()).preview();
+        let new_team = document.valid_catalog();
+        let old_team = Document::new(layers.team.as_deref().unwrap_or_default()).valid_catalog();
         let update = TeamUpdate::new(&old_team, &new_team, built_in, self.setup, self.approval);
-        let LeftBehind { adopted, lacking } = self.settle_left_behind(source, &update, &mut layers);
+        let LeftBehind { made_personal, unapproved_removals } =
+            settle_left_behind(self.in_use, source, &update, &mut layers);
 
         // An entry whose change is known to fail stays as the old file had it.
-        let held_back = update.failing_changes();
-        let approved_team = with_entries_from(&new_team, &old_team, held_back.entries.keys());
-        let team_document = if held_back.is_empty() {
+        let failing_changes = update.failing_changes();
+        let working_team = with_entries_from(&new_team, &old_team, failing_changes.entries.keys());
+        let team_document = if failing_changes.is_empty() {
             document
         } else {
-            Document::new(rewritten_as(&document, &approved_team))
+            Document::new(rewritten_as(&document, &working_team))
         };
         layers.source = Some(source.clone());
         layers.team = Some(team_document.text().to_owned());
 
         WantedState {
-            requested: built_in.merged_with(&new_team, &layers.personal),
-            approved: built_in.merged_with(&approved_team, &layers.personal),
+            with_all_changes: built_in.merged_with(&new_team, &layers.personal),
+            without_failing_changes: built_in.merged_with(&working_team, &layers.personal),
             shared_file: self.shared_file(&layers),
             layers,
             team: team_document,
-            held_back,
-            adopted,
-            lacking,
+            failing_changes,
+            made_personal,
+            unapproved_removals,
         }
-    }
-
-    /// Decides what becomes of the entries in use that a file from another source doesn't have.
-    fn settle_left_behind(
-        &self,
-        source: &CatalogSource,
-        update: &TeamUpdate,
-        layers: &mut Layers,
-    ) -> LeftBehind {
-        let is_same_source = layers.source.as_ref().is_some_and(|old_source| old_source.is_same_as(source));
-        if is_same_source {
-            return LeftBehind::default();
-        }
-
-        let entries = update.left_behind(self.in_use.catalog(), &layers.personal);
-        if self.follows_working_source(layers) {
-            let scopes = entries.iter().map(|entry| entry.scope.clone());
-            let lacking = scopes.filter(|scope| !update.is_approved(scope)).collect();
-            LeftBehind { lacking, adopted: Vec::new() }
-        } else {
-            LeftBehind { adopted: make_personal(layers, &entries), lacking: Vec::new() }
-        }
-    }
-
-    /// Whether the machine takes its catalog from a source through `modelcap use`, and Eigent can load it.
-    fn follows_working_source(&self, layers: &Layers) -> bool {
-        // A file that Eigent reads directly is also `layers.source`, but Modelcap doesn't stand in between.
-        let follows_a_source = layers.source.is_some() && !self.reads_file_directly();
-        follows_a_source && !self.in_use.is_broken
-    }
-
-    /// Whether Eigent is set to a file other than the copy.
-    fn reads_file_directly(&self) -> bool {
-        matches!(self.in_use.setting, CatalogSetting::File(_))
     }
 
     /// The file that Eigent reads directly today, if `layers` has it as the source.
@@ -219,8 +185,11 @@ impl WantedStateFinder<'_> {
     /// The entries in `copy_text` that came from none of the copy's layers, so somebody must have edited
     /// them.
     fn hand_edits(&self, copy_text: &str, built_in: &BuiltIn) -> Vec<Arc<Entry>> {
-        let mut known_catalogs: Vec<_> =
-            self.applied.team_texts().map(|text| Document::new(text).preview()).collect();
+        let mut known_catalogs: Vec<_> = self
+            .applied
+            .team_texts()
+            .map(|text| Document::new(text).valid_catalog())
+            .collect();
         known_catalogs.push(built_in.catalog.clone());
         let mut personal: &[Entry] = &[];
         match self.applied.layers() {
@@ -230,7 +199,7 @@ impl WantedStateFinder<'_> {
         }
 
         let mut edited = Vec::new();
-        for entry in Document::new(copy_text).preview().entries() {
+        for entry in Document::new(copy_text).valid_catalog().entries() {
             let is_from_a_layer = personal.contains(entry)
                 || known_catalogs.iter().any(|catalog| catalog.get(&entry.scope) == Some(entry));
             if !is_from_a_layer {
@@ -239,14 +208,6 @@ impl WantedStateFinder<'_> {
         }
         edited
     }
-}
-
-/// Keeps `entries` as personal ones, and returns their scopes.
-fn make_personal(layers: &mut Layers, entries: &[Arc<Entry>]) -> Vec<Scope> {
-    for entry in entries {
-        put_personal(layers, entry);
-    }
-    entries.iter().map(|entry| entry.scope.clone()).collect()
 }
 
 fn remove_personal(layers: &mut Layers, scope: &Scope) -> Result<(), ErrorMessage> {

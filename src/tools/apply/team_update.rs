@@ -34,6 +34,7 @@ impl<'a> TeamUpdate<'a> {
         let no_personal_entries: &[Entry] = &[];
         let before = built_in.merged_with(old_team, no_personal_entries);
         let after = built_in.merged_with(new_team, no_personal_entries);
+        // `review` compares the two catalogs, and says what each changed entry does to new tasks.
         let setup_without_tasks = setup.narrowed_to(&[]);
         let baseline = Baseline::deployed(BaselineVersion::of_catalog(&before));
         let plan = setup_without_tasks.review(baseline, &after);
@@ -56,11 +57,12 @@ impl<'a> TeamUpdate<'a> {
 
     /// Whether the change to this entry is approved, by the user or in the team's file of accepted changes.
     pub fn is_approved(&self, scope: &Scope) -> bool {
-        self.approval.is_approved(scope) || self.plan.consent_to(scope).is_some()
+        self.approval.may_fail_new_tasks(scope) || self.plan.consent_to(scope).is_some()
     }
 
-    /// The old file's entries that the machine would lose. It has them in use, the new file lacks them, and
-    /// neither one of its own (`personal`) entries nor a built-in one takes their place.
+    /// The old file's entries that the machine would lose. Such an entry is in use today, and the new file
+    /// lacks it. It isn't lost if a built-in entry takes its place, or one that the user keeps on this
+    /// machine (`personal`).
     pub fn left_behind(&self, in_use: &Catalog, personal: &[Entry]) -> Vec<Arc<Entry>> {
         let mut left_behind = Vec::new();
         for entry in self.old_team.entries() {

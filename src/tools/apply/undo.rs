@@ -3,8 +3,9 @@
 //! For example, undoing a machine's first `modelcap use` sets Eigent back from *the copy* (the catalog file
 //! that Modelcap writes) to the catalog that it read before. The undo stops if that would block a task.
 //!
-//! A [`Switch`] is an unwritten change to the copy, to Modelcap's record of it and to Eigent's `.env`. A
-//! [`Plan`] says what a change of catalog does to tasks, and which of its risks are allowed.
+//! The result is a *rollout*, which says what would be written. Its [`Switch`] is the unwritten change to the
+//! copy, to Modelcap's record of it and to Eigent's `.env`. Its [`Plan`] says what going from the catalog in
+//! use to the earlier one does to tasks.
 
 use super::judging::{Judge, Judged};
 use super::stop::StopReason;
@@ -16,26 +17,30 @@ use crate::catalog::plan::{Gate, Plan};
 use crate::system::applied::{AppliedState, Switch};
 use crate::system::deployed;
 use crate::system::installation::{CatalogSetting, Configuration};
-use crate::upstream::eigent::Scope;
 
 /// The catalog that an undo brings back.
 struct EarlierCatalog {
     checked: CheckedCatalog,
     /// Why it can't be read. Empty if it can.
     read_failures: Vec<Shown>,
+    /// Its text, if the copy has to be given that too.
+    text_for_copy: Option<String>,
 }
 
 impl Judge<'_> {
     /// Judges going back one step from `applied`, which is the copy and its record as they are now.
     pub fn undo(&self, applied: AppliedState) -> Result<Judged, ErrorMessage> {
-        let recent_setup = self.setup_without_abandoned_tasks();
         let mut switch = applied.switch_back(&self.setup.local().home)?;
         let configuration = self.configuration_after(&switch);
-        let earlier = self.restore_earlier_catalog(&mut switch, &configuration);
+        let earlier = self.earlier_catalog(&switch, &configuration);
+        if let Some(text) = &earlier.text_for_copy {
+            switch.after.set_copy(text);
+        }
 
-        // With these read failures in its baseline, the plan is never called safe.
-        let baseline = self.in_use.baseline().with_gaps(earlier.read_failures);
-        let mut plan = recent_setup.review(baseline, &earlier.checked);
+        // The plan starts from the catalog in use. If something couldn't be read, it is never called safe.
+        let before = self.in_use.baseline().with_gaps(earlier.read_failures);
+        // Very old tasks don't stop an undo.
+        let mut plan = self.setup_without_abandoned_tasks().review(before, &earlier.checked);
         let stop = self.allow_undo_or_stop(&mut plan);
 
         // The candidates are the catalogs that Eigent may read afterwards, where `None` is the built-in one.
@@ -43,13 +48,13 @@ impl Judge<'_> {
         let mut rollout = self.basic_rollout(plan, earlier.checked.report, switch);
         rollout.stop = stop;
         rollout.path = first_setting.map(CatalogSetting::shown_path);
+        // Leaving a broken catalog usually counts as a repair, but the earlier one may be broken too.
         rollout.is_repair = false;
         Ok(Judged { rollout, new_catalog: earlier.checked.valid_entries })
     }
 
-    /// Finds the catalog that Eigent reads after an undo, when its settings are `configuration`. If the undo
-    /// takes the copy out of use, `switch` is changed so that the copy gets that catalog too.
-    fn restore_earlier_catalog(&self, switch: &mut Switch, configuration: &Configuration) -> EarlierCatalog {
+    /// Finds the catalog that Eigent reads after an undo, when its settings are `configuration`.
+    fn earlier_catalog(&self, switch: &Switch, configuration: &Configuration) -> EarlierCatalog {
         let rules = self.setup.rules();
         if !switch.changes_setting(&self.setup.local().home) {
             // Eigent stays on the copy, and `switch` already gives the copy its earlier text.
@@ -57,6 +62,7 @@ impl Judge<'_> {
             return EarlierCatalog {
                 checked: CheckedCatalog::of(&earlier_copy, rules),
                 read_failures: Vec::new(),
+                text_for_copy: None,
             };
         }
 
@@ -73,19 +79,14 @@ impl Judge<'_> {
 
         // A running Eigent goes on reading the copy until it is restarted. So the copy gets the earlier
         // catalog too, provided that Eigent accepts it.
-        if version.document.has_models_list() && checked.accepted().is_some() {
-            switch.after.set_copy(version.document.text());
-        }
-        EarlierCatalog { checked, read_failures }
+        let is_usable = version.document.has_models_list() && checked.accepted().is_some();
+        let text_for_copy = if is_usable { Some(version.document.text().to_owned()) } else { None };
+        EarlierCatalog { checked, read_failures, text_for_copy }
     }
 
     /// Marks in `plan` what an undo is allowed to change, and returns a reason to stop if that isn't enough.
     fn allow_undo_or_stop(&self, plan: &mut Plan) -> Option<StopReason> {
-        // An excepted entry loses any approval that it had, so this takes back what the team has accepted.
-        let every_entry = |_: &Scope| true;
-        plan.allow_all_except(every_entry);
-        // Asking to undo approves each change that blocks no task.
-        plan.allow_undoing();
+        plan.allow_only_undoing();
 
         // `--allow-breaking` also overrules the stop for an earlier catalog that Eigent rejects. Otherwise
         // undo could never get past such a catalog to the older ones.

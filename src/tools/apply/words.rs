@@ -1,7 +1,12 @@
 //! The sentences that tell the user about a [`Rollout`], a change to this machine's catalog that is about to
 //! be made: what waits, why it stops, and what else to know. The command line and the window both show them.
 //!
-//! An example is "openai/gpt-6-luna waits for the interrupted task run-1."
+//! An example is "openai/gpt-6-luna waits for the interrupted task run-1." A change waits because the task
+//! would not resume under the new entry. A change to the catalog's top-level `revision` affects every entry.
+//!
+//! Eigent reads *the copy*, a catalog file that Modelcap makes from the team's file (the *source*) and from
+//! the user's own (*personal*) entries. It has to repeat Eigent's built-in entries too. `UnseenBuiltIn` means
+//! that a task needs one of those, and Modelcap can't find Eigent's files to copy it from.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -104,10 +109,10 @@ impl Rollout {
                     + " from now on. Changes to that file arrive with each `modelcap use`.",
             );
         }
-        if !self.adopted.is_empty() {
+        if !self.made_personal.is_empty() {
             notes.push(Shown::new(format!(
                 "These are now personal entries, which stay through the team's updates: {}.",
-                join_at_most(&self.adopted, MAX_NAMES)
+                join_at_most(&self.made_personal, MAX_NAMES)
             )));
         }
         for entry in self.personal.iter().filter(|entry| entry.hides_team_entry) {
@@ -129,7 +134,7 @@ impl Rollout {
         )))
     }
 
-    /// Says where the old copy, the catalog file that Modelcap wrote for Eigent, was kept. `kept_copy` is the
+    /// Says where the old copy was kept. `kept_copy` is the
     /// path that [`Self::carry_out`] returned.
     pub fn kept_note(&self, kept_copy: &Path) -> Shown {
         let opening = if self.switch.before().is_copy_edited() {

@@ -27,12 +27,26 @@ enum Deployment {
     Direct,
 }
 
+/// How the machine compares with the expected file.
+#[derive(Default)]
+struct ExpectedComparison {
+    /// Why it doesn't match. This completes a sentence like "This machine doesn't use team.json:",
+    /// as in "… the one that it uses differs for azure/east". `None` if it matches.
+    mismatch: Option<Shown>,
+    /// The file's changes that would wait, if it got as far as working out what `use` would do.
+    waits: Option<Waits>,
+}
+
 impl Examination {
     /// Returns whether the machine has everything that `use` would give it from `file`, and adds a finding if
     /// it hasn't. `document` is the file's content, and `file_setup` is what was read around the file, such
     /// as its `modelcap.toml`.
     pub fn check_expected(&mut self, file: &Path, document: &Document, file_setup: Setup) -> bool {
-        let Some(why) = self.find_mismatch(file, document, file_setup) else {
+        let ExpectedComparison { mismatch, waits } = self.compare_with_expected(file, document, file_setup);
+        if let Some(waits) = waits {
+            self.replace_waits(waits);
+        }
+        let Some(why) = mismatch else {
             return true;
         };
 
@@ -43,31 +57,32 @@ impl Examination {
         false
     }
 
-    /// Why the machine doesn't match `file`, as a clause without a full stop. `None` if it matches. The
-    /// clauses in this file call the machine "it" and a catalog "one".
-    ///
-    /// If this gets as far as a rollout, the rollout's waiting changes replace the examination's own.
-    fn find_mismatch(&mut self, file: &Path, document: &Document, file_setup: Setup) -> Option<Shown> {
+    fn compare_with_expected(
+        &self,
+        file: &Path,
+        document: &Document,
+        file_setup: Setup,
+    ) -> ExpectedComparison {
         let catalogs = match self.catalogs_to_compare() {
             Ok(catalogs) => catalogs,
-            Err(why) => return Some(why),
+            Err(why) => return ExpectedComparison { mismatch: Some(why), waits: None },
         };
 
         let deployment = self.deployment();
+        let expected = document.valid_catalog();
         if deployment == Deployment::Direct
-            && catalogs.iter().all(|catalog| catalog.has_same_digests_as(&document.preview()))
+            && catalogs.iter().all(|catalog| catalog.has_same_digests_as(&expected))
         {
-            // Eigent already has exactly the file's valid entries, which is what `preview` gives.
-            return None;
+            return ExpectedComparison::default();
         }
 
-        let rollout = match self.plan_use(file, document, file_setup) {
-            Ok(rollout) => rollout,
-            Err(why) => return Some(why),
-        };
-        let mismatch = describe_mismatch(&rollout, deployment);
-        self.replace_waits(rollout.waits);
-        mismatch
+        match self.plan_use(file, document, file_setup) {
+            Ok(rollout) => ExpectedComparison {
+                mismatch: describe_mismatch(&rollout, deployment),
+                waits: Some(rollout.waits),
+            },
+            Err(why) => ExpectedComparison { mismatch: Some(why), waits: None },
+        }
     }
 
     /// The catalogs that Eigent may be using, or why they can't be compared. There are several if it depends
@@ -129,7 +144,7 @@ fn describe_mismatch(rollout: &Rollout, deployment: Deployment) -> Option<Shown>
     let unexpected_entries: &[Scope] = match deployment {
         Deployment::ThroughCopy => &[],
         // These are in the present catalog, and `use` would keep them although the file lacks them.
-        Deployment::Direct => &rollout.adopted,
+        Deployment::Direct => &rollout.made_personal,
     };
     // The requested plan has every entry that would change, including those whose change waits.
     let mut differing: Vec<_> = rollout.requested_plan.entries.iter().map(|entry| entry.scope()).collect();

@@ -130,7 +130,7 @@ pub enum UpdateReason {
     /// The source has changed since this machine last took it.
     SourceChanged,
     /// A task that a change waited for has finished, or Eigent has new built-in entries.
-    CanGoNow,
+    NoLongerWaiting,
     /// The copy is missing or broken.
     Repair,
 }

@@ -142,7 +142,7 @@ impl UpdateReason {
     pub fn sentence(self) -> &'static str {
         match self {
             Self::SourceChanged => "The team's catalog has changed since this machine last took it.",
-            Self::CanGoNow => "A change that waited, or a new entry of Eigent's own, can go now.",
+            Self::NoLongerWaiting => "A change that waited, or a new entry of Eigent's own, can go now.",
             Self::Repair => "Modelcap can repair this machine's catalog.",
         }
     }

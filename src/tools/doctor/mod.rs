@@ -11,6 +11,7 @@ mod fix_words;
 mod installation;
 mod report;
 mod shortfalls;
+mod source_findings;
 mod source_status;
 
 pub use examination::Examination;

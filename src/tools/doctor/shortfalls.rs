@@ -3,6 +3,9 @@
 //! The file replaces Eigent's built-in catalog, so it is compared with that. For example, a file that leaves
 //! out two built-in entries gives one [`Shortfall`] of the kind `LacksBuiltIn`, which lists both by their
 //! [`Scope`] (platform and model).
+//!
+//! A *placeholder* is a built-in entry as Modelcap has it where Eigent isn't installed. It is like the real
+//! one, except for its `revision`, which isn't public.
 
 use super::finding::{Shortfall, ShortfallKind};
 use crate::catalog::impact::{ChangeKind, Comparison, EntryChange};
@@ -41,7 +44,8 @@ fn is_outdated(change: &EntryChange) -> bool {
     match change.fields.as_slice() {
         // The entries are equal, and only the catalogs' top-level revisions differ.
         [] => false,
-        // A placeholder's revision is made up and has a finding of its own, so one difference isn't enough.
+        // With a placeholder on one side, the one differing field is the revision. That has its own
+        // shortfall.
         [_] if involves_placeholder => false,
         [Field::Revision] => true,
         // Any other difference is the team's own, unless some release had this very entry built in.
@@ -49,7 +53,6 @@ fn is_outdated(change: &EntryChange) -> bool {
     }
 }
 
-/// Whether the entry has the revision that Modelcap gives `gpt-6-sol` where it doesn't know the real one.
 fn is_placeholder(entry: &Entry) -> bool {
     entry.revision == PLACEHOLDER_REVISION
 }

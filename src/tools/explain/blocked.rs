@@ -6,13 +6,13 @@
 //! `ResumeCapabilityChanged`. If they select another model instead, the cause is `ResumeModelChanged`.
 //!
 //! The *case* is what the customer sent. It may include their *journal*, which is Eigent's database of tasks.
-//! In a [`ReconstructedSetup`], `evidence` is the case as it was sent, `facts` is what was concluded from it,
+//! In a [`Customer`], `evidence` is the case as it was sent, `facts` is what was concluded from it,
 //! such as the model in question, and `setup` is the release and the catalog to simulate.
 
 use std::sync::Arc;
 
+use super::customer::Customer;
 use super::diagnosis::{Cause, Diagnosis, RejectedBy};
-use super::reconstructed_setup::ReconstructedSetup;
 use super::symptom::Symptom;
 use super::task_setup::TaskSetup;
 use super::their_catalog::CatalogUse;
@@ -22,7 +22,7 @@ use crate::upstream::eigent::resume::{Attempt, ResumeVerdict, StoredModel, Task}
 use crate::upstream::eigent::{ModelChoice, PLACEHOLDER_REVISION, Release, Scope, admit};
 
 /// Why a task of the customer's won't resume. `None` if the case doesn't show it.
-pub fn why_resume_fails(customer: &ReconstructedSetup) -> Option<Diagnosis> {
+pub fn why_resume_fails(customer: &Customer) -> Option<Diagnosis> {
     let listed_tasks = customer.evidence.interrupted_tasks;
     if !blocked_tasks(customer).is_empty() {
         // If the case has no list of tasks, the blocked one is only assumed to exist.
@@ -54,7 +54,7 @@ fn resume_diagnosis(cause: Cause, certainty: Certainty) -> Diagnosis {
 
 /// How sure it is that a switch of models stops the resume, given that no task is known to be blocked. `None`
 /// if a switch can't be blamed.
-fn certainty_of_model_switch(customer: &ReconstructedSetup, tasks: &[Arc<Task>]) -> Option<Certainty> {
+fn certainty_of_model_switch(customer: &Customer, tasks: &[Arc<Task>]) -> Option<Certainty> {
     if tasks.is_empty() {
         // With no task to look at, the customer's words are the only clue.
         return writes_of_model_switch(customer).then_some(Certainty::Probable);
@@ -74,7 +74,7 @@ fn certainty_of_model_switch(customer: &ReconstructedSetup, tasks: &[Arc<Task>])
     Some(Certainty::Probable)
 }
 
-fn writes_of_model_switch(customer: &ReconstructedSetup) -> bool {
+fn writes_of_model_switch(customer: &Customer) -> bool {
     let catalog = &customer.setup.catalog;
     customer
         .evidence
@@ -84,7 +84,7 @@ fn writes_of_model_switch(customer: &ReconstructedSetup) -> bool {
 
 /// Whether the customer has moved on to a model that no interrupted task is on. Both the model that the case
 /// names and the model of the journal's newest task count.
-fn uses_another_model(customer: &ReconstructedSetup, interrupted_tasks: &[Arc<Task>]) -> bool {
+fn uses_another_model(customer: &Customer, interrupted_tasks: &[Arc<Task>]) -> bool {
     let has_task_on =
         |scope: &Scope| interrupted_tasks.iter().any(|task| task.scope().as_ref() == Some(scope));
 
@@ -98,7 +98,7 @@ fn uses_another_model(customer: &ReconstructedSetup, interrupted_tasks: &[Arc<Ta
 }
 
 /// The stored model of each blocked task. Tasks on the model that the case is about come first.
-pub fn blocked_tasks(customer: &ReconstructedSetup) -> Vec<StoredModel> {
+pub fn blocked_tasks(customer: &Customer) -> Vec<StoredModel> {
     let mut tasks = tasks_to_judge(customer);
     tasks.retain(|stored_model| is_blocked(stored_model, &customer.setup));
 
@@ -118,7 +118,7 @@ pub fn is_blocked(stored_model: &StoredModel, setup: &TaskSetup) -> bool {
 
 /// The stored models of the interrupted tasks. If the case doesn't list those, they are made up from what it
 /// does show.
-fn tasks_to_judge(customer: &ReconstructedSetup) -> Vec<StoredModel> {
+fn tasks_to_judge(customer: &Customer) -> Vec<StoredModel> {
     if let Some(listed_tasks) = customer.evidence.interrupted_tasks {
         return listed_tasks
             .iter()
@@ -133,15 +133,15 @@ fn tasks_to_judge(customer: &ReconstructedSetup) -> Vec<StoredModel> {
 }
 
 /// Whether the case shows enough of the customer's catalog to say if this task resumes.
-fn can_be_judged(task: &Task, customer: &ReconstructedSetup) -> bool {
+fn can_be_judged(task: &Task, customer: &Customer) -> bool {
     // An `Attempt` is the usual kind of stored model. The other kinds don't depend on any entry.
     let Some(attempt) = task.attempt() else { return true };
 
     match customer.catalog_use {
         // Their Eigent reads the catalog that they sent.
         CatalogUse::Theirs => true,
-        // They have a catalog that they didn't send. It doesn't matter if a mistake in their `.env` keeps
-        // Eigent from reading it.
+        // They have a catalog that they didn't send. The task can be judged only if a mistake in their `.env`
+        // keeps Eigent from reading that catalog.
         CatalogUse::Unseen => customer.env_trouble.is_some(),
         // Their Eigent is known, or assumed, to read its built-in catalog.
         CatalogUse::BuiltIn | CatalogUse::Assumed => {
@@ -156,7 +156,7 @@ fn can_be_judged(task: &Task, customer: &ReconstructedSetup) -> bool {
 
 /// Whether the customer can't resume, and writes of an update from a release that read no catalogs. Later
 /// releases don't compute the digests that such a release stored.
-fn has_updated_from_old_release(customer: &ReconstructedSetup) -> bool {
+fn has_updated_from_old_release(customer: &Customer) -> bool {
     let symptom = customer.facts.symptom.as_ref().map(|symptom| symptom.value);
     if symptom != Some(Symptom::CannotResume) {
         return false;
@@ -171,7 +171,7 @@ fn has_updated_from_old_release(customer: &ReconstructedSetup) -> bool {
 
 /// Made-up tasks that started under the customer's earlier catalog: one on the case's model, or if that isn't
 /// known, one on each model whose tasks the change between the two catalogs blocks.
-fn tasks_under_earlier_catalog(customer: &ReconstructedSetup) -> Vec<StoredModel> {
+fn tasks_under_earlier_catalog(customer: &Customer) -> Vec<StoredModel> {
     let (Some(earlier), Some(current)) = (&customer.evidence.earlier_catalog, &customer.evidence.catalog)
     else {
         return Vec::new();

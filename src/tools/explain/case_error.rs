@@ -76,7 +76,7 @@ impl CaseError<'_> {
     }
 
     /// Whether it has nothing to do with efforts or related settings, as with a wrong key or a rate limit.
-    pub fn is_about_something_else(&self) -> bool {
+    pub fn is_unrelated_to_settings(&self) -> bool {
         self.diagnosis.rank == Rank::OtherError
     }
 }

@@ -1,10 +1,10 @@
 //! The side notes of an explanation, for the engineer who answers the customer. For example, an error with a
 //! digest that matches no known entry gets the remark `UnknownDigest`. The *case* is what the customer sent.
 
+use super::customer::Customer;
 use super::diagnosis::Diagnosis;
 use super::facts::DigestMatch;
 use super::material::Unreadable;
-use super::reconstructed_setup::ReconstructedSetup;
 use crate::base::redact::Shown;
 use crate::base::report::Severity;
 use crate::upstream::eigent::{Basis, newer_version_caveat};
@@ -29,7 +29,7 @@ pub enum CaseRemark {
 }
 
 /// The remarks that belong to this one error.
-pub(super) fn remarks_for(diagnosis: &Diagnosis, customer: &ReconstructedSetup) -> Vec<CaseRemark> {
+pub(super) fn remarks_for(diagnosis: &Diagnosis, customer: &Customer) -> Vec<CaseRemark> {
     let mut remarks = Vec::new();
     if let Some(digest_match) = &customer.facts.digest_match {
         remarks.push(CaseRemark::Digest(digest_match.clone()));
@@ -52,7 +52,7 @@ pub(super) fn remarks_for(diagnosis: &Diagnosis, customer: &ReconstructedSetup) 
 }
 
 /// A warning if the version that the case states, or that the engineer chose, is newer than any known one.
-fn version_caveat(customer: &ReconstructedSetup) -> Option<String> {
+fn version_caveat(customer: &Customer) -> Option<String> {
     if let Some(version) = &customer.facts.version
         && let Some(caveat) = newer_version_caveat(version)
     {

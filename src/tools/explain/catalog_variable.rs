@@ -77,14 +77,15 @@ fn trouble_in_report(report: &DoctorReport, evidence: &Evidence) -> Option<EnvTr
 /// The kind of place that a doctor's report means by `set_in`, which is a file's path or
 /// [`SET_IN_ENVIRONMENT`].
 fn stronger_place(set_in: &str, line: Option<usize>) -> StrongerPlace {
-    // "esources" matches both "resources" and "Resources", the folder that holds Eigent's backend.
-    let is_in_backend_folder = set_in.contains("backend") || set_in.contains("esources");
     if set_in == SET_IN_ENVIRONMENT {
-        StrongerPlace::Environment
-    } else if is_in_backend_folder {
-        StrongerPlace::BesideBackend
-    } else {
+        return StrongerPlace::Environment;
+    }
+    // Eigent reads such files from only two places: `~/.eigent`, and the folders around its backend.
+    let folder_name = set_in.rsplit(['/', '\\']).nth(1);
+    if folder_name == Some(".eigent") {
         StrongerPlace::PersonalFile(line)
+    } else {
+        StrongerPlace::BesideBackend
     }
 }
 
@@ -197,4 +198,16 @@ fn failed_attempt_to_set(file: &EnvFile) -> Option<EnvTrouble> {
 /// The last part of a path. Both kinds of slash count, because the path may be from another system.
 fn file_name(path: &str) -> Shown {
     Shown::name(path.rsplit(['/', '\\']).next().unwrap_or_default())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_placed_by_its_folder_and_not_by_the_users_name() {
+        let personal = stronger_place("/home/backend-dev/.eigent/.env.ann", Some(2));
+        assert_eq!(personal, StrongerPlace::PersonalFile(Some(2)));
+        assert_eq!(stronger_place("/src/eigent/.env.development", Some(2)), StrongerPlace::BesideBackend);
+    }
 }

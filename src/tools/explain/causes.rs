@@ -22,7 +22,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
-use super::fix::{FixCost, Fulfilment, MissingInfo};
+use super::fix::{FixCost, FixQuality, MissingInfo};
 use crate::base::redact::Shown;
 use crate::system::installation::CATALOG_VARIABLE;
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
@@ -85,7 +85,7 @@ pub struct Advice {
     /// The keys to set in Model Parameters, with their values.
     pub set: Config,
     /// How much of what the customer asked for the advice gives them.
-    pub fulfilment: Fulfilment,
+    pub quality: FixQuality,
     /// What the advice costs the customer.
     pub cost: FixCost,
     /// Whether it is offered even if a fix was found in the customer's setup.
@@ -106,7 +106,7 @@ pub struct Condition {
     /// A platform that the model must not be on.
     pub not_platform: Option<String>,
     /// Whether the customer sent the catalog that Eigent reads, and the model's names are sure.
-    pub has_catalog_and_firm_names: Option<bool>,
+    pub has_catalog_and_sure_names: Option<bool>,
     /// Whether the customer sent a list of their interrupted tasks.
     pub has_journal: Option<bool>,
     /// Whether the model may take an effort, going by the table of models.

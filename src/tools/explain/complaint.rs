@@ -35,7 +35,7 @@ impl<'a> Complaint<'a> {
             (Some(chosen), from_notice) => narrow_down(CaseFact::chosen(chosen), from_notice),
             (None, Some(from_notice)) => {
                 // With a notice on the screen, the symptom can't be a silent one, which shows no error.
-                narrow_down(from_notice, from_ticket.filter(|symptom| !symptom.value.is_silent()))
+                narrow_down(from_notice, from_ticket.filter(|symptom| !symptom.value.lets_task_finish()))
             }
             (None, None) => from_ticket?,
         };
@@ -72,7 +72,7 @@ impl<'a> Complaint<'a> {
                 error.diagnosis.rejected_by == Some(RejectedBy::Admission)
                     || cause == Cause::UnsupportedEffort
             }
-            Symptom::Rejected => !cause.is_about_resume() && !error.is_about_something_else(),
+            Symptom::Rejected => !cause.is_about_resume() && !error.is_unrelated_to_settings(),
             // A task whose effort has no effect still finishes, so no error explains that.
             Symptom::NoEffect => false,
             Symptom::Forgets => cause == Cause::ResponsesNotStored,
@@ -112,7 +112,7 @@ enum Bearing {
 
 impl Bearing {
     fn of(error: &CaseError) -> Self {
-        match (error.is_quoted, error.is_about_something_else()) {
+        match (error.is_quoted, error.is_unrelated_to_settings()) {
             (false, false) => Self::Direct,
             (true, false) | (false, true) => Self::Doubtful,
             (true, true) => Self::Unrelated,

@@ -1,11 +1,13 @@
 //! The part of a customer's setup that an explanation keeps, so that the window can answer more questions
 //! about it. For example, Inspect, which shows what Eigent sends for a model, can then use the customer's
 //! catalog and release. The *case* is everything that the customer sent.
+//!
+//! It is copied out of the [`Customer`], which borrows from the case and so can't be kept.
 
 use std::sync::Arc;
 
+use super::customer::Customer;
 use super::diagnosis::Diagnosis;
-use super::reconstructed_setup::ReconstructedSetup;
 use super::their_catalog::CatalogUse;
 use crate::base::redact::Shown;
 use crate::tools::inspect::Question;
@@ -27,7 +29,7 @@ pub struct CustomerSetup {
     pub failing_entries: usize,
     /// The rules of their release.
     pub rules: Rules,
-    /// The table of models, corrected by what the error says about their model.
+    /// The table of models, corrected by what the customer's error says about their model.
     pub models: Models,
     /// Their model and its settings, as a question for Inspect. `None` if the platform or the
     /// model is missing.
@@ -35,7 +37,7 @@ pub struct CustomerSetup {
 }
 
 impl CustomerSetup {
-    pub(super) fn new(customer: &ReconstructedSetup, diagnosis: &Diagnosis) -> Self {
+    pub(super) fn new(customer: &Customer, diagnosis: &Diagnosis) -> Self {
         let setup = &customer.setup;
         // The catalog that they sent counts only if their Eigent reads it.
         let their_file = match customer.catalog_use {
@@ -57,19 +59,21 @@ impl CustomerSetup {
 }
 
 /// The customer's model and its settings. Each fact holds a `value` together with where that comes from.
-fn question_for_inspect(customer: &ReconstructedSetup, diagnosis: &Diagnosis) -> Option<Question> {
+fn question_for_inspect(customer: &Customer, diagnosis: &Diagnosis) -> Option<Question> {
     let facts = &customer.facts;
-    let choice = &customer.setup.choice;
+    let model_settings = &customer.setup.choice;
     let platform = facts.platform.as_ref()?;
     let model = facts.model.as_ref()?;
 
     let effort = customer.effort().or(diagnosis.rejected_effort());
     let parameters = facts.parameters.as_ref().map(|parameters| parameters.value.clone().into());
     Some(Question {
+        // The base is the known model that their deployment runs.
         base: facts.base.as_ref().map(|base| base.value.clone()),
         effort: effort.map(|effort| effort.to_string()),
-        codex: choice.codex,
-        capability_override: choice.capability_override.clone(),
+        // Whether they sign in with a Codex subscription.
+        codex: model_settings.codex,
+        capability_override: model_settings.capability_override.clone(),
         config: parameters.unwrap_or_default(),
         ..Question::new(&platform.value, &model.value)
     })

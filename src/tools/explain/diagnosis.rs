@@ -55,7 +55,7 @@ impl Diagnosis {
     }
 
     /// Whether a gateway or the provider rejected the request, rather than Eigent or its client.
-    pub fn is_from_endpoint(&self) -> bool {
+    pub fn is_from_provider_or_gateway(&self) -> bool {
         matches!(self.rejected_by, Some(RejectedBy::Gateway | RejectedBy::Provider))
     }
 

@@ -43,14 +43,14 @@ fn errors_in_log<'a>(log: &'a Log, item_name: &'a Shown) -> impl Iterator<Item =
     log.tallies.iter().map(move |tally| {
         // A tally is one distinct error of the log. Names from nearby text fill in what wasn't logged for it.
         let names = tally.logged_names.clone().or(&tally.nearby_names);
-        let has_names = names != MentionedNames::default();
+        let has_platform_and_model = names != MentionedNames::default();
         CaseError {
             id: None,
             diagnosis: tally.diagnosis.clone(),
             times: tally.times,
             time: tally.time,
             places: Vec::new(),
-            names_nearby: if has_names { Some(NamesInItem { names, item_name }) } else { None },
+            names_nearby: if has_platform_and_model { Some(NamesInItem { names, item_name }) } else { None },
             logged_model: tally.logged_names.model.as_deref(),
             is_quoted: tally.is_quoted,
         }

@@ -80,7 +80,7 @@ fn is_separate_trouble(error: &CaseError) -> bool {
         // Without a time, one of these vague errors is most likely just the wrapper of a better one.
         Detail::About(OtherTopic::Request | OtherTopic::Server | OtherTopic::Address) => error.time.is_some(),
         // Any other error off the topic of efforts, such as a wrong key, stands on its own.
-        _ => error.is_about_something_else(),
+        _ => error.is_unrelated_to_settings(),
     }
 }
 

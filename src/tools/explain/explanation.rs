@@ -9,13 +9,13 @@
 use super::case_error::{CaseError, ErrorId, LogPosition};
 use super::case_remark::CaseRemark;
 use super::case_remark::remarks_for;
+use super::customer::Customer;
 use super::customer_setup::CustomerSetup;
 use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
 use super::facts::{FactOrigin, Facts};
 use super::fix::{Fix, MissingInfo};
 use super::fixes;
 use super::observation::SetupObservation;
-use super::reconstructed_setup::ReconstructedSetup;
 use super::their_catalog::CatalogUse;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
@@ -55,7 +55,7 @@ pub struct Explanation {
 
 impl Explanation {
     /// Plans the fixes for the error, and gathers everything that the answer is made of.
-    pub(super) fn new(error: CaseError, mut customer: ReconstructedSetup) -> Self {
+    pub(super) fn new(error: CaseError, mut customer: Customer) -> Self {
         let CaseError { id, diagnosis, times, time, places, .. } = error;
         // What the error says about the model corrects the table of models, before any fix is simulated.
         customer.learn_from(&diagnosis);
@@ -91,7 +91,7 @@ impl Explanation {
     pub fn is_cause_found(&self) -> bool {
         let setup_shows_something = !self.observations.is_empty();
         match self.cause {
-            // An error about another topic, such as a quota, is a cause too.
+            // `About` names a topic outside Modelcap's field, such as a quota, which counts as a cause.
             Cause::Unrecognized => matches!(self.diagnosis.detail, Detail::About(_)),
             // These only say what the customer saw: a general notice, or an effort that changes nothing.
             Cause::DetailsHidden | Cause::NoEffect => setup_shows_something,
@@ -109,8 +109,9 @@ impl Explanation {
             .collect()
     }
 
-    /// Whether the diagram illustrates the cause. Each of its lanes shows what becomes of one effort on their
-    /// setup. A diagram in which all goes well would contradict an explanation of a failure.
+    /// Whether the window should draw `diagram` beside this explanation. It has a lane for each effort, which
+    /// shows how far that gets from the customer's Eigent to the provider. A diagram in which all goes well
+    /// would contradict an explanation of a failure.
     pub fn is_shown_by(&self, diagram: &EffortDiagram) -> bool {
         if self.is_plain_question() {
             return true;
@@ -156,6 +157,7 @@ impl Explanation {
         }
 
         let asks_for_catalog = self.missing().contains(&MissingInfo::Catalog);
+        // A digest in the error is the hash of an entry, which another catalog might have.
         let has_digest = self.diagnosis.digest.is_some();
         self.diagnosis.depends_on_catalog() || asks_for_catalog || has_digest || self.is_plain_question()
     }

@@ -4,11 +4,12 @@
 //! For example, they write that an effort is rejected, but not which. Each effort is simulated, and Eigent
 //! rejects `max`. The diagnosis is `UnsupportedEffort`, and names no effort, as `max` may not be theirs.
 //!
-//! A *notice* is a general message, such as "This task couldn't continue", that Eigent's window shows in
-//! place of the error. If the customer sent one, only a failure that would give that notice can be the cause.
+//! The *case* is all that the customer sent. It may have a *notice*, which says that something failed but not
+//! why: a message in Eigent's window such as "This task couldn't continue", or the status 422 in its log. A
+//! notice is read into a [`Diagnosis`] like any error. Only a failure that would give it can be the cause.
 
+use super::customer::Customer;
 use super::diagnosis::{Cause, Detail, Diagnosis, EigentNotice, RejectedBy};
-use super::reconstructed_setup::ReconstructedSetup;
 use super::simulation_failure::{at_provider, certain_failure, probable_failure};
 use super::task_setup::{TaskSetup, is_effort_rejected};
 use crate::upstream::eigent::request::BuildFailure;
@@ -27,7 +28,7 @@ pub enum Sought {
 pub fn simulated_failure(
     sought: Sought,
     notice: Option<&Diagnosis>,
-    customer: &ReconstructedSetup,
+    customer: &Customer,
 ) -> Option<Diagnosis> {
     if !can_simulate(customer) {
         return None;
@@ -60,14 +61,14 @@ pub fn simulated_failure(
 
 /// Whether enough is known to simulate a task. An assumed platform will do for a model with an entry, because
 /// a built-in model is the same on each of its platforms. For any other model, the platform decides.
-pub fn can_simulate(customer: &ReconstructedSetup) -> bool {
+pub fn can_simulate(customer: &Customer) -> bool {
     let has_entry = customer.setup.entry().is_some();
-    customer.has_names() && (customer.facts.is_platform_known() || has_entry)
+    customer.has_platform_and_model() && (customer.facts.is_platform_known() || has_entry)
 }
 
 /// The simulation at the customer's effort if that is known. Otherwise one for each effort, the likeliest
 /// first.
-fn simulations_to_try(sought: Sought, customer: &ReconstructedSetup) -> Vec<Simulation> {
+fn simulations_to_try(sought: Sought, customer: &Customer) -> Vec<Simulation> {
     let setup = &customer.setup;
     if let Some(effort) = customer.effort() {
         return vec![setup.simulation(Some(effort))];
@@ -116,14 +117,18 @@ fn fits_notice(failure: &Diagnosis, notice: Option<&Diagnosis>) -> bool {
     let is_at_admission = failure.rejected_by == Some(RejectedBy::Admission);
     let is_about_effort = matches!(failure.cause, Cause::UnsupportedEffort | Cause::EffortForUnknownModel);
     let gets_effort_notice = is_at_admission && is_about_effort;
+    let is_effort_notice = !matches!(notice.detail, Detail::AdmissionRejected | Detail::Notice(_));
+    if is_effort_notice {
+        // "The selected thinking effort isn't supported"
+        return gets_effort_notice;
+    }
     match notice.detail {
         // The log shows only that Eigent rejected the task, with status 422.
         Detail::AdmissionRejected => is_at_admission,
         // This notice stands for any status 400 from a provider.
-        Detail::Notice(EigentNotice::Request) => failure.is_from_endpoint(),
-        Detail::Notice(_) => !gets_effort_notice,
-        // The only other notice is the one that says that the effort isn't supported.
-        _ => gets_effort_notice,
+        Detail::Notice(EigentNotice::Request) => failure.is_from_provider_or_gateway(),
+        // The general notices stand for all failures that have no notice of their own.
+        _ => !gets_effort_notice,
     }
 }
 

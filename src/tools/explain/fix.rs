@@ -1,7 +1,7 @@
 //! The types that describe a fix: the steps that the customer has to take, and what those gain and cost.
 //!
 //! For example, if a provider rejects the effort `max`, one [`Fix`] has the single step
-//! `ChooseEffort(Some(High))`. It gains `Fulfilment::Nearest`, and costs `FixCost::None`.
+//! `ChooseEffort(Some(High))`. It gains `FixQuality::NearestEffort`, and costs `FixCost::None`.
 //!
 //! The types hold only data. `fixes` finds the fixes, and `wording` turns their steps into the *reply* that a
 //! support engineer sends. The *case* is all that the customer sent, and a *journal* is Eigent's database of
@@ -26,7 +26,7 @@ pub const NEW_CATALOG_NAME: &str = "catalog.json";
 pub struct Fix {
     pub(super) steps: Vec<CustomerStep>,
     /// What the customer gains, such as the nearest effort in place of the one that they chose.
-    pub(super) fulfilment: Fulfilment,
+    pub(super) quality: FixQuality,
     /// The worst that the customer loses by it, such as the chance to resume their interrupted tasks.
     pub cost: FixCost,
     /// Whether the task that failed reaches the provider, and works, on a copy of the setup with these steps.
@@ -50,7 +50,7 @@ impl Fix {
 
     /// Whether it rests on something that the case doesn't show.
     pub fn is_guess(&self) -> bool {
-        self.fulfilment == Fulfilment::Guess
+        self.quality == FixQuality::Guess
     }
 
     /// The step that changes the catalog, if there is one.
@@ -84,20 +84,32 @@ impl Fix {
 /// How much of what the customer asked for a fix gives them. The variants are ordered from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Fulfilment {
+pub enum FixQuality {
     /// The customer gets just what they wanted.
     #[default]
-    Wanted,
+    Complete,
     /// The task runs at the nearest effort that works.
-    Nearest,
+    NearestEffort,
     /// The task runs, but without something that was asked for.
-    GivesUp,
+    LastResort,
     /// It is general advice, for when nothing else is found to change.
-    Otherwise,
+    GeneralAdvice,
     /// It rests on something that the case doesn't show, so only the engineer can put it in the reply.
     Guess,
     /// It changes nothing, and only asks for more information.
-    Request,
+    OnlyAsks,
+}
+
+impl FixQuality {
+    /// Whether it is better than general advice.
+    pub fn is_specific(self) -> bool {
+        self < Self::GeneralAdvice
+    }
+
+    /// Whether it changes something, and may go into the reply without the engineer choosing it.
+    pub fn is_better_than_a_guess(self) -> bool {
+        self < Self::Guess
+    }
 }
 
 /// What a fix costs the customer. The variants are ordered from the cheapest to the dearest.
@@ -106,8 +118,8 @@ pub enum Fulfilment {
 pub enum FixCost {
     #[default]
     None,
-    /// The fix drops a setting. It is the cost that goes with [`Fulfilment::GivesUp`], and the engineer sees
-    /// it as "Drops a setting".
+    /// The fix drops a setting. It is the cost that goes with [`FixQuality::LastResort`], and the engineer
+    /// sees it as "Drops a setting".
     GivesUp,
     /// Interrupted tasks that ran on this model before it had an entry may not resume.
     MayBlockResume,

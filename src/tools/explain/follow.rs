@@ -6,9 +6,9 @@
 //! message, such as "This task couldn't continue", that Eigent's window shows in place of the error.
 
 use super::blocked::why_resume_fails;
+use super::customer::Customer;
 use super::diagnosis::{Cause, Detail, Diagnosis, EigentNotice, Rank};
 use super::failure_search::{Sought, can_simulate, simulated_failure};
-use super::reconstructed_setup::ReconstructedSetup;
 use super::simulation_failure::{at_admission, at_provider};
 use super::symptom::Symptom;
 use super::ticket::Message;
@@ -18,13 +18,9 @@ use crate::upstream::wire::ProviderFailure;
 
 /// The cause of the symptom in the customer's setup. If the setup doesn't lead to the symptom, the diagnosis
 /// says that. `notice` is what Eigent's window showed, if the case has it.
-pub fn cause_of_symptom(
-    symptom: Symptom,
-    notice: Option<&Diagnosis>,
-    customer: &ReconstructedSetup,
-) -> Diagnosis {
-    // With a silent symptom the task runs to its end, which it couldn't if Eigent rejected a file.
-    let did_files_load = symptom.is_silent() || notice.is_some_and(shows_that_catalog_loaded);
+pub fn cause_of_symptom(symptom: Symptom, notice: Option<&Diagnosis>, customer: &Customer) -> Diagnosis {
+    // A task that runs to its end, if only with the wrong effort, shows that Eigent accepts their files.
+    let did_files_load = symptom.lets_task_finish() || notice.is_some_and(shows_that_catalog_loaded);
     if !did_files_load && let Some(diagnosis) = unloadable_file(customer) {
         return diagnosis;
     }
@@ -39,17 +35,19 @@ pub fn cause_of_symptom(
     diagnosis.unwrap_or_else(|| unexplained(symptom, notice, customer))
 }
 
-/// Whether Eigent shows this notice only after it has loaded the catalog. That holds for the notice about an
-/// unsupported effort, which has the rank of a hint, and for the one about a provider's rejection.
+/// Whether Eigent shows this notice only after it has loaded the catalog.
 fn shows_that_catalog_loaded(notice: &Diagnosis) -> bool {
-    notice.rank == Rank::Hint || notice.detail == Detail::Notice(EigentNotice::Request)
+    // The only notice that hints at a cause is the one that says that the effort isn't supported.
+    let is_about_effort = notice.rank == Rank::Hint;
+    // "This model couldn't accept the request"
+    let is_from_provider = notice.detail == Detail::Notice(EigentNotice::Request);
+    is_about_effort || is_from_provider
 }
 
 /// A diagnosis if Eigent rejects the customer's catalog, or their override: the one entry that takes the
-/// catalog's place for a model.
-fn unloadable_file(customer: &ReconstructedSetup) -> Option<Diagnosis> {
+/// catalog's place for a model. Either fails at *admission*, where Eigent decides whether a task starts.
+fn unloadable_file(customer: &Customer) -> Option<Diagnosis> {
     let setup = &customer.setup;
-    // Admission is where Eigent decides whether a task starts.
     if setup.is_catalog_rejected {
         return Some(at_admission(Cause::InvalidCatalog));
     }
@@ -63,14 +61,14 @@ fn unloadable_file(customer: &ReconstructedSetup) -> Option<Diagnosis> {
     }
     // The setup takes an override only if the override names the setup's platform and model. So if those two
     // names are certain, an override that was left out is for another model.
-    if customer.has_firm_names() && !setup.has_override() {
+    if customer.is_sure_of_platform_and_model() && !setup.has_override() {
         return Some(at_admission(Cause::OverrideScopeMismatch));
     }
     None
 }
 
 /// Why tasks fail, if a simulated task fails too or an interrupted one can't resume.
-fn why_tasks_fail(notice: Option<&Diagnosis>, customer: &ReconstructedSetup) -> Option<Diagnosis> {
+fn why_tasks_fail(notice: Option<&Diagnosis>, customer: &Customer) -> Option<Diagnosis> {
     // A setup that fails every task can't be why only some fail.
     let only_some_fail = customer.evidence.item_that_says(Message::says_other_tasks_work).is_some();
     if only_some_fail && customer.setup.simulations().all(|simulation| simulation.fails()) {
@@ -80,18 +78,19 @@ fn why_tasks_fail(notice: Option<&Diagnosis>, customer: &ReconstructedSetup) -> 
         return Some(diagnosis);
     }
 
-    // Eigent shows its most general notice for a rejected Resume too.
+    // Eigent shows "This task couldn't continue" for a rejected Resume too.
     let has_general_notice = notice.is_some_and(|notice| notice.detail == Detail::Notice(EigentNotice::Task));
     if has_general_notice { changed_digest(customer) } else { None }
 }
 
 /// A diagnosis if the model is on the Responses API of a server that keeps no conversation, or may keep none.
-fn why_model_forgets(customer: &ReconstructedSetup) -> Option<Diagnosis> {
+fn why_model_forgets(customer: &Customer) -> Option<Diagnosis> {
     if !can_simulate(customer) {
         return None;
     }
     let setup = &customer.setup;
     let platform = &setup.choice.platform;
+    // `Silent` means that no error is printed.
     let certain = Diagnosis { detail: Detail::Silent, ..at_provider(Cause::ResponsesNotStored) };
     let probable = Diagnosis { probable: true, ..certain.clone() };
 
@@ -117,8 +116,9 @@ fn why_model_forgets(customer: &ReconstructedSetup) -> Option<Diagnosis> {
 }
 
 /// The diagnosis for a symptom that the setup doesn't lead to.
-fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, customer: &ReconstructedSetup) -> Diagnosis {
+fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, customer: &Customer) -> Diagnosis {
     match symptom {
+        // We take their word for it that an effort is rejected, but can't say why.
         Symptom::Rejected => Diagnosis {
             cause: Cause::UnsupportedEffort,
             rejected_by: notice.and_then(|notice| notice.rejected_by),
@@ -126,11 +126,13 @@ fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, customer: &Reconstr
             detail: Detail::Unexplained,
             ..Diagnosis::default()
         },
+        // This is all that Eigent's own notice would have told us, and gets the same reply.
         Symptom::CannotResume => Diagnosis {
             cause: Cause::DetailsHidden,
             detail: Detail::Notice(EigentNotice::Resume),
             ..Diagnosis::default()
         },
+        // There is no cause to name. The reply goes by the notice, or else asks for more.
         _ => match notice {
             Some(notice) => notice.clone(),
             None => Diagnosis { detail: Detail::Unexplained, ..Diagnosis::default() },
@@ -139,7 +141,7 @@ fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, customer: &Reconstr
 }
 
 /// What the customer's files show to be wrong, though nobody has complained of anything.
-pub fn cause_in_files(customer: &ReconstructedSetup) -> Option<Diagnosis> {
+pub fn cause_in_files(customer: &Customer) -> Option<Diagnosis> {
     if let Some(diagnosis) = unloadable_file(customer) {
         return Some(diagnosis);
     }
@@ -151,7 +153,7 @@ pub fn cause_in_files(customer: &ReconstructedSetup) -> Option<Diagnosis> {
 }
 
 /// What is wrong with a catalog that the customer sent, although it loads.
-fn cause_in_their_catalog(customer: &ReconstructedSetup) -> Option<Diagnosis> {
+fn cause_in_their_catalog(customer: &Customer) -> Option<Diagnosis> {
     let setup = &customer.setup;
 
     // The model has an entry, and even a request at the Default effort fails before it is sent.
@@ -170,6 +172,6 @@ fn cause_in_their_catalog(customer: &ReconstructedSetup) -> Option<Diagnosis> {
 
 /// A diagnosis if a task won't resume because its model's digest has changed. The digest is a fingerprint of
 /// the model's entry and the catalog's revision, which a task stores when it starts.
-fn changed_digest(customer: &ReconstructedSetup) -> Option<Diagnosis> {
+fn changed_digest(customer: &Customer) -> Option<Diagnosis> {
     why_resume_fails(customer).filter(|diagnosis| diagnosis.cause == Cause::ResumeCapabilityChanged)
 }

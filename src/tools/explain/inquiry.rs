@@ -3,19 +3,19 @@
 //!
 //! An explanation starts either from an error that a program printed, or from a simulation of the customer's
 //! *setup*: their model, settings and catalog. For example, a mail says that tasks fail, and its only error
-//! is *old*: it stands only in the quoted history. If the setup shows a certain cause, that comes first, and
-//! the old error second.
+//! is an old one in the quoted history (`is_quoted`). If the setup shows a certain cause, that comes first,
+//! and the old error second.
 //!
 //! Every `Explanation` is built around a `CaseError`. One from the setup may get a blank error, with no text.
 
 use super::case_error::CaseError;
 use super::complaint::Complaint;
+use super::customer::Customer;
 use super::diagnosis::{Cause, Diagnosis};
 use super::evidence::Evidence;
 use super::explanation::Explanation;
 use super::facts::{CaseFact, ChosenFacts, FactSources, settle_facts};
 use super::follow;
-use super::reconstructed_setup::ReconstructedSetup;
 use super::symptom::Symptom;
 use crate::upstream::eigent::Rules;
 
@@ -69,7 +69,7 @@ impl<'a> Inquiry<'a> {
         }
 
         let blank_error = CaseError::without_text();
-        let customer = self.reconstruct_setup(&blank_error, None);
+        let customer = self.reconstruct_customer(&blank_error, None);
         match self.find_fault_in_setup(&customer) {
             Some(diagnosis) => {
                 // An invalid catalog fails every model, so it beats any error. Other faults beat old ones.
@@ -103,11 +103,10 @@ impl<'a> Inquiry<'a> {
             None => Some(self.explain_from_setup(complaint)),
             // Any certain cause beats an old error.
             Some(error) if error.is_quoted => certain_from_setup(),
-            // An error such as a rate limit loses only to a setup that fails before the provider's endpoint.
-            // No task on that setup reaches the provider, so the error must be older than the setup.
-            Some(error) if error.is_about_something_else() => {
-                certain_from_setup().filter(|explanation| !explanation.diagnosis.is_from_endpoint())
-            }
+            // An error such as a rate limit shows that a request reached the provider. If their setup fails
+            // before it sends anything, the error must be from before they changed that setup.
+            Some(error) if error.is_unrelated_to_settings() => certain_from_setup()
+                .filter(|explanation| !explanation.diagnosis.is_from_provider_or_gateway()),
             Some(_) => None,
         }
     }
@@ -116,7 +115,7 @@ impl<'a> Inquiry<'a> {
     /// that Eigent's window showed, or else into a blank error.
     fn explain_from_setup(&self, complaint: &Complaint<'a>) -> Explanation {
         let mut error = complaint.notice.clone().unwrap_or_else(CaseError::without_text);
-        let customer = self.reconstruct_setup(&error, Some(&complaint.symptom));
+        let customer = self.reconstruct_customer(&error, Some(&complaint.symptom));
 
         let notice = complaint.notice.as_ref().map(|notice| &notice.diagnosis);
         error.diagnosis = follow::cause_of_symptom(complaint.symptom.value, notice, &customer);
@@ -124,7 +123,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// What is wrong with the customer's files, or with the model that the engineer asks about.
-    fn find_fault_in_setup(&self, customer: &ReconstructedSetup) -> Option<Diagnosis> {
+    fn find_fault_in_setup(&self, customer: &Customer) -> Option<Diagnosis> {
         if let Some(diagnosis) = follow::cause_in_files(customer) {
             return Some(diagnosis);
         }
@@ -152,16 +151,16 @@ impl<'a> Inquiry<'a> {
 
     /// Explains an error on the setup that it happened on. `symptom` is the complaint, if the error fits one.
     fn explain_error(&self, error: CaseError<'a>, symptom: Option<&CaseFact<Symptom>>) -> Explanation {
-        let customer = self.reconstruct_setup(&error, symptom);
+        let customer = self.reconstruct_customer(&error, symptom);
         Explanation::new(error, customer)
     }
 
     /// Works out the facts for this error (release, model, effort and so on) and the setup they describe.
-    fn reconstruct_setup(
+    fn reconstruct_customer(
         &self,
         error: &CaseError<'a>,
         symptom: Option<&CaseFact<Symptom>>,
-    ) -> ReconstructedSetup<'a> {
+    ) -> Customer<'a> {
         let facts = settle_facts(&FactSources {
             chosen: self.chosen,
             evidence: self.evidence,
@@ -170,7 +169,7 @@ impl<'a> Inquiry<'a> {
             symptom: symptom.cloned(),
             names_near_error: error.names_nearby.clone(),
         });
-        ReconstructedSetup::new(self.evidence, facts, &error.diagnosis, self.local_rules)
+        Customer::new(self.evidence, facts, &error.diagnosis, self.local_rules)
     }
 
     /// Whether the log says that the error happened on another model than the one that the engineer chose.

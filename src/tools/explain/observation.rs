@@ -59,6 +59,6 @@ pub enum EffortLoss {
         /// The efforts that are sent as they are chosen.
         sent: Vec<Effort>,
         /// Each effort that the model lacks, paired with the one that is sent in its place.
-        lacking: Vec<(Effort, Effort)>,
+        needed_clamps: Vec<(Effort, Effort)>,
     },
 }

@@ -15,6 +15,8 @@ use crate::upstream::eigent::{Catalog, ModelChoice, Rules};
 use crate::upstream::models::Models;
 
 /// `facts` are the names and settings read from the case, and `rules` are those of the customer's release.
+/// `evidence.catalog` is the file that they attached, if any, and `their_catalog` says whether their Eigent
+/// really reads it.
 pub fn setup_from_case(
     evidence: &Evidence,
     facts: &Facts,
@@ -43,6 +45,7 @@ pub fn setup_from_case(
 /// place, is included only if it is for this model.
 fn model_settings(evidence: &Evidence, facts: &Facts) -> ModelChoice {
     let mut choice = ModelChoice::new(name_or_empty(&facts.platform), name_or_empty(&facts.model));
+    // Signing in with a Codex subscription is possible only on OpenAI.
     choice.codex = facts.uses_codex && choice.platform == "openai";
 
     if let Some(entry) = evidence.override_entry
@@ -69,8 +72,8 @@ fn catalog_to_simulate(evidence: &Evidence, their_catalog: &TheirCatalog, rules:
         return file.checked.valid_entries.clone();
     }
 
-    // If the report from `modelcap doctor` says that their catalog lacks built-in entries, an empty one
-    // stands for it. That is done only if nothing keeps Eigent from reading the catalog that they mean.
+    // We don't have their catalog, but a report of `modelcap doctor` says that it lacks built-in entries. An
+    // empty catalog shows the effect of that. If their `.env` has a mistake, that is the nearer cause.
     let lacks_built_in = evidence
         .doctor_report
         .is_some_and(|report| report.finding(CODE_ENTRIES_MISSING).is_some());

@@ -27,7 +27,7 @@ impl Symptom {
     }
 
     /// Whether the task runs to its end, so that Eigent shows no error.
-    pub(super) fn is_silent(self) -> bool {
+    pub(super) fn lets_task_finish(self) -> bool {
         matches!(self, Self::NoEffect | Self::Forgets)
     }
 }

@@ -39,6 +39,11 @@ impl TaskSetup {
         if self.is_catalog_rejected { None } else { Some(&self.catalog) }
     }
 
+    /// Simulates a task with Eigent's effort menu left at Default.
+    pub fn simulation_at_default(&self) -> Simulation {
+        self.simulation(None)
+    }
+
     /// Simulates a task at this effort. `None` stands for Default in Eigent's effort menu.
     pub fn simulation(&self, effort: Option<Effort>) -> Simulation {
         wire::send(self.loaded_catalog(), &self.choice, &self.parameters, effort, &self.rules, &self.models)

@@ -3,7 +3,8 @@
 //! `CatalogUse::BuiltIn` with `EnvTrouble::NotSet`.
 //!
 //! Eigent reads its built-in catalog unless the *catalog variable*, an environment variable that is usually
-//! set in `~/.eigent/.env`, names a file. The evidence is the *case*, which is all that the customer sent.
+//! set in `~/.eigent/.env`, names a file. If it is set in several places, one *outranks* the others. The
+//! evidence is the *case*, which is all that the customer sent.
 
 use super::catalog_variable::{CatalogInUse, CatalogVariable, VariableState, catalog_in_use};
 use super::env_trouble::EnvTrouble;
@@ -58,12 +59,15 @@ fn writes_of_own_catalog(evidence: &Evidence) -> bool {
 /// The catalog that Eigent reads because of this trouble. `None` if the trouble doesn't decide that.
 fn use_implied_by_trouble(trouble: &EnvTrouble, evidence: &Evidence) -> Option<CatalogUse> {
     match trouble {
+        // The variable names another file than the one that they sent.
         EnvTrouble::OtherFile(_) => Some(CatalogUse::Unseen),
-        // A doctor's report may show that the place that wins names the attached catalog after all.
+        // Their line is outranked, but a report of `modelcap doctor` shows the attached catalog in use
+        // anyway.
         EnvTrouble::Outranked { .. } if catalog_in_use(evidence) == CatalogInUse::Attached => None,
         EnvTrouble::Outranked { .. } => Some(CatalogUse::Unseen),
+        // Their line doesn't set the variable.
         EnvTrouble::NotUtf8 | EnvTrouble::Ignored(_) | EnvTrouble::Misspelt(_) => Some(CatalogUse::BuiltIn),
-        // With these, the variable's state decides.
+        // With these, the variable's state decides. The two `Reported…` ones quote `modelcap doctor`.
         EnvTrouble::BadPath { .. }
         | EnvTrouble::Reported(_)
         | EnvTrouble::ReportedIgnored(_)

@@ -70,7 +70,7 @@ impl CatalogHistory {
     /// milestone yet.
     fn new(milestones: Vec<Milestone>, log: &FileLog, setup: &Setup, rules: &Rules) -> Self {
         // This leaves out the tasks that `modelcap use` protects, by holding changes back on their machine.
-        let mut interrupted_tasks = setup.journals().unguarded_tasks();
+        let mut interrupted_tasks = setup.journals().tasks_at_risk();
         let own = OwnTasks::find(setup, &interrupted_tasks, &milestones);
         interrupted_tasks.extend_from_slice(&own.tasks);
         Self {

@@ -80,7 +80,7 @@ impl<'a> SnapshotReader<'a> {
     /// from it.
     fn read_broken(&self, label: &str, file: Text) -> Snapshot {
         let their_side =
-            MarkedVersions::from_text(&file.text).map(|sides| Document::new(sides.theirs).preview());
+            MarkedVersions::from_text(&file.text).map(|sides| Document::new(sides.theirs).valid_catalog());
 
         // `as_baseline` takes our side of a conflict and repairs the syntax, which recovers the entries. It
         // uses up its document, so it gets a new one.

@@ -155,7 +155,7 @@ fn a_change_waits_for_its_task_and_then_goes_in_one_click() {
     let journal = rusqlite::Connection::open(machine.path(JOURNAL)).unwrap();
     journal.execute_batch("DELETE FROM runs").unwrap();
     drop(journal);
-    user.wait_until(|user| matches!(due_update(user), Some(UpdateReason::CanGoNow)));
+    user.wait_until(|user| matches!(due_update(user), Some(UpdateReason::NoLongerWaiting)));
     user.click("Update this machine now");
 
     user.waits_for(UseHere::This.label());

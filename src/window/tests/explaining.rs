@@ -59,7 +59,7 @@ fn copy_reply(user: &mut User) -> String {
 fn save_corrected_catalog(machine: &Machine, user: &mut User) -> Catalog {
     user.click("Save the corrected catalog");
     user.give_path(&machine.path("out.json"));
-    Document::new(machine.read("out.json")).preview()
+    Document::new(machine.read("out.json")).valid_catalog()
 }
 
 /// The name of the case's file of this kind.

@@ -148,7 +148,7 @@ fn show_catalog_in_use(ui: &mut Ui, scene: &Scene, actions: &Actions) {
 fn catalog_in_use_label(session: &Session) -> &'static str {
     match waiting_update(session) {
         Some(UpdateReason::SourceChanged) => return "The team's catalog has changed",
-        Some(UpdateReason::CanGoNow) => return "An update is ready for this machine",
+        Some(UpdateReason::NoLongerWaiting) => return "An update is ready for this machine",
         // A repair brings nothing new: this machine's copy of the catalog is missing or broken.
         Some(UpdateReason::Repair) | None => {}
     }

@@ -191,8 +191,9 @@ impl MarkerWriter {
 
     /// Makes the text end at the start of a line, and returns what was cut off to go before each side.
     ///
-    /// Indentation moves inside the markers in this way, and so does a brace that only one side follows with
-    /// a comma. Any other unfinished line is ended.
+    /// That is the indentation, or else an entry's closing brace. If only one side adds an entry after that
+    /// one, this gives it the line `},` and the other side `}`, and no line starts with a comma. Any other
+    /// unfinished line is ended.
     fn start_marker_line(&mut self) -> String {
         let line_start = match self.text.rfind('\n') {
             Some(line_break_offset) => line_break_offset + 1,
@@ -240,9 +241,11 @@ impl MarkerWriter {
 
         self.write(head);
         self.write_conflict(our_middle, their_middle);
-        // The tail is whole lines, so a line break at its start is an empty line, which must stay.
-        self.is_after_marker = tail.is_empty();
-        self.write(tail);
+        if !tail.is_empty() {
+            // This doesn't go through `write`, which would drop an empty line at the start of the tail.
+            self.text += tail;
+            self.is_after_marker = false;
+        }
     }
 }
 

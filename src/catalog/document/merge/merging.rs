@@ -13,7 +13,10 @@ use crate::base::json::{MarkedVersions, repaired};
 use crate::base::redact::Shown;
 use crate::catalog::document::Document;
 
-/// One part in each version. The inner `None` means that the version doesn't have this entry.
+/// One part in each version, or `None` in a version that doesn't have this entry.
+///
+/// The base itself may be unknown, as with git's usual conflict markers, so [`ThreeWay`] wraps it in another
+/// `Option`. A `base` of `None` is unknown, and one of `Some(None)` is known to lack the entry.
 type PartVersions<'a> = ThreeWay<Option<PartVersion<'a>>>;
 
 impl Merge {
@@ -117,7 +120,10 @@ impl Merge {
         if let Some(PartVersion::Entry { text: mine, .. }) = versions.mine
             && let Some(PartVersion::Entry { text: theirs, .. }) = versions.theirs
         {
-            let base = versions.base.flatten().map(PartVersion::text);
+            let base = match versions.base {
+                Some(Some(base_entry)) => Some(base_entry.text()),
+                Some(None) | None => None,
+            };
             if let Some(part) = self.merge_by_key(&title, ThreeWay { base, mine, theirs }) {
                 return Some(part);
             }
@@ -183,7 +189,7 @@ fn are_equivalent(first: Option<PartVersion>, second: Option<PartVersion>) -> bo
 /// Chooses the whitespace at one place in the list, which is never a conflict. Mine wins unless it is
 /// unchanged. A version has `None` if it has no such place.
 fn merge_spacing(spacing: ThreeWay<Option<&str>>) -> Option<&str> {
-    let is_mine_unchanged = spacing.base == Some(spacing.mine);
+    let is_mine_unchanged = spacing.base.is_some_and(|in_base| in_base == spacing.mine);
     if is_mine_unchanged { spacing.theirs.or(spacing.mine) } else { spacing.mine.or(spacing.theirs) }
 }
 

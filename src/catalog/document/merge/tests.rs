@@ -226,9 +226,9 @@ fn a_clean_merge_loses_no_entry_and_no_change_to_a_key() {
         assert_eq!(merge.marked_text(), merge.text(&[]), "seed {seed}");
 
         let catalogs = Catalogs {
-            base: base.preview(),
-            mine: mine.preview(),
-            theirs: theirs.preview(),
+            base: base.valid_catalog(),
+            mine: mine.valid_catalog(),
+            theirs: theirs.valid_catalog(),
             merged: load_catalog(&merge.text(&[])),
         };
         for catalog in [&catalogs.base, &catalogs.mine, &catalogs.theirs, &catalogs.merged] {

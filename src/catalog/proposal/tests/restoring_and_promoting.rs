@@ -84,7 +84,7 @@ fn taking_everything_makes_a_catalog_like_the_other_and_keeping_the_harmless_blo
         let mut promotion = Promotion::new(&ours, &theirs, PromotionKind::Promote, rules());
         promotion.choose_all(true);
         let promoted = applied(&promotion.proposal(), &document);
-        assert!(are_identical(&promoted.preview(), &theirs.valid_entries), "seed {seed}");
+        assert!(are_identical(&promoted.valid_catalog(), &theirs.valid_entries), "seed {seed}");
 
         // About a third of the models have an interrupted task.
         let mut tasks = Vec::new();
@@ -94,7 +94,7 @@ fn taking_everything_makes_a_catalog_like_the_other_and_keeping_the_harmless_blo
             }
         }
         let plan = planned(&document, Some(&tasks), &theirs);
-        let safe_catalog = applied(&Proposal::revert_waiting(&plan, &promoted), &promoted).preview();
+        let safe_catalog = applied(&Proposal::revert_unapproved(&plan, &promoted), &promoted).valid_catalog();
         assert_eq!(planned(&document, Some(&tasks), &safe_catalog).gate(), Gate::Go, "seed {seed}");
 
         for scope in sample_scopes() {
@@ -113,7 +113,7 @@ fn keeping_the_harmless_half_of_a_rename_keeps_both_names() {
     let tasks = [task_started_on(&checked(TEAM).valid_entries, &luna().scope, "runs.db")];
     let plan = planned(&original, Some(&tasks), &checked(renamed.text()));
 
-    let safe_document = applied(&Proposal::revert_waiting(&plan, &renamed), &renamed);
+    let safe_document = applied(&Proposal::revert_unapproved(&plan, &renamed), &renamed);
     assert!(safe_document.find(&luna().scope).is_some());
     assert!(safe_document.find(&scope("azure/new")).is_some());
 }

@@ -87,7 +87,10 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
         restore
             .steps
             .push(ProposalStep::Revision(before.valid_entries.revision.clone()));
-        assert!(are_identical(&applied(&restore, &changed).preview(), &before.valid_entries), "seed {seed}");
+        assert!(
+            are_identical(&applied(&restore, &changed).valid_catalog(), &before.valid_entries),
+            "seed {seed}"
+        );
     }
     assert!(vetted_count > 50);
 }

@@ -19,7 +19,7 @@ const VALUE_HASH_BYTES: usize = 3;
 /// The values of one text, by their labels.
 pub(super) type ValuesByLabel<'a> = HashMap<String, &'a str>;
 
-/// The label that names a value by its key alone. It finds a setting even after its value has changed on
+/// The label that names a value by its key alone. It finds the value even after that has changed on
 /// disk.
 pub(super) fn key_label(token: &SourceToken) -> String {
     short_hash(token.key, KEY_HASH_BYTES)
@@ -35,9 +35,11 @@ pub(super) fn values_by_label(text: &str) -> ValuesByLabel<'_> {
     let mut values = ValuesByLabel::default();
     let mut ambiguous_labels = Vec::new();
     for token in source_tokens(text) {
-        // `Settings` is the stricter kind of text, so the first test finds all that any draft withholds. The
-        // second test adds empty secrets, such as an `api_key` that has been cleared.
-        let may_be_referred_to = is_sensitive(&token, TextKind::Settings) || !token.secret_spans().is_empty();
+        // A draft of a catalog withholds only what looks like a credential. One of a provider's settings
+        // withholds far more, so the test for that covers both.
+        let may_be_withheld = is_sensitive(&token, TextKind::Settings);
+        // This adds empty secrets, such as an `api_key` that has been cleared since the draft was made.
+        let may_be_referred_to = may_be_withheld || !token.secret_spans().is_empty();
         if !may_be_referred_to {
             continue;
         }
@@ -60,10 +62,14 @@ pub(super) fn values_by_label(text: &str) -> ValuesByLabel<'_> {
 
 /// The labels under which a token can be found.
 fn labels_of(token: &SourceToken) -> Vec<String> {
-    // Only a setting gets a key label: a value that stands under a key, and isn't a key itself. An entry's
-    // keys, such as `model_type`, don't count, since every entry has them.
-    let is_setting = !token.key.is_empty() && !is_entry_key(token.key) && token.role != Role::Key;
-    if is_setting { vec![key_label(token), value_label(token)] } else { vec![value_label(token)] }
+    // The `abc` of `"api_key": "abc"` gets both labels. The `east` of `"model_type": "east"` gets no key
+    // label, because every catalog entry has a `model_type`.
+    let is_value_with_key = token.role != Role::Key && !token.key.is_empty();
+    if is_value_with_key && !is_entry_key(token.key) {
+        vec![key_label(token), value_label(token)]
+    } else {
+        vec![value_label(token)]
+    }
 }
 
 /// The first bytes of a text's SHA-256, in hexadecimal.

@@ -20,8 +20,8 @@ pub(super) enum WithheldValue {
     /// The saved file has the value, under this label.
     Saved { label: String },
     /// The saved file doesn't have the value, so it can't be recovered. If the user typed it over a saved
-    /// value, the label names that older value, which comes back instead. Otherwise the label is empty.
-    Lost { label: String },
+    /// value, `replaced_label` names that older value, which comes back instead.
+    Lost { replaced_label: Option<String> },
 }
 
 impl WithheldValue {
@@ -29,7 +29,10 @@ impl WithheldValue {
     pub fn to_note(&self) -> String {
         match self {
             Self::Saved { label } => format!("{DELIMITER}{SAVED_PREFIX}{label}{DELIMITER}"),
-            Self::Lost { label } => format!("{DELIMITER}{LOST_PREFIX}{label}{DELIMITER}"),
+            Self::Lost { replaced_label } => {
+                let label = replaced_label.as_deref().unwrap_or_default();
+                format!("{DELIMITER}{LOST_PREFIX}{label}{DELIMITER}")
+            }
         }
     }
 
@@ -39,7 +42,8 @@ impl WithheldValue {
             return Some(Self::Saved { label: label.to_owned() });
         }
         let label = content.strip_prefix(LOST_PREFIX)?;
-        Some(Self::Lost { label: label.to_owned() })
+        let replaced_label = if label.is_empty() { None } else { Some(label.to_owned()) };
+        Some(Self::Lost { replaced_label })
     }
 }
 
@@ -61,8 +65,8 @@ pub(super) fn fill_notes(stored_text: &str, values: &ValuesByLabel) -> FilledTex
                 Some(value) => text.push_str(value),
                 None => lost_values += 1,
             },
-            Some(WithheldValue::Lost { label }) => {
-                if let Some(replaced_value) = values.get(&label) {
+            Some(WithheldValue::Lost { replaced_label }) => {
+                if let Some(replaced_value) = replaced_label.and_then(|label| values.get(&label)) {
                     text.push_str(replaced_value);
                 }
                 lost_values += 1;

@@ -3,19 +3,19 @@
 //! A recovery draft keeps the user's unsaved text. A *note* stands in a draft in the place of a credential,
 //! as in `"api_key": "\0saved:ba5e6447!0\0"`, and its *label*, after the colon, says which value of the
 //! user's file goes there. A numbered label such as `ba5e6447!0` is a hash of the value's key, then `!` or
-//! `.`, and then the value's position among those under that key.
+//! `.`, and then a number, which counted the values under that key.
 
 use super::labels::ValuesByLabel;
 use super::notes::{DELIMITER, SAVED_PREFIX};
 
-/// One of these stands between the key's hash and the position.
-const POSITION_MARKS: [char; 2] = ['.', '!'];
+/// One of these stands between the key's hash and the number.
+const NUMBER_MARKS: [char; 2] = ['.', '!'];
 
 /// Returns the file's value for each numbered label in `stored_text`, which is the draft's saved text.
 ///
-/// If the file is the same as the draft outside the notes, each note gets the value that the file has in its
-/// place. Otherwise positions can't be trusted, and the key's hash is looked up in `file_values`, which has
-/// that hash only if the file has a single value under the key.
+/// The number in a label is never used, since the file may have been reordered. If the file is the same as
+/// the draft outside the notes, each note gets the text that the file has in its place. Otherwise the key's
+/// hash is looked up. That is a label in `file_values` too, if the file has a single value under the key.
 pub(super) fn values_of_numbered_notes<'a>(
     stored_text: &str,
     file_text: &'a str,
@@ -29,7 +29,7 @@ pub(super) fn values_of_numbered_notes<'a>(
     let mut values = ValuesByLabel::default();
     for (index, note) in notes.enumerate() {
         let label = note.trim_start_matches(SAVED_PREFIX);
-        let Some((key_hash, _position)) = label.split_once(POSITION_MARKS) else { continue };
+        let Some((key_hash, _number)) = label.split_once(NUMBER_MARKS) else { continue };
         let value = match &values_in_order {
             Some(values_in_order) => values_in_order.get(index),
             None => file_values.get(key_hash),

@@ -21,7 +21,8 @@ pub fn restore(stored: StoredTexts, on_disk: Option<&str>) -> RestoredTexts {
         edited: stored.edited.as_str(),
     };
     if stored.is_entry_only {
-        // Modelcap's first release stored only a catalog entry, without the settings around it in the file.
+        // The file holds a provider's settings, with one catalog entry among them. Modelcap's first release
+        // stored only that entry, which now has to be put back into the file's text.
         restore_entry_only(&texts, on_disk)
     } else {
         restore_whole_file(&texts, on_disk)
@@ -59,8 +60,8 @@ fn may_have_notes(texts: &DraftTexts<&str>) -> bool {
 /// The values of `file_text`, under every label that a note may have for them.
 fn values_for_notes<'a>(draft_saved_text: &str, file_text: &'a str) -> ValuesByLabel<'a> {
     let mut values = values_by_label(file_text);
-    // Older drafts have numbered labels: `ba5e6447!0` is the first value under the key with that hash. These
-    // are found by laying the draft's saved text beside the file.
+    // Older drafts have numbered labels, such as `ba5e6447!0`. Their values are found by looking at what the
+    // file has in the place where the draft's saved text has the note.
     let numbered_values = values_of_numbered_notes(draft_saved_text, file_text, &values);
     values.extend(numbered_values);
     values

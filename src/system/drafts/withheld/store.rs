@@ -94,13 +94,14 @@ impl<'a> Withholder<'a> {
         Arc::new(Splice::combined(text, splices).applied_to(text))
     }
 
-    /// Whether the token repeats a value that is withheld from the saved text. Such a value stays withheld
-    /// when an edit moves it, unless it becomes a key or a value of a catalog entry.
+    /// Whether the token is a withheld value that an edit has moved, say from `api_key` to `note`. It then
+    /// stays withheld. A key doesn't count, and nor does a field of a catalog entry, such as its model's
+    /// name.
     fn is_moved_value(&self, token: &SourceToken) -> bool {
-        token.role != Role::Key
-            && token.text.len() >= MIN_MOVED_VALUE_BYTES
-            && !is_entry_key(token.key)
-            && self.saved_labels.contains_key(token.text)
+        if token.role == Role::Key || is_entry_key(token.key) {
+            return false;
+        }
+        token.text.len() >= MIN_MOVED_VALUE_BYTES && self.saved_labels.contains_key(token.text)
     }
 
     /// Says whether a withheld token can be recovered, and by which label. `all_withheld` has the text of
@@ -109,20 +110,22 @@ impl<'a> Withholder<'a> {
         let label_of_key = key_label(token);
         let saved_under_key = self.saved_values.get(&label_of_key).copied();
 
-        match (saved_under_key, self.saved_labels.get(token.text)) {
-            // The saved text has this value under the same key.
-            (Some(saved_value), _) if saved_value == token.text => {
-                WithheldValue::Saved { label: label_of_key }
-            }
-            // The saved text has this value, but the key doesn't lead to it. It may have been moved.
-            (_, Some(label)) => WithheldValue::Saved { label: label.clone() },
-            // The user typed `sk-new` over `sk-old`. The new value is lost, and the old one comes back.
-            (Some(saved_value), None) if !all_withheld.contains(saved_value) => {
-                WithheldValue::Lost { label: label_of_key }
-            }
-            // There is no old value, or it stands elsewhere in this text. An empty label finds nothing.
-            (_, None) => WithheldValue::Lost { label: String::new() },
+        // The value hasn't been edited.
+        if saved_under_key == Some(token.text) {
+            return WithheldValue::Saved { label: label_of_key };
         }
+        // The saved text has this value somewhere else, or among others under the same key.
+        if let Some(label) = self.saved_labels.get(token.text) {
+            return WithheldValue::Saved { label: label.clone() };
+        }
+        // The user typed `sk-new` over `sk-old`. The new value is lost, so recovery puts the old one back.
+        // But if the user moved `sk-old` to another key, that would give them the same secret in two places.
+        if let Some(old_value) = saved_under_key
+            && !all_withheld.contains(old_value)
+        {
+            return WithheldValue::Lost { replaced_label: Some(label_of_key) };
+        }
+        WithheldValue::Lost { replaced_label: None }
     }
 }
 

@@ -64,26 +64,30 @@ fn pick_by_ticket<'a>(
         return Some(scope);
     }
     // People often call a deployment by the model that it runs: "gpt-5" for `team-east`.
-    let may_mean_deployment =
-        sources.diagnosis.is_from_endpoint() && Models::built_in().is_known_or_later_gpt(ticket_model);
-    // In a case about resuming, the interrupted tasks decide whatever the ticket names.
+    let may_mean_deployment = sources.diagnosis.is_from_provider_or_gateway()
+        && Models::built_in().is_known_or_later_gpt(ticket_model);
+    // In a case about resuming, the interrupted tasks decide, regardless of what the ticket names.
     if may_mean_deployment || is_about_resume(sources) {
         return pick_by_trouble(sources, candidates);
     }
     None
 }
 
-/// Picks a candidate by the kind of trouble. The first, which is the newest, will do if the task in question
-/// is known to have started. Otherwise all the candidates have to be the same model.
+/// Picks a candidate by the kind of trouble. The candidates come with the newest first.
 fn pick_by_trouble<'a>(sources: &FactSources, candidates: &'a [Scope]) -> Option<&'a Scope> {
-    // The newest task may be about another model: any interrupted task may be the one to resume, and a task
-    // that Eigent rejects leaves no record.
-    if is_about_resume(sources) || sources.has_symptom(Symptom::Rejected) {
-        return sole_value(candidates.iter());
+    let the_only_model = sole_value(candidates.iter());
+
+    // The customer may be trying to resume any of the tasks, and not just the newest.
+    if is_about_resume(sources) {
+        return the_only_model;
+    }
+    // A task that Eigent rejects leaves no record, so the newest record is of some other task.
+    if sources.has_symptom(Symptom::Rejected) {
+        return the_only_model;
     }
     // Any other symptom, or an error from a gateway or a provider, comes from a task that did start.
-    let did_task_start = sources.symptom.is_some() || sources.diagnosis.is_from_endpoint();
-    if did_task_start { candidates.first() } else { sole_value(candidates.iter()) }
+    let did_task_start = sources.symptom.is_some() || sources.diagnosis.is_from_provider_or_gateway();
+    if did_task_start { candidates.first() } else { the_only_model }
 }
 
 /// The platform on which the journal last used `model`.

@@ -4,6 +4,9 @@
 //! Each `find_` function tries its sources in order and returns at the first that answers. For example, the
 //! effort is the one that the support engineer set by hand (`sources.chosen`), or else the one in the
 //! *journal* (Eigent's database of tasks), or else the one that the customer writes of.
+//!
+//! Each file or paste in the case is an *item*, and a *clue* is what a pattern found in one, such as a
+//! version in a log. A mail's *current* messages are those that aren't quoted history.
 
 use super::digest::match_digest;
 use super::fact::{CaseFact, DigestMatch, DigestSource, FactOrigin, Facts};
@@ -85,8 +88,8 @@ fn find_release(
         return CaseFact::from_error(release);
     }
 
-    // A legacy model has no entry, and Eigent guesses its efforts from its name. Only the strict release
-    // rejects an effort for a model without an entry.
+    // A *legacy* model has no entry. Eigent gives it fixed efforts by the start of its name, and hashes those
+    // into its digest. Only Eigent 1.0.5, the *strict* release, rejects an effort for such a model.
     let is_legacy_model =
         digest_match.is_some_and(|digest_match| digest_match.found_in == DigestSource::Legacy);
     if is_legacy_model && sources.diagnosis.cause == Cause::UnsupportedEffort {
@@ -121,7 +124,7 @@ fn find_base(sources: &FactSources, model: Option<&str>) -> Option<CaseFact<Stri
 
     // A provider's error names the model that it runs, whatever the deployment is called.
     let known_models = Models::built_in();
-    if sources.diagnosis.is_from_endpoint()
+    if sources.diagnosis.is_from_provider_or_gateway()
         && let Some(echoed_model) = sources.diagnosis.echoed_model()
         && known_models.is_known_or_later_gpt(echoed_model)
         && !known_models.is_same_model(deployment, echoed_model)

@@ -5,7 +5,8 @@
 //! names: if it says that the cap on output tokens is at most 8192, the fix sets `max_tokens` to 8192 in
 //! *Model Parameters*, the box in Eigent's settings whose JSON goes into each request.
 //!
-//! Each fix is made on a *trial*, a copy of the customer's setup that records the changes made to it.
+//! Each fix is made on a *trial*, a copy of the customer's setup that records the changes made to it. Its
+//! [`FixQuality`] says how good a fix it is, and the best one goes into the reply.
 
 use super::deliver::Purpose;
 use super::goal::Goal;
@@ -14,7 +15,7 @@ use super::planner::Planner;
 use super::trial_setup::TrialSetup;
 use crate::tools::explain::causes::{Advice, Condition};
 use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis};
-use crate::tools::explain::fix::{CustomerStep, FixCost, Fulfilment, UpdateBenefit};
+use crate::tools::explain::fix::{CustomerStep, FixCost, FixQuality, UpdateBenefit};
 use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::tools::explain::simulation_failure::is_key_from_entry;
 use crate::tools::explain::their_catalog::CatalogUse;
@@ -41,7 +42,7 @@ fn offer_from_error_details(planner: &mut Planner) {
     let edit = match diagnosis.cause {
         Cause::ClientRejected if diagnosis.detail == Detail::UnknownPlatform => {
             let meant_platform = diagnosis.platform.as_deref().and_then(platforms::nearest_platform);
-            planner.offer_step(CustomerStep::Platform(meant_platform), Fulfilment::Wanted, FixCost::None);
+            planner.offer_step(CustomerStep::Platform(meant_platform), FixQuality::Complete, FixCost::None);
             return;
         }
         Cause::ClientRejected => edit_for_rejected_key(planner),
@@ -51,7 +52,7 @@ fn offer_from_error_details(planner: &mut Planner) {
     if let Some(edit) = edit {
         let mut trial = planner.new_trial();
         trial.edit_parameters(edit);
-        offer_if_edited(planner, trial, Fulfilment::Wanted);
+        offer_if_edited(planner, trial, FixQuality::Complete);
     }
 }
 
@@ -81,18 +82,22 @@ fn edit_for_output_cap(diagnosis: &Diagnosis) -> Option<ParameterEdit> {
 fn condition_holds(condition: &Condition, planner: &Planner) -> bool {
     let customer = planner.customer;
     let platform = customer.setup.scope().platform;
-    // Names are firm if we are sure of both the platform and the model.
-    let has_catalog_and_firm_names = customer.catalog_use == CatalogUse::Theirs && customer.has_firm_names();
+    let has_catalog_and_sure_names =
+        customer.catalog_use == CatalogUse::Theirs && customer.is_sure_of_platform_and_model();
     let has_journal = customer.evidence.interrupted_tasks.is_some();
     let fits = |required: Option<bool>, actual: bool| required.is_none_or(|required| required == actual);
 
-    condition
-        .by
-        .is_none_or(|required| planner.diagnosis.rejected_by == Some(required))
-        && condition.platform.as_deref().is_none_or(|required| required == &*platform)
-        && condition.not_platform.as_deref().is_none_or(|excluded| excluded != &*platform)
-        && fits(condition.has_catalog_and_firm_names, has_catalog_and_firm_names)
+    // `by` is who rejected the task: Eigent, a gateway or the provider.
+    let fits_rejecter = condition.by.is_none() || condition.by == planner.diagnosis.rejected_by;
+    let is_on = |name: &str| name == &*platform;
+    let fits_platform = condition.platform.as_deref().is_none_or(is_on)
+        && !condition.not_platform.as_deref().is_some_and(is_on);
+
+    fits_rejecter
+        && fits_platform
+        && fits(condition.has_catalog_and_sure_names, has_catalog_and_sure_names)
         && fits(condition.has_journal, has_journal)
+        // Some models take no effort at all.
         && fits(condition.may_take_effort, customer.may_take_effort)
 }
 
@@ -104,13 +109,14 @@ fn offer_listed_advice(planner: &mut Planner, advice: &Advice) {
         Some(template) => offer_text(planner, trial, advice, template),
         None => {
             make_advised_edits(&mut trial, advice);
-            offer_if_edited(planner, trial, advice.fulfilment);
+            offer_if_edited(planner, trial, advice.quality);
         }
     }
 }
 
 /// Offers the trial's steps followed by the text. A text changes nothing in the setup, so it isn't simulated.
 fn offer_text(planner: &mut Planner, mut trial: TrialSetup, advice: &Advice, template: &str) {
+    // Advice about Model Parameters is of no use until their Eigent has that box.
     if advice.in_parameters && trial.eigent_lacks_model_parameters() {
         trial
             .first_steps
@@ -120,7 +126,7 @@ fn offer_text(planner: &mut Planner, mut trial: TrialSetup, advice: &Advice, tem
         .last_steps
         .push(CustomerStep::Advice(trial.diagnosis.fill_template(template, model_name(&trial))));
 
-    if let Some(fix) = trial.to_fix(advice.fulfilment, Purpose::RunTasks) {
+    if let Some(fix) = trial.to_fix(advice.quality, Purpose::RunTasks) {
         planner.add_fix(fix);
     }
 }
@@ -152,8 +158,8 @@ fn model_name<'a>(trial: &TrialSetup<'a>) -> Option<&'a str> {
 }
 
 /// If the trial edits Model Parameters, mends whatever else fails in it and offers it.
-fn offer_if_edited(planner: &mut Planner, trial: TrialSetup, fulfilment: Fulfilment) {
+fn offer_if_edited(planner: &mut Planner, trial: TrialSetup, quality: FixQuality) {
     if !trial.parameter_edits.is_empty() {
-        planner.repair_and_offer(trial, fulfilment, Goal::RunsAt(planner.customer.effort()));
+        planner.repair_and_offer(trial, quality, Goal::TaskRunsAt(planner.customer.effort()));
     }
 }

@@ -4,6 +4,9 @@
 //! The fix has been tried on a copy of the customer's setup: `trial.setup` is the changed copy, and
 //! `trial.customer.setup` is what they run today. A task resumes only while its model's *digest*, a
 //! fingerprint of the entry and the top-level revision, is the same as when it started.
+//!
+//! A customer's first catalog has to repeat Eigent's built-in entries. The revision of one of them isn't
+//! public, so our version has a *placeholder* there. Its digest therefore differs from the real entry's.
 
 use serde_json::Value;
 
@@ -12,10 +15,10 @@ use crate::base::redact::{Hide, mask_json};
 use crate::catalog::plan::{Baseline, BaselineVersion, ResumeRisk, TaskImpact};
 use crate::catalog::proposal::{self, Proposal};
 use crate::system::setup::Setup;
+use crate::tools::explain::customer::Customer;
 use crate::tools::explain::fix::{
     Attachment, CatalogChange, CatalogDelivery, FixCost, NEW_CATALOG_NAME, TaskCounts,
 };
-use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::upstream::eigent::{Entry, PLACEHOLDER_REVISION, Scope};
 
 /// How the trial's catalog differs from the one that it started with.
@@ -107,8 +110,7 @@ pub struct EffectOnResume {
     pub cost: FixCost,
     /// The models whose interrupted tasks may not resume afterwards.
     pub scopes_at_risk: Vec<Scope>,
-    /// Whether the attached file brings our placeholder revision to a model that may have interrupted tasks.
-    /// We give that revision to a built-in entry whose real one isn't public.
+    /// Whether the attached file brings the placeholder to a model that may have interrupted tasks.
     pub has_placeholder: bool,
     /// How many tasks are affected. It is `None` without a journal.
     pub tasks: Option<TaskCounts>,
@@ -123,12 +125,13 @@ pub fn effect_on_resume(trial: &TrialSetup, delivery: &CatalogDelivery) -> Effec
     let plan = their_machine.review(baseline, &*trial.setup.catalog);
 
     let mut cost = match plan.resume_risk() {
+        // An entry is changed or removed, which blocks whatever tasks it has.
         ResumeRisk::Known | ResumeRisk::IfThereAreAny => FixCost::BlocksResume,
+        // An entry is added, which matters only if the model has been used without one.
         ResumeRisk::IfAlreadyUsed => FixCost::MayBlockResume,
         ResumeRisk::None => FixCost::None,
     };
-    // A first catalog replaces their Eigent's built-in entries. The review can't see that an entry with our
-    // placeholder has another digest than the real built-in entry.
+    // The plan has the placeholder on both sides, and so sees no change. But their Eigent has the real entry.
     let has_placeholder =
         matches!(delivery, CatalogDelivery::New(_)) && has_placeholder_for_model_in_use(trial);
     if has_placeholder {
@@ -153,7 +156,7 @@ fn has_placeholder_for_model_in_use(trial: &TrialSetup) -> bool {
 }
 
 /// Without the customer's list of interrupted tasks, any model may have one.
-fn may_have_interrupted_task(customer: &ReconstructedSetup, scope: &Scope) -> bool {
+fn may_have_interrupted_task(customer: &Customer, scope: &Scope) -> bool {
     match customer.evidence.interrupted_tasks {
         Some(tasks) => tasks.iter().any(|task| task.scope().as_ref() == Some(scope)),
         None => true,
@@ -162,14 +165,14 @@ fn may_have_interrupted_task(customer: &ReconstructedSetup, scope: &Scope) -> bo
 
 /// Whether no task on these models runs on the customer's unchanged setup, so that none can be finished
 /// first.
-pub fn fails_every_task_at_present(customer: &ReconstructedSetup, scopes: &[Scope]) -> bool {
+pub fn fails_every_task_at_present(customer: &Customer, scopes: &[Scope]) -> bool {
     let their_setup = &customer.setup;
     if their_setup.is_catalog_rejected {
         return true;
     }
     // Only the model that the case is about can be simulated, and only if its platform and name are known.
     let is_only_their_model =
-        customer.has_names() && scopes.iter().all(|scope| *scope == their_setup.scope());
+        customer.has_platform_and_model() && scopes.iter().all(|scope| *scope == their_setup.scope());
     let default_effort = None;
     is_only_their_model && their_setup.simulation(default_effort).fails()
 }

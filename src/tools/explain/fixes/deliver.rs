@@ -13,7 +13,7 @@ use super::catalog_step::{self, can_be_shown, holds_no_secret};
 use super::trial_setup::TrialSetup;
 use crate::tools::explain::facts::FactOrigin;
 use crate::tools::explain::fix::{
-    CatalogChange, CatalogDelivery, CatalogStep, CustomerStep, Fix, FixCost, Fulfilment, UpdateBenefit,
+    CatalogChange, CatalogDelivery, CatalogStep, CustomerStep, Fix, FixCost, FixQuality, UpdateBenefit,
 };
 use crate::tools::explain::material::CaseItemKind;
 use crate::tools::explain::their_catalog::CatalogUse;
@@ -30,13 +30,13 @@ pub enum Purpose {
 }
 
 impl TrialSetup<'_> {
-    /// Makes a fix of the trial as it is, without checking that it works. Returns `None` if the trial has no
-    /// step, or has one that can't be written down.
-    pub fn to_fix(&self, fulfilment: Fulfilment, purpose: Purpose) -> Option<Fix> {
+    /// Makes a fix of the trial as it is, without checking that it works. `quality` says how good a fix the
+    /// caller takes it for. Returns `None` if the trial has no step, or has one that can't be written down.
+    pub fn to_fix(&self, quality: FixQuality, purpose: Purpose) -> Option<Fix> {
         let mut fix = Fix {
             steps: self.first_steps.clone(),
-            // Fulfilments are ordered best first, so this takes the worse of the two.
-            fulfilment: fulfilment.max(self.fulfilment_limit),
+            // The trial's own changes may have set a limit, say by guessing. The worse of the two is greater.
+            quality: quality.max(self.quality_limit),
             cost: self.cost,
             is_simulated: false,
             is_in_reply: false,
@@ -45,6 +45,7 @@ impl TrialSetup<'_> {
         };
 
         let changes = catalog_step::changes(self);
+        // The flaws are the errors in the file that the customer sent, which the fix corrects too.
         if !changes.is_empty() || !self.flaws.is_empty() {
             // An attached file, or edits to make by hand. There is neither if Eigent would reject the changed
             // file, or if an entry holds a secret.
@@ -63,7 +64,7 @@ impl TrialSetup<'_> {
         if fix.steps.is_empty() {
             return None;
         }
-        if fix.fulfilment == Fulfilment::GivesUp {
+        if fix.quality == FixQuality::LastResort {
             fix.cost = fix.cost.max(FixCost::GivesUp);
         }
         Some(fix)
@@ -94,7 +95,7 @@ impl TrialSetup<'_> {
             has_placeholder: effect.has_placeholder,
         };
 
-        // The case doesn't show that they have no catalog, so they are asked to check first.
+        // We only assume that they have no catalog yet, so they are asked to check first.
         if is_first_catalog && self.customer.catalog_use == CatalogUse::Assumed {
             fix.steps.push(CustomerStep::CheckForCatalog);
         }

@@ -2,20 +2,21 @@
 //!
 //! If `max` is rejected and `high` works, there are mostly two: choose `high`, or change the model's entry so
 //! that `max` works too. The entry then sends `max` as asked, or *clamps* it, which means sending `high` in
-//! its place. An effort of `None` stands for Default in Eigent's effort menu.
+//! its place.
 //!
 //! Each fix is made on a *trial*, a copy of the customer's setup. `repair_and_offer` mends whatever else
-//! fails in the trial, and offers it if a simulated task then runs. Its `Fulfilment` ranks the fix by how
-//! much the customer gets: `Wanted` comes before `Nearest`, `GivesUp` and `Guess`.
+//! fails in the trial, and offers it if a simulated task then runs. Its [`FixQuality`] says how good a fix it
+//! is, and the best one goes into the reply.
 
 use super::effort_edits::{edits_to_clamp, edits_to_send_as_asked, lacking_efforts};
 use super::effort_from_error::fix_from_error_alone;
+use super::effort_menu::offer_nearest_effort;
+use super::effort_without_entry;
 use super::goal::Goal;
 use super::planner::Planner;
 use super::trial_setup::TrialSetup;
 use crate::tools::explain::diagnosis::Detail;
-use crate::tools::explain::fix::{CustomerStep, Fulfilment, MissingInfo, UpdateBenefit};
-use crate::tools::explain::observation::SetupObservation;
+use crate::tools::explain::fix::{FixQuality, MissingInfo};
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::{Effort, Entry, PLACEHOLDER_REVISION};
 use crate::upstream::models::has_user_chosen_names;
@@ -27,23 +28,24 @@ pub fn offer_fixes(planner: &mut Planner, goal: Goal) {
     if planner.diagnosis.detail != Detail::Plain {
         return;
     }
-    let entry = planner.base_trial.setup.entry();
-    if is_error_about_unseen_entry(planner, entry.as_ref()) || !planner.is_reproduced(goal) {
+    let entry = planner.starting_trial.setup.entry();
+    // If our copy of their setup doesn't fail as theirs does, there is no use in trying fixes on it.
+    if is_error_about_unseen_entry(planner, entry.as_ref()) || !planner.simulation_fails_as_reported(goal) {
         fix_from_error_alone(planner);
         return;
     }
-    if planner.diagnosis.is_from_endpoint() {
+    if planner.diagnosis.is_from_provider_or_gateway() {
         fix_rejection_outside_eigent(planner, goal);
         return;
     }
 
     match (goal.effort(), entry) {
         (Some(effort), Some(entry)) => fix_effort_that_entry_lacks(planner, effort, &entry),
-        (Some(effort), None) => fix_model_without_entry(planner, effort),
-        // The task fails at Default, so there is no chosen effort to add to an entry. The general repair
-        // has to find the fault, such as an effort in Model Parameters.
+        (Some(effort), None) => effort_without_entry::offer_fixes(planner, effort),
+        // The task fails with Eigent's menu at Default, so there is no chosen effort to add to an entry. The
+        // general repair has to find the fault, such as an effort in Model Parameters.
         (None, _) => {
-            planner.repair_and_offer(planner.new_trial(), Fulfilment::Wanted, goal);
+            planner.repair_and_offer(planner.new_trial(), FixQuality::Complete, goal);
         }
     }
 }
@@ -65,15 +67,15 @@ fn fix_rejection_outside_eigent(planner: &mut Planner, goal: Goal) {
     // An entry that sends what the model lacks is wrong for everyone who has it, so mending the entry ranks
     // first. It also ranks first if even Default fails.
     let is_their_entry = planner.customer.catalog_use == CatalogUse::Theirs;
-    let default_fails = planner.base_trial.setup.simulation(None).fails();
+    let default_fails = planner.starting_trial.setup.simulation_at_default().fails();
     let needs_lasting_fix = is_their_entry || default_fails;
-    let fulfilment = if needs_lasting_fix { Fulfilment::Wanted } else { Fulfilment::Nearest };
-    planner.repair_and_offer(planner.new_trial(), fulfilment, goal);
+    let quality = if needs_lasting_fix { FixQuality::Complete } else { FixQuality::NearestEffort };
+    planner.repair_and_offer(planner.new_trial(), quality, goal);
 }
 
 /// Eigent rejects the effort because the model's entry doesn't allow it.
 fn fix_effort_that_entry_lacks(planner: &mut Planner, effort: Effort, entry: &Entry) {
-    let goal = Goal::RunsAt(Some(effort));
+    let goal = Goal::TaskRunsAt(Some(effort));
     offer_nearest_effort(planner, Some(effort));
 
     let mut trial = planner.new_trial();
@@ -84,9 +86,9 @@ fn fix_effort_that_entry_lacks(planner: &mut Planner, effort: Effort, entry: &En
     let may_send_wanted_effort =
         sent_as_asked.contains(&effort) || (is_effort_unnamed && !sent_as_asked.is_empty());
     if may_send_wanted_effort {
-        planner.repair_and_offer(trial, Fulfilment::Wanted, goal);
+        planner.repair_and_offer(trial, FixQuality::Complete, goal);
     } else {
-        planner.repair_and_offer(trial, Fulfilment::Nearest, goal);
+        planner.repair_and_offer(trial, FixQuality::NearestEffort, goal);
         offer_effort_as_guess(planner, effort, entry);
     }
 }
@@ -109,7 +111,7 @@ fn allow_every_effort(trial: &mut TrialSetup, entry: &Entry) -> Vec<Effort> {
 
 /// Offers to send the effort as asked, unless the model is known not to take it.
 fn offer_effort_as_guess(planner: &mut Planner, effort: Effort, entry: &Entry) {
-    let model = planner.base_trial.setup.model();
+    let model = planner.starting_trial.setup.model();
     let are_efforts_known = model.as_ref().is_some_and(|model| model.efforts.is_some());
     // An effort is disputed if only some sources say that the model takes it.
     let is_disputed = model.as_ref().is_some_and(|model| model.disputed.contains(&effort));
@@ -119,83 +121,9 @@ fn offer_effort_as_guess(planner: &mut Planner, effort: Effort, entry: &Entry) {
 
     let mut trial = planner.new_trial();
     trial.edit_entry(edits_to_send_as_asked(&[effort]));
-    planner.repair_and_offer(trial, Fulfilment::Guess, Goal::RunsAt(Some(effort)));
+    planner.repair_and_offer(trial, FixQuality::Guess, Goal::TaskRunsAt(Some(effort)));
     // Where people name their own deployments, ask which model really runs under the name.
     if !are_efforts_known && has_user_chosen_names(&entry.scope) {
         planner.ask_for(MissingInfo::Base);
     }
-}
-
-/// Eigent rejects the effort because the model has no entry. Only Eigent 1.0.5 does that.
-fn fix_model_without_entry(planner: &mut Planner, effort: Effort) {
-    planner.observations.push(SetupObservation::NoEntry);
-    let nearest = offer_nearest_effort(planner, Some(effort));
-    offer_new_entry(planner, effort, nearest);
-    offer_update(planner, effort);
-}
-
-/// Offers to give the model an entry, with guessed efforts if they aren't known, and asks about what had to
-/// be assumed. `nearest` is the effort that already works without an entry, if any does.
-fn offer_new_entry(planner: &mut Planner, effort: Effort, nearest: Option<Effort>) {
-    let mut trial = planner.new_trial();
-    let is_registered = trial.register_or_guess();
-    let sent = trial.setup.entry().and_then(|entry| entry.mapping.get(effort));
-    let missing = trial.missing.clone();
-    if is_registered && sent.is_some() {
-        // An entry that clamps to the nearest effort gives no more than choosing that effort does.
-        let fulfilment = if sent == nearest { Fulfilment::Nearest } else { Fulfilment::Wanted };
-        planner.repair_and_offer(trial, fulfilment, Goal::RunsAt(Some(effort)));
-    }
-    planner.ask_for_all(&missing);
-}
-
-/// Offers an update to the newest Eigent, if that runs the task at this effort.
-fn offer_update(planner: &mut Planner, effort: Effort) {
-    let mut trial = planner.new_trial();
-    if !trial.update_eigent(UpdateBenefit::Admits(None)) {
-        return;
-    }
-    let simulation = trial.setup.simulation(Some(effort));
-    if simulation.fails() {
-        return;
-    }
-
-    let sent = simulation.task_result().sent();
-    // `update_eigent` made the update the first step, with `None` for the effort that the newer Eigent sends.
-    // That effort is known only now that the trial has the newer Eigent.
-    trial.first_steps[0] = CustomerStep::Update(UpdateBenefit::Admits(sent));
-    let fulfilment = match sent {
-        Some(sent) if sent == effort => Fulfilment::Wanted,
-        Some(_) => Fulfilment::Nearest,
-        None => Fulfilment::GivesUp,
-    };
-    planner.repair_and_offer(trial, fulfilment, Goal::RunsAt(Some(effort)));
-}
-
-/// Offers the effort nearest to the rejected one that works without a change to the catalog, and returns it.
-/// If there is none, this offers Default where that works, and returns `None`.
-fn offer_nearest_effort(planner: &mut Planner, rejected: Option<Effort>) -> Option<Effort> {
-    let working_efforts: Vec<Effort> = Effort::ALL
-        .into_iter()
-        .filter(|&effort| Some(effort) != rejected && trial_that_chooses(planner, Some(effort)).is_some())
-        .collect();
-    // If Default was rejected, the highest effort that works counts as the nearest.
-    let nearest = rejected.unwrap_or(Effort::Max).nearest(&working_efforts);
-
-    // If no effort works, `nearest` is `None`, so this tries Default.
-    let trial = trial_that_chooses(planner, nearest)?;
-    let fulfilment = if nearest.is_some() { Fulfilment::Nearest } else { Fulfilment::GivesUp };
-    planner.repair_and_offer(trial, fulfilment, Goal::RunsAt(nearest));
-    nearest
-}
-
-/// A trial in which the customer chooses this effort, if the task then runs without a change to an entry.
-fn trial_that_chooses<'a>(planner: &Planner<'a>, effort: Option<Effort>) -> Option<TrialSetup<'a>> {
-    let mut trial = planner.new_trial();
-    trial.repair(Goal::RunsAt(effort));
-    if trial.changes_entries() || trial.setup.simulation(effort).fails() {
-        return None;
-    }
-    trial.last_steps.push(CustomerStep::ChooseEffort(effort));
-    Some(trial)
 }

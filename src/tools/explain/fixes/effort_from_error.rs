@@ -5,8 +5,9 @@
 
 use super::goal::Goal;
 use super::planner::Planner;
+use super::trial_setup::TrialSetup;
 use crate::tools::explain::diagnosis::Cause;
-use crate::tools::explain::fix::{CustomerStep, FixCost, Fulfilment, MissingInfo};
+use crate::tools::explain::fix::{CustomerStep, FixCost, FixQuality, MissingInfo};
 use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::upstream::eigent::Effort;
 use crate::upstream::platforms::Client;
@@ -17,13 +18,14 @@ pub fn fix_from_error_alone(planner: &mut Planner) {
     if diagnosis.cause != Cause::UnsupportedEffort {
         return;
     }
+    // These are the efforts that the error lists as accepted, or else those that it doesn't rule out.
     let efforts_left = planner.customer.efforts_left(diagnosis).unwrap_or_default();
     // If the error names none of Eigent's efforts, the highest effort that is left counts as the nearest.
     let nearest = diagnosis.rejected_effort().unwrap_or(Effort::Max).nearest(&efforts_left);
 
     // The client for `anthropic` drops Eigent's effort, so one that got past it is from Model Parameters.
     let got_past_anthropic_client =
-        planner.customer.client() == Some(Client::Anthropic) && diagnosis.is_from_endpoint();
+        planner.customer.client() == Some(Client::Anthropic) && diagnosis.is_from_provider_or_gateway();
     // `effort` is any word that the error names, and `rejected_effort` is that word only if Eigent has it.
     // A word that Eigent lacks was written into Model Parameters by hand.
     let is_unknown_to_eigent = diagnosis.effort.is_some() && diagnosis.rejected_effort().is_none();
@@ -39,17 +41,23 @@ pub fn fix_from_error_alone(planner: &mut Planner) {
 fn replace_effort_in_parameters(planner: &mut Planner, effort: Effort) {
     let mut trial = planner.new_trial();
     trial.set_effort_in_parameters(effort);
-    planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::RunsAt(None));
+    offer_edit(planner, trial);
 }
 
 fn remove_effort_from_parameters(planner: &mut Planner) {
     let mut trial = planner.new_trial();
     trial.edit_parameters(ParameterEdit::Remove("reasoning_effort".to_owned()));
-    planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::RunsAt(None));
+    offer_edit(planner, trial);
+}
+
+/// Offers the edit that was made in `trial`, a copy of the customer's setup. That copy can't show their
+/// error, but it can show that the edit breaks nothing else.
+fn offer_edit(planner: &mut Planner, trial: TrialSetup) {
+    planner.repair_and_offer(trial, FixQuality::Complete, Goal::TASK_RUNS_AT_DEFAULT);
 }
 
 fn choose_in_menu(planner: &mut Planner, effort: Effort) {
-    planner.offer_step(CustomerStep::ChooseEffort(Some(effort)), Fulfilment::Nearest, FixCost::None);
+    planner.offer_step(CustomerStep::ChooseEffort(Some(effort)), FixQuality::NearestEffort, FixCost::None);
     // With the answers to these, a lasting fix can follow.
     planner.ask_for_all(&[MissingInfo::Platform, MissingInfo::Model, MissingInfo::Catalog]);
 }

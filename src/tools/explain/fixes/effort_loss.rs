@@ -1,20 +1,21 @@
 //! Finds where an effort is lost on its way from Eigent's effort menu to the model, by simulating tasks.
 //!
 //! For example, if the model takes `max` but its entry *clamps* that, sending `high` in its place, the result
-//! is `EffortLoss::Clamped` with the pair `(Max, High)`. `simulation(None)` is a task at Default in the menu.
+//! is `EffortLoss::Clamped` with the pair `(Max, High)`.
 //! *Model Parameters* is the box in Eigent's settings whose JSON goes into each request.
 
 use super::parameters::EFFORT_KEYS;
+use crate::tools::explain::customer::Customer;
 use crate::tools::explain::observation::EffortLoss;
-use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::upstream::eigent::{CapabilitySource, Effort};
 use crate::upstream::wire::{self, EffortOutcome, Simulation};
 
-/// Where the effort is lost. Returns `None` if the case shows too little to tell.
-pub fn find_loss(customer: &ReconstructedSetup, setup: &TaskSetup) -> Option<EffortLoss> {
+/// Where the effort is lost on `setup`, which is the customer's once Eigent loads their catalog. `customer`
+/// tells how much of it is really known. Returns `None` if the case shows too little to tell.
+pub fn find_loss(customer: &Customer, setup: &TaskSetup) -> Option<EffortLoss> {
     let takes_no_effort = setup.model().is_some_and(|model| model.takes_no_effort());
-    if takes_no_effort && !setup.simulation(None).fails() {
+    if takes_no_effort && !setup.simulation_at_default().fails() {
         return Some(EffortLoss::ModelTakesNone);
     }
 
@@ -27,7 +28,7 @@ pub fn find_loss(customer: &ReconstructedSetup, setup: &TaskSetup) -> Option<Eff
     }
 
     // A simulation needs the names of the platform and the model, and the entry that their Eigent really has.
-    if !customer.has_names() || !customer.knows_entry() {
+    if !customer.has_platform_and_model() || !customer.knows_entry() {
         return None;
     }
     Some(loss_at_default(setup).unwrap_or_else(|| loss_at_chosen_efforts(setup)))
@@ -35,7 +36,7 @@ pub fn find_loss(customer: &ReconstructedSetup, setup: &TaskSetup) -> Option<Eff
 
 /// The loss that shows in a task at Default, if there is one.
 fn loss_at_default(setup: &TaskSetup) -> Option<EffortLoss> {
-    let default_simulation = setup.simulation(None);
+    let default_simulation = setup.simulation_at_default();
     let outcome = default_simulation.outcome();
     if outcome == EffortOutcome::FromParameters {
         let fixed_effort = default_simulation.effort_sent_to_provider().unwrap_or_default();
@@ -57,9 +58,9 @@ fn loss_at_default(setup: &TaskSetup) -> Option<EffortLoss> {
 
 /// Simulates a task at each effort of the menu, and compares what is asked for with what is sent.
 fn loss_at_chosen_efforts(setup: &TaskSetup) -> EffortLoss {
-    // A clamp loses nothing if the model is known not to take the effort that was asked for.
     let simulations = Effort::ALL.map(|effort| setup.simulation(Some(effort)));
     let model_efforts = setup.known_efforts();
+    // A clamp loses nothing if the model is known not to take the effort that was asked for.
     let (avoidable_clamps, needed_clamps): (Vec<_>, Vec<_>) = simulations
         .iter()
         .filter_map(clamp_in)
@@ -67,12 +68,13 @@ fn loss_at_chosen_efforts(setup: &TaskSetup) -> EffortLoss {
     if !avoidable_clamps.is_empty() {
         return EffortLoss::Clamped(avoidable_clamps);
     }
-    // The menu's effort does get through here, so it replaces one that is set in Model Parameters.
+    // `loss_at_default` has ruled out every way in which the menu's effort is dropped. So it is sent, and any
+    // effort in Model Parameters is the one that is lost.
     if has_effort_in_parameters(setup) {
         return EffortLoss::MenuWins;
     }
     let sent = simulations.iter().filter_map(effort_sent_as_asked).collect();
-    EffortLoss::NotLost { sent, lacking: needed_clamps }
+    EffortLoss::NotLost { sent, needed_clamps }
 }
 
 /// The effort that the simulation asks for and the one that Eigent chooses when it starts the task, if they

@@ -4,6 +4,9 @@
 //! What stops the loading is either a problem in the customer's `.env`, which names the catalog, or errors in
 //! the file itself. For example, if Eigent rejects their catalog, one fix corrects the file, and a lesser one
 //! removes the variable that names it. The corrections are made on a *trial*, a copy of the customer's setup.
+//!
+//! The [`Planner`] collects the fixes. `repair_and_offer` adds a trial once a simulated task on it meets the
+//! [`Goal`], and `advise` adds a piece of text. A [`FixQuality`] says how good each fix is.
 
 use std::sync::Arc;
 
@@ -16,9 +19,9 @@ use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::diagnosis::Cause;
 use crate::tools::explain::env_trouble::EnvTrouble;
 use crate::tools::explain::evidence::CustomerFile;
-use crate::tools::explain::fix::{CustomerStep, FixCost, Fulfilment, MissingInfo};
+use crate::tools::explain::fix::{CustomerStep, FixCost, FixQuality, MissingInfo};
 use crate::tools::explain::observation::SetupObservation;
-use crate::upstream::eigent::Entry;
+use crate::upstream::eigent::{Entry, ModelChoice};
 
 /// Corrects the customer's `.env` and their catalog file in the trial that every fix starts from.
 pub fn load_their_catalog(planner: &mut Planner) {
@@ -26,27 +29,27 @@ pub fn load_their_catalog(planner: &mut Planner) {
     if let Some(trouble) = &customer.env_trouble {
         correct_env(planner, trouble);
     }
+    let trial = &mut planner.starting_trial;
     if let Some(file) = &customer.evidence.catalog {
-        start_from_mended_file(&mut planner.base_trial, file);
+        start_from_mended_file(trial, file);
+    } else if customer.env_trouble.is_some() {
+        // Once `.env` is right, Eigent loads a file that we haven't seen. We assume that it is valid.
+        trial.setup.is_catalog_rejected = false;
+        trial.original_document = None;
     }
 }
 
-/// Adds the step that corrects `.env`, after which Eigent is taken to load the customer's catalog.
+/// Adds the step that corrects `.env`.
 fn correct_env(planner: &mut Planner, trouble: &EnvTrouble) {
     let catalog_file = planner.customer.evidence.catalog.as_ref();
-    let trial = &mut planner.base_trial;
-
     // `Reported` means that the customer's `modelcap doctor` report tells of errors in the catalog. If we
     // have that catalog too, it says more than the report's summary of it.
     let is_shown_by_file =
         matches!(trouble, EnvTrouble::Reported(_)) && catalog_file.is_some_and(CustomerFile::is_rejected);
     if !is_shown_by_file {
         planner.observations.push(SetupObservation::Env(trouble.clone()));
-        trial.first_steps.push(CustomerStep::Env(trouble.clone()));
+        planner.starting_trial.first_steps.push(CustomerStep::Env(trouble.clone()));
     }
-    trial.setup.is_catalog_rejected = false;
-    // The catalog's text is unknown, unless `start_from_mended_file` goes on to supply it.
-    trial.original_document = None;
 }
 
 /// Makes the customer's catalog, after its automatic fixes, the "original" that further changes start from.
@@ -62,9 +65,9 @@ fn start_from_mended_file(trial: &mut TrialSetup, file: &CustomerFile) {
 
 /// Offers the corrections that [`load_their_catalog`] has made as the whole fix.
 pub fn offer_loading_catalog(planner: &mut Planner, goal: Goal) {
-    planner.repair_and_offer(planner.new_trial(), Fulfilment::Wanted, goal);
+    planner.repair_and_offer(planner.new_trial(), FixQuality::Complete, goal);
     if planner.diagnosis.cause == Cause::InvalidCatalog {
-        planner.advise(NamedAdvice::RemoveVariable, Fulfilment::GivesUp, FixCost::BlocksResume);
+        planner.advise(NamedAdvice::RemoveVariable, FixQuality::LastResort, FixCost::BlocksResume);
     }
     // A `modelcap doctor` report only sums up why every model fails, so the catalog itself is needed.
     if matches!(planner.customer.env_trouble, Some(EnvTrouble::Reported(_))) {
@@ -78,32 +81,31 @@ pub fn offer_override_fixes(planner: &mut Planner) {
     if let Some(file) = &customer.evidence.override_file
         && file.is_rejected()
     {
-        let flaws = mend_file(file, &planner.base_trial.setup.rules).flaws;
-        planner.offer_step(CustomerStep::CorrectOverride(flaws), Fulfilment::Wanted, FixCost::None);
+        let flaws = mend_file(file, &planner.starting_trial.setup.rules).flaws;
+        planner.offer_step(CustomerStep::CorrectOverride(flaws), FixQuality::Complete, FixCost::None);
     } else if let Some(their_override) = customer.evidence.override_entry
-        && customer.has_firm_names()
-        && !planner.base_trial.setup.has_override()
+        && customer.is_sure_of_platform_and_model()
+        && !planner.starting_trial.setup.has_override()
     {
         // The setup has an override only if it names their model, so this one names another.
         offer_override_for_their_model(planner, their_override);
     }
 
     // Removing the override is a lesser choice beside a real fix, and otherwise only general advice.
-    let fulfilment = if planner.has_fix() { Fulfilment::GivesUp } else { Fulfilment::Otherwise };
-    planner.advise(NamedAdvice::RemoveOverride, fulfilment, FixCost::BlocksResume);
+    let quality = if planner.has_fix() { FixQuality::LastResort } else { FixQuality::GeneralAdvice };
+    planner.advise(NamedAdvice::RemoveOverride, quality, FixCost::BlocksResume);
 }
 
 /// Offers to replace an override that names another model with one for the customer's model.
 fn offer_override_for_their_model(planner: &mut Planner, their_override: &Entry) {
     let mut trial = planner.new_trial();
-    // `starting_override` copies the override that it finds here, under the name of the customer's model.
-    trial.setup.choice.capability_override = their_override.to_value();
-
     let setup = &trial.setup;
+    // Given a model's settings with an override for another model, this copies it under the right names.
+    let settings = ModelChoice { capability_override: their_override.to_value(), ..setup.choice.clone() };
     let new_override =
-        NewEntry::starting_override(Some(&setup.catalog), &setup.choice, &setup.rules, &setup.models);
+        NewEntry::starting_override(Some(&setup.catalog), &settings, &setup.rules, &setup.models);
     if let Some(new_override) = new_override {
-        trial.put_entry(new_override.entry);
-        planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::RunsAt(planner.customer.effort()));
+        trial.setup.choice.capability_override = new_override.entry.to_value();
+        planner.repair_and_offer(trial, FixQuality::Complete, Goal::TaskRunsAt(planner.customer.effort()));
     }
 }

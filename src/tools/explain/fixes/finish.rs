@@ -4,24 +4,25 @@
 //! `max` still fails, the trial is dropped. Otherwise the revision becomes `a.2`, and the fix is made.
 //!
 //! `self.customer.setup` is the release, catalog and model settings that the customer runs today, and
-//! `self.setup` is the copy with the trial's changes. A fix counts as *simulated* if a simulated task shows
-//! the problem on the first, and is known to work on the second.
+//! `self.setup` is the copy with the trial's changes. A fix is *confirmed* if a simulated task shows the
+//! problem on the first, and meets the [`Goal`], such as running at `max`, on the second. Its [`FixQuality`]
+//! says how much of their wish it gives the customer.
 
 use super::deliver::Purpose;
 use super::goal::Goal;
 use super::trial_setup::TrialSetup;
 use crate::catalog::document::next_revision;
-use crate::tools::explain::fix::{CustomerStep, EntrySource, Fix, Fulfilment, MissingInfo};
+use crate::tools::explain::fix::{CustomerStep, EntrySource, Fix, FixQuality, MissingInfo};
 use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::upstream::eigent::Entry;
 
 impl TrialSetup<'_> {
     /// Checks and completes a repaired trial, and makes a fix of it. Returns `None` if the task would still
     /// fail, or if the trial has no step, or has one that can't be written down.
-    pub fn finish(&mut self, fulfilment: Fulfilment, goal: Goal) -> Option<Fix> {
+    pub fn finish(&mut self, quality: FixQuality, goal: Goal) -> Option<Fix> {
         let goal = self.goal_after_last_steps(goal);
         // A simulation needs the names of a platform and a model, and a catalog that Eigent loads.
-        let can_simulate = self.customer.has_names() && !self.setup.is_catalog_rejected;
+        let can_simulate = self.customer.has_platform_and_model() && !self.setup.is_catalog_rejected;
         if can_simulate && self.has_to_pass_simulation() && self.setup.simulation(goal.effort()).fails() {
             return None;
         }
@@ -32,8 +33,8 @@ impl TrialSetup<'_> {
             self.restore_built_ins_if_all_are_lacking();
         }
 
-        let is_simulated = can_simulate && self.is_simulated(goal);
-        let fix = self.to_fix(fulfilment, Purpose::RunTasks)?;
+        let is_simulated = can_simulate && self.is_confirmed(goal);
+        let fix = self.to_fix(quality, Purpose::RunTasks)?;
         Some(Fix { is_simulated, ..fix })
     }
 
@@ -41,7 +42,7 @@ impl TrialSetup<'_> {
     fn goal_after_last_steps(&self, goal: Goal) -> Goal {
         for step in &self.last_steps {
             if let CustomerStep::ChooseEffort(effort) = step {
-                return Goal::RunsAt(*effort);
+                return Goal::TaskRunsAt(*effort);
             }
         }
         goal
@@ -53,14 +54,15 @@ impl TrialSetup<'_> {
         // First steps, such as updating Eigent, are needed whatever the simulation says. So is correcting the
         // errors in their catalog file.
         let has_step_needed_anyway = !self.first_steps.is_empty() || !self.flaws.is_empty();
+        // Advice, such as to use another platform, changes nothing in the copy, so that still fails.
         let helps_anyway = has_step_needed_anyway || self.has_ended_with_advice();
         self.diagnosis.depends_on_catalog() && !helps_anyway
     }
 
     /// Records what we would have to know to be sure that the changed entry is the right one.
     fn note_doubts_about_entry(&mut self) {
-        if !self.customer.has_firm_names() {
-            self.limit_fulfilment_to(Fulfilment::Guess);
+        if !self.customer.is_sure_of_platform_and_model() {
+            self.limit_quality_to(FixQuality::Guess);
             self.missing.extend([MissingInfo::Platform, MissingInfo::Model]);
         }
         if !self.customer.knows_entry() {
@@ -85,14 +87,15 @@ impl TrialSetup<'_> {
     fn restore_built_ins_if_all_are_lacking(&mut self) {
         let entries = self.original_catalog.entries();
         let has_built_in_entry = entries.iter().any(|entry| self.setup.rules.ships_entry_for(&entry.scope));
-        let attaches_changed_catalog = !self.touched_scopes.is_empty() && self.original_document.is_some();
+        let changes_an_entry = !self.touched_scopes.is_empty();
+        let attaches_changed_catalog = changes_an_entry && self.original_document.is_some();
         if !has_built_in_entry && attaches_changed_catalog {
             self.restore_built_in_entries();
         }
     }
 
     /// Whether the problem shows before the changes and is gone after them, with nothing assumed on the way.
-    fn is_simulated(&self, goal: Goal) -> bool {
+    fn is_confirmed(&self, goal: Goal) -> bool {
         self.does_their_setup_show_problem(goal)
             && goal.is_known_to_work(&self.setup)
             && !self.rests_on_assumption()
@@ -106,12 +109,12 @@ impl TrialSetup<'_> {
             return true;
         }
         // A task that runs still shows the problem if the complaint is that its effort isn't sent.
-        goal == Goal::SendsEffort && !goal.is_met(their_setup)
+        goal == Goal::EffortIsSent && !goal.is_met(their_setup)
     }
 
     /// Whether the cause, the model's name, its present entry or the efforts of its new one are uncertain.
     fn rests_on_assumption(&self) -> bool {
-        // A near miss is the customer's own entry under nearly the right names.
+        // A near miss is the customer's own entry under a misspelt name, so its efforts are their own word.
         let are_efforts_known = matches!(self.entry_source, EntrySource::Known | EntrySource::NearMiss(_));
         self.diagnosis.probable
             || self.customer.is_name_doubtful

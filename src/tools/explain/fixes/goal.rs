@@ -14,18 +14,20 @@ const ASSUMED_EFFORTS: [Effort; 2] = [Effort::Low, Effort::High];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
     /// A task runs at this effort.
-    RunsAt(Option<Effort>),
+    TaskRunsAt(Option<Effort>),
     /// The model gets whichever effort the customer chooses.
-    SendsEffort,
+    EffortIsSent,
 }
 
 impl Goal {
-    /// The effort of the simulation by which the goal is judged. `SendsEffort` names no effort, so it uses
+    /// A task runs with Eigent's effort menu left at Default.
+    pub const TASK_RUNS_AT_DEFAULT: Self = Self::TaskRunsAt(None);
+    /// The effort of the simulation by which the goal is judged. `EffortIsSent` names no effort, so it uses
     /// Default.
     pub fn effort(self) -> Option<Effort> {
         match self {
-            Self::RunsAt(effort) => effort,
-            Self::SendsEffort => None,
+            Self::TaskRunsAt(effort) => effort,
+            Self::EffortIsSent => None,
         }
     }
 
@@ -35,20 +37,20 @@ impl Goal {
             return false;
         }
         match self {
-            Self::RunsAt(_) => true,
-            Self::SendsEffort => sends_each_effort_as_asked(setup),
+            Self::TaskRunsAt(_) => true,
+            Self::EffortIsSent => sends_each_effort_as_asked(setup),
         }
     }
 
-    /// Whether the provider is known to accept the request. For `SendsEffort`, the request must hold an
+    /// Whether the provider is known to accept the request. For `EffortIsSent`, the request must hold an
     /// effort.
     pub fn is_known_to_work(self, setup: &TaskSetup) -> bool {
         let TaskResult::Works(sent) = setup.simulation(self.effort()).task_result() else {
             return false;
         };
         match self {
-            Self::RunsAt(_) => true,
-            Self::SendsEffort => sent.is_some(),
+            Self::TaskRunsAt(_) => true,
+            Self::EffortIsSent => sent.is_some(),
         }
     }
 }

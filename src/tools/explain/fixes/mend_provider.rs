@@ -8,7 +8,7 @@ use super::parameters::EFFORT_KEYS;
 use super::trial_setup::TrialSetup;
 use crate::catalog::check::provider_fix;
 use crate::tools::explain::causes::NamedAdvice;
-use crate::tools::explain::fix::{FixCost, Fulfilment};
+use crate::tools::explain::fix::{FixCost, FixQuality};
 use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::upstream::eigent::is_legacy;
 use crate::upstream::platforms::{self, Client};
@@ -35,10 +35,11 @@ impl TrialSetup<'_> {
                 self.set_effort_in_parameters(nearest);
                 true
             }
-            // The server keeps no responses, so it loses the task after a tool call. A model that needs
-            // Responses can't move to Chat Completions, so `store: false` makes the client resend everything.
+            // On Responses, the client expects the server to remember earlier turns, and this one doesn't.
+            // The usual fix is to move to Chat Completions. If that may not work, `store: false` makes the
+            // client send the whole conversation each time.
             ProviderFailure::TaskLost(model_needing_responses)
-                if model_needing_responses.is_some() || self.is_unknown_and_may_need_responses() =>
+                if model_needing_responses.is_some() || self.is_leaving_responses_risky() =>
             {
                 self.edit_parameters(ParameterEdit::Set("store".to_owned(), false.into()));
                 true
@@ -51,7 +52,7 @@ impl TrialSetup<'_> {
     fn mend_by_sending_no_effort(&mut self, simulation: &Simulation) -> bool {
         // The customer loses something, unless the table of models says that this model takes no effort.
         if self.customer.may_take_effort {
-            self.limit_fulfilment_to(Fulfilment::GivesUp);
+            self.limit_quality_to(FixQuality::LastResort);
         }
         if simulation.outcome() == EffortOutcome::FromParameters {
             let had_effort = self.remove_parameters(&EFFORT_KEYS);
@@ -77,9 +78,9 @@ impl TrialSetup<'_> {
         true
     }
 
-    /// Whether the model is unknown, and either its name suggests a model that needs Responses, or its
-    /// platform may keep responses. A model counts as known if the table of models gives its maker.
-    fn is_unknown_and_may_need_responses(&self) -> bool {
+    /// Whether a model that we don't know may need Responses. A model counts as known if the table of models
+    /// gives its maker.
+    fn is_leaving_responses_risky(&self) -> bool {
         let is_known = self.setup.model().is_some_and(|model| model.maker.is_some());
         if is_known {
             return false;
@@ -87,8 +88,10 @@ impl TrialSetup<'_> {
         let scope = self.setup.scope();
         let suggested_model = self.setup.models.guess_from_name(&scope.model);
         let name_suggests_responses = suggested_model.is_some_and(|model| model.needs_responses.is_some());
-        let platform_may_keep_responses = !platforms::forgets_responses(&scope.platform);
-        name_suggests_responses || platform_may_keep_responses
+        // On a platform that never remembers turns, Responses is just a mistake. On any other, somebody may
+        // have chosen it because the model needs it.
+        let may_be_chosen_on_purpose = !platforms::forgets_responses(&scope.platform);
+        name_suggests_responses || may_be_chosen_on_purpose
     }
 
     /// Edits the model's entry so that the provider accepts the request, or gives the model an entry.
@@ -106,7 +109,7 @@ impl TrialSetup<'_> {
         }
 
         let Some(entry) = self.setup.entry() else {
-            return self.register_or_guess();
+            return self.add_known_or_guessed_entry();
         };
         match provider_fix(&entry, failure) {
             Some(fix) => self.edit_entry(fix.edits),
@@ -118,10 +121,11 @@ impl TrialSetup<'_> {
     /// the problem has nothing to do with the catalog, we must also be sure of those names and of the entry.
     fn may_change_catalog(&self) -> bool {
         let customer = self.customer;
-        if !customer.has_names() {
+        if !customer.has_platform_and_model() {
             return false;
         }
-        self.diagnosis.depends_on_catalog() || (customer.has_firm_names() && customer.knows_entry())
+        self.diagnosis.depends_on_catalog()
+            || (customer.is_sure_of_platform_and_model() && customer.knows_entry())
     }
 }
 

@@ -8,7 +8,7 @@
 
 use super::parameters::{EFFORT_KEYS, edit_for_client_error};
 use super::trial_setup::TrialSetup;
-use crate::tools::explain::fix::{CustomerStep, Fulfilment};
+use crate::tools::explain::fix::{CustomerStep, FixQuality};
 use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::tools::explain::simulation_failure::is_key_from_entry;
 use crate::upstream::camel::ClientFailure;
@@ -28,9 +28,9 @@ impl TrialSetup<'_> {
             BuildFailure::EffortNotAdmitted | BuildFailure::UnknownModel => {
                 // Model Parameters set an effort that Eigent won't pass on. With an entry, the customer can
                 // choose that effort in Eigent's menu instead. If no entry can be made, the effort is lost.
-                let has_got_entry = self.register();
+                let has_got_entry = self.add_known_entry();
                 if !has_got_entry {
-                    self.limit_fulfilment_to(Fulfilment::GivesUp);
+                    self.limit_quality_to(FixQuality::LastResort);
                 }
                 self.remove_parameters(&EFFORT_KEYS)
             }

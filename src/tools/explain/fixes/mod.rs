@@ -3,7 +3,12 @@
 //! Each fix starts as a `TrialSetup`, a copy of the customer's *setup* (their Eigent release, catalog and
 //! model settings), which is changed until a simulated task gets through. The `Planner` collects the results.
 //! The fix that gives the customer most of what they wanted, at the least cost, goes into the reply to them.
+//!
+//! A fix's [`FixQuality`] says how much that is. From the best, it is `Complete`, `NearestEffort`,
+//! `LastResort`, `GeneralAdvice`, `Guess` or `OnlyAsks`. The *goal* is what a simulated task has to do, such
+//! as run at `max`.
 
+mod add_entry;
 mod advice;
 mod catalog_step;
 mod deliver;
@@ -11,6 +16,8 @@ mod effort;
 mod effort_edits;
 mod effort_from_error;
 mod effort_loss;
+mod effort_menu;
+mod effort_without_entry;
 mod files;
 mod finish;
 mod goal;
@@ -20,7 +27,6 @@ mod mended_file;
 mod no_effect;
 mod parameters;
 mod planner;
-mod register;
 mod repair;
 mod reproduce;
 mod resume;
@@ -31,20 +37,20 @@ mod worth_asking;
 
 use planner::Planner;
 
+use super::customer::Customer;
 use super::diagnosis::{Cause, Diagnosis};
-use super::fix::{Fix, Fulfilment, MissingInfo};
+use super::fix::{Fix, FixQuality, MissingInfo};
 use super::observation::SetupObservation;
-use super::reconstructed_setup::ReconstructedSetup;
 
 /// Returns the fixes, the best first, and what simulating the customer's setup has shown about the cause.
 /// A request for more information counts as a fix, and comes last.
 pub fn find_fixes<'a>(
     diagnosis: &'a Diagnosis,
-    customer: &'a ReconstructedSetup<'a>,
+    customer: &'a Customer<'a>,
 ) -> (Vec<Fix>, Vec<SetupObservation>) {
     let mut planner = Planner::new(diagnosis, customer);
     if diagnosis.depends_on_catalog() || customer.setup.is_catalog_rejected {
-        // This corrects their `.env` and catalog file in `planner.base_trial`, the trial that fixes start
+        // This corrects their `.env` and catalog file in `planner.starting_trial`, the trial that fixes start
         // from.
         files::load_their_catalog(&mut planner);
     }
@@ -53,14 +59,15 @@ pub fn find_fixes<'a>(
     let has_fix_from_setup = planner.has_fix();
     advice::offer_advice(&mut planner);
     if !has_fix_from_setup {
+        // `causes.toml` lists what to ask the customer for when this cause can't be simulated.
         planner.ask_for_all(diagnosis.asks());
     }
-    if planner.fixes.iter().all(|fix| fix.fulfilment == Fulfilment::Guess) {
+    if planner.fixes.iter().all(|fix| fix.quality == FixQuality::Guess) {
         planner.ask_for(MissingInfo::Log);
     }
 
     let mut fixes = planner.fixes;
-    fixes.sort_by_key(|fix| (fix.fulfilment, fix.cost));
+    fixes.sort_by_key(|fix| (fix.quality, fix.cost));
     choose_for_reply(&mut fixes);
     (fixes, planner.observations)
 }
@@ -79,7 +86,7 @@ fn offer_fixes_from_setup(planner: &mut Planner) {
     }
 
     let goal = planner.goal();
-    planner.base_trial.failing_effort = goal.effort();
+    planner.starting_trial.failing_effort = goal.effort();
     if planner.is_loading_catalog_enough(goal) {
         files::offer_loading_catalog(planner, goal);
         return;
@@ -91,8 +98,8 @@ fn offer_fixes_from_setup(planner: &mut Planner) {
         Cause::UnsupportedEffort | Cause::EffortForUnknownModel => effort::offer_fixes(planner, goal),
         _ => {
             // Mending the simulated task helps only if it fails as the customer's task does.
-            if planner.is_reproduced(goal) {
-                planner.repair_and_offer(planner.new_trial(), Fulfilment::Wanted, goal);
+            if planner.simulation_fails_as_reported(goal) {
+                planner.repair_and_offer(planner.new_trial(), FixQuality::Complete, goal);
             }
         }
     }
@@ -100,8 +107,8 @@ fn offer_fixes_from_setup(planner: &mut Planner) {
 
 /// Puts into the reply the first of the sorted fixes that is better than a guess, and every request.
 fn choose_for_reply(fixes: &mut [Fix]) {
-    let best_index = fixes.iter().position(|fix| fix.fulfilment < Fulfilment::Guess);
+    let best_index = fixes.iter().position(|fix| fix.quality.is_better_than_a_guess());
     for (index, fix) in fixes.iter_mut().enumerate() {
-        fix.is_in_reply = Some(index) == best_index || fix.fulfilment == Fulfilment::Request;
+        fix.is_in_reply = Some(index) == best_index || fix.quality == FixQuality::OnlyAsks;
     }
 }

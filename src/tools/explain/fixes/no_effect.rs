@@ -4,8 +4,9 @@
 //! its place, the fix makes it send `max`.
 //!
 //! Each fix is made on a *trial*, a copy of the customer's setup. `repair_and_offer` mends whatever else
-//! fails in the trial and offers it, while `advise` offers only a text. `simulation(None)` is a task at
-//! Default in Eigent's effort menu, and *Model Parameters* is the JSON that Eigent puts into each request.
+//! fails in the trial and offers it, while `advise` offers only a text. A [`FixQuality`] says how good a fix
+//! is, and the best one goes into the reply. *Model Parameters* is the JSON that Eigent puts into each
+//! request.
 
 use super::effort_edits::edits_to_send_as_asked;
 use super::effort_loss::find_loss;
@@ -13,9 +14,9 @@ use super::goal::Goal;
 use super::parameters::EFFORT_KEYS;
 use super::planner::Planner;
 use crate::tools::explain::causes::NamedAdvice;
-use crate::tools::explain::fix::{FixCost, Fulfilment, MissingInfo};
+use crate::tools::explain::customer::Customer;
+use crate::tools::explain::fix::{FixCost, FixQuality, MissingInfo};
 use crate::tools::explain::observation::{EffortLoss, SetupObservation};
-use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::{CapabilitySource, Effort};
 use crate::upstream::models::has_user_chosen_names;
@@ -23,7 +24,7 @@ use crate::upstream::wire::{self, EffortOutcome};
 
 /// Finds where the effort is lost, records that as an observation, and offers the fixes for it.
 pub fn offer_fixes(planner: &mut Planner) {
-    let Some(loss) = find_loss(planner.customer, &planner.base_trial.setup) else {
+    let Some(loss) = find_loss(planner.customer, &planner.starting_trial.setup) else {
         return;
     };
     if matches!(loss, EffortLoss::NotLost { .. }) && ran_without_their_entry(planner.customer) {
@@ -36,7 +37,7 @@ pub fn offer_fixes(planner: &mut Planner) {
     planner.observations.push(SetupObservation::EffortLost(loss.clone()));
     match &loss {
         EffortLoss::ModelTakesNone => {
-            planner.advise(NamedAdvice::ChooseThinkingModel, Fulfilment::Wanted, FixCost::None)
+            planner.advise(NamedAdvice::ChooseThinkingModel, FixQuality::Complete, FixCost::None)
         }
         EffortLoss::ByPlatform => fix_platform_that_sends_no_effort(planner),
         EffortLoss::NoEntry | EffortLoss::NoCatalogs | EffortLoss::Fixed(_) => {
@@ -44,13 +45,13 @@ pub fn offer_fixes(planner: &mut Planner) {
         }
         EffortLoss::ByClient(_) => offer_usable_transports(planner),
         EffortLoss::Clamped(clamps) => fix_clamps(planner, clamps),
-        EffortLoss::MenuWins => planner.advise(NamedAdvice::UseTheMenu, Fulfilment::Wanted, FixCost::None),
+        EffortLoss::MenuWins => planner.advise(NamedAdvice::UseTheMenu, FixQuality::Complete, FixCost::None),
         EffortLoss::NotLost { sent, .. } => advise_when_nothing_is_lost(planner, sent),
     }
 }
 
 /// Whether Eigent is taken to read the customer's catalog, and yet their last task on the model had no entry.
-fn ran_without_their_entry(customer: &ReconstructedSetup) -> bool {
+fn ran_without_their_entry(customer: &Customer) -> bool {
     let ran_without_entry = customer
         .last_task()
         .is_some_and(|task| task.source == Some(CapabilitySource::Unknown));
@@ -65,13 +66,13 @@ fn fix_platform_that_sends_no_effort(planner: &mut Planner) {
     let effort = planner.customer.effort().unwrap_or(Effort::High);
     trial.set_effort_in_parameters(effort.nearest(&model_efforts).unwrap_or(effort));
 
-    if trial.setup.simulation(None).effort_sent_to_provider().is_some() {
-        let is_offered = planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::SendsEffort);
+    if trial.setup.simulation_at_default().effort_sent_to_provider().is_some() {
+        let is_offered = planner.repair_and_offer(trial, FixQuality::Complete, Goal::EffortIsSent);
         if is_offered {
             return;
         }
     }
-    planner.advise(NamedAdvice::UseCompatiblePlatform, Fulfilment::Wanted, FixCost::BlocksResume);
+    planner.advise(NamedAdvice::UseCompatiblePlatform, FixQuality::Complete, FixCost::BlocksResume);
 }
 
 /// An entry makes Eigent's effort menu work. One effort for every task, in Model Parameters, is the fallback
@@ -79,11 +80,11 @@ fn fix_platform_that_sends_no_effort(planner: &mut Planner) {
 fn fix_model_without_entry(planner: &mut Planner) {
     let mut trial = planner.new_trial();
     // This adds an entry for the model, with guessed efforts if the case doesn't show them.
-    if trial.register_or_guess() {
+    if trial.add_known_or_guessed_entry() {
         trial.remove_parameters(&EFFORT_KEYS);
-        planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::SendsEffort);
+        planner.repair_and_offer(trial, FixQuality::Complete, Goal::EffortIsSent);
     }
-    if planner.base_trial.setup.simulation(None).outcome() == EffortOutcome::NotSent {
+    if planner.starting_trial.setup.simulation_at_default().outcome() == EffortOutcome::NotSent {
         offer_effort_in_parameters(planner);
     }
 }
@@ -94,11 +95,12 @@ fn offer_effort_in_parameters(planner: &mut Planner) {
     let model_efforts = trial.setup.known_efforts().unwrap_or_default();
     trial.set_effort_in_parameters(Effort::High.nearest(&model_efforts).unwrap_or(Effort::High));
 
-    let simulation = trial.setup.simulation(None);
+    let simulation = trial.setup.simulation_at_default();
     if simulation.effort_sent_to_provider().is_some() && !simulation.fails() {
-        // For an unknown model, this is as much of a guess as an entry is.
-        let fulfilment = if model_efforts.is_empty() { Fulfilment::Guess } else { Fulfilment::GivesUp };
-        planner.repair_and_offer(trial, fulfilment, Goal::SendsEffort);
+        // An entry would make the menu work, so one fixed effort is only a last resort here. For an unknown
+        // model, it is as much of a guess as an entry is.
+        let quality = if model_efforts.is_empty() { FixQuality::Guess } else { FixQuality::LastResort };
+        planner.repair_and_offer(trial, quality, Goal::EffortIsSent);
     }
 }
 
@@ -109,17 +111,17 @@ fn offer_usable_transports(planner: &mut Planner) {
     if let Some(entry) = trial.setup.entry() {
         trial.put_entry(wire::fit_transports(&entry, &trial.setup.models).entry);
     }
-    planner.repair_and_offer(trial, Fulfilment::Wanted, Goal::SendsEffort);
+    planner.repair_and_offer(trial, FixQuality::Complete, Goal::EffortIsSent);
 }
 
 /// Eigent sends some efforts as others. Each clamp is the effort asked for and the effort sent.
 fn fix_clamps(planner: &mut Planner, clamps: &[(Effort, Effort)]) {
     // With a Codex subscription, Eigent doesn't use the catalog, so no entry can help.
-    if planner.base_trial.setup.choice.codex {
-        planner.advise(NamedAdvice::Codex, Fulfilment::Wanted, FixCost::None);
+    if planner.starting_trial.setup.choice.codex {
+        planner.advise(NamedAdvice::Codex, FixQuality::Complete, FixCost::None);
         return;
     }
-    if planner.base_trial.setup.entry().is_none() {
+    if planner.starting_trial.setup.entry().is_none() {
         fix_model_without_entry(planner);
         return;
     }
@@ -129,9 +131,9 @@ fn fix_clamps(planner: &mut Planner, clamps: &[(Effort, Effort)]) {
     let clamped_efforts: Vec<Effort> = clamps.iter().map(|&(asked, _)| asked).collect();
     trial.edit_entry(edits_to_send_as_asked(&clamped_efforts));
 
-    let fulfilment = if are_efforts_known { Fulfilment::Wanted } else { Fulfilment::Guess };
-    planner.repair_and_offer(trial, fulfilment, Goal::SendsEffort);
-    if !are_efforts_known && has_user_chosen_names(&planner.base_trial.setup.scope()) {
+    let quality = if are_efforts_known { FixQuality::Complete } else { FixQuality::Guess };
+    planner.repair_and_offer(trial, quality, Goal::EffortIsSent);
+    if !are_efforts_known && has_user_chosen_names(&planner.starting_trial.setup.scope()) {
         // The name is the customer's own, so ask which model runs under it.
         planner.ask_for(MissingInfo::Base);
     }
@@ -139,16 +141,21 @@ fn fix_clamps(planner: &mut Planner, clamps: &[(Effort, Effort)]) {
 
 /// The setup sends every effort that it can, so either nothing is wrong or it isn't the setup that runs.
 fn advise_when_nothing_is_lost(planner: &mut Planner, sent_efforts: &[Effort]) {
-    // For example, the customer chose Max, and Eigent sends low, medium and high, which is all that the model
-    // takes. They are then told that nothing needs to change.
-    let is_chosen_effort_sent =
-        planner.customer.effort().is_some_and(|effort| sent_efforts.contains(&effort));
-    let may_want_other_effort = !is_chosen_effort_sent && sent_efforts.len() < Effort::ALL.len();
-    let sends_all_it_takes = planner.base_trial.setup.known_efforts().as_deref() == Some(sent_efforts);
-    if may_want_other_effort && sends_all_it_takes {
-        planner.advise(NamedAdvice::NothingToChange, Fulfilment::Wanted, FixCost::None);
+    let sends_all_the_model_takes =
+        planner.starting_trial.setup.known_efforts().as_deref() == Some(sent_efforts);
+    // For example, the customer chose Max, and the model has only low, medium and high. That explains their
+    // complaint, and they are told that nothing needs to change.
+    if sends_all_the_model_takes && may_have_chosen_effort_outside(sent_efforts, planner.customer) {
+        planner.advise(NamedAdvice::NothingToChange, FixQuality::Complete, FixCost::None);
     }
     // Another setup may be running: an agent's own model settings, or a catalog that `.env` names.
-    planner.advise(NamedAdvice::CustomAgent, Fulfilment::Nearest, FixCost::None);
+    planner.advise(NamedAdvice::CustomAgent, FixQuality::NearestEffort, FixCost::None);
     planner.ask_for(MissingInfo::EnvLine);
+}
+
+fn may_have_chosen_effort_outside(efforts: &[Effort], customer: &Customer) -> bool {
+    match customer.effort() {
+        Some(chosen) => !efforts.contains(&chosen),
+        None => efforts.len() < Effort::ALL.len(),
+    }
 }

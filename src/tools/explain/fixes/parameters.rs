@@ -61,15 +61,18 @@ impl TrialSetup<'_> {
 
 /// The edit that gets rid of the error that the client raises for this key of Model Parameters.
 pub fn edit_for_client_error(key: &str, client: Option<Client>) -> ParameterEdit {
+    // Every client takes the cap on output tokens under its older name.
     if key == "max_completion_tokens" {
         return ParameterEdit::Rename { from: key.to_owned(), to: "max_tokens".to_owned() };
     }
 
-    // Moving the key into `extra_body` gets it past the client, but in two cases the provider then rejects
-    // it. First, if a key of Chat Completions failed, the request goes to the Responses API, which rejects
-    // that key wherever it is written. Second, the providers below reject any key that their client lacks.
+    // Moving the key into `extra_body` gets it past the client, but there are two cases in which the provider
+    // would then reject it. The client objects to a key of Chat Completions only when it is calling the
+    // Responses API, and that API has no such key.
+    let is_for_other_api = is_chat_completions_key(key);
+    // These providers take no key that their own client doesn't know.
     let rejects_unknown_keys = matches!(client, Some(Client::OpenAi | Client::Azure | Client::Mistral));
-    if is_chat_completions_key(key) || rejects_unknown_keys {
+    if is_for_other_api || rejects_unknown_keys {
         ParameterEdit::Remove(key.to_owned())
     } else {
         ParameterEdit::IntoExtraBody(key.to_owned())

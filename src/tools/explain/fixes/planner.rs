@@ -3,7 +3,7 @@
 //!
 //! Each fix is made on a *trial*, a copy of the customer's model settings and catalog, and is judged by
 //! simulating a task on that copy. For example, if `max` is rejected, `fixes` may end up with "choose
-//! `high`" and "edit the entry". They are ranked later, by `Fulfilment` (what the customer gets) and cost.
+//! `high`" and "edit the entry". They are ranked later, by `FixQuality` (what the customer gets) and cost.
 //!
 //! There are three ways to offer a fix:
 //!
@@ -15,12 +15,12 @@ use super::goal::Goal;
 use super::trial_setup::TrialSetup;
 use super::worth_asking::is_worth_asking_for;
 use crate::tools::explain::causes::NamedAdvice;
+use crate::tools::explain::customer::Customer;
 use crate::tools::explain::diagnosis::Diagnosis;
 use crate::tools::explain::fix::{
-    CatalogChange, CustomerStep, EntrySource, Fix, FixCost, Fulfilment, MissingInfo,
+    CatalogChange, CustomerStep, EntrySource, Fix, FixCost, FixQuality, MissingInfo,
 };
 use crate::tools::explain::observation::SetupObservation;
-use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::upstream::eigent::Scope;
 
 /// The search for the fixes of one cause.
@@ -28,10 +28,10 @@ pub struct Planner<'a> {
     /// The customer's error or symptom, with its cause.
     pub diagnosis: &'a Diagnosis,
     /// The customer's unchanged setup, with the evidence and the facts that it was built from.
-    pub customer: &'a ReconstructedSetup<'a>,
-    /// The trial that every fix starts from: the customer's setup once Eigent loads the catalog that they
-    /// mean.
-    pub base_trial: TrialSetup<'a>,
+    pub customer: &'a Customer<'a>,
+    /// The trial that every fix starts from: the customer's setup, with any mistakes in their `.env` and
+    /// their catalog file already corrected.
+    pub starting_trial: TrialSetup<'a>,
     /// The fixes and requests so far, in the order in which they were found.
     pub fixes: Vec<Fix>,
     /// What simulating the customer's setup has shown about the cause.
@@ -39,26 +39,25 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(diagnosis: &'a Diagnosis, customer: &'a ReconstructedSetup<'a>) -> Self {
-        let base_trial = TrialSetup::new(diagnosis, customer);
-        Self { diagnosis, customer, base_trial, fixes: Vec::new(), observations: Vec::new() }
+    pub fn new(diagnosis: &'a Diagnosis, customer: &'a Customer<'a>) -> Self {
+        let starting_trial = TrialSetup::new(diagnosis, customer);
+        Self { diagnosis, customer, starting_trial, fixes: Vec::new(), observations: Vec::new() }
     }
 
     pub fn new_trial(&self) -> TrialSetup<'a> {
-        self.base_trial.clone()
+        self.starting_trial.clone()
     }
 
     /// Whether there is a fix that is better than general advice, a guess or a request.
     pub fn has_fix(&self) -> bool {
-        // Fulfilments are ordered best first, and `Otherwise` is that of general advice.
-        self.fixes.iter().any(|fix| fix.fulfilment < Fulfilment::Otherwise)
+        self.fixes.iter().any(|fix| fix.quality.is_specific())
     }
 
-    /// Mends whatever would still fail in the trial, and offers it as a fix if it then gets the task through.
-    /// Returns whether it was offered.
-    pub fn repair_and_offer(&mut self, mut trial: TrialSetup, fulfilment: Fulfilment, goal: Goal) -> bool {
+    /// Mends whatever would still fail in the trial, and offers it as a fix if a simulated task then meets
+    /// `goal`, such as running at the effort `max`. Returns whether it was offered.
+    pub fn repair_and_offer(&mut self, mut trial: TrialSetup, quality: FixQuality, goal: Goal) -> bool {
         trial.repair(goal);
-        let fix = trial.finish(fulfilment, goal);
+        let fix = trial.finish(quality, goal);
         // What the trial had to assume is worth asking about only while no earlier trial has given a fix.
         if !self.has_fix() {
             self.ask_for_all(&trial.missing);
@@ -84,10 +83,10 @@ impl<'a> Planner<'a> {
     }
 
     /// Offers a fix that has this one step.
-    pub fn offer_step(&mut self, step: CustomerStep, fulfilment: Fulfilment, cost: FixCost) {
+    pub fn offer_step(&mut self, step: CustomerStep, quality: FixQuality, cost: FixCost) {
         self.add_fix(Fix {
             steps: vec![step],
-            fulfilment,
+            quality,
             cost,
             is_simulated: false,
             is_in_reply: false,
@@ -97,8 +96,8 @@ impl<'a> Planner<'a> {
     }
 
     /// Offers a fix whose one step is this advice from `causes.toml`.
-    pub fn advise(&mut self, name: NamedAdvice, fulfilment: Fulfilment, cost: FixCost) {
-        self.offer_step(self.base_trial.advice_step(name), fulfilment, cost);
+    pub fn advise(&mut self, name: NamedAdvice, quality: FixQuality, cost: FixCost) {
+        self.offer_step(self.starting_trial.advice_step(name), quality, cost);
     }
 
     /// Asks the customer for a fact or a file, unless the case has it or it can't matter.
@@ -107,7 +106,7 @@ impl<'a> Planner<'a> {
             // The log that they sent didn't help, so we need a newer one.
             self.ask_for(MissingInfo::FreshLog);
         } else if is_worth_asking_for(missing, self.diagnosis, self.customer) {
-            self.offer_step(CustomerStep::Ask(missing), Fulfilment::Request, FixCost::None);
+            self.offer_step(CustomerStep::Ask(missing), FixQuality::OnlyAsks, FixCost::None);
         }
     }
 

@@ -3,8 +3,9 @@
 //! For example, a provider rejects `xhigh`, and the customer's entry sends that when `max` is chosen. The
 //! simulated task at `max` fails in the same way, so the *goal* is a task that runs at `max`.
 //!
-//! `self.customer.setup` is what they run today. `self.base_trial.setup` is the same setup once Eigent loads
-//! the catalog that they mean. An effort of `None` stands for Default in Eigent's effort menu.
+//! `self.customer.setup` is what they run today. `self.starting_trial` is a copy of that, with any mistakes
+//! in their `.env` and their catalog file corrected. Its *steps* are those corrections. An effort of `None`
+//! stands for Default in Eigent's effort menu.
 
 use super::goal::Goal;
 use super::planner::Planner;
@@ -17,18 +18,19 @@ impl Planner<'_> {
     /// or at another effort if only that one fails as theirs did.
     pub fn goal(&self) -> Goal {
         let diagnosis = self.diagnosis;
+        // Their tasks run, but the effort that they choose makes no difference.
         if diagnosis.cause == Cause::NoEffect {
-            return Goal::SendsEffort;
+            return Goal::EffortIsSent;
         }
         // Eigent's error names the effort that was chosen. A provider's error names the effort that was sent,
         // which may be another, so the simulations are searched for the chosen one.
-        if !diagnosis.is_from_endpoint() && diagnosis.rejected_effort().is_some() {
-            return Goal::RunsAt(diagnosis.rejected_effort());
+        if !diagnosis.is_from_provider_or_gateway() && diagnosis.rejected_effort().is_some() {
+            return Goal::TaskRunsAt(diagnosis.rejected_effort());
         }
 
         match self.simulation_that_fails_alike() {
-            Some(simulation) => Goal::RunsAt(simulation.asked),
-            None => Goal::RunsAt(self.customer.effort()),
+            Some(simulation) => Goal::TaskRunsAt(simulation.asked),
+            None => Goal::TaskRunsAt(self.customer.effort()),
         }
     }
 
@@ -38,17 +40,15 @@ impl Planner<'_> {
         let chosen_effort = self.customer.effort();
         let mut simulations: Vec<Simulation> = self.customer.setup.simulations().collect();
         if self.diagnosis.cause == Cause::UnsupportedEffort {
-            // Try the highest effort first.
+            // Of several efforts that are rejected, people most often choose the highest.
             simulations.reverse();
         }
-        if chosen_effort.is_some() {
-            // Move the chosen effort to the front.
-            simulations.sort_by_key(|simulation| simulation.asked != chosen_effort);
-        }
+        simulations.retain(|simulation| self.fails_with_same_cause_and_effort(simulation));
 
-        simulations
-            .into_iter()
-            .find(|simulation| self.fails_with_same_cause_and_effort(simulation))
+        let at_chosen_effort = simulations
+            .iter()
+            .position(|simulation| chosen_effort.is_some() && simulation.asked == chosen_effort);
+        simulations.into_iter().nth(at_chosen_effort.unwrap_or(0))
     }
 
     fn fails_with_same_cause_and_effort(&self, simulation: &Simulation) -> bool {
@@ -61,12 +61,13 @@ impl Planner<'_> {
 
     /// Whether a simulated task at the goal's effort fails as the customer's task does. Only then does
     /// mending the simulated task help them.
-    pub fn is_reproduced(&self, goal: Goal) -> bool {
+    pub fn simulation_fails_as_reported(&self, goal: Goal) -> bool {
         let diagnosis = self.diagnosis;
-        let setup = &self.base_trial.setup;
+        let setup = &self.starting_trial.setup;
         // A simulation needs the names of the platform and the model, but an unknown platform fails with any
         // model.
-        let can_simulate = self.customer.has_names() || diagnosis.detail == Detail::UnknownPlatform;
+        let can_simulate =
+            self.customer.has_platform_and_model() || diagnosis.detail == Detail::UnknownPlatform;
         if !can_simulate {
             return false;
         }
@@ -93,10 +94,9 @@ impl Planner<'_> {
             .any(|failure| failure.rejected_by.is_some() && failure.cause == diagnosis.cause)
     }
 
-    /// Whether, as far as can be told, Eigent only has to load the catalog that the customer means.
+    /// Whether, as far as can be told, correcting their `.env` and their catalog file is the whole fix.
     pub fn is_loading_catalog_enough(&self, goal: Goal) -> bool {
-        // The base trial's steps are those that make Eigent load that catalog.
-        let may_loading_help = self.base_trial.has_steps() && self.diagnosis.depends_on_catalog();
+        let may_loading_help = self.starting_trial.has_steps() && self.diagnosis.depends_on_catalog();
         if !may_loading_help {
             return false;
         }
@@ -104,11 +104,11 @@ impl Planner<'_> {
         if self.diagnosis.cause == Cause::InvalidCatalog {
             return true;
         }
-        let can_simulate = self.customer.has_names() && self.customer.evidence.catalog.is_some();
+        let can_simulate = self.customer.has_platform_and_model() && self.customer.evidence.catalog.is_some();
         if !can_simulate {
             // Nothing can show that more is needed.
             return true;
         }
-        goal.is_met(&self.base_trial.setup)
+        goal.is_met(&self.starting_trial.setup)
     }
 }

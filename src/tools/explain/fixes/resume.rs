@@ -1,9 +1,10 @@
 //! Fixes for an interrupted task that won't resume, which is called *blocked*.
 //!
 //! A task resumes only with the model and the catalog that it started with. Eigent's database of tasks, the
-//! *journal*, records those as a `StoredModel`, with a *digest*: a hash of the model's entry and the
-//! catalog's revision. The best fix is a *way back* to them, which is tried on a *trial*, a copy of the
-//! customer's setup.
+//! *journal*, records those as a `StoredModel`. Its usual kind, an `Attempt`, has a *digest*: a hash of the
+//! model's entry and the catalog's revision. The best fix is a *way back* to them, which is tried on a
+//! *trial*, a copy of the customer's setup. Its `first_steps` come before the change to the catalog, and its
+//! `last_steps` after it.
 //!
 //! For example, a task started under revision `r6`, and the customer has since raised that to `r7`. The first
 //! fix sets it back to `r6`. The last resort is to send a new message, which gives the task up.
@@ -16,12 +17,12 @@ use super::trial_setup::TrialSetup;
 use super::way_back;
 use crate::tools::explain::blocked::{blocked_tasks, is_blocked};
 use crate::tools::explain::causes::NamedAdvice;
+use crate::tools::explain::customer::Customer;
 use crate::tools::explain::diagnosis::{Cause, Detail, EigentNotice};
 use crate::tools::explain::fix::{
-    CustomerStep, Fix, FixCost, Fulfilment, MissingInfo, TaskCounts, UpdateBenefit,
+    CustomerStep, Fix, FixCost, FixQuality, MissingInfo, TaskCounts, UpdateBenefit,
 };
 use crate::tools::explain::observation::SetupObservation;
-use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::tools::explain::ticket::sole_value;
@@ -55,7 +56,7 @@ pub fn offer_fixes(planner: &mut Planner) {
     };
     offer_way_back(planner, fix);
     offer_update(planner, &blocked_tasks);
-    planner.advise(NamedAdvice::NewMessage, Fulfilment::GivesUp, FixCost::None);
+    planner.advise(NamedAdvice::NewMessage, FixQuality::LastResort, FixCost::None);
 }
 
 /// Whether the customer has selected another model since the task started.
@@ -84,7 +85,7 @@ fn model_switch(planner: &Planner, journal_tasks: &[Arc<Task>], blocked: &[Store
 }
 
 /// The model that the interrupted tasks started with, if that can be told.
-fn original_model(tasks: &[Arc<Task>], customer: &ReconstructedSetup) -> Option<Scope> {
+fn original_model(tasks: &[Arc<Task>], customer: &Customer) -> Option<Scope> {
     if tasks.is_empty() {
         // Go by what the customer writes, such as "I switched from X to Y".
         let setup = &customer.setup;
@@ -140,8 +141,8 @@ fn way_back_as_fix(trial: &TrialSetup, freed_count: usize) -> Option<Fix> {
         return None;
     }
     let customer = trial.customer;
-    // A `Fulfilment` says how much of what the customer wanted a fix gives them.
-    let mut fix = trial.to_fix(Fulfilment::Wanted, Purpose::Resume)?;
+    // A `FixQuality` says how much of what the customer wanted a fix gives them.
+    let mut fix = trial.to_fix(FixQuality::Complete, Purpose::Resume)?;
     // The fix counts as simulated only if a task was seen to resume, with no step needed beforehand (such as
     // correcting `.env`) and with a catalog that Eigent loads.
     fix.is_simulated = freed_count > 0 && trial.first_steps.is_empty() && !trial.setup.is_catalog_rejected;
@@ -179,7 +180,7 @@ fn offer_way_back(planner: &mut Planner, fix: Fix) {
 /// one of its tasks is interrupted.
 fn offer_update(planner: &mut Planner, blocked_tasks: &[StoredModel]) {
     // An update from a release that reads no catalogs changes the kind of digest, which itself blocks tasks.
-    if blocked_tasks.is_empty() || !planner.base_trial.setup.rules.release().reads_catalogs {
+    if blocked_tasks.is_empty() || !planner.starting_trial.setup.rules.release().reads_catalogs {
         return;
     }
     let mut trial = planner.new_trial();
@@ -187,38 +188,38 @@ fn offer_update(planner: &mut Planner, blocked_tasks: &[StoredModel]) {
         return;
     }
     let frees_every_task = blocked_tasks.iter().all(|task| !is_blocked(task, &trial.setup));
-    if frees_every_task && let Some(fix) = trial.to_fix(Fulfilment::Nearest, Purpose::Resume) {
+    if frees_every_task && let Some(fix) = trial.to_fix(FixQuality::NearestEffort, Purpose::Resume) {
         planner.add_fix(Fix { is_simulated: true, ..fix });
     }
 }
 
-/// Advises sending a new message. That gives the task up, so while a missing journal or catalog could still
-/// show a way back, the advice counts as a guess and stays out of the reply.
+/// Advises sending a new message, which gives the task up. If we know that the task is lost, that goes into
+/// the reply as a last resort. If we know too little, it is only a guess, and stays out.
 fn advise_without_way_back(planner: &mut Planner, blocked_tasks: &[StoredModel]) {
     let customer = planner.customer;
     let has_journal = customer.evidence.interrupted_tasks.is_some();
     let is_catalog_certain = matches!(customer.catalog_use, CatalogUse::Theirs | CatalogUse::BuiltIn);
 
-    let fulfilment = match blocked_tasks.first() {
+    let quality = match blocked_tasks.first() {
         // Eigent 1.0.3 or 1.0.4 started the task, and no catalog gives a digest in their format.
         Some(StoredModel::OlderDigest { .. }) => {
             planner.observations.push(SetupObservation::StartedOnOlderEigent);
-            Fulfilment::GivesUp
+            FixQuality::LastResort
         }
-        // `Assumed` means that nothing shows which catalog the customer's Eigent reads.
+        // We know which catalog their Eigent reads, and it doesn't give the digest. An earlier version might.
         Some(StoredModel::Attempt(attempt)) if customer.catalog_use != CatalogUse::Assumed => {
             planner.observations.push(SetupObservation::EntryChanged(attempt.scope()));
             planner.ask_for(MissingInfo::EarlierCatalog);
-            Fulfilment::GivesUp
+            FixQuality::LastResort
         }
         // The files show nothing wrong, so Eigent may be reading another catalog. Their `.env` says which.
         _ if has_journal && is_catalog_certain => {
             planner.ask_for(MissingInfo::EnvLine);
-            Fulfilment::GivesUp
+            FixQuality::LastResort
         }
-        _ => Fulfilment::Guess,
+        _ => FixQuality::Guess,
     };
-    planner.advise(NamedAdvice::NewMessage, fulfilment, FixCost::None);
+    planner.advise(NamedAdvice::NewMessage, quality, FixCost::None);
 }
 
 /// Explains Eigent's general notice that Resume failed, if the journal shows a tool call that was cut off.
@@ -227,6 +228,6 @@ pub fn offer_fix_for_open_tool_call(planner: &mut Planner) {
     let tasks = planner.customer.evidence.interrupted_tasks.unwrap_or_default();
     if is_resume_notice && tasks.iter().any(|task| task.unresolved_tool_call) {
         planner.observations.push(SetupObservation::OpenToolCall);
-        planner.advise(NamedAdvice::NewMessage, Fulfilment::GivesUp, FixCost::None);
+        planner.advise(NamedAdvice::NewMessage, FixQuality::LastResort, FixCost::None);
     }
 }

@@ -8,19 +8,19 @@
 //! An *override* is one entry in a model's own settings, which takes the catalog's place for that model.
 //!
 //! This file has the basic changes. More methods of `TrialSetup` are in `parameters` (Model Parameters, the
-//! JSON that goes into each request), `register` (new entries), `repair` (mending failures) and `deliver`
-//! (making the finished fix).
+//! JSON that goes into each request), `add_known_entry` (new entries), `repair` (mending failures) and
+//! `deliver` (making the finished fix).
 
 use std::sync::Arc;
 
 use crate::catalog::document::{Document, Edit, entry_after_edits};
 use crate::tools::explain::causes::NamedAdvice;
+use crate::tools::explain::customer::Customer;
 use crate::tools::explain::diagnosis::Diagnosis;
 use crate::tools::explain::fix::{
-    CatalogFlaw, CustomerStep, EntrySource, FixCost, Fulfilment, MissingInfo, UpdateBenefit,
+    CatalogFlaw, CustomerStep, EntrySource, FixCost, FixQuality, MissingInfo, UpdateBenefit,
 };
 use crate::tools::explain::parameter_edit::ParameterEdit;
-use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::{Catalog, Effort, Entry, Rules, Scope, lacks_model_parameters};
@@ -31,7 +31,7 @@ pub struct TrialSetup<'a> {
     /// The cause that the fix is for.
     pub diagnosis: &'a Diagnosis,
     /// What the customer sent, and their setup unchanged.
-    pub customer: &'a ReconstructedSetup<'a>,
+    pub customer: &'a Customer<'a>,
     /// The setup with the changes made so far.
     pub setup: TaskSetup,
     /// The effort at which the customer's task shows the problem. `None` means that they choose none.
@@ -56,7 +56,7 @@ pub struct TrialSetup<'a> {
     pub last_steps: Vec<CustomerStep>,
 
     /// The most of what the customer wanted that the finished fix can claim to give them.
-    pub fulfilment_limit: Fulfilment,
+    pub quality_limit: FixQuality,
     /// What the fix costs the customer, such as tasks that won't resume.
     pub cost: FixCost,
     /// What we would have to know to be sure of the fix.
@@ -65,7 +65,7 @@ pub struct TrialSetup<'a> {
 
 impl<'a> TrialSetup<'a> {
     /// A trial with no changes yet.
-    pub fn new(diagnosis: &'a Diagnosis, customer: &'a ReconstructedSetup<'a>) -> Self {
+    pub fn new(diagnosis: &'a Diagnosis, customer: &'a Customer<'a>) -> Self {
         let setup = customer.setup.clone();
         let original_document = catalog_document(customer);
         Self {
@@ -81,7 +81,7 @@ impl<'a> TrialSetup<'a> {
             parameter_edits: Vec::new(),
             first_steps: Vec::new(),
             last_steps: Vec::new(),
-            fulfilment_limit: Fulfilment::Wanted,
+            quality_limit: FixQuality::Complete,
             cost: FixCost::None,
             missing: Vec::new(),
         }
@@ -145,6 +145,15 @@ impl TrialSetup<'_> {
     /// Makes an update to the newest Eigent the first step. Returns `false` if the setup has the newest
     /// already. `benefit` is what the update brings the customer.
     pub fn update_eigent(&mut self, benefit: UpdateBenefit) -> bool {
+        let is_updated = self.switch_to_newest_eigent();
+        if is_updated {
+            self.first_steps.insert(0, CustomerStep::Update(benefit));
+        }
+        is_updated
+    }
+
+    /// Puts the setup on the newest Eigent, without adding a step. Returns `false` if it is on that already.
+    pub fn switch_to_newest_eigent(&mut self) -> bool {
         let Some(newest_rules) = self.setup.rules.upgraded() else {
             return false;
         };
@@ -158,7 +167,6 @@ impl TrialSetup<'_> {
         }
 
         self.setup.rules = newest_rules;
-        self.first_steps.insert(0, CustomerStep::Update(benefit));
         true
     }
 
@@ -185,10 +193,10 @@ impl TrialSetup<'_> {
         self.last_steps.iter().any(|step| matches!(step, CustomerStep::Advice(_)))
     }
 
-    /// Makes sure that the fix ranks no better than `fulfilment`.
-    pub fn limit_fulfilment_to(&mut self, fulfilment: Fulfilment) {
-        // Fulfilments are ordered best first, so the greater one is the worse.
-        self.fulfilment_limit = self.fulfilment_limit.max(fulfilment);
+    /// Makes sure that the fix ranks no better than `quality`.
+    pub fn limit_quality_to(&mut self, quality: FixQuality) {
+        // Qualities are ordered best first, so the greater one is the worse.
+        self.quality_limit = self.quality_limit.max(quality);
     }
 
     pub fn raise_cost_to(&mut self, cost: FixCost) {
@@ -225,7 +233,7 @@ impl TrialSetup<'_> {
 }
 
 /// The text of the catalog that the customer's Eigent reads, if we have it.
-fn catalog_document(customer: &ReconstructedSetup) -> Option<Document> {
+fn catalog_document(customer: &Customer) -> Option<Document> {
     match (&customer.evidence.catalog, customer.catalog_use) {
         (Some(file), CatalogUse::Theirs) => Some(file.document.clone()),
         // Their Eigent reads a catalog of their own, which they didn't send.
@@ -236,6 +244,6 @@ fn catalog_document(customer: &ReconstructedSetup) -> Option<Document> {
 }
 
 /// Whether the customer sent a catalog, or their Eigent reads one that we haven't seen.
-fn has_own_catalog(customer: &ReconstructedSetup) -> bool {
+fn has_own_catalog(customer: &Customer) -> bool {
     customer.evidence.catalog.is_some() || customer.catalog_use == CatalogUse::Unseen
 }

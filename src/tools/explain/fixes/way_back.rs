@@ -2,8 +2,8 @@
 //!
 //! The task's record, an `Attempt`, has only a *digest*: a hash of the model's entry and of the catalog's
 //! revision. So this guesses the two, the likeliest first, until the digest matches. For example, if the
-//! catalog's revision is `r7` today, it tries `r6`, `r5` and so on. The result is a *trial*, a copy of the
-//! customer's setup, with that catalog.
+//! catalog's revision is `r7` today, it tries `r6`, `r5` and so on. It works on a *trial*, in which `setup`
+//! is a copy of the customer's setup, and `customer.evidence` is all that they sent.
 //!
 //! A *revision* is a label that is raised after an edit. The catalog has one, and each entry has its own.
 
@@ -69,7 +69,7 @@ fn search(attempt: &Attempt, trial: &TrialSetup) -> Option<Original> {
     if let Some(original) = search_earlier_revisions(attempt, present_entry, &present_catalog.revision) {
         return Some(original);
     }
-    search_earlier_settings(attempt, present_entry, task_with_entry(trial, &scope), &catalog_revisions)
+    search_earlier_settings(attempt, present_entry, last_task_on_model(trial, &scope), &catalog_revisions)
 }
 
 /// The present catalog, the earlier one if the customer sent that too, and each release's built-in catalog.
@@ -133,7 +133,8 @@ fn search_earlier_revisions(attempt: &Attempt, entry: &Entry, catalog_revision: 
 }
 
 /// The newest task in Eigent's database of tasks that ran on this model with an entry from the catalog.
-fn task_with_entry<'a>(trial: &TrialSetup<'a>, scope: &Scope) -> Option<&'a TaskRecord> {
+/// Unlike an `Attempt`, its record has that entry's efforts.
+fn last_task_on_model<'a>(trial: &TrialSetup<'a>, scope: &Scope) -> Option<&'a TaskRecord> {
     let history = trial.customer.evidence.past_tasks?;
     history
         .tasks
@@ -141,20 +142,20 @@ fn task_with_entry<'a>(trial: &TrialSetup<'a>, scope: &Scope) -> Option<&'a Task
         .find(|task| task.scope == *scope && task.source == Some(CapabilitySource::Catalog))
 }
 
-/// Assumes that the entry was edited. This takes its efforts from the past `task`, and tries each choice
-/// of transports and each default effort, under the entry's revision and the few before it.
+/// Assumes that the entry was edited. This takes the efforts that the journal has for `past_task`, and tries
+/// each choice of transports and each default effort, under the entry's revision and the few before it.
 fn search_earlier_settings(
     attempt: &Attempt,
     present_entry: &Entry,
-    task: Option<&TaskRecord>,
+    past_task: Option<&TaskRecord>,
     catalog_revisions: &[String],
 ) -> Option<Original> {
     let mut entry = present_entry.clone();
-    if let Some(task) = task
-        && !task.efforts.is_empty()
+    if let Some(past_task) = past_task
+        && !past_task.efforts.is_empty()
     {
-        entry.efforts = task.efforts.clone();
-        entry.mapping = task.mapping;
+        entry.efforts = past_task.efforts.clone();
+        entry.mapping = past_task.mapping;
     }
 
     let entry_revisions = likely_entry_revisions(&entry.revision);

@@ -4,19 +4,15 @@
 //! one it reads or know that it reads one that we haven't seen. A model's name is *doubtful* if it is only
 //! from a provider's error, so that Eigent may know the model by another name.
 
+use crate::tools::explain::customer::Customer;
 use crate::tools::explain::diagnosis::{Detail, Diagnosis};
 use crate::tools::explain::fix::MissingInfo;
 use crate::tools::explain::material::CaseItemKind;
-use crate::tools::explain::reconstructed_setup::ReconstructedSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
 
 /// Whether `missing` can matter, and isn't among what the customer has sent.
-pub fn is_worth_asking_for(
-    missing: MissingInfo,
-    diagnosis: &Diagnosis,
-    customer: &ReconstructedSetup,
-) -> bool {
-    let ReconstructedSetup { evidence, facts, catalog_use, setup, .. } = customer;
+pub fn is_worth_asking_for(missing: MissingInfo, diagnosis: &Diagnosis, customer: &Customer) -> bool {
+    let Customer { evidence, facts, catalog_use, setup, .. } = customer;
     let reads_catalogs = setup.rules.release().reads_catalogs;
     match missing {
         // The text of the error.

@@ -21,7 +21,8 @@ pub fn is_zip(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
 }
 
-/// Reads every file in a zip. One that can't be read becomes an item that says why.
+/// Reads every file in a zip. One of a kind that can't be used, such as a picture, becomes an item that says
+/// why. A damaged or encrypted zip is an error.
 pub fn read_zip(zip_name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<CaseItem>, Unreadable> {
     let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| Unreadable::BadZip)?;
     if zip.len() > MAX_ZIP_MEMBERS {

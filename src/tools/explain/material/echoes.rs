@@ -33,8 +33,9 @@ pub fn is_worth_counting(
                 .filter(|other| diagnoses[other.diagnosis_index].rank >= Rank::Hint);
             !better.any(|other| is_echo(failure, diagnosis, other))
         }
-        // These count only if the text has nothing of a higher rank. The exception is the 422 with which
-        // Eigent rejects a task. If that was logged with a time, it may be newer than the better error.
+        // These count only if the text has nothing of a higher rank. The exception is `AdmissionRejected`,
+        // the bare status 422 with which Eigent rejects a task. The reply is about the newest error, and one
+        // with a time may turn out to be that.
         Rank::Fragment | Rank::GeneralNotice | Rank::Hint => {
             let is_timed_rejection = diagnosis.detail == Detail::AdmissionRejected && failure.time.is_some();
             diagnosis.rank == best_rank || is_timed_rejection
@@ -59,5 +60,6 @@ fn is_echo(failure: &Failure, diagnosis: &Diagnosis, other: &Failure) -> bool {
         let max_seconds = if is_vague { VAGUE_ECHO_SECONDS } else { 0 };
         return seconds_apart(time, other_time) <= max_seconds;
     }
+    // `FAILURE_LINES` is the most that one error with its traceback takes up.
     is_vague && failure.last_line.abs_diff(other.last_line) <= FAILURE_LINES
 }

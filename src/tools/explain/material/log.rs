@@ -32,7 +32,7 @@ pub struct Log {
     text: String,
     line_index: LineIndex,
     mentions: Vec<Mention>,
-    /// The distinct errors. Each mention has an index into these.
+    /// The distinct errors. Each mention's `error_index` points into these.
     pub(in crate::tools::explain) tallies: Vec<ErrorTally>,
     /// How many possible errors were left unread because there were too many.
     pub(in crate::tools::explain) unread: usize,
@@ -45,9 +45,18 @@ impl Log {
     pub(super) fn searched(text: String, progress: Progress) -> Option<Self> {
         // The search gives a diagnosis for each distinct error, and a span for each place that tells of one.
         let SearchResult { diagnoses, spans, unread } = search(&text, progress)?;
-        let mentions = with_line_numbers(&text, spans);
-        let ticket = read_ticket(&text, &diagnoses, &mentions);
-        let CountedErrors { tallies, mentions } = count_history_apart(&text, &diagnoses, mentions, &ticket);
+        let uncounted = with_line_numbers(&text, spans);
+        let ticket = read_ticket(&text, &diagnoses, &uncounted);
+
+        // Counting drops a vague error, such as "something failed", beside a more telling one. An old error
+        // in a mail's quoted history must not hide today's in that way, so the two groups are counted
+        // separately.
+        let (quoted, current) = uncounted
+            .into_iter()
+            .partition(|mention| ticket.is_in_history(mention.span.start));
+        let current = count_errors(&text, &diagnoses, current);
+        let quoted = count_errors(&text, &diagnoses, quoted);
+        let CountedErrors { tallies, mentions } = with_quoted_errors(current, quoted);
         Some(Self { mentions, tallies, unread, ticket, ..Self::unsearched(text) })
     }
 
@@ -110,7 +119,8 @@ fn with_line_numbers(text: &str, spans: Vec<ErrorSpan>) -> Vec<UncountedMention>
     mentions
 }
 
-/// Reads the text as a customer's messages. Whole errors are left out, as they aren't the customer's words.
+/// Reads the text as a customer's messages. An error of the rank `Error` is left out, because a program
+/// printed it. A lesser match, such as the word "timeout", may be the customer's own.
 fn read_ticket(text: &str, diagnoses: &[Diagnosis], mentions: &[UncountedMention]) -> Ticket {
     let printed_errors = mentions
         .iter()
@@ -121,20 +131,6 @@ fn read_ticket(text: &str, diagnoses: &[Diagnosis], mentions: &[UncountedMention
     let error_offsets: Vec<usize> = mentions.iter().map(|mention| mention.span.start).collect();
     ticket.find_current(&error_offsets);
     ticket
-}
-
-/// Counts the errors of a mail's quoted history apart from the current ones. Counting drops a vague error,
-/// such as "something failed", beside a more telling one, and an old error must not hide today's in that way.
-fn count_history_apart(
-    text: &str,
-    diagnoses: &[Diagnosis],
-    mentions: Vec<UncountedMention>,
-    ticket: &Ticket,
-) -> CountedErrors {
-    let (quoted, current) = mentions
-        .into_iter()
-        .partition(|mention| ticket.is_in_history(mention.span.start));
-    with_quoted_errors(count_errors(text, diagnoses, current), count_errors(text, diagnoses, quoted))
 }
 
 /// Puts the errors of a mail's quoted history after the others, and marks them as quoted.

@@ -24,7 +24,7 @@ pub fn blank_serial_numbers(record: &str, blanked: &mut Vec<u8>) {
 /// (Eigent's hash of an entry, which starts with `modelcap_`), a tool's path such as `tools.0.strict`, or a
 /// model's name.
 fn tells_errors_apart(word: &[u8]) -> bool {
-    let is_status = matches!(word, [b'4', b'0' | b'2', _]);
+    let is_status = matches!(word, [b'4', b'0' | b'2', _] | [b'4', b'0' | b'2', _, b'.']);
     is_status || looks_like_model(word) || word.starts_with(b"modelcap_") || word.starts_with(b"tools.")
 }
 

@@ -1,7 +1,9 @@
 //! Splits the text of an error into clauses, and each clause into tokens.
 //!
 //! A *token* is a known phrase, an unknown word or one punctuation mark, with the [`Word`] that says which
-//! part it plays. "top_p is not supported" becomes `Field`, `Filler` and `Unsupported`.
+//! part it plays. "top_p is not supported" becomes `Field`, `Filler` and `Unsupported`. A `Filler` says
+//! nothing, a `Name` is an identifier or a quoted word that isn't a known field, and any other unknown word
+//! is `Plain`.
 //!
 //! The text is *compact*: lowercase ASCII without spaces or quotes. Each byte remembers whether it was a
 //! capital, and whether a space, a line break or a quote was removed in front of it.
@@ -57,12 +59,11 @@ fn starts_new_line(text: &CompactText, index: usize) -> bool {
     text.is_capital(index) || text.byte(index) == b'[' || text.tail(index).starts_with("20")
 }
 
-/// Whether the clause so far only names a field. Pydantic, a Python validator, puts the field on its own
-/// line, above the complaint.
+/// Whether the clause so far only names a field, such as `thinking.budget`. Pydantic, a Python validator,
+/// puts the field on its own line, above the complaint.
 fn is_heading(clause: &[WordToken]) -> bool {
     clause
         .iter()
-        .rev()
         .all(|token| matches!(token.word, Word::Field(_) | Word::Filler | Word::WhileThinking))
 }
 
@@ -93,7 +94,7 @@ fn word_in_context(text: &CompactText, token: &WordToken) -> Word {
         }
         // `api-version=…` is part of an address, and a complaint after it is about something else.
         Word::ApiVersion if text.byte(span.end) == b'=' => Word::Filler,
-        // At the end of a path, as in `tools.0.type`, even a common word is a name.
+        // At the end of a path, as in `tools.0.type`, even a common word such as "type" or "input" is a name.
         Word::Filler | Word::Got if follows_path_dot(text, span.start) && !path_goes_on => Word::Name,
         word => word,
     }
@@ -135,7 +136,9 @@ fn punctuation_at(text: &CompactText, index: usize) -> Word {
         b'.' if text.is_full_stop(index) => Word::Stop,
         // The compact text has a `~` in place of Chinese words that it can't translate.
         b'~' => Word::Plain,
-        // "budget_tokens must be < max_tokens"
+        // Both signs say that a number is too large: `<` by giving the rule, and `>` by giving what broke it.
+        // The tests around them rule out `<tag>` and `->`. This one is for "budget_tokens must be <
+        // max_tokens".
         b'<' if follows_word_and_space && text.removed_before(index + 1).has_space => Word::TooLarge,
         // "64001 > 64000"
         b'>' if follows_word_and_space && text.byte(index + 1).is_ascii_digit() => Word::TooLarge,

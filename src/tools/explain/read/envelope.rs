@@ -55,11 +55,11 @@ pub fn is_from_api(surroundings: &Surroundings) -> bool {
 pub fn status(surroundings: &Surroundings) -> Option<u16> {
     let text = surroundings.text;
     let span = surroundings.before_span().start..surroundings.message.end;
-    let end = text.matches(&LABELLED_STATUS, span).last()?.end;
     // A longer number, as in "code: 40012", is no status.
-    if !text.is_word_edge(end) {
-        return None;
-    }
+    let statuses = text
+        .matches(&LABELLED_STATUS, span)
+        .filter(|status| text.is_word_edge(status.end));
+    let end = statuses.last()?.end;
     text.slice(end - STATUS_DIGITS..end).parse().ok()
 }
 

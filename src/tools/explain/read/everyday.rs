@@ -3,6 +3,9 @@
 //! "The temperature outside is too high" has a *field* of a request ("temperature") and a *complaint* ("too
 //! high"), so it looks like an error. But it has an *unknown* word ("outside", a `Word::Plain`), which plays
 //! no part in errors, and nothing in it points to an API.
+//!
+//! A clause's *surroundings* are its place in the text, and the *envelope* is what a program prints around an
+//! error, such as "Error code: 400".
 
 use super::clause::ComplaintClause;
 use super::envelope;
@@ -48,20 +51,24 @@ fn is_technical(clause: &ComplaintClause, token: &WordToken) -> bool {
 
 /// Whether the clause has an unknown word, not counting those in a log's prefix such as "ERROR agent:".
 fn has_unknown_word(clause: &ComplaintClause) -> bool {
-    let start = end_of_log_prefix(clause).unwrap_or(clause.span.start);
+    let start = match end_of_log_prefix(clause) {
+        Some(end) if !may_be_about_thermometer(clause) => end,
+        _ => clause.span.start,
+    };
     clause
         .tokens
         .iter()
         .any(|token| token.word == Word::Plain && token.span.start >= start)
 }
 
+/// In "sensor: temperature out of range", the prefix is the only sign that a thermometer is meant. So where a
+/// temperature comes without a number, the prefix is read as part of the sentence.
+fn may_be_about_thermometer(clause: &ComplaintClause) -> bool {
+    clause.surroundings.message_has_word("temperature") && !has_word(&clause.tokens, Word::Number)
+}
+
 /// The position of the last colon before the clause's first field or complaint.
 fn end_of_log_prefix(clause: &ComplaintClause) -> Option<usize> {
-    // In "sensor: temperature out of range", the prefix is the only sign that a thermometer is meant. So
-    // where a temperature comes without a number, the prefix is read as part of the sentence.
-    if !has_word(&clause.tokens, Word::Number) && clause.surroundings.message_has_word("temperature") {
-        return None;
-    }
     let mut tokens = clause.tokens.iter();
     let first = tokens.find(|token| matches!(token.word, Word::Field(_)) || token.word.is_complaint())?;
     let colon = clause.surroundings.text.slice(clause.span.start..first.span.start).rfind(':')?;

@@ -4,6 +4,9 @@
 //!
 //! The text is *compact*: `Invalid value: 'Max'` has become `invalidvalue:max`. So the words that are
 //! searched for here have no spaces or capitals.
+//!
+//! An *effort word* is any value that an effort can have. An *effort-only word*, such as `xhigh`, is one that
+//! the verbosity can't have too.
 
 use super::fields::{RequestField, SettingKind, is_effort_only_word, is_effort_word};
 use super::param::{Param, find_param};
@@ -43,29 +46,43 @@ pub fn cause_by_field(
         return None;
     }
 
-    // The error object may name a field too, as in `"param": "reasoning.effort"`. That wins over the field in
-    // the message, unless both mean the same kind of setting.
-    let field = match (field_in_message(matched, surroundings), find_param(surroundings)) {
-        (Some(field), Some(Param::Known(param))) if field.kind == param.kind => Some(field),
-        (_, Some(Param::Known(param))) => Some(param),
-        // The rejected value belongs to another part of the request, such as `messages[2].content`.
-        (None, Some(Param::Other(_))) if rejected == Rejected::Value => return None,
-        (field, _) => field,
-    };
+    // The error object may name a field too, as in `"param": "reasoning.effort"`.
+    let param = find_param(surroundings);
+    let is_param_unknown = matches!(param, Some(Param::Other(_)));
+    let field = choose_field(field_in_message(matched, surroundings), param);
+    // The rejected value belongs to another part of the request, such as `messages[2].content`.
+    if rejected == Rejected::Value && field.is_none() && is_param_unknown {
+        return None;
+    }
     diagnosis.field = field.map(|field| field.key.to_owned());
 
-    // `effort` holds the rejected value and `supported` the accepted ones, even if they are no efforts.
-    let names_no_value = diagnosis.effort.is_none() && diagnosis.supported.is_none();
-    match (rejected, field) {
-        (Rejected::Field, Some(field)) => field.kind.cause_if_rejected(),
+    let Some(field) = field else {
+        return match rejected {
+            Rejected::Field => None,
+            Rejected::Value => cause_by_values(surroundings, diagnosis),
+            Rejected::Effort => Some(Cause::UnsupportedEffort),
+        };
+    };
+    // A diagnosis keeps the rejected value in `effort`, even if it turns out to be no effort.
+    let rejected_value = diagnosis.effort.as_deref();
+    let names_no_value = rejected_value.is_none() && diagnosis.supported.is_none();
+    match rejected {
+        Rejected::Field => field.kind.cause_if_rejected(),
         // "Input should be a valid string" is a schema error, whichever field it names.
-        (Rejected::Value, Some(_)) if names_no_value => None,
-        (Rejected::Value | Rejected::Effort, Some(field)) => {
-            cause_of_rejected_value(field.kind, diagnosis.effort.as_deref())
-        }
-        (Rejected::Field, None) => None,
-        (Rejected::Value, None) => cause_by_values(surroundings, diagnosis),
-        (Rejected::Effort, None) => Some(Cause::UnsupportedEffort),
+        Rejected::Value if names_no_value => None,
+        Rejected::Value | Rejected::Effort => cause_of_rejected_value(field.kind, rejected_value),
+    }
+}
+
+/// The field in `param` wins over the one in the message, unless both mean the same kind of setting.
+fn choose_field(
+    in_message: Option<&'static RequestField>,
+    param: Option<Param>,
+) -> Option<&'static RequestField> {
+    let Some(Param::Known(in_param)) = param else { return in_message };
+    match in_message {
+        Some(field) if field.kind == in_param.kind => Some(field),
+        _ => Some(in_param),
     }
 }
 
@@ -85,6 +102,7 @@ fn program_carries_on(surroundings: &Surroundings) -> bool {
 fn field_in_message(matched: &WordingMatch, surroundings: &Surroundings) -> Option<&'static RequestField> {
     let field = matched.field(surroundings.text)?;
 
+    // A path is written as `messages.1.reasoning`, or by Pydantic as `('messages', 1, 'reasoning')`.
     let parent_path = surroundings.before.strip_suffix(['.', ',']).unwrap_or_default();
     let follows_list_index = parent_path.ends_with(|last: char| last.is_ascii_digit() || last == ']');
     let just_before = &surroundings.before[surroundings.before.len().saturating_sub(HISTORY_PATH_REACH)..];

@@ -6,6 +6,13 @@
 //! "Unsupported parameter: '…'", can be said of any request field. Then the field decides: `top_p` gives
 //! `SamplingRejected`, while `verbosity` gives no cause, and makes the match a *false alarm*.
 //!
+//! Each wording has a [`Meaning`]:
+//!
+//! - `Cause`: it is a whole error with that cause.
+//! - `Field` or `Value`: it rejects a field or a value, and which one that is decides the cause.
+//! - `Hint`: it is no whole error, but perhaps an error code or a digest on its own.
+//! - `Nothing`: it is listed only to keep other wordings from matching the same words.
+//!
 //! Spans are in the *compact* text, in which `Invalid value: 'Max'` has become `invalidvalue:max`.
 
 use std::ops::Range;
@@ -37,28 +44,33 @@ pub fn find_known_errors(text: &CompactText) -> KnownErrors {
     let matches = find_matches(text);
     let mut known = KnownErrors::default();
     for (index, matched) in matches.iter().enumerate() {
-        // Such a wording exists only to keep other wordings from matching the same words.
         if matched.wording.meaning == Meaning::Nothing {
             continue;
         }
         // Only the text up to the neighbouring messages can belong to this one.
         let bounds = span_between_neighbours(&matches, index, span_if_message);
-        let diagnosis = diagnose(matched, &Surroundings::within(text, matched.span.clone(), bounds));
-        known.add(matched, diagnosis);
+        known.add(matched, &Surroundings::within(text, matched.span.clone(), bounds));
     }
     known
 }
 
 impl KnownErrors {
-    /// Puts a diagnosed match in the lists that it belongs in.
-    fn add(&mut self, matched: &WordingMatch, diagnosis: Diagnosis) {
-        let has_no_detail = diagnosis.detail == Detail::Plain;
-        if matched.wording.meaning == Meaning::Field && has_no_detail {
+    /// Diagnoses a match, and puts it in the lists that it belongs in.
+    fn add(&mut self, matched: &WordingMatch, surroundings: &Surroundings) {
+        let meaning = matched.wording.meaning;
+        let mut diagnosis = Diagnosis { rank: rank_of(meaning), ..read_holes(matched, surroundings) };
+        let cause = find_cause(matched, surroundings, &mut diagnosis);
+
+        if meaning == Meaning::Field && diagnosis.detail == Detail::Plain {
             self.field_only_starts.push(matched.span.start);
         }
-        let is_false_alarm = diagnosis.rank == Rank::Error && diagnosis.cause == Cause::Unrecognized;
-        let list = if is_false_alarm { &mut self.false_alarms } else { &mut self.occurrences };
-        list.push(Occurrence { diagnosis, span: matched.span.clone() });
+        let span = matched.span.clone();
+        match cause {
+            Some(cause) => self
+                .occurrences
+                .push(Occurrence { diagnosis: Diagnosis { cause, ..diagnosis }, span }),
+            None => self.false_alarms.push(Occurrence { diagnosis, span }),
+        }
     }
 }
 
@@ -70,28 +82,30 @@ fn span_if_message(matched: &WordingMatch) -> Option<&Range<usize>> {
     }
 }
 
-/// The diagnosis of a match. Its cause is `Unrecognized` if the match is a false alarm.
-fn diagnose(matched: &WordingMatch, surroundings: &Surroundings) -> Diagnosis {
-    let mut diagnosis = read_holes(matched, surroundings);
-    // This also corrects the diagnosis's field, and may mark the diagnosis as only probable.
-    let mut by_field = |rejected| cause_by_field(rejected, matched, surroundings, &mut diagnosis);
-    let cause = match matched.wording.meaning {
-        Meaning::Field => by_field(Rejected::Field),
-        Meaning::Value => by_field(Rejected::Value),
-        Meaning::Cause(Cause::UnsupportedEffort) => by_field(Rejected::Effort),
-        Meaning::Cause(cause) | Meaning::Hint(cause) => Some(cause),
-        Meaning::Nothing => None,
+/// The cause of a match, or `None` for a false alarm. Where the field decides, this also corrects the field
+/// in `diagnosis`, and may mark it as only probable.
+fn find_cause(
+    matched: &WordingMatch,
+    surroundings: &Surroundings,
+    diagnosis: &mut Diagnosis,
+) -> Option<Cause> {
+    let rejected = match matched.wording.meaning {
+        Meaning::Field => Rejected::Field,
+        Meaning::Value => Rejected::Value,
+        // Some of these wordings are used for the verbosity too.
+        Meaning::Cause(Cause::UnsupportedEffort) => Rejected::Effort,
+        Meaning::Cause(cause) | Meaning::Hint(cause) => return Some(cause),
+        Meaning::Nothing => return None,
     };
-    diagnosis.cause = cause.unwrap_or(Cause::Unrecognized);
-    diagnosis.rank = rank_of(matched.wording.meaning);
-    diagnosis
+    cause_by_field(rejected, matched, surroundings, diagnosis)
 }
 
 /// How much a match says. A whole error says the most, and a *hint* only points to a cause.
 fn rank_of(meaning: Meaning) -> Rank {
     match meaning {
+        // "This task couldn't continue"
         Meaning::Hint(Cause::DetailsHidden) => Rank::GeneralNotice,
-        // A piece of an error, such as a digest on its own. It has no cause, but is no false alarm.
+        // A piece of an error, such as a digest on its own.
         Meaning::Hint(Cause::Unrecognized) => Rank::Fragment,
         Meaning::Hint(_) => Rank::Hint,
         Meaning::Cause(_) | Meaning::Field | Meaning::Value | Meaning::Nothing => Rank::Error,

@@ -11,7 +11,7 @@ pub fn leading_name(text: &str) -> Option<String> {
             break;
         }
         name += word;
-        // The name can go on in the next line only after a word that fills its own.
+        // The name can go on in the next line only after a word that fills its whole line.
         if word.is_empty() || !rest_of_line.is_empty() {
             break;
         }

@@ -11,20 +11,21 @@ use regex::bytes::Regex;
 use super::surroundings::Surroundings;
 use crate::base::text::byte_regex;
 
-/// An upper bound, followed by its number of three to seven digits.
+/// The words or signs in front of an upper bound.
+const UPPER_BOUND_LEADS: [&str; 6] = [
+    r"\d>",                                  // "64001 > 64000"
+    r"atmost|equalto|<=|upto",               // "at most 8192", "less than or equal to 8192"
+    r"lowerthan|lessthan",                   // "lower than 8192"
+    r"(limit|maximum|value)(of|is)|maximum", // "the limit is 8192", "maximum 8192"
+    r"[\[(]\d,",                             // "[1, 8192]"
+    r"\dand",                                // "between 1 and 8192"
+];
+
+/// An upper bound. Its number may follow a colon or a bracket, and is written like `128,000` or like
+/// `128000`.
 static UPPER_BOUND: LazyLock<Regex> = LazyLock::new(|| {
-    byte_regex(concat!(
-        // "64001 > 64000", "at most 8192", "less than or equal to 8192", "<= 8192"
-        r"(\d>|atmost|equalto|<=|",
-        // "the limit is 8192", "maximum 8192", "up to 8192"
-        r"(limit|maximum|value)(of|is)|maximum|upto|",
-        // "[1, 8192]", "between 1 and 8192"
-        r"[\[(]\d,|between\dand|\dand|",
-        // "lower than 8192"
-        r"lowerthan|lessthan)",
-        // The number may follow a colon or a bracket.
-        r":?\(?\d{3,7}",
-    ))
+    let leads = UPPER_BOUND_LEADS.join("|");
+    byte_regex(&format!(r"({leads}):?\(?(?<number>\d{{1,3}}(,\d{{3}})+|\d{{3,7}})"))
 });
 
 /// An API version that is given as the earliest: "2025-03-01-preview and later".
@@ -33,13 +34,23 @@ static EARLIEST_VERSION: LazyLock<Regex> =
 
 /// The highest output cap that the error allows. Of several bounds, the last counts.
 pub fn highest_output_cap(surroundings: &Surroundings) -> Option<String> {
-    let span = surroundings
-        .text
-        .matches(&UPPER_BOUND, surroundings.full_message_span())
-        .last()?;
-    let bound = surroundings.text.slice(span);
-    let before_number = bound.trim_end_matches(|character: char| character.is_ascii_digit());
-    Some(bound[before_number.len()..].to_owned())
+    let text = surroundings.text;
+    let bound = text.matches(&UPPER_BOUND, surroundings.full_message_span()).last()?;
+    let number_length = UPPER_BOUND
+        .captures(text.slice(bound.clone()).as_bytes())?
+        .name("number")?
+        .len();
+
+    let mut digits = String::new();
+    for index in bound.end - number_length..bound.end {
+        match text.byte(index) {
+            // In "at most 100, 400 Bad Request", the comma doesn't group thousands.
+            b',' if text.removed_before(index + 1).has_space => break,
+            b',' => {}
+            digit => digits.push(char::from(digit)),
+        }
+    }
+    Some(digits)
 }
 
 /// The API version that the error asks for, such as `2025-03-01-preview`.

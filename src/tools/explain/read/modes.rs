@@ -34,21 +34,21 @@ pub fn add_mode_facts(
 
     // `GotOn` is about thinking alone, so an "enabled" that is rejected for another field doesn't count.
     let rejects_thinking_field = rejected.is_some_and(|field| field.key.starts_with("thinking"));
-    // "adaptive thinking" is read as the field `thinking.type.adaptive`, which looks as if it was sent. But
-    // "accepts only adaptive thinking" names that field to ask for it.
-    let demands_adaptive_field = clause.demanded().iter().any(|token| is_adaptive_field(token.word));
-    let names_adaptive_field = fields.iter().any(|field| field.kind == SettingKind::Adaptive);
 
     let facts = [
         (Word::GotOn, modes.was_sent(ON) && rejects_thinking_field),
         (Word::GotOff, modes.was_sent(OFF)),
         (Word::GotAuto, modes.was_sent(AUTO)),
-        (Word::GotAdaptive, modes.was_sent(ADAPTIVE) && !demands_adaptive_field),
+        (Word::GotAdaptive, modes.was_adaptive_sent()),
         (Word::WantsOn, modes.is_wanted(ON)),
         (Word::WantsOff, modes.is_wanted(OFF)),
-        (Word::WantsAdaptive, modes.is_wanted(ADAPTIVE) || (clause.has_demand() && names_adaptive_field)),
+        (Word::WantsAdaptive, modes.is_adaptive_wanted()),
     ];
-    words.extend(facts.into_iter().filter_map(|(fact, holds)| holds.then_some(fact)));
+    for (fact, holds) in facts {
+        if holds {
+            words.push(fact);
+        }
+    }
 }
 
 fn is_adaptive_field(word: Word) -> bool {
@@ -79,5 +79,20 @@ impl Modes<'_> {
         }
         has_word(self.clause.demanded(), mode.word)
             || self.clause.surroundings.remainder().contains(mode.name)
+    }
+}
+
+// The phrase "adaptive thinking" is read as a field, `thinking.type.adaptive`, so this mode has extra rules.
+impl Modes<'_> {
+    /// True for "adaptive thinking is not supported", but not for "accepts only adaptive thinking".
+    fn was_adaptive_sent(&self) -> bool {
+        let is_in_demand = self.clause.demanded().iter().any(|token| is_adaptive_field(token.word));
+        self.was_sent(ADAPTIVE) && !is_in_demand
+    }
+
+    /// True for "must be 'adaptive'", and also for "accepts only adaptive thinking".
+    fn is_adaptive_wanted(&self) -> bool {
+        let names_adaptive_field = self.fields.iter().any(|field| field.kind == SettingKind::Adaptive);
+        self.is_wanted(ADAPTIVE) || (self.clause.has_demand() && names_adaptive_field)
     }
 }

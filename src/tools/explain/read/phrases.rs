@@ -156,6 +156,7 @@ const PHRASES: &[(Word, &str)] = &[
     ),
     (Word::Signature, "signature"),
     (Word::Schema, "schema for|response_format"),
+    // The conversation so far. A field that is named inside it is no setting of the request.
     (Word::History, "messages|assistant|contents|input["),
     (
         Word::Context,
@@ -167,8 +168,10 @@ const PHRASES: &[(Word, &str)] = &[
     (Word::Off, "disabled|disable|disabling|false|off|turning off|non-thinking"),
     (Word::Adaptive, "adaptive"),
     (Word::Auto, "auto"),
+    // A tool choice that forces a call.
     (Word::Forced, "required|any|specified|named|forced|forces|object|specific"),
     (Word::Value, "value|level|variant|option|enum|choice"),
+    // These introduce the value that was sent.
     (Word::Got, "got|received|input|input_value|given|provided|found|you passed|you provided|was"),
     (
         Word::Model,
@@ -187,6 +190,7 @@ const PHRASES: &[(Word, &str)] = &[
         an object|valid dictionary|invalid type|unmarshal|expected string|expected number|\
         expected object|of type|a float",
     ),
+    // What follows these is accepted or advised, and isn't what is rejected.
     (
         Word::Offer,
         "one of|supported values|valid values|allowed values|accepted values|supported parameters|\
@@ -195,6 +199,8 @@ const PHRASES: &[(Word, &str)] = &[
         allowed keys|valid keys|supported:|allowed:|accepted:|use|please|try|did you mean|instead of|\
         supported levels|valid levels|valid options|supported types",
     ),
+    // A clause with one of these is no rejected setting. It is a question, source code, a mere warning, the
+    // customer's own thought, or about a quota.
     (
         Word::Aside,
         "?|assert|ignoring|ignored|dropping|dropped|skipping|skipped|stripping|falling back|clamping|\

@@ -2,6 +2,9 @@
 //! found first, then those that only its general rules recognise, and then errors about other topics, such as
 //! a rate limit. Each [`Occurrence`] is then completed from the text around it.
 //!
+//! A *false alarm* matches a listed wording but turns out to be about something else, such as the verbosity.
+//! An occurrence's *rank* tells a whole error from a mere hint of one, such as an error code.
+//!
 //! Most steps work on a [`CompactText`], which is the text in lower case without spaces and quotes. Positions
 //! are turned back into those of the original text near the end.
 
@@ -24,8 +27,9 @@ pub fn find_errors(original: &str) -> Vec<Occurrence> {
     let text = CompactText::new(original);
 
     let KnownErrors { mut occurrences, field_only_starts, false_alarms } = find_known_errors(&text);
-    // The rules find what no wording matched. `field_only_starts` marks the matches that say only that a
-    // field is rejected, and so may have missed the point of their sentence.
+    // The rules find what no wording matched. They also get a second look at the matches that start at
+    // `field_only_starts`. In "top_p is not supported together with temperature", such a match has seen only
+    // that `top_p` is rejected.
     unknown::add_errors(&text, &mut occurrences, &field_only_starts);
     drop_copies_of_false_alarms(&mut occurrences, &false_alarms);
     topic::add_other_errors(&text, &mut occurrences, false_alarms);
@@ -51,8 +55,7 @@ pub fn find_errors(original: &str) -> Vec<Occurrence> {
     occurrences
 }
 
-/// Drops each guess at a rejected effort that has the same values as a false alarm, which matched a known
-/// wording but turned out to be about something else.
+/// Drops each guess at a rejected effort that has the same values as a false alarm.
 ///
 /// A log often gives a message twice, and only the second time with `param`, the name of the rejected field.
 /// If `param` shows the message to be about something else, such as the verbosity, then so is the first copy.

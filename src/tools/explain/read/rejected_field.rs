@@ -5,13 +5,14 @@
 //! says what is accepted, so the fields in it don't count.
 //!
 //! Every index here is into the clause's *tokens*: its words and phrases, each with the part that it plays (a
-//! [`Word`]). Fillers such as "is" and "the" have been left out of them.
+//! [`Word`]). Fillers such as "is" and "the" have been left out of them. A `Name` is an identifier or a
+//! quoted word that is no known field, and a `Plain` word is ordinary English that plays no part in errors.
 
 use super::clause::ComplaintClause;
 use super::fields::RequestField;
 use super::words::{Word, WordToken, has_word};
 
-/// How many unknown words may stand between a field and the complaint about it.
+/// How many plain words may stand between a field and the complaint about it.
 const MAX_DISTANCE: usize = 5;
 
 /// The field that a clause rejects. An identifier such as `top_p` wins over an ordinary word such as
@@ -44,7 +45,7 @@ fn is_circumstance(tokens: &[WordToken], field_index: usize) -> bool {
     follows_with && !has_effort
 }
 
-/// The number of unknown words between a field and the nearest complaint that may be about it.
+/// The number of plain words between a field and the nearest complaint that may be about it.
 fn distance_to_nearest_complaint(
     clause: &ComplaintClause,
     field: &RequestField,
@@ -57,7 +58,7 @@ fn distance_to_nearest_complaint(
         .min()
 }
 
-/// The number of unknown words between a field and a complaint. It is `None` if the complaint is about
+/// The number of plain words between a field and a complaint. It is `None` if the complaint is about
 /// something else.
 fn distance(
     clause: &ComplaintClause,
@@ -69,21 +70,19 @@ fn distance(
         let gap = Gap::of(&clause.tokens[field_index + 1..complaint_index]);
         // In "reasoning_effort does not support images", the complaint is about the images.
         let is_about_field = !has_own_object(clause, complaint_index) && gap.is_short_enough_for(field);
-        is_about_field.then_some(gap.unknown_words)
+        is_about_field.then_some(gap.plain_words)
     } else {
         let gap = Gap::of(&clause.tokens[complaint_index + 1..field_index]);
         // A complaint reaches every field of a list that follows it, however long that is.
         let is_about_field = gap.is_start_of_list() || gap.is_short_enough_for(field);
-        is_about_field.then_some(gap.unknown_words)
+        is_about_field.then_some(gap.plain_words)
     }
 }
 
 /// What stands between a field and a complaint.
 struct Gap {
-    /// The identifiers and quoted words that aren't known fields.
     names: usize,
-    /// The words that play no known part.
-    unknown_words: usize,
+    plain_words: usize,
     commas: usize,
     /// Whether there is a word such as "value" or "option".
     mentions_value: bool,
@@ -94,7 +93,7 @@ impl Gap {
         let count = |word| tokens.iter().filter(|token| token.word == word).count();
         Self {
             names: count(Word::Name),
-            unknown_words: count(Word::Plain),
+            plain_words: count(Word::Plain),
             commas: count(Word::Comma),
             mentions_value: has_word(tokens, Word::Value),
         }
@@ -103,7 +102,8 @@ impl Gap {
     /// Whether the gap is only the earlier items of a list, each of which brings a comma. That is so in
     /// "Unknown parameters: foo_a, foo_b, top_p", but not in "Unknown foo_a in top_p".
     fn is_start_of_list(&self) -> bool {
-        self.names + self.unknown_words <= self.commas
+        let earlier_items = self.names + self.plain_words;
+        self.commas >= earlier_items
     }
 
     /// Whether a complaint reaches across the gap to `field`.
@@ -112,7 +112,7 @@ impl Gap {
         let max_names = if self.mentions_value { 1 } else { 0 };
         // A field that is also an ordinary word, such as "thinking", counts only right beside the complaint.
         let max_distance = if field.is_ordinary_word() { 0 } else { MAX_DISTANCE };
-        self.names <= max_names && self.unknown_words <= max_distance
+        self.names <= max_names && self.plain_words <= max_distance
     }
 }
 
@@ -124,8 +124,8 @@ fn has_own_object(clause: &ComplaintClause, complaint_index: usize) -> bool {
     let Some(next) = clause.tokens.get(complaint_index + 1) else { return false };
 
     let takes_object = clause.text_of(complaint).ends_with("support");
-    // Neighbouring words touch, because the spans are in a text without spaces. But the tokens leave out
-    // fillers, so there is a gap where one stood, like the "it" in "does not support it yet".
+    // Spans don't count spaces, so two tokens touch unless a filler was left out between them, like the "it"
+    // in "does not support it yet".
     let has_filler_between = next.span.start != complaint.span.end;
     // `Forced` is a value of `tool_choice` that forces a call, as in "does not support 'required'".
     let is_value = matches!(

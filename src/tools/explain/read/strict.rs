@@ -1,14 +1,19 @@
 //! Works out whether Eigent's Anthropic backend would retry a failed call without `strict` on its tools. That
 //! flag asks the provider to hold a tool's arguments to its schema.
 //!
-//! Eigent retries only after a 400 whose body has one exact phrase, so this mirrors its check to the letter.
-//! The error was found in a *compact* copy of the customer's text, without spaces, quotes or capitals, so the
-//! phrase has to be put together again first. A *wrap* is a line break that a mail or a terminal added.
+//! Eigent retries only after a status 400 whose body has one exact phrase, with a word boundary at each end:
+//!
+//! | The customer's paste has                                   | Eigent                           |
+//! | ---------------------------------------------------------- | -------------------------------- |
+//! | `400 … tools.1.strict: Extra inputs are not permitted`     | retries                          |
+//! | `422 … tools.1.strict: Extra inputs are not permitted`     | doesn't, because of the status   |
+//! | `400 {… "错误：tools.1.strict: Extra inputs are not permitted"}` | doesn't, because of the `：`   |
+//!
+//! In the last row, Python writes the `：` as `\uff1a`. Its final `a` joins `tools`, so the boundary is gone.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::Value;
 
 use super::envelope;
 use super::surroundings::{ENVELOPE_REACH, Surroundings};
@@ -23,46 +28,47 @@ const BAD_REQUEST: u16 = 400;
 static RETRY_PHRASE: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\btools\.([0-9]+)\.(?:custom\.)?strict: Extra inputs are not permitted\b"));
 
-/// Whether Eigent would retry after the error in `surroundings`. `original` is the whole text as it was
-/// given.
+/// Whether Eigent would retry after the error that `surroundings` locates in `original`, the customer's text.
 pub fn would_retry(surroundings: &Surroundings, original: &str) -> StrictRetry {
-    let message = surroundings.text.original_span(&surroundings.message);
-    let start = original.floor_char_boundary(message.start.saturating_sub(ENVELOPE_REACH));
-    let end = original.floor_char_boundary(message.end + ENVELOPE_REACH);
-
-    let body = likely_body(&original[start..end], &phrase_with_spaces(surroundings));
     // A paste that shows no status is taken to be a 400.
     let status = envelope::status(surroundings).unwrap_or(BAD_REQUEST);
     // A paste doesn't show the tools, so the one that it names is taken to be strict.
-    eigents_rule(status, &Value::String(body), |_| true)
+    let was_strict = |_tool_number| true;
+    eigents_rule(status, &likely_body(surroundings, original), was_strict)
 }
 
-/// The message with the spaces that the compact text lacks, and without any line break that a wrap added.
-fn phrase_with_spaces(surroundings: &Surroundings) -> String {
+/// The text that Eigent probably searched for the phrase.
+fn likely_body(surroundings: &Surroundings, original: &str) -> String {
+    let phrase = phrase_as_printed(surroundings);
+    let paste = text_around_error(surroundings, original);
+
+    // If a mail has broken the phrase over two lines, we can't tell what stood next to it.
+    let Some(phrase_start) = paste.find(&phrase) else { return phrase };
+    let is_in_json = paste[..phrase_start].contains('{');
+    if is_in_json { escape_like_python(paste) } else { paste.to_owned() }
+}
+
+/// The error's message on one line. It was found in a copy of the text without spaces, so those are put back.
+fn phrase_as_printed(surroundings: &Surroundings) -> String {
     const ENDING: &str = ": Extra inputs are not permitted";
     let without_spaces = surroundings.text.with_capitals(surroundings.message.clone());
     without_spaces.replace(&ENDING.replace(' ', ""), ENDING)
 }
 
-/// The text that Eigent probably searched for the phrase. Where the error is a JSON object, Eigent searches
-/// it as Python writes it out.
-fn likely_body(paste: &str, phrase: &str) -> String {
-    // An intact phrase shows what stood next to it. One that a wrap has broken is judged alone.
-    let body = if paste.contains(phrase) { paste } else { phrase };
-    let is_in_json = body.find(phrase).is_some_and(|start| body[..start].contains('{'));
-    if is_in_json { escape_like_python(body) } else { body.to_owned() }
+/// The error as the customer gave it, with a few hundred bytes on each side.
+fn text_around_error<'a>(surroundings: &Surroundings, original: &'a str) -> &'a str {
+    let message = surroundings.text.original_span(&surroundings.message);
+    let start = original.floor_char_boundary(message.start.saturating_sub(ENVELOPE_REACH));
+    let end = original.floor_char_boundary(message.end + ENVELOPE_REACH);
+    &original[start..end]
 }
 
 /// Eigent's own check. `was_strict` says whether the tool of a number had both `input_schema` and `strict`.
-fn eigents_rule(status: u16, body: &Value, was_strict: impl Fn(usize) -> bool) -> StrictRetry {
+fn eigents_rule(status: u16, body: &str, was_strict: impl Fn(usize) -> bool) -> StrictRetry {
     if status != BAD_REQUEST {
         return StrictRetry::OtherStatus;
     }
-    let text = match body {
-        Value::String(text) => text.clone(),
-        json => escape_like_python(&json.to_string()),
-    };
-    let Some(groups) = RETRY_PHRASE.captures(&text) else {
+    let Some(groups) = RETRY_PHRASE.captures(body) else {
         return StrictRetry::OtherWords;
     };
     match groups[1].parse() {
@@ -71,16 +77,15 @@ fn eigents_rule(status: u16, body: &Value, was_strict: impl Fn(usize) -> bool) -
     }
 }
 
-/// Python's JSON escapes whatever isn't ASCII. An escape ends in a letter or digit, so one right before the
-/// phrase takes away the word boundary that [`RETRY_PHRASE`] needs. Only that effect matters, so every
-/// character gets the same escape here.
+/// Python's JSON escapes whatever isn't ASCII. Only the lost word boundary matters, so every character gets
+/// the same escape here.
 fn escape_like_python(json: &str) -> String {
     json.replace(|character| character > '~', r"\u0000")
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     use super::*;
 
@@ -106,12 +111,16 @@ mod tests {
             (json!(PHRASE.to_lowercase()), StrictRetry::OtherWords),
             (Value::Null, StrictRetry::OtherWords),
         ] {
-            assert_eq!(eigents_rule(400, &body, only_tool_1_is_strict), expected, "{body}");
+            let text = match body {
+                Value::String(text) => text,
+                json => escape_like_python(&json.to_string()),
+            };
+            assert_eq!(eigents_rule(400, &text, only_tool_1_is_strict), expected, "{text}");
         }
     }
 
     #[test]
     fn eigent_does_not_retry_after_another_status() {
-        assert_eq!(eigents_rule(422, &json!(PHRASE), |_| true), StrictRetry::OtherStatus);
+        assert_eq!(eigents_rule(422, PHRASE, |_| true), StrictRetry::OtherStatus);
     }
 }

@@ -53,8 +53,10 @@ fn distinct_fields(
 fn add_field_facts(words: &mut Vec<Word>, clause: &ComplaintClause, fields: &[&RequestField]) {
     let count = |kind: SettingKind| fields.iter().filter(|field| field.kind == kind).count();
     // The phrase "in thinking mode" counts as a mention of reasoning, just as a field about it does.
-    let reasoning_mentions = fields.iter().filter(|field| field.kind.is_reasoning()).count()
-        + usize::from(has_word(clause.before_offer(), Word::WhileThinking));
+    let mut reasoning_mentions = fields.iter().filter(|field| field.kind.is_reasoning()).count();
+    if has_word(clause.before_offer(), Word::WhileThinking) {
+        reasoning_mentions += 1;
+    }
     let sampling_fields = count(SettingKind::Sampling);
     // A cap is a limit on the length of the output.
     let names_cap = count(SettingKind::Cap) > 0;
@@ -69,7 +71,11 @@ fn add_field_facts(words: &mut Vec<Word>, clause: &ComplaintClause, fields: &[&R
         (Word::Cap, names_cap),
         (Word::Range, names_cap && implies_range_of_cap(clause)),
     ];
-    words.extend(facts.into_iter().filter_map(|(fact, holds)| holds.then_some(fact)));
+    for (fact, holds) in facts {
+        if holds {
+            words.push(fact);
+        }
+    }
 }
 
 /// Whether a clause is about a range although no word says so: "Invalid max_tokens: 99999 (maximum 8192)".
@@ -96,8 +102,8 @@ fn add_effort_facts(words: &mut Vec<Word>, clause: &ComplaintClause) {
     }
 }
 
-/// Whether a value can only be an effort, like "xhigh". `is_effort_only_word` rules out "low", "medium" and
-/// "high", which the verbosity takes too. That leaves "none", which the tool choice takes.
+/// Whether a value can only be an effort, like "xhigh". `is_effort_only_word` excludes "low", "medium" and
+/// "high", which the verbosity takes too. This also excludes "none", which the tool choice takes.
 fn is_unmistakable_effort(value: &str) -> bool {
     is_effort_only_word(value) && value != "none"
 }

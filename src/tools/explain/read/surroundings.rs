@@ -1,7 +1,10 @@
 //! An error message together with the text just before and after it.
 //!
-//! A program wraps a message in an "envelope", which often says more than the message does. The parts have
-//! these names here, although the text is compact and so has no spaces, quotes or capitals:
+//! Errors are searched for in a *compact* copy of the text, which has no spaces, quotes or capitals. All
+//! spans and lengths here count the bytes of that copy.
+//!
+//! A program wraps a message in an "envelope", which often says more than the message does. These are the
+//! names of the parts, shown before the text is compacted:
 //!
 //! ```text
 //! Error code: 400 - {'code': 7, 'message': 'Unknown parameter. Try again.', 'param': 'top_p'} at main.py
@@ -16,8 +19,8 @@ use super::compact::CompactText;
 /// How many compact bytes an envelope may reach on each side of its message.
 pub const ENVELOPE_REACH: usize = 400;
 
-/// How many matches on each side of a message are looked at to find the nearest other message. A match is
-/// anything that the caller's search of the text has found.
+/// How many matches on each side of a message are looked at to find the nearest other message. See
+/// [`span_between_neighbours`].
 pub const MAX_NEIGHBOURS: usize = 4;
 
 /// What closes a message's error object, or starts the next error.
@@ -105,8 +108,9 @@ impl<'a> Surroundings<'a> {
 
 /// The span from the end of the message before `matches[index]` to the start of the message after it.
 ///
-/// `span_if_message` gives `None` for a match that isn't a message of its own, such as an error code. Such a
-/// match must not cut the message beside it off from its envelope.
+/// `matches` is all that a search has found, in order. Say that it is the message "Invalid effort", the error
+/// code `unsupported_value` in that message's envelope, and the message "Unknown parameter". The first one's
+/// span then reaches past the code, for which `span_if_message` gives `None`, up to "Unknown parameter".
 pub fn span_between_neighbours<T>(
     matches: &[T],
     index: usize,

@@ -131,3 +131,11 @@ fn a_word_that_ends_in_nt_does_not_negate_the_list_after_it() {
         assert_eq!(best_finding(&error).supported, Some(vec!["high".to_owned()]), "{subject}");
     }
 }
+
+#[test]
+fn a_limit_is_read_whole_however_its_thousands_are_written() {
+    for limit in ["128000", "128,000"] {
+        let error = format!("Error code: 400 - max_tokens is too large: it must be at most {limit}.");
+        assert_eq!(best_finding(&error).limit.as_deref(), Some("128000"), "{limit}");
+    }
+}

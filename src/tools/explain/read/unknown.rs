@@ -36,10 +36,8 @@ pub fn add_errors(text: &CompactText, occurrences: &mut Vec<Occurrence>, field_o
 
         match find_owner(text, &clause.span, occurrences, &mut guessed) {
             Some(Owner::Known(known)) => {
-                let is_field_only = field_only_starts.binary_search(&known.span.start).is_ok();
-                let overlaps = clause.span.start < known.span.end;
-                if is_field_only && overlaps {
-                    replace_if_more_specific(&mut known.diagnosis, diagnosis);
+                if field_only_starts.binary_search(&known.span.start).is_ok() {
+                    replace_if_more_specific(known, &clause.span, diagnosis);
                 }
             }
             Some(Owner::Guessed(previous)) => {
@@ -64,12 +62,12 @@ fn find_owner<'a>(
     guessed: &'a mut [Occurrence],
 ) -> Option<Owner<'a>> {
     if let Some(error) = last_error_starting_before(known, clause.end)
-        && is_part_of_message(text, clause, &error.span)
+        && belongs_to_error(text, clause, &error.span)
     {
         return Some(Owner::Known(error));
     }
     let error = guessed.last_mut()?;
-    is_part_of_message(text, clause, &error.span).then_some(Owner::Guessed(error))
+    belongs_to_error(text, clause, &error.span).then_some(Owner::Guessed(error))
 }
 
 /// The last whole error that starts before `position`. This skips occurrences of a lower rank, such as hints,
@@ -80,23 +78,28 @@ fn last_error_starting_before(occurrences: &mut [Occurrence], position: usize) -
     nearest.find(|occurrence| occurrence.diagnosis.rank == Rank::Error)
 }
 
-/// Whether a clause belongs to a message. The sentences after a message are its advice, which often names
-/// other fields, so they belong to it too.
-fn is_part_of_message(text: &CompactText, clause: &Range<usize>, message: &Range<usize>) -> bool {
-    if clause.start < message.end {
+/// Whether a clause belongs to the error at `error`. The sentences after an error are its advice, which often
+/// names other fields, so they belong to it too.
+fn belongs_to_error(text: &CompactText, clause: &Range<usize>, error: &Range<usize>) -> bool {
+    if clause.start < error.end {
         return true;
     }
-    // The remainder is what follows a message, up to the end of its error object or the next error.
-    let advice_end = Surroundings::new(text, message.clone()).remainder_span().end;
-    // A new record of a log ends the advice. The `+ 1` includes one that starts with the clause itself.
-    clause.start < advice_end && !text.has_new_record(message.end..clause.start + 1)
+    // The advice ends with the error's JSON object, or at the next error or record of a log.
+    let advice_end = Surroundings::new(text, error.clone()).remainder_span().end;
+    let through_first_byte_of_clause = error.end..clause.start + 1;
+    clause.start < advice_end && !text.has_new_record(through_first_byte_of_clause)
 }
 
 /// Takes the rules' diagnosis if it has another cause, and says more than that its field is rejected.
 ///
 /// In "thinking_budget is not supported together with thinking_level", a known wording sees only a rejected
 /// field, but the point is that two settings conflict.
-fn replace_if_more_specific(known: &mut Diagnosis, from_rules: Diagnosis) {
+fn replace_if_more_specific(error: &mut Occurrence, clause: &Range<usize>, from_rules: Diagnosis) {
+    let is_only_advice = clause.start >= error.span.end;
+    if is_only_advice {
+        return;
+    }
+    let known = &mut error.diagnosis;
     if known.cause != from_rules.cause && !only_rejects_field(&from_rules) {
         *known = Diagnosis { model: known.model.take(), rejected_by: known.rejected_by, ..from_rules };
     }

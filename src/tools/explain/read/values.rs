@@ -75,7 +75,8 @@ pub fn accepted_values(surroundings: &Surroundings) -> Option<Vec<String>> {
 }
 
 /// The first run of two or more efforts in the error, however it is introduced: "low, medium or high". They
-/// are taken to be the accepted ones, unless the error goes on to say that they aren't.
+/// are taken to be the accepted ones, unless the error goes on to say that they aren't. The result is then
+/// `None`, and no later run is tried.
 pub fn efforts_in_a_row(surroundings: &Surroundings) -> Option<Vec<String>> {
     let text = surroundings.text;
     let message = surroundings.full_message_span();
@@ -119,7 +120,7 @@ pub fn received_value(surroundings: &Surroundings) -> Option<String> {
 /// "low, high, please, retry" has two.
 pub fn list_at(text: &CompactText, start: usize) -> Vec<String> {
     let mut cursor = Cursor { text, position: start };
-    // In compact text, `~` stands for Chinese words that have no translation.
+    // A list may start after a verb. If that was Chinese, as in "…为: low", the compact text has `~` for it.
     cursor.skip_one_of(&["are", "is", "include", "~"]);
     cursor.skip_one_of(&[":", "="]);
     let is_bracketed = cursor.skip_one_of(&["[", "(", "{"]);

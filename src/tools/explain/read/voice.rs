@@ -7,8 +7,9 @@
 //! Maybe max is not supported                             OwnWords
 //! ```
 //!
-//! The *message* is the words that were recognised as an error, and most of the judging is done on the
-//! sentence around it. The patterns here are matched against the original text, with its spaces and capitals.
+//! An *effort* is how hard a model thinks, from `low` to `max`. The *message* is the words that were
+//! recognised as an error, and most of the judging is done on the sentence around it. The patterns here are
+//! matched against the original text, with its spaces and capitals.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -87,10 +88,12 @@ fn is_other_topic(diagnosis: &Diagnosis) -> bool {
     diagnosis.rank == Rank::OtherError
 }
 
-/// Whether the message is neither a provider's or a gateway's, nor about another topic.
+/// Whether the message is one of Eigent's own, or of its client library's.
 fn is_from_eigent_itself(diagnosis: &Diagnosis) -> bool {
-    let is_from_outside = matches!(diagnosis.rejected_by, Some(RejectedBy::Provider | RejectedBy::Gateway));
-    !is_from_outside && !is_other_topic(diagnosis)
+    match diagnosis.rejected_by {
+        Some(RejectedBy::Provider | RejectedBy::Gateway) => false,
+        _ => !is_other_topic(diagnosis),
+    }
 }
 
 /// Whether a sentence complains of an effort with nothing technical in it, like "Max effort is rejected".
@@ -117,6 +120,7 @@ fn is_written_by_person(diagnosis: &Diagnosis, sentence: &Sentence) -> bool {
 /// Whether a person's sentence passes on a real error. It does if it has a provider's known wording, or cites
 /// the message after a quotation mark or a colon, as in "I get this: rate limit".
 fn retells_error(diagnosis: &Diagnosis, sentence: &Sentence) -> bool {
+    // A diagnosis is only `probable` if it was guessed from the words, and matched no listed wording.
     let is_known_wording = !diagnosis.probable && !is_other_topic(diagnosis);
     let lead_in = sentence.before_message();
     is_known_wording || lead_in.contains(['"', '“', '„', '«', '`']) || lead_in.contains(": ")

@@ -5,6 +5,9 @@
 //!
 //! For example, "top_p is not supported" becomes `Field`, `Filler` and `Unsupported`. Where a variant's
 //! comment is only quotes, they are sample phrases.
+//!
+//! The list also gets facts about the whole clause. For "temperature and top_p are mutually exclusive" it has
+//! `Conflict` and the fact `TwoSampling`, and a rule that asks for both gives that error its cause.
 
 use std::ops::Range;
 
@@ -54,6 +57,7 @@ pub enum Word {
 
     // What a complaint may be about, besides a field.
     Tools,
+    /// "strict", the flag that holds a tool's arguments to its schema.
     Strict,
     /// The grammar that a provider compiles from strict tools.
     Grammar,
@@ -65,6 +69,7 @@ pub enum Word {
     ApiVersion,
     /// The model's reasoning from an earlier turn: "reasoning_content", "thinking block".
     EarlierReasoning,
+    /// "signature", with which a provider seals the model's earlier reasoning.
     Signature,
     /// The conversation so far: "messages", "assistant".
     History,
@@ -72,6 +77,7 @@ pub enum Word {
     Context,
     /// The word "budget". It is also added to a clause that names a field for a thinking budget.
     Budget,
+    /// "schema for", "response_format"
     Schema,
 
     // Values.
@@ -79,6 +85,7 @@ pub enum Word {
     On,
     /// "disabled", "false"
     Off,
+    /// "adaptive", a type of thinking in which the model sets its own budget.
     Adaptive,
     Auto,
     /// A tool choice that forces a call: "required", "any".
@@ -115,9 +122,9 @@ pub enum Word {
     // Facts about a whole clause. No phrase stands for these; `summary.rs` adds them.
     /// The rejected value is an effort.
     GotEffort,
-    /// The error lists accepted values, with an effort among them.
+    /// The error lists accepted values, with an effort among them: "one of 'low', 'auto'".
     Listed,
-    /// The error lists nothing but efforts, and has a value such as "xhigh" that can only be an effort.
+    /// Stronger than `Listed`: all the values are efforts, and one such as "xhigh" can be nothing else.
     ListedEfforts,
     /// The clause names a field about reasoning, or says "in thinking mode".
     Reasoning,
@@ -151,7 +158,7 @@ pub enum Word {
     Zero,
     /// A validator doesn't know the field at all, even if it repeats the field's value.
     UnknownField,
-    /// The clause has a word such as "required" or "requires".
+    /// The clause has some form of "require", whether that was read as `Missing`, `Only` or `Forced`.
     Required,
 }
 

@@ -32,7 +32,7 @@ fn must_be_read_without_wordings(vector: &Vector) -> bool {
 
     let is_exempt =
         cause == "responses_not_stored" || cause == "no_effect" || vector.text.contains("***.enabled");
-    !is_exempt && pasted(&vector.text).only_explanation().diagnosis.is_from_endpoint()
+    !is_exempt && pasted(&vector.text).only_explanation().diagnosis.is_from_provider_or_gateway()
 }
 
 #[test]

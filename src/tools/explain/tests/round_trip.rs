@@ -109,7 +109,7 @@ impl Customer {
     }
 
     fn catalog(&self) -> Catalog {
-        self.catalog_file.as_document().unwrap().preview()
+        self.catalog_file.as_document().unwrap().valid_catalog()
     }
 
     fn choice(&self) -> ModelChoice {

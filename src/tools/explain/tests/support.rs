@@ -35,7 +35,7 @@ pub fn sample_catalog(name: &str) -> Catalog {
 }
 
 pub fn parse_catalog(text: &str) -> Catalog {
-    Document::new(text).preview()
+    Document::new(text).valid_catalog()
 }
 
 /// A catalog or an override that the customer sent under this name.

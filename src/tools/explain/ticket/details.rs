@@ -27,7 +27,7 @@ static SYSTEM_NAME: LazyLock<Regex> = LazyLock::new(|| {
 /// Says that they have no catalog of their own: "we never set up a catalog", "it's a fresh install".
 static NO_CATALOG: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
-        r"(?i)\b(no|never|without|n't (have|use|got|touched|set up))\b( \w+){0,4} catalog|",
+        r"(?i)(\b(no|never|without)|n['’]t (have|use|got|touched|set up))\b( \w+){0,4} catalog|",
         r"stock install|fresh install",
     ))
 });
@@ -36,9 +36,9 @@ static NO_CATALOG: LazyLock<Regex> = LazyLock::new(|| {
 static OWN_CATALOG: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
         // "our model catalog"
-        r"(?i)\b(our|my|team|team's|company|custom|own|new|same|IT's) (model )?catalog|",
+        r"(?i)\b(our|my|team|team's|company|custom|own|new|same|(?-i:IT)'s) (model )?catalog|",
         // "the catalog you sent", "I added it to the catalog"
-        r"catalog (you|IT|that|file|from)|(to|in|into|pushed a|push a) (the )?catalog|",
+        r"catalog (you|(?-i:IT)|that|file|from)|(to|in|into|pushed a|push a) (the )?catalog|",
         // "the team file", "models.json", or the word in another language
         r"\bteam file|\w\.json\b|\b(Katalog|catalogue|catálogo)\b",
     ))

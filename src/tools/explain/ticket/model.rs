@@ -10,7 +10,9 @@ use regex::Regex;
 
 use super::message::{Message, is_aside, sole_value};
 use super::model_candidates::{Candidate, NamedModel, candidates_in};
-use super::words::{has_name_shape, is_known_model, is_left_behind, split_into_words, split_off_platform};
+use super::words::{
+    has_name_shape, is_known_model, is_named_as_former_model, split_into_words, split_off_platform,
+};
 use crate::base::text::regex;
 use crate::upstream::eigent::Catalog;
 use crate::upstream::models::Models;
@@ -52,7 +54,8 @@ impl Message {
             .collect();
         candidates.retain(|candidate| !bases.contains(&candidate.named.model));
 
-        // A sign is the reason to take a word for the model's name. The strongest sorts lowest.
+        // A sign is the reason to take a word for the model's name. That the catalog has it is a strong one,
+        // and that it is merely the name of a known model is a weak one. The strongest sorts lowest.
         let strongest_sign = candidates.iter().map(|candidate| candidate.sign).min()?;
         candidates.retain(|candidate| candidate.sign == strongest_sign);
         let all_agree =
@@ -119,7 +122,7 @@ impl Message {
         }
         let words = split_into_words(switch_clause);
         for (index, word) in words.iter().enumerate() {
-            if is_left_behind(&words, index) && has_name_shape(word) {
+            if is_named_as_former_model(&words, index) && has_name_shape(word) {
                 old_models.push(NamedModel { platform: None, model: word.clone() });
             }
         }
@@ -147,7 +150,7 @@ fn bases_in(clause: &str) -> Vec<String> {
     let words = split_into_words(clause);
     let mut bases = Vec::new();
     for (index, word) in words.iter().enumerate() {
-        if is_known_model(word) && !is_left_behind(&words, index) {
+        if is_known_model(word) && !is_named_as_former_model(&words, index) {
             bases.push(word.clone());
         }
     }

@@ -5,7 +5,7 @@
 //! name matter as much as its shape. A "known model" is one in Modelcap's own table of models.
 
 use super::words::{
-    QualifiedName, has_name_shape, is_known_model, is_left_behind, is_one_of, split_into_words,
+    QualifiedName, has_name_shape, is_known_model, is_named_as_former_model, is_one_of, split_into_words,
     split_off_platform,
 };
 use crate::tools::explain::read::is_safe_to_show;
@@ -90,7 +90,7 @@ pub fn candidates_in(clause: &str, catalog: &Catalog) -> Vec<Candidate> {
     let mut candidates = Vec::new();
     for (index, word) in words.iter().enumerate() {
         // Skip a model that they no longer use, as in "we moved from gpt-5.4".
-        if is_left_behind(&words, index) {
+        if is_named_as_former_model(&words, index) {
             continue;
         }
         let word = split_off_platform(word);

@@ -109,7 +109,7 @@ pub fn is_known_model(word: &str) -> bool {
 }
 
 /// Whether the word at `index` follows one such as "from", and so names what the customer no longer uses.
-pub fn is_left_behind(words: &[String], index: usize) -> bool {
+pub fn is_named_as_former_model(words: &[String], index: usize) -> bool {
     index > 0 && is_one_of(&words[index - 1], &LEAVING_WORDS)
 }
 

@@ -51,7 +51,7 @@ impl Explanation {
             blocks.push(heading("Please replace your key"));
             blocks.push(Block::line(REPLACE_KEY));
         }
-        if let Some(assumptions) = assumptions(self) {
+        if let Some(assumptions) = assumptions(self, &fixes, &requests) {
             blocks.push(Block::line(assumptions));
         }
         write_blocks(&blocks, markup)
@@ -116,8 +116,10 @@ fn expected_result(fix: &Fix, cause: Cause) -> Option<String> {
 }
 
 /// The reply's last sentence. It names the facts that the answer rests on, so that the customer can correct
-/// them.
-fn assumptions(explanation: &Explanation) -> Option<Shown> {
+/// them. `fixes` and `requests` are those in the reply.
+fn assumptions(explanation: &Explanation, fixes: &[&Fix], requests: &[&Fix]) -> Option<Shown> {
+    // A reply that asks for more will be followed by another, so it doesn't list what was merely assumed.
+    let is_final_answer = requests.is_empty();
     let facts = &explanation.facts;
     let is_nothing_recognised = explanation.cause == Cause::Unrecognized && facts.symptom.is_none();
     if explanation.cause == Cause::InvalidCatalog || is_nothing_recognised {
@@ -129,14 +131,14 @@ fn assumptions(explanation: &Explanation) -> Option<Shown> {
         sentence += &format!(" (running {})", Shown::name(&base.value));
     }
     if let Some(platform) = &facts.platform
-        && rests_on_platform(explanation)
+        && (facts.is_platform_known() || is_final_answer)
     {
         sentence += &format!(" on {}", platforms::label_or_name(&platform.value));
     }
     if rests_on_release(explanation) {
         let release = facts.version.as_deref().unwrap_or(facts.release.value.label);
         sentence += &format!(", with Eigent {release}");
-        if rests_on_built_in_catalog(explanation) {
+        if is_final_answer && rests_on_built_in_catalog(explanation, fixes) {
             sentence += " and its built-in catalog";
         }
     }
@@ -145,30 +147,19 @@ fn assumptions(explanation: &Explanation) -> Option<Shown> {
     Some(Shown::anonymous(sentence))
 }
 
-/// Whether to name the platform. One that is only assumed is named if the setup can be simulated on it, and
-/// the reply asks for no more information.
-fn rests_on_platform(explanation: &Explanation) -> bool {
-    // The setup has a question to simulate only if it has both a platform and a model.
-    let can_simulate_setup = explanation.setup.question.is_some();
-    let asks_for_nothing = explanation.missing().is_empty();
-    explanation.facts.is_platform_known() || (can_simulate_setup && asks_for_nothing)
-}
-
 /// Whether to name Eigent's release. One that is only assumed is named if the cause involves the catalog.
 fn rests_on_release(explanation: &Explanation) -> bool {
     let is_about_catalog = explanation.is_cause_found() && explanation.diagnosis.depends_on_catalog();
     explanation.facts.is_release_known() || is_about_catalog
 }
 
-/// Whether a step of the reply relies on Eigent's built-in catalog, which we assume and don't ask about.
-fn rests_on_built_in_catalog(explanation: &Explanation) -> bool {
-    let fixes_in_reply = explanation.fixes.iter().filter(|fix| fix.is_in_reply);
-    let has_step_that_depends_on_entries = fixes_in_reply.flat_map(|fix| &fix.steps).any(|step| {
+/// Whether a step of these fixes relies on Eigent's built-in catalog, which we only assume that they use.
+fn rests_on_built_in_catalog(explanation: &Explanation, fixes: &[&Fix]) -> bool {
+    let has_step_that_depends_on_entries = fixes.iter().flat_map(|fix| &fix.steps).any(|step| {
         matches!(step, CustomerStep::ChooseEffort(_) | CustomerStep::Catalog(_) | CustomerStep::Update(_))
     });
 
     explanation.setup.catalog_use == CatalogUse::Assumed
         && explanation.facts.release.value.reads_catalogs
         && has_step_that_depends_on_entries
-        && explanation.missing().is_empty()
 }

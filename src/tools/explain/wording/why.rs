@@ -73,9 +73,9 @@ fn main_sentence(explanation: &Explanation) -> Shown {
     // Eigent itself rejected the effort, rather than a gateway or the provider, and no special case applies.
     let is_rejected_by_entry = explanation.cause == Cause::UnsupportedEffort
         && diagnosis.detail == Detail::Plain
-        && !diagnosis.is_from_endpoint();
+        && !diagnosis.is_from_provider_or_gateway();
     if is_rejected_by_entry {
-        // The two halves are masked apart, or a model called `team-key` would hide the word after the colon.
+        // Masking takes "team-key: its" for a key and its value, so the two halves are masked separately.
         let rejection = shown_for_system(&format!("Eigent rejects {effort} for {model}"), system);
         return Shown::labelled(rejection, what_entry_allows(explanation));
     }
@@ -222,7 +222,7 @@ fn effort_loss_text(explanation: &Explanation, loss: &EffortLoss) -> String {
             "For {model}, Eigent sends the effort from its effort menu, in place of the one in Model \
              Parameters."
         ),
-        EffortLoss::NotLost { sent, lacking } => nothing_lost_text(&model, sent, lacking),
+        EffortLoss::NotLost { sent, needed_clamps } => nothing_lost_text(&model, sent, needed_clamps),
     }
 }
 
@@ -252,8 +252,8 @@ fn clamp_list(clamps: &[(Effort, Effort)]) -> String {
     join(clamps.iter().map(|(asked, sent)| format!("{} as {sent}", effort_name(*asked))))
 }
 
-/// Says what happened to the catalog since the task started. `undo` is the change that takes that back, so
-/// its `after` is the original state, its `before` the present one, and a removal undoes an addition.
+/// Says what happened to the catalog since the task started. `undo` is the fix's change, which leads from the
+/// present catalog back to the original one.
 fn what_was_changed(undo: &CatalogChange) -> String {
     match undo {
         CatalogChange::Revision { before: present, after: original } => format!(
@@ -261,6 +261,8 @@ fn what_was_changed(undo: &CatalogChange) -> String {
             Shown::name(original),
             Shown::name(present)
         ),
+        // The fix removes the entry, so the customer must have added it. The next two are the other way
+        // round.
         CatalogChange::Removed(scope) => format!("The task started before {scope} had an entry."),
         CatalogChange::Added(entry, _) => format!("The entry for {} was removed.", entry.scope),
         CatalogChange::BuiltIns(_) => {

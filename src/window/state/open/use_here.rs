@@ -79,7 +79,7 @@ fn is_fully_in_use(file: &CheckedCatalog, deployed: &DeployedState) -> bool {
         .in_use
         .iter()
         .all(|version| version.checked.valid_entries.has_same_digests_as(catalog));
-    eigent_reads_same_digests || (was_applied(file, deployed) && deployed.following.has_all_of_team)
+    eigent_reads_same_digests || (was_applied(file, deployed) && deployed.following.is_last_taken_in_effect)
 }
 
 /// Whether `file` has the same digests as the team's catalog that was last applied here.

@@ -180,7 +180,7 @@ fn caveats(rollout: &Rollout, kept_edits: Option<PathBuf>) -> Vec<Shown> {
 }
 
 /// Whether the Apply dialog would show the same for both rollouts. A scope is an entry's platform and model,
-/// and `adopted` are the entries of the earlier catalog that become personal.
+/// and `made_personal` are the entries of the earlier catalog that become personal.
 fn look_the_same(first: &Rollout, second: &Rollout) -> bool {
     let first_changes = first.plan.entries.iter().map(|entry| entry.scope());
     let second_changes = second.plan.entries.iter().map(|entry| entry.scope());
@@ -188,5 +188,5 @@ fn look_the_same(first: &Rollout, second: &Rollout) -> bool {
         && first.plan.judgement().sentences == second.plan.judgement().sentences
         && first_changes.eq(second_changes)
         && first.waits.entries.keys().eq(second.waits.entries.keys())
-        && first.adopted == second.adopted
+        && first.made_personal == second.made_personal
 }

@@ -105,7 +105,7 @@ fn tick_links(ui: &mut Ui, scene: &Scene, dialog: &mut PromoteDialog) {
         let has_unsafe_ticks = preview.plan.unapproved_entries().next().is_some();
         if has_unsafe_ticks && Button::link("Tick only the safe").clicked(ui) {
             // An entry is "waiting" if it needs an approval and doesn't have it.
-            dialog.change_ticks(|promotion| promotion.untick_waiting(&preview.plan));
+            dialog.change_ticks(|promotion| promotion.untick_unapproved(&preview.plan));
             redraw(ui);
         }
     }

@@ -1,7 +1,7 @@
 //! The release, catalog and model settings of a customer's Eigent, as far as their *case* shows them. The
 //! case is all that they sent to support.
 //!
-//! The gaps are filled with defaults, and [`ReconstructedSetup`] says which parts are really known, and so
+//! The gaps are filled with defaults, and [`Customer`] says which parts are really known, and so
 //! how far a simulation can be trusted. For example, if a customer writes that they have a catalog but sends
 //! nothing else, the setup has the built-in catalog, and `knows_entry` is false.
 //!
@@ -20,15 +20,15 @@ use crate::upstream::eigent::{CapabilitySource, Effort, Rules, Transport};
 use crate::upstream::models::{ModelRow, has_user_chosen_names};
 use crate::upstream::platforms::Client;
 
-/// The customer's setup for one error or symptom, with what it was built from.
-pub struct ReconstructedSetup<'a> {
+/// All that is known of the customer, for one error or symptom.
+pub struct Customer<'a> {
     /// What the customer sent.
     pub evidence: &'a Evidence<'a>,
     /// The names and settings that were read from it, each with its origin.
     pub facts: Facts,
     /// Which catalog their Eigent reads.
     pub catalog_use: CatalogUse,
-    /// Why their Eigent doesn't read the catalog that they mean. Always `None` on a release that reads none.
+    /// What is wrong with the setting that names their catalog. Always `None` on a release that reads none.
     pub env_trouble: Option<EnvTrouble>,
     /// The setup to simulate. Its platform and model are empty where they aren't known.
     pub setup: TaskSetup,
@@ -39,7 +39,7 @@ pub struct ReconstructedSetup<'a> {
     pub is_name_doubtful: bool,
 }
 
-impl<'a> ReconstructedSetup<'a> {
+impl<'a> Customer<'a> {
     /// `diagnosis` is what was read from the error. `local_rules` say how the Eigent on the engineer's
     /// machine behaves.
     pub fn new(evidence: &'a Evidence<'a>, facts: Facts, diagnosis: &Diagnosis, local_rules: &Rules) -> Self {
@@ -66,8 +66,8 @@ impl<'a> ReconstructedSetup<'a> {
     pub fn learn_from(&mut self, diagnosis: &Diagnosis) {
         self.learn_transport(diagnosis);
         // Only an error from the provider or a gateway says anything about the model itself.
-        if self.has_names()
-            && diagnosis.is_from_endpoint()
+        if self.has_platform_and_model()
+            && diagnosis.is_from_provider_or_gateway()
             && let Some(correction) = self.correction_to_table(diagnosis)
         {
             self.setup.models = self.setup.models.clone().with_observed(self.setup.scope(), correction);
@@ -119,20 +119,19 @@ impl<'a> ReconstructedSetup<'a> {
     }
 
     /// Whether there is a platform and a model to simulate, even if the platform is only assumed.
-    pub fn has_names(&self) -> bool {
+    pub fn has_platform_and_model(&self) -> bool {
         self.facts.platform.is_some() && self.facts.model.is_some()
     }
 
     /// Whether the names are sure enough that an entry under them would reach the model.
-    pub fn has_firm_names(&self) -> bool {
-        self.has_names() && self.facts.is_platform_known() && !self.is_name_doubtful
+    pub fn is_sure_of_platform_and_model(&self) -> bool {
+        self.has_platform_and_model() && self.facts.is_platform_known() && !self.is_name_doubtful
     }
 
-    /// Whether the setup has the same entry for the model as the customer's Eigent has, or rightly has none.
+    /// Whether we know which entry the customer's Eigent has for the model, or know that it has none.
     pub fn knows_entry(&self) -> bool {
-        let reads_catalog_not_in_case =
-            self.catalog_use == CatalogUse::Unseen && self.setup.rules.release().reads_catalogs;
-        if !reads_catalog_not_in_case {
+        let is_catalog_known = self.catalog_use != CatalogUse::Unseen;
+        if is_catalog_known || !self.setup.rules.release().reads_catalogs {
             return true;
         }
         // An override takes the catalog's place, so with one it doesn't matter what the catalog holds.
@@ -146,8 +145,9 @@ impl<'a> ReconstructedSetup<'a> {
         })
     }
 
-    /// Whether the model has a built-in entry, and the report from `modelcap doctor` says that their catalog
-    /// lacks built-in entries. [`setup_from_case`] records such a report as an empty catalog.
+    /// Whether the model has a built-in entry, which their catalog is known to lack. [`setup_from_case`]
+    /// gives the setup an empty catalog if a report of `modelcap doctor` says that built-in entries are
+    /// missing.
     fn lacks_built_in_entry(&self) -> bool {
         let setup = &self.setup;
         setup.catalog.entries().is_empty() && setup.rules.ships_entry_for(&setup.scope())

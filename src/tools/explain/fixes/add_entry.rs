@@ -1,5 +1,5 @@
-//! *Registers* the customer's model, which means giving it a catalog entry, or removes its entry. Both are
-//! done in a *trial*, a copy of their setup on which a fix is tried.
+//! Gives the customer's model a catalog entry, or removes its entry. Both are done in a *trial*, a copy of
+//! their setup on which a fix is tried.
 //!
 //! For example, their model is `prod-luna`, of which nothing is known, and their catalog has an entry for
 //! `prod_luna`. That entry is a *near miss*, and `prod-luna` gets an entry with its efforts.
@@ -13,7 +13,7 @@ use crate::catalog::document::first_revision;
 use crate::catalog::proposal::{StartingPoint, starting_entry};
 use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::fix::{
-    CustomerStep, EntrySource, FixCost, Fulfilment, MissingInfo, UpdateBenefit,
+    CustomerStep, EntrySource, FixCost, FixQuality, MissingInfo, UpdateBenefit,
 };
 use crate::tools::explain::task_setup::{TaskSetup, is_effort_rejected};
 use crate::upstream::eigent::{Effort, Entry};
@@ -21,9 +21,9 @@ use crate::upstream::models::has_user_chosen_names;
 use crate::upstream::{platforms, wire};
 
 impl TrialSetup<'_> {
-    /// Gives the model an entry, if the case shows which efforts it takes. Returns whether it did.
+    /// Gives the model an entry, if we know which efforts it takes. Returns whether it did.
     /// If the customer's Eigent reads no catalog, this adds an update first, whatever comes of the entry.
-    pub fn register(&mut self) -> bool {
+    pub fn add_known_entry(&mut self) -> bool {
         if !self.can_an_entry_help() {
             return false;
         }
@@ -39,12 +39,12 @@ impl TrialSetup<'_> {
             self.restore_built_in_entries();
             return true;
         }
-        self.register_from_model_or_near_miss()
+        self.add_entry_from_model_or_near_miss()
     }
 
-    /// Like [`Self::register`], but guesses the efforts if the case doesn't show them.
-    pub fn register_or_guess(&mut self) -> bool {
-        self.register() || self.register_by_guess()
+    /// Like [`Self::add_known_entry`], but guesses the efforts if we don't know them.
+    pub fn add_known_or_guessed_entry(&mut self) -> bool {
+        self.add_known_entry() || self.add_guessed_entry()
     }
 
     /// Adds each entry of Eigent's built-in catalog that the trial's catalog lacks.
@@ -82,26 +82,25 @@ impl TrialSetup<'_> {
 
     /// Takes the efforts from what is known of the model, or else from the customer's entry under nearly the
     /// right names. Returns whether either has them.
-    fn register_from_model_or_near_miss(&mut self) -> bool {
-        let known_model = self.setup.model().filter(|model| model.efforts.is_some());
+    fn add_entry_from_model_or_near_miss(&mut self) -> bool {
         let near_miss = find_near_miss(&self.setup);
-
+        let known_model = self.setup.model().filter(|model| model.efforts.is_some());
+        // An entry under an alias is of no use, so it goes even if the model gets no new one.
         if let Some(entry) = &near_miss {
             self.remove_if_under_alias(entry);
         }
 
-        // A near miss is named as the source even if the known model supplies the efforts, so that it is
-        // reported among the observations on the customer's setup.
-        let source = match &near_miss {
-            Some(entry) => EntrySource::NearMiss(entry.scope.clone()),
-            None => EntrySource::Known,
-        };
-        let starting_point = match (known_model, near_miss) {
-            // The model's list of efforts is known but empty, so an entry would have nothing to send.
+        let starting_point = match (known_model, &near_miss) {
+            // The model is known to take no effort, so an entry would have nothing to send.
             (Some(model), _) if model.certain_efforts().is_empty() => return false,
             (Some(model), _) => StartingPoint::Model(model),
-            (None, Some(entry)) => StartingPoint::Entry(entry.into()),
+            (None, Some(entry)) => StartingPoint::Entry(entry.clone().into()),
             (None, None) => return false,
+        };
+        // The reply points out a near miss wherever the efforts came from, since it explains the problem.
+        let source = match near_miss {
+            Some(entry) => EntrySource::NearMiss(entry.scope),
+            None => EntrySource::Known,
         };
         self.add_entry(&starting_point, source);
         true
@@ -117,7 +116,7 @@ impl TrialSetup<'_> {
 
     /// Guesses the efforts of a model that isn't known: those of the model that its name suggests, or else
     /// low, medium and high. Returns whether it added an entry.
-    fn register_by_guess(&mut self) -> bool {
+    fn add_guessed_entry(&mut self) -> bool {
         let is_guess_useful = self.can_an_entry_help() && self.setup.known_efforts().is_none();
         if !is_guess_useful {
             return false;
@@ -125,8 +124,9 @@ impl TrialSetup<'_> {
         let scope = self.setup.scope();
 
         if has_user_chosen_names(&scope) && self.needs_model_behind_name() {
-            // A guess goes into the reply only if the support engineer chooses it.
-            self.limit_fulfilment_to(Fulfilment::Guess);
+            // This keeps the fix out of the reply, which asks for the base instead: the model behind the
+            // name.
+            self.limit_quality_to(FixQuality::Guess);
             self.missing.push(MissingInfo::Base);
         }
 
@@ -142,9 +142,10 @@ impl TrialSetup<'_> {
     /// Whether to ask which model runs under a name that the customer chose, such as an Azure deployment's.
     fn needs_model_behind_name(&self) -> bool {
         let is_already_known = self.customer.facts.base.is_some();
-        // An error from the provider or a gateway that calls for the Responses API has the same fix whatever
-        // the efforts are.
-        !is_already_known && !self.diagnosis.is_from_endpoint()
+        // After an error from the provider, the entry is there to change the API, so its efforts hardly
+        // matter.
+        let is_entry_for_efforts = !self.diagnosis.is_from_provider_or_gateway();
+        is_entry_for_efforts && !is_already_known
     }
 
     /// Adds an entry for the customer's model, with the efforts of `starting_point`.
@@ -153,8 +154,7 @@ impl TrialSetup<'_> {
         let mut entry =
             starting_entry(starting_point, &choice.platform, &choice.model, &self.setup.models).entry;
         if matches!(source, EntrySource::Like(_)) {
-            // The starting revision names the model that was guessed, and a guess must not travel with the
-            // catalog as a fact.
+            // The entry got a revision like `runs_gpt-6-luna_1`, which would record our guess as a fact.
             entry.revision = first_revision(&choice.model);
         }
 

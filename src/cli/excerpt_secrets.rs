@@ -1,0 +1,79 @@
+//! Finds what to hide in the source lines that are printed with a file's problems.
+//!
+//! A line alone doesn't show its secrets: `"abc",` is one if a line above it has `"api_keys": [`. So the text
+//! is scanned from front to back, and the long stretches between the lines are skipped where that is safe.
+
+use std::iter::Peekable;
+use std::ops::Range;
+
+use crate::base::json::line_start;
+use crate::base::redact::source::{SourceToken, source_tokens};
+use crate::catalog::check::is_safe_to_repeat;
+use crate::catalog::document::Document;
+
+/// How far before a line the scan starts in a file with broken syntax, in order to meet the keys above it.
+const CONTEXT_BYTES: usize = 1024;
+
+/// Finds the bytes to hide in `lines`, which must be in ascending order.
+pub fn spans_to_hide(document: &Document, lines: &[Range<usize>]) -> Vec<Range<usize>> {
+    let mut hidden = Vec::new();
+    let mut scan = Scan::starting_at(document.text(), 0);
+    for line in lines {
+        if let Some(offset) = offset_to_skip_to(document, line.start, scan.position) {
+            scan = Scan::starting_at(document.text(), offset);
+        }
+        scan.read_through(line, &mut hidden);
+    }
+    hidden
+}
+
+/// A later place than `position` from which a new scan still finds the secrets in the line at `line_offset`.
+fn offset_to_skip_to(document: &Document, line_offset: usize, position: usize) -> Option<usize> {
+    let is_near = line_offset <= position + CONTEXT_BYTES;
+    if is_near {
+        return None;
+    }
+    let offset = if document.is_broken() {
+        let context_start = line_offset - CONTEXT_BYTES;
+        let max_bytes_back = context_start - position;
+        line_start(document.text(), context_start, max_bytes_back)
+    } else if document.is_catalog() {
+        // The start of the nearest entry.
+        let entries = document.written_entries();
+        let started_before = entries.partition_point(|entry| entry.span.start <= line_offset);
+        entries[..started_before].last()?.span.start
+    } else {
+        return None;
+    };
+    if offset > position { Some(offset) } else { None }
+}
+
+/// A scan of a text's tokens: its keys, values and comments.
+struct Scan<'a> {
+    /// The tokens that are still ahead. Their spans count from `start`.
+    tokens: Peekable<Box<dyn Iterator<Item = SourceToken<'a>> + 'a>>,
+    start: usize,
+    /// How far into the whole text the scan has come.
+    position: usize,
+}
+
+impl<'a> Scan<'a> {
+    fn starting_at(text: &'a str, start: usize) -> Self {
+        let tokens: Box<dyn Iterator<Item = _>> = Box::new(source_tokens(&text[start..]));
+        Self { tokens: tokens.peekable(), start, position: start }
+    }
+
+    /// Reads on to the end of `line`, and adds what has to be hidden in it to `hidden`.
+    fn read_through(&mut self, line: &Range<usize>, hidden: &mut Vec<Range<usize>>) {
+        let start = self.start;
+        while let Some(token) = self.tokens.next_if(|token| start + token.span.start < line.end) {
+            self.position = start + token.span.end;
+            if self.position <= line.start {
+                continue;
+            }
+            // A harmless token loses only the credentials recognised inside it. Any other is hidden whole.
+            let spans = if is_safe_to_repeat(&token) { token.secret_spans() } else { vec![token.span] };
+            hidden.extend(spans.iter().map(|span| start + span.start..start + span.end));
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Works out how much of a requested change this machine can take now.
+//!
+//! A change to an entry *waits* if the new entry is known to fail, or if an interrupted task needs the old
+//! one. For example, the team changes entries A and B, and a task is interrupted on B. The new catalog then
+//! has the new A and the old B, and B is listed as waiting.
+
+use super::approval::EntryApproval;
+use super::guarded_tasks::TaskGuard;
+use super::judging::Judge;
+use super::target::WantedState;
+use super::waiting::Waits;
+use crate::catalog::plan::Plan;
+use crate::system::applied::AppliedState;
+use crate::upstream::eigent::Catalog;
+
+/// How far a request can go without blocking an interrupted task.
+pub struct SafeStep {
+    /// The catalog that Eigent gets. It lacks the changes in `waits`.
+    pub new_catalog: Catalog,
+    pub waits: Waits,
+    /// What all of the requested changes would do to tasks, including the changes that wait.
+    pub requested_plan: Plan,
+}
+
+impl Judge<'_> {
+    /// `wanted` is what the machine would get if it had no interrupted tasks. `applied` is what earlier runs
+    /// of `modelcap use` have written.
+    pub fn safe_step(
+        &self,
+        wanted: &WantedState,
+        applied: &AppliedState,
+        approval: &EntryApproval,
+    ) -> SafeStep {
+        // Nothing waits for a task that nobody has touched for weeks.
+        let recent_setup = self.setup_without_abandoned_tasks();
+        let requested_plan = recent_setup.review(self.in_use.baseline(), &wanted.with_all_changes);
+
+        let mut waits = wanted.failing_changes.clone();
+        if self.approval.allows_breaking {
+            return SafeStep { new_catalog: wanted.without_failing_changes.clone(), waits, requested_plan };
+        }
+
+        let rules = self.setup.rules();
+        let recent_tasks = recent_setup.journals().interrupted_tasks();
+        let guard = TaskGuard {
+            setting: &self.in_use.setting,
+            current: &self.in_use.catalog_needed_by(recent_tasks, applied, rules),
+            rules,
+            plan: &requested_plan,
+            approval,
+        };
+        // This adds the changes that wait for a task to `waits`.
+        let new_catalog = guard.safe_part(&wanted.without_failing_changes, &mut waits);
+        SafeStep { new_catalog, waits, requested_plan }
+    }
+}
