@@ -95,7 +95,7 @@ impl eframe::App for Window {
             self.app.document.draft.flush(&self.app.document.session);
         }
         // The settings keep the open file, the page and the size for the next start.
-        self.app.remember_place();
+        self.app.remember_for_next_start();
         if let Some(size) = self.size {
             self.app.machine.change_settings(|settings| settings.window_size = size);
         }
@@ -120,7 +120,7 @@ impl Window {
         let notice = self.notice_timer.current(ui, self.app.notice.take(), document_version);
         let draft_trouble = self.app.document.draft.trouble.clone();
         // The views may only read `scene`, and may change `inputs`, such as the text in a form.
-        let (scene, mut inputs) = self.app.split();
+        let (scene, mut inputs) = self.app.scene_and_inputs();
 
         // These two prepare the keyboard's focus, and have to come before any widget.
         widgets::track_input_device(ui);
@@ -162,7 +162,7 @@ impl Window {
     fn run_command(&mut self, ctx: &Context, frame: &eframe::Frame, command: Command) {
         self.close_review_before(command);
 
-        let (scene, Inputs { pages, .. }) = self.app.split();
+        let (scene, Inputs { pages, .. }) = self.app.scene_and_inputs();
         if !command.is_enabled(&scene) {
             return;
         }

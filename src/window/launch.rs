@@ -46,7 +46,14 @@ pub fn main() -> ExitCode {
     let args = match Args::try_parse() {
         Ok(args) => args,
         // On Windows there is no console for clap to print to.
-        Err(error) if cfg!(windows) => return complain(&error.to_string()),
+        Err(error) if cfg!(windows) => {
+            // clap also returns the answers to `--help` and `--version` as errors.
+            if error.use_stderr() {
+                return complain(&error.to_string());
+            }
+            show_message_box(&error.to_string());
+            return ExitCode::SUCCESS;
+        }
         Err(error) => error.exit(),
     };
     if args.man {
@@ -162,7 +169,11 @@ fn complain_of_no_window(error: eframe::Error) -> ExitCode {
 fn complain(text: &str) -> ExitCode {
     anstream::eprintln!("modelcap-gui: {text}");
     if cfg!(windows) {
-        rfd::MessageDialog::new().set_title("Modelcap").set_description(text).show();
+        show_message_box(text);
     }
     ExitCode::from(COULD_NOT_RUN)
+}
+
+fn show_message_box(text: &str) {
+    rfd::MessageDialog::new().set_title("Modelcap").set_description(text).show();
 }

@@ -72,7 +72,7 @@ impl Baseline {
     }
 
     /// Makes `first` the main version. The other versions still count.
-    pub fn with_first_version(mut self, first: BaselineVersion) -> Self {
+    pub fn with_main_version(mut self, first: BaselineVersion) -> Self {
         self.versions.insert(0, first.into());
         self
     }

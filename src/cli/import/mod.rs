@@ -153,7 +153,7 @@ fn exit_status(outcome: &ImportOutcome) -> CommandResult {
     let import = &outcome.differences.import;
     if !outcome.is_catalog_valid || import.has_drift() {
         Ok(Status::Finding)
-    } else if import.is_partial {
+    } else if import.needs_more_files {
         Err("some deployments weren't read, so drift can't be ruled out".into())
     } else {
         Ok(Status::Clean)

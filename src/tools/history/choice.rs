@@ -30,8 +30,8 @@ pub struct EntryChoice {
     pub blocked_task_count: usize,
     /// The versions on offer. Those that unblock the most tasks come first.
     pub versions: Vec<EarlierEntry>,
-    /// The index of the version to restore, or `None` to leave the entry alone. At first it is the best
-    /// version that blocks no more tasks than leaving the entry alone would.
+    /// The index of the version to restore, or `None` to leave the entry alone. The search
+    /// preselects the best version that does no harm, and the user may choose another.
     pub chosen_index: Option<usize>,
 }
 

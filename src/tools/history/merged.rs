@@ -7,7 +7,7 @@
 //!
 //! A [`Milestone`] is one version of the catalog in the history. A task is *blocked* from resuming once the
 //! digest (the hash) of its model's entry has changed, and it is *unexplained* if no milestone can be blamed
-//! for that.
+//! for that. A task's *trail* is the change that blocked it, with the change that it started under.
 
 use std::collections::BTreeMap;
 
@@ -58,7 +58,8 @@ impl CatalogHistory {
     /// Assigns each unexplained task to the changes that explain it, if there are any.
     fn blame_unexplained_tasks(&mut self, branches: &mut Branches) {
         for task in std::mem::take(&mut self.unexplained_tasks) {
-            let Some(trail) = find_trail(&task, branches.changes, END_OF_TIME, &mut self.predictor) else {
+            let until = END_OF_TIME;
+            let Some(trail) = find_trail(&task, branches.changes, until, &mut self.predictor) else {
                 self.unexplained_tasks.push(task);
                 continue;
             };
@@ -127,10 +128,12 @@ impl CatalogHistory {
         if index + 1 != self.milestones.len() {
             return false;
         }
-        // A pull comes after what it brought in. And the last milestone stands for the file as it is, so only
-        // a version that is like it, with the same digests, may take that place.
         let last = &self.milestones[index];
-        pull_merge(last).is_some() || !last.snapshot.is_like(&newcomer.snapshot)
+        // A pull comes after the commits that it brought in.
+        let is_pull = pull_merge(last).is_some();
+        // The last milestone stands for the file as it is today, so it can't be one with other digests.
+        let newcomer_differs_from_today = !last.snapshot.is_like(&newcomer.snapshot);
+        is_pull || newcomer_differs_from_today
     }
 }
 

@@ -1,8 +1,11 @@
-//! Finds the interrupted tasks on this machine that a catalog's history may explain, although nobody
-//! has named this machine's journal, which is Eigent's database of tasks.
+//! Adds this machine's own interrupted tasks to a catalog's history.
 //!
-//! "The file" is the catalog whose history is shown, and a *milestone* is one version of that file. A task is
-//! *blocked* if it can't resume.
+//! The user can name *journals*, which are Eigent's databases of tasks. This machine's journal is read even
+//! if it isn't named, but only the tasks that have to do with the catalog are taken from it. For example, a
+//! developer runs `modelcap history` in a checkout because a task on their laptop is *blocked*, or can't
+//! resume. That task is taken, and one that resumes under an unrelated catalog isn't.
+//!
+//! A *milestone* is one version of the catalog whose history is shown.
 
 use std::sync::Arc;
 
@@ -34,17 +37,11 @@ impl OwnTasks {
         // There are several versions if it isn't certain which catalog Eigent reads.
         let (versions_in_use, _gaps) = catalogs_in_use(&configuration, machine_setup.rules());
 
-        // If the machine uses this very file, `setup` already has all the tasks that the file can
-        // block. If it has only a copy of some version, all its tasks are at risk, unless `modelcap use`
-        // guards them by holding back the changes that would block one.
-        let has_copy_of_file = versions_in_use.iter().any(|version| is_in_history(version, milestones));
-        let are_all_at_risk =
-            has_copy_of_file && !setup.is_used_here() && !setup.journals().is_every_machine_guarded();
+        let are_all_at_risk = has_unguarded_copy(setup, &versions_in_use, milestones);
 
         let mut tasks = Vec::new();
         for task in machine_setup.journals().interrupted_tasks() {
             // `known_tasks` may come from the team's reports, and one of those may be this machine's.
-            // `pinned` is what the journal has stored about the task's model.
             let is_known = known_tasks
                 .iter()
                 .any(|known| known.id == task.id && known.stored_model == task.stored_model);
@@ -60,6 +57,24 @@ impl OwnTasks {
         let gap = if is_gap_reported { None } else { machine_setup.local_journal_gap() };
         Self { tasks, gap }
     }
+}
+
+/// Whether this machine runs on a plain copy of the catalog, so that the next copy may block any of its
+/// tasks.
+fn has_unguarded_copy(
+    setup: &Setup,
+    versions_in_use: &[Arc<BaselineVersion>],
+    milestones: &[Milestone],
+) -> bool {
+    // If Eigent reads the catalog itself, `setup` has this machine's tasks already.
+    if setup.is_used_here() {
+        return false;
+    }
+    // Here `modelcap use` makes the copy, and it leaves out each change that would block a task.
+    if setup.journals().is_every_machine_guarded() {
+        return false;
+    }
+    versions_in_use.iter().any(|version| is_in_history(version, milestones))
 }
 
 /// Whether a catalog that the machine may be using is a version of the file. The built-in catalog never

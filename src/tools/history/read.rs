@@ -3,6 +3,9 @@
 //! Each commit that changed the file becomes a [`Milestone`], and so does an uncommitted edit. Each
 //! interrupted task that won't resume is then blamed on one milestone. Finally each milestone gets a plan,
 //! which says how safe that step was.
+//!
+//! The tasks come from the *journals* (Eigent's databases of tasks) that the user has named. This machine's
+//! journal adds its *own* tasks, named or not.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -65,11 +68,9 @@ impl CatalogHistory {
         Ok(Some(history))
     }
 
-    /// Gathers the interrupted tasks from the journals (Eigent's databases of tasks) that `setup` has read.
-    /// This machine's own journal is searched too, even if the user hasn't named it. No task is assigned to a
-    /// milestone yet.
+    /// Gathers the interrupted tasks. None is assigned to a milestone yet.
     fn new(milestones: Vec<Milestone>, log: &FileLog, setup: &Setup, rules: &Rules) -> Self {
-        // This leaves out the tasks that `modelcap use` protects, by holding changes back on their machine.
+        // A task isn't at risk on a machine that postpones each change until the task has finished.
         let mut interrupted_tasks = setup.journals().tasks_at_risk();
         let own = OwnTasks::find(setup, &interrupted_tasks, &milestones);
         interrupted_tasks.extend_from_slice(&own.tasks);
@@ -114,7 +115,8 @@ impl CatalogHistory {
             let Some(before) = milestone.before.clone() else { continue };
             let after = milestone.snapshot.checked();
             let plan = if milestone.is_committed() {
-                // A task that a later commit has unblocked again isn't held against this commit.
+                // `blocked_tasks` are those that this commit blocked and that are still blocked today. The
+                // commit is judged by those alone.
                 let setup = self.setup.narrowed_to(&milestone.blocked_tasks);
                 setup.review(Baseline::previous_step(before), after)
             } else {

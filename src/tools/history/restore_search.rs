@@ -59,8 +59,8 @@ pub struct BestRestore {
     pub effect: RestoreEffect,
 }
 
-/// One version that a model's entry has had.
-struct PastEntry<'a> {
+/// An entry that a model has had. If it turns out to help, it is offered to the user as an [`EarlierEntry`].
+struct FoundEntry<'a> {
     /// The last commit that had it. `None` for the built-in catalog.
     commit: Option<&'a Commit>,
     /// `None` if the model had no entry.
@@ -76,7 +76,7 @@ struct ModelHistory<'a> {
     blocked_tasks: Vec<&'a Task>,
     /// The versions of its entry other than today's, each once and the newest first. They are gathered only
     /// if the model has a blocked task or an invalid entry.
-    past_entries: Vec<PastEntry<'a>>,
+    past_entries: Vec<FoundEntry<'a>>,
 }
 
 /// The tasks and the earlier entries of each model, gathered once so that several revisions can be tried.
@@ -126,24 +126,24 @@ impl<'a> Search<'a> {
             } else {
                 self.effect_of(self.current.get(scope), model, revision)
             };
-            let versions = self.versions_worth_restoring(model, revision, if_left_alone);
+            let offers = self.offers_for(model, revision, if_left_alone);
 
-            // Choose the best version that blocks no more tasks than leaving the entry alone would.
-            let best_index = versions.iter().position(|version| version.blocks <= if_left_alone.blocks);
+            // Choose the best offer that blocks no more tasks than leaving the entry alone would.
+            let best_index = offers.iter().position(|offer| offer.blocks <= if_left_alone.blocks);
             let effect = match best_index {
                 Some(index) => {
-                    RestoreEffect { unblocks: versions[index].unblocks, blocks: versions[index].blocks }
+                    RestoreEffect { unblocks: offers[index].unblocks, blocks: offers[index].blocks }
                 }
                 None => if_left_alone,
             };
             best.effect.unblocks += effect.unblocks;
             best.effect.blocks += effect.blocks;
 
-            if !versions.is_empty() {
+            if !offers.is_empty() {
                 best.choices.push(EntryChoice {
                     scope: scope.clone(),
                     blocked_task_count: model.blocked_tasks.len(),
-                    versions,
+                    versions: offers,
                     chosen_index: best_index,
                 });
             }
@@ -152,18 +152,18 @@ impl<'a> Search<'a> {
     }
 
     /// The model's earlier entries that do better than leaving its entry alone, the best first.
-    fn versions_worth_restoring(
+    fn offers_for(
         &self,
         model: &ModelHistory,
         revision: &str,
         if_left_alone: RestoreEffect,
     ) -> Vec<EarlierEntry> {
-        let mut versions = Vec::new();
+        let mut offers = Vec::new();
         for past in &model.past_entries {
             let effect = self.effect_of(past.entry, model, revision);
             // An entry that Eigent rejects blocks every task, so any valid version of it is better.
             if model.is_invalid || effect.unblocks > if_left_alone.unblocks {
-                versions.push(EarlierEntry {
+                offers.push(EarlierEntry {
                     value: past.entry.cloned(),
                     commit: past.commit.cloned(),
                     unblocks: effect.unblocks,
@@ -172,10 +172,10 @@ impl<'a> Search<'a> {
             }
         }
 
-        // The best version unblocks the most tasks, then blocks the fewest, and then is an entry rather than
-        // none. Versions that tie stay in their order, the newest first.
-        versions.sort_by_key(|version| (Reverse(version.unblocks), version.blocks, version.value.is_none()));
-        versions
+        // The best offer unblocks the most tasks, then blocks the fewest, and then is an entry rather than
+        // none. Offers that tie stay in their order, the newest first.
+        offers.sort_by_key(|offer| (Reverse(offer.unblocks), offer.blocks, offer.value.is_none()));
+        offers
     }
 
     /// What a catalog with this entry and this top-level revision would do to the model's tasks.
@@ -208,7 +208,7 @@ impl<'a> ModelHistory<'a> {
             // A repeat is most likely of the entry that was added last, so the search starts there.
             let is_repeat = self.past_entries.iter().rev().any(|past| past.entry == entry);
             if !is_repeat {
-                self.past_entries.push(PastEntry { commit: version.commit, entry });
+                self.past_entries.push(FoundEntry { commit: version.commit, entry });
             }
         }
     }

@@ -4,6 +4,9 @@
 //! For example, commit A adds the task's entry, B edits another entry, and C changes the task's entry. The
 //! search goes back in time, so it meets C first, which is the culprit. It passes B, and ends at A, which the
 //! task started under.
+//!
+//! A merge shows the changes of the commits that it brings in. If M merges C, the search meets M first and
+//! blames it, and then passes the blame on to C.
 
 use super::predictor::ResumePredictor;
 use super::versions::Snapshot;
@@ -33,15 +36,22 @@ pub fn find_trail(
         if change.commit.time > until {
             continue;
         }
-        // A merge may only repeat what an older commit did, so it never has the last word.
         match effect_on(task, change, predictor) {
-            Effect::LetsResume if !change.is_merge => {
-                started_under = Some(index);
-                break;
+            Effect::Blocks => {
+                let is_culprit_final = culprit.is_some_and(|blamed| !changes[blamed].is_merge);
+                if !is_culprit_final {
+                    culprit = Some(index);
+                }
             }
-            Effect::LetsResume | Effect::StillResumes => started_under = Some(index),
-            Effect::Blocks if culprit.is_none_or(|newer| changes[newer].is_merge) => culprit = Some(index),
-            Effect::Blocks | Effect::StillBlocked => {}
+            Effect::StillBlocked => {}
+            Effect::StillResumes => started_under = Some(index),
+            Effect::LetsResume => {
+                started_under = Some(index);
+                // After a merge, the search goes on to the commit that it brought in.
+                if !change.is_merge {
+                    break;
+                }
+            }
         }
     }
     Some(TaskTrail { culprit: culprit?, started_under })

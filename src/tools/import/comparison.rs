@@ -26,12 +26,11 @@ pub struct Import {
     pub rows: Vec<Row>,
     /// The entries on the inventories' platforms that no inventory lists, other than the built-in ones.
     pub orphans: Vec<Arc<Entry>>,
-    /// Whether any inventory, taken alone, leaves deployments out, so that an orphan's may exist after all.
-    /// The cause is an unread include, a link to a further page, or a deployment without a name.
-    pub has_gaps: bool,
-    /// Whether the user still has a file to supply: one that an inventory includes, or its last page. With
-    /// both pages of a two-page inventory given, this is false while `has_gaps` stays true.
-    pub is_partial: bool,
+    /// Whether an orphan's deployment may exist after all, because an inventory leaves some out. It may have
+    /// an unread include, a link to a further page, or a deployment without a name.
+    pub are_orphans_in_doubt: bool,
+    /// Whether the user still has a file to supply: one that an inventory includes, or its last page.
+    pub needs_more_files: bool,
 }
 
 impl Import {
@@ -47,9 +46,10 @@ impl Import {
         let mut judge = RowJudge::new(catalog, &deployments, rules, &models);
         let rows = deployments.into_iter().map(|listed| judge.row(listed)).collect();
 
-        let has_gaps = inventories.iter().any(may_hide_deployments);
-        let is_partial = inventories.iter().any(|one| inventory::is_partial(one, inventories));
-        Self { models, rows, orphans, has_gaps, is_partial }
+        let are_orphans_in_doubt = inventories.iter().any(may_hide_deployments);
+        let needs_more_files =
+            inventories.iter().any(|one| inventory::lacks_page_or_include(one, inventories));
+        Self { models, rows, orphans, are_orphans_in_doubt, needs_more_files }
     }
 
     /// Applies `no_entry` from `modelcap.toml`, which names deployments by their base or as `PLATFORM/MODEL`.
@@ -58,8 +58,8 @@ impl Import {
     /// unwanted instead, since Eigent would still use that entry.
     pub fn with_no_entry_list(mut self, no_entry: &[String]) -> Self {
         let patterns: Vec<_> = no_entry.iter().filter_map(|text| no_entry_pattern(text)).collect();
-        // A pattern such as `base:fern` has to look up each deployment's base. Without catalogs, the lookup
-        // goes by the table of models alone, and never by what an entry's revision records.
+        // A pattern such as `base:fern` has to look up each deployment's base. Only the inventories' word
+        // counts here, so the lookup gets no catalog, whose entries could name an earlier base.
         let bases = BaseLookup { models: &self.models, catalogs: Vec::new() };
         for row in &mut self.rows {
             let is_undecided = matches!(row.status(), RowStatus::New | RowStatus::NeedsReview);

@@ -1,8 +1,9 @@
 //! Groups the rows that need review by the model that they run (their "base"), so that the user confirms the
 //! efforts once for each model. It also suggests which model a row may run.
 //!
-//! A [`Row`] is one deployment from the team's lists. It *needs review* if Import can't tell which entry to
-//! write for it. For example, `east` and `west` form one group if both run an unknown model called `fern`.
+//! A [`Row`] is one deployment from the team's *lists*, such as what Azure prints of an account. It *needs
+//! review* if Import can't tell which entry to write for it. For example, `east` and `west` form one group if
+//! both run an unknown model called `fern`.
 
 use foldhash::HashMap;
 
@@ -74,9 +75,11 @@ impl Import {
         groups
     }
 
-    /// The models or entries that a row that needs review may run, going by its names: the bases that the
-    /// lists state, the Azure deployment that a gateway passes it on to, and its own name. They are only
-    /// suggestions until the user confirms one.
+    /// Guesses which model a row runs, for the user to confirm. The guesses come from three names:
+    ///
+    /// 1. the bases that the lists state for it,
+    /// 2. the Azure deployment to which a gateway sends its requests,
+    /// 3. its own name.
     pub fn suggestions(&self, row: &Row, catalog: &Catalog) -> Vec<StartingPoint> {
         let mut row_names: Vec<&str> = row.listed.bases.iter().map(String::as_str).collect();
         if let Some(azure_deployment) = &row.listed.routed_to {

@@ -74,7 +74,7 @@ impl Import {
             return None;
         }
         let subject = count(self.orphans.len(), "entry is", "entries are");
-        let doubt = if self.has_gaps { ", as far as they could be read" } else { "" };
+        let doubt = if self.are_orphans_in_doubt { ", as far as they could be read" } else { "" };
         Some(Shown::new(format!("{subject} in none of the lists{doubt}:")))
     }
 }

@@ -29,7 +29,7 @@ static TYPESCRIPT_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
         // A comment.
         r"(?<comment>//[^\n]*)",
         // A trailing comma, up to the closing bracket or the end of the text.
-        r",(?:\s|//[^\n]*\n)*(?<closing>[}\]]|$)",
+        r",(?:\s|//[^\n]*(?:\n|$))*(?<closing>[}\]]|$)",
     ];
     regex(&alternatives.join("|"))
 });
@@ -106,6 +106,7 @@ mod tests {
         for text in [
             "{ tools: true, maxOutput: 32_000, effortLevels: ['low'] }",
             "{tools:true,'maxOutput':32_000,effortLevels:['low',], // mine\n}",
+            "tools: true, maxOutput: 32000, effortLevels: ['low'], // mine",
             "capabilities: { tools: true, maxOutput: 32_000, effortLevels: [\"low\"] },",
         ] {
             assert_eq!(parse_claims(text).as_ref(), Ok(&expected), "{text}");

@@ -29,8 +29,8 @@ pub enum Remark {
     TaskPins(Transport),
     /// Eigent doesn't know this name on Azure, so it may be from the Deployment Name field, which is ignored.
     UnknownAzureName,
-    /// The entry for `gpt-6-sol` stops at high. Eigent's manual leaves out xhigh and max only until they are
-    /// confirmed.
+    /// The entry for `gpt-6-sol` stops at high. The model may take xhigh and max too, but Eigent's makers
+    /// haven't confirmed that.
     SolUnconfirmed,
     /// The question is about a managed agent, a preview feature of Eigent that accepts far fewer settings.
     ManagedAgent,
@@ -83,8 +83,8 @@ fn about_request(question: &Question, choice: &ModelChoice) -> Vec<Remark> {
         remarks.push(Remark::ApiModeInConfiguration);
     }
 
-    // Only for the task's own agent do such tools come from Model Parameters. The task of a managed or a
-    // custom agent always has tools.
+    // `question.tools` is the user's tick. `choice.tools` is also true if Model Parameters list tools, and it
+    // is always true for a managed or a custom agent.
     let has_unasked_tools = choice.tools && !question.tools;
     if has_unasked_tools && question.is_about_tasks_own_agent() {
         remarks.push(Remark::ConfigurationListsTools);

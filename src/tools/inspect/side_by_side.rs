@@ -1,8 +1,13 @@
 //! Compares several answers in one table, with a column for each answer and a row for each fact. Rows whose
 //! values differ are marked.
 //!
-//! An [`Answer`] says what Eigent, and a TypeScript library called Deuz, do with a request to one model. For
-//! example, two models may give the row `* | Eigent: grid | max | max | rejected`.
+//! An [`Answer`] says what Eigent, and a TypeScript library called Deuz, do with a request to one model. Its
+//! *grid* has the result at every effort. So two models that differ at `max` give:
+//!
+//! ```text
+//! Differs  Section       Fact  azure/east  azure/west
+//! *        Eigent: grid  max   max         rejected
+//! ```
 
 use super::answer::Answer;
 use super::command::whole_answer_block;
@@ -16,7 +21,7 @@ use crate::base::report::{Block, Markup, Name, Table, write_blocks};
 use crate::upstream::wire::{EffortGrid, EffortOutcome};
 
 /// The topics that are compared. The source of Deuz's table is left out because it's the same for all models,
-/// and the digest because it differs for any two.
+/// and the entry's digest (its hash) because it differs for any two.
 const TOPICS: [Topic; 12] = [
     Topic::Effort,
     Topic::Wire,

@@ -6,8 +6,8 @@
 //! west. West's sends `max` as a lower effort (it *clamps* it) and works in both, so it is the *common
 //! entry*: the fitting entry that works in every account.
 //!
-//! A fitting entry may also clamp an effort that its own account accepts. The *unclamped entry* is the same
-//! entry, changed to send those efforts as asked. `sends_all` and `entry_sending_all` both refer to it.
+//! A fitting entry differs from the catalog's entry as little as possible. So if the catalog sends `max` as
+//! `high`, the fitting entry does too, even if the account accepts `max`. That is a *needless* clamp.
 
 use std::borrow::Borrow;
 
@@ -50,11 +50,10 @@ pub fn model_rows(reports: &[impl Borrow<VerifyReport>]) -> Vec<ModelRow> {
 impl NameGroup<'_> {
     /// The entry that works in every account, if one is known.
     ///
-    /// A fitting entry may clamp an effort that its account accepts. With `sends_all`, such efforts are sent
-    /// as asked, provided that the entry then still works in every account.
-    pub fn common_entry(&self, sends_all: bool) -> Option<Entry> {
+    /// Needless clamps are dropped only if the entry then still works in every account.
+    pub fn common_entry(&self, drops_needless_clamps: bool) -> Option<Entry> {
         let report = self.report_with_common_entry()?;
-        if sends_all && let Some(unclamped) = self.unclamped_entry(report) {
+        if drops_needless_clamps && let Some(unclamped) = self.without_needless_clamps(report) {
             return Some(unclamped);
         }
         report.fitting_entry.clone()
@@ -84,8 +83,7 @@ impl NameGroup<'_> {
     }
 
     /// The report whose fitting entry works in every account. If several qualify, the one with the fewest
-    /// needless clamps wins, and the earliest wins a tie. A clamp is needless if the report's own account
-    /// accepts the effort.
+    /// needless clamps wins, and the earliest wins a tie.
     fn report_with_common_entry(&self) -> Option<&VerifyReport> {
         self.reports
             .iter()
@@ -103,8 +101,8 @@ impl NameGroup<'_> {
 
     /// The report's fitting entry, changed to send as asked every effort that its account accepts. `None` if
     /// that isn't known to work in the other accounts.
-    fn unclamped_entry(&self, report: &VerifyReport) -> Option<Entry> {
-        let unclamped = report.entry_sending_all()?;
+    fn without_needless_clamps(&self, report: &VerifyReport) -> Option<Entry> {
+        let unclamped = report.entry_without_needless_clamps()?;
         // With one account, no test is needed, since it has accepted every effort that was unclamped. The
         // test could even refuse a good entry, because it also demands complete and conclusive answers.
         let is_only_account = self.reports.len() == 1;

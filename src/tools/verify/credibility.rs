@@ -3,6 +3,8 @@
 //!
 //! For example, if Chat Completions accepts both `max` and `nonsense`, that transport isn't *credible*, and
 //! nothing is learned about `max`. If it rejects `nonsense` as an unknown effort, it is credible.
+//!
+//! A *transport* is one of the two APIs that carry a request: Chat Completions and Responses.
 
 use super::answer::ProbeAnswer;
 use super::findings::Findings;
@@ -13,7 +15,13 @@ use crate::upstream::eigent::Transport;
 impl Findings {
     /// Whether an effort that this transport accepted is evidence that the model takes that effort.
     ///
-    /// Both transports lead to one deployment, so one that reads the field can vouch for the other.
+    /// Both transports lead to one deployment, so one that reads the field can *vouch* for the other:
+    ///
+    /// | `nonsense` was | Who can vouch                  |
+    /// | -------------- | ------------------------------ |
+    /// | never sent     | either transport               |
+    /// | accepted       | neither                        |
+    /// | not accepted   | the transport that it was sent on |
     pub(super) fn is_credible(&self, transport: Transport) -> bool {
         let Some(nonsense) = self.nonsense_answer() else {
             // Nothing has shown that the field is ignored, so either transport can vouch.
@@ -25,7 +33,6 @@ impl Findings {
             // `nonsense` is never credible, and the other has to show for itself that it reads the field.
             return transport != nonsense_transport && self.reads_effort(transport);
         }
-        // The transport that didn't accept `nonsense` can vouch.
         self.reads_effort(transport) || self.reads_effort(nonsense_transport)
     }
 

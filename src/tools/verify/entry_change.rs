@@ -58,7 +58,7 @@ impl VerifyReport {
     }
 
     /// The entry that fits, changed to send every accepted effort as asked.
-    pub(super) fn entry_sending_all(&self) -> Option<Entry> {
+    pub(super) fn entry_without_needless_clamps(&self) -> Option<Entry> {
         let entry = self.fitting_entry.as_ref()?;
         entry_after_edits(entry, self.needlessly_clamped_efforts().into_iter().map(Edit::SendAsAsked))
     }

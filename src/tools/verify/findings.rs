@@ -75,8 +75,11 @@ impl Findings {
         self.answer(probe).map(|answer| self.verdict_on(answer))
     }
 
-    /// What an answer counts as. A wrong URL or a spent budget looks like a rejection that names no cause.
-    /// So such a rejection counts only if other answers show that its transport works, or is missing.
+    /// What an answer counts as.
+    ///
+    /// An *ambiguous* rejection, such as a bare "Bad request" or "Not found", may come from a wrong URL or a
+    /// spent budget. So it counts as a rejection only if other answers rule those out. Either another request
+    /// on its transport was accepted, or the model answers on the other transport and this one isn't offered.
     pub fn verdict_on(&self, answer: &ProbeAnswer) -> ProbeVerdict {
         if answer.is_accepted() {
             return ProbeVerdict::Accepted;
@@ -117,7 +120,8 @@ impl Findings {
         let column = answer.probe.column;
         match answer.meaning {
             ReplyMeaning::EffortRejected | ReplyMeaning::EffortFieldRejected => true,
-            // The reply names no cause.
+            // The reply names no cause. The other ambiguous rejections are about the transport, not the
+            // effort.
             ReplyMeaning::OtherComplaint => self
                 .answers
                 .iter()

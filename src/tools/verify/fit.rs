@@ -7,16 +7,15 @@
 //! [`Findings`] holds the answers. A [`Routing`] is the pair of transports (Chat Completions or Responses)
 //! that an entry uses for requests with and without tools.
 
-use serde_json::{Value, json};
-
 use super::findings::Findings;
+use super::fit_transports::TransportFields;
 use super::plan::ProbePlan;
 use super::probe::ProbeColumn;
 use super::reply::ReplyMeaning;
 use super::routing::{Routing, best_routing};
 use crate::catalog::document::{Edit, entry_after_edits};
 use crate::catalog::proposal::{StartingPoint, starting_entry};
-use crate::upstream::eigent::{Effort, Entry, Field, Mapping, Transport};
+use crate::upstream::eigent::{Effort, Entry, Mapping, Transport};
 use crate::upstream::models::{Models, VERIFIED_REVISION};
 
 /// Why no entry is proposed.
@@ -82,6 +81,7 @@ fn why_nothing_fits(plan: &ProbePlan, findings: &Findings) -> NoFitReason {
     if was_rate_limited {
         return NoFitReason::Unanswered;
     }
+    // A column is one way to send a request: on which transport, and with tools or without.
     for column in plan.columns() {
         // A transport is credible if the answers show that the effort is read, and not merely ignored.
         let may_ignore_effort = !findings.is_credible(column.transport);
@@ -131,7 +131,14 @@ impl Fitter<'_> {
             return None;
         }
 
-        let transport_edits = self.transport_edits(routing, &proven_efforts);
+        let transport_fields = TransportFields {
+            routing,
+            usable: self.usable_transports(),
+            efforts: &proven_efforts,
+            findings: self.findings,
+            old_entry: self.old_entry,
+        };
+        let transport_edits = transport_fields.edits();
         let Some(old_entry) = self.old_entry else {
             return entry_after_edits(&self.new_entry(&proven_efforts), transport_edits);
         };
@@ -198,64 +205,11 @@ impl Fitter<'_> {
         );
         Entry { revision, ..starting.entry }
     }
-
-    /// The edits that give an entry this routing, and declare the right transports. An entry declares a
-    /// transport by listing it in `transport_parameters`.
-    fn transport_edits(&self, routing: Routing, proven_efforts: &[Effort]) -> Vec<Edit> {
-        let mut declared = self.usable_transports();
-        declared.retain(|&transport| self.should_declare(transport, routing, proven_efforts));
-
-        let mut edits = Vec::from(Edit::declare_and_select(Field::DefaultTransport, routing.without_tools));
-        for transport in Transport::ALL {
-            edits.push(Edit::DeclareTransport(transport, declared.contains(&transport)));
-        }
-
-        if !routing.is_used_by(self.old_entry) {
-            let names_transport = self.should_name_tools_transport(routing, &declared, proven_efforts);
-            let tools_transport = if names_transport { json!(routing.with_tools) } else { Value::Null };
-            edits.push(Edit::Set(Field::ToolsTransport, tools_transport));
-        }
-        edits
-    }
-
-    /// Whether the entry lists this transport. Besides those of its routing, an old entry keeps one that
-    /// isn't shown to be missing, and a new entry gets one that accepts all its efforts.
-    fn should_declare(&self, transport: Transport, routing: Routing, proven_efforts: &[Effort]) -> bool {
-        if transport == routing.without_tools || transport == routing.with_tools {
-            return true;
-        }
-        if let Some(old_entry) = self.old_entry {
-            return old_entry.transports.contains(&transport) && !self.findings.lacks(transport);
-        }
-        let alternative = Routing { without_tools: transport, ..routing };
-        proven_efforts.iter().all(|&effort| alternative.accepts(self.findings, effort))
-    }
-
-    /// Whether the entry names its transport for tools, rather than leaving them to the default transport.
-    fn should_name_tools_transport(
-        &self,
-        routing: Routing,
-        declared: &[Transport],
-        proven_efforts: &[Effort],
-    ) -> bool {
-        let was_named = self
-            .old_entry
-            .is_some_and(|old| old.tools_transport == Some(routing.with_tools));
-        if was_named || routing.with_tools != routing.without_tools {
-            return true;
-        }
-
-        // Unless the entry names one, a user's `api_mode` could send tools to a declared transport that
-        // rejects them.
-        declared.iter().any(|&transport| {
-            let alternative = Routing { with_tools: transport, ..routing };
-            proven_efforts.iter().any(|&effort| alternative.rejects(self.findings, effort))
-        })
-    }
 }
 
-/// The edits that give an old entry `mapping`, which says what is sent for each effort. An old effort that
-/// `mapping` leaves out is sent as the nearest accepted one, such as `max` as `xhigh`.
+/// The edits that give an old entry `mapping`, which says what is sent for each effort. `mapping` leaves out
+/// an old effort that the deployment rejects. That one is sent as the nearest accepted one, such as `max` as
+/// `xhigh`.
 fn effort_edits(old_entry: &Entry, mapping: Mapping, accepted_efforts: &[Effort]) -> Vec<Edit> {
     let mut edits: Vec<_> = mapping.iter().flat_map(Edit::support_and_send_as).collect();
     for (effort, nearest) in Mapping::clamping_to(accepted_efforts).iter() {

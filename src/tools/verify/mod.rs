@@ -17,10 +17,12 @@ mod credibility;
 mod entry_change;
 mod findings;
 mod fit;
+mod fit_transports;
 #[cfg(feature = "verify")]
 mod http;
 mod key;
 mod new_facts;
+mod new_transport_facts;
 mod notes;
 mod notice;
 mod observed;

@@ -5,12 +5,16 @@
 //! takes `max` and the deployment rejects it, the new row lists the accepted efforts. If the two agree on
 //! everything, there is no row.
 //!
-//! A deployment's *base* is the model that it runs. Chat Completions and Responses are the two APIs that can
-//! carry a request. An effort is *disputed* if the table or the run leaves open whether the model takes it.
+//! A row can be new in three ways: in its efforts, in what the model needs the Responses API for, and in what
+//! the server can do. `new_transport_facts` has the last two.
+//!
+//! A deployment's *base* is the model that it runs. An effort is *disputed* if the table or the run leaves
+//! open whether the model takes it.
 
+use super::new_transport_facts::TransportNews;
 use super::report::VerifyReport;
-use crate::upstream::eigent::{Effort, Transport};
-use crate::upstream::models::{ModelFacts, ModelRow, NeedsResponses, Route, Serving, VERIFIED_REVISION};
+use crate::upstream::eigent::Effort;
+use crate::upstream::models::{ModelFacts, ModelRow, Serving, VERIFIED_REVISION};
 
 impl VerifyReport {
     /// The row for `modelcap.toml`, or `None` if the run has shown nothing new.
@@ -24,8 +28,13 @@ impl VerifyReport {
             row.efforts = observed.efforts.clone();
             row.disputed = observed.disputed.clone();
         }
-        add_need_for_responses(&mut row, &observed, &known);
-        add_server_facts(&mut row, &observed, &known, &self.plan.target.platform);
+        let comparison = TransportNews {
+            observed: &observed,
+            known: &known,
+            platform: &self.plan.target.platform,
+            were_efforts_known: model_with_known_efforts(&known).is_some(),
+        };
+        comparison.add_to(&mut row);
         if row == empty_row {
             return None;
         }
@@ -74,66 +83,4 @@ fn differs_on_an_effort(model: &ModelFacts, accepted: &[Effort], disputed_in_run
         let are_both_sure = !disputed_in_run.contains(effort) && !model.disputed.contains(effort);
         are_both_sure && accepted.contains(effort) != model.certain_efforts().contains(effort)
     })
-}
-
-/// Adds what is new about which requests need Responses: all of them, or those with tools. `row` must already
-/// have its efforts, if it gets any.
-fn add_need_for_responses(row: &mut ModelRow, observed: &ModelRow, known: &Serving) {
-    let table_lists_efforts = model_with_known_efforts(known).is_some();
-    let known_need = known_need_for_responses(known);
-
-    if observed.responses_only == Some(true) {
-        // It is no news if either the route to the deployment or the model itself was known to need it.
-        let was_known = known.route == Route::OnlyResponses || known_need == Some(NeedsResponses::Always);
-        if table_lists_efforts && !was_known {
-            row.responses_only = Some(true);
-        }
-        // A model that takes only Responses needs no word about tools, since they go there too.
-        return;
-    }
-
-    // A need for Responses is recorded only for a model whose efforts are known. Here they may also come from
-    // this row.
-    let are_efforts_listed = table_lists_efforts || row.efforts.is_some();
-    let is_tools_transport_new = match observed.tools {
-        // Tools worked on Chat Completions, which is news only if Responses was thought to be needed.
-        Some(Transport::Chat) => known_need.is_some(),
-        // Either known need, for all requests or for tools, already sends tools to Responses.
-        Some(Transport::Responses) => known_need.is_none() && are_efforts_listed,
-        None => false,
-    };
-    if is_tools_transport_new {
-        row.tools = observed.tools;
-        row.tools_without_effort = observed.tools_without_effort;
-    }
-}
-
-/// What Eigent was known to need Responses for. Nothing needs it behind a gateway that moves tools there
-/// itself.
-fn known_need_for_responses(known: &Serving) -> Option<NeedsResponses> {
-    if known.route == Route::MovesTools {
-        return None;
-    }
-    known.model.as_ref()?.needs_responses
-}
-
-/// Adds what is new about the server: whether it lacks Responses (`chat_only`), and whether it remembers a
-/// conversation's first turn there (`keeps_responses`).
-fn add_server_facts(row: &mut ModelRow, observed: &ModelRow, known: &Serving, platform: &str) {
-    let assumed_to_keep_responses = known.keeps_responses(platform).unwrap_or(true);
-    let known_as_chat_only = known.route == Route::OnlyChat;
-    let later_entry_may_use_responses = assumed_to_keep_responses && known.base.is_some();
-
-    let should_add_chat_only = match observed.chat_only {
-        // That the server lacks Responses is worth recording only to keep a later entry from using it.
-        Some(true) => !known_as_chat_only && later_entry_may_use_responses,
-        Some(false) => known_as_chat_only,
-        None => false,
-    };
-    if should_add_chat_only {
-        row.chat_only = observed.chat_only;
-    }
-    if observed.keeps_responses != Some(assumed_to_keep_responses) {
-        row.keeps_responses = observed.keeps_responses;
-    }
 }

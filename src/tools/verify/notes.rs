@@ -51,6 +51,8 @@ impl VerifyReport {
 
     /// Says whether the server remembered a first request on Responses when a second one referred to it.
     fn second_turn_note(&self) -> Option<Shown> {
+        // `STORE_FIX` names the setting that makes Eigent send the whole conversation each time.
+        let is_platform_known_to_keep_turns = self.findings.keeps_responses(&self.plan) == Some(true);
         let consequence = format!("With tools on Responses a task is lost, unless it has {STORE_FIX}.");
         let note = match self.findings.second_turn.as_ref()? {
             SecondTurn::Kept => Shown::from("On Responses, the server remembered the first turn."),
@@ -70,8 +72,7 @@ impl VerifyReport {
                 "On Responses, the second turn is answered without the first: \
                  it had {second_input_tokens} input tokens after {first_input_tokens}. {consequence}"
             )),
-            // The platform's documentation says that it keeps the first turn, so no note is needed.
-            SecondTurn::Uncounted if self.findings.keeps_responses(&self.plan).is_some() => return None,
+            SecondTurn::Uncounted if is_platform_known_to_keep_turns => return None,
             SecondTurn::Uncounted => Shown::from(
                 "On Responses, the answers have no id or no count of input tokens, \
                  so nothing shows whether the first turn is kept.",
@@ -84,7 +85,8 @@ impl VerifyReport {
     }
 
     /// One probe has the made-up effort `nonsense`, which an endpoint that reads the effort rejects. This
-    /// warns if its answer leaves it open whether the endpoint does.
+    /// warns if that probe was accepted, if it got no clear answer, or if the other transport is still in
+    /// doubt.
     fn nonsense_note(&self) -> Option<Shown> {
         let nonsense_column = self.findings.nonsense_answer()?.probe.column;
         let column_label = nonsense_column.label();

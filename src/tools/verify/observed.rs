@@ -5,7 +5,8 @@
 //! `efforts = ["low", "high"]` and `disputed = ["medium"]`. A field that is `None` says nothing.
 //!
 //! A *probe* is one test request, and `self.findings` has the answers. A *transport* is the API that carries
-//! a request: Chat Completions or Responses.
+//! a request: Chat Completions or Responses. A *column* is one way to send a probe: on which transport, and
+//! with tools or without. `self.plan` says which deployment was asked.
 
 use super::answer::ProbeVerdict;
 use super::probe::ProbeColumn;
@@ -105,8 +106,8 @@ impl VerifyReport {
         None
     }
 
-    /// A table that knows that the model needs Responses also says what tools do without an effort. If Verify
-    /// hasn't tried that, it knows less, and must not replace what the table says.
+    /// Whether writing `tools` would erase a fact. The table may say "tools need Responses, but work on Chat
+    /// Completions without an effort". A row replaces both halves, so Verify must have tried the second too.
     fn table_knows_more_about_tools(&self) -> bool {
         let table_knows_need = self.known_before().model.is_some_and(|model| model.needs_responses.is_some());
         table_knows_need && self.findings.answer(CHAT_WITH_TOOLS.without_effort()).is_none()

@@ -129,7 +129,10 @@ impl Attempt {
         }
     }
 
-    /// Whether the task is blocked only if its settings have no `api_mode`, which the journal doesn't say.
+    /// Whether the verdict "blocked" rests on a guess about `api_mode`, which the journal doesn't record.
+    ///
+    /// Say that a task started on an unknown model, on Chat Completions, and the model then gains an entry on
+    /// Responses. The task is blocked, unless its user's `api_mode` keeps it on Chat Completions.
     pub fn depends_on_api_mode(&self, catalog: Option<&Catalog>, rules: &Rules) -> bool {
         if self.predict(catalog, rules) != ResumeVerdict::Blocked {
             return false;
@@ -144,8 +147,8 @@ impl Attempt {
             Some(transport) => Value::from(transport.as_str()),
             None => Value::Null,
         };
-        // Eigent may move a legacy model (one that it knows only by its name, such as `o3`) to Responses, but
-        // never on Eigent Cloud. So `cloud: true` leaves `api_mode` alone to decide the transport.
+        // The stored transport must come out again, whether or not the task ran on Eigent Cloud. On Cloud,
+        // only `api_mode` decides it. Elsewhere, Eigent also moves some models to Responses by their name.
         ModelChoice { api_mode, cloud: true, ..ModelChoice::without_aliasing(&self.platform, &self.model) }
     }
 }

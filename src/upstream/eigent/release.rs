@@ -2,6 +2,9 @@
 //!
 //! Versions that behave alike count as one [`Release`]. Each release has a row of [`Behaviours`] in [`ROWS`],
 //! and dereferences to it, so `release.reads_catalogs` reads that row.
+//!
+//! An *effort*, such as `high`, says how hard a model thinks. A model's *entry* in the catalog lists the
+//! efforts that it takes.
 
 use std::fmt;
 
@@ -51,11 +54,12 @@ pub struct Behaviours {
     /// Whether the release reads catalogs. Two other things came with catalogs: overrides (an entry inside a
     /// request), and the form of digest (a hash of an entry) that Modelcap computes.
     pub reads_catalogs: bool,
-    /// Whether a task on a model without an entry gets HTTP 422 for an effort that the model lacks. That
-    /// includes a legacy model, which Eigent knows only by how its name starts.
+    /// What happens if the user picks `max` for a model that has no entry and isn't known to take `max`. If
+    /// this is true, the task is rejected with HTTP 422. Otherwise it runs with a lower effort, or with none.
     pub rejects_missing_effort: bool,
-    /// Whether an effort in an unknown model's Model Parameters fails everywhere, not only on Eigent Cloud.
-    pub rejects_unregistered_parameter: bool,
+    /// What happens if the user writes `"reasoning_effort": "high"` into the settings of an unknown model. If
+    /// this is true, the task fails. Otherwise the effort is passed on, except to Eigent Cloud.
+    pub rejects_configured_effort_of_unknown_model: bool,
     /// Whether a task that started without an entry may still resume after its model gains one.
     pub has_resume_exception: bool,
 }
@@ -70,7 +74,7 @@ const ROWS: &[Behaviours] = &[
         new_model: None,
         reads_catalogs: false,
         rejects_missing_effort: false,
-        rejects_unregistered_parameter: false,
+        rejects_configured_effort_of_unknown_model: false,
         has_resume_exception: false,
     },
     Behaviours {
@@ -81,7 +85,7 @@ const ROWS: &[Behaviours] = &[
         new_model: None,
         reads_catalogs: true,
         rejects_missing_effort: true,
-        rejects_unregistered_parameter: true,
+        rejects_configured_effort_of_unknown_model: true,
         has_resume_exception: false,
     },
     // Which of 1.0.6 to 1.0.8 first has these rules is not known.
@@ -93,7 +97,7 @@ const ROWS: &[Behaviours] = &[
         new_model: Some(PLACEHOLDER_MODEL),
         reads_catalogs: true,
         rejects_missing_effort: false,
-        rejects_unregistered_parameter: false,
+        rejects_configured_effort_of_unknown_model: false,
         has_resume_exception: true,
     },
 ];

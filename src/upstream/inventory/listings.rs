@@ -26,7 +26,9 @@ pub fn listings(inventories: &[Inventory], listed: &[ListedName], models: &Model
             .map(|name| (name.scope.clone(), listing_of(name, models)))
             .collect(),
         complete: complete_platforms,
-        is_partial: inventories.iter().any(|inventory| is_partial(inventory, inventories)),
+        is_partial: inventories
+            .iter()
+            .any(|inventory| lacks_page_or_include(inventory, inventories)),
     }
 }
 
@@ -44,8 +46,8 @@ fn listing_of(name: &ListedName, models: &Models) -> Listing {
 /// a GPT newer than the known ones. It may then stand for any model. Azure's list always names a real model.
 fn only_repeats_name(base: &str, name: &ListedName, models: &Models) -> bool {
     let is_on_azure = *name.scope.platform == *InventoryKind::Azure.platform();
-    let names_real_model = is_on_azure || name.is_alias() || models.is_known_or_later_gpt(base);
-    !names_real_model
+    let is_named_like_base = !name.is_alias();
+    is_named_like_base && !is_on_azure && !models.is_known_or_later_gpt(base)
 }
 
 /// Whether the inventory's platform may have deployments that it doesn't list by name.
@@ -55,12 +57,15 @@ fn may_lack_names(inventory: &Inventory, all_inventories: &[Inventory]) -> bool 
         .notices
         .iter()
         .any(|notice| matches!(notice, InventoryNotice::Unnamed(_)));
-    has_wildcard || has_unnamed || inventory.has_empty_list || is_partial(inventory, all_inventories)
+    has_wildcard
+        || has_unnamed
+        || inventory.has_empty_list
+        || lacks_page_or_include(inventory, all_inventories)
 }
 
 /// Whether a file that the inventory includes, or one of its pages, is missing. A page that points to a
 /// further one is fine if a last page of the same kind is among `all_inventories`.
-pub fn is_partial(inventory: &Inventory, all_inventories: &[Inventory]) -> bool {
+pub fn lacks_page_or_include(inventory: &Inventory, all_inventories: &[Inventory]) -> bool {
     let has_unread_include = inventory
         .notices
         .iter()

@@ -23,4 +23,4 @@ mod yaml;
 pub use deployment::{Deployment, Inventory, InventoryKind, InventoryNotice, Serves, SkipReason};
 pub use error::{InventoryError, MAX_BYTES};
 pub use gather::{ListedName, gather};
-pub use listings::{is_partial, listings};
+pub use listings::{lacks_page_or_include, listings};

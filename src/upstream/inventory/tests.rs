@@ -209,6 +209,16 @@ fn includes_nest_are_read_once_and_are_named_when_missing() {
 }
 
 #[test]
+fn an_include_that_is_found_beside_the_main_file_is_read_once() {
+    let files = [
+        ("team/more/a.yaml", "include: [b.yaml]\nmodel_list: [{model_name: a}]"),
+        ("team/b.yaml", "model_list: [{model_name: b}]"),
+    ];
+    let inventory = read_with_files("include: [more/a.yaml, b.yaml]", &files).unwrap();
+    assert_eq!(rows(&inventory), ["a ?", "b ?"]);
+}
+
+#[test]
 fn the_limit_counts_expanded_aliases() {
     // Each list holds the one before it nine times.
     let mut nested_aliases = "model_list: []\nl0: &l0 [lol]\n".to_owned();

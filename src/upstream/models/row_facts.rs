@@ -3,6 +3,10 @@
 //! A built-in row stands alone. A team's row is laid over what is already known: with only
 //! `efforts = ["high", "low"]`, the model takes `low` and `high` and rejects other efforts, but keeps its
 //! maker and its *transports*, the APIs (Chat Completions or Responses) by which it can be called.
+//!
+//! Each key of a row is described in [`ModelRow`]. Built-in facts hold only where the model's maker serves
+//! it, since a gateway may change a request. What a team states holds on every platform, which the two
+//! `…_hold_anywhere` flags record.
 
 use super::model::{ModelFacts, NeedsResponses, OtherEfforts};
 use super::row::ModelRow;
@@ -23,7 +27,8 @@ impl ModelRow {
 
     /// Applies `efforts`, and then `disputed`, `other_efforts` and `default`.
     fn apply_efforts(&self, model: &mut ModelFacts) {
-        // A team's list of efforts is taken as complete, unless the keys further down say otherwise.
+        // A team's list of efforts is taken as complete, unless the row also has `disputed` (efforts that
+        // the model may take) or `other_efforts` (what the provider does with the rest).
         if let Some(efforts) = &self.efforts {
             let ascending = Effort::ALL.into_iter().filter(|effort| efforts.contains(effort)).collect();
             model.efforts = Some(ascending);
@@ -41,6 +46,7 @@ impl ModelRow {
     /// Applies what the row says about Responses. Either of `responses_only` and `tools` replaces all that
     /// was known about when the model needs it.
     fn apply_transports(&self, model: &mut ModelFacts) {
+        // `tools` is the API that a request with tools needs.
         if self.responses_only.is_some() || self.tools.is_some() {
             model.needs_responses = self.needs_responses();
             model.transports_hold_anywhere = true;
@@ -75,7 +81,6 @@ impl ModelRow {
             keeps_responses: self.keeps_responses,
             sources: self.sources,
             checked: self.checked,
-            // Built-in facts hold only where the maker serves the model. A team's hold on every platform.
             efforts_hold_anywhere: false,
             transports_hold_anywhere: false,
         }

@@ -22,7 +22,7 @@ pub fn client_reason(built: &BuiltRequest, client_result: &ClientResult) -> Opti
         ClientResult::Fails(failure) => Some(why_client_fails(platform, built.capability.transport, failure)),
         ClientResult::NotEstablished => Some(why_not_established(platform)),
         ClientResult::Sent(_)
-            if EffortOutcome::of_client_result(built, client_result) == EffortOutcome::Dropped =>
+            if EffortOutcome::without_task_effort(built, client_result) == EffortOutcome::Dropped =>
         {
             Some(why_effort_is_dropped(platform))
         }

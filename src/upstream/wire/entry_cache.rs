@@ -1,7 +1,7 @@
 //! Saves simulating the requests of every entry in a large catalog, where few entries behave differently.
 //!
-//! For example, a hundred Azure deployments that are known in the same way to run one model, and whose
-//! entries have the same efforts and transports, share one [`EntryBehaviour`] and are simulated once.
+//! For example, a hundred Azure deployments of gpt-5.5 whose entries differ only in their names share one
+//! [`EntryBehaviour`], and are simulated once.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -61,8 +61,8 @@ impl EntryBehaviour {
 impl Hash for EntryBehaviour {
     /// Hashes only enough to tell most entries apart. Of `serving`, only the model's names are hashed.
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // `base` is the model that the deployment runs. `model` has the facts about it, as corrected by the
-        // team's row for this deployment, so it may be there even if the base isn't known.
+        // Either name may be there without the other. `base` names the model that the deployment runs, and
+        // `model` has the facts about its efforts.
         let base_name = self.serving.base.as_ref().map(|base| &base.name);
         let model_name = self.serving.model.as_ref().map(|model| &model.name);
 

@@ -69,11 +69,11 @@ pub enum EffortOutcome {
 }
 
 impl EffortOutcome {
-    /// The outcome of a request that reached the client, where the task's own effort isn't what gets sent.
+    /// The outcome of a request to which the task has added no effort of its own, or whose effort the client
+    /// doesn't send. Any effort that is sent must then be from Model Parameters.
     ///
-    /// So any effort in the request counts as one from Model Parameters. `built` is what Eigent hands to the
-    /// client.
-    pub fn of_client_result(built: &BuiltRequest, client_result: &ClientResult) -> Self {
+    /// `built` is what Eigent hands to the client.
+    pub fn without_task_effort(built: &BuiltRequest, client_result: &ClientResult) -> Self {
         match client_result {
             ClientResult::Fails(_) => Self::Fails,
             ClientResult::NotEstablished => Self::NotEstablished,

@@ -135,7 +135,11 @@ impl ReceivedRequest<'_> {
             }
         };
 
-        if !model.efforts_hold_anywhere {
+        // What the team has stated holds wherever the model runs. Built-in facts may not apply on this
+        // platform.
+        let is_stated_by_team = model.efforts_hold_anywhere;
+        if !is_stated_by_team {
+            // Azure serves Claude over Anthropic's protocol, which Eigent's `azure` platform doesn't speak.
             if model.is_out_of_reach_on(&self.choice.platform) {
                 return CheckResult::Doubtful(Doubt::ClaudeOnAzure);
             }
@@ -181,7 +185,8 @@ impl ReceivedRequest<'_> {
     /// Checks that an effort which the model takes also arrives in a field that it reads.
     fn check_effort_field_is_read(&self, model: &ModelFacts) -> CheckResult {
         // The built-in facts say nothing about Bedrock's Converse API, which passes the field on as it is.
-        if self.request.endpoint == Endpoint::Converse && !model.efforts_hold_anywhere {
+        let is_stated_by_team = model.efforts_hold_anywhere;
+        if self.request.endpoint == Endpoint::Converse && !is_stated_by_team {
             CheckResult::Doubtful(Doubt::ConverseField)
         } else {
             CheckResult::Fine

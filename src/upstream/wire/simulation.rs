@@ -74,7 +74,7 @@ impl Simulation {
             self.outcome_of_tasks_effort(admission)
         } else {
             // No effort is sent, or the one that is sent comes from Model Parameters.
-            EffortOutcome::of_client_result(built, client_result)
+            EffortOutcome::without_task_effort(built, client_result)
         }
     }
 

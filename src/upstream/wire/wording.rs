@@ -1,6 +1,13 @@
 //! The labels, colours and phrases for a [`Simulation`], which is one request followed from Eigent through
-//! its client library to the provider. For example, if `max` is sent as `high`, a table's cell says "high
-//! (clamped)", and the phrase is "is clamped to high".
+//! its client library to the provider. If `max` is sent as `high`, the wordings are:
+//!
+//! | Method          | For                  | Gives                    |
+//! | --------------- | -------------------- | ------------------------ |
+//! | `label`         | a badge              | "clamped"                |
+//! | `cell_text`     | a table's cell       | "high (clamped)"         |
+//! | `cell_parts`    | a narrow cell        | "high" and "clamped"     |
+//! | `effort_phrase` | a sentence's ending  | "is clamped to high"     |
+//! | `clamp_phrase`  | a list of the losses | "max is clamped to high" |
 //!
 //! The *outcome* is what Eigent and its client do with the effort. Most wordings start from it, and then let
 //! a failure or a doubt at the provider replace it or add to it.
@@ -115,7 +122,8 @@ impl Simulation {
             | EffortOutcome::NotSent => (sent, outcome.label()),
             EffortOutcome::Dropped => ("dropped", "by the client"),
             EffortOutcome::NotEstablished => ("?", "not established"),
-            // The value of a rejected task is the HTTP status that Eigent replies with.
+            // The value of a rejected task is the HTTP status that Eigent replies with. It fails with 500 on
+            // a model whose name is a path in a home folder.
             EffortOutcome::Rejected if self.eigent_result == EigentResult::NameHasHomePath => {
                 ("500", "rejected")
             }

@@ -44,8 +44,8 @@ pub enum Action {
     AddDeployment,
     /// Asks which model the selected, newly added entry runs.
     ChooseModel,
-    /// Offers the installed Eigent's entries in place of the placeholders, which are built-in entries with a
-    /// stand-in revision. If need be, it first asks where Eigent is.
+    /// Modelcap's copy of Eigent's built-in catalog has a made-up revision for some entries. This offers the
+    /// installed Eigent's real entries in their place. If need be, it first asks where Eigent is.
     ReplacePlaceholders,
 
     // Files.
@@ -77,7 +77,7 @@ pub enum Action {
     CloseReview,
     /// Adds Review's breaking changes to the accepted file, which lists what the team has approved.
     RecordAccepted,
-    /// Saves the window's setup in `modelcap.toml`.
+    /// Writes the files that the user has chosen in the window, such as journals, into `modelcap.toml`.
     WriteProject,
     /// Reads the open file's git history again.
     ReadHistory,
@@ -102,8 +102,9 @@ pub enum Action {
     /// Empties the Explain page.
     NewCase,
 
-    // Lists of deployments.
-    /// Asks which model this row's group runs. A given starting point is chosen at first.
+    // The Import page. It shows the team's lists of deployments, with a row for each deployment. Rows that
+    // run the same unknown model form a group.
+    /// Asks which model this row's group runs. The second value is the preselected answer.
     ChooseModelForGroup(Box<Row>, Option<StartingPoint>),
     /// Adds this pattern to `no_entry` in `modelcap.toml`, the list of deployments that need no entry.
     NeedsNoEntry(String),
@@ -117,7 +118,9 @@ pub enum Action {
     Verify(Vec<Entry>),
     /// For a deployment that has no entry yet, from a dialog in which its model is being chosen.
     VerifyName(Scope),
+    /// For these rows of the Import page.
     VerifyRows(Vec<Row>),
+    /// For every deployment on the Import page.
     VerifyAllListed,
     StartVerifying,
     /// Puts what Verify has found into `modelcap.toml`.

@@ -4,6 +4,7 @@
 //! A base has the type [`StartingPoint`], because a new entry is made from it. It is a known model, an
 //! existing entry to copy, or a custom model whose efforts the user ticks.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -23,8 +24,7 @@ pub struct BasePicker {
     /// The deployment's name. The model that it hints at is listed first.
     pub deployment: String,
     chosen: Option<StartingPoint>,
-    /// A version number for caches. It is set to `Stamp::default()`, which is always a new number, with each
-    /// choice and each edit of a custom model.
+    /// A version number for caches, which changes with each choice and each edit of a custom model.
     pub(super) stamp: Stamp,
     /// The search as [`Self::follow_search`] last saw it.
     last_search: String,
@@ -65,7 +65,7 @@ impl BasePicker {
 
     pub fn choose(&mut self, base: Option<StartingPoint>) {
         self.chosen = base;
-        self.stamp = Stamp::default();
+        self.stamp = Stamp::fresh();
     }
 
     /// Chooses the best match if the search has changed since the last call.
@@ -83,7 +83,7 @@ impl BasePicker {
     pub fn change_custom(&mut self, change: impl FnOnce(&mut CustomModel)) {
         if let Some(StartingPoint::Custom(custom)) = &mut self.chosen {
             change(custom);
-            self.stamp = Stamp::default();
+            self.stamp = Stamp::fresh();
         }
     }
 
@@ -133,11 +133,13 @@ fn matching_models(
     }
 
     let built_in = scene.rules().built_in().entries();
-    // `false` sorts first, so the order is: the exact match, the suggestion, Eigent's built-in models, and
-    // then the models with efforts.
+    // `true` is greater than `false`, so `Reverse` puts the best first.
     models.sort_by_key(|model| {
+        let is_exact = exact == Some(model);
+        let is_suggested = suggested == Some(model);
         let is_built_in = built_in.iter().any(|entry| *entry.model == model.name);
-        (exact != Some(model), suggested != Some(model), !is_built_in, model.certain_efforts().is_empty())
+        let has_efforts = !model.certain_efforts().is_empty();
+        Reverse((is_exact, is_suggested, is_built_in, has_efforts))
     });
     models.into_iter().cloned().map(StartingPoint::Model).collect()
 }

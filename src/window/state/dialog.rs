@@ -1,6 +1,7 @@
 //! The dialogs that the window can have open, and the outcomes that they return.
 //!
-//! Dialogs form a stack, of which only the top one shows. Larger ones have their state in a file of their own.
+//! Dialogs form a stack, of which only the top one shows. Larger ones have their state in a file of their
+//! own.
 
 use std::path::PathBuf;
 
@@ -35,7 +36,7 @@ pub enum NextDocument {
         /// The new document, with its state.
         session: Box<Session>,
         /// An override to add to the new catalog once it is open.
-        addition: Option<Box<Entry>>,
+        override_to_add: Option<Box<Entry>>,
         /// The lock on the draft that the session was recovered from.
         draft_lock: Option<DraftLock>,
     },
@@ -43,7 +44,7 @@ pub enum NextDocument {
 
 impl NextDocument {
     pub fn switch_to(session: Session) -> Self {
-        Self::Switch { session: Box::new(session), addition: None, draft_lock: None }
+        Self::Switch { session: Box::new(session), override_to_add: None, draft_lock: None }
     }
 }
 
@@ -74,18 +75,22 @@ pub struct DoctorDialog {
 }
 
 /// The Apply dialog, which shows what a request would change in the catalog that this machine's Eigent uses.
+///
+/// A risky request stops unless the user approves it. A change that would keep an interrupted task from
+/// resuming doesn't stop the rest, but *waits* until that task has finished.
 pub struct ApplyDialog {
     pub request: ApplyRequest,
     /// What the user approves by pressing the dialog's main button.
     pub approval: Approval,
-    /// What would stop the request without that approval. If this is set, the button says "Apply anyway".
-    pub overruled: Option<StopReason>,
-    /// What the main button would do.
+    /// Why the request would stop without that approval. If this is set, the button says "Apply anyway".
+    pub overruled_stop: Option<StopReason>,
+    /// What the main button would write.
     pub rollout: Rollout,
 }
 
 impl ApplyDialog {
-    /// Whether the main button approves anything, and so must not be pressed by Enter alone.
+    /// Whether the main button vouches for the file or allows breaking changes, and so must not be pressed by
+    /// Enter alone.
     pub fn needs_explicit_yes(&self) -> bool {
         self.approval.is_reviewed || self.approval.allows_breaking
     }
@@ -125,6 +130,7 @@ pub enum Dialog {
         query: String,
         row: usize,
     },
+    /// Explains the problems that have this code.
     Help(Code),
     Glossary,
     About,
@@ -166,7 +172,7 @@ pub enum DialogOutcome {
 
     // From the Apply dialog.
     ApplyToMachine,
-    /// Opens the Apply dialog again, this time with the changes that were put off for interrupted tasks.
+    /// Opens the Apply dialog again, this time to apply the waiting changes too.
     StopWaiting,
 }
 

@@ -127,7 +127,7 @@ impl Explainer {
 
     fn case_changed(&mut self) {
         // Each default stamp is a new one, so this makes the cached explanations stale.
-        self.stamp = Stamp::default();
+        self.stamp = Stamp::fresh();
         self.paste_error = None;
     }
 

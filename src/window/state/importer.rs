@@ -137,7 +137,7 @@ impl Importer {
     pub fn change_choices(&mut self, change: impl FnOnce(&mut Choices)) {
         change(&mut self.choices);
         // `default` gives a stamp that was never used, so `ticked` is worked out again.
-        self.choices_stamp = Stamp::default();
+        self.choices_stamp = Stamp::fresh();
     }
 
     /// Records which model the group with this key runs. `None` takes an earlier answer back.

@@ -35,7 +35,7 @@ struct Reading {
 #[derive(Default)]
 pub struct Lists {
     all: Vec<List>,
-    /// A version number for caches. It is set to `Stamp::default()`, which is always a new number, whenever a
+    /// A version number for caches. It changes whenever a
     /// list changes.
     pub stamp: Stamp,
     reading: Option<Job<Reading>>,
@@ -76,12 +76,12 @@ impl Lists {
     /// Notes that a list was added or removed. The files are then read again, because reading them is also
     /// what starts a poller for the new set of files.
     fn changed(&mut self) {
-        self.stamp = Stamp::default();
+        self.stamp = Stamp::fresh();
         self.is_outdated.store(true, Ordering::Relaxed);
     }
 
     /// Keeps the lists in step with their files. Call it before every frame.
-    pub fn follow(&mut self, jobs: &Jobs) {
+    pub fn reread_changed_files(&mut self, jobs: &Jobs) {
         if self.is_outdated.load(Ordering::Relaxed) {
             self.start_reading(jobs);
         }
@@ -102,7 +102,7 @@ impl Lists {
             }
             Err(why) => list.fault = Some(why.shown()),
         }
-        self.stamp = Stamp::default();
+        self.stamp = Stamp::fresh();
     }
 
     fn start_reading(&mut self, jobs: &Jobs) {

@@ -1,26 +1,34 @@
 //! Reading files on a worker thread, and handing each result to the code that asked for it.
+//!
+//! A [`Load`] has two stages. For example, to open a catalog:
+//!
+//! 1. A worker thread reads and parses the file. It returns a closure, which holds the parsed catalog.
+//! 2. The window's thread calls that closure, which makes the catalog the open document.
+//!
+//! Throughout this file, `App` is a type parameter for the state that the result goes into.
 
 use super::jobs::{Job, Jobs, Worker};
 use super::memo::Stamp;
 use super::notice::Notice;
 use crate::base::error::ErrorMessage;
 
-/// What to do with a file that has been read. It runs on the window's thread. Throughout this file, `App` is
-/// a type parameter for the state that the result goes into.
+/// The second stage.
 pub type Finish<App> = Box<dyn FnOnce(&mut App) + Send>;
 
+/// What the first stage returns: the second stage, or an error to show.
 pub type LoadResult<App> = Result<Finish<App>, Notice>;
 
 /// The worker's side of a load, for reporting progress and noticing that it was cancelled.
 pub type LoadWorker<App> = Worker<LoadResult<App>>;
 
-type Read<App> = Box<dyn FnOnce(&LoadWorker<App>) -> LoadResult<App> + Send>;
+/// The first stage.
+type FirstStage<App> = Box<dyn FnOnce(&LoadWorker<App>) -> LoadResult<App> + Send>;
 
 /// One file to read, and what to do with it afterwards.
 pub struct Load<App> {
     /// Shown in the status bar meanwhile. Empty if the user isn't waiting for it.
     label: String,
-    read: Read<App>,
+    read: FirstStage<App>,
 }
 
 impl<App: 'static> Load<App> {
@@ -33,7 +41,7 @@ impl<App: 'static> Load<App> {
         finish: impl FnOnce(&mut App, T) + Send + 'static,
     ) -> Self {
         let title = format!("Can't {verb} {name}");
-        let read: Read<App> = Box::new(move |worker| match read(worker) {
+        let read: FirstStage<App> = Box::new(move |worker| match read(worker) {
             Ok(value) => Ok(Box::new(move |app| finish(app, value))),
             Err(why) => Err(Notice::new(title, why)),
         });
@@ -48,7 +56,7 @@ impl<App: 'static> Load<App> {
     /// Adds a step after the load has finished without an error.
     pub fn then(self, next: impl FnOnce(&mut App) + Send + 'static) -> Self {
         let Self { label, read } = self;
-        let read: Read<App> = Box::new(move |worker| {
+        let read: FirstStage<App> = Box::new(move |worker| {
             let finish = read(worker)?;
             Ok(Box::new(move |app| {
                 finish(app);

@@ -6,14 +6,21 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A version number for something large, which a cache key holds in place of the thing itself.
 ///
-/// `Stamp::default()` gives a number that was never used before. So to mark a change, assign a new stamp.
+/// To mark a change, assign a fresh stamp.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stamp(u64);
 
-impl Default for Stamp {
-    fn default() -> Self {
+impl Stamp {
+    /// A number that was never used before.
+    pub fn fresh() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl Default for Stamp {
+    fn default() -> Self {
+        Self::fresh()
     }
 }
 

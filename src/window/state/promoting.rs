@@ -23,7 +23,7 @@ pub struct PromoteDialog {
     promotion: Promotion,
     /// The version of the open document that the offers were made for.
     made_for: Stamp,
-    /// A version number for the cached preview. Every tick sets it to `Stamp::default()`, a new number.
+    /// A version number for the cached preview. It changes with every tick.
     ticks_stamp: Stamp,
     preview: Memo<(SceneStamps, Stamp), Result<ProposalPreview, ProposalError>>,
 }
@@ -37,7 +37,7 @@ impl PromoteDialog {
             pattern: String::new(),
             promotion,
             made_for: session.document_stamp,
-            ticks_stamp: Stamp::default(),
+            ticks_stamp: Stamp::fresh(),
             preview: Memo::default(),
         }
     }
@@ -68,7 +68,7 @@ impl PromoteDialog {
 
     pub fn change_ticks(&mut self, change: impl FnOnce(&mut Promotion)) {
         change(&mut self.promotion);
-        self.ticks_stamp = Stamp::default();
+        self.ticks_stamp = Stamp::fresh();
     }
 
     /// The number of ticks, counting the one for the top-level revision.

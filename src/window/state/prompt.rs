@@ -64,7 +64,7 @@ pub enum VersionKind {
     /// The file as it was when it was opened.
     Opened,
     /// Eigent's built-in catalog, from the installation or from a file.
-    Eigents,
+    BuiltIn,
     File,
     Git,
 }
@@ -83,8 +83,8 @@ impl VersionKind {
         match self {
             Self::Automatic => None,
             Self::Opened => Some(OtherVersion::Opened),
-            Self::Eigents if typed.trim().is_empty() => Some(OtherVersion::BuiltIn),
-            Self::Eigents | Self::File => {
+            Self::BuiltIn if typed.trim().is_empty() => Some(OtherVersion::BuiltIn),
+            Self::BuiltIn | Self::File => {
                 let path = std::path::absolute(paths::from_typed_text(typed)).unwrap_or_default();
                 Some(OtherVersion::File(path))
             }
@@ -100,7 +100,7 @@ impl PromptKind {
 
     /// Whether something has to be typed before the prompt can be confirmed.
     pub fn needs_text(&self) -> bool {
-        !matches!(self, Self::Compare(VersionKind::Automatic | VersionKind::Opened | VersionKind::Eigents))
+        !matches!(self, Self::Compare(VersionKind::Automatic | VersionKind::Opened | VersionKind::BuiltIn))
     }
 
     pub fn writes(&self) -> bool {
@@ -153,7 +153,7 @@ impl Prompt {
             wants_focus: false,
             highlighted: None,
             completions: Vec::new(),
-            id: Stamp::default(),
+            id: Stamp::fresh(),
             completing: None,
             browsing: None,
         }

@@ -21,7 +21,7 @@ pub struct NamedCatalog {
 #[derive(Default)]
 pub struct References {
     /// A version number for caches. It changes with the catalog behind the override, and with the customer's
-    /// setup. Each `Stamp::default()` is a number that was never used before.
+    /// setup.
     stamp: Stamp,
     /// The catalog that an open override is compared with. With `None`, it is the one that this machine uses.
     behind_override: Option<NamedCatalog>,
@@ -42,7 +42,7 @@ impl References {
 
     pub fn set_behind_override(&mut self, catalog: Option<NamedCatalog>) {
         self.behind_override = catalog;
-        self.stamp = Stamp::default();
+        self.stamp = Stamp::fresh();
     }
 
     pub fn customer_setup(&self) -> Option<&CustomerSetup> {
@@ -51,6 +51,6 @@ impl References {
 
     pub fn set_customer_setup(&mut self, setup: Option<CustomerSetup>) {
         self.customer_setup = setup;
-        self.stamp = Stamp::default();
+        self.stamp = Stamp::fresh();
     }
 }

@@ -43,6 +43,8 @@ pub struct RegisterDialog {
     /// Holds the chosen [`StartingPoint`], such as a known model, which the picker calls its *base*.
     pub picker: BasePicker,
     chosen_by: ChosenBy,
+    /// The names as [`Self::follow_name`] last saw them.
+    followed_names: Vec<String>,
     /// A cache, keyed by the version numbers of the scene and the picker, the platform and the names.
     preview: Memo<(SceneStamps, Stamp, String, String), Option<RegisterPreview>>,
 }
@@ -71,22 +73,24 @@ impl RegisterDialog {
     /// Chooses the model if the typed name is a known model's own, unless the user has chosen one. Any other
     /// name only moves the model that it hints at to the top of the picker's list.
     pub fn follow_name(&mut self, models: &Models) {
-        let first_name = parse_pasted_names(&self.names).into_iter().next().unwrap_or_default();
-        let previous_name = &self.picker.deployment;
-        if first_name == *previous_name {
+        let names = parse_pasted_names(&self.names);
+        if names == self.followed_names {
             return;
         }
         if self.picker.base().is_none() || self.chosen_by == ChosenBy::TypedName {
-            self.choose_model_named(&first_name, models);
+            self.choose_model_by_name(&names, models);
         }
-        self.picker.deployment = first_name;
+        self.picker.deployment = names.first().cloned().unwrap_or_default();
+        self.followed_names = names;
     }
 
-    /// Chooses the model that has this name, or clears the choice if there is none.
-    fn choose_model_named(&mut self, name: &str, models: &Models) {
-        // All names get the same model, so the first of several doesn't choose it for the others.
-        let has_many_names = self.names.contains('\n');
-        let model = if has_many_names { None } else { models.find(name) };
+    /// Chooses the model that has the typed name, or clears the choice if there is none.
+    fn choose_model_by_name(&mut self, names: &[String], models: &Models) {
+        let model = match names {
+            [only] => models.find(only),
+            // All names get the same model, so the first of several doesn't choose it for the others.
+            _ => None,
+        };
         self.chosen_by = if model.is_some() { ChosenBy::TypedName } else { ChosenBy::User };
         self.picker.choose(model.cloned().map(StartingPoint::Model));
     }

@@ -7,7 +7,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::open::deployment::DeployedState;
+use super::open::deployed::DeployedState;
 use super::open::session::Session;
 use crate::base::redact::Shown;
 use crate::catalog::plan::{Baseline, BaselineVersion, Gate, Judgement, Plan};
@@ -57,7 +57,7 @@ impl PendingSave {
         other_setup: Option<&Setup>,
     ) -> Self {
         let overwrites = would_overwrite(&path, &read, session);
-        let mut baseline = session.baseline_in(deployed, session.is_edited());
+        let mut baseline = session.baseline_of_text(deployed);
         if overwrites {
             let overwritten = comparable_version(&read, &name, session);
             baseline = add_overwritten(baseline, overwritten, &name, deployed);
@@ -134,7 +134,7 @@ fn add_overwritten(
         // The open file has no earlier version, so the overwritten file is the whole baseline.
         Some(version) if deployed.baseline.is_first_version => Baseline::deployed(version),
         // The overwritten file becomes the version to go back to, and the others still count.
-        Some(version) => baseline.with_first_version(version),
+        Some(version) => baseline.with_main_version(version),
         // A gap is something that the plan needed and couldn't read. It keeps the plan from being safe.
         None => baseline.with_gaps([Shown::new(format!("What {name} holds now can't be compared."))]),
     }

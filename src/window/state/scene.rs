@@ -201,7 +201,7 @@ impl<'a> Scene<'a> {
         self.place.list.targets(self.session, &self.place.selection)
     }
 
-    /// Whether to offer the features for teams: history, laptops, journals and accepted changes.
+    /// Whether to offer the features for teams, such as the file's git history and other machines' tasks.
     pub fn is_for_a_team(&self) -> bool {
         self.session.deployed.is_shared || !self.references.journals.is_empty()
     }
@@ -218,13 +218,11 @@ impl<'a> Scene<'a> {
         models: &Models,
     ) -> Result<ProposalPreview, ProposalError> {
         let session = self.session;
+        // Vetting makes the edit on a copy, and fails if Eigent would reject the result.
         let vetted = proposal.vet(&session.document, &session.rules, models)?;
 
-        // The baseline is the earlier version that the edit is compared with, and an edited document may have
-        // a different one. The proposal would be an edit, so it is judged by that baseline even if the
-        // document has no edits yet.
-        let is_edited = true;
-        let baseline = session.baseline_in(&session.deployed, is_edited);
+        // The baseline is the earlier versions that the edit is compared with.
+        let baseline = session.baseline_of_edit(&session.deployed);
         let setup = session.deployed.setup.with_models(models.clone());
         let plan = setup.review_proposal(baseline, &vetted, &session.checked);
         Ok(ProposalPreview {

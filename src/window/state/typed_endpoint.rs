@@ -110,20 +110,26 @@ impl TypedEndpoint {
         all_endpoints: &[Self],
     ) -> Option<&'a SavedAddress> {
         let platform = &self.target.platform;
-        let on_platform = || saved.iter().filter(|address| address.platform == *platform);
-        // `inventory` is the path of the list that an address was saved for, or empty if there was none.
-        let saved_for = |path: &str| on_platform().find(|address| address.inventory == path);
-        let saved_without_list = || saved_for("");
+        let mut on_platform = saved.iter().filter(|address| address.platform == *platform);
 
-        let shares_platform =
-            all_endpoints.iter().filter(|other| other.target.platform == *platform).count() > 1;
-        match self.list_path() {
-            // With two Azure endpoints, say, only the list's path tells whose address a saved one is.
-            Some(path) if shares_platform => saved_for(path),
-            None if shares_platform => None,
-            // The only Azure endpoint can take other Azure addresses, but one list never takes another's.
-            Some(path) => saved_for(path).or_else(saved_without_list),
-            None => on_platform().next(),
+        // `inventory` is the path of the list that an address was saved for, or empty if there was none.
+        if let Some(path) = self.list_path()
+            && let Some(own_address) = on_platform.clone().find(|address| address.inventory == path)
+        {
+            return Some(own_address);
+        }
+
+        // With two Azure endpoints, say, nothing tells whose any other address is.
+        let endpoint_count = all_endpoints.iter().filter(|other| other.target.platform == *platform).count();
+        if endpoint_count > 1 {
+            return None;
+        }
+
+        // A list never takes the address of another list. Deployments from no list take the latest address.
+        if self.list.is_some() {
+            on_platform.find(|address| address.inventory.is_empty())
+        } else {
+            on_platform.next()
         }
     }
 
@@ -189,5 +195,32 @@ impl TypedEndpoint {
                 Ok(Some(variable.read()?))
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_does_not_start_with_the_address_of_another_list() {
+        let saved = [SavedAddress {
+            platform: "azure".to_owned(),
+            url: "https://east.example".to_owned(),
+            api_version: String::new(),
+            key_variable: String::new(),
+            inventory: "east.json".to_owned(),
+        }];
+        let starting_url = |list_path: &str| {
+            let list = ListName { label: "a list".into(), path: list_path.to_owned() };
+            let deployment =
+                DeploymentToVerify { scope: Scope::new("azure", "one"), entry: None, list: Some(list) };
+            TypedEndpoint::all_for(&[deployment], &saved).remove(0).target.url
+        };
+
+        let pasted = "";
+        assert_eq!(starting_url("east.json"), "https://east.example");
+        assert_eq!(starting_url("west.json"), "");
+        assert_eq!(starting_url(pasted), "");
     }
 }

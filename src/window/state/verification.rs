@@ -44,14 +44,15 @@ pub struct Verification {
     pub destination: Destination,
     pub endpoints: Vec<TypedEndpoint>,
     deployments: Vec<DeploymentToVerify>,
-    /// The table of models, with what the Import page's lists say about which model each deployment runs.
-    /// `modelcap.toml` may not name those lists. If this is `None`, the open file's table is used.
+    /// What is known about models, if Verify was opened from the Import page. That page has read a list which
+    /// says what each deployment runs, so it may know more than the open file's session. Otherwise this is
+    /// `None`.
     pub listed_models: Option<Models>,
     /// Eigent's proxy settings. If they can't be read, nothing is sent.
     pub proxy_variables: Result<ProxyVariables, ErrorMessage>,
-    /// Whether the proposed entries send every effort that was accepted, even one that they clamp (send as
-    /// another effort) today.
-    pub sends_every_effort: bool,
+    /// Whether an entry that sends `max` as `high`, say, is changed to send `max` if the deployment accepts
+    /// it.
+    pub drops_needless_clamps: bool,
     /// The deployments that were asked, in the order of their reports. It has none while the form shows.
     pub(super) run: Run,
     /// The index of the report that is shown in place of the table of all of them.
@@ -78,7 +79,7 @@ impl Verification {
             endpoints: TypedEndpoint::all_for(&deployments, remembered),
             deployments,
             proxy_variables,
-            sends_every_effort: false,
+            drops_needless_clamps: false,
             listed_models: None,
             run: Run::default(),
             shown_report: None,
@@ -266,7 +267,8 @@ impl Verification {
     pub fn reports(&self, scene: &Scene) -> Vec<Rc<VerifyReport>> {
         let mut reports = Vec::new();
         for asked in &self.run.asked {
-            reports.push(asked.report.get((asked.stamp, scene.stamps()), || {
+            let cache_key = (asked.stamp, scene.stamps());
+            reports.push(asked.report.get(cache_key, || {
                 let catalog = self.catalog_for(&asked.deployment, scene);
                 VerifyReport::new(&asked.plan, &asked.findings, &catalog, scene.rules(), self.models(scene))
             }));

@@ -21,13 +21,16 @@ impl Verification {
         let mut proposed = Vec::new();
         // Several accounts may have a deployment of the same name, and one entry has to work in all of them.
         for same_name in verify::group_by_name(&self.reports(scene)) {
-            let Some(entry) = &same_name.common_entry(self.sends_every_effort) else { continue };
+            let Some(entry) = &same_name.common_entry(self.drops_needless_clamps) else { continue };
             let deployment = &self.run.asked[same_name.first_report_index].deployment;
-            // An existing entry is replaced if it differs. A first entry also gets the efforts that it lacks.
             match self.entry_in_document(deployment, scene) {
                 Some(existing) if **existing == *entry => {}
                 Some(_) => proposed.push(entry.clone()),
-                None => proposed.extend(with_every_effort(entry)),
+                None => {
+                    if let Some(first_entry) = with_every_effort(entry) {
+                        proposed.push(first_entry);
+                    }
+                }
             }
         }
         proposed
@@ -73,7 +76,7 @@ impl Verification {
 }
 
 /// Adds the efforts that `entry` lacks, each clamped to the nearest that it sends. A model without an entry
-/// runs at every effort, so its first entry must not reject any.
+/// runs at every effort, so its first entry must not reject any. `None` if the result isn't a valid entry.
 fn with_every_effort(entry: &Entry) -> Option<Entry> {
     let nearest = Mapping::clamping_to(&entry.mapping.sent_efforts());
     let missing = nearest.iter().filter(|(effort, _)| entry.mapping.get(*effort).is_none());

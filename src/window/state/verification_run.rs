@@ -13,7 +13,8 @@ use crate::tools::verify::{self, ApiKey, Event, Findings, ProbePlan, VerifyRepor
 #[derive(Default)]
 pub(super) struct Run {
     pub asked: Vec<AskedDeployment>,
-    /// The thread, until every deployment has ended. It sends each event, and then `None`.
+    /// The thread, until every deployment has ended. It sends each event as `Some`. A job also sends the
+    /// value that its closure returns, and here that is `None`, which is ignored.
     job: Option<Job<Option<(usize, Event)>>>,
 }
 
@@ -24,7 +25,7 @@ pub(super) struct AskedDeployment {
     pub plan: ProbePlan,
     /// Its answers so far.
     pub findings: Findings,
-    /// The version number of `findings`. `Stamp::default()` is always a new number.
+    /// The version number of `findings`.
     pub stamp: Stamp,
     /// A cache for the report, whose key is the version of the findings and of what they are compared with.
     pub report: Memo<(Stamp, SceneStamps), VerifyReport>,
@@ -43,7 +44,7 @@ impl Run {
                 deployment,
                 plan: plan.clone(),
                 findings: Findings::default(),
-                stamp: Stamp::default(),
+                stamp: Stamp::fresh(),
                 report: Memo::default(),
             });
         }
@@ -73,7 +74,7 @@ impl Run {
             && !asked.findings.has_ended
         {
             asked.findings.record(event);
-            asked.stamp = Stamp::default();
+            asked.stamp = Stamp::fresh();
         }
         if self.asked.iter().all(|asked| asked.findings.has_ended) {
             // Dropping the job stops its requests.

@@ -68,14 +68,14 @@ fn apply_dialog(user: &User) -> &ApplyDialog {
 #[track_caller]
 fn shown_stop(user: &User) -> &StopReason {
     let applying = apply_dialog(user);
-    let stop = applying.rollout.stop.as_ref().or(applying.overruled.as_ref()).unwrap();
+    let stop = applying.rollout.stop.as_ref().or(applying.overruled_stop.as_ref()).unwrap();
     user.sees(&stop.sentence());
     stop
 }
 
 /// Why this machine needs an update, if it does.
 fn due_update(user: &User) -> Option<UpdateReason> {
-    user.open_session().deployed.following.update
+    user.open_session().deployed.source_status.update
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What the tests of the Inspect page share: asking about a model, and reading the answer.
 //!
-//! An answer has a picture, called a [`EffortDiagram`], with a lane for each effort. A lane either ends in the value
-//! that is sent, or stops at an earlier stage.
+//! An answer has a picture, called a [`EffortDiagram`], with a lane for each effort. A lane either ends in
+//! the value that is sent, or stops at an earlier stage.
 
 use egui::Key;
 
@@ -26,7 +26,7 @@ pub fn ask(platform: &str, model: &str) -> (Machine, User) {
 /// The answer that the page holds.
 #[track_caller]
 pub fn current_answer(user: &mut User) -> Answer {
-    let (scene, inputs) = user.harness.state_mut().app.split();
+    let (scene, inputs) = user.harness.state_mut().app.scene_and_inputs();
     inputs.pages.inspector.answer(&scene).unwrap().answer.clone()
 }
 

@@ -143,6 +143,18 @@ fn the_catalog_that_this_machine_uses_opens_by_itself() {
 }
 
 #[test]
+fn a_second_name_does_not_get_the_model_that_the_first_name_chose() {
+    let (_machine, mut user) = open(TEAM);
+
+    user.describe_deployment("gpt-5.4", "openai", "");
+    assert!(user.is_enabled("Add deployment"));
+
+    user.fill("Deployment name", "gpt-5.4");
+    user.paste("\nanother-model");
+    assert!(!user.is_enabled("Add deployment"));
+}
+
+#[test]
 fn pasted_names_that_have_an_entry_are_named_and_left_out() {
     let (machine, mut user) = open(TEAM);
 

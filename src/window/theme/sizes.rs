@@ -35,8 +35,9 @@ pub const MENU_HEIGHT: f32 = 460.0;
 
 /// The side of a tick box or a radio button.
 pub const MARK: f32 = 16.0;
-/// The stroke of a tick, and its corners inside a [`MARK`].
-pub const TICK: (f32, [Vec2; 3]) = (1.8, [vec2(4.0, 8.5), vec2(7.0, 11.3), vec2(12.0, 5.0)]);
+pub const TICK_STROKE: f32 = 1.8;
+/// The corners of a tick, from the top left of a [`MARK`].
+pub const TICK_CORNERS: [Vec2; 3] = [vec2(4.0, 8.5), vec2(7.0, 11.3), vec2(12.0, 5.0)];
 
 pub mod icon_size {
     pub const ROW: f32 = 14.0;
@@ -65,6 +66,7 @@ pub mod diagram {
 /// The gaps between things.
 pub mod space {
     pub const HAIR: f32 = 2.0;
+    /// Between the cells of a grid of efforts.
     pub const CELLS: f32 = 3.0;
     pub const TIGHT: f32 = 4.0;
     pub const SNUG: f32 = 6.0;
@@ -114,7 +116,9 @@ pub mod column {
 /// The least width of each of several columns. With less, the columns go one under the other.
 pub mod min_width {
     pub const CODE: f32 = 220.0;
+    /// A column of labels with their values.
     pub const FACTS: f32 = 330.0;
+    /// One model's answer on the Inspect page.
     pub const ANSWER: f32 = 420.0;
 }
 
@@ -129,6 +133,7 @@ pub mod max_width {
     pub const FORM: f32 = 720.0;
     pub const PROSE: f32 = 760.0;
     pub const TABLE: f32 = 860.0;
+    /// The whole answer on the Inspect page.
     pub const ANSWER: f32 = 1100.0;
 }
 
@@ -179,6 +184,8 @@ impl Pane {
 }
 
 pub mod dialog_width {
+    /// The room that stays free to a dialog's left and right together.
+    pub const CLEARANCE: f32 = 64.0;
     pub const QUESTION: f32 = 460.0;
     pub const FORM: f32 = 560.0;
     /// In a small window, a wider dialog narrows as far as this, and then scrolls.
@@ -188,8 +195,7 @@ pub mod dialog_width {
 }
 
 pub mod dialog_height {
-    /// The room that stays free to a dialog's left and right together. It is also the room above a dialog
-    /// that is anchored to the window's top.
+    /// The room above a dialog that is anchored to the window's top.
     pub const CLEARANCE: f32 = 64.0;
     pub const LEAST_BODY: f32 = 80.0;
     /// The height that the body can't use: the clearance, the heading and the buttons.

@@ -123,7 +123,7 @@ fn show_update_or_apply_link(ui: &mut Ui, scene: &Scene, actions: &Actions) {
 
 /// Why this machine's copy of the team's catalog is due for an update, if it is.
 fn waiting_update(session: &Session) -> Option<UpdateReason> {
-    session.deployed.following.update
+    session.deployed.source_status.update
 }
 
 /// Says which catalog this machine uses, once its settings have been read. A click opens Doctor.

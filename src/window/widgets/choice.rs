@@ -9,7 +9,9 @@ use egui::{
 
 use super::focus::focus_ring;
 use super::text::{Icon, paint_galley, paint_icon, strong};
-use crate::window::theme::{BODY, CONTROL_HEIGHT, CONTROL_RADIUS, MARK, TICK, colors, column, space, stroke};
+use crate::window::theme::{
+    BODY, CONTROL_HEIGHT, CONTROL_RADIUS, MARK, TICK_CORNERS, TICK_STROKE, colors, column, space, stroke,
+};
 
 /// The distance from a control's left edge to its label.
 const LABEL_INDENT: f32 = MARK + space::GROUP;
@@ -47,15 +49,14 @@ impl<'a> Checkbox<'a> {
             *is_on = !*is_on;
         }
 
-        // `MARK` is the side of the square, and `tick` has the points of the tick's line inside it.
-        let (line_width, tick) = TICK;
+        // `MARK` is the side of the square.
         if self.is_mixed {
             ui.ctx()
                 .accesskit_node_builder(response.id, |node| node.set_toggled(Toggled::Mixed));
             let dash = [MARK * vec2(0.25, 0.5), MARK * vec2(0.75, 0.5)];
-            paint_filled_box(ui, square, &dash, line_width);
+            paint_filled_box(ui, square, &dash);
         } else if *is_on {
-            paint_filled_box(ui, square, &tick, line_width);
+            paint_filled_box(ui, square, &TICK_CORNERS);
         } else {
             paint_empty_mark(ui, &response, square, CONTROL_RADIUS);
         }
@@ -119,10 +120,10 @@ fn allocate_mark_and_label(
 }
 
 /// Paints a box in the accent colour with a line through `points`, which count from its top left corner.
-fn paint_filled_box(ui: &Ui, square: Rect, points: &[Vec2], line_width: f32) {
+fn paint_filled_box(ui: &Ui, square: Rect, points: &[Vec2]) {
     ui.painter().rect_filled(square, CONTROL_RADIUS, colors(ui).accent);
     let line = points.iter().map(|point| square.min + *point).collect();
-    ui.painter().line(line, Stroke::new(line_width, colors(ui).canvas));
+    ui.painter().line(line, Stroke::new(TICK_STROKE, colors(ui).canvas));
 }
 
 /// Paints a tick box or a radio button that is off.

@@ -40,7 +40,7 @@ pub struct ListResponse {
 /// Who says which row is the current one.
 #[derive(Clone, Copy)]
 enum CurrentRow {
-    /// The list remembers it, and marks it only while the list has the focus.
+    /// The list remembers it for as long as it has the focus. Coming back with Tab starts at the top.
     Remembered,
     /// The caller gives it in every pass.
     Given(Option<usize>),
@@ -57,10 +57,10 @@ struct ListMemory {
 /// What drawing the rows reads and updates in one pass.
 struct ListPass {
     /// egui's response for the list as a whole, which is the widget that holds the focus.
-    list: Response,
+    widget: Response,
     current_row: Option<usize>,
     heights: RowHeights,
-    response: ListResponse,
+    user_input: ListResponse,
 }
 
 /// A list, which is built by chaining: `List::new("Entries", count).selected(row).show(ui, draw_row)`.
@@ -130,17 +130,19 @@ impl<'a> List<'a> {
     /// its accessible name.
     pub fn show(self, ui: &mut Ui, mut draw_row: impl FnMut(&mut Ui, usize) -> String) -> ListResponse {
         let id = Self::id(self.name);
-        let list = ui.interact(ui.available_rect_before_wrap(), id, Sense::focusable_noninteractive());
+        let widget = ui.interact(ui.available_rect_before_wrap(), id, Sense::focusable_noninteractive());
         let is_enabled = true;
-        list.widget_info(|| WidgetInfo::labeled(Role::ListBox, is_enabled, self.name));
+        widget.widget_info(|| WidgetInfo::labeled(Role::ListBox, is_enabled, self.name));
 
+        // The keys are handled before the rows are drawn, so that the list can scroll to the row that they
+        // pick.
         let previous = self.load_memory(ui);
-        let row_before_keys = self.row_before_keys(&list, &previous);
-        let response = self.handle_keys(ui, &list, row_before_keys);
-        let current_row = response.picked.or(row_before_keys);
-        let scroll_area = self.scroll_area(&previous, current_row, list.rect.height());
+        let row_before_keys = self.row_before_keys(&widget, &previous);
+        let user_input = self.handle_keys(ui, &widget, row_before_keys);
+        let current_row = user_input.picked.or(row_before_keys);
+        let scroll_area = self.scroll_area(&previous, current_row, widget.rect.height());
+        let mut pass = ListPass { widget, current_row, heights: previous.heights, user_input };
 
-        let mut pass = ListPass { list, current_row, heights: previous.heights, response };
         let outer_spacing = ui.spacing().item_spacing.y;
         ui.spacing_mut().item_spacing.y = 0.0;
         let scrolled = scroll_area.show_viewport(ui, |ui, viewport| {
@@ -150,12 +152,12 @@ impl<'a> List<'a> {
 
         let memory = ListMemory {
             // A click on a row may have picked another since the keys were handled.
-            current_row: pass.response.picked.or(current_row),
+            current_row: pass.user_input.picked.or(current_row),
             heights: pass.heights,
             scroll_offset: scrolled.state.clamped_offset().y,
         };
         ui.data_mut(|data| data.insert_temp(id, memory));
-        pass.response
+        pass.user_input
     }
 
     fn load_memory(&self, ui: &Ui) -> ListMemory {
@@ -163,11 +165,11 @@ impl<'a> List<'a> {
     }
 
     /// The row that is current at the start of this pass.
-    fn row_before_keys(&self, list: &Response, previous: &ListMemory) -> Option<usize> {
+    fn row_before_keys(&self, widget: &Response, previous: &ListMemory) -> Option<usize> {
         if let CurrentRow::Given(row) = self.current_row {
             return row;
         }
-        if !list.has_focus() || self.row_count == 0 {
+        if !widget.has_focus() || self.row_count == 0 {
             return None;
         }
         match previous.current_row {
@@ -177,15 +179,15 @@ impl<'a> List<'a> {
     }
 
     /// Returns what the user did with the keyboard.
-    fn handle_keys(&self, ui: &Ui, list: &Response, current_row: Option<usize>) -> ListResponse {
-        let has_focus = list.has_focus();
+    fn handle_keys(&self, ui: &Ui, widget: &Response, current_row: Option<usize>) -> ListResponse {
+        let has_focus = widget.has_focus();
         let modifiers = ui.input(|input| input.modifiers);
         let mut response = ListResponse { has_focus, modifiers, ..ListResponse::default() };
 
         if has_focus {
             // Without this, egui would use the up and down arrows to move the focus out of the list.
             let filter = EventFilter { vertical_arrows: true, ..EventFilter::default() };
-            ui.memory_mut(|memory| memory.set_focus_lock_filter(list.id, filter));
+            ui.memory_mut(|memory| memory.set_focus_lock_filter(widget.id, filter));
 
             if ui.input(|input| input.key_pressed(Key::Enter)) {
                 response.activated = current_row;
@@ -195,18 +197,18 @@ impl<'a> List<'a> {
             }
         }
 
-        if let Some(step) = self.take_step(ui, list) {
+        if let Some(step) = self.take_step(ui, widget) {
             response.picked = Some(self.row_after_step(current_row, step));
         }
         response
     }
 
     /// Consumes a key that moves the current row, and returns the number of rows that it moves down by.
-    fn take_step(&self, ui: &Ui, list: &Response) -> Option<isize> {
+    fn take_step(&self, ui: &Ui, widget: &Response) -> Option<isize> {
         if self.row_count == 0 {
             return None;
         }
-        if list.has_focus() {
+        if widget.has_focus() {
             return consume_one_of(ui, &STEP_KEYS).or_else(|| consume_one_of(ui, &END_KEYS));
         }
         // A search field keeps Home and End for its caret.
@@ -281,7 +283,7 @@ impl<'a> List<'a> {
         pass: &mut ListPass,
         draw_row: impl FnOnce(&mut Ui, usize) -> String,
     ) -> f32 {
-        let row_response = ui.interact(rect, pass.list.id.with(row), Sense::CLICK);
+        let row_response = ui.interact(rect, pass.widget.id.with(row), Sense::CLICK);
         let is_current = pass.current_row == Some(row);
         let is_selected = is_current || (self.is_also_selected)(row);
         if is_selected {
@@ -290,7 +292,7 @@ impl<'a> List<'a> {
             ui.painter().rect_filled(rect, 0, colors(ui).field);
         }
         if is_current {
-            focus_ring(ui, &pass.list, rect.shrink(space::HAIR));
+            focus_ring(ui, &pass.widget, rect.shrink(space::HAIR));
         }
 
         let DrawnRow { accessible_name, height } = self.draw_content(ui, row, rect, draw_row);
@@ -305,12 +307,12 @@ impl<'a> List<'a> {
         });
 
         if row_response.secondary_clicked() {
-            pass.response.asked_for_menu = Some(row);
+            pass.user_input.asked_for_menu = Some(row);
         }
         if row_response.clicked() {
-            pass.response.picked = Some(row);
-            pass.response.activated = Some(row);
-            ui.memory_mut(|memory| memory.request_focus(pass.list.id));
+            pass.user_input.picked = Some(row);
+            pass.user_input.activated = Some(row);
+            ui.memory_mut(|memory| memory.request_focus(pass.widget.id));
         }
         height
     }

@@ -102,25 +102,9 @@ pub fn steps(answer: &Answer) -> Vec<Part> {
     };
     let steps = eigent::explain_resolution(&answer.eigent.task_choice, capability, answer.rules.release());
 
-    let mut facts = Vec::new();
-    // These are the sources that Eigent tried, up to `capability.source`, which is the one that applies.
-    for (source, reason) in steps.sources {
-        if source == capability.source {
-            facts.push(source_fact(source, &format!("Applies. {reason}")).with_tone(Tone::Good));
-        } else {
-            facts.push(source_fact(source, reason));
-        }
-    }
-    // Then come the untried ones: a Codex subscription, the catalog, and a guess from a legacy name such as
-    // `gpt-5`. Sources compare in the order in which Eigent tries them.
-    for source in [CapabilitySource::Codex, CapabilitySource::Catalog, CapabilitySource::Legacy] {
-        if source > capability.source {
-            let fact = source_fact(source, "An earlier source wins, so this one isn't tried.");
-            facts.push(fact.with_tone(Tone::Neutral));
-        }
-    }
+    let mut facts = source_facts(steps.sources, capability.source);
 
-    // The column has a simulated request for each effort, with tools or without as the task has them.
+    // This has one simulated request for each effort.
     let column = grid_column(&answer.eigent.grid, &answer.eigent.task_choice);
     let mut transport = format!("{}. {}", capability.transport.label(), steps.transport_reason);
     if let Some(endpoint) = unexpected_endpoint(column) {
@@ -133,6 +117,30 @@ pub fn steps(answer: &Answer) -> Vec<Part> {
         facts.push(AnswerFact::new("client", "Client", AnswerValue::sentence(reason)).with_tone(Tone::Warn));
     }
     vec![Part::Facts(facts)]
+}
+
+/// A fact for each source of efforts. `tried` has those that Eigent looked at, each with the reason why it
+/// does or doesn't apply. The last of them is `winner`.
+fn source_facts(tried: Vec<(CapabilitySource, &str)>, winner: CapabilitySource) -> Vec<AnswerFact> {
+    let mut facts = Vec::new();
+    for (source, reason) in tried {
+        if source == winner {
+            facts.push(source_fact(source, &format!("Applies. {reason}")).with_tone(Tone::Good));
+        } else {
+            facts.push(source_fact(source, reason));
+        }
+    }
+
+    // An override is always tried, and "unknown" isn't a place to look, so only these three can be left
+    // untried.
+    for source in [CapabilitySource::Codex, CapabilitySource::Catalog, CapabilitySource::Legacy] {
+        let comes_after_winner = source > winner;
+        if comes_after_winner {
+            let fact = source_fact(source, "An earlier source wins, so this one isn't tried.");
+            facts.push(fact.with_tone(Tone::Neutral));
+        }
+    }
+    facts
 }
 
 fn source_fact(source: CapabilitySource, reason: &str) -> AnswerFact {

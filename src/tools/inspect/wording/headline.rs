@@ -66,8 +66,13 @@ fn custom_agent_sends(built: &BuiltRequest, request: &SentRequest) -> String {
     }
 }
 
-/// The headline for a request that is sent by any agent but a custom one. `admission` is what Eigent decided
-/// when it started the task, `built` is what it handed to its client, and `request` is what the client sends.
+/// The headline for a request that is sent with the task's own settings.
+///
+/// The effort passes three stages. Say that the user requests `max`, and the entry maps that to `high`:
+///
+/// 1. `admission`: Eigent starts the task, and *admits* `high` as the effort for the provider.
+/// 2. `built`: Eigent hands `high` to its client.
+/// 3. `request`: the client sends `high`, or on some platforms drops it.
 fn task_sends(answer: &Answer, admission: &Admission, built: &BuiltRequest, request: &SentRequest) -> String {
     let simulation = &answer.eigent.simulation;
     let endpoint = request.endpoint.label();
@@ -196,7 +201,7 @@ fn agent_not_built(failure: &BuildFailure, release: Release) -> String {
         BuildFailure::UnsupportedParameter => "the pinned parameter isn't one that carries an effort",
         BuildFailure::EffortNotAdmitted | BuildFailure::UnknownModel => {
             // A release without this flag rejects the effort only in a request to Eigent Cloud.
-            let rejecter = if release.rejects_unregistered_parameter {
+            let rejecter = if release.rejects_configured_effort_of_unknown_model {
                 format!("Eigent {}", release.label)
             } else {
                 "Cloud".to_owned()

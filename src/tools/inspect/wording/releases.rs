@@ -1,8 +1,8 @@
 //! Says which release of Eigent an answer is for, and what other releases would do with the same request.
 //!
 //! For example, an answer that is "For Eigent 1.0.5 (as chosen)" gets a note that starts "Releases differ:"
-//! if another release would reject the task. In an [`Answer`], `rules` stands for its own release, and
-//! `other_releases` has only those with another result.
+//! if another release would reject the task. An [`Answer`]'s `other_releases` has only those with another
+//! result.
 
 use crate::base::redact::Shown;
 use crate::base::report::{Note, Tone};
@@ -14,7 +14,9 @@ use crate::upstream::wire::{EffortOutcome, Simulation};
 impl Answer {
     /// Says which release of Eigent the answer is for and how that is known: "For Eigent 1.0.5 (as chosen)".
     pub fn release_line(&self) -> Shown {
-        Shown::new(format!("For {}", self.rules))
+        // The rules are those of one release, and they display as its name.
+        let release = self.rules.to_string();
+        Shown::new(format!("For {release}"))
     }
 
     /// What to know about the answer's release, and one line about the releases that give another answer.
@@ -62,7 +64,7 @@ fn release_clause(releases: &[OtherRelease]) -> String {
     format!("on {labels}, {}", what_happens(&releases[0].simulation))
 }
 
-/// How a simulated request ends, such as "high is sent on Responses".
+/// How a simulated request ends, such as "high is sent on Responses", which is one of OpenAI's APIs.
 fn what_happens(simulation: &Simulation) -> String {
     if let Some(request) = simulation.request()
         && let Some(sent) = &request.effort
@@ -71,6 +73,7 @@ fn what_happens(simulation: &Simulation) -> String {
     }
     match simulation.outcome() {
         EffortOutcome::Rejected => "the task is rejected".to_owned(),
+        // This gives "the task fails in Eigent" or "the task fails in the client".
         EffortOutcome::NotBuilt | EffortOutcome::Fails => {
             format!("the task {}", simulation.outcome().label())
         }

@@ -1,5 +1,10 @@
 //! The text of each [`Remark`], which points out something surprising in how Eigent reads the request that
 //! the user asked Inspect about.
+//!
+//! The texts use the names of what stands beside them in the answer. The *grid* has the result at every
+//! effort, and the *steps* say where Eigent finds the model's efforts. An *override* is an entry that comes
+//! with the request and takes the catalog's place. A *managed* agent is one that Eigent runs under stricter
+//! checks.
 
 use crate::base::report::{Note, Tone};
 use crate::tools::inspect::remark::Remark;
@@ -17,6 +22,7 @@ fn remark_text(remark: &Remark) -> String {
         Remark::PlatformIsAlias { typed, read_as } => {
             &format!("Eigent reads the platform {typed} as {read_as}, so an entry must name that.")
         }
+        // Eigent's server answers a request that doesn't parse in a format of its own.
         Remark::FormError => "This is a form error, which comes as HTTP 200 with code 100 and not as a 422.",
         Remark::ApiModeInConfiguration => {
             "An api_mode in the configuration selects no transport: it belongs in extra_params."
@@ -42,6 +48,7 @@ fn remark_text(remark: &Remark) -> String {
              grid is a task's: where it says clamped, a managed agent is rejected."
         }
         // The remaining remarks are about a custom agent, which has model settings of its own.
+        // "As the task's" means with the same settings as the task's own agent.
         Remark::CustomHasNoSettings => "With no field of its own, the agent is built as the task's.",
         Remark::CustomHasNoPin => {
             "A custom agent gets no pin and no effort from its task, even if only its key differs."

@@ -12,8 +12,8 @@ const MAX_MASKED_ERROR_BYTES: usize = 16 * MAX_SHOWN_ERROR_CHARS;
 
 /// Makes an endpoint's error message fit to show, on one line. It is shortened only after it has been masked.
 pub(super) fn masked_and_shortened(error_text: &str, key: Option<&ApiKey>) -> Shown {
-    let start = &error_text[..error_text.floor_char_boundary(MAX_MASKED_ERROR_BYTES)];
-    let mut line = start.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut line = error_text.split_whitespace().collect::<Vec<_>>().join(" ");
+    line.truncate(line.floor_char_boundary(MAX_MASKED_ERROR_BYTES));
     if let Some(key) = key {
         line = key.mask_in(&line);
     }

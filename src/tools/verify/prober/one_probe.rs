@@ -1,8 +1,12 @@
 //! Sends one *probe*, or test request, records its answer, and does what that answer calls for. For example,
-//! denied access stops the run, and the first accepted probe with tools on Responses starts the check below.
+//! denied access stops the run.
 //!
-//! The *second-turn check* asks the server to *store* a first turn, and then sends a follow-up that shows
-//! whether the server has kept it. To save a request, the probe itself serves as that first turn if it can.
+//! One probe also starts the *second-turn check*, which shows whether a task survives a tool call on the
+//! Responses API. The server is asked to *store* a first turn, and a follow-up then shows whether it has kept
+//! it.
+//!
+//! Requests may be billed, so their number is limited. Each probe has one, the follow-up has one, and a few
+//! are *spare*. To save a request, a probe doubles as the first turn if it can.
 
 use super::state::Prober;
 use crate::tools::verify::answer::{Event, ProbeAnswer, SecondTurn, StopReason};
@@ -46,9 +50,10 @@ impl Prober<'_> {
 
     /// Whether the check is still to be made, and this probe is like a request of a real task on Responses.
     fn can_check_second_turn_with(&self, probe: Probe) -> bool {
-        probe.column == ProbeColumn::RESPONSES_WITH_TOOLS
-            && probe.effort != ProbeEffort::Nonsense
-            && self.findings.second_turn.is_none()
+        // Reporting `Event::SecondTurn` sets this.
+        let is_check_over = self.findings.second_turn.is_some();
+        let has_made_up_effort = probe.effort == ProbeEffort::Nonsense;
+        probe.column == ProbeColumn::RESPONSES_WITH_TOOLS && !has_made_up_effort && !is_check_over
     }
 
     /// Sends a probe to be stored. If the server may have objected only to that, it is sent again unstored.
@@ -60,13 +65,16 @@ impl Prober<'_> {
             return Ok(SentProbe { answer: exchange.answer, first_response: Some(exchange.response) });
         }
 
-        // Requests are limited, and the probe still needs its answer. With no spare request left, the repeat
-        // takes the one that was set aside for the follow-up, so the check is given up.
+        // The probe still needs its answer. With no spare request left, it takes the follow-up's.
         if !self.take_spare_request() {
-            self.report(Event::SecondTurn(SecondTurn::Unconfirmed));
+            self.give_up_second_turn_check();
         }
         self.is_storing_in_doubt = true;
         self.send_unstored(probe)
+    }
+
+    fn give_up_second_turn_check(&mut self) {
+        self.report(Event::SecondTurn(SecondTurn::Unconfirmed));
     }
 
     fn send_unstored(&mut self, probe: Probe) -> Result<SentProbe, StopReason> {

@@ -70,15 +70,15 @@ impl Prober<'_> {
             return Ok(SecondTurn::Unconfirmed);
         }
 
-        // Try the same second turn after a pause. A spare request is sure to be left.
-        self.connection.sleep(DEFAULT_PAUSE)?;
+        // The test above has made sure that a spare request is left for this.
         self.take_spare_request();
+        self.connection.sleep(DEFAULT_PAUSE)?;
         result = self.send_second_turn(probe, first)?;
 
-        // Try a new conversation, with a spare request for its second turn. The spare ones may have run out
-        // by now, because `send` uses one whenever it retries, as after a rate limit.
-        if result.is_lost() && self.take_spare_request() {
-            result = self.send_both_turns(probe)?;
+        if result.is_lost()
+            && let Some(new_result) = self.try_new_conversation(probe)?
+        {
+            result = new_result;
         }
         Ok(if result == SecondTurn::Kept { SecondTurn::KeptOnRetry } else { result })
     }
@@ -97,10 +97,16 @@ impl Prober<'_> {
         }
     }
 
-    fn send_both_turns(&mut self, probe: Probe) -> Result<SecondTurn, StopReason> {
+    /// Sends both turns anew, each with a spare request. `None` if retries after rate limits have used them
+    /// all.
+    fn try_new_conversation(&mut self, probe: Probe) -> Result<Option<SecondTurn>, StopReason> {
+        let has_request_for_second_turn = self.take_spare_request();
+        if !has_request_for_second_turn {
+            return Ok(None);
+        }
         match self.send_first_turn(probe)? {
-            FirstTurn::Stored(response) => self.send_second_turn(probe, &response),
-            FirstTurn::EndsCheck(result) => Ok(result),
+            FirstTurn::Stored(response) => Ok(Some(self.send_second_turn(probe, &response)?)),
+            FirstTurn::EndsCheck(result) => Ok(Some(result)),
         }
     }
 }

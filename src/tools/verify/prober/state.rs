@@ -1,8 +1,13 @@
 //! The state that is kept while Verify sends its *probes*, or test requests, to one deployment.
 //!
-//! Requests may be billed, so their number is limited. One is set aside for each planned probe, and one for
-//! the *second turn*, a follow-up that shows whether the server has stored a first request on Responses. The
-//! rest are *spare*, and every repeat or extra request uses up one of those.
+//! Requests may be billed, so their number is limited. One is set aside for each of these:
+//!
+//! - each probe of the *grid*, which is every effort, with and without a tool, on each of the two APIs;
+//! - each planned probe without an effort;
+//! - the probe with a made-up effort, which shows whether the server reads the field at all;
+//! - the *second turn*, a follow-up that shows whether the server has stored a first request on Responses.
+//!
+//! The rest are *spare*, and every repeat or extra request uses up one of those.
 
 use std::time::Duration;
 
@@ -14,8 +19,7 @@ use crate::tools::verify::plan::{MAX_REQUESTS, ProbePlan};
 use crate::tools::verify::request::OutputCap;
 use crate::upstream::eigent::Transport;
 
-/// One request is for the second turn. The other has a nonsense effort, which shows whether the server reads
-/// the field at all.
+/// The made-up effort and the second turn.
 const REQUESTS_BESIDE_THE_GRID: usize = 2;
 
 /// Probes one deployment.
@@ -34,8 +38,8 @@ pub(super) struct Prober<'a> {
     pub pending_pause: Duration,
     /// The sum of the pauses so far.
     pub total_paused: Duration,
-    /// Whether the server has rejected a request that it was asked to store as a first turn. After that, it
-    /// is asked to store only a request that it has already accepted unstored.
+    /// Whether the server has rejected a request that it was asked to store as a first turn. The
+    /// cause may have been the effort or the storing, so later probes are sent without storing.
     pub is_storing_in_doubt: bool,
     /// Whether a request has gone unanswered twice. Repeating others would then only waste the spare
     /// requests.
@@ -49,7 +53,6 @@ impl<'a> Prober<'a> {
         connection: &'a mut dyn Connection,
         on_event: &'a mut dyn FnMut(Event),
     ) -> Self {
-        // The full grid is every effort, with and without a tool, on each transport.
         let set_aside = plan.full_grid().len() + plan.no_effort_probes.len() + REQUESTS_BESIDE_THE_GRID;
         Self {
             plan,

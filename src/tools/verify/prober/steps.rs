@@ -1,7 +1,8 @@
 //! The order in which Verify sends its *probes*, or test requests, to one deployment of a model.
 //!
 //! A full plan sends the *grid*, which is every effort in every *column*. A column is a transport (Chat
-//! Completions or Responses), with a tool or without. It then sends the made-up effort `nonsense`, to see
+//! Completions or Responses), with a tool or without. It then sends the probes with no effort, and the
+//! made-up effort `nonsense`, to see
 //! whether the endpoint reads the field at all, and repeats doubtful requests.
 //!
 //! A shortened plan goes on to the grid only if it must. For example, for an entry that sends `low` to
@@ -67,10 +68,14 @@ impl Prober<'_> {
     /// send. For a full plan it sends nothing.
     fn try_shortened_plan(&mut self) -> Result<Coverage, StopReason> {
         let plan = self.plan;
+        let is_full_plan = plan.entry_probes.is_empty();
+        if is_full_plan {
+            return Ok(Coverage::FullGrid);
+        }
+
         self.probe_each_once(&plan.entry_probes)?;
         self.repeat_unanswered()?;
-        let is_full_plan = plan.entry_probes.is_empty();
-        if is_full_plan || !self.entry_works() {
+        if !self.entry_works() {
             return Ok(Coverage::FullGrid);
         }
 
@@ -130,7 +135,7 @@ impl Prober<'_> {
         })
     }
 
-    /// Sends again the probes whose answers are missing or may be slips.
+    /// Sends again the probes whose answers are missing or may have been wrong just that once.
     fn repeat_doubtful_probes(&mut self) -> Result<(), StopReason> {
         // Missing answers are filled in first, because the other two steps choose their repeats from the
         // answers. Rejections come last, because repeating them may use up all the spare requests.

@@ -35,7 +35,7 @@ fn clamps_stay_and_what_the_deployment_takes_beyond_them_is_offered() {
     let report = verify("openai", Some(&entry), |request| accept_only(request, &UP_TO_XHIGH)).report;
     assert_eq!(report.changed_entry(), None);
     assert_eq!(report.needlessly_clamped_efforts(), [Xhigh]);
-    assert_eq!(report.entry_sending_all().unwrap().mapping, Mapping::clamping_to(&UP_TO_XHIGH));
+    assert_eq!(report.entry_without_needless_clamps().unwrap().mapping, Mapping::clamping_to(&UP_TO_XHIGH));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Chooses the effort that goes into a request. There are up to three candidates, in this order:
 //!
-//! 1. The *pinned* effort, which Eigent decided on when the task started.
+//! 1. The *pinned* effort, which Eigent decided on when the task started. If it decided on none, the asked
+//!    effort is passed over too.
 //! 2. The *asked* effort, which the user picked.
 //! 3. The *configured* effort, which is written in the model's configuration, as in `"reasoning_effort": …`.
 //!
@@ -34,7 +35,7 @@ impl EffortChooser<'_> {
     ) -> Result<Option<String>, BuildFailure> {
         match (pin, asked) {
             (Some(pin), _) if pin.has_effort() => pinned_effort(pin).map(Some),
-            // The task started without an effort, so Eigent never admitted a configured one.
+            // The pin says "no effort". Eigent didn't look at the configured one when the task started.
             (Some(_), _) => self.unchecked_configured_effort(BuildFailure::EffortNotAdmitted),
             (None, Some(_)) if self.ignores_asked_effort() => {
                 self.unchecked_configured_effort(BuildFailure::UnknownModel)
@@ -96,7 +97,7 @@ impl EffortChooser<'_> {
     /// Whether Eigent fails instead of passing on a configured effort that it hasn't checked against the
     /// model's efforts.
     fn forbids_unchecked_effort(&self) -> bool {
-        self.is_cloud || self.release.rejects_unregistered_parameter
+        self.is_cloud || self.release.rejects_configured_effort_of_unknown_model
     }
 }
 

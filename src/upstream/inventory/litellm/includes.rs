@@ -24,6 +24,12 @@ struct Include {
     path: PathBuf,
 }
 
+/// An included file that has been read, with the path at which it was found.
+struct IncludedFile {
+    path: PathBuf,
+    text: String,
+}
+
 /// Merges the includes into `config`, which was read from `config_path`. Returns a notice for each include
 /// that couldn't be read. Only reaching the size limit is an error.
 pub fn merge_includes(
@@ -43,16 +49,21 @@ pub fn merge_includes(
         }
         limit.spend(INCLUDE_BYTES)?;
 
-        let text = match include.read(config_path, read_include) {
-            Ok(text) => text,
+        let file = match include.read(config_path, read_include) {
+            Ok(file) => file,
             Err(reason) => {
                 notices.push(include.unread_notice(reason));
                 continue;
             }
         };
-        match yaml::parse(&text, limit) {
+        let was_found_elsewhere = file.path != include.path;
+        if was_found_elsewhere && !seen_paths.insert(file.path.clone()) {
+            continue;
+        }
+
+        match yaml::parse(&file.text, limit) {
             Ok(included) => {
-                pending.extend(includes_in(&included, &include.path));
+                pending.extend(includes_in(&included, &file.path));
                 match included {
                     Value::Object(settings) => merge(config, settings),
                     _ => notices.push(include.unread_notice("it holds no LiteLLM settings".to_owned())),
@@ -67,9 +78,9 @@ pub fn merge_includes(
 
 impl Include {
     /// Reads the file. If that fails, its name is also tried from the folder of the main configuration.
-    fn read(&self, config_path: &Path, read_include: ReadInclude) -> Result<String, String> {
+    fn read(&self, config_path: &Path, read_include: ReadInclude) -> Result<IncludedFile, String> {
         let first_reason = match read_include(&self.path) {
-            Ok(text) => return Ok(text),
+            Ok(text) => return Ok(IncludedFile { path: self.path.clone(), text }),
             Err(reason) => reason,
         };
 
@@ -77,7 +88,7 @@ impl Include {
         if path_beside_config != self.path
             && let Ok(text) = read_include(&path_beside_config)
         {
-            return Ok(text);
+            return Ok(IncludedFile { path: path_beside_config, text });
         }
         Err(first_reason)
     }

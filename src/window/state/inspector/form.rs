@@ -70,7 +70,8 @@ impl QuestionForm {
                 self.set_json(text_box, value);
             }
         }
-        // An agent's empty object is shown, because it means "none", while null means "the same as the task's".
+        // An agent's empty object is shown, because it means "none", while null means "the same as the
+        // task's".
         self.set_json(TextBox::AgentConfig, &question.custom.config);
         self.set_json(TextBox::AgentExtraParams, &question.custom.extra_params);
     }
@@ -126,7 +127,7 @@ impl QuestionForm {
         in_use.into_iter().filter(|used| *used).count()
     }
 
-    /// Resets everything but the names, the effort and Model Parameters.
+    /// Resets everything but the platform, the model, what it runs (`base`), the effort and Model Parameters.
     pub fn reset_settings(&mut self) {
         let Question { platform, model, base, effort, .. } = self.question.clone();
         let parameters = self.get(TextBox::Config).to_owned();
@@ -167,14 +168,7 @@ impl QuestionForm {
         let mut question = reader.read_question();
         let mut is_complete = reader.errors.is_empty();
 
-        // These two readings only collect errors to show, and the question can still be answered. The
-        // Override box was parsed as JSON above, and is now checked as an entry. If it is invalid, the answer
-        // is that Eigent rejects it.
-        reader.read(TextBox::Chat, parse_chat_body);
-        reader.read(TextBox::Override, |text| match override_error(&Document::new(text)) {
-            Some(error) => Err(error),
-            None => Ok(()),
-        });
+        reader.note_harmless_errors();
 
         // An open override for this model stands in for an empty Override box.
         let is_override_box_empty = self.get(TextBox::Override).trim().is_empty();
@@ -217,6 +211,17 @@ impl FormReader<'_> {
         question.capability_override =
             self.read(TextBox::Override, |text| override_value(&Document::new(text)));
         question
+    }
+
+    /// Collects the errors that are shown under their box, but leave the question answerable.
+    fn note_harmless_errors(&mut self) {
+        // A body that can't be read has filled in nothing.
+        self.read(TextBox::Chat, parse_chat_body);
+        // For an override that is JSON but no valid entry, the answer is that Eigent rejects it.
+        self.read(TextBox::Override, |text| match override_error(&Document::new(text)) {
+            Some(error) => Err(error),
+            None => Ok(()),
+        });
     }
 
     /// Returns the default for a box that is empty or has an error. Only a box's first error is kept.

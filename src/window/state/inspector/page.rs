@@ -31,7 +31,7 @@ pub struct ModelNames {
 
 /// The state of one trial, apart from its text, which is in the form's override box.
 #[derive(Default)]
-pub struct OverridePreview {
+pub struct TrialState {
     /// The model that the form named when [`Inspector::follow_model`] last ran. `None` before the first time.
     scope: Option<Scope>,
     /// Remarks on how the override was made, such as a transport that was left out.
@@ -44,7 +44,7 @@ pub struct OverridePreview {
 #[derive(Default)]
 struct SetAside {
     text: String,
-    trial: OverridePreview,
+    state: TrialState,
 }
 
 #[derive(Default)]
@@ -68,7 +68,7 @@ pub struct Inspector {
     /// The platform and the model that are being typed in to join `others`.
     pub next_other: ModelNames,
     /// The trial whose text is in the override box.
-    pub trial: OverridePreview,
+    pub trial: TrialState,
     /// The trials of the other models.
     set_aside: HashMap<Scope, SetAside>,
     pub(super) caches: AnswerCaches,
@@ -121,14 +121,13 @@ impl Inspector {
     /// Call this whenever the model may have changed.
     pub fn follow_model(&mut self) {
         let new_scope = self.form.question.task_choice().scope();
-        // The trial takes the new scope even if its override stays in the box.
-        let old_scope = self.trial.scope.replace(new_scope.clone());
-        if let Some(old_scope) = old_scope
+        if let Some(old_scope) = self.trial.scope.clone()
             && old_scope != new_scope
             && self.is_override_empty_or_for(&old_scope)
         {
-            self.swap_trials(old_scope, new_scope);
+            self.swap_trials(old_scope, &new_scope);
         }
+        self.trial.scope = Some(new_scope);
     }
 
     /// Whether the override box is empty, or has an entry for `scope`. Any other override has to stay in the
@@ -139,13 +138,12 @@ impl Inspector {
     }
 
     /// Sets the current trial aside under `old_scope`, and brings back that of `new_scope`, or an empty one.
-    fn swap_trials(&mut self, old_scope: Scope, new_scope: Scope) {
-        let for_new_model = self.set_aside.remove(&new_scope).unwrap_or_default();
+    fn swap_trials(&mut self, old_scope: Scope, new_scope: &Scope) {
+        let for_new_model = self.set_aside.remove(new_scope).unwrap_or_default();
         let for_old_model = SetAside {
             text: std::mem::replace(self.form.text_mut(TextBox::Override), for_new_model.text),
-            trial: std::mem::replace(&mut self.trial, for_new_model.trial),
+            state: std::mem::replace(&mut self.trial, for_new_model.state),
         };
-        self.trial.scope = Some(new_scope);
         if !for_old_model.text.is_empty() {
             self.set_aside.insert(old_scope, for_old_model);
         }

@@ -1,5 +1,6 @@
 //! [`OpenDocument`] is the open file with all that belongs to it: its text, the user's place in it, its
-//! recovery draft, and its *followers*, each of which reads something again whenever that changes.
+//! recovery draft, and three *followers*. Those keep three things up to date in the background: the file on
+//! disk, its history in git, and the deployed version that it is compared with.
 //!
 //! For example, when another program writes the file, the file's follower has a worker reload or merge it,
 //! and `follow_disk` takes in the new text. Opening another file drops all of this together, which also
@@ -9,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::deployment_follower::DeploymentFollower;
+use super::deployed_watcher::DeployedWatcher;
 use super::draft::DraftKeeper;
 use super::editing::{Operation, Toggles};
 use super::entry_list::EntryList;
@@ -34,7 +35,7 @@ pub struct OpenDocument {
     /// The version that edits are compared with. With `None`, Modelcap chooses it.
     pub baseline: Option<OtherVersion>,
     /// Follows the version of the catalog that is deployed.
-    pub deployment_follower: DeploymentFollower,
+    pub deployed_watcher: DeployedWatcher,
     /// Follows the file's commits in git.
     pub history: HistoryFollower,
     /// Watches the file on disk. `None` until the document has a file.
@@ -88,8 +89,8 @@ impl OpenDocument {
             shows_problems: true,
             last_problem_offset: None,
         };
-        // An example or a customer's copy stands for a catalog that is deployed somewhere else, so its edits
-        // are compared with the text as it was opened.
+        // An example, or a catalog that a customer has sent in, has no file here. It is deployed somewhere
+        // else, so its edits are compared with the text as it was opened.
         let is_copy = session.path.is_none() && !session.is_built_in();
         let baseline = if is_copy { Some(OtherVersion::Opened) } else { None };
 
@@ -100,7 +101,7 @@ impl OpenDocument {
             view: EditView { focuses_filter: true, ..EditView::default() },
             draft,
             baseline,
-            deployment_follower: DeploymentFollower::default(),
+            deployed_watcher: DeployedWatcher::default(),
             history: HistoryFollower::default(),
             file_follower,
             toggles: None,

@@ -21,9 +21,11 @@ use crate::upstream::eigent::Rules;
 use crate::window::state::jobs::Jobs;
 use crate::window::state::memo::Stamp;
 
-/// A text up to this size is written at every edit, since losing the display ends the process without warning.
+/// A text up to this size is written at every edit, since losing the display ends the process without
+/// warning.
 const SMALL_TEXT_BYTES: usize = 1024 * 1024;
-/// A larger text is written this long after the first edit that the draft lacks. More typing doesn't put it off.
+/// A larger text is written this long after the first edit that the draft lacks. More typing doesn't put it
+/// off.
 const LARGE_TEXT_DELAY: Duration = Duration::from_millis(700);
 
 pub struct DraftKeeper {
@@ -55,8 +57,8 @@ impl DraftKeeper {
         let mut written = None;
         if let (Some(keeper), Some(draft_lock)) = (&keeper, draft_lock) {
             keeper.adopt(draft_lock);
-            // There is a draft now. A default stamp is always a new one, so it matches no session.
-            written = Some(Stamp::default());
+            // There is a draft now. A fresh stamp matches no session, so the draft counts as outdated.
+            written = Some(Stamp::fresh());
         }
         Self { keeper, outcomes, trouble: None, written, due: None }
     }
@@ -123,7 +125,8 @@ impl DraftKeeper {
 
 pub struct Recovered {
     pub session: Session,
-    /// How many values couldn't be recovered. Drafts hold no credentials, so one that was typed and not saved is lost.
+    /// How many values couldn't be recovered. Drafts hold no credentials, so one that was typed and not saved
+    /// is lost.
     pub lost_values: usize,
 }
 

@@ -120,7 +120,8 @@ fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Opt
     // If the user has just switched off low and then high, this is the entry as it was with both still on.
     let before_toggles = toggles.take().and_then(|toggles| toggles.text_if_current(id, session.stamp));
 
-    // An effort that is switched back on takes the place and the mapping that it had in one of these.
+    // An effort that is switched back on takes the place and the mapping that it had before. The text from
+    // before the toggles is asked first, and then the file as it was opened.
     let mut earlier_versions = Vec::new();
     earlier_versions.extend(before_toggles.clone());
     if let Some(entry_when_opened) = session.opened.matching_entry(written_entry) {
@@ -210,9 +211,11 @@ fn apply_safe_fixes(session: &mut Session) -> String {
 fn splice_to_revert_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<Splice> {
     let written_entry = session.document.written_entry(id)?;
     let baseline = session.baseline();
-    // The first lookup goes by the entry's present name or its id. The second also tries the name that the
-    // entry had when the file was opened.
-    let baseline_entry = baseline.matching_entry(written_entry).or(session.baseline_entry(id))?;
+    let baseline_entry = match baseline.matching_entry(written_entry) {
+        Some(same_entry) => same_entry,
+        // The user may have renamed the entry. This looks for the name that it had when the file was opened.
+        None => session.baseline_entry(id)?,
+    };
     let baseline_text = baseline.document.entry_text(baseline_entry);
 
     let mut text = session.document.entry_text(written_entry);

@@ -2,9 +2,9 @@
 //!
 //! Start at `document`, which holds it all, and at `session`, which has the text and what is derived from it.
 
-pub mod deployment;
-pub mod deployment_follower;
-mod deployment_sources;
+pub mod deployed;
+mod deployed_sources;
+pub mod deployed_watcher;
 pub mod document;
 pub mod draft;
 pub mod editing;
@@ -19,6 +19,7 @@ pub mod resolution;
 mod selecting;
 pub mod selection;
 pub mod session;
+mod session_baseline;
 mod session_entries;
 pub mod source;
 #[cfg(test)]

@@ -90,7 +90,8 @@ impl OpenDocument {
         self.view.focuses_list = true;
     }
 
-    /// Sets the filter, and deselects what it hides. If that is everything, the first match is selected.
+    /// Sets the filter, and deselects what it hides. If no selected row is left in the list, the first match
+    /// is selected.
     fn set_filter(&mut self, filter: String) {
         let EditorPlace { list, selection, .. } = &mut self.place;
         list.filter = filter;
@@ -99,10 +100,12 @@ impl OpenDocument {
         if !selected_and_visible.is_empty() {
             return selection.set(&selected_and_visible);
         }
-        // The current row, or `lead`, may be a removed entry or the catalog's settings, and still be listed.
-        if list.position(&self.session, &selection.lead).is_some() {
+        // Some rows aren't entries, such as the catalog's settings. `lead` is the row that has the keyboard.
+        let is_other_row_still_listed = list.position(&self.session, &selection.lead).is_some();
+        if is_other_row_still_listed {
             return;
         }
+        // Without a filter, the first row is the catalog's settings. With one, it may be a group's heading.
         let starts_with_heading = list.is_grouped && !list.filter.trim().is_empty();
         let first_match = if starts_with_heading { 1 } else { 0 };
         list.pick(&self.session, selection, first_match, Pick::Only);

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::resolution::{adopt, merge_with_edits};
+use super::resolution::merge_with_edits;
 use super::session::{Disk, Session};
 use crate::base::text::sentence;
 use crate::system::files::{self, ReadError, Text};
@@ -52,8 +52,7 @@ pub fn follow(session: &mut Session, read: Result<Text, ReadError>) -> DiskChang
         return note_disk(session, Disk::Same);
     }
     if !session.is_edited() {
-        // `adopt` makes the file the saved text, and puts its last argument in the window.
-        adopt(session, &file, &file.text);
+        session.take_from_disk(&file, &file.text);
         return DiskChange::Reloaded;
     }
 
@@ -62,7 +61,7 @@ pub fn follow(session: &mut Session, read: Result<Text, ReadError>) -> DiskChang
         return note_disk(session, Disk::Conflict(Arc::new(file)));
     }
     // Without conflicts, there are no sides to choose.
-    let has_changed = adopt(session, &file, &merge.text(&[]));
+    let has_changed = session.take_from_disk(&file, &merge.text(&[]));
     if has_changed { DiskChange::Merged } else { DiskChange::TextUnchanged }
 }
 

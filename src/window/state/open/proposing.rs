@@ -19,8 +19,9 @@ pub fn blank_entry(session: &Session, near: Option<&Entry>) -> Proposal {
     Proposal::add([starting_entry(&StartingPoint::usual_efforts(), platform, &name, session.models()).entry])
 }
 
-/// Replaces a newly added entry by one for the model that it runs. Its platform and name stay.
-pub fn rebased_entry(session: &Session, id: EntryId, starting_point: &StartingPoint) -> Option<Proposal> {
+/// Makes a newly added entry again, once the user has said which model it runs. For example,
+/// `azure/new-model` keeps its name and gets the efforts of gpt-5.5.
+pub fn entry_remade_for(session: &Session, id: EntryId, starting_point: &StartingPoint) -> Option<Proposal> {
     let (platform, name) = session.document.written_entry(id)?.parsed.names();
     let entry = starting_entry(starting_point, platform, name, session.models()).entry;
     let step = ProposalStep::Write(Placement::Over(id), EntryContent::Entry(entry.into()));
@@ -29,7 +30,8 @@ pub fn rebased_entry(session: &Session, id: EntryId, starting_point: &StartingPo
 
 /// Takes back the change to one entry.
 pub fn reverting(session: &Session, scope: &Scope) -> Proposal {
-    // The baseline may have several versions, and the plan knows which one this change was judged against.
+    // The plan lists the changes that the user sees. It may have compared this entry with the file on disk
+    // rather than with the baseline, and Revert has to go back to what was shown.
     let version = match session.plan.find(scope) {
         Some(entry) => session.plan.version_of(entry),
         None => session.baseline(),

@@ -56,7 +56,7 @@ impl Resolution {
         let Some(choices) = self.choices.iter().copied().collect::<Option<Vec<_>>>() else { return };
         let text = self.merge.text(&choices);
         match &self.on_disk {
-            Some(file) => adopt(session, file, &text),
+            Some(file) => session.take_from_disk(file, &text),
             None => session.set_text(&text, "Resolve git's conflict"),
         };
     }
@@ -77,26 +77,4 @@ fn diff_of_sides(conflict: &Conflict) -> Vec<DiffLine> {
 /// A three-way merge of the edits and the file, from the text that was last saved.
 pub(super) fn merge_with_edits(session: &Session, file: &Text) -> Merge {
     Merge::new(&Document::from_shared_text(&session.saved), &session.document, &Document::new(&*file.text))
-}
-
-/// Makes `file` the saved text, and `text` the one in the window. Returns whether the window's text changed.
-pub(super) fn adopt(session: &mut Session, file: &Text, text: &str) -> bool {
-    session.saved = file.text.clone().into();
-    session.disk = Disk::Same;
-    session.document.encoding = file.encoding;
-    // The session keeps a parsed and checked version of the file on disk. It renews that version by itself
-    // only when the window has the same text as the file.
-    if text != file.text {
-        let not_checked_yet = None;
-        session.note_on_disk(Document::from_shared_text(&session.saved), not_checked_yet);
-    }
-
-    let has_changed = session.set_text(text, "Take a change from disk");
-    if has_changed {
-        session.history.mark_last_step_external();
-    } else {
-        // `set_text` works out the problems and the plan again only if it changes the text.
-        session.derive();
-    }
-    has_changed
 }

@@ -5,12 +5,14 @@
 //! deployed. For example, once an entry's efforts are edited, the plan may say that an interrupted task
 //! won't resume.
 //!
-//! The methods that answer questions about single entries are in `session_entries`.
+//! Besides the text in the window, a session keeps three other versions of the file: the one that was
+//! `opened`, the one that was last `saved` or reloaded, and the one that is `deployed`. `session_baseline`
+//! chooses the baseline among them, and `session_entries` answers questions about single entries.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::deployment::DeployedState;
+use super::deployed::DeployedState;
 use super::use_here::UseHere;
 use crate::base::json::Splice;
 use crate::base::redact::Shown;
@@ -55,8 +57,7 @@ pub struct Session {
     pub judgement: Judgement,
     /// Whether this machine's Eigent uses the open file.
     pub use_here: UseHere,
-    /// A version number for caches, which changes whenever anything in the session does. `Stamp::default()`
-    /// gives a new one each time.
+    /// A version number for caches, which changes whenever anything in the session does.
     pub stamp: Stamp,
     /// Changes with the text and the rules, but not with what is deployed.
     pub document_stamp: Stamp,
@@ -70,8 +71,9 @@ pub struct Session {
     pub opened: Arc<BaselineVersion>,
     /// The breaking changes that the user has approved by saving, so that they aren't asked twice.
     pub agreement: Agreement,
-    /// Whether the file opened with broken syntax, and `opened` is instead its first version that parsed.
-    opened_broken: bool,
+    /// Whether the file's syntax has been repaired since it was opened. `opened` is then the repaired
+    /// version.
+    pub(super) had_broken_syntax: bool,
     /// Whether the text differs from `saved`.
     is_edited: bool,
     /// Finds the document's problems.
@@ -97,10 +99,10 @@ impl Session {
             on_disk: opened.clone(),
             opened,
             disk: Disk::Same,
-            stamp: Stamp::default(),
-            document_stamp: Stamp::default(),
+            stamp: Stamp::fresh(),
+            document_stamp: Stamp::fresh(),
             saved: document.shared_text().clone(),
-            opened_broken: false,
+            had_broken_syntax: false,
             history: UndoHistory::default(),
             is_edited: false,
             checker: for_the_window(Checker::default()),
@@ -118,7 +120,7 @@ impl Session {
         if !self.is_edited {
             self.note_on_disk(self.document.clone(), Some(self.checked.clone()));
         }
-        self.document_stamp = Stamp::default();
+        self.document_stamp = Stamp::fresh();
         self.replan();
     }
 
@@ -132,12 +134,12 @@ impl Session {
         if self.opened.document.is_broken() && !self.document.is_broken() {
             self.opened =
                 Arc::new(BaselineVersion::new("the file as first fixed", self.document.clone(), &self.rules));
-            self.opened_broken = true;
+            self.had_broken_syntax = true;
         }
     }
 
     /// Records what the file on disk holds. Passing `checked` saves checking the document again.
-    pub fn note_on_disk(&mut self, document: Document, checked: Option<CheckedCatalog>) {
+    fn note_on_disk(&mut self, document: Document, checked: Option<CheckedCatalog>) {
         const LABEL: &str = "the file on disk";
         let version = match checked {
             Some(checked) if !document.is_broken() => {
@@ -151,56 +153,15 @@ impl Session {
 
     /// Makes the plan again, without checking the text again.
     fn replan(&mut self) {
-        self.plan = Arc::new(self.review(&self.deployed.setup, self.current_baseline()));
+        self.plan = Arc::new(self.review(&self.deployed.setup, self.baseline_to_show()));
         self.judgement = self.plan.judgement();
         self.use_here = UseHere::of(&self.deployed, &self.checked, &self.on_disk.checked);
-        self.stamp = Stamp::default();
-    }
-
-    /// The baseline for the session's own plan.
-    fn current_baseline(&self) -> Baseline {
-        let baseline = self.baseline_in(&self.deployed, self.is_edited);
-        // Until the built-in catalog is edited or saved it replaces nothing. Clearing the baseline's
-        // `is_built_in` leaves out the plan's cautions for a file that replaces the built-in catalog.
-        let is_untouched_built_in = self.is_built_in() && !self.is_edited;
-        if is_untouched_built_in && baseline.first().is_built_in {
-            let version = BaselineVersion { is_built_in: false, ..BaselineVersion::clone(baseline.first()) };
-            return Baseline::deployed(version);
-        }
-        baseline
+        self.stamp = Stamp::fresh();
     }
 
     /// The plan for saving the document.
     pub fn review(&self, setup: &Setup, baseline: Baseline) -> Plan {
         setup.review(baseline, ComparedFile::once_saved(&self.checked))
-    }
-
-    /// The baseline for a plan: the deployed version, or the file as opened if there is none. If the document
-    /// is edited and Eigent may be reading its file, the file on disk counts too. A *gap* is a sentence about
-    /// something that couldn't be read, and keeps the plan from being called safe.
-    pub fn baseline_in(&self, deployed: &DeployedState, is_edited: bool) -> Baseline {
-        let deployed_version = deployed.baseline.version.as_ref();
-        let main_version = deployed_version.unwrap_or(&self.opened);
-        let mut baseline =
-            Baseline::deployed(main_version.clone()).with_gaps(deployed.baseline.read_failure.clone());
-        if deployed_version.is_none() && self.opened_broken {
-            baseline = baseline.with_gaps([
-                "The file opened with broken syntax, so what it held before isn't known.".into(),
-            ]);
-        }
-        if is_edited && self.may_tasks_use_text_on_disk(deployed, main_version) {
-            baseline = baseline.with_other_versions([self.on_disk.clone()]);
-        }
-        baseline
-    }
-
-    /// Whether tasks may have started under the text on disk, as well as under `main_version`.
-    fn may_tasks_use_text_on_disk(&self, deployed: &DeployedState, main_version: &BaselineVersion) -> bool {
-        // With no deployed version to go by, the open file itself may be the one that Eigent reads.
-        let eigent_may_read_file = self.path.is_some()
-            && (deployed.baseline.version.is_none() || deployed.setup.is_read_directly_here());
-        let on_disk = &self.on_disk.document;
-        eigent_may_read_file && !on_disk.is_broken() && on_disk.text() != main_version.document.text()
     }
 
     /// Edits the text as an undo step named `label`, and returns whether it changed. Steps with the same
@@ -216,6 +177,30 @@ impl Session {
     /// Replaces the whole text as an undo step named `label`, and returns whether it changed.
     pub fn set_text(&mut self, text: &str, label: &str) -> bool {
         self.splice(&Splice::between(self.document.text(), text), label, None)
+    }
+
+    /// Takes in a `file` that another program has written. The window gets `text`, which is the file's text
+    /// or a merge of it with the edits. Returns whether the window's text changed.
+    pub(super) fn take_from_disk(&mut self, file: &Text, text: &str) -> bool {
+        self.saved = file.text.clone().into();
+        self.disk = Disk::Same;
+        self.document.encoding = file.encoding;
+
+        // `derive` renews `on_disk` only if there are no edits.
+        let has_edits = text != file.text;
+        if has_edits {
+            let not_checked_yet = None;
+            self.note_on_disk(Document::from_shared_text(&self.saved), not_checked_yet);
+        }
+
+        let has_changed = self.set_text(text, "Take a change from disk");
+        if has_changed {
+            self.history.mark_last_step_external();
+        } else {
+            // `set_text` hasn't called this.
+            self.derive();
+        }
+        has_changed
     }
 
     /// Takes in a new reading of what is deployed.

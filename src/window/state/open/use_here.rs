@@ -3,7 +3,7 @@
 //! Apply takes the team's catalog file and writes *the copy*, which is the file that Eigent then reads.
 //! Catalogs are compared by their *digests*, the hashes that Eigent computes for their entries.
 
-use super::deployment::DeployedState;
+use super::deployed::DeployedState;
 use crate::catalog::check::CheckedCatalog;
 use crate::catalog::plan::BaselineVersion;
 
@@ -79,17 +79,18 @@ fn is_fully_in_use(file: &CheckedCatalog, deployed: &DeployedState) -> bool {
         .in_use
         .iter()
         .all(|version| version.checked.valid_entries.has_same_digests_as(catalog));
-    eigent_reads_same_digests || (was_applied(file, deployed) && deployed.following.is_last_taken_in_effect)
+    eigent_reads_same_digests
+        || (was_applied(file, deployed) && deployed.source_status.is_last_taken_in_effect)
 }
 
 /// Whether `file` has the same digests as the team's catalog that was last applied here.
 fn was_applied(file: &CheckedCatalog, deployed: &DeployedState) -> bool {
-    // `following` says how much of the team's file this machine has applied.
-    let following = &deployed.following;
-    if file.is_override || following.is_copy_edited {
+    // This says how much of the team's file this machine has applied.
+    let source_status = &deployed.source_status;
+    if file.is_override || source_status.is_copy_edited {
         return false;
     }
-    match (&following.team, file.accepted()) {
+    match (&source_status.team, file.accepted()) {
         (Some(applied), Some(catalog)) => applied.has_same_digests_as(catalog),
         _ => false,
     }

@@ -14,7 +14,7 @@ use crate::catalog::plan::Plan;
 use crate::system::accepted::AcceptedFile;
 use crate::system::project_edit::ProjectEdit;
 use crate::window::state::notice::Notice;
-use crate::window::state::open::deployment::DeployedState;
+use crate::window::state::open::deployed::DeployedState;
 use crate::window::state::open::session::Session;
 
 /// The accepted file's name, unless `modelcap.toml` gives another.
@@ -38,23 +38,20 @@ impl App {
             None => catalog_path.with_file_name(ACCEPTED_FILE_NAME),
         };
         let recorded = write_accepted_lines(&path, catalog_path, &plan, deployed);
-        self.read_deployment_again();
+        self.reread_deployed_state();
 
         let name = self.machine.name_of(&path);
         match recorded {
             Ok(0) => self.tell(format!("{name} accepts these changes already")),
             Ok(lines) => self.tell(format!("Recorded {} in {name}", count(lines, "change", "changes"))),
-            Err(why) => self.fail(Notice::new("Nothing was recorded", why)),
+            Err(failure) => self.fail(failure),
         }
     }
 }
 
 /// The plan against the deployed version only, since the accepted lines are for CI, which compares with that.
 fn plan_as_in_ci(session: &Session) -> Plan {
-    // For an edited document, the baseline could also have the file on this disk.
-    let is_edited = false;
-    let baseline = session.baseline_in(&session.deployed, is_edited);
-    session.review(&session.deployed.setup, baseline)
+    session.review(&session.deployed.setup, session.main_baseline(&session.deployed))
 }
 
 /// Adds a line to the accepted file at `path` for each change in `plan` that needs one. Returns how many
@@ -64,12 +61,19 @@ fn write_accepted_lines(
     catalog_path: &Path,
     plan: &Plan,
     deployed: &DeployedState,
-) -> Result<usize, ErrorMessage> {
-    let file = AcceptedFile::new(path, deployed.baseline.requested_version.as_ref())?;
-    let added = file.record(&plan.missing_accept_lines(&file.catalog_name(catalog_path)))?;
+) -> Result<usize, Notice> {
+    let nothing_recorded = |why: ErrorMessage| Notice::new("Nothing was recorded", why);
+    let file =
+        AcceptedFile::new(path, deployed.baseline.requested_version.as_ref()).map_err(nothing_recorded)?;
+    let lines = plan.missing_accept_lines(&file.catalog_name(catalog_path));
+    let added = file.record(&lines).map_err(nothing_recorded)?;
+
     // Nothing would read the file unless `modelcap.toml` names it.
     if deployed.setup.project().accepted.is_none() {
-        ProjectEdit { accepted: Some(path.to_owned()), ..ProjectEdit::default() }.write(catalog_path)?;
+        let edit = ProjectEdit { accepted: Some(path.to_owned()), ..ProjectEdit::default() };
+        edit.write(catalog_path).map_err(|why| {
+            Notice::new("Recorded, but modelcap.toml doesn't name the accepted file yet", why)
+        })?;
     }
     Ok(added)
 }

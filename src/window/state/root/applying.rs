@@ -51,12 +51,13 @@ impl App {
         self.machine.find_eigent_again();
         let local = self.machine.local_eigent();
         let rollout = Rollout::for_machine(&local, &request, &approval)?;
-        let mut dialog = ApplyDialog { request, approval, overruled: None, rollout };
+        let mut dialog = ApplyDialog { request, approval, overruled_stop: None, rollout };
         for _ in 0..MAX_APPROVALS {
             let Some(stop) = &dialog.rollout.stop else { break };
             // No approval overrules some stops, such as a catalog that Eigent would reject.
             let Some(needed) = stop.approval_needed() else { break };
-            dialog.overruled = Some(stop.clone());
+            // Remembering the stop makes the dialog show it, and label its button "Apply anyway".
+            dialog.overruled_stop = Some(stop.clone());
             dialog.rollout = Rollout::for_machine(&local, &dialog.request, &needed)?;
             dialog.approval = needed;
         }
@@ -87,7 +88,7 @@ impl App {
         if current.rollout.stop.is_some() || !look_the_same(&current.rollout, &shown.rollout) {
             // With the approval given, the first stop doesn't come up again, but the dialog must still say
             // "Apply anyway".
-            current.overruled = current.overruled.or(shown.overruled);
+            current.overruled_stop = current.overruled_stop.or(shown.overruled_stop);
             return self.show_apply_dialog(Ok(current));
         }
 
@@ -103,7 +104,7 @@ impl App {
         // The Doctor dialog describes the machine as it was.
         self.dialogs.retain(|other| !matches!(other, Dialog::Doctor(_)));
         self.machine.find_eigent_again();
-        self.read_deployment_again();
+        self.reread_deployed_state();
         if self.shows_replaced_catalog(&dialog.request) {
             self.open_applied_catalog(dialog);
         }
@@ -136,7 +137,10 @@ impl App {
                 self.start_loads(Queue::Automatic, vec![self.document_load(path, override_to_add)]);
             }
             // Eigent reads no file now, and uses its built-in catalog.
-            None => self.leave(NextDocument::switch_to(Example::BuiltIn.session(&self.machine.rules()))),
+            None => {
+                let built_in = Example::BuiltIn.session(&self.machine.rules());
+                self.leave(NextDocument::switch_to(built_in));
+            }
         }
     }
 

@@ -1,8 +1,7 @@
 //! Opening the dialog that asks which model a deployment runs, and using its answer.
 //!
-//! The dialog's answer is a [`StartingPoint`], from which an entry gets its efforts and transports: a known
-//! model, an entry to copy or a custom model. The model that a deployment runs is called its *base*, so
-//! `usable_base` and `set_group_base` deal in starting points too.
+//! The model that a deployment runs is called its *base*. The dialog's answer has the type [`StartingPoint`],
+//! because a new entry starts from its efforts. It is a known model, an entry to copy or a custom model.
 //!
 //! The answer goes to a group of rows on the Import page, to a newly added entry, or to a *trial*, which is
 //! an override that the user tries on the Inspect page.
@@ -16,19 +15,13 @@ use crate::upstream::eigent::Scope;
 use crate::window::state::base_picker::BasePicker;
 use crate::window::state::dialog::{ChooseModel, Dialog, ModelFor};
 use crate::window::state::open::editing::Operation;
-use crate::window::state::open::proposing::rebased_entry;
+use crate::window::state::open::proposing::entry_remade_for;
 
 impl App {
     /// Opens the dialog for the deployment whose platform and name are `scope`. `subject` says what the
-    /// answer is for. A given `starting_point` is chosen at first.
-    fn ask_for_model(
-        &mut self,
-        subject: ModelFor,
-        title: Shown,
-        scope: Scope,
-        starting_point: Option<StartingPoint>,
-    ) {
-        let mut picker = BasePicker::new(starting_point);
+    /// answer is for. A given `base` is chosen at first.
+    fn ask_for_model(&mut self, subject: ModelFor, title: Shown, scope: Scope, base: Option<StartingPoint>) {
+        let mut picker = BasePicker::new(base);
         picker.deployment = scope.model.to_string();
         self.dialogs
             .push(Dialog::ChooseModel(Box::new(ChooseModel { subject, title, scope, picker })));
@@ -36,12 +29,12 @@ impl App {
 
     /// Asks about the group that `row` belongs to on the Import page. Rows that are listed with the same base
     /// form one group, so that one answer settles them all. A row with no base is a group of its own.
-    pub(super) fn choose_model_for_group(&mut self, row: &Row, starting_point: Option<StartingPoint>) {
+    pub(super) fn choose_model_for_group(&mut self, row: &Row, base: Option<StartingPoint>) {
         let title = match row.base() {
             Some(base) => Shown::name(base),
             None => row.scope().shown(),
         };
-        self.ask_for_model(ModelFor::Imported(row.group_key()), title, row.scope().clone(), starting_point);
+        self.ask_for_model(ModelFor::Imported(row.group_key()), title, row.scope().clone(), base);
     }
 
     /// Asks about the override that Inspect is about to try. A model starts as chosen only if it is known for
@@ -55,7 +48,7 @@ impl App {
 
     /// Asks about the selected entry, which the answer will replace except for its platform and name. This is
     /// meant for a newly added entry. That isn't checked here, but only such an entry shows the button.
-    pub(super) fn choose_model(&mut self) {
+    pub(super) fn choose_model_for_new_entry(&mut self) {
         let scene = self.scene();
         let Some(written_entry) = scene.selected_written_entry() else { return };
         let Some(scope) = written_entry.parsed.scope().cloned() else { return };
@@ -65,21 +58,18 @@ impl App {
     }
 
     pub(super) fn use_chosen_model(&mut self, dialog: &ChooseModel) {
-        // `scene` is the state that is only read, and `inputs` is the state that may be changed.
-        let (scene, inputs) = self.split();
+        let (scene, inputs) = self.scene_and_inputs();
         match (&dialog.subject, dialog.picker.usable_base()) {
             // For a group, `None` takes an earlier answer back.
-            (ModelFor::Imported(key), starting_point) => {
-                inputs.pages.importer.set_group_base(&scene, key, starting_point)
-            }
-            (ModelFor::NewEntry(id), Some(starting_point)) => {
-                if let Some(proposal) = rebased_entry(scene.session, *id, &starting_point) {
+            (ModelFor::Imported(key), base) => inputs.pages.importer.set_group_base(&scene, key, base),
+            (ModelFor::NewEntry(id), Some(base)) => {
+                if let Some(proposal) = entry_remade_for(scene.session, *id, &base) {
                     self.edit(Operation::Propose(proposal));
                 }
             }
-            (ModelFor::Trial, Some(starting_point)) => {
+            (ModelFor::Trial, Some(base)) => {
                 let (platform, name) = dialog.scope.written();
-                let new = starting_entry(&starting_point, platform, name, scene.models());
+                let new = starting_entry(&base, platform, name, scene.models());
                 inputs.pages.inspector.begin_trial(&new.entry, new.notes);
             }
             // Without a model, there is nothing to make an entry from.

@@ -60,9 +60,11 @@ impl App {
             PromptKind::Compare(_) => self.fill_in_compare_prompt(&first),
             // The reference is the catalog that an open override is compared with.
             PromptKind::Reference => self.read_reference(first),
-            PromptKind::EigentFolder(then) => self.locate_eigent(first, then),
+            PromptKind::EigentFolder(needed_for) => self.locate_eigent(first, needed_for),
             PromptKind::Journal => self.read_journals(all),
+            // An inventory is a list of deployments.
             PromptKind::Inventory => self.read_lists(all),
+            // A case is all that a customer has sent to support, such as logs.
             PromptKind::Case => self.read_case_files(all),
         }
     }
@@ -72,9 +74,9 @@ impl App {
     fn fill_in_compare_prompt(&mut self, path: &Path) {
         let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last_mut() else { return };
         prompt.typed = path.display().to_string();
-        // `VersionKind` is the prompt's tab. The tab for Eigent's built-in catalog takes a file too, so it
-        // stays.
-        if prompt.purpose != PromptKind::Compare(VersionKind::Eigents) {
+        // The prompt has a tab for each `VersionKind`. It turns to the File tab, unless it is on the one for
+        // Eigent's built-in catalog, which takes a file too.
+        if prompt.purpose != PromptKind::Compare(VersionKind::BuiltIn) {
             prompt.purpose = PromptKind::Compare(VersionKind::File);
         }
     }

@@ -8,11 +8,12 @@ use std::path::PathBuf;
 
 use super::state::App;
 use crate::base::error::ErrorMessage;
+use crate::base::redact::Shown;
 use crate::catalog::plan::BaselineVersion;
 use crate::catalog::proposal::PromotionKind;
 use crate::system::project::OtherVersion;
 use crate::window::state::dialog::Dialog;
-use crate::window::state::loading::{Load, Queue};
+use crate::window::state::loading::{Load, LoadWorker, Queue};
 use crate::window::state::notice::Notice;
 use crate::window::state::promoting::PromoteDialog;
 use crate::window::state::review::ReviewTab;
@@ -55,14 +56,15 @@ impl App {
             let source = source.clone();
             let file = file.clone();
             let rules = self.document.session.rules.clone();
-            move |_: &_| {
+            move |_worker: &LoadWorker<App>| {
                 let version = source.read(file.as_deref(), &rules)?;
                 // Before the file existed, Eigent used its built-in catalog.
                 Ok(version.unwrap_or_else(|| BaselineVersion::built_in(&rules)))
             }
         };
         Load::new("compare with", &source.label(), read, move |app: &mut Self, version| {
-            if app.accept_version(version, &source, file).is_some() {
+            if app.check_comparable(&version, file) {
+                app.name_files_apart(&source);
                 app.document.baseline = Some(source);
             }
         })
@@ -74,47 +76,46 @@ impl App {
             let source = source.clone();
             let file = file.clone();
             let rules = self.document.session.rules.clone();
-            move |_: &_| {
+            move |_worker: &LoadWorker<App>| {
                 let version = source.read(file.as_deref(), &rules)?;
                 version.ok_or(ErrorMessage::from("it doesn't have this file"))
             }
         };
-        Load::new("compare with", &source.label(), read, move |app: &mut Self, version| {
-            if let Some(version) = app.accept_version(version, &source, file) {
+        Load::new("compare with", &source.label(), read, move |app: &mut Self, mut version| {
+            if app.check_comparable(&version, file) {
+                if let Some(name) = app.name_files_apart(&source) {
+                    version.label = name;
+                }
                 let dialog = PromoteDialog::new(&app.document.session, version, kind);
                 app.dialogs.push(Dialog::Promote(Box::new(dialog)));
             }
         })
     }
 
-    /// Returns `version` with the label that the window shows for it. `read_for` is the file that was open
-    /// when the reading began. Returns `None` if another file is open by now, or if only one of the two is a
-    /// catalog.
-    fn accept_version(
-        &mut self,
-        mut version: BaselineVersion,
-        source: &OtherVersion,
-        read_for: Option<PathBuf>,
-    ) -> Option<BaselineVersion> {
+    /// Whether `version` can be compared with the open file. If they are of different kinds, the user is
+    /// told. `read_for` is the file that was open when the reading began.
+    fn check_comparable(&mut self, version: &BaselineVersion, read_for: Option<PathBuf>) -> bool {
         let session = &self.document.session;
         if read_for != session.path {
-            return None;
+            return false;
         }
         if !version.is_built_in && version.document.is_catalog() != session.document.is_catalog() {
             let title = format!("Can't compare with {}", version.label);
             self.fail(Notice::new(title, "one is a catalog and the other an override"));
-            return None;
+            return false;
         }
-        if let OtherVersion::File(path) = source {
-            // `name_of` tells a file apart from the noted files of the same name.
-            self.machine.note_consulted(path);
-            version.label = self.machine.name_of(path);
-            // If both files have the same name, the open one now needs its folder in its name too.
-            if let Some(own_path) = &session.path {
-                let name = self.machine.name_of(own_path);
-                self.document.change(|session| session.name = name);
-            }
+        true
+    }
+
+    /// If `source` is a file, returns the name to show for it. Two files that are both called `team.json` are
+    /// shown as `old/team.json` and `new/team.json`, so the open file's name may change too.
+    fn name_files_apart(&mut self, source: &OtherVersion) -> Option<Shown> {
+        let OtherVersion::File(path) = source else { return None };
+        self.machine.note_consulted(path);
+        if let Some(own_path) = &self.document.session.path {
+            let own_name = self.machine.name_of(own_path);
+            self.document.change(|session| session.name = own_name);
         }
-        Some(version)
+        Some(self.machine.name_of(path))
     }
 }

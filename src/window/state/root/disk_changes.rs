@@ -20,7 +20,7 @@ const CANNOT_MERGE: &str =
 
 impl App {
     /// Takes in a change that the file's watcher has seen. This runs before every frame.
-    pub(super) fn follow_disk(&mut self) {
+    pub(super) fn take_in_disk_change(&mut self) {
         let Some(disk_change) = self.document.follow_disk(&self.jobs) else { return };
         if let Some(notice) = disk_change.notice() {
             self.tell(notice);
@@ -38,7 +38,8 @@ impl App {
         if was_saving && disk_change != DiskChange::TextUnchanged {
             self.fail(Notice::new("Not saved yet", JUST_CHANGED));
         } else {
-            // If the file is in conflict now, the user is asked about it as it stands.
+            // Either the conflict dialog was open, or the editor's text is as it was. In both cases the file
+            // may be in conflict with the edits now, and the user is then asked about the new conflict.
             self.review_conflict();
         }
     }
@@ -65,7 +66,7 @@ impl App {
     }
 
     /// Opens the dialog for a conflict with the file on disk, or for git's conflict markers in it. A merge
-    /// that leaves nothing to choose is applied at once, and without a conflict nothing happens.
+    /// that leaves nothing to choose is applied at once. Broken syntax that can't be merged gets a message.
     pub(super) fn review_conflict(&mut self) {
         match Resolution::of(&self.document.session) {
             Some(resolution) if resolution.choices.is_empty() => self.resolve(&resolution),

@@ -20,28 +20,61 @@ use crate::window::state::undo::{Direction, NextStep, UndoSubject};
 
 impl App {
     pub fn act(&mut self, action: Action) {
-        // A flow can be given a further step for when it ends, such as quitting after a save.
-        // The `None` that is passed to `open_prompt`, `open_file` and `save` means that nothing follows.
+        // A flow can be given a further step for when it ends, such as quitting after a save. The `None` that
+        // is passed to `open_prompt`, `open_file` and `save` means that nothing follows.
         match action {
+            // Editing the open document.
             Action::Edit(operation) => self.edit(operation),
             Action::Step(direction) => self.step(direction),
             Action::Navigate(navigation) => self.navigate(navigation),
             Action::Fix(problem) => self.fix(problem),
             Action::AddAndName(proposal) => self.add_and_name(proposal),
             Action::ApplyProposal(proposal) => self.apply_proposal(proposal),
-            Action::InspectCustomerSetup(setup) => self.inspect_customer_setup(setup.map(|setup| *setup)),
-
-            Action::RecordAccepted => self.record_accepted(),
-            Action::WriteProject => self.write_project(),
             Action::AddToCatalog(entry) => self.add_override_to_catalog(entry),
-            Action::Show(page) => self.show(page),
+            Action::AddDeployment => self.dialogs.push(Dialog::Register(Box::default())),
+            Action::ChooseModel => self.choose_model_for_new_entry(),
+            Action::ReplacePlaceholders => self.replace_placeholders(),
+
+            // Opening and saving.
+            Action::Prompt(purpose) => self.open_prompt(purpose, None),
+            Action::OpenFile(path) => self.open_file(path, None),
+            Action::OpenExample(example) => self.open_example(example),
+            Action::OpenCopy(name, document) => {
+                self.open_without_file(Session::new(name, None, *document, &self.machine.rules()))
+            }
+            Action::OpenEigentCatalog => self.open_eigent_catalog(),
+            Action::OpenAndUpdate(path) => self.open_and_update(path),
+            Action::Dropped(paths) => self.use_dropped_files(paths),
+            // This stops reading every file, except those that a prompt is waiting for.
+            Action::CancelLoading => self.loads.retain(|queue| matches!(queue, Queue::Prompt(_))),
+            Action::Save => self.save(None),
+            Action::Quit => self.leave(NextDocument::Quit),
+            Action::ReviewConflict => self.review_conflict(),
+
+            // The files that are read beside the open one: Eigent's databases of tasks (journals), and the
+            // catalog that an open override is compared with.
+            Action::ReadJournal(path) => self.use_paths(PromptKind::Journal, vec![path]),
+            Action::ForgetJournals => self.references.journals.clear(),
+            Action::ForgetReference => self.references.set_behind_override(None),
+
+            // The Review sheet, which shows what the edits do to tasks.
             Action::Review(tab) => self.open_review(tab),
             Action::CloseReview => self.close_review(),
+            Action::RecordAccepted => self.record_accepted(),
+            Action::WriteProject => self.write_project(),
+            // Resetting this state makes it read the file's git history again.
+            Action::ReadHistory => self.document.history = Default::default(),
+            Action::CancelHistory => self.document.history.cancel(),
+            Action::Restore => self.offer_to_restore(),
+
+            // The Inspect and Explain pages.
+            Action::Show(page) => self.show(page),
             Action::ShowInspector(tab) => {
                 self.show(Page::Inspect);
                 self.pages.inspector.show_tab(tab);
             }
             Action::Inspect(question) => self.inspect(&question),
+            Action::InspectCustomerSetup(setup) => self.inspect_customer_setup(setup.map(|setup| *setup)),
             Action::TryOverride(question) => self.try_override(&question),
             Action::TryOverrideForQuestion => self.try_override_for_question(),
             Action::SaveOverride => self.save_override(),
@@ -49,52 +82,32 @@ impl App {
             Action::DropOverride => self.pages.inspector.set_trial(String::new()),
             Action::NewCase => self.start_new_case(),
 
-            Action::Prompt(purpose) => self.open_prompt(purpose, None),
-            Action::ReadJournal(path) => self.use_paths(PromptKind::Journal, vec![path]),
-            Action::Dropped(paths) => self.use_dropped_files(paths),
-            // A load is a file that is being read. A prompt's loads go on until the prompt closes.
-            Action::CancelLoading => self.loads.retain(|queue| matches!(queue, Queue::Prompt(_))),
-            Action::OpenFile(path) => self.open_file(path, None),
-            Action::OpenExample(example) => self.open_example(example),
-            Action::OpenCopy(name, document) => {
-                self.open_without_file(Session::new(name, None, *document, &self.machine.rules()))
-            }
-            Action::OpenEigentCatalog => self.open_eigent_catalog(),
-            Action::Save => self.save(None),
-            Action::Quit => self.leave(NextDocument::Quit),
-            Action::ReviewConflict => self.review_conflict(),
-
-            // This forgets the catalog that the open override is compared with.
-            Action::ForgetReference => self.references.set_behind_override(None),
-            Action::ForgetJournals => self.references.journals.clear(),
-            Action::AddDeployment => self.dialogs.push(Dialog::Register(Box::default())),
+            // The Import page, which compares the catalog with the team's lists of deployments.
             Action::ChooseModelForGroup(row, base) => self.choose_model_for_group(&row, base),
-            Action::ReplacePlaceholders => self.replace_placeholders(),
-            Action::ChooseModel => self.choose_model(),
+            Action::NeedsNoEntry(pattern) => self.add_to_no_entry(&pattern),
+            Action::TakeRenaming(renaming) => self.take_renaming(&renaming),
+            Action::Sync => self.sync(),
 
-            Action::OpenAndUpdate(path) => self.open_and_update(path),
+            // Verify, which asks deployments which efforts they take.
             Action::Verify(entries) => self.verify_entries(entries),
             Action::VerifyName(scope) => self.verify_name(scope),
             Action::VerifyRows(rows) => self.verify_rows(&rows),
             Action::VerifyAllListed => self.verify_all_listed(),
             Action::StartVerifying => self.start_verifying(),
-            Action::NeedsNoEntry(pattern) => self.add_to_no_entry(&pattern),
-            Action::ApplyToMachine(request) => self.offer_to_apply(request, Approval::default()),
             Action::RecordRows(rows) => self.record_rows(rows),
-            Action::TakeRenaming(renaming) => self.take_renaming(&renaming),
-            Action::Sync => self.sync(),
+
+            // This machine's Eigent.
+            Action::ApplyToMachine(request) => self.offer_to_apply(request, Approval::default()),
             Action::UpdateMachine => self.update_machine(),
-            Action::Restore => self.offer_to_restore(),
-            Action::CancelHistory => self.document.history.cancel(),
-            // Resetting this state makes it read the file's git history again.
-            Action::ReadHistory => self.document.history = Default::default(),
             Action::Doctor => self.examine(),
+            Action::SetRelease(release) => self.set_release(release),
+
+            // The window itself.
             Action::Palette => self.dialogs.push(Dialog::Palette { query: String::new(), row: 0 }),
             Action::Help(code) => self.dialogs.push(Dialog::Help(code)),
             Action::Glossary => self.dialogs.push(Dialog::Glossary),
             Action::About => self.dialogs.push(Dialog::About),
             Action::SetTheme(theme) => self.machine.change_settings(|settings| settings.theme = theme),
-            Action::SetRelease(release) => self.set_release(release),
             Action::Tell(notice) => self.tell(notice),
         }
     }
@@ -171,7 +184,6 @@ impl App {
         let version = release.map(|release| release.version.to_owned());
         self.machine
             .change_settings(|settings| settings.eigent_version.clone_from(&version));
-        // The open document is checked again if the release's rules differ.
-        self.follow_rules();
+        self.recheck_if_release_changed();
     }
 }

@@ -10,7 +10,7 @@ impl App {
     /// Looks for Eigent again, and shows the doctor's findings.
     pub(super) fn examine(&mut self) {
         self.machine.find_eigent_again();
-        self.follow_rules();
+        self.recheck_if_release_changed();
 
         let home = self.machine.host.eigent.clone();
         let folder = self.machine.settings.eigent_folder.clone();
@@ -25,7 +25,7 @@ impl App {
 
     /// Gives the open document the rules that apply now. Call it after the release or the installation has
     /// changed.
-    pub(super) fn follow_rules(&mut self) {
+    pub(super) fn recheck_if_release_changed(&mut self) {
         let session = &self.document.session;
         let rules = self.machine.local_eigent().rules_for(session.deployed.setup.project());
         let shows_built_in = session.is_built_in() && !session.is_edited();

@@ -6,11 +6,13 @@
 //! version that is deployed today, and looks for interrupted tasks in the *journals*, Eigent's databases of
 //! tasks.
 
+use std::path::PathBuf;
+
 use super::other_files::list_load;
 use super::state::App;
 use crate::window::state::dialog::Dialog;
 use crate::window::state::loading::Queue;
-use crate::window::state::open::deployment::SetupChoices;
+use crate::window::state::open::deployed::SetupChoices;
 use crate::window::state::review::ReviewTab;
 
 impl App {
@@ -29,36 +31,39 @@ impl App {
 
     /// Starts reading the baseline, `modelcap.toml` and the journals again if a file or one of the user's
     /// choices has changed, and gives the result to the open document once it arrives.
-    pub(super) fn follow_deployment(&mut self) {
-        // A watched file has changed, perhaps because Eigent was upgraded. `follow_rules` has the document
-        // checked by the release of Eigent that applies now.
-        if self.document.deployment_follower.is_outdated() {
+    pub(super) fn refresh_deployed_state(&mut self) {
+        // A watched file has changed, perhaps because Eigent was upgraded.
+        if self.document.deployed_watcher.is_outdated() {
             self.machine.find_eigent_again();
-            self.follow_rules();
+            self.recheck_if_release_changed();
         }
         let choices = self.setup_choices();
         let Some(deployed) =
             self.document
-                .deployment_follower
+                .deployed_watcher
                 .poll(choices, &self.machine.host.eigent, &self.jobs)
         else {
             return;
         };
 
-        // A pattern in `modelcap.toml` may match a list of deployments that it didn't match before.
-        let known_lists = &self.document.session.deployed.inventory_files;
-        let new_lists = deployed.inventory_files.iter().filter(|file| !known_lists.contains(file));
-        let loads = new_lists.cloned().map(list_load).collect();
-        self.start_loads(Queue::Automatic, loads);
-
+        self.load_new_inventories(&deployed.inventory_files);
         self.document.change(|session| session.set_deployed(deployed));
         // The `modelcap.toml` that was just read may name another release.
-        self.follow_rules();
+        self.recheck_if_release_changed();
+    }
+
+    /// Starts reading each inventory (a list of a team's models) that `modelcap.toml` didn't name before.
+    fn load_new_inventories(&mut self, files: &[PathBuf]) {
+        let known_files = &self.document.session.deployed.inventory_files;
+        let new_files = files.iter().filter(|file| !known_files.contains(file));
+        let loads = new_files.cloned().map(list_load).collect();
+        // The user didn't ask for these, so an error in this queue gets only a passing notice.
+        self.start_loads(Queue::Automatic, loads);
     }
 
     /// Reads the open file's history in git. Reading every commit is slow, so it happens only while the
     /// History tab is showing.
-    pub(super) fn follow_history(&mut self) {
+    pub(super) fn refresh_git_history(&mut self) {
         if let Some(Dialog::Review { review, .. }) = self.dialogs.last()
             && review.tab == ReviewTab::History
         {

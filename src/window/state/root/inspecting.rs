@@ -51,7 +51,7 @@ impl App {
             return self.tell("Type the platform and the model first.");
         }
         // `split` lends out the window's state twice: `scene` to read, and `inputs` to change.
-        let (scene, inputs) = self.split();
+        let (scene, inputs) = self.scene_and_inputs();
         let is_model_known = inputs.pages.inspector.try_override(question, &scene);
         if !is_model_known {
             // There is nothing to make the override from, so a dialog asks which model this is.
@@ -80,7 +80,7 @@ impl App {
 
     /// The question in Inspect's form, or `None` while that is incomplete or invalid.
     fn inspected_question(&mut self) -> Option<Question> {
-        let (scene, inputs) = self.split();
+        let (scene, inputs) = self.scene_and_inputs();
         inputs.pages.inspector.reading(&scene).question.clone()
     }
 }

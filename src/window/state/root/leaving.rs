@@ -2,6 +2,8 @@
 //!
 //! With unsaved edits, the user is asked first. Once those are saved or given up, their *draft*, the copy
 //! that is kept in case of a crash, is deleted.
+//!
+//! An *override* is a file with a single entry. The user may be leaving one in order to add it to a catalog.
 
 use super::state::App;
 use crate::catalog::proposal::Proposal;
@@ -35,9 +37,10 @@ impl App {
         self.document.draft.clear();
         match next {
             NextDocument::Quit => self.may_quit = true,
-            NextDocument::Switch { session, addition, draft_lock } => {
+            NextDocument::Switch { session, override_to_add, draft_lock } => {
                 self.replace_document(*session, draft_lock);
-                let Some(entry) = addition else { return };
+                let Some(entry) = override_to_add else { return };
+                // The user has just chosen this file for the override, so they aren't asked for another.
                 if self.document.session.document.has_models_list() {
                     self.add_override_to_catalog(entry);
                 } else {
@@ -63,7 +66,8 @@ impl App {
         let old = std::mem::replace(&mut self.document, OpenDocument::new(session, draft, &self.jobs));
         self.compare_override_with(&old.session);
 
-        // Whatever was about the old document goes with it.
+        // Whatever was about the old document goes with it: the reading of its other versions, and its
+        // dialogs.
         self.loads.cancel(Queue::OtherVersions);
         self.dialogs
             .retain(|dialog| matches!(dialog, Dialog::Recover(..) | Dialog::Message(_)));
@@ -78,7 +82,7 @@ impl App {
         });
     }
 
-    /// If an override (a file with a single entry) has just been opened, makes `old` the catalog that it is
+    /// If an override has just been opened, makes `old` the catalog that it is
     /// compared with. An override is most likely meant for the catalog that was open just before it.
     fn compare_override_with(&mut self, old: &Session) {
         let is_override = !self.document.session.document.is_catalog();

@@ -42,7 +42,7 @@ impl App {
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Prompt { .. }));
         self.machine.find_eigent_again();
         // This gives the open document the release and the built-in catalog of the Eigent that was found.
-        self.follow_rules();
+        self.recheck_if_release_changed();
 
         if !self.machine.has_eigents_catalog() {
             // `examine` opens the Doctor dialog, which says why this folder has no catalog to use.
@@ -53,7 +53,7 @@ impl App {
             AfterLocating::TakeItsEntries => {
                 let session = &self.document.session;
                 if session.is_built_in() && !session.is_edited() {
-                    // `follow_rules` has swapped the open catalog for the real one already.
+                    // `recheck_if_release_changed` has swapped the open catalog for the real one already.
                     self.tell("This is now your Eigent's own catalog.");
                 } else {
                     self.offer_eigents_entries();

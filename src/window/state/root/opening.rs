@@ -14,31 +14,33 @@ use crate::system::{Folders, files, paths};
 use crate::upstream::eigent::Entry;
 use crate::window::state::dialog::{Dialog, NextDocument};
 use crate::window::state::example::Example;
-use crate::window::state::loading::{Load, Queue};
+use crate::window::state::loading::{Load, LoadWorker, Queue};
 use crate::window::state::notice::Notice;
 use crate::window::state::open::draft::{self, Recovered};
 use crate::window::state::open::session::{Session, file_name};
 use crate::window::state::scene::Page;
 
 impl App {
-    /// Opens the file and shows it. If there is an `addition`, that override is then added to it.
-    pub(super) fn open_file(&mut self, path: PathBuf, addition: Option<Box<Entry>>) {
-        let load = self.document_load(paths::absolute(path), addition).then(Self::show_opened_file);
+    /// Opens the file and shows it. If there is an `override_to_add`, that override is then added to it.
+    pub(super) fn open_file(&mut self, path: PathBuf, override_to_add: Option<Box<Entry>>) {
+        let load = self
+            .document_load(paths::absolute(path), override_to_add)
+            .then(Self::show_opened_file);
         self.cancel_opening();
         self.start_loads(Queue::Opening, vec![load]);
     }
 
     /// Reads the file and makes it the open document, without changing the page.
-    pub(super) fn document_load(&self, path: PathBuf, addition: Option<Box<Entry>>) -> Load<Self> {
+    pub(super) fn document_load(&self, path: PathBuf, override_to_add: Option<Box<Entry>>) -> Load<Self> {
         let rules = self.machine.rules();
         let name = file_name(&path);
-        let read = move |_: &_| {
+        let read = move |_worker: &LoadWorker<App>| {
             let forced_kind = None;
             let document = files::open(&path, forced_kind).map_err(ErrorMessage::new)?;
             Ok(Box::new(Session::new(file_name(&path), Some(path), document, &rules)))
         };
         Load::new("open", &name, read, |app: &mut Self, session| {
-            app.leave(NextDocument::Switch { session, addition, draft_lock: None });
+            app.leave(NextDocument::Switch { session, override_to_add, draft_lock: None });
         })
     }
 
@@ -87,7 +89,7 @@ impl App {
     /// Offers to recover each draft that no running Modelcap is using. A draft is a copy of unsaved edits,
     /// and is locked while it is in use.
     pub(super) fn look_for_drafts(&mut self, folders: Folders) {
-        let read = move |_: &_| drafts::lock_orphans(&folders);
+        let read = move |_worker: &LoadWorker<App>| drafts::lock_orphans(&folders);
         let load = Load::new("read", "the drafts", read, Self::offer_drafts);
         self.start_loads(Queue::Other, vec![load.in_background()]);
     }
@@ -105,7 +107,7 @@ impl App {
     pub(super) fn recover_draft(&mut self, draft_lock: DraftLock, stored: Draft) {
         let rules = self.document.session.rules.clone();
         let name = Shown::id(&stored.name);
-        let read = move |_: &_| Ok(draft::recover(stored, &rules));
+        let read = move |_worker: &LoadWorker<App>| Ok(draft::recover(stored, &rules));
         let load = Load::new("use", &name, read, |app: &mut Self, recovered| {
             app.open_recovered(recovered, draft_lock);
         });
@@ -122,7 +124,7 @@ impl App {
         let first_changed = session.comparison().changes().first().map(|change| change.scope().clone());
         self.leave(NextDocument::Switch {
             session: Box::new(session),
-            addition: None,
+            override_to_add: None,
             draft_lock: Some(draft_lock),
         });
         self.document.select_first_of(first_changed.as_slice());

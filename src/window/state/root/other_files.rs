@@ -46,7 +46,7 @@ impl App {
         let read = {
             let path = path.clone();
             let rules = self.document.session.rules.clone();
-            move |_: &_| read_valid_catalog(&path, &rules)
+            move |_worker: &LoadWorker<App>| read_valid_catalog(&path, &rules)
         };
         let load = Load::new("use", &name, read, move |app: &mut Self, checked| {
             let name = app.machine.name_of(&path);
@@ -60,7 +60,10 @@ impl App {
 /// tasks each edit is judged against.
 pub(super) fn journal_load(path: PathBuf) -> Load<App> {
     let name = file_name(&path);
-    let read = move |_: &_| match journal::read_named(std::slice::from_ref(&path)).named_path_errors.pop() {
+    let read = move |_worker: &LoadWorker<App>| match journal::read_named(std::slice::from_ref(&path))
+        .named_path_errors
+        .pop()
+    {
         Some(fault) => Err(fault),
         None => Ok(path),
     };
@@ -72,7 +75,7 @@ pub(super) fn journal_load(path: PathBuf) -> Load<App> {
 
 pub(super) fn list_load(path: PathBuf) -> Load<App> {
     let name = file_name(&path);
-    let read = move |_: &_| {
+    let read = move |_worker: &LoadWorker<App>| {
         let file = files::read_within(&path, inventory::MAX_BYTES).map_err(ErrorMessage::new)?;
         let inventory = read_inventory(&path, &file.text).map_err(ErrorMessage::new)?;
         Ok((path, inventory))

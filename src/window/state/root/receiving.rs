@@ -17,14 +17,14 @@ const QUEUES_ASKED_FOR: [Queue; 4] = [Queue::Opening, Queue::OtherVersions, Queu
 
 impl App {
     pub fn receive(&mut self) {
-        self.follow_disk();
+        self.take_in_disk_change();
         self.cancel_loads_of_closed_prompts();
         self.finish_loads();
-        self.pages.importer.lists.follow(&self.jobs);
+        // These are the Import page's lists of deployments.
+        self.pages.importer.lists.reread_changed_files(&self.jobs);
         self.poll_top_dialog();
-        // The deployment is the catalog's surroundings: `modelcap.toml`, this machine's Eigent and so on.
-        self.follow_deployment();
-        self.follow_history();
+        self.refresh_deployed_state();
+        self.refresh_git_history();
     }
 
     fn cancel_loads_of_closed_prompts(&mut self) {

@@ -15,7 +15,7 @@ use crate::system::project::OtherVersion;
 use crate::system::setup::Setup;
 use crate::window::state::dialog::{Dialog, NextDocument};
 use crate::window::state::notice::Notice;
-use crate::window::state::open::deployment::{DeployedState, SetupChoices};
+use crate::window::state::open::deployed::{DeployedState, SetupChoices};
 use crate::window::state::prompt::PromptKind;
 use crate::window::state::review::Review;
 use crate::window::state::saving::{PendingSave, SaveOutcome, is_open_file};
@@ -87,8 +87,8 @@ impl App {
         let mut choices = self.setup_choices();
         let has_no_file_yet = choices.path.is_none();
         if has_no_file_yet && choices.baseline == Some(OtherVersion::Opened) {
-            // A document that never had a file was never deployed as it was opened. With `None`,
-            // `modelcap.toml`, git or this machine decides the baseline.
+            // An example is compared with its own text as it was opened, but no task has started under that
+            // text. With `None`, `modelcap.toml`, git or this machine decides the baseline.
             choices.baseline = None;
         }
         choices
@@ -96,7 +96,8 @@ impl App {
 
     /// Reads the setup for a path other than the open file's, which may belong to another project.
     fn read_setup_around(&self, path: &Path, choices: SetupChoices) -> Setup {
-        // Only the setup is wanted, and the baseline `Opened` brings no earlier version with it.
+        // Only the setup is wanted. `Opened` is the one choice of baseline that needs nothing read from disk
+        // or git.
         let choices_at_path =
             SetupChoices { path: Some(path.to_owned()), baseline: Some(OtherVersion::Opened), ..choices };
         DeployedState::read(&choices_at_path, &self.machine.host.eigent).setup

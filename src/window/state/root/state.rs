@@ -105,7 +105,7 @@ impl App {
     }
 
     /// Lends the state out in two parts: what views may only read, and what they may change.
-    pub fn split(&mut self) -> (Scene<'_>, Inputs<'_>) {
+    pub fn scene_and_inputs(&mut self) -> (Scene<'_>, Inputs<'_>) {
         let OpenDocument { session, place, view, baseline, history, .. } = &mut self.document;
         let depth = self.dialogs.len();
         let scene = Scene {
@@ -127,7 +127,7 @@ impl App {
     }
 
     pub fn scene(&mut self) -> Scene<'_> {
-        self.split().0
+        self.scene_and_inputs().0
     }
 
     pub fn title(&self) -> String {
@@ -181,11 +181,11 @@ impl App {
         }
     }
 
-    /// Has a worker read the baseline, `modelcap.toml` and the journals again, starting before the next
-    /// frame.
-    pub(super) fn read_deployment_again(&mut self) {
-        // A new follower has read nothing yet, so it starts at once.
-        self.document.deployment_follower = Default::default();
+    /// Has a worker read again what the edits are judged against: the catalog in use today, `modelcap.toml`
+    /// and Eigent's tasks. It starts before the next frame.
+    pub(super) fn reread_deployed_state(&mut self) {
+        // A new watcher has read nothing yet, so it starts at once.
+        self.document.deployed_watcher = Default::default();
     }
 
     pub(super) fn close_review(&mut self) {
@@ -220,7 +220,7 @@ impl App {
     }
 
     /// Stores the open file, the page and so on in the settings, for the next start.
-    pub fn remember_place(&mut self) {
+    pub fn remember_for_next_start(&mut self) {
         let session = &self.document.session;
         let left_off = LeftOff {
             file: session.path.clone(),

@@ -13,7 +13,7 @@ const MAX_REMOVALS: usize = 8;
 impl App {
     /// Adds, updates and removes entries as one undo step, and opens Review.
     pub(super) fn sync(&mut self) {
-        let (scene, inputs) = self.split();
+        let (scene, inputs) = self.scene_and_inputs();
         // `ticked` gives what follows from the rows that the user has ticked on the page.
         let sync = inputs.pages.importer.ticked(&scene).sync.clone();
         if sync.proposal.steps.is_empty() {
@@ -35,7 +35,7 @@ impl App {
     /// Opens the Verify dialog, which asks endpoints which efforts they accept, for every listed deployment
     /// that isn't skipped.
     pub(super) fn verify_all_listed(&mut self) {
-        let (scene, inputs) = self.split();
+        let (scene, inputs) = self.scene_and_inputs();
         let deployments = inputs.pages.importer.grouped(&scene);
         let rows: Vec<_> = deployments
             .import

@@ -67,7 +67,7 @@ impl App {
             Some(catalog_path) => edit.write(catalog_path),
             None => Err(format!("{FILE_NAME} goes beside the catalog, so save that first").into()),
         };
-        self.read_deployment_again();
+        self.reread_deployed_state();
         match written {
             Ok(path) => Some(self.machine.name_of(&path)),
             Err(why) => {

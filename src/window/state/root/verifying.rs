@@ -3,6 +3,8 @@
 //! Verify sends small requests to a deployment, such as `azure/prod-luna-eu`, to learn which efforts it
 //! takes, and then proposes an entry that fits. The `Destination` says where that entry goes: into the open
 //! document, back to the dialog that opened Verify, or to a group of rows on the Import page.
+//!
+//! That page shows the team's *lists* of deployments, one for each account.
 
 use super::App;
 use crate::base::redact::Shown;
@@ -39,7 +41,7 @@ impl App {
             }
             _ => Destination::Document,
         };
-        let (scene, inputs) = self.split();
+        let (scene, inputs) = self.scene_and_inputs();
         let importer = &inputs.pages.importer;
         // This table of models also knows which model each listed deployment runs.
         let models = importer.grouped(&scene).import.models.clone();
@@ -93,8 +95,8 @@ impl App {
 
     /// Sends the requests, and remembers the addresses that were typed.
     pub(super) fn start_verifying(&mut self) {
-        let (scene, inputs) = self.split();
-        let Some((Dialog::Verify(verification), _)) = inputs.dialog else { return };
+        let (scene, inputs) = self.scene_and_inputs();
+        let Some((Dialog::Verify(verification), _depth)) = inputs.dialog else { return };
         let addresses = verification.start(&scene);
         self.machine.change_settings(|settings| {
             for address in &addresses {
@@ -105,16 +107,17 @@ impl App {
 
     /// Uses the proposed entries, after the Verify dialog has closed.
     pub(super) fn take_verified(&mut self, verification: &Verification) {
-        let (scene, inputs) = self.split();
+        let (scene, inputs) = self.scene_and_inputs();
         // The picker and a group of rows each ask about one deployment, so they take only the first entry.
         let Some(first_entry) = verification.proposed_entries(&scene).into_iter().next() else { return };
         // What Verify found is also written to `modelcap.toml`, as `[[model]]` rows.
         let model_rows = verification.rows_to_record(&scene);
-        match (&verification.destination, inputs.dialog) {
-            (Destination::Picker, Some((Dialog::Register(register_dialog), _))) => {
+        let dialog_underneath = inputs.dialog.map(|(dialog, _depth)| dialog);
+        match (&verification.destination, dialog_underneath) {
+            (Destination::Picker, Some(Dialog::Register(register_dialog))) => {
                 register_dialog.take_verified(first_entry)
             }
-            (Destination::Picker, Some((Dialog::ChooseModel(choose_dialog), _))) => {
+            (Destination::Picker, Some(Dialog::ChooseModel(choose_dialog))) => {
                 choose_dialog.picker.choose(Some(StartingPoint::Entry(first_entry.into())));
             }
             (Destination::Import(group), _) => {
@@ -124,7 +127,7 @@ impl App {
                     Some(StartingPoint::Entry(first_entry.into())),
                 );
             }
-            _ => {
+            (Destination::Document | Destination::Picker, _) => {
                 let proposal = verification.proposal(&scene);
                 self.apply_proposal(proposal);
             }

@@ -120,7 +120,7 @@ fn caveats(ui: &mut Ui, scene: &Scene, entry: &Entry) {
     // Applying an override writes it into a copy of the catalog, which this machine's Eigent reads. If the
     // open file is that copy, the grid shows the override already.
     let is_applied_copy = session.path.as_deref() == Some(&scene.machine.host.eigent.copy_path());
-    let has_applied_override = session.deployed.following.has_personal_entry(&entry.scope);
+    let has_applied_override = session.deployed.source_status.has_personal_entry(&entry.scope);
     if has_applied_override && !is_applied_copy {
         note(ui, Tone::Accent, "On this machine, the override that you applied is used instead.");
     }

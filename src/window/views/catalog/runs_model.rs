@@ -10,7 +10,7 @@ use crate::catalog::document::WrittenEntry;
 use crate::catalog::impact::ChangeKind;
 use crate::catalog::proposal::StartingPoint;
 use crate::upstream::models::{ModelFacts, Serving};
-use crate::window::state::open::proposing::rebased_entry;
+use crate::window::state::open::proposing::entry_remade_for;
 use crate::window::state::{Action, Session};
 use crate::window::theme::CONTROL_HEIGHT;
 use crate::window::views::actions::Actions;
@@ -84,7 +84,7 @@ fn choice_buttons(
         .accessible_name(format!("Use {}", model.name))
         .clicked(ui);
     if is_accepted
-        && let Some(proposal) = rebased_entry(session, entry.id, &StartingPoint::Model(model.clone()))
+        && let Some(proposal) = entry_remade_for(session, entry.id, &StartingPoint::Model(model.clone()))
     {
         actions.push(proposal);
     }

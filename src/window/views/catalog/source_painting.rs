@@ -158,9 +158,35 @@ pub fn paint_matches(
         let start = caret_rect(output, cursor_at(excerpt, span.start));
         let end = caret_rect(output, cursor_at(excerpt, span.end));
         let outline = if index == current { Stroke::new(stroke::RING, accent) } else { Stroke::NONE };
-        ui.painter()
-            .rect(start.union(end), space::HAIR, tint, outline, StrokeKind::Outside);
+        for rect in rects_between(start, end, output) {
+            ui.painter().rect(rect, space::HAIR, tint, outline, StrokeKind::Outside);
+        }
     }
+}
+
+/// The area of the text between two carets, as one rectangle for each row that it is on.
+fn rects_between(start: Rect, end: Rect, output: &TextEditOutput) -> Vec<Rect> {
+    let is_on_one_row = start.top() == end.top();
+    if is_on_one_row {
+        return vec![start.union(end)];
+    }
+
+    let mut rects = Vec::new();
+    for row in &output.galley.rows {
+        let mut rect = row.rect().translate(output.galley_pos.to_vec2());
+        let middle = rect.center().y;
+        if middle < start.top() || middle > end.bottom() {
+            continue;
+        }
+        if start.y_range().contains(middle) {
+            rect.set_left(start.left());
+        }
+        if end.y_range().contains(middle) {
+            rect.set_right(end.right());
+        }
+        rects.push(rect);
+    }
+    rects
 }
 
 /// The editor's position for a byte offset in the file.

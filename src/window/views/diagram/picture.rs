@@ -43,6 +43,23 @@ pub struct DiagramClicks {
     pub stop: Option<Effort>,
 }
 
+/// A part of the picture that reacts to the pointer.
+struct Area<'a> {
+    part: Part,
+    rect: Rect,
+    /// Its name for a screen reader.
+    label: &'a str,
+}
+
+/// Gives an area its id. The label doesn't, so that a row keeps the focus when its outcome changes.
+#[derive(Clone, Copy, Debug, Hash)]
+enum Part {
+    /// The heading of the stage with this index.
+    Heading(usize),
+    Row(Effort),
+    Stop(Effort),
+}
+
 impl DiagramPicture<'_> {
     pub fn show(self, ui: &mut Ui) -> DiagramClicks {
         let geometry = self.allocate(ui);
@@ -83,7 +100,8 @@ impl DiagramPicture<'_> {
 
             let heading = geometry.stage_heading(stage);
             let label = format!("details of {}", stage.label());
-            if self.area_with_tooltip(ui, heading, &label, stage.meaning()) {
+            let area = Area { part: Part::Heading(stage as usize), rect: heading, label: &label };
+            if self.area_with_tooltip(ui, &area, stage.meaning()) {
                 clicked = clicked.or(Some(stage));
             }
             self.paint_heading(ui, heading, stage);
@@ -125,7 +143,8 @@ impl DiagramPicture<'_> {
         let mut clicked = None;
         for lane in &self.diagram.lanes {
             let sentence = format!("{} {}", lane.asked, lane.phrase);
-            if self.area_with_tooltip(ui, geometry.row(lane.asked), &sentence, &sentence) {
+            let area = Area { part: Part::Row(lane.asked), rect: geometry.row(lane.asked), label: &sentence };
+            if self.area_with_tooltip(ui, &area, &sentence) {
                 clicked = clicked.or(Some(lane.asked));
             }
         }
@@ -155,30 +174,27 @@ impl DiagramPicture<'_> {
         if self.is_small {
             return false;
         }
-        let response = self.clickable_area(ui, rect, &format!("fix {effort}"));
+        let area = Area { part: Part::Stop(effort), rect, label: &format!("fix {effort}") };
+        let response = self.clickable_area(ui, &area);
         response.on_hover_text("What would fix this").clicked()
     }
 
-    /// Gives `rect` a tooltip, and makes it clickable unless the picture is small. Returns whether it was
+    /// Gives an area a tooltip, and makes it clickable unless the picture is small. Returns whether it was
     /// clicked.
-    fn area_with_tooltip(&self, ui: &Ui, rect: Rect, label: &str, tooltip: &str) -> bool {
+    fn area_with_tooltip(&self, ui: &Ui, area: &Area, tooltip: &str) -> bool {
         if self.is_small {
-            let id_salt = (self.name, tooltip);
-            tooltip_over(ui, rect, id_salt, tooltip);
+            tooltip_over(ui, area.rect, (self.name, area.part), tooltip);
             return false;
         }
-        self.clickable_area(ui, rect, label).on_hover_text_at_pointer(tooltip).clicked()
+        self.clickable_area(ui, area).on_hover_text_at_pointer(tooltip).clicked()
     }
 
-    /// Makes `rect` a button that shows only while it is hovered or has the focus.
-    fn clickable_area(&self, ui: &Ui, rect: Rect, label: &str) -> Response {
+    /// Makes an area a button that shows only while it is hovered or has the focus.
+    fn clickable_area(&self, ui: &Ui, area: &Area) -> Response {
         const HOVER_OPACITY: f32 = 0.1;
 
-        // Of a label like "max is clamped to high", only "max" goes into the id. So a row keeps the focus
-        // when its outcome changes.
-        let subject = label.split(" is ").next();
-        let hashable_height = rect.height() as u8;
-        let id = ui.scope_id().with((self.name, subject, hashable_height));
+        let Area { part, rect, label } = *area;
+        let id = ui.scope_id().with((self.name, part));
         let response = ui.interact(rect, id, Sense::click());
         response.widget_info(|| {
             let is_enabled = true;

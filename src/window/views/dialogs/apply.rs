@@ -70,7 +70,7 @@ fn stop_callout(ui: &mut Ui, stop: &StopReason) {
 fn consequences(ui: &mut Ui, scene: &Scene, dialog: &ApplyDialog, shell: &Shell) {
     let rollout = &dialog.rollout;
     // This is what would stop the rollout if the button didn't say "Apply anyway".
-    let overruled_stop = dialog.overruled.as_ref();
+    let overruled_stop = dialog.overruled_stop.as_ref();
     if let Some(stop) = overruled_stop {
         stop_callout(ui, stop);
     }

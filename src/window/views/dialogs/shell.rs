@@ -37,7 +37,7 @@ impl<'a> Shell<'a> {
 
     /// Sets the dialog's width. In a narrow window, a wide dialog gets less than it asks for.
     pub fn set_width(&self, ui: &mut Ui, width: f32) {
-        let room = ui.content_rect().width() - dialog_height::CLEARANCE;
+        let room = ui.content_rect().width() - dialog_width::CLEARANCE;
         let max_width = room.max(dialog_width::NARROWED);
         ui.set_width(width.min(max_width));
     }

@@ -4,6 +4,11 @@
 //! Where that helps, the selected problem comes with the Inspect page's diagram, which follows each effort
 //! from Eigent to the provider. It is drawn for the customer's *setup*: their release, catalog and model
 //! settings.
+//!
+//! The diagram is made from Inspect's *answer* for that setup, and has four *stages*, such as "Client". The
+//! section "Their task, stage by stage" has the details of each. `shows_stages` says whether that section is
+//! open, and `folds` which stages in it are. Opening a stage opens the section, and closing the section
+//! closes them all.
 
 use egui::{Ui, vec2};
 
@@ -35,7 +40,7 @@ pub fn problem_list(ui: &mut Ui, explanations: &[Explanation], explainer: &mut E
         ui.allocate_ui(size, |ui| list.show(ui, |ui, index| problem_row(ui, &explanations[index])));
     if let Some(index) = allocated.inner.picked {
         explainer.selected = index;
-        // The left pane shows the case's texts. With no viewpoint, it goes to the selected problem's line.
+        // This forgets where the user was in the case's texts, so the left pane goes to the problem's line.
         explainer.viewpoint = None;
         redraw(ui);
     }
@@ -68,7 +73,7 @@ pub fn show(
     });
     prose(ui, heading(explanation.why()));
 
-    // There is no answer if its diagram wouldn't show the cause.
+    // This is `None` for a cause that the diagram wouldn't show, such as a wrong key.
     if let Some(worded_answer) = explainer.inspect_answer(explanation) {
         answer::show_answer_picture(
             ui,

@@ -66,7 +66,7 @@ pub fn show(
 fn applied_override_note(ui: &mut Ui, scene: &Scene, scope: &Scope, actions: &Actions) {
     // `following` describes the catalog that has been applied to this machine, in which an applied override
     // is a personal entry.
-    if !scene.session.deployed.following.has_personal_entry(scope) {
+    if !scene.session.deployed.source_status.has_personal_entry(scope) {
         return;
     }
     let text = "You've applied an override for this model to this machine.";

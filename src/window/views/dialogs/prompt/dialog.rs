@@ -86,7 +86,7 @@ fn version_switch(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt) {
     }
     if scene.session.document.is_catalog() {
         // This is Eigent's built-in catalog.
-        options.push((VersionKind::Eigents, "Eigent's"));
+        options.push((VersionKind::BuiltIn, "Eigent's"));
     }
 
     if let Some(chosen) = segmented(ui, "Version", &current, &options) {
@@ -229,7 +229,7 @@ fn take_entries_outcome(prompt: &Prompt) -> Option<DialogOutcome> {
     // `Promote` offers every difference. `Update` offers no removals, since Eigent's catalog has none of the
     // team's entries.
     let promotion_kind = match version_kind {
-        VersionKind::Eigents => PromotionKind::Update,
+        VersionKind::BuiltIn => PromotionKind::Update,
         _ => PromotionKind::Promote,
     };
     Some(DialogOutcome::TakeEntriesFrom(version, promotion_kind))

@@ -78,7 +78,7 @@ fn version_explanation(kind: VersionKind) -> &'static str {
     match kind {
         VersionKind::Automatic => "What modelcap.toml names, or else git HEAD, or else the file as opened.",
         VersionKind::Opened => "The file as it was when you opened it.",
-        VersionKind::Eigents => {
+        VersionKind::BuiltIn => {
             "Eigent's built-in catalog. For another Eigent's, choose \
             backend/app/workspace_config/model_capabilities.json in its resources."
         }

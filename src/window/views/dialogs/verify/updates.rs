@@ -101,7 +101,7 @@ fn stop_clamping_checkbox(ui: &mut Ui, verification: &mut Verification, reports:
 
     let condition = if verification.has_one_deployment() { "" } else { " where the deployment takes it" };
     let label = format!("Send {} as asked{condition}", join(clamped_efforts));
-    if Checkbox::new(&label).show(ui, &mut verification.sends_every_effort) {
+    if Checkbox::new(&label).show(ui, &mut verification.drops_needless_clamps) {
         redraw(ui);
     }
 }

@@ -39,15 +39,15 @@ pub struct DeployedState {
     pub baseline: FoundBaseline,
     /// The catalogs that this machine may be using, whichever file is open. Empty if it has no Eigent.
     pub in_use: Vec<Arc<BaselineVersion>>,
-    /// How much of the team's file this machine has applied, whichever file is open.
-    pub following: Arc<SourceStatus>,
+    /// A machine's catalog can be made from a shared file, its *source*. This says whether it is up to date.
+    pub source_status: Arc<SourceStatus>,
     /// The lists of deployments that `modelcap.toml` names. If they can't be found, `setup` says so.
     pub inventory_files: Vec<PathBuf>,
     /// Whether the file is in a git repository or has a `modelcap.toml`.
     pub is_shared: bool,
     /// True for the value that is used until the first reading arrives.
     pub is_pending: bool,
-    /// A version number for caches. Each `Stamp::default()` is a number that was never used before.
+    /// A version number for caches.
     pub stamp: Stamp,
 }
 
@@ -61,11 +61,11 @@ impl DeployedState {
             setup: Setup::from_facts(rules, Models::built_in(), unknown_tasks),
             baseline: FoundBaseline { read_failure: gap, ..FoundBaseline::default() },
             in_use: Vec::new(),
-            following: Arc::default(),
+            source_status: Arc::default(),
             inventory_files: Vec::new(),
             is_shared: false,
             is_pending: true,
-            stamp: Stamp::default(),
+            stamp: Stamp::fresh(),
         }
     }
 
@@ -81,6 +81,10 @@ impl DeployedState {
         }
         let baseline = setup.find_baseline(choices.baseline.as_ref(), choices.is_catalog);
 
+        // The accepted file lists the risky changes that the team has approved. Approvals that were already
+        // there at the baseline's commit were for earlier changes, and don't count.
+        setup = setup.with_accepted(baseline.requested_version.as_ref());
+
         // An error comes from a repository that git can't read, so an error counts as a repository too.
         let is_in_repository = choices
             .path
@@ -89,15 +93,13 @@ impl DeployedState {
         Self {
             in_use: catalogs_in_use_on(&local),
             // An error can be dropped here, because `modelcap doctor` reports it.
-            following: SourceStatus::of(&local).ok().flatten().unwrap_or_default().into(),
+            source_status: SourceStatus::of(&local).ok().flatten().unwrap_or_default().into(),
             inventory_files: setup.project().inventory_files().unwrap_or_default(),
             is_shared: setup.project().file.is_some() || is_in_repository,
-            // This reads the accepted file, which lists the risky changes that the team has approved. If the
-            // baseline is in git, only the lines added since then count.
-            setup: setup.with_accepted(baseline.requested_version.as_ref()),
+            setup,
             baseline,
             is_pending: false,
-            stamp: Stamp::default(),
+            stamp: Stamp::fresh(),
         }
     }
 }

@@ -8,14 +8,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::deployment::{DeployedState, SetupChoices};
-use super::deployment_sources::Sources;
+use super::deployed::{DeployedState, SetupChoices};
+use super::deployed_sources::Sources;
 use crate::system::installation::EigentHome;
 use crate::system::watch::Poller;
 use crate::window::state::jobs::{Job, Jobs};
 
 #[derive(Default)]
-pub struct DeploymentFollower {
+pub struct DeployedWatcher {
     /// The catalog's path, the baseline and the user's other choices that the last reading was started for.
     choices: Option<SetupChoices>,
     /// The reading that is under way, if any.
@@ -26,7 +26,7 @@ pub struct DeploymentFollower {
     is_outdated: Arc<AtomicBool>,
 }
 
-impl DeploymentFollower {
+impl DeployedWatcher {
     pub fn is_outdated(&self) -> bool {
         self.is_outdated.load(Ordering::Relaxed)
     }

@@ -1,4 +1,6 @@
-//! Tells whether what is deployed has to be read again, by taking snapshots of the files that it comes from.
+//! Tells whether the `DeployedState` has to be read again, by taking snapshots of the files that it comes
+//! from. That state is what the open file's edits are judged against: the catalog in use today, the team's
+//! settings and Eigent's tasks.
 //!
 //! A snapshot holds each file's fingerprint (size, time and so on), so it is cheap enough to take every
 //! second or so. For example, when Eigent records a task in its *journal*, the database of its tasks, that
@@ -9,10 +11,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::deployment::SetupChoices;
+use super::deployed::SetupChoices;
 use crate::base::text::now;
 use crate::system::git::{self, RepositoryState};
-use crate::system::installation::EigentHome;
+use crate::system::installation::{Configuration, EigentHome};
 use crate::system::journal;
 use crate::system::project::{OtherVersion, Project};
 use crate::system::setup::{LocalEigent, Setup};
@@ -60,17 +62,8 @@ impl Sources {
         let installation = self.home.find_installation(self.eigent_folder.as_deref());
         let configuration = self.home.configuration(&installation);
 
-        let mut files: Vec<_> = configuration.catalog_files().collect();
-        // There are no catalog files if Eigent reads its built-in catalog.
-        let may_read_catalog_file = !files.is_empty();
-        if may_read_catalog_file {
-            // `modelcap use` makes this machine's catalog from the team's file. It may hold a change back
-            // until a task has finished, which the journal shows.
-            files.extend(journal::database_and_log(&configuration.journal));
-            // The record is the file in which that command notes what it made the catalog from.
-            files.push(self.home.record_path());
-            files.extend(self.applied_source.clone());
-        }
+        let mut files = self.files_of_machines_catalog(&configuration);
+
         // Inventories are lists of deployments. The project names them by patterns, which may come to match
         // other files.
         files.extend(self.project.inventory_files().unwrap_or_default());
@@ -81,6 +74,23 @@ impl Sources {
         let chosen_release = None;
         let installed_rules = installation.rules(chosen_release);
         (fingerprints(&self.fixed_files), fingerprints(&files), installed_rules, hour)
+    }
+
+    /// The catalog that this machine's Eigent reads, and the files that decide what goes into it.
+    fn files_of_machines_catalog(&self, configuration: &Configuration) -> Vec<PathBuf> {
+        let mut files: Vec<_> = configuration.catalog_files().collect();
+        let reads_built_in_catalog = files.is_empty();
+        if reads_built_in_catalog {
+            return files;
+        }
+
+        // `modelcap use` makes the catalog from the team's file, and notes that in its record.
+        files.extend(self.applied_source.clone());
+        files.push(self.home.record_path());
+        // It holds a change back until the journal shows that the tasks which need the old entry have
+        // finished.
+        files.extend(journal::database_and_log(&configuration.journal));
+        files
     }
 }
 

@@ -1,0 +1,94 @@
+//! Picks out what a run of Verify has newly shown about the two APIs that can carry a request, Chat
+//! Completions and Responses. It goes into the deployment's row in `modelcap.toml`, so that other commands
+//! know it too.
+//!
+//! | Key in the row    | What it says                                               |
+//! | ----------------- | ---------------------------------------------------------- |
+//! | `responses_only`  | The model takes no request on Chat Completions.            |
+//! | `tools`           | The API that a request with tools needs.                   |
+//! | `chat_only`       | The server lacks Responses.                                |
+//! | `keeps_responses` | The server remembers a task's earlier turns on Responses.  |
+//!
+//! Each key is an `Option`, and `None` says nothing. A key is written only if it changes what Modelcap would
+//! predict. For example, `tools` is left out for a model that is already known to need Responses for tools.
+
+use crate::upstream::eigent::Transport;
+use crate::upstream::models::{ModelRow, NeedsResponses, Route, Serving};
+
+pub(super) struct TransportNews<'a> {
+    /// All that the run showed.
+    pub observed: &'a ModelRow,
+    /// What was known of the deployment before the run. Its `route` is from the team's list of deployments.
+    pub known: &'a Serving,
+    pub platform: &'a str,
+    /// Whether the model's efforts were known. Modelcap predicts nothing for a model without them.
+    pub were_efforts_known: bool,
+}
+
+impl TransportNews<'_> {
+    /// Copies each new fact into `row`, which must already have its efforts if it gets any.
+    pub fn add_to(&self, row: &mut ModelRow) {
+        let observed = self.observed;
+
+        if observed.responses_only == Some(true) {
+            // Tools then go to Responses too, so they need no key of their own.
+            if self.is_responses_only_new() {
+                row.responses_only = Some(true);
+            }
+        } else if self.is_api_for_tools_new(row) {
+            row.tools = observed.tools;
+            row.tools_without_effort = observed.tools_without_effort;
+        }
+
+        if self.is_chat_only_new() {
+            row.chat_only = observed.chat_only;
+        }
+        if observed.keeps_responses != Some(self.was_assumed_to_keep_responses()) {
+            row.keeps_responses = observed.keeps_responses;
+        }
+    }
+
+    fn is_responses_only_new(&self) -> bool {
+        let was_known_of_server = self.known.route == Route::OnlyResponses;
+        let was_known_of_model = self.known_need_for_responses() == Some(NeedsResponses::Always);
+        self.were_efforts_known && !was_known_of_server && !was_known_of_model
+    }
+
+    fn is_api_for_tools_new(&self, row: &ModelRow) -> bool {
+        let were_tools_thought_to_need_responses = self.known_need_for_responses().is_some();
+        let has_efforts = self.were_efforts_known || row.efforts.is_some();
+        match self.observed.tools {
+            Some(Transport::Chat) => were_tools_thought_to_need_responses,
+            Some(Transport::Responses) => !were_tools_thought_to_need_responses && has_efforts,
+            None => false,
+        }
+    }
+
+    fn is_chat_only_new(&self) -> bool {
+        let was_thought_chat_only = self.known.route == Route::OnlyChat;
+        match self.observed.chat_only {
+            Some(true) => !was_thought_chat_only && self.could_new_entry_use_responses(),
+            Some(false) => was_thought_chat_only,
+            None => false,
+        }
+    }
+
+    /// A new entry is made from the model that the deployment runs, its base. It avoids Responses anyway on a
+    /// server that forgets earlier turns.
+    fn could_new_entry_use_responses(&self) -> bool {
+        self.known.base.is_some() && self.was_assumed_to_keep_responses()
+    }
+
+    fn was_assumed_to_keep_responses(&self) -> bool {
+        self.known.keeps_responses(self.platform).unwrap_or(true)
+    }
+
+    /// What Eigent was known to need Responses for: all requests, or those with tools.
+    fn known_need_for_responses(&self) -> Option<NeedsResponses> {
+        // This kind of gateway moves requests with tools to Responses by itself, so Eigent needn't.
+        if self.known.route == Route::MovesTools {
+            return None;
+        }
+        self.known.model.as_ref()?.needs_responses
+    }
+}
