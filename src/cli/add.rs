@@ -15,7 +15,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Block;
 use crate::base::text::{join, join_at_most};
 use crate::catalog::document::Document;
-use crate::catalog::proposal::{EntryNote, NewEntry, Proposal, StartingPoint, starting_entry};
+use crate::catalog::proposal::{NewEntry, Proposal, StartingPoint, starting_entry};
 use crate::system::setup::Setup;
 use crate::upstream::eigent::{Entry, Rules, Scope};
 use crate::upstream::models::Models;
@@ -93,7 +93,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     if let Some(headline) = headline(args, &source, &new_entries, &outcome) {
         summary.push(headline);
     }
-    for note in EntryNote::distinct(&new_entries) {
+    for note in NewEntry::distinct_notes(&new_entries) {
         summary.push(Shown::new(note.to_string()));
     }
     Ok(outcome.print(summary, args.flags.format, out))

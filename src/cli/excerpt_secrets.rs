@@ -19,7 +19,11 @@ pub fn spans_to_hide(document: &Document, lines: &[Range<usize>]) -> Vec<Range<u
     let mut hidden = Vec::new();
     let mut scan = Scan::starting_at(document.text(), 0);
     for line in lines {
-        if let Some(offset) = offset_to_skip_to(document, line.start, scan.position) {
+        let is_far_ahead = line.start > scan.position + CONTEXT_BYTES;
+        if is_far_ahead
+            && let Some(offset) = safe_start_before(document, line.start, scan.position)
+            && offset > scan.position
+        {
             scan = Scan::starting_at(document.text(), offset);
         }
         scan.read_through(line, &mut hidden);
@@ -27,25 +31,23 @@ pub fn spans_to_hide(document: &Document, lines: &[Range<usize>]) -> Vec<Range<u
     hidden
 }
 
-/// A later place than `position` from which a new scan still finds the secrets in the line at `line_offset`.
-fn offset_to_skip_to(document: &Document, line_offset: usize, position: usize) -> Option<usize> {
-    let is_near = line_offset <= position + CONTEXT_BYTES;
-    if is_near {
+/// A place before the line at `line_offset` from which a new scan still meets the keys above that line. It
+/// isn't looked for before `earliest`.
+fn safe_start_before(document: &Document, line_offset: usize, earliest: usize) -> Option<usize> {
+    if document.is_broken() {
+        // Nothing is known of the structure, so the scan starts some lines further up.
+        let context_start = line_offset - CONTEXT_BYTES;
+        return Some(line_start(document.text(), context_start, context_start - earliest));
+    }
+    if !document.is_catalog() {
+        // Any key further up may be a secret's, and reach down to this line.
         return None;
     }
-    let offset = if document.is_broken() {
-        let context_start = line_offset - CONTEXT_BYTES;
-        let max_bytes_back = context_start - position;
-        line_start(document.text(), context_start, max_bytes_back)
-    } else if document.is_catalog() {
-        // The start of the nearest entry.
-        let entries = document.written_entries();
-        let started_before = entries.partition_point(|entry| entry.span.start <= line_offset);
-        entries[..started_before].last()?.span.start
-    } else {
-        return None;
-    };
-    if offset > position { Some(offset) } else { None }
+    // In a catalog, the only key around an entry is `models`, so the scan can start with the line's own
+    // entry.
+    let entries = document.written_entries();
+    let started_before = entries.partition_point(|entry| entry.span.start <= line_offset);
+    Some(entries[..started_before].last()?.span.start)
 }
 
 /// A scan of a text's tokens: its keys, values and comments.
@@ -68,7 +70,8 @@ impl<'a> Scan<'a> {
         let start = self.start;
         while let Some(token) = self.tokens.next_if(|token| start + token.span.start < line.end) {
             self.position = start + token.span.end;
-            if self.position <= line.start {
+            let ends_before_line = self.position <= line.start;
+            if ends_before_line {
                 continue;
             }
             // A harmless token loses only the credentials recognised inside it. Any other is hidden whole.

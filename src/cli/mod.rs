@@ -14,6 +14,7 @@ mod change;
 mod check;
 mod diff;
 mod doctor;
+mod edit_flags;
 mod excerpt;
 mod excerpt_secrets;
 mod explain;

@@ -176,7 +176,7 @@ impl Window {
                 self.copy(ctx, text);
             }
             Command::CopyOverride => {
-                let text = pages.inspector.tried().as_ref().map(overrides::request_json);
+                let text = pages.inspector.valid_trial_entry().as_ref().map(overrides::request_json);
                 self.copy(ctx, text);
             }
             Command::CopyReply => {
@@ -257,6 +257,6 @@ fn take_dropped_files(ui: &Ui, actions: &Actions) {
     let paths: Vec<_> =
         ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
     if !paths.is_empty() {
-        actions.push(Action::Dropped(paths));
+        actions.push(Action::UseDroppedFiles(paths));
     }
 }

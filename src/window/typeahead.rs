@@ -58,17 +58,15 @@ impl Typeahead {
     fn events_for_next_frame(&self) -> usize {
         let mut has_typed = false;
         for (index, event) in self.held.iter().enumerate() {
-            // A text field takes the focus as soon as the button goes down, so that counts too.
-            let is_click = matches!(event, Event::PointerButton { .. });
-            if has_typed && (moves_focus(event) || is_click) {
+            // Typing has to land before the focus can move.
+            if has_typed && (moves_focus(event) || is_button_press(event)) {
                 return index;
             }
+            // The focus has to arrive before anything else happens.
             if moves_focus(event) {
                 return index + 1;
             }
-            if is_typing(event) {
-                has_typed = true;
-            }
+            has_typed |= is_typing(event);
         }
         self.held.len()
     }
@@ -81,6 +79,14 @@ fn is_typing(event: &Event) -> bool {
     )
 }
 
+/// A text field takes the focus as soon as the button goes down. It has it within that frame, so typing may
+/// follow at once.
+fn is_button_press(event: &Event) -> bool {
+    matches!(event, Event::PointerButton { pressed: true, .. })
+}
+
+/// Whether the focus may be elsewhere in the next frame. A button acts when the pointer is released, and may
+/// open a dialog then.
 fn moves_focus(event: &Event) -> bool {
     match event {
         Event::Key { key, pressed: true, modifiers, .. } => {

@@ -1,8 +1,15 @@
 //! Finds where a quoted token ends, in text that was meant to be JSON.
 //!
-//! JSON has only the *straight* quote `"`, but a word processor may have made any quote *curly*, even just
-//! the closing one. So in `"low”, "high"` the first token is `"low”`. A token that no quote closes ends with
-//! its line. All offsets count bytes from the start of the whole text.
+//! JSON has only the *straight* quote `"`, but a word processor may have made any quote *curly*. A token that
+//! opens with a straight quote can therefore end in three ways:
+//!
+//! | Text                | The token         | It ends at                                           |
+//! | ------------------- | ----------------- | ---------------------------------------------------- |
+//! | `"say “hi”, Ann",`  | `"say “hi”, Ann"` | the straight quote, since a comma follows that       |
+//! | `"low”, "high"`     | `"low”`           | the curly quote, since the straight one opens `high` |
+//! | `"low`              | `"low`            | the end of the line                                  |
+//!
+//! All offsets count bytes from the start of the whole text.
 
 /// Finds the ends of the quoted tokens of one text. It must be asked about them in order.
 #[derive(Default)]
@@ -24,17 +31,21 @@ impl QuoteScanner {
     /// The end of the token that begins at `start` with the quote `opening`.
     pub fn token_end(&mut self, text: &str, start: usize, opening: char) -> usize {
         let content_start = start + opening.len_utf8();
-        match find_quote(text, content_start, |c, end| can_close(opening, c, &text[end..])) {
-            // A straight quote was closed by a curly one, but that may only be a part of the content.
-            Stop::Quote { quote: '”' | '“', end } if opening == '"' && start >= self.looked_ahead_until => {
-                self.look_ahead_for_straight_end(text, end).unwrap_or(end)
-            }
-            Stop::Quote { end, .. } | Stop::LineEnd(end) => end,
+        let (closing, end) =
+            match find_quote(text, content_start, |c, end| can_close(opening, c, &text[end..])) {
+                Stop::Quote { quote, end } => (quote, end),
+                Stop::LineEnd(line_end) => return line_end,
+            };
+
+        let may_be_quote_inside_content = opening == '"' && closing != '"';
+        let was_searched_already = start < self.looked_ahead_until;
+        if may_be_quote_inside_content && !was_searched_already {
+            return self.look_ahead_for_straight_end(text, end).unwrap_or(end);
         }
+        end
     }
 
-    /// The end of the line's next straight quote, if that stands where a value can end. It does in
-    /// `"say “hi”, Ann",`, which has a comma after it. It doesn't in `"low”, "high"`, which has `high`.
+    /// The end of the line's next straight quote, if that stands where a value can end.
     fn look_ahead_for_straight_end(&mut self, text: &str, curly_end: usize) -> Option<usize> {
         match find_quote(text, curly_end, |c, _| c == '"') {
             Stop::Quote { quote, end } => {
@@ -51,7 +62,7 @@ impl QuoteScanner {
 
 /// Searches the rest of the line for a quote that isn't escaped. `is_wanted` gets each character and its end.
 fn find_quote(text: &str, from: usize, is_wanted: impl Fn(char, usize) -> bool) -> Stop {
-    let mut chars = text[from..].char_indices();
+    let mut chars = text[from..].char_indices().peekable();
     while let Some((distance, c)) = chars.next() {
         let offset = from + distance;
         let end = offset + c.len_utf8();
@@ -59,8 +70,8 @@ fn find_quote(text: &str, from: usize, is_wanted: impl Fn(char, usize) -> bool) 
             return Stop::LineEnd(offset);
         }
         if c == '\\' {
-            // The escaped character can't end the token.
-            chars.next();
+            // An escaped character can't end the token, but a line break always does.
+            chars.next_if(|(_, escaped)| !matches!(escaped, '\r' | '\n'));
         } else if is_wanted(c, end) {
             return Stop::Quote { quote: c, end };
         }

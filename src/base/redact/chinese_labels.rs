@@ -1,6 +1,7 @@
 //! Finds the value after a *label*, which is a Chinese word for a password, a key or a token.
 //!
-//! For example, it finds `hunter2` in `密码是 hunter2` ("the password is hunter2").
+//! For example, it finds `hunter2` in `密码是 hunter2` ("the password is hunter2"). Text that holds the
+//! full-width colon `：` or curly quotes is searched a second time with ASCII in their place (see `escapes`).
 
 use super::labelled::MAX_TOKEN_COUNT_LENGTH;
 use super::scan::run_end;
@@ -21,8 +22,9 @@ pub(super) fn find_values_after_chinese_labels(text: &str, spans: &mut Vec<Span>
     for label in LABELS {
         for (offset, _) in text.match_indices(label) {
             let value = value_after(text, offset + label.len());
-            let is_token_count = label == TOKEN_LABEL && value.len() <= MAX_TOKEN_COUNT_LENGTH;
-            if value.len() >= MIN_SECRET_LENGTH && !is_token_count {
+            // A count such as `4096` or `128k` is short, and a real token never is.
+            let is_too_short_for_token = label == TOKEN_LABEL && value.len() <= MAX_TOKEN_COUNT_LENGTH;
+            if value.len() >= MIN_SECRET_LENGTH && !is_too_short_for_token {
                 spans.push(value);
             }
         }

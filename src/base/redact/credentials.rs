@@ -11,7 +11,7 @@
 use super::bare_keys::find_bare_keys;
 use super::chinese_labels::find_values_after_chinese_labels;
 use super::escapes::without_escapes;
-use super::labelled::find_named_values;
+use super::labelled::{find_named_values, values_with_escaped_quotes};
 use super::prefixed::{WordEdges, find_prefixed_keys};
 use super::scan::is_one_word;
 use super::spans::{Span, mask_spans, merged};
@@ -32,7 +32,9 @@ fn find_through_escapes(text: &str, find: impl Fn(&str) -> Vec<Span>) -> Vec<Spa
     if text.bytes().any(may_need_decoding) {
         let decoded = without_escapes(text);
         let spans_in_decoded = find(&decoded.text);
-        decoded.merged_source_spans(&spans_in_decoded)
+        let mut spans = decoded.merged_source_spans(&spans_in_decoded);
+        spans.extend(values_with_escaped_quotes(text));
+        merged(spans)
     } else {
         // Most texts have nothing to decode, and searching them as they are saves a copy.
         merged(find(text))

@@ -73,7 +73,11 @@ fn decode_web_escape(text: &str) -> Option<DecodedChar> {
     };
     let name = text[sign.len()..].trim_start_matches(added_each_time);
     for (escape, value) in WEB_ESCAPES {
-        if let Some(after_escape) = escape.strip_prefix(sign).and_then(|end| name.strip_prefix(end)) {
+        let Some(escape_name) = escape.strip_prefix(sign) else { continue };
+        // `%3d` and `%3D` are the same.
+        if let Some((start, after_escape)) = name.split_at_checked(escape_name.len())
+            && start.eq_ignore_ascii_case(escape_name)
+        {
             return Some(DecodedChar { value, source_length: text.len() - after_escape.len() });
         }
     }

@@ -9,6 +9,7 @@ mod credentials;
 mod private;
 mod shown;
 pub mod source;
+mod value_extent;
 mod values;
 
 // The finders, one for each way to recognise a secret.
@@ -29,7 +30,7 @@ mod log_prefix;
 mod log_tags;
 mod mapped_text;
 mod margins;
-mod unwrapped;
+mod unescaped;
 
 // Working with bytes and spans.
 mod scan;
@@ -43,5 +44,5 @@ pub use private::private_spans;
 pub use secret_names::is_secret_key;
 pub use shown::{Show, Shown};
 pub use spans::MASK;
-pub use unwrapped::Unwrapped;
+pub use unescaped::Unescaped;
 pub use values::{Hide, mask_json};

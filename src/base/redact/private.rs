@@ -8,6 +8,7 @@
 
 use super::credentials::{credential_spans, known_credential_spans};
 use super::escapes::without_escapes;
+use super::labelled::values_with_escaped_quotes;
 use super::log_tags::is_log_level;
 use super::mapped_text::MappedText;
 use super::margins::without_margins;
@@ -24,8 +25,8 @@ pub(super) fn mask_private(text: &str) -> String {
 /// Where foreign text holds something private, even if a line break splits it. The spans are sorted and
 /// disjoint.
 pub fn private_spans(text: &str) -> Vec<Span> {
-    // The searches run on a copy in which escapes such as `\n` and `&quot;` are decoded. Until this
-    // function's last line, every span counts the bytes of that copy.
+    // The searches run on a copy in which escapes such as `\n` and `&quot;` are decoded. At first, every span
+    // counts the bytes of that copy.
     let decoded = without_escapes(text);
     let mut spans = merged(run_all_finders(&decoded.text, WordEdges::Intact));
 
@@ -35,8 +36,10 @@ pub fn private_spans(text: &str) -> Vec<Span> {
         let wrapped_spans = spans_across_lines(&decoded.text, &joined, &spans);
         spans.extend(wrapped_spans);
     }
-    // This maps the spans back to `text`, sorts them, and joins those that overlap.
-    decoded.merged_source_spans(&spans)
+
+    let mut spans_in_text = decoded.merged_source_spans(&spans);
+    spans_in_text.extend(values_with_escaped_quotes(text));
+    merged(spans_in_text)
 }
 
 /// The spans of everything private, in no order. `edges` tells whether a prefix such as `sk-` counts only at

@@ -37,12 +37,16 @@ pub(super) fn find_random_text(text: &str, spans: &mut Vec<Span>) {
 fn is_inside_oracle_id(text: &str, offset: usize) -> bool {
     const LOOK_BACK_BYTES: usize = 80;
     let before = &text[text.ceil_char_boundary(offset.saturating_sub(LOOK_BACK_BYTES))..offset];
-    let since_last_space = before.rsplit(' ').next().unwrap_or_default();
+    let since_last_space = before
+        .rsplit(|c: char| c.is_whitespace() || c == ',')
+        .next()
+        .unwrap_or_default();
     since_last_space.contains("ocid1.")
 }
 
 fn is_base64_secret(word: &str) -> bool {
-    looks_like_base64(word.as_bytes()) && !HARMLESS_PREFIXES.iter().any(|prefix| word.contains(prefix))
+    let has_harmless_prefix = || (0..word.len()).any(|end| ends_with_harmless_prefix(&word[..end]));
+    looks_like_base64(word.as_bytes()) && !has_harmless_prefix()
 }
 
 /// The runs of letters and digits in `word` that are long and random, and follow no harmless prefix. The
@@ -55,8 +59,10 @@ fn random_parts(word: &str) -> impl Iterator<Item = Span> {
     })
 }
 
+/// A prefix counts only as a word of its own, so the `ft-` of `microsoft-` doesn't.
 fn ends_with_harmless_prefix(text: &str) -> bool {
-    HARMLESS_PREFIXES.iter().any(|prefix| text.ends_with(prefix))
+    let mut texts_before_prefix = HARMLESS_PREFIXES.iter().filter_map(|prefix| text.strip_suffix(prefix));
+    texts_before_prefix.any(|before| !before.ends_with(|c: char| c.is_ascii_alphabetic()))
 }
 
 /// The span of each digest in `text`, with its prefix. A digest that is cut short counts too.

@@ -4,7 +4,9 @@
 //! `{"api_key": "[masked]", "note": "use [masked]"}`. A value is masked whole if it is under a *secret's key*
 //! such as `api_key`, at any depth. Every other string is searched for secrets, and so is every key.
 //!
-//! How much is masked depends on where the JSON comes from, which is its `Origin`.
+//! How much is masked depends on where the JSON comes from, which is its `Origin`. That can change on the way
+//! down. In the report `{"files": [{"message": "…", "request": {"message": "…"}}]}`, the first message is a
+//! sentence of ours. The second is under `request`, which is no section of a report, so it is quoted data.
 
 use serde_json::{Map, Value};
 
@@ -122,13 +124,20 @@ fn looks_like_setting_name(text: &str) -> bool {
 
 /// Masks the secrets inside a string. Its key tells what kind of string it is.
 fn mask_string(text: &str, context: Context) -> String {
-    match (context.origin, context.key) {
-        (Origin::Pasted, _) => mask_private(text),
-        // Paths and ids often look random, so these two mask less than `mask_credentials` does.
-        (_, "path" | "journal") => mask_path(text),
-        (_, key) if key == "id" || key.ends_with("_id") => mask_known_credentials(text),
-        (Origin::Report, key) if SENTENCE_KEYS.contains(&key) => mask_credentials_in_sentence(text),
-        _ => mask_credentials(text),
+    let key = context.key;
+    if context.origin == Origin::Pasted {
+        // This masks the most: credentials, random text, hosts and home folders.
+        mask_private(text)
+    } else if key == "path" || key == "journal" {
+        // A folder's name may look random, and has to stay readable.
+        mask_path(text)
+    } else if key == "id" || key.ends_with("_id") {
+        // An id is random by nature, so only a key of a known format is masked.
+        mask_known_credentials(text)
+    } else if context.origin == Origin::Report && SENTENCE_KEYS.contains(&key) {
+        mask_credentials_in_sentence(text)
+    } else {
+        mask_credentials(text)
     }
 }
 
@@ -136,10 +145,14 @@ fn mask_string(text: &str, context: Context) -> String {
 fn mask_members(members: &Map<String, Value>, context: Context) -> Map<String, Value> {
     let mut masked = Map::with_capacity(members.len());
     for (key, value) in members {
-        let masked_key = match context.origin {
+        let mut masked_key = match context.origin {
             Origin::Report | Origin::Data => mask_credentials(key),
             Origin::Pasted => mask_private(key),
         };
+        // Two keys may be masked alike, and neither member may be lost.
+        if masked.contains_key(&masked_key) {
+            masked_key = format!("{masked_key} ({})", masked.len() + 1);
+        }
         masked.insert(masked_key, mask_value(value, context.under(key)));
     }
     masked

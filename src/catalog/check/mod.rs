@@ -12,6 +12,7 @@ mod code;
 mod counts;
 mod finding;
 mod report;
+mod separation;
 
 // Running the rules, and applying their fixes.
 mod cache;

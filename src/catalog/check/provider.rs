@@ -154,7 +154,7 @@ pub fn provider_fix(entry: &Entry, failure: &ProviderFailure) -> Option<Provider
             "Send tools on Responses"
         }
         ProviderFailure::NoResponses => {
-            let stop_declaring_responses = Edit::DeclareTransport(Transport::Responses, false);
+            let stop_declaring_responses = Edit::RemoveTransport(Transport::Responses);
             edits.extend(Edit::declare_and_select(Field::DefaultTransport, Transport::Chat));
             edits.push(Edit::Set(Field::ToolsTransport, Value::Null));
             edits.push(stop_declaring_responses);

@@ -2,15 +2,13 @@
 //! kept: `{"model_type": "a", "model_type": "b", ...}`. Eigent reads only the last of a repeated key, so the
 //! last entry swallows the others.
 //!
-//! The fix separates the object into *parts*, one for each name. A name is a model, or a platform if the
-//! models don't differ. An index here is one into `object.members`, which are the object's key-value pairs.
-
-use std::ops::Range;
-
-use foldhash::HashMap;
+//! The fix separates the object into *parts* (see `separation`), one for each name. A name is a model, or a
+//! platform if the models don't differ. An index here is one into `object.members`, which are the object's
+//! key-value pairs.
 
 use super::code::{Code, Help};
 use super::finding::Finding;
+use super::separation::Separation;
 use crate::base::json::{Member, Object, Splice, Style};
 use crate::upstream::eigent::{Field, FileKind, names};
 
@@ -111,63 +109,4 @@ fn separated_text(object: &Object, name_indices: &[usize]) -> Option<String> {
     let separator =
         if space_before_brace.contains('\n') { format!(",{space_before_brace}") } else { ", ".to_owned() };
     Some(entries.join(&separator))
-}
-
-/// Decides which of an object's members go into which part.
-struct Separation<'a> {
-    members: &'a [Member<'a>],
-    /// The index of the member that names each part.
-    name_indices: &'a [usize],
-    /// The indices at which each key occurs, in ascending order.
-    occurrences: HashMap<&'a str, Vec<usize>>,
-    /// The members from the first key that is repeated up to its repeat. They were written for the first
-    /// part. For the keys `a, b, c, b, d`, this is `1..3`.
-    first_part: Range<usize>,
-}
-
-impl<'a> Separation<'a> {
-    /// Returns `None` if no key is repeated.
-    fn new(object: &'a Object, name_indices: &'a [usize]) -> Option<Self> {
-        let mut occurrences: HashMap<&str, Vec<usize>> = HashMap::default();
-        for (index, member) in object.members.iter().enumerate() {
-            occurrences.entry(&member.name).or_default().push(index);
-        }
-
-        let repeated_keys = occurrences.values().filter(|indices| indices.len() > 1);
-        let first_repeated = repeated_keys.min_by_key(|indices| indices[0])?;
-        let first_part = first_repeated[0]..first_repeated[1];
-        Some(Self { members: &object.members, name_indices, occurrences, first_part })
-    }
-
-    /// Whether the member at `index` goes into `part`. The parts are numbered from 0.
-    fn belongs_to(&self, part: usize, index: usize) -> bool {
-        let key: &str = &self.members[index].name;
-        let occurrences = &self.occurrences[key];
-
-        // A key that is written once goes into every part. The exception is an optional key within
-        // `first_part`, such as a `tools_transport` that only the first entry had, which stays there alone.
-        if occurrences.len() == 1 {
-            let is_required = Field::from_key(key).is_some_and(Field::is_required);
-            let is_only_for_first_part = self.first_part.contains(&index) && !is_required;
-            return part == 0 || !is_only_for_first_part;
-        }
-        // A key that is written once for each part is handed out in order.
-        if occurrences.len() == self.name_indices.len() {
-            return occurrences[part] == index;
-        }
-        // Of any other key, a part gets the occurrence that is nearest to its name.
-        nearest(occurrences, self.name_indices[part]) == Some(index)
-    }
-}
-
-/// The number in `ascending` that is nearest to `target`. Of two that are equally near, it is the lower one.
-fn nearest(ascending: &[usize], target: usize) -> Option<usize> {
-    // Only the last number below the target and the one after it can be the nearest.
-    let count_below = ascending.partition_point(|&number| number < target);
-    let start = count_below.saturating_sub(1);
-    let end = ascending.len().min(count_below + 1);
-    ascending[start..end]
-        .iter()
-        .copied()
-        .min_by_key(|number| number.abs_diff(target))
 }

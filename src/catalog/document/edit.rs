@@ -1,7 +1,7 @@
 //! The edits that can be made to one entry, such as switching an effort on or off.
 //!
 //! An entry's fields depend on each other, so an edit also changes the fields that depend on it. For example,
-//! `DeclareTransport(Responses, false)` removes Responses from the *transports*, the APIs that may carry a
+//! `RemoveTransport(Responses)` removes Responses from the *transports*, the APIs that may carry a
 //! request. If Responses was the default transport, Chat Completions takes its place, provided that the
 //! entry declares it.
 //!
@@ -17,28 +17,40 @@ use crate::upstream::eigent::{Effort, Entry, Field, Transport};
 pub enum Edit {
     /// Sets one field, and changes no other.
     Set(Field, Value),
-    /// Adds (`true`) or removes (`false`) a supported effort. The default effort follows, and so does the
-    /// mapping, which says what each effort is sent as.
-    SupportEffort(Effort, bool),
+    /// Supports an effort, and gives it a place in the mapping, which says what each effort is sent as.
+    AddEffort(Effort),
+    /// Stops supporting an effort. If it was the default, the nearest one takes over.
+    RemoveEffort(Effort),
     /// Sends the first effort as the second.
     SendAs(Effort, Effort),
     /// Supports an effort and sends it as itself. Efforts that are sent as another follow if it is nearer:
     /// where `max` was sent as `high`, doing this for `xhigh` sends `max` as `xhigh`.
     SendAsAsked(Effort),
-    /// Adds (`true`) or removes (`false`) a transport with its parameter name. The default transport and the
-    /// one for tools follow.
-    DeclareTransport(Transport, bool),
+    /// Declares a transport, with its parameter name.
+    AddTransport(Transport),
+    /// Stops declaring a transport. What used it moves to the other one.
+    RemoveTransport(Transport),
 }
 
 impl Edit {
+    /// The edit for an effort's tick box.
+    pub fn switch_effort(effort: Effort, is_on: bool) -> Self {
+        if is_on { Self::AddEffort(effort) } else { Self::RemoveEffort(effort) }
+    }
+
+    /// The edit for a transport's tick box.
+    pub fn switch_transport(transport: Transport, is_on: bool) -> Self {
+        if is_on { Self::AddTransport(transport) } else { Self::RemoveTransport(transport) }
+    }
+
     /// The edits that support `effort` and send it as `sent`.
     pub fn support_and_send_as((effort, sent): (Effort, Effort)) -> [Self; 2] {
-        [Self::SupportEffort(effort, true), Self::SendAs(effort, sent)]
+        [Self::AddEffort(effort), Self::SendAs(effort, sent)]
     }
 
     /// The edits that declare a transport and put it in `field`: the default transport, or the one for tools.
     pub fn declare_and_select(field: Field, transport: Transport) -> [Self; 2] {
-        [Self::DeclareTransport(transport, true), Self::Set(field, json!(transport))]
+        [Self::AddTransport(transport), Self::Set(field, json!(transport))]
     }
 }
 
@@ -64,16 +76,16 @@ impl EntryText {
             Edit::Set(field, ref value) => self.set(field, value),
             Edit::SendAs(effort, sent) => self.send_as(effort, sent),
             Edit::SendAsAsked(effort) => self.send_as_asked(effort),
-            Edit::SupportEffort(effort, true) => {
+            Edit::AddEffort(effort) => {
                 let earlier = earlier_versions.iter().find(|text| text.efforts().contains(&effort));
                 self.add_effort(effort, earlier);
             }
-            Edit::SupportEffort(effort, false) => self.remove_effort(effort),
-            Edit::DeclareTransport(transport, true) => {
+            Edit::RemoveEffort(effort) => self.remove_effort(effort),
+            Edit::AddTransport(transport) => {
                 let earlier = earlier_versions.iter().find(|text| text.transports().contains(&transport));
                 self.add_transport(transport, earlier);
             }
-            Edit::DeclareTransport(transport, false) => self.remove_transport(transport),
+            Edit::RemoveTransport(transport) => self.remove_transport(transport),
         }
     }
 

@@ -47,19 +47,19 @@ impl EntryText {
     /// efforts without `added`.
     fn update_default_after_adding(&mut self, added: Effort, old_efforts: &[Effort], earlier: Option<&Self>) {
         // With no effort at all, the default meant nothing.
-        let had_no_effort = old_efforts.is_empty();
+        let had_no_default = old_efforts.is_empty();
 
-        if let Some(earlier) = earlier
-            && let Some(earlier_default) = earlier.default_effort()
-            && !old_efforts.contains(&earlier_default)
-        {
-            // The earlier default was removed, and `remove_effort` put the nearest effort in its place.
-            let is_still_that_substitute = self.default_effort() == earlier_default.nearest(old_efforts);
-            if had_no_effort || is_still_that_substitute {
-                self.move_default_back(earlier, earlier_default);
+        match RemovedDefault::of(earlier, old_efforts) {
+            Some(removed) => {
+                // `remove_effort` put the nearest effort in its place. Any other default is the user's
+                // choice.
+                let is_still_the_substitute = self.default_effort() == removed.effort.nearest(old_efforts);
+                if had_no_default || is_still_the_substitute {
+                    self.move_default_back(removed.earlier, removed.effort);
+                }
             }
-        } else if had_no_effort {
-            self.set_default_near(added);
+            None if had_no_default => self.set_default_near(added),
+            None => {}
         }
     }
 
@@ -99,24 +99,38 @@ impl EntryText {
         self.set_key(Field::Mapping, effort.as_str(), json!(sent), None);
     }
 
-    /// Supports `effort` and sends it as itself. An effort that is *clamped*, meaning sent as another, moves
-    /// to `effort` if that is now the nearest.
+    /// Supports `added` and sends it as itself. Other efforts that are sent as their nearest effort follow
+    /// it.
     ///
     /// For example, if `xhigh` and `max` are sent as `high`, doing this for `xhigh` sends both as `xhigh`.
-    pub(super) fn send_as_asked(&mut self, effort: Effort) {
+    pub(super) fn send_as_asked(&mut self, added: Effort) {
         let old_mapping = self.mapping();
-        self.add_effort(effort, None);
-        self.send_as(effort, effort);
+        self.add_effort(added, None);
+        self.send_as(added, added);
 
-        // `clamping_to` maps every effort to the nearest one that is sent. Only a clamp that followed this
-        // rule is moved, so any other choice of the user's stays.
+        // `clamping_to` maps every effort to the nearest one that is sent.
         let old_nearest = Mapping::clamping_to(&old_mapping.sent_efforts());
         let new_nearest = Mapping::clamping_to(&self.mapping().sent_efforts());
-        for (asked, sent) in old_mapping.iter() {
-            let was_clamped_to_nearest = asked != sent && old_nearest.get(asked) == Some(sent);
-            if was_clamped_to_nearest && new_nearest.get(asked) == Some(effort) {
-                self.send_as(asked, effort);
+        for (other, sent) in old_mapping.iter() {
+            // An effort that the user has sent elsewhere stays there.
+            let was_sent_as_nearest = other != sent && old_nearest.get(other) == Some(sent);
+            if was_sent_as_nearest && new_nearest.get(other) == Some(added) {
+                self.send_as(other, added);
             }
         }
+    }
+}
+
+/// The default of an earlier version of the entry, which has since been removed from the supported efforts.
+struct RemovedDefault<'a> {
+    earlier: &'a EntryText,
+    effort: Effort,
+}
+
+impl<'a> RemovedDefault<'a> {
+    fn of(earlier: Option<&'a EntryText>, supported: &[Effort]) -> Option<Self> {
+        let earlier = earlier?;
+        let effort = earlier.default_effort()?;
+        if supported.contains(&effort) { None } else { Some(Self { earlier, effort }) }
     }
 }

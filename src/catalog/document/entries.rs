@@ -139,7 +139,7 @@ impl Document {
 
     /// The entry at this index. `None` also while the syntax is broken, because its span is then outdated.
     fn editable_entry(&self, index: usize) -> Option<&WrittenEntry> {
-        if self.is_broken { None } else { self.written_entries.get(index) }
+        if self.is_broken() { None } else { self.written_entries.get(index) }
     }
 
     /// The splice that inserts entries before the one at `index`, or last if the index is past the end.

@@ -16,6 +16,7 @@ mod merge;
 mod name_index;
 mod nested_keys;
 mod outline;
+mod renewing;
 mod reparse;
 mod revisions;
 mod splicing;
@@ -43,7 +44,8 @@ use crate::upstream::eigent::{Catalog, Entry, FileKind, Scope, recognised_kind};
 
 /// A file's text, and what was parsed from it. The text may be anything, even broken JSON.
 ///
-/// While the syntax is broken, `outline` and `written_entries` describe the last text that parsed.
+/// While the syntax is broken, the document keeps the entries of the last text that parsed. Each edit still
+/// moves their spans, so they point to where that text is now.
 #[derive(Clone, Debug)]
 pub struct Document {
     /// Copies of the document, the saved text and the recovery draft share this string until the next edit.
@@ -56,14 +58,19 @@ pub struct Document {
     outline: Outline,
     /// Every entry, valid or not, in the order of the text.
     written_entries: Vec<WrittenEntry>,
-    /// Whether the text could not be read as JSON.
-    is_broken: bool,
-    /// The index of the entry in which the syntax broke, if nothing outside that entry has changed since. It
-    /// means nothing unless `is_broken` is set.
-    broken_entry: Option<usize>,
+    syntax: Syntax,
     /// Finds entries by their scope. It is built when it is first needed, and dropped whenever an entry is
     /// parsed again.
     name_index: OnceLock<NameIndex>,
+}
+
+/// Whether the text can be read as JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Syntax {
+    WellFormed,
+    /// Typing in the entry at this index has broken it. The text around that entry is still well-formed.
+    BrokenInEntry(usize),
+    Broken,
 }
 
 impl Document {
@@ -86,8 +93,7 @@ impl Document {
             forced_kind,
             outline,
             written_entries: Vec::new(),
-            is_broken: false,
-            broken_entry: None,
+            syntax: Syntax::WellFormed,
             name_index: OnceLock::new(),
         };
         document.parse_whole_text();
@@ -112,13 +118,7 @@ impl Document {
 
     /// Whether the text could not be read as JSON.
     pub fn is_broken(&self) -> bool {
-        self.is_broken
-    }
-
-    /// Whether brackets nest past the parser's limit. The entries that [`Self::abridged`] leaves out are
-    /// never that deep.
-    pub fn is_too_deep(&self) -> bool {
-        is_too_deep(&self.abridged().text)
+        self.syntax != Syntax::WellFormed
     }
 
     /// Whether the text was meant as a catalog or an override. Any text has a [`Self::kind`], even prose.
@@ -126,12 +126,17 @@ impl Document {
         recognised_kind(&self.text).is_some()
     }
 
-    /// The text without most of its *plain* entries, which are valid and repeat no key. Whatever is wrong
-    /// with the syntax is in what is left.
+    /// A short text with the same syntax errors, which is quicker to search for them. It leaves out long runs
+    /// of entries that are known to be valid.
     pub fn abridged(&self) -> Abridged {
-        let plain_entries = self.written_entries.iter().filter(|entry| entry.is_untouched_and_plain());
-        let spans: Vec<_> = plain_entries.map(|entry| entry.span.clone()).collect();
+        let valid_entries = self.written_entries.iter().filter(|entry| entry.is_untouched_and_plain());
+        let spans: Vec<_> = valid_entries.map(|entry| entry.span.clone()).collect();
         Abridged::new(&self.text, &spans)
+    }
+
+    /// Whether brackets nest past the parser's limit. No valid entry does, so the abridged text tells.
+    pub fn is_too_deep(&self) -> bool {
+        is_too_deep(&self.abridged().text)
     }
 
     pub fn written_entries(&self) -> &[WrittenEntry] {
@@ -187,7 +192,7 @@ impl Document {
 
     /// The outermost object. `None` if the syntax is broken, or the text is another kind of value.
     pub fn root(&self) -> Option<Object<'_>> {
-        if self.is_broken {
+        if self.is_broken() {
             return None;
         }
         let node = self.node_at(self.outline.root.as_ref()?);

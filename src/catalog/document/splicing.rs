@@ -7,10 +7,9 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::Document;
-use super::outline::Outline;
-use super::reparse::{EntryReader, renew_entries};
+use super::reparse::reparse;
 use super::written_entry::ParsedEntry;
+use super::{Document, Syntax};
 use crate::base::json::{Node, Splice, has_too_many_values};
 
 /// How much of the text has to be parsed again after a splice.
@@ -34,7 +33,7 @@ impl Document {
         match extent {
             Extent::Entry(index) => self.parse_edited_entry(index),
             Extent::Revision(old_span) => self.parse_edited_revision(splice.moved_span(&old_span)),
-            Extent::WholeText => self.parse_whole_text_after_edit(None),
+            Extent::WholeText => self.parse_whole_text(),
         }
         inverse
     }
@@ -46,7 +45,8 @@ impl Document {
             return Extent::WholeText;
         }
         if let Some(index) = self.entry_around(splice) {
-            let is_rest_well_formed = !self.is_broken || self.broken_entry == Some(index);
+            let is_rest_well_formed =
+                self.syntax == Syntax::WellFormed || self.syntax == Syntax::BrokenInEntry(index);
             return if is_rest_well_formed { Extent::Entry(index) } else { Extent::WholeText };
         }
         match self.revision_around(splice) {
@@ -84,54 +84,47 @@ impl Document {
     /// Parses one entry, or the whole text if the entry is no longer exactly one JSON value.
     fn parse_edited_entry(&mut self, index: usize) {
         let Some(node) = single_value(&self.text[self.written_entries[index].span.clone()]) else {
-            self.parse_whole_text_after_edit(Some(index));
+            self.parse_whole_text();
+            if self.is_broken() {
+                self.syntax = Syntax::BrokenInEntry(index);
+            }
             return;
         };
         self.written_entries[index].parsed = Arc::new(ParsedEntry::new(node));
         self.written_entries[index].is_stale = false;
-        self.is_broken = false;
+        self.syntax = Syntax::WellFormed;
+        self.forget_name_index();
+    }
+
+    /// The entry's name may have changed. The index is built again when it is next needed.
+    fn forget_name_index(&mut self) {
         self.name_index = OnceLock::new();
     }
 
     /// Parses the top-level revision at `span`, or the whole text if it is no longer exactly one JSON value.
     fn parse_edited_revision(&mut self, span: Range<usize>) {
         let Some(node) = single_value(&self.text[span]) else {
-            self.parse_whole_text_after_edit(None);
+            self.parse_whole_text();
             return;
         };
         self.outline.revision = node.as_str().map(String::from);
     }
 
-    /// Parses the whole text, and remembers the index of the entry to blame if the syntax is broken now.
-    fn parse_whole_text_after_edit(&mut self, entry_to_blame: Option<usize>) {
-        self.parse_whole_text();
-        self.broken_entry = entry_to_blame;
-    }
-
-    /// Finds the outline and the entries again. Entries that no edit has touched keep their parse. If the
-    /// text can't be parsed, it is marked as broken, and the old outline and entries stay.
+    /// Parses the whole text again. If that fails, the syntax is marked as broken, and the old entries stay.
     pub(super) fn parse_whole_text(&mut self) {
         // A text with a great many tiny values would take too much memory to parse.
         if has_too_many_values(&self.text) {
-            self.is_broken = true;
+            self.syntax = Syntax::Broken;
             return;
         }
-
-        // At each entry, `Outline::read` asks `reader` for the entry's length. The reader knows the length of
-        // an untouched entry that is valid and repeats no key, and parses the other entries.
-        let mut reader = EntryReader::new(&self.written_entries);
-        let parsed = Outline::read(&self.text, self.forced_kind, |rest| reader.read_length(rest));
-        let Some((outline, entry_nodes)) = parsed else {
-            self.is_broken = true;
-            return;
-        };
-
-        let parsed_entries = reader.into_parsed_entries();
-        let old_entries = std::mem::take(&mut self.written_entries);
-        self.written_entries = renew_entries(old_entries, parsed_entries, &entry_nodes);
-        self.outline = outline;
-        self.is_broken = false;
-        self.name_index = OnceLock::new();
+        match reparse(&self.text, self.forced_kind, &mut self.written_entries) {
+            Some(outline) => {
+                self.outline = outline;
+                self.syntax = Syntax::WellFormed;
+                self.forget_name_index();
+            }
+            None => self.syntax = Syntax::Broken,
+        }
     }
 }
 

@@ -114,7 +114,7 @@ impl Comparison {
     }
 
     /// The two top-level revisions, if they differ.
-    pub fn moved_revision(&self) -> Option<&BeforeAfter<String>> {
+    pub fn changed_top_level_revision(&self) -> Option<&BeforeAfter<String>> {
         self.revisions.as_ref().filter(|revisions| revisions.before != revisions.after)
     }
 
@@ -154,7 +154,7 @@ impl Comparison {
     pub fn causes(&self, change: &EntryChange) -> Vec<DigestCause> {
         let mut causes = Vec::new();
         if change.kind() == ChangeKind::Changed
-            && let Some(revisions) = self.moved_revision()
+            && let Some(revisions) = self.changed_top_level_revision()
         {
             causes.push(DigestCause {
                 key: "catalog_revision",

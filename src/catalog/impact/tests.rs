@@ -23,7 +23,7 @@ impl Comparison {
     /// Whether Eigent accepts both files, and cannot tell them apart.
     pub fn is_identical(&self) -> bool {
         let accepts_both = !self.rejected.before && !self.rejected.after;
-        accepts_both && self.changes().is_empty() && self.moved_revision().is_none()
+        accepts_both && self.changes().is_empty() && self.changed_top_level_revision().is_none()
     }
 }
 
@@ -227,7 +227,7 @@ fn an_override_has_no_exception_and_no_top_level_revision() {
             (VerdictReason::OverrideAdded, ResumeVerdict::Blocked)
         ]
     );
-    assert!(comparison.moved_revision().is_none());
+    assert!(comparison.changed_top_level_revision().is_none());
 }
 
 #[test]

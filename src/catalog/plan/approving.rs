@@ -31,9 +31,17 @@ impl Plan {
         }
     }
 
-    /// Approves the models that match, as `--accept` does.
-    pub fn accept(&mut self, mut matches: impl FnMut(&Scope) -> bool) {
-        self.approve_where(Consent::Accepted, |_, scope| matches(scope));
+    /// Approves the changed models that match, as `--accept` does, and returns them.
+    pub fn accept(&mut self, matches: impl Fn(&Scope) -> bool) -> Vec<Scope> {
+        let mut accepted = Vec::new();
+        self.approve_where(Consent::Accepted, |_, scope| {
+            let is_match = matches(scope);
+            if is_match {
+                accepted.push(scope.clone());
+            }
+            is_match
+        });
+        accepted
     }
 
     /// Approves every change and every gap, as `--allow-breaking` does.

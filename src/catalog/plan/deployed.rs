@@ -27,9 +27,9 @@ impl WhereUsed {
     }
 
     /// The release in use under which the fewest tasks resume. On a tie, it is the oldest.
-    pub fn strictest(&self) -> &Rules {
-        let strictest = self.releases.iter().min_by_key(|rules| Lenience::of(rules));
-        strictest.unwrap_or(&self.releases[0])
+    pub fn strictest_release(&self) -> &Rules {
+        let strictest_release = self.releases.iter().min_by_key(|rules| Lenience::of(rules));
+        strictest_release.unwrap_or(&self.releases[0])
     }
 }
 

@@ -1,10 +1,9 @@
-//! One changed entry in a plan: the facts about its change, and the verdicts that [`PlanEntry::rate`] draws
-//! from them.
+//! One changed entry in a *plan*, which is Modelcap's review of an edit to a catalog.
 //!
 //! A change can do two kinds of harm. New tasks on the entry's model may fail, and interrupted tasks may be
 //! *blocked*: a task stores its entry's *digest* (a hash) when it starts, and resumes only if that is still
 //! the same. For example, an edit that blocks two known tasks has a `blocked_task_count` of `Some(2)`, and is
-//! rated [`ResumeRisk::Known`] and [`Safety::Harmful`].
+//! rated [`ResumeRisk::Known`] and [`Safety::Harmful`]. `rating.rs` has the rules for that.
 
 use std::sync::Arc;
 
@@ -65,9 +64,8 @@ pub struct PlanEntry {
     pub new_tasks: Arc<NewTaskImpact>,
     /// How many interrupted tasks on this model the change blocks. `None` if no journal was read.
     pub blocked_task_count: Option<usize>,
-    /// Whether Modelcap can't tell if the digest changes. For some built-in entries it doesn't know the
-    /// `revision` field, and uses `sol-unconfirmed`. An edit that only replaces that value may be putting in
-    /// the one that Eigent had all along.
+    /// Whether Modelcap can't tell if the digest changes, because it doesn't know the old entry's real
+    /// digest. That is so for a few of Eigent's built-in entries.
     pub is_digest_change_unknown: bool,
     /// Whether the entry is removed and the team's lists of deployments no longer have it.
     pub(super) is_deployment_gone: bool,
@@ -77,12 +75,13 @@ pub struct PlanEntry {
     /// built-in entry, or because Eigent couldn't load the earlier catalog anyway.
     pub(super) is_removal_harmless: bool,
 
-    // `rate` works out the next three from the facts above.
+    // The verdicts, which `rating.rs` draws from the facts above.
     pub resume_risk: ResumeRisk,
     pub safety: Safety,
     /// Whether the plan must stop unless somebody approves this change.
     pub needs_approval: bool,
 
+    // Where the change was found.
     /// A sort key that puts changed and removed entries in their earlier order, and added ones after them.
     pub file_order: usize,
     /// The plan may compare with several earlier versions of the catalog. This is the index of the one

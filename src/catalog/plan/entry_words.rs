@@ -35,7 +35,7 @@ impl Plan {
             parts.push(overall_effect(impact).to_owned());
         }
 
-        let tone = if impact.may_lose_efforts() { Tone::Warn } else { Tone::Neutral };
+        let tone = if impact.calls_for_caution() { Tone::Warn } else { Tone::Neutral };
         (tone, parts.join(". "))
     }
 }

@@ -1,18 +1,18 @@
-//! Fills in a [`NewTaskImpact`] by comparing simulated tasks from before a change ("today") and after it.
+//! Adds up what a change to an entry does to new tasks, in a [`NewTaskImpact`].
 //!
-//! A [`Simulation`] follows one request from Eigent through its client library to the provider. An
-//! [`EffortGrid`] holds one for every effort, in a column without tools and a column with them. If `max`
-//! works in today's grid and Eigent rejects it in the other, `max` is recorded as stopped and as rejected.
+//! A [`Simulation`] follows one task from Eigent to the provider. An [`EffortGrid`] has one for every effort,
+//! in a column without tools and a column with them. This file compares the grid from before the change with
+//! the one from after it, once for each release of Eigent in use. `effort_loss` says what one effort loses.
 //!
-//! A task *works* unless it is `Rejected`, which means that Eigent doesn't start it, or `Fails`, which means
-//! that it starts and then breaks. An effort is *stopped* if it works today and wouldn't afterwards.
+//! For example, if `max` works before and Eigent rejects it after, it goes into `stopped_efforts` and
+//! `rejected`.
 
 use std::collections::BTreeSet;
 
+use super::effort_loss::{Loss, changed_transport, loss_between, provider_request};
 use super::new_tasks::{AffectedEfforts, NewTaskImpact};
 use crate::catalog::impact::{BeforeAfter, ChangeKind};
-use crate::upstream::camel::ClientResult;
-use crate::upstream::eigent::{Effort, Release, Transport};
+use crate::upstream::eigent::{Effort, Release};
 use crate::upstream::wire::{EffortGrid, EigentResult, GridColumn, ProviderFailure, Simulation, TaskResult};
 
 impl NewTaskImpact {
@@ -49,12 +49,14 @@ impl NewTaskImpact {
         let working_requests: Vec<_> = column_before
             .simulations()
             .iter()
-            .filter(|simulation| works(simulation))
+            .filter(|simulation| simulation.works())
             .map(provider_request)
             .collect();
 
         for (before, after) in column_before.simulations().iter().zip(column_after.simulations()) {
-            if is_new_failure(kind, before, after) {
+            // A new entry is to blame for a failure even if its model failed without an entry too.
+            let is_old_failure = before.task_result() == TaskResult::Fails && kind != ChangeKind::Added;
+            if after.task_result() == TaskResult::Fails && !is_old_failure {
                 self.failing.add(after);
             }
             match loss_between(before, after, &working_requests) {
@@ -80,73 +82,28 @@ impl NewTaskImpact {
 
     /// Records how whole tasks end under one release, given the columns with tools.
     fn add_task_outcomes(&mut self, before: &GridColumn, after: &GridColumn) {
-        let default_effort = None;
-        let default_before = before.simulation(default_effort);
-        let default_after = after.simulation(default_effort);
+        let did_any_task_work = before.simulations().iter().any(Simulation::works);
+        let would_any_task_work = after.simulations().iter().any(Simulation::works);
+        let no_effort = None;
+        let usual_task_before = before.simulation(no_effort);
+        let usual_task_after = after.simulation(no_effort);
+        let is_forgotten_by_server =
+            matches!(usual_task_after.provider_failures(), [ProviderFailure::TaskLost(_)]);
 
-        // The flag starts as true, and stays so only if nothing works today under any release.
-        if before.simulations().iter().any(works) {
-            self.failed_already = false;
-        }
-        if !after.simulations().iter().any(works) {
-            self.fails_every_task = true;
-            // A task is lost if the server has forgotten its first turn when the second one comes.
-            if matches!(default_after.provider_failures(), [ProviderFailure::TaskLost(_)]) {
-                self.loses_tasks = true;
-            }
-        }
+        // This has to hold under every release. It starts as true.
+        self.failed_already &= !did_any_task_work;
 
-        // Each release overwrites these two, so those of the newest remain.
-        self.changed_tools_transport = changed_transport(default_before, default_after);
+        // For these, one release is enough.
+        self.fails_every_task |= !would_any_task_work;
+        self.is_forgotten_after_tool_call |= !would_any_task_work && is_forgotten_by_server;
+
+        // These are about the newest release, which is added last.
+        self.changed_tools_transport = changed_transport(usual_task_before, usual_task_after);
         self.task_results = Some(Effort::ALL.map(|effort| BeforeAfter {
             before: before.simulation(Some(effort)).task_result(),
             after: after.simulation(Some(effort)).task_result(),
         }));
     }
-}
-
-fn works(simulation: &Simulation) -> bool {
-    !simulation.fails()
-}
-
-/// Whether a task would start and then break, and the change is to blame. A new entry is to blame even if its
-/// model failed without an entry too.
-fn is_new_failure(kind: ChangeKind, before: &Simulation, after: &Simulation) -> bool {
-    after.task_result() == TaskResult::Fails
-        && (kind == ChangeKind::Added || before.task_result() != TaskResult::Fails)
-}
-
-/// What a change can take from an effort that works today.
-enum Loss {
-    /// Its task is rejected or fails.
-    Stopped,
-    /// Its task runs, but the provider no longer gets an effort.
-    Unsent,
-    /// It is sent in a way that isn't known to work, and in which no effort is sent today.
-    Untried,
-}
-
-/// What one effort loses between its two simulations, if anything.
-fn loss_between<'a>(
-    before: &Simulation,
-    after: &'a Simulation,
-    working_requests: &[Option<ProviderRequest<'a>>],
-) -> Option<Loss> {
-    // An effort that doesn't work today has nothing to lose.
-    if !works(before) {
-        return None;
-    }
-    if !works(after) {
-        return Some(Loss::Stopped);
-    }
-    if before.effort_sent_to_provider().is_some() && after.effort_sent_to_provider().is_none() {
-        return Some(Loss::Unsent);
-    }
-    let is_result_unknown = matches!(after.task_result(), TaskResult::NotKnown(_));
-    if is_result_unknown && !working_requests.contains(&provider_request(after)) {
-        return Some(Loss::Untried);
-    }
-    None
 }
 
 impl AffectedEfforts {
@@ -162,38 +119,9 @@ impl AffectedEfforts {
     }
 }
 
-/// Adds the effort that a simulation asked for, unless that is Default.
+/// Adds the effort that a simulation asked for, if it asked for one.
 fn insert_asked_effort(efforts: &mut BTreeSet<Effort>, simulation: &Simulation) {
     if let Some(effort) = simulation.asked {
         efforts.insert(effort);
     }
-}
-
-/// The parts of a request that a change to an entry can affect.
-#[derive(PartialEq)]
-struct ProviderRequest<'a> {
-    transport: Transport,
-    effort: Option<&'a str>,
-}
-
-/// What the provider is asked for. `None` if the simulation ends before Eigent hands a request to its client.
-fn provider_request(simulation: &Simulation) -> Option<ProviderRequest<'_>> {
-    let EigentResult::HandedToClient { built, client_result } = &simulation.eigent_result else {
-        return None;
-    };
-    // Where it isn't established what the client does, assume that it passes on the effort that Eigent hands
-    // to it.
-    let effort = if *client_result == ClientResult::NotEstablished {
-        built.config_effort.as_deref()
-    } else {
-        simulation.effort_sent_to_provider()
-    };
-    Some(ProviderRequest { transport: built.capability.transport, effort })
-}
-
-/// The transports of two simulations, if both have one and they differ.
-fn changed_transport(before: &Simulation, after: &Simulation) -> Option<BeforeAfter<Transport>> {
-    let before = provider_request(before)?.transport;
-    let after = provider_request(after)?.transport;
-    if before == after { None } else { Some(BeforeAfter { before, after }) }
 }

@@ -4,14 +4,14 @@
 //! A task that can't resume is *blocked*. The tasks come from *journals*, which are Eigent's databases of
 //! tasks or reports from the team's laptops.
 //!
-//! | Before  | After   | The task is                 |
-//! | ------- | ------- | --------------------------- |
-//! | resumes | blocked | newly blocked, and affected |
-//! | blocked | resumes | unblocked, and affected     |
-//! | blocked | blocked | already blocked             |
+//! | Before          | After   | The task is                 |
+//! | --------------- | ------- | --------------------------- |
+//! | resumes         | blocked | newly blocked, and affected |
+//! | can't be judged | blocked | newly blocked, and affected |
+//! | blocked         | resumes | unblocked, and affected     |
+//! | blocked         | blocked | already blocked             |
 //!
-//! A laptop is *behind* if it still has an older catalog than the team's. A task that resumes there is newly
-//! blocked once the laptop gets the new file, even if the entry that it needs was edited last week.
+//! "Before" is what happens on the task's own laptop, which may be *behind* the team's catalog.
 
 use std::sync::Arc;
 
@@ -31,13 +31,14 @@ pub struct TaskImpact {
     pub after: Option<ResumeVerdict>,
     /// Sentences that qualify the two verdicts.
     pub notes: Vec<&'static str>,
-    /// Whether the task is blocked only if its model's settings have no `api_mode`, which forces one API. The
-    /// journal doesn't say whether they have one.
+    /// Whether the task would resume after all if its user has set `api_mode`, which forces one API. The
+    /// journal doesn't record that setting.
     pub(super) depends_on_api_mode: bool,
     /// Whether the task resumes today only because its laptop is behind.
     pub(super) is_laptop_behind: bool,
-    /// Whether the laptop is behind, and one command or commit is being judged that doesn't touch the task's
-    /// entry. An earlier one is then to blame, so the task doesn't count as affected by this one.
+    /// Whether an earlier commit or command edited the task's entry, and its laptop just hasn't got that edit
+    /// yet. The change that is being judged isn't to blame then, and the task doesn't count as affected by
+    /// it.
     pub(super) is_due_to_earlier_step: bool,
 }
 

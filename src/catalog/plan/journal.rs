@@ -2,8 +2,8 @@
 //!
 //! A *journal* is Eigent's database of tasks. A [`Journal`] is read from one of three things: a machine's
 //! live database, a copy of one, or the report that `modelcap doctor` wrote on a laptop. The last two age.
-//! A copy that is two days old is *outdated*: its tasks are judged, but it may lack newer ones. After 30 days
-//! it is *ignored*.
+//! A copy that is over a day old is *outdated*: its tasks are judged, but it may lack newer ones. After 30
+//! days it is *ignored*.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -26,7 +26,9 @@ pub struct Journal {
     pub written_at: Option<f64>,
     /// What a report says of its machine. `None` if this is no report.
     pub laptop: Option<Laptop>,
-    /// Whether its machine is known to read a catalog other than through `modelcap use`.
+    /// Whether its machine's Eigent is known to read the team's file itself, so that every edit reaches it at
+    /// once. The safer way is `modelcap use`, which copies a change only when no task there needs the old
+    /// entry.
     pub reads_file_directly: bool,
 }
 

@@ -1,17 +1,14 @@
-//! Decides by which interrupted tasks a change to the catalog is judged, and whether some may be missing.
+//! The *journals* around one catalog. Each lists the interrupted tasks of one machine, and a change to the
+//! catalog is judged by whether those tasks would still resume.
 //!
-//! A [`Journal`] lists one machine's interrupted tasks. It is this machine's *live* database, a *copy* of a
-//! database, or a *report* that `modelcap doctor` wrote. Copies and reports grow old:
+//! Not every journal *counts* for that. Say that a team has reports from three laptops:
 //!
-//! | Age          | It is      | Its tasks                              |
-//! | ------------ | ---------- | -------------------------------------- |
-//! | Under a day  | fresh      | are complete                           |
-//! | Over a day   | *outdated* | are judged, but newer ones may exist   |
-//! | Over 30 days | *ignored*  | aren't judged                          |
+//! - Ann's reads the team's file directly. An edit reaches her tasks at once, so her report counts.
+//! - Bob's is *guarded*: it gets the file through `modelcap use`, which holds a change back until his tasks
+//!   have finished. His report doesn't count.
+//! - Cy's report is months old, so it isn't *usable* at all.
 //!
-//! A journal is *usable* unless it is ignored, or from a machine without Eigent. A usable one *counts*,
-//! unless its machine is *guarded*: there `modelcap use` holds a change back while a task still needs the old
-//! entry.
+//! `blind_spot` says whether there may be tasks that no journal shows.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -25,15 +22,15 @@ use crate::upstream::eigent::resume::{StoredModel, Task};
 /// All the journals around one catalog. A clone is cheap.
 #[derive(Clone, Debug, Default)]
 pub struct Journals {
-    all: Arc<[Journal]>,
+    pub(super) all: Arc<[Journal]>,
     /// The tasks of the journals that count.
     interrupted_tasks: Arc<[Arc<Task>]>,
     /// A sentence for each file in a folder of journals that couldn't be read.
-    unreadable: Arc<[Shown]>,
+    pub(super) unreadable: Arc<[Shown]>,
     /// Whose tasks the journals stand for.
-    coverage: Coverage,
+    pub(super) coverage: Coverage,
     /// How many of the tasks are stored in a layout that Modelcap can't read.
-    unjudged_count: usize,
+    pub(super) unjudged_count: usize,
     /// Caches whether tasks resume. All clones share it, so that it lasts from one judged change to the next.
     pub(super) predictions: Arc<Predictions>,
 }
@@ -61,43 +58,6 @@ impl Journals {
     pub fn of_machine(tasks: &[Arc<Task>]) -> Self {
         let journal = Journal::live(PathBuf::new(), tasks.to_vec());
         Self::new(vec![journal], Vec::new(), Coverage::Everybody)
-    }
-
-    /// Why a change might affect tasks that these journals don't show. `None` if they rule that out. If
-    /// there are several reasons, the first one below is given.
-    pub(super) fn blind_spot(&self) -> Option<BlindSpot> {
-        // A team whose machines are guarded can do without journals.
-        let needs_journals = self.coverage != Coverage::GuardedByUse;
-
-        let is_needed_file_unreadable = needs_journals && !self.unreadable.is_empty();
-        if is_needed_file_unreadable || self.counted().any(Journal::lacks_tasks) {
-            return Some(BlindSpot::Unreadable);
-        }
-        if needs_journals && !self.has_counted() {
-            return Some(self.why_none_counts());
-        }
-        if self.counted().any(Journal::is_outdated) {
-            return Some(BlindSpot::Outdated);
-        }
-        if self.coverage == Coverage::ThisMachine {
-            return Some(BlindSpot::OnlyThisMachine);
-        }
-        if self.unjudged_count > 0 {
-            return Some(BlindSpot::Unjudged { task_count: self.unjudged_count });
-        }
-        None
-    }
-
-    /// The blind spot of a team that needs journals and has none that counts.
-    fn why_none_counts(&self) -> BlindSpot {
-        if self.all.is_empty() {
-            BlindSpot::NoJournal
-        } else if self.all.iter().any(Journal::is_ignored) {
-            // An ignored journal is outdated too, and a newer one would help.
-            BlindSpot::Outdated
-        } else {
-            BlindSpot::NoEigent
-        }
     }
 
     /// The same journals with only these tasks to judge, for a caller that knows which tasks a change can
@@ -143,11 +103,11 @@ impl Journals {
     pub fn tasks_at_risk(&self) -> Vec<Arc<Task>> {
         let mut tasks = Vec::new();
         for journal in self.usable() {
-            // A guarded machine's tasks are safe, except for any that its report lists as blocked. A copy of
-            // a database has no such list.
-            let are_safe_unless_listed = self.coverage.is_guarded(journal) && !journal.is_copy();
+            // A report says which of its tasks can't resume. A plain copy of Eigent's database doesn't, so
+            // any of its tasks may be one.
+            let is_any_task_at_risk = !self.coverage.is_guarded(journal) || journal.is_copy();
             for task in &journal.interrupted_tasks {
-                if !are_safe_unless_listed || is_reported_as_blocked(task) {
+                if is_any_task_at_risk || is_reported_as_blocked(task) {
                     tasks.push(task.clone());
                 }
             }
@@ -192,21 +152,4 @@ impl Coverage {
     fn is_guarded(self, journal: &Journal) -> bool {
         self == Self::GuardedByUse && !journal.reads_file_directly
     }
-}
-
-/// Why there may be interrupted tasks that no journal shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum BlindSpot {
-    /// A journal or report can't be read.
-    Unreadable,
-    /// There is no journal or report at all.
-    NoJournal,
-    /// A journal or report is over a day old.
-    Outdated,
-    /// No report is from a machine that has Eigent.
-    NoEigent,
-    /// Only this machine's journal was read, and others may use the catalog too.
-    OnlyThisMachine,
-    /// Some tasks are stored in a layout that Modelcap can't read.
-    Unjudged { task_count: usize },
 }

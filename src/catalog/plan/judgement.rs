@@ -7,8 +7,8 @@
 
 use super::entry::Safety;
 use super::gate::Gate;
-use super::reasons;
 use super::verdict::Plan;
+use super::{asides, cautions, reasons};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::upstream::eigent::NO_CATALOGS;
@@ -51,12 +51,12 @@ impl Plan {
         }
         sentences.extend(reasons::harms(self).into_iter().map(Shown::new));
         sentences.extend(self.gaps().cloned());
-        sentences.extend(reasons::cautions(self).into_iter().map(Shown::new));
+        sentences.extend(cautions::cautions(self).into_iter().map(Shown::new));
         if sentences.is_empty() {
             sentences.push(self.all_clear_sentence().into());
         }
         sentences.extend(troubles);
-        sentences.extend(reasons::remarks(self).into_iter().map(Shown::new));
+        sentences.extend(asides::remarks(self).into_iter().map(Shown::new));
 
         Judgement { safety, tone, sentences }
     }
@@ -73,8 +73,8 @@ impl Plan {
             let left_out = unreadable.len() - MAX_UNREADABLE_SENTENCES;
             sentences.push(Shown::new(format!("{left_out} more can't be read.")));
         }
-        sentences.extend(reasons::laptop_troubles(self).into_iter().map(Shown::new));
-        sentences.extend(reasons::task_troubles(self).into_iter().map(Shown::new));
+        sentences.extend(asides::laptop_troubles(self).into_iter().map(Shown::new));
+        sentences.extend(asides::task_troubles(self).into_iter().map(Shown::new));
         sentences
     }
 

@@ -6,7 +6,8 @@
 //! laptops that are well.
 //!
 //! A laptop may get its catalog through `modelcap use`, which puts off a change while a task needs the old
-//! entry. That entry is then *waiting*. No change can block such a laptop's tasks, so the plan skips them.
+//! entry. That entry is then *waiting*. If the whole team works that way, no change can block a task, so the
+//! plan skips them.
 
 use std::cmp::Reverse;
 use std::path::Path;

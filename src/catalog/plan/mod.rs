@@ -5,14 +5,20 @@
 
 mod accepted;
 mod approving;
+mod asides;
 mod baseline;
 mod basis;
+mod blind_spot;
+mod cautions;
 mod consent;
 mod deployed;
+mod effort_loss;
 mod entry;
+mod entry_judge;
 mod entry_words;
 mod gate;
 mod grid_comparison;
+mod harm;
 mod interrupted;
 mod interrupted_table;
 mod journal;

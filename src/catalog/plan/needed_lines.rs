@@ -1,17 +1,20 @@
-//! Works out which lines of the team's *accepted file* would approve a plan's change to one model.
+//! Works out the lines that would approve a risky change to one model. A team keeps such lines in its
+//! *accepted file*, so that CI lets the change through.
 //!
 //! A line names the catalog, the *scope* (platform and model), and the entry's old and new *digest*. That is
-//! a hash of the entry, which an interrupted task needs unchanged to resume. A word stands where there is
-//! none:
+//! a hash of the entry, which an interrupted task needs unchanged to resume. A word takes the place of a
+//! missing digest:
 //!
-//! | What happens                         | The line, after `models.json: azure/east` |
-//! | ------------------------------------ | ----------------------------------------- |
-//! | The entry is edited                  | `modelcap_7f06 -> modelcap_420d`          |
-//! | It is added                          | `absent -> modelcap_420d`                 |
-//! | It is removed                        | `modelcap_7f06 -> removed`                |
-//! | It was invalid, and is removed       | `invalid -> removed`                      |
+//! | What happens to the entry                    | The line, after `models.json: azure/east` |
+//! | -------------------------------------------- | ----------------------------------------- |
+//! | It is edited                                 | `modelcap_7f06 -> modelcap_420d`          |
+//! | It is added                                  | `absent -> modelcap_420d`                 |
+//! | It is removed                                | `modelcap_7f06 -> removed`                |
+//! | It was invalid, and is removed               | `invalid -> removed`                      |
+//! | It was edited earlier, and a laptop lacks that edit | `modelcap_7f06 -> modelcap_420d`   |
+//! | It is a built-in one with a made-up revision | `unknown -> stand-in`                     |
 //!
-//! Even an entry that the plan leaves alone can keep a task from resuming. See `accept_line_for_task`.
+//! The [`Plan`] is the review of an edited catalog, and its *baseline* is the version before the edit.
 
 use super::accepted::{ABSENT, AcceptLine, INVALID, PLACEHOLDER, REMOVED, UNKNOWN};
 use super::entry::PlanEntry;
@@ -61,27 +64,46 @@ impl Plan {
         lines
     }
 
-    /// The line for a task that stops resuming although the plan leaves its entry alone. There are two
-    /// causes.
+    /// The line for a task that stops resuming although its entry isn't edited.
     fn accept_line_for_task(&self, impact: &TaskImpact, scope: &Scope, catalog_name: &str) -> AcceptLine {
-        // The entry was edited earlier, and the task's laptop hasn't got that edit yet. The line goes from
-        // the digest that the task started with to the one that the entry has now.
-        if impact.is_laptop_behind
-            && let Some(attempt) = impact.task.attempt()
-        {
-            let current_digest = self.digest_in_baseline(scope);
-            let new_digest = current_digest.as_deref().unwrap_or(REMOVED);
-            return AcceptLine::new(catalog_name, scope, &attempt.digest, new_digest);
+        match UneditedCause::of(impact) {
+            UneditedCause::LaptopLacksEarlierEdit { digest_of_task } => {
+                let current_digest = self.digest_in_baseline(scope);
+                AcceptLine::new(
+                    catalog_name,
+                    scope,
+                    digest_of_task,
+                    current_digest.as_deref().unwrap_or(REMOVED),
+                )
+            }
+            UneditedCause::MadeUpRevision => AcceptLine::new(catalog_name, scope, UNKNOWN, PLACEHOLDER),
         }
-
-        // The entry was copied from Modelcap's version of Eigent's built-in catalog, where its `revision` is
-        // a placeholder, because the real one isn't public. The task started with the real one.
-        AcceptLine::new(catalog_name, scope, UNKNOWN, PLACEHOLDER)
     }
 
     /// The digest of a model's entry in the version that the plan compares with. `None` if it has no entry.
     fn digest_in_baseline(&self, scope: &Scope) -> Option<String> {
         let entry = self.baseline.first_catalog().get(scope);
         self.comparison().old_digest(entry)
+    }
+}
+
+/// Why a task stops resuming although its entry is the same as in the baseline. Either way, the task started
+/// under an entry that the baseline doesn't have.
+enum UneditedCause<'a> {
+    /// The task's laptop still has an older catalog than the baseline.
+    LaptopLacksEarlierEdit { digest_of_task: &'a str },
+    /// The baseline is Modelcap's copy of Eigent's built-in catalog, in which a revision that isn't public is
+    /// made up. The task started with the real one.
+    MadeUpRevision,
+}
+
+impl<'a> UneditedCause<'a> {
+    fn of(impact: &'a TaskImpact) -> Self {
+        match impact.task.attempt() {
+            Some(attempt) if impact.is_laptop_behind => {
+                Self::LaptopLacksEarlierEdit { digest_of_task: &attempt.digest }
+            }
+            _ => Self::MadeUpRevision,
+        }
     }
 }

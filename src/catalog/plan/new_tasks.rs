@@ -1,12 +1,14 @@
 //! What a change to one entry does to the tasks that start after it. "Today" means before the change.
 //!
-//! For example, if the effort `max` is sent today and Eigent would reject it after the change, it is in
-//! `stopped_efforts` and in `rejected`. If the entry still sends `high`, the suggested remedy is to *clamp*
-//! `max`, which is to send it as `high`.
+//! Take the effort `max`, which works today. After the change it may be:
 //!
-//! An effort that works today can lose in three ways, which exclude each other: it is *stopped*, *unsent* or
-//! *untried*. A stopped effort is also either *rejected* by Eigent, or *failing* later on. An effort that
-//! didn't work today can be failing too.
+//! - *rejected*: Eigent doesn't start the task;
+//! - *failing*: the task starts, and is known to break;
+//! - *unsent*: the task runs, but the provider gets no effort;
+//! - *untried*: it is sent in a new way, which may or may not work.
+//!
+//! The first two together are the *stopped* efforts. The usual remedy for a rejected effort is to *clamp* it,
+//! which is to send it as the nearest one that works, such as `high`.
 //!
 //! This file holds the result and answers questions about it. `grid_comparison.rs` fills it in.
 
@@ -52,7 +54,7 @@ pub struct NewTaskImpact {
     /// Whether, under some release, no task would finish at any effort.
     pub fails_every_task: bool,
     /// Whether every task would fail because the server loses it after its first tool call.
-    pub loses_tasks: bool,
+    pub is_forgotten_after_tool_call: bool,
     /// The transport of a request with tools, if it changes under the newest release in use.
     pub changed_tools_transport: Option<BeforeAfter<Transport>>,
     /// Whether no task finishes today under any release, so that none is worth resuming.
@@ -60,6 +62,11 @@ pub struct NewTaskImpact {
 }
 
 impl NewTaskImpact {
+    /// Whether any request would be sent differently. A new revision alone, say, changes none.
+    pub(super) fn changes_requests(&self) -> bool {
+        self.task_results.is_some()
+    }
+
     /// Whether a task at this effort fails today, and wouldn't after the change. `None` is the Default
     /// effort.
     pub fn fixes(&self, effort: Option<Effort>) -> bool {
@@ -75,9 +82,8 @@ impl NewTaskImpact {
         result.before == TaskResult::Fails && result.after != TaskResult::Fails
     }
 
-    /// Whether an effort that works today would be rejected, left out, or sent in a way that isn't known to
-    /// work.
-    pub(super) fn may_lose_efforts(&self) -> bool {
+    /// Whether an effort is rejected, unsent or untried. A failing one is worse, and is rated by itself.
+    pub(super) fn calls_for_caution(&self) -> bool {
         !self.rejected.is_empty() || !self.unsent.is_empty() || !self.untried.is_empty()
     }
 

@@ -1,28 +1,25 @@
-//! Makes a [`Plan`], which says whether a change to a catalog is safe.
+//! Makes a [`Plan`], which says whether a change to a catalog is safe. It takes three steps:
 //!
-//! The edited file is compared with the *baseline*, which is one or more earlier versions that tasks may have
-//! started on. Then the interrupted tasks are judged, and last each changed entry.
+//! 1. The edited file is compared with the *baseline*, which is one or more earlier versions.
+//! 2. Each interrupted task is judged: does it still resume? The tasks come from *journals*, Eigent's
+//!    databases.
+//! 3. Each changed entry is judged, in `entry_judge`.
 //!
-//! Suppose that `azure/east` gets a new revision, and a *journal* (Eigent's database of tasks) shows a task
-//! that this keeps from resuming. The plan has one entry, for that [`Scope`] (platform and model), rated
-//! harmful. If the entry differs from two versions of the baseline, the worse of the two results is kept.
-
-use std::cmp::Reverse;
-use std::collections::hash_map;
+//! [`WhereUsed`] has the facts about the team that this needs: its releases of Eigent, its journals and its
+//! models. A [`Scope`] is an entry's platform and model.
 
 use foldhash::{HashMap, HashSet};
 
 use super::baseline::Baseline;
+use super::blind_spot::BlindSpot;
 use super::consent::Consents;
 use super::deployed::WhereUsed;
-use super::entry::{PlanEntry, ResumeRisk, Safety};
+use super::entry::PlanEntry;
 use super::interrupted::ResumeImpact;
-use super::journals::BlindSpot;
-use super::new_task_judge::NewTaskJudge;
 use super::resume_judge::ResumeJudge;
 use super::verdict::Plan;
-use crate::catalog::impact::{ComparedFile, Comparison, EntryChange, InvalidEntry};
-use crate::upstream::eigent::{Field, Scope};
+use crate::catalog::impact::{ComparedFile, Comparison, InvalidEntry};
+use crate::upstream::eigent::Scope;
 use crate::upstream::models::Models;
 
 const PARTIAL_INVENTORY_GAP: &str =
@@ -35,7 +32,7 @@ impl WhereUsed {
         let comparisons: Vec<_> = baseline
             .versions
             .iter()
-            .map(|version| Comparison::new(&version.checked, after, self.strictest()))
+            .map(|version| Comparison::new(&version.checked, after, self.strictest_release()))
             .collect();
         // An override is one entry that takes the catalog's place. No journal can judge a change to it.
         let blind_spot =
@@ -68,19 +65,19 @@ impl WhereUsed {
 }
 
 /// What the steps of making one plan share.
-struct Planner<'a> {
-    where_used: &'a WhereUsed,
-    baseline: &'a Baseline,
+pub(super) struct Planner<'a> {
+    pub(super) where_used: &'a WhereUsed,
+    pub(super) baseline: &'a Baseline,
     /// The edited file compared with each version of the baseline, in the same order.
-    comparisons: &'a [Comparison],
+    pub(super) comparisons: &'a [Comparison],
     /// Why there may be interrupted tasks that no journal shows.
-    blind_spot: Option<BlindSpot>,
+    pub(super) blind_spot: Option<BlindSpot>,
     /// The scopes that the plan covers. `None` means all of them.
     only: Option<&'a HashSet<Scope>>,
 }
 
 impl Planner<'_> {
-    fn covers(&self, scope: &Scope) -> bool {
+    pub(super) fn covers(&self, scope: &Scope) -> bool {
         self.only.is_none_or(|scopes| scopes.contains(scope))
     }
 
@@ -88,9 +85,9 @@ impl Planner<'_> {
     /// override.
     fn judge_interrupted_tasks(&self, after: ComparedFile) -> Option<ResumeImpact> {
         let journals = &self.where_used.journals;
-        // There can be tasks although no journal counts, because a caller may supply the tasks itself.
-        let has_journals = journals.has_counted() || !journals.interrupted_tasks().is_empty();
-        if self.baseline.is_override() || !has_journals {
+        // An empty journal is evidence too: it shows that no task is at risk.
+        let has_evidence = journals.has_counted() || !journals.interrupted_tasks().is_empty();
+        if self.baseline.is_override() || !has_evidence {
             return None;
         }
 
@@ -103,74 +100,6 @@ impl Planner<'_> {
         let catalog_after = if after.is_rejected { None } else { Some(after.catalog) };
         let judge = ResumeJudge { where_used: self.where_used, baseline: self.baseline, catalog_after };
         Some(judge.judge_all(covered_tasks))
-    }
-
-    /// Judges every changed entry, and returns them with the worst first.
-    fn judge_entries(&self, interrupted: Option<&ResumeImpact>) -> Vec<PlanEntry> {
-        let mut new_task_judge = NewTaskJudge::new(self.where_used, self.baseline);
-        let mut worst = WorstPerScope::default();
-
-        for (version_index, comparison) in self.comparisons.iter().enumerate() {
-            for change in comparison.changes() {
-                if !self.covers(change.scope()) {
-                    continue;
-                }
-                worst.add(self.judge_change(change, version_index, interrupted, &mut new_task_judge));
-            }
-        }
-
-        let mut entries = worst.entries;
-        entries.sort_by_key(|entry| (Reverse(entry.safety), entry.change.kind()));
-        entries
-    }
-
-    /// Judges how one entry differs from one version of the baseline.
-    fn judge_change(
-        &self,
-        change: &EntryChange,
-        version_index: usize,
-        interrupted: Option<&ResumeImpact>,
-        new_task_judge: &mut NewTaskJudge,
-    ) -> PlanEntry {
-        let scope = change.scope();
-        // Whether every machine gets the change through `modelcap use`, which waits for that machine's tasks.
-        let is_guarded_by_use =
-            !self.baseline.is_override() && self.where_used.journals.is_every_machine_guarded();
-        // `modelcap use` sees each machine's real built-in entries, so nothing is left unknown there.
-        let is_digest_change_unknown =
-            !is_guarded_by_use && self.only_replaces_placeholder(change, version_index);
-        // A removal takes nothing away if Eigent couldn't load the earlier catalog anyway, or if
-        // `modelcap use` puts a built-in entry in the removed one's place.
-        let is_removal_harmless = self.baseline.fails_to_load || new_task_judge.always_has_fallback(scope);
-        let mut entry = PlanEntry {
-            change: change.clone(),
-            new_tasks: new_task_judge.judge(change),
-            blocked_task_count: interrupted.map(|impact| impact.newly_blocked_count_on(scope)),
-            is_digest_change_unknown,
-            is_deployment_gone: change.after().is_none() && self.where_used.models.is_gone(scope),
-            is_guarded_by_use,
-            is_removal_harmless,
-            version_index,
-            // `WorstPerScope::add` sets this.
-            file_order: 0,
-            // `rate` sets these three.
-            resume_risk: ResumeRisk::None,
-            safety: Safety::Safe,
-            needs_approval: false,
-        };
-        entry.rate(self.blind_spot);
-        entry
-    }
-
-    /// Whether all that changes is that a revision replaces the *placeholder*, which Modelcap makes up for a
-    /// built-in entry whose real revision isn't public. The new revision may be the real one, so it isn't
-    /// known whether the digest changes, which is the hash that a task needs unchanged to resume.
-    fn only_replaces_placeholder(&self, change: &EntryChange, version_index: usize) -> bool {
-        self.baseline.versions[version_index].is_built_in
-            && change.replaces_placeholder()
-            && change.fields == [Field::Revision]
-            // The catalog's top-level revision, which is part of every digest, is unchanged too.
-            && self.comparisons[version_index].moved_revision().is_none()
     }
 
     /// The entries that Eigent rejects in any of the comparisons, each model once.
@@ -186,33 +115,6 @@ impl Planner<'_> {
     }
 }
 
-/// Collects the judged entries, one for each scope, in the order in which the scopes first came.
-#[derive(Default)]
-struct WorstPerScope {
-    entries: Vec<PlanEntry>,
-    index_by_scope: HashMap<Scope, usize>,
-}
-
-impl WorstPerScope {
-    /// Adds `entry`. If its scope is there already, keeps the worse of the two, or the first on a tie.
-    fn add(&mut self, mut entry: PlanEntry) {
-        match self.index_by_scope.entry(entry.scope().clone()) {
-            hash_map::Entry::Vacant(index) => {
-                entry.file_order = self.entries.len();
-                index.insert(self.entries.len());
-                self.entries.push(entry);
-            }
-            hash_map::Entry::Occupied(index) => {
-                let earlier_entry = &mut self.entries[*index.get()];
-                if entry.is_worse_than(earlier_entry) {
-                    entry.file_order = earlier_entry.file_order;
-                    *earlier_entry = entry;
-                }
-            }
-        }
-    }
-}
-
 /// Whether an inventory (the team's list of its deployments) is incomplete, and the missing part may say
 /// which model one of the changed deployments runs.
 fn lacks_needed_inventory(entries: &[PlanEntry], models: &Models) -> bool {
@@ -222,8 +124,7 @@ fn lacks_needed_inventory(entries: &[PlanEntry], models: &Models) -> bool {
 
 /// Whether `entry` changes what is sent to a deployment whose model isn't known.
 fn changes_requests_to_unknown_model(entry: &PlanEntry, models: &Models) -> bool {
-    let behaves_as_before = entry.new_tasks.task_results.is_none();
-    if behaves_as_before {
+    if !entry.new_tasks.changes_requests() {
         return false;
     }
     let serving = models.serving(entry.scope(), Some(&entry.change.entry().revision));

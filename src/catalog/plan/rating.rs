@@ -8,19 +8,20 @@
 //! Sometimes it isn't known whether the digest changes (`is_digest_change_unknown`), because the old entry is
 //! one of Eigent's built-in ones, whose real `revision` Modelcap doesn't have.
 
+use super::blind_spot::BlindSpot;
 use super::entry::{PlanEntry, ResumeRisk, Safety};
-use super::journals::BlindSpot;
 use crate::upstream::eigent::resume::ResumeVerdict;
 
 impl PlanEntry {
-    /// Works out the resume risk, the safety and the need for approval from the other fields.
+    /// The entry with its resume risk, its safety and its need for approval worked out from its other fields.
     ///
     /// `blind_spot` says why there may be interrupted tasks that no journal shows.
-    pub(super) fn rate(&mut self, blind_spot: Option<BlindSpot>) {
+    pub(super) fn rated(mut self, blind_spot: Option<BlindSpot>) -> Self {
         // Each step reads the result of the one before it.
         self.resume_risk = self.rate_resume_risk(blind_spot);
         self.safety = self.rate_safety();
         self.needs_approval = self.rate_need_for_approval(blind_spot);
+        self
     }
 
     fn rate_resume_risk(&self, blind_spot: Option<BlindSpot>) -> ResumeRisk {
@@ -39,7 +40,7 @@ impl PlanEntry {
             return Safety::Harmful;
         }
         let may_block_a_task = self.resume_risk != ResumeRisk::None;
-        let may_lose_something = self.new_tasks.may_lose_efforts() || self.loses_entry();
+        let may_lose_something = self.new_tasks.calls_for_caution() || self.loses_entry();
         if may_block_a_task || may_lose_something || self.is_digest_change_unknown {
             return Safety::Caution;
         }
@@ -71,39 +72,6 @@ impl PlanEntry {
             return false;
         }
         self.change.verdict() == ResumeVerdict::Blocked
-    }
-
-    /// Whether the change newly sends something that is known to fail, to a deployment that is of use today.
-    pub fn breaks_new_tasks(&self) -> bool {
-        let no_task_finishes_today = self.new_tasks.failed_already;
-        let no_working_effort_stops = self.new_tasks.stopped_efforts.is_empty();
-        let removes_useless_entry = self.is_removed() && no_task_finishes_today && no_working_effort_stops;
-        if self.is_deployment_gone || removes_useless_entry {
-            return false;
-        }
-        !self.new_tasks.failing.is_empty()
-    }
-
-    /// Whether the change removes an entry that may have been of some use.
-    pub(super) fn loses_entry(&self) -> bool {
-        if !self.is_removed() {
-            return false;
-        }
-        // For example, a built-in entry takes its place.
-        if self.is_removal_harmless {
-            return false;
-        }
-        // Removing an entry blocks its tasks, unless Eigent never picks it, as with a misnamed platform.
-        let is_ever_picked = self.change.blocks_resume();
-        if !is_ever_picked {
-            return false;
-        }
-        // The user confirms each removal of a deployment that has vanished from the team's lists.
-        if self.is_deployment_gone {
-            return true;
-        }
-        // An entry under which every task fails is of no use.
-        !self.new_tasks.failed_already
     }
 
     /// Whether this change ranks above `other`, which compares the same entry with another earlier version.

@@ -30,14 +30,25 @@ impl TaskInChange<'_> {
     pub fn verdict_before(&self, baseline: &Baseline) -> VerdictBefore {
         let verdict = self.best_verdict_under(baseline);
         if verdict == Some(ResumeVerdict::Blocked)
-            && let Some(reported) = &self.task.reported
-            && reported.verdict != ResumeVerdict::Blocked
-            // Two catalogs with the same entries have the same fingerprint.
-            && reported.fingerprint.as_deref() != Some(baseline.first_catalog().fingerprint())
+            && let Some(on_laptop) = self.verdict_on_laptop_behind(baseline)
         {
-            return VerdictBefore { verdict: Some(reported.verdict), is_laptop_behind: true };
+            return VerdictBefore { verdict: Some(on_laptop), is_laptop_behind: true };
         }
         VerdictBefore { verdict, is_laptop_behind: false }
+    }
+
+    /// The task's verdict on its own laptop, if it resumes there under another catalog than the deployed one.
+    fn verdict_on_laptop_behind(&self, baseline: &Baseline) -> Option<ResumeVerdict> {
+        // This is there if the task comes from the report that `modelcap doctor` wrote on the laptop.
+        let report = self.task.reported.as_ref()?;
+        // A fingerprint is a hash of a whole catalog. The baseline's first version is the deployed one.
+        let has_deployed_catalog =
+            report.fingerprint.as_deref() == Some(baseline.first_catalog().fingerprint());
+        if has_deployed_catalog || report.verdict == ResumeVerdict::Blocked {
+            None
+        } else {
+            Some(report.verdict)
+        }
     }
 
     /// The best verdict that any version of the baseline gives the task. `None` if any can't judge it.
@@ -51,28 +62,29 @@ impl TaskInChange<'_> {
     }
 
     fn verdict_under(&self, version: &BaselineVersion) -> Option<ResumeVerdict> {
-        // A version that Eigent rejects blocks every task. But if one edit fixes a typo there and also
-        // changes a task's entry, that task must not pass for one that was blocked already. So a task that
-        // the new entries block is judged by the old version's valid entries.
-        let is_blocked_by_new_entries =
-            self.catalog_after.is_some() && self.verdict_after == Some(ResumeVerdict::Blocked);
-        if version.checked.accepted().is_none() && !is_blocked_by_new_entries {
+        let is_version_rejected = version.checked.accepted().is_none();
+        if is_version_rejected && !self.is_blocked_by_new_entries() {
             let rejected_catalog = None;
             return self.task.predict(rejected_catalog, self.rules);
         }
 
-        let catalog = &version.checked.valid_entries;
-        // A prediction is slow, and isn't needed if the entry is the same on both sides.
-        let verdict = if self.has_same_entry_in(version) {
-            self.verdict_after
-        } else {
-            self.task.predict(Some(catalog), self.rules)
-        };
+        let verdict = self.verdict_under_entries_of(version);
+        let is_in_doubt = verdict == Some(ResumeVerdict::Blocked) && self.has_made_up_revision_in(version);
+        if is_in_doubt { None } else { verdict }
+    }
 
-        // Modelcap's copy of Eigent's built-in catalog has a placeholder where an entry's revision isn't
-        // public. The real revision may well let the task resume.
-        let rests_on_placeholder = || version.is_built_in && self.has_placeholder_in(catalog);
-        if verdict == Some(ResumeVerdict::Blocked) && rests_on_placeholder() { None } else { verdict }
+    /// Say that one edit fixes a typo, which blocked every task, and also changes this task's entry. The edit
+    /// is to blame for this task, so the task is judged as if the typo hadn't been there.
+    fn is_blocked_by_new_entries(&self) -> bool {
+        self.catalog_after.is_some() && self.verdict_after == Some(ResumeVerdict::Blocked)
+    }
+
+    fn verdict_under_entries_of(&self, version: &BaselineVersion) -> Option<ResumeVerdict> {
+        // A prediction is slow, and isn't needed if the entry is the same on both sides.
+        if self.has_same_entry_in(version) {
+            return self.verdict_after;
+        }
+        self.task.predict(Some(&version.checked.valid_entries), self.rules)
     }
 
     /// Whether the change leaves the task's entry and the top-level revision as they are in `version`.
@@ -85,8 +97,11 @@ impl TaskInChange<'_> {
             && catalog_before.get(&scope) == catalog_after.get(&scope)
     }
 
-    fn has_placeholder_in(&self, catalog: &Catalog) -> bool {
-        let entry = self.task.attempt().and_then(|attempt| catalog.get(&attempt.scope()));
-        entry.is_some_and(|entry| entry.revision == PLACEHOLDER_REVISION)
+    /// Modelcap's copy of Eigent's built-in catalog has a made-up revision where the real one isn't public.
+    /// The real one may well let the task resume.
+    fn has_made_up_revision_in(&self, version: &BaselineVersion) -> bool {
+        let Some(attempt) = self.task.attempt() else { return false };
+        let entry = version.checked.valid_entries.get(&attempt.scope());
+        version.is_built_in && entry.is_some_and(|entry| entry.revision == PLACEHOLDER_REVISION)
     }
 }

@@ -71,7 +71,7 @@ impl ResumeJudge<'_> {
         // On a tie, `max_by_key` takes the last, which is the newest release.
         let worst = impacts.max_by_key(badness);
         // The list of releases is never empty, so the fallback is only there to avoid a panic.
-        worst.unwrap_or_else(|| self.judge_under(task, self.where_used.strictest()))
+        worst.unwrap_or_else(|| self.judge_under(task, self.where_used.strictest_release()))
     }
 
     /// Judges a task under the rules of one release.
@@ -81,8 +81,8 @@ impl ResumeJudge<'_> {
         let in_change = TaskInChange { task, rules, catalog_after: self.catalog_after, verdict_after: after };
         let VerdictBefore { verdict: before, is_laptop_behind } = in_change.verdict_before(self.baseline);
 
-        // The task may be blocked only if its model's settings have no `api_mode`, which the journal doesn't
-        // say.
+        // Some tasks resume after all if their user has set `api_mode`. The journal doesn't record that
+        // setting.
         let depends_on_api_mode = task
             .attempt()
             .is_some_and(|attempt| attempt.depends_on_api_mode(self.catalog_after, rules));
@@ -94,12 +94,8 @@ impl ResumeJudge<'_> {
             notes.push(LAPTOP_BEHIND_NOTE);
         }
 
-        // Say that Monday's commit edited the task's entry, and Tuesday's is being judged, which edits
-        // another. A laptop with Sunday's catalog loses the task when it updates, but Monday's commit is to
-        // blame.
-        let is_due_to_earlier_step = is_laptop_behind
-            && self.baseline.is_previous_step
-            && in_change.has_same_entry_in(self.baseline.first());
+        let is_due_to_earlier_step = is_laptop_behind && self.leaves_entry_alone_in_one_step(&in_change);
+
         TaskImpact {
             task: task.clone(),
             before,
@@ -110,10 +106,22 @@ impl ResumeJudge<'_> {
             is_due_to_earlier_step,
         }
     }
+
+    /// Whether a single commit or command is being judged, and it doesn't touch the task's entry. If the
+    /// task's laptop loses the task when it catches up, an earlier commit or command is to blame.
+    fn leaves_entry_alone_in_one_step(&self, task: &TaskInChange) -> bool {
+        let is_single_step = self.baseline.is_previous_step;
+        let version_before_step = self.baseline.first();
+        is_single_step && task.has_same_entry_in(version_before_step)
+    }
 }
 
-/// Ranks one task's results under several releases. The worst is that the change blocks the task. Next comes
-/// any result in which the task isn't blocked before the change.
-fn badness(impact: &TaskImpact) -> (bool, bool) {
-    (impact.is_newly_blocked(), impact.before != Some(ResumeVerdict::Blocked))
+/// Ranks one task's results under several releases, so that the user sees the one in which most is at stake.
+fn badness(impact: &TaskImpact) -> u8 {
+    if impact.is_newly_blocked() {
+        return 2;
+    }
+    // A task that is blocked already has nothing left to lose.
+    let was_blocked_already = impact.before == Some(ResumeVerdict::Blocked);
+    if was_blocked_already { 0 } else { 1 }
 }

@@ -18,59 +18,77 @@ use crate::upstream::eigent::resume::ResumeVerdict;
 /// How many projects with blocked tasks are named before "and 3 more".
 const MAX_PROJECT_NAMES: usize = 3;
 
+/// What the change to one entry means for the interrupted tasks on its model.
+#[derive(Clone, Copy, PartialEq)]
+enum Outlook {
+    /// The journals show this many tasks that it blocks.
+    Blocks(usize),
+    /// The old entry is a built-in one whose real digest Modelcap doesn't know.
+    NotKnown,
+    /// It would block tasks, and the journals may not show them all.
+    BlocksIfThereAreAny,
+    /// The same, for a model that gets its first entry.
+    BlocksIfAlreadyUsed,
+    /// It blocks no task, even if there are some.
+    KeepsTasks,
+    /// It would block tasks, but each machine gets it through `modelcap use`, which waits for them to finish.
+    MachinesWait,
+    /// It would block tasks, but the journals show that there are none.
+    JournalsShowNone,
+    /// It would block tasks, but no task works on this model today.
+    NoTaskCanExist,
+}
+
 impl PlanEntry {
+    fn outlook(&self) -> Outlook {
+        match self.resume_risk {
+            ResumeRisk::Known => Outlook::Blocks(self.blocked_task_count.unwrap_or_default()),
+            _ if self.is_digest_change_unknown => Outlook::NotKnown,
+            ResumeRisk::IfThereAreAny => Outlook::BlocksIfThereAreAny,
+            ResumeRisk::IfAlreadyUsed => Outlook::BlocksIfAlreadyUsed,
+            ResumeRisk::None if !self.would_block_in_general() => Outlook::KeepsTasks,
+            ResumeRisk::None if self.is_guarded_by_use => Outlook::MachinesWait,
+            ResumeRisk::None if self.could_block_a_task() => Outlook::JournalsShowNone,
+            ResumeRisk::None => Outlook::NoTaskCanExist,
+        }
+    }
+
+    /// Whether the change would block a task that started under the old entry.
+    fn would_block_in_general(&self) -> bool {
+        self.change.verdict() == ResumeVerdict::Blocked
+    }
+
     /// What happens to the interrupted tasks on this entry's model, in a few words.
     pub fn resume_label(&self) -> (Tone, String) {
-        let (tone, label) = match self.resume_risk {
-            ResumeRisk::Known => {
-                return (Tone::Bad, format!("{} won't resume", self.blocked_task_count.unwrap_or_default()));
-            }
-            // The old entry is a built-in one whose real digest Modelcap doesn't know.
-            _ if self.is_digest_change_unknown => (Tone::Warn, "Not known"),
-            ResumeRisk::IfThereAreAny => (Tone::Warn, "Won't resume, if there are any"),
-            ResumeRisk::IfAlreadyUsed => (Tone::Warn, "Won't resume, if you already use this model"),
-            ResumeRisk::None => (Tone::Neutral, self.why_no_task_is_at_risk()),
+        let (tone, label) = match self.outlook() {
+            Outlook::Blocks(task_count) => return (Tone::Bad, format!("{task_count} won't resume")),
+            Outlook::NotKnown => (Tone::Warn, "Not known"),
+            Outlook::BlocksIfThereAreAny => (Tone::Warn, "Won't resume, if there are any"),
+            Outlook::BlocksIfAlreadyUsed => (Tone::Warn, "Won't resume, if you already use this model"),
+            Outlook::KeepsTasks => (Tone::Neutral, "Will still resume"),
+            Outlook::MachinesWait => (Tone::Neutral, "Each machine waits for its own"),
+            Outlook::JournalsShowNone => (Tone::Neutral, "None would be affected"),
+            Outlook::NoTaskCanExist => (Tone::Neutral, "None, since no task can start on it yet"),
         };
         (tone, label.to_owned())
     }
 
-    fn why_no_task_is_at_risk(&self) -> &'static str {
-        if self.change.verdict() != ResumeVerdict::Blocked {
-            "Will still resume"
-        } else if self.is_guarded_by_use {
-            // Every machine gets the change through `modelcap use`, which waits for that machine's tasks.
-            "Each machine waits for its own"
-        } else if self.is_cleared_by_journals() {
-            "None would be affected"
-        } else {
-            "None, since no task can start on it yet"
-        }
-    }
-
-    /// Whether the change would block interrupted tasks, but the journals show none on this model.
-    fn is_cleared_by_journals(&self) -> bool {
-        self.resume_risk == ResumeRisk::None && self.could_block_a_task() && !self.is_guarded_by_use
-    }
-
-    /// The reason for [`Self::resume_label`]. `None` if the label says it all.
-    ///
-    /// The reason is the change's note, which says in general whether a task on this model would resume. The
-    /// label is about the tasks that there really are, so the note is left out where the two would clash.
+    /// A sentence on why a task would or wouldn't resume, to go under the label. `None` if it adds nothing,
+    /// or would seem to contradict the label.
     pub fn resume_reason(&self) -> Option<&'static str> {
         if self.is_digest_change_unknown || self.is_guarded_by_use {
             return None;
         }
-        let note_says_resumes = self.change.verdict() != ResumeVerdict::Blocked;
-        let clashes = match self.resume_risk {
-            // The label is "2 won't resume", and the note would say that tasks do.
-            ResumeRisk::Known => note_says_resumes,
-            // The label is "None would be affected", and the note would say that tasks don't resume. For a
-            // cosmetic change, which alters the digest but no request, the note is worth having anyway.
-            ResumeRisk::None => !note_says_resumes && !self.change.is_cosmetic(),
-            // The label is as general as the note.
-            ResumeRisk::IfAlreadyUsed | ResumeRisk::IfThereAreAny => false,
+        let fits_label = match self.outlook() {
+            // A task that started under a still older entry can be blocked by a change that is harmless in
+            // general.
+            Outlook::Blocks(_) => self.would_block_in_general(),
+            Outlook::BlocksIfThereAreAny | Outlook::BlocksIfAlreadyUsed | Outlook::KeepsTasks => true,
+            // The user should still learn of an edit that changes the digest and nothing else.
+            Outlook::JournalsShowNone | Outlook::NoTaskCanExist => self.change.is_cosmetic(),
+            Outlook::NotKnown | Outlook::MachinesWait => false,
         };
-        if clashes { None } else { Some(self.change.note()) }
+        if fits_label { Some(self.change.note()) } else { None }
     }
 }
 
@@ -80,7 +98,7 @@ impl Plan {
         let scope = entry.scope();
         let (tone, mut text) = entry.resume_label();
         // A live journal is this machine's own, as opposed to a copy or a report from elsewhere.
-        if entry.is_cleared_by_journals() && self.journals().has_only_live_journals() {
+        if entry.outlook() == Outlook::JournalsShowNone && self.journals().has_only_live_journals() {
             text += " on this machine";
         }
 

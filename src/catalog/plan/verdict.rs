@@ -10,11 +10,12 @@
 use foldhash::HashMap;
 
 use super::baseline::{Baseline, BaselineVersion};
+use super::blind_spot::BlindSpot;
 use super::consent::Consents;
 use super::deployed::WhereUsed;
 use super::entry::{PlanEntry, ResumeRisk, Safety};
 use super::interrupted::{ResumeImpact, TaskImpact};
-use super::journals::{BlindSpot, Journals};
+use super::journals::Journals;
 use crate::base::redact::Shown;
 use crate::catalog::impact::{Comparison, InvalidEntry, Presence};
 use crate::upstream::eigent::Scope;

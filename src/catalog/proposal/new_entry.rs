@@ -3,21 +3,21 @@
 //! An entry gets its efforts from a [`StartingPoint`]. For a model that takes `low`, `medium` and `high`, the
 //! entry sends those as asked, and sends `xhigh` and `max` as `high`.
 //!
-//! Its *transports* (Chat Completions or Responses) are chosen in these steps, of which a later one wins:
-//!
-//! 1. It starts on those that Eigent uses for the model without an entry.
-//! 2. Requests that the model takes only on Responses move there.
-//! 3. Everything moves to Responses if the team's list of deployments gives that as the only [`Route`].
-//! 4. `fit_transports` drops any transport on which no task can finish on this platform.
+//! Its *transports* are the APIs that carry its requests, Chat Completions or Responses. It starts on those
+//! that Eigent uses for the model without an entry, and `new_transports` moves what has to go to Responses.
+//! Last, `fit_transports` drops any transport on which no task can finish on this platform.
 
 use foldhash::HashSet;
 
 use super::base::{CustomModel, StartingPoint};
 use super::entry_note::EntryNote;
 use super::new_entry_notes::{is_recorded_model_overruled, platform_notes};
+use super::new_transports::{
+    send_everything_on_responses, send_tools_on_responses, use_responses_where_needed,
+};
 use crate::catalog::document::first_revision;
 use crate::upstream::eigent::{Effort, Entry, Mapping, Scope, Transport, names, transport_without_entry};
-use crate::upstream::models::{ModelFacts, Models, NeedsResponses, Route, Serving, ToolsWithoutEffort};
+use crate::upstream::models::{ModelFacts, Models, Route, Serving};
 use crate::upstream::platforms::Client;
 use crate::upstream::{platforms, wire};
 
@@ -81,8 +81,8 @@ fn serving_without_entry(scope: &Scope, models: &Models) -> Serving {
 /// An entry for a model in the table of models. Where possible, its revision records which model that is, as
 /// `runs_gpt-6-luna_1` does.
 fn entry_for_known_model(model: &ModelFacts, platform: &str, name: &str, models: &Models) -> Entry {
-    // `serving.model` has the facts about `model`, corrected by what the team has written about this very
-    // deployment in `modelcap.toml`.
+    // The team may have corrected the facts about `model` for this very deployment, in `modelcap.toml`. So
+    // they are looked up again, on the assumption that the deployment runs `model`.
     let scope = Scope::new(platform, name);
     let serving = serving_without_entry(&scope, &models.with_chosen_base(scope.clone(), &model.name));
     let facts = serving.model.as_deref().unwrap_or(model);
@@ -99,18 +99,17 @@ fn entry_for_known_model(model: &ModelFacts, platform: &str, name: &str, models:
 /// more than what is known about the deployment's model.
 fn entry_for_custom_model(custom: &CustomModel, platform: &str, name: &str, models: &Models) -> Entry {
     let serving = serving_without_entry(&Scope::new(platform, name), models);
-    let needs_responses = match custom.tools {
-        Some(Transport::Responses) => Some(NeedsResponses::ForTools(ToolsWithoutEffort::Fail)),
-        Some(Transport::Chat) => None,
-        None => serving.model.and_then(|model| model.needs_responses),
-    };
-
     let model_default = None;
     let mut entry = entry_for_efforts(platform, name, &custom.efforts, model_default);
-    use_responses_where_needed(&mut entry, needs_responses, serving.route);
-    // `entry_for_efforts` may have put tools on Responses. With `None`, they use the default transport.
-    if custom.tools == Some(Transport::Chat) {
-        entry.tools_transport = None;
+
+    match custom.tools {
+        Some(Transport::Responses) => send_tools_on_responses(&mut entry, serving.route),
+        // Without a transport of their own, tools use the default one, which is Chat Completions.
+        Some(Transport::Chat) => entry.tools_transport = None,
+        None => {
+            let needs_responses = serving.model.and_then(|model| model.needs_responses);
+            use_responses_where_needed(&mut entry, needs_responses, serving.route);
+        }
     }
     entry
 }
@@ -149,36 +148,9 @@ fn entry_for_efforts(platform: &str, name: &str, efforts: &[Effort], model_defau
     }
 }
 
-/// Moves the requests that the model takes only on Responses onto that transport.
-fn use_responses_where_needed(entry: &mut Entry, needs_responses: Option<NeedsResponses>, route: Route) {
-    let gateway_moves_tools = route == Route::MovesTools;
-    match needs_responses {
-        Some(NeedsResponses::Always) => {
-            entry.transports = vec![Transport::Responses];
-            entry.default_transport = Transport::Responses;
-        }
-        Some(NeedsResponses::ForTools(_)) if !gateway_moves_tools => {
-            entry.transports = Transport::ALL.to_vec();
-            entry.tools_transport = Some(Transport::Responses);
-        }
-        Some(NeedsResponses::ForTools(_)) | None => {}
-    }
-}
-
-/// Selects Responses with and without tools. Unlike `NeedsResponses::Always`, it leaves Chat declared.
-fn send_everything_on_responses(entry: &mut Entry) {
-    if !entry.transports.contains(&Transport::Responses) {
-        entry.transports.push(Transport::Responses);
-    }
-    entry.default_transport = Transport::Responses;
-    if entry.tools_transport.is_some() {
-        entry.tools_transport = Some(Transport::Responses);
-    }
-}
-
-impl EntryNote {
+impl NewEntry {
     /// The notes of these entries, each once. Entries that are made from one model mostly share their notes.
-    pub fn distinct(new_entries: &[NewEntry]) -> Vec<&Self> {
+    pub fn distinct_notes(new_entries: &[Self]) -> Vec<&EntryNote> {
         let mut seen = HashSet::default();
         let mut notes = Vec::new();
         for note in new_entries.iter().flat_map(|new_entry| &new_entry.notes) {

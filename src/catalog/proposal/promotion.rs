@@ -63,7 +63,7 @@ impl Promotion {
         Self {
             kind: promotion_kind,
             offers: starting_offers(&comparison, promotion_kind),
-            revision: comparison.moved_revision().cloned(),
+            revision: comparison.changed_top_level_revision().cloned(),
             takes_revision: false,
             skipped: invalid_in_theirs(&comparison),
             is_ours_rejected: comparison.rejected.before,
@@ -88,7 +88,7 @@ impl Promotion {
                 offer.is_chosen = false;
             }
         }
-        if is_revision_unapproved(plan) {
+        if could_revision_do_harm(plan) {
             self.takes_revision = false;
         }
     }
@@ -174,8 +174,10 @@ fn invalid_in_theirs(comparison: &Comparison) -> Vec<Scope> {
 
 /// Whether their top-level revision has to be unticked too. It is part of every entry's digest, so taking it
 /// keeps tasks from resuming even on an entry that isn't taken.
-fn is_revision_unapproved(plan: &Plan) -> bool {
+fn could_revision_do_harm(plan: &Plan) -> bool {
     // If an entry is the same in both catalogs and still needs approval, the revision is the only cause.
     let affects_same_entry = plan.unapproved_entries().any(|entry| !entry.change.entry_itself_differs());
-    affects_same_entry || plan.blocked_task_count() > 0
+    // Unticking a blocked task's entry wouldn't save that task while the revision still changes.
+    let blocks_a_known_task = plan.blocked_task_count() > 0;
+    affects_same_entry || blocks_a_known_task
 }

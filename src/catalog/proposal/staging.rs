@@ -107,6 +107,9 @@ impl<'a> Staging<'a> {
         {
             self.take_scope(scope, position)?;
         }
+        if staged.scope.is_none() {
+            self.free_scope_at(position);
+        }
         self.changes.insert(position, StagedChange::Write(staged));
         Ok(())
     }

@@ -6,7 +6,9 @@
 
 mod args;
 mod closing;
+mod json;
 mod report;
+mod shown_plan;
 
 use std::path::Path;
 

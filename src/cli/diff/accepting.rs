@@ -1,7 +1,9 @@
-//! The two ways to accept a change that needs approval, so that `modelcap diff` doesn't fail on it.
+//! The *accepted file* in `modelcap diff`. It has a line for each risky change that the team has approved, so
+//! that the command doesn't fail on it:
 //!
-//! `--accept 'azure/*'` accepts the changes to all Azure entries, and holds for one command. The *accepted
-//! file* has a line for each exact change, and is kept with the catalog.
+//! ```text
+//! models.json: azure/east modelcap_7f06 -> removed
+//! ```
 //!
 //! Old lines stay in that file, but must not approve the same change a second time. So if the *baseline*, the
 //! version that is compared with, is a git revision, only the lines added since that revision count.
@@ -12,14 +14,12 @@ use super::args::Args;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::text::join_at_most;
-use crate::catalog::impact::{BaseLookup, Pattern};
-use crate::catalog::plan::{AcceptedLines, Plan};
+use crate::catalog::plan::AcceptedLines;
 use crate::cli::input;
 use crate::cli::plan_output::PlanOutput;
 use crate::system::accepted::AcceptedFile;
 use crate::system::files::{MAX_BYTES, ReadError};
 use crate::system::project::{OtherVersion, Project};
-use crate::upstream::models::Models;
 
 /// Even without an accepted file, `diff` suggests lines for one. A line has the catalog's path from that
 /// file's folder, so they are written for a file of this name in the current folder.
@@ -29,26 +29,8 @@ const ASSUMED_FILE: &str = "accepted.txt";
 /// format, and says too little to accept a change.
 const MAX_OLD_FORM_NAMES: usize = 5;
 
-/// Accepts the changes that `--accept` matches, and takes the patterns that match out of `unused_patterns`.
-pub fn accept_by_pattern(
-    args: &Args,
-    plan: &mut Plan,
-    models: &Models,
-    unused_patterns: &mut Vec<&Pattern>,
-) -> Result<(), ErrorMessage> {
-    let baseline = plan.baseline().first().clone();
-    // A pattern such as `base:gpt-6-luna` matches entries by the model that they run. An entry's revision can
-    // name that model, so the lookup gets the entries of the baseline, the version in use so far.
-    let bases = BaseLookup::for_patterns(&args.accept, models, vec![&baseline.checked.valid_entries])?;
-    plan.accept(|scope| {
-        unused_patterns.retain(|pattern| !pattern.matches(scope, &bases));
-        args.accept.iter().any(|pattern| pattern.matches(scope, &bases))
-    });
-    Ok(())
-}
-
 /// The accepted file as it was read, and what it takes to read it again.
-pub struct AcceptedChanges<'a> {
+pub struct Approvals<'a> {
     args: &'a Args,
     baseline: &'a OtherVersion,
     project: &'a Project,
@@ -58,7 +40,7 @@ pub struct AcceptedChanges<'a> {
     lines: AcceptedLines,
 }
 
-impl<'a> AcceptedChanges<'a> {
+impl<'a> Approvals<'a> {
     /// Reads the accepted file, if one is named.
     pub fn read(
         args: &'a Args,

@@ -2,6 +2,7 @@
 //! prints a plan for each. A plan says what the edit does to new and interrupted tasks. The command exits
 //! with 1 if a change needs approval that it doesn't have.
 
+mod accept_patterns;
 mod accepting;
 mod args;
 mod review;

@@ -9,7 +9,8 @@
 
 use std::path::Path;
 
-use super::accepting::{AcceptedChanges, accept_by_pattern};
+use super::accept_patterns::accept_by_pattern;
+use super::accepting::Approvals;
 use super::args::Args;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
@@ -47,7 +48,7 @@ pub fn review_file(
     print_caveat(users_setup.rules());
 
     let versions = read_versions(args, path, &where_baseline_is, users_setup.rules())?;
-    let accepted = AcceptedChanges::read(args, &where_baseline_is, edited_setup.project())?;
+    let accepted = Approvals::read(args, &where_baseline_is, edited_setup.project())?;
     let mut plan = users_setup.review(Baseline::deployed(versions.baseline), &versions.edited);
     accept_by_pattern(args, &mut plan, users_setup.models(), unused_patterns)?;
 

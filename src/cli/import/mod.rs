@@ -5,6 +5,7 @@
 //! adds the new deployments, and `--sync` also updates and removes entries.
 
 mod args;
+mod comparing;
 mod json;
 mod outcome;
 mod text;
@@ -12,15 +13,14 @@ mod text;
 use std::path::Path;
 
 pub use args::Args;
+use comparing::{compare_and_write, compare_only};
 use json::ImportJson;
-use outcome::{Differences, ImportOutcome};
+use outcome::ImportOutcome;
 
 use super::input;
 use super::output::{CommandResult, Output, Status, print_stderr};
-use super::writing::{CatalogWriter, Ending, WriteKind};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::catalog::check::CheckedCatalog;
 use crate::system::project::read_inventory;
 use crate::system::setup::Setup;
 use crate::upstream::eigent::NO_CATALOGS;
@@ -29,18 +29,16 @@ use crate::upstream::inventory::{self, Inventory};
 const CATALOG_IS_REJECTED: &str = "Eigent rejects this catalog, so nothing was added and the statuses hold \
                                    only once it's fixed. `modelcap check` says what to fix.";
 
-/// Runs the command. `setup` may lack the project's own inventories because they are unreadable. That is no
-/// error if the arguments name other inventories.
+/// Runs the command.
+///
+/// A `Setup` is what was read around the catalog, such as `modelcap.toml`. It keeps its read errors until
+/// `require_complete` is called, so an unreadable inventory of the project's is no error if the arguments
+/// name others.
 pub fn run(args: &Args, setup: Setup, out: &mut Output) -> CommandResult {
     let setup = with_inventories(args, setup)?;
-    let setup_with_journals = with_journals(args, &setup)?;
-    let outcome = if args.write {
-        compare_and_write(args, &setup, &setup_with_journals)?
-    } else {
-        compare_only(args, &setup_with_journals)?
-    };
-
+    let outcome = if args.write { compare_and_write(args, &setup)? } else { compare_only(args, &setup)? };
     let notices = notices(args, &outcome, &setup);
+
     match args.flags.format.markup() {
         Some(markup) => out.blocks(&text::blocks(args, &outcome, setup.project(), markup), markup),
         None => out.json(&ImportJson::new(args, &outcome, &notices)),
@@ -80,43 +78,6 @@ fn read_named_inventory(path: &Path) -> Result<Inventory, ErrorMessage> {
     let file = input::read_text(path, inventory::MAX_BYTES)
         .map_err(|error| ErrorMessage::cannot("read", path, error))?;
     read_inventory(path, &file.text).map_err(|error| ErrorMessage::cannot("import", path, error))
-}
-
-/// Adds the journals, which list the interrupted tasks that a change could block. Finding drift doesn't need
-/// them, so an unreadable journal is an error only if `--journal` was given. Writing does need them, and
-/// [`CatalogWriter`] reads them again by itself.
-fn with_journals(args: &Args, setup: &Setup) -> Result<Setup, ErrorMessage> {
-    let named_journals = &args.flags.journals.paths;
-    let setup = setup.clone().with_journals(named_journals);
-    if named_journals.is_empty() { Ok(setup) } else { setup.require_complete() }
-}
-
-fn compare_only(args: &Args, setup: &Setup) -> Result<ImportOutcome, ErrorMessage> {
-    let checked = input::read_catalog(Some(&args.file), setup.rules())?;
-    Ok(ImportOutcome {
-        differences: Differences::find(&checked.valid_entries, setup),
-        is_catalog_valid: checked.accepted().is_some(),
-        write: None,
-    })
-}
-
-/// The comparison uses `setup_with_journals`. The writer gets `setup`, because it adds the journals itself.
-fn compare_and_write(
-    args: &Args,
-    setup: &Setup,
-    setup_with_journals: &Setup,
-) -> Result<ImportOutcome, ErrorMessage> {
-    let writer = CatalogWriter { path: &args.file, flags: &args.flags, kind: WriteKind::Added, setup };
-
-    // The real differences are found once the file is locked.
-    let mut differences = Differences::none(setup);
-    let write = writer.write(|document| {
-        let catalog = CheckedCatalog::of(document, setup.rules()).valid_entries;
-        differences = Differences::find(&catalog, setup_with_journals);
-        Ok(if args.sync { differences.sync.proposal.clone() } else { differences.propose_additions() })
-    })?;
-
-    Ok(ImportOutcome { differences, is_catalog_valid: write.ending != Ending::Rejected, write: Some(write) })
 }
 
 /// The warnings for standard error, which JSON has too.

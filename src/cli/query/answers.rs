@@ -2,24 +2,18 @@
 //! *admits* it, or lets it start (`resolve`), Eigent builds a request (`request`), and the platform's client
 //! sends that (`wire`). The fourth says whether a task may resume (`resume`).
 //!
-//! Scripts rely on the keys and codes. Anything in words goes under `notes`.
+//! Scripts rely on the keys and codes, which `answer` defines. Anything in words goes under `notes`.
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::answer::{Answer, FORM_ERROR, Outcome};
 use super::questions::{Asked, TaskRequest};
 use crate::base::text::join;
-use crate::upstream::camel::{ClientResult, Endpoint};
+use crate::upstream::camel::ClientResult;
 use crate::upstream::eigent::resume::{Attempt, ResumeVerdict};
-use crate::upstream::eigent::{
-    self, Admission, CapabilitySource, Catalog, Effort, Mapping, NO_CATALOGS, Rejection, Rules, Transport,
-    admit,
-};
+use crate::upstream::eigent::{self, Admission, Catalog, Effort, Rejection, Rules, admit};
 use crate::upstream::models::Models;
 use crate::upstream::wire::{self, EigentResult, Simulation};
-
-/// Eigent's code for a malformed request.
-const FORM_ERROR: &str = "form_error";
 
 /// A question, and the Eigent that it is put to.
 pub struct QuestionContext<'a> {
@@ -33,91 +27,6 @@ impl QuestionContext<'_> {
     fn admit(&self, task: &TaskRequest) -> Result<Admission, Rejection> {
         admit(self.catalog, &task.choice, task.effort.map(Effort::as_str), self.rules)
     }
-}
-
-/// A JSON object, and the sentences that go into it as `notes`.
-pub struct Answer {
-    object: Value,
-    notes: Vec<String>,
-}
-
-impl Answer {
-    fn new(object: Value) -> Self {
-        Self { object, notes: Vec::new() }
-    }
-
-    fn of_outcome(outcome: Outcome) -> Self {
-        Self::new(json!(outcome))
-    }
-
-    fn rejected(rejection: &Rejection) -> Self {
-        Self::of_outcome(Outcome::Rejected { code: rejection.code(), reason: rejection.reason() })
-    }
-
-    fn malformed() -> Self {
-        Self::of_outcome(Outcome::Rejected { code: FORM_ERROR, reason: None })
-    }
-
-    /// Adds what a script should know about the release that answered.
-    pub fn with_release_notes(mut self, rules: &Rules) -> Self {
-        if !rules.release().reads_catalogs {
-            self.notes.push(NO_CATALOGS.to_owned());
-        }
-        if let Some(caveat) = rules.caveat() {
-            self.notes.push(caveat.to_owned());
-        }
-        self
-    }
-
-    /// The object, with `notes` as its last key if there are any.
-    pub fn into_json(mut self) -> Value {
-        if !self.notes.is_empty() {
-            self.object["notes"] = Value::from(self.notes);
-        }
-        self.object
-    }
-}
-
-/// How a task ends. The variant's name is the value of the key `outcome`, and its fields are the other keys.
-#[derive(Serialize)]
-#[serde(tag = "outcome", rename_all = "snake_case")]
-enum Outcome<'a> {
-    /// Eigent takes the task. The fields are those of its [`Admission`].
-    Admitted {
-        source: CapabilitySource,
-        /// The hash that the task needs unchanged to resume. `None` for a release that reads no catalogs.
-        digest: Option<String>,
-        transport: Transport,
-        parameter: Option<&'static str>,
-        supported_efforts: &'a [Effort],
-        provider_mapping: Mapping,
-        /// The effort that the task asks for, or else the model's default.
-        requested: Effort,
-        /// The effort that Eigent settles on.
-        effective: Effort,
-        /// What goes into the request for `effective`, which an entry may send as another effort.
-        provider_value: &'static str,
-        /// Whether the model lacks the requested effort, so that Eigent took the nearest. An entry's own
-        /// mapping doesn't count.
-        remapped: bool,
-    },
-    /// Eigent rejects the task.
-    Rejected { code: &'static str, reason: Option<&'static str> },
-    /// Eigent builds no request. A `request` answer has this form, without a `code`.
-    #[serde(rename = "rejected")]
-    NotBuilt { reason: &'static str },
-    /// It isn't known what the platform's client does with the request.
-    NotEstablished,
-    /// The client fails before it sends.
-    Fails { stage: String },
-    /// The client sends a request.
-    Sent {
-        endpoint: Endpoint,
-        effort_field: Option<&'static str>,
-        effort: Option<&'a str>,
-        /// The keys of the configuration that the client leaves out.
-        dropped: &'a [String],
-    },
 }
 
 /// Whether Eigent admits the task, and with which effort and transport.
@@ -170,10 +79,12 @@ pub fn wire(context: &QuestionContext) -> Answer {
     let simulation = wire::send(catalog, &task.choice, &task.config, task.effort, rules, Models::built_in());
     match &simulation.eigent_result {
         EigentResult::Rejected(rejection) => Answer::rejected(rejection),
-        // A managed agent is a preview feature of Eigent with stricter checks on its settings.
+        // Only a managed agent is `RejectedAsManaged`, and a query can't ask about one.
         EigentResult::Malformed(_) | EigentResult::RejectedAsManaged(_) => Answer::malformed(),
+        // A model that is named by a path in a home folder makes Eigent fail with HTTP 500, which has no
+        // code.
         EigentResult::NameHasHomePath => Answer::new(json!({"error": "home_path_in_name"})),
-        EigentResult::NotBuilt(failure) => Answer::new(eigent::request::to_value(&Err(failure.clone()))),
+        EigentResult::NotBuilt(failure) => Answer::of_outcome(Outcome::NotBuilt { reason: failure.reason() }),
         EigentResult::HandedToClient { client_result, .. } => client_answer(client_result, &simulation),
     }
 }

@@ -5,13 +5,15 @@
 //! whether Eigent lets that task start, and with which effort. The topics `profile` and `call` are not about
 //! Eigent but about Deuz, a TypeScript library that calls the same models.
 
+mod answer;
 mod answers;
 mod catalogs;
 mod questions;
 
 use std::io::{BufRead, Read};
 
-use answers::{Answer, QuestionContext};
+use answer::Answer;
+use answers::QuestionContext;
 use catalogs::CatalogCache;
 use questions::{Asked, ResumeQuestion, rules_for_version};
 use serde::de::DeserializeOwned;

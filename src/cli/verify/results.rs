@@ -79,25 +79,21 @@ fn outcome_blocks(outcome: &WriteOutcome, reports: &[VerifyReport], markup: Mark
 /// Says whether the file was written. Mostly these are the lines that every writing command ends with.
 fn last_lines(outcome: &WriteOutcome, reports: &[VerifyReport]) -> Vec<Shown> {
     let file = Shown::path(&outcome.path);
+    let is_catalog_up_to_date = reports.iter().all(catalog_has_fitting_entry);
     match outcome.ending {
         Ending::Written => {
             let mut lines = vec![Shown::from("Wrote the entries that fit to ") + &file + "."];
             lines.extend(outcome.closing_lines());
             lines
         }
-        Ending::Unchanged if lacks_entry_to_write(outcome, reports) => {
+        // The usual line would be "FILE is like that already", which isn't true if no entry fits some model.
+        Ending::Unchanged if !outcome.has_held_back() && !is_catalog_up_to_date => {
             vec![Shown::from("Nothing was written to ") + &file + "."]
         }
         Ending::Unchanged | Ending::Rejected | Ending::NeedsApproval | Ending::DryRun => {
             outcome.closing_lines()
         }
     }
-}
-
-/// The usual lines for an unchanged file say that it "is like that already", or what `--only-safe` held back.
-/// This is true if neither is so, for example because no entry fits some model.
-fn lacks_entry_to_write(outcome: &WriteOutcome, reports: &[VerifyReport]) -> bool {
-    !outcome.has_held_back() && !reports.iter().all(catalog_has_fitting_entry)
 }
 
 /// Whether an entry fits this model, and the catalog has exactly that entry already.

@@ -19,15 +19,15 @@ use crate::cli::plan_output::PlanOutput;
 use crate::system::setup::Setup;
 use crate::upstream::eigent::{PLACEHOLDER_MODEL, PLACEHOLDER_REVISION};
 
-/// One attempt to change a catalog. It touches no file.
-pub struct ChangeAttempt<'a> {
+/// One trial of a change to a catalog. It touches no file.
+pub struct ChangeTrial<'a> {
     path: &'a Path,
     /// What the command does to entries. It is displayed as a word, as in "nothing was added".
     kind: WriteKind,
     flags: &'a WriteFlags,
     /// What the change is judged by: Eigent's rules, the known models and the interrupted tasks.
     setup: &'a Setup,
-    /// One checker serves the whole attempt, because it remembers the entries that it has checked.
+    /// One checker serves the whole trial, because it remembers the entries that it has checked.
     checker: Checker,
     /// The file as this command found it. Plans compare with this and not with the deployed catalog, so
     /// that this command isn't blamed for earlier edits.
@@ -36,7 +36,7 @@ pub struct ChangeAttempt<'a> {
     document: Document,
 }
 
-impl<'a> ChangeAttempt<'a> {
+impl<'a> ChangeTrial<'a> {
     /// Starts from the `existing` file, or from the built-in catalog if there is no file yet.
     pub fn new(
         path: &'a Path,
@@ -95,8 +95,8 @@ impl<'a> ChangeAttempt<'a> {
         propose: impl FnOnce(&Document) -> Result<Proposal, ErrorMessage>,
     ) -> Result<Warnings, ErrorMessage> {
         let applied = propose(&self.document).and_then(|proposal| self.apply(&proposal));
-        // In a broken file, "there is no such entry" would mislead, since the entry may just be unreadable.
-        // So that error is dropped. The file is still rejected, and `run` goes on to report its syntax
+        // If Eigent rejects the file, its errors are the likely cause of this one: "there is no such entry"
+        // may just mean that the entry can't be read. So nothing is applied, and `run` reports the file's
         // errors.
         if applied.is_err() && self.was_rejected_before() {
             return Ok(Warnings::default());
@@ -175,7 +175,7 @@ impl<'a> ChangeAttempt<'a> {
         PlanOutput::new(plan, after.report)
     }
 
-    /// Ends an attempt whose result Eigent would reject. If the change is to blame, that is an error. If the
+    /// Ends a trial whose result Eigent would reject. If the change is to blame, that is an error. If the
     /// file was rejected before, the outcome describes the file as it is on disk.
     fn refuse_rejected_result(&self) -> Result<WriteOutcome, ErrorMessage> {
         if !self.was_rejected_before() {

@@ -1,13 +1,13 @@
 //! Locks a catalog, has a command's proposal tried on its present text, and saves the result if it passes.
 //!
-//! A [`Proposal`] is the change that a command wants. A [`ChangeAttempt`] applies it in memory, and judges
+//! A [`Proposal`] is the change that a command wants. A [`ChangeTrial`] applies it in memory, and judges
 //! what it would do to the interrupted tasks in the *journals*, which are Eigent's databases of tasks.
 
 use std::path::Path;
 
 use super::flags::WriteFlags;
 use super::outcome::{WriteKind, WriteOutcome};
-use super::trial::ChangeAttempt;
+use super::trial::ChangeTrial;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::text::count;
@@ -55,7 +55,7 @@ impl CatalogWriter<'_> {
                 Err(error) => return Err(ErrorMessage::cannot("read", self.path, error)),
             };
 
-            let attempt = ChangeAttempt::new(self.path, existing, self.kind, self.flags, &setup);
+            let attempt = ChangeTrial::new(self.path, existing, self.kind, self.flags, &setup);
             let outcome = attempt.run(&mut propose)?;
             if outcome.is_written() {
                 Ok(Decision::write(outcome.document.text().to_owned(), outcome))

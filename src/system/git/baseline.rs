@@ -7,7 +7,7 @@
 //! For example, `app/models.json` is a committed link to `../team/models.json`, outside the repository `app`.
 //! Git can't follow that, so the link on disk is followed, and the file is read from the repository `team`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::error::GitError;
 use super::renames::find_renamed_file;
@@ -34,44 +34,41 @@ pub enum CommittedFile {
 /// and `HEAD`.
 pub fn baseline(path: &Path, revision: &str) -> Result<CommittedFile, GitError> {
     let mut path = std::path::absolute(path).map_err(ReadError::from)?;
-    // The target of the last committed link that led out of its repository. Only an error message uses it.
+    // Where the last committed link led out of its repository.
     let mut outside_target = None;
 
-    // Each round follows one symlink on disk.
     for _ in 0..MAX_LINKS {
         let split_path = SplitPath::new(&path);
         let committed = read_committed(&split_path, revision);
-
         let Some(target_on_disk) = split_path.follow_link() else {
-            // No symlink is left. If a committed link led to a place outside any repository, naming that
-            // place helps the user more than "this file isn't in a repository".
-            if let Err(GitError::NoRepository) = committed
-                && let Some(target) = outside_target
-            {
-                return Err(GitError::LinkLeaves(target));
-            }
-            return committed;
+            return naming_link_target(committed, outside_target);
         };
 
-        let is_unknown_to_git = matches!(
-            committed,
-            Ok(CommittedFile::Absent) | Err(GitError::NoRepository | GitError::NoRevision)
-        );
-        if is_unknown_to_git {
-            path = target_on_disk;
-            continue;
-        }
         match committed {
-            // The committed link left the repository for the same place as the link on disk, so go on there.
+            // Git doesn't know the link.
+            Ok(CommittedFile::Absent) | Err(GitError::NoRepository | GitError::NoRevision) => {}
+            // The committed link leaves the repository, for the same place as the link on disk.
             Err(GitError::LinkLeaves(target)) if paths::real(&target) == paths::real(&target_on_disk) => {
                 outside_target = Some(target);
-                path = target_on_disk;
             }
-            // Git followed the link by itself, or failed for another reason.
+            // Git has followed the link by itself, or has failed for another reason.
             _ => return committed,
         }
+        path = target_on_disk;
     }
     Err(GitError::BrokenLink)
+}
+
+/// If a link has led out of every repository, the error names that place. It would otherwise say "this file
+/// isn't in a repository" of a file that the user knows to be in one.
+fn naming_link_target(
+    result: Result<CommittedFile, GitError>,
+    outside_target: Option<PathBuf>,
+) -> Result<CommittedFile, GitError> {
+    match (result, outside_target) {
+        (Err(GitError::NoRepository), Some(target)) => Err(GitError::LinkLeaves(target)),
+        (result, _) => result,
+    }
 }
 
 /// Looks for the file in one repository, under its own name and then under an earlier one.

@@ -113,10 +113,9 @@ impl BatchPipes {
         check_size(size)?;
 
         // The content follows, and then a line break that isn't part of it.
-        let size_with_line_break = size + 1;
-        let mut bytes = Vec::with_capacity(size_with_line_break as usize);
-        self.answers.by_ref().take(size_with_line_break).read_to_end(&mut bytes)?;
-        let line_break = bytes.pop();
-        if line_break.is_some() { Ok(Some(bytes)) } else { Ok(None) }
+        let mut bytes = vec![0; size as usize + 1];
+        self.answers.read_exact(&mut bytes)?;
+        bytes.pop();
+        Ok(Some(bytes))
     }
 }

@@ -17,8 +17,8 @@ pub struct Walk<'a> {
     folder: PathBuf,
     /// The part of the path that is still ahead.
     rest: PathBuf,
-    /// How many parts at the end of `rest` are from the path that was asked for. Any parts before them are
-    /// from the target of a symlink. If `link/a.json` has become `x/y/a.json`, it is 1.
+    /// A symlink's target is always put in front of `rest`, so the parts of the path that was asked for stay
+    /// at its end. This counts them. If `link/a.json` has become `x/y/a.json`, it is 1.
     original_parts_left: usize,
 }
 
@@ -49,33 +49,43 @@ impl<'a> Walk<'a> {
     /// Moves on to the next name. Fails if the path ends in a folder, or leaves the repository for good.
     pub fn next_step(&mut self) -> Result<WalkStep, GitError> {
         loop {
-            let is_from_link = self.rest.components().count() > self.original_parts_left;
-            let mut parts = self.rest.components();
-            let Some(part) = parts.next() else { return Err(ReadError::Folder.into()) };
-            let after_part = parts.as_path().to_owned();
-            if !is_from_link {
-                self.original_parts_left -= 1;
-            }
+            let rest = self.rest.clone();
+            let Some(part) = rest.components().next() else { return Err(ReadError::Folder.into()) };
+            let is_from_link = self.drop_first_part();
 
             let is_at_top = self.folder.as_os_str().is_empty();
             match part {
                 Component::Normal(name) => {
-                    let path = self.folder.join(name);
-                    self.rest = after_part;
-                    return Ok(WalkStep { path, is_from_link });
+                    return Ok(WalkStep { path: self.folder.join(name), is_from_link });
                 }
-                Component::CurDir => self.rest = after_part,
+                Component::CurDir => {}
                 Component::ParentDir if !is_at_top => {
                     self.folder.pop();
-                    self.rest = after_part;
                 }
-                // A link's target may be absolute, or climb out of the repository, and still end inside it.
                 Component::ParentDir | Component::RootDir | Component::Prefix(_) => {
-                    self.folder.clear();
-                    self.rest = path_from_top(self.top, &self.top.join(&self.rest))?;
+                    self.come_back_inside(&rest)?
                 }
             }
         }
+    }
+
+    /// Takes the first part off the rest of the path, and returns whether it came from a symlink's target.
+    fn drop_first_part(&mut self) -> bool {
+        let is_from_link = self.rest.components().count() > self.original_parts_left;
+        if !is_from_link {
+            self.original_parts_left -= 1;
+        }
+        self.rest = self.rest.components().skip(1).collect();
+        is_from_link
+    }
+
+    /// A link's target may be absolute, or climb out of the repository, and still end inside it. The walk
+    /// then starts again from the top. Only the front of the path changes, so `original_parts_left` stays
+    /// right.
+    fn come_back_inside(&mut self, path_that_leaves: &Path) -> Result<(), GitError> {
+        self.folder.clear();
+        self.rest = path_from_top(self.top, &self.top.join(path_that_leaves))?;
+        Ok(())
     }
 
     /// Goes on inside the last step, which was a folder.

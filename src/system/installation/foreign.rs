@@ -137,8 +137,8 @@ fn with_home_variable(written: &str) -> String {
     let path = written.trim_matches(|c: char| c.is_whitespace() || CURLY_QUOTES.contains(&c));
 
     // These two folders look like home folders, but all users share them.
-    let lowercase_path = path.to_lowercase();
-    if lowercase_path.contains("/users/shared/") || lowercase_path.contains(r":\users\public\") {
+    let lowercase_path = path.to_lowercase().replace('\\', "/");
+    if lowercase_path.contains("/users/shared/") || lowercase_path.contains(":/users/public/") {
         return path.to_owned();
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::machine::{EigentHome, file_name, list_folder};
 use crate::system::files::{self, ReadError};
+use crate::system::own;
 use crate::upstream::eigent::Release;
 
 const MAX_FILE_BYTES: u64 = 1024 * 1024;
@@ -96,7 +97,7 @@ impl InstalledVersion {
 fn read_text(path: &Path) -> io::Result<Option<String>> {
     match files::read_within(path, MAX_FILE_BYTES) {
         Ok(file) => Ok(Some(file.text)),
-        Err(ReadError::Io(error)) => Err(error),
+        Err(ReadError::Io(error)) if !own::is_absent(&error) => Err(error),
         Err(_) => Ok(None),
     }
 }

@@ -11,6 +11,7 @@ use super::Setup;
 use crate::catalog::plan::Journal;
 use crate::system::journal::{self, JournalError};
 use crate::upstream::eigent::Release;
+use crate::upstream::eigent::resume::{StoredModel, Task};
 
 impl Setup {
     /// The local journal with all of its tasks, which run on the installed release of Eigent.
@@ -21,8 +22,8 @@ impl Setup {
         Some(local_journal)
     }
 
-    /// The local journal, without the tasks that `other_journals` have too, and without those that no edit to
-    /// this file can affect.
+    /// The local journal, without the tasks that no edit to this file can affect, and without those that
+    /// `other_journals` bring already. This machine's own report may be among those.
     pub(super) fn local_journal_beside(
         &mut self,
         path: &Path,
@@ -30,23 +31,25 @@ impl Setup {
     ) -> Option<Journal> {
         let mut local_journal = self.whole_local_journal(path)?;
 
-        // This machine's own report may be among the team's, and a task must count only once.
-        let mut counted_already = HashSet::new();
-        for journal in other_journals {
-            // The tasks of a machine that gets its catalog through `modelcap use` aren't counted at all.
-            let is_guarded_by_use = self.project.rolls_out_by_use && !journal.reads_file_directly;
-            if journal.is_usable() && !is_guarded_by_use {
-                counted_already
-                    .extend(journal.interrupted_tasks.iter().map(|task| (&task.id, &task.stored_model)));
-            }
+        let mut brought_already = HashSet::new();
+        for journal in other_journals.iter().filter(|journal| self.is_judged_by(journal)) {
+            brought_already.extend(journal.interrupted_tasks.iter().map(|task| identity(task)));
         }
 
         local_journal.interrupted_tasks.retain(|task| {
             // For example, the task is on an entry that the user added to this machine's copy alone.
             let is_unaffected = self.resumes_by_entry_from_elsewhere(task);
-            !is_unaffected && !counted_already.contains(&(&task.id, &task.stored_model))
+            !is_unaffected && !brought_already.contains(&identity(task))
         });
         Some(local_journal)
+    }
+
+    /// Whether a change is judged by this journal's tasks. It isn't if the journal is too old, or if its
+    /// machine gets the catalog through `modelcap use`, which holds back any change that would block a task
+    /// there.
+    fn is_judged_by(&self, journal: &Journal) -> bool {
+        let is_guarded_by_use = self.project.rolls_out_by_use && !journal.reads_file_directly;
+        journal.is_usable() && !is_guarded_by_use
     }
 
     /// Reads the local journal, and marks its tasks as running on `release`. If it can't be read, that is
@@ -67,4 +70,10 @@ impl Setup {
         }
         Some(Journal::live(path.to_owned(), tasks))
     }
+}
+
+/// What makes two listed tasks the same. The id isn't enough, since a task may have been resumed under
+/// another entry after the report was written.
+fn identity(task: &Task) -> (&str, &StoredModel) {
+    (&task.id, &task.stored_model)
 }

@@ -27,19 +27,20 @@ impl Setup {
         LocalUse::Unused
     }
 
-    /// Returns `None` unless the record that Modelcap keeps of its copy names the file at `catalog` as the
-    /// source.
+    /// Returns `None` unless the copy was made from the file at `catalog`.
     fn use_through_copy(&self, catalog: &Path) -> Option<LocalUse> {
         let applied = AppliedState::read(&self.local.home).ok()?;
+        // The layers are Modelcap's record of what went into the copy: the team's file, and this machine's
+        // own entries.
         let layers = applied.layers()?;
-        if !layers.source.as_ref()?.is_same_file(catalog) {
+        let source_file = layers.source.as_ref()?;
+        if !source_file.is_same_file(catalog) {
             return None;
         }
-        // `team` is the text of that file as this machine last took it, and a preview is a text's valid
-        // entries.
-        let source = Document::new(layers.team.as_ref()?);
+
+        let source_as_applied = Document::new(layers.team.as_ref()?);
         let copy = Document::new(applied.last_written_text()?);
-        Some(LocalUse::ThroughCopy { source: source.valid_catalog(), copy: copy.valid_catalog() })
+        Some(LocalUse::ThroughCopy { source: source_as_applied.valid_catalog(), copy: copy.valid_catalog() })
     }
 
     /// Whether this machine's Eigent reads this very file.

@@ -15,6 +15,7 @@
 
 mod baseline;
 mod gaps;
+mod journal_steps;
 mod journals;
 mod local;
 mod local_journal;
@@ -61,7 +62,7 @@ pub struct Setup {
     models: Models,
     inventories: Arc<[Inventory]>,
     journals: Journals,
-    accepted: Option<Arc<AcceptedChanges>>,
+    accepted: Option<Arc<Approvals>>,
     /// Whether this machine's Eigent reads the catalog: the file itself, the copy from `modelcap use`, or
     /// neither.
     local_use: LocalUse,
@@ -73,13 +74,13 @@ pub struct Setup {
 
 /// The changes that the team has agreed to although they keep interrupted tasks from resuming. They come from
 /// the file that the project names as `accepted`.
-struct AcceptedChanges {
+struct Approvals {
     lines: AcceptedLines,
     /// The name that this setup's catalog has in those lines.
     catalog_name: String,
 }
 
-impl AcceptedChanges {
+impl Approvals {
     fn read(path: &Path, catalog: &Path, baseline: Option<&OtherVersion>) -> Result<Self, ErrorMessage> {
         let file = AcceptedFile::new(path, baseline)?;
         let lines = file.parse(files::read(path))?;
@@ -170,7 +171,7 @@ impl Setup {
         if let Some(path) = &self.project.accepted
             && let Some(catalog) = &self.catalog
         {
-            match AcceptedChanges::read(path, catalog, baseline) {
+            match Approvals::read(path, catalog, baseline) {
                 Ok(accepted) => self.accepted = Some(Arc::new(accepted)),
                 Err(error) => self.missing.accepted = Some(error),
             }
@@ -224,7 +225,7 @@ impl Setup {
 
     /// The rules of the release in use under which the fewest tasks resume.
     pub fn strictest_rules(&self) -> Rules {
-        self.where_used().strictest().clone()
+        self.where_used().strictest_release().clone()
     }
 
     /// Judges the change from `before` to `after`. A plan can only be had from a setup.

@@ -1,22 +1,17 @@
-//! Finds Eigent's built-in entries, and merges them with the team's entries and with the *personal* ones,
-//! which the user keeps on this machine only.
+//! Merges Eigent's built-in entries with the team's entries and with the *personal* ones, which the user
+//! keeps on this machine only.
 //!
 //! The catalog that Modelcap gives Eigent replaces the built-in one. So if the team's file lists only
 //! `azure/prod-luna-eu`, every built-in entry has to be added to it.
 //!
-//! The built-in catalog is taken from the first of these that is to be had:
-//!
-//! 1. the installed Eigent's own file;
-//! 2. that file as the last `modelcap use` saw it;
-//! 3. Modelcap's version of it, which comes with the [`Rules`] of each release of Eigent.
+//! Where Eigent's own file isn't found, Modelcap goes by its own version of it. The revision of the
+//! `gpt-6-sol` entries isn't public, so that version has *placeholders* for them, with a made-up revision. A
+//! team's file may have copied those.
 
 use std::sync::Arc;
 
 use super::editing::with_entries;
 use crate::catalog::impact::behaves_like;
-use crate::system::applied::Layers;
-use crate::system::installation::InstalledCatalog;
-use crate::system::setup::Setup;
 use crate::upstream::eigent::{Catalog, Entry, PLACEHOLDER_REVISION, Release, Rules};
 
 /// Eigent's built-in catalog, as well as it is known on this machine.
@@ -29,21 +24,6 @@ pub struct BuiltIn {
 }
 
 impl BuiltIn {
-    /// `layers` is what the last apply recorded, including the built-in catalog that it saw.
-    pub fn find(setup: &Setup, layers: &Layers) -> Self {
-        let rules = setup.rules();
-        let installed = installed_rules(setup, layers);
-        // An old Eigent has no built-in catalog. It gets the newest release's, to be ready for its upgrade.
-        let upgraded = if rules.release().reads_catalogs { None } else { rules.upgraded() };
-
-        let best_known = installed.as_ref().or(upgraded.as_ref()).unwrap_or(rules);
-        Self {
-            catalog: best_known.built_in().clone(),
-            text: best_known.built_in_text().to_owned(),
-            installed_text: installed.as_ref().map(|installed| installed.built_in_text().to_owned()),
-        }
-    }
-
     /// The team's entries, followed by the built-in entries that the team lacks. A personal entry replaces
     /// either kind.
     pub fn merged_with(&self, team: &Catalog, personal: &[Entry]) -> Catalog {
@@ -56,10 +36,7 @@ impl BuiltIn {
         Catalog::new(merged.revision.clone(), entries)
     }
 
-    /// Swaps a placeholder for the built-in entry. A placeholder that somebody has edited stays.
-    ///
-    /// Where Eigent's files aren't found, Modelcap uses its own version of the built-in catalog. The
-    /// `gpt-6-sol` entries in that are placeholders, with a made-up revision.
+    /// Swaps a placeholder for the real built-in entry. A placeholder that somebody has edited stays.
     fn without_placeholder(&self, entry: &Arc<Entry>) -> Arc<Entry> {
         let is_placeholder = entry.revision == PLACEHOLDER_REVISION && is_like_a_shipped_entry(entry);
         match self.catalog.get(&entry.scope) {
@@ -76,21 +53,6 @@ impl BuiltIn {
         };
         behaves_like(built_in_entry, entry) || is_like_a_shipped_entry(entry)
     }
-}
-
-/// The first two sources in the list above, as rules. `None` if neither suits the release in use.
-fn installed_rules(setup: &Setup, layers: &Layers) -> Option<Rules> {
-    let rules = setup.rules();
-    if let Some(InstalledCatalog::Valid { rules: installed, .. }) = &setup.local().installation.built_in {
-        // The user may have chosen another release with `--eigent`. The installed catalog then isn't used.
-        let is_in_use = installed.built_in_text() == rules.built_in_text();
-        return if is_in_use { Some(installed.clone()) } else { None };
-    }
-
-    // Eigent's catalog can't be seen now, so the catalog that was last seen is used. If Eigent has been
-    // upgraded since, Modelcap's version for the new release is closer to the truth.
-    let last_seen = Rules::of_built_in(layers.built_in.as_deref()?)?;
-    if last_seen.release() >= rules.release() { Some(last_seen) } else { None }
 }
 
 /// Whether any release of Eigent has a built-in entry for this model that behaves like `entry`.

@@ -54,7 +54,6 @@ fn with_replacements(catalog: &Catalog, replacements: &[Replacement]) -> Catalog
 
 /// The text of `document`, which is a valid catalog, with the fewest edits that turn it into `target`.
 pub fn rewritten_as(document: &Document, target: &Catalog) -> String {
-    // The preview is the catalog of the document's valid entries.
     let current = document.valid_catalog();
 
     let mut edits = Vec::new();

@@ -59,14 +59,18 @@ impl TaskGuard<'_> {
 
     /// Whether this entry may change although a task with this effort is on it.
     pub(super) fn is_free_to_change(&self, scope: &Scope, effort: Option<Effort>) -> bool {
-        if self.approval.may_block_tasks(scope) {
-            return true;
-        }
-        // A task on an entry that fails could never finish, so the fix for that entry doesn't wait. But if
-        // the model has no entry, its task shows that it works after all.
+        self.approval.may_block_tasks(scope) || self.repairs_failing_entry(scope, effort)
+    }
+
+    /// Say that an entry sends `max` to a model that rejects it. A task at `max` could never finish under
+    /// that entry, so the repair doesn't wait for it.
+    fn repairs_failing_entry(&self, scope: &Scope, effort: Option<Effort>) -> bool {
         let Some(planned) = self.plan.find(scope) else { return false };
+        let fails_today_and_works_after = planned.new_tasks.fixes(effort);
+        // For a model without an entry, the failure is only Modelcap's prediction, and the task is left its
+        // chance.
         let has_entry_today = planned.change.before().is_some();
-        has_entry_today && planned.new_tasks.fixes(effort)
+        fails_today_and_works_after && has_entry_today
     }
 
     /// Whether a task seems unable to resume only because Modelcap's idea of the built-in catalog is wrong.

@@ -3,19 +3,25 @@
 //! team's file, Eigent's built-in entries and the user's personal entries. A [`Rollout`] says what an
 //! [`ApplyRequest`] would change now and what has to wait, and can then carry that out.
 
+mod approaching;
 mod approval;
 mod built_in;
+mod built_in_source;
+mod earlier_catalog;
 mod editing;
 mod guarded_tasks;
+mod hand_edits;
 mod in_use;
 mod judge;
 mod judging;
+mod merging;
 mod personal;
 mod request;
 mod rollout;
 mod safe_step;
 mod source_change;
 mod stop;
+mod stop_reasons;
 mod target;
 mod task_guard;
 mod team_update;

@@ -80,8 +80,8 @@ impl Rollout {
         self.switch.is_undo
     }
 
-    /// Whether Eigent's setting or catalog, or the list of personal entries, would change. If not, the user
-    /// is told "Nothing to update."
+    /// Whether Eigent's setting or catalog, or the list of personal entries, would change. Nothing changes if
+    /// the rollout was stopped.
     pub fn changes_machine(&self) -> bool {
         self.stop.is_none() && self.switch.changes_machine()
     }

@@ -3,6 +3,9 @@
 //! A change to an entry *waits* if the new entry is known to fail, or if an interrupted task needs the old
 //! one. For example, the team changes entries A and B, and a task is interrupted on B. The new catalog then
 //! has the new A and the old B, and B is listed as waiting.
+//!
+//! A [`Judge`] holds the team's `setup`, the user's `approval` of risks, and the catalog that is `in_use`
+//! today.
 
 use super::approval::EntryApproval;
 use super::guarded_tasks::TaskGuard;
@@ -24,33 +27,37 @@ pub struct SafeStep {
 
 impl Judge<'_> {
     /// `wanted` is what the machine would get if it had no interrupted tasks. `applied` is what earlier runs
-    /// of `modelcap use` have written.
+    /// of `modelcap use` have written. `entry_approval` says which single entries the user lets change
+    /// anyway.
     pub fn safe_step(
         &self,
         wanted: &WantedState,
         applied: &AppliedState,
-        approval: &EntryApproval,
+        entry_approval: &EntryApproval,
     ) -> SafeStep {
         // Nothing waits for a task that nobody has touched for weeks.
-        let recent_setup = self.setup_without_abandoned_tasks();
-        let requested_plan = recent_setup.review(self.in_use.baseline(), &wanted.with_all_changes);
+        let setup = self.setup_without_abandoned_tasks();
+        let requested_plan = setup.review(self.in_use.baseline(), &wanted.with_all_changes);
 
         let mut waits = wanted.failing_changes.clone();
+        let target = &wanted.without_failing_changes;
         if self.approval.allows_breaking {
-            return SafeStep { new_catalog: wanted.without_failing_changes.clone(), waits, requested_plan };
+            return SafeStep { new_catalog: target.clone(), waits, requested_plan };
         }
 
-        let rules = self.setup.rules();
-        let recent_tasks = recent_setup.journals().interrupted_tasks();
+        // This is the catalog in use, unless the tasks started under one that has since been switched off.
+        let tasks = setup.journals().interrupted_tasks();
+        let current = self.in_use.catalog_needed_by(tasks, applied, setup.rules());
+
         let guard = TaskGuard {
             setting: &self.in_use.setting,
-            current: &self.in_use.catalog_needed_by(recent_tasks, applied, rules),
-            rules,
+            current: &current,
+            rules: setup.rules(),
             plan: &requested_plan,
-            approval,
+            approval: entry_approval,
         };
         // This adds the changes that wait for a task to `waits`.
-        let new_catalog = guard.safe_part(&wanted.without_failing_changes, &mut waits);
+        let new_catalog = guard.safe_part(target, &mut waits);
         SafeStep { new_catalog, waits, requested_plan }
     }
 }

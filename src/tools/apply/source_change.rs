@@ -5,8 +5,8 @@
 //!
 //! - If the machine has been following another source, the user may have named the wrong file. The removal
 //!   then needs approval.
-//! - If this is its first source, the entry is the user's own. It is kept as a *personal* entry, which only
-//!   this machine has.
+//! - Otherwise the entry is kept as a *personal* entry, which only this machine has. That is so if Eigent has
+//!   read its built-in catalog or some file directly until now, or if its catalog is broken.
 
 use std::sync::Arc;
 
@@ -23,8 +23,10 @@ pub struct LeftBehind {
     pub made_personal: Vec<Scope>,
 }
 
-/// `layers` has the machine's present source and its personal entries, to which this may add. `update`
-/// compares the old team's file with the one from `new_source`.
+/// Lists the entries that the machine would lose, and makes them personal where that is the rule.
+///
+/// `in_use` is the catalog that Eigent reads today. `layers` has the machine's present source and its
+/// personal entries. `update` compares the old team's file with the one from `new_source`.
 pub fn settle_left_behind(
     in_use: &InUse,
     new_source: &CatalogSource,
@@ -52,7 +54,7 @@ pub fn settle_left_behind(
 
 /// Whether the machine has a working catalog that `modelcap use` made from a source.
 fn follows_a_source(in_use: &InUse, layers: &Layers) -> bool {
-    // `layers` also names a file that Eigent reads by itself, but `modelcap use` has had no part in that.
+    // A file that Eigent reads directly is in `layers.source` too, although `modelcap use` never ran.
     let reads_file_directly = matches!(in_use.setting, CatalogSetting::File(_));
     layers.source.is_some() && !reads_file_directly && !in_use.is_broken
 }

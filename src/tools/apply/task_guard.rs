@@ -4,7 +4,11 @@
 //! task on `openai/gpt-6-luna` is interrupted and the new catalog changes that entry, the entry keeps its
 //! current value, while the other entries change. A [`Scope`] is such a pair of platform and model.
 //!
-//! A catalog *blocks* a task that can't resume under it. `guarded_tasks.rs` picks the tasks to protect.
+//! A catalog *blocks* a task that can't resume under it. The tasks to protect come in three groups:
+//!
+//! - `resumable`: each needs its own entry to stay.
+//! - `on_unknown_model`: Eigent's database doesn't say which model it uses, so every entry has to stay.
+//! - `on_unseen_entry`: it needs a built-in entry whose real text Modelcap hasn't found, and so can't keep.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -52,8 +56,9 @@ impl TaskGuard<'_> {
             }
         }
 
-        // A task whose model isn't known may be on any entry.
-        if !guarded.on_unknown_model.is_empty() && self.entries_kept_for_unknown_models().next().is_some() {
+        // A task whose model isn't known may be on any entry, and the revision is part of each.
+        let is_any_entry_kept = || self.entries_kept_for_unknown_models().next().is_some();
+        if !guarded.on_unknown_model.is_empty() && is_any_entry_kept() {
             tasks.extend_from_slice(&guarded.on_unknown_model);
         }
         tasks
@@ -81,7 +86,8 @@ impl TaskGuard<'_> {
         tasks_by_entry
     }
 
-    /// The entries to keep for a task whose model isn't known: all but those that are free to change anyway.
+    /// The entries to keep for a task whose model isn't known. That is all of them, except those that the
+    /// user has agreed to change, and those under which no task works anyway.
     fn entries_kept_for_unknown_models(&self) -> impl Iterator<Item = &Scope> {
         let unknown_effort = None;
         let scopes = self.current.entries().iter().map(|entry| &entry.scope);

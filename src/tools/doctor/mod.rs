@@ -5,6 +5,7 @@
 mod catalog;
 mod examination;
 mod expectation;
+mod expected_catalog;
 pub mod finding;
 mod finding_words;
 mod fix_words;

@@ -44,8 +44,7 @@ fn is_outdated(change: &EntryChange) -> bool {
     match change.fields.as_slice() {
         // The entries are equal, and only the catalogs' top-level revisions differ.
         [] => false,
-        // With a placeholder on one side, the one differing field is the revision. That has its own
-        // shortfall.
+        // A placeholder's made-up revision can't be compared with the real one.
         [_] if involves_placeholder => false,
         [Field::Revision] => true,
         // Any other difference is the team's own, unless some release had this very entry built in.

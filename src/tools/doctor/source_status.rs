@@ -1,12 +1,11 @@
-//! Finds out whether a machine that `modelcap use` has set up is up to date. There, Eigent reads *the copy*,
-//! which Modelcap makes from the team's file, the *source*.
+//! Finds out whether a machine that `modelcap use` has set up is up to date.
 //!
-//! To *take* the source is to make the copy from it. Modelcap keeps a *record* (`Layers`) with the source's
-//! text as it was last taken. Some of its changes may still *wait* for an interrupted task. A *refresh* makes
-//! the copy again from the recorded text, and so brings in those that no longer have to.
+//! That command *applies* the team's file, the *source*, by making *the copy* that Eigent reads. A change to
+//! an entry would keep an interrupted task from resuming, so such a change *waits* until the task has
+//! finished. A machine can therefore be behind in two ways: the source has changed since it was applied, or a
+//! change no longer has to wait.
 //!
-//! The answer comes from working out what `use` would do now (a [`Rollout`]) without doing it. For example,
-//! if the team has changed an entry since, the status has the update [`UpdateReason::SourceChanged`].
+//! The answer comes from working out what `use` would do now (a [`Rollout`]) without doing it.
 
 use std::path::PathBuf;
 
@@ -23,10 +22,10 @@ use crate::upstream::eigent::{Catalog, Scope};
 pub struct SourceStatus {
     /// The team's file that the copy is made from, if it has a path.
     pub source: Option<PathBuf>,
-    /// The team's catalog as this machine last took it.
-    pub team: Option<Catalog>,
-    /// Whether everything that this machine last took is in effect.
-    pub is_last_taken_in_effect: bool,
+    /// The source as it was when it was last applied.
+    pub last_applied: Option<Catalog>,
+    /// Whether all of that is in the copy, so that nothing waits.
+    pub is_all_applied_in_effect: bool,
     /// The changes that `modelcap use` would still hold back, for example for an interrupted task.
     pub waits: Waits,
     /// The entries that the user keeps on this machine only.
@@ -37,15 +36,15 @@ pub struct SourceStatus {
     pub is_copy_edited: bool,
     /// Whether Modelcap's record of what the copy is made of is damaged. Nothing else is known then.
     pub(super) is_record_damaged: bool,
-    /// The finding that says why the source can't be taken.
+    /// The finding that says why the source can't be applied.
     pub(super) source_finding: Option<DoctorFinding>,
 }
 
 /// The source as it is on disk now.
 enum SourceState {
-    /// There is nothing new to take from it.
+    /// It is as it was last applied.
     Unchanged,
-    /// It has changed, and this is the rollout that would take it.
+    /// It has changed, and this is the rollout that would apply it.
     Changed(Box<Rollout>),
     /// It can't be read, or Eigent would reject it.
     Unusable(DoctorFinding),
@@ -60,8 +59,9 @@ impl SourceStatus {
         }
 
         let applied = AppliedState::read(&local.home)?;
+        // This is Modelcap's record of what the copy was made from.
         match applied.layers() {
-            Some(layers) => Ok(Some(Self::of_recorded_copy(local, &applied, layers)?)),
+            Some(record) => Ok(Some(Self::of_recorded_copy(local, &applied, record)?)),
             None if applied.is_record_damaged() => {
                 Ok(Some(Self { is_record_damaged: true, ..Self::default() }))
             }
@@ -73,12 +73,13 @@ impl SourceStatus {
     fn of_recorded_copy(
         local: &LocalEigent,
         applied: &AppliedState,
-        layers: &Layers,
+        record: &Layers,
     ) -> Result<Self, ErrorMessage> {
+        // A refresh applies the recorded text again, which brings in the changes that no longer have to wait.
         let refresh = Rollout::for_machine(local, &ApplyRequest::Refresh, &Approval::default())?;
-        let is_last_taken_in_effect = refresh.is_already_in_effect();
+        let is_all_applied_in_effect = refresh.is_already_in_effect();
 
-        let source_state = read_source(local, layers)?;
+        let source_state = read_source(local, record)?;
         let has_source_changed = matches!(source_state, SourceState::Changed(_));
         // `next_use` is what `use` would do now. Without a new and usable source, that is only the refresh.
         let (next_use, source_finding) = match source_state {
@@ -92,8 +93,8 @@ impl SourceStatus {
         let update = if is_copy_edited { None } else { update_reason(&next_use, has_source_changed) };
         Ok(Self {
             source: ApplyRequest::source_file(local)?,
-            team: layers.team.as_ref().map(|text| Document::new(text).valid_catalog()),
-            is_last_taken_in_effect,
+            last_applied: record.team.as_ref().map(|text| Document::new(text).valid_catalog()),
+            is_all_applied_in_effect,
             waits: next_use.waits,
             personal: next_use.personal,
             update,
@@ -104,8 +105,8 @@ impl SourceStatus {
     }
 }
 
-/// Reads the source, and compares it with the team's text in `layers`, which the machine last took.
-fn read_source(local: &LocalEigent, layers: &Layers) -> Result<SourceState, ErrorMessage> {
+/// Reads the source, and compares it with the team's text in `record`, which the machine last applied.
+fn read_source(local: &LocalEigent, record: &Layers) -> Result<SourceState, ErrorMessage> {
     // This is the request that a plain `modelcap use` makes.
     let request = match ApplyRequest::from_source(local) {
         Ok(request) => request,
@@ -115,7 +116,7 @@ fn read_source(local: &LocalEigent, layers: &Layers) -> Result<SourceState, Erro
     let ApplyRequest::Catalog { source, text } = &request else {
         return Ok(SourceState::Unchanged);
     };
-    if layers.team.as_ref() == Some(text) {
+    if record.team.as_ref() == Some(text) {
         return Ok(SourceState::Unchanged);
     }
 
@@ -148,11 +149,11 @@ impl SourceStatus {
         self.personal.iter().any(|entry| entry.scope == *scope)
     }
 
-    /// A short hash of the team's catalog as it was last taken. `None` until all of that is in effect.
+    /// A short hash of the team's catalog as it was last applied. `None` until all of that is in effect.
     pub(super) fn source_fingerprint(&self) -> Option<String> {
-        if !self.is_last_taken_in_effect {
+        if !self.is_all_applied_in_effect {
             return None;
         }
-        self.team.as_ref().map(|team| team.fingerprint().to_owned())
+        self.last_applied.as_ref().map(|catalog| catalog.fingerprint().to_owned())
     }
 }

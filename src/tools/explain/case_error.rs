@@ -7,7 +7,9 @@
 
 use jiff::civil::DateTime;
 
-use super::diagnosis::{Cause, Detail, Diagnosis, EigentNotice, Rank, RejectedBy};
+use super::cause::Cause;
+use super::detail::{Detail, EigentNotice};
+use super::diagnosis::{Diagnosis, Rank, RejectedBy};
 use super::facts::NamesInItem;
 use super::symptom::Symptom;
 
@@ -38,7 +40,8 @@ pub struct LogPosition {
 /// One distinct error or notice, with what all the items together say about it.
 #[derive(Clone, Default)]
 pub struct CaseError<'a> {
-    /// `None` if no text mentions the error.
+    /// `None` if no text mentions the error. Its explanation then gets an `ErrorId::WithoutText`, once the
+    /// model and the cause are known.
     pub id: Option<ErrorId>,
     pub diagnosis: Diagnosis,
     /// How often it happened.
@@ -48,7 +51,7 @@ pub struct CaseError<'a> {
     /// The lines that mention it, in order.
     pub places: Vec<LogPosition>,
     /// The platform and the model that were logged for it, or else those that the text around it names.
-    pub names_nearby: Option<NamesInItem<'a>>,
+    pub best_names: Option<NamesInItem<'a>>,
     /// The model that a log names for this very failure, which is surer than one that is only named nearby.
     pub logged_model: Option<&'a str>,
     /// Whether it appears only in the quoted history of a mail.
@@ -67,6 +70,8 @@ impl CaseError<'_> {
         if diagnosis.detail == Detail::Notice(EigentNotice::Resume) {
             return Some(Symptom::CannotResume);
         }
+        // The rank is how much the text says. A hint names a cause without its particulars, as does "The
+        // selected thinking effort isn't supported".
         match diagnosis.rank {
             Rank::GeneralNotice => Some(Symptom::Fails),
             // Admission is Eigent's check of a new task, before the task starts.

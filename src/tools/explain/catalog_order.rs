@@ -6,7 +6,7 @@
 
 use std::cmp::Ordering;
 
-use super::evidence::{interrupted_tasks, task_history};
+use super::evidence::{interrupted_tasks, latest_past_tasks};
 use super::material::CaseItem;
 use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Release, Rules};
@@ -65,7 +65,7 @@ fn last_used_at(item: &CaseItem, other_item: &CaseItem, all_items: &[CaseItem]) 
 
 /// When the task started, in Unix seconds, or 0 if that isn't known.
 fn start_time(task: &Task, all_items: &[CaseItem]) -> f64 {
-    if let Some(history) = task_history(all_items)
+    if let Some(history) = latest_past_tasks(all_items)
         && let Some(record) = history.tasks.iter().find(|record| record.id == task.id)
         && let Some(started_at) = record.started_at
     {

@@ -122,7 +122,7 @@ struct EnvFile {
 fn env_files(evidence: &Evidence) -> Vec<EnvFile> {
     let mut files = Vec::new();
     for item in evidence.items {
-        let is_template = ENDINGS_OF_TEMPLATES.iter().any(|ending| item.name.ends_with(ending));
+        let is_template = ENDINGS_OF_TEMPLATES.iter().any(|ending| item.name.contains(ending));
         if let CaseItemContent::Env(setting) = &*item.content
             && !is_template
         {
@@ -167,7 +167,7 @@ fn trouble_in_env_files(files: &[EnvFile]) -> Option<EnvTrouble> {
         }
         (Some(winner), _) | (None, Some(winner)) => winner
             .mistake
-            .map(|slip| EnvTrouble::BadPath { slip, path: winner.path.to_owned() }),
+            .map(|mistake| EnvTrouble::BadPath { mistake, path: winner.path.to_owned() }),
         (None, None) => files.iter().find_map(failed_attempt_to_set),
     }
 }

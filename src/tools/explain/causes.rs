@@ -21,7 +21,9 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
+use super::cause::Cause;
+use super::detail::Detail;
+use super::diagnosis::{Diagnosis, RejectedBy};
 use super::fix::{FixCost, FixQuality, MissingInfo};
 use crate::base::redact::Shown;
 use crate::system::installation::CATALOG_VARIABLE;

@@ -6,7 +6,8 @@
 //! place of the error.
 
 use super::case_error::CaseError;
-use super::diagnosis::{Cause, Rank, RejectedBy};
+use super::cause::Cause;
+use super::diagnosis::{Rank, RejectedBy};
 use super::evidence::Evidence;
 use super::facts::{CaseFact, FactOrigin};
 use super::symptom::Symptom;

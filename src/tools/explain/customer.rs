@@ -5,19 +5,21 @@
 //! how far a simulation can be trusted. For example, if a customer writes that they have a catalog but sends
 //! nothing else, the setup has the built-in catalog, and `knows_entry` is false.
 //!
-//! A *scope* is a platform with a model's name, such as `azure/east`. The *table of models* is Modelcap's own
-//! knowledge of what each model takes.
+//! The three main fields follow from one another. `evidence` is the files and texts, `facts` is the names
+//! that were read from them, and `setup` is a whole Eigent to simulate. The *table of models* is Modelcap's
+//! own knowledge of what each model takes.
 
-use super::diagnosis::{Cause, Detail, Diagnosis};
+use super::diagnosis::Diagnosis;
 use super::env_trouble::EnvTrouble;
 use super::evidence::Evidence;
 use super::facts::{FactOrigin, Facts};
 use super::setup_from_case::setup_from_case;
 use super::task_setup::TaskSetup;
 use super::their_catalog::{CatalogUse, TheirCatalog};
+use crate::system::doctor_report::CODE_ENTRIES_MISSING;
 use crate::system::journal::TaskRecord;
-use crate::upstream::eigent::{CapabilitySource, Effort, Rules, Transport};
-use crate::upstream::models::{ModelRow, has_user_chosen_names};
+use crate::upstream::eigent::{CapabilitySource, Effort, Rules};
+use crate::upstream::models::has_user_chosen_names;
 use crate::upstream::platforms::Client;
 
 /// All that is known of the customer, for one error or symptom.
@@ -61,63 +63,6 @@ impl<'a> Customer<'a> {
         }
     }
 
-    /// Updates the setup with what an error says about the model. For that one deployment, a real error is
-    /// better evidence than the table of models.
-    pub fn learn_from(&mut self, diagnosis: &Diagnosis) {
-        self.learn_transport(diagnosis);
-        // Only an error from the provider or a gateway says anything about the model itself.
-        if self.has_platform_and_model()
-            && diagnosis.is_from_provider_or_gateway()
-            && let Some(correction) = self.correction_to_table(diagnosis)
-        {
-            self.setup.models = self.setup.models.clone().with_observed(self.setup.scope(), correction);
-        }
-    }
-
-    /// Makes the setup use the Responses API if the error shows that the customer's Eigent did, and the case
-    /// lacks the entry that chose it. The `api_mode` setting then stands in for that entry.
-    fn learn_transport(&mut self, diagnosis: &Diagnosis) {
-        let shows_responses = matches!(diagnosis.detail, Detail::OnResponses | Detail::ResponseFormat);
-        if shows_responses && self.setup.entry().is_none() {
-            self.setup.choice.api_mode = Transport::Responses.as_str().into();
-        }
-    }
-
-    /// A row for the table of models that holds what the error shows about the model. `None` for an error of
-    /// a kind that the table isn't corrected by.
-    fn correction_to_table(&self, diagnosis: &Diagnosis) -> Option<ModelRow> {
-        // `Detail::Plain` means that the error names no special case.
-        let mut correction = ModelRow { name: self.setup.choice.model.clone(), ..ModelRow::default() };
-        match (diagnosis.cause, &diagnosis.detail) {
-            (Cause::UnsupportedEffort, Detail::Plain) => correction.efforts = self.efforts_left(diagnosis),
-            (Cause::EffortParameterRejected, Detail::Plain) => correction.efforts = Some(Vec::new()),
-            (Cause::ToolsNeedResponses, _) => correction.tools = Some(Transport::Responses),
-            (Cause::ModelNeedsResponses, _) => correction.responses_only = Some(true),
-            (Cause::ResponsesUnavailable, _) => correction.chat_only = Some(true),
-            (Cause::ResponsesNotStored, _) => correction.keeps_responses = Some(false),
-            _ => return None,
-        }
-        Some(correction)
-    }
-
-    /// The efforts that the model may still take, given an error that rejects one. `None` if the error
-    /// neither lists the accepted efforts nor names one of Eigent's as rejected.
-    pub fn efforts_left(&self, diagnosis: &Diagnosis) -> Option<Vec<Effort>> {
-        if let Some(listed) = diagnosis.listed_efforts() {
-            return Some(listed);
-        }
-
-        // Without a list, all that is known is that one effort fails. If that is xhigh, max would fail too.
-        let rejected = diagnosis.rejected_effort()?;
-        let mut efforts = self.setup.known_efforts().unwrap_or(Effort::ALL.to_vec());
-        if rejected >= Effort::Xhigh {
-            efforts.retain(|effort| *effort < rejected);
-        } else {
-            efforts.retain(|effort| *effort != rejected);
-        }
-        Some(efforts)
-    }
-
     /// Whether there is a platform and a model to simulate, even if the platform is only assumed.
     pub fn has_platform_and_model(&self) -> bool {
         self.facts.platform.is_some() && self.facts.model.is_some()
@@ -131,11 +76,11 @@ impl<'a> Customer<'a> {
     /// Whether we know which entry the customer's Eigent has for the model, or know that it has none.
     pub fn knows_entry(&self) -> bool {
         let is_catalog_known = self.catalog_use != CatalogUse::Unseen;
-        if is_catalog_known || !self.setup.rules.release().reads_catalogs {
-            return true;
-        }
-        // An override takes the catalog's place, so with one it doesn't matter what the catalog holds.
-        self.setup.has_override() || self.last_task_had_no_entry() || self.lacks_built_in_entry()
+        // An override is an entry in the model's own settings, which takes the catalog's place.
+        let is_catalog_ignored = !self.setup.rules.release().reads_catalogs || self.setup.has_override();
+        let is_known_to_have_none =
+            || self.last_task_had_no_entry() || self.is_built_in_entry_reported_missing();
+        is_catalog_known || is_catalog_ignored || is_known_to_have_none()
     }
 
     fn last_task_had_no_entry(&self) -> bool {
@@ -145,12 +90,13 @@ impl<'a> Customer<'a> {
         })
     }
 
-    /// Whether the model has a built-in entry, which their catalog is known to lack. [`setup_from_case`]
-    /// gives the setup an empty catalog if a report of `modelcap doctor` says that built-in entries are
-    /// missing.
-    fn lacks_built_in_entry(&self) -> bool {
-        let setup = &self.setup;
-        setup.catalog.entries().is_empty() && setup.rules.ships_entry_for(&setup.scope())
+    /// Whether Eigent has the model built in, but a report of `modelcap doctor` says that their catalog lacks
+    /// the built-in entries.
+    fn is_built_in_entry_reported_missing(&self) -> bool {
+        let report = self.evidence.doctor_report;
+        let lacks_built_ins = report.is_some_and(|report| report.finding(CODE_ENTRIES_MISSING).is_some());
+        // With a mistake in `.env`, Eigent doesn't read that catalog at all.
+        lacks_built_ins && self.env_trouble.is_none() && self.setup.rules.ships_entry_for(&self.setup.scope())
     }
 
     /// The newest task on the model in the customer's journal, which is Eigent's database of tasks.

@@ -31,7 +31,7 @@ pub(super) fn distinct_errors(items: &[CaseItem]) -> Vec<CaseError<'_>> {
 
         // A mention is one appearance of an error in the log.
         for mention in log.mentions() {
-            let error = &mut errors[merged_indices[mention.error_index]];
+            let error = &mut errors[merged_indices[mention.tally_index]];
             add_place(&mut error.places, LogPosition { item_index, line: mention.line });
         }
     }
@@ -43,14 +43,14 @@ fn errors_in_log<'a>(log: &'a Log, item_name: &'a Shown) -> impl Iterator<Item =
     log.tallies.iter().map(move |tally| {
         // A tally is one distinct error of the log. Names from nearby text fill in what wasn't logged for it.
         let names = tally.logged_names.clone().or(&tally.nearby_names);
-        let has_platform_and_model = names != MentionedNames::default();
+        let has_any_name = names != MentionedNames::default();
         CaseError {
             id: None,
             diagnosis: tally.diagnosis.clone(),
             times: tally.times,
             time: tally.time,
             places: Vec::new(),
-            names_nearby: if has_platform_and_model { Some(NamesInItem { names, item_name }) } else { None },
+            best_names: if has_any_name { Some(NamesInItem { names, item_name }) } else { None },
             logged_model: tally.logged_names.model.as_deref(),
             is_quoted: tally.is_quoted,
         }
@@ -81,14 +81,15 @@ fn merge<'a>(known: &mut CaseError<'a>, new: CaseError<'a>) {
     known.diagnosis.complete_from(&new.diagnosis);
     // The items tell of the same failures, so their counts aren't added up.
     known.times = known.times.max(new.times);
+    // The time is when it last happened.
     known.time = known.time.max(new.time);
     // `is_quoted` means that the error appears only in a mail's quoted history, so it must hold for both.
     known.is_quoted = known.is_quoted && new.is_quoted;
 
     // A later item's names win, unless only the earlier item logged the model of this very failure.
     let are_new_names_as_sure = new.logged_model.is_some() || known.logged_model.is_none();
-    if new.names_nearby.is_some() && are_new_names_as_sure {
-        known.names_nearby = new.names_nearby;
+    if new.best_names.is_some() && are_new_names_as_sure {
+        known.best_names = new.best_names;
     }
     known.logged_model = known.logged_model.or(new.logged_model);
 }

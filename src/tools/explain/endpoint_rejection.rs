@@ -8,7 +8,9 @@
 //!
 //! A *transport* is the Chat Completions or the Responses API.
 
-use super::diagnosis::{Cause, Detail, Diagnosis, OtherTopic};
+use super::cause::Cause;
+use super::detail::{Detail, OtherTopic};
+use super::diagnosis::Diagnosis;
 use super::read::find_errors;
 
 /// How much of a reply is read. An error makes its point early, and a reply may be endless.

@@ -10,8 +10,8 @@ use crate::system::installation::{IgnoredLine, PathMistake};
 /// Why Eigent doesn't read the catalog that the customer means it to read.
 #[derive(Clone, Debug, PartialEq)]
 pub enum EnvTrouble {
-    /// The catalog variable names no file, because of the mistake `slip`. `path` is what it was meant to be.
-    BadPath { slip: PathMistake, path: String },
+    /// The catalog variable names no file, because of a mistake in it. `path` is what it was meant to be.
+    BadPath { mistake: PathMistake, path: String },
     /// The doctor's report gives these reasons why every model fails.
     Reported(Vec<Shown>),
     /// Eigent can't decode the `.env` file.
@@ -26,7 +26,7 @@ pub enum EnvTrouble {
     NotSet,
     /// The variable is also set in a place that wins over `~/.eigent/.env`, where it names `file`.
     Outranked { place: StrongerPlace, file: Shown },
-    /// Eigent reads the file with this name, which differs from the catalog in the case.
+    /// Eigent reads the file with this name, which isn't the catalog that the customer sent.
     OtherFile(Shown),
 }
 

@@ -11,7 +11,8 @@ use std::cmp::Reverse;
 use jiff::civil::DateTime;
 
 use super::case_error::{CaseError, LogPosition};
-use super::diagnosis::{Detail, OtherTopic, Rank, Speaker};
+use super::detail::{Detail, OtherTopic};
+use super::diagnosis::{Rank, Speaker};
 use super::distinct_errors::distinct_errors;
 use super::material::CaseItem;
 

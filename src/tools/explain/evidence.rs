@@ -1,13 +1,11 @@
-//! Everything that a customer sent, sorted by kind, with ways to search it. Each file or pasted text is one
-//! [`CaseItem`].
+//! Everything that a customer sent, sorted by kind. Each file or pasted text is one [`CaseItem`].
 //!
-//! A text may be a thread of mails. Its *current* messages are about today's trouble, and its quoted
-//! *history* may be about an older one.
+//! For example, if they sent a catalog and then a corrected one, `catalog` is the second. `message_search`
+//! looks through what they wrote.
 
 use std::sync::Arc;
 
-use super::material::{CaseItem, CaseItemContent, CaseItemKind, Clues, Log};
-use super::ticket::Message;
+use super::material::{CaseItem, CaseItemContent, CaseItemKind, Clues};
 use crate::base::redact::Shown;
 use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
@@ -63,55 +61,13 @@ impl<'a> Evidence<'a> {
             override_entry: override_entry.map(Arc::as_ref),
             doctor_report: latest_doctor_report(items),
             interrupted_tasks: interrupted_tasks(items),
-            past_tasks: task_history(items),
+            past_tasks: latest_past_tasks(items),
         }
     }
 
     /// The name of the latest item of this kind.
     pub fn item_name(&self, kind: CaseItemKind) -> Option<&'a Shown> {
         self.items.iter().rfind(|item| item.kind == kind).map(|item| &item.name)
-    }
-
-    /// The first value that `extract` finds in a current message, and the name of the item
-    /// with that message.
-    pub fn find_in_current_messages<T>(
-        &self,
-        extract: impl Fn(&'a Message) -> Option<T>,
-    ) -> Option<(T, &'a Shown)> {
-        for (text, item_name) in self.texts() {
-            if let Some(value) = text.ticket.current_messages().find_map(&extract) {
-                return Some((value, item_name));
-            }
-        }
-        None
-    }
-
-    /// Like [`Self::find_in_current_messages`], but goes on to the quoted history if no current message has a
-    /// value.
-    pub fn find_in_all_messages<T>(
-        &self,
-        extract: impl Fn(&'a Message) -> Option<T>,
-    ) -> Option<(T, &'a Shown)> {
-        if let Some(in_current_message) = self.find_in_current_messages(&extract) {
-            return Some(in_current_message);
-        }
-
-        for (text, item_name) in self.texts() {
-            if let Some(value) = text.ticket.history().find_map(&extract) {
-                return Some((value, item_name));
-            }
-        }
-        None
-    }
-
-    /// The name of the first item with a current message for which `says` is true.
-    pub fn item_that_says(&self, says: impl Fn(&Message) -> bool) -> Option<&'a Shown> {
-        for (text, item_name) in self.texts() {
-            if text.ticket.current_messages().any(&says) {
-                return Some(item_name);
-            }
-        }
-        None
     }
 
     /// The value that `extract` finds in the clues of the latest item that has one, and that item's name.
@@ -124,25 +80,12 @@ impl<'a> Evidence<'a> {
         }
         None
     }
-
-    /// Whether one of the texts is a log of Eigent's, and not just a message that was saved in a file.
-    pub fn has_log(&self) -> bool {
-        self.texts().any(|(text, _item_name)| text.is_eigent_log())
-    }
-
-    /// Each text with the name of its item: first the pastes, from the latest back, and then the text files.
-    /// A `Log` holds any text, even a mail, and its `ticket` is that text split into messages.
-    fn texts(&self) -> impl Iterator<Item = (&'a Log, &'a Shown)> {
-        let pastes = self.items.iter().rev().filter(|item| item.kind == CaseItemKind::Paste);
-        let files = self.items.iter().filter(|item| item.kind == CaseItemKind::Log);
-        pastes.chain(files).filter_map(|item| Some((item.log()?, &item.name)))
-    }
 }
 
 /// The past tasks in the latest journal.
-pub fn task_history(items: &[CaseItem]) -> Option<&PastTasks> {
+pub fn latest_past_tasks(items: &[CaseItem]) -> Option<&PastTasks> {
     items.iter().rev().find_map(|item| match &*item.content {
-        CaseItemContent::Journal { history, .. } => Some(history),
+        CaseItemContent::Journal { history: past_tasks, .. } => Some(past_tasks),
         _ => None,
     })
 }

@@ -5,21 +5,21 @@
 //! This file holds the answer as data. `wording` adds the methods that give its sentences, the reply to the
 //! customer and the JSON. The *case* is everything that the customer sent, and the *engineer* is Modelcap's
 //! user, who answers them. A [`Diagnosis`] is a cause with its particulars, such as the rejected effort.
+//! Its `detail` tells apart errors with the same cause.
 
 use super::case_error::{CaseError, ErrorId, LogPosition};
 use super::case_remark::CaseRemark;
 use super::case_remark::remarks_for;
+use super::cause::Cause;
 use super::customer::Customer;
 use super::customer_setup::CustomerSetup;
-use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
+use super::detail::Detail;
+use super::diagnosis::{Diagnosis, RejectedBy};
 use super::facts::{FactOrigin, Facts};
 use super::fix::{Fix, MissingInfo};
 use super::fixes;
 use super::observation::SetupObservation;
-use super::their_catalog::CatalogUse;
 use crate::base::redact::Shown;
-use crate::base::report::Tone;
-use crate::upstream::wire::EffortDiagram;
 
 /// The answer to one error or symptom of a case.
 #[derive(Clone, Debug)]
@@ -89,15 +89,18 @@ impl Explanation {
 
     /// Whether the explanation names a cause, rather than only asking for more information.
     pub fn is_cause_found(&self) -> bool {
-        let setup_shows_something = !self.observations.is_empty();
-        match self.cause {
-            // `About` names a topic outside Modelcap's field, such as a quota, which counts as a cause.
-            Cause::Unrecognized => matches!(self.diagnosis.detail, Detail::About(_)),
-            // These only say what the customer saw: a general notice, or an effort that changes nothing.
-            Cause::DetailsHidden | Cause::NoEffect => setup_shows_something,
-            // `Unexplained` means that the setup, as far as the case shows it, doesn't lead to the symptom.
-            _ => self.diagnosis.detail != Detail::Unexplained || setup_shows_something,
+        // A wrong key or a spent quota has no `Cause` of its own, but it is an answer all the same.
+        let is_about_other_topic = matches!(self.diagnosis.detail, Detail::About(_));
+        if self.cause == Cause::Unrecognized {
+            return is_about_other_topic;
         }
+
+        // "This task couldn't continue" and "my effort changes nothing" only say what the customer saw. So
+        // does a complaint that the simulation of their setup doesn't bear out.
+        let is_only_symptom = matches!(self.cause, Cause::DetailsHidden | Cause::NoEffect)
+            || self.diagnosis.detail == Detail::Unexplained;
+        let setup_shows_something = !self.observations.is_empty();
+        !is_only_symptom || setup_shows_something
     }
 
     /// What the reply asks the customer for.
@@ -107,30 +110,6 @@ impl Explanation {
             .filter(|fix| fix.is_in_reply)
             .filter_map(Fix::request)
             .collect()
-    }
-
-    /// Whether the window should draw `diagram` beside this explanation. It has a lane for each effort, which
-    /// shows how far that gets from the customer's Eigent to the provider. A diagram in which all goes well
-    /// would contradict an explanation of a failure.
-    pub fn is_shown_by(&self, diagram: &EffortDiagram) -> bool {
-        if self.is_plain_question() {
-            return true;
-        }
-        if !self.can_have_diagram() {
-            return false;
-        }
-
-        // A fix that works in a simulation shows that the cause lies in the setup.
-        let is_cause_in_setup = self.rests_on_catalog() || self.fixes.iter().any(|fix| fix.is_simulated);
-        let shows_failure = diagram.lanes.iter().any(|lane| lane.tone == Tone::Bad);
-        // With `NoEffect` nothing was rejected, so a diagram without a failure fits it too.
-        is_cause_in_setup && (shows_failure || self.cause == Cause::NoEffect)
-    }
-
-    /// Whether a diagram could show the cause at all. It can't show a catalog that the case lacks, an unknown
-    /// cause, or a task that won't resume.
-    fn can_have_diagram(&self) -> bool {
-        self.setup.catalog_use != CatalogUse::Unseen && self.is_cause_found() && !self.cause.is_about_resume()
     }
 
     /// Whether the case has no error and no symptom, so that it may not be about a model or a task at all.

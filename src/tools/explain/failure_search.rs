@@ -8,8 +8,10 @@
 //! why: a message in Eigent's window such as "This task couldn't continue", or the status 422 in its log. A
 //! notice is read into a [`Diagnosis`] like any error. Only a failure that would give it can be the cause.
 
+use super::cause::Cause;
 use super::customer::Customer;
-use super::diagnosis::{Cause, Detail, Diagnosis, EigentNotice, RejectedBy};
+use super::detail::{Detail, EigentNotice};
+use super::diagnosis::{Diagnosis, RejectedBy};
 use super::simulation_failure::{at_provider, certain_failure, probable_failure};
 use super::task_setup::{TaskSetup, is_effort_rejected};
 use crate::upstream::eigent::request::BuildFailure;
@@ -36,27 +38,34 @@ pub fn simulated_failure(
     let simulations = simulations_to_try(sought, customer);
     let (simulation, mut diagnosis) = first_failing_simulation(&simulations, notice, &customer.setup)?;
 
-    if !customer.knows_entry() && depends_on_entry(&diagnosis) {
-        // The case lacks the customer's catalog, so the simulation used the built-in one. Their catalog may
-        // well have copied a built-in entry, but nothing is known of any other entry.
-        let has_built_in_entry = customer.setup.entry().is_some();
-        if !has_built_in_entry {
+    // If the case lacks their catalog, the simulation has used the built-in one in its place.
+    let rests_on_unseen_entry = !customer.knows_entry() && depends_on_entry(&diagnosis);
+    if rests_on_unseen_entry {
+        // Most people copy the built-in entries into their own catalog. Of any other model's entry, nothing
+        // is known.
+        let is_built_in_model = customer.setup.entry().is_some();
+        if !is_built_in_model {
             return None;
         }
         diagnosis.probable = true;
     }
 
     if customer.effort().is_none() {
-        // The failure is at a particular effort (`asked`), and nothing says that the customer chose that one.
-        if sought == Sought::AnyFailure && simulation.asked.is_some() {
-            diagnosis.probable = true;
-        }
-        // The simulation picked this effort, so the reply mustn't name it as the customer's.
-        if is_effort_rejected(simulation) {
-            diagnosis.effort = None;
-        }
+        allow_for_unknown_effort(&mut diagnosis, simulation, sought);
     }
     Some(diagnosis)
+}
+
+/// Weakens a diagnosis whose effort the simulation has picked, since the customer may have chosen another.
+fn allow_for_unknown_effort(diagnosis: &mut Diagnosis, simulation: &Simulation, sought: Sought) {
+    let fails_at_particular_effort = simulation.asked.is_some();
+    if sought == Sought::AnyFailure && fails_at_particular_effort {
+        diagnosis.probable = true;
+    }
+    // The reply mustn't name this effort as the customer's.
+    if is_effort_rejected(simulation) {
+        diagnosis.effort = None;
+    }
 }
 
 /// Whether enough is known to simulate a task. An assumed platform will do for a model with an entry, because
@@ -115,20 +124,18 @@ fn fits_notice(failure: &Diagnosis, notice: Option<&Diagnosis>) -> bool {
 
     // Admission is where Eigent decides whether a task starts.
     let is_at_admission = failure.rejected_by == Some(RejectedBy::Admission);
-    let is_about_effort = matches!(failure.cause, Cause::UnsupportedEffort | Cause::EffortForUnknownModel);
-    let gets_effort_notice = is_at_admission && is_about_effort;
-    let is_effort_notice = !matches!(notice.detail, Detail::AdmissionRejected | Detail::Notice(_));
-    if is_effort_notice {
-        // "The selected thinking effort isn't supported"
-        return gets_effort_notice;
-    }
+    let is_effort_rejected_by_eigent =
+        is_at_admission && matches!(failure.cause, Cause::UnsupportedEffort | Cause::EffortForUnknownModel);
+
     match notice.detail {
         // The log shows only that Eigent rejected the task, with status 422.
         Detail::AdmissionRejected => is_at_admission,
-        // This notice stands for any status 400 from a provider.
+        // "This model couldn't accept the request"
         Detail::Notice(EigentNotice::Request) => failure.is_from_provider_or_gateway(),
-        // The general notices stand for all failures that have no notice of their own.
-        _ => !gets_effort_notice,
+        // "This task couldn't continue" and the like, which stand for all that has no notice of its own.
+        Detail::Notice(EigentNotice::Task | EigentNotice::Resume) => !is_effort_rejected_by_eigent,
+        // The one notice that is left: "The selected thinking effort isn't supported".
+        _ => is_effort_rejected_by_eigent,
     }
 }
 

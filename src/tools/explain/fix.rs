@@ -1,7 +1,7 @@
 //! The types that describe a fix: the steps that the customer has to take, and what those gain and cost.
 //!
 //! For example, if a provider rejects the effort `max`, one [`Fix`] has the single step
-//! `ChooseEffort(Some(High))`. It gains `FixQuality::NearestEffort`, and costs `FixCost::None`.
+//! `ChooseEffort(Some(High))`. It gains `FixQuality::Partial`, and costs `FixCost::None`.
 //!
 //! The types hold only data. `fixes` finds the fixes, and `wording` turns their steps into the *reply* that a
 //! support engineer sends. The *case* is all that the customer sent, and a *journal* is Eigent's database of
@@ -88,8 +88,9 @@ pub enum FixQuality {
     /// The customer gets just what they wanted.
     #[default]
     Complete,
-    /// The task runs at the nearest effort that works.
-    NearestEffort,
+    /// The task runs, but not quite as they wanted: at the nearest effort that works, say.
+    #[serde(rename = "nearest_effort")]
+    Partial,
     /// The task runs, but without something that was asked for.
     LastResort,
     /// It is general advice, for when nothing else is found to change.

@@ -9,13 +9,15 @@
 //! Every `Explanation` is built around a `CaseError`. One from the setup may get a blank error, with no text.
 
 use super::case_error::CaseError;
+use super::cause::Cause;
+use super::cause_in_files::cause_in_files;
+use super::cause_in_setup;
 use super::complaint::Complaint;
 use super::customer::Customer;
-use super::diagnosis::{Cause, Diagnosis};
+use super::diagnosis::Diagnosis;
 use super::evidence::Evidence;
 use super::explanation::Explanation;
 use super::facts::{CaseFact, ChosenFacts, FactSources, settle_facts};
-use super::follow;
 use super::symptom::Symptom;
 use crate::upstream::eigent::Rules;
 
@@ -118,13 +120,13 @@ impl<'a> Inquiry<'a> {
         let customer = self.reconstruct_customer(&error, Some(&complaint.symptom));
 
         let notice = complaint.notice.as_ref().map(|notice| &notice.diagnosis);
-        error.diagnosis = follow::cause_of_symptom(complaint.symptom.value, notice, &customer);
+        error.diagnosis = cause_in_setup::cause_of_symptom(complaint.symptom.value, notice, &customer);
         Explanation::new(error, customer)
     }
 
     /// What is wrong with the customer's files, or with the model that the engineer asks about.
     fn find_fault_in_setup(&self, customer: &Customer) -> Option<Diagnosis> {
-        if let Some(diagnosis) = follow::cause_in_files(customer) {
+        if let Some(diagnosis) = cause_in_files(customer) {
             return Some(diagnosis);
         }
 
@@ -133,7 +135,7 @@ impl<'a> Inquiry<'a> {
         if !has_only_model_name {
             return None;
         }
-        let diagnosis = follow::cause_of_symptom(Symptom::Fails, None, customer);
+        let diagnosis = cause_in_setup::cause_of_symptom(Symptom::Fails, None, customer);
         if diagnosis.cause == Cause::Unrecognized { None } else { Some(diagnosis) }
     }
 
@@ -167,7 +169,7 @@ impl<'a> Inquiry<'a> {
             local_rules: self.local_rules,
             diagnosis: &error.diagnosis,
             symptom: symptom.cloned(),
-            names_near_error: error.names_nearby.clone(),
+            names_near_error: error.best_names.clone(),
         });
         Customer::new(self.evidence, facts, &error.diagnosis, self.local_rules)
     }

@@ -2,21 +2,27 @@
 //!
 //! `material` reads each file or paste as a [`CaseItem`], in which `read` finds the errors that a program
 //! printed and `ticket` finds what a person wrote. [`Case::explain`] then works out the `facts`, and if no
-//! error names the cause, `follow` looks for it in the customer's setup: their release of Eigent, their
-//! catalog and their model's settings. `fixes` tries each fix on a copy of that setup, and `wording` and
-//! `causes.toml` put the result into sentences.
+//! error names the cause, `cause_in_setup` looks for it in the customer's setup: their release of Eigent,
+//! their catalog and their model's settings. `fixes` tries each fix on a copy of that setup, and `wording`
+//! and `causes.toml` put the result into sentences.
 
 mod blocked;
+mod blocked_tasks;
 mod case;
 mod case_error;
 mod case_remark;
 mod catalog_order;
 mod catalog_variable;
+mod cause;
+mod cause_in_files;
+mod cause_in_setup;
 mod causes;
 mod complaint;
 mod customer;
 mod customer_setup;
+mod detail;
 mod diagnosis;
+mod diagram_fit;
 mod distinct_errors;
 mod endpoint_rejection;
 mod env_trouble;
@@ -27,9 +33,11 @@ mod facts;
 mod failure_search;
 mod fix;
 mod fixes;
-mod follow;
+mod forgetting;
 mod inquiry;
+mod learning;
 mod material;
+mod message_search;
 mod observation;
 mod parameter_edit;
 mod read;
@@ -45,8 +53,9 @@ mod wording;
 
 pub use case::Case;
 pub use case_error::{ErrorId, LogPosition};
+pub use cause::Cause;
 pub use customer_setup::CustomerSetup;
-pub use diagnosis::{Cause, OtherTopic};
+pub use detail::OtherTopic;
 pub use endpoint_rejection::{EndpointRejection, read_endpoint_rejection};
 pub use explanation::Explanation;
 pub use facts::{CaseFact, ChosenFacts, FactOrigin};

@@ -48,7 +48,7 @@ pub enum EffortLoss {
     /// Eigent sends no effort, and this release reads no catalog that could change that.
     NoCatalogs,
     /// Model Parameters set this effort for every task.
-    Fixed(String),
+    AlwaysFromParameters(String),
     /// Eigent sends some efforts as others. Each pair is the effort that is asked for, and the
     /// one that is sent.
     Clamped(Vec<(Effort, Effort)>),

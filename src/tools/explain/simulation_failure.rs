@@ -8,7 +8,9 @@
 //! may start; while Eigent builds the request; in its *client*, the library that sends it; and at the
 //! provider. *Responses* is the API that a request may use in place of Chat Completions.
 
-use super::diagnosis::{Cause, Detail, Diagnosis, RejectedBy};
+use super::cause::Cause;
+use super::detail::Detail;
+use super::diagnosis::{Diagnosis, RejectedBy};
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::eigent::{Effort, Rejection, Transport};
 use crate::upstream::wire::{Doubt, EigentResult, ProviderFailure, RejectedSetting, Simulation};

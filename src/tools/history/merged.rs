@@ -18,7 +18,7 @@ use super::versions::Snapshot;
 use crate::system::git::{Commit, SideChange};
 
 /// A time that is later than that of any commit.
-const END_OF_TIME: f64 = f64::MAX;
+pub(super) const END_OF_TIME: f64 = f64::MAX;
 
 /// The changes on the merged branches, and the milestones that have been made for some of them.
 struct Branches<'a> {
@@ -58,15 +58,18 @@ impl CatalogHistory {
     /// Assigns each unexplained task to the changes that explain it, if there are any.
     fn blame_unexplained_tasks(&mut self, branches: &mut Branches) {
         for task in std::mem::take(&mut self.unexplained_tasks) {
+            // The predictor says whether a task resumes under a version, and caches that.
             let until = END_OF_TIME;
             let Some(trail) = find_trail(&task, branches.changes, until, &mut self.predictor) else {
                 self.unexplained_tasks.push(task);
                 continue;
             };
-            if let Some(started_under) = trail.started_under {
-                self.milestone_for(started_under, branches).started_tasks.push(task.clone());
+            if let Some(started_under_index) = trail.started_under_index {
+                self.milestone_for(started_under_index, branches)
+                    .started_tasks
+                    .push(task.clone());
             }
-            self.milestone_for(trail.culprit, branches).blocked_tasks.push(task);
+            self.milestone_for(trail.culprit_index, branches).blocked_tasks.push(task);
         }
     }
 
@@ -81,8 +84,8 @@ impl CatalogHistory {
         for task in std::mem::take(&mut self.milestones[milestone_index].blocked_tasks) {
             let trail = find_trail(&task, branches.changes, merged_at, &mut self.predictor);
             let blamed = match trail {
-                Some(trail) if !branches.changes[trail.culprit].is_merge => {
-                    self.milestone_for(trail.culprit, branches)
+                Some(trail) if !branches.changes[trail.culprit_index].is_merge => {
+                    self.milestone_for(trail.culprit_index, branches)
                 }
                 // No ordinary commit blocked the task, so the pull keeps the blame.
                 _ => &mut self.milestones[milestone_index],
@@ -109,43 +112,9 @@ impl CatalogHistory {
             Milestone::new(Some(change.commit.clone()), change.after.clone(), Some(before))
         })
     }
-
-    /// Inserts a milestone after the last one that is as old as it or older, but before one that must stay
-    /// last.
-    fn insert_by_time(&mut self, milestone: Milestone) {
-        let time = commit_time(&milestone);
-        let last_earlier = self.milestones.iter().rposition(|other| commit_time(other) <= time);
-        let index = match last_earlier {
-            None => 0,
-            Some(earlier) if self.must_stay_last(earlier, &milestone) => earlier,
-            Some(earlier) => earlier + 1,
-        };
-        self.milestones.insert(index, milestone);
-    }
-
-    /// Whether the milestone at `index` is the last, and `newcomer` may not follow it.
-    fn must_stay_last(&self, index: usize, newcomer: &Milestone) -> bool {
-        if index + 1 != self.milestones.len() {
-            return false;
-        }
-        let last = &self.milestones[index];
-        // A pull comes after the commits that it brought in.
-        let is_pull = pull_merge(last).is_some();
-        // The last milestone stands for the file as it is today, so it can't be one with other digests.
-        let newcomer_differs_from_today = !last.snapshot.is_like(&newcomer.snapshot);
-        is_pull || newcomer_differs_from_today
-    }
 }
 
 /// The milestone's commit, if it is a merge that `git pull` made.
-fn pull_merge(milestone: &Milestone) -> Option<&Commit> {
+pub(super) fn pull_merge(milestone: &Milestone) -> Option<&Commit> {
     milestone.commit.as_ref().filter(|commit| commit.is_pull_merge())
-}
-
-/// When a milestone was committed. What isn't committed is newer than any commit.
-fn commit_time(milestone: &Milestone) -> f64 {
-    match &milestone.commit {
-        Some(commit) => commit.time,
-        None => END_OF_TIME,
-    }
 }

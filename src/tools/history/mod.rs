@@ -5,6 +5,7 @@
 
 mod blame;
 mod choice;
+mod insertion;
 mod merged;
 mod milestone;
 mod own_tasks;

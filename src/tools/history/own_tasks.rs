@@ -1,11 +1,18 @@
-//! Adds this machine's own interrupted tasks to a catalog's history.
+//! Adds this machine's own interrupted tasks to a catalog's history, even if the user hasn't named its
+//! *journal*, which is Eigent's database of tasks.
 //!
-//! The user can name *journals*, which are Eigent's databases of tasks. This machine's journal is read even
-//! if it isn't named, but only the tasks that have to do with the catalog are taken from it. For example, a
-//! developer runs `modelcap history` in a checkout because a task on their laptop is *blocked*, or can't
-//! resume. That task is taken, and one that resumes under an unrelated catalog isn't.
+//! A task that is *blocked*, or can't resume, is always added, since the history may say why. Whether the
+//! others are depends on how this machine gets the catalog:
 //!
-//! A *milestone* is one version of the catalog whose history is shown.
+//! | The machine                                  | Its other tasks                                     |
+//! | -------------------------------------------- | --------------------------------------------------- |
+//! | reads the file, or has applied it with `use` | are among the `known_tasks` already                 |
+//! | is in a team that always applies with `use`  | aren't at risk, since that command waits for them   |
+//! | has some version that was copied by hand     | are added, since the next such copy may block them  |
+//! | has an unrelated catalog                     | are left out                                        |
+//!
+//! A [`Setup`] is what was read around the file, such as the team's settings. A *milestone* is one version of
+//! the file.
 
 use std::sync::Arc;
 
@@ -37,7 +44,7 @@ impl OwnTasks {
         // There are several versions if it isn't certain which catalog Eigent reads.
         let (versions_in_use, _gaps) = catalogs_in_use(&configuration, machine_setup.rules());
 
-        let are_all_at_risk = has_unguarded_copy(setup, &versions_in_use, milestones);
+        let are_all_at_risk = has_hand_made_copy(setup, &versions_in_use, milestones);
 
         let mut tasks = Vec::new();
         for task in machine_setup.journals().interrupted_tasks() {
@@ -59,19 +66,12 @@ impl OwnTasks {
     }
 }
 
-/// Whether this machine runs on a plain copy of the catalog, so that the next copy may block any of its
-/// tasks.
-fn has_unguarded_copy(
+fn has_hand_made_copy(
     setup: &Setup,
     versions_in_use: &[Arc<BaselineVersion>],
     milestones: &[Milestone],
 ) -> bool {
-    // If Eigent reads the catalog itself, `setup` has this machine's tasks already.
-    if setup.is_used_here() {
-        return false;
-    }
-    // Here `modelcap use` makes the copy, and it leaves out each change that would block a task.
-    if setup.journals().is_every_machine_guarded() {
+    if setup.is_used_here() || setup.journals().is_every_machine_guarded() {
         return false;
     }
     versions_in_use.iter().any(|version| is_in_history(version, milestones))

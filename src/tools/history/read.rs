@@ -4,8 +4,8 @@
 //! interrupted task that won't resume is then blamed on one milestone. Finally each milestone gets a plan,
 //! which says how safe that step was.
 //!
-//! The tasks come from the *journals* (Eigent's databases of tasks) that the user has named. This machine's
-//! journal adds its *own* tasks, named or not.
+//! The tasks come from the *journals* (Eigent's databases of tasks) that the user has named. *Own* tasks are
+//! those that this machine's journal adds to them, although nobody has named it.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -57,6 +57,7 @@ impl CatalogHistory {
 
         let mut history = Self::new(milestones, &log, setup, &rules);
         history.link_milestones();
+        // This puts each blocked task in the milestone that blocks it, or else in `unexplained_tasks`.
         history.assign_tasks();
         // The log follows only first parents, so a commit on a merged branch may explain a task better.
         if history.needs_merged_branches() {
@@ -99,8 +100,8 @@ impl CatalogHistory {
         }
     }
 
-    /// Forgets this machine's tasks that resume under no version of the file. Nobody named this machine's
-    /// journal, so a task in it that has nothing to do with the file isn't worth reporting.
+    /// Forgets the own tasks that resume under no version of the file. They have nothing to do with it, and
+    /// nobody asked about them.
     fn drop_unrelated_own_tasks(&mut self) {
         let unrelated: Vec<_> = self
             .unexplained_tasks

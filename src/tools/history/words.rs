@@ -135,7 +135,7 @@ impl Milestone {
         }
 
         let mut parts = Vec::new();
-        if plan.comparison().moved_revision().is_some() {
+        if plan.comparison().changed_top_level_revision().is_some() {
             parts.push("changed the top-level revision".to_owned());
         }
         parts.extend(entry_change_phrases(plan));

@@ -58,8 +58,8 @@ impl Import {
     /// unwanted instead, since Eigent would still use that entry.
     pub fn with_no_entry_list(mut self, no_entry: &[String]) -> Self {
         let patterns: Vec<_> = no_entry.iter().filter_map(|text| no_entry_pattern(text)).collect();
-        // A pattern such as `base:fern` has to look up each deployment's base. Only the inventories' word
-        // counts here, so the lookup gets no catalog, whose entries could name an earlier base.
+        // A pattern such as `base:fern` has to look up each deployment's base. The lookup gets no catalog,
+        // because an entry's revision could name an earlier base.
         let bases = BaseLookup { models: &self.models, catalogs: Vec::new() };
         for row in &mut self.rows {
             let is_undecided = matches!(row.status(), RowStatus::New | RowStatus::NeedsReview);

@@ -17,7 +17,8 @@ use crate::upstream::models::{Models, Route, VERIFIED_REVISION};
 
 /// The catalog's entries that can be copied, by normalised model names.
 pub struct Templates<'a> {
-    /// The catalog's entries, by their own model name. A name may have an entry on each platform.
+    /// The catalog's entries, by their own model name. A scope has that name in lower case. A name may have
+    /// an entry on each platform.
     by_model: HashMap<&'a str, Vec<&'a Arc<Entry>>>,
     /// The listed deployments that have an entry, by the base that they run.
     by_base: HashMap<String, Vec<Sibling<'a>>>,
@@ -139,7 +140,8 @@ fn siblings_by_base<'a>(
 
 /// Whether `entry` seems to date from a time when the deployment ran another model than `base`.
 fn seems_made_for_another_base(entry: &Entry, base: &str, deployment: &ListedName, models: &Models) -> bool {
-    // A revision such as `runs_fern_1` settles it, by recording the base that the entry was made for.
+    // A revision such as `runs_fern_1` settles it, by recording the base that the entry was made for. Any
+    // other revision gives `None`.
     if let Some(records_this_base) = models.revision_records_base(&entry.revision, base) {
         return !records_this_base;
     }
@@ -148,6 +150,6 @@ fn seems_made_for_another_base(entry: &Entry, base: &str, deployment: &ListedNam
         return false;
     }
     // The entry of an alias such as `prod-luna-eu` was probably made for the known model that the name hints
-    // at, here `gpt-6-luna`.
+    // at, here `gpt-6-luna`. Siblings matter only for a `base` that Modelcap has no entry for.
     deployment.is_alias() && models.guess_from_name(&entry.model).is_some()
 }

@@ -58,7 +58,8 @@ impl Answer {
     /// A fix for each way in which the provider fails a request with `effort`, where an edit helps. An
     /// example is "Send tools on Responses".
     fn fixes_for_provider_failures(&self, entry: &Entry, effort: Effort) -> Vec<EntryFix> {
-        // The grid has a simulated request for each effort, in one column with tools and one without.
+        // The grid has a simulated request for each effort, in one column with tools and one without. The
+        // agent that was asked about decides which column counts.
         let column = grid_column(&self.eigent.grid, &self.eigent.agent);
         let simulation = column.simulation(Some(effort));
 
@@ -71,8 +72,9 @@ impl Answer {
         fixes
     }
 
-    /// The fix that leaves the entry only its usable transports (Chat Completions or Responses). It is
-    /// offered if the client has trouble with the entry as it is, and none after the change.
+    /// The fix for a platform whose client can't use the Responses API. Every client has the other API, Chat
+    /// Completions, so that is what `fit_transports` leaves. The fix is offered if the client has trouble
+    /// with the entry as it is, and none after it.
     fn keep_on_chat_completions(&self, entry: &Entry) -> Option<EntryFix> {
         let has_client_trouble =
             |entry: &Entry| EntrySimulations::of(entry, &self.rules, &self.models).client_trouble.is_some();

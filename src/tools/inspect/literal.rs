@@ -75,7 +75,9 @@ fn rewrite_as_json(captures: &Captures) -> String {
     } else if captures.name("comment").is_some() {
         String::new()
     } else if let Some(closing) = captures.name("closing") {
-        closing.as_str().to_owned()
+        // The line breaks stay, so that a later error has the right line number.
+        let line_breaks = "\n".repeat(captures[0].matches('\n').count());
+        line_breaks + closing.as_str()
     } else {
         // The match is a JSON string, which stays as it is.
         captures[0].to_owned()

@@ -26,6 +26,7 @@ mod render;
 mod route;
 mod section;
 mod sending;
+mod short_answer;
 mod side_by_side;
 pub mod suggest;
 #[cfg(test)]

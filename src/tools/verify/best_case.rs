@@ -29,7 +29,7 @@ impl Findings {
     fn might_have_been_accepted(&self, answer: &ProbeAnswer) -> bool {
         answer.probe.effort.is_one_of_the_five()
             && self.verdict_on(answer) == ProbeVerdict::Inconclusive
-            && self.serves(answer.probe.column.transport)
+            && self.has_accepted_on(answer.probe.column.transport)
             && !self.always_gets_server_error(answer.probe.effort)
     }
 
@@ -39,7 +39,9 @@ impl Findings {
         let meanings: Vec<_> = self
             .answers
             .iter()
-            .filter(|answer| answer.probe.effort == effort && self.serves(answer.probe.column.transport))
+            .filter(|answer| {
+                answer.probe.effort == effort && self.has_accepted_on(answer.probe.column.transport)
+            })
             .map(|answer| answer.meaning)
             .collect();
         meanings.len() > 1 && meanings.iter().all(|&meaning| meaning == ReplyMeaning::ServerError)

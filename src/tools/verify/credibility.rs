@@ -15,22 +15,16 @@ use crate::upstream::eigent::Transport;
 impl Findings {
     /// Whether an effort that this transport accepted is evidence that the model takes that effort.
     ///
-    /// Both transports lead to one deployment, so one that reads the field can *vouch* for the other:
-    ///
-    /// | `nonsense` was | Who can vouch                  |
-    /// | -------------- | ------------------------------ |
-    /// | never sent     | either transport               |
-    /// | accepted       | neither                        |
-    /// | not accepted   | the transport that it was sent on |
+    /// It is if the transport has shown that it reads the field. Both transports lead to one deployment, so
+    /// it is usually enough if the other has shown that.
     pub(super) fn is_credible(&self, transport: Transport) -> bool {
         let Some(nonsense) = self.nonsense_answer() else {
-            // Nothing has shown that the field is ignored, so either transport can vouch.
             return Transport::ALL.into_iter().any(|either| self.reads_effort(either));
         };
         let nonsense_transport = nonsense.probe.column.transport;
+
         if nonsense.is_accepted() {
-            // The deployment can ignore the field, so there is no vouching. The transport that accepted
-            // `nonsense` is never credible, and the other has to show for itself that it reads the field.
+            // The deployment ignores the field on that transport, so the other has to prove itself.
             return transport != nonsense_transport && self.reads_effort(transport);
         }
         self.reads_effort(transport) || self.reads_effort(nonsense_transport)
@@ -41,11 +35,12 @@ impl Findings {
         self.answers_on(transport).any(|answer| self.tells_efforts_apart(answer))
     }
 
-    /// Whether the reply objects to the effort's value, or the request was rejected for its effort while the
-    /// same request was accepted with another.
     fn tells_efforts_apart(&self, answer: &ProbeAnswer) -> bool {
-        answer.meaning == ReplyMeaning::EffortRejected
-            || (self.is_rejected_for_effort(answer) && self.accepts_some_effort(answer.probe.column))
+        // For example, "'max' is not supported".
+        let objects_to_value = answer.meaning == ReplyMeaning::EffortRejected;
+        // For example, a bare "Bad request" for `max`, while the same request with `high` was accepted.
+        let is_same_request_fine_otherwise = self.accepts_some_effort(answer.probe.column);
+        objects_to_value || (self.is_rejected_for_effort(answer) && is_same_request_fine_otherwise)
     }
 
     /// The answer to the probe whose effort is the made-up word `nonsense`.

@@ -38,9 +38,11 @@ impl TransportFields<'_> {
 
         // This adds the other transport to `transport_parameters`, or takes it out.
         for transport in Transport::ALL {
-            edits.push(Edit::DeclareTransport(transport, self.should_declare(transport)));
+            edits.push(Edit::switch_transport(transport, self.should_declare(transport)));
         }
 
+        // An entry that already routes like this keeps its `tools_transport`. Any edit would stop its
+        // interrupted tasks.
         let has_routing_changed = !self.routing.is_used_by(self.old_entry);
         if has_routing_changed {
             let value =
@@ -57,10 +59,13 @@ impl TransportFields<'_> {
         if transport == self.routing.without_tools || transport == self.routing.with_tools {
             return true;
         }
+        // What is left is a spare transport, which only `api_mode` can select.
         match self.old_entry {
             // An old entry keeps a spare transport, unless the deployment turns out to lack it.
-            Some(old_entry) => old_entry.transports.contains(&transport) && !self.findings.lacks(transport),
-            // A new entry gets a spare transport only if all its efforts work there.
+            Some(old_entry) => {
+                old_entry.transports.contains(&transport) && !self.findings.is_proven_unavailable(transport)
+            }
+            // A new entry gets a spare transport only if all its efforts were tried and accepted there.
             None => {
                 let forced = Routing { without_tools: transport, ..self.routing };
                 self.efforts.iter().all(|&effort| forced.accepts(self.findings, effort))

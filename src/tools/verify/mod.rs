@@ -10,6 +10,7 @@
 mod accounts;
 mod advice;
 mod answer;
+mod availability;
 mod best_case;
 mod blocks;
 mod connection;
@@ -18,14 +19,18 @@ mod entry_change;
 mod findings;
 mod fit;
 mod fit_transports;
+mod fitter;
 #[cfg(feature = "verify")]
 mod http;
 mod key;
 mod new_facts;
 mod new_transport_facts;
+mod nonsense_note;
 mod notes;
 mod notice;
 mod observed;
+mod observed_tools;
+mod outcome_note;
 mod overview;
 mod pace;
 mod plan;
@@ -38,8 +43,12 @@ mod request;
 mod routing;
 mod summary;
 mod target;
+mod target_error;
 #[cfg(test)]
 pub mod tests;
+mod turn_note;
+mod url_origin;
+mod verdicts;
 
 use std::sync::atomic::AtomicBool;
 
@@ -56,7 +65,8 @@ pub use plan::ProbePlan;
 pub use probe::ProbeColumn;
 pub use probe::{Probe, ProbeEffort};
 pub use report::VerifyReport;
-pub use target::{TargetError, TypedTarget, VerifyTarget};
+pub use target::{TypedTarget, VerifyTarget};
+pub use target_error::TargetError;
 
 /// Whether this build has the network code, and so can send anything.
 pub const AVAILABLE: bool = cfg!(feature = "verify");

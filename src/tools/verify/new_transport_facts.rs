@@ -6,6 +6,7 @@
 //! | ----------------- | ---------------------------------------------------------- |
 //! | `responses_only`  | The model takes no request on Chat Completions.            |
 //! | `tools`           | The API that a request with tools needs.                   |
+//! | `tools_without_effort` | Whether tools work on Chat Completions if no effort is sent. |
 //! | `chat_only`       | The server lacks Responses.                                |
 //! | `keeps_responses` | The server remembers a task's earlier turns on Responses.  |
 //!
@@ -48,12 +49,16 @@ impl TransportNews<'_> {
         }
     }
 
+    /// With this key, Modelcap predicts that requests on Chat Completions fail. A model that wasn't known has
+    /// no predictions to correct, and its verified entry avoids that API anyway.
     fn is_responses_only_new(&self) -> bool {
         let was_known_of_server = self.known.route == Route::OnlyResponses;
         let was_known_of_model = self.known_need_for_responses() == Some(NeedsResponses::Always);
         self.were_efforts_known && !was_known_of_server && !was_known_of_model
     }
 
+    /// This key starts or ends the prediction that tools fail on Chat Completions. That is made only for a
+    /// model whose efforts are known, whether from before or from this row.
     fn is_api_for_tools_new(&self, row: &ModelRow) -> bool {
         let were_tools_thought_to_need_responses = self.known_need_for_responses().is_some();
         let has_efforts = self.were_efforts_known || row.efforts.is_some();
@@ -64,6 +69,7 @@ impl TransportNews<'_> {
         }
     }
 
+    /// This key starts or ends the prediction that requests on Responses fail.
     fn is_chat_only_new(&self) -> bool {
         let was_thought_chat_only = self.known.route == Route::OnlyChat;
         match self.observed.chat_only {
@@ -73,8 +79,8 @@ impl TransportNews<'_> {
         }
     }
 
-    /// A new entry is made from the model that the deployment runs, its base. It avoids Responses anyway on a
-    /// server that forgets earlier turns.
+    /// Modelcap puts a new entry on Responses only if it knows which model the deployment runs, its base, and
+    /// only on a server that remembers earlier turns. Otherwise it needn't be told to avoid that API.
     fn could_new_entry_use_responses(&self) -> bool {
         self.known.base.is_some() && self.was_assumed_to_keep_responses()
     }

@@ -2,16 +2,15 @@
 //! why Verify stopped, and what to check for each kind of failure.
 //!
 //! Each cell of the grid is one *probe*, or test request. Its *column* is how it was sent, such as "Responses
-//! with tools".
+//! with tools". Responses and Chat Completions are the two *transports*, or APIs, that can carry a request.
 
-use super::answer::{ProbeAnswer, ProbeVerdict, SecondTurn};
+use super::answer::{ProbeAnswer, ProbeVerdict};
 use super::probe::ProbeEffort;
 use super::reply::ReplyMeaning;
 use super::report::VerifyReport;
 use crate::base::redact::Shown;
 use crate::base::text::{count, join};
 use crate::upstream::eigent::{NO_CATALOGS, Transport};
-use crate::upstream::wire::STORE_FIX;
 
 /// Answers with the same meaning and HTTP status, which share one note.
 struct FailureGroup<'a> {
@@ -36,7 +35,7 @@ impl VerifyReport {
             notes.push(note);
         }
         for transport in self.plan.target.transports() {
-            if self.findings.lacks(transport) {
+            if self.findings.is_proven_unavailable(transport) {
                 notes.push(self.missing_transport_note(transport));
             }
         }
@@ -47,81 +46,6 @@ impl VerifyReport {
             notes.push(Shown::from(NO_CATALOGS));
         }
         notes
-    }
-
-    /// Says whether the server remembered a first request on Responses when a second one referred to it.
-    fn second_turn_note(&self) -> Option<Shown> {
-        // `STORE_FIX` names the setting that makes Eigent send the whole conversation each time.
-        let is_platform_known_to_keep_turns = self.findings.keeps_responses(&self.plan) == Some(true);
-        let consequence = format!("With tools on Responses a task is lost, unless it has {STORE_FIX}.");
-        let note = match self.findings.second_turn.as_ref()? {
-            SecondTurn::Kept => Shown::from("On Responses, the server remembered the first turn."),
-            SecondTurn::KeptOnRetry => Shown::from(
-                "On Responses, the server forgot the first turn once, and remembered it when asked again. \
-                 If that is common, tasks will fail now and then.",
-            ),
-            SecondTurn::Unconfirmed => Shown::from(
-                "On Responses, no request was left to settle whether the first turn is kept. \
-                 Run Verify again.",
-            ),
-            SecondTurn::Rejected { error_text } => {
-                let note = Shown::new(format!("On Responses, the second turn is rejected. {consequence}"));
-                with_error_text(note, error_text.as_ref())
-            }
-            SecondTurn::Forgotten { first_input_tokens, second_input_tokens } => Shown::new(format!(
-                "On Responses, the second turn is answered without the first: \
-                 it had {second_input_tokens} input tokens after {first_input_tokens}. {consequence}"
-            )),
-            SecondTurn::Uncounted if is_platform_known_to_keep_turns => return None,
-            SecondTurn::Uncounted => Shown::from(
-                "On Responses, the answers have no id or no count of input tokens, \
-                 so nothing shows whether the first turn is kept.",
-            ),
-            SecondTurn::Failed(answer) => {
-                Shown::from("The second turn on Responses got no answer. ") + &answer.advice(&self.plan)
-            }
-        };
-        Some(note)
-    }
-
-    /// One probe has the made-up effort `nonsense`, which an endpoint that reads the effort rejects. This
-    /// warns if that probe was accepted, if it got no clear answer, or if the other transport is still in
-    /// doubt.
-    fn nonsense_note(&self) -> Option<Shown> {
-        let nonsense_column = self.findings.nonsense_answer()?.probe.column;
-        let column_label = nonsense_column.label();
-        if self.findings.ignores_effort() {
-            return Some(Shown::new(format!(
-                "A nonsense effort was accepted on {column_label}. The endpoint may ignore the field, \
-                 or a gateway may drop it, so what was accepted there shows no effort."
-            )));
-        }
-
-        let doubtful_transport = self
-            .plan
-            .target
-            .transports()
-            .find(|&transport| self.may_ignore_effort(transport))?;
-        let text = if doubtful_transport == nonsense_column.transport {
-            format!(
-                "The nonsense effort got no clear answer on {column_label}, \
-                 so the endpoint may ignore the field there."
-            )
-        } else {
-            format!(
-                "A nonsense effort was turned away on {column_label}. It wasn't tried on {}.",
-                doubtful_transport.label()
-            )
-        };
-        Some(Shown::new(text))
-    }
-
-    /// Whether this transport has accepted an effort without ever showing that it reads the field.
-    fn may_ignore_effort(&self, transport: Transport) -> bool {
-        let mut answers = self.findings.answers_on(transport);
-        let accepted_an_effort =
-            answers.any(|answer| answer.is_accepted() && answer.probe.effort != ProbeEffort::NoEffort);
-        accepted_an_effort && !self.findings.reads_effort(transport)
     }
 
     /// Names the efforts that the deployment accepts but that the entry doesn't send as asked.
@@ -186,7 +110,7 @@ impl VerifyReport {
 }
 
 /// Adds the endpoint's own error message to a note, if it gave one.
-fn with_error_text(note: Shown, error_text: Option<&Shown>) -> Shown {
+pub(super) fn with_error_text(note: Shown, error_text: Option<&Shown>) -> Shown {
     match error_text {
         Some(error_text) => note + " It said: " + error_text,
         None => note,

@@ -8,15 +8,10 @@
 //! a request: Chat Completions or Responses. A *column* is one way to send a probe: on which transport, and
 //! with tools or without. `self.plan` says which deployment was asked.
 
-use super::answer::ProbeVerdict;
-use super::probe::ProbeColumn;
 use super::report::VerifyReport;
 use super::routing::Routing;
 use crate::upstream::eigent::{Effort, Entry, Transport};
-use crate::upstream::models::{ModelRow, Models, Serving, ToolsWithoutEffort};
-
-/// The probes that go to Chat Completions and offer a tool.
-const CHAT_WITH_TOOLS: ProbeColumn = ProbeColumn::with_tools(Transport::Chat);
+use crate::upstream::models::{ModelRow, Models, Serving};
 
 /// The efforts that weren't rejected on an entry's transports.
 #[derive(Default)]
@@ -56,7 +51,8 @@ impl VerifyReport {
             disputed: Some(efforts.unsettled),
             tools,
             tools_without_effort: self.tools_without_effort(),
-            responses_only: self.findings.lacks(Transport::Chat).then_some(true),
+            // This is never `Some(false)`: where Chat Completions works, `tools` says what is needed.
+            responses_only: self.findings.is_proven_unavailable(Transport::Chat).then_some(true),
             chat_only: self.is_chat_only(),
             // This says whether the server remembers a conversation's first turn on Responses.
             keeps_responses: self.findings.keeps_responses(&self.plan),
@@ -89,45 +85,12 @@ impl VerifyReport {
         efforts
     }
 
-    /// The transport that requests with tools need, going by how Chat Completions answered tools with each of
-    /// these efforts. It is `None` if those answers are mixed or missing.
-    fn transport_for_tools(&self, efforts: &[Effort]) -> Option<Transport> {
-        if efforts.is_empty() {
-            return None;
-        }
-        let probes = || efforts.iter().map(|&effort| CHAT_WITH_TOOLS.with_effort(effort));
-        if probes().all(|probe| self.findings.is_accepted(probe)) {
-            return Some(Transport::Chat);
-        }
-        let chat_rejects_all = probes().all(|probe| self.findings.is_rejected(probe));
-        if chat_rejects_all && !self.table_knows_more_about_tools() {
-            return Some(Transport::Responses);
-        }
-        None
-    }
-
-    /// Whether writing `tools` would erase a fact. The table may say "tools need Responses, but work on Chat
-    /// Completions without an effort". A row replaces both halves, so Verify must have tried the second too.
-    fn table_knows_more_about_tools(&self) -> bool {
-        let table_knows_need = self.known_before().model.is_some_and(|model| model.needs_responses.is_some());
-        table_knows_need && self.findings.answer(CHAT_WITH_TOOLS.without_effort()).is_none()
-    }
-
-    /// Whether tools work on Chat Completions when no effort is sent.
-    fn tools_without_effort(&self) -> Option<ToolsWithoutEffort> {
-        match self.findings.verdict(CHAT_WITH_TOOLS.without_effort())? {
-            ProbeVerdict::Accepted => Some(ToolsWithoutEffort::Work),
-            ProbeVerdict::Rejected => Some(ToolsWithoutEffort::Fail),
-            ProbeVerdict::Inconclusive => None,
-        }
-    }
-
     /// Whether the server lacks Responses, or `None` if the answers don't show it either way.
     fn is_chat_only(&self) -> Option<bool> {
-        if self.findings.serves(Transport::Responses) {
+        if self.findings.has_accepted_on(Transport::Responses) {
             return Some(false);
         }
-        self.findings.lacks(Transport::Responses).then_some(true)
+        self.findings.is_proven_unavailable(Transport::Responses).then_some(true)
     }
 
     /// What was known of the deployment before the run.

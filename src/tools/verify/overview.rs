@@ -79,7 +79,7 @@ impl VerifyReport {
         if self.catalog_entry.is_none() {
             return VerifyOutcome::WithoutEntry;
         }
-        // An effort is clamped needlessly if it was accepted, and yet the entry doesn't send it as asked.
+        // For example, `max` was accepted, but the entry *clamps* it, which is to send it as a lower effort.
         if !self.needlessly_clamped_efforts().is_empty() {
             return VerifyOutcome::TakingMore;
         }
@@ -89,44 +89,6 @@ impl VerifyReport {
     /// The outcome in a word or two, for the deployment's row in a table of many.
     pub fn outcome_label(&self) -> &'static str {
         self.outcome().label()
-    }
-
-    /// The note beside the outcome in that row. It is empty while the deployment is being asked.
-    ///
-    /// The note is mostly made of the report's headline, which is its most important finding, and its
-    /// conclusion, which says what should become of the entry.
-    pub fn outcome_note(&self) -> Shown {
-        if !self.findings.has_ended {
-            return Shown::default();
-        }
-        if !self.findings.has_reached_model() {
-            // The last of the full report's notes usually says what went wrong, which the headline doesn't.
-            return self.notes().pop().unwrap_or_default();
-        }
-        match self.tasks_fail() {
-            Some(false) => self.note_when_tasks_work(),
-            Some(true) | None => self.note_on_trouble(),
-        }
-    }
-
-    fn note_when_tasks_work(&self) -> Shown {
-        let catalog_entry_fits = self.fitting_entry.is_some() && self.changed_entry().is_none();
-        if catalog_entry_fits {
-            // The only news would be a note such as "The deployment also takes max, which the entry clamps."
-            return self.needless_clamps_note().unwrap_or_else(|| self.headline());
-        }
-        if self.findings.ignores_effort() {
-            return self.note_on_trouble();
-        }
-        // What matters is the entry that would fit, or why none is proposed.
-        self.conclusion()
-    }
-
-    /// The headline, which names the trouble, and then the conclusion if that has advice: change the entry,
-    /// put `"store": false` in each request, or do without an entry.
-    fn note_on_trouble(&self) -> Shown {
-        let has_advice = self.changed_entry().is_some() || self.needs_store_off() || self.needs_no_entry();
-        if has_advice { self.headline() + " " + &self.conclusion() } else { self.headline() }
     }
 }
 

@@ -5,7 +5,8 @@
 
 use std::fmt;
 
-use super::target::{VerifyTarget, host_without_port};
+use super::target::VerifyTarget;
+use super::url_origin::host_without_port;
 use crate::base::redact::Shown;
 use crate::system::installation::ProxyVariables;
 

@@ -112,7 +112,9 @@ impl VerifyReport {
     /// Whether a task is known to fail: in Eigent's client, at the endpoint, or after its first tool call.
     fn has_proof_of_failure(&self) -> bool {
         self.client_failure.is_some()
-            || self.task_transport.is_some_and(|transport| self.findings.lacks(transport))
+            || self
+                .task_transport
+                .is_some_and(|transport| self.findings.is_proven_unavailable(transport))
             || !self.rejected_probes_in_use().is_empty()
             || self.survives_tool_call() == Some(false)
     }

@@ -4,8 +4,8 @@
 //! For example, `http://localhost:8000/v1` passes, but plain http to another machine needs the user's
 //! consent. A platform's *client* is the code that sends Eigent's requests to it.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
-
+use super::target_error::TargetError;
+use super::url_origin::UrlOrigin;
 use crate::base::redact::{self, Shown};
 use crate::upstream::camel::{self, Address};
 use crate::upstream::eigent::{Field, Scope, Transport};
@@ -26,52 +26,6 @@ pub struct TypedTarget {
     pub api_version: String,
     /// Whether the user has agreed to plain http to another machine.
     pub allows_http: bool,
-}
-
-/// Why a deployment can't be asked. No message repeats the URL, because it may hold a key.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum TargetError {
-    /// No entry gets an effort through this platform's client. The text says why, and what to do.
-    #[error("Verify can't help on this platform. {0}")]
-    NoEntryHelps(&'static str),
-    #[error(
-        "Verify can't help on aws-bedrock-converse: its client calls Bedrock's Converse API with signed \
-         requests, and Verify speaks only Chat Completions and Responses."
-    )]
-    Converse,
-    #[error(
-        "Verify can't help on this platform: what its client sends isn't established. \
-         For a gateway such as LiteLLM, use openai-compatible-model."
-    )]
-    NotEstablished,
-    #[error("Eigent has no client for this platform, so every task on it fails.{}", did_you_mean(*nearest))]
-    UnknownPlatform { nearest: Option<&'static str> },
-    #[error("Give the model's name as Eigent's settings have it: at most 256 characters, and no key.")]
-    Model,
-    #[error("The URL must start with https:// or http://, followed by a host name or an address.")]
-    Url,
-    #[error(
-        "The URL must have no user, password, query or fragment. The key and the API version are given apart."
-    )]
-    UrlExtras,
-    #[error("The API version is a date such as 2025-03-01-preview, or v1. The key has a field of its own.")]
-    ApiVersion,
-    #[error("Plain http would carry the key to another machine unencrypted.")]
-    PlainHttp,
-}
-
-impl TargetError {
-    /// Whether the platform or the model is at fault, so that no other address would help.
-    pub fn no_address_helps(&self) -> bool {
-        !matches!(self, Self::Url | Self::UrlExtras | Self::ApiVersion | Self::PlainHttp)
-    }
-}
-
-fn did_you_mean(platform: Option<&str>) -> String {
-    match platform {
-        Some(platform) => format!(" Did you mean {platform}?"),
-        None => String::new(),
-    }
 }
 
 /// A deployment that has passed the checks, and can be asked.
@@ -202,68 +156,4 @@ fn unsupported_platform_error(platform: &str, client: Client) -> TargetError {
     } else {
         TargetError::NotEstablished
     }
-}
-
-/// Where a URL leads, and whether the way there is encrypted.
-struct UrlOrigin<'a> {
-    /// The host, with its port if the URL has one.
-    authority: &'a str,
-    is_loopback: bool,
-    is_encrypted: bool,
-}
-
-impl<'a> UrlOrigin<'a> {
-    /// Takes only URLs that every parser reads alike, so that the host shown is the host reached.
-    fn parse(url: &'a str) -> Result<Self, TargetError> {
-        let (scheme, rest) = url.split_once("://").ok_or(TargetError::Url)?;
-        let authority = rest.split('/').next().unwrap_or_default();
-        if authority.contains('@') || rest.contains(['?', '#']) {
-            return Err(TargetError::UrlExtras);
-        }
-
-        let host = host_without_port(authority);
-        let ip_address = parse_ip_address(host);
-        let host_name = host.trim_end_matches('.');
-
-        let is_encrypted = scheme.eq_ignore_ascii_case("https");
-        let has_valid_scheme = is_encrypted || scheme.eq_ignore_ascii_case("http");
-        let has_valid_host = ip_address.is_some() || is_host_name(host_name);
-        if !has_valid_scheme || !has_valid_host || !rest.bytes().all(is_safe_in_url) {
-            return Err(TargetError::Url);
-        }
-
-        let is_loopback = host_name.eq_ignore_ascii_case("localhost")
-            || ip_address.is_some_and(|address| address.to_canonical().is_loopback());
-        Ok(Self { authority, is_loopback, is_encrypted })
-    }
-}
-
-/// Turns `host:443` into `host`. A text that doesn't end in a valid port stays as it is.
-pub(super) fn host_without_port(authority: &str) -> &str {
-    match authority.rsplit_once(':') {
-        Some((host, port)) if port.parse::<u16>().is_ok() => host,
-        _ => authority,
-    }
-}
-
-/// Reads an IPv4 address, or an IPv6 address in square brackets.
-fn parse_ip_address(host: &str) -> Option<IpAddr> {
-    match host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-        Some(in_brackets) => in_brackets.parse::<Ipv6Addr>().ok().map(IpAddr::V6),
-        None => host.parse::<Ipv4Addr>().ok().map(IpAddr::V4),
-    }
-}
-
-/// A name's last part must start with a letter, because some resolvers take `127.1` or `0x7f000001` for an
-/// address.
-fn is_host_name(name: &str) -> bool {
-    let last_part = name.rsplit('.').next().unwrap_or_default();
-    last_part.starts_with(|first: char| first.is_ascii_alphabetic())
-        && name
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_'))
-}
-
-fn is_safe_in_url(byte: u8) -> bool {
-    byte.is_ascii_graphic() && !matches!(byte, b'\\' | b'"' | b'<' | b'>' | b'`')
 }

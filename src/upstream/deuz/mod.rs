@@ -8,6 +8,7 @@ mod call;
 mod caveats;
 mod claims;
 mod clamps;
+mod effort_rules;
 mod model;
 mod options;
 mod outcome;

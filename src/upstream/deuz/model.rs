@@ -7,6 +7,7 @@
 
 use serde::Deserialize;
 
+use super::effort_rules::{effort_field, treatment_of_none, usable_levels};
 use super::registry::{self, Capabilities, Documentation};
 use super::{CapabilityOverrides, EffortNone, EffortWire, Field, Handling, Level, Match, Protocol};
 
@@ -34,7 +35,8 @@ pub struct SdkModel {
     pub(super) documentation: &'static Documentation,
     /// Whether the SDK's fixed rules for Claude 5 and later undid one of the claims.
     pub(super) has_overruled_claim: bool,
-    /// The request field for an effort. It is set even if the model has no level to put there.
+    /// The request field for an effort, such as `reasoning_effort`. It follows from the protocol and, where
+    /// that has two such fields, from the model. It is set even if the model has no level to put there.
     pub(super) effort_field: Field,
     /// The levels that can be sent, in ascending order.
     pub(super) levels: Vec<Level>,
@@ -93,6 +95,7 @@ impl SdkModel {
         if self.protocol == Protocol::Anthropic {
             return true;
         }
+        // These are the protocols on which the model takes tools, if it doesn't on all.
         match &self.capabilities.tool_surfaces {
             Some(allowed) => allowed.contains(&self.protocol),
             None => true,
@@ -105,8 +108,8 @@ impl SdkModel {
         highest_not_above.or(self.levels.first()).copied()
     }
 
-    /// The budget of `xhigh` or `max`. The two levels share one budget, and the SDK warns of that as it does
-    /// when it lowers a level.
+    /// The budget of `xhigh` or `max`, which is the same for both. Other levels have one of their own, and
+    /// give `None`.
     pub(super) fn shared_budget(&self, level: Level) -> Option<u64> {
         match level {
             Level::Xhigh | Level::Max => self.budget(level),
@@ -117,6 +120,7 @@ impl SdkModel {
     /// Whether turning thinking off also sends the effort `low`. Anthropic turns thinking off only at `high`
     /// or below, so a default that is higher or unknown has to be lowered.
     pub(super) fn lowers_effort_when_off(&self) -> bool {
+        // With `BetweenTools`, the model still thinks between tool calls.
         let can_turn_off = matches!(self.effort_none, EffortNone::Disabled | EffortNone::BetweenTools);
         let default_may_be_too_high =
             self.capabilities.effort_default.is_none_or(|level| level > Level::High);
@@ -135,10 +139,13 @@ impl SdkModel {
 
     /// Whether a call that asks for an object must use a JSON schema, and can never use a forced tool.
     pub(super) fn needs_json_strategy(&self) -> bool {
-        self.capabilities.forced_tool_choice == Some(false) || self.effort_field == Field::AnthropicEffort
+        let rejects_forced_tool = self.capabilities.forced_tool_choice == Some(false);
+        // Such a Claude may think by itself, and Anthropic allows no forced tool while it does.
+        let may_always_think = self.effort_field == Field::AnthropicEffort;
+        rejects_forced_tool || may_always_think
     }
 
-    /// What the SDK does with `temperature` and `topP`.
+    /// Whether the SDK sends `temperature` and `topP`, or strips them from the call.
     pub(super) fn sampling_handling(&self) -> Handling {
         if self.capabilities.sampling_restrictions && self.protocol != Protocol::Native {
             Handling::Stripped
@@ -156,54 +163,5 @@ impl SdkModel {
             return None;
         }
         Some(self.capabilities.max_output)
-    }
-}
-
-fn effort_field(id: &str, protocol: Protocol, effort_wire: EffortWire) -> Field {
-    match protocol {
-        Protocol::Anthropic => match effort_wire {
-            EffortWire::OutputConfig => Field::AnthropicEffort,
-            EffortWire::BudgetTokens => Field::AnthropicBudget,
-        },
-        Protocol::Chat => Field::ChatEffort,
-        Protocol::Responses => Field::ResponsesEffort,
-        Protocol::Native if registry::is_gemini_3(id) => Field::GeminiLevel,
-        Protocol::Native => Field::GeminiBudget,
-    }
-}
-
-/// The levels that can be sent to a model, in ascending order and without repeats.
-fn usable_levels(id: &str, field: Field, capabilities: &Capabilities) -> Vec<Level> {
-    if !capabilities.reasoning {
-        return Vec::new();
-    }
-    let listed = match &capabilities.effort_levels {
-        Some(levels) => levels,
-        None => usual_levels(id, field),
-    };
-    Level::ALL.into_iter().filter(|level| listed.contains(level)).collect()
-}
-
-/// The levels that the SDK assumes when neither the row nor a claim lists any.
-fn usual_levels(id: &str, field: Field) -> &'static [Level] {
-    match field {
-        Field::AnthropicEffort | Field::AnthropicBudget | Field::GeminiBudget => &Level::ALL,
-        Field::ChatEffort | Field::ResponsesEffort => &[Level::Low, Level::Medium, Level::High, Level::Xhigh],
-        Field::GeminiLevel if registry::is_gemini_3_pro(id) => &[Level::Low, Level::High],
-        Field::GeminiLevel => &[Level::Low, Level::Medium, Level::High],
-    }
-}
-
-/// What the SDK does when a call asks this model for the effort `none`.
-fn treatment_of_none(field: Field, capabilities: &Capabilities) -> EffortNone {
-    if !capabilities.reasoning {
-        return EffortNone::ModelDefault;
-    }
-    if let Some(stated) = capabilities.effort_none {
-        return stated;
-    }
-    match field {
-        Field::ChatEffort | Field::ResponsesEffort => EffortNone::Send,
-        _ => EffortNone::ModelDefault,
     }
 }

@@ -8,7 +8,6 @@
 //! Wherever `catalog` is an `Option`, `None` means that Eigent rejects the catalog file.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::{
     Admission, Capability, CapabilitySource, Catalog, ModelChoice, PROVIDER_DEFAULT, Rules, Scope, Transport,
@@ -103,52 +102,5 @@ impl Attempt {
         // Nothing else may have changed: with an empty catalog, the digest must still be the stored one.
         let without_entry = rules.resolve_for_task(Some(&Catalog::default()), current);
         without_entry.is_ok_and(|capability| capability.digest() == self.digest)
-    }
-
-    /// The verdict if the provider settings haven't changed.
-    ///
-    /// The journal keeps only the effect of those settings, so they have to be inferred from it.
-    pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> ResumeVerdict {
-        // An override in the request or a Codex subscription gives the capability without the catalog's
-        // entries. A catalog file that Eigent rejects still blocks the task.
-        let is_catalog_accepted = catalog.is_some();
-        let ignores_entries = matches!(self.source, CapabilitySource::Override | CapabilitySource::Codex);
-        if ignores_entries && is_catalog_accepted {
-            return ResumeVerdict::Resumes;
-        }
-
-        self.resume(catalog, &self.inferred_choice(self.likely_api_mode()), rules)
-    }
-
-    /// The likely value of `api_mode`, the provider setting that forces a transport.
-    fn likely_api_mode(&self) -> Option<Transport> {
-        match (self.source, self.transport) {
-            // An unknown model gets Chat Completions with or without it, and having none is the usual case.
-            (CapabilitySource::Unknown, Transport::Chat) => None,
-            (_, transport) => Some(transport),
-        }
-    }
-
-    /// Whether the verdict "blocked" rests on a guess about `api_mode`, which the journal doesn't record.
-    ///
-    /// Say that a task started on an unknown model, on Chat Completions, and the model then gains an entry on
-    /// Responses. The task is blocked, unless its user's `api_mode` keeps it on Chat Completions.
-    pub fn depends_on_api_mode(&self, catalog: Option<&Catalog>, rules: &Rules) -> bool {
-        if self.predict(catalog, rules) != ResumeVerdict::Blocked {
-            return false;
-        }
-        let with_api_mode = self.inferred_choice(Some(self.transport));
-        self.resume(catalog, &with_api_mode, rules) != ResumeVerdict::Blocked
-    }
-
-    /// Provider settings that could have led to this attempt.
-    fn inferred_choice(&self, api_mode: Option<Transport>) -> ModelChoice {
-        let api_mode = match api_mode {
-            Some(transport) => Value::from(transport.as_str()),
-            None => Value::Null,
-        };
-        // The stored transport must come out again, whether or not the task ran on Eigent Cloud. On Cloud,
-        // only `api_mode` decides it. Elsewhere, Eigent also moves some models to Responses by their name.
-        ModelChoice { api_mode, cloud: true, ..ModelChoice::without_aliasing(&self.platform, &self.model) }
     }
 }

@@ -16,6 +16,7 @@ pub mod managed;
 mod mapping;
 pub mod names;
 mod pairs;
+mod prediction;
 mod rejection;
 mod release;
 pub mod request;

@@ -3,12 +3,15 @@
 //!
 //! Code that answers for Eigent is passed its [`Rules`]. There is no default, so no code assumes a release by
 //! accident.
+//!
+//! [`Release`] is an enum that dereferences to a row of facts, so `release.label` reads that row.
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use strum::VariantArray;
 
 use super::resolve::resolve;
 use super::{Capability, Catalog, ModelChoice, Rejection, Release, Scope, newer_version_caveat};
@@ -66,9 +69,9 @@ impl BuiltInCatalog {
     /// Modelcap's copy of a release's catalog. Each is parsed only once.
     fn shipped_with(release: Release) -> Arc<Self> {
         static BY_RELEASE: LazyLock<Vec<Arc<BuiltInCatalog>>> = LazyLock::new(|| {
-            // The variants of `Release` go oldest first too, so `release as usize` is the index.
-            let oldest_first = Release::all().rev();
-            oldest_first
+            // This is in the order of the variants, so `release as usize` is the index.
+            Release::VARIANTS
+                .iter()
                 .map(|release| BuiltInCatalog::parse(release.built_in).unwrap_or_default())
                 .collect()
         });
@@ -105,7 +108,7 @@ impl Rules {
     /// Returns `None` if Eigent would reject the text.
     pub fn of_built_in(text: &str) -> Option<Self> {
         let built_in = BuiltInCatalog::parse(text)?;
-        // The newest release is tried first. Its `new_model` is a built-in model that earlier releases lack.
+        // `all` has the newest first. A release's `new_model` is a built-in model that earlier releases lack.
         for release in Release::all() {
             let has_its_models = release.new_model.is_none_or(|model| built_in.has_model(model));
             if release.reads_catalogs && has_its_models {

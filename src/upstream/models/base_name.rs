@@ -6,6 +6,9 @@
 //! 4. The *revision*, a label in the deployment's catalog entry that can record a base.
 //! 5. The deployment's own name, if that looks like a GPT newer than the known ones.
 //!
+//! A revision can overrule two of those before it: an inventory that only repeats the deployment's name, and
+//! a name that the user has chosen.
+//!
 //! For example, an unlisted `prod-luna-eu` with the revision `runs_gpt-6-luna_1` has the base `gpt-6-luna`.
 //! A deployment's `scope` is its platform and its name, and `scope.model` is that name.
 
@@ -39,7 +42,7 @@ impl Models {
         let listed_base = self.listings.by_scope.get(scope).map(|listing| &listing.base);
         match listed_base {
             Some(ListedBase::One(name)) => Some(BaseName { name, origin: BaseOrigin::Inventory }),
-            // They only repeat the deployment's name, so a revision that names another model wins.
+            // The inventories only repeat the deployment's name, so a revision that names another model wins.
             Some(ListedBase::OwnName(name)) => match self.base_from_revision(revision) {
                 Some(recorded) if !self.is_same_model(recorded.name, name) => Some(recorded),
                 _ => Some(BaseName { name, origin: BaseOrigin::Inventory }),
@@ -96,7 +99,8 @@ impl Models {
 
 /// Whether `word` is a number, or is a word such as `mini` in the name of a built-in GPT.
 fn is_word_of_gpt_names(word: &str) -> bool {
-    if word.parse::<f32>().is_ok() {
+    let is_number = !word.is_empty() && word.chars().all(|c| c.is_ascii_digit() || c == '.');
+    if is_number {
         return true;
     }
     ModelTable::built_in()

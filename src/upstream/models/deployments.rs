@@ -68,13 +68,14 @@ impl Models {
         self.serving(&scope, self.first_revision_with_base([override_revision, entry_revision]))
     }
 
-    /// The deployment's base, unless nothing but the deployment's own name speaks for it.
+    /// The deployment's base, if the user, an inventory or the revision states it. `None` if it is only taken
+    /// from the deployment's own name.
     pub fn stated_base(&self, scope: &Scope, revision: Option<&str>) -> Option<String> {
         let base = self.serving(scope, revision).base?;
-        let is_in_revision = self.base_from_revision(revision).is_some();
-        // The name is asked before the revision, so the origin may be `Name` though the revision has a base.
-        let is_stated = base.origin != BaseOrigin::Name || is_in_revision;
-        if is_stated { Some(base.name) } else { None }
+        // A base that the revision states too isn't only from the name.
+        let is_only_from_name =
+            base.origin == BaseOrigin::Name && self.base_from_revision(revision).is_none();
+        if is_only_from_name { None } else { Some(base.name) }
     }
 
     /// One model for each deployment that has a row of its own. They are named `PLATFORM/NAME`, and sorted.

@@ -119,9 +119,14 @@ impl Simulation {
         }
     }
 
-    /// Whether the task is rejected or fails at any stage, including the provider.
+    /// Whether the task is known not to work: Eigent rejects it, or it starts and then breaks.
     pub fn fails(&self) -> bool {
         self.task_result().is_rejected_or_fails()
+    }
+
+    /// Whether the task works, or at least isn't known not to.
+    pub fn works(&self) -> bool {
+        !self.fails()
     }
 
     /// Whether Eigent or its client stops the task, so that the provider gets no request.

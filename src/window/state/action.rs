@@ -28,8 +28,8 @@ use crate::upstream::models::ModelRow;
 pub enum Action {
     // Editing the open document.
     Edit(Operation),
-    /// Undo or redo, of whatever the current page edits.
-    Step(Direction),
+    /// This acts on whatever the current page edits.
+    UndoOrRedo(Direction),
     /// Moves the selection or the focus on the Catalog page.
     Navigate(Navigation),
     /// Applies a problem's fix. Some fixes save the file or open a dialog, so this is more than an edit.
@@ -55,11 +55,11 @@ pub enum Action {
     OpenExample(Example),
     /// Opens a document that has no file, such as a copy of a customer's catalog, under this name.
     OpenCopy(Shown, Box<Document>),
-    OpenEigentCatalog,
+    /// Opens the catalog that this machine's Eigent reads.
+    OpenCatalogInUse,
     /// Opens a catalog, and offers it the installed Eigent's entries.
     OpenAndUpdate(PathBuf),
-    /// Files were dropped on the window.
-    Dropped(Vec<PathBuf>),
+    UseDroppedFiles(Vec<PathBuf>),
     CancelLoading,
     Save,
     Quit,
@@ -69,7 +69,7 @@ pub enum Action {
     ReadJournal(PathBuf),
     ForgetJournals,
     /// Stops comparing the open override with the catalog that the user chose.
-    ForgetReference,
+    StopComparingOverride,
 
     // Review, and the team's files.
     /// Opens Review, the sheet that shows what the edits do to tasks.
@@ -83,7 +83,7 @@ pub enum Action {
     ReadHistory,
     CancelHistory,
     /// Offers the earlier versions of entries that would let blocked tasks resume.
-    Restore,
+    RestoreEntries,
 
     // Pages.
     Show(Page),
@@ -109,22 +109,24 @@ pub enum Action {
     /// Adds this pattern to `no_entry` in `modelcap.toml`, the list of deployments that need no entry.
     NeedsNoEntry(String),
     /// Renames an entry, as Import has offered for a deployment that changed its name.
-    TakeRenaming(Renaming),
+    RenameAsListed(Renaming),
     /// Brings the catalog up to date with the lists, and opens Review.
-    Sync,
+    SyncWithLists,
 
-    // Verify, which sends real requests to find out which efforts an endpoint accepts. The first four only
-    // open its dialog.
+    // Verify, which sends real requests to find out which efforts an endpoint accepts.
+    //
+    /// Opens the Verify dialog for these entries.
     Verify(Vec<Entry>),
-    /// For a deployment that has no entry yet, from a dialog in which its model is being chosen.
+    /// Opens the Verify dialog for a deployment that has no entry yet.
     VerifyName(Scope),
-    /// For these rows of the Import page.
+    /// Opens the Verify dialog for these rows of the Import page.
     VerifyRows(Vec<Row>),
-    /// For every deployment on the Import page.
+    /// Opens the Verify dialog for every deployment on the Import page.
     VerifyAllListed,
+    /// Sends the open dialog's requests.
     StartVerifying,
     /// Puts what Verify has found into `modelcap.toml`.
-    RecordRows(Vec<ModelRow>),
+    RecordModelRows(Vec<ModelRow>),
 
     // This machine.
     /// Opens the Apply dialog, which shows what the request would do to this machine.
@@ -132,13 +134,13 @@ pub enum Action {
     /// Applies the team's file again. A dialog opens only if something stands in the way.
     UpdateMachine,
     /// Examines this machine's Eigent, and shows the findings.
-    Doctor,
+    ExamineMachine,
     /// Chooses the release of Eigent to answer for. With `None`, the project or the installed Eigent decides.
     SetRelease(Option<Release>),
 
     // The window itself.
     /// Opens the search for commands and models.
-    Palette,
+    OpenPalette,
     /// Explains a problem's code.
     Help(Code),
     Glossary,

@@ -3,38 +3,22 @@
 //! A case is made of items, such as a pasted ticket or a log, and of the facts that the engineer filled in.
 //! It is kept only here, in memory, and a new case starts from nothing.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::inspector::{AnswerFolds, QuestionForm, TextBox, WordedAnswer};
 use super::memo::{Memo, Stamp};
+use super::reply_edits::ReplyEdits;
 use super::scene::Scene;
 use super::undo::{Direction, NextStep, Snapshots, UndoSubject};
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
 use crate::base::text::sentence;
 use crate::catalog::check::parse_model_parameters;
-use crate::tools::explain::{Case, CaseItem, ChosenFacts, ErrorId, Explanation, Fix, LogPosition, Symptom};
+use crate::tools::explain::{Case, CaseItem, ChosenFacts, ErrorId, Explanation, LogPosition, Symptom};
 use crate::tools::inspect::Answer;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Effort, Release};
-
-/// What the engineer has changed in the reply to one error.
-#[derive(Default)]
-pub struct ReplyEdits {
-    /// The fixes that were ticked or unticked. They are known by their text, so that a tick doesn't pass to
-    /// another fix when the list changes.
-    toggled: BTreeSet<Shown>,
-    /// Set once the engineer types into the reply. It stays until they discard it.
-    pub rewritten: Option<Rewritten>,
-}
-
-/// A reply that the engineer has edited by hand.
-pub struct Rewritten {
-    /// The generated reply that the edits started from.
-    pub source: String,
-    pub text: String,
-}
 
 /// The place in the case's texts that the page shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,8 +37,8 @@ pub struct Explainer {
     undo_history: Snapshots<Case>,
     /// Changes whenever the case does.
     stamp: Stamp,
-    /// The platform, model, effort and so on that the engineer has filled in. [`Self::take_question`] copies
-    /// them into the case, together with `symptom` and `release`.
+    /// The platform, model, effort and so on that the engineer has filled in. [`Self::copy_form_into_case`]
+    /// copies them into the case, together with `symptom` and `release`.
     pub form: QuestionForm,
     pub symptom: Option<Symptom>,
     pub release: Option<Release>,
@@ -73,7 +57,7 @@ pub struct Explainer {
     pub folds: AnswerFolds,
     /// Whether the reply is plain text or Markdown.
     pub markup: Markup,
-    edits: HashMap<ErrorId, ReplyEdits>,
+    pub(super) edits: HashMap<ErrorId, ReplyEdits>,
 
     explanations: Memo<Stamp, Vec<Explanation>>,
     inspect_answer: Memo<(Stamp, ErrorId), Option<Rc<WordedAnswer>>>,
@@ -99,7 +83,7 @@ impl Explainer {
     }
 
     /// Copies the form into the case. Returns whether that changed anything.
-    pub fn take_question(&mut self) -> bool {
+    pub fn copy_form_into_case(&mut self) -> bool {
         let chosen = self.chosen_in_form();
         if chosen == self.case.chosen {
             return false;
@@ -126,7 +110,7 @@ impl Explainer {
     }
 
     fn case_changed(&mut self) {
-        // Each default stamp is a new one, so this makes the cached explanations stale.
+        // This makes the cached explanations stale.
         self.stamp = Stamp::fresh();
         self.paste_error = None;
     }
@@ -177,10 +161,12 @@ impl Explainer {
 
     /// One explanation for each problem in the case, with the leading one first.
     pub fn explanations(&self, scene: &Scene) -> Rc<Vec<Explanation>> {
-        // The customer's release comes from the case. This machine's rules only supply a built-in catalog.
-        let chosen_release = None;
-        self.explanations
-            .get(self.stamp, || self.case.explain(&scene.machine.installation.rules(chosen_release)))
+        self.explanations.get(self.stamp, || {
+            // The customer's release is a fact of the case. The Eigent that is installed here only supplies
+            // its built-in catalog.
+            let installed_rules = scene.machine.installation.rules(None);
+            self.case.explain(&installed_rules)
+        })
     }
 
     /// What the Inspect page would answer for the customer's setup. `None` if the answer's diagram, which
@@ -190,53 +176,6 @@ impl Explainer {
         let answer = self.inspect_answer.get(key, || answer_showing_cause(explanation));
         Option::clone(&answer)
     }
-
-    pub fn is_in_reply(&self, explanation: &Explanation, fix: &Fix) -> bool {
-        let edits = self.edits.get(&explanation.id);
-        let was_toggled = edits.is_some_and(|edits| edits.toggled.contains(&fix.text()));
-        if was_toggled { !fix.is_in_reply } else { fix.is_in_reply }
-    }
-
-    /// Ticks or unticks a fix. A reply has only one attachment, so ticking a second corrected catalog unticks
-    /// the first.
-    pub fn toggle(&mut self, explanation: &Explanation, fix: &Fix) {
-        let mut to_toggle = BTreeSet::from([fix.text()]);
-        if fix.attachment().is_some() {
-            for other in &explanation.fixes {
-                if other.attachment().is_some() && self.is_in_reply(explanation, other) {
-                    to_toggle.insert(other.text());
-                }
-            }
-        }
-
-        let toggled = &mut self.edits(explanation).toggled;
-        for text in to_toggle {
-            if toggled.contains(&text) {
-                toggled.remove(&text);
-            } else {
-                toggled.insert(text);
-            }
-        }
-    }
-
-    pub fn edits(&mut self, explanation: &Explanation) -> &mut ReplyEdits {
-        self.edits.entry(explanation.id.clone()).or_default()
-    }
-
-    /// The generated reply, with the fixes that are ticked.
-    pub fn generated_reply(&self, explanation: &Explanation) -> Shown {
-        explanation.reply_with(self.markup, |fix| self.is_in_reply(explanation, fix))
-    }
-
-    /// The reply to the selected error, as it would be copied.
-    pub fn reply_text(&mut self, scene: &Scene) -> Option<String> {
-        let explanations = self.explanations(scene);
-        let explanation = explanations.get(self.selected).or(explanations.first())?;
-        match &self.edits(explanation).rewritten {
-            Some(reply) => Some(reply.text.clone()),
-            None => Some(self.generated_reply(explanation).to_string()),
-        }
-    }
 }
 
 fn answer_showing_cause(explanation: &Explanation) -> Option<Rc<WordedAnswer>> {
@@ -244,7 +183,7 @@ fn answer_showing_cause(explanation: &Explanation) -> Option<Rc<WordedAnswer>> {
     let question = setup.question.as_ref()?;
     let catalog = if setup.is_catalog_rejected { None } else { Some(&*setup.catalog) };
     let answer = Answer::new(catalog, question, &setup.rules, &setup.models);
-    if !explanation.is_shown_by(&answer.eigent.diagram) {
+    if !explanation.fits_diagram(&answer.eigent.diagram) {
         return None;
     }
     Some(Rc::new(WordedAnswer::new(answer)))

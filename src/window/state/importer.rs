@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::grouped_import::GroupedImport;
 use super::lists::{List, Lists};
 use super::memo::{Memo, Stamp};
 use super::scene::{ProposalPreview, Scene, SceneStamps};
@@ -15,61 +16,16 @@ use crate::base::redact::Shown;
 use crate::base::text::sentence;
 use crate::catalog::plan::Plan;
 use crate::catalog::proposal::{Proposal, ProposalError, StartingPoint};
-use crate::tools::import::{
-    CatalogSync, Choices, GroupKey, Import, ListGap, Renaming, Row, RowGroup, RowStatus,
-};
+use crate::tools::import::{CatalogSync, Choices, GroupKey, Row};
 use crate::upstream::eigent::Scope;
 use crate::upstream::inventory::Inventory;
-
-/// The listed deployments, compared with one version of the catalog.
-pub struct GroupedImport {
-    pub import: Import,
-    pub groups: Vec<RowGroup>,
-    /// The indexes of the rows in the order in which they are shown: by status, and then by base model.
-    pub order: Vec<usize>,
-    /// The deployments that seem to have a new name.
-    pub renamings: Vec<Renaming>,
-    /// Why some deployments may be missing from the lists.
-    pub gap: Option<ListGap>,
-}
-
-impl GroupedImport {
-    fn new(lists: &[List], scene: &Scene) -> Self {
-        let project = scene.session.deployed.setup.project();
-        let readable = lists.iter().filter(|list| list.fault.is_none());
-        let inventories: Vec<_> = readable.map(|list| list.inventory.clone()).collect();
-        let import = Import::new(&inventories, scene.catalog(), scene.rules(), &project.models)
-            .with_no_entry_list(&project.no_entry);
-
-        let unreadable = lists.iter().find(|list| list.fault.is_some());
-        let gap = match unreadable.and_then(|list| list.path.clone()) {
-            Some(path) => Some(ListGap::Unread(path)),
-            None => ListGap::find(&inventories, project),
-        };
-        // With a gap, a deployment that seems to have been renamed may only be missing from the lists.
-        let renamings = if gap.is_some() { Vec::new() } else { import.renamings() };
-
-        let mut order: Vec<_> = (0..import.rows.len()).collect();
-        order.sort_by_key(|&index| {
-            let row = &import.rows[index];
-            (row.status() as u8, row.base())
-        });
-        Self { groups: import.groups(), order, renamings, gap, import }
-    }
-
-    /// Whether no row needs anything done.
-    pub fn is_settled(&self) -> bool {
-        let rows = &self.import.rows;
-        rows.iter()
-            .all(|row| matches!(row.status(), RowStatus::Registered | RowStatus::Skipped))
-    }
-}
 
 /// What the page's buttons would do with the rows that are ticked.
 pub struct Ticked {
     /// Adds the ticked rows.
     pub proposal: Proposal,
-    /// What would change, and what would break, if every row that can be ticked were written.
+    /// What would change, and what would break, if every row that can be ticked were written. The table shows
+    /// this for each row, so that the user sees it before ticking.
     pub rows_plan: Plan,
     /// What `proposal` would do to the open catalog.
     pub preview: Result<ProposalPreview, ProposalError>,
@@ -136,7 +92,7 @@ impl Importer {
 
     pub fn change_choices(&mut self, change: impl FnOnce(&mut Choices)) {
         change(&mut self.choices);
-        // `default` gives a stamp that was never used, so `ticked` is worked out again.
+        // With a new stamp, `ticked` is worked out again.
         self.choices_stamp = Stamp::fresh();
     }
 

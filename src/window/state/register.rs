@@ -168,7 +168,7 @@ fn grid_for(entry: &Entry, scene: &Scene) -> EffortGrid {
 
 /// The notes to show about the new entries, each only once.
 fn notes_for(new_entries: &[NewEntry]) -> Vec<EntryNote> {
-    let mut notes: Vec<_> = EntryNote::distinct(new_entries).into_iter().cloned().collect();
+    let mut notes: Vec<_> = NewEntry::distinct_notes(new_entries).into_iter().cloned().collect();
     // The caption under the name's field already says which name to use, so that note is left out.
     notes.retain(|note| !matches!(note, EntryNote::AzureName));
     notes

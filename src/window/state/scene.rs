@@ -222,7 +222,7 @@ impl<'a> Scene<'a> {
         let vetted = proposal.vet(&session.document, &session.rules, models)?;
 
         // The baseline is the earlier versions that the edit is compared with.
-        let baseline = session.baseline_of_edit(&session.deployed);
+        let baseline = session.baseline_with_file_on_disk(&session.deployed);
         let setup = session.deployed.setup.with_models(models.clone());
         let plan = setup.review_proposal(baseline, &vetted, &session.checked);
         Ok(ProposalPreview {

@@ -125,7 +125,8 @@ impl TypedEndpoint {
             return None;
         }
 
-        // A list never takes the address of another list. Deployments from no list take the latest address.
+        // A list never takes an address that was saved for another list's file. Deployments from no list take
+        // the latest address.
         if self.list.is_some() {
             on_platform.find(|address| address.inventory.is_empty())
         } else {

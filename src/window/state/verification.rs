@@ -1,11 +1,12 @@
 //! The state of the Verify dialog, which asks deployments which efforts (such as `low` or `max`) they accept.
 //!
 //! To verify `prod-luna-eu` on Azure, the user types an *endpoint*, which is an address with its key. From
-//! that comes a *plan*, the requests for one deployment. [`Verification::start`] sends them, and the answers
-//! make up a *report*. Nothing is sent before that call, and no key is ever stored.
+//! that comes a *plan*, the requests for one deployment. Nothing is sent until the user starts, and no key is
+//! ever stored.
 //!
-//! `verification_run` does the sending, and `verification_proposal` turns the reports into edits. Many
-//! methods take a `Scene`, a read-only view of the window's state, whose `session` is the open file.
+//! This file has the form. `verification_control` starts and stops the requests, and `verification_proposal`
+//! turns the answers into edits. A `Scene` is a read-only view of the window's state, whose `session` is the
+//! open file.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -22,9 +23,7 @@ use crate::catalog::proposal::{Proposal, ProposalError};
 use crate::system::installation::ProxyVariables;
 use crate::system::settings::SavedAddress;
 use crate::tools::import::GroupKey;
-use crate::tools::verify::{
-    Event, ProbePlan, StopReason, TargetError, TypedTarget, VerifyReport, VerifyTarget,
-};
+use crate::tools::verify::{ProbePlan, TargetError, TypedTarget, VerifyTarget};
 use crate::upstream::eigent::{Catalog, Entry};
 use crate::upstream::models::Models;
 
@@ -43,7 +42,7 @@ pub type Plans = Vec<Result<ProbePlan, TargetError>>;
 pub struct Verification {
     pub destination: Destination,
     pub endpoints: Vec<TypedEndpoint>,
-    deployments: Vec<DeploymentToVerify>,
+    pub(super) deployments: Vec<DeploymentToVerify>,
     /// What is known about models, if Verify was opened from the Import page. That page has read a list which
     /// says what each deployment runs, so it may know more than the open file's session. Otherwise this is
     /// `None`.
@@ -65,7 +64,6 @@ pub struct Verification {
     pub(super) preview: Memo<(Proposal, SceneStamps), Result<ProposalPreview, ProposalError>>,
 }
 
-// The form.
 impl Verification {
     /// `remembered` has the addresses that the user has typed before.
     pub fn new(
@@ -122,11 +120,12 @@ impl Verification {
         let proxy_variables = self.proxy_variables.clone().unwrap_or_default();
         let plan =
             ProbePlan::new(target, &self.catalog_for(deployment, scene), scene.rules(), &proxy_variables);
-        // With many deployments, each is first asked only what Eigent would send.
+        // With many deployments, each is asked only what Eigent would send. The other efforts follow only if
+        // that fails.
         if self.deployments.len() > 1 { Ok(plan.shortened(scene.catalog(), scene.rules())) } else { Ok(plan) }
     }
 
-    fn endpoint_of(&self, deployment: &DeploymentToVerify) -> Option<&TypedEndpoint> {
+    pub(super) fn endpoint_of(&self, deployment: &DeploymentToVerify) -> Option<&TypedEndpoint> {
         self.endpoints.iter().find(|endpoint| endpoint.serves(deployment))
     }
 
@@ -143,7 +142,7 @@ impl Verification {
     }
 
     /// A catalog with only the entry that this deployment's answers are compared with.
-    fn catalog_for(&self, deployment: &DeploymentToVerify, scene: &Scene) -> Catalog {
+    pub(super) fn catalog_for(&self, deployment: &DeploymentToVerify, scene: &Scene) -> Catalog {
         let entry = self.entry_in_document(deployment, scene).or(deployment.entry.as_ref());
         Catalog::new(scene.catalog().revision.clone(), entry.cloned())
     }
@@ -182,107 +181,5 @@ impl Verification {
             }
         }
         Shown::join(commands, "\n\n")
-    }
-}
-
-// The requests.
-impl Verification {
-    /// Starts asking every deployment that has an address, and returns those addresses for the settings.
-    /// If one of their keys can't be read, nothing starts.
-    pub fn start(&mut self, scene: &Scene) -> Vec<SavedAddress> {
-        self.note_key_errors();
-
-        let mut deployments = Vec::new();
-        let mut plans_with_keys = Vec::new();
-        let mut addresses = Vec::new();
-        for (deployment, plan) in self.deployments.iter().zip(self.plans(scene).iter()) {
-            let (Ok(plan), Some(endpoint)) = (plan, self.endpoint_of(deployment)) else { continue };
-            // `note_key_errors` has already put the reason for a failure into the form.
-            let Ok(key) = endpoint.read_key() else { return Vec::new() };
-            addresses.push(endpoint.to_remember());
-            plans_with_keys.push((plan.clone(), key));
-            deployments.push(deployment.clone());
-        }
-        addresses.dedup();
-
-        self.shown_report = if self.has_one_deployment() { Some(0) } else { None };
-        self.run = Run::start(deployments, plans_with_keys, scene.jobs);
-        addresses
-    }
-
-    /// Tries the key of every endpoint that has an address, so that the form can show all errors at once.
-    fn note_key_errors(&mut self) {
-        for endpoint in &mut self.endpoints {
-            if !endpoint.target.url.trim().is_empty() {
-                endpoint.key_error = endpoint.read_key().err().map(|why| why.to_sentence());
-            }
-        }
-    }
-
-    pub fn is_running(&self) -> bool {
-        self.run.is_running()
-    }
-
-    /// Goes from one report back to the table of all of them, or from there back to the form.
-    pub fn back(&mut self) {
-        let goes_to_table = self.shown_report.is_some() && !self.has_one_deployment();
-        self.shown_report = None;
-        if !goes_to_table {
-            // Dropping the run stops its requests.
-            self.run = Run::default();
-        }
-    }
-
-    /// Stops the requests, and keeps the answers so far.
-    pub fn cancel(&mut self) {
-        // The run stops once every deployment has ended.
-        for index in 0..self.run.asked.len() {
-            self.record(index, Event::Ended(Some(StopReason::Cancelled)));
-        }
-    }
-
-    /// Takes in the answers that have arrived. Call it before every frame.
-    pub fn poll(&mut self) {
-        while let Some((index, event)) = self.run.next_event() {
-            self.record(index, event);
-        }
-    }
-
-    fn record(&mut self, index: usize, event: Event) {
-        self.waiting = match event {
-            Event::Waiting(pause) => Some(pause),
-            _ => None,
-        };
-        self.run.record(index, event);
-    }
-}
-
-// The reports.
-impl Verification {
-    pub(super) fn models<'a>(&'a self, scene: &Scene<'a>) -> &'a Models {
-        self.listed_models.as_ref().unwrap_or(scene.session.models())
-    }
-
-    /// One report for each deployment that was asked.
-    pub fn reports(&self, scene: &Scene) -> Vec<Rc<VerifyReport>> {
-        let mut reports = Vec::new();
-        for asked in &self.run.asked {
-            let cache_key = (asked.stamp, scene.stamps());
-            reports.push(asked.report.get(cache_key, || {
-                let catalog = self.catalog_for(&asked.deployment, scene);
-                VerifyReport::new(&asked.plan, &asked.findings, &catalog, scene.rules(), self.models(scene))
-            }));
-        }
-        reports
-    }
-
-    /// The label of the list that a report's deployment is from, if that name is in several lists.
-    pub fn list_of(&self, report_index: usize) -> Option<&Shown> {
-        let deployment = &self.run.asked.get(report_index)?.deployment;
-        let namesakes = self.deployments.iter().filter(|other| other.scope == deployment.scope).count();
-        if namesakes == 1 {
-            return None;
-        }
-        deployment.list.as_ref().map(|list| &list.label)
     }
 }

@@ -105,7 +105,7 @@ fn a_tried_override_goes_into_effect_shows_in_doctor_and_is_taken_back_after_a_r
     assert_eq!(catalog.entries().len(), 7);
     assert_eq!(luna_prod.tools_transport, Some(Transport::Responses));
     assert_eq!(user.text(), machine.read(COPY), "Inspect answers from the copy");
-    assert!(user.app().pages.inspector.tried().is_none());
+    assert!(user.app().pages.inspector.valid_trial_entry().is_none());
     user.does_not_see("FAKE");
     user.close();
 

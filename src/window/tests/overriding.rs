@@ -127,21 +127,21 @@ fn undo_on_any_tab_is_the_overrides_while_one_is_tried() {
         user.shortcut(Key::Z);
     }
     assert_eq!(user.text(), edited);
-    assert!(user.app().pages.inspector.tried().is_none());
+    assert!(user.app().pages.inspector.valid_trial_entry().is_none());
 
     user.shortcut(Key::Y);
-    let tried = user.app().pages.inspector.tried().unwrap();
+    let tried = user.app().pages.inspector.valid_trial_entry().unwrap();
 
     // Inspecting another model puts the override aside.
     user.command("openai/gpt-6-sol");
     user.shortcut(Key::I);
-    assert!(user.app().pages.inspector.tried().is_none());
+    assert!(user.app().pages.inspector.valid_trial_entry().is_none());
 
     user.command("azure/team-batch");
     user.shortcut(Key::I);
     user.click("Override");
     user.shortcut(Key::Z);
-    assert_eq!(user.app().pages.inspector.tried(), Some(tried));
+    assert_eq!(user.app().pages.inspector.valid_trial_entry(), Some(tried));
 }
 
 #[test]

@@ -144,7 +144,7 @@ impl EntryControls<'_> {
             if let Some(is_on) =
                 show_checkbox(ui, Checkbox::new(&accessible_name).label(effort_name), support)
             {
-                *edit = Some(Edit::SupportEffort(effort, is_on));
+                *edit = Some(Edit::switch_effort(effort, is_on));
             }
         });
 
@@ -204,7 +204,7 @@ impl EntryControls<'_> {
             let accessible_name = format!("Declare {}", transport.label());
             let checkbox = Checkbox::new(&accessible_name).label(transport.label());
             if let Some(is_on) = show_checkbox(ui, checkbox, declared) {
-                *edit = Some(Edit::DeclareTransport(transport, is_on));
+                *edit = Some(Edit::switch_transport(transport, is_on));
             }
         });
 

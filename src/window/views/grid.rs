@@ -4,35 +4,23 @@
 //! Each cell shows one `Simulation` of a request, from Eigent to the provider. For example, if max is sent as
 //! high, its cell says "high" and "clamped".
 
-use egui::{
-    Align, Color32, FontId, Layout, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder,
-    WidgetInfo, pos2, vec2,
-};
+use egui::{Align, FontId, Layout, Rect, Ui, UiBuilder, pos2, vec2};
 
-use crate::base::redact::Shown;
-use crate::base::report::Tone;
+use super::grid_cell::{Cell, GridChoice, effort_field};
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::{EffortGrid, EffortOutcome, EigentResult, GridColumn, Simulation};
-use crate::window::theme::{
-    CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, colors, column, max_width, space, stroke, text_size,
-};
+use crate::upstream::wire::{EffortGrid, GridColumn};
+use crate::window::theme::{CONTROL_HEIGHT, column, max_width, space, text_size};
 use crate::window::widgets::{
-    body, caption, elided, focus_ring, mono, muted, note, prose, small_mono, strong, tooltip_over,
+    body, caption, elided, mono, muted, note, prose, small_mono, strong, tooltip_over,
 };
 
 const HEADING_HEIGHT: f32 = 2.0 * CONTROL_HEIGHT;
 const ROW_LABEL_WIDTH: f32 = column::WORD;
 const CELL_GAP: f32 = space::CELLS;
+/// In a narrower column, texts are shortened.
+const NARROW_CELL_WIDTH: f32 = column::CHOICE;
 /// The distance from the top of one row to the top of the next.
 const ROW_STEP: f32 = CONTROL_HEIGHT + CELL_GAP;
-
-/// Names one cell of the grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct GridChoice {
-    /// This is `None` in the row for a task that chooses no effort.
-    pub effort: Option<Effort>,
-    pub tools: bool,
-}
 
 /// Where the parts of the grid are. Rows and columns are given by their index.
 struct Geometry {
@@ -92,7 +80,7 @@ pub fn show(ui: &mut Ui, name: &str, grid: &EffortGrid, chosen: Option<GridChoic
                 simulation: column.simulation(effort),
                 rect: geometry.cell(row_index, column_index),
                 is_chosen: chosen == Some(choice),
-                is_narrow: geometry.cell_width < column::CHOICE,
+                is_narrow: geometry.cell_width < NARROW_CELL_WIDTH,
             };
             if cell.show(ui, name).clicked() && clicked.is_none() {
                 clicked = Some(choice);
@@ -136,17 +124,12 @@ fn show_api_and_field(ui: &mut Ui, column: &GridColumn) {
 
     // In a narrow column, "Chat Completions" is shortened to "Chat" and the field gets a narrower font.
     let mut field_font = FontId::monospace(text_size::TINY_CODE);
-    if ui.available_width() < column::CHOICE {
+    if ui.available_width() < NARROW_CELL_WIDTH {
         api = api.trim_end_matches(" Completions");
         field_font = FontId::proportional(text_size::TINY_CODE);
     }
     elided(ui, body(api).size(text_size::SMALL_CODE));
     elided(ui, caption(field).font(field_font));
-}
-
-/// The field of the request that holds the effort, if one is sent.
-fn effort_field(simulation: &Simulation) -> Option<&str> {
-    Some(simulation.sent_effort()?.field)
 }
 
 fn show_row_label(ui: &mut Ui, rect: Rect, effort: Option<Effort>) {
@@ -166,115 +149,5 @@ fn show_reasons(ui: &mut Ui, grid: &EffortGrid) {
         if let Some(error) = reason.simulation.error() {
             prose(ui, small_mono(error).weak());
         }
-    }
-}
-
-/// One cell, ready to be shown.
-struct Cell<'a> {
-    choice: GridChoice,
-    simulation: &'a Simulation,
-    rect: Rect,
-    is_chosen: bool,
-    is_narrow: bool,
-}
-
-impl Cell<'_> {
-    fn show(&self, ui: &Ui, grid_name: &str) -> Response {
-        let simulation = self.simulation;
-        let (value, remark) = self.value_and_remark();
-        let response = ui.interact(self.rect, ui.scope_id().with((grid_name, self.choice)), Sense::click());
-        paint_cell(ui, &response, simulation.tone(), &Shown::name(value), remark, self.is_chosen);
-
-        let description = self.description();
-        response.widget_info(|| {
-            let is_enabled = true;
-            let accessible_name = format!("{grid_name}: {description}");
-            WidgetInfo::selected(Role::Button, is_enabled, self.is_chosen, accessible_name)
-        });
-        response.on_hover_text(description)
-    }
-
-    /// The cell's two texts, such as "high" and "clamped". The remark may be empty.
-    fn value_and_remark(&self) -> (&str, &str) {
-        let simulation = self.simulation;
-        // The HTTP status of a rejection is left to the tooltip, where there is room to explain it.
-        let (value, mut remark) = if simulation.outcome() == EffortOutcome::Rejected {
-            ("rejected", "")
-        } else {
-            simulation.cell_parts()
-        };
-        // In a narrow grid, the remark on an effort that is simply sent as asked would fit only beside short
-        // values such as `low`. So no cell there gets that remark.
-        let is_simply_sent = simulation.outcome() == EffortOutcome::AsAsked
-            && !simulation.fails()
-            && simulation.specific_doubt().is_none();
-        if is_simply_sent && self.is_narrow {
-            remark = "";
-        }
-        (value, remark)
-    }
-
-    /// The cell in words, for its tooltip and for a screen reader: "max with tools is clamped to high, …".
-    fn description(&self) -> Shown {
-        let simulation = self.simulation;
-        let effort = simulation.asked.map_or("no effort", Effort::as_str);
-        let tools = if self.choice.tools { "with tools" } else { "without tools" };
-        let mut text = format!("{effort} {tools} {}", simulation.effort_phrase());
-
-        if let EigentResult::Rejected(rejection) = &simulation.eigent_result {
-            text += &format!(", HTTP 422 {}", rejection.code());
-        } else if let Some(request) = simulation.request()
-            && let Some(sent) = simulation.effort_sent_to_provider()
-        {
-            let field = effort_field(simulation).unwrap_or_default();
-            text += &format!(", {field} = {sent} on {}", request.endpoint.label());
-        }
-        Shown::new(text)
-    }
-}
-
-/// Paints a cell with `value` on the left. `remark`, such as "clamped", goes on the right if there is room.
-pub fn paint_cell(ui: &Ui, response: &Response, tone: Tone, value: &str, remark: &str, is_chosen: bool) {
-    let rect = response.rect;
-    let colors = colors(ui);
-    let painter = ui.painter_at(rect);
-
-    let outline = if is_chosen {
-        Stroke::new(stroke::RING, colors.accent)
-    } else if response.hovered() {
-        Stroke::new(1.0, colors.muted)
-    } else if tone == Tone::Neutral {
-        Stroke::new(1.0, colors.hairline)
-    } else {
-        Stroke::NONE
-    };
-    painter.rect(rect, CONTROL_RADIUS, cell_fill(ui, tone), outline, StrokeKind::Inside);
-
-    let is_uncolored = matches!(tone, Tone::Good | Tone::Neutral);
-    let value_color = if is_uncolored { colors.strong } else { tone.color(ui) };
-    let remark_color = if is_uncolored { colors.muted } else { tone.color(ui) };
-    let value = painter.layout_no_wrap(value.into(), FontId::monospace(text_size::SMALL), value_color);
-    let remark = painter.layout_no_wrap(remark.into(), CAPTION, remark_color);
-
-    let spare_width = rect.width() - value.size().x - remark.size().x - space::TIGHT;
-    let padding = (spare_width / 2.0).clamp(space::CELLS, space::GROUP);
-    let both_fit = value.size().x + remark.size().x + space::GROUP <= rect.width();
-    if both_fit {
-        let corner = rect.right_center() - vec2(remark.size().x + padding, remark.size().y / 2.0);
-        painter.galley(corner, remark, remark_color);
-    }
-    let corner = rect.left_center() + vec2(padding, -value.size().y / 2.0);
-    painter.galley(corner, value, value_color);
-    focus_ring(ui, response, rect);
-}
-
-/// A good cell is grey and not green, so that the exceptions stand out.
-fn cell_fill(ui: &Ui, tone: Tone) -> Color32 {
-    const GREY_OPACITY: f32 = 0.1;
-
-    match tone {
-        Tone::Good => colors(ui).muted.gamma_multiply(GREY_OPACITY),
-        Tone::Neutral => Color32::TRANSPARENT,
-        _ => tone.tint(ui),
     }
 }

@@ -14,6 +14,7 @@ pub mod dialogs;
 mod entry_controls;
 pub mod explain;
 mod grid;
+pub mod grid_cell;
 pub mod import;
 pub mod inspect;
 mod menus;

@@ -111,7 +111,7 @@ fn show_catalog_menu(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     menu(ui, button, |ui| {
         let (no_hint, never_ticked) = ("", None);
         if menu_item(ui, "What this machine uses", no_hint, never_ticked) {
-            actions.push(Action::ForgetReference);
+            actions.push(Action::StopComparingOverride);
         }
         if menu_item(ui, "Another catalog…", no_hint, never_ticked) {
             actions.push(Action::Prompt(PromptKind::Reference));

@@ -3,21 +3,14 @@
 //! Each version is taken apart into its entries and its *frame*, which is the text around the entries. Each
 //! of those parts is then merged by itself. Versions that can't be taken apart are merged as one part.
 
-use foldhash::HashMap;
-
-use super::outcome::{Conflict, Merge, MergePart, MergedEntry};
-use super::parts::{EntryKey, ListedEntry, PartVersion, Parts};
+use super::list_layout::{ListSpacing, merged_order};
+use super::outcome::{Merge, MergedEntry};
+use super::parts::{EntryKey, PartVersion, Parts};
 use super::renames::pair_renamed_entries;
-use super::three_way::{Side, ThreeWay};
+use super::three_way::ThreeWay;
 use crate::base::json::{MarkedVersions, repaired};
 use crate::base::redact::Shown;
 use crate::catalog::document::Document;
-
-/// One part in each version, or `None` in a version that doesn't have this entry.
-///
-/// The base itself may be unknown, as with git's usual conflict markers, so [`ThreeWay`] wraps it in another
-/// `Option`. A `base` of `None` is unknown, and one of `Some(None)` is known to lack the entry.
-type PartVersions<'a> = ThreeWay<Option<PartVersion<'a>>>;
 
 impl Merge {
     /// Merges two sides. An empty `base` means that both sides created the file.
@@ -74,20 +67,12 @@ impl Merge {
     }
 
     fn of_parts(versions: ThreeWay<&Parts>) -> Self {
-        // In `[ A, B ]`, `opening` is the space before A, `closing` is the space after B, and B's separator
-        // is `, `. `usual_separator` is for an entry that has none of its own, because it came first.
-        let opening = merge_spacing(versions.map(|parts| parts.space_before_entries)).unwrap_or_default();
-        let closing = merge_spacing(versions.map(|parts| parts.space_after_entries)).unwrap_or_default();
-        let empty_list = merge_spacing(versions.map(|parts| parts.space_in_empty_list)).unwrap_or_default();
-        let usual_separator = match merge_spacing(versions.map(|parts| parts.usual_separator)) {
-            Some(separator) => separator.to_owned(),
-            None => format!(",{opening}"),
-        };
+        let spacing = ListSpacing::merged(versions);
         let mut merge = Self {
             is_by_entry: true,
-            space_before_entries: opening.to_owned(),
-            space_after_entries: closing.to_owned(),
-            space_in_empty_list: empty_list.to_owned(),
+            space_before_entries: spacing.before_entries.to_owned(),
+            space_after_entries: spacing.after_entries.to_owned(),
+            space_in_empty_list: spacing.in_empty_list.to_owned(),
             ..Self::default()
         };
 
@@ -95,47 +80,15 @@ impl Merge {
         merge.frame = merge.merge_part(|| "The keys around the entries, such as the revision".into(), frames);
 
         for key in merged_order(versions) {
-            let entries = versions.map(|parts| parts.entries.get(&key));
-            let entry_versions = entries.map(|entry| entry.map(ListedEntry::version));
+            let entry_versions = versions.map(|parts| Some(parts.entries.get(&key)?.version()));
             let Some(part) = merge.merge_part(|| entry_title(key), entry_versions) else { continue };
 
-            let separators = entries.map(|entry| entry.and_then(|entry| entry.separator_before));
-            let separator = merge_spacing(separators).unwrap_or(&usual_separator).to_owned();
-            merge.entries.push(MergedEntry { separator_before: separator, part });
+            let separators = versions.map(|parts| parts.entries.get(&key)?.separator_before);
+            merge
+                .entries
+                .push(MergedEntry { separator_before: spacing.separator(separators), part });
         }
         merge
-    }
-
-    /// Merges one part, and records any conflict over it. `None` if the merge removes the part.
-    ///
-    /// `title` names the part for the user. It is called only for a part that both sides changed.
-    fn merge_part(&mut self, title: impl FnOnce() -> Shown, versions: PartVersions) -> Option<MergePart> {
-        if let Some(side) = side_to_take(versions) {
-            let version = versions.side(side)?;
-            return Some(MergePart::Settled(version.text().to_owned()));
-        }
-
-        let title = title();
-        // Both sides changed the part. An entry may still be merged, one JSON key at a time.
-        if let Some(PartVersion::Entry { text: mine, .. }) = versions.mine
-            && let Some(PartVersion::Entry { text: theirs, .. }) = versions.theirs
-        {
-            let base = match versions.base {
-                Some(Some(base_entry)) => Some(base_entry.text()),
-                Some(None) | None => None,
-            };
-            if let Some(part) = self.merge_by_key(&title, ThreeWay { base, mine, theirs }) {
-                return Some(part);
-            }
-        }
-
-        let conflict_index = self.add_conflict(Conflict {
-            title,
-            mine: versions.mine.map(|version| version.text().to_owned()),
-            theirs: versions.theirs.map(|version| version.text().to_owned()),
-            has_base: versions.base.is_some(),
-        });
-        Some(MergePart::Disputed { conflict_index })
     }
 }
 
@@ -156,70 +109,4 @@ fn entry_title(key: EntryKey) -> Shown {
         Some(scope) => scope.shown(),
         None => "An entry".into(),
     }
-}
-
-/// The side whose version of a part can be taken whole. `None` if each side changed it in its own way.
-fn side_to_take(versions: PartVersions) -> Option<Side> {
-    let ThreeWay { base, mine, theirs } = versions;
-    if let Some(base) = base {
-        // Bytes are compared first, so that if mine is untouched, theirs is taken even if only its layout
-        // changed.
-        if mine.map(PartVersion::text) == base.map(PartVersion::text) {
-            return Some(Side::Theirs);
-        }
-        if are_equivalent(theirs, base) {
-            return Some(Side::Mine);
-        }
-        if are_equivalent(mine, base) {
-            return Some(Side::Theirs);
-        }
-    }
-    if are_equivalent(mine, theirs) { Some(Side::Mine) } else { None }
-}
-
-/// Whether two versions of a part are both absent, or differ only in layout.
-fn are_equivalent(first: Option<PartVersion>, second: Option<PartVersion>) -> bool {
-    match (first, second) {
-        (Some(first), Some(second)) => first.is_equivalent_to(second),
-        (None, None) => true,
-        _ => false,
-    }
-}
-
-/// Chooses the whitespace at one place in the list, which is never a conflict. Mine wins unless it is
-/// unchanged. A version has `None` if it has no such place.
-fn merge_spacing(spacing: ThreeWay<Option<&str>>) -> Option<&str> {
-    let is_mine_unchanged = spacing.base.is_some_and(|in_base| in_base == spacing.mine);
-    if is_mine_unchanged { spacing.theirs.or(spacing.mine) } else { spacing.mine.or(spacing.theirs) }
-}
-
-/// The order of all entries that either side has.
-///
-/// My order leads if I reordered the entries, and otherwise theirs does. An entry that only the other side
-/// has goes behind the shared entry that it follows on that side. So `[B, A]` leading and `[A, X, B]` give
-/// `[B, A, X]`.
-fn merged_order<'a>(versions: ThreeWay<&Parts<'a>>) -> Vec<EntryKey<'a>> {
-    let ThreeWay { base, mine, theirs } = versions;
-    let is_mine_reordered = base.is_some_and(|base| mine.is_reordered(base));
-    let (leading_side, other_side) = if is_mine_reordered { (mine, theirs) } else { (theirs, mine) };
-
-    // The entries that only the other side has, by the shared entry before them. `None` is the list's start.
-    let mut followers: HashMap<Option<EntryKey>, Vec<EntryKey>> = HashMap::default();
-    let mut last_shared = None;
-    for &key in &other_side.order {
-        if leading_side.entries.contains_key(&key) {
-            last_shared = Some(key);
-        } else {
-            followers.entry(last_shared).or_default().push(key);
-        }
-    }
-
-    let mut order = followers.remove(&None).unwrap_or_default();
-    for &key in &leading_side.order {
-        order.push(key);
-        if let Some(following_keys) = followers.remove(&Some(key)) {
-            order.extend(following_keys);
-        }
-    }
-    order
 }

@@ -5,8 +5,11 @@
 //! which builds the [`Merge`] that `outcome` defines.
 
 mod keys;
+mod list_layout;
 mod marked;
+mod marker_writer;
 mod merging;
+mod one_part;
 mod outcome;
 mod parts;
 mod renames;

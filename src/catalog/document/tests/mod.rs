@@ -103,10 +103,10 @@ fn switching_off_and_on_in_any_order_restores_every_byte() {
 
         for is_on in [false, true] {
             for &effort in &efforts {
-                edit_entry(&mut document, index, Edit::SupportEffort(effort, is_on), &earlier_versions);
+                edit_entry(&mut document, index, Edit::switch_effort(effort, is_on), &earlier_versions);
                 assert!(!is_rejected(&document), "seed {seed}");
             }
-            edit_entry(&mut document, index, Edit::DeclareTransport(transport, is_on), &earlier_versions);
+            edit_entry(&mut document, index, Edit::switch_transport(transport, is_on), &earlier_versions);
             rng.shuffle(&mut efforts);
         }
         assert_eq!(document.text(), text, "seed {seed}");

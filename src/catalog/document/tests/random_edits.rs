@@ -56,9 +56,9 @@ fn random_splice(rng: &mut Rng, document: &Document) -> Option<Splice> {
     ];
 
     let edit = match rng.u8(..12) {
-        0 | 1 => Edit::SupportEffort(effort, rng.bool()),
+        0 | 1 => Edit::switch_effort(effort, rng.bool()),
         2 => Edit::SendAs(effort, rng.choice(Effort::ALL)?),
-        3 => Edit::DeclareTransport(rng.choice(Transport::ALL)?, rng.bool()),
+        3 => Edit::switch_transport(rng.choice(Transport::ALL)?, rng.bool()),
         4 | 5 => Edit::Set(rng.choice(Field::ALL)?, rng.choice(values)?),
         6 => return document.splice_to_remove(index),
         7 => return random_insertion(rng, document, index),

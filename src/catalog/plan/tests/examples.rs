@@ -178,7 +178,7 @@ fn each_sentence_counts_only_the_models_that_it_is_true_of() {
         [("team-luna-east", Effort::Max), ("gpt-6-astra", Effort::Max), ("gpt-6-luna", Effort::Low)];
     let mut after = checked(TEAM).valid_entries;
     for (model, effort) in removals {
-        let removal = Proposal::edit([Scope::new("azure", model)], vec![Edit::SupportEffort(effort, false)]);
+        let removal = Proposal::edit([Scope::new("azure", model)], vec![Edit::RemoveEffort(effort)]);
         after = removal.simulated_on(&after, Rules::newest()).unwrap();
     }
 

@@ -59,9 +59,9 @@ fn random_edit(rng: &mut Rng) -> Edit {
     let effort = rng.choice(Effort::ALL).unwrap();
     let transport = rng.choice(Transport::ALL).unwrap();
     match rng.u8(..5) {
-        0 => Edit::SupportEffort(effort, rng.bool()),
+        0 => Edit::switch_effort(effort, rng.bool()),
         1 => Edit::SendAs(effort, Effort::High),
-        2 => Edit::DeclareTransport(transport, rng.bool()),
+        2 => Edit::switch_transport(transport, rng.bool()),
         3 => Edit::Set(Field::ToolsTransport, json!(transport)),
         _ => Edit::Set(Field::DefaultEffort, json!(effort)),
     }

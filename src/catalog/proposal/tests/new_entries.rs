@@ -67,7 +67,7 @@ fn no_proposal_yields_an_entry_that_fails_in_its_client_without_saying_so() {
 
         // Further edits may bring trouble, and vetting then warns of it.
         let mut proposal = Proposal::add([entry.clone()]);
-        let edits = [Edit::DeclareTransport(Transport::Responses, true), random_edit(rng)];
+        let edits = [Edit::AddTransport(Transport::Responses), random_edit(rng)];
         if rng.bool() {
             proposal.steps.push(ProposalStep::Edit(entry.scope.into(), edits.into()));
         }

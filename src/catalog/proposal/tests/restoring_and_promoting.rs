@@ -24,7 +24,7 @@ fn restoring_gives_back_every_byte_and_place() {
         Proposal::remove([ids[0], ids[1], ids[4]]),
         Proposal::rename(luna().scope, "new", false),
         Proposal::rename(luna().scope, "new", true),
-        Proposal::edit(ids.clone(), [Edit::SupportEffort(Effort::Low, false)]),
+        Proposal::edit(ids.clone(), [Edit::RemoveEffort(Effort::Low)]),
     ];
     for proposal in proposals {
         let changed = applied(&proposal, &original);

@@ -136,7 +136,7 @@ fn a_proposal_that_would_bring_an_error_is_rejected_whole() {
     let error = error_of(adding(&[&long_name]), TEAM);
     assert!(matches!(error, ProposalError::Invalid { why, .. } if why.contains("257 characters")));
 
-    let remove_every_effort = Effort::ALL.map(|effort| Edit::SupportEffort(effort, false));
+    let remove_every_effort = Effort::ALL.map(Edit::RemoveEffort);
     let no_efforts = Proposal::edit([luna().scope], remove_every_effort);
     assert!(matches!(error_of(no_efforts, TEAM), ProposalError::Invalid { .. }));
 
@@ -157,7 +157,7 @@ fn a_proposal_for_another_kind_of_file_is_rejected() {
 fn an_edit_that_changes_no_value_changes_no_byte() {
     // The default effort is `medium` even without its key.
     let document = Document::new(TEAM.replace("      \"default_effort\": \"medium\",\n", ""));
-    let edits = [Edit::Set(Field::DefaultEffort, json!("medium")), Edit::SupportEffort(Effort::Low, true)];
+    let edits = [Edit::Set(Field::DefaultEffort, json!("medium")), Edit::AddEffort(Effort::Low)];
     assert!(vet(&Proposal::edit([luna().scope], edits), &document).unwrap().is_empty());
     assert!(vet(&Proposal::put([luna()]), &document).unwrap().is_empty());
 }
@@ -185,7 +185,7 @@ fn a_duplicate_follows_its_entry() {
 #[test]
 fn many_entries_show_what_they_share() {
     let document = Document::new(TEAM);
-    let remove_max = Proposal::edit([luna().scope], [Edit::SupportEffort(Effort::Max, false)]);
+    let remove_max = Proposal::edit([luna().scope], [Edit::RemoveEffort(Effort::Max)]);
     let changed = applied(&remove_max, &document);
     let luna_without_max = changed.find(&luna().scope).unwrap().parsed.entry().unwrap();
 

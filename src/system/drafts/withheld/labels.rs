@@ -35,12 +35,7 @@ pub(super) fn values_by_label(text: &str) -> ValuesByLabel<'_> {
     let mut values = ValuesByLabel::default();
     let mut ambiguous_labels = Vec::new();
     for token in source_tokens(text) {
-        // A draft of a catalog withholds only what looks like a credential. One of a provider's settings
-        // withholds far more, so the test for that covers both.
-        let may_be_withheld = is_sensitive(&token, TextKind::Settings);
-        // This adds empty secrets, such as an `api_key` that has been cleared since the draft was made.
-        let may_be_referred_to = may_be_withheld || !token.secret_spans().is_empty();
-        if !may_be_referred_to {
+        if !may_be_referred_to(&token) {
             continue;
         }
         for label in labels_of(&token) {
@@ -58,6 +53,17 @@ pub(super) fn values_by_label(text: &str) -> ValuesByLabel<'_> {
         values.remove(label);
     }
     values
+}
+
+/// Whether any draft could have left this value out.
+fn may_be_referred_to(token: &SourceToken) -> bool {
+    // A user may open a catalog or, by mistake, a provider's settings. Drafts leave out the most from
+    // settings.
+    let is_withheld_by_strictest_rule = is_sensitive(token, TextKind::Settings);
+    // `"api_key": ""` holds nothing to withhold now, but may have had a value when the draft was made. All
+    // that is under a secret's key has a span, even an empty one.
+    let is_under_secrets_key = !token.secret_spans().is_empty();
+    is_withheld_by_strictest_rule || is_under_secrets_key
 }
 
 /// The labels under which a token can be found.

@@ -7,6 +7,7 @@
 
 mod entry_only;
 mod labels;
+mod note_choice;
 mod notes;
 mod numbered_notes;
 mod restore;

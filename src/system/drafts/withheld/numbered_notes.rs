@@ -1,9 +1,15 @@
-//! Finds the values for the numbered notes of older recovery drafts. Such notes are read, but never written.
+//! Recovers the credentials of drafts in an older format. Such drafts are read, but never written.
 //!
-//! A recovery draft keeps the user's unsaved text. A *note* stands in a draft in the place of a credential,
-//! as in `"api_key": "\0saved:ba5e6447!0\0"`, and its *label*, after the colon, says which value of the
-//! user's file goes there. A numbered label such as `ba5e6447!0` is a hash of the value's key, then `!` or
-//! `.`, and then a number, which counted the values under that key.
+//! A *draft* keeps the user's unsaved text, with a *note* in the place of each credential:
+//!
+//! ```text
+//! the draft   {"api_key": "\0saved:ba5e6447!0\0"}
+//! the file    {"api_key": "sk-123"}
+//! ```
+//!
+//! The note's *label* is `ba5e6447!0`, and recovery has to find `sk-123` for it. `ba5e6447` is a hash of the
+//! JSON key `api_key`. The number after the `!` counted the values under that key. It is never used, since
+//! the file may have been reordered. Today's labels have no number.
 
 use super::labels::ValuesByLabel;
 use super::notes::{DELIMITER, SAVED_PREFIX};
@@ -11,11 +17,11 @@ use super::notes::{DELIMITER, SAVED_PREFIX};
 /// One of these stands between the key's hash and the number.
 const NUMBER_MARKS: [char; 2] = ['.', '!'];
 
-/// Returns the file's value for each numbered label in `stored_text`, which is the draft's saved text.
+/// Returns the file's value for each numbered label in `stored_text`, which is the draft's copy of the saved
+/// file.
 ///
-/// The number in a label is never used, since the file may have been reordered. If the file is the same as
-/// the draft outside the notes, each note gets the text that the file has in its place. Otherwise the key's
-/// hash is looked up. That is a label in `file_values` too, if the file has a single value under the key.
+/// If the file hasn't changed since, each note gets the text that the file has in its place. Otherwise it
+/// gets the file's only value under the same JSON key, which `file_values` has by the key's hash.
 pub(super) fn values_of_numbered_notes<'a>(
     stored_text: &str,
     file_text: &'a str,

@@ -6,6 +6,7 @@
 mod digest;
 mod fact;
 mod journal;
+mod journal_model;
 mod names;
 mod platform_guess;
 mod settle;

@@ -9,10 +9,11 @@
 
 use super::fact::CaseFact;
 use super::journal;
+use super::journal_model::find_model;
 use super::platform_guess::platform_from_model_name;
 use super::sources::{FactSources, NamesInItem};
 use crate::base::redact::Shown;
-use crate::tools::explain::diagnosis::Detail;
+use crate::tools::explain::detail::Detail;
 use crate::tools::explain::evidence::Evidence;
 use crate::tools::explain::material::CaseItemKind;
 use crate::tools::explain::ticket::{Message, NamedModel};
@@ -98,7 +99,7 @@ impl NameSearch<'_> {
         // A journal may have tasks on several models, so these two names help to pick one.
         let stated_platform = self.stated.iter().find_map(|stated| stated.names.platform.as_deref());
         let ticket_model = self.in_ticket.as_ref().map(|ticket| ticket.names.model.as_str());
-        journal::find_model(self.sources, stated_platform, ticket_model)
+        find_model(self.sources, stated_platform, ticket_model)
     }
 
     fn model_from_ticket(&self) -> Option<CaseFact<String>> {

@@ -14,7 +14,7 @@ use super::journal;
 use super::names::{CaseNames, find_names};
 use super::sources::FactSources;
 use crate::base::redact::Shown;
-use crate::tools::explain::diagnosis::Cause;
+use crate::tools::explain::cause::Cause;
 use crate::tools::explain::evidence::Evidence;
 use crate::tools::explain::material::CaseItemKind;
 use crate::tools::explain::symptom::Symptom;

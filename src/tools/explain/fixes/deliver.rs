@@ -8,8 +8,11 @@
 //! 3. the *override*, one entry that takes the catalog's place for a model;
 //! 4. *Model Parameters*, the box in Eigent's settings whose JSON goes into each request;
 //! 5. the trial's last steps, such as choosing an effort.
+//!
+//! `self.customer` is what the customer sent, and `self.setup` is the changed copy.
 
 use super::catalog_step::{self, can_be_shown, holds_no_secret};
+use super::resume_effect::{effect_on_resume, fails_every_task_at_present};
 use super::trial_setup::TrialSetup;
 use crate::tools::explain::facts::FactOrigin;
 use crate::tools::explain::fix::{
@@ -17,7 +20,6 @@ use crate::tools::explain::fix::{
 };
 use crate::tools::explain::material::CaseItemKind;
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::upstream::eigent::Entry;
 use crate::upstream::eigent::request::Config;
 
 /// What a fix is for. A change to the catalog is worded differently for each.
@@ -53,8 +55,12 @@ impl TrialSetup<'_> {
             self.add_catalog_steps(&mut fix, changes, delivery, purpose);
         }
         if self.changes_override() {
+            // The entry that applies to a model with an override is that override.
             let new_override = self.setup.entry().filter(can_be_shown)?;
-            add_override_step(&mut fix, new_override);
+            fix.steps.push(CustomerStep::Override(new_override));
+            // The journal can't show whether a task that carried an override will resume, so the worst is
+            // assumed.
+            fix.raise_cost_to(FixCost::BlocksResume);
         }
         if !self.parameter_edits.is_empty() {
             self.add_parameter_steps(&mut fix);
@@ -65,7 +71,7 @@ impl TrialSetup<'_> {
             return None;
         }
         if fix.quality == FixQuality::LastResort {
-            fix.cost = fix.cost.max(FixCost::GivesUp);
+            fix.raise_cost_to(FixCost::GivesUp);
         }
         Some(fix)
     }
@@ -79,8 +85,8 @@ impl TrialSetup<'_> {
         delivery: CatalogDelivery,
         purpose: Purpose,
     ) {
-        let effect = catalog_step::effect_on_resume(self, &delivery);
-        fix.cost = fix.cost.max(effect.cost);
+        let effect = effect_on_resume(self, &delivery);
+        fix.raise_cost_to(effect.cost);
         fix.tasks = effect.tasks;
 
         let is_first_catalog = matches!(delivery, CatalogDelivery::New(_));
@@ -89,7 +95,7 @@ impl TrialSetup<'_> {
             changes,
             delivery,
             is_for_resume: purpose == Purpose::Resume,
-            is_all_failing: catalog_step::fails_every_task_at_present(self.customer, &effect.scopes_at_risk),
+            is_all_failing: fails_every_task_at_present(self.customer, &effect.scopes_at_risk),
             at_risk: effect.scopes_at_risk,
             // A placeholder is the revision that Modelcap makes up for a built-in entry.
             has_placeholder: effect.has_placeholder,
@@ -134,8 +140,9 @@ impl TrialSetup<'_> {
     }
 }
 
-fn add_override_step(fix: &mut Fix, new_override: Entry) {
-    fix.steps.push(CustomerStep::Override(new_override));
-    // The journal can't show whether a task that carried an override will resume, so the worst is assumed.
-    fix.cost = FixCost::BlocksResume;
+impl Fix {
+    /// A fix names only its highest cost. Losing interrupted tasks is higher than giving up a setting.
+    fn raise_cost_to(&mut self, cost: FixCost) {
+        self.cost = self.cost.max(cost);
+    }
 }

@@ -5,8 +5,9 @@
 //! its place.
 //!
 //! Each fix is made on a *trial*, a copy of the customer's setup. `repair_and_offer` mends whatever else
-//! fails in the trial, and offers it if a simulated task then runs. Its [`FixQuality`] says how good a fix it
-//! is, and the best one goes into the reply.
+//! fails in the trial, and offers it if a simulated task then runs. The fix of the best [`FixQuality`] goes
+//! into the reply. From the best, they are `Complete` (the customer gets what they wanted), `Partial` (the
+//! task runs, but at another effort) and `Guess`.
 
 use super::effort_edits::{edits_to_clamp, edits_to_send_as_asked, lacking_efforts};
 use super::effort_from_error::fix_from_error_alone;
@@ -15,7 +16,7 @@ use super::effort_without_entry;
 use super::goal::Goal;
 use super::planner::Planner;
 use super::trial_setup::TrialSetup;
-use crate::tools::explain::diagnosis::Detail;
+use crate::tools::explain::detail::Detail;
 use crate::tools::explain::fix::{FixQuality, MissingInfo};
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::{Effort, Entry, PLACEHOLDER_REVISION};
@@ -69,7 +70,7 @@ fn fix_rejection_outside_eigent(planner: &mut Planner, goal: Goal) {
     let is_their_entry = planner.customer.catalog_use == CatalogUse::Theirs;
     let default_fails = planner.starting_trial.setup.simulation_at_default().fails();
     let needs_lasting_fix = is_their_entry || default_fails;
-    let quality = if needs_lasting_fix { FixQuality::Complete } else { FixQuality::NearestEffort };
+    let quality = if needs_lasting_fix { FixQuality::Complete } else { FixQuality::Partial };
     planner.repair_and_offer(planner.new_trial(), quality, goal);
 }
 
@@ -88,7 +89,7 @@ fn fix_effort_that_entry_lacks(planner: &mut Planner, effort: Effort, entry: &En
     if may_send_wanted_effort {
         planner.repair_and_offer(trial, FixQuality::Complete, goal);
     } else {
-        planner.repair_and_offer(trial, FixQuality::NearestEffort, goal);
+        planner.repair_and_offer(trial, FixQuality::Partial, goal);
         offer_effort_as_guess(planner, effort, entry);
     }
 }

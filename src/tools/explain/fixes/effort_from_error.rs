@@ -6,7 +6,7 @@
 use super::goal::Goal;
 use super::planner::Planner;
 use super::trial_setup::TrialSetup;
-use crate::tools::explain::diagnosis::Cause;
+use crate::tools::explain::cause::Cause;
 use crate::tools::explain::fix::{CustomerStep, FixCost, FixQuality, MissingInfo};
 use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::upstream::eigent::Effort;
@@ -26,15 +26,20 @@ pub fn fix_from_error_alone(planner: &mut Planner) {
     // The client for `anthropic` drops Eigent's effort, so one that got past it is from Model Parameters.
     let got_past_anthropic_client =
         planner.customer.client() == Some(Client::Anthropic) && diagnosis.is_from_provider_or_gateway();
-    // `effort` is any word that the error names, and `rejected_effort` is that word only if Eigent has it.
-    // A word that Eigent lacks was written into Model Parameters by hand.
-    let is_unknown_to_eigent = diagnosis.effort.is_some() && diagnosis.rejected_effort().is_none();
+    if got_past_anthropic_client && let Some(nearest) = nearest {
+        replace_effort_in_parameters(planner, nearest);
+        return;
+    }
 
-    match nearest {
-        Some(effort) if got_past_anthropic_client => replace_effort_in_parameters(planner, effort),
-        _ if is_unknown_to_eigent => remove_effort_from_parameters(planner),
-        Some(effort) => choose_in_menu(planner, effort),
-        None => {}
+    // A word that Eigent's menu lacks, such as `minimal`, was written into Model Parameters by hand.
+    let is_hand_written = diagnosis.effort.as_deref().is_some_and(|word| Effort::parse(word).is_none());
+    if is_hand_written {
+        remove_effort_from_parameters(planner);
+        return;
+    }
+
+    if let Some(nearest) = nearest {
+        choose_in_menu(planner, nearest);
     }
 }
 
@@ -57,7 +62,7 @@ fn offer_edit(planner: &mut Planner, trial: TrialSetup) {
 }
 
 fn choose_in_menu(planner: &mut Planner, effort: Effort) {
-    planner.offer_step(CustomerStep::ChooseEffort(Some(effort)), FixQuality::NearestEffort, FixCost::None);
+    planner.offer_step(CustomerStep::ChooseEffort(Some(effort)), FixQuality::Partial, FixCost::None);
     // With the answers to these, a lasting fix can follow.
     planner.ask_for_all(&[MissingInfo::Platform, MissingInfo::Model, MissingInfo::Catalog]);
 }

@@ -2,7 +2,10 @@
 //!
 //! For example, if the model takes `max` but its entry *clamps* that, sending `high` in its place, the result
 //! is `EffortLoss::Clamped` with the pair `(Max, High)`.
-//! *Model Parameters* is the box in Eigent's settings whose JSON goes into each request.
+//!
+//! A model's *entry* in the catalog says which efforts Eigent sends it. *Default* is the menu's choice of no
+//! effort. *Model Parameters* is the box in Eigent's settings whose JSON goes into each request. The *client*
+//! is the library through which Eigent calls a platform.
 
 use super::parameters::EFFORT_KEYS;
 use crate::tools::explain::customer::Customer;
@@ -11,8 +14,10 @@ use crate::tools::explain::task_setup::TaskSetup;
 use crate::upstream::eigent::{CapabilitySource, Effort};
 use crate::upstream::wire::{self, EffortOutcome, Simulation};
 
-/// Where the effort is lost on `setup`, which is the customer's once Eigent loads their catalog. `customer`
-/// tells how much of it is really known. Returns `None` if the case shows too little to tell.
+/// Where the effort is lost. `None` if the customer has sent too little to tell.
+///
+/// `setup` is the one to simulate: the customer's own, with any mistake corrected that keeps their catalog
+/// from loading.
 pub fn find_loss(customer: &Customer, setup: &TaskSetup) -> Option<EffortLoss> {
     let takes_no_effort = setup.model().is_some_and(|model| model.takes_no_effort());
     if takes_no_effort && !setup.simulation_at_default().fails() {
@@ -23,7 +28,8 @@ pub fn find_loss(customer: &Customer, setup: &TaskSetup) -> Option<EffortLoss> {
     if !is_platform_known {
         return None;
     }
-    if wire::why_no_entry_helps(&setup.choice.platform).is_some() {
+    let does_platform_drop_every_effort = wire::why_no_entry_helps(&setup.choice.platform).is_some();
+    if does_platform_drop_every_effort {
         return Some(EffortLoss::ByPlatform);
     }
 
@@ -40,7 +46,7 @@ fn loss_at_default(setup: &TaskSetup) -> Option<EffortLoss> {
     let outcome = default_simulation.outcome();
     if outcome == EffortOutcome::FromParameters {
         let fixed_effort = default_simulation.effort_sent_to_provider().unwrap_or_default();
-        return Some(EffortLoss::Fixed(fixed_effort.to_owned()));
+        return Some(EffortLoss::AlwaysFromParameters(fixed_effort.to_owned()));
     }
     // The admission is Eigent's decision to start the task. `Unknown` means that it knew nothing of the
     // model's efforts.
@@ -50,6 +56,7 @@ fn loss_at_default(setup: &TaskSetup) -> Option<EffortLoss> {
         let reads_catalogs = setup.rules.release().reads_catalogs;
         return Some(if reads_catalogs { EffortLoss::NoEntry } else { EffortLoss::NoCatalogs });
     }
+    // `NotEstablished` means that it isn't known what this platform's client does with an effort.
     if matches!(outcome, EffortOutcome::Dropped | EffortOutcome::NotEstablished) {
         return Some(EffortLoss::ByClient(default_simulation.client_reason().unwrap_or_default()));
     }

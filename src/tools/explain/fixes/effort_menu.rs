@@ -27,7 +27,7 @@ pub fn offer_nearest_effort(planner: &mut Planner, rejected: Option<Effort>) -> 
         return None;
     };
     let trial = trial_that_chooses(planner, Some(nearest))?;
-    planner.repair_and_offer(trial, FixQuality::NearestEffort, Goal::TaskRunsAt(Some(nearest)));
+    planner.repair_and_offer(trial, FixQuality::Partial, Goal::TaskRunsAt(Some(nearest)));
     Some(nearest)
 }
 

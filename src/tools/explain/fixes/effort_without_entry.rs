@@ -31,7 +31,7 @@ fn offer_new_entry(planner: &mut Planner, effort: Effort, nearest: Option<Effort
     let sent = trial.setup.entry().and_then(|entry| entry.mapping.get(effort));
     if has_entry && sent.is_some() {
         // An entry that sends the nearest effort gives no more than choosing that effort does.
-        let quality = if sent == nearest { FixQuality::NearestEffort } else { FixQuality::Complete };
+        let quality = if sent == nearest { FixQuality::Partial } else { FixQuality::Complete };
         planner.repair_and_offer(trial, quality, Goal::TaskRunsAt(Some(effort)));
     }
     planner.ask_for_all(&assumed);
@@ -51,7 +51,7 @@ fn offer_update(planner: &mut Planner, effort: Effort) {
     trial.update_eigent(UpdateBenefit::Admits(sent));
     let quality = match sent {
         Some(sent) if sent == effort => FixQuality::Complete,
-        Some(_) => FixQuality::NearestEffort,
+        Some(_) => FixQuality::Partial,
         // The task runs, but the model gets no effort.
         None => FixQuality::LastResort,
     };

@@ -3,17 +3,14 @@
 //! For example, a trial edits the entry with revision `a.1` so that it allows `max`. If a simulated task at
 //! `max` still fails, the trial is dropped. Otherwise the revision becomes `a.2`, and the fix is made.
 //!
-//! `self.customer.setup` is the release, catalog and model settings that the customer runs today, and
-//! `self.setup` is the copy with the trial's changes. A fix is *confirmed* if a simulated task shows the
-//! problem on the first, and meets the [`Goal`], such as running at `max`, on the second. Its [`FixQuality`]
-//! says how much of their wish it gives the customer.
+//! `self.setup` is the copy with the trial's changes, and `self.original_catalog` is the catalog before them.
+//! The [`Goal`] is what the fix must achieve, such as a task that runs at `max`.
 
 use super::deliver::Purpose;
 use super::goal::Goal;
 use super::trial_setup::TrialSetup;
 use crate::catalog::document::next_revision;
-use crate::tools::explain::fix::{CustomerStep, EntrySource, Fix, FixQuality, MissingInfo};
-use crate::tools::explain::parameter_edit::ParameterEdit;
+use crate::tools::explain::fix::{CustomerStep, Fix, FixQuality, MissingInfo};
 use crate::upstream::eigent::Entry;
 
 impl TrialSetup<'_> {
@@ -33,7 +30,7 @@ impl TrialSetup<'_> {
             self.restore_built_ins_if_all_are_lacking();
         }
 
-        let is_simulated = can_simulate && self.is_confirmed(goal);
+        let is_simulated = can_simulate && self.is_proven_by_simulation(goal);
         let fix = self.to_fix(quality, Purpose::RunTasks)?;
         Some(Fix { is_simulated, ..fix })
     }
@@ -87,58 +84,11 @@ impl TrialSetup<'_> {
     fn restore_built_ins_if_all_are_lacking(&mut self) {
         let entries = self.original_catalog.entries();
         let has_built_in_entry = entries.iter().any(|entry| self.setup.rules.ships_entry_for(&entry.scope));
-        let changes_an_entry = !self.touched_scopes.is_empty();
-        let attaches_changed_catalog = changes_an_entry && self.original_document.is_some();
+        let changes_catalog_entry = !self.touched_scopes.is_empty();
+        let has_catalog_text = self.original_document.is_some();
+        let attaches_changed_catalog = changes_catalog_entry && has_catalog_text;
         if !has_built_in_entry && attaches_changed_catalog {
             self.restore_built_in_entries();
         }
-    }
-
-    /// Whether the problem shows before the changes and is gone after them, with nothing assumed on the way.
-    fn is_confirmed(&self, goal: Goal) -> bool {
-        self.does_their_setup_show_problem(goal)
-            && goal.is_known_to_work(&self.setup)
-            && !self.rests_on_assumption()
-            && !self.has_unchecked_parameters()
-            && !self.has_step_outside_setup()
-    }
-
-    fn does_their_setup_show_problem(&self, goal: Goal) -> bool {
-        let their_setup = &self.customer.setup;
-        if their_setup.simulation(self.failing_effort).fails() {
-            return true;
-        }
-        // A task that runs still shows the problem if the complaint is that its effort isn't sent.
-        goal == Goal::EffortIsSent && !goal.is_met(their_setup)
-    }
-
-    /// Whether the cause, the model's name, its present entry or the efforts of its new one are uncertain.
-    fn rests_on_assumption(&self) -> bool {
-        // A near miss is the customer's own entry under a misspelt name, so its efforts are their own word.
-        let are_efforts_known = matches!(self.entry_source, EntrySource::Known | EntrySource::NearMiss(_));
-        self.diagnosis.probable
-            || self.customer.is_name_doubtful
-            || !self.customer.knows_entry()
-            || !are_efforts_known
-    }
-
-    /// Whether the simulation can't tell what comes of Model Parameters after the trial's edits.
-    fn has_unchecked_parameters(&self) -> bool {
-        let edits = &self.parameter_edits;
-        // Every edit but `Set` removes, renames or moves a key that is there already.
-        let changes_existing_key = edits.iter().any(|edit| !matches!(edit, ParameterEdit::Set(..)));
-        // We can't tell what a key holds if we haven't seen their Model Parameters.
-        let changes_unseen_key = changes_existing_key && self.customer.facts.parameters.is_none();
-        // Eigent's client library passes `extra_body` on unchecked.
-        let moves_key_past_client = edits.iter().any(|edit| matches!(edit, ParameterEdit::IntoExtraBody(_)));
-        // A doubtful sampling key is one such as `temperature` that is sent, but that the provider may
-        // reject.
-        changes_unseen_key || moves_key_past_client || self.setup.doubtful_sampling_key().is_some()
-    }
-
-    /// Whether a step is advice or a change to `.env`, which the copy of the setup can't reflect.
-    fn has_step_outside_setup(&self) -> bool {
-        let mut steps = self.first_steps.iter().chain(&self.last_steps);
-        steps.any(|step| matches!(step, CustomerStep::Advice(_) | CustomerStep::Env(_)))
     }
 }

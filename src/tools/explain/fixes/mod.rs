@@ -4,7 +4,7 @@
 //! model settings), which is changed until a simulated task gets through. The `Planner` collects the results.
 //! The fix that gives the customer most of what they wanted, at the least cost, goes into the reply to them.
 //!
-//! A fix's [`FixQuality`] says how much that is. From the best, it is `Complete`, `NearestEffort`,
+//! A fix's [`FixQuality`] says how much that is. From the best, it is `Complete`, `Partial`,
 //! `LastResort`, `GeneralAdvice`, `Guess` or `OnlyAsks`. The *goal* is what a simulated task has to do, such
 //! as run at `max`.
 
@@ -21,24 +21,32 @@ mod effort_without_entry;
 mod files;
 mod finish;
 mod goal;
+mod lost_task;
 mod mend_provider;
 mod mend_unsent;
 mod mended_file;
+mod model_switch;
+mod new_entry;
 mod no_effect;
 mod parameters;
 mod planner;
+mod proof;
 mod repair;
 mod reproduce;
 mod resume;
+mod resume_effect;
 mod revision_guesses;
 mod trial_setup;
+mod undoing;
+mod updating;
 mod way_back;
 mod worth_asking;
 
 use planner::Planner;
 
+use super::cause::Cause;
 use super::customer::Customer;
-use super::diagnosis::{Cause, Diagnosis};
+use super::diagnosis::Diagnosis;
 use super::fix::{Fix, FixQuality, MissingInfo};
 use super::observation::SetupObservation;
 
@@ -77,7 +85,7 @@ fn offer_fixes_from_setup(planner: &mut Planner) {
     let cause = planner.diagnosis.cause;
     // Eigent showed only a general notice, so there is no error to reproduce.
     if cause == Cause::DetailsHidden {
-        resume::offer_fix_for_open_tool_call(planner);
+        lost_task::offer_fix_for_open_tool_call(planner);
         return;
     }
     if cause.is_about_resume() {

@@ -40,7 +40,9 @@ pub fn offer_fixes(planner: &mut Planner) {
             planner.advise(NamedAdvice::ChooseThinkingModel, FixQuality::Complete, FixCost::None)
         }
         EffortLoss::ByPlatform => fix_platform_that_sends_no_effort(planner),
-        EffortLoss::NoEntry | EffortLoss::NoCatalogs | EffortLoss::Fixed(_) => {
+        // In all three, the model has no entry. In the last, one effort from Model Parameters is sent for
+        // every task.
+        EffortLoss::NoEntry | EffortLoss::NoCatalogs | EffortLoss::AlwaysFromParameters(_) => {
             fix_model_without_entry(planner)
         }
         EffortLoss::ByClient(_) => offer_usable_transports(planner),
@@ -75,8 +77,8 @@ fn fix_platform_that_sends_no_effort(planner: &mut Planner) {
     planner.advise(NamedAdvice::UseCompatiblePlatform, FixQuality::Complete, FixCost::BlocksResume);
 }
 
-/// An entry makes Eigent's effort menu work. One effort for every task, in Model Parameters, is the fallback
-/// for when no entry can be written.
+/// Offers an entry, which makes Eigent's effort menu work. If no effort is sent at all today, it also offers
+/// a lesser fix: one effort for every task, in Model Parameters.
 fn fix_model_without_entry(planner: &mut Planner) {
     let mut trial = planner.new_trial();
     // This adds an entry for the model, with guessed efforts if the case doesn't show them.
@@ -148,8 +150,9 @@ fn advise_when_nothing_is_lost(planner: &mut Planner, sent_efforts: &[Effort]) {
     if sends_all_the_model_takes && may_have_chosen_effort_outside(sent_efforts, planner.customer) {
         planner.advise(NamedAdvice::NothingToChange, FixQuality::Complete, FixCost::None);
     }
-    // Another setup may be running: an agent's own model settings, or a catalog that `.env` names.
-    planner.advise(NamedAdvice::CustomAgent, FixQuality::NearestEffort, FixCost::None);
+    // Either way, another setup may be running: an agent's own model settings, or a catalog that `.env`
+    // names.
+    planner.advise(NamedAdvice::CustomAgent, FixQuality::Partial, FixCost::None);
     planner.ask_for(MissingInfo::EnvLine);
 }
 

@@ -29,8 +29,8 @@ pub struct Planner<'a> {
     pub diagnosis: &'a Diagnosis,
     /// The customer's unchanged setup, with the evidence and the facts that it was built from.
     pub customer: &'a Customer<'a>,
-    /// The trial that every fix starts from: the customer's setup, with any mistakes in their `.env` and
-    /// their catalog file already corrected.
+    /// The trial that every fix starts from: the customer's setup. Where their `.env` or their catalog file
+    /// is in the way, it is already corrected.
     pub starting_trial: TrialSetup<'a>,
     /// The fixes and requests so far, in the order in which they were found.
     pub fixes: Vec<Fix>,

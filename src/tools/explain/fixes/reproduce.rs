@@ -3,14 +3,16 @@
 //! For example, a provider rejects `xhigh`, and the customer's entry sends that when `max` is chosen. The
 //! simulated task at `max` fails in the same way, so the *goal* is a task that runs at `max`.
 //!
-//! `self.customer.setup` is what they run today. `self.starting_trial` is a copy of that, with any mistakes
-//! in their `.env` and their catalog file corrected. Its *steps* are those corrections. An effort of `None`
-//! stands for Default in Eigent's effort menu.
+//! `self.customer.setup` is what they run today. `self.starting_trial` is a copy of that, with their `.env`
+//! and their catalog file corrected if those are in the way. Its *steps* are those corrections. An effort of
+//! `None` stands for Default in Eigent's effort menu.
 
 use super::goal::Goal;
 use super::planner::Planner;
-use crate::tools::explain::diagnosis::{Cause, Detail};
+use crate::tools::explain::cause::Cause;
+use crate::tools::explain::detail::Detail;
 use crate::tools::explain::simulation_failure::{all_failures, is_key_from_entry};
+use crate::tools::explain::task_setup::TaskSetup;
 use crate::upstream::wire::Simulation;
 
 impl Planner<'_> {
@@ -34,21 +36,18 @@ impl Planner<'_> {
         }
     }
 
-    /// Simulates the customer's setup at each effort, and finds a task that fails as theirs did. The effort
-    /// that they chose is preferred.
+    /// Simulates the customer's setup at each effort, and finds a task that fails as theirs did.
     fn simulation_that_fails_alike(&self) -> Option<Simulation> {
-        let chosen_effort = self.customer.effort();
-        let mut simulations: Vec<Simulation> = self.customer.setup.simulations().collect();
-        if self.diagnosis.cause == Cause::UnsupportedEffort {
-            // Of several efforts that are rejected, people most often choose the highest.
-            simulations.reverse();
-        }
-        simulations.retain(|simulation| self.fails_with_same_cause_and_effort(simulation));
+        let mut alike: Vec<Simulation> = self.customer.setup.simulations().collect();
+        alike.retain(|simulation| self.fails_with_same_cause_and_effort(simulation));
 
-        let at_chosen_effort = simulations
-            .iter()
-            .position(|simulation| chosen_effort.is_some() && simulation.asked == chosen_effort);
-        simulations.into_iter().nth(at_chosen_effort.unwrap_or(0))
+        if let Some(chosen) = self.customer.effort()
+            && let Some(at_chosen_effort) = alike.iter().find(|simulation| simulation.asked == Some(chosen))
+        {
+            return Some(at_chosen_effort.clone());
+        }
+        // Of several efforts that are rejected, people most often choose the highest.
+        if self.diagnosis.cause == Cause::UnsupportedEffort { alike.pop() } else { alike.into_iter().next() }
     }
 
     fn fails_with_same_cause_and_effort(&self, simulation: &Simulation) -> bool {
@@ -60,38 +59,38 @@ impl Planner<'_> {
     }
 
     /// Whether a simulated task at the goal's effort fails as the customer's task does. Only then does
-    /// mending the simulated task help them.
+    /// mending the simulated task help them. It runs on the corrected copy, since that is what the fixes
+    /// start from.
     pub fn simulation_fails_as_reported(&self, goal: Goal) -> bool {
-        let diagnosis = self.diagnosis;
         let setup = &self.starting_trial.setup;
-        // A simulation needs the names of the platform and the model, but an unknown platform fails with any
-        // model.
-        let can_simulate =
-            self.customer.has_platform_and_model() || diagnosis.detail == Detail::UnknownPlatform;
-        if !can_simulate {
+        let cause = self.diagnosis.cause;
+
+        // An unknown platform fails with any model, so that error needs no model's name.
+        let has_names =
+            self.customer.has_platform_and_model() || self.diagnosis.detail == Detail::UnknownPlatform;
+        if !has_names || self.is_about_key_that_setup_lacks(setup) {
             return false;
         }
 
-        // The client library's error names a key. The simulation can fail for that key only if an entry or
-        // this setup's Model Parameters supply it.
-        if diagnosis.cause == Cause::ClientRejected
-            && let Some(key) = &diagnosis.field
-        {
-            let can_supply_key = is_key_from_entry(key) || setup.has_parameter(key);
-            if !can_supply_key {
-                return false;
-            }
-        }
-
         let simulation = setup.simulation(goal.effort());
-        // A simulation never reports this cause, so any failure of a model without an entry counts as it.
-        if diagnosis.cause == Cause::EffortForUnknownModel && setup.entry().is_none() && simulation.fails() {
+        // Eigent words this error in its own way, while a simulation calls it an unsupported effort or a bad
+        // setting.
+        if cause == Cause::EffortForUnknownModel && setup.entry().is_none() && simulation.fails() {
             return true;
         }
+
         // `rejected_by` says who stopped the task, such as the provider, if anyone is known to have.
         all_failures(&simulation)
             .iter()
-            .any(|failure| failure.rejected_by.is_some() && failure.cause == diagnosis.cause)
+            .any(|failure| failure.rejected_by.is_some() && failure.cause == cause)
+    }
+
+    /// Whether Eigent's client library has rejected a key of the request, and nothing in `setup` would send
+    /// that key.
+    fn is_about_key_that_setup_lacks(&self, setup: &TaskSetup) -> bool {
+        let Some(key) = &self.diagnosis.field else { return false };
+        let could_be_sent = is_key_from_entry(key) || setup.has_parameter(key);
+        self.diagnosis.cause == Cause::ClientRejected && !could_be_sent
     }
 
     /// Whether, as far as can be told, correcting their `.env` and their catalog file is the whole fix.
@@ -104,8 +103,9 @@ impl Planner<'_> {
         if self.diagnosis.cause == Cause::InvalidCatalog {
             return true;
         }
-        let can_simulate = self.customer.has_platform_and_model() && self.customer.evidence.catalog.is_some();
-        if !can_simulate {
+        let has_names_and_catalog =
+            self.customer.has_platform_and_model() && self.customer.evidence.catalog.is_some();
+        if !has_names_and_catalog {
             // Nothing can show that more is needed.
             return true;
         }

@@ -8,8 +8,8 @@
 //! An *override* is one entry in a model's own settings, which takes the catalog's place for that model.
 //!
 //! This file has the basic changes. More methods of `TrialSetup` are in `parameters` (Model Parameters, the
-//! JSON that goes into each request), `add_known_entry` (new entries), `repair` (mending failures) and
-//! `deliver` (making the finished fix).
+//! JSON that goes into each request), `add_entry` (new entries), `updating` (a newer Eigent), `repair`
+//! (mending failures) and `deliver` (making the finished fix).
 
 use std::sync::Arc;
 
@@ -17,13 +17,11 @@ use crate::catalog::document::{Document, Edit, entry_after_edits};
 use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::customer::Customer;
 use crate::tools::explain::diagnosis::Diagnosis;
-use crate::tools::explain::fix::{
-    CatalogFlaw, CustomerStep, EntrySource, FixCost, FixQuality, MissingInfo, UpdateBenefit,
-};
+use crate::tools::explain::fix::{CatalogFlaw, CustomerStep, EntrySource, FixCost, FixQuality, MissingInfo};
 use crate::tools::explain::parameter_edit::ParameterEdit;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::upstream::eigent::{Catalog, Effort, Entry, Rules, Scope, lacks_model_parameters};
+use crate::upstream::eigent::{Catalog, Effort, Entry, Scope};
 
 /// A copy of the customer's setup, on which a fix is tried.
 #[derive(Clone)]
@@ -142,42 +140,6 @@ impl TrialSetup<'_> {
 
 // Adding steps for the customer, and ranking the fix.
 impl TrialSetup<'_> {
-    /// Makes an update to the newest Eigent the first step. Returns `false` if the setup has the newest
-    /// already. `benefit` is what the update brings the customer.
-    pub fn update_eigent(&mut self, benefit: UpdateBenefit) -> bool {
-        let is_updated = self.switch_to_newest_eigent();
-        if is_updated {
-            self.first_steps.insert(0, CustomerStep::Update(benefit));
-        }
-        is_updated
-    }
-
-    /// Puts the setup on the newest Eigent, without adding a step. Returns `false` if it is on that already.
-    pub fn switch_to_newest_eigent(&mut self) -> bool {
-        let Some(newest_rules) = self.setup.rules.upgraded() else {
-            return false;
-        };
-        if !has_own_catalog(self.customer) {
-            self.start_from_built_in_catalog(&newest_rules);
-        }
-        if !self.setup.rules.release().reads_catalogs {
-            // A task resumes only if its digest, a fingerprint of its model's capability, is unchanged. An
-            // Eigent that reads catalogs computes another kind of digest.
-            self.cost = FixCost::BlocksResume;
-        }
-
-        self.setup.rules = newest_rules;
-        true
-    }
-
-    /// Switches to a release's built-in catalog. It comes with the update and needs no edit from the
-    /// customer, so it becomes the original too.
-    fn start_from_built_in_catalog(&mut self, rules: &Rules) {
-        self.original_catalog = Arc::new(rules.built_in().clone());
-        self.original_document = Some(Document::new(rules.built_in_text()));
-        self.setup.catalog = self.original_catalog.clone();
-    }
-
     /// The step that gives this advice from `causes.toml`.
     pub fn advice_step(&self, name: NamedAdvice) -> CustomerStep {
         CustomerStep::Advice(self.diagnosis.named_advice(name, Some(&self.setup.choice.model)))
@@ -225,11 +187,6 @@ impl TrialSetup<'_> {
     pub fn changes_override(&self) -> bool {
         self.setup.choice.capability_override != self.customer.setup.choice.capability_override
     }
-
-    /// Whether the customer's Eigent is known to be too old to have Model Parameters.
-    pub fn eigent_lacks_model_parameters(&self) -> bool {
-        self.customer.facts.version.as_deref().is_some_and(lacks_model_parameters)
-    }
 }
 
 /// The text of the catalog that the customer's Eigent reads, if we have it.
@@ -241,9 +198,4 @@ fn catalog_document(customer: &Customer) -> Option<Document> {
         // Their Eigent reads its built-in catalog, or is assumed to, even if they sent a file.
         _ => Some(Document::new(customer.setup.rules.built_in_text())),
     }
-}
-
-/// Whether the customer sent a catalog, or their Eigent reads one that we haven't seen.
-fn has_own_catalog(customer: &Customer) -> bool {
-    customer.evidence.catalog.is_some() || customer.catalog_use == CatalogUse::Unseen
 }

@@ -5,7 +5,8 @@
 //! from a provider's error, so that Eigent may know the model by another name.
 
 use crate::tools::explain::customer::Customer;
-use crate::tools::explain::diagnosis::{Detail, Diagnosis};
+use crate::tools::explain::detail::Detail;
+use crate::tools::explain::diagnosis::Diagnosis;
 use crate::tools::explain::fix::MissingInfo;
 use crate::tools::explain::material::CaseItemKind;
 use crate::tools::explain::their_catalog::CatalogUse;

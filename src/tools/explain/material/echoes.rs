@@ -1,14 +1,22 @@
 //! Decides which *failures* of a log, the times that an error happened, are worth counting.
 //!
-//! One that only *echoes* a more telling failure is not. For example, a provider rejects a request with a
-//! 400, and Eigent's server answers with a 500 a second later. Only the 400 is counted.
+//! That goes by the error's *rank*, which is how much it says:
 //!
-//! A *rank* is how much an error says. From the least, the ranks are `Fragment`, `GeneralNotice`,
-//! `OtherError` (about another topic, such as a quota), `Hint`, and `Error` (which names its cause).
+//! | Rank            | For example                    | It is counted                                 |
+//! | --------------- | ------------------------------ | --------------------------------------------- |
+//! | `Error`         | "'max' is not supported"       | always                                        |
+//! | `Hint`          | `unsupported_thinking_effort`  | if the log has nothing of a higher rank       |
+//! | `OtherError`    | "500 Internal Server Error"    | unless it only *echoes* a hint or an error    |
+//! | `GeneralNotice` | "This task couldn't continue"  | if the log has nothing of a higher rank       |
+//! | `Fragment`      | a hash on its own              | if the log has nothing of a higher rank       |
+//!
+//! For example, a provider rejects a request with a 400, and Eigent's server echoes that with a 500 a second
+//! later. Eigent's own rejection of a task is counted whenever it has a time.
 
 use super::failures::{FAILURE_LINES, Failure};
 use super::timestamps::seconds_apart;
-use crate::tools::explain::diagnosis::{Detail, Diagnosis, Rank};
+use crate::tools::explain::detail::Detail;
+use crate::tools::explain::diagnosis::{Diagnosis, Rank};
 use crate::tools::explain::read::is_vague_topic;
 
 /// How many failures on each side are looked at for one that a failure echoes.
@@ -33,14 +41,16 @@ pub fn is_worth_counting(
                 .filter(|other| diagnoses[other.diagnosis_index].rank >= Rank::Hint);
             !better.any(|other| is_echo(failure, diagnosis, other))
         }
-        // These count only if the text has nothing of a higher rank. The exception is `AdmissionRejected`,
-        // the bare status 422 with which Eigent rejects a task. The reply is about the newest error, and one
-        // with a time may turn out to be that.
         Rank::Fragment | Rank::GeneralNotice | Rank::Hint => {
-            let is_timed_rejection = diagnosis.detail == Detail::AdmissionRejected && failure.time.is_some();
-            diagnosis.rank == best_rank || is_timed_rejection
+            diagnosis.rank == best_rank || may_be_newest_problem(failure, diagnosis)
         }
     }
+}
+
+/// Eigent logs no more than the status 422 when it rejects a task. If that was today and the log's only whole
+/// error was last week, the 422 is what the customer is writing about. So it counts whenever it has a time.
+fn may_be_newest_problem(failure: &Failure, diagnosis: &Diagnosis) -> bool {
+    diagnosis.detail == Detail::AdmissionRejected && failure.time.is_some()
 }
 
 /// The failures around the one at `index`, including that one. Near the start, the window reaches further on.

@@ -26,17 +26,7 @@ const HASHED_BYTES_BEFORE: usize = 200;
 const HASHED_BYTES_OF_MENTION: usize = 12;
 
 /// One place where a text tells of an error.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mention {
-    /// The number of its line, from 1.
-    pub line: usize,
-    pub span: Range<usize>,
-    /// Which of the log's distinct errors it tells of, as an index into the log's counts, `Log::tallies`.
-    pub(in crate::tools::explain) error_index: usize,
-}
-
-/// A mention as the search found it. It becomes a [`Mention`] if its failure turns out to be worth counting.
-pub struct UncountedMention {
+pub struct FoundMention {
     /// The number of its line, from 1.
     pub line: usize,
     pub span: Range<usize>,
@@ -62,7 +52,7 @@ pub struct Failure {
 
 /// A mention with what decides which failure it belongs to.
 struct Sighting<'a> {
-    mention: &'a UncountedMention,
+    mention: &'a FoundMention,
     mention_index: usize,
     /// The last time that the log gave before it.
     time: Option<DateTime>,
@@ -71,7 +61,7 @@ struct Sighting<'a> {
 
 /// Groups mentions, which are in the order of the text, into failures in the order of their first mentions.
 /// `error_count` is how many distinct errors there are.
-pub fn group_into_failures(text: &str, mentions: &[UncountedMention], error_count: usize) -> Vec<Failure> {
+pub fn group_into_failures(text: &str, mentions: &[FoundMention], error_count: usize) -> Vec<Failure> {
     let mut failures: Vec<Failure> = Vec::new();
     // For each distinct error, the index of its latest failure. Only that one can take another mention.
     let mut latest_failures: Vec<Option<usize>> = vec![None; error_count];
@@ -90,7 +80,7 @@ pub fn group_into_failures(text: &str, mentions: &[UncountedMention], error_coun
 }
 
 /// Gives each mention its time and the hash of its line.
-fn sightings<'a>(text: &'a str, mentions: &'a [UncountedMention]) -> impl Iterator<Item = Sighting<'a>> {
+fn sightings<'a>(text: &'a str, mentions: &'a [FoundMention]) -> impl Iterator<Item = Sighting<'a>> {
     let mut time = None;
     let mut previous_start = 0;
     mentions.iter().enumerate().map(move |(mention_index, mention)| {
@@ -103,7 +93,7 @@ fn sightings<'a>(text: &'a str, mentions: &'a [UncountedMention]) -> impl Iterat
 
 /// The last time that the text gives in the [`FAILURE_BYTES`] before a mention. The search goes no further
 /// back than `previous_start`, where the previous mention starts, since only later text has a newer time.
-fn time_before(text: &str, mention: &UncountedMention, previous_start: usize) -> Option<DateTime> {
+fn time_before(text: &str, mention: &FoundMention, previous_start: usize) -> Option<DateTime> {
     let earliest = text.floor_char_boundary(mention.span.start.saturating_sub(FAILURE_BYTES));
     last_time_in(&text[earliest.max(previous_start)..mention.span.start])
 }

@@ -106,7 +106,7 @@ fn take_names_from_journal(log: &mut Log, failed: &[FailedTask]) {
     // The log has a mention for each place where an error occurs, and a tally for each distinct error.
     let mut last_line_of_error = HashMap::default();
     for mention in log.mentions() {
-        last_line_of_error.insert(mention.error_index, mention.line);
+        last_line_of_error.insert(mention.tally_index, mention.line);
     }
     for (error_index, tally) in log.tallies.iter_mut().enumerate() {
         let last_task = last_line_of_error.get(&error_index).and_then(|line| failed.get(line - 1));

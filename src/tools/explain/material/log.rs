@@ -7,12 +7,12 @@
 use std::ops::Range;
 
 use super::clues::has_key;
-use super::failures::{Mention, UncountedMention};
+use super::failures::FoundMention;
 use super::line_index::LineIndex;
 use super::log_line::LogLine;
 use super::progress::Progress;
 use super::search::{ErrorSpan, SearchResult, search};
-use super::tally::{CountedErrors, ErrorTally, count_errors};
+use super::tally::{CountedErrors, ErrorTally, Mention, count_errors};
 use crate::tools::explain::diagnosis::{Diagnosis, Rank};
 use crate::tools::explain::ticket::Ticket;
 
@@ -107,21 +107,21 @@ impl Log {
 }
 
 /// Turns spans, which are in the order of the text, into mentions.
-fn with_line_numbers(text: &str, spans: Vec<ErrorSpan>) -> Vec<UncountedMention> {
+fn with_line_numbers(text: &str, spans: Vec<ErrorSpan>) -> Vec<FoundMention> {
     let mut mentions = Vec::with_capacity(spans.len());
     let mut line = 1;
     let mut counted_up_to = 0;
     for ErrorSpan { diagnosis_index, span } in spans {
         line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_up_to..span.start]).count();
         counted_up_to = span.start;
-        mentions.push(UncountedMention { line, span, diagnosis_index });
+        mentions.push(FoundMention { line, span, diagnosis_index });
     }
     mentions
 }
 
 /// Reads the text as a customer's messages. An error of the rank `Error` is left out, because a program
 /// printed it. A lesser match, such as the word "timeout", may be the customer's own.
-fn read_ticket(text: &str, diagnoses: &[Diagnosis], mentions: &[UncountedMention]) -> Ticket {
+fn read_ticket(text: &str, diagnoses: &[Diagnosis], mentions: &[FoundMention]) -> Ticket {
     let printed_errors = mentions
         .iter()
         .filter(|mention| diagnoses[mention.diagnosis_index].rank == Rank::Error);
@@ -137,7 +137,7 @@ fn read_ticket(text: &str, diagnoses: &[Diagnosis], mentions: &[UncountedMention
 fn with_quoted_errors(current: CountedErrors, quoted: CountedErrors) -> CountedErrors {
     let CountedErrors { mut tallies, mut mentions } = current;
     for mut mention in quoted.mentions {
-        mention.error_index += tallies.len();
+        mention.tally_index += tallies.len();
         mentions.push(mention);
     }
     mentions.sort_by_key(|mention| mention.span.start);

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::failures::Mention;
+use super::tally::Mention;
 use crate::base::redact::{self, Shown};
 
 /// The most bytes of a line that are shown.

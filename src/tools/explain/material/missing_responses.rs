@@ -5,7 +5,10 @@
 
 use super::failures::Failure;
 use super::mentioned_names::MentionedNames;
-use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis, OtherTopic, Rank, RejectedBy};
+use crate::tools::explain::cause::Cause;
+use crate::tools::explain::detail::Detail;
+use crate::tools::explain::detail::OtherTopic;
+use crate::tools::explain::diagnosis::{Diagnosis, Rank, RejectedBy};
 
 /// How many bytes before a 404 are searched for a sign that the request went to the Responses API.
 const RESPONSES_REACH_BEFORE: usize = 4 << 10;

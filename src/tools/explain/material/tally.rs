@@ -4,18 +4,29 @@
 //! several places. For example, a provider's 400 is logged and raised at 09:14, and again at 09:20, on the
 //! same model. That is four mentions, two failures, and one *tally* with `times: 2`.
 
+use std::ops::Range;
+
 use jiff::civil::DateTime;
 
 use super::echoes::is_worth_counting;
 use super::failures::{
-    FAILURE_BYTES, FAILURE_LINES, FAILURE_SECONDS, Failure, Mention, UncountedMention, group_into_failures,
+    FAILURE_BYTES, FAILURE_LINES, FAILURE_SECONDS, Failure, FoundMention, group_into_failures,
 };
 use super::mentioned_names::MentionedNames;
 use super::missing_responses::as_missing_responses;
 use super::timestamps::time_of_line;
 use crate::tools::explain::diagnosis::Diagnosis;
 
-/// One distinct error of a text, and how often it happened.
+/// A place that tells of a failure which was counted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mention {
+    /// The number of its line, from 1.
+    pub line: usize,
+    pub span: Range<usize>,
+    pub(in crate::tools::explain) tally_index: usize,
+}
+
+/// One error on one model, and how often it happened. The same error on two models gives two tallies.
 #[derive(Clone, Debug)]
 pub struct ErrorTally {
     pub diagnosis: Diagnosis,
@@ -27,7 +38,8 @@ pub struct ErrorTally {
     pub nearby_names: MentionedNames,
     /// The platform and the model that the log's own lines give for this very failure.
     pub logged_names: MentionedNames,
-    /// Whether it stands only in the quoted history of a mail.
+    /// Whether it stands only in the quoted history of a mail. `Log` sets this, once it has split the mail
+    /// up.
     pub is_quoted: bool,
 }
 
@@ -46,7 +58,7 @@ struct OpenTally {
 }
 
 /// Counts the errors of a text. `diagnoses` has what each distinct error means, and the mentions index it.
-pub fn count_errors(text: &str, diagnoses: &[Diagnosis], mentions: Vec<UncountedMention>) -> CountedErrors {
+pub fn count_errors(text: &str, diagnoses: &[Diagnosis], mentions: Vec<FoundMention>) -> CountedErrors {
     let failures = group_into_failures(text, &mentions, diagnoses.len());
     // A rank is how much an error says. A failure may be left out beside one that says more.
     let best_rank = mentions
@@ -126,13 +138,13 @@ impl OpenTally {
     }
 }
 
-/// Keeps the mentions that have a tally, and points the `error_index` of each at its tally.
-fn counted_mentions(mentions: Vec<UncountedMention>, tally_of_mention: Vec<Option<usize>>) -> Vec<Mention> {
+/// Keeps the mentions that have a tally, and points the `tally_index` of each at its tally.
+fn counted_mentions(mentions: Vec<FoundMention>, tally_of_mention: Vec<Option<usize>>) -> Vec<Mention> {
     mentions
         .into_iter()
         .zip(tally_of_mention)
         .filter_map(|(mention, tally_index)| {
-            Some(Mention { line: mention.line, span: mention.span, error_index: tally_index? })
+            Some(Mention { line: mention.line, span: mention.span, tally_index: tally_index? })
         })
         .collect()
 }

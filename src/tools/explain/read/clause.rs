@@ -10,7 +10,7 @@
 //!
 //! Here the rejected value is `max`, and the accepted efforts are `low` and `high`.
 //!
-//! A clause is a list of *tokens*. Each is a word or phrase, with the part that it plays (a [`Word`]). Spans
+//! A clause is a list of *tokens*. Each is a word or phrase, with the part that it plays (a [`Tag`]). Spans
 //! are in the *compact* text, which is the message in lowercase without spaces or quotes.
 
 use std::ops::Range;
@@ -18,10 +18,10 @@ use std::ops::Range;
 use super::compact::CompactText;
 use super::fields::{RequestField, is_effort_word};
 use super::surroundings::Surroundings;
-use super::words::{Word, WordToken, has_word};
+use super::tags::{Tag, Token, has_tag};
 use super::{envelope, values};
 
-/// `Word::Invalid` covers both "is invalid" and "must be", since either says that a value is wrong. Only the
+/// `Tag::Invalid` covers both "is invalid" and "must be", since either says that a value is wrong. Only the
 /// second kind goes on to say what is wanted, and its phrases are known by these endings.
 const DEMAND_ENDINGS: [&str; 4] = ["be", "expected", "equal", "restrictedto"];
 
@@ -31,7 +31,7 @@ const ACCOUNT_STATUSES: [u16; 3] = [401, 402, 429];
 /// A clause with a complaint in it.
 pub struct ComplaintClause<'a> {
     /// The clause's tokens, without fillers such as "the".
-    pub tokens: Vec<WordToken>,
+    pub tokens: Vec<Token>,
     /// Where the clause is in the compact text.
     pub span: Range<usize>,
     /// The clause with the text on each side of it.
@@ -44,10 +44,10 @@ pub struct ComplaintClause<'a> {
 
 impl<'a> ComplaintClause<'a> {
     /// Reads a clause. It gives `None` if the clause rejects nothing.
-    pub fn read(text: &'a CompactText, mut tokens: Vec<WordToken>) -> Option<Self> {
+    pub fn read(text: &'a CompactText, mut tokens: Vec<Token>) -> Option<Self> {
         let span = tokens.first()?.span.start..tokens.last()?.span.end;
-        tokens.retain(|token| token.word != Word::Filler);
-        let first_complaint = tokens.iter().position(|token| token.word.is_complaint())?;
+        tokens.retain(|token| token.tag != Tag::Filler);
+        let first_complaint = tokens.iter().position(|token| token.tag.is_complaint())?;
 
         let surroundings = Surroundings::new(text, span.clone());
         if rejects_nothing(&tokens, &surroundings) {
@@ -57,7 +57,7 @@ impl<'a> ComplaintClause<'a> {
         // An offer counts only after a complaint, so the "use" in "to use tools, effort must be 'low'" starts
         // none. A demand is itself a complaint, so it can't start any earlier either.
         let offer_index = (first_complaint..tokens.len())
-            .find(|&index| tokens[index].word == Word::Offer)
+            .find(|&index| tokens[index].tag == Tag::Offer)
             .unwrap_or(tokens.len());
         let demand_index = (first_complaint..offer_index)
             .find(|&index| starts_demand(text, &tokens[index]))
@@ -66,22 +66,22 @@ impl<'a> ComplaintClause<'a> {
     }
 
     /// The tokens without the list or the advice.
-    pub fn before_offer(&self) -> &[WordToken] {
+    pub fn before_offer(&self) -> &[Token] {
         &self.tokens[..self.offer_index]
     }
 
     /// The tokens of the list or the advice.
-    pub fn offered(&self) -> &[WordToken] {
+    pub fn offered(&self) -> &[Token] {
         &self.tokens[self.offer_index..]
     }
 
     /// The tokens that say what was sent.
-    pub fn before_demand(&self) -> &[WordToken] {
+    pub fn before_demand(&self) -> &[Token] {
         &self.tokens[..self.demand_index]
     }
 
     /// The tokens that say what is wanted. They include the offer.
-    pub fn demanded(&self) -> &[WordToken] {
+    pub fn demanded(&self) -> &[Token] {
         &self.tokens[self.demand_index..]
     }
 
@@ -91,14 +91,14 @@ impl<'a> ComplaintClause<'a> {
     }
 
     /// The compact text of a token.
-    pub fn text_of(&self, token: &WordToken) -> &'a str {
+    pub fn text_of(&self, token: &Token) -> &'a str {
         self.surroundings.text.slice(token.span.clone())
     }
 
     /// The fields that the clause names before its offer.
     pub fn fields(&self) -> impl Iterator<Item = &'static RequestField> {
-        self.before_offer().iter().filter_map(|token| match token.word {
-            Word::Field(field) => Some(field),
+        self.before_offer().iter().filter_map(|token| match token.tag {
+            Tag::Field(field) => Some(field),
             _ => None,
         })
     }
@@ -141,10 +141,10 @@ impl<'a> ComplaintClause<'a> {
 }
 
 /// Whether a clause rejects no setting, although it has a complaint in it.
-fn rejects_nothing(tokens: &[WordToken], surroundings: &Surroundings) -> bool {
+fn rejects_nothing(tokens: &[Token], surroundings: &Surroundings) -> bool {
     // An aside is a sign of a question ("?"), source code ("assert"), a quota ("rate limit") or a warning
     // ("top_p is not supported, dropping it").
-    if has_word(tokens, Word::Aside) {
+    if has_tag(tokens, Tag::Aside) {
         return true;
     }
     let is_about_account =
@@ -154,10 +154,10 @@ fn rejects_nothing(tokens: &[WordToken], surroundings: &Surroundings) -> bool {
 }
 
 /// Whether a token goes on to say what is wanted, like "only supports" or "must be".
-fn starts_demand(text: &CompactText, token: &WordToken) -> bool {
-    match token.word {
-        Word::Only => true,
-        Word::Invalid => DEMAND_ENDINGS
+fn starts_demand(text: &CompactText, token: &Token) -> bool {
+    match token.tag {
+        Tag::Only => true,
+        Tag::Invalid => DEMAND_ENDINGS
             .iter()
             .any(|ending| text.slice(token.span.clone()).ends_with(ending)),
         _ => false,
@@ -165,9 +165,9 @@ fn starts_demand(text: &CompactText, token: &WordToken) -> bool {
 }
 
 /// The effort that a token names, unless it is an accepted one.
-fn unlisted_effort(token: &WordToken, accepted: &[String]) -> Option<String> {
-    match token.word {
-        Word::Effort(effort) if !accepted.iter().any(|value| value == effort) => Some(effort.to_owned()),
+fn unlisted_effort(token: &Token, accepted: &[String]) -> Option<String> {
+    match token.tag {
+        Tag::Effort(effort) if !accepted.iter().any(|value| value == effort) => Some(effort.to_owned()),
         _ => None,
     }
 }

@@ -8,7 +8,10 @@
 use super::safe_name::is_safe_to_show;
 use super::surroundings::Surroundings;
 use super::{envelope, limits, named_model};
-use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis, OtherTopic, Rank, RejectedBy};
+use crate::tools::explain::cause::Cause;
+use crate::tools::explain::detail::Detail;
+use crate::tools::explain::detail::OtherTopic;
+use crate::tools::explain::diagnosis::{Diagnosis, Rank, RejectedBy};
 use crate::upstream::eigent::Release;
 use crate::upstream::model_name;
 

@@ -1,7 +1,7 @@
 //! Tells an everyday sentence from an API's error.
 //!
 //! "The temperature outside is too high" has a *field* of a request ("temperature") and a *complaint* ("too
-//! high"), so it looks like an error. But it has an *unknown* word ("outside", a `Word::Plain`), which plays
+//! high"), so it looks like an error. But it has an *unknown* word ("outside", a `Tag::Plain`), which plays
 //! no part in errors, and nothing in it points to an API.
 //!
 //! A clause's *surroundings* are its place in the text, and the *envelope* is what a program prints around an
@@ -9,7 +9,7 @@
 
 use super::clause::ComplaintClause;
 use super::envelope;
-use super::words::{Word, WordToken, has_word};
+use super::tags::{Tag, Token, has_tag};
 
 /// A word that starts with one of these shows that a sentence is about an API.
 const API_TERMS: [&str; 14] = [
@@ -42,11 +42,11 @@ fn has_sign_of_api(clause: &ComplaintClause) -> bool {
 }
 
 /// Whether a token is an identifier, the effort "xhigh", or a quoted word other than a JSON key.
-fn is_technical(clause: &ComplaintClause, token: &WordToken) -> bool {
+fn is_technical(clause: &ComplaintClause, token: &Token) -> bool {
     let text = clause.surroundings.text;
     // The text is stored without its quotes, so a key's colon comes right after the token.
     let is_quoted_value = text.is_quoted(&token.span) && text.byte(token.span.end) != b':';
-    is_quoted_value || clause.text_of(token).contains('_') || token.word == Word::Effort("xhigh")
+    is_quoted_value || clause.text_of(token).contains('_') || token.tag == Tag::Effort("xhigh")
 }
 
 /// Whether the clause has an unknown word, not counting those in a log's prefix such as "ERROR agent:".
@@ -58,19 +58,19 @@ fn has_unknown_word(clause: &ComplaintClause) -> bool {
     clause
         .tokens
         .iter()
-        .any(|token| token.word == Word::Plain && token.span.start >= start)
+        .any(|token| token.tag == Tag::Plain && token.span.start >= start)
 }
 
 /// In "sensor: temperature out of range", the prefix is the only sign that a thermometer is meant. So where a
 /// temperature comes without a number, the prefix is read as part of the sentence.
 fn may_be_about_thermometer(clause: &ComplaintClause) -> bool {
-    clause.surroundings.message_has_word("temperature") && !has_word(&clause.tokens, Word::Number)
+    clause.surroundings.message_has_word("temperature") && !has_tag(&clause.tokens, Tag::Number)
 }
 
 /// The position of the last colon before the clause's first field or complaint.
 fn end_of_log_prefix(clause: &ComplaintClause) -> Option<usize> {
     let mut tokens = clause.tokens.iter();
-    let first = tokens.find(|token| matches!(token.word, Word::Field(_)) || token.word.is_complaint())?;
+    let first = tokens.find(|token| matches!(token.tag, Tag::Field(_)) || token.tag.is_complaint())?;
     let colon = clause.surroundings.text.slice(clause.span.start..first.span.start).rfind(':')?;
     Some(clause.span.start + colon)
 }

@@ -1,18 +1,19 @@
-//! Finds the cause of an error whose known wording can be said of any field of a request. "Unsupported
-//! parameter: 'top_p'" gives `SamplingRejected`. The same words about `verbosity` give no cause, and are a
-//! *false alarm*. Every `None` for a cause here stands for a false alarm.
+//! Finds the cause of an error whose known wording can be said of any field of a request.
+//!
+//! "Unsupported parameter: 'top_p'" gives `SamplingRejected`. The same words about `verbosity` have none of
+//! our causes, and are a *false alarm*. Every `None` for a cause here stands for a false alarm.
 //!
 //! The text is *compact*: `Invalid value: 'Max'` has become `invalidvalue:max`. So the words that are
-//! searched for here have no spaces or capitals.
-//!
-//! An *effort word* is any value that an effort can have. An *effort-only word*, such as `xhigh`, is one that
-//! the verbosity can't have too.
+//! searched for here have no spaces or capitals. [`Surroundings`] has the place of the `message` in that
+//! text, what comes `before` it, and the `remainder` of the error after it.
 
-use super::fields::{RequestField, SettingKind, is_effort_only_word, is_effort_word};
+use super::fields::{RequestField, SettingKind};
 use super::param::{Param, find_param};
 use super::surroundings::Surroundings;
+use super::value_cause::cause_by_values;
 use super::wording_match::WordingMatch;
-use crate::tools::explain::diagnosis::{Cause, Diagnosis};
+use crate::tools::explain::cause::Cause;
+use crate::tools::explain::diagnosis::Diagnosis;
 
 /// What a program says when it carries on regardless: "Invalid reasoning_effort: ultra; ignoring."
 const CARRYING_ON: [&str; 5] = ["ignoring", "beignored", "dropping", "skipping", "fallingback"];
@@ -50,19 +51,19 @@ pub fn cause_by_field(
     let param = find_param(surroundings);
     let is_param_unknown = matches!(param, Some(Param::Other(_)));
     let field = choose_field(field_in_message(matched, surroundings), param);
-    // The rejected value belongs to another part of the request, such as `messages[2].content`.
-    if rejected == Rejected::Value && field.is_none() && is_param_unknown {
-        return None;
-    }
     diagnosis.field = field.map(|field| field.key.to_owned());
 
-    let Some(field) = field else {
-        return match rejected {
-            Rejected::Field => None,
-            Rejected::Value => cause_by_values(surroundings, diagnosis),
-            Rejected::Effort => Some(Cause::UnsupportedEffort),
-        };
-    };
+    match (field, rejected) {
+        (Some(field), _) => cause_of_named_field(field, rejected, diagnosis),
+        (None, Rejected::Field) => None,
+        (None, Rejected::Effort) => Some(Cause::UnsupportedEffort),
+        // The rejected value belongs to another part of the request, such as `messages[2].content`.
+        (None, Rejected::Value) if is_param_unknown => None,
+        (None, Rejected::Value) => cause_by_values(surroundings, diagnosis),
+    }
+}
+
+fn cause_of_named_field(field: &RequestField, rejected: Rejected, diagnosis: &Diagnosis) -> Option<Cause> {
     // A diagnosis keeps the rejected value in `effort`, even if it turns out to be no effort.
     let rejected_value = diagnosis.effort.as_deref();
     let names_no_value = rejected_value.is_none() && diagnosis.supported.is_none();
@@ -123,43 +124,4 @@ fn cause_of_rejected_value(kind: SettingKind, value: Option<&str>) -> Option<Cau
         SettingKind::Cap | SettingKind::Budget | SettingKind::ThinkingType => None,
         _ => kind.cause_if_rejected(),
     }
-}
-
-/// The cause of an error that names no field, where only the values can show that it is about an effort.
-fn cause_by_values(surroundings: &Surroundings, diagnosis: &mut Diagnosis) -> Option<Cause> {
-    let sent = diagnosis.effort.as_deref()?;
-    let accepted = diagnosis.supported.as_deref().unwrap_or_default();
-
-    // The verbosity takes low, medium and high too. Only an effort such as `xhigh` rules it out.
-    let could_be_verbosity = !is_effort_only_word(sent) && !has_effort_only_word(accepted);
-    diagnosis.probable = could_be_verbosity;
-    if could_be_verbosity && speaks_only_of_verbosity(surroundings) {
-        diagnosis.field = Some("verbosity".to_owned());
-        return None;
-    }
-
-    let is_about_effort = if accepted.is_empty() {
-        // "'max' is not supported with the 'gpt-5' model". Other fields, such as `tool_choice`, take `none`.
-        is_effort_word(sent) && sent != "none" && diagnosis.model.is_some()
-    } else {
-        list_shows_effort(sent, accepted)
-    };
-    is_about_effort.then_some(Cause::UnsupportedEffort)
-}
-
-fn has_effort_only_word(values: &[String]) -> bool {
-    values.iter().any(|value| is_effort_only_word(value))
-}
-
-fn speaks_only_of_verbosity(surroundings: &Surroundings) -> bool {
-    let context = surroundings.up_to_message_end();
-    context.contains("verbosity") && !context.contains("effort")
-}
-
-/// Whether a list of accepted values shows that the error is about an effort, as in "Invalid value: 'turbo'.
-/// Supported values are: 'minimal', 'low', and 'high'." A list of nothing but `none` doesn't.
-fn list_shows_effort(sent: &str, accepted: &[String]) -> bool {
-    let lists_efforts = accepted.iter().all(|value| is_effort_word(value)) && accepted != ["none"];
-    let has_second_sign = is_effort_word(sent) || has_effort_only_word(accepted) || accepted.len() > 2;
-    lists_efforts && has_second_sign
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use crate::tools::explain::diagnosis::Cause;
+use crate::tools::explain::cause::Cause;
 
 /// The words that providers use as efforts, including some that Eigent lacks. None is the start of another.
 pub const EFFORT_WORDS: [&str; 8] = ["none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra"];

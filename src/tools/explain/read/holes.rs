@@ -27,19 +27,24 @@ pub enum Hole {
     // has matched. That suits a value with no fixed text after it, such as the model's name that ends
     // "…does not work with the specified model, {name}".
     /// The start of the accepted values.
-    List,
+    #[strum(serialize = "list")]
+    ListStart,
     /// The start of an effort in quotes.
-    Quoted,
+    #[strum(serialize = "quoted")]
+    QuotedStart,
     /// The start of a model's name.
-    Name,
+    #[strum(serialize = "name")]
+    ModelStart,
     /// The start of a field's name, which needn't be a known one.
-    Key,
+    #[strum(serialize = "key")]
+    FieldStart,
     /// The start of a platform's name.
-    Platform,
+    #[strum(serialize = "platform")]
+    PlatformStart,
 }
 
 impl Hole {
-    /// How the names of this hole's groups start: with the variant's name in lowercase.
+    /// How the names of this hole's groups start, such as `effort`.
     pub fn group_prefix(self) -> &'static str {
         self.into()
     }
@@ -56,11 +61,11 @@ pub fn compile(pattern: &str) -> Regex {
         ("{field}", Hole::Field, &ANY_FIELD),
         ("{model}", Hole::Model, ANY_MODEL),
         ("{digest}", Hole::Digest, ANY_DIGEST),
-        ("{list}", Hole::List, ""),
-        ("{quoted}", Hole::Quoted, ""),
-        ("{name}", Hole::Name, ""),
-        ("{key}", Hole::Key, ""),
-        ("{platform}", Hole::Platform, ""),
+        ("{list}", Hole::ListStart, ""),
+        ("{quoted}", Hole::QuotedStart, ""),
+        ("{name}", Hole::ModelStart, ""),
+        ("{key}", Hole::FieldStart, ""),
+        ("{platform}", Hole::PlatformStart, ""),
     ];
 
     let mut source = pattern.to_lowercase().replace([' ', '\''], "").replace('…', SHORT_GAP);

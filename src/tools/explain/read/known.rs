@@ -1,31 +1,29 @@
-//! Diagnoses the errors that match a *wording*: a pattern from `wordings.toml`, whose *holes*, such as
-//! `{model}`, capture a part of the message or mark where a part starts.
+//! Diagnoses the errors that match a *wording*, which is a pattern from `wordings.toml`.
 //!
-//! For example, the pattern `effort '{effort}' is not supported by capability` has the cause
-//! `UnsupportedEffort`, and its hole gives the diagnosis an effort such as `max`. Other wordings, such as
-//! "Unsupported parameter: '…'", can be said of any request field. Then the field decides: `top_p` gives
-//! `SamplingRejected`, while `verbosity` gives no cause, and makes the match a *false alarm*.
+//! For example, the wording `effort '{effort}' is not supported by
+//! capability` has the cause `UnsupportedEffort`. Others, such as "Unsupported parameter: '…'", can be said
+//! of any request field. Then the field decides: `top_p` gives `SamplingRejected`, while `verbosity` gives no
+//! cause, and makes the match a *false alarm*.
 //!
 //! Each wording has a [`Meaning`]:
 //!
 //! - `Cause`: it is a whole error with that cause.
 //! - `Field` or `Value`: it rejects a field or a value, and which one that is decides the cause.
-//! - `Hint`: it is no whole error, but perhaps an error code or a digest on its own.
+//! - `Hint`: it is no whole error, but perhaps an error code on its own.
 //! - `Nothing`: it is listed only to keep other wordings from matching the same words.
-//!
-//! Spans are in the *compact* text, in which `Invalid value: 'Max'` has become `invalidvalue:max`.
 
 use std::ops::Range;
 
+use super::captures::read_holes;
 use super::compact::CompactText;
 use super::field_cause::{Rejected, cause_by_field};
-use super::holes::Hole;
 use super::occurrence::Occurrence;
 use super::surroundings::{Surroundings, span_between_neighbours};
-use super::values;
 use super::wording_match::{WordingMatch, find_matches};
 use super::wordings::Meaning;
-use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis, Rank, RejectedBy};
+use crate::tools::explain::cause::Cause;
+use crate::tools::explain::detail::Detail;
+use crate::tools::explain::diagnosis::{Diagnosis, Rank};
 
 /// What the known wordings found in a text. Each list is in the order of the text.
 #[derive(Default)]
@@ -59,11 +57,11 @@ impl KnownErrors {
     fn add(&mut self, matched: &WordingMatch, surroundings: &Surroundings) {
         let meaning = matched.wording.meaning;
         let mut diagnosis = Diagnosis { rank: rank_of(meaning), ..read_holes(matched, surroundings) };
-        let cause = find_cause(matched, surroundings, &mut diagnosis);
-
         if meaning == Meaning::Field && diagnosis.detail == Detail::Plain {
             self.field_only_starts.push(matched.span.start);
         }
+
+        let cause = find_cause(matched, surroundings, &mut diagnosis);
         let span = matched.span.clone();
         match cause {
             Some(cause) => self
@@ -110,59 +108,4 @@ fn rank_of(meaning: Meaning) -> Rank {
         Meaning::Hint(_) => Rank::Hint,
         Meaning::Cause(_) | Meaning::Field | Meaning::Value | Meaning::Nothing => Rank::Error,
     }
-}
-
-/// A diagnosis with the names and values in the match, but with no cause or rank yet.
-fn read_holes(matched: &WordingMatch, surroundings: &Surroundings) -> Diagnosis {
-    let text = surroundings.text;
-    // Reads the name that starts where a hole marks it, if the wording has that hole.
-    let name_after = |hole| text.name_after(matched.hole(hole)?.end);
-
-    // `{field}` captures only the known fields, while `{key}` marks the name of any field.
-    let field = match matched.field(text) {
-        Some(field) => Some(field.key.to_owned()),
-        None => name_after(Hole::Key),
-    };
-    let accepted = match matched.hole(Hole::List) {
-        Some(list) => Some(values::list_at(text, list.end)),
-        // The list may follow the match: "… Supported values are: 'low' and 'high'."
-        None => values::accepted_values(surroundings),
-    };
-    Diagnosis {
-        rejected_by: Some(matched.wording.rejected_by.unwrap_or(RejectedBy::Provider)),
-        detail: matched.wording.detail.clone(),
-        field,
-        model: captured_model(matched, text).or_else(|| name_after(Hole::Name)),
-        platform: name_after(Hole::Platform),
-        effort: rejected_value(matched, surroundings),
-        supported: accepted.filter(|values| !values.is_empty()),
-        digest: matched.hole(Hole::Digest).map(|span| text.slice(span).to_owned()),
-        ..Diagnosis::default()
-    }
-}
-
-/// What filled the `{model}` hole, unless that is prose such as "this model".
-fn captured_model(matched: &WordingMatch, text: &CompactText) -> Option<String> {
-    let span = matched.hole(Hole::Model)?;
-    // A space at a line break may come from a wrap, so it doesn't count.
-    let mut removed_inside = (span.start + 1..span.end).map(|index| text.removed_before(index));
-    let is_several_words = removed_inside.any(|removed| removed.has_space && !removed.has_break);
-    if is_several_words || text.slice(span.clone()).ends_with("model") {
-        return None;
-    }
-    Some(text.with_capitals(span))
-}
-
-/// The value that was rejected: what a hole captured, the quoted text at a hole, or what a validator got.
-fn rejected_value(matched: &WordingMatch, surroundings: &Surroundings) -> Option<String> {
-    if let Some(span) = matched.hole(Hole::Effort) {
-        return Some(surroundings.text.slice(span).to_owned());
-    }
-    if let Some(mark) = matched.hole(Hole::Quoted)
-        && let Some(quoted) = surroundings.text.quoted_after(mark.end)
-    {
-        return Some(quoted);
-    }
-    // A validator lists the accepted values first, and then says what it received.
-    if matched.hole(Hole::List).is_some() { values::received_value(surroundings) } else { None }
 }

@@ -25,15 +25,27 @@ fn is_name_character(character: char) -> bool {
 }
 
 /// Whether the first word of a line goes on with the name that the line before ended in.
+///
+/// | The line before ends in | This line starts with | The word is      |
+/// | ----------------------- | --------------------- | ---------------- |
+/// | `gpt-`                  | `5.1 failed`          | part of the name |
+/// | `gpt-5-mi`              | `ni.`                 | part of the name |
+/// | `gpt-4o-`               | `2024-08-06`          | part of the name |
+/// | `gpt-5`                 | `2026-01-31 INFO`     | a log's next line |
+/// | `gpt-5`                 | `Traceback`           | a new sentence   |
+/// | `gpt-5`                 | `is not supported`    | the sentence's next word |
 fn is_wrapped_part(name: &str, word: &str, rest_of_line: &str) -> bool {
-    // A date starts the next record of a log, unless the name is waiting for one, like `gpt-4o-`.
-    let is_date = word.starts_with("20") && word.get(4..5) == Some("-") && !name.ends_with('-');
-    let is_capitalised_or_identifier = word.contains(char::is_uppercase) || word.contains('_');
-    // An ordinary word with a space after it, like "is", goes on with the sentence instead.
-    let is_ordinary_word = rest_of_line.starts_with(' ')
-        && !word.ends_with('.')
-        && !word.contains(|character: char| character.is_ascii_digit() || character == '-');
-    !is_date && !is_capitalised_or_identifier && !is_ordinary_word
+    let is_date = word.starts_with("20") && word.get(4..5) == Some("-");
+    let is_time = word.starts_with(|first: char| first.is_ascii_digit()) && word.matches(':').count() >= 2;
+    let starts_log_line = is_time || (is_date && !name.ends_with('-'));
+
+    // Models' names are in lower case, with hyphens.
+    let is_unlike_a_name = word.contains(char::is_uppercase) || word.contains('_');
+
+    let has_sign_of_name = word.contains(|character: char| character.is_ascii_digit() || character == '-');
+    let is_next_word = rest_of_line.starts_with(' ') && !word.ends_with('.') && !has_sign_of_name;
+
+    !(starts_log_line || is_unlike_a_name || is_next_word)
 }
 
 #[cfg(test)]

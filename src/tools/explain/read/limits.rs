@@ -4,18 +4,23 @@
 //! The patterns are matched against compact text, which has no spaces, quotes or capitals. The examples
 //! beside them show the text before it is compacted.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use super::compact::CompactText;
 use super::surroundings::Surroundings;
 use crate::base::text::byte_regex;
+
+/// A shorter number is something else, such as a count of retries.
+const MIN_CAP_DIGITS: usize = 3;
 
 /// The words or signs in front of an upper bound.
 const UPPER_BOUND_LEADS: [&str; 6] = [
     r"\d>",                                  // "64001 > 64000"
     r"atmost|equalto|<=|upto",               // "at most 8192", "less than or equal to 8192"
-    r"lowerthan|lessthan",                   // "lower than 8192"
+    r"lowerthan|lessthan",                   // "lower than 8192", which Bedrock says of a limit of 8192
     r"(limit|maximum|value)(of|is)|maximum", // "the limit is 8192", "maximum 8192"
     r"[\[(]\d,",                             // "[1, 8192]"
     r"\dand",                                // "between 1 and 8192"
@@ -35,22 +40,27 @@ static EARLIEST_VERSION: LazyLock<Regex> =
 /// The highest output cap that the error allows. Of several bounds, the last counts.
 pub fn highest_output_cap(surroundings: &Surroundings) -> Option<String> {
     let text = surroundings.text;
-    let bound = text.matches(&UPPER_BOUND, surroundings.full_message_span()).last()?;
-    let number_length = UPPER_BOUND
-        .captures(text.slice(bound.clone()).as_bytes())?
-        .name("number")?
-        .len();
+    let message = surroundings.full_message_span();
+    let bounds = UPPER_BOUND.captures_iter(text.slice(message.clone()).as_bytes());
+    let numbers = bounds.filter_map(|bound| bound.name("number"));
+    numbers
+        .map(|number| digits_of_number(text, message.start + number.start()..message.start + number.end()))
+        .filter(|digits| digits.len() >= MIN_CAP_DIGITS)
+        .last()
+}
 
+/// The digits of the number that starts `span`, without its commas. It ends at a comma that was followed by a
+/// space, a line break or a quote before the text was compacted, as in "at most 100, 400 Bad Request".
+fn digits_of_number(text: &CompactText, span: Range<usize>) -> String {
     let mut digits = String::new();
-    for index in bound.end - number_length..bound.end {
+    for index in span {
         match text.byte(index) {
-            // In "at most 100, 400 Bad Request", the comma doesn't group thousands.
-            b',' if text.removed_before(index + 1).has_space => break,
-            b',' => {}
+            b',' if text.removed_before(index + 1).is_empty() => {}
+            b',' => break,
             digit => digits.push(char::from(digit)),
         }
     }
-    Some(digits)
+    digits
 }
 
 /// The API version that the error asks for, such as `2025-03-01-preview`.

@@ -4,16 +4,25 @@
 //! word by word, and judged by the rules in the same file. Start at `reader`, which runs the steps in order.
 
 // The steps, and what they produce.
+mod as_written;
+mod boundaries;
+mod captures;
+mod complaint_reach;
 mod completion;
+mod effort_facts;
 mod field_cause;
 mod known;
 mod notices;
 mod occurrence;
 mod reader;
 mod safe_name;
+mod sentence;
 mod strict;
+mod tagging;
 mod topic;
 mod unknown;
+mod value_cause;
+mod value_list;
 mod voice;
 
 // The text in the form that patterns are matched against.
@@ -26,9 +35,9 @@ mod leading_name;
 mod fields;
 mod holes;
 mod phrases;
+mod tags;
 mod wording_match;
 mod wordings;
-mod words;
 
 // What the text around a message says.
 mod envelope;

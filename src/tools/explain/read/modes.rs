@@ -6,26 +6,26 @@
 
 use super::clause::ComplaintClause;
 use super::fields::{RequestField, SettingKind};
+use super::tags::{Tag, has_tag};
 use super::values;
-use super::words::{Word, has_word};
 
 #[derive(Clone, Copy)]
 struct Mode {
     /// What stands for it among a clause's words.
-    word: Word,
+    tag: Tag,
     /// How a request spells it.
     name: &'static str,
 }
 
-const ON: Mode = Mode { word: Word::On, name: "enabled" };
-const OFF: Mode = Mode { word: Word::Off, name: "disabled" };
-const ADAPTIVE: Mode = Mode { word: Word::Adaptive, name: "adaptive" };
-const AUTO: Mode = Mode { word: Word::Auto, name: "auto" };
+const ON: Mode = Mode { tag: Tag::On, name: "enabled" };
+const OFF: Mode = Mode { tag: Tag::Off, name: "disabled" };
+const ADAPTIVE: Mode = Mode { tag: Tag::Adaptive, name: "adaptive" };
+const AUTO: Mode = Mode { tag: Tag::Auto, name: "auto" };
 
 /// Adds the `Got…` and `Wants…` facts that hold. `fields` are all the request fields that the error names,
 /// and `rejected` is the one that it rejects.
 pub fn add_mode_facts(
-    words: &mut Vec<Word>,
+    tags: &mut Vec<Tag>,
     clause: &ComplaintClause,
     fields: &[&'static RequestField],
     rejected: Option<&RequestField>,
@@ -36,23 +36,23 @@ pub fn add_mode_facts(
     let rejects_thinking_field = rejected.is_some_and(|field| field.key.starts_with("thinking"));
 
     let facts = [
-        (Word::GotOn, modes.was_sent(ON) && rejects_thinking_field),
-        (Word::GotOff, modes.was_sent(OFF)),
-        (Word::GotAuto, modes.was_sent(AUTO)),
-        (Word::GotAdaptive, modes.was_adaptive_sent()),
-        (Word::WantsOn, modes.is_wanted(ON)),
-        (Word::WantsOff, modes.is_wanted(OFF)),
-        (Word::WantsAdaptive, modes.is_adaptive_wanted()),
+        (Tag::GotOn, modes.was_sent(ON) && rejects_thinking_field),
+        (Tag::GotOff, modes.was_sent(OFF)),
+        (Tag::GotAuto, modes.was_sent(AUTO)),
+        (Tag::GotAdaptive, modes.was_adaptive_sent()),
+        (Tag::WantsOn, modes.is_wanted(ON)),
+        (Tag::WantsOff, modes.is_wanted(OFF)),
+        (Tag::WantsAdaptive, modes.is_adaptive_wanted()),
     ];
     for (fact, holds) in facts {
         if holds {
-            words.push(fact);
+            tags.push(fact);
         }
     }
 }
 
-fn is_adaptive_field(word: Word) -> bool {
-    matches!(word, Word::Field(field) if field.kind == SettingKind::Adaptive)
+fn is_adaptive_field(tag: Tag) -> bool {
+    matches!(tag, Tag::Field(field) if field.kind == SettingKind::Adaptive)
 }
 
 /// What is needed to tell whether a clause rejects a mode or asks for it.
@@ -69,7 +69,7 @@ impl Modes<'_> {
     fn was_sent(&self, mode: Mode) -> bool {
         self.received.as_deref() == Some(mode.name)
             || self.fields.iter().any(|field| field.key.ends_with(mode.name))
-            || has_word(self.clause.before_demand(), mode.word)
+            || has_tag(self.clause.before_demand(), mode.tag)
     }
 
     /// Whether the clause, or the advice after it, asks for this mode: "must be 'enabled'".
@@ -77,8 +77,7 @@ impl Modes<'_> {
         if self.was_sent(mode) {
             return false;
         }
-        has_word(self.clause.demanded(), mode.word)
-            || self.clause.surroundings.remainder().contains(mode.name)
+        has_tag(self.clause.demanded(), mode.tag) || self.clause.surroundings.remainder().contains(mode.name)
     }
 }
 
@@ -86,7 +85,7 @@ impl Modes<'_> {
 impl Modes<'_> {
     /// True for "adaptive thinking is not supported", but not for "accepts only adaptive thinking".
     fn was_adaptive_sent(&self) -> bool {
-        let is_in_demand = self.clause.demanded().iter().any(|token| is_adaptive_field(token.word));
+        let is_in_demand = self.clause.demanded().iter().any(|token| is_adaptive_field(token.tag));
         self.was_sent(ADAPTIVE) && !is_in_demand
     }
 

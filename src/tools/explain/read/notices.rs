@@ -9,13 +9,14 @@ use std::ops::Range;
 
 use super::occurrence::{Occurrence, sort_by_position};
 use super::wordings::{Meaning, WORDINGS, Wording};
-use crate::base::redact::Unwrapped;
-use crate::tools::explain::diagnosis::{Cause, Diagnosis, Rank, RejectedBy};
+use crate::base::redact::Unescaped;
+use crate::tools::explain::cause::Cause;
+use crate::tools::explain::diagnosis::{Diagnosis, Rank, RejectedBy};
 
 /// Adds each notice in the text. The spans of `occurrences` must be in the original text.
 pub fn add_notices(original: &str, occurrences: &mut Vec<Occurrence>) {
     // Unwrapping takes out escapes, colour codes, quoting and repeated log prefixes.
-    let unwrapped = Unwrapped::new(original);
+    let unwrapped = Unescaped::new(original);
     let letters = Letters::new(&unwrapped.text);
 
     for notice in &WORDINGS.notices {

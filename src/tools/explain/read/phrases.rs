@@ -1,4 +1,4 @@
-//! The phrases that error messages are made of, each with the [`Word`] that says which part it plays. An
+//! The phrases that error messages are made of, each with the [`Tag`] that says which part it plays. An
 //! error whose wording isn't known is turned into a list of such words, for the rules in `wordings.toml` to
 //! match.
 //!
@@ -13,14 +13,14 @@ use foldhash::HashMap;
 
 use super::compact::CompactText;
 use super::fields::{EFFORT_WORDS, FIELDS};
-use super::words::{Word, WordToken};
+use super::tags::{Tag, Token};
 
 /// The longest phrase that starts at `start` and ends at the edge of a word.
-pub fn phrase_at(text: &CompactText, start: usize) -> Option<WordToken> {
+pub fn phrase_at(text: &CompactText, start: usize) -> Option<Token> {
     for phrase in PHRASES_BY_FIRST_BYTE.get(&text.byte(start))? {
         let end = start + phrase.compact.len();
         if text.tail(start).starts_with(phrase.compact.as_str()) && text.is_word_edge(end) {
-            return Some(WordToken { word: phrase.word, span: start..end });
+            return Some(Token { tag: phrase.tag, span: start..end });
         }
     }
     None
@@ -30,7 +30,7 @@ pub fn phrase_at(text: &CompactText, start: usize) -> Option<WordToken> {
 struct Phrase {
     /// The phrase without its spaces and apostrophes.
     compact: String,
-    word: Word,
+    tag: Tag,
 }
 
 /// All phrases by their first byte, with the longest first in each list.
@@ -50,25 +50,25 @@ fn all_phrases() -> Vec<Phrase> {
     let mut phrases = Vec::new();
     for field in FIELDS {
         for spelling in field.spellings() {
-            phrases.push(Phrase { compact: spelling, word: Word::Field(field) });
+            phrases.push(Phrase { compact: spelling, tag: Tag::Field(field) });
         }
     }
-    for &(word, alternatives) in PHRASES {
+    for &(tag, alternatives) in PHRASES {
         for phrase in alternatives.split('|') {
-            phrases.push(Phrase { compact: phrase.replace([' ', '\''], ""), word });
+            phrases.push(Phrase { compact: phrase.replace([' ', '\''], ""), tag });
         }
     }
     for effort in EFFORT_WORDS {
-        phrases.push(Phrase { compact: effort.to_owned(), word: Word::Effort(effort) });
+        phrases.push(Phrase { compact: effort.to_owned(), tag: Tag::Effort(effort) });
     }
     phrases
 }
 
 /// Each word with its phrases, which are plain lowercase text with `|` between them. Spaces and apostrophes
 /// don't count.
-const PHRASES: &[(Word, &str)] = &[
+const PHRASES: &[(Tag, &str)] = &[
     (
-        Word::Unsupported,
+        Tag::Unsupported,
         "not supported|unsupported|not support|doesn't support|don't support|cannot support|\
         isn't supported|aren't supported|no support|not currently supported|not yet supported|\
         not currently support|not yet support|no longer supported|no longer supports|no longer accepts|\
@@ -86,14 +86,14 @@ const PHRASES: &[(Word, &str)] = &[
         no longer available",
     ),
     (
-        Word::Only,
+        Tag::Only,
         "only supported|only support|only supports|supports only|supported only|only available|\
         available only|only allowed|only allows|allowed only|only accepts|accepts only|only applies|\
         only valid|only works|only be used|can only be used|must be called|must be used|must use|\
         enabled only|is only enabled|requires|require|only",
     ),
     (
-        Word::Invalid,
+        Tag::Invalid,
         "invalid|illegal|not valid|not a valid|bad value|incorrect|not one of|is not in|not among|\
         must be|should be|has to be|must equal|expected|restricted to|can only be|may only be|fixed at|\
         is fixed|corrupted|corrupt|malformed|not match|cannot be modified|unmapped|failed on the|\
@@ -101,7 +101,7 @@ const PHRASES: &[(Word, &str)] = &[
         must lie|must fall",
     ),
     (
-        Word::TooLarge,
+        Tag::TooLarge,
         "too large|too big|too high|too many|too complex|exceed|exceeds|exceeded|exceeding|at most|\
         less than|smaller than|not greater than|not be greater than|cannot be greater than|\
         no greater than|no more than|more than|above maximum|above the maximum|maximum allowed|\
@@ -110,89 +110,89 @@ const PHRASES: &[(Word, &str)] = &[
         cannot be larger than|cannot be higher than",
     ),
     (
-        Word::TooSmall,
+        Tag::TooSmall,
         "too small|too old|too low|at least|greater than|below minimum|below the minimum|minimum value|\
         >=|positive",
     ),
-    (Word::Range, "range|between|out of range|out of bounds"),
+    (Tag::Range, "range|between|out of range|out of bounds"),
     (
-        Word::Missing,
+        Tag::Missing,
         "missing|is required|are required|field required|without its required|without|passed back|\
         sent back|be preserved|must start with|must begin with|but no|must contain|must include|\
         must remain|must be provided|not provided",
     ),
     (
-        Word::Conflict,
+        Tag::Conflict,
         "both|conflict|conflicts|conflicting|mutually exclusive|together|only one of|at most one of|\
         same time|simultaneously|combination|combined|combine|contradicts|inconsistent|one of either",
     ),
     (
-        Word::AlwaysOn,
+        Tag::AlwaysOn,
         "cannot be disabled|can't be disabled|not be disabled|cannot be turned off|can't be turned off|\
         cannot disable|cannot turn off|is mandatory|always on|always-on|always enabled|always thinks|\
         always reasons|always engages|only works in thinking mode|thinking-only",
     ),
     (
-        Word::Tools,
+        Tag::Tools,
         "tools|tool|tool use|tool calls|tool call|tool calling|function calling|function call|\
         function tools|functions|toolspec",
     ),
-    (Word::Strict, "strict"),
-    (Word::Grammar, "grammar|compilation"),
-    (Word::Streaming, "stream|streaming|streamed|nonstreaming"),
+    (Tag::Strict, "strict"),
+    (Tag::Grammar, "grammar|compilation"),
+    (Tag::Streaming, "stream|streaming|streamed|nonstreaming"),
     (
-        Word::Chat,
+        Tag::Chat,
         "chat/completions|chat completions|chat completion|chat_completions|chat.completions|\
         chat-completions|chat api",
     ),
-    (Word::Responses, "/responses|responses api|responses endpoint|response api|responses-only"),
-    (Word::ApiVersion, "api version|api versions|api-version|api_version|api-versions"),
+    (Tag::Responses, "/responses|responses api|responses endpoint|response api|responses-only"),
+    (Tag::ApiVersion, "api version|api versions|api-version|api_version|api-versions"),
     (
-        Word::EarlierReasoning,
+        Tag::EarlierReasoning,
         "reasoning_content|reasoning content|reasoning_details|reasoning details|reasoning item|\
         reasoning items|thinking block|thinking blocks|redacted_thinking|thought_signature|\
         thought signature|thought signatures|thinking content|content[].thinking|reasoning_text|\
         reasoning blocks|encrypted_content|encrypted content|of type reasoning",
     ),
-    (Word::Signature, "signature"),
-    (Word::Schema, "schema for|response_format"),
+    (Tag::Signature, "signature"),
+    (Tag::Schema, "schema for|response_format"),
     // The conversation so far. A field that is named inside it is no setting of the request.
-    (Word::History, "messages|assistant|contents|input["),
+    (Tag::History, "messages|assistant|contents|input["),
     (
-        Word::Context,
+        Tag::Context,
         "context length|context limit|context window|context size|context_length|input length|\
         input tokens|prompt|prompt_tokens|inputs|input exceeds|input token|total tokens",
     ),
-    (Word::Budget, "budget"),
-    (Word::On, "enabled|true"),
-    (Word::Off, "disabled|disable|disabling|false|off|turning off|non-thinking"),
-    (Word::Adaptive, "adaptive"),
-    (Word::Auto, "auto"),
+    (Tag::Budget, "budget"),
+    (Tag::On, "enabled|true"),
+    (Tag::Off, "disabled|disable|disabling|false|off|turning off|non-thinking"),
+    (Tag::Adaptive, "adaptive"),
+    (Tag::Auto, "auto"),
     // A tool choice that forces a call.
-    (Word::Forced, "required|any|specified|named|forced|forces|object|specific"),
-    (Word::Value, "value|level|variant|option|enum|choice"),
+    (Tag::Forced, "required|any|specified|named|forced|forces|object|specific"),
+    (Tag::Value, "value|level|variant|option|enum|choice"),
     // These introduce the value that was sent.
-    (Word::Got, "got|received|input|input_value|given|provided|found|you passed|you provided|was"),
+    (Tag::Got, "got|received|input|input_value|given|provided|found|you passed|you provided|was"),
     (
-        Word::Model,
+        Tag::Model,
         "model|models|deployment|non-reasoning|reasoning model|reasoning models|thinking model|\
         thinking models",
     ),
-    (Word::With, "with|when|while|if|unless|alongside"),
+    (Tag::With, "with|when|while|if|unless|alongside"),
     (
-        Word::WhileThinking,
+        Tag::WhileThinking,
         "in thinking mode|with thinking|when thinking|while thinking|when extended thinking|\
         with extended thinking|in reasoning mode|when reasoning is",
     ),
     (
-        Word::WrongType,
+        Tag::WrongType,
         "valid string|a string|valid number|a number|valid integer|an integer|a boolean|valid boolean|\
         an object|valid dictionary|invalid type|unmarshal|expected string|expected number|\
         expected object|of type|a float",
     ),
     // What follows these is accepted or advised, and isn't what is rejected.
     (
-        Word::Offer,
+        Tag::Offer,
         "one of|supported values|valid values|allowed values|accepted values|supported parameters|\
         supported params|supported fields|allowed fields|valid fields|allowed parameters|\
         valid parameters|accepted parameters|accepted fields|known fields|available parameters|\
@@ -202,14 +202,14 @@ const PHRASES: &[(Word, &str)] = &[
     // A clause with one of these is no rejected setting. It is a question, source code, a mere warning, the
     // customer's own thought, or about a quota.
     (
-        Word::Aside,
+        Tag::Aside,
         "?|assert|ignoring|ignored|dropping|dropped|skipping|skipped|stripping|falling back|clamping|\
         clamped|userwarning|deprecationwarning|i think|i'm thinking|i was thinking|i wonder|it worked|\
         it works|no effect|credits|afford|per minute|rate limit|quota|finish_reason",
     ),
-    (Word::Comma, ",|;"),
+    (Tag::Comma, ",|;"),
     (
-        Word::Filler,
+        Tag::Filler,
         "the|a|an|is|are|be|been|being|does|do|did|has|have|this|that|it|its|of|for|to|in|on|at|by|via|\
         as|and|or|set|setting|settings|parameter|parameters|param|params|field|fields|argument|\
         arguments|keyword|key|keys|property|properties|name|request|supplied|body|type|mode|currently|\
@@ -217,7 +217,7 @@ const PHRASES: &[(Word, &str)] = &[
     ),
     // These may look like a complaint, but say nothing about a setting.
     (
-        Word::Plain,
+        Tag::Plain,
         "invalid request|invalid_request_error|invalid argument error|unknown error|unexpected error|\
         unexpected status|unexpected token|unexpected response|unexpected end|invalid json|stream error|\
         stream failed|too many requests|max retries|at line|not only|request rejected|\
@@ -226,14 +226,14 @@ const PHRASES: &[(Word, &str)] = &[
     ),
     // These may look like a setting or a complaint, but name something else.
     (
-        Word::Name,
+        Tag::Name,
         "api key|access token|invalid api key|incorrect api key|invalid token|invalid key|unknown model|\
         invalid model|unsupported model|reasoning summary|reasoning summaries|reasoning tokens|\
         thinking tokens|best effort|tool_calls|web search",
     ),
     // The punctuation and keys of an error object, and the trailer of LiteLLM's errors.
     (
-        Word::Stop,
+        Tag::Stop,
         "{|}|!|message:|msg:|detail:|error:|error=|,type:|,param:|,code:|,status:|,loc:|,path:|,ctx:|\
         ,url:|received model group",
     ),

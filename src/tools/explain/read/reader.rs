@@ -17,7 +17,9 @@ use super::known::{KnownErrors, find_known_errors};
 use super::occurrence::Occurrence;
 use super::surroundings::{Surroundings, span_between_neighbours};
 use super::{completion, notices, strict, topic, unknown, voice};
-use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis, Rank};
+use crate::tools::explain::cause::Cause;
+use crate::tools::explain::detail::Detail;
+use crate::tools::explain::diagnosis::{Diagnosis, Rank};
 
 /// How many hexadecimal digits a whole digest, Eigent's hash of an entry, has after its `modelcap_`.
 const DIGEST_DIGITS: usize = 64;
@@ -25,26 +27,8 @@ const DIGEST_DIGITS: usize = 64;
 /// Every occurrence of every error, of whatever rank, in the order of the text.
 pub fn find_errors(original: &str) -> Vec<Occurrence> {
     let text = CompactText::new(original);
-
-    let KnownErrors { mut occurrences, field_only_starts, false_alarms } = find_known_errors(&text);
-    // The rules find what no wording matched. They also get a second look at the matches that start at
-    // `field_only_starts`. In "top_p is not supported together with temperature", such a match has seen only
-    // that `top_p` is rejected.
-    unknown::add_errors(&text, &mut occurrences, &field_only_starts);
-    drop_copies_of_false_alarms(&mut occurrences, &false_alarms);
-    topic::add_other_errors(&text, &mut occurrences, false_alarms);
-    if occurrences.is_empty()
-        && let Some(digest) = as_bare_digest(&text)
-    {
-        occurrences.push(digest);
-    }
-
-    for index in 0..occurrences.len() {
-        let bounds = span_between_neighbours(&occurrences, index, span_if_error);
-        let occurrence = &mut occurrences[index];
-        let surroundings = Surroundings::within(&text, occurrence.span.clone(), bounds);
-        add_details(&mut occurrence.diagnosis, &surroundings, original);
-    }
+    let mut occurrences = find_occurrences(&text);
+    complete_from_surroundings(&mut occurrences, &text, original);
 
     for occurrence in &mut occurrences {
         occurrence.span = text.original_span(&occurrence.span);
@@ -53,6 +37,34 @@ pub fn find_errors(original: &str) -> Vec<Occurrence> {
     // doesn't keep, so they are searched for in the original.
     notices::add_notices(original, &mut occurrences);
     occurrences
+}
+
+fn find_occurrences(text: &CompactText) -> Vec<Occurrence> {
+    let KnownErrors { mut occurrences, field_only_starts, false_alarms } = find_known_errors(text);
+
+    // The general rules find the errors whose wording is unknown. They may also improve on a known wording
+    // that has seen only a rejected field, where the sentence goes on with "together with temperature".
+    unknown::add_errors(text, &mut occurrences, &field_only_starts);
+    drop_copies_of_false_alarms(&mut occurrences, &false_alarms);
+
+    // A false alarm about the verbosity is still an error, only about another topic.
+    topic::add_verbosity_errors(&mut occurrences, false_alarms);
+    topic::add_other_errors(text, &mut occurrences);
+
+    if occurrences.is_empty() {
+        occurrences.extend(as_bare_digest(text));
+    }
+    occurrences
+}
+
+/// Completes each occurrence from the text between the whole errors before and after it.
+fn complete_from_surroundings(occurrences: &mut [Occurrence], text: &CompactText, original: &str) {
+    for index in 0..occurrences.len() {
+        let bounds = span_between_neighbours(occurrences, index, span_if_error);
+        let occurrence = &mut occurrences[index];
+        let surroundings = Surroundings::within(text, occurrence.span.clone(), bounds);
+        add_details(&mut occurrence.diagnosis, &surroundings, original);
+    }
 }
 
 /// Drops each guess at a rejected effort that has the same values as a false alarm.

@@ -1,7 +1,7 @@
 //! Gives a cause to a clause of an error message whose wording isn't known, by the `[[rule]]` tables of
 //! `wordings.toml`.
 //!
-//! A rule looks at the kind of request field that the clause rejects, and at the clause's [`Word`]s. A `Word`
+//! A rule looks at the kind of request field that the clause rejects, and at the clause's [`Tag`]s. A `Tag`
 //! stands for a meaning, so "not supported" and "unknown" are both `Unsupported`. The first rule that fits
 //! wins, and its diagnosis is only probable.
 //!
@@ -13,10 +13,11 @@ use super::everyday::is_everyday_sentence;
 use super::fields::{RequestField, SettingKind};
 use super::param::{Param, find_param};
 use super::rejected_field::rejected_field;
-use super::summary::words_and_facts;
+use super::summary::tags_of;
+use super::tags::Tag;
 use super::wordings::{Rule, WORDINGS};
-use super::words::Word;
-use crate::tools::explain::diagnosis::{Cause, Diagnosis, Rank, RejectedBy};
+use crate::tools::explain::cause::Cause;
+use crate::tools::explain::diagnosis::{Diagnosis, Rank, RejectedBy};
 
 /// An error whose `param` starts with one of these may still be about a setting. With any other `param` that
 /// isn't a known field, it is about something else.
@@ -33,8 +34,8 @@ pub fn diagnose(clause: &ComplaintClause) -> Option<Diagnosis> {
     let kind = field.map(|field| field.kind).unwrap_or(SettingKind::NoField);
 
     // Facts about the whole clause, such as that it names a model, count as words too.
-    let words = words_and_facts(clause, field);
-    let rule = WORDINGS.rules.iter().find(|rule| fits(rule, kind, &words))?;
+    let tags = tags_of(clause, field);
+    let rule = WORDINGS.rules.iter().find(|rule| fits(rule, kind, &tags))?;
     // A person's own sentence may have a rule's words by chance.
     if is_everyday_sentence(clause) {
         return None;
@@ -73,8 +74,8 @@ fn is_general_param(name: &str) -> bool {
     GENERAL_PARAMS.iter().any(|general| name.starts_with(general))
 }
 
-fn fits(rule: &Rule, kind: SettingKind, words: &[Word]) -> bool {
-    let has_any_of = |group: &[Word]| group.iter().any(|word| words.contains(word));
+fn fits(rule: &Rule, kind: SettingKind, tags: &[Tag]) -> bool {
+    let has_any_of = |group: &[Tag]| group.iter().any(|tag| tags.contains(tag));
     let allows_kind = rule.field_kinds.as_ref().is_none_or(|kinds| kinds.contains(&kind));
     allows_kind
         && rule.required_groups.iter().all(|group| has_any_of(group))

@@ -18,7 +18,7 @@ use regex::Regex;
 use super::envelope;
 use super::surroundings::{ENVELOPE_REACH, Surroundings};
 use crate::base::text::regex;
-use crate::tools::explain::diagnosis::StrictRetry;
+use crate::tools::explain::detail::StrictRetry;
 
 /// The only status after which Eigent retries.
 const BAD_REQUEST: u16 = 400;

@@ -1,37 +1,42 @@
-//! Sums up a clause of a provider's error message as the list of [`Word`]s that the rules in `wordings.toml`
-//! are tested against. A `Word` is either the part that one of the clause's words plays, or a *fact* about
-//! the whole clause. Their order doesn't matter.
+//! Sums up a clause of a provider's error message as the list of [`Tag`]s that the rules in `wordings.toml`
+//! are tested against.
 //!
-//! "effort 'max' is invalid, it must be one of 'low', 'high'" gives words such as `Invalid`, and the facts
-//! `Reasoning` (it names a field about reasoning), `GotEffort` (an effort is rejected) and `Listed` (the
-//! accepted ones are listed). The clause's *demand*, which says what is wanted, starts at "must be". Its
-//! *offer*, which is a list or advice, starts at "one of".
+//! ```text
+//! effort 'max' is invalid, it must be one of 'low', 'high'
+//!                             ^ demand ^ offer
+//! ```
+//!
+//! The *demand* says what is wanted, and the *offer* is a list or advice. Each word before the offer brings
+//! its own tag, such as `Invalid`. The other tags are *facts* about the whole clause: here `Reasoning` (it
+//! names a field about reasoning), `GotEffort` (an effort is rejected) and `Listed` (the accepted ones are
+//! listed). Their order doesn't matter.
 //!
 //! The strings that are searched for here have no spaces or capitals, because errors are read from a copy
 //! without them.
 
 use super::clause::ComplaintClause;
-use super::fields::{RequestField, SettingKind, is_effort_only_word, is_effort_word};
+use super::effort_facts::add_effort_facts;
+use super::fields::{RequestField, SettingKind};
 use super::modes::add_mode_facts;
-use super::words::{Word, has_word};
+use super::tags::{Tag, has_tag};
 use super::{limits, named_model};
 
 /// How a validator says that it doesn't know a field: "Extra inputs are not permitted", "Unknown parameter".
 const UNKNOWN_FIELD_SIGNS: [&str; 6] =
     ["extra", "additionalpropert", "unknownparam", "unknownfield", "unrecognizedkey", "unrecognizedrequest"];
 
-/// The words of a clause before its offer, and the facts about it. `rejected` is the request's field that the
+/// The tags of a clause before its offer, and the facts about it. `rejected` is the request's field that the
 /// provider rejected, if that is known.
-pub fn words_and_facts(clause: &ComplaintClause, rejected: Option<&'static RequestField>) -> Vec<Word> {
+pub fn tags_of(clause: &ComplaintClause, rejected: Option<&'static RequestField>) -> Vec<Tag> {
     let fields = distinct_fields(clause, rejected);
-    let mut words: Vec<Word> = clause.before_offer().iter().map(|token| token.word).collect();
+    let mut tags: Vec<Tag> = clause.before_offer().iter().map(|token| token.tag).collect();
 
-    add_field_facts(&mut words, clause, &fields);
-    add_effort_facts(&mut words, clause);
-    add_phrase_facts(&mut words, clause);
+    add_field_facts(&mut tags, clause, &fields);
+    add_effort_facts(&mut tags, clause);
+    add_phrase_facts(&mut tags, clause);
     // Whether a value such as "enabled" or "auto" was sent, or is wanted.
-    add_mode_facts(&mut words, clause, &fields, rejected);
-    words
+    add_mode_facts(&mut tags, clause, &fields, rejected);
+    tags
 }
 
 /// Each field of the clause once. The rejected field is added, since the error may name it only in its
@@ -50,11 +55,11 @@ fn distinct_fields(
 }
 
 /// Adds which kinds of field the clause names, and whether it names several of a kind.
-fn add_field_facts(words: &mut Vec<Word>, clause: &ComplaintClause, fields: &[&RequestField]) {
+fn add_field_facts(tags: &mut Vec<Tag>, clause: &ComplaintClause, fields: &[&RequestField]) {
     let count = |kind: SettingKind| fields.iter().filter(|field| field.kind == kind).count();
     // The phrase "in thinking mode" counts as a mention of reasoning, just as a field about it does.
     let mut reasoning_mentions = fields.iter().filter(|field| field.kind.is_reasoning()).count();
-    if has_word(clause.before_offer(), Word::WhileThinking) {
+    if has_tag(clause.before_offer(), Tag::WhileThinking) {
         reasoning_mentions += 1;
     }
     let sampling_fields = count(SettingKind::Sampling);
@@ -62,73 +67,48 @@ fn add_field_facts(words: &mut Vec<Word>, clause: &ComplaintClause, fields: &[&R
     let names_cap = count(SettingKind::Cap) > 0;
 
     let facts = [
-        (Word::Reasoning, reasoning_mentions > 0),
-        (Word::TwoReasoning, reasoning_mentions > 1),
-        (Word::Sampling, sampling_fields > 0),
-        (Word::TwoSampling, sampling_fields > 1),
-        (Word::Budget, count(SettingKind::Budget) > 0),
-        (Word::ToolChoice, count(SettingKind::ToolChoice) > 0),
-        (Word::Cap, names_cap),
-        (Word::Range, names_cap && implies_range_of_cap(clause)),
+        (Tag::Reasoning, reasoning_mentions > 0),
+        (Tag::TwoReasoning, reasoning_mentions > 1),
+        (Tag::Sampling, sampling_fields > 0),
+        (Tag::TwoSampling, sampling_fields > 1),
+        (Tag::Budget, count(SettingKind::Budget) > 0),
+        (Tag::ToolChoice, count(SettingKind::ToolChoice) > 0),
+        (Tag::Cap, names_cap),
+        (Tag::Range, names_cap && implies_range_of_cap(clause)),
     ];
     for (fact, holds) in facts {
         if holds {
-            words.push(fact);
+            tags.push(fact);
         }
     }
 }
 
 /// Whether a clause is about a range although no word says so: "Invalid max_tokens: 99999 (maximum 8192)".
 fn implies_range_of_cap(clause: &ComplaintClause) -> bool {
-    has_word(clause.before_offer(), Word::Invalid)
-        && limits::highest_output_cap(&clause.surroundings).is_some()
-}
-
-/// Adds whether the clause rejects an effort, and whether it lists the accepted ones.
-fn add_effort_facts(words: &mut Vec<Word>, clause: &ComplaintClause) {
-    let rejected_value = clause.rejected_value();
-    if rejected_value.as_deref().is_some_and(is_effort_word) {
-        words.push(Word::GotEffort);
-    }
-
-    let Some(accepted) = clause.accepted_efforts() else { return };
-    words.push(Word::Listed);
-
-    let lists_only_efforts = accepted.iter().all(|value| is_effort_word(value));
-    let has_unmistakable_effort = accepted.iter().any(|value| is_unmistakable_effort(value))
-        || rejected_value.as_deref().is_some_and(is_unmistakable_effort);
-    if lists_only_efforts && has_unmistakable_effort {
-        words.push(Word::ListedEfforts);
-    }
-}
-
-/// Whether a value can only be an effort, like "xhigh". `is_effort_only_word` excludes "low", "medium" and
-/// "high", which the verbosity takes too. This also excludes "none", which the tool choice takes.
-fn is_unmistakable_effort(value: &str) -> bool {
-    is_effort_only_word(value) && value != "none"
+    has_tag(clause.before_offer(), Tag::Invalid) && limits::highest_output_cap(&clause.surroundings).is_some()
 }
 
 /// Adds the facts that come from particular phrases in or around the clause.
-fn add_phrase_facts(words: &mut Vec<Word>, clause: &ComplaintClause) {
+fn add_phrase_facts(tags: &mut Vec<Tag>, clause: &ComplaintClause) {
     let surroundings = &clause.surroundings;
 
     // The remainder is what follows the clause and still belongs to its error.
     let remainder = surroundings.remainder();
     let advises_responses = remainder.contains("/responses") || remainder.contains("responsesapi");
-    if advises_responses || has_word(clause.offered(), Word::Responses) {
-        words.push(Word::OffersResponses);
+    if advises_responses || has_tag(clause.offered(), Tag::Responses) {
+        tags.push(Tag::OffersResponses);
     }
     if named_model::in_sentence(surroundings).is_some() {
-        words.push(Word::Model);
+        tags.push(Tag::Model);
     }
     // A 0 before the demand is the value that was sent, and not a limit.
     if clause.before_demand().iter().any(|token| clause.text_of(token) == "0") {
-        words.push(Word::Zero);
+        tags.push(Tag::Zero);
     }
     if UNKNOWN_FIELD_SIGNS.iter().any(|sign| surroundings.message_has_word(sign)) {
-        words.push(Word::UnknownField);
+        tags.push(Tag::UnknownField);
     }
     if surroundings.message_has_word("require") {
-        words.push(Word::Required);
+        tags.push(Tag::Required);
     }
 }

@@ -6,7 +6,10 @@ use serde::Deserialize;
 
 use super::find_errors;
 use super::wordings::{Meaning, WORDING_PATTERNS, WORDINGS_TOML, Wordings};
-use crate::tools::explain::diagnosis::{Cause, Detail, Diagnosis, OtherTopic};
+use crate::tools::explain::cause::Cause;
+use crate::tools::explain::detail::Detail;
+use crate::tools::explain::detail::OtherTopic;
+use crate::tools::explain::diagnosis::Diagnosis;
 
 /// The parts of `wordings.toml` that are there for these tests.
 #[derive(Deserialize)]
@@ -129,6 +132,16 @@ fn a_word_that_ends_in_nt_does_not_negate_the_list_after_it() {
         let error =
             format!("Unsupported value for reasoning_effort: 'max'. This {subject} supports only 'high'.");
         assert_eq!(best_finding(&error).supported, Some(vec!["high".to_owned()]), "{subject}");
+    }
+}
+
+#[test]
+fn a_limit_does_not_take_in_a_later_number() {
+    for rest in
+        [", 400 Bad Request", ",\n2026-01-31 INFO", r#"","400""#, ". Retried up to 3, 400 Bad Request"]
+    {
+        let error = format!("Error code: 400 - max_tokens is too large: it must be at most 512{rest}");
+        assert_eq!(best_finding(&error).limit.as_deref(), Some("512"), "{rest}");
     }
 }
 

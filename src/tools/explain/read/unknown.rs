@@ -1,10 +1,13 @@
 //! Finds the errors whose wording `wordings.toml` doesn't list. The *rules* in that file guess a cause from
-//! the kinds of words in a clause, and are tried on each clause of the text. A *known* error is one that a
-//! listed wording has matched already, and a *guessed* error is one that only the rules find.
+//! the kinds of words in a clause, and are tried on each clause of the text.
 //!
-//! A message often has several clauses, and must still give only one [`Occurrence`] of an error. In "top_p is
-//! not allowed. top_k is not allowed either.", the first clause starts an error, and the second belongs to
-//! it.
+//! A message often has several clauses, and must still give only one [`Occurrence`]. So a clause that fits a
+//! rule does one of three things:
+//!
+//! 1. It starts a *guessed* error, as does "top_p is not allowed."
+//! 2. It belongs to the guessed error before it, as does a following "top_k is not allowed either."
+//! 3. It belongs to a *known* error, which a listed wording has matched already. It may then improve that
+//!    one's cause.
 
 use std::ops::Range;
 
@@ -14,7 +17,8 @@ use super::compact::CompactText;
 use super::occurrence::{Occurrence, sort_by_position};
 use super::surroundings::{MAX_NEIGHBOURS, Surroundings};
 use super::{fields, rules};
-use crate::tools::explain::diagnosis::{Detail, Diagnosis, Rank};
+use crate::tools::explain::detail::Detail;
+use crate::tools::explain::diagnosis::{Diagnosis, Rank};
 
 /// The error that a clause is part of.
 enum Owner<'a> {
@@ -84,7 +88,8 @@ fn belongs_to_error(text: &CompactText, clause: &Range<usize>, error: &Range<usi
     if clause.start < error.end {
         return true;
     }
-    // The advice ends with the error's JSON object, or at the next error or record of a log.
+    // The remainder is the text after the message, up to the end of the error's JSON object or the next
+    // error.
     let advice_end = Surroundings::new(text, error.clone()).remainder_span().end;
     let through_first_byte_of_clause = error.end..clause.start + 1;
     clause.start < advice_end && !text.has_new_record(through_first_byte_of_clause)
@@ -100,14 +105,15 @@ fn replace_if_more_specific(error: &mut Occurrence, clause: &Range<usize>, from_
         return;
     }
     let known = &mut error.diagnosis;
-    if known.cause != from_rules.cause && !only_rejects_field(&from_rules) {
+    if known.cause != from_rules.cause && !adds_nothing_to_field(&from_rules) {
         *known = Diagnosis { model: known.model.take(), rejected_by: known.rejected_by, ..from_rules };
     }
 }
 
 /// Whether a diagnosis has no detail, and only the cause that its field implies, such as `SamplingRejected`
 /// for `temperature`.
-fn only_rejects_field(diagnosis: &Diagnosis) -> bool {
+fn adds_nothing_to_field(diagnosis: &Diagnosis) -> bool {
+    // The field may be given with its path, as in `extra_body.top_p`.
     let field = diagnosis.field.as_deref().and_then(fields::at_end_of_path);
     let implied_cause = field.and_then(|field| field.kind.cause_if_rejected());
     implied_cause == Some(diagnosis.cause) && diagnosis.detail == Detail::Plain

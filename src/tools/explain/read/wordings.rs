@@ -19,8 +19,11 @@ use serde::Deserialize;
 
 use super::fields::SettingKind;
 use super::holes::compile;
-use super::words::Word;
-use crate::tools::explain::diagnosis::{Cause, Detail, OtherTopic, RejectedBy};
+use super::tags::Tag;
+use crate::tools::explain::cause::Cause;
+use crate::tools::explain::detail::Detail;
+use crate::tools::explain::detail::OtherTopic;
+use crate::tools::explain::diagnosis::RejectedBy;
 
 pub const WORDINGS_TOML: &str = include_str!("wordings.toml");
 
@@ -78,7 +81,7 @@ struct Topic {
     patterns: Vec<String>,
 }
 
-/// Gives a cause to a clause whose wording isn't known, by the words that the clause has. A [`Word`]
+/// Gives a cause to a clause whose wording isn't known, by the words that the clause has. A [`Tag`]
 /// stands for a meaning, so "not supported" and "unknown" are both `Unsupported`.
 #[derive(Deserialize)]
 pub struct Rule {
@@ -90,10 +93,10 @@ pub struct Rule {
     pub field_kinds: Option<Vec<SettingKind>>,
     /// The clause must have a word from each of these groups.
     #[serde(rename = "has")]
-    pub required_groups: Vec<Vec<Word>>,
+    pub required_groups: Vec<Vec<Tag>>,
     /// The clause must have none of these words.
     #[serde(default, rename = "lacks")]
-    pub forbidden_words: Vec<Word>,
+    pub forbidden_words: Vec<Tag>,
 }
 
 /// One compiled pattern of a wording.

@@ -7,7 +7,8 @@ use super::support::{
     sample_catalog, sample_item,
 };
 use crate::tools::explain::case_remark::CaseRemark;
-use crate::tools::explain::diagnosis::{Detail, StrictRetry};
+use crate::tools::explain::detail::Detail;
+use crate::tools::explain::detail::StrictRetry;
 use crate::tools::explain::env_trouble::EnvTrouble;
 use crate::tools::explain::facts::DigestSource;
 use crate::tools::explain::fix::{CustomerStep, UpdateBenefit};

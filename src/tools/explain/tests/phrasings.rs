@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::support::{assert_no_faults, pasted};
-use crate::tools::explain::diagnosis::{Detail, RejectedBy};
+use crate::tools::explain::detail::Detail;
+use crate::tools::explain::diagnosis::RejectedBy;
 use crate::tools::explain::{Cause, EndpointRejection, OtherTopic, read_endpoint_rejection};
 
 /// One way to word the rejection of an effort, and what must be read from it.

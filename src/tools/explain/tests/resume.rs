@@ -77,11 +77,11 @@ fn advises_new_message(explanation: &Explanation) -> bool {
 /// Asserts that Explain gets a task on `azure/east` back to the catalog that it started under, though the
 /// case has only the current catalog and the journal. Both arguments are the texts of catalogs.
 #[track_caller]
-fn assert_way_back(started_under: &str, current: &str) {
+fn assert_way_back(started_under_index: &str, current: &str) {
     let explanation = Case::default()
         .showing(Symptom::CannotResume)
         .with(file_item("m.json", current))
-        .with(journal([task_under(started_under, "azure", "east")]))
+        .with(journal([task_under(started_under_index, "azure", "east")]))
         .only_explanation();
 
     let fix = explanation.reply_fix();
@@ -90,7 +90,7 @@ fn assert_way_back(started_under: &str, current: &str) {
     assert!(!advises_new_message(&explanation));
 
     let attached = explanation.attached_catalog();
-    let original = parse_catalog(started_under);
+    let original = parse_catalog(started_under_index);
     let scope = Scope::new("azure", "east");
     assert_eq!(attached.revision, original.revision);
     assert_eq!(attached.get(&scope), original.get(&scope));

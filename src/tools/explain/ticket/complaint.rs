@@ -102,6 +102,11 @@ static SOLVED: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+/// Denies that: "it's still not fixed".
+static NOT_SOLVED: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)(\bnot|\bnothing|\bnever|n['’]t)( \w+){0,2} (fixed|solved|resolved|sorted)\b")
+});
+
 /// Tells of something that the customer has tried: "restarting makes no difference".
 static ATTEMPTED_FIX: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?i)\b(already|restart\w*|reinstall\w*|reboot\w*|which made)\b"));
@@ -147,7 +152,7 @@ impl Message {
 
     /// Whether it says that an earlier trouble is over.
     pub(super) fn says_solved(&self) -> bool {
-        self.clauses.iter().any(|clause| SOLVED.is_match(clause))
+        self.clauses.iter().any(|clause| tells_of_solved_trouble(clause))
     }
 
     /// The effort that the message complains of. It is `None` if there are several. Clauses that tell of what
@@ -166,7 +171,7 @@ fn shows_symptom(clause: &str, symptom: Symptom) -> bool {
         // "Restarting makes no difference" is about an attempted fix, and is no symptom.
         ATTEMPTED_FIX.is_match(clause) && !ABOUT_EFFORT.is_match(clause)
     } else {
-        SOLVED.is_match(clause)
+        tells_of_solved_trouble(clause)
     };
     if is_false_alarm {
         return false;
@@ -190,4 +195,8 @@ fn efforts_in(clause: &str) -> Vec<Effort> {
         }
     }
     efforts
+}
+
+fn tells_of_solved_trouble(clause: &str) -> bool {
+    SOLVED.is_match(clause) && !NOT_SOLVED.is_match(clause)
 }

@@ -27,7 +27,9 @@ static SYSTEM_NAME: LazyLock<Regex> = LazyLock::new(|| {
 /// Says that they have no catalog of their own: "we never set up a catalog", "it's a fresh install".
 static NO_CATALOG: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
-        r"(?i)(\b(no|never|without)|n['’]t (have|use|got|touched|set up))\b( \w+){0,4} catalog|",
+        r"(?i)\b(no|never|without)\b( \w+){0,4} catalog|",
+        // "We don't have our own catalog", but not "we don't have max in our catalog".
+        r"n['’]t (have|use|got|set up) (an?|any|(our|my) own)( custom| team)?( model)? catalog|",
         r"stock install|fresh install",
     ))
 });
@@ -43,6 +45,9 @@ static OWN_CATALOG: LazyLock<Regex> = LazyLock::new(|| {
         r"\bteam file|\w\.json\b|\b(Katalog|catalogue|catálogo)\b",
     ))
 });
+
+/// Speaks of the catalog that comes with Eigent, which is none of their own.
+static BUILT_IN_CATALOG: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)built[- ]?in catalog"));
 
 /// The start of a question: "Do we need our own catalog".
 static QUESTION: LazyLock<Regex> =
@@ -115,7 +120,7 @@ impl Message {
     pub fn env_line(&self) -> Option<ForeignSetting> {
         let assignment_start = format!("{CATALOG_VARIABLE}=");
         let line = self.text.lines().rfind(|line| line.contains(&assignment_start))?;
-        let from_variable = &line[line.find(CATALOG_VARIABLE)?..];
+        let from_variable = &line[line.find(&assignment_start)?..];
         // A backtick closes Markdown's inline code.
         let assignment = from_variable.split('`').next()?;
         Some(ForeignSetting::read(without_rest_of_sentence(assignment)))
@@ -137,11 +142,13 @@ impl Message {
         self.trouble_clauses().any(|clause| CODEX_SIGN_IN.is_match(clause))
     }
 
-    /// Whether a clause that isn't a question matches the pattern.
+    /// Whether a clause that isn't a question matches the pattern, apart from any mention of the built-in
+    /// catalog.
     fn states(&self, pattern: &Regex) -> bool {
-        self.clauses
-            .iter()
-            .any(|clause| !QUESTION.is_match(clause) && pattern.is_match(clause))
+        self.clauses.iter().any(|clause| {
+            let without_built_in = BUILT_IN_CATALOG.replace_all(clause, "");
+            !QUESTION.is_match(clause) && pattern.is_match(&without_built_in)
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Tests the facts that are read from a customer's own words.
 
+use super::mail::split_into_messages;
 use super::{Message, Ticket};
 use crate::tools::explain::symptom::Symptom;
 use crate::upstream::eigent::{Catalog, Effort};
@@ -80,4 +81,16 @@ fn an_effort_is_read_only_where_one_is_meant() {
 fn pasted_json_is_read_as_model_parameters_unless_it_is_an_error() {
     assert_eq!(read("my box has {“seed”: 42}", Message::parameters).unwrap()["seed"], 42);
     assert_eq!(read(r#"Model Parameters fail: {"error": {"message": "no"}}"#, Message::parameters), None);
+}
+
+#[test]
+fn a_customer_has_a_catalog_unless_they_deny_having_one() {
+    for (text, has_catalog) in [
+        ("We don't have our own catalog.", Some(false)),
+        ("We don't have max in our catalog.", Some(true)),
+        ("We haven't touched our catalog.", Some(true)),
+        ("It is in the built in catalog that ships with Eigent.", None),
+    ] {
+        assert_eq!(split_into_messages(text)[0].has_catalog(), has_catalog, "{text}");
+    }
 }

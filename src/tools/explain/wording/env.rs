@@ -27,10 +27,10 @@ pub fn catalog_line(path: &str, system: Option<OperatingSystem>) -> Shown {
 /// What is wrong, for the reply's first paragraph.
 pub fn reason(trouble: &EnvTrouble) -> String {
     match trouble {
-        EnvTrouble::BadPath { slip: PathMistake::Empty, .. } => {
+        EnvTrouble::BadPath { mistake: PathMistake::Empty, .. } => {
             format!("In your .env, {CATALOG_VARIABLE} is set but empty.")
         }
-        EnvTrouble::BadPath { slip: mistake, .. } => {
+        EnvTrouble::BadPath { mistake, .. } => {
             format!("The path in your .env doesn't lead to the file. {}", mistake.reason())
         }
         // `Reported` and `ReportedIgnored` hold sentences from the customer's `modelcap doctor` report.
@@ -62,7 +62,7 @@ pub fn reason(trouble: &EnvTrouble) -> String {
 pub fn step_text(trouble: &EnvTrouble) -> String {
     let full_path = "followed by the full path of your catalog, without quotes";
     let action = match trouble {
-        EnvTrouble::BadPath { slip: PathMistake::Empty | PathMistake::Relative, .. } => {
+        EnvTrouble::BadPath { mistake: PathMistake::Empty | PathMistake::Relative, .. } => {
             format!("In ~/.eigent/.env, write {CATALOG_VARIABLE}= {full_path}")
         }
         EnvTrouble::BadPath { .. } => {
@@ -123,7 +123,7 @@ fn remove_variable_from(place: StrongerPlace) -> String {
 /// The corrected line to copy, if we can tell which path the customer meant.
 pub fn step_snippet(trouble: &EnvTrouble) -> Option<Shown> {
     match trouble {
-        EnvTrouble::BadPath { slip: PathMistake::Empty | PathMistake::Relative, .. } => None,
+        EnvTrouble::BadPath { mistake: PathMistake::Empty | PathMistake::Relative, .. } => None,
         EnvTrouble::BadPath { path: meant_path, .. } => {
             let unknown_system = None;
             Some(catalog_line(meant_path, unknown_system))

@@ -117,7 +117,7 @@ impl CaseItem {
 fn log_summary(log: &Log) -> String {
     let lines = count(log.line_count(), "line", "lines");
     // A log may mention the same error many times.
-    let errors: foldhash::HashSet<_> = log.mentions().iter().map(|mention| mention.error_index).collect();
+    let errors: foldhash::HashSet<_> = log.mentions().iter().map(|mention| mention.tally_index).collect();
     if errors.is_empty() {
         return lines;
     }
@@ -183,7 +183,7 @@ fn effort_loss_label(loss: &EffortLoss) -> &'static str {
     match loss {
         EffortLoss::ModelTakesNone => "The model takes no effort",
         EffortLoss::ByPlatform | EffortLoss::ByClient(_) => "The client drops the effort",
-        EffortLoss::NoEntry | EffortLoss::Fixed(_) => "The model has no entry",
+        EffortLoss::NoEntry | EffortLoss::AlwaysFromParameters(_) => "The model has no entry",
         EffortLoss::NoCatalogs => "Their Eigent reads no catalog",
         EffortLoss::Clamped(_) => "Efforts are clamped",
         EffortLoss::MenuWins => "The menu overrides Model Parameters",

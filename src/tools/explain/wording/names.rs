@@ -1,6 +1,7 @@
-//! Efforts, platforms and paths, written as the customer sees them in Eigent and on their system.
+//! Models, efforts, platforms and paths, written as the customer sees them in Eigent and on their system.
 
 use crate::base::redact::Shown;
+use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::ticket::OperatingSystem;
 use crate::upstream::eigent::Effort;
 
@@ -16,4 +17,9 @@ pub fn shown_for_system(text: &str, system: Option<OperatingSystem>) -> Shown {
     } else {
         Shown::new(text)
     }
+}
+
+/// The model's name, or "this model" if nothing that the customer sent shows it.
+pub(super) fn model_phrase(explanation: &Explanation) -> Shown {
+    explanation.model().unwrap_or_else(|| Shown::from("this model"))
 }

@@ -3,7 +3,7 @@
 
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, write_blocks};
-use crate::tools::explain::diagnosis::Cause;
+use crate::tools::explain::cause::Cause;
 use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::fix::{Attachment, CatalogDelivery, CustomerStep, Fix};
 use crate::tools::explain::their_catalog::CatalogUse;

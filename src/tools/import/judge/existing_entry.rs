@@ -1,54 +1,34 @@
-//! Decides whether the entry that a listed deployment already has still suits it.
+//! Decides whether the entry that a deployment already has still suits it. The [`Row`] is what the team's
+//! list of deployments says about it, including its *base*, which is the model that it runs.
 //!
-//! The model that a deployment runs is its *base*, and the *template* is what a new entry for that base would
-//! be made from. An entry needs an update for one of three reasons, each of which is a [`Drift`]:
+//! The first of these that applies decides:
 //!
-//! 1. The deployment has *moved*: its entry's revision is `runs_gpt-6-luna_1`, but the list says gpt-5.5.
-//! 2. Tasks on the entry are known to fail, as when it sends `max` to a model that rejects `max`.
-//! 3. The entry sends an effort, or uses an API, that the template doesn't.
-//!
-//! Where the entry can be shown neither right nor wrong, the state is `UnprovenEntry`, and a person has to
-//! look.
+//! 1. Something makes a comparison pointless, such as two lists that name different bases. A person has to
+//!    look.
+//! 2. The base is unknown. The entry stays, unless it fails or seems to be for another model.
+//! 3. The entry has *drifted* from the *template*, which is what a new entry would be made from. `update`
+//!    proposes a new one.
+//! 4. The entry is fine, or `Registered`.
 
 use super::{Decision, RowJudge};
-use crate::catalog::document::first_revision;
 use crate::catalog::proposal::StartingPoint;
 use crate::tools::import::base_evidence::{
     is_made_for_base, lists_disagree_on_base, moved_from, seems_made_for_a_known_model, takes_no_effort,
 };
-use crate::tools::import::drift::{self, Drift};
+use crate::tools::import::drift::Drift;
 use crate::tools::import::row::{Row, RowState};
 use crate::upstream::eigent::Entry;
-use crate::upstream::wire::ProviderFailure;
 
 impl RowJudge<'_> {
     /// Leaves the deployment's entry as it is, proposes an update, or says why a person has to look.
     pub(super) fn decide_with_entry(&mut self, row: &Row, entry: &Entry) -> Decision {
-        let earlier_base = moved_from(row, entry, self.models);
-        // The deployment has moved, and its `[[model]]` row in `modelcap.toml` isn't tied to one base. That
-        // row may still describe the earlier base, so nothing can be concluded from it.
-        if let Some(earlier_base) = &earlier_base
-            && self.models.has_row_for_any_base(row.scope())
-        {
-            return Decision::without_proposal(RowState::ModelRowInDoubt {
-                earlier_base: earlier_base.clone(),
-            });
-        }
-
         let findings = EntryFindings {
-            earlier_base,
+            earlier_base: moved_from(row, entry, self.models),
             failure: self.known_failure(entry),
             is_made_for_base: is_made_for_base(row, entry, self.models),
         };
-        // A gateway may turn an effort into something that its model does take. So an entry stays if it was
-        // made for this base and isn't known to fail.
-        let is_entry_trusted = findings.is_made_for_base && findings.failure.is_none();
-        if takes_no_effort(row, self.models) && !is_entry_trusted {
-            return Decision::without_proposal(RowState::SendsNeedlessEffort);
-        }
-        if lists_disagree_on_base(&row.listed) {
-            // Without one base to compare with, no move can be shown.
-            return Decision::without_proposal(RowState::UnprovenEntry { earlier_base: None });
+        if let Some(state) = self.reason_not_to_compare(row, &findings) {
+            return Decision::without_proposal(state);
         }
 
         let Ok(template) = self.template_of_base(row) else {
@@ -58,6 +38,28 @@ impl RowJudge<'_> {
             Some(drift) => self.propose_update(row, entry, &template, drift),
             None => Decision::without_proposal(RowState::Registered),
         }
+    }
+
+    fn reason_not_to_compare(&self, row: &Row, findings: &EntryFindings) -> Option<RowState> {
+        // The team has described this deployment in `modelcap.toml`, but that may be about the base that it
+        // ran before.
+        if let Some(earlier_base) = &findings.earlier_base
+            && self.models.has_row_for_any_base(row.scope())
+        {
+            return Some(RowState::ModelRowInDoubt { earlier_base: earlier_base.clone() });
+        }
+
+        // A gateway may turn an effort into something that its model does take. So an entry stays if it was
+        // made for this base and isn't known to fail.
+        let is_entry_trusted = findings.is_made_for_base && findings.failure.is_none();
+        if takes_no_effort(row, self.models) && !is_entry_trusted {
+            return Some(RowState::SendsNeedlessEffort);
+        }
+
+        if lists_disagree_on_base(&row.listed) {
+            return Some(RowState::UnprovenEntry { earlier_base: None });
+        }
+        None
     }
 
     /// Decides about an entry where there is no template to compare it with.
@@ -81,35 +83,12 @@ impl RowJudge<'_> {
         }
         Decision::without_proposal(RowState::Registered)
     }
-
-    /// Proposes the smallest update that makes `old` suit `template`, unless that would fail at the provider.
-    fn propose_update(&mut self, row: &Row, old: &Entry, template: &StartingPoint, drift: Drift) -> Decision {
-        let fresh = row.fresh_entry(template, self.models);
-        // First only the mapping changes, to send no effort that `fresh` doesn't. The transports change too
-        // if that isn't enough.
-        let mut updated = drift::clamped_like(old, &fresh);
-        let is_still_wrong = self.known_failure(&updated).is_some()
-            || drift::has_wrong_transport(&updated, template, row.serving.route);
-        if is_still_wrong {
-            updated = drift::with_transports_of(updated, &fresh);
-        }
-        if matches!(drift, Drift::Moved { .. }) {
-            // The earlier base must leave the revision even if the new one can't be recorded.
-            updated.revision = first_revision(&updated.model);
-            updated = row.with_base_recorded(updated, self.models);
-        }
-
-        // Some failures are beyond any entry, as when the server can't continue a task after a tool call.
-        if let Some(Drift::FailsAtProvider(failure_after_update)) = self.known_failure(&updated) {
-            return no_update_works(drift, failure_after_update);
-        }
-        Decision { state: RowState::Differs(drift), proposed: Some(updated) }
-    }
 }
 
 /// What is known about a deployment's entry before it is compared with a template.
 struct EntryFindings {
-    /// The base that the deployment has moved from, if it has moved.
+    /// The base that the entry's revision names, as `runs_gpt-6-luna_1` does, if the deployment has since
+    /// *moved* to another.
     earlier_base: Option<String>,
     /// How tasks on the entry are known to fail.
     failure: Option<Drift>,
@@ -130,13 +109,4 @@ impl EntryFindings {
         let may_not_suit_base = row.listed.base().is_some() && !self.is_made_for_base;
         if may_not_suit_base { Drift::beyond_base(entry, template, row.serving.route) } else { None }
     }
-}
-
-/// The decision where even the updated entry fails. The user is told how the entry fails today, if it does.
-fn no_update_works(drift: Drift, failure_after_update: ProviderFailure) -> Decision {
-    let failure = match drift {
-        Drift::FailsAtProvider(failure_today) => failure_today,
-        _ => failure_after_update,
-    };
-    Decision::without_proposal(RowState::NoEntryWorks { failure, works_without_entry: false })
 }

@@ -8,6 +8,7 @@
 
 mod existing_entry;
 mod first_entry;
+mod update;
 
 use super::base_evidence::moved_from;
 use super::drift::Drift;
@@ -59,9 +60,8 @@ impl<'a> RowJudge<'a> {
         let revision = entry.as_ref().map(|entry| &*entry.revision);
         // `serving` is what the deployment runs, going by the lists, `modelcap.toml` and the entry together.
         let serving = self.models.serving(&listed.scope, revision);
-        // An entry's revision can name the base, as `runs_gpt-6-luna_1` does. That counts only where the
-        // lists have no real base, and say at most that `fast` runs `fast`. The row shouldn't show such a
-        // base.
+        // Some lists only repeat a deployment's name as its base: "`fast` runs `fast`". If the entry's
+        // revision names the real one, as `runs_gpt-6-luna_1` does, the lists' base is dropped.
         let is_base_from_revision =
             serving.base.as_ref().is_some_and(|base| base.origin == BaseOrigin::Revision);
         if is_base_from_revision {
@@ -70,8 +70,8 @@ impl<'a> RowJudge<'a> {
         let is_built_in = self.rules.ships_entry_for(&listed.scope);
 
         // The state and the proposal are decided from the other fields, so they are filled in last.
-        let mut row =
-            Row { listed, serving, state: RowState::NoTemplate, proposed: None, entry, is_built_in };
+        let not_decided_yet = RowState::NoTemplate;
+        let mut row = Row { listed, serving, state: not_decided_yet, proposed: None, entry, is_built_in };
         let decision = self.decide(&row);
         row.state = decision.state;
         row.proposed = decision.proposed;
@@ -99,13 +99,16 @@ impl<'a> RowJudge<'a> {
         // go.
         if skip == SkipReason::NoChatModel
             && let Some(entry) = &row.entry
-            && moved_from(row, entry, self.models).is_some()
+            && let Some(_earlier_base) = moved_from(row, entry, self.models)
         {
             return RowState::SendsNeedlessEffort;
         }
         RowState::Skipped(skip)
     }
+}
 
+/// What both `first_entry` and `existing_entry` ask.
+impl RowJudge<'_> {
     /// How tasks on this entry are known to fail, in Eigent's client or at the provider.
     fn known_failure(&mut self, entry: &Entry) -> Option<Drift> {
         Drift::of_simulations(self.simulations.simulations_of(entry, self.rules, self.models))

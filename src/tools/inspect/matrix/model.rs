@@ -38,7 +38,7 @@ impl MatrixModel {
         }
     }
 
-    /// The entry's platform, or the provider of Deuz's row.
+    /// The entry's platform as it is written in the file, or the provider of Deuz's row.
     pub fn platform(&self) -> &str {
         match self {
             Self::Entry(entry) => &entry.platform,
@@ -105,6 +105,8 @@ impl MatrixModel {
     pub(super) fn endpoint_label(&self, tools: bool) -> &'static str {
         match self {
             Self::Entry(entry) => {
+                // Eigent picks its client by the platform's real name, such as `zhipuai` for the alias
+                // `z.ai`.
                 let platform = platforms::resolve_alias(&entry.scope.platform);
                 let api_mode = None;
                 match wire::endpoint(platform, entry.transport(tools, api_mode)) {
@@ -144,8 +146,10 @@ impl MatrixModel {
     }
 }
 
-/// Simulates a request with the entry's own names. If the entry's platform is an alias, Eigent reads it as
-/// another platform, so the request doesn't find the entry.
+/// Simulates a request to the entry's model, as a user who copies its platform and name would make it.
+///
+/// If the entry is filed under an alias such as `z.ai`, Eigent looks for `zhipuai` and doesn't find it. The
+/// cell should show that, so the alias isn't corrected here.
 fn simulate(
     entry: &Arc<Entry>,
     effort: Option<Effort>,

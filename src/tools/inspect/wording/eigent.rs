@@ -7,16 +7,14 @@
 
 use serde_json::Value;
 
-use super::grid::unexpected_endpoint;
 use crate::base::redact::{Hide, Shown, mask_json};
 use crate::base::report::{Name, Tone};
 use crate::tools::inspect::answer::Answer;
 use crate::tools::inspect::eigent_answer::EigentAnswer;
 use crate::tools::inspect::part::{AnswerFact, Part};
-use crate::tools::inspect::sending::grid_column;
 use crate::tools::inspect::value::{AnswerValue, Phrase};
 use crate::upstream::eigent::request::Config;
-use crate::upstream::eigent::{self, Capability, CapabilitySource, PROVIDER_DEFAULT};
+use crate::upstream::eigent::{Capability, PROVIDER_DEFAULT};
 use crate::upstream::wire::{EffortOutcome, EigentResult, Simulation};
 
 /// Where Modelcap doesn't know the real revision of a built-in entry, it gives the entry a placeholder.
@@ -92,66 +90,6 @@ pub fn rejection(simulation: &Simulation) -> Vec<Part> {
         }
         _ => Vec::new(),
     }
-}
-
-/// Each source in which Eigent may find the model's efforts and why it does or doesn't apply, followed by the
-/// transport and any trouble in the client.
-pub fn steps(answer: &Answer) -> Vec<Part> {
-    let Some(capability) = &answer.eigent.capability else {
-        return Vec::new();
-    };
-    let steps = eigent::explain_resolution(&answer.eigent.task_choice, capability, answer.rules.release());
-
-    let mut facts = source_facts(steps.sources, capability.source);
-
-    // This has one simulated request for each effort.
-    let column = grid_column(&answer.eigent.grid, &answer.eigent.task_choice);
-    let mut transport = format!("{}. {}", capability.transport.label(), steps.transport_reason);
-    if let Some(endpoint) = unexpected_endpoint(column) {
-        transport += &format!(" This platform's client calls {} all the same.", endpoint.label());
-    }
-    facts.push(AnswerFact::new("transport", "Transport", AnswerValue::sentence(transport)));
-
-    let default_effort = None;
-    if let Some(reason) = column.simulation(default_effort).client_reason() {
-        facts.push(AnswerFact::new("client", "Client", AnswerValue::sentence(reason)).with_tone(Tone::Warn));
-    }
-    vec![Part::Facts(facts)]
-}
-
-/// A fact for each source of efforts. `tried` has those that Eigent looked at, each with the reason why it
-/// does or doesn't apply. The last of them is `winner`.
-fn source_facts(tried: Vec<(CapabilitySource, &str)>, winner: CapabilitySource) -> Vec<AnswerFact> {
-    let mut facts = Vec::new();
-    for (source, reason) in tried {
-        if source == winner {
-            facts.push(source_fact(source, &format!("Applies. {reason}")).with_tone(Tone::Good));
-        } else {
-            facts.push(source_fact(source, reason));
-        }
-    }
-
-    // An override is always tried, and "unknown" isn't a place to look, so only these three can be left
-    // untried.
-    for source in [CapabilitySource::Codex, CapabilitySource::Catalog, CapabilitySource::Legacy] {
-        let comes_after_winner = source > winner;
-        if comes_after_winner {
-            let fact = source_fact(source, "An earlier source wins, so this one isn't tried.");
-            facts.push(fact.with_tone(Tone::Neutral));
-        }
-    }
-    facts
-}
-
-fn source_fact(source: CapabilitySource, reason: &str) -> AnswerFact {
-    let id = match source {
-        CapabilitySource::Override => "override",
-        CapabilitySource::Codex => "codex_subscription",
-        CapabilitySource::Catalog => "catalog",
-        CapabilitySource::Legacy => "legacy_prefix",
-        CapabilitySource::Unknown => "unknown_model",
-    };
-    AnswerFact::new(id, source.label(), AnswerValue::sentence(reason))
 }
 
 /// The chosen agent's Model Parameters before and after Eigent builds its request, or why that fails.

@@ -7,6 +7,7 @@ mod differences;
 mod eigent;
 mod grid;
 mod headline;
+mod lookup;
 mod profile;
 mod releases;
 mod remarks;

@@ -1,10 +1,9 @@
 //! The text of each [`Remark`], which points out something surprising in how Eigent reads the request that
-//! the user asked Inspect about.
+//! the user asked Inspect about. The variants' own comments say when each applies.
 //!
-//! The texts use the names of what stands beside them in the answer. The *grid* has the result at every
-//! effort, and the *steps* say where Eigent finds the model's efforts. An *override* is an entry that comes
-//! with the request and takes the catalog's place. A *managed* agent is one that Eigent runs under stricter
-//! checks.
+//! The texts stand below the rest of the answer, and use its headings. The *grid* has the result at every
+//! effort, and the *steps* say where Eigent finds the model's efforts. The *configuration* is the user's JSON
+//! for each request.
 
 use crate::base::report::{Note, Tone};
 use crate::tools::inspect::remark::Remark;
@@ -42,6 +41,8 @@ fn remark_text(remark: &Remark) -> String {
              your deployment."
         }
         Remark::UnknownAzureName => platforms::AZURE_NAME_HINT,
+        // A managed agent is one that Eigent runs under stricter checks. The grid shows an ordinary task,
+        // which may get the nearest effort ("clamped") where a managed agent gets an error.
         Remark::ManagedAgent => {
             "Managed agents are a preview that is off by default. They take no Codex subscription, override \
              or Cloud, and fail with explicit_model_endpoint_required unless their URL is plain https. The \

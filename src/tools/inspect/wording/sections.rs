@@ -4,7 +4,7 @@
 //! worded as [`Part`]s, such as notes and tables, which keep their typed values. A [`Section`] has the same
 //! content as blocks for display.
 
-use super::{deuz, differences, eigent, grid, profile, remarks, wire};
+use super::{deuz, differences, eigent, grid, lookup, profile, remarks, wire};
 use crate::base::redact::Shown;
 use crate::base::report::Name;
 use crate::tools::inspect::answer::Answer;
@@ -47,7 +47,7 @@ impl Answer {
                 Some(grid) => vec![grid::table(grid)],
                 None => Vec::new(),
             },
-            Topic::Steps => eigent::steps(self),
+            Topic::Steps => lookup::steps(self),
             Topic::Request => eigent::request(&self.eigent),
             Topic::Digest => eigent::digest(self),
             Topic::Call => deuz::call(self),

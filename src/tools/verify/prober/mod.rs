@@ -12,6 +12,7 @@ mod second_turn;
 mod sending;
 mod state;
 mod steps;
+mod suspect_rejections;
 
 // Only the HTTP client and the tests call it.
 #[cfg(any(feature = "verify", test))]

@@ -1,12 +1,14 @@
 //! Sends one *probe*, or test request, records its answer, and does what that answer calls for. For example,
 //! denied access stops the run.
 //!
-//! One probe also starts the *second-turn check*, which shows whether a task survives a tool call on the
-//! Responses API. The server is asked to *store* a first turn, and a follow-up then shows whether it has kept
-//! it.
+//! The first accepted probe with tools on the Responses API also starts the *second-turn check*, which shows
+//! whether a task survives a tool call. That check needs a first turn which the server has been asked to
+//! *store*. Requests may be billed, so the probe doubles as that turn if it can:
 //!
-//! Requests may be billed, so their number is limited. Each probe has one, the follow-up has one, and a few
-//! are *spare*. To save a request, a probe doubles as the first turn if it can.
+//! - If the server accepts it, the check goes on from there.
+//! - If the server may object to storing, the probe is sent again unstored, and the check later sends a first
+//!   turn of its own.
+//! - If that repeat takes the last request, the check is given up.
 
 use super::state::Prober;
 use crate::tools::verify::answer::{Event, ProbeAnswer, SecondTurn, StopReason};

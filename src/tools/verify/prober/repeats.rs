@@ -1,23 +1,23 @@
-//! Sends some *probes* (test requests) again, so that no verdict rests on one bad answer. For example, if
-//! `max` is rejected once and accepted on a repeat, that is reported as a contradiction.
+//! Sends some *probes* (test requests) again, so that no verdict rests on one bad answer. There are three
+//! rounds:
 //!
-//! - A probe that got no answer is sent again, and the new answer replaces the fault.
-//! - An accepted or a rejected probe is *cross-checked*. Its first answer stays the recorded one, and the new
-//!   one can only show a contradiction.
+//! 1. `repeat_unanswered`: a probe that got no answer is sent again, and the new answer replaces the fault.
+//! 2. `repeat_an_accepted_request`: a request that worked is sent again, to see that it still does.
+//! 3. `repeat_rejected`: a rejected probe is sent again, to see that it is still rejected.
 //!
-//! Each repeat uses up one of the deployment's few spare requests, and is left out when none is left.
+//! Rounds 2 and 3 *cross-check* an answer. The first answer stays the recorded one, and the new one can only
+//! show a contradiction, as when `max` is rejected once and then accepted.
+//!
+//! A rejection is *ambiguous* if it names neither the effort nor the tools, like a bare "Bad request" or "Not
+//! found". Each repeat uses up one of the deployment's few spare requests, and is left out when none is left.
 
 use super::state::Prober;
+use super::suspect_rejections::rejections_to_repeat;
 use crate::tools::verify::answer::{Event, ProbeAnswer, StopReason};
 use crate::tools::verify::findings::Findings;
-use crate::tools::verify::probe::{Probe, ProbeEffort};
+use crate::tools::verify::probe::Probe;
 use crate::tools::verify::reply::{NetworkFailure, ReplyMeaning};
 use crate::tools::verify::request::Turn;
-
-/// How often one rejected effort is repeated, depending on whether another request with that effort was
-/// accepted.
-const REPEATS_IF_ACCEPTED_ELSEWHERE: usize = 3;
-const REPEATS_IF_ACCEPTED_NOWHERE: usize = 2;
 
 impl Prober<'_> {
     /// Repeats the probes that got no answer, until one of them fails a second time.
@@ -78,7 +78,9 @@ fn unanswered_probes(findings: &Findings) -> Vec<Probe> {
     findings
         .answers
         .iter()
-        .filter(|answer| is_temporary_fault(answer) && findings.serves(answer.probe.column.transport))
+        .filter(|answer| {
+            is_temporary_fault(answer) && findings.has_accepted_on(answer.probe.column.transport)
+        })
         .map(|answer| answer.probe)
         .collect()
 }
@@ -106,55 +108,4 @@ fn last_accepted_before_complaint(findings: &Findings) -> Option<Probe> {
         answer.probe.effort.is_one_of_the_five() && answer.meaning == ReplyMeaning::OtherComplaint
     });
     has_later_complaint.then_some(answers[last_accepted].probe)
-}
-
-/// The probes to cross-check: each surprising rejection once, and then one rejected effort several times.
-fn rejections_to_repeat(findings: &Findings) -> Vec<Probe> {
-    let mut repeats: Vec<Probe> = findings
-        .answers
-        .iter()
-        .filter(|answer| is_surprising_rejection(findings, answer))
-        .map(|answer| answer.probe)
-        .collect();
-    repeats.extend(repeats_of_one_rejected_effort(findings));
-    repeats
-}
-
-/// Picks one probe that was rejected because of its effort, and lists it as often as it is to be sent.
-fn repeats_of_one_rejected_effort(findings: &Findings) -> Vec<Probe> {
-    let rejected: Vec<Probe> = findings
-        .answers
-        .iter()
-        .filter(|answer| answer.probe.effort.is_one_of_the_five() && findings.is_rejected_for_effort(answer))
-        .map(|answer| answer.probe)
-        .collect();
-
-    // The rejection of an effort that was accepted elsewhere is the likeliest to be a slip.
-    if let Some(&probe) = rejected.iter().find(|probe| is_accepted_anywhere(findings, probe.effort)) {
-        return vec![probe; REPEATS_IF_ACCEPTED_ELSEWHERE];
-    }
-    match rejected.first() {
-        Some(&probe) => vec![probe; REPEATS_IF_ACCEPTED_NOWHERE],
-        None => Vec::new(),
-    }
-}
-
-/// Whether a request was rejected without a clear cause, although neither its effort nor its column (its
-/// transport and tools) seems to be at fault. An example is `high` with tools, when `high` without tools and
-/// `low` with tools were both accepted.
-fn is_surprising_rejection(findings: &Findings, answer: &ProbeAnswer) -> bool {
-    if !answer.meaning.is_ambiguous_rejection() {
-        return false;
-    }
-    let probe = answer.probe;
-    let effort_seems_fine =
-        probe.effort == ProbeEffort::NoEffort || is_accepted_anywhere(findings, probe.effort);
-    effort_seems_fine && findings.accepts_some_effort(probe.column)
-}
-
-fn is_accepted_anywhere(findings: &Findings, effort: ProbeEffort) -> bool {
-    findings
-        .answers
-        .iter()
-        .any(|answer| answer.is_accepted() && answer.probe.effort == effort)
 }

@@ -38,19 +38,51 @@ impl Prober<'_> {
     ) -> Result<SecondTurn, StopReason> {
         let first_turn = match first_response {
             Some(response) => FirstTurn::Stored(response),
-            None => self.send_first_turn(probe)?,
+            None if self.take_spare_request() => self.send_first_turn(probe)?,
+            None => return Ok(SecondTurn::Unconfirmed),
         };
-        match first_turn {
-            FirstTurn::Stored(response) => self.check_stored_turn(probe, &response),
+        let first = match first_turn {
+            FirstTurn::Stored(response) => response,
+            FirstTurn::EndsCheck(result) => return Ok(result),
+        };
+
+        let result = self.send_second_turn(probe, &first)?;
+        if !result.is_lost() {
+            return Ok(result);
+        }
+        match self.confirm_loss(probe, &first)? {
+            SecondTurn::Kept => Ok(SecondTurn::KeptOnRetry),
+            result => Ok(result),
+        }
+    }
+
+    /// A loss counts only if it happens on two more tries, because a server may need a moment to store a
+    /// turn, or lose just one.
+    fn confirm_loss(&mut self, probe: Probe, first: &ResponseSummary) -> Result<SecondTurn, StopReason> {
+        if self.spare_requests < REQUESTS_TO_CONFIRM_A_LOSS {
+            return Ok(SecondTurn::Unconfirmed);
+        }
+
+        // The same second turn, after a pause.
+        self.spare_requests -= 1;
+        self.connection.sleep(DEFAULT_PAUSE)?;
+        let result = self.send_second_turn(probe, first)?;
+        if !result.is_lost() {
+            return Ok(result);
+        }
+
+        // A new conversation. Retries after a rate limit may have used up its two requests meanwhile.
+        if self.spare_requests < 2 {
+            return Ok(SecondTurn::Unconfirmed);
+        }
+        self.spare_requests -= 2;
+        match self.send_first_turn(probe)? {
+            FirstTurn::Stored(response) => self.send_second_turn(probe, &response),
             FirstTurn::EndsCheck(result) => Ok(result),
         }
     }
 
-    /// Sends the probe again as a first turn, using a spare request.
     fn send_first_turn(&mut self, probe: Probe) -> Result<FirstTurn, StopReason> {
-        if !self.take_spare_request() {
-            return Ok(FirstTurn::EndsCheck(SecondTurn::Unconfirmed));
-        }
         let exchange = self.send(probe, Turn::First)?;
         if exchange.answer.is_accepted() {
             Ok(FirstTurn::Stored(exchange.response))
@@ -59,31 +91,6 @@ impl Prober<'_> {
         }
     }
 
-    /// Sends the second turn. A loss counts only if it happens on two more tries, because a server may need a
-    /// moment to store a turn, or lose just one.
-    fn check_stored_turn(&mut self, probe: Probe, first: &ResponseSummary) -> Result<SecondTurn, StopReason> {
-        let mut result = self.send_second_turn(probe, first)?;
-        if !result.is_lost() {
-            return Ok(result);
-        }
-        if self.spare_requests < REQUESTS_TO_CONFIRM_A_LOSS {
-            return Ok(SecondTurn::Unconfirmed);
-        }
-
-        // The test above has made sure that a spare request is left for this.
-        self.take_spare_request();
-        self.connection.sleep(DEFAULT_PAUSE)?;
-        result = self.send_second_turn(probe, first)?;
-
-        if result.is_lost()
-            && let Some(new_result) = self.try_new_conversation(probe)?
-        {
-            result = new_result;
-        }
-        Ok(if result == SecondTurn::Kept { SecondTurn::KeptOnRetry } else { result })
-    }
-
-    /// Sends a second turn. The caller has to take a spare request for it, if one is needed.
     fn send_second_turn(&mut self, probe: Probe, first: &ResponseSummary) -> Result<SecondTurn, StopReason> {
         // Without an id, a second turn has nothing to refer to.
         if first.id.is_none() {
@@ -94,19 +101,6 @@ impl Prober<'_> {
             Ok(compare_input_tokens(first, &exchange.response))
         } else {
             Ok(result_of_failed_turn(exchange.answer))
-        }
-    }
-
-    /// Sends both turns anew, each with a spare request. `None` if retries after rate limits have used them
-    /// all.
-    fn try_new_conversation(&mut self, probe: Probe) -> Result<Option<SecondTurn>, StopReason> {
-        let has_request_for_second_turn = self.take_spare_request();
-        if !has_request_for_second_turn {
-            return Ok(None);
-        }
-        match self.send_first_turn(probe)? {
-            FirstTurn::Stored(response) => Ok(Some(self.send_second_turn(probe, &response)?)),
-            FirstTurn::EndsCheck(result) => Ok(Some(result)),
         }
     }
 }

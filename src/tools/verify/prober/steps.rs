@@ -116,7 +116,7 @@ impl Prober<'_> {
         let mut answers = self.findings.answers_on(transport);
         let has_unexplained_rejection =
             answers.any(|answer| answer.meaning.is_ambiguous_rejection() && answer.status != Some(NOT_FOUND));
-        let has_accepted_any = self.findings.serves(transport);
+        let has_accepted_any = self.findings.has_accepted_on(transport);
         has_unexplained_rejection && !has_accepted_any
     }
 

@@ -66,7 +66,7 @@ fn a_transport_that_rejects_the_plainest_request_is_missing() {
     for message in [VAGUE_MESSAGE, "Model not supported with Responses API."] {
         let endpoint = failing_when(|request| request.transport == Responses, error(400, message));
         let report = verify("azure", Some(&full_entry("azure")), endpoint).report;
-        assert!(report.findings.lacks(Responses), "{message}");
+        assert!(report.findings.is_proven_unavailable(Responses), "{message}");
         assert_eq!(report.tasks_fail(), Some(true), "{message}");
         assert_eq!(report.fitting_entry.unwrap().transports, [Chat]);
     }

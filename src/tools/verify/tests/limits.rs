@@ -30,7 +30,7 @@ fn a_used_up_cap_counts_as_accepted_and_only_a_first_turn_is_asked_again() {
         Some(16) if request.effort == Some(Low) => error(400, CAP_USED_UP),
         Some(_) => accept_only(request, &[Low]),
     });
-    assert!(verified.report.findings.lacks(Chat));
+    assert!(verified.report.findings.is_proven_unavailable(Chat));
     assert_eq!(verified.request_count, 27);
     assert_eq!(verified.report.fitting_entry.unwrap().transports, [Responses]);
 }

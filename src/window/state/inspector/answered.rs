@@ -20,22 +20,6 @@ pub struct WordedAnswer {
     sections: Vec<Section>,
 }
 
-/// Which details of an answer are unfolded.
-#[derive(Default)]
-pub struct AnswerFolds {
-    /// One for each stage: Eigent's check, the request, the client library and the provider.
-    pub stages: [bool; 4],
-    /// The text that is hashed to give the digest, which is the entry's fingerprint.
-    pub payload: bool,
-}
-
-impl AnswerFolds {
-    /// Whether any stage is unfolded. The payload doesn't count.
-    pub fn is_any_open(&self) -> bool {
-        self.stages.contains(&true)
-    }
-}
-
 impl WordedAnswer {
     pub fn new(answer: Answer) -> Self {
         let mut sections = answer.sections();
@@ -50,7 +34,8 @@ impl WordedAnswer {
         Self { warning: answer.warning(), unusual: answer.unusual_notes(), unknown, sections, answer }
     }
 
-    /// What the open file does to its model, if the file is a valid override.
+    /// What the open file does to its model, if the file is an *override*: a single entry that takes the
+    /// catalog's place for one model. `None` if it is a whole catalog, or isn't valid.
     pub fn of_open_override(scene: &Scene) -> Option<Self> {
         if scene.session.document.is_catalog() {
             return None;

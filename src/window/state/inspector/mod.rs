@@ -1,6 +1,7 @@
 //! The state of the Inspect page: the question that has been typed, and the answer to it.
 
 mod answered;
+pub mod folds;
 mod form;
 mod page;
 mod page_answers;
@@ -8,7 +9,8 @@ mod sharing;
 mod tab;
 mod trial;
 
-pub use answered::{AnswerFolds, WordedAnswer, question_about};
+pub use answered::{WordedAnswer, question_about};
+pub use folds::AnswerFolds;
 pub use form::{QuestionForm, TextBox};
 pub use page::{Inspector, ModelNames};
 pub use sharing::Share;

@@ -9,7 +9,8 @@
 
 use foldhash::HashMap;
 
-use super::answered::{AnswerFolds, WordedAnswer};
+use super::answered::WordedAnswer;
+use super::folds::AnswerFolds;
 use super::form::{FormReading, QuestionForm, TextBox};
 use super::tab::InspectorTab;
 use crate::catalog::document::Document;

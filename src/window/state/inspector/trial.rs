@@ -46,7 +46,7 @@ impl Inspector {
     }
 
     /// The override in the box, if Eigent would accept it.
-    pub fn tried(&self) -> Option<Entry> {
+    pub fn valid_trial_entry(&self) -> Option<Entry> {
         self.form.valid_override()
     }
 

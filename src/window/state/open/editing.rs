@@ -136,7 +136,10 @@ fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Opt
     let splice = session.document.splice_to_rewrite(written_entry, &text);
     splice_unless_broken(session, &splice, &format!("Change {}", field.key()), typing);
 
-    let is_toggle = matches!(edit, Edit::SupportEffort(..) | Edit::DeclareTransport(..));
+    let is_toggle = matches!(
+        edit,
+        Edit::AddEffort(_) | Edit::RemoveEffort(_) | Edit::AddTransport(_) | Edit::RemoveTransport(_)
+    );
     if is_toggle {
         // This continues the series of toggles, or starts one.
         let before = before_toggles.unwrap_or(before_this_edit);
@@ -147,9 +150,9 @@ fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Opt
 fn field_of(edit: &Edit) -> Field {
     match edit {
         Edit::Set(field, _) => *field,
-        Edit::SupportEffort(..) => Field::Efforts,
+        Edit::AddEffort(_) | Edit::RemoveEffort(_) => Field::Efforts,
         Edit::SendAs(..) | Edit::SendAsAsked(_) => Field::Mapping,
-        Edit::DeclareTransport(..) => Field::Transports,
+        Edit::AddTransport(_) | Edit::RemoveTransport(_) => Field::Transports,
     }
 }
 

@@ -5,6 +5,7 @@
 pub mod deployed;
 mod deployed_sources;
 pub mod deployed_watcher;
+pub mod disk;
 pub mod document;
 pub mod draft;
 pub mod editing;
@@ -20,6 +21,7 @@ mod selecting;
 pub mod selection;
 pub mod session;
 mod session_baseline;
+mod session_disk;
 mod session_entries;
 pub mod source;
 #[cfg(test)]

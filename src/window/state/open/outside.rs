@@ -12,8 +12,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::disk::Disk;
 use super::resolution::merge_with_edits;
-use super::session::{Disk, Session};
+use super::session::Session;
 use crate::base::text::sentence;
 use crate::system::files::{self, ReadError, Text};
 use crate::system::watch::Watcher;

@@ -41,7 +41,7 @@ pub fn reverting(session: &Session, scope: &Scope) -> Proposal {
 
 /// Takes back a change to the catalog's top-level revision.
 pub fn reverting_revision(session: &Session) -> Proposal {
-    match session.comparison().moved_revision() {
+    match session.comparison().changed_top_level_revision() {
         Some(revision) => Proposal::revision(&revision.before),
         None => Proposal::default(),
     }

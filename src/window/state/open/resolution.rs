@@ -6,7 +6,8 @@
 
 use std::sync::Arc;
 
-use super::session::{Disk, Session};
+use super::disk::Disk;
+use super::session::Session;
 use crate::base::json::Node;
 use crate::catalog::document::{Conflict, Document, Merge, Side};
 use crate::system::files::Text;

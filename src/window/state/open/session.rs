@@ -2,41 +2,28 @@
 //!
 //! After each change to the text, [`Session::derive`] finds its problems and makes its *plan*. The plan says
 //! what the text would do to tasks, compared with a *baseline*, which is usually the version that is
-//! deployed. For example, once an entry's efforts are edited, the plan may say that an interrupted task
-//! won't resume.
+//! deployed. For example, once an entry's efforts are edited, the plan may say that an interrupted task won't
+//! resume.
 //!
-//! Besides the text in the window, a session keeps three other versions of the file: the one that was
-//! `opened`, the one that was last `saved` or reloaded, and the one that is `deployed`. `session_baseline`
-//! chooses the baseline among them, and `session_entries` answers questions about single entries.
+//! More methods are in `session_disk` (the saved file), `session_baseline` and `session_entries`.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::deployed::DeployedState;
+use super::disk::Disk;
 use super::use_here::UseHere;
 use crate::base::json::Splice;
 use crate::base::redact::Shown;
-use crate::base::text::Encoding;
 use crate::catalog::check::{CheckedCatalog, Checker, Code};
 use crate::catalog::document::{Document, TypingTarget, UndoHistory};
 use crate::catalog::impact::{ComparedFile, Comparison};
 use crate::catalog::plan::{Agreement, Baseline, BaselineVersion, Judgement, Plan};
-use crate::system::files::Text;
 use crate::system::project::OtherVersion;
 use crate::system::setup::Setup;
 use crate::upstream::eigent::Rules;
 use crate::upstream::models::Models;
 use crate::window::state::memo::Stamp;
-
-/// How the file on disk compares with the text that Modelcap last read or wrote.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Disk {
-    Same,
-    Missing,
-    Unreadable(String),
-    /// The file holds this text now, which conflicts with the unsaved edits.
-    Conflict(Arc<Text>),
-}
 
 #[derive(Clone)]
 pub struct Session {
@@ -50,6 +37,7 @@ pub struct Session {
     /// The baseline, `modelcap.toml` and Eigent's databases of tasks, as a worker last read them.
     pub deployed: DeployedState,
 
+    // What `derive` works out.
     /// The document's problems and its valid entries.
     pub checked: CheckedCatalog,
     pub plan: Arc<Plan>,
@@ -62,6 +50,7 @@ pub struct Session {
     /// Changes with the text and the rules, but not with what is deployed.
     pub document_stamp: Stamp,
 
+    // The file.
     pub disk: Disk,
     /// The file's text as Modelcap last read or wrote it.
     pub saved: Arc<String>,
@@ -75,7 +64,7 @@ pub struct Session {
     /// version.
     pub(super) had_broken_syntax: bool,
     /// Whether the text differs from `saved`.
-    is_edited: bool,
+    pub(super) is_edited: bool,
     /// Finds the document's problems.
     pub(super) checker: Checker,
 }
@@ -116,10 +105,7 @@ impl Session {
     pub fn derive(&mut self) {
         self.check_document();
         self.replace_opened_if_broken();
-        self.is_edited = self.document.text() != *self.saved;
-        if !self.is_edited {
-            self.note_on_disk(self.document.clone(), Some(self.checked.clone()));
-        }
+        self.compare_with_saved();
         self.document_stamp = Stamp::fresh();
         self.replan();
     }
@@ -136,19 +122,6 @@ impl Session {
                 Arc::new(BaselineVersion::new("the file as first fixed", self.document.clone(), &self.rules));
             self.had_broken_syntax = true;
         }
-    }
-
-    /// Records what the file on disk holds. Passing `checked` saves checking the document again.
-    fn note_on_disk(&mut self, document: Document, checked: Option<CheckedCatalog>) {
-        const LABEL: &str = "the file on disk";
-        let version = match checked {
-            Some(checked) if !document.is_broken() => {
-                BaselineVersion::already_checked(LABEL, document, checked)
-            }
-            // `new` checks the document itself, and first repairs a slip such as a stray comma.
-            _ => BaselineVersion::new(LABEL, document, &self.rules),
-        };
-        self.on_disk = Arc::new(version);
     }
 
     /// Makes the plan again, without checking the text again.
@@ -177,30 +150,6 @@ impl Session {
     /// Replaces the whole text as an undo step named `label`, and returns whether it changed.
     pub fn set_text(&mut self, text: &str, label: &str) -> bool {
         self.splice(&Splice::between(self.document.text(), text), label, None)
-    }
-
-    /// Takes in a `file` that another program has written. The window gets `text`, which is the file's text
-    /// or a merge of it with the edits. Returns whether the window's text changed.
-    pub(super) fn take_from_disk(&mut self, file: &Text, text: &str) -> bool {
-        self.saved = file.text.clone().into();
-        self.disk = Disk::Same;
-        self.document.encoding = file.encoding;
-
-        // `derive` renews `on_disk` only if there are no edits.
-        let has_edits = text != file.text;
-        if has_edits {
-            let not_checked_yet = None;
-            self.note_on_disk(Document::from_shared_text(&self.saved), not_checked_yet);
-        }
-
-        let has_changed = self.set_text(text, "Take a change from disk");
-        if has_changed {
-            self.history.mark_last_step_external();
-        } else {
-            // `set_text` hasn't called this.
-            self.derive();
-        }
-        has_changed
     }
 
     /// Takes in a new reading of what is deployed.
@@ -238,17 +187,6 @@ impl Session {
         self.derive();
     }
 
-    /// Records that the text has been written to `path`, which is always done in plain UTF-8.
-    pub fn mark_saved(&mut self, path: PathBuf, name: Shown) {
-        self.path = Some(path);
-        self.name = name;
-        self.disk = Disk::Same;
-        self.saved = self.document.shared_text().clone();
-        self.document.encoding = Encoding::Utf8;
-        self.history.end_typing();
-        self.derive();
-    }
-
     pub fn models(&self) -> &Models {
         self.deployed.setup.models()
     }
@@ -261,20 +199,6 @@ impl Session {
     /// How the document differs from the baseline.
     pub fn comparison(&self) -> &Comparison {
         self.plan.comparison()
-    }
-
-    /// Whether closing would lose text.
-    pub fn is_unsaved(&self) -> bool {
-        self.is_edited || matches!(self.disk, Disk::Missing | Disk::Unreadable(_))
-    }
-
-    pub fn is_edited(&self) -> bool {
-        self.is_edited
-    }
-
-    /// Whether saving would do anything. It also converts a file to plain UTF-8.
-    pub fn can_save(&self) -> bool {
-        self.is_unsaved() || self.path.is_none() || self.document.encoding != Encoding::Utf8
     }
 
     /// Whether this is Eigent's built-in catalog, not yet saved to a file.

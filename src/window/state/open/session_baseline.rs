@@ -5,6 +5,8 @@
 //! opened. Once the user edits the text, the file on disk may join it. For example, Eigent reads the open
 //! file directly, and the user has saved it since the last commit, so a task may have started under that
 //! save.
+//!
+//! `deployed` is an argument because a save reads it afresh, and doesn't rely on the session's own.
 
 use super::deployed::DeployedState;
 use super::session::Session;
@@ -13,22 +15,27 @@ use crate::catalog::plan::{Baseline, BaselineVersion};
 const OPENED_BROKEN: &str = "The file opened with broken syntax, so what it held before isn't known.";
 
 impl Session {
-    /// The baseline for the text as it is now.
+    /// The baseline for the text as it is now. An unedited text is the file on disk, and so isn't compared
+    /// with that.
     pub fn baseline_of_text(&self, deployed: &DeployedState) -> Baseline {
-        if self.is_edited() { self.baseline_of_edit(deployed) } else { self.main_baseline(deployed) }
+        if self.is_edited() {
+            self.baseline_with_file_on_disk(deployed)
+        } else {
+            self.baseline_without_file_on_disk(deployed)
+        }
     }
 
-    /// The baseline for a text that differs from the file on disk.
-    pub fn baseline_of_edit(&self, deployed: &DeployedState) -> Baseline {
-        let baseline = self.main_baseline(deployed);
+    /// The main version, and also the file on disk if tasks may have started under that.
+    pub fn baseline_with_file_on_disk(&self, deployed: &DeployedState) -> Baseline {
+        let baseline = self.baseline_without_file_on_disk(deployed);
         if self.may_tasks_use_text_on_disk(deployed, baseline.first()) {
             return baseline.with_other_versions([self.on_disk.clone()]);
         }
         baseline
     }
 
-    /// The baseline with only its main version.
-    pub fn main_baseline(&self, deployed: &DeployedState) -> Baseline {
+    /// The main version alone.
+    pub fn baseline_without_file_on_disk(&self, deployed: &DeployedState) -> Baseline {
         let deployed_version = deployed.baseline.version.as_ref();
         let main_version = deployed_version.unwrap_or(&self.opened);
 
@@ -37,6 +44,7 @@ impl Session {
         if deployed_version.is_none() && self.had_broken_syntax {
             gaps.push(OPENED_BROKEN.into());
         }
+        // The file as it was opened stands in for a deployed version, and is judged like one.
         Baseline::deployed(main_version.clone()).with_gaps(gaps)
     }
 

@@ -31,8 +31,8 @@ fn random_operation(rng: &mut fastrand::Rng, open: &OpenDocument) -> Option<Oper
     let edit = |edit| Some(Operation::Field(slot?.id, edit));
     let names = ["", "gpt-6-sol", "Team-Batch", "漢 é"];
     let proposal = match rng.u8(..19) {
-        0 => return edit(Edit::SupportEffort(rng.choice(Effort::ALL)?, rng.bool())),
-        1 => return edit(Edit::DeclareTransport(rng.choice(Transport::ALL)?, rng.bool())),
+        0 => return edit(Edit::switch_effort(rng.choice(Effort::ALL)?, rng.bool())),
+        1 => return edit(Edit::switch_transport(rng.choice(Transport::ALL)?, rng.bool())),
         2 => return edit(Edit::Set(rng.choice([Field::Model, Field::Revision])?, json!(rng.choice(names)))),
         3 => return Some(Operation::CatalogRevision(json!(rng.choice(names)))),
         4 => return Some(Operation::RevertFields(slot?.id, &[Field::Model, Field::Efforts])),
@@ -42,7 +42,7 @@ fn random_operation(rng: &mut fastrand::Rng, open: &OpenDocument) -> Option<Oper
         7 => proposing::blank_entry(session, None),
         8 => Proposal::duplicate(&session.document, slot?.id)?,
         9 => Proposal::remove(targets),
-        10 => Proposal::edit(targets, [Edit::SupportEffort(rng.choice(Effort::ALL)?, rng.bool())]),
+        10 => Proposal::edit(targets, [Edit::switch_effort(rng.choice(Effort::ALL)?, rng.bool())]),
         11 | 12 => proposing::reverting(session, rng.choice(session.comparison().changes())?.scope()),
         13 => proposing::reverting_revision(session),
         14 => Proposal::undo_cosmetic(session.comparison()),

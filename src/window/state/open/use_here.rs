@@ -69,6 +69,8 @@ fn is_broken(version: &BaselineVersion) -> bool {
 }
 
 /// Whether Eigent reads a catalog with the same digests as `file`, or has been given all of `file` by Apply.
+/// Apply adds the built-in entries and the user's own, so the digests of its copy usually differ from the
+/// file's.
 fn is_fully_in_use(file: &CheckedCatalog, deployed: &DeployedState) -> bool {
     let Some(catalog) = file.accepted() else { return false };
     // An override is a file with a single entry, so it is never the catalog in use.
@@ -80,7 +82,7 @@ fn is_fully_in_use(file: &CheckedCatalog, deployed: &DeployedState) -> bool {
         .iter()
         .all(|version| version.checked.valid_entries.has_same_digests_as(catalog));
     eigent_reads_same_digests
-        || (was_applied(file, deployed) && deployed.source_status.is_last_taken_in_effect)
+        || (was_applied(file, deployed) && deployed.source_status.is_all_applied_in_effect)
 }
 
 /// Whether `file` has the same digests as the team's catalog that was last applied here.
@@ -90,7 +92,7 @@ fn was_applied(file: &CheckedCatalog, deployed: &DeployedState) -> bool {
     if file.is_override || source_status.is_copy_edited {
         return false;
     }
-    match (&source_status.team, file.accepted()) {
+    match (&source_status.last_applied, file.accepted()) {
         (Some(applied), Some(catalog)) => applied.has_same_digests_as(catalog),
         _ => false,
     }

@@ -8,10 +8,10 @@ use std::path::PathBuf;
 
 use super::state::App;
 use crate::base::error::ErrorMessage;
-use crate::base::redact::Shown;
 use crate::catalog::plan::BaselineVersion;
 use crate::catalog::proposal::PromotionKind;
 use crate::system::project::OtherVersion;
+use crate::upstream::eigent::Rules;
 use crate::window::state::dialog::Dialog;
 use crate::window::state::loading::{Load, LoadWorker, Queue};
 use crate::window::state::notice::Notice;
@@ -29,6 +29,7 @@ impl App {
                 self.loads.cancel(Queue::OtherVersions);
                 self.open_review(ReviewTab::Changes);
             }
+            // The dialog stays open until this has been read, so that it can show an error.
             Some(source) => {
                 let load = self.baseline_load(source, self.document.session.path.clone());
                 self.start_loads(Queue::OtherVersions, vec![load.then(Self::show_review_if_no_dialog)]);
@@ -52,44 +53,46 @@ impl App {
 
     /// Checks that `source` can be read for `file`, and only then makes it the baseline.
     pub(super) fn baseline_load(&self, source: OtherVersion, file: Option<PathBuf>) -> Load<Self> {
-        let read = {
-            let source = source.clone();
-            let file = file.clone();
-            let rules = self.document.session.rules.clone();
-            move |_worker: &LoadWorker<App>| {
-                let version = source.read(file.as_deref(), &rules)?;
-                // Before the file existed, Eigent used its built-in catalog.
-                Ok(version.unwrap_or_else(|| BaselineVersion::built_in(&rules)))
-            }
+        let reader = self.version_reader(&source, &file);
+        let read = move |_worker: &LoadWorker<App>| {
+            // Before the file existed, Eigent used its built-in catalog.
+            Ok(reader.read()?.unwrap_or_else(|| BaselineVersion::built_in(&reader.rules)))
         };
+
         Load::new("compare with", &source.label(), read, move |app: &mut Self, version| {
             if app.check_comparable(&version, file) {
-                app.name_files_apart(&source);
+                app.make_names_distinct(&source);
                 app.document.baseline = Some(source);
             }
         })
     }
 
-    /// Reads `source`, and opens the dialog for choosing which of its entries to take.
+    /// Reads `source`, and opens the dialog that compares it with the open file and takes entries from it.
     fn promotion_load(&self, source: OtherVersion, file: Option<PathBuf>, kind: PromotionKind) -> Load<Self> {
-        let read = {
-            let source = source.clone();
-            let file = file.clone();
-            let rules = self.document.session.rules.clone();
-            move |_worker: &LoadWorker<App>| {
-                let version = source.read(file.as_deref(), &rules)?;
-                version.ok_or(ErrorMessage::from("it doesn't have this file"))
-            }
+        let reader = self.version_reader(&source, &file);
+        let read = move |_worker: &LoadWorker<App>| {
+            reader.read()?.ok_or(ErrorMessage::from("it doesn't have this file"))
         };
+
         Load::new("compare with", &source.label(), read, move |app: &mut Self, mut version| {
-            if app.check_comparable(&version, file) {
-                if let Some(name) = app.name_files_apart(&source) {
-                    version.label = name;
-                }
-                let dialog = PromoteDialog::new(&app.document.session, version, kind);
-                app.dialogs.push(Dialog::Promote(Box::new(dialog)));
+            if !app.check_comparable(&version, file) {
+                return;
             }
+            app.make_names_distinct(&source);
+            if let OtherVersion::File(path) = &source {
+                version.label = app.machine.name_of(path);
+            }
+            let dialog = PromoteDialog::new(&app.document.session, version, kind);
+            app.dialogs.push(Dialog::Promote(Box::new(dialog)));
         })
+    }
+
+    fn version_reader(&self, source: &OtherVersion, file: &Option<PathBuf>) -> VersionReader {
+        VersionReader {
+            source: source.clone(),
+            file: file.clone(),
+            rules: self.document.session.rules.clone(),
+        }
     }
 
     /// Whether `version` can be compared with the open file. If they are of different kinds, the user is
@@ -107,15 +110,29 @@ impl App {
         true
     }
 
-    /// If `source` is a file, returns the name to show for it. Two files that are both called `team.json` are
-    /// shown as `old/team.json` and `new/team.json`, so the open file's name may change too.
-    fn name_files_apart(&mut self, source: &OtherVersion) -> Option<Shown> {
-        let OtherVersion::File(path) = source else { return None };
+    /// Two files that are both called `team.json` are shown as `old/team.json` and `new/team.json`. This
+    /// tells the machine of the other file, so that its `name_of` adds those folders, and names the open file
+    /// again.
+    fn make_names_distinct(&mut self, source: &OtherVersion) {
+        let OtherVersion::File(path) = source else { return };
         self.machine.note_consulted(path);
         if let Some(own_path) = &self.document.session.path {
             let own_name = self.machine.name_of(own_path);
             self.document.change(|session| session.name = own_name);
         }
-        Some(self.machine.name_of(path))
+    }
+}
+
+/// What a worker thread needs to read another version of `file`.
+struct VersionReader {
+    source: OtherVersion,
+    file: Option<PathBuf>,
+    rules: Rules,
+}
+
+impl VersionReader {
+    /// `None` if that version doesn't have the file.
+    fn read(&self) -> Result<Option<BaselineVersion>, ErrorMessage> {
+        self.source.read(self.file.as_deref(), &self.rules)
     }
 }

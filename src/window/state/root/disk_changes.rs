@@ -8,9 +8,9 @@ use super::state::App;
 use crate::system::files;
 use crate::window::state::dialog::Dialog;
 use crate::window::state::notice::Notice;
+use crate::window::state::open::disk::Disk;
 use crate::window::state::open::outside::{self, DiskChange};
 use crate::window::state::open::resolution::Resolution;
-use crate::window::state::open::session::Disk;
 use crate::window::state::scene::Page;
 
 const JUST_CHANGED: &str =

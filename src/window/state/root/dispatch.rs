@@ -25,7 +25,7 @@ impl App {
         match action {
             // Editing the open document.
             Action::Edit(operation) => self.edit(operation),
-            Action::Step(direction) => self.step(direction),
+            Action::UndoOrRedo(direction) => self.step(direction),
             Action::Navigate(navigation) => self.navigate(navigation),
             Action::Fix(problem) => self.fix(problem),
             Action::AddAndName(proposal) => self.add_and_name(proposal),
@@ -42,9 +42,9 @@ impl App {
             Action::OpenCopy(name, document) => {
                 self.open_without_file(Session::new(name, None, *document, &self.machine.rules()))
             }
-            Action::OpenEigentCatalog => self.open_eigent_catalog(),
+            Action::OpenCatalogInUse => self.open_eigent_catalog(),
             Action::OpenAndUpdate(path) => self.open_and_update(path),
-            Action::Dropped(paths) => self.use_dropped_files(paths),
+            Action::UseDroppedFiles(paths) => self.use_dropped_files(paths),
             // This stops reading every file, except those that a prompt is waiting for.
             Action::CancelLoading => self.loads.retain(|queue| matches!(queue, Queue::Prompt(_))),
             Action::Save => self.save(None),
@@ -55,7 +55,7 @@ impl App {
             // catalog that an open override is compared with.
             Action::ReadJournal(path) => self.use_paths(PromptKind::Journal, vec![path]),
             Action::ForgetJournals => self.references.journals.clear(),
-            Action::ForgetReference => self.references.set_behind_override(None),
+            Action::StopComparingOverride => self.references.set_behind_override(None),
 
             // The Review sheet, which shows what the edits do to tasks.
             Action::Review(tab) => self.open_review(tab),
@@ -65,7 +65,7 @@ impl App {
             // Resetting this state makes it read the file's git history again.
             Action::ReadHistory => self.document.history = Default::default(),
             Action::CancelHistory => self.document.history.cancel(),
-            Action::Restore => self.offer_to_restore(),
+            Action::RestoreEntries => self.offer_to_restore(),
 
             // The Inspect and Explain pages.
             Action::Show(page) => self.show(page),
@@ -85,8 +85,8 @@ impl App {
             // The Import page, which compares the catalog with the team's lists of deployments.
             Action::ChooseModelForGroup(row, base) => self.choose_model_for_group(&row, base),
             Action::NeedsNoEntry(pattern) => self.add_to_no_entry(&pattern),
-            Action::TakeRenaming(renaming) => self.take_renaming(&renaming),
-            Action::Sync => self.sync(),
+            Action::RenameAsListed(renaming) => self.take_renaming(&renaming),
+            Action::SyncWithLists => self.sync(),
 
             // Verify, which asks deployments which efforts they take.
             Action::Verify(entries) => self.verify_entries(entries),
@@ -94,16 +94,16 @@ impl App {
             Action::VerifyRows(rows) => self.verify_rows(&rows),
             Action::VerifyAllListed => self.verify_all_listed(),
             Action::StartVerifying => self.start_verifying(),
-            Action::RecordRows(rows) => self.record_rows(rows),
+            Action::RecordModelRows(rows) => self.record_rows(rows),
 
             // This machine's Eigent.
             Action::ApplyToMachine(request) => self.offer_to_apply(request, Approval::default()),
             Action::UpdateMachine => self.update_machine(),
-            Action::Doctor => self.examine(),
+            Action::ExamineMachine => self.examine(),
             Action::SetRelease(release) => self.set_release(release),
 
             // The window itself.
-            Action::Palette => self.dialogs.push(Dialog::Palette { query: String::new(), row: 0 }),
+            Action::OpenPalette => self.dialogs.push(Dialog::Palette { query: String::new(), row: 0 }),
             Action::Help(code) => self.dialogs.push(Dialog::Help(code)),
             Action::Glossary => self.dialogs.push(Dialog::Glossary),
             Action::About => self.dialogs.push(Dialog::About),

@@ -50,7 +50,6 @@ impl App {
         if question.platform.trim().is_empty() || question.model.trim().is_empty() {
             return self.tell("Type the platform and the model first.");
         }
-        // `split` lends out the window's state twice: `scene` to read, and `inputs` to change.
         let (scene, inputs) = self.scene_and_inputs();
         let is_model_known = inputs.pages.inspector.try_override(question, &scene);
         if !is_model_known {

@@ -4,6 +4,7 @@
 //! `outcomes` for what a dialog returns, and at `receiving` for what workers bring.
 
 mod accepting;
+mod after_applying;
 mod applying;
 mod choosing;
 mod chosen_paths;

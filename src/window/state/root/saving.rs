@@ -96,8 +96,7 @@ impl App {
 
     /// Reads the setup for a path other than the open file's, which may belong to another project.
     fn read_setup_around(&self, path: &Path, choices: SetupChoices) -> Setup {
-        // Only the setup is wanted. `Opened` is the one choice of baseline that needs nothing read from disk
-        // or git.
+        // Only the setup is wanted. `Opened` is a baseline that needs nothing read from disk or git.
         let choices_at_path =
             SetupChoices { path: Some(path.to_owned()), baseline: Some(OtherVersion::Opened), ..choices };
         DeployedState::read(&choices_at_path, &self.machine.host.eigent).setup

@@ -77,7 +77,7 @@ impl<'a> EntryForm<'a> {
         self.title_row(ui);
         self.show_problems(ui, |problem| problem.finding.field.is_none());
         // The catalog's top-level revision is part of every entry's digest.
-        let is_catalog_revision_changed = self.session.comparison().moved_revision().is_some();
+        let is_catalog_revision_changed = self.session.comparison().changed_top_level_revision().is_some();
         if is_catalog_revision_changed && self.digest_change().is_some() {
             DigestWarning::for_catalog_revision(self.session).show(ui, self.actions);
         }

@@ -16,7 +16,8 @@ use crate::upstream::wire::{self, EffortGrid};
 use crate::window::state::{Action, InspectorTab, Scene, question_about};
 use crate::window::theme::{BADGE_HEIGHT, TEXT_HEIGHT, space};
 use crate::window::views::actions::Actions;
-use crate::window::views::grid::{self, GridChoice};
+use crate::window::views::grid::{self};
+use crate::window::views::grid_cell::GridChoice;
 use crate::window::widgets::{
     Button, Callout, EmptyState, Icon, Scroller, badge, caption, copy_button, disclosure, elided,
     labelled_fact, left_and_right, muted, name_label, note, prose, row_of_height, section_heading,

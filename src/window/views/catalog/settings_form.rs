@@ -50,7 +50,7 @@ fn revision_field(ui: &mut Ui, session: &Session, revision: &str, actions: &Acti
     }
 
     // The warning shows once the revision differs from that of the version which the file is compared with.
-    if session.comparison().moved_revision().is_some() {
+    if session.comparison().changed_top_level_revision().is_some() {
         DigestWarning::for_catalog_revision(session).show(ui, actions);
     } else {
         note(ui, Tone::Neutral, REVISION_ADVICE);

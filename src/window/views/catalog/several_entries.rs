@@ -57,7 +57,7 @@ fn with_needed_transport(edit: Edit) -> Vec<Edit> {
         && let Some(transport) = value.as_str().and_then(Transport::parse)
     {
         let is_declared = true;
-        return vec![Edit::DeclareTransport(transport, is_declared), edit];
+        return vec![Edit::switch_transport(transport, is_declared), edit];
     }
     vec![edit]
 }

@@ -110,7 +110,7 @@ fn shows_readable_document(scene: &Scene) -> bool {
 /// request stays the same. A new revision of the whole catalog is such an edit.
 fn has_cosmetic_edits(session: &Session) -> bool {
     let comparison = session.comparison();
-    comparison.moved_revision().is_some()
+    comparison.changed_top_level_revision().is_some()
         || comparison.changed_or_removed().iter().any(|change| change.is_cosmetic())
 }
 

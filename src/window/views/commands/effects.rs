@@ -36,14 +36,14 @@ impl Command {
         let action = match self {
             Self::Open => Action::Prompt(open_prompt(scene.page)),
             Self::OpenExample(example) => Action::OpenExample(example),
-            Self::OpenEigentCatalog => Action::OpenEigentCatalog,
+            Self::OpenEigentCatalog => Action::OpenCatalogInUse,
             Self::Save => Action::Save,
             Self::SaveAs => Action::Prompt(PromptKind::SaveAs),
             Self::Discard => Operation::Discard.into(),
             Self::Quit => Action::Quit,
 
-            Self::Undo => Action::Step(Direction::Undo),
-            Self::Redo => Action::Step(Direction::Redo),
+            Self::Undo => Action::UndoOrRedo(Direction::Undo),
+            Self::Redo => Action::UndoOrRedo(Direction::Redo),
             Self::Find => go_to_search(scene).into(),
             Self::Replace => Navigation::SourceTool(SourceTool::Replace).into(),
             Self::GoToLine => Navigation::SourceTool(SourceTool::GoToLine).into(),
@@ -64,7 +64,7 @@ impl Command {
             Self::FixAll => Operation::FixAll.into(),
 
             Self::Register => Action::AddDeployment,
-            Self::Sync => Action::Sync,
+            Self::Sync => Action::SyncWithLists,
             Self::VerifyAllListed => Action::VerifyAllListed,
 
             Self::Compare => Action::Prompt(PromptKind::Compare(VersionKind::of(scene.chosen_baseline))),
@@ -72,7 +72,7 @@ impl Command {
                 Action::ApplyToMachine(ApplyRequest::catalog(session.path.as_deref(), document))
             }
             Self::UndoApply => Action::ApplyToMachine(ApplyRequest::Undo),
-            Self::Restore => Action::Restore,
+            Self::Restore => Action::RestoreEntries,
             // A cosmetic edit changes no request, but can still stop interrupted tasks from resuming.
             Self::RevertCosmetic => Proposal::undo_cosmetic(session.comparison()).into(),
             Self::Record => Action::RecordAccepted,
@@ -81,7 +81,7 @@ impl Command {
             Self::ExportTasks => Action::Prompt(export_tasks_prompt(scene)?),
             Self::ForgetJournals => Action::ForgetJournals,
 
-            Self::Doctor => Action::Doctor,
+            Self::Doctor => Action::ExamineMachine,
             Self::LocateEigent => Action::Prompt(PromptKind::EigentFolder(AfterLocating::Examine)),
             Self::Release(release) => Action::SetRelease(release),
 
@@ -96,7 +96,7 @@ impl Command {
             Self::ToggleProblems => Navigation::ShowProblems(!scene.place.shows_problems).into(),
             Self::GroupByBase => Navigation::ToggleGroups.into(),
             Self::Theme(theme) => Action::SetTheme(theme),
-            Self::Palette => Action::Palette,
+            Self::Palette => Action::OpenPalette,
             Self::Glossary => Action::Glossary,
             Self::About => Action::About,
 

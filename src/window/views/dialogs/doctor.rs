@@ -116,7 +116,7 @@ fn release_buttons(ui: &mut Ui, actions: &Actions) {
         for release in Release::all().rev() {
             if Button::new(format!("It is {}", release.label)).small().clicked(ui) {
                 actions.push(Action::SetRelease(Some(release)));
-                actions.push(Action::Doctor);
+                actions.push(Action::ExamineMachine);
             }
         }
     });
@@ -128,7 +128,7 @@ fn report_buttons(ui: &mut Ui, dialog: &DoctorDialog, actions: &Actions) {
 
     copy_button(ui, Button::new("Copy for a ticket"), || examination.report().ticket_text().to_string());
     if Button::new("Look again").icon(Icon::RefreshCw).quiet().clicked(ui) {
-        actions.push(Action::Doctor);
+        actions.push(Action::ExamineMachine);
     }
     if Button::new("Save the report…").quiet().clicked(ui) {
         let text = examination.report().file_text();

@@ -1,26 +1,18 @@
 //! The parts of the Explain page that say why a customer's task failed.
 //!
 //! A *case*, which is everything that the customer sent, has one [`Explanation`] for each distinct problem.
-//! Where that helps, the selected problem comes with the Inspect page's diagram, which follows each effort
-//! from Eigent to the provider. It is drawn for the customer's *setup*: their release, catalog and model
-//! settings.
-//!
-//! The diagram is made from Inspect's *answer* for that setup, and has four *stages*, such as "Client". The
-//! section "Their task, stage by stage" has the details of each. `shows_stages` says whether that section is
-//! open, and `folds` which stages in it are. Opening a stage opens the section, and closing the section
-//! closes them all.
+//! `their_setup` adds a diagram of what the customer's Eigent does with each effort.
 
 use egui::{Ui, vec2};
 
+use super::their_setup::setup_diagram;
 use crate::base::report::Tone;
 use crate::tools::explain::{CaseItem, CaseItemKind, CatalogUse, Cause, Explanation};
-use crate::window::state::{Action, AnswerFolds, Explainer, PromptKind, Session};
+use crate::window::state::{Action, Explainer, PromptKind, Session};
 use crate::window::theme::{BADGE_HEIGHT, ROW_HEIGHT, space};
 use crate::window::views::actions::{Actions, redraw};
-use crate::window::views::answer;
 use crate::window::widgets::{
-    Button, Icon, List, badge, caption, disclosure, elided, heading, left_and_right, muted, note, prose,
-    row_of_height,
+    Button, List, badge, caption, elided, heading, left_and_right, muted, note, prose, row_of_height,
 };
 
 /// With more problems than this, their list scrolls.
@@ -73,21 +65,7 @@ pub fn show(
     });
     prose(ui, heading(explanation.why()));
 
-    // This is `None` for a cause that the diagram wouldn't show, such as a wrong key.
-    if let Some(worded_answer) = explainer.inspect_answer(explanation) {
-        answer::show_answer_picture(
-            ui,
-            "Their setup",
-            &worded_answer,
-            &mut explainer.form.question,
-            &mut explainer.folds,
-        );
-        // A click on a stage in the diagram unfolds that stage, so the section that holds it has to open too.
-        if explainer.folds.is_any_open() {
-            explainer.shows_stages = true;
-        }
-    }
-
+    setup_diagram(ui, explanation, explainer);
     missing_catalog_note(ui, session, explanation, explainer, actions);
     for text in explanation.notes() {
         note(ui, Tone::Neutral, text);
@@ -149,27 +127,4 @@ fn missing_catalog_note(
         }
         actions.button(ui, Button::new("Add their catalog…").small(), || Action::Prompt(PromptKind::Case));
     });
-}
-
-/// Shows Inspect's account of the customer's task, stage by stage, and a button that opens their setup on the
-/// Inspect page.
-pub fn task_details(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer, actions: &Actions) {
-    let is_model_known = explanation.setup.question.is_some();
-    if !is_model_known {
-        return;
-    }
-    ui.add_space(space::PANEL);
-
-    if let Some(worded_answer) = explainer.inspect_answer(explanation) {
-        if disclosure(ui, "Their task, stage by stage", &mut explainer.shows_stages) {
-            answer::show_stages(ui, &worded_answer, &mut explainer.form.question, &mut explainer.folds);
-        } else {
-            // A stage that stayed unfolded would open this section again.
-            explainer.folds = AnswerFolds::default();
-        }
-    }
-
-    if Button::new("Open in Inspect").icon(Icon::ScanSearch).clicked(ui) {
-        actions.push(Action::InspectCustomerSetup(Some(Box::new(explanation.setup.clone()))));
-    }
 }

@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, explanation: 
     });
 
     // This copies the form into the case. After a change, the explanation that was drawn is out of date.
-    let is_question_changed = explainer.take_question();
+    let is_question_changed = explainer.copy_form_into_case();
     if is_question_changed {
         redraw(ui);
     }

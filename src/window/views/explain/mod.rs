@@ -8,5 +8,6 @@ mod fixes;
 mod log;
 mod page;
 mod reply;
+mod their_setup;
 
 pub use page::show;

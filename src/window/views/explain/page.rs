@@ -5,7 +5,7 @@
 
 use egui::{CentralPanel, Event, Panel, Ui};
 
-use super::{case, cause, fixes, reply};
+use super::{case, cause, fixes, reply, their_setup};
 use crate::tools::explain::Symptom;
 use crate::window::state::{Action, Explainer, PromptKind, Scene};
 use crate::window::theme::{Pane, colors, max_width, space};
@@ -27,10 +27,10 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, actions: &Act
 
     explanation_pane(ui, scene, explainer, actions);
 
-    // The question is what the user has set by hand, such as the model and the effort. `take_question` copies
-    // it from the form into the case. That comes last, since a click in the right side's diagram sets the
-    // effort too.
-    let is_question_changed = explainer.take_question();
+    // The question is what the user has set by hand, such as the model and the effort. `copy_form_into_case`
+    // copies it from the form into the case. That comes last, since a click in the right side's diagram sets
+    // the effort too.
+    let is_question_changed = explainer.copy_form_into_case();
     if is_question_changed {
         redraw(ui);
     }
@@ -73,7 +73,7 @@ fn explanation_pane(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, actio
             cause::show(ui, scene.session, explanation, explainer, actions);
             fixes::show(ui, explanation, explainer);
             reply::show(ui, explanation, explainer);
-            cause::task_details(ui, explanation, explainer, actions);
+            their_setup::task_details(ui, explanation, explainer, actions);
         });
     });
 }

@@ -84,6 +84,7 @@ fn renamings_section(ui: &mut Ui, renamings: &[Renaming], actions: &Actions) {
     for renaming in renamings.iter().take(MAX_CARDS) {
         card(ui, |ui| renaming_card(ui, renaming, actions));
     }
+    resume::show_omitted_count(ui, renamings.len(), MAX_CARDS);
 }
 
 fn renaming_card(ui: &mut Ui, renaming: &Renaming, actions: &Actions) {
@@ -97,7 +98,7 @@ fn renaming_card(ui: &mut Ui, renaming: &Renaming, actions: &Actions) {
     let rename_link =
         Button::link("Rename the entry").accessible_name(format!("Rename {old_name} to {new_name}"));
     if rename_link.clicked(ui) {
-        actions.push(Action::TakeRenaming(renaming.clone()));
+        actions.push(Action::RenameAsListed(renaming.clone()));
     }
 }
 

@@ -48,7 +48,7 @@ pub fn eigent_notes(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, worde
 
     if inspector.reading(scene).uses_open_override {
         note(ui, Tone::Accent, "The open override applies to this model.");
-    } else if inspector.tried().is_some() {
+    } else if inspector.valid_trial_entry().is_some() {
         note(ui, Tone::Accent, "This is with the override that you're trying.");
     }
 

@@ -14,7 +14,7 @@ use crate::tools::inspect::matrix::{ExtraColumns, FILTER_HINT, Heading, MatrixMo
 use crate::window::state::{Action, Inspector, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, char_width, column, ends, padding, space};
 use crate::window::views::actions::{Actions, redraw};
-use crate::window::views::grid;
+use crate::window::views::grid_cell;
 use crate::window::widgets::{
     Button, Callout, Checkbox, EmptyState, Icon, TextField, bright, caption, elided, from_the_right, menu,
     menu_item, muted, name_label, row_of_height, scroll_by_keys,
@@ -219,7 +219,7 @@ fn show_cell(
     let (_, response) = ui.allocate_exact_size(size, Sense::click());
     let short_text = ShortText::new(&cell.text, outcome.tone, outcome.label);
     let is_chosen = false;
-    grid::paint_cell(ui, &response, outcome.tone, short_text.value, short_text.remark, is_chosen);
+    grid_cell::paint_cell(ui, &response, outcome.tone, short_text.value, short_text.remark, is_chosen);
 
     let engine = model.engine().name().label;
     let model_name = Shown::name(model.platform()) + "/" + &Shown::name(model.model());

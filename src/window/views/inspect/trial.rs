@@ -39,8 +39,7 @@ pub fn show(
         return;
     };
 
-    // `tried` is the override in the box, if it is valid.
-    if inspector.tried().is_some_and(|entry| entry.scope != asked_scope) {
+    if inspector.valid_trial_entry().is_some_and(|entry| entry.scope != asked_scope) {
         wrong_model_warning(ui, question, actions);
     }
 
@@ -64,8 +63,7 @@ pub fn show(
 
 /// If the user has applied an override for this model to their machine, says so and offers to remove it.
 fn applied_override_note(ui: &mut Ui, scene: &Scene, scope: &Scope, actions: &Actions) {
-    // `following` describes the catalog that has been applied to this machine, in which an applied override
-    // is a personal entry.
+    // An override that has been applied is one of the machine's personal entries.
     if !scene.session.deployed.source_status.has_personal_entry(scope) {
         return;
     }
@@ -107,6 +105,7 @@ pub fn action_bar(ui: &mut Ui, scene: &Scene, inspector: &Inspector, actions: &A
     if reading.uses_open_override {
         return;
     }
+    // There is no question while any box of the form can't be read, and then nothing should be applied.
     let Some(question) = &reading.question else { return };
     let Some(entry) = Entry::from_value(&question.capability_override) else { return };
     override_screen::show_button_bar(ui, &entry, |ui| save_and_discard_buttons(ui, actions), actions);

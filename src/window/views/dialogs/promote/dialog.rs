@@ -102,9 +102,9 @@ fn footer(ui: &mut Ui, scene: &Scene, dialog: &mut PromoteDialog, shell: &Shell)
 /// Draws the links that tick or untick many rows at once.
 fn tick_links(ui: &mut Ui, scene: &Scene, dialog: &mut PromoteDialog) {
     if let Ok(preview) = &*dialog.preview(scene) {
+        // A change is unsafe if it would need the user's approval, as when it keeps a task from resuming.
         let has_unsafe_ticks = preview.plan.unapproved_entries().next().is_some();
         if has_unsafe_ticks && Button::link("Tick only the safe").clicked(ui) {
-            // An entry is "waiting" if it needs an approval and doesn't have it.
             dialog.change_ticks(|promotion| promotion.untick_unapproved(&preview.plan));
             redraw(ui);
         }

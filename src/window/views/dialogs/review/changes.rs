@@ -72,7 +72,7 @@ fn rows<'a>(session: &'a Session, plan: &'a Plan) -> Vec<Row<'a>> {
         .filter(|problem| problem.is_error() && !problem.finding.code.is_encoding());
     let mut rows: Vec<_> = errors.take(MAX_ERRORS).map(Row::Error).collect();
 
-    if plan.comparison().moved_revision().is_some() {
+    if plan.comparison().changed_top_level_revision().is_some() {
         rows.push(Row::Revision);
     }
     rows.extend(plan.entries.iter().map(Row::Entry));
@@ -112,7 +112,7 @@ fn revision_row(ui: &mut Ui, session: &Session, plan: &Plan, actions: &Actions) 
             actions.push(reverting_revision(session));
         }
     });
-    if let Some(revision) = plan.comparison().moved_revision() {
+    if let Some(revision) = plan.comparison().changed_top_level_revision() {
         wrapped(ui, Shown::name(&revision.before) + " → " + &Shown::name(&revision.after));
     }
     "The catalog's revision: changed".to_owned()

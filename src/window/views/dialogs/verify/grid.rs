@@ -14,17 +14,27 @@ use crate::window::widgets::{caption, cell_of_width, elided, mono, muted, prose,
 /// The width of the effort's name at the start of each row.
 const ROW_LABEL_WIDTH: f32 = column::BADGE;
 
+/// The gap between cells, and between rows.
+const CELL_GAP: f32 = space::CELLS;
+/// What each column takes besides its cell, which is the gap rounded up.
+const ROOM_PER_GAP: f32 = space::TIGHT;
+/// The room that stays free beside the row labels and the cells.
+const MARGIN: f32 = space::PANEL;
+const TITLE_HEIGHT: f32 = space::PAGE;
+/// From a cell's edge to its text. The titles are indented by as much, to stand above that text.
+const TEXT_INSET: f32 = space::GROUP;
+
 const HEADER_TOOLTIP: &str = "The API that was asked, and whether the request offered the model a tool";
 const LEGEND: &str = "“in use” marks what Eigent sends with the entry as it is. \
     Accepted means only that the request wasn't rejected.";
 
 pub fn show(ui: &mut Ui, report: &VerifyReport) {
     let columns = report.plan.columns();
-    let room = ui.available_width() - ROW_LABEL_WIDTH - space::PANEL;
-    let cell_width = (room / columns.len() as f32 - space::TIGHT).floor().min(column::WIDE_FIELD);
+    let room = ui.available_width() - ROW_LABEL_WIDTH - MARGIN;
+    let cell_width = (room / columns.len() as f32 - ROOM_PER_GAP).floor().min(column::WIDE_FIELD);
 
     ui.scope(|ui| {
-        ui.spacing_mut().item_spacing = Vec2::splat(space::CELLS);
+        ui.spacing_mut().item_spacing = Vec2::splat(CELL_GAP);
         header_line(ui, &columns, cell_width, transport_title);
         header_line(ui, &columns, cell_width, tools_title);
 
@@ -42,8 +52,8 @@ pub fn show(ui: &mut Ui, report: &VerifyReport) {
 
 /// Draws one line of titles above the columns.
 fn header_line(ui: &mut Ui, columns: &[ProbeColumn], cell_width: f32, title: fn(ProbeColumn) -> RichText) {
-    row_of_height(ui, space::PAGE, |ui| {
-        ui.add_space(ROW_LABEL_WIDTH + space::GROUP);
+    row_of_height(ui, TITLE_HEIGHT, |ui| {
+        ui.add_space(ROW_LABEL_WIDTH + TEXT_INSET);
         for &column in columns {
             cell_of_width(ui, cell_width, |ui| elided(ui, title(column)).on_hover_text(HEADER_TOOLTIP));
         }
@@ -130,7 +140,7 @@ fn paint_cell(ui: &Ui, rect: Rect, content: &CellContent) {
     let outline_width = if is_neutral { 1.0 } else { 0.0 };
     painter.rect(rect, CONTROL_RADIUS, fill, (outline_width, colors(ui).hairline), StrokeKind::Inside);
 
-    let padding = vec2(space::GROUP, 0.0);
+    let padding = vec2(TEXT_INSET, 0.0);
     let text_start = rect.left_center() + padding;
     painter.text(text_start, Align2::LEFT_CENTER, content.text, SMALL, content.tone.color(ui));
     if content.is_in_use {

@@ -84,7 +84,7 @@ impl Updates {
         } else if !self.rows_to_record.is_empty() {
             let record_button = Button::new("Record in modelcap.toml").primary();
             if record_button.clicked(ui) {
-                shell.actions.push(Action::RecordRows(self.rows_to_record));
+                shell.actions.push(Action::RecordModelRows(self.rows_to_record));
             }
         }
     }

@@ -15,8 +15,8 @@ use super::fields::RequestField;
 
 /// A word or phrase of an error, with the part that it plays.
 #[derive(Clone, Debug)]
-pub struct WordToken {
-    pub word: Word,
+pub struct Token {
+    pub tag: Tag,
     /// Where it is in the error's compact text, which is in lowercase and has no spaces or quotes.
     pub span: Range<usize>,
 }
@@ -27,7 +27,7 @@ type EffortName = &'static str;
 /// The part that a word or phrase plays, or a fact about a whole clause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Word {
+pub enum Tag {
     /// A field of the request, such as `reasoning_effort`.
     #[serde(skip)]
     Field(&'static RequestField),
@@ -162,7 +162,7 @@ pub enum Word {
     Required,
 }
 
-impl Word {
+impl Tag {
     /// Whether the word says that something is wrong.
     pub fn is_complaint(self) -> bool {
         matches!(
@@ -180,7 +180,7 @@ impl Word {
     }
 }
 
-/// Whether one of the tokens is this word.
-pub fn has_word(tokens: &[WordToken], word: Word) -> bool {
-    tokens.iter().any(|token| token.word == word)
+/// Whether one of the tokens has this tag.
+pub fn has_tag(tokens: &[Token], tag: Tag) -> bool {
+    tokens.iter().any(|token| token.tag == tag)
 }

@@ -9,7 +9,7 @@ use super::margins::without_margins;
 use super::spans::Span;
 
 /// Text without escapes, colour, quoting and repeated log prefixes. Nothing in it is masked.
-pub struct Unwrapped {
+pub struct Unescaped {
     pub text: String,
     /// The first step, which maps the decoded text back to the original.
     decoded: MappedText,
@@ -17,7 +17,7 @@ pub struct Unwrapped {
     trimmed: MappedText,
 }
 
-impl Unwrapped {
+impl Unescaped {
     pub fn new(original: &str) -> Self {
         // Only the maps of the two steps are needed later, so their texts are taken out to save memory.
         let mut decoded = without_escapes(original);

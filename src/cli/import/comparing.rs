@@ -1,0 +1,46 @@
+//! The two ways in which `modelcap import` compares a catalog with a team's lists of deployments: only to
+//! report the [`Differences`], or to write them too.
+//!
+//! `--write` adds an entry for each new deployment. With `--sync` it also updates and removes entries.
+
+use super::args::Args;
+use super::outcome::{Differences, ImportOutcome};
+use crate::base::error::ErrorMessage;
+use crate::catalog::check::CheckedCatalog;
+use crate::cli::input;
+use crate::cli::writing::{CatalogWriter, Ending, WriteKind};
+use crate::system::setup::Setup;
+
+pub(super) fn compare_only(args: &Args, setup: &Setup) -> Result<ImportOutcome, ErrorMessage> {
+    let setup = with_journals(args, setup)?;
+    let checked = input::read_catalog(Some(&args.file), setup.rules())?;
+    Ok(ImportOutcome {
+        differences: Differences::find(&checked.valid_entries, &setup),
+        is_catalog_valid: checked.accepted().is_some(),
+        write: None,
+    })
+}
+
+pub(super) fn compare_and_write(args: &Args, setup: &Setup) -> Result<ImportOutcome, ErrorMessage> {
+    let setup_with_journals = with_journals(args, setup)?;
+    // The writer adds the journals itself.
+    let writer = CatalogWriter { path: &args.file, flags: &args.flags, kind: WriteKind::Added, setup };
+
+    // The real differences are found once the file is locked.
+    let mut differences = Differences::none(setup);
+    let write = writer.write(|document| {
+        let catalog = CheckedCatalog::of(document, setup.rules()).valid_entries;
+        differences = Differences::find(&catalog, &setup_with_journals);
+        Ok(if args.sync { differences.sync.proposal.clone() } else { differences.propose_additions() })
+    })?;
+    Ok(ImportOutcome { differences, is_catalog_valid: write.ending != Ending::Rejected, write: Some(write) })
+}
+
+/// Adds the journals, which list the interrupted tasks that a change could block. Finding drift doesn't need
+/// them, so an unreadable journal is an error only if `--journal` was given. Writing does need them, and
+/// [`CatalogWriter`] reads them again by itself.
+fn with_journals(args: &Args, setup: &Setup) -> Result<Setup, ErrorMessage> {
+    let named_journals = &args.flags.journals.paths;
+    let setup = setup.clone().with_journals(named_journals);
+    if named_journals.is_empty() { Ok(setup) } else { setup.require_complete() }
+}

@@ -1,0 +1,38 @@
+//! Decides whether the window draws the diagram of a customer's setup beside the explanation of their
+//! problem.
+//!
+//! The diagram has a *lane* for each effort, which shows how far that gets from their Eigent to the provider.
+//! It is left out where it would mislead. For example, all lanes are fine although the provider has rejected
+//! their API key.
+
+use super::cause::Cause;
+use super::explanation::Explanation;
+use super::their_catalog::CatalogUse;
+use crate::base::report::Tone;
+use crate::upstream::wire::EffortDiagram;
+
+impl Explanation {
+    /// Whether the window should draw `diagram` beside this explanation. It has a lane for each effort, which
+    /// shows how far that gets from the customer's Eigent to the provider. A diagram in which all goes well
+    /// would contradict an explanation of a failure.
+    pub fn fits_diagram(&self, diagram: &EffortDiagram) -> bool {
+        if self.is_plain_question() {
+            return true;
+        }
+        if !self.can_have_diagram() {
+            return false;
+        }
+
+        // A fix that works in a simulation shows that the cause lies in the setup.
+        let is_cause_in_setup = self.rests_on_catalog() || self.fixes.iter().any(|fix| fix.is_simulated);
+        let shows_failure = diagram.lanes.iter().any(|lane| lane.tone == Tone::Bad);
+        // With `NoEffect` nothing was rejected, so a diagram without a failure fits it too.
+        is_cause_in_setup && (shows_failure || self.cause == Cause::NoEffect)
+    }
+
+    /// Whether a diagram could show the cause at all. It can't show a catalog that the case lacks, an unknown
+    /// cause, or a task that won't resume.
+    fn can_have_diagram(&self) -> bool {
+        self.setup.catalog_use != CatalogUse::Unseen && self.is_cause_found() && !self.cause.is_about_resume()
+    }
+}

@@ -1,0 +1,80 @@
+//! Takes a customer's catalog back to what their *blocked* tasks started with, so that those are *freed* and
+//! resume again.
+//!
+//! It is done on a *trial*, a copy of their setup. A task is known by its [`StoredModel`], whose usual kind,
+//! an `Attempt`, has a *digest*: a hash of the model's entry and the catalog's revision. `way_back::find`
+//! searches for a catalog that gives that digest. A trial's `first_steps` and `last_steps` are what the
+//! customer does before and after changing the catalog.
+
+use super::deliver::Purpose;
+use super::trial_setup::TrialSetup;
+use super::way_back;
+use crate::tools::explain::blocked_tasks::is_blocked;
+use crate::tools::explain::fix::{Fix, FixQuality, TaskCounts};
+use crate::tools::explain::task_setup::TaskSetup;
+use crate::tools::explain::their_catalog::CatalogUse;
+use crate::upstream::eigent::resume::{StoredModel, Task};
+use std::sync::Arc;
+
+/// The most blocked tasks for which a way back is searched.
+const MAX_SEARCHES: usize = 20;
+
+/// Takes the trial's catalog back to what the blocked tasks started with, one task after another. A change
+/// that would block an already freed task again is left out. Returns how many tasks resume afterwards.
+pub(super) fn undo_catalog_changes(trial: &mut TrialSetup, blocked_tasks: &[StoredModel]) -> usize {
+    // `Unseen` means that their Eigent reads a catalog of their own, which they didn't send.
+    let is_catalog_known = trial.customer.catalog_use != CatalogUse::Unseen;
+    let mut freed_tasks: Vec<&StoredModel> = Vec::new();
+    let mut searches = 0;
+    for task in blocked_tasks {
+        let may_search = is_catalog_known && searches < MAX_SEARCHES;
+        // Only an `Attempt` has a digest to search for. The change for an earlier task may have freed this
+        // task already.
+        if let StoredModel::Attempt(attempt) = task
+            && is_blocked(task, &trial.setup)
+            && may_search
+        {
+            searches += 1;
+            if let Some(restored) = way_back::find(attempt, trial)
+                && freed_tasks.iter().all(|freed| !is_blocked(freed, &restored.setup))
+            {
+                *trial = restored;
+            }
+        }
+        if !is_blocked(task, &trial.setup) {
+            freed_tasks.push(task);
+        }
+    }
+    freed_tasks.len()
+}
+
+/// The trial as a fix, if it frees a task or has some other step that may.
+pub(super) fn way_back_as_fix(trial: &TrialSetup, freed_count: usize) -> Option<Fix> {
+    if freed_count == 0 && trial.first_steps.is_empty() && trial.last_steps.is_empty() {
+        return None;
+    }
+    let customer = trial.customer;
+    // A `FixQuality` says how much of what the customer wanted a fix gives them.
+    let mut fix = trial.to_fix(FixQuality::Complete, Purpose::Resume)?;
+    // The fix counts as simulated only if a task was seen to resume, with no step needed beforehand (such as
+    // correcting `.env`) and with a catalog that Eigent loads.
+    fix.is_simulated = freed_count > 0 && trial.first_steps.is_empty() && !trial.setup.is_catalog_rejected;
+    fix.tasks = customer
+        .evidence
+        .interrupted_tasks
+        .map(|tasks| count_affected(tasks, &customer.setup, &trial.setup));
+    Some(fix)
+}
+
+/// How many of the tasks are unblocked, and how many are blocked, by going from one setup to the other.
+fn count_affected(tasks: &[Arc<Task>], before: &TaskSetup, after: &TaskSetup) -> TaskCounts {
+    let mut counts = TaskCounts { unblocks: 0, blocks: 0 };
+    for task in tasks {
+        match (is_blocked(&task.stored_model, before), is_blocked(&task.stored_model, after)) {
+            (true, false) => counts.unblocks += 1,
+            (false, true) => counts.blocks += 1,
+            _ => {}
+        }
+    }
+    counts
+}
