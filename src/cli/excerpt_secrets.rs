@@ -19,11 +19,7 @@ pub fn spans_to_hide(document: &Document, lines: &[Range<usize>]) -> Vec<Range<u
     let mut hidden = Vec::new();
     let mut scan = Scan::starting_at(document.text(), 0);
     for line in lines {
-        let is_far_ahead = line.start > scan.position + CONTEXT_BYTES;
-        if is_far_ahead
-            && let Some(offset) = safe_start_before(document, line.start, scan.position)
-            && offset > scan.position
-        {
+        if let Some(offset) = later_start(document, line.start, scan.position) {
             scan = Scan::starting_at(document.text(), offset);
         }
         scan.read_through(line, &mut hidden);
@@ -31,23 +27,29 @@ pub fn spans_to_hide(document: &Document, lines: &[Range<usize>]) -> Vec<Range<u
     hidden
 }
 
-/// A place before the line at `line_offset` from which a new scan still meets the keys above that line. It
-/// isn't looked for before `earliest`.
-fn safe_start_before(document: &Document, line_offset: usize, earliest: usize) -> Option<usize> {
-    if document.is_broken() {
-        // Nothing is known of the structure, so the scan starts some lines further up.
-        let context_start = line_offset - CONTEXT_BYTES;
-        return Some(line_start(document.text(), context_start, context_start - earliest));
-    }
-    if !document.is_catalog() {
-        // Any key further up may be a secret's, and reach down to this line.
+/// A place between `scanned` and the line at `line_offset`, from which a new scan still meets the keys above
+/// that line. `None` if the scan should simply go on.
+fn later_start(document: &Document, line_offset: usize, scanned: usize) -> Option<usize> {
+    let is_line_near = line_offset <= scanned + CONTEXT_BYTES;
+    if is_line_near {
         return None;
     }
-    // In a catalog, the only key around an entry is `models`, so the scan can start with the line's own
-    // entry.
-    let entries = document.written_entries();
-    let started_before = entries.partition_point(|entry| entry.span.start <= line_offset);
-    Some(entries[..started_before].last()?.span.start)
+
+    let start = if document.is_broken() {
+        // Nothing is known of the structure, so the scan starts some lines further up.
+        let context_start = line_offset - CONTEXT_BYTES;
+        let max_look_back = context_start - scanned;
+        line_start(document.text(), context_start, max_look_back)
+    } else if document.is_catalog() {
+        // The only key around an entry is `models`, so the scan can start with the line's own entry.
+        let entries = document.written_entries();
+        let started_before = entries.partition_point(|entry| entry.span.start <= line_offset);
+        entries[..started_before].last()?.span.start
+    } else {
+        // Any key further up may be a secret's, and reach down to this line.
+        return None;
+    };
+    if start > scanned { Some(start) } else { None }
 }
 
 /// A scan of a text's tokens: its keys, values and comments.

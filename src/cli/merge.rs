@@ -84,16 +84,18 @@ fn has_all_files(args: &Args) -> bool {
 ///
 /// If our version stayed as it is, `git add` would take it for the resolved file, and theirs would be lost.
 fn keep_both_sides_whole(args: &Args) -> Result<(), ErrorMessage> {
-    let marked_text = Merge::marked_whole(&text_or_error(&args.ours), &text_or_error(&args.theirs));
+    // Our version is about to be overwritten, so it must have been read. Theirs stays where it is.
+    let ours = lossy_text(&args.ours)?;
+    let theirs = lossy_text(&args.theirs).unwrap_or_else(|error| error.to_string());
+    let marked_text = Merge::marked_whole(&ours, &theirs);
     input::update(&args.ours, |_| Ok(Decision::write(marked_text.clone(), ())))
 }
 
-/// A file's text as far as it can be decoded, or else the message that says why it can't be read.
-fn text_or_error(path: &Path) -> String {
-    match input::read_bytes(path, MAX_BYTES) {
-        Ok(bytes) => decode(&bytes).text.replace('\0', "\u{fffd}"),
-        Err(error) => ErrorMessage::cannot("read", path, error).to_string(),
-    }
+/// A file's text as far as it can be decoded.
+fn lossy_text(path: &Path) -> Result<String, ErrorMessage> {
+    let bytes =
+        input::read_bytes(path, MAX_BYTES).map_err(|error| ErrorMessage::cannot("read", path, error))?;
+    Ok(decode(&bytes).text.replace('\0', "\u{fffd}"))
 }
 
 fn print_result(args: &Args, merge: &Merge, out: &mut Output) {

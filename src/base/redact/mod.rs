@@ -7,6 +7,7 @@
 // What the rest of the program calls.
 mod credentials;
 mod private;
+mod role_tracker;
 mod shown;
 pub mod source;
 mod value_extent;

@@ -10,7 +10,8 @@
 use std::ops::Range;
 
 use super::credentials::credential_spans;
-pub use super::roles::{Role, SourceToken, source_tokens};
+pub use super::role_tracker::Role;
+pub use super::roles::{SourceToken, source_tokens};
 
 /// What is shown in the place of each hidden character.
 pub const DOT: char = '•';

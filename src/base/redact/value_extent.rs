@@ -50,10 +50,9 @@ impl<'a> ValueReader<'a> {
 
 /// The length of the object or list at the start of `bytes`, if it closes within [`MAX_BRACKETED_BYTES`].
 fn length_to_closing_bracket(bytes: &[u8]) -> Option<usize> {
-    let mut depth = 0;
+    let mut nesting = Nesting::default();
     for (offset, &byte) in bytes.iter().take(MAX_BRACKETED_BYTES).enumerate() {
-        depth += depth_change(byte);
-        if depth == 0 {
+        if nesting.closes_with(byte) {
             return Some(offset + 1);
         }
     }
@@ -63,10 +62,9 @@ fn length_to_closing_bracket(bytes: &[u8]) -> Option<usize> {
 /// The length of the object or list at the start of `bytes`, which is very long or was cut off. It ends where
 /// it closes, or else before the first line that isn't indented.
 fn length_by_indentation(bytes: &[u8]) -> usize {
-    let mut depth = 0;
+    let mut nesting = Nesting::default();
     for (offset, &byte) in bytes.iter().enumerate() {
-        depth += depth_change(byte);
-        if depth == 0 {
+        if nesting.closes_with(byte) {
             return offset + 1;
         }
         if byte == b'\n' && !matches!(bytes.get(offset + 1), Some(b' ' | b'\t')) {
@@ -76,11 +74,25 @@ fn length_by_indentation(bytes: &[u8]) -> usize {
     bytes.len()
 }
 
-fn depth_change(byte: u8) -> isize {
-    match byte {
-        b'{' | b'[' => 1,
-        b'}' | b']' => -1,
-        _ => 0,
+/// Counts the open brackets of an object or list. A bracket inside a quoted string doesn't count.
+#[derive(Default)]
+struct Nesting {
+    depth: isize,
+    /// The quote that has opened the current string.
+    open_quote: Option<u8>,
+}
+
+impl Nesting {
+    /// Takes the next byte, and returns whether it closes the outermost bracket.
+    fn closes_with(&mut self, byte: u8) -> bool {
+        match (self.open_quote, byte) {
+            (Some(quote), _) if byte == quote || byte == b'\n' => self.open_quote = None,
+            (None, b'"' | b'\'') => self.open_quote = Some(byte),
+            (None, b'{' | b'[') => self.depth += 1,
+            (None, b'}' | b']') => self.depth -= 1,
+            _ => {}
+        }
+        self.depth == 0
     }
 }
 
@@ -88,7 +100,7 @@ fn depth_change(byte: u8) -> isize {
 fn scalar_span(bytes: &[u8], start: usize) -> Span {
     const AUTH_SCHEMES: [&[u8]; 3] = [b"bearer", b"basic", b"token"];
 
-    let is_python_bytes = bytes[start..].starts_with(b"b'");
+    let is_python_bytes = matches!(bytes[start..], [b'b', b'"' | b'\'', ..]);
     let quote_offset = if is_python_bytes { start + 1 } else { start };
     if let Some(&quote @ (b'"' | b'\'')) = bytes.get(quote_offset) {
         let content_start = quote_offset + 1;

@@ -11,12 +11,12 @@ const INVISIBLE_BREAK: &str = "<!-- -->";
 
 pub fn is_hidden(c: char) -> bool {
     match c {
-        // The zero-width space and the byte-order mark.
-        '\u{200b}' | '\u{feff}' => true,
+        // The zero-width space, the word joiner and the byte-order mark.
+        '\u{200b}' | '\u{2060}' | '\u{feff}' => true,
         // The line and paragraph separators.
         '\u{2028}' | '\u{2029}' => true,
         // The characters that change the direction of writing.
-        '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
         _ => c.is_control(),
     }
 }

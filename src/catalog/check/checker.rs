@@ -1,16 +1,16 @@
 //! Runs every rule over a document, and makes its [`ProblemReport`]. A rule reports a [`Finding`], which
 //! becomes a [`Problem`] once it has its place in the file.
 //!
-//! A report counts all problems, but lists at most [`MAX_LISTED`], with errors before warnings.
-//! `select_and_locate` makes that cut. Before it, problems that can't make the list aren't even gathered.
+//! A report counts all problems, but lists only the first [`MAX_LISTED`], with errors before warnings. To
+//! save memory, the cache has every entry's counts, but may lack the findings of an entry that wasn't listed.
 
 use super::cache::{ResultCache, into_shared};
 use super::code::Code;
 use super::counts::ProblemCounts;
+use super::duplicates;
 use super::entry_checker::EntryChecker;
-use super::finding::Finding;
+use super::file_checks::check_file;
 use super::report::{EntryStatus, MAX_LISTED, Problem, ProblemReport, select_and_locate};
-use super::{catalog, duplicates, syntax};
 use crate::base::report::Severity;
 use crate::catalog::document::Document;
 use crate::upstream::eigent::Rules;
@@ -34,7 +34,8 @@ impl Checker {
     pub fn ignoring(self, warning: Code) -> Self {
         let mut entry_checker = self.entry_checker;
         entry_checker.ignored.insert(warning);
-        Self { entry_checker, ..Self::default() }
+        // The cached results may hold that warning.
+        Self { entry_checker, cache: ResultCache::default() }
     }
 
     /// A checker for a catalog to which Eigent's built-in entries will be added before Eigent reads it.
@@ -137,7 +138,7 @@ impl Checker {
     ) -> ProblemCounts {
         let mut counts = ProblemCounts::default();
         for (cached, entry) in self.cache.results.iter_mut().zip(document.written_entries()) {
-            // There is room until the list is full. An error still has room while a warning can make way.
+            // Once the list is full, only errors are gathered. `select_and_locate` drops warnings for them.
             if counts.has_room_for(cached.counts) {
                 // If the findings were dropped for lack of room, the entry has to be checked again.
                 let findings = cached.findings.get_or_insert_with(|| {
@@ -150,43 +151,6 @@ impl Checker {
         }
         counts
     }
-}
-
-/// Finds the problems that belong to no entry.
-fn check_file(document: &Document, rules: &Rules) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    if let Some(finding) = syntax::check_encoding(document.encoding) {
-        findings.push(finding);
-    }
-    if let Some(finding) = catalog::check_release(rules) {
-        findings.push(finding);
-    }
-    if document.is_broken() {
-        findings.extend(syntax::check(document, rules));
-    } else {
-        findings.extend(catalog::check(document, rules));
-    }
-    findings
-}
-
-/// Every problem except duplicate entries, for `fix_all`. There is no limit on their number, so they are made
-/// one entry at a time. Their `position` isn't filled in.
-pub(super) fn all_problems<'a>(
-    document: &'a Document,
-    rules: &'a Rules,
-) -> impl Iterator<Item = Problem> + 'a {
-    let file_problems = check_file(document, rules).into_iter().map(Problem::in_file);
-
-    // The built-in table of models is enough: a team's own models only affect problems at the provider, and
-    // no fix for those is certain.
-    let mut entry_checker = EntryChecker::default();
-    let entries = if document.is_broken() { &[] } else { document.written_entries() };
-    let entry_problems = entries.iter().flat_map(move |entry| {
-        let findings = entry_checker.check(document, entry, rules).findings;
-        findings.into_iter().map(|finding| Problem::in_entry(finding, entry))
-    });
-
-    file_problems.chain(entry_problems)
 }
 
 impl ProblemReport {

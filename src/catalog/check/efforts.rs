@@ -13,13 +13,13 @@
 use serde_json::json;
 
 use super::code::{Code, Help};
-use super::finding::{Finding, all_under_field, opening_brace};
-use super::vocabulary::{self, Spelling};
-use super::{keys, quoting};
-use crate::base::json::{Children, Node, Object, Splice, Style};
-use crate::base::text::join;
+use super::effort_mapping::check_mapping;
+use super::effort_spelling::read_effort;
+use super::finding::{Finding, all_under_field};
+use super::vocabulary::Spelling;
+use crate::base::json::{Children, Node, Object};
 use crate::catalog::document::field_keys;
-use crate::upstream::eigent::{Effort, Field, Mapping};
+use crate::upstream::eigent::{Effort, Field};
 
 /// The help for the codes that this file reports.
 pub const HELP: &[Help] = &[
@@ -91,27 +91,6 @@ pub fn check(entry: &Object, absent_fields: &[Field]) -> Vec<Finding> {
         findings.extend(all_under_field(Field::Mapping, check_mapping(entry, mapping, supported)));
     }
     findings
-}
-
-/// Reads a key or a value that should be an effort.
-fn read_effort(node: Node) -> Spelling<Effort> {
-    let text = node.as_str().unwrap_or_default();
-    if let Some(effort) = Effort::parse(&text) {
-        return Spelling::Exact(effort);
-    }
-
-    let guess = vocabulary::guess_effort(&text);
-    let hint = match guess {
-        Some(guess) => format!("Did you mean \"{}\"?", guess.meant),
-        None if text.is_ascii() => format!("Eigent has {}.", join(Effort::ALL)),
-        None => "It holds an accented, full-width or invisible character.".to_owned(),
-    };
-    let message = format!("{} isn't an effort. {hint}", quoting::value_as_subject(node));
-    let finding = Finding::new(Code::BadEffort, node.span(), message);
-
-    let Some(guess) = guess else { return Spelling::Unknown(finding) };
-    let finding = finding.with_change_to(guess.meant.as_str()).certain_if(guess.is_certain);
-    Spelling::Misspelt { meant: guess.meant, finding }
 }
 
 /// Checks `supported_efforts`. Returns the efforts that it lists, or `None` if no effort can be read from it.
@@ -200,79 +179,4 @@ fn with_nearest_default(finding: Finding, entry: &Object, target: Effort, candid
     let Some(nearest) = target.nearest(candidates) else { return finding };
     let set_default = entry.splice_to_set(Field::DefaultEffort.key(), &json!(nearest), &field_keys());
     finding.with_fix(format!("Default to {nearest}"), set_default)
-}
-
-/// Checks that `provider_mapping` is an object whose keys are exactly the supported efforts.
-fn check_mapping(entry: &Object, value: Node, supported: Option<&[Effort]>) -> Vec<Finding> {
-    let supported_efforts = supported.unwrap_or_default();
-    let Some(mapping) = value.object() else {
-        let identity = Style::of_members(entry).render(&json!(Mapping::identity(supported_efforts)));
-        let finding = Finding::wrong_type(value, Field::Mapping.key(), "an object");
-        return vec![finding.with_fix("Send each effort as itself", Splice::new(value.span(), identity))];
-    };
-
-    let mut findings = keys::check_repeated(&mapping);
-    let covered = check_mapping_members(&mapping, supported, &mut findings);
-    for &effort in supported_efforts {
-        if !covered.contains(&effort) {
-            findings.push(missing_from_mapping(&mapping, effort));
-        }
-    }
-    findings
-}
-
-/// Checks each key and value of the mapping. Returns the supported efforts that it has a key for.
-fn check_mapping_members(
-    mapping: &Object,
-    supported: Option<&[Effort]>,
-    findings: &mut Vec<Finding>,
-) -> Vec<Effort> {
-    let children = mapping.children();
-    let mut covered = Vec::new();
-    for (index, member) in keys::effective_members(mapping) {
-        let with_removal = |finding: Finding| finding.with_fix("Remove it", children.remove(index));
-
-        let key = read_effort(member.key);
-        let effort = match key {
-            Spelling::Exact(effort) | Spelling::Misspelt { meant: effort, .. } => effort,
-            Spelling::Unknown(finding) => {
-                findings.push(with_removal(finding));
-                continue;
-            }
-        };
-        if supported.is_some_and(|supported| !supported.contains(&effort)) {
-            findings.push(with_removal(unsupported_in_mapping(member.key, effort)));
-            continue;
-        }
-        if let Spelling::Misspelt { finding, .. } = key {
-            // Renaming onto a key that is there already would silently drop one of two values.
-            let is_taken = covered.contains(&effort) || mapping.index_of(effort.as_str()).is_some();
-            findings.push(if is_taken { with_removal(finding) } else { finding });
-        }
-        covered.push(effort);
-
-        match read_effort(member.value) {
-            Spelling::Exact(_) => {}
-            Spelling::Misspelt { finding, .. } => findings.push(finding),
-            // A value that is no effort is fixed by sending the key's effort as itself.
-            Spelling::Unknown(finding) => findings.push(finding.with_change_to(effort.as_str())),
-        }
-    }
-    covered
-}
-
-fn unsupported_in_mapping(key: Node, effort: Effort) -> Finding {
-    let message = format!(
-        "{effort} is in provider_mapping but not supported. \
-         The mapping's keys must be exactly the supported efforts."
-    );
-    Finding::new(Code::MappingExtra, key.span(), message)
-}
-
-fn missing_from_mapping(mapping: &Object, effort: Effort) -> Finding {
-    let message = format!("{effort} is supported, but provider_mapping doesn't say what to send for it.");
-    let key_order = Effort::ALL.map(Effort::as_str);
-    let add_effort = mapping.splice_to_set(effort.as_str(), &json!(effort.as_str()), &key_order);
-    Finding::new(Code::MappingMissing, opening_brace(mapping.node), message)
-        .with_fix(format!("Send {effort} as itself"), add_effort)
 }

@@ -6,8 +6,8 @@
 use serde_json::{Map, Value, json};
 
 use super::catalog::missing_built_in;
-use super::checker::all_problems;
 use super::code::Code;
+use super::file_checks::all_problems;
 use super::finding::Remedy;
 use super::report::Problem;
 use crate::base::json::{Node, Object, Splice};

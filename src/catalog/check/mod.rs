@@ -10,6 +10,9 @@
 mod checked;
 mod code;
 mod counts;
+mod effort_mapping;
+mod effort_spelling;
+mod file_checks;
 mod finding;
 mod report;
 mod separation;

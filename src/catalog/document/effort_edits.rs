@@ -43,44 +43,6 @@ impl EntryText {
         self.set_key(Field::Mapping, effort.as_str(), json!(sent), earlier);
     }
 
-    /// Chooses the default effort anew, unless the user has chosen it. `old_efforts` are the supported
-    /// efforts without `added`.
-    fn update_default_after_adding(&mut self, added: Effort, old_efforts: &[Effort], earlier: Option<&Self>) {
-        // With no effort at all, the default meant nothing.
-        let had_no_default = old_efforts.is_empty();
-
-        match RemovedDefault::of(earlier, old_efforts) {
-            Some(removed) => {
-                // `remove_effort` put the nearest effort in its place. Any other default is the user's
-                // choice.
-                let is_still_the_substitute = self.default_effort() == removed.effort.nearest(old_efforts);
-                if had_no_default || is_still_the_substitute {
-                    self.move_default_back(removed.earlier, removed.effort);
-                }
-            }
-            None if had_no_default => self.set_default_near(added),
-            None => {}
-        }
-    }
-
-    /// Restores the earlier default if it is supported again, and otherwise gets as near to it as possible.
-    fn move_default_back(&mut self, earlier: &Self, earlier_default: Effort) {
-        if self.efforts().contains(&earlier_default) {
-            // Copying leaves the key out again if the earlier version left it out.
-            self.copy_field(Field::DefaultEffort, earlier);
-        } else {
-            self.set_default_near(earlier_default);
-        }
-    }
-
-    /// Makes the supported effort that is nearest to `wanted` the default.
-    fn set_default_near(&mut self, wanted: Effort) {
-        let nearest = wanted.nearest(&self.efforts());
-        if nearest != self.default_effort() {
-            self.set(Field::DefaultEffort, &json!(nearest));
-        }
-    }
-
     /// Stops supporting an effort. If it was the default, the nearest remaining effort stands in for it.
     pub(super) fn remove_effort(&mut self, effort: Effort) {
         let mut items = self.effort_items();
@@ -99,8 +61,8 @@ impl EntryText {
         self.set_key(Field::Mapping, effort.as_str(), json!(sent), None);
     }
 
-    /// Supports `added` and sends it as itself. Other efforts that are sent as their nearest effort follow
-    /// it.
+    /// Supports `added` and sends it as itself. An effort that is sent as a lower one moves up to `added`, if
+    /// that is now the closest below it.
     ///
     /// For example, if `xhigh` and `max` are sent as `high`, doing this for `xhigh` sends both as `xhigh`.
     pub(super) fn send_as_asked(&mut self, added: Effort) {
@@ -108,7 +70,7 @@ impl EntryText {
         self.add_effort(added, None);
         self.send_as(added, added);
 
-        // `clamping_to` maps every effort to the nearest one that is sent.
+        // In the example, `old_nearest` maps `max` to `high`, and `new_nearest` maps it to `xhigh`.
         let old_nearest = Mapping::clamping_to(&old_mapping.sent_efforts());
         let new_nearest = Mapping::clamping_to(&self.mapping().sent_efforts());
         for (other, sent) in old_mapping.iter() {
@@ -118,19 +80,5 @@ impl EntryText {
                 self.send_as(other, added);
             }
         }
-    }
-}
-
-/// The default of an earlier version of the entry, which has since been removed from the supported efforts.
-struct RemovedDefault<'a> {
-    earlier: &'a EntryText,
-    effort: Effort,
-}
-
-impl<'a> RemovedDefault<'a> {
-    fn of(earlier: Option<&'a EntryText>, supported: &[Effort]) -> Option<Self> {
-        let earlier = earlier?;
-        let effort = earlier.default_effort()?;
-        if supported.contains(&effort) { None } else { Some(Self { earlier, effort }) }
     }
 }

@@ -7,6 +7,7 @@
 //! Every change goes through [`Document::apply`] in `splicing`. It replaces one range of the text, so bytes
 //! that nobody edited never change.
 
+mod default_effort_edits;
 mod edit;
 mod effort_edits;
 mod entries;

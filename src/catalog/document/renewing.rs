@@ -10,10 +10,14 @@ use crate::base::json::Node;
 use foldhash::HashMap;
 use std::iter::Peekable;
 
-/// Returns one entry for each of `entry_nodes`, which are the items of the edited list.
+/// Returns one entry for each of `entry_nodes`, which are the items of the edited list. Each comes from the
+/// first of these that has it:
 ///
-/// That is the old entry if it is untouched, or else the one that is in `parsed_entries` already. An entry
-/// that is in neither list is parsed here. All three lists are in the text's order.
+/// 1. `old_entries`, whose spans the caller has already shifted to fit the edited text.
+/// 2. `parsed_entries`, the touched entries that the caller has parsed while it looked for their ends.
+/// 3. Parsing the node here.
+///
+/// All three lists are in the text's order.
 pub(super) fn renew_entries(
     old_entries: Vec<WrittenEntry>,
     parsed_entries: Vec<WrittenEntry>,

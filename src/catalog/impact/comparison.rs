@@ -125,7 +125,7 @@ impl Comparison {
 
     /// The verdict if the later file were deployed with its errors. A file that Eigent rejects blocks every
     /// task.
-    pub fn verdict_as_it_stands(&self, change: &EntryChange) -> ResumeVerdict {
+    pub fn verdict_or_blocked_by_errors(&self, change: &EntryChange) -> ResumeVerdict {
         if self.rejected.after && self.release.reads_catalogs {
             ResumeVerdict::Blocked
         } else {

@@ -1,27 +1,28 @@
-//! The ways to approve a [`Plan`], which says what a change to the catalog does to tasks: a flag, the team's
-//! accepted file, an earlier answer in the window, or the kind of command that was asked for.
+//! The ways to approve a [`Plan`], which says what a change to the catalog does to tasks.
 //!
-//! Approval is given for each *scope*, which is one model on one platform, and separately for the plan's
-//! *gaps*, which are the things that it couldn't read. For example, `--accept azure/east` gives that scope
-//! `Consent::Accepted`. `--allow-breaking` gives every scope `Consent::Allowed`, which holds just this once,
-//! and allows the gaps too.
+//! Approval is given for each *scope*, which is one model on one platform. Both kinds let the change go
+//! ahead:
 //!
-//! An [`AcceptLine`] names one exact change to a scope, from one *digest* (the entry's hash) to another. The
-//! accepted file and an [`Agreement`] are both sets of such lines.
+//! | Kind                | It means                                                                      |
+//! | ------------------- | ----------------------------------------------------------------------------- |
+//! | `Consent::Accepted` | The team has named this model or this very change, and reports say so.        |
+//! | `Consent::Allowed`  | It goes ahead just this once, as with `--allow-breaking`, and isn't recorded. |
+//!
+//! The plan's *gaps*, which are the things that it couldn't read, are allowed separately.
 
-use foldhash::HashSet;
-
-use super::accepted::{AcceptLine, AcceptedLines};
 use super::consent::Consent;
 use super::entry::Safety;
 use super::verdict::Plan;
-use crate::base::redact::Shown;
 use crate::upstream::eigent::Scope;
 
 impl Plan {
     /// Gives `consent` to each model that changes or needs approval, if `is_approved` picks it. A model that
     /// has an approval already keeps that one.
-    fn approve_where(&mut self, consent: Consent, mut is_approved: impl FnMut(&Self, &Scope) -> bool) {
+    pub(super) fn approve_where(
+        &mut self,
+        consent: Consent,
+        mut is_approved: impl FnMut(&Self, &Scope) -> bool,
+    ) {
         let mut scopes: Vec<_> = self.entries.iter().map(|entry| entry.scope().clone()).collect();
         scopes.extend(self.scopes_needing_approval());
         for scope in scopes {
@@ -36,7 +37,7 @@ impl Plan {
         let mut accepted = Vec::new();
         self.approve_where(Consent::Accepted, |_, scope| {
             let is_match = matches(scope);
-            if is_match {
+            if is_match && !accepted.contains(scope) {
                 accepted.push(scope.clone());
             }
             is_match
@@ -72,73 +73,5 @@ impl Plan {
     pub fn allow_all_except(&mut self, is_held_back: impl Fn(&Scope) -> bool) {
         self.allow_all();
         self.consents.by_scope.retain(|scope, _| !is_held_back(scope));
-    }
-
-    /// Approves the changes that the team has recorded in its accepted file, each as a line with an entry's
-    /// old and new digest. `catalog_name` is what that file calls this catalog.
-    pub fn apply_accepted_file(&mut self, accepted: &AcceptedLines, catalog_name: &str) {
-        if accepted.is_empty() {
-            return;
-        }
-        self.approve_where(Consent::Accepted, |plan, scope| plan.is_listed_in(accepted, catalog_name, scope));
-    }
-
-    /// Whether the accepted file has every line that the change to this model needs.
-    fn is_listed_in(&self, accepted: &AcceptedLines, catalog_name: &str, scope: &Scope) -> bool {
-        let lines = self.accept_lines_for(scope, catalog_name);
-        if lines.is_empty() {
-            return false;
-        }
-
-        let may_use_old_lines = self.is_only_catching_up(scope);
-        lines.iter().all(|line| {
-            accepted.has(line) || (may_use_old_lines && accepted.has_any_line_from_same_digest(line))
-        })
-    }
-
-    /// Whether the plan leaves this model's entry alone, and a task would stop resuming only because its
-    /// laptop still has an older catalog, and catches up.
-    ///
-    /// Say that months ago the team accepted a change of the digest from A to B, and later one from B to C.
-    /// A laptop that missed both goes straight from A to C. No line says that, but the old line from A to B
-    /// shows that the team gave up the tasks that need A, and that is enough.
-    fn is_only_catching_up(&self, scope: &Scope) -> bool {
-        let is_entry_unchanged = self.find(scope).is_none();
-        is_entry_unchanged && self.newly_blocked_on(scope).any(|impact| impact.is_laptop_behind)
-    }
-
-    /// Approves what the user has agreed to before. The gaps are allowed only if none of them is new.
-    pub fn apply_agreement(&mut self, agreement: &Agreement) {
-        self.approve_where(Consent::Allowed, |plan, scope| agreement.covers(plan, scope));
-        if self.gaps().all(|gap| agreement.gaps.contains(gap)) {
-            self.consents.allows_gaps = true;
-        }
-    }
-}
-
-/// An [`Agreement`] is about one open file, so its lines needn't name the catalog.
-const NO_CATALOG_NAME: &str = "";
-
-/// What the user has agreed to while a file is open, so that they aren't asked about it again.
-#[derive(Clone, Debug, Default)]
-pub struct Agreement {
-    /// The changes, each from one digest to another.
-    lines: HashSet<AcceptLine>,
-    gaps: HashSet<Shown>,
-}
-
-impl Agreement {
-    /// Remembers everything in `plan` that needs approval.
-    pub fn add(&mut self, plan: &Plan) {
-        for scope in plan.scopes_needing_approval() {
-            self.lines.extend(plan.accept_lines_for(&scope, NO_CATALOG_NAME));
-        }
-        self.gaps.extend(plan.gaps().cloned());
-    }
-
-    /// Whether the user has agreed to the very change that `plan` makes to this model.
-    fn covers(&self, plan: &Plan, scope: &Scope) -> bool {
-        let lines = plan.accept_lines_for(scope, NO_CATALOG_NAME);
-        !lines.is_empty() && lines.iter().all(|line| self.lines.contains(line))
     }
 }

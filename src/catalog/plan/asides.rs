@@ -4,8 +4,8 @@
 //! A *journal* lists one machine's interrupted tasks. A task is *blocked* if it can't resume, as happens when
 //! its entry's *digest*, a hash, changes.
 
+use super::coverage::Coverage;
 use super::interrupted::TaskImpact;
-use super::journals::Coverage;
 use super::reasons::{MAX_NAMES, count_tasks};
 use super::verdict::Plan;
 use crate::base::redact::Shown;

@@ -1,13 +1,19 @@
-//! Tells whether a team's *journals*, which list each machine's interrupted tasks, may be missing some tasks.
+//! Tells whether there may be interrupted tasks that Modelcap doesn't know of.
 //!
-//! If they aren't, a change that blocks none of the listed tasks is safe. If they are, the plan says "if
-//! there are any". For example, a laptop's report from last week lacks the tasks that were interrupted since.
+//! It learns of them from *journals*. A journal is a machine's database of tasks, or a report on them. If no
+//! task can be missing from those, a change that blocks none of the listed tasks is safe. Otherwise there is
+//! a *blind spot*. For example, a laptop's report from last week lacks the tasks that were interrupted since.
 //!
-//! A journal *counts* unless it is over 30 days old, is from a machine without Eigent, or is from a machine
-//! whose tasks `modelcap use` guards by holding changes back.
+//! | A journal is | If                                                                           |
+//! | ------------ | ---------------------------------------------------------------------------- |
+//! | *outdated*   | it is over a day old                                                         |
+//! | *ignored*    | it is over 30 days old                                                       |
+//! | *guarded*    | its machine runs `modelcap use`, which puts off changes that block its tasks |
+//! | *counted*    | it is neither ignored nor guarded, and its machine has Eigent                |
 
+use super::coverage::Coverage;
 use super::journal::Journal;
-use super::journals::{Coverage, Journals};
+use super::journals::Journals;
 
 /// Why there may be interrupted tasks that no journal shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

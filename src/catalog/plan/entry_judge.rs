@@ -1,19 +1,21 @@
-//! Gathers the facts about each changed entry of a catalog, and has them rated as safe, calling for caution
-//! or harmful.
+//! Gathers the facts about each changed entry of a catalog. `rating.rs` then calls it safe, risky or harmful.
 //!
 //! The edited file is compared with each version of the *baseline*, such as the last commit and the file on
 //! disk. If `azure/east` differs from both, it is judged twice, and the worse result is kept. A [`Scope`] is
 //! an entry's platform and model.
+//!
+//! The [`Planner`] has those `comparisons`. Its `where_used` describes the team: their releases of Eigent,
+//! their deployments, and their interrupted tasks. It may be limited to some scopes, which are those that it
+//! `covers`.
 
 use super::entry::{PlanEntry, ResumeRisk, Safety};
 use super::interrupted::ResumeImpact;
 use super::new_task_judge::NewTaskJudge;
 use super::planner::Planner;
+use super::worst_per_scope::WorstPerScope;
 use crate::catalog::impact::EntryChange;
-use crate::upstream::eigent::{Field, Scope};
-use foldhash::HashMap;
+use crate::upstream::eigent::Field;
 use std::cmp::Reverse;
-use std::collections::hash_map;
 
 impl Planner<'_> {
     /// Judges every changed entry, and returns them with the worst first.
@@ -50,8 +52,8 @@ impl Planner<'_> {
         let is_digest_change_unknown =
             !is_guarded_by_use && self.only_replaces_placeholder(change, version_index);
 
-        let is_replaced_by_built_in = new_task_judge.always_has_fallback(scope);
-        let is_removal_harmless = is_replaced_by_built_in || self.baseline.fails_to_load;
+        // Nobody misses an entry that a built-in one replaces, or one in a catalog that Eigent couldn't load.
+        let is_removal_harmless = new_task_judge.always_has_fallback(scope) || self.baseline.fails_to_load;
 
         let unrated = PlanEntry {
             change: change.clone(),
@@ -87,32 +89,5 @@ impl Planner<'_> {
             && change.fields == [Field::Revision]
             // The catalog's top-level revision, which is part of every digest, is unchanged too.
             && self.comparisons[version_index].changed_top_level_revision().is_none()
-    }
-}
-
-/// Collects the judged entries, one for each scope, in the order in which the scopes first came.
-#[derive(Default)]
-struct WorstPerScope {
-    entries: Vec<PlanEntry>,
-    index_by_scope: HashMap<Scope, usize>,
-}
-
-impl WorstPerScope {
-    /// Adds `entry`. If its scope is there already, keeps the worse of the two, or the first on a tie.
-    fn add(&mut self, mut entry: PlanEntry) {
-        match self.index_by_scope.entry(entry.scope().clone()) {
-            hash_map::Entry::Vacant(index) => {
-                entry.file_order = self.entries.len();
-                index.insert(self.entries.len());
-                self.entries.push(entry);
-            }
-            hash_map::Entry::Occupied(index) => {
-                let earlier_entry = &mut self.entries[*index.get()];
-                if entry.is_worse_than(earlier_entry) {
-                    entry.file_order = earlier_entry.file_order;
-                    *earlier_entry = entry;
-                }
-            }
-        }
     }
 }

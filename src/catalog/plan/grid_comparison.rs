@@ -2,18 +2,23 @@
 //!
 //! A [`Simulation`] follows one task from Eigent to the provider. An [`EffortGrid`] has one for every effort,
 //! in a column without tools and a column with them. This file compares the grid from before the change with
-//! the one from after it, once for each release of Eigent in use. `effort_loss` says what one effort loses.
+//! the one from after it, once for each release of Eigent in use, and sorts each effort:
 //!
-//! For example, if `max` works before and Eigent rejects it after, it goes into `stopped_efforts` and
-//! `rejected`.
+//! | Before | After                               | It goes into                     |
+//! | ------ | ----------------------------------- | -------------------------------- |
+//! | Works  | Eigent rejects the task             | `stopped_efforts` and `rejected` |
+//! | Works  | The task starts, and then fails     | `stopped_efforts` and `failing`  |
+//! | Rejected | The task starts, and then fails   | `failing`                        |
+//! | Works  | The provider gets no effort         | `unsent`                         |
+//! | Works  | It is sent in a way that may fail   | `untried`                        |
 
 use std::collections::BTreeSet;
 
-use super::effort_loss::{Loss, changed_transport, loss_between, provider_request};
+use super::effort_loss::{Loss, loss_between, provider_request};
 use super::new_tasks::{AffectedEfforts, NewTaskImpact};
 use crate::catalog::impact::{BeforeAfter, ChangeKind};
 use crate::upstream::eigent::{Effort, Release};
-use crate::upstream::wire::{EffortGrid, EigentResult, GridColumn, ProviderFailure, Simulation, TaskResult};
+use crate::upstream::wire::{EffortGrid, EigentResult, GridColumn, Simulation, TaskResult};
 
 impl NewTaskImpact {
     /// Adds what the change does under one release of Eigent. Releases must be added from the oldest to the
@@ -24,27 +29,27 @@ impl NewTaskImpact {
         kind: ChangeKind,
         grids: &BeforeAfter<EffortGrid>,
     ) {
-        let mut rejected = BTreeSet::new();
+        let [before_without_tools, before_with_tools] = &grids.before.columns;
+        let [after_without_tools, after_with_tools] = &grids.after.columns;
+
         // The column with tools goes first, so that it supplies the reasons. Eigent gives every task tools.
-        for (before, after) in grids.before.columns.iter().zip(&grids.after.columns).rev() {
-            self.compare_columns(kind, before, after, &mut rejected);
-        }
-        if !rejected.is_empty() {
-            self.rejected.push((release, rejected));
+        let mut rejected_here = self.compare_columns(kind, before_with_tools, after_with_tools);
+        rejected_here.extend(self.compare_columns(kind, before_without_tools, after_without_tools));
+        if !rejected_here.is_empty() {
+            self.rejected.push((release, rejected_here));
         }
 
         self.add_task_outcomes(grids.before.with_tools(), grids.after.with_tools());
     }
 
-    /// Records what becomes of each effort in one column. The efforts that Eigent newly rejects go into
-    /// `rejected`.
+    /// Records what becomes of each effort in one column. Returns the efforts that Eigent newly rejects.
     fn compare_columns(
         &mut self,
         kind: ChangeKind,
         column_before: &GridColumn,
         column_after: &GridColumn,
-        rejected: &mut BTreeSet<Effort>,
-    ) {
+    ) -> BTreeSet<Effort> {
+        let mut newly_rejected = BTreeSet::new();
         // What Eigent sends today counts as working, unless it is known to fail.
         let working_requests: Vec<_> = column_before
             .simulations()
@@ -60,12 +65,13 @@ impl NewTaskImpact {
                 self.failing.add(after);
             }
             match loss_between(before, after, &working_requests) {
-                Some(Loss::Stopped) => self.add_stopped_effort(after, rejected),
+                Some(Loss::Stopped) => self.add_stopped_effort(after, &mut newly_rejected),
                 Some(Loss::Unsent) => insert_asked_effort(&mut self.unsent, after),
                 Some(Loss::Untried) => self.untried.add(after),
                 None => {}
             }
         }
+        newly_rejected
     }
 
     /// Records an effort that works today, given the simulation in which it no longer does.
@@ -78,31 +84,6 @@ impl NewTaskImpact {
         } else if simulation.task_result() == TaskResult::Rejected {
             insert_asked_effort(rejected, simulation);
         }
-    }
-
-    /// Records how whole tasks end under one release, given the columns with tools.
-    fn add_task_outcomes(&mut self, before: &GridColumn, after: &GridColumn) {
-        let did_any_task_work = before.simulations().iter().any(Simulation::works);
-        let would_any_task_work = after.simulations().iter().any(Simulation::works);
-        let no_effort = None;
-        let usual_task_before = before.simulation(no_effort);
-        let usual_task_after = after.simulation(no_effort);
-        let is_forgotten_by_server =
-            matches!(usual_task_after.provider_failures(), [ProviderFailure::TaskLost(_)]);
-
-        // This has to hold under every release. It starts as true.
-        self.failed_already &= !did_any_task_work;
-
-        // For these, one release is enough.
-        self.fails_every_task |= !would_any_task_work;
-        self.is_forgotten_after_tool_call |= !would_any_task_work && is_forgotten_by_server;
-
-        // These are about the newest release, which is added last.
-        self.changed_tools_transport = changed_transport(usual_task_before, usual_task_after);
-        self.task_results = Some(Effort::ALL.map(|effort| BeforeAfter {
-            before: before.simulation(Some(effort)).task_result(),
-            after: after.simulation(Some(effort)).task_result(),
-        }));
     }
 }
 

@@ -1,9 +1,15 @@
-//! Two ways in which the change to one entry can hurt tasks that start after it: it makes requests fail, or
-//! it takes the entry away.
+//! Two ways in which the change to one entry can hurt tasks that start after it: it *breaks* them by making
+//! requests fail, or it *loses* an entry, which the user has to confirm.
 //!
-//! A deployment is *gone* if its entry is removed and the team's lists of deployments no longer have it.
-//! Nobody can call it, so no failure of its requests matters. But a list may simply be incomplete, so the
-//! user still confirms the removal.
+//! Without an entry, Eigent sends a model its default request. So removing one can do both:
+//!
+//! | The removed entry                                   | Can break tasks | Is lost |
+//! | --------------------------------------------------- | --------------- | ------- |
+//! | Works today                                         | Yes             | Yes     |
+//! | Has never worked                                    | No              | No      |
+//! | Is *gone* from the team's lists of deployments      | No              | Yes     |
+//!
+//! Nobody can call a deployment that is gone. Its removal is still confirmed, since a list may be incomplete.
 
 use super::entry::PlanEntry;
 
@@ -14,6 +20,8 @@ impl PlanEntry {
         has_failing_effort && !self.is_deployment_gone && !self.removes_entry_that_never_worked()
     }
 
+    /// A task always has tools, but a single request needn't. So an effort may work, and then stop working,
+    /// even where every task fails.
     fn removes_entry_that_never_worked(&self) -> bool {
         let does_every_task_fail_today = self.new_tasks.failed_already;
         let does_any_effort_stop_working = !self.new_tasks.stopped_efforts.is_empty();
@@ -26,7 +34,8 @@ impl PlanEntry {
         if !self.is_removed() || self.is_removal_harmless {
             return false;
         }
-        // Eigent never finds an entry with a misnamed platform, say. Removing that one changes no digest.
+        // Removing an entry blocks interrupted tasks exactly if Eigent used it. It never finds one with a
+        // misnamed platform, for example.
         let does_eigent_find_it = self.change.blocks_resume();
         let does_some_task_work_today = !self.new_tasks.failed_already;
         does_eigent_find_it && (does_some_task_work_today || self.is_deployment_gone)

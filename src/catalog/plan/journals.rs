@@ -1,18 +1,18 @@
 //! The *journals* around one catalog. Each lists the interrupted tasks of one machine, and a change to the
 //! catalog is judged by whether those tasks would still resume.
 //!
-//! Not every journal *counts* for that. Say that a team has reports from three laptops:
+//! A journal is this machine's *live* database, a *copy* of another machine's, or a *report* that `modelcap
+//! doctor` wrote there. Not every journal *counts*. Say that a team has reports from three laptops:
 //!
 //! - Ann's reads the team's file directly. An edit reaches her tasks at once, so her report counts.
 //! - Bob's is *guarded*: it gets the file through `modelcap use`, which holds a change back until his tasks
 //!   have finished. His report doesn't count.
 //! - Cy's report is months old, so it isn't *usable* at all.
-//!
-//! `blind_spot` says whether there may be tasks that no journal shows.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::coverage::Coverage;
 use super::journal::Journal;
 use super::journal::is_reported_as_blocked;
 use super::predictions::Predictions;
@@ -103,8 +103,8 @@ impl Journals {
     pub fn tasks_at_risk(&self) -> Vec<Arc<Task>> {
         let mut tasks = Vec::new();
         for journal in self.usable() {
-            // A report says which of its tasks can't resume. A plain copy of Eigent's database doesn't, so
-            // any of its tasks may be one.
+            // Any past edit may have blocked a task on an unguarded machine. On a guarded one that is rare,
+            // and a report says which tasks it has happened to. A copy of the database doesn't say.
             let is_any_task_at_risk = !self.coverage.is_guarded(journal) || journal.is_copy();
             for task in &journal.interrupted_tasks {
                 if is_any_task_at_risk || is_reported_as_blocked(task) {
@@ -127,29 +127,5 @@ impl Journals {
     /// A sentence for each file in a folder of journals that couldn't be read.
     pub fn unreadable(&self) -> &[Shown] {
         &self.unreadable
-    }
-}
-
-/// Whose tasks a set of journals stands for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Coverage {
-    /// They stand for everybody who uses the catalog.
-    #[default]
-    Everybody,
-    /// They stand only for this machine, and others may use the catalog too.
-    ThisMachine,
-    /// `modelcap use` guards each machine's tasks, so only a machine that reads the file directly counts.
-    GuardedByUse,
-}
-
-impl Coverage {
-    /// Whether a change is judged by this journal's tasks.
-    fn counts(self, journal: &Journal) -> bool {
-        journal.is_usable() && !self.is_guarded(journal)
-    }
-
-    /// Whether this journal's machine gets its catalog through `modelcap use`.
-    fn is_guarded(self, journal: &Journal) -> bool {
-        self == Self::GuardedByUse && !journal.reads_file_directly
     }
 }

@@ -4,6 +4,8 @@
 //! they all reach the same verdict. To see how a plan is made, start with `planner`.
 
 mod accepted;
+mod accepted_changes;
+mod agreement;
 mod approving;
 mod asides;
 mod baseline;
@@ -11,6 +13,7 @@ mod basis;
 mod blind_spot;
 mod cautions;
 mod consent;
+mod coverage;
 mod deployed;
 mod effort_loss;
 mod entry;
@@ -31,6 +34,7 @@ mod model_groups;
 mod needed_lines;
 mod new_task_judge;
 mod new_tasks;
+mod outlook;
 mod planner;
 mod predictions;
 mod rating;
@@ -38,20 +42,24 @@ mod reasons;
 mod resume_before;
 mod resume_judge;
 mod resume_words;
+mod task_outcomes;
 #[cfg(test)]
 pub mod tests;
+mod unedited_lines;
 mod verdict;
+mod worst_per_scope;
 
 pub use accepted::{AcceptLine, AcceptedLines};
-pub use approving::Agreement;
+pub use agreement::Agreement;
 pub use baseline::{Baseline, BaselineVersion};
 pub use consent::Consent;
+pub use coverage::Coverage;
 pub use deployed::WhereUsed;
 pub use entry::{PlanEntry, ResumeRisk, Safety};
 pub use gate::Gate;
 pub use interrupted::{ResumeImpact, TaskImpact};
 pub use journal::Journal;
-pub use journals::{Coverage, Journals};
+pub use journals::Journals;
 pub use judgement::Judgement;
 pub use laptop::{Laptop, LaptopFinding};
 pub use laptop_table::LaptopRow;

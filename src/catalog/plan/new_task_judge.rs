@@ -21,7 +21,8 @@ use crate::upstream::wire::{EffortGrid, EntryBehaviour};
 /// The cache key for a change. It holds everything about the change that the simulation depends on.
 #[derive(PartialEq, Eq, Hash)]
 struct ChangeClass {
-    /// A side is `None` if the model has no entry there.
+    /// What each entry sends, and what is known of the model that it is sent to. A side is `None` if the
+    /// model has no entry there.
     behaviours: BeforeAfter<Option<EntryBehaviour>>,
     /// Whether Eigent knows the model by a prefix such as `o3`, which decides its efforts when it has no
     /// entry.
@@ -107,9 +108,10 @@ impl<'a> NewTaskJudge<'a> {
         let scope = change.scope();
         let models_with_base = self.models_with_base(change);
         let models = models_with_base.as_ref().unwrap_or(self.models);
+        // No change can affect a release that is too old to read a catalog.
         let releases: Vec<_> = self.releases.iter().filter(|rules| rules.release().reads_catalogs).collect();
 
-        // `failed_already` stays true until a release shows a task that works today.
+        // `add_release` clears `failed_already` if a task works today under that release.
         let mut impact = NewTaskImpact { failed_already: !releases.is_empty(), ..NewTaskImpact::default() };
         for rules in releases {
             let fallback = self.fallback_entry(scope, rules);
@@ -127,18 +129,19 @@ impl<'a> NewTaskJudge<'a> {
         impact
     }
 
-    /// A copy of `self.models` that records the changed deployment's *base*, which is the model that it runs.
-    /// `None` if that isn't known.
+    /// A copy of `self.models` that records which model the changed deployment runs. `None` if that isn't
+    /// known.
     ///
-    /// An entry's revision may name the base, as `runs_gpt-6-luna_1` does. If that entry is removed, the
+    /// An entry's revision may say that, as `runs_gpt-6-luna_1` does. If that entry is removed, the
     /// deployment still runs the same model, so both simulations have to be told.
     fn models_with_base(&self, change: &EntryChange) -> Option<Models> {
         let revision_after = change.after().map(|entry| entry.revision.as_str());
         let revision_before = change.before().map(|entry| entry.revision.as_str());
-        let revision = self.models.first_revision_with_base([revision_after, revision_before]);
-        let what_is_known = self.models.serving(change.scope(), revision);
-        let base = what_is_known.base?;
-        Some(self.models.with_chosen_base(change.scope().clone(), &base.name))
+        let telling_revision = self.models.first_revision_with_base([revision_after, revision_before]);
+
+        // This also asks the team's lists of deployments.
+        let model_that_runs = self.models.serving(change.scope(), telling_revision).base?;
+        Some(self.models.with_chosen_base(change.scope().clone(), &model_that_runs.name))
     }
 
     /// Simulates a request at every effort, with and without tools, for a model that has this entry or none.

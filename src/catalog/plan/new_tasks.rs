@@ -1,14 +1,14 @@
 //! What a change to one entry does to the tasks that start after it. "Today" means before the change.
 //!
-//! Take the effort `max`, which works today. After the change it may be:
+//! After the change, an effort such as `max` may be:
 //!
 //! - *rejected*: Eigent doesn't start the task;
 //! - *failing*: the task starts, and is known to break;
 //! - *unsent*: the task runs, but the provider gets no effort;
 //! - *untried*: it is sent in a new way, which may or may not work.
 //!
-//! The first two together are the *stopped* efforts. The usual remedy for a rejected effort is to *clamp* it,
-//! which is to send it as the nearest one that works, such as `high`.
+//! An effort is *stopped* if it works today, and would be rejected or failing. The usual remedy for a
+//! rejected effort is to *clamp* it, which is to send it as the nearest one that works, such as `high`.
 //!
 //! This file holds the result and answers questions about it. `grid_comparison.rs` fills it in.
 
@@ -49,7 +49,8 @@ pub struct NewTaskImpact {
     pub unsent: BTreeSet<Effort>,
     /// The efforts that work today, and would be sent in a way that isn't known to work.
     pub untried: AffectedEfforts,
-    /// The efforts that would newly be sent in a way that is known to fail.
+    /// The efforts that would newly be sent in a way that is known to fail, even if Eigent rejects them
+    /// today.
     pub failing: AffectedEfforts,
     /// Whether, under some release, no task would finish at any effort.
     pub fails_every_task: bool,
@@ -116,8 +117,8 @@ impl NewTaskImpact {
             .collect()
     }
 
-    /// Forgets which efforts stop or are sent differently, and keeps what fails. This is for a change to a
-    /// catalog that Eigent can't load, under which nothing works today.
+    /// Clears each field that says "this works today, and would no longer". This is for a change to a catalog
+    /// that Eigent can't load, under which nothing works today.
     pub(super) fn forget_losses(&mut self) {
         self.stopped_efforts.clear();
         self.rejected.clear();

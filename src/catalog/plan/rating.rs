@@ -1,12 +1,18 @@
 //! Rates the change to one entry: its risk to interrupted tasks, its safety, and whether it needs approval.
 //!
 //! A task stores its entry's *digest*, a hash, and is *blocked* from resuming if that changes. *Journals*,
-//! Eigent's databases of tasks, show which interrupted tasks there are. For example, if an edit changes a
-//! digest and a journal shows a task that this blocks, the risk is `Known` and the change is `Harmful`.
-//! Without a journal, the risk is `IfThereAreAny` and the change gets a `Caution`. Both need approval.
+//! Eigent's databases of tasks, show which interrupted tasks there are.
 //!
-//! Sometimes it isn't known whether the digest changes (`is_digest_change_unknown`), because the old entry is
-//! one of Eigent's built-in ones, whose real `revision` Modelcap doesn't have.
+//! | The change                                          | Risk            | Safety    | Approval |
+//! | --------------------------------------------------- | --------------- | --------- | -------- |
+//! | Blocks a task that a journal shows                  | `Known`         | `Harmful` | Needed   |
+//! | Makes new tasks fail                                | any             | `Harmful` | Needed   |
+//! | Changes a digest, and journals may miss tasks       | `IfThereAreAny` | `Caution` | Needed   |
+//! | Takes away an effort or an entry                    | any             | `Caution` | Needed   |
+//! | Adds an entry for a model that may be in use        | `IfAlreadyUsed` | `Caution` | No       |
+//! | Only fills in a built-in entry's unknown revision   | `None`          | `Caution` | No       |
+//!
+//! In the last row it isn't known whether the digest changes: `is_digest_change_unknown`.
 
 use super::blind_spot::BlindSpot;
 use super::entry::{PlanEntry, ResumeRisk, Safety};
@@ -55,7 +61,7 @@ impl PlanEntry {
             Safety::Caution if self.is_added() => {
                 self.resume_risk != ResumeRisk::None && blind_spot == Some(BlindSpot::Unreadable)
             }
-            // If the digest may not change at all, the user is told so, but isn't asked.
+            // If only an unknown revision is filled in, nothing else can be lost, so the user isn't asked.
             Safety::Caution => !self.is_digest_change_unknown,
             Safety::Harmful => true,
         }

@@ -61,25 +61,25 @@ impl TaskInChange<'_> {
         Some(best)
     }
 
+    /// The task's verdict under one version of the baseline.
     fn verdict_under(&self, version: &BaselineVersion) -> Option<ResumeVerdict> {
+        // One error makes Eigent reject a whole catalog, which blocks every task. But say that an edit fixes
+        // that error and also changes this task's entry. The edit is then to blame for this task, so the task
+        // is judged as if the error hadn't been there.
         let is_version_rejected = version.checked.accepted().is_none();
-        if is_version_rejected && !self.is_blocked_by_new_entries() {
-            let rejected_catalog = None;
-            return self.task.predict(rejected_catalog, self.rules);
+        let is_edit_to_blame =
+            self.catalog_after.is_some() && self.verdict_after == Some(ResumeVerdict::Blocked);
+        if is_version_rejected && !is_edit_to_blame {
+            let no_loaded_catalog = None;
+            return self.task.predict(no_loaded_catalog, self.rules);
         }
 
-        let verdict = self.verdict_under_entries_of(version);
+        let verdict = self.verdict_ignoring_errors(version);
         let is_in_doubt = verdict == Some(ResumeVerdict::Blocked) && self.has_made_up_revision_in(version);
         if is_in_doubt { None } else { verdict }
     }
 
-    /// Say that one edit fixes a typo, which blocked every task, and also changes this task's entry. The edit
-    /// is to blame for this task, so the task is judged as if the typo hadn't been there.
-    fn is_blocked_by_new_entries(&self) -> bool {
-        self.catalog_after.is_some() && self.verdict_after == Some(ResumeVerdict::Blocked)
-    }
-
-    fn verdict_under_entries_of(&self, version: &BaselineVersion) -> Option<ResumeVerdict> {
+    fn verdict_ignoring_errors(&self, version: &BaselineVersion) -> Option<ResumeVerdict> {
         // A prediction is slow, and isn't needed if the entry is the same on both sides.
         if self.has_same_entry_in(version) {
             return self.verdict_after;

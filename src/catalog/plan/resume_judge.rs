@@ -1,11 +1,13 @@
-//! Works out whether each interrupted task resumes before a change to the catalog and after it.
+//! Works out whether each interrupted task resumes before a change to the catalog and after it. The tasks
+//! come from *journals*, which are the machines' databases of tasks, or reports on them.
 //!
 //! A task resumes only while its entry's *digest* (a hash) is the one that it stored. So if a task started on
 //! `azure/east` and the change gives that entry a new revision, its verdict goes from `Resumes` to `Blocked`.
 //! A verdict is `None` if the task can't be judged.
 //!
-//! "Before" is the *baseline*, which is one or more earlier versions of the catalog. A laptop is *behind* if
-//! it has an even older one, and its task resumes only for that reason.
+//! "Before" is the *baseline*, which is one or more earlier versions of the catalog. Say that the change goes
+//! from version 2 to version 3, and a laptop still has version 1. That laptop is *behind*. Its task may
+//! resume there today although version 2 blocks it.
 
 use std::sync::Arc;
 
@@ -78,6 +80,7 @@ impl ResumeJudge<'_> {
     fn judge_under(&self, task: &Arc<Task>, rules: &Rules) -> TaskImpact {
         // This is `task.predict` behind a cache.
         let after = self.where_used.journals.predictions.predict(task, self.catalog_after, rules);
+        // Knowing the verdict after the change saves work in finding the one before it.
         let in_change = TaskInChange { task, rules, catalog_after: self.catalog_after, verdict_after: after };
         let VerdictBefore { verdict: before, is_laptop_behind } = in_change.verdict_before(self.baseline);
 
@@ -94,7 +97,11 @@ impl ResumeJudge<'_> {
             notes.push(LAPTOP_BEHIND_NOTE);
         }
 
-        let is_due_to_earlier_step = is_laptop_behind && self.leaves_entry_alone_in_one_step(&in_change);
+        // In the header's example, if version 3 has the task's entry just as version 2 has it, then version 2
+        // is to blame. That excuse holds only where a single commit or command is being judged.
+        let is_single_step = self.baseline.is_previous_step;
+        let is_due_to_earlier_step =
+            is_laptop_behind && is_single_step && in_change.has_same_entry_in(self.baseline.first());
 
         TaskImpact {
             task: task.clone(),
@@ -105,14 +112,6 @@ impl ResumeJudge<'_> {
             is_laptop_behind,
             is_due_to_earlier_step,
         }
-    }
-
-    /// Whether a single commit or command is being judged, and it doesn't touch the task's entry. If the
-    /// task's laptop loses the task when it catches up, an earlier commit or command is to blame.
-    fn leaves_entry_alone_in_one_step(&self, task: &TaskInChange) -> bool {
-        let is_single_step = self.baseline.is_previous_step;
-        let version_before_step = self.baseline.first();
-        is_single_step && task.has_same_entry_in(version_before_step)
     }
 }
 

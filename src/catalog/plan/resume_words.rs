@@ -9,55 +9,16 @@
 use std::collections::BTreeSet;
 
 use super::entry::{PlanEntry, ResumeRisk};
+use super::outlook::Outlook;
 use super::verdict::Plan;
 use crate::base::report::Tone;
 use crate::base::text::join_at_most;
 use crate::upstream::eigent::Scope;
-use crate::upstream::eigent::resume::ResumeVerdict;
 
 /// How many projects with blocked tasks are named before "and 3 more".
 const MAX_PROJECT_NAMES: usize = 3;
 
-/// What the change to one entry means for the interrupted tasks on its model.
-#[derive(Clone, Copy, PartialEq)]
-enum Outlook {
-    /// The journals show this many tasks that it blocks.
-    Blocks(usize),
-    /// The old entry is a built-in one whose real digest Modelcap doesn't know.
-    NotKnown,
-    /// It would block tasks, and the journals may not show them all.
-    BlocksIfThereAreAny,
-    /// The same, for a model that gets its first entry.
-    BlocksIfAlreadyUsed,
-    /// It blocks no task, even if there are some.
-    KeepsTasks,
-    /// It would block tasks, but each machine gets it through `modelcap use`, which waits for them to finish.
-    MachinesWait,
-    /// It would block tasks, but the journals show that there are none.
-    JournalsShowNone,
-    /// It would block tasks, but no task works on this model today.
-    NoTaskCanExist,
-}
-
 impl PlanEntry {
-    fn outlook(&self) -> Outlook {
-        match self.resume_risk {
-            ResumeRisk::Known => Outlook::Blocks(self.blocked_task_count.unwrap_or_default()),
-            _ if self.is_digest_change_unknown => Outlook::NotKnown,
-            ResumeRisk::IfThereAreAny => Outlook::BlocksIfThereAreAny,
-            ResumeRisk::IfAlreadyUsed => Outlook::BlocksIfAlreadyUsed,
-            ResumeRisk::None if !self.would_block_in_general() => Outlook::KeepsTasks,
-            ResumeRisk::None if self.is_guarded_by_use => Outlook::MachinesWait,
-            ResumeRisk::None if self.could_block_a_task() => Outlook::JournalsShowNone,
-            ResumeRisk::None => Outlook::NoTaskCanExist,
-        }
-    }
-
-    /// Whether the change would block a task that started under the old entry.
-    fn would_block_in_general(&self) -> bool {
-        self.change.verdict() == ResumeVerdict::Blocked
-    }
-
     /// What happens to the interrupted tasks on this entry's model, in a few words.
     pub fn resume_label(&self) -> (Tone, String) {
         let (tone, label) = match self.outlook() {
@@ -119,19 +80,19 @@ impl Plan {
     /// The one sentence for an edit that changes the digests of these models.
     pub fn digest_warning<'a>(&self, scopes: impl IntoIterator<Item = &'a Scope>) -> (Tone, String) {
         let entries: Vec<_> = scopes.into_iter().filter_map(|scope| self.find(scope)).collect();
-        let tone = match entries.iter().map(|entry| entry.resume_risk).max() {
-            Some(ResumeRisk::None) if self.journals().is_every_machine_guarded() => {
+        let worst_risk = entries.iter().map(|entry| entry.resume_risk).max();
+
+        if worst_risk == Some(ResumeRisk::None) {
+            if self.journals().is_every_machine_guarded() {
                 let sentence = "Digest changed: each machine waits for its own interrupted tasks.";
                 return (Tone::Neutral, sentence.to_owned());
             }
-            Some(ResumeRisk::None) if entries.iter().all(|entry| !entry.is_digest_change_unknown) => {
+            if entries.iter().all(|entry| !entry.is_digest_change_unknown) {
                 return (Tone::Neutral, "Digest changed: no interrupted task is affected.".to_owned());
             }
-            Some(ResumeRisk::Known) => Tone::Bad,
-            // A task may be blocked, a digest's change isn't known, or the plan has none of these models.
-            _ => Tone::Warn,
-        };
+        }
 
+        let tone = if worst_risk == Some(ResumeRisk::Known) { Tone::Bad } else { Tone::Warn };
         let models = match entries.as_slice() {
             [entry] if entry.is_removed() => entry.scope().to_string(),
             [] | [_] => "this model".to_owned(),

@@ -1,11 +1,16 @@
 //! The [`Plan`] type, and its verdict on a change as a whole.
 //!
 //! A plan compares an edited catalog with a *baseline*, which is one or more earlier versions that tasks may
-//! have started on. For example, a change is harmful if it *blocks* an interrupted task, so that the task
-//! can't resume.
+//! have started on. It answers three questions. These are the answers for an entry that gets a new revision,
+//! while no interrupted task is known:
 //!
-//! The module `planner` makes a plan, `gate` says whether the change may go ahead, and `judgement` puts the
-//! verdict into words.
+//! | Type              | Question                                 | Answer          |
+//! | ----------------- | ---------------------------------------- | --------------- |
+//! | [`ResumeVerdict`] | Would a task resume, if there were one?  | `Blocked`       |
+//! | [`ResumeRisk`]    | Is there such a task?                    | `IfThereAreAny` |
+//! | [`Safety`]        | How bad is the change, all in all?       | `Caution`       |
+//!
+//! `planner.rs` makes a plan, and `gate.rs` says whether the change may go ahead.
 
 use foldhash::HashMap;
 
@@ -82,12 +87,10 @@ impl Plan {
         if entry.is_guarded_by_use && !self.is_rejected {
             return Some(ResumeVerdict::Resumes);
         }
-        // A journal shows a task that doesn't resume.
         if entry.resume_risk == ResumeRisk::Known {
             return Some(ResumeVerdict::Blocked);
         }
-        // Otherwise the change itself decides, unless Eigent rejects the whole file, which blocks every task.
-        Some(self.comparison_of(entry).verdict_as_it_stands(&entry.change))
+        Some(self.comparison_of(entry).verdict_or_blocked_by_errors(&entry.change))
     }
 
     /// How many entries differ. An entry that is invalid both before and after isn't counted.

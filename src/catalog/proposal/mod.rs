@@ -7,6 +7,7 @@
 mod base;
 mod common;
 mod entry_note;
+mod entry_templates;
 mod error;
 mod holding_back;
 mod new_entry;

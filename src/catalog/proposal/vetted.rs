@@ -92,24 +92,28 @@ impl VettedProposal<'_> {
         splice_for(&self.staging)
     }
 
-    /// Says how safe it is to go from `baseline` (the version to compare with) to the proposal's result, for
-    /// the entries that the proposal affects. `where_used` has the releases and the tasks to judge by, and
-    /// `current` is the checked form of the document that the proposal was vetted against.
+    /// Says how safe it is to go from `baseline` (the version to compare with) to the proposal's result.
+    ///
+    /// `where_used` has the team's releases and tasks. `current` is the checked form of the document that the
+    /// proposal was vetted against.
     pub fn plan(&self, where_used: WhereUsed, mut baseline: Baseline, current: &CheckedCatalog) -> Plan {
-        // A new top-level revision affects every entry, so the plan is then not limited.
+        // Only the affected entries are judged. A new top-level revision affects them all.
         let only_scopes = match self.revision() {
             Some(_) => None,
             None => Some(HashSet::from_iter(self.scopes())),
         };
+
+        // The result is judged as if Eigent accepted it. If the file has errors, a caveat says so.
+        let result = self.applied_to(&current.valid_entries);
+        let result_without_errors = ComparedFile::accepted(&result, current.is_override);
         if current.report.is_rejected_once_saved() {
-            // A gap is a caveat that keeps the plan from being called safe.
             baseline = baseline.with_gaps(["This holds only once the file's errors are fixed.".into()]);
         }
-        let after = self.applied_to(&current.valid_entries);
-        where_used.plan(baseline, ComparedFile::accepted(&after, current.is_override), only_scopes.as_ref())
+        where_used.plan(baseline, result_without_errors, only_scopes.as_ref())
     }
 
-    /// `catalog` as it would be afterwards. It must agree with the document on the entries that change.
+    /// The document's valid entries afterwards, given those before, `catalog`. They are the untouched
+    /// entries, the written ones, and any duplicate that outlives its twin.
     pub(super) fn applied_to(&self, catalog: &Catalog) -> Catalog {
         let replaced_scopes: HashSet<_> = self.replaced_scopes().collect();
         let remaining_duplicates = self.remaining_duplicates(&replaced_scopes);

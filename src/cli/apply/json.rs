@@ -1,8 +1,8 @@
 //! What `modelcap use --format json` prints. That command puts a catalog into effect on this machine.
 //!
 //! The facts come from a [`Rollout`]. A change that an interrupted task can't bear *waits*, while the others
-//! go ahead. If the rollout has a `stop`, nothing goes ahead. Its `requested_plan` reviews all that was asked
-//! for.
+//! go ahead. If the rollout has a `stop`, nothing goes ahead. A *plan* says what some changes do to tasks,
+//! and the rollout's `requested_plan` covers all that was asked for.
 
 use super::args::Args;
 use super::shown_plan::plan_output;
@@ -41,17 +41,20 @@ struct WarningJson<'a> {
     message: &'a str,
 }
 
-pub(super) fn print_json(args: &Args, rollout: &Rollout, closing: Vec<Shown>, out: &mut Output) {
-    let mut shown = plan_output(rollout);
-    shown.notes = closing;
+/// `closing_notes` are the sentences with which the text format ends.
+pub(super) fn print_json(args: &Args, rollout: &Rollout, closing_notes: Vec<Shown>, out: &mut Output) {
+    // This has the plan for what goes ahead or, after a stop, for all that was asked for.
+    let mut output = plan_output(rollout);
+    output.notes = closing_notes;
+
     let has_waiting_part = rollout.stop.is_none() && !rollout.waits.is_empty();
     if has_waiting_part {
         // With this, the JSON's `entries` also list the changes that wait, and mark them.
-        shown.requested_plan = Some(rollout.requested_plan.clone());
+        output.requested_plan = Some(rollout.requested_plan.clone());
     }
 
     out.json(&UseJson {
-        plan: plan_json(&shown, rollout),
+        plan: plan_json(&output, rollout),
         warnings: warnings_json(rollout),
         written: rollout.changes_machine() && !args.dry_run,
         path: rollout.path.as_ref().map(|path| path.to_string_lossy()),
@@ -62,12 +65,12 @@ pub(super) fn print_json(args: &Args, rollout: &Rollout, closing: Vec<Shown>, ou
     });
 }
 
-/// The keys that every command with a plan prints. They describe the plan that people are `shown`, except
-/// that `verdict`, `tasks` and `gate` are about all that was asked for, whether it goes ahead or not.
-fn plan_json<'a>(shown: &'a PlanOutput, rollout: &'a Rollout) -> PlanJson<'a> {
+/// The keys that every command with a plan prints. A script has to learn of changes that wait, so three of
+/// them are always about all that was asked for.
+fn plan_json<'a>(output: &'a PlanOutput, rollout: &'a Rollout) -> PlanJson<'a> {
     let is_stopped_or_waiting = rollout.falls_short();
 
-    let mut json = PlanJson::new(shown);
+    let mut json = PlanJson::new(output);
     json.verdict = rollout.requested_plan.safety();
     json.tasks = TaskJson::list(&rollout.requested_plan);
     json.gate = if is_stopped_or_waiting { Gate::Stop } else { Gate::Go };

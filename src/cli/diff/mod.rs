@@ -6,6 +6,7 @@ mod accept_patterns;
 mod accepting;
 mod args;
 mod review;
+mod versions;
 
 use std::borrow::Cow;
 use std::path::Path;

@@ -32,7 +32,7 @@ use crate::upstream::eigent::FileKind;
 
 /// A `Setup` is what a change to the catalog is judged by, such as Eigent's rules.
 pub fn run(args: &Args, setup_without_journals: &Setup, out: &mut Output) -> CommandResult {
-    // This also reads the team's list of the risky changes that it has accepted.
+    // Reading the history needs the journals now. Writing reads them afresh, so it gets the plain setup.
     let setup_with_journals = args.flags.with_journals_and_accepted(setup_without_journals, &args.file)?;
     let (document, history) = read_file_and_history(&args.file, &setup_with_journals)?;
     check_restore_has_journals(args, &history)?;
@@ -48,6 +48,7 @@ pub fn run(args: &Args, setup_without_journals: &Setup, out: &mut Output) -> Com
     let mut write_outcome = None;
     if args.restore {
         let written = restorer.write()?;
+        // Writing chooses the versions again once the file is locked, unless it stops before that.
         restoration = written.restoration.unwrap_or(restoration);
         write_outcome = Some(written.outcome);
     }

@@ -1,8 +1,9 @@
 //! `modelcap history --restore`, which takes entries back to earlier versions so that interrupted tasks
-//! resume again.
+//! resume again. The tasks come from *journals*, which are the machines' databases of tasks.
 //!
-//! A [`Restoration`] has a *choice* for each entry that could go back: its earlier versions, and which of
-//! them is chosen. At first those are the versions that do no harm. `--take` and `--revision` choose more.
+//! A [`Restoration`] has a *choice* for each entry that could go back. Say that an old version of
+//! `azure/east` would rescue three tasks. It is chosen by default, unless another task needs today's version.
+//! `--take azure/east` chooses it even then. `--revision` also takes the catalog's top-level revision back.
 
 use super::args::Args;
 use super::report::BEST_VERSION;

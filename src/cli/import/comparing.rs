@@ -22,23 +22,27 @@ pub(super) fn compare_only(args: &Args, setup: &Setup) -> Result<ImportOutcome, 
 }
 
 pub(super) fn compare_and_write(args: &Args, setup: &Setup) -> Result<ImportOutcome, ErrorMessage> {
-    let setup_with_journals = with_journals(args, setup)?;
-    // The writer adds the journals itself.
+    let setup_for_comparing = with_journals(args, setup)?;
+    // The writer reads the journals by itself, and is stricter about them.
     let writer = CatalogWriter { path: &args.file, flags: &args.flags, kind: WriteKind::Added, setup };
 
-    // The real differences are found once the file is locked.
-    let mut differences = Differences::none(setup);
-    let write = writer.write(|document| {
+    // The writer locks the file and then calls the closure, unless it stops before that.
+    let mut found = None;
+    let outcome = writer.write(|document| {
         let catalog = CheckedCatalog::of(document, setup.rules()).valid_entries;
-        differences = Differences::find(&catalog, &setup_with_journals);
+        let differences = found.insert(Differences::find(&catalog, &setup_for_comparing));
         Ok(if args.sync { differences.sync.proposal.clone() } else { differences.propose_additions() })
     })?;
-    Ok(ImportOutcome { differences, is_catalog_valid: write.ending != Ending::Rejected, write: Some(write) })
+
+    Ok(ImportOutcome {
+        differences: found.unwrap_or_else(|| Differences::none(setup)),
+        is_catalog_valid: outcome.ending != Ending::Rejected,
+        write: Some(outcome),
+    })
 }
 
-/// Adds the journals, which list the interrupted tasks that a change could block. Finding drift doesn't need
-/// them, so an unreadable journal is an error only if `--journal` was given. Writing does need them, and
-/// [`CatalogWriter`] reads them again by itself.
+/// Adds the *journals*, which list the interrupted tasks that a change could block. Comparing can do without
+/// them, so an unreadable one is an error only if `--journal` was given.
 fn with_journals(args: &Args, setup: &Setup) -> Result<Setup, ErrorMessage> {
     let named_journals = &args.flags.journals.paths;
     let setup = setup.clone().with_journals(named_journals);

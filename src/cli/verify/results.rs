@@ -41,7 +41,7 @@ fn blocks_for_people(
 ) -> Vec<Block> {
     let mut blocks = match reports {
         [report] if !args.names_many_models() => report.blocks(markup, verify::today()),
-        _ => verify::overview(reports),
+        _ => verify::overview_table(reports),
     };
     if let Some(advice) = advice_on_clamped_efforts(reports) {
         blocks.push(Block::line(advice));

@@ -89,7 +89,7 @@ impl CatalogWriter<'_> {
 
         // A gap is the reason why this machine's journal couldn't be read.
         if !self.flags.allow_breaking
-            && let Some(journal_error) = setup.local_journal_gap()
+            && let Some(journal_error) = setup.local_journal_error()
         {
             let advice = "To go on without it, add --allow-breaking.";
             return Err(format!("nothing was {}. {journal_error} {advice}", self.kind).into());

@@ -7,7 +7,7 @@
 //! For example, `app/models.json` is a committed link to `../team/models.json`, outside the repository `app`.
 //! Git can't follow that, so the link on disk is followed, and the file is read from the repository `team`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::error::GitError;
 use super::renames::find_renamed_file;
@@ -33,41 +33,34 @@ pub enum CommittedFile {
 /// Reads the file at `path` as it was at `revision`. The revision `REV...` stands for the merge base of `REV`
 /// and `HEAD`.
 pub fn baseline(path: &Path, revision: &str) -> Result<CommittedFile, GitError> {
-    let mut path = std::path::absolute(path).map_err(ReadError::from)?;
-    // Where the last committed link led out of its repository.
-    let mut outside_target = None;
-
-    for _ in 0..MAX_LINKS {
-        let split_path = SplitPath::new(&path);
-        let committed = read_committed(&split_path, revision);
-        let Some(target_on_disk) = split_path.follow_link() else {
-            return naming_link_target(committed, outside_target);
-        };
-
-        match committed {
-            // Git doesn't know the link.
-            Ok(CommittedFile::Absent) | Err(GitError::NoRepository | GitError::NoRevision) => {}
-            // The committed link leaves the repository, for the same place as the link on disk.
-            Err(GitError::LinkLeaves(target)) if paths::real(&target) == paths::real(&target_on_disk) => {
-                outside_target = Some(target);
-            }
-            // Git has followed the link by itself, or has failed for another reason.
-            _ => return committed,
-        }
-        path = target_on_disk;
-    }
-    Err(GitError::BrokenLink)
+    let path = std::path::absolute(path).map_err(ReadError::from)?;
+    read_through_links(&path, revision, MAX_LINKS)
 }
 
-/// If a link has led out of every repository, the error names that place. It would otherwise say "this file
-/// isn't in a repository" of a file that the user knows to be in one.
-fn naming_link_target(
-    result: Result<CommittedFile, GitError>,
-    outside_target: Option<PathBuf>,
-) -> Result<CommittedFile, GitError> {
-    match (result, outside_target) {
-        (Err(GitError::NoRepository), Some(target)) => Err(GitError::LinkLeaves(target)),
-        (result, _) => result,
+fn read_through_links(path: &Path, revision: &str, links_left: usize) -> Result<CommittedFile, GitError> {
+    if links_left == 0 {
+        return Err(GitError::BrokenLink);
+    }
+    let split_path = SplitPath::new(path);
+    let committed = read_committed(&split_path, revision);
+    let Some(target_on_disk) = split_path.follow_link() else { return committed };
+    let follow_link_on_disk = || read_through_links(&target_on_disk, revision, links_left - 1);
+
+    match committed {
+        // Git doesn't know the link.
+        Ok(CommittedFile::Absent) | Err(GitError::NoRepository | GitError::NoRevision) => {
+            follow_link_on_disk()
+        }
+        // The committed link leaves the repository, for the same place as the link on disk.
+        Err(GitError::LinkLeaves(target)) if paths::real(&target) == paths::real(&target_on_disk) => {
+            match follow_link_on_disk() {
+                // "This file isn't in a repository" would puzzle the user, who knows that the link is.
+                Err(GitError::NoRepository) => Err(GitError::LinkLeaves(target)),
+                other => other,
+            }
+        }
+        // Git has followed the link by itself, or has failed for another reason.
+        other => other,
     }
 }
 

@@ -69,7 +69,8 @@ impl<'a> VersionReader<'a> {
             return Err(ReadError::Missing.into());
         }
         let tree = Tree { repository: self.repository, commit: &record.commit.id };
-        // A symlink or a submodule has no blob with the file's text.
+        // A symlink or a submodule has no blob with the file's text. It is read as the commit has left it,
+        // even if `version` is the one before.
         if !version.is_plain_file() {
             return tree.read(&record.path)?.ok_or(ReadError::Missing.into());
         }

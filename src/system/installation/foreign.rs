@@ -138,7 +138,7 @@ fn with_home_variable(written: &str) -> String {
 
     // These two folders look like home folders, but all users share them.
     let lowercase_path = path.to_lowercase().replace('\\', "/");
-    if lowercase_path.contains("/users/shared/") || lowercase_path.contains(":/users/public/") {
+    if lowercase_path.starts_with("/users/shared/") || lowercase_path.contains(":/users/public/") {
         return path.to_owned();
     }
 

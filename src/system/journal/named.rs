@@ -5,7 +5,7 @@
 //! made.
 //!
 //! For example, the path `reports/` holds `ada.json` and a damaged `bob.json`. That gives Ada's journal, and
-//! one of the `other_errors`. Naming `reports/bob.json` gives one of the `named_path_errors`.
+//! one of the `non_fatal_errors`. Naming `reports/bob.json` gives one of the `fatal_errors`.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -28,10 +28,10 @@ pub struct NamedJournals {
     pub journals: Vec<Journal>,
     /// The errors for the named paths themselves: a file whose tasks can't be read, or a folder without
     /// journals.
-    pub named_path_errors: Vec<ErrorMessage>,
+    pub fatal_errors: Vec<ErrorMessage>,
     /// The errors that leave the other journals usable: for a file inside a named folder, and for a journal
     /// whose age git can't tell.
-    pub other_errors: Vec<ErrorMessage>,
+    pub non_fatal_errors: Vec<ErrorMessage>,
 }
 
 /// Reads the journals at the named paths, each of which is a file or a folder.
@@ -58,13 +58,13 @@ impl Gatherer {
         let attempts = read_file_or_folder(named_path);
         if attempts.is_empty() {
             let error = cannot_read(named_path, &JournalError::EmptyFolder);
-            self.gathered.named_path_errors.push(error);
+            self.gathered.fatal_errors.push(error);
         }
 
         for attempt in attempts {
             let is_named_itself = attempt.path == named_path;
             if is_named_itself && let Some(error) = why_tasks_are_unknown(&attempt) {
-                self.gathered.named_path_errors.push(error);
+                self.gathered.fatal_errors.push(error);
             } else {
                 self.add_once(attempt, &commit_times);
             }
@@ -79,7 +79,7 @@ impl Gatherer {
             return;
         }
 
-        let errors = &mut self.gathered.other_errors;
+        let errors = &mut self.gathered.non_fatal_errors;
         match outcome {
             Err(error) => errors.push(cannot_read(&path, &error)),
             Ok(mut journal) => {

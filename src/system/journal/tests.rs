@@ -68,7 +68,7 @@ fn a_wal_without_its_index_is_read_and_nothing_is_made_or_changed() {
 #[test]
 fn a_folder_without_journals_is_a_fault() {
     let folder = tempfile::tempdir().unwrap();
-    assert_eq!(read_named(&[folder.path().to_owned()]).named_path_errors.len(), 1);
+    assert_eq!(read_named(&[folder.path().to_owned()]).fatal_errors.len(), 1);
 }
 
 #[test]
@@ -104,11 +104,11 @@ fn a_folder_means_its_journals_and_hides_no_damaged_one() {
     let gathered = read_named(&[folder.path().to_owned()]);
     let journal_paths: Vec<_> = gathered.journals.into_iter().map(|journal| journal.path).collect();
     assert_eq!(journal_paths, JOURNALS.map(path_of));
-    assert_eq!(gathered.named_path_errors, []);
-    assert_eq!(gathered.other_errors.len(), DAMAGED_FILES.len(), "{:?}", gathered.other_errors);
+    assert_eq!(gathered.fatal_errors, []);
+    assert_eq!(gathered.non_fatal_errors.len(), DAMAGED_FILES.len(), "{:?}", gathered.non_fatal_errors);
     for (name, _) in DAMAGED_FILES {
         let path = path_of(name).display().to_string();
-        assert!(gathered.other_errors.iter().any(|error| error.to_string().contains(&path)), "{name}");
+        assert!(gathered.non_fatal_errors.iter().any(|error| error.to_string().contains(&path)), "{name}");
     }
 }
 

@@ -1,5 +1,5 @@
-//! The steps of [`Setup::with_journals`], which reads the *journals*: each machine's list of interrupted
-//! tasks.
+//! Reads a team's *journals*, which list each machine's interrupted tasks, and draws conclusions from them:
+//! whose tasks they stand for, and which releases of Eigent are in use.
 //!
 //! The *project* is the team's `modelcap.toml`. A team that *rolls out by use* gives each machine the catalog
 //! through `modelcap use`. That command guards the machine's tasks itself, by holding back any change that
@@ -13,20 +13,21 @@ use crate::upstream::eigent::{Basis, Release, Rules};
 use std::path::{Path, PathBuf};
 
 impl Setup {
+    /// Reads the journals at `named_paths`, or at the paths that the project names if that list is empty.
     pub(super) fn read_named_journals(&self, named_paths: &[PathBuf]) -> NamedJournals {
         let paths = if named_paths.is_empty() { &self.project.journals } else { named_paths };
         let mut named = journal::read_named(paths);
 
         // Where `modelcap use` guards each machine's tasks, the project's journals only show the rollout's
-        // progress. The review can do without them, so an error in one is only noted.
+        // progress. The review can do without them, so their errors become non-fatal.
         if self.project.rolls_out_by_use && paths == self.project.journals {
-            named.other_errors.append(&mut named.named_path_errors);
+            named.non_fatal_errors.append(&mut named.fatal_errors);
         }
         named
     }
 
-    /// The tasks from [`Self::with_traced_tasks`] as a journal. `None` if there are none, or if
-    /// `modelcap use` guards them.
+    /// This machine's tasks that git history has *traced* to a version of this file, as a journal. `None` if
+    /// there are none, or if `modelcap use` guards them.
     pub(super) fn journal_of_traced_tasks(&self, path: PathBuf) -> Option<Journal> {
         if self.traced_tasks.is_empty() || self.project.rolls_out_by_use {
             return None;

@@ -1,12 +1,12 @@
 //! Decides whose interrupted tasks count when a change to the catalog is reviewed, and reads them into a
 //! [`Setup`].
 //!
-//! A *journal* lists one machine's interrupted tasks, which the change could keep from resuming. The *local*
-//! journal is Eigent's database on this machine. A *named* one is a database or a report of `modelcap doctor`
-//! whose path the user or the team's `modelcap.toml` gives.
+//! A *journal* lists one machine's interrupted tasks, which the change could keep from resuming. They come
+//! from three sources:
 //!
-//! For example, with `journals = ["reports/"]` the tasks in each report in that folder count. So do this
-//! machine's own, if its Eigent uses the catalog. The single steps are in `journal_steps`.
+//! - *Named* journals: databases or reports whose paths the user or the team's `modelcap.toml` gives.
+//! - The *local* journal: Eigent's database on this machine.
+//! - *Traced* tasks: local ones that started under a version in this file's git history.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,36 +20,36 @@ use crate::catalog::plan::{Coverage, Journal, Journals};
 use crate::upstream::eigent::resume::Task;
 
 impl Setup {
-    /// Reads the journals at `named_paths`, or the project's if that list is empty.
-    ///
-    /// The local journal is read too, if this machine's catalog comes from this setup's file.
+    /// Reads the journals at `named_paths`, or the project's if that list is empty, and this machine's own.
+    /// The releases of Eigent on all those machines then count as in use.
     pub fn with_journals(mut self, named_paths: &[PathBuf]) -> Self {
-        let named = self.read_named_journals(named_paths);
         // Eigent's `.env` files say which catalog it reads, and where the local journal is.
         let configuration = self.local.home.configuration(&self.local.installation);
         self.local_use = self.find_local_use(&configuration);
 
+        // A named database is read as a copy, which may be out of date. If the local one was named, it is
+        // taken out here and read again as the live one.
+        let named = self.read_named_journals(named_paths);
         let mut journals = named.journals;
-        // A named database is read as a copy, which may be out of date. The local one never is, so if it was
-        // named, it is taken out here and read again as the live one.
         let is_local_named = remove_database_at(&mut journals, &configuration.journal);
-        let has_usable_named_journal = is_local_named || journals.iter().any(Journal::is_usable);
 
-        if is_local_named {
-            journals.extend(self.whole_local_journal(&configuration.journal));
+        // The coverage says whether the journals stand for everybody, or only for this machine.
+        let has_usable_named_journal = is_local_named || journals.iter().any(Journal::is_usable);
+        let coverage = self.coverage_of_journals(has_usable_named_journal);
+
+        let local_journal = if is_local_named {
+            self.whole_local_journal(&configuration.journal)
         } else if self.is_used_here() {
-            // Only the tasks that this file can affect, and that no named journal has already.
-            let local_journal = self.local_journal_beside(&configuration.journal, &journals);
-            journals.extend(local_journal);
-        }
+            self.local_journal_of_affected_tasks(&configuration.journal, &journals)
+        } else {
+            None
+        };
+        journals.extend(local_journal);
         journals.extend(self.journal_of_traced_tasks(configuration.journal));
 
-        let coverage = self.coverage_of_journals(has_usable_named_journal);
-        // One unreadable file in a folder holds up only the changes that could block a task. If a named path
-        // can't be read at all, that is an error.
-        let unreadable_files = named.other_errors.iter().map(ErrorMessage::to_sentence).collect();
+        let unreadable_files = named.non_fatal_errors.iter().map(ErrorMessage::to_sentence).collect();
         self.journals = Journals::new(journals, unreadable_files, coverage);
-        self.missing.journals = named.named_path_errors;
+        self.missing.journals = named.fatal_errors;
         self.add_releases_of_machines();
         self
     }
@@ -88,7 +88,7 @@ impl Setup {
     }
 
     /// A sentence that says why the local journal is missing from the review, if it couldn't be read.
-    pub fn local_journal_gap(&self) -> Option<Shown> {
+    pub fn local_journal_error(&self) -> Option<Shown> {
         self.missing.local_journal.as_ref().map(ErrorMessage::to_sentence)
     }
 }

@@ -22,9 +22,11 @@ impl Setup {
         Some(local_journal)
     }
 
-    /// The local journal, without the tasks that no edit to this file can affect, and without those that
-    /// `other_journals` bring already. This machine's own report may be among those.
-    pub(super) fn local_journal_beside(
+    /// The local journal, with only the tasks that an edit to this file can affect.
+    ///
+    /// `other_journals` are the team's reports on their machines' tasks. One may be from this machine, and a
+    /// task that it lists is left out here, so that it isn't counted twice.
+    pub(super) fn local_journal_of_affected_tasks(
         &mut self,
         path: &Path,
         other_journals: &[Journal],
@@ -32,7 +34,7 @@ impl Setup {
         let mut local_journal = self.whole_local_journal(path)?;
 
         let mut brought_already = HashSet::new();
-        for journal in other_journals.iter().filter(|journal| self.is_judged_by(journal)) {
+        for journal in other_journals.iter().filter(|journal| self.counts_in_review(journal)) {
             brought_already.extend(journal.interrupted_tasks.iter().map(|task| identity(task)));
         }
 
@@ -44,10 +46,10 @@ impl Setup {
         Some(local_journal)
     }
 
-    /// Whether a change is judged by this journal's tasks. It isn't if the journal is too old, or if its
+    /// Whether the review looks at this journal's tasks. It skips a journal that is too old, and one whose
     /// machine gets the catalog through `modelcap use`, which holds back any change that would block a task
     /// there.
-    fn is_judged_by(&self, journal: &Journal) -> bool {
+    fn counts_in_review(&self, journal: &Journal) -> bool {
         let is_guarded_by_use = self.project.rolls_out_by_use && !journal.reads_file_directly;
         journal.is_usable() && !is_guarded_by_use
     }

@@ -13,9 +13,10 @@ use super::editing::rewritten_as;
 use super::judging::{Judge, Judged};
 use super::personal::personal_entries;
 use super::request::ApplyRequest;
+use super::rollout::Rollout;
 use super::safe_step::SafeStep;
 use super::stop_reasons::{failing_personal_entries, stop_for_entries};
-use super::target::WantedState;
+use super::wanted_state::WantedState;
 use crate::base::error::ErrorMessage;
 use crate::catalog::check::{CheckedCatalog, ProblemReport};
 use crate::catalog::document::Document;
@@ -42,36 +43,38 @@ impl Judge<'_> {
         applied: AppliedState,
         entry_approval: &EntryApproval,
     ) -> Result<Judged, ErrorMessage> {
-        // 1. Hold back what has to wait.
+        // 1. Hold back what has to wait. `new_catalog` is the rest.
         let SafeStep { new_catalog, waits, mut requested_plan } =
             self.safe_step(&wanted, &applied, entry_approval);
 
-        // 2. Make the copy. Its layers are what it is merged from: the team's file and this machine's own
-        //    entries.
+        // 2. Prepare the write. The layers, which are the team's file and this machine's *personal* entries,
+        //    are stored with the copy for next time.
         let copy = self.new_copy(&wanted.team, &new_catalog);
         let personal = personal_entries(&wanted.layers, &wanted.team.valid_catalog());
         let switch = applied.switch_to(&copy.text, wanted.layers, &self.setup.local().home)?;
 
-        // 3. Look for a reason to write nothing at all.
+        // 3. Look for a reason to write nothing at all, such as entries that would vanish without approval.
         let unapproved_removals = wanted.unapproved_removals;
         let failing = failing_personal_entries(request, &requested_plan, entry_approval);
         let stop = self
             .stop_for_machine(&copy.report, &switch)
             .or_else(|| stop_for_entries(&unapproved_removals, &failing, &waits));
 
-        // A plan shows each risky change as needing approval until it is allowed. Those that go ahead need
-        // none.
+        // 4. All is decided. This only makes the plan show which changes still need the user's approval.
         requested_plan.allow_all_except(|scope| {
             waits.involves(scope) || unapproved_removals.contains(scope) || failing.contains(scope)
         });
 
-        let mut rollout = self.basic_rollout(copy.plan, copy.report, switch);
-        rollout.requested_plan = requested_plan;
-        rollout.waits = waits;
-        rollout.stop = stop;
-        rollout.personal = personal;
-        rollout.made_personal = wanted.made_personal;
-        rollout.shared_file = wanted.shared_file;
+        let rollout = Rollout {
+            requested_plan,
+            waits,
+            stop,
+            personal,
+            // These two only feed notes to the user.
+            made_personal: wanted.made_personal,
+            shared_file: wanted.shared_file,
+            ..self.basic_rollout(copy.plan, copy.report, switch)
+        };
         Ok(Judged { rollout, new_catalog })
     }
 

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::approval::EntryApproval;
-use super::in_use::CatalogSetting;
+use super::catalog_setting::CatalogSetting;
 use crate::catalog::plan::Plan;
 use crate::upstream::eigent::resume::{StoredModel, Task};
 use crate::upstream::eigent::{CapabilitySource, Catalog, Effort, PLACEHOLDER_REVISION, Rules, Scope};

@@ -7,18 +7,15 @@
 //! For example, if the line names the copy but somebody has deleted that file, the setting is `Copy`, the
 //! catalog is *broken*, and its entries are taken from the record.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::editing::with_entries_from;
+use super::catalog_setting::CatalogSetting;
 use crate::catalog::document::Document;
 use crate::catalog::plan::{Baseline, BaselineVersion};
 use crate::system::applied::{AppliedState, CatalogSource, Layers};
 use crate::system::deployed;
-use crate::system::installation::{Configuration, InstalledCatalog};
-use crate::system::setup::{LocalEigent, Setup};
-use crate::upstream::eigent::resume::Task;
-use crate::upstream::eigent::{Catalog, Rules, Scope};
+use crate::system::setup::Setup;
+use crate::upstream::eigent::Catalog;
 
 /// The catalog that Eigent is set to read.
 pub struct InUse {
@@ -60,26 +57,6 @@ impl InUse {
         &self.version.checked.valid_entries
     }
 
-    /// The catalog that `tasks` need in order to resume, and whose entries `modelcap use` therefore keeps
-    /// until they have finished. That is normally the one in use.
-    ///
-    /// But somebody may have deleted the line of `.env` that names the copy. The tasks that started on the
-    /// copy can then be rescued by taking their entries from it, unless that would block another task.
-    pub fn catalog_needed_by(&self, tasks: &[Arc<Task>], applied: &AppliedState, rules: &Rules) -> Catalog {
-        self.copy_out_of_use(applied)
-            .and_then(|copy| catalog_that_rescues(tasks, self.catalog(), &copy, rules))
-            .unwrap_or_else(|| self.catalog().clone())
-    }
-
-    /// The valid entries of the copy, if Modelcap has made one here but Eigent isn't set to read it.
-    fn copy_out_of_use(&self, applied: &AppliedState) -> Option<Catalog> {
-        let was_copy_made = applied.layers().is_some();
-        if self.setting == CatalogSetting::Copy || !was_copy_made {
-            return None;
-        }
-        Some(Document::new(applied.last_written_text()?).valid_catalog())
-    }
-
     /// This catalog as the "before" of a plan, which judges the change to a new catalog.
     pub fn baseline(&self) -> Baseline {
         if self.is_broken {
@@ -109,60 +86,4 @@ impl InUse {
             },
         }
     }
-}
-
-/// Which catalog Eigent is set to read.
-#[derive(PartialEq)]
-pub enum CatalogSetting {
-    /// Its built-in catalog. `is_seen` says whether Modelcap found that file, and found it valid.
-    BuiltIn { is_seen: bool },
-    /// Modelcap's copy.
-    Copy,
-    /// Some other file. The path is `None` if the variable is set but names no file.
-    File(Option<PathBuf>),
-}
-
-impl CatalogSetting {
-    fn find(local: &LocalEigent, configuration: &Configuration) -> Self {
-        if configuration.uses(&local.home.copy_path()) {
-            return Self::Copy;
-        }
-        // Each user who may be signed in can have another candidate, and the first is taken. A candidate of
-        // `None` is the built-in catalog.
-        if let Some(Some(setting)) = configuration.candidates().first() {
-            return Self::File(setting.file.clone());
-        }
-        let is_seen = matches!(local.installation.built_in, Some(InstalledCatalog::Valid { .. }));
-        Self::BuiltIn { is_seen }
-    }
-}
-
-/// `current` with the top-level revision of `copy`, and with the entries of `copy` that let blocked tasks
-/// resume. `None` if that rescues no task, or blocks one that resumes today.
-fn catalog_that_rescues(
-    tasks: &[Arc<Task>],
-    current: &Catalog,
-    copy: &Catalog,
-    rules: &Rules,
-) -> Option<Catalog> {
-    let (resumable, blocked): (Vec<_>, Vec<_>) =
-        tasks.iter().partition(|task| task.may_resume(current, rules));
-
-    // A scope is the platform and model that identify an entry.
-    let is_needed_as_it_is =
-        |scope: &Scope| resumable.iter().any(|task| task.scope().as_ref() == Some(scope));
-    let restored_scopes: Vec<Scope> = blocked
-        .iter()
-        .filter(|task| task.may_resume(copy, rules))
-        .filter_map(|task| task.scope())
-        .filter(|scope| !is_needed_as_it_is(scope))
-        .collect();
-    if restored_scopes.is_empty() {
-        return None;
-    }
-
-    let restored = with_entries_from(current, copy, &restored_scopes);
-    let catalog = Catalog::new(copy.revision.clone(), restored.entries().iter().cloned());
-    let blocks_no_task = resumable.iter().all(|task| task.may_resume(&catalog, rules));
-    if blocks_no_task { Some(catalog) } else { None }
 }

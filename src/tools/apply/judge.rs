@@ -1,9 +1,14 @@
 //! Turns a request to change this machine's catalog into a [`Rollout`], which says what would be written.
 //! This file writes nothing.
 //!
+//! Modelcap keeps *the copy*, a catalog file that Eigent is set to read. A request is judged in two steps:
+//!
+//! 1. [`WantedStateFinder`] works out what the copy would hold if the machine had no interrupted tasks.
+//! 2. `move_towards` takes as much of that as the tasks allow. The other changes *wait* until they have
+//!    finished.
+//!
 //! A [`Judge`] holds what that takes: the team's settings, the user's approvals, and the catalog that Eigent
-//! reads today. It first works out the *wanted state*, which is what the machine would get if it had no
-//! interrupted tasks. Then `approaching` takes as much of that as the tasks allow.
+//! reads today.
 
 use super::approval::{Approval, EntryApproval};
 use super::in_use::InUse;
@@ -40,7 +45,7 @@ impl Rollout {
         let judge = Judge { setup, approval, in_use: InUse::find(setup, &applied) };
         let Judged { mut rollout, new_catalog } = match request {
             ApplyRequest::Undo => judge.undo(applied)?,
-            _ => judge.apply(request, applied)?,
+            _ => judge.judge_change(request, applied)?,
         };
         // No change waits for a very old task, but the user is told if one won't resume.
         rollout.abandoned = judge.abandoned_tasks_blocked_by(&new_catalog);
@@ -50,7 +55,7 @@ impl Rollout {
 
 impl Judge<'_> {
     /// Judges any request other than an undo.
-    fn apply(&self, request: &ApplyRequest, applied: AppliedState) -> Result<Judged, ErrorMessage> {
+    fn judge_change(&self, request: &ApplyRequest, applied: AppliedState) -> Result<Judged, ErrorMessage> {
         let named_file = self.check_named_file(request);
         // These are the catalogs whose entries the patterns of `--accept` are matched against.
         let mut catalogs = Vec::new();

@@ -1,17 +1,21 @@
 //! Merges the catalog that this machine should have from its three [`Layers`]: the team's file, Eigent's
-//! built-in entries, and the *personal* entries that only this machine has.
+//! built-in entries, and the *personal* entries that only this machine has. The result is a [`WantedState`].
 //!
 //! A new team's file may bring changes that are known to fail. Those entries stay as they were, so the result
 //! comes in two forms: `with_all_changes`, which is shown to the user, and `without_failing_changes`, which
 //! is the most that may be written.
+//!
+//! `self.in_use` is the catalog that Eigent reads today. `self.applied` is Modelcap's record of what it last
+//! wrote.
 
 use super::built_in::BuiltIn;
+use super::catalog_setting::CatalogSetting;
 use super::editing::{rewritten_as, with_entries_from};
-use super::in_use::CatalogSetting;
 use super::source_change::{LeftBehind, settle_left_behind};
-use super::target::{WantedState, WantedStateFinder};
+use super::target::WantedStateFinder;
 use super::team_update::TeamUpdate;
 use super::waiting::Waits;
+use super::wanted_state::WantedState;
 use crate::base::error::ErrorMessage;
 use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
@@ -50,6 +54,7 @@ impl WantedStateFinder<'_> {
     /// Whether Eigent's catalog is broken, and there is no good text of the team's file to make it again
     /// from.
     fn is_team_file_lost(&self) -> bool {
+        // If the user has since pointed Eigent at another file, the record is about the wrong catalog.
         let reads_file_directly = matches!(self.in_use.setting, CatalogSetting::File(_));
         let has_recorded_team_file = self.applied.layers().is_some() && !reads_file_directly;
         self.in_use.is_broken && !has_recorded_team_file
@@ -67,14 +72,15 @@ impl WantedStateFinder<'_> {
         let new_team = document.valid_catalog();
         let old_team = Document::new(layers.team.as_deref().unwrap_or_default()).valid_catalog();
         let update = TeamUpdate::new(&old_team, &new_team, built_in, self.setup, self.approval);
-        // The machine may have entries that the new file lacks. They become personal, or their removal needs
-        // approval.
+        // The machine may have entries that the new file lacks. Each is added to `layers.personal`, or else
+        // its removal needs approval.
         let LeftBehind { made_personal, unapproved_removals } =
             settle_left_behind(self.in_use, source, &update, &mut layers);
 
         // An entry whose change is known to fail stays as the old file had it.
         let failing_changes = update.failing_changes();
         let working_team = with_entries_from(&new_team, &old_team, failing_changes.entries.keys());
+        // The file's text is kept as it is, unless some of its changes had to be taken out.
         let team_document = if failing_changes.is_empty() {
             document
         } else {
@@ -95,7 +101,8 @@ impl WantedStateFinder<'_> {
         }
     }
 
-    /// The file that Eigent reads directly today, if `layers` has it as the source.
+    /// The team's file, if Eigent has been reading it directly. The user is told that edits to it won't
+    /// arrive by themselves any more.
     fn shared_file(&self, layers: &Layers) -> Option<PathBuf> {
         match (&self.in_use.setting, &layers.source) {
             (CatalogSetting::File(Some(file)), Some(source)) if source.is_same_file(file) => {

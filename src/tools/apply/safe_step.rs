@@ -10,8 +10,8 @@
 use super::approval::EntryApproval;
 use super::guarded_tasks::TaskGuard;
 use super::judging::Judge;
-use super::target::WantedState;
 use super::waiting::Waits;
+use super::wanted_state::WantedState;
 use crate::catalog::plan::Plan;
 use crate::system::applied::AppliedState;
 use crate::upstream::eigent::Catalog;
@@ -39,25 +39,24 @@ impl Judge<'_> {
         let setup = self.setup_without_abandoned_tasks();
         let requested_plan = setup.review(self.in_use.baseline(), &wanted.with_all_changes);
 
+        // The first kind of wait is known already.
         let mut waits = wanted.failing_changes.clone();
-        let target = &wanted.without_failing_changes;
+        // With `--allow-breaking`, there is no second kind: the user gives up the interrupted tasks.
         if self.approval.allows_breaking {
-            return SafeStep { new_catalog: target.clone(), waits, requested_plan };
+            return SafeStep { new_catalog: wanted.without_failing_changes.clone(), waits, requested_plan };
         }
 
-        // This is the catalog in use, unless the tasks started under one that has since been switched off.
         let tasks = setup.journals().interrupted_tasks();
-        let current = self.in_use.catalog_needed_by(tasks, applied, setup.rules());
-
+        let needed_by_tasks = self.in_use.catalog_needed_by(tasks, applied, setup.rules());
         let guard = TaskGuard {
             setting: &self.in_use.setting,
-            current: &current,
+            current: &needed_by_tasks,
             rules: setup.rules(),
             plan: &requested_plan,
             approval: entry_approval,
         };
-        // This adds the changes that wait for a task to `waits`.
-        let new_catalog = guard.safe_part(target, &mut waits);
+        // The guard keeps each entry that a task needs, and adds its change to `waits`.
+        let new_catalog = guard.safe_part(&wanted.without_failing_changes, &mut waits);
         SafeStep { new_catalog, waits, requested_plan }
     }
 }

@@ -10,7 +10,8 @@
 
 use std::sync::Arc;
 
-use super::in_use::{CatalogSetting, InUse};
+use super::catalog_setting::CatalogSetting;
+use super::in_use::InUse;
 use super::personal::put_personal;
 use super::team_update::TeamUpdate;
 use crate::system::applied::{CatalogSource, Layers};

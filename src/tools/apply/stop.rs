@@ -5,7 +5,7 @@
 
 use super::approval::Approval;
 use crate::base::text::sentence;
-use crate::system::installation::{CATALOG_VARIABLE, Configuration, EigentHome, EnvFault};
+use crate::system::installation::{CATALOG_VARIABLE, CatalogSetting, Configuration, EigentHome, EnvFault};
 use crate::upstream::eigent::Scope;
 
 /// Why nothing is written.
@@ -47,10 +47,13 @@ impl StopReason {
 /// A sentence about the setting that would keep Eigent from reading Modelcap's copy of the catalog. `None` if
 /// there is no such setting. `configuration` is what Eigent's variables are with Modelcap's line in place.
 pub fn stronger_setting(configuration: &Configuration, home: &EigentHome) -> Option<String> {
-    for (file, fault) in &configuration.faults {
+    for (env_file, fault) in &configuration.faults {
         // With any fault other than an ignored line, the whole file is unreadable.
         if !matches!(fault, EnvFault::Ignored(_)) {
-            return Some(format!("{} can't be read, and may set {CATALOG_VARIABLE} too.", file.display()));
+            return Some(format!(
+                "{} can't be read, and may set {CATALOG_VARIABLE} too.",
+                env_file.display()
+            ));
         }
     }
 
@@ -58,9 +61,9 @@ pub fn stronger_setting(configuration: &Configuration, home: &EigentHome) -> Opt
     if configuration.uses(&copy_path) {
         return None;
     }
-    // The candidates are the settings that may win, depending on who is signed in to Eigent.
-    let mut settings = configuration.candidates().iter().flatten();
-    let stronger = settings.find(|setting| setting.file.as_ref() != Some(&copy_path))?;
+    // The variable has a candidate value for each user who may be signed in, or `None` where it is unset.
+    let names_another_catalog = |setting: &&CatalogSetting| setting.file.as_ref() != Some(&copy_path);
+    let stronger = configuration.candidates().iter().flatten().find(names_another_catalog)?;
     Some(sentence(format!(
         "{CATALOG_VARIABLE} is also set in {}, which would win. Remove it there first",
         stronger.set_in

@@ -27,7 +27,7 @@ impl Judge<'_> {
         // The journal, Eigent's database of tasks, has to be readable. But the tasks don't matter if the user
         // allows breaking them, or if Eigent can't load its catalog anyway.
         let needs_journal = !self.approval.allows_breaking && !self.in_use.is_broken;
-        if needs_journal && let Some(why) = self.setup.local_journal_gap() {
+        if needs_journal && let Some(why) = self.setup.local_journal_error() {
             return Some(StopReason::UnknownTasks(why.to_string()));
         }
         None
@@ -53,8 +53,13 @@ pub(super) fn failing_personal_entries(
     failing
 }
 
-/// A reason to stop that concerns single entries. `unapproved_removals` are those that a file from another
-/// source would remove, and `failing` are new personal entries that are known to fail.
+/// A reason to stop that concerns single entries:
+///
+/// - `unapproved_removals` would vanish because the user has named another team's file than last time, which
+///   may well be a mistake.
+/// - `failing` are new personal entries that are known to fail.
+/// - `waits` are the changes that are put off because a task needs the old entry. If that entry is one of
+///   Eigent's built-in ones, and Eigent's files weren't found, it can't be put into the copy.
 pub(super) fn stop_for_entries(
     unapproved_removals: &[Scope],
     failing: &[Scope],

@@ -1,47 +1,29 @@
 //! Works out which catalog a command such as `modelcap use team.json` would give this machine, if no
 //! interrupted task held anything up.
 //!
-//! Eigent reads *the copy*, which Modelcap merges from three [`Layers`]: the team's file (the *source*),
-//! Eigent's built-in entries, and the *personal* entries that only this machine has. An [`ApplyRequest`]
-//! changes one of them. This file changes that layer, and `merging` merges them again. A [`Scope`] is an
-//! entry's platform and model.
-
-use std::path::PathBuf;
+//! Eigent reads *the copy*, which Modelcap merges from three [`Layers`]:
+//!
+//! 1. the team's file, which is called the *source*;
+//! 2. Eigent's built-in entries;
+//! 3. the *personal* entries that only this machine has.
+//!
+//! An [`ApplyRequest`] changes one of them. This file changes that layer. The two `with_…_team_file` methods,
+//! in `merging.rs`, then merge the layers again.
 
 use super::approval::EntryApproval;
 use super::built_in::BuiltIn;
-use super::in_use::{CatalogSetting, InUse};
+use super::catalog_setting::CatalogSetting;
+use super::in_use::InUse;
 use super::personal::put_personal;
 use super::request::ApplyRequest;
 use super::source_change::make_personal;
-use super::waiting::Waits;
+use super::wanted_state::WantedState;
 use crate::base::error::ErrorMessage;
-use crate::catalog::document::Document;
 use crate::system::applied::{AppliedState, CatalogSource, Layers};
 use crate::system::setup::Setup;
-use crate::upstream::eigent::{Catalog, Scope};
+use crate::upstream::eigent::Scope;
 
 const NO_SOURCE: &str = "this machine has no source yet. Name the team's catalog: modelcap use FILE";
-
-/// What the machine should have once no task holds anything up.
-pub struct WantedState {
-    /// The layers to record for the next request.
-    pub layers: Layers,
-    /// The team's file without the failing changes. Eigent's built-in catalog if there is no team.
-    pub team: Document,
-    /// The team's changes that are known to fail, and that nobody has approved. Those entries stay as they
-    /// were.
-    pub failing_changes: Waits,
-    /// All layers merged.
-    pub with_all_changes: Catalog,
-    pub without_failing_changes: Catalog,
-    /// The entries of the earlier catalog that have become personal.
-    pub made_personal: Vec<Scope>,
-    /// The entries that a file from another source would remove without approval.
-    pub unapproved_removals: Vec<Scope>,
-    /// The file that Eigent has read directly until now, if that file becomes the source.
-    pub shared_file: Option<PathBuf>,
-}
 
 /// Finds the [`WantedState`] of a request on one machine.
 pub struct WantedStateFinder<'a> {

@@ -2,7 +2,7 @@
 //!
 //! It works out what `modelcap use FILE` would do, a [`Rollout`], without doing it. If that would change an
 //! entry, the machine doesn't match. `use` writes *the copy*, which is the catalog file that Eigent then
-//! reads.
+//! reads. It lets a change *wait* while an interrupted task needs the old entry.
 
 use super::examination::Examination;
 use super::finding_words::MAX_NAMES;
@@ -119,6 +119,7 @@ fn describe_mismatch(rollout: &Rollout, deployment: Deployment) -> Option<Shown>
     // A stop is the reason why `use` would write nothing.
     match &rollout.stop {
         Some(stop) => Some(Shown::new(stop.sentence().trim_end_matches('.'))),
+        // For example, only the catalog's top-level revision differs, and that has to wait.
         None => Some("a change is held back".into()),
     }
 }

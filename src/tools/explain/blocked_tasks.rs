@@ -7,7 +7,6 @@
 //! what was concluded from it, and `setup` is the release and the catalog to simulate.
 
 use super::customer::Customer;
-use super::env_trouble::EnvTrouble;
 use super::symptom::Symptom;
 use super::task_setup::TaskSetup;
 use super::their_catalog::CatalogUse;
@@ -65,9 +64,12 @@ fn can_be_judged(task: &Task, customer: &Customer) -> bool {
     match customer.catalog_use {
         CatalogUse::Theirs => true,
         CatalogUse::BuiltIn | CatalogUse::Assumed => is_built_in_digest_known,
-        // Their Eigent reads a catalog that they didn't send. That doesn't matter if a mistake in their
-        // `.env` makes every task fail.
-        CatalogUse::Unseen => customer.env_trouble.as_ref().is_some_and(EnvTrouble::fails_every_model),
+        // Their Eigent reads a catalog that they didn't send, so usually nothing can be said. But if a
+        // mistake in their `.env` has put it in the place of theirs, the built-in catalog stands in for it.
+        CatalogUse::Unseen => match &customer.env_trouble {
+            Some(trouble) => trouble.fails_every_model() || is_built_in_digest_known,
+            None => false,
+        },
     }
 }
 

@@ -2,9 +2,15 @@
 //! one. For example, they write only that tasks fail, and a simulated request shows that Eigent rejects their
 //! effort. The diagnosis is then `UnsupportedEffort`.
 //!
-//! A *notice* is a general
-//! message, such as "This task couldn't continue", that Eigent's window shows in place of the error. It is
-//! read into a [`Diagnosis`] like any error, only one that says little.
+//! A *notice* is a general message that Eigent's window shows in place of the error. It is read into a
+//! [`Diagnosis`] like any error, only one that says little:
+//!
+//! | Eigent shows                             | When                          | Its diagnosis has       |
+//! | ---------------------------------------- | ----------------------------- | ----------------------- |
+//! | That the effort isn't supported          | It rejects the effort         | `Rank::Hint`            |
+//! | "This model couldn't accept the request" | The provider answers with 400 | `EigentNotice::Request` |
+//! | That the task couldn't be resumed        | Resuming fails                | `EigentNotice::Resume`  |
+//! | "This task couldn't continue"            | Anything else                 | `EigentNotice::Task`    |
 
 use super::blocked::why_resume_fails;
 use super::cause::Cause;
@@ -38,9 +44,7 @@ pub fn cause_of_symptom(symptom: Symptom, notice: Option<&Diagnosis>, customer: 
 
 /// Whether Eigent shows this notice only after it has loaded the catalog.
 fn shows_that_catalog_loaded(notice: &Diagnosis) -> bool {
-    // The only notice that hints at a cause is the one that says that the effort isn't supported.
     let is_about_effort = notice.rank == Rank::Hint;
-    // "This model couldn't accept the request"
     let is_from_provider = notice.detail == Detail::Notice(EigentNotice::Request);
     is_about_effort || is_from_provider
 }
@@ -58,7 +62,8 @@ fn why_tasks_fail(notice: Option<&Diagnosis>, customer: &Customer) -> Option<Dia
         return Some(diagnosis);
     }
 
-    // Eigent shows "This task couldn't continue" for a rejected Resume too.
+    // Eigent may also show "This task couldn't continue" for a task that can't resume. That happens when its
+    // entry, and so the entry's hash or *digest*, has changed.
     let has_general_notice = notice.is_some_and(|notice| notice.detail == Detail::Notice(EigentNotice::Task));
     if has_general_notice { changed_digest(customer) } else { None }
 }
@@ -81,7 +86,7 @@ fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, customer: &Customer
             ..Diagnosis::default()
         },
         // There is no cause to name. The reply goes by the notice, or else asks for more.
-        _ => match notice {
+        Symptom::Fails | Symptom::Forgets | Symptom::NoEffect => match notice {
             Some(notice) => notice.clone(),
             None => Diagnosis { detail: Detail::Unexplained, ..Diagnosis::default() },
         },

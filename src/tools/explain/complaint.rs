@@ -49,15 +49,23 @@ impl<'a> Complaint<'a> {
             // The notice is about a later failure than this one.
             return false;
         }
-        match Bearing::of(error) {
-            Bearing::Direct => self.is_symptom_unsure() || self.fits_symptom(error),
-            Bearing::Doubtful => self.fits_symptom(error),
-            Bearing::Unrelated => false,
+
+        // The error is only in the quoted history of a mail.
+        let is_old = error.is_quoted;
+        // Like a rate limit, the error isn't about efforts or related settings.
+        let is_unrelated = error.is_unrelated_to_settings();
+        if is_old && is_unrelated {
+            return false;
         }
+        // A fresh error about efforts counts for more than our reading of the customer's sentences.
+        if !is_old && !is_unrelated && self.is_symptom_unsure() {
+            return true;
+        }
+        self.fits_symptom(error)
     }
 
-    /// Whether the symptom is too unsure to rule out an error with a direct bearing. That is so if it is only
-    /// read from the ticket's sentences. The exception is a task that can't resume, which has few causes.
+    /// Whether the symptom is only read from the ticket's sentences. A task that can't resume is always taken
+    /// as sure, since it has few causes.
     fn is_symptom_unsure(&self) -> bool {
         let is_only_from_ticket = self.notice.is_none() && self.symptom.origin != FactOrigin::Chosen;
         is_only_from_ticket && self.symptom.value != Symptom::CannotResume
@@ -96,28 +104,6 @@ impl<'a> Complaint<'a> {
     /// stands for a cause without its particulars.
     fn has_notice_about_effort(&self) -> bool {
         self.notice.as_ref().is_some_and(|notice| notice.diagnosis.rank == Rank::Hint)
-    }
-}
-
-/// How much an error has to do with today's complaint, whatever the symptom. An error is *old* if it is only
-/// in the quoted history of a mail, and *off topic* if, like a rate limit, it isn't about efforts or related
-/// settings.
-enum Bearing {
-    /// It is current and on the topic.
-    Direct,
-    /// It is either old or off topic.
-    Doubtful,
-    /// It is both old and off topic.
-    Unrelated,
-}
-
-impl Bearing {
-    fn of(error: &CaseError) -> Self {
-        match (error.is_quoted, error.is_unrelated_to_settings()) {
-            (false, false) => Self::Direct,
-            (true, false) | (false, true) => Self::Doubtful,
-            (true, true) => Self::Unrelated,
-        }
     }
 }
 

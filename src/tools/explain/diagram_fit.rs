@@ -2,8 +2,8 @@
 //! problem.
 //!
 //! The diagram has a *lane* for each effort, which shows how far that gets from their Eigent to the provider.
-//! It is left out where it would mislead. For example, all lanes are fine although the provider has rejected
-//! their API key.
+//! It is left out where it would mislead. For example, if the provider has rejected their API key, all lanes
+//! would look fine.
 
 use super::cause::Cause;
 use super::explanation::Explanation;
@@ -12,10 +12,9 @@ use crate::base::report::Tone;
 use crate::upstream::wire::EffortDiagram;
 
 impl Explanation {
-    /// Whether the window should draw `diagram` beside this explanation. It has a lane for each effort, which
-    /// shows how far that gets from the customer's Eigent to the provider. A diagram in which all goes well
-    /// would contradict an explanation of a failure.
+    /// Whether `diagram` agrees with this explanation.
     pub fn fits_diagram(&self, diagram: &EffortDiagram) -> bool {
+        // Somebody has only asked what a model does, so there is no failure for the diagram to contradict.
         if self.is_plain_question() {
             return true;
         }
@@ -23,7 +22,8 @@ impl Explanation {
             return false;
         }
 
-        // A fix that works in a simulation shows that the cause lies in the setup.
+        // The diagram shows only the customer's setup. The cause lies there if another catalog could avoid
+        // it, or if a change to the setup has cured it in a simulation.
         let is_cause_in_setup = self.rests_on_catalog() || self.fixes.iter().any(|fix| fix.is_simulated);
         let shows_failure = diagram.lanes.iter().any(|lane| lane.tone == Tone::Bad);
         // With `NoEffect` nothing was rejected, so a diagram without a failure fits it too.

@@ -25,6 +25,7 @@ use crate::base::redact::Shown;
 #[derive(Clone, Debug)]
 pub struct Explanation {
     pub id: ErrorId,
+    /// This and the next two fields are copies of the diagnosis's own, for callers outside Explain.
     pub cause: Cause,
     /// Who stopped the task, if anyone is known to have.
     pub rejected_by: Option<RejectedBy>,
@@ -50,6 +51,7 @@ pub struct Explanation {
     pub(super) first_item_name: Option<Shown>,
     /// What the customer's setup shows, beyond the cause itself.
     pub(super) observations: Vec<SetupObservation>,
+    /// Notes for the engineer and not for the customer, such as that a file couldn't be read.
     pub(super) remarks: Vec<CaseRemark>,
 }
 

@@ -38,7 +38,8 @@ pub fn simulated_failure(
     let simulations = simulations_to_try(sought, customer);
     let (simulation, mut diagnosis) = first_failing_simulation(&simulations, notice, &customer.setup)?;
 
-    // If the case lacks their catalog, the simulation has used the built-in one in its place.
+    // If the case lacks their catalog, the simulation has used the built-in one in its place. So
+    // `setup.entry()` is then the built-in entry, and their own isn't known.
     let rests_on_unseen_entry = !customer.knows_entry() && depends_on_entry(&diagnosis);
     if rests_on_unseen_entry {
         // Most people copy the built-in entries into their own catalog. Of any other model's entry, nothing
@@ -58,6 +59,7 @@ pub fn simulated_failure(
 
 /// Weakens a diagnosis whose effort the simulation has picked, since the customer may have chosen another.
 fn allow_for_unknown_effort(diagnosis: &mut Diagnosis, simulation: &Simulation, sought: Sought) {
+    // The Default effort is tried first. So if an effort was asked for, a task at Default doesn't fail so.
     let fails_at_particular_effort = simulation.asked.is_some();
     if sought == Sought::AnyFailure && fails_at_particular_effort {
         diagnosis.probable = true;
@@ -83,6 +85,7 @@ fn simulations_to_try(sought: Sought, customer: &Customer) -> Vec<Simulation> {
         return vec![setup.simulation(Some(effort))];
     }
 
+    // These come in the order Default, low, medium, high, xhigh, max.
     let mut simulations: Vec<Simulation> = setup.simulations().collect();
     if sought == Sought::RejectedEffort {
         // Those that Eigent rejects for their effort come first, and higher efforts come before lower ones.

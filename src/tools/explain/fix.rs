@@ -102,6 +102,10 @@ pub enum FixQuality {
 }
 
 impl FixQuality {
+    pub fn worse_of(first: Self, second: Self) -> Self {
+        first.max(second)
+    }
+
     /// Whether it is better than general advice.
     pub fn is_specific(self) -> bool {
         self < Self::GeneralAdvice

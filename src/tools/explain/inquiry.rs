@@ -1,20 +1,18 @@
 //! Makes the explanations of a *case*, which is all that a customer sent, and decides which comes first. The
 //! first is the one that the support engineer replies with.
 //!
-//! An explanation starts either from an error that a program printed, or from a simulation of the customer's
-//! *setup*: their model, settings and catalog. For example, a mail says that tasks fail, and its only error
-//! is an old one in the quoted history (`is_quoted`). If the setup shows a certain cause, that comes first,
-//! and the old error second.
+//! A [`Complaint`] is what the customer sees go wrong: a `symptom`, such as failing tasks, and perhaps the
+//! `notice` that Eigent's window showed.
 //!
-//! Every `Explanation` is built around a `CaseError`. One from the setup may get a blank error, with no text.
+//! An explanation starts either from an error that a program printed, or from a simulation of the customer's
+//! *setup*: their model, settings and catalog, which a [`Customer`] holds. For example, a mail says that
+//! tasks fail, and its only error is an old one in the quoted history (`is_quoted`). If the setup shows a
+//! certain cause, that comes first, and the old error second.
 
 use super::case_error::CaseError;
-use super::cause::Cause;
-use super::cause_in_files::cause_in_files;
 use super::cause_in_setup;
 use super::complaint::Complaint;
 use super::customer::Customer;
-use super::diagnosis::Diagnosis;
 use super::evidence::Evidence;
 use super::explanation::Explanation;
 use super::facts::{CaseFact, ChosenFacts, FactSources, settle_facts};
@@ -41,7 +39,7 @@ impl<'a> Inquiry<'a> {
         complaint: &Complaint<'a>,
         errors: Vec<CaseError<'a>>,
     ) -> Vec<Explanation> {
-        let (fitting_errors, other_errors): (Vec<_>, Vec<_>) = errors
+        let (fitting_errors, non_fatal_errors): (Vec<_>, Vec<_>) = errors
             .into_iter()
             .partition(|error| complaint.is_explained_by(error) && !self.is_about_another_model(error));
 
@@ -52,40 +50,8 @@ impl<'a> Inquiry<'a> {
         for error in fitting_errors {
             explanations.push(self.explain_error(error, Some(&complaint.symptom)));
         }
-        for error in other_errors {
+        for error in non_fatal_errors {
             explanations.push(self.explain_unrelated_error(error));
-        }
-        explanations
-    }
-
-    /// Explains a case in which nobody complains of anything. If it has no error that says much, the
-    /// customer's files are examined too.
-    pub fn answer_without_complaint(&self, mut errors: Vec<CaseError<'a>>) -> Vec<Explanation> {
-        // Errors about another model than the chosen one go last.
-        errors.sort_by_key(|error| self.is_about_another_model(error));
-        let errors_tell = ErrorsTell::of(&errors);
-        let mut explanations: Vec<_> =
-            errors.into_iter().map(|error| self.explain_error(error, None)).collect();
-        if errors_tell == ErrorsTell::Enough {
-            return explanations;
-        }
-
-        let blank_error = CaseError::without_text();
-        let customer = self.reconstruct_customer(&blank_error, None);
-        match self.find_fault_in_setup(&customer) {
-            Some(diagnosis) => {
-                // An invalid catalog fails every model, so it beats any error. Other faults beat old ones.
-                let goes_first =
-                    diagnosis.cause == Cause::InvalidCatalog || errors_tell == ErrorsTell::NothingCurrent;
-                let position = if goes_first { 0 } else { explanations.len() };
-                let fault = CaseError { diagnosis, ..blank_error };
-                explanations.insert(position, self.explain_error(fault, None));
-            }
-            // There is nothing to reply about, so the reply says that no cause was found.
-            None if errors_tell == ErrorsTell::NothingCurrent => {
-                explanations.insert(0, Explanation::new(blank_error, customer));
-            }
-            None => {}
         }
         explanations
     }
@@ -124,21 +90,6 @@ impl<'a> Inquiry<'a> {
         Explanation::new(error, customer)
     }
 
-    /// What is wrong with the customer's files, or with the model that the engineer asks about.
-    fn find_fault_in_setup(&self, customer: &Customer) -> Option<Diagnosis> {
-        if let Some(diagnosis) = cause_in_files(customer) {
-            return Some(diagnosis);
-        }
-
-        // A model's name with nothing else is taken as the question whether tasks on that model fail.
-        let has_only_model_name = !self.chosen.model.trim().is_empty() && self.evidence.items.is_empty();
-        if !has_only_model_name {
-            return None;
-        }
-        let diagnosis = cause_in_setup::cause_of_symptom(Symptom::Fails, None, customer);
-        if diagnosis.cause == Cause::Unrecognized { None } else { Some(diagnosis) }
-    }
-
     /// Explains an error that isn't what the customer complains of.
     fn explain_unrelated_error(&self, error: CaseError<'a>) -> Explanation {
         if !self.is_about_another_model(&error) {
@@ -152,13 +103,17 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Explains an error on the setup that it happened on. `symptom` is the complaint, if the error fits one.
-    fn explain_error(&self, error: CaseError<'a>, symptom: Option<&CaseFact<Symptom>>) -> Explanation {
+    pub(super) fn explain_error(
+        &self,
+        error: CaseError<'a>,
+        symptom: Option<&CaseFact<Symptom>>,
+    ) -> Explanation {
         let customer = self.reconstruct_customer(&error, symptom);
         Explanation::new(error, customer)
     }
 
     /// Works out the facts for this error (release, model, effort and so on) and the setup they describe.
-    fn reconstruct_customer(
+    pub(super) fn reconstruct_customer(
         &self,
         error: &CaseError<'a>,
         symptom: Option<&CaseFact<Symptom>>,
@@ -175,7 +130,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Whether the log says that the error happened on another model than the one that the engineer chose.
-    fn is_about_another_model(&self, error: &CaseError) -> bool {
+    pub(super) fn is_about_another_model(&self, error: &CaseError) -> bool {
         let chosen_model = self.chosen.model.trim();
         if chosen_model.is_empty() {
             return false;
@@ -184,32 +139,4 @@ impl<'a> Inquiry<'a> {
             .logged_model
             .is_some_and(|model| !model.eq_ignore_ascii_case(chosen_model))
     }
-}
-
-/// How much a case's errors tell, taken together.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum ErrorsTell {
-    /// There are no errors, or only old ones.
-    NothingCurrent,
-    /// Some error is current, but none is informative.
-    Little,
-    /// Some error is current, and some error is informative.
-    Enough,
-}
-
-impl ErrorsTell {
-    fn of(errors: &[CaseError]) -> Self {
-        if errors.iter().all(|error| error.is_quoted) {
-            Self::NothingCurrent
-        } else if errors.iter().any(is_informative) {
-            Self::Enough
-        } else {
-            Self::Little
-        }
-    }
-}
-
-/// Whether the error names a cause, or at least has a digest (an entry's fingerprint) to look up.
-fn is_informative(error: &CaseError) -> bool {
-    error.diagnosis.cause != Cause::Unrecognized || error.diagnosis.digest.is_some()
 }

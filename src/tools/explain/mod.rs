@@ -49,6 +49,7 @@ mod task_setup;
 mod tests;
 mod their_catalog;
 mod ticket;
+mod without_complaint;
 mod wording;
 
 pub use case::Case;

@@ -5,6 +5,7 @@
 
 mod blame;
 mod choice;
+mod earlier_value_words;
 mod insertion;
 mod merged;
 mod milestone;

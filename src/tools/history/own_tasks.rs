@@ -11,7 +11,8 @@
 //! | has some version that was copied by hand     | are added, since the next such copy may block them  |
 //! | has an unrelated catalog                     | are left out                                        |
 //!
-//! A [`Setup`] is what was read around the file, such as the team's settings. A *milestone* is one version of
+//! `modelcap use` applies a file to a machine, and puts off each change that would block one of its tasks. A
+//! [`Setup`] is what was read around the file, such as the team's settings. A *milestone* is one version of
 //! the file.
 
 use std::sync::Arc;
@@ -60,18 +61,21 @@ impl OwnTasks {
             }
         }
 
-        let is_gap_reported = setup.local_journal_gap().is_some();
-        let gap = if is_gap_reported { None } else { machine_setup.local_journal_gap() };
+        let is_gap_reported = setup.local_journal_error().is_some();
+        let gap = if is_gap_reported { None } else { machine_setup.local_journal_error() };
         Self { tasks, gap }
     }
 }
 
+/// Whether this machine is in the third row of the table above.
 fn has_hand_made_copy(
     setup: &Setup,
     versions_in_use: &[Arc<BaselineVersion>],
     milestones: &[Milestone],
 ) -> bool {
-    if setup.is_used_here() || setup.journals().is_every_machine_guarded() {
+    let reads_or_has_applied_file = setup.is_used_here();
+    let team_always_applies = setup.journals().is_every_machine_guarded();
+    if reads_or_has_applied_file || team_always_applies {
         return false;
     }
     versions_in_use.iter().any(|version| is_in_history(version, milestones))

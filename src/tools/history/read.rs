@@ -4,8 +4,8 @@
 //! interrupted task that won't resume is then blamed on one milestone. Finally each milestone gets a plan,
 //! which says how safe that step was.
 //!
-//! The tasks come from the *journals* (Eigent's databases of tasks) that the user has named. *Own* tasks are
-//! those that this machine's journal adds to them, although nobody has named it.
+//! The tasks come from the *journals* (Eigent's databases of tasks) that the user has named. This machine's
+//! journal is read even if it isn't named, and its tasks are called *own* tasks.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -71,7 +71,7 @@ impl CatalogHistory {
 
     /// Gathers the interrupted tasks. None is assigned to a milestone yet.
     fn new(milestones: Vec<Milestone>, log: &FileLog, setup: &Setup, rules: &Rules) -> Self {
-        // A task isn't at risk on a machine that postpones each change until the task has finished.
+        // This leaves out the tasks that no commit can have blocked, because `modelcap use` protects them.
         let mut interrupted_tasks = setup.journals().tasks_at_risk();
         let own = OwnTasks::find(setup, &interrupted_tasks, &milestones);
         interrupted_tasks.extend_from_slice(&own.tasks);
@@ -119,9 +119,10 @@ impl CatalogHistory {
                 // `blocked_tasks` are those that this commit blocked and that are still blocked today. The
                 // commit is judged by those alone.
                 let setup = self.setup.narrowed_to(&milestone.blocked_tasks);
+                // With `previous_step`, the commit isn't blamed for what earlier ones did.
                 setup.review(Baseline::previous_step(before), after)
             } else {
-                // An uncommitted edit is judged against all tasks, with the version before it as deployed.
+                // An uncommitted edit is judged as `modelcap diff` would judge it, against all tasks.
                 self.setup.review(Baseline::deployed(before), after)
             };
             let judgement = plan.judgement();

@@ -1,11 +1,10 @@
-//! The sentences and labels that describe a catalog's git history and the earlier values that can be
-//! restored, such as "2 tasks won't resume, because of 1a2b3c4d."
+//! The sentences and labels that describe a catalog's git history, such as "2 tasks won't resume, because of
+//! 1a2b3c4d."
 //!
 //! A [`Milestone`] is a commit that changed the catalog, or the edits on disk that aren't committed. A task
 //! won't resume once its *digest*, a hash of its model's entry and the catalog's top-level revision, has
 //! changed.
 
-use super::choice::{EarlierEntry, EarlierValue};
 use super::milestone::Milestone;
 use super::timeline::CatalogHistory;
 use crate::base::redact::Shown;
@@ -76,6 +75,7 @@ impl CatalogHistory {
             "tasks that won't resume have their digests",
         );
         let ids = join_at_most(self.unexplained_tasks.iter().map(|task| &task.id), MAX_TASK_IDS);
+        // `Shown::new` would mask the random-looking ids as if they were keys.
         Shown::id(format!("{subject} in no version here: {ids}."))
     }
 
@@ -163,32 +163,4 @@ fn entry_change_phrases(plan: &Plan) -> Vec<String> {
         });
     }
     phrases
-}
-
-impl EarlierEntry {
-    /// Gives, for example, "As it was at 1a2b3c4d: 2 tasks would resume again, and none no longer would".
-    pub fn text(&self) -> String {
-        let opening = if self.value.is_some() { "As it was" } else { "No entry, as" };
-        format!("{opening} {}", self.commit_and_effect())
-    }
-}
-
-impl EarlierValue<String> {
-    /// Describes an earlier top-level revision, such as "team-1, as at 1a2b3c4d: 2 tasks would resume…".
-    pub fn text(&self) -> String {
-        format!("{}, as {}", self.value, self.commit_and_effect())
-    }
-}
-
-impl<T> EarlierValue<T> {
-    /// The last commit that had this value, and what going back to the value would do to tasks.
-    fn commit_and_effect(&self) -> String {
-        let when = match &self.commit {
-            Some(commit) => format!("at {}", commit.short_id()),
-            None => "before the first commit".to_owned(),
-        };
-        let unblocked = count(self.unblocks, "task", "tasks");
-        let blocked = if self.blocks == 0 { "none".to_owned() } else { self.blocks.to_string() };
-        format!("{when}: {unblocked} would resume again, and {blocked} no longer would")
-    }
 }

@@ -1,11 +1,10 @@
-//! The user's choices in an import, and the edits to the catalog that come of them. Each [`Row`] is one
-//! deployment from the team's lists, and the user ticks the rows to write.
+//! The user's choices in an import. Each [`Row`] is one deployment from the team's lists, and the user ticks
+//! the rows to write. A row's `entry` is the one that the catalog has today, and `proposed` is the one that
+//! Import suggests.
 //!
-//! A row *needs review* if Import can't tell which entry to write for it. Such rows are grouped by the model
-//! that they run. For example, if `east` and `west` both run an unknown `fern`, the user confirms one
-//! *template* for both, which is the model or entry to make their entries from. Only then can they be ticked.
-
-use std::sync::Arc;
+//! A row *needs review* if Import has nothing to suggest. Such rows are grouped by the model that they run.
+//! For example, if `east` and `west` both run an unknown `fern`, the user confirms one *template* for both,
+//! which is the model or entry to make their entries from. Only then can they be ticked.
 
 use foldhash::HashMap;
 
@@ -13,11 +12,8 @@ use super::comparison::Import;
 use super::drift;
 use super::group::GroupKey;
 use super::row::{Row, RowStatus};
-use crate::base::text::count;
-use crate::catalog::plan::{Baseline, BaselineVersion, Plan};
-use crate::catalog::proposal::{Proposal, ProposalStep, StartingPoint};
-use crate::system::setup::Setup;
-use crate::upstream::eigent::{Catalog, Entry, Scope};
+use crate::catalog::proposal::StartingPoint;
+use crate::upstream::eigent::{Entry, Scope};
 use crate::upstream::models::Models;
 
 /// What the user has ticked and confirmed. It is kept by name, so it stays valid when the [`Import`] is made
@@ -32,14 +28,14 @@ pub struct Choices {
 /// What a tick was for. If the catalog gains the entry after the row was ticked for adding, the tick must not
 /// overwrite that entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Tick {
+pub(super) enum Tick {
     Add,
     Update,
 }
 
 impl Tick {
     /// What a tick on this row means now.
-    fn for_row(row: &Row) -> Self {
+    pub(super) fn for_row(row: &Row) -> Self {
         if row.entry.is_some() { Self::Update } else { Self::Add }
     }
 }
@@ -120,47 +116,14 @@ impl Choices {
         let entry = match &row.entry {
             // The old entry stays, but sends only efforts that `fresh` sends. Its transports (the APIs that
             // it uses) are always replaced, because the template is all that is known about them.
-            Some(old) => drift::with_transports_of(drift::clamped_like(old, &fresh), &fresh),
+            Some(old) => {
+                let with_new_efforts = drift::clamped_like(old, &fresh);
+                drift::with_transports_of(with_new_efforts, &fresh)
+            }
             None => fresh,
         };
         // The entry's revision names the model that the deployment runs, so that a later import can see a
         // move to another model.
         Some(row.with_base_recorded(entry, models))
-    }
-}
-
-impl Import {
-    /// One proposal that writes all the ticked rows.
-    pub fn proposal(&self, choices: &Choices) -> Proposal {
-        let mut steps = Vec::new();
-        for row in self.rows.iter().filter(|row| choices.is_ticked(row)) {
-            let Some(entry) = choices.entry(row, &self.models) else {
-                continue;
-            };
-            steps.push(match Tick::for_row(row) {
-                Tick::Add => ProposalStep::Add(entry),
-                Tick::Update => ProposalStep::Put(entry),
-            });
-        }
-        Proposal { label: format!("Import {}", count(steps.len(), "deployment", "deployments")), steps }
-    }
-
-    /// Judges whether it would be safe to write every row that can be ticked, ticked or not. `catalog` is the
-    /// one that this import was made with, and `setup` has the releases and interrupted tasks to judge by.
-    pub fn review(&self, choices: &Choices, catalog: &Catalog, setup: &Setup) -> Plan {
-        let new_entries: Vec<_> = self
-            .rows
-            .iter()
-            .filter_map(|row| choices.entry(row, &self.models))
-            .map(Arc::new)
-            .collect();
-        let old_entries = new_entries.iter().filter_map(|entry| catalog.get(&entry.scope)).cloned();
-
-        // The two catalogs have only the entries that would change.
-        let before = Catalog::new(catalog.revision.clone(), old_entries);
-        let after = Catalog::new(catalog.revision.clone(), new_entries);
-        // With `previous_step`, the plan doesn't blame this import for what earlier edits did.
-        let baseline = Baseline::previous_step(BaselineVersion::of_catalog(&before));
-        setup.with_models(self.models.clone()).review(baseline, &after)
     }
 }

@@ -5,6 +5,7 @@
 
 mod base_evidence;
 mod choices;
+mod chosen_edits;
 mod comparison;
 mod drift;
 mod group;

@@ -142,14 +142,17 @@ fn siblings_by_base<'a>(
 fn seems_made_for_another_base(entry: &Entry, base: &str, deployment: &ListedName, models: &Models) -> bool {
     // A revision such as `runs_fern_1` settles it, by recording the base that the entry was made for. Any
     // other revision gives `None`.
-    if let Some(records_this_base) = models.revision_records_base(&entry.revision, base) {
-        return !records_this_base;
+    if let Some(is_made_for_this_base) = models.revision_records_base(&entry.revision, base) {
+        return !is_made_for_this_base;
     }
+
     // `modelcap verify` made this entry by asking the deployment itself.
     if entry.revision == VERIFIED_REVISION {
         return false;
     }
+
     // The entry of an alias such as `prod-luna-eu` was probably made for the known model that the name hints
-    // at, here `gpt-6-luna`. Siblings matter only for a `base` that Modelcap has no entry for.
+    // at, here `gpt-6-luna`. A template is only needed where `base` is unknown, so that counts as another
+    // model.
     deployment.is_alias() && models.guess_from_name(&entry.model).is_some()
 }

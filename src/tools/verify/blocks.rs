@@ -25,7 +25,7 @@ const MODEL_ROWS_LEAD: &str = "Modelcap's table of models doesn't say this. \
 const MAX_OVERVIEW_PADDING: usize = 48;
 
 /// The report on a run of many deployments.
-pub fn overview(reports: &[impl Borrow<VerifyReport>]) -> Vec<Block> {
+pub fn overview_table(reports: &[impl Borrow<VerifyReport>]) -> Vec<Block> {
     let mut table = Table::new(["Deployment", "Result", "Note"]).pad_at_most(MAX_OVERVIEW_PADDING);
     for report in reports {
         let report = report.borrow();

@@ -37,10 +37,14 @@ impl Findings {
 
     fn tells_efforts_apart(&self, answer: &ProbeAnswer) -> bool {
         // For example, "'max' is not supported".
-        let objects_to_value = answer.meaning == ReplyMeaning::EffortRejected;
-        // For example, a bare "Bad request" for `max`, while the same request with `high` was accepted.
-        let is_same_request_fine_otherwise = self.accepts_some_effort(answer.probe.column);
-        objects_to_value || (self.is_rejected_for_effort(answer) && is_same_request_fine_otherwise)
+        if answer.meaning == ReplyMeaning::EffortRejected {
+            return true;
+        }
+
+        // A vaguer rejection, such as a bare "Bad request" for `max`, shows as much if the same request was
+        // accepted with `high`. A *column* is such a set of probes that differ only in their effort.
+        let is_vague_rejection = self.is_rejected_for_effort(answer);
+        is_vague_rejection && self.accepts_some_effort(answer.probe.column)
     }
 
     /// The answer to the probe whose effort is the made-up word `nonsense`.

@@ -41,8 +41,9 @@ impl TransportFields<'_> {
             edits.push(Edit::switch_transport(transport, self.should_declare(transport)));
         }
 
-        // An entry that already routes like this keeps its `tools_transport`. Any edit would stop its
-        // interrupted tasks.
+        // The edits above change nothing in an entry that already routes like this. Its `tools_transport`
+        // could be written in another way, but is left alone, since any change would stop its interrupted
+        // tasks.
         let has_routing_changed = !self.routing.is_used_by(self.old_entry);
         if has_routing_changed {
             let value =
@@ -65,12 +66,14 @@ impl TransportFields<'_> {
             Some(old_entry) => {
                 old_entry.transports.contains(&transport) && !self.findings.is_proven_unavailable(transport)
             }
-            // A new entry gets a spare transport only if all its efforts were tried and accepted there.
-            None => {
-                let forced = Routing { without_tools: transport, ..self.routing };
-                self.efforts.iter().all(|&effort| forced.accepts(self.findings, effort))
-            }
+            None => self.is_proven_without_tools(transport),
         }
+    }
+
+    /// Whether all the entry's efforts are known to work if `api_mode` sends requests without tools this way.
+    fn is_proven_without_tools(&self, transport: Transport) -> bool {
+        let forced = Routing { without_tools: transport, ..self.routing };
+        self.efforts.iter().all(|&effort| forced.accepts(self.findings, effort))
     }
 
     /// Whether the entry has `tools_transport`. Without it, tools go the same way as other requests.
@@ -81,12 +84,12 @@ impl TransportFields<'_> {
         // The field also keeps `api_mode` from sending tools to a transport that rejects them.
         let can_be_forced_to_fail = Transport::ALL
             .into_iter()
-            .any(|transport| self.should_declare(transport) && self.rejects_tools(transport));
+            .any(|transport| self.should_declare(transport) && self.is_known_to_fail_with_tools(transport));
         had_it || tools_go_elsewhere || can_be_forced_to_fail
     }
 
-    /// Whether one of the entry's efforts would be rejected if tools went to this transport.
-    fn rejects_tools(&self, transport: Transport) -> bool {
+    /// Whether one of the entry's efforts is known to be rejected if `api_mode` sends tools this way.
+    fn is_known_to_fail_with_tools(&self, transport: Transport) -> bool {
         let forced = Routing { with_tools: transport, ..self.routing };
         self.efforts.iter().any(|&effort| forced.rejects(self.findings, effort))
     }

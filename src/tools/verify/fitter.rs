@@ -8,11 +8,10 @@
 use super::findings::Findings;
 use super::fit_transports::TransportFields;
 use super::plan::ProbePlan;
-use super::probe::ProbeColumn;
-use super::routing::{Routing, best_routing};
+use super::routing::best_routing;
 use crate::catalog::document::{Edit, entry_after_edits};
 use crate::catalog::proposal::{StartingPoint, starting_entry};
-use crate::upstream::eigent::{Effort, Entry, Mapping, Transport};
+use crate::upstream::eigent::{Effort, Entry, Mapping};
 use crate::upstream::models::{Models, VERIFIED_REVISION};
 
 /// Builds an entry from one set of findings, taking them at face value.
@@ -28,6 +27,7 @@ impl Fitter<'_> {
     /// Returns `None` unless at least one effort is known to work both with and without tools.
     pub(super) fn entry(&self) -> Option<Entry> {
         let routing = best_routing(&self.candidate_routings(), self.findings, self.old_entry)?;
+        // This leaves out the efforts that were rejected. It may keep an old one that got no clear answer.
         let mapping = routing.mapping(self.findings, self.old_entry);
         let accepted_efforts = routing.accepted_efforts(self.findings);
 
@@ -54,47 +54,8 @@ impl Fitter<'_> {
         entry_after_edits(old_entry, edits)
     }
 
-    /// The transports that the entry may use.
-    ///
-    /// After a tool call on Responses, Eigent sends only the first turn's id and the tool's result. So
-    /// Responses is ruled out on a server that forgets the first turn. The exception is a model that takes
-    /// tools only there, for which the user can set `"store": false` in Model Parameters.
-    fn usable_transports(&self) -> Vec<Transport> {
-        let loses_first_turn = self.findings.keeps_responses(self.plan) == Some(false);
-        let chat_with_tools = ProbeColumn::with_tools(Transport::Chat);
-        let chat_rejects_tools = Effort::ALL
-            .into_iter()
-            .all(|effort| self.findings.is_rejected(chat_with_tools.with_effort(effort)));
-        let can_use_responses = !loses_first_turn || chat_rejects_tools;
-
-        self.plan
-            .target
-            .transports()
-            .filter(|&transport| transport == Transport::Chat || can_use_responses)
-            .collect()
-    }
-
-    /// Each pair of usable transports. A new routing puts tools on Responses only if it is known whether the
-    /// server keeps a conversation's first turn.
-    fn candidate_routings(&self) -> Vec<Routing> {
-        let transports = self.usable_transports();
-        let knows_if_turns_are_kept = self.findings.keeps_responses(self.plan).is_some();
-
-        let mut routings = Vec::new();
-        for &without_tools in &transports {
-            for &with_tools in &transports {
-                let routing = Routing { without_tools, with_tools };
-                let can_carry_tools = with_tools == Transport::Chat || knows_if_turns_are_kept;
-                if can_carry_tools || routing.is_used_by(self.old_entry) {
-                    routings.push(routing);
-                }
-            }
-        }
-        routings
-    }
-
-    /// An entry for a model that has none. Its revision records the base that it was verified on, so that
-    /// Import can tell when the deployment moves to another model.
+    /// An entry for a model that has none. Its revision records the *base*, or the model that the deployment
+    /// runs, so that Import can tell when the deployment moves to another model.
     fn new_entry(&self, efforts: &[Effort]) -> Entry {
         let target = &self.plan.target;
         let base = self.models.serving(&target.scope(), None).base;

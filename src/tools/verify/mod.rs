@@ -7,54 +7,67 @@
 // Without the HTTP client, nothing calls the code that sends probes and reads replies.
 #![cfg_attr(not(feature = "verify"), allow(dead_code))]
 
-mod accounts;
-mod advice;
+// What to send, and where.
+mod key;
+mod notice;
+mod plan;
+mod probe;
+mod proxy;
+mod request;
+mod target;
+mod target_error;
+mod url_origin;
+
+// Sending it, and reading each reply.
 mod answer;
+mod connection;
+#[cfg(feature = "verify")]
+mod http;
+mod pace;
+mod prober;
+mod reply;
+
+// What the answers show together.
 mod availability;
 mod best_case;
-mod blocks;
-mod connection;
 mod credibility;
-mod entry_change;
 mod findings;
+mod verdicts;
+
+// The entry that fits them.
+mod accounts;
+mod entry_change;
 mod fit;
 mod fit_transports;
 mod fitter;
-#[cfg(feature = "verify")]
-mod http;
-mod key;
+mod report;
+mod routing;
+mod routing_candidates;
+
+// The row for `modelcap.toml` that records them.
 mod new_facts;
 mod new_transport_facts;
-mod nonsense_note;
-mod notes;
-mod notice;
 mod observed;
 mod observed_tools;
+
+// The report in words.
+mod advice;
+mod blocks;
+mod nonsense_note;
+mod notes;
 mod outcome_note;
 mod overview;
-mod pace;
-mod plan;
-mod probe;
-mod prober;
-mod proxy;
-mod reply;
-mod report;
-mod request;
-mod routing;
 mod summary;
-mod target;
-mod target_error;
+mod turn_note;
+
 #[cfg(test)]
 pub mod tests;
-mod turn_note;
-mod url_origin;
-mod verdicts;
 
 use std::sync::atomic::AtomicBool;
 
 pub use accounts::{group_by_name, model_rows};
 pub use answer::{Event, ProbeAnswer, ProbeVerdict, StopReason};
-pub use blocks::{model_rows_text, overview};
+pub use blocks::{model_rows_text, overview_table};
 pub use findings::Findings;
 pub use fit::NoFitReason;
 pub use key::{ApiKey, KeyError, KeyVariable};

@@ -58,9 +58,9 @@ impl VerifyReport {
 
     /// Whether `modelcap import` needs a row for a deployment whose efforts the table doesn't know.
     ///
-    /// Import checks an entry against the deployment's base, which it can't do without the base's efforts. It
-    /// needs no row if the entry's revision shows that Verify made the entry, or that it was made for this
-    /// base, as `runs_gpt-6-luna_1` does.
+    /// Say that `east` runs an unknown `fern`. Import can't check its entry, and may ask the user to look at
+    /// it again and again. It trusts the entry only if a row gives the efforts, or if the entry's revision
+    /// says that Verify made it, or that it was made for `fern`, as `runs_fern_1` does.
     fn import_needs_row(&self, known: &Serving) -> bool {
         // Without an entry there is nothing to check, and without a base nothing to check it against.
         let (Some(revision), Some(base)) = (self.entry_revision(), &known.base) else {
@@ -72,7 +72,8 @@ impl VerifyReport {
     }
 }
 
-/// The facts about the deployment's model, if they say which efforts it takes.
+/// The table's facts about the deployment's model, if they give its efforts. `known.base` is only that
+/// model's name, which may be known when its facts aren't.
 fn model_with_known_efforts(known: &Serving) -> Option<&ModelFacts> {
     known.model.as_deref().filter(|model| model.efforts.is_some())
 }

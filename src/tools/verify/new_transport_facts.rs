@@ -2,16 +2,16 @@
 //! Completions and Responses. It goes into the deployment's row in `modelcap.toml`, so that other commands
 //! know it too.
 //!
-//! | Key in the row    | What it says                                               |
-//! | ----------------- | ---------------------------------------------------------- |
-//! | `responses_only`  | The model takes no request on Chat Completions.            |
-//! | `tools`           | The API that a request with tools needs.                   |
-//! | `tools_without_effort` | Whether tools work on Chat Completions if no effort is sent. |
-//! | `chat_only`       | The server lacks Responses.                                |
-//! | `keeps_responses` | The server remembers a task's earlier turns on Responses.  |
+//! A key is written only if Modelcap would predict something wrong without it:
 //!
-//! Each key is an `Option`, and `None` says nothing. A key is written only if it changes what Modelcap would
-//! predict. For example, `tools` is left out for a model that is already known to need Responses for tools.
+//! | Key               | It says that                        | Without it, Modelcap might                   |
+//! | ----------------- | ----------------------------------- | -------------------------------------------- |
+//! | `responses_only`  | Chat Completions takes no request   | pass an entry that uses that API             |
+//! | `tools`           | tools need this API                 | misjudge tools on Chat Completions           |
+//! | `chat_only`       | the server lacks Responses          | put a new entry there, or wrongly avoid it   |
+//! | `keeps_responses` | the server remembers a task's turns | misjudge whether a task survives a tool call |
+//!
+//! Each key is an `Option`, and `None` says nothing. `tools_without_effort` is written together with `tools`.
 
 use crate::upstream::eigent::Transport;
 use crate::upstream::models::{ModelRow, NeedsResponses, Route, Serving};
@@ -33,25 +33,25 @@ impl TransportNews<'_> {
 
         if observed.responses_only == Some(true) {
             // Tools then go to Responses too, so they need no key of their own.
-            if self.is_responses_only_new() {
+            if self.should_record_responses_only() {
                 row.responses_only = Some(true);
             }
-        } else if self.is_api_for_tools_new(row) {
+        } else if self.should_record_tools(row) {
             row.tools = observed.tools;
             row.tools_without_effort = observed.tools_without_effort;
         }
 
-        if self.is_chat_only_new() {
+        if self.should_record_chat_only() {
             row.chat_only = observed.chat_only;
         }
-        if observed.keeps_responses != Some(self.was_assumed_to_keep_responses()) {
+        if observed.keeps_responses == Some(!self.was_assumed_to_keep_responses()) {
             row.keeps_responses = observed.keeps_responses;
         }
     }
 
     /// With this key, Modelcap predicts that requests on Chat Completions fail. A model that wasn't known has
     /// no predictions to correct, and its verified entry avoids that API anyway.
-    fn is_responses_only_new(&self) -> bool {
+    fn should_record_responses_only(&self) -> bool {
         let was_known_of_server = self.known.route == Route::OnlyResponses;
         let was_known_of_model = self.known_need_for_responses() == Some(NeedsResponses::Always);
         self.were_efforts_known && !was_known_of_server && !was_known_of_model
@@ -59,7 +59,7 @@ impl TransportNews<'_> {
 
     /// This key starts or ends the prediction that tools fail on Chat Completions. That is made only for a
     /// model whose efforts are known, whether from before or from this row.
-    fn is_api_for_tools_new(&self, row: &ModelRow) -> bool {
+    fn should_record_tools(&self, row: &ModelRow) -> bool {
         let were_tools_thought_to_need_responses = self.known_need_for_responses().is_some();
         let has_efforts = self.were_efforts_known || row.efforts.is_some();
         match self.observed.tools {
@@ -70,7 +70,7 @@ impl TransportNews<'_> {
     }
 
     /// This key starts or ends the prediction that requests on Responses fail.
-    fn is_chat_only_new(&self) -> bool {
+    fn should_record_chat_only(&self) -> bool {
         let was_thought_chat_only = self.known.route == Route::OnlyChat;
         match self.observed.chat_only {
             Some(true) => !was_thought_chat_only && self.could_new_entry_use_responses(),

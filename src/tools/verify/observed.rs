@@ -5,8 +5,7 @@
 //! `efforts = ["low", "high"]` and `disputed = ["medium"]`. A field that is `None` says nothing.
 //!
 //! A *probe* is one test request, and `self.findings` has the answers. A *transport* is the API that carries
-//! a request: Chat Completions or Responses. A *column* is one way to send a probe: on which transport, and
-//! with tools or without. `self.plan` says which deployment was asked.
+//! a request: Chat Completions or Responses. `self.plan` says which deployment was asked.
 
 use super::report::VerifyReport;
 use super::routing::Routing;
@@ -49,9 +48,11 @@ impl VerifyReport {
         ModelRow {
             efforts: Some(efforts.accepted),
             disputed: Some(efforts.unsettled),
+            // These two say which transport a request with tools needs, and whether that holds without an
+            // effort.
             tools,
             tools_without_effort: self.tools_without_effort(),
-            // This is never `Some(false)`: where Chat Completions works, `tools` says what is needed.
+            // This is never `Some(false)`, which would add nothing to `tools`.
             responses_only: self.findings.is_proven_unavailable(Transport::Chat).then_some(true),
             chat_only: self.is_chat_only(),
             // This says whether the server remembers a conversation's first turn on Responses.
@@ -75,8 +76,8 @@ impl VerifyReport {
         let routing = Routing::of_entry(entry);
         let mut efforts = ObservedEfforts::default();
         for effort in Effort::ALL {
-            let probes = routing.columns().map(|column| column.with_effort(effort));
-            if probes.into_iter().all(|probe| self.findings.is_accepted(probe)) {
+            let with_and_without_tools = routing.columns().map(|column| column.with_effort(effort));
+            if with_and_without_tools.into_iter().all(|probe| self.findings.is_accepted(probe)) {
                 efforts.accepted.push(effort);
             } else if !routing.rejects(&self.findings, effort) {
                 efforts.unsettled.push(effort);

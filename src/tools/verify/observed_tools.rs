@@ -25,16 +25,17 @@ impl VerifyReport {
             return Some(Transport::Chat);
         }
         let chat_rejects_all = probes().all(|probe| self.findings.is_rejected(probe));
-        if chat_rejects_all && !self.table_knows_more_about_tools() {
+        if chat_rejects_all && !self.would_erase_a_known_fact() {
             return Some(Transport::Responses);
         }
         None
     }
 
-    /// Whether writing `tools` would erase a fact. The table's `needs_responses` may say that tools need
-    /// Responses, but work on Chat Completions without an effort. A row's `tools` and `tools_without_effort`
-    /// replace all of that, so Verify must have tried both.
-    fn table_knows_more_about_tools(&self) -> bool {
+    /// Whether a row with `tools = "responses"` would say less than the table of models does.
+    ///
+    /// The table may say "tools need Responses, except when no effort is sent". A row replaces that whole
+    /// statement. So it is written only if Verify has tried tools without an effort too.
+    fn would_erase_a_known_fact(&self) -> bool {
         let table_knows_need = self.known_before().model.is_some_and(|model| model.needs_responses.is_some());
         table_knows_need && self.findings.answer(CHAT_WITH_TOOLS.without_effort()).is_none()
     }

@@ -24,18 +24,19 @@ impl Findings {
         if answer.is_accepted() {
             return ProbeVerdict::Accepted;
         }
-        let names_effort_or_tools = answer.meaning.shows_model_was_reached();
-        if names_effort_or_tools {
+        // The reply objects to the effort or the tools, so it is the model's own.
+        if answer.meaning.shows_model_was_reached() {
             return ProbeVerdict::Rejected;
         }
 
-        // A bare "Bad request" or "Not found" may also come from a wrong URL or a spent budget. Those are
-        // ruled out if this transport has accepted something else, or if the model answers on the other
-        // transport only.
+        // An *ambiguous* rejection, such as a bare "Bad request" or "Not found", may also come from a wrong
+        // URL or a spent budget. Any accepted request rules those out.
         let transport = answer.probe.column.transport;
-        let is_address_known_to_work =
-            self.has_accepted_on(transport) || self.is_proven_unavailable(transport);
-        if answer.meaning.is_ambiguous_rejection() && is_address_known_to_work {
+        let works_on_this_transport = self.has_accepted_on(transport);
+        let works_only_on_other_transport = self.is_proven_unavailable(transport);
+        if answer.meaning.is_ambiguous_rejection()
+            && (works_on_this_transport || works_only_on_other_transport)
+        {
             return ProbeVerdict::Rejected;
         }
         ProbeVerdict::Inconclusive
@@ -65,8 +66,7 @@ impl Findings {
         let column = answer.probe.column;
         match answer.meaning {
             ReplyMeaning::EffortRejected | ReplyMeaning::EffortFieldRejected => true,
-            // The reply names no cause. The other ambiguous rejections are about the transport, not the
-            // effort.
+            // The reply names no cause, as with "Bad request". A "Not found" is never about the effort.
             ReplyMeaning::OtherComplaint => self
                 .answers
                 .iter()

@@ -1,15 +1,14 @@
-//! Finds the name of a deployment's *base*, which is the model that it runs. These are asked in turn:
+//! Finds the name of a deployment's *base*, which is the model that it runs. The *revision*, a label in its
+//! catalog entry, can record one: `runs_gpt-6-luna_1` records `gpt-6-luna`. These are asked in turn:
 //!
-//! 1. The user's choice, such as with `--base`.
-//! 2. The *inventories*, which are a team's lists of deployments.
-//! 3. The deployment's own name, if that is a known model.
-//! 4. The *revision*, a label in the deployment's catalog entry that can record a base.
+//! 1. The user, such as with `--base`.
+//! 2. The *inventories*, which are a team's lists of deployments. If they only repeat the deployment's name,
+//!    a revision that records another model wins.
+//! 3. The deployment's own name, if that is a known model. On a platform where people make up the names, such
+//!    as Azure, a revision that records another model leaves the base unknown.
+//! 4. The revision.
 //! 5. The deployment's own name, if that looks like a GPT newer than the known ones.
 //!
-//! A revision can overrule two of those before it: an inventory that only repeats the deployment's name, and
-//! a name that the user has chosen.
-//!
-//! For example, an unlisted `prod-luna-eu` with the revision `runs_gpt-6-luna_1` has the base `gpt-6-luna`.
 //! A deployment's `scope` is its platform and its name, and `scope.model` is that name.
 
 use super::known::Models;

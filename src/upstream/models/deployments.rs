@@ -101,7 +101,7 @@ impl Models {
     }
 
     /// Whether the team has a row that says what this deployment takes, whichever base it runs.
-    pub fn has_row_for_any_base(&self, scope: &Scope) -> bool {
+    pub fn has_facts_for_any_base(&self, scope: &Scope) -> bool {
         let Some(row) = self.row_for(scope) else { return false };
         let says_what_it_takes = row.efforts.is_some() || row.tools.is_some() || row.responses_only.is_some();
         says_what_it_takes && row.while_it_runs.is_none()

@@ -36,6 +36,7 @@ impl ModelRow {
     /// asking a deployment, so `maker`, for example, is never among them.
     pub fn toml_values(&self) -> Vec<(&'static str, Value)> {
         let mut values = vec![("name", Value::from(&self.name))];
+        // The row holds only while the deployment runs this model, its base.
         if let Some(base) = &self.while_it_runs {
             values.push(("while_it_runs", Value::from(base)));
         }
@@ -56,6 +57,7 @@ impl ModelRow {
         if let Some(transport) = self.tools {
             values.push(("tools", Value::from(transport.as_str())));
         }
+        // This key is an exception to `tools = "responses"`, so it is written only where there is one.
         if self.tools == Some(Transport::Responses)
             && self.tools_without_effort == Some(ToolsWithoutEffort::Work)
         {

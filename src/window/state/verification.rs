@@ -110,13 +110,15 @@ impl Verification {
     }
 
     fn plan_for(&self, deployment: &DeploymentToVerify, scene: &Scene) -> Result<ProbePlan, TargetError> {
+        // An endpoint's `target` has the typed platform, URL and API version, but no model yet.
         let address = self
             .endpoint_of(deployment)
             .map(|endpoint| endpoint.target.clone())
             .unwrap_or_default();
-        let (_, model) = deployment.scope.written();
+        let (_platform, model) = deployment.scope.written();
         let target = VerifyTarget::new(&TypedTarget { model: model.to_owned(), ..address })?;
 
+        // If these can't be read, the dialog shows only that error, so this plan is never started.
         let proxy_variables = self.proxy_variables.clone().unwrap_or_default();
         let plan =
             ProbePlan::new(target, &self.catalog_for(deployment, scene), scene.rules(), &proxy_variables);

@@ -21,10 +21,14 @@ impl Verification {
         let mut proposed = Vec::new();
         // Several accounts may have a deployment of the same name, and one entry has to work in all of them.
         for same_name in verify::group_by_name(&self.reports(scene)) {
+            // A clamp in an existing entry is *needless* if the deployment takes that effort after all.
             let Some(entry) = &same_name.common_entry(self.drops_needless_clamps) else { continue };
+
+            // The reports are in the order in which the deployments were asked.
             let deployment = &self.run.asked[same_name.first_report_index].deployment;
             match self.entry_in_document(deployment, scene) {
                 Some(existing) if **existing == *entry => {}
+                // An existing entry may reject an effort on purpose, so it gains none.
                 Some(_) => proposed.push(entry.clone()),
                 None => {
                     if let Some(first_entry) = with_every_effort(entry) {

@@ -97,6 +97,7 @@ fn move_focus_on_tab(ui: &Ui) {
 /// Several completions can have the same text, such as one model on two platforms. The note at the end of the
 /// accepted row tells them apart.
 fn find_completion<'a>(completions: &'a [Completion], accepted: &Suggestion) -> Option<&'a Completion> {
+    // `Suggestion::description` has appended the note to `content`.
     let row_text = accepted.content.text().unwrap_or_default();
     let same_text: Vec<_> = completions
         .iter()

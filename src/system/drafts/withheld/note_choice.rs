@@ -3,14 +3,15 @@
 //! If the saved file has the credential, the draft refers to it by a *label*. Say that the saved file is
 //! `{"api_key": "sk-old"}`:
 //!
-//! | The edited text           | The draft says                                                  |
-//! | ------------------------- | --------------------------------------------------------------- |
-//! | `{"api_key": "sk-old"}`   | saved: take the file's value under `api_key`                    |
-//! | `{"note": "sk-old"}`      | the same, since the value has only moved                        |
-//! | `{"api_key": "sk-new"}`   | lost: put the file's value under `api_key` back, and tell the user |
-//! | `{"password": "hunter2"}` | lost: leave it empty, and tell the user                         |
+//! | The edited text           | The draft says                                         |
+//! | ------------------------- | ------------------------------------------------------ |
+//! | `{"api_key": "sk-old"}`   | saved: take the file's value under `api_key`           |
+//! | `{"note": "sk-old"}`      | the same, since the value has only moved               |
+//! | `{"api_key": "sk-new"}`   | lost: put the file's value back, and tell the user     |
+//! | `{"password": "hunter2"}` | lost: leave it empty, and tell the user                |
 //!
-//! A *key label* is a hash of the JSON key. Where a key has several values, a *value label* tells them apart.
+//! A *key label* is a hash of the JSON key. In `"api_keys": ["a", "b"]` that would be ambiguous, so each of
+//! the two gets a *value label*, which is a short hash that takes in the value too.
 
 use foldhash::{HashMap, HashSet};
 
@@ -23,10 +24,11 @@ use crate::catalog::check::is_entry_key;
 /// Short values such as `true` occur everywhere. Only a longer one is taken for a credential that has moved.
 const MIN_MOVED_VALUE_BYTES: usize = 6;
 
-/// The credentials of the saved file.
+/// Finds the saved file's values by their labels, and its credentials' labels by their values.
 pub(super) struct SavedCredentials<'a> {
-    /// It has a key label only if the file has a single value under that key.
+    /// From each label to its value. A key that has several values has no key label here.
     by_label: ValuesByLabel<'a>,
+    /// From each credential to the best label for it.
     label_by_value: HashMap<&'a str, String>,
 }
 

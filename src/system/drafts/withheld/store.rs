@@ -29,7 +29,7 @@ pub fn store(texts: DraftTexts<&Arc<String>>) -> StoredTexts {
         opened: distinct_opened.map(|text| withholder.withhold(text)),
         saved: withholder.withhold(saved),
         edited: withholder.withhold(edited),
-        // This is true only in an older format of drafts, which is still read.
+        // These are whole files. An older format of drafts could hold the text of a single entry.
         is_entry_only: false,
     }
 }
@@ -53,9 +53,11 @@ struct Withholder<'a> {
 impl Withholder<'_> {
     /// Returns `text` with a note in the place of each token that is withheld.
     fn withhold(&self, text: &str) -> Arc<String> {
+        // A saved credential stays withheld even if an edit has *moved* it under a harmless key like "note".
         let withheld_tokens: Vec<_> = source_tokens(text)
             .filter(|token| is_sensitive(token, self.kind) || self.saved.is_moved_value(token))
             .collect();
+        // A note mustn't bring an old credential back in one place while it stands in another.
         let all_withheld: HashSet<&str> = withheld_tokens.iter().map(|token| token.text).collect();
 
         // A splice replaces one range of the text.

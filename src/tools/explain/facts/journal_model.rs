@@ -25,25 +25,39 @@ pub fn find_model(
     ticket_model: Option<&str>,
 ) -> Option<CaseFact<String>> {
     let candidates = candidate_models(sources, stated_platform);
-    let named = ticket_model.and_then(|name| candidates.iter().find(|scope| is_named(scope, name)));
-
-    let scope = if let Some(named) = named {
-        named
-    } else if is_about_resume(sources) {
-        // The customer may be trying to resume any of the tasks, and not just the newest.
-        sole_value(candidates.iter())?
-    } else if ticket_model.is_some_and(|name| !may_mean_deployment(sources, name)) {
-        // They name a model that the journal doesn't have.
-        return None;
-    } else if did_failing_task_start(sources) {
-        candidates.first()?
-    } else {
-        sole_value(candidates.iter())?
-    };
+    let scope = choose(&candidates, sources, ticket_model)?;
 
     // This is the name as it was written, before it was normalised for comparing.
     let (_platform, model) = scope.written();
     Some(CaseFact::from_item(model.to_owned(), journal_name(sources.evidence)?))
+}
+
+/// Picks one of the `candidates`, which come with the newest first.
+fn choose<'a>(
+    candidates: &'a [Scope],
+    sources: &FactSources,
+    ticket_model: Option<&str>,
+) -> Option<&'a Scope> {
+    if let Some(name) = ticket_model
+        && let Some(named) = candidates.iter().find(|scope| is_named(scope, name))
+    {
+        return Some(named);
+    }
+
+    // This is `Some` if all the candidates are the same model.
+    let only_model = sole_value(candidates.iter());
+    if is_about_resume(sources) {
+        // The customer may be trying to resume any of the tasks, and not just the newest.
+        return only_model;
+    }
+
+    let names_model_that_journal_lacks = ticket_model.is_some_and(|name| !may_mean_deployment(sources, name));
+    if names_model_that_journal_lacks {
+        return None;
+    }
+
+    // If the failing task has left a record, it is the newest.
+    if did_failing_task_start(sources) { candidates.first() } else { only_model }
 }
 
 /// The journal's models that fit what is known, the newest first. A model may be listed several times.

@@ -3,9 +3,11 @@
 //!
 //! An entry can come in three ways, which are tried in order:
 //!
-//! 1. Eigent has one built in, which an update or a restored catalog brings.
-//! 2. We know which efforts the model takes. `new_entry` makes the entry.
-//! 3. `new_entry` guesses the efforts, if the caller allows that.
+//! 1. Eigent has one built in, which an update or `restore_built_in_entries` brings.
+//! 2. `add_entry_from_model_or_near_miss`: we know the model, or their catalog has it under a misspelt name.
+//! 3. `add_guessed_entry`, if the caller allows a guess.
+//!
+//! An *override* is an entry in the model's own settings, which takes the catalog's place.
 
 use super::trial_setup::TrialSetup;
 use crate::tools::explain::causes::NamedAdvice;
@@ -17,8 +19,8 @@ use crate::upstream::wire;
 impl TrialSetup<'_> {
     /// Gives the model an entry without guessing, and returns whether it has one now.
     ///
-    /// An Eigent that reads no catalog needs an update for any entry, so that step stays even if none is
-    /// found.
+    /// If their Eigent is too old to read a catalog, the trial gains an update, even when this returns
+    /// `false`.
     pub fn add_known_entry(&mut self) -> bool {
         if !self.can_an_entry_help() {
             return false;

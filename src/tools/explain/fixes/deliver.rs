@@ -11,16 +11,13 @@
 //!
 //! `self.customer` is what the customer sent, and `self.setup` is the changed copy.
 
-use super::catalog_step::{self, can_be_shown, holds_no_secret};
+use super::catalog_step::{self, can_be_shown};
 use super::resume_effect::{effect_on_resume, fails_every_task_at_present};
 use super::trial_setup::TrialSetup;
-use crate::tools::explain::facts::FactOrigin;
 use crate::tools::explain::fix::{
-    CatalogChange, CatalogDelivery, CatalogStep, CustomerStep, Fix, FixCost, FixQuality, UpdateBenefit,
+    CatalogChange, CatalogDelivery, CatalogStep, CustomerStep, Fix, FixCost, FixQuality,
 };
-use crate::tools::explain::material::CaseItemKind;
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::upstream::eigent::request::Config;
 
 /// What a fix is for. A change to the catalog is worded differently for each.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,8 +34,8 @@ impl TrialSetup<'_> {
     pub fn to_fix(&self, quality: FixQuality, purpose: Purpose) -> Option<Fix> {
         let mut fix = Fix {
             steps: self.first_steps.clone(),
-            // The trial's own changes may have set a limit, say by guessing. The worse of the two is greater.
-            quality: quality.max(self.quality_limit),
+            // A change in the trial may have limited the quality, for example by resting on a guess.
+            quality: FixQuality::worse_of(quality, self.quality_limit),
             cost: self.cost,
             is_simulated: false,
             is_in_reply: false,
@@ -95,9 +92,11 @@ impl TrialSetup<'_> {
             changes,
             delivery,
             is_for_resume: purpose == Purpose::Resume,
+            // The customer is told to finish the tasks on the models `at_risk` first, unless all of them
+            // fail.
             is_all_failing: fails_every_task_at_present(self.customer, &effect.scopes_at_risk),
             at_risk: effect.scopes_at_risk,
-            // A placeholder is the revision that Modelcap makes up for a built-in entry.
+            // They are also warned if the file has a made-up revision for a built-in entry that they may use.
             has_placeholder: effect.has_placeholder,
         };
 
@@ -109,34 +108,6 @@ impl TrialSetup<'_> {
         if is_first_catalog {
             fix.steps.push(CustomerStep::AddEnvLine);
         }
-    }
-
-    /// Adds the step that edits Model Parameters. If their Eigent has none, the fix starts with an update.
-    fn add_parameter_steps(&self, fix: &mut Fix) {
-        let starts_with_update = matches!(fix.steps.first(), Some(CustomerStep::Update(_)));
-        if self.eigent_lacks_model_parameters() && !starts_with_update {
-            fix.steps.insert(0, CustomerStep::Update(UpdateBenefit::HasModelParameters));
-        }
-        fix.steps.push(CustomerStep::Parameters {
-            edits: self.parameter_edits.clone(),
-            whole: self.whole_parameters(),
-        });
-    }
-
-    /// The whole of Model Parameters after the edits, for the customer to paste. It is `None` unless we have
-    /// seen what they typed there, and it holds no secret.
-    fn whole_parameters(&self) -> Option<Config> {
-        let origin = &self.customer.facts.parameters.as_ref()?.origin;
-        let journal_name = self.customer.evidence.item_name(CaseItemKind::Journal);
-        // The journal, Eigent's database of tasks, has the parameters only as Eigent rebuilt them, and not as
-        // the customer typed them.
-        let is_rebuilt_from_journal = matches!(origin, FactOrigin::Item(name) if Some(name) == journal_name);
-
-        let parameters = &self.setup.parameters;
-        if is_rebuilt_from_journal || !holds_no_secret(&parameters.clone().into()) {
-            return None;
-        }
-        Some(parameters.clone())
     }
 }
 

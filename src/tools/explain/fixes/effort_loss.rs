@@ -1,11 +1,14 @@
 //! Finds where an effort is lost on its way from Eigent's effort menu to the model, by simulating tasks.
 //!
-//! For example, if the model takes `max` but its entry *clamps* that, sending `high` in its place, the result
-//! is `EffortLoss::Clamped` with the pair `(Max, High)`.
+//! | On its way, the effort passes             | It is lost there if                        | `EffortLoss`           |
+//! | ----------------------------------------- | ------------------------------------------ | ---------------------- |
+//! | the model's entry in the catalog          | there is none                              | `NoEntry`              |
+//! |                                           | the entry *clamps* `max`, sending `high`   | `Clamped`              |
+//! | Model Parameters, the user's own JSON     | that sets a fixed effort                   | `AlwaysFromParameters` |
+//! | the *client*, Eigent's library for calls  | the client drops it                        | `ByClient`             |
+//! | the model                                 | it takes no effort at all                  | `ModelTakesNone`       |
 //!
-//! A model's *entry* in the catalog says which efforts Eigent sends it. *Default* is the menu's choice of no
-//! effort. *Model Parameters* is the box in Eigent's settings whose JSON goes into each request. The *client*
-//! is the library through which Eigent calls a platform.
+//! *Default* is the menu's choice of no effort.
 
 use super::parameters::EFFORT_KEYS;
 use crate::tools::explain::customer::Customer;
@@ -19,11 +22,13 @@ use crate::upstream::wire::{self, EffortOutcome, Simulation};
 /// `setup` is the one to simulate: the customer's own, with any mistake corrected that keeps their catalog
 /// from loading.
 pub fn find_loss(customer: &Customer, setup: &TaskSetup) -> Option<EffortLoss> {
+    // If such a model is sent an effort anyway, its tasks fail, which is another problem than a lost effort.
     let takes_no_effort = setup.model().is_some_and(|model| model.takes_no_effort());
     if takes_no_effort && !setup.simulation_at_default().fails() {
         return Some(EffortLoss::ModelTakesNone);
     }
 
+    // A guessed platform will do if the model has an entry there.
     let is_platform_known = customer.facts.is_platform_known() || setup.entry().is_some();
     if !is_platform_known {
         return None;

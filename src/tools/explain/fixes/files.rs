@@ -1,5 +1,4 @@
-//! Fixes that get Eigent to load the catalog or the override that the customer means. An *override* is one
-//! entry that takes the place of the catalog for one model.
+//! Fixes that get Eigent to load the catalog that the customer means.
 //!
 //! What stops the loading is either a problem in the customer's `.env`, which names the catalog, or errors in
 //! the file itself. For example, if Eigent rejects their catalog, one fix corrects the file, and a lesser one
@@ -14,17 +13,15 @@ use super::goal::Goal;
 use super::mended_file::{MendedFile, mend_file};
 use super::planner::Planner;
 use super::trial_setup::TrialSetup;
-use crate::catalog::proposal::NewEntry;
 use crate::tools::explain::cause::Cause;
 use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::env_trouble::EnvTrouble;
 use crate::tools::explain::evidence::CustomerFile;
 use crate::tools::explain::fix::{CustomerStep, FixCost, FixQuality, MissingInfo};
 use crate::tools::explain::observation::SetupObservation;
-use crate::upstream::eigent::{Entry, ModelChoice};
 
 /// Corrects the customer's `.env` and their catalog file in the trial that every fix starts from.
-pub fn load_their_catalog(planner: &mut Planner) {
+pub fn correct_env_and_catalog(planner: &mut Planner) {
     let customer = planner.customer;
     if let Some(trouble) = &customer.env_trouble {
         correct_env(planner, trouble);
@@ -35,7 +32,8 @@ pub fn load_their_catalog(planner: &mut Planner) {
     } else if customer.env_trouble.is_some() {
         // Once `.env` is right, Eigent loads a file that we haven't seen. We assume that it is valid.
         trial.setup.is_catalog_rejected = false;
-        trial.original_document = None;
+        let no_file_to_attach = None;
+        trial.original_document = no_file_to_attach;
     }
 }
 
@@ -52,10 +50,12 @@ fn correct_env(planner: &mut Planner, trouble: &EnvTrouble) {
     }
 }
 
-/// Makes the customer's catalog, after its automatic fixes, the "original" that further changes start from.
+/// Applies the automatic fixes to the customer's catalog. The result is the *original*, which any further
+/// change starts from.
 fn start_from_mended_file(trial: &mut TrialSetup, file: &CustomerFile) {
     let MendedFile { document, checked, flaws } = mend_file(file, &trial.setup.rules);
     let is_still_rejected = checked.accepted().is_none() || !document.is_catalog();
+    // This is the file that a reply may attach, which must never be one that Eigent rejects.
     trial.original_document = if is_still_rejected { None } else { Some(document) };
     trial.original_catalog = Arc::new(checked.valid_entries);
     trial.setup.catalog = trial.original_catalog.clone();
@@ -63,7 +63,7 @@ fn start_from_mended_file(trial: &mut TrialSetup, file: &CustomerFile) {
     trial.flaws = flaws;
 }
 
-/// Offers the corrections that [`load_their_catalog`] has made as the whole fix.
+/// Offers those corrections as the whole fix. [`correct_env_and_catalog`] must have run.
 pub fn offer_loading_catalog(planner: &mut Planner, goal: Goal) {
     planner.repair_and_offer(planner.new_trial(), FixQuality::Complete, goal);
     if planner.diagnosis.cause == Cause::InvalidCatalog {
@@ -72,40 +72,5 @@ pub fn offer_loading_catalog(planner: &mut Planner, goal: Goal) {
     // A `modelcap doctor` report only sums up why every model fails, so the catalog itself is needed.
     if matches!(planner.customer.env_trouble, Some(EnvTrouble::Reported(_))) {
         planner.ask_for(MissingInfo::Catalog);
-    }
-}
-
-/// Offers to correct an override that is invalid or names another model, and to remove it.
-pub fn offer_override_fixes(planner: &mut Planner) {
-    let customer = planner.customer;
-    if let Some(file) = &customer.evidence.override_file
-        && file.is_rejected()
-    {
-        let flaws = mend_file(file, &planner.starting_trial.setup.rules).flaws;
-        planner.offer_step(CustomerStep::CorrectOverride(flaws), FixQuality::Complete, FixCost::None);
-    } else if let Some(their_override) = customer.evidence.override_entry
-        && customer.is_sure_of_platform_and_model()
-        && !planner.starting_trial.setup.has_override()
-    {
-        // The setup has an override only if it names their model, so this one names another.
-        offer_override_for_their_model(planner, their_override);
-    }
-
-    // Removing the override is a lesser choice beside a real fix, and otherwise only general advice.
-    let quality = if planner.has_fix() { FixQuality::LastResort } else { FixQuality::GeneralAdvice };
-    planner.advise(NamedAdvice::RemoveOverride, quality, FixCost::BlocksResume);
-}
-
-/// Offers to replace an override that names another model with one for the customer's model.
-fn offer_override_for_their_model(planner: &mut Planner, their_override: &Entry) {
-    let mut trial = planner.new_trial();
-    let setup = &trial.setup;
-    // Given a model's settings with an override for another model, this copies it under the right names.
-    let settings = ModelChoice { capability_override: their_override.to_value(), ..setup.choice.clone() };
-    let new_override =
-        NewEntry::starting_override(Some(&setup.catalog), &settings, &setup.rules, &setup.models);
-    if let Some(new_override) = new_override {
-        trial.setup.choice.capability_override = new_override.entry.to_value();
-        planner.repair_and_offer(trial, FixQuality::Complete, Goal::TaskRunsAt(planner.customer.effort()));
     }
 }

@@ -16,13 +16,11 @@ use crate::upstream::eigent::resume::StoredModel;
 
 /// Advises sending a new message, which gives the task up. If we know that the task is lost, that goes into
 /// the reply as a last resort. If we know too little, it is only a guess, and stays out.
+///
+/// `blocked_tasks` is empty if the customer says that a task won't resume, but their files show none.
 pub(super) fn advise_without_way_back(planner: &mut Planner, blocked_tasks: &[StoredModel]) {
-    let customer = planner.customer;
-    let has_journal = customer.evidence.interrupted_tasks.is_some();
-    // Either they sent the catalog that Eigent reads, or they are known to have none.
-    let has_seen_catalog = matches!(customer.catalog_use, CatalogUse::Theirs | CatalogUse::BuiltIn);
-    // Nothing says whether they have one, so the built-in one is assumed.
-    let is_catalog_only_assumed = customer.catalog_use == CatalogUse::Assumed;
+    // This is `Assumed` if nothing says whether they have a catalog of their own.
+    let catalog_use = planner.customer.catalog_use;
 
     let quality = match blocked_tasks.first() {
         // Eigent 1.0.3 or 1.0.4 started the task, and no catalog gives a digest in their format.
@@ -30,20 +28,30 @@ pub(super) fn advise_without_way_back(planner: &mut Planner, blocked_tasks: &[St
             planner.observations.push(SetupObservation::StartedOnOlderEigent);
             FixQuality::LastResort
         }
-        // We know which catalog their Eigent reads, and it doesn't give the digest. An earlier version might.
-        Some(StoredModel::Attempt(attempt)) if !is_catalog_only_assumed => {
+        // The catalog that their Eigent reads doesn't give the digest. An earlier version might.
+        Some(StoredModel::Attempt(attempt)) if catalog_use != CatalogUse::Assumed => {
             planner.observations.push(SetupObservation::EntryChanged(attempt.scope()));
             planner.ask_for(MissingInfo::EarlierCatalog);
             FixQuality::LastResort
         }
-        // The files show nothing wrong, so Eigent may be reading another catalog. Their `.env` says which.
-        _ if has_journal && has_seen_catalog => {
-            planner.ask_for(MissingInfo::EnvLine);
-            FixQuality::LastResort
-        }
-        _ => FixQuality::Guess,
+        Some(_) | None => quality_without_known_reason(planner),
     };
     planner.advise(NamedAdvice::NewMessage, quality, FixCost::None);
+}
+
+/// How sure we are that the task is lost, when their files don't say why it is.
+fn quality_without_known_reason(planner: &mut Planner) -> FixQuality {
+    let customer = planner.customer;
+    let has_journal = customer.evidence.interrupted_tasks.is_some();
+    // Either they sent their catalog, or they are known to have none.
+    let has_seen_catalog = matches!(customer.catalog_use, CatalogUse::Theirs | CatalogUse::BuiltIn);
+    if !has_journal || !has_seen_catalog {
+        return FixQuality::Guess;
+    }
+
+    // We have seen everything, so Eigent may be reading another catalog. Their `.env` says which.
+    planner.ask_for(MissingInfo::EnvLine);
+    FixQuality::LastResort
 }
 
 /// Explains Eigent's general notice that Resume failed, if the journal shows a tool call that was cut off.

@@ -3,6 +3,10 @@
 //! For example, if the provider rejects `temperature`, that key is removed from *Model Parameters*, the JSON
 //! that Eigent puts into each request. Other failures are mended in the model's catalog entry, or end in
 //! advice, such as to use another platform. Responses and Chat Completions are the two APIs for a request.
+//!
+//! `self.customer` is what they sent, `self.diagnosis` is what their error says, and `self.setup` is the
+//! copy. Each `mend_…` method returns `true` if it has added a change or advice, and `false` if it has
+//! nothing to offer.
 
 use super::parameters::EFFORT_KEYS;
 use super::trial_setup::TrialSetup;
@@ -15,7 +19,7 @@ use crate::upstream::platforms::{self, Client};
 use crate::upstream::wire::{EffortOutcome, ProviderFailure, RejectedSetting, Simulation};
 
 impl TrialSetup<'_> {
-    /// Makes one change against the failure. Returns `false` if it can't be mended, as do the steps below.
+    /// Makes one change against the failure.
     pub fn mend_provider_failure(&mut self, failure: &ProviderFailure, simulation: &Simulation) -> bool {
         match failure {
             ProviderFailure::Settings(_, rejected_settings) => {
@@ -35,17 +39,24 @@ impl TrialSetup<'_> {
                 self.set_effort_in_parameters(nearest);
                 true
             }
-            // On Responses, the client expects the server to remember earlier turns, and this one doesn't.
-            // The usual fix is to move to Chat Completions. If that may not work, `store: false` makes the
-            // client send the whole conversation each time.
-            ProviderFailure::TaskLost(model_needing_responses)
-                if model_needing_responses.is_some() || self.is_leaving_responses_risky() =>
-            {
-                self.edit_parameters(ParameterEdit::Set("store".to_owned(), false.into()));
-                true
+            ProviderFailure::TaskLost(model_needing_responses) => {
+                let must_stay_on_responses =
+                    model_needing_responses.is_some() || self.is_leaving_responses_risky();
+                self.mend_forgotten_turns(failure, must_stay_on_responses)
             }
             _ => self.mend_by_changing_entry(failure),
         }
+    }
+
+    /// On Responses, the client expects the server to remember earlier turns, and this one doesn't.
+    fn mend_forgotten_turns(&mut self, failure: &ProviderFailure, must_stay_on_responses: bool) -> bool {
+        if must_stay_on_responses {
+            // With this, the client sends the whole conversation each time.
+            self.edit_parameters(ParameterEdit::Set("store".to_owned(), false.into()));
+            return true;
+        }
+        // This moves the entry to Chat Completions.
+        self.mend_by_changing_entry(failure)
     }
 
     /// Stops the effort from being sent to a model that takes none.

@@ -12,15 +12,21 @@ mod add_entry;
 mod advice;
 mod catalog_step;
 mod deliver;
+mod deliver_parameters;
+mod edited_entry_search;
 mod effort;
 mod effort_edits;
 mod effort_from_error;
 mod effort_loss;
 mod effort_menu;
+mod effort_not_in_entry;
 mod effort_without_entry;
 mod files;
 mod finish;
+mod finish_entries;
 mod goal;
+mod goal_search;
+mod guessed_entry;
 mod lost_task;
 mod mend_provider;
 mod mend_unsent;
@@ -28,6 +34,8 @@ mod mended_file;
 mod model_switch;
 mod new_entry;
 mod no_effect;
+mod original_search;
+mod override_file;
 mod parameters;
 mod planner;
 mod proof;
@@ -60,7 +68,7 @@ pub fn find_fixes<'a>(
     if diagnosis.depends_on_catalog() || customer.setup.is_catalog_rejected {
         // This corrects their `.env` and catalog file in `planner.starting_trial`, the trial that fixes start
         // from.
-        files::load_their_catalog(&mut planner);
+        files::correct_env_and_catalog(&mut planner);
     }
     offer_fixes_from_setup(&mut planner);
 
@@ -95,14 +103,14 @@ fn offer_fixes_from_setup(planner: &mut Planner) {
 
     let goal = planner.goal();
     planner.starting_trial.failing_effort = goal.effort();
-    if planner.is_loading_catalog_enough(goal) {
+    if planner.are_file_corrections_enough(goal) {
         files::offer_loading_catalog(planner, goal);
         return;
     }
 
     match cause {
         Cause::NoEffect => no_effect::offer_fixes(planner),
-        Cause::InvalidOverride | Cause::OverrideScopeMismatch => files::offer_override_fixes(planner),
+        Cause::InvalidOverride | Cause::OverrideScopeMismatch => override_file::offer_override_fixes(planner),
         Cause::UnsupportedEffort | Cause::EffortForUnknownModel => effort::offer_fixes(planner, goal),
         _ => {
             // Mending the simulated task helps only if it fails as the customer's task does.

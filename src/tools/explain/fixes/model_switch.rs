@@ -15,14 +15,16 @@ use std::sync::Arc;
 pub(super) enum ModelSwitch {
     /// The diagnosis says so, and the task started with this model.
     Diagnosed(Scope),
-    /// The diagnosis blames the entry, but no task is known and the customer writes that they switched from
-    /// this model. Eigent compares digests before names, so a switch gets the error about an entry too.
+    /// The customer writes that they switched from this model, and no task is known that could say otherwise.
+    /// Their error speaks of a changed entry, but Eigent says that after a switch too.
     Reported(Scope),
     /// The diagnosis says so, but there is no telling which model to go back to.
     FromUnknownModel,
-    NotShown,
+    NoSignOfSwitch,
 }
 
+/// Looks for a switch behind a task that won't resume. `journal_tasks` are all their interrupted tasks, and
+/// `blocked` has the stored model of each task that is known not to resume.
 pub(super) fn model_switch(
     planner: &Planner,
     journal_tasks: &[Arc<Task>],
@@ -35,9 +37,9 @@ pub(super) fn model_switch(
     // Even without a journal, blocked tasks may have been inferred, as from an earlier catalog.
     let is_any_task_known = !journal_tasks.is_empty() || !blocked.is_empty();
     if is_any_task_known {
-        return ModelSwitch::NotShown;
+        return ModelSwitch::NoSignOfSwitch;
     }
-    original().map_or(ModelSwitch::NotShown, ModelSwitch::Reported)
+    original().map_or(ModelSwitch::NoSignOfSwitch, ModelSwitch::Reported)
 }
 
 /// The model that the interrupted tasks started with, if that can be told.

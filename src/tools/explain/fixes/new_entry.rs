@@ -1,23 +1,23 @@
-//! Makes a catalog entry for a customer's model, in a *trial*: a copy of their setup on which a fix is tried.
+//! Makes a catalog entry for a customer's model, in a *trial*: a copy of their setup, `self.setup`, on which
+//! a fix is tried.
 //!
-//! Its efforts are those that the model is known to take, or else those of a *near miss*, or else a guess.
-//! For example, nothing is known of `prod-luna`, but their catalog has an entry for `prod_luna`. That is a
-//! near miss, and `prod-luna` gets its efforts. A *scope* is the platform and the model's name, under which
-//! Eigent looks up an entry.
+//! Its efforts are those that the model is known to take, or else those of a *near miss*. For example,
+//! nothing is known of `prod-luna`, but their catalog has an entry for `prod_luna`. That is a near miss, and
+//! `prod-luna` gets its efforts. A *scope* is the platform and the model's name, under which Eigent looks up
+//! an entry.
 
 use super::effort_edits::{edits_to_clamp, lacking_efforts};
 use super::trial_setup::TrialSetup;
 use crate::catalog::document::first_revision;
 use crate::catalog::proposal::{StartingPoint, starting_entry};
-use crate::tools::explain::fix::{EntrySource, FixQuality, MissingInfo};
+use crate::tools::explain::fix::EntrySource;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::upstream::eigent::Entry;
-use crate::upstream::models::has_user_chosen_names;
 use crate::upstream::platforms;
 
 impl TrialSetup<'_> {
-    /// Takes the efforts from what is known of the model, or else from the customer's entry under nearly the
-    /// right names. Returns whether either has them.
+    /// Adds an entry with the efforts of the known model, or else of a near miss. Returns whether it added
+    /// one.
     pub(super) fn add_entry_from_model_or_near_miss(&mut self) -> bool {
         let near_miss = find_near_miss(&self.setup);
         let known_model = self.setup.model().filter(|model| model.efforts.is_some());
@@ -50,42 +50,8 @@ impl TrialSetup<'_> {
         }
     }
 
-    /// Guesses the efforts of a model that isn't known: those of the model that its name suggests, or else
-    /// low, medium and high. Returns whether it added an entry.
-    pub(super) fn add_guessed_entry(&mut self) -> bool {
-        let is_guess_useful = self.can_an_entry_help() && self.setup.known_efforts().is_none();
-        if !is_guess_useful {
-            return false;
-        }
-        let scope = self.setup.scope();
-
-        if has_user_chosen_names(&scope) && self.needs_model_behind_name() {
-            // The entry is still made, for the engineer to see. But the reply leaves a guess out, and asks
-            // for the base instead, which is the model behind the name.
-            self.limit_quality_to(FixQuality::Guess);
-            self.missing.push(MissingInfo::Base);
-        }
-
-        match self.setup.models.guess_from_name(&scope.model) {
-            Some(model) if !model.certain_efforts().is_empty() => {
-                self.add_entry(&StartingPoint::Model(model.clone()), EntrySource::Like(model.name.clone()));
-            }
-            _ => self.add_entry(&StartingPoint::usual_efforts(), EntrySource::Guessed),
-        }
-        true
-    }
-
-    /// Whether to ask which model runs under a name that the customer chose, such as an Azure deployment's.
-    fn needs_model_behind_name(&self) -> bool {
-        let is_already_known = self.customer.facts.base.is_some();
-        // After an error from the provider, the entry is there to change the API, so its efforts hardly
-        // matter.
-        let is_entry_for_efforts = !self.diagnosis.is_from_provider_or_gateway();
-        is_entry_for_efforts && !is_already_known
-    }
-
     /// Adds an entry for the customer's model, with the efforts of `starting_point`.
-    fn add_entry(&mut self, starting_point: &StartingPoint, source: EntrySource) {
+    pub(super) fn add_entry(&mut self, starting_point: &StartingPoint, source: EntrySource) {
         let choice = &self.setup.choice;
         let mut entry =
             starting_entry(starting_point, &choice.platform, &choice.model, &self.setup.models).entry;

@@ -66,17 +66,19 @@ pub fn edit_for_client_error(key: &str, client: Option<Client>) -> ParameterEdit
         return ParameterEdit::Rename { from: key.to_owned(), to: "max_tokens".to_owned() };
     }
 
-    // Moving the key into `extra_body` gets it past the client, but there are two cases in which the provider
-    // would then reject it. The client objects to a key of Chat Completions only when it is calling the
-    // Responses API, and that API has no such key.
-    let is_for_other_api = is_chat_completions_key(key);
-    // These providers take no key that their own client doesn't know.
-    let rejects_unknown_keys = matches!(client, Some(Client::OpenAi | Client::Azure | Client::Mistral));
-    if is_for_other_api || rejects_unknown_keys {
-        ParameterEdit::Remove(key.to_owned())
-    } else {
-        ParameterEdit::IntoExtraBody(key.to_owned())
+    // The client takes a key such as `frequency_penalty` on Chat Completions. If it has objected, it was
+    // calling the Responses API, which has no such key.
+    if is_chat_completions_key(key) {
+        return ParameterEdit::Remove(key.to_owned());
     }
+
+    // These providers take no key, such as `top_k`, that their own client doesn't know.
+    if matches!(client, Some(Client::OpenAi | Client::Azure | Client::Mistral)) {
+        return ParameterEdit::Remove(key.to_owned());
+    }
+
+    // Another provider may well take the key, once it gets past the client.
+    ParameterEdit::IntoExtraBody(key.to_owned())
 }
 
 /// Whether OpenAI's client sends a Chat Completions request that has this key.

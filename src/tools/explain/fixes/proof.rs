@@ -1,8 +1,9 @@
 //! Decides whether a simulation proves that a fix works. Only then does the reply promise that it will.
 //!
-//! The fix was made on a *trial*. `self.customer.setup` is what the customer runs today, and `self.setup` is
-//! the trial's changed copy. A simulated task has to show the problem on the first, and meet the [`Goal`] on
-//! the second, such as running at `max`. *Model Parameters* is the user's JSON that goes into each request.
+//! A fix is tried on a *trial*, which is a copy of the customer's setup. `self.customer.setup` is what they
+//! run today, and `self.setup` is the changed copy. A simulated task has to show the problem on the first,
+//! and be known to meet the [`Goal`] on the second, such as running at `max`. *Model Parameters* is the
+//! user's JSON that goes into each request.
 
 use super::goal::Goal;
 use super::trial_setup::TrialSetup;
@@ -21,21 +22,22 @@ impl TrialSetup<'_> {
 
     fn does_their_setup_show_problem(&self, goal: Goal) -> bool {
         let their_setup = &self.customer.setup;
-        if their_setup.simulation(self.failing_effort).fails() {
+        let effort_that_they_chose = self.failing_effort;
+        if their_setup.simulation(effort_that_they_chose).fails() {
             return true;
         }
         // A task that runs still shows the problem if the complaint is that its effort isn't sent.
         goal == Goal::EffortIsSent && !goal.is_met(their_setup)
     }
 
-    /// Whether the cause, the model's name, its present entry or the efforts of its new one are uncertain.
     fn rests_on_assumption(&self) -> bool {
+        let is_cause_a_guess = self.diagnosis.probable;
+        let is_model_name_a_guess = self.customer.is_name_doubtful;
+        let is_their_entry_unseen = !self.customer.knows_entry();
         // A near miss is the customer's own entry under a misspelt name, so its efforts are their own word.
-        let are_efforts_known = matches!(self.entry_source, EntrySource::Known | EntrySource::NearMiss(_));
-        self.diagnosis.probable
-            || self.customer.is_name_doubtful
-            || !self.customer.knows_entry()
-            || !are_efforts_known
+        let are_efforts_a_guess = !matches!(self.entry_source, EntrySource::Known | EntrySource::NearMiss(_));
+
+        is_cause_a_guess || is_model_name_a_guess || is_their_entry_unseen || are_efforts_a_guess
     }
 
     /// Whether the simulation can't tell what comes of Model Parameters after the trial's edits.

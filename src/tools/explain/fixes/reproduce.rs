@@ -1,11 +1,8 @@
-//! Compares the customer's error with simulated tasks on their setup, to settle what the fixes must achieve.
+//! Asks what is left of the customer's problem once their `.env` and their catalog file are corrected.
 //!
-//! For example, a provider rejects `xhigh`, and the customer's entry sends that when `max` is chosen. The
-//! simulated task at `max` fails in the same way, so the *goal* is a task that runs at `max`.
-//!
-//! `self.customer.setup` is what they run today. `self.starting_trial` is a copy of that, with their `.env`
-//! and their catalog file corrected if those are in the way. Its *steps* are those corrections. An effort of
-//! `None` stands for Default in Eigent's effort menu.
+//! `self.starting_trial` is a copy of their setup with those corrections, which are its *steps*.
+//! `self.diagnosis` is what their error says, and the [`Goal`] is what a fix must achieve, such as a task
+//! that runs at `max`.
 
 use super::goal::Goal;
 use super::planner::Planner;
@@ -13,51 +10,8 @@ use crate::tools::explain::cause::Cause;
 use crate::tools::explain::detail::Detail;
 use crate::tools::explain::simulation_failure::{all_failures, is_key_from_entry};
 use crate::tools::explain::task_setup::TaskSetup;
-use crate::upstream::wire::Simulation;
 
 impl Planner<'_> {
-    /// What the fixes have to achieve. Mostly that is a task that runs at the effort that the customer chose,
-    /// or at another effort if only that one fails as theirs did.
-    pub fn goal(&self) -> Goal {
-        let diagnosis = self.diagnosis;
-        // Their tasks run, but the effort that they choose makes no difference.
-        if diagnosis.cause == Cause::NoEffect {
-            return Goal::EffortIsSent;
-        }
-        // Eigent's error names the effort that was chosen. A provider's error names the effort that was sent,
-        // which may be another, so the simulations are searched for the chosen one.
-        if !diagnosis.is_from_provider_or_gateway() && diagnosis.rejected_effort().is_some() {
-            return Goal::TaskRunsAt(diagnosis.rejected_effort());
-        }
-
-        match self.simulation_that_fails_alike() {
-            Some(simulation) => Goal::TaskRunsAt(simulation.asked),
-            None => Goal::TaskRunsAt(self.customer.effort()),
-        }
-    }
-
-    /// Simulates the customer's setup at each effort, and finds a task that fails as theirs did.
-    fn simulation_that_fails_alike(&self) -> Option<Simulation> {
-        let mut alike: Vec<Simulation> = self.customer.setup.simulations().collect();
-        alike.retain(|simulation| self.fails_with_same_cause_and_effort(simulation));
-
-        if let Some(chosen) = self.customer.effort()
-            && let Some(at_chosen_effort) = alike.iter().find(|simulation| simulation.asked == Some(chosen))
-        {
-            return Some(at_chosen_effort.clone());
-        }
-        // Of several efforts that are rejected, people most often choose the highest.
-        if self.diagnosis.cause == Cause::UnsupportedEffort { alike.pop() } else { alike.into_iter().next() }
-    }
-
-    fn fails_with_same_cause_and_effort(&self, simulation: &Simulation) -> bool {
-        let rejected_effort = self.diagnosis.rejected_effort();
-        all_failures(simulation).iter().any(|failure| {
-            let is_same_effort = rejected_effort.is_none() || failure.rejected_effort() == rejected_effort;
-            failure.cause == self.diagnosis.cause && is_same_effort
-        })
-    }
-
     /// Whether a simulated task at the goal's effort fails as the customer's task does. Only then does
     /// mending the simulated task help them. It runs on the corrected copy, since that is what the fixes
     /// start from.
@@ -73,8 +27,8 @@ impl Planner<'_> {
         }
 
         let simulation = setup.simulation(goal.effort());
-        // Eigent words this error in its own way, while a simulation calls it an unsupported effort or a bad
-        // setting.
+        // Say that they choose `high` for a model without an entry, and Eigent rejects that. A simulation
+        // files this under other causes, so here any failure counts as the same one.
         if cause == Cause::EffortForUnknownModel && setup.entry().is_none() && simulation.fails() {
             return true;
         }
@@ -94,7 +48,7 @@ impl Planner<'_> {
     }
 
     /// Whether, as far as can be told, correcting their `.env` and their catalog file is the whole fix.
-    pub fn is_loading_catalog_enough(&self, goal: Goal) -> bool {
+    pub fn are_file_corrections_enough(&self, goal: Goal) -> bool {
         let may_loading_help = self.starting_trial.has_steps() && self.diagnosis.depends_on_catalog();
         if !may_loading_help {
             return false;

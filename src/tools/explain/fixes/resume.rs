@@ -5,8 +5,9 @@
 //! revision `r6`, and the customer has since raised that to `r7`. The fix sets it back to `r6`. The last
 //! resort is a new message, which gives the task up.
 //!
-//! A task is known by its [`StoredModel`], which is what Eigent's database of tasks, the *journal*, records
-//! of its model.
+//! The [`Planner`] collects the fixes, and *observations*, which become sentences of the reply. A task is
+//! known by its [`StoredModel`], which is what Eigent's database of tasks, the *journal*, records of its
+//! model.
 
 use super::deliver::Purpose;
 use super::lost_task::advise_without_way_back;
@@ -28,14 +29,16 @@ pub fn offer_fixes(planner: &mut Planner) {
 
     // Selecting the earlier model is a step by itself. It needs no change to the trial's catalog.
     match model_switch(planner, journal_tasks, &blocked_tasks) {
+        // The error itself says that the model has changed.
         ModelSwitch::Diagnosed(original) => trial.last_steps.push(CustomerStep::SelectModel(original)),
+        // Only the customer's words say so, and the reply has to explain that it matters.
         ModelSwitch::Reported(original) => {
             planner.observations.push(SetupObservation::SwitchedModel);
             trial.last_steps.push(CustomerStep::SelectModel(original));
         }
         // The general advice for this cause says all that we can.
         ModelSwitch::FromUnknownModel => return,
-        ModelSwitch::NotShown => {}
+        ModelSwitch::NoSignOfSwitch => {}
     }
     let freed_count = undo_catalog_changes(&mut trial, &blocked_tasks);
 
@@ -70,6 +73,8 @@ fn offer_update(planner: &mut Planner, blocked_tasks: &[StoredModel]) {
         return;
     }
     let frees_every_task = blocked_tasks.iter().all(|task| !is_blocked(task, &trial.setup));
+    // An update is more trouble than an edit, so it ranks as `Partial`, below the way back. `is_simulated`
+    // says that the tasks were seen to resume.
     if frees_every_task && let Some(fix) = trial.to_fix(FixQuality::Partial, Purpose::Resume) {
         planner.add_fix(Fix { is_simulated: true, ..fix });
     }

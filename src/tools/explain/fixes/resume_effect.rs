@@ -4,8 +4,8 @@
 //! The fix has been tried on a *trial*, in which `original_catalog` is their catalog before the fix and
 //! `setup.catalog` is the one after.
 //!
-//! A customer's first catalog has to repeat Eigent's built-in entries. The revision of one of them isn't
-//! public, so our version has a *placeholder* there, which a task on that model won't resume under.
+//! A customer's first catalog has to repeat Eigent's built-in entries. One of those has a revision that isn't
+//! public, so we write a made-up one, the *placeholder*. That keeps the tasks on that model from resuming.
 
 use super::trial_setup::TrialSetup;
 use crate::catalog::plan::{Baseline, BaselineVersion, Plan, ResumeRisk, TaskImpact};
@@ -80,8 +80,8 @@ fn may_have_interrupted_task(customer: &Customer, scope: &Scope) -> bool {
     }
 }
 
-/// Whether no task on these models runs on the customer's unchanged setup, so that none can be finished
-/// first.
+/// Whether every task on these models fails on the customer's unchanged setup. They are normally told to
+/// finish their tasks before they apply a fix, which would then be pointless.
 pub fn fails_every_task_at_present(customer: &Customer, scopes: &[Scope]) -> bool {
     let their_setup = &customer.setup;
     if their_setup.is_catalog_rejected {

@@ -1,10 +1,11 @@
-//! Takes a customer's catalog back to what their *blocked* tasks started with, so that those are *freed* and
-//! resume again.
+//! Takes a customer's catalog back to what their *blocked* tasks started with, so that those resume again.
 //!
-//! It is done on a *trial*, a copy of their setup. A task is known by its [`StoredModel`], whose usual kind,
-//! an `Attempt`, has a *digest*: a hash of the model's entry and the catalog's revision. `way_back::find`
-//! searches for a catalog that gives that digest. A trial's `first_steps` and `last_steps` are what the
-//! customer does before and after changing the catalog.
+//! For example, a task started under the revision `r6`, and the catalog has `r7` today. `way_back::find`
+//! discovers that, and this file applies it to a *trial*, a copy of their setup. It does so for each blocked
+//! task in turn.
+//!
+//! A [`StoredModel`] is what Eigent has recorded of a task's model, and is all that decides whether it
+//! resumes.
 
 use super::deliver::Purpose;
 use super::trial_setup::TrialSetup;
@@ -20,45 +21,46 @@ use std::sync::Arc;
 const MAX_SEARCHES: usize = 20;
 
 /// Takes the trial's catalog back to what the blocked tasks started with, one task after another. A change
-/// that would block an already freed task again is left out. Returns how many tasks resume afterwards.
+/// that would block an earlier task again is left out. Returns how many tasks resume afterwards.
 pub(super) fn undo_catalog_changes(trial: &mut TrialSetup, blocked_tasks: &[StoredModel]) -> usize {
     // `Unseen` means that their Eigent reads a catalog of their own, which they didn't send.
     let is_catalog_known = trial.customer.catalog_use != CatalogUse::Unseen;
-    let mut freed_tasks: Vec<&StoredModel> = Vec::new();
+    let mut unblocked_tasks: Vec<&StoredModel> = Vec::new();
     let mut searches = 0;
     for task in blocked_tasks {
         let may_search = is_catalog_known && searches < MAX_SEARCHES;
-        // Only an `Attempt` has a digest to search for. The change for an earlier task may have freed this
-        // task already.
+        // Only the usual kind of record, an `Attempt`, has a hash of the entry to search for. The change for
+        // an earlier task may have unblocked this one already.
         if let StoredModel::Attempt(attempt) = task
             && is_blocked(task, &trial.setup)
             && may_search
         {
             searches += 1;
             if let Some(restored) = way_back::find(attempt, trial)
-                && freed_tasks.iter().all(|freed| !is_blocked(freed, &restored.setup))
+                && unblocked_tasks.iter().all(|earlier| !is_blocked(earlier, &restored.setup))
             {
                 *trial = restored;
             }
         }
         if !is_blocked(task, &trial.setup) {
-            freed_tasks.push(task);
+            unblocked_tasks.push(task);
         }
     }
-    freed_tasks.len()
+    unblocked_tasks.len()
 }
 
-/// The trial as a fix, if it frees a task or has some other step that may.
-pub(super) fn way_back_as_fix(trial: &TrialSetup, freed_count: usize) -> Option<Fix> {
-    if freed_count == 0 && trial.first_steps.is_empty() && trial.last_steps.is_empty() {
+/// The trial as a fix. It must unblock a task, or have a step outside the catalog, such as selecting the
+/// earlier model, which does that without our being able to count it.
+pub(super) fn way_back_as_fix(trial: &TrialSetup, unblocked_count: usize) -> Option<Fix> {
+    if unblocked_count == 0 && trial.first_steps.is_empty() && trial.last_steps.is_empty() {
         return None;
     }
     let customer = trial.customer;
-    // A `FixQuality` says how much of what the customer wanted a fix gives them.
     let mut fix = trial.to_fix(FixQuality::Complete, Purpose::Resume)?;
     // The fix counts as simulated only if a task was seen to resume, with no step needed beforehand (such as
     // correcting `.env`) and with a catalog that Eigent loads.
-    fix.is_simulated = freed_count > 0 && trial.first_steps.is_empty() && !trial.setup.is_catalog_rejected;
+    fix.is_simulated =
+        unblocked_count > 0 && trial.first_steps.is_empty() && !trial.setup.is_catalog_rejected;
     fix.tasks = customer
         .evidence
         .interrupted_tasks

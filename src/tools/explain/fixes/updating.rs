@@ -42,8 +42,13 @@ impl TrialSetup<'_> {
         true
     }
 
-    /// Switches to a release's built-in catalog. It comes with the update and needs no edit from the
-    /// customer, so it becomes the original too.
+    /// Whether the customer's Eigent is known to be too old to have Model Parameters.
+    pub fn eigent_lacks_model_parameters(&self) -> bool {
+        self.customer.facts.version.as_deref().is_some_and(lacks_model_parameters)
+    }
+
+    /// Switches to a release's built-in catalog. The *original* is what the fix's edits are compared with.
+    /// This catalog comes with the update and is no edit, so it becomes the original.
     fn start_from_built_in_catalog(&mut self, rules: &Rules) {
         self.original_catalog = Arc::new(rules.built_in().clone());
         self.original_document = Some(Document::new(rules.built_in_text()));
@@ -51,15 +56,9 @@ impl TrialSetup<'_> {
     }
 }
 
-/// Whether the customer has a catalog of their own. It counts even if their Eigent doesn't read it today,
-/// since the fix will have it read that one.
+/// Whether the customer has a catalog of their own, whether or not their Eigent reads it today.
 fn has_own_catalog(customer: &Customer) -> bool {
-    customer.evidence.catalog.is_some() || customer.catalog_use == CatalogUse::Unseen
-}
-
-impl TrialSetup<'_> {
-    /// Whether the customer's Eigent is known to be too old to have Model Parameters.
-    pub fn eigent_lacks_model_parameters(&self) -> bool {
-        self.customer.facts.version.as_deref().is_some_and(lacks_model_parameters)
-    }
+    let has_sent_one = customer.evidence.catalog.is_some();
+    let has_one_that_they_did_not_send = customer.catalog_use == CatalogUse::Unseen;
+    has_sent_one || has_one_that_they_did_not_send
 }

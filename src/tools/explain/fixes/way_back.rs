@@ -1,33 +1,27 @@
 //! Finds the catalog that an interrupted task started with, so that the task can resume.
 //!
 //! The task's record, an `Attempt`, has only a *digest*: a hash of the model's entry and of the catalog's
-//! revision. So this guesses the two, the likeliest first, until the digest matches. For example, if the
-//! catalog's revision is `r7` today, it tries `r6`, `r5` and so on. It works on a *trial*, in which `setup`
-//! is a copy of the customer's setup, and `customer.evidence` is all that they sent.
+//! revision. So this guesses the two until the digest matches, in this order:
 //!
-//! A *revision* is a label that is raised after an edit. The catalog has one, and each entry has its own.
+//! 1. Another catalog at hand, such as an earlier one that the customer sent, has the very entry.
+//! 2. The entry is gone, but was like one of its neighbours.
+//! 3. Only a revision was raised. If it is `r7` today, then `r6`, `r5` and so on are tried.
+//! 4. The entry was edited.
+//!
+//! It works on a *trial*, in which `setup` is a copy of the customer's setup, and `customer.evidence` is all
+//! that they sent. A *revision* is a label that is raised after an edit. The catalog has one, and each entry
+//! has its own.
 
-use std::sync::Arc;
-
-use super::revision_guesses::{earlier_revisions, with_lower_numbers};
+use super::edited_entry_search::{last_task_on_model, search_earlier_settings};
+use super::original_search::{Original, likeliest_earlier_revisions, try_entry};
+use super::revision_guesses::earlier_revisions;
 use super::trial_setup::TrialSetup;
 use crate::catalog::document::first_revision;
-use crate::system::journal::TaskRecord;
 use crate::upstream::eigent::resume::{Attempt, ResumeVerdict};
-use crate::upstream::eigent::{
-    Capability, CapabilitySource, Catalog, Entry, FIRST_CATALOG_REVISION, Release, Rules, Scope, Transport,
-};
+use crate::upstream::eigent::{CapabilitySource, Catalog, Entry, FIRST_CATALOG_REVISION, Release, Rules};
 
-/// How far the number at the end of a revision is counted back when other things are varied too.
-const LIKELY_NUMBERS_BACK: usize = 2;
 /// How many other entries of the platform are tried as the pattern for an entry that is gone.
 const MAX_NEIGHBOURS: usize = 200;
-
-/// The parts of a catalog that give a task's digest.
-struct Original {
-    catalog_revision: String,
-    entry: Entry,
-}
 
 /// Returns a copy of the trial with the least change under which the task resumes, if one is found.
 pub fn find<'a>(attempt: &Attempt, trial: &TrialSetup<'a>) -> Option<TrialSetup<'a>> {
@@ -89,20 +83,9 @@ fn catalogs_at_hand<'a>(trial: &'a TrialSetup, rules_of_each_release: &'a [Rules
 fn likely_catalog_revisions(catalogs: &[&Catalog], present_revision: &str) -> Vec<String> {
     let mut revisions: Vec<String> = catalogs.iter().map(|catalog| catalog.revision.clone()).collect();
     revisions.push(FIRST_CATALOG_REVISION.to_owned());
-    revisions.extend(with_lower_numbers(present_revision).into_iter().take(LIKELY_NUMBERS_BACK));
+    revisions.extend(likeliest_earlier_revisions(present_revision));
     revisions.dedup();
     revisions
-}
-
-/// Checks whether the entry gives the task's digest under one of these catalog revisions.
-fn try_entry(attempt: &Attempt, entry: Entry, catalog_revisions: &[String]) -> Option<Original> {
-    let entry = Arc::new(entry);
-    for revision in catalog_revisions {
-        if Capability::of_entry(&entry, Some(revision), attempt.transport).digest() == attempt.digest {
-            return Some(Original { catalog_revision: revision.clone(), entry: Entry::clone(&entry) });
-        }
-    }
-    None
 }
 
 /// Tries the settings of the platform's other entries, for an entry that was removed or renamed.
@@ -130,70 +113,4 @@ fn search_earlier_revisions(attempt: &Attempt, entry: &Entry, catalog_revision: 
     earlier_revisions(&entry.revision)
         .into_iter()
         .find_map(|revision| try_entry(attempt, Entry { revision, ..entry.clone() }, &same_catalog_revision))
-}
-
-/// The newest task in Eigent's database of tasks that ran on this model with an entry from the catalog.
-/// Unlike an `Attempt`, its record has that entry's efforts.
-fn last_task_on_model<'a>(trial: &TrialSetup<'a>, scope: &Scope) -> Option<&'a TaskRecord> {
-    let history = trial.customer.evidence.past_tasks?;
-    history
-        .tasks
-        .iter()
-        .find(|task| task.scope == *scope && task.source == Some(CapabilitySource::Catalog))
-}
-
-/// Assumes that the entry was edited. This takes the efforts that the journal has for `past_task`, and tries
-/// each choice of transports and each default effort, under the entry's revision and the few before it.
-fn search_earlier_settings(
-    attempt: &Attempt,
-    present_entry: &Entry,
-    past_task: Option<&TaskRecord>,
-    catalog_revisions: &[String],
-) -> Option<Original> {
-    let mut entry = present_entry.clone();
-    if let Some(past_task) = past_task
-        && !past_task.efforts.is_empty()
-    {
-        entry.efforts = past_task.efforts.clone();
-        entry.mapping = past_task.mapping;
-    }
-
-    let entry_revisions = likely_entry_revisions(&entry.revision);
-    for variant in with_each_choice_of_transports(&entry) {
-        for &default_effort in &entry.efforts {
-            for revision in &entry_revisions {
-                let candidate = Entry { revision: revision.clone(), default_effort, ..variant.clone() };
-                if let Some(original) = try_entry(attempt, candidate, catalog_revisions) {
-                    return Some(original);
-                }
-            }
-        }
-    }
-    None
-}
-
-/// The entry's revision and the few before it: `r7.2` gives `r7.2`, `r7.1`, `r7.0` and `r7`.
-fn likely_entry_revisions(present_revision: &str) -> Vec<String> {
-    let mut revisions = vec![present_revision.to_owned()];
-    revisions.extend(with_lower_numbers(present_revision).into_iter().take(LIKELY_NUMBERS_BACK));
-    if let Some((stem, _)) = present_revision.rsplit_once('.') {
-        revisions.push(stem.to_owned());
-    }
-    revisions
-}
-
-/// Copies of the entry with each valid choice of transports, default transport and transport for tools.
-fn with_each_choice_of_transports(entry: &Entry) -> Vec<Entry> {
-    let transport_lists: [&[Transport]; 3] = [&Transport::ALL, &[Transport::Chat], &[Transport::Responses]];
-    let mut variants = Vec::new();
-    for transports in transport_lists {
-        for &default_transport in transports {
-            let variant = Entry { transports: transports.to_vec(), default_transport, ..entry.clone() };
-            variants.push(Entry { tools_transport: None, ..variant.clone() });
-            for &for_tools in transports {
-                variants.push(Entry { tools_transport: Some(for_tools), ..variant.clone() });
-            }
-        }
-    }
-    variants
 }

@@ -32,7 +32,7 @@ pub struct Log {
     text: String,
     line_index: LineIndex,
     mentions: Vec<Mention>,
-    /// The distinct errors. Each mention's `error_index` points into these.
+    /// The distinct errors. Each mention's `tally_index` points into these.
     pub(in crate::tools::explain) tallies: Vec<ErrorTally>,
     /// How many possible errors were left unread because there were too many.
     pub(in crate::tools::explain) unread: usize,
@@ -106,7 +106,8 @@ impl Log {
     }
 }
 
-/// Turns spans, which are in the order of the text, into mentions.
+/// Gives each span, in the order of the text, its line. A [`FoundMention`] becomes a [`Mention`] once it is
+/// counted.
 fn with_line_numbers(text: &str, spans: Vec<ErrorSpan>) -> Vec<FoundMention> {
     let mut mentions = Vec::with_capacity(spans.len());
     let mut line = 1;

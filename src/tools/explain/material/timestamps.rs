@@ -16,8 +16,11 @@ const COLON_OFFSET: usize = "2026-01-01 00".len();
 pub fn time_of_line(line: &str) -> Option<DateTime> {
     let head = &line.as_bytes()[..line.len().min(DATE_REACH)];
     // The date is found by the first two digits of its year.
-    let year_start = memmem::find(head, b"20")?;
-    let timestamp = line.get(year_start..year_start + TIMESTAMP_BYTES)?;
+    memmem::find_iter(head, b"20").find_map(|year_start| time_at(line, year_start))
+}
+
+fn time_at(line: &str, start: usize) -> Option<DateTime> {
+    let timestamp = line.get(start..start + TIMESTAMP_BYTES)?;
     // The parser takes other forms too, which the colon rules out.
     if timestamp.as_bytes()[COLON_OFFSET] != b':' {
         return None;

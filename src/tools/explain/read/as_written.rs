@@ -26,7 +26,7 @@ impl CompactText {
     }
 
     /// The text of `span` with its capitals put back. It still has no spaces.
-    pub fn with_capitals(&self, span: Range<usize>) -> String {
+    pub fn slice_with_capitals(&self, span: Range<usize>) -> String {
         let mut text = String::with_capacity(span.len());
         for index in span {
             let character = char::from(self.byte(index));

@@ -1,8 +1,17 @@
 //! Reads the names and values out of an error that has matched a known pattern.
 //!
-//! The pattern has *holes*. In `effort '{effort}' is not supported by {name}`, the first captures a text,
-//! such as `max`. The second only marks where a name starts, since nothing fixed comes after it. Holes of
-//! that kind are called `…Start`.
+//! The pattern has *holes*, as in `effort '{effort}' is not supported by {name}`. Some capture a text. Others
+//! are empty *markers*, and the value is read from where the marker is:
+//!
+//! | In the pattern | `Hole`        | It                               |
+//! | -------------- | ------------- | -------------------------------- |
+//! | `{effort}`     | `Effort`      | captures the rejected value      |
+//! | `{field}`      | `Field`       | captures a known field's name    |
+//! | `{model}`      | `Model`       | captures a model's name          |
+//! | `{name}`       | `ModelStart`  | marks a model's name             |
+//! | `{key}`        | `FieldStart`  | marks any field's name           |
+//! | `{list}`       | `ListStart`   | marks the accepted values        |
+//! | `{quoted}`     | `QuotedStart` | marks a rejected value in quotes |
 //!
 //! Spans are in the *compact* text, in which `Invalid value: 'Max'` has become `invalidvalue:max`.
 
@@ -52,7 +61,7 @@ fn captured_model(matched: &WordingMatch, text: &CompactText) -> Option<String> 
     if is_several_words || text.slice(span.clone()).ends_with("model") {
         return None;
     }
-    Some(text.with_capitals(span))
+    Some(text.slice_with_capitals(span))
 }
 
 /// The value that was rejected: what a hole captured, the quoted text at a hole, or what a validator got.

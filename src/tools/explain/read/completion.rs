@@ -75,7 +75,7 @@ fn is_raised_while_building(surroundings: &Surroundings) -> bool {
 /// Recognises `{"code": "unsupported_thinking_effort", "message": …}`.
 fn has_eigents_error_code(surroundings: &Surroundings) -> bool {
     surroundings
-        .object_start()
+        .text_since_brace()
         .is_some_and(|start| start.contains("unsupported_thinking_effort"))
 }
 

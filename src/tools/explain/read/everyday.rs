@@ -36,7 +36,7 @@ pub fn is_everyday_sentence(clause: &ComplaintClause) -> bool {
 
 fn has_sign_of_api(clause: &ComplaintClause) -> bool {
     clause.tokens.iter().any(|token| is_technical(clause, token))
-        || API_TERMS.iter().any(|term| clause.surroundings.message_has_word(term))
+        || API_TERMS.iter().any(|term| clause.surroundings.message_has_word_starting(term))
         || envelope::is_from_api(&clause.surroundings)
         || clause.accepted_efforts().is_some()
 }
@@ -64,7 +64,7 @@ fn has_unknown_word(clause: &ComplaintClause) -> bool {
 /// In "sensor: temperature out of range", the prefix is the only sign that a thermometer is meant. So where a
 /// temperature comes without a number, the prefix is read as part of the sentence.
 fn may_be_about_thermometer(clause: &ComplaintClause) -> bool {
-    clause.surroundings.message_has_word("temperature") && !has_tag(&clause.tokens, Tag::Number)
+    clause.surroundings.message_has_word_starting("temperature") && !has_tag(&clause.tokens, Tag::Number)
 }
 
 /// The position of the last colon before the clause's first field or complaint.

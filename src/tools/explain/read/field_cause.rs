@@ -10,7 +10,7 @@
 use super::fields::{RequestField, SettingKind};
 use super::param::{Param, find_param};
 use super::surroundings::Surroundings;
-use super::value_cause::cause_by_values;
+use super::value_cause::{ValuesOf, judge_values};
 use super::wording_match::WordingMatch;
 use crate::tools::explain::cause::Cause;
 use crate::tools::explain::diagnosis::Diagnosis;
@@ -60,6 +60,22 @@ pub fn cause_by_field(
         // The rejected value belongs to another part of the request, such as `messages[2].content`.
         (None, Rejected::Value) if is_param_unknown => None,
         (None, Rejected::Value) => cause_by_values(surroundings, diagnosis),
+    }
+}
+
+/// The cause of an error that names no field, going by the values that it gives.
+fn cause_by_values(surroundings: &Surroundings, diagnosis: &mut Diagnosis) -> Option<Cause> {
+    match judge_values(surroundings, diagnosis) {
+        ValuesOf::Effort => Some(Cause::UnsupportedEffort),
+        ValuesOf::ProbablyEffort => {
+            diagnosis.probable = true;
+            Some(Cause::UnsupportedEffort)
+        }
+        ValuesOf::Verbosity => {
+            diagnosis.field = Some("verbosity".to_owned());
+            None
+        }
+        ValuesOf::Unknown => None,
     }
 }
 
@@ -120,8 +136,11 @@ fn cause_of_rejected_value(kind: SettingKind, value: Option<&str>) -> Option<Cau
         // Of the tool choices, only `required` is recognised as one that forces a tool call.
         SettingKind::ToolChoice if value == Some("required") => Some(Cause::ForcedToolChoiceRejected),
         SettingKind::ToolChoice => None,
-        // These fields are accepted as such, so the cause for a rejected field would be wrong.
+        // A `max_tokens` that is too large, say, needs another value. Blaming the field would be wrong.
         SettingKind::Cap | SettingKind::Budget | SettingKind::ThinkingType => None,
-        _ => kind.cause_if_rejected(),
+        // A model that rejects a `temperature` of 0.2 gets the same advice as one that rejects the field.
+        SettingKind::Sampling | SettingKind::Adaptive | SettingKind::Verbosity | SettingKind::NoField => {
+            kind.cause_if_rejected()
+        }
     }
 }

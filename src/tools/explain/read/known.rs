@@ -56,17 +56,22 @@ impl KnownErrors {
     /// Diagnoses a match, and puts it in the lists that it belongs in.
     fn add(&mut self, matched: &WordingMatch, surroundings: &Surroundings) {
         let meaning = matched.wording.meaning;
-        let mut diagnosis = Diagnosis { rank: rank_of(meaning), ..read_holes(matched, surroundings) };
-        if meaning == Meaning::Field && diagnosis.detail == Detail::Plain {
-            self.field_only_starts.push(matched.span.start);
+        let span = matched.span.clone();
+
+        // The holes are the wording's placeholders, such as `{effort}`.
+        let mut diagnosis = read_holes(matched, surroundings);
+        diagnosis.rank = rank_of(meaning);
+
+        let names_no_circumstance = diagnosis.detail == Detail::Plain;
+        if meaning == Meaning::Field && names_no_circumstance {
+            self.field_only_starts.push(span.start);
         }
 
-        let cause = find_cause(matched, surroundings, &mut diagnosis);
-        let span = matched.span.clone();
-        match cause {
-            Some(cause) => self
-                .occurrences
-                .push(Occurrence { diagnosis: Diagnosis { cause, ..diagnosis }, span }),
+        match find_cause(matched, surroundings, &mut diagnosis) {
+            Some(cause) => {
+                diagnosis.cause = cause;
+                self.occurrences.push(Occurrence { diagnosis, span });
+            }
             None => self.false_alarms.push(Occurrence { diagnosis, span }),
         }
     }

@@ -26,13 +26,13 @@ fn is_name_character(character: char) -> bool {
 
 /// Whether the first word of a line goes on with the name that the line before ended in.
 ///
-/// | The line before ends in | This line starts with | The word is      |
-/// | ----------------------- | --------------------- | ---------------- |
-/// | `gpt-`                  | `5.1 failed`          | part of the name |
-/// | `gpt-5-mi`              | `ni.`                 | part of the name |
-/// | `gpt-4o-`               | `2024-08-06`          | part of the name |
-/// | `gpt-5`                 | `2026-01-31 INFO`     | a log's next line |
-/// | `gpt-5`                 | `Traceback`           | a new sentence   |
+/// | The line before ends in | This line starts with | The word is              |
+/// | ----------------------- | --------------------- | ------------------------ |
+/// | `gpt-`                  | `5.1 failed`          | part of the name         |
+/// | `gpt-5-mi`              | `ni.`                 | part of the name         |
+/// | `gpt-4o-`               | `2024-08-06`          | part of the name         |
+/// | `gpt-5`                 | `2026-01-31 INFO`     | a log's next line        |
+/// | `gpt-5`                 | `Traceback`           | a new sentence           |
 /// | `gpt-5`                 | `is not supported`    | the sentence's next word |
 fn is_wrapped_part(name: &str, word: &str, rest_of_line: &str) -> bool {
     let is_date = word.starts_with("20") && word.get(4..5) == Some("-");

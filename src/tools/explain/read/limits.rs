@@ -41,23 +41,40 @@ static EARLIEST_VERSION: LazyLock<Regex> =
 pub fn highest_output_cap(surroundings: &Surroundings) -> Option<String> {
     let text = surroundings.text;
     let message = surroundings.full_message_span();
-    let bounds = UPPER_BOUND.captures_iter(text.slice(message.clone()).as_bytes());
-    let numbers = bounds.filter_map(|bound| bound.name("number"));
-    numbers
-        .map(|number| digits_of_number(text, message.start + number.start()..message.start + number.end()))
-        .filter(|digits| digits.len() >= MIN_CAP_DIGITS)
-        .last()
+
+    let mut cap = None;
+    for bound in UPPER_BOUND.captures_iter(text.slice(message.clone()).as_bytes()) {
+        let in_message = bound.name("number")?.range();
+        let in_text = message.start + in_message.start..message.start + in_message.end;
+        let digits = first_number(text, in_text);
+        if digits.len() >= MIN_CAP_DIGITS {
+            cap = Some(digits);
+        }
+    }
+    cap
 }
 
-/// The digits of the number that starts `span`, without its commas. It ends at a comma that was followed by a
-/// space, a line break or a quote before the text was compacted, as in "at most 100, 400 Bad Request".
-fn digits_of_number(text: &CompactText, span: Range<usize>) -> String {
+/// The digits of the first number in `span`. Compacting may have run two together, as in "at most 8192, 400
+/// Bad Request", but the text remembers what it has removed between them.
+fn first_number(text: &CompactText, span: Range<usize>) -> String {
+    const DIGITS_IN_GROUP: usize = 3;
+
     let mut digits = String::new();
     for index in span {
-        match text.byte(index) {
-            b',' if text.removed_before(index + 1).is_empty() => {}
-            b',' => break,
-            digit => digits.push(char::from(digit)),
+        let byte = text.byte(index);
+        let ends_number = if byte == b',' {
+            // A comma that groups thousands has a digit right after it.
+            !text.removed_before(index + 1).is_empty()
+        } else {
+            // A space may group thousands too, as in "128 000", and a line break may be a wrap.
+            let gap = text.removed_before(index);
+            gap.has_space && !gap.has_break && digits.len() > DIGITS_IN_GROUP
+        };
+        if ends_number {
+            break;
+        }
+        if byte != b',' {
+            digits.push(char::from(byte));
         }
     }
     digits

@@ -16,7 +16,7 @@ use super::fields::{self, RequestField};
 use super::surroundings::Surroundings;
 use crate::base::text::byte_regex;
 
-/// The label in front of the value: `"param":`, `param=`, `, "field":`, `"loc": [` or `"path": (`.
+/// The label in front of the value, in its compact form: `param:`, `param=`, `,field:`, `loc:[` or `path:(`.
 static PARAM_LABEL: LazyLock<Regex> = LazyLock::new(|| byte_regex(r"param[:=]|,field:|(loc|path):[\[(]"));
 
 /// What stands in place of a value that is missing, or that a gateway has blanked.
@@ -51,7 +51,7 @@ pub fn find_param<'a>(surroundings: &Surroundings<'a>) -> Option<Param<'a>> {
 /// The labelled value between the error object's opening brace and the message.
 fn value_before_message<'a>(surroundings: &Surroundings<'a>) -> Option<&'a str> {
     let end = surroundings.message.start;
-    let text_since_brace = surroundings.object_start()?;
+    let text_since_brace = surroundings.text_since_brace()?;
     let start = end - text_since_brace.len();
     labelled_value(surroundings.text, start..end)
 }
@@ -61,7 +61,7 @@ fn labelled_value(text: &CompactText, span: Range<usize>) -> Option<&str> {
     let label = text.matches_at_word_start(&PARAM_LABEL, span.clone()).next()?;
     let opens_list = text.slice(label.clone()).ends_with(['[', '(']);
 
-    // Punctuation may come first, as in `***.effort`, `[redacted]` or `<nil>`.
+    // Punctuation may come first, as in `[redacted]`, `<nil>`, or the `.effort` that is left of `***.effort`.
     let from_value = text.slice(label.end..span.end).trim_start_matches(['.', '[', '<']);
     let start = span.end - from_value.len();
 

@@ -1,5 +1,5 @@
 //! The phrases that error messages are made of, each with the [`Tag`] that says which part it plays. An
-//! error whose wording isn't known is turned into a list of such words, for the rules in `wordings.toml` to
+//! error whose wording isn't known is turned into a list of such tags, for the rules in `wordings.toml` to
 //! match.
 //!
 //! To teach the rules a new way of saying something, add it to [`PHRASES`]. The names of request fields and
@@ -64,9 +64,10 @@ fn all_phrases() -> Vec<Phrase> {
     phrases
 }
 
-/// Each word with its phrases, which are plain lowercase text with `|` between them. Spaces and apostrophes
+/// Each tag with its phrases, which are plain lowercase text with `|` between them. Spaces and apostrophes
 /// don't count.
 const PHRASES: &[(Tag, &str)] = &[
+    // The thing can't be used at all.
     (
         Tag::Unsupported,
         "not supported|unsupported|not support|doesn't support|don't support|cannot support|\
@@ -85,6 +86,7 @@ const PHRASES: &[(Tag, &str)] = &[
         not a valid field|not a valid argument|isn't allowed|isn't available|can not be|doesn't allow|\
         no longer available",
     ),
+    // It can be used under one condition, which follows.
     (
         Tag::Only,
         "only supported|only support|only supports|supports only|supported only|only available|\
@@ -92,6 +94,7 @@ const PHRASES: &[(Tag, &str)] = &[
         only valid|only works|only be used|can only be used|must be called|must be used|must use|\
         enabled only|is only enabled|requires|require|only",
     ),
+    // It can be used, but not with this value.
     (
         Tag::Invalid,
         "invalid|illegal|not valid|not a valid|bad value|incorrect|not one of|is not in|not among|\
@@ -138,6 +141,7 @@ const PHRASES: &[(Tag, &str)] = &[
         function tools|functions|toolspec",
     ),
     (Tag::Strict, "strict"),
+    // What a provider compiles from the schemas of strict tools.
     (Tag::Grammar, "grammar|compilation"),
     (Tag::Streaming, "stream|streaming|streamed|nonstreaming"),
     (
@@ -154,6 +158,7 @@ const PHRASES: &[(Tag, &str)] = &[
         thought signature|thought signatures|thinking content|content[].thinking|reasoning_text|\
         reasoning blocks|encrypted_content|encrypted content|of type reasoning",
     ),
+    // The seal that a provider puts on the model's earlier reasoning.
     (Tag::Signature, "signature"),
     (Tag::Schema, "schema for|response_format"),
     // The conversation so far. A field that is named inside it is no setting of the request.
@@ -178,6 +183,7 @@ const PHRASES: &[(Tag, &str)] = &[
         "model|models|deployment|non-reasoning|reasoning model|reasoning models|thinking model|\
         thinking models",
     ),
+    // What follows these is a circumstance, and not what is rejected.
     (Tag::With, "with|when|while|if|unless|alongside"),
     (
         Tag::WhileThinking,

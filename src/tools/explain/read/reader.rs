@@ -42,8 +42,9 @@ pub fn find_errors(original: &str) -> Vec<Occurrence> {
 fn find_occurrences(text: &CompactText) -> Vec<Occurrence> {
     let KnownErrors { mut occurrences, field_only_starts, false_alarms } = find_known_errors(text);
 
-    // The general rules find the errors whose wording is unknown. They may also improve on a known wording
-    // that has seen only a rejected field, where the sentence goes on with "together with temperature".
+    // The general rules find the errors whose wording is unknown. They also look again at each known error
+    // that starts at one of the `field_only_starts`. In "top_p is not supported together with temperature",
+    // the known wording sees only a rejected field, and the rules see the conflict.
     unknown::add_errors(text, &mut occurrences, &field_only_starts);
     drop_copies_of_false_alarms(&mut occurrences, &false_alarms);
 
@@ -67,6 +68,11 @@ fn complete_from_surroundings(occurrences: &mut [Occurrence], text: &CompactText
     }
 }
 
+/// The span of a full error. A hint or a notice has none, so it doesn't end its neighbour's surroundings.
+fn span_if_error(occurrence: &Occurrence) -> Option<&Range<usize>> {
+    if occurrence.diagnosis.rank == Rank::Error { Some(&occurrence.span) } else { None }
+}
+
 /// Drops each guess at a rejected effort that has the same values as a false alarm.
 ///
 /// A log often gives a message twice, and only the second time with `param`, the name of the rejected field.
@@ -76,6 +82,7 @@ fn drop_copies_of_false_alarms(occurrences: &mut Vec<Occurrence>, false_alarms: 
     let false_values: HashSet<_> = false_alarms.iter().map(|alarm| values_of(&alarm.diagnosis)).collect();
 
     occurrences.retain(|Occurrence { diagnosis, .. }| {
+        // The error names no field, so only its values have suggested an effort.
         let is_guess =
             diagnosis.probable && diagnosis.cause == Cause::UnsupportedEffort && diagnosis.field.is_none();
         let is_copy = is_guess && false_values.contains(&values_of(diagnosis));
@@ -93,11 +100,6 @@ fn as_bare_digest(text: &CompactText) -> Option<Occurrence> {
     Some(Occurrence { diagnosis, span: 0..DIGEST_DIGITS })
 }
 
-/// The span of a full error. A hint or a notice has none, so it doesn't end its neighbour's surroundings.
-fn span_if_error(occurrence: &Occurrence) -> Option<&Range<usize>> {
-    if occurrence.diagnosis.rank == Rank::Error { Some(&occurrence.span) } else { None }
-}
-
 /// Adds to a diagnosis all that the text around its message says.
 fn add_details(diagnosis: &mut Diagnosis, surroundings: &Surroundings, original: &str) {
     completion::complete(diagnosis, surroundings);
@@ -108,7 +110,7 @@ fn add_details(diagnosis: &mut Diagnosis, surroundings: &Surroundings, original:
     // `Detail::Plain` means that no other detail has been found.
     let may_be_retried = diagnosis.cause == Cause::StrictToolsRejected
         && diagnosis.detail == Detail::Plain
-        && surroundings.message_has_word("extrainputs");
+        && surroundings.message_has_word_starting("extrainputs");
     if may_be_retried {
         diagnosis.detail = Detail::StrictFlag(strict::would_retry(surroundings, original));
     }

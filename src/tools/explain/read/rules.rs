@@ -25,27 +25,27 @@ const GENERAL_PARAMS: [&str; 6] = ["tools", "model", "body", "request", "message
 
 /// The diagnosis of the first rule that fits a clause.
 pub fn diagnose(clause: &ComplaintClause) -> Option<Diagnosis> {
-    let in_clause = rejected_field(clause);
-    let field = match find_param(&clause.surroundings) {
-        Some(Param::Known(param)) => Some(choose_field(in_clause, param)),
-        Some(Param::Other(name)) if !is_general_param(name) => return None,
-        _ => in_clause,
-    };
+    let param = find_param(&clause.surroundings);
+    if matches!(param, Some(Param::Other(name)) if !is_general_param(name)) {
+        return None;
+    }
+    let field = choose_field(rejected_field(clause), param);
     let kind = field.map(|field| field.kind).unwrap_or(SettingKind::NoField);
 
-    // Facts about the whole clause, such as that it names a model, count as words too.
+    // Some tags stand for facts about the whole clause, such as that it names a model.
     let tags = tags_of(clause, field);
     let rule = WORDINGS.rules.iter().find(|rule| fits(rule, kind, &tags))?;
-    // A person's own sentence may have a rule's words by chance.
+
+    // A person's own sentence may have a rule's tags by chance.
     if is_everyday_sentence(clause) {
         return None;
     }
 
-    let field = better_field_for(rule.cause, clause, kind).or(field);
+    let field_to_report = better_field_for(rule.cause, clause, kind).or(field);
     let mut diagnosis = Diagnosis {
         cause: rule.cause,
         detail: rule.detail.clone(),
-        field: field.map(|field| field.key.to_owned()),
+        field: field_to_report.map(|field| field.key.to_owned()),
         probable: true,
         rank: Rank::Error,
         rejected_by: Some(RejectedBy::Provider),
@@ -58,15 +58,16 @@ pub fn diagnose(clause: &ComplaintClause) -> Option<Diagnosis> {
     Some(diagnosis)
 }
 
-/// The error's `param` wins, unless the clause names a field of the same kind, and that name isn't an
-/// everyday word such as "thinking".
+/// The field that is rejected. A known `param` wins, unless the clause names a field of the same kind, and
+/// that name isn't an everyday word such as "thinking".
 fn choose_field(
     in_clause: Option<&'static RequestField>,
-    param: &'static RequestField,
-) -> &'static RequestField {
+    param: Option<Param>,
+) -> Option<&'static RequestField> {
+    let Some(Param::Known(in_param)) = param else { return in_clause };
     match in_clause {
-        Some(field) if field.kind == param.kind && !field.is_ordinary_word() => field,
-        _ => param,
+        Some(field) if field.kind == in_param.kind && !field.is_ordinary_word() => Some(field),
+        _ => Some(in_param),
     }
 }
 
@@ -79,7 +80,7 @@ fn fits(rule: &Rule, kind: SettingKind, tags: &[Tag]) -> bool {
     let allows_kind = rule.field_kinds.as_ref().is_none_or(|kinds| kinds.contains(&kind));
     allows_kind
         && rule.required_groups.iter().all(|group| has_any_of(group))
-        && !has_any_of(&rule.forbidden_words)
+        && !has_any_of(&rule.forbidden_tags)
 }
 
 /// Another field in the clause that goes with `cause`, if the field that seemed to be rejected doesn't.

@@ -1,8 +1,12 @@
 //! Finds the sentence around an error's *message* in a customer's text.
 //!
-//! In "It broke. My colleague gets Unsupported parameter: 'top_p'. Help!", the message starts at
-//! "Unsupported", and the sentence is ". My colleague gets Unsupported parameter: 'top_p'". It includes the
-//! end of the sentence before, so that one can tell whether it starts a line.
+//! ```text
+//! It broke. My colleague gets Unsupported parameter: 'top_p'. Help!
+//!                             ^------- the message --------^
+//!         ^---------------------- the sentence ------------^
+//! ```
+//!
+//! The sentence includes the end of the one before it, so that one can tell whether it starts a line.
 
 use crate::base::text::regex;
 use regex::Regex;
@@ -58,13 +62,14 @@ impl<'a> Sentence<'a> {
 /// Where the end of the sentence before the message starts, or the furthest that is looked back.
 fn sentence_start(text: &str, message_start: usize) -> usize {
     let earliest = text.floor_char_boundary(message_start.saturating_sub(SENTENCE_REACH));
-    // The message's first character is included, since it may be the capital after a line break.
-    let before = &text[earliest..text.ceil_char_boundary(message_start + 1)];
-    let start = match SENTENCE_END.find_iter(before).last() {
-        Some(previous_end) => earliest + previous_end.start(),
-        None => earliest,
+    // A line break ends a sentence only before a capital, which may be the message's own first character.
+    let after_first_character = text.ceil_char_boundary(message_start + 1);
+
+    let Some(previous_end) = SENTENCE_END.find_iter(&text[earliest..after_first_character]).last() else {
+        return earliest;
     };
-    start.min(message_start)
+    // The sentence never starts after its message does.
+    message_start.min(earliest + previous_end.start())
 }
 
 /// Where the message's sentence ends, without its punctuation, or the furthest that is looked ahead.

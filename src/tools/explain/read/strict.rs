@@ -28,7 +28,8 @@ const BAD_REQUEST: u16 = 400;
 static RETRY_PHRASE: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\btools\.([0-9]+)\.(?:custom\.)?strict: Extra inputs are not permitted\b"));
 
-/// Whether Eigent would retry after the error that `surroundings` locates in `original`, the customer's text.
+/// Whether Eigent would retry after this error. `original` is the customer's text. `surroundings` has a copy
+/// of it without spaces, `text`, and the span of the error's `message` in that copy.
 pub fn would_retry(surroundings: &Surroundings, original: &str) -> StrictRetry {
     // A paste that shows no status is taken to be a 400.
     let status = envelope::status(surroundings).unwrap_or(BAD_REQUEST);
@@ -48,10 +49,11 @@ fn likely_body(surroundings: &Surroundings, original: &str) -> String {
     if is_in_json { escape_like_python(paste) } else { paste.to_owned() }
 }
 
-/// The error's message on one line. It was found in a copy of the text without spaces, so those are put back.
+/// The error's message on one line, with its spaces put back. So `tools.1.strict:Extrainputsarenotpermitted`
+/// becomes `tools.1.strict: Extra inputs are not permitted`.
 fn phrase_as_printed(surroundings: &Surroundings) -> String {
     const ENDING: &str = ": Extra inputs are not permitted";
-    let without_spaces = surroundings.text.with_capitals(surroundings.message.clone());
+    let without_spaces = surroundings.text.slice_with_capitals(surroundings.message.clone());
     without_spaces.replace(&ENDING.replace(' ', ""), ENDING)
 }
 

@@ -2,14 +2,17 @@
 //! are tested against.
 //!
 //! ```text
-//! effort 'max' is invalid, it must be one of 'low', 'high'
+//! effort 'max' is invalid, it must be one of 'low', 'high'. See the docs.
+//! ^------------------ the clause, or message -------------^ ^ remainder ^
 //!                             ^ demand ^ offer
 //! ```
 //!
-//! The *demand* says what is wanted, and the *offer* is a list or advice. Each word before the offer brings
-//! its own tag, such as `Invalid`. The other tags are *facts* about the whole clause: here `Reasoning` (it
-//! names a field about reasoning), `GotEffort` (an effort is rejected) and `Listed` (the accepted ones are
-//! listed). Their order doesn't matter.
+//! The *demand* says what is wanted, and the *offer* is a list or advice. The tags are of two sorts, in no
+//! order:
+//!
+//! - Each word before the offer brings its own, such as `Invalid`.
+//! - *Facts* describe the whole clause: here `Reasoning` (it names a field about reasoning), `GotEffort` (an
+//!   effort is rejected) and `Listed` (the accepted ones are listed).
 //!
 //! The strings that are searched for here have no spaces or capitals, because errors are read from a copy
 //! without them.
@@ -105,10 +108,13 @@ fn add_phrase_facts(tags: &mut Vec<Tag>, clause: &ComplaintClause) {
     if clause.before_demand().iter().any(|token| clause.text_of(token) == "0") {
         tags.push(Tag::Zero);
     }
-    if UNKNOWN_FIELD_SIGNS.iter().any(|sign| surroundings.message_has_word(sign)) {
+    if UNKNOWN_FIELD_SIGNS
+        .iter()
+        .any(|sign| surroundings.message_has_word_starting(sign))
+    {
         tags.push(Tag::UnknownField);
     }
-    if surroundings.message_has_word("require") {
+    if surroundings.message_has_word_starting("require") {
         tags.push(Tag::Required);
     }
 }

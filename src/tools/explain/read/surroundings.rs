@@ -67,7 +67,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Whether a word of the message starts with `prefix`. So "param" is found in "Unknown parameter".
-    pub fn message_has_word(&self, prefix: &str) -> bool {
+    pub fn message_has_word_starting(&self, prefix: &str) -> bool {
         let message = self.text.slice(self.message.clone());
         let mut matches = message.match_indices(prefix);
         matches.any(|(offset, _)| self.text.is_word_edge(self.message.start + offset))
@@ -75,7 +75,7 @@ impl<'a> Surroundings<'a> {
 
     /// What precedes the message inside its own error object. It is `None` unless the last brace before the
     /// message is an opening one.
-    pub fn object_start(&self) -> Option<&'a str> {
+    pub fn text_since_brace(&self) -> Option<&'a str> {
         let (_, after_brace) = self.before.rsplit_once('{')?;
         if after_brace.contains('}') { None } else { Some(after_brace) }
     }

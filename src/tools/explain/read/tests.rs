@@ -146,6 +146,18 @@ fn a_limit_does_not_take_in_a_later_number() {
 }
 
 #[test]
+fn a_long_limit_ends_at_a_space() {
+    let error = "Error code: 400 - max_tokens is too large: it must be at most 8192 400 Bad Request";
+    assert_eq!(best_finding(error).limit.as_deref(), Some("8192"));
+}
+
+#[test]
+fn a_listed_value_may_start_like_a_separator() {
+    let error = "Unsupported value for reasoning_effort: 'max'. Supported values are: low, ordinary, high.";
+    assert_eq!(best_finding(error).supported.unwrap(), ["low", "ordinary", "high"]);
+}
+
+#[test]
 fn a_limit_is_read_whole_however_its_thousands_are_written() {
     for limit in ["128000", "128,000"] {
         let error = format!("Error code: 400 - max_tokens is too large: it must be at most {limit}.");

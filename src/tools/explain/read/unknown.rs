@@ -82,17 +82,19 @@ fn last_error_starting_before(occurrences: &mut [Occurrence], position: usize) -
     nearest.find(|occurrence| occurrence.diagnosis.rank == Rank::Error)
 }
 
-/// Whether a clause belongs to the error at `error`. The sentences after an error are its advice, which often
-/// names other fields, so they belong to it too.
+/// Whether a clause belongs to the error at `error`. The sentences after an error are its *remainder*. That
+/// often has advice which names other fields, so it belongs to the error too.
 fn belongs_to_error(text: &CompactText, clause: &Range<usize>, error: &Range<usize>) -> bool {
     if clause.start < error.end {
         return true;
     }
-    // The remainder is the text after the message, up to the end of the error's JSON object or the next
-    // error.
-    let advice_end = Surroundings::new(text, error.clone()).remainder_span().end;
-    let through_first_byte_of_clause = error.end..clause.start + 1;
-    clause.start < advice_end && !text.has_new_record(through_first_byte_of_clause)
+
+    // The remainder ends with the error's JSON object, or at the next error.
+    let is_in_remainder = clause.start < Surroundings::new(text, error.clone()).remainder_span().end;
+
+    // A record of a log starts on a new line, with a time or the like. The clause itself may start one.
+    let up_to_and_including_clause_start = error.end..clause.start + 1;
+    is_in_remainder && !text.has_new_record(up_to_and_including_clause_start)
 }
 
 /// Takes the rules' diagnosis if it has another cause, and says more than that its field is rejected.

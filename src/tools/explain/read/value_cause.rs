@@ -7,31 +7,39 @@
 
 use super::fields::{is_effort_only_word, is_effort_word};
 use super::surroundings::Surroundings;
-use crate::tools::explain::cause::Cause;
 use crate::tools::explain::diagnosis::Diagnosis;
 
-/// `UnsupportedEffort` if the values show that, and otherwise `None`. If they could be the verbosity's, the
-/// diagnosis is marked as only `probable`. If the text speaks of nothing else, its `field` becomes
-/// `verbosity`.
-pub(super) fn cause_by_values(surroundings: &Surroundings, diagnosis: &mut Diagnosis) -> Option<Cause> {
-    let sent = diagnosis.effort.as_deref()?;
+/// What the values in an error are values of.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ValuesOf {
+    Effort,
+    /// They fit an effort, but could be the verbosity's too.
+    ProbablyEffort,
+    Verbosity,
+    Unknown,
+}
+
+/// `surroundings` has the error's message and the text around it.
+pub(super) fn judge_values(surroundings: &Surroundings, diagnosis: &Diagnosis) -> ValuesOf {
+    let Some(sent) = diagnosis.effort.as_deref() else { return ValuesOf::Unknown };
     let accepted = diagnosis.supported.as_deref().unwrap_or_default();
 
     // The verbosity takes low, medium and high too. Only an effort such as `xhigh` rules it out.
     let could_be_verbosity = !is_effort_only_word(sent) && !has_effort_only_word(accepted);
-    diagnosis.probable = could_be_verbosity;
     if could_be_verbosity && speaks_only_of_verbosity(surroundings) {
-        diagnosis.field = Some("verbosity".to_owned());
-        return None;
+        return ValuesOf::Verbosity;
     }
 
-    let is_about_effort = if accepted.is_empty() {
+    let fits_effort = if accepted.is_empty() {
         // "'max' is not supported with the 'gpt-5' model". Other fields, such as `tool_choice`, take `none`.
         is_effort_word(sent) && sent != "none" && diagnosis.model.is_some()
     } else {
         list_shows_effort(sent, accepted)
     };
-    is_about_effort.then_some(Cause::UnsupportedEffort)
+    if !fits_effort {
+        return ValuesOf::Unknown;
+    }
+    if could_be_verbosity { ValuesOf::ProbablyEffort } else { ValuesOf::Effort }
 }
 
 fn has_effort_only_word(values: &[String]) -> bool {

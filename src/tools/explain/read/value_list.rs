@@ -43,7 +43,7 @@ pub fn list_at(text: &CompactText, start: usize) -> Vec<String> {
 
         // The `>` closes a Python enum member, such as `<Effort.low: 'low'>`.
         cursor.skip_one_of(&["(default)", ">"]);
-        let has_separator = cursor.skip_one_of(&SEPARATORS);
+        let has_separator = cursor.skip_separator();
         if !has_separator && !is_bracketed && !cursor.may_go_on_without_separator() {
             break;
         }
@@ -79,6 +79,17 @@ impl<'a> Cursor<'a> {
             }
         }
         false
+    }
+
+    /// Moves past a separator, and returns whether there was one. The "or" of "ordinary" is none.
+    fn skip_separator(&mut self) -> bool {
+        let whole_separator = SEPARATORS.into_iter().find(|separator| {
+            let ends_in_letter = separator.ends_with(char::is_alphabetic);
+            self.rest().starts_with(separator)
+                && (!ends_in_letter || self.text.is_word_edge(self.position + separator.len()))
+        });
+        self.position += whole_separator.map_or(0, str::len);
+        whole_separator.is_some()
     }
 
     /// Python writes a member of an enum as `<Effort.low: 'low'>`. This moves past the colon, to the value.

@@ -65,7 +65,7 @@ pub fn judge(diagnosis: &Diagnosis, surroundings: &Surroundings, original: &str)
     }
 
     let sentence = Sentence::around(surroundings.text.original_span(&surroundings.message), original);
-    let is_inside_json_object = surroundings.object_start().is_some();
+    let is_inside_json_object = surroundings.text_since_brace().is_some();
     if PROGRAM_OUTPUT.is_match(sentence.up_to_message_end()) || is_inside_json_object {
         return Speaker::Printed;
     }

@@ -94,9 +94,9 @@ pub struct Rule {
     /// The clause must have a word from each of these groups.
     #[serde(rename = "has")]
     pub required_groups: Vec<Vec<Tag>>,
-    /// The clause must have none of these words.
+    /// The clause must have none of these tags.
     #[serde(default, rename = "lacks")]
-    pub forbidden_words: Vec<Tag>,
+    pub forbidden_tags: Vec<Tag>,
 }
 
 /// One compiled pattern of a wording.

@@ -18,10 +18,11 @@ static CAPITAL_ON_NEW_LINE: LazyLock<Regex> = LazyLock::new(|| regex(r"\n(\p{Lu}
 
 /// A few words on what works at the end of a sentence. In "Max fails, High works", the group is "High works".
 static CLOSING_ASIDE: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
-        r"(?im)(?:,| and| though| -) ",
-        r"((?:[\w.-]+ ){1,4}(?:works?|is fine|are fine|is ok)(?: fine| well| ok)?(?:[.!;)]|$))",
-    ))
+    let separator = r"(?:,| and| though| -) ";
+    let few_words = r"(?:[\w.-]+ ){1,4}";
+    let works = r"(?:works?|is fine|are fine|is ok)(?: fine| well| ok)?";
+    let sentence_end = r"(?:[.!;)]|$)";
+    regex(&format!("(?im){separator}({few_words}{works}{sentence_end})"))
 });
 
 /// What ends a clause: punctuation, an empty line, the bullet of a list, or a word such as "but".

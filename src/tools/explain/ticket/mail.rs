@@ -98,7 +98,7 @@ fn line_kind(line: &str, text_below: &str) -> LineKind {
 /// Whether the first line that isn't blank has no `>` in front.
 fn starts_unquoted(text: &str) -> bool {
     let first_line = text.lines().find(|line| !line.trim().is_empty());
-    first_line.is_some_and(|line| !line.starts_with('>'))
+    first_line.is_some_and(|line| quote_depth(line) == 0)
 }
 
 /// Numbers the sections, which are the stretches of a mail between its headings.

@@ -25,7 +25,7 @@ static SOMEBODY_ELSE: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?i)\b(colleague|co-?worker|teammate|friend|kolleg\w+|collègue)s?\b"));
 
 /// Shows that a clause is a complaint after all: "it doesn't work on Azure".
-static TROUBLE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)n't\b|\b(not|nothing|never|fails?)\b"));
+static TROUBLE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)n't\b|\b(not|cannot|nothing|never|fails?)\b"));
 
 /// What one person wrote at one time.
 #[derive(Debug, Default)]

@@ -8,6 +8,7 @@
 mod clauses;
 mod mail;
 mod message;
+mod own_catalog;
 mod thread;
 
 // The facts that a message states.

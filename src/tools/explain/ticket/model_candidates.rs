@@ -122,6 +122,8 @@ fn sign_for(word: &QualifiedName, before: &[String], after: &[String], catalog: 
         .entries()
         .iter()
         .any(|entry| entry.scope.model.eq_ignore_ascii_case(name));
+    // A name in their catalog gets that sign even if it is also introduced. An introduced name that the
+    // catalog lacks is likelier to be the one with the trouble.
     if is_in_catalog && (has_shape || is_introduced) {
         Some(Sign::InCatalog)
     } else if has_shape && is_introduced {

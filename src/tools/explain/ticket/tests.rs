@@ -89,6 +89,7 @@ fn a_customer_has_a_catalog_unless_they_deny_having_one() {
         ("We don't have our own catalog.", Some(false)),
         ("We don't have max in our catalog.", Some(true)),
         ("We haven't touched our catalog.", Some(true)),
+        ("There is no max in our catalog.", Some(true)),
         ("It is in the built in catalog that ships with Eigent.", None),
     ] {
         assert_eq!(split_into_messages(text)[0].has_catalog(), has_catalog, "{text}");

@@ -4,6 +4,7 @@
 //! engineer sees the `labels` and the `notes`. These files add methods to Explain's types, so nothing is
 //! exported.
 
+mod assumptions;
 mod catalog;
 mod changes;
 mod env;

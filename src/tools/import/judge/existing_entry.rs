@@ -1,13 +1,16 @@
 //! Decides whether the entry that a deployment already has still suits it. The [`Row`] is what the team's
-//! list of deployments says about it, including its *base*, which is the model that it runs.
+//! list of deployments says about it, including its *base*, which is the model that it runs. An entry's
+//! revision can record the base that it was made for, as `runs_gpt-6-luna_1` does. If that isn't today's, the
+//! deployment has *moved*.
 //!
 //! The first of these that applies decides:
 //!
 //! 1. Something makes a comparison pointless, such as two lists that name different bases. A person has to
 //!    look.
-//! 2. The base is unknown. The entry stays, unless it fails or seems to be for another model.
-//! 3. The entry has *drifted* from the *template*, which is what a new entry would be made from. `update`
-//!    proposes a new one.
+//! 2. The base is unknown. The entry stays, unless it fails or may be for another model, and so is
+//!    *unproven*.
+//! 3. The entry has *drifted*: it fails, or doesn't fit the *template* that a new entry would be made from.
+//!    An update is proposed.
 //! 4. The entry is fine, or `Registered`.
 
 use super::{Decision, RowJudge};
@@ -44,7 +47,7 @@ impl RowJudge<'_> {
         // The team has described this deployment in `modelcap.toml`, but that may be about the base that it
         // ran before.
         if let Some(earlier_base) = &findings.earlier_base
-            && self.models.has_row_for_any_base(row.scope())
+            && self.models.has_facts_for_any_base(row.scope())
         {
             return Some(RowState::ModelRowInDoubt { earlier_base: earlier_base.clone() });
         }

@@ -60,8 +60,9 @@ impl<'a> RowJudge<'a> {
         let revision = entry.as_ref().map(|entry| &*entry.revision);
         // `serving` is what the deployment runs, going by the lists, `modelcap.toml` and the entry together.
         let serving = self.models.serving(&listed.scope, revision);
-        // Some lists only repeat a deployment's name as its base: "`fast` runs `fast`". If the entry's
-        // revision names the real one, as `runs_gpt-6-luna_1` does, the lists' base is dropped.
+        // The entry's revision can name the base, as `runs_gpt-6-luna_1` does. It wins only where the lists
+        // name none, or just repeat the deployment's name ("`fast` runs `fast`"). Such a base is then
+        // dropped.
         let is_base_from_revision =
             serving.base.as_ref().is_some_and(|base| base.origin == BaseOrigin::Revision);
         if is_base_from_revision {
@@ -95,8 +96,8 @@ impl<'a> RowJudge<'a> {
 
     /// The state of a deployment that, going by the lists, needs no entry.
     fn state_when_lists_skip(&self, row: &Row, skip: SkipReason) -> RowState {
-        // If the entry was made for a chat model and the deployment now runs another kind, the entry has to
-        // go.
+        // The entry was made for a chat model, and the deployment has since moved to another kind, such as an
+        // embedding model. That takes no effort, so the user is told to remove the entry.
         if skip == SkipReason::NoChatModel
             && let Some(entry) = &row.entry
             && let Some(_earlier_base) = moved_from(row, entry, self.models)

@@ -1,10 +1,12 @@
 //! Proposes an update for an entry that no longer suits its deployment. The [`Drift`] says how it is wrong.
 //!
 //! The update is as small as possible, so that the team's own choices stay. For example, an entry sends
-//! `max`, and its deployment has moved to a model that stops at `high`. The update sends `max` as `high`, and
-//! keeps the default effort.
+//! `max`, and its deployment has *moved* to a model that stops at `high`. The update sends `max` as `high`,
+//! and keeps the default effort.
 //!
-//! The *template* is the model, or the other entry, that says what the deployment takes.
+//! The model that a deployment runs is its *base*, and the entry's revision records that, as
+//! `runs_gpt-6-luna_1` does. The *template* is the model, or the other entry, that says what the deployment
+//! takes.
 
 use super::{Decision, RowJudge};
 use crate::catalog::document::first_revision;
@@ -35,12 +37,14 @@ impl RowJudge<'_> {
             updated = drift::with_transports_of(updated, &fresh);
         }
         if matches!(drift, Drift::Moved { .. }) {
-            // The earlier base must leave the revision even if the new one can't be recorded.
+            // The revision still names the old base. It is reset first, in case the new one can't be
+            // recorded.
             updated.revision = first_revision(&updated.model);
             updated = row.with_base_recorded(updated, self.models);
         }
 
-        // Some failures are beyond any entry, as when the server can't continue a task after a tool call.
+        // Of all failures, only the provider's can be beyond any entry, as when the server can't continue a
+        // task after a tool call.
         if let Some(Drift::FailsAtProvider(failure_after_update)) = self.known_failure(&updated) {
             return no_update_works(drift, failure_after_update);
         }

@@ -7,16 +7,15 @@
 //! The *configuration* in these sentences is Model Parameters, the user's JSON settings for a request, which
 //! can hold an effort too.
 
+use super::sent_headline::{allowed_efforts, task_sends};
 use crate::base::redact::Shown;
 use crate::base::text::join;
 use crate::tools::inspect::answer::Answer;
 use crate::upstream::camel::{ClientResult, SentRequest};
 use crate::upstream::eigent::managed::ManagedRejection;
 use crate::upstream::eigent::request::{BuildFailure, BuiltRequest};
-use crate::upstream::eigent::{
-    Admission, Capability, CapabilitySource, Effort, ModelChoice, Rejection, Release,
-};
-use crate::upstream::wire::{self, EffortOutcome, EigentResult};
+use crate::upstream::eigent::{Capability, Effort, ModelChoice, Rejection, Release};
+use crate::upstream::wire::{self, EigentResult};
 
 /// The headline, without what the provider then does.
 pub fn sentence(answer: &Answer) -> String {
@@ -66,67 +65,6 @@ fn custom_agent_sends(built: &BuiltRequest, request: &SentRequest) -> String {
     }
 }
 
-/// The headline for a request that is sent with the task's own settings.
-///
-/// The effort passes three stages. Say that the user requests `max`, and the entry maps that to `high`:
-///
-/// 1. `admission`: Eigent starts the task, and *admits* `high` as the effort for the provider.
-/// 2. `built`: Eigent hands `high` to its client.
-/// 3. `request`: the client sends `high`, or on some platforms drops it.
-fn task_sends(answer: &Answer, admission: &Admission, built: &BuiltRequest, request: &SentRequest) -> String {
-    let simulation = &answer.eigent.simulation;
-    let endpoint = request.endpoint.label();
-    // This is the effort that the user asked for, or else the model's default.
-    let requested = admission.requested;
-    let asks_for_effort = answer.question.effort.is_some();
-    let has_admitted_effort = admission.provider_effort.is_some();
-    let handed_to_client = built.config_effort.as_deref();
-    let sent = Shown::name(simulation.effort_sent_to_provider().unwrap_or_default());
-    let model_is_unknown = if answer.rules.release().reads_catalogs {
-        "Eigent doesn't know this model"
-    } else {
-        "this Eigent reads no catalog, so it doesn't know this model"
-    };
-
-    match simulation.outcome() {
-        EffortOutcome::FromParameters => {
-            // Eigent admits no effort for a model that it doesn't know, and hands on the configured one.
-            let is_passed_through = !has_admitted_effort && handed_to_client == Some(&sent);
-            if is_passed_through {
-                format!("The configuration's {sent} is passed on unchecked: {model_is_unknown}")
-            } else {
-                format!("The configuration's {sent} is sent on {endpoint}, whatever effort the task asks for")
-            }
-        }
-        EffortOutcome::Dropped => {
-            // If Eigent admitted no effort, the dropped one came from Model Parameters.
-            let configured = handed_to_client.unwrap_or_default();
-            let dropped = if has_admitted_effort { requested.as_str() } else { configured };
-            format!(
-                "{} is dropped by the client, which calls {endpoint} with no effort",
-                Shown::name(dropped)
-            )
-        }
-        EffortOutcome::Clamped => {
-            let allowed = allowed_efforts(&admission.capability);
-            format!("{requested} is clamped to {sent} on {endpoint}: {allowed}")
-        }
-        EffortOutcome::NotSent if asks_for_effort => {
-            format!("{requested} is recorded but not sent: {model_is_unknown}")
-        }
-        EffortOutcome::NotSent => format!("No effort is sent: {model_is_unknown}"),
-        // Here the entry supports the effort, but maps it to another. With `Clamped`, the model lacks it.
-        EffortOutcome::ClampedByMapping if asks_for_effort => {
-            format!("{requested} is clamped to {sent} on {endpoint}, as its entry says")
-        }
-        EffortOutcome::ClampedByMapping | EffortOutcome::Default => {
-            format!("The default effort, {requested}, is sent as {sent} on {endpoint}")
-        }
-        // Only `AsAsked` is left, since the other outcomes send no request.
-        _ => format!("{sent} is sent as asked on {endpoint}"),
-    }
-}
-
 /// A managed agent is a preview feature of Eigent with stricter checks.
 fn managed_agent_rejected(rejection: &ManagedRejection, capability: Option<&Capability>) -> String {
     let cause = match rejection {
@@ -170,20 +108,6 @@ fn rejection_cause(rejection: &Rejection) -> String {
             format!("model_capability is for {declared}, but the request is for {asked}")
         }
         Rejection::UnsupportedTransport => "api_mode names no transport that this model has".to_owned(),
-    }
-}
-
-/// Says which efforts are allowed and by what, such as "its entry allows only low, medium and high".
-fn allowed_efforts(capability: &Capability) -> String {
-    let efforts = join(&capability.efforts);
-    match capability.source {
-        CapabilitySource::Override => format!("the override allows only {efforts}"),
-        CapabilitySource::Catalog => format!("its entry allows only {efforts}"),
-        CapabilitySource::Codex => format!("for Codex, Eigent sends only {efforts}"),
-        CapabilitySource::Legacy => format!("from its name, Eigent guesses that it takes only {efforts}"),
-        CapabilitySource::Unknown => {
-            "this Eigent takes no effort for a model that it doesn't know".to_owned()
-        }
     }
 }
 

@@ -12,5 +12,6 @@ mod profile;
 mod releases;
 mod remarks;
 mod sections;
+mod sent_headline;
 mod summary;
 mod wire;

@@ -1,9 +1,19 @@
 //! The text of each [`Remark`], which points out something surprising in how Eigent reads the request that
-//! the user asked Inspect about. The variants' own comments say when each applies.
+//! the user asked Inspect about. The texts stand below the rest of the answer, one after another:
 //!
-//! The texts stand below the rest of the answer, and use its headings. The *grid* has the result at every
-//! effort, and the *steps* say where Eigent finds the model's efforts. The *configuration* is the user's JSON
-//! for each request.
+//! "The agent is azure/west. Its source: none. It loses the task's override, because its platform, model or
+//! URL differs."
+//!
+//! They use the answer's own headings and Eigent's own names:
+//!
+//! | Word          | Meaning                                                        |
+//! | ------------- | -------------------------------------------------------------- |
+//! | grid          | The table with the result at every effort                      |
+//! | steps         | The list of places where Eigent looks for the model's efforts  |
+//! | configuration | The user's JSON for each request                               |
+//! | extra_params  | The user's JSON for Eigent itself                              |
+//! | override      | An entry in `extra_params`, which takes the catalog's place    |
+//! | Cloud         | The models that Eigent's makers host                           |
 
 use crate::base::report::{Note, Tone};
 use crate::tools::inspect::remark::Remark;

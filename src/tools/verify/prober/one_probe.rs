@@ -3,12 +3,11 @@
 //!
 //! The first accepted probe with tools on the Responses API also starts the *second-turn check*, which shows
 //! whether a task survives a tool call. That check needs a first turn which the server has been asked to
-//! *store*. Requests may be billed, so the probe doubles as that turn if it can:
+//! *store*. Requests may be billed, so the probe doubles as that turn. If the server may object to storing,
+//! the probe is sent again unstored, and the check later sends a first turn of its own.
 //!
-//! - If the server accepts it, the check goes on from there.
-//! - If the server may object to storing, the probe is sent again unstored, and the check later sends a first
-//!   turn of its own.
-//! - If that repeat takes the last request, the check is given up.
+//! The user has agreed to a fixed number of requests: one for each probe, one for the second turn, and a few
+//! *spare* ones for repeats.
 
 use super::state::Prober;
 use crate::tools::verify::answer::{Event, ProbeAnswer, SecondTurn, StopReason};
@@ -39,6 +38,7 @@ impl Prober<'_> {
 
         match meaning {
             ReplyMeaning::Unauthorized => Err(StopReason::Unauthorized),
+            // This is asked again, because sending may have given the check up.
             ReplyMeaning::Accepted if self.can_check_second_turn_with(probe) => {
                 let second_turn = self.check_second_turn(probe, sent.first_response)?;
                 self.report(Event::SecondTurn(second_turn));
@@ -67,7 +67,7 @@ impl Prober<'_> {
             return Ok(SentProbe { answer: exchange.answer, first_response: Some(exchange.response) });
         }
 
-        // The probe still needs its answer. With no spare request left, it takes the follow-up's.
+        // The probe still needs its answer. With no spare request left, it takes the one for the second turn.
         if !self.take_spare_request() {
             self.give_up_second_turn_check();
         }

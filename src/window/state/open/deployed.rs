@@ -72,6 +72,7 @@ impl DeployedState {
     /// Reads files and calls git, so it can be slow.
     pub fn read(choices: &SetupChoices, home: &EigentHome) -> Self {
         let chosen_rules = choices.release.map(Rules::of);
+        // This is the Eigent on this machine, and where its files are.
         let local = LocalEigent::find(home.clone(), choices.eigent_folder.as_deref(), chosen_rules);
 
         let mut setup = Setup::read(choices.path.as_deref(), &local);
@@ -81,8 +82,8 @@ impl DeployedState {
         }
         let baseline = setup.find_baseline(choices.baseline.as_ref(), choices.is_catalog);
 
-        // The accepted file lists the risky changes that the team has approved. Approvals that were already
-        // there at the baseline's commit were for earlier changes, and don't count.
+        // This reads the list of risky changes that the team has approved. It counts only the approvals that
+        // were added since the baseline, as older ones were for earlier changes.
         setup = setup.with_accepted(baseline.requested_version.as_ref());
 
         // An error comes from a repository that git can't read, so an error counts as a repository too.
@@ -112,6 +113,7 @@ fn catalogs_in_use_on(local: &LocalEigent) -> Vec<Arc<BaselineVersion>> {
     if !local.installation.is_found() && !is_catalog_set {
         return Vec::new();
     }
+    // These only serve for showing. A plan reads them again, and reports one that can't be read.
     let (catalogs, _gaps) = catalogs_in_use(&configuration, &local.machine_rules());
     catalogs
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::deployed_watcher::DeployedWatcher;
-use super::draft::DraftKeeper;
+use super::draft::DraftScheduler;
 use super::editing::{Operation, Toggles};
 use super::entry_list::EntryList;
 use super::history::HistoryFollower;
@@ -31,7 +31,7 @@ pub struct OpenDocument {
     pub place: EditorPlace,
     pub view: EditView,
     /// Keeps the unsaved edits on disk, in case of a crash.
-    pub draft: DraftKeeper,
+    pub draft: DraftScheduler,
     /// The version that edits are compared with. With `None`, Modelcap chooses it.
     pub baseline: Option<OtherVersion>,
     /// Follows the version of the catalog that is deployed.
@@ -81,7 +81,7 @@ pub struct EditorPlace {
 }
 
 impl OpenDocument {
-    pub fn new(session: Session, draft: DraftKeeper, jobs: &Jobs) -> Self {
+    pub fn new(session: Session, draft: DraftScheduler, jobs: &Jobs) -> Self {
         let place = EditorPlace {
             selection: Selection::first(&session),
             list: EntryList::default(),

@@ -1,6 +1,5 @@
-//! Keeps the unsaved edits in a draft on disk, and gets them back after a crash.
-//!
-//! This file decides when to write. A [`Keeper`] does the writing, on a thread of its own.
+//! Decides when to write the unsaved edits to a *draft* on disk, from which they can be recovered after a
+//! crash. A [`Keeper`] does the writing, on a thread of its own.
 //!
 //! A draft holds three texts: the file as it was opened, as it was last saved, and as it is edited.
 //! Credentials are withheld from it.
@@ -8,16 +7,12 @@
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use super::outside;
 use super::session::Session;
-use crate::base::redact::Shown;
 use crate::base::text;
-use crate::catalog::document::{Document, UndoHistory};
+use crate::system::Folders;
 use crate::system::drafts::keeper::Keeper;
-use crate::system::drafts::withheld::{self, DraftTexts, RestoredTexts, StoredTexts};
+use crate::system::drafts::withheld::{self, DraftTexts, StoredTexts};
 use crate::system::drafts::{Draft, DraftLock};
-use crate::system::{Folders, files};
-use crate::upstream::eigent::Rules;
 use crate::window::state::jobs::Jobs;
 use crate::window::state::memo::Stamp;
 
@@ -28,7 +23,7 @@ const SMALL_TEXT_BYTES: usize = 1024 * 1024;
 /// off.
 const LARGE_TEXT_DELAY: Duration = Duration::from_millis(700);
 
-pub struct DraftKeeper {
+pub struct DraftScheduler {
     /// `None` if there is no folder for drafts.
     keeper: Option<Keeper>,
     /// The result of each write.
@@ -41,7 +36,7 @@ pub struct DraftKeeper {
     due: Option<Instant>,
 }
 
-impl DraftKeeper {
+impl DraftScheduler {
     /// `draft_lock` is the draft that the document was recovered from, if any. That draft stays on disk until
     /// a newer one replaces it.
     pub fn start(folders: Option<&Folders>, draft_lock: Option<DraftLock>, jobs: &Jobs) -> Self {
@@ -121,46 +116,4 @@ impl DraftKeeper {
         self.written = Some(session.stamp);
         self.due = None;
     }
-}
-
-pub struct Recovered {
-    pub session: Session,
-    /// How many values couldn't be recovered. Drafts hold no credentials, so one that was typed and not saved
-    /// is lost.
-    pub lost_values: usize,
-}
-
-/// Rebuilds the session from a draft, and merges in any change that its file has had since.
-pub fn recover(draft: Draft, rules: &Rules) -> Recovered {
-    let Draft { path, name, saved, edited, opened, is_entry_only, .. } = draft;
-
-    // The values that the draft leaves out are taken from the file.
-    let read = path.as_deref().map(files::read);
-    let text_on_disk = match &read {
-        Some(Ok(file)) => Some(file.text.as_str()),
-        _ => None,
-    };
-    let stored = StoredTexts { opened, saved, edited, is_entry_only };
-    let RestoredTexts { versions: texts, belongs_to_file, lost_values } =
-        withheld::restore(stored, text_on_disk);
-    // The texts don't belong to the file if they are only one entry out of it (`is_entry_only`). Saving them
-    // there would overwrite the rest.
-    let path = if belongs_to_file { path } else { None };
-
-    // The session goes through the three texts in turn, so that only the last step can be undone.
-    let mut session = Session::new(Shown::id(name), path, Document::new(texts.opened), rules);
-    session.saved = texts.saved.clone().into();
-    let no_undo_label = "";
-    session.set_text(&texts.saved, no_undo_label);
-    session.history = UndoHistory::default();
-    session.set_text(&texts.edited, "Recover the edits");
-
-    // If the file has changed on disk since the draft was written, merge that change or note the conflict.
-    if belongs_to_file
-        && let Some(read) = read
-        && outside::is_news(&session, &read)
-    {
-        outside::follow(&mut session, read);
-    }
-    Recovered { session, lost_values }
 }

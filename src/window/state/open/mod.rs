@@ -16,6 +16,7 @@ pub mod history;
 pub mod navigation;
 pub mod outside;
 pub mod proposing;
+pub mod recovery;
 pub mod resolution;
 mod selecting;
 pub mod selection;

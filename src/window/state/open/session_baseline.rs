@@ -21,13 +21,13 @@ impl Session {
         if self.is_edited() {
             self.baseline_with_file_on_disk(deployed)
         } else {
-            self.baseline_without_file_on_disk(deployed)
+            self.main_baseline(deployed)
         }
     }
 
     /// The main version, and also the file on disk if tasks may have started under that.
     pub fn baseline_with_file_on_disk(&self, deployed: &DeployedState) -> Baseline {
-        let baseline = self.baseline_without_file_on_disk(deployed);
+        let baseline = self.main_baseline(deployed);
         if self.may_tasks_use_text_on_disk(deployed, baseline.first()) {
             return baseline.with_other_versions([self.on_disk.clone()]);
         }
@@ -35,7 +35,8 @@ impl Session {
     }
 
     /// The main version alone.
-    pub fn baseline_without_file_on_disk(&self, deployed: &DeployedState) -> Baseline {
+    pub fn main_baseline(&self, deployed: &DeployedState) -> Baseline {
+        // `deployed.baseline` is the result of looking for the deployed version, which may have failed.
         let deployed_version = deployed.baseline.version.as_ref();
         let main_version = deployed_version.unwrap_or(&self.opened);
 
@@ -55,8 +56,10 @@ impl Session {
         // A comparison with a version that is marked as built-in brings cautions about replacing Eigent's
         // catalog. The user who only looks at that catalog replaces nothing, so the mark is taken off.
         let is_only_looking = self.is_built_in() && !self.is_edited();
-        if is_only_looking && baseline.first().is_built_in {
-            let mut unmarked = BaselineVersion::clone(baseline.first());
+        let main_version = baseline.first();
+        if is_only_looking && main_version.is_built_in {
+            // Nothing is edited, so no gap can matter either.
+            let mut unmarked = BaselineVersion::clone(main_version);
             unmarked.is_built_in = false;
             return Baseline::deployed(unmarked);
         }

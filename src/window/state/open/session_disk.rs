@@ -1,10 +1,13 @@
-//! How the open document stands to its file.
+//! How the open document stands to its file. A [`Session`] has three fields for that:
 //!
-//! A [`Session`] keeps the file's text as Modelcap last read or wrote it, in `saved`, and the same text
-//! parsed and checked, in `on_disk`. The document is *edited* if its text differs from that. `disk` says
-//! whether the real file still has it.
+//! | Field     | What it is                                                 |
+//! | --------- | ---------------------------------------------------------- |
+//! | `saved`   | The file's text as Modelcap last read or wrote it          |
+//! | `on_disk` | That same text, parsed and checked                         |
+//! | `disk`    | Whether the real file still has that text                  |
 //!
-//! `derive` works out the document's problems again, and what its edits do to tasks.
+//! The document is *edited* if its text differs from `saved`. After any change, `derive` checks the document
+//! again, calls `compare_with_saved`, and judges the edits. `set_text` calls `derive` if the text is new.
 
 use super::disk::Disk;
 use super::session::Session;
@@ -39,25 +42,25 @@ impl Session {
         self.on_disk = Arc::new(version);
     }
 
-    /// Takes in a `file` that another program has written. The window gets `text`, which is the file's text
-    /// or a merge of it with the edits. Returns whether the window's text changed.
-    pub(super) fn take_from_disk(&mut self, file: &Text, text: &str) -> bool {
+    /// Takes in a `file` that another program has written. `window_text` is the file's text, or a merge of it
+    /// with the edits. Returns whether the window's text changed.
+    pub(super) fn take_from_disk(&mut self, file: &Text, window_text: &str) -> bool {
         self.saved = file.text.clone().into();
         self.disk = Disk::Same;
         self.document.encoding = file.encoding;
 
-        // `derive` renews `on_disk` only if there are no edits.
-        let has_edits = text != file.text;
+        // Without edits, `compare_with_saved` does this more cheaply.
+        let has_edits = window_text != file.text;
         if has_edits {
             let not_checked_yet = None;
             self.note_on_disk(Document::from_shared_text(&self.saved), not_checked_yet);
         }
 
-        let has_changed = self.set_text(text, "Take a change from disk");
+        let has_changed = self.set_text(window_text, "Take a change from disk");
         if has_changed {
             self.history.mark_last_step_external();
         } else {
-            // The text is the same, but the saved text isn't, so the plan may differ.
+            // The window's text is the same, but it is now compared with another saved text.
             self.derive();
         }
         has_changed

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::document::OpenDocument;
-use super::draft::DraftKeeper;
+use super::draft::DraftScheduler;
 use super::editing::Operation;
 use super::entry_list::Pick;
 use super::navigation::Navigation;
@@ -110,7 +110,7 @@ fn after_any_operations_the_session_equals_a_fresh_load_and_undo_restores_the_fi
         let mut rng = fastrand::Rng::with_seed(seed);
         let start = if seed % 3 == 2 { OVERRIDE } else { TEAM };
         let session = Session::new("".into(), None, Document::new(start), Rules::newest());
-        let mut open = OpenDocument::new(session, DraftKeeper::start(None, None, &jobs), &jobs);
+        let mut open = OpenDocument::new(session, DraftScheduler::start(None, None, &jobs), &jobs);
 
         for _ in 0..25 {
             navigate_at_random(&mut rng, &mut open);

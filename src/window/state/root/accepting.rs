@@ -51,7 +51,7 @@ impl App {
 
 /// The plan against the deployed version only, since the accepted lines are for CI, which compares with that.
 fn plan_as_in_ci(session: &Session) -> Plan {
-    session.review(&session.deployed.setup, session.baseline_without_file_on_disk(&session.deployed))
+    session.review(&session.deployed.setup, session.main_baseline(&session.deployed))
 }
 
 /// Adds a line to the accepted file at `path` for each change in `plan` that needs one. Returns how many

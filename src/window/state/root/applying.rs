@@ -70,7 +70,9 @@ impl App {
             Ok(current) => current,
             Err(why) => return self.fail(Notice::new("Nothing was changed", why)),
         };
-        if current.rollout.stop.is_some() || !look_the_same(&current.rollout, &shown.rollout) {
+        // That includes a rollout which has had to assume a wider approval than the one that they gave.
+        let has_new_stop = current.rollout.stop.is_some() || current.overruled_stop.is_some();
+        if has_new_stop || !look_the_same(&current.rollout, &shown.rollout) {
             // With the approval given, the first stop doesn't come up again, but the dialog must still say
             // "Apply anyway".
             current.overruled_stop = current.overruled_stop.or(shown.overruled_stop);

@@ -15,6 +15,9 @@ use crate::window::state::scene::Page;
 
 const JUST_CHANGED: &str =
     "the file has just changed on disk, and that change is now in the editor. Look it over and save again";
+const CHANGED_OUTSIDE_EDITOR: &str =
+    "the file has just changed on disk, and your edits are as they were. Save again";
+
 const CANNOT_MERGE: &str =
     "the two sides aren't whole catalogs, so they can't be merged by entry. Fix it on the JSON tab";
 
@@ -35,11 +38,13 @@ impl App {
         }
         let was_saving = self.dialogs.iter().any(Dialog::is_asking_to_save);
         self.dialogs.retain(|dialog| !is_outdated(dialog));
+        let is_in_conflict = matches!(self.document.session.disk, Disk::Conflict(_));
         if was_saving && disk_change != DiskChange::TextUnchanged {
             self.fail(Notice::new("Not saved yet", JUST_CHANGED));
+        } else if was_saving && !is_in_conflict {
+            // The file has vanished, for example, which leaves the editor's text as it was.
+            self.fail(Notice::new("Not saved yet", CHANGED_OUTSIDE_EDITOR));
         } else {
-            // Either the conflict dialog was open, or the editor's text is as it was. In both cases the file
-            // may be in conflict with the edits now, and the user is then asked about the new conflict.
             self.review_conflict();
         }
     }
@@ -75,6 +80,7 @@ impl App {
             None if self.document.session.document.is_broken() => {
                 self.fail(Notice::new("Can't resolve this conflict", CANNOT_MERGE));
             }
+            // There is no conflict any more.
             None => {}
         }
     }

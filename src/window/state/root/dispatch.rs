@@ -94,7 +94,7 @@ impl App {
             Action::VerifyRows(rows) => self.verify_rows(&rows),
             Action::VerifyAllListed => self.verify_all_listed(),
             Action::StartVerifying => self.start_verifying(),
-            Action::RecordModelRows(rows) => self.record_rows(rows),
+            Action::RecordModelRows(rows) => self.record_model_facts(rows),
 
             // This machine's Eigent.
             Action::ApplyToMachine(request) => self.offer_to_apply(request, Approval::default()),

@@ -14,7 +14,7 @@ use crate::window::state::dialog::{Dialog, NextDocument};
 use crate::window::state::loading::Queue;
 use crate::window::state::notice::Notice;
 use crate::window::state::open::document::OpenDocument;
-use crate::window::state::open::draft::DraftKeeper;
+use crate::window::state::open::draft::DraftScheduler;
 use crate::window::state::open::session::Session;
 use crate::window::state::prompt::PromptKind;
 use crate::window::state::references::NamedCatalog;
@@ -62,7 +62,7 @@ impl App {
             session.name = self.machine.name_of(path);
         }
 
-        let draft = DraftKeeper::start(self.machine.host.folders.as_ref(), draft_lock, &self.jobs);
+        let draft = DraftScheduler::start(self.machine.host.folders.as_ref(), draft_lock, &self.jobs);
         let old = std::mem::replace(&mut self.document, OpenDocument::new(session, draft, &self.jobs));
         self.compare_override_with(&old.session);
 

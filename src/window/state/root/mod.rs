@@ -27,6 +27,7 @@ mod starting;
 mod state;
 mod syncing;
 mod team_files;
+mod verified;
 mod verifying;
 
 pub use state::{App, Inputs};

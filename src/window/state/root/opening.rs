@@ -16,7 +16,7 @@ use crate::window::state::dialog::{Dialog, NextDocument};
 use crate::window::state::example::Example;
 use crate::window::state::loading::{Load, LoadWorker, Queue};
 use crate::window::state::notice::Notice;
-use crate::window::state::open::draft::{self, Recovered};
+use crate::window::state::open::recovery::{self, Recovered};
 use crate::window::state::open::session::{Session, file_name};
 use crate::window::state::scene::Page;
 
@@ -107,7 +107,7 @@ impl App {
     pub(super) fn recover_draft(&mut self, draft_lock: DraftLock, stored: Draft) {
         let rules = self.document.session.rules.clone();
         let name = Shown::id(&stored.name);
-        let read = move |_worker: &LoadWorker<App>| Ok(draft::recover(stored, &rules));
+        let read = move |_worker: &LoadWorker<App>| Ok(recovery::recover(stored, &rules));
         let load = Load::new("use", &name, read, |app: &mut Self, recovered| {
             app.open_recovered(recovered, draft_lock);
         });

@@ -60,12 +60,9 @@ impl App {
 /// tasks each edit is judged against.
 pub(super) fn journal_load(path: PathBuf) -> Load<App> {
     let name = file_name(&path);
-    let read = move |_worker: &LoadWorker<App>| match journal::read_named(std::slice::from_ref(&path))
-        .named_path_errors
-        .pop()
-    {
-        Some(fault) => Err(fault),
-        None => Ok(path),
+    let read = move |_worker: &LoadWorker<App>| {
+        check_journal(&path)?;
+        Ok(path)
     };
     Load::new("use", &name, read, |app: &mut App, path| {
         app.references.journals.retain(|known| *known != path);
@@ -73,6 +70,15 @@ pub(super) fn journal_load(path: PathBuf) -> Load<App> {
     })
 }
 
+fn check_journal(path: &Path) -> Result<(), ErrorMessage> {
+    let mut journals = journal::read_named(&[path.to_owned()]);
+    match journals.fatal_errors.pop() {
+        Some(error) => Err(error),
+        None => Ok(()),
+    }
+}
+
+/// Reads a list of deployments, which is also called an *inventory*, for the Import page.
 pub(super) fn list_load(path: PathBuf) -> Load<App> {
     let name = file_name(&path);
     let read = move |_worker: &LoadWorker<App>| {

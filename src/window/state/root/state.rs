@@ -20,7 +20,7 @@ use crate::window::state::machine::Machine;
 use crate::window::state::memo::Memo;
 use crate::window::state::notice::Notice;
 use crate::window::state::open::document::{EditView, OpenDocument};
-use crate::window::state::open::draft::DraftKeeper;
+use crate::window::state::open::draft::DraftScheduler;
 use crate::window::state::references::References;
 use crate::window::state::scene::{Page, Scene, SceneStamps};
 use crate::window::state::undo::{Direction, NextStep, UndoSubject};
@@ -89,7 +89,7 @@ impl App {
         let jobs = Jobs::new(waker);
         // A draft is a copy of the unsaved edits, kept in case of a crash.
         let recovered_draft = None;
-        let draft = DraftKeeper::start(machine.host.folders.as_ref(), recovered_draft, &jobs);
+        let draft = DraftScheduler::start(machine.host.folders.as_ref(), recovered_draft, &jobs);
         Self {
             document: OpenDocument::new(Example::BuiltIn.session(&machine.rules()), draft, &jobs),
             page: Page::Catalog,

@@ -57,7 +57,7 @@ impl App {
         let row = renaming.model_row(&self.document.session.deployed.setup.project().models);
         self.apply_proposal(renaming.proposal());
         if let Some(row) = row {
-            self.record_rows(vec![row]);
+            self.record_model_facts(vec![row]);
         }
     }
 }

@@ -25,7 +25,7 @@ impl App {
 
     /// Adds `[[model]]` rows to the project. They describe the deployments, so they hold whether or not the
     /// catalog is saved.
-    pub(super) fn record_rows(&mut self, rows: Vec<ModelRow>) {
+    pub(super) fn record_model_facts(&mut self, rows: Vec<ModelRow>) {
         if rows.is_empty() {
             return;
         }
@@ -41,10 +41,12 @@ impl App {
     pub(super) fn write_project(&mut self) {
         let session = self.document.session.clone();
         let Some(catalog_path) = &session.path else { return };
+        // This is the project as it was last read.
         let project = session.deployed.setup.project();
         // A release replaces the project's whole `eigent` list, and `None` leaves the list alone.
-        let release = self.release_missing_from(project);
+        let release = self.release_to_write(project);
         let mut edit = ProjectEdit {
+            // The project's key `deployed` names the version to compare with.
             deployed: self.document.baseline.clone(),
             release: release.map(|release| self.version_standing_for(release)),
             journals: self.references.journals.clone(),
@@ -67,6 +69,7 @@ impl App {
             Some(catalog_path) => edit.write(catalog_path),
             None => Err(format!("{FILE_NAME} goes beside the catalog, so save that first").into()),
         };
+        // The window judges edits by the project, so it reads that again.
         self.reread_deployed_state();
         match written {
             Ok(path) => Some(self.machine.name_of(&path)),
@@ -78,7 +81,7 @@ impl App {
     }
 
     /// The chosen release if the project doesn't list it, or the installed one if the project lists none.
-    fn release_missing_from(&self, project: &Project) -> Option<Release> {
+    fn release_to_write(&self, project: &Project) -> Option<Release> {
         if let Some(chosen) = self.machine.chosen_release() {
             let is_listed = project.releases.iter().any(|(_, rules)| rules.release() == chosen);
             return if is_listed { None } else { Some(chosen) };

@@ -1,4 +1,4 @@
-//! Opens the Verify dialog for some deployments, and uses the entries that it proposes.
+//! Opens the Verify dialog for some deployments, and starts its requests.
 //!
 //! Verify sends small requests to a deployment, such as `azure/prod-luna-eu`, to learn which efforts it
 //! takes, and then proposes an entry that fits. The `Destination` says where that entry goes: into the open
@@ -8,7 +8,6 @@
 
 use super::App;
 use crate::base::redact::Shown;
-use crate::catalog::proposal::StartingPoint;
 use crate::system::paths;
 use crate::tools::import::{Row, RowStatus};
 use crate::upstream::eigent::{Entry, Scope};
@@ -43,7 +42,7 @@ impl App {
         };
         let (scene, inputs) = self.scene_and_inputs();
         let importer = &inputs.pages.importer;
-        // This table of models also knows which model each listed deployment runs.
+        // The page's own table of models also knows which model each listed deployment runs.
         let models = importer.grouped(&scene).import.models.clone();
         let mut deployments = Vec::new();
         for row in rows {
@@ -103,35 +102,5 @@ impl App {
                 settings.remember_address(address.clone());
             }
         });
-    }
-
-    /// Uses the proposed entries, after the Verify dialog has closed.
-    pub(super) fn take_verified(&mut self, verification: &Verification) {
-        let (scene, inputs) = self.scene_and_inputs();
-        // The picker and a group of rows each ask about one deployment, so they take only the first entry.
-        let Some(first_entry) = verification.proposed_entries(&scene).into_iter().next() else { return };
-        // What Verify found is also written to `modelcap.toml`, as `[[model]]` rows.
-        let model_rows = verification.rows_to_record(&scene);
-        let dialog_underneath = inputs.dialog.map(|(dialog, _depth)| dialog);
-        match (&verification.destination, dialog_underneath) {
-            (Destination::Picker, Some(Dialog::Register(register_dialog))) => {
-                register_dialog.take_verified(first_entry)
-            }
-            (Destination::Picker, Some(Dialog::ChooseModel(choose_dialog))) => {
-                choose_dialog.picker.choose(Some(StartingPoint::Entry(first_entry.into())));
-            }
-            (Destination::Import(group), _) => {
-                inputs.pages.importer.set_group_base(
-                    &scene,
-                    group,
-                    Some(StartingPoint::Entry(first_entry.into())),
-                );
-            }
-            (Destination::Document | Destination::Picker, _) => {
-                let proposal = verification.proposal(&scene);
-                self.apply_proposal(proposal);
-            }
-        }
-        self.record_rows(model_rows);
     }
 }

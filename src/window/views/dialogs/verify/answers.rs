@@ -185,7 +185,7 @@ fn back_button(ui: &mut Ui, verification: &mut Verification) {
 fn markdown(open_report: Option<&VerifyReport>, reports: &[Rc<VerifyReport>]) -> String {
     let blocks = match open_report {
         Some(report) => report.blocks(Markup::Markdown, verify::today()),
-        None => verify::overview(reports),
+        None => verify::overview_table(reports),
     };
     write_blocks(&blocks, Markup::Markdown).to_string()
 }
