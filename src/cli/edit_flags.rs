@@ -4,10 +4,11 @@
 //! sends `xhigh` when a task asks for `max`. It also declares *transports*, the APIs that may carry its
 //! requests.
 
+use serde_json::{Value, json};
+
 use crate::base::text::join;
 use crate::catalog::document::Edit;
 use crate::upstream::eigent::{Effort, Field, Transport};
-use serde_json::{Value, json};
 
 // What `set` does to each entry. At least one of these flags is required.
 #[derive(clap::Args)]

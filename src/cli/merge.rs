@@ -85,7 +85,7 @@ fn has_all_files(args: &Args) -> bool {
 /// If our version stayed as it is, `git add` would take it for the resolved file, and theirs would be lost.
 fn keep_both_sides_whole(args: &Args) -> Result<(), ErrorMessage> {
     // Our version is about to be overwritten, so it must have been read. Theirs stays where it is.
-    let ours = lossy_text(&args.ours)?;
+    let ours = lossy_text(&args.ours).map_err(|error| error.followed_by(". Nothing was merged into it"))?;
     let theirs = lossy_text(&args.theirs).unwrap_or_else(|error| error.to_string());
     let marked_text = Merge::marked_whole(&ours, &theirs);
     input::update(&args.ours, |_| Ok(Decision::write(marked_text.clone(), ())))

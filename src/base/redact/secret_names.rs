@@ -4,7 +4,8 @@
 //! Most rules look at the folded name, which has only the ASCII letters and digits, in lower case.
 
 /// Folded names that hold a secret only as they are, and not as the end of a longer name.
-const SECRET_NAMES: [&str; 7] = ["key", "auth", "sig", "pwd", "bearer", "tokens", "azureadtokenprovider"];
+const SECRET_NAMES: [&str; 8] =
+    ["key", "auth", "sig", "pwd", "pass", "bearer", "tokens", "azureadtokenprovider"];
 
 /// A folded name that ends in one of these holds a secret.
 const SECRET_ENDINGS: [&str; 24] = [
@@ -37,6 +38,9 @@ const SECRET_ENDINGS: [&str; 24] = [
 /// The ways to write "key" as the last word of a name, before folding. `monkey` ends in none of them.
 const KEY_AS_LAST_WORD: [&str; 5] = ["_key", "-key", "Key", "_KEY", "-KEY"];
 
+/// The same for "pass", as in `DB_PASS`.
+const PASS_AS_LAST_WORD: [&str; 3] = ["_pass", "Pass", "_PASS"];
+
 /// The endings of folded names whose last word is "key", but which hold no secret.
 const HARMLESS_KEY_ENDINGS: [&str; 5] =
     ["cachekey", "missingkey", "unknownkey", "duplicatekey", "unquotedkey"];
@@ -48,7 +52,7 @@ pub fn is_secret_key(name: &str) -> bool {
         .filter(char::is_ascii_alphanumeric)
         .map(|c| c.to_ascii_lowercase())
         .collect();
-    if SECRET_NAMES.contains(&folded.as_str()) {
+    if SECRET_NAMES.contains(&folded.as_str()) || ends_with_any(name, &PASS_AS_LAST_WORD) {
         return true;
     }
     if ends_with_any(name, &KEY_AS_LAST_WORD) && !ends_with_any(&folded, &HARMLESS_KEY_ENDINGS) {

@@ -77,6 +77,11 @@ fn credentials_are_masked_in_each_syntax() {
         (r#"api_key="abc"|model=gpt-5 failed"#, r##"api_key="#"|model=gpt-5 failed"##),
         (r#"api_keys: {"a": "x}y", "b": "z"} end"#, "api_keys: # end"),
         (r#"password=b"abc" end"#, r##"password=b"#" end"##),
+        (r#"api_keys: {"a": "x\"y", "n": ["q\"r"], "b": "z"} end"#, "api_keys: # end"),
+        (
+            r#"{"pass": "abc", "db_pass": "d", "bypass": 1}"#,
+            r##"{"pass": "#", "db_pass": "#", "bypass": 1}"##,
+        ),
         ("use password:abc123 here", "use password:# here"),
         ("password%3dhunter2", "password%3d#"),
         ("password%253Dhunter2", "password%253D#"),

@@ -74,10 +74,14 @@ fn length_by_indentation(bytes: &[u8]) -> usize {
     bytes.len()
 }
 
-/// Counts the open brackets of an object or list. A bracket inside a quoted string doesn't count.
+/// Counts the open brackets of an object or list.
+///
+/// A bracket inside a string shouldn't count, but a stray quote makes it unsure where the strings are. So the
+/// brackets are counted both ways, and the later end wins.
 #[derive(Default)]
 struct Nesting {
-    depth: isize,
+    depth_of_all_brackets: isize,
+    depth_outside_strings: isize,
     /// The quote that has opened the current string.
     open_quote: Option<u8>,
 }
@@ -85,14 +89,19 @@ struct Nesting {
 impl Nesting {
     /// Takes the next byte, and returns whether it closes the outermost bracket.
     fn closes_with(&mut self, byte: u8) -> bool {
-        match (self.open_quote, byte) {
-            (Some(quote), _) if byte == quote || byte == b'\n' => self.open_quote = None,
-            (None, b'"' | b'\'') => self.open_quote = Some(byte),
-            (None, b'{' | b'[') => self.depth += 1,
-            (None, b'}' | b']') => self.depth -= 1,
-            _ => {}
+        let change = match byte {
+            b'{' | b'[' => 1,
+            b'}' | b']' => -1,
+            _ => 0,
+        };
+        self.depth_of_all_brackets += change;
+        match self.open_quote {
+            Some(quote) if byte == quote || byte == b'\n' => self.open_quote = None,
+            Some(_) => {}
+            None if matches!(byte, b'"' | b'\'') => self.open_quote = Some(byte),
+            None => self.depth_outside_strings += change,
         }
-        self.depth == 0
+        self.depth_of_all_brackets <= 0 && self.depth_outside_strings <= 0
     }
 }
 

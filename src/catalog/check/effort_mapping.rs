@@ -4,6 +4,8 @@
 //! supported efforts, and each value must be an effort. `supported` is `None` if the list of those can't be
 //! read. A misspelt effort counts as the one that was meant, so that one slip gives one problem.
 
+use serde_json::json;
+
 use super::code::Code;
 use super::effort_spelling::read_effort;
 use super::finding::{Finding, opening_brace};
@@ -11,7 +13,6 @@ use super::keys;
 use super::vocabulary::Spelling;
 use crate::base::json::{Node, Object, Splice, Style};
 use crate::upstream::eigent::{Effort, Field, Mapping};
-use serde_json::json;
 
 /// Checks that `provider_mapping` is an object whose keys are exactly the supported efforts.
 pub(super) fn check_mapping(entry: &Object, value: Node, supported: Option<&[Effort]>) -> Vec<Finding> {

@@ -10,10 +10,12 @@
 //!
 //! Of a key that is written any other number of times, each part gets the one nearest to its name.
 
+use std::ops::Range;
+
+use foldhash::HashMap;
+
 use crate::base::json::{Member, Object};
 use crate::upstream::eigent::Field;
-use foldhash::HashMap;
-use std::ops::Range;
 
 /// Decides which of an object's members go into which part.
 pub(super) struct Separation<'a> {

@@ -61,8 +61,8 @@ impl EntryText {
         self.set_key(Field::Mapping, effort.as_str(), json!(sent), None);
     }
 
-    /// Supports `added` and sends it as itself. An effort that is sent as a lower one moves up to `added`, if
-    /// that is now the closest below it.
+    /// Supports `added` and sends it as itself. An effort that is sent as another moves to `added`, if that
+    /// is now the nearest one that is sent.
     ///
     /// For example, if `xhigh` and `max` are sent as `high`, doing this for `xhigh` sends both as `xhigh`.
     pub(super) fn send_as_asked(&mut self, added: Effort) {

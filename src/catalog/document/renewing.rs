@@ -5,10 +5,12 @@
 //! means that the edit touched its text. It is dropped, and the entry that is parsed in its place gets its
 //! id.
 
+use std::iter::Peekable;
+
+use foldhash::HashMap;
+
 use super::written_entry::{ParsedEntry, WrittenEntry};
 use crate::base::json::Node;
-use foldhash::HashMap;
-use std::iter::Peekable;
 
 /// Returns one entry for each of `entry_nodes`, which are the items of the edited list. Each comes from the
 /// first of these that has it:

@@ -4,12 +4,13 @@
 //! one model's entry, so the user is asked again if that entry changes further. A *gap* is something that the
 //! plan needs and couldn't read.
 
+use foldhash::HashSet;
+
 use super::accepted::AcceptLine;
 use super::consent::Consent;
 use super::verdict::Plan;
 use crate::base::redact::Shown;
 use crate::upstream::eigent::Scope;
-use foldhash::HashSet;
 
 impl Plan {
     /// Approves what the user has agreed to before. The gaps are allowed only if none of them is new.

@@ -32,12 +32,12 @@ impl Plan {
         }
     }
 
-    /// Approves the changed models that match, as `--accept` does, and returns them.
+    /// Approves the changed models that match, as `--accept` does, and returns them, some perhaps twice.
     pub fn accept(&mut self, matches: impl Fn(&Scope) -> bool) -> Vec<Scope> {
         let mut accepted = Vec::new();
         self.approve_where(Consent::Accepted, |_, scope| {
             let is_match = matches(scope);
-            if is_match && !accepted.contains(scope) {
+            if is_match {
                 accepted.push(scope.clone());
             }
             is_match

@@ -8,7 +8,7 @@
 //! | ------------ | ---------------------------------------------------------------------------- |
 //! | *outdated*   | it is over a day old                                                         |
 //! | *ignored*    | it is over 30 days old                                                       |
-//! | *guarded*    | its machine runs `modelcap use`, which puts off changes that block its tasks |
+//! | *guarded*    | its team relies on `modelcap use`, which puts off changes that block a task  |
 //! | *counted*    | it is neither ignored nor guarded, and its machine has Eigent                |
 
 use super::coverage::Coverage;

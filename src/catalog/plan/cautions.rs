@@ -7,6 +7,8 @@
 //!
 //! A deployment is *gone* if its entry is removed and the team's lists of deployments no longer have it.
 
+use std::collections::BTreeSet;
+
 use super::blind_spot::BlindSpot;
 use super::entry::{PlanEntry, ResumeRisk};
 use super::entry_words::efforts_text;
@@ -15,7 +17,6 @@ use super::reasons::MAX_NAMES;
 use super::verdict::Plan;
 use crate::base::text::{count, join_at_most};
 use crate::catalog::impact::Presence;
-use std::collections::BTreeSet;
 
 /// The reasons that make a change call for caution.
 pub fn cautions(plan: &Plan) -> Vec<String> {

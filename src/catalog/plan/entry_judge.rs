@@ -8,6 +8,8 @@
 //! their deployments, and their interrupted tasks. It may be limited to some scopes, which are those that it
 //! `covers`.
 
+use std::cmp::Reverse;
+
 use super::entry::{PlanEntry, ResumeRisk, Safety};
 use super::interrupted::ResumeImpact;
 use super::new_task_judge::NewTaskJudge;
@@ -15,7 +17,6 @@ use super::planner::Planner;
 use super::worst_per_scope::WorstPerScope;
 use crate::catalog::impact::EntryChange;
 use crate::upstream::eigent::Field;
-use std::cmp::Reverse;
 
 impl Planner<'_> {
     /// Judges every changed entry, and returns them with the worst first.

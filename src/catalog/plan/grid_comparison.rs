@@ -2,7 +2,8 @@
 //!
 //! A [`Simulation`] follows one task from Eigent to the provider. An [`EffortGrid`] has one for every effort,
 //! in a column without tools and a column with them. This file compares the grid from before the change with
-//! the one from after it, once for each release of Eigent in use, and sorts each effort:
+//! the one from after it, once for each release of Eigent in use, and sorts each effort. These are the usual
+//! cases:
 //!
 //! | Before | After                               | It goes into                     |
 //! | ------ | ----------------------------------- | -------------------------------- |

@@ -9,7 +9,8 @@
 //! | Has never worked                                    | No              | No      |
 //! | Is *gone* from the team's lists of deployments      | No              | Yes     |
 //!
-//! Nobody can call a deployment that is gone. Its removal is still confirmed, since a list may be incomplete.
+//! The last row wins over the others. No entry is lost if a built-in one takes its place. Nobody can call a
+//! deployment that is gone. Its removal is still confirmed, since a list may be incomplete.
 
 use super::entry::PlanEntry;
 

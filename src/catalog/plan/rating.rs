@@ -12,7 +12,8 @@
 //! | Adds an entry for a model that may be in use        | `IfAlreadyUsed` | `Caution` | No       |
 //! | Only fills in a built-in entry's unknown revision   | `None`          | `Caution` | No       |
 //!
-//! In the last row it isn't known whether the digest changes: `is_digest_change_unknown`.
+//! An added entry needs approval for a caution only if a journal can't be read. In the last row it isn't
+//! known whether the digest changes: `is_digest_change_unknown`.
 
 use super::blind_spot::BlindSpot;
 use super::entry::{PlanEntry, ResumeRisk, Safety};

@@ -2,10 +2,12 @@
 //!
 //! A [`PlanEntry`] is one such verdict, and a [`Scope`] is the entry's platform and model.
 
+use std::collections::hash_map;
+
+use foldhash::HashMap;
+
 use super::entry::PlanEntry;
 use crate::upstream::eigent::Scope;
-use foldhash::HashMap;
-use std::collections::hash_map;
 
 /// Collects the judged entries, one for each scope, in the order in which the scopes first came.
 #[derive(Default)]

@@ -3,8 +3,9 @@
 //! For example, "remove `azure/east`" gives the same catalog without the entry of that *scope* (platform and
 //! model), or an error if it has no such entry.
 
-use serde_json::json;
 use std::collections::BTreeSet;
+
+use serde_json::json;
 
 use super::error::ProposalError;
 use super::steps::{EntryRef, Proposal, ProposalStep};

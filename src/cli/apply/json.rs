@@ -4,6 +4,10 @@
 //! go ahead. If the rollout has a `stop`, nothing goes ahead. A *plan* says what some changes do to tasks,
 //! and the rollout's `requested_plan` covers all that was asked for.
 
+use std::borrow::Cow;
+
+use serde::Serialize;
+
 use super::args::Args;
 use super::shown_plan::plan_output;
 use crate::base::redact::Shown;
@@ -12,8 +16,6 @@ use crate::cli::output::Output;
 use crate::cli::plan_output::{PlanJson, PlanOutput, TaskJson};
 use crate::system::doctor_report::{ReportedPersonal, ReportedWait};
 use crate::tools::apply::{PersonalEntry, Rollout};
-use serde::Serialize;
-use std::borrow::Cow;
 
 /// What `--format json` prints.
 #[derive(Serialize)]

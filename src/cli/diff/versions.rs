@@ -4,6 +4,8 @@
 //! The file is a catalog or an *override*, which is a single entry that takes the catalog's place for one
 //! model.
 
+use std::path::Path;
+
 use super::args::Args;
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
@@ -13,7 +15,6 @@ use crate::catalog::plan::BaselineVersion;
 use crate::cli::input;
 use crate::system::project::OtherVersion;
 use crate::upstream::eigent::{FileKind, Rules};
-use std::path::Path;
 
 /// The two versions that are compared.
 pub(super) struct Versions {

@@ -6,10 +6,11 @@
 //!
 //! Scripts rely on the keys and codes. Anything in words goes under `notes`.
 
-use crate::upstream::camel::Endpoint;
-use crate::upstream::eigent::{CapabilitySource, Effort, Mapping, NO_CATALOGS, Rejection, Rules, Transport};
 use serde::Serialize;
 use serde_json::{Value, json};
+
+use crate::upstream::camel::Endpoint;
+use crate::upstream::eigent::{CapabilitySource, Effort, Mapping, NO_CATALOGS, Rejection, Rules, Transport};
 
 /// Eigent's code for a malformed request.
 pub(super) const FORM_ERROR: &str = "form_error";

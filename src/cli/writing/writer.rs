@@ -87,7 +87,6 @@ impl CatalogWriter<'_> {
     fn setup_with_journals(&self) -> Result<Setup, ErrorMessage> {
         let setup = self.flags.with_journals_and_accepted(self.setup, self.path)?;
 
-        // A gap is the reason why this machine's journal couldn't be read.
         if !self.flags.allow_breaking
             && let Some(journal_error) = setup.local_journal_error()
         {

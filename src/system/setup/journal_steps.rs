@@ -5,12 +5,13 @@
 //! through `modelcap use`. That command guards the machine's tasks itself, by holding back any change that
 //! would block one.
 
+use std::path::{Path, PathBuf};
+
 use super::Setup;
 use crate::catalog::plan::{Coverage, Journal};
 use crate::system::journal::{self, NamedJournals};
 use crate::system::paths;
 use crate::upstream::eigent::{Basis, Release, Rules};
-use std::path::{Path, PathBuf};
 
 impl Setup {
     /// Reads the journals at `named_paths`, or at the paths that the project names if that list is empty.

@@ -70,7 +70,7 @@ impl Judge<'_> {
             waits,
             stop,
             personal,
-            // These two only feed notes to the user.
+            // These two don't affect what is written, and are only reported.
             made_personal: wanted.made_personal,
             shared_file: wanted.shared_file,
             ..self.basic_rollout(copy.plan, copy.report, switch)

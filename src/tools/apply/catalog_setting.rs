@@ -1,9 +1,10 @@
 //! Tells from Eigent's settings which catalog it reads: its built-in one, another file, or *the copy*, which
 //! is the file that `modelcap use` writes.
 
+use std::path::PathBuf;
+
 use crate::system::installation::{Configuration, InstalledCatalog};
 use crate::system::setup::LocalEigent;
-use std::path::PathBuf;
 
 /// Which catalog Eigent is set to read.
 #[derive(PartialEq)]

@@ -4,11 +4,12 @@
 //! The copy is merged from *layers*: the team's file, Eigent's built-in catalog and this machine's personal
 //! entries. So an entry that is in none of them must be an edit.
 
+use std::sync::Arc;
+
 use super::built_in::BuiltIn;
 use super::target::WantedStateFinder;
 use crate::catalog::document::Document;
 use crate::upstream::eigent::Entry;
-use std::sync::Arc;
 
 impl WantedStateFinder<'_> {
     /// The entries in `copy_text` that came from none of the copy's layers, so somebody must have edited

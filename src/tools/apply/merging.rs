@@ -8,6 +8,8 @@
 //! `self.in_use` is the catalog that Eigent reads today. `self.applied` is Modelcap's record of what it last
 //! wrote.
 
+use std::path::PathBuf;
+
 use super::built_in::BuiltIn;
 use super::catalog_setting::CatalogSetting;
 use super::editing::{rewritten_as, with_entries_from};
@@ -20,7 +22,6 @@ use crate::base::error::ErrorMessage;
 use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
 use crate::system::applied::{CatalogSource, Layers};
-use std::path::PathBuf;
 
 const NEEDS_REPAIR: &str =
     "the catalog that this machine is set to is missing or broken. Repair it first: modelcap use FILE";

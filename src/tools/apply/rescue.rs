@@ -7,6 +7,8 @@
 //! A task needs two things unchanged to resume: its entry, and the catalog's top-level revision. All entries
 //! share that revision, so taking it from the copy may block another task.
 
+use std::sync::Arc;
+
 use super::catalog_setting::CatalogSetting;
 use super::editing::with_entries_from;
 use super::in_use::InUse;
@@ -14,7 +16,6 @@ use crate::catalog::document::Document;
 use crate::system::applied::AppliedState;
 use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Catalog, Rules, Scope};
-use std::sync::Arc;
 
 impl InUse {
     /// The catalog that `tasks` need in order to resume, and whose entries `modelcap use` therefore keeps

@@ -58,8 +58,8 @@ pub(super) fn failing_personal_entries(
 /// - `unapproved_removals` would vanish because the user has named another team's file than last time, which
 ///   may well be a mistake.
 /// - `failing` are new personal entries that are known to fail.
-/// - `waits` are the changes that are put off because a task needs the old entry. If that entry is one of
-///   Eigent's built-in ones, and Eigent's files weren't found, it can't be put into the copy.
+/// - `waits` are the changes that are put off, mostly because a task needs the old entry. If that entry is
+///   one of Eigent's built-in ones, and Eigent's files weren't found, it can't be put into the copy.
 pub(super) fn stop_for_entries(
     unapproved_removals: &[Scope],
     failing: &[Scope],

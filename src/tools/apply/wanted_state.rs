@@ -5,11 +5,12 @@
 //! a model that is known to reject it. Such an entry stays as it was. A [`Scope`] is an entry's platform and
 //! model.
 
+use std::path::PathBuf;
+
 use super::waiting::Waits;
 use crate::catalog::document::Document;
 use crate::system::applied::Layers;
 use crate::upstream::eigent::{Catalog, Scope};
-use std::path::PathBuf;
 
 /// What the machine should have once no task holds anything up.
 pub struct WantedState {

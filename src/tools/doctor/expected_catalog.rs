@@ -4,6 +4,8 @@
 //! entry, the machine doesn't match. `use` writes *the copy*, which is the catalog file that Eigent then
 //! reads. It lets a change *wait* while an interrupted task needs the old entry.
 
+use std::path::Path;
+
 use super::examination::Examination;
 use super::finding_words::MAX_NAMES;
 use crate::base::redact::{Show, Shown};
@@ -12,7 +14,6 @@ use crate::catalog::document::Document;
 use crate::system::setup::Setup;
 use crate::tools::apply::{ApplyRequest, Approval, Rollout, Waits};
 use crate::upstream::eigent::{Catalog, Scope};
-use std::path::Path;
 
 /// How the team's file gets to Eigent, which decides what counts as a match.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -39,7 +39,7 @@ impl<'a> Inquiry<'a> {
         complaint: &Complaint<'a>,
         errors: Vec<CaseError<'a>>,
     ) -> Vec<Explanation> {
-        let (fitting_errors, non_fatal_errors): (Vec<_>, Vec<_>) = errors
+        let (fitting_errors, other_errors): (Vec<_>, Vec<_>) = errors
             .into_iter()
             .partition(|error| complaint.is_explained_by(error) && !self.is_about_another_model(error));
 
@@ -50,7 +50,7 @@ impl<'a> Inquiry<'a> {
         for error in fitting_errors {
             explanations.push(self.explain_error(error, Some(&complaint.symptom)));
         }
-        for error in non_fatal_errors {
+        for error in other_errors {
             explanations.push(self.explain_unrelated_error(error));
         }
         explanations

@@ -7,7 +7,7 @@
 //! | The errors are                       | With a fault                                   | Without one              |
 //! | ------------------------------------ | ---------------------------------------------- | ------------------------ |
 //! | none, or only old ones in a quote    | It comes first                                 | "No cause" comes first   |
-//! | current, but none names a cause      | It comes last, or first for an invalid catalog | Nothing is added         |
+//! | current, but none says much           | It comes last, or first for an invalid catalog | Nothing is added         |
 //!
 //! Every `Explanation` is built around a `CaseError`, so a fault gets a blank one, with no text.
 

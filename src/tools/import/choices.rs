@@ -2,9 +2,9 @@
 //! the rows to write. A row's `entry` is the one that the catalog has today, and `proposed` is the one that
 //! Import suggests.
 //!
-//! A row *needs review* if Import has nothing to suggest. Such rows are grouped by the model that they run.
-//! For example, if `east` and `west` both run an unknown `fern`, the user confirms one *template* for both,
-//! which is the model or entry to make their entries from. Only then can they be ticked.
+//! A row *needs review* if Import can't tell which entry it should have. Such rows are grouped by the model
+//! that they run. For example, if `east` and `west` both run an unknown `fern`, the user confirms one
+//! *template* for both, which is the model or entry to make their entries from. Only then can they be ticked.
 
 use foldhash::HashMap;
 

@@ -2,6 +2,8 @@
 //!
 //! Each of the import's rows is one deployment from the team's lists, and the user ticks those to write.
 
+use std::sync::Arc;
+
 use super::choices::{Choices, Tick};
 use super::comparison::Import;
 use crate::base::text::count;
@@ -9,7 +11,6 @@ use crate::catalog::plan::{Baseline, BaselineVersion, Plan};
 use crate::catalog::proposal::{Proposal, ProposalStep};
 use crate::system::setup::Setup;
 use crate::upstream::eigent::Catalog;
-use std::sync::Arc;
 
 impl Import {
     /// One proposal that writes all the ticked rows.

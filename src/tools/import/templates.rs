@@ -152,7 +152,7 @@ fn seems_made_for_another_base(entry: &Entry, base: &str, deployment: &ListedNam
     }
 
     // The entry of an alias such as `prod-luna-eu` was probably made for the known model that the name hints
-    // at, here `gpt-6-luna`. A template is only needed where `base` is unknown, so that counts as another
+    // at, here `gpt-6-luna`. A sibling is only needed where `base` is unknown, so that counts as another
     // model.
     deployment.is_alias() && models.guess_from_name(&entry.model).is_some()
 }

@@ -59,8 +59,8 @@ impl VerifyReport {
     /// Whether `modelcap import` needs a row for a deployment whose efforts the table doesn't know.
     ///
     /// Say that `east` runs an unknown `fern`. Import can't check its entry, and may ask the user to look at
-    /// it again and again. It trusts the entry only if a row gives the efforts, or if the entry's revision
-    /// says that Verify made it, or that it was made for `fern`, as `runs_fern_1` does.
+    /// it again and again. It is sure to trust the entry if a row gives the efforts, or if the entry's
+    /// revision says that Verify made it, or that it was made for `fern`, as `runs_fern_1` does.
     fn import_needs_row(&self, known: &Serving) -> bool {
         // Without an entry there is nothing to check, and without a base nothing to check it against.
         let (Some(revision), Some(base)) = (self.entry_revision(), &known.base) else {

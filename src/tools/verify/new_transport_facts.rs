@@ -11,7 +11,8 @@
 //! | `chat_only`       | the server lacks Responses          | put a new entry there, or wrongly avoid it   |
 //! | `keeps_responses` | the server remembers a task's turns | misjudge whether a task survives a tool call |
 //!
-//! Each key is an `Option`, and `None` says nothing. `tools_without_effort` is written together with `tools`.
+//! Each key is an `Option`: `Some(false)` says the opposite, and `None` says nothing. `tools_without_effort`
+//! is written together with `tools`.
 
 use crate::upstream::eigent::Transport;
 use crate::upstream::models::{ModelRow, NeedsResponses, Route, Serving};

@@ -1,8 +1,9 @@
 //! Reads where a URL leads. Verify sends the user's API key there, so it takes only URLs that every parser
 //! reads alike.
 
-use super::target_error::TargetError;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+
+use super::target_error::TargetError;
 
 /// Where a URL leads, and whether the way there is encrypted.
 pub(super) struct UrlOrigin<'a> {

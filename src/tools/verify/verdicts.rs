@@ -30,7 +30,7 @@ impl Findings {
         }
 
         // An *ambiguous* rejection, such as a bare "Bad request" or "Not found", may also come from a wrong
-        // URL or a spent budget. Any accepted request rules those out.
+        // URL or a spent budget. Either of these rules those out.
         let transport = answer.probe.column.transport;
         let works_on_this_transport = self.has_accepted_on(transport);
         let works_only_on_other_transport = self.is_proven_unavailable(transport);

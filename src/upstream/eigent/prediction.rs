@@ -5,9 +5,10 @@
 //! the *journal*, keeps only their effect, so they are inferred from that. `catalog` is `None` if Eigent
 //! rejects the file.
 
+use serde_json::Value;
+
 use super::attempt::{Attempt, ResumeVerdict};
 use super::{CapabilitySource, Catalog, ModelChoice, Rules, Transport};
-use serde_json::Value;
 
 impl Attempt {
     /// The verdict if the provider settings haven't changed.

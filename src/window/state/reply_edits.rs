@@ -3,8 +3,9 @@
 //! Explain proposes several fixes for an error, and puts the best in the reply. The engineer can tick others,
 //! or rewrite the text by hand. [`Shown`] is text whose secrets are masked.
 
-use crate::base::redact::Shown;
 use std::collections::BTreeSet;
+
+use crate::base::redact::Shown;
 
 /// What the engineer has changed in the reply to one error.
 #[derive(Default)]

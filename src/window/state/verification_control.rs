@@ -3,6 +3,8 @@
 //! An *endpoint* is an address with its key, as the user typed them, and a *plan* is the requests for one
 //! deployment. A `Scene` is a read-only view of the window's state.
 
+use std::rc::Rc;
+
 use super::scene::Scene;
 use super::verification::Verification;
 use super::verification_run::Run;
@@ -10,7 +12,6 @@ use crate::base::redact::Shown;
 use crate::system::settings::SavedAddress;
 use crate::tools::verify::{Event, StopReason, VerifyReport};
 use crate::upstream::models::Models;
-use std::rc::Rc;
 
 impl Verification {
     /// Starts asking every deployment that has an address, and returns those addresses for the settings.

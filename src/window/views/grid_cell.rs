@@ -4,13 +4,14 @@
 //! For example, if `max` is sent as `high`, the cell has the *value* "high" on its left, and the *remark*
 //! "clamped" on its right.
 
+use egui::{Color32, FontId, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::upstream::eigent::Effort;
 use crate::upstream::wire::{EffortOutcome, EigentResult, Simulation};
 use crate::window::theme::{CAPTION, CONTROL_RADIUS, colors, space, stroke, text_size};
 use crate::window::widgets::focus_ring;
-use egui::{Color32, FontId, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 const USUAL_PADDING: f32 = space::GROUP;
 

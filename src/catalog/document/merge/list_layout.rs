@@ -3,9 +3,10 @@
 //!
 //! The three versions are "mine", "theirs" and the base that both started from, if that is known.
 
+use foldhash::HashMap;
+
 use super::parts::{EntryKey, Parts};
 use super::three_way::ThreeWay;
-use foldhash::HashMap;
 
 /// The whitespace of the merged list. In `[ A, B ]`, there is a space before the entries and one after them.
 pub(super) struct ListSpacing<'a> {

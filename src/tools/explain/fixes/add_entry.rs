@@ -19,7 +19,7 @@ use crate::upstream::wire;
 impl TrialSetup<'_> {
     /// Gives the model an entry without guessing, and returns whether it has one now.
     ///
-    /// If their Eigent is too old to read a catalog, the trial gains an update, even when this returns
+    /// If their Eigent is too old to read a catalog, the trial may gain an update, even when this returns
     /// `false`.
     pub fn add_known_entry(&mut self) -> bool {
         if !self.can_an_entry_help() {

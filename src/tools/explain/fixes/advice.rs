@@ -142,6 +142,12 @@ fn make_advised_edits(trial: &mut TrialSetup, advice: &Advice) {
         if are_parameters_known && !trial.setup.has_parameter(&key) {
             continue;
         }
+        // If we haven't, the error shows that they have the key. The simulation needs it too, to see whether
+        // the new name works.
+        if !are_parameters_known && advice.rename_to.is_some() {
+            let any_cap = 4096;
+            trial.setup.parameters.insert(key.clone(), any_cap.into());
+        }
         let edit = match &advice.rename_to {
             Some(new_key) => ParameterEdit::Rename { from: key, to: new_key.clone() },
             None => ParameterEdit::Remove(key),

@@ -8,7 +8,7 @@
 //! sent, and its `starting_trial` is a copy of their setup. Each fix is made on a fresh such *trial*.
 //! `repair_and_offer` mends whatever still fails in it, and offers it if a simulated task then runs.
 //!
-//! Only the fix of the best [`FixQuality`] goes into the reply: `Complete`, then `Partial`, then `Guess`.
+//! Only the fix of the best [`FixQuality`] goes into the reply, and `Complete` is better than `Partial`.
 
 use super::effort_from_error::fix_from_error_alone;
 use super::effort_menu::offer_nearest_effort;

@@ -1,4 +1,5 @@
 //! Finds where an effort is lost on its way from Eigent's effort menu to the model, by simulating tasks.
+//! These are the main ways:
 //!
 //! | On its way, the effort passes             | It is lost there if                        | `EffortLoss`           |
 //! | ----------------------------------------- | ------------------------------------------ | ---------------------- |

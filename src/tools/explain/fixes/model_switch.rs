@@ -3,13 +3,14 @@
 //!
 //! The *diagnosis* is what was read from their error, and the *journal* is Eigent's database of tasks.
 
+use std::sync::Arc;
+
 use super::planner::Planner;
 use crate::tools::explain::cause::Cause;
 use crate::tools::explain::customer::Customer;
 use crate::tools::explain::ticket::sole_value;
 use crate::upstream::eigent::Scope;
 use crate::upstream::eigent::resume::{StoredModel, Task};
-use std::sync::Arc;
 
 /// Whether the customer has selected another model since the task started.
 pub(super) enum ModelSwitch {

@@ -2,10 +2,11 @@
 //!
 //! The task's record, an [`Attempt`], has only a *digest*, which is a hash of those two.
 
+use std::sync::Arc;
+
 use super::revision_guesses::with_lower_numbers;
 use crate::upstream::eigent::resume::Attempt;
 use crate::upstream::eigent::{Capability, Entry};
-use std::sync::Arc;
 
 /// The parts of a catalog that give a task's digest.
 pub(super) struct Original {

@@ -32,6 +32,14 @@ impl TrialSetup<'_> {
             *key = "extra_body".to_owned();
             return;
         }
+        // A later repair may take a renaming back, and then neither is a step.
+        if let ParameterEdit::Rename { from, to } = &edit
+            && self.parameter_edits.last()
+                == Some(&ParameterEdit::Rename { from: to.clone(), to: from.clone() })
+        {
+            self.parameter_edits.pop();
+            return;
+        }
         self.parameter_edits.push(edit);
     }
 

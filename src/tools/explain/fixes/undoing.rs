@@ -7,6 +7,8 @@
 //! A [`StoredModel`] is what Eigent has recorded of a task's model, and is all that decides whether it
 //! resumes.
 
+use std::sync::Arc;
+
 use super::deliver::Purpose;
 use super::trial_setup::TrialSetup;
 use super::way_back;
@@ -15,7 +17,6 @@ use crate::tools::explain::fix::{Fix, FixQuality, TaskCounts};
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::resume::{StoredModel, Task};
-use std::sync::Arc;
 
 /// The most blocked tasks for which a way back is searched.
 const MAX_SEARCHES: usize = 20;

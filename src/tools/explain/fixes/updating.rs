@@ -3,13 +3,14 @@
 //! For example, they run 1.0.4, which reads no catalog. The fix then starts with the step "Update Eigent",
 //! and the trial goes on under the newest release's rules, with its built-in catalog.
 
+use std::sync::Arc;
+
 use super::trial_setup::TrialSetup;
 use crate::catalog::document::Document;
 use crate::tools::explain::customer::Customer;
 use crate::tools::explain::fix::{CustomerStep, FixCost, UpdateBenefit};
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::{Rules, lacks_model_parameters};
-use std::sync::Arc;
 
 impl TrialSetup<'_> {
     /// Makes an update to the newest Eigent the first step. Returns `false` if the setup has the newest

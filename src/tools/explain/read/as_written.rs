@@ -9,9 +9,10 @@
 //! Every argument counts compact bytes. `origins` has the place in the source that each compact byte came
 //! from.
 
+use std::ops::Range;
+
 use super::compact::CompactText;
 use super::leading_name::leading_name;
-use std::ops::Range;
 
 /// How many bytes of the source are looked at when a name or a quoted value is read.
 const NAME_REACH: usize = 400;

@@ -4,8 +4,9 @@
 //! in front of a byte. A line break may be a *wrap*, by which a mail or a terminal has broken the line in the
 //! middle of a word.
 
-use super::compact::{CompactText, is_word_byte};
 use std::ops::Range;
+
+use super::compact::{CompactText, is_word_byte};
 
 impl CompactText {
     /// Whether a word may start or end at `index`. In doubt it says yes: `gpt` and `five` with a line break

@@ -1,7 +1,7 @@
 //! Reads the names and values out of an error that has matched a known pattern.
 //!
 //! The pattern has *holes*, as in `effort '{effort}' is not supported by {name}`. Some capture a text. Others
-//! are empty *markers*, and the value is read from where the marker is:
+//! are empty *markers*, and the value is read from where the marker is. For example:
 //!
 //! | In the pattern | `Hole`        | It                               |
 //! | -------------- | ------------- | -------------------------------- |

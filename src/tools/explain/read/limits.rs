@@ -46,8 +46,11 @@ pub fn highest_output_cap(surroundings: &Surroundings) -> Option<String> {
     for bound in UPPER_BOUND.captures_iter(text.slice(message.clone()).as_bytes()) {
         let in_message = bound.name("number")?.range();
         let in_text = message.start + in_message.start..message.start + in_message.end;
+        // In "32000 > 32768 - 9000", the bound is the context's length less the input, and no fixed cap.
+        let starts_subtraction =
+            text.byte(in_text.end) == b'-' && text.byte(in_text.end + 1).is_ascii_digit();
         let digits = first_number(text, in_text);
-        if digits.len() >= MIN_CAP_DIGITS {
+        if digits.len() >= MIN_CAP_DIGITS && !starts_subtraction {
             cap = Some(digits);
         }
     }
@@ -60,21 +63,24 @@ fn first_number(text: &CompactText, span: Range<usize>) -> String {
     const DIGITS_IN_GROUP: usize = 3;
 
     let mut digits = String::new();
+    let mut digits_since_space = 0;
     for index in span {
         let byte = text.byte(index);
-        let ends_number = if byte == b',' {
-            // A comma that groups thousands has a digit right after it.
-            !text.removed_before(index + 1).is_empty()
-        } else {
-            // A space may group thousands too, as in "128 000", and a line break may be a wrap.
-            let gap = text.removed_before(index);
-            gap.has_space && !gap.has_break && digits.len() > DIGITS_IN_GROUP
-        };
-        if ends_number {
-            break;
+        let gap = text.removed_before(index);
+        // A space may group thousands, as in "128 000", and one at a line break may be a wrap.
+        if gap.has_space && !gap.has_break {
+            if digits_since_space > DIGITS_IN_GROUP {
+                break;
+            }
+            digits_since_space = 0;
         }
+
         if byte != b',' {
             digits.push(char::from(byte));
+            digits_since_space += 1;
+        } else if !text.removed_before(index + 1).is_empty() {
+            // A comma that groups thousands has a digit right after it.
+            break;
         }
     }
     digits

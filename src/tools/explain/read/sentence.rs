@@ -8,10 +8,12 @@
 //!
 //! The sentence includes the end of the one before it, so that one can tell whether it starts a line.
 
-use crate::base::text::regex;
-use regex::Regex;
 use std::ops::Range;
 use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::base::text::regex;
 
 /// How many bytes a sentence is followed on each side of the message.
 const SENTENCE_REACH: usize = 300;

@@ -11,11 +11,12 @@
 //! | `fern`         | quoted, or else like an identifier      | `Name`        |
 //! | `now`          | any other word                          | `Plain`       |
 
+use std::ops::Range;
+
 use super::compact::{CompactText, is_word_byte};
 use super::phrases::phrase_at;
 use super::punctuation::punctuation_at;
 use super::tags::{Tag, Token};
-use std::ops::Range;
 
 pub(super) fn token_at(text: &CompactText, start: usize) -> Token {
     let token = match phrase_at(text, start) {

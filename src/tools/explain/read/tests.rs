@@ -158,8 +158,26 @@ fn a_listed_value_may_start_like_a_separator() {
 }
 
 #[test]
+fn the_length_of_the_context_is_no_limit_on_the_output() {
+    let error = "Error code: 400 - 'max_tokens' is too large: 32000. This model's maximum context length is 32768 \
+                 tokens and your request has 9000 input tokens (32000 > 32768 - 9000).";
+    assert_eq!(best_finding(error).limit, None);
+}
+
+#[test]
+fn an_error_with_another_status_on_the_next_line_is_a_second_one() {
+    let log = "09:00:01 ERROR Error code: 400 - Unsupported parameter: 'temperature'\n\
+               10:00:01 ERROR Error code: 429 - You exceeded your current quota";
+    let details: Vec<_> = super::reader::find_errors(log)
+        .into_iter()
+        .map(|error| error.diagnosis.detail)
+        .collect();
+    assert_eq!(details, [Detail::Plain, Detail::About(OtherTopic::Quota)]);
+}
+
+#[test]
 fn a_limit_is_read_whole_however_its_thousands_are_written() {
-    for limit in ["128000", "128,000"] {
+    for limit in ["128000", "128,000", "128 000"] {
         let error = format!("Error code: 400 - max_tokens is too large: it must be at most {limit}.");
         assert_eq!(best_finding(&error).limit.as_deref(), Some("128000"), "{limit}");
     }

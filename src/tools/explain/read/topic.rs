@@ -11,8 +11,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::compact::CompactText;
+use super::envelope;
 use super::occurrence::{Occurrence, sort_by_position};
-use super::surroundings::ENVELOPE_REACH;
+use super::surroundings::{ENVELOPE_REACH, Surroundings};
 use super::topic_signs::{Sign, best_sign_of_each_error};
 use crate::tools::explain::detail::Detail;
 use crate::tools::explain::detail::OtherTopic;
@@ -60,12 +61,29 @@ fn error_about(topic: OtherTopic, span: Range<usize>) -> Occurrence {
     Occurrence { diagnosis, span }
 }
 
-/// Whether a sign belongs to the error that starts near it. A vague sign always does, and any other does
-/// unless a new record of the log starts between the two.
+/// Whether a sign belongs to the error that starts near it. A vague sign always does. Any other does unless a
+/// new record of the log starts between the two, or they are on different lines and have different statuses.
 fn is_part_of_found_error(text: &CompactText, sign: &Sign, error_start: usize) -> bool {
-    let first = error_start.min(sign.span.start);
-    let second = error_start.max(sign.span.start);
-    // The range is shifted by one, because a record that starts at `first` doesn't separate the two, and a
-    // record that starts at `second` does.
-    is_vague_topic(sign.topic) || !text.has_new_record(first + 1..second + 1)
+    if is_vague_topic(sign.topic) {
+        return true;
+    }
+    // The range is shifted by one, because a line that starts at the first of the two doesn't separate them,
+    // and a line that starts at the second does.
+    let between = error_start.min(sign.span.start) + 1..error_start.max(sign.span.start) + 1;
+    let is_on_other_line = between.clone().any(|index| text.removed_before(index).has_break);
+
+    let have_different_statuses =
+        match (status_of_line(text, sign.span.start), status_of_line(text, error_start)) {
+            (Some(of_sign), Some(of_error)) => of_sign != of_error,
+            _ => false,
+        };
+    let is_separate = text.has_new_record(between) || (is_on_other_line && have_different_statuses);
+    !is_separate
+}
+
+/// The last HTTP status on or shortly before the line that has `position` in it.
+fn status_of_line(text: &CompactText, position: usize) -> Option<u16> {
+    let latest_end = text.len().min(position + ENVELOPE_REACH);
+    let next_line_start = (position + 1..latest_end).find(|&index| text.removed_before(index).has_break);
+    envelope::status(&Surroundings::new(text, position..next_line_start.unwrap_or(latest_end)))
 }

@@ -9,10 +9,11 @@
 //! All spans and distances count the bytes of a `CompactText`, which is the text in lower case without spaces
 //! and quotes.
 
+use std::ops::Range;
+
 use super::compact::CompactText;
 use super::wordings::TOPIC_PATTERNS;
 use crate::tools::explain::detail::OtherTopic;
-use std::ops::Range;
 
 /// Signs that are closer than this many compact bytes may belong to one error.
 const SAME_ERROR_DISTANCE: usize = 200;

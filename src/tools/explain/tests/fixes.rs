@@ -13,7 +13,7 @@ use crate::tools::explain::env_trouble::EnvTrouble;
 use crate::tools::explain::facts::DigestSource;
 use crate::tools::explain::fix::{CustomerStep, UpdateBenefit};
 use crate::tools::explain::parameter_edit::ParameterEdit;
-use crate::tools::explain::{CaseItem, Cause, Explanation, MissingInfo, Symptom};
+use crate::tools::explain::{CaseItem, Cause, Explanation, MissingInfo, OtherTopic, Symptom};
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Capability, Effort, ModelChoice, Release, Rules, Scope, Transport, admit};
 use crate::upstream::platforms;
@@ -365,4 +365,25 @@ fn removing_a_key_that_nobody_has_seen_is_not_simulated() {
     let ticket = format!("Model Parameters: {{\"user\": \"u\"}}\n{error}");
     let box_lacks_key = pasted(&ticket).on("openai", "o3").only_explanation();
     assert!(matches!(box_lacks_key.reply_fix().steps[..], [CustomerStep::Advice(_)]));
+}
+
+#[test]
+fn a_key_keeps_its_name_if_the_new_one_would_fail_on_responses() {
+    let error = "Error code: 400 - Unsupported parameter: 'max_tokens' is not supported with this model. \
+                 Use 'max_completion_tokens' instead.";
+    let explanation = pasted(error).on("openai", "gpt-5.5").only_explanation();
+    let fix = explanation.reply_fix();
+    assert_eq!(fix.entry().unwrap().tools_transport, Some(Transport::Responses));
+    let theirs = parameters(&json!({"max_tokens": 4000}));
+    assert_eq!(parameters_after(fix, theirs.clone()), theirs);
+}
+
+#[test]
+fn a_wrong_key_comes_before_an_error_in_the_quoted_history() {
+    let mail = "Now we get:\n\
+                openai.AuthenticationError: Error code: 401 - Incorrect API key provided\n\n\
+                On Monday, Dana wrote:\n\
+                > openai.BadRequestError: Error code: 400 - Unsupported parameter: 'temperature'";
+    let explanations = pasted(mail).explanations();
+    assert_eq!(explanations[0].diagnosis.detail, Detail::About(OtherTopic::Key));
 }

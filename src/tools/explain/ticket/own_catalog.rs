@@ -1,9 +1,11 @@
 //! Reads whether a customer says that they have a catalog of their own, or that they have none.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::message::Message;
 use crate::base::text::regex;
-use regex::Regex;
-use std::sync::LazyLock;
 
 /// Says that they have no catalog of their own: "we never set up a catalog", "it's a fresh install".
 static NO_CATALOG: LazyLock<Regex> = LazyLock::new(|| {
@@ -16,7 +18,8 @@ static NO_CATALOG: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Shows that they do have one, and deny only something in it: "there is no max in our catalog".
-static INSIDE_OWN_CATALOG: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)\bin (our|my) catalog"));
+static INSIDE_OWN_CATALOG: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)\bin (our|my)( own| team| model)* catalog"));
 
 /// Speaks of a catalog of their own.
 static OWN_CATALOG: LazyLock<Regex> = LazyLock::new(|| {

@@ -7,8 +7,7 @@
 //!
 //! 1. Something makes a comparison pointless, such as two lists that name different bases. A person has to
 //!    look.
-//! 2. The base is unknown. The entry stays, unless it fails or may be for another model, and so is
-//!    *unproven*.
+//! 2. The base is unknown. A failing entry is updated, and one that may be for another model is *unproven*.
 //! 3. The entry has *drifted*: it fails, or doesn't fit the *template* that a new entry would be made from.
 //!    An update is proposed.
 //! 4. The entry is fine, or `Registered`.

@@ -113,7 +113,7 @@ fn catalogs_in_use_on(local: &LocalEigent) -> Vec<Arc<BaselineVersion>> {
     if !local.installation.is_found() && !is_catalog_set {
         return Vec::new();
     }
-    // These only serve for showing. A plan reads them again, and reports one that can't be read.
+    // These only serve for showing. Apply reads them again, and reports one that can't be read.
     let (catalogs, _gaps) = catalogs_in_use(&configuration, &local.machine_rules());
     catalogs
 }

@@ -9,6 +9,9 @@
 //! The document is *edited* if its text differs from `saved`. After any change, `derive` checks the document
 //! again, calls `compare_with_saved`, and judges the edits. `set_text` calls `derive` if the text is new.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use super::disk::Disk;
 use super::session::Session;
 use crate::base::redact::Shown;
@@ -17,8 +20,6 @@ use crate::catalog::check::CheckedCatalog;
 use crate::catalog::document::Document;
 use crate::catalog::plan::BaselineVersion;
 use crate::system::files::Text;
-use std::path::PathBuf;
-use std::sync::Arc;
 
 impl Session {
     /// Notes whether the text is edited. If it isn't, its check also serves for the file on disk.

@@ -4,6 +4,8 @@
 //! Applying writes *the copy*, which is the catalog file that Eigent reads. A *personal* entry is an override
 //! that is kept on this machine only. The [`Rollout`] is what was written.
 
+use std::path::PathBuf;
+
 use super::App;
 use crate::base::redact::Shown;
 use crate::tools::apply::{ApplyRequest, Rollout};
@@ -12,7 +14,6 @@ use crate::window::state::loading::Queue;
 use crate::window::state::notice::Notice;
 use crate::window::state::saving::is_open_file;
 use crate::window::state::{Example, InspectorTab};
-use std::path::PathBuf;
 
 impl App {
     /// Brings the window up to date, and tells the user what was done. If the copy had been edited by hand,

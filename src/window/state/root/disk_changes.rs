@@ -41,7 +41,7 @@ impl App {
         let is_in_conflict = matches!(self.document.session.disk, Disk::Conflict(_));
         if was_saving && disk_change != DiskChange::TextUnchanged {
             self.fail(Notice::new("Not saved yet", JUST_CHANGED));
-        } else if was_saving && !is_in_conflict {
+        } else if was_saving && !is_in_conflict && self.document.session.can_save() {
             // The file has vanished, for example, which leaves the editor's text as it was.
             self.fail(Notice::new("Not saved yet", CHANGED_OUTSIDE_EDITOR));
         } else {

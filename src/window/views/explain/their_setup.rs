@@ -5,13 +5,14 @@
 //! down, a section has the details of each stage. `explainer.shows_stages` says whether that section is open,
 //! and `explainer.folds` which stages in it are.
 
+use egui::Ui;
+
 use crate::tools::explain::Explanation;
 use crate::window::state::{Action, AnswerFolds, Explainer};
 use crate::window::theme::space;
 use crate::window::views::actions::Actions;
 use crate::window::views::answer;
 use crate::window::widgets::{Button, Icon, disclosure};
-use egui::Ui;
 
 /// Draws the diagram, unless it wouldn't show the cause, as with a wrong key.
 pub(super) fn setup_diagram(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
