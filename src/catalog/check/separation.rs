@@ -8,7 +8,8 @@
 //! | `tools_transport`    | yes    |        | It is optional, and stands among the first entry's keys. |
 //! | `model_type: b`      |        | yes    |                                                          |
 //!
-//! Of a key that is written any other number of times, each part gets the one nearest to its name.
+//! Of a key that is written any other number of times, each part gets the one nearest to its *name*, which is
+//! its `model_type`. An optional key that is written once, but not among the first entry's keys, is shared.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! Puts an entry's default effort right after an effort has been added.
+//! Corrects an entry's default effort after an effort has been added.
 //!
 //! Usually the default stays. It changes in two cases:
 //!

@@ -36,7 +36,8 @@ impl Journals {
     /// Why a change might affect tasks that these journals don't show. `None` if they rule that out. If
     /// there are several reasons, the first one below is given.
     pub(super) fn blind_spot(&self) -> Option<BlindSpot> {
-        // A team whose machines are guarded can do without journals.
+        // A team that relies on `modelcap use` can do without journals. But one of its machines may still
+        // read the file directly, and that one's journal is counted.
         let needs_journals = self.coverage != Coverage::GuardedByUse;
 
         let is_needed_file_unreadable = needs_journals && !self.unreadable.is_empty();

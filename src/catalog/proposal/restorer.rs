@@ -5,7 +5,8 @@
 //! remove C, and write B behind A.
 //!
 //! Entries are matched by [`Scope`], their platform and model. If the document was made by editing the
-//! baseline, the entries also share ids, which is how a rename is recognised.
+//! baseline, the entries also share ids, which is how a rename is recognised: if B was renamed to C,
+//! restoring either renames it back. An *override* is a file that is a single entry.
 
 use foldhash::{HashMap, HashSet};
 

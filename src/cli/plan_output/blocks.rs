@@ -3,6 +3,9 @@
 //!
 //! A plan says what a change to a catalog does to new and to interrupted tasks. An entry's paragraph starts
 //! with a line such as "removed azure/east (held back)", and has a line for each of those two kinds of task.
+//!
+//! A change is *held back* if it was asked for, but isn't written because it needs approval. An *accept line*
+//! gives that approval, once it is in the team's accepted file.
 
 use foldhash::HashMap;
 

@@ -80,11 +80,11 @@ impl<'a> Walk<'a> {
     }
 
     /// A link's target may be absolute, or climb out of the repository, and still end inside it. The walk
-    /// then starts again from the top. Only the front of the path changes, so `original_parts_left` stays
-    /// right.
+    /// then starts again from the top. The way back in may use up parts of the path that was asked for.
     fn come_back_inside(&mut self, path_that_leaves: &Path) -> Result<(), GitError> {
         self.folder.clear();
         self.rest = path_from_top(self.top, &self.top.join(path_that_leaves))?;
+        self.original_parts_left = self.original_parts_left.min(self.rest.components().count());
         Ok(())
     }
 

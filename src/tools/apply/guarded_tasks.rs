@@ -1,8 +1,9 @@
 //! Picks the interrupted tasks on this machine that a new catalog must not keep from resuming.
 //!
 //! A task resumes only while its model's entry and the catalog's top-level revision stay the same. It is
-//! *guarded* unless it can't resume anyway, or its entry is free to change. A [`Scope`] is an entry's
-//! platform and model.
+//! *guarded* unless it can't resume anyway, or its entry is free to change. A task that only seems unable to
+//! resume, because Modelcap hasn't seen Eigent's real built-in catalog, is guarded too. A [`Scope`] is an
+//! entry's platform and model.
 
 use std::sync::Arc;
 
@@ -62,6 +63,8 @@ impl TaskGuard<'_> {
         self.approval.may_block_tasks(scope) || self.repairs_failing_entry(scope, effort)
     }
 
+    /// Whether the change mends an entry under which a task at this effort fails.
+    ///
     /// Say that an entry sends `max` to a model that rejects it. A task at `max` could never finish under
     /// that entry, so the repair doesn't wait for it.
     fn repairs_failing_entry(&self, scope: &Scope, effort: Option<Effort>) -> bool {
@@ -75,7 +78,8 @@ impl TaskGuard<'_> {
 
     /// Whether a task seems unable to resume only because Modelcap's idea of the built-in catalog is wrong.
     fn may_need_unseen_entry(&self, task: &Task) -> bool {
-        // Eigent reads its built-in catalog, and Modelcap didn't find that file, so it uses its own version.
+        // Eigent reads its built-in catalog, and Modelcap didn't find that file, so `self.current` is its own
+        // version.
         if *self.setting != (CatalogSetting::BuiltIn { is_seen: false }) {
             return false;
         }

@@ -14,7 +14,7 @@ use crate::upstream::eigent::{Catalog, Scope};
 
 /// What the machine should have once no task holds anything up.
 pub struct WantedState {
-    /// The layers to record for the next request.
+    /// The layers to record for the next run.
     pub layers: Layers,
     /// The team's file without the failing changes. Eigent's built-in catalog if there is no team.
     pub team: Document,
@@ -25,11 +25,11 @@ pub struct WantedState {
     pub with_all_changes: Catalog,
     /// The same, but with the old entry in the place of each failing change.
     pub without_failing_changes: Catalog,
-    /// The entries of the earlier catalog that have become personal.
+    /// The entries that Eigent has today and the team's file lacks. On a first run, they become personal.
     pub made_personal: Vec<Scope>,
     /// The entries that would vanish without approval, because the user has named another team's file than
     /// before.
     pub unapproved_removals: Vec<Scope>,
-    /// The file that Eigent has read directly until now, if that file becomes the source.
+    /// The team's file, if Eigent has read it directly until now.
     pub shared_file: Option<PathBuf>,
 }

@@ -64,8 +64,9 @@ fn can_be_judged(task: &Task, customer: &Customer) -> bool {
     match customer.catalog_use {
         CatalogUse::Theirs => true,
         CatalogUse::BuiltIn | CatalogUse::Assumed => is_built_in_digest_known,
-        // Their Eigent reads a catalog that they didn't send, so usually nothing can be said. But if a
-        // mistake in their `.env` has put it in the place of theirs, the built-in catalog stands in for it.
+        // Their Eigent reads a catalog that they didn't send, so usually nothing can be said. But a mistake
+        // in their `.env` may make every task fail, whatever its entry. Or it may make Eigent read the wrong
+        // file, and the built-in catalog then stands in for that file.
         CatalogUse::Unseen => match &customer.env_trouble {
             Some(trouble) => trouble.fails_every_model() || is_built_in_digest_known,
             None => false,

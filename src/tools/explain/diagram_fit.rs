@@ -1,7 +1,7 @@
 //! Decides whether the window draws the diagram of a customer's setup beside the explanation of their
 //! problem.
 //!
-//! The diagram has a *lane* for each effort, which shows how far that gets from their Eigent to the provider.
+//! The diagram has a *lane* for each thinking effort, such as "max, sent as high, accepted by the provider".
 //! It is left out where it would mislead. For example, if the provider has rejected their API key, all lanes
 //! would look fine.
 
@@ -30,8 +30,8 @@ impl Explanation {
         is_cause_in_setup && (shows_failure || self.cause == Cause::NoEffect)
     }
 
-    /// Whether a diagram could show the cause at all. It can't show a catalog that the case lacks, an unknown
-    /// cause, or a task that won't resume.
+    /// Whether a diagram could show the cause at all. It can't show a catalog that the customer didn't send,
+    /// an unknown cause, or a task that won't resume.
     fn can_have_diagram(&self) -> bool {
         self.setup.catalog_use != CatalogUse::Unseen && self.is_cause_found() && !self.cause.is_about_resume()
     }

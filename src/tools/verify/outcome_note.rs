@@ -8,10 +8,7 @@ use super::report::VerifyReport;
 use crate::base::redact::Shown;
 
 impl VerifyReport {
-    /// The note beside the outcome in that row. It is empty while the deployment is being asked.
-    ///
-    /// The note is mostly made of the report's headline, which is its most important finding, and its
-    /// conclusion, which says what should become of the entry.
+    /// The note beside this deployment's outcome. It is empty while the deployment is being asked.
     pub fn outcome_note(&self) -> Shown {
         if !self.findings.has_ended {
             return Shown::default();
@@ -22,6 +19,7 @@ impl VerifyReport {
         }
         match self.tasks_fail() {
             Some(false) => self.note_when_tasks_work(),
+            // `None` means that the answers leave it open.
             Some(true) | None => self.headline_with_advice(),
         }
     }

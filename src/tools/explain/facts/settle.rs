@@ -3,7 +3,8 @@
 //!
 //! Each `find_` function tries its sources in order and returns at the first that answers. For example, the
 //! effort is the one that the support engineer set by hand (`sources.chosen`), or else the one in the
-//! *journal* (Eigent's database of tasks), or else the one that the customer writes of.
+//! *journal* (Eigent's database of tasks), or else the one that the customer writes of. `sources.diagnosis`
+//! is what was read from their error.
 //!
 //! Each file or paste in the case is an *item*, and a *clue* is what a pattern found in one, such as a
 //! version in a log. A mail's *current* messages are those that aren't quoted history.
@@ -88,8 +89,9 @@ fn find_release(
         return CaseFact::from_error(release);
     }
 
-    // A *legacy* model has no entry. Eigent gives it fixed efforts by the start of its name, and hashes those
-    // into its digest. Only Eigent 1.0.5, the *strict* release, rejects an effort for such a model.
+    // An error may quote a *digest*, a hash of the model's efforts. It shows if the model is a *legacy* one,
+    // which has no entry and gets fixed efforts by its name. Only Eigent 1.0.5, the *strict* release, rejects
+    // an effort for such a model.
     let is_legacy_model =
         digest_match.is_some_and(|digest_match| digest_match.found_in == DigestSource::Legacy);
     if is_legacy_model && sources.diagnosis.cause == Cause::UnsupportedEffort {

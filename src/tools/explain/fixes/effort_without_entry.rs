@@ -26,15 +26,16 @@ fn offer_new_entry(planner: &mut Planner, effort: Effort, nearest: Option<Effort
     let mut trial = planner.new_trial();
     let has_entry = trial.add_known_or_guessed_entry();
     // If the entry is a guess, the customer is asked for what would make it certain.
-    let assumed = trial.missing.clone();
+    let facts_to_ask_for = trial.missing.clone();
 
+    // The entry says what is sent for each effort: for `max`, that may be `high`.
     let sent = trial.setup.entry().and_then(|entry| entry.mapping.get(effort));
     if has_entry && sent.is_some() {
         // An entry that sends the nearest effort gives no more than choosing that effort does.
         let quality = if sent == nearest { FixQuality::Partial } else { FixQuality::Complete };
         planner.repair_and_offer(trial, quality, Goal::TaskRunsAt(Some(effort)));
     }
-    planner.ask_for_all(&assumed);
+    planner.ask_for_all(&facts_to_ask_for);
 }
 
 /// Offers an update to the newest Eigent, if that runs the task at this effort.

@@ -126,7 +126,8 @@ fn read_ticket(text: &str, diagnoses: &[Diagnosis], mentions: &[FoundMention]) -
     let printed_errors = mentions
         .iter()
         .filter(|mention| diagnoses[mention.diagnosis_index].rank == Rank::Error);
-    let mut ticket = Ticket::read(text, printed_errors.map(|mention| mention.span.clone()));
+    let spans_to_skip = printed_errors.map(|mention| mention.span.clone());
+    let mut ticket = Ticket::read(text, spans_to_skip);
 
     // The newest message that reports something becomes the current one, and older ones become history.
     let error_offsets: Vec<usize> = mentions.iter().map(|mention| mention.span.start).collect();

@@ -62,6 +62,7 @@ impl KnownErrors {
         let mut diagnosis = read_holes(matched, surroundings);
         diagnosis.rank = rank_of(meaning);
 
+        // A circumstance would be "while thinking is on", for example.
         let names_no_circumstance = diagnosis.detail == Detail::Plain;
         if meaning == Meaning::Field && names_no_circumstance {
             self.field_only_starts.push(span.start);

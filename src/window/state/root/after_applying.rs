@@ -36,6 +36,7 @@ impl App {
         let is_replaced = match request {
             ApplyRequest::AddPersonal(_) => is_at_copy || session.is_built_in(),
             ApplyRequest::DropPersonal(_) | ApplyRequest::Undo => is_at_copy,
+            // The open file is then the team's, or unrelated, and stays open.
             ApplyRequest::Catalog { .. } | ApplyRequest::Refresh => false,
         };
         is_replaced && !session.is_unsaved()

@@ -29,18 +29,19 @@ impl App {
 
     /// Asks about the group that `row` belongs to on the Import page. Rows that are listed with the same base
     /// form one group, so that one answer settles them all. A row with no base is a group of its own.
-    pub(super) fn choose_model_for_group(&mut self, row: &Row, base: Option<StartingPoint>) {
+    pub(super) fn choose_model_for_group(&mut self, row: &Row, preselected: Option<StartingPoint>) {
         let title = match row.base() {
             Some(base) => Shown::name(base),
             None => row.scope().shown(),
         };
-        self.ask_for_model(ModelFor::Imported(row.group_key()), title, row.scope().clone(), base);
+        self.ask_for_model(ModelFor::Imported(row.group_key()), title, row.scope().clone(), preselected);
     }
 
     /// Asks about the override that Inspect is about to try. A model starts as chosen only if it is known for
     /// certain.
     pub(super) fn choose_model_for_trial(&mut self, question: &Question) {
         let scope = question.task_choice().scope();
+        // `serving` looks up which model the deployment runs.
         let entry_revision = None;
         let model = self.scene().models().serving(&scope, entry_revision).model;
         self.ask_for_model(ModelFor::Trial, scope.shown(), scope, model.map(StartingPoint::Model));

@@ -50,7 +50,8 @@ impl App {
         }
     }
 
-    /// `draft_lock` is the lock on the draft that `session` was recovered from, if it was.
+    /// Makes `session` the open document. `draft_lock` is the lock on the draft that `session` was recovered
+    /// from, if it was.
     fn replace_document(&mut self, mut session: Session, draft_lock: Option<DraftLock>) {
         // The rules are those of one release of Eigent, which may have changed while the file was being read.
         let rules = self.machine.rules();
@@ -67,10 +68,14 @@ impl App {
         self.compare_override_with(&old.session);
 
         // Whatever was about the old document goes with it: the reading of its other versions, and its
-        // dialogs.
+        // dialogs. A message, or an offer to recover a draft, isn't about it.
         self.loads.cancel(Queue::OtherVersions);
         self.dialogs
             .retain(|dialog| matches!(dialog, Dialog::Recover(..) | Dialog::Message(_)));
+        self.remember_left_off();
+    }
+
+    fn remember_left_off(&mut self) {
         let path = &self.document.session.path;
         self.machine.change_settings(|settings| {
             // The next start returns to `left_off`. Its baseline, the version that the file is compared with,
