@@ -19,7 +19,7 @@ pub enum Coverage {
 
 impl Coverage {
     /// Whether a change is judged by this journal's tasks.
-    pub(super) fn counts(self, journal: &Journal) -> bool {
+    pub fn counts(self, journal: &Journal) -> bool {
         journal.is_usable() && !self.is_guarded(journal)
     }
 

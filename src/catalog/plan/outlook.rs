@@ -47,10 +47,10 @@ impl PlanEntry {
             Outlook::KeepsTasks
         } else if self.is_guarded_by_use {
             Outlook::MachinesWait
-        } else if self.is_added() && self.new_tasks.failed_already {
-            Outlook::NoTaskCanExist
-        } else {
+        } else if self.could_block_a_task() {
             Outlook::JournalsShowNone
+        } else {
+            Outlook::NoTaskCanExist
         }
     }
 

@@ -3,6 +3,7 @@
 //! "Ours" is the catalog that is being edited, and "theirs" is the other one. Each entry that differs is an
 //! *offer* for the user to tick. If only they have `azure/east` and only we have `azure/west`, there are two
 //! offers, and with both ticked the [`Proposal`] removes `azure/west` and adds `azure/east`.
+//!
 //! An entry has a *revision*, and so has the whole catalog. Both are part of the entry's *digest*, a hash. A
 //! changed digest blocks interrupted tasks from resuming, and so needs approval.
 //!

@@ -40,7 +40,7 @@ impl Setup {
         let local_journal = if is_local_named {
             self.whole_local_journal(&configuration.journal)
         } else if self.is_used_here() {
-            self.local_journal_of_affected_tasks(&configuration.journal, &journals)
+            self.local_journal_of_affected_tasks(&configuration.journal, &journals, coverage)
         } else {
             None
         };

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Setup;
-use crate::catalog::plan::Journal;
+use crate::catalog::plan::{Coverage, Journal};
 use crate::system::journal::{self, JournalError};
 use crate::upstream::eigent::Release;
 use crate::upstream::eigent::resume::{StoredModel, Task};
@@ -30,11 +30,12 @@ impl Setup {
         &mut self,
         path: &Path,
         other_journals: &[Journal],
+        coverage: Coverage,
     ) -> Option<Journal> {
         let mut local_journal = self.whole_local_journal(path)?;
 
         let mut brought_already = HashSet::new();
-        for journal in other_journals.iter().filter(|journal| self.counts_in_review(journal)) {
+        for journal in other_journals.iter().filter(|journal| coverage.counts(journal)) {
             brought_already.extend(journal.interrupted_tasks.iter().map(|task| identity(task)));
         }
 
@@ -44,14 +45,6 @@ impl Setup {
             !is_unaffected && !brought_already.contains(&identity(task))
         });
         Some(local_journal)
-    }
-
-    /// Whether the review looks at this journal's tasks. It skips a journal that is too old, and one whose
-    /// machine gets the catalog through `modelcap use`, which holds back any change that would block a task
-    /// there.
-    fn counts_in_review(&self, journal: &Journal) -> bool {
-        let is_guarded_by_use = self.project.rolls_out_by_use && !journal.reads_file_directly;
-        journal.is_usable() && !is_guarded_by_use
     }
 
     /// Reads the local journal, and marks its tasks as running on `release`. If it can't be read, that is

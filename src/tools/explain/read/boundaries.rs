@@ -45,11 +45,15 @@ impl CompactText {
         self.byte(index) == b'.' && !self.is_path_dot(index)
     }
 
+    /// The indices in `span` at which a line starts.
+    pub fn line_starts(&self, span: Range<usize>) -> impl Iterator<Item = usize> {
+        span.filter(|&index| self.removed_before(index).has_break)
+    }
+
     /// Whether a new record of a log starts in `span`: a line that begins with a digit, `[` or "error". Any
     /// other line may be the wrapped end of the one before.
     pub fn has_new_record(&self, span: Range<usize>) -> bool {
-        let mut line_starts = span.filter(|&index| self.removed_before(index).has_break);
-        line_starts.any(|start| {
+        self.line_starts(span).any(|start| {
             let first = self.byte(start);
             first.is_ascii_digit() || first == b'[' || self.tail(start).starts_with("error")
         })

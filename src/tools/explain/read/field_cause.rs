@@ -8,7 +8,7 @@
 //! text, what comes `before` it, and the `remainder` of the error after it.
 
 use super::fields::{RequestField, SettingKind};
-use super::param::{Param, find_param};
+use super::param::{Param, choose_field, find_param};
 use super::surroundings::Surroundings;
 use super::value_cause::{ValuesOf, judge_values};
 use super::wording_match::WordingMatch;
@@ -88,18 +88,6 @@ fn cause_of_named_field(field: &RequestField, rejected: Rejected, diagnosis: &Di
         // "Input should be a valid string" is a schema error, whichever field it names.
         Rejected::Value if names_no_value => None,
         Rejected::Value | Rejected::Effort => cause_of_rejected_value(field.kind, rejected_value),
-    }
-}
-
-/// The field in `param` wins over the one in the message, unless both mean the same kind of setting.
-fn choose_field(
-    in_message: Option<&'static RequestField>,
-    param: Option<Param>,
-) -> Option<&'static RequestField> {
-    let Some(Param::Known(in_param)) = param else { return in_message };
-    match in_message {
-        Some(field) if field.kind == in_param.kind => Some(field),
-        _ => Some(in_param),
     }
 }
 

@@ -48,6 +48,18 @@ pub fn find_param<'a>(surroundings: &Surroundings<'a>) -> Option<Param<'a>> {
     }
 }
 
+/// The field in `param` wins over the one in the message, unless both mean the same kind of setting.
+pub fn choose_field(
+    in_message: Option<&'static RequestField>,
+    param: Option<Param>,
+) -> Option<&'static RequestField> {
+    let Some(Param::Known(in_param)) = param else { return in_message };
+    match in_message {
+        Some(field) if field.kind == in_param.kind => Some(field),
+        _ => Some(in_param),
+    }
+}
+
 /// The labelled value between the error object's opening brace and the message.
 fn value_before_message<'a>(surroundings: &Surroundings<'a>) -> Option<&'a str> {
     let end = surroundings.message.start;

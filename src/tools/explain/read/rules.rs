@@ -11,7 +11,7 @@
 use super::clause::ComplaintClause;
 use super::everyday::is_everyday_sentence;
 use super::fields::{RequestField, SettingKind};
-use super::param::{Param, find_param};
+use super::param::{Param, choose_field, find_param};
 use super::rejected_field::rejected_field;
 use super::summary::tags_of;
 use super::tags::Tag;
@@ -29,7 +29,10 @@ pub fn diagnose(clause: &ComplaintClause) -> Option<Diagnosis> {
     if matches!(param, Some(Param::Other(name)) if !is_general_param(name)) {
         return None;
     }
-    let field = choose_field(rejected_field(clause), param);
+    // An everyday word such as "thinking" never wins over a known `param`.
+    let is_param_known = matches!(param, Some(Param::Known(_)));
+    let in_clause = rejected_field(clause).filter(|field| !is_param_known || !field.is_ordinary_word());
+    let field = choose_field(in_clause, param);
     let kind = field.map(|field| field.kind).unwrap_or(SettingKind::NoField);
 
     // Some tags stand for facts about the whole clause, such as that it names a model.
@@ -56,19 +59,6 @@ pub fn diagnose(clause: &ComplaintClause) -> Option<Diagnosis> {
         diagnosis.supported = clause.accepted_efforts();
     }
     Some(diagnosis)
-}
-
-/// The field that is rejected. A known `param` wins, unless the clause names a field of the same kind, and
-/// that name isn't an everyday word such as "thinking".
-fn choose_field(
-    in_clause: Option<&'static RequestField>,
-    param: Option<Param>,
-) -> Option<&'static RequestField> {
-    let Some(Param::Known(in_param)) = param else { return in_clause };
-    match in_clause {
-        Some(field) if field.kind == in_param.kind && !field.is_ordinary_word() => Some(field),
-        _ => Some(in_param),
-    }
 }
 
 fn is_general_param(name: &str) -> bool {

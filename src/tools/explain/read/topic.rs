@@ -70,7 +70,7 @@ fn is_part_of_found_error(text: &CompactText, sign: &Sign, error_start: usize) -
     // The range is shifted by one, because a line that starts at the first of the two doesn't separate them,
     // and a line that starts at the second does.
     let between = error_start.min(sign.span.start) + 1..error_start.max(sign.span.start) + 1;
-    let is_on_other_line = between.clone().any(|index| text.removed_before(index).has_break);
+    let is_on_other_line = text.line_starts(between.clone()).next().is_some();
 
     let have_different_statuses =
         match (status_of_line(text, sign.span.start), status_of_line(text, error_start)) {
@@ -84,6 +84,6 @@ fn is_part_of_found_error(text: &CompactText, sign: &Sign, error_start: usize) -
 /// The last HTTP status on or shortly before the line that has `position` in it.
 fn status_of_line(text: &CompactText, position: usize) -> Option<u16> {
     let latest_end = text.len().min(position + ENVELOPE_REACH);
-    let next_line_start = (position + 1..latest_end).find(|&index| text.removed_before(index).has_break);
+    let next_line_start = text.line_starts(position + 1..latest_end).next();
     envelope::status(&Surroundings::new(text, position..next_line_start.unwrap_or(latest_end)))
 }

@@ -60,9 +60,9 @@ fn are_of_one_error(text: &CompactText, earlier: &Sign, later: &Sign) -> bool {
     if later.span.start >= earlier.span.end + SAME_ERROR_DISTANCE {
         return false;
     }
-    let mut between = earlier.span.end..=later.span.start;
+    let between = earlier.span.end..later.span.start + 1;
     let is_same_topic = later.position_in_file == earlier.position_in_file;
-    let is_on_later_line = between.any(|index| text.removed_before(index).has_break);
+    let is_on_later_line = text.line_starts(between).next().is_some();
     let is_repeat = is_same_topic && is_on_later_line;
     !is_repeat
 }
